@@ -1,0 +1,48 @@
+# One build for the whole tree. Each folder lists its sources, tests and data in a local.mk.
+
+AM_CPPFLAGS = -I$(top_srcdir)/src -I$(top_builddir)/src -I$(top_srcdir)/tests \
+  $(patsubst -I%,-isystem %,$(GLIB_CFLAGS) $(CGRAPH_CFLAGS) $(CMOCKA_CFLAGS)) \
+  -D_GNU_SOURCE \
+  -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_64 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_64
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings \
+  -Wstrict-prototypes -Wmissing-prototypes -Wpointer-arith $(WERROR)
+AM_YFLAGS = -d -Wall
+ARFLAGS = cr
+
+noinst_LIBRARIES = libtvla3.a
+libtvla3_a_SOURCES =
+LIBRARIES_USED = libtvla3.a $(GLIB_LIBS) $(CGRAPH_LIBS) -lm
+
+bin_PROGRAMS = tvla3
+tvla3_SOURCES = src/cli/main.c
+tvla3_LDADD = $(LIBRARIES_USED)
+
+# Test programs link LDADD.
+check_LIBRARIES = libsupport.a
+libsupport_a_SOURCES = tests/support/support.c tests/support/support.h
+LDADD = libsupport.a $(LIBRARIES_USED) $(CMOCKA_LIBS)
+check_PROGRAMS =
+TESTS = $(check_PROGRAMS)
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
+  TVLA3_SOURCE_DIR='$(abs_top_srcdir)' TVLA3_BUILD_DIR='$(abs_top_builddir)';
+
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_PROGRAMS =
+EXTRA_DIST = README.md doc examples
+
+include src/base/local.mk
+include src/logic/local.mk
+include src/engine/local.mk
+include src/derive/local.mk
+include src/syntax/classic/local.mk
+include src/syntax/paired/local.mk
+include src/program/local.mk
+include src/run/local.mk
+include src/prove/local.mk
+include src/preserve/local.mk
+include src/symbolic/local.mk
+include src/adapt/local.mk
+include src/figure/local.mk
+include src/cli/local.mk

@@ -1,0 +1,13 @@
+// Files that tvla3 writes, and the libraries that it ships.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+// Writes all of the file or leaves the old one as it was. Devices and pipes are written in place.
+bool files_write(const char *path, const char *bytes, size_t length, GError **error);
+
+// The folder that holds predicates/ and tvp/: the source tree for a program in its build
+// folder, otherwise the installed data folder. The caller frees it.
+char *files_library_dir(void);

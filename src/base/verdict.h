@@ -1,0 +1,15 @@
+// The answers that tvla3 gives, and their exit status.
+#pragma once
+
+// In rising order of precedence: of several verdicts, the greatest decides the exit status.
+typedef enum Verdict {
+  VERDICT_PROVED,
+  VERDICT_PASSED,
+  VERDICT_UNKNOWN,
+  VERDICT_ALARM,
+  VERDICT_REFUTED,
+  VERDICT_ERROR,
+} Verdict;
+
+const char *verdict_name(Verdict verdict);
+int verdict_exit_status(Verdict verdict);

@@ -1,0 +1,13 @@
+// From the text of paired files to a checked, lowered Program.
+#pragma once
+
+#include "program/claim.h"
+#include "syntax/preprocess.h"
+
+// Reads the files as if they were one. Returns NULL after reporting at least one error.
+Program *program_load(const Preprocessed *const *files, size_t file_count,
+                      Diagnostics *diagnostics);
+
+// The claim `%subtype sub <: super` with no lines in its braces, or NULL after an error.
+Claim *claim_new_subtype(const Program *program, const Class *sub, const Class *super,
+                         Diagnostics *diagnostics);

@@ -1,0 +1,104 @@
+#include "support/support.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+// make check sets both variables; the defaults suit a test started by hand in build/.
+static char *path_below(const char *variable, const char *fallback, const char *relative) {
+  const char *folder = g_getenv(variable);
+  g_autofree char *path = g_build_filename(folder ? folder : fallback, relative, NULL);
+  return g_canonicalize_filename(path, NULL);
+}
+
+char *source_path(const char *relative) {
+  return path_below("TVLA3_SOURCE_DIR", "..", relative);
+}
+
+static char *scratch_folder;
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk) {
+  return remove(path);
+}
+
+static void remove_scratch_folder(void) {
+  nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  g_free(scratch_folder);
+}
+
+char *scratch_path(const char *name) {
+  if (!scratch_folder) {
+    scratch_folder = g_dir_make_tmp("tvla3-test-XXXXXX", NULL);
+    assert_non_null(scratch_folder);
+    atexit(remove_scratch_folder);
+  }
+  return g_build_filename(scratch_folder, name, NULL);
+}
+
+char *scratch_file(const char *name, const char *text) {
+  char *path = scratch_path(name);
+  g_autofree char *folder = g_path_get_dirname(path);
+  assert_int_equal(g_mkdir_with_parents(folder, 0700), 0);
+  assert_true(g_file_set_contents(path, text, -1, NULL));
+  return path;
+}
+
+Outcome *run_tvla3_argv(const char *const *arguments) {
+  g_autoptr(GPtrArray) command = g_ptr_array_new_with_free_func(g_free);
+  g_ptr_array_add(command, path_below("TVLA3_BUILD_DIR", ".", "tvla3"));
+  for (; *arguments; arguments++)
+    g_ptr_array_add(command, g_strdup(*arguments));
+  g_ptr_array_add(command, NULL);
+
+  g_autofree char *top = source_path(".");
+  Outcome *outcome = g_new0(Outcome, 1);
+  int ending = 0;
+  assert_true(g_spawn_sync(top, (char **)command->pdata, NULL, G_SPAWN_DEFAULT, NULL, NULL,
+                           &outcome->out, &outcome->err, &ending, NULL));
+  outcome->status = WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending);
+  // A sanitizer's exit status can look like a verdict.
+  assert_lacks(outcome->err, "Sanitizer");
+  assert_lacks(outcome->err, ": runtime error: ");
+  return outcome;
+}
+
+Outcome *run_tvla3(const char *argument, ...) {
+  g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+  va_list rest;
+  va_start(rest, argument);
+  for (; argument; argument = va_arg(rest, const char *))
+    g_ptr_array_add(arguments, (gpointer)argument);
+  va_end(rest);
+  g_ptr_array_add(arguments, NULL);
+  return run_tvla3_argv((const char *const *)arguments->pdata);
+}
+
+void outcome_free(Outcome *outcome) {
+  g_free(outcome->out);
+  g_free(outcome->err);
+  g_free(outcome);
+}
+
+void assert_status(const Outcome *outcome, int status) {
+  if (outcome->status == status)
+    return;
+  fprintf(stderr, "%s%s", outcome->out, outcome->err);
+  fail_msg("exit status %d, expected %d", outcome->status, status);
+}
+
+void assert_contains(const char *text, const char *part) {
+  if (strstr(text, part))
+    return;
+  fprintf(stderr, "%s\n", text);
+  fail_msg("the text above lacks \"%s\"", part);
+}
+
+void assert_lacks(const char *text, const char *part) {
+  if (!strstr(text, part))
+    return;
+  fprintf(stderr, "%s\n", text);
+  fail_msg("the text above contains \"%s\"", part);
+}

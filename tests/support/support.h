@@ -1,0 +1,36 @@
+// What the test programs share: cmocka, scratch files, and running the tvla3 binary.
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <glib.h>
+#include <stdbool.h>
+
+// A path below the top of the source tree. The caller frees it.
+char *source_path(const char *relative);
+
+// A path in a folder that is removed when the test program ends. The caller frees it.
+char *scratch_path(const char *name);
+// The same, after writing `text` there.
+char *scratch_file(const char *name, const char *text);
+
+typedef struct Outcome {
+  int status; // 128 plus the signal, if one ended the process
+  char *out;
+  char *err;
+} Outcome;
+
+// Runs the built tvla3 at the top of the source tree.
+Outcome *run_tvla3(const char *argument, ...) G_GNUC_NULL_TERMINATED;
+Outcome *run_tvla3_argv(const char *const *arguments);
+void outcome_free(Outcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+
+// Each shows the whole text when it fails.
+void assert_status(const Outcome *outcome, int status);
+void assert_contains(const char *text, const char *part);
+void assert_lacks(const char *text, const char *part);
