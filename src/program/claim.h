@@ -21,6 +21,9 @@ typedef struct Path {
   size_t length;
 } Path;
 
+// Appends such as "dummy.next".
+void path_format(const Path *path, GString *out);
+
 // `%field head ~ first`. In `%field header ~ null` the node at one path is a sentinel: wherever
 // that side has a pointer to it, the other side has null.
 typedef struct RootPair {

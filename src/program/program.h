@@ -156,14 +156,25 @@ typedef struct Program {
   GPtrArray *classes;    // Class, in source order
   GPtrArray *exceptions; // their names; entry 0 is NULL, for "no exception"
   GPtrArray *claims;     // Claim (program/claim.h), in source order
+
+  // Everything that the classes declare, once each, in order of declaration.
+  GPtrArray *structs; // Struct
+  GPtrArray *fields;  // Field
+  GPtrArray *methods; // Method, constructors included
+  GStringChunk *names;
 } Program;
 
+Program *program_new(void);
+void method_free(Method *method);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
 // NULL if there is none of that name.
 const Class *program_find_class(const Program *program, const char *name);
 const Method *class_find_method(const Class *class, const char *name);
+const Struct *class_find_struct(const Class *class, const char *name);
+// A field that `class` sees: of `node`, or of the object itself if that is NULL.
+const Field *class_find_field(const Class *class, const Struct *node, const char *name);
 
 // Whether `class` is `base` or inherits from it.
 bool class_extends(const Class *class, const Class *base);
@@ -172,6 +183,15 @@ bool class_sees(const Class *class, const Field *field);
 // The method that a call statement runs on a receiver of exactly this class.
 const Method *class_dispatch(const Class *receiver, const Statement *call);
 
+bool type_is_pointer(Type type);
 bool type_equal(Type a, Type b);
 const char *type_name(Type type);
 const char *operator_symbol(Operator op);
+
+// Appends such as "data remove(Cell, int)".
+void method_format_signature(const Method *method, GString *out);
+
+// Stores the statements that may run next, and returns how many there are.
+enum { STATEMENT_MAX_SUCCESSORS = 2 };
+size_t statement_successors(const Statement *statement,
+                            size_t successors[STATEMENT_MAX_SUCCESSORS]);
