@@ -33,3 +33,7 @@ const char *exhaustion_describe(Exhaustion exhaustion);
 
 // From now on Ctrl-C exhausts every budget; a second Ctrl-C ends the process.
 void budget_catch_interrupt(void);
+bool budget_interrupted(void);
+
+// The memory limit of a budget of zero bytes.
+size_t budget_default_bytes(void);

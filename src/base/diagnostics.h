@@ -25,12 +25,19 @@ void diagnostics_warning(Diagnostics *diagnostics, Location location, const char
 void diagnostics_note(Diagnostics *diagnostics, Location location, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+// Adds copies of all that `other` holds.
+void diagnostics_append(Diagnostics *diagnostics, const Diagnostics *other);
+
+// A diagnostic that repeats an earlier one, at the same place, is counted but not kept.
 size_t diagnostics_error_count(const Diagnostics *diagnostics);
 size_t diagnostics_count(const Diagnostics *diagnostics);
 const Diagnostic *diagnostics_at(const Diagnostics *diagnostics, size_t index);
 
 // Appends each as "file:line:col: error: text", with the line, a caret and the include chain.
 void diagnostics_format(const Diagnostics *diagnostics, bool colour, GString *out);
+
+// Appends the line that holds the location and, below it, a caret at its column.
+void diagnostics_format_excerpt(Location location, bool colour, GString *out);
 
 // The candidate that `name` most likely misspells, or NULL if none is close.
 const char *diagnostics_nearest_name(const char *name, const char *const *candidates, size_t count);

@@ -12,6 +12,9 @@ void json_end_object(GString *json);
 void json_begin_array(GString *json, const char *key);
 void json_end_array(GString *json);
 
+// Adds a value that is JSON already.
+void json_raw(GString *json, const char *key, const char *value);
+
 // A NULL value is written as null.
 void json_string(GString *json, const char *key, const char *value);
 void json_integer(GString *json, const char *key, int64_t value);

@@ -1,1 +1,18 @@
-libtvla3_a_SOURCES += src/base/verdict.c src/base/verdict.h
+libtvla3_a_SOURCES += \
+  src/base/budget.c src/base/budget.h \
+  src/base/diagnostics.c src/base/diagnostics.h src/base/spelling.c \
+  src/base/encoding.c src/base/encoding.h \
+  src/base/files.c src/base/files.h \
+  src/base/json.c src/base/json.h \
+  src/base/source.c src/base/source.h \
+  src/base/terminal.c src/base/terminal.h \
+  src/base/verdict.c src/base/verdict.h
+
+# Make writes this header, since only Make knows the final value of $(pkgdatadir).
+BUILT_SOURCES += src/base/folders.h
+CLEANFILES += src/base/folders.h
+src/base/files.$(OBJEXT): src/base/folders.h
+src/base/folders.h: Makefile
+	@$(MKDIR_P) src/base
+	@printf '#define TVLA3_%s_FOLDER "%s"\n' DATA "$(pkgdatadir)" \
+	  SOURCE "$$(cd $(top_srcdir) && pwd)" BUILD "$(abs_top_builddir)" > $@

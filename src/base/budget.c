@@ -1,0 +1,152 @@
+// Watches the clock, the memory of the whole process, and Ctrl-C.
+#include "base/budget.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+// Asking for the memory in use takes system calls, so it is done only this often.
+enum { MEMORY_PERIOD_MICROSECONDS = 5000 };
+
+struct Budget {
+  gint64 deadline; // on the monotonic clock
+  size_t resident_limit;
+  size_t address_limit;
+  size_t data_limit;
+  _Atomic gint64 next_memory_check;
+  _Atomic Exhaustion exhaustion;
+};
+
+// The one mutable global of the program: a signal handler has nowhere else to write.
+static atomic_bool interrupted;
+
+// Reads up to `count` numbers from the first line of a file; returns how many there were.
+static size_t read_numbers(const char *path, size_t *numbers, size_t count) {
+  FILE *file = fopen(path, "re");
+  if (!file)
+    return 0;
+  char line[256];
+  char *next = fgets(line, sizeof line, file);
+  fclose(file);
+  size_t found = 0;
+  while (next && found < count && g_ascii_isdigit(*next)) {
+    numbers[found++] = strtoull(next, &next, 10);
+    next += *next == ' ';
+  }
+  return found;
+}
+
+static size_t machine_memory(void) {
+  static const char *const container_limits[] = {"/sys/fs/cgroup/memory.max",
+                                                 "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
+  long pages = sysconf(_SC_PHYS_PAGES);
+  size_t bytes = pages > 0 ? (size_t)pages * (size_t)sysconf(_SC_PAGESIZE) : SIZE_MAX;
+  for (size_t i = 0; i < G_N_ELEMENTS(container_limits); i++) {
+    size_t limit = 0;
+    if (read_numbers(container_limits[i], &limit, 1) == 1)
+      bytes = MIN(bytes, limit);
+  }
+  return bytes;
+}
+
+// Leaves room for a table to double, and for the report.
+static size_t most_of(size_t bytes) {
+  return bytes / 4 * 3;
+}
+
+static size_t process_limit(int resource) {
+  struct rlimit limit;
+  bool limited = getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+  return limited ? most_of(limit.rlim_cur) : SIZE_MAX;
+}
+
+size_t budget_default_bytes(void) {
+  return most_of(machine_memory());
+}
+
+Budget *budget_new(double seconds, size_t bytes) {
+  Budget *budget = g_new0(Budget, 1);
+  gint64 now = g_get_monotonic_time();
+  bool timed = seconds > 0 && seconds < 1e12;
+  budget->deadline = timed ? now + (gint64)(seconds * G_USEC_PER_SEC) : G_MAXINT64;
+  budget->resident_limit = bytes ? bytes : budget_default_bytes();
+  budget->address_limit = process_limit(RLIMIT_AS);
+  budget->data_limit = process_limit(RLIMIT_DATA);
+  atomic_init(&budget->next_memory_check, now);
+  atomic_init(&budget->exhaustion, EXHAUSTED_NOTHING);
+  return budget;
+}
+
+void budget_free(Budget *budget) {
+  g_free(budget);
+}
+
+static bool memory_is_spent(const Budget *budget) {
+  enum { ADDRESSES, RESIDENT, DATA = 5, FIELD_COUNT };
+  size_t pages[FIELD_COUNT];
+  if (read_numbers("/proc/self/statm", pages, FIELD_COUNT) < FIELD_COUNT)
+    return false;
+  size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  return pages[RESIDENT] > budget->resident_limit / page ||
+         pages[ADDRESSES] > budget->address_limit / page || pages[DATA] > budget->data_limit / page;
+}
+
+static Exhaustion measure(Budget *budget) {
+  if (budget_interrupted())
+    return EXHAUSTED_INTERRUPT;
+  gint64 now = g_get_monotonic_time();
+  if (now >= budget->deadline)
+    return EXHAUSTED_TIME;
+  if (now < atomic_load(&budget->next_memory_check))
+    return EXHAUSTED_NOTHING;
+  atomic_store(&budget->next_memory_check, now + MEMORY_PERIOD_MICROSECONDS);
+  return memory_is_spent(budget) ? EXHAUSTED_MEMORY : EXHAUSTED_NOTHING;
+}
+
+Exhaustion budget_check(Budget *budget) {
+  if (!budget)
+    return EXHAUSTED_NOTHING;
+  Exhaustion known = atomic_load(&budget->exhaustion);
+  if (known != EXHAUSTED_NOTHING)
+    return known;
+  Exhaustion found = measure(budget);
+  if (found == EXHAUSTED_NOTHING)
+    return found;
+  // The first cause wins, should two threads find different ones.
+  return atomic_compare_exchange_strong(&budget->exhaustion, &known, found) ? found : known;
+}
+
+double budget_seconds_left(const Budget *budget) {
+  if (!budget || budget->deadline == G_MAXINT64)
+    return INFINITY;
+  return fmax(0, (double)(budget->deadline - g_get_monotonic_time()) / G_USEC_PER_SEC);
+}
+
+const char *exhaustion_describe(Exhaustion exhaustion) {
+  static const char *const descriptions[] = {
+      [EXHAUSTED_NOTHING] = "no limit",
+      [EXHAUSTED_TIME] = "the time limit",
+      [EXHAUSTED_MEMORY] = "the memory limit",
+      [EXHAUSTED_INTERRUPT] = "an interrupt",
+  };
+  return descriptions[exhaustion];
+}
+
+static void note_interrupt(G_GNUC_UNUSED int signal_number) {
+  atomic_store(&interrupted, true);
+}
+
+void budget_catch_interrupt(void) {
+  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+  sigemptyset(&action.sa_mask);
+  sigaction(SIGINT, &action, NULL);
+}
+
+bool budget_interrupted(void) {
+  return atomic_load(&interrupted);
+}
