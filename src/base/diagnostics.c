@@ -57,6 +57,13 @@ void diagnostics_free(Diagnostics *diagnostics) {
   g_free(diagnostics);
 }
 
+void diagnostics_clear(Diagnostics *diagnostics) {
+  g_hash_table_remove_all(diagnostics->seen);
+  g_ptr_array_set_size(diagnostics->list, 0);
+  diagnostics->error_count = 0;
+  diagnostics->repeating = false;
+}
+
 // Takes the text.
 static void add(Diagnostics *diagnostics, Severity severity, Location location, char *text) {
   Diagnostic *diagnostic = g_new(Diagnostic, 1);
@@ -141,7 +148,8 @@ void diagnostics_format_excerpt(Location location, bool colour, GString *out) {
   if (length == 0)
     return;
   size_t caret = MIN(MAX(location.column, 1) - 1, length);
-  size_t first = length > EXCERPT_WIDTH && caret > EXCERPT_WIDTH / 2 ? caret - EXCERPT_WIDTH / 2 : 0;
+  size_t first =
+      length > EXCERPT_WIDTH && caret > EXCERPT_WIDTH / 2 ? caret - EXCERPT_WIDTH / 2 : 0;
   size_t last = MIN(length, first + EXCERPT_WIDTH);
   g_autofree char *shown = g_utf8_substring(line, (glong)first, (glong)last);
   g_autofree char *number = g_strdup_printf("%5u", location.line);

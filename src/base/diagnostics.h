@@ -25,6 +25,8 @@ void diagnostics_warning(Diagnostics *diagnostics, Location location, const char
 void diagnostics_note(Diagnostics *diagnostics, Location location, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+void diagnostics_clear(Diagnostics *diagnostics);
+
 // Adds copies of all that `other` holds.
 void diagnostics_append(Diagnostics *diagnostics, const Diagnostics *other);
 

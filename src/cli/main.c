@@ -1,3 +1,106 @@
-int main(void) {
-  return 2;
+// Picks the command, parses its options and runs it.
+#include "config.h"
+
+#include "base/verdict.h"
+#include "cli/help.h"
+#include "cli/options.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#pragma weak command_check
+#pragma weak command_test
+#pragma weak command_adapt
+#pragma weak command_expand
+#pragma weak command_draw
+#pragma weak command_tvla
+
+static int print_help(const Command *const *commands, const Command *command) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  if (command)
+    help_format_command(command, text);
+  else
+    help_format_overview(commands, text);
+  fputs(text->str, stdout);
+  return 0;
+}
+
+static int run_command(const Command *command, int argc, char **argv) {
+  if (command->run_raw) {
+    budget_catch_interrupt();
+    return command->run_raw(argc, argv);
+  }
+  g_autoptr(CommandLine) line = command_line_parse(command, argv + 1);
+  if (!line)
+    return verdict_exit_status(VERDICT_ERROR);
+  if (line->help)
+    return print_help(NULL, command);
+  budget_catch_interrupt();
+  return command->run(&line->invocation, line->settings);
+}
+
+static const Command *find_command(const Command *const *commands, const char *name) {
+  while (*commands && strcmp((*commands)->name, name) != 0)
+    commands++;
+  return *commands;
+}
+
+static int refuse_command(const Command *const *commands, const char *word) {
+  const Invocation plain = {0};
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  for (; *commands; commands++)
+    g_ptr_array_add(names, (gpointer)(*commands)->name);
+  const char *guess = diagnostics_nearest_name(word, (const char *const *)names->pdata, names->len);
+  if (guess)
+    return command_error(&plain, "unknown command '%s'; did you mean '%s'?", word, guess);
+  if (g_str_has_suffix(word, ".tvp"))
+    return command_error(&plain, "a command comes first; did you mean 'tvla3 check %s'?", word);
+  return command_error(&plain, "unknown command '%s'; see 'tvla3 --help'", word);
+}
+
+static int dispatch(const Command *const *commands, int argc, char **argv) {
+  g_autofree char *program = g_path_get_basename(argv[0]);
+  if (strcmp(program, "tvla") == 0)
+    return run_command(&command_tvla, argc, argv);
+  if (argc < 2) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    help_format_overview(commands, text);
+    fputs(text->str, stderr);
+    return verdict_exit_status(VERDICT_ERROR);
+  }
+  if (strcmp(argv[1], "--version") == 0) {
+    puts(PACKAGE_STRING);
+    return 0;
+  }
+  static const char *const help_words[] = {"help", "--help", "-h", NULL};
+  bool wants_help = g_strv_contains(help_words, argv[1]);
+  if (wants_help && argc == 2)
+    return print_help(commands, NULL);
+  const char *name = argv[wants_help ? 2 : 1];
+  const Command *command = find_command(commands, name);
+  if (!command)
+    return refuse_command(commands, name);
+  return wants_help ? print_help(commands, command) : run_command(command, argc - 1, argv + 1);
+}
+
+int main(int argc, char **argv) {
+  const Command *all[] = {&command_check,  &command_test, &command_adapt,
+                          &command_expand, &command_draw, &command_tvla};
+  const Command *commands[G_N_ELEMENTS(all) + 1] = {0};
+  for (size_t i = 0, count = 0; i < G_N_ELEMENTS(all); i++)
+    if (all[i])
+      commands[count++] = all[i];
+
+  // A file that outgrows its quota is then a failed write, which is reported and cleaned up.
+  signal(SIGXFSZ, SIG_IGN);
+  int status = dispatch(commands, argc, argv);
+
+  // A verdict that nobody could read must not pass for success.
+  errno = 0;
+  if (fflush(stdout) != 0 || ferror(stdout))
+    return command_error(&(Invocation){0}, "cannot write to standard output%s%s", errno ? ": " : "",
+                         errno ? g_strerror(errno) : "");
+  return status;
 }

@@ -1,0 +1,103 @@
+// A command of tvla3 is one file that exports a Command: its options, its help and its job.
+//
+// The tables drive parsing, range checks, suggestions, --help, the man page and completion.
+#pragma once
+
+#include "base/budget.h"
+#include "syntax/preprocess.h"
+
+// Each kind names the type of the field that receives the value.
+typedef enum OptionKind {
+  OPTION_FLAG,   // bool
+  OPTION_COUNT,  // size_t, within minimum..maximum
+  OPTION_NUMBER, // double, within minimum..maximum
+  OPTION_BYTES,  // size_t; written as 512M or 2G
+  OPTION_TEXT,   // const char *
+  OPTION_PATH,   // const char *; a file or a folder
+  OPTION_CHOICE, // const char *; one of `choices`
+  OPTION_LIST,   // const char *const *, NULL-terminated or NULL; the option may be repeated
+} OptionKind;
+
+typedef struct Option {
+  const char *name; // without the dashes; NULL ends a table
+  OptionKind kind;
+  size_t offset;     // of the field, in the command's settings
+  const char *value; // what --help calls the value, such as "N"; NULL for a flag or a choice
+  const char *help;  // a phrase in lower case, with no full stop
+  char letter;       // the short form, or 0
+  double minimum;
+  double maximum;             // 0: no upper bound
+  const char *const *choices; // NULL-terminated
+  bool required;
+} Option;
+
+// Starts a row of a table: {OPTION("seed", OPTION_COUNT, Settings, seed), "N", "help", .letter =
+// 's'}
+#define OPTION(option_name, option_kind, Settings, field)                                          \
+  .name = (option_name), .kind = (option_kind), .offset = offsetof(Settings, field)
+
+// Options that mean the same in every command that takes them. All take --help and --color.
+typedef enum SharedOptions {
+  SHARED_PREPROCESS = 1 << 0, // -D, -I
+  SHARED_LIMITS = 1 << 1,     // --timeout, --memory
+  SHARED_JSON = 1 << 2,       // --json
+  SHARED_JOBS = 1 << 3,       // -j
+} SharedOptions;
+
+typedef struct Command Command;
+
+// A parsed command line, apart from the command's own settings.
+typedef struct Invocation {
+  const Command *command;
+  const char *const *operands; // NULL-terminated
+  size_t operand_count;
+  PreprocessOptions preprocess;
+  double timeout; // seconds, or 0; pass both limits to budget_new
+  size_t memory;  // bytes, or 0
+  size_t threads; // at least 1
+  bool json;
+  const char *colour_choice;
+  bool colour;       // on standard output
+  bool error_colour; // on standard error
+} Invocation;
+
+typedef struct Example {
+  const char *line; // such as "tvla3 check list.tvp"; NULL ends a table
+  const char *effect;
+} Example;
+
+struct Command {
+  const char *name;
+  const char *operands;    // such as "FILE.tvp [INPUT.tvs]"
+  const char *summary;     // a phrase in lower case, with no full stop
+  const char *description; // sentences; "\n" starts a paragraph, and lines are wrapped for you
+  const Example *examples;
+  size_t minimum_operands;
+  size_t maximum_operands;
+  SharedOptions shared;
+  const Option *options;
+  const void *defaults; // the settings before any option is read; NULL for all zero
+  size_t settings_size;
+
+  // Returns the exit status. Ctrl-C exhausts budgets by then, and main reports a failed write to
+  // standard output.
+  int (*run)(const Invocation *invocation, const void *settings);
+  // Instead of `run`, for a command with a syntax of its own. argv[0] is the command's name.
+  int (*run_raw)(int argc, char **argv);
+};
+
+extern const Command command_check, command_test, command_adapt, command_expand, command_draw,
+    command_tvla;
+
+// Prints "tvla3: error: ..." and returns the exit status of an error.
+int command_error(const Invocation *invocation, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Writes an output file, or standard output for "-". It refuses to overwrite an operand.
+// Returns false after printing the error.
+bool command_write(const Invocation *invocation, const char *path, const char *bytes,
+                   size_t length);
+// That refusal alone, for a command that wants it before it starts to work.
+bool command_may_write(const Invocation *invocation, const char *path);
+
+// To standard error.
+void command_print_diagnostics(const Invocation *invocation, const Diagnostics *diagnostics);

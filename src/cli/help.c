@@ -1,0 +1,78 @@
+// The text of --help.
+#include "cli/help.h"
+
+#include "cli/options.h"
+
+#include <string.h>
+
+enum { LINE_WIDTH = 80, HELP_COLUMN = 26 };
+
+static size_t current_column(const GString *out) {
+  const char *newline = strrchr(out->str, '\n');
+  return strlen(newline ? newline + 1 : out->str);
+}
+
+// Fills lines that start at column `indent`, beginning on the current one if there is room.
+static void append_wrapped(GString *out, const char *text, size_t indent) {
+  g_auto(GStrv) words = g_strsplit(text, " ", -1);
+  for (size_t i = 0; words[i]; i++) {
+    size_t column = current_column(out);
+    if (i == 0 ? column > 0 && column + 2 > indent : column + 1 + strlen(words[i]) > LINE_WIDTH) {
+      g_string_append_c(out, '\n');
+      column = 0;
+    }
+    size_t gap = column < indent ? indent - column : column > 0;
+    g_string_append_printf(out, "%*s%s", (int)gap, "", words[i]);
+  }
+  g_string_append_c(out, '\n');
+}
+
+static void format_option(const Option *option, GString *out) {
+  g_autofree char *value = option_value_name(option);
+  if (option->letter)
+    g_string_append_printf(out, "  -%c, --%s", option->letter, option->name);
+  else
+    g_string_append_printf(out, "      --%s", option->name);
+  if (value)
+    g_string_append_printf(out, " %s", value);
+  append_wrapped(out, option->help, HELP_COLUMN);
+}
+
+void help_format_command(const Command *command, GString *out) {
+  g_string_append_printf(out, "Usage: tvla3 %s [OPTION]... %s\n", command->name, command->operands);
+  g_auto(GStrv) paragraphs = g_strsplit(command->description, "\n", -1);
+  for (char **paragraph = paragraphs; *paragraph; paragraph++) {
+    g_string_append_c(out, '\n');
+    append_wrapped(out, *paragraph, 0);
+  }
+
+  g_autoptr(GPtrArray) options = options_of(command);
+  g_string_append(out, "\nOptions:\n");
+  for (size_t i = 0; i < options->len; i++)
+    format_option(options->pdata[i], out);
+
+  g_string_append(out, "\nExamples:\n");
+  for (const Example *example = command->examples; example && example->line; example++) {
+    g_string_append_printf(out, "  %s\n", example->line);
+    append_wrapped(out, example->effect, 6);
+  }
+}
+
+void help_format_overview(const Command *const *commands, GString *out) {
+  g_string_append(out, "Usage: tvla3 COMMAND [OPTION]... FILE...\n\n"
+                       "Decides whether one linked structure can replace another, by three-valued\n"
+                       "shape analysis. Also runs analyses that were written for TVLA.\n\n"
+                       "Commands:\n");
+  for (; *commands; commands++) {
+    g_string_append_printf(out, "  %s", (*commands)->name);
+    append_wrapped(out, (*commands)->summary, 11);
+  }
+  g_string_append(out,
+                  "\nExit status:\n"
+                  "  0        proved, or passed\n"
+                  "  1        refuted, or alarm\n"
+                  "  2        error: bad input or usage\n"
+                  "  3        unknown\n\n"
+                  "Start with 'tvla3 check examples/dll_sll.tvp'. 'tvla3 COMMAND --help' lists a\n"
+                  "command's options and examples; 'tvla3 --version' shows the version.\n");
+}

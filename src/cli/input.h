@@ -1,0 +1,33 @@
+// The first step of most commands: read a file, preprocess it and, if it is paired, load it.
+#pragma once
+
+#include "cli/command.h"
+#include "program/claim.h"
+
+typedef struct Input {
+  Sources *sources;
+  Diagnostics *diagnostics;
+  const Source *source;
+  Preprocessed *text;
+  Program *program; // NULL unless the file is paired
+} Input;
+
+Input *input_new(void);
+void input_free(Input *input);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
+
+// Reads and preprocesses one file into the input's sources. Returns NULL after an error, which is
+// added to its diagnostics. The caller frees the result.
+Preprocessed *input_preprocess(Input *input, const char *path, const PreprocessOptions *options);
+
+// Fills a new input from the file, and prints nothing. Returns false after an error.
+bool input_read(Input *input, const char *path, const PreprocessOptions *options);
+
+// The same with the command line's options, printing the diagnostics. Returns NULL after an error.
+Input *input_load(const Invocation *invocation, const char *path);
+
+// The same, but a classic file is an error.
+Input *input_load_paired(const Invocation *invocation, const char *path);
+
+// Prints the diagnostics that have gathered since they were last printed, and forgets them.
+void input_print_diagnostics(const Invocation *invocation, Input *input);
