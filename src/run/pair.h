@@ -1,0 +1,111 @@
+// Runs calls on a Super and a Sub side by side, and judges each by the %subtype claim.
+#pragma once
+
+#include "run/facts.h"
+#include "run/machine.h"
+#include "run/pairing.h"
+#include "run/sequence.h"
+
+typedef enum Judgement {
+  JUDGEMENT_AGREED,      // the sequence goes on
+  JUDGEMENT_EXCLUDED,    // no client makes this call, or nothing can follow it; it shows nothing
+  JUDGEMENT_ABANDONED,   // an int overflowed, or the code makes a free choice
+  JUDGEMENT_SUPER_FAILS, // Super faults, runs forever or exceeds the step limit: a warning
+  JUDGEMENT_STEP_LIMIT,  // Sub exceeds the step limit
+  JUDGEMENT_VIOLATED,
+} Judgement;
+
+typedef enum Violation {
+  VIOLATION_NONE,
+  VIOLATION_RESULT,
+  VIOLATION_EXCEPTION,
+  VIOLATION_FAULT, // of Sub; of Super after a new method
+  VIOLATION_REQUIRE,
+  VIOLATION_ENDLESS,
+  VIOLATION_FIELDS,    // see `mismatch`
+  VIOLATION_KEPT_NODE, // see `kept`
+  VIOLATION_RELATION,  // see `relation`
+  VIOLATION_INVARIANT, // see `invariant`
+  VIOLATION_FACT,      // see `fact`
+} Violation;
+
+// The `reason` of a counterexample in JSON.
+const char *violation_reason(Violation violation);
+
+// Crash: Sub faults, throws or hangs where Super does not. Output: every other difference.
+typedef enum Oracle { ORACLE_CRASH = 1, ORACLE_OUTPUT = 2, ORACLE_BOTH = 3 } Oracle;
+
+// What one call did.
+typedef struct Step {
+  Judgement judgement;
+  Violation violation;
+  Oracle oracle; // the one that objects
+  Side culprit;  // of a fault or an endless run
+  bool ran[SIDE_COUNT];
+  Ending ending[SIDE_COUNT]; // where `ran`
+  size_t object;             // the pair of objects whose state is wrong
+  Mismatch mismatch;
+  Couple kept; // nodes returned together that no longer correspond
+  const Relation *relation;
+  const ClaimFormula *invariant;
+  const Fact *fact;
+} Step;
+
+typedef enum Phase {
+  PHASE_PLAIN,
+  PHASE_ADOPTED,  // Super has taken over a state that a new method made
+  PHASE_DETACHED, // it could not: Sub goes on alone, and only its faults count
+} Phase;
+
+// Both sides live in one heap, and share no cell.
+typedef struct PairState {
+  Heap *heap;
+  GArray *objects; // Couple: o0, o1, ...
+  GArray *kept;    // Couple: nodes that were returned together
+  Phase phase;
+} PairState;
+
+PairState *pair_state_new(void);
+PairState *pair_state_copy(const PairState *state);
+void pair_state_free(PairState *state);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PairState, pair_state_free)
+void pair_state_assign(PairState *state, const PairState *from);
+
+static inline Couple pair_state_object(const PairState *state, size_t number) {
+  return g_array_index(state->objects, Couple, number);
+}
+
+// A call may take this many steps, and more on a large heap.
+enum { PAIR_STEP_LIMIT = 1000000 };
+
+typedef struct Pair {
+  const Subject *subject;
+  PairState *state;
+  Oracle oracle;     // differences that the other oracle reports are passed over
+  bool super_only;   // run Super alone
+  bool defers_state; // leave pair_check_state to the caller where possible
+  uint64_t work;     // statements run and words visited: a clock that every machine agrees on
+  uint64_t calls;
+  Machine *machine;
+  Pairing *pairing;
+  Collector *collector;
+  size_t collect_at; // the heap length at which garbage is next collected
+} Pair;
+
+// It holds no object yet.
+Pair *pair_new(const Subject *subject);
+void pair_free(Pair *pair);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pair, pair_free)
+void pair_reset(Pair *pair);
+
+// Unless the judgement is JUDGEMENT_AGREED, the state can be looked at but not continued from.
+Judgement pair_call(Pair *pair, const Call *call, Step *step);
+
+// Checks %field, %relation and %invariant lines and kept nodes, as pair_call does.
+Judgement pair_check_state(Pair *pair, Step *step);
+
+// The declared pairing of one pair of objects, valid until the pair is next used.
+const Pairing *pair_pairing(Pair *pair, size_t object);
+
+// Collects garbage, which renumbers references. Equal results mean equal futures.
+Fingerprint pair_canonicalize(Pair *pair);

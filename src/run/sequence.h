@@ -1,0 +1,41 @@
+// Sequences of calls, and their notation: `add(d1)*40; remove(#0); size()`.
+//
+// A sequence is a GArray of Call that starts with a constructor. That call is written only if it
+// says something: `Stack(3, ?=2)` passes 3 to Super's constructor and 2 for Sub's `?`. Further
+// objects are o1, o2, ...: `o1 = Stack(); o1.push(d1); append(o1)`.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "run/subject.h"
+
+typedef struct Call {
+  const Operation *operation;
+  size_t receiver; // its number among the objects that the client holds
+  Value arguments[OPERATION_MAX_ARITY];
+} Call;
+
+enum { SEQUENCE_MAX_LENGTH = 100000 };
+
+GArray *sequence_new(void);
+GArray *sequence_copy(const GArray *calls);
+
+static inline Call *sequence_at(const GArray *calls, size_t index) {
+  return &g_array_index(calls, Call, index);
+}
+
+bool call_equal(const Call *a, const Call *b);
+
+// Such as "d1", "#0", "o1" or "-3".
+void call_format_argument(const Call *call, size_t index, GString *out);
+void call_format(const Subject *subject, const Call *call, GString *out);
+// Writes an element of a JSON array, or a member if `key` is not NULL.
+void call_format_json(const Call *call, const char *key, GString *json);
+
+// Whether the first constructor call goes without saying.
+bool call_is_implied(const Subject *subject, const Call *constructor);
+void sequence_format(const Subject *subject, const GArray *calls, GString *out);
+
+// Reads source->text from byte `start` to `end`. The result starts with a constructor only if the
+// text does. Returns NULL after a located error.
+GArray *sequence_parse(const Subject *subject, const Source *source, size_t start, size_t end,
+                       Diagnostics *diagnostics);
