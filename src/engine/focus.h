@@ -13,7 +13,12 @@ FocusPlan *focus_plan_new(Vocabulary *vocabulary, const Formula *formula, const 
 void focus_plan_free(FocusPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FocusPlan, focus_plan_free)
 
+// False if focus_apply would only copy the structure. This is the common case, and finding it out
+// allocates nothing.
+bool focus_is_needed(const FocusPlan *plan, const Structure *structure);
+
 // Appends new structures to `results`, which owns them. If focus has to refuse, because the result
-// might be infinite, returns false and says why in `*refusal`, which the caller frees.
+// might be infinite or is too large, returns false and says why in `*refusal`, which the caller
+// frees.
 bool focus_apply(const FocusPlan *plan, const Structure *structure, GPtrArray *results,
                  char **refusal);
