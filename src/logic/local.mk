@@ -1,2 +1,6 @@
-libtvla3_a_SOURCES += src/logic/kleene.h src/logic/vocabulary.h src/logic/formula.h \
-  src/logic/structure.h src/logic/evaluate.h
+libtvla3_a_SOURCES += \
+  src/logic/arena.c src/logic/arena.h src/logic/bits.h src/logic/embedding.c \
+  src/logic/evaluate.h src/logic/formula.c src/logic/formula.h src/logic/formula_print.c \
+  src/logic/kleene.h src/logic/nodes.c src/logic/planes.h src/logic/structure.c \
+  src/logic/structure.h src/logic/vocabulary.c src/logic/vocabulary.h \
+  src/logic/vocabulary_private.h

@@ -1,0 +1,171 @@
+// Builds and frees the parts of an analysis.
+#include "engine/analysis.h"
+
+static void message_free(void *data) {
+  Message *message = data;
+  g_free(message->text);
+  g_free(message);
+}
+
+static void update_free(void *data) {
+  Update *update = data;
+  g_free(update->arguments);
+  g_free(update);
+}
+
+static void action_free(void *data) {
+  Action *action = data;
+  g_free(action->name);
+  g_free(action->title);
+  g_ptr_array_unref(action->focus);
+  g_ptr_array_unref(action->messages);
+  g_ptr_array_unref(action->updates);
+  g_free(action);
+}
+
+static void label_free(void *data) {
+  Label *label = data;
+  g_free(label->name);
+  g_free(label);
+}
+
+static void initial_free(void *data) {
+  InitialStructure *initial = data;
+  structure_free(initial->structure);
+  g_free(initial);
+}
+
+Settings settings_default(void) {
+  return (Settings){
+      .join = JOIN_PARTIAL,
+      .save = SAVE_ALL,
+      .focus = true,
+      .coerce_after_focus = true,
+      .coerce_after_update = true,
+      .stop_at_breach = true,
+      .three_way_blur = true,
+  };
+}
+
+Analysis *analysis_new(void) {
+  Analysis *analysis = g_new(Analysis, 1);
+  *analysis = (Analysis){
+      .vocabulary = vocabulary_new(),
+      .constraints = g_ptr_array_new_with_free_func(g_free),
+      .actions = g_ptr_array_new_with_free_func(action_free),
+      .labels = g_ptr_array_new_with_free_func(label_free),
+      .edges = g_ptr_array_new_with_free_func(g_free),
+      .initial = g_ptr_array_new_with_free_func(initial_free),
+      .node_bounds = g_array_new(false, false, sizeof(NodeBound)),
+      .settings = settings_default(),
+      .label_by_name = g_hash_table_new(g_str_hash, g_str_equal),
+  };
+  return analysis;
+}
+
+void analysis_free(Analysis *analysis) {
+  if (!analysis)
+    return;
+  g_hash_table_unref(analysis->label_by_name);
+  g_array_unref(analysis->node_bounds);
+  g_ptr_array_unref(analysis->initial);
+  g_ptr_array_unref(analysis->edges);
+  g_ptr_array_unref(analysis->labels);
+  g_ptr_array_unref(analysis->actions);
+  g_ptr_array_unref(analysis->constraints);
+  vocabulary_free(analysis->vocabulary);
+  g_free(analysis);
+}
+
+void analysis_add_constraint(Analysis *analysis, Constraint constraint) {
+  Constraint *copy = g_new(Constraint, 1);
+  *copy = constraint;
+  g_ptr_array_add(analysis->constraints, copy);
+}
+
+Action *analysis_add_action(Analysis *analysis, const char *name, Location location) {
+  Action *action = g_new(Action, 1);
+  *action = (Action){
+      .index = analysis->actions->len,
+      .name = g_strdup(name),
+      .location = location,
+      .focus = g_ptr_array_new(),
+      .messages = g_ptr_array_new_with_free_func(message_free),
+      .updates = g_ptr_array_new_with_free_func(update_free),
+  };
+  g_ptr_array_add(analysis->actions, action);
+  return action;
+}
+
+void action_add_focus(Action *action, const Formula *formula) {
+  g_ptr_array_add(action->focus, (Formula *)formula);
+}
+
+Message *action_add_message(Action *action, const Formula *condition, const char *text, bool late,
+                            Location location) {
+  Message *message = g_new(Message, 1);
+  *message = (Message){condition, g_strdup(text), late, location};
+  g_ptr_array_add(action->messages, message);
+  return message;
+}
+
+Update *action_find_update(const Action *action, size_t predicate) {
+  for (size_t i = 0; i < action->updates->len; i++) {
+    Update *update = action->updates->pdata[i];
+    if (update->predicate == predicate)
+      return update;
+  }
+  return NULL;
+}
+
+Update *action_set_update(Action *action, const Predicate *predicate, const Variable *arguments,
+                          const Formula *value, Location location) {
+  Variable *copy = g_new(Variable, predicate->arity);
+  for (size_t i = 0; i < predicate->arity; i++)
+    copy[i] = arguments[i];
+  Update *update = action_find_update(action, predicate->index);
+  if (!update) {
+    update = g_new0(Update, 1);
+    g_ptr_array_add(action->updates, update);
+  }
+  g_free(update->arguments);
+  *update = (Update){predicate->index, copy, value, location, false};
+  return update;
+}
+
+Label *analysis_find_label(const Analysis *analysis, const char *name) {
+  return g_hash_table_lookup(analysis->label_by_name, name);
+}
+
+Label *analysis_label(Analysis *analysis, const char *name, Location location) {
+  Label *label = analysis_find_label(analysis, name);
+  if (label)
+    return label;
+  label = g_new(Label, 1);
+  *label = (Label){analysis->labels->len, g_strdup(name), location, true};
+  g_ptr_array_add(analysis->labels, label);
+  g_hash_table_insert(analysis->label_by_name, label->name, label);
+  return label;
+}
+
+Edge *analysis_add_edge(Analysis *analysis, size_t source, const Action *action, size_t target,
+                        Location location) {
+  Edge *edge = g_new(Edge, 1);
+  *edge = (Edge){analysis->edges->len, source, target, action, location};
+  g_ptr_array_add(analysis->edges, edge);
+  return edge;
+}
+
+void analysis_add_initial(Analysis *analysis, Structure *structure, Location location) {
+  InitialStructure *initial = g_new(InitialStructure, 1);
+  *initial = (InitialStructure){structure, location};
+  g_ptr_array_add(analysis->initial, initial);
+}
+
+char *constraint_to_string(const Vocabulary *vocabulary, const Constraint *constraint) {
+  GString *out = g_string_new(NULL);
+  formula_print(vocabulary, constraint->body, out);
+  g_string_append(out, " ==> ");
+  formula_print(vocabulary, constraint->head, out);
+  return g_string_free(out, false);
+}
