@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 // Asking for the memory in use takes system calls, so it is done only this often.
@@ -23,7 +24,8 @@ struct Budget {
 };
 
 // The one mutable global of the program: a signal handler has nowhere else to write.
-static atomic_bool interrupted;
+static atomic_llong interrupted_at; // in milliseconds, or 0
+enum { ECHO_MILLISECONDS = 250 };
 
 // Reads up to `count` numbers from the first line of a file; returns how many there were.
 static size_t read_numbers(const char *path, size_t *numbers, size_t count) {
@@ -86,14 +88,30 @@ void budget_free(Budget *budget) {
   g_free(budget);
 }
 
-static bool memory_is_spent(const Budget *budget) {
-  enum { ADDRESSES, RESIDENT, DATA = 5, FIELD_COUNT };
-  size_t pages[FIELD_COUNT];
-  if (read_numbers("/proc/self/statm", pages, FIELD_COUNT) < FIELD_COUNT)
-    return false;
+typedef struct MemoryUse {
+  size_t addresses;
+  size_t resident;
+  size_t data;
+} MemoryUse;
+
+// In bytes; all zero where the system does not tell.
+static MemoryUse memory_use(const char *statm) {
+  size_t pages[6] = {0};
+  read_numbers(statm, pages, G_N_ELEMENTS(pages));
   size_t page = (size_t)sysconf(_SC_PAGESIZE);
-  return pages[RESIDENT] > budget->resident_limit / page ||
-         pages[ADDRESSES] > budget->address_limit / page || pages[DATA] > budget->data_limit / page;
+  return (MemoryUse){
+      .addresses = pages[0] * page, .resident = pages[1] * page, .data = pages[5] * page};
+}
+
+size_t budget_process_bytes(pid_t process) {
+  g_autofree char *statm = g_strdup_printf("/proc/%ld/statm", (long)process);
+  return memory_use(statm).resident;
+}
+
+static bool memory_is_spent(const Budget *budget) {
+  MemoryUse use = memory_use("/proc/self/statm");
+  return use.resident > budget->resident_limit || use.addresses > budget->address_limit ||
+         use.data > budget->data_limit;
 }
 
 static Exhaustion measure(Budget *budget) {
@@ -137,16 +155,26 @@ const char *exhaustion_describe(Exhaustion exhaustion) {
   return descriptions[exhaustion];
 }
 
-static void note_interrupt(G_GNUC_UNUSED int signal_number) {
-  atomic_store(&interrupted, true);
+// One key press can arrive twice, from the terminal and from a parent that passes it on. So only
+// an interrupt that comes clearly later is the second Ctrl-C.
+static void note_interrupt(int signal_number) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  long long now = time.tv_sec * 1000LL + time.tv_nsec / 1000000 + 1;
+  long long first = 0;
+  if (!atomic_compare_exchange_strong(&interrupted_at, &first, now) &&
+      now - first > ECHO_MILLISECONDS) {
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+  }
 }
 
 void budget_catch_interrupt(void) {
-  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
   sigemptyset(&action.sa_mask);
   sigaction(SIGINT, &action, NULL);
 }
 
 bool budget_interrupted(void) {
-  return atomic_load(&interrupted);
+  return atomic_load(&interrupted_at) != 0;
 }

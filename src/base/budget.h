@@ -7,6 +7,7 @@
 #include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 typedef enum Exhaustion {
   EXHAUSTED_NOTHING,
@@ -37,3 +38,6 @@ bool budget_interrupted(void);
 
 // The memory limit of a budget of zero bytes.
 size_t budget_default_bytes(void);
+
+// The memory that a process holds now, or 0 where the system does not tell.
+size_t budget_process_bytes(pid_t process);

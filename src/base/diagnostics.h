@@ -38,6 +38,9 @@ const Diagnostic *diagnostics_at(const Diagnostics *diagnostics, size_t index);
 // Appends each as "file:line:col: error: text", with the line, a caret and the include chain.
 void diagnostics_format(const Diagnostics *diagnostics, bool colour, GString *out);
 
+// Appends an array of {"severity", "file", "line", "column", "message"} under the key.
+void diagnostics_format_json(const Diagnostics *diagnostics, const char *key, GString *json);
+
 // Appends the line that holds the location and, below it, a caret at its column.
 void diagnostics_format_excerpt(Location location, bool colour, GString *out);
 

@@ -1,6 +1,7 @@
 libtvla3_a_SOURCES += \
   src/base/budget.c src/base/budget.h \
-  src/base/diagnostics.c src/base/diagnostics.h src/base/spelling.c \
+  src/base/diagnostics.c src/base/diagnostics.h \
+  src/base/diagnostics_format.c src/base/spelling.c \
   src/base/encoding.c src/base/encoding.h \
   src/base/files.c src/base/files.h \
   src/base/json.c src/base/json.h \

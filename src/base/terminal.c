@@ -13,7 +13,8 @@ void terminal_append(GString *out, const char *text, Style style, bool colour) {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   for (const char *next = valid; *next; next = g_utf8_next_char(next)) {
     gunichar character = g_utf8_get_char(next);
-    bool harmful = g_unichar_iscntrl(character) && character != '\t' && character != '\n';
+    bool harmful = (g_unichar_iscntrl(character) && character != '\t' && character != '\n') ||
+                   character == 0xFFFE || character == 0xFFFF;
     g_string_append_unichar(out, harmful ? 0xFFFD : character);
   }
   if (styled)

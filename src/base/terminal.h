@@ -13,8 +13,8 @@ typedef enum Style {
   STYLE_CYAN,
 } Style;
 
-// Appends the text, in the style if `colour` is set. Bytes that are not UTF-8, and control
-// characters other than tab and newline, become U+FFFD.
+// Appends the text, in the style if `colour` is set. Bytes that are not UTF-8, U+FFFE, U+FFFF,
+// and control characters other than tab and newline become U+FFFD.
 void terminal_append(GString *out, const char *text, Style style, bool colour);
 
 // Whether the descriptor is a terminal that shows colour, and NO_COLOR does not forbid it.

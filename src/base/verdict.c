@@ -3,10 +3,11 @@
 static const struct {
   const char *name;
   int exit_status;
+  Style style;
 } verdicts[] = {
-    [VERDICT_PROVED] = {"proved", 0},   [VERDICT_PASSED] = {"passed", 0},
-    [VERDICT_UNKNOWN] = {"unknown", 3}, [VERDICT_ALARM] = {"alarm", 1},
-    [VERDICT_REFUTED] = {"refuted", 1}, [VERDICT_ERROR] = {"error", 2},
+    [VERDICT_PROVED] = {"proved", 0, STYLE_GREEN},    [VERDICT_PASSED] = {"passed", 0, STYLE_GREEN},
+    [VERDICT_UNKNOWN] = {"unknown", 3, STYLE_YELLOW}, [VERDICT_ALARM] = {"alarm", 1, STYLE_RED},
+    [VERDICT_REFUTED] = {"refuted", 1, STYLE_RED},    [VERDICT_ERROR] = {"error", 2, STYLE_RED},
 };
 
 const char *verdict_name(Verdict verdict) {
@@ -15,4 +16,8 @@ const char *verdict_name(Verdict verdict) {
 
 int verdict_exit_status(Verdict verdict) {
   return verdicts[verdict].exit_status;
+}
+
+Style verdict_style(Verdict verdict) {
+  return verdicts[verdict].style;
 }

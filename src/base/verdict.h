@@ -1,6 +1,8 @@
 // The answers that tvla3 gives, and their exit status.
 #pragma once
 
+#include "base/terminal.h"
+
 // In rising order of precedence: of several verdicts, the greatest decides the exit status.
 typedef enum Verdict {
   VERDICT_PROVED,
@@ -13,3 +15,4 @@ typedef enum Verdict {
 
 const char *verdict_name(Verdict verdict);
 int verdict_exit_status(Verdict verdict);
+Style verdict_style(Verdict verdict);

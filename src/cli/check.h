@@ -6,6 +6,8 @@
 #include "program/claim.h"
 #include "syntax/preprocess.h"
 
+typedef struct Exhibit Exhibit;
+
 typedef struct CheckOptions {
   PreprocessOptions preprocess;
   const char *encoding; // "fused" or "two-heap"
@@ -26,8 +28,10 @@ typedef struct Report {
   Sources *sources;
   Diagnostics *diagnostics;
   Budget *budget;
-  GString *text; // plain lines for a person; the driver adds the verdict line
-  GString *json; // the claim's open JSON object; the driver adds kind, name and verdict
+  GString *text;    // plain lines for a person; the driver adds the verdict line
+  GString *summary; // one short line on why the verdict is not proved, for tables
+  GString *json;    // the claim's open JSON object; the driver adds kind, name and verdict
+  Exhibit *exhibit; // NULL without --dot and --html
 } Report;
 
 // `input` names the .tvs file, or is NULL if the user gave none.

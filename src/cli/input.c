@@ -36,6 +36,7 @@ bool input_read(Input *input, const char *path, const PreprocessOptions *options
     return false;
   if (!preprocessed_is_paired(input->text))
     return true;
+  preprocess_warn_unread_defines(options, input->text, NULL, input->diagnostics);
   const Preprocessed *files[] = {input->text};
   input->program = program_load(files, 1, input->diagnostics);
   return input->program != NULL;

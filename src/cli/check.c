@@ -1,0 +1,307 @@
+// `tvla3 check`: turns the operands into jobs, runs them, and prints their results in order.
+#include "cli/check_file.h"
+#include "cli/command.h"
+#include "cli/isolate.h"
+
+#include "base/terminal.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+// A file that passes a limit ends by itself, with what it knows. It is killed only if it is this
+// far beyond the limit.
+enum { SPARE_SECONDS = 1, SPARE_SECONDS_TO_DRAW = 30, SPARE_BYTES = 16 << 20 };
+
+typedef struct Settings {
+  CheckOptions check;
+  const char *reference;
+  const char *junit;
+  bool confine;
+  bool summary;
+} Settings;
+
+typedef struct Batch {
+  const Invocation *invocation;
+  const Settings *settings;
+  GArray *jobs;       // CheckJob
+  GPtrArray *results; // FileResult, of the jobs that have ended
+  size_t workers;
+} Batch;
+
+static bool is_structure_file(const char *path) {
+  const char *suffix = strrchr(path, '.');
+  return suffix && g_ascii_strcasecmp(suffix, ".tvs") == 0;
+}
+
+// Each .tvs operand is an input of the last program before it.
+static bool plan_jobs(Batch *batch) {
+  const Invocation *invocation = batch->invocation;
+  const Settings *settings = batch->settings;
+  CheckJob job = {.reference = settings->reference,
+                  .confine = settings->confine || settings->reference,
+                  .seconds = invocation->timeout,
+                  .bytes = invocation->memory};
+  for (const char *const *operand = invocation->operands; *operand; operand++) {
+    bool is_input = is_structure_file(*operand);
+    if (is_input && !job.file) {
+      command_error(invocation,
+                    "'%s' holds structures; name the program first, as in 'tvla3 "
+                    "check PROGRAM.tvp %s'",
+                    *operand, *operand);
+      return false;
+    }
+    job.file = is_input ? job.file : *operand;
+    job.input = is_input ? *operand : NULL;
+    if (is_input || !operand[1] || !is_structure_file(operand[1]))
+      g_array_append_val(batch->jobs, job);
+  }
+  return true;
+}
+
+// The job's path as one word, without the folders that all jobs share: "ann/list.tvp" is
+// "ann-list".
+static char *job_label(const Batch *batch, size_t index) {
+  const char *file = g_array_index(batch->jobs, CheckJob, index).file;
+  size_t shared = strlen(file);
+  for (size_t i = 0; i < batch->jobs->len; i++) {
+    const char *other = g_array_index(batch->jobs, CheckJob, i).file;
+    while (shared > 0 && (file[shared - 1] != '/' || strncmp(file, other, shared) != 0))
+      shared--;
+  }
+  const char *rest = file + shared;
+  size_t length = strlen(rest) - (g_str_has_suffix(rest, ".tvp") ? strlen(".tvp") : 0);
+  return g_strdelimit(g_strndup(rest, length), "/", '-');
+}
+
+// A label for each job, no two alike.
+static GPtrArray *label_jobs(const Batch *batch) {
+  GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
+  for (size_t i = 0; i < batch->jobs->len; i++) {
+    g_autofree char *base = job_label(batch, i);
+    char *label = g_strdup(base);
+    for (size_t copy = 2; g_ptr_array_find_with_equal_func(labels, label, g_str_equal, NULL);
+         copy++) {
+      g_free(label);
+      label = g_strdup_printf("%s-%zu", base, copy);
+    }
+    g_ptr_array_add(labels, label);
+  }
+  return labels;
+}
+
+// With several files, "out.html" becomes "out-LABEL.html" for each.
+static char *output_path(const Batch *batch, const char *path, size_t index) {
+  if (!path || batch->jobs->len == 1)
+    return g_strdup(path);
+  const char *dot = strrchr(path, '.');
+  const char *suffix = dot && !strchr(dot, '/') ? dot : path + strlen(path);
+  g_autoptr(GPtrArray) labels = label_jobs(batch);
+  return g_strdup_printf("%.*s-%s%s", (int)(suffix - path), path, (char *)labels->pdata[index],
+                         suffix);
+}
+
+static FileResult *run_job(const Batch *batch, size_t index) {
+  CheckOptions options = batch->settings->check;
+  g_autofree char *dot = output_path(batch, options.dot, index);
+  g_autofree char *html = output_path(batch, options.html, index);
+  options.dot = dot;
+  options.html = html;
+  options.preprocess = batch->invocation->preprocess;
+  options.threads = batch->invocation->threads / batch->workers;
+  options.progress = batch->jobs->len == 1 && isatty(STDERR_FILENO);
+  return check_file(&g_array_index(batch->jobs, CheckJob, index), &options);
+}
+
+static void print_result(const Batch *batch, const FileResult *result) {
+  const Invocation *invocation = batch->invocation;
+  g_autoptr(GString) text = g_string_new(NULL);
+  if (!invocation->json && batch->jobs->len > 1) {
+    g_autofree char *title = file_result_title(result);
+    g_string_append(text, "== ");
+    terminal_append(text, g_strdelimit(title, "\n", '?'), STYLE_BOLD, invocation->colour);
+    printf("%s\n", text->str);
+    fflush(stdout);
+    g_string_truncate(text, 0);
+  }
+  fputs(invocation->error_colour ? result->coloured_diagnostics : result->diagnostics, stderr);
+  if (invocation->json)
+    file_result_format_json(result, text);
+  else
+    file_result_format_text(result, invocation->colour, text);
+  printf("%s%s", text->str, !invocation->json && batch->jobs->len > 1 ? "\n" : "");
+  fflush(stdout);
+}
+
+static void add_result(Batch *batch, FileResult *result, double seconds) {
+  if (batch->settings->check.stats)
+    result->seconds = seconds;
+  g_ptr_array_add(batch->results, result);
+  if (!batch->settings->summary)
+    print_result(batch, result);
+}
+
+static GString *run_in_child(void *batch, size_t index) {
+  g_autoptr(FileResult) result = run_job(batch, index);
+  return file_result_pack(result);
+}
+
+static FileResult *result_of_unfinished(const CheckJob *job, const Ending *ending) {
+  FileResult *result = file_result_new(job->file, job->input);
+  if (ending->exhaustion != EXHAUSTED_NOTHING) {
+    g_autofree char *why =
+        g_strconcat("stopped by ", exhaustion_describe(ending->exhaustion), NULL);
+    file_result_note(result, VERDICT_UNKNOWN, why);
+    return result;
+  }
+  g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+  diagnostics_error(diagnostics, (Location){0}, "the check of '%s' broke off: %s", job->file,
+                    ending->failure ? ending->failure : "its result was damaged");
+  file_result_set_diagnostics(result, diagnostics);
+  return result;
+}
+
+static void receive_from_child(void *context, size_t index, const Ending *ending) {
+  Batch *batch = context;
+  FileResult *result = ending->output ? file_result_unpack(ending->output) : NULL;
+  if (!result)
+    result = result_of_unfinished(&g_array_index(batch->jobs, CheckJob, index), ending);
+  add_result(batch, result, ending->seconds);
+}
+
+// One file without limits has nothing to be kept apart from, and is easier to debug and profile
+// in this process.
+static void run_jobs(Batch *batch) {
+  double timeout = batch->invocation->timeout;
+  size_t memory = batch->invocation->memory;
+  batch->workers = MIN(batch->invocation->threads, batch->jobs->len);
+  if (batch->jobs->len == 1 && timeout == 0 && memory == 0) {
+    g_autoptr(GTimer) timer = g_timer_new();
+    FileResult *result = run_job(batch, 0);
+    add_result(batch, result, g_timer_elapsed(timer, NULL));
+    return;
+  }
+  bool draws = batch->settings->check.dot || batch->settings->check.html;
+  double spare_seconds = timeout / 10 + (draws ? SPARE_SECONDS_TO_DRAW : SPARE_SECONDS);
+  isolation_run(&(Isolation){.task_count = batch->jobs->len,
+                             .workers = batch->workers,
+                             .seconds = timeout > 0 ? timeout + spare_seconds : 0,
+                             .bytes = memory > 0 ? memory + memory / 4 + SPARE_BYTES : 0,
+                             .context = batch,
+                             .run = run_in_child,
+                             .finish = receive_from_child});
+}
+
+// Finds out before the work, not after it, that an output would land on an input.
+static bool outputs_are_safe(const Invocation *invocation, const Settings *settings) {
+  const char *const outputs[] = {settings->check.dot, settings->check.html, settings->junit};
+  for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+    if (!outputs[i])
+      continue;
+    if (!command_may_write(invocation, outputs[i]))
+      return false;
+    if (g_str_has_suffix(outputs[i], ".tvp") || is_structure_file(outputs[i])) {
+      // In "--junit *.tvp" the first submission would be taken for the output.
+      command_error(invocation, "'%s' is no name for a report; is a name missing before it?",
+                    outputs[i]);
+      return false;
+    }
+    for (size_t j = 0; j < i; j++) {
+      if (g_strcmp0(outputs[i], outputs[j]) == 0) {
+        command_error(invocation, "two reports cannot both go to '%s'", outputs[i]);
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+static bool write_summaries(const Batch *batch) {
+  const Invocation *invocation = batch->invocation;
+  g_autoptr(GString) text = g_string_new(NULL);
+  if (!invocation->json && (batch->jobs->len > 1 || batch->settings->summary))
+    results_format_table(batch->results, invocation->colour, text);
+  fputs(text->str, stdout);
+  if (!batch->settings->junit)
+    return true;
+  results_format_junit(batch->results, g_string_truncate(text, 0));
+  return command_write(invocation, batch->settings->junit, text->str, text->len);
+}
+
+static int run_check(const Invocation *invocation, const void *data) {
+  const Settings *settings = data;
+  if (settings->summary && invocation->json)
+    return command_error(invocation, "--summary and --json cannot be combined");
+  g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(CheckJob));
+  g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)file_result_free);
+  Batch batch = {.invocation = invocation, .settings = settings, .jobs = jobs, .results = results};
+  if (!outputs_are_safe(invocation, settings) || !plan_jobs(&batch))
+    return verdict_exit_status(VERDICT_ERROR);
+
+  run_jobs(&batch);
+  Verdict worst = write_summaries(&batch) ? VERDICT_PROVED : VERDICT_ERROR;
+  for (size_t i = 0; i < results->len; i++)
+    worst = MAX(worst, ((const FileResult *)results->pdata[i])->verdict);
+  return verdict_exit_status(worst);
+}
+
+static const char *const encodings[] = {"fused", "two-heap", NULL};
+
+static const Option options[] = {
+    {OPTION("prove-only", OPTION_FLAG, Settings, check.prove_only), NULL,
+     "skip the concrete search, so that the answer is proved or unknown"},
+    {OPTION("encoding", OPTION_CHOICE, Settings, check.encoding), NULL,
+     "how a proof represents the two heaps (default: fused)", .choices = encodings},
+    {OPTION("max-structures", OPTION_COUNT, Settings, check.max_structures), "N",
+     "give up on an analysis that holds more than N structures", .minimum = 1},
+    {OPTION("trace", OPTION_FLAG, Settings, check.trace), NULL,
+     "show a shortest abstract path to each message, or the calls that a %preserve claim compares"},
+    {OPTION("suggest", OPTION_FLAG, Settings, check.suggest), NULL,
+     "look for conditions that repair a wrong %refactoring"},
+    {OPTION("stats", OPTION_FLAG, Settings, check.stats), NULL,
+     "show where the time and the structures went"},
+    {OPTION("dot", OPTION_PATH, Settings, check.dot), "OUT.dot",
+     "write the structures behind the verdict, for Graphviz"},
+    {OPTION("html", OPTION_PATH, Settings, check.html), "OUT.html",
+     "write a report to explore in a browser"},
+    {OPTION("reference", OPTION_PATH, Settings, reference), "FILE.tvp",
+     "take the claims and the reference classes from this file, whatever each checked file says; "
+     "implies --confine"},
+    {OPTION("confine", OPTION_FLAG, Settings, confine), NULL,
+     "let a file include only from its own folder and the libraries"},
+    {OPTION("summary", OPTION_FLAG, Settings, summary), NULL,
+     "print only the table, with a line for each file"},
+    {OPTION("junit", OPTION_PATH, Settings, junit), "OUT.xml",
+     "write a JUnit report, with a test case for each file"},
+    {0},
+};
+
+static const Example examples[] = {
+    {"tvla3 check examples/dll_sll.tvp",
+     "Prove that a doubly linked list can replace a singly linked one."},
+    {"tvla3 check list.tvp --html list.html", "Also write a report to explore in a browser."},
+    {"tvla3 check reverse.tvp list.tvs --trace",
+     "Run a classic analysis, and show how each message is reached."},
+    {"tvla3 check --reference task.tvp --timeout 60 --summary submissions/*.tvp", "Grade a class."},
+    {0},
+};
+
+const Command command_check = {
+    .name = "check",
+    .operands = "FILE.tvp [INPUT.tvs]...",
+    .summary = "decide the claims of a paired file, or run a classic analysis",
+    .description =
+        "Decides every claim of a paired file: proved for all sizes, refuted by a run that is "
+        "shown, or unknown. On a classic file it runs the analysis from the structures of "
+        "INPUT.tvs, and answers proved, alarm or unknown.\n"
+        "Several files are checked apart, each within the limits, and a table follows. The exit "
+        "status is that of the worst verdict.",
+    .examples = examples,
+    .minimum_operands = 1,
+    .maximum_operands = SIZE_MAX,
+    .shared = SHARED_PREPROCESS | SHARED_LIMITS | SHARED_JSON | SHARED_JOBS,
+    .options = options,
+    .defaults = &(const Settings){.check.encoding = "fused"},
+    .settings_size = sizeof(Settings),
+    .run = run_check,
+};

@@ -1,0 +1,150 @@
+// Loads a file, hands each claim to its checker, side by side, and gathers their reports in order.
+#include "cli/check_file.h"
+
+#include "base/json.h"
+#include "cli/submission.h"
+
+#include <stdatomic.h>
+
+#pragma weak check_classic
+#pragma weak check_subtype
+#pragma weak check_preserve
+#pragma weak check_refactoring
+
+typedef struct Task {
+  const Claim *claim; // NULL for a classic analysis
+  Report report;
+  Verdict verdict;
+} Task;
+
+typedef struct Work {
+  const CheckJob *job;
+  CheckOptions options;
+  Input *input;
+  Task *tasks;
+  size_t task_count;
+  atomic_size_t next_task;
+} Work;
+
+static Verdict run_checker(const Work *work, const Claim *claim, Report *report) {
+  if (!claim)
+    return check_classic
+               ? check_classic(&work->options, work->input->text, work->job->input, report)
+               : VERDICT_UNKNOWN;
+  switch (claim->kind) {
+  case CLAIM_SUBTYPE:
+    return check_subtype ? check_subtype(&work->options, work->input->program, claim, report)
+                         : VERDICT_UNKNOWN;
+  case CLAIM_PRESERVE:
+    return check_preserve ? check_preserve(&work->options, work->input->program, claim, report)
+                          : VERDICT_UNKNOWN;
+  case CLAIM_REFACTORING:
+    return check_refactoring
+               ? check_refactoring(&work->options, work->input->program, claim, report)
+               : VERDICT_UNKNOWN;
+  }
+  g_assert_not_reached();
+}
+
+static gpointer take_tasks(gpointer data) {
+  Work *work = data;
+  for (size_t i; (i = atomic_fetch_add(&work->next_task, 1)) < work->task_count;) {
+    Task *task = &work->tasks[i];
+    task->verdict = run_checker(work, task->claim, &task->report);
+    if (diagnostics_error_count(task->report.diagnostics) > 0)
+      task->verdict = VERDICT_ERROR;
+  }
+  return NULL;
+}
+
+// The cores are split among the claims, and each checker may use its share.
+static void run_tasks(Work *work) {
+  size_t workers = MIN(work->options.threads, work->task_count);
+  work->options.threads /= workers;
+  work->options.progress &= workers == 1;
+  g_autoptr(GPtrArray) threads = g_ptr_array_new();
+  for (size_t i = 1; i < workers; i++) {
+    GThread *thread = g_thread_try_new("claims", take_tasks, work, NULL);
+    if (thread)
+      g_ptr_array_add(threads, thread);
+  }
+  take_tasks(work);
+  for (size_t i = 0; i < threads->len; i++)
+    g_thread_join(threads->pdata[i]);
+}
+
+static void prepare_tasks(Work *work, Budget *budget) {
+  const Program *program = work->input->program;
+  work->task_count = program ? program->claims->len : 1;
+  work->tasks = g_new0(Task, work->task_count);
+  for (size_t i = 0; i < work->task_count; i++) {
+    work->tasks[i].claim = program ? program->claims->pdata[i] : NULL;
+    work->tasks[i].report = (Report){.sources = work->input->sources,
+                                     .diagnostics = diagnostics_new(),
+                                     .budget = budget,
+                                     .text = g_string_new(NULL),
+                                     .summary = g_string_new(NULL),
+                                     .json = g_string_new(NULL)};
+    json_begin_object(work->tasks[i].report.json, NULL);
+  }
+}
+
+static void gather(Work *work, Task *task, FileResult *result) {
+  Report *report = &task->report;
+  g_string_erase(report->json, 0, 1); // the opening brace
+  ClaimResult claim = {
+      .kind = g_strdup(task->claim ? claim_kind_name(task->claim->kind) : "classic"),
+      .name = g_strdup(task->claim ? task->claim->name : work->job->file),
+      .verdict = task->verdict,
+      .summary = g_string_free(report->summary, FALSE),
+      .text = g_string_free(report->text, FALSE),
+      .fields = g_string_free(report->json, FALSE),
+  };
+  file_result_add_claim(result, claim);
+  diagnostics_append(work->input->diagnostics, report->diagnostics);
+  diagnostics_free(report->diagnostics);
+}
+
+// A file with nothing to check must not look proved.
+static bool check_paired_input(const CheckJob *job, const Input *input) {
+  Location start = {input->source, 1, 1};
+  if (job->input) {
+    diagnostics_error(input->diagnostics, start,
+                      "a paired file needs no initial structures, but '%s' was given", job->input);
+  } else if (input->program->claims->len == 0) {
+    diagnostics_error(input->diagnostics, start,
+                      "there is no claim to check; add one, such as '%%subtype New <: Old'");
+  }
+  return diagnostics_error_count(input->diagnostics) == 0;
+}
+
+static bool load(Work *work, const char *folder) {
+  const CheckJob *job = work->job;
+  PreprocessOptions *options = &work->options.preprocess;
+  if (job->confine && !submission_stays_in(work->input, job->file, folder))
+    return false;
+  if (job->confine && !job->reference)
+    options->confine_to = folder;
+  bool loaded = job->reference ? submission_read(work->input, job->file, job->reference, options)
+                               : input_read(work->input, job->file, options);
+  return loaded && (!work->input->program || check_paired_input(job, work->input));
+}
+
+FileResult *check_file(const CheckJob *job, const CheckOptions *options) {
+  g_autoptr(Budget) budget = budget_new(job->seconds, job->bytes);
+  g_autoptr(Input) input = input_new();
+  g_autofree char *folder = g_path_get_dirname(job->file);
+  FileResult *result = file_result_new(job->file, job->input);
+  Work work = {.job = job, .options = *options, .input = input};
+  if (load(&work, folder)) {
+    prepare_tasks(&work, budget);
+    run_tasks(&work);
+    for (size_t i = 0; i < work.task_count; i++)
+      gather(&work, &work.tasks[i], result);
+    g_free(work.tasks);
+  } else {
+    file_result_note(result, VERDICT_ERROR, "");
+  }
+  file_result_set_diagnostics(result, input->diagnostics);
+  return result;
+}

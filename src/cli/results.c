@@ -1,0 +1,141 @@
+// Builds the result of a file, and carries it between processes.
+#include "cli/results.h"
+
+#include <math.h>
+#include <string.h>
+
+static void claim_result_clear(gpointer data) {
+  ClaimResult *claim = data;
+  g_free(claim->kind);
+  g_free(claim->name);
+  g_free(claim->summary);
+  g_free(claim->text);
+  g_free(claim->fields);
+}
+
+static FileResult *file_result_allocate(void) {
+  FileResult *result = g_new0(FileResult, 1);
+  result->claims = g_array_new(FALSE, TRUE, sizeof(ClaimResult));
+  g_array_set_clear_func(result->claims, claim_result_clear);
+  result->seconds = NAN;
+  return result;
+}
+
+FileResult *file_result_new(const char *file, const char *input) {
+  FileResult *result = file_result_allocate();
+  result->file = g_strdup(file);
+  result->input = g_strdup(input ? input : "");
+  result->verdict = VERDICT_PROVED;
+  result->summary = g_strdup("");
+  result->diagnostics = g_strdup("");
+  result->coloured_diagnostics = g_strdup("");
+  result->json_diagnostics = g_strdup("[]");
+  return result;
+}
+
+void file_result_free(FileResult *result) {
+  if (!result)
+    return;
+  g_free(result->file);
+  g_free(result->input);
+  g_free(result->summary);
+  g_free(result->diagnostics);
+  g_free(result->coloured_diagnostics);
+  g_free(result->json_diagnostics);
+  g_array_unref(result->claims);
+  g_free(result);
+}
+
+static void replace(char **field, char *text) {
+  g_free(*field);
+  *field = text;
+}
+
+void file_result_note(FileResult *result, Verdict verdict, const char *summary) {
+  if (verdict <= result->verdict)
+    return;
+  result->verdict = verdict;
+  replace(&result->summary, g_strndup(summary, strcspn(summary, "\n")));
+}
+
+void file_result_add_claim(FileResult *result, ClaimResult claim) {
+  g_array_append_val(result->claims, claim);
+  // A classic analysis is named after its file, which the table shows anyway.
+  const char *name = strcmp(claim.name, result->file) == 0 ? "" : claim.name;
+  g_autofree char *summary =
+      g_strconcat(name, *name && *claim.summary ? ": " : "", claim.summary, NULL);
+  file_result_note(result, claim.verdict, summary);
+}
+
+static char *diagnostics_as_text(const Diagnostics *diagnostics, bool colour) {
+  GString *text = g_string_new(NULL);
+  diagnostics_format(diagnostics, colour, text);
+  return g_string_free(text, FALSE);
+}
+
+static char *describe_first_error(const Diagnostics *diagnostics, const char *file) {
+  size_t index = 0;
+  while (diagnostics_at(diagnostics, index)->severity != SEVERITY_ERROR)
+    index++;
+  const Diagnostic *error = diagnostics_at(diagnostics, index);
+  Location location = error->location;
+  if (!location.source || location.line == 0)
+    return g_strdup(error->text);
+  if (strcmp(location.source->name, file) == 0)
+    return g_strdup_printf("line %u: %s", location.line, error->text);
+  return g_strdup_printf("%s:%u: %s", location.source->name, location.line, error->text);
+}
+
+void file_result_set_diagnostics(FileResult *result, const Diagnostics *diagnostics) {
+  replace(&result->diagnostics, diagnostics_as_text(diagnostics, false));
+  replace(&result->coloured_diagnostics, diagnostics_as_text(diagnostics, true));
+  GString *json = g_string_new(NULL);
+  diagnostics_format_json(diagnostics, NULL, json);
+  replace(&result->json_diagnostics, g_string_free(json, FALSE));
+  if (diagnostics_error_count(diagnostics) > 0) {
+    result->verdict = VERDICT_PROVED; // the error's own words are the better summary
+    g_autofree char *summary = describe_first_error(diagnostics, result->file);
+    file_result_note(result, VERDICT_ERROR, summary);
+  }
+}
+
+char *file_result_title(const FileResult *result) {
+  return g_strconcat(result->file, *result->input ? " " : "", result->input, NULL);
+}
+
+// The packed form is a GVariant of byte strings, since a path need not be UTF-8.
+#define CLAIM_TYPE "(ayayiayayay)"
+#define FILE_TYPE "(ayayiayayayaya" CLAIM_TYPE ")"
+#define CLAIM_FORMAT "(^ay^ayi^ay^ay^ay)"
+#define FILE_FORMAT "(^ay^ayi^ay^ay^ay^aya" CLAIM_TYPE ")"
+
+GString *file_result_pack(const FileResult *result) {
+  GVariantBuilder claims;
+  g_variant_builder_init(&claims, G_VARIANT_TYPE("a" CLAIM_TYPE));
+  for (size_t i = 0; i < result->claims->len; i++) {
+    const ClaimResult *claim = &g_array_index(result->claims, ClaimResult, i);
+    g_variant_builder_add(&claims, CLAIM_FORMAT, claim->kind, claim->name, claim->verdict,
+                          claim->summary, claim->text, claim->fields);
+  }
+  g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
+      FILE_FORMAT, result->file, result->input, result->verdict, result->summary,
+      result->diagnostics, result->coloured_diagnostics, result->json_diagnostics, &claims));
+  return g_string_new_len(g_variant_get_data(packed), (gssize)g_variant_get_size(packed));
+}
+
+FileResult *file_result_unpack(const GString *bytes) {
+  g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new_from_data(
+      G_VARIANT_TYPE(FILE_TYPE), bytes->str, bytes->len, FALSE, NULL, NULL));
+  if (!g_variant_is_normal_form(packed))
+    return NULL;
+  FileResult *result = file_result_allocate();
+  g_autoptr(GVariantIter) claims = NULL;
+  g_variant_get(packed, FILE_FORMAT, &result->file, &result->input, &result->verdict,
+                &result->summary, &result->diagnostics, &result->coloured_diagnostics,
+                &result->json_diagnostics, &claims);
+  ClaimResult claim;
+  while (g_variant_iter_next(claims, CLAIM_FORMAT, &claim.kind, &claim.name, &claim.verdict,
+                             &claim.summary, &claim.text, &claim.fields))
+    g_array_append_val(result->claims, claim);
+  return result;
+}

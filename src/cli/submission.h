@@ -1,0 +1,12 @@
+// A student's file, read together with the teacher's reference classes and claims.
+#pragma once
+
+#include "cli/input.h"
+
+// Like input_read. The claims, and every class that the reference defines, come from the reference
+// alone. The submission includes only from its own folder and the libraries.
+bool submission_read(Input *input, const char *path, const char *reference,
+                     const PreprocessOptions *options);
+
+// Whether the file really lies in the folder, and is no link to another; if not, adds an error.
+bool submission_stays_in(Input *input, const char *path, const char *folder);
