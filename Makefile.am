@@ -30,7 +30,7 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_PROGRAMS =
-EXTRA_DIST = README.md doc examples
+EXTRA_DIST = README.md bootstrap doc examples $(LIBRARY_FOLDERS)
 
 include src/base/local.mk
 include src/logic/local.mk
@@ -46,3 +46,26 @@ include src/symbolic/local.mk
 include src/adapt/local.mk
 include src/figure/local.mk
 include src/cli/local.mk
+
+# The TVP libraries are installed whole, so that a new file needs no entry here.
+LIBRARY_FOLDERS = predicates tvp
+list_libraries = (cd $(srcdir) && find $(LIBRARY_FOLDERS) -type f ! -name '*~')
+
+install-data-local:
+	$(list_libraries) | while read -r file; do \
+	  $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && \
+	  $(INSTALL_DATA) "$(srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit 1; \
+	done
+
+uninstall-local:
+	$(list_libraries) | while read -r file; do rm -f "$(DESTDIR)$(pkgdatadir)/$$file"; done
+
+# The installed program must find the installed libraries from any folder.
+installcheck-local:
+	example="$$(cd $(srcdir) && pwd)/examples/dll_sll.tvp" && cd / && \
+	  "$(DESTDIR)$(bindir)/tvla3" check "$$example"
+
+# For tools that parse the sources, such as clang-tidy.
+.PHONY: print-cppflags
+print-cppflags:
+	@echo -DHAVE_CONFIG_H $(DEFAULT_INCLUDES) $(AM_CPPFLAGS)
