@@ -1,0 +1,56 @@
+// The choices that one attempt at a proof makes. Every plan is sound; they differ in what they can
+// prove and in what that costs.
+#pragma once
+
+#include "prove/model.h"
+
+typedef enum EncodingKind { ENCODING_FUSED, ENCODING_TWO_HEAP } EncodingKind;
+
+// When the turn passes from one side to the other during a call.
+typedef enum Pace {
+  PACE_LOOP,       // at each loop head: lock-step
+  PACE_COMPARISON, // after each comparison of data
+  PACE_OUTER_LOOP, // at the heads of outermost loops
+  PACE_CALL,       // when the side is done
+} Pace;
+
+typedef struct Schedule {
+  Pace pace;
+  Side first;
+} Schedule;
+
+typedef enum Order { ORDER_NONE, ORDER_ASCENDING, ORDER_DESCENDING } Order;
+
+enum { PLAN_MAX_TRACKED = 4 };
+
+// The pointer fields of one side along which reachability is followed. With more than one, the
+// nodes form trees.
+typedef struct Backbone {
+  const Field *fields[PLAN_MAX_TRACKED];
+  size_t count;
+} Backbone;
+
+// The parts of the abstraction that not every proof needs.
+typedef struct Features {
+  bool sentinels;    // the nodes that a constructor allocates are landmarks, where rings are cut
+  bool cycles;       // a store may close a cycle
+  bool repairing;    // a node changes partners when data is copied into it
+  bool hoarding;     // unreachable nodes are dropped only when a call ends
+  bool lasting_brands; // in trees too, brands stay on the nodes that a search has passed
+  bool own_lists;    // each counter of an object counts one of its lists, rather than all
+  Order order;       // keep track of which stretches of a list are sorted
+} Features;
+
+typedef struct Plan {
+  EncodingKind encoding;
+  const Correspondence *correspondence; // checked after each call; includes the declared one
+  Backbone backbone[SIDE_COUNT];
+  Features features;
+  Schedule *schedules; // by Model.scenarios
+} Plan;
+
+bool plan_tracks(const Plan *plan, const Column *column);
+bool plan_has_trees(const Plan *plan, Side side);
+
+// Such as "in lock-step".
+const char *schedule_describe(Schedule schedule);

@@ -1,0 +1,90 @@
+// One attempt to prove a %subtype claim: the classic analysis that the claim lowers to under a
+// plan, its fixpoint, and how to read that in terms of the classes.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "engine/fixpoint.h"
+#include "prove/plan.h"
+
+typedef enum ProofStatus {
+  PROOF_COMPLETE,   // the fixpoint has no message, and every operation ends in it
+  PROOF_ALARM,      // a message: the claim may be false, or the abstraction too coarse
+  PROOF_UNMODELLED, // a run reaches a construct that the prover does not model
+  PROOF_NO_EXIT,    // some operation never returns or throws
+  PROOF_TOO_LARGE,  // the limit on structures was hit
+  PROOF_STOPPED,    // the budget ran out, or the engine could not go on
+} ProofStatus;
+
+typedef enum PlaceKind {
+  PLACE_CLIENT, // between calls
+  PLACE_ENTRY,  // the arguments are being chosen
+  PLACE_BODY,   // side `turn` is about to run its instruction
+  PLACE_EXIT,   // both sides are done; the checks run
+} PlaceKind;
+
+// What a location of the analysis stands for.
+typedef struct Place {
+  PlaceKind kind;
+  const Scenario *scenario;          // NULL between calls
+  const Instruction *at[SIDE_COUNT]; // each side's next instruction (and source line), or NULL
+  Side turn;
+  bool minor; // inside the actions of one instruction: not worth showing
+} Place;
+
+// What a predicate means to a reader of the classes.
+typedef enum Role {
+  ROLE_ROOT,     // p(v): a pointer field of the object
+  ROLE_LOCAL,    // p(v): a pointer variable
+  ROLE_LINK,     // p(v,w): a pointer field of a node
+  ROLE_PIN_LINK, // p(v): that field points to the node where `target` holds (it closes a ring)
+  ROLE_FLAG,     // p(v): a bool field of a node
+  ROLE_FREED,    // p(v)
+  ROLE_BRAND,    // p(v), for both sides; usually 1/2 on the nodes that nobody has looked at
+  ROLE_HOLDS,    // p(v): this side stored the argument `name` in v during this call
+  ROLE_REACH,    // p(v): this side reaches v, so v is one of its nodes
+  ROLE_ON_SIDE,  // p(v), two heaps only: v is a node of this side
+  ROLE_PARTNER,  // p(v,w), two heaps only: v and w correspond
+  ROLE_VALUE,    // p(v): v is not a node but stands for the data argument `name`
+} Role;
+
+typedef struct Meaning {
+  size_t predicate;
+  Role role;
+  Side side;
+  const char *name; // as in the source
+  size_t target;    // ROLE_PIN_LINK
+  bool backbone;    // a link that gives the order of a list or the children in a tree
+} Meaning;
+
+typedef struct Script Script;
+
+typedef struct Proof {
+  ProofStatus status;
+  Plan plan;
+  Correspondence *correspondence; // the plan's
+  Model *model;
+  Script *script;
+  Analysis *analysis; // NULL, like the fixpoint, only with PROOF_STOPPED
+  Fixpoint *fixpoint;
+  size_t invariant; // the location between calls
+
+  // Unless the proof is complete:
+  char *reason;            // a phrase, such as "the results may differ"
+  const Scenario *culprit; // or NULL
+  const Finding *alarm;    // or NULL; it has the witness, and its edge leads from the place
+} Proof;
+
+void proof_free(Proof *proof);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
+
+Place proof_place(const Proof *proof, size_t label);
+
+// The Meanings of the predicates at a location. They live as long as the proof.
+GArray *proof_meanings(const Proof *proof, size_t label);
+
+// How many structures the locations of one scenario hold.
+size_t proof_scenario_structures(const Proof *proof, const Scenario *scenario);
+
+// The analysis as one self-contained TVP text, and its input. The caller frees each.
+char *proof_program_text(const Proof *proof);
+char *proof_input_text(const Proof *proof);

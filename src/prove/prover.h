@@ -1,0 +1,20 @@
+// Proves a %subtype claim by trying plans in a fixed order. Effort is counted in structures, so the
+// outcome does not depend on the speed of the machine.
+#pragma once
+
+#include "prove/proof.h"
+
+typedef struct ProverOptions {
+  EncodingKind encoding;
+  Budget *budget;
+  size_t max_structures; // for one attempt; 0: the default
+  size_t threads;
+  bool time_phases;
+  void (*progress)(const Progress *progress, void *data);
+  void *progress_data;
+  GString *log; // if not NULL, gets a line on each attempt
+} ProverOptions;
+
+// Returns the first complete proof, or else the attempt that got furthest. The subject and the
+// sources must outlive it.
+Proof *prover_prove(const Subject *subject, const ProverOptions *options, Sources *sources);
