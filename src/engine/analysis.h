@@ -22,6 +22,7 @@ typedef struct Constraint {
   ConstraintOrigin origin;
   size_t predicate; // NO_PREDICATE if written
   Location location;
+  const char *property; // with CONSTRAINT_PROPERTY: its name, a static string
 } Constraint;
 
 // predicate(arguments...) = value. An argument may be repeated.

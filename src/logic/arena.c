@@ -23,6 +23,14 @@ void *arena_copy(Arena *arena, const void *source, size_t bytes) {
   return bytes ? memcpy(copy, source, bytes) : copy;
 }
 
+void arena_reset(Arena *arena) {
+  if (!arena->chunks)
+    return;
+  g_slist_free_full(g_steal_pointer(&arena->chunks->next), g_free);
+  arena->left += (size_t)(arena->next - (char *)arena->chunks->data);
+  arena->next = arena->chunks->data;
+}
+
 void arena_clear(Arena *arena) {
   g_slist_free_full(arena->chunks, g_free);
   *arena = (Arena){0};
