@@ -23,6 +23,7 @@ libsupport_a_SOURCES = tests/support/support.c tests/support/support.h
 LDADD = libsupport.a $(LIBRARIES_USED) $(CMOCKA_LIBS)
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
+THREAD_TESTS =
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
   TVLA3_SOURCE_DIR='$(abs_top_srcdir)' TVLA3_BUILD_DIR='$(abs_top_builddir)';
@@ -64,6 +65,11 @@ uninstall-local:
 installcheck-local:
 	example="$$(cd $(srcdir) && pwd)/examples/dll_sll.tvp" && cd / && \
 	  "$(DESTDIR)$(bindir)/tvla3" check "$$example"
+
+# The tests that start threads, for a build with ThreadSanitizer.
+.PHONY: check-threads
+check-threads: all
+	$(MAKE) $(AM_MAKEFLAGS) check check_PROGRAMS='$(THREAD_TESTS)' TESTS='$(THREAD_TESTS)'
 
 # For tools that parse the sources, such as clang-tidy.
 .PHONY: print-cppflags

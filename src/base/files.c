@@ -23,14 +23,14 @@ bool files_write_all(int descriptor, const char *bytes, size_t length) {
   return true;
 }
 
-// This and the next two return 0 or an errno value.
+// The static functions that write return 0 or an errno value.
 static int write_and_close(int descriptor, const char *bytes, size_t length) {
   int failure = files_write_all(descriptor, bytes, length) ? 0 : errno;
   return close(descriptor) != 0 && !failure ? errno : failure;
 }
 
 static int write_in_place(const char *path, const char *bytes, size_t length) {
-  int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+  int descriptor = open(path, O_WRONLY | O_CLOEXEC);
   return descriptor < 0 ? errno : write_and_close(descriptor, bytes, length);
 }
 
@@ -61,19 +61,32 @@ char *files_real_path(const char *path) {
   return copy;
 }
 
-// /dev/stdout leads to a regular file when the shell redirects it, and that file must stay.
-static bool is_open_stream(const char *path) {
-  return g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/") ||
-         g_str_has_prefix(path, "/proc/self/fd/");
+// The descriptor that a path such as /dev/stdout stands for, or -1. When the shell redirects it to
+// a regular file, replacing or reopening that file would lose the rest of the output.
+static int named_descriptor(const char *path) {
+  guint64 number = 0;
+  if (g_str_has_prefix(path, "/dev/fd/") &&
+      g_ascii_string_to_unsigned(path + strlen("/dev/fd/"), 10, 0, G_MAXINT, &number, NULL))
+    return (int)number;
+  if (strcmp(path, "/dev/stdout") == 0)
+    return STDOUT_FILENO;
+  return strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO : -1;
+}
+
+static int write_path(const char *path, const char *bytes, size_t length) {
+  int descriptor = named_descriptor(path);
+  if (descriptor >= 0)
+    return fflush(stdout) == 0 && files_write_all(descriptor, bytes, length) ? 0 : errno;
+  struct stat old;
+  bool exists = stat(path, &old) == 0;
+  if (exists && !S_ISREG(old.st_mode))
+    return write_in_place(path, bytes, length);
+  g_autofree char *target = files_real_path(path); // a link stays a link
+  return write_and_rename(target ? target : path, exists ? &old : NULL, bytes, length);
 }
 
 bool files_write(const char *path, const char *bytes, size_t length, GError **error) {
-  struct stat old;
-  bool exists = stat(path, &old) == 0;
-  g_autofree char *target = files_real_path(path); // a link stays a link
-  int failure = exists && (!S_ISREG(old.st_mode) || is_open_stream(path))
-                    ? write_in_place(path, bytes, length)
-                    : write_and_rename(target ? target : path, exists ? &old : NULL, bytes, length);
+  int failure = write_path(path, bytes, length);
   if (failure)
     g_set_error(error, G_FILE_ERROR, (gint)g_file_error_from_errno(failure),
                 "cannot write '%s': %s", path, g_strerror(failure));

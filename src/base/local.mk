@@ -17,3 +17,5 @@ src/base/folders.h: Makefile
 	@$(MKDIR_P) src/base
 	@printf '#define TVLA3_%s_FOLDER "%s"\n' DATA "$(pkgdatadir)" \
 	  SOURCE "$$(cd $(top_srcdir) && pwd)" BUILD "$(abs_top_builddir)" > $@
+
+check_PROGRAMS += tests/base/test_base

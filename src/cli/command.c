@@ -43,7 +43,6 @@ bool command_write(const Invocation *invocation, const char *path, const char *b
   }
   if (!command_may_write(invocation, path))
     return false;
-  fflush(stdout); // the path may be /dev/stdout
   g_autoptr(GError) error = NULL;
   if (files_write(path, bytes, length, &error))
     return true;

@@ -5,3 +5,6 @@
 
 void help_format_overview(const Command *const *commands, GString *out);
 void help_format_command(const Command *command, GString *out);
+
+// The part of the man page that describes the commands, in roff.
+void help_format_manual(const Command *const *commands, GString *out);

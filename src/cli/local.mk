@@ -1,7 +1,7 @@
 tvla3_SOURCES += \
   src/cli/check.c src/cli/check.h \
   src/cli/check_file.c src/cli/check_file.h \
-  src/cli/help.c src/cli/help.h \
+  src/cli/help.c src/cli/help.h src/cli/manual.c \
   src/cli/submission.c src/cli/submission.h
 
 libtvla3_a_SOURCES += \
@@ -11,3 +11,21 @@ libtvla3_a_SOURCES += \
   src/cli/options.c src/cli/options.h \
   src/cli/results.c src/cli/results.h src/cli/results_format.c
 tvla3_LDFLAGS = $$(nm libtvla3.a | grep -q ' T program_load$$' && echo -u program_load)
+
+# The man page takes its commands and options from the program's own tables.
+nodist_man_MANS = tvla3.1
+CLEANFILES += tvla3.1
+tvla3.1: doc/tvla3.1.in tvla3$(EXEEXT)
+	$(AM_V_GEN)./tvla3$(EXEEXT) --help=roff > $@.commands && \
+	  sed -e 's|@VERSION[@]|$(VERSION)|' -e 's|@pkgdatadir[@]|$(pkgdatadir)|' \
+	    -e '/^@COMMANDS[@]/{r $@.commands' -e 'd;}' $(srcdir)/doc/tvla3.1.in > $@.new && \
+	  rm $@.commands && mv $@.new $@
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = contrib/bash/tvla3
+vimsyntaxdir = $(datadir)/vim/vimfiles/syntax
+dist_vimsyntax_DATA = contrib/vim/syntax/tvp.vim
+vimdetectdir = $(datadir)/vim/vimfiles/ftdetect
+dist_vimdetect_DATA = contrib/vim/ftdetect/tvp.vim
+
+check_PROGRAMS += tests/cli/test_command_line tests/cli/test_examples

@@ -17,12 +17,16 @@
 #pragma weak command_draw
 #pragma weak command_tvla
 
-static int print_help(const Command *const *commands, const Command *command) {
+static void print_about_all(void (*format)(const Command *const *, GString *),
+                            const Command *const *commands, FILE *stream) {
   g_autoptr(GString) text = g_string_new(NULL);
-  if (command)
-    help_format_command(command, text);
-  else
-    help_format_overview(commands, text);
+  format(commands, text);
+  fputs(text->str, stream);
+}
+
+static int print_help(const Command *command) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  help_format_command(command, text);
   fputs(text->str, stdout);
   return 0;
 }
@@ -36,7 +40,7 @@ static int run_command(const Command *command, int argc, char **argv) {
   if (!line)
     return verdict_exit_status(VERDICT_ERROR);
   if (line->help)
-    return print_help(NULL, command);
+    return print_help(command);
   budget_catch_interrupt();
   return command->run(&line->invocation, line->settings);
 }
@@ -60,29 +64,39 @@ static int refuse_command(const Command *const *commands, const char *word) {
   return command_error(&plain, "unknown command '%s'; see 'tvla3 --help'", word);
 }
 
+static bool asks_for_help(const char *word) {
+  static const char *const words[] = {"help", "--help", "-h", NULL};
+  return g_strv_contains(words, word);
+}
+
+static bool print_information(const Command *const *commands, const char *request) {
+  if (asks_for_help(request))
+    print_about_all(help_format_overview, commands, stdout);
+  else if (strcmp(request, "--help=roff") == 0) // the build makes the man page from this
+    print_about_all(help_format_manual, commands, stdout);
+  else if (strcmp(request, "--version") == 0)
+    puts(PACKAGE_STRING);
+  else
+    return false;
+  return true;
+}
+
 static int dispatch(const Command *const *commands, int argc, char **argv) {
   g_autofree char *program = g_path_get_basename(argv[0]);
   if (strcmp(program, "tvla") == 0)
     return run_command(&command_tvla, argc, argv);
   if (argc < 2) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    help_format_overview(commands, text);
-    fputs(text->str, stderr);
+    print_about_all(help_format_overview, commands, stderr);
     return verdict_exit_status(VERDICT_ERROR);
   }
-  if (strcmp(argv[1], "--version") == 0) {
-    puts(PACKAGE_STRING);
+  if (argc == 2 && print_information(commands, argv[1]))
     return 0;
-  }
-  static const char *const help_words[] = {"help", "--help", "-h", NULL};
-  bool wants_help = g_strv_contains(help_words, argv[1]);
-  if (wants_help && argc == 2)
-    return print_help(commands, NULL);
+  bool wants_help = asks_for_help(argv[1]);
   const char *name = argv[wants_help ? 2 : 1];
   const Command *command = find_command(commands, name);
   if (!command)
     return refuse_command(commands, name);
-  return wants_help ? print_help(commands, command) : run_command(command, argc - 1, argv + 1);
+  return wants_help ? print_help(command) : run_command(command, argc - 1, argv + 1);
 }
 
 int main(int argc, char **argv) {

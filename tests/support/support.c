@@ -46,22 +46,54 @@ char *scratch_file(const char *name, const char *text) {
   return path;
 }
 
-Outcome *run_tvla3_argv(const char *const *arguments) {
+char *build_path(const char *relative) {
+  return path_below("TVLA3_BUILD_DIR", ".", relative);
+}
+
+static Outcome *spawn(const char *folder, char **command, char **environment) {
+  Outcome *outcome = g_new0(Outcome, 1);
+  int ending = 0;
+  g_autoptr(GError) error = NULL;
+  if (g_spawn_sync(folder, command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &outcome->out,
+                   &outcome->err, &ending, &error))
+    outcome->status = WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending);
+  else
+    *outcome = (Outcome){.status = 127, .out = g_strdup(""), .err = g_strdup(error->message)};
+  return outcome;
+}
+
+Outcome *spawn_tvla3(const char *folder, const char *const *arguments) {
   g_autoptr(GPtrArray) command = g_ptr_array_new_with_free_func(g_free);
-  g_ptr_array_add(command, path_below("TVLA3_BUILD_DIR", ".", "tvla3"));
+  g_ptr_array_add(command, build_path("tvla3"));
   for (; *arguments; arguments++)
     g_ptr_array_add(command, g_strdup(*arguments));
   g_ptr_array_add(command, NULL);
+  return spawn(folder, (char **)command->pdata, NULL);
+}
 
-  g_autofree char *top = source_path(".");
-  Outcome *outcome = g_new0(Outcome, 1);
-  int ending = 0;
-  assert_true(g_spawn_sync(top, (char **)command->pdata, NULL, G_SPAWN_DEFAULT, NULL, NULL,
-                           &outcome->out, &outcome->err, &ending, NULL));
-  outcome->status = WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending);
-  // A sanitizer's exit status can look like a verdict.
+void assert_sound(const Outcome *outcome) {
   assert_lacks(outcome->err, "Sanitizer");
   assert_lacks(outcome->err, ": runtime error: ");
+  assert_lacks(outcome->err, "-CRITICAL **");
+}
+
+Outcome *run_tvla3_argv(const char *const *arguments) {
+  g_autofree char *top = source_path(".");
+  Outcome *outcome = spawn_tvla3(top, arguments);
+  assert_sound(outcome);
+  return outcome;
+}
+
+Outcome *run_shell(const char *script) {
+  g_autofree char *build = build_path(".");
+  g_autofree char *top = source_path(".");
+  g_autofree char *path = g_strconcat(build, ":", g_getenv("PATH"), NULL);
+  g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PATH", path, TRUE);
+  environment = g_environ_setenv(environment, "TOP", top, TRUE);
+  g_autofree char *folder = scratch_path(".");
+  const char *command[] = {"bash", "-c", script, NULL};
+  Outcome *outcome = spawn(folder, (char **)command, environment);
+  assert_sound(outcome);
   return outcome;
 }
 

@@ -13,6 +13,9 @@
 // A path below the top of the source tree. The caller frees it.
 char *source_path(const char *relative);
 
+// The same for the build folder.
+char *build_path(const char *relative);
+
 // A path in a folder that is removed when the test program ends. The caller frees it.
 char *scratch_path(const char *name);
 // The same, after writing `text` there.
@@ -27,8 +30,15 @@ typedef struct Outcome {
 // Runs the built tvla3 at the top of the source tree.
 Outcome *run_tvla3(const char *argument, ...) G_GNUC_NULL_TERMINATED;
 Outcome *run_tvla3_argv(const char *const *arguments);
+// Runs a bash script in the scratch folder, with the built tvla3 on PATH and the source tree in $TOP.
+Outcome *run_shell(const char *script);
+// Asserts nothing, so any thread may call it. Pass the outcome to assert_sound afterwards.
+Outcome *spawn_tvla3(const char *folder, const char *const *arguments);
 void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+
+// No sanitizer complained: its exit status can look like a verdict.
+void assert_sound(const Outcome *outcome);
 
 // Each shows the whole text when it fails.
 void assert_status(const Outcome *outcome, int status);

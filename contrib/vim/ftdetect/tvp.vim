@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.tvp,*.tvs setlocal filetype=tvp

@@ -1,0 +1,107 @@
+// Runs each file under examples/ whose first line states its verdict:
+//
+//   // expect: VERDICT [by COMMAND] [with ARGUMENTS]
+//
+// as `tvla3 COMMAND FILE ARGUMENTS`, in the file's folder. The command is `test` for the verdict
+// passed, and otherwise `check`.
+#include "support/support.h"
+
+#include "base/verdict.h"
+
+#include <string.h>
+
+typedef struct ExampleFile {
+  char *name; // below the top of the source tree
+  char *first_line;
+  char *verdict;
+  Outcome *outcome; // NULL if the first line is malformed
+} ExampleFile;
+
+static void example_free(gpointer data) {
+  ExampleFile *example = data;
+  g_free(example->name);
+  g_free(example->first_line);
+  g_free(example->verdict);
+  g_clear_pointer(&example->outcome, outcome_free);
+  g_free(example);
+}
+
+static void find_examples(const char *name, GPtrArray *examples) {
+  g_autofree char *path = source_path(name);
+  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+  for (const char *entry; folder && (entry = g_dir_read_name(folder));) {
+    g_autofree char *inner = g_build_filename(name, entry, NULL);
+    find_examples(inner, examples);
+  }
+  g_autofree char *text = NULL;
+  if (g_str_has_suffix(name, ".tvp") && g_file_get_contents(path, &text, NULL, NULL) &&
+      g_str_has_prefix(text, "// expect")) {
+    ExampleFile *example = g_new0(ExampleFile, 1);
+    example->name = g_strdup(name);
+    example->first_line = g_strndup(text, strcspn(text, "\r\n"));
+    g_ptr_array_add(examples, example);
+  }
+}
+
+static int compare_names(const void *a, const void *b) {
+  return strcmp((*(ExampleFile *const *)a)->name, (*(ExampleFile *const *)b)->name);
+}
+
+static void run_example(gpointer data, gpointer pattern) {
+  ExampleFile *example = data;
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!g_regex_match(pattern, example->first_line, 0, &match))
+    return;
+  example->verdict = g_match_info_fetch(match, 1);
+  g_autofree char *path = source_path(example->name);
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *file = g_path_get_basename(path);
+  g_autofree char *command = g_match_info_fetch(match, 2);
+  g_autofree char *extra = g_match_info_fetch(match, 3);
+  const char *usual = strcmp(example->verdict, "passed") == 0 ? "test" : "check";
+  g_autofree char *line = g_strjoin(" ", command && *command ? command : usual, file, extra, NULL);
+  g_auto(GStrv) arguments = NULL;
+  if (g_shell_parse_argv(line, NULL, &arguments, NULL))
+    example->outcome = spawn_tvla3(folder, (const char *const *)arguments);
+}
+
+static void run_side_by_side(const GPtrArray *examples) {
+  g_autoptr(GRegex) pattern =
+      g_regex_new("^// expect: (\\w+)(?: by (\\w+))?(?: with (.+))?\\s*$", 0, 0, NULL);
+  GThreadPool *pool =
+      g_thread_pool_new(run_example, pattern, (gint)g_get_num_processors(), TRUE, NULL);
+  for (size_t i = 0; i < examples->len; i++)
+    g_thread_pool_push(pool, examples->pdata[i], NULL);
+  g_thread_pool_free(pool, FALSE, TRUE);
+}
+
+static void gets_its_verdict(void **state) {
+  const ExampleFile *example = *state;
+  if (!example->outcome) {
+    fail_msg("malformed first line: %s", example->first_line);
+    return;
+  }
+  Verdict expected = VERDICT_PROVED;
+  while (expected < VERDICT_ERROR && strcmp(verdict_name(expected), example->verdict) != 0)
+    expected++;
+  assert_string_equal(verdict_name(expected), example->verdict);
+  assert_sound(example->outcome);
+  assert_status(example->outcome, verdict_exit_status(expected));
+  assert_contains(expected == VERDICT_ERROR ? example->outcome->err : example->outcome->out,
+                  example->verdict);
+}
+
+int main(void) {
+  g_autoptr(GPtrArray) examples = g_ptr_array_new_with_free_func(example_free);
+  find_examples("examples", examples);
+  g_ptr_array_sort(examples, compare_names);
+  run_side_by_side(examples);
+
+  g_autofree struct CMUnitTest *tests = g_new0(struct CMUnitTest, examples->len);
+  for (size_t i = 0; i < examples->len; i++) {
+    ExampleFile *example = examples->pdata[i];
+    tests[i] = (struct CMUnitTest){
+        .name = example->name, .test_func = gets_its_verdict, .initial_state = example};
+  }
+  return examples->len == 0 || _cmocka_run_group_tests("examples", tests, examples->len, NULL, NULL);
+}
