@@ -128,8 +128,9 @@ static void floods_of_errors_stay_readable(G_GNUC_UNUSED void **state) {
 static void the_nearest_name_is_near(G_GNUC_UNUSED void **state) {
   static const char *const names[] = {"next", "Nest", "remove_last", "remove_first", "x"};
   static const char *const cases[][2] = {
-      {"nxet", "next"}, {"nest", "Nest"}, {"remove_lst", "remove_last"}, {"X", "x"},
-      {"y", "none"},    {"", "none"},     {"append", "none"},            {"x", "none"},
+      {"nxet", "next"},   {"nest", "Nest"}, {"remove_lst", "remove_last"},
+      {"X", "x"},         {"y", "none"},    {"", "none"},
+      {"append", "none"}, {"x", "none"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     const char *nearest = diagnostics_nearest_name(cases[i][0], names, G_N_ELEMENTS(names));

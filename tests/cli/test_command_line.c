@@ -168,7 +168,6 @@ static void a_bad_task_stops_no_other(G_GNUC_UNUSED void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      // First, because the children of this test run the exit handler that removes scratch files.
       cmocka_unit_test(a_bad_task_stops_no_other),
       cmocka_unit_test(every_spelling_of_an_option_is_read),
       cmocka_unit_test(usage_errors_say_what_to_type),

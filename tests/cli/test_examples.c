@@ -103,5 +103,6 @@ int main(void) {
     tests[i] = (struct CMUnitTest){
         .name = example->name, .test_func = gets_its_verdict, .initial_state = example};
   }
-  return examples->len == 0 || _cmocka_run_group_tests("examples", tests, examples->len, NULL, NULL);
+  return examples->len == 0 ||
+         _cmocka_run_group_tests("examples", tests, examples->len, NULL, NULL);
 }

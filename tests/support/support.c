@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 // make check sets both variables; the defaults suit a test started by hand in build/.
 static char *path_below(const char *variable, const char *fallback, const char *relative) {
@@ -18,6 +19,7 @@ char *source_path(const char *relative) {
 }
 
 static char *scratch_folder;
+static pid_t scratch_owner; // a forked child must leave the folder alone
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
                         G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk) {
@@ -25,7 +27,8 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *statu
 }
 
 static void remove_scratch_folder(void) {
-  nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  if (getpid() == scratch_owner)
+    nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
   g_free(scratch_folder);
 }
 
@@ -33,6 +36,7 @@ char *scratch_path(const char *name) {
   if (!scratch_folder) {
     scratch_folder = g_dir_make_tmp("tvla3-test-XXXXXX", NULL);
     assert_non_null(scratch_folder);
+    scratch_owner = getpid();
     atexit(remove_scratch_folder);
   }
   return g_build_filename(scratch_folder, name, NULL);

@@ -30,7 +30,8 @@ typedef struct Outcome {
 // Runs the built tvla3 at the top of the source tree.
 Outcome *run_tvla3(const char *argument, ...) G_GNUC_NULL_TERMINATED;
 Outcome *run_tvla3_argv(const char *const *arguments);
-// Runs a bash script in the scratch folder, with the built tvla3 on PATH and the source tree in $TOP.
+// Runs a bash script in the scratch folder, with the built tvla3 on PATH and the source tree in
+// $TOP.
 Outcome *run_shell(const char *script);
 // Asserts nothing, so any thread may call it. Pass the outcome to assert_sound afterwards.
 Outcome *spawn_tvla3(const char *folder, const char *const *arguments);
