@@ -1,8 +1,16 @@
 libtvla3_a_SOURCES += \
   src/derive/closure.c src/derive/closure.h \
+  src/derive/closure_delta.c src/derive/closure_delta.h \
   src/derive/constraints.c src/derive/constraints.h \
-  src/derive/differencing.h \
+  src/derive/definitions.c src/derive/definitions.h \
+  src/derive/delta.c src/derive/delta.h \
+  src/derive/differencing.c src/derive/differencing.h \
+  src/derive/edge_change.c src/derive/edge_change.h \
+  src/derive/miniscope.c src/derive/miniscope.h \
+  src/derive/new_nodes.c src/derive/new_nodes.h \
   src/derive/normal_form.c src/derive/normal_form.h \
+  src/derive/removed_nodes.c src/derive/removed_nodes.h \
+  src/derive/simplify.c src/derive/simplify.h \
   src/engine/focus.c src/engine/focus.h \
   src/engine/focus_plan.c src/engine/focus_plan.h \
   src/engine/focus_scan.c src/engine/focus_scan.h

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MOST_RESULTS = 100000, MOST_PENDING = 4096 };
+enum { MOST_RESULTS = 100000, MOST_PENDING = 8192 }; // the latter bounds the recursion
 
 // The work on one disjunct.
 typedef struct Splitter {
@@ -120,7 +120,7 @@ static void decide(Splitter *splitter, Agenda rest, Structure *structure, FocusT
 }
 
 static void decide_tuples(Splitter *splitter, Agenda agenda, Structure *structure) {
-  if (agenda.end - agenda.next > MOST_PENDING)
+  if (splitter->pending->len > MOST_PENDING)
     refuse_size(splitter);
   if (splitter->refusal) {
     structure_free(structure);
@@ -186,6 +186,7 @@ static Agenda choose_tuples(Splitter *splitter, Agenda open, Structure *structur
     if (chosen.end - chosen.next > MOST_PENDING)
       refuse_size(splitter);
   }
+  g_array_set_size(splitter->pending, chosen.end);
   return chosen;
 }
 

@@ -1,0 +1,45 @@
+// How an action changes the value of a formula. Like updates, all the formulas here are read in the
+// state before the action, to which %new and %clone have already added their nodes.
+#pragma once
+
+#include "derive/closure.h"
+#include "derive/simplify.h"
+#include "engine/analysis.h"
+
+typedef struct Delta {
+  const Formula *gain; // the formula turns true
+  const Formula *loss; // it turns false
+} Delta;
+
+// The next value of a predicate, over distinct variables.
+typedef struct NextValue {
+  Variable *arguments;
+  const Formula *value; // NULL if it stays as it is
+} NextValue;
+
+// What is known about one action.
+typedef struct Change {
+  Simplifier *simplifier;
+  const Action *action;
+  NextValue *next;      // by predicate
+  GHashTable *deltas;   // remembered results, from Formula to Delta
+  size_t several_edges; // the last `acyclic` predicate seen to change so, or NO_PREDICATE
+} Change;
+
+Change *change_new(Simplifier *simplifier, const Action *action);
+void change_free(Change *change);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Change, change_free)
+
+// Must come before any question about a formula that mentions the predicate.
+void change_set_next(Change *change, size_t predicate, const Variable *arguments,
+                     const Formula *value);
+
+// No variable that the formula binds may be free in the action's precondition.
+Delta change_delta(Change *change, const Formula *formula);
+
+// Its value after the action.
+const Formula *change_future(Change *change, const Formula *formula);
+
+// For the definition of a predicate, over `predicate->parameters`. If it is a quantifier or a
+// closure, the gain may hold where it was true already, and the loss where it was false.
+Delta change_definition_delta(Change *change, const Predicate *predicate);

@@ -1,0 +1,12 @@
+// What %retain does to instrumentation predicates.
+//
+// Nodes are removed after the updates. One of them may have been the only witness of an E, the only
+// counterexample to an A, or part of a path, and the derived update must foresee that.
+#pragma once
+
+#include "derive/delta.h"
+
+// `update` is the value of `definition` after the updates. Returns its value after the removal,
+// which is the value of `update` wherever the removed nodes are sure to play no part.
+const Formula *removed_nodes_correct(Change *change, const Formula *definition,
+                                     const Formula *update);
