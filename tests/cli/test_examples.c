@@ -3,7 +3,8 @@
 //   // expect: VERDICT [by COMMAND] [with ARGUMENTS]
 //
 // as `tvla3 COMMAND FILE ARGUMENTS`, in the file's folder. The command is `test` for the verdict
-// passed, and otherwise `check`.
+// passed, and otherwise `check`. For a .tvs file the arguments, which name the program, come first.
+// More such lines may follow the first.
 #include "support/support.h"
 
 #include "base/verdict.h"
@@ -12,18 +13,30 @@
 
 typedef struct ExampleFile {
   char *name; // below the top of the source tree
-  char *first_line;
+  char *line;
   char *verdict;
-  Outcome *outcome; // NULL if the first line is malformed
+  Outcome *outcome; // NULL if the line is malformed
 } ExampleFile;
 
 static void example_free(gpointer data) {
   ExampleFile *example = data;
   g_free(example->name);
-  g_free(example->first_line);
+  g_free(example->line);
   g_free(example->verdict);
   g_clear_pointer(&example->outcome, outcome_free);
   g_free(example);
+}
+
+static void add_expectations(const char *name, const char *path, GPtrArray *examples) {
+  g_autofree char *text = NULL;
+  assert_true(g_file_get_contents(path, &text, NULL, NULL));
+  g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+  for (size_t i = 0; lines[i] && g_str_has_prefix(lines[i], "// expect"); i++) {
+    ExampleFile *example = g_new0(ExampleFile, 1);
+    example->name = g_strdup(name);
+    example->line = g_strdup(g_strchomp(lines[i]));
+    g_ptr_array_add(examples, example);
+  }
 }
 
 static void find_examples(const char *name, GPtrArray *examples) {
@@ -33,14 +46,8 @@ static void find_examples(const char *name, GPtrArray *examples) {
     g_autofree char *inner = g_build_filename(name, entry, NULL);
     find_examples(inner, examples);
   }
-  g_autofree char *text = NULL;
-  if (g_str_has_suffix(name, ".tvp") && g_file_get_contents(path, &text, NULL, NULL) &&
-      g_str_has_prefix(text, "// expect")) {
-    ExampleFile *example = g_new0(ExampleFile, 1);
-    example->name = g_strdup(name);
-    example->first_line = g_strndup(text, strcspn(text, "\r\n"));
-    g_ptr_array_add(examples, example);
-  }
+  if (g_str_has_suffix(name, ".tvp") || g_str_has_suffix(name, ".tvs"))
+    add_expectations(name, path, examples);
 }
 
 static int compare_names(const void *a, const void *b) {
@@ -50,7 +57,7 @@ static int compare_names(const void *a, const void *b) {
 static void run_example(gpointer data, gpointer pattern) {
   ExampleFile *example = data;
   g_autoptr(GMatchInfo) match = NULL;
-  if (!g_regex_match(pattern, example->first_line, 0, &match))
+  if (!g_regex_match(pattern, example->line, 0, &match))
     return;
   example->verdict = g_match_info_fetch(match, 1);
   g_autofree char *path = source_path(example->name);
@@ -59,7 +66,9 @@ static void run_example(gpointer data, gpointer pattern) {
   g_autofree char *command = g_match_info_fetch(match, 2);
   g_autofree char *extra = g_match_info_fetch(match, 3);
   const char *usual = strcmp(example->verdict, "passed") == 0 ? "test" : "check";
-  g_autofree char *line = g_strjoin(" ", command && *command ? command : usual, file, extra, NULL);
+  bool is_input = g_str_has_suffix(file, ".tvs") && extra;
+  g_autofree char *line = g_strjoin(" ", command && *command ? command : usual,
+                                    is_input ? extra : file, is_input ? file : extra, NULL);
   g_auto(GStrv) arguments = NULL;
   if (g_shell_parse_argv(line, NULL, &arguments, NULL))
     example->outcome = spawn_tvla3(folder, (const char *const *)arguments);
@@ -78,7 +87,7 @@ static void run_side_by_side(const GPtrArray *examples) {
 static void gets_its_verdict(void **state) {
   const ExampleFile *example = *state;
   if (!example->outcome) {
-    fail_msg("malformed first line: %s", example->first_line);
+    fail_msg("malformed line: %s", example->line);
     return;
   }
   Verdict expected = VERDICT_PROVED;
