@@ -44,6 +44,53 @@ void correspondence_format(const Correspondence *correspondence, const char *ind
   }
 }
 
+static void constructor_pair_clear(ConstructorPair *pair) {
+  for (size_t i = 0; i < pair->constructor[SIDE_SUB]->parameter_count; i++)
+    method_free((Method *)pair->arguments[i]);
+  g_free(pair->arguments);
+  g_free(pair->text);
+}
+
+static void relation_clear(Relation *relation) {
+  method_free((Method *)relation->holds);
+  g_free(relation->text);
+}
+
+static void claim_formula_clear(ClaimFormula *formula) {
+  g_free(formula->text);
+}
+
+static GArray *new_array(size_t element_size, GDestroyNotify clear) {
+  GArray *array = g_array_new(false, true, element_size);
+  g_array_set_clear_func(array, clear);
+  return array;
+}
+
+static SubtypeClaim *subtype_claim_new(void) {
+  SubtypeClaim *claim = g_new0(SubtypeClaim, 1);
+  claim->constructors = new_array(sizeof(ConstructorPair), (GDestroyNotify)constructor_pair_clear);
+  claim->methods = new_array(sizeof(MethodPair), NULL);
+  claim->declared = correspondence_new();
+  claim->relations = new_array(sizeof(Relation), (GDestroyNotify)relation_clear);
+  claim->invariants = new_array(sizeof(ClaimFormula), (GDestroyNotify)claim_formula_clear);
+  claim->brands = new_array(sizeof(ClaimFormula), (GDestroyNotify)claim_formula_clear);
+  claim->atoms = new_array(sizeof(Atom), NULL);
+  return claim;
+}
+
+Claim *claim_new(ClaimKind kind, Location location) {
+  Claim *claim = g_new(Claim, 1);
+  *claim = (Claim){.kind = kind, .location = location};
+  if (kind == CLAIM_SUBTYPE) {
+    claim->subtype = subtype_claim_new();
+  } else if (kind == CLAIM_PRESERVE) {
+    claim->preserve = g_new0(PreserveClaim, 1);
+    claim->preserve->changes = new_array(sizeof(Change), NULL);
+    claim->preserve->affected = g_ptr_array_new();
+  }
+  return claim;
+}
+
 static void subtype_claim_free(SubtypeClaim *claim) {
   g_array_unref(claim->constructors);
   g_array_unref(claim->methods);

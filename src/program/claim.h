@@ -51,7 +51,7 @@ bool correspondence_is_empty(const Correspondence *correspondence);
 // Appends the %field lines that declare it, each after `indent`.
 void correspondence_format(const Correspondence *correspondence, const char *indent, GString *out);
 
-// For a new method of the subtype, method[SIDE_SUPER] is NULL.
+// For a new method of the subtype, method[SIDE_SUPER] is NULL. A method may be in several pairs.
 typedef struct MethodPair {
   const Method *method[SIDE_COUNT];
 } MethodPair;
@@ -90,7 +90,7 @@ typedef struct Atom {
 
 typedef struct ClaimFormula {
   const char *name; // of a brand; NULL for an invariant
-  Formula *formula; // closed for an invariant; one free variable for a brand
+  const Formula *formula; // closed for an invariant; one free variable for a brand
   char *text;
   Location location;
 } ClaimFormula;
@@ -136,6 +136,8 @@ typedef struct Claim {
   };
 } Claim;
 
+// A claim with no name and with empty lists.
+Claim *claim_new(ClaimKind kind, Location location);
 void claim_free(Claim *claim);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Claim, claim_free)
 

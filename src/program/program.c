@@ -153,3 +153,33 @@ size_t statement_successors(const Statement *statement,
     successors[count++] = statement->handler;
   return count;
 }
+
+bool operator_apply(Operator op, int64_t left, int64_t right, int64_t *result) {
+  switch (op) {
+  case OPERATOR_ADD:
+    return !__builtin_add_overflow(left, right, result);
+  case OPERATOR_SUBTRACT:
+    return !__builtin_sub_overflow(left, right, result);
+  case OPERATOR_MULTIPLY:
+    return !__builtin_mul_overflow(left, right, result);
+  case OPERATOR_DIVIDE:
+  case OPERATOR_REMAINDER:
+    if (right == 0 || (left == INT64_MIN && right == -1))
+      return false;
+    *result = op == OPERATOR_DIVIDE ? left / right : left % right;
+    return true;
+  case OPERATOR_EQUAL:
+  case OPERATOR_NOT_EQUAL:
+    *result = (left == right) == (op == OPERATOR_EQUAL);
+    return true;
+  case OPERATOR_LESS:
+  case OPERATOR_GREATER_EQUAL:
+    *result = (left < right) == (op == OPERATOR_LESS);
+    return true;
+  case OPERATOR_GREATER:
+  case OPERATOR_LESS_EQUAL:
+    *result = (left > right) == (op == OPERATOR_GREATER);
+    return true;
+  }
+  return false;
+}

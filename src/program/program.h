@@ -187,6 +187,8 @@ bool type_is_pointer(Type type);
 bool type_equal(Type a, Type b);
 const char *type_name(Type type);
 const char *operator_symbol(Operator op);
+// False if it divides by zero or overflows. A comparison yields 0 or 1.
+bool operator_apply(Operator op, int64_t left, int64_t right, int64_t *result);
 
 // Appends such as "data remove(Cell, int)".
 void method_format_signature(const Method *method, GString *out);

@@ -134,10 +134,10 @@ struct_fields
   ;
 
 variables
-  : NAME NAME initialiser { $$ = LIST(reader_variable(reader, $1, $2, $3)); }
+  : NAME NAME initialiser { $$ = LIST(reader_declarator(reader, $1, $2, $3)); }
   | variables ',' NAME initialiser {
-      const Variable *first = $1->pdata[0];
-      $$ = append($1, reader_variable(reader, first->type, $3, $4));
+      const Declarator *first = $1->pdata[0];
+      $$ = append($1, reader_declarator(reader, first->type, $3, $4));
     }
   ;
 
@@ -174,8 +174,8 @@ modifier
 parameters: %empty { $$ = LIST(NULL); } | parameter_list ;
 
 parameter_list
-  : NAME NAME { $$ = LIST(reader_variable(reader, $1, $2, NULL)); }
-  | parameter_list ',' NAME NAME { $$ = append($1, reader_variable(reader, $3, $4, NULL)); }
+  : NAME NAME { $$ = LIST(reader_declarator(reader, $1, $2, NULL)); }
+  | parameter_list ',' NAME NAME { $$ = append($1, reader_declarator(reader, $3, $4, NULL)); }
   ;
 
 // Statements

@@ -173,9 +173,9 @@ Stmt *reader_stmt(Reader *reader, Span span, Stmt stmt) {
   return kept;
 }
 
-Variable *reader_variable(Reader *reader, Name type, Name name, Expr *initialiser) {
+Declarator *reader_declarator(Reader *reader, Name type, Name name, Expr *initialiser) {
   Expr use = {.kind = EXPR_NAME, .name = name.text, .location = name.location};
-  Variable variable = {type, name, tree_expr(reader->tree, use), initialiser};
+  Declarator variable = {type, name, tree_expr(reader->tree, use), initialiser};
   return tree_keep(reader->tree, &variable, sizeof variable);
 }
 

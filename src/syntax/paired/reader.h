@@ -34,7 +34,7 @@ void reader_stray_character(Reader *reader, Span span);
 // For the grammar. Nodes are located at `span`, and their depth is checked.
 Expr *reader_expr(Reader *reader, Span span, Expr expr);
 Stmt *reader_stmt(Reader *reader, Span span, Stmt stmt);
-Variable *reader_variable(Reader *reader, Name type, Name name, Expr *initialiser);
+Declarator *reader_declarator(Reader *reader, Name type, Name name, Expr *initialiser);
 ClassSyntax *reader_class(Reader *reader);
 // `expected` names the tokens that could have come instead.
 void reader_syntax_error(Reader *reader, Span span, const char *const *expected, size_t count);

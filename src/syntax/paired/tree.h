@@ -76,17 +76,17 @@ struct Expr {
 };
 
 // A field, local or parameter.
-typedef struct Variable {
+typedef struct Declarator {
   Name type;
   Name name;
   Expr *use;         // its name as an expression
   Expr *initialiser; // or NULL
-} Variable;
+} Declarator;
 
 typedef enum StmtKind {
   STMT_BLOCK,        // { list }
   STMT_EXPRESSION,   // expr;
-  STMT_DECLARATION,  // list of Variable
+  STMT_DECLARATION,  // list of Declarator
   STMT_IF,           // if (expr) body else other; other may be NULL
   STMT_WHILE,        // while (expr) body, with `other` as the step of a for loop, or NULL
   STMT_DO,           // do body while (expr);
@@ -114,7 +114,7 @@ struct Stmt {
 
 typedef struct StructSyntax {
   Name name;
-  GPtrArray *fields; // Variable
+  GPtrArray *fields; // Declarator
 } StructSyntax;
 
 typedef struct Modifiers {
@@ -127,7 +127,7 @@ typedef struct MethodSyntax {
   Modifiers modifiers;
   Name result; // left out for a constructor
   Name name;
-  GPtrArray *parameters; // Variable
+  GPtrArray *parameters; // Declarator
   Stmt *body;
 } MethodSyntax;
 
@@ -135,7 +135,7 @@ typedef struct ClassSyntax {
   Name name;
   Name base;
   GPtrArray *structs; // StructSyntax
-  GPtrArray *fields;  // Variable
+  GPtrArray *fields;  // Declarator
   GPtrArray *methods; // MethodSyntax
   Location end;
 } ClassSyntax;

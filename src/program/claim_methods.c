@@ -1,0 +1,139 @@
+// Pairs the public methods of the two classes of a %subtype claim.
+#include "program/claim_subtype.h"
+
+typedef enum Agreement { TYPES_AGREE, TYPES_LACK_FIELD_LINES, TYPES_DIFFER } Agreement;
+
+static Agreement compare_types(const SubtypeClaim *claim, Type super, Type sub) {
+  if (super.kind != sub.kind)
+    return TYPES_DIFFER;
+  if (super.kind == TYPE_NODE)
+    return structs_correspond(claim->declared, super.node, sub.node) ? TYPES_AGREE
+                                                                     : TYPES_LACK_FIELD_LINES;
+  bool own_classes = super.kind == TYPE_OBJECT &&
+                     class_extends(claim->class[SIDE_SUPER], super.object) &&
+                     class_extends(claim->class[SIDE_SUB], sub.object);
+  return own_classes || type_equal(super, sub) ? TYPES_AGREE : TYPES_DIFFER;
+}
+
+static Agreement compare_signatures(const SubtypeClaim *claim, const Method *super,
+                                    const Method *sub) {
+  if (super->parameter_count != sub->parameter_count)
+    return TYPES_DIFFER;
+  Agreement worst = compare_types(claim, super->result, sub->result);
+  for (size_t i = 1; i <= super->parameter_count; i++)
+    worst = MAX(worst, compare_types(claim, super->locals[i].type, sub->locals[i].type));
+  return worst;
+}
+
+static bool is_paired(const SubtypeClaim *claim, const Method *super, const Method *sub) {
+  for (size_t i = 0; i < claim->methods->len; i++) {
+    const MethodPair *pair = &g_array_index(claim->methods, MethodPair, i);
+    if ((!super || pair->method[SIDE_SUPER] == super) && (!sub || pair->method[SIDE_SUB] == sub))
+      return true;
+  }
+  return false;
+}
+
+static void add_pair(Front *front, SubtypeClaim *claim, const Method *super, const Method *sub,
+                     Location location) {
+  if (is_paired(claim, super, sub))
+    return;
+  MethodPair pair = {{[SIDE_SUPER] = super, [SIDE_SUB] = sub}};
+  g_array_append_val(claim->methods, pair);
+  Agreement agreement = compare_signatures(claim, super, sub);
+  if (agreement == TYPES_AGREE)
+    return;
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_string_append_printf(text, "%s's '", claim->class[SIDE_SUB]->name);
+  method_format_signature(sub, text);
+  g_string_append_printf(text, "' and %s's '", claim->class[SIDE_SUPER]->name);
+  method_format_signature(super, text);
+  diagnostics_error(front->diagnostics, location, "%s' %s", text->str,
+                    agreement == TYPES_DIFFER
+                        ? "have different signatures"
+                        : "pass nodes, so they need %field lines that pair those structs");
+  diagnostics_note(front->diagnostics, sub->location, "'%s' is declared here", sub->name);
+}
+
+static const Method *resolve_public_method(Front *front, const Class *class, Name name) {
+  const Method *method = resolve_method(front, class, name);
+  if (!method || method->visibility == VISIBILITY_PUBLIC)
+    return method;
+  diagnostics_error(front->diagnostics, name.location, "%s's '%s' is not public", class->name,
+                    name.text);
+  return NULL;
+}
+
+static bool check_method_lines(Front *front, const SubtypeClaim *claim, const GPtrArray *lines) {
+  bool valid = true;
+  for (size_t i = 0; i < lines->len; i++) {
+    const Line *line = lines->pdata[i];
+    if (line->kind != LINE_METHOD)
+      continue;
+    const Class *sub = claim->class[SIDE_SUB], *super = claim->class[SIDE_SUPER];
+    if (!class_find_method(sub, line->first.text) && class_find_method(super, line->first.text) &&
+        class_find_method(sub, line->second.text)) {
+      diagnostics_error(front->diagnostics, line->first.location,
+                        "the subtype's side comes first: write '%%method %s ~ %s'",
+                        line->second.text, line->first.text);
+      valid = false;
+      continue;
+    }
+    valid &= resolve_public_method(front, sub, line->first) != NULL;
+    valid &= resolve_public_method(front, super, line->second) != NULL;
+  }
+  return valid;
+}
+
+static void find_partners(Front *front, SubtypeClaim *claim, const ClaimSyntax *syntax,
+                          const Method *super) {
+  const Class *class = claim->class[SIDE_SUB];
+  for (size_t i = 0; i < syntax->lines->len; i++) {
+    const Line *line = syntax->lines->pdata[i];
+    if (line->kind == LINE_METHOD && g_str_equal(line->second.text, super->name))
+      add_pair(front, claim, super, class_find_method(class, line->first.text), line->location);
+  }
+  const Method *namesake = class_find_method(class, super->name);
+  if (namesake && namesake->visibility == VISIBILITY_PUBLIC)
+    add_pair(front, claim, super, namesake, syntax->location);
+  if (is_paired(claim, super, NULL))
+    return;
+  report_unknown(front->diagnostics, (Name){super->name, syntax->location},
+                 add_method_names(g_ptr_array_new(), class),
+                 "%s has no public method to replace %s's '%s'", class->name,
+                 claim->class[SIDE_SUPER]->name, super->name);
+  diagnostics_note(front->diagnostics, super->location,
+                   "if it has another name, add '%%method NAME ~ %s' to the claim", super->name);
+}
+
+static void add_new_method(Front *front, SubtypeClaim *claim, const Method *method,
+                           Location location) {
+  for (size_t i = 1; i <= method->parameter_count; i++) {
+    if (method->locals[i].type.kind == TYPE_NODE && correspondence_is_empty(claim->declared)) {
+      diagnostics_error(front->diagnostics, location,
+                        "%s's new method '%s' takes a node, so the claim needs %%field lines",
+                        claim->class[SIDE_SUB]->name, method->name);
+      diagnostics_note(front->diagnostics, method->location, "a helper should be private");
+      break;
+    }
+  }
+  MethodPair pair = {{[SIDE_SUB] = method}};
+  g_array_append_val(claim->methods, pair);
+}
+
+void pair_methods(Front *front, SubtypeClaim *claim, const ClaimSyntax *syntax) {
+  if (!check_method_lines(front, claim, syntax->lines))
+    return;
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    const GPtrArray *methods = claim->class[side]->methods;
+    for (size_t i = 0; i < methods->len; i++) {
+      const Method *method = methods->pdata[i];
+      if (method->visibility != VISIBILITY_PUBLIC)
+        continue;
+      if (side == SIDE_SUPER)
+        find_partners(front, claim, syntax, method);
+      else if (!is_paired(claim, NULL, method))
+        add_new_method(front, claim, method, syntax->location);
+    }
+  }
+}

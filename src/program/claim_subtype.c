@@ -1,0 +1,94 @@
+// Reads a %subtype claim.
+#include "program/claim_subtype.h"
+
+#include "program/load.h"
+#include "program/lower.h"
+#include "program/typing.h"
+
+static void read_relation(Front *front, SubtypeClaim *claim, const Line *line) {
+  Method *method = method_new("%relation", claim->class[SIDE_SUB], line->location);
+  method->result.kind = TYPE_BOOL;
+  method->parameter_count = SIDE_COUNT;
+  method_add_local(method, "super", type_of_class(claim->class[SIDE_SUPER]));
+  method_add_local(method, "sub", type_of_class(claim->class[SIDE_SUB]));
+  Relation relation = {method, span_text(line->text), line->location};
+  g_array_append_val(claim->relations, relation);
+  g_auto(Checker) checker = checker_make(front, NULL, method);
+  if (check_value_of_type(&checker, line->expr, method->result))
+    lower_function(front, method, line->expr);
+}
+
+static void reach_class(GPtrArray *classes, const Class *class) {
+  for (; class && !g_ptr_array_find(classes, class, NULL); class = class->base)
+    g_ptr_array_add(classes, (Class *)class);
+}
+
+// Adds the classes that the method creates or is handed, and returns its first free choice.
+static const Statement *scan_method(GPtrArray *classes, const Method *method) {
+  for (size_t i = 1; i <= method->parameter_count; i++)
+    reach_class(classes, method->locals[i].type.object);
+  for (size_t i = 0; i < method->statement_count; i++) {
+    if (method->statements[i].kind == STATEMENT_CHOOSE)
+      return &method->statements[i];
+    reach_class(classes, method->statements[i].created);
+  }
+  return NULL;
+}
+
+// "Returns equal values" means nothing for a method that may return any.
+static void forbid_choices(Front *front, const SubtypeClaim *claim, Location location) {
+  g_autoptr(GPtrArray) classes = g_ptr_array_new();
+  reach_class(classes, claim->class[SIDE_SUPER]);
+  reach_class(classes, claim->class[SIDE_SUB]);
+  for (size_t i = 0; i < classes->len; i++) {
+    const Class *class = classes->pdata[i];
+    g_autoptr(GPtrArray) methods = g_ptr_array_copy(class->constructors, NULL, NULL);
+    g_ptr_array_extend(methods, class->methods, NULL, NULL);
+    for (size_t j = 0; j < methods->len; j++) {
+      const Method *method = methods->pdata[j];
+      const Statement *choice = method->owner == class ? scan_method(classes, method) : NULL;
+      if (!choice)
+        continue;
+      diagnostics_error(front->diagnostics, choice->location,
+                        "a free choice is for the drivers of %%preserve: the classes of a "
+                        "%%subtype claim must be deterministic");
+      diagnostics_note(front->diagnostics, location, "this claim uses %s", class->name);
+    }
+  }
+}
+
+static Claim *read_claim(Front *front, const Class *sub, const Class *super,
+                         const ClaimSyntax *syntax) {
+  size_t errors = diagnostics_error_count(front->diagnostics);
+  g_autoptr(Claim) claim = claim_new(CLAIM_SUBTYPE, syntax->location);
+  claim->name = g_strdup_printf("%s <: %s", sub->name, super->name);
+  SubtypeClaim *subtype = claim->subtype;
+  subtype->class[SIDE_SUB] = sub;
+  subtype->class[SIDE_SUPER] = super;
+
+  read_field_lines(front, subtype, syntax->lines);
+  if (diagnostics_error_count(front->diagnostics) == errors)
+    pair_methods(front, subtype, syntax);
+  pair_constructors(front, subtype, syntax);
+  for (size_t i = 0; i < syntax->lines->len; i++)
+    if (((const Line *)syntax->lines->pdata[i])->kind == LINE_RELATION)
+      read_relation(front, subtype, syntax->lines->pdata[i]);
+  read_formula_lines(front, subtype, syntax);
+  forbid_choices(front, subtype, syntax->location);
+  return diagnostics_error_count(front->diagnostics) == errors ? g_steal_pointer(&claim) : NULL;
+}
+
+Claim *claim_read_subtype(Front *front, const ClaimSyntax *syntax) {
+  const Class *sub = resolve_class(front, syntax->first);
+  const Class *super = resolve_class(front, syntax->second);
+  return sub && super ? read_claim(front, sub, super, syntax) : NULL;
+}
+
+// A claim without lines needs nothing but its two classes.
+Claim *claim_new_subtype(const Program *program, const Class *sub, const Class *super,
+                         Diagnostics *diagnostics) {
+  (void)program;
+  Front front = {.diagnostics = diagnostics};
+  g_autoptr(GPtrArray) lines = g_ptr_array_new();
+  return read_claim(&front, sub, super, &(ClaimSyntax){.location = sub->location, .lines = lines});
+}

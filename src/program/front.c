@@ -1,0 +1,163 @@
+// Resolving names, and saying what was probably meant when that fails.
+#include "program/front.h"
+
+// Past so many errors nobody reads the suggestions, and finding them takes time.
+enum { MAX_SUGGESTIONS = 100 };
+
+const char *front_keep_name(Front *front, const char *name) {
+  return g_string_chunk_insert_const(front->program->names, name);
+}
+
+size_t front_exception(Front *front, const char *name) {
+  size_t index = GPOINTER_TO_SIZE(g_hash_table_lookup(front->exceptions, name));
+  if (index == 0) {
+    char *kept = (char *)front_keep_name(front, name);
+    index = front->program->exceptions->len;
+    g_ptr_array_add(front->program->exceptions, kept);
+    g_hash_table_insert(front->exceptions, kept, GSIZE_TO_POINTER(index));
+  }
+  return index;
+}
+
+void report_unknown(Diagnostics *diagnostics, Name name, GPtrArray *candidates, const char *format,
+                    ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  const char *nearest = NULL;
+  if (diagnostics_error_count(diagnostics) < MAX_SUGGESTIONS)
+    nearest = diagnostics_nearest_name(name.text, (const char *const *)candidates->pdata,
+                                       candidates->len);
+  if (nearest && !g_str_equal(nearest, name.text))
+    diagnostics_error(diagnostics, name.location, "%s; did you mean '%s'?", text, nearest);
+  else
+    diagnostics_error(diagnostics, name.location, "%s", text);
+  g_ptr_array_unref(candidates);
+}
+
+GPtrArray *add_class_names(GPtrArray *names, const Program *program) {
+  for (size_t i = 0; i < program->classes->len; i++)
+    g_ptr_array_add(names, (char *)((const Class *)program->classes->pdata[i])->name);
+  return names;
+}
+
+GPtrArray *add_field_names(GPtrArray *names, const Class *class, const Struct *node) {
+  const GPtrArray *fields = node ? node->fields : class->fields;
+  for (size_t i = 0; i < fields->len; i++) {
+    const Field *field = fields->pdata[i];
+    if (class_sees(class, field))
+      g_ptr_array_add(names, (char *)field->name);
+  }
+  return names;
+}
+
+GPtrArray *add_method_names(GPtrArray *names, const Class *class) {
+  for (size_t i = 0; i < class->methods->len; i++)
+    g_ptr_array_add(names, (char *)((const Method *)class->methods->pdata[i])->name);
+  return names;
+}
+
+GPtrArray *add_struct_names(GPtrArray *names, const Class *class) {
+  for (size_t i = 0; i < class->structs->len; i++)
+    g_ptr_array_add(names, (char *)((const Struct *)class->structs->pdata[i])->name);
+  return names;
+}
+
+const Class *resolve_class(Front *front, Name name) {
+  const Class *class = program_find_class(front->program, name.text);
+  if (!class)
+    report_unknown(front->diagnostics, name, add_class_names(g_ptr_array_new(), front->program),
+                   "unknown class '%s'", name.text);
+  return class;
+}
+
+const Method *resolve_method(Front *front, const Class *class, Name name) {
+  const Method *method = class_find_method(class, name.text);
+  if (!method)
+    report_unknown(front->diagnostics, name, add_method_names(g_ptr_array_new(), class),
+                   "%s has no method '%s'", class->name, name.text);
+  return method;
+}
+
+const Method *resolve_constructor(Front *front, const Class *class, size_t arity, Location use) {
+  for (size_t i = 0; i < class->constructors->len; i++) {
+    const Method *constructor = class->constructors->pdata[i];
+    if (constructor->parameter_count == arity)
+      return constructor;
+  }
+  diagnostics_error(front->diagnostics, use, "%s has no constructor with %zu parameter%s",
+                    class->name, arity, arity == 1 ? "" : "s");
+  return NULL;
+}
+
+static void report_unknown_type(Front *front, const Class *class, Name name) {
+  for (size_t i = 0; i < front->program->structs->len; i++) {
+    const Struct *node = front->program->structs->pdata[i];
+    if (g_str_equal(node->name, name.text)) {
+      diagnostics_error(front->diagnostics, name.location,
+                        "struct %s is visible only in %s and its subclasses", name.text,
+                        node->owner->name);
+      return;
+    }
+  }
+  if (g_str_equal(name.text, "boolean")) {
+    diagnostics_error(front->diagnostics, name.location,
+                      "unknown type 'boolean'; did you mean 'bool'?");
+    return;
+  }
+  GPtrArray *names = add_class_names(add_struct_names(g_ptr_array_new(), class), front->program);
+  for (TypeKind kind = TYPE_VOID; kind <= TYPE_DATA; kind++)
+    g_ptr_array_add(names, (char *)type_name((Type){.kind = kind}));
+  report_unknown(front->diagnostics, name, names, "unknown type '%s'", name.text);
+}
+
+Type resolve_type(Front *front, const Class *class, Name name) {
+  for (TypeKind kind = TYPE_BOOL; kind <= TYPE_DATA; kind++)
+    if (g_str_equal(name.text, type_name((Type){.kind = kind})))
+      return (Type){.kind = kind};
+  const Struct *node = class_find_struct(class, name.text);
+  if (node)
+    return (Type){.kind = TYPE_NODE, .node = node};
+  const Class *object = program_find_class(front->program, name.text);
+  if (object)
+    return type_of_class(object);
+  if (g_str_equal(name.text, "void"))
+    diagnostics_error(front->diagnostics, name.location, "only a method can be void");
+  else
+    report_unknown_type(front, class, name);
+  return (Type){.kind = TYPE_VOID};
+}
+
+Type type_of_class(const Class *class) {
+  return (Type){.kind = TYPE_OBJECT, .object = class};
+}
+
+Builtin builtin_named(const char *name) {
+  static const struct {
+    const char *name;
+    Builtin builtin;
+  } builtins[] = {{"free", BUILTIN_FREE},         {"assert", BUILTIN_ASSERT},
+                  {"require", BUILTIN_REQUIRE},   {"choose_bool", BUILTIN_CHOOSE},
+                  {"choose_int", BUILTIN_CHOOSE}, {"choose_data", BUILTIN_CHOOSE}};
+  for (size_t i = 0; i < G_N_ELEMENTS(builtins); i++)
+    if (g_str_equal(name, builtins[i].name))
+      return builtins[i].builtin;
+  return BUILTIN_NONE;
+}
+
+Method *method_new(const char *name, const Class *owner, Location location) {
+  Method *method = g_new(Method, 1);
+  *method = (Method){
+      .name = name, .owner = owner, .slot = NO_INDEX, .location = location, .end = location};
+  method_add_local(method, "this", type_of_class(owner));
+  return method;
+}
+
+size_t method_add_local(Method *method, const char *name, Type type) {
+  size_t count = method->local_count++;
+  if ((count & (count - 1)) == 0) // the array is full at each power of two
+    method->locals = g_renew(Local, method->locals, MAX(2 * count, 1));
+  method->locals[count] = (Local){name, type};
+  return count;
+}

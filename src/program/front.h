@@ -1,0 +1,98 @@
+// What the stages between the syntax tree and the Program share. In order, they are:
+//
+//   declare.c        classes, structs, fields and the signatures of methods
+//   check_*.c        names and types in bodies, recorded as a Meaning per expression
+//   lower_*.c        control-flow graphs
+//   claim_*.c        claims
+#pragma once
+
+#include "base/diagnostics.h"
+#include "program/claim.h"
+#include "syntax/paired/tree.h"
+
+// Limits that keep the time and memory of loading small, whatever the input.
+enum {
+  MAX_CLASSES = 1000,
+  MAX_MEMBERS = 1000, // of each kind in a class or struct, inherited ones included
+  MAX_PARAMETERS = 255,
+  MAX_VARIABLES = 1000, // in a method
+  MAX_METHOD_STATEMENTS = 50000,
+  MAX_PROGRAM_STATEMENTS = 500000,
+};
+
+typedef enum Builtin {
+  BUILTIN_NONE,
+  BUILTIN_FREE,
+  BUILTIN_ASSERT,
+  BUILTIN_REQUIRE,
+  BUILTIN_CHOOSE,
+} Builtin;
+
+// What the type checker found out about an expression.
+typedef struct Meaning {
+  Type type;
+  bool is_null;         // always null; `type` is then the one that its context wants
+  size_t local;         // that a name stands for, or NO_INDEX
+  const Field *field;   // that a name or `x.f` stands for
+  const Method *method; // that a call or `new` runs
+  Builtin builtin;
+  const Class *viewer; // in a claim: the class of the last object on the path
+  uint64_t assigned;   // has local_bit(n) for each local n that evaluating it may assign
+} Meaning;
+
+static inline uint64_t local_bit(size_t local) {
+  return UINT64_C(1) << (local % 64);
+}
+
+// A class with its source.
+typedef struct Definition {
+  Class *class;
+  const ClassSyntax *syntax;
+  GPtrArray *methods; // Method, one for each of syntax->methods, then a default constructor
+} Definition;
+
+typedef struct Front {
+  Program *program;
+  Diagnostics *diagnostics;
+  Meaning *meanings;      // by Expr.index
+  GArray *definitions;    // Definition, each class after its base
+  GHashTable *exceptions; // name -> index in Program.exceptions
+  size_t statement_count; // lowered so far
+} Front;
+
+static inline Meaning *meaning_of(const Front *front, const Expr *expr) {
+  return &front->meanings[expr->index];
+}
+
+// A copy of the name that lives as long as the program.
+const char *front_keep_name(Front *front, const char *name);
+size_t front_exception(Front *front, const char *name);
+
+// Reports "TEXT; did you mean 'x'?". It takes `candidates`, an array of names.
+void report_unknown(Diagnostics *diagnostics, Name name, GPtrArray *candidates, const char *format,
+                    ...) G_GNUC_PRINTF(4, 5);
+// Each adds names to `names`, and returns it.
+GPtrArray *add_class_names(GPtrArray *names, const Program *program);
+GPtrArray *add_field_names(GPtrArray *names, const Class *class, const Struct *node);
+GPtrArray *add_method_names(GPtrArray *names, const Class *class);
+GPtrArray *add_struct_names(GPtrArray *names, const Class *class);
+
+// These report a name that they cannot resolve.
+const Class *resolve_class(Front *front, Name name);
+const Method *resolve_method(Front *front, const Class *class, Name name);
+const Method *resolve_constructor(Front *front, const Class *class, size_t arity, Location use);
+// The type of a variable, or TYPE_VOID after an error.
+Type resolve_type(Front *front, const Class *class, Name name);
+
+Type type_of_class(const Class *class);
+Builtin builtin_named(const char *name);
+
+// A method with only `this`, and no statements yet.
+Method *method_new(const char *name, const Class *owner, Location location);
+size_t method_add_local(Method *method, const char *name, Type type);
+
+void declare_classes(Front *front, const GPtrArray *classes);
+
+// NULL after an error.
+Claim *claim_read_subtype(Front *front, const ClaimSyntax *syntax);
+Claim *claim_read_preserve(Front *front, const ClaimSyntax *syntax);
