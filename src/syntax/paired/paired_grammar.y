@@ -83,7 +83,7 @@ static void paired_error(const Span *span, Reader *reader, const char *message) 
 
 %precedence THEN
 %precedence "else"
-%precedence '=' "+="
+%right '=' "+="
 %right '?' ':'
 %left "||"
 %left "&&"
