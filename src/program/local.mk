@@ -21,3 +21,4 @@ libtvla3_a_SOURCES += \
   src/program/program.c src/program/program.h \
   src/program/typing.h
 
+check_PROGRAMS += tests/program/test_lowering
