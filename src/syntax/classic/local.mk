@@ -6,3 +6,27 @@ libtvla3_a_SOURCES += \
   src/syntax/macros.c src/syntax/macros.h \
   src/syntax/preprocess.c src/syntax/preprocess.h \
   src/syntax/preprocessed.c src/syntax/preprocessed.h
+
+libtvla3_a_SOURCES += \
+  src/syntax/classic/actions.c \
+  src/syntax/classic/classic_grammar.y \
+  src/syntax/classic/classic_scanner.l \
+  src/syntax/classic/declarations.c \
+  src/syntax/classic/elaborate.h \
+  src/syntax/classic/graph.c \
+  src/syntax/classic/graph_check.c \
+  src/syntax/classic/load.c \
+  src/syntax/classic/load.h \
+  src/syntax/classic/names.c \
+  src/syntax/classic/parse.c \
+  src/syntax/classic/parse.h \
+  src/syntax/classic/reporter.c \
+  src/syntax/classic/reporter.h \
+  src/syntax/classic/terms.c \
+  src/syntax/classic/tokens.c \
+  src/syntax/classic/tree.c \
+  src/syntax/classic/tree.h \
+  src/syntax/classic/tvs.h \
+  src/syntax/classic/tvs_read.c \
+  src/syntax/classic/tvs_write.c
+BUILT_SOURCES += src/syntax/classic/classic_grammar.h

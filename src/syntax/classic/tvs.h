@@ -30,3 +30,6 @@ void tvs_write_structure(const Structure *structure, size_t indent, GString *out
 
 // Appends a %location block, with messages and structures, for each printed location.
 void tvs_write_fixpoint(const Fixpoint *fixpoint, GString *out);
+
+// Appends the text of a message as TVLA prints it: the two characters \n become a blank.
+void tvs_write_message_text(const char *text, GString *out);

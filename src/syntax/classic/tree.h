@@ -1,0 +1,190 @@
+// The syntax trees of TVP and TVS, as written: sets, foreach and parameters are not yet expanded.
+//
+// An `offset` points into the preprocessed text. A Tree owns every node, list cell and string that
+// is made through it. Equal identifiers share one string.
+#pragma once
+
+#include "logic/kleene.h"
+
+#include <glib.h>
+#include <stddef.h>
+
+// An identifier, a composite such as r[n,x], or a string.
+typedef struct Name {
+  size_t offset;
+  const char *text; // of the identifier, of the part before the bracket, or between the quotes
+  GSList *parts;    // of Name
+  bool quoted;
+} Name;
+
+typedef struct SetSyntax SetSyntax;
+
+// `variable in set`
+typedef struct Loop {
+  const Name *variable;
+  const SetSyntax *set;
+} Loop;
+
+typedef enum SetKind {
+  SET_NAMED,         // name
+  SET_LISTED,        // {members}
+  SET_COMPREHENSION, // {members : loop}
+  SET_UNION,         // left + right
+  SET_DIFFERENCE,    // left - right
+  SET_INTERSECTION,  // left & right
+} SetKind;
+
+struct SetSyntax {
+  SetKind kind;
+  size_t offset;
+  size_t depth;
+  const Name *name;
+  GSList *members; // of Name
+  Loop loop;
+  const SetSyntax *left;
+  const SetSyntax *right;
+};
+
+typedef enum TermKind {
+  TERM_CONSTANT, // value
+  TERM_ATOM,     // name(variables)
+  TERM_PLUS,     // name+(variables)
+  TERM_STAR,     // name*(variables)
+  TERM_EQUAL,    // of two variables
+  TERM_UNEQUAL,
+  TERM_NOT,
+  TERM_AND,
+  TERM_OR,
+  TERM_IMPLIES,
+  TERM_IFF,
+  TERM_IF,
+  TERM_EXISTS, // E(variables) operand
+  TERM_FORALL,
+  TERM_TC,  // TC(variables)(step_variables) operand
+  TERM_ANY, // |/{operand : loop}
+  TERM_ALL, // &/{operand : loop}
+} TermKind;
+
+// A formula as written.
+typedef struct Term {
+  TermKind kind;
+  Kleene value;
+  size_t offset;
+  size_t depth;
+  const Name *name;
+  GSList *variables;      // of Name
+  GSList *step_variables; // of Name
+  const struct Term *operands[3];
+  Loop loop;
+} Term;
+
+// A word after a declaration: `unique`, or `uniquePerCC(n)`.
+typedef struct PropertySyntax {
+  const Name *name;
+  GSList *arguments; // of Name
+} PropertySyntax;
+
+typedef enum ItemKind {
+  ITEM_SET,       // %s name loop.set
+  ITEM_PREDICATE, // %p name(variables) properties shown, or %i with `= term`
+  ITEM_RULE,      // %r term ==> head
+  ITEM_FOREACH,   // foreach (loop) {body}
+  ITEM_FORMULA,   // term, in the body of %f
+  ITEM_UPDATE,    // name(variables) = term
+  // The clauses of an action, in the order in which they must be written.
+  ITEM_PARAMETER,    // %param loop
+  ITEM_TITLE,        // %t text
+  ITEM_FOCUS,        // %f {body}
+  ITEM_PRECONDITION, // %p term
+  ITEM_MESSAGE,      // %message term -> text
+  ITEM_NEW,          // %new [term]
+  ITEM_CLONE,        // %clone [term]
+  ITEM_UPDATES,      // {body}
+  ITEM_RETAIN,       // %retain term
+  ITEM_IGNORED,      // a clause that only the decomposition engine reads
+} ItemKind;
+
+// A declaration, a clause of an action, or a member of a block in either.
+typedef struct Item {
+  ItemKind kind;
+  size_t offset;
+  const Name *name;
+  GSList *variables; // of Name
+  const Term *term;
+  const Term *head;
+  Loop loop;
+  GSList *body;       // of Item
+  GSList *text;       // of Name
+  GSList *properties; // of PropertySyntax
+  int shown;          // bit k is set if the Kleene value k is drawn; SHOWN_DEFAULT if not given
+  bool automatic;
+} Item;
+
+enum { SHOWN_DEFAULT = -1 };
+
+typedef struct ActionSyntax {
+  const Name *name;
+  GSList *parameters; // of Name
+  GSList *clauses;    // of Item
+} ActionSyntax;
+
+typedef struct EdgeSyntax {
+  const Name *source;
+  const Name *action;
+  GSList *arguments; // of Name
+  const Name *target;
+} EdgeSyntax;
+
+// One tuple of a predicate. A node such as [a,b] is a Name with empty text and with parts.
+typedef struct Entry {
+  size_t offset;
+  GSList *nodes; // of Name
+  Kleene value;
+} Entry;
+
+// `name = {entries}`; `name = value` has one entry, without nodes.
+typedef struct Binding {
+  const Name *name;
+  GSList *entries; // of Entry
+} Binding;
+
+typedef struct StructureSyntax {
+  size_t offset;
+  GSList *text; // of Name
+  bool has_message;
+  GSList *nodes;    // of Name
+  GSList *bindings; // of Binding
+} StructureSyntax;
+
+// A %location block, or a structure outside any.
+typedef struct Block {
+  const Name *label;  // or NULL
+  GSList *structures; // of StructureSyntax
+} Block;
+
+typedef struct Tree {
+  // Of a program.
+  GSList *declarations; // of Item
+  GSList *actions;      // of ActionSyntax
+  GSList *edges;        // of EdgeSyntax
+  GSList *printed;      // of Name
+  // Of a single formula.
+  const Term *term;
+  // Of a TVS file.
+  GSList *blocks; // of Block
+
+  GStringChunk *strings;
+  GPtrArray *memory;
+  size_t memory_left; // in the last piece of `memory`
+} Tree;
+
+Tree *tree_new(void);
+void tree_free(Tree *tree);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
+
+// Copies a node into the tree: TREE_NODE(tree, Name, .offset = 3, .text = "x").
+#define TREE_NODE(tree, Type, ...) ((Type *)tree_copy(tree, &(Type){__VA_ARGS__}, sizeof(Type)))
+void *tree_copy(Tree *tree, const void *node, size_t size);
+
+GSList *tree_prepend(Tree *tree, GSList *list, const void *data);
+const char *tree_intern(Tree *tree, const char *text);
