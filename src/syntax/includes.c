@@ -4,7 +4,6 @@
 #include "base/files.h"
 #include "syntax/input_limits.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct Includes {
@@ -37,22 +36,20 @@ void includes_free(Includes *includes) {
 
 // The path without links, or the path as it is if there is no such file.
 static char *real_path(const char *path) {
-  char *resolved = realpath(path, NULL);
-  char *copy = g_strdup(resolved ? resolved : path);
-  free(resolved);
-  return copy;
+  char *resolved = files_real_path(path);
+  return resolved ? resolved : g_strdup(path);
 }
 
 static bool lies_in(const char *path, const char *folder) {
-  g_autofree char *inner = real_path(path);
+  g_autofree char *inner = files_real_path(path);
   g_autofree char *outer = real_path(folder);
   size_t length = strcmp(outer, "/") == 0 ? 0 : strlen(outer);
-  return strncmp(inner, outer, length) == 0 && inner[length] == '/';
+  return inner && strncmp(inner, outer, length) == 0 && inner[length] == '/';
 }
 
-static bool is_library_file(const Includes *includes, const char *path) {
-  g_autofree char *predicates = g_build_filename(includes->library, "predicates", NULL);
-  g_autofree char *actions = g_build_filename(includes->library, "tvp", NULL);
+static bool is_library_file(const char *library, const char *path) {
+  g_autofree char *predicates = g_build_filename(library, "predicates", NULL);
+  g_autofree char *actions = g_build_filename(library, "tvp", NULL);
   return lies_in(path, predicates) || lies_in(path, actions);
 }
 
@@ -63,7 +60,7 @@ static void add_search_path(const Includes *includes, GPtrArray *folders) {
 
 static GPtrArray *folders_to_search(const Includes *includes, const Source *includer, bool angled) {
   GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
-  if (angled || is_library_file(includes, includer->name)) {
+  if (angled || is_library_file(includes->library, includer->name)) {
     add_search_path(includes, folders);
     g_ptr_array_add(folders, g_strdup(includes->library));
   } else if (includes->options->current_folder_first) {
@@ -83,15 +80,17 @@ static char *path_in(const char *folder, const char *name) {
   return as_written ? g_strdup(name) : g_build_filename(folder, name, NULL);
 }
 
-static bool may_read(const Includes *includes, const char *path) {
-  const char *folder = includes->options->confine_to;
-  return !folder || lies_in(path, folder) || is_library_file(includes, path);
+bool preprocess_may_read(const PreprocessOptions *options, const char *path) {
+  if (!options->confine_to || lies_in(path, options->confine_to))
+    return true;
+  g_autofree char *library = files_library_dir();
+  return is_library_file(library, path);
 }
 
 static char *find_file(const Includes *includes, const GPtrArray *folders, const char *name) {
   for (guint i = 0; i < folders->len; i++) {
     g_autofree char *path = path_in(folders->pdata[i], name);
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && may_read(includes, path))
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && preprocess_may_read(includes->options, path))
       return g_steal_pointer(&path);
   }
   return NULL;
@@ -110,7 +109,7 @@ static GPtrArray *neighbours(const Includes *includes, const GPtrArray *folders,
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
       g_autofree char *path = path_in(folder, entry);
-      if (strstr(entry, ".tv") && may_read(includes, path))
+      if (strstr(entry, ".tv") && preprocess_may_read(includes->options, path))
         g_ptr_array_add(names, path_in(prefix, entry));
     }
   }

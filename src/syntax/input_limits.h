@@ -9,12 +9,13 @@ enum {
   LIMIT_MACRO_PARAMETERS = 127,
   LIMIT_MACRO_NESTING = 200,    // macro calls within arguments; brackets in an #if
   LIMIT_MACRO_TOKENS = 4000000, // tokens that all macro calls of a file handle
-  LIMIT_TOKENS = 8000000,               // of a TVP or TVS text
-  LIMIT_NESTING = 2000,                 // of formulas, sets, names and foreach
+  LIMIT_TOKENS = 8000000,       // of a TVP or TVS text
+  LIMIT_NESTING = 2000,         // of formulas, sets, names and foreach
   LIMIT_NAME_BYTES = 4096,
-  LIMIT_ARITY = 64,
+  LIMIT_ARITY = 8,
+  LIMIT_FREE_VARIABLES = 32,
   LIMIT_PREDICATES = 100000,
   LIMIT_EXPANSION_STEPS = 10000000, // set members, foreach rounds and formula nodes of a program
   LIMIT_INPUT_BYTES = 1 << 30,      // that the structures of a TVS file take in memory
-  LIMIT_READER_ERRORS = 25,     // a reader gives up after so many
+  LIMIT_READER_ERRORS = 25,         // a reader gives up after so many
 };

@@ -39,6 +39,9 @@ void preprocessed_note_macro(const Preprocessed *preprocessed, size_t offset,
 // Whether this is a paired file (classes and claims) rather than a classic analysis.
 bool preprocessed_is_paired(const Preprocessed *preprocessed);
 
+// Whether `options->confine_to` lets a text name this file.
+bool preprocess_may_read(const PreprocessOptions *options, const char *path);
+
 // A file that a comment names with `@properties "FILE"`.
 typedef struct PropertiesMention {
   char *path;

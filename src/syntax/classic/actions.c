@@ -87,9 +87,8 @@ static void add_message(Elaborator *elaborator, Action *action, const Item *item
 static const Formula *elaborate_selection(Elaborator *elaborator, const Item *item,
                                           const Environment *environment) {
   size_t failures = reporter_failures(elaborator->reporter);
-  const Formula *formula = item->term
-                               ? elaborate_open(elaborator, item->term, environment)
-                               : formula_constant(elaborator->scope.vocabulary, KLEENE_TRUE);
+  const Formula *formula = item->term ? elaborate_open(elaborator, item->term, environment)
+                                      : formula_constant(elaborator->scope.vocabulary, KLEENE_TRUE);
   size_t own = 0;
   for (size_t i = 0; i < formula->free_count; i++)
     own += !elaborator_in_scope(elaborator, formula->free[i]);

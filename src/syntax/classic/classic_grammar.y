@@ -52,6 +52,7 @@ static void yyerror(const size_t *offset, Parser *parser, const char *message) {
 %token FORALL "A" EXISTS "E" TC "TC" FOREACH "foreach" AUTO "auto"
 %token SEPARATOR "%%" P "%p" I "%i" R "%r" S "%s" F "%f" T "%t" ACTION "%action" PARAM "%param"
 %token MESSAGE "%message" NEW "%new" CLONE "%clone" RETAIN "%retain" IGNORED "%compose"
+%token COMPONENT "%dname" CYCLE "%closecycle"
 %token N "%n" D "%d" LOCATION "%location"
 %token ENTAILS "==>" DETERMINES "-->" IFF "<->" ARROW "->" EQUAL "==" UNEQUAL "!="
 %token MESSAGE_ARROW "'->' and the text of the message"
@@ -200,6 +201,9 @@ declaration
   | foreach '{' declarations '}' { $$ = ITEM(ITEM_FOREACH, @$, .loop = $1, .body = DONE($3)); }
   | focus
   | message
+  | "%dname" formula                { $$ = ITEM(ITEM_IGNORED, @$, .term = $2); }
+  | "%dname" formula name           { $$ = ITEM(ITEM_IGNORED, @$, .term = $2); }
+  | "%closecycle" name "->" formula { $$ = ITEM(ITEM_IGNORED, @$, .term = $4); }
   ;
 
 properties
@@ -412,13 +416,14 @@ static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser) {
   static const char *const beginnings[] = {"a name", "0",   "1",   "1/2", "A",   "E",
                                            "TC",     "'!'", "'('", "'|'", "'&'", NULL};
   static const char *const connectives[] = {"<->", "->", "'|'", "'&'", NULL};
+  static const char *const rarities[] = {"%compose", "%dname", "%closecycle", ".0", NULL};
   const char *expected[YYNTOKENS + 1];
   size_t kept = 0;
   if (may_begin_formula)
     expected[kept++] = "a formula";
   for (int i = 0; i < count; i++) {
     const char *name = yysymbol_name(kinds[i]);
-    if (kinds[i] != YYSYMBOL_IGNORED && kinds[i] != YYSYMBOL_SUFFIX &&
+    if (!g_strv_contains(rarities, name) &&
         !(may_begin_formula && g_strv_contains(beginnings, name)) &&
         !(may_end_formula && g_strv_contains(connectives, name)))
       expected[kept++] = name;

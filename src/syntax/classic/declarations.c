@@ -20,26 +20,20 @@ typedef struct PropertyWord {
 static const char UNIQUE_PER_COMPONENT[] = "uniquePerCC";
 
 static const PropertyWord PROPERTY_WORDS[] = {
-    {"abs", ANY_ARITY, PROPERTY_ABSTRACTION, 0},
-    {"nonabs", ANY_ARITY, 0, PROPERTY_ABSTRACTION},
-    {"unique", 1, PROPERTY_UNIQUE, 0},
-    {UNIQUE_PER_COMPONENT, 1, 0, 0},
-    {"pointer", 1, PROPERTY_POINTER, 0},
-    {"box", 1, PROPERTY_BOX, 0},
-    {"function", 2, PROPERTY_FUNCTION, 0},
-    {"invfunction", 2, PROPERTY_INVFUNCTION, 0},
-    {"reflexive", 2, PROPERTY_REFLEXIVE, 0},
-    {"antireflexive", 2, PROPERTY_ANTIREFLEXIVE, 0},
-    {"symmetric", 2, PROPERTY_SYMMETRIC, 0},
-    {"antisymmetric", 2, PROPERTY_ANTISYMMETRIC, 0},
-    {"transitive", 2, PROPERTY_TRANSITIVE, 0},
-    {"acyclic", 2, PROPERTY_ACYCLIC, 0},
+    {"abs", ANY_ARITY, PROPERTY_ABSTRACTION, 0}, {"nonabs", ANY_ARITY, 0, PROPERTY_ABSTRACTION},
+    {"unique", 1, PROPERTY_UNIQUE, 0},           {UNIQUE_PER_COMPONENT, 1, 0, 0},
+    {"pointer", 1, PROPERTY_POINTER, 0},         {"box", 1, PROPERTY_BOX, 0},
+    {"function", 2, PROPERTY_FUNCTION, 0},       {"invfunction", 2, PROPERTY_INVFUNCTION, 0},
+    {"reflexive", 2, PROPERTY_REFLEXIVE, 0},     {"antireflexive", 2, PROPERTY_ANTIREFLEXIVE, 0},
+    {"symmetric", 2, PROPERTY_SYMMETRIC, 0},     {"antisymmetric", 2, PROPERTY_ANTISYMMETRIC, 0},
+    {"transitive", 2, PROPERTY_TRANSITIVE, 0},   {"acyclic", 2, PROPERTY_ACYCLIC, 0},
 };
 
 // The predicates that the second reading declared, for the third to complete.
 typedef struct Declared {
   GPtrArray *predicates; // NULL where a declaration failed
   guint next;
+  bool warned_of_decomposition;
 } Declared;
 
 // Declaring
@@ -242,6 +236,11 @@ static void complete(Elaborator *elaborator, const Item *item, const Environment
     add_rule(elaborator, item, environment);
   } else if (item->kind == ITEM_FOCUS || item->kind == ITEM_MESSAGE) {
     add_global(elaborator, item, environment);
+  } else if (item->kind == ITEM_IGNORED && !declared->warned_of_decomposition) {
+    declared->warned_of_decomposition = true;
+    report_warning(elaborator->reporter, item->offset,
+                   "heap decomposition is not supported: its clauses are ignored, and the heap is "
+                   "analysed whole, as by TVLA's classic engine");
   }
 }
 
@@ -251,7 +250,7 @@ void elaborate_declarations(Elaborator *elaborator) {
     if (((const Item *)cell->data)->kind == ITEM_SET)
       elaborate_set_declaration(elaborator, cell->data);
   g_autoptr(GPtrArray) predicates = g_ptr_array_new();
-  Declared declared = {predicates, 0};
+  Declared declared = {.predicates = predicates};
   elaborate_items(elaborator, items, NULL, declare, &declared);
   elaborate_items(elaborator, items, NULL, complete, &declared);
 }

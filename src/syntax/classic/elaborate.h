@@ -25,11 +25,11 @@ typedef struct Elaborator {
   Reporter *reporter;
   Tree *tree;
   FormulaScope scope;
-  Analysis *analysis; // NULL while reading a single formula
-  GHashTable *sets;   // name -> NameSet
-  GArray *globals;    // of GlobalClause
-  GArray *variables;  // of Variable: those in scope
-  bool allows_free;   // whether other variables may occur
+  Analysis *analysis;    // NULL while reading a single formula
+  GHashTable *sets;      // name -> NameSet
+  GArray *globals;       // of GlobalClause
+  GArray *variables;     // of Variable: those in scope
+  bool allows_free;      // whether other variables may occur
   bool scope_is_unknown; // after an error in a precondition
   GString *spelling;
   size_t steps;

@@ -11,7 +11,13 @@ libtvla3_a_SOURCES += \
   src/syntax/classic/actions.c \
   src/syntax/classic/classic_grammar.y \
   src/syntax/classic/classic_scanner.l \
+  src/syntax/classic/configuration.c \
+  src/syntax/classic/configuration.h \
   src/syntax/classic/declarations.c \
+  src/syntax/classic/job.c \
+  src/syntax/classic/job.h \
+  src/syntax/classic/properties.c \
+  src/syntax/classic/properties.h \
   src/syntax/classic/elaborate.h \
   src/syntax/classic/graph.c \
   src/syntax/classic/graph_check.c \

@@ -102,10 +102,10 @@ static const Formula *placeholder(const Elaborator *elaborator) {
 }
 
 static const Formula *within_limits(Elaborator *elaborator, const Formula *formula, size_t offset) {
-  if (formula->depth > LIMIT_NESTING || formula->free_count > LIMIT_ARITY)
+  if (formula->depth > LIMIT_NESTING || formula->free_count > LIMIT_FREE_VARIABLES)
     report_fatal(elaborator->reporter, offset,
                  "once expanded, this formula passes the limit of %d levels or %d free variables",
-                 LIMIT_NESTING, LIMIT_ARITY);
+                 LIMIT_NESTING, LIMIT_FREE_VARIABLES);
   return elaborator->reporter->stopped ? placeholder(elaborator) : formula;
 }
 

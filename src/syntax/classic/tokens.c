@@ -14,8 +14,7 @@ typedef struct Keyword {
   const char *unsupported; // what it belongs to, where it is not accepted
 } Keyword;
 
-static const char THREADS[] = "thread analyses (TVM)";
-static const char DECOMPOSITION[] = "heap decomposition";
+static const char THREADS[] = "thread analysis (TVM)";
 
 static const Keyword KEYWORDS[] = {
     {"%p", CLASSIC_P, true, true, NULL},
@@ -37,9 +36,9 @@ static const Keyword KEYWORDS[] = {
     {"%n", CLASSIC_N, false, true, NULL},
     {"%d", CLASSIC_D, false, true, NULL},
     {"%location", CLASSIC_LOCATION, false, true, NULL},
-    {"%dname", 0, false, false, DECOMPOSITION},
-    {"%pset", 0, false, false, DECOMPOSITION},
-    {"%closecycle", 0, false, false, DECOMPOSITION},
+    {"%dname", CLASSIC_COMPONENT, true, false, NULL},
+    {"%pset", CLASSIC_S, true, false, NULL},
+    {"%closecycle", CLASSIC_CYCLE, true, false, NULL},
     {"%a", 0, false, false, THREADS},
     {"%thread", 0, false, false, THREADS},
     {"%method", 0, false, false, THREADS},

@@ -101,7 +101,7 @@ typedef enum ItemKind {
   ITEM_CLONE,        // %clone [term]
   ITEM_UPDATES,      // {body}
   ITEM_RETAIN,       // %retain term
-  ITEM_IGNORED,      // a clause that only the decomposition engine reads
+  ITEM_IGNORED,      // a clause or declaration that only the decomposition engine reads
 } ItemKind;
 
 // A declaration, a clause of an action, or a member of a block in either.
