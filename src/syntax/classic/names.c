@@ -99,7 +99,7 @@ const char *elaborate_name(Elaborator *elaborator, const Name *name,
   if (elaborator->spelling->len > LIMIT_NAME_BYTES)
     report_fatal(elaborator->reporter, name->offset, "this name passes the limit of %d characters",
                  LIMIT_NAME_BYTES);
-  return tree_intern(elaborator->tree, elaborator->spelling->str);
+  return classic_tree_intern(elaborator->tree, elaborator->spelling->str);
 }
 
 // Sets

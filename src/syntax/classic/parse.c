@@ -88,7 +88,7 @@ Tree *classic_parse(Reporter *reporter, Goal goal, size_t start, size_t end) {
   static const int START_TOKENS[] = {[GOAL_PROGRAM] = CLASSIC_START_PROGRAM,
                                      [GOAL_FORMULA] = CLASSIC_START_FORMULA,
                                      [GOAL_STRUCTURES] = CLASSIC_START_STRUCTURES};
-  g_autoptr(Tree) tree = tree_new();
+  g_autoptr(Tree) tree = classic_tree_new();
   g_autoptr(GArray) tokens = g_array_new(false, false, sizeof(Token));
   g_autoptr(GString) spelling = g_string_new(NULL);
   Parser parser = {reporter, goal, tree, tokens, .scanned = start, .spelling = spelling};
@@ -127,8 +127,9 @@ int parser_next_token(Parser *parser, Name **name, size_t *offset) {
   bool quoted = token->kind == CLASSIC_STRING;
   *offset = token->offset;
   if (quoted || token->kind == CLASSIC_NAME || token->kind == CLASSIC_SUFFIX)
-    *name = TREE_NODE(parser->tree, Name, .offset = token->offset, .quoted = quoted,
-                      .text = tree_intern(parser->tree, spell_token(parser, token, quoted)));
+    *name =
+        TREE_NODE(parser->tree, Name, .offset = token->offset, .quoted = quoted,
+                  .text = classic_tree_intern(parser->tree, spell_token(parser, token, quoted)));
   return token->kind;
 }
 
@@ -195,7 +196,7 @@ Term *parser_term(Parser *parser, Term term) {
     term.depth = MAX(term.depth, term.operands[i]->depth + 1);
   if (term.depth > LIMIT_NESTING)
     parser_too_deep(parser, term.offset);
-  return tree_copy(parser->tree, &term, sizeof term);
+  return classic_tree_copy(parser->tree, &term, sizeof term);
 }
 
 SetSyntax *parser_set(Parser *parser, SetSyntax set) {
@@ -204,5 +205,5 @@ SetSyntax *parser_set(Parser *parser, SetSyntax set) {
     set.depth = MAX(set.depth, parts[i] ? parts[i]->depth + 1 : 0);
   if (set.depth > LIMIT_NESTING)
     parser_too_deep(parser, set.offset);
-  return tree_copy(parser->tree, &set, sizeof set);
+  return classic_tree_copy(parser->tree, &set, sizeof set);
 }

@@ -5,20 +5,20 @@
 
 enum { PIECE_BYTES = 32768, ALIGNMENT = sizeof(void *) };
 
-Tree *tree_new(void) {
+Tree *classic_tree_new(void) {
   Tree *tree = g_new0(Tree, 1);
   tree->strings = g_string_chunk_new(4096);
   tree->memory = g_ptr_array_new_with_free_func(g_free);
   return tree;
 }
 
-void tree_free(Tree *tree) {
+void classic_tree_free(Tree *tree) {
   g_string_chunk_free(tree->strings);
   g_ptr_array_unref(tree->memory);
   g_free(tree);
 }
 
-void *tree_copy(Tree *tree, const void *node, size_t size) {
+void *classic_tree_copy(Tree *tree, const void *node, size_t size) {
   g_assert(size % ALIGNMENT == 0 && size <= PIECE_BYTES);
   if (tree->memory_left < size) {
     g_ptr_array_add(tree->memory, g_malloc(PIECE_BYTES));
@@ -29,10 +29,10 @@ void *tree_copy(Tree *tree, const void *node, size_t size) {
   return memcpy(piece + tree->memory_left, node, size);
 }
 
-GSList *tree_prepend(Tree *tree, GSList *list, const void *data) {
+GSList *classic_tree_prepend(Tree *tree, GSList *list, const void *data) {
   return TREE_NODE(tree, GSList, .data = (void *)data, .next = list);
 }
 
-const char *tree_intern(Tree *tree, const char *text) {
+const char *classic_tree_intern(Tree *tree, const char *text) {
   return g_string_chunk_insert_const(tree->strings, text);
 }

@@ -178,13 +178,14 @@ typedef struct Tree {
   size_t memory_left; // in the last piece of `memory`
 } Tree;
 
-Tree *tree_new(void);
-void tree_free(Tree *tree);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
+Tree *classic_tree_new(void);
+void classic_tree_free(Tree *tree);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, classic_tree_free)
 
 // Copies a node into the tree: TREE_NODE(tree, Name, .offset = 3, .text = "x").
-#define TREE_NODE(tree, Type, ...) ((Type *)tree_copy(tree, &(Type){__VA_ARGS__}, sizeof(Type)))
-void *tree_copy(Tree *tree, const void *node, size_t size);
+#define TREE_NODE(tree, Type, ...)                                                                 \
+  ((Type *)classic_tree_copy(tree, &(Type){__VA_ARGS__}, sizeof(Type)))
+void *classic_tree_copy(Tree *tree, const void *node, size_t size);
 
-GSList *tree_prepend(Tree *tree, GSList *list, const void *data);
-const char *tree_intern(Tree *tree, const char *text);
+GSList *classic_tree_prepend(Tree *tree, GSList *list, const void *data);
+const char *classic_tree_intern(Tree *tree, const char *text);
