@@ -118,6 +118,11 @@ static inline Value operand_value(const Operand *operand, const Value *locals) {
   return operand->local == NO_INDEX ? operand->constant : locals[operand->local];
 }
 
+static inline bool statement_orders_data(const Statement *statement) {
+  return statement->kind == STATEMENT_BRANCH && statement->left.type.kind == TYPE_DATA &&
+         statement->op != OPERATOR_EQUAL && statement->op != OPERATOR_NOT_EQUAL;
+}
+
 // Keeps what the frames refer to, and points them into the collector's copy.
 void machine_collect(Machine *machine, Collector *collector);
 void machine_fingerprint(const Machine *machine, Fingerprint *print);

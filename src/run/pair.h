@@ -22,6 +22,7 @@ typedef enum Violation {
   VIOLATION_FAULT, // of Sub; of Super after a new method
   VIOLATION_REQUIRE,
   VIOLATION_ENDLESS,
+  // From here on, the state after the call is wrong.
   VIOLATION_FIELDS,    // see `mismatch`
   VIOLATION_KEPT_NODE, // see `kept`
   VIOLATION_RELATION,  // see `relation`
@@ -35,6 +36,11 @@ const char *violation_reason(Violation violation);
 // Crash: Sub faults, throws or hangs where Super does not. Output: every other difference.
 typedef enum Oracle { ORACLE_CRASH = 1, ORACLE_OUTPUT = 2, ORACLE_BOTH = 3 } Oracle;
 
+// "crash" or "output"; NULL for neither or both.
+static inline const char *oracle_name(Oracle oracle) {
+  return oracle == ORACLE_CRASH ? "crash" : oracle == ORACLE_OUTPUT ? "output" : NULL;
+}
+
 // What one call did.
 typedef struct Step {
   Judgement judgement;
@@ -43,6 +49,7 @@ typedef struct Step {
   Side culprit;  // of a fault or an endless run
   bool ran[SIDE_COUNT];
   Ending ending[SIDE_COUNT]; // where `ran`
+  bool was_hurried;          // the heap was too large for the step limit to keep up with
   size_t object;             // the pair of objects whose state is wrong
   Mismatch mismatch;
   Couple kept; // nodes returned together that no longer correspond
@@ -75,21 +82,29 @@ static inline Couple pair_state_object(const PairState *state, size_t number) {
   return g_array_index(state->objects, Couple, number);
 }
 
+// An inherited method may return an object of the base class, of which the claim's lines say
+// nothing.
+bool pair_objects_are_as_claimed(const SubtypeClaim *claim, const Heap *heap, Couple objects);
+
 // A call may take this many steps, and more on a large heap.
 enum { PAIR_STEP_LIMIT = 1000000 };
+
+typedef struct Invariants Invariants;
 
 typedef struct Pair {
   const Subject *subject;
   PairState *state;
   Oracle oracle;     // differences that the other oracle reports are passed over
-  bool super_only;   // run Super alone
+  bool super_only;   // run Super alone; it then stands on both sides of each Couple
   bool defers_state; // leave pair_check_state to the caller where possible
   uint64_t work;     // statements run and words visited: a clock that every machine agrees on
   uint64_t calls;
   Machine *machine;
   Pairing *pairing;
   Collector *collector;
-  size_t collect_at; // the heap length at which garbage is next collected
+  Invariants *invariants;
+  Correspondence *mirror; // pairs Super with itself
+  size_t collect_at;      // the heap length at which garbage is next collected
 } Pair;
 
 // It holds no object yet.
@@ -97,6 +112,16 @@ Pair *pair_new(const Subject *subject);
 void pair_free(Pair *pair);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pair, pair_free)
 void pair_reset(Pair *pair);
+
+// A call as one side sees it.
+typedef struct Binding {
+  const Method *method;
+  Value receiver;
+  Value arguments[OPERATION_MAX_ARITY];
+} Binding;
+
+// False if no client can make the call now. Nodes are taken from the last pair_pairing.
+bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, Binding *binding);
 
 // Unless the judgement is JUDGEMENT_AGREED, the state can be looked at but not continued from.
 Judgement pair_call(Pair *pair, const Call *call, Step *step);

@@ -46,6 +46,3 @@ size_t pairing_number(const Pairing *pairing, Value node);
 Value pairing_partner(const Pairing *pairing, Value node);
 // Whether the reference is null, or a sentinel that stands for null.
 bool pairing_is_null(const Pairing *pairing, Value node);
-
-// Such as "dummy.next", or "null".
-void path_format(const Path *path, GString *out);

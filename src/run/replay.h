@@ -37,7 +37,8 @@ static inline const Step *replay_last(const Replay *replay) {
 PairState *replay_state_after(const Replay *replay, size_t index);
 
 // Appends a table of the calls and what each side did, the summary, the source lines, and the
-// sequence for `--run`. Every line starts with `indent`. Unless `whole`, a long table is abridged.
+// sequence for `--run`. Every line starts with `indent`. `whole` is for a sequence that the user
+// gave: it is not repeated, and a long table is not abridged.
 void replay_format(const Replay *replay, const char *indent, bool whole, GString *out);
 
 // Writes {"reason", "calls": [{"method", "args"}], ...} under `key`.

@@ -1,8 +1,8 @@
 // Sequences of calls, and their notation: `add(d1)*40; remove(#0); size()`.
 //
 // A sequence is a GArray of Call that starts with a constructor. That call is written only if it
-// says something: `Stack(3, ?=2)` passes 3 to Super's constructor and 2 for Sub's `?`. Further
-// objects are o1, o2, ...: `o1 = Stack(); o1.push(d1); append(o1)`.
+// says something: `Stack(3, ?=2)` passes 3 to Super's constructor and 2 for Sub's `?`. Objects are
+// o0, o1, ... as they are built or returned: `Stack(); Stack(); o1.push(d1); append(o1)`.
 #pragma once
 
 #include "base/diagnostics.h"

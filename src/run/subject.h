@@ -32,6 +32,11 @@ static inline bool operation_is_new(const Operation *operation) {
   return operation->method[SIDE_SUPER] == NULL;
 }
 
+// Whether this argument is for a `?`.
+static inline bool operation_is_free_choice(const Operation *operation, size_t index) {
+  return operation->constructor && index >= operation->method[SIDE_SUPER]->parameter_count;
+}
+
 typedef struct Subject {
   const Program *program;
   const SubtypeClaim *claim;

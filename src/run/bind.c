@@ -1,0 +1,105 @@
+// From the client's view of a call to one side's: which method runs, and on which values.
+#include "run/pair.h"
+
+// An object that a method returned may be of another class than the claim names.
+static const Method *dispatch(const Class *class, const Method *method) {
+  if (method->is_constructor)
+    return method;
+  const Method *own =
+      method->slot < class->methods->len ? class->methods->pdata[method->slot] : NULL;
+  return own == method || (own && strcmp(own->name, method->name) == 0) ? own : NULL;
+}
+
+// A new object from the first public constructor that takes only plain values, or 0.
+static Value build_foreign(Pair *pair, const Class *class) {
+  for (size_t i = 0; i < class->constructors->len; i++) {
+    const Method *constructor = class->constructors->pdata[i];
+    bool is_usable = constructor->visibility == VISIBILITY_PUBLIC &&
+                     constructor->parameter_count <= OPERATION_MAX_ARITY;
+    Value ones[OPERATION_MAX_ARITY];
+    for (size_t p = 0; is_usable && p < constructor->parameter_count; p++) {
+      is_usable = !type_is_reference(constructor->locals[1 + p].type);
+      ones[p] = 1;
+    }
+    if (!is_usable)
+      continue;
+    Value object = heap_new_object(pair->state->heap, class);
+    Ending ending =
+        machine_call(pair->machine, pair->state->heap, constructor, object, ones, PAIR_STEP_LIMIT);
+    pair->work += pair->machine->steps;
+    if (ending.status == STATUS_RETURNED)
+      return object;
+  }
+  return 0;
+}
+
+static bool bind_argument(Pair *pair, const Call *call, size_t index, Side side, Type type,
+                          Value *value) {
+  const PairState *state = pair->state;
+  Value given = call->arguments[index];
+  switch (call->operation->parameters[index]) {
+  case PARAMETER_NODE:
+    if (call->operation->constructor || (size_t)given >= pairing_count(pair->pairing))
+      return false;
+    *value = pairing_node(pair->pairing, (size_t)given).side[side];
+    return heap_cell(state->heap, *value)->node == type.node;
+  case PARAMETER_OBJECT:
+    if ((size_t)given >= state->objects->len)
+      return false;
+    *value = pair_state_object(state, (size_t)given).side[side];
+    return class_extends(heap_cell(state->heap, *value)->class, type.object);
+  case PARAMETER_FOREIGN:
+    *value = build_foreign(pair, type.object);
+    return *value != 0;
+  default:
+    *value = given;
+    return true;
+  }
+}
+
+// Sub's constructor takes `?` values, and expressions over Super's arguments. Those are bound on
+// Sub's side, so that an object that is passed on is Sub's own.
+static bool bind_sub_constructor(Pair *pair, const Call *call, Binding *binding) {
+  const Method *super = call->operation->method[SIDE_SUPER];
+  const Method *sub = binding->method;
+  if (sub->parameter_count > OPERATION_MAX_ARITY)
+    return false;
+  Value given[OPERATION_MAX_ARITY];
+  for (size_t i = 0; i < super->parameter_count; i++) {
+    Type type = super->locals[1 + i].type;
+    if (call->operation->parameters[i] == PARAMETER_OBJECT)
+      type.object = pair->subject->claim->class[SIDE_SUB];
+    if (!bind_argument(pair, call, i, SIDE_SUB, type, &given[i]))
+      return false;
+  }
+  size_t next_free = super->parameter_count;
+  for (size_t i = 0; i < sub->parameter_count; i++) {
+    const Method *expression = call->operation->constructor->arguments[i];
+    Value *value = &binding->arguments[i];
+    if (expression) {
+      Ending ending =
+          machine_call(pair->machine, pair->state->heap, expression, 0, given, PAIR_STEP_LIMIT);
+      *value = ending.value;
+      if (ending.status != STATUS_RETURNED)
+        return false;
+    } else if (!bind_argument(pair, call, next_free++, SIDE_SUB, sub->locals[1 + i].type, value)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, Binding *binding) {
+  const Class *class = heap_cell(pair->state->heap, receiver)->class;
+  binding->receiver = receiver;
+  binding->method = dispatch(class, call->operation->method[side]);
+  if (!binding->method)
+    return false;
+  if (call->operation->constructor && side == SIDE_SUB)
+    return bind_sub_constructor(pair, call, binding);
+  for (size_t i = 0; i < binding->method->parameter_count; i++)
+    if (!bind_argument(pair, call, i, side, binding->method->locals[1 + i].type,
+                       &binding->arguments[i]))
+      return false;
+  return true;
+}

@@ -1,0 +1,156 @@
+// Puts what happened in a run into words.
+#include "run/describe.h"
+
+#include <inttypes.h>
+
+static void format_reference(Value value, Type type, const Pairing *pairing, const GArray *objects,
+                             GString *out) {
+  if (type.kind == TYPE_NODE) {
+    size_t number = pairing ? pairing_number(pairing, value) : NO_INDEX;
+    if (number != NO_INDEX)
+      g_string_append_printf(out, "#%zu", number);
+    else if (!pairing)
+      g_string_append(out, "a node");
+    else if (pairing_is_null(pairing, value))
+      g_string_append(out, "the sentinel");
+    else
+      g_string_append(out, pairing_partner(pairing, value) ? "a freed node" : "an unpaired node");
+    return;
+  }
+  for (size_t i = 0; objects && i < objects->len; i++) {
+    const Value *held = g_array_index(objects, Couple, i).side;
+    if (held[SIDE_SUPER] == value || held[SIDE_SUB] == value) {
+      g_string_append_printf(out, "o%zu", i);
+      return;
+    }
+  }
+  g_string_append(out, "an object");
+}
+
+static void format_value(Value value, Type type, const Pairing *pairing, const GArray *objects,
+                         GString *out) {
+  if (type.kind == TYPE_BOOL)
+    g_string_append(out, value ? "true" : "false");
+  else if (type.kind == TYPE_INT)
+    g_string_append_printf(out, "%" PRId64, value);
+  else if (value == 0)
+    g_string_append(out, "null");
+  else if (type.kind == TYPE_DATA)
+    g_string_append_printf(out, "d%" PRId64, value);
+  else
+    format_reference(value, type, pairing, objects, out);
+}
+
+char *describe_ending(const Program *program, const Ending *ending, Type result,
+                      const Pairing *pairing, const GArray *objects) {
+  static const char *const phrases[] = {
+      [STATUS_RETURNED] = "returns",
+      [STATUS_THREW] = "throws",
+      [STATUS_FAULTED] = "faults",
+      [STATUS_REQUIRE] = "fails a require",
+      [STATUS_ENDLESS] = "runs forever",
+      [STATUS_LIMIT] = "exceeds the step limit",
+      [STATUS_OVERFLOW] = "overflows 64 bits",
+      [STATUS_RUNNING] = "is still running",
+      [STATUS_CHOOSING] = "makes a free choice",
+      [STATUS_BLOCKED] = "waits for a lock",
+  };
+  GString *text = g_string_new(phrases[ending->status]);
+  if (ending->status == STATUS_THREW)
+    g_string_append_printf(text, " %s", (const char *)program->exceptions->pdata[ending->value]);
+  else if (ending->status == STATUS_FAULTED)
+    g_string_append_printf(text, " (%s)", fault_describe(ending->fault));
+  else if (ending->status == STATUS_RETURNED && result.kind != TYPE_VOID)
+    format_value(ending->value, result, pairing, objects, g_string_append_c(text, ' '));
+  return g_string_free(text, FALSE);
+}
+
+// Such as "DList's #1.back is null".
+static void format_field(Pair *pair, const Mismatch *mismatch, Side side, GString *out) {
+  const Field *field;
+  g_string_append_printf(out, "%s's ", pair->subject->claim->class[side] -> name);
+  if (mismatch->root) {
+    const Path *path = &mismatch->root->path[side];
+    field = path->fields[path->length - 1];
+    path_format(path, out);
+  } else {
+    field = mismatch->field->field[side];
+    format_reference(mismatch->holders.side[side],
+                     (Type){.kind = field->node ? TYPE_NODE : TYPE_OBJECT}, pair->pairing,
+                     pair->state->objects, out);
+    g_string_append_printf(out, ".%s", field->name);
+  }
+  Value value = mismatch->values.side[side];
+  g_string_append(out, " is ");
+  if (mismatch->kind == MISMATCH_FREED)
+    g_string_append(out, heap_cell(pair->state->heap, value)->freed ? "freed" : "a live node");
+  else
+    format_value(value, field->type, pair->pairing, pair->state->objects, out);
+}
+
+static void format_kept_nodes(const Pair *pair, Couple nodes, GString *out) {
+  g_string_append(out, "two nodes that were returned together no longer correspond:");
+  for (size_t side = 0; side < SIDE_COUNT; side++) {
+    size_t number = pairing_number(pair->pairing, nodes.side[side]);
+    g_string_append_printf(out, "%s %s's ", side == SIDE_SUB ? " and" : "",
+                           pair->subject->claim->class[side] -> name);
+    if (number == NO_INDEX)
+      g_string_append(out, "has left the structure");
+    else
+      g_string_append_printf(out, "is #%zu", number);
+  }
+}
+
+static void format_wrong_state(Pair *pair, const Step *step, GString *out) {
+  pair_pairing(pair, step->object);
+  if (pair->state->objects->len > 1)
+    g_string_append_printf(out, "in o%zu ", step->object);
+  if (step->violation == VIOLATION_FIELDS) {
+    format_field(pair, &step->mismatch, SIDE_SUPER, out);
+    format_field(pair, &step->mismatch, SIDE_SUB, g_string_append(out, ", but "));
+  } else if (step->violation == VIOLATION_KEPT_NODE) {
+    format_kept_nodes(pair, step->kept, out);
+  } else if (step->violation == VIOLATION_RELATION) {
+    g_string_append_printf(out, "the relation %s does not hold", step->relation->text);
+  } else if (step->violation == VIOLATION_INVARIANT) {
+    g_string_append_printf(out, "the invariant %s does not hold", step->invariant->text);
+  } else {
+    g_string_append(out, "it is no longer true that ");
+    fact_format(step->fact, out);
+    g_string_append_printf(out, ", as it is in every state of %s alone",
+                           pair->subject->claim->class[SIDE_SUPER] -> name);
+  }
+}
+
+char *describe_step(Pair *pair, const Call *call, const Step *step,
+                    char *const outcomes[SIDE_COUNT]) {
+  const Class *const *classes = pair->subject->claim->class;
+  g_autoptr(GString) name = g_string_new(NULL);
+  call_format(pair->subject, call, name);
+  GString *text = g_string_new(NULL);
+  bool is_about_state = step->violation >= VIOLATION_FIELDS;
+  g_string_printf(text, "%s %s, ", is_about_state ? "after" : "in", name->str);
+  if (is_about_state) {
+    format_wrong_state(pair, step, text);
+  } else if (!step->ran[SIDE_SUPER] && !step->ran[SIDE_SUB]) {
+    g_string_printf(text, "the call %s cannot be made here: %s", name->str,
+                    pair->state->phase == PHASE_DETACHED
+                        ? "the %field lines do not say what state a new method leaves"
+                        : "it names a node or an object that the client does not have");
+  } else {
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+      if (outcomes[side])
+        g_string_append_printf(text, "%s%s %s",
+                               side == SIDE_SUB && outcomes[SIDE_SUPER] ? ", but " : "",
+                               classes[side]->name, outcomes[side]);
+    if (step->violation != VIOLATION_NONE && step->ran[SIDE_SUPER] && !step->ran[SIDE_SUB])
+      g_string_append(text, " on the state that a new method left");
+  }
+  return g_string_free(text, FALSE);
+}
+
+void describe_location(Location location, GString *out) {
+  g_autofree char *line = location_line_text(location);
+  g_string_append_printf(out, "%s:%" PRIu32 ": %s", location.source->name, location.line,
+                         g_strstrip(line));
+}

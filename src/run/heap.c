@@ -1,0 +1,193 @@
+// Allocation in the concrete heap, and its copying collector.
+#include "run/heap.h"
+
+G_STATIC_ASSERT(sizeof(Cell) % sizeof(Value) == 0);
+
+static void reserve(Heap *heap, size_t length) {
+  if (length <= heap->capacity)
+    return;
+  heap->capacity = MAX(length, 2 * heap->capacity);
+  heap->words = g_renew(Value, heap->words, heap->capacity);
+}
+
+Heap *heap_new(void) {
+  Heap *heap = g_new0(Heap, 1);
+  heap_clear(heap);
+  return heap;
+}
+
+Heap *heap_copy(const Heap *heap) {
+  Heap *copy = g_new0(Heap, 1);
+  heap_assign(copy, heap);
+  return copy;
+}
+
+void heap_free(Heap *heap) {
+  if (!heap)
+    return;
+  g_free(heap->words);
+  g_free(heap);
+}
+
+void heap_clear(Heap *heap) {
+  reserve(heap, 1);
+  heap->words[0] = 0;
+  heap->length = 1;
+}
+
+void heap_assign(Heap *heap, const Heap *from) {
+  reserve(heap, from->length);
+  memcpy(heap->words, from->words, from->length * sizeof(Value));
+  heap->length = from->length;
+}
+
+static Value extend(Heap *heap, size_t words) {
+  size_t start = heap->length;
+  reserve(heap, start + words);
+  heap->length += words;
+  return (Value)start;
+}
+
+static Value allocate(Heap *heap, const GPtrArray *fields) {
+  size_t words = CELL_HEADER_WORDS + fields->len;
+  Value reference = extend(heap, words);
+  memset(heap->words + reference, 0, words * sizeof(Value));
+  return reference;
+}
+
+Value heap_new_node(Heap *heap, const Struct *node) {
+  Value reference = allocate(heap, node->fields);
+  heap_cell(heap, reference)->node = node;
+  return reference;
+}
+
+Value heap_new_object(Heap *heap, const Class *class) {
+  Value reference = allocate(heap, class->fields);
+  heap_cell(heap, reference)->class = class;
+  heap_cell(heap, reference)->is_object = true;
+  return reference;
+}
+
+// Nothing can read the fields again, so clearing them merges states that differ only there.
+void heap_free_node(Heap *heap, Value node) {
+  Cell *cell = heap_cell(heap, node);
+  cell->freed = true;
+  memset(cell->fields, 0, cell_fields(cell)->len * sizeof(Value));
+}
+
+Value heap_follow(const Heap *heap, Value object, const Path *path) {
+  Value value = path->length > 0 ? object : 0;
+  for (size_t i = 0; i < path->length && value != 0; i++) {
+    const Field *field = path->fields[i];
+    value = cell_has_field(heap_cell(heap, value), field) ? heap_get(heap, value, field) : 0;
+  }
+  return value;
+}
+
+static bool holds_reference(const GPtrArray *fields, size_t slot) {
+  return type_is_reference(((const Field *)fields->pdata[slot])->type);
+}
+
+static void reach_cell(Value reference, bool *seen, GArray *cells) {
+  if (reference == 0 || seen[reference])
+    return;
+  seen[reference] = true;
+  g_array_append_val(cells, reference);
+}
+
+void heap_reach(const Heap *heap, Value root, GArray *cells) {
+  g_autofree bool *seen = g_new0(bool, heap->length);
+  size_t next = cells->len;
+  for (size_t i = 0; i < next; i++)
+    seen[g_array_index(cells, Value, i)] = true;
+  for (reach_cell(root, seen, cells); next < cells->len; next++) {
+    const Cell *cell = heap_cell(heap, g_array_index(cells, Value, next));
+    const GPtrArray *fields = cell_fields(cell);
+    for (size_t slot = 0; slot < fields->len; slot++)
+      if (holds_reference(fields, slot))
+        reach_cell(cell->fields[slot], seen, cells);
+  }
+}
+
+void heap_fingerprint(const Heap *heap, Fingerprint *print) {
+  Fingerprint sum = *print;
+  for (size_t i = 1; i < heap->length; i++) {
+    uint64_t word;
+    memcpy(&word, &heap->words[i], sizeof word);
+    fingerprint_add(&sum, word);
+  }
+  fingerprint_add(&sum, heap->length);
+  *print = sum;
+}
+
+struct Collector {
+  const Heap *from;
+  Heap *to;
+  size_t scanned;  // the cells of `to` before this one point into `to`
+  uint32_t *moved; // by reference in `from`
+  size_t moved_capacity;
+};
+
+Collector *collector_new(void) {
+  Collector *collector = g_new0(Collector, 1);
+  collector->to = heap_new();
+  return collector;
+}
+
+void collector_free(Collector *collector) {
+  if (!collector)
+    return;
+  heap_free(collector->to);
+  g_free(collector->moved);
+  g_free(collector);
+}
+
+void collector_begin(Collector *collector, const Heap *from) {
+  if (collector->moved_capacity < from->length) {
+    collector->moved_capacity = 2 * from->length;
+    collector->moved = g_renew(uint32_t, collector->moved, collector->moved_capacity);
+  }
+  memset(collector->moved, 0, from->length * sizeof(uint32_t));
+  collector->from = from;
+  collector->scanned = 1;
+  heap_clear(collector->to);
+  reserve(collector->to, from->length); // so that cells do not move while they are scanned
+}
+
+static Value move(Collector *collector, Value reference) {
+  if (reference != 0 && collector->moved[reference] == 0) {
+    const Cell *cell = heap_cell(collector->from, reference);
+    size_t words = CELL_HEADER_WORDS + cell_fields(cell)->len;
+    Value copy = extend(collector->to, words);
+    memcpy(collector->to->words + copy, cell, words * sizeof(Value));
+    collector->moved[reference] = (uint32_t)copy;
+  }
+  return collector->moved[reference];
+}
+
+Value collector_keep(Collector *collector, Value root) {
+  Value copy = move(collector, root);
+  while (collector->scanned < collector->to->length) {
+    Cell *cell = heap_cell(collector->to, (Value)collector->scanned);
+    const GPtrArray *fields = cell_fields(cell);
+    for (size_t slot = 0; slot < fields->len; slot++)
+      if (holds_reference(fields, slot))
+        cell->fields[slot] = move(collector, cell->fields[slot]);
+    collector->scanned += CELL_HEADER_WORDS + fields->len;
+  }
+  return copy;
+}
+
+Value collector_moved(const Collector *collector, Value reference) {
+  return collector->moved[reference];
+}
+
+Heap *collector_heap(Collector *collector) {
+  return collector->to;
+}
+
+void collector_finish(Collector *collector, Heap *heap) {
+  Heap spare = *heap;
+  *heap = *collector->to;
+  *collector->to = spare;
+}

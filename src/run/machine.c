@@ -1,0 +1,419 @@
+// The meaning of each lowered statement on a concrete heap.
+#include "run/machine.h"
+
+// A run that needs more words than this, for its heap or for its stack, ends with STATUS_LIMIT.
+enum { MAX_WORDS = 1 << 23 };
+
+const char *fault_describe(Fault fault) {
+  static const char *const descriptions[] = {
+      [FAULT_NONE] = "no fault",
+      [FAULT_NULL] = "null dereference",
+      [FAULT_USE_AFTER_FREE] = "use after free",
+      [FAULT_DOUBLE_FREE] = "double free",
+      [FAULT_ASSERT] = "failed assert",
+      [FAULT_DIVISION] = "division by zero",
+      [FAULT_NO_RESULT] = "no value to return",
+      [FAULT_NULL_ORDERED] = "ordering of null data",
+      [FAULT_NO_METHOD] = "no such method",
+  };
+  return descriptions[fault];
+}
+
+Machine *machine_new(void) {
+  return g_new0(Machine, 1);
+}
+
+Machine *machine_copy(const Machine *machine) {
+  Machine *copy = machine_new();
+  machine_assign(copy, machine);
+  return copy;
+}
+
+void machine_free(Machine *machine) {
+  if (!machine)
+    return;
+  g_free(machine->frames);
+  g_free(machine->locals);
+  g_free(machine);
+}
+
+static size_t locals_in_use(const Machine *machine) {
+  if (machine->depth == 0)
+    return 0;
+  const Frame *top = &machine->frames[machine->depth - 1];
+  return top->base + top->method->local_count;
+}
+
+static void reserve(Machine *machine, size_t frames, size_t locals) {
+  if (frames > machine->frame_capacity) {
+    machine->frame_capacity = MAX(frames, 2 * machine->frame_capacity);
+    machine->frames = g_renew(Frame, machine->frames, machine->frame_capacity);
+  }
+  if (locals > machine->local_capacity) {
+    machine->local_capacity = MAX(locals, 2 * machine->local_capacity);
+    machine->locals = g_renew(Value, machine->locals, machine->local_capacity);
+  }
+}
+
+void machine_assign(Machine *machine, const Machine *from) {
+  machine->hooks = from->hooks;
+  machine->thread = from->thread;
+  machine->ending = from->ending;
+  machine->steps = from->steps;
+  machine->depth = from->depth;
+  if (from->depth == 0)
+    return;
+  reserve(machine, from->depth, locals_in_use(from));
+  memcpy(machine->frames, from->frames, from->depth * sizeof(Frame));
+  memcpy(machine->locals, from->locals, locals_in_use(from) * sizeof(Value));
+}
+
+// Each of the functions below that returns a bool says whether the machine is still running.
+
+static bool stop(Machine *machine, Status status, const Statement *statement) {
+  machine->ending = (Ending){.status = status, .statement = statement};
+  return false;
+}
+
+static bool fail(Machine *machine, Fault fault, const Statement *statement) {
+  machine->ending = (Ending){.status = STATUS_FAULTED, .fault = fault, .statement = statement};
+  return false;
+}
+
+// Returns the locals of the new frame. They start as 0, so the collector never sees a stale one.
+static Value *push_frame(Machine *machine, const Method *method, Value receiver) {
+  size_t base = locals_in_use(machine);
+  reserve(machine, machine->depth + 1, base + method->local_count);
+  machine->frames[machine->depth++] = (Frame){.method = method, .base = base};
+  Value *locals = machine->locals + base;
+  memset(locals, 0, method->local_count * sizeof(Value));
+  locals[0] = receiver;
+  return locals;
+}
+
+static void report_entry(const Machine *machine, Heap *heap) {
+  if (machine->hooks && machine->hooks->enter)
+    machine->hooks->enter(machine->hooks->context, machine, heap);
+}
+
+static void pop_frame(Machine *machine, Heap *heap, bool threw, Value value) {
+  if (machine->hooks && machine->hooks->leave)
+    machine->hooks->leave(machine->hooks->context, machine, heap, threw, value);
+  machine->depth--;
+}
+
+void machine_start(Machine *machine, Heap *heap, const Method *method, Value receiver,
+                   const Value *arguments) {
+  machine->depth = 0;
+  machine->steps = 0;
+  machine->ending = (Ending){.status = STATUS_RUNNING};
+  Value *locals = push_frame(machine, method, receiver);
+  for (size_t i = 0; i < method->parameter_count; i++)
+    locals[1 + i] = arguments[i];
+  report_entry(machine, heap);
+}
+
+// The method that a call runs when the receiver may be of a substituted class.
+static const Method *resolve_substituted(const Machine *machine, const Class *class, Value receiver,
+                                         const Statement *call) {
+  const Method *callee = call->callee;
+  const Frame *caller = &machine->frames[machine->depth - 1];
+  bool is_super_call = caller->method->is_constructor && machine->locals[caller->base] == receiver;
+  if (callee->is_constructor && !is_super_call) {
+    for (size_t i = 0; i < class->constructors->len; i++) {
+      const Method *constructor = class->constructors->pdata[i];
+      if (constructor->parameter_count == callee->parameter_count)
+        return constructor;
+    }
+    return NULL;
+  }
+  if (class_extends(class, callee->owner))
+    return class_dispatch(class, call);
+  const Method *namesake = class_find_method(class, callee->name);
+  return namesake && namesake->parameter_count == callee->parameter_count ? namesake : NULL;
+}
+
+static bool run_call(Machine *machine, Heap *heap, const Statement *call) {
+  size_t base = machine->frames[machine->depth - 1].base;
+  Value receiver = operand_value(&call->left, machine->locals + base);
+  if (receiver == 0)
+    return fail(machine, FAULT_NULL, call);
+  if (base + machine->depth > MAX_WORDS)
+    return stop(machine, STATUS_LIMIT, call);
+  const Class *class = heap_cell(heap, receiver)->class;
+  const Method *method = machine->hooks && machine->hooks->substitute
+                             ? resolve_substituted(machine, class, receiver, call)
+                             : class_dispatch(class, call);
+  if (!method)
+    return fail(machine, FAULT_NO_METHOD, call);
+  Value *locals = push_frame(machine, method, receiver);
+  for (size_t i = 0; i < method->parameter_count; i++)
+    locals[1 + i] = operand_value(&call->arguments[i], machine->locals + base);
+  report_entry(machine, heap);
+  return true;
+}
+
+// Gives the current statement of the top frame its result, and moves on.
+static void complete(Machine *machine, Value value) {
+  const Statement *statement = machine_next(machine);
+  Frame *top = &machine->frames[machine->depth - 1];
+  if (statement->target != NO_INDEX)
+    machine->locals[top->base + statement->target] = value;
+  top->statement = statement->next;
+}
+
+static bool run_return(Machine *machine, Heap *heap, const Statement *statement,
+                       const Value *locals) {
+  bool is_void = statement->left.type.kind == TYPE_VOID;
+  Value result = is_void ? 0 : operand_value(&statement->left, locals);
+  pop_frame(machine, heap, false, result);
+  if (machine->depth > 0) {
+    complete(machine, result);
+    return true;
+  }
+  machine->ending = (Ending){.status = STATUS_RETURNED, .value = result, .statement = statement};
+  return false;
+}
+
+static bool run_throw(Machine *machine, Heap *heap, const Statement *statement,
+                      const Value *locals) {
+  Value exception = operand_value(&statement->left, locals);
+  // A throw of a local only passes on what a handler caught, as after a `finally`.
+  if (statement->left.local == NO_INDEX || !machine->ending.statement)
+    machine->ending.statement = statement;
+  for (; machine->depth > 0; pop_frame(machine, heap, true, exception)) {
+    const Statement *at = machine_next(machine);
+    if (at->handler == NO_INDEX)
+      continue;
+    Frame *top = &machine->frames[machine->depth - 1];
+    if (at->caught != NO_INDEX)
+      machine->locals[top->base + at->caught] = exception;
+    top->statement = at->handler;
+    return true;
+  }
+  machine->ending.status = STATUS_THREW;
+  machine->ending.value = exception;
+  return false;
+}
+
+// The cell that a statement touches, or NULL after a fault.
+static inline Cell *touch(Machine *machine, const Heap *heap, const Statement *statement,
+                          Value reference) {
+  if (G_LIKELY(reference != 0 && !heap_cell(heap, reference)->freed))
+    return heap_cell(heap, reference);
+  fail(machine, reference == 0 ? FAULT_NULL : FAULT_USE_AFTER_FREE, statement);
+  return NULL;
+}
+
+static inline bool run_access(Machine *machine, Heap *heap, const Statement *statement,
+                              Value *locals) {
+  Value reference = operand_value(&statement->left, locals);
+  Cell *cell = touch(machine, heap, statement, reference);
+  if (!cell)
+    return false;
+  Value *field = &cell->fields[statement->field->slot];
+  if (statement->kind == STATEMENT_LOAD)
+    locals[statement->target] = *field;
+  else
+    *field = operand_value(&statement->right, locals);
+  if (G_UNLIKELY(machine->hooks) && machine->hooks->access)
+    machine->hooks->access(machine->hooks->context, machine, heap, statement, reference, *field);
+  return true;
+}
+
+static bool run_arithmetic(Machine *machine, const Statement *statement, Value *locals) {
+  Value a = operand_value(&statement->left, locals);
+  Value b = operand_value(&statement->right, locals);
+  Value result = 0;
+  bool overflow = false;
+  if (statement->op == OPERATOR_ADD)
+    overflow = __builtin_add_overflow(a, b, &result);
+  else if (statement->op == OPERATOR_SUBTRACT)
+    overflow = __builtin_sub_overflow(a, b, &result);
+  else if (statement->op == OPERATOR_MULTIPLY)
+    overflow = __builtin_mul_overflow(a, b, &result);
+  else if (b == 0)
+    return fail(machine, FAULT_DIVISION, statement);
+  else if (b == -1) // C leaves the least int divided by -1 undefined
+    overflow = statement->op == OPERATOR_DIVIDE && __builtin_sub_overflow((Value)0, a, &result);
+  else
+    result = statement->op == OPERATOR_DIVIDE ? a / b : a % b;
+  if (overflow)
+    return stop(machine, STATUS_OVERFLOW, statement);
+  locals[statement->target] = result;
+  return true;
+}
+
+static inline bool compare(Operator op, Value a, Value b) {
+  switch (op) {
+  case OPERATOR_EQUAL:
+    return a == b;
+  case OPERATOR_NOT_EQUAL:
+    return a != b;
+  case OPERATOR_LESS:
+    return a < b;
+  case OPERATOR_LESS_EQUAL:
+    return a <= b;
+  case OPERATOR_GREATER:
+    return a > b;
+  default:
+    return a >= b;
+  }
+}
+
+static inline bool run_branch(Machine *machine, const Statement *statement, const Value *locals,
+                              size_t *next) {
+  Value a = operand_value(&statement->left, locals);
+  Value b = operand_value(&statement->right, locals);
+  if (statement_orders_data(statement) && (a == 0 || b == 0))
+    return fail(machine, FAULT_NULL_ORDERED, statement);
+  if (!compare(statement->op, a, b))
+    *next = statement->otherwise;
+  return true;
+}
+
+static bool run_new(Machine *machine, Heap *heap, const Statement *statement, Value *locals) {
+  if (heap->length > MAX_WORDS)
+    return stop(machine, STATUS_LIMIT, statement);
+  const Hooks *hooks = machine->hooks;
+  const Method *method = machine->frames[machine->depth - 1].method;
+  Value cell;
+  if (statement->kind == STATEMENT_NEW_NODE)
+    cell = heap_new_node(heap, method->locals[statement->target].type.node);
+  else if (hooks && hooks->substitute)
+    cell = heap_new_object(heap, hooks->substitute(hooks->context, statement->created));
+  else
+    cell = heap_new_object(heap, statement->created);
+  locals[statement->target] = cell;
+  if (hooks && hooks->allocate)
+    hooks->allocate(hooks->context, machine, heap, cell);
+  return true;
+}
+
+static bool run_free(Machine *machine, Heap *heap, const Statement *statement, Value node) {
+  if (node == 0)
+    return true;
+  if (heap_cell(heap, node)->freed)
+    return fail(machine, FAULT_DOUBLE_FREE, statement);
+  heap_free_node(heap, node);
+  return true;
+}
+
+static bool run_lock(Machine *machine, Heap *heap, const Statement *statement, Value reference) {
+  Cell *cell = touch(machine, heap, statement, reference);
+  if (!cell)
+    return false;
+  if (cell->lock_count > 0 && cell->lock_owner != machine->thread)
+    return stop(machine, STATUS_BLOCKED, statement);
+  cell->lock_owner = machine->thread;
+  cell->lock_count++;
+  return true;
+}
+
+static void unlock(Cell *cell) {
+  if (--cell->lock_count == 0)
+    cell->lock_owner = 0;
+}
+
+// Runs a statement that stays in its frame. `next` starts as statement->next.
+static inline bool run_simple(Machine *machine, Heap *heap, const Statement *statement,
+                              Value *locals, size_t *next) {
+  switch (statement->kind) {
+  case STATEMENT_COPY:
+    locals[statement->target] = operand_value(&statement->left, locals);
+    return true;
+  case STATEMENT_LOAD:
+  case STATEMENT_STORE:
+    return run_access(machine, heap, statement, locals);
+  case STATEMENT_ARITHMETIC:
+    return run_arithmetic(machine, statement, locals);
+  case STATEMENT_BRANCH:
+    return run_branch(machine, statement, locals, next);
+  case STATEMENT_NEW_NODE:
+  case STATEMENT_NEW_OBJECT:
+    return run_new(machine, heap, statement, locals);
+  case STATEMENT_FREE:
+    return run_free(machine, heap, statement, operand_value(&statement->left, locals));
+  case STATEMENT_LOCK:
+    return run_lock(machine, heap, statement, operand_value(&statement->left, locals));
+  case STATEMENT_UNLOCK:
+    unlock(heap_cell(heap, operand_value(&statement->left, locals)));
+    return true;
+  case STATEMENT_CHOOSE:
+    return stop(machine, STATUS_CHOOSING, statement);
+  case STATEMENT_FAIL_ASSERT:
+    return fail(machine, FAULT_ASSERT, statement);
+  case STATEMENT_FAIL_REQUIRE:
+    return stop(machine, STATUS_REQUIRE, statement);
+  case STATEMENT_FAIL_RETURN:
+    return fail(machine, FAULT_NO_RESULT, statement);
+  default:
+    return true;
+  }
+}
+
+// Runs the top frame until another is on top, or until `*fuel` statements have run.
+static bool run_frame(Machine *machine, Heap *heap, uint64_t *fuel) {
+  Frame *top = &machine->frames[machine->depth - 1];
+  const Statement *statements = top->method->statements;
+  Value *locals = machine->locals + top->base;
+  while (*fuel > 0) {
+    const Statement *statement = &statements[top->statement];
+    --*fuel;
+    if (statement->kind == STATEMENT_CALL)
+      return run_call(machine, heap, statement);
+    if (statement->kind == STATEMENT_RETURN)
+      return run_return(machine, heap, statement, locals);
+    if (statement->kind == STATEMENT_THROW)
+      return run_throw(machine, heap, statement, locals);
+    size_t next = statement->next;
+    if (!run_simple(machine, heap, statement, locals, &next))
+      return false;
+    top->statement = next;
+  }
+  return true;
+}
+
+Status machine_run(Machine *machine, Heap *heap, uint64_t steps) {
+  if (machine->ending.status == STATUS_BLOCKED)
+    machine->ending = (Ending){.status = STATUS_RUNNING};
+  uint64_t fuel = steps;
+  bool running = machine->ending.status == STATUS_RUNNING;
+  while (running && fuel > 0)
+    running = run_frame(machine, heap, &fuel);
+  machine->steps += steps - fuel;
+  return machine->ending.status;
+}
+
+Ending machine_call(Machine *machine, Heap *heap, const Method *method, Value receiver,
+                    const Value *arguments, uint64_t step_limit) {
+  machine_start(machine, heap, method, receiver, arguments);
+  machine_finish(machine, heap, step_limit);
+  return machine->ending;
+}
+
+void machine_choose(Machine *machine, Value value) {
+  complete(machine, value);
+  machine->ending = (Ending){.status = STATUS_RUNNING};
+}
+
+void machine_collect(Machine *machine, Collector *collector) {
+  for (size_t frame = 0; frame < machine->depth; frame++) {
+    const Method *method = machine->frames[frame].method;
+    Value *locals = machine_locals(machine, frame);
+    for (size_t i = 0; i < method->local_count; i++)
+      if (i == 0 || type_is_reference(method->locals[i].type))
+        locals[i] = collector_keep(collector, locals[i]);
+  }
+}
+
+void machine_fingerprint(const Machine *machine, Fingerprint *print) {
+  fingerprint_add(print, machine->depth);
+  for (size_t frame = 0; frame < machine->depth; frame++) {
+    fingerprint_add(print, (uintptr_t)machine->frames[frame].method);
+    fingerprint_add(print, machine->frames[frame].statement);
+  }
+  size_t count = locals_in_use(machine);
+  for (size_t i = 0; i < count; i++)
+    fingerprint_add(print, (uint64_t)machine->locals[i]);
+}

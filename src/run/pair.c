@@ -1,0 +1,328 @@
+// One call on both sides, judged by the rules of %subtype.
+#include "run/pair.h"
+
+#include "run/adopt.h"
+#include "run/invariants.h"
+
+enum {
+  FIRST_COLLECTION = 1 << 16, // words
+  CALL_COST = 12,             // in statements
+  HIGHEST_STEP_LIMIT = 40 * PAIR_STEP_LIMIT,
+};
+
+const char *violation_reason(Violation violation) {
+  static const char *const reasons[] = {
+      [VIOLATION_RESULT] = "result",
+      [VIOLATION_EXCEPTION] = "exception",
+      [VIOLATION_FAULT] = "fault",
+      [VIOLATION_REQUIRE] = "require",
+      [VIOLATION_ENDLESS] = "endless",
+      [VIOLATION_FIELDS] = "correspondence",
+      [VIOLATION_KEPT_NODE] = "correspondence",
+      [VIOLATION_RELATION] = "correspondence",
+      [VIOLATION_INVARIANT] = "invariant",
+      [VIOLATION_FACT] = "invariant",
+  };
+  return reasons[violation];
+}
+
+static Correspondence *mirror_super(const Correspondence *lines) {
+  Correspondence *mirror = correspondence_new();
+  for (size_t i = 0; i < lines->roots->len; i++) {
+    RootPair root = g_array_index(lines->roots, RootPair, i);
+    if (root.path[SIDE_SUB].length > 0)
+      root.path[SIDE_SUB] = root.path[SIDE_SUPER];
+    if (root.path[SIDE_SUPER].length > 0)
+      g_array_append_val(mirror->roots, root);
+  }
+  for (size_t i = 0; i < lines->fields->len; i++) {
+    FieldPair line = g_array_index(lines->fields, FieldPair, i);
+    line.field[SIDE_SUB] = line.field[SIDE_SUPER];
+    g_array_append_val(mirror->fields, line);
+  }
+  return mirror;
+}
+
+Pair *pair_new(const Subject *subject) {
+  Pair *pair = g_new(Pair, 1);
+  *pair = (Pair){
+      .subject = subject,
+      .state = pair_state_new(),
+      .oracle = ORACLE_BOTH,
+      .machine = machine_new(),
+      .pairing = pairing_new(),
+      .collector = collector_new(),
+      .invariants = invariants_new(subject->claim),
+      .mirror = mirror_super(subject->claim->declared),
+      .collect_at = FIRST_COLLECTION,
+  };
+  return pair;
+}
+
+void pair_free(Pair *pair) {
+  if (!pair)
+    return;
+  pair_state_free(pair->state);
+  machine_free(pair->machine);
+  pairing_free(pair->pairing);
+  collector_free(pair->collector);
+  invariants_free(pair->invariants);
+  correspondence_free(pair->mirror);
+  g_free(pair);
+}
+
+void pair_reset(Pair *pair) {
+  heap_clear(pair->state->heap);
+  g_array_set_size(pair->state->objects, 0);
+  g_array_set_size(pair->state->kept, 0);
+  pair->state->phase = PHASE_PLAIN;
+  pair->collect_at = FIRST_COLLECTION;
+}
+
+// Running
+
+// The limit leaves room for quadratic work on the heap, and for Sub to be slower than Super.
+static uint64_t step_limit(const Pair *pair, uint64_t super_steps) {
+  uint64_t words = pair->state->heap->length;
+  return MIN(PAIR_STEP_LIMIT + words * words + 16 * super_steps, HIGHEST_STEP_LIMIT);
+}
+
+static void run_side(Pair *pair, Side side, const Binding *binding, Step *step) {
+  uint64_t super_steps = side == SIDE_SUB && step->ran[SIDE_SUPER] ? pair->machine->steps : 0;
+  uint64_t limit = step_limit(pair, super_steps);
+  step->ran[side] = true;
+  step->ending[side] = machine_call(pair->machine, pair->state->heap, binding->method,
+                                    binding->receiver, binding->arguments, limit);
+  step->was_hurried = limit == HIGHEST_STEP_LIMIT;
+  pair->work += CALL_COST + pair->machine->steps;
+  pair->calls++;
+}
+
+// Judging
+
+static Judgement object_to(const Pair *pair, Step *step, Violation violation, Oracle oracle) {
+  if (!(pair->oracle & oracle))
+    return oracle == ORACLE_CRASH ? JUDGEMENT_EXCLUDED : JUDGEMENT_AGREED;
+  step->violation = violation;
+  step->oracle = oracle;
+  return JUDGEMENT_VIOLATED;
+}
+
+// Judges how one side ended, whatever the other did.
+static Judgement judge_ending(const Pair *pair, Side side, bool may_refuse, Step *step) {
+  Status status = step->ending[side].status;
+  if (status == STATUS_RETURNED || status == STATUS_THREW)
+    return JUDGEMENT_AGREED;
+  step->culprit = side;
+  if (status == STATUS_REQUIRE)
+    return may_refuse ? JUDGEMENT_EXCLUDED : object_to(pair, step, VIOLATION_REQUIRE, ORACLE_CRASH);
+  if (status == STATUS_LIMIT)
+    return side == SIDE_SUB ? JUDGEMENT_STEP_LIMIT : JUDGEMENT_SUPER_FAILS;
+  if (status != STATUS_FAULTED && status != STATUS_ENDLESS)
+    return JUDGEMENT_ABANDONED;
+  if (side == SIDE_SUPER && pair->state->phase == PHASE_PLAIN)
+    return JUDGEMENT_SUPER_FAILS;
+  return object_to(pair, step, status == STATUS_FAULTED ? VIOLATION_FAULT : VIOLATION_ENDLESS,
+                   ORACLE_CRASH);
+}
+
+static void keep_nodes(PairState *state, Couple nodes) {
+  for (size_t i = 0; i < state->kept->len; i++)
+    if (memcmp(&g_array_index(state->kept, Couple, i), &nodes, sizeof nodes) == 0)
+      return;
+  g_array_append_val(state->kept, nodes);
+}
+
+static bool node_results_agree(Pair *pair, size_t receiver, Couple nodes) {
+  const Pairing *pairing = pair_pairing(pair, receiver);
+  Value super = nodes.side[SIDE_SUPER];
+  Value sub = nodes.side[SIDE_SUB];
+  if (pairing_is_null(pairing, super) || pairing_is_null(pairing, sub))
+    return pairing_is_null(pairing, super) == pairing_is_null(pairing, sub);
+  bool are_outside = pairing_partner(pairing, super) == 0 && pairing_partner(pairing, sub) == 0;
+  if (!are_outside && pairing_partner(pairing, super) != sub)
+    return false;
+  pair->work += pair->state->kept->len;
+  keep_nodes(pair->state, nodes);
+  return true;
+}
+
+// The client holds the two from now on, unless it does already.
+static bool object_results_agree(PairState *state, Couple objects) {
+  if (objects.side[SIDE_SUPER] == 0 || objects.side[SIDE_SUB] == 0)
+    return objects.side[SIDE_SUPER] == objects.side[SIDE_SUB];
+  for (size_t i = 0; i < state->objects->len; i++) {
+    Couple held = pair_state_object(state, i);
+    bool same_super = held.side[SIDE_SUPER] == objects.side[SIDE_SUPER];
+    bool same_sub = held.side[SIDE_SUB] == objects.side[SIDE_SUB];
+    if (same_super || same_sub)
+      return same_super == same_sub;
+  }
+  g_array_append_val(state->objects, objects);
+  return true;
+}
+
+static bool results_agree(Pair *pair, const Call *call, Couple results) {
+  Type type = call->operation->method[SIDE_SUPER]->result;
+  if (type.kind == TYPE_NODE)
+    return node_results_agree(pair, call->receiver, results);
+  if (subject_owns_type(pair->subject, SIDE_SUPER, type))
+    return object_results_agree(pair->state, results);
+  if (type.kind == TYPE_OBJECT)
+    return (results.side[SIDE_SUPER] == 0) == (results.side[SIDE_SUB] == 0);
+  return results.side[SIDE_SUPER] == results.side[SIDE_SUB];
+}
+
+// Both sides have returned or thrown.
+static Judgement judge_outcomes(Pair *pair, const Call *call, Step *step) {
+  const Ending *super = &step->ending[SIDE_SUPER];
+  const Ending *sub = &step->ending[SIDE_SUB];
+  if (super->status == STATUS_RETURNED && sub->status == STATUS_RETURNED) {
+    bool agree = results_agree(pair, call, (Couple){{super->value, sub->value}});
+    return agree ? JUDGEMENT_AGREED : object_to(pair, step, VIOLATION_RESULT, ORACLE_OUTPUT);
+  }
+  if (super->status == sub->status && super->value == sub->value)
+    return JUDGEMENT_AGREED;
+  return object_to(pair, step, VIOLATION_EXCEPTION,
+                   super->status == STATUS_RETURNED ? ORACLE_CRASH : ORACLE_OUTPUT);
+}
+
+// The kinds of call
+
+static Judgement run_and_judge(Pair *pair, const Call *call, Side side, Value receiver,
+                               Step *step) {
+  const Operation *operation = call->operation;
+  Binding binding;
+  if (!pair_bind(pair, call, side, receiver, &binding))
+    return JUDGEMENT_EXCLUDED;
+  run_side(pair, side, &binding, step);
+  // A `?` stands only for the values that Sub's constructor accepts.
+  bool may_refuse = side == SIDE_SUPER || operation_is_new(operation) ||
+                    operation->arity > operation->method[SIDE_SUPER]->parameter_count;
+  return judge_ending(pair, side, may_refuse, step);
+}
+
+static Judgement call_super_alone(Pair *pair, const Call *call, Value receiver, Step *step) {
+  if (operation_is_new(call->operation))
+    return JUDGEMENT_EXCLUDED;
+  Judgement judgement = run_and_judge(pair, call, SIDE_SUPER, receiver, step);
+  const Ending *ending = &step->ending[SIDE_SUPER];
+  if (judgement == JUDGEMENT_AGREED && ending->status == STATUS_RETURNED &&
+      subject_owns_type(pair->subject, SIDE_SUPER, call->operation->method[SIDE_SUPER]->result))
+    object_results_agree(pair->state, (Couple){{ending->value, ending->value}});
+  return judgement;
+}
+
+static Judgement call_both(Pair *pair, const Call *call, Couple receivers, Step *step) {
+  if (pair->super_only)
+    return call_super_alone(pair, call, receivers.side[SIDE_SUPER], step);
+  for (size_t side = 0; side < SIDE_COUNT; side++) {
+    Judgement judgement = run_and_judge(pair, call, side, receivers.side[side], step);
+    if (judgement != JUDGEMENT_AGREED)
+      return judgement;
+  }
+  return judge_outcomes(pair, call, step);
+}
+
+static Judgement construct(Pair *pair, const Call *call, Step *step) {
+  const Class *const *classes = pair->subject->claim->class;
+  Value super = heap_new_object(pair->state->heap, classes[SIDE_SUPER]);
+  Value sub = pair->super_only ? super : heap_new_object(pair->state->heap, classes[SIDE_SUB]);
+  Couple objects = {{super, sub}};
+  Judgement judgement = call_both(pair, call, objects, step);
+  g_array_append_val(pair->state->objects, objects);
+  bool threw = step->ending[SIDE_SUPER].status == STATUS_THREW;
+  return judgement == JUDGEMENT_AGREED && threw ? JUDGEMENT_EXCLUDED : judgement;
+}
+
+static GArray *current_partners(Pair *pair) {
+  GArray *partners = g_array_copy(pair->state->kept);
+  for (size_t object = 0; object < pair->state->objects->len; object++) {
+    const Pairing *pairing = pair_pairing(pair, object);
+    for (size_t i = 0; i < pairing_count(pairing); i++) {
+      Couple nodes = pairing_node(pairing, i);
+      g_array_append_val(partners, nodes);
+    }
+  }
+  return partners;
+}
+
+static Judgement check_facts(Pair *pair, Step *step) {
+  const GArray *facts = pair->subject->facts;
+  for (size_t object = 0; object < pair->state->objects->len; object++) {
+    Value super = pair_state_object(pair->state, object).side[SIDE_SUPER];
+    size_t broken = facts_first_broken(facts, 0, pair->state->heap, super);
+    pair->work += (2 + facts->len / 2) * (20 + pair->state->heap->length);
+    if (broken != NO_INDEX && (pair->oracle & ORACLE_OUTPUT)) {
+      step->object = object;
+      step->fact = &g_array_index(facts, Fact, broken);
+      return object_to(pair, step, VIOLATION_FACT, ORACLE_OUTPUT);
+    }
+  }
+  return JUDGEMENT_AGREED;
+}
+
+static Judgement call_new_method(Pair *pair, const Call *call, Value receiver, Step *step) {
+  PairState *state = pair->state;
+  g_autoptr(GArray) partners = current_partners(pair);
+  Judgement judgement = run_and_judge(pair, call, SIDE_SUB, receiver, step);
+  if (judgement != JUDGEMENT_AGREED)
+    return judgement;
+  state->phase = pair->subject->adoptable ? PHASE_ADOPTED : PHASE_DETACHED;
+  if (state->phase == PHASE_DETACHED)
+    return JUDGEMENT_AGREED;
+  for (size_t object = 0; object < state->objects->len; object++)
+    adopt_state(state->heap, pair->subject->claim->declared, pair_state_object(state, object),
+                partners);
+  const Ending *ending = &step->ending[SIDE_SUB];
+  if (ending->status == STATUS_RETURNED &&
+      call->operation->method[SIDE_SUB]->result.kind == TYPE_NODE) {
+    Value partner = pairing_partner(pair_pairing(pair, call->receiver), ending->value);
+    if (partner != 0)
+      keep_nodes(state, (Couple){{partner, ending->value}});
+  }
+  return check_facts(pair, step);
+}
+
+// Super's state is unknown. Still, a fault of Sub refutes the claim whether or not Super would
+// fault too, unless Super might have refused the call.
+static Judgement call_detached(Pair *pair, const Call *call, Value receiver, Step *step) {
+  if (call->operation->super_may_require || call->operation->uses_nodes)
+    return JUDGEMENT_EXCLUDED;
+  return run_and_judge(pair, call, SIDE_SUB, receiver, step);
+}
+
+static Judgement call_method(Pair *pair, const Call *call, Step *step) {
+  if (call->receiver >= pair->state->objects->len)
+    return JUDGEMENT_EXCLUDED;
+  Couple receivers = pair_state_object(pair->state, call->receiver);
+  if (pair->state->phase == PHASE_DETACHED)
+    return call_detached(pair, call, receivers.side[SIDE_SUB], step);
+  if (operation_is_new(call->operation) && !pair->super_only)
+    return call_new_method(pair, call, receivers.side[SIDE_SUB], step);
+  return call_both(pair, call, receivers, step);
+}
+
+Judgement pair_call(Pair *pair, const Call *call, Step *step) {
+  *step = (Step){0};
+  if (pair->state->heap->length > pair->collect_at) {
+    pair_canonicalize(pair);
+    pair->collect_at = MAX(FIRST_COLLECTION, 2 * pair->state->heap->length);
+  }
+  const Operation *operation = call->operation;
+  pair->work++;
+  if (operation->uses_nodes && call->receiver < pair->state->objects->len)
+    pair_pairing(pair, call->receiver);
+  step->judgement =
+      operation->constructor ? construct(pair, call, step) : call_method(pair, call, step);
+  bool results_differ = step->violation == VIOLATION_RESULT;
+  if (step->judgement == JUDGEMENT_AGREED && !pair->defers_state)
+    pair_check_state(pair, step);
+  // Whether two nodes correspond means little if the structures do not.
+  if (results_differ && operation->method[SIDE_SUB]->result.kind == TYPE_NODE) {
+    Step of_state = *step;
+    if (pair_check_state(pair, &of_state) == JUDGEMENT_VIOLATED)
+      *step = of_state;
+  }
+  return step->judgement;
+}

@@ -1,0 +1,108 @@
+// Shows a replayed sequence, as text and as JSON.
+#include "run/replay.h"
+
+#include "base/json.h"
+#include "run/describe.h"
+#include "run/table.h"
+
+// An abridged table keeps this many rows at each end.
+enum { COLUMNS = 1 + SIDE_COUNT, ROWS_AT_EACH_END = 8 };
+
+static bool look_alike(const ReplayStep *a, const ReplayStep *b) {
+  return strcmp(a->call, b->call) == 0 &&
+         g_strcmp0(a->outcome[SIDE_SUPER], b->outcome[SIDE_SUPER]) == 0 &&
+         g_strcmp0(a->outcome[SIDE_SUB], b->outcome[SIDE_SUB]) == 0;
+}
+
+// Adds a row for the step at `index` and its repetitions, and returns how many steps it covers.
+static size_t add_row(const Replay *replay, size_t index, GPtrArray *cells) {
+  const ReplayStep *step = replay_step(replay, index);
+  size_t agreed = replay->steps->len - (replay->summary != NULL);
+  size_t count = 1;
+  while (index + count < agreed && look_alike(step, replay_step(replay, index + count)))
+    count++;
+  count = count > 2 ? count : 1;
+  g_ptr_array_add(cells,
+                  count > 1 ? g_strdup_printf("%s*%zu", step->call, count) : g_strdup(step->call));
+  for (size_t side = 0; side < SIDE_COUNT; side++)
+    g_ptr_array_add(cells, g_strdup(step->outcome[side] ? step->outcome[side] : "-"));
+  return count;
+}
+
+static void format_table(const Replay *replay, const char *indent, bool whole, GString *out) {
+  g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+  g_ptr_array_add(cells, g_strdup("call"));
+  for (size_t side = 0; side < SIDE_COUNT; side++)
+    g_ptr_array_add(cells, g_strdup(replay->subject->claim->class[side] -> name));
+  size_t index =
+      replay->steps->len > 1 && call_is_implied(replay->subject, sequence_at(replay->calls, 0));
+  while (index < replay->steps->len)
+    index += add_row(replay, index, cells);
+  size_t rows = cells->len / COLUMNS - 1;
+  if (!whole && rows > 3 * ROWS_AT_EACH_END) {
+    size_t gap = (1 + ROWS_AT_EACH_END) * COLUMNS;
+    g_ptr_array_remove_range(cells, gap, (rows - 2 * ROWS_AT_EACH_END) * COLUMNS);
+    for (size_t column = 0; column < COLUMNS; column++)
+      g_ptr_array_insert(cells, (gint)gap, g_strdup("..."));
+  }
+  table_format(cells, COLUMNS, indent, out);
+}
+
+void replay_format(const Replay *replay, const char *indent, bool whole, GString *out) {
+  g_autofree char *deeper = g_strconcat(indent, "  ", NULL);
+  format_table(replay, deeper, whole, out);
+  if (!replay->summary)
+    return;
+  g_string_append_printf(out, "%s%c%s.\n", indent, g_ascii_toupper(replay->summary[0]),
+                         replay->summary + 1);
+  g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+  for (size_t side = 0; side < SIDE_COUNT; side++) {
+    if (!replay->location[side].source)
+      continue;
+    GString *place = g_string_new(NULL);
+    describe_location(replay->location[side], place);
+    g_ptr_array_add(cells, g_strdup(replay->subject->claim->class[side] -> name));
+    g_ptr_array_add(cells, g_string_free(place, FALSE));
+  }
+  table_format(cells, 2, deeper, out);
+  if (whole)
+    return;
+  g_string_append_printf(out, "%sreplay: --run '", indent);
+  sequence_format(replay->subject, replay->calls, out);
+  g_string_append(out, "'\n");
+}
+
+static void format_side_json(const Replay *replay, Side side, GString *json) {
+  Location location = replay->location[side];
+  json_begin_object(json, side == SIDE_SUPER ? "super" : "sub");
+  json_string(json, "class", replay->subject->claim->class[side] -> name);
+  json_begin_array(json, "outcomes");
+  for (size_t i = 1; i < replay->steps->len; i++)
+    json_string(json, NULL, replay_step(replay, i)->outcome[side]);
+  json_end_array(json);
+  if (location.source) {
+    json_string(json, "file", location.source->name);
+    json_integer(json, "line", location.line);
+    json_integer(json, "column", location.column);
+  }
+  json_end_object(json);
+}
+
+void replay_format_json(const Replay *replay, const char *key, GString *json) {
+  const Step *last = replay_last(replay);
+  json_begin_object(json, key);
+  json_string(json, "reason", violation_reason(last->violation));
+  json_begin_array(json, "calls");
+  for (size_t i = 1; i < replay->calls->len; i++)
+    call_format_json(sequence_at(replay->calls, i), NULL, json);
+  json_end_array(json);
+  call_format_json(sequence_at(replay->calls, 0), "constructor", json);
+  json_string(json, "oracle", oracle_name(last->oracle));
+  json_string(json, "summary", replay->summary);
+  g_autoptr(GString) run = g_string_new(NULL);
+  sequence_format(replay->subject, replay->calls, run);
+  json_string(json, "run", run->str);
+  for (size_t side = 0; side < SIDE_COUNT; side++)
+    format_side_json(replay, side, json);
+  json_end_object(json);
+}

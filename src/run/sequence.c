@@ -1,0 +1,100 @@
+// Writes calls and sequences in the notation that `--run` reads.
+#include "run/sequence.h"
+
+#include "base/json.h"
+
+#include <inttypes.h>
+
+GArray *sequence_new(void) {
+  return g_array_new(FALSE, FALSE, sizeof(Call));
+}
+
+GArray *sequence_copy(const GArray *calls) {
+  return g_array_append_vals(sequence_new(), calls->data, calls->len);
+}
+
+bool call_equal(const Call *a, const Call *b) {
+  return a->operation == b->operation && a->receiver == b->receiver &&
+         memcmp(a->arguments, b->arguments, a->operation->arity * sizeof(Value)) == 0;
+}
+
+void call_format_argument(const Call *call, size_t index, GString *out) {
+  static const char *const prefixes[] = {
+      [PARAMETER_INT] = "",
+      [PARAMETER_DATA] = "d",
+      [PARAMETER_NODE] = "#",
+      [PARAMETER_OBJECT] = "o",
+  };
+  ParameterKind kind = call->operation->parameters[index];
+  if (operation_is_free_choice(call->operation, index))
+    g_string_append(out, "?=");
+  if (kind == PARAMETER_BOOL)
+    g_string_append(out, call->arguments[index] ? "true" : "false");
+  else if (kind == PARAMETER_FOREIGN)
+    g_string_append(out, "new");
+  else
+    g_string_append_printf(out, "%s%" PRId64, prefixes[kind], call->arguments[index]);
+}
+
+static bool looks_like_another(const Subject *subject, const Operation *constructor) {
+  for (size_t i = 0; i < subject->constructors->len; i++) {
+    const Operation *other = subject->constructors->pdata[i];
+    if (other != constructor && other->arity == constructor->arity &&
+        other->method[SIDE_SUPER] == constructor->method[SIDE_SUPER])
+      return true;
+  }
+  return false;
+}
+
+void call_format(const Subject *subject, const Call *call, GString *out) {
+  const Operation *operation = call->operation;
+  if (call->receiver > 0)
+    g_string_append_printf(out, "o%zu.", call->receiver);
+  g_string_append(out, operation->name);
+  if (operation->constructor && looks_like_another(subject, operation))
+    g_string_append_printf(out, "@%zu", operation->index + 1);
+  g_string_append_c(out, '(');
+  for (size_t i = 0; i < operation->arity; i++) {
+    g_string_append(out, i > 0 ? ", " : "");
+    call_format_argument(call, i, out);
+  }
+  g_string_append_c(out, ')');
+}
+
+void call_format_json(const Call *call, const char *key, GString *json) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  json_begin_object(json, key);
+  json_string(json, "method", call->operation->name);
+  json_begin_array(json, "args");
+  for (size_t i = 0; i < call->operation->arity; i++) {
+    call_format_argument(call, i, g_string_truncate(text, 0));
+    json_string(json, NULL, text->str);
+  }
+  json_end_array(json);
+  if (call->receiver > 0) {
+    g_string_printf(text, "o%zu", call->receiver);
+    json_string(json, "receiver", text->str);
+  }
+  json_end_object(json);
+}
+
+bool call_is_implied(const Subject *subject, const Call *constructor) {
+  return subject->constructors->len == 1 && constructor->operation->arity == 0 &&
+         !subject->passes_objects;
+}
+
+void sequence_format(const Subject *subject, const GArray *calls, GString *out) {
+  bool skips = calls->len > 0 && sequence_at(calls, 0)->operation->constructor &&
+               call_is_implied(subject, sequence_at(calls, 0));
+  for (size_t i = skips; i < calls->len;) {
+    const Call *call = sequence_at(calls, i);
+    size_t count = 1;
+    while (i + count < calls->len && call_equal(call, sequence_at(calls, i + count)))
+      count++;
+    g_string_append(out, i > skips ? "; " : "");
+    call_format(subject, call, out);
+    if (count > 2)
+      g_string_append_printf(out, "*%zu", count);
+    i += count > 2 ? count : 1;
+  }
+}

@@ -1,0 +1,255 @@
+// Reads the notation of sequences:
+//
+//   sequence ::= [item] {';' [item]}
+//   item     ::= (call | '(' sequence ')') ['*' INTEGER]
+//   call     ::= ['o' INTEGER '.'] NAME ['@' INTEGER] '(' [argument {',' argument}] ')'
+//   argument ::= ['?='] (INTEGER | 'd' INTEGER | '#' INTEGER | 'o' INTEGER | 'true' | 'false' |
+//   'new')
+#include "run/sequence.h"
+
+#include <errno.h>
+
+enum { MAX_NESTING = 32 };
+
+typedef struct Reader {
+  const Subject *subject;
+  const Source *source;
+  const char *at;
+  const char *end;
+  Diagnostics *diagnostics;
+} Reader;
+
+typedef struct Argument {
+  const char *at;
+  ParameterKind kind;
+  Value value;
+  bool is_free_choice;
+} Argument;
+
+static Location locate(const Reader *reader, const char *at) {
+  Location location = {reader->source, 1, 1};
+  for (const char *c = reader->source->text; c < at; c = g_utf8_next_char(c)) {
+    location.line += *c == '\n';
+    location.column = *c == '\n' ? 1 : location.column + 1;
+  }
+  return location;
+}
+
+static char peek(Reader *reader) {
+  while (reader->at < reader->end && g_ascii_isspace(*reader->at))
+    reader->at++;
+  return reader->at < reader->end ? *reader->at : '\0';
+}
+
+static bool accept(Reader *reader, const char *text) {
+  peek(reader);
+  if ((size_t)(reader->end - reader->at) < strlen(text) || !g_str_has_prefix(reader->at, text))
+    return false;
+  reader->at += strlen(text);
+  return true;
+}
+
+static bool expected(Reader *reader, const char *what) {
+  peek(reader);
+  diagnostics_error(reader->diagnostics, locate(reader, reader->at), "expected %s", what);
+  return false;
+}
+
+static bool read_integer(Reader *reader, Value least, const char *what, Value *value) {
+  char first = peek(reader);
+  if (!g_ascii_isdigit(first) && !(first == '-' && g_ascii_isdigit(reader->at[1])))
+    return expected(reader, what);
+  char *after;
+  errno = 0;
+  *value = g_ascii_strtoll(reader->at, &after, 10);
+  if (errno != 0 || *value < least)
+    return expected(reader, errno != 0 ? "a number that fits in 64 bits" : what);
+  reader->at = after;
+  return true;
+}
+
+static char *read_name(Reader *reader) {
+  peek(reader);
+  const char *start = reader->at;
+  while (reader->at < reader->end &&
+         (g_ascii_isalnum(*reader->at) || strchr("_$", *reader->at) || (*reader->at & 0x80)))
+    reader->at++;
+  return g_strndup(start, (size_t)(reader->at - start));
+}
+
+static bool read_argument(Reader *reader, Argument *argument) {
+  peek(reader);
+  *argument = (Argument){.at = reader->at, .kind = PARAMETER_BOOL};
+  argument->is_free_choice = accept(reader, "?=");
+  argument->value = accept(reader, "true");
+  if (argument->value || accept(reader, "false"))
+    return true;
+  argument->kind = accept(reader, "new") ? PARAMETER_FOREIGN
+                   : accept(reader, "d") ? PARAMETER_DATA
+                   : accept(reader, "#") ? PARAMETER_NODE
+                   : accept(reader, "o") ? PARAMETER_OBJECT
+                                         : PARAMETER_INT;
+  if (argument->kind == PARAMETER_INT)
+    return read_integer(reader, INT64_MIN, "an argument such as d1, #0, 3 or true",
+                        &argument->value);
+  if (argument->kind == PARAMETER_DATA)
+    return read_integer(reader, 1, "the number of a data value, from 1", &argument->value);
+  return argument->kind == PARAMETER_FOREIGN ||
+         read_integer(reader, 0, "a number, from 0", &argument->value);
+}
+
+static bool read_arguments(Reader *reader, GArray *arguments) {
+  if (!accept(reader, "("))
+    return expected(reader, "'('");
+  if (accept(reader, ")"))
+    return true;
+  do {
+    Argument argument;
+    if (!read_argument(reader, &argument))
+      return false;
+    g_array_append_val(arguments, argument);
+  } while (accept(reader, ","));
+  return accept(reader, ")") || expected(reader, "',' or ')'");
+}
+
+static bool fits(const Operation *operation, const GArray *arguments) {
+  for (size_t i = 0; i < arguments->len && arguments->len == operation->arity; i++)
+    if (g_array_index(arguments, Argument, i).is_free_choice !=
+        operation_is_free_choice(operation, i))
+      return false;
+  return arguments->len == operation->arity;
+}
+
+// Super's names come first; Sub's are understood too. Among constructors, one that fits.
+static const Operation *find_operation(const Subject *subject, const char *name, Value number,
+                                       const GArray *arguments) {
+  const Operation *found = NULL;
+  for (size_t side = 0; side < SIDE_COUNT; side++)
+    for (size_t i = 0; i < subject->methods->len && number == 0; i++) {
+      const Operation *operation = subject->methods->pdata[i];
+      if (operation->method[side] && strcmp(operation->method[side]->name, name) == 0)
+        return operation;
+    }
+  for (size_t i = 0; i < subject->constructors->len; i++) {
+    const Operation *operation = subject->constructors->pdata[i];
+    if (strcmp(operation->name, name) == 0 &&
+        (number == 0 || (size_t)number == operation->index + 1) &&
+        (!found || (!fits(found, arguments) && fits(operation, arguments))))
+      found = operation;
+  }
+  return found;
+}
+
+static bool reject_name(const Reader *reader, const char *at, const char *name) {
+  const Subject *subject = reader->subject;
+  const char *class = subject->claim->class[SIDE_SUPER]->name;
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  g_ptr_array_add(names, (gpointer) class);
+  for (size_t i = 0; i < subject->methods->len; i++)
+    g_ptr_array_add(names, (gpointer)((const Operation *)subject->methods->pdata[i])->name);
+  const char *nearest = diagnostics_nearest_name(name, (const char **)names->pdata, names->len);
+  g_autofree char *hint = nearest ? g_strdup_printf("; did you mean '%s'?", nearest) : NULL;
+  diagnostics_error(reader->diagnostics, locate(reader, at),
+                    "'%s' is not a public method or constructor of %s%s", name, class,
+                    hint ? hint : "");
+  return false;
+}
+
+static bool take_arguments(const Reader *reader, const char *at, const GArray *arguments,
+                           Call *call) {
+  static const char *const kinds[] = {
+      [PARAMETER_BOOL] = "true or false",           [PARAMETER_INT] = "an int",
+      [PARAMETER_DATA] = "a data value such as d1", [PARAMETER_NODE] = "a node such as #0",
+      [PARAMETER_OBJECT] = "an object such as o0",  [PARAMETER_FOREIGN] = "'new'",
+  };
+  const Operation *operation = call->operation;
+  if (arguments->len != operation->arity) {
+    diagnostics_error(reader->diagnostics, locate(reader, at), "'%s' takes %zu argument%s, not %u",
+                      operation->name, operation->arity, operation->arity == 1 ? "" : "s",
+                      arguments->len);
+    return false;
+  }
+  for (size_t i = 0; i < arguments->len; i++) {
+    const Argument *argument = &g_array_index(arguments, Argument, i);
+    if (argument->kind != operation->parameters[i]) {
+      diagnostics_error(reader->diagnostics, locate(reader, argument->at), "'%s' takes %s here",
+                        operation->name, kinds[operation->parameters[i]]);
+      return false;
+    }
+    call->arguments[i] = argument->value;
+  }
+  return true;
+}
+
+static bool read_call(Reader *reader, Call *call) {
+  const char *at = reader->at;
+  g_autofree char *name = read_name(reader);
+  guint64 receiver = 0;
+  if (name[0] == 'o' && g_ascii_string_to_unsigned(name + 1, 10, 0, G_MAXINT, &receiver, NULL) &&
+      accept(reader, ".")) {
+    call->receiver = receiver;
+    at = reader->at;
+    g_free(name);
+    name = read_name(reader);
+  }
+  if (name[0] == '\0')
+    return expected(reader, "a call such as add(d1)");
+  Value number = 0;
+  g_autoptr(GArray) arguments = g_array_new(FALSE, FALSE, sizeof(Argument));
+  if ((accept(reader, "@") && !read_integer(reader, 1, "a number, from 1", &number)) ||
+      !read_arguments(reader, arguments))
+    return false;
+  call->operation = find_operation(reader->subject, name, number, arguments);
+  if (!call->operation || (call->operation->constructor && call->receiver > 0))
+    return reject_name(reader, at, name);
+  return take_arguments(reader, at, arguments, call);
+}
+
+// Repeats the calls from `start` on, if a count follows.
+static bool read_repetition(Reader *reader, GArray *calls, size_t start) {
+  const char *at = reader->at;
+  Value count = 1;
+  if (accept(reader, "*") && !read_integer(reader, 0, "a count", &count))
+    return false;
+  size_t length = calls->len - start;
+  if (count > SEQUENCE_MAX_LENGTH || start + length * (size_t)count > SEQUENCE_MAX_LENGTH) {
+    diagnostics_error(reader->diagnostics, locate(reader, at), "a sequence has at most %d calls",
+                      SEQUENCE_MAX_LENGTH);
+    return false;
+  }
+  g_array_set_size(calls, start + length * (size_t)count);
+  for (size_t i = start + length; i < calls->len; i++)
+    *sequence_at(calls, i) = *sequence_at(calls, i - length);
+  return true;
+}
+
+static bool read_sequence(Reader *reader, size_t nesting, GArray *calls) {
+  do {
+    char next = peek(reader);
+    if (next == '\0' || next == ';' || next == ')')
+      continue;
+    size_t start = calls->len;
+    if (nesting < MAX_NESTING && accept(reader, "(")) {
+      if (!read_sequence(reader, nesting + 1, calls) ||
+          !(accept(reader, ")") || expected(reader, "';' or ')'")))
+        return false;
+    } else {
+      Call call = {0};
+      if (!read_call(reader, &call))
+        return false;
+      g_array_append_val(calls, call);
+    }
+    if (!read_repetition(reader, calls, start))
+      return false;
+  } while (accept(reader, ";"));
+  return true;
+}
+
+GArray *sequence_parse(const Subject *subject, const Source *source, size_t start, size_t end,
+                       Diagnostics *diagnostics) {
+  Reader reader = {subject, source, source->text + start, source->text + end, diagnostics};
+  g_autoptr(GArray) calls = sequence_new();
+  if (!read_sequence(&reader, 0, calls) || (peek(&reader) != '\0' && !expected(&reader, "';'")))
+    return NULL;
+  return g_steal_pointer(&calls);
+}
