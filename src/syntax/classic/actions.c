@@ -23,12 +23,12 @@ static void check_clause_order(Elaborator *elaborator, const GSList *clauses) {
     if (clause->kind == ITEM_MESSAGE && reached >= ITEM_MESSAGE) {
       after_late_message = reached > ITEM_MESSAGE;
     } else if (clause->kind == reached && reached != ITEM_PARAMETER) {
-      report_error(elaborator->reporter, clause->offset, "an action has %s only once",
-                   CLAUSE_NAMES[reached]);
+      reporter_error(elaborator->reporter, clause->offset, "an action has %s only once",
+                     CLAUSE_NAMES[reached]);
     } else if (clause->kind < reached || after_late_message) {
-      report_error(elaborator->reporter, clause->offset, "%s must come before %s",
-                   CLAUSE_NAMES[clause->kind],
-                   CLAUSE_NAMES[clause->kind < reached ? reached : ITEM_MESSAGE]);
+      reporter_error(elaborator->reporter, clause->offset, "%s must come before %s",
+                     CLAUSE_NAMES[clause->kind],
+                     CLAUSE_NAMES[clause->kind < reached ? reached : ITEM_MESSAGE]);
     } else {
       reached = clause->kind;
     }
@@ -41,8 +41,8 @@ void check_action(Elaborator *elaborator, const ActionSyntax *syntax) {
   for (const GSList *cell = syntax->parameters; cell; cell = cell->next) {
     const Name *parameter = cell->data;
     if (!g_hash_table_add(seen, (char *)parameter->text))
-      report_error(elaborator->reporter, parameter->offset, "the parameter '%s' is repeated",
-                   parameter->text);
+      reporter_error(elaborator->reporter, parameter->offset, "the parameter '%s' is repeated",
+                     parameter->text);
   }
 }
 
@@ -94,10 +94,10 @@ static const Formula *elaborate_selection(Elaborator *elaborator, const Item *it
     own += !elaborator_in_scope(elaborator, formula->free[i]);
   bool fits = own == 1 || (own == 0 && item->kind == ITEM_NEW);
   if (!fits && !elaborator->scope_is_unknown && reporter_failures(elaborator->reporter) == failures)
-    report_error(elaborator->reporter, item->offset,
-                 "the formula of %s needs %s one free variable besides those of the "
-                 "precondition, but has %zu",
-                 CLAUSE_NAMES[item->kind], item->kind == ITEM_NEW ? "at most" : "exactly", own);
+    reporter_error(elaborator->reporter, item->offset,
+                   "the formula of %s needs %s one free variable besides those of the "
+                   "precondition, but has %zu",
+                   CLAUSE_NAMES[item->kind], item->kind == ITEM_NEW ? "at most" : "exactly", own);
   return formula;
 }
 
@@ -109,10 +109,10 @@ static void add_update(Elaborator *elaborator, const Item *item, const Environme
   for (const GSList *cell = item->variables; cell && predicate; cell = cell->next) {
     const Name *argument = cell->data;
     if (elaborator_in_scope(elaborator, variable_named(argument->text)))
-      report_error(elaborator->reporter, argument->offset,
-                   "'%s' is a variable of the precondition, so it cannot stand on the left; use "
-                   "another, and compare the two with '=='",
-                   argument->text);
+      reporter_error(elaborator->reporter, argument->offset,
+                     "'%s' is a variable of the precondition, so it cannot stand on the left; use "
+                     "another, and compare the two with '=='",
+                     argument->text);
   }
   guint outer = elaborator_bind(elaborator, item->variables);
   const Formula *value = elaborate_closed(elaborator, item->term, environment);
@@ -184,8 +184,8 @@ static const Environment *bind_parameter(Elaborator *elaborator, const Item *cla
     return TREE_NODE(elaborator->tree, Environment, clause->loop.variable->text, range->pdata[0],
                      environment);
   if (reporter_failures(elaborator->reporter) == failures)
-    report_error(elaborator->reporter, clause->loop.set->offset,
-                 "%%param takes the first member of this set, but it is empty");
+    reporter_error(elaborator->reporter, clause->loop.set->offset,
+                   "%%param takes the first member of this set, but it is empty");
   return environment;
 }
 

@@ -133,7 +133,7 @@ set
 loop
   : NAME NAME set {
       if (!g_str_equal($2->text, "in"))
-        report_error(parser->reporter, @2, "expected 'in', but found '%s'", $2->text);
+        reporter_error(parser->reporter, @2, "expected 'in', but found '%s'", $2->text);
       $$ = (Loop){$1, $3};
     }
   ;
@@ -210,7 +210,7 @@ properties
   : %empty              { $$ = NULL; }
   | properties property { $$ = PUSH($1, $2); }
   | properties '[' identifiers ']' "-->" NAME {
-      report_error(parser->reporter, @2,
+      reporter_error(parser->reporter, @2,
                    "functional dependencies are not supported; use 'function' or 'invfunction'");
       $$ = $1;
     }

@@ -42,12 +42,12 @@ static void report_redeclaration(Elaborator *elaborator, const Name *name, const
   const Vocabulary *vocabulary = elaborator->scope.vocabulary;
   const Predicate *earlier = vocabulary_at(vocabulary, vocabulary_find(vocabulary, spelling));
   if (earlier->index < BUILT_IN_PREDICATES)
-    report_error(elaborator->reporter, name->offset,
-                 "the predicate '%s' is built in, and cannot be declared", spelling);
+    reporter_error(elaborator->reporter, name->offset,
+                   "the predicate '%s' is built in, and cannot be declared", spelling);
   else
-    report_error(elaborator->reporter, name->offset,
-                 "the predicate '%s' is already declared, at %s:%u", spelling,
-                 earlier->location.source->name, earlier->location.line);
+    reporter_error(elaborator->reporter, name->offset,
+                   "the predicate '%s' is already declared, at %s:%u", spelling,
+                   earlier->location.source->name, earlier->location.line);
 }
 
 static Predicate *declare_predicate(Elaborator *elaborator, const Item *item,
@@ -55,9 +55,9 @@ static Predicate *declare_predicate(Elaborator *elaborator, const Item *item,
   Vocabulary *vocabulary = elaborator->scope.vocabulary;
   size_t arity = g_slist_length(item->variables);
   if (arity > LIMIT_ARITY || vocabulary_count(vocabulary) >= LIMIT_PREDICATES) {
-    report_fatal(elaborator->reporter, item->name->offset,
-                 "this passes the limit of %d predicates, or of %d arguments", LIMIT_PREDICATES,
-                 LIMIT_ARITY);
+    reporter_fatal(elaborator->reporter, item->name->offset,
+                   "this passes the limit of %d predicates, or of %d arguments", LIMIT_PREDICATES,
+                   LIMIT_ARITY);
     return NULL;
   }
   const char *name = elaborate_name(elaborator, item->name, environment);
@@ -74,8 +74,8 @@ static void declare(Elaborator *elaborator, const Item *item, const Environment 
     g_ptr_array_add(((Declared *)declared)->predicates,
                     declare_predicate(elaborator, item, environment));
   else if (item->kind == ITEM_SET && environment)
-    report_error(elaborator->reporter, item->offset,
-                 "a set cannot be declared inside foreach; write {r[z] : z in S} instead");
+    reporter_error(elaborator->reporter, item->offset,
+                   "a set cannot be declared inside foreach; write {r[z] : z in S} instead");
 }
 
 // Properties
@@ -87,7 +87,7 @@ static const PropertyWord *find_property(Elaborator *elaborator, const Name *nam
   g_autoptr(GPtrArray) candidates = g_ptr_array_new();
   for (size_t i = 0; i < G_N_ELEMENTS(PROPERTY_WORDS); i++)
     g_ptr_array_add(candidates, (char *)PROPERTY_WORDS[i].name);
-  report_unknown(elaborator->reporter, name->offset, "property", name->text, candidates);
+  reporter_unknown(elaborator->reporter, name->offset, "property", name->text, candidates);
   return NULL;
 }
 
@@ -99,13 +99,13 @@ static void apply_property(Elaborator *elaborator, Predicate *predicate,
   size_t offset = syntax->name->offset;
   bool takes_argument = word->name == UNIQUE_PER_COMPONENT;
   if (word->arity != ANY_ARITY && (size_t)word->arity != predicate->arity) {
-    report_error(elaborator->reporter, offset,
-                 "'%s' is a property of %s predicates, but '%s' has %zu argument%s", word->name,
-                 word->arity == 1 ? "unary" : "binary", predicate->name, predicate->arity,
-                 plural_s(predicate->arity));
+    reporter_error(elaborator->reporter, offset,
+                   "'%s' is a property of %s predicates, but '%s' has %zu argument%s", word->name,
+                   word->arity == 1 ? "unary" : "binary", predicate->name, predicate->arity,
+                   plural_s(predicate->arity));
   } else if (g_slist_length(syntax->arguments) != takes_argument) {
-    report_error(elaborator->reporter, offset, "'%s' takes %s", word->name,
-                 takes_argument ? "one binary predicate, as in uniquePerCC(n)" : "no argument");
+    reporter_error(elaborator->reporter, offset, "'%s' takes %s", word->name,
+                   takes_argument ? "one binary predicate, as in uniquePerCC(n)" : "no argument");
   } else if (takes_argument) {
     const Predicate *edge =
         elaborate_predicate(elaborator, syntax->arguments->data, 2, environment);
@@ -132,13 +132,13 @@ static bool check_order(Elaborator *elaborator, const Predicate *predicate, cons
                         const Formula *definition) {
   size_t latest = latest_predicate(definition);
   if (latest == predicate->index)
-    report_error(elaborator->reporter, item->term->offset,
-                 "'%s' is defined in terms of itself; use TC, or n*(v,w), for reachability",
-                 predicate->name);
+    reporter_error(elaborator->reporter, item->term->offset,
+                   "'%s' is defined in terms of itself; use TC, or n*(v,w), for reachability",
+                   predicate->name);
   else if (latest > predicate->index)
-    report_error(elaborator->reporter, item->term->offset,
-                 "this definition uses '%s' before its declaration",
-                 vocabulary_at(elaborator->scope.vocabulary, latest)->name);
+    reporter_error(elaborator->reporter, item->term->offset,
+                   "this definition uses '%s' before its declaration",
+                   vocabulary_at(elaborator->scope.vocabulary, latest)->name);
   return latest < predicate->index;
 }
 
@@ -152,8 +152,8 @@ static bool check_parameters(Elaborator *elaborator, const Item *item, const For
       if (((const Name *)earlier->data)->text == parameter->text)
         problem = "is repeated";
     if (problem) {
-      report_error(elaborator->reporter, parameter->offset, "the argument '%s' %s", parameter->text,
-                   problem);
+      reporter_error(elaborator->reporter, parameter->offset, "the argument '%s' %s",
+                     parameter->text, problem);
       return false;
     }
   }
@@ -196,13 +196,13 @@ static void add_rule(Elaborator *elaborator, const Item *item, const Environment
   if (head->kind == FORMULA_CONSTANT) {
     head = formula_constant(vocabulary, negated ? kleene_not(head->value) : head->value);
     if (head->value != KLEENE_FALSE) {
-      report_warning(elaborator->reporter, item->head->offset,
-                     "a rule with this head says nothing; TVLA reads every constant head as 0");
+      reporter_warning(elaborator->reporter, item->head->offset,
+                       "a rule with this head says nothing; TVLA reads every constant head as 0");
       return;
     }
   } else if (head->kind != FORMULA_ATOM && head->kind != FORMULA_EQUAL) {
-    report_error(elaborator->reporter, item->head->offset,
-                 "the head of a rule must be 0, or one predicate or equality, perhaps negated");
+    reporter_error(elaborator->reporter, item->head->offset,
+                   "the head of a rule must be 0, or one predicate or equality, perhaps negated");
     return;
   } else if (negated) {
     head = formula_not(vocabulary, head);
@@ -238,9 +238,10 @@ static void complete(Elaborator *elaborator, const Item *item, const Environment
     add_global(elaborator, item, environment);
   } else if (item->kind == ITEM_IGNORED && !declared->warned_of_decomposition) {
     declared->warned_of_decomposition = true;
-    report_warning(elaborator->reporter, item->offset,
-                   "heap decomposition is not supported: its clauses are ignored, and the heap is "
-                   "analysed whole, as by TVLA's classic engine");
+    reporter_warning(
+        elaborator->reporter, item->offset,
+        "heap decomposition is not supported: its clauses are ignored, and the heap is "
+        "analysed whole, as by TVLA's classic engine");
   }
 }
 

@@ -22,15 +22,15 @@ static const ActionSyntax *find_definition(const GraphBuilder *builder, const Ed
   const ActionSyntax *action = g_hash_table_lookup(builder->definitions, edge->action->text);
   if (!action) {
     g_autoptr(GPtrArray) candidates = sorted_keys(builder->definitions);
-    report_unknown(reporter, edge->action->offset, "action", edge->action->text, candidates);
+    reporter_unknown(reporter, edge->action->offset, "action", edge->action->text, candidates);
     return NULL;
   }
   guint wanted = g_slist_length(action->parameters);
   guint given = g_slist_length(edge->arguments);
   if (wanted == given)
     return action;
-  report_error(reporter, edge->action->offset, "the action '%s' takes %u argument%s, not %u",
-               action->name->text, wanted, plural_s(wanted), given);
+  reporter_error(reporter, edge->action->offset, "the action '%s' takes %u argument%s, not %u",
+                 action->name->text, wanted, plural_s(wanted), given);
   return NULL;
 }
 
@@ -98,7 +98,7 @@ static void select_printed(Elaborator *elaborator) {
     if (label)
       label->printed = true;
     else
-      report_unknown(elaborator->reporter, name->offset, "location", name->text, names);
+      reporter_unknown(elaborator->reporter, name->offset, "location", name->text, names);
   }
 }
 

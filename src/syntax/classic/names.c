@@ -58,9 +58,9 @@ void elaborator_clear(Elaborator *elaborator) {
 bool elaborator_spend(Elaborator *elaborator, size_t offset, size_t steps) {
   elaborator->steps += steps;
   if (elaborator->steps > LIMIT_EXPANSION_STEPS)
-    report_fatal(elaborator->reporter, offset,
-                 "expanding sets, foreach and actions passes the limit of %d steps",
-                 LIMIT_EXPANSION_STEPS);
+    reporter_fatal(elaborator->reporter, offset,
+                   "expanding sets, foreach and actions passes the limit of %d steps",
+                   LIMIT_EXPANSION_STEPS);
   return !elaborator->reporter->stopped;
 }
 
@@ -97,8 +97,8 @@ const char *elaborate_name(Elaborator *elaborator, const Name *name,
   spell(elaborator, name, environment);
   elaborator_spend(elaborator, name->offset, 1 + elaborator->spelling->len / 8);
   if (elaborator->spelling->len > LIMIT_NAME_BYTES)
-    report_fatal(elaborator->reporter, name->offset, "this name passes the limit of %d characters",
-                 LIMIT_NAME_BYTES);
+    reporter_fatal(elaborator->reporter, name->offset,
+                   "this name passes the limit of %d characters", LIMIT_NAME_BYTES);
   return classic_tree_intern(elaborator->tree, elaborator->spelling->str);
 }
 
@@ -113,7 +113,7 @@ static const NameSet *find_set(Elaborator *elaborator, const Name *name,
     set = g_hash_table_lookup(elaborator->sets, name->text);
   if (!set) {
     g_autoptr(GPtrArray) candidates = sorted_keys(elaborator->sets);
-    report_unknown(elaborator->reporter, name->offset, "set", meant, candidates);
+    reporter_unknown(elaborator->reporter, name->offset, "set", meant, candidates);
   }
   return set;
 }

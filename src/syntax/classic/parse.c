@@ -60,8 +60,8 @@ static bool edge_begins(const GArray *tokens, size_t index) {
 
 static void insert_separator(Parser *parser, size_t index, const char *before, const char *after) {
   Token separator = {CLASSIC_SEPARATOR, g_array_index(parser->tokens, Token, index).offset, 0};
-  report_error(parser->reporter, separator.offset, "a '%%%%' is missing between the %s and the %s",
-               before, after);
+  reporter_error(parser->reporter, separator.offset,
+                 "a '%%%%' is missing between the %s and the %s", before, after);
   g_array_insert_val(parser->tokens, (guint)index, separator);
 }
 
@@ -95,9 +95,9 @@ Tree *classic_parse(Reporter *reporter, Goal goal, size_t start, size_t end) {
   parser_add_token(&parser, START_TOKENS[goal], 0);
   classic_scan(&parser, end);
   if (goal == GOAL_PROGRAM && tokens->len == 1) {
-    report_error(reporter, start,
-                 "there is nothing to analyse: expected declarations, actions and edges, "
-                 "separated by '%%%%'");
+    reporter_error(reporter, start,
+                   "there is nothing to analyse: expected declarations, actions and edges, "
+                   "separated by '%%%%'");
     return NULL;
   }
   if (goal == GOAL_PROGRAM) {
@@ -182,13 +182,13 @@ void parser_syntax_error(Parser *parser, const char *const *expected, size_t cou
     g_string_append(text, count > MOST_ALTERNATIVES ? "string" : "a string");
   else
     g_string_append_printf(text, "'%.*s'", LONGEST_QUOTE, spell_token(parser, found, 0));
-  report_error(parser->reporter, found->offset, "%s%s", text->str,
-               count > 0 ? hint_for(parser, found, expected[0]) : "");
+  reporter_error(parser->reporter, found->offset, "%s%s", text->str,
+                 count > 0 ? hint_for(parser, found, expected[0]) : "");
 }
 
 void parser_too_deep(Parser *parser, size_t offset) {
-  report_fatal(parser->reporter, offset, "this is nested too deeply; the limit is about %d levels",
-               LIMIT_NESTING);
+  reporter_fatal(parser->reporter, offset,
+                 "this is nested too deeply; the limit is about %d levels", LIMIT_NESTING);
 }
 
 Term *parser_term(Parser *parser, Term term) {

@@ -36,14 +36,14 @@ static void report(Reporter *reporter, size_t offset, const char *format, va_lis
   }
 }
 
-void report_error(Reporter *reporter, size_t offset, const char *format, ...) {
+void reporter_error(Reporter *reporter, size_t offset, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   report(reporter, offset, format, arguments);
   va_end(arguments);
 }
 
-void report_fatal(Reporter *reporter, size_t offset, const char *format, ...) {
+void reporter_fatal(Reporter *reporter, size_t offset, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   report(reporter, offset, format, arguments);
@@ -51,7 +51,7 @@ void report_fatal(Reporter *reporter, size_t offset, const char *format, ...) {
   reporter->stopped = true;
 }
 
-void report_warning(Reporter *reporter, size_t offset, const char *format, ...) {
+void reporter_warning(Reporter *reporter, size_t offset, const char *format, ...) {
   if (reporter->stopped || ++reporter->warnings > LIMIT_READER_ERRORS)
     return;
   va_list arguments;
@@ -61,16 +61,16 @@ void report_warning(Reporter *reporter, size_t offset, const char *format, ...) 
   diagnostics_warning(reporter->diagnostics, reporter_locate(reporter, offset), "%s", text);
 }
 
-void report_unknown(Reporter *reporter, size_t offset, const char *kind, const char *name,
-                    const GPtrArray *candidates) {
+void reporter_unknown(Reporter *reporter, size_t offset, const char *kind, const char *name,
+                      const GPtrArray *candidates) {
   if (reporter->stopped)
     return;
   const char *nearest =
       diagnostics_nearest_name(name, (const char *const *)candidates->pdata, candidates->len);
   if (nearest)
-    report_error(reporter, offset, "unknown %s '%s'; did you mean '%s'?", kind, name, nearest);
+    reporter_error(reporter, offset, "unknown %s '%s'; did you mean '%s'?", kind, name, nearest);
   else
-    report_error(reporter, offset, "unknown %s '%s'", kind, name);
+    reporter_error(reporter, offset, "unknown %s '%s'", kind, name);
 }
 
 static int compare_strings(const void *a, const void *b) {

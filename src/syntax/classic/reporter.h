@@ -21,14 +21,15 @@ static inline size_t reporter_failures(const Reporter *reporter) {
   return reporter->errors + reporter->repeated_errors + reporter->stopped;
 }
 
-void report_error(Reporter *reporter, size_t offset, const char *format, ...) G_GNUC_PRINTF(3, 4);
-void report_warning(Reporter *reporter, size_t offset, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void reporter_error(Reporter *reporter, size_t offset, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void reporter_warning(Reporter *reporter, size_t offset, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 // An error after which reading cannot go on.
-void report_fatal(Reporter *reporter, size_t offset, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void reporter_fatal(Reporter *reporter, size_t offset, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 // "unknown KIND 'NAME'", with the nearest of the candidates, which are strings, if one is near.
-void report_unknown(Reporter *reporter, size_t offset, const char *kind, const char *name,
-                    const GPtrArray *candidates);
+void reporter_unknown(Reporter *reporter, size_t offset, const char *kind, const char *name,
+                      const GPtrArray *candidates);
 
 // The keys of a table from strings, sorted, as candidates.
 GPtrArray *sorted_keys(GHashTable *table);

@@ -23,7 +23,7 @@ static size_t resolve(Elaborator *elaborator, const char *name, size_t arity, si
   size_t index = vocabulary_find(scope->vocabulary, name);
   if (index == NO_PREDICATE && !elaborator->reporter->stopped) {
     g_autoptr(GPtrArray) candidates = predicate_names(scope->vocabulary);
-    report_unknown(elaborator->reporter, offset, "predicate", name, candidates);
+    reporter_unknown(elaborator->reporter, offset, "predicate", name, candidates);
   }
   return index;
 }
@@ -31,8 +31,8 @@ static size_t resolve(Elaborator *elaborator, const char *name, size_t arity, si
 const Predicate *elaborate_predicate(Elaborator *elaborator, const Name *name, size_t arity,
                                      const Environment *environment) {
   if (arity > LIMIT_ARITY) {
-    report_error(elaborator->reporter, name->offset, "a predicate has at most %d arguments",
-                 LIMIT_ARITY);
+    reporter_error(elaborator->reporter, name->offset, "a predicate has at most %d arguments",
+                   LIMIT_ARITY);
     return NULL;
   }
   size_t index =
@@ -42,8 +42,8 @@ const Predicate *elaborate_predicate(Elaborator *elaborator, const Name *name, s
   const Predicate *predicate = vocabulary_at(elaborator->scope.vocabulary, index);
   if (predicate->arity == arity)
     return predicate;
-  report_error(elaborator->reporter, name->offset, "'%s' takes %zu argument%s, not %zu",
-               predicate->name, predicate->arity, plural_s(predicate->arity), arity);
+  reporter_error(elaborator->reporter, name->offset, "'%s' takes %zu argument%s, not %zu",
+                 predicate->name, predicate->arity, plural_s(predicate->arity), arity);
   return NULL;
 }
 
@@ -56,8 +56,8 @@ guint elaborator_bind(Elaborator *elaborator, const GSList *names) {
     Variable variable = variable_named(name->text);
     g_array_append_val(elaborator->variables, variable);
     if (elaborator->variables->len > LIMIT_NESTING)
-      report_fatal(elaborator->reporter, name->offset, "more than %d variables are in scope here",
-                   LIMIT_NESTING);
+      reporter_fatal(elaborator->reporter, name->offset, "more than %d variables are in scope here",
+                     LIMIT_NESTING);
   }
   return before;
 }
@@ -76,9 +76,9 @@ static void report_unbound(Elaborator *elaborator, const Name *name) {
   for (guint i = 0; i < variables->len && variables->len <= MOST_LISTED; i++)
     g_string_append_printf(known, "%s%s", i == 0 ? ", or use " : ", ",
                            variable_name(g_array_index(variables, Variable, i)));
-  report_error(elaborator->reporter, name->offset,
-               "the variable '%s' is not bound; put E(%s) or A(%s) before it%s", name->text,
-               name->text, name->text, known->str);
+  reporter_error(elaborator->reporter, name->offset,
+                 "the variable '%s' is not bound; put E(%s) or A(%s) before it%s", name->text,
+                 name->text, name->text, known->str);
 }
 
 // Fills `variables` with those that the Names mean.
@@ -103,9 +103,9 @@ static const Formula *placeholder(const Elaborator *elaborator) {
 
 static const Formula *within_limits(Elaborator *elaborator, const Formula *formula, size_t offset) {
   if (formula->depth > LIMIT_NESTING || formula->free_count > LIMIT_FREE_VARIABLES)
-    report_fatal(elaborator->reporter, offset,
-                 "once expanded, this formula passes the limit of %d levels or %d free variables",
-                 LIMIT_NESTING, LIMIT_FREE_VARIABLES);
+    reporter_fatal(elaborator->reporter, offset,
+                   "once expanded, this formula passes the limit of %d levels or %d free variables",
+                   LIMIT_NESTING, LIMIT_FREE_VARIABLES);
   return elaborator->reporter->stopped ? placeholder(elaborator) : formula;
 }
 
@@ -159,8 +159,8 @@ static const Formula *elaborate_closure(Elaborator *elaborator, const Term *term
     return placeholder(elaborator);
   if (v != w && formula_has_free(step, v) && formula_has_free(step, w))
     return formula_tc(elaborator->scope.vocabulary, ends[0], ends[1], v, w, step);
-  report_error(elaborator->reporter, ((const Name *)term->step_variables->data)->offset,
-               "a step of TC needs two different variables, and its formula must use both");
+  reporter_error(elaborator->reporter, ((const Name *)term->step_variables->data)->offset,
+                 "a step of TC needs two different variables, and its formula must use both");
   return placeholder(elaborator);
 }
 

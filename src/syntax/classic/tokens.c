@@ -79,11 +79,11 @@ void parser_add_token(Parser *parser, int kind, size_t length) {
   Token token = {kind, (uint32_t)(parser->scanned - length), (uint32_t)length};
   g_array_append_val(parser->tokens, token);
   if (parser->tokens->len > LIMIT_TOKENS)
-    report_fatal(parser->reporter, token.offset, "the text passes the limit of %d tokens",
-                 LIMIT_TOKENS);
+    reporter_fatal(parser->reporter, token.offset, "the text passes the limit of %d tokens",
+                   LIMIT_TOKENS);
   if (kind == CLASSIC_NAME && length > LIMIT_NAME_BYTES)
-    report_fatal(parser->reporter, token.offset, "this name passes the limit of %d characters",
-                 LIMIT_NAME_BYTES);
+    reporter_fatal(parser->reporter, token.offset, "this name passes the limit of %d characters",
+                   LIMIT_NAME_BYTES);
 }
 
 static const char *last_scanned(Parser *parser, size_t length) {
@@ -98,12 +98,12 @@ static bool is_accepted(const Parser *parser, const Keyword *keyword) {
 
 static void reject_keyword(Parser *parser, const Keyword *keyword, size_t offset) {
   if (keyword->unsupported)
-    report_fatal(parser->reporter, offset, "'%s' is for %s, which is not supported",
-                 keyword->spelling, keyword->unsupported);
+    reporter_fatal(parser->reporter, offset, "'%s' is for %s, which is not supported",
+                   keyword->spelling, keyword->unsupported);
   else
-    report_fatal(parser->reporter, offset, "'%s' belongs in a %s file, but this is read as %s",
-                 keyword->spelling, keyword->in_programs ? ".tvp" : ".tvs",
-                 keyword->in_programs ? "structures" : "a program");
+    reporter_fatal(parser->reporter, offset, "'%s' belongs in a %s file, but this is read as %s",
+                   keyword->spelling, keyword->in_programs ? ".tvp" : ".tvs",
+                   keyword->in_programs ? "structures" : "a program");
 }
 
 void parser_add_keyword(Parser *parser, size_t length) {
@@ -123,7 +123,7 @@ void parser_add_keyword(Parser *parser, size_t length) {
       g_ptr_array_add(candidates, (char *)KEYWORDS[i].spelling);
   if (parser->goal == GOAL_PROGRAM)
     g_ptr_array_add(candidates, (char *)"%class");
-  report_unknown(parser->reporter, parser->scanned - length, "keyword", spelling, candidates);
+  reporter_unknown(parser->reporter, parser->scanned - length, "keyword", spelling, candidates);
   parser_add_token(parser, CLASSIC_CLASSIC_YYerror, length);
 }
 
@@ -142,25 +142,25 @@ void parser_reject(Parser *parser, size_t length) {
   const char *sign = last_scanned(parser, length);
   // TVLA skips every stray character. Existing files rely on that for this one, and it is harmless.
   if (strcmp(sign, ";") == 0) {
-    report_warning(reporter, offset, "this ';' is not needed, and is ignored");
+    reporter_warning(reporter, offset, "this ';' is not needed, and is ignored");
     return;
   }
   const char *instead = replacement_for(sign);
   gunichar character = g_utf8_get_char_validated(sign, -1);
   if (instead)
-    report_error(reporter, offset, "'%s' is not part of the language; type '%s' instead", sign,
-                 instead);
+    reporter_error(reporter, offset, "'%s' is not part of the language; type '%s' instead", sign,
+                   instead);
   else if (g_ascii_isdigit(*sign))
-    report_error(reporter, offset,
-                 "'%s' is no value (0, 1 or 1/2), and a name cannot start with a digit%s", sign,
-                 parser->goal == GOAL_PROGRAM ? "; a label may be put in quotes" : "");
+    reporter_error(reporter, offset,
+                   "'%s' is no value (0, 1 or 1/2), and a name cannot start with a digit%s", sign,
+                   parser->goal == GOAL_PROGRAM ? "; a label may be put in quotes" : "");
   else if (!g_unichar_isgraph(character) || g_unichar_isspace(character))
-    report_error(reporter, offset,
-                 "there is an invisible character U+%04X here; delete it, or type a plain space",
-                 character);
+    reporter_error(reporter, offset,
+                   "there is an invisible character U+%04X here; delete it, or type a plain space",
+                   character);
   else if (g_unichar_isalpha(character))
-    report_error(reporter, offset, "'%s' cannot be part of a name; use the letters A to Z", sign);
+    reporter_error(reporter, offset, "'%s' cannot be part of a name; use the letters A to Z", sign);
   else
-    report_error(reporter, offset, "'%s' is not part of the language", sign);
+    reporter_error(reporter, offset, "'%s' is not part of the language", sign);
   parser_add_token(parser, CLASSIC_CLASSIC_YYerror, length);
 }

@@ -63,9 +63,9 @@ static void infer_predicates(TvsReader *reader, const StructureSyntax *syntax) {
       continue;
     size_t arity = g_slist_length(((const Entry *)binding->entries->data)->nodes);
     if (arity > LIMIT_ARITY || vocabulary_count(reader->vocabulary) >= LIMIT_PREDICATES) {
-      report_fatal(&reader->reporter, binding->name->offset,
-                   "this passes the limit of %d predicates, or of %d arguments", LIMIT_PREDICATES,
-                   LIMIT_ARITY);
+      reporter_fatal(&reader->reporter, binding->name->offset,
+                     "this passes the limit of %d predicates, or of %d arguments", LIMIT_PREDICATES,
+                     LIMIT_ARITY);
       return;
     }
     vocabulary_add(reader->file->inferred, spell(reader, binding->name), arity,
@@ -93,7 +93,7 @@ static bool read_tuple(TvsReader *reader, const GSList *names, size_t *tuple) {
     size_t found = GPOINTER_TO_SIZE(g_hash_table_lookup(reader->nodes, spell(reader, name)));
     if (!found) {
       g_autoptr(GPtrArray) candidates = sorted_keys(reader->nodes);
-      report_unknown(&reader->reporter, name->offset, "node", reader->spelling->str, candidates);
+      reporter_unknown(&reader->reporter, name->offset, "node", reader->spelling->str, candidates);
       return false;
     }
     *tuple++ = found - 1;
@@ -106,18 +106,18 @@ static bool read_entry(TvsReader *reader, Structure *structure, const Predicate 
                        const Entry *entry) {
   size_t tuple[LIMIT_ARITY] = {0};
   if (g_slist_length(entry->nodes) != predicate->arity) {
-    report_error(&reader->reporter, entry->offset, "'%s' takes %zu argument%s, as in %s = %s",
-                 predicate->name, predicate->arity, plural_s(predicate->arity), predicate->name,
-                 example_for(predicate->arity));
+    reporter_error(&reader->reporter, entry->offset, "'%s' takes %zu argument%s, as in %s = %s",
+                   predicate->name, predicate->arity, plural_s(predicate->arity), predicate->name,
+                   example_for(predicate->arity));
     return false;
   }
   if (predicate->index == PREDICATE_SM && entry->value == KLEENE_TRUE)
-    report_error(&reader->reporter, entry->offset,
-                 "sm is never 1; a summary node is written sm = {%s:1/2}",
-                 spell(reader, entry->nodes->data));
+    reporter_error(&reader->reporter, entry->offset,
+                   "sm is never 1; a summary node is written sm = {%s:1/2}",
+                   spell(reader, entry->nodes->data));
   else if (predicate->index == PREDICATE_AC && entry->value == KLEENE_FALSE)
-    report_error(&reader->reporter, entry->offset,
-                 "a node exists (1) or may exist (1/2); leave out one that does not");
+    reporter_error(&reader->reporter, entry->offset,
+                   "a node exists (1) or may exist (1/2); leave out one that does not");
   else if (read_tuple(reader, entry->nodes, tuple))
     structure_set(structure, predicate->index, tuple, entry->value);
   return !reader->reporter.stopped;
@@ -133,11 +133,11 @@ static void read_binding(TvsReader *reader, Structure *structure, const Binding 
       entry = entry->next;
   } else if (binding->entries) {
     g_autoptr(GPtrArray) candidates = predicate_names(reader->vocabulary);
-    report_unknown(&reader->reporter, binding->name->offset, "predicate", name, candidates);
+    reporter_unknown(&reader->reporter, binding->name->offset, "predicate", name, candidates);
   } else if (!reader->file->inferred) {
     // TVLA accepts this, and no value is lost.
-    report_warning(&reader->reporter, binding->name->offset, "the predicate '%s' is not declared",
-                   name);
+    reporter_warning(&reader->reporter, binding->name->offset, "the predicate '%s' is not declared",
+                     name);
   }
 }
 
@@ -151,7 +151,7 @@ static char **read_nodes(TvsReader *reader, const GSList *names) {
     char *spelling = g_strdup(spell(reader, name));
     g_ptr_array_add(spellings, spelling);
     if (!g_hash_table_insert(reader->nodes, spelling, GSIZE_TO_POINTER((size_t)spellings->len)))
-      report_error(&reader->reporter, name->offset, "the node '%s' is listed twice", spelling);
+      reporter_error(&reader->reporter, name->offset, "the node '%s' is listed twice", spelling);
   }
   g_ptr_array_add(spellings, NULL);
   return (char **)g_ptr_array_free(spellings, false);
@@ -166,9 +166,9 @@ static bool fits_in_memory(TvsReader *reader, size_t offset, size_t node_count) 
       reader->bytes += (double)reader->predicates_by_arity[arity] * row *
                        pow((double)node_count, (double)(arity - 1));
   if (reader->bytes > LIMIT_INPUT_BYTES)
-    report_fatal(&reader->reporter, offset,
-                 "with this one, of %zu nodes, the structures pass the limit of %d MiB", node_count,
-                 LIMIT_INPUT_BYTES >> 20);
+    reporter_fatal(&reader->reporter, offset,
+                   "with this one, of %zu nodes, the structures pass the limit of %d MiB",
+                   node_count, LIMIT_INPUT_BYTES >> 20);
   return !reader->reporter.stopped;
 }
 
