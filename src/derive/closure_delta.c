@@ -9,7 +9,7 @@
 #include "derive/new_nodes.h"
 
 typedef struct Paths {
-  Change *change;
+  Effect *effect;
   Simplifier *simplifier;
   Vocabulary *vocabulary;
   const Closure *closure;
@@ -24,7 +24,7 @@ static const Formula *old_path(const Paths *paths, Variable from, Variable to) {
     return closure_between(paths->vocabulary, paths->closure, from, to);
   bool forwards = paths->stored->parameters[0] == paths->closure->from;
   const Variable arguments[] = {forwards ? from : to, forwards ? to : from};
-  return new_nodes_current_value(paths->simplifier, paths->change->action, paths->stored,
+  return new_nodes_current_value(paths->simplifier, paths->effect->action, paths->stored,
                                  arguments);
 }
 
@@ -105,7 +105,7 @@ static const Formula *recomputed_path(const Paths *paths) {
   Vocabulary *vocabulary = paths->vocabulary;
   const Closure *closure = paths->closure;
   Variable x = variable_fresh(vocabulary), y = variable_fresh(vocabulary);
-  const Formula *step = step_between(paths, change_future(paths->change, closure->step), x, y);
+  const Formula *step = step_between(paths, effect_future(paths->effect, closure->step), x, y);
   if (closure->reflexive)
     step = simple_or(simplifier, formula_equal(vocabulary, x, y), step);
   step = simple_or(simplifier, step,
@@ -135,12 +135,12 @@ static bool stores(const Predicate *defined, const Closure *closure) {
   return true;
 }
 
-Delta closure_delta(Change *change, const Closure *closure, const Predicate *defined) {
-  Simplifier *simplifier = change->simplifier;
-  Delta steps = change_delta(change, closure->step);
+Delta closure_delta(Effect *effect, const Closure *closure, const Predicate *defined) {
+  Simplifier *simplifier = effect->simplifier;
+  Delta steps = effect_delta(effect, closure->step);
   if (steps.gain == simplifier->zero && steps.loss == simplifier->zero)
     return steps;
-  Paths paths = {.change = change,
+  Paths paths = {.effect = effect,
                  .simplifier = simplifier,
                  .vocabulary = simplifier->vocabulary,
                  .closure = closure,
@@ -152,7 +152,7 @@ Delta closure_delta(Change *change, const Closure *closure, const Predicate *def
   size_t edges = closure_edge_predicate(closure);
   bool acyclic = paths.stored && edges != NO_PREDICATE &&
                  predicate_has(vocabulary_at(paths.vocabulary, edges), PROPERTY_ACYCLIC);
-  switch (acyclic ? edge_change(change, closure->step) : EDGES_CHANGED_OTHERWISE) {
+  switch (acyclic ? edge_change(effect, closure->step) : EDGES_CHANGED_OTHERWISE) {
   case EDGE_ADDED:
     return (Delta){path_via(&paths, steps.gain, closure->from, closure->to), simplifier->zero};
   case EDGE_REMOVED:

@@ -5,4 +5,4 @@
 
 // `defined` is the predicate whose whole definition the closure is, or NULL. The gain may hold
 // where there was a path already, and the loss where there was none.
-Delta closure_delta(Change *change, const Closure *closure, const Predicate *defined);
+Delta closure_delta(Effect *effect, const Closure *closure, const Predicate *defined);

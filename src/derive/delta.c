@@ -7,29 +7,29 @@
 
 #include "derive/closure_delta.h"
 
-Change *change_new(Simplifier *simplifier, const Action *action) {
-  Change *change = g_new(Change, 1);
-  *change = (Change){.simplifier = simplifier,
+Effect *effect_new(Simplifier *simplifier, const Action *action) {
+  Effect *effect = g_new(Effect, 1);
+  *effect = (Effect){.simplifier = simplifier,
                      .action = action,
                      .next = g_new0(NextValue, vocabulary_count(simplifier->vocabulary)),
                      .deltas = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                      .several_edges = NO_PREDICATE};
-  return change;
+  return effect;
 }
 
-void change_free(Change *change) {
-  if (!change)
+void effect_free(Effect *effect) {
+  if (!effect)
     return;
-  for (size_t i = 0; i < vocabulary_count(change->simplifier->vocabulary); i++)
-    g_free(change->next[i].arguments);
-  g_free(change->next);
-  g_hash_table_unref(change->deltas);
-  g_free(change);
+  for (size_t i = 0; i < vocabulary_count(effect->simplifier->vocabulary); i++)
+    g_free(effect->next[i].arguments);
+  g_free(effect->next);
+  g_hash_table_unref(effect->deltas);
+  g_free(effect);
 }
 
-void change_set_next(Change *change, size_t predicate, const Variable *arguments,
+void effect_set_next(Effect *effect, size_t predicate, const Variable *arguments,
                      const Formula *value) {
-  Vocabulary *vocabulary = change->simplifier->vocabulary;
+  Vocabulary *vocabulary = effect->simplifier->vocabulary;
   if (value == formula_atom(vocabulary, predicate, arguments))
     return;
   size_t arity = vocabulary_at(vocabulary, predicate)->arity;
@@ -44,24 +44,24 @@ void change_set_next(Change *change, size_t predicate, const Variable *arguments
       }
     }
   }
-  change->next[predicate] = (NextValue){distinct, value};
+  effect->next[predicate] = (NextValue){distinct, value};
 }
 
-static Delta no_change(const Change *change) {
-  return (Delta){change->simplifier->zero, change->simplifier->zero};
+static Delta no_change(const Effect *effect) {
+  return (Delta){effect->simplifier->zero, effect->simplifier->zero};
 }
 
-static bool is_no_change(const Change *change, Delta delta) {
-  return delta.gain == change->simplifier->zero && delta.loss == change->simplifier->zero;
+static bool is_no_change(const Effect *effect, Delta delta) {
+  return delta.gain == effect->simplifier->zero && delta.loss == effect->simplifier->zero;
 }
 
 // Atoms
 
-static const Formula *atom_future(const Change *change, const Formula *atom) {
-  const NextValue *next = &change->next[atom->predicate];
+static const Formula *atom_future(const Effect *effect, const Formula *atom) {
+  const NextValue *next = &effect->next[atom->predicate];
   if (!next->value)
     return atom;
-  return formula_rename(change->simplifier->vocabulary, next->value, next->arguments,
+  return formula_rename(effect->simplifier->vocabulary, next->value, next->arguments,
                         atom->variables, atom->variable_count);
 }
 
@@ -88,11 +88,11 @@ static Delta split_update(Simplifier *simplifier, const Formula *update, const F
   return (Delta){update, simple_not(simplifier, update)};
 }
 
-static Delta atom_delta(Change *change, const Formula *atom) {
-  const Formula *update = atom_future(change, atom);
+static Delta atom_delta(Effect *effect, const Formula *atom) {
+  const Formula *update = atom_future(effect, atom);
   if (update == atom)
-    return no_change(change);
-  Simplifier *simplifier = change->simplifier;
+    return no_change(effect);
+  Simplifier *simplifier = effect->simplifier;
   Delta parts = split_update(simplifier, update, atom);
   return (Delta){simple_unless(simplifier, parts.gain, atom),
                  simple_and(simplifier, parts.loss, atom)};
@@ -108,13 +108,13 @@ static const Formula *product(Simplifier *simplifier, const Formula *left_change
                    simple_and(simplifier, left, right_change));
 }
 
-static Delta connective_delta(Change *change, const Formula *formula) {
-  Simplifier *simplifier = change->simplifier;
+static Delta connective_delta(Effect *effect, const Formula *formula) {
+  Simplifier *simplifier = effect->simplifier;
   const Formula *f = formula->operands[0], *g = formula->operands[1];
-  Delta df = change_delta(change, f), dg = change_delta(change, g);
-  if (is_no_change(change, df) && is_no_change(change, dg))
+  Delta df = effect_delta(effect, f), dg = effect_delta(effect, g);
+  if (is_no_change(effect, df) && is_no_change(effect, dg))
     return df;
-  const Formula *next_f = change_future(change, f), *next_g = change_future(change, g);
+  const Formula *next_f = effect_future(effect, f), *next_g = effect_future(effect, g);
   if (formula->kind == FORMULA_AND)
     return (Delta){product(simplifier, df.gain, next_g, next_f, dg.gain),
                    product(simplifier, df.loss, g, f, dg.loss)};
@@ -125,13 +125,13 @@ static Delta connective_delta(Change *change, const Formula *formula) {
 }
 
 // An E turns true with any new witness, but false only with the last one. An A is its dual.
-static Delta quantifier_delta(Change *change, const Formula *formula, bool exact) {
-  Simplifier *simplifier = change->simplifier;
+static Delta quantifier_delta(Effect *effect, const Formula *formula, bool exact) {
+  Simplifier *simplifier = effect->simplifier;
   Variable v = formula->variables[0];
-  Delta body = change_delta(change, formula->operands[0]);
-  if (is_no_change(change, body))
+  Delta body = effect_delta(effect, formula->operands[0]);
+  if (is_no_change(effect, body))
     return body;
-  const Formula *next = change_future(change, formula->operands[0]);
+  const Formula *next = effect_future(effect, formula->operands[0]);
   const Formula *gain = simple_exists(simplifier, v, body.gain);
   const Formula *loss = simple_exists(simplifier, v, body.loss);
   if (formula->kind == FORMULA_EXISTS)
@@ -142,56 +142,56 @@ static Delta quantifier_delta(Change *change, const Formula *formula, bool exact
 }
 
 // `defined` is the predicate whose whole definition the formula is, or NULL.
-static Delta compute(Change *change, const Formula *formula, const Predicate *defined) {
+static Delta compute(Effect *effect, const Formula *formula, const Predicate *defined) {
   Closure closure;
   if (closure_match(formula, &closure)) {
-    Delta delta = closure_delta(change, &closure, defined);
+    Delta delta = closure_delta(effect, &closure, defined);
     if (defined)
       return delta;
-    return (Delta){simple_unless(change->simplifier, delta.gain, formula),
-                   simple_and(change->simplifier, delta.loss, formula)};
+    return (Delta){simple_unless(effect->simplifier, delta.gain, formula),
+                   simple_and(effect->simplifier, delta.loss, formula)};
   }
   switch (formula->kind) {
   case FORMULA_ATOM:
-    return atom_delta(change, formula);
+    return atom_delta(effect, formula);
   case FORMULA_NOT: {
-    Delta operand = change_delta(change, formula->operands[0]);
+    Delta operand = effect_delta(effect, formula->operands[0]);
     return (Delta){operand.loss, operand.gain};
   }
   case FORMULA_AND:
   case FORMULA_OR:
-    return connective_delta(change, formula);
+    return connective_delta(effect, formula);
   case FORMULA_IFF:
   case FORMULA_IF:
-    return change_delta(change, simple_expand(change->simplifier, formula));
+    return effect_delta(effect, simple_expand(effect->simplifier, formula));
   case FORMULA_EXISTS:
   case FORMULA_FORALL:
-    return quantifier_delta(change, formula, !defined);
+    return quantifier_delta(effect, formula, !defined);
   default:
-    return no_change(change);
+    return no_change(effect);
   }
 }
 
-Delta change_delta(Change *change, const Formula *formula) {
-  if (formula->kind == FORMULA_ATOM && !change->next[formula->predicate].value)
-    return no_change(change);
-  Delta *known = g_hash_table_lookup(change->deltas, formula);
+Delta effect_delta(Effect *effect, const Formula *formula) {
+  if (formula->kind == FORMULA_ATOM && !effect->next[formula->predicate].value)
+    return no_change(effect);
+  Delta *known = g_hash_table_lookup(effect->deltas, formula);
   if (!known) {
     known = g_new(Delta, 1);
-    *known = compute(change, formula, NULL);
-    g_hash_table_insert(change->deltas, (gpointer)formula, known);
+    *known = compute(effect, formula, NULL);
+    g_hash_table_insert(effect->deltas, (gpointer)formula, known);
   }
   return *known;
 }
 
-const Formula *change_future(Change *change, const Formula *formula) {
+const Formula *effect_future(Effect *effect, const Formula *formula) {
   if (formula->kind == FORMULA_ATOM)
-    return atom_future(change, formula);
-  Delta delta = change_delta(change, formula);
-  return simple_if(change->simplifier, formula, simple_not(change->simplifier, delta.loss),
+    return atom_future(effect, formula);
+  Delta delta = effect_delta(effect, formula);
+  return simple_if(effect->simplifier, formula, simple_not(effect->simplifier, delta.loss),
                    delta.gain);
 }
 
-Delta change_definition_delta(Change *change, const Predicate *predicate) {
-  return compute(change, predicate->definition, predicate);
+Delta effect_definition_delta(Effect *effect, const Predicate *predicate) {
+  return compute(effect, predicate->definition, predicate);
 }

@@ -18,28 +18,28 @@ typedef struct NextValue {
 } NextValue;
 
 // What is known about one action.
-typedef struct Change {
+typedef struct Effect {
   Simplifier *simplifier;
   const Action *action;
   NextValue *next;      // by predicate
   GHashTable *deltas;   // remembered results, from Formula to Delta
   size_t several_edges; // the last `acyclic` predicate seen to change so, or NO_PREDICATE
-} Change;
+} Effect;
 
-Change *change_new(Simplifier *simplifier, const Action *action);
-void change_free(Change *change);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Change, change_free)
+Effect *effect_new(Simplifier *simplifier, const Action *action);
+void effect_free(Effect *effect);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Effect, effect_free)
 
 // Must come before any question about a formula that mentions the predicate.
-void change_set_next(Change *change, size_t predicate, const Variable *arguments,
+void effect_set_next(Effect *effect, size_t predicate, const Variable *arguments,
                      const Formula *value);
 
 // No variable that the formula binds may be free in the action's precondition.
-Delta change_delta(Change *change, const Formula *formula);
+Delta effect_delta(Effect *effect, const Formula *formula);
 
 // Its value after the action.
-const Formula *change_future(Change *change, const Formula *formula);
+const Formula *effect_future(Effect *effect, const Formula *formula);
 
 // For the definition of a predicate, over `predicate->parameters`. If it is a quantifier or a
 // closure, the gain may hold where it was true already, and the loss where it was false.
-Delta change_definition_delta(Change *change, const Predicate *predicate);
+Delta effect_definition_delta(Effect *effect, const Predicate *predicate);

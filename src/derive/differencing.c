@@ -22,7 +22,7 @@ typedef struct Deriver {
   Miniscoper *miniscoper;
   GHashTable *warned; // a set of strings: all instances of one %action share a warning
   Action *action;     // the current one, like the next two
-  Change *change;
+  Effect *effect;
   bool *written; // by predicate: whether the action came with an update, `auto` or not
 } Deriver;
 
@@ -56,7 +56,7 @@ static bool may_change(const Deriver *deriver, const Definition *definition) {
   if (action->new_formula || action->clone_formula || action->retain_formula)
     return true;
   for (size_t i = 0; i < definition->mentions->len; i++)
-    if (deriver->change->next[g_array_index(definition->mentions, size_t, i)].value)
+    if (deriver->effect->next[g_array_index(definition->mentions, size_t, i)].value)
       return true;
   return false;
 }
@@ -77,7 +77,7 @@ static const Formula *derive_value(const Deriver *deriver, const Predicate *pred
   Simplifier *simplifier = deriver->simplifier;
   const Formula *current =
       new_nodes_current_value(simplifier, deriver->action, predicate, predicate->parameters);
-  Delta delta = change_definition_delta(deriver->change, predicate);
+  Delta delta = effect_definition_delta(deriver->effect, predicate);
   const Formula *gain = prefer_stored(deriver, delta.gain, predicate);
   const Formula *loss = prefer_stored(deriver, delta.loss, predicate);
   FormulaKind top = predicate->definition->kind;
@@ -86,7 +86,7 @@ static const Formula *derive_value(const Deriver *deriver, const Predicate *pred
   if (top == FORMULA_FORALL || top == FORMULA_TC)
     loss = simple_and(simplifier, loss, current);
   const Formula *value = simple_if(simplifier, current, simple_not(simplifier, loss), gain);
-  value = removed_nodes_correct(deriver->change, predicate->definition, value);
+  value = removed_nodes_correct(deriver->effect, predicate->definition, value);
   return miniscope(deriver->miniscoper, value, predicate->arity > 0);
 }
 
@@ -118,7 +118,7 @@ static bool derive_update(const Deriver *deriver, const Definition *definition) 
     return true;
   action_set_update(action, definition->predicate, parameters, value, apart.location)->automatic =
       true;
-  change_set_next(deriver->change, index, parameters, value);
+  effect_set_next(deriver->effect, index, parameters, value);
   return true;
 }
 
@@ -136,14 +136,14 @@ static const Formula *way_back(const Deriver *deriver, size_t edges, Variable fr
   path = definitions_look_up(deriver->definitions, path, ends, 2);
   // A cycle uses only one of the edges added at one node, so the rest of it is old.
   bool written = path->kind == FORMULA_ATOM && deriver->written[path->predicate];
-  if (!written && edge_change(deriver->change, step) == EDGE_ADDED)
+  if (!written && edge_change(deriver->effect, step) == EDGE_ADDED)
     return path;
-  return change_future(deriver->change, path);
+  return effect_future(deriver->effect, path);
 }
 
 // That message is checked before nodes are added, and cannot see a cycle through them.
 static void guard_new_nodes(const Deriver *deriver, const Predicate *edges) {
-  const NextValue *next = &deriver->change->next[edges->index];
+  const NextValue *next = &deriver->effect->next[edges->index];
   if (!next->value || !new_nodes_may_hide_cycle(deriver->action, next->value, next->arguments[0],
                                                 next->arguments[1]))
     return;
@@ -176,7 +176,7 @@ static void guard_acyclic(const Deriver *deriver, const Predicate *edges) {
     to = variable_fresh(vocabulary);
     edge = formula_binary(vocabulary, edges->index, from, to);
   }
-  const Formula *added = change_delta(deriver->change, edge).gain;
+  const Formula *added = effect_delta(deriver->effect, edge).gain;
   if (added == deriver->simplifier->zero)
     return;
   const Formula *condition =
@@ -195,7 +195,7 @@ static void guard_cycles(const Deriver *deriver) {
   for (size_t i = 0; i < vocabulary_count(deriver->vocabulary); i++) {
     const Predicate *predicate = vocabulary_at(deriver->vocabulary, i);
     if (predicate->arity == 2 && predicate_has(predicate, PROPERTY_ACYCLIC) &&
-        (predicate->definition || deriver->change->next[i].value))
+        (predicate->definition || deriver->effect->next[i].value))
       guard_acyclic(deriver, predicate);
   }
 }
@@ -209,14 +209,14 @@ static void read_written_updates(const Deriver *deriver) {
     const Predicate *predicate = vocabulary_at(deriver->vocabulary, update->predicate);
     deriver->written[update->predicate] = true;
     if (!is_derived(deriver, predicate))
-      change_set_next(deriver->change, update->predicate, update->arguments,
+      effect_set_next(deriver->effect, update->predicate, update->arguments,
                       miniscope(deriver->miniscoper, update->value, predicate->arity > 0));
   }
 }
 
 static bool complete_action(Deriver deriver, Action *action) {
   deriver.action = action;
-  g_autoptr(Change) change = deriver.change = change_new(deriver.simplifier, action);
+  g_autoptr(Effect) effect = deriver.effect = effect_new(deriver.simplifier, action);
   g_autofree bool *written = deriver.written = g_new0(bool, vocabulary_count(deriver.vocabulary));
   read_written_updates(&deriver);
   const GArray *in_order = deriver.definitions->in_order;
@@ -226,11 +226,11 @@ static bool complete_action(Deriver deriver, Action *action) {
       return false;
   }
   guard_cycles(&deriver);
-  if (change->several_edges != NO_PREDICATE && deriver.options->warn_non_unit)
+  if (effect->several_edges != NO_PREDICATE && deriver.options->warn_non_unit)
     warn_once(&deriver,
               g_strdup_printf("this action may change several edges of '%s' at once, so paths are "
                               "computed anew and may become 1/2; change one edge in each action",
-                              vocabulary_at(deriver.vocabulary, change->several_edges)->name));
+                              vocabulary_at(deriver.vocabulary, effect->several_edges)->name));
   return true;
 }
 

@@ -148,30 +148,30 @@ static void pin(Pinner *pinner, const Formula *formula, Pins *pins) {
 }
 
 // Whether the edges on which `changed` holds have one end in common, and few other ends.
-static bool is_local(Change *change, const Formula *edge, const Formula *changed) {
+static bool is_local(Effect *effect, const Formula *edge, const Formula *changed) {
   Variable from = edge->variables[0], to = edge->variables[1];
   if (!formula_has_free(changed, from) || !formula_has_free(changed, to))
     return false;
-  Pinner pinner = {.simplifier = change->simplifier, .places = g_string_chunk_new(64)};
+  Pinner pinner = {.simplifier = effect->simplifier, .places = g_string_chunk_new(64)};
   Pins pins = {.count = 0};
-  pin(&pinner, simple_rebuild(change->simplifier, changed), &pins);
+  pin(&pinner, simple_rebuild(effect->simplifier, changed), &pins);
   const Pin *source = find(&pins, from), *target = find(&pins, to);
   bool local = source && target && (source->place || target->place);
   g_string_chunk_free(pinner.places);
   if (!local)
-    change->several_edges = edge->predicate;
+    effect->several_edges = edge->predicate;
   return local;
 }
 
-EdgeChange edge_change(Change *change, const Formula *edge) {
+EdgeChange edge_change(Effect *effect, const Formula *edge) {
   // Until the updates have run, a unique predicate holds of a node and of its clone.
-  if (change->action->clone_formula)
+  if (effect->action->clone_formula)
     return EDGES_CHANGED_OTHERWISE;
-  const Formula *zero = change->simplifier->zero;
-  Delta delta = change_delta(change, edge);
-  if (is_local(change, edge, delta.gain) && delta.loss == zero)
+  const Formula *zero = effect->simplifier->zero;
+  Delta delta = effect_delta(effect, edge);
+  if (is_local(effect, edge, delta.gain) && delta.loss == zero)
     return EDGE_ADDED;
-  if (is_local(change, edge, delta.loss) && delta.gain == zero)
+  if (is_local(effect, edge, delta.loss) && delta.gain == zero)
     return EDGE_REMOVED;
   return EDGES_CHANGED_OTHERWISE;
 }

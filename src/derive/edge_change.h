@@ -7,4 +7,4 @@ typedef enum EdgeChange { EDGE_ADDED, EDGE_REMOVED, EDGES_CHANGED_OTHERWISE } Ed
 
 // With the first two answers, all the edges concerned share their source or their target; usually
 // there is just one. `edge` is a binary atom over two variables.
-EdgeChange edge_change(Change *change, const Formula *edge);
+EdgeChange edge_change(Effect *effect, const Formula *edge);

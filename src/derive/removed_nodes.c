@@ -12,14 +12,14 @@ static const Formula *member(Simplifier *simplifier, NodeSet set, Variable varia
 }
 
 // Makes quantifiers and paths range over `nodes` only, unless that is NULL, and replaces each atom
-// by its next value, unless `change` is NULL.
-static const Formula *translate(Simplifier *simplifier, Change *change, const NodeSet *nodes,
+// by its next value, unless `effect` is NULL.
+static const Formula *translate(Simplifier *simplifier, Effect *effect, const NodeSet *nodes,
                                 const Formula *formula) {
   if (formula->kind == FORMULA_ATOM)
-    return change ? change_future(change, formula) : formula;
+    return effect ? effect_future(effect, formula) : formula;
   const Formula *operands[3] = {NULL};
   for (size_t i = 0; i < formula->operand_count; i++)
-    operands[i] = translate(simplifier, change, nodes, formula->operands[i]);
+    operands[i] = translate(simplifier, effect, nodes, formula->operands[i]);
   if (nodes && formula->operand_count > 0 && formula->variable_count > 0) {
     const Formula *inside =
         member(simplifier, *nodes, formula->variables[formula->variable_count - 1]);
@@ -31,9 +31,9 @@ static const Formula *translate(Simplifier *simplifier, Change *change, const No
 }
 
 // %retain is evaluated before nodes are added, and spares the added ones.
-static NodeSet retained_nodes(const Change *change) {
-  Simplifier *simplifier = change->simplifier;
-  const Action *action = change->action;
+static NodeSet retained_nodes(const Effect *effect) {
+  Simplifier *simplifier = effect->simplifier;
+  const Action *action = effect->action;
   NodeSet kept = {action->retain_formula, variable_fresh(simplifier->vocabulary)};
   for (size_t i = 0; i < kept.formula->free_count; i++)
     if (!action->precondition || !formula_has_free(action->precondition, kept.formula->free[i]))
@@ -47,17 +47,17 @@ static NodeSet retained_nodes(const Change *change) {
 }
 
 // The body of a quantifier or closure after the updates.
-static const Formula *next_body(Change *change, const Formula *formula) {
-  return translate(change->simplifier, change, NULL, formula->operands[0]);
+static const Formula *next_body(Effect *effect, const Formula *formula) {
+  return translate(effect->simplifier, effect, NULL, formula->operands[0]);
 }
 
 // Some removed node has a step into it and a step out of it.
-static const Formula *may_cut_path(Change *change, NodeSet kept, const Formula *path) {
-  Simplifier *simplifier = change->simplifier;
+static const Formula *may_cut_path(Effect *effect, NodeSet kept, const Formula *path) {
+  Simplifier *simplifier = effect->simplifier;
   Vocabulary *vocabulary = simplifier->vocabulary;
   Closure closure;
   closure_match(path, &closure);
-  const Formula *step = next_body(change, path);
+  const Formula *step = next_body(effect, path);
   Variable node = variable_fresh(vocabulary), other = variable_fresh(vocabulary);
   const Formula *entered = simple_exists(
       simplifier, other, closure_step_between(vocabulary, &closure, step, other, node));
@@ -68,13 +68,13 @@ static const Formula *may_cut_path(Change *change, NodeSet kept, const Formula *
                                      member(simplifier, kept, node)));
 }
 
-static Delta risk(Change *change, NodeSet kept, const Formula *formula);
+static Delta risk(Effect *effect, NodeSet kept, const Formula *formula);
 
-static Delta connective_risk(Change *change, NodeSet kept, const Formula *formula) {
-  Simplifier *simplifier = change->simplifier;
+static Delta connective_risk(Effect *effect, NodeSet kept, const Formula *formula) {
+  Simplifier *simplifier = effect->simplifier;
   Delta total = {simplifier->zero, simplifier->zero};
   for (size_t i = 0; i < formula->operand_count; i++) {
-    Delta operand = risk(change, kept, formula->operands[i]);
+    Delta operand = risk(effect, kept, formula->operands[i]);
     if (formula->kind == FORMULA_IFF || (formula->kind == FORMULA_IF && i == 0))
       operand.gain = operand.loss = simple_or(simplifier, operand.gain, operand.loss);
     total.gain = simple_or(simplifier, total.gain, operand.gain);
@@ -83,12 +83,12 @@ static Delta connective_risk(Change *change, NodeSet kept, const Formula *formul
   return formula->kind == FORMULA_NOT ? (Delta){total.loss, total.gain} : total;
 }
 
-static Delta quantifier_risk(Change *change, NodeSet kept, const Formula *formula) {
-  Simplifier *simplifier = change->simplifier;
+static Delta quantifier_risk(Effect *effect, NodeSet kept, const Formula *formula) {
+  Simplifier *simplifier = effect->simplifier;
   Variable v = formula->variables[0];
-  Delta body = risk(change, kept, formula->operands[0]);
+  Delta body = risk(effect, kept, formula->operands[0]);
   const Formula *removed = simple_not(simplifier, member(simplifier, kept, v));
-  const Formula *next = next_body(change, formula);
+  const Formula *next = next_body(effect, formula);
   if (formula->kind == FORMULA_EXISTS)
     body.loss = simple_or(simplifier, simple_and(simplifier, removed, next), body.loss);
   else
@@ -97,27 +97,27 @@ static Delta quantifier_risk(Change *change, NodeSet kept, const Formula *formul
 }
 
 // Formulas that hold at least wherever the removal turns the formula true, or false.
-static Delta risk(Change *change, NodeSet kept, const Formula *formula) {
+static Delta risk(Effect *effect, NodeSet kept, const Formula *formula) {
   if (formula->kind == FORMULA_EXISTS || formula->kind == FORMULA_FORALL)
-    return quantifier_risk(change, kept, formula);
-  Delta operands = connective_risk(change, kept, formula);
+    return quantifier_risk(effect, kept, formula);
+  Delta operands = connective_risk(effect, kept, formula);
   if (formula->kind != FORMULA_TC)
     return operands;
-  Simplifier *simplifier = change->simplifier;
+  Simplifier *simplifier = effect->simplifier;
   Variable x = formula->variables[2], y = formula->variables[3];
   return (Delta){simple_exists_pair(simplifier, x, y, operands.gain),
-                 simple_or(simplifier, may_cut_path(change, kept, formula),
+                 simple_or(simplifier, may_cut_path(effect, kept, formula),
                            simple_exists_pair(simplifier, x, y, operands.loss))};
 }
 
-const Formula *removed_nodes_correct(Change *change, const Formula *definition,
+const Formula *removed_nodes_correct(Effect *effect, const Formula *definition,
                                      const Formula *update) {
-  if (!change->action->retain_formula)
+  if (!effect->action->retain_formula)
     return update;
-  Simplifier *simplifier = change->simplifier;
-  NodeSet kept = retained_nodes(change);
-  Delta at_risk = risk(change, kept, definition);
-  const Formula *anew = translate(simplifier, change, &kept, definition);
+  Simplifier *simplifier = effect->simplifier;
+  NodeSet kept = retained_nodes(effect);
+  Delta at_risk = risk(effect, kept, definition);
+  const Formula *anew = translate(simplifier, effect, &kept, definition);
   const Formula *not_lost = simple_or(simplifier, simple_not(simplifier, at_risk.loss), anew);
   return simple_or(simplifier, simple_and(simplifier, update, not_lost),
                    simple_and(simplifier, at_risk.gain, anew));

@@ -8,5 +8,5 @@
 
 // `update` is the value of `definition` after the updates. Returns its value after the removal,
 // which is the value of `update` wherever the removed nodes are sure to play no part.
-const Formula *removed_nodes_correct(Change *change, const Formula *definition,
+const Formula *removed_nodes_correct(Effect *effect, const Formula *definition,
                                      const Formula *update);

@@ -21,6 +21,8 @@ void simplifier_free(Simplifier *simplifier) {
 
 // Comparing
 
+enum { EFFORT = 100000 };
+
 // The pairs of variables bound around the two formulas, innermost first.
 typedef struct Pairing Pairing;
 struct Pairing {
@@ -74,13 +76,30 @@ static bool alike(const Formula *a, const Formula *b, const Pairing *pairing, si
 }
 
 bool formulas_alike(const Formula *a, const Formula *b) {
-  size_t effort = 100000;
+  size_t effort = EFFORT;
   return alike(a, b, NULL, &effort);
 }
 
+// The constant 1/2 is a free choice, made anew at each of its occurrences.
+static bool may_hold_a_choice(const Formula *formula, size_t *effort) {
+  if (*effort == 0 || (formula->kind == FORMULA_CONSTANT && formula->value == KLEENE_HALF))
+    return true;
+  --*effort;
+  for (size_t i = 0; i < formula->operand_count; i++)
+    if (may_hold_a_choice(formula->operands[i], effort))
+      return true;
+  return false;
+}
+
+// Whether the two have the same value in every run.
+static bool agree(const Formula *a, const Formula *b) {
+  size_t effort = EFFORT;
+  return formulas_alike(a, b) && !may_hold_a_choice(a, &effort);
+}
+
 static bool opposite(const Formula *a, const Formula *b) {
-  return (a->kind == FORMULA_NOT && formulas_alike(a->operands[0], b)) ||
-         (b->kind == FORMULA_NOT && formulas_alike(a, b->operands[0]));
+  return (a->kind == FORMULA_NOT && agree(a->operands[0], b)) ||
+         (b->kind == FORMULA_NOT && agree(a, b->operands[0]));
 }
 
 // Building
@@ -191,7 +210,7 @@ static const Formula *simple_iff(Simplifier *simplifier, const Formula *left,
     return left == simplifier->one ? right : simple_not(simplifier, right);
   if (right == simplifier->one || right == simplifier->zero)
     return right == simplifier->one ? left : simple_not(simplifier, left);
-  if (formulas_alike(left, right))
+  if (agree(left, right))
     return simplifier->one;
   return opposite(left, right) ? simplifier->zero
                                : formula_iff(simplifier->vocabulary, left, right);

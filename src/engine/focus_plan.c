@@ -173,6 +173,14 @@ static size_t choose_exclusive(const FocusLiteral *literal) {
   return NO_POSITION;
 }
 
+static size_t find_lone_new(const FocusLiteral *literal) {
+  size_t arity = literal->predicate->arity;
+  if (literal->settles_activity || arity > 2 || literal->end_new != literal->first_new + 1 ||
+      (arity == 2 && literal->slot[0] == literal->slot[1]))
+    return NO_POSITION;
+  return literal->slot[0] == literal->first_new ? 0 : 1;
+}
+
 static FocusLiteral compile_literal(const Planner *planner, const Formula *formula,
                                     GArray *variables) {
   const Formula *atom = literal_atom(formula);
@@ -187,6 +195,7 @@ static FocusLiteral compile_literal(const Planner *planner, const Formula *formu
     literal.slot[i] = slot_of(variables, atom->variables[i]);
   literal.end_new = variables->len;
   literal.exclusive = choose_exclusive(&literal);
+  literal.lone_new = find_lone_new(&literal);
   return literal;
 }
 

@@ -18,7 +18,8 @@ typedef struct FocusLiteral {
   size_t first_new;                  // the slots from here ...
   size_t end_new;                    // ... up to here are first bound by this literal
   bool feeds_later;                  // a later literal reads one of them
-  bool settles_activity;             // maybe-active nodes are first kept or deleted
+  size_t lone_new; // the position of its only new variable, if a row of bits can hold its values
+  bool settles_activity; // maybe-active nodes are first kept or deleted
   // If a tuple is true, all that differ from it in this position alone are false. Or NO_POSITION.
   size_t exclusive;
 } FocusLiteral;
