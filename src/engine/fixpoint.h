@@ -75,6 +75,7 @@ typedef struct Statistics {
   size_t focused;      // structures that came out of focus
   size_t infeasible;   // of those, how many coerce dropped
   size_t breaches;     // results that coerce dropped after an update
+  size_t out_of_bounds; // results that a NodeBound dropped; if any, not every run was covered
   size_t arrivals;     // results offered to a join
   size_t changes;      // joins that added or changed a structure: what max_structures counts
   size_t stored;       // structures at all locations, at the end
@@ -109,6 +110,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fixpoint, fixpoint_free)
 // The structures that a location holds. The caller frees the one it asks for.
 size_t fixpoint_structure_count(const Fixpoint *fixpoint, size_t label);
 Structure *fixpoint_structure(const Fixpoint *fixpoint, size_t label, size_t index);
+// The same without a copy; it lasts as long as the result.
+const Structure *fixpoint_peek(const Fixpoint *fixpoint, size_t label, size_t index);
 
 // Whether any structure arrived at the location, kept or not.
 bool fixpoint_reached(const Fixpoint *fixpoint, size_t label);

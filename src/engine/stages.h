@@ -41,7 +41,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stepper, stepper_free)
 GPtrArray *stepper_apply(Stepper *stepper, const Action *action, const Structure *structure,
                          char **refusal);
 
-// Sharpens the structure by all constraints. Returns one that it breaches, or NULL.
+// Sharpens the structure by all constraints; or returns one that it breaches, and leaves it alone.
 const Constraint *stepper_coerce(Stepper *stepper, Structure *structure);
 
 // Merges the nodes that have the same canonical name.

@@ -105,6 +105,16 @@ Kleene evaluator_value(Evaluator *evaluator, Compiled formula, size_t row, size_
   return KLEENE_FALSE;
 }
 
+void evaluator_values(Evaluator *evaluator, Compiled formula, Kleene *values) {
+  for (Plane plane = PLANE_MUST; plane <= PLANE_MAY; plane++) {
+    const Lane *matrix = evaluator_matrix(evaluator, formula.planes[plane]);
+    for (size_t node = 0; node < evaluator->structure->node_count; node++) {
+      bool member = (evaluator_lane(evaluator, matrix, 0, node / LANE_NODES) & lane_bit(node)) != 0;
+      values[node] = (Kleene)(plane == PLANE_MUST ? member : values[node] + member);
+    }
+  }
+}
+
 bool evaluator_first_prefix(Evaluator *evaluator, size_t level, size_t arity) {
   for (size_t i = 2; i < arity; i++)
     evaluator_fix(evaluator, level + i - 2, 0);

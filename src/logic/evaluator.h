@@ -75,6 +75,9 @@ static inline Lane evaluator_lane(const Evaluator *evaluator, const Lane *matrix
 // The value at a row and a column; 0 will do for either if the formula has no variable there.
 Kleene evaluator_value(Evaluator *evaluator, Compiled formula, size_t row, size_t column);
 
+// The value on each node, for a formula whose one argument is the column.
+void evaluator_values(Evaluator *evaluator, Compiled formula, Kleene *values);
+
 // A predicate with more than two arguments has a matrix for each choice of the others. These fix
 // the first choice and the next one at the levels from `level` up, and fail if there is none.
 bool evaluator_first_prefix(Evaluator *evaluator, size_t level, size_t arity);

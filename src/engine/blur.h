@@ -1,0 +1,25 @@
+// Canonical abstraction (Sagiv, Reps and Wilhelm, TOPLAS 2002). The canonical name of a node is the
+// vector of its values on the unary abstraction predicates, and blur merges nodes of equal name.
+// There are finitely many names, which is why an analysis ends.
+#pragma once
+
+#include "logic/planes.h"
+
+// Which rows of a structure make up its names. Immutable, so threads may share it.
+typedef struct Naming Naming;
+
+// Without `three_way`, 1/2 counts as 0 in a name.
+Naming *naming_new(const Vocabulary *vocabulary, bool three_way);
+void naming_free(Naming *naming);
+
+// Orders nodes by name, as strcmp does strings.
+int naming_compare(const Naming *naming, const Structure *a, size_t a_node, const Structure *b,
+                   size_t b_node);
+
+// For blurred structures: the set of names together with the nullary abstraction predicates.
+bool naming_equal(const Naming *naming, const Structure *a, const Structure *b);
+uint64_t naming_hash(const Naming *naming, const Structure *structure);
+
+// Takes a structure that nobody shares, and returns it or its replacement. The nodes of the result
+// are sorted by name, so two blurred structures are isomorphic only if they are equal.
+Structure *blur(const Naming *naming, Structure *structure);

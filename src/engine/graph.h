@@ -1,0 +1,25 @@
+// The control-flow graph, arranged for the fixpoint: the edges out of each location, and the order
+// in which locations take their turns.
+#pragma once
+
+#include "engine/analysis.h"
+
+#define NO_LABEL SIZE_MAX
+
+typedef struct Vertex {
+  const Edge **edges; // those that leave it, in file order
+  size_t edge_count;
+  size_t rank; // the lowest goes first; NO_LABEL if no path leads here from the entry
+  bool keeps;  // its structures, once they have been processed
+} Vertex;
+
+typedef struct Graph {
+  size_t entry;     // NO_LABEL if there are no edges
+  Vertex *vertices; // by label
+  size_t *by_rank;
+  size_t ranked;
+  const Edge **edges;
+} Graph;
+
+Graph *graph_new(const Analysis *analysis);
+void graph_free(Graph *graph);

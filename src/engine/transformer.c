@@ -1,0 +1,366 @@
+// Applies an action in the stages of Sagiv, Reps and Wilhelm: focus, coerce, precondition, update,
+// coerce, blur. Each stage below hands its structures to the one before it in the file, so read it
+// from the bottom up.
+//
+// A stage copies a structure only when it has to change it. Most actions leave most structures
+// alone, and then one structure is shared by many locations.
+#include "engine/transformer.h"
+
+#include "engine/focus.h"
+#include "engine/update.h"
+#include "logic/evaluate.h"
+
+// One application of an action.
+typedef struct Application {
+  Transformer *transformer;
+  const Settings *settings;
+  const ActionCode *code;
+  const Structure *input;
+  Events *events;
+  size_t first_event;
+  size_t focused;
+  size_t infeasible;
+  size_t steps;
+  bool stopped;
+} Application;
+
+// A structure that has been focused and coerced.
+typedef struct Case {
+  const Structure *structure;
+  size_t first_event;
+  CoerceScope scope; // for the coerce after the update
+  Snapshot *snapshot;
+} Case;
+
+void events_reset(Events *list) {
+  for (size_t i = 0; i < list->count; i++) {
+    Event *event = &list->events[i];
+    structure_free(event->structure);
+    if (event->kind == EVENT_BREACH)
+      structure_free(event->updated);
+    else if (event->kind == EVENT_REFUSAL)
+      g_free(event->refusal);
+  }
+  list->count = 0;
+}
+
+void events_clear(Events *list) {
+  events_reset(list);
+  g_free(list->events);
+  *list = (Events){0};
+}
+
+static void emit(Application *application, Event event) {
+  Events *list = application->events;
+  if (list->count == list->capacity) {
+    list->capacity = MAX(32, 2 * list->capacity);
+    list->events = g_renew(Event, list->events, list->capacity);
+  }
+  list->events[list->count++] = event;
+}
+
+// An application that fails yields no result at all, though its messages stand.
+static void fail(Application *application, Event event) {
+  Events *list = application->events;
+  size_t kept = application->first_event;
+  for (size_t i = kept; i < list->count; i++)
+    if (list->events[i].kind == EVENT_RESULT)
+      structure_free(list->events[i].structure);
+    else
+      list->events[kept++] = list->events[i];
+  list->count = kept;
+  emit(application, event);
+  application->stopped = true;
+}
+
+// One application can have any number of cases, so it has to watch the budget itself.
+static bool must_stop(Application *application) {
+  enum { STEPS_BETWEEN_CHECKS = 256 };
+  if (++application->steps % STEPS_BETWEEN_CHECKS == 0 && !application->stopped &&
+      budget_check(application->transformer->budget) != EXHAUSTED_NOTHING)
+    fail(application, (Event){.kind = EVENT_CUT_SHORT});
+  return application->stopped;
+}
+
+static void enter(Application *application, Phase phase) {
+  stopwatch_enter(&application->transformer->stopwatch, phase);
+}
+
+// NULL unless snapshots are wanted.
+static Snapshot *snapshot(Application *application, Stage stage, const Snapshot *parent,
+                          const Structure *structure) {
+  GPtrArray *snapshots = application->transformer->snapshots;
+  return snapshots ? snapshots_add(snapshots, stage, parent, structure) : NULL;
+}
+
+static const Constraint *coerce_structure(Application *application, Structure *structure,
+                                          CoerceScope scope, Snapshot *shot) {
+  Transformer *transformer = application->transformer;
+  enter(application, PHASE_COERCE);
+  const Constraint *breached = coerce(transformer->code->rules, transformer->evaluator, structure,
+                                      scope, shot ? shot->sharpened_by : NULL);
+  if (shot && !breached)
+    structure_take(shot->structure, structure_copy(structure));
+  if (shot) {
+    shot->breached = breached;
+    shot->dropped = breached != NULL;
+  }
+  return breached;
+}
+
+// Several assignments may raise one message on one witness. It is then reported once.
+static void report(Application *application, const Message *message, Kleene value,
+                   const Structure *witness, size_t first_event) {
+  for (size_t i = first_event; i < application->events->count; i++) {
+    Event *event = &application->events->events[i];
+    if (event->kind == EVENT_MESSAGE && event->message == message && event->structure == witness) {
+      event->value = kleene_or(event->value, value);
+      return;
+    }
+  }
+  emit(application, (Event){.kind = EVENT_MESSAGE,
+                            .structure = structure_share(witness),
+                            .message = message,
+                            .value = value});
+}
+
+// Checks the early or the late messages on the loaded structure. Returns whether any fired.
+static bool check_messages(Application *application, bool late, size_t first_event, Snapshot *shot) {
+  Evaluator *evaluator = application->transformer->evaluator;
+  bool fired = false;
+  for (size_t i = 0; i < application->code->action->messages->len; i++) {
+    const MessageCode *code = &application->code->messages[i];
+    if (code->message->late != late)
+      continue;
+    Kleene value = evaluator_value(evaluator, code->condition, 0, 0);
+    if (!code->fires[value])
+      continue;
+    fired = true;
+    report(application, code->message, value, evaluator->structure, first_event);
+    if (shot)
+      g_ptr_array_add(shot->messages, (Message *)code->message);
+  }
+  return fired;
+}
+
+// Takes the result, or NULL if that is the input of the application.
+static void blur_stage(Application *application, Structure *result, const Snapshot *parent) {
+  Transformer *transformer = application->transformer;
+  const Join *join = &transformer->code->join;
+  enter(application, PHASE_BLUR);
+  result = result ? join_prepare(join, result) : structure_share(application->input);
+  if (application->code->has_messages[true] || parent) {
+    enter(application, PHASE_PRECONDITION);
+    // The concrete join has not blurred it.
+    g_autoptr(Structure) blurred = blur(join->naming, structure_copy(result));
+    evaluator_load(transformer->evaluator, blurred);
+    check_messages(application, true, application->events->count,
+                   snapshot(application, STAGE_BLUR, parent, blurred));
+  }
+  emit(application, (Event){.kind = EVENT_RESULT, .structure = result});
+}
+
+// Does the update again, to show its result as it was before coerce.
+static void report_breach(Application *application, const Case *source, const Constraint *breached) {
+  Evaluator *evaluator = application->transformer->evaluator;
+  evaluator_load(evaluator, source->structure);
+  Structure *updated = update_structure(application->code, evaluator);
+  Event event = {.kind = EVENT_BREACH,
+                 .structure = structure_share(source->structure),
+                 .constraint = breached,
+                 .updated = updated ? updated : structure_copy(source->structure)};
+  if (application->settings->stop_at_breach)
+    fail(application, event);
+  else
+    emit(application, event);
+}
+
+static void update_stage(Application *application, const Case *source, const Snapshot *parent) {
+  enter(application, PHASE_UPDATE);
+  Structure *result = update_structure(application->code, application->transformer->evaluator);
+  if (!result && (source->structure != application->input || source->scope == COERCE_ALL || parent))
+    result = structure_copy(source->structure);
+  Snapshot *shot = snapshot(application, STAGE_UPDATE, parent, result);
+  shot = snapshot(application, STAGE_COERCE_UPDATED, shot, result);
+
+  const Constraint *breached = result && application->settings->coerce_after_update
+                                   ? coerce_structure(application, result, source->scope, shot)
+                                   : NULL;
+  if (breached) {
+    structure_free(result);
+    report_breach(application, source, breached);
+    return;
+  }
+  blur_stage(application, result, shot);
+}
+
+static Snapshot *snapshot_assignment(Application *application, const Case *source,
+                                     const size_t *nodes) {
+  Snapshot *shot = snapshot(application, STAGE_PRECONDITION, source->snapshot, source->structure);
+  const Formula *precondition = application->code->action->precondition;
+  if (!shot || !precondition)
+    return shot;
+  shot->assignment = g_new(size_t, precondition->free_count);
+  for (size_t i = 0; i < precondition->free_count; i++)
+    shot->assignment[i] = nodes[i];
+  shot->precondition = formula_evaluate(precondition, source->structure, precondition->free, nodes,
+                                        precondition->free_count);
+  return shot;
+}
+
+// The evaluator has the case loaded and the assignment fixed.
+static void pass_precondition(Application *application, const Case *source, const size_t *nodes) {
+  Snapshot *shot = snapshot_assignment(application, source, nodes);
+  bool frozen = application->code->has_messages[false] &&
+                check_messages(application, false, source->first_event, shot) &&
+                application->settings->freeze_on_message;
+  if (!frozen)
+    update_stage(application, source, shot);
+  else if (shot)
+    shot->dropped = true;
+}
+
+// Appends every assignment that extends the first `assigned` nodes and may satisfy the precondition.
+static void find_assignments(Application *application, size_t *nodes, size_t assigned,
+                             GArray *assignments) {
+  const ActionCode *code = application->code;
+  Evaluator *evaluator = application->transformer->evaluator;
+  if (assigned == code->variable_count) {
+    g_array_append_vals(assignments, nodes, assigned);
+    return;
+  }
+  const Lane *matrix = evaluator_matrix(evaluator, code->candidates[assigned]);
+  Lane *candidates = g_newa(Lane, evaluator->blocks);
+  for (size_t block = 0; block < evaluator->blocks; block++)
+    candidates[block] = evaluator_lane(evaluator, matrix, 0, block);
+  for (size_t node = 0; matrix && node < evaluator->structure->node_count; node++)
+    if (candidates[node / LANE_NODES] & lane_bit(node) && !must_stop(application)) {
+      nodes[assigned] = node;
+      evaluator_fix(evaluator, assigned + 1, node);
+      find_assignments(application, nodes, assigned + 1, assignments);
+    }
+}
+
+static bool pass_each_assignment(Application *application, const Case *source) {
+  Evaluator *evaluator = application->transformer->evaluator;
+  size_t count = application->code->variable_count;
+  g_autoptr(GArray) assignments = g_array_new(false, false, sizeof(size_t));
+  find_assignments(application, g_newa(size_t, count), 0, assignments);
+  for (size_t first = 0; first < assignments->len && !must_stop(application); first += count) {
+    const size_t *nodes = &g_array_index(assignments, size_t, first);
+    enter(application, PHASE_PRECONDITION);
+    evaluator_load(evaluator, source->structure);
+    for (size_t i = 0; i < count; i++)
+      evaluator_fix(evaluator, i + 1, nodes[i]);
+    pass_precondition(application, source, nodes);
+  }
+  return assignments->len > 0;
+}
+
+// Loads the structure, and says whether the precondition is not 0 under some assignment.
+static bool may_be_enabled(Application *application, const Structure *structure) {
+  Evaluator *evaluator = application->transformer->evaluator;
+  enter(application, PHASE_PRECONDITION);
+  evaluator_load(evaluator, structure);
+  return !application->code->action->precondition ||
+         evaluator_matrix(evaluator, application->code->enabled);
+}
+
+// A precondition of 1/2 passes, and sharpens nothing: the structure may stand for heaps where it is 1.
+static void precondition_stage(Application *application, const Case *source) {
+  bool passed = may_be_enabled(application, source->structure);
+  if (passed && application->code->variable_count == 0)
+    pass_precondition(application, source, NULL);
+  else if (passed)
+    passed = pass_each_assignment(application, source);
+  if (!passed && source->snapshot) {
+    Snapshot *shot = snapshot(application, STAGE_PRECONDITION, source->snapshot, source->structure);
+    shot->precondition = KLEENE_FALSE;
+    shot->dropped = true;
+  }
+}
+
+// `focused` may be changed, and is NULL if focus left the input as it was.
+static void coerce_stage(Application *application, Structure *focused, const Snapshot *parent) {
+  const ActionCode *code = application->code;
+  CoerceScope scope = application->transformer->scope;
+  bool coerces = application->settings->coerce_after_focus;
+  // As in TVLA, an action that focuses has witnesses of its own; others share their input.
+  bool needs_witness = code->has_messages[false] && code->focus->len > 0;
+  g_autoptr(Structure) copy = NULL;
+  if (!focused && ((coerces && scope == COERCE_ALL) || needs_witness))
+    focused = copy = structure_copy(application->input);
+
+  Case source = {focused ? focused : application->input, application->events->count,
+                 coerces ? COERCE_CHANGES : scope, NULL};
+  source.snapshot = snapshot(application, STAGE_FOCUS, parent, source.structure);
+  source.snapshot = snapshot(application, STAGE_COERCE_FOCUSED, source.snapshot, source.structure);
+  application->focused++;
+  if (focused && coerces && coerce_structure(application, focused, scope, source.snapshot))
+    application->infeasible++;
+  else
+    precondition_stage(application, &source);
+}
+
+// Focuses on the formulas from `next` on. `focused` is as for coerce_stage.
+static void focus_stage(Application *application, Structure *focused, size_t next,
+                        const Snapshot *parent) {
+  const Settings *settings = application->settings;
+  const GPtrArray *plans = application->code->focus;
+  const Structure *structure = focused ? focused : application->input;
+  enter(application, PHASE_FOCUS);
+  while (next < plans->len && !focus_is_needed(plans->pdata[next], structure))
+    next++;
+  if (next == plans->len) {
+    coerce_stage(application, focused, parent);
+    return;
+  }
+  if ((focused && settings->coerce_during_focus &&
+       coerce_structure(application, focused, application->transformer->scope, NULL)) ||
+      (settings->filter_during_focus && !may_be_enabled(application, structure)))
+    return;
+
+  enter(application, PHASE_FOCUS);
+  g_autoptr(GPtrArray) results = structure_array_new();
+  char *refusal = NULL;
+  if (!focus_apply(plans->pdata[next], structure, results, &refusal))
+    fail(application, (Event){.kind = EVENT_REFUSAL,
+                              .formula = application->code->action->focus->pdata[next],
+                              .refusal = refusal});
+  for (size_t i = 0; i < results->len && !must_stop(application); i++)
+    focus_stage(application, results->pdata[i], next + 1, parent);
+}
+
+void transformer_apply(Transformer *transformer, const ActionCode *action,
+                       const Structure *structure, Events *events) {
+  Application application = {
+      .transformer = transformer,
+      .settings = &transformer->code->analysis->settings,
+      .code = action,
+      .input = structure,
+      .events = events,
+      .first_event = events->count,
+  };
+  focus_stage(&application, NULL, 0, snapshot(&application, STAGE_INPUT, NULL, structure));
+  emit(&application, (Event){.kind = EVENT_DONE,
+                             .focused = application.focused,
+                             .infeasible = application.infeasible});
+}
+
+Transformer *transformer_new(const Code *code, Budget *budget, bool time_phases) {
+  Transformer *transformer = g_new(Transformer, 1);
+  *transformer = (Transformer){
+      .code = code,
+      .evaluator = evaluator_new(compiler_circuit(code->compiler), code->kernel),
+      .budget = budget,
+      .stopwatch = stopwatch_new(time_phases),
+      // Blur and join only lose information, so a constraint that applies after them applied before.
+      .scope = code->analysis->settings.coerce_after_update ? COERCE_CHANGES : COERCE_ALL,
+  };
+  return transformer;
+}
+
+void transformer_free(Transformer *transformer) {
+  evaluator_free(transformer->evaluator);
+  g_free(transformer);
+}

@@ -1,0 +1,76 @@
+// The abstract transformer: what one action makes of one structure.
+//
+// It changes nothing outside itself and reports all that happens as a list of events, so threads
+// can apply actions ahead of the fixpoint, which then takes their events in a fixed order.
+#pragma once
+
+#include "engine/code.h"
+#include "engine/stages.h"
+#include "engine/stopwatch.h"
+
+typedef enum EventKind {
+  EVENT_RESULT,  // `structure` is ready to be joined
+  EVENT_MESSAGE, // `structure` is the witness
+  EVENT_BREACH,  // `structure` was the one before the update
+  EVENT_REFUSAL,
+  EVENT_CUT_SHORT, // by the budget
+  EVENT_DONE,      // the last event of every application
+} EventKind;
+
+// An event owns its structures and its text.
+typedef struct Event {
+  EventKind kind;
+  Structure *structure;
+  union {
+    struct {
+      const Message *message;
+      Kleene value;
+    };
+    struct {
+      const Constraint *constraint;
+      Structure *updated;
+    };
+    struct {
+      const Formula *formula;
+      char *refusal;
+    };
+    struct {
+      size_t focused;
+      size_t infeasible;
+    };
+  };
+} Event;
+
+// A zeroed list is empty.
+typedef struct Events {
+  Event *events;
+  size_t count;
+  size_t capacity;
+} Events;
+
+// Frees what the events still own. A reset list keeps its memory.
+void events_reset(Events *list);
+void events_clear(Events *list);
+
+// What one thread needs to apply actions.
+typedef struct Transformer {
+  const Code *code;
+  Evaluator *evaluator;
+  Budget *budget;
+  Stopwatch stopwatch;
+  CoerceScope scope;    // for the first coerce: COERCE_ALL unless inputs are known to be coerced
+  GPtrArray *snapshots; // if not NULL, gets a Snapshot after every stage
+} Transformer;
+
+Transformer *transformer_new(const Code *code, Budget *budget, bool time_phases);
+void transformer_free(Transformer *transformer);
+
+// Appends the events of one application. The structure has been through join_prepare, and may be
+// shared with the events.
+void transformer_apply(Transformer *transformer, const ActionCode *action,
+                       const Structure *structure, Events *events);
+
+// An array that owns its Snapshots, and a new one at its end with a copy of the structure.
+GPtrArray *snapshots_new(void);
+Snapshot *snapshots_add(GPtrArray *snapshots, Stage stage, const Snapshot *parent,
+                        const Structure *structure);
