@@ -6,7 +6,7 @@
 #include "engine/fixpoint.h"
 
 #include "engine/crew.h"
-#include "engine/graph.h"
+#include "engine/flow.h"
 #include "engine/store.h"
 
 enum {
@@ -20,7 +20,7 @@ typedef struct Run {
   Fixpoint *result;
   const Analysis *analysis;
   FixpointOptions options;
-  Graph *graph;
+  FlowGraph *graph;
   Code *code;
   Transformer *transformer;
   Crew *crew;
@@ -330,7 +330,7 @@ static void conclude(Run *run) {
   g_free(run->waiting);
   transformer_free(run->transformer);
   code_free(run->code);
-  graph_free(run->graph);
+  flow_graph_free(run->graph);
 }
 
 Fixpoint *fixpoint_run(const Analysis *analysis, const FixpointOptions *options) {
@@ -343,7 +343,7 @@ Fixpoint *fixpoint_run(const Analysis *analysis, const FixpointOptions *options)
   run.result = fixpoint_new(analysis, run.options.record_paths);
   run.sites = run.result->store->sites;
   run.trail = run.result->store->trail;
-  run.graph = graph_new(analysis);
+  run.graph = flow_graph_new(analysis);
   run.waiting = g_new0(uint64_t, bits_words(run.graph->ranked));
   run.code = code_new(analysis);
   run.transformer = transformer_new(run.code, run.options.budget, false);

@@ -1,9 +1,9 @@
 // Ranks the locations in reverse post-order, so that a location waits for those that feed it. The
 // search follows edges last to first, as TVLA does: under the partial join the result can depend on
 // the order.
-#include "engine/graph.h"
+#include "engine/flow.h"
 
-static void group_edges(Graph *graph, const Analysis *analysis) {
+static void group_edges(FlowGraph *graph, const Analysis *analysis) {
   const GPtrArray *edges = analysis->edges;
   for (size_t i = 0; i < edges->len; i++)
     graph->vertices[((const Edge *)edges->pdata[i])->source].edge_count++;
@@ -22,7 +22,7 @@ static void group_edges(Graph *graph, const Analysis *analysis) {
 
 // Lists the locations in post-order. The target of a back edge keeps its structures, or a loop
 // would never end.
-static void search(Graph *graph, size_t label_count) {
+static void search(FlowGraph *graph, size_t label_count) {
   enum { UNSEEN, ON_STACK, FINISHED };
   g_autofree guint8 *state = g_new0(guint8, label_count);
   g_autofree size_t *followed = g_new0(size_t, label_count);
@@ -49,7 +49,7 @@ static void search(Graph *graph, size_t label_count) {
   }
 }
 
-static void choose_keepers(Graph *graph, const Analysis *analysis) {
+static void choose_keepers(FlowGraph *graph, const Analysis *analysis) {
   SaveKind save = analysis->settings.save;
   g_autofree size_t *incoming = g_new0(size_t, analysis->labels->len);
   for (size_t i = 0; i < analysis->edges->len; i++)
@@ -61,10 +61,10 @@ static void choose_keepers(Graph *graph, const Analysis *analysis) {
   }
 }
 
-Graph *graph_new(const Analysis *analysis) {
+FlowGraph *flow_graph_new(const Analysis *analysis) {
   size_t label_count = analysis->labels->len;
-  Graph *graph = g_new(Graph, 1);
-  *graph = (Graph){
+  FlowGraph *graph = g_new(FlowGraph, 1);
+  *graph = (FlowGraph){
       .entry = analysis->edges->len ? ((const Edge *)analysis->edges->pdata[0])->source : NO_LABEL,
       .vertices = g_new0(Vertex, label_count),
       .by_rank = g_new(size_t, label_count),
@@ -84,7 +84,7 @@ Graph *graph_new(const Analysis *analysis) {
   return graph;
 }
 
-void graph_free(Graph *graph) {
+void flow_graph_free(FlowGraph *graph) {
   g_free(graph->vertices);
   g_free(graph->by_rank);
   g_free(graph->edges);

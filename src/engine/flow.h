@@ -13,13 +13,13 @@ typedef struct Vertex {
   bool keeps;  // its structures, once they have been processed
 } Vertex;
 
-typedef struct Graph {
+typedef struct FlowGraph {
   size_t entry;     // NO_LABEL if there are no edges
   Vertex *vertices; // by label
   size_t *by_rank;
   size_t ranked;
   const Edge **edges;
-} Graph;
+} FlowGraph;
 
-Graph *graph_new(const Analysis *analysis);
-void graph_free(Graph *graph);
+FlowGraph *flow_graph_new(const Analysis *analysis);
+void flow_graph_free(FlowGraph *graph);
