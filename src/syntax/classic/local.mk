@@ -36,3 +36,11 @@ libtvla3_a_SOURCES += \
   src/syntax/classic/tvs_read.c \
   src/syntax/classic/tvs_write.c
 BUILT_SOURCES += src/syntax/classic/classic_grammar.h
+
+tvla3_SOURCES += \
+  src/cli/check_classic.c \
+  src/cli/classic_report.c src/cli/classic_report.h \
+  src/cli/doubts.c src/cli/doubts.h \
+  src/cli/tvla.c \
+  src/cli/tvla_log.c src/cli/tvla_log.h \
+  src/cli/tvla_options.c src/cli/tvla_options.h

@@ -1,0 +1,201 @@
+// `tvla3 tvla`: TVLA's command line, output files, log and exit status, for existing scripts.
+#include "config.h"
+
+#include "base/files.h"
+#include "base/terminal.h"
+#include "cli/command.h"
+#include "cli/doubts.h"
+#include "cli/tvla_log.h"
+#include "cli/tvla_options.h"
+#include "derive/constraints.h"
+#include "syntax/classic/tvs.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { STATUS_FAILURE = 255 };
+
+typedef struct Session {
+  const TvlaLine *line;
+  Sources *sources;
+  Diagnostics *diagnostics; // not yet printed
+  Configuration *configuration;
+  char *program;
+  char *input;
+  GString *log; // all of it, for -log
+  bool failed;
+} Session;
+
+static void print_plainly(const char *text) {
+  g_autoptr(GString) safe = g_string_new(NULL);
+  terminal_append(safe, text, STYLE_PLAIN, false);
+  fflush(stdout);
+  fputs(safe->str, stderr);
+}
+
+static void log_text(const Session *session, const char *text) {
+  g_string_append(session->log, text);
+  if (!session->configuration->log_file)
+    print_plainly(text);
+}
+
+// Errors and warnings are shown even when the log goes to a file.
+static void flush_diagnostics(Session *session) {
+  session->failed |= diagnostics_error_count(session->diagnostics) > 0;
+  command_print_diagnostics(&(Invocation){.error_colour = terminal_wants_colour(STDERR_FILENO)},
+                            session->diagnostics);
+  diagnostics_format(session->diagnostics, false, session->log);
+  diagnostics_clear(session->diagnostics);
+}
+
+// Output
+
+// PROGRAM.SUFFIX in the current folder, unless a property names the file.
+static char *output_path(const Session *session, const char *chosen, const char *suffix) {
+  g_autofree char *stem = classic_stem(session->program);
+  g_autofree char *name = g_path_get_basename(stem);
+  return chosen ? g_strdup(chosen) : g_strconcat(name, ".", suffix ? suffix : "dt", NULL);
+}
+
+static bool may_write(Session *session, const char *path) {
+  bool is_input = files_same(path, session->program) || files_same(path, session->input);
+  if (is_input)
+    diagnostics_error(session->diagnostics, (Location){0}, "writing '%s' would destroy the input",
+                      path);
+  return !is_input;
+}
+
+static void write_output(Session *session, const char *path, const GString *text) {
+  g_autoptr(GError) error = NULL;
+  fflush(stdout); // the path may be /dev/stdout
+  if (may_write(session, path) && !files_write(path, text->str, text->len, &error))
+    diagnostics_error(session->diagnostics, (Location){0}, "%s", error->message);
+  flush_diagnostics(session);
+}
+
+static void write_structures(Session *session, const Fixpoint *fixpoint) {
+  g_autofree char *path = output_path(session, session->configuration->tvs_file, "out.tvs");
+  g_autoptr(GString) text = g_string_new("// " PACKAGE_STRING "\n");
+  if (fixpoint->ending != ENDED_AT_FIXPOINT)
+    g_string_append(text, "// The analysis stopped before a fixpoint.\n");
+  tvs_write_fixpoint(fixpoint, text);
+  write_output(session, path, text);
+}
+
+// The run
+
+// Where TVLA would only say "0 messages", this names the cause.
+static void report_doubts(Session *session, const Fixpoint *fixpoint) {
+  const Vocabulary *vocabulary = fixpoint->analysis->vocabulary;
+  g_autoptr(GArray) doubts = doubts_of(fixpoint);
+  for (guint i = 0; i < doubts->len; i++) {
+    const Doubt *doubt = &g_array_index(doubts, Doubt, i);
+    if (doubt->kind == DOUBT_REFUSAL)
+      diagnostics_error(session->diagnostics, doubt->location, "%s", doubt->text);
+    else
+      diagnostics_warning(session->diagnostics, doubt->location, "%s", doubt->text);
+    if (!doubt->constraint)
+      continue;
+    g_autofree char *rule = constraint_to_string(vocabulary, doubt->constraint);
+    g_autofree char *origin = constraint_describe_origin(vocabulary, doubt->constraint);
+    diagnostics_note(session->diagnostics, doubt->constraint->location,
+                     "the constraint is %s, from %s", rule, origin);
+  }
+  session->failed |= fixpoint->ending == ENDED_BY_BUDGET;
+  flush_diagnostics(session);
+}
+
+static void run_analysis(Session *session, const Analysis *analysis, double load_seconds) {
+  puts("Starting analysis ...");
+  fflush(stdout);
+  g_autoptr(Budget) budget = budget_new(0, 0);
+  FixpointOptions options = configuration_limits(session->configuration);
+  options.budget = budget;
+  options.threads = g_get_num_processors();
+  g_autoptr(Fixpoint) fixpoint = fixpoint_run(analysis, &options);
+  g_autoptr(GString) text = g_string_new(NULL);
+  tvla_log_run(fixpoint, load_seconds, text);
+  log_text(session, text->str);
+  report_doubts(session, fixpoint);
+  if (session->configuration->writes_tvs)
+    write_structures(session, fixpoint);
+  if (!session->failed)
+    puts("\nAll tasks completed");
+}
+
+static char *with_suffix(const char *name, const char *suffix) {
+  size_t length = strlen(name);
+  bool has_it =
+      length >= strlen(suffix) && g_ascii_strcasecmp(name + length - strlen(suffix), suffix) == 0;
+  return g_strconcat(name, has_it ? "" : suffix, NULL);
+}
+
+static Analysis *load(const Session *session) {
+  const TvlaLine *line = session->line;
+  const char *home = g_getenv("TVLA_HOME");
+  ClassicJob job = {.program = session->program,
+                    .input = session->input,
+                    .preprocess = {.defines = (const char *const *)line->defines->pdata,
+                                   .search_path = (const char *const *)line->folders->pdata,
+                                   .current_folder_first = true},
+                    .home = home && *home ? home : NULL,
+                    .property_files = (const char *const *)line->property_files->pdata,
+                    .overrides = (const void *)line->overrides->data,
+                    .override_count = line->overrides->len};
+  return classic_job_load(&job, session->configuration, session->sources, session->diagnostics);
+}
+
+static void run_session(Session *session) {
+  const GPtrArray *names = session->line->names;
+  g_autofree char *program = session->program = with_suffix(names->pdata[0], ".tvp");
+  g_autofree char *stem = classic_stem(program);
+  g_autofree char *input = session->input =
+      with_suffix(names->len > 1 ? names->pdata[1] : stem, ".tvs");
+  g_autoptr(GTimer) timer = g_timer_new();
+  g_autoptr(Analysis) analysis = load(session);
+  flush_diagnostics(session);
+  if (analysis)
+    run_analysis(session, analysis, g_timer_elapsed(timer, NULL));
+  if (session->configuration->log_file)
+    write_output(session, session->configuration->log_file, session->log);
+}
+
+static int run_tvla(int argc, char **argv) {
+  (void)argc;
+  g_autoptr(Sources) sources = sources_new();
+  g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+  g_autoptr(Configuration) configuration = configuration_new();
+  g_autoptr(GString) log = g_string_new(NULL);
+  g_autoptr(TvlaLine) line = tvla_line_parse(argv + 1, diagnostics);
+  Session session = {line, sources, diagnostics, configuration, .log = log};
+  flush_diagnostics(&session);
+  // TVLA exits with 0 after an unknown option, and after printing its usage.
+  if (session.failed)
+    return line->has_unknown_option ? 0 : STATUS_FAILURE;
+  if (line->help || line->names->len == 0) {
+    tvla_format_usage(log);
+    fputs(log->str, line->help ? stdout : stderr);
+    return 0;
+  }
+  run_session(&session);
+  return session.failed ? STATUS_FAILURE : 0;
+}
+
+static const Example examples[] = {
+    {"tvla3 tvla reverse list -join rel",
+     "Run reverse.tvp from list.tvs, and write reverse.out.tvs and reverse.dt."},
+    {0},
+};
+
+const Command command_tvla = {
+    .name = "tvla",
+    .operands = "PROGRAM [INPUT] [OPTIONS]",
+    .summary = "run a classic analysis with TVLA's command line and outputs",
+    .description =
+        "Takes TVLA's options, writes its output files and log, and keeps its exit status: 255 "
+        "after an error, otherwise 0, whatever the messages. A link to tvla3 named tvla behaves "
+        "the same. 'tvla3 tvla --help' lists the options.",
+    .examples = examples,
+    .run_raw = run_tvla,
+};
