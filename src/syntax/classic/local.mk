@@ -44,3 +44,5 @@ tvla3_SOURCES += \
   src/cli/tvla.c \
   src/cli/tvla_log.c src/cli/tvla_log.h \
   src/cli/tvla_options.c src/cli/tvla_options.h
+
+include fuzz/local.mk
