@@ -101,8 +101,8 @@ GArray *doubts_of(const Fixpoint *fixpoint) {
   if (limit_reached(fixpoint))
     add(doubts, (Doubt){.kind = DOUBT_LIMIT}, "%s cut the analysis short, before a fixpoint",
         limit_reached(fixpoint));
-  if (fixpoint->analysis->node_bounds->len > 0)
+  if (fixpoint->statistics.out_of_bounds > 0)
     add(doubts, (Doubt){.kind = DOUBT_LIMIT},
-        "the limit tvla.bmc leaves out the structures with more nodes");
+        "the limit tvla.bmc left out the structures with more nodes");
   return doubts;
 }

@@ -27,24 +27,26 @@ static void log_breach(const Fixpoint *fixpoint, GString *log) {
 
 static size_t most_nodes_at(const Fixpoint *fixpoint, size_t label) {
   size_t most = 0;
-  for (size_t i = 0; i < fixpoint_structure_count(fixpoint, label); i++) {
-    g_autoptr(Structure) structure = fixpoint_structure(fixpoint, label, i);
-    most = MAX(most, structure_node_count(structure));
-  }
+  for (size_t i = 0; i < fixpoint_structure_count(fixpoint, label); i++)
+    most = MAX(most, structure_node_count(fixpoint_peek(fixpoint, label, i)));
   return most;
 }
 
-static void log_locations(const Fixpoint *fixpoint, GString *log) {
+// Returns the number of messages.
+static size_t log_locations(const Fixpoint *fixpoint, GString *log) {
   const GPtrArray *labels = fixpoint->analysis->labels;
-  g_autofree size_t *messages = g_new0(size_t, labels->len);
-  for (guint i = 0; i < fixpoint->findings->len; i++)
-    messages[g_array_index(fixpoint->findings, Finding, i).edge->source]++;
-  for (guint i = 0; i < labels->len; i++)
+  g_autoptr(GPtrArray) entries = tvs_message_entries(fixpoint);
+  size_t total = 0;
+  for (guint i = 0; i < labels->len; i++) {
+    guint messages = ((const GPtrArray *)entries->pdata[i])->len;
+    total += messages;
     if (fixpoint_reached(fixpoint, i))
-      g_string_append_printf(log, "%s:\t%zu\tstructures\tmax graph=%zu\t%zu messages\n",
+      g_string_append_printf(log, "%s:\t%zu\tstructures\tmax graph=%zu\t%u messages\n",
                              ((const Label *)labels->pdata[i])->name,
                              fixpoint_structure_count(fixpoint, i), most_nodes_at(fixpoint, i),
-                             messages[i]);
+                             messages);
+  }
+  return total;
 }
 
 static void log_count(GString *log, const char *title, size_t count) {
@@ -63,7 +65,7 @@ void tvla_log_run(const Fixpoint *fixpoint, double load_seconds, GString *log) {
     log_breach(fixpoint, log);
   bool broke_off = fixpoint->ending == ENDED_BY_REFUSAL || fixpoint->ending == ENDED_BY_BUDGET;
   g_string_append(log, broke_off ? "\nAnalysis aborted.\n\n" : "\nAnalysis finished.\n\n");
-  log_locations(fixpoint, log);
+  size_t messages = log_locations(fixpoint, log);
   g_string_append_printf(log, "\n%-39s: %zu\n%-39s: %zu\n\n", "number of structures in graph",
                          statistics->stored, "maximal node set", statistics->most_nodes);
   log_count(log, "#locations", analysis->labels->len);
@@ -75,5 +77,5 @@ void tvla_log_run(const Fixpoint *fixpoint, double load_seconds, GString *log) {
   log_seconds(log, "Total analysis time", statistics->seconds);
   log_count(log, "Total number of structures", statistics->changes);
   log_count(log, "Num of constraint breaches", statistics->breaches);
-  log_count(log, "Total number of messages", fixpoint->findings->len);
+  log_count(log, "Total number of messages", messages);
 }

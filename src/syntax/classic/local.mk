@@ -46,3 +46,6 @@ tvla3_SOURCES += \
   src/cli/tvla_options.c src/cli/tvla_options.h
 
 include fuzz/local.mk
+
+check_PROGRAMS += tests/syntax/test_preprocess
+EXTRA_DIST += tests/conformance

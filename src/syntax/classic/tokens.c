@@ -15,6 +15,7 @@ typedef struct Keyword {
 } Keyword;
 
 static const char THREADS[] = "thread analysis (TVM)";
+static const char DECOMPOSITION[] = "heap decomposition";
 
 static const Keyword KEYWORDS[] = {
     {"%p", CLASSIC_P, true, true, NULL},
@@ -39,6 +40,8 @@ static const Keyword KEYWORDS[] = {
     {"%dname", CLASSIC_COMPONENT, true, false, NULL},
     {"%pset", CLASSIC_S, true, false, NULL},
     {"%closecycle", CLASSIC_CYCLE, true, false, NULL},
+    {"%messagecompose", 0, false, false, DECOMPOSITION},
+    {"%combine", 0, false, false, DECOMPOSITION},
     {"%a", 0, false, false, THREADS},
     {"%thread", 0, false, false, THREADS},
     {"%method", 0, false, false, THREADS},

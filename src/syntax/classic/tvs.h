@@ -33,3 +33,7 @@ void tvs_write_fixpoint(const Fixpoint *fixpoint, GString *out);
 
 // Appends the text of a message as TVLA prints it: the two characters \n become a blank.
 void tvs_write_message_text(const char *text, GString *out);
+
+// For each label, an array of the Findings that TVLA would count there: one for each witness and
+// text, however many edges raised it.
+GPtrArray *tvs_message_entries(const Fixpoint *fixpoint);

@@ -119,29 +119,49 @@ static void write_finding(const Finding *finding, const GPtrArray *predicates, G
   write_structure(finding->witness, predicates, 2, out);
 }
 
+static guint hash_entry(const void *data) {
+  const Finding *finding = data;
+  return g_direct_hash(finding->witness) ^ (guint)finding->edge->source;
+}
+
+static gboolean same_entry(const void *left, const void *right) {
+  const Finding *a = left;
+  const Finding *b = right;
+  return a->witness == b->witness && a->edge->source == b->edge->source &&
+         strcmp(a->message->text, b->message->text) == 0;
+}
+
+GPtrArray *tvs_message_entries(const Fixpoint *fixpoint) {
+  GPtrArray *by_label = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+  for (guint i = 0; i < fixpoint->analysis->labels->len; i++)
+    g_ptr_array_add(by_label, g_ptr_array_new());
+  g_autoptr(GHashTable) seen = g_hash_table_new(hash_entry, same_entry);
+  for (guint i = 0; i < fixpoint->findings->len; i++) {
+    Finding *finding = &g_array_index(fixpoint->findings, Finding, i);
+    if (g_hash_table_add(seen, finding))
+      g_ptr_array_add(by_label->pdata[finding->edge->source], finding);
+  }
+  return by_label;
+}
+
 void tvs_write_fixpoint(const Fixpoint *fixpoint, GString *out) {
   const GPtrArray *labels = fixpoint->analysis->labels;
   g_autoptr(GPtrArray) predicates = predicates_in_order(fixpoint->analysis->vocabulary);
-  g_autofree GSList **findings = g_new0(GSList *, labels->len);
-  for (guint i = fixpoint->findings->len; i-- > 0;) {
-    Finding *finding = &g_array_index(fixpoint->findings, Finding, i);
-    findings[finding->edge->source] = g_slist_prepend(findings[finding->edge->source], finding);
-  }
+  g_autoptr(GPtrArray) entries = tvs_message_entries(fixpoint);
   for (guint i = 0; i < labels->len; i++) {
     const Label *label = labels->pdata[i];
-    g_autoptr(GSList) own_findings = findings[i];
+    const GPtrArray *findings = entries->pdata[i];
     if (!label->printed)
       continue;
     g_string_append(out, "\n%location ");
     write_label(label->name, out);
     g_string_append(out, " = {\n");
-    for (const GSList *finding = own_findings; finding; finding = finding->next)
-      write_finding(finding->data, predicates, out);
+    for (guint k = 0; k < findings->len; k++)
+      write_finding(findings->pdata[k], predicates, out);
     for (size_t k = 0; k < fixpoint_structure_count(fixpoint, i); k++) {
-      g_autoptr(Structure) structure = fixpoint_structure(fixpoint, i, k);
       if (k > 0)
         g_string_append_c(out, '\n');
-      write_structure(structure, predicates, 2, out);
+      write_structure(fixpoint_peek(fixpoint, i, k), predicates, 2, out);
     }
     g_string_append(out, "}\n");
   }
