@@ -10,14 +10,14 @@
 
 static Analysis *load(const CheckOptions *options, const Preprocessed *program, const char *input,
                       Configuration *configuration, const Report *report) {
-  const PropertyOverride join = {"--join", "tvla.joinType", options->join};
+  const PropertyOverride join = {"--join", "tvla.joinType", NULL};
   ClassicJob job = {.program = preprocessed_source(program)->name,
                     .program_text = program,
                     .input = input,
                     .preprocess = options->preprocess,
-                    .property_files = options->properties,
+                    .property_files = NULL,
                     .overrides = &join,
-                    .override_count = options->join ? 1 : 0,
+                    .override_count = NULL ? 1 : 0,
                     .for_verdict = true};
   return classic_job_load(&job, configuration, report->sources, report->diagnostics);
 }
