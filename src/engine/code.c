@@ -87,6 +87,7 @@ static MessageCode compile_message(Compiler *compiler, const Message *message, F
       {[KLEENE_FALSE] = only_false,
        [KLEENE_HALF] = !only_true && !only_false,
        [KLEENE_TRUE] = !only_false},
+      only_true || only_false,
   };
 }
 

@@ -14,6 +14,7 @@ typedef struct MessageCode {
   const Message *message;
   Compiled condition;
   bool fires[3]; // by the value of the condition
+  bool is_property; // it starts with "1:" or "0:"
 } MessageCode;
 
 // The formula of a %new, %clone or %retain.

@@ -138,6 +138,21 @@ static void take_breach(Run *run, const Edge *edge, Event *event) {
     end(run, ENDED_BY_BREACH);
 }
 
+static void take_finding(Run *run, EventKind kind, Finding finding) {
+  GArray *failed = run->result->failed_properties;
+  for (size_t i = failed->len; kind == EVENT_FAILED_PROPERTY && i-- > 0;) {
+    Finding *known = &g_array_index(failed, Finding, i);
+    if (known->edge != finding.edge || known->message != finding.message)
+      continue;
+    bool replaces = finding.value == KLEENE_HALF && known->value != KLEENE_HALF;
+    structure_free((Structure *)(replaces ? known : &finding)->witness);
+    if (replaces)
+      *known = finding;
+    return;
+  }
+  g_array_append_val(kind == EVENT_MESSAGE ? run->result->findings : failed, finding);
+}
+
 static void take_event(Run *run, const Edge *edge, const Pending *input, Event *event) {
   Fixpoint *result = run->result;
   switch (event->kind) {
@@ -146,11 +161,10 @@ static void take_event(Run *run, const Edge *edge, const Pending *input, Event *
       arrive(run, input->state, edge, g_steal_pointer(&event->structure));
     break;
   case EVENT_MESSAGE:
-    if (run->joining || !event->message->late) {
-      Finding finding = {edge, event->message, event->value, g_steal_pointer(&event->structure),
-                         input->state};
-      g_array_append_val(result->findings, finding);
-    }
+  case EVENT_FAILED_PROPERTY:
+    if (run->joining || !event->message->late)
+      take_finding(run, event->kind, (Finding){edge, event->message, event->value,
+                                  g_steal_pointer(&event->structure), input->state});
     break;
   case EVENT_BREACH:
     take_breach(run, edge, event);

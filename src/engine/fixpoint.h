@@ -97,6 +97,9 @@ typedef struct Fixpoint {
   char *refusal;
   GArray *dropped;  // of DroppedStructure
   GArray *findings; // of Finding, in the order found
+  // Of Finding: each "1:" or "0:" message whose condition was ever not that value, once for each
+  // edge. The value is 1/2 if it ever was.
+  GArray *failed_properties;
   Statistics statistics;
   FixpointStore *store; // private
 } Fixpoint;

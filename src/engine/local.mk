@@ -3,6 +3,6 @@ libtvla3_a_SOURCES += \
   src/engine/code.c src/engine/code.h src/engine/coerce.c src/engine/coerce.h src/engine/crew.c \
   src/engine/crew.h src/engine/fixpoint.c src/engine/fixpoint.h src/engine/flow.c \
   src/engine/flow.h src/engine/join.c src/engine/join.h src/engine/result.c src/engine/stages.c \
-  src/engine/stages.h src/engine/stopwatch.h src/engine/store.h src/engine/trail.c \
-  src/engine/trail.h src/engine/transformer.c src/engine/transformer.h src/engine/update.c \
-  src/engine/update.h
+  src/engine/stages.h src/engine/statistics.c src/engine/statistics.h src/engine/stopwatch.h \
+  src/engine/store.h src/engine/trail.c src/engine/trail.h src/engine/transformer.c \
+  src/engine/transformer.h src/engine/update.c src/engine/update.h

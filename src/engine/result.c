@@ -6,10 +6,17 @@ Fixpoint *fixpoint_new(const Analysis *analysis, bool record_paths) {
   fixpoint->analysis = analysis;
   fixpoint->dropped = g_array_new(false, false, sizeof(DroppedStructure));
   fixpoint->findings = g_array_new(false, false, sizeof(Finding));
+  fixpoint->failed_properties = g_array_new(false, false, sizeof(Finding));
   fixpoint->store = g_new(FixpointStore, 1);
   fixpoint->store->sites = g_new0(Site, analysis->labels->len);
   fixpoint->store->trail = record_paths ? trail_new() : NULL;
   return fixpoint;
+}
+
+static void free_findings(GArray *findings) {
+  for (size_t i = 0; i < findings->len; i++)
+    structure_free((Structure *)g_array_index(findings, Finding, i).witness);
+  g_array_unref(findings);
 }
 
 void fixpoint_free(Fixpoint *fixpoint) {
@@ -23,9 +30,8 @@ void fixpoint_free(Fixpoint *fixpoint) {
   g_free(fixpoint->store->sites);
   trail_free(fixpoint->store->trail);
   g_free(fixpoint->store);
-  for (size_t i = 0; i < fixpoint->findings->len; i++)
-    structure_free((Structure *)g_array_index(fixpoint->findings, Finding, i).witness);
-  g_array_unref(fixpoint->findings);
+  free_findings(fixpoint->findings);
+  free_findings(fixpoint->failed_properties);
   g_array_unref(fixpoint->dropped);
   structure_free(fixpoint->breach.before);
   structure_free(fixpoint->breach.after);

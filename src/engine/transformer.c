@@ -133,6 +133,11 @@ static bool check_messages(Application *application, bool late, size_t first_eve
     if (code->message->late != late)
       continue;
     Kleene value = evaluator_value(evaluator, code->condition, 0, 0);
+    if (!code->fires[value] && code->is_property)
+      emit(application, (Event){.kind = EVENT_FAILED_PROPERTY,
+                                .structure = structure_share(evaluator->structure),
+                                .message = code->message,
+                                .value = value});
     if (!code->fires[value])
       continue;
     fired = true;

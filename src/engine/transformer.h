@@ -11,6 +11,7 @@
 typedef enum EventKind {
   EVENT_RESULT,  // `structure` is ready to be joined
   EVENT_MESSAGE, // `structure` is the witness
+  EVENT_FAILED_PROPERTY, // the same, for a "1:" or "0:" message that did not fire
   EVENT_BREACH,  // `structure` was the one before the update
   EVENT_REFUSAL,
   EVENT_CUT_SHORT, // by the budget

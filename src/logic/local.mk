@@ -6,3 +6,7 @@ libtvla3_a_SOURCES += \
   src/logic/kernel.h src/logic/kernel_avx2.c src/logic/kernel_portable.c src/logic/kleene.h \
   src/logic/nodes.c src/logic/planes.h src/logic/structure.c src/logic/structure.h \
   src/logic/vocabulary.c src/logic/vocabulary.h src/logic/vocabulary_private.h
+
+# The naive model is the reference for the tests of other folders too.
+libsupport_a_SOURCES += tests/logic/model.c tests/logic/model.h
+check_PROGRAMS += tests/logic/test_logic
