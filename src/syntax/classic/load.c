@@ -13,6 +13,14 @@ LoadOptions load_options_default(void) {
                        .check_graph = true};
 }
 
+// A convention of TVLA's, which analyses of threads rely on: any ready thread may be the next to run.
+static void mark_runnable_threads(Structure *structure) {
+  for (size_t node = 0; node < structure_node_count(structure); node++)
+    if (structure_get1(structure, PREDICATE_IS_THREAD, node) == KLEENE_TRUE &&
+        structure_get1(structure, PREDICATE_READY, node) == KLEENE_TRUE)
+      structure_set1(structure, PREDICATE_RUNNABLE, node, KLEENE_HALF);
+}
+
 // The witnesses of messages in an earlier run's output are not states of that run.
 static void add_initial_structures(Analysis *analysis, const TvsFile *file,
                                    Diagnostics *diagnostics) {
@@ -31,6 +39,7 @@ static void add_initial_structures(Analysis *analysis, const TvsFile *file,
                           first_label, entry->label);
       warned = true;
     }
+    mark_runnable_threads(entry->structure);
     analysis_add_initial(analysis, g_steal_pointer(&entry->structure), entry->location);
   }
 }
