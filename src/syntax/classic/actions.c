@@ -175,9 +175,11 @@ static void add_global_clauses(Elaborator *elaborator, Action *action,
   }
 }
 
-// `%param k in S` binds k to the first member of S.
+// `%param k in S` binds k to the first member of S, unless k is a parameter of the action.
 static const Environment *bind_parameter(Elaborator *elaborator, const Item *clause,
                                          const Environment *environment) {
+  if (environment_binds(environment, clause->loop.variable->text))
+    return environment;
   size_t failures = reporter_failures(elaborator->reporter);
   g_autoptr(GPtrArray) range = elaborate_set(elaborator, clause->loop.set, environment);
   if (range->len > 0)

@@ -44,6 +44,8 @@ bool elaborator_spend(Elaborator *elaborator, size_t offset, size_t steps);
 
 // names.c
 
+bool environment_binds(const Environment *environment, const char *variable);
+
 // The interned spelling of a name, after substitution.
 const char *elaborate_name(Elaborator *elaborator, const Name *name,
                            const Environment *environment);

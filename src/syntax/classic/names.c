@@ -66,6 +66,12 @@ bool elaborator_spend(Elaborator *elaborator, size_t offset, size_t steps) {
 
 // Names
 
+bool environment_binds(const Environment *environment, const char *variable) {
+  while (environment && environment->variable != variable)
+    environment = environment->outer;
+  return environment != NULL;
+}
+
 static const char *substitute(Elaborator *elaborator, const char *identifier,
                               const Environment *environment) {
   for (size_t passed = 0; environment; environment = environment->outer) {
@@ -218,6 +224,12 @@ void elaborate_items(Elaborator *elaborator, const GSList *items, const Environm
       visit(elaborator, item, environment, data);
       continue;
     }
+    const Name *variable = item->loop.variable;
+    if (environment_binds(environment, variable->text) &&
+        elaborator_spend(elaborator, item->offset, 16))
+      reporter_warning(elaborator->reporter, variable->offset,
+                       "this '%s' hides an outer one; TVLA would use the outer one in the loop",
+                       variable->text);
     g_autoptr(GPtrArray) range = elaborate_set(elaborator, item->loop.set, environment);
     for (guint i = 0; i < range->len && elaborator_spend(elaborator, item->offset, 1); i++) {
       Environment inner = {item->loop.variable->text, range->pdata[i], environment};

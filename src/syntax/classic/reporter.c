@@ -52,13 +52,15 @@ void reporter_fatal(Reporter *reporter, size_t offset, const char *format, ...) 
 }
 
 void reporter_warning(Reporter *reporter, size_t offset, const char *format, ...) {
-  if (reporter->stopped || ++reporter->warnings > LIMIT_READER_ERRORS)
+  if (reporter->stopped || reporter->warnings >= LIMIT_READER_ERRORS)
     return;
   va_list arguments;
   va_start(arguments, format);
   g_autofree char *text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
+  size_t before = diagnostics_count(reporter->diagnostics);
   diagnostics_warning(reporter->diagnostics, reporter_locate(reporter, offset), "%s", text);
+  reporter->warnings += diagnostics_count(reporter->diagnostics) - before;
 }
 
 void reporter_unknown(Reporter *reporter, size_t offset, const char *kind, const char *name,
