@@ -247,11 +247,17 @@ static int run_check(const Invocation *invocation, const void *data) {
 
 static const char *const encodings[] = {"fused", "two-heap", NULL};
 
+static const char *const joins[] = {"rel", "part", "part_embedding", "ind", "conc", NULL};
+
 static const Option options[] = {
     {OPTION("prove-only", OPTION_FLAG, Settings, check.prove_only), NULL,
      "skip the concrete search, so that the answer is proved or unknown"},
     {OPTION("encoding", OPTION_CHOICE, Settings, check.encoding), NULL,
      "how a proof represents the two heaps (default: fused)", .choices = encodings},
+    {OPTION("join", OPTION_CHOICE, Settings, check.join), NULL,
+     "how a classic analysis merges structures (default: part)", .choices = joins},
+    {OPTION("props", OPTION_LIST, Settings, check.properties), "FILE",
+     "read TVLA properties for a classic analysis"},
     {OPTION("max-structures", OPTION_COUNT, Settings, check.max_structures), "N",
      "give up on an analysis that holds more than N structures", .minimum = 1},
     {OPTION("trace", OPTION_FLAG, Settings, check.trace), NULL,

@@ -10,9 +10,11 @@ typedef struct Exhibit Exhibit;
 
 typedef struct CheckOptions {
   PreprocessOptions preprocess;
-  const char *encoding; // "fused" or "two-heap"
-  const char *dot;      // NULL, or where to write the structures behind the verdict
-  const char *html;     // NULL, or where to write a report to explore
+  const char *encoding;          // "fused" or "two-heap"
+  const char *dot;               // NULL, or where to write the structures behind the verdict
+  const char *html;              // NULL, or where to write a report to explore
+  const char *const *properties; // TVLA property files; NULL-terminated or NULL
+  const char *join;              // as TVLA names it, or NULL for the default
   bool prove_only;
   bool stats;
   bool trace;    // a shortest abstract path to each message; the boundary trace of %preserve
