@@ -216,10 +216,10 @@ static void add_definition(Generator *generator) {
   add(generator, predicate->definition, stored);
   add(generator, negated, formula_not(vocabulary, stored));
 
-  // What holds of all nodes holds of each.
+  // What holds of all nodes holds of each. A nullary atom does not follow: there may be no node.
   g_autoptr(Prenex) prenex = prenex_new(vocabulary, predicate->definition);
   if (prenex && prenex->quantifiers->len > 0 && quantifies_only(prenex, FORMULA_FORALL) &&
-      prenex->matrix->kind == FORMULA_ATOM)
+      prenex->matrix->kind == FORMULA_ATOM && prenex->matrix->variable_count > 0)
     add(generator, stored, prenex->matrix);
 
   // Where the predicate is false its definition has no witness; where it is true, no refutation.

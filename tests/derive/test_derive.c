@@ -42,6 +42,7 @@ static void test_definitions_give_tvlas_constraints(G_GNUC_UNUSED void **state) 
   check_heads("%i q(v) = x(v) | !y(v)", true, "q !q x !y");
   check_heads("%i q(v) = A(w) n(v,w) -> x(w)", true, "q !q x !n");
   check_heads("%i q(v) = A(w) m(v,w)", true, "q !q m");
+  check_heads("%i q() = A(w) p()", true, "q !q"); // TVLA adds p, which is wrong without nodes
   check_heads("%i q(v,w) = n*(v,w)", true, "q !q ==");
   check_heads("%i q(v) = E(w) x(w) & n+(w,v)", true, "q !q !x");
   check_heads("%i q(v) = E(w) x(w) & n*(w,v)", true, "q !q");

@@ -214,12 +214,26 @@ static Structure *random_abstraction(const Structure *heap, GRand *random) {
   return abstract;
 }
 
+// The 1/2 values that focus might decide. The number of results is exponential in them.
+static size_t count_unknowns(const World *world, const Structure *structure) {
+  size_t count = 0;
+  for (size_t i = BUILT_IN_PREDICATES; i < vocabulary_count(world->analysis->vocabulary); i++) {
+    size_t tuple[3] = {0}, arity = vocabulary_at(world->analysis->vocabulary, i)->arity;
+    for (bool more = formula_mentions(focus_formula(world), i); more;
+         more = tuple_next(tuple, arity, structure_node_count(structure)))
+      count += structure_get(structure, i, tuple) == KLEENE_HALF;
+  }
+  return count;
+}
+
 // Returns whether focus split the structure.
 static bool check_random_heap(const World *world, GRand *random) {
   g_autoptr(Structure) heap =
       random_heap(world->analysis->vocabulary, g_rand_int_range(random, 2, 6), random);
   g_autoptr(Structure) abstract = random_abstraction(heap, random);
   assert_true(structure_embeds(heap, abstract, NULL));
+  if (count_unknowns(world, abstract) > 7)
+    return false;
   g_autofree char *refusal = NULL;
   g_autoptr(GPtrArray) results = run_focus(world, abstract, &refusal);
   if (!results)
@@ -238,7 +252,7 @@ static bool check_random_heap(const World *world, GRand *random) {
 static void test_focus_loses_no_heap(G_GNUC_UNUSED void **state) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   size_t splits = 0;
-  for (size_t round = 0; round < rounds(400); round++) {
+  for (size_t round = 0; round < rounds(600); round++) {
     Settings settings = settings_default();
     settings.lenient_focus = one_in(random, 3);
     settings.join = one_in(random, 4) ? JOIN_INDEPENDENT : JOIN_PARTIAL;
