@@ -83,7 +83,7 @@ static char *random_definitions(GRand *random) {
   for (size_t layer = 0; layer < 2; layer++) {
     for (size_t arity = 0; arity < 3; arity++) {
       g_autofree char *definition =
-          random_formula(random, layers[layer], (const char *[]){"", "v", "vw"}[arity], 3 - !!layer);
+          random_formula_text(random, layers[layer], (const char *[]){"", "v", "vw"}[arity], 3 - !!layer);
       g_string_append_printf(out, "%%i %c(%s) = %s\n", "OURQVS"[layer * 3 + arity],
                              (const char *[]){"", "v", "v,w"}[arity], definition);
     }
@@ -273,7 +273,7 @@ static void append_clause(GString *out, GRand *random, const char *pattern, cons
                           const char *unary) {
   for (; *pattern; pattern++) {
     g_autofree char *formula =
-        *pattern == '#' ? random_formula(random, (Alphabet){"p", unary, "mnd"}, variables, 2) : NULL;
+        *pattern == '#' ? random_formula_text(random, (Alphabet){"p", unary, "mnd"}, variables, 2) : NULL;
     g_string_append_len(out, formula ? formula : pattern, formula ? -1 : 1);
   }
   g_string_append_c(out, '\n');

@@ -224,7 +224,7 @@ static void write_formula(const Writer *writer, const char *variables, int depth
   }
 }
 
-char *random_formula(GRand *random, Alphabet alphabet, const char *variables, int depth) {
+char *random_formula_text(GRand *random, Alphabet alphabet, const char *variables, int depth) {
   for (;;) {
     Writer writer = {random, alphabet, g_string_new(NULL)};
     write_formula(&writer, variables, depth);

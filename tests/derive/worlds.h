@@ -44,7 +44,7 @@ typedef struct Alphabet {
 } Alphabet;
 
 // The text of a formula in which exactly the one-letter `variables` are free. The caller frees it.
-char *random_formula(GRand *random, Alphabet alphabet, const char *variables, int depth);
+char *random_formula_text(GRand *random, Alphabet alphabet, const char *variables, int depth);
 
 char random_letter(GRand *random, const char *letters);
 bool one_in(GRand *random, int count);
