@@ -2,8 +2,6 @@
 
 #include "program/load.h"
 
-#pragma weak program_load
-
 Input *input_new(void) {
   Input *input = g_new0(Input, 1);
   input->sources = sources_new();

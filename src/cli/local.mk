@@ -10,7 +10,6 @@ libtvla3_a_SOURCES += \
   src/cli/isolate.c src/cli/isolate.h \
   src/cli/options.c src/cli/options.h \
   src/cli/results.c src/cli/results.h src/cli/results_format.c
-tvla3_LDFLAGS = $$(nm libtvla3.a | grep -q ' T program_load$$' && echo -u program_load)
 
 # The man page takes its commands and options from the program's own tables.
 nodist_man_MANS = tvla3.1

@@ -6,9 +6,6 @@
 #include "base/files.h"
 #include "program/load.h"
 
-#pragma weak program_load_submission
-Program *program_load_submission(const Preprocessed *, const Preprocessed *, Diagnostics *);
-
 bool submission_stays_in(Input *input, const char *path, const char *folder) {
   g_autofree char *real_path = files_real_path(path);
   g_autofree char *real_folder = files_real_path(folder);
