@@ -6,18 +6,20 @@
 #include "base/json.h"
 #include "cli/classic_report.h"
 #include "cli/doubts.h"
+#include "cli/progress.h"
+#include "engine/statistics.h"
 #include "syntax/classic/job.h"
 
 static Analysis *load(const CheckOptions *options, const Preprocessed *program, const char *input,
                       Configuration *configuration, const Report *report) {
-  const PropertyOverride join = {"--join", "tvla.joinType", NULL};
+  const PropertyOverride join = {"--join", "tvla.joinType", options->join};
   ClassicJob job = {.program = preprocessed_source(program)->name,
                     .program_text = program,
                     .input = input,
                     .preprocess = options->preprocess,
-                    .property_files = NULL,
+                    .property_files = options->properties,
                     .overrides = &join,
-                    .override_count = NULL ? 1 : 0,
+                    .override_count = options->join ? 1 : 0,
                     .for_verdict = true};
   return classic_job_load(&job, configuration, report->sources, report->diagnostics);
 }
@@ -33,7 +35,7 @@ static Fixpoint *run(const CheckOptions *options, const Analysis *analysis,
   limits.threads = options->threads;
   limits.record_paths = options->trace;
   limits.time_phases = options->stats;
-  return fixpoint_run(analysis, &limits);
+  return run_showing_progress(analysis, limits, options->progress);
 }
 
 Verdict check_classic(const CheckOptions *options, const Preprocessed *program, const char *input,
@@ -48,6 +50,10 @@ Verdict check_classic(const CheckOptions *options, const Preprocessed *program, 
   classic_report_messages(fixpoint, options->trace, report);
   classic_report_doubts(fixpoint, doubts, options->trace, report);
   classic_report_extent(fixpoint, report);
+  if (options->stats) {
+    statistics_format(fixpoint, report->text);
+    statistics_json(fixpoint, report->json, "statistics");
+  }
   if (fixpoint->findings->len > 0)
     return VERDICT_ALARM;
   return fixpoint->ending == ENDED_AT_FIXPOINT && doubts->len == 0 ? VERDICT_PROVED

@@ -87,6 +87,18 @@ static const char *limit_reached(const Fixpoint *fixpoint) {
   }
 }
 
+// Such a message asks for an exact value, and 1/2 may hide it.
+static void add_undecided_properties(const Fixpoint *fixpoint, GArray *doubts) {
+  for (guint i = 0; i < fixpoint->failed_properties->len; i++) {
+    const Finding *failure = &g_array_index(fixpoint->failed_properties, Finding, i);
+    if (failure->value != KLEENE_HALF)
+      continue;
+    g_autofree char *edge = describe_edge(fixpoint->analysis, failure->edge);
+    add(doubts, (Doubt){.kind = DOUBT_PROPERTY, .edge = failure->edge},
+        "the condition of the message \"%s\" is 1/2 in %s", failure->message->text, edge);
+  }
+}
+
 static void clear_doubt(void *doubt) {
   g_free(((Doubt *)doubt)->text);
 }
@@ -104,5 +116,6 @@ GArray *doubts_of(const Fixpoint *fixpoint) {
   if (fixpoint->statistics.out_of_bounds > 0)
     add(doubts, (Doubt){.kind = DOUBT_LIMIT},
         "the limit tvla.bmc left out the structures with more nodes");
+  add_undecided_properties(fixpoint, doubts);
   return doubts;
 }

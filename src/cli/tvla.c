@@ -5,9 +5,11 @@
 #include "base/terminal.h"
 #include "cli/command.h"
 #include "cli/doubts.h"
+#include "cli/progress.h"
 #include "cli/tvla_log.h"
 #include "cli/tvla_options.h"
 #include "derive/constraints.h"
+#include "engine/statistics.h"
 #include "syntax/classic/tvs.h"
 
 #include <stdio.h>
@@ -112,10 +114,15 @@ static void run_analysis(Session *session, const Analysis *analysis, double load
   g_autoptr(Budget) budget = budget_new(0, 0);
   FixpointOptions options = configuration_limits(session->configuration);
   options.budget = budget;
-  options.threads = g_get_num_processors();
-  g_autoptr(Fixpoint) fixpoint = fixpoint_run(analysis, &options);
+  options.threads = (size_t)session->line->threads;
+  options.time_phases = session->line->statistics;
+  bool terse = analysis->settings.focus_skips_equality;
+  g_autoptr(Fixpoint) fixpoint =
+      run_showing_progress(analysis, options, !terse && isatty(STDERR_FILENO));
   g_autoptr(GString) text = g_string_new(NULL);
   tvla_log_run(fixpoint, load_seconds, text);
+  if (session->line->statistics)
+    statistics_format(fixpoint, g_string_append_c(text, '\n'));
   log_text(session, text->str);
   report_doubts(session, fixpoint);
   if (session->configuration->writes_tvs)

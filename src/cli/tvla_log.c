@@ -33,7 +33,7 @@ static size_t most_nodes_at(const Fixpoint *fixpoint, size_t label) {
 }
 
 // Returns the number of messages.
-static size_t log_locations(const Fixpoint *fixpoint, GString *log) {
+static size_t log_locations(const Fixpoint *fixpoint, const bool *failed, GString *log) {
   const GPtrArray *labels = fixpoint->analysis->labels;
   g_autoptr(GPtrArray) entries = tvs_message_entries(fixpoint);
   size_t total = 0;
@@ -41,10 +41,10 @@ static size_t log_locations(const Fixpoint *fixpoint, GString *log) {
     guint messages = ((const GPtrArray *)entries->pdata[i])->len;
     total += messages;
     if (fixpoint_reached(fixpoint, i))
-      g_string_append_printf(log, "%s:\t%zu\tstructures\tmax graph=%zu\t%u messages\n",
+      g_string_append_printf(log, "%s:\t%zu\tstructures\tmax graph=%zu\t%u messages%s\n",
                              ((const Label *)labels->pdata[i])->name,
                              fixpoint_structure_count(fixpoint, i), most_nodes_at(fixpoint, i),
-                             messages);
+                             messages, failed[i] ? " PROPERTY FAILED" : "");
   }
   return total;
 }
@@ -57,6 +57,17 @@ static void log_seconds(GString *log, const char *title, double seconds) {
   g_string_append_printf(log, "%-29s: %.3f\tseconds\n", title, seconds);
 }
 
+static void log_failed_properties(const GPtrArray *labels, const bool *failed, GString *log) {
+  size_t count = 0;
+  for (guint i = 0; i < labels->len; i++)
+    count += failed[i];
+  g_string_append_printf(log, "#locations where property failed  : %zu\n", count);
+  for (guint i = 0; i < labels->len; i++)
+    if (failed[i])
+      g_string_append_printf(log, "PROPERTY FAILED at %s\n",
+                             ((const Label *)labels->pdata[i])->name);
+}
+
 void tvla_log_run(const Fixpoint *fixpoint, double load_seconds, GString *log) {
   const Analysis *analysis = fixpoint->analysis;
   const Statistics *statistics = &fixpoint->statistics;
@@ -65,7 +76,10 @@ void tvla_log_run(const Fixpoint *fixpoint, double load_seconds, GString *log) {
     log_breach(fixpoint, log);
   bool broke_off = fixpoint->ending == ENDED_BY_REFUSAL || fixpoint->ending == ENDED_BY_BUDGET;
   g_string_append(log, broke_off ? "\nAnalysis aborted.\n\n" : "\nAnalysis finished.\n\n");
-  size_t messages = log_locations(fixpoint, log);
+  g_autofree bool *failed = g_new0(bool, analysis->labels->len);
+  for (guint i = 0; i < fixpoint->failed_properties->len; i++)
+    failed[g_array_index(fixpoint->failed_properties, Finding, i).edge->source] = true;
+  size_t messages = log_locations(fixpoint, failed, log);
   g_string_append_printf(log, "\n%-39s: %zu\n%-39s: %zu\n\n", "number of structures in graph",
                          statistics->stored, "maximal node set", statistics->most_nodes);
   log_count(log, "#locations", analysis->labels->len);
@@ -78,4 +92,5 @@ void tvla_log_run(const Fixpoint *fixpoint, double load_seconds, GString *log) {
   log_count(log, "Total number of structures", statistics->changes);
   log_count(log, "Num of constraint breaches", statistics->breaches);
   log_count(log, "Total number of messages", messages);
+  log_failed_properties(analysis->labels, failed, log);
 }

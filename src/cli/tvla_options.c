@@ -3,10 +3,14 @@
 
 #include <string.h>
 
+enum { MOST_THREADS = 1024 };
+
 typedef enum Effect {
   SETS_PROPERTY,
   ADDS_FOLDERS,
   READS_PROPERTIES,
+  SETS_THREADS,
+  SHOWS_STATISTICS,
   SELECTS_MODE,
   IS_UNSUPPORTED,
 } Effect;
@@ -48,6 +52,10 @@ static const TvlaOption OPTIONS[] = {
     {"-dot", "FILE", "where their drawings go, for Graphviz (default: PROGRAM.dt)",
      .key = "tvla.dot.outputFile", .enables = "tvla.dot.enabled"},
     {"-log", "FILE", "where the log goes (default: standard error)", .key = "tvla.log.logFileName"},
+    {"-j", "N", "use N threads (default: one for each processor); not in TVLA",
+     .effect = SETS_THREADS},
+    {"-stats", NULL, "log where the time and the structures went; not in TVLA",
+     .effect = SHOWS_STATISTICS},
     {"-d", .key = "tvla.debug", .fixed = "true"},
     {"-diff", .key = "tvla.differencing.difference", .fixed = "true"},
     {"-mode", "MODE", .effect = SELECTS_MODE},
@@ -112,6 +120,14 @@ static void apply_option(TvlaLine *line, const TvlaOption *option, const char *v
   case READS_PROPERTIES:
     g_ptr_array_add(line->property_files, (char *)value);
     break;
+  case SETS_THREADS:
+    if (!g_ascii_string_to_unsigned(value, 10, 1, MOST_THREADS, &line->threads, NULL))
+      diagnostics_error(diagnostics, (Location){0}, "-j cannot be '%s'; expected 1 to %d", value,
+                        MOST_THREADS);
+    break;
+  case SHOWS_STATISTICS:
+    line->statistics = true;
+    break;
   case SELECTS_MODE:
     if (g_strcmp0(value, "tvla") != 0 && g_strcmp0(value, "tvp") != 0)
       diagnostics_error(diagnostics, (Location){0},
@@ -142,7 +158,8 @@ static char *const *read_option(TvlaLine *line, char *const *argument, Diagnosti
 TvlaLine *tvla_line_parse(char *const *arguments, Diagnostics *diagnostics) {
   static const char *const HELP_WORDS[] = {"--help", "-help", "-h", NULL};
   TvlaLine *line = g_new(TvlaLine, 1);
-  *line = (TvlaLine){.names = g_ptr_array_new(),
+  *line = (TvlaLine){.threads = g_get_num_processors(),
+                     .names = g_ptr_array_new(),
                      .defines = g_ptr_array_new(),
                      .folders = g_ptr_array_new_with_free_func(g_free),
                      .property_files = g_ptr_array_new(),

@@ -9,6 +9,8 @@ typedef struct TvlaLine {
   GPtrArray *folders;        // of -path
   GPtrArray *property_files; // of -props
   GArray *overrides;         // of PropertyOverride
+  guint64 threads;
+  bool statistics;
   bool help;
   bool has_unknown_option;
 } TvlaLine;

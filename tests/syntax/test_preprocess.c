@@ -132,18 +132,17 @@ static void includes_are_found_and_checked(void **state) {
   g_free(scratch_file("ping.tvp", "#include \"pong.tvp\"\n#include \"pong.tvp\""));
   g_free(scratch_file("pong.tvp", "\n#include \"ping.tvp\""));
   g_autofree char *main_file = scratch_path("main.tvp");
-  assert_reports(
-      main_file,
-      (const Case[]){{"#include \"é sub/outer.tvp\"\n#include \"é sub\\inner.tvp\"\nend",
-                      "inner outer end"},
-                     {"#include \"guarded.tvp\"\nend", "g end"},
-                     {"#include \"ping.tvp\"", "pong.tvp:2:10: error: include cycle"},
-                     {"#include \"ping.tvp\"", "main.tvp:1"},
-                     {"#include \"pnig.tvp\"", "'pnig.tvp'; did you mean 'ping.tvp'?"},
-                     {"#include \"é sub\"", "main.tvp:1:10: error:"},
-                     {"#include \"pipe.tvp\"", "is not a regular file"},
-                     {0}},
-      NULL);
+  assert_reports(main_file,
+                 (const Case[]){{"#include \"é sub/outer.tvp\"\n#include \"é sub\\inner.tvp\"\nend",
+                                 "inner outer end"},
+                                {"#include \"guarded.tvp\"\nend", "g end"},
+                                {"#include \"ping.tvp\"", "pong.tvp:2:10: error: include cycle"},
+                                {"#include \"ping.tvp\"", "main.tvp:1"},
+                                {"#include \"pnig.tvp\"", "'pnig.tvp'; did you mean 'ping.tvp'?"},
+                                {"#include \"é sub\"", "main.tvp:1:10: error:"},
+                                {"#include \"pipe.tvp\"", "is not a regular file"},
+                                {0}},
+                 NULL);
   assert_reports("t", (const Case[]){{"#include <inner.tvp>\nend", "inner end"}, {0}},
                  &(PreprocessOptions){.search_path = (const char *[]){folder, NULL}});
   g_autofree char *confined = scratch_path("é sub/main.tvp");

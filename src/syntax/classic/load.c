@@ -13,7 +13,8 @@ LoadOptions load_options_default(void) {
                        .check_graph = true};
 }
 
-// A convention of TVLA's, which analyses of threads rely on: any ready thread may be the next to run.
+// A convention of TVLA's, which analyses of threads rely on: any ready thread may be the next to
+// run.
 static void mark_runnable_threads(Structure *structure) {
   for (size_t node = 0; node < structure_node_count(structure); node++)
     if (structure_get1(structure, PREDICATE_IS_THREAD, node) == KLEENE_TRUE &&

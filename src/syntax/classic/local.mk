@@ -41,6 +41,7 @@ tvla3_SOURCES += \
   src/cli/check_classic.c \
   src/cli/classic_report.c src/cli/classic_report.h \
   src/cli/doubts.c src/cli/doubts.h \
+  src/cli/progress.c src/cli/progress.h \
   src/cli/tvla.c \
   src/cli/tvla_log.c src/cli/tvla_log.h \
   src/cli/tvla_options.c src/cli/tvla_options.h
