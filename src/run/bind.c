@@ -39,7 +39,7 @@ static bool bind_argument(Pair *pair, const Call *call, size_t index, Side side,
   Value given = call->arguments[index];
   switch (call->operation->parameters[index]) {
   case PARAMETER_NODE:
-    if (call->operation->constructor || (size_t)given >= pairing_count(pair->pairing))
+    if ((size_t)given >= pairing_count(pair->pairing))
       return false;
     *value = pairing_node(pair->pairing, (size_t)given).side[side];
     return heap_cell(state->heap, *value)->node == type.node;
@@ -57,28 +57,19 @@ static bool bind_argument(Pair *pair, const Call *call, size_t index, Side side,
   }
 }
 
-// Sub's constructor takes `?` values, and expressions over Super's arguments. Those are bound on
-// Sub's side, so that an object that is passed on is Sub's own.
+// Sub's constructor takes `?` values, and expressions over Super's arguments.
 static bool bind_sub_constructor(Pair *pair, const Call *call, Binding *binding) {
   const Method *super = call->operation->method[SIDE_SUPER];
   const Method *sub = binding->method;
   if (sub->parameter_count > OPERATION_MAX_ARITY)
     return false;
-  Value given[OPERATION_MAX_ARITY];
-  for (size_t i = 0; i < super->parameter_count; i++) {
-    Type type = super->locals[1 + i].type;
-    if (call->operation->parameters[i] == PARAMETER_OBJECT)
-      type.object = pair->subject->claim->class[SIDE_SUB];
-    if (!bind_argument(pair, call, i, SIDE_SUB, type, &given[i]))
-      return false;
-  }
   size_t next_free = super->parameter_count;
   for (size_t i = 0; i < sub->parameter_count; i++) {
     const Method *expression = call->operation->constructor->arguments[i];
     Value *value = &binding->arguments[i];
     if (expression) {
-      Ending ending =
-          machine_call(pair->machine, pair->state->heap, expression, 0, given, PAIR_STEP_LIMIT);
+      Ending ending = machine_call(pair->machine, pair->state->heap, expression, 0, call->arguments,
+                                   PAIR_STEP_LIMIT);
       *value = ending.value;
       if (ending.status != STATUS_RETURNED)
         return false;

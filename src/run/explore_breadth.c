@@ -25,10 +25,14 @@ static void clear_visit(gpointer visit) {
 
 static void trace_back(const Breadth *breadth, size_t index, const Call *last) {
   GArray *calls = breadth->explorer->calls;
-  g_array_set_size(calls, 0);
-  g_array_append_vals(calls, last, 1);
-  for (; index > 0; index = g_array_index(breadth->visits, Visit, index).parent)
-    g_array_prepend_val(calls, g_array_index(breadth->visits, Visit, index).call);
+  const Visit *visits = &g_array_index(breadth->visits, Visit, 0);
+  size_t length = 1;
+  for (size_t at = index; at > 0; at = visits[at].parent)
+    length++;
+  g_array_set_size(calls, length);
+  *sequence_at(calls, --length) = *last;
+  for (size_t at = index; at > 0; at = visits[at].parent)
+    *sequence_at(calls, --length) = visits[at].call;
 }
 
 static void try_call(Breadth *breadth, size_t index, const Call *call) {

@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "run/explorer.h"
 
-enum { LEAST_DEPTH = 5, RANDOM_LENGTH = 50, MILLION = 1000 * 1000 };
+enum { LEAST_DEPTH = 5, MOST_DEPTH = 1000, RANDOM_LENGTH = 50, MILLION = 1000 * 1000 };
 
 // Work that no search reaches: where the user has set a bound, only the Budget ends it early.
 static const uint64_t UNBOUNDED = UINT64_MAX / 4;
@@ -31,7 +31,7 @@ static void explore_wider(Explorer *explorer, size_t data_values, size_t more_in
   g_autoptr(GArray) found = g_steal_pointer(&explorer->found);
   domain->objects = data_values;
   if (!found || found->len > 1) {
-    size_t depth = found ? found->len - 2 : SEQUENCE_MAX_LENGTH;
+    size_t depth = found ? found->len - 2 : MOST_DEPTH;
     explore_breadth(explorer, domain, (BreadthLimits){0, depth, work, work});
   }
   if (!explorer->found)
@@ -40,7 +40,7 @@ static void explore_wider(Explorer *explorer, size_t data_values, size_t more_in
 
 static void explore_exhaustively(Explorer *explorer, const Allowance *allowance) {
   const SearchOptions *options = explorer->options;
-  BreadthLimits limits = {LEAST_DEPTH, SEQUENCE_MAX_LENGTH, allowance->breadth,
+  BreadthLimits limits = {LEAST_DEPTH, MOST_DEPTH, allowance->breadth,
                           options->observe ? 4 * allowance->breadth : allowance->least_depth};
   if (options->depth > 0)
     limits = (BreadthLimits){options->depth, options->depth, UNBOUNDED, UNBOUNDED};

@@ -3,6 +3,7 @@
 // Effort is counted in statements run, never in time, so the result is the same on every machine.
 #pragma once
 
+#include "base/diagnostics.h"
 #include "run/replay.h"
 
 typedef enum Effort {

@@ -5,7 +5,6 @@
 // o0, o1, ... as they are built or returned: `Stack(); Stack(); o1.push(d1); append(o1)`.
 #pragma once
 
-#include "base/diagnostics.h"
 #include "run/subject.h"
 
 typedef struct Call {
@@ -34,8 +33,3 @@ void call_format_json(const Call *call, const char *key, GString *json);
 // Whether the first constructor call goes without saying.
 bool call_is_implied(const Subject *subject, const Call *constructor);
 void sequence_format(const Subject *subject, const GArray *calls, GString *out);
-
-// Reads source->text from byte `start` to `end`. The result starts with a constructor only if the
-// text does. Returns NULL after a located error.
-GArray *sequence_parse(const Subject *subject, const Source *source, size_t start, size_t end,
-                       Diagnostics *diagnostics);

@@ -1,11 +1,12 @@
-// Reads the notation of sequences:
+// Reads the notation of sequences and of concurrent tests:
 //
+//   scenario ::= sequence ['{' sequence '||' sequence {'||' sequence} '}' sequence]
 //   sequence ::= [item] {';' [item]}
 //   item     ::= (call | '(' sequence ')') ['*' INTEGER]
 //   call     ::= ['o' INTEGER '.'] NAME ['@' INTEGER] '(' [argument {',' argument}] ')'
 //   argument ::= ['?='] (INTEGER | 'd' INTEGER | '#' INTEGER | 'o' INTEGER | 'true' | 'false' |
 //   'new')
-#include "run/sequence.h"
+#include "run/scenario.h"
 
 #include <errno.h>
 
@@ -15,8 +16,8 @@ typedef struct Reader {
   const Subject *subject;
   const Source *source;
   const char *at;
-  const char *end;
   Diagnostics *diagnostics;
+  bool is_concurrent; // the braces have opened
 } Reader;
 
 typedef struct Argument {
@@ -36,14 +37,14 @@ static Location locate(const Reader *reader, const char *at) {
 }
 
 static char peek(Reader *reader) {
-  while (reader->at < reader->end && g_ascii_isspace(*reader->at))
+  while (g_ascii_isspace(*reader->at))
     reader->at++;
-  return reader->at < reader->end ? *reader->at : '\0';
+  return *reader->at;
 }
 
 static bool accept(Reader *reader, const char *text) {
   peek(reader);
-  if ((size_t)(reader->end - reader->at) < strlen(text) || !g_str_has_prefix(reader->at, text))
+  if (!g_str_has_prefix(reader->at, text))
     return false;
   reader->at += strlen(text);
   return true;
@@ -71,7 +72,7 @@ static bool read_integer(Reader *reader, Value least, const char *what, Value *v
 static char *read_name(Reader *reader) {
   peek(reader);
   const char *start = reader->at;
-  while (reader->at < reader->end &&
+  while (*reader->at != '\0' &&
          (g_ascii_isalnum(*reader->at) || strchr("_$", *reader->at) || (*reader->at & 0x80)))
     reader->at++;
   return g_strndup(start, (size_t)(reader->at - start));
@@ -202,6 +203,13 @@ static bool read_call(Reader *reader, Call *call) {
   call->operation = find_operation(reader->subject, name, number, arguments);
   if (!call->operation || (call->operation->constructor && call->receiver > 0))
     return reject_name(reader, at, name);
+  if (reader->is_concurrent && !scenario_allows(call->operation)) {
+    diagnostics_error(reader->diagnostics, locate(reader, at),
+                      "'%s' must come before the threads, as must every constructor, new method "
+                      "and method that takes a node",
+                      name);
+    return false;
+  }
   return take_arguments(reader, at, arguments, call);
 }
 
@@ -226,7 +234,7 @@ static bool read_repetition(Reader *reader, GArray *calls, size_t start) {
 static bool read_sequence(Reader *reader, size_t nesting, GArray *calls) {
   do {
     char next = peek(reader);
-    if (next == '\0' || next == ';' || next == ')')
+    if (next == '\0' || strchr(";){|}", next))
       continue;
     size_t start = calls->len;
     if (nesting < MAX_NESTING && accept(reader, "(")) {
@@ -245,11 +253,37 @@ static bool read_sequence(Reader *reader, size_t nesting, GArray *calls) {
   return true;
 }
 
-GArray *sequence_parse(const Subject *subject, const Source *source, size_t start, size_t end,
-                       Diagnostics *diagnostics) {
-  Reader reader = {subject, source, source->text + start, source->text + end, diagnostics};
-  g_autoptr(GArray) calls = sequence_new();
-  if (!read_sequence(&reader, 0, calls) || (peek(&reader) != '\0' && !expected(&reader, "';'")))
+static bool read_threads(Reader *reader, Scenario *scenario) {
+  reader->is_concurrent = true;
+  do {
+    peek(reader);
+    const char *at = reader->at;
+    if (scenario->thread_count == SCENARIO_MAX_THREADS) {
+      diagnostics_error(reader->diagnostics, locate(reader, at), "a test has at most %d threads",
+                        SCENARIO_MAX_THREADS);
+      return false;
+    }
+    GArray *calls = scenario->threads[scenario->thread_count++];
+    if (!read_sequence(reader, 0, calls))
+      return false;
+    if (calls->len == 0 || calls->len > SCENARIO_MAX_CALLS) {
+      diagnostics_error(reader->diagnostics, locate(reader, at), "a thread makes 1 to %d calls",
+                        SCENARIO_MAX_CALLS);
+      return false;
+    }
+  } while (accept(reader, "||"));
+  if (scenario->thread_count == 1)
+    return expected(reader, "'||' and a second thread");
+  return (accept(reader, "}") || expected(reader, "';', '||' or '}'")) &&
+         read_sequence(reader, 0, scenario->suffix);
+}
+
+Scenario *scenario_parse(const Subject *subject, const Source *source, Diagnostics *diagnostics) {
+  Reader reader = {subject, source, source->text, diagnostics, false};
+  g_autoptr(Scenario) scenario = scenario_new();
+  if (!read_sequence(&reader, 0, scenario->prefix) ||
+      (accept(&reader, "{") && !read_threads(&reader, scenario)) ||
+      (peek(&reader) != '\0' && !expected(&reader, "';'")))
     return NULL;
-  return g_steal_pointer(&calls);
+  return g_steal_pointer(&scenario);
 }

@@ -1,0 +1,134 @@
+// `tvla3 test --run`: replays the user's calls, with or without threads.
+#include "cli/test.h"
+
+#include "base/json.h"
+#include "run/race_report.h"
+#include "run/replay.h"
+
+enum { GIVEN_TEST_WORK = 400 * 1000 * 1000 };
+
+// How much a replay has to say.
+static int rank(const Replay *replay) {
+  Judgement judgement = replay_last(replay)->judgement;
+  return judgement == JUDGEMENT_VIOLATED ? 3
+         : judgement == JUDGEMENT_AGREED ? 2
+                                         : replay->calls->len > 1;
+}
+
+// Calls that do not start with a constructor are tried after each, and the one that shows most is
+// put in front. Returns NULL if there is none.
+static Replay *replay_with_constructor(const Subject *subject, GArray *calls, Oracle oracle,
+                                       Budget *budget) {
+  if (calls->len > 0 && sequence_at(calls, 0)->operation->constructor)
+    return replay_new(subject, calls, oracle, budget);
+  g_autoptr(Pair) pair = pair_new(subject);
+  g_autoptr(Domain) domain = domain_new(subject, 2, 9);
+  g_autoptr(GArray) constructors = sequence_new();
+  domain_list_calls(domain, pair, subject->constructors, constructors);
+  Replay *best = NULL;
+  g_array_prepend_vals(calls, &(Call){0}, 1);
+  for (size_t i = 0; i < constructors->len && (!best || rank(best) < 3); i++) {
+    *sequence_at(calls, 0) = *sequence_at(constructors, i);
+    g_autoptr(Replay) replay = replay_new(subject, calls, oracle, budget);
+    if (!best || rank(replay) > rank(best)) {
+      replay_free(best);
+      best = g_steal_pointer(&replay);
+    }
+  }
+  if (best)
+    *sequence_at(calls, 0) = *sequence_at(best->calls, 0);
+  return best;
+}
+
+static Verdict conclude(Report *report, Verdict verdict, const char *why) {
+  g_string_append_printf(report->text, "  %s\n", why);
+  if (verdict != VERDICT_PASSED)
+    g_string_append(report->summary, why);
+  return verdict;
+}
+
+static Verdict report_replay(const Replay *replay, size_t length, Report *report) {
+  const Step *last = replay_last(replay);
+  if (last->judgement == JUDGEMENT_EXCLUDED && !last->ran[SIDE_SUPER] && !last->ran[SIDE_SUB]) {
+    diagnostics_error(report->diagnostics, (Location){0}, "in --run, %s", replay->summary);
+    return VERDICT_ERROR;
+  }
+  replay_format(replay, "  ", true, report->text);
+  replay_format_json(replay, last->judgement == JUDGEMENT_VIOLATED ? "counterexample" : "replay",
+                     report->json);
+  switch (last->judgement) {
+  case JUDGEMENT_AGREED:
+    return replay->calls->len == length
+               ? VERDICT_PASSED
+               : conclude(report, VERDICT_UNKNOWN, "a limit stopped the replay here");
+  case JUDGEMENT_SUPER_FAILS:
+    diagnostics_warning(report->diagnostics, replay->location[SIDE_SUPER], "%s", replay->summary);
+    // fall through
+  case JUDGEMENT_EXCLUDED:
+    return conclude(report, VERDICT_PASSED, "That ends the sequence, and refutes nothing.");
+  default:
+    g_string_append(report->summary, replay->summary);
+    return last->judgement == JUDGEMENT_VIOLATED ? VERDICT_REFUTED : VERDICT_UNKNOWN;
+  }
+}
+
+static bool names_only_held_objects(const GArray *calls, size_t objects, Report *report) {
+  for (size_t c = 0; c < calls->len; c++) {
+    const Call *call = sequence_at(calls, c);
+    size_t highest = call->receiver;
+    for (size_t i = 0; i < call->operation->arity; i++)
+      if (call->operation->parameters[i] == PARAMETER_OBJECT)
+        highest = MAX(highest, (size_t)call->arguments[i]);
+    if (highest >= objects) {
+      diagnostics_error(report->diagnostics, (Location){0},
+                        "in --run, the calls before the threads make no object o%zu", highest);
+      return false;
+    }
+  }
+  return true;
+}
+
+static Verdict run_threads(const Subject *subject, const Scenario *scenario, Oracle oracle,
+                           Report *report) {
+  g_autoptr(Referee) referee = referee_new(subject, oracle, GIVEN_TEST_WORK, report->budget);
+  referee_run_prefix(referee, scenario->prefix);
+  size_t objects = referee->pair->state->objects->len;
+  for (size_t i = 0; i <= scenario->thread_count; i++)
+    if (!names_only_held_objects(
+            i < scenario->thread_count ? scenario->threads[i] : scenario->suffix, objects, report))
+      return VERDICT_ERROR;
+  g_autoptr(Race) race = NULL;
+  Ruling ruling = referee_judge(referee, scenario, &race);
+  json_integer(report->json, "states", (int64_t)referee->states);
+  if (ruling == RULING_INCOMPLETE)
+    return conclude(report, VERDICT_UNKNOWN, "a limit stopped the search of the interleavings");
+  if (ruling == RULING_EXCUSED)
+    return conclude(report, VERDICT_PASSED,
+                    "the supertype can fail here too, which refutes nothing");
+  if (ruling == RULING_CLEAN) {
+    g_string_append_printf(report->text, "  tested: all interleavings, %zu states\n",
+                           referee->states);
+    return VERDICT_PASSED;
+  }
+  g_autoptr(RaceReport) shown = race_report_new(race);
+  race_report_format(shown, "  ", report->text);
+  race_report_format_json(shown, "counterexample", report->json);
+  g_string_append(report->summary, race_report_summary(shown));
+  return VERDICT_REFUTED;
+}
+
+Verdict test_given(const TestOptions *options, const Subject *subject, Report *report) {
+  g_autofree char *text = g_utf8_make_valid(options->run, -1);
+  const Source *source = sources_add(report->sources, "--run", text);
+  g_autoptr(Scenario) scenario = scenario_parse(subject, source, report->diagnostics);
+  if (!scenario)
+    return VERDICT_ERROR;
+  Oracle oracle = test_oracles(options);
+  g_autoptr(Replay) replay =
+      replay_with_constructor(subject, scenario->prefix, oracle, report->budget);
+  if (!replay)
+    return conclude(report, VERDICT_UNKNOWN, "no pair of objects could be built");
+  if (scenario->thread_count == 0 || replay->summary)
+    return report_replay(replay, scenario->prefix->len, report);
+  return run_threads(subject, scenario, oracle, report);
+}

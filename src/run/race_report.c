@@ -1,0 +1,287 @@
+// Replays the schedule of a race statement by statement, and writes down what each thread does.
+#include "run/race_report.h"
+
+#include "base/json.h"
+#include "run/describe.h"
+#include "run/table.h"
+
+#include <inttypes.h>
+
+enum { REPORT_WORK = 1000 * 1000 * 1000, WIDEST_LINE = 56, MAX_OUTCOMES_SHOWN = 6 };
+
+// A source line that a thread runs, or a remark such as "returns d1".
+typedef struct Event {
+  size_t thread;
+  Location location;
+  char *remark;
+} Event;
+
+struct RaceReport {
+  const Race *race;
+  GArray *events;            // Event
+  GPtrArray *later;          // strings: each call of the suffix, with what Sub did
+  char *outcome;             // Sub's, if it does not fail
+  GPtrArray *super_outcomes; // strings, likewise
+  char *summary;
+};
+
+static void clear_event(gpointer event) {
+  g_free(((Event *)event)->remark);
+}
+
+static void remark(const RaceReport *report, size_t thread, char *text) {
+  Event event = {.thread = thread};
+  event.remark = text;
+  g_array_append_val(report->events, event);
+}
+
+// Statements of one line that run without a switch are shown once.
+static void note_line(const RaceReport *report, size_t thread, Location location) {
+  GArray *events = report->events;
+  const Event *last = events->len > 0 ? &g_array_index(events, Event, events->len - 1) : NULL;
+  if (last && last->thread == thread && last->location.source == location.source &&
+      last->location.line == location.line)
+    return;
+  Event event = {thread, location, NULL};
+  g_array_append_val(events, event);
+}
+
+static char *describe_observation(const Stage *stage, const Call *call, const Ending *ending) {
+  return describe_ending(stage->pair->subject->program, ending,
+                         call->operation->method[stage->side]->result, NULL, NULL);
+}
+
+static char *describe_call(const Stage *stage, const Call *call, const Ending *ending) {
+  g_autofree char *outcome = describe_observation(stage, call, ending);
+  GString *text = g_string_new(NULL);
+  call_format(stage->pair->subject, call, text);
+  g_string_append_printf(text, " %s", outcome);
+  return g_string_free(text, FALSE);
+}
+
+static bool is_shared(const Statement *statement) {
+  return statement->kind == STATEMENT_LOAD || statement->kind == STATEMENT_STORE ||
+         statement->kind == STATEMENT_FREE || statement->kind == STATEMENT_LOCK;
+}
+
+static void replay_statement(RaceReport *report, const Stage *stage, World *world, size_t thread) {
+  const Call *call = sequence_at(stage->scenario->threads[thread], world->finished[thread]);
+  const Machine *machine = world->machines[thread];
+  if (machine->depth == 0) {
+    GString *text = g_string_new(NULL);
+    call_format(stage->pair->subject, call, text);
+    remark(report, thread, g_string_free(text, FALSE));
+  }
+  world_prepare(stage, world, thread);
+  const Statement *statement = machine_next(machine);
+  Status status = world_step(stage, world, thread);
+  bool has_failed = status == STATUS_FAULTED || status == STATUS_REQUIRE;
+  if (is_shared(statement) || has_failed)
+    note_line(report, thread, statement->location);
+  if (status == STATUS_RUNNING)
+    return;
+  g_autofree char *outcome = describe_observation(stage, call, &machine->ending);
+  remark(report, thread, g_strconcat("=> ", outcome, NULL));
+  if (has_failed) {
+    g_autofree char *what = describe_call(stage, call, &machine->ending);
+    report->summary = g_strdup_printf("in thread %zu, %s", thread + 1, what);
+  }
+}
+
+// Shows where each thread that cannot end is stuck.
+static void note_stuck_threads(RaceReport *report, const Stage *stage, World *world) {
+  for (size_t thread = 0; thread < stage->scenario->thread_count; thread++) {
+    if (world_thread_is_done(stage, world, thread))
+      continue;
+    if (world->machines[thread]->depth == 0) {
+      remark(report, thread, g_strdup("(has yet to make a call)"));
+      continue;
+    }
+    note_line(report, thread, machine_next(world->machines[thread])->location);
+    remark(report, thread,
+           g_strdup(world_is_blocked(world, thread) ? "=> waits for a lock" : "=> goes on"));
+  }
+  report->summary = g_strdup(report->race->failure == FAILURE_DEADLOCK
+                                 ? "the threads deadlock"
+                                 : "the threads reach a state from which no schedule ends them");
+}
+
+// All that the client sees, from a world whose threads are done.
+static char *describe_outcome(const Stage *stage, World *world, GPtrArray *later) {
+  const Scenario *scenario = stage->scenario;
+  GString *text = g_string_new(NULL);
+  for (size_t thread = 0; thread < scenario->thread_count; thread++)
+    for (size_t i = 0; i < scenario->threads[thread]->len; i++) {
+      Observation seen = world->observations[thread][i];
+      g_autofree char *call = describe_call(stage, sequence_at(scenario->threads[thread], i),
+                                            &(Ending){.status = seen.status, .value = seen.value});
+      g_string_append_printf(text, "%s%s", i > 0 ? ", " : thread > 0 ? " || " : "", call);
+    }
+  for (size_t i = 0; i < scenario->suffix->len; i++) {
+    Ending ending = world_call(stage, world, sequence_at(scenario->suffix, i));
+    g_autofree char *call = describe_call(stage, sequence_at(scenario->suffix, i), &ending);
+    g_string_append_printf(text, "%s%s", i > 0 ? ", " : "; then ", call);
+    bool has_ended = ending.status == STATUS_RETURNED || ending.status == STATUS_THREW;
+    if (later && (has_ended || !ending.statement)) {
+      g_ptr_array_add(later, g_steal_pointer(&call));
+    } else if (later) {
+      GString *line = g_string_append(g_string_new(call), " at ");
+      describe_location(ending.statement->location, line);
+      g_ptr_array_add(later, g_string_free(line, FALSE));
+    }
+    if (!has_ended)
+      break;
+  }
+  return g_string_free(text, FALSE);
+}
+
+static void list_super_outcomes(RaceReport *report, Referee *referee, const PairState *start) {
+  Stage stage = {referee->pair, report->race->scenario, SIDE_SUPER};
+  g_autoptr(Behaviour) super =
+      interleave(referee->interleaver, &stage, start, GRANULARITY_REDUCED, false);
+  for (size_t i = 0; i < super->finales->len; i++) {
+    g_autofree char *outcome =
+        describe_outcome(&stage, g_array_index(super->finales, Finale, i).world, NULL);
+    if (!g_ptr_array_find_with_equal_func(report->super_outcomes, outcome, g_str_equal, NULL))
+      g_ptr_array_add(report->super_outcomes, g_steal_pointer(&outcome));
+  }
+}
+
+RaceReport *race_report_new(const Race *race) {
+  RaceReport *report = g_new(RaceReport, 1);
+  *report = (RaceReport){.race = race,
+                         .events = g_array_new(FALSE, FALSE, sizeof(Event)),
+                         .later = g_ptr_array_new_with_free_func(g_free),
+                         .super_outcomes = g_ptr_array_new_with_free_func(g_free)};
+  g_array_set_clear_func(report->events, clear_event);
+  g_autoptr(Referee) referee = referee_new(race->subject, race->oracle, REPORT_WORK, NULL);
+  referee_run_prefix(referee, race->scenario->prefix);
+  g_autoptr(PairState) start = pair_state_copy(referee->pair->state);
+  Stage stage = {referee->pair, race->scenario, SIDE_SUB};
+  g_autoptr(World) world = world_new(&stage, start);
+  for (size_t i = 0; i < race->schedule->len; i++) {
+    Turn turn = g_array_index(race->schedule, Turn, i);
+    for (; turn.statements > 0; turn.statements--)
+      replay_statement(report, &stage, world, turn.thread);
+  }
+  if (race->failure == FAILURE_NONE || race->scenario->suffix->len > 0) {
+    report->outcome = describe_outcome(&stage, world, report->later);
+    report->summary =
+        g_strdup_printf("%s cannot have the outcome: %s",
+                        race->subject->claim->class[SIDE_SUPER] -> name, report -> outcome);
+    list_super_outcomes(report, referee, start);
+  } else if (!report->summary) {
+    note_stuck_threads(report, &stage, world);
+  }
+  return report;
+}
+
+void race_report_free(RaceReport *report) {
+  if (!report)
+    return;
+  g_array_unref(report->events);
+  g_ptr_array_unref(report->later);
+  g_ptr_array_unref(report->super_outcomes);
+  g_free(report->outcome);
+  g_free(report->summary);
+  g_free(report);
+}
+
+const char *race_report_summary(const RaceReport *report) {
+  return report->summary;
+}
+
+static char *event_text(const Event *event) {
+  if (event->remark)
+    return g_strdup(event->remark);
+  g_autofree char *line = location_line_text(event->location);
+  g_strdelimit(g_strstrip(line), "\t", ' ');
+  bool is_cut = g_utf8_strlen(line, -1) > WIDEST_LINE;
+  if (is_cut)
+    *g_utf8_offset_to_pointer(line, WIDEST_LINE - 3) = '\0';
+  return g_strdup_printf("%4" PRIu32 ": %s%s", event->location.line, line, is_cut ? "..." : "");
+}
+
+static void format_schedule(const RaceReport *report, const char *indent, GString *out) {
+  size_t threads = report->race->scenario->thread_count;
+  g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+  for (size_t thread = 0; thread < threads; thread++)
+    g_ptr_array_add(cells, g_strdup_printf("thread %zu", thread + 1));
+  for (size_t i = 0; i < report->events->len; i++) {
+    const Event *event = &g_array_index(report->events, Event, i);
+    for (size_t thread = 0; thread < threads; thread++)
+      g_ptr_array_add(cells, thread == event->thread ? event_text(event) : g_strdup(""));
+  }
+  table_format(cells, threads, indent, out);
+}
+
+void race_report_format(const RaceReport *report, const char *indent, GString *out) {
+  const Race *race = report->race;
+  const Class *const *classes = race->subject->claim->class;
+  g_autofree char *deeper = g_strconcat(indent, "  ", NULL);
+  g_autoptr(GString) calls = g_string_new(NULL);
+  sequence_format(race->subject, race->scenario->prefix, calls);
+  if (calls->len > 0)
+    g_string_append_printf(out, "%sfirst: %s\n", deeper, calls->str);
+  format_schedule(report, deeper, out);
+  for (size_t i = 0; i < report->later->len; i++)
+    g_string_append_printf(out, "%sthen: %s\n", deeper, (const char *)report->later->pdata[i]);
+  if (report->outcome) {
+    g_string_append_printf(out, "%s%s has the outcome\n%s%s\n%sbut %s has only\n", indent,
+                           classes[SIDE_SUB]->name, deeper, report->outcome, indent,
+                           classes[SIDE_SUPER]->name);
+    for (size_t i = 0; i < report->super_outcomes->len && i < MAX_OUTCOMES_SHOWN; i++)
+      g_string_append_printf(out, "%s%s\n", deeper, (const char *)report->super_outcomes->pdata[i]);
+    if (report->super_outcomes->len > MAX_OUTCOMES_SHOWN)
+      g_string_append_printf(out, "%sand %u more\n", deeper,
+                             report->super_outcomes->len - MAX_OUTCOMES_SHOWN);
+  } else {
+    g_string_append_printf(out, "%sOn %s, %s. No schedule makes %s fail.\n", indent,
+                           classes[SIDE_SUB]->name, report->summary, classes[SIDE_SUPER]->name);
+  }
+  scenario_format(race->subject, race->scenario, g_string_truncate(calls, 0));
+  g_string_append_printf(out, "%sreplay: --run '%s'\n", indent, calls->str);
+}
+
+static void format_calls_json(const GArray *calls, size_t start, const char *key, GString *json) {
+  json_begin_array(json, key);
+  for (size_t i = start; i < calls->len; i++)
+    call_format_json(sequence_at(calls, i), NULL, json);
+  json_end_array(json);
+}
+
+static void format_event_json(const Event *event, GString *json) {
+  json_begin_object(json, NULL);
+  json_integer(json, "thread", (int64_t)event->thread + 1);
+  if (event->remark) {
+    json_string(json, "event", event->remark);
+  } else {
+    json_string(json, "file", event->location.source->name);
+    json_integer(json, "line", event->location.line);
+  }
+  json_end_object(json);
+}
+
+void race_report_format_json(const RaceReport *report, const char *key, GString *json) {
+  const Race *race = report->race;
+  const Scenario *scenario = race->scenario;
+  json_begin_object(json, key);
+  json_string(json, "reason", race_reason(race));
+  format_calls_json(scenario->prefix, 1, "calls", json);
+  call_format_json(sequence_at(scenario->prefix, 0), "constructor", json);
+  json_begin_array(json, "threads");
+  for (size_t thread = 0; thread < scenario->thread_count; thread++)
+    format_calls_json(scenario->threads[thread], 0, NULL, json);
+  json_end_array(json);
+  format_calls_json(scenario->suffix, 0, "after", json);
+  json_string(json, "oracle", oracle_name(race->oracle));
+  json_string(json, "summary", report->summary);
+  g_autoptr(GString) run = g_string_new(NULL);
+  scenario_format(race->subject, scenario, run);
+  json_string(json, "run", run->str);
+  json_begin_array(json, "schedule");
+  for (size_t i = 0; i < report->events->len; i++)
+    format_event_json(&g_array_index(report->events, Event, i), json);
+  json_end_array(json);
+  json_end_object(json);
+}

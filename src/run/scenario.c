@@ -1,0 +1,50 @@
+// Builds and writes concurrent tests.
+#include "run/scenario.h"
+
+Scenario *scenario_new(void) {
+  Scenario *scenario = g_new0(Scenario, 1);
+  scenario->prefix = sequence_new();
+  scenario->suffix = sequence_new();
+  for (size_t i = 0; i < SCENARIO_MAX_THREADS; i++)
+    scenario->threads[i] = sequence_new();
+  return scenario;
+}
+
+Scenario *scenario_copy(const Scenario *scenario) {
+  Scenario *copy = g_new(Scenario, 1);
+  copy->prefix = sequence_copy(scenario->prefix);
+  copy->suffix = sequence_copy(scenario->suffix);
+  copy->thread_count = scenario->thread_count;
+  for (size_t i = 0; i < SCENARIO_MAX_THREADS; i++)
+    copy->threads[i] = sequence_copy(scenario->threads[i]);
+  return copy;
+}
+
+void scenario_free(Scenario *scenario) {
+  if (!scenario)
+    return;
+  g_array_unref(scenario->prefix);
+  g_array_unref(scenario->suffix);
+  for (size_t i = 0; i < SCENARIO_MAX_THREADS; i++)
+    g_array_unref(scenario->threads[i]);
+  g_free(scenario);
+}
+
+bool scenario_allows(const Operation *operation) {
+  for (size_t i = 0; i < operation->arity; i++)
+    if (operation->parameters[i] == PARAMETER_NODE)
+      return false;
+  return !operation->constructor && !operation_is_new(operation);
+}
+
+void scenario_format(const Subject *subject, const Scenario *scenario, GString *out) {
+  size_t start = out->len;
+  sequence_format(subject, scenario->prefix, out);
+  if (scenario->thread_count == 0)
+    return;
+  g_string_append(out, out->len > start ? "; { " : "{ ");
+  for (size_t i = 0; i < scenario->thread_count; i++)
+    sequence_format(subject, scenario->threads[i], g_string_append(out, i > 0 ? " || " : ""));
+  g_string_append(out, scenario->suffix->len > 0 ? " }; " : " }");
+  sequence_format(subject, scenario->suffix, out);
+}

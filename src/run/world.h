@@ -1,0 +1,55 @@
+// One side of a concurrent test in mid-run: a heap, and a machine for each thread.
+#pragma once
+
+#include "run/pair.h"
+#include "run/scenario.h"
+
+// What a client sees of a call. Of a reference it sees only whether it is null.
+typedef struct Observation {
+  Status status;
+  Value value;
+} Observation;
+
+Observation observation_of(const Ending *ending, Type result);
+
+typedef struct World {
+  PairState *state; // each Couple of its objects holds the one side twice
+  Machine *machines[SCENARIO_MAX_THREADS];
+  size_t finished[SCENARIO_MAX_THREADS]; // how many calls
+  Observation observations[SCENARIO_MAX_THREADS][SCENARIO_MAX_CALLS];
+} World;
+
+// What the worlds of one test and one side have in common.
+typedef struct Stage {
+  Pair *pair; // lends its tools, and counts the work
+  const Scenario *scenario;
+  Side side;
+} Stage;
+
+// Takes one side of the state that the prefix left.
+World *world_new(const Stage *stage, const PairState *start);
+World *world_copy(const World *world);
+void world_assign(World *world, const World *from);
+void world_free(World *world);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(World, world_free)
+
+static inline bool world_thread_is_done(const Stage *stage, const World *world, size_t thread) {
+  return world->finished[thread] == stage->scenario->threads[thread]->len;
+}
+
+// Starts the thread's next call if it is between two. False if no client can make that call.
+bool world_prepare(const Stage *stage, World *world, size_t thread);
+
+// Runs one statement of a prepared thread. If that ends its call, the result is recorded and the
+// status is STATUS_RETURNED or STATUS_THREW.
+Status world_step(const Stage *stage, World *world, size_t thread);
+
+// Whether the thread stands at a lock that another one holds.
+bool world_is_blocked(const World *world, size_t thread);
+
+// Makes a call once all threads are done. STATUS_REQUIRE if no client can make it.
+Ending world_call(const Stage *stage, World *world, const Call *call);
+
+// Collects garbage. The first hashes the heap and the threads; the second, what the client saw.
+Fingerprint world_canonicalize(const Stage *stage, World *world);
+Fingerprint world_observed(const Stage *stage, const World *world);
