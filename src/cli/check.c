@@ -3,8 +3,6 @@
 #include "cli/command.h"
 #include "cli/isolate.h"
 
-#include "base/terminal.h"
-
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -113,32 +111,12 @@ static FileResult *run_job(const Batch *batch, size_t index) {
   return check_file(&g_array_index(batch->jobs, CheckJob, index), &options);
 }
 
-static void print_result(const Batch *batch, const FileResult *result) {
-  const Invocation *invocation = batch->invocation;
-  g_autoptr(GString) text = g_string_new(NULL);
-  if (!invocation->json && batch->jobs->len > 1) {
-    g_autofree char *title = file_result_title(result);
-    g_string_append(text, "== ");
-    terminal_append(text, g_strdelimit(title, "\n", '?'), STYLE_BOLD, invocation->colour);
-    printf("%s\n", text->str);
-    fflush(stdout);
-    g_string_truncate(text, 0);
-  }
-  fputs(invocation->error_colour ? result->coloured_diagnostics : result->diagnostics, stderr);
-  if (invocation->json)
-    file_result_format_json(result, text);
-  else
-    file_result_format_text(result, invocation->colour, text);
-  printf("%s%s", text->str, !invocation->json && batch->jobs->len > 1 ? "\n" : "");
-  fflush(stdout);
-}
-
 static void add_result(Batch *batch, FileResult *result, double seconds) {
   if (batch->settings->check.stats)
     result->seconds = seconds;
   g_ptr_array_add(batch->results, result);
   if (!batch->settings->summary)
-    print_result(batch, result);
+    file_result_print(result, batch->invocation, batch->jobs->len > 1);
 }
 
 static GString *run_in_child(void *batch, size_t index) {

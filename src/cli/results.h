@@ -1,8 +1,8 @@
 // What `tvla3 check` found in a file, and the forms in which it is printed.
 #pragma once
 
-#include "base/diagnostics.h"
 #include "base/verdict.h"
+#include "cli/command.h"
 
 // No string of either result is NULL.
 typedef struct ClaimResult {
@@ -45,6 +45,8 @@ FileResult *file_result_unpack(const GString *bytes);
 // Such as "reverse.tvp" or "reverse.tvp list.tvs". The caller frees it.
 char *file_result_title(const FileResult *result);
 
+// The diagnostics go to standard error; the report, as text or JSON, to standard output.
+void file_result_print(const FileResult *result, const Invocation *invocation, bool with_title);
 void file_result_format_text(const FileResult *result, bool colour, GString *out);
 void file_result_format_json(const FileResult *result, GString *out);
 

@@ -5,6 +5,7 @@
 #include "base/terminal.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { JSON_VERSION = 1, WIDEST_PADDED_TITLE = 50, VERDICT_COLUMN = 9 };
@@ -96,6 +97,26 @@ static char *printable_title(const FileResult *result) {
   GString *printable = g_string_new(NULL);
   terminal_append(printable, g_strdelimit(title, "\n\t", '?'), STYLE_PLAIN, false);
   return g_string_free(printable, FALSE);
+}
+
+// Flushes after each part, so that the two streams stay in order when they go to one file.
+void file_result_print(const FileResult *result, const Invocation *invocation, bool with_title) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  bool titled = with_title && !invocation->json;
+  if (titled) {
+    g_autofree char *title = printable_title(result);
+    terminal_append(text, title, STYLE_BOLD, invocation->colour);
+    printf("== %s\n", text->str);
+    fflush(stdout);
+    g_string_truncate(text, 0);
+  }
+  fputs(invocation->error_colour ? result->coloured_diagnostics : result->diagnostics, stderr);
+  if (invocation->json)
+    file_result_format_json(result, text);
+  else
+    file_result_format_text(result, invocation->colour, text);
+  printf("%s%s", text->str, titled ? "\n" : "");
+  fflush(stdout);
 }
 
 static Tally tally_files(const GPtrArray *results) {
