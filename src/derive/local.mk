@@ -15,7 +15,8 @@ libtvla3_a_SOURCES += \
   src/engine/focus_plan.c src/engine/focus_plan.h \
   src/engine/focus_scan.c src/engine/focus_scan.h
 
-check_PROGRAMS += tests/derive/test_derive tests/derive/test_focus
+check_PROGRAMS += tests/derive/test_derive tests/derive/test_focus tests/derive/test_libraries
 DERIVE_TEST_SOURCES = tests/derive/worlds.c tests/derive/worlds.h
 tests_derive_test_derive_SOURCES = tests/derive/test_derive.c $(DERIVE_TEST_SOURCES)
 tests_derive_test_focus_SOURCES = tests/derive/test_focus.c $(DERIVE_TEST_SOURCES)
+tests_derive_test_libraries_SOURCES = tests/derive/test_libraries.c $(DERIVE_TEST_SOURCES)

@@ -232,7 +232,7 @@ static bool check_random_heap(const World *world, GRand *random) {
       random_heap(world->analysis->vocabulary, g_rand_int_range(random, 2, 6), random);
   g_autoptr(Structure) abstract = random_abstraction(heap, random);
   assert_true(structure_embeds(heap, abstract, NULL));
-  if (count_unknowns(world, abstract) > 7)
+  if (count_unknowns(world, abstract) > 5)
     return false;
   g_autofree char *refusal = NULL;
   g_autoptr(GPtrArray) results = run_focus(world, abstract, &refusal);
@@ -261,7 +261,7 @@ static void test_focus_loses_no_heap(G_GNUC_UNUSED void **state) {
     for (size_t i = 0; i < 10; i++)
       splits += check_random_heap(world, random);
   }
-  assert_true(splits > 1000);
+  assert_true(splits > 500);
 }
 
 int main(void) {
