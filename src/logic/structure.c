@@ -232,6 +232,35 @@ bool structure_is_clear(const Structure *structure, size_t predicate) {
   return true;
 }
 
+static void list_row(const Structure *structure, size_t row, size_t *tuple, size_t arity,
+                     TupleVisitor *visit, void *data) {
+  for (size_t block = 0; block < structure->blocks; block++) {
+    const Lane *must = structure_half(structure, block, PLANE_MUST) + row;
+    for (unsigned nodes = must[structure->half]; nodes; nodes &= nodes - 1) {
+      size_t bit = bits_first(nodes);
+      tuple[arity - 1] = LANE_NODES * block + bit;
+      visit(tuple, *must >> bit & 1 ? KLEENE_TRUE : KLEENE_HALF, data);
+    }
+  }
+}
+
+void structure_list_tuples(const Structure *structure, size_t predicate, TupleVisitor *visit,
+                           void *data) {
+  size_t arity = arity_of(structure, predicate);
+  if (arity == 0 && structure_get0(structure, predicate) != KLEENE_FALSE)
+    visit(NULL, structure_get0(structure, predicate), data);
+  if (arity == 0 || structure->node_count == 0)
+    return;
+  size_t *tuple = g_newa(size_t, arity);
+  memset(tuple, 0, arity * sizeof(size_t));
+  size_t first = structure_first_row(structure, predicate);
+  do {
+    if (arity > 2)
+      first = structure_matrix_row(structure, predicate, tuple);
+    list_row(structure, first + (arity > 1 ? tuple[arity - 2] : 0), tuple, arity, visit, data);
+  } while (tuple_next(tuple, arity - 1, structure->node_count));
+}
+
 bool structure_is_summary(const Structure *structure, size_t node) {
   return structure_get1(structure, PREDICATE_SM, node) != KLEENE_FALSE;
 }
@@ -274,24 +303,28 @@ bool tuple_next(size_t *tuple, size_t arity, size_t node_count) {
   return false;
 }
 
-static void print_tuples(const Structure *structure, const Predicate *predicate, GString *out) {
-  Kleene usual = predicate->index == PREDICATE_AC ? KLEENE_TRUE : KLEENE_FALSE;
-  g_autofree size_t *tuple = g_new0(size_t, predicate->arity);
-  bool any = false;
-  do {
-    Kleene value = structure_get(structure, predicate->index, tuple);
-    if (value == usual)
-      continue;
-    if (!any)
-      g_string_append_printf(out, " %s={", predicate->name);
-    for (size_t i = 0; i < predicate->arity; i++)
-      g_string_append_printf(out, "%s%zu", i ? "->" : any ? "," : "", tuple[i]);
-    if (value != KLEENE_TRUE)
-      g_string_append_printf(out, ":%s", kleene_name(value));
-    any = true;
-  } while (tuple_next(tuple, predicate->arity, structure->node_count));
-  if (any)
-    g_string_append_c(out, '}');
+typedef struct Printer {
+  GString *out;
+  size_t arity;
+  const char *separator;
+} Printer;
+
+static void print_tuple(const size_t *tuple, Kleene value, void *data) {
+  Printer *printer = data;
+  for (size_t i = 0; i < printer->arity; i++)
+    g_string_append_printf(printer->out, "%s%zu", i ? "->" : printer->separator, tuple[i]);
+  if (printer->arity == 0)
+    g_string_append(printer->out, kleene_name(value));
+  else if (value == KLEENE_HALF)
+    g_string_append(printer->out, ":1/2");
+  printer->separator = ",";
+}
+
+static bool all_nodes_exist(const Structure *structure) {
+  for (size_t node = 0; node < structure->node_count; node++)
+    if (structure_get1(structure, PREDICATE_AC, node) != KLEENE_TRUE)
+      return false;
+  return true;
 }
 
 char *structure_to_string(const Structure *structure) {
@@ -300,11 +333,11 @@ char *structure_to_string(const Structure *structure) {
   g_string_printf(out, "%zu nodes:", structure_node_count(structure));
   for (size_t p = 0; p < vocabulary_count(vocabulary); p++) {
     const Predicate *predicate = vocabulary_at(vocabulary, p);
-    if (predicate->arity > 0 && structure->node_count > 0)
-      print_tuples(structure, predicate, out);
-    else if (!structure_is_clear(structure, p))
-      g_string_append_printf(out, " %s=%s", predicate->name,
-                             kleene_name(structure_get0(structure, p)));
+    if (p == PREDICATE_AC ? all_nodes_exist(structure) : structure_is_clear(structure, p))
+      continue;
+    g_string_append_printf(out, " %s=%s", predicate->name, predicate->arity ? "{" : "");
+    structure_list_tuples(structure, p, print_tuple, &(Printer){out, predicate->arity, ""});
+    g_string_append(out, predicate->arity ? "}" : "");
   }
   return g_string_free(out, false);
 }

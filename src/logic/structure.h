@@ -34,6 +34,12 @@ void structure_clear(Structure *structure, size_t predicate);
 // Whether the predicate is 0 on every tuple.
 bool structure_is_clear(const Structure *structure, size_t predicate);
 
+// Calls `visit` on each tuple whose value is not 0, in the order of tuple_next. This is much faster
+// than asking for every value.
+typedef void TupleVisitor(const size_t *tuple, Kleene value, void *data);
+void structure_list_tuples(const Structure *structure, size_t predicate, TupleVisitor *visit,
+                           void *data);
+
 bool structure_is_summary(const Structure *structure, size_t node);
 
 // Each returns the new node, which is the last. An added node has ac = 1 and every other value 0.
