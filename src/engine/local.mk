@@ -6,3 +6,6 @@ libtvla3_a_SOURCES += \
   src/engine/stages.h src/engine/statistics.c src/engine/statistics.h src/engine/stopwatch.h \
   src/engine/store.h src/engine/trail.c src/engine/trail.h src/engine/transformer.c \
   src/engine/transformer.h src/engine/update.c src/engine/update.h
+
+check_PROGRAMS += tests/engine/test_engine tests/engine/test_properties
+THREAD_TESTS += tests/engine/test_properties

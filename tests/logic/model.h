@@ -47,3 +47,6 @@ Structure *model_image(const Structure *structure, const size_t *map, size_t cou
 Structure *random_renumbering(GRand *random, const Structure *structure);
 
 size_t random_below(GRand *random, size_t limit);
+
+// How many random cases to try: the usual number, times TVLA3_TEST_ROUNDS if that is set.
+size_t model_rounds(size_t usual);
