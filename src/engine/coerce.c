@@ -47,6 +47,12 @@ static Rule compile_rule(Compiler *compiler, const Constraint *constraint) {
   Frame frame = {.arguments = atom->variables, .arity = atom->variable_count};
   size_t begun = circuit_begin_and(circuit);
   circuit_add(circuit, compile_tests(compiler, tests, G_N_ELEMENTS(tests), &frame, PLANE_MUST));
+  // A head such as p(v,v) cannot sharpen a summary, though it can be breached there.
+  Wire exact = compile_repeats_are_exact(compiler, &frame);
+  if (exact != WIRE_TRUE) {
+    Test is_false = {constraint->head, false, true};
+    circuit_add(circuit, circuit_or(circuit, exact, compile_tests(compiler, &is_false, 1, &frame, PLANE_MUST)));
+  }
   for (size_t i = 0; i < frame.arity; i++)
     circuit_add(circuit,
                 circuit_atom(circuit, PREDICATE_AC, PLANE_MUST, &(Place){frame_place(&frame, i)}));

@@ -235,12 +235,26 @@ Wire compile_tests(Compiler *compiler, const Test *tests, size_t count, const Fr
   return wire;
 }
 
+Wire compile_repeats_are_exact(Compiler *compiler, const Frame *frame) {
+  Circuit *circuit = compiler->circuit;
+  Wire exact = WIRE_TRUE;
+  for (size_t i = 0; i < frame->arity; i++)
+    for (size_t j = 0; j < i; j++)
+      if (frame->arguments[j] == frame->arguments[i]) {
+        Wire summary = circuit_atom(circuit, PREDICATE_SM, PLANE_MAY, &(Place){frame_place(frame, i)});
+        exact = circuit_and(circuit, exact, wire_not(summary));
+      }
+  return exact;
+}
+
 Compiled compile_formula(Compiler *compiler, const Formula *formula, const Frame *frame) {
   Compiled compiled;
   for (Plane plane = PLANE_MUST; plane <= PLANE_MAY; plane++) {
     Test test = test_plane(formula, plane);
-    compiled.planes[plane] =
-        circuit_output(compiler->circuit, compile_tests(compiler, &test, 1, frame, plane));
+    Wire wire = compile_tests(compiler, &test, 1, frame, plane);
+    if (plane == PLANE_MUST)
+      wire = circuit_and(compiler->circuit, wire, compile_repeats_are_exact(compiler, frame));
+    compiled.planes[plane] = circuit_output(compiler->circuit, wire);
   }
   return compiled;
 }

@@ -50,7 +50,11 @@ Circuit *compiler_circuit(const Compiler *compiler);
 Wire compile_tests(Compiler *compiler, const Test *tests, size_t count, const Frame *frame,
                    Plane range);
 
-// The two planes of a formula.
+// An argument that is repeated speaks only of a cell and itself, but the tuple (u, u) of a summary
+// also stands for pairs of different cells. This holds where no repeated argument is a summary.
+Wire compile_repeats_are_exact(Compiler *compiler, const Frame *frame);
+
+// The two planes of a formula. It is 0 on tuples that do not repeat as the arguments do.
 typedef struct Compiled {
   Output planes[2];
 } Compiled;

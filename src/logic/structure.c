@@ -232,7 +232,7 @@ bool structure_is_clear(const Structure *structure, size_t predicate) {
   return true;
 }
 
-static void list_row(const Structure *structure, size_t row, size_t *tuple, size_t arity,
+static inline void list_row(const Structure *structure, size_t row, size_t *tuple, size_t arity,
                      TupleVisitor *visit, void *data) {
   for (size_t block = 0; block < structure->blocks; block++) {
     const Lane *must = structure_half(structure, block, PLANE_MUST) + row;
@@ -244,21 +244,29 @@ static void list_row(const Structure *structure, size_t row, size_t *tuple, size
   }
 }
 
+static void list_matrices(const Structure *structure, size_t predicate, size_t arity,
+                          TupleVisitor *visit, void *data) {
+  size_t *tuple = g_newa(size_t, arity);
+  memset(tuple, 0, arity * sizeof(size_t));
+  do {
+    size_t first = structure_matrix_row(structure, predicate, tuple);
+    for (size_t node = 0; node < structure->node_count; node++) {
+      tuple[arity - 2] = node;
+      list_row(structure, first + node, tuple, arity, visit, data);
+    }
+  } while (tuple_next(tuple, arity - 2, structure->node_count));
+}
+
 void structure_list_tuples(const Structure *structure, size_t predicate, TupleVisitor *visit,
                            void *data) {
   size_t arity = arity_of(structure, predicate);
-  if (arity == 0 && structure_get0(structure, predicate) != KLEENE_FALSE)
+  size_t node = 0;
+  if (arity == 1)
+    list_row(structure, structure_first_row(structure, predicate), &node, 1, visit, data);
+  else if (arity > 1 && structure->node_count > 0)
+    list_matrices(structure, predicate, arity, visit, data);
+  else if (arity == 0 && structure_get0(structure, predicate) != KLEENE_FALSE)
     visit(NULL, structure_get0(structure, predicate), data);
-  if (arity == 0 || structure->node_count == 0)
-    return;
-  size_t *tuple = g_newa(size_t, arity);
-  memset(tuple, 0, arity * sizeof(size_t));
-  size_t first = structure_first_row(structure, predicate);
-  do {
-    if (arity > 2)
-      first = structure_matrix_row(structure, predicate, tuple);
-    list_row(structure, first + (arity > 1 ? tuple[arity - 2] : 0), tuple, arity, visit, data);
-  } while (tuple_next(tuple, arity - 1, structure->node_count));
 }
 
 bool structure_is_summary(const Structure *structure, size_t node) {

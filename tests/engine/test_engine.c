@@ -150,6 +150,16 @@ static void coerce_sharpens_summaries_and_skips_maybe_active_nodes(void **state 
   assert_action("", "", maybe, maybe);
 }
 
+// The tuple (a, a) of a summary also stands for pairs of different cells.
+static void a_repeated_variable_says_little_about_a_summary(void **state G_GNUC_UNUSED) {
+  assert_action("%r c(v) ==> !m(v,v)", "", "%n={a,b} %p={sm={a:1/2} c={a,b} m={a->a:1/2,b->b:1/2}}",
+                "%n={a,b} %p={sm={a:1/2} c={a,b} m={a->a:1/2}}");
+  assert_action("%r c(v) ==> m(v,v)", "%f {p()} %p p()", "%n={a} %p={p=1/2 sm={a:1/2} m={a->a:1/2} c={a}}",
+                "%n={a} %p={p=1 sm={a:1/2} m={a->a:1/2} c={a}}");
+  assert_action("%r p() & c(v) ==> m(v,v)", "%f {p()}", "%n={a} %p={p=1/2 sm={a:1/2} c={a}}", "%n={a} %p={sm={a:1/2} c={a}}");
+  assert_action("", "{m(v,v) = 1}", "%n={a} %p={sm={a:1/2}}", "%n={a} %p={sm={a:1/2} m={a->a:1/2}}");
+}
+
 static void coerce_notices_that_a_node_is_gone(void **state G_GNUC_UNUSED) {
   assert_action("%r !(E(v) c(v)) ==> p()", "%retain !c(v)", "%n={a} %p={p=1/2 c={a}}", "%n={} %p={p=1}");
 }
@@ -379,7 +389,7 @@ static void statistics_name_what_blows_up(void **state G_GNUC_UNUSED) {
   assert_contains(text->str, "  focus ");
   assert_contains(text->str, "6 structures at end apart:\n  c                    1 would be left");
   statistics_json(fixpoint, g_string_truncate(text, 0), NULL);
-  assert_contains(text->str, "\"structures_without\":1");
+  assert_contains(text->str, "\"structures_without\": 1");
 }
 
 static void the_stepper_shows_every_stage(void **state G_GNUC_UNUSED) {
@@ -413,6 +423,7 @@ int main(void) {
       cmocka_unit_test(coerce_watches_every_occurrence),
       cmocka_unit_test(a_head_of_one_is_no_breach),
       cmocka_unit_test(coerce_sharpens_summaries_and_skips_maybe_active_nodes),
+      cmocka_unit_test(a_repeated_variable_says_little_about_a_summary),
       cmocka_unit_test(coerce_notices_that_a_node_is_gone),
       cmocka_unit_test(updates_are_simultaneous),
       cmocka_unit_test(new_adds_one_node_or_one_for_each),

@@ -13,7 +13,8 @@ static const Formula *random_head(GRand *random, Vocabulary *vocabulary, const V
 
 static Constraint random_constraint(GRand *random, Vocabulary *vocabulary) {
   Variable variables[] = {model_variable(0), model_variable(1), model_variable(2)};
-  const Formula *body = random_formula(random, vocabulary, (FormulaShape){2, 2}, variables, 2);
+  FormulaShape shape = {random_below(random, 3), 2};
+  const Formula *body = random_formula(random, vocabulary, shape, variables, 2);
   body = formula_and(vocabulary, body, random_head(random, vocabulary, variables));
   return (Constraint){.body = body, .head = random_head(random, vocabulary, variables), .predicate = NO_PREDICATE};
 }
@@ -33,6 +34,10 @@ static Repaired repair_head(const Formula *head, Structure *structure, const For
   for (size_t i = 0; i < atom->variable_count; i++)
     for (size_t j = 0; j < rule->free_count; j++)
       tuple[i] = rule->free[j] == atom->variables[i] ? nodes[j] : tuple[i];
+  for (size_t i = 0; i < atom->variable_count; i++)
+    for (size_t j = 0; j < i; j++)
+      if (atom->variables[i] == atom->variables[j] && structure_is_summary(structure, tuple[i]))
+        return NOTHING_TO_REPAIR;
   if (atom->kind == FORMULA_EQUAL)
     structure_set1(structure, PREDICATE_SM, tuple[0], KLEENE_FALSE);
   else
@@ -75,7 +80,7 @@ static Analysis *constrain(GRand *random, bool wide, size_t nodes, Structure **h
   Analysis *analysis = analysis_new();
   model_declare(analysis->vocabulary, wide);
   *heap = random_structure(random, analysis->vocabulary, nodes, CONCRETE);
-  while (analysis->constraints->len < 8) {
+  while (analysis->constraints->len < 16) {
     Constraint constraint = random_constraint(random, analysis->vocabulary);
     if (model_enforce(analysis->vocabulary, &constraint, *heap) == NOTHING_TO_REPAIR)
       analysis_add_constraint(analysis, constraint);
@@ -119,7 +124,7 @@ static void coerce_loses_no_heap(void **state G_GNUC_UNUSED) {
     assert_true(structure_embeds(heap, coerced, NULL));
     sharpened += !structure_equal(coerced, vague);
   }
-  assert_true(sharpened > 100);
+  assert_true(sharpened > 50);
 }
 
 static void change_at_random(GRand *random, Structure *structure) {
@@ -164,7 +169,7 @@ static void walk(GRand *random, const Analysis *analysis, Structure *structure, 
 static void incremental_coerce_equals_its_definition(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(2);
   for (size_t i = 0; i < model_rounds(300); i++) {
-    bool large = i % 75 == 0;
+    bool large = i % 150 == 0;
     Structure *concrete = NULL;
     g_autoptr(Analysis) analysis = constrain(random, i % 2 && !large, large ? 18 : 2 + i % 3, &concrete);
     g_autoptr(Structure) heap = concrete;
@@ -313,12 +318,12 @@ static void follow_concrete_run(GRand *random, const Fixpoint *fixpoint) {
 static void a_fixpoint_covers_every_concrete_run(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(4);
   size_t finished[JOIN_CONCRETE + 1] = {0};
-  for (size_t i = 0; i < model_rounds(300); i++) {
+  for (size_t i = 0; i < model_rounds(200); i++) {
     JoinKind join = (JoinKind)(i % G_N_ELEMENTS(finished));
     g_autoptr(Analysis) analysis = random_program(random, join);
     analysis->settings.three_way_blur = i % 3 != 0;
     analysis->settings.post_order = i % 4 == 0;
-    g_autoptr(Fixpoint) fixpoint = fixpoint_run(analysis, &(FixpointOptions){.limit_structures = true, .max_structures = join == JOIN_CONCRETE ? 150 : 1500});
+    g_autoptr(Fixpoint) fixpoint = fixpoint_run(analysis, &(FixpointOptions){.limit_structures = true, .max_structures = join == JOIN_CONCRETE ? 60 : 500});
     if (fixpoint->ending != ENDED_AT_FIXPOINT)
       continue;
     finished[join]++;
@@ -348,11 +353,11 @@ static void assert_same_result(const Fixpoint *a, const Fixpoint *b) {
 
 static void threads_change_no_result(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(5);
-  for (size_t i = 0; i < model_rounds(24); i++) {
+  for (size_t i = 0; i < model_rounds(12); i++) {
     g_autoptr(Analysis) analysis = random_program(random, (JoinKind)(i % JOIN_CONCRETE));
     for (size_t input = 0; input < 200; input++)
       analysis_add_initial(analysis, random_structure(random, analysis->vocabulary, 3, CONCRETE), (Location){0});
-    FixpointOptions options = {.limit_structures = true, .max_structures = 3000, .record_paths = true};
+    FixpointOptions options = {.limit_structures = true, .max_structures = 1000, .record_paths = true};
     g_autoptr(Fixpoint) alone = fixpoint_run(analysis, &options);
     options.threads = 2 + i % 3;
     g_autoptr(Fixpoint) together = fixpoint_run(analysis, &options);

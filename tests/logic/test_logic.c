@@ -89,6 +89,7 @@ static void chooses_the_portable_kernel_on_request(void **state G_GNUC_UNUSED) {
 static void stores_a_formula_in_a_predicate(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   g_autoptr(Vocabulary) vocabulary = test_vocabulary(true);
+  const Formula *same = formula_equal(vocabulary, model_variable(0), model_variable(1));
   for (size_t i = 0; i < model_rounds(400); i++) {
     size_t p = BUILT_IN_PREDICATES + i % 8;
     size_t arity = vocabulary_at(vocabulary, p)->arity;
@@ -103,8 +104,8 @@ static void stores_a_formula_in_a_predicate(void **state G_GNUC_UNUSED) {
     for (bool more = nodes > 0 || arity == 0; more; more = tuple_next(tuple, arity, nodes)) {
       Kleene value = model_evaluate_on(formula, before, arguments, tuple, arity);
       for (size_t a = 0; a < arity * arity; a++)
-        if (arguments[a / arity] == arguments[a % arity] && tuple[a / arity] != tuple[a % arity])
-          value = KLEENE_FALSE;
+        if (a / arity != a % arity && arguments[a / arity] == arguments[a % arity])
+          value = kleene_and(value, model_evaluate_on(same, before, same->free, (size_t[]){tuple[a / arity], tuple[a % arity]}, 2));
       structure_set(expected, p, tuple, value);
     }
     g_autoptr(Query) query = query_new(vocabulary, formula, arguments, arity);

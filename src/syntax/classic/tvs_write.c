@@ -21,75 +21,95 @@ static GPtrArray *predicates_in_order(const Vocabulary *vocabulary) {
   return predicates;
 }
 
-static void write_indent(size_t indent, GString *out) {
-  while (indent-- > 0)
-    g_string_append_c(out, ' ');
+// Results have millions of tuples, so these are written through a bare pointer into room that was
+// made beforehand.
+static char *make_room(GString *out, size_t bytes) {
+  size_t length = out->len;
+  if (length + bytes >= out->allocated_len)
+    g_string_truncate(g_string_set_size(out, length + bytes), length);
+  return out->str + length;
 }
 
-// Results have millions of these, which is why printf is avoided.
-static void write_node(size_t node, GString *out) {
-  if (node >= 10)
-    write_node(node / 10, out);
-  else
-    g_string_append_c(out, '_');
-  g_string_append_c(out, (char)('0' + node % 10));
+static void written_up_to(GString *out, char *end) {
+  *end = '\0';
+  out->len = (size_t)(end - out->str);
 }
 
-static void write_tuple(const size_t *tuple, size_t arity, GString *out) {
-  if (arity > 2)
-    g_string_append_c(out, '(');
-  for (size_t i = 0; i < arity; i++) {
-    if (i > 0)
-      g_string_append_len(out, arity == 2 ? "->" : ", ", 2);
-    write_node(tuple[i], out);
-  }
-  if (arity > 2)
-    g_string_append_c(out, ')');
+static inline char *put(char *at, const char *text) {
+  return mempcpy(at, text, strlen(text));
 }
 
-static void write_values(const Structure *structure, const Predicate *predicate, GString *out) {
-  if (predicate->arity == 0) {
-    g_string_append(out, kleene_name(structure_get0(structure, predicate->index)));
-    return;
-  }
-  g_autofree size_t *tuple = g_new0(size_t, predicate->arity);
-  const char *separator = "{";
-  do {
-    Kleene value = structure_get(structure, predicate->index, tuple);
-    if (value != KLEENE_FALSE) {
-      g_string_append(out, separator);
-      write_tuple(tuple, predicate->arity, out);
-      g_string_append(out, value == KLEENE_TRUE ? ":1" : ":1/2");
-      separator = ", ";
-    }
-  } while (tuple_next(tuple, predicate->arity, structure_node_count(structure)));
-  g_string_append_c(out, '}');
+static char *put_indent(char *at, size_t indent) {
+  return (char *)memset(at, ' ', indent) + indent;
+}
+
+static char *put_number(char *at, size_t number) {
+  if (number >= 10)
+    at = put_number(at, number / 10);
+  *at = (char)('0' + number % 10);
+  return at + 1;
+}
+
+static inline char *put_node(char *at, size_t node) {
+  *at++ = '_';
+  *at = (char)('0' + node);
+  return node < 10 ? at + 1 : put_number(at, node);
+}
+
+enum { NODE_ROOM = 24, PUNCTUATION_ROOM = 24 }; // for a node with its separator, and for the rest
+
+// The line of one predicate, which its first tuple opens.
+typedef struct Binding {
+  const Predicate *predicate;
+  size_t indent;
+  bool open;
+  GString *out;
+} Binding;
+
+static void open_binding(Binding *binding) {
+  const Predicate *predicate = binding->predicate;
+  const char *name = predicate->index == PREDICATE_AC ? "inac" : predicate->name;
+  size_t length = strlen(name);
+  char *at = make_room(binding->out, binding->indent + length + PUNCTUATION_ROOM);
+  at = mempcpy(put_indent(at, binding->indent), name, length);
+  written_up_to(binding->out, predicate->arity ? put(at, " = {") : put(at, " = "));
+  binding->open = true;
+}
+
+static void write_tuple(const size_t *tuple, Kleene value, void *data) {
+  Binding *binding = data;
+  size_t arity = binding->predicate->arity;
+  bool first = !binding->open;
+  if (first)
+    open_binding(binding);
+  char *at = make_room(binding->out, arity * NODE_ROOM + PUNCTUATION_ROOM);
+  at = first ? at : put(at, ", ");
+  at = arity > 2 ? put(at, "(") : at;
+  for (size_t i = 0; i < arity; i++)
+    at = put_node(i == 0 ? at : arity == 2 ? put(at, "->") : put(at, ", "), tuple[i]);
+  at = arity > 2 ? put(at, ")") : at;
+  at = arity > 0 ? put(at, ":") : at;
+  put(at, "1/2");
+  written_up_to(binding->out, at + (value == KLEENE_TRUE ? strlen("1") : strlen("1/2")));
 }
 
 static void write_structure(const Structure *structure, const GPtrArray *predicates, size_t indent,
                             GString *out) {
-  write_indent(indent, out);
-  g_string_append(out, "%n = {");
-  for (size_t node = 0; node < structure_node_count(structure); node++) {
-    if (node > 0)
-      g_string_append(out, ", ");
-    write_node(node, out);
-  }
-  g_string_append(out, "}\n");
-  write_indent(indent, out);
-  g_string_append(out, "%p = {\n");
+  size_t count = structure_node_count(structure);
+  char *at = make_room(out, 2 * indent + count * NODE_ROOM + PUNCTUATION_ROOM);
+  at = put(put_indent(at, indent), "%n = {");
+  for (size_t node = 0; node < count; node++)
+    at = put_node(node > 0 ? put(at, ", ") : at, node);
+  written_up_to(out, put(put_indent(put(at, "}\n"), indent), "%p = {\n"));
   for (guint i = 0; i < predicates->len; i++) {
-    const Predicate *predicate = predicates->pdata[i];
-    if (structure_is_clear(structure, predicate->index))
+    Binding binding = {predicates->pdata[i], indent + 2, false, out};
+    structure_list_tuples(structure, binding.predicate->index, write_tuple, &binding);
+    if (!binding.open)
       continue;
-    write_indent(indent + 2, out);
-    g_string_append(out, predicate->index == PREDICATE_AC ? "inac" : predicate->name);
-    g_string_append(out, " = ");
-    write_values(structure, predicate, out);
-    g_string_append_c(out, '\n');
+    at = make_room(out, PUNCTUATION_ROOM);
+    written_up_to(out, binding.predicate->arity ? put(at, "}\n") : put(at, "\n"));
   }
-  write_indent(indent, out);
-  g_string_append(out, "}\n");
+  written_up_to(out, put(put_indent(make_room(out, indent + PUNCTUATION_ROOM), indent), "}\n"));
 }
 
 void tvs_write_structure(const Structure *structure, size_t indent, GString *out) {
