@@ -166,7 +166,11 @@ static void add_properties(Generator *generator) {
 
 // Definitions
 
-static bool quantifies_only(const Prenex *prenex, FormulaKind kind) {
+// Whether all quantifiers are of this kind, and their variables can be left free in a constraint.
+// They cannot if the matrix has none: the constraint would then also apply when there is no node.
+static bool may_drop_quantifiers(const Prenex *prenex, FormulaKind kind) {
+  if (prenex->quantifiers->len > 0 && prenex->matrix->free_count == 0)
+    return false;
   for (size_t i = 0; i < prenex->quantifiers->len; i++)
     if (g_array_index(prenex->quantifiers, FormulaKind, i) != kind)
       return false;
@@ -175,7 +179,7 @@ static bool quantifies_only(const Prenex *prenex, FormulaKind kind) {
 
 // The literals, if the formula is E(...) l1 & ... & ln; otherwise NULL.
 static GPtrArray *existential_conjunction(const Prenex *prenex) {
-  if (!prenex || !quantifies_only(prenex, FORMULA_EXISTS))
+  if (!prenex || !may_drop_quantifiers(prenex, FORMULA_EXISTS))
     return NULL;
   g_autoptr(GPtrArray) literals = chain_operands(prenex->matrix, FORMULA_AND);
   for (size_t i = 0; i < literals->len; i++)
@@ -216,10 +220,10 @@ static void add_definition(Generator *generator) {
   add(generator, predicate->definition, stored);
   add(generator, negated, formula_not(vocabulary, stored));
 
-  // What holds of all nodes holds of each. A nullary atom does not follow: there may be no node.
+  // What holds of all nodes holds of each.
   g_autoptr(Prenex) prenex = prenex_new(vocabulary, predicate->definition);
-  if (prenex && prenex->quantifiers->len > 0 && quantifies_only(prenex, FORMULA_FORALL) &&
-      prenex->matrix->kind == FORMULA_ATOM && prenex->matrix->variable_count > 0)
+  if (prenex && prenex->quantifiers->len > 0 && may_drop_quantifiers(prenex, FORMULA_FORALL) &&
+      prenex->matrix->kind == FORMULA_ATOM)
     add(generator, stored, prenex->matrix);
 
   // Where the predicate is false its definition has no witness; where it is true, no refutation.

@@ -30,8 +30,6 @@ void effect_free(Effect *effect) {
 void effect_set_next(Effect *effect, size_t predicate, const Variable *arguments,
                      const Formula *value) {
   Vocabulary *vocabulary = effect->simplifier->vocabulary;
-  if (value == formula_atom(vocabulary, predicate, arguments))
-    return;
   size_t arity = vocabulary_at(vocabulary, predicate)->arity;
   Variable *distinct = g_new(Variable, arity);
   for (size_t i = 0; i < arity; i++) {
@@ -44,7 +42,8 @@ void effect_set_next(Effect *effect, size_t predicate, const Variable *arguments
       }
     }
   }
-  effect->next[predicate] = (NextValue){distinct, value};
+  bool changes = value != formula_atom(vocabulary, predicate, distinct);
+  effect->next[predicate] = (NextValue){distinct, changes ? value : NULL};
 }
 
 static Delta no_change(const Effect *effect) {

@@ -43,6 +43,7 @@ static void test_definitions_give_tvlas_constraints(G_GNUC_UNUSED void **state) 
   check_heads("%i q(v) = A(w) n(v,w) -> x(w)", true, "q !q x !n");
   check_heads("%i q(v) = A(w) m(v,w)", true, "q !q m");
   check_heads("%i q() = A(w) p()", true, "q !q"); // TVLA adds p, which is wrong without nodes
+  check_heads("%p c() %i q() = E(w) p() & c()", true, "q !q");
   check_heads("%i q(v,w) = n*(v,w)", true, "q !q ==");
   check_heads("%i q(v) = E(w) x(w) & n+(w,v)", true, "q !q !x");
   check_heads("%i q(v) = E(w) x(w) & n*(w,v)", true, "q !q");
@@ -261,6 +262,10 @@ static void test_a_step_may_be_compound_or_constant(G_GNUC_UNUSED void **state) 
   check_action(definition, "{ m(v,w) = 1 }", NULL);
 }
 
+static void test_a_repeated_argument_clears_other_tuples(G_GNUC_UNUSED void **state) {
+  check_action("%i q(v) = E(w) m(v,w)", "{ m(v,v) = m(v,v) }", NULL);
+}
+
 static void test_two_free_choices_are_independent(G_GNUC_UNUSED void **state) {
   g_autoptr(World) world = load("%p c() %i q() = p() & c()", "{ p() = 1/2  c() = !1/2 }", NULL);
   const Update *derived = action_find_update(world_action(world), world_predicate(world, "q"));
@@ -346,6 +351,7 @@ int main(void) {
       cmocka_unit_test(test_a_verdict_does_not_trust_acyclic),
       cmocka_unit_test(test_precondition_variables_are_not_captured),
       cmocka_unit_test(test_a_step_may_be_compound_or_constant),
+      cmocka_unit_test(test_a_repeated_argument_clears_other_tuples),
       cmocka_unit_test(test_two_free_choices_are_independent),
       cmocka_unit_test(test_derived_updates_equal_definitions),
   };
