@@ -23,37 +23,6 @@ bool files_write_all(int descriptor, const char *bytes, size_t length) {
   return true;
 }
 
-// The static functions that write return 0 or an errno value.
-static int write_and_close(int descriptor, const char *bytes, size_t length) {
-  int failure = files_write_all(descriptor, bytes, length) ? 0 : errno;
-  return close(descriptor) != 0 && !failure ? errno : failure;
-}
-
-static int write_in_place(const char *path, const char *bytes, size_t length) {
-  int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-  return descriptor < 0 ? errno : write_and_close(descriptor, bytes, length);
-}
-
-// Writes a new file beside the old one, and renames it only when it is whole.
-static int write_and_rename(const char *path, const struct stat *old, const char *bytes,
-                            size_t length) {
-  if (old && access(path, W_OK) != 0)
-    return errno;
-  g_autofree char *folder = g_path_get_dirname(path);
-  g_autofree char *draft = g_build_filename(folder, ".tvla3-XXXXXX", NULL);
-  int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
-  if (descriptor < 0)
-    return errno;
-  if (old)
-    fchmod(descriptor, old->st_mode & 0777);
-  int failure = write_and_close(descriptor, bytes, length);
-  if (!failure && rename(draft, path) != 0)
-    failure = errno;
-  if (failure)
-    unlink(draft);
-  return failure;
-}
-
 char *files_real_path(const char *path) {
   char *resolved = realpath(path, NULL);
   char *copy = g_strdup(resolved);
@@ -73,24 +42,89 @@ static int named_descriptor(const char *path) {
   return strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO : -1;
 }
 
-static int write_path(const char *path, const char *bytes, size_t length) {
-  int descriptor = named_descriptor(path);
+// A regular file is written as a draft beside the old one, which it replaces only when whole.
+struct FileSink {
+  char *path;   // as the user gave it
+  char *target; // without links, so that a link stays a link
+  char *draft;  // NULL when writing in place
+  int descriptor;
+  int failure; // the first errno value, or 0
+};
+
+// Like open, it returns -1 and sets errno on failure.
+static int open_draft(FileSink *sink, const struct stat *old) {
+  sink->target = old ? files_real_path(sink->path) : g_strdup(sink->path);
+  if (!sink->target || (old && access(sink->target, W_OK) != 0))
+    return -1;
+  char *folder = g_path_get_dirname(sink->target);
+  sink->draft = g_build_filename(folder, ".tvla3-XXXXXX", NULL);
+  g_free(folder);
+  int descriptor = g_mkstemp_full(sink->draft, O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor >= 0 && old)
+    fchmod(descriptor, old->st_mode & 0777);
+  return descriptor;
+}
+
+static int open_destination(FileSink *sink) {
+  int descriptor = named_descriptor(sink->path);
   if (descriptor >= 0)
-    return fflush(stdout) == 0 && files_write_all(descriptor, bytes, length) ? 0 : errno;
+    return fflush(stdout) == 0 ? dup(descriptor) : -1;
   struct stat old;
-  bool exists = stat(path, &old) == 0;
-  if (exists && !S_ISREG(old.st_mode))
-    return write_in_place(path, bytes, length);
-  g_autofree char *target = files_real_path(path); // a link stays a link
-  return write_and_rename(target ? target : path, exists ? &old : NULL, bytes, length);
+  if (stat(sink->path, &old) != 0)
+    return open_draft(sink, NULL);
+  return S_ISREG(old.st_mode) ? open_draft(sink, &old) : open(sink->path, O_WRONLY | O_CLOEXEC);
+}
+
+FileSink *file_sink_open(const char *path) {
+  FileSink *sink = g_new0(FileSink, 1);
+  sink->path = g_strdup(path);
+  sink->descriptor = open_destination(sink);
+  sink->failure = sink->descriptor < 0 ? errno : 0;
+  return sink;
+}
+
+static void sink_write(FileSink *sink, const char *bytes, size_t length) {
+  if (!sink->failure && !files_write_all(sink->descriptor, bytes, length))
+    sink->failure = errno;
+}
+
+void file_sink_drain(FileSink *sink, GString *text) {
+  enum { PIECE_BYTES = 64 << 10 };
+  if (sink && text->len >= PIECE_BYTES) {
+    sink_write(sink, text->str, text->len);
+    g_string_truncate(text, 0);
+  }
+}
+
+static void sink_finish(FileSink *sink) {
+  if (close(sink->descriptor) != 0 && !sink->failure)
+    sink->failure = errno;
+  if (sink->draft && !sink->failure && rename(sink->draft, sink->target) != 0)
+    sink->failure = errno;
+  if (sink->draft && sink->failure)
+    unlink(sink->draft);
+}
+
+bool file_sink_close(FileSink *sink, const GString *rest, GError **error) {
+  if (rest)
+    sink_write(sink, rest->str, rest->len);
+  if (sink->descriptor >= 0)
+    sink_finish(sink);
+  int failure = sink->failure;
+  if (failure)
+    g_set_error(error, G_FILE_ERROR, (gint)g_file_error_from_errno(failure),
+                "cannot write '%s': %s", sink->path, g_strerror(failure));
+  g_free(sink->path);
+  g_free(sink->target);
+  g_free(sink->draft);
+  g_free(sink);
+  return !failure;
 }
 
 bool files_write(const char *path, const char *bytes, size_t length, GError **error) {
-  int failure = write_path(path, bytes, length);
-  if (failure)
-    g_set_error(error, G_FILE_ERROR, (gint)g_file_error_from_errno(failure),
-                "cannot write '%s': %s", path, g_strerror(failure));
-  return !failure;
+  FileSink *sink = file_sink_open(path);
+  sink_write(sink, bytes, length);
+  return file_sink_close(sink, NULL, error);
 }
 
 bool files_same(const char *a, const char *b) {

@@ -191,6 +191,19 @@ static void a_write_keeps_links_and_permissions(G_GNUC_UNUSED void **state) {
   assert_int_equal(status.st_mode & 0777, 0640);
 }
 
+static void a_long_text_appears_only_when_whole(G_GNUC_UNUSED void **state) {
+  g_autofree char *path = scratch_file("long", "old");
+  g_autofree char *expected = g_strnfill(200000, 'x');
+  g_autoptr(GString) text = g_string_new(NULL);
+  FileSink *sink = file_sink_open(path);
+  for (const char *next = expected; *next; next++)
+    file_sink_drain(sink, g_string_append_c(text, *next));
+  assert_in_range(text->len, 1, 100000);
+  assert_holds(path, "old");
+  assert_true(file_sink_close(sink, text, NULL));
+  assert_holds(path, expected);
+}
+
 static void a_budget_names_what_ran_out(G_GNUC_UNUSED void **state) {
   g_autoptr(Budget) ample = budget_new(0, 0);
   g_autoptr(Budget) brief = budget_new(1e-9, 0);
@@ -217,6 +230,7 @@ int main(void) {
       cmocka_unit_test(json_is_punctuated_and_escaped),
       cmocka_unit_test(a_failed_write_leaves_the_old_file),
       cmocka_unit_test(a_write_keeps_links_and_permissions),
+      cmocka_unit_test(a_long_text_appears_only_when_whole),
       cmocka_unit_test(a_budget_names_what_ran_out),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
