@@ -197,6 +197,8 @@ static void report_constraint(const Vocabulary *vocabulary, const Constraint *co
   g_string_append_printf(report->text, "  constraint: %s\n  it comes from %s", rule, origin);
   append_where(report->text, ", at ", constraint->location);
   g_string_append_c(report->text, '\n');
+  if (constraint->location.source)
+    diagnostics_format_excerpt(constraint->location, false, report->text);
   json_begin_object(report->json, "constraint");
   json_string(report->json, "text", rule);
   json_string(report->json, "origin", origin);

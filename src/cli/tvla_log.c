@@ -32,19 +32,27 @@ static size_t most_nodes_at(const Fixpoint *fixpoint, size_t label) {
   return most;
 }
 
-// Returns the number of messages.
+static guint witness_count(const GPtrArray *findings) {
+  g_autoptr(GHashTable) witnesses = g_hash_table_new(NULL, NULL);
+  for (guint i = 0; i < findings->len; i++)
+    g_hash_table_add(witnesses, (Structure *)((const Finding *)findings->pdata[i])->witness);
+  return g_hash_table_size(witnesses);
+}
+
+// Returns the number of messages. As in TVLA, the line of a location counts the structures that
+// raised any, and the total counts each text.
 static size_t log_locations(const Fixpoint *fixpoint, const bool *failed, GString *log) {
   const GPtrArray *labels = fixpoint->analysis->labels;
   g_autoptr(GPtrArray) entries = tvs_message_entries(fixpoint);
   size_t total = 0;
   for (guint i = 0; i < labels->len; i++) {
-    guint messages = ((const GPtrArray *)entries->pdata[i])->len;
-    total += messages;
+    const GPtrArray *findings = entries->pdata[i];
+    total += findings->len;
     if (fixpoint_reached(fixpoint, i))
       g_string_append_printf(log, "%s:\t%zu\tstructures\tmax graph=%zu\t%u messages%s\n",
                              ((const Label *)labels->pdata[i])->name,
                              fixpoint_structure_count(fixpoint, i), most_nodes_at(fixpoint, i),
-                             messages, failed[i] ? " PROPERTY FAILED" : "");
+                             witness_count(findings), failed[i] ? " PROPERTY FAILED" : "");
   }
   return total;
 }

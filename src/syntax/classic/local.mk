@@ -48,5 +48,6 @@ tvla3_SOURCES += \
 
 include fuzz/local.mk
 
-check_PROGRAMS += tests/syntax/test_preprocess
+check_PROGRAMS += tests/syntax/test_preprocess tests/syntax/test_classic \
+  tests/cli/test_classic_commands
 EXTRA_DIST += tests/conformance
