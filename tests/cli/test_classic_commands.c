@@ -67,7 +67,8 @@ static void check_proves_or_shows_the_message(void **state) {
   expect("tvla3 check list.tvp list.tvs -DBUG", 1, "list.tvp:19:6: message: déréférence of x",
          "Next() from body to walk", "the message is at list.tvp:9", "alarm", "!path", NULL);
   expect("tvla3 check list.tvp -DBUG --trace", 1,
-         "path:\n    build: 0 nodes:", "Skip()  at list.tvp:15\n    body: 0 nodes", "!Push()", NULL);
+         "path:\n    build: 0 nodes:", "Skip()  at list.tvp:15\n    body: 0 nodes", "!Push()",
+         NULL);
   expect("tvla3 check list.tvp -DBUG --trace --json", 1, "\"déréférence of x\"", "\"path\"",
          "\"Next()\"", NULL);
   expect("tvla3 check list.tvp -DBGU", 0, "warning: -DBGU has no effect", NULL);
@@ -108,9 +109,10 @@ static void check_refuses_what_it_cannot_read(void **state) {
   expect(": > empty.tvp; tvla3 check empty.tvp list.tvs", 2, "empty.tvp:1:1: error:", NULL);
   expect("head -c 4000 \"$(command -v tvla3)\" > binary.tvs; tvla3 check list.tvp binary.tvs", 2,
          "binary.tvs", NULL);
-  expect("echo '%p y(v) uniq' > inner.tvp; (echo '#include \"inner.tvp\"'; cat list.tvp) > outer.tvp\n"
-         "tvla3 check outer.tvp list.tvs",
-         2, "inner.tvp:1:9: error:", "outer.tvp:1", NULL);
+  expect(
+      "echo '%p y(v) uniq' > inner.tvp; (echo '#include \"inner.tvp\"'; cat list.tvp) > outer.tvp\n"
+      "tvla3 check outer.tvp list.tvs",
+      2, "inner.tvp:1:9: error:", "outer.tvp:1", NULL);
 }
 
 static void a_confined_file_reads_no_outside_properties(void **state) {
@@ -126,9 +128,9 @@ static void encodings_make_no_difference(void **state) {
   (void)state;
   g_autoptr(Outcome) clean = run_shell("tvla3 check list.tvp -DBUG");
   g_auto(GStrv) lines = g_strsplit(LIST, "\n", -1);
-  const char *const forms[][3] = {{"", "\r\n", "UTF-8"},           {"", "\r", "UTF-8"},
-                                  {"\uFEFF", "\n", "UTF-8"},       {"", "\r\n", "ISO-8859-1"},
-                                  {"\uFEFF", "\r\n", "UTF-16LE"},  {"\uFEFF", "\n", "UTF-16BE"}};
+  const char *const forms[][3] = {{"", "\r\n", "UTF-8"},          {"", "\r", "UTF-8"},
+                                  {"\uFEFF", "\n", "UTF-8"},      {"", "\r\n", "ISO-8859-1"},
+                                  {"\uFEFF", "\r\n", "UTF-16LE"}, {"\uFEFF", "\n", "UTF-16BE"}};
   expect("mkdir -p 'mes données'; cp list.tvs 'mes données'", 0, NULL);
   g_autofree char *path = scratch_path("mes données/list.tvp");
   for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
@@ -152,9 +154,10 @@ static void tvla_writes_its_files_and_lines(void **state) {
          "\nbuild:\t3\tstructures\tmax graph=2\t0 messages\n",
          "%location walk = {\n  %n = {}\n  %p = {\n  }\n\n  %n = {_0}\n  %p = {\n    inac = {_0:1}",
          "!%location build", "digraph", NULL);
-  expect("ln -sf \"$(command -v tvla3)\" tvla; ./tvla list list.tvs -DBUG -tvs o.tvs -log o.log 2>&1 |"
-         "grep -c finished; cat o.log o.tvs",
-         0, "0\n", "Analysis finished.", "!messages   : 0", "%location walk", NULL);
+  expect(
+      "ln -sf \"$(command -v tvla3)\" tvla; ./tvla list list.tvs -DBUG -tvs o.tvs -log o.log 2>&1 |"
+      "grep -c finished; cat o.log o.tvs",
+      0, "0\n", "Analysis finished.", "!messages   : 0", "%location walk", NULL);
   expect("tvla3 tvla list -tvs first.tvs && tvla3 tvla list first -tvs second.tvs", 0, "!error",
          "!warning", NULL);
 }
@@ -213,10 +216,11 @@ static void later_properties_win(void **state) {
   (void)state;
   static const char PARTIAL[] = "c:\t1\t";
   static const char RELATIONAL[] = "c:\t2\t";
-  expect("mkdir -p props/home; cd props; echo '%p p() nonabs %% %action f() {} %% a f() c' > p.tvp\n"
-         "echo '%n={} %p={p=1} %n={} %p={}' > p.tvs; echo tvla.joinType=part > part\n"
-         "echo tvla.joinType=rel | tee rel > home/user.properties; TVLA_HOME=home tvla3 tvla p",
-         0, RELATIONAL, NULL);
+  expect(
+      "mkdir -p props/home; cd props; echo '%p p() nonabs %% %action f() {} %% a f() c' > p.tvp\n"
+      "echo '%n={} %p={p=1} %n={} %p={}' > p.tvs; echo tvla.joinType=part > part\n"
+      "echo tvla.joinType=rel | tee rel > home/user.properties; TVLA_HOME=home tvla3 tvla p",
+      0, RELATIONAL, NULL);
   expect("cd props; cp part p.properties; TVLA_HOME=home tvla3 tvla p", 0, PARTIAL, NULL);
   expect("cd props; tvla3 tvla p -props part -props rel", 0, RELATIONAL, NULL);
   expect("cd props; tvla3 tvla p -join part -props rel", 0, PARTIAL, NULL);

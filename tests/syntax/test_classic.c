@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-#define PREDICATES "%p p() %p q() %p c(v) %p k(v) %p x(v) unique %p y(v) unique %p n(a,b) %s S {x, y}\n"
+#define PREDICATES                                                                                 \
+  "%p p() %p q() %p c(v) %p k(v) %p x(v) unique %p y(v) unique %p n(a,b) %s S {x, y}\n"
 // The body of the action is on line 3.
 #define ACTION(body) PREDICATES "%% %action f() {\n" body "\n} %% a f() b"
 // The declarations are on line 2.
@@ -160,6 +161,8 @@ static void clauses_are_read(void **state) {
                   "%% a f(x) b b f(y) c c f(x) a",
        "f(x) 'x': f(y) 'y': 2 actions"},
       {DECLARE("%r c(v) ==> !k(v) %r p() ==> 0"), "rule c(v) ==> !k(v); rule p() ==> 0;"},
+      {DECLARE("%r E(v, w) n(v, w) ==> k(v)"), "rule E(w) n(v,w) ==> k(v);"},
+      {DECLARE("%r p() & E(v) c(v) ==> k(v)"), "warning: E(v) is ignored, as in TVLA"},
       {DECLARE("%dname c(v) name"), "t.tvp:2:1: warning: heap decomposition is not supported"},
       {0}});
 }
@@ -175,8 +178,8 @@ static void sets_keep_their_order(void **state) {
   for (size_t i = 0; i < G_N_ELEMENTS(SETS); i++) {
     g_autoptr(Sources) sources = sources_new();
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autofree char *program = g_strconcat("foreach (m in Result) {%p m()} %s Result ", SETS[i].text,
-                                           " %% %action f() {} %% a f() b", NULL);
+    g_autofree char *program = g_strconcat("foreach (m in Result) {%p m()} %s Result ",
+                                           SETS[i].text, " %% %action f() {} %% a f() b", NULL);
     g_autoptr(Analysis) analysis =
         classic_load_text(sources, "t", program, NULL, NULL, NULL, diagnostics);
     g_autoptr(GString) members = g_string_new(NULL);
@@ -227,7 +230,8 @@ static void syntax_errors_say_what_to_type(void **state) {
   assert_programs((const Case[]){
       {"// nothing\n", "t.tvp:1:1: error: there is nothing to analyse"},
       {PREDICATES "%action f() {} %% a f() b", "t.tvp:2:1: error: a '%%' is missing between the d"},
-      {PREDICATES "%% %action f() {}\na f() b", "t.tvp:3:1: error: a '%%' is missing between the a"},
+      {PREDICATES "%% %action f() {}\na f() b",
+       "t.tvp:3:1: error: a '%%' is missing between the a"},
       {PREDICATES "%% %action f() {} %%", "end of file; a program has declarations"},
       {PREDICATES, "end of file; a program has declarations"},
       {ACTION("%mesage p() -> \"m\""), "t.tvp:3:1: error: unknown keyword '%mesage'; did you mean"},
@@ -245,7 +249,8 @@ static void syntax_errors_say_what_to_type(void **state) {
       {DECLARE("%p A(v)"), "that word is reserved"},
       {DECLARE("foreach (z of S) {}"), "t.tvp:2:12: error: expected 'in', but found 'of'"},
       {DECLARE("%p f(a,b) [a] --> b"), "functional dependencies are not supported"},
-      {DECLARE("%thread main {}"), "'%thread' is for thread analysis (TVM), which is not supported"},
+      {DECLARE("%thread main {}"),
+       "'%thread' is for thread analysis (TVM), which is not supported"},
       {"%n = {} %p = {}", "'%n' belongs in a .tvs file"},
       {PREDICATES "%% %action f() {} %% 10 f() 20", "a label may be put in quotes"},
       {0}});
@@ -281,7 +286,8 @@ static void errors_of_meaning_are_located(void **state) {
       {PREDICATES "%% %action f(z) {} %% a f() b", "the action 'f' takes 1 argument, not 0"},
       {PREDICATES "%% %action f(z, z) {} %% a f(x, y) b", "the parameter 'z' is repeated"},
       {PREDICATES "%% %action f(z) {%p z(v)} %%\na f(w) b", "t.tvp:3:3: note: in the call f(w)"},
-      {PREDICATES "%% %action f() {} %% a f() exit %% exti", "location 'exti'; did you mean 'exit'"},
+      {PREDICATES "%% %action f() {} %% a f() exit %% exti",
+       "location 'exti'; did you mean 'exit'"},
       {"#define M no()\n" ACTION("%p M"), "t.tvp:1:9: note: this comes from the macro 'M'"},
       {0}});
   assert_inputs((const Case[]){
@@ -300,8 +306,8 @@ static void one_run_finds_several_errors(void **state) {
   g_autofree char *syntax = outcome_of("%p a(\n%p b() =\n%%\n%action f() { %p & }\n"
                                        "%action g() {}\n%% a f() b\nc g( d\n",
                                        "%n = {u %p = {}\n%n = {} %p = {p}");
-  const char *const places[] = {"t.tvp:2:1:", "t.tvp:2:8:", "t.tvp:4:20:",
-                                "t.tvp:7:7:", "t.tvs:1:9:", "t.tvs:2:16:"};
+  const char *const places[] = {
+      "t.tvp:2:1:", "t.tvp:2:8:", "t.tvp:4:20:", "t.tvp:7:7:", "t.tvs:1:9:", "t.tvs:2:16:"};
   for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
     assert_contains(syntax, places[i]);
   g_autofree char *meaning =

@@ -186,6 +186,34 @@ static void complete_predicate(Elaborator *elaborator, Predicate *predicate, con
 
 // Rules and global clauses
 
+static const Formula *without_exists(Vocabulary *vocabulary, const Formula *body, Variable v) {
+  if (body->kind == FORMULA_EXISTS && body->variables[0] == v)
+    return body->operands[0];
+  if (body->kind != FORMULA_EXISTS && body->kind != FORMULA_AND && body->kind != FORMULA_OR)
+    return body;
+  const Formula *operands[2] = {0};
+  for (size_t i = 0; i < body->operand_count; i++)
+    operands[i] = without_exists(vocabulary, body->operands[i], v);
+  return formula_with_operands(vocabulary, body, operands);
+}
+
+// In `E(v) p(v) ==> q(v)` TVLA takes the two v for one variable, and existing files mean that. It
+// is also the weaker of the two readings, so it is true whenever the other is.
+static const Formula *share_variables(Elaborator *elaborator, const Item *item, const Formula *body,
+                                      const Formula *head) {
+  for (size_t i = 0; i < head->free_count; i++) {
+    Variable v = head->free[i];
+    const Formula *shared =
+        formula_has_free(body, v) ? body : without_exists(elaborator->scope.vocabulary, body, v);
+    if (shared != body)
+      reporter_warning(elaborator->reporter, item->term->offset,
+                       "E(%s) is ignored, as in TVLA, because the head of the rule uses '%s'",
+                       variable_name(v), variable_name(v));
+    body = shared;
+  }
+  return body;
+}
+
 static void add_rule(Elaborator *elaborator, const Item *item, const Environment *environment) {
   const Formula *body = elaborate_open(elaborator, item->term, environment);
   const Formula *head = elaborate_open(elaborator, item->head, environment);
@@ -209,7 +237,7 @@ static void add_rule(Elaborator *elaborator, const Item *item, const Environment
   }
   analysis_add_constraint(
       elaborator->analysis,
-      (Constraint){.body = body,
+      (Constraint){.body = share_variables(elaborator, item, body, head),
                    .head = head,
                    .origin = CONSTRAINT_WRITTEN,
                    .predicate = NO_PREDICATE,
