@@ -1,0 +1,55 @@
+libtvla3_a_SOURCES += \
+  src/figure/album.c src/figure/album.h \
+  src/figure/annotate.c \
+  src/figure/canvas.c src/figure/canvas.h \
+  src/figure/columns.c \
+  src/figure/draft.c src/figure/draft.h \
+  src/figure/exhibit.c src/figure/exhibit.h \
+  src/figure/exhibit_private.h \
+  src/figure/flowchart.c src/figure/flowchart.h \
+  src/figure/geometry.c src/figure/geometry.h \
+  src/figure/graphviz.c src/figure/graphviz.h \
+  src/figure/layout.c src/figure/layout.h \
+  src/figure/layout_rows.c \
+  src/figure/layout_trees.c \
+  src/figure/legend.c \
+  src/figure/method_flow.c \
+  src/figure/outline.c src/figure/outline.h \
+  src/figure/picture.c src/figure/picture.h \
+  src/figure/places.c \
+  src/figure/reading.c src/figure/reading.h \
+  src/figure/report.c \
+  src/figure/routes.c \
+  src/figure/run_album.c src/figure/run_album.h \
+  src/figure/scene.c src/figure/scene.h \
+  src/figure/sheet.c \
+  src/figure/sides.c \
+  src/figure/stage_album.c \
+  src/figure/structure_scene.c \
+  src/figure/study.c src/figure/study.h \
+  src/figure/text.c src/figure/text.h \
+  src/figure/tidy.c src/figure/tidy.h \
+  src/figure/tvla_dot.c src/figure/tvla_dot.h \
+  src/figure/write.c src/figure/write.h \
+  src/figure/write_dot.c \
+  src/figure/write_tikz.c
+
+tvla3_SOURCES += \
+  src/cli/draw.c src/cli/draw.h \
+  src/cli/draw_classic.c \
+  src/cli/draw_output.c \
+  src/cli/draw_paired.c \
+  src/cli/draw_run.c \
+  src/cli/draw_study.c
+
+# The report's page is compiled into the program, as a list of bytes.
+REPORT_PARTS = src/figure/report.html src/figure/report.css src/figure/report.js
+EXTRA_DIST += $(REPORT_PARTS)
+BUILT_SOURCES += src/figure/report_page.inc
+CLEANFILES += src/figure/report_page.inc
+src/figure/report.$(OBJEXT): src/figure/report_page.inc
+src/figure/report_page.inc: $(REPORT_PARTS)
+	$(AM_V_GEN)$(MKDIR_P) src/figure && \
+	  sed -e '/^@CSS[@]/{r $(srcdir)/src/figure/report.css' -e 'd;}' \
+	    -e '/^@JS[@]/{r $(srcdir)/src/figure/report.js' -e 'd;}' $(srcdir)/src/figure/report.html | \
+	  od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@.new && mv $@.new $@

@@ -1,0 +1,73 @@
+// What the files of `tvla3 draw` share. One for each kind of input chooses the figures, and
+// draw_output.c writes them.
+#pragma once
+
+#include "cli/input.h"
+#include "figure/album.h"
+#include "figure/reading.h"
+
+typedef struct DrawSettings {
+  const char *output;
+  const char *format;
+
+  const char *const *at;
+  const char *const *lines;
+  const char *method;
+  const char *run;
+  const char *step;
+  bool invariant;
+  bool counterexample;
+  bool initial;
+  bool cfg;
+  size_t structure; // 0: all
+  size_t limit;     // 0: the default
+
+  const char *claim;
+  const char *encoding;
+  const char *const *properties;
+
+  Selection selection;
+  const char *palette;
+  const char *layout;
+  bool no_legend;
+  bool no_captions;
+} DrawSettings;
+
+typedef struct Drawing {
+  const Invocation *invocation;
+  const DrawSettings *settings;
+  Input *input;
+  Budget *budget;
+  bool to_folder;
+  size_t limit;    // of panels
+  bool incomplete; // a limit cut the analysis short
+} Drawing;
+
+// Each returns NULL after printing an error.
+Album *draw_structures(Drawing *drawing);
+Album *draw_classic(Drawing *drawing);
+Album *draw_paired(Drawing *drawing);
+
+typedef struct Subject Subject;
+Album *draw_given_run(Drawing *drawing, const Subject *subject);
+Album *draw_counterexample(Drawing *drawing, const Subject *subject);
+// The same after a quick or a deep search, but finding none is no error.
+Album *draw_refutation(const Drawing *drawing, const Subject *subject, bool deep);
+
+// The figures of a classic analysis or of a proof that the options ask for.
+typedef struct Study Study;
+Album *draw_study(Drawing *drawing, Study *study);
+
+// Prints an error about something that is not there, with the nearest of the names that are.
+// Returns NULL, to be the album.
+Album *draw_no_such(const Drawing *drawing, const char *what, const char *name,
+                    const GPtrArray *names);
+// Warns of each --show or --hide that matches none of the names.
+void draw_check_selection(const Drawing *drawing, const GPtrArray *names);
+// `proof` may be NULL.
+void draw_check_paired_selection(const Drawing *drawing, const Proof *proof);
+void append_predicate_names(const Vocabulary *vocabulary, GPtrArray *names);
+
+// Each returns false after printing an error.
+bool draw_check_output(Drawing *drawing);
+bool draw_write(const Drawing *drawing, const Album *album);

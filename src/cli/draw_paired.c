@@ -1,0 +1,110 @@
+// `tvla3 draw` on a paired file: a run, the control flow of methods, or the structures of a proof.
+#include "cli/draw.h"
+
+#include "figure/run_album.h"
+#include "figure/study.h"
+#include "prove/prover.h"
+
+#include <string.h>
+
+#pragma weak prover_prove
+#pragma weak proof_free
+#pragma weak proof_meanings
+
+static const SubtypeClaim *choose_claim(const Drawing *drawing) {
+  const GPtrArray *claims = drawing->input->program->claims;
+  const char *wanted = drawing->settings->claim;
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  for (size_t i = 0; i < claims->len; i++) {
+    const Claim *claim = claims->pdata[i];
+    if (claim->kind != CLAIM_SUBTYPE)
+      continue;
+    const char *name = claim->subtype->class[SIDE_SUB]->name;
+    if (wanted == NULL || strcmp(wanted, name) == 0 || strcmp(wanted, claim->name) == 0)
+      return claim->subtype;
+    g_ptr_array_add(names, (char *)name);
+  }
+  if (names->len > 0)
+    draw_no_such(drawing, "claim about", wanted, names);
+  else
+    command_error(drawing->invocation, "%s has no %%subtype claim to draw",
+                  drawing->input->source->name);
+  return NULL;
+}
+
+static bool knows_method(const Drawing *drawing, const SubtypeClaim *claim) {
+  const char *wanted = drawing->settings->method;
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  for (size_t i = 0; wanted != NULL && i < SIDE_COUNT * (size_t)claim->methods->len; i++) {
+    const Method *method =
+        g_array_index(claim->methods, MethodPair, i / SIDE_COUNT).method[i % SIDE_COUNT];
+    if (method != NULL && !g_ptr_array_find_with_equal_func(names, method->name, g_str_equal, NULL))
+      g_ptr_array_add(names, (char *)method->name);
+  }
+  if (wanted == NULL || g_ptr_array_find_with_equal_func(names, wanted, g_str_equal, NULL))
+    return true;
+  draw_no_such(drawing, "public method", wanted, names);
+  return false;
+}
+
+void draw_check_paired_selection(const Drawing *drawing, const Proof *proof) {
+  const GPtrArray *fields = drawing->input->program->fields;
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  for (size_t i = 0; i < fields->len; i++)
+    g_ptr_array_add(names, (char *)((const Field *)fields->pdata[i])->name);
+  if (proof != NULL)
+    append_predicate_names(proof->analysis->vocabulary, names);
+  bool hides = proof != NULL && drawing->settings->selection.hide != NULL;
+  for (size_t label = 0; hides && label < proof->analysis->labels->len; label++) {
+    const GArray *meanings = proof_meanings(proof, label);
+    for (size_t i = 0; i < meanings->len; i++)
+      if (g_array_index(meanings, Meaning, i).name != NULL)
+        g_ptr_array_add(names, (char *)g_array_index(meanings, Meaning, i).name);
+  }
+  draw_check_selection(drawing, names);
+}
+
+static Album *album_of_claim(Drawing *drawing, const Subject *subject) {
+  const DrawSettings *settings = drawing->settings;
+  bool wants_verdict = settings->at == NULL && settings->lines == NULL && settings->step == NULL &&
+                       settings->method == NULL && !settings->invariant;
+  Album *run = wants_verdict ? draw_refutation(drawing, subject, false) : NULL;
+  if (run != NULL)
+    return run;
+  ProverOptions options = {.encoding = g_strcmp0(settings->encoding, "two-heap") == 0
+                                           ? ENCODING_TWO_HEAP
+                                           : ENCODING_FUSED,
+                           .budget = drawing->budget,
+                           .threads = 1};
+  g_autoptr(Proof) proof = prover_prove(subject, &options, drawing->input->sources);
+  if (wants_verdict && proof->status != PROOF_COMPLETE)
+    run = draw_refutation(drawing, subject, true);
+  if (run != NULL)
+    return run;
+  if (proof->fixpoint == NULL) {
+    drawing->incomplete = true;
+    command_error(drawing->invocation, "there is nothing to draw: %s", proof->reason);
+    return NULL;
+  }
+  draw_check_paired_selection(drawing, proof);
+  Study study = study_of_proof(proof, settings->selection);
+  Album *album = draw_study(drawing, &study);
+  if (album != NULL && proof->status != PROOF_COMPLETE)
+    album_remark(album, "The claim is not proved: %s.", proof->reason);
+  return album;
+}
+
+Album *draw_paired(Drawing *drawing) {
+  const DrawSettings *settings = drawing->settings;
+  const Program *program = drawing->input->program;
+  const SubtypeClaim *claim = choose_claim(drawing);
+  if (claim == NULL || !knows_method(drawing, claim))
+    return NULL;
+  if (settings->cfg)
+    return album_of_method_flow(program, claim, settings->method);
+  g_autoptr(Subject) subject = subject_new(program, claim, drawing->budget);
+  if (settings->run != NULL)
+    return draw_given_run(drawing, subject);
+  return settings->counterexample ? draw_counterexample(drawing, subject)
+                                  : album_of_claim(drawing, subject);
+}

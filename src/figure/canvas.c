@@ -1,0 +1,189 @@
+// Keeps labels clear of everything else. Curves are approximated by short straight pieces.
+#include "figure/canvas.h"
+
+enum { PIECES_PER_BEND = 10 };
+#define TEXT_MARGIN 3.0
+#define LABEL_GAP 5.5 // between a curve and its label
+#define SAMPLE_SPACING 7.0
+
+typedef struct Piece {
+  Point from;
+  Point to;
+  double reach; // half its width
+  size_t shape;
+} Piece;
+
+struct Canvas {
+  const Picture *picture;
+  GArray *pieces;
+  size_t shapes_seen;
+};
+
+Canvas *canvas_new(const Picture *picture) {
+  Canvas *canvas = g_new0(Canvas, 1);
+  canvas->picture = picture;
+  canvas->pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+  return canvas;
+}
+
+void canvas_free(Canvas *canvas) {
+  if (canvas == NULL)
+    return;
+  g_array_unref(canvas->pieces);
+  g_free(canvas);
+}
+
+static void flatten(const Point *points, size_t count, Piece piece, GArray *pieces) {
+  for (const Point *part = points; part + 3 < points + count; part += 3) {
+    bool straight = segment_distance(part[0], part[3], part[1]) < 0.5 &&
+                    segment_distance(part[0], part[3], part[2]) < 0.5;
+    int steps = straight ? 1 : PIECES_PER_BEND;
+    piece.to = part[0];
+    for (int step = 1; step <= steps; step++) {
+      piece.from = piece.to;
+      piece.to = bezier_at(part, (double)step / steps);
+      g_array_append_val(pieces, piece);
+    }
+  }
+}
+
+static void catch_up(Canvas *canvas) {
+  for (; canvas->shapes_seen < canvas->picture->shapes->len; canvas->shapes_seen++) {
+    const Shape *curve = picture_shape(canvas->picture, canvas->shapes_seen);
+    if (curve->kind != SHAPE_CURVE)
+      continue;
+    const Point *points = picture_curve_points(canvas->picture, curve);
+    Piece piece = {.reach = curve->pen / 2, .shape = canvas->shapes_seen};
+    flatten(points, curve->point_count, piece, canvas->pieces);
+    if (curve->arrow) {
+      piece = (Piece){points[curve->point_count - 1], curve->tip, 0.38 * arrow_length(curve->pen),
+                      canvas->shapes_seen};
+      g_array_append_val(canvas->pieces, piece);
+    }
+  }
+}
+
+static bool shape_blocks(const Shape *shape, Box box) {
+  if (shape->kind == SHAPE_CURVE || !boxes_overlap(shape->bounds, box_grow(box, 2 * TEXT_MARGIN)))
+    return false;
+  if (shape->kind == SHAPE_CIRCLE)
+    return box_distance(box, box_centre(shape->bounds)) <
+           box_width(shape->bounds) / 2 + TEXT_MARGIN;
+  // Words side by side need more space between them than lines of text do.
+  Box wide = {box.left - 2 * TEXT_MARGIN, box.top - 1, box.right + 2 * TEXT_MARGIN, box.bottom + 1};
+  return boxes_overlap(shape->bounds, wide);
+}
+
+bool canvas_has_room(Canvas *canvas, Box box, double margin, size_t own) {
+  catch_up(canvas);
+  for (size_t i = 0; i < canvas->picture->shapes->len; i++)
+    if (shape_blocks(picture_shape(canvas->picture, i), box))
+      return false;
+  for (size_t i = 0; i < canvas->pieces->len; i++) {
+    const Piece *piece = &g_array_index(canvas->pieces, Piece, i);
+    double reach = piece->reach + (piece->shape == own ? 0.5 : margin);
+    if (segment_meets_box(piece->from, piece->to, box_grow(box, reach)))
+      return false;
+  }
+  return true;
+}
+
+static bool piece_touches(const Piece *piece, const Shape *shape) {
+  if (shape->kind != SHAPE_CIRCLE)
+    return segment_meets_box(piece->from, piece->to, box_grow(shape->bounds, 2 * TEXT_MARGIN));
+  return segment_distance(piece->from, piece->to, box_centre(shape->bounds)) <
+         box_width(shape->bounds) / 2 + 3 * TEXT_MARGIN;
+}
+
+static Box piece_bounds(const Piece *piece) {
+  return box_union(box_around(piece->from, 0, 0), box_around(piece->to, 0, 0));
+}
+
+// How far `piece` runs close to `other`, in units of what one crossing costs.
+static double closeness(const Piece *piece, const Piece *other) {
+  double limit = other->reach + 5;
+  if (!boxes_overlap(box_grow(piece_bounds(piece), limit), piece_bounds(other)))
+    return 0;
+  double length = point_distance(piece->from, piece->to);
+  int samples = 1 + (int)(length / SAMPLE_SPACING);
+  int close = 0;
+  for (int i = 0; i < samples; i++) {
+    Point sample = point_between(piece->from, piece->to, (i + 0.5) / samples);
+    close += segment_distance(other->from, other->to, sample) < limit;
+  }
+  return close * length / samples / (2 * limit);
+}
+
+double canvas_curve_cost(Canvas *canvas, const Point *points, size_t count, size_t tail,
+                         size_t head) {
+  catch_up(canvas);
+  g_autoptr(GArray) flat = g_array_new(FALSE, FALSE, sizeof(Piece));
+  flatten(points, count, (Piece){0}, flat);
+  const Piece *pieces = (const Piece *)flat->data;
+  Box near = box_empty();
+  for (size_t i = 0; i < flat->len; i++)
+    near = box_union(near, box_grow(piece_bounds(&pieces[i]), 12));
+
+  for (size_t index = 0; index < canvas->picture->shapes->len; index++) {
+    const Shape *shape = picture_shape(canvas->picture, index);
+    if (shape->kind == SHAPE_CURVE || index == tail || index == head ||
+        !boxes_overlap(shape->bounds, near))
+      continue;
+    for (size_t i = 0; i < flat->len; i++)
+      if (piece_touches(&pieces[i], shape))
+        return INFINITY;
+  }
+  double cost = 0;
+  for (size_t index = 0; index < canvas->pieces->len; index++) {
+    const Piece *other = &g_array_index(canvas->pieces, Piece, index);
+    if (boxes_overlap(piece_bounds(other), near))
+      for (size_t i = 0; i < flat->len; i++)
+        cost += closeness(&pieces[i], other);
+  }
+  return cost;
+}
+
+Point box_centre_beyond(Point from, Point direction, double width, double height) {
+  return point_step(from, direction, (fabs(direction.x) * width + fabs(direction.y) * height) / 2);
+}
+
+// The point after this share of a curve's length, and the direction there.
+static Point point_along(const Canvas *canvas, size_t curve, double share, Point *direction) {
+  const Piece *first = (const Piece *)canvas->pieces->data;
+  const Piece *end = first + canvas->pieces->len;
+  while (first->shape != curve)
+    first++;
+  double length = 0;
+  for (const Piece *piece = first; piece < end && piece->shape == curve; piece++)
+    length += point_distance(piece->from, piece->to);
+  double left = length * share;
+  const Piece *piece = first;
+  for (; left > point_distance(piece->from, piece->to); piece++)
+    left -= point_distance(piece->from, piece->to);
+  *direction = point_direction(piece->from, piece->to);
+  return point_step(piece->from, *direction, left);
+}
+
+bool canvas_find_room_beside(Canvas *canvas, size_t curve, double width, double height, Point side,
+                             Point *centre) {
+  static const double shares[] = {0.5,  0.45, 0.55, 0.4,  0.6,  0.33,
+                                  0.67, 0.26, 0.74, 0.18, 0.82, 0.1};
+  // A label that is as close to another curve as to its own is a last resort.
+  static const double margins[] = {9, 2.5};
+  catch_up(canvas);
+  double gap = LABEL_GAP + picture_shape(canvas->picture, curve)->pen / 2;
+  for (size_t attempt = 0; attempt < 2 * G_N_ELEMENTS(margins); attempt++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(shares); i++) {
+      Point direction;
+      Point on_curve = point_along(canvas, curve, shares[i], &direction);
+      Point normal = point_left_of(direction);
+      bool is_preferred = normal.x * side.x + normal.y * side.y >= 0;
+      if (is_preferred != (attempt % 2 == 0))
+        normal = (Point){-normal.x, -normal.y};
+      *centre = box_centre_beyond(point_step(on_curve, normal, gap), normal, width, height);
+      if (canvas_has_room(canvas, box_around(*centre, width, height), margins[attempt / 2], curve))
+        return true;
+    }
+  }
+  return false;
+}

@@ -1,0 +1,123 @@
+// Puts the cells of one or two lists into columns.
+//
+// A cell and its partner move together, as a unit. The units start in depth-first order, and are
+// then moved one at a time for as long as that shortens the arrows.
+#include "figure/outline.h"
+
+#include <string.h>
+
+// Longer rows keep their first order: the search takes time in the fourth power of their length.
+enum { MOST_UNITS_TO_IMPROVE = 24 };
+
+typedef struct Units {
+  const Outline *outline;
+  size_t *cells; // one cell of each unit, from left to right
+  size_t count;
+  size_t *rank; // by cell: how many cells of its own heap stand to its left
+} Units;
+
+static double disorder(Units *units) {
+  const Outline *outline = units->outline;
+  size_t placed[SCENE_MAX_HEAPS] = {0};
+  for (size_t i = 0; i < units->count; i++) {
+    size_t cell = units->cells[i];
+    units->rank[cell] = placed[outline_heap(outline, cell)]++;
+    if (outline->partner[cell] != NO_CELL)
+      units->rank[outline->partner[cell]] = placed[1 - outline_heap(outline, cell)]++;
+  }
+  double cost = 0;
+  for (size_t i = 0; i < outline->arrow_count && outline->arrows[i].heading != HEADING_DERIVED;
+       i++) {
+    const Arrow *arrow = &outline->arrows[i];
+    double step = (double)units->rank[arrow->to] - (double)units->rank[arrow->from];
+    double weight = (outline_heap(outline, arrow->from) == 0 ? 1 : 0.7) *
+                    (arrow->heading == HEADING_FORWARD ? 1 : 0.4) *
+                    (arrow->mark & MARK_MAYBE ? 0.9 : 1);
+    if (step > 1 || step < -1)
+      cost += weight * (5 + 0.3 * ABS(step));
+    if (step < 0 && arrow->heading == HEADING_FORWARD)
+      cost += weight * 2;
+  }
+  // The first variable of each heap likes to stand on the left.
+  bool counted[SCENE_MAX_HEAPS] = {false};
+  for (size_t i = 0; i < outline->scene->variables->len; i++) {
+    size_t cell = g_array_index(outline->scene->variables, Annotation, i).cell;
+    cost += counted[outline_heap(outline, cell)] ? 0 : 0.05 * (double)units->rank[cell];
+    counted[outline_heap(outline, cell)] = true;
+  }
+  return cost;
+}
+
+static void move_unit(Units *units, size_t from, size_t to) {
+  size_t cell = units->cells[from];
+  if (from < to)
+    memmove(&units->cells[from], &units->cells[from + 1], (to - from) * sizeof(size_t));
+  else
+    memmove(&units->cells[to + 1], &units->cells[to], (from - to) * sizeof(size_t));
+  units->cells[to] = cell;
+}
+
+static void improve(Units *units) {
+  double best = disorder(units);
+  for (bool improved = true; improved;) {
+    improved = false;
+    for (size_t from = 0; from < units->count; from++) {
+      for (size_t to = 0; to < units->count; to++) {
+        move_unit(units, from, to);
+        double cost = disorder(units);
+        if (cost < best - 1e-6) {
+          best = cost;
+          improved = true;
+        } else {
+          move_unit(units, to, from);
+        }
+      }
+    }
+  }
+}
+
+// The upper heap gives the order. A lower cell without a partner goes after the cell that comes
+// before it in its own heap, or first if there is none.
+static void list_units(Units *units) {
+  const Outline *outline = units->outline;
+  for (size_t i = 0; i < outline->cell_count; i++)
+    if (outline_heap(outline, outline->order[i]) == 0)
+      units->cells[units->count++] = outline->order[i];
+  size_t place = 0;
+  for (size_t i = 0; i < outline->cell_count; i++) {
+    size_t cell = outline->order[i];
+    if (outline_heap(outline, cell) == 0)
+      continue;
+    if (outline->partner[cell] == NO_CELL) {
+      units->cells[units->count++] = cell;
+      move_unit(units, units->count - 1, place);
+    } else {
+      for (place = 0; units->cells[place] != outline->partner[cell];)
+        place++;
+    }
+    place++;
+  }
+}
+
+size_t *outline_columns(const Outline *outline) {
+  g_autofree size_t *cells = g_new(size_t, outline->cell_count + 1);
+  g_autofree size_t *rank = g_new(size_t, outline->cell_count + 1);
+  Units units = {outline, cells, 0, rank};
+  list_units(&units);
+  if (units.count <= MOST_UNITS_TO_IMPROVE)
+    improve(&units);
+
+  // Between two pairs, each row fills its columns without regard to the other.
+  size_t *columns = g_new0(size_t, outline->cell_count + 1);
+  size_t next[SCENE_MAX_HEAPS] = {0};
+  for (size_t i = 0; i < units.count; i++) {
+    size_t cell = cells[i];
+    if (outline->partner[cell] == NO_CELL) {
+      columns[cell] = next[outline_heap(outline, cell)]++;
+    } else {
+      columns[cell] = columns[outline->partner[cell]] = MAX(next[0], next[1]);
+      next[0] = next[1] = columns[cell] + 1;
+    }
+  }
+  return columns;
+}

@@ -1,0 +1,124 @@
+// How cells and arrows look, whatever the layout.
+#include "figure/draft.h"
+
+#define ARROW_LABEL_WIDTH 170.0
+#define CELL_LABEL_WIDTH 110.0
+
+// Long names are set smaller, to keep the cells alike in size.
+static Font cell_font(const SceneCell *cell) {
+  Font font = FONT_NAME;
+  font.size = text_width(cell->label, font) > 1.7 * CELL_RADIUS ? 19 : font.size;
+  return font;
+}
+
+static char *cell_text(const SceneCell *cell) {
+  return text_wrap(cell->label, cell_font(cell), CELL_LABEL_WIDTH);
+}
+
+static double cell_radius(const SceneCell *cell) {
+  g_autofree char *text = cell_text(cell);
+  Point corner = {text_width(text, cell_font(cell)) / 2, text_height(text, cell_font(cell)) / 2.6};
+  double radius = MAX(CELL_RADIUS, ceil(point_distance((Point){0, 0}, corner) + 2));
+  return cell->kind == CELL_SUMMARY ? radius + SUMMARY_RING : radius;
+}
+
+Draft *draft_new(const Outline *outline, double spread) {
+  Draft *draft = g_new0(Draft, 1);
+  draft->scene = outline->scene;
+  draft->outline = outline;
+  draft->spread = spread;
+  draft->picture = picture_new();
+  draft->canvas = canvas_new(draft->picture);
+  draft->spots = g_new0(Spot, outline->cell_count + 1);
+  draft->routes = g_new0(Route, outline->arrow_count + 1);
+  draft->left_out = g_ptr_array_new_with_free_func(g_free);
+  for (size_t i = 0; i < outline->cell_count; i++)
+    draft->spots[i] =
+        (Spot){.outward = {0, -1}, .radius = cell_radius(scene_cell(draft->scene, i))};
+  for (size_t i = 0; i < outline->arrow_count; i++)
+    draft->routes[i].shape = NO_SHAPE;
+  return draft;
+}
+
+void draft_free(Draft *draft) {
+  if (draft == NULL)
+    return;
+  canvas_free(draft->canvas);
+  picture_free(draft->picture);
+  g_free(draft->spots);
+  g_free(draft->routes);
+  g_ptr_array_unref(draft->left_out);
+  g_free(draft);
+}
+
+Ink mark_ink(Mark mark) {
+  return mark & MARK_HIGHLIGHT ? INK_HIGHLIGHT : INK_BLACK;
+}
+
+Stroke mark_stroke(Mark mark) {
+  return (Stroke){.ink = mark_ink(mark),
+                  .pen = mark & MARK_HIGHLIGHT ? PEN_HIGHLIGHT : PEN_NORMAL,
+                  .dashed = (mark & MARK_MAYBE) != 0,
+                  .arrow = true};
+}
+
+Font mark_font(Font font, Mark mark) {
+  font.bold |= (mark & MARK_HIGHLIGHT) != 0;
+  return font;
+}
+
+static void style_cell(const SceneCell *cell, Shape *circle) {
+  Stroke stroke = mark_stroke(cell->mark);
+  circle->ink = stroke.ink;
+  circle->pen = cell->kind == CELL_SUMMARY ? MIN(stroke.pen, 2.8) : stroke.pen;
+  circle->dashed = stroke.dashed;
+  circle->doubled = cell->kind == CELL_SUMMARY;
+  if (cell->kind == CELL_FREED)
+    circle->ink = circle->text_ink = INK_LINK;
+  if (cell->kind == CELL_ELLIPSIS)
+    circle->ink = INK_PAPER;
+  if (cell->mark & MARK_HIGHLIGHT)
+    circle->fill = INK_HIGHLIGHT_FILL;
+  if (cell->branded) {
+    circle->fill = INK_BRAND;
+    circle->text_ink = INK_PAPER;
+  }
+}
+
+void draft_draw_cells(Draft *draft) {
+  for (size_t i = 0; i < draft->outline->cell_count; i++) {
+    const SceneCell *cell = scene_cell(draft->scene, i);
+    Spot *spot = &draft->spots[i];
+    g_autofree char *text = cell_text(cell);
+    spot->shape =
+        picture_add_circle(draft->picture, spot->centre, spot->radius, text, cell_font(cell));
+    style_cell(cell, picture_shape(draft->picture, spot->shape));
+  }
+}
+
+Point spot_rim(const Spot *spot, Point direction) {
+  return point_step(spot->centre, direction, spot->radius + 1);
+}
+
+char *arrow_label_text(const Arrow *arrow) {
+  return text_wrap(arrow->label, mark_font(FONT_LABEL, arrow->mark), ARROW_LABEL_WIDTH);
+}
+
+void draft_draw_arrow(Draft *draft, size_t arrow, const Point *points, size_t count,
+                      Point label_side) {
+  const Arrow *drawn = &draft->outline->arrows[arrow];
+  Stroke stroke = mark_stroke(drawn->mark);
+  if (drawn->heading == HEADING_DERIVED && stroke.ink == INK_BLACK)
+    stroke.ink = INK_FAINT;
+  size_t shape = picture_add_curve(draft->picture, points, count, stroke);
+  picture_shape(draft->picture, shape)->tail = draft->spots[drawn->from].shape;
+  picture_shape(draft->picture, shape)->head = draft->spots[drawn->to].shape;
+  draft->routes[arrow] = (Route){shape, label_side, NO_SHAPE};
+}
+
+void draft_leave_out_arrow(Draft *draft, const Arrow *arrow) {
+  g_ptr_array_add(draft->left_out, g_strdup_printf("%s from %s to %s%s", arrow->label,
+                                                   scene_cell(draft->scene, arrow->from)->label,
+                                                   scene_cell(draft->scene, arrow->to)->label,
+                                                   arrow->mark & MARK_MAYBE ? " (½)" : ""));
+}

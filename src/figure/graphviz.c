@@ -1,0 +1,166 @@
+// Loads libgvc on demand, and smooths over cgraph's interface.
+#include "figure/graphviz.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Context Context;
+
+struct Graphviz {
+  bool tried;
+  Context *context; // NULL if the library could not be loaded
+  int (*layout)(Context *context, Agraph_t *graph, const char *engine);
+  int (*render)(Context *context, Agraph_t *graph, const char *format, FILE *out);
+  int (*free_layout)(Context *context, Agraph_t *graph);
+  int (*free_context)(Context *context);
+};
+
+Graphviz *graphviz_new(void) {
+  return g_new0(Graphviz, 1);
+}
+
+// The library stays loaded: the font libraries that it brings in cannot be unloaded safely.
+void graphviz_free(Graphviz *graphviz) {
+  if (graphviz != NULL && graphviz->context != NULL)
+    graphviz->free_context(graphviz->context);
+  g_free(graphviz);
+}
+
+static bool find_function(void *library, const char *name, void *function_pointer) {
+  void *address = dlsym(library, name);
+  memcpy(function_pointer, &address, sizeof address);
+  return address != NULL;
+}
+
+static void load(Graphviz *graphviz) {
+  static const char *const names[] = {"libgvc.so.6", "libgvc.so.7", "libgvc.so", "libgvc.dylib"};
+  graphviz->tried = true;
+  void *library = NULL;
+  for (size_t i = 0; i < G_N_ELEMENTS(names) && library == NULL; i++)
+    library = dlopen(names[i], RTLD_LAZY | RTLD_GLOBAL);
+  Context *(*new_context)(void) = NULL;
+  if (library != NULL && find_function(library, "gvContext", &new_context) &&
+      find_function(library, "gvLayout", &graphviz->layout) &&
+      find_function(library, "gvRender", &graphviz->render) &&
+      find_function(library, "gvFreeLayout", &graphviz->free_layout) &&
+      find_function(library, "gvFreeContext", &graphviz->free_context))
+    graphviz->context = new_context();
+}
+
+static bool run(Graphviz *graphviz, Agraph_t *graph, const char *engine, const char *format,
+                GString *out, GError **error) {
+  if (graphviz != NULL && !graphviz->tried)
+    load(graphviz);
+  if (graphviz == NULL || graphviz->context == NULL) {
+    g_set_error(error, FIGURE_ERROR, 0,
+                "this figure needs Graphviz's library libgvc, which cannot be loaded; install the "
+                "package graphviz");
+    return false;
+  }
+  char *bytes = NULL;
+  size_t length = 0;
+  FILE *stream = open_memstream(&bytes, &length);
+  // Its warnings are about fonts and overlaps, which the user can do nothing about.
+  agerrlevel_t level = agseterr(AGERR);
+  bool done = stream != NULL && graphviz->layout(graphviz->context, graph, engine) == 0;
+  if (done) {
+    done = graphviz->render(graphviz->context, graph, format, stream) == 0;
+    graphviz->free_layout(graphviz->context, graph);
+  }
+  agseterr(level);
+  done = stream != NULL && fclose(stream) == 0 && done && length > 0;
+  if (done && out != NULL)
+    g_string_append_len(out, bytes, (gssize)length);
+  free(bytes);
+  if (!done)
+    g_set_error(error, FIGURE_ERROR, 0, "Graphviz could not write this figure as %s", format);
+  return done;
+}
+
+bool graphviz_arrange(Graphviz *graphviz, Agraph_t *graph, GError **error) {
+  return run(graphviz, graph, "dot", "dot", NULL, error);
+}
+
+bool graphviz_paint(Graphviz *graphviz, Agraph_t *graph, const char *format, GString *out,
+                    GError **error) {
+  return run(graphviz, graph, "nop2", format, out, error);
+}
+
+// Older versions of cgraph ask for `char *` where they only read.
+static char *writable(const char *text) {
+  return (char *)text;
+}
+
+Agraph_t *agraph_new(const char *name) {
+  return agopen(writable(name), Agdirected, NULL);
+}
+
+void agraph_free(Agraph_t *graph) {
+  agclose(graph);
+}
+
+void agraph_set(void *object, const char *name, const char *value) {
+  agsafeset(object, writable(name), writable(value), writable(""));
+}
+
+void agraph_set_html(void *object, const char *name, const char *html) {
+  Agraph_t *graph = agraphof(object);
+  agraph_set(object, name, agstrdup_html(graph, writable(html)));
+}
+
+void append_number(GString *out, double value, int decimals) {
+  long long scale = 1;
+  for (int i = 0; i < decimals; i++)
+    scale *= 10;
+  long long scaled = llround(value * (double)scale);
+  g_string_append_printf(out, "%s%lld", scaled < 0 ? "-" : "", llabs(scaled) / scale);
+  long long fraction = llabs(scaled) % scale;
+  if (fraction != 0)
+    g_string_append_c(out, '.');
+  for (scale /= 10; fraction != 0; scale /= 10) {
+    g_string_append_c(out, (char)('0' + fraction / scale));
+    fraction %= scale;
+  }
+}
+
+void agraph_set_number(void *object, const char *name, double value) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  append_number(text, value, 3);
+  agraph_set(object, name, text->str);
+}
+
+const char *agraph_get(void *object, const char *name) {
+  const char *text = agget(object, writable(name));
+  return text == NULL ? "" : text;
+}
+
+Point agraph_read_point(const char *text) {
+  char *rest = NULL;
+  double x = g_ascii_strtod(text, &rest);
+  return (Point){x, *rest == ',' ? -g_ascii_strtod(rest + 1, NULL) : 0};
+}
+
+Agnode_t *agraph_add_blank_node(Agraph_t *graph, double width, double height) {
+  g_autofree char *name = g_strdup_printf("n%d", agnnodes(graph));
+  Agnode_t *node = agnode(graph, name, 1);
+  agraph_set(node, "shape", "box");
+  agraph_set(node, "label", "");
+  agraph_set(node, "fixedsize", "true");
+  agraph_set_number(node, "width", width / 72);
+  agraph_set_number(node, "height", height / 72);
+  return node;
+}
+
+void agraph_write(Agraph_t *graph, GString *out) {
+  char *bytes = NULL;
+  size_t length = 0;
+  FILE *stream = open_memstream(&bytes, &length);
+  if (stream == NULL)
+    g_error("out of memory");
+  agwrite(graph, stream);
+  fclose(stream);
+  g_string_append_len(out, bytes, (gssize)length);
+  free(bytes);
+}

@@ -1,0 +1,159 @@
+// Chooses a layout for a scene, gives it more room until everything fits, and adds the notes.
+#include "figure/layout.h"
+
+#include "figure/draft.h"
+
+// Beyond these, a drawing is a tangle that takes long to make and tells nothing.
+enum { MOST_CELLS = 400, MOST_EDGES = 1200, MOST_LISTED = 24 };
+
+// How many pointers a row could not draw as straight arrows.
+static size_t count_long_arrows(const Outline *outline, const size_t *columns) {
+  size_t count = 0;
+  for (size_t i = 0; i < outline->arrow_count; i++) {
+    const Arrow *arrow = &outline->arrows[i];
+    size_t span = MAX(columns[arrow->from], columns[arrow->to]) -
+                  MIN(columns[arrow->from], columns[arrow->to]);
+    count += arrow->heading != HEADING_DERIVED && span > 1;
+  }
+  return count;
+}
+
+// How many pointers a tree would not account for.
+static size_t count_shared(const Outline *outline) {
+  size_t count = 0;
+  for (size_t i = 0; i < outline->arrow_count; i++)
+    count += arrow_leads_forward(&outline->arrows[i]);
+  return count > outline->cell_count ? count - outline->cell_count : 0;
+}
+
+static LayoutKind choose_layout(const Outline *outline, const size_t *columns) {
+  bool is_pair = outline->scene->heap_count > 1;
+  if (outline->is_tree)
+    return is_pair || count_shared(outline) <= 4 ? LAYOUT_TREE : LAYOUT_GRAPH;
+  return is_pair || count_long_arrows(outline, columns) <= 5 ? LAYOUT_LIST : LAYOUT_GRAPH;
+}
+
+// The centres that Graphviz's `dot` gives the cells, or NULL if it cannot be loaded.
+static Point *centres_from_dot(const Outline *outline, Graphviz *graphviz) {
+  g_autoptr(Draft) sizes = draft_new(outline, 1);
+  g_autoptr(Agraph_t) graph = agraph_new("heap");
+  agraph_set(graph, "nodesep", "1.1");
+  agraph_set(graph, "ranksep", "1.0");
+  agraph_set(graph, "splines", "none");
+  g_autofree Agnode_t **nodes = g_new0(Agnode_t *, outline->cell_count + 1);
+  for (size_t i = 0; i < outline->cell_count; i++) {
+    size_t cell = outline->order[i];
+    double diameter = 2 * sizes->spots[cell].radius;
+    nodes[cell] = agraph_add_blank_node(
+        graph, MAX(diameter, draft_annotation_width(sizes, cell) - 40), diameter);
+  }
+  for (size_t i = 0; i < outline->arrow_count; i++)
+    if (arrow_leads_forward(&outline->arrows[i]))
+      agedge(graph, nodes[outline->arrows[i].from], nodes[outline->arrows[i].to], NULL, 1);
+  if (!graphviz_arrange(graphviz, graph, NULL))
+    return NULL;
+  Point *centres = g_new0(Point, outline->cell_count + 1);
+  for (size_t cell = 0; cell < outline->cell_count; cell++)
+    centres[cell] = agraph_read_point(agraph_get(nodes[cell], "pos"));
+  return centres;
+}
+
+static Draft *best_draft(const Outline *outline, LayoutKind kind, Graphviz *graphviz) {
+  static const double spreads[] = {1, 1.15, 1.35, 1.6, 2};
+  g_autofree size_t *columns = outline_columns(outline);
+  if (outline->cell_count == 0)
+    kind = LAYOUT_LIST;
+  else if (kind == LAYOUT_AUTOMATIC)
+    kind = choose_layout(outline, columns);
+  g_autofree Point *centres = kind == LAYOUT_GRAPH ? centres_from_dot(outline, graphviz) : NULL;
+  Draft *best = NULL;
+  for (size_t i = 0; i < G_N_ELEMENTS(spreads) && (best == NULL || best->left_out->len > 0); i++) {
+    Draft *draft = draft_new(outline, spreads[i]);
+    if (kind == LAYOUT_LIST)
+      draft_rows(draft, columns);
+    else if (centres == NULL)
+      draft_trees(draft);
+    else
+      draft_freely(draft, centres);
+    bool is_better = best == NULL || draft->left_out->len < best->left_out->len;
+    draft_free(is_better ? best : draft);
+    best = is_better ? draft : best;
+  }
+  return best;
+}
+
+static void add_line_below(Picture *picture, const char *text, Font font, Ink ink, double gap) {
+  if (*text == '\0')
+    return;
+  Box bounds = picture_bounds(picture);
+  g_autofree char *wrapped = text_wrap(text, font, MAX(box_width(bounds), 0.55 * COLUMN_WIDTH));
+  picture_add_paragraph(picture, (Point){bounds.left, bounds.bottom + gap}, wrapped, font, ink);
+}
+
+// One line for each heap, and another for its highlighted notes.
+static void add_notes(Picture *picture, const Scene *scene) {
+  double gap = 16;
+  for (size_t line = 0; line < 2 * scene->heap_count; line++) {
+    size_t heap = line / 2;
+    Mark highlight = line % 2 == 0 ? MARK_NONE : MARK_HIGHLIGHT;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < scene->notes->len; i++) {
+      const Note *note = &g_array_index(scene->notes, Note, i);
+      if (note->heap == heap && (note->mark & MARK_HIGHLIGHT) == highlight)
+        text_append_item(text, note->text);
+    }
+    if (text->len == 0)
+      continue;
+    if (scene->heap_names[heap] != NULL)
+      g_string_prepend(g_string_prepend(text, ": "), scene->heap_names[heap]);
+    add_line_below(picture, text->str, mark_font(FONT_LABEL, highlight), mark_ink(highlight), gap);
+    gap = 5;
+  }
+}
+
+static void list_left_out(Picture *picture, const GPtrArray *left_out) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (size_t i = 0; i < MIN(left_out->len, MOST_LISTED); i++)
+    g_string_append_printf(text, "%s%s", i == 0 ? "No room for: " : "; ",
+                           (const char *)left_out->pdata[i]);
+  if (left_out->len > MOST_LISTED)
+    g_string_append_printf(text, "; and %u more", left_out->len - MOST_LISTED);
+  add_line_below(picture, text->str, FONT_LABEL, INK_FAINT, 12);
+}
+
+static Convention conventions_of(const Scene *scene) {
+  Convention used = scene->links->len > 0 ? CONVENTION_LINK : 0;
+  Mark marks = MARK_NONE;
+  for (size_t i = 0; i < scene->cells->len; i++) {
+    const SceneCell *cell = scene_cell(scene, i);
+    used |= cell->kind == CELL_SUMMARY ? CONVENTION_SUMMARY : 0;
+    used |= cell->kind == CELL_FREED ? CONVENTION_FREED : 0;
+    used |= cell->branded ? CONVENTION_BRAND : 0;
+    marks |= cell->mark;
+  }
+  for (size_t i = 0; i < scene->edges->len; i++)
+    marks |= scene_edge(scene, i)->mark;
+  for (size_t i = 0; i < scene->links->len; i++)
+    marks |= g_array_index(scene->links, Link, i).mark;
+  for (size_t i = 0; i < scene->variables->len; i++)
+    marks |= g_array_index(scene->variables, Annotation, i).mark;
+  used |= marks & MARK_MAYBE ? CONVENTION_MAYBE : 0;
+  used |= marks & MARK_HIGHLIGHT ? CONVENTION_HIGHLIGHT : 0;
+  return used;
+}
+
+Picture *layout_scene(const Scene *scene, LayoutKind kind, Graphviz *graphviz) {
+  if (scene->cells->len > MOST_CELLS || scene->edges->len > MOST_EDGES) {
+    Picture *picture = picture_new();
+    g_autofree char *text = g_strdup_printf("Too large to draw: %u nodes and %u edges",
+                                            scene->cells->len, scene->edges->len);
+    add_line_below(picture, text, FONT_LABEL, INK_FAINT, 0);
+    return picture;
+  }
+  g_autoptr(Outline) outline = outline_new(scene);
+  g_autoptr(Draft) draft = best_draft(outline, kind, graphviz);
+  add_notes(draft->picture, scene);
+  list_left_out(draft->picture, draft->left_out);
+  draft->picture->conventions = conventions_of(scene);
+  return g_steal_pointer(&draft->picture);
+}

@@ -1,0 +1,238 @@
+// Lists and rings: each heap is a row, and corresponding cells stand one above the other.
+//
+// Neighbours are joined by straight arrows. Longer arrows, such as the one that closes a ring, run
+// in lanes between the rows, so that the outer sides stay free for variables and loops.
+#include "figure/draft.h"
+
+#define COLUMN_DISTANCE 112.0
+#define ROW_DISTANCE 124.0
+#define FIRST_LANE 58.0 // from the middle of the row
+#define LANE_DISTANCE 34.0
+#define LINK_PEN 7.0
+
+typedef struct Rows {
+  Draft *draft;
+  const size_t *columns; // by cell
+  size_t column_count;
+  size_t *cells;                 // by heap and column, or NO_CELL
+  size_t *lanes;                 // by arrow: 0 if it needs none
+  double depth[SCENE_MAX_HEAPS]; // how far the lanes of a row reach, labels included
+} Rows;
+
+static size_t cell_at(const Rows *rows, size_t heap, size_t column) {
+  return rows->cells[heap * rows->column_count + column];
+}
+
+static size_t left_column(const Rows *rows, const Arrow *arrow) {
+  return MIN(rows->columns[arrow->from], rows->columns[arrow->to]);
+}
+
+static size_t right_column(const Rows *rows, const Arrow *arrow) {
+  return MAX(rows->columns[arrow->from], rows->columns[arrow->to]);
+}
+
+static bool stays_in_row(const Outline *outline, const Arrow *arrow) {
+  return arrow->from != arrow->to &&
+         outline_heap(outline, arrow->from) == outline_heap(outline, arrow->to);
+}
+
+// Two straight arrows fit between neighbours.
+static bool needs_lane(const Rows *rows, size_t index) {
+  const Outline *outline = rows->draft->outline;
+  const Arrow *arrow = &outline->arrows[index];
+  if (!stays_in_row(outline, arrow))
+    return false;
+  for (size_t column = left_column(rows, arrow) + 1; column < right_column(rows, arrow); column++)
+    if (cell_at(rows, outline_heap(outline, arrow->from), column) != NO_CELL)
+      return true;
+  size_t earlier = 0;
+  for (const Arrow *other = outline->arrows; other < arrow; other++)
+    earlier += (other->from == arrow->from && other->to == arrow->to) ||
+               (other->from == arrow->to && other->to == arrow->from);
+  return earlier >= 2;
+}
+
+static double lane_depth(const Rows *rows, size_t lane) {
+  return (FIRST_LANE + LANE_DISTANCE * (double)(lane - 1)) * sqrt(rows->draft->spread);
+}
+
+// Short arrows go first, so that they nest inside the long ones.
+static void assign_lanes(Rows *rows) {
+  const Outline *outline = rows->draft->outline;
+  for (size_t span = 1; span < rows->column_count; span++) {
+    for (size_t i = 0; i < outline->arrow_count; i++) {
+      const Arrow *arrow = &outline->arrows[i];
+      if (right_column(rows, arrow) - left_column(rows, arrow) != span || !needs_lane(rows, i))
+        continue;
+      size_t heap = outline_heap(outline, arrow->from);
+      size_t deepest = 0;
+      for (size_t j = 0; j < outline->arrow_count; j++) {
+        const Arrow *other = &outline->arrows[j];
+        if (outline_heap(outline, other->from) == heap &&
+            left_column(rows, other) < right_column(rows, arrow) &&
+            left_column(rows, arrow) < right_column(rows, other))
+          deepest = MAX(deepest, rows->lanes[j]);
+      }
+      rows->lanes[i] = deepest + 1;
+      rows->depth[heap] = MAX(rows->depth[heap], lane_depth(rows, deepest + 1) + 26);
+    }
+  }
+}
+
+// The least distance between the centres of two neighbours in a row.
+static double distance_needed(const Rows *rows, size_t left, size_t right) {
+  const Draft *draft = rows->draft;
+  double label = 0;
+  for (size_t i = 0; i < draft->outline->arrow_count; i++) {
+    const Arrow *arrow = &draft->outline->arrows[i];
+    if ((arrow->from == left && arrow->to == right) ||
+        (arrow->from == right && arrow->to == left)) {
+      g_autofree char *text = arrow_label_text(arrow);
+      label = MAX(label, text_width(text, mark_font(FONT_LABEL, arrow->mark)));
+    }
+  }
+  double for_arrows = draft->spots[left].radius + draft->spots[right].radius + MAX(label + 18, 56);
+  double for_captions =
+      (draft_annotation_width(draft, left) + draft_annotation_width(draft, right)) / 2 + 18;
+  return MAX(for_arrows, for_captions) * draft->spread;
+}
+
+static void place_cells(const Rows *rows, const double *row_y) {
+  Draft *draft = rows->draft;
+  size_t previous[SCENE_MAX_HEAPS] = {NO_CELL, NO_CELL};
+  double x = -COLUMN_DISTANCE;
+  for (size_t column = 0; column < rows->column_count; column++) {
+    x += COLUMN_DISTANCE;
+    for (size_t heap = 0; heap < draft->scene->heap_count; heap++) {
+      size_t cell = cell_at(rows, heap, column);
+      if (cell != NO_CELL && previous[heap] != NO_CELL)
+        x = MAX(x, ceil(draft->spots[previous[heap]].centre.x +
+                        distance_needed(rows, previous[heap], cell)));
+    }
+    for (size_t heap = 0; heap < draft->scene->heap_count; heap++) {
+      size_t cell = cell_at(rows, heap, column);
+      if (cell == NO_CELL)
+        continue;
+      draft->spots[cell].centre = (Point){x, row_y[heap]};
+      draft->spots[cell].outward = (Point){0, heap == 0 ? -1 : 1};
+      previous[heap] = cell;
+    }
+  }
+}
+
+// The curve from a cell down into a lane. Deeper lanes leave more steeply.
+static void enter_lane(const Rows *rows, size_t index, size_t cell, size_t other, Point points[4]) {
+  const Outline *outline = rows->draft->outline;
+  const Spot *spot = &rows->draft->spots[cell];
+  bool rightward = rows->columns[other] > rows->columns[cell];
+  double shallower = 0;
+  double deeper = 0;
+  for (size_t i = 0; i < outline->arrow_count; i++) {
+    const Arrow *arrow = &outline->arrows[i];
+    size_t far_end = arrow->from == cell ? arrow->to : arrow->to == cell ? arrow->from : NO_CELL;
+    if (rows->lanes[i] == 0 || far_end == NO_CELL ||
+        (rows->columns[far_end] > rows->columns[cell]) != rightward)
+      continue;
+    shallower += rows->lanes[i] < rows->lanes[index];
+    deeper += rows->lanes[i] > rows->lanes[index];
+  }
+  double steepness = shallower + deeper == 0 ? 0.45 : shallower / (shallower + deeper);
+  Point slope = point_at_angle(52 + 26 * steepness);
+  Point direction = {rightward ? slope.x : -slope.x, slope.y * spot->outward.y};
+  double lane_y = spot->centre.y - spot->outward.y * lane_depth(rows, rows->lanes[index]);
+  points[0] = spot_rim(spot, direction);
+  points[1] = point_step(points[0], direction, fabs(lane_y - points[0].y) * 0.7);
+  points[1].x = spot->centre.x + CLAMP(points[1].x - spot->centre.x, -30, 30);
+  points[2] = (Point){points[1].x + (rightward ? 6 : -6), lane_y};
+  points[3] = (Point){spot->centre.x + (rightward ? 54 : -54), lane_y};
+}
+
+static void draw_lane(const Rows *rows, size_t index) {
+  Draft *draft = rows->draft;
+  const Arrow *arrow = &draft->outline->arrows[index];
+  const Spot *from = &draft->spots[arrow->from];
+  Point points[10];
+  Point arrival[4];
+  enter_lane(rows, index, arrow->from, arrow->to, points);
+  enter_lane(rows, index, arrow->to, arrow->from, arrival);
+  for (size_t i = 0; i < 4; i++)
+    points[9 - i] = arrival[i];
+  points[4] = point_between(points[3], points[6], 1.0 / 3);
+  points[5] = point_between(points[3], points[6], 2.0 / 3);
+  // A large cell may stand in the lane. The arrow is then bent around it later.
+  if (!isinf(canvas_curve_cost(draft->canvas, points, G_N_ELEMENTS(points), from->shape,
+                               draft->spots[arrow->to].shape)))
+    draft_draw_arrow(draft, index, points, G_N_ELEMENTS(points), (Point){0, -from->outward.y});
+}
+
+static void draw_arrows(const Rows *rows) {
+  Draft *draft = rows->draft;
+  for (size_t i = 0; i < draft->outline->arrow_count; i++) {
+    const Arrow *arrow = &draft->outline->arrows[i];
+    if (stays_in_row(draft->outline, arrow) && rows->lanes[i] == 0)
+      draft_join_straight(draft, arrow->from, arrow->to);
+  }
+  for (size_t i = 0; i < draft->outline->arrow_count; i++)
+    if (rows->lanes[i] > 0 && draft->routes[i].shape == NO_SHAPE)
+      draw_lane(rows, i);
+  draft_route_arrows(draft);
+}
+
+// Writes in a row, to the left of `right` and of whatever is in the way. Returns where it starts.
+static double write_in_row(Draft *draft, const char *text, Font font, Ink ink, Point right) {
+  double width = text_width(text, font);
+  Point centre = {right.x - width / 2, right.y};
+  while (!canvas_has_room(draft->canvas, box_around(centre, width, font.size), 10, NO_SHAPE))
+    centre.x -= 8;
+  picture_add_text(draft->picture, centre, text, font, ink);
+  return centre.x - width / 2;
+}
+
+static void name_rows(const Rows *rows, const double *row_y) {
+  Draft *draft = rows->draft;
+  Font italic = {.size = FONT_LABEL.size, .italic = true};
+  for (size_t heap = 0; heap < draft->scene->heap_count; heap++) {
+    bool is_empty = true;
+    for (size_t column = 0; column < rows->column_count; column++)
+      is_empty &= cell_at(rows, heap, column) == NO_CELL;
+    double right = -CELL_RADIUS - 16;
+    if (is_empty) {
+      double left = write_in_row(draft, "no nodes", italic, INK_FAINT, (Point){64, row_y[heap]});
+      right = MIN(right, left - 16);
+    }
+    if (draft->scene->heap_names[heap] != NULL) {
+      g_autofree char *name = text_clean(draft->scene->heap_names[heap]);
+      write_in_row(draft, name, FONT_HEADING, INK_BLACK, (Point){right, row_y[heap]});
+    }
+  }
+}
+
+void draft_rows(Draft *draft, const size_t *columns) {
+  const Outline *outline = draft->outline;
+  Rows rows = {.draft = draft, .columns = columns};
+  double largest = CELL_RADIUS;
+  for (size_t cell = 0; cell < outline->cell_count; cell++) {
+    rows.column_count = MAX(rows.column_count, columns[cell] + 1);
+    largest = MAX(largest, draft->spots[cell].radius);
+  }
+  g_autofree size_t *cells = g_new(size_t, SCENE_MAX_HEAPS * rows.column_count + 1);
+  g_autofree size_t *lanes = g_new0(size_t, outline->arrow_count + 1);
+  rows.cells = cells;
+  rows.lanes = lanes;
+  for (size_t i = 0; i < SCENE_MAX_HEAPS * rows.column_count; i++)
+    cells[i] = NO_CELL;
+  for (size_t cell = 0; cell < outline->cell_count; cell++)
+    cells[outline_heap(outline, cell) * rows.column_count + columns[cell]] = cell;
+
+  assign_lanes(&rows);
+  double distance = MAX(MAX(ROW_DISTANCE, 2 * largest + 60) * draft->spread,
+                        MAX(rows.depth[0], 42) + MAX(rows.depth[1], 42) + 12);
+  double row_y[SCENE_MAX_HEAPS] = {0, outline->cell_count == 0 ? 44 : ceil(distance)};
+  place_cells(&rows, row_y);
+  draft_draw_cells(draft);
+  draft_route_links(draft, LINK_PEN);
+  draw_arrows(&rows);
+  draft_label_arrows(draft);
+  draft_annotate_cells(draft);
+  name_rows(&rows, row_y);
+}

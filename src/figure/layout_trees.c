@@ -1,0 +1,164 @@
+// Trees grow downward, left children to the left. Two heaps stand side by side.
+//
+// An abstract tree is rarely a tree, since many cells may lead to one summary node. Each cell hangs
+// below the deepest cell that leads to it, and its other arrows are bent around what is in the way.
+#include "figure/draft.h"
+
+#define LEVEL_DISTANCE 124.0
+#define SIBLING_DISTANCE 116.0
+#define HEAP_DISTANCE 70.0
+#define LINK_PEN 5.0
+
+typedef struct Branch {
+  size_t parent; // NO_CELL for a root
+  size_t depth;
+  int lean;
+  double offset; // from its parent
+  double left;   // how far its subtree reaches to either side of it
+  double right;
+  bool is_leaf;
+} Branch;
+
+static void choose_parents(const Outline *outline, Branch *branches) {
+  g_autofree bool *done = g_new0(bool, outline->cell_count + 1);
+  for (size_t i = 0; i < outline->cell_count; i++) {
+    size_t cell = outline->order[i];
+    Branch *branch = &branches[cell];
+    branch->parent = NO_CELL;
+    for (const Arrow *arrow = outline->arrows; arrow < outline->arrows + outline->arrow_count;
+         arrow++) {
+      if (arrow->to != cell || !arrow_leads_forward(arrow) || !done[arrow->from] ||
+          outline_heap(outline, arrow->from) != outline_heap(outline, cell))
+        continue;
+      if (arrow->from == branch->parent)
+        branch->lean += arrow->lean;
+      else if (branches[arrow->from].depth >= branch->depth)
+        *branch = (Branch){
+            .parent = arrow->from, .depth = branches[arrow->from].depth + 1, .lean = arrow->lean};
+    }
+    done[cell] = true;
+  }
+}
+
+static int sign(int number) {
+  return (number > 0) - (number < 0);
+}
+
+// Puts the finished subtrees of a cell's children side by side, and the cell over their middle.
+static void arrange_children(const Draft *draft, size_t cell, Branch *branches) {
+  const Outline *outline = draft->outline;
+  double own = MAX(SIBLING_DISTANCE,
+                   MAX(2 * draft->spots[cell].radius + 50, draft_annotation_width(draft, cell)));
+  Branch *last = NULL;
+  size_t count = 0;
+  for (int lean = -1; lean <= 1; lean++) {
+    for (size_t i = 0; i < outline->cell_count; i++) {
+      Branch *child = &branches[outline->order[i]];
+      if (child->parent != cell || sign(child->lean) != lean)
+        continue;
+      child->offset = last == NULL ? 0 : last->offset + last->right + child->left;
+      last = child;
+      count++;
+    }
+  }
+  Branch *branch = &branches[cell];
+  branch->left = branch->right = own * draft->spread / 2;
+  branch->is_leaf = last == NULL;
+  if (branch->is_leaf)
+    return;
+  double middle =
+      count == 1 ? -sign(last->lean) * SIBLING_DISTANCE * draft->spread / 2 : last->offset / 2;
+  for (Branch *child = branches; child < branches + outline->cell_count; child++) {
+    if (child->parent != cell)
+      continue;
+    child->offset -= middle;
+    branch->left = MAX(branch->left, child->left - child->offset);
+    branch->right = MAX(branch->right, child->right + child->offset);
+  }
+}
+
+// Returns where the heap's trees end on the right.
+static double place_heap(Draft *draft, size_t heap, const Branch *branches, double x) {
+  const Outline *outline = draft->outline;
+  double largest = CELL_RADIUS;
+  for (size_t cell = 0; cell < outline->cell_count; cell++)
+    largest = MAX(largest, draft->spots[cell].radius);
+  double level = MAX(LEVEL_DISTANCE, 2 * largest + 50) * draft->spread;
+  for (size_t i = 0; i < outline->cell_count; i++) {
+    size_t cell = outline->order[i];
+    const Branch *branch = &branches[cell];
+    if (outline_heap(outline, cell) != heap)
+      continue;
+    Spot *spot = &draft->spots[cell];
+    spot->centre.y = level * (double)branch->depth;
+    if (branch->parent == NO_CELL) {
+      spot->centre.x = x + branch->left;
+      x += branch->left + branch->right;
+    } else {
+      spot->centre.x = draft->spots[branch->parent].centre.x + branch->offset;
+      spot->outward = branch->is_leaf ? (Point){0, 1} : (Point){branch->offset <= 0 ? -1 : 1, 0};
+    }
+  }
+  return x;
+}
+
+static void join_all(Draft *draft) {
+  for (size_t i = 0; i < draft->outline->arrow_count; i++) {
+    const Arrow *arrow = &draft->outline->arrows[i];
+    if (arrow->from != arrow->to && draft->routes[i].shape == NO_SHAPE &&
+        arrow->heading != HEADING_DERIVED)
+      draft_join_straight(draft, arrow->from, arrow->to);
+  }
+}
+
+// Names each heap above its first cell, or above `fallback` if it has none.
+static void name_heaps(Draft *draft, const double *fallback) {
+  const Outline *outline = draft->outline;
+  double y = picture_bounds(draft->picture).top - FONT_HEADING.size;
+  for (size_t heap = 0; heap < draft->scene->heap_count; heap++) {
+    if (draft->scene->heap_names[heap] == NULL)
+      continue;
+    Point centre = {fallback[heap], y};
+    for (size_t i = outline->cell_count; i-- > 0;)
+      if (outline_heap(outline, outline->order[i]) == heap)
+        centre.x = draft->spots[outline->order[i]].centre.x;
+    g_autofree char *name = text_clean(draft->scene->heap_names[heap]);
+    double width = text_width(name, FONT_HEADING);
+    while (
+        !canvas_has_room(draft->canvas, box_around(centre, width, FONT_HEADING.size), 0, NO_SHAPE))
+      centre.x += 8;
+    picture_add_text(draft->picture, centre, name, FONT_HEADING, INK_BLACK);
+  }
+}
+
+static void draw_between_placed_cells(Draft *draft, const double *heap_x) {
+  draft_draw_cells(draft);
+  join_all(draft);
+  draft_route_arrows(draft);
+  draft_label_arrows(draft);
+  draft_route_links(draft, LINK_PEN);
+  draft_annotate_cells(draft);
+  name_heaps(draft, heap_x);
+}
+
+void draft_trees(Draft *draft) {
+  const Outline *outline = draft->outline;
+  g_autofree Branch *branches = g_new0(Branch, outline->cell_count + 1);
+  choose_parents(outline, branches);
+  for (size_t i = outline->cell_count; i-- > 0;)
+    arrange_children(draft, outline->order[i], branches);
+  double heap_x[SCENE_MAX_HEAPS] = {0};
+  double x = 0;
+  for (size_t heap = 0; heap < draft->scene->heap_count; heap++) {
+    heap_x[heap] = x;
+    x = place_heap(draft, heap, branches, x) + HEAP_DISTANCE * draft->spread;
+  }
+  draw_between_placed_cells(draft, heap_x);
+}
+
+void draft_freely(Draft *draft, const Point *centres) {
+  for (size_t cell = 0; cell < draft->outline->cell_count; cell++)
+    draft->spots[cell].centre = point_step((Point){0, 0}, centres[cell], draft->spread);
+  const double heap_x[SCENE_MAX_HEAPS] = {0};
+  draw_between_placed_cells(draft, heap_x);
+}

@@ -1,0 +1,48 @@
+// The legend: a small sample of each convention that a figure uses, and a word for it.
+#include "figure/draft.h"
+#include "figure/layout.h"
+
+#define SAMPLE_RADIUS 10.0
+#define SAMPLE_LENGTH 44.0
+
+static void draw_sample(Picture *picture, Convention convention) {
+  Point from = {0, 0};
+  Point to = {SAMPLE_LENGTH, 0};
+  if (convention == CONVENTION_MAYBE || convention == CONVENTION_HIGHLIGHT) {
+    picture_add_line(picture, from, to,
+                     mark_stroke(convention == CONVENTION_MAYBE ? MARK_MAYBE : MARK_HIGHLIGHT));
+  } else if (convention == CONVENTION_LINK) {
+    picture_add_line(picture, from, (Point){32, 0}, (Stroke){.ink = INK_LINK, .pen = 7});
+  } else {
+    Shape *circle =
+        picture_shape(picture, picture_add_circle(picture, from, SAMPLE_RADIUS, "", FONT_LABEL));
+    circle->doubled = convention == CONVENTION_SUMMARY;
+    circle->fill = convention == CONVENTION_BRAND ? INK_BRAND : INK_PAPER;
+    circle->ink = convention == CONVENTION_FREED ? INK_LINK : INK_BLACK;
+  }
+}
+
+Picture *layout_legend(Convention conventions, const char *highlight, double width) {
+  const struct {
+    Convention convention;
+    const char *word;
+  } entries[] = {{CONVENTION_SUMMARY, "summary"},  {CONVENTION_BRAND, "branded"},
+                 {CONVENTION_FREED, "freed"},      {CONVENTION_MAYBE, "maybe (½)"},
+                 {CONVENTION_LINK, "corresponds"}, {CONVENTION_HIGHLIGHT, highlight}};
+  Picture *legend = picture_new();
+  Point corner = {0, 0};
+  for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {
+    if ((conventions & entries[i].convention) == 0)
+      continue;
+    g_autoptr(Picture) entry = picture_new();
+    draw_sample(entry, entries[i].convention);
+    Point word = {picture_bounds(entry).right + 9, -FONT_LABEL.size / 2};
+    picture_add_paragraph(entry, word, entries[i].word, FONT_LABEL, INK_BLACK);
+    double entry_width = box_width(picture_bounds(entry));
+    if (corner.x > 0 && corner.x + entry_width > width)
+      corner = (Point){0, corner.y + 30};
+    picture_add_picture(legend, entry, corner);
+    corner.x += entry_width + 28;
+  }
+  return legend;
+}

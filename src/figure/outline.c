@@ -1,0 +1,197 @@
+// Finds the form of a scene's graph. These are guesses that only decide how it is laid out.
+#include "figure/outline.h"
+
+#include <string.h>
+
+static bool name_starts_with(const char *name, const char *const *prefixes) {
+  const char *dot = strrchr(name, '.');
+  const char *last_part = dot == NULL ? name : dot + 1;
+  for (; *prefixes != NULL; prefixes++)
+    if (g_ascii_strncasecmp(last_part, *prefixes, strlen(*prefixes)) == 0)
+      return true;
+  return false;
+}
+
+static bool sounds_backward(const char *name) {
+  static const char *const prefixes[] = {"prev", "pred", "back", "parent", "up", NULL};
+  return name_starts_with(name, prefixes);
+}
+
+static int lean_of_name(const char *name) {
+  static const char *const left[] = {"left", NULL};
+  static const char *const right[] = {"right", NULL};
+  return (int)name_starts_with(name, right) - (int)name_starts_with(name, left);
+}
+
+// Whether at least half of a field's edges go back along edges of earlier forward fields.
+static bool inverts_earlier_fields(const Scene *scene, const Heading *headings, size_t field) {
+  size_t count = 0;
+  size_t inverted = 0;
+  for (size_t i = 0; i < scene->edges->len; i++) {
+    const SceneEdge *edge = scene_edge(scene, i);
+    if (edge->field != field || edge->from == edge->to)
+      continue;
+    bool found = false;
+    for (size_t j = 0; j < scene->edges->len && !found; j++) {
+      const SceneEdge *other = scene_edge(scene, j);
+      found = other->from == edge->to && other->to == edge->from && other->field < field &&
+              headings[other->field] == HEADING_FORWARD;
+    }
+    count++;
+    inverted += found;
+  }
+  return count > 0 && 2 * inverted >= count;
+}
+
+static Heading *find_headings(const Scene *scene) {
+  Heading *headings = g_new0(Heading, scene->fields->len + 1);
+  bool has_children = false;
+  for (size_t i = 0; i < scene->fields->len; i++) {
+    const SceneField *field = scene_field_at(scene, i);
+    // Around summary nodes, the 1/2 edges of `right` often run against those of `left`.
+    bool is_child = lean_of_name(field->name) != 0 && has_children;
+    has_children |= lean_of_name(field->name) != 0;
+    if (field->kind == FIELD_DERIVED)
+      headings[i] = HEADING_DERIVED;
+    else if (sounds_backward(field->name) ||
+             (!is_child && inverts_earlier_fields(scene, headings, i)))
+      headings[i] = HEADING_BACKWARD;
+  }
+  return headings;
+}
+
+// The first forward field that a heap uses leans left, and the others right.
+static int lean_of_edge(const Scene *scene, const Heading *headings, const SceneEdge *edge) {
+  if (headings[edge->field] != HEADING_FORWARD)
+    return 0;
+  int named = lean_of_name(scene_field_at(scene, edge->field)->name);
+  if (named != 0)
+    return named;
+  int lean = 0;
+  for (size_t i = 0; i < scene->edges->len && lean <= 0; i++) {
+    const SceneEdge *other = scene_edge(scene, i);
+    if (other->field != edge->field && headings[other->field] == HEADING_FORWARD &&
+        scene_cell(scene, other->from)->heap == scene_cell(scene, edge->from)->heap)
+      lean = other->field < edge->field ? 1 : -1;
+  }
+  return lean;
+}
+
+static Arrow *find_arrow(Outline *outline, const SceneEdge *edge, Heading heading) {
+  for (size_t i = 0; i < outline->arrow_count; i++) {
+    Arrow *arrow = &outline->arrows[i];
+    if (arrow->from == edge->from && arrow->to == edge->to && arrow->mark == edge->mark)
+      return arrow;
+  }
+  Arrow *arrow = &outline->arrows[outline->arrow_count++];
+  *arrow = (Arrow){.from = edge->from, .to = edge->to, .mark = edge->mark, .heading = heading};
+  return arrow;
+}
+
+static void bundle_edges(Outline *outline, const Heading *headings) {
+  const Scene *scene = outline->scene;
+  outline->arrows = g_new0(Arrow, scene->edges->len + 1);
+  for (Heading heading = HEADING_FORWARD; heading <= HEADING_DERIVED; heading++) {
+    for (size_t i = 0; i < scene->edges->len; i++) {
+      const SceneEdge *edge = scene_edge(scene, i);
+      if (headings[edge->field] != heading)
+        continue;
+      Arrow *arrow = find_arrow(outline, edge, heading);
+      g_autofree char *earlier = arrow->label;
+      const char *name = scene_field_at(scene, edge->field)->name;
+      arrow->label = earlier == NULL ? g_strdup(name) : g_strconcat(earlier, ", ", name, NULL);
+      arrow->lean += lean_of_edge(scene, headings, edge);
+    }
+  }
+}
+
+// A tree has fields named for its children, or a cell whose forward fields part ways.
+static bool looks_like_tree(const Scene *scene, const Heading *headings) {
+  for (size_t i = 0; i < scene->edges->len; i++) {
+    const SceneEdge *edge = scene_edge(scene, i);
+    if (headings[edge->field] != HEADING_FORWARD || edge->from == edge->to)
+      continue;
+    if (lean_of_name(scene_field_at(scene, edge->field)->name) != 0)
+      return true;
+    for (size_t j = 0; j < i; j++) {
+      const SceneEdge *other = scene_edge(scene, j);
+      if (headings[other->field] == HEADING_FORWARD && other->from == edge->from &&
+          other->field != edge->field && other->to != edge->to && other->to != other->from)
+        return true;
+    }
+  }
+  return false;
+}
+
+// A cell may have several 1/2 links. Definite links choose first.
+static void find_partners(Outline *outline) {
+  const GArray *links = outline->scene->links;
+  outline->partner = g_new(size_t, outline->cell_count + 1);
+  for (size_t cell = 0; cell < outline->cell_count; cell++)
+    outline->partner[cell] = NO_CELL;
+  for (size_t i = 0; i < 2 * (size_t)links->len; i++) {
+    const Link *link = &g_array_index(links, Link, i % links->len);
+    bool has_turn = i >= links->len || (link->mark & MARK_MAYBE) == 0;
+    if (has_turn && outline->partner[link->cell[0]] == NO_CELL &&
+        outline->partner[link->cell[1]] == NO_CELL) {
+      outline->partner[link->cell[0]] = link->cell[1];
+      outline->partner[link->cell[1]] = link->cell[0];
+    }
+  }
+}
+
+// Depth first; each cell goes in front of all that were finished since `start` was.
+static void visit(const Outline *outline, size_t cell, size_t start, bool *seen, GArray *order) {
+  if (seen[cell])
+    return;
+  seen[cell] = true;
+  for (size_t i = outline->arrow_count; i-- > 0;) {
+    const Arrow *arrow = &outline->arrows[i];
+    if (arrow->from == cell && arrow_leads_forward(arrow))
+      visit(outline, arrow->to, start, seen, order);
+  }
+  g_array_insert_val(order, start, cell);
+}
+
+// Starts from the cells that nothing leads to, then breaks into cycles; each time at variables
+// first.
+static void order_cells(Outline *outline) {
+  const GArray *variables = outline->scene->variables;
+  g_autofree bool *seen = g_new0(bool, outline->cell_count + 1);
+  g_autofree bool *is_target = g_new0(bool, outline->cell_count + 1);
+  for (size_t i = 0; i < outline->arrow_count; i++)
+    is_target[outline->arrows[i].to] |= arrow_leads_forward(&outline->arrows[i]);
+  GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(size_t), outline->cell_count + 1);
+  for (int round = 0; round < 2; round++) {
+    for (size_t i = 0; i < variables->len + outline->cell_count; i++) {
+      size_t cell =
+          i < variables->len ? g_array_index(variables, Annotation, i).cell : i - variables->len;
+      if (round == 1 || !is_target[cell])
+        visit(outline, cell, order->len, seen, order);
+    }
+  }
+  outline->order = (size_t *)g_array_free(order, FALSE);
+}
+
+Outline *outline_new(const Scene *scene) {
+  Outline *outline = g_new0(Outline, 1);
+  outline->scene = scene;
+  outline->cell_count = scene->cells->len;
+  g_autofree Heading *headings = find_headings(scene);
+  bundle_edges(outline, headings);
+  outline->is_tree = looks_like_tree(scene, headings);
+  find_partners(outline);
+  order_cells(outline);
+  return outline;
+}
+
+void outline_free(Outline *outline) {
+  if (outline == NULL)
+    return;
+  for (size_t i = 0; i < outline->arrow_count; i++)
+    g_free(outline->arrows[i].label);
+  g_free(outline->arrows);
+  g_free(outline->partner);
+  g_free(outline->order);
+  g_free(outline);
+}

@@ -1,0 +1,51 @@
+// The form of a scene's graph, as the layouts need it: which edges share an arrow, which fields
+// lead onward and which lead back, and whether the whole is a list, a tree or neither.
+#pragma once
+
+#include "figure/scene.h"
+
+#include <stdint.h>
+
+#define NO_CELL SIZE_MAX
+
+typedef enum Heading {
+  HEADING_FORWARD,  // next, left, right
+  HEADING_BACKWARD, // prev, parent
+  HEADING_DERIVED,  // not a pointer
+} Heading;
+
+// All edges from one cell to another that have the same mark: one arrow with several names.
+typedef struct Arrow {
+  size_t from;
+  size_t to;
+  char *label;
+  Mark mark;
+  Heading heading; // the first of its edges' headings
+  int lean;        // in a tree: negative for a left child, positive for a right one
+} Arrow;
+
+typedef struct Outline {
+  const Scene *scene;
+  Arrow *arrows; // sorted by heading
+  size_t arrow_count;
+  size_t cell_count;
+  size_t *partner; // by cell: the one cell that is drawn opposite it, or NO_CELL
+  size_t *order;   // all cells, each before those it leads forward to, as far as cycles allow
+  bool is_tree;
+} Outline;
+
+Outline *outline_new(const Scene *scene);
+void outline_free(Outline *outline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
+
+static inline size_t outline_heap(const Outline *outline, size_t cell) {
+  return scene_cell(outline->scene, cell)->heap;
+}
+
+static inline bool arrow_leads_forward(const Arrow *arrow) {
+  return arrow->heading == HEADING_FORWARD && arrow->from != arrow->to;
+}
+
+// The column of each cell when each heap is drawn as one row: lists run from left to right, and
+// partners share a column. The caller frees the array.
+size_t *outline_columns(const Outline *outline);

@@ -1,0 +1,174 @@
+// Collects shapes into pictures, and pictures into larger ones.
+#include "figure/picture.h"
+
+#include <string.h>
+
+// The colours are those of Okabe and Ito, which colour-blind readers can tell apart.
+const char *palette_colour(Palette palette, Ink ink) {
+  static const char *const colours[INK_COUNT][2] = {
+      [INK_BLACK] = {"#000000", "#000000"},          [INK_PAPER] = {"#ffffff", "#ffffff"},
+      [INK_LINK] = {"#a6a6a6", "#56b4e9"},           [INK_BRAND] = {"#333333", "#0072b2"},
+      [INK_FAINT] = {"#666666", "#666666"},          [INK_HIGHLIGHT] = {"#000000", "#d55e00"},
+      [INK_HIGHLIGHT_FILL] = {"#d9d9d9", "#fbe0cc"},
+  };
+  return colours[ink][palette];
+}
+
+Picture *picture_new(void) {
+  Picture *picture = g_new0(Picture, 1);
+  picture->shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
+  picture->points = g_array_new(FALSE, FALSE, sizeof(Point));
+  picture->strings = g_string_chunk_new(256);
+  return picture;
+}
+
+void picture_free(Picture *picture) {
+  if (picture == NULL)
+    return;
+  g_array_unref(picture->shapes);
+  g_array_unref(picture->points);
+  g_string_chunk_free(picture->strings);
+  g_free(picture);
+}
+
+static size_t add_shape(Picture *picture, Shape shape) {
+  if (shape.text != NULL)
+    shape.text = g_string_chunk_insert(picture->strings, shape.text);
+  g_array_append_val(picture->shapes, shape);
+  return picture->shapes->len - 1;
+}
+
+static size_t add_outline(Picture *picture, ShapeKind kind, Box box, const char *text, Font font) {
+  return add_shape(picture, (Shape){.kind = kind,
+                                    .bounds = box,
+                                    .pen = PEN_NORMAL,
+                                    .text = text,
+                                    .font = font,
+                                    .fill = INK_PAPER});
+}
+
+size_t picture_add_circle(Picture *picture, Point centre, double radius, const char *text,
+                          Font font) {
+  return add_outline(picture, SHAPE_CIRCLE, box_around(centre, 2 * radius, 2 * radius), text, font);
+}
+
+size_t picture_add_box(Picture *picture, Box box, const char *text, Font font) {
+  return add_outline(picture, SHAPE_BOX, box, text, font);
+}
+
+size_t picture_add_text(Picture *picture, Point centre, const char *text, Font font, Ink ink) {
+  Box bounds = box_around(centre, text_width(text, font), text_height(text, font));
+  return add_shape(
+      picture,
+      (Shape){.kind = SHAPE_TEXT, .bounds = bounds, .text = text, .font = font, .text_ink = ink});
+}
+
+double arrow_length(double pen) {
+  return pen > PEN_NORMAL ? 16 : 12;
+}
+
+void arrow_corners(const Picture *picture, const Shape *curve, Point corners[3]) {
+  Point base = picture_curve_points(picture, curve)[curve->point_count - 1];
+  Point side = point_left_of(point_subtract(curve->tip, base));
+  corners[0] = curve->tip;
+  corners[1] = point_step(base, side, 0.38);
+  corners[2] = point_step(base, side, -0.38);
+}
+
+// Cuts the last piece of a curve where it is `length` away from its end.
+static void make_room_for_arrow(Point *piece, double length) {
+  double before = 0;
+  double after = 1;
+  for (int i = 0; i < 16; i++) {
+    double middle = (before + after) / 2;
+    if (point_distance(bezier_at(piece, middle), piece[3]) > length)
+      before = middle;
+    else
+      after = middle;
+  }
+  Point end = bezier_at(piece, after);
+  Point first = point_between(piece[0], piece[1], after);
+  piece[2] = point_between(first, point_between(piece[1], piece[2], after), after);
+  piece[1] = first;
+  piece[3] = end;
+}
+
+static Box curve_bounds(const Point *points, size_t count) {
+  Box bounds = box_empty();
+  for (size_t piece = 0; piece + 3 < count; piece += 3)
+    for (int step = 0; step <= 8; step++)
+      bounds = box_union(bounds, box_around(bezier_at(points + piece, step / 8.0), 0, 0));
+  return bounds;
+}
+
+size_t picture_add_curve(Picture *picture, const Point *points, size_t count, Stroke stroke) {
+  g_assert(count >= 4 && count % 3 == 1);
+  Shape curve = {.kind = SHAPE_CURVE,
+                 .bounds = box_grow(curve_bounds(points, count), stroke.pen / 2),
+                 .ink = stroke.ink,
+                 .pen = stroke.pen,
+                 .dashed = stroke.dashed,
+                 .first_point = picture->points->len,
+                 .point_count = count,
+                 .arrow = stroke.arrow,
+                 .tip = points[count - 1],
+                 .tail = NO_SHAPE,
+                 .head = NO_SHAPE,
+                 .label = NO_SHAPE};
+  g_array_append_vals(picture->points, points, count);
+  if (stroke.arrow)
+    make_room_for_arrow(&g_array_index(picture->points, Point, picture->points->len - 4),
+                        arrow_length(stroke.pen));
+  return add_shape(picture, curve);
+}
+
+size_t picture_add_line(Picture *picture, Point from, Point to, Stroke stroke) {
+  Point points[] = {from, point_between(from, to, 1.0 / 3), point_between(from, to, 2.0 / 3), to};
+  return picture_add_curve(picture, points, G_N_ELEMENTS(points), stroke);
+}
+
+double picture_add_paragraph(Picture *picture, Point corner, const char *text, Font font, Ink ink) {
+  g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+  for (char **line = lines; *line != NULL; line++) {
+    Point centre = {corner.x + text_width(*line, font) / 2, corner.y + font.size / 2};
+    if (**line != '\0')
+      picture_add_text(picture, centre, *line, font, ink);
+    corner.y += font.size * 1.25;
+  }
+  return corner.y;
+}
+
+static size_t renumber(size_t shape, size_t first) {
+  return shape == NO_SHAPE ? NO_SHAPE : shape + first;
+}
+
+void picture_add_picture(Picture *picture, const Picture *part, Point corner) {
+  Box bounds = picture_bounds(part);
+  Point shift = {corner.x - bounds.left, corner.y - bounds.top};
+  size_t first_shape = picture->shapes->len;
+  for (size_t i = 0; i < part->shapes->len; i++) {
+    Shape shape = *picture_shape(part, i);
+    shape.bounds = box_around(point_add(box_centre(shape.bounds), shift), box_width(shape.bounds),
+                              box_height(shape.bounds));
+    shape.tip = point_add(shape.tip, shift);
+    shape.first_point += picture->points->len;
+    shape.tail = renumber(shape.tail, first_shape);
+    shape.head = renumber(shape.head, first_shape);
+    shape.label = renumber(shape.label, first_shape);
+    add_shape(picture, shape);
+  }
+  for (size_t i = 0; i < part->points->len; i++) {
+    Point point = point_add(g_array_index(part->points, Point, i), shift);
+    g_array_append_val(picture->points, point);
+  }
+  picture->conventions |= part->conventions;
+}
+
+Box picture_bounds(const Picture *picture) {
+  if (picture->shapes->len == 0)
+    return (Box){0, 0, 0, 0};
+  Box bounds = box_empty();
+  for (size_t i = 0; i < picture->shapes->len; i++)
+    bounds = box_union(bounds, picture_shape(picture, i)->bounds);
+  return bounds;
+}

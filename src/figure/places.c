@@ -1,0 +1,232 @@
+// The locations of an analysis in the reader's terms: names, source lines, loops and methods.
+#include "figure/study.h"
+#include "prove/proof.h"
+
+#include <string.h>
+
+#pragma weak proof_place
+#pragma weak instruction_ends
+
+static const Label *label_at(const Study *study, size_t index) {
+  return study->analysis->labels->pdata[index];
+}
+
+static const Edge *edge_at(const Study *study, size_t index) {
+  return study->analysis->edges->pdata[index];
+}
+
+static GArray *labels_new(void) {
+  return g_array_new(FALSE, FALSE, sizeof(size_t));
+}
+
+static char *place_title(const Proof *proof, Place place) {
+  if (place.kind == PLACE_CLIENT)
+    return g_strdup("Between calls");
+  if (place.kind != PLACE_BODY)
+    return g_strdup_printf("%s: %s", place.scenario->name,
+                           place.kind == PLACE_ENTRY ? "on entry" : "at the end");
+  GString *title = g_string_new(place.scenario->name);
+  const char *separator = ":";
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    if (place.scenario->routine[side] == NULL)
+      continue;
+    g_string_append_printf(title, "%s %s", separator,
+                           proof->model->subject->claim->class[side] -> name);
+    if (place.at[side] == NULL)
+      g_string_append(title, " done");
+    else
+      g_string_append_printf(title, " at line %u", place.at[side]->location.line);
+    separator = ",";
+  }
+  return g_string_free(title, FALSE);
+}
+
+char *study_title(const Study *study, size_t label) {
+  if (study->proof != NULL)
+    return place_title(study->proof, proof_place(study->proof, label));
+  return g_strconcat("At ", label_at(study, label)->name, NULL);
+}
+
+static bool same_line(Location a, Location b) {
+  return a.source == b.source && a.line == b.line;
+}
+
+// The instruction that is about to run at a location of a proof, or NULL.
+static const Instruction *running_instruction(Place place) {
+  return place.kind == PLACE_BODY ? place.at[place.turn] : NULL;
+}
+
+// A line of several instructions starts where control comes in from another line.
+static bool starts_line(const Routine *routine, const Instruction *instruction) {
+  if (instruction == routine->instructions->pdata[0] || instruction->loop != NULL)
+    return true;
+  for (size_t i = 0; i < routine->instructions->len; i++) {
+    const Instruction *other = routine->instructions->pdata[i];
+    if ((other->next == instruction || other->otherwise == instruction) &&
+        !same_line(other->location, instruction->location))
+      return true;
+  }
+  return false;
+}
+
+GArray *study_line_starts(const Study *study) {
+  GArray *starts = g_array_new(FALSE, FALSE, sizeof(LineStart));
+  for (size_t i = 0; study->proof == NULL && i < study->analysis->edges->len; i++) {
+    LineStart start = {edge_at(study, i)->location, 0, edge_at(study, i)->source};
+    g_array_append_val(starts, start);
+  }
+  for (size_t label = 0; study->proof != NULL && label < study->analysis->labels->len; label++) {
+    Place place = proof_place(study->proof, label);
+    const Instruction *instruction = running_instruction(place);
+    if (instruction != NULL && !place.minor &&
+        starts_line(place.scenario->routine[place.turn], instruction)) {
+      LineStart start = {instruction->location, place.turn, label};
+      g_array_append_val(starts, start);
+    }
+  }
+  return starts;
+}
+
+GArray *line_start_labels(const GArray *starts) {
+  GArray *labels = labels_new();
+  for (size_t i = 0; i < starts->len; i++)
+    g_array_append_val(labels, g_array_index(starts, LineStart, i).label);
+  return labels;
+}
+
+static bool edge_runs_line(const Study *study, const Edge *edge, const LineStart *start) {
+  if (study->proof == NULL)
+    return same_line(edge->location, start->location);
+  Place place = proof_place(study->proof, edge->source);
+  const Instruction *instruction = running_instruction(place);
+  return instruction != NULL && place.turn == start->side &&
+         same_line(instruction->location, start->location);
+}
+
+GPtrArray *study_edges_of_line(const Study *study, const GArray *starts) {
+  GPtrArray *edges = g_ptr_array_new();
+  for (size_t i = 0; i < study->analysis->edges->len; i++) {
+    bool runs = false;
+    for (size_t j = 0; j < starts->len && !runs; j++)
+      runs = edge_runs_line(study, edge_at(study, i), &g_array_index(starts, LineStart, j));
+    if (runs)
+      g_ptr_array_add(edges, study->analysis->edges->pdata[i]);
+  }
+  return edges;
+}
+
+GArray *study_labels_named(const Study *study, const char *pattern) {
+  GArray *labels = labels_new();
+  for (size_t i = 0; i < study->analysis->labels->len; i++)
+    if (g_pattern_match_simple(pattern, label_at(study, i)->name))
+      g_array_append_val(labels, i);
+  return labels;
+}
+
+typedef enum Visit { VISIT_NONE, VISIT_OPEN, VISIT_DONE } Visit;
+
+// Depth first, without recursion: a loop head is the target of an edge back to an open location.
+static void mark_loop_heads(const Study *study, bool *is_head) {
+  const GPtrArray *edges = study->analysis->edges;
+  g_autofree Visit *visits = g_new0(Visit, study->analysis->labels->len + 1);
+  g_autofree size_t *next_edge = g_new0(size_t, study->analysis->labels->len + 1);
+  g_autoptr(GArray) stack = labels_new();
+  if (edges->len > 0)
+    g_array_append_val(stack, edge_at(study, 0)->source);
+  while (stack->len > 0) {
+    size_t label = g_array_index(stack, size_t, stack->len - 1);
+    visits[label] = VISIT_OPEN;
+    while (next_edge[label] < edges->len && edge_at(study, next_edge[label])->source != label)
+      next_edge[label]++;
+    if (next_edge[label] == edges->len) {
+      visits[label] = VISIT_DONE;
+      g_array_set_size(stack, stack->len - 1);
+      continue;
+    }
+    size_t target = edge_at(study, next_edge[label]++)->target;
+    is_head[target] |= visits[target] == VISIT_OPEN;
+    if (visits[target] == VISIT_NONE)
+      g_array_append_val(stack, target);
+  }
+}
+
+static bool scenario_is_named(const Scenario *scenario, const char *name) {
+  const Method *const *methods = scenario->operation->method;
+  return strcmp(scenario->name, name) == 0 ||
+         (methods[SIDE_SUPER] != NULL && strcmp(methods[SIDE_SUPER]->name, name) == 0) ||
+         strcmp(methods[SIDE_SUB]->name, name) == 0;
+}
+
+typedef bool PlaceTest(Place place);
+
+// Each side that is still running stands at the head of a loop.
+static bool is_between_iterations(Place place) {
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    if (place.at[side] != NULL && place.at[side]->loop == NULL && !instruction_ends(place.at[side]))
+      return false;
+  return running_instruction(place) != NULL && running_instruction(place)->loop != NULL;
+}
+
+static bool is_at_loop_head(Place place) {
+  return running_instruction(place) != NULL && running_instruction(place)->loop != NULL;
+}
+
+static bool is_at_either_end(Place place) {
+  const Instruction *instruction = running_instruction(place);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB && instruction != NULL; side++) {
+    const Routine *routine = place.scenario->routine[side];
+    if (routine != NULL && place.at[side] != routine->instructions->pdata[0])
+      return false;
+  }
+  return instruction != NULL || place.kind == PLACE_EXIT;
+}
+
+static GArray *method_labels(const Study *study, const char *method) {
+  static PlaceTest *const tests[] = {is_between_iterations, is_at_loop_head, is_at_either_end};
+  GArray *labels = labels_new();
+  for (size_t i = 0; i < G_N_ELEMENTS(tests) && labels->len == 0; i++) {
+    for (size_t label = 0; label < study->analysis->labels->len; label++) {
+      Place place = proof_place(study->proof, label);
+      if (place.scenario != NULL && !place.minor && scenario_is_named(place.scenario, method) &&
+          fixpoint_structure_count(study->fixpoint, label) > 0 && tests[i](place))
+        g_array_append_val(labels, label);
+    }
+  }
+  return labels;
+}
+
+GArray *study_loop_heads(const Study *study, const char *method) {
+  if (study->proof != NULL)
+    return method_labels(study, method);
+  g_autofree bool *is_head = g_new0(bool, study->analysis->labels->len + 1);
+  mark_loop_heads(study, is_head);
+  GArray *labels = labels_new();
+  for (size_t label = 0; label < study->analysis->labels->len; label++)
+    if (is_head[label])
+      g_array_append_val(labels, label);
+  return labels;
+}
+
+GArray *study_printed_labels(const Study *study) {
+  GArray *labels = labels_new();
+  for (size_t label = 0; label < study->analysis->labels->len; label++)
+    if (label_at(study, label)->printed)
+      g_array_append_val(labels, label);
+  return labels;
+}
+
+GArray *study_main_labels(const Study *study) {
+  if (study->proof != NULL)
+    return g_array_append_val(labels_new(), study->proof->invariant);
+  size_t count = study->analysis->labels->len;
+  GArray *labels = study_printed_labels(study);
+  if (labels->len < count)
+    return labels;
+  g_autofree bool *is_inner = g_new0(bool, count + 1);
+  for (size_t i = 0; i < study->analysis->edges->len; i++)
+    is_inner[edge_at(study, i)->source] |= edge_at(study, i)->source != edge_at(study, 0)->source;
+  for (size_t label = count; label-- > 0;)
+    if (is_inner[label] || fixpoint_structure_count(study->fixpoint, label) == 0)
+      g_array_remove_index(labels, label);
+  return labels;
+}

@@ -1,0 +1,204 @@
+// Decides which predicates a figure shows, and as what.
+//
+// By default that is the pointers and the variables. Instrumentation predicates follow from those,
+// and would bury them.
+#include "figure/reading.h"
+
+#include "prove/proof.h"
+
+#include <string.h>
+
+#pragma weak proof_meanings
+
+bool patterns_match(const char *const *patterns, const char *name) {
+  for (; patterns != NULL && *patterns != NULL; patterns++)
+    if (g_pattern_match_simple(*patterns, name))
+      return true;
+  return false;
+}
+
+static void usage_clear(void *usage) {
+  g_free(((Usage *)usage)->name);
+}
+
+static Reading *reading_new(void) {
+  Reading *reading = g_new0(Reading, 1);
+  reading->usages = g_array_new(FALSE, FALSE, sizeof(Usage));
+  g_array_set_clear_func(reading->usages, usage_clear);
+  return reading;
+}
+
+void reading_free(Reading *reading) {
+  if (reading == NULL)
+    return;
+  g_array_unref(reading->usages);
+  g_free(reading);
+}
+
+static Usage *add_usage(Reading *reading, size_t predicate, Use use, size_t heap,
+                        const char *name) {
+  Usage usage = {.predicate = predicate, .use = use, .heap = heap, .name = g_strdup(name)};
+  g_array_append_val(reading->usages, usage);
+  return &g_array_index(reading->usages, Usage, reading->usages->len - 1);
+}
+
+void reading_add_extra(Reading *reading, const Predicate *predicate) {
+  for (size_t i = 0; i < reading->usages->len; i++) {
+    const Usage *usage = &g_array_index(reading->usages, Usage, i);
+    if (usage->predicate == predicate->index && usage->use != USE_MEMBER)
+      return;
+  }
+  add_usage(reading, predicate->index, USE_EXTRA, EVERY_HEAP, predicate->name);
+}
+
+static void add_requested(Reading *reading, const Vocabulary *vocabulary, Selection selection) {
+  for (size_t i = BUILT_IN_PREDICATES; i < vocabulary_count(vocabulary); i++) {
+    const Predicate *predicate = vocabulary_at(vocabulary, i);
+    if (patterns_match(selection.show, predicate->name) &&
+        !patterns_match(selection.hide, predicate->name))
+      reading_add_extra(reading, predicate);
+  }
+}
+
+// Gives a core predicate the use that its properties suggest, if any.
+static void add_core(Reading *reading, const Predicate *predicate, unsigned properties) {
+  Use use = USE_EXTRA;
+  if (predicate->arity == 1 && g_str_has_prefix(predicate->name, "brand"))
+    use = USE_BRAND;
+  else if (predicate->arity == 1 &&
+           properties & (PROPERTY_UNIQUE | PROPERTY_POINTER | PROPERTY_BOX))
+    use = USE_VARIABLE;
+  else if (predicate->arity == 2 && properties & PROPERTY_SYMMETRIC &&
+           properties & PROPERTY_FUNCTION)
+    use = USE_PARTNER;
+  else if (predicate->arity == 2 && !(properties & (PROPERTY_REFLEXIVE | PROPERTY_TRANSITIVE)))
+    use = USE_FIELD;
+  else if (predicate->arity >= 2)
+    return; // an order on data, for one
+  if (use == USE_PARTNER)
+    reading->sides = SIDES_GUESSED;
+  add_usage(reading, predicate->index, use, EVERY_HEAP, predicate->name);
+}
+
+Reading *reading_of_vocabulary(const Vocabulary *vocabulary, Selection selection) {
+  Reading *reading = reading_new();
+  for (size_t i = BUILT_IN_PREDICATES; i < vocabulary_count(vocabulary); i++) {
+    const Predicate *predicate = vocabulary_at(vocabulary, i);
+    if (predicate->definition == NULL && !patterns_match(selection.hide, predicate->name))
+      add_core(reading, predicate, predicate->properties);
+  }
+  add_requested(reading, vocabulary, selection);
+  return reading;
+}
+
+// The properties that a unary or binary predicate visibly lacks in a structure.
+static unsigned refuted_properties(const Structure *structure, const Predicate *predicate) {
+  unsigned refuted = 0;
+  size_t count = structure_node_count(structure);
+  size_t holders = 0;
+  for (size_t u = 0; u < count && predicate->arity == 1; u++)
+    if (structure_get1(structure, predicate->index, u) == KLEENE_TRUE)
+      holders += structure_is_summary(structure, u) ? 2 : 1;
+  refuted |= holders > 1 ? PROPERTY_UNIQUE : 0;
+  for (size_t u = 0; u < count && predicate->arity == 2; u++) {
+    size_t targets = 0;
+    for (size_t v = 0; v < count; v++) {
+      Kleene value = structure_get2(structure, predicate->index, u, v);
+      targets += value == KLEENE_TRUE;
+      refuted |=
+          value != structure_get2(structure, predicate->index, v, u) ? PROPERTY_SYMMETRIC : 0;
+      refuted |= u == v && value == KLEENE_FALSE ? PROPERTY_REFLEXIVE : 0;
+      refuted |= u == v && value == KLEENE_TRUE ? PROPERTY_ANTIREFLEXIVE : 0;
+    }
+    refuted |= targets > 1 ? PROPERTY_FUNCTION : 0;
+  }
+  return refuted;
+}
+
+static unsigned guess_properties(const Predicate *predicate, const GPtrArray *structures) {
+  unsigned properties = PROPERTY_UNIQUE | PROPERTY_FUNCTION | PROPERTY_SYMMETRIC |
+                        PROPERTY_REFLEXIVE | PROPERTY_ANTIREFLEXIVE;
+  for (size_t i = 0; i < structures->len; i++)
+    properties &= ~refuted_properties(structures->pdata[i], predicate);
+  // A small ring is symmetric, and a ring of one node is reflexive too.
+  bool may_be_partner = strchr("cC", predicate->name[0]) != NULL &&
+                        (properties & PROPERTY_ANTIREFLEXIVE) && !(properties & PROPERTY_REFLEXIVE);
+  if (!may_be_partner)
+    properties &= ~(unsigned)PROPERTY_SYMMETRIC;
+  if (properties & PROPERTY_FUNCTION)
+    properties &= ~(unsigned)PROPERTY_REFLEXIVE;
+  else
+    properties |= PROPERTY_TRANSITIVE;
+  return properties;
+}
+
+// By custom, instrumentation predicates have names like r[n,x].
+Reading *reading_of_examples(const Vocabulary *vocabulary, const GPtrArray *structures,
+                             Selection selection) {
+  Reading *reading = reading_new();
+  for (size_t i = BUILT_IN_PREDICATES; i < vocabulary_count(vocabulary); i++) {
+    const Predicate *predicate = vocabulary_at(vocabulary, i);
+    if (strchr(predicate->name, '[') == NULL && !patterns_match(selection.hide, predicate->name))
+      add_core(reading, predicate, guess_properties(predicate, structures));
+  }
+  add_requested(reading, vocabulary, selection);
+  return reading;
+}
+
+static Use use_of_role(Role role) {
+  switch (role) {
+  case ROLE_ROOT:
+  case ROLE_LOCAL:
+    return USE_VARIABLE;
+  case ROLE_LINK:
+    return USE_FIELD;
+  case ROLE_PIN_LINK:
+    return USE_PINNED_FIELD;
+  case ROLE_FREED:
+    return USE_FREED;
+  case ROLE_BRAND:
+    return USE_BRAND;
+  case ROLE_REACH:
+  case ROLE_ON_SIDE:
+    return USE_MEMBER;
+  case ROLE_PARTNER:
+    return USE_PARTNER;
+  case ROLE_VALUE:
+    return USE_NOT_A_NODE;
+  default:
+    return USE_EXTRA;
+  }
+}
+
+static void add_meaning(Reading *reading, const Meaning *meaning) {
+  Use use = use_of_role(meaning->role);
+  bool is_shared = use == USE_BRAND || use == USE_PARTNER || use == USE_NOT_A_NODE;
+  g_autofree char *name =
+      g_strconcat(meaning->role == ROLE_HOLDS ? "holds " : "", meaning->name, NULL);
+  Usage *usage =
+      add_usage(reading, meaning->predicate, use, is_shared ? EVERY_HEAP : meaning->side, name);
+  usage->target = meaning->target;
+  usage->says_null = use == USE_VARIABLE;
+}
+
+Reading *reading_of_proof(const Proof *proof, size_t label, Selection selection) {
+  const Vocabulary *vocabulary = proof->analysis->vocabulary;
+  Reading *reading = reading_new();
+  reading->sides = proof->plan.encoding == ENCODING_FUSED ? SIDES_FUSED : SIDES_APART;
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    reading->heap_names[side] = proof->model->subject->claim->class[side]->name;
+  const GArray *meanings = proof_meanings(proof, label);
+  // The fields that give a list its order go first, so that the layout follows them.
+  for (size_t i = 0; i < 2 * (size_t)meanings->len; i++) {
+    const Meaning *meaning = &g_array_index(meanings, Meaning, i % meanings->len);
+    Use use = use_of_role(meaning->role);
+    bool is_hidden =
+        use != USE_MEMBER && use != USE_NOT_A_NODE &&
+        ((meaning->name != NULL && patterns_match(selection.hide, meaning->name)) ||
+         patterns_match(selection.hide, vocabulary_at(vocabulary, meaning->predicate)->name));
+    if (meaning->backbone == (i < meanings->len) && !is_hidden)
+      add_meaning(reading, meaning);
+  }
+  add_requested(reading, vocabulary, selection);
+  return reading;
+}

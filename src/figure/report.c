@@ -1,0 +1,232 @@
+// Writes the HTML report: a fixed page (report.html, .css and .js) with the exhibits in it as JSON.
+//
+// Every figure is laid out here, once, and travels as a list of shapes. The page only paints those
+// that are looked at. It puts text into the document as text, never as markup.
+#include "base/json.h"
+#include "figure/exhibit_private.h"
+#include "figure/write.h"
+
+#include <string.h>
+
+static const unsigned char page[] = {
+#include "figure/report_page.inc"
+    0};
+static const char data_marker[] = "@DATA@";
+
+// The first number of each shape. report.js reads what follows it.
+enum { CODE_CURVE, CODE_CIRCLE, CODE_BOX, CODE_TEXT };
+
+typedef struct Writer {
+  GString *json;
+  GString *pictures;   // the JSON array of all of them
+  GHashTable *numbers; // what a picture shows -> its index in that array
+  size_t picture_count;
+  Graphviz *graphviz;
+} Writer;
+
+static void append_integers(GString *out, const double *numbers, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    append_number(g_string_append_c(out, ','), numbers[i], 0);
+}
+
+static void append_points(GString *out, const Point *points, size_t count, Point origin) {
+  for (size_t i = 0; i < count; i++)
+    append_integers(out, (double[]){points[i].x - origin.x, points[i].y - origin.y}, 2);
+}
+
+static void begin_shape(GString *out, int code, Ink ink) {
+  g_string_append_printf(out, ",[%d,%d", code, ink);
+}
+
+static void append_curve(GString *out, const Picture *picture, const Shape *curve, Point origin) {
+  Point corners[3];
+  arrow_corners(picture, curve, corners);
+  begin_shape(out, CODE_CURVE, curve->ink);
+  append_integers(out, (double[]){curve->pen, curve->dashed, curve->arrow}, 3);
+  append_points(out, corners, curve->arrow ? 3 : 0, origin);
+  append_points(out, picture_curve_points(picture, curve), curve->point_count, origin);
+  g_string_append_c(out, ']');
+}
+
+static void append_solid(GString *out, const Shape *shape, Point origin) {
+  Point centre = box_centre(shape->bounds);
+  if (shape->kind != SHAPE_TEXT) {
+    begin_shape(out, shape->kind == SHAPE_CIRCLE ? CODE_CIRCLE : CODE_BOX, shape->ink);
+    append_points(out, &centre, 1, origin);
+    append_integers(out,
+                    (double[]){box_width(shape->bounds), box_height(shape->bounds), shape->pen,
+                               shape->dashed, shape->fill, shape->doubled},
+                    6);
+    g_string_append_c(out, ']');
+  }
+  begin_shape(out, CODE_TEXT, shape->text_ink);
+  append_points(out, &centre, 1, origin);
+  append_integers(out, (double[]){shape->font.size, shape->font.bold, shape->font.italic}, 3);
+  json_string(out, NULL, shape->text);
+  g_string_append_c(out, ']');
+}
+
+// A picture is [width, height, conventions, shape, shape, ...]. Returns its number.
+static size_t add_picture(Writer *writer, const Picture *picture) {
+  GString *out = writer->pictures;
+  Box bounds = box_grow(picture_bounds(picture), PICTURE_PADDING);
+  Point origin = {bounds.left, bounds.top};
+  g_string_append_printf(out, "%s[%d,%d,%u", writer->picture_count == 0 ? "" : ",\n",
+                         (int)box_width(bounds), (int)box_height(bounds), picture->conventions);
+  for (size_t i = 0; i < picture->shapes->len; i++)
+    if (picture_shape(picture, i)->kind == SHAPE_CURVE)
+      append_curve(out, picture, picture_shape(picture, i), origin);
+  for (size_t i = 0; i < picture->shapes->len; i++)
+    if (picture_shape(picture, i)->kind != SHAPE_CURVE)
+      append_solid(out, picture_shape(picture, i), origin);
+  g_string_append_c(out, ']');
+  return writer->picture_count++;
+}
+
+typedef struct Known {
+  size_t number;
+  Convention conventions;
+} Known;
+
+// Takes the picture and the key.
+static const Known *remember(Writer *writer, char *key, Picture *picture) {
+  Known *known = g_new(Known, 1);
+  *known = (Known){add_picture(writer, picture), picture->conventions};
+  g_hash_table_insert(writer->numbers, key, known);
+  picture_free(picture);
+  return known;
+}
+
+static const Known *panel_known(Writer *writer, const Panel *panel) {
+  g_autofree char *key = panel->scene != NULL ? scene_describe(panel->scene)
+                                              : g_strdup_printf("chart %zu", writer->picture_count);
+  const Known *known = g_hash_table_lookup(writer->numbers, key);
+  return known != NULL ? known
+                       : remember(writer, g_steal_pointer(&key),
+                                  panel_picture(panel, LAYOUT_AUTOMATIC, writer->graphviz));
+}
+
+static size_t legend_number(Writer *writer, Convention conventions, const char *highlight) {
+  g_autofree char *key = g_strdup_printf("legend %u %s", conventions, highlight);
+  const Known *known = g_hash_table_lookup(writer->numbers, key);
+  if (known == NULL)
+    known = remember(writer, g_steal_pointer(&key),
+                     layout_legend(conventions, highlight, COLUMN_WIDTH));
+  return known->number;
+}
+
+// Returns the conventions that its panels use.
+static Convention write_group(Writer *writer, const Group *group, const char *highlight) {
+  GString *json = writer->json;
+  Convention conventions = 0;
+  json_begin_object(json, NULL);
+  json_string(json, "name", group->name);
+  json_string(json, "title", group->title);
+  json_integer(json, "omitted", (int64_t)group->omitted);
+  json_begin_array(json, "panels");
+  for (size_t i = 0; i < group->panels->len; i++) {
+    const Panel *panel = group_panel(group, i);
+    const Known *known = panel_known(writer, panel);
+    g_autofree char *caption = panel_caption(panel);
+    conventions |= known->conventions;
+    json_begin_object(json, NULL);
+    json_integer(json, "picture", (int64_t)known->number);
+    json_integer(json, "legend", (int64_t)legend_number(writer, known->conventions, highlight));
+    json_integer(json, "count", (int64_t)panel->structures);
+    if (caption != NULL)
+      json_string(json, "caption", caption);
+    json_end_object(json);
+  }
+  json_end_array(json);
+  json_end_object(json);
+  return conventions;
+}
+
+static void write_album(Writer *writer, const char *key, const Album *album) {
+  GString *json = writer->json;
+  if (album == NULL)
+    return;
+  json_begin_object(json, key);
+  json_string(json, "title", album->title);
+  json_string(json, "remark", album->remark);
+  json_bool(json, "sequence", album->is_sequence);
+  Convention conventions = 0;
+  json_begin_array(json, "groups");
+  for (size_t i = 0; i < album->groups->len; i++)
+    conventions |= write_group(writer, album_group(album, i), album->highlight);
+  json_end_array(json);
+  json_integer(json, "legend", (int64_t)legend_number(writer, conventions, album->highlight));
+  json_end_object(json);
+}
+
+static void write_sources(Writer *writer, const Exhibit *exhibit) {
+  GString *json = writer->json;
+  json_begin_array(json, "listings");
+  for (size_t i = 0; i < exhibit->listings->len; i++) {
+    const Listing *listing = exhibit->listings->pdata[i];
+    json_begin_object(json, NULL);
+    json_integer(json, "pane", (int64_t)listing->pane);
+    json_string(json, "title", listing->title);
+    json_integer(json, "first", listing->first_line);
+    json_string(json, "text", listing->text);
+    json_end_object(json);
+  }
+  json_end_array(json);
+  json_begin_array(json, "lines");
+  for (size_t i = 0; i < exhibit->lines->len; i++) {
+    const LineView *view = exhibit->lines->pdata[i];
+    json_begin_object(json, NULL);
+    json_integer(json, "listing", (int64_t)view->listing);
+    json_integer(json, "line", view->line);
+    json_bool(json, "blamed", view->blamed);
+    write_album(writer, "structures", view->structures);
+    write_album(writer, "stages", view->stages);
+    json_end_object(json);
+  }
+  json_end_array(json);
+}
+
+static void write_exhibit(Writer *writer, const Exhibit *exhibit) {
+  GString *json = writer->json;
+  json_begin_object(json, NULL);
+  json_string(json, "file", exhibit->file);
+  json_string(json, "name", exhibit->name);
+  json_string(json, "verdict", verdict_name(exhibit->verdict));
+  json_string(json, "text", exhibit->text);
+  json_begin_array(json, "views");
+  for (size_t i = 0; i < exhibit->views->len; i++)
+    write_album(writer, NULL, exhibit->views->pdata[i]);
+  json_end_array(json);
+  write_sources(writer, exhibit);
+  json_end_object(json);
+}
+
+static void write_palette(GString *json, const char *key, Palette palette) {
+  json_begin_array(json, key);
+  for (int ink = 0; ink < INK_COUNT; ink++)
+    json_string(json, NULL, palette_colour(palette, ink));
+  json_end_array(json);
+}
+
+void exhibits_format_html(const GPtrArray *exhibits, GString *out) {
+  g_autoptr(GString) json = g_string_new(NULL);
+  g_autoptr(GString) pictures = g_string_new("[");
+  g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  g_autoptr(Graphviz) graphviz = graphviz_new();
+  Writer writer = {json, pictures, numbers, 0, graphviz};
+  json_begin_object(json, NULL);
+  write_palette(json, "grey", PALETTE_GREY);
+  write_palette(json, "colour", PALETTE_COLOUR);
+  json_begin_array(json, "claims");
+  for (size_t i = 0; i < exhibits->len; i++)
+    write_exhibit(&writer, exhibits->pdata[i]);
+  json_end_array(json);
+  json_raw(json, "pictures", g_string_append_c(pictures, ']')->str);
+  json_end_object(json);
+
+  const char *text = (const char *)page;
+  const char *marker = strstr(text, data_marker);
+  g_string_append_len(out, text, marker - text);
+  g_string_append_len(out, json->str, (gssize)json->len);
+  g_string_append(out, marker + strlen(data_marker));
+}

@@ -1,0 +1,170 @@
+// Draws arrows and links between cells that already have their places.
+#include "figure/draft.h"
+
+#define LANE_OFFSET 7.5 // of each of two parallel arrows from the line between the centres
+
+static void straight_points(const Spot *from, const Spot *to, Point shift, Point points[4]) {
+  Point direction = point_direction(from->centre, to->centre);
+  double square = shift.x * shift.x + shift.y * shift.y;
+  points[0] = point_step(point_add(from->centre, shift), direction,
+                         sqrt(from->radius * from->radius - square));
+  points[3] = point_step(point_add(to->centre, shift), direction,
+                         -1 - sqrt(to->radius * to->radius - square));
+  points[1] = point_between(points[0], points[3], 1.0 / 3);
+  points[2] = point_between(points[0], points[3], 2.0 / 3);
+}
+
+// Labels go above a level line, and on the outer side of a slanting one.
+static Point upper_side(Point from, Point to) {
+  Point side = point_left_of(point_direction(from, to));
+  bool is_upper = fabs(side.y) > 0.01 ? side.y < 0 : side.x < 0;
+  return is_upper ? side : (Point){-side.x, -side.y};
+}
+
+void draft_join_straight(Draft *draft, size_t first, size_t second) {
+  const Outline *outline = draft->outline;
+  size_t lanes[2];
+  size_t count = 0;
+  for (size_t i = 0; i < outline->arrow_count; i++) {
+    const Arrow *arrow = &outline->arrows[i];
+    if (MIN(arrow->from, arrow->to) != MIN(first, second) ||
+        MAX(arrow->from, arrow->to) != MAX(first, second))
+      continue;
+    if (draft->routes[i].shape != NO_SHAPE)
+      return;
+    if (count < G_N_ELEMENTS(lanes))
+      lanes[count++] = i;
+  }
+  Point points[G_N_ELEMENTS(lanes)][4];
+  Point sides[G_N_ELEMENTS(lanes)];
+  for (size_t lane = 0; lane < count; lane++) {
+    const Spot *from = &draft->spots[outline->arrows[lanes[lane]].from];
+    const Spot *to = &draft->spots[outline->arrows[lanes[lane]].to];
+    sides[lane] = point_rotate(upper_side(from->centre, to->centre), 180.0 * (double)lane);
+    straight_points(from, to, point_step((Point){0, 0}, sides[lane], count == 1 ? 0 : LANE_OFFSET),
+                    points[lane]);
+    if (isinf(canvas_curve_cost(draft->canvas, points[lane], 4, from->shape, to->shape)))
+      return;
+  }
+  for (size_t lane = 0; lane < count; lane++)
+    draft_draw_arrow(draft, lanes[lane], points[lane], 4, sides[lane]);
+  if (count == 2 && outline->arrows[lanes[0]].from == outline->arrows[lanes[1]].to)
+    draft->routes[lanes[0]].twin = lanes[1];
+}
+
+// A curve that leaves the straight line by `bend` degrees, to the left, and bulges by up to
+// `reach`.
+static void bent_points(const Spot *from, const Spot *to, double bend, double reach,
+                        Point points[4]) {
+  Point direction = point_direction(from->centre, to->centre);
+  Point leaving = point_rotate(direction, bend);
+  Point arriving = point_rotate(direction, 180 - bend);
+  points[0] = spot_rim(from, leaving);
+  points[3] = spot_rim(to, arriving);
+  double handle = point_distance(points[0], points[3]) * reach;
+  points[1] = point_step(points[0], leaving, handle);
+  points[2] = point_step(points[3], arriving, handle);
+}
+
+// The least disturbing curve from one cell to another. Returns false if all of them hit something.
+static bool find_curve(Draft *draft, const Spot *from, const Spot *to, Point best[4]) {
+  static const double bends[] = {0, 14, 28, 42, 58, 76, 95, 115};
+  static const double reaches[] = {0.33, 0.18, 0.6};
+  double least = INFINITY;
+  for (size_t i = 0; i < 2 * G_N_ELEMENTS(bends); i++) {
+    for (size_t j = 0; j < G_N_ELEMENTS(reaches); j++) {
+      double cost = bends[i / 2] / 30 + (double)j * 0.6;
+      if (cost >= least)
+        continue;
+      Point points[4];
+      bent_points(from, to, i % 2 == 0 ? -bends[i / 2] : bends[i / 2], reaches[j], points);
+      cost += canvas_curve_cost(draft->canvas, points, 4, from->shape, to->shape);
+      for (size_t k = 0; k < 4 && cost < least; k++)
+        best[k] = points[k];
+      least = MIN(least, cost);
+    }
+  }
+  return !isinf(least);
+}
+
+void draft_route_links(Draft *draft, double pen) {
+  for (size_t i = 0; i < draft->scene->links->len; i++) {
+    const Link *link = &g_array_index(draft->scene->links, Link, i);
+    const Spot *upper = &draft->spots[link->cell[0]];
+    const Spot *lower = &draft->spots[link->cell[1]];
+    Point points[4];
+    if (!find_curve(draft, upper, lower, points)) {
+      g_ptr_array_add(draft->left_out,
+                      g_strdup_printf("%s corresponds to %s",
+                                      scene_cell(draft->scene, link->cell[0])->label,
+                                      scene_cell(draft->scene, link->cell[1])->label));
+      continue;
+    }
+    Stroke stroke = {.ink = INK_LINK, .pen = pen, .dashed = (link->mark & MARK_MAYBE) != 0};
+    Shape *curve =
+        picture_shape(draft->picture, picture_add_curve(draft->picture, points, 4, stroke));
+    curve->tail = upper->shape;
+    curve->head = lower->shape;
+  }
+}
+
+void draft_route_arrows(Draft *draft) {
+  const Outline *outline = draft->outline;
+  for (size_t i = 0; i < outline->arrow_count; i++) {
+    const Arrow *arrow = &outline->arrows[i];
+    if (arrow->from == arrow->to || draft->routes[i].shape != NO_SHAPE)
+      continue;
+    Point points[4];
+    if (!find_curve(draft, &draft->spots[arrow->from], &draft->spots[arrow->to], points)) {
+      draft_leave_out_arrow(draft, arrow);
+      continue;
+    }
+    Point chord = point_between(points[0], points[3], 0.5);
+    Point apex = bezier_at(points, 0.5);
+    Point side = point_distance(chord, apex) > 1 ? point_direction(chord, apex)
+                                                 : upper_side(points[0], points[3]);
+    draft_draw_arrow(draft, i, points, 4, side);
+  }
+}
+
+static bool place_label(Draft *draft, size_t index, const char *text) {
+  const Route *route = &draft->routes[index];
+  Font font = mark_font(FONT_LABEL, draft->outline->arrows[index].mark);
+  Point centre;
+  if (!canvas_find_room_beside(draft->canvas, route->shape, text_width(text, font),
+                               text_height(text, font), route->label_side, &centre))
+    return false;
+  Ink ink = picture_shape(draft->picture, route->shape)->ink;
+  size_t label = picture_add_text(draft->picture, centre, text, font, ink);
+  picture_shape(draft->picture, route->shape)->label = label;
+  return true;
+}
+
+// Between a tree node's two children there is no room for a label. So an arrow down and its twin
+// up share one, on the outside: "left ↓" over "parent ↑".
+static bool place_shared_label(Draft *draft, size_t index) {
+  if (draft->routes[index].twin == NO_SHAPE)
+    return false;
+  const Arrow *arrow = &draft->outline->arrows[index];
+  const Arrow *twin = &draft->outline->arrows[draft->routes[index].twin];
+  bool descends = draft->spots[arrow->to].centre.y > draft->spots[arrow->from].centre.y;
+  if (!descends || ((arrow->mark ^ twin->mark) & MARK_HIGHLIGHT) != 0)
+    return false;
+  g_autofree char *down = arrow_label_text(arrow);
+  g_autofree char *up = arrow_label_text(twin);
+  g_autofree char *text = g_strconcat(down, " ↓\n", up, " ↑", NULL);
+  return place_label(draft, index, text);
+}
+
+void draft_label_arrows(Draft *draft) {
+  g_autofree bool *labelled = g_new0(bool, draft->outline->arrow_count + 1);
+  for (size_t i = 0; i < draft->outline->arrow_count; i++) {
+    if (draft->routes[i].shape == NO_SHAPE || labelled[i])
+      continue;
+    g_autofree char *text = arrow_label_text(&draft->outline->arrows[i]);
+    if (place_shared_label(draft, i))
+      labelled[draft->routes[i].twin] = true;
+    else if (!place_label(draft, i, text))
+      draft_leave_out_arrow(draft, &draft->outline->arrows[i]);
+  }
+}

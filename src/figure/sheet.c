@@ -1,0 +1,180 @@
+// Arranges the panels of an album on a page: a heading for each group, the panels in lines below
+// it, and one legend at the foot.
+#include "figure/album.h"
+
+#define PANEL_GAP 64.0
+#define LINE_GAP 36.0
+#define GROUP_GAP 44.0
+#define NARROWEST_CAPTION 440.0
+enum { MOST_COLUMNS = 4 };
+
+Picture *panel_picture(const Panel *panel, LayoutKind layout, Graphviz *graphviz) {
+  return panel->scene != NULL ? layout_scene(panel->scene, layout, graphviz)
+                              : flowchart_picture(panel->flowchart, graphviz);
+}
+
+char *panel_caption(const Panel *panel) {
+  if (panel->structures == 1)
+    return g_strdup(panel->caption);
+  return g_strdup_printf("%s%s%zu structures that differ only in hidden predicates",
+                         panel->caption == NULL ? "" : panel->caption,
+                         panel->caption == NULL ? "" : "\n", panel->structures);
+}
+
+// Writes at the left margin, and returns the y below the text.
+static double write_text(Picture *page, double y, const char *text, Font font, Ink ink,
+                         double width) {
+  if (text == NULL)
+    return y;
+  g_autofree char *wrapped = text_wrap(text, font, width);
+  return picture_add_paragraph(page, (Point){0, y}, wrapped, font, ink) + 8;
+}
+
+static Picture *captioned_picture(const Panel *panel, SheetStyle style, Graphviz *graphviz) {
+  g_autoptr(Picture) drawing = panel_picture(panel, style.layout, graphviz);
+  g_autofree char *caption = style.captions ? panel_caption(panel) : NULL;
+  Picture *picture = picture_new();
+  Box bounds = picture_bounds(drawing);
+  picture_add_picture(picture, drawing, (Point){0, 0});
+  write_text(picture, box_height(bounds) + 12, caption, FONT_LABEL, INK_FAINT,
+             MAX(box_width(bounds), NARROWEST_CAPTION));
+  return picture;
+}
+
+typedef struct Sheet {
+  const Album *album;
+  SheetStyle style;
+  GPtrArray *pictures;               // of all panels, in order
+  double column_x[MOST_COLUMNS + 1]; // all 0 if the panels do not stand in columns
+  double width;
+  Picture *page;
+  double y;
+} Sheet;
+
+static double width_of(const Sheet *sheet, size_t index) {
+  return box_width(picture_bounds(sheet->pictures->pdata[index]));
+}
+
+// Columns need each panel of a group to be in a column of its own.
+static void find_columns(Sheet *sheet) {
+  double widths[MOST_COLUMNS] = {0};
+  size_t index = 0;
+  for (size_t i = 0; i < sheet->album->groups->len; i++) {
+    const Group *group = album_group(sheet->album, i);
+    for (size_t j = 0; j < group->panels->len; j++) {
+      size_t column = group_panel(group, j)->column;
+      if (column >= MOST_COLUMNS || (j > 0 && column <= group_panel(group, j - 1)->column))
+        return;
+      widths[column] = MAX(widths[column], width_of(sheet, index) + PANEL_GAP);
+      index++;
+    }
+  }
+  for (size_t column = 0; column < MOST_COLUMNS; column++)
+    sheet->column_x[column + 1] = sheet->column_x[column] + widths[column];
+}
+
+// One column of a paper is enough, unless a panel is wider or the sheet would be very long.
+static double choose_width(const Sheet *sheet) {
+  double widest = sheet->column_x[MOST_COLUMNS] - PANEL_GAP;
+  double area = 0;
+  for (size_t i = 0; i < sheet->pictures->len; i++) {
+    Box bounds = picture_bounds(sheet->pictures->pdata[i]);
+    widest = MAX(widest, box_width(bounds));
+    area += (box_width(bounds) + PANEL_GAP) * (box_height(bounds) + LINE_GAP);
+  }
+  bool has_choice = sheet->pictures->len > sheet->album->groups->len;
+  bool is_long = area > 1.2 * COLUMN_WIDTH * COLUMN_WIDTH;
+  return MAX(widest, has_choice && is_long ? PAGE_WIDTH : COLUMN_WIDTH);
+}
+
+static void add_rule(Picture *page, Point from, Point to) {
+  picture_add_line(page, from, to, (Stroke){.ink = INK_LINK, .pen = 1});
+}
+
+// Places the pictures from `first` up to `end` in one line, with thin rules between them.
+static void add_line(Sheet *sheet, const Group *group, size_t base, size_t first, size_t end) {
+  double height = 0;
+  for (size_t i = first; i < end; i++)
+    height = MAX(height, box_height(picture_bounds(sheet->pictures->pdata[base + i])));
+  double x = 0;
+  for (size_t i = first; i < end; i++) {
+    if (sheet->column_x[MOST_COLUMNS] > 0)
+      x = sheet->column_x[group_panel(group, i)->column];
+    if (x > 0)
+      add_rule(sheet->page, (Point){x - PANEL_GAP / 2, sheet->y},
+               (Point){x - PANEL_GAP / 2, sheet->y + height});
+    picture_add_picture(sheet->page, sheet->pictures->pdata[base + i], (Point){x, sheet->y});
+    x += width_of(sheet, base + i) + PANEL_GAP;
+  }
+  sheet->y += height + LINE_GAP;
+  if (end < group->panels->len)
+    add_rule(sheet->page, (Point){0, sheet->y - LINE_GAP / 2},
+             (Point){x - PANEL_GAP, sheet->y - LINE_GAP / 2});
+}
+
+// `base` is the index of the group's first picture.
+static void add_group(Sheet *sheet, const Group *group, size_t base) {
+  if (sheet->style.captions)
+    sheet->y =
+        write_text(sheet->page, sheet->y, group->title, FONT_HEADING, INK_BLACK, sheet->width);
+  for (size_t first = 0, end = 0; first < group->panels->len; first = end) {
+    double used = width_of(sheet, base + first);
+    for (end = first + 1; end < group->panels->len; end++) {
+      used += PANEL_GAP + width_of(sheet, base + end);
+      if (used > sheet->width + 1)
+        break;
+    }
+    add_line(sheet, group, base, first, end);
+  }
+  sheet->y -= group->panels->len > 0 ? LINE_GAP : 0;
+  g_autofree char *rest = group->omitted == 0
+                              ? g_strdup("No structure.")
+                              : g_strdup_printf("%zu more not shown.", group->omitted);
+  if (group->panels->len == 0 || (group->omitted > 0 && sheet->style.captions))
+    sheet->y =
+        write_text(sheet->page, sheet->y + 12, rest, FONT_LABEL, INK_FAINT, sheet->width) - 12;
+  sheet->y += GROUP_GAP;
+}
+
+static void add_foot(Picture *page, const Album *album, SheetStyle style) {
+  Box bounds = picture_bounds(page);
+  double width = MAX(box_width(bounds), NARROWEST_CAPTION);
+  write_text(page, bounds.bottom + 20, album->remark, FONT_LABEL, INK_BLACK, width);
+  if (!style.legend || page->conventions == 0)
+    return;
+  g_autoptr(Picture) legend = layout_legend(page->conventions, album->highlight, width);
+  picture_add_picture(page, legend, (Point){0, picture_bounds(page).bottom + 28});
+}
+
+Picture *album_page(const Album *album, const Group *group, const Panel *panel, SheetStyle style,
+                    Graphviz *graphviz) {
+  g_autoptr(Picture) picture = captioned_picture(panel, style, graphviz);
+  Picture *page = picture_new();
+  double width = MAX(box_width(picture_bounds(picture)), NARROWEST_CAPTION);
+  double y = style.captions ? write_text(page, 0, group->title, FONT_HEADING, INK_BLACK, width) : 0;
+  picture_add_picture(page, picture, (Point){0, y});
+  add_foot(page, album, style);
+  return page;
+}
+
+Picture *album_sheet(const Album *album, SheetStyle style, Graphviz *graphviz) {
+  g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func((GDestroyNotify)picture_free);
+  for (size_t i = 0; i < album->groups->len; i++)
+    for (size_t j = 0; j < album_group(album, i)->panels->len; j++)
+      g_ptr_array_add(pictures,
+                      captioned_picture(group_panel(album_group(album, i), j), style, graphviz));
+  Sheet sheet = {.album = album, .style = style, .pictures = pictures, .page = picture_new()};
+  if (album->has_columns)
+    find_columns(&sheet);
+  sheet.width = choose_width(&sheet);
+  if (style.captions && album->title != NULL)
+    sheet.y = 14 + write_text(sheet.page, 0, album->title, (Font){.size = 27, .bold = true},
+                              INK_BLACK, sheet.width);
+  size_t base = 0;
+  for (size_t i = 0; i < album->groups->len; i++) {
+    add_group(&sheet, album_group(album, i), base);
+    base += album_group(album, i)->panels->len;
+  }
+  add_foot(sheet.page, album, style);
+  return sheet.page;
+}

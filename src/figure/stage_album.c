@@ -1,0 +1,252 @@
+// The figure of one action at work: before, focus, coerce, precondition, update, coerce, blur.
+//
+// Each stage is a row. The cases that focus makes are the columns, and each keeps its name (S1, S2,
+// ...) from row to row.
+#include "derive/constraints.h"
+#include "engine/stages.h"
+#include "figure/study.h"
+
+enum { STAGE_COUNT = STAGE_BLUR + 1, MOST_CANDIDATES = 60, MOST_RULES_NAMED = 2 };
+
+typedef struct Showing {
+  const Study *study;
+  const Edge *edge;
+  const GPtrArray *snapshots;
+  char **input_names; // by node of the input
+  Album *album;
+  Group *groups[STAGE_COUNT];
+} Showing;
+
+static const Snapshot *snapshot_at(const GPtrArray *snapshots, size_t index) {
+  return snapshots->pdata[index];
+}
+
+// High for an application that shows every stage doing something, on few and small structures.
+static int instructiveness(const GPtrArray *snapshots) {
+  int cases = 0;
+  bool dropped = false;
+  bool sharpened = false;
+  bool blurred = false;
+  bool survives = false;
+  for (size_t i = 0; i < snapshots->len; i++) {
+    const Snapshot *snapshot = snapshot_at(snapshots, i);
+    cases += snapshot->stage == STAGE_FOCUS;
+    dropped |= snapshot->breached != NULL;
+    sharpened |= snapshot->sharpened_by != NULL && snapshot->sharpened_by->len > 0;
+    survives |= snapshot->stage == STAGE_BLUR;
+    blurred |=
+        snapshot->stage == STAGE_BLUR && structure_node_count(snapshot->structure) <
+                                             structure_node_count(snapshot->parent->structure);
+  }
+  int nodes = (int)structure_node_count(snapshot_at(snapshots, 0)->structure);
+  return 40 * survives + 16 * (cases > 1) + 6 * dropped + 8 * sharpened + 8 * blurred -
+         4 * MAX(cases - 3, 0) - 3 * ABS(nodes - 3);
+}
+
+// The case that a snapshot belongs to: which of the results of focus it descends from.
+static size_t case_of(const Showing *showing, const Snapshot *snapshot) {
+  while (snapshot->stage > STAGE_FOCUS)
+    snapshot = snapshot->parent;
+  size_t earlier = 0;
+  for (size_t i = 0; snapshot_at(showing->snapshots, i) != snapshot; i++)
+    earlier += snapshot_at(showing->snapshots, i)->stage == STAGE_FOCUS;
+  return earlier;
+}
+
+// Stages add nodes at the end. Blur, and any stage that removes a node, number them anew.
+static bool keeps_numbers(const Showing *showing, const Snapshot *snapshot) {
+  return snapshot->stage != STAGE_BLUR &&
+         (snapshot->stage != STAGE_UPDATE || showing->edge->action->retain_formula == NULL) &&
+         structure_node_count(snapshot->structure) >=
+             structure_node_count(snapshot->parent->structure);
+}
+
+// NULL if the nodes can no longer be traced to those of the input.
+static char **trace_names(const Showing *showing, const Snapshot *snapshot) {
+  for (const Snapshot *step = snapshot; step->parent != NULL; step = step->parent)
+    if (!keeps_numbers(showing, step))
+      return NULL;
+  size_t count = structure_node_count(snapshot->structure);
+  size_t inherited = g_strv_length(showing->input_names);
+  size_t drawn = 0;
+  char **names = g_new0(char *, count + 1);
+  for (size_t node = 0; node < count; node++) {
+    drawn += node >= inherited || showing->input_names[node][0] != 'w';
+    names[node] =
+        node < inherited ? g_strdup(showing->input_names[node]) : text_with_subscript("u", drawn);
+  }
+  return names;
+}
+
+static void append_rule(const Showing *showing, const Constraint *constraint, GString *caption) {
+  const Vocabulary *vocabulary = showing->study->analysis->vocabulary;
+  g_autofree char *rule = constraint_to_string(vocabulary, constraint);
+  g_autofree char *origin = constraint_describe_origin(vocabulary, constraint);
+  g_string_append_printf(caption, "%s:\n%s", origin, rule);
+}
+
+// Whether the figure shows what the rule concludes. An equality makes a summary node single.
+static bool has_visible_head(const Constraint *constraint, const Reading *reading) {
+  const Formula *head = constraint->head;
+  head = head->kind == FORMULA_NOT ? head->operands[0] : head;
+  for (size_t i = 0; i < reading->usages->len && head->kind == FORMULA_ATOM; i++) {
+    const Usage *usage = &g_array_index(reading->usages, Usage, i);
+    if (usage->predicate == head->predicate && usage->use != USE_MEMBER)
+      return true;
+  }
+  return head->kind == FORMULA_EQUAL;
+}
+
+static void describe_sharpening(const Showing *showing, const GPtrArray *rules,
+                                const Reading *reading, GString *caption) {
+  size_t named = 0;
+  for (int round = 0; round < 2 && (round == 0 || named == 0); round++) {
+    for (size_t i = 0; i < rules->len && named < (round == 0 ? MOST_RULES_NAMED : 1); i++) {
+      if (round == 1 || has_visible_head(rules->pdata[i], reading)) {
+        g_string_append(caption, named++ == 0 ? ": sharpened by " : "\nand by ");
+        append_rule(showing, rules->pdata[i], caption);
+      }
+    }
+  }
+  if (rules->len > named)
+    g_string_append_printf(caption, "\nand by %zu more", rules->len - named);
+}
+
+static char *describe(const Showing *showing, const Snapshot *snapshot, const Reading *reading) {
+  GString *caption = g_string_new("S");
+  if (snapshot->stage != STAGE_INPUT)
+    g_string_append_printf(caption, "%zu", case_of(showing, snapshot) + 1);
+  bool is_coerce =
+      snapshot->stage == STAGE_COERCE_FOCUSED || snapshot->stage == STAGE_COERCE_UPDATED;
+  if (snapshot->breached != NULL)
+    append_rule(showing, snapshot->breached, g_string_append(caption, ": dropped. It breaks "));
+  else if (is_coerce && snapshot->sharpened_by != NULL && snapshot->sharpened_by->len > 0)
+    describe_sharpening(showing, snapshot->sharpened_by, reading, caption);
+  else if (is_coerce)
+    g_string_append(caption, ": unchanged");
+  else if (snapshot->stage == STAGE_PRECONDITION)
+    g_string_append_printf(caption, ": the condition is %s%s", kleene_name(snapshot->precondition),
+                           snapshot->dropped ? ", so it is dropped" : "");
+  size_t merged = snapshot->stage != STAGE_BLUR
+                      ? 0
+                      : structure_node_count(snapshot->parent->structure) -
+                            structure_node_count(snapshot->structure);
+  if (snapshot->stage == STAGE_BLUR && merged == 0)
+    g_string_append(caption, ": no nodes merge");
+  else if (snapshot->stage == STAGE_BLUR)
+    g_string_append_printf(caption, ": %zu node%s fewer", merged, merged == 1 ? "" : "s");
+  for (size_t i = 0; snapshot->messages != NULL && i < snapshot->messages->len; i++)
+    g_string_append_printf(caption, "\nmessage: %s",
+                           ((const Message *)snapshot->messages->pdata[i])->text);
+  return g_string_free(caption, FALSE);
+}
+
+// A dropped structure also shows the unary predicates of the rule that it breaks.
+static void show_predicates_of(const Study *study, const Constraint *constraint, Reading *reading) {
+  const Vocabulary *vocabulary = study->analysis->vocabulary;
+  for (size_t i = BUILT_IN_PREDICATES; i < vocabulary_count(vocabulary); i++) {
+    const Predicate *predicate = vocabulary_at(vocabulary, i);
+    if (predicate->arity < 2 && !patterns_match(study->selection.hide, predicate->name) &&
+        (formula_mentions(constraint->body, i) || formula_mentions(constraint->head, i)))
+      reading_add_extra(reading, predicate);
+  }
+}
+
+static void add_snapshot(const Showing *showing, const Snapshot *snapshot) {
+  size_t label = snapshot->stage < STAGE_UPDATE ? showing->edge->source : showing->edge->target;
+  g_autoptr(Reading) reading = study_reading(showing->study, label);
+  if (snapshot->breached != NULL)
+    show_predicates_of(showing->study, snapshot->breached, reading);
+  g_auto(GStrv) names = trace_names(showing, snapshot);
+  SceneOptions options = {.node_names = (const char *const *)names};
+  // Coerce may have sharpened a structure before it found the breach; show what it was given.
+  const Snapshot *shown = snapshot->breached != NULL && names != NULL ? snapshot->parent : snapshot;
+  if (shown == snapshot && snapshot->parent != NULL && keeps_numbers(showing, snapshot))
+    options.earlier = snapshot->parent->structure;
+  g_autofree char *caption = describe(showing, snapshot, reading);
+  Panel *panel = group_add_scene(showing->groups[snapshot->stage],
+                                 structure_scene(shown->structure, reading, options), caption);
+  panel->column = snapshot->stage == STAGE_INPUT ? 0 : case_of(showing, snapshot);
+}
+
+// The precondition and the second coerce get a row only if they have something to show.
+static bool stage_matters(const Showing *showing, Stage stage) {
+  bool is_optional = stage == STAGE_PRECONDITION || stage == STAGE_COERCE_UPDATED;
+  for (size_t i = 0; i < showing->snapshots->len; i++) {
+    const Snapshot *snapshot = snapshot_at(showing->snapshots, i);
+    bool acts = snapshot->dropped || (snapshot->messages != NULL && snapshot->messages->len > 0) ||
+                (snapshot->sharpened_by != NULL && snapshot->sharpened_by->len > 0) ||
+                (stage == STAGE_PRECONDITION && snapshot->precondition == KLEENE_HALF);
+    if (snapshot->stage == stage && (acts || !is_optional))
+      return true;
+  }
+  return false;
+}
+
+static char *stage_title(const Showing *showing, Stage stage) {
+  static const char *const titles[STAGE_COUNT] = {
+      "Before", "Focus", "Coerce", "Precondition", "Update", "Coerce again", "Blur"};
+  const Action *action = showing->edge->action;
+  GString *title = g_string_new(titles[stage]);
+  size_t count = stage == STAGE_FOCUS ? action->focus->len : 0;
+  for (size_t i = 0; i < MIN(count, 3); i++)
+    formula_print(showing->study->analysis->vocabulary, action->focus->pdata[i],
+                  g_string_append(title, i == 0 ? " on " : ";  "));
+  if (count > 3)
+    g_string_append_printf(title, ";  and %zu more", count - 3);
+  if (stage == STAGE_FOCUS && count == 0)
+    g_string_append(title, " (on nothing)");
+  return g_string_free(title, FALSE);
+}
+
+static Album *album_of(const Study *study, const Edge *edge, const GPtrArray *snapshots) {
+  static const char *const names[STAGE_COUNT] = {"before", "focus",  "coerce", "precondition",
+                                                 "update", "coerce", "blur"};
+  g_autoptr(Reading) reading = study_reading(study, edge->source);
+  g_auto(GStrv) input_names = structure_node_names(snapshot_at(snapshots, 0)->structure, reading);
+  g_autofree char *where = study_title(study, edge->source);
+  g_autofree char *title = g_strdup_printf(
+      "%s: %s", where, edge->action->title != NULL ? edge->action->title : edge->action->name);
+  Showing showing = {study, edge, snapshots, input_names, album_new(title), {NULL}};
+  showing.album->highlight = "changed by this stage";
+  showing.album->is_sequence = showing.album->has_columns = true;
+  for (Stage stage = STAGE_INPUT; stage <= STAGE_BLUR; stage++) {
+    g_autofree char *heading = stage_title(&showing, stage);
+    g_autofree char *name = g_strdup_printf("%u-%s", showing.album->groups->len + 1, names[stage]);
+    if (stage_matters(&showing, stage))
+      showing.groups[stage] = album_add_group(showing.album, name, heading);
+  }
+  for (size_t i = 0; i < snapshots->len; i++)
+    if (showing.groups[snapshot_at(snapshots, i)->stage] != NULL)
+      add_snapshot(&showing, snapshot_at(snapshots, i));
+  return showing.album;
+}
+
+Album *study_album_of_stages(const Study *study, Stepper *stepper, const GPtrArray *edges,
+                             size_t number) {
+  size_t total = 0;
+  for (size_t i = 0; i < edges->len; i++)
+    total += fixpoint_structure_count(study->fixpoint, ((const Edge *)edges->pdata[i])->source);
+  size_t stride = total / MOST_CANDIDATES + 1;
+  g_autoptr(GPtrArray) best = NULL;
+  const Edge *best_edge = NULL;
+  size_t seen = 0;
+  for (size_t i = 0; i < edges->len; i++) {
+    const Edge *edge = edges->pdata[i];
+    for (size_t j = 0; j < fixpoint_structure_count(study->fixpoint, edge->source); j++) {
+      seen++;
+      if (number == 0 ? (seen - 1) % stride != 0 : seen != number)
+        continue;
+      g_autoptr(Structure) structure = fixpoint_structure(study->fixpoint, edge->source, j);
+      g_autofree char *refusal = NULL;
+      g_autoptr(GPtrArray) snapshots = stepper_apply(stepper, edge->action, structure, &refusal);
+      if (snapshots != NULL &&
+          (best == NULL || instructiveness(snapshots) > instructiveness(best))) {
+        g_clear_pointer(&best, g_ptr_array_unref);
+        best = g_steal_pointer(&snapshots);
+        best_edge = edge;
+      }
+    }
+  }
+  return best == NULL ? NULL : album_of(study, best_edge, best);
+}

@@ -1,0 +1,182 @@
+// A picture as a Graphviz graph: cells and names are nodes, arrows and links are edges.
+//
+// The graph asks for the engine nop2, which moves nothing, so plain `dot -Tpdf` paints it as it is.
+#include "figure/write.h"
+
+#include <string.h>
+
+typedef struct Builder {
+  const Picture *picture;
+  Palette palette;
+  Box page;
+  Agraph_t *graph;
+  Agnode_t **nodes; // by shape
+} Builder;
+
+// Graphviz's y axis points up.
+static void append_point(const Builder *builder, GString *out, Point point) {
+  append_number(out, point.x - builder->page.left, 1);
+  g_string_append_c(out, ',');
+  append_number(out, builder->page.bottom - point.y, 1);
+}
+
+static void set_point(const Builder *builder, void *object, const char *name, Point point) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  append_point(builder, text, point);
+  agraph_set(object, name, text->str);
+}
+
+static void set_ink(const Builder *builder, void *object, const char *name, Ink ink) {
+  if (ink != INK_BLACK)
+    agraph_set(object, name, palette_colour(builder->palette, ink));
+}
+
+// In a plain label, Graphviz gives a meaning to backslashes and to HTML's entities.
+static const char *escape_of(char character, bool html) {
+  switch (character) {
+  case '\n':
+    return html ? "<br/>" : "\\n";
+  case '\\':
+    return "\\\\";
+  case '&':
+    return "&amp;";
+  case '<':
+    return "&lt;";
+  case '>':
+    return "&gt;";
+  default:
+    return NULL;
+  }
+}
+
+static void set_label(const Builder *builder, void *object, const Shape *shape) {
+  Font font = shape->font;
+  bool html = (font.bold || font.italic) && *shape->text != '\0';
+  g_autoptr(GString) label = g_string_new(NULL);
+  for (const char *at = shape->text; *at != '\0'; at++) {
+    if (escape_of(*at, html) != NULL)
+      g_string_append(label, escape_of(*at, html));
+    else
+      g_string_append_c(label, *at);
+  }
+  if (html && font.italic)
+    g_string_append(g_string_prepend(label, "<i>"), "</i>");
+  if (html && font.bold)
+    g_string_append(g_string_prepend(label, "<b>"), "</b>");
+  (html ? agraph_set_html : agraph_set)(object, "label", label->str);
+  agraph_set_number(object, "fontsize", shape->font.size);
+  set_ink(builder, object, "fontcolor", shape->text_ink);
+}
+
+static Agnode_t *add_node(const Builder *builder, Point centre) {
+  g_autofree char *name = g_strdup_printf("n%d", agnnodes(builder->graph));
+  Agnode_t *node = agnode(builder->graph, name, 1);
+  set_point(builder, node, "pos", centre);
+  return node;
+}
+
+static Agnode_t *add_shape_node(const Builder *builder, const Shape *shape) {
+  Agnode_t *node = add_node(builder, box_centre(shape->bounds));
+  Box inner = box_grow(shape->bounds, shape->doubled ? -SUMMARY_RING : 0);
+  agraph_set_number(node, "width", box_width(inner) / 72);
+  agraph_set_number(node, "height", box_height(inner) / 72);
+  set_label(builder, node, shape);
+  if (shape->kind == SHAPE_TEXT)
+    return node;
+  agraph_set(node, "shape", shape->kind == SHAPE_CIRCLE ? "circle" : "box");
+  g_autofree char *style = g_strconcat("filled", shape->kind == SHAPE_BOX ? ",rounded" : "",
+                                       shape->dashed ? ",dashed" : "", NULL);
+  agraph_set(node, "style", style);
+  agraph_set(node, "fillcolor", palette_colour(builder->palette, shape->fill));
+  set_ink(builder, node, "color", shape->ink);
+  agraph_set_number(node, "penwidth", shape->pen);
+  if (shape->doubled)
+    agraph_set(node, "peripheries", "2");
+  return node;
+}
+
+static Agnode_t *add_anchor(const Builder *builder, Point point) {
+  Agnode_t *node = add_node(builder, point);
+  agraph_set(node, "width", "0.01");
+  agraph_set(node, "height", "0.01");
+  return node;
+}
+
+static void add_edge(const Builder *builder, const Shape *curve) {
+  const Point *points = picture_curve_points(builder->picture, curve);
+  Agnode_t *tail =
+      curve->tail == NO_SHAPE ? add_anchor(builder, points[0]) : builder->nodes[curve->tail];
+  Agnode_t *head =
+      curve->head == NO_SHAPE ? add_anchor(builder, curve->tip) : builder->nodes[curve->head];
+  Agedge_t *edge = agedge(builder->graph, tail, head, NULL, 1);
+  g_autoptr(GString) spline = g_string_new(NULL);
+  if (curve->arrow) {
+    append_point(builder, g_string_append(spline, "e,"), curve->tip);
+    agraph_set_number(edge, "arrowsize", arrow_length(curve->pen) / 10);
+  } else {
+    agraph_set(edge, "dir", "none");
+  }
+  for (size_t i = 0; i < curve->point_count; i++)
+    append_point(builder, g_string_append(spline, spline->len > 0 ? " " : ""), points[i]);
+  agraph_set(edge, "pos", spline->str);
+  agraph_set_number(edge, "penwidth", curve->pen);
+  set_ink(builder, edge, "color", curve->ink);
+  if (curve->dashed)
+    agraph_set(edge, "style", "dashed");
+  if (curve->label != NO_SHAPE) {
+    const Shape *label = picture_shape(builder->picture, curve->label);
+    set_label(builder, edge, label);
+    set_point(builder, edge, "lp", box_centre(label->bounds));
+  }
+}
+
+static void set_defaults(const Builder *builder, double scale) {
+  static const struct {
+    int kind;
+    const char *name;
+    const char *value;
+  } defaults[] = {{AGRAPH, "layout", "nop2"},
+                  {AGRAPH, "outputorder", "edgesfirst"},
+                  {AGRAPH, "margin", "0"},
+                  {AGRAPH, "pad", "0"},
+                  {AGNODE, "fontname", FONT_FAMILY},
+                  {AGNODE, "shape", "plaintext"},
+                  {AGNODE, "fixedsize", "shape"},
+                  {AGNODE, "margin", "0"},
+                  {AGNODE, "label", ""},
+                  {AGEDGE, "fontname", FONT_FAMILY}};
+  for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
+    agattr(builder->graph, defaults[i].kind, (char *)defaults[i].name, (char *)defaults[i].value);
+  g_autoptr(GString) corner = g_string_new("0,0,");
+  append_point(builder, corner, (Point){builder->page.right, builder->page.top});
+  agraph_set(builder->graph, "bb", corner->str);
+  if (scale == 1)
+    return;
+  g_autoptr(GString) size = g_string_new(NULL);
+  append_number(size, box_width(builder->page) * scale / 72, 3);
+  append_number(g_string_append_c(size, ','), box_height(builder->page) * scale / 72, 3);
+  agraph_set(builder->graph, "size", size->str);
+}
+
+Agraph_t *picture_to_graph(const Picture *picture, Palette palette, double scale) {
+  size_t count = picture->shapes->len;
+  g_autofree Agnode_t **nodes = g_new0(Agnode_t *, count + 1);
+  Builder builder = {picture, palette, box_grow(picture_bounds(picture), PICTURE_PADDING),
+                     agraph_new("figure"), nodes};
+  set_defaults(&builder, scale);
+  g_autofree bool *is_label = g_new0(bool, count + 1);
+  for (size_t i = 0; i < count; i++)
+    if (picture_shape(picture, i)->kind == SHAPE_CURVE &&
+        picture_shape(picture, i)->label != NO_SHAPE)
+      is_label[picture_shape(picture, i)->label] = true;
+  for (size_t i = 0; i < count; i++)
+    if (picture_shape(picture, i)->kind != SHAPE_CURVE && !is_label[i])
+      nodes[i] = add_shape_node(&builder, picture_shape(picture, i));
+  for (size_t i = 0; i < count; i++)
+    if (picture_shape(picture, i)->kind == SHAPE_CURVE)
+      add_edge(&builder, picture_shape(picture, i));
+  // Graphviz fits the page to the nodes; these two keep its corners.
+  add_anchor(&builder, (Point){builder.page.left, builder.page.top});
+  add_anchor(&builder, (Point){builder.page.right, builder.page.bottom});
+  return builder.graph;
+}
