@@ -124,7 +124,7 @@ static GString *run_in_child(void *batch, size_t index) {
   return file_result_pack(result);
 }
 
-static FileResult *result_of_unfinished(const CheckJob *job, const Ending *ending) {
+static FileResult *result_of_unfinished(const CheckJob *job, const TaskEnding *ending) {
   FileResult *result = file_result_new(job->file, job->input);
   if (ending->exhaustion != EXHAUSTED_NOTHING) {
     g_autofree char *why =
@@ -139,7 +139,7 @@ static FileResult *result_of_unfinished(const CheckJob *job, const Ending *endin
   return result;
 }
 
-static void receive_from_child(void *context, size_t index, const Ending *ending) {
+static void receive_from_child(void *context, size_t index, const TaskEnding *ending) {
   Batch *batch = context;
   FileResult *result = ending->output ? file_result_unpack(ending->output) : NULL;
   if (!result)

@@ -3,10 +3,9 @@
 
 #include "base/budget.h"
 #include "base/verdict.h"
+#include "figure/exhibit.h"
 #include "program/claim.h"
 #include "syntax/preprocess.h"
-
-typedef struct Exhibit Exhibit;
 
 typedef struct CheckOptions {
   PreprocessOptions preprocess;

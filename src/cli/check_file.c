@@ -1,10 +1,12 @@
 // Loads a file, hands each claim to its checker, side by side, and gathers their reports in order.
 #include "cli/check_file.h"
 
+#include "base/files.h"
 #include "base/json.h"
 #include "cli/submission.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 #pragma weak check_classic
 #pragma weak check_subtype
@@ -24,6 +26,7 @@ typedef struct Work {
   Task *tasks;
   size_t task_count;
   atomic_size_t next_task;
+  GPtrArray *exhibits; // of the tasks that have been gathered
 } Work;
 
 static Verdict run_checker(const Work *work, const Claim *claim, Report *report) {
@@ -86,6 +89,8 @@ static void prepare_tasks(Work *work, Budget *budget) {
                                      .summary = g_string_new(NULL),
                                      .json = g_string_new(NULL)};
     json_begin_object(work->tasks[i].report.json, NULL);
+    if (work->options.dot || work->options.html)
+      work->tasks[i].report.exhibit = exhibit_new(work->options.html != NULL);
   }
 }
 
@@ -100,9 +105,24 @@ static void gather(Work *work, Task *task, FileResult *result) {
       .text = g_string_free(report->text, FALSE),
       .fields = g_string_free(report->json, FALSE),
   };
+  if (report->exhibit) {
+    exhibit_conclude(report->exhibit, work->input->source, claim.name, claim.verdict, claim.text);
+    g_ptr_array_add(work->exhibits, report->exhibit);
+  }
   file_result_add_claim(result, claim);
   diagnostics_append(work->input->diagnostics, report->diagnostics);
   diagnostics_free(report->diagnostics);
+}
+
+static void write_exhibits(const Work *work, const char *path,
+                           void (*format)(const GPtrArray *, GString *)) {
+  if (!path)
+    return;
+  g_autoptr(GString) text = g_string_new(NULL);
+  format(work->exhibits, text);
+  g_autoptr(GError) error = NULL;
+  if (!files_write(strcmp(path, "-") == 0 ? "/dev/stdout" : path, text->str, text->len, &error))
+    diagnostics_error(work->input->diagnostics, (Location){0}, "%s", error->message);
 }
 
 // A file with nothing to check must not look proved.
@@ -135,13 +155,16 @@ FileResult *check_file(const CheckJob *job, const CheckOptions *options) {
   g_autoptr(Input) input = input_new();
   g_autofree char *folder = g_path_get_dirname(job->file);
   FileResult *result = file_result_new(job->file, job->input);
-  Work work = {.job = job, .options = *options, .input = input};
+  g_autoptr(GPtrArray) exhibits = g_ptr_array_new_with_free_func((GDestroyNotify)exhibit_free);
+  Work work = {.job = job, .options = *options, .input = input, .exhibits = exhibits};
   if (load(&work, folder)) {
     prepare_tasks(&work, budget);
     run_tasks(&work);
     for (size_t i = 0; i < work.task_count; i++)
       gather(&work, &work.tasks[i], result);
     g_free(work.tasks);
+    write_exhibits(&work, options->dot, exhibits_format_dot);
+    write_exhibits(&work, options->html, exhibits_format_html);
   } else {
     file_result_note(result, VERDICT_ERROR, "");
   }

@@ -23,7 +23,7 @@ typedef struct Child {
   gint64 interrupted; // when it was told, or 0
   GString *output;
   bool ended;
-  Ending ending;
+  TaskEnding ending;
 } Child;
 
 typedef struct Nursery {
@@ -101,7 +101,7 @@ static void reap(Nursery *nursery, Child *child) {
   int status = 0;
   while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
     continue;
-  Ending *ending = &child->ending;
+  TaskEnding *ending = &child->ending;
   ending->seconds = seconds_since(child->started);
   if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS)
     ending->output = child->output;

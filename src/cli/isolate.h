@@ -4,12 +4,12 @@
 
 #include "base/budget.h"
 
-typedef struct Ending {
+typedef struct TaskEnding {
   const GString *output; // NULL if the task did not finish; then one of the next two says why
   Exhaustion exhaustion;
   const char *failure; // such as "Segmentation fault"
   double seconds;
-} Ending;
+} TaskEnding;
 
 typedef struct Isolation {
   size_t task_count;
@@ -20,7 +20,7 @@ typedef struct Isolation {
   // Runs in the child.
   GString *(*run)(void *context, size_t task);
   // Runs in the parent, once for each task, in their order.
-  void (*finish)(void *context, size_t task, const Ending *ending);
+  void (*finish)(void *context, size_t task, const TaskEnding *ending);
 } Isolation;
 
 // The caller must have no other thread. After Ctrl-C, running tasks are interrupted and the

@@ -138,7 +138,7 @@ static GString *misbehave(void *context, size_t index) {
   return output;
 }
 
-static void log_ending(void *context, size_t index, const Ending *ending) {
+static void log_ending(void *context, size_t index, const TaskEnding *ending) {
   GString *log = ((Trial *)context)->log;
   if (ending->output)
     g_string_append_printf(log, "%zu: %zu bytes\n", index, ending->output->len);
