@@ -50,7 +50,7 @@ static Verdict conclude(Report *report, Verdict verdict, const char *why) {
 static Verdict report_replay(const Replay *replay, size_t length, Report *report) {
   const Step *last = replay_last(replay);
   if (last->judgement == JUDGEMENT_EXCLUDED && !last->ran[SIDE_SUPER] && !last->ran[SIDE_SUB]) {
-    diagnostics_error(report->diagnostics, (Location){0}, "in --run, %s", replay->summary);
+    diagnostics_error(report->diagnostics, sequence_at(replay->calls, replay->calls->len - 1)->location, "%s", replay->summary);
     return VERDICT_ERROR;
   }
   replay_format(replay, "  ", true, report->text);
@@ -80,8 +80,8 @@ static bool names_only_held_objects(const GArray *calls, size_t objects, Report 
       if (call->operation->parameters[i] == PARAMETER_OBJECT)
         highest = MAX(highest, (size_t)call->arguments[i]);
     if (highest >= objects) {
-      diagnostics_error(report->diagnostics, (Location){0},
-                        "in --run, the calls before the threads make no object o%zu", highest);
+      diagnostics_error(report->diagnostics, call->location,
+                        "the calls before the threads make no object o%zu", highest);
       return false;
     }
   }

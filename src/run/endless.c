@@ -46,7 +46,7 @@ static bool look_for_repetition(Machine *machine, Heap *heap, uint64_t allowance
     if (!was_left && machine_next(machine) != first.statement)
       continue;
     Picture now = take_picture(machine, heap, collector);
-    work += collector_heap(collector)->length + heap->length / 16;
+    work += collector_heap(collector)->length + heap->length / 128;
     if (was_left)
       first = now;
     else if (fingerprint_equal(now.print, first.print))
@@ -75,11 +75,12 @@ static void stop_in_loop(Machine *machine, Heap *heap, Status status) {
 }
 
 Status machine_finish(Machine *machine, Heap *heap, uint64_t step_limit) {
+  size_t words = heap->length; // a picture of a large heap has to be earned first
   for (uint64_t stretch = FIRST_LOOK; machine->steps < step_limit; stretch *= LOOK_GROWTH) {
     uint64_t steps = MIN(stretch, step_limit - machine->steps);
     if (machine_run(machine, heap, steps) != STATUS_RUNNING)
       return machine->ending.status;
-    if (heap->length < stretch && look_for_repetition(machine, heap, stretch / 2)) {
+    if (words < stretch && look_for_repetition(machine, heap, stretch / 2)) {
       stop_in_loop(machine, heap, STATUS_ENDLESS);
       return STATUS_ENDLESS;
     }

@@ -145,6 +145,7 @@ static void note_failure(const Exploration *exploration, Failure failure, size_t
                          const Turn *last) {
   Behaviour *behaviour = exploration->behaviour;
   visit_at(exploration, index)->can_end = true;
+  behaviour->failures |= 1U << failure;
   if (behaviour->failure != FAILURE_NONE)
     return;
   behaviour->failure = failure;

@@ -16,3 +16,7 @@ libtvla3_a_SOURCES += \
   src/run/table.h src/run/world.c src/run/world.h
 
 tvla3_SOURCES += src/cli/test.c src/cli/test.h src/cli/test_generated.c src/cli/test_given.c
+
+check_PROGRAMS += tests/run/test_machine tests/run/test_search tests/run/test_threads \
+  tests/run/test_command
+libsupport_a_SOURCES += tests/run/fixture.c tests/run/fixture.h

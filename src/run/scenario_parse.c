@@ -18,6 +18,8 @@ typedef struct Reader {
   const char *at;
   Diagnostics *diagnostics;
   bool is_concurrent; // the braces have opened
+  const char *call_start; // of the last call, from where lines and columns are counted on
+  Location call_location;
 } Reader;
 
 typedef struct Argument {
@@ -28,8 +30,9 @@ typedef struct Argument {
 } Argument;
 
 static Location locate(const Reader *reader, const char *at) {
-  Location location = {reader->source, 1, 1};
-  for (const char *c = reader->source->text; c < at; c = g_utf8_next_char(c)) {
+  bool resumes = reader->call_start && reader->call_start <= at;
+  Location location = resumes ? reader->call_location : (Location){reader->source, 1, 1};
+  for (const char *c = resumes ? reader->call_start : reader->source->text; c < at; c = g_utf8_next_char(c)) {
     location.line += *c == '\n';
     location.column = *c == '\n' ? 1 : location.column + 1;
   }
@@ -184,6 +187,8 @@ static bool take_arguments(const Reader *reader, const char *at, const GArray *a
 
 static bool read_call(Reader *reader, Call *call) {
   const char *at = reader->at;
+  call->location = reader->call_location = locate(reader, at);
+  reader->call_start = at;
   g_autofree char *name = read_name(reader);
   guint64 receiver = 0;
   if (name[0] == 'o' && g_ascii_string_to_unsigned(name + 1, 10, 0, G_MAXINT, &receiver, NULL) &&
@@ -279,7 +284,7 @@ static bool read_threads(Reader *reader, Scenario *scenario) {
 }
 
 Scenario *scenario_parse(const Subject *subject, const Source *source, Diagnostics *diagnostics) {
-  Reader reader = {subject, source, source->text, diagnostics, false};
+  Reader reader = {subject, source, source->text, .diagnostics = diagnostics};
   g_autoptr(Scenario) scenario = scenario_new();
   if (!read_sequence(&reader, 0, scenario->prefix) ||
       (accept(&reader, "{") && !read_threads(&reader, scenario)) ||

@@ -11,6 +11,7 @@ typedef struct Call {
   const Operation *operation;
   size_t receiver; // its number among the objects that the client holds
   Value arguments[OPERATION_MAX_ARITY];
+  Location location; // if it was read from text
 } Call;
 
 enum { SEQUENCE_MAX_LENGTH = 100000 };
