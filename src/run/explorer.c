@@ -1,7 +1,7 @@
 // Keeps the records of a search while its strategies make calls.
 #include "run/explorer.h"
 
-enum { MAX_FAILURES = 8, MODEST_INT = 1000 };
+enum { MAX_FAILURES = 8 };
 
 bool explorer_is_done(Explorer *explorer, uint64_t deadline) {
   if (explorer->found || explorer->pair->work >= deadline)
@@ -38,19 +38,15 @@ bool explorer_wants(const Explorer *explorer, const Step *step) {
   const Ending *ending = &step->ending[step->culprit];
   if (explorer->options->observe || (ending->status == STATUS_LIMIT && step->was_hurried))
     return false;
-  size_t room = step->judgement == JUDGEMENT_STEP_LIMIT ? MAX_FAILURES + 1 : MAX_FAILURES;
-  return explorer->failures->len < room &&
-         !g_ptr_array_find(explorer->failed_at, ending->statement, NULL);
+  return step->judgement == JUDGEMENT_STEP_LIMIT ||
+         (explorer->failures->len < MAX_FAILURES &&
+          !g_ptr_array_find(explorer->failed_at, ending->statement, NULL));
 }
 
 static bool passes_huge_int(const GArray *calls) {
-  for (size_t c = 0; c < calls->len; c++) {
-    const Call *call = sequence_at(calls, c);
-    for (size_t i = 0; i < call->operation->arity; i++)
-      if (call->operation->parameters[i] == PARAMETER_INT &&
-          (call->arguments[i] > MODEST_INT || call->arguments[i] < -MODEST_INT))
-        return true;
-  }
+  for (size_t i = 0; i < calls->len; i++)
+    if (call_has_huge_int(sequence_at(calls, i)))
+      return true;
   return false;
 }
 
@@ -62,8 +58,14 @@ void explorer_record(Explorer *explorer, const Step *step) {
   }
   // A loop that was asked to count to a million is not suspect for doing so.
   const Ending *ending = &step->ending[step->culprit];
-  if (ending->status == STATUS_LIMIT && passes_huge_int(explorer->calls))
+  if (ending->status == STATUS_LIMIT && passes_huge_int(explorer->calls)) {
+    const Call *last = sequence_at(explorer->calls, explorer->calls->len - 1);
+    if (call_has_huge_int(last))
+      g_ptr_array_add(explorer->pair->tiring, (gpointer)last->operation);
     return;
+  }
+  // Once is enough to report, and waiting as long each time would use up all the work.
+  explorer->pair->is_impatient[step->culprit] |= ending->status == STATUS_LIMIT;
   g_ptr_array_add(explorer->failures, sequence_copy(explorer->calls));
   g_ptr_array_add(explorer->failed_at, (gpointer)ending->statement);
 }

@@ -7,6 +7,7 @@
 enum {
   FIRST_COLLECTION = 1 << 16, // words
   CALL_COST = 12,             // in statements
+  IMPATIENT_STEP_LIMIT = 5000,
   HIGHEST_STEP_LIMIT = 40 * PAIR_STEP_LIMIT,
 };
 
@@ -49,6 +50,7 @@ Pair *pair_new(const Subject *subject) {
       .subject = subject,
       .state = pair_state_new(),
       .oracle = ORACLE_BOTH,
+      .tiring = g_ptr_array_new(),
       .machine = machine_new(),
       .pairing = pairing_new(),
       .collector = collector_new(),
@@ -63,6 +65,7 @@ void pair_free(Pair *pair) {
   if (!pair)
     return;
   pair_state_free(pair->state);
+  g_ptr_array_unref(pair->tiring);
   machine_free(pair->machine);
   pairing_free(pair->pairing);
   collector_free(pair->collector);
@@ -82,18 +85,18 @@ void pair_reset(Pair *pair) {
 // Running
 
 // The limit leaves room for quadratic work on the heap, and for Sub to be slower than Super.
-static uint64_t step_limit(const Pair *pair, uint64_t super_steps) {
+static void run_side(Pair *pair, const Call *call, Side side, const Binding *binding, Step *step) {
+  bool is_impatient =
+      pair->is_impatient[side] || (pair->tiring->len > 0 && call_has_huge_int(call) &&
+                                   g_ptr_array_find(pair->tiring, call->operation, NULL));
   uint64_t words = pair->state->heap->length;
-  return MIN(PAIR_STEP_LIMIT + words * words + 16 * super_steps, HIGHEST_STEP_LIMIT);
-}
-
-static void run_side(Pair *pair, Side side, const Binding *binding, Step *step) {
   uint64_t super_steps = side == SIDE_SUB && step->ran[SIDE_SUPER] ? pair->machine->steps : 0;
-  uint64_t limit = step_limit(pair, super_steps);
+  uint64_t limit =
+      (is_impatient ? IMPATIENT_STEP_LIMIT : PAIR_STEP_LIMIT) + words * words + 16 * super_steps;
   step->ran[side] = true;
-  step->ending[side] = machine_call(pair->machine, pair->state->heap, binding->method,
-                                    binding->receiver, binding->arguments, limit);
-  step->was_hurried = limit == HIGHEST_STEP_LIMIT;
+  step->was_hurried = is_impatient || limit > HIGHEST_STEP_LIMIT;
+  step->ending[side] = machine_call(pair->machine, pair->state->heap, binding->method, binding->receiver,
+                   binding->arguments, MIN(limit, HIGHEST_STEP_LIMIT));
   pair->work += CALL_COST + pair->machine->steps;
   pair->calls++;
 }
@@ -195,7 +198,7 @@ static Judgement run_and_judge(Pair *pair, const Call *call, Side side, Value re
   Binding binding;
   if (!pair_bind(pair, call, side, receiver, &binding))
     return JUDGEMENT_EXCLUDED;
-  run_side(pair, side, &binding, step);
+  run_side(pair, call, side, &binding, step);
   // A `?` stands only for the values that Sub's constructor accepts.
   bool may_refuse = side == SIDE_SUPER || operation_is_new(operation) ||
                     operation->arity > operation->method[SIDE_SUPER]->parameter_count;

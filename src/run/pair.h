@@ -49,7 +49,7 @@ typedef struct Step {
   Side culprit;  // of a fault or an endless run
   bool ran[SIDE_COUNT];
   Ending ending[SIDE_COUNT]; // where `ran`
-  bool was_hurried;          // the heap was too large for the step limit to keep up with
+  bool was_hurried;          // the step limit was lower than a heap of this size deserves
   size_t object;             // the pair of objects whose state is wrong
   Mismatch mismatch;
   Couple kept; // nodes returned together that no longer correspond
@@ -97,6 +97,8 @@ typedef struct Pair {
   Oracle oracle;     // differences that the other oracle reports are passed over
   bool super_only;   // run Super alone; it then stands on both sides of each Couple
   bool defers_state; // leave pair_check_state to the caller where possible
+  bool is_impatient[SIDE_COUNT]; // use a much lower step limit on this side
+  GPtrArray *tiring; // Operation: and on these, when they get a huge int
   uint64_t work;     // statements run and words visited: a clock that every machine agrees on
   uint64_t calls;
   Machine *machine;

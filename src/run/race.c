@@ -90,6 +90,7 @@ typedef struct Trial {
   bool is_open; // any suffix, rather than the scenario's
   size_t depth;
   GPtrArray *suspects; // Suspect
+  const Behaviour *super;
   Race *race;
 } Trial;
 
@@ -134,6 +135,21 @@ static bool has_ended(Status status) {
   return status == STATUS_RETURNED || status == STATUS_THREW;
 }
 
+static const Finale *finale_at(const Behaviour *behaviour, size_t index) {
+  return &g_array_index(behaviour->finales, Finale, index);
+}
+
+// Whether these calls can fail on Super after some schedule, whatever its results.
+static bool super_can_fail(const Trial *trial, const GArray *suffix) {
+  for (size_t i = 0; i < trial->super->finales->len; i++) {
+    g_autoptr(World) world = world_copy(finale_at(trial->super, i)->world);
+    for (size_t c = 0; c < suffix->len; c++)
+      if (!has_ended(world_call(&trial->stages[SIDE_SUPER], world, sequence_at(suffix, c)).status))
+        return true;
+  }
+  return false;
+}
+
 static void try_later_call(Trial *trial, const Suspect *before, const Call *call) {
   g_autoptr(Suspect) after = suspect_new(before->sub, before->finale, before->suffix);
   g_array_append_vals(after->suffix, call, 1);
@@ -157,7 +173,8 @@ static void try_later_call(Trial *trial, const Suspect *before, const Call *call
                                                     : FAILURE_NONE;
   if (after->supers->len > 0)
     add_suspect(trial, g_steal_pointer(&after));
-  else if (has_ended(seen.status) || failure != FAILURE_NONE)
+  else if ((has_ended(seen.status) || failure != FAILURE_NONE) &&
+ !super_can_fail(trial, after->suffix))
     convict(trial, after->finale->schedule, after->suffix, failure,
             seen.status == STATUS_THREW && !super_throws);
 }
@@ -176,10 +193,6 @@ static void follow_suspects(Trial *trial, const PairState *start) {
     for (size_t c = 0; c < calls->len && !trial->race; c++)
       try_later_call(trial, suspect, sequence_at(calls, c));
   }
-}
-
-static const Finale *finale_at(const Behaviour *behaviour, size_t index) {
-  return &g_array_index(behaviour->finales, Finale, index);
 }
 
 // Whether some call of the threads threw, although it never does on Super.
@@ -233,10 +246,10 @@ static Ruling judge(Referee *referee, const Scenario *scenario, const PairState 
   Pair *pair = referee->pair;
   g_autoptr(GPtrArray) suspects = g_ptr_array_new_with_free_func((GDestroyNotify)suspect_free);
   Trial trial = {referee, scenario, {{pair, scenario, SIDE_SUPER}, {pair, scenario, SIDE_SUB}},
-                 is_open, depth,    suspects,
-                 NULL};
+                 is_open, depth,    suspects, NULL, NULL};
   g_autoptr(Behaviour) super =
       interleave(referee->interleaver, &trial.stages[SIDE_SUPER], start, GRANULARITY_REDUCED, true);
+  trial.super = super;
   referee->states += super->states;
   if (super->failure != FAILURE_NONE || !super->is_complete)
     return super->failure != FAILURE_NONE ? RULING_EXCUSED : RULING_INCOMPLETE;

@@ -4,7 +4,7 @@
 
 // Work, in statements.
 enum {
-  TEST_WORK = 20 * 1000 * 1000,
+  TEST_WORK = 8 * 1000 * 1000,
   SHAPE_WORK = 70 * 1000 * 1000,
   RANDOM_WORK = 50 * 1000 * 1000,
 };

@@ -134,11 +134,12 @@ SearchResult *search_run(const Subject *subject, const SearchOptions *options, B
     explore_freely(&explorer, allowance);
   result->bounds.calls = pair->calls;
 
+  pair->is_impatient[SIDE_SUPER] = pair->is_impatient[SIDE_SUB] = false;
   g_autoptr(GArray) found = explorer.found;
   if (found)
     confirm(&explorer, found, allowance->shrinking);
   for (size_t i = 0; i < failures->len; i++)
-    confirm(&explorer, failures->pdata[i], MILLION);
+    confirm(&explorer, failures->pdata[i], allowance->shrinking / 4);
   return result;
 }
 

@@ -18,6 +18,15 @@ bool call_equal(const Call *a, const Call *b) {
          memcmp(a->arguments, b->arguments, a->operation->arity * sizeof(Value)) == 0;
 }
 
+bool call_has_huge_int(const Call *call) {
+  enum { MODEST_INT = 1000 };
+  for (size_t i = 0; i < call->operation->arity; i++)
+    if (call->operation->parameters[i] == PARAMETER_INT &&
+        (call->arguments[i] > MODEST_INT || call->arguments[i] < -MODEST_INT))
+      return true;
+  return false;
+}
+
 void call_format_argument(const Call *call, size_t index, GString *out) {
   static const char *const prefixes[] = {
       [PARAMETER_INT] = "",

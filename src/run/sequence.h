@@ -25,6 +25,9 @@ static inline Call *sequence_at(const GArray *calls, size_t index) {
 
 bool call_equal(const Call *a, const Call *b);
 
+// Whether it passes an int so large that counting up to it may take long.
+bool call_has_huge_int(const Call *call);
+
 // Such as "d1", "#0", "o1" or "-3".
 void call_format_argument(const Call *call, size_t index, GString *out);
 void call_format(const Subject *subject, const Call *call, GString *out);

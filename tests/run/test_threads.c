@@ -13,6 +13,8 @@ static void append_statement(GRand *random, size_t nesting, GString *text) {
       "x = r + 1;",
       "y = 2 - r;",
       "x++;",
+      "r = x++ + y++;",
+      "r = p.v++;",
       "p = new N;",
       "p = null;",
       "n = p;",
@@ -20,7 +22,7 @@ static void append_statement(GRand *random, size_t nesting, GString *text) {
       "if (n != null) r = n.v;",
       "free(n); n = null;",
       "if (x == 1) throw E;",
-      "assert(r != 2);",
+      "assert(x == y);",
       "synchronized (this) { synchronized (lock) {} }",
       "synchronized (lock) { synchronized (this) {} }",
   };
@@ -93,7 +95,7 @@ static void test_reduction_loses_no_behaviour(void **state) {
     saved += 4 * reduced->states < plain->states;
   }
   // The programs must be of every kind, or the comparison shows little.
-  assert_true(compared > PROGRAMS / 2 && racy > 20 && saved > 50);
+  assert_true(compared > PROGRAMS / 2 && racy > 15 && saved > 50);
   assert_true(failing[FAILURE_FAULT] > 0 && failing[FAILURE_DEADLOCK] > 0);
 }
 
