@@ -21,7 +21,6 @@ typedef struct Campaign {
   Finding findings[ORACLE_BOTH]; // by Oracle
   GPtrArray *searches;           // SearchResult
   GPtrArray *hunts;              // RaceResult
-  double search_seconds;         // of the last search
 } Campaign;
 
 // Runs look for all wanted oracles at once. After a finding, they start again for the other one.
@@ -29,7 +28,6 @@ typedef struct Campaign {
 static Oracle search_sequentially(Campaign *campaign, Oracle wanted) {
   const TestOptions *options = campaign->options;
   while (wanted != 0) {
-    g_autoptr(GTimer) timer = g_timer_new();
     SearchResult *result = search_run(campaign->subject,
                                       &(SearchOptions){.effort = EFFORT_DEEP,
                                                        .oracle = wanted,
@@ -38,7 +36,6 @@ static Oracle search_sequentially(Campaign *campaign, Oracle wanted) {
                                                        .runs = options->runs,
                                                        .length = options->length},
                                       campaign->report->budget);
-    campaign->search_seconds = g_timer_elapsed(timer, NULL);
     g_ptr_array_add(campaign->searches, result);
     if (!result->counterexample)
       break;
@@ -109,9 +106,10 @@ static void report_sequential_bounds(const Campaign *campaign, const SearchResul
     g_string_append(report->text, "  some runs were abandoned, because an int left 64 bits\n");
   if (!campaign->options->stats)
     return;
-  double rate = (double)result->bounds.calls / MAX(campaign->search_seconds, 1e-6);
-  g_string_append_printf(report->text, "  %" PRIu64 " calls in %.2f s: %.1f million a second\n",
-                         result->bounds.calls, campaign->search_seconds, rate / 1e6);
+  double rate = (double)result->short_calls / MAX(result->short_seconds, 1e-6);
+  g_string_append_printf(
+      report->text, "  speed: %.1f million calls a second (%" PRIu64 " calls, long runs apart)\n",
+      rate / 1e6, result->short_calls);
   json_number(report->json, "calls_per_second", rate);
 }
 

@@ -7,39 +7,6 @@
 
 enum { GIVEN_TEST_WORK = 400 * 1000 * 1000 };
 
-// How much a replay has to say.
-static int rank(const Replay *replay) {
-  Judgement judgement = replay_last(replay)->judgement;
-  return judgement == JUDGEMENT_VIOLATED ? 3
-         : judgement == JUDGEMENT_AGREED ? 2
-                                         : replay->calls->len > 1;
-}
-
-// Calls that do not start with a constructor are tried after each, and the one that shows most is
-// put in front. Returns NULL if there is none.
-static Replay *replay_with_constructor(const Subject *subject, GArray *calls, Oracle oracle,
-                                       Budget *budget) {
-  if (calls->len > 0 && sequence_at(calls, 0)->operation->constructor)
-    return replay_new(subject, calls, oracle, budget);
-  g_autoptr(Pair) pair = pair_new(subject);
-  g_autoptr(Domain) domain = domain_new(subject, 2, 9);
-  g_autoptr(GArray) constructors = sequence_new();
-  domain_list_calls(domain, pair, subject->constructors, constructors);
-  Replay *best = NULL;
-  g_array_prepend_vals(calls, &(Call){0}, 1);
-  for (size_t i = 0; i < constructors->len && (!best || rank(best) < 3); i++) {
-    *sequence_at(calls, 0) = *sequence_at(constructors, i);
-    g_autoptr(Replay) replay = replay_new(subject, calls, oracle, budget);
-    if (!best || rank(replay) > rank(best)) {
-      replay_free(best);
-      best = g_steal_pointer(&replay);
-    }
-  }
-  if (best)
-    *sequence_at(calls, 0) = *sequence_at(best->calls, 0);
-  return best;
-}
-
 static Verdict conclude(Report *report, Verdict verdict, const char *why) {
   g_string_append_printf(report->text, "  %s\n", why);
   if (verdict != VERDICT_PASSED)
@@ -50,7 +17,9 @@ static Verdict conclude(Report *report, Verdict verdict, const char *why) {
 static Verdict report_replay(const Replay *replay, size_t length, Report *report) {
   const Step *last = replay_last(replay);
   if (last->judgement == JUDGEMENT_EXCLUDED && !last->ran[SIDE_SUPER] && !last->ran[SIDE_SUB]) {
-    diagnostics_error(report->diagnostics, sequence_at(replay->calls, replay->calls->len - 1)->location, "%s", replay->summary);
+    diagnostics_error(report->diagnostics,
+                      sequence_at(replay->calls, replay->calls->len - 1)->location, "%s",
+                      replay->summary);
     return VERDICT_ERROR;
   }
   replay_format(replay, "  ", true, report->text);

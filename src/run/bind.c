@@ -24,7 +24,7 @@ static Value build_foreign(Pair *pair, const Class *class) {
     if (!is_usable)
       continue;
     Value object = heap_new_object(pair->state->heap, class);
-    Ending ending =
+    CallEnd ending =
         machine_call(pair->machine, pair->state->heap, constructor, object, ones, PAIR_STEP_LIMIT);
     pair->work += pair->machine->steps;
     if (ending.status == STATUS_RETURNED)
@@ -68,8 +68,8 @@ static bool bind_sub_constructor(Pair *pair, const Call *call, Binding *binding)
     const Method *expression = call->operation->constructor->arguments[i];
     Value *value = &binding->arguments[i];
     if (expression) {
-      Ending ending = machine_call(pair->machine, pair->state->heap, expression, 0, call->arguments,
-                                   PAIR_STEP_LIMIT);
+      CallEnd ending = machine_call(pair->machine, pair->state->heap, expression, 0,
+                                    call->arguments, PAIR_STEP_LIMIT);
       *value = ending.value;
       if (ending.status != STATUS_RETURNED)
         return false;

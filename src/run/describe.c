@@ -41,7 +41,7 @@ static void format_value(Value value, Type type, const Pairing *pairing, const G
     format_reference(value, type, pairing, objects, out);
 }
 
-char *describe_ending(const Program *program, const Ending *ending, Type result,
+char *describe_ending(const Program *program, const CallEnd *ending, Type result,
                       const Pairing *pairing, const GArray *objects) {
   static const char *const phrases[] = {
       [STATUS_RETURNED] = "returns",

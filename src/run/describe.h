@@ -5,7 +5,7 @@
 
 // Such as "returns d1", "throws Empty" or "faults: null dereference". The caller frees it. A node
 // is named by its number in `pairing`, and an object by its place in `objects` (Couple).
-char *describe_ending(const Program *program, const Ending *ending, Type result,
+char *describe_ending(const Program *program, const CallEnd *ending, Type result,
                       const Pairing *pairing, const GArray *objects);
 
 // A sentence on a step that was not agreed. The pair must be as the step left it.

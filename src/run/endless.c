@@ -5,7 +5,7 @@
 // will come up for ever. That catches endless recursion as well as endless loops.
 #include "run/machine.h"
 
-// Most calls end before the first look. Looks cost about as much as the steps between them.
+// Most calls end before the first look. Looks cost less than the steps between them.
 enum { FIRST_LOOK = 1024, LOOK_GROWTH = 4 };
 
 typedef struct Picture {
@@ -71,7 +71,7 @@ static void stop_in_loop(Machine *machine, Heap *heap, Status status) {
     }
   }
   machine->hooks = hooks;
-  machine->ending = (Ending){.status = status, .statement = best};
+  machine->ending = (CallEnd){.status = status, .statement = best};
 }
 
 Status machine_finish(Machine *machine, Heap *heap, uint64_t step_limit) {
@@ -80,7 +80,7 @@ Status machine_finish(Machine *machine, Heap *heap, uint64_t step_limit) {
     uint64_t steps = MIN(stretch, step_limit - machine->steps);
     if (machine_run(machine, heap, steps) != STATUS_RUNNING)
       return machine->ending.status;
-    if (words < stretch && look_for_repetition(machine, heap, stretch / 2)) {
+    if (words < stretch && look_for_repetition(machine, heap, stretch / 4 + FIRST_LOOK / 4)) {
       stop_in_loop(machine, heap, STATUS_ENDLESS);
       return STATUS_ENDLESS;
     }

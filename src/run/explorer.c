@@ -35,7 +35,7 @@ Judgement explorer_call(Explorer *explorer, const Call *call, Step *step) {
 bool explorer_wants(const Explorer *explorer, const Step *step) {
   if (step->judgement != JUDGEMENT_SUPER_FAILS && step->judgement != JUDGEMENT_STEP_LIMIT)
     return step->judgement == JUDGEMENT_VIOLATED;
-  const Ending *ending = &step->ending[step->culprit];
+  const CallEnd *ending = &step->ending[step->culprit];
   if (explorer->options->observe || (ending->status == STATUS_LIMIT && step->was_hurried))
     return false;
   return step->judgement == JUDGEMENT_STEP_LIMIT ||
@@ -57,7 +57,7 @@ void explorer_record(Explorer *explorer, const Step *step) {
     return;
   }
   // A loop that was asked to count to a million is not suspect for doing so.
-  const Ending *ending = &step->ending[step->culprit];
+  const CallEnd *ending = &step->ending[step->culprit];
   if (ending->status == STATUS_LIMIT && passes_huge_int(explorer->calls)) {
     const Call *last = sequence_at(explorer->calls, explorer->calls->len - 1);
     if (call_has_huge_int(last))

@@ -35,7 +35,7 @@ typedef struct Finale {
 typedef struct Behaviour {
   GArray *finales;          // Finale, all different
   Failure failure;          // the first that was found
-  unsigned failures; // a bit for each kind that was
+  unsigned failures;        // a bit for each kind that was
   GArray *failing_schedule; // Turn, or NULL
   bool is_complete; // false after an overflow, at the limit of work, or when the budget ends
   size_t states;

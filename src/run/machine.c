@@ -71,12 +71,12 @@ void machine_assign(Machine *machine, const Machine *from) {
 // Each of the functions below that returns a bool says whether the machine is still running.
 
 static bool stop(Machine *machine, Status status, const Statement *statement) {
-  machine->ending = (Ending){.status = status, .statement = statement};
+  machine->ending = (CallEnd){.status = status, .statement = statement};
   return false;
 }
 
 static bool fail(Machine *machine, Fault fault, const Statement *statement) {
-  machine->ending = (Ending){.status = STATUS_FAULTED, .fault = fault, .statement = statement};
+  machine->ending = (CallEnd){.status = STATUS_FAULTED, .fault = fault, .statement = statement};
   return false;
 }
 
@@ -106,7 +106,7 @@ void machine_start(Machine *machine, Heap *heap, const Method *method, Value rec
                    const Value *arguments) {
   machine->depth = 0;
   machine->steps = 0;
-  machine->ending = (Ending){.status = STATUS_RUNNING};
+  machine->ending = (CallEnd){.status = STATUS_RUNNING};
   Value *locals = push_frame(machine, method, receiver);
   for (size_t i = 0; i < method->parameter_count; i++)
     locals[1 + i] = arguments[i];
@@ -171,7 +171,7 @@ static bool run_return(Machine *machine, Heap *heap, const Statement *statement,
     complete(machine, result);
     return true;
   }
-  machine->ending = (Ending){.status = STATUS_RETURNED, .value = result, .statement = statement};
+  machine->ending = (CallEnd){.status = STATUS_RETURNED, .value = result, .statement = statement};
   return false;
 }
 
@@ -376,7 +376,7 @@ static bool run_frame(Machine *machine, Heap *heap, uint64_t *fuel) {
 
 Status machine_run(Machine *machine, Heap *heap, uint64_t steps) {
   if (machine->ending.status == STATUS_BLOCKED)
-    machine->ending = (Ending){.status = STATUS_RUNNING};
+    machine->ending = (CallEnd){.status = STATUS_RUNNING};
   uint64_t fuel = steps;
   bool running = machine->ending.status == STATUS_RUNNING;
   while (running && fuel > 0)
@@ -385,8 +385,8 @@ Status machine_run(Machine *machine, Heap *heap, uint64_t steps) {
   return machine->ending.status;
 }
 
-Ending machine_call(Machine *machine, Heap *heap, const Method *method, Value receiver,
-                    const Value *arguments, uint64_t step_limit) {
+CallEnd machine_call(Machine *machine, Heap *heap, const Method *method, Value receiver,
+                     const Value *arguments, uint64_t step_limit) {
   machine_start(machine, heap, method, receiver, arguments);
   machine_finish(machine, heap, step_limit);
   return machine->ending;
@@ -394,7 +394,7 @@ Ending machine_call(Machine *machine, Heap *heap, const Method *method, Value re
 
 void machine_choose(Machine *machine, Value value) {
   complete(machine, value);
-  machine->ending = (Ending){.status = STATUS_RUNNING};
+  machine->ending = (CallEnd){.status = STATUS_RUNNING};
 }
 
 void machine_collect(Machine *machine, Collector *collector) {

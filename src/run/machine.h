@@ -36,12 +36,12 @@ typedef enum Fault {
 const char *fault_describe(Fault fault);
 
 // How a call ended, or why it stopped.
-typedef struct Ending {
+typedef struct CallEnd {
   Status status;
   Fault fault;
   Value value;                // the result, or the exception
   const Statement *statement; // the return, the first throw, or where it stopped
-} Ending;
+} CallEnd;
 
 typedef struct Frame {
   const Method *method;
@@ -70,7 +70,7 @@ typedef struct Hooks {
 struct Machine {
   const Hooks *hooks; // or NULL
   uint8_t thread;     // names the owner of a lock
-  Ending ending;
+  CallEnd ending;
   uint64_t steps; // statements run since machine_start
   Frame *frames;
   size_t depth;
@@ -97,8 +97,8 @@ Status machine_run(Machine *machine, Heap *heap, uint64_t steps);
 Status machine_finish(Machine *machine, Heap *heap, uint64_t step_limit);
 
 // machine_start, then machine_finish.
-Ending machine_call(Machine *machine, Heap *heap, const Method *method, Value receiver,
-                    const Value *arguments, uint64_t step_limit);
+CallEnd machine_call(Machine *machine, Heap *heap, const Method *method, Value receiver,
+                     const Value *arguments, uint64_t step_limit);
 
 // Completes the STATEMENT_CHOOSE at which the machine stands.
 void machine_choose(Machine *machine, Value value);

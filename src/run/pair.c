@@ -95,7 +95,8 @@ static void run_side(Pair *pair, const Call *call, Side side, const Binding *bin
       (is_impatient ? IMPATIENT_STEP_LIMIT : PAIR_STEP_LIMIT) + words * words + 16 * super_steps;
   step->ran[side] = true;
   step->was_hurried = is_impatient || limit > HIGHEST_STEP_LIMIT;
-  step->ending[side] = machine_call(pair->machine, pair->state->heap, binding->method, binding->receiver,
+  step->ending[side] =
+      machine_call(pair->machine, pair->state->heap, binding->method, binding->receiver,
                    binding->arguments, MIN(limit, HIGHEST_STEP_LIMIT));
   pair->work += CALL_COST + pair->machine->steps;
   pair->calls++;
@@ -178,8 +179,8 @@ static bool results_agree(Pair *pair, const Call *call, Couple results) {
 
 // Both sides have returned or thrown.
 static Judgement judge_outcomes(Pair *pair, const Call *call, Step *step) {
-  const Ending *super = &step->ending[SIDE_SUPER];
-  const Ending *sub = &step->ending[SIDE_SUB];
+  const CallEnd *super = &step->ending[SIDE_SUPER];
+  const CallEnd *sub = &step->ending[SIDE_SUB];
   if (super->status == STATUS_RETURNED && sub->status == STATUS_RETURNED) {
     bool agree = results_agree(pair, call, (Couple){{super->value, sub->value}});
     return agree ? JUDGEMENT_AGREED : object_to(pair, step, VIOLATION_RESULT, ORACLE_OUTPUT);
@@ -209,7 +210,7 @@ static Judgement call_super_alone(Pair *pair, const Call *call, Value receiver, 
   if (operation_is_new(call->operation))
     return JUDGEMENT_EXCLUDED;
   Judgement judgement = run_and_judge(pair, call, SIDE_SUPER, receiver, step);
-  const Ending *ending = &step->ending[SIDE_SUPER];
+  const CallEnd *ending = &step->ending[SIDE_SUPER];
   if (judgement == JUDGEMENT_AGREED && ending->status == STATUS_RETURNED &&
       subject_owns_type(pair->subject, SIDE_SUPER, call->operation->method[SIDE_SUPER]->result))
     object_results_agree(pair->state, (Couple){{ending->value, ending->value}});
@@ -277,7 +278,7 @@ static Judgement call_new_method(Pair *pair, const Call *call, Value receiver, S
   for (size_t object = 0; object < state->objects->len; object++)
     adopt_state(state->heap, pair->subject->claim->declared, pair_state_object(state, object),
                 partners);
-  const Ending *ending = &step->ending[SIDE_SUB];
+  const CallEnd *ending = &step->ending[SIDE_SUB];
   if (ending->status == STATUS_RETURNED &&
       call->operation->method[SIDE_SUB]->result.kind == TYPE_NODE) {
     Value partner = pairing_partner(pair_pairing(pair, call->receiver), ending->value);

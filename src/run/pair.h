@@ -48,9 +48,9 @@ typedef struct Step {
   Oracle oracle; // the one that objects
   Side culprit;  // of a fault or an endless run
   bool ran[SIDE_COUNT];
-  Ending ending[SIDE_COUNT]; // where `ran`
-  bool was_hurried;          // the step limit was lower than a heap of this size deserves
-  size_t object;             // the pair of objects whose state is wrong
+  CallEnd ending[SIDE_COUNT]; // where `ran`
+  bool was_hurried;           // the step limit was lower than a heap of this size deserves
+  size_t object;              // the pair of objects whose state is wrong
   Mismatch mismatch;
   Couple kept; // nodes returned together that no longer correspond
   const Relation *relation;
@@ -58,18 +58,18 @@ typedef struct Step {
   const Fact *fact;
 } Step;
 
-typedef enum Phase {
+typedef enum PairPhase {
   PHASE_PLAIN,
   PHASE_ADOPTED,  // Super has taken over a state that a new method made
   PHASE_DETACHED, // it could not: Sub goes on alone, and only its faults count
-} Phase;
+} PairPhase;
 
 // Both sides live in one heap, and share no cell.
 typedef struct PairState {
   Heap *heap;
   GArray *objects; // Couple: o0, o1, ...
   GArray *kept;    // Couple: nodes that were returned together
-  Phase phase;
+  PairPhase phase;
 } PairState;
 
 PairState *pair_state_new(void);
@@ -94,12 +94,12 @@ typedef struct Invariants Invariants;
 typedef struct Pair {
   const Subject *subject;
   PairState *state;
-  Oracle oracle;     // differences that the other oracle reports are passed over
-  bool super_only;   // run Super alone; it then stands on both sides of each Couple
-  bool defers_state; // leave pair_check_state to the caller where possible
+  Oracle oracle;                 // differences that the other oracle reports are passed over
+  bool super_only;               // run Super alone; it then stands on both sides of each Couple
+  bool defers_state;             // leave pair_check_state to the caller where possible
   bool is_impatient[SIDE_COUNT]; // use a much lower step limit on this side
-  GPtrArray *tiring; // Operation: and on these, when they get a huge int
-  uint64_t work;     // statements run and words visited: a clock that every machine agrees on
+  GPtrArray *tiring;             // Operation: and on these, when they get a huge int
+  uint64_t work; // statements run and words visited: a clock that every machine agrees on
   uint64_t calls;
   Machine *machine;
   Pairing *pairing;

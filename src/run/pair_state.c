@@ -131,8 +131,8 @@ static const Relation *first_broken_relation(Pair *pair, Couple objects) {
   const GArray *relations = pair->subject->claim->relations;
   for (size_t i = 0; i < relations->len; i++) {
     const Relation *relation = &g_array_index(relations, Relation, i);
-    Ending ending = machine_call(pair->machine, pair->state->heap, relation->holds, 0, objects.side,
-                                 PAIR_STEP_LIMIT);
+    CallEnd ending = machine_call(pair->machine, pair->state->heap, relation->holds, 0,
+                                  objects.side, PAIR_STEP_LIMIT);
     pair->work += pair->machine->steps;
     if (ending.status == STATUS_FAULTED || (ending.status == STATUS_RETURNED && !ending.value))
       return relation;

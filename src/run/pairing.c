@@ -1,11 +1,17 @@
 // Walks both sides in step along the declared fields, which is what "correspond" means.
 #include "run/pairing.h"
 
+#include "run/places.h"
+
 // Two fields that have to correspond.
 typedef struct Obligation {
   const RootPair *root;
   const FieldPair *field;
-  Couple holders;
+  Value super_holder;
+  Value sub_holder;
+  Value super_value;
+  Value sub_value;
+  bool is_reference;
 } Obligation;
 
 // What is known about one cell. It is current if its stamp is the pairing's, so that starting
@@ -80,38 +86,45 @@ static void start(Pairing *pairing, const Heap *heap) {
   pairing->node_count = 0;
 }
 
-static void oblige(Pairing *pairing, Obligation obligation) {
+static Obligation *oblige(Pairing *pairing) {
   if (pairing->pending_count == pairing->pending_capacity) {
     pairing->pending_capacity = 2 * pairing->pending_capacity + 16;
     pairing->pending = g_renew(Obligation, pairing->pending, pairing->pending_capacity);
   }
-  pairing->pending[pairing->pending_count++] = obligation;
+  return &pairing->pending[pairing->pending_count++];
 }
 
+// Values that are equal need no further look.
 static void pair_up(Pairing *pairing, const Heap *heap, const Correspondence *correspondence,
-                    Couple cells) {
-  const Cell *super = heap_cell(heap, cells.side[SIDE_SUPER]);
-  const Cell *sub = heap_cell(heap, cells.side[SIDE_SUB]);
+                    Value super_cell, Value sub_cell) {
+  const Cell *super = heap_cell(heap, super_cell);
+  const Cell *sub = heap_cell(heap, sub_cell);
   size_t number = NO_INDEX;
   if (!super->freed && !super->is_object) {
     number = pairing->node_count++;
-    pairing->nodes[number] = cells;
+    pairing->nodes[number] = (Couple){{super_cell, sub_cell}};
   }
-  for (size_t side = 0; side < SIDE_COUNT; side++)
-    pairing->entries[cells.side[side]] =
-        (Entry){pairing->stamp, cells.side[side_other(side)], number};
+  pairing->entries[super_cell] = (Entry){pairing->stamp, sub_cell, number};
+  pairing->entries[sub_cell] = (Entry){pairing->stamp, super_cell, number};
   for (size_t i = correspondence->fields->len; !super->freed && i-- > 0;) {
     const FieldPair *line = &g_array_index(correspondence->fields, FieldPair, i);
-    if (cell_has_field(super, line->field[SIDE_SUPER]) &&
-        cell_has_field(sub, line->field[SIDE_SUB]))
-      oblige(pairing, (Obligation){.field = line, .holders = cells});
+    if (!cell_has_field(super, line->field[SIDE_SUPER]) ||
+        !cell_has_field(sub, line->field[SIDE_SUB]))
+      continue;
+    Value a = super->fields[line->field[SIDE_SUPER]->slot];
+    Value b = sub->fields[line->field[SIDE_SUB]->slot];
+    bool is_reference = type_is_reference(line->field[SIDE_SUB]->type);
+    if (is_reference || a != b)
+      *oblige(pairing) = (Obligation){NULL, line, super_cell, sub_cell, a, b, is_reference};
   }
 }
 
-static MismatchKind match_references(Pairing *pairing, const Heap *heap,
-                                     const Correspondence *correspondence, Couple cells) {
-  Value super = cells.side[SIDE_SUPER];
-  Value sub = cells.side[SIDE_SUB];
+static MismatchKind discharge(Pairing *pairing, const Heap *heap,
+                              const Correspondence *correspondence, const Obligation *obligation) {
+  Value super = obligation->super_value;
+  Value sub = obligation->sub_value;
+  if (!obligation->is_reference)
+    return super == sub ? MISMATCH_NONE : MISMATCH_VALUE;
   bool super_is_null = pairing_is_null(pairing, super);
   bool sub_is_null = pairing_is_null(pairing, sub);
   if (super_is_null || sub_is_null)
@@ -120,33 +133,23 @@ static MismatchKind match_references(Pairing *pairing, const Heap *heap,
     return pairing_partner(pairing, super) == sub ? MISMATCH_NONE : MISMATCH_PARTNER;
   if (heap_cell(heap, super)->freed != heap_cell(heap, sub)->freed)
     return MISMATCH_FREED;
-  pair_up(pairing, heap, correspondence, cells);
+  pair_up(pairing, heap, correspondence, super, sub);
   return MISMATCH_NONE;
-}
-
-static Mismatch discharge(Pairing *pairing, const Heap *heap, const Correspondence *correspondence,
-                          Obligation obligation) {
-  Mismatch found = {
-      .root = obligation.root, .field = obligation.field, .holders = obligation.holders};
-  const Field *field = NULL;
-  for (size_t side = 0; side < SIDE_COUNT; side++) {
-    Value holder = obligation.holders.side[side];
-    const Path *path = obligation.root ? &obligation.root->path[side] : NULL;
-    field = path ? path->fields[path->length - 1] : obligation.field->field[side];
-    found.values.side[side] =
-        path ? heap_follow(heap, holder, path) : heap_get(heap, holder, field);
-  }
-  if (type_is_reference(field->type))
-    found.kind = match_references(pairing, heap, correspondence, found.values);
-  else if (found.values.side[SIDE_SUPER] != found.values.side[SIDE_SUB])
-    found.kind = MISMATCH_VALUE;
-  return found;
 }
 
 static void start_at_root(Pairing *pairing, const Heap *heap, const RootPair *root,
                           Couple objects) {
   if (root->path[SIDE_SUPER].length > 0 && root->path[SIDE_SUB].length > 0) {
-    oblige(pairing, (Obligation){.root = root, .holders = objects});
+    const Path *paths = root->path;
+    Value super = objects.side[SIDE_SUPER];
+    Value sub = objects.side[SIDE_SUB];
+    *oblige(pairing) = (Obligation){root,
+                                    NULL,
+                                    super,
+                                    sub,
+                                    heap_follow(heap, super, &paths[SIDE_SUPER]),
+                                    heap_follow(heap, sub, &paths[SIDE_SUB]),
+                                    type_is_reference(path_type(paths))};
     return;
   }
   for (size_t side = 0; side < SIDE_COUNT; side++) {
@@ -163,13 +166,16 @@ bool pairing_compute(Pairing *pairing, const Heap *heap, const Correspondence *c
     start_at_root(pairing, heap, &g_array_index(correspondence->roots, RootPair, i), objects);
   bool holds = true;
   while (pairing->pending_count > 0) {
-    Obligation next = pairing->pending[--pairing->pending_count];
-    Mismatch found = discharge(pairing, heap, correspondence, next);
-    if (found.kind != MISMATCH_NONE && holds) {
-      holds = false;
-      if (mismatch)
-        *mismatch = found;
-    }
+    // An obligation that fails adds none, so it is still in place afterwards.
+    const Obligation *next = &pairing->pending[--pairing->pending_count];
+    MismatchKind kind = discharge(pairing, heap, correspondence, next);
+    if (kind != MISMATCH_NONE && holds && mismatch)
+      *mismatch = (Mismatch){kind,
+                             next->root,
+                             next->field,
+                             {{next->super_holder, next->sub_holder}},
+                             {{next->super_value, next->sub_value}}};
+    holds &= kind == MISMATCH_NONE;
   }
   return holds;
 }

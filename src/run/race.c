@@ -153,7 +153,7 @@ static bool super_can_fail(const Trial *trial, const GArray *suffix) {
 static void try_later_call(Trial *trial, const Suspect *before, const Call *call) {
   g_autoptr(Suspect) after = suspect_new(before->sub, before->finale, before->suffix);
   g_array_append_vals(after->suffix, call, 1);
-  Ending ending = world_call(&trial->stages[SIDE_SUB], after->sub, call);
+  CallEnd ending = world_call(&trial->stages[SIDE_SUB], after->sub, call);
   Observation seen = observation_of(&ending, call->operation->method[SIDE_SUB]->result);
   bool super_throws = false;
   for (size_t i = 0; i < before->supers->len; i++) {
@@ -174,7 +174,7 @@ static void try_later_call(Trial *trial, const Suspect *before, const Call *call
   if (after->supers->len > 0)
     add_suspect(trial, g_steal_pointer(&after));
   else if ((has_ended(seen.status) || failure != FAILURE_NONE) &&
- !super_can_fail(trial, after->suffix))
+           !super_can_fail(trial, after->suffix))
     convict(trial, after->finale->schedule, after->suffix, failure,
             seen.status == STATUS_THREW && !super_throws);
 }
@@ -246,7 +246,8 @@ static Ruling judge(Referee *referee, const Scenario *scenario, const PairState 
   Pair *pair = referee->pair;
   g_autoptr(GPtrArray) suspects = g_ptr_array_new_with_free_func((GDestroyNotify)suspect_free);
   Trial trial = {referee, scenario, {{pair, scenario, SIDE_SUPER}, {pair, scenario, SIDE_SUB}},
-                 is_open, depth,    suspects, NULL, NULL};
+                 is_open, depth,    suspects,
+                 NULL,    NULL};
   g_autoptr(Behaviour) super =
       interleave(referee->interleaver, &trial.stages[SIDE_SUPER], start, GRANULARITY_REDUCED, true);
   trial.super = super;

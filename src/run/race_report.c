@@ -46,12 +46,12 @@ static void note_line(const RaceReport *report, size_t thread, Location location
   g_array_append_val(events, event);
 }
 
-static char *describe_observation(const Stage *stage, const Call *call, const Ending *ending) {
+static char *describe_observation(const Stage *stage, const Call *call, const CallEnd *ending) {
   return describe_ending(stage->pair->subject->program, ending,
                          call->operation->method[stage->side]->result, NULL, NULL);
 }
 
-static char *describe_call(const Stage *stage, const Call *call, const Ending *ending) {
+static char *describe_call(const Stage *stage, const Call *call, const CallEnd *ending) {
   g_autofree char *outcome = describe_observation(stage, call, ending);
   GString *text = g_string_new(NULL);
   call_format(stage->pair->subject, call, text);
@@ -114,11 +114,11 @@ static char *describe_outcome(const Stage *stage, World *world, GPtrArray *later
     for (size_t i = 0; i < scenario->threads[thread]->len; i++) {
       Observation seen = world->observations[thread][i];
       g_autofree char *call = describe_call(stage, sequence_at(scenario->threads[thread], i),
-                                            &(Ending){.status = seen.status, .value = seen.value});
+                                            &(CallEnd){.status = seen.status, .value = seen.value});
       g_string_append_printf(text, "%s%s", i > 0 ? ", " : thread > 0 ? " || " : "", call);
     }
   for (size_t i = 0; i < scenario->suffix->len; i++) {
-    Ending ending = world_call(stage, world, sequence_at(scenario->suffix, i));
+    CallEnd ending = world_call(stage, world, sequence_at(scenario->suffix, i));
     g_autofree char *call = describe_call(stage, sequence_at(scenario->suffix, i), &ending);
     g_string_append_printf(text, "%s%s", i > 0 ? ", " : "; then ", call);
     bool has_ended = ending.status == STATUS_RETURNED || ending.status == STATUS_THREW;

@@ -2,6 +2,7 @@
 #include "run/replay.h"
 
 #include "run/describe.h"
+#include "run/domain.h"
 
 // A store that the current call made.
 typedef struct Write {
@@ -99,6 +100,37 @@ Replay *replay_new(const Subject *subject, const GArray *calls, Oracle oracle, B
       replay->location[side] = find_parting(pair, call, &done.step, writes, side);
   }
   return replay;
+}
+
+// How much a replay has to say.
+static int rank(const Replay *replay) {
+  Judgement judgement = replay_last(replay)->judgement;
+  return judgement == JUDGEMENT_VIOLATED ? 3
+         : judgement == JUDGEMENT_AGREED ? 2
+                                         : replay->calls->len > 1;
+}
+
+Replay *replay_with_constructor(const Subject *subject, GArray *calls, Oracle oracle,
+                                Budget *budget) {
+  if (calls->len > 0 && sequence_at(calls, 0)->operation->constructor)
+    return replay_new(subject, calls, oracle, budget);
+  g_autoptr(Pair) pair = pair_new(subject);
+  g_autoptr(Domain) domain = domain_new(subject, 2, 9);
+  g_autoptr(GArray) constructors = sequence_new();
+  domain_list_calls(domain, pair, subject->constructors, constructors);
+  Replay *best = NULL;
+  g_array_prepend_vals(calls, &(Call){0}, 1);
+  for (size_t i = 0; i < constructors->len && (!best || rank(best) < 3); i++) {
+    *sequence_at(calls, 0) = *sequence_at(constructors, i);
+    g_autoptr(Replay) replay = replay_new(subject, calls, oracle, budget);
+    if (!best || rank(replay) > rank(best)) {
+      replay_free(best);
+      best = g_steal_pointer(&replay);
+    }
+  }
+  if (best)
+    *sequence_at(calls, 0) = *sequence_at(best->calls, 0);
+  return best;
 }
 
 void replay_free(Replay *replay) {

@@ -20,6 +20,10 @@ typedef struct Replay {
 
 // `calls` starts with a constructor. If the budget ends, the replay is cut short.
 Replay *replay_new(const Subject *subject, const GArray *calls, Oracle oracle, Budget *budget);
+// Calls that do not start with a constructor are tried after each, and the one that shows most is
+// put in front of them. Returns NULL if there is none.
+Replay *replay_with_constructor(const Subject *subject, GArray *calls, Oracle oracle,
+                                Budget *budget);
 void replay_free(Replay *replay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
 

@@ -17,7 +17,7 @@ typedef struct Reader {
   const Source *source;
   const char *at;
   Diagnostics *diagnostics;
-  bool is_concurrent; // the braces have opened
+  bool is_concurrent;     // the braces have opened
   const char *call_start; // of the last call, from where lines and columns are counted on
   Location call_location;
 } Reader;
@@ -32,7 +32,8 @@ typedef struct Argument {
 static Location locate(const Reader *reader, const char *at) {
   bool resumes = reader->call_start && reader->call_start <= at;
   Location location = resumes ? reader->call_location : (Location){reader->source, 1, 1};
-  for (const char *c = resumes ? reader->call_start : reader->source->text; c < at; c = g_utf8_next_char(c)) {
+  for (const char *c = resumes ? reader->call_start : reader->source->text; c < at;
+       c = g_utf8_next_char(c)) {
     location.line += *c == '\n';
     location.column = *c == '\n' ? 1 : location.column + 1;
   }

@@ -4,6 +4,8 @@
 #include "base/json.h"
 #include "run/explorer.h"
 
+#include <time.h>
+
 enum { LEAST_DEPTH = 5, MOST_DEPTH = 1000, RANDOM_LENGTH = 50, MILLION = 1000 * 1000 };
 
 // Work that no search reaches: where the user has set a bound, only the Budget ends it early.
@@ -53,11 +55,14 @@ static void explore_exhaustively(Explorer *explorer, const Allowance *allowance)
 
 static void explore_freely(Explorer *explorer, const Allowance *allowance) {
   const SearchOptions *options = explorer->options;
+  clock_t start = clock();
   explore_exhaustively(explorer, allowance);
   size_t runs = options->runs ? options->runs : allowance->runs;
   size_t length = options->length ? options->length : RANDOM_LENGTH;
   bool is_set = options->runs || options->length;
   explore_random(explorer, runs, length, is_set ? UNBOUNDED : allowance->random);
+  explorer->result->short_calls = explorer->pair->calls;
+  explorer->result->short_seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
   if (options->effort == EFFORT_DEEP && !is_set) {
     // These are not counted in the bounds, which name one length.
     SearchBounds bounds = explorer->result->bounds;

@@ -50,6 +50,9 @@ typedef struct SearchResult {
   bool abandoned;         // some run overflowed an int
   Exhaustion exhaustion;  // of the Budget
   SearchBounds bounds;
+  // The calls and the processor time of the exhaustive and random sequences, without the long runs.
+  uint64_t short_calls;
+  double short_seconds;
 } SearchResult;
 
 SearchResult *search_run(const Subject *subject, const SearchOptions *options, Budget *budget);

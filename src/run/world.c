@@ -1,7 +1,7 @@
 // Steps the threads of a concurrent test, one statement at a time.
 #include "run/world.h"
 
-Observation observation_of(const Ending *ending, Type result) {
+Observation observation_of(const CallEnd *ending, Type result) {
   bool is_reference = ending->status == STATUS_RETURNED && type_is_reference(result);
   return (Observation){ending->status, is_reference ? ending->value != 0 : ending->value};
 }
@@ -106,13 +106,13 @@ bool world_is_blocked(const World *world, size_t thread) {
   return cell && !cell->freed && cell->lock_count > 0 && cell->lock_owner != machine->thread;
 }
 
-Ending world_call(const Stage *stage, World *world, const Call *call) {
+CallEnd world_call(const Stage *stage, World *world, const Call *call) {
   Binding binding;
   if (!bind(stage, world, call, &binding))
-    return (Ending){.status = STATUS_REQUIRE};
+    return (CallEnd){.status = STATUS_REQUIRE};
   Machine *machine = stage->pair->machine;
-  Ending ending = machine_call(machine, world->state->heap, binding.method, binding.receiver,
-                               binding.arguments, PAIR_STEP_LIMIT);
+  CallEnd ending = machine_call(machine, world->state->heap, binding.method, binding.receiver,
+                                binding.arguments, PAIR_STEP_LIMIT);
   stage->pair->work += 20 + machine->steps;
   return ending;
 }

@@ -10,7 +10,7 @@ typedef struct Observation {
   Value value;
 } Observation;
 
-Observation observation_of(const Ending *ending, Type result);
+Observation observation_of(const CallEnd *ending, Type result);
 
 typedef struct World {
   PairState *state; // each Couple of its objects holds the one side twice
@@ -48,7 +48,7 @@ Status world_step(const Stage *stage, World *world, size_t thread);
 bool world_is_blocked(const World *world, size_t thread);
 
 // Makes a call once all threads are done. STATUS_REQUIRE if no client can make it.
-Ending world_call(const Stage *stage, World *world, const Call *call);
+CallEnd world_call(const Stage *stage, World *world, const Call *call);
 
 // Collects garbage. The first hashes the heap and the threads; the second, what the client saw.
 Fingerprint world_canonicalize(const Stage *stage, World *world);

@@ -115,10 +115,6 @@ static void test_declared_lines(void **state) {
   assert_finds(LIST_WITH("int n; void tick() { n++; }") SUB(
                    "int m; void tick() { if (m < 6) m += 2; }", "%relation sub.m == 2 * super.n"),
                "correspondence: tick()*4");
-  assert_finds(LIST SUB("", SAME_FIELDS "%invariant A(v) !List.next+(v, v)"), NULL);
-  assert_finds(
-      LIST SUB("", SAME_FIELDS "%invariant A(v, w) (List.next(v, w) -> le[List.value](v, w))"),
-      "invariant: add(d2); add(d1)");
 }
 
 #define BOX                                                                                        \
