@@ -6,6 +6,7 @@ typedef struct GraphBuilder {
   GHashTable *definitions; // interned name -> ActionSyntax
   GHashTable *instances;   // call, such as "Copy(x,y)" -> Action
   GString *call;
+  size_t instrumentation_count;
 } GraphBuilder;
 
 // As in TVLA, a later action of the same name replaces the earlier one.
@@ -58,6 +59,8 @@ static const Action *instantiate(const GraphBuilder *builder, const EdgeSyntax *
   for (const GSList *cell = syntax->parameters; cell; cell = cell->next, argument = argument->next)
     parameters = TREE_NODE(elaborator->tree, Environment, ((const Name *)cell->data)->text,
                            elaborate_name(elaborator, argument->data, NULL), parameters);
+  // Finite differencing will go through every definition for every action.
+  elaborator_spend(elaborator, edge->action->offset, 2 * builder->instrumentation_count);
   elaborator->reporter->call = call;
   elaborator->reporter->call_offset = edge->action->offset;
   action = elaborate_action(elaborator, syntax, call, parameters);
@@ -106,7 +109,10 @@ void elaborate_graph(Elaborator *elaborator, bool backward) {
   g_autoptr(GHashTable) definitions = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) instances = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GString) call = g_string_new(NULL);
-  GraphBuilder builder = {elaborator, definitions, instances, call};
+  GraphBuilder builder = {elaborator, definitions, instances, call, 0};
+  const Vocabulary *vocabulary = elaborator->scope.vocabulary;
+  for (size_t i = 0; i < vocabulary_count(vocabulary); i++)
+    builder.instrumentation_count += vocabulary_at(vocabulary, i)->definition != NULL;
   collect_definitions(&builder);
   for (const GSList *edge = elaborator->tree->edges; edge && !elaborator->reporter->stopped;
        edge = edge->next)
