@@ -53,7 +53,7 @@ static bool is_derived(const Deriver *deriver, const Predicate *predicate) {
 
 static bool may_change(const Deriver *deriver, const Definition *definition) {
   const Action *action = deriver->action;
-  if (action->new_formula || action->clone_formula || action->retain_formula)
+  if (action->new_formula || action->clone_formula || removed_nodes_possible(deriver->effect))
     return true;
   for (size_t i = 0; i < definition->mentions->len; i++)
     if (deriver->effect->next[g_array_index(definition->mentions, size_t, i)].value)

@@ -46,6 +46,23 @@ static NodeSet retained_nodes(const Effect *effect) {
   return kept;
 }
 
+// An update that sets ac to 0 also hides a node from every quantifier.
+static NodeSet surviving_nodes(Effect *effect) {
+  Simplifier *simplifier = effect->simplifier;
+  NodeSet kept = effect->action->retain_formula
+                     ? retained_nodes(effect)
+                     : (NodeSet){simplifier->one, variable_fresh(simplifier->vocabulary)};
+  if (effect->next[PREDICATE_AC].value) {
+    const Formula *active = formula_unary(simplifier->vocabulary, PREDICATE_AC, kept.variable);
+    kept.formula = simple_and(simplifier, kept.formula, effect_future(effect, active));
+  }
+  return kept;
+}
+
+bool removed_nodes_possible(const Effect *effect) {
+  return effect->action->retain_formula || effect->next[PREDICATE_AC].value;
+}
+
 // The body of a quantifier or closure after the updates.
 static const Formula *next_body(Effect *effect, const Formula *formula) {
   return translate(effect->simplifier, effect, NULL, formula->operands[0]);
@@ -112,10 +129,10 @@ static Delta risk(Effect *effect, NodeSet kept, const Formula *formula) {
 
 const Formula *removed_nodes_correct(Effect *effect, const Formula *definition,
                                      const Formula *update) {
-  if (!effect->action->retain_formula)
+  if (!removed_nodes_possible(effect))
     return update;
   Simplifier *simplifier = effect->simplifier;
-  NodeSet kept = retained_nodes(effect);
+  NodeSet kept = surviving_nodes(effect);
   Delta at_risk = risk(effect, kept, definition);
   const Formula *anew = translate(simplifier, effect, &kept, definition);
   const Formula *not_lost = simple_or(simplifier, simple_not(simplifier, at_risk.loss), anew);

@@ -6,6 +6,9 @@
 
 #include "derive/delta.h"
 
+// Whether the action can remove any.
+bool removed_nodes_possible(const Effect *effect);
+
 // `update` is the value of `definition` after the updates. Returns its value after the removal,
 // which is the value of `update` wherever the removed nodes are sure to play no part.
 const Formula *removed_nodes_correct(Effect *effect, const Formula *definition,

@@ -83,10 +83,11 @@ static char *random_definitions(GRand *random) {
                          closures[g_rand_int_range(random, 0, G_N_ELEMENTS(closures))]);
   for (size_t layer = 0; layer < 2; layer++) {
     for (size_t arity = 0; arity < 3; arity++) {
-      g_autofree char *definition =
-          random_formula_text(random, layers[layer], (const char *[]){"", "v", "vw"}[arity], 3 - !!layer);
-      g_string_append_printf(out, "%%i %c(%s) = %s\n", "OURQVS"[layer * 3 + arity],
-                             (const char *[]){"", "v", "v,w"}[arity], definition);
+      g_autofree char *definition = random_formula_text(
+          random, layers[layer], (const char *[]){"", "v", "vw"}[arity], 3 - !!layer);
+      g_string_append_printf(
+          out, "%%i %c(%s) = %s\n", "OURQVS" [layer * 3 + arity],
+          (const char *[]) { "", "v", "v,w" }[arity], definition);
     }
   }
   return g_string_free(out, false);
@@ -115,7 +116,8 @@ static void test_constraints_hold_on_heaps(G_GNUC_UNUSED void **state) {
 // Derived updates
 
 static bool has_cycle(const World *world, const Structure *heap, const char *name) {
-  Predicate only_acyclic = *vocabulary_at(world->analysis->vocabulary, world_predicate(world, name));
+  Predicate only_acyclic =
+      *vocabulary_at(world->analysis->vocabulary, world_predicate(world, name));
   only_acyclic.properties = PROPERTY_ACYCLIC;
   return !heap_has_properties(heap, &only_acyclic);
 }
@@ -167,7 +169,8 @@ static void check_update(const char *definitions, const char *update, const char
   g_autofree char *body = g_strdup_printf("{ %s\nexpected(%s) = %s }", update, arguments, expected);
   g_autoptr(World) world = load(declarations, body, NULL);
   const Update *derived = action_find_update(world_action(world), world_predicate(world, "q"));
-  const Update *wanted = action_find_update(world_action(world), world_predicate(world, "expected"));
+  const Update *wanted =
+      action_find_update(world_action(world), world_predicate(world, "expected"));
   assert_non_null(derived);
   if (!formulas_alike(derived->value, wanted->value))
     fail_msg("derived %s", formula_to_string(world->analysis->vocabulary, derived->value));
@@ -213,6 +216,7 @@ static void test_removed_nodes_are_accounted_for(G_GNUC_UNUSED void **state) {
   const char *definitions = "%i t(v,w) = n*(v,w)  %i in(v) = E(w) n(w,v)  %i all() = A(v) a(v)";
   check_action(definitions, "%retain !x(v)", NULL);
   check_action(definitions, "%new %retain A(w) m(v,w) | b(w)", NULL);
+  check_action("%i in(v) = E(w) n(w,v)  %i all() = A(v) a(v)", "{ ac(v) = !x(v) }", NULL);
 }
 
 static void test_several_edges_are_not_taken_for_one(G_GNUC_UNUSED void **state) {
@@ -278,7 +282,8 @@ static void append_clause(GString *out, GRand *random, const char *pattern, cons
                           const char *unary) {
   for (; *pattern; pattern++) {
     g_autofree char *formula =
-        *pattern == '#' ? random_formula_text(random, (Alphabet){"p", unary, "mnd"}, variables, 2) : NULL;
+        *pattern == '#' ? random_formula_text(random, (Alphabet){"p", unary, "mnd"}, variables, 2)
+                        : NULL;
     g_string_append_len(out, formula ? formula : pattern, formula ? -1 : 1);
   }
   g_string_append_c(out, '\n');

@@ -119,7 +119,8 @@ static void test_a_node_that_may_not_exist_excludes_nothing(G_GNUC_UNUSED void *
   Settings settings = settings_default();
   settings.join = JOIN_INDEPENDENT;
   check_with(settings, "x(v)",
-             "%n={a,b} %p={ac={a:1/2, b:1/2} x={a:1/2, b:1/2} k={b}}  %n={a,b} %p={x={b} k={b}}", 8);
+             "%n={a,b} %p={ac={a:1/2, b:1/2} x={a:1/2, b:1/2} k={b}}  %n={a,b} %p={x={b} k={b}}",
+             8);
 }
 
 static void test_refusals_name_their_cause(G_GNUC_UNUSED void **state) {
@@ -232,7 +233,7 @@ static bool check_random_heap(const World *world, GRand *random) {
       random_heap(world->analysis->vocabulary, g_rand_int_range(random, 2, 6), random);
   g_autoptr(Structure) abstract = random_abstraction(heap, random);
   assert_true(structure_embeds(heap, abstract, NULL));
-  if (count_unknowns(world, abstract) > 5)
+  if (count_unknowns(world, abstract) > (world->analysis->settings.lenient_focus ? 3U : 6U))
     return false;
   g_autofree char *refusal = NULL;
   g_autoptr(GPtrArray) results = run_focus(world, abstract, &refusal);

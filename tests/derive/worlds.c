@@ -16,8 +16,8 @@ World *world_load(const char *program, const char *input, const LoadOptions *opt
   world->sources = sources_new();
   world->diagnostics = diagnostics_new();
   world->program = g_strdup(program);
-  world->analysis = classic_load_text(world->sources, "test", program, input, NULL, options,
-                                      world->diagnostics);
+  world->analysis =
+      classic_load_text(world->sources, "test", program, input, NULL, options, world->diagnostics);
   if (!world->analysis)
     fail_msg("%s\n%s", program, world_diagnostics(world));
   return world;
@@ -25,8 +25,8 @@ World *world_load(const char *program, const char *input, const LoadOptions *opt
 
 World *world_with_action(const char *declarations, const char *body, const char *input,
                          const LoadOptions *options) {
-  g_autofree char *program =
-      g_strdup_printf("%s\n%%%%\n%%action Act() {\n%s\n}\n%%%%\nin Act() out\n", declarations, body);
+  g_autofree char *program = g_strdup_printf(
+      "%s\n%%%%\n%%action Act() {\n%s\n}\n%%%%\nin Act() out\n", declarations, body);
   return world_load(program, input, options);
 }
 
@@ -196,7 +196,8 @@ static void write_closure(const Writer *writer, const char *variables, int depth
   char from = random_letter(random, variables), to = random_letter(random, variables);
   char edges = random_letter(random, writer->alphabet.binary);
   if (!one_in(random, 3)) {
-    g_string_append_printf(writer->out, "%c%c(%c,%c)", edges, random_letter(random, "*+"), from, to);
+    g_string_append_printf(writer->out, "%c%c(%c,%c)", edges, random_letter(random, "*+"), from,
+                           to);
     return;
   }
   g_autofree char *pattern = g_strdup_printf("(TC(%c,%c)(i,j) (%c(i,j) %c #))", from, to, edges,
@@ -206,7 +207,7 @@ static void write_closure(const Writer *writer, const char *variables, int depth
 }
 
 static void write_formula(const Writer *writer, const char *variables, int depth) {
-  static const char *const connectives[] = {"!(#)",    "(# & #)",   "(# & #)",    "(# | #)",
+  static const char *const connectives[] = {"!(#)",       "(# & #)",   "(# & #)",    "(# | #)",
                                             "(# & !(#))", "(# <-> #)", "(# ? # : #)"};
   GRand *random = writer->random;
   if (depth <= 0 || one_in(random, 5)) {
