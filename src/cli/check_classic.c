@@ -8,6 +8,7 @@
 #include "cli/doubts.h"
 #include "cli/progress.h"
 #include "engine/statistics.h"
+#include "figure/exhibit.h"
 #include "syntax/classic/job.h"
 
 static Analysis *load(const CheckOptions *options, const Preprocessed *program, const char *input,
@@ -50,6 +51,7 @@ Verdict check_classic(const CheckOptions *options, const Preprocessed *program, 
   classic_report_messages(fixpoint, options->trace, report);
   classic_report_doubts(fixpoint, doubts, options->trace, report);
   classic_report_extent(fixpoint, report);
+  exhibit_add_analysis(report->exhibit, fixpoint);
   if (options->stats) {
     statistics_format(fixpoint, report->text);
     statistics_json(fixpoint, report->json, "statistics");

@@ -10,6 +10,7 @@
 #include "cli/tvla_options.h"
 #include "derive/constraints.h"
 #include "engine/statistics.h"
+#include "figure/tvla_dot.h"
 #include "syntax/classic/tvs.h"
 
 #include <stdio.h>
@@ -25,7 +26,8 @@ typedef struct Session {
   Configuration *configuration;
   char *program;
   char *input;
-  GString *log; // all of it, for -log
+  const Fixpoint *fixpoint; // while the results are written
+  GString *log;             // all of it, for -log
   bool failed;
 } Session;
 
@@ -60,29 +62,49 @@ static char *output_path(const Session *session, const char *chosen, const char 
   return chosen ? g_strdup(chosen) : g_strconcat(name, ".", suffix ? suffix : "dt", NULL);
 }
 
-static bool may_write(Session *session, const char *path) {
-  bool is_input = files_same(path, session->program) || files_same(path, session->input);
-  if (is_input)
+typedef void Writer(const Session *session, FileSink *sink, GString *text);
+
+static void write_output(Session *session, const char *path, Writer *writer) {
+  g_autoptr(GError) error = NULL;
+  if (files_same(path, session->program) || files_same(path, session->input)) {
     diagnostics_error(session->diagnostics, (Location){0}, "writing '%s' would destroy the input",
                       path);
-  return !is_input;
-}
-
-static void write_output(Session *session, const char *path, const GString *text) {
-  g_autoptr(GError) error = NULL;
-  fflush(stdout); // the path may be /dev/stdout
-  if (may_write(session, path) && !files_write(path, text->str, text->len, &error))
-    diagnostics_error(session->diagnostics, (Location){0}, "%s", error->message);
+  } else {
+    fflush(stdout); // the path may be /dev/stdout
+    FileSink *sink = file_sink_open(path);
+    g_autoptr(GString) text = g_string_new(NULL);
+    writer(session, sink, text);
+    if (!file_sink_close(sink, text, &error))
+      diagnostics_error(session->diagnostics, (Location){0}, "%s", error->message);
+  }
   flush_diagnostics(session);
 }
 
-static void write_structures(Session *session, const Fixpoint *fixpoint) {
-  g_autofree char *path = output_path(session, session->configuration->tvs_file, "out.tvs");
-  g_autoptr(GString) text = g_string_new("// " PACKAGE_STRING "\n");
-  if (fixpoint->ending != ENDED_AT_FIXPOINT)
+static void write_structures(const Session *session, FileSink *sink, GString *text) {
+  g_string_append(text, "// " PACKAGE_STRING "\n");
+  if (session->fixpoint->ending != ENDED_AT_FIXPOINT)
     g_string_append(text, "// The analysis stopped before a fixpoint.\n");
-  tvs_write_fixpoint(fixpoint, text);
-  write_output(session, path, text);
+  tvs_write_fixpoint(session->fixpoint, sink, text);
+}
+
+// Arranging the figures takes time, which is spent only if they were asked for.
+static void write_figures(const Session *session, FileSink *sink, GString *text) {
+  tvla_dot_format(session->fixpoint, session->configuration->dot_file != NULL, sink, text);
+}
+
+static void write_log(const Session *session, FileSink *sink, GString *text) {
+  (void)sink;
+  g_string_append(text, session->log->str);
+}
+
+static void write_results(Session *session) {
+  const Configuration *configuration = session->configuration;
+  g_autofree char *tvs = output_path(session, configuration->tvs_file, "out.tvs");
+  g_autofree char *dot = output_path(session, configuration->dot_file, configuration->dot_suffix);
+  if (configuration->writes_tvs)
+    write_output(session, tvs, write_structures);
+  if (configuration->writes_dot)
+    write_output(session, dot, write_figures);
 }
 
 // The run
@@ -125,8 +147,9 @@ static void run_analysis(Session *session, const Analysis *analysis, double load
     statistics_format(fixpoint, g_string_append_c(text, '\n'));
   log_text(session, text->str);
   report_doubts(session, fixpoint);
-  if (session->configuration->writes_tvs)
-    write_structures(session, fixpoint);
+  session->fixpoint = fixpoint;
+  write_results(session);
+  session->fixpoint = NULL;
   if (!session->failed)
     puts("\nAll tasks completed");
 }
@@ -165,7 +188,7 @@ static void run_session(Session *session) {
   if (analysis)
     run_analysis(session, analysis, g_timer_elapsed(timer, NULL));
   if (session->configuration->log_file)
-    write_output(session, session->configuration->log_file, session->log);
+    write_output(session, session->configuration->log_file, write_log);
 }
 
 static int run_tvla(int argc, char **argv) {

@@ -101,6 +101,15 @@ static void check_names_why_silence_proves_nothing(void **state) {
          3, "\"1: bad\" is 1/2", NULL);
 }
 
+static void names_stay_text_in_dot_and_json(void **state) {
+  (void)state;
+  g_free(scratch_file("odd.tvp", "%% %action f() {%t \"<b>&\" %message 1 -> \"</td>\t\\\"}\n"
+                                 "%% \"a -> b\\\" f() \"}\""));
+  expect("tvla3 check odd.tvp list.tvs --json --dot odd.dot; dot -Tcanon odd.dot > /dev/null &&\n"
+         "tvla3 tvla odd list && dot -Tcanon odd.dt > /dev/null",
+         0, "\"</td>\\t\\\\\"", "\"a -> b\\\\\"", "!Error", "!Warning", NULL);
+}
+
 static void check_refuses_what_it_cannot_read(void **state) {
   (void)state;
   expect("cp list.tvp alone.tvp; tvla3 check alone.tvp", 2, "there is no 'alone.tvs'", NULL);
@@ -255,6 +264,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(check_proves_or_shows_the_message),
       cmocka_unit_test(check_names_why_silence_proves_nothing),
+      cmocka_unit_test(names_stay_text_in_dot_and_json),
       cmocka_unit_test(check_refuses_what_it_cannot_read),
       cmocka_unit_test(a_confined_file_reads_no_outside_properties),
       cmocka_unit_test(encodings_make_no_difference),

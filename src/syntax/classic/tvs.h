@@ -1,6 +1,7 @@
 // TVS, the text form of three-valued structures.
 #pragma once
 
+#include "base/files.h"
 #include "engine/fixpoint.h"
 #include "syntax/preprocess.h"
 
@@ -28,8 +29,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TvsFile, tvs_file_free)
 // Appends "%n = {...} %p = {...}", with every line indented by so many blanks.
 void tvs_write_structure(const Structure *structure, size_t indent, GString *out);
 
-// Appends a %location block, with messages and structures, for each printed location.
-void tvs_write_fixpoint(const Fixpoint *fixpoint, GString *out);
+// Appends a %location block, with messages and structures, for each printed location. Unless
+// `sink` is NULL, `out` is drained into it on the way.
+void tvs_write_fixpoint(const Fixpoint *fixpoint, FileSink *sink, GString *out);
 
 // Appends the text of a message as TVLA prints it: the two characters \n become a blank.
 void tvs_write_message_text(const char *text, GString *out);

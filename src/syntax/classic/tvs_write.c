@@ -164,7 +164,7 @@ GPtrArray *tvs_message_entries(const Fixpoint *fixpoint) {
   return by_label;
 }
 
-void tvs_write_fixpoint(const Fixpoint *fixpoint, GString *out) {
+void tvs_write_fixpoint(const Fixpoint *fixpoint, FileSink *sink, GString *out) {
   const GPtrArray *labels = fixpoint->analysis->labels;
   g_autoptr(GPtrArray) predicates = predicates_in_order(fixpoint->analysis->vocabulary);
   g_autoptr(GPtrArray) entries = tvs_message_entries(fixpoint);
@@ -176,12 +176,15 @@ void tvs_write_fixpoint(const Fixpoint *fixpoint, GString *out) {
     g_string_append(out, "\n%location ");
     write_label(label->name, out);
     g_string_append(out, " = {\n");
-    for (guint k = 0; k < findings->len; k++)
+    for (guint k = 0; k < findings->len; k++) {
       write_finding(findings->pdata[k], predicates, out);
+      file_sink_drain(sink, out);
+    }
     for (size_t k = 0; k < fixpoint_structure_count(fixpoint, i); k++) {
       if (k > 0)
         g_string_append_c(out, '\n');
       write_structure(fixpoint_peek(fixpoint, i, k), predicates, 2, out);
+      file_sink_drain(sink, out);
     }
     g_string_append(out, "}\n");
   }
