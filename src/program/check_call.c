@@ -4,9 +4,9 @@
 #include <string.h>
 
 static bool check_access(Checker *checker, const Method *method, Location use) {
-  bool allowed = method->visibility == VISIBILITY_PUBLIC || method->owner == checker->class ||
-                 (method->visibility == VISIBILITY_PROTECTED &&
-                  class_extends(checker->class, method->owner));
+  bool allowed =
+      method->visibility == VISIBILITY_PUBLIC || method->owner == checker->class ||
+      (method->visibility == VISIBILITY_PROTECTED && class_extends(checker->class, method->owner));
   if (!allowed)
     diagnostics_error(checker->front->diagnostics, use, "%s '%s' is %s in %s",
                       method->is_constructor ? "this constructor" : "method", method->name,

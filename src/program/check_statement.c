@@ -238,9 +238,19 @@ static void check_initialisers(Front *front, const Definition *definition) {
   method_free(context);
 }
 
-void check_bodies(Front *front, const Definition *definition) {
+static void check_bodies(Front *front, const Definition *definition) {
   check_initialisers(front, definition);
   const GPtrArray *syntax = definition->syntax->methods;
   for (size_t i = 0; i < definition->methods->len; i++)
     check_method(front, definition->methods->pdata[i], i < syntax->len ? syntax->pdata[i] : NULL);
+}
+
+bool check_classes(Front *front, const GPtrArray *classes) {
+  size_t errors = diagnostics_error_count(front->diagnostics);
+  declare_classes(front, classes);
+  if (diagnostics_error_count(front->diagnostics) > errors)
+    return false;
+  for (size_t i = 0; i < front->definitions->len; i++)
+    check_bodies(front, &g_array_index(front->definitions, Definition, i));
+  return true;
 }

@@ -1,6 +1,9 @@
 // The life cycle of claims, and the text of a correspondence.
 #include "program/claim.h"
 
+#include "logic/vocabulary.h"
+#include "program/rule.h"
+
 void path_format(const Path *path, GString *out) {
   if (path->length == 0)
     g_string_append(out, "null");
@@ -99,6 +102,7 @@ static void subtype_claim_free(SubtypeClaim *claim) {
   g_array_unref(claim->invariants);
   g_array_unref(claim->brands);
   g_array_unref(claim->atoms);
+  vocabulary_free(claim->vocabulary);
   g_free(claim);
 }
 
@@ -115,6 +119,8 @@ void claim_free(Claim *claim) {
     subtype_claim_free(claim->subtype);
   else if (claim->kind == CLAIM_PRESERVE)
     preserve_claim_free(claim->preserve);
+  else
+    rule_free(claim->refactoring);
   g_free(claim->name);
   g_free(claim);
 }

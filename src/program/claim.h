@@ -89,7 +89,7 @@ typedef struct Atom {
 } Atom;
 
 typedef struct ClaimFormula {
-  const char *name; // of a brand; NULL for an invariant
+  const char *name;       // of a brand; NULL for an invariant
   const Formula *formula; // closed for an invariant; one free variable for a brand
   char *text;
   Location location;
@@ -121,7 +121,7 @@ typedef struct PreserveClaim {
   GPtrArray *affected; // Class, from the %affected lines
 } PreserveClaim;
 
-typedef struct RefactoringClaim RefactoringClaim;
+typedef struct RefactoringClaim RefactoringClaim; // see program/rule.h
 
 typedef enum ClaimKind { CLAIM_SUBTYPE, CLAIM_PRESERVE, CLAIM_REFACTORING } ClaimKind;
 

@@ -53,7 +53,7 @@ static const Method *resolve_side(Front *front, const SubtypeClaim *claim, Side 
   if (!g_str_equal(name.text, class->name)) {
     diagnostics_error(front->diagnostics, name.location,
                       "expected %s here, as in '%%construct %s(...) ~ %s(...)'", class->name,
-                      claim->class[SIDE_SUB]->name, claim->class[SIDE_SUPER]->name);
+                      claim->class[SIDE_SUB] -> name, claim -> class[SIDE_SUPER] -> name);
     return NULL;
   }
   const Method *constructor = resolve_constructor(front, class, arity, name.location);
@@ -170,6 +170,6 @@ void pair_constructors(Front *front, SubtypeClaim *claim, const ClaimSyntax *syn
   }
   if (claim->constructors->len == 0)
     diagnostics_error(front->diagnostics, syntax->location,
-                      "%s and %s must each have a public constructor", claim->class[SIDE_SUB]->name,
-                      claim->class[SIDE_SUPER]->name);
+                      "%s and %s must each have a public constructor",
+                      claim->class[SIDE_SUB] -> name, claim -> class[SIDE_SUPER] -> name);
 }

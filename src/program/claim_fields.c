@@ -142,8 +142,8 @@ static bool check_struct_pair(Front *front, const SubtypeClaim *claim, const Str
     const Struct *partner = partner_of(claim->declared, side, nodes[side]);
     if (partner && partner != nodes[side_other(side)]) {
       diagnostics_error(front->diagnostics, location,
-                        "this pairs %s's struct %s with both %s and %s", claim->class[side]->name,
-                        nodes[side]->name, partner->name, nodes[side_other(side)]->name);
+                        "this pairs %s's struct %s with both %s and %s", claim->class[side] -> name,
+                        nodes[side] -> name, partner -> name, nodes[side_other(side)] -> name);
       return false;
     }
   }
@@ -184,8 +184,7 @@ static void add_root_pair(Front *front, SubtypeClaim *claim, RootPair pair) {
   const Field *super = last_field(&pair.path[SIDE_SUPER]), *sub = last_field(&pair.path[SIDE_SUB]);
   const Field *some = sub ? sub : super;
   if (!(sub && super) && (!some || some->type.kind != TYPE_NODE)) {
-    diagnostics_error(front->diagnostics, pair.location,
-                      "only a sentinel node can stand for null");
+    diagnostics_error(front->diagnostics, pair.location, "only a sentinel node can stand for null");
     return;
   }
   if (sub && super && !check_types(front, claim, super, sub, pair.location))

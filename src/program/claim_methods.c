@@ -44,9 +44,9 @@ static void add_pair(Front *front, SubtypeClaim *claim, const Method *super, con
   if (agreement == TYPES_AGREE)
     return;
   g_autoptr(GString) text = g_string_new(NULL);
-  g_string_append_printf(text, "%s's '", claim->class[SIDE_SUB]->name);
+  g_string_append_printf(text, "%s's '", claim->class[SIDE_SUB] -> name);
   method_format_signature(sub, text);
-  g_string_append_printf(text, "' and %s's '", claim->class[SIDE_SUPER]->name);
+  g_string_append_printf(text, "' and %s's '", claim->class[SIDE_SUPER] -> name);
   method_format_signature(super, text);
   diagnostics_error(front->diagnostics, location, "%s' %s", text->str,
                     agreement == TYPES_DIFFER
@@ -101,7 +101,7 @@ static void find_partners(Front *front, SubtypeClaim *claim, const ClaimSyntax *
   report_unknown(front->diagnostics, (Name){super->name, syntax->location},
                  add_method_names(g_ptr_array_new(), class),
                  "%s has no public method to replace %s's '%s'", class->name,
-                 claim->class[SIDE_SUPER]->name, super->name);
+                 claim->class[SIDE_SUPER] -> name, super -> name);
   diagnostics_note(front->diagnostics, super->location,
                    "if it has another name, add '%%method NAME ~ %s' to the claim", super->name);
 }
@@ -112,7 +112,7 @@ static void add_new_method(Front *front, SubtypeClaim *claim, const Method *meth
     if (method->locals[i].type.kind == TYPE_NODE && correspondence_is_empty(claim->declared)) {
       diagnostics_error(front->diagnostics, location,
                         "%s's new method '%s' takes a node, so the claim needs %%field lines",
-                        claim->class[SIDE_SUB]->name, method->name);
+                        claim->class[SIDE_SUB] -> name, method -> name);
       diagnostics_note(front->diagnostics, method->location, "a helper should be private");
       break;
     }

@@ -6,7 +6,7 @@
 #include "program/typing.h"
 
 static void read_relation(Front *front, SubtypeClaim *claim, const Line *line) {
-  Method *method = method_new("%relation", claim->class[SIDE_SUB], line->location);
+  Method *method = method_new("%relation", claim->class[SIDE_SUB], line -> location);
   method->result.kind = TYPE_BOOL;
   method->parameter_count = SIDE_COUNT;
   method_add_local(method, "super", type_of_class(claim->class[SIDE_SUPER]));

@@ -4,6 +4,28 @@
 // Past so many errors nobody reads the suggestions, and finding them takes time.
 enum { MAX_SUGGESTIONS = 100 };
 
+static void definition_clear(Definition *definition) {
+  g_ptr_array_unref(definition->methods);
+}
+
+Front front_make(Tree *tree, Diagnostics *diagnostics) {
+  Front front = {.tree = tree,
+                 .program = program_new(),
+                 .diagnostics = diagnostics,
+                 .meanings = g_new0(Meaning, tree->expressions->len),
+                 .definitions = g_array_new(false, false, sizeof(Definition)),
+                 .exceptions = g_hash_table_new(g_str_hash, g_str_equal)};
+  g_array_set_clear_func(front.definitions, (GDestroyNotify)definition_clear);
+  return front;
+}
+
+void front_clear(Front *front) {
+  program_free(front->program);
+  g_free(front->meanings);
+  g_array_unref(front->definitions);
+  g_hash_table_unref(front->exceptions);
+}
+
 const char *front_keep_name(Front *front, const char *name) {
   return g_string_chunk_insert_const(front->program->names, name);
 }

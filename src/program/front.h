@@ -52,6 +52,7 @@ typedef struct Definition {
 } Definition;
 
 typedef struct Front {
+  Tree *tree;
   Program *program;
   Diagnostics *diagnostics;
   Meaning *meanings;      // by Expr.index
@@ -59,6 +60,11 @@ typedef struct Front {
   GHashTable *exceptions; // name -> index in Program.exceptions
   size_t statement_count; // lowered so far
 } Front;
+
+// Starts an empty program.
+Front front_make(Tree *tree, Diagnostics *diagnostics);
+void front_clear(Front *front);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Front, front_clear)
 
 static inline Meaning *meaning_of(const Front *front, const Expr *expr) {
   return &front->meanings[expr->index];
@@ -95,4 +101,5 @@ void declare_classes(Front *front, const GPtrArray *classes);
 
 // NULL after an error.
 Claim *claim_read_subtype(Front *front, const ClaimSyntax *syntax);
+Claim *claim_read_refactoring(Front *front, const ClaimSyntax *syntax);
 Claim *claim_read_preserve(Front *front, const ClaimSyntax *syntax);

@@ -13,6 +13,8 @@ static Claim *read_claim(Front *front, const ClaimSyntax *syntax) {
                       "too many lines in one claim: the limit is %d", MAX_CLAIM_LINES);
     return NULL;
   }
+  if (syntax->kind == SYNTAX_REFACTORING)
+    return claim_read_refactoring(front, syntax);
   return syntax->kind == SYNTAX_SUBTYPE ? claim_read_subtype(front, syntax)
                                         : claim_read_preserve(front, syntax);
 }
@@ -31,40 +33,17 @@ static void read_claims(Front *front, const GPtrArray *claims) {
   }
 }
 
-static void for_each_class(Front *front, void (*stage)(Front *, const Definition *)) {
-  for (size_t i = 0; i < front->definitions->len; i++)
-    stage(front, &g_array_index(front->definitions, Definition, i));
-}
-
 // A stage is left out if an earlier error would make it report nonsense.
-static bool run_stages(Front *front, const Tree *tree) {
-  size_t errors = diagnostics_error_count(front->diagnostics);
-  declare_classes(front, tree->classes);
-  if (diagnostics_error_count(front->diagnostics) > errors)
-    return false;
-  for_each_class(front, check_bodies);
-  if (diagnostics_error_count(front->diagnostics) == errors)
-    for_each_class(front, lower_bodies);
-  read_claims(front, tree->claims);
-  return diagnostics_error_count(front->diagnostics) == errors;
-}
-
-static void definition_clear(Definition *definition) {
-  g_ptr_array_unref(definition->methods);
-}
-
-static Program *program_from_tree(const Tree *tree, Diagnostics *diagnostics) {
-  g_autoptr(Program) program = program_new();
-  g_autofree Meaning *meanings = g_new0(Meaning, tree->expressions->len);
-  g_autoptr(GHashTable) exceptions = g_hash_table_new(g_str_hash, g_str_equal);
-  g_autoptr(GArray) definitions = g_array_new(false, false, sizeof(Definition));
-  g_array_set_clear_func(definitions, (GDestroyNotify)definition_clear);
-  Front front = {.program = program,
-                 .diagnostics = diagnostics,
-                 .meanings = meanings,
-                 .definitions = definitions,
-                 .exceptions = exceptions};
-  return run_stages(&front, tree) ? g_steal_pointer(&program) : NULL;
+static Program *program_from_tree(Tree *tree, Diagnostics *diagnostics) {
+  size_t errors = diagnostics_error_count(diagnostics);
+  g_auto(Front) front = front_make(tree, diagnostics);
+  if (!check_classes(&front, tree->classes))
+    return NULL;
+  for (size_t i = 0; i < front.definitions->len; i++)
+    if (diagnostics_error_count(diagnostics) == errors)
+      lower_bodies(&front, &g_array_index(front.definitions, Definition, i));
+  read_claims(&front, tree->claims);
+  return diagnostics_error_count(diagnostics) == errors ? g_steal_pointer(&front.program) : NULL;
 }
 
 Program *program_load(const Preprocessed *const *files, size_t file_count,

@@ -8,6 +8,9 @@ libtvla3_a_SOURCES += \
   src/program/claim_formulas.c \
   src/program/claim_methods.c \
   src/program/claim_preserve.c \
+  src/program/claim_rule.c src/program/claim_rule.h \
+  src/program/claim_rule_code.c \
+  src/program/claim_rule_conditions.c \
   src/program/claim_subtype.c src/program/claim_subtype.h \
   src/program/declare.c \
   src/program/front.c src/program/front.h \
@@ -19,6 +22,7 @@ libtvla3_a_SOURCES += \
   src/program/lower_statement.c \
   src/program/print.c src/program/print.h \
   src/program/program.c src/program/program.h \
+  src/program/rule.c src/program/rule.h \
   src/program/typing.h
 
 check_PROGRAMS += tests/program/test_lowering

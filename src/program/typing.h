@@ -34,4 +34,5 @@ bool check_this(Checker *checker, const Expr *use);
 // The `super(...)` that starts a constructor's body, or NULL.
 const Expr *leading_super_call(const Stmt *body);
 
-void check_bodies(Front *front, const Definition *definition);
+// Declares the classes and checks their bodies. False if errors in the declarations prevented that.
+bool check_classes(Front *front, const GPtrArray *classes);

@@ -63,7 +63,8 @@ static void test_constants_fold(void **state) {
 
 static void test_operands_are_saved_only_from_later_assignments(void **state) {
   (void)state;
-  assert_lowers("int f(int x, int y) { return x + ++y; }", "0: y = y + 1|1: $3 = x + y|2: return $3");
+  assert_lowers("int f(int x, int y) { return x + ++y; }",
+                "0: y = y + 1|1: $3 = x + y|2: return $3");
   assert_lowers("int f(int x) { return x + ++x; }",
                 "0: $2 = x|1: x = x + 1|2: $3 = $2 + x|3: return $3");
   assert_lowers("void f(Node n) { n.next = n = null; }",

@@ -46,6 +46,13 @@ static GPtrArray *append(GPtrArray *list, void *item) {
   return list;
 }
 
+// `first` may be NULL.
+static GPtrArray *join(GPtrArray *first, GPtrArray *second) {
+  if (first)
+    g_ptr_array_extend(first, second, NULL, NULL);
+  return first ? first : second;
+}
+
 // Bison calls this only when its stack is full.
 static void paired_error(const Span *span, Reader *reader, const char *message) {
   (void)message;
@@ -63,6 +70,9 @@ static void paired_error(const Span *span, Reader *reader, const char *message) 
 %token CLASS "%class" SUBTYPE "%subtype" PRESERVE "%preserve"
 %token FIELD "%field" METHOD "%method" CONSTRUCT "%construct" RELATION "%relation"
 %token INVARIANT "%invariant" BRAND "%brand" CHANGE "%change" AFFECTED "%affected"
+%token REFACTORING "%refactoring" STATEMENT "%statement" EXPRESSION "%expression" ASSUME "%assume"
+%token OBSERVE "%observe" COUPLE "%couple" BEFORE "%before" AFTER "%after"
+%token ASSIGNS "assigns" READS "reads"
 %token BREAK "break" CATCH "catch" CONTINUE "continue" DO "do" ELSE "else" EXTENDS "extends"
 %token FALSE "false" FINALLY "finally" FOR "for" IF "if" NEW "new" NULL "null" PRIVATE "private"
 %token PROTECTED "protected" RETURN "return" STRUCT "struct" SUPER "super"
@@ -76,7 +86,10 @@ static void paired_error(const Span *span, Reader *reader, const char *message) 
 %type <Modifiers> modifiers modifier
 %type <Stmt *> block statement simple_statements for_start for_step catch finally
 %type <Expr *> expr primary optional_expr initialiser construct_argument
-%type <Line *> subtype_line preserve_line
+%type <Line *> subtype_line preserve_line rule_line element
+%type <ClaimSyntax *> rule_items
+%type <GPtrArray *> locations
+%type <Expr *> location
 %type <GPtrArray *> variables struct_fields parameters parameter_list statements catches
 %type <GPtrArray *> arguments argument_list construct_arguments construct_argument_list
 %type <GPtrArray *> subtype_body subtype_lines preserve_lines path dotted_names names optional_names
@@ -298,6 +311,11 @@ claim
       append(reader->tree->claims,
              CLAIM(@1, SYNTAX_PRESERVE, .first = $2, .second = $4, .lines = $6));
     }
+  | "%refactoring" NAME '{' rule_items '}' optional_semicolon {
+      $rule_items->location = AT(@1);
+      $rule_items->first = $NAME;
+      append(reader->tree->claims, $rule_items);
+    }
   ;
 
 subtype_body: %empty { $$ = LIST(NULL); } | '{' subtype_lines '}' { $$ = $2; } ;
@@ -354,6 +372,46 @@ preserve_lines
 preserve_line
   : "%change" NAME "=>" NAME { $$ = LINE(@1, LINE_CHANGE, .first = $2, .second = $4); }
   | "%affected" names { $$ = LINE(@1, LINE_AFFECTED, .left = $2); }
+  ;
+
+rule_items
+  : %empty {
+      $$ = CLAIM(@$, SYNTAX_REFACTORING, .lines = LIST(NULL), .members = reader_class(reader));
+    }
+  | rule_items ';'
+  | rule_items rule_line { $$ = $1; append($$->lines, $2); }
+  | rule_items variables ';' { $$ = $1; g_ptr_array_extend($$->members->fields, $2, NULL, NULL); }
+  | rule_items method {
+      $$ = $1;
+      append($$->members->methods, $2);
+      if (!$2->result.text)
+        reader_error(reader, @2, "a helper method needs a result type, such as void");
+    }
+  | rule_items error
+  ;
+
+rule_line
+  : element
+  | "%observe" locations { $$ = LINE(@1, LINE_OBSERVE, .left = $2); }
+  | "%assume" argument_list { $$ = LINE(@1, LINE_ASSUME, .expressions = $2); }
+  | "%invariant" argument_list { $$ = LINE(@1, LINE_LOOP, .expressions = $2); }
+  | "%couple" argument_list { $$ = LINE(@1, LINE_COUPLE, .expressions = $2); }
+  | "%before" block { $$ = LINE(@1, LINE_BEFORE, .block = $2); }
+  | "%after" block { $$ = LINE(@1, LINE_AFTER, .block = $2); }
+  ;
+
+element
+  : "%statement" NAME { $$ = LINE(@1, LINE_ELEMENT, .first = $2); }
+  | "%expression" NAME NAME { $$ = LINE(@1, LINE_ELEMENT, .first = $3, .second = $2); }
+  | element "assigns" locations { $$ = $1; $$->left = join($$->left, $3); }
+  | element "reads" locations { $$ = $1; $$->right = join($$->right, $3); }
+  ;
+
+locations: location { $$ = LIST($1); } | locations ',' location { $$ = append($1, $3); } ;
+
+location
+  : NAME { $$ = EXPR(@1, EXPR_NAME, .name = $1.text); }
+  | NAME '!' { $$ = EXPR(@2, EXPR_NOT, .left = EXPR(@1, EXPR_NAME, .name = $1.text)); }
   ;
 
 %%

@@ -70,7 +70,11 @@ braced3 "{"({plain}|{braced2})*"}"
 "try"          return TOKEN_TRY;
 "while"        return TOKEN_WHILE;
 
-{name}             { yylval->TOKEN_NAME = reader_name(yyextra, *yylloc); return TOKEN_NAME; }
+"assigns"|"reads" {
+  yylval->TOKEN_NAME = reader_name(yyextra, *yylloc);
+  return !reader_in_element(yyextra) ? TOKEN_NAME : yytext[0] == 'a' ? TOKEN_ASSIGNS : TOKEN_READS;
+}
+{name} { yylval->TOKEN_NAME = reader_name(yyextra, *yylloc); return TOKEN_NAME; }
 [0-9][A-Za-z0-9_.]* {
   yylval->TOKEN_INTEGER = reader_integer(yyextra, *yylloc);
   return TOKEN_INTEGER;

@@ -58,7 +58,11 @@ static const struct {
     {"%method", TOKEN_METHOD, 0},       {"%construct", TOKEN_CONSTRUCT, 0},
     {"%relation", TOKEN_RELATION, 0},   {"%invariant", TOKEN_INVARIANT, 0},
     {"%brand", TOKEN_BRAND, 0},         {"%change", TOKEN_CHANGE, 0},
-    {"%affected", TOKEN_AFFECTED, 0},
+    {"%affected", TOKEN_AFFECTED, 0},   {"%refactoring", TOKEN_REFACTORING, 2},
+    {"%statement", TOKEN_STATEMENT, 0}, {"%expression", TOKEN_EXPRESSION, 0},
+    {"%assume", TOKEN_ASSUME, 0},       {"%observe", TOKEN_OBSERVE, 0},
+    {"%couple", TOKEN_COUPLE, 0},       {"%before", TOKEN_BEFORE, 0},
+    {"%after", TOKEN_AFTER, 0},
 };
 
 static void report_unknown_directive(Reader *reader, Span span, const char *word) {
@@ -85,16 +89,24 @@ int reader_directive(Reader *reader, Span span) {
     if (directives[i].code_braces > 0) {
       reader->braces = 0;
       reader->code_braces = directives[i].code_braces;
+      reader->in_rule = directives[i].token == TOKEN_REFACTORING;
     }
     reader->directive = directives[i].token;
-    reader->formula_next = reader->directive == TOKEN_INVARIANT;
+    reader->formula_next = reader->directive == TOKEN_INVARIANT && !reader->in_rule;
     return reader->directive;
   }
-  bool in_expression = reader->directive == TOKEN_RELATION || reader->directive == TOKEN_CONSTRUCT;
+  bool in_expression = reader->directive == TOKEN_RELATION ||
+                       reader->directive == TOKEN_CONSTRUCT || reader->directive == TOKEN_ASSUME ||
+                       reader->directive == TOKEN_INVARIANT || reader->directive == TOKEN_COUPLE;
   if (in_code || (in_expression && !starts_line(reader, span)))
     return '%';
   report_unknown_directive(reader, span, word);
   return TOKEN_PAIRED_error;
+}
+
+bool reader_in_element(const Reader *reader) {
+  return reader->braces == 1 &&
+         (reader->directive == TOKEN_STATEMENT || reader->directive == TOKEN_EXPRESSION);
 }
 
 int64_t reader_integer(Reader *reader, Span span) {
@@ -120,10 +132,10 @@ static const char *plain_form(gunichar character) {
   static const struct {
     gunichar character;
     const char *plain;
-  } forms[] = {{0x2018, "'"},  {0x2019, "'"},  {0x201C, "\""}, {0x201D, "\""}, {0x2013, "-"},
-               {0x2014, "--"}, {0x2212, "-"},  {0x2264, "<="}, {0x2265, ">="}, {0x2260, "!="},
-               {0x223C, "~"},  {0x02DC, "~"},  {0x21D2, "=>"}, {0x2227, "&&"}, {0x2228, "||"},
-               {0x00AC, "!"},  {0x00D7, "*"},  {0x2217, "*"}};
+  } forms[] = {{0x2018, "'"},  {0x2019, "'"}, {0x201C, "\""}, {0x201D, "\""}, {0x2013, "-"},
+               {0x2014, "--"}, {0x2212, "-"}, {0x2264, "<="}, {0x2265, ">="}, {0x2260, "!="},
+               {0x223C, "~"},  {0x02DC, "~"}, {0x21D2, "=>"}, {0x2227, "&&"}, {0x2228, "||"},
+               {0x00AC, "!"},  {0x00D7, "*"}, {0x2217, "*"}};
   for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
     if (forms[i].character == character)
       return forms[i].plain;
@@ -222,10 +234,14 @@ static void append_expected(GString *text, const char *const *expected, size_t c
     }
     return;
   }
-  static const char *const summaries[][2] = {
-      {"while", "a statement"}, {"null", "an expression"},   {"struct", "a field, a method or '}'"},
-      {"')'", "')'"},           {"';'", "';'"},              {"':'", "':'"},
-      {"'}'", "a line of the claim or '}'"}, {"%class", "a class or a claim"}};
+  static const char *const summaries[][2] = {{"while", "a statement"},
+                                             {"null", "an expression"},
+                                             {"struct", "a field, a method or '}'"},
+                                             {"')'", "')'"},
+                                             {"';'", "';'"},
+                                             {"':'", "':'"},
+                                             {"'}'", "a line of the claim or '}'"},
+                                             {"%class", "a class or a claim"}};
   size_t i = 0;
   while (i + 1 < G_N_ELEMENTS(summaries) && !expects(expected, count, summaries[i][0]))
     i++;
@@ -243,7 +259,7 @@ void reader_syntax_error(Reader *reader, Span span, const char *const *expected,
   if (missing_semicolon)
     g_string_append(text, "';'");
   else if (expects(expected, count, "'}'") && (at_end || word[0] == '%') &&
-           !expects(expected, count, "%field"))
+           !expects(expected, count, "%field") && !expects(expected, count, "%assume"))
     g_string_append(text, "'}'");
   else
     append_expected(text, expected, count);

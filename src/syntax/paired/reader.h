@@ -18,6 +18,7 @@ typedef struct Reader {
   // `%` is an operator in code, and starts a keyword elsewhere.
   size_t braces;      // how many are open
   size_t code_braces; // how many are open in code: 1 in a class, 2 in a claim
+  bool in_rule;       // inside a %refactoring
   int directive;      // the token of the last keyword with a `%`
   bool formula_next;  // the next token is the text of a TVP formula
 } Reader;
@@ -27,6 +28,8 @@ void reader_error(Reader *reader, Span span, const char *format, ...) G_GNUC_PRI
 
 // For the scanner.
 int reader_directive(Reader *reader, Span span);
+// Whether `assigns` and `reads` are keywords here.
+bool reader_in_element(const Reader *reader);
 int64_t reader_integer(Reader *reader, Span span);
 Name reader_name(Reader *reader, Span span);
 void reader_stray_character(Reader *reader, Span span);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 Tree *tree_new(void) {
-  Tree *tree = g_new(Tree, 1);
+  Tree *tree = g_atomic_rc_box_new(Tree);
   tree->expressions = g_ptr_array_new_with_free_func(g_free);
   tree->nodes = g_ptr_array_new_with_free_func(g_free);
   tree->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
@@ -14,14 +14,20 @@ Tree *tree_new(void) {
   return tree;
 }
 
-void tree_free(Tree *tree) {
-  if (!tree)
-    return;
+Tree *tree_share(Tree *tree) {
+  return g_atomic_rc_box_acquire(tree);
+}
+
+static void tree_clear(Tree *tree) {
   g_ptr_array_unref(tree->expressions);
   g_ptr_array_unref(tree->nodes);
   g_ptr_array_unref(tree->lists);
   g_string_chunk_free(tree->names);
-  g_free(tree);
+}
+
+void tree_free(Tree *tree) {
+  if (tree)
+    g_atomic_rc_box_release_full(tree, (GDestroyNotify)tree_clear);
 }
 
 void *tree_keep(Tree *tree, const void *node, size_t size) {

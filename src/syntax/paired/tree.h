@@ -1,6 +1,6 @@
 // The syntax tree of paired files: classes and claims as written, with no name resolved.
 //
-// A Tree owns all of its nodes, lists and names. A list is never NULL.
+// A Tree owns all of its nodes, lists and names. A part that is absent is NULL.
 #pragma once
 
 #include "base/source.h"
@@ -149,6 +149,13 @@ typedef enum LineKind {
   LINE_BRAND,     // %brand first(second) = text
   LINE_CHANGE,    // %change first => second
   LINE_AFFECTED,  // %affected left
+  LINE_ELEMENT,   // %statement first, or %expression second first; then assigns left reads right
+  LINE_OBSERVE,   // %observe left
+  LINE_ASSUME,    // %assume expressions
+  LINE_LOOP,      // %invariant expressions, in a rule
+  LINE_COUPLE,    // %couple expressions
+  LINE_BEFORE,    // %before block
+  LINE_AFTER,     // %after block
 } LineKind;
 
 // A line in the braces of a claim.
@@ -157,16 +164,18 @@ typedef struct Line {
   Location location;
   Name first;
   Name second;
-  GPtrArray *left;        // Name
-  GPtrArray *right;       // Name
+  GPtrArray *left;        // Name; in a rule Expr, where `x!` is an EXPR_NOT
+  GPtrArray *right;       // the same
   GPtrArray *expressions; // Expr
   Expr *expr;
+  Stmt *block;
   Span text; // what follows the keyword; of a brand, the formula
 } Line;
 
 typedef enum ClaimSyntaxKind {
-  SYNTAX_SUBTYPE,  // %subtype first <: second
-  SYNTAX_PRESERVE, // %preserve first.second
+  SYNTAX_SUBTYPE,     // %subtype first <: second
+  SYNTAX_PRESERVE,    // %preserve first.second
+  SYNTAX_REFACTORING, // %refactoring first
 } ClaimSyntaxKind;
 
 typedef struct ClaimSyntax {
@@ -175,7 +184,8 @@ typedef struct ClaimSyntax {
   const struct Preprocessed *file;
   Name first;
   Name second;
-  GPtrArray *lines; // Line
+  GPtrArray *lines;     // Line
+  ClassSyntax *members; // the variables and helper methods of a rule
 } ClaimSyntax;
 
 typedef struct Tree {
@@ -188,6 +198,8 @@ typedef struct Tree {
 } Tree;
 
 Tree *tree_new(void);
+// Adds an owner. The tree lives until each has called tree_free.
+Tree *tree_share(Tree *tree);
 void tree_free(Tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
 
