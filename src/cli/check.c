@@ -13,6 +13,7 @@ enum { SPARE_SECONDS = 1, SPARE_SECONDS_TO_DRAW = 30, SPARE_BYTES = 16 << 20 };
 
 typedef struct Settings {
   CheckOptions check;
+  const char *input;
   const char *reference;
   const char *junit;
   bool confine;
@@ -50,53 +51,66 @@ static bool plan_jobs(Batch *batch) {
       return false;
     }
     job.file = is_input ? job.file : *operand;
-    job.input = is_input ? *operand : NULL;
+    job.input = is_input ? *operand : settings->input;
     if (is_input || !operand[1] || !is_structure_file(operand[1]))
       g_array_append_val(batch->jobs, job);
   }
   return true;
 }
 
-// The job's path as one word, without the folders that all jobs share: "ann/list.tvp" is
-// "ann-list".
-static char *job_label(const Batch *batch, size_t index) {
-  const char *file = g_array_index(batch->jobs, CheckJob, index).file;
-  size_t shared = strlen(file);
-  for (size_t i = 0; i < batch->jobs->len; i++) {
-    const char *other = g_array_index(batch->jobs, CheckJob, i).file;
-    while (shared > 0 && (file[shared - 1] != '/' || strncmp(file, other, shared) != 0))
-      shared--;
-  }
-  const char *rest = file + shared;
-  size_t length = strlen(rest) - (g_str_has_suffix(rest, ".tvp") ? strlen(".tvp") : 0);
-  return g_strdelimit(g_strndup(rest, length), "/", '-');
+// The paths that tell the jobs apart: their programs, or the inputs if there is one program.
+static GPtrArray *distinguishing_paths(const GArray *jobs) {
+  const CheckJob *first = &g_array_index(jobs, CheckJob, 0);
+  bool by_input = true;
+  for (size_t i = 0; i < jobs->len; i++)
+    by_input &= first[i].input && strcmp(first[i].file, first->file) == 0;
+  GPtrArray *paths = g_ptr_array_new();
+  for (size_t i = 0; i < jobs->len; i++)
+    g_ptr_array_add(paths, (gpointer)(by_input ? first[i].input : first[i].file));
+  return paths;
 }
 
-// A label for each job, no two alike.
-static GPtrArray *label_jobs(const Batch *batch) {
-  GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
-  for (size_t i = 0; i < batch->jobs->len; i++) {
-    g_autofree char *base = job_label(batch, i);
-    char *label = g_strdup(base);
-    for (size_t copy = 2; g_ptr_array_find_with_equal_func(labels, label, g_str_equal, NULL);
-         copy++) {
+// The length of the folders that all paths start with.
+static size_t shared_folder_length(const GPtrArray *paths) {
+  const char *first = paths->pdata[0];
+  size_t length = strlen(first);
+  for (size_t i = 0; i < paths->len; i++)
+    while (length > 0 && (first[length - 1] != '/' || strncmp(first, paths->pdata[i], length) != 0))
+      length--;
+  return length;
+}
+
+static size_t stem_length(const char *path) {
+  const char *dot = strrchr(path, '.');
+  return dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
+}
+
+// A word for the job that no other has: "class/ann/list.tvp" among its like is "ann-list".
+static char *job_label(const GArray *jobs, size_t index) {
+  g_autoptr(GPtrArray) paths = distinguishing_paths(jobs);
+  g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  size_t shared = shared_folder_length(paths);
+  char *label = NULL;
+  for (size_t i = 0; i <= index; i++) {
+    const char *rest = (const char *)paths->pdata[i] + shared;
+    g_autofree char *word = g_strdelimit(g_strndup(rest, stem_length(rest)), "/", '-');
+    label = g_strdup(word);
+    for (size_t copy = 2; g_hash_table_contains(taken, label); copy++) {
       g_free(label);
-      label = g_strdup_printf("%s-%zu", base, copy);
+      label = g_strdup_printf("%s-%zu", word, copy);
     }
-    g_ptr_array_add(labels, label);
+    g_hash_table_add(taken, label);
   }
-  return labels;
+  return g_strdup(label);
 }
 
 // With several files, "out.html" becomes "out-LABEL.html" for each.
 static char *output_path(const Batch *batch, const char *path, size_t index) {
   if (!path || batch->jobs->len == 1)
     return g_strdup(path);
-  const char *dot = strrchr(path, '.');
-  const char *suffix = dot && !strchr(dot, '/') ? dot : path + strlen(path);
-  g_autoptr(GPtrArray) labels = label_jobs(batch);
-  return g_strdup_printf("%.*s-%s%s", (int)(suffix - path), path, (char *)labels->pdata[index],
-                         suffix);
+  size_t stem = stem_length(path);
+  g_autofree char *label = job_label(batch->jobs, index);
+  return g_strdup_printf("%.*s-%s%s", (int)stem, path, label, path + stem);
 }
 
 static FileResult *run_job(const Batch *batch, size_t index) {
@@ -232,6 +246,8 @@ static const Option options[] = {
      "skip the concrete search, so that the answer is proved or unknown"},
     {OPTION("encoding", OPTION_CHOICE, Settings, check.encoding), NULL,
      "how a proof represents the two heaps (default: fused)", .choices = encodings},
+    {OPTION("input", OPTION_PATH, Settings, input), "FILE.tvs",
+     "the initial structures of every program that no .tvs operand follows"},
     {OPTION("join", OPTION_CHOICE, Settings, check.join), NULL,
      "how a classic analysis merges structures (default: part)", .choices = joins},
     {OPTION("props", OPTION_LIST, Settings, check.properties), "FILE",

@@ -138,26 +138,34 @@ static bool check_paired_input(const CheckJob *job, const Input *input) {
   return diagnostics_error_count(input->diagnostics) == 0;
 }
 
-static bool load(Work *work, const char *folder) {
+static bool load_program(const Work *work) {
   const CheckJob *job = work->job;
-  PreprocessOptions *options = &work->options.preprocess;
-  if (job->confine && !submission_stays_in(work->input, job->file, folder))
+  PreprocessOptions options = work->options.preprocess;
+  if (job->reference)
+    return submission_read(work->input, job->file, job->reference, &options);
+  g_autofree char *folder = g_path_get_dirname(job->file);
+  options.confine_to = job->confine ? folder : NULL;
+  return input_read(work->input, job->file, &options);
+}
+
+static bool load(const Work *work) {
+  const CheckJob *job = work->job;
+  if (job->confine && (!submission_stays_home(work->input, job->file) ||
+                       (job->input && !submission_stays_home(work->input, job->input))))
     return false;
-  if (job->confine && !job->reference)
-    options->confine_to = folder;
-  bool loaded = job->reference ? submission_read(work->input, job->file, job->reference, options)
-                               : input_read(work->input, job->file, options);
-  return loaded && (!work->input->program || check_paired_input(job, work->input));
+  return load_program(work) && (!work->input->program || check_paired_input(job, work->input));
 }
 
 FileResult *check_file(const CheckJob *job, const CheckOptions *options) {
   g_autoptr(Budget) budget = budget_new(job->seconds, job->bytes);
   g_autoptr(Input) input = input_new();
-  g_autofree char *folder = g_path_get_dirname(job->file);
   FileResult *result = file_result_new(job->file, job->input);
   g_autoptr(GPtrArray) exhibits = g_ptr_array_new_with_free_func((GDestroyNotify)exhibit_free);
   Work work = {.job = job, .options = *options, .input = input, .exhibits = exhibits};
-  if (load(&work, folder)) {
+  // The one file of the user's that a checker reads itself is the .tvs file.
+  g_autofree char *input_folder = g_path_get_dirname(job->input ? job->input : job->file);
+  if (load(&work)) {
+    work.options.preprocess.confine_to = job->confine ? input_folder : NULL;
     prepare_tasks(&work, budget);
     run_tasks(&work);
     for (size_t i = 0; i < work.task_count; i++)

@@ -6,7 +6,8 @@
 #include "base/files.h"
 #include "program/load.h"
 
-bool submission_stays_in(Input *input, const char *path, const char *folder) {
+bool submission_stays_home(Input *input, const char *path) {
+  g_autofree char *folder = g_path_get_dirname(path);
   g_autofree char *real_path = files_real_path(path);
   g_autofree char *real_folder = files_real_path(folder);
   if (!real_path || !real_folder)

@@ -8,5 +8,5 @@
 bool submission_read(Input *input, const char *path, const char *reference,
                      const PreprocessOptions *options);
 
-// Whether the file really lies in the folder, and is no link to another; if not, adds an error.
-bool submission_stays_in(Input *input, const char *path, const char *folder);
+// Whether the file really lies in its folder, and is no link to another; if not, adds an error.
+bool submission_stays_home(Input *input, const char *path);
