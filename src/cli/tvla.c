@@ -66,7 +66,9 @@ typedef void Writer(const Session *session, FileSink *sink, GString *text);
 
 static void write_output(Session *session, const char *path, Writer *writer) {
   g_autoptr(GError) error = NULL;
-  if (files_same(path, session->program) || files_same(path, session->input)) {
+  // An earlier output may be the input of this run, and be replaced by it.
+  bool is_input = files_same(path, session->input) && !g_str_has_suffix(path, ".out.tvs");
+  if (is_input || files_same(path, session->program)) {
     diagnostics_error(session->diagnostics, (Location){0}, "writing '%s' would destroy the input",
                       path);
   } else {

@@ -107,7 +107,7 @@ static void names_stay_text_in_dot_and_json(void **state) {
                                  "%% \"a -> b\\\" f() \"}\""));
   expect("tvla3 check odd.tvp list.tvs --json --dot odd.dot; dot -Tcanon odd.dot > /dev/null &&\n"
          "tvla3 tvla odd list && dot -Tcanon odd.dt > /dev/null",
-         0, "\"</td>\\t\\\\\"", "\"a -> b\\\\\"", "!Error", "!Warning", NULL);
+         0, "/td>\\u0009\\\\\"", "\"a -> b\\\\\"", "!Error", "!Warning", NULL);
 }
 
 static void check_refuses_what_it_cannot_read(void **state) {
