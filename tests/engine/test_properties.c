@@ -253,6 +253,8 @@ static Action *random_action(GRand *random, Analysis *analysis) {
 static Analysis *random_program(GRand *random, JoinKind join) {
   Analysis *analysis = analysis_new();
   model_declare(analysis->vocabulary, false);
+  // Fewer names keep down the number of cases that focus makes.
+  ((Predicate *)vocabulary_at(analysis->vocabulary, vocabulary_find(analysis->vocabulary, "x")))->properties = 0;
   analysis->settings.join = join;
   for (size_t i = 0; i < 3; i++)
     analysis_label(analysis, (char[]){(char)('a' + i), 0}, (Location){0});
