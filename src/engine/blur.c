@@ -1,45 +1,41 @@
-// Canonical names and blur. Names are never written out: nodes are compared in place, four
-// predicates to a word.
+// Canonical names and blur.
 #include "engine/blur.h"
 
-enum { WORD_LANES = sizeof(uint64_t) / sizeof(Lane) };
+// Eight rows, of which at least one belongs to an abstraction predicate.
+typedef struct NameRows {
+  Lanes unary[2];   // by plane: 1 in each lane that counts towards a node's name
+  Lanes counted[2]; // by plane: all ones in those lanes, and in those of nullary predicates
+  size_t first;
+} NameRows;
 
-// Four rows that hold at least one abstraction predicate.
-typedef struct NameWord {
-  size_t first_row;
-  uint64_t unary;    // the lowest bit of each lane of a unary one
-  uint64_t rows[2];  // by plane: all lanes that count, the nullary ones too
-} NameWord;
+// A value takes two bits, so the lanes of one vector hold the values from eight NameRows.
+enum { ROWS_PER_VECTOR = LANE_NODES / 2, VECTOR_WORDS = sizeof(Lanes) / sizeof(uint64_t) };
 
 struct Naming {
-  bool three_way;
   size_t count;
-  NameWord words[];
+  size_t name_words;
+  NameRows rows[];
 };
-
-static uint64_t word_at(const Lane *lanes) {
-  uint64_t word = 0;
-  memcpy(&word, lanes, sizeof word);
-  return word;
-}
 
 Naming *naming_new(const Vocabulary *vocabulary, bool three_way) {
   const Layout *layout = vocabulary_layout(vocabulary);
-  g_autofree Lane *unary = g_new0(Lane, layout->single_rows);
-  g_autofree Lane *rows = g_new0(Lane, layout->single_rows);
-  for (size_t p = 0; p < vocabulary_count(vocabulary); p++)
-    if (predicate_is_abstraction(vocabulary_at(vocabulary, p))) {
-      unary[layout->slots[p].position] = layout->slots[p].arity;
-      rows[layout->slots[p].position] = FULL_LANE;
+  size_t vectors = layout->single_rows / VECTOR_LANES;
+  Naming *naming = g_malloc0(sizeof(Naming) + vectors * sizeof(NameRows));
+  for (size_t p = 0; p < vocabulary_count(vocabulary); p++) {
+    Slot slot = layout->slots[p];
+    if (!predicate_is_abstraction(vocabulary_at(vocabulary, p)))
+      continue;
+    NameRows *rows = &naming->rows[slot.position / VECTOR_LANES];
+    rows->first = slot.position - slot.position % VECTOR_LANES;
+    for (Plane plane = PLANE_MUST; plane <= (three_way ? PLANE_MAY : PLANE_MUST); plane++) {
+      rows->unary[plane][slot.position % VECTOR_LANES] = slot.arity;
+      rows->counted[plane][slot.position % VECTOR_LANES] = FULL_LANE;
     }
-  Naming *naming = g_malloc0(sizeof(Naming) + layout->single_rows / WORD_LANES * sizeof(NameWord));
-  naming->three_way = three_way;
-  for (size_t row = 0; row < layout->single_rows; row += WORD_LANES) {
-    uint64_t counted = word_at(rows + row);
-    if (counted)
-      naming->words[naming->count++] =
-          (NameWord){row, word_at(unary + row), {counted, three_way ? counted : 0}};
   }
+  for (size_t i = 0; i < vectors; i++)
+    if (lanes_any(naming->rows[i].counted[PLANE_MUST]))
+      naming->rows[naming->count++] = naming->rows[i];
+  naming->name_words = VECTOR_WORDS * MAX(1, (naming->count + ROWS_PER_VECTOR - 1) / ROWS_PER_VECTOR);
   return naming;
 }
 
@@ -47,54 +43,70 @@ void naming_free(Naming *naming) {
   g_free(naming);
 }
 
-// The values of a node on four predicates, one in each lane.
-static uint64_t name_part(const NameWord *word, const Lane *must, size_t half, size_t bit) {
-  return (word_at(must + word->first_row) >> bit & word->unary) +
-         (word_at(must + half + word->first_row) >> bit & word->unary & word->rows[PLANE_MAY]);
+size_t naming_words(const Naming *naming) {
+  return naming->name_words;
 }
 
-int naming_compare(const Naming *naming, const Structure *a, size_t a_node, const Structure *b,
-                   size_t b_node) {
-  const Lane *a_lanes = structure_half(a, a_node / LANE_NODES, PLANE_MUST);
-  const Lane *b_lanes = structure_half(b, b_node / LANE_NODES, PLANE_MUST);
-  for (const NameWord *word = naming->words; word < naming->words + naming->count; word++) {
-    uint64_t a_part = name_part(word, a_lanes, a->half, a_node % LANE_NODES);
-    uint64_t b_part = name_part(word, b_lanes, b->half, b_node % LANE_NODES);
-    if (a_part != b_part)
-      return a_part < b_part ? -1 : 1;
+static Lanes lanes_at(const Lane *half, const NameRows *rows) {
+  return *(const Lanes *)(half + rows->first);
+}
+
+void naming_write(const Naming *naming, const Structure *structure, uint64_t *names) {
+  Lanes *out = (Lanes *)names;
+  for (size_t node = 0; node < structure->node_count; node++) {
+    const Lane *must = structure_half(structure, node / LANE_NODES, PLANE_MUST);
+    const Lane *may = must + structure->half;
+    int bit = (int)(node % LANE_NODES);
+    const NameRows *rows = naming->rows;
+    const NameRows *end = rows + naming->count;
+    do {
+      Lanes name = {0};
+      for (const NameRows *full = rows + MIN(ROWS_PER_VECTOR, end - rows); rows < full; rows++)
+        name = (name << 2) + (lanes_at(must, rows) >> bit & rows->unary[PLANE_MUST]) +
+               (lanes_at(may, rows) >> bit & rows->unary[PLANE_MAY]);
+      *out++ = name;
+    } while (rows < end);
   }
+}
+
+int naming_compare(const Naming *naming, const uint64_t *a, const uint64_t *b) {
+  for (size_t i = 0; i < naming->name_words; i++)
+    if (a[i] != b[i])
+      return a[i] < b[i] ? -1 : 1;
   return 0;
 }
 
 bool naming_equal(const Naming *naming, const Structure *a, const Structure *b) {
   if (a->node_count != b->node_count)
     return false;
-  uint64_t difference = 0;
-  for (size_t half = 0; half < 2 * a->blocks; half++) {
+  Lanes difference = {0};
+  for (size_t half = 0; half < 2 * (size_t)a->blocks; half++) {
     const Lane *a_lanes = a->lanes + half * a->half;
     const Lane *b_lanes = b->lanes + half * a->half;
-    for (const NameWord *word = naming->words; word < naming->words + naming->count; word++)
-      difference |= (word_at(a_lanes + word->first_row) ^ word_at(b_lanes + word->first_row)) &
-                    word->rows[half % 2];
+    for (const NameRows *rows = naming->rows; rows < naming->rows + naming->count; rows++)
+      difference |= (lanes_at(a_lanes, rows) ^ lanes_at(b_lanes, rows)) & rows->counted[half % 2];
   }
-  return difference == 0;
+  return !lanes_any(difference);
 }
 
 uint64_t naming_hash(const Naming *naming, const Structure *structure) {
-  uint64_t must_hash = structure->node_count;
-  uint64_t may_hash = 0;
-  for (size_t block = 0; block < structure->blocks; block++) {
-    const Lane *must = structure_half(structure, block, PLANE_MUST);
-    const Lane *may = must + structure->half;
-    for (const NameWord *word = naming->words; word < naming->words + naming->count; word++) {
-      must_hash = hash_step(must_hash, word_at(must + word->first_row) & word->rows[PLANE_MUST]);
-      may_hash = hash_step(may_hash, word_at(may + word->first_row) & word->rows[PLANE_MAY]);
-    }
+  LanesHash hash = {{structure->node_count, 0}};
+  for (size_t half = 0; half < 2 * (size_t)structure->blocks; half++) {
+    const Lane *lanes = structure->lanes + half * structure->half;
+    for (const NameRows *rows = naming->rows; rows < naming->rows + naming->count; rows++)
+      lanes_hash_add(&hash, lanes_at(lanes, rows) & rows->counted[half % 2]);
   }
-  return hash_step(hash_step(0, must_hash), may_hash);
+  return lanes_hash_end(hash);
 }
 
 Structure *blur(const Naming *naming, Structure *structure) {
+  size_t words = naming->name_words;
+  uint64_t few[512];
+  g_autofree uint64_t *many =
+      words * structure->node_count > G_N_ELEMENTS(few) ? g_new(uint64_t, words * structure->node_count) : NULL;
+  uint64_t *names = many ? many : few;
+  naming_write(naming, structure, names);
+
   // An insertion sort, because an action leaves most nodes in the order of the last blur.
   size_t *sorted = g_newa(size_t, structure->node_count + 1);
   size_t count = 0;
@@ -103,11 +115,10 @@ Structure *blur(const Naming *naming, Structure *structure) {
     size_t position = count;
     int order = -1;
     while (position > 0 &&
-           (order = naming_compare(naming, structure, sorted[position - 1], structure, node)) > 0)
+           (order = naming_compare(naming, names + words * sorted[position - 1], names + words * node)) > 0)
       position--;
     changed = changed || position < count || order == 0;
     if (order == 0) {
-      // The joined values give the same name again, so the order stays valid.
       structure_join_nodes(structure, sorted[position - 1], node);
       structure_set1(structure, PREDICATE_SM, sorted[position - 1], KLEENE_HALF);
       continue;

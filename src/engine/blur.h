@@ -12,9 +12,11 @@ typedef struct Naming Naming;
 Naming *naming_new(const Vocabulary *vocabulary, bool three_way);
 void naming_free(Naming *naming);
 
-// Orders nodes by name, as strcmp does strings.
-int naming_compare(const Naming *naming, const Structure *a, size_t a_node, const Structure *b,
-                   size_t b_node);
+// Writes the name of each node in turn. A name takes naming_words words.
+size_t naming_words(const Naming *naming);
+void naming_write(const Naming *naming, const Structure *structure, uint64_t *names);
+// Orders names, as strcmp does strings.
+int naming_compare(const Naming *naming, const uint64_t *a, const uint64_t *b);
 
 // For blurred structures: the set of names together with the nullary abstraction predicates.
 bool naming_equal(const Naming *naming, const Structure *a, const Structure *b);

@@ -21,6 +21,7 @@ typedef struct Rule {
   Repair repair;
   uint32_t predicate;
   uint32_t arity;
+  size_t cost;
   const Constraint *constraint;
 } Rule;
 
@@ -57,6 +58,7 @@ static Rule compile_rule(Compiler *compiler, const Constraint *constraint) {
     circuit_add(circuit,
                 circuit_atom(circuit, PREDICATE_AC, PLANE_MUST, &(Place){frame_place(&frame, i)}));
   rule.violations = circuit_output(circuit, circuit_end_and(circuit, begun));
+  rule.cost = circuit_cost(circuit, rule.violations);
   return rule;
 }
 
@@ -82,6 +84,12 @@ static void find_watchers(Rules *rules, Circuit *circuit) {
   }
 }
 
+static int compare_costs(const void *left, const void *right, void *data G_GNUC_UNUSED) {
+  const Rule *a = left;
+  const Rule *b = right;
+  return (a->cost > b->cost) - (a->cost < b->cost);
+}
+
 Rules *rules_new(Compiler *compiler, const GPtrArray *constraints) {
   Rules *rules = g_new0(Rules, 1);
   rules->rules = g_new(Rule, constraints->len);
@@ -90,6 +98,7 @@ Rules *rules_new(Compiler *compiler, const GPtrArray *constraints) {
     rules->rules[rules->count] = compile_rule(compiler, constraints->pdata[i]);
     rules->count += !is_repeated(by_violations, &rules->rules[rules->count]);
   }
+  g_qsort_with_data(rules->rules, (gint)rules->count, sizeof(Rule), compare_costs, NULL);
   find_watchers(rules, compiler_circuit(compiler));
   return rules;
 }
@@ -128,24 +137,37 @@ static bool repair_equality(const Evaluator *evaluator, const Lane *violations,
   return true;
 }
 
+// Both return false if a violation is no 1/2.
+static bool repair_row(Lane *must, Lane *may, Lane violations, bool to_true) {
+  if (violations & (*must | ~*may))
+    return false;
+  *(to_true ? must : may) ^= violations;
+  return true;
+}
+
+static bool repair_rows(Lanes *must, Lanes *may, const Lanes *violations, size_t vectors, bool to_true) {
+  Lanes *plane = to_true ? must : may;
+  Lanes definite = {0};
+  for (size_t i = 0; i < vectors; i++) {
+    definite |= violations[i] & (must[i] | ~may[i]);
+    plane[i] ^= violations[i];
+  }
+  return !lanes_any(definite);
+}
+
 static bool repair_atom(const Rule *rule, const Evaluator *evaluator, const Lane *violations,
                         Structure *structure) {
   size_t first = rule->arity > 2
                      ? structure_matrix_row(structure, rule->predicate, evaluator->fixed + 1)
                      : structure_first_row(structure, rule->predicate);
-  size_t rows = rule->arity < 2 ? 1 : structure->node_count;
+  size_t height = LANE_NODES * structure->blocks;
   bool to_true = rule->repair == REPAIR_TO_TRUE;
   for (size_t block = 0; block < structure->blocks; block++) {
     Lane *must = structure_half(structure, block, PLANE_MUST) + first;
     Lane *may = must + structure->half;
-    Lane definite = 0;
-    for (size_t row = 0; row < rows; row++) {
-      Lane tuples = rule->arity ? evaluator_lane(evaluator, violations, row, block) : FULL_LANE;
-      definite |= tuples & (must[row] | ~may[row]);
-      must[row] |= to_true ? tuples : 0;
-      may[row] &= to_true ? FULL_LANE : ~tuples;
-    }
-    if (definite)
+    const Lane *tuples = violations + height * block;
+    if (rule->arity < 2 ? !repair_row(must, may, rule->arity ? *tuples : FULL_LANE, to_true)
+                        : !repair_rows((Lanes *)must, (Lanes *)may, (const Lanes *)tuples, height / VECTOR_LANES, to_true))
       return false;
   }
   structure_note(structure, rule->predicate, to_true ? PLANE_MUST : PLANE_MAY, to_true, !to_true);
@@ -187,22 +209,23 @@ const Constraint *coerce(const Rules *rules, Evaluator *evaluator, Structure *st
   wake_rules(rules, structure, awake);
   evaluator_load(evaluator, structure);
 
-  for (bool again = true; again;) {
-    again = false;
-    for (size_t word = 0; word < rules->words; word++)
-      while (awake[word]) {
-        const Rule *rule = &rules->rules[64 * word + bits_first(awake[word])];
-        awake[word] &= awake[word] - 1;
-        RuleResult result = enforce(rule, evaluator, structure);
-        if (result == RULE_HOLDS)
-          continue;
-        if (result == RULE_BREACHED)
-          return rule->constraint;
-        if (sharpened_by && !g_ptr_array_find(sharpened_by, rule->constraint, NULL))
-          g_ptr_array_add(sharpened_by, (Constraint *)rule->constraint);
-        wake_rules(rules, structure, awake);
-        again = true;
-      }
+  // The cheapest rule that is awake goes first, so a dear one mostly sees a structure that is settled.
+  for (size_t word = 0; word < rules->words;) {
+    if (!awake[word]) {
+      word++;
+      continue;
+    }
+    const Rule *rule = &rules->rules[64 * word + bits_first(awake[word])];
+    awake[word] &= awake[word] - 1;
+    RuleResult result = enforce(rule, evaluator, structure);
+    if (result == RULE_HOLDS)
+      continue;
+    if (result == RULE_BREACHED)
+      return rule->constraint;
+    if (sharpened_by && !g_ptr_array_find(sharpened_by, rule->constraint, NULL))
+      g_ptr_array_add(sharpened_by, (Constraint *)rule->constraint);
+    wake_rules(rules, structure, awake);
+    word = 0;
   }
   return NULL;
 }

@@ -16,14 +16,10 @@ void members_clear(Members *set) {
 }
 
 static uint64_t hash_all_values(const Structure *structure) {
-  uint64_t hashes[2] = {structure->node_count, 0};
-  for (size_t i = 0; i < structure_lane_count(structure); i += VECTOR_LANES) {
-    uint64_t words[2];
-    memcpy(words, structure->lanes + i, sizeof words);
-    hashes[0] = hash_step(hashes[0], words[0]);
-    hashes[1] = hash_step(hashes[1], words[1]);
-  }
-  return hash_step(hash_step(0, hashes[0]), hashes[1]);
+  LanesHash hash = {{structure->node_count, 0}};
+  for (size_t i = 0; i < structure_lane_count(structure) / VECTOR_LANES; i++)
+    lanes_hash_add(&hash, ((const Lanes *)structure->lanes)[i]);
+  return lanes_hash_end(hash);
 }
 
 static const Lane *nullary_rows(const Structure *structure, Plane plane) {
@@ -108,11 +104,16 @@ static bool meets(const Join *join, const Structure *member, const Structure *st
 // origins[2] gets 0 where both have one. Returns the number of names.
 static size_t unite_names(const Naming *naming, const Structure *a, const Structure *b,
                           size_t *const origins[3]) {
+  size_t words = naming_words(naming);
+  g_autofree uint64_t *a_names = g_new(uint64_t, words * a->node_count);
+  g_autofree uint64_t *b_names = g_new(uint64_t, words * b->node_count);
+  naming_write(naming, a, a_names);
+  naming_write(naming, b, b_names);
   size_t count = 0;
   for (size_t u = 0, v = 0; u < a->node_count || v < b->node_count; count++) {
     int order = u == a->node_count   ? 1
                 : v == b->node_count ? -1
-                                     : naming_compare(naming, a, u, b, v);
+                                     : naming_compare(naming, a_names + words * u, b_names + words * v);
     origins[0][count] = order <= 0 ? u++ : NO_NODE;
     origins[1][count] = order >= 0 ? v++ : NO_NODE;
     origins[2][count] = order == 0 ? 0 : NO_NODE;

@@ -2,68 +2,85 @@
 // exists already is used again.
 #include "logic/circuit.h"
 
+#include "logic/arena.h"
+
+// An operand as a number that sorts well. From the top bit down: kind (2 bits), index (28), plane
+// (1), complemented (1).
+typedef uint32_t Term;
+
+// What only the builder needs to know of a gate.
+typedef struct Draft {
+  const Term *terms; // its operands, ac included
+  uint32_t count;
+  uint32_t cost;
+  uint32_t hash;
+  uint32_t visits[2]; // by direction: the last search of circuit_find_causes to come by
+} Draft;
+
 typedef struct CircuitBuilder {
-  Operand *stack; // the operands of the conjunctions that are being built
+  Arena arena;
+  GArray *drafts; // by gate
+  Term *stack;    // the operands of the conjunctions that are being built
   size_t height;
   size_t capacity;
   uint32_t *table; // open addressing: a gate's index plus 1, or 0
   size_t table_size;
   size_t *predicate_at[2]; // by position: the unary and nullary predicates, and the binary ones
-  GArray *visits;          // by wire: the last search of circuit_find_causes to come by
   uint32_t search;
 } Builder;
 
 // A longer conjunction stays a gate of its own, so that those who use it share its value.
 enum { LONGEST_FLATTENED = 6 };
 
-static Operand operand_of(OperandKind kind, size_t index, Plane plane) {
+static Term term_of(OperandKind kind, size_t index, Plane plane) {
   g_assert(index < 1U << 28);
-  return (Operand)kind << 30 | (Operand)index << 2 | (Operand)plane << 1;
+  return (Term)kind << 30 | (Term)index << 2 | (Term)plane << 1;
 }
 
-static OperandKind operand_kind(Operand operand) {
-  return (OperandKind)(operand >> 30);
+static Operand decode(Term term) {
+  return (Operand){term << 2 >> 4, term & 1 ? FULL_LANE : 0, term >> 1 & 1, term >> 30};
 }
 
 static const Gate *gate_at(const Circuit *circuit, size_t index) {
   return &g_array_index(circuit->gates, Gate, index);
 }
 
-static const Operand *operands_of(const Circuit *circuit, const Gate *gate) {
-  return &g_array_index(circuit->operands, Operand, gate->first);
+static Draft *draft_at(const Circuit *circuit, size_t index) {
+  return &g_array_index(circuit->builder->drafts, Draft, index);
 }
 
-static size_t operand_count(const Gate *gate) {
-  return gate->ends[OPERAND_GATE] - gate->first;
-}
-
-static void push(Builder *builder, Operand operand) {
+static void push(Builder *builder, Term term) {
   if (builder->height == builder->capacity) {
     builder->capacity *= 2;
-    builder->stack = g_renew(Operand, builder->stack, builder->capacity);
+    builder->stack = g_renew(Term, builder->stack, builder->capacity);
   }
-  builder->stack[builder->height++] = operand;
+  builder->stack[builder->height++] = term;
 }
 
 static void push_gate(Builder *builder, Wire wire) {
-  push(builder, operand_of(OPERAND_GATE, wire / 2, PLANE_MUST) | wire % 2);
+  push(builder, term_of(OPERAND_GATE, wire / 2, PLANE_MUST) | wire % 2);
+}
+
+static uint32_t hash_gate(const Gate *gate, const Term *terms, size_t count) {
+  uint64_t hash = hash_step(gate->operation, (uint64_t)gate->second << 32 | gate->parameter << 4);
+  for (size_t i = 0; i < count; i++)
+    hash = hash_step(hash, terms[i]);
+  return (uint32_t)hash;
 }
 
 // The table slot that holds such a gate, or the free slot where it belongs.
-static uint32_t *find_slot(const Circuit *circuit, const Gate *wanted, const Operand *operands,
-                           size_t count) {
+static uint32_t *find_slot(const Circuit *circuit, const Gate *wanted, const Draft *operands) {
   const Builder *builder = circuit->builder;
-  uint64_t hash = hash_step(wanted->operation, (uint64_t)wanted->second << 32 | wanted->parameter << 4);
-  for (size_t i = 0; i < count; i++)
-    hash = hash_step(hash, operands[i]);
-  for (;; hash++) {
-    uint32_t *slot = &builder->table[hash & (builder->table_size - 1)];
+  for (size_t probe = operands->hash;; probe++) {
+    uint32_t *slot = &builder->table[probe & (builder->table_size - 1)];
     if (*slot == 0)
       return slot;
     const Gate *gate = gate_at(circuit, *slot - 1);
-    if (gate->operation == wanted->operation && gate->parameter == wanted->parameter &&
-        gate->second == wanted->second && operand_count(gate) == count &&
-        memcmp(operands_of(circuit, gate), operands, count * sizeof(Operand)) == 0)
+    const Draft *draft = draft_at(circuit, *slot - 1);
+    if (draft->hash == operands->hash && gate->operation == wanted->operation &&
+        gate->parameter == wanted->parameter && gate->second == wanted->second &&
+        draft->count == operands->count &&
+        memcmp(draft->terms, operands->terms, draft->count * sizeof(Term)) == 0)
       return slot;
   }
 }
@@ -73,48 +90,61 @@ static void grow_table(Circuit *circuit) {
   g_free(builder->table);
   builder->table_size = MAX(1024, 4 * builder->table_size);
   builder->table = g_new0(uint32_t, builder->table_size);
-  for (size_t i = 0; i < circuit->gates->len; i++) {
-    const Gate *gate = gate_at(circuit, i);
-    *find_slot(circuit, gate, operands_of(circuit, gate), operand_count(gate)) = i + 1;
-  }
+  for (size_t i = 0; i < circuit->gates->len; i++)
+    *find_slot(circuit, gate_at(circuit, i), draft_at(circuit, i)) = i + 1;
 }
 
-static void depend_on(Gate *gate, const Gate *input, uint32_t times) {
-  gate->level = MAX(gate->level, input->level);
-  gate->cost = MIN(gate->cost + times * input->cost, 1U << 20);
+static void depend_on(const Circuit *circuit, Gate *gate, Draft *draft, size_t input, uint32_t times) {
+  gate->level = MAX(gate->level, gate_at(circuit, input)->level);
+  draft->cost = MIN(draft->cost + times * draft_at(circuit, input)->cost, 1U << 20);
 }
 
-static void append_gate(Circuit *circuit, Gate gate, const Operand *operands, size_t count) {
-  gate.first = circuit->operands->len;
-  gate.cost = gate.operation == GATE_CLOSURE ? 8 : gate.operation == GATE_COMPOSE ? 4 : 1;
-  size_t done = 0;
+static void append_operands(Circuit *circuit, Gate *gate, Draft *draft) {
+  Operand *operands = g_newa(Operand, draft->count + 1);
+  size_t count = 0;
+  gate->first = circuit->operands->len;
+  const Term *term = draft->terms;
   for (OperandKind kind = 0; kind < OPERAND_KINDS; kind++) {
-    for (; done < count && operand_kind(operands[done]) == kind; done++)
+    for (; term < draft->terms + draft->count && decode(*term).kind == kind; term++) {
+      Operand operand = decode(*term);
       if (kind == OPERAND_GATE)
-        depend_on(&gate, gate_at(circuit, operand_index(operands[done])), 1);
-    gate.ends[kind] = gate.first + done;
+        depend_on(circuit, gate, draft, operand.index, 1);
+      if (kind < OPERAND_MATRIX && !operand.flip &&
+          operand.index == circuit->layout->slots[PREDICATE_AC].position)
+        gate->ranges[kind] = MAX(gate->ranges[kind], RANGE_EXISTS - operand.plane);
+      else
+        operands[count++] = operand;
+    }
+    gate->ends[kind] = gate->first + count;
   }
+  g_array_append_vals(circuit->operands, operands, count);
+}
+
+static void append_gate(Circuit *circuit, Gate gate, Draft draft) {
+  draft.terms = arena_copy(&circuit->builder->arena, draft.terms, draft.count * sizeof(Term));
+  draft.cost = gate.operation == GATE_CLOSURE ? 8 : gate.operation == GATE_COMPOSE ? 4 : 1;
+  append_operands(circuit, &gate, &draft);
   if (gate.operation == GATE_COMPOSE || gate.operation == GATE_LOOP)
-    depend_on(&gate, gate_at(circuit, gate.second), gate.operation == GATE_LOOP ? 4 : 1);
+    depend_on(circuit, &gate, &draft, gate.second, gate.operation == GATE_LOOP ? 4 : 1);
   circuit->levels = MAX(circuit->levels, gate.level + 1);
   if (gate.operation == GATE_LOOP) {
     gate.level = gate.parameter - 1;
     circuit->levels = MAX(circuit->levels, gate.parameter + 1);
   }
-  g_array_append_vals(circuit->operands, operands, count);
   g_array_append_val(circuit->gates, gate);
+  g_array_append_val(circuit->builder->drafts, draft);
 }
 
 // The gate with this operation over the stack from `begun` up, which is popped.
 static Wire intern(Circuit *circuit, Gate gate, size_t begun) {
   Builder *builder = circuit->builder;
-  if (2 * circuit->gates->len >= builder->table_size)
+  if (2 * (size_t)circuit->gates->len >= builder->table_size)
     grow_table(circuit);
-  const Operand *operands = builder->stack + begun;
-  size_t count = builder->height - begun;
-  uint32_t *slot = find_slot(circuit, &gate, operands, count);
+  Draft draft = {.terms = builder->stack + begun, .count = builder->height - begun};
+  draft.hash = hash_gate(&gate, draft.terms, draft.count);
+  uint32_t *slot = find_slot(circuit, &gate, &draft);
   if (*slot == 0) {
-    append_gate(circuit, gate, operands, count);
+    append_gate(circuit, gate, draft);
     *slot = circuit->gates->len;
   }
   builder->height = begun;
@@ -124,8 +154,8 @@ static Wire intern(Circuit *circuit, Gate gate, size_t begun) {
 Circuit *circuit_new(const Layout *layout) {
   Builder *builder = g_new0(Builder, 1);
   builder->capacity = 64;
-  builder->stack = g_new(Operand, builder->capacity);
-  builder->visits = g_array_new(false, true, sizeof(uint32_t));
+  builder->stack = g_new(Term, builder->capacity);
+  builder->drafts = g_array_sized_new(false, false, sizeof(Draft), 256);
   builder->predicate_at[0] = g_new(size_t, layout->single_rows);
   builder->predicate_at[1] = g_new(size_t, layout->binary_count);
   for (size_t p = 0; p < vocabulary_count(layout->vocabulary); p++)
@@ -141,6 +171,7 @@ Circuit *circuit_new(const Layout *layout) {
       .builder = builder,
   };
   intern(circuit, (Gate){.operation = GATE_AND}, 0);
+  circuit->empty = circuit_output(circuit, WIRE_FALSE);
   return circuit;
 }
 
@@ -150,7 +181,8 @@ void circuit_free(Circuit *circuit) {
   g_free(builder->table);
   g_free(builder->predicate_at[0]);
   g_free(builder->predicate_at[1]);
-  g_array_unref(builder->visits);
+  g_array_unref(builder->drafts);
+  arena_clear(&builder->arena);
   g_free(builder);
   g_array_unref(circuit->gates);
   g_array_unref(circuit->operands);
@@ -163,37 +195,40 @@ size_t circuit_begin_and(const Circuit *circuit) {
 }
 
 void circuit_add(Circuit *circuit, Wire wire) {
-  const Gate *gate = gate_at(circuit, wire / 2);
-  size_t count = operand_count(gate);
+  const Draft *draft = draft_at(circuit, wire / 2);
   bool complemented = wire % 2 != 0;
-  if (gate->operation != GATE_AND || (complemented ? count != 1 : count > LONGEST_FLATTENED)) {
+  if (gate_at(circuit, wire / 2)->operation != GATE_AND ||
+      (complemented ? draft->count != 1 : draft->count > LONGEST_FLATTENED)) {
     push_gate(circuit->builder, wire);
     return;
   }
-  for (size_t i = 0; i < count; i++)
-    push(circuit->builder, operands_of(circuit, gate)[i] ^ complemented);
+  for (size_t i = 0; i < draft->count; i++)
+    push(circuit->builder, draft->terms[i] ^ complemented);
+}
+
+size_t circuit_cost(const Circuit *circuit, Output output) {
+  return draft_at(circuit, output)->cost;
 }
 
 // Cheap gates come first, in the hope that they leave nothing for the others to do.
-static uint64_t sort_key(const Circuit *circuit, Operand operand) {
-  if (operand_kind(operand) != OPERAND_GATE)
-    return operand;
-  return (uint64_t)gate_at(circuit, operand_index(operand))->cost << 32 | operand;
+static uint64_t sort_key(const Circuit *circuit, Term term) {
+  Operand operand = decode(term);
+  return operand.kind == OPERAND_GATE ? (uint64_t)circuit_cost(circuit, operand.index) << 32 | term : term;
 }
 
 // Sorts a conjunction and drops its repetitions. If it is a contradiction, pops it and fails.
 static bool tidy(Circuit *circuit, size_t begun) {
   Builder *builder = circuit->builder;
-  Operand *stack = builder->stack;
+  Term *stack = builder->stack;
   for (size_t i = begun + 1; i < builder->height; i++) {
-    Operand moving = stack[i];
+    Term moving = stack[i];
     uint64_t key = sort_key(circuit, moving);
     size_t j = i;
     for (; j > begun && sort_key(circuit, stack[j - 1]) > key; j--)
       stack[j] = stack[j - 1];
     stack[j] = moving;
   }
-  const Operand never = operand_of(OPERAND_GATE, 0, PLANE_MUST) | 1;
+  const Term never = term_of(OPERAND_GATE, 0, PLANE_MUST) | 1;
   size_t kept = begun;
   for (size_t i = begun; i < builder->height; i++) {
     if (stack[i] == never || (kept > begun && stack[i] == (stack[kept - 1] ^ 1))) {
@@ -211,9 +246,9 @@ Wire circuit_end_and(Circuit *circuit, size_t begun) {
   Builder *builder = circuit->builder;
   if (!tidy(circuit, begun))
     return WIRE_FALSE;
-  if (builder->height == begun + 1 && operand_kind(builder->stack[begun]) == OPERAND_GATE) {
-    Operand only = builder->stack[--builder->height];
-    return 2 * operand_index(only) + operand_complemented(only);
+  if (builder->height == begun + 1 && decode(builder->stack[begun]).kind == OPERAND_GATE) {
+    Operand only = decode(builder->stack[--builder->height]);
+    return 2 * only.index + (only.flip != 0);
   }
   return intern(circuit, (Gate){.operation = GATE_AND}, begun);
 }
@@ -248,7 +283,7 @@ Output circuit_output(Circuit *circuit, Wire wire) {
 
 static Wire input(Circuit *circuit, OperandKind kind, size_t position, Plane plane) {
   size_t begun = circuit_begin_and(circuit);
-  push(circuit->builder, operand_of(kind, position, plane));
+  push(circuit->builder, term_of(kind, position, plane));
   return intern(circuit, (Gate){.operation = GATE_AND}, begun);
 }
 
@@ -331,22 +366,22 @@ Wire circuit_loop(Circuit *circuit, Wire candidates, Place level, Wire body) {
 // Every operation is monotone, so only complements turn a gain into a loss.
 static void find_causes(Circuit *circuit, size_t index, bool gain, uint64_t *changes) {
   Builder *builder = circuit->builder;
-  uint32_t *visit = &g_array_index(builder->visits, uint32_t, 2 * index + gain);
-  if (*visit == builder->search)
+  Draft *draft = draft_at(circuit, index);
+  if (draft->visits[gain] == builder->search)
     return;
-  *visit = builder->search;
+  draft->visits[gain] = builder->search;
 
-  const Gate *gate = gate_at(circuit, index);
-  for (size_t i = 0; i < operand_count(gate); i++) {
-    Operand operand = operands_of(circuit, gate)[i];
-    bool gained = gain != operand_complemented(operand);
-    if (operand_kind(operand) == OPERAND_GATE) {
-      find_causes(circuit, operand_index(operand), gained, changes);
+  for (size_t i = 0; i < draft->count; i++) {
+    Operand operand = decode(draft->terms[i]);
+    bool gained = operand.flip ? !gain : gain;
+    if (operand.kind == OPERAND_GATE) {
+      find_causes(circuit, operand.index, gained, changes);
       continue;
     }
-    const size_t *predicates = builder->predicate_at[operand_kind(operand) == OPERAND_MATRIX];
-    bits_add(changes, change_of(predicates[operand_index(operand)], operand_plane(operand), gained));
+    size_t predicate = builder->predicate_at[operand.kind == OPERAND_MATRIX][operand.index];
+    bits_add(changes, change_of(predicate, operand.plane, gained));
   }
+  const Gate *gate = gate_at(circuit, index);
   if (gate->operation == GATE_COMPOSE || gate->operation == GATE_LOOP)
     find_causes(circuit, gate->second, gain, changes);
   else if (gate->operation == GATE_IDENTITY)
@@ -359,7 +394,6 @@ static void find_causes(Circuit *circuit, size_t index, bool gain, uint64_t *cha
 }
 
 void circuit_find_causes(Circuit *circuit, Output output, uint64_t *changes) {
-  g_array_set_size(circuit->builder->visits, 2 * circuit->gates->len);
   circuit->builder->search++;
   find_causes(circuit, output, true, changes);
 }

@@ -49,28 +49,22 @@ typedef enum OperandKind {
   OPERAND_KINDS,
 } OperandKind;
 
-// From the top bit down: kind (2 bits), index (28), plane (1), complemented (1). The index is a
-// Slot's position, or that of a gate.
-typedef uint32_t Operand;
+typedef struct Operand {
+  uint32_t index; // a Slot's position, or that of a gate
+  Lane flip;      // all ones if the operand is complemented
+  uint8_t plane;
+  uint8_t kind;
+} Operand;
 
-static inline uint32_t operand_index(Operand operand) {
-  return operand << 2 >> 4;
-}
-
-static inline Plane operand_plane(Operand operand) {
-  return (Plane)(operand >> 1 & 1);
-}
-
-static inline bool operand_complemented(Operand operand) {
-  return (operand & 1) != 0;
-}
+// The nodes among which a conjunction starts. Nearly every gate asks for ac, so it is no operand.
+typedef enum Range { RANGE_ALL, RANGE_MAY_EXIST, RANGE_EXISTS, RANGES } Range;
 
 typedef struct Gate {
-  Operation operation;
+  uint8_t operation;
+  uint8_t ranges[2]; // of the columns, and of the rows
   uint32_t parameter;
   uint32_t second;
   uint32_t level;               // the highest on which the value depends, or 0
-  uint32_t cost;                // a rough measure of the work behind it
   uint32_t first;               // its operands start here in Circuit.operands,
   uint32_t ends[OPERAND_KINDS]; // and those of each kind end here
 } Gate;
@@ -80,6 +74,7 @@ typedef struct Circuit {
   GArray *gates;    // of Gate; the first is the empty conjunction
   GArray *operands; // of Operand
   GArray *atoms;    // of int: for each wide atom its predicate, then a Place for each argument
+  Output empty;     // of WIRE_FALSE
   size_t levels;    // one more than the highest in use
   struct CircuitBuilder *builder;
 } Circuit;
@@ -111,6 +106,9 @@ Wire circuit_closure(Circuit *circuit, Wire step, Plane inner_nodes);
 Wire circuit_loop(Circuit *circuit, Wire candidates, Place level, Wire body);
 
 Output circuit_output(Circuit *circuit, Wire wire);
+
+// A rough measure of the work that it takes.
+size_t circuit_cost(const Circuit *circuit, Output output);
 
 // Adds to a set of Changes those that can make the output gain a bit.
 void circuit_find_causes(Circuit *circuit, Output output, uint64_t *changes);

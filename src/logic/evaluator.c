@@ -15,21 +15,21 @@ Kernel kernel_best(void) {
 static GateFunction *gate_function(Kernel kernel, size_t blocks) {
 #ifdef __x86_64__
   if (kernel == KERNEL_AVX2)
-    return blocks == 1 ? avx2_small : avx2_large;
+    return blocks == 1 ? avx2_16 : blocks == 2 ? avx2_32 : avx2_any;
 #endif
   g_assert(kernel == KERNEL_PORTABLE);
-  return blocks == 1 ? portable_small : portable_large;
+  return blocks == 1 ? portable_16 : blocks == 2 ? portable_32 : portable_any;
 }
 
 Evaluator *evaluator_new(const Circuit *circuit, Kernel kernel) {
   Evaluator *evaluator = g_new0(Evaluator, 1);
   evaluator->circuit = circuit;
   evaluator->kernel = kernel;
-  evaluator->first_matrix_row = circuit->layout->single_rows;
   return evaluator;
 }
 
 void evaluator_free(Evaluator *evaluator) {
+  g_free(evaluator->ranges);
   g_free(evaluator->fixed);
   g_free(evaluator->epochs);
   g_free(evaluator->stamps);
@@ -60,6 +60,7 @@ static void prepare(Evaluator *evaluator, size_t blocks) {
       g_error("no memory to evaluate formulas on a structure of this size");
   }
   evaluator->spare = evaluator->matrices + needed - matrix;
+  evaluator->ranges = g_realloc_n(evaluator->ranges, blocks, sizeof *evaluator->ranges);
   evaluator->blocks = blocks;
   evaluator->compute = gate_function(evaluator->kernel, blocks);
 }
@@ -72,9 +73,18 @@ void evaluator_load(Evaluator *evaluator, const Structure *structure) {
   evaluator->gates = &g_array_index(circuit->gates, Gate, 0);
   evaluator->operands = &g_array_index(circuit->operands, Operand, 0);
   evaluator->structure = structure;
-  evaluator->lanes = structure->lanes;
-  evaluator->half = structure->half;
-  evaluator->extent = MAX(structure->node_count, 1);
+  evaluator->block_lanes = 2 * structure->half;
+  for (Plane plane = PLANE_MUST; plane <= PLANE_MAY; plane++) {
+    evaluator->singles[plane] = structure_half(structure, 0, plane);
+    evaluator->binaries[plane] = evaluator->singles[plane] + structure->layout->single_rows;
+  }
+  size_t ac = structure->layout->slots[PREDICATE_AC].position;
+  for (size_t block = 0; block < structure->blocks; block++) {
+    Lane *ranges = evaluator->ranges[block];
+    ranges[RANGE_ALL] = lane_of_nodes(MAX(structure->node_count, 1), block);
+    ranges[RANGE_MAY_EXIST] = structure_half(structure, block, PLANE_MAY)[ac];
+    ranges[RANGE_EXISTS] = structure_half(structure, block, PLANE_MUST)[ac];
+  }
   evaluator_forget(evaluator);
 }
 
@@ -130,62 +140,73 @@ bool evaluator_next_prefix(Evaluator *evaluator, size_t level, size_t arity) {
   return true;
 }
 
-// Where the lanes of a store go.
-typedef struct Destination {
-  Structure **target;
-  size_t predicate;
-  size_t arity;
-  size_t first_row;
-} Destination;
+// The lanes to write to, once a value is known to differ.
+static Lane *writable(const Evaluator *evaluator, Structure **target, size_t block, Plane plane) {
+  if (!*target)
+    *target = structure_copy(evaluator->structure);
+  return structure_half(*target, block, plane);
+}
 
-static void store_plane(const Evaluator *evaluator, const Lane *matrix, Plane plane,
-                        const Destination *to) {
-  static const Lane zeros[LANE_NODES] = {0};
-  const Structure *current = *to->target ? *to->target : evaluator->structure;
-  size_t blocks = evaluator->blocks;
-  size_t rows = to->arity < 2 ? 1 : LANE_NODES;
-  for (size_t block = 0; block < blocks; block++)
-    for (size_t tile = 0; tile < (to->arity < 2 ? 1 : blocks); tile++) {
-      const Lane *values = matrix ? matrix + LANE_NODES * (blocks * block + tile) : zeros;
-      Lane truth = matrix ? FULL_LANE : 0;
-      if (to->arity == 0)
-        values = &truth;
-      size_t row = to->first_row + LANE_NODES * tile;
-      const Lane *old = structure_half(current, block, plane) + row;
-      bool gained = (values[0] & ~old[0]) != 0;
-      bool lost = (old[0] & ~values[0]) != 0;
-      if (rows > 1) {
-        const Lanes *after = (const Lanes *)values;
-        const Lanes *before = (const Lanes *)old;
-        gained = lanes_any((after[0] & ~before[0]) | (after[1] & ~before[1]));
-        lost = lanes_any((before[0] & ~after[0]) | (before[1] & ~after[1]));
-      }
-      if (!gained && !lost)
-        continue;
-      if (!*to->target)
-        *to->target = structure_copy(current);
-      Lane *out = structure_half(*to->target, block, plane) + row;
-      if (rows > 1)
-        memcpy(out, values, LANE_NODES * sizeof(Lane));
-      else
-        out[0] = values[0];
-      structure_note(*to->target, to->predicate, plane, gained, lost);
+static inline void store_row(const Evaluator *evaluator, const Lane *matrix, size_t predicate,
+                             Plane plane, Structure **target) {
+  Slot slot = evaluator->structure->layout->slots[predicate];
+  for (size_t block = 0; block < evaluator->blocks; block++) {
+    Lane before = evaluator->singles[plane][evaluator->block_lanes * block + slot.position];
+    Lane after = slot.arity == 0 && matrix ? FULL_LANE : evaluator_lane(evaluator, matrix, 0, block);
+    if (after == before)
+      continue;
+    writable(evaluator, target, block, plane)[slot.position] = after;
+    structure_note(*target, predicate, plane, (after & ~before) != 0, (before & ~after) != 0);
+  }
+}
+
+static void store_matrix(const Evaluator *evaluator, const Lane *matrix, size_t predicate,
+                         size_t first_row, Plane plane, Structure **target) {
+  size_t vectors = evaluator->blocks * LANE_NODES / VECTOR_LANES;
+  for (size_t block = 0; block < evaluator->blocks; block++) {
+    const Lanes *before = (const Lanes *)(structure_half(evaluator->structure, block, plane) + first_row);
+    const Lanes *after = matrix ? (const Lanes *)matrix + vectors * block : NULL;
+    Lanes gained = {0};
+    Lanes lost = {0};
+    for (size_t i = 0; i < vectors; i++) {
+      Lanes value = after ? after[i] : (Lanes){0};
+      gained |= value & ~before[i];
+      lost |= before[i] & ~value;
     }
+    if (!lanes_any(gained | lost))
+      continue;
+    Lanes *out = (Lanes *)(writable(evaluator, target, block, plane) + first_row);
+    for (size_t i = 0; i < vectors; i++)
+      out[i] = after ? after[i] : (Lanes){0};
+    structure_note(*target, predicate, plane, lanes_any(gained), lanes_any(lost));
+  }
+}
+
+// MUST lies within MAY, so it need not be computed if that is empty.
+static const Lane *must_matrix(Evaluator *evaluator, Compiled formula, const Lane *may) {
+  if (!may || formula.planes[PLANE_MUST] == formula.planes[PLANE_MAY])
+    return may;
+  return evaluator_matrix(evaluator, formula.planes[PLANE_MUST]);
 }
 
 void evaluator_store(Evaluator *evaluator, Compiled formula, size_t fixed_count, size_t predicate,
                      Structure **target) {
   const Structure *structure = evaluator->structure;
   size_t arity = structure->layout->slots[predicate].arity;
-  size_t level = fixed_count + 1;
-  for (bool more = evaluator_first_prefix(evaluator, level, arity); more;
-       more = evaluator_next_prefix(evaluator, level, arity)) {
-    Destination to = {target, predicate, arity,
-                      arity > 2 ? structure_matrix_row(structure, predicate, evaluator->fixed + level)
-                                : structure_first_row(structure, predicate)};
+  if (arity > 0 && structure->node_count == 0)
+    return;
+  if (arity < 2) {
     const Lane *may = evaluator_matrix(evaluator, formula.planes[PLANE_MAY]);
-    store_plane(evaluator, may, PLANE_MAY, &to);
-    store_plane(evaluator, may ? evaluator_matrix(evaluator, formula.planes[PLANE_MUST]) : NULL,
-                PLANE_MUST, &to);
+    store_row(evaluator, may, predicate, PLANE_MAY, target);
+    store_row(evaluator, must_matrix(evaluator, formula, may), predicate, PLANE_MUST, target);
+    return;
   }
+  size_t level = fixed_count + 1;
+  evaluator_first_prefix(evaluator, level, arity);
+  do {
+    size_t first_row = structure_matrix_row(structure, predicate, evaluator->fixed + level);
+    const Lane *may = evaluator_matrix(evaluator, formula.planes[PLANE_MAY]);
+    store_matrix(evaluator, may, predicate, first_row, PLANE_MAY, target);
+    store_matrix(evaluator, must_matrix(evaluator, formula, may), predicate, first_row, PLANE_MUST, target);
+  } while (evaluator_next_prefix(evaluator, level, arity));
 }

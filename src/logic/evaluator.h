@@ -24,11 +24,12 @@ struct Evaluator {
   const Operand *operands;
 
   const Structure *structure;
-  const Lane *lanes;
-  size_t half;
-  size_t first_matrix_row;
   size_t blocks;
-  size_t extent; // rows and columns in use: one even without nodes, for closed formulas
+  size_t block_lanes;
+  const Lane *singles[2];  // by plane: the unary and nullary rows of block 0
+  const Lane *binaries[2]; // by plane: its binary rows
+  // By block and Range. RANGE_ALL has a node even if the structure has none, for closed formulas.
+  Lane (*ranges)[RANGES];
 
   size_t *fixed;    // by level: its node
   uint64_t *epochs; // by level: an even number that changes whenever its gates go out of date
@@ -50,9 +51,9 @@ void evaluator_load(Evaluator *evaluator, const Structure *structure);
 
 // To be called when values of the loaded structure have changed.
 static inline void evaluator_forget(Evaluator *evaluator) {
-  evaluator->clock += 2;
-  for (size_t level = 0; level < evaluator->levels; level++)
-    evaluator->epochs[level] = evaluator->clock;
+  uint64_t now = evaluator->clock += 2;
+  for (size_t level = 0, levels = evaluator->levels; level < levels; level++)
+    evaluator->epochs[level] = now;
 }
 
 // Higher levels must be fixed again before they are used.
@@ -64,7 +65,7 @@ static inline void evaluator_fix(Evaluator *evaluator, size_t level, size_t node
 // Lane j of row i is at index 16 * blocks * j + i. NULL if the matrix is empty. It lasts until the
 // evaluator is next used.
 static inline const Lane *evaluator_matrix(Evaluator *evaluator, Output output) {
-  return evaluator->compute(evaluator, output);
+  return output == evaluator->circuit->empty ? NULL : evaluator->compute(evaluator, output);
 }
 
 static inline Lane evaluator_lane(const Evaluator *evaluator, const Lane *matrix, size_t row,
@@ -84,13 +85,13 @@ bool evaluator_first_prefix(Evaluator *evaluator, size_t level, size_t arity);
 bool evaluator_next_prefix(Evaluator *evaluator, size_t level, size_t arity);
 
 // Stores the values of a formula in a predicate, noting the changes. The formula was compiled with
-// `fixed_count` fixed variables and the predicate's arguments. `*target` has the nodes of the
-// loaded structure; if it is NULL, it becomes a copy of that structure once a value differs.
+// `fixed_count` fixed variables and the predicate's arguments. `*target` is a copy of the
+// loaded structure in which that predicate is untouched; or NULL, to be made once a value differs.
 void evaluator_store(Evaluator *evaluator, Compiled formula, size_t fixed_count, size_t predicate,
                      Structure **target);
 
 // For the kernels: computes a GATE_TUPLE.
 void evaluator_gather(const Evaluator *evaluator, const Gate *gate, Lane *out);
 
-// The kernels: for structures of one block, and of any size.
-GateFunction portable_small, portable_large, avx2_small, avx2_large;
+// The kernels, by the most nodes that they take.
+GateFunction portable_16, portable_32, portable_any, avx2_16, avx2_32, avx2_any;

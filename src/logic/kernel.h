@@ -3,11 +3,11 @@
 // This file is a template. kernel_portable.c and kernel_avx2.c each define the type Tile, its
 // operations, and these macros, and then include it:
 //
-//   KERNEL_TARGET                the attributes that select an instruction set
-//   KERNEL_SMALL, KERNEL_LARGE   the names of the two GateFunctions
+//   KERNEL_TARGET   the attributes that select an instruction set
+//   KERNEL(size)    the names of the GateFunctions
 //
-// Both functions come from the same code. In the small one the number of blocks is the constant 1,
-// so its loops vanish and a matrix is one register.
+// The functions for up to 16 nodes, up to 32 and any number come from the same code. In the first
+// the number of blocks is the constant 1, so its loops vanish and a matrix is one register.
 //
 // A conjunction starts from the square of existing nodes. Other operations may leave stray bits
 // outside that square, which the next conjunction removes.
@@ -17,10 +17,11 @@
 
 #define KERNEL_INLINE static inline __attribute__((always_inline)) KERNEL_TARGET
 
-// What is constant in each of the two functions.
+// What is constant in each of the functions.
 typedef struct Size {
   size_t blocks;
   GateFunction *compute;
+  bool (*operate)(Evaluator *evaluator, const Gate *gate, Lane *out);
 } Size;
 
 KERNEL_INLINE size_t tile_count(Size size) {
@@ -42,23 +43,13 @@ KERNEL_INLINE const Lane *value_of(Evaluator *evaluator, Size size, uint32_t gat
   return age ? NULL : matrix_of(evaluator, size, gate);
 }
 
-KERNEL_INLINE Lane flip_of(Operand operand) {
-  return (Lane)(0 - (operand & 1));
-}
-
-KERNEL_INLINE const Lane *half_of(const Evaluator *evaluator, size_t block, Plane plane) {
-  return evaluator->lanes + (2 * block + plane) * evaluator->half;
-}
-
-// The nodes of a block that pass some unary operands.
-KERNEL_INLINE Lane passing_nodes(const Evaluator *evaluator, Size size, size_t block, size_t first,
-                                 size_t end) {
-  Lane nodes = size.blocks == 1 ? (Lane)((1U << evaluator->extent) - 1)
-                                : lane_of_nodes(evaluator->extent, block);
-  for (size_t i = first; i < end; i++) {
-    Operand operand = evaluator->operands[i];
-    nodes &=
-        half_of(evaluator, block, operand_plane(operand))[operand_index(operand)] ^ flip_of(operand);
+// The nodes of a block that pass the unary operands for the columns, or for the rows.
+KERNEL_INLINE Lane passing_nodes(const Evaluator *evaluator, const Gate *gate, OperandKind kind,
+                                 size_t block) {
+  Lane nodes = evaluator->ranges[block][gate->ranges[kind]];
+  for (size_t i = kind == OPERAND_COLUMNS ? gate->first : gate->ends[OPERAND_COLUMNS]; i < gate->ends[kind]; i++) {
+    const Operand *operand = &evaluator->operands[i];
+    nodes &= evaluator->singles[operand->plane][evaluator->block_lanes * block + operand->index] ^ operand->flip;
   }
   return nodes;
 }
@@ -68,17 +59,14 @@ KERNEL_INLINE bool conjoin_planes(const Evaluator *evaluator, Size size, const G
                                   Lane *out) {
   Tile any = tile_repeat(0);
   for (size_t j = 0; j < size.blocks; j++) {
-    Lane columns = passing_nodes(evaluator, size, j, gate->first, gate->ends[OPERAND_COLUMNS]);
+    Tile columns = tile_repeat(passing_nodes(evaluator, gate, OPERAND_COLUMNS, j));
     for (size_t i = 0; i < size.blocks; i++) {
-      Lane rows = passing_nodes(evaluator, size, i, gate->ends[OPERAND_COLUMNS],
-                                gate->ends[OPERAND_ROWS]);
-      Tile tile = tile_and(tile_repeat(columns), tile_full_rows(rows));
+      Tile tile = tile_and(columns, tile_full_rows(passing_nodes(evaluator, gate, OPERAND_ROWS, i)));
       for (size_t k = gate->ends[OPERAND_ROWS]; k < gate->ends[OPERAND_MATRIX]; k++) {
-        Operand operand = evaluator->operands[k];
-        const Lane *plane = half_of(evaluator, j, operand_plane(operand)) +
-                            evaluator->first_matrix_row +
-                            LANE_NODES * (size.blocks * operand_index(operand) + i);
-        tile = tile_and(tile, tile_xor(tile_load(plane), tile_repeat(flip_of(operand))));
+        const Operand *operand = &evaluator->operands[k];
+        const Lane *plane = evaluator->binaries[operand->plane] + evaluator->block_lanes * j +
+                            LANE_NODES * (size.blocks * operand->index + i);
+        tile = tile_and(tile, tile_xor(tile_load(plane), tile_repeat(operand->flip)));
       }
       tile_store(out + tile_at(size, i, j), tile);
       any = tile_or(any, tile);
@@ -90,13 +78,13 @@ KERNEL_INLINE bool conjoin_planes(const Evaluator *evaluator, Size size, const G
 // Stops as soon as nothing is left, so most gates of a large formula are never computed.
 KERNEL_INLINE bool conjoin_gates(Evaluator *evaluator, Size size, const Gate *gate, Lane *out) {
   for (size_t k = gate->ends[OPERAND_MATRIX]; k < gate->ends[OPERAND_GATE]; k++) {
-    Operand operand = evaluator->operands[k];
-    const Lane *value = value_of(evaluator, size, operand_index(operand));
-    if (!value && operand_complemented(operand))
+    const Operand *operand = &evaluator->operands[k];
+    const Lane *value = value_of(evaluator, size, operand->index);
+    if (!value && operand->flip)
       continue;
     if (!value)
       return false;
-    Tile flip = tile_repeat(flip_of(operand));
+    Tile flip = tile_repeat(operand->flip);
     Tile any = tile_repeat(0);
     for (size_t t = 0; t < LANE_NODES * tile_count(size); t += LANE_NODES) {
       Tile tile = tile_and(tile_load(out + t), tile_xor(tile_load(value + t), flip));
@@ -221,9 +209,8 @@ KERNEL_INLINE bool compose(Evaluator *evaluator, Size size, const Gate *gate, La
 
 // Warshall's algorithm.
 KERNEL_INLINE void close_transitively(const Evaluator *evaluator, Size size, Plane inner, Lane *out) {
-  size_t ac = evaluator->structure->layout->slots[PREDICATE_AC].position;
   for (size_t j = 0; j < size.blocks; j++)
-    for (unsigned nodes = half_of(evaluator, j, inner)[ac]; nodes; nodes &= nodes - 1)
+    for (unsigned nodes = evaluator->ranges[j][RANGE_EXISTS - inner]; nodes; nodes &= nodes - 1)
       add_paths_through(size, out, out, out, LANE_NODES * j + bits_first(nodes));
 }
 
@@ -290,15 +277,21 @@ KERNEL_INLINE const Lane *compute(Evaluator *evaluator, Size size, uint32_t inde
   Lane *out = matrix_of(evaluator, size, index);
   bool occupied = conjoin_planes(evaluator, size, gate, out) &&
                   conjoin_gates(evaluator, size, gate, out) &&
-                  (gate->operation == GATE_AND || operate(evaluator, size, gate, out));
+                  (gate->operation == GATE_AND || size.operate(evaluator, gate, out));
   evaluator->stamps[index] = evaluator->epochs[gate->level] + !occupied;
   return occupied ? out : NULL;
 }
 
-KERNEL_TARGET const Lane *KERNEL_SMALL(Evaluator *evaluator, uint32_t gate) {
-  return compute(evaluator, (Size){1, KERNEL_SMALL}, gate);
-}
+// The operations stay out of line, so that a plain conjunction does not pay for their registers.
+#define KERNEL_DEFINE(name, blocks)                                                                \
+  static __attribute__((noinline)) KERNEL_TARGET bool G_PASTE(name, _operate)(                     \
+      Evaluator *evaluator, const Gate *gate, Lane *out) {                                         \
+    return operate(evaluator, (Size){blocks, name, NULL}, gate, out);                              \
+  }                                                                                                \
+  KERNEL_TARGET const Lane *name(Evaluator *evaluator, uint32_t gate) {                            \
+    return compute(evaluator, (Size){blocks, name, G_PASTE(name, _operate)}, gate);                \
+  }
 
-KERNEL_TARGET const Lane *KERNEL_LARGE(Evaluator *evaluator, uint32_t gate) {
-  return compute(evaluator, (Size){evaluator->blocks, KERNEL_LARGE}, gate);
-}
+KERNEL_DEFINE(KERNEL(16), 1)
+KERNEL_DEFINE(KERNEL(32), 2)
+KERNEL_DEFINE(KERNEL(any), evaluator->blocks)

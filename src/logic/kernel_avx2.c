@@ -5,8 +5,7 @@
 #include <immintrin.h>
 
 #define KERNEL_TARGET __attribute__((target("avx2")))
-#define KERNEL_SMALL avx2_small
-#define KERNEL_LARGE avx2_large
+#define KERNEL(size) avx2_##size
 
 typedef __m256i Tile;
 

@@ -2,8 +2,7 @@
 #include "logic/evaluator.h"
 
 #define KERNEL_TARGET
-#define KERNEL_SMALL portable_small
-#define KERNEL_LARGE portable_large
+#define KERNEL(size) portable_##size
 
 typedef struct Tile {
   Lanes top;

@@ -130,6 +130,22 @@ static inline bool lanes_any(Lanes lanes) {
   return (words[0] | words[1]) != 0;
 }
 
+// A hash of many vectors, in two halves that the processor can work on side by side.
+typedef struct LanesHash {
+  uint64_t halves[2];
+} LanesHash;
+
+static inline void lanes_hash_add(LanesHash *hash, Lanes lanes) {
+  uint64_t words[2];
+  memcpy(words, &lanes, sizeof words);
+  hash->halves[0] = hash_step(hash->halves[0], words[0]);
+  hash->halves[1] = hash_step(hash->halves[1], words[1]);
+}
+
+static inline uint64_t lanes_hash_end(LanesHash hash) {
+  return hash_step(hash_step(0, hash.halves[0]), hash.halves[1]);
+}
+
 // Every value is 0, even that of ac.
 Structure *structure_blank(const Layout *layout, size_t node_count);
 
