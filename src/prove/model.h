@@ -79,12 +79,20 @@ typedef enum InstructionKind {
   INSTRUCTION_FREE,       // free(left)
   INSTRUCTION_CHOOSE,     // target = any value
   // The rest end the routine.
-  INSTRUCTION_RETURN,     // with the value `left`, if the routine has a result
+  INSTRUCTION_RETURN,     // with the value `left` if `has_value`
   INSTRUCTION_THROW,      // the exception left.constant
   INSTRUCTION_FAULT,      // a failed assert, for one; `text` says which fault
   INSTRUCTION_UNMET,      // a failed require
   INSTRUCTION_UNMODELLED, // `text` names the construct
 } InstructionKind;
+
+// Which object a routine returns, if its result is one.
+typedef enum Returned {
+  RETURNED_NO_OBJECT,
+  RETURNED_RECEIVER,
+  RETURNED_ARGUMENT,
+  RETURNED_NEW, // its fields are now the roots of HOLDER_OTHER
+} Returned;
 
 typedef struct Loop Loop;
 
@@ -98,9 +106,10 @@ typedef struct Instruction {
   Operator op;
   Sort sort;       // of the operands of a branch, or of a returned value
   bool is_integer; // a branch on ints of SORT_DATA, for which null stands for 0
+  bool has_value;
   const Column *column;
   const char *text;
-  const Entity *returned; // by a routine whose result is an object
+  Returned returned;
   struct Instruction *next;
   struct Instruction *otherwise;
 
@@ -122,14 +131,15 @@ typedef struct Routine {
   const Method *method;
   GPtrArray *instructions; // Instruction; the first is the entry
   GPtrArray *slots;        // its locals
-  GPtrArray *parameters;   // by parameter, the Slot that the client fills; NULL for an object
-  bool has_result;
+  GPtrArray *parameters;   // the Slots that the client fills, in order; an object has none
 } Routine;
 
 // One way for the client to call an operation.
 typedef struct Scenario {
+  size_t index;
   const Operation *operation;
   const char *name;
+  const char *label;            // the start of the names of its locations
   Routine *routine[SIDE_COUNT]; // Super's is NULL for a new method
   bool passes_other;            // an object parameter is not the receiver
 } Scenario;
@@ -139,13 +149,14 @@ typedef struct Model {
   const Correspondence *correspondence;
   GPtrArray *scenarios; // Scenario: the constructors, then the methods
   GPtrArray *relations; // Routine, by SubtypeClaim.relations; each returns a flag
+  GPtrArray *routines;  // all Routines
   GPtrArray *slots;     // Slot
   GPtrArray *columns;   // Column
   GPtrArray *entities;  // Entity
-  GArray *held;         // Binding (flatten.h): the objects that the constructors leave in fields
-  size_t data_classes;  // at least 1
-  GHashTable *counts;   // the Locals, Fields and Methods (results) of SORT_COUNT
-  GHashTable *names;    // the predicates that are taken
+  GArray *held;         // Binding (context.h): the objects that the constructors leave in fields
+  bool constructed[SIDE_COUNT]; // some constructor returns, so `held` is known
+  size_t data_classes;          // at least 1
+  GHashTable *counts;           // the Locals, Fields and Methods (results) of SORT_COUNT
   GStringChunk *strings;
 } Model;
 
@@ -164,6 +175,7 @@ Slot *model_argument(Model *model, Sort sort, size_t number);
 Column *model_column(Model *model, Side side, const Field *field);
 Column *model_bookkeeping_column(Model *model, Side side, Sort sort, const char *name);
 
+Routine *model_add_routine(Model *model, Side side, const Method *method);
 Slot *model_add_local(Model *model, Routine *routine, Sort sort, const char *name);
 
 // The root at which a path from one of the client's objects leaves the objects, and in `used` how
@@ -184,6 +196,9 @@ bool instruction_heads_loop(const Instruction *instruction);
 bool instruction_compares_data(const Instruction *instruction);
 bool instruction_orders_data(const Instruction *instruction);
 bool instruction_stores_data(const Instruction *instruction);
+// Whether it changes a node or an object; whether it can leave garbage in each round of a loop.
+bool instruction_writes(const Instruction *instruction);
+bool instruction_relinks_in_loop(const Instruction *instruction);
 bool instruction_allocates(const Instruction *instruction);
 bool instruction_is_live(const Instruction *instruction, const Slot *slot);
 

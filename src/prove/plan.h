@@ -6,6 +6,9 @@
 
 typedef enum EncodingKind { ENCODING_FUSED, ENCODING_TWO_HEAP } EncodingKind;
 
+// The one that `--encoding` calls so.
+EncodingKind encoding_named(const char *name);
+
 // When the turn passes from one side to the other during a call.
 typedef enum Pace {
   PACE_LOOP,       // at each loop head: lock-step
@@ -32,13 +35,14 @@ typedef struct Backbone {
 
 // The parts of the abstraction that not every proof needs.
 typedef struct Features {
-  bool sentinels;    // the nodes that a constructor allocates are landmarks, where rings are cut
-  bool cycles;       // a store may close a cycle
-  bool repairing;    // a node changes partners when data is copied into it
-  bool hoarding;     // unreachable nodes are dropped only when a call ends
-  bool lasting_brands; // in trees too, brands stay on the nodes that a search has passed
-  bool own_lists;    // each counter of an object counts one of its lists, rather than all
-  Order order;       // keep track of which stretches of a list are sorted
+  bool sentinels; // the nodes that a constructor allocates are landmarks, where rings are cut
+  bool cycles[SIDE_COUNT]; // a store may close a cycle
+  bool repairing;          // a node changes partners when data is copied into it
+  bool hoarding;           // unreachable nodes are dropped only when a call ends
+  bool lasting_brands;     // in trees too, brands stay on the nodes that a search has passed
+  bool own_lists;          // each counter of an object counts one of its lists, rather than all
+  bool lazy_brands;        // no focus on the formulas of the %brands
+  Order order;             // keep track of which stretches of a list are sorted
 } Features;
 
 typedef struct Plan {
@@ -46,7 +50,7 @@ typedef struct Plan {
   const Correspondence *correspondence; // checked after each call; includes the declared one
   Backbone backbone[SIDE_COUNT];
   Features features;
-  Schedule *schedules; // by Model.scenarios
+  GArray *schedules; // Schedule, by Model.scenarios
 } Plan;
 
 bool plan_tracks(const Plan *plan, const Column *column);
@@ -54,3 +58,5 @@ bool plan_has_trees(const Plan *plan, Side side);
 
 // Such as "in lock-step".
 const char *schedule_describe(Schedule schedule);
+// Appends a phrase such as "4 %field lines, along fwd and next, sentinels".
+void plan_describe(const Plan *plan, GString *out);

@@ -57,13 +57,16 @@ typedef struct Meaning {
 } Meaning;
 
 typedef struct Script Script;
+typedef struct Lowering Lowering;
 
 typedef struct Proof {
   ProofStatus status;
   Plan plan;
   Correspondence *correspondence; // the plan's
   Model *model;
-  Script *script;
+  Sources *sources; // of the analysis
+  Lowering *lowering;
+  char *input;        // the initial structures, as TVS
   Analysis *analysis; // NULL, like the fixpoint, only with PROOF_STOPPED
   Fixpoint *fixpoint;
   size_t invariant; // the location between calls
@@ -79,12 +82,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
 
 Place proof_place(const Proof *proof, size_t label);
 
-// The Meanings of the predicates at a location. They live as long as the proof.
+// The Meanings of the predicates at a location. The caller frees the array.
 GArray *proof_meanings(const Proof *proof, size_t label);
 
 // How many structures the locations of one scenario hold.
 size_t proof_scenario_structures(const Proof *proof, const Scenario *scenario);
 
-// The analysis as one self-contained TVP text, and its input. The caller frees each.
+// The analysis as one self-contained TVP text, which the caller frees.
 char *proof_program_text(const Proof *proof);
-char *proof_input_text(const Proof *proof);
+
+// For the prover. `facts` (Fact) are what a new method must keep. The plan is copied.
+Proof *proof_attempt(const Subject *subject, const Plan *plan, const GArray *facts,
+                     const FixpointOptions *options);

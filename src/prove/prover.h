@@ -15,6 +15,6 @@ typedef struct ProverOptions {
   GString *log; // if not NULL, gets a line on each attempt
 } ProverOptions;
 
-// Returns the first complete proof, or else the attempt that got furthest. The subject and the
-// sources must outlive it.
+// Returns the first complete proof, or else the attempt that got furthest. The subject must
+// outlive it.
 Proof *prover_prove(const Subject *subject, const ProverOptions *options, Sources *sources);

@@ -1,0 +1,96 @@
+// Decides a %subtype claim: a quick concrete search, then a proof, and if that fails a deep search.
+//
+// Each verdict has its own evidence. Refuted comes only from a run that was replayed, and proved
+// only from a finished proof together with a search that found no run without an end.
+#include "cli/check.h"
+
+#include "cli/subtype_report.h"
+#include "prove/prover.h"
+
+// The methods along the abstract path to the alarm, in the order of the calls.
+static GPtrArray *abstract_calls(const Proof *proof) {
+  GPtrArray *methods = g_ptr_array_new();
+  g_autoptr(GArray) path = fixpoint_path(proof->fixpoint, proof->alarm);
+  const Scenario *current = NULL;
+  FOR_EACH_VALUE (const PathStep, step, path) {
+    const Scenario *scenario = step->edge ? proof_place(proof, step->edge->target).scenario : NULL;
+    if (scenario && scenario != current && !scenario->operation->constructor)
+      g_ptr_array_add(methods, (gpointer)scenario->operation->method[SIDE_SUB]);
+    current = scenario;
+  }
+  return methods;
+}
+
+static bool is_conclusive(const SearchResult *search) {
+  return search->counterexample || search->exhaustion != EXHAUSTED_NOTHING;
+}
+
+// First along the abstract path, if there is one, and then everywhere.
+static SearchResult *search_deeply(const Subject *subject, const Proof *proof, Budget *budget) {
+  g_autoptr(GPtrArray) guide = proof && proof->alarm ? abstract_calls(proof) : g_ptr_array_new();
+  const SearchOptions everywhere = {.effort = EFFORT_DEEP};
+  const SearchOptions guided = {.effort = EFFORT_DEEP,
+                                .guide = (const Method *const *)guide->pdata,
+                                .guide_length = guide->len};
+  g_autoptr(SearchResult) along = guide->len ? search_run(subject, &guided, budget) : NULL;
+  return along && along->counterexample ? g_steal_pointer(&along)
+                                        : search_run(subject, &everywhere, budget);
+}
+
+// Why a finished proof is not enough, or NULL. A proof covers the runs that end, and would hold
+// vacuously of a method that has none.
+static char *doubt_from(const SearchResult *search) {
+  if (search->exhaustion != EXHAUSTED_NOTHING)
+    return g_strdup_printf("the search for endless runs was stopped by %s",
+                           exhaustion_describe(search->exhaustion));
+  if (search->step_limit)
+    return g_strdup("a call exceeds the step limit, and may never end");
+  if (!search->constructed)
+    return g_strdup("no pair of objects was ever built");
+  FOR_EACH (const Operation, operation, search->subject->methods)
+    if (!search->ended[operation->index])
+      return g_strdup_printf("no call of %s was seen to return or throw", operation->name);
+  return NULL;
+}
+
+static Proof *prove(const CheckOptions *options, const Subject *subject, GString *log,
+                    Report *report) {
+  const ProverOptions prover = {.encoding = encoding_named(options->encoding),
+                                .budget = report->budget,
+                                .max_structures = options->max_structures,
+                                .threads = options->threads,
+                                .time_phases = options->stats,
+                                .log = log};
+  Proof *proof = prover_prove(subject, &prover, report->sources);
+  return proof;
+}
+
+Verdict check_subtype(const CheckOptions *options, const Program *program, const Claim *claim,
+                      Report *report) {
+  g_autoptr(Subject) subject = subject_new(program, claim->subtype, report->budget);
+  const SearchOptions quick = {.effort = EFFORT_QUICK};
+  g_autoptr(SearchResult) search =
+      options->prove_only ? NULL : search_run(subject, &quick, report->budget);
+  g_autoptr(GString) log = options->stats ? g_string_new(NULL) : NULL;
+  g_autoptr(Proof) proof =
+      search && search->counterexample ? NULL : prove(options, subject, log, report);
+
+  const bool complete = proof && proof->status == PROOF_COMPLETE;
+  g_autofree char *doubt = search ? doubt_from(search) : NULL;
+  if (search && !is_conclusive(search) && (!complete || doubt) &&
+      budget_check(report->budget) == EXHAUSTED_NOTHING) {
+    g_clear_pointer(&search, search_result_free);
+    g_clear_pointer(&doubt, g_free);
+    search = search_deeply(subject, proof, report->budget);
+    doubt = doubt_from(search);
+  }
+
+  SubtypeOutcome outcome = {VERDICT_UNKNOWN,         claim, subject, search, proof,
+                            complete ? doubt : NULL, log};
+  if (search && search->counterexample)
+    outcome.verdict = VERDICT_REFUTED;
+  else if (complete && !doubt)
+    outcome.verdict = VERDICT_PROVED;
+  subtype_report(options, &outcome, report);
+  return outcome.verdict;
+}

@@ -1,0 +1,116 @@
+// `tvla3 expand`: writes the classic analysis that a %subtype claim lowers to.
+#include "base/verdict.h"
+#include "cli/input.h"
+#include "prove/prover.h"
+
+#include <stdio.h>
+
+typedef struct ExpandSettings {
+  const char *stem;
+  const char *encoding;
+  const char *claim;
+} ExpandSettings;
+
+// The first %subtype claim, or that of the named subtype.
+static const Claim *find_claim(const Program *program, const char *sub) {
+  FOR_EACH (const Claim, claim, program->claims)
+    if (claim->kind == CLAIM_SUBTYPE &&
+        (!sub || g_str_equal(sub, claim->subtype->class[SIDE_SUB] -> name)))
+      return claim;
+  return NULL;
+}
+
+static char *program_text(const Claim *claim, const Proof *proof) {
+  g_autofree char *analysis = proof_program_text(proof);
+  g_autoptr(GString) plan = g_string_new(NULL);
+  plan_describe(&proof->plan, plan);
+  return g_strdup_printf(
+      "// The claim %s as a classic analysis, written by tvla3 expand.\n"
+      "// It holds for all runs that end if no message is raised and each location that is named\n"
+      "// NAME.end is reached. The structures at `client` are the invariant between calls.\n"
+      "//\n"
+      "// Side a is %s and side b is %s. In a location such as call_pop.A3.b7 the numbers are\n"
+      "// the next instructions, and the capital letter has the turn. The plan is:\n"
+      "// %s.\n"
+      "// The libraries in predicates/ and tvp/ explain each predicate, rule and action.\n\n%s",
+      claim->name, claim->subtype->class[SIDE_SUPER] -> name,
+      claim -> subtype -> class[SIDE_SUB] -> name, plan -> str, analysis);
+}
+
+static bool write_analysis(const Invocation *invocation, const char *stem, const Claim *claim,
+                           const Proof *proof) {
+  g_autofree char *bare =
+      g_strndup(stem, strlen(stem) - (g_str_has_suffix(stem, ".tvp") ? strlen(".tvp") : 0));
+  g_autofree char *program_path = g_strconcat(bare, ".tvp", NULL);
+  g_autofree char *input_path = g_strconcat(bare, ".tvs", NULL);
+  g_autofree char *program = program_text(claim, proof);
+  if (!command_write(invocation, program_path, program, strlen(program)) ||
+      !command_write(invocation, input_path, proof->input, strlen(proof->input)))
+    return false;
+  printf("wrote %s and %s: %zu predicates, %u rules, %u locations\n", program_path, input_path,
+         vocabulary_count(proof->analysis->vocabulary) - BUILT_IN_PREDICATES,
+         proof->analysis->constraints->len, proof->analysis->labels->len);
+  if (proof->reason)
+    printf("no plan proves the claim, and this one got furthest: %s\n", proof->reason);
+  return true;
+}
+
+static int run(const Invocation *invocation, const void *data) {
+  const ExpandSettings *settings = data;
+  g_autoptr(Input) input = input_load_paired(invocation, invocation->operands[0]);
+  if (!input)
+    return verdict_exit_status(VERDICT_ERROR);
+  const Claim *claim = find_claim(input->program, settings->claim);
+  if (!claim)
+    return command_error(invocation, "%s has no %%subtype claim%s%s", invocation->operands[0],
+                         settings->claim ? " for " : "", settings->claim ? settings->claim : "");
+
+  // The plan that is written is the one that `check` would settle on, so the prover must run.
+  g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
+  g_autoptr(Subject) subject = subject_new(input->program, claim->subtype, budget);
+  const ProverOptions options = {.encoding = encoding_named(settings->encoding),
+                                 .budget = budget,
+                                 .threads = invocation->threads};
+  g_autoptr(Proof) proof = prover_prove(subject, &options, input->sources);
+  if (!proof->analysis)
+    return command_error(invocation, "%s", proof->reason);
+  return write_analysis(invocation, settings->stem, claim, proof)
+             ? 0
+             : verdict_exit_status(VERDICT_ERROR);
+}
+
+static const char *const encodings[] = {"fused", "two-heap", NULL};
+
+static const Option options[] = {
+    {OPTION("output", OPTION_PATH, ExpandSettings, stem), "STEM", "write STEM.tvp and STEM.tvs",
+     .letter = 'o', .required = true},
+    {OPTION("encoding", OPTION_CHOICE, ExpandSettings, encoding), NULL,
+     "how the analysis represents the two heaps (default: fused)", .choices = encodings},
+    {OPTION("claim", OPTION_TEXT, ExpandSettings, claim), "SUBTYPE",
+     "expand the claim about this class (default: the first %subtype)"},
+    {0},
+};
+
+static const Example examples[] = {
+    {"tvla3 expand examples/dll_sll.tvp -o lists", "write lists.tvp and lists.tvs"},
+    {"tvla3 check lists.tvp lists.tvs", "run that analysis"},
+    {0},
+};
+
+const Command command_expand = {
+    .name = "expand",
+    .operands = "FILE.tvp",
+    .summary = "write the classic analysis that a claim lowers to",
+    .description =
+        "Writes the analysis behind a %subtype claim as one classic TVP file and its input, with "
+        "the source lines as comments. The original TVLA runs it too.\n"
+        "The analysis is the one that proves the claim, or else the attempt that got furthest.",
+    .examples = examples,
+    .minimum_operands = 1,
+    .maximum_operands = 1,
+    .shared = SHARED_PREPROCESS | SHARED_LIMITS | SHARED_JOBS,
+    .options = options,
+    .defaults = &(const ExpandSettings){.encoding = "fused"},
+    .settings_size = sizeof(ExpandSettings),
+    .run = run,
+};

@@ -1,0 +1,18 @@
+// Tells the user what became of a %subtype claim, in text and in JSON.
+#pragma once
+
+#include "cli/check.h"
+#include "prove/proof.h"
+#include "run/search.h"
+
+typedef struct SubtypeOutcome {
+  Verdict verdict;
+  const Claim *claim;
+  const Subject *subject;
+  const SearchResult *search; // NULL with --prove-only
+  const Proof *proof;         // NULL if a counterexample came first
+  const char *doubt;          // why a complete proof does not settle the claim, or NULL
+  const GString *log;         // the prover's attempts, with --stats
+} SubtypeOutcome;
+
+void subtype_report(const CheckOptions *options, const SubtypeOutcome *outcome, Report *report);

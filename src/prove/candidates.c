@@ -1,0 +1,161 @@
+#include "prove/candidates.h"
+
+#include "run/facts.h"
+
+// ---- Backbones
+
+// The pointer fields of a side that the correspondence pairs; if there are none, all of them.
+static GPtrArray *links_of(const Model *model, Side side, bool *paired) {
+  GPtrArray *links = g_ptr_array_new();
+  FOR_EACH_VALUE (const FieldPair, pair, model->correspondence->fields)
+    if (pair->field[side]->type.kind == TYPE_NODE)
+      g_ptr_array_add(links, (gpointer)pair->field[side]);
+  *paired = links->len > 0;
+  FOR_EACH (const Column, column, model->columns)
+    if (!*paired && column->side == side && column->sort == SORT_NODE && column->field)
+      g_ptr_array_add(links, (gpointer)column->field);
+  g_ptr_array_set_size(links, (gint)MIN(links->len, PLAN_MAX_TRACKED));
+  return links;
+}
+
+// The subsets of `count` fields as bit masks, the smaller ones first. A wrong one shows quickly:
+// too few fields lose nodes, and too many make a cycle.
+static GArray *subsets(guint count) {
+  GArray *masks = g_array_new(false, false, sizeof(unsigned));
+  for (guint size = MIN(count, 1); size <= count; size++)
+    for (unsigned mask = 0; mask < 1U << count; mask++)
+      if ((guint)__builtin_popcount(mask) == size)
+        g_array_append_val(masks, mask);
+  return masks;
+}
+
+static Backbone backbone_of(const GPtrArray *links, unsigned mask) {
+  Backbone backbone = {.count = 0};
+  FOR_EACH (const Field, link, links)
+    if (mask & 1U << link_index)
+      backbone.fields[backbone.count++] = link;
+  return backbone;
+}
+
+static bool constructor_allocates(const Model *model) {
+  FOR_EACH (const Scenario, scenario, model->scenarios)
+    if (scenario->operation->constructor && scenario_has(scenario, instruction_allocates))
+      return true;
+  return false;
+}
+
+GArray *candidate_backbones(const Model *model, EncodingKind encoding) {
+  bool paired = false;
+  g_autoptr(GPtrArray) super_links = links_of(model, SIDE_SUPER, &paired);
+  g_autoptr(GPtrArray) sub_links = links_of(model, SIDE_SUB, &paired);
+  g_autoptr(GArray) super_masks = subsets(super_links->len);
+  g_autoptr(GArray) sub_masks = subsets(sub_links->len);
+  GArray *plans = g_array_new(false, false, sizeof(Plan));
+  FOR_EACH_VALUE (const unsigned, super, super_masks)
+    FOR_EACH_VALUE (const unsigned, sub, sub_masks) {
+      // A pin is a variable of the whole structure, and would not move with one of two objects.
+      const Plan plan = {
+          .encoding = encoding,
+          .correspondence = model->correspondence,
+          .backbone = {backbone_of(super_links, *super), backbone_of(sub_links, *sub)},
+          .features.sentinels = constructor_allocates(model) && !model->subject->passes_objects};
+      if (paired ? *super == *sub
+                 : plan_has_trees(&plan, SIDE_SUPER) == plan_has_trees(&plan, SIDE_SUB))
+        g_array_append_val(plans, plan);
+    }
+  if (!plans->len)
+    g_array_append_vals(plans,
+                        &(Plan){.encoding = encoding, .correspondence = model->correspondence}, 1);
+  return plans;
+}
+
+// ---- Features
+
+static bool speaks_of_order(const Model *model, const GArray *facts) {
+  const SubtypeClaim *claim = model->subject->claim;
+  if (facts)
+    FOR_EACH_VALUE (const Fact, fact, facts)
+      if (fact->kind == FACT_ASCENDING || fact->kind == FACT_DESCENDING)
+        return true;
+  if (claim->atoms)
+    FOR_EACH_VALUE (const Atom, atom, claim->atoms)
+      if (atom->kind != ATOM_FIELD)
+        return true;
+  return model_has(model, instruction_orders_data);
+}
+
+// A client that holds nodes can tell when their partners change.
+static bool hands_out_nodes(const Model *model) {
+  FOR_EACH (const Operation, operation, model->subject->methods)
+    if (operation->uses_nodes)
+      return true;
+  return false;
+}
+
+static bool has_several_counters(const Model *model) {
+  FOR_EACH (const Slot, x, model->slots)
+    FOR_EACH (const Slot, y, model->slots)
+      if (x != y && x->kind == SLOT_ROOT && x->entity == y->entity && x->is_counter &&
+          y->is_counter)
+        return true;
+  return false;
+}
+
+// Adds a variation of each of the first `count` entries.
+#define VARY(list, count, change)                                                                  \
+  for (guint i = 0, end = (count); i < end; i++) {                                                 \
+    Features variation = g_array_index(list, Features, i);                                         \
+    variation.change;                                                                              \
+    g_array_append_val(list, variation);                                                           \
+  }
+
+GArray *candidate_features(const Model *model, const GArray *facts, Features base) {
+  GArray *list = g_array_new(false, false, sizeof(Features));
+  g_array_append_val(list, base);
+  if (speaks_of_order(model, facts)) {
+    VARY(list, 1, order = ORDER_ASCENDING)
+    VARY(list, 1, order = ORDER_DESCENDING)
+  }
+  if (has_several_counters(model))
+    VARY(list, list->len, own_lists = true)
+  if (model_has(model, instruction_stores_data) && !hands_out_nodes(model))
+    VARY(list, list->len, repairing = true)
+  if (model_has(model, instruction_relinks_in_loop))
+    VARY(list, 1, hoarding = true)
+  if (model_has(model, instruction_compares_data))
+    VARY(list, 1, lasting_brands = true)
+  if (model->subject->claim->brands->len)
+    VARY(list, 1, lazy_brands = true)
+  if (base.sentinels)
+    VARY(list, list->len, sentinels = false)
+  return list;
+}
+
+// ---- Schedules
+
+static bool heads_inner_loop(const Instruction *instruction) {
+  return instruction->loop && !instruction->loop->outermost;
+}
+
+static void add(GArray *schedules, Pace pace, Side first) {
+  const Schedule schedule = {pace, first};
+  g_array_append_val(schedules, schedule);
+}
+
+GArray *candidate_schedules(const Scenario *scenario) {
+  GArray *schedules = g_array_new(false, false, sizeof(Schedule));
+  const Routine *super = scenario->routine[SIDE_SUPER];
+  const Routine *sub = scenario->routine[SIDE_SUB];
+  if (super && scenario_has(scenario, heads_inner_loop)) {
+    add(schedules, PACE_OUTER_LOOP, SIDE_SUPER);
+    add(schedules, PACE_OUTER_LOOP, SIDE_SUB);
+  }
+  add(schedules, PACE_LOOP, SIDE_SUPER);
+  if (!super || !scenario_has(scenario, instruction_heads_loop))
+    return schedules;
+  if (routine_has(super, instruction_compares_data) && routine_has(sub, instruction_compares_data))
+    add(schedules, PACE_COMPARISON, SIDE_SUPER);
+  add(schedules, PACE_CALL, SIDE_SUPER);
+  add(schedules, PACE_CALL, SIDE_SUB);
+  return schedules;
+}

@@ -1,0 +1,14 @@
+// The alternatives among which the prover searches for a plan. Each list is in the order of trying.
+#pragma once
+
+#include "prove/plan.h"
+
+// Plans with this correspondence that differ in their backbones, and have only the features that
+// nearly every such claim needs. They have no schedules yet.
+GArray *candidate_backbones(const Model *model, EncodingKind encoding);
+
+// Features: variations of `base` that might help with this model.
+GArray *candidate_features(const Model *model, const GArray *facts, Features base);
+
+// Schedules: at least one.
+GArray *candidate_schedules(const Scenario *scenario);

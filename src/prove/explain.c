@@ -1,0 +1,227 @@
+#include "prove/explain.h"
+
+#include "base/json.h"
+
+enum { LINE_WIDTH = 100 };
+
+void explain_wrap(const char *text, const char *indent, GString *out) {
+  g_auto(GStrv) words = g_strsplit(text, " ", -1);
+  size_t column = 0;
+  for (char **word = words; *word; word++) {
+    const bool breaks = column > 0 && column + 1 + strlen(*word) > LINE_WIDTH;
+    if (breaks)
+      g_string_append_c(out, '\n');
+    const char *gap = column == 0 || breaks ? indent : " ";
+    g_string_append_printf(out, "%s%s", gap, *word);
+    column = (breaks ? 0 : column) + strlen(gap) + strlen(*word);
+  }
+  g_string_append_c(out, '\n');
+}
+
+// ---- Source lines
+
+static void append_line(const Proof *proof, Side side, Location location, const char *indent,
+                        GString *out) {
+  if (!location.source)
+    return;
+  g_autofree char *line = location_line_text(location);
+  g_string_append_printf(out, "%s  %s:%u (%s): %s\n", indent, location.source->name, location.line,
+                         proof->model->subject->claim->class[side] -> name, g_strstrip(line));
+}
+
+// The instruction that each side ran last on the way to the alarm, or is about to run.
+static void last_locations(const Proof *proof, Location locations[SIDE_COUNT]) {
+  g_autoptr(GArray) path = fixpoint_path(proof->fixpoint, proof->alarm);
+  for (guint i = 0; i <= path->len; i++) {
+    const Edge *edge = i < path->len ? g_array_index(path, PathStep, i).edge : proof->alarm->edge;
+    const Place place = edge ? proof_place(proof, edge->source) : (Place){.kind = PLACE_CLIENT};
+    const Instruction *at = place.kind == PLACE_BODY ? place.at[place.turn] : NULL;
+    if (place.kind == PLACE_CLIENT)
+      locations[SIDE_SUPER] = locations[SIDE_SUB] = (Location){0};
+    // One instruction stands for all the returns of a routine, so its line says nothing.
+    else if (at && at->kind != INSTRUCTION_RETURN && at->kind != INSTRUCTION_THROW)
+      locations[place.turn] = at->location;
+  }
+}
+
+static void append_path(const Proof *proof, const char *indent, GString *out) {
+  g_autoptr(GArray) path = fixpoint_path(proof->fixpoint, proof->alarm);
+  const Scenario *current = NULL;
+  uint32_t lines[SIDE_COUNT] = {0, 0};
+  g_string_append_printf(out, "\n%sThe abstract path:\n", indent);
+  FOR_EACH_VALUE (const PathStep, step, path) {
+    const Place place =
+        step->edge ? proof_place(proof, step->edge->target) : (Place){.kind = PLACE_CLIENT};
+    if (place.scenario && place.scenario != current)
+      g_string_append_printf(out, "%s call %s\n", indent, place.scenario->name);
+    current = place.scenario;
+    const Instruction *at = place.kind == PLACE_BODY ? place.at[place.turn] : NULL;
+    if (at && !instruction_ends(at) && at->location.line != lines[place.turn])
+      append_line(proof, place.turn, at->location, indent, out);
+    lines[place.turn] = at ? at->location.line : 0;
+  }
+}
+
+// ---- The structure, as a table with a row for each individual
+
+static bool is_drawn(const Structure *structure, const GArray *meanings, size_t node) {
+  FOR_EACH_VALUE (const Meaning, meaning, meanings)
+    if (meaning->role == ROLE_VALUE &&
+        structure_get1(structure, meaning->predicate, node) != KLEENE_FALSE)
+      return false;
+  return true;
+}
+
+static void append_targets(const Structure *structure, const Meaning *link, size_t node,
+                           GString *cell) {
+  const char *separator = link->name;
+  for (size_t target = 0; target < structure_node_count(structure); target++) {
+    const Kleene value = link->role == ROLE_LINK
+                             ? structure_get2(structure, link->predicate, node, target)
+                             : kleene_and(structure_get1(structure, link->predicate, node),
+                                          structure_get1(structure, link->target, target));
+    if (value == KLEENE_FALSE)
+      continue;
+    const bool first = separator == link->name;
+    g_string_append_printf(cell, "%s%s%su%zu%s", first && cell->len ? " " : "", separator,
+                           first ? "=" : "", target + 1, value == KLEENE_HALF ? "?" : "");
+    separator = ",";
+  }
+}
+
+// The variables and fields of one side at a node; for SIDE_COUNT, the brands.
+static char *cell_text(const Structure *structure, const GArray *meanings, size_t node,
+                       size_t side) {
+  GString *cell = g_string_new(NULL);
+  for (int links = 0; links <= 1; links++)
+    FOR_EACH_VALUE (const Meaning, meaning, meanings) {
+      const Role role = meaning->role;
+      const bool is_link = role == ROLE_LINK || role == ROLE_PIN_LINK || role == ROLE_PARTNER;
+      const size_t column =
+          role == ROLE_BRAND || role == ROLE_PARTNER ? SIDE_COUNT : (size_t)meaning->side;
+      if (column != side || is_link != links || role == ROLE_REACH || role == ROLE_VALUE ||
+          role == ROLE_ON_SIDE)
+        continue;
+      if (role == ROLE_PARTNER)
+        append_targets(structure, &(Meaning){meaning->predicate, ROLE_LINK, .name = "partner"},
+                       node, cell);
+      else if (is_link)
+        append_targets(structure, meaning, node, cell);
+      else if (structure_get1(structure, meaning->predicate, node) == KLEENE_TRUE)
+        g_string_append_printf(cell, "%s[%s%s]", cell->len ? " " : "",
+                               role == ROLE_HOLDS ? "holds " : "", meaning->name);
+    }
+  return g_string_free(cell, false);
+}
+
+static void append_structure(const Proof *proof, const char *indent, GString *out) {
+  const Structure *structure = proof->alarm->witness;
+  const SubtypeClaim *claim = proof->model->subject->claim;
+  g_autoptr(GArray) meanings = proof_meanings(proof, proof->alarm->edge->source);
+  g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+  enum { COLUMNS = 4 };
+  const char *const heads[COLUMNS] = {"node", claim->class[SIDE_SUPER] -> name,
+                                      claim -> class[SIDE_SUB] -> name, ""};
+  for (size_t i = 0; i < COLUMNS; i++)
+    g_ptr_array_add(cells, g_strdup(heads[i]));
+  for (size_t node = 0; node < structure_node_count(structure); node++) {
+    if (!is_drawn(structure, meanings, node))
+      continue;
+    g_ptr_array_add(cells, g_strdup_printf("u%zu%s", node + 1,
+                                           structure_is_summary(structure, node) ? "+" : ""));
+    for (size_t side = 0; side <= SIDE_COUNT; side++)
+      g_ptr_array_add(cells, cell_text(structure, meanings, node, side));
+  }
+  if (cells->len == COLUMNS)
+    return;
+
+  size_t widths[COLUMNS] = {0};
+  FOR_EACH (const char, cell, cells)
+    widths[cell_index % COLUMNS] = MAX(widths[cell_index % COLUMNS], strlen(cell));
+  g_string_append_printf(
+      out,
+      "\n%sThe abstract structure there (+ is one or more nodes, ? a pointer that may exist):\n",
+      indent);
+  for (guint row = 0; row < cells->len; row += COLUMNS) {
+    g_autoptr(GString) line = g_string_new(indent);
+    for (size_t i = 0; i < COLUMNS; i++)
+      g_string_append_printf(line, "  %-*s", (int)widths[i], (const char *)cells->pdata[row + i]);
+    g_string_append_printf(out, "%s\n", g_strchomp(line->str));
+  }
+}
+
+// ---- Advice
+
+static bool computes(const Instruction *instruction) {
+  return instruction->kind == INSTRUCTION_ARITHMETIC ||
+         (instruction->kind == INSTRUCTION_BRANCH && instruction->sort == SORT_COUNT);
+}
+
+static const char *advice(const Proof *proof) {
+  const Scenario *culprit = proof->culprit;
+  if (proof->status == PROOF_UNMODELLED)
+    return "doc/reach.md lists what the prover models. `tvla3 test` covers the whole language.";
+  if (proof->status == PROOF_NO_EXIT)
+    return "look for a require that no state meets, or for a fault or an endless loop in the "
+           "supertype.";
+  if (proof->status == PROOF_TOO_LARGE)
+    return "a higher --max-structures, or loops that visit the nodes in the same order on both "
+           "sides. --stats names what grows.";
+  if (proof->status != PROOF_ALARM || !culprit)
+    return NULL;
+  if (scenario_has(culprit, computes))
+    return "the prover follows an int that counts nodes, give or take 2, and loses others. A test "
+           "on the pointers may do instead of one on a count.";
+  if (strstr(proof->reason, "null or freed"))
+    return "if the node exists because the structure always has some least size, a %brand on the "
+           "nodes that must exist keeps them out of a summary node.";
+  if (scenario_has(culprit, instruction_relinks_in_loop))
+    return "loops that change the same nodes in the same order on both sides.";
+  if (correspondence_is_empty(proof->correspondence))
+    return "%field lines that say which fields correspond.";
+  return "a %brand that keeps apart the nodes that matter here. A real bug may also lie in an "
+         "earlier call that left a field stale: --trace shows the path.";
+}
+
+void explain_failure(const Proof *proof, bool trace, const char *indent, GString *out) {
+  g_autofree char *headline =
+      g_strdup_printf("Not proved%s%s: %s.", proof->culprit ? ", in " : "",
+                      proof->culprit ? proof->culprit->name : "", proof->reason);
+  explain_wrap(headline, indent, out);
+  if (proof->alarm) {
+    Location locations[SIDE_COUNT] = {{0}, {0}};
+    last_locations(proof, locations);
+    for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+      append_line(proof, side, locations[side], indent, out);
+    if (proof->status == PROOF_ALARM)
+      append_structure(proof, indent, out);
+    if (trace)
+      append_path(proof, indent, out);
+  }
+  g_autofree char *help =
+      advice(proof) ? g_strconcat("What might help: ", advice(proof), NULL) : NULL;
+  if (help) {
+    g_string_append_c(out, '\n');
+    explain_wrap(help, indent, out);
+  }
+}
+
+void explain_failure_json(const Proof *proof, const char *key, GString *json) {
+  static const char *const causes[] = {[PROOF_ALARM] = "alarm",
+                                       [PROOF_UNMODELLED] = "unmodelled",
+                                       [PROOF_NO_EXIT] = "no-exit",
+                                       [PROOF_TOO_LARGE] = "limit",
+                                       [PROOF_STOPPED] = "stopped"};
+  json_begin_object(json, key);
+  json_string(json, "cause", causes[proof->status]);
+  json_string(json, "reason", proof->reason);
+  json_string(json, "method", proof->culprit ? proof->culprit->name : NULL);
+  Location locations[SIDE_COUNT] = {{0}, {0}};
+  if (proof->alarm)
+    last_locations(proof, locations);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    if (locations[side].source)
+      json_integer(json, side == SIDE_SUPER ? "super_line" : "sub_line", locations[side].line);
+  json_string(json, "advice", advice(proof));
+  json_end_object(json);
+}

@@ -1,0 +1,11 @@
+// Says where and why a proof failed, in terms of the classes, and what might help.
+#pragma once
+
+#include "prove/proof.h"
+
+// With `trace`, also the abstract path to the alarm. Every line starts with `indent`.
+void explain_failure(const Proof *proof, bool trace, const char *indent, GString *out);
+void explain_failure_json(const Proof *proof, const char *key, GString *json);
+
+// Appends a paragraph, broken into lines.
+void explain_wrap(const char *text, const char *indent, GString *out);

@@ -1,0 +1,429 @@
+// Ints, without any theory of arithmetic.
+//
+// An int z is |in[z]| + offset: the size of a set of nodes, and a small number. The offset is held
+// by nullary predicates ge[z,k], "the offset is at least k", for k from LOWEST to HIGHEST. Beyond
+// that range they become 1/2, so an int about which nothing is known is all 1/2.
+//
+// Adding 1 changes the offset. Moving a node into the set while lowering the offset keeps the sum,
+// so it is sound whichever node is moved; choosing well keeps the offset small, and makes a counter
+// *be* the set of nodes that it counts. Two ints are compared through the difference of their sets.
+#include "prove/fused.h"
+
+enum { LOWEST = -2, HIGHEST = 3 };
+
+// A constant beyond this is as good as any other that large.
+enum { HUGE_CONSTANT = 1000 };
+
+// An int as the formulas see it. A constant has no `name`; one made of just a set has no offsets.
+typedef struct Count {
+  const char *name;
+  const char *set; // a formula on v, or NULL for none
+  int64_t constant;
+} Count;
+
+static const char *set_name(Script *script, const char *count) {
+  return script_text(script, "in[%s]", count);
+}
+
+static const char *bound_name(Script *script, const char *count, int64_t k) {
+  return script_text(script, "ge[%s,%c%d]", count, k < 0 ? 'm' : 'p', (int)ABS(k));
+}
+
+static Count count_named(Script *script, const char *name) {
+  return (Count){name, script_text(script, "in[%s](v)", name), 0};
+}
+
+static Count count_of(Script *script, Term term) {
+  if (term.slot)
+    return count_named(script, term.slot->predicate);
+  return (Count){NULL, NULL, CLAMP(term.constant, -HUGE_CONSTANT, HUGE_CONSTANT)};
+}
+
+GPtrArray *fused_count_predicates(const Lowering *lowering, const char *count) {
+  GPtrArray *predicates = g_ptr_array_new();
+  g_ptr_array_add(predicates, (gpointer)set_name(lowering->script, count));
+  for (int64_t k = LOWEST; k <= HIGHEST; k++)
+    g_ptr_array_add(predicates, (gpointer)bound_name(lowering->script, count, k));
+  return predicates;
+}
+
+// ---- Formulas that are 1 only where a claim about ints is surely true. NULL is 0.
+
+static const char *both(Script *script, const char *a, const char *b) {
+  if (!a || !b)
+    return NULL;
+  if (g_str_equal(a, "1") || g_str_equal(b, "1"))
+    return g_str_equal(a, "1") ? b : a;
+  return script_text(script, "%s & %s", a, b);
+}
+
+static const char *either(Script *script, const char *a, const char *b) {
+  return b ? script_or(script, a, "%s", b) : a;
+}
+
+static const char *enclosed(Script *script, const char *disjunction) {
+  return disjunction ? script_any(script, disjunction) : NULL;
+}
+
+static const char *offset_at_least(Script *script, Count a, int64_t k) {
+  if (!a.name)
+    return a.constant >= k ? "1" : NULL;
+  return k > HIGHEST ? NULL
+                     : script_text(script, "%s()", bound_name(script, a.name, MAX(k, LOWEST)));
+}
+
+static const char *offset_at_most(Script *script, Count a, int64_t k) {
+  if (!a.name)
+    return a.constant <= k ? "1" : NULL;
+  return k + 1 < LOWEST
+             ? NULL
+             : script_text(script, "!%s()", bound_name(script, a.name, MIN(k + 1, HIGHEST)));
+}
+
+// a's offset + sign * b's offset is at least k, or with `above` false at most k.
+static const char *offsets_bounded(Script *script, Count a, int sign, Count b, bool above,
+                                   int64_t k) {
+  const char *cases = NULL;
+  const int64_t first = a.name ? LOWEST - 1 : a.constant;
+  const int64_t last = a.name ? HIGHEST : a.constant;
+  if (!b.name)
+    return (above ? offset_at_least : offset_at_most)(script, a, k - sign * b.constant);
+  for (int64_t i = first; i <= last; i++) {
+    const char *of_a = (above ? offset_at_least : offset_at_most)(script, a, i);
+    const char *of_b =
+        (above == (sign > 0) ? offset_at_least : offset_at_most)(script, b, sign * (k - i));
+    cases = either(script, cases, both(script, of_a, of_b));
+  }
+  return enclosed(script, cases);
+}
+
+// At least `n` nodes are in a's set and not in b's; n is at most 3.
+static const char *surplus_at_least(Script *script, Count a, Count b, int n) {
+  if (n == 0 || !a.set)
+    return n == 0 ? "1" : NULL;
+  const char *member = b.set ? script_text(script, "%s & !%s", a.set, b.set) : a.set;
+  if (n == 1)
+    return script_text(script, "(E(v) %s)", member);
+  // The set is a formula of unary atoms on v, so this renames its variable.
+  g_auto(GStrv) parts = g_strsplit(member, "(v)", -1);
+  g_autofree char *on_w = g_strjoinv("(w)", parts);
+  g_autofree char *on_x = g_strjoinv("(x)", parts);
+  if (n == 2)
+    return script_text(script, "(E(v, w) %s & %s & v != w)", member, on_w);
+  return script_text(script, "(E(v, w, x) %s & %s & %s & v != w & v != x & w != x)", member, on_w,
+                     on_x);
+}
+
+// a - b >= k
+static const char *exceeds_by(Script *script, Count a, Count b, int64_t k) {
+  const int most = MAX(ABS(a.constant), ABS(b.constant)) >= 2 ? 3 : 2;
+  const char *cases = NULL;
+  for (int missing = 0; missing < (b.set ? most : 1); missing++) {
+    const char *more = surplus_at_least(script, b, a, missing + 1);
+    const char *with_missing = NULL;
+    for (int extra = 0; extra <= most; extra++)
+      with_missing = either(script, with_missing,
+                            both(script, surplus_at_least(script, a, b, extra),
+                                 offsets_bounded(script, a, -1, b, true, k - extra + missing)));
+    cases = either(script, cases,
+                   both(script, more ? script_text(script, "!%s", more) : "1",
+                        enclosed(script, with_missing)));
+  }
+  return script_any(script, cases);
+}
+
+static const char *surely(Script *script, Count a, Operator op, Count b) {
+  switch (op) {
+  case OPERATOR_EQUAL:
+    return script_text(script, "(%s & %s)", exceeds_by(script, a, b, 0),
+                       exceeds_by(script, b, a, 0));
+  case OPERATOR_NOT_EQUAL:
+    return script_text(script, "(%s | %s)", exceeds_by(script, a, b, 1),
+                       exceeds_by(script, b, a, 1));
+  case OPERATOR_GREATER:
+  case OPERATOR_GREATER_EQUAL:
+    return exceeds_by(script, a, b, op == OPERATOR_GREATER);
+  default:
+    return exceeds_by(script, b, a, op == OPERATOR_LESS);
+  }
+}
+
+const char *fused_equal_counts(const Lowering *lowering, Term left, Term right) {
+  Script *script = lowering->script;
+  if (!left.slot && !right.slot)
+    return left.constant == right.constant ? "1" : "0";
+  return surely(script, count_of(script, left), OPERATOR_EQUAL, count_of(script, right));
+}
+
+const char *fused_counts_set(const Lowering *lowering, Term count, int64_t offset,
+                             const char *set) {
+  Script *script = lowering->script;
+  return surely(script, count_of(script, count), OPERATOR_EQUAL, (Count){NULL, set, -offset});
+}
+
+// Each way is closed only where the opposite is sure.
+Successors fused_compare_counts(Lowering *lowering, Point from, const Instruction *branch) {
+  static const Operator opposite[] = {
+      [OPERATOR_EQUAL] = OPERATOR_NOT_EQUAL,    [OPERATOR_NOT_EQUAL] = OPERATOR_EQUAL,
+      [OPERATOR_LESS] = OPERATOR_GREATER_EQUAL, [OPERATOR_GREATER_EQUAL] = OPERATOR_LESS,
+      [OPERATOR_GREATER] = OPERATOR_LESS_EQUAL, [OPERATOR_LESS_EQUAL] = OPERATOR_GREATER};
+  Script *script = lowering->script;
+  const Count a = count_of(script, branch->left);
+  const Count b = count_of(script, branch->right);
+  Point ways[2];
+  for (int taken = 0; taken <= 1; taken++) {
+    const Operator op = taken ? branch->op : opposite[branch->op];
+    const char *title = script_text(script, "if %s %s %s", a.name ? a.name : "constant",
+                                    operator_symbol(op), b.name ? b.name : "constant");
+    ways[taken] = script_assume(script, from, title,
+                                script_text(script, "!%s", surely(script, a, opposite[op], b)));
+  }
+  return (Successors){ways[1], ways[0], NO_POINT, NULL};
+}
+
+// ---- Updates
+
+// The offset of z becomes a's + sign * b's where `exact` is 1, and otherwise unknown.
+static const char *offset_updates(Script *script, const char *z, Count a, int sign, Count b,
+                                  const char *exact) {
+  const char *updates = "";
+  for (int64_t k = LOWEST; k <= HIGHEST; k++) {
+    const char *yes = both(script, exact, offsets_bounded(script, a, sign, b, true, k));
+    const char *no = both(script, exact, offsets_bounded(script, a, sign, b, false, k - 1));
+    updates =
+        script_text(script, "%s\n    %s() = %s | !%s & 1/2", updates, bound_name(script, z, k),
+                    script_any(script, yes), script_any(script, no));
+  }
+  return updates;
+}
+
+static const char *assign(Script *script, const char *z, Count a, int sign, Count b) {
+  const char *set = a.set ? a.set : "0";
+  const char *exact = "1";
+  if (b.set && sign > 0) {
+    exact = script_text(script, "!(E(v) %s & %s)", set, b.set);
+    set = script_text(script, "%s | %s", set, b.set);
+  } else if (b.set) {
+    exact = script_text(script, "!(E(v) %s & !%s)", b.set, set);
+    set = script_text(script, "%s & !%s", set, b.set);
+  }
+  return script_text(script, "in[%s](v) = %s%s", z, set,
+                     offset_updates(script, z, a, sign, b, exact));
+}
+
+const char *fused_copy_count(const Lowering *lowering, const char *count, Term value) {
+  return assign(lowering->script, count, count_of(lowering->script, value), 1, (Count){0});
+}
+
+// The offset becomes at least `low` and at most `high`, which may be beyond the range.
+static const char *offset_between(Script *script, const char *z, int64_t low, int64_t high) {
+  const char *updates = "";
+  for (int64_t k = LOWEST; k <= HIGHEST; k++) {
+    const char *open = k > high ? "0" : "1/2";
+    updates = script_text(script, "%s  %s() = %s", updates, bound_name(script, z, k),
+                          k <= low ? "1" : open);
+  }
+  return updates;
+}
+
+static Point set_count(Script *script, Point from, const char *z, const char *set, int64_t low,
+                       int64_t high) {
+  return script_update(
+      script, from, script_text(script, "choose %s", z),
+      script_text(script, "in[%s](v) = %s\n  %s", z, set, offset_between(script, z, low, high)));
+}
+
+const char *fused_clear_count(const Lowering *lowering, const char *count) {
+  return script_text(lowering->script, "in[%s](v) = 0%s", count,
+                     offset_between(lowering->script, count, LOWEST - 1, LOWEST - 1));
+}
+
+Point fused_any_count(Lowering *lowering, Point from, const char *count) {
+  return set_count(lowering->script, from, count, "0", -HUGE_CONSTANT, HUGE_CONSTANT);
+}
+
+static bool is_huge(Term term) {
+  return !term.slot && (term.constant >= HUGE_CONSTANT || term.constant <= -HUGE_CONSTANT);
+}
+
+Point fused_compute(Lowering *lowering, Point from, const Instruction *instruction) {
+  Script *script = lowering->script;
+  const char *z = instruction->target->predicate;
+  const Operator op = instruction->op;
+  // Two clamped constants could cancel out.
+  if ((op != OPERATOR_ADD && op != OPERATOR_SUBTRACT) || is_huge(instruction->left) ||
+      is_huge(instruction->right))
+    return fused_any_count(lowering, from, z);
+  return script_update(script, from, script_text(script, "compute %s", z),
+                       assign(script, z, count_of(script, instruction->left),
+                              op == OPERATOR_ADD ? 1 : -1, count_of(script, instruction->right)));
+}
+
+// ---- Arguments
+
+// Every int is negative, or the length of a proper prefix of a list, or the length of the list and
+// something more. Seen so, an index is the set of the nodes before its own.
+static void split_index(Lowering *lowering, Point from, const char *z, const char *root,
+                        Point done) {
+  Script *script = lowering->script;
+  const char *listed = script_text(script, "r[%s](v) & !(|/{s(v) : s in Sentinel_a})", root);
+  script_link(script, set_count(script, from, z, "0", -HUGE_CONSTANT, -2), done);
+  script_link(script, set_count(script, from, z, "0", -1, -1), done);
+  for (int64_t beyond = 0; beyond <= HIGHEST; beyond++)
+    script_link(
+        script,
+        set_count(script, from, z, listed, beyond, beyond == HIGHEST ? HUGE_CONSTANT : beyond),
+        done);
+
+  from = fused_pick(lowering, from, "pick1", listed);
+  const char *before = "(E(u) pick1(u) & t[a](v, u))";
+  script_link(
+      script,
+      script_action(
+          script, from, script_text(script, "choose %s", z),
+          script_text(script,
+                      "%%f { %s }\n  { in[%s](v) = %s & %s & !pick1(v)  pick1(v) = 0\n  %s }",
+                      before, z, listed, before, offset_between(script, z, 0, 0))),
+      done);
+}
+
+Point fused_count_argument(Lowering *lowering, Point from, const char *count) {
+  Script *script = lowering->script;
+  if (plan_has_trees(lowering->plan, SIDE_SUPER))
+    return fused_any_count(lowering, from, count);
+  // The list is that of the first root that no other root's list holds and prolongs.
+  const Point done = script_meeting(script, from);
+  const char *all = fused_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, "v");
+  const char *none = NULL;
+  FOR_EACH (const Slot, root, lowering->model->slots) {
+    if (root->kind != SLOT_ROOT || root->sort != SORT_NODE || root->side != SIDE_SUPER ||
+        root->entity->holder != HOLDER_RECEIVER)
+      continue;
+    const char *heads = script_text(script, "(A(v) %s -> r[%s](v) | (|/{s(v) : s in Sentinel_a}))",
+                                    all, root->predicate);
+    split_index(
+        lowering,
+        script_assume(script, from, "index into this list", script_and(script, none, "%s", heads)),
+        count, root->predicate, done);
+    none = script_and(script, none, "!%s", heads);
+  }
+  split_index(lowering, script_assume(script, from, "index into no list", script_all(script, none)),
+              count, "null", done);
+  return done;
+}
+
+// ---- Keeping offsets small
+
+// Moves the node at `node` into z's set, or out of it, and keeps the sum.
+static Point move_node(Script *script, Point from, const char *z, const char *node, bool into,
+                       const char *also) {
+  const char *set = script_text(script, into ? "in[%s](v) | %s(v)" : "in[%s](v) & !%s(v)", z, node);
+  const char *offsets =
+      offset_updates(script, z, count_named(script, z), into ? -1 : 1, (Count){NULL, NULL, 1}, "1");
+  return script_update(script, from,
+                       script_text(script, "%s %s in %s", into ? "count" : "uncount", node, z),
+                       script_text(script, "in[%s](v) = %s%s %s", z, set, offsets, also));
+}
+
+// A loop that counts goes along with its cursor: it counts, or uncounts, the node just passed.
+static Point balance_local(Script *script, Point from, const char *z, const char *passing) {
+  const Count count = count_named(script, z);
+  const char *up = script_text(script, "%s & (E(v) %s(v) & !%s)", offset_at_least(script, count, 1),
+                               passing, count.set);
+  const char *down = script_text(script, "%s & (E(v) %s(v) & %s)",
+                                 offset_at_most(script, count, -1), passing, count.set);
+  const Point done =
+      script_assume(script, from, "balanced", script_text(script, "!(%s | %s)", up, down));
+  script_link(script,
+              move_node(script, script_assume(script, from, "too high", up), z, passing, true, ""),
+              done);
+  script_link(
+      script,
+      move_node(script, script_assume(script, from, "too low", down), z, passing, false, ""), done);
+  return done;
+}
+
+static bool is_sibling(const Slot *slot, const Slot *counter, Sort sort) {
+  return slot->kind == SLOT_ROOT && slot->sort == sort && slot->entity == counter->entity;
+}
+
+// The nodes that a counter is taken to count: those of its own object. With `own_lists`, the
+// pointers of the object are dealt out to its counters in the order of their declarations.
+static const char *counted_nodes(const Lowering *lowering, const Slot *counter) {
+  Script *script = lowering->script;
+  size_t counters = 0;
+  size_t rank = 0;
+  g_autoptr(GPtrArray) roots = g_ptr_array_new();
+  FOR_EACH (Slot, slot, lowering->model->slots) {
+    rank = slot == counter ? counters : rank;
+    counters += is_sibling(slot, counter, SORT_COUNT) && slot->is_counter;
+    if (is_sibling(slot, counter, SORT_NODE))
+      g_ptr_array_add(roots, slot);
+  }
+  const char *reach = fused_reach(lowering, counter->side, counter->entity->holder,
+                                  roots->len ? counter->entity : NULL, "v");
+  if (lowering->plan->features.own_lists && counters > 1 && roots->len >= counters) {
+    const char *own = NULL;
+    FOR_EACH (const Slot, root, roots)
+      if (root_index * counters / roots->len == rank)
+        own = script_or(script, own, "r[%s](v)", root->predicate);
+    reach = script_any(script, own);
+  }
+  const char *letter = side_letter(counter->side);
+  return script_text(script, "(%s & !freed[%s](v) & !(|/{s(v) : s in Sentinel_%s}))", reach, letter,
+                     letter);
+}
+
+// Uncounts the nodes that have left the structure, and counts those that have come.
+static Point balance_root(Lowering *lowering, Point from, const Slot *counter, bool in_call) {
+  Script *script = lowering->script;
+  const char *z = counter->predicate;
+  const Count count = count_named(script, z);
+  const char *nodes = counted_nodes(lowering, counter);
+  const char *gone = script_text(script, "%s & !%s", count.set, nodes);
+  const char *come =
+      script_text(script, "%s & !%s & %s", offset_at_least(script, count, 1), count.set, nodes);
+  // During a call a node may be out of the structure for a while.
+  if (in_call)
+    gone = both(script, offset_at_most(script, count, -1), gone);
+
+  const Point again = script_meeting(script, from);
+  script_link(script, from, again);
+  script_link(script,
+              move_node(script, fused_pick(lowering, again, "pick1", gone), z, "pick1", false,
+                        "pick1(v) = 0"),
+              again);
+  script_link(script,
+              move_node(script, fused_pick(lowering, again, "pick1", come), z, "pick1", true,
+                        "pick1(v) = 0"),
+              again);
+  return script_assume(script, again, "balanced",
+                       script_text(script, "!(E(v) %s | %s)", gone, come));
+}
+
+Point fused_balance_loop(Lowering *lowering, Point from, const Instruction *head, Side side,
+                         bool again) {
+  Script *script = lowering->script;
+  const Loop *loop = head->loop;
+  const char *passing = side == SIDE_SUPER ? "passing_a" : "passing_b";
+  bool follows_cursor = false;
+  FOR_EACH (const Slot, counter, loop->counters) {
+    const bool local = counter->kind == SLOT_LOCAL;
+    follows_cursor |= local && loop->cursor;
+    if (again && local && loop->cursor)
+      from = balance_local(script, from, counter->predicate, passing);
+    else if (again && !local)
+      from = balance_root(lowering, from, counter, true);
+  }
+  return follows_cursor
+             ? script_call(script, from, "Point(%s, %s)", passing, loop->cursor->predicate)
+             : from;
+}
+
+Point fused_balance_roots(Lowering *lowering, Point from, bool two_objects) {
+  FOR_EACH (const Slot, slot, lowering->model->slots)
+    if (slot->kind == SLOT_ROOT && slot->sort == SORT_COUNT && slot->is_counter &&
+        (two_objects || slot->entity->holder == HOLDER_RECEIVER))
+      from = balance_root(lowering, from, slot, false);
+  return from;
+}

@@ -1,0 +1,254 @@
+// Instructions on data. predicates/fused/data.tvp says how it is represented.
+#include "prove/fused.h"
+
+#include "prove/sorts.h"
+
+static bool is_argument(Term term) {
+  return term.slot && term.slot->kind == SLOT_ARGUMENT;
+}
+
+// ---- Stores
+
+// This side is about to store y in x, while the other side keeps that datum in another node. That
+// node is the better partner for x, so this side's nodes at the two individuals change places.
+// This is how removing a node can match copying its successor over it.
+static Point change_partners(Lowering *lowering, Point from, const Instruction *store,
+                             const Column *other) {
+  Script *script = lowering->script;
+  const char *x = fused_term(store->left, SORT_NODE);
+  const char *y = store->right.slot->predicate;
+  const char *f = other->predicate;
+  const char *letter = side_letter(store->column->side);
+  const char *keeps =
+      script_text(script,
+                  "(%s(v) & !nil[%s](v) & !lost[%s](v) & !(|/{holds[%s, p](v) : p in Source_k%zu})"
+                  " | (|/{holds[%s, p](v) & MEET(p, %s) : p in Source_k%zu}))",
+                  y, f, f, f, other->data_class, f, y, other->data_class);
+  const char *elsewhere =
+      script_text(script, "SET(%s) & (E(v) %s) & !(E(v) %s(v) & %s)", x, keeps, x, keeps);
+  const Point done =
+      script_assume(script, from, "partners stay", script_text(script, "!(%s)", elsewhere));
+
+  from = script_assume(script, from, "partners change", elsewhere);
+  from = fused_pick(lowering, from, "pick2", keeps);
+  from = script_call(script, from, "Point(pick1, %s)", x);
+  for (int pick = 1; pick <= 2; pick++)
+    FOR_EACH (const Column, link, lowering->model->columns)
+      if (is_link(link)) {
+        from = script_call(script, from, "Touch_%s(pick%d, %s)", letter, pick, link->predicate);
+        from =
+            script_call(script, from, "TouchBefore_%s(pick%d, %s)", letter, pick, link->predicate);
+      }
+  script_link(script, script_call(script, from, "Swap_%s()", letter), done);
+  return done;
+}
+
+Point fused_store_data(Lowering *lowering, Point from, const Instruction *store) {
+  Script *script = lowering->script;
+  const Column *column = store->column;
+  const Column *other = model_data_partner(lowering->model, column);
+  const char *x = fused_term(store->left, SORT_NODE);
+  const char *y = fused_term(store->right, SORT_DATA);
+  if (lowering->plan->features.repairing && other && store->right.slot &&
+      lowering->scenario->routine[SIDE_SUPER])
+    from = change_partners(lowering, from, store, other);
+  if (store->right.slot && !is_argument(store->right))
+    from = script_call(script, from, "Remember_k%zu(%s, %s)", column->data_class, x, y);
+  return script_call(script, from, "StoreData_k%zu(%s, %s, %s, %s)", column->data_class, x,
+                     column->predicate, y, side_letter(column->side));
+}
+
+// The fields of a class: Super's first. A class with one field has it twice; one with none, NULL.
+static void class_fields(const Model *model, size_t class, const Column *fields[SIDE_COUNT]) {
+  fields[SIDE_SUPER] = fields[SIDE_SUB] = NULL;
+  FOR_EACH (const Column, column, model->columns)
+    if (column->sort == SORT_DATA && column->data_class == class)
+      fields[column->side] = column;
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    if (!fields[side])
+      fields[side] = fields[side_other(side)];
+}
+
+static Point commit_class(Lowering *lowering, Point from, size_t class,
+                          const Column *fields[SIDE_COUNT]) {
+  // The pivot stands for a datum too, and that may be about to change.
+  if (fused_class_has_pivot(lowering, class))
+    from = script_call(lowering->script, from, "Aim_k%zu(pivot_k%zu, null)", class, class);
+  return script_call(lowering->script, from, "Commit_k%zu(%s, %s)", class,
+                     fields[SIDE_SUPER]->predicate, fields[SIDE_SUB]->predicate);
+}
+
+Point fused_commit(Lowering *lowering, Point from) {
+  for (size_t class = 0; class < lowering->model->data_classes; class ++) {
+    const Column *fields[SIDE_COUNT];
+    class_fields(lowering->model, class, fields);
+    if (fields[SIDE_SUPER])
+      from = commit_class(lowering, from, class, fields);
+  }
+  return from;
+}
+
+// A local that points to an individual would change its value with that individual's datum.
+Point fused_commit_if_agreed(Lowering *lowering, Point from) {
+  Script *script = lowering->script;
+  for (size_t k = 0; k < lowering->model->data_classes; k++) {
+    const Column *fields[SIDE_COUNT];
+    class_fields(lowering->model, k, fields);
+    if (!fields[SIDE_SUPER])
+      continue;
+    const char *a = fields[SIDE_SUPER]->predicate;
+    const char *b = fields[SIDE_SUB]->predicate;
+    const char *borrows = script_text(script, "(|/{holds[%s, p](v) : p in Source_k%zu})", a, k);
+    const char *agreed =
+        script_text(script,
+                    "(E(v) %s) & (A(v) &/{holds[%s, p](v) <-> holds[%s, p](v) : p in Source_k%zu})"
+                    " & !(E(v) %s & (|/{z(v) : z in DataVar - Source_k%zu - Pivot_k%zu}))",
+                    borrows, a, b, k, borrows, k, k);
+    const Point done =
+        script_assume(script, from, "data not agreed", script_text(script, "!(%s)", agreed));
+    // Where the test is 1/2 both ways are taken, so the check must be made again.
+    from = script_assume(script, from, "data agreed", agreed);
+    from = script_check(script, from, script_text(script, "!(%s)", agreed),
+                        "data is overwritten that a variable may still hold");
+    script_link(script, commit_class(lowering, from, k, fields), done);
+    from = done;
+  }
+  return from;
+}
+
+// ---- Comparisons
+
+const char *fused_equal_data(const Lowering *lowering, Term left, Term right) {
+  const size_t class = data_class_of(left, right);
+  if (class == DATA_CLASS_MIXED)
+    return "0";
+  const char *x = fused_term(left, SORT_DATA);
+  const char *y = fused_term(right, SORT_DATA);
+  return script_text(lowering->script,
+                     "((A(v) %s(v) <-> %s(v)) | (|/{(E(v) %s(v) & eq[k%zu, p](v)) & (E(v) %s(v) & "
+                     "eq[k%zu, p](v)) : p in Pivot_k%zu}))",
+                     x, y, x, class, y, class, class);
+}
+
+typedef struct Comparison {
+  Lowering *lowering;
+  const Instruction *branch;
+  size_t class;
+  Successors after;
+} Comparison;
+
+// Branches on a brand of one operand. The pivot is the other operand.
+static void compare_with_pivot(Comparison *comparison, Point from, bool left, const char *pivot) {
+  static const struct {
+    const char *how[2]; // with the pivot on the left, on the right
+    bool holds;
+  } tests[] = {
+      [OPERATOR_EQUAL] = {{"eq", "eq"}, true},   [OPERATOR_NOT_EQUAL] = {{"eq", "eq"}, false},
+      [OPERATOR_LESS] = {{"gt", "lt"}, true},    [OPERATOR_GREATER_EQUAL] = {{"gt", "lt"}, false},
+      [OPERATOR_GREATER] = {{"lt", "gt"}, true}, [OPERATOR_LESS_EQUAL] = {{"lt", "gt"}, false},
+  };
+  Script *script = comparison->lowering->script;
+  const Instruction *branch = comparison->branch;
+  const char *x = (left ? branch->left : branch->right).slot->predicate;
+  for (int is = 0; is <= 1; is++)
+    script_link(script,
+                script_call(script, from, "%s_k%zu(%s, %s, %s)", is ? "Is" : "IsNot",
+                            comparison->class, x, tests[branch->op].how[left], pivot),
+                is == tests[branch->op].holds ? comparison->after.next
+                                              : comparison->after.otherwise);
+}
+
+static bool loop_assigns(const Routine *routine, const Loop *loop, const Slot *slot) {
+  FOR_EACH (const Instruction, instruction, routine->instructions)
+    if (loop->contains[instruction->index] && instruction->target == slot)
+      return true;
+  return false;
+}
+
+// Whether some loop keeps this datum, or the node it comes from, at hand while it runs: then it is
+// what the loop compares the others with, as insertion sort does with the node to be inserted.
+static bool is_steady(const Routine *routine, const Slot *datum) {
+  const Slot *origin = datum;
+  FOR_EACH (const Instruction, instruction, routine->instructions)
+    if (instruction->kind == INSTRUCTION_LOAD && instruction->target == datum &&
+        instruction->left.slot)
+      origin = instruction->left.slot;
+  FOR_EACH (const Instruction, head, routine->instructions)
+    if (head->loop && origin->kind == SLOT_LOCAL && instruction_is_live(head, origin) &&
+        !loop_assigns(routine, head->loop, origin))
+      return true;
+  return false;
+}
+
+// Neither operand is an argument by name. If one points to a pivot, that serves; else the movable
+// pivot goes to one of them. So the other side finds the outcome when it compares the same two.
+static void compare_variables(Comparison *comparison, Point from, const Routine *routine) {
+  Script *script = comparison->lowering->script;
+  const Slot *operands[] = {comparison->branch->left.slot, comparison->branch->right.slot};
+  const char *movable = script_text(script, "pivot_k%zu", comparison->class);
+  g_autoptr(GPtrArray) pivots = g_ptr_array_new();
+  FOR_EACH (const Slot, parameter, routine->parameters)
+    if (parameter->sort == SORT_DATA)
+      g_ptr_array_add(pivots, (gpointer)parameter->predicate);
+  g_ptr_array_add(pivots, (gpointer)movable);
+
+  const char *open =
+      script_text(script, "SET(%s) & SET(%s)", operands[0]->predicate, operands[1]->predicate);
+  FOR_EACH (const char, pivot, pivots)
+    for (int i = 0; i < 2; i++) {
+      const char *meets = script_text(script, "MEET(%s, %s)", operands[i]->predicate, pivot);
+      compare_with_pivot(
+          comparison,
+          script_assume(script, from, "at a pivot", script_and(script, open, "%s", meets)), i == 1,
+          pivot);
+      open = script_and(script, open, "!%s", meets);
+    }
+  const int aimed = is_steady(routine, operands[0]) && !is_steady(routine, operands[1]) ? 0 : 1;
+  from = script_assume(script, from, "at no pivot", open);
+  from = script_call(script, from, "Aim_k%zu(%s, %s)", comparison->class, movable,
+                     operands[aimed]->predicate);
+  compare_with_pivot(comparison, from, aimed == 1, movable);
+}
+
+static void compare_null(Comparison *comparison, Point from) {
+  Script *script = comparison->lowering->script;
+  const Instruction *branch = comparison->branch;
+  const char *x = fused_term(branch->left, SORT_DATA);
+  const char *y = fused_term(branch->right, SORT_DATA);
+  from = script_assume(script, from, "null data", script_text(script, "!SET(%s) | !SET(%s)", x, y));
+  if (branch->is_integer) {
+    script_unmodelled(script, from, "comparing an int field that was never assigned");
+  } else if (branch->op == OPERATOR_EQUAL || branch->op == OPERATOR_NOT_EQUAL) {
+    const Point ways[] = {comparison->after.next, comparison->after.otherwise};
+    script_link(script, script_call(script, from, "Equal(%s, %s)", x, y),
+                ways[branch->op != OPERATOR_EQUAL]);
+    script_link(script, script_call(script, from, "Unequal(%s, %s)", x, y),
+                ways[branch->op == OPERATOR_EQUAL]);
+  } else {
+    comparison->after.fault = from;
+    comparison->after.fault_text = "null data may be ordered";
+  }
+}
+
+Successors fused_compare_data(Lowering *lowering, Point from, const Routine *routine,
+                              const Instruction *branch) {
+  Script *script = lowering->script;
+  const Term left = branch->left;
+  const Term right = branch->right;
+  Comparison comparison = {
+      lowering,
+      branch,
+      data_class_of(left, right),
+      {script_meeting(script, from), script_meeting(script, from), NO_POINT, NULL}};
+  compare_null(&comparison, from);
+  if (!left.slot || !right.slot)
+    return comparison.after;
+  // Of two arguments the earlier is the pivot, whichever way round a side compares them.
+  if (is_argument(right) && !(is_argument(left) && left.slot->index < right.slot->index))
+    compare_with_pivot(&comparison, from, true, right.slot->predicate);
+  else if (is_argument(left))
+    compare_with_pivot(&comparison, from, false, left.slot->predicate);
+  else
+    compare_variables(&comparison, from, routine);
+  return comparison.after;
+}

@@ -1,0 +1,176 @@
+// The facts that Super's state must keep when a new method has made it (see run/facts.h).
+//
+// Concrete runs of Super have ruled out the facts that it does not have itself. Each of the others
+// is proved here, through a condition that is sufficient for it.
+#include "prove/fused.h"
+
+#include "run/facts.h"
+
+static const char *inside(const Lowering *lowering, const char *variable) {
+  return fused_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, variable);
+}
+
+// NULL for a field that no method touches, which is null in every node.
+static const Column *column_of(const Lowering *lowering, const Field *field) {
+  FOR_EACH (const Column, column, lowering->model->columns)
+    if (field && column->side == SIDE_SUPER && column->field == field)
+      return column;
+  return NULL;
+}
+
+static const char *everywhere(const Lowering *lowering, const char *predicate) {
+  if (!predicate)
+    return "0";
+  return script_text(lowering->script, "(A(n) %s -> %s(n))", inside(lowering, "n"), predicate);
+}
+
+static const char *never_set(const Lowering *lowering, const Column *link) {
+  return link ? everywhere(lowering, script_text(lowering->script, "null[%s]", link->predicate))
+              : "1";
+}
+
+// Whether the links of the fact are in the backbone, and with `all` whether they are all of it.
+static bool along_backbone(const Lowering *lowering, const Fact *fact, bool all) {
+  size_t tracked = 0;
+  const Field *const fields[] = {fact->link, fact->second};
+  for (size_t i = 0; i < 2; i++) {
+    const Column *link = column_of(lowering, fields[i]);
+    if (link && !plan_tracks(lowering->plan, link))
+      return false;
+    tracked += link != NULL;
+  }
+  return !all || tracked == lowering->plan->backbone[SIDE_SUPER].count;
+}
+
+// Each edge of the link goes against an edge of the list. It then has no cycle, since the list has
+// none, and no two of its edges have one target, since the list's link is a function.
+static const char *points_back(const Lowering *lowering, const Fact *fact) {
+  const Column *link = column_of(lowering, fact->link);
+  const Column *list = fused_list_link(lowering, SIDE_SUPER);
+  if (fact->second)
+    return "0";
+  if (fact->kind == FACT_ACYCLIC && fused_points_upward(lowering, link))
+    return everywhere(lowering, script_text(lowering->script, "parent[%s]", link->predicate));
+  return list ? everywhere(lowering, fused_inverse(lowering, link, list)) : "0";
+}
+
+// Below one root paths are unique, so nothing is shared if the roots' lists do not run together.
+static const char *roots_do_not_merge(const Lowering *lowering) {
+  Script *script = lowering->script;
+  const char *apart = NULL;
+  FOR_EACH (const Slot, x, lowering->model->slots)
+    FOR_EACH (const Slot, y, lowering->model->slots)
+      if (x->kind == SLOT_ROOT && y->kind == SLOT_ROOT && x->sort == SORT_NODE &&
+          y->sort == SORT_NODE && x->side == SIDE_SUPER && y->side == SIDE_SUPER &&
+          x->index < y->index)
+        apart = script_and(
+            script, apart, "(!(E(v) r[%s](v) & r[%s](v)) | AT(%s, r[%s]) | AT(%s, r[%s]))",
+            x->predicate, y->predicate, x->predicate, y->predicate, y->predicate, x->predicate);
+  return script_all(script, apart);
+}
+
+static const char *target(const Lowering *lowering, const Path *path, const char *variable) {
+  size_t used = 0;
+  const Slot *root = model_path_root(lowering->model, SIDE_SUPER, HOLDER_RECEIVER, path, &used);
+  return root && used == path->length
+             ? fused_path_target(lowering, SIDE_SUPER, HOLDER_RECEIVER, path, variable)
+             : NULL;
+}
+
+static const char *is_last(const Lowering *lowering, const Fact *fact) {
+  Script *script = lowering->script;
+  const Column *link = column_of(lowering, fact->link);
+  const Column *list = fused_list_link(lowering, SIDE_SUPER);
+  const char *root = target(lowering, &fact->root, "u");
+  const char *last = target(lowering, &fact->other, "v");
+  if (!root || !last)
+    return "0";
+  const char *leads = "u == v";
+  if (link && list)
+    leads = link == list ? "t[a](u, v)"
+                         : script_text(script, "t[a](v, u) & %s",
+                                       everywhere(lowering, fused_inverse(lowering, list, link)));
+  const char *ends = link ? script_text(script, "null[%s](v)", link->predicate) : "1";
+  return script_text(script, "(!(E(u) %s) | (E(u, v) %s & %s & %s & %s))", root, root, last, leads,
+                     ends);
+}
+
+static const char *is_counted(const Lowering *lowering, const Fact *fact) {
+  size_t used[2] = {0, 0};
+  const Slot *root =
+      model_path_root(lowering->model, SIDE_SUPER, HOLDER_RECEIVER, &fact->root, &used[0]);
+  Slot *counter =
+      model_path_root(lowering->model, SIDE_SUPER, HOLDER_RECEIVER, &fact->other, &used[1]);
+  if (!target(lowering, &fact->root, "v") || !counter || counter->sort != SORT_COUNT)
+    return "0";
+  Script *script = lowering->script;
+  const Column *link = column_of(lowering, fact->link);
+  const Column *list = fused_list_link(lowering, SIDE_SUPER);
+  const Term count = {counter, 0};
+  if (along_backbone(lowering, fact, true))
+    return fused_counts_set(lowering, count, fact->offset,
+                            script_text(script, "r[%s](v)", root->predicate));
+  if (!link || !list || fact->second)
+    return "0";
+  // Back from the one end of the list, through inverse pointers, is the whole list.
+  return script_text(script, "(%s & %s & (A(v) %s -> (E(u) %s(u) & t[a](v, u))) & %s)",
+                     points_back(lowering, fact),
+                     everywhere(lowering, fused_inverse(lowering, list, link)),
+                     inside(lowering, "v"), root->predicate,
+                     fused_counts_set(lowering, count, fact->offset, inside(lowering, "v")));
+}
+
+// A closed formula that implies the fact.
+static const char *sufficient(const Lowering *lowering, const Fact *fact) {
+  const Column *link = column_of(lowering, fact->link);
+  const Column *second = column_of(lowering, fact->second);
+  switch (fact->kind) {
+  case FACT_ACYCLIC:
+    return along_backbone(lowering, fact, false) ? "1" : points_back(lowering, fact);
+  case FACT_UNSHARED:
+    return along_backbone(lowering, fact, false) ? roots_do_not_merge(lowering)
+                                                 : points_back(lowering, fact);
+  case FACT_LAST:
+    return is_last(lowering, fact);
+  case FACT_NULL_TOGETHER:
+    if (!target(lowering, &fact->root, "v") || !target(lowering, &fact->other, "v"))
+      return "0";
+    return script_text(lowering->script, "((E(v) %s) <-> (E(v) %s))",
+                       target(lowering, &fact->root, "v"), target(lowering, &fact->other, "v"));
+  case FACT_INVERSE:
+    return link && second ? everywhere(lowering, fused_inverse(lowering, link, second))
+                          : never_set(lowering, link);
+  case FACT_COUNT:
+    return is_counted(lowering, fact);
+  default: // an order that is not tracked holds at least where no node has a successor
+    return script_text(lowering->script, "(%s & %s)", never_set(lowering, link),
+                       never_set(lowering, second));
+  }
+}
+
+static void check_fact(Lowering *lowering, Point from, const Fact *fact) {
+  Script *script = lowering->script;
+  g_autoptr(GString) message = g_string_new("after this new method it may no longer hold that ");
+  fact_format(fact, message);
+  const Column *link = column_of(lowering, fact->link);
+  const Column *value = column_of(lowering, fact->value);
+  const bool orders = fact->kind == FACT_ASCENDING || fact->kind == FACT_DESCENDING;
+  if (!orders || !link || !value || value->sort != SORT_DATA ||
+      value->data_class != fused_sorted_class(lowering)) {
+    script_check(script, from, script_text(script, "!%s", sufficient(lowering, fact)),
+                 message->str);
+    return;
+  }
+  static const char *const variables[] = {"v", "w"};
+  const char *bad =
+      script_text(script, "%s & %s(v, w) & (nil[%s](v) | nil[%s](w) | !%s)", inside(lowering, "v"),
+                  link->predicate, value->predicate, value->predicate,
+                  fact->kind == FACT_ASCENDING ? "le(v, w)" : "le(w, v)");
+  fused_check_pairs(lowering, from, variables, bad, message->str);
+}
+
+void fused_check_facts(Lowering *lowering, Point from) {
+  fused_check_closed(lowering, from, SIDE_SUPER);
+  FOR_EACH_VALUE (const Fact, fact, lowering->facts)
+    check_fact(lowering, from, fact);
+}

@@ -1,0 +1,406 @@
+// Which predicates a claim gets. This writes the sets that the library in predicates/fused/ and
+// tvp/fused/ ranges over, and includes its files once for each side, pointer field and data class.
+#include "prove/fused.h"
+
+#include "prove/sorts.h"
+
+const char *fused_term(Term term, Sort sort) {
+  if (term.slot)
+    return term.slot->predicate;
+  if (sort == SORT_FLAG)
+    return term.constant ? "true" : "false";
+  return "null";
+}
+
+// ---- Pins
+
+size_t fused_sentinel_count(const Lowering *lowering, Side side) {
+  size_t most = 0;
+  FOR_EACH (const Scenario, scenario, lowering->model->scenarios) {
+    size_t count = 0;
+    if (scenario->operation->constructor && lowering->plan->features.sentinels)
+      FOR_EACH (const Instruction, instruction, scenario->routine[side]->instructions)
+        count += instruction_allocates(instruction) && !instruction->in_loop;
+    most = MAX(most, count);
+  }
+  return MIN(most, (size_t)MAX_SENTINELS);
+}
+
+const char *fused_sentinel(const Lowering *lowering, Side side, size_t number) {
+  return script_text(lowering->script, "sentinel%zu_%s", number + 1, side_letter(side));
+}
+
+const Column *fused_list_link(const Lowering *lowering, Side side) {
+  if (lowering->plan->backbone[side].count == 1)
+    FOR_EACH (const Column, column, lowering->model->columns)
+      if (column->side == side && plan_tracks(lowering->plan, column))
+        return column;
+  return NULL;
+}
+
+const char *fused_loop_pin(const Lowering *lowering, Side side) {
+  if (!lowering->plan->features.cycles[side] || !fused_list_link(lowering, side))
+    return NULL;
+  return side == SIDE_SUPER ? "loop_a" : "loop_b";
+}
+
+const char **fused_pins(const Lowering *lowering, Side side) {
+  const size_t count = fused_sentinel_count(lowering, side);
+  const char **pins = g_new0(const char *, count + 2);
+  for (size_t i = 0; i < count; i++)
+    pins[i] = fused_sentinel(lowering, side, i);
+  pins[count] = fused_loop_pin(lowering, side);
+  return pins;
+}
+
+static bool is_pointer_root(const Slot *slot, Side side) {
+  return slot->kind == SLOT_ROOT && slot->sort == SORT_NODE && slot->side == side;
+}
+
+const char *fused_reach(const Lowering *lowering, Side side, size_t holder, const Entity *entity,
+                        const char *variable) {
+  Script *script = lowering->script;
+  const char *reach = NULL;
+  FOR_EACH (const Slot, slot, lowering->model->slots)
+    if (is_pointer_root(slot, side) && slot->entity->holder == holder &&
+        (!entity || slot->entity == entity))
+      reach = script_or(script, reach, "r[%s](%s)", slot->predicate, variable);
+  const char *loop = fused_loop_pin(lowering, side);
+  if (reach && loop)
+    reach = script_or(script, reach, "r[%s](%s)", loop, variable);
+  return script_any(script, reach);
+}
+
+// ---- Which pointer fields are related
+//
+// In lists, all are: a field that goes stale must not let its node melt into a summary. In trees
+// that would tell left children from right ones, and multiply the structures.
+
+static bool has_trees(const Lowering *lowering) {
+  return plan_has_trees(lowering->plan, SIDE_SUPER) || plan_has_trees(lowering->plan, SIDE_SUB);
+}
+
+static guint position_of(const Lowering *lowering, const Column *column) {
+  guint position = 0;
+  g_ptr_array_find(lowering->model->columns, column, &position);
+  return position;
+}
+
+static bool are_partners(const Plan *plan, const Column *super, const Column *sub) {
+  FOR_EACH_VALUE (const FieldPair, pair, plan->correspondence->fields)
+    if (pair->field[SIDE_SUPER] == super->field && pair->field[SIDE_SUB] == sub->field)
+      return true;
+  const Backbone *backbone = plan->backbone;
+  for (size_t i = 0; i < MIN(backbone[SIDE_SUPER].count, backbone[SIDE_SUB].count); i++)
+    if (backbone[SIDE_SUPER].fields[i] == super->field &&
+        backbone[SIDE_SUB].fields[i] == sub->field)
+      return true;
+  return false;
+}
+
+// Of two fields, that of Super or else the earlier one comes first in same[f,g].
+static bool declares_same(const Lowering *lowering, const Column *f, const Column *g) {
+  if (!is_link(f) || !is_link(g) || f->side > g->side)
+    return false;
+  if (f->side == g->side)
+    return !has_trees(lowering) && position_of(lowering, f) < position_of(lowering, g);
+  return !has_trees(lowering) || are_partners(lowering->plan, f, g);
+}
+
+const char *fused_same(const Lowering *lowering, const Column *f, const Column *g) {
+  if (declares_same(lowering, f, g))
+    return script_text(lowering->script, "same[%s, %s]", f->predicate, g->predicate);
+  return declares_same(lowering, g, f) ? fused_same(lowering, g, f) : NULL;
+}
+
+const char *fused_inverse(const Lowering *lowering, const Column *f, const Column *g) {
+  if (!is_link(f) || !is_link(g) || f == g)
+    return NULL;
+  const Plan *plan = lowering->plan;
+  const bool down_then_up = plan_tracks(plan, f) && !plan_tracks(plan, g) && g->field;
+  const bool stack_then_down = !f->field && plan_tracks(plan, g);
+  if (has_trees(lowering) && (f->side != g->side || !(down_then_up || stack_then_down)))
+    return NULL;
+  return script_text(lowering->script, "inv[%s, %s]", f->predicate, g->predicate);
+}
+
+bool fused_points_upward(const Lowering *lowering, const Column *f) {
+  return is_link(f) && f->field && plan_has_trees(lowering->plan, f->side) &&
+         !plan_tracks(lowering->plan, f);
+}
+
+// ---- Classes of data
+
+typedef enum DataUse { USE_ORDER, USE_COPY, USE_NODE_COMPARISON } DataUse;
+
+static bool is_variable(Term term) {
+  return term.slot && term.slot->kind != SLOT_ARGUMENT;
+}
+
+static bool has_use(const Instruction *at, size_t class, DataUse use) {
+  if (use == USE_COPY)
+    return instruction_stores_data(at) && at->column->data_class == class && is_variable(at->right);
+  if (!instruction_compares_data(at) || data_class_of(at->left, at->right) != class)
+    return false;
+  return use == USE_ORDER ? instruction_orders_data(at)
+                          : is_variable(at->left) && is_variable(at->right);
+}
+
+static bool class_has_use(const Lowering *lowering, size_t class, DataUse use) {
+  FOR_EACH (const Routine, routine, lowering->model->routines)
+    FOR_EACH (const Instruction, instruction, routine->instructions)
+      if (has_use(instruction, class, use))
+        return true;
+  return false;
+}
+
+bool fused_class_copies(const Lowering *lowering, size_t class) {
+  return class_has_use(lowering, class, USE_COPY);
+}
+
+bool fused_class_has_pivot(const Lowering *lowering, size_t class) {
+  return class_has_use(lowering, class, USE_NODE_COMPARISON);
+}
+
+size_t fused_sorted_class(const Lowering *lowering) {
+  if (lowering->plan->features.order == ORDER_NONE || !fused_list_link(lowering, SIDE_SUPER) ||
+      !fused_list_link(lowering, SIDE_SUB))
+    return NO_INDEX;
+  for (size_t class = 0; class < lowering->model->data_classes; class ++)
+    if (class_has_use(lowering, class, USE_ORDER))
+      return class;
+  return 0;
+}
+
+// ---- Writing the sets
+
+// A set in the making, without repetitions.
+typedef GPtrArray Members;
+
+static void add(Members *members, const char *name) {
+  if (name && !g_ptr_array_find_with_equal_func(members, name, g_str_equal, NULL))
+    g_ptr_array_add(members, (gpointer)name);
+}
+
+// Writes the set NAME_SUFFIX, and empties `members` for the next.
+static void write_set(const Lowering *lowering, Members *members, const char *name,
+                      const char *suffix) {
+  Script *script = lowering->script;
+  const char *list = NULL;
+  FOR_EACH (const char, member, members)
+    list = script_list(script, list, member);
+  script_set(script, suffix ? script_text(script, "%s_%s", name, suffix) : name, list);
+  g_ptr_array_set_size(members, 0);
+}
+
+// A bit for each SlotKind.
+enum { LOCALS = 1 << SLOT_LOCAL, ROOTS = 1 << SLOT_ROOT, ARGUMENTS = 1 << SLOT_ARGUMENT };
+
+static void add_slots(const Lowering *lowering, Members *members, Sort sort, unsigned kinds,
+                      const Side *side) {
+  FOR_EACH (const Slot, slot, lowering->model->slots)
+    if (slot->sort == sort && (kinds & 1U << slot->kind) && (!side || slot->side == *side))
+      add(members, slot->predicate);
+}
+
+typedef bool ColumnTest(const Lowering *lowering, const Column *column);
+
+static bool is_any(G_GNUC_UNUSED const Lowering *lowering, G_GNUC_UNUSED const Column *column) {
+  return true;
+}
+
+static bool is_tracked(const Lowering *lowering, const Column *column) {
+  return plan_tracks(lowering->plan, column);
+}
+
+static void add_columns(const Lowering *lowering, Members *members, Sort sort, const Side *side,
+                        ColumnTest *test) {
+  FOR_EACH (const Column, column, lowering->model->columns)
+    if (column->sort == sort && (!side || column->side == *side) && test(lowering, column))
+      add(members, column->predicate);
+}
+
+static void add_pins(const Lowering *lowering, Members *members, Side side) {
+  g_autofree const char **pins = fused_pins(lowering, side);
+  for (size_t i = 0; pins[i]; i++)
+    add(members, pins[i]);
+}
+
+static void write_side_sets(const Lowering *lowering, Members *members, Side side) {
+  const char *letter = side_letter(side);
+  add_slots(lowering, members, SORT_NODE, ROOTS | LOCALS, &side);
+  add_pins(lowering, members, side);
+  if (fused_loop_pin(lowering, side))
+    add(members, script_text(lowering->script, "behind_%s", letter));
+  write_set(lowering, members, "Var", letter);
+  add_slots(lowering, members, SORT_NODE, ROOTS, &side);
+  write_set(lowering, members, "Root", letter);
+  add_pins(lowering, members, side);
+  write_set(lowering, members, "Pin", letter);
+  for (size_t i = 0; i < fused_sentinel_count(lowering, side); i++)
+    add(members, fused_sentinel(lowering, side, i));
+  write_set(lowering, members, "Sentinel", letter);
+  add_columns(lowering, members, SORT_NODE, &side, is_any);
+  write_set(lowering, members, "Link", letter);
+  add_columns(lowering, members, SORT_NODE, &side, is_tracked);
+  write_set(lowering, members, "Tracked", letter);
+  add_columns(lowering, members, SORT_NODE, &side, fused_points_upward);
+  write_set(lowering, members, "Upward", letter);
+  add_columns(lowering, members, SORT_DATA, &side, is_any);
+  write_set(lowering, members, "Datum", letter);
+  add_columns(lowering, members, SORT_FLAG, &side, is_any);
+  write_set(lowering, members, "Own", letter);
+}
+
+typedef enum Kinship { KIN_SAME, KIN_SAME_AS, KIN_INV, KIN_INV_OF, KIN_ACROSS, KIN_COUNT } Kinship;
+
+static void write_link_sets(const Lowering *lowering, Members *members, const Column *f) {
+  static const char *const names[KIN_COUNT] = {"Same", "SameAs", "Inv", "InvOf", "Across"};
+  for (Kinship kin = 0; kin < KIN_COUNT; kin++) {
+    FOR_EACH (const Column, g, lowering->model->columns) {
+      const bool related[KIN_COUNT] = {declares_same(lowering, f, g), declares_same(lowering, g, f),
+                                       fused_inverse(lowering, f, g), fused_inverse(lowering, g, f),
+                                       is_link(g) && g->side != f->side};
+      if (related[kin])
+        add(members, g->predicate);
+    }
+    write_set(lowering, members, names[kin], f->predicate);
+  }
+}
+
+static void add_copies(const Lowering *lowering, Members *members, size_t class) {
+  for (int copy = 1; copy <= 2 && fused_class_copies(lowering, class); copy++)
+    add(members, script_text(lowering->script, "copy%d_k%zu", copy, class));
+}
+
+static void add_pivot(const Lowering *lowering, Members *members, size_t class) {
+  if (fused_class_has_pivot(lowering, class))
+    add(members, script_text(lowering->script, "pivot_k%zu", class));
+}
+
+static void write_class_sets(const Lowering *lowering, Members *members, size_t class) {
+  const char *name = script_text(lowering->script, "k%zu", class);
+  FOR_EACH (const Column, column, lowering->model->columns)
+    if (column->sort == SORT_DATA && column->data_class == class)
+      add(members, column->predicate);
+  write_set(lowering, members, "Data", name);
+  add_slots(lowering, members, SORT_DATA, ARGUMENTS, NULL);
+  add_copies(lowering, members, class);
+  write_set(lowering, members, "Source", name);
+  add_slots(lowering, members, SORT_DATA, ARGUMENTS, NULL);
+  add_pivot(lowering, members, class);
+  write_set(lowering, members, "Pivot", name);
+  FOR_EACH (const Slot, slot, lowering->model->slots)
+    if (slot->sort == SORT_DATA && slot->kind == SLOT_ROOT &&
+        (slot->data_class == class || slot->data_class == DATA_CLASS_MIXED))
+      add(members, slot->predicate);
+  write_set(lowering, members, "Lasting", name);
+}
+
+// Adds the sets of the ints, or else their offsets.
+static void add_counts(const Lowering *lowering, Members *members, bool sets) {
+  FOR_EACH (const Slot, slot, lowering->model->slots) {
+    if (slot->sort != SORT_COUNT || !slot->predicate)
+      continue;
+    g_autoptr(GPtrArray) predicates = fused_count_predicates(lowering, slot->predicate);
+    for (guint i = 0; i < predicates->len; i++)
+      if ((i == 0) == sets)
+        add(members, predicates->pdata[i]);
+  }
+}
+
+static void write_shared_sets(const Lowering *lowering, Members *members) {
+  const Model *model = lowering->model;
+  add_columns(lowering, members, SORT_NODE, NULL, is_any);
+  write_set(lowering, members, "Link", NULL);
+  add_slots(lowering, members, SORT_NODE, LOCALS, NULL);
+  write_set(lowering, members, "Local", NULL);
+  add_slots(lowering, members, SORT_DATA, ARGUMENTS, NULL);
+  write_set(lowering, members, "Argument", NULL);
+  add_slots(lowering, members, SORT_DATA, LOCALS | ROOTS | ARGUMENTS, NULL);
+  for (size_t class = 0; class < model->data_classes; class ++) {
+    add_copies(lowering, members, class);
+    add_pivot(lowering, members, class);
+  }
+  write_set(lowering, members, "DataVar", NULL);
+  add_slots(lowering, members, SORT_FLAG, ARGUMENTS, NULL);
+  write_set(lowering, members, "ArgumentFlag", NULL);
+  add_slots(lowering, members, SORT_FLAG, LOCALS | ROOTS | ARGUMENTS, NULL);
+  add_counts(lowering, members, false);
+  add(members, model->subject->passes_objects ? "paired" : NULL);
+  write_set(lowering, members, "Flag", NULL);
+  add_columns(lowering, members, SORT_FLAG, NULL, is_any);
+  write_set(lowering, members, "Mark", NULL);
+  add_counts(lowering, members, true);
+  write_set(lowering, members, "Counted", NULL);
+  FOR_EACH_VALUE (const ClaimFormula, brand, model->subject->claim->brands)
+    add(members, fused_brand_name(lowering, brand));
+  write_set(lowering, members, "Brand", NULL);
+}
+
+// ---- Including the library
+
+// Includes predicates/fused/FILE.tvp and tvp/fused/FILE.tvp, after the same #defines.
+static void include(const Lowering *lowering, const char *file, const char *defines) {
+  script_declare(lowering->script, "%s#include <predicates/fused/%s.tvp>", defines, file);
+  script_include_actions(lowering->script, "%s#include <tvp/fused/%s.tvp>", defines, file);
+}
+
+static const char *side_defines(const Lowering *lowering, Side side) {
+  return script_text(
+      lowering->script, "#define S %s\n#define OTHER %s\n#define TREES %d\n#define LINKED %d\n",
+      side_letter(side), side_letter(side_other(side)), plan_has_trees(lowering->plan, side),
+      lowering->plan->backbone[side].count > 0);
+}
+
+static void define_switches(const Lowering *lowering) {
+  Script *script = lowering->script;
+  const char *links = "";
+  FOR_EACH (const Column, column, lowering->model->columns)
+    if (is_link(column))
+      links = script_text(script, "%s EACH(%s)", links, column->predicate);
+  const char *classes = "";
+  for (size_t class = 0; class < lowering->model->data_classes; class ++)
+    classes = script_text(script, "%s EACH(k%zu)", classes, class);
+  script_declare(script, "#define EACH_LINK(EACH)%s\n#define EACH_CLASS(EACH)%s", links, classes);
+  script_declare(script, "#define REPAIRING %d\n#define SORTING %d\n#define IN_ORDER(v, w) %s",
+                 lowering->plan->features.repairing, fused_sorted_class(lowering) != NO_INDEX,
+                 lowering->plan->features.order == ORDER_DESCENDING ? "le(w, v)" : "le(v, w)");
+}
+
+void fused_declare(Lowering *lowering) {
+  Script *script = lowering->script;
+  const Model *model = lowering->model;
+  g_autoptr(GPtrArray) members = g_ptr_array_new();
+  write_shared_sets(lowering, members);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    write_side_sets(lowering, members, side);
+  FOR_EACH (const Column, column, model->columns)
+    if (is_link(column))
+      write_link_sets(lowering, members, column);
+  for (size_t class = 0; class < model->data_classes; class ++)
+    write_class_sets(lowering, members, class);
+
+  define_switches(lowering);
+  include(lowering, "common", script_text(script, "#define FOREST %d\n", has_trees(lowering)));
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    include(lowering, "side", side_defines(lowering, side));
+    FOR_EACH (const Column, column, model->columns)
+      if (is_link(column) && column->side == side)
+        include(lowering, "link",
+                script_text(script, "#define F %s\n#define TRACKED %d\n#define UPWARD %d\n",
+                            column->predicate, is_tracked(lowering, column),
+                            fused_points_upward(lowering, column)));
+  }
+  const size_t sorted = fused_sorted_class(lowering);
+  for (size_t class = 0; class < model->data_classes; class ++)
+    include(
+        lowering, "data",
+        script_text(script,
+                    "#define K k%zu\n#define ORDERED %d\n#define SORTED %d\n#define COPYING %d\n",
+                    class, class == sorted || class_has_use(lowering, class, USE_ORDER),
+                    class == sorted, fused_class_copies(lowering, class)));
+  if (sorted != NO_INDEX)
+    script_declare(script, "#define K k%zu\n#include <predicates/fused/order.tvp>", sorted);
+  fused_declare_brands(lowering);
+}

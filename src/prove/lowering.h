@@ -1,0 +1,78 @@
+// Lowers a model to a classic analysis. client.c writes the most general client, schedule.c
+// interleaves the two sides of each call, and an Encoding says what each instruction does to a
+// structure.
+#pragma once
+
+#include "prove/script.h"
+
+typedef struct Encoding Encoding;
+
+// The predicate of a %brand is its name after this.
+#define BRAND_PREFIX "brand_"
+
+struct Lowering {
+  Model *model;
+  const Plan *plan;
+  const GArray *facts; // Fact: what a new method must keep
+  const Encoding *encoding;
+  Script *script;
+  const Scenario *scenario; // the one at hand
+  Point invariant;          // between calls
+  GArray *ends;             // Point, by scenario: both sides have returned or thrown alike
+};
+
+// Where control is after an instruction. What cannot happen is NO_POINT.
+typedef struct Successors {
+  Point next;
+  Point otherwise;
+  Point fault;
+  const char *fault_text;
+} Successors;
+
+// Each function continues the graph from a Point, and most return where that leads.
+struct Encoding {
+  // Writes the vocabulary, and includes the library's actions.
+  void (*declare)(Lowering *lowering);
+  // The .tvs text of the heap before any object exists.
+  const char *empty_input;
+  // Sets the fields of a new pair of objects to zero.
+  Point (*start)(Lowering *lowering, Point from);
+  // Chooses the arguments of the scenario.
+  Point (*enter)(Lowering *lowering, Point from);
+  // Unless `faults`, a run that faults here may simply have no successor.
+  Successors (*execute)(Lowering *lowering, Point from, const Routine *routine,
+                        const Instruction *instruction, bool faults);
+  // Clears the locals (Slot) that have died.
+  Point (*forget)(Lowering *lowering, Point from, const GPtrArray *dead);
+  // A side arrives at the head of a loop; `again` if from inside it, and `in_step` if the other
+  // side has had its turn or is done.
+  Point (*arrive)(Lowering *lowering, Point from, const Instruction *head, Side side, bool again,
+                  bool in_step);
+  // Both sides are at a return with a value.
+  Point (*compare_results)(Lowering *lowering, Point from, const Instruction *const at[SIDE_COUNT]);
+  // Ends the call, and checks the correspondence. `two_objects`: HOLDER_OTHER is in use.
+  Point (*leave)(Lowering *lowering, Point from, bool two_objects);
+  // Checks the %invariants, and after a new method the facts.
+  void (*check_invariants)(Lowering *lowering, Point from);
+  // Keeps one of two objects, as the receiver of the next call.
+  Point (*keep_object)(Lowering *lowering, Point from, size_t holder);
+  // Appends the Meanings of the predicates at a place.
+  void (*explain)(const Lowering *lowering, const Vocabulary *vocabulary, const Place *place,
+                  GArray *meanings);
+  // For a root, the predicates that hold its value, in the same order for like roots.
+  GPtrArray *(*root_predicates)(const Lowering *lowering, const Slot *root);
+};
+
+extern const Encoding fused_encoding;
+
+// Writes the whole script.
+void lowering_write(Lowering *lowering);
+
+// Interleaves two routines, of which the first may be NULL, from `from` to `end`. `finish` is
+// called for each way in which both can return or throw.
+typedef void Finish(Lowering *lowering, Point from, const Instruction *const at[SIDE_COUNT],
+                    Point end);
+void schedule_call(Lowering *lowering, Point from, Routine *const routines[SIDE_COUNT],
+                   Finish *finish, Point end);
+// The same for a routine that runs alone, and must neither fault nor throw.
+Point schedule_alone(Lowering *lowering, Point from, Routine *routine);

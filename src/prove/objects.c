@@ -1,0 +1,94 @@
+#include "prove/objects.h"
+
+GPtrArray *objects_invariant(const Proof *proof) {
+  GPtrArray *invariant = structure_array_new();
+  for (size_t i = 0; i < fixpoint_structure_count(proof->fixpoint, proof->invariant); i++)
+    g_ptr_array_add(invariant, fixpoint_structure(proof->fixpoint, proof->invariant, i));
+  return invariant;
+}
+
+bool objects_covered(const GPtrArray *invariant, const GPtrArray *assumed) {
+  FOR_EACH (const Structure, structure, invariant) {
+    bool covered = false;
+    FOR_EACH (const Structure, general, assumed)
+      covered = covered || structure_embeds(structure, general, NULL);
+    if (!covered)
+      return false;
+  }
+  return true;
+}
+
+// For each predicate, the one that takes its value in the second object: itself unless it belongs
+// to a root, and NO_PREDICATE if it is a root of HOLDER_OTHER, which a single object does not use.
+static size_t *renaming(const Proof *proof) {
+  const Vocabulary *vocabulary = proof->analysis->vocabulary;
+  const Lowering *lowering = proof->lowering;
+  size_t *renamed = g_new(size_t, vocabulary_count(vocabulary));
+  for (size_t i = 0; i < vocabulary_count(vocabulary); i++)
+    renamed[i] = i;
+  FOR_EACH (const Slot, other, proof->model->slots) {
+    if (other->kind != SLOT_ROOT || other->entity->holder != HOLDER_OTHER)
+      continue;
+    const Entity *receiver =
+        model_entity(proof->model, other->side, other->entity->class, HOLDER_RECEIVER, 0);
+    g_autoptr(GPtrArray) from = lowering->encoding->root_predicates(
+        lowering, model_root(proof->model, receiver, other->field));
+    g_autoptr(GPtrArray) to = lowering->encoding->root_predicates(lowering, other);
+    for (guint i = 0; i < from->len; i++) {
+      const size_t target = vocabulary_find(vocabulary, to->pdata[i]);
+      renamed[vocabulary_find(vocabulary, from->pdata[i])] = target;
+      renamed[target] = NO_PREDICATE;
+    }
+  }
+  return renamed;
+}
+
+// Copies predicate `from` of a part, whose nodes start at `offset`, to predicate `to` of the whole.
+static void copy_values(Structure *whole, size_t to, const Structure *part, size_t from,
+                        size_t offset) {
+  const size_t arity = vocabulary_at(structure_vocabulary(part), from)->arity;
+  const size_t count = structure_node_count(part);
+  size_t tuple[2] = {0, 0};
+  g_assert(arity <= 2);
+  for (bool more = arity == 0 || count > 0; more; more = arity && tuple_next(tuple, arity, count)) {
+    const size_t moved[2] = {tuple[0] + offset, tuple[1] + offset};
+    structure_set(whole, to, moved, structure_get(part, from, tuple));
+  }
+}
+
+static Structure *product(const Proof *proof, const size_t *renamed, const Structure *first,
+                          const Structure *second) {
+  const Vocabulary *vocabulary = proof->analysis->vocabulary;
+  const size_t offset = structure_node_count(first);
+  const size_t count = offset + structure_node_count(second);
+  Structure *whole = structure_new(vocabulary, count);
+  for (size_t p = 0; p < vocabulary_count(vocabulary); p++)
+    if (renamed[p] != NO_PREDICATE) {
+      copy_values(whole, renamed[p], second, p, offset);
+      copy_values(whole, p, first, p, 0);
+    }
+  structure_set0(whole, vocabulary_find(vocabulary, "paired"), KLEENE_TRUE);
+
+  // No pointer leads from one object to the other, but their data may be in any order, and a brand
+  // speaks of the receiver.
+  const size_t le = vocabulary_find(vocabulary, "le");
+  for (size_t v = 0; le != NO_PREDICATE && v < offset; v++)
+    for (size_t w = offset; w < count; w++) {
+      structure_set2(whole, le, v, w, KLEENE_HALF);
+      structure_set2(whole, le, w, v, KLEENE_HALF);
+    }
+  for (size_t p = 0; p < vocabulary_count(vocabulary); p++)
+    for (size_t v = 0;
+         g_str_has_prefix(vocabulary_at(vocabulary, p)->name, BRAND_PREFIX) && v < count; v++)
+      structure_set1(whole, p, v, KLEENE_HALF);
+  return whole;
+}
+
+GPtrArray *objects_products(const Proof *proof, const GPtrArray *invariant) {
+  g_autofree size_t *renamed = renaming(proof);
+  GPtrArray *products = structure_array_new();
+  FOR_EACH (const Structure, first, invariant)
+    FOR_EACH (const Structure, second, invariant)
+      g_ptr_array_add(products, product(proof, renamed, first, second));
+  return products;
+}

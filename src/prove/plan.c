@@ -1,0 +1,60 @@
+#include "prove/plan.h"
+
+bool plan_tracks(const Plan *plan, const Column *column) {
+  const Backbone *backbone = &plan->backbone[column->side];
+  for (size_t i = 0; i < backbone->count; i++)
+    if (backbone->fields[i] == column->field)
+      return true;
+  return false;
+}
+
+bool plan_has_trees(const Plan *plan, Side side) {
+  return plan->backbone[side].count > 1;
+}
+
+const char *schedule_describe(Schedule schedule) {
+  static const char *const phrases[][SIDE_COUNT] = {
+      [PACE_LOOP] = {"in lock-step", "in lock-step, subtype first"},
+      [PACE_COMPARISON] = {"comparison by comparison", "comparison by comparison, subtype first"},
+      [PACE_OUTER_LOOP] = {"outer loops in lock-step", "outer loops in lock-step, subtype first"},
+      [PACE_CALL] = {"one side after the other", "one side after the other, subtype first"},
+  };
+  return phrases[schedule.pace][schedule.first];
+}
+
+static void describe_backbone(const Backbone *backbone, GString *out) {
+  for (size_t i = 0; i < backbone->count; i++)
+    g_string_append_printf(out, "%s%s", i ? "+" : "", backbone->fields[i]->name);
+  if (!backbone->count)
+    g_string_append(out, "none");
+}
+
+void plan_describe(const Plan *plan, GString *out) {
+  const Features *features = &plan->features;
+  const struct {
+    bool used;
+    const char *name;
+  } parts[] = {
+      {features->sentinels, "sentinels"},
+      {features->cycles[SIDE_SUPER] || features->cycles[SIDE_SUB], "cycles"},
+      {features->order == ORDER_ASCENDING, "ascending order"},
+      {features->order == ORDER_DESCENDING, "descending order"},
+      {features->repairing, "changing partners"},
+      {features->own_lists, "a counter per list"},
+      {features->hoarding, "late dropping"},
+      {features->lasting_brands, "lasting brands"},
+      {features->lazy_brands, "unfocused brands"},
+  };
+  g_string_append_printf(out, "%u %%field lines, along ",
+                         plan->correspondence->roots->len + plan->correspondence->fields->len);
+  describe_backbone(&plan->backbone[SIDE_SUB], out);
+  g_string_append(out, " and ");
+  describe_backbone(&plan->backbone[SIDE_SUPER], out);
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+    if (parts[i].used)
+      g_string_append_printf(out, ", %s", parts[i].name);
+}
+
+EncodingKind encoding_named(const char *name) {
+  return g_strcmp0(name, "two-heap") == 0 ? ENCODING_TWO_HEAP : ENCODING_FUSED;
+}

@@ -1,0 +1,271 @@
+// Writes the analysis of a plan, runs it, and reads the outcome.
+#include "prove/proof.h"
+
+#include "prove/objects.h"
+#include "syntax/classic/load.h"
+#include "syntax/classic/tvs.h"
+
+// More structures than this in the invariant of one object make too many pairs.
+enum { MAX_OBJECT_STATES = 60 };
+
+Place proof_place(const Proof *proof, size_t label) {
+  const Label *named = proof->analysis->labels->pdata[label];
+  return script_place(proof->lowering->script, named->name);
+}
+
+GArray *proof_meanings(const Proof *proof, size_t label) {
+  GArray *meanings = g_array_new(false, false, sizeof(Meaning));
+  const Place place = proof_place(proof, label);
+  proof->lowering->encoding->explain(proof->lowering, proof->analysis->vocabulary, &place,
+                                     meanings);
+  return meanings;
+}
+
+size_t proof_scenario_structures(const Proof *proof, const Scenario *scenario) {
+  size_t count = 0;
+  for (guint label = 0; proof->fixpoint && label < proof->analysis->labels->len; label++)
+    if (proof_place(proof, label).scenario == scenario)
+      count += fixpoint_structure_count(proof->fixpoint, label);
+  return count;
+}
+
+// The library is written out after preprocessing, so the text depends on no other file.
+char *proof_program_text(const Proof *proof) {
+  const Script *script = proof->lowering->script;
+  g_autoptr(Sources) sources = sources_new();
+  g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+  const PreprocessOptions options = {0};
+  g_autoptr(Preprocessed) definitions =
+      preprocess(sources, sources_add(sources, "proof.tvp", script_definitions(script)), &options,
+                 diagnostics);
+  if (!definitions)
+    return NULL;
+  GString *text = g_string_new(NULL);
+  g_auto(GStrv) lines = g_strsplit(preprocessed_text(definitions), "\n", -1);
+  for (char **line = lines; *line; line++)
+    if (*g_strchomp(*line))
+      g_string_append_printf(text, "%s%s\n", g_str_has_prefix(*line, "%action") ? "\n" : "", *line);
+  g_string_append(text, script_graph(script));
+  return g_string_free(text, false);
+}
+
+void proof_free(Proof *proof) {
+  g_clear_pointer(&proof->fixpoint, fixpoint_free);
+  g_clear_pointer(&proof->analysis, analysis_free);
+  script_free(proof->lowering->script);
+  g_array_unref(proof->lowering->ends);
+  g_free(proof->lowering);
+  model_free(proof->model);
+  correspondence_free(proof->correspondence);
+  g_array_unref(proof->plan.schedules);
+  sources_free(proof->sources);
+  g_free(proof->input);
+  g_free(proof->reason);
+  g_free(proof);
+}
+
+G_GNUC_PRINTF(4, 5)
+static void conclude(Proof *proof, ProofStatus status, const Scenario *culprit, const char *format,
+                     ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  proof->reason = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  proof->status = status;
+  proof->culprit = culprit;
+}
+
+// ---- Loading
+
+static bool may_change(const Action *action, const Formula *definition) {
+  FOR_EACH (const Update, update, action->updates)
+    if (formula_mentions(definition, update->predicate))
+      return true;
+  return action->new_formula || action->retain_formula;
+}
+
+// The rules that define a brand are sound only if no action leaves a stale value of it behind.
+static const Action *action_that_forgets_a_brand(const Analysis *analysis) {
+  FOR_EACH (const Constraint, rule, analysis->constraints) {
+    if (rule->head->kind != FORMULA_ATOM ||
+        !g_str_has_prefix(vocabulary_at(analysis->vocabulary, rule->head->predicate)->name,
+                          BRAND_PREFIX))
+      continue;
+    FOR_EACH (const Action, action, analysis->actions)
+      if (may_change(action, rule->body) && !action_find_update(action, rule->head->predicate))
+        return action;
+  }
+  return NULL;
+}
+
+static bool load(Proof *proof) {
+  const Script *script = proof->lowering->script;
+  g_autofree char *text = g_strconcat(script_definitions(script), script_graph(script), NULL);
+  g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+  LoadOptions options = load_options_default();
+  options.check_graph = false;
+  proof->analysis =
+      classic_load_text(proof->sources, "proof", text, proof->input, NULL, &options, diagnostics);
+  if (!proof->analysis) {
+    g_autoptr(GString) errors = g_string_new(NULL);
+    diagnostics_format(diagnostics, false, errors);
+    conclude(proof, PROOF_STOPPED, NULL,
+             "the generated analysis does not load; is the library intact?\n%s", errors->str);
+    return false;
+  }
+  const Action *careless = action_that_forgets_a_brand(proof->analysis);
+  if (careless) {
+    conclude(proof, PROOF_STOPPED, NULL, "the library's action %s does not update the brands",
+             careless->name);
+    g_clear_pointer(&proof->analysis, analysis_free);
+    return false;
+  }
+  proof->invariant =
+      analysis_find_label(proof->analysis, script_name(script, proof->lowering->invariant))->index;
+  return true;
+}
+
+// ---- Reading the outcome
+
+static const Scenario *busiest_scenario(const Proof *proof) {
+  g_autofree size_t *counts = g_new0(size_t, proof->model->scenarios->len);
+  const Scenario *busiest = proof->model->scenarios->pdata[0];
+  for (guint label = 0; label < proof->analysis->labels->len; label++) {
+    const Scenario *scenario = proof_place(proof, label).scenario;
+    if (!scenario)
+      continue;
+    counts[scenario->index] += fixpoint_structure_count(proof->fixpoint, label);
+    if (counts[scenario->index] > counts[busiest->index])
+      busiest = scenario;
+  }
+  return busiest;
+}
+
+static void read_alarm(Proof *proof) {
+  proof->alarm = &g_array_index(proof->fixpoint->findings, Finding, 0);
+  const char *text = proof->alarm->message->text;
+  const Scenario *culprit = proof_place(proof, proof->alarm->edge->source).scenario;
+  if (g_str_has_prefix(text, UNMODELLED_PREFIX))
+    conclude(proof, PROOF_UNMODELLED, culprit, "the prover does not model %s",
+             text + strlen(UNMODELLED_PREFIX));
+  else
+    conclude(proof, PROOF_ALARM, culprit, "%s", text);
+}
+
+// Returns whether the run ended at a fixpoint without any message.
+static bool read_ending(Proof *proof) {
+  const Fixpoint *fixpoint = proof->fixpoint;
+  if (fixpoint->findings->len) {
+    read_alarm(proof);
+  } else if (fixpoint->ending == ENDED_BY_STRUCTURE_LIMIT) {
+    conclude(proof, PROOF_TOO_LARGE, busiest_scenario(proof), "no fixpoint within %zu structures",
+             fixpoint->statistics.changes - 1);
+  } else if (fixpoint->ending == ENDED_BY_BUDGET) {
+    conclude(proof, PROOF_STOPPED, NULL, "stopped by %s",
+             exhaustion_describe(fixpoint->exhaustion));
+  } else if (fixpoint->ending == ENDED_BY_REFUSAL) {
+    conclude(proof, PROOF_STOPPED, proof_place(proof, fixpoint->refused_edge->source).scenario,
+             "focus cannot go on in %s: %s", fixpoint->refused_edge->action->name,
+             fixpoint->refusal);
+  } else if (fixpoint->breach.edge) {
+    g_autofree char *rule =
+        constraint_to_string(proof->analysis->vocabulary, fixpoint->breach.constraint);
+    conclude(proof, PROOF_STOPPED, proof_place(proof, fixpoint->breach.edge->source).scenario,
+             "the result of %s breaks the rule %s", fixpoint->breach.edge->action->name, rule);
+  } else if (fixpoint->ending != ENDED_AT_FIXPOINT || fixpoint->dropped->len) {
+    conclude(proof, PROOF_STOPPED, NULL, "an initial structure is inconsistent");
+  }
+  return !proof->reason;
+}
+
+static bool has_ended(const Proof *proof, const Operation *operation) {
+  const Lowering *lowering = proof->lowering;
+  FOR_EACH (const Scenario, scenario, proof->model->scenarios) {
+    const Point end = g_array_index(lowering->ends, Point, scenario->index);
+    const Label *label = analysis_find_label(proof->analysis, script_name(lowering->script, end));
+    if (scenario->operation == operation && label &&
+        fixpoint_reached(proof->fixpoint, label->index))
+      return true;
+  }
+  return false;
+}
+
+// A fixpoint in which a method never ends has no message, and says nothing about that method.
+static void demand_exits(Proof *proof) {
+  if (!fixpoint_reached(proof->fixpoint, proof->invariant)) {
+    conclude(proof, PROOF_NO_EXIT, proof->model->scenarios->pdata[0],
+             "no pair of objects can be built");
+    return;
+  }
+  FOR_EACH (const Scenario, scenario, proof->model->scenarios)
+    if (!proof->reason && !scenario->operation->constructor &&
+        !has_ended(proof, scenario->operation))
+      conclude(proof, PROOF_NO_EXIT, scenario, "no call of it ever returns or throws");
+}
+
+// Adds the pairs of states of the invariant to the input.
+static void assume_pairs(Proof *proof, const GPtrArray *invariant) {
+  g_autoptr(GPtrArray) products = objects_products(proof, invariant);
+  GString *input = g_string_new(proof->lowering->encoding->empty_input);
+  g_clear_pointer(&proof->fixpoint, fixpoint_free);
+  g_ptr_array_set_size(proof->analysis->initial, 1);
+  FOR_EACH (const Structure, structure, products) {
+    tvs_write_structure(structure, 0, input);
+    analysis_add_initial(proof->analysis, structure_copy(structure), (Location){0});
+  }
+  g_free(proof->input);
+  proof->input = g_string_free(input, false);
+}
+
+static void run(Proof *proof, const FixpointOptions *options) {
+  g_autoptr(GPtrArray) assumed = structure_array_new();
+  while (true) {
+    proof->fixpoint = fixpoint_run(proof->analysis, options);
+    if (!read_ending(proof))
+      return;
+    if (!proof->model->subject->passes_objects)
+      break;
+    g_autoptr(GPtrArray) invariant = objects_invariant(proof);
+    if (objects_covered(invariant, assumed))
+      break;
+    if (invariant->len > MAX_OBJECT_STATES) {
+      conclude(proof, PROOF_TOO_LARGE, NULL, "one object has too many states to try all pairs");
+      return;
+    }
+    assume_pairs(proof, invariant);
+    g_ptr_array_unref(assumed);
+    assumed = g_steal_pointer(&invariant);
+  }
+  demand_exits(proof);
+}
+
+static Correspondence *copy_correspondence(const Correspondence *original) {
+  Correspondence *copy = correspondence_new();
+  g_array_append_vals(copy->roots, original->roots->data, original->roots->len);
+  g_array_append_vals(copy->fields, original->fields->data, original->fields->len);
+  return copy;
+}
+
+Proof *proof_attempt(const Subject *subject, const Plan *plan, const GArray *facts,
+                     const FixpointOptions *options) {
+  Proof *proof = g_new0(Proof, 1);
+  proof->correspondence = copy_correspondence(plan->correspondence);
+  proof->plan = *plan;
+  proof->plan.correspondence = proof->correspondence;
+  proof->plan.schedules = g_array_copy(plan->schedules);
+  proof->model = model_new(subject, proof->correspondence);
+  proof->sources = sources_new();
+  proof->lowering = g_new(Lowering, 1);
+  *proof->lowering = (Lowering){.model = proof->model,
+                                .plan = &proof->plan,
+                                .facts = facts,
+                                .encoding = &fused_encoding,
+                                .script = script_new(),
+                                .ends = g_array_new(false, false, sizeof(Point))};
+  proof->input = g_strdup(proof->lowering->encoding->empty_input);
+  lowering_write(proof->lowering);
+  proof->lowering->facts = NULL;
+  if (load(proof))
+    run(proof, options);
+  return proof;
+}

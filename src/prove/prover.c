@@ -1,0 +1,274 @@
+// The search for a plan that proves the claim.
+//
+// A *base* is a correspondence with a backbone for each side. Every base is tried with the plainest
+// features; those that got furthest are then tried with the others. Within that, a method that
+// raises an alarm or grows too large is given its next schedule. Plans that were cut short by the
+// limit on structures get a second chance at the end, with a higher one.
+#include "prove/prover.h"
+
+#include "prove/candidates.h"
+#include "prove/lowering.h"
+#include "run/adopt.h"
+#include "run/infer.h"
+
+// In structures.
+enum {
+  FIRST_LIMIT = 40000,
+  SECOND_LIMIT = 600000,
+  FIRST_EFFORT = 700000, // of all attempts under the first limit
+  SECOND_EFFORT = 1500000,
+  ATTEMPT_COST = 4000, // of writing and loading one analysis
+};
+
+enum { MAX_CORRESPONDENCES = 4, MAX_VARIED_BASES = 2 };
+
+typedef struct Base {
+  Plan plan;
+  size_t progress;
+  size_t rank; // in the order of trying
+} Base;
+
+// A plan and, by scenario, the position of its schedule among the candidates.
+typedef struct Trial {
+  Plan plan;
+  GArray *choices;
+  size_t progress;
+} Trial;
+
+typedef struct Search {
+  const Subject *subject;
+  const ProverOptions *options;
+  const GArray *facts;
+  const Model *model; // any one, for what does not depend on the correspondence
+  size_t limit;
+  size_t effort_left;
+  GArray *bases;     // Base
+  GArray *postponed; // Trial
+  Proof *best;
+  size_t best_progress;
+  bool decided;
+} Search;
+
+// How many states of the invariant the attempt found before it failed.
+static size_t progress_of(const Proof *proof) {
+  return proof->fixpoint ? fixpoint_structure_count(proof->fixpoint, proof->invariant) : 0;
+}
+
+static void log_attempt(const Search *search, const Proof *proof) {
+  GString *log = search->options->log;
+  if (!log)
+    return;
+  plan_describe(&proof->plan, log);
+  if (proof->culprit)
+    g_string_append_printf(
+        log, "; %s %s", proof->culprit->name,
+        schedule_describe(g_array_index(proof->plan.schedules, Schedule, proof->culprit->index)));
+  g_string_append_printf(log, ": %s (%zu structures)\n", proof->reason ? proof->reason : "proved",
+                         proof->fixpoint ? proof->fixpoint->statistics.changes : 0);
+}
+
+static Proof *attempt(Search *search, const Trial *trial) {
+  g_autoptr(GArray) schedules = g_array_new(false, false, sizeof(Schedule));
+  FOR_EACH (const Scenario, scenario, search->model->scenarios) {
+    g_autoptr(GArray) candidates = candidate_schedules(scenario);
+    g_array_append_vals(
+        schedules,
+        &g_array_index(candidates, Schedule, g_array_index(trial->choices, guint, scenario_index)),
+        1);
+  }
+  Plan plan = trial->plan;
+  plan.schedules = schedules;
+  const ProverOptions *options = search->options;
+  const FixpointOptions limits = {.budget = options->budget,
+                                  .limit_structures = true,
+                                  .max_structures = search->limit,
+                                  .limit_messages = true,
+                                  .threads = options->threads,
+                                  .record_paths = true,
+                                  .time_phases = options->time_phases,
+                                  .progress = options->progress,
+                                  .progress_data = options->progress_data};
+  Proof *proof = proof_attempt(search->subject, &plan, search->facts, &limits);
+  const size_t cost = ATTEMPT_COST + (proof->fixpoint ? proof->fixpoint->statistics.changes : 0);
+  search->effort_left -= MIN(cost, search->effort_left);
+  log_attempt(search, proof);
+  return proof;
+}
+
+// Takes the proof.
+static void consider(Search *search, Proof *proof) {
+  search->decided = proof->status == PROOF_COMPLETE || proof->status == PROOF_NO_EXIT ||
+                    !proof->analysis || budget_check(search->options->budget) != EXHAUSTED_NOTHING;
+  if (search->best && !search->decided && progress_of(proof) <= search->best_progress) {
+    proof_free(proof);
+    return;
+  }
+  g_clear_pointer(&search->best, proof_free);
+  search->best = proof;
+  search->best_progress = progress_of(proof);
+}
+
+static bool goes_on(const Search *search) {
+  return !search->decided && search->effort_left > 0;
+}
+
+// The cure for an alarm at a store that closes a cycle is known.
+static bool allow_cycles(const Search *search, Trial *trial, const Proof *proof) {
+  if (!proof->alarm || !strstr(proof->reason, "cycle") || search->subject->passes_objects)
+    return false;
+  const Side side = proof_place(proof, proof->alarm->edge->source).turn;
+  if (trial->plan.features.cycles[side] || trial->plan.backbone[side].count != 1)
+    return false;
+  trial->plan.features.cycles[side] = true;
+  return true;
+}
+
+static bool next_schedule(const Search *search, Trial *trial, const Proof *proof) {
+  if (!proof->culprit || proof->status == PROOF_UNMODELLED)
+    return false;
+  g_autoptr(GArray) candidates =
+      candidate_schedules(search->model->scenarios->pdata[proof->culprit->index]);
+  return ++g_array_index(trial->choices, guint, proof->culprit->index) < candidates->len;
+}
+
+// Tries the plan under one schedule after another. Returns how far it got.
+static size_t pursue(Search *search, Trial *trial) {
+  size_t progress = 0;
+  for (bool more = true; more && goes_on(search);) {
+    Proof *proof = attempt(search, trial);
+    progress = MAX(progress, progress_of(proof));
+    if (proof->status == PROOF_TOO_LARGE && search->postponed) {
+      const Trial later = {trial->plan, g_array_copy(trial->choices), progress_of(proof)};
+      g_array_append_val(search->postponed, later);
+    }
+    more = allow_cycles(search, trial, proof) ||
+           ((search->postponed || proof->status != PROOF_TOO_LARGE) &&
+            next_schedule(search, trial, proof));
+    consider(search, proof);
+  }
+  return progress;
+}
+
+// Also notes in the plan where it turned out to need cycles.
+static size_t try_plan(Search *search, Plan *plan) {
+  g_autoptr(GArray) choices = g_array_new(false, true, sizeof(guint));
+  g_array_set_size(choices, search->model->scenarios->len);
+  Trial trial = {*plan, choices, 0};
+  const size_t progress = pursue(search, &trial);
+  *plan = trial.plan;
+  return progress;
+}
+
+static void try_correspondence(Search *search, const Correspondence *correspondence) {
+  g_autoptr(Model) model = model_new(search->subject, correspondence);
+  g_autoptr(GArray) plans = candidate_backbones(model, search->options->encoding);
+  FOR_EACH_VALUE (Plan, plan, plans)
+    if (goes_on(search)) {
+      const size_t progress = try_plan(search, plan);
+      const Base base = {*plan, progress, search->bases->len};
+      g_array_append_val(search->bases, base);
+    }
+}
+
+static gint by_promise(gconstpointer left, gconstpointer right) {
+  const Base *a = left;
+  const Base *b = right;
+  if (a->progress != b->progress)
+    return a->progress > b->progress ? -1 : 1;
+  return a->rank < b->rank ? -1 : 1;
+}
+
+// Features that speak only of lists, or only of trees, would repeat an attempt on the other kind.
+static bool suits(const Plan *plan) {
+  const bool trees = plan_has_trees(plan, SIDE_SUPER) || plan_has_trees(plan, SIDE_SUB);
+  return trees ? plan->features.order == ORDER_NONE : !plan->features.lasting_brands;
+}
+
+static void vary_features(Search *search) {
+  g_array_sort(search->bases, by_promise);
+  g_array_set_size(search->bases, MIN(search->bases->len, MAX_VARIED_BASES));
+  FOR_EACH_VALUE (const Base, base, search->bases) {
+    g_autoptr(GArray) variations =
+        candidate_features(search->model, search->facts, base->plan.features);
+    for (guint i = 1; i < variations->len; i++) {
+      Plan plan = base->plan;
+      plan.features = g_array_index(variations, Features, i);
+      if (suits(&plan))
+        try_plan(search, &plan);
+    }
+  }
+}
+
+static void retry_postponed(Search *search) {
+  g_autoptr(GArray) postponed = g_steal_pointer(&search->postponed);
+  search->limit = SECOND_LIMIT;
+  search->effort_left = search->options->max_structures ? 0 : SECOND_EFFORT;
+  FOR_EACH_VALUE (Trial, trial, postponed) {
+    pursue(search, trial);
+    g_array_unref(trial->choices);
+  }
+}
+
+static bool can_serve(const Subject *subject, const Correspondence *correspondence) {
+  return !subject->has_new_methods ||
+         adopt_is_possible(subject->claim->class[SIDE_SUPER], correspondence);
+}
+
+static guint line_count(const Correspondence *correspondence) {
+  return correspondence->roots->len + correspondence->fields->len;
+}
+
+// Declared lines are tried as they are, and then with the lines that concrete runs add to them.
+// Without any, a proof may still succeed with none at all: the fixpoint then finds how the fields
+// relate, as it does for a queue made of two stacks.
+static GPtrArray *try_correspondences(Search *search) {
+  const Subject *subject = search->subject;
+  const Correspondence *declared = subject->claim->declared;
+  if (!correspondence_is_empty(declared))
+    try_correspondence(search, declared);
+  if (search->decided)
+    return NULL;
+  GPtrArray *guesses = infer_correspondences(subject, search->options->budget);
+  FOR_EACH (const Correspondence, guess, guesses)
+    if (guess_index < MAX_CORRESPONDENCES && line_count(guess) > line_count(declared) &&
+        can_serve(subject, guess))
+      try_correspondence(search, guess);
+  if (correspondence_is_empty(declared))
+    try_correspondence(search, declared);
+  return guesses;
+}
+
+// What a new method leaves behind means nothing unless it can be read as a state of Super.
+static void demand_adoption(const Subject *subject, Proof *proof) {
+  const Correspondence *declared = subject->claim->declared;
+  if (proof->status != PROOF_COMPLETE ||
+      can_serve(subject, correspondence_is_empty(declared) ? proof->correspondence : declared))
+    return;
+  proof->status = PROOF_UNMODELLED;
+  proof->reason = g_strdup_printf(
+      "%s has new methods, and the %%field lines do not determine every field of %s",
+      subject->claim->class[SIDE_SUB] -> name, subject -> claim -> class[SIDE_SUPER] -> name);
+}
+
+Proof *prover_prove(const Subject *subject, const ProverOptions *options,
+                    G_GNUC_UNUSED Sources *sources) {
+  const Correspondence *declared = subject->claim->declared;
+  g_autoptr(Model) model = model_new(subject, declared);
+  g_autoptr(GArray) facts = subject->has_new_methods && !subject->adoptable
+                                ? infer_facts(subject, options->budget)
+                                : g_array_ref(subject->facts);
+  g_autoptr(GArray) bases = g_array_new(false, false, sizeof(Base));
+  Search search = {.subject = subject,
+                   .options = options,
+                   .facts = facts,
+                   .model = model,
+                   .limit = options->max_structures ? options->max_structures : FIRST_LIMIT,
+                   .bases = bases,
+                   .postponed = g_array_new(false, false, sizeof(Trial))};
+  search.effort_left = MAX(FIRST_EFFORT / FIRST_LIMIT * search.limit, FIRST_EFFORT);
+  g_autoptr(GPtrArray) guesses = try_correspondences(&search);
+  vary_features(&search);
+  retry_postponed(&search);
+  demand_adoption(subject, search.best);
+  return search.best;
+}

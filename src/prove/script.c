@@ -1,0 +1,269 @@
+#include "prove/script.h"
+
+typedef struct Node {
+  const char *name;
+  Place place;
+  bool landmark;
+  Point parent;    // the named Point whose instruction it is inside
+  size_t children; // how many are inside this one
+  size_t edges;    // that leave it
+  Point skips_to;  // the target of its last Skip, or NO_POINT
+} Node;
+
+typedef struct Arc {
+  Point from;
+  Point to;
+  const char *action; // NULL for a Skip
+} Arc;
+
+struct Script {
+  GStringChunk *strings;
+  GString *declarations;
+  GString *includes;
+  GString *actions;
+  GString *graph;
+  GArray *nodes;       // Node, by Point
+  GArray *arcs;        // Arc
+  GHashTable *by_name; // name -> Point + 1
+  GHashTable *written; // text of an action -> its call
+};
+
+Script *script_new(void) {
+  Script *script = g_new(Script, 1);
+  *script = (Script){g_string_chunk_new(1 << 16),
+                     g_string_new(NULL),
+                     g_string_new(NULL),
+                     g_string_new(NULL),
+                     g_string_new(NULL),
+                     g_array_new(false, false, sizeof(Node)),
+                     g_array_new(false, false, sizeof(Arc)),
+                     g_hash_table_new(g_str_hash, g_str_equal),
+                     g_hash_table_new(g_str_hash, g_str_equal)};
+  return script;
+}
+
+void script_free(Script *script) {
+  g_string_chunk_free(script->strings);
+  g_string_free(script->declarations, true);
+  g_string_free(script->includes, true);
+  g_string_free(script->actions, true);
+  g_string_free(script->graph, true);
+  g_array_unref(script->nodes);
+  g_array_unref(script->arcs);
+  g_hash_table_unref(script->by_name);
+  g_hash_table_unref(script->written);
+  g_free(script);
+}
+
+// ---- Text
+
+G_GNUC_PRINTF(2, 0)
+static const char *format_list(Script *script, const char *format, va_list arguments) {
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  return g_string_chunk_insert(script->strings, text);
+}
+
+// Declares `text`: the formatted arguments of the function that this stands in.
+#define FORMAT_ARGUMENTS(script, format)                                                           \
+  va_list arguments;                                                                               \
+  va_start(arguments, format);                                                                     \
+  const char *text = format_list(script, format, arguments);                                       \
+  va_end(arguments)
+
+const char *script_text(Script *script, const char *format, ...) {
+  FORMAT_ARGUMENTS(script, format);
+  return text;
+}
+
+const char *script_or(Script *script, const char *so_far, const char *format, ...) {
+  FORMAT_ARGUMENTS(script, format);
+  return so_far ? script_text(script, "%s | %s", so_far, text) : text;
+}
+
+const char *script_and(Script *script, const char *so_far, const char *format, ...) {
+  FORMAT_ARGUMENTS(script, format);
+  return so_far ? script_text(script, "%s & %s", so_far, text) : text;
+}
+
+const char *script_any(Script *script, const char *disjunction) {
+  return disjunction ? script_text(script, "(%s)", disjunction) : "0";
+}
+
+const char *script_all(Script *script, const char *conjunction) {
+  return conjunction ? script_text(script, "(%s)", conjunction) : "1";
+}
+
+const char *script_list(Script *script, const char *so_far, const char *member) {
+  return so_far ? script_text(script, "%s, %s", so_far, member) : script_text(script, "%s", member);
+}
+
+void script_declare(Script *script, const char *format, ...) {
+  FORMAT_ARGUMENTS(script, format);
+  g_string_append_printf(script->declarations, "%s\n", text);
+}
+
+void script_include_actions(Script *script, const char *format, ...) {
+  FORMAT_ARGUMENTS(script, format);
+  g_string_append_printf(script->includes, "%s\n", text);
+}
+
+void script_set(Script *script, const char *name, const char *members) {
+  script_declare(script, "%%s %s {%s}", name, members ? members : "");
+}
+
+// ---- The graph
+
+static Node *node_at(const Script *script, Point point) {
+  return &g_array_index(script->nodes, Node, point);
+}
+
+Point script_point(Script *script, Place place, const char *name) {
+  const Point point = script->nodes->len;
+  const char *unique = script_text(script, "%s", name);
+  while (g_hash_table_contains(script->by_name, unique))
+    unique = script_text(script, "%s_", unique);
+  const Node node = {.name = unique, .place = place, .parent = point, .skips_to = NO_POINT};
+  g_array_append_val(script->nodes, node);
+  g_hash_table_insert(script->by_name, (gpointer)unique, GSIZE_TO_POINTER(point + 1));
+  return point;
+}
+
+Point script_landmark(Script *script, Place place, const char *name) {
+  const Point point = script_point(script, place, name);
+  node_at(script, point)->landmark = true;
+  return point;
+}
+
+Point script_meeting(Script *script, Point near) {
+  const Point parent = node_at(script, near)->parent;
+  Node *outer = node_at(script, parent);
+  Place place = outer->place;
+  place.minor = true;
+  const Point point =
+      script_point(script, place, script_text(script, "%s.%zu", outer->name, ++outer->children));
+  node_at(script, point)->parent = parent;
+  return point;
+}
+
+static void add_arc(Script *script, Point from, Point to, const char *action) {
+  const Arc arc = {from, to, action};
+  g_array_append_val(script->arcs, arc);
+  node_at(script, from)->edges++;
+  if (!action)
+    node_at(script, from)->skips_to = to;
+}
+
+void script_link(Script *script, Point from, Point to) {
+  if (from != NO_POINT && to != NO_POINT)
+    add_arc(script, from, to, NULL);
+}
+
+Point script_call(Script *script, Point from, const char *format, ...) {
+  FORMAT_ARGUMENTS(script, format);
+  const Point to = script_meeting(script, from);
+  add_arc(script, from, to, text);
+  return to;
+}
+
+// An action is named for the first word of its title.
+Point script_action(Script *script, Point from, const char *title, const char *body) {
+  const char *text = script_text(script, "%%t \"%s\"\n  %s", title, body);
+  const char *call = g_hash_table_lookup(script->written, text);
+  if (!call) {
+    const int letters = (int)strspn(title, G_CSET_a_2_z);
+    call = script_text(script, "%.*s_%u()", letters, title, g_hash_table_size(script->written) + 1);
+    g_hash_table_insert(script->written, (gpointer)text, (gpointer)call);
+    g_string_append_printf(script->actions, "%%action %s { %s\n}\n", call, text);
+  }
+  return script_call(script, from, "%s", call);
+}
+
+Point script_update(Script *script, Point from, const char *title, const char *updates) {
+  return script_action(script, from, title, script_text(script, "{ %s REBRAND }", updates));
+}
+
+Point script_assume(Script *script, Point from, const char *title, const char *formula) {
+  return script_action(script, from, title, script_text(script, "%%p %s", formula));
+}
+
+Point script_check(Script *script, Point from, const char *bad, const char *message) {
+  g_autofree char *quotable = g_strdelimit(g_strdup(message), "\"\\\n", ' ');
+  return script_action(script, from, "check",
+                       script_text(script, "%%message (%s)\n    -> \"%s\"", bad, quotable));
+}
+
+void script_alarm(Script *script, Point from, const char *message) {
+  script_check(script, from, "1", message);
+}
+
+void script_unmodelled(Script *script, Point from, const char *construct) {
+  script_alarm(script, from, script_text(script, UNMODELLED_PREFIX "%s", construct));
+}
+
+// ---- Printing
+
+static bool only_skips(const Node *node) {
+  return node->edges == 1 && node->skips_to != NO_POINT && !node->landmark;
+}
+
+// Where the Skips from a Point lead. On a cycle of them, one Point becomes a landmark and stays.
+static Point resolve(Script *script, Point point) {
+  for (size_t steps = 0; only_skips(node_at(script, point)); steps++) {
+    if (steps > script->nodes->len)
+      node_at(script, point)->landmark = true;
+    else
+      point = node_at(script, point)->skips_to;
+  }
+  return point;
+}
+
+static void comment_on(Script *script, const Place *place, const Place **previous) {
+  if (place->scenario && (!*previous || place->scenario != (*previous)->scenario))
+    g_string_append_printf(script->graph, "\n// ---- %s\n", place->scenario->name);
+  const Instruction *at = place->kind == PLACE_BODY ? place->at[place->turn] : NULL;
+  const Instruction *before =
+      *previous && (*previous)->kind == PLACE_BODY && (*previous)->turn == place->turn
+          ? (*previous)->at[place->turn]
+          : NULL;
+  *previous = place;
+  if (!at || !at->location.source || (before && before->location.line == at->location.line))
+    return;
+  // Without these characters a comment cannot be taken for a directive, or go on to the next line.
+  g_autofree char *line = g_strdelimit(g_strstrip(location_line_text(at->location)), "@\\", ' ');
+  g_string_append_printf(script->graph, "// side %s, line %u: %.100s\n", side_letter(place->turn),
+                         at->location.line, g_str_is_ascii(line) ? line : "");
+}
+
+void script_finish(Script *script) {
+  g_string_append_printf(script->declarations, "\n%%%%\n\n%s\n%s", script->includes->str,
+                         script->actions->str);
+  node_at(script, 0)->landmark = true;
+  FOR_EACH_VALUE (Arc, arc, script->arcs)
+    arc->to = resolve(script, arc->to);
+  g_string_append(script->graph, "\n%%\n\n");
+  const Place *previous = NULL;
+  FOR_EACH_VALUE (const Arc, arc, script->arcs) {
+    const Node *from = node_at(script, arc->from);
+    if (only_skips(from))
+      continue;
+    comment_on(script, &from->place, &previous);
+    g_string_append_printf(script->graph, "%s %s %s\n", from->name,
+                           arc->action ? arc->action : "Skip()", node_at(script, arc->to)->name);
+  }
+}
+
+const char *script_definitions(const Script *script) {
+  return script->declarations->str;
+}
+
+const char *script_graph(const Script *script) {
+  return script->graph->str;
+}
+
+const char *script_name(const Script *script, Point point) {
+  return node_at(script, point)->name;
+}
+
+Place script_place(const Script *script, const char *name) {
+  return node_at(script, GPOINTER_TO_SIZE(g_hash_table_lookup(script->by_name, name)) - 1)->place;
+}

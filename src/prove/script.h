@@ -1,0 +1,65 @@
+// A classic analysis being written: declarations, actions, and a graph of Points.
+//
+// The functions that add an edge return the Point at its end, so that code reads as the sequence of
+// actions does. A Point may have several edges, which is how the graph branches.
+#pragma once
+
+#include "prove/proof.h"
+
+typedef size_t Point;
+#define NO_POINT SIZE_MAX
+
+// A message that starts like this names a construct that the prover does not model.
+#define UNMODELLED_PREFIX "not modelled: "
+
+Script *script_new(void);
+void script_free(Script *script);
+
+// A string that lives as long as the script.
+const char *script_text(Script *script, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// For building formulas in a loop. NULL is the empty disjunction or conjunction.
+const char *script_or(Script *script, const char *so_far, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+const char *script_and(Script *script, const char *so_far, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+// Closes one, in parentheses.
+const char *script_any(Script *script, const char *disjunction);
+const char *script_all(Script *script, const char *conjunction);
+
+// Each adds a line to its section.
+void script_declare(Script *script, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void script_include_actions(Script *script, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// %s NAME {MEMBERS}, where `members` is a list from script_list or NULL.
+void script_set(Script *script, const char *name, const char *members);
+const char *script_list(Script *script, const char *so_far, const char *member);
+
+// A Point with a name of its own. A landmark stays in the graph even if it only has a Skip.
+Point script_point(Script *script, Place place, const char *name);
+Point script_landmark(Script *script, Place place, const char *name);
+// A Point inside the same instruction as `near`, for branches to meet at.
+Point script_meeting(Script *script, Point near);
+
+// An edge with a library action, such as "Copy(a1, a_first)".
+Point script_call(Script *script, Point from, const char *format, ...) G_GNUC_PRINTF(3, 4);
+// An edge with an action that is written out here. `body` is what follows its title.
+Point script_action(Script *script, Point from, const char *title, const char *body);
+Point script_update(Script *script, Point from, const char *title, const char *updates);
+// Passes unless the formula is 0.
+Point script_assume(Script *script, Point from, const char *title, const char *formula);
+// Raises the message unless `bad` is 0.
+Point script_check(Script *script, Point from, const char *bad, const char *message);
+void script_alarm(Script *script, Point from, const char *message);
+void script_unmodelled(Script *script, Point from, const char *construct);
+// A Skip, which mostly disappears. Either Point may be NO_POINT, and then nothing happens.
+void script_link(Script *script, Point from, Point to);
+
+// Ends the writing. The entry is the first Point that was made.
+void script_finish(Script *script);
+
+// The first two sections, with preprocessor directives, and the graph, without.
+const char *script_definitions(const Script *script);
+const char *script_graph(const Script *script);
+
+const char *script_name(const Script *script, Point point);
+Place script_place(const Script *script, const char *name);

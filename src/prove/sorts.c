@@ -1,0 +1,207 @@
+#include "prove/sorts.h"
+
+#include "prove/flow.h"
+
+// ---- Ints. One that is only copied and compared with its like behaves as data does, so a list of
+// ints needs no arithmetic. Being a count spreads along every flow, in both directions.
+
+typedef struct Spread {
+  GHashTable *counts;
+  bool changed;
+} Spread;
+
+// NULL stands for a constant, which is a count.
+static void relate(Spread *spread, const void *a, const void *b) {
+  if (a && b && !g_hash_table_contains(spread->counts, a) &&
+      !g_hash_table_contains(spread->counts, b))
+    return;
+  if (a)
+    spread->changed |= g_hash_table_add(spread->counts, (gpointer)a);
+  if (b)
+    spread->changed |= g_hash_table_add(spread->counts, (gpointer)b);
+}
+
+static const Local *local_at(const Method *method, size_t local) {
+  return local == NO_INDEX ? NULL : &method->locals[local];
+}
+
+static void relate_signatures(Spread *spread, const Method *a, const Method *b) {
+  relate(spread, a, b);
+  for (size_t i = 1; i <= MIN(a->parameter_count, b->parameter_count); i++)
+    relate(spread, &a->locals[i], &b->locals[i]);
+}
+
+static void spread_statement(Spread *spread, const Method *method, const Statement *statement) {
+  const Local *target = local_at(method, statement->target);
+  const Local *left = local_at(method, statement->left.local);
+  const Local *right = local_at(method, statement->right.local);
+  switch (statement->kind) {
+  case STATEMENT_COPY:
+    relate(spread, target, left);
+    break;
+  case STATEMENT_LOAD:
+    relate(spread, target, statement->field);
+    break;
+  case STATEMENT_STORE:
+    relate(spread, statement->field, right);
+    break;
+  case STATEMENT_ARITHMETIC:
+  case STATEMENT_CHOOSE:
+    relate(spread, target, NULL);
+    relate(spread, left, NULL);
+    relate(spread, right, NULL);
+    break;
+  case STATEMENT_BRANCH:
+    relate(spread, left, right);
+    break;
+  case STATEMENT_RETURN:
+    relate(spread, method, left);
+    break;
+  case STATEMENT_CALL:
+    if (target)
+      relate(spread, target, statement->callee);
+    for (size_t i = 0; i < statement->callee->parameter_count; i++)
+      relate(spread, &statement->callee->locals[i + 1],
+             local_at(method, statement->arguments[i].local));
+    break;
+  default:
+    break;
+  }
+}
+
+static void spread_claim(Spread *spread, const SubtypeClaim *claim, const Correspondence *lines) {
+  FOR_EACH_VALUE (const MethodPair, pair, claim->methods)
+    if (pair->method[SIDE_SUPER])
+      relate_signatures(spread, pair->method[SIDE_SUPER], pair->method[SIDE_SUB]);
+  FOR_EACH_VALUE (const ConstructorPair, pair, claim->constructors) {
+    const Method *sub = pair->constructor[SIDE_SUB];
+    const Method *super = pair->constructor[SIDE_SUPER];
+    for (size_t i = 0; i < sub->parameter_count; i++) {
+      relate(spread, &sub->locals[i + 1], pair->arguments[i]);
+      for (size_t j = 1; pair->arguments[i] && j <= super->parameter_count; j++)
+        relate(spread, &super->locals[j], &pair->arguments[i]->locals[j]);
+    }
+  }
+  FOR_EACH_VALUE (const FieldPair, pair, lines->fields)
+    relate(spread, pair->field[SIDE_SUPER], pair->field[SIDE_SUB]);
+  FOR_EACH_VALUE (const RootPair, pair, lines->roots) {
+    const Path *super = &pair->path[SIDE_SUPER];
+    const Path *sub = &pair->path[SIDE_SUB];
+    if (super->length && sub->length)
+      relate(spread, super->fields[super->length - 1], sub->fields[sub->length - 1]);
+  }
+}
+
+GHashTable *sorts_find_counts(const Subject *subject, const Correspondence *correspondence) {
+  Spread spread = {g_hash_table_new(NULL, NULL), true};
+  while (spread.changed) {
+    spread.changed = false;
+    FOR_EACH (const Method, method, subject->program->methods)
+      for (size_t i = 0; i < method->statement_count; i++)
+        spread_statement(&spread, method, &method->statements[i]);
+    FOR_EACH (const Class, class, subject->program->classes)
+      for (guint i = 0; class->base && i < class->base->methods->len; i++)
+        relate_signatures(&spread, class->methods->pdata[i], class->base->methods->pdata[i]);
+    spread_claim(&spread, subject->claim, correspondence);
+  }
+  return spread.counts;
+}
+
+Sort sort_of(const Model *model, Type type, const void *owner) {
+  switch (type.kind) {
+  case TYPE_BOOL:
+    return SORT_FLAG;
+  case TYPE_INT:
+    return g_hash_table_contains(model->counts, owner) ? SORT_COUNT : SORT_DATA;
+  case TYPE_DATA:
+    return SORT_DATA;
+  default:
+    return SORT_NODE;
+  }
+}
+
+// ---- Classes of data
+
+static Column *first_unclassified(const Model *model, Side side) {
+  FOR_EACH (Column, column, model->columns)
+    if (column->sort == SORT_DATA && column->side == side && column->data_class == DATA_CLASS_ANY)
+      return column;
+  return NULL;
+}
+
+static void add_class(Model *model, Column *super, Column *sub) {
+  if (super)
+    super->data_class = model->data_classes;
+  if (sub)
+    sub->data_class = model->data_classes;
+  model->data_classes++;
+}
+
+// Fields that the correspondence leaves out are paired in the order of their first use. Any pairing
+// is sound, because the abstraction notices when two fields of a class hold different data.
+static void classify_columns(Model *model) {
+  FOR_EACH_VALUE (const FieldPair, pair, model->correspondence->fields) {
+    Column *super = model_column(model, SIDE_SUPER, pair->field[SIDE_SUPER]);
+    Column *sub = model_column(model, SIDE_SUB, pair->field[SIDE_SUB]);
+    if (super->sort == SORT_DATA && sub->sort == SORT_DATA && super->data_class == DATA_CLASS_ANY &&
+        sub->data_class == DATA_CLASS_ANY)
+      add_class(model, super, sub);
+  }
+  while (first_unclassified(model, SIDE_SUPER) || first_unclassified(model, SIDE_SUB))
+    add_class(model, first_unclassified(model, SIDE_SUPER), first_unclassified(model, SIDE_SUB));
+  model->data_classes = MAX(model->data_classes, 1);
+}
+
+static size_t join_classes(size_t a, size_t b) {
+  if (a == DATA_CLASS_ANY || a == b)
+    return b;
+  return b == DATA_CLASS_ANY ? a : DATA_CLASS_MIXED;
+}
+
+static size_t term_class(Term term) {
+  return term.slot ? term.slot->data_class : DATA_CLASS_ANY;
+}
+
+size_t data_class_of(Term left, Term right) {
+  const size_t class = join_classes(term_class(left), term_class(right));
+  return class == DATA_CLASS_ANY ? 0 : class;
+}
+
+static bool flow_forward(const Instruction *instruction) {
+  Slot *target = instruction->target;
+  if (!target)
+    return false;
+  const Slot before = *target;
+  const Slot *source = instruction->kind == INSTRUCTION_COPY ? instruction->left.slot : NULL;
+  if (source)
+    target->data_class = join_classes(target->data_class, source->data_class);
+  else if (instruction->kind == INSTRUCTION_LOAD)
+    target->data_class = join_classes(target->data_class, instruction->column->data_class);
+  target->is_counter |=
+      instruction->kind == INSTRUCTION_ARITHMETIC || (source && source->is_counter);
+  return target->data_class != before.data_class || target->is_counter != before.is_counter;
+}
+
+static bool mixes_classes(const Instruction *instruction) {
+  if (instruction_stores_data(instruction))
+    return join_classes(instruction->column->data_class, term_class(instruction->right)) ==
+           DATA_CLASS_MIXED;
+  return instruction_compares_data(instruction) &&
+         data_class_of(instruction->left, instruction->right) == DATA_CLASS_MIXED;
+}
+
+void sorts_classify(Model *model) {
+  classify_columns(model);
+  for (bool changed = true; changed;) {
+    changed = false;
+    FOR_EACH (const Routine, routine, model->routines)
+      FOR_EACH (const Instruction, instruction, routine->instructions)
+        changed |= flow_forward(instruction);
+  }
+  FOR_EACH (Routine, routine, model->routines) {
+    FOR_EACH (Instruction, instruction, routine->instructions)
+      if (mixes_classes(instruction))
+        flow_give_up(instruction, "data that moves between, or is compared across, two fields");
+    flow_update(routine);
+  }
+}

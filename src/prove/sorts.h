@@ -1,0 +1,17 @@
+// Decides how each value is represented: its Sort and, for data, its class.
+#pragma once
+
+#include "prove/model.h"
+
+// The int locals, fields and results that meet arithmetic or a constant, for Model.counts.
+GHashTable *sorts_find_counts(const Subject *subject, const Correspondence *correspondence);
+
+// `owner` is the Local, the Field or, for a result, the Method that has this type.
+Sort sort_of(const Model *model, Type type, const void *owner);
+
+// Fills in data_class and is_counter, and turns an instruction that mixes classes into
+// INSTRUCTION_UNMODELLED.
+void sorts_classify(Model *model);
+
+// The class in which an instruction compares or returns two terms; DATA_CLASS_MIXED if none fits.
+size_t data_class_of(Term left, Term right);
