@@ -140,6 +140,7 @@ static Placement find_placement(Draft *draft, const Spot *spot, const Caption *c
       best = next.cost < best.cost ? next : best;
     }
   }
+  draft->clutter += isinf(best.cost) ? 0 : best.cost;
   return best;
 }
 

@@ -113,7 +113,7 @@ void draft_draw_arrow(Draft *draft, size_t arrow, const Point *points, size_t co
   size_t shape = picture_add_curve(draft->picture, points, count, stroke);
   picture_shape(draft->picture, shape)->tail = draft->spots[drawn->from].shape;
   picture_shape(draft->picture, shape)->head = draft->spots[drawn->to].shape;
-  draft->routes[arrow] = (Route){shape, label_side, NO_SHAPE};
+  draft->routes[arrow] = (Route){.shape = shape, .label_side = label_side, .twin = NO_SHAPE};
 }
 
 void draft_leave_out_arrow(Draft *draft, const Arrow *arrow) {

@@ -18,17 +18,20 @@ typedef struct Spot {
 typedef struct Route {
   size_t shape;     // NO_SHAPE until it is drawn
   Point label_side; // where its label would best go
-  size_t twin;      // an arrow that runs beside it the other way, or NO_SHAPE
+  bool labelled;
+  size_t twin; // an arrow that runs beside it the other way, or NO_SHAPE
 } Route;
 
 typedef struct Draft {
   const Scene *scene;
   const Outline *outline;
   double spread; // 1, or more for a roomier attempt
+  bool eager;    // each arrow gets its label before the next is drawn, and so keeps others away
   Picture *picture;
   Canvas *canvas;
   Spot *spots;         // by cell
   Route *routes;       // by arrow
+  double clutter;      // how much its curves bend and cross
   GPtrArray *left_out; // a few words for each thing that found no room
 } Draft;
 
@@ -59,6 +62,7 @@ void draft_join_straight(Draft *draft, size_t first, size_t second);
 // Draws each link, and each arrow between two cells that is not drawn yet, straight or bent.
 void draft_route_links(Draft *draft, double pen);
 void draft_route_arrows(Draft *draft);
+// Labels those that are drawn and have no label yet.
 void draft_label_arrows(Draft *draft);
 
 // annotate.c

@@ -55,9 +55,18 @@ static Point *centres_from_dot(const Outline *outline, Graphviz *graphviz) {
   Point *centres = g_new0(Point, outline->cell_count + 1);
   for (size_t cell = 0; cell < outline->cell_count; cell++)
     centres[cell] = agraph_read_point(agraph_get(nodes[cell], "pos"));
+  Point first = centres[outline->order[0]];
+  for (size_t cell = 0; cell < outline->cell_count; cell++)
+    centres[cell] = point_subtract(centres[cell], first);
   return centres;
 }
 
+// Anything left out is worse than any clutter.
+static double badness(const Draft *draft) {
+  return 1000.0 * draft->left_out->len + draft->clutter + 25 * (draft->spread - 1);
+}
+
+// Tries ever roomier drafts, each eager and not, until more room cannot pay.
 static Draft *best_draft(const Outline *outline, LayoutKind kind, Graphviz *graphviz) {
   static const double spreads[] = {1, 1.15, 1.35, 1.6, 2};
   g_autofree size_t *columns = outline_columns(outline);
@@ -67,15 +76,19 @@ static Draft *best_draft(const Outline *outline, LayoutKind kind, Graphviz *grap
     kind = choose_layout(outline, columns);
   g_autofree Point *centres = kind == LAYOUT_GRAPH ? centres_from_dot(outline, graphviz) : NULL;
   Draft *best = NULL;
-  for (size_t i = 0; i < G_N_ELEMENTS(spreads) && (best == NULL || best->left_out->len > 0); i++) {
-    Draft *draft = draft_new(outline, spreads[i]);
+  for (size_t i = 0; i < 2 * G_N_ELEMENTS(spreads); i++) {
+    bool has_all = best != NULL && best->left_out->len == 0;
+    if (has_all && (best->clutter < 4 || spreads[i / 2] > best->spread + 0.3))
+      break;
+    Draft *draft = draft_new(outline, spreads[i / 2]);
+    draft->eager = i % 2 == 1;
     if (kind == LAYOUT_LIST)
       draft_rows(draft, columns);
     else if (centres == NULL)
       draft_trees(draft);
     else
       draft_freely(draft, centres);
-    bool is_better = best == NULL || draft->left_out->len < best->left_out->len;
+    bool is_better = best == NULL || badness(draft) < badness(best);
     draft_free(is_better ? best : draft);
     best = is_better ? draft : best;
   }
@@ -90,6 +103,14 @@ static void add_line_below(Picture *picture, const char *text, Font font, Ink in
   picture_add_paragraph(picture, (Point){bounds.left, bounds.bottom + gap}, wrapped, font, ink);
 }
 
+// In a heap without nodes, it goes without saying that a pointer is null.
+static bool is_obvious(const Scene *scene, const Note *note) {
+  for (size_t i = 0; i < scene->cells->len; i++)
+    if (scene_cell(scene, i)->heap == note->heap)
+      return false;
+  return note->mark == MARK_NONE && g_str_has_suffix(note->text, "= null");
+}
+
 // One line for each heap, and another for its highlighted notes.
 static void add_notes(Picture *picture, const Scene *scene) {
   double gap = 16;
@@ -99,7 +120,8 @@ static void add_notes(Picture *picture, const Scene *scene) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < scene->notes->len; i++) {
       const Note *note = &g_array_index(scene->notes, Note, i);
-      if (note->heap == heap && (note->mark & MARK_HIGHLIGHT) == highlight)
+      if (note->heap == heap && (note->mark & MARK_HIGHLIGHT) == highlight &&
+          !is_obvious(scene, note))
         text_append_item(text, note->text);
     }
     if (text->len == 0)

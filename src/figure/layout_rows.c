@@ -175,6 +175,8 @@ static void draw_arrows(const Rows *rows) {
   for (size_t i = 0; i < draft->outline->arrow_count; i++)
     if (rows->lanes[i] > 0 && draft->routes[i].shape == NO_SHAPE)
       draw_lane(rows, i);
+  if (draft->eager)
+    draft_label_arrows(draft);
   draft_route_arrows(draft);
 }
 

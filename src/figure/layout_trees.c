@@ -102,12 +102,21 @@ static double place_heap(Draft *draft, size_t heap, const Branch *branches, doub
   return x;
 }
 
+// Arrows from one level to the next go first.
 static void join_all(Draft *draft) {
-  for (size_t i = 0; i < draft->outline->arrow_count; i++) {
-    const Arrow *arrow = &draft->outline->arrows[i];
-    if (arrow->from != arrow->to && draft->routes[i].shape == NO_SHAPE &&
-        arrow->heading != HEADING_DERIVED)
+  const Outline *outline = draft->outline;
+  double level = INFINITY;
+  for (size_t cell = 0; cell < outline->cell_count; cell++)
+    if (draft->spots[cell].centre.y > 1)
+      level = MIN(level, draft->spots[cell].centre.y);
+  for (size_t i = 0; i < 2 * outline->arrow_count; i++) {
+    const Arrow *arrow = &outline->arrows[i % outline->arrow_count];
+    double rise = fabs(draft->spots[arrow->from].centre.y - draft->spots[arrow->to].centre.y);
+    bool has_turn = i < outline->arrow_count ? rise < 1.5 * level : !draft->eager;
+    if (has_turn && arrow->from != arrow->to && arrow->heading != HEADING_DERIVED)
       draft_join_straight(draft, arrow->from, arrow->to);
+    if (draft->eager)
+      draft_label_arrows(draft);
   }
 }
 
@@ -134,10 +143,13 @@ static void name_heaps(Draft *draft, const double *fallback) {
 static void draw_between_placed_cells(Draft *draft, const double *heap_x) {
   draft_draw_cells(draft);
   join_all(draft);
+  if (draft->eager)
+    draft_annotate_cells(draft);
   draft_route_arrows(draft);
   draft_label_arrows(draft);
+  if (!draft->eager)
+    draft_annotate_cells(draft);
   draft_route_links(draft, LINK_PEN);
-  draft_annotate_cells(draft);
   name_heaps(draft, heap_x);
 }
 

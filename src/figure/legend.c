@@ -36,7 +36,7 @@ Picture *layout_legend(Convention conventions, const char *highlight, double wid
       continue;
     g_autoptr(Picture) entry = picture_new();
     draw_sample(entry, entries[i].convention);
-    Point word = {picture_bounds(entry).right + 9, -FONT_LABEL.size / 2};
+    Point word = {picture_bounds(entry).right + 10, -FONT_LABEL.size / 2};
     picture_add_paragraph(entry, word, entries[i].word, FONT_LABEL, INK_BLACK);
     double entry_width = box_width(picture_bounds(entry));
     if (corner.x > 0 && corner.x + entry_width > width)

@@ -8,7 +8,7 @@ const char *palette_colour(Palette palette, Ink ink) {
   static const char *const colours[INK_COUNT][2] = {
       [INK_BLACK] = {"#000000", "#000000"},          [INK_PAPER] = {"#ffffff", "#ffffff"},
       [INK_LINK] = {"#a6a6a6", "#56b4e9"},           [INK_BRAND] = {"#333333", "#0072b2"},
-      [INK_FAINT] = {"#666666", "#666666"},          [INK_HIGHLIGHT] = {"#000000", "#d55e00"},
+      [INK_FAINT] = {"#555555", "#555555"},          [INK_HIGHLIGHT] = {"#000000", "#d55e00"},
       [INK_HIGHLIGHT_FILL] = {"#d9d9d9", "#fbe0cc"},
   };
   return colours[ink][palette];
@@ -132,7 +132,8 @@ double picture_add_paragraph(Picture *picture, Point corner, const char *text, F
   for (char **line = lines; *line != NULL; line++) {
     Point centre = {corner.x + text_width(*line, font) / 2, corner.y + font.size / 2};
     if (**line != '\0')
-      picture_add_text(picture, centre, *line, font, ink);
+      picture_shape(picture, picture_add_text(picture, centre, *line, font, ink))->flush_left =
+          true;
     corner.y += font.size * 1.25;
   }
   return corner.y;

@@ -64,7 +64,8 @@ typedef struct Shape {
   Font font;
   Ink text_ink;
   Ink fill;
-  bool doubled; // a second circle inside the first
+  bool doubled;    // a second circle inside the first
+  bool flush_left; // one line of a paragraph
 
   // A curve is a chain of cubic pieces: 3n + 1 control points. An arrowhead continues it to `tip`.
   size_t first_point; // in Picture.points

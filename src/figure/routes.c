@@ -37,15 +37,18 @@ void draft_join_straight(Draft *draft, size_t first, size_t second) {
   }
   Point points[G_N_ELEMENTS(lanes)][4];
   Point sides[G_N_ELEMENTS(lanes)];
+  double cost = 0;
   for (size_t lane = 0; lane < count; lane++) {
     const Spot *from = &draft->spots[outline->arrows[lanes[lane]].from];
     const Spot *to = &draft->spots[outline->arrows[lanes[lane]].to];
     sides[lane] = point_rotate(upper_side(from->centre, to->centre), 180.0 * (double)lane);
     straight_points(from, to, point_step((Point){0, 0}, sides[lane], count == 1 ? 0 : LANE_OFFSET),
                     points[lane]);
-    if (isinf(canvas_curve_cost(draft->canvas, points[lane], 4, from->shape, to->shape)))
-      return;
+    cost += canvas_curve_cost(draft->canvas, points[lane], 4, from->shape, to->shape);
   }
+  if (isinf(cost))
+    return;
+  draft->clutter += cost;
   for (size_t lane = 0; lane < count; lane++)
     draft_draw_arrow(draft, lanes[lane], points[lane], 4, sides[lane]);
   if (count == 2 && outline->arrows[lanes[0]].from == outline->arrows[lanes[1]].to)
@@ -66,8 +69,9 @@ static void bent_points(const Spot *from, const Spot *to, double bend, double re
   points[2] = point_step(points[3], arriving, handle);
 }
 
-// The least disturbing curve from one cell to another. Returns false if all of them hit something.
-static bool find_curve(Draft *draft, const Spot *from, const Spot *to, Point best[4]) {
+// The least disturbing curve from one cell to another, if possible on the side that `lean` gives.
+// Returns false if all of them hit something.
+static bool find_curve(Draft *draft, const Spot *from, const Spot *to, int lean, Point best[4]) {
   static const double bends[] = {0, 14, 28, 42, 58, 76, 95, 115};
   static const double reaches[] = {0.33, 0.18, 0.6};
   double least = INFINITY;
@@ -79,11 +83,13 @@ static bool find_curve(Draft *draft, const Spot *from, const Spot *to, Point bes
       Point points[4];
       bent_points(from, to, i % 2 == 0 ? -bends[i / 2] : bends[i / 2], reaches[j], points);
       cost += canvas_curve_cost(draft->canvas, points, 4, from->shape, to->shape);
+      cost += lean * (points[1].x - from->centre.x) < 0 ? 1.5 : 0;
       for (size_t k = 0; k < 4 && cost < least; k++)
         best[k] = points[k];
       least = MIN(least, cost);
     }
   }
+  draft->clutter += isinf(least) ? 0 : least;
   return !isinf(least);
 }
 
@@ -93,7 +99,7 @@ void draft_route_links(Draft *draft, double pen) {
     const Spot *upper = &draft->spots[link->cell[0]];
     const Spot *lower = &draft->spots[link->cell[1]];
     Point points[4];
-    if (!find_curve(draft, upper, lower, points)) {
+    if (!find_curve(draft, upper, lower, 0, points)) {
       g_ptr_array_add(draft->left_out,
                       g_strdup_printf("%s corresponds to %s",
                                       scene_cell(draft->scene, link->cell[0])->label,
@@ -115,7 +121,8 @@ void draft_route_arrows(Draft *draft) {
     if (arrow->from == arrow->to || draft->routes[i].shape != NO_SHAPE)
       continue;
     Point points[4];
-    if (!find_curve(draft, &draft->spots[arrow->from], &draft->spots[arrow->to], points)) {
+    if (!find_curve(draft, &draft->spots[arrow->from], &draft->spots[arrow->to],
+                    outline->is_tree ? arrow->lean : 0, points)) {
       draft_leave_out_arrow(draft, arrow);
       continue;
     }
@@ -124,6 +131,8 @@ void draft_route_arrows(Draft *draft) {
     Point side = point_distance(chord, apex) > 1 ? point_direction(chord, apex)
                                                  : upper_side(points[0], points[3]);
     draft_draw_arrow(draft, i, points, 4, side);
+    if (draft->eager)
+      draft_label_arrows(draft);
   }
 }
 
@@ -156,15 +165,23 @@ static bool place_shared_label(Draft *draft, size_t index) {
   return place_label(draft, index, text);
 }
 
+// Several names may also stand one above the other.
+static bool place_own_label(Draft *draft, size_t index) {
+  const Arrow *arrow = &draft->outline->arrows[index];
+  g_autofree char *text = arrow_label_text(arrow);
+  return place_label(draft, index, text) ||
+         place_label(draft, index, g_strdelimit(text, " ", '\n'));
+}
+
 void draft_label_arrows(Draft *draft) {
-  g_autofree bool *labelled = g_new0(bool, draft->outline->arrow_count + 1);
   for (size_t i = 0; i < draft->outline->arrow_count; i++) {
-    if (draft->routes[i].shape == NO_SHAPE || labelled[i])
+    Route *route = &draft->routes[i];
+    if (route->shape == NO_SHAPE || route->labelled)
       continue;
-    g_autofree char *text = arrow_label_text(&draft->outline->arrows[i]);
+    route->labelled = true;
     if (place_shared_label(draft, i))
-      labelled[draft->routes[i].twin] = true;
-    else if (!place_label(draft, i, text))
+      draft->routes[route->twin].labelled = true;
+    else if (!place_own_label(draft, i))
       draft_leave_out_arrow(draft, &draft->outline->arrows[i]);
   }
 }

@@ -232,7 +232,7 @@ static Scene *scene_after(const Replay *replay, Selection selection, size_t inde
                    .scene = scene};
   const Step *last = replay_last(replay);
   moment.seeks_cause = last->judgement == JUDGEMENT_VIOLATED &&
-                       last->violation != VIOLATION_FIELDS && index + 2 >= replay->steps->len;
+                       step->violation != VIOLATION_FIELDS && index + 2 >= replay->steps->len;
   if (step->violation == VIOLATION_FIELDS)
     moment.mismatch = step->mismatch;
   add_objects(&moment, state, sequence_at(replay->calls, index)->receiver);

@@ -44,7 +44,8 @@ static Picture *captioned_picture(const Panel *panel, SheetStyle style, Graphviz
 typedef struct Sheet {
   const Album *album;
   SheetStyle style;
-  GPtrArray *pictures;               // of all panels, in order
+  GPtrArray *panels;                 // of all groups, in order
+  GPtrArray *pictures;               // by panel
   double column_x[MOST_COLUMNS + 1]; // all 0 if the panels do not stand in columns
   double width;
   Picture *page;
@@ -82,8 +83,8 @@ static double choose_width(const Sheet *sheet) {
     widest = MAX(widest, box_width(bounds));
     area += (box_width(bounds) + PANEL_GAP) * (box_height(bounds) + LINE_GAP);
   }
-  bool has_choice = sheet->pictures->len > sheet->album->groups->len;
-  bool is_long = area > 1.2 * COLUMN_WIDTH * COLUMN_WIDTH;
+  bool has_choice = sheet->album->is_sequence || sheet->pictures->len > sheet->album->groups->len;
+  bool is_long = area > 1.3 * COLUMN_WIDTH * COLUMN_WIDTH;
   return MAX(widest, has_choice && is_long ? PAGE_WIDTH : COLUMN_WIDTH);
 }
 
@@ -92,41 +93,47 @@ static void add_rule(Picture *page, Point from, Point to) {
 }
 
 // Places the pictures from `first` up to `end` in one line, with thin rules between them.
-static void add_line(Sheet *sheet, const Group *group, size_t base, size_t first, size_t end) {
+static void add_line(Sheet *sheet, size_t first, size_t end) {
   double height = 0;
   for (size_t i = first; i < end; i++)
-    height = MAX(height, box_height(picture_bounds(sheet->pictures->pdata[base + i])));
+    height = MAX(height, box_height(picture_bounds(sheet->pictures->pdata[i])));
   double x = 0;
   for (size_t i = first; i < end; i++) {
     if (sheet->column_x[MOST_COLUMNS] > 0)
-      x = sheet->column_x[group_panel(group, i)->column];
+      x = sheet->column_x[((const Panel *)sheet->panels->pdata[i])->column];
     if (x > 0)
       add_rule(sheet->page, (Point){x - PANEL_GAP / 2, sheet->y},
                (Point){x - PANEL_GAP / 2, sheet->y + height});
-    picture_add_picture(sheet->page, sheet->pictures->pdata[base + i], (Point){x, sheet->y});
-    x += width_of(sheet, base + i) + PANEL_GAP;
+    picture_add_picture(sheet->page, sheet->pictures->pdata[i], (Point){x, sheet->y});
+    x += width_of(sheet, i) + PANEL_GAP;
   }
-  sheet->y += height + LINE_GAP;
-  if (end < group->panels->len)
-    add_rule(sheet->page, (Point){0, sheet->y - LINE_GAP / 2},
-             (Point){x - PANEL_GAP, sheet->y - LINE_GAP / 2});
+  sheet->y += height;
 }
 
-// `base` is the index of the group's first picture.
-static void add_group(Sheet *sheet, const Group *group, size_t base) {
-  if (sheet->style.captions)
-    sheet->y =
-        write_text(sheet->page, sheet->y, group->title, FONT_HEADING, INK_BLACK, sheet->width);
-  for (size_t first = 0, end = 0; first < group->panels->len; first = end) {
-    double used = width_of(sheet, base + first);
-    for (end = first + 1; end < group->panels->len; end++) {
-      used += PANEL_GAP + width_of(sheet, base + end);
+// Breaks the pictures from `first` up to `last` into lines.
+static void add_lines(Sheet *sheet, size_t first, size_t last) {
+  for (size_t end = first; first < last; first = end) {
+    double used = width_of(sheet, first);
+    for (end = first + 1; end < last; end++) {
+      used += PANEL_GAP + width_of(sheet, end);
       if (used > sheet->width + 1)
         break;
     }
-    add_line(sheet, group, base, first, end);
+    add_line(sheet, first, end);
+    if (end == last)
+      break;
+    double y = sheet->y + LINE_GAP / 2;
+    add_rule(sheet->page, (Point){0, y}, (Point){picture_bounds(sheet->page).right, y});
+    sheet->y += LINE_GAP;
   }
-  sheet->y -= group->panels->len > 0 ? LINE_GAP : 0;
+}
+
+// `first` is the index of the group's first picture.
+static void add_group(Sheet *sheet, const Group *group, size_t first) {
+  if (sheet->style.captions)
+    sheet->y =
+        write_text(sheet->page, sheet->y, group->title, FONT_HEADING, INK_BLACK, sheet->width);
+  add_lines(sheet, first, first + group->panels->len);
   g_autofree char *rest = group->omitted == 0
                               ? g_strdup("No structure.")
                               : g_strdup_printf("%zu more not shown.", group->omitted);
@@ -146,34 +153,56 @@ static void add_foot(Picture *page, const Album *album, SheetStyle style) {
   picture_add_picture(page, legend, (Point){0, picture_bounds(page).bottom + 28});
 }
 
-Picture *album_page(const Album *album, const Group *group, const Panel *panel, SheetStyle style,
-                    Graphviz *graphviz) {
+static Picture *titled_picture(const Group *group, const Panel *panel, SheetStyle style,
+                               Graphviz *graphviz) {
   g_autoptr(Picture) picture = captioned_picture(panel, style, graphviz);
   Picture *page = picture_new();
   double width = MAX(box_width(picture_bounds(picture)), NARROWEST_CAPTION);
   double y = style.captions ? write_text(page, 0, group->title, FONT_HEADING, INK_BLACK, width) : 0;
   picture_add_picture(page, picture, (Point){0, y});
+  return page;
+}
+
+Picture *album_page(const Album *album, const Group *group, const Panel *panel, SheetStyle style,
+                    Graphviz *graphviz) {
+  Picture *page = titled_picture(group, panel, style, graphviz);
   add_foot(page, album, style);
   return page;
 }
 
+// The states of a run are read like a comic strip: side by side, each under its own title.
+static bool is_strip(const Album *album) {
+  return album->is_sequence && !album->has_columns;
+}
+
 Picture *album_sheet(const Album *album, SheetStyle style, Graphviz *graphviz) {
+  g_autoptr(GPtrArray) panels = g_ptr_array_new();
   g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func((GDestroyNotify)picture_free);
-  for (size_t i = 0; i < album->groups->len; i++)
-    for (size_t j = 0; j < album_group(album, i)->panels->len; j++)
-      g_ptr_array_add(pictures,
-                      captioned_picture(group_panel(album_group(album, i), j), style, graphviz));
-  Sheet sheet = {.album = album, .style = style, .pictures = pictures, .page = picture_new()};
+  for (size_t i = 0; i < album->groups->len; i++) {
+    const Group *group = album_group(album, i);
+    for (size_t j = 0; j < group->panels->len; j++) {
+      Panel *panel = group_panel(group, j);
+      g_ptr_array_add(panels, panel);
+      g_ptr_array_add(pictures, is_strip(album) ? titled_picture(group, panel, style, graphviz)
+                                                : captioned_picture(panel, style, graphviz));
+    }
+  }
+  Sheet sheet = {.album = album,
+                 .style = style,
+                 .panels = panels,
+                 .pictures = pictures,
+                 .page = picture_new()};
   if (album->has_columns)
     find_columns(&sheet);
   sheet.width = choose_width(&sheet);
   if (style.captions && album->title != NULL)
     sheet.y = 14 + write_text(sheet.page, 0, album->title, (Font){.size = 27, .bold = true},
                               INK_BLACK, sheet.width);
-  size_t base = 0;
-  for (size_t i = 0; i < album->groups->len; i++) {
-    add_group(&sheet, album_group(album, i), base);
-    base += album_group(album, i)->panels->len;
+  if (is_strip(album))
+    add_lines(&sheet, 0, pictures->len);
+  for (size_t i = 0, first = 0; i < album->groups->len && !is_strip(album); i++) {
+    add_group(&sheet, album_group(album, i), first);
+    first += album_group(album, i)->panels->len;
   }
   add_foot(sheet.page, album, style);
   return sheet.page;

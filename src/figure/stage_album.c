@@ -6,6 +6,8 @@
 #include "engine/stages.h"
 #include "figure/study.h"
 
+#include <string.h>
+
 enum { STAGE_COUNT = STAGE_BLUR + 1, MOST_CANDIDATES = 60, MOST_RULES_NAMED = 2 };
 
 typedef struct Showing {
@@ -39,8 +41,8 @@ static int instructiveness(const GPtrArray *snapshots) {
                                              structure_node_count(snapshot->parent->structure);
   }
   int nodes = (int)structure_node_count(snapshot_at(snapshots, 0)->structure);
-  return 40 * survives + 16 * (cases > 1) + 6 * dropped + 8 * sharpened + 8 * blurred -
-         4 * MAX(cases - 3, 0) - 3 * ABS(nodes - 3);
+  return 40 * survives + 16 * (cases > 1) + 6 * dropped + 8 * sharpened + 10 * blurred -
+         4 * MAX(cases - 3, 0) - 3 * ABS(nodes - 3) - (nodes > 3);
 }
 
 // The case that a snapshot belongs to: which of the results of focus it descends from.
@@ -61,8 +63,32 @@ static bool keeps_numbers(const Showing *showing, const Snapshot *snapshot) {
              structure_node_count(snapshot->parent->structure);
 }
 
+static char **trace_names(const Showing *showing, const Snapshot *snapshot);
+
+// A node that stands for several gets all their names. NULL if they cannot be traced.
+static char **blurred_names(const Showing *showing, const Snapshot *snapshot) {
+  const Structure *before = snapshot->parent->structure;
+  g_auto(GStrv) earlier = trace_names(showing, snapshot->parent);
+  g_autofree size_t *images = g_new0(size_t, structure_node_count(before) + 1);
+  if (earlier == NULL || !structure_embeds(before, snapshot->structure, images))
+    return NULL;
+  size_t count = structure_node_count(snapshot->structure);
+  char **names = g_new0(char *, count + 1);
+  for (size_t node = 0; node < count; node++) {
+    GString *name = g_string_new(NULL);
+    for (size_t old = 0; earlier[old] != NULL; old++)
+      if (images[old] == node) // the letter once, then the numbers
+        g_string_append_printf(name, "%s%s", name->len > 0 ? "," : "",
+                               earlier[old] + (name->len > 0));
+    names[node] = g_string_free(name, FALSE);
+  }
+  return names;
+}
+
 // NULL if the nodes can no longer be traced to those of the input.
 static char **trace_names(const Showing *showing, const Snapshot *snapshot) {
+  if (snapshot->stage == STAGE_BLUR)
+    return blurred_names(showing, snapshot);
   for (const Snapshot *step = snapshot; step->parent != NULL; step = step->parent)
     if (!keeps_numbers(showing, step))
       return NULL;
@@ -164,18 +190,29 @@ static void add_snapshot(const Showing *showing, const Snapshot *snapshot) {
   if (shown == snapshot && snapshot->parent != NULL && keeps_numbers(showing, snapshot))
     options.earlier = snapshot->parent->structure;
   g_autofree char *caption = describe(showing, snapshot, reading);
-  Panel *panel = group_add_scene(showing->groups[snapshot->stage],
-                                 structure_scene(shown->structure, reading, options), caption);
+  Scene *scene = structure_scene(shown->structure, reading, options);
+  for (size_t i = 0; i < scene->cells->len && snapshot->stage == STAGE_BLUR; i++)
+    if (strchr(scene_cell(scene, i)->label, ',') != NULL)
+      scene_cell(scene, i)->mark |= MARK_HIGHLIGHT;
+  Panel *panel = group_add_scene(showing->groups[snapshot->stage], scene, caption);
   panel->column = snapshot->stage == STAGE_INPUT ? 0 : case_of(showing, snapshot);
+}
+
+static bool is_visibly_sharpened(const Snapshot *snapshot, const Reading *reading) {
+  for (size_t i = 0; snapshot->sharpened_by != NULL && i < snapshot->sharpened_by->len; i++)
+    if (has_visible_head(snapshot->sharpened_by->pdata[i], reading))
+      return true;
+  return false;
 }
 
 // The precondition and the second coerce get a row only if they have something to show.
 static bool stage_matters(const Showing *showing, Stage stage) {
+  g_autoptr(Reading) reading = study_reading(showing->study, showing->edge->target);
   bool is_optional = stage == STAGE_PRECONDITION || stage == STAGE_COERCE_UPDATED;
   for (size_t i = 0; i < showing->snapshots->len; i++) {
     const Snapshot *snapshot = snapshot_at(showing->snapshots, i);
     bool acts = snapshot->dropped || (snapshot->messages != NULL && snapshot->messages->len > 0) ||
-                (snapshot->sharpened_by != NULL && snapshot->sharpened_by->len > 0) ||
+                is_visibly_sharpened(snapshot, reading) ||
                 (stage == STAGE_PRECONDITION && snapshot->precondition == KLEENE_HALF);
     if (snapshot->stage == stage && (acts || !is_optional))
       return true;

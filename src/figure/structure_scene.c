@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MOST_TUPLES_NOTED = 12 };
+enum { MOST_TUPLES_NOTED = 12, MOST_LOSSES_NOTED = 4 };
 
 typedef struct Translation {
   const Structure *structure;
@@ -220,10 +220,34 @@ static void note_null(const Translation *translation, const Usage *usage) {
                  changed ? MARK_HIGHLIGHT : MARK_NONE);
 }
 
+// An arrow that is gone cannot be highlighted, so it is named.
+static void note_lost_edges(const Translation *translation, const Usage *usage) {
+  const Structure *earlier = translation->options.earlier;
+  size_t count = earlier == NULL || translation->options.node_names == NULL
+                     ? 0
+                     : structure_node_count(earlier);
+  size_t noted = 0;
+  for (size_t i = 0; i < count * count && noted <= MOST_LOSSES_NOTED; i++) {
+    size_t pair[] = {i / count, i % count};
+    size_t from = cell_for(translation, usage, pair[0]);
+    size_t to = cell_for(translation, usage, pair[1]);
+    if (from == NO_CELL || to == NO_CELL || !has_changed(translation, usage->predicate, pair) ||
+        structure_get(translation->structure, usage->predicate, pair) != KLEENE_FALSE)
+      continue;
+    const SceneCell *tail = scene_cell(translation->scene, from);
+    g_autofree char *text = g_strdup_printf("%s(%s,%s)=0", usage->name, tail->label,
+                                            scene_cell(translation->scene, to)->label);
+    scene_add_note(translation->scene, tail->heap, noted++ == MOST_LOSSES_NOTED ? "…" : text,
+                   MARK_HIGHLIGHT);
+  }
+}
+
 static void add_usage(const Translation *translation, const Usage *usage) {
   size_t arity = predicate_of(translation, usage->predicate)->arity;
-  if (usage->use == USE_FIELD)
+  if (usage->use == USE_FIELD) {
     scene_field(translation->scene, usage->name, FIELD_POINTER);
+    note_lost_edges(translation, usage);
+  }
   if (usage->use == USE_VARIABLE)
     note_null(translation, usage);
   if (arity == 0 || (arity > 2 && translation->options.node_names != NULL))

@@ -49,6 +49,15 @@ static const char *escape_of(char character, bool html) {
   }
 }
 
+// Graphviz's idea of a text's width differs a little from ours. To keep its left edge in place, the
+// text is left-justified in a box with room to spare.
+static Box label_box(const Builder *builder, const Shape *shape) {
+  Box box = shape->bounds;
+  if (shape->flush_left)
+    box.right = MIN(box.right + 0.04 * box_width(box) + 4, builder->page.right);
+  return box;
+}
+
 static void set_label(const Builder *builder, void *object, const Shape *shape) {
   Font font = shape->font;
   bool html = (font.bold || font.italic) && *shape->text != '\0';
@@ -63,6 +72,15 @@ static void set_label(const Builder *builder, void *object, const Shape *shape) 
     g_string_append(g_string_prepend(label, "<i>"), "</i>");
   if (html && font.bold)
     g_string_append(g_string_prepend(label, "<b>"), "</b>");
+  if (html && shape->flush_left) {
+    g_autofree char *text = g_strdup(label->str);
+    g_string_printf(label,
+                    "<table border=\"0\" cellspacing=\"0\" cellpadding=\"0\"><tr><td width=\"%d\" "
+                    "align=\"left\">%s</td></tr></table>",
+                    (int)box_width(label_box(builder, shape)), text);
+  } else if (shape->flush_left) {
+    g_string_append(label, "\\l");
+  }
   (html ? agraph_set_html : agraph_set)(object, "label", label->str);
   agraph_set_number(object, "fontsize", shape->font.size);
   set_ink(builder, object, "fontcolor", shape->text_ink);
@@ -76,8 +94,9 @@ static Agnode_t *add_node(const Builder *builder, Point centre) {
 }
 
 static Agnode_t *add_shape_node(const Builder *builder, const Shape *shape) {
-  Agnode_t *node = add_node(builder, box_centre(shape->bounds));
-  Box inner = box_grow(shape->bounds, shape->doubled ? -SUMMARY_RING : 0);
+  Box box = label_box(builder, shape);
+  Agnode_t *node = add_node(builder, box_centre(box));
+  Box inner = box_grow(box, shape->doubled ? -SUMMARY_RING : 0);
   agraph_set_number(node, "width", box_width(inner) / 72);
   agraph_set_number(node, "height", box_height(inner) / 72);
   set_label(builder, node, shape);
@@ -99,6 +118,7 @@ static Agnode_t *add_anchor(const Builder *builder, Point point) {
   Agnode_t *node = add_node(builder, point);
   agraph_set(node, "width", "0.01");
   agraph_set(node, "height", "0.01");
+  agraph_set(node, "fixedsize", "true");
   return node;
 }
 

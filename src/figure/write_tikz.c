@@ -136,9 +136,12 @@ static void append_text(GString *out, const Shape *shape) {
   Font font = shape->font;
   Point baseline = box_centre(shape->bounds);
   baseline.y += 0.8 * font.size - text_height(shape->text, font) / 2;
+  if (shape->flush_left)
+    baseline.x = shape->bounds.left;
   g_auto(GStrv) lines = g_strsplit(shape->text, "\n", -1);
   for (char **line = lines; *line != NULL; line++) {
-    g_string_append_printf(out, "\\node[%s] at ", ink_names[shape->text_ink]);
+    g_string_append_printf(out, "\\node[%s%s] at ", ink_names[shape->text_ink],
+                           shape->flush_left ? ", anchor=base west" : "");
     append_point(out, baseline);
     append_length(g_string_append(out, " {\\tvlatext{"), font.size);
     append_length(g_string_append(out, "}{"), text_width(*line, font) + 3);
