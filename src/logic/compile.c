@@ -97,16 +97,19 @@ static Wire compile_cases(Compiler *compiler, Test test, Scope *scope) {
   return wire_not(circuit_end_and(circuit, none));
 }
 
-static void add_conjuncts(Compiler *compiler, Test test, Scope *scope) {
-  for (test = test_simplified(test); test_is_conjunction(test);
-       test = test_simplified(test_operand(test, 0)))
-    add_conjuncts(compiler, test_operand(test, 1), scope);
-  circuit_add(compiler->circuit, compile_test(compiler, test, scope));
+static void add_conjuncts(Compiler *compiler, Test test, Scope *scope, size_t *unfoldings) {
+  test = test_simplified(test);
+  if (!test_is_conjunction(test) || ++*unfoldings > MOST_UNFOLDINGS) {
+    circuit_add(compiler->circuit, compile_test(compiler, test, scope));
+    return;
+  }
+  add_conjuncts(compiler, test_operand(test, 1), scope, unfoldings);
+  add_conjuncts(compiler, test_operand(test, 0), scope, unfoldings);
 }
 
 static Wire compile_conjunction(Compiler *compiler, Test test, Scope *scope) {
   size_t begun = circuit_begin_and(compiler->circuit);
-  add_conjuncts(compiler, test, scope);
+  add_conjuncts(compiler, test, scope, &(size_t){0});
   return circuit_end_and(compiler->circuit, begun);
 }
 

@@ -8,6 +8,10 @@
 // The place of a quantified variable that has not been given one yet.
 enum { PLACE_OPEN = 0 };
 
+// Nested conjunctions are taken apart only so many times in one go. Their parts may be shared, and
+// there could be exponentially many.
+enum { MOST_UNFOLDINGS = 64 };
+
 // One binding of a variable, and through `outer` all that are visible there.
 typedef struct Scope Scope;
 struct Scope {

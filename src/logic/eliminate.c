@@ -42,28 +42,33 @@ static bool has_open_variable(const Formula *formula, Scope *scope) {
   return false;
 }
 
-static Factor *add_quantified(Compiler *compiler, Factor *factors, Test test, Scope *scope) {
+// Opens the variable of an existential test, and returns the scope of its body.
+static Scope *open_variable(Compiler *compiler, Factor **factors, Test test, Scope *scope) {
   scope = scope_bind(compiler, scope, test.formula->variables[0], PLACE_OPEN);
-  factors = factors_add_range(compiler, factors, scope, test.sure ? PLANE_MUST : PLANE_MAY);
-  return factors_add_test(compiler, factors, test_operand(test, 0), scope);
+  *factors = factors_add_range(compiler, *factors, scope, test.sure ? PLANE_MUST : PLANE_MAY);
+  return scope;
 }
 
-Factor *factors_add_test(Compiler *compiler, Factor *factors, Test test, Scope *scope) {
+static Factor *unfold(Compiler *compiler, Factor *factors, Test test, Scope *scope, size_t *unfoldings) {
   test = test_simplified(test);
   const Formula *formula = test.formula;
-  if (has_open_variable(formula, scope)) {
-    if (test_is_conjunction(test)) {
-      factors = factors_add_test(compiler, factors, test_operand(test, 1), scope);
-      return factors_add_test(compiler, factors, test_operand(test, 0), scope);
-    }
-    // An inner quantifier joins the block if another order of elimination might be cheaper.
-    if (test_is_existential(test) && formula->free_count > 1)
-      return add_quantified(compiler, factors, test, scope);
+  // An inner quantifier joins the block if another order of elimination might be cheaper.
+  bool joins = test_is_existential(test) && formula->free_count > 1;
+  if ((joins || test_is_conjunction(test)) && has_open_variable(formula, scope) && ++*unfoldings <= MOST_UNFOLDINGS) {
+    if (joins)
+      scope = open_variable(compiler, &factors, test, scope);
+    else
+      factors = unfold(compiler, factors, test_operand(test, 1), scope, unfoldings);
+    return unfold(compiler, factors, test_operand(test, 0), scope, unfoldings);
   }
   Scope **variables = arena_new(&compiler->scratch, Scope *, formula->free_count);
   for (size_t i = 0; i < formula->free_count; i++)
     variables[i] = scope_find(scope, formula->free[i]);
   return prepend(compiler, &(Factor){test, scope, variables, formula->free_count, NULL}, factors);
+}
+
+Factor *factors_add_test(Compiler *compiler, Factor *factors, Test test, Scope *scope) {
+  return unfold(compiler, factors, test, scope, &(size_t){0});
 }
 
 static Scope *variable_at(const Factor *factor, Place place) {
@@ -291,5 +296,7 @@ Wire compile_factors(Compiler *compiler, const Factor *factors) {
 }
 
 Wire compile_existential(Compiler *compiler, Test test, Scope *scope) {
-  return compile_factors(compiler, add_quantified(compiler, NULL, test, scope));
+  Factor *factors = NULL;
+  scope = open_variable(compiler, &factors, test, scope);
+  return compile_factors(compiler, factors_add_test(compiler, factors, test_operand(test, 0), scope));
 }

@@ -3,6 +3,10 @@
 
 #include "logic/vocabulary_private.h"
 
+// Parts are shared, so a formula may be exponentially smaller than its text. A walk therefore
+// remembers what it found for each part, unless the part is at most this deep.
+enum { SHALLOW = 4 };
+
 Variable variable_named(const char *name) {
   return g_quark_from_string(name);
 }
@@ -34,7 +38,7 @@ static guint formula_hash(const void *key) {
 static gboolean formula_same(const void *left, const void *right) {
   const Formula *a = left;
   const Formula *b = right;
-  if (a->kind != b->kind || a->value != b->value || a->predicate != b->predicate)
+  if (a->kind != b->kind || a->value != b->value || a->predicate != b->predicate || a->variable_count != b->variable_count)
     return false;
   for (size_t i = 0; i < a->variable_count; i++)
     if (a->variables[i] != b->variables[i])
@@ -243,6 +247,23 @@ static const Formula *rename_body(Vocabulary *vocabulary, const Formula *body, V
   return formula_rename(vocabulary, body, inner.from, inner.to, inner.count);
 }
 
+static const Formula *rename_node(Vocabulary *vocabulary, const Formula *formula, const Renaming *renaming) {
+  size_t bound = bound_count(formula);
+  size_t arguments = formula->variable_count - bound;
+  Variable *variables = g_newa(Variable, formula->variable_count + 1);
+  for (size_t i = 0; i < formula->variable_count; i++)
+    variables[i] = i < arguments ? renamed(renaming, formula->variables[i]) : formula->variables[i];
+  Formula draft = *formula;
+  draft.variables = variables;
+  for (size_t i = 0; i < formula->operand_count; i++)
+    draft.operands[i] =
+        bound ? rename_body(vocabulary, formula->operands[i], variables + arguments, bound,
+                            renaming)
+              : formula_rename(vocabulary, formula->operands[i], renaming->from, renaming->to,
+                               renaming->count);
+  return intern(vocabulary, draft);
+}
+
 const Formula *formula_rename(Vocabulary *vocabulary, const Formula *formula, const Variable *from,
                               const Variable *to, size_t count) {
   Renaming renaming = {g_newa(Variable, count + 1), g_newa(Variable, count + 1), 0};
@@ -251,28 +272,35 @@ const Formula *formula_rename(Vocabulary *vocabulary, const Formula *formula, co
       add_pair(&renaming, from[i], to[i]);
   if (renaming.count == 0)
     return formula;
+  if (formula->depth <= SHALLOW)
+    return rename_node(vocabulary, formula, &renaming);
 
-  size_t bound = bound_count(formula);
-  size_t arguments = formula->variable_count - bound;
-  Variable *variables = g_newa(Variable, formula->variable_count + 1);
-  for (size_t i = 0; i < formula->variable_count; i++)
-    variables[i] = i < arguments ? renamed(&renaming, formula->variables[i]) : formula->variables[i];
-  Formula draft = *formula;
-  draft.variables = variables;
+  // The key is no real formula: it has this one as its operand, and the new free variables.
+  Variable *images = g_newa(Variable, formula->free_count);
+  for (size_t i = 0; i < formula->free_count; i++)
+    images[i] = renamed(&renaming, formula->free[i]);
+  Formula key = {.operand_count = 1, .operands = {formula}, .variable_count = formula->free_count, .variables = images};
+  const Formula *result = g_hash_table_lookup(vocabulary->renamings, &key);
+  if (!result) {
+    result = rename_node(vocabulary, formula, &renaming);
+    key.variables = arena_copy(&vocabulary->arena, images, key.variable_count * sizeof(Variable));
+    g_hash_table_insert(vocabulary->renamings, arena_copy(&vocabulary->arena, &key, sizeof key), (Formula *)result);
+  }
+  return result;
+}
+
+static bool mentions(const Formula *formula, size_t predicate, GHashTable *seen) {
+  if (formula->kind == FORMULA_ATOM)
+    return formula->predicate == predicate;
+  if (formula->depth > SHALLOW && !g_hash_table_add(seen, (Formula *)formula))
+    return false;
   for (size_t i = 0; i < formula->operand_count; i++)
-    draft.operands[i] =
-        bound ? rename_body(vocabulary, formula->operands[i], variables + arguments, bound,
-                            &renaming)
-              : formula_rename(vocabulary, formula->operands[i], renaming.from, renaming.to,
-                               renaming.count);
-  return intern(vocabulary, draft);
+    if (mentions(formula->operands[i], predicate, seen))
+      return true;
+  return false;
 }
 
 bool formula_mentions(const Formula *formula, size_t predicate) {
-  if (formula->kind == FORMULA_ATOM)
-    return formula->predicate == predicate;
-  for (size_t i = 0; i < formula->operand_count; i++)
-    if (formula_mentions(formula->operands[i], predicate))
-      return true;
-  return false;
+  g_autoptr(GHashTable) seen = formula->depth > SHALLOW ? g_hash_table_new(NULL, NULL) : NULL;
+  return mentions(formula, predicate, seen);
 }

@@ -35,6 +35,7 @@ Vocabulary *vocabulary_new(void) {
   vocabulary->predicates = g_ptr_array_new_with_free_func(predicate_free);
   vocabulary->predicate_by_name = g_hash_table_new(g_str_hash, g_str_equal);
   vocabulary->formulas = formula_table_new();
+  vocabulary->renamings = formula_table_new();
   vocabulary->variables = g_hash_table_new(NULL, NULL);
   add_built_in_predicates(vocabulary);
   return vocabulary;
@@ -44,6 +45,7 @@ void vocabulary_free(Vocabulary *vocabulary) {
   if (!vocabulary)
     return;
   g_hash_table_unref(vocabulary->variables);
+  g_hash_table_unref(vocabulary->renamings);
   g_hash_table_unref(vocabulary->formulas);
   g_hash_table_unref(vocabulary->predicate_by_name);
   g_ptr_array_unref(vocabulary->predicates);

@@ -9,10 +9,11 @@ struct Vocabulary {
   GHashTable *predicate_by_name;
   Arena arena;           // holds the formulas
   GHashTable *formulas;  // every formula, so that none is built twice
+  GHashTable *renamings; // what formula_rename has found
   GHashTable *variables; // those that are in use
   size_t fresh_count;
   Layout *layout; // NULL until the first structure or circuit
 };
 
-// An empty value for `formulas`.
+// An empty value for `formulas` or `renamings`.
 GHashTable *formula_table_new(void);

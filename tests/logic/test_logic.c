@@ -131,6 +131,24 @@ static void renaming_avoids_capture(void **state G_GNUC_UNUSED) {
   }
 }
 
+// Its text would have 2^200 atoms.
+static void shared_parts_are_handled_once(void **state G_GNUC_UNUSED) {
+  g_autoptr(Vocabulary) words = test_vocabulary(false);
+  Variable v = variable_named("v");
+  Variable w = variable_named("w");
+  size_t m = vocabulary_find(words, "m");
+  const Formula *formula = formula_binary(words, m, v, w);
+  for (size_t i = 0; i < 200; i++)
+    formula = (i / 50 % 2 ? formula_or : formula_and)(words, formula, formula);
+  assert_false(formula_mentions(formula, PREDICATE_SM));
+  formula = formula_rename(words, formula, (Variable[]){v, w}, (Variable[]){w, v}, 2);
+  formula = formula_exists(words, w, formula_and(words, formula, formula_forall(words, w, formula_not(words, formula_not(words, formula)))));
+  g_autoptr(Structure) structure = structure_new(words, 2);
+  structure_set2(structure, m, 0, 1, KLEENE_HALF);
+  structure_set2(structure, m, 1, 1, KLEENE_TRUE);
+  assert_int_equal(formula_evaluate(formula, structure, &v, (size_t[]){1}, 1), KLEENE_HALF);
+}
+
 static void assert_prints(const Vocabulary *vocabulary, const Formula *formula, const char *text) {
   g_autofree char *printed = formula_to_string(vocabulary, formula);
   assert_string_equal(printed, text);
@@ -255,6 +273,7 @@ int main(void) {
       cmocka_unit_test(chooses_the_portable_kernel_on_request),
       cmocka_unit_test(stores_a_formula_in_a_predicate),
       cmocka_unit_test(renaming_avoids_capture),
+      cmocka_unit_test(shared_parts_are_handled_once),
       cmocka_unit_test(prints_formulas_as_tvp),
       cmocka_unit_test(copies_adds_and_removes_nodes),
       cmocka_unit_test(finds_exactly_the_embeddings),
