@@ -270,6 +270,18 @@ static void test_a_repeated_argument_clears_other_tuples(G_GNUC_UNUSED void **st
   check_action("%i q(v) = E(w) m(v,w)", "{ m(v,v) = m(v,v) }", NULL);
 }
 
+// Written out, these updates would have more than 2^60 atoms.
+static void test_shared_parts_of_updates_stay_shared(G_GNUC_UNUSED void **state) {
+  g_autoptr(GString) members = g_string_new("c0");
+  for (size_t i = 1; i < 60; i++)
+    g_string_append_printf(members, ", c%zu", i);
+  g_autofree char *definitions =
+      g_strdup_printf("%%s S {%s}  foreach (c in S) { %%p c(v) }\n"
+                      "%%i all(v) = &/{ c(v) : c in S }  %%i q(v) = E(w) m(v,w) & all(w)",
+                      members->str);
+  check_action(definitions, "{ foreach (c in S) { c(v) = x(v) } }", NULL);
+}
+
 static void test_two_free_choices_are_independent(G_GNUC_UNUSED void **state) {
   g_autoptr(World) world = load("%p c() %i q() = p() & c()", "{ p() = 1/2  c() = !1/2 }", NULL);
   const Update *derived = action_find_update(world_action(world), world_predicate(world, "q"));
@@ -357,6 +369,7 @@ int main(void) {
       cmocka_unit_test(test_precondition_variables_are_not_captured),
       cmocka_unit_test(test_a_step_may_be_compound_or_constant),
       cmocka_unit_test(test_a_repeated_argument_clears_other_tuples),
+      cmocka_unit_test(test_shared_parts_of_updates_stay_shared),
       cmocka_unit_test(test_two_free_choices_are_independent),
       cmocka_unit_test(test_derived_updates_equal_definitions),
   };
