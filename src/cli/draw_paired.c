@@ -7,10 +7,6 @@
 
 #include <string.h>
 
-#pragma weak prover_prove
-#pragma weak proof_free
-#pragma weak proof_meanings
-
 static const SubtypeClaim *choose_claim(const Drawing *drawing) {
   const GPtrArray *claims = drawing->input->program->claims;
   const char *wanted = drawing->settings->claim;

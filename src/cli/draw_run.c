@@ -5,8 +5,6 @@
 #include "run/scenario.h"
 #include "run/search.h"
 
-__attribute__((weak)) Replay *replay_with_constructor(const Subject *, GArray *, Oracle, Budget *);
-
 static Album *album_of_replay(const Drawing *drawing, const Replay *replay) {
   draw_check_paired_selection(drawing, NULL);
   size_t most = drawing->settings->structure > 0 ? replay->steps->len : drawing->limit;

@@ -62,9 +62,7 @@ static Caption property_caption(const Scene *scene, size_t cell, Mark highlight)
     if (property->mark & MARK_MAYBE)
       g_string_append(names, "=½");
   }
-  Font font = FONT_LABEL;
-  font.italic = true;
-  return caption_new(names->str, font, highlight);
+  return caption_new(names->str, FONT_ASIDE, highlight);
 }
 
 double draft_annotation_width(const Draft *draft, size_t cell) {

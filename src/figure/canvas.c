@@ -3,7 +3,7 @@
 
 enum { PIECES_PER_BEND = 10 };
 #define TEXT_MARGIN 3.0
-#define LABEL_GAP 5.5 // between a curve and its label
+#define LABEL_GAP 5.0 // between a curve and its label
 #define SAMPLE_SPACING 7.0
 
 typedef struct Piece {
@@ -171,7 +171,7 @@ bool canvas_find_room_beside(Canvas *canvas, size_t curve, double width, double 
   // A label that is as close to another curve as to its own is a last resort.
   static const double margins[] = {9, 2.5};
   catch_up(canvas);
-  double gap = LABEL_GAP + picture_shape(canvas->picture, curve)->pen / 2;
+  double gap = LABEL_GAP + picture_shape(canvas->picture, curve)->pen * 0.8;
   for (size_t attempt = 0; attempt < 2 * G_N_ELEMENTS(margins); attempt++) {
     for (size_t i = 0; i < G_N_ELEMENTS(shares); i++) {
       Point direction;

@@ -9,6 +9,8 @@
 // Longer rows keep their first order: the search takes time in the fourth power of their length.
 enum { MOST_UNITS_TO_IMPROVE = 24 };
 
+#define LONG_ARROW_COST 5.0
+
 typedef struct Units {
   const Outline *outline;
   size_t *cells; // one cell of each unit, from left to right
@@ -34,9 +36,9 @@ static double disorder(Units *units) {
                     (arrow->heading == HEADING_FORWARD ? 1 : 0.4) *
                     (arrow->mark & MARK_MAYBE ? 0.9 : 1);
     if (step > 1 || step < -1)
-      cost += weight * (5 + 0.3 * ABS(step));
+      cost += weight * (LONG_ARROW_COST + 0.3 * ABS(step));
     if (step < 0 && arrow->heading == HEADING_FORWARD)
-      cost += weight * 2;
+      cost += weight * 3;
   }
   // The first variable of each heap likes to stand on the left.
   bool counted[SCENE_MAX_HEAPS] = {false};
@@ -57,7 +59,8 @@ static void move_unit(Units *units, size_t from, size_t to) {
   units->cells[to] = cell;
 }
 
-static void improve(Units *units) {
+// Returns the disorder that is left.
+static double improve(Units *units) {
   double best = disorder(units);
   for (bool improved = true; improved;) {
     improved = false;
@@ -74,19 +77,21 @@ static void improve(Units *units) {
       }
     }
   }
+  return best;
 }
 
-// The upper heap gives the order. A lower cell without a partner goes after the cell that comes
-// before it in its own heap, or first if there is none.
-static void list_units(Units *units) {
+// The leading heap gives the order. A cell of the other that has no partner goes after the cell
+// that comes before it in its own heap, or first if there is none.
+static void list_units(Units *units, size_t leading) {
   const Outline *outline = units->outline;
+  units->count = 0;
   for (size_t i = 0; i < outline->cell_count; i++)
-    if (outline_heap(outline, outline->order[i]) == 0)
+    if (outline_heap(outline, outline->order[i]) == leading)
       units->cells[units->count++] = outline->order[i];
   size_t place = 0;
   for (size_t i = 0; i < outline->cell_count; i++) {
     size_t cell = outline->order[i];
-    if (outline_heap(outline, cell) == 0)
+    if (outline_heap(outline, cell) == leading)
       continue;
     if (outline->partner[cell] == NO_CELL) {
       units->cells[units->count++] = cell;
@@ -99,13 +104,26 @@ static void list_units(Units *units) {
   }
 }
 
+// In the middle of a call one list may be cut up while the other is whole, so each gets to lead.
+static void order_units(Units *units) {
+  list_units(units, 0);
+  if (units->count > MOST_UNITS_TO_IMPROVE)
+    return;
+  double first = improve(units);
+  if (units->outline->scene->heap_count == 1 || first < LONG_ARROW_COST / 2)
+    return;
+  size_t kept[MOST_UNITS_TO_IMPROVE];
+  memcpy(kept, units->cells, units->count * sizeof *kept);
+  list_units(units, 1);
+  if (improve(units) > first - 1e-6)
+    memcpy(units->cells, kept, units->count * sizeof *kept);
+}
+
 size_t *outline_columns(const Outline *outline) {
   g_autofree size_t *cells = g_new(size_t, outline->cell_count + 1);
   g_autofree size_t *rank = g_new(size_t, outline->cell_count + 1);
   Units units = {outline, cells, 0, rank};
-  list_units(&units);
-  if (units.count <= MOST_UNITS_TO_IMPROVE)
-    improve(&units);
+  order_units(&units);
 
   // Between two pairs, each row fills its columns without regard to the other.
   size_t *columns = g_new0(size_t, outline->cell_count + 1);

@@ -74,7 +74,7 @@ static void style_cell(const SceneCell *cell, Shape *circle) {
   circle->dashed = stroke.dashed;
   circle->doubled = cell->kind == CELL_SUMMARY;
   if (cell->kind == CELL_FREED)
-    circle->ink = circle->text_ink = INK_LINK;
+    circle->ink = circle->text_ink = INK_PALE;
   if (cell->kind == CELL_ELLIPSIS)
     circle->ink = INK_PAPER;
   if (cell->mark & MARK_HIGHLIGHT)
@@ -121,4 +121,13 @@ void draft_leave_out_arrow(Draft *draft, const Arrow *arrow) {
                                                    scene_cell(draft->scene, arrow->from)->label,
                                                    scene_cell(draft->scene, arrow->to)->label,
                                                    arrow->mark & MARK_MAYBE ? " (½)" : ""));
+}
+
+double draft_write_leftward(Draft *draft, const char *text, Font font, Ink ink, Point right) {
+  double width = text_width(text, font);
+  Point centre = {right.x - width / 2, right.y};
+  while (!canvas_has_room(draft->canvas, box_around(centre, width, font.size), 10, NO_SHAPE))
+    centre.x -= 8;
+  picture_add_text(draft->picture, centre, text, font, ink);
+  return centre.x - width / 2;
 }

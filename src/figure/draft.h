@@ -55,6 +55,9 @@ void draft_draw_arrow(Draft *draft, size_t arrow, const Point *points, size_t co
                       Point label_side);
 void draft_leave_out_arrow(Draft *draft, const Arrow *arrow);
 
+// Writes a line that ends at `right`, or as far left of it as it must. Returns where it starts.
+double draft_write_leftward(Draft *draft, const char *text, Font font, Ink ink, Point right);
+
 // routes.c
 
 // Draws up to two arrows between two cells as straight lines, unless something is in the way.

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#pragma weak proof_place
-
 // These keep a report to a few megabytes, however large the fixpoint is.
 enum {
   MOST_IN_A_VIEW = 200,

@@ -88,10 +88,11 @@ static double distance_needed(const Rows *rows, size_t left, size_t right) {
     if ((arrow->from == left && arrow->to == right) ||
         (arrow->from == right && arrow->to == left)) {
       g_autofree char *text = arrow_label_text(arrow);
-      label = MAX(label, text_width(text, mark_font(FONT_LABEL, arrow->mark)));
+      double head = arrow->mark & MARK_HIGHLIGHT ? 12 : 0;
+      label = MAX(label, text_width(text, mark_font(FONT_LABEL, arrow->mark)) + head);
     }
   }
-  double for_arrows = draft->spots[left].radius + draft->spots[right].radius + MAX(label + 18, 56);
+  double for_arrows = draft->spots[left].radius + draft->spots[right].radius + MAX(label + 20, 56);
   double for_captions =
       (draft_annotation_width(draft, left) + draft_annotation_width(draft, right)) / 2 + 18;
   return MAX(for_arrows, for_captions) * draft->spread;
@@ -180,31 +181,22 @@ static void draw_arrows(const Rows *rows) {
   draft_route_arrows(draft);
 }
 
-// Writes in a row, to the left of `right` and of whatever is in the way. Returns where it starts.
-static double write_in_row(Draft *draft, const char *text, Font font, Ink ink, Point right) {
-  double width = text_width(text, font);
-  Point centre = {right.x - width / 2, right.y};
-  while (!canvas_has_room(draft->canvas, box_around(centre, width, font.size), 10, NO_SHAPE))
-    centre.x -= 8;
-  picture_add_text(draft->picture, centre, text, font, ink);
-  return centre.x - width / 2;
-}
-
 static void name_rows(const Rows *rows, const double *row_y) {
   Draft *draft = rows->draft;
-  Font italic = {.size = FONT_LABEL.size, .italic = true};
+
   for (size_t heap = 0; heap < draft->scene->heap_count; heap++) {
     bool is_empty = true;
     for (size_t column = 0; column < rows->column_count; column++)
       is_empty &= cell_at(rows, heap, column) == NO_CELL;
     double right = -CELL_RADIUS - 16;
     if (is_empty) {
-      double left = write_in_row(draft, "no nodes", italic, INK_FAINT, (Point){64, row_y[heap]});
+      double left =
+          draft_write_leftward(draft, "no nodes", FONT_ASIDE, INK_FAINT, (Point){64, row_y[heap]});
       right = MIN(right, left - 16);
     }
     if (draft->scene->heap_names[heap] != NULL) {
       g_autofree char *name = text_clean(draft->scene->heap_names[heap]);
-      write_in_row(draft, name, FONT_HEADING, INK_BLACK, (Point){right, row_y[heap]});
+      draft_write_leftward(draft, name, FONT_HEADING, INK_BLACK, (Point){right, row_y[heap]});
     }
   }
 }

@@ -128,15 +128,20 @@ static void name_heaps(Draft *draft, const double *fallback) {
     if (draft->scene->heap_names[heap] == NULL)
       continue;
     Point centre = {fallback[heap], y};
-    for (size_t i = outline->cell_count; i-- > 0;)
-      if (outline_heap(outline, outline->order[i]) == heap)
-        centre.x = draft->spots[outline->order[i]].centre.x;
+    bool is_empty = true;
+    for (size_t i = 0; i < outline->cell_count && is_empty; i++) {
+      is_empty = outline_heap(outline, outline->order[i]) != heap;
+      centre.x = is_empty ? centre.x : draft->spots[outline->order[i]].centre.x;
+    }
     g_autofree char *name = text_clean(draft->scene->heap_names[heap]);
     double width = text_width(name, FONT_HEADING);
     while (
         !canvas_has_room(draft->canvas, box_around(centre, width, FONT_HEADING.size), 0, NO_SHAPE))
       centre.x += 8;
     picture_add_text(draft->picture, centre, name, FONT_HEADING, INK_BLACK);
+    if (is_empty)
+      draft_write_leftward(draft, "no nodes", FONT_ASIDE, INK_FAINT,
+                           (Point){centre.x + text_width("no nodes", FONT_ASIDE) / 2, y + 36});
   }
 }
 
@@ -163,7 +168,7 @@ void draft_trees(Draft *draft) {
   double x = 0;
   for (size_t heap = 0; heap < draft->scene->heap_count; heap++) {
     heap_x[heap] = x;
-    x = place_heap(draft, heap, branches, x) + HEAP_DISTANCE * draft->spread;
+    x = MAX(place_heap(draft, heap, branches, x), x + 60) + HEAP_DISTANCE * draft->spread;
   }
   draw_between_placed_cells(draft, heap_x);
 }

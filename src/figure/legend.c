@@ -18,7 +18,7 @@ static void draw_sample(Picture *picture, Convention convention) {
         picture_shape(picture, picture_add_circle(picture, from, SAMPLE_RADIUS, "", FONT_LABEL));
     circle->doubled = convention == CONVENTION_SUMMARY;
     circle->fill = convention == CONVENTION_BRAND ? INK_BRAND : INK_PAPER;
-    circle->ink = convention == CONVENTION_FREED ? INK_LINK : INK_BLACK;
+    circle->ink = convention == CONVENTION_FREED ? INK_PALE : INK_BLACK;
   }
 }
 

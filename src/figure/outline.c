@@ -107,12 +107,14 @@ static void bundle_edges(Outline *outline, const Heading *headings) {
 
 // A tree has fields named for its children, or a cell whose forward fields part ways.
 static bool looks_like_tree(const Scene *scene, const Heading *headings) {
+  for (size_t i = 0; i < scene->fields->len; i++)
+    if (headings[i] == HEADING_FORWARD && lean_of_name(scene_field_at(scene, i)->name) != 0)
+      return true;
   for (size_t i = 0; i < scene->edges->len; i++) {
     const SceneEdge *edge = scene_edge(scene, i);
     if (headings[edge->field] != HEADING_FORWARD || edge->from == edge->to)
       continue;
-    if (lean_of_name(scene_field_at(scene, edge->field)->name) != 0)
-      return true;
+
     for (size_t j = 0; j < i; j++) {
       const SceneEdge *other = scene_edge(scene, j);
       if (headings[other->field] == HEADING_FORWARD && other->from == edge->from &&

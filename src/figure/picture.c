@@ -6,10 +6,10 @@
 // The colours are those of Okabe and Ito, which colour-blind readers can tell apart.
 const char *palette_colour(Palette palette, Ink ink) {
   static const char *const colours[INK_COUNT][2] = {
-      [INK_BLACK] = {"#000000", "#000000"},          [INK_PAPER] = {"#ffffff", "#ffffff"},
-      [INK_LINK] = {"#a6a6a6", "#56b4e9"},           [INK_BRAND] = {"#333333", "#0072b2"},
-      [INK_FAINT] = {"#555555", "#555555"},          [INK_HIGHLIGHT] = {"#000000", "#d55e00"},
-      [INK_HIGHLIGHT_FILL] = {"#d9d9d9", "#fbe0cc"},
+      [INK_BLACK] = {"#000000", "#000000"},     [INK_PAPER] = {"#ffffff", "#ffffff"},
+      [INK_LINK] = {"#a6a6a6", "#56b4e9"},      [INK_BRAND] = {"#333333", "#0072b2"},
+      [INK_FAINT] = {"#555555", "#555555"},     [INK_PALE] = {"#a6a6a6", "#a6a6a6"},
+      [INK_HIGHLIGHT] = {"#000000", "#d55e00"}, [INK_HIGHLIGHT_FILL] = {"#d9d9d9", "#fbe0cc"},
   };
   return colours[ink][palette];
 }

@@ -21,6 +21,7 @@
 
 #define FONT_NAME ((Font){.size = 24})
 #define FONT_LABEL ((Font){.size = 21})
+#define FONT_ASIDE ((Font){.size = 21, .italic = true})
 #define FONT_HEADING ((Font){.size = 24, .bold = true})
 
 // Colours by purpose. A Palette gives them values.
@@ -30,6 +31,7 @@ typedef enum Ink {
   INK_LINK,
   INK_BRAND,
   INK_FAINT,
+  INK_PALE,
   INK_HIGHLIGHT,
   INK_HIGHLIGHT_FILL,
 } Ink;

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-#pragma weak proof_place
-#pragma weak instruction_ends
-
 static const Label *label_at(const Study *study, size_t index) {
   return study->analysis->labels->pdata[index];
 }
@@ -32,7 +29,7 @@ static char *place_title(const Proof *proof, Place place) {
       continue;
     g_string_append_printf(title, "%s %s", separator,
                            proof->model->subject->claim->class[side] -> name);
-    if (place.at[side] == NULL)
+    if (place.at[side] == NULL || (side != place.turn && instruction_ends(place.at[side])))
       g_string_append(title, " done");
     else
       g_string_append_printf(title, " at line %u", place.at[side]->location.line);

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#pragma weak proof_meanings
-
 bool patterns_match(const char *const *patterns, const char *name) {
   for (; patterns != NULL && *patterns != NULL; patterns++)
     if (g_pattern_match_simple(*patterns, name))

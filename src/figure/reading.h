@@ -65,7 +65,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reading, reading_free)
 void reading_add_extra(Reading *reading, const Predicate *predicate);
 
 typedef struct SceneOptions {
-  // By node, or NULL to number the cells in reading order. In the lower heap, "u" becomes "v".
+  // By node, or NULL to number the cells in reading order. A fused node is "u" above and "v" below.
   const char *const *node_names;
   // If not NULL, an earlier structure whose nodes are the first of this one. What differs from it
   // is highlighted.

@@ -1,7 +1,7 @@
 // Draws arrows and links between cells that already have their places.
 #include "figure/draft.h"
 
-#define LANE_OFFSET 7.5 // of each of two parallel arrows from the line between the centres
+#define LANE_OFFSET 5.5 // of each of two parallel arrows from the line between the centres
 
 static void straight_points(const Spot *from, const Spot *to, Point shift, Point points[4]) {
   Point direction = point_direction(from->centre, to->centre);
@@ -41,9 +41,10 @@ void draft_join_straight(Draft *draft, size_t first, size_t second) {
   for (size_t lane = 0; lane < count; lane++) {
     const Spot *from = &draft->spots[outline->arrows[lanes[lane]].from];
     const Spot *to = &draft->spots[outline->arrows[lanes[lane]].to];
+    double offset =
+        count == 1 ? 0 : LANE_OFFSET + mark_stroke(outline->arrows[lanes[lane]].mark).pen;
     sides[lane] = point_rotate(upper_side(from->centre, to->centre), 180.0 * (double)lane);
-    straight_points(from, to, point_step((Point){0, 0}, sides[lane], count == 1 ? 0 : LANE_OFFSET),
-                    points[lane]);
+    straight_points(from, to, point_step((Point){0, 0}, sides[lane], offset), points[lane]);
     cost += canvas_curve_cost(draft->canvas, points[lane], 4, from->shape, to->shape);
   }
   if (isinf(cost))

@@ -89,7 +89,7 @@ static double choose_width(const Sheet *sheet) {
 }
 
 static void add_rule(Picture *page, Point from, Point to) {
-  picture_add_line(page, from, to, (Stroke){.ink = INK_LINK, .pen = 1});
+  picture_add_line(page, from, to, (Stroke){.ink = INK_PALE, .pen = 1});
 }
 
 // Places the pictures from `first` up to `end` in one line, with thin rules between them.

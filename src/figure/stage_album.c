@@ -63,6 +63,17 @@ static bool keeps_numbers(const Showing *showing, const Snapshot *snapshot) {
              structure_node_count(snapshot->parent->structure);
 }
 
+// The first name after u`*number` that the input uses in neither heap.
+static char *fresh_name(const Showing *showing, size_t *number) {
+  for (;;) {
+    g_autofree char *upper = text_with_subscript("u", ++*number);
+    g_autofree char *lower = text_with_subscript("v", *number);
+    const char *const *taken = (const char *const *)showing->input_names;
+    if (!g_strv_contains(taken, upper) && !g_strv_contains(taken, lower))
+      return g_steal_pointer(&upper);
+  }
+}
+
 static char **trace_names(const Showing *showing, const Snapshot *snapshot);
 
 // A node that stands for several gets all their names. NULL if they cannot be traced.
@@ -94,12 +105,12 @@ static char **trace_names(const Showing *showing, const Snapshot *snapshot) {
       return NULL;
   size_t count = structure_node_count(snapshot->structure);
   size_t inherited = g_strv_length(showing->input_names);
-  size_t drawn = 0;
+  size_t number = 0;
   char **names = g_new0(char *, count + 1);
   for (size_t node = 0; node < count; node++) {
-    drawn += node >= inherited || showing->input_names[node][0] != 'w';
+
     names[node] =
-        node < inherited ? g_strdup(showing->input_names[node]) : text_with_subscript("u", drawn);
+        node < inherited ? g_strdup(showing->input_names[node]) : fresh_name(showing, &number);
   }
   return names;
 }

@@ -67,8 +67,8 @@ static void add_cell(Translation *translation, size_t node, size_t heap) {
   const Structure *earlier = translation->options.earlier;
   const char *const *names = translation->options.node_names;
   g_autofree char *label = g_strdup(names == NULL ? "" : names[node]);
-  if (heap == 1 && label[0] == 'u' && translation->reading->sides != SIDES_GUESSED)
-    label[0] = 'v';
+  if ((label[0] == 'u' || label[0] == 'v') && translation->reading->sides == SIDES_FUSED)
+    label[0] = heap == 0 ? 'u' : 'v';
   size_t index = scene_add_cell(translation->scene, heap, label,
                                 structure_is_summary(structure, node) ? CELL_SUMMARY : CELL_SINGLE);
   SceneCell *cell = scene_cell(translation->scene, index);

@@ -104,6 +104,10 @@ Scene *scene_tidied(const Scene *scene, size_t *places) {
   g_autofree size_t *ranks = reading_ranks(scene);
   g_autofree size_t *own_places = g_new0(size_t, count + 1);
   places = places != NULL ? places : own_places;
+  // A sentinel in front of the lower list is v₀.
+  size_t first_number = 0;
+  for (size_t i = 0; i < count; i++)
+    first_number |= scene->links->len == 0 || (scene_cell(scene, i)->heap == 0 && ranks[i] == 0);
   Scene *copy = copy_without_cells(scene);
   for (size_t heap = 0; heap < scene->heap_count; heap++) {
     for (size_t rank = 0; rank < count; rank++) {
@@ -111,7 +115,7 @@ Scene *scene_tidied(const Scene *scene, size_t *places) {
         const SceneCell *cell = scene_cell(scene, i);
         if (ranks[i] != rank || cell->heap != heap)
           continue;
-        g_autofree char *name = text_with_subscript(heap == 0 ? "u" : "v", rank + 1);
+        g_autofree char *name = text_with_subscript(heap == 0 ? "u" : "v", rank + first_number);
         places[i] = copy_cell(copy, cell, *cell->label == '\0' ? name : cell->label);
       }
     }
@@ -125,6 +129,9 @@ static bool *find_eventful_columns(const Scene *scene, const size_t *columns, si
   g_autofree bool *eventful = g_new0(bool, count + 1);
   for (size_t i = 0; i < scene->cells->len; i++)
     eventful[columns[i]] |= scene_cell(scene, i)->mark != MARK_NONE;
+  size_t ends[SCENE_MAX_HEAPS] = {0};
+  for (size_t i = 0; i < scene->cells->len; i++)
+    ends[scene_cell(scene, i)->heap] = MAX(ends[scene_cell(scene, i)->heap], columns[i]);
   for (size_t i = 0; i < scene->variables->len; i++)
     eventful[columns[g_array_index(scene->variables, Annotation, i).cell]] = true;
   for (size_t i = 0; i < scene->edges->len; i++) {
@@ -136,8 +143,8 @@ static bool *find_eventful_columns(const Scene *scene, const size_t *columns, si
   }
   bool *kept = g_new0(bool, count + 1);
   for (size_t column = 0; column < count; column++)
-    kept[column] = column == 0 || column == count - 1 || eventful[column - 1] || eventful[column] ||
-                   eventful[column + 1];
+    kept[column] = column == 0 || column == ends[0] || column == ends[1] || eventful[column - 1] ||
+                   eventful[column] || eventful[column + 1];
   return kept;
 }
 

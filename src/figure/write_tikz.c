@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-static const char *const ink_names[INK_COUNT] = {
-    "tvlablack", "tvlapaper", "tvlalink", "tvlabrand", "tvlafaint", "tvlamark", "tvlamarkfill"};
+static const char *const ink_names[INK_COUNT] = {"tvlablack", "tvlapaper",   "tvlalink",
+                                                 "tvlabrand", "tvlafaint",   "tvlapale",
+                                                 "tvlamark",  "tvlamarkfill"};
 
 // LaTeX makes \@nodocument \relax at \begin{document}, which tells the two uses of the file apart.
 static const char opening[] =
