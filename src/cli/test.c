@@ -35,6 +35,21 @@ static void keep_named_claims(const Input *input, const char *name, GPtrArray *c
                       "no claim is about '%s'; the subtypes are %s", name, names->str);
 }
 
+// The calls of --run are for the claims whose methods they name. If there is none, the first claim
+// will say what is wrong with them.
+static void keep_claims_that_read(const Input *input, const char *calls, GPtrArray *claims) {
+  g_autofree char *text = g_utf8_make_valid(calls, -1);
+  const Source *source = sources_add(input->sources, "--run", text);
+  for (size_t i = claims->len; i-- > 0 && claims->len > 1;) {
+    const Claim *claim = claims->pdata[i];
+    g_autoptr(Subject) subject = subject_new(input->program, claim->subtype, NULL);
+    g_autoptr(Diagnostics) ignored = diagnostics_new();
+    g_autoptr(Scenario) scenario = scenario_parse(subject, source, ignored);
+    if (!scenario)
+      g_ptr_array_remove_index(claims, i);
+  }
+}
+
 // The claims to test. `implied` owns those that the file does not state.
 static GPtrArray *select_claims(const Input *input, const TestOptions *options,
                                 GPtrArray *implied) {
@@ -52,6 +67,8 @@ static GPtrArray *select_claims(const Input *input, const TestOptions *options,
     diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
                       "there is nothing to test: no '%%subtype New <: Old', and no class that "
                       "extends another; 'tvla3 check' decides other claims and classic analyses");
+  if (options->run)
+    keep_claims_that_read(input, options->run, claims);
   return claims;
 }
 

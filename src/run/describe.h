@@ -14,3 +14,7 @@ char *describe_step(Pair *pair, const Call *call, const Step *step,
 
 // Appends "file:line: text of the line".
 void describe_location(Location location, GString *out);
+
+// Appends a line with the command that replays `calls` under this oracle.
+void describe_replay_command(const Subject *subject, const char *calls, Oracle oracle,
+                             const char *indent, GString *out);

@@ -15,7 +15,7 @@ Domain *domain_new(const Subject *subject, size_t data_values, size_t more_ints)
   static const Value small[] = {0, 1, 2, -1, 3};
   static const Value offsets[] = {0, 1, -1};
   Domain *domain = g_new(Domain, 1);
-  *domain = (Domain){data_values, g_array_new(FALSE, FALSE, sizeof(Value)), 2};
+  *domain = (Domain){data_values, g_array_new(FALSE, FALSE, sizeof(Value)), SIZE_MAX, 2};
   g_array_append_vals(domain->ints, small, G_N_ELEMENTS(small));
   size_t room = G_N_ELEMENTS(small) + more_ints;
   for (size_t o = 0; o < G_N_ELEMENTS(offsets); o++)
@@ -43,7 +43,7 @@ static size_t count_choices(const Domain *domain, Pair *pair, const Call *call, 
   case PARAMETER_BOOL:
     return 2;
   case PARAMETER_INT:
-    return domain->ints->len;
+    return MIN(domain->ints->len, call->operation->constructor ? SIZE_MAX : domain->method_ints);
   case PARAMETER_DATA:
     return domain->data_values;
   case PARAMETER_NODE:

@@ -6,6 +6,7 @@
 typedef struct Domain {
   size_t data_values; // d1 to this
   GArray *ints;       // Value
+  size_t method_ints; // methods get only this many of them; constructors get all
   size_t objects;     // how many the client builds at most, if it can pass them
 } Domain;
 

@@ -105,7 +105,8 @@ static void convict(Trial *trial, const GArray *schedule, const GArray *suffix, 
                         g_array_copy((GArray *)schedule),
                         failure,
                         throws,
-                        oracle};
+                        oracle,
+                        trial->referee->pair->oracle};
   g_array_set_size(trial->race->scenario->suffix, 0);
   if (suffix)
     g_array_append_vals(trial->race->scenario->suffix, suffix->data, suffix->len);

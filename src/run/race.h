@@ -14,7 +14,8 @@ typedef struct Race {
   GArray *schedule; // Turn
   Failure failure;  // in the threads, or in the last call of the suffix; none for an outcome
   bool throws;      // the outcome has an exception where Super's never have
-  Oracle oracle;
+  Oracle oracle;    // that objects
+  Oracle asked;     // those that were looking
 } Race;
 
 void race_free(Race *race);

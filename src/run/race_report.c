@@ -240,7 +240,7 @@ void race_report_format(const RaceReport *report, const char *indent, GString *o
                            classes[SIDE_SUB]->name, report->summary, classes[SIDE_SUPER]->name);
   }
   scenario_format(race->subject, race->scenario, g_string_truncate(calls, 0));
-  g_string_append_printf(out, "%sreplay: --run '%s'\n", indent, calls->str);
+  describe_replay_command(race->subject, calls->str, race->asked, indent, out);
 }
 
 static void format_calls_json(const GArray *calls, size_t start, const char *key, GString *json) {

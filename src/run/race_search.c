@@ -54,11 +54,11 @@ static void clear_prefix(gpointer element) {
   pair_state_free(prefix->state);
 }
 
-static void extend_prefix(Hunt *hunt, Prefix prefix, FingerprintSet *seen) {
+static void extend_prefix(Hunt *hunt, const Domain *domain, Prefix prefix, FingerprintSet *seen) {
   Pair *pair = hunt->referee->pair;
   g_autoptr(GArray) calls = sequence_new();
   pair_state_assign(pair->state, prefix.state);
-  domain_list_next(hunt->referee->domain, pair, hunt->methods, calls);
+  domain_list_next(domain, pair, hunt->methods, calls);
   for (size_t i = 0; i < calls->len; i++) {
     Step step;
     pair_state_assign(pair->state, prefix.state);
@@ -79,7 +79,12 @@ static void list_prefixes(Hunt *hunt) {
   g_autoptr(PairState) empty = pair_state_new();
   hunt->listed = hunt->options->prefix ? hunt->options->prefix : DEEPEST_PREFIX;
   hunt->deadline = hunt->options->prefix ? UINT64_MAX : SHAPE_WORK;
-  extend_prefix(hunt, (Prefix){nothing, empty}, seen);
+  extend_prefix(hunt, hunt->referee->domain, (Prefix){nothing, empty}, seen);
+  // A constructor may require a larger argument than any of the small ints.
+  g_autoptr(Domain) wider = domain_new(hunt->referee->pair->subject, 2, 9);
+  wider->method_ints = hunt->referee->domain->ints->len;
+  const Domain *domain = hunt->prefixes->len > 0 ? hunt->referee->domain : wider;
+  extend_prefix(hunt, domain, (Prefix){nothing, empty}, seen);
   for (size_t i = 0; i < hunt->prefixes->len; i++) {
     Prefix prefix = g_array_index(hunt->prefixes, Prefix, i);
     size_t length = prefix.calls->len - 1;
@@ -87,7 +92,7 @@ static void list_prefixes(Hunt *hunt) {
       hunt->listed = length;
       return;
     }
-    extend_prefix(hunt, prefix, seen);
+    extend_prefix(hunt, domain, prefix, seen);
   }
 }
 

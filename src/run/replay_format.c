@@ -67,9 +67,9 @@ void replay_format(const Replay *replay, const char *indent, bool whole, GString
   table_format(cells, 2, deeper, out);
   if (whole)
     return;
-  g_string_append_printf(out, "%sreplay: --run '", indent);
-  sequence_format(replay->subject, replay->calls, out);
-  g_string_append(out, "'\n");
+  g_autoptr(GString) calls = g_string_new(NULL);
+  sequence_format(replay->subject, replay->calls, calls);
+  describe_replay_command(replay->subject, calls->str, replay->oracle, indent, out);
 }
 
 static void format_side_json(const Replay *replay, Side side, GString *json) {

@@ -48,6 +48,12 @@ static void explore_exhaustively(Explorer *explorer, const Allowance *allowance)
     limits = (BreadthLimits){options->depth, options->depth, UNBOUNDED, UNBOUNDED};
   g_autoptr(Domain) domain = domain_new(explorer->subject, 2, 0);
   explorer->result->bounds = explore_breadth(explorer, domain, limits);
+  // A constructor may require a larger argument than any of the small ints.
+  if (!explorer->result->constructed && !explorer->found) {
+    g_autoptr(Domain) wider = domain_new(explorer->subject, 2, 9);
+    wider->method_ints = domain->ints->len;
+    explorer->result->bounds = explore_breadth(explorer, wider, limits);
+  }
   explore_wider(explorer, 3, 9, allowance->breadth);
   if (options->effort == EFFORT_DEEP)
     explore_wider(explorer, 5, 40, allowance->breadth);

@@ -101,6 +101,21 @@ static void test_what_is_tested(void **state) {
                    3, "exceeds the step limit");
 }
 
+static void test_calls_go_to_the_claims_that_know_them(void **state) {
+  (void)state;
+  g_autofree char *path = scratch_file(
+      "two.tvp", "%class A { void a() {} } %class B extends A {}"
+                 "%class C { void c() {} } %class D extends C { void c() { throw E; } }");
+  g_autoptr(Outcome) second = run_tvla3("test", path, "--run", "c()", NULL);
+  assert_status(second, 1);
+  assert_lacks(second->out, "B <: A");
+  g_autoptr(Outcome) named = run_tvla3("test", path, "--claim", "B", NULL);
+  assert_status(named, 0);
+  g_autoptr(Outcome) unnamed = run_tvla3("test", path, "--claim", "A", NULL);
+  assert_status(unnamed, 2);
+  assert_contains(unnamed->err, "the subtypes are B, D");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_a_finding_names_its_oracle_and_replays),
@@ -108,6 +123,7 @@ int main(void) {
       cmocka_unit_test(test_a_schedule_is_two_columns),
       cmocka_unit_test(test_bad_calls_are_located),
       cmocka_unit_test(test_what_is_tested),
+      cmocka_unit_test(test_calls_go_to_the_claims_that_know_them),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -134,6 +134,10 @@ static void test_constructors(void **state) {
       BOX
       "%class Shy extends Box { Shy(int k) { super(k); require(k != 2); } } %subtype Shy <: Box",
       "require: Box(2)");
+  assert_finds("%class A { int n; A(int k) { require(k >= 50); } int up() { return ++n; } }"
+               "%class B extends A { B(int k) { super(k); } int up() { return ++n % 4; } }"
+               "%subtype B <: A",
+               "result: A(50); up()*4");
 }
 
 #define HANDING_OUT                                                                                \

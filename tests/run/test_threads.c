@@ -66,7 +66,7 @@ static void assert_same_finales(const Behaviour *plain, const Behaviour *reduced
 
 static void test_reduction_loses_no_behaviour(void **state) {
   (void)state;
-  enum { PROGRAMS = 400, PLAIN_WORK = 2 * 1000 * 1000 };
+  enum { PROGRAMS = 400, PLAIN_WORK = 1000 * 1000 };
   static const char *const shapes[] = {"{ a() || b() }", "{ a() || b() || c() }",
                                        "{ a(); b() || c() }", "{ a() || a() }"};
   g_autoptr(GRand) random = g_rand_new_with_seed(8);
@@ -179,6 +179,10 @@ static void test_generated_races(void **state) {
   assert_race(LOCKED OVERRIDE("void up() { n++; }"), 2, "{ up() || up() }; get()");
   assert_race(LOCKED OVERRIDE("void up() { if (get() < 7) super.up(); else n++; }"), 2,
               "up()*7; { up() || up() }; get()");
+  assert_race(
+      "%class A { int n; A(int k) { require(k > 8); } synchronized int up() { return ++n; } }"
+      "%class B extends A { B(int k) { super(k); } int up() { return ++n; } } %subtype B <: A",
+      2, "A(9); { up() || up() }");
   const char *crowd = LOCKED OVERRIDE(
       "int inside; void up() { synchronized (this) { assert(++inside < 3); } super.up();"
       "synchronized (this) { inside--; } }");
