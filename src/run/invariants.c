@@ -42,7 +42,7 @@ static void add_side(Universe *universe, Side side, Value object, const Pairing 
   heap_reach(universe->heap, object, cells);
   for (size_t i = 0; i < cells->len; i++) {
     Value cell = g_array_index(cells, Value, i);
-    size_t partner = universe->individual[pairing_partner(pairing, cell)];
+    size_t partner = pairing ? universe->individual[pairing_partner(pairing, cell)] : 0;
     if (!heap_cell(universe->heap, cell)->is_object)
       universe->individual[cell] = partner ? partner : ++universe->size;
   }
@@ -118,12 +118,27 @@ static Structure *encode(const SubtypeClaim *claim, const Formula *formula, cons
   return structure;
 }
 
+static bool speaks_only_of_sub(const SubtypeClaim *claim, const Formula *formula) {
+  bool speaks = false;
+  for (size_t i = 0; i < claim->atoms->len; i++) {
+    const Atom *atom = &g_array_index(claim->atoms, Atom, i);
+    if (!formula_mentions(formula, atom->predicate))
+      continue;
+    if (atom->side == SIDE_SUPER)
+      return false;
+    speaks = true;
+  }
+  return speaks;
+}
+
 const ClaimFormula *invariants_first_broken(Invariants *invariants, const Heap *heap,
                                             Couple objects, const Pairing *pairing,
                                             uint64_t *work) {
   const SubtypeClaim *claim = invariants->claim;
   for (size_t i = 0; i < claim->invariants->len; i++) {
     const ClaimFormula *invariant = &g_array_index(claim->invariants, ClaimFormula, i);
+    if (!pairing && !speaks_only_of_sub(claim, invariant->formula))
+      continue;
     g_autoptr(Structure) structure = encode(claim, invariant->formula, heap, objects, pairing);
     size_t size = structure_node_count(structure);
     *work += 300 + 4 * size * size;

@@ -61,7 +61,7 @@ typedef struct Step {
 typedef enum PairPhase {
   PHASE_PLAIN,
   PHASE_ADOPTED,  // Super has taken over a state that a new method made
-  PHASE_DETACHED, // it could not: Sub goes on alone, and only its faults count
+  PHASE_DETACHED, // it could not: Sub goes on alone, and only its faults and invariants count
 } PairPhase;
 
 // Both sides live in one heap, and share no cell.

@@ -144,21 +144,22 @@ static Violation check_object(Pair *pair, size_t object, Step *step) {
   Couple objects = pair_state_object(pair->state, object);
   if (!pair_objects_are_as_claimed(pair->subject->claim, pair->state->heap, objects))
     return VIOLATION_NONE;
-  if (!compute_pairing(pair, object, &step->mismatch))
+  bool knows_super = pair->state->phase != PHASE_DETACHED;
+  if (knows_super && !compute_pairing(pair, object, &step->mismatch))
     return VIOLATION_FIELDS;
-  if (!kept_nodes_correspond(pair, step))
+  if (knows_super && !kept_nodes_correspond(pair, step))
     return VIOLATION_KEPT_NODE;
-  step->relation = first_broken_relation(pair, objects);
+  step->relation = knows_super ? first_broken_relation(pair, objects) : NULL;
   if (step->relation)
     return VIOLATION_RELATION;
   step->invariant = invariants_first_broken(pair->invariants, pair->state->heap, objects,
-                                            pair->pairing, &pair->work);
+                                            knows_super ? pair->pairing : NULL, &pair->work);
   return step->invariant ? VIOLATION_INVARIANT : VIOLATION_NONE;
 }
 
 Judgement pair_check_state(Pair *pair, Step *step) {
   step->judgement = JUDGEMENT_AGREED;
-  if (pair->super_only || pair->state->phase == PHASE_DETACHED || !(pair->oracle & ORACLE_OUTPUT))
+  if (pair->super_only || !(pair->oracle & ORACLE_OUTPUT))
     return step->judgement;
   for (size_t object = 0; object < pair->state->objects->len; object++) {
     step->violation = check_object(pair, object, step);

@@ -117,6 +117,27 @@ static void test_declared_lines(void **state) {
                "correspondence: tick()*4");
 }
 
+#define ACYCLIC(next) "%invariant A(v) !" next "+(v, v)\n"
+#define DISTINCT "%invariant A(v, w) (eq[value](v, w) -> v == w)\n"
+#define TIE "void tie() { require(last != null); last.next = first; }"
+
+static void test_invariants(void **state) {
+  (void)state;
+  assert_finds(
+      LIST SUB("", SAME_FIELDS ACYCLIC("next") "%invariant A(v) E(f) (first(f) & sub.next*(f, v))"),
+      NULL);
+  assert_finds(LIST SUB("", SAME_FIELDS DISTINCT), "invariant: add(d1); add(d1)");
+  assert_finds(LIST SUB("", "%invariant A(v, w) (next(v, w) -> le[value](v, w))"),
+               "invariant: add(d2); add(d1)");
+  // Sub's own invariant needs no correspondence, even after a new method.
+  assert_finds(LIST SUB(TIE, ACYCLIC("sub.next")), "invariant: add(d1); tie()");
+  assert_finds(LIST SUB(TIE, ""), NULL);
+  const char *marks = LIST SUB(
+      "struct Node { bool marked; } void mark() { require(last != null); last.marked = true; }",
+      SAME_FIELDS "%invariant A(v) (marked(v) -> last(v))");
+  assert_finds(marks, "invariant: add(d1); mark(); add(d1)");
+}
+
 #define BOX                                                                                        \
   "%class Box { int n; Box(int k) { if (k < 0) throw Bad; n = k; } int get() { return n; } }\n"
 
@@ -202,8 +223,7 @@ static void test_new_methods(void **state) {
                "invariant: insert(d1); clear()");
   assert_finds(SORTED SUB("void clear() { first = null; count = 0; }", SORTED_FIELDS COUNT_FIELD),
                NULL);
-  assert_finds(LIST SUB("void tie() { require(last != null); last.next = first; }", SAME_FIELDS),
-               "invariant: add(d1); tie()");
+  assert_finds(LIST SUB(TIE, SAME_FIELDS), "invariant: add(d1); tie()");
   assert_finds(LIST SUB("data peek() { return first.value; }", ""), "fault: peek()");
   // Super faults on a state that keeps every fact.
   assert_finds(LIST_WITH("void check() { assert(first == null || first.value != null); }")
@@ -363,6 +383,7 @@ int main(void) {
       cmocka_unit_test(test_oracles_are_apart),
       cmocka_unit_test(test_failures_that_refute_nothing),
       cmocka_unit_test(test_declared_lines),
+      cmocka_unit_test(test_invariants),
       cmocka_unit_test(test_constructors),
       cmocka_unit_test(test_nodes_that_are_handed_out),
       cmocka_unit_test(test_objects_as_arguments_and_results),
