@@ -13,7 +13,7 @@ static const char *const CLAUSE_NAMES[] = {
 
 // Checks that need no arguments
 
-static void check_clause_order(Elaborator *elaborator, const GSList *clauses) {
+void check_clause_order(Elaborator *elaborator, const GSList *clauses) {
   ItemKind reached = ITEM_PARAMETER;
   bool after_late_message = false;
   for (; clauses; clauses = clauses->next) {
@@ -35,8 +35,7 @@ static void check_clause_order(Elaborator *elaborator, const GSList *clauses) {
   }
 }
 
-void check_action(Elaborator *elaborator, const ActionSyntax *syntax) {
-  check_clause_order(elaborator, syntax->clauses);
+static void check_parameters(Elaborator *elaborator, const ActionSyntax *syntax) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   for (const GSList *cell = syntax->parameters; cell; cell = cell->next) {
     const Name *parameter = cell->data;
@@ -195,6 +194,7 @@ const Action *elaborate_action(Elaborator *elaborator, const ActionSyntax *synta
                                const Environment *parameters) {
   Action *action = analysis_add_action(elaborator->analysis, call,
                                        reporter_locate(elaborator->reporter, syntax->name->offset));
+  check_parameters(elaborator, syntax);
   bool late = false;
   for (const GSList *cell = syntax->clauses;
        cell && elaborator_spend(elaborator, syntax->name->offset, 4); cell = cell->next) {

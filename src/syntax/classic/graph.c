@@ -13,7 +13,7 @@ typedef struct GraphBuilder {
 static void collect_definitions(GraphBuilder *builder) {
   for (const GSList *cell = builder->elaborator->tree->actions; cell; cell = cell->next) {
     const ActionSyntax *action = cell->data;
-    check_action(builder->elaborator, action);
+    check_clause_order(builder->elaborator, action->clauses);
     g_hash_table_insert(builder->definitions, (char *)action->name->text, cell->data);
   }
 }
