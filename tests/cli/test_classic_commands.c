@@ -89,6 +89,7 @@ static void check_names_why_silence_proves_nothing(void **state) {
   expect("tvla3 check list.tvp none.tvs", 3, "there is no initial structure", NULL);
   expect("tvla3 check list.tvp --max-structures 2", 3, "the limit on structures cut", NULL);
   expect("tvla3 check list.tvp --join conc --timeout 0.1", 3, "the time limit", NULL);
+  expect("tvla3 check list.tvp --join conc --memory 32M", 3, "the memory limit", NULL);
   expect("sed 's/%p x(v)/%p c(v) &/; s/%new {/& c(v) = 1/' list.tvp > bounded.tvp\n"
          "printf 'tvla.joinType=conc\\ntvla.bmc=c:3' > bounded.properties\n"
          "tvla3 check bounded.tvp list.tvs",
