@@ -27,4 +27,5 @@ dist_vimsyntax_DATA = contrib/vim/syntax/tvp.vim
 vimdetectdir = $(datadir)/vim/vimfiles/ftdetect
 dist_vimdetect_DATA = contrib/vim/ftdetect/tvp.vim
 
-check_PROGRAMS += tests/cli/test_command_line tests/cli/test_examples
+check_PROGRAMS += tests/cli/test_check tests/cli/test_command_line tests/cli/test_examples
+THREAD_TESTS += tests/cli/test_check

@@ -89,7 +89,7 @@ static void usage_errors_say_what_to_type(G_GNUC_UNUSED void **state) {
 static void completion_knows_commands_values_and_files(G_GNUC_UNUSED void **state) {
   g_autoptr(Outcome) outcome = run_shell(
       COMPLETION "mkdir -p tab/folder && cd tab && touch 'a b.tvp' a.tvs a.txt\n"
-                 "complete_line ch; complete_line check --pro; complete_line check --encoding t\n"
+                 "complete_line ch; complete_line check --prov; complete_line check --encoding t\n"
                  "complete_line check --color = n; complete_line check --json a\n"
                  "complete_line check -I ''; complete_line check --html a.tx\n"
                  "complete_line check --timeout ''");
