@@ -131,19 +131,6 @@ static FileResult *test_file(const Invocation *invocation, const char *path,
   return result;
 }
 
-static void print_result(const FileResult *result, const Invocation *invocation, bool with_title) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  if (with_title)
-    printf("== %s\n", result->file);
-  fflush(stdout);
-  fputs(invocation->error_colour ? result->coloured_diagnostics : result->diagnostics, stderr);
-  if (invocation->json)
-    file_result_format_json(result, text);
-  else
-    file_result_format_text(result, invocation->colour, text);
-  printf("%s%s", text->str, with_title ? "\n" : "");
-}
-
 static int run_test(const Invocation *invocation, const void *settings) {
   const TestOptions *options = settings;
   if ((options->thread_calls || options->prefix) && options->threads < 2)
@@ -156,7 +143,7 @@ static int run_test(const Invocation *invocation, const void *settings) {
     FileResult *result = test_file(invocation, invocation->operands[i], options);
     g_ptr_array_add(results, result);
     worst = MAX(worst, result->verdict);
-    print_result(result, invocation, has_titles);
+    file_result_print(result, invocation, has_titles);
   }
   if (has_titles)
     results_format_table(results, invocation->colour, text);
