@@ -83,7 +83,8 @@ static void list_class(Exhibit *exhibit, size_t pane, const Class *class) {
   const Source *source = class->location.source;
   if (source == NULL || find_listing(exhibit, pane, class->location, &index))
     return;
-  g_autofree char *title = g_strdup_printf("%s, in %s", class->name, source->name);
+  g_autofree char *file = g_path_get_basename(source->name);
+  g_autofree char *title = g_strdup_printf("%s, in %s", class->name, file);
   add_listing(exhibit, pane, title, source, class->location.line,
               class->end.source == source ? class->end.line : UINT32_MAX);
 }

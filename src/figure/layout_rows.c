@@ -7,7 +7,7 @@
 #define COLUMN_DISTANCE 112.0
 #define ROW_DISTANCE 124.0
 #define FIRST_LANE 58.0 // from the middle of the row
-#define LANE_DISTANCE 34.0
+#define LANE_DISTANCE 39.0
 #define LINK_PEN 7.0
 
 typedef struct Rows {

@@ -53,3 +53,5 @@ src/figure/report_page.inc: $(REPORT_PARTS)
 	  sed -e '/^@CSS[@]/{r $(srcdir)/src/figure/report.css' -e 'd;}' \
 	    -e '/^@JS[@]/{r $(srcdir)/src/figure/report.js' -e 'd;}' $(srcdir)/src/figure/report.html | \
 	  od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@.new && mv $@.new $@
+
+check_PROGRAMS += tests/figure/test_layout

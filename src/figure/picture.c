@@ -64,7 +64,7 @@ size_t picture_add_text(Picture *picture, Point centre, const char *text, Font f
 }
 
 double arrow_length(double pen) {
-  return pen > PEN_NORMAL ? 16 : 12;
+  return pen > PEN_NORMAL ? 15 : 12;
 }
 
 void arrow_corners(const Picture *picture, const Shape *curve, Point corners[3]) {

@@ -16,7 +16,7 @@
 #define CELL_RADIUS 24.0
 #define SUMMARY_RING 4.0 // how far a summary node's second circle lies outside the first
 #define PEN_NORMAL 2.0
-#define PEN_HIGHLIGHT 4.5
+#define PEN_HIGHLIGHT 4.0
 #define NO_SHAPE SIZE_MAX
 
 #define FONT_NAME ((Font){.size = 24})

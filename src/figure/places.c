@@ -156,12 +156,11 @@ static bool scenario_is_named(const Scenario *scenario, const char *name) {
 
 typedef bool PlaceTest(Place place);
 
-// Each side that is still running stands at the head of a loop.
-static bool is_between_iterations(Place place) {
+static bool is_at_loop_heads(Place place) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-    if (place.at[side] != NULL && place.at[side]->loop == NULL && !instruction_ends(place.at[side]))
+    if (place.at[side] == NULL || place.at[side]->loop == NULL)
       return false;
-  return running_instruction(place) != NULL && running_instruction(place)->loop != NULL;
+  return place.kind == PLACE_BODY;
 }
 
 static bool is_at_loop_head(Place place) {
@@ -178,17 +177,22 @@ static bool is_at_either_end(Place place) {
   return instruction != NULL || place.kind == PLACE_EXIT;
 }
 
-static GArray *method_labels(const Study *study, const char *method) {
-  static PlaceTest *const tests[] = {is_between_iterations, is_at_loop_head, is_at_either_end};
-  GArray *labels = labels_new();
-  for (size_t i = 0; i < G_N_ELEMENTS(tests) && labels->len == 0; i++) {
-    for (size_t label = 0; label < study->analysis->labels->len; label++) {
-      Place place = proof_place(study->proof, label);
-      if (place.scenario != NULL && !place.minor && scenario_is_named(place.scenario, method) &&
-          fixpoint_structure_count(study->fixpoint, label) > 0 && tests[i](place))
-        g_array_append_val(labels, label);
-    }
+static void add_places(const Study *study, const char *method, PlaceTest *test, GArray *labels) {
+  for (size_t label = 0; label < study->analysis->labels->len; label++) {
+    Place place = proof_place(study->proof, label);
+    if (place.scenario != NULL && !place.minor && scenario_is_named(place.scenario, method) &&
+        fixpoint_structure_count(study->fixpoint, label) > 0 && test(place))
+      g_array_append_val(labels, label);
   }
+}
+
+// Where both sides are in their loops comes first. An album takes a repeated label only once.
+static GArray *method_labels(const Study *study, const char *method) {
+  GArray *labels = labels_new();
+  add_places(study, method, is_at_loop_heads, labels);
+  add_places(study, method, is_at_loop_head, labels);
+  if (labels->len == 0)
+    add_places(study, method, is_at_either_end, labels);
   return labels;
 }
 

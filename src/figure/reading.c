@@ -40,13 +40,14 @@ static Usage *add_usage(Reading *reading, size_t predicate, Use use, size_t heap
   return &g_array_index(reading->usages, Usage, reading->usages->len - 1);
 }
 
-void reading_add_extra(Reading *reading, const Predicate *predicate) {
+void reading_add_extra(Reading *reading, const Vocabulary *vocabulary, const Predicate *predicate) {
   for (size_t i = 0; i < reading->usages->len; i++) {
     const Usage *usage = &g_array_index(reading->usages, Usage, i);
     if (usage->predicate == predicate->index && usage->use != USE_MEMBER)
       return;
   }
-  add_usage(reading, predicate->index, USE_EXTRA, EVERY_HEAP, predicate->name);
+  g_autofree char *name = reading_reword(reading, vocabulary, predicate->name);
+  add_usage(reading, predicate->index, USE_EXTRA, EVERY_HEAP, name);
 }
 
 static void add_requested(Reading *reading, const Vocabulary *vocabulary, Selection selection) {
@@ -54,7 +55,7 @@ static void add_requested(Reading *reading, const Vocabulary *vocabulary, Select
     const Predicate *predicate = vocabulary_at(vocabulary, i);
     if (patterns_match(selection.show, predicate->name) &&
         !patterns_match(selection.hide, predicate->name))
-      reading_add_extra(reading, predicate);
+      reading_add_extra(reading, vocabulary, predicate);
   }
 }
 
@@ -199,4 +200,34 @@ Reading *reading_of_proof(const Proof *proof, size_t label, Selection selection)
   }
   add_requested(reading, vocabulary, selection);
   return reading;
+}
+
+static bool is_pointer(const Usage *usage) {
+  return usage->use == USE_VARIABLE || usage->use == USE_FIELD;
+}
+
+// A name that both sides use gets its class in front.
+static void append_word(const Reading *reading, size_t predicate, const char *word, GString *out) {
+  const Usage *usages = (const Usage *)reading->usages->data;
+  const Usage *found = NULL;
+  for (size_t i = 0; i < reading->usages->len && found == NULL; i++)
+    found = usages[i].predicate == predicate && is_pointer(&usages[i]) ? &usages[i] : NULL;
+  bool is_shared = false;
+  for (size_t i = 0; i < reading->usages->len && found != NULL; i++)
+    is_shared |= is_pointer(&usages[i]) && usages[i].heap != found->heap &&
+                 strcmp(usages[i].name, found->name) == 0;
+  if (is_shared)
+    g_string_append_printf(out, "%s.", reading->heap_names[found->heap]);
+  g_string_append(out, found != NULL ? found->name : word);
+}
+
+char *reading_reword(const Reading *reading, const Vocabulary *vocabulary, const char *text) {
+  GString *out = g_string_new(NULL);
+  while (*text != '\0') {
+    size_t length = MAX(strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"), 1);
+    g_autofree char *word = g_strndup(text, length);
+    append_word(reading, vocabulary_find(vocabulary, word), word, out);
+    text += length;
+  }
+  return g_string_free(out, FALSE);
 }

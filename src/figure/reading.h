@@ -62,7 +62,11 @@ void reading_free(Reading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reading, reading_free)
 
 // Draws the predicate as USE_EXTRA, unless it has a use already.
-void reading_add_extra(Reading *reading, const Predicate *predicate);
+void reading_add_extra(Reading *reading, const Vocabulary *vocabulary, const Predicate *predicate);
+
+// A formula or a title, with the predicates that stand for fields and variables called as the
+// figure calls them. The caller frees it.
+char *reading_reword(const Reading *reading, const Vocabulary *vocabulary, const char *text);
 
 typedef struct SceneOptions {
   // By node, or NULL to number the cells in reading order. A fused node is "u" above and "v" below.

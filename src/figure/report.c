@@ -66,13 +66,13 @@ static void append_solid(GString *out, const Shape *shape, Point origin) {
   g_string_append_c(out, ']');
 }
 
-// A picture is [width, height, conventions, shape, shape, ...]. Returns its number.
+// A picture is [width, height, shape, shape, ...]. Returns its number.
 static size_t add_picture(Writer *writer, const Picture *picture) {
   GString *out = writer->pictures;
   Box bounds = box_grow(picture_bounds(picture), PICTURE_PADDING);
   Point origin = {bounds.left, bounds.top};
-  g_string_append_printf(out, "%s[%d,%d,%u", writer->picture_count == 0 ? "" : ",\n",
-                         (int)box_width(bounds), (int)box_height(bounds), picture->conventions);
+  g_string_append_printf(out, "%s[%d,%d", writer->picture_count == 0 ? "" : ",\n",
+                         (int)box_width(bounds), (int)box_height(bounds));
   for (size_t i = 0; i < picture->shapes->len; i++)
     if (picture_shape(picture, i)->kind == SHAPE_CURVE)
       append_curve(out, picture, picture_shape(picture, i), origin);

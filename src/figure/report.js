@@ -7,7 +7,7 @@ const byId = (id) => document.getElementById(id);
 
 const PIXELS_PER_UNIT = 0.62;
 const PANELS_AT_A_TIME = 30;
-const MOST_STEP_BUTTONS = 14;
+const STEPS_AT_A_TIME = 14;
 const [CURVE, CIRCLE, BOX, TEXT] = [0, 1, 2, 3];
 
 const state = { claim: null, line: null, album: null, step: 0 };
@@ -90,7 +90,7 @@ function paint(numbers, scale) {
   });
   svgElement(svg, "rect", { width: "100%", height: "100%", fill: "#fff" });
   let [width, height] = [0, 0];
-  for (const [ownWidth, ownHeight, , ...shapes] of numbers.map((number) => data.pictures[number])) {
+  for (const [ownWidth, ownHeight, ...shapes] of numbers.map((number) => data.pictures[number])) {
     const group = svgElement(svg, "g", { transform: `translate(0 ${height})` });
     for (const [code, ...rest] of shapes) painters[code](group, rest);
     width = Math.max(width, ownWidth);
@@ -150,19 +150,31 @@ function figure(panel, name) {
 // Yields after each panel, so that a long album can be painted a few panels at a time.
 function* addGroups(parent, groups) {
   for (const group of groups) {
+    const section = element("section");
     const panels = element("div", "", "panels");
-    parent.append(element("h3", group.title), panels);
+    section.append(element("h3", group.title), panels);
+    parent.append(section);
     if (group.omitted > 0) {
       const text = `This report leaves out ${plural(group.omitted, "structure")} here; tvla3 draw can show all.`;
-      parent.append(element("p", text, "remark omitted"));
+      section.append(element("p", text, "remark omitted"));
     } else if (group.panels.length === 0) {
-      parent.append(element("p", "No structure gets here.", "remark"));
+      section.append(element("p", "No structure gets here.", "remark"));
     }
     for (const [index, panel] of group.panels.entries()) {
       panels.append(figure(panel, `${group.name}-${index + 1}`));
       yield;
     }
   }
+}
+
+// The steps around the current one, which stands out.
+function showSequence(parent, groups, step) {
+  const first = Math.max(0, Math.min(step - STEPS_AT_A_TIME / 2, groups.length - STEPS_AT_A_TIME));
+  const body = element("div", "", "sequence");
+  Array.from(addGroups(body, groups.slice(first, first + STEPS_AT_A_TIME)));
+  parent.append(body);
+  body.children[step - first].className = "current";
+  body.children[step - first].scrollIntoView({ block: "nearest" });
 }
 
 function showGroups(parent, groups) {
@@ -190,13 +202,13 @@ function showSteps() {
   const back = button("← Back", () => goToStep(step - 1));
   const next = button("Next →", () => goToStep(step + 1));
   [back.disabled, next.disabled] = [step === 0, step === last];
-  const shortcuts = album.groups.length > MOST_STEP_BUTTONS ? [] : album.groups;
+  const shortcuts = album.groups.length > STEPS_AT_A_TIME ? [] : album.groups;
   byId("steps").replaceChildren(
     back,
     next,
     ...shortcuts.map((group, index) =>
       button(group.title.match(/^\d+|^Coerce again|^\w+/)?.[0], () => goToStep(index), index === step)),
-    element("span", `${step + 1} of ${last + 1}; the arrow keys step`, "remark"),
+    element("span", "or use the arrow keys", "remark"),
   );
 }
 
@@ -220,20 +232,16 @@ function render() {
   showSteps();
   figures.replaceChildren();
   figures.scrollTop = 0;
-  byId("legend").hidden = !album || data.pictures[album.legend][2] === 0;
+  byId("legend").hidden = !album || data.pictures[album.legend].length === 2;
   if (!album) {
     figures.append(element("p", "No structures stand behind this verdict.", "remark"));
     return;
   }
-  if (album.title) figures.append(element("h2", album.title));
+  if (album.title && !state.claim.views.includes(album)) figures.append(element("h2", album.title));
   if (album.remark) figures.append(element("p", album.remark, "remark"));
   if (album.groups.length === 0) figures.append(element("p", "No structure gets here.", "remark"));
-  // A step is shown below the one before it, so that the change can be seen.
-  showGroups(figures, album.sequence ? album.groups.slice(Math.max(step - 1, 0), step + 1) : album.groups);
-  if (album.sequence && step > 0) {
-    const headings = figures.querySelectorAll("h3");
-    headings[headings.length - 1].nextSibling.scrollIntoView({ block: "nearest" });
-  }
+  if (album.sequence) showSequence(figures, album.groups, step);
+  else showGroups(figures, album.groups);
   byId("legend").replaceChildren(paint([album.legend], PIXELS_PER_UNIT));
 }
 
@@ -278,6 +286,8 @@ function showSources(claim) {
       panes[listing.pane].append(sourceLine(text, number, lines.get(`${index} ${number}`)));
     });
   });
+  // An analysis needs more room than its input.
+  panes[0].style.flexGrow = claim.file === claim.name ? 2 : 1;
   byId("panes").replaceChildren(...panes.filter((pane) => pane.hasChildNodes()));
   for (const pane of panes) {
     const first = pane.querySelector(".blamed") ?? pane.querySelector("button");

@@ -1,6 +1,8 @@
 // Draws arrows and links between cells that already have their places.
 #include "figure/draft.h"
 
+#include <string.h>
+
 #define LANE_OFFSET 5.5 // of each of two parallel arrows from the line between the centres
 
 static void straight_points(const Spot *from, const Spot *to, Point shift, Point points[4]) {
@@ -56,42 +58,56 @@ void draft_join_straight(Draft *draft, size_t first, size_t second) {
     draft->routes[lanes[0]].twin = lanes[1];
 }
 
-// A curve that leaves the straight line by `bend` degrees, to the left, and bulges by up to
-// `reach`.
-static void bent_points(const Spot *from, const Spot *to, double bend, double reach,
-                        Point points[4]) {
-  Point direction = point_direction(from->centre, to->centre);
-  Point leaving = point_rotate(direction, bend);
-  Point arriving = point_rotate(direction, 180 - bend);
-  points[0] = spot_rim(from, leaving);
-  points[3] = spot_rim(to, arriving);
-  double handle = point_distance(points[0], points[3]) * reach;
+typedef struct Bend {
+  double leaving; // degrees to the left of the straight line, at each end
+  double arriving;
+  double reach; // how long it keeps to those directions, as a share of its length
+} Bend;
+
+typedef struct Search {
+  Draft *draft;
+  const Spot *from;
+  const Spot *to;
+  int lean; // the side on which it should leave, if any
+  double least;
+  Point *best; // four control points
+} Search;
+
+static void try_bend(Search *search, Bend bend, double cost) {
+  cost += (fabs(bend.leaving) + fabs(bend.arriving)) / 60;
+  if (cost >= search->least)
+    return;
+  Point direction = point_direction(search->from->centre, search->to->centre);
+  Point leaving = point_rotate(direction, bend.leaving);
+  Point arriving = point_rotate(direction, 180 - bend.arriving);
+  Point points[4] = {[0] = spot_rim(search->from, leaving), [3] = spot_rim(search->to, arriving)};
+  double handle = point_distance(points[0], points[3]) * bend.reach;
   points[1] = point_step(points[0], leaving, handle);
   points[2] = point_step(points[3], arriving, handle);
+  cost += search->lean * leaving.x < 0 ? 1.5 : 0;
+  cost +=
+      canvas_curve_cost(search->draft->canvas, points, 4, search->from->shape, search->to->shape);
+  if (cost < search->least) {
+    search->least = cost;
+    memcpy(search->best, points, sizeof points);
+  }
 }
 
-// The least disturbing curve from one cell to another, if possible on the side that `lean` gives.
-// Returns false if all of them hit something.
+// The least disturbing curve from one cell to another. Returns false if all of them hit something.
 static bool find_curve(Draft *draft, const Spot *from, const Spot *to, int lean, Point best[4]) {
-  static const double bends[] = {0, 14, 28, 42, 58, 76, 95, 115};
+  static const double angles[] = {0,  -14, 14, -28, 28, -42,  42, -58,
+                                  58, -76, 76, -95, 95, -115, 115};
   static const double reaches[] = {0.33, 0.18, 0.6};
-  double least = INFINITY;
-  for (size_t i = 0; i < 2 * G_N_ELEMENTS(bends); i++) {
-    for (size_t j = 0; j < G_N_ELEMENTS(reaches); j++) {
-      double cost = bends[i / 2] / 30 + (double)j * 0.6;
-      if (cost >= least)
-        continue;
-      Point points[4];
-      bent_points(from, to, i % 2 == 0 ? -bends[i / 2] : bends[i / 2], reaches[j], points);
-      cost += canvas_curve_cost(draft->canvas, points, 4, from->shape, to->shape);
-      cost += lean * (points[1].x - from->centre.x) < 0 ? 1.5 : 0;
-      for (size_t k = 0; k < 4 && cost < least; k++)
-        best[k] = points[k];
-      least = MIN(least, cost);
-    }
-  }
-  draft->clutter += isinf(least) ? 0 : least;
-  return !isinf(least);
+  Search search = {draft, from, to, lean, INFINITY, best};
+  for (size_t i = 0; i < G_N_ELEMENTS(angles); i++)
+    for (size_t j = 0; j < G_N_ELEMENTS(reaches); j++)
+      try_bend(&search, (Bend){angles[i], angles[i], reaches[j]}, 0.6 * (double)j);
+  // Lopsided curves are less pleasing, and there are many of them.
+  for (size_t i = 0; i < G_N_ELEMENTS(angles) && isinf(search.least); i++)
+    for (size_t j = 0; j < G_N_ELEMENTS(angles); j++)
+      try_bend(&search, (Bend){angles[i], angles[j], 0.3}, 1.5);
+  draft->clutter += isinf(search.least) ? 0 : search.least;
+  return !isinf(search.least);
 }
 
 void draft_route_links(Draft *draft, double pen) {

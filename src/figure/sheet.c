@@ -170,9 +170,9 @@ Picture *album_page(const Album *album, const Group *group, const Panel *panel, 
   return page;
 }
 
-// The states of a run are read like a comic strip: side by side, each under its own title.
+// A sequence with one panel a step is read like a comic strip: side by side, each under its title.
 static bool is_strip(const Album *album) {
-  return album->is_sequence && !album->has_columns;
+  return album->is_sequence && album_panel_count(album) == album->groups->len;
 }
 
 Picture *album_sheet(const Album *album, SheetStyle style, Graphviz *graphviz) {
@@ -192,7 +192,7 @@ Picture *album_sheet(const Album *album, SheetStyle style, Graphviz *graphviz) {
                  .panels = panels,
                  .pictures = pictures,
                  .page = picture_new()};
-  if (album->has_columns)
+  if (album->has_columns && !is_strip(album))
     find_columns(&sheet);
   sheet.width = choose_width(&sheet);
   if (style.captions && album->title != NULL)

@@ -14,7 +14,8 @@ typedef struct Showing {
   const Study *study;
   const Edge *edge;
   const GPtrArray *snapshots;
-  char **input_names; // by node of the input
+  char **input_names;     // by node of the input
+  const Reading *reading; // at the source of the edge
   Album *album;
   Group *groups[STAGE_COUNT];
 } Showing;
@@ -23,11 +24,18 @@ static const Snapshot *snapshot_at(const GPtrArray *snapshots, size_t index) {
   return snapshots->pdata[index];
 }
 
+// Takes the text.
+static char *reworded(const Showing *showing, GString *text) {
+  g_autofree char *original = g_string_free(text, FALSE);
+  return reading_reword(showing->reading, showing->study->analysis->vocabulary, original);
+}
+
 // High for an application that shows every stage doing something, on few and small structures.
 static int instructiveness(const GPtrArray *snapshots) {
   int cases = 0;
   bool dropped = false;
   bool sharpened = false;
+  bool split = false;
   bool blurred = false;
   bool survives = false;
   for (size_t i = 0; i < snapshots->len; i++) {
@@ -36,12 +44,13 @@ static int instructiveness(const GPtrArray *snapshots) {
     dropped |= snapshot->breached != NULL;
     sharpened |= snapshot->sharpened_by != NULL && snapshot->sharpened_by->len > 0;
     survives |= snapshot->stage == STAGE_BLUR;
+    split |= snapshot->stage == STAGE_FOCUS && structure_node_count(snapshot->structure) > structure_node_count(snapshot->parent->structure);
     blurred |=
         snapshot->stage == STAGE_BLUR && structure_node_count(snapshot->structure) <
                                              structure_node_count(snapshot->parent->structure);
   }
   int nodes = (int)structure_node_count(snapshot_at(snapshots, 0)->structure);
-  return 40 * survives + 16 * (cases > 1) + 6 * dropped + 8 * sharpened + 10 * blurred -
+  return 40 * survives + 16 * (cases > 1) + 10 * split + 6 * dropped + 8 * sharpened + 10 * blurred -
          4 * MAX(cases - 3, 0) - 3 * ABS(nodes - 3) - (nodes > 3);
 }
 
@@ -175,7 +184,7 @@ static char *describe(const Showing *showing, const Snapshot *snapshot, const Re
   for (size_t i = 0; snapshot->messages != NULL && i < snapshot->messages->len; i++)
     g_string_append_printf(caption, "\nmessage: %s",
                            ((const Message *)snapshot->messages->pdata[i])->text);
-  return g_string_free(caption, FALSE);
+  return reworded(showing, caption);
 }
 
 // A dropped structure also shows the unary predicates of the rule that it breaks.
@@ -185,7 +194,7 @@ static void show_predicates_of(const Study *study, const Constraint *constraint,
     const Predicate *predicate = vocabulary_at(vocabulary, i);
     if (predicate->arity < 2 && !patterns_match(study->selection.hide, predicate->name) &&
         (formula_mentions(constraint->body, i) || formula_mentions(constraint->head, i)))
-      reading_add_extra(reading, predicate);
+      reading_add_extra(reading, vocabulary, predicate);
   }
 }
 
@@ -244,7 +253,7 @@ static char *stage_title(const Showing *showing, Stage stage) {
     g_string_append_printf(title, ";  and %zu more", count - 3);
   if (stage == STAGE_FOCUS && count == 0)
     g_string_append(title, " (on nothing)");
-  return g_string_free(title, FALSE);
+  return reworded(showing, title);
 }
 
 static Album *album_of(const Study *study, const Edge *edge, const GPtrArray *snapshots) {
@@ -253,9 +262,11 @@ static Album *album_of(const Study *study, const Edge *edge, const GPtrArray *sn
   g_autoptr(Reading) reading = study_reading(study, edge->source);
   g_auto(GStrv) input_names = structure_node_names(snapshot_at(snapshots, 0)->structure, reading);
   g_autofree char *where = study_title(study, edge->source);
-  g_autofree char *title = g_strdup_printf(
-      "%s: %s", where, edge->action->title != NULL ? edge->action->title : edge->action->name);
-  Showing showing = {study, edge, snapshots, input_names, album_new(title), {NULL}};
+  Showing showing = {study, edge, snapshots, input_names, reading, album_new(NULL), {NULL}};
+  g_autofree char *action =
+      reworded(&showing, g_string_new(edge->action->title != NULL ? edge->action->title
+                                                                  : edge->action->name));
+  showing.album->title = g_strdup_printf("%s: %s", where, action);
   showing.album->highlight = "changed by this stage";
   showing.album->is_sequence = showing.album->has_columns = true;
   for (Stage stage = STAGE_INPUT; stage <= STAGE_BLUR; stage++) {

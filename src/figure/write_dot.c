@@ -132,7 +132,8 @@ static void add_edge(const Builder *builder, const Shape *curve) {
   g_autoptr(GString) spline = g_string_new(NULL);
   if (curve->arrow) {
     append_point(builder, g_string_append(spline, "e,"), curve->tip);
-    agraph_set_number(edge, "arrowsize", arrow_length(curve->pen) / 10);
+    // Graphviz outlines the head with the edge's pen, which makes it longer.
+    agraph_set_number(edge, "arrowsize", (arrow_length(curve->pen) - 0.7 * curve->pen) / 10);
   } else {
     agraph_set(edge, "dir", "none");
   }
