@@ -18,11 +18,11 @@ static GPtrArray *links_of(const Model *model, Side side, bool *paired) {
   return links;
 }
 
-// The subsets of `count` fields as bit masks, the smaller ones first. A wrong one shows quickly:
-// too few fields lose nodes, and too many make a cycle.
+// The subsets of `count` fields as bit masks, the larger ones first. A wrong one shows quickly:
+// too many fields make a cycle, and too few lose nodes.
 static GArray *subsets(guint count) {
   GArray *masks = g_array_new(false, false, sizeof(unsigned));
-  for (guint size = MIN(count, 1); size <= count; size++)
+  for (guint size = count + 1; size-- > MIN(count, 1);)
     for (unsigned mask = 0; mask < 1U << count; mask++)
       if ((guint)__builtin_popcount(mask) == size)
         g_array_append_val(masks, mask);

@@ -124,7 +124,8 @@ static bool allow_cycles(const Search *search, Trial *trial, const Proof *proof)
 }
 
 static bool next_schedule(const Search *search, Trial *trial, const Proof *proof) {
-  if (!proof->culprit || proof->status == PROOF_UNMODELLED)
+  // What a store does to its own side is the same under every schedule.
+  if (!proof->culprit || proof->status == PROOF_UNMODELLED || g_str_has_prefix(proof->reason, "a store may"))
     return false;
   g_autoptr(GArray) candidates =
       candidate_schedules(search->model->scenarios->pdata[proof->culprit->index]);
