@@ -11,7 +11,7 @@ static const char ERASE_LINE[] = "\r\033[K";
 // A line that wrapped could not be erased.
 enum { MOST_CHARACTERS = 79 };
 
-static void show_progress(const Progress *progress, void *shown) {
+void progress_show(const Progress *progress, void *shown) {
   if (progress->seconds < 1)
     return;
   g_autoptr(GString) line = g_string_new(NULL);
@@ -24,12 +24,16 @@ static void show_progress(const Progress *progress, void *shown) {
   *(bool *)shown = true;
 }
 
-Fixpoint *run_showing_progress(const Analysis *analysis, FixpointOptions options, bool show) {
-  bool shown = false;
-  options.progress = show ? show_progress : NULL;
-  options.progress_data = &shown;
-  Fixpoint *fixpoint = fixpoint_run(analysis, &options);
+void progress_erase(bool shown) {
   if (shown)
     fputs(ERASE_LINE, stderr);
+}
+
+Fixpoint *run_showing_progress(const Analysis *analysis, FixpointOptions options, bool show) {
+  bool shown = false;
+  options.progress = show ? progress_show : NULL;
+  options.progress_data = &shown;
+  Fixpoint *fixpoint = fixpoint_run(analysis, &options);
+  progress_erase(shown);
   return fixpoint;
 }
