@@ -21,7 +21,6 @@ typedef struct Rule {
   Repair repair;
   uint32_t predicate;
   uint32_t arity;
-  size_t cost;
   const Constraint *constraint;
 } Rule;
 
@@ -58,7 +57,6 @@ static Rule compile_rule(Compiler *compiler, const Constraint *constraint) {
     circuit_add(circuit,
                 circuit_atom(circuit, PREDICATE_AC, PLANE_MUST, &(Place){frame_place(&frame, i)}));
   rule.violations = circuit_output(circuit, circuit_end_and(circuit, begun));
-  rule.cost = circuit_cost(circuit, rule.violations);
   return rule;
 }
 
@@ -84,12 +82,6 @@ static void find_watchers(Rules *rules, Circuit *circuit) {
   }
 }
 
-static int compare_costs(const void *left, const void *right, void *data G_GNUC_UNUSED) {
-  const Rule *a = left;
-  const Rule *b = right;
-  return (a->cost > b->cost) - (a->cost < b->cost);
-}
-
 Rules *rules_new(Compiler *compiler, const GPtrArray *constraints) {
   Rules *rules = g_new0(Rules, 1);
   rules->rules = g_new(Rule, constraints->len);
@@ -98,7 +90,6 @@ Rules *rules_new(Compiler *compiler, const GPtrArray *constraints) {
     rules->rules[rules->count] = compile_rule(compiler, constraints->pdata[i]);
     rules->count += !is_repeated(by_violations, &rules->rules[rules->count]);
   }
-  g_qsort_with_data(rules->rules, (gint)rules->count, sizeof(Rule), compare_costs, NULL);
   find_watchers(rules, compiler_circuit(compiler));
   return rules;
 }
@@ -209,23 +200,22 @@ const Constraint *coerce(const Rules *rules, Evaluator *evaluator, Structure *st
   wake_rules(rules, structure, awake);
   evaluator_load(evaluator, structure);
 
-  // The cheapest rule that is awake goes first, so a dear one mostly sees a structure that is settled.
-  for (size_t word = 0; word < rules->words;) {
-    if (!awake[word]) {
-      word++;
-      continue;
-    }
-    const Rule *rule = &rules->rules[64 * word + bits_first(awake[word])];
-    awake[word] &= awake[word] - 1;
-    RuleResult result = enforce(rule, evaluator, structure);
-    if (result == RULE_HOLDS)
-      continue;
-    if (result == RULE_BREACHED)
-      return rule->constraint;
-    if (sharpened_by && !g_ptr_array_find(sharpened_by, rule->constraint, NULL))
-      g_ptr_array_add(sharpened_by, (Constraint *)rule->constraint);
-    wake_rules(rules, structure, awake);
-    word = 0;
+  for (bool again = true; again;) {
+    again = false;
+    for (size_t word = 0; word < rules->words; word++)
+      while (awake[word]) {
+        const Rule *rule = &rules->rules[64 * word + bits_first(awake[word])];
+        awake[word] &= awake[word] - 1;
+        RuleResult result = enforce(rule, evaluator, structure);
+        if (result == RULE_HOLDS)
+          continue;
+        if (result == RULE_BREACHED)
+          return rule->constraint;
+        if (sharpened_by && !g_ptr_array_find(sharpened_by, rule->constraint, NULL))
+          g_ptr_array_add(sharpened_by, (Constraint *)rule->constraint);
+        wake_rules(rules, structure, awake);
+        again = true;
+      }
   }
   return NULL;
 }

@@ -12,7 +12,7 @@ typedef uint32_t Term;
 typedef struct Draft {
   const Term *terms; // its operands, ac included
   uint32_t count;
-  uint32_t cost;
+  uint32_t cost; // a rough measure of the work behind it
   uint32_t hash;
   uint32_t visits[2]; // by direction: the last search of circuit_find_causes to come by
 } Draft;
@@ -206,14 +206,10 @@ void circuit_add(Circuit *circuit, Wire wire) {
     push(circuit->builder, draft->terms[i] ^ complemented);
 }
 
-size_t circuit_cost(const Circuit *circuit, Output output) {
-  return draft_at(circuit, output)->cost;
-}
-
 // Cheap gates come first, in the hope that they leave nothing for the others to do.
 static uint64_t sort_key(const Circuit *circuit, Term term) {
   Operand operand = decode(term);
-  return operand.kind == OPERAND_GATE ? (uint64_t)circuit_cost(circuit, operand.index) << 32 | term : term;
+  return operand.kind == OPERAND_GATE ? (uint64_t)draft_at(circuit, operand.index)->cost << 32 | term : term;
 }
 
 // Sorts a conjunction and drops its repetitions. If it is a contradiction, pops it and fails.

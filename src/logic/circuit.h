@@ -107,8 +107,5 @@ Wire circuit_loop(Circuit *circuit, Wire candidates, Place level, Wire body);
 
 Output circuit_output(Circuit *circuit, Wire wire);
 
-// A rough measure of the work that it takes.
-size_t circuit_cost(const Circuit *circuit, Output output);
-
 // Adds to a set of Changes those that can make the output gain a bit.
 void circuit_find_causes(Circuit *circuit, Output output, uint64_t *changes);
