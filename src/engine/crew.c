@@ -4,7 +4,12 @@
 
 #include <pthread.h>
 
-enum { RING_SIZE = 64, CACHE_LINE = 64, SPINS_BEFORE_YIELD = 2000, SPINS_BEFORE_SLEEP = 8000 };
+enum { RING_SIZE = 64, CACHE_LINE = 64, SPINS_BEFORE_SLEEP = 4000 };
+
+// On a busy machine a helper may lose its processor in the middle of a job, and hold up everything.
+// After such a stall the crew works alone for a while, which bounds the loss.
+static const double STALL_SECONDS = 0.001;
+static const double ALONE_PER_STALL = 20;
 
 typedef struct RingSlot {
   Job job;
@@ -27,6 +32,7 @@ struct Crew {
   Helper *helpers;
   size_t collected;
   size_t submitted;
+  double alone_until; // or 0
   char padding[CACHE_LINE];
   atomic_size_t offered; // helpers may claim the jobs below this number
   atomic_size_t claimed;
@@ -37,12 +43,9 @@ struct Crew {
   RingSlot ring[RING_SIZE];
 };
 
-static void relax(size_t spins) {
-  if (spins >= SPINS_BEFORE_YIELD)
-    g_thread_yield();
+static void relax(void) {
 #ifdef __x86_64__
-  else
-    __builtin_ia32_pause();
+  __builtin_ia32_pause();
 #endif
 }
 
@@ -77,7 +80,7 @@ static void *help(void *data) {
     if (do_one_job(crew, helper->transformer, atomic_load(&crew->offered))) {
       spins = 0;
     } else if (++spins < SPINS_BEFORE_SLEEP) {
-      relax(0);
+      relax();
     } else {
       sleep_until_needed(crew);
       spins = 0;
@@ -145,19 +148,51 @@ void crew_submit(Crew *crew, Job job, bool shared) {
   crew->ring[crew->submitted++ % RING_SIZE].job = job;
   if (!shared || crew->wanted == 0)
     return;
+  if (crew->alone_until > 0 && clock_seconds() < crew->alone_until)
+    return;
+  crew->alone_until = 0;
   start_helpers(crew);
   atomic_store(&crew->offered, crew->submitted);
   if (atomic_load(&crew->sleepers) > 0)
     wake_helpers(crew);
 }
 
+static bool is_done(RingSlot *slot) {
+  return atomic_load_explicit(&slot->done, memory_order_acquire);
+}
+
+static double processor_seconds(const Crew *crew) {
+  double seconds = 0;
+  for (size_t i = 0; i < crew->started; i++) {
+    clockid_t clock = 0;
+    struct timespec time = {0};
+    if (pthread_getcpuclockid(crew->helpers[i].thread, &clock) == 0)
+      clock_gettime(clock, &time);
+    seconds += (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+  }
+  return seconds;
+}
+
+static void wait_for_helper(Crew *crew, RingSlot *slot) {
+  stopwatch_enter(&crew->own->stopwatch, PHASE_NONE);
+  for (size_t spins = 0; spins < SPINS_BEFORE_SLEEP && !is_done(slot); spins++)
+    relax();
+  if (is_done(slot))
+    return;
+  // Time in which a helper was running is a long job, and no stall.
+  double began = clock_seconds() - processor_seconds(crew);
+  while (!is_done(slot))
+    g_usleep(20);
+  double stall = clock_seconds() - processor_seconds(crew) - began;
+  if (stall > STALL_SECONDS)
+    crew->alone_until = clock_seconds() + ALONE_PER_STALL * stall;
+}
+
 Events *crew_collect(Crew *crew, Job *job) {
   RingSlot *slot = &crew->ring[crew->collected % RING_SIZE];
-  for (size_t spins = 0; !atomic_load_explicit(&slot->done, memory_order_acquire); spins++)
-    if (!do_one_job(crew, crew->own, crew->submitted)) {
-      stopwatch_enter(&crew->own->stopwatch, PHASE_NONE);
-      relax(spins);
-    }
+  while (!is_done(slot))
+    if (!do_one_job(crew, crew->own, crew->submitted))
+      wait_for_helper(crew, slot);
   *job = slot->job;
   return &slot->events;
 }

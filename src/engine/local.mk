@@ -9,3 +9,14 @@ libtvla3_a_SOURCES += \
 
 check_PROGRAMS += tests/engine/test_engine tests/engine/test_properties
 THREAD_TESTS += tests/engine/test_properties
+
+# CORPUS names a folder of TVLA's examples with their results. For BENCH_FLAGS see bench.py --help.
+CORPUS = $(abs_top_srcdir)/../shared/tvla-corpus
+EXTRA_PROGRAMS += bench/measure
+bench_measure_LDADD =
+CLEANFILES += bench/measure$(EXEEXT)
+EXTRA_DIST += bench/bench.py
+
+.PHONY: bench
+bench: all bench/measure$(EXEEXT)
+	@python3 $(srcdir)/bench/bench.py . --corpus '$(CORPUS)' $(BENCH_FLAGS)
