@@ -121,6 +121,12 @@ static void report_unknown(const CheckOptions *options, const SubtypeOutcome *ou
                     proof->culprit ? ": " : "", (int)strcspn(proof->reason, "\n"), proof->reason);
     explain_failure(proof, options->trace, "  ", report->text);
     explain_failure_json(proof, "unknown", report->json);
+    const Exhaustion exhaustion = budget_check(report->budget);
+    if (exhaustion != EXHAUSTED_NOTHING) {
+      g_string_printf(report->summary, "stopped by %s", exhaustion_describe(exhaustion));
+      if (proof->status != PROOF_STOPPED)
+        g_string_append_printf(report->text, "  The search was %s.\n", report->summary->str);
+    }
   }
   if (outcome->search && outcome->search->step_limit) {
     g_string_append(report->text, "\n  This run exceeds the step limit:\n");

@@ -124,6 +124,7 @@ static bool loop_follows(const Routine *routine, const Loop *loop, const Slot *s
 
 static void describe_loop(const Routine *routine, Instruction *head) {
   Loop *loop = head->loop;
+  const Slot *loaded = NULL;
   FOR_EACH (Instruction, instruction, routine->instructions) {
     if (!loop->contains[instruction->index])
       continue;
@@ -135,7 +136,11 @@ static void describe_loop(const Routine *routine, Instruction *head) {
       g_ptr_array_add(loop->counters, target);
     if (target->sort == SORT_NODE && !loop->cursor && loop_follows(routine, loop, target))
       loop->cursor = target;
+    if (target->sort == SORT_NODE && instruction->kind == INSTRUCTION_LOAD)
+      loaded = target;
   }
+  if (!loop->cursor)
+    loop->cursor = loaded;
 }
 
 // Instructions are numbered depth first, so the head of a loop is its first instruction, and the

@@ -200,8 +200,7 @@ static Point arrive(Lowering *lowering, Point from, const Instruction *head, Sid
     return from;
   if (scenario_has(scenario, stores_data_in_loop))
     from = fused_commit_if_agreed(lowering, from);
-  if (plan_has_trees(plan, side) && !plan->features.lasting_brands &&
-      scenario_has(scenario, instruction_compares_data))
+  if (plan_has_trees(plan, side) && !plan->features.lasting_brands)
     from = script_call(lowering->script, from, "Fade()");
   if (!plan->features.hoarding && scenario_has(scenario, instruction_relinks_in_loop))
     from = fused_drop(lowering, from);

@@ -246,17 +246,45 @@ static bool is_huge(Term term) {
   return !term.slot && (term.constant >= HUGE_CONSTANT || term.constant <= -HUGE_CONSTANT);
 }
 
+static const char *passing(Side side) {
+  return side == SIDE_SUPER ? "passing_a" : "passing_b";
+}
+
+// A loop that counts goes along with its cursor. So z = a + 1 counts the node that the loop is
+// passing, and z = a - 1 uncounts it, unless that has been done. Returns where it has.
+static Point step_with_cursor(Script *script, Point *from, const Slot *z, Count a, bool up) {
+  const char *node = passing(z->side);
+  const char *possible = script_text(script, "(E(v) %s(v) & %s%s)", node, up ? "!" : "", a.set);
+  const Count moved = {a.name, script_text(script, up ? "%s | %s(v)" : "%s & !%s(v)", a.set, node),
+                       0};
+  const Point done = script_update(
+      script, script_assume(script, *from, "count along", possible),
+      script_text(script, "%s %s in %s", up ? "count" : "uncount", node, z->predicate),
+      assign(script, z->predicate, moved, 1, (Count){0}));
+  *from = script_assume(script, *from, "count apart", script_text(script, "!%s", possible));
+  return done;
+}
+
 Point fused_compute(Lowering *lowering, Point from, const Instruction *instruction) {
   Script *script = lowering->script;
-  const char *z = instruction->target->predicate;
+  const Slot *z = instruction->target;
   const Operator op = instruction->op;
   // Two clamped constants could cancel out.
   if ((op != OPERATOR_ADD && op != OPERATOR_SUBTRACT) || is_huge(instruction->left) ||
       is_huge(instruction->right))
-    return fused_any_count(lowering, from, z);
-  return script_update(script, from, script_text(script, "compute %s", z),
-                       assign(script, z, count_of(script, instruction->left),
-                              op == OPERATOR_ADD ? 1 : -1, count_of(script, instruction->right)));
+    return fused_any_count(lowering, from, z->predicate);
+  const bool commute = op == OPERATOR_ADD && !instruction->left.slot;
+  const Count a = count_of(script, commute ? instruction->right : instruction->left);
+  const Count b = count_of(script, commute ? instruction->left : instruction->right);
+  const int sign = op == OPERATOR_ADD ? 1 : -1;
+
+  Point along = NO_POINT;
+  if (instruction->in_loop && z->kind == SLOT_LOCAL && a.name && !b.name && ABS(b.constant) == 1)
+    along = step_with_cursor(script, &from, z, a, sign * b.constant > 0);
+  const Point done = script_update(script, from, script_text(script, "compute %s", z->predicate),
+                                   assign(script, z->predicate, a, sign, b));
+  script_link(script, along, done);
+  return done;
 }
 
 // ---- Arguments
@@ -314,33 +342,14 @@ Point fused_count_argument(Lowering *lowering, Point from, const char *count) {
 
 // ---- Keeping offsets small
 
-// Moves the node at `node` into z's set, or out of it, and keeps the sum.
-static Point move_node(Script *script, Point from, const char *z, const char *node, bool into,
-                       const char *also) {
-  const char *set = script_text(script, into ? "in[%s](v) | %s(v)" : "in[%s](v) & !%s(v)", z, node);
+// Moves the node at pick1 into z's set, or out of it, and keeps the sum.
+static Point move_node(Script *script, Point from, const char *z, bool into) {
   const char *offsets =
       offset_updates(script, z, count_named(script, z), into ? -1 : 1, (Count){NULL, NULL, 1}, "1");
   return script_update(script, from,
-                       script_text(script, "%s %s in %s", into ? "count" : "uncount", node, z),
-                       script_text(script, "in[%s](v) = %s%s %s", z, set, offsets, also));
-}
-
-// A loop that counts goes along with its cursor: it counts, or uncounts, the node just passed.
-static Point balance_local(Script *script, Point from, const char *z, const char *passing) {
-  const Count count = count_named(script, z);
-  const char *up = script_text(script, "%s & (E(v) %s(v) & !%s)", offset_at_least(script, count, 1),
-                               passing, count.set);
-  const char *down = script_text(script, "%s & (E(v) %s(v) & %s)",
-                                 offset_at_most(script, count, -1), passing, count.set);
-  const Point done =
-      script_assume(script, from, "balanced", script_text(script, "!(%s | %s)", up, down));
-  script_link(script,
-              move_node(script, script_assume(script, from, "too high", up), z, passing, true, ""),
-              done);
-  script_link(
-      script,
-      move_node(script, script_assume(script, from, "too low", down), z, passing, false, ""), done);
-  return done;
+                       script_text(script, "%s a node in %s", into ? "count" : "uncount", z),
+                       script_text(script, "in[%s](v) = in[%s](v) %spick1(v)  pick1(v) = 0%s", z, z,
+                                   into ? "| " : "& !", offsets));
 }
 
 static bool is_sibling(const Slot *slot, const Slot *counter, Sort sort) {
@@ -389,13 +398,9 @@ static Point balance_root(Lowering *lowering, Point from, const Slot *counter, b
 
   const Point again = script_meeting(script, from);
   script_link(script, from, again);
-  script_link(script,
-              move_node(script, fused_pick(lowering, again, "pick1", gone), z, "pick1", false,
-                        "pick1(v) = 0"),
+  script_link(script, move_node(script, fused_pick(lowering, again, "pick1", gone), z, false),
               again);
-  script_link(script,
-              move_node(script, fused_pick(lowering, again, "pick1", come), z, "pick1", true,
-                        "pick1(v) = 0"),
+  script_link(script, move_node(script, fused_pick(lowering, again, "pick1", come), z, true),
               again);
   return script_assume(script, again, "balanced",
                        script_text(script, "!(E(v) %s | %s)", gone, come));
@@ -403,21 +408,17 @@ static Point balance_root(Lowering *lowering, Point from, const Slot *counter, b
 
 Point fused_balance_loop(Lowering *lowering, Point from, const Instruction *head, Side side,
                          bool again) {
-  Script *script = lowering->script;
   const Loop *loop = head->loop;
-  const char *passing = side == SIDE_SUPER ? "passing_a" : "passing_b";
-  bool follows_cursor = false;
+  bool counts = false;
   FOR_EACH (const Slot, counter, loop->counters) {
-    const bool local = counter->kind == SLOT_LOCAL;
-    follows_cursor |= local && loop->cursor;
-    if (again && local && loop->cursor)
-      from = balance_local(script, from, counter->predicate, passing);
-    else if (again && !local)
+    counts |= counter->kind == SLOT_LOCAL;
+    if (again && counter->kind == SLOT_ROOT)
       from = balance_root(lowering, from, counter, true);
   }
-  return follows_cursor
-             ? script_call(script, from, "Point(%s, %s)", passing, loop->cursor->predicate)
-             : from;
+  if (counts && loop->cursor)
+    from = script_call(lowering->script, from, "Point(%s, %s)", passing(side),
+                       loop->cursor->predicate);
+  return from;
 }
 
 Point fused_balance_roots(Lowering *lowering, Point from, bool two_objects) {

@@ -326,6 +326,8 @@ Point fused_leave(Lowering *lowering, Point from, bool two_objects) {
   from = fused_align_rings(lowering, from);
   from = fused_balance_roots(lowering, from, two_objects);
   from = fused_drop(lowering, from);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB && lowering->plan->features.repairing; side++)
+    from = script_call(lowering->script, from, "Scrub_%s()", side_letter(side));
   from = fused_focus_brands(lowering, from);
   for (size_t holder = 0; holder < holders; holder++)
     from = check_correspondence(lowering, from, holder, false);

@@ -177,17 +177,16 @@ void fused_check_pairs(Lowering *lowering, Point from, const char *const variabl
                        script_text(script, "E(%s, %s) %s", variables[0], variables[1], bad));
   from = fused_pick(lowering, from, "pick1", "v == v");
   from = fused_pick(lowering, from, "pick2", "v == v");
+  // One action, because a join in between would merge the cases again.
   const char *relations = script_text(script, "Link + {t[a], t[b]%s}",
                                       fused_sorted_class(lowering) == NO_INDEX ? "" : ", le");
-  for (int first = 1; first <= 2; first++)
-    from = script_action(
-        script, from, "relate the two nodes",
-        script_text(script, "%%f { foreach (q in %s) { pick%d(v) & pick%d(w) & q(v, w) } }",
-                    relations, first, 3 - first));
-  script_check(script, from,
-               script_text(script, "E(%s, %s) pick1(%s) & pick2(%s) & %s", variables[0],
-                           variables[1], variables[0], variables[1], bad),
-               message);
+  script_action(script, from, "check two nodes",
+                script_text(script,
+                            "%%f { foreach (q in %s) { pick1(v) & pick2(w) & q(v, w), pick1(v) & "
+                            "pick2(w) & q(w, v) } }\n"
+                            "  %%message (E(%s, %s) pick1(%s) & pick2(%s) & %s)\n    -> \"%s\"",
+                            relations, variables[0], variables[1], variables[0], variables[1], bad,
+                            message));
 }
 
 static void check_formula(Lowering *lowering, Point from, const Translation *translation,

@@ -70,6 +70,7 @@ typedef struct Proof {
   Analysis *analysis; // NULL, like the fixpoint, only with PROOF_STOPPED
   Fixpoint *fixpoint;
   size_t invariant; // the location between calls
+  size_t effort;    // of all the attempts up to this one, in structures
 
   // Unless the proof is complete:
   char *reason;            // a phrase, such as "the results may differ"

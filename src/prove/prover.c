@@ -20,12 +20,11 @@ enum {
   ATTEMPT_COST = 4000, // of writing and loading one analysis
 };
 
-enum { MAX_CORRESPONDENCES = 4, MAX_VARIED_BASES = 2 };
+enum { MAX_CORRESPONDENCES = 4 };
 
 typedef struct Base {
   Plan plan;
   size_t progress;
-  size_t rank; // in the order of trying
 } Base;
 
 // A plan and, by scenario, the position of its schedule among the candidates.
@@ -42,6 +41,7 @@ typedef struct Search {
   const Model *model; // any one, for what does not depend on the correspondence
   size_t limit;
   size_t effort_left;
+  size_t effort_spent;
   GArray *bases;     // Base
   GArray *postponed; // Trial
   Proof *best;
@@ -91,15 +91,18 @@ static Proof *attempt(Search *search, const Trial *trial) {
   Proof *proof = proof_attempt(search->subject, &plan, search->facts, &limits);
   const size_t cost = ATTEMPT_COST + (proof->fixpoint ? proof->fixpoint->statistics.changes : 0);
   search->effort_left -= MIN(cost, search->effort_left);
+  search->effort_spent += cost;
   log_attempt(search, proof);
   return proof;
 }
 
-// Takes the proof.
+// Takes the proof. One that the budget cut short says less than any other.
 static void consider(Search *search, Proof *proof) {
-  search->decided = proof->status == PROOF_COMPLETE || proof->status == PROOF_NO_EXIT ||
-                    !proof->analysis || budget_check(search->options->budget) != EXHAUSTED_NOTHING;
-  if (search->best && !search->decided && progress_of(proof) <= search->best_progress) {
+  const bool final =
+      proof->status == PROOF_COMPLETE || proof->status == PROOF_NO_EXIT || !proof->analysis;
+  const bool exhausted = budget_check(search->options->budget) != EXHAUSTED_NOTHING;
+  search->decided = final || exhausted;
+  if (search->best && !final && (exhausted || progress_of(proof) <= search->best_progress)) {
     proof_free(proof);
     return;
   }
@@ -125,7 +128,8 @@ static bool allow_cycles(const Search *search, Trial *trial, const Proof *proof)
 
 static bool next_schedule(const Search *search, Trial *trial, const Proof *proof) {
   // What a store does to its own side is the same under every schedule.
-  if (!proof->culprit || proof->status == PROOF_UNMODELLED || g_str_has_prefix(proof->reason, "a store may"))
+  if (!proof->culprit || proof->status == PROOF_UNMODELLED ||
+      g_str_has_prefix(proof->reason, "a store may"))
     return false;
   g_autoptr(GArray) candidates =
       candidate_schedules(search->model->scenarios->pdata[proof->culprit->index]);
@@ -166,17 +170,26 @@ static void try_correspondence(Search *search, const Correspondence *corresponde
   FOR_EACH_VALUE (Plan, plan, plans)
     if (goes_on(search)) {
       const size_t progress = try_plan(search, plan);
-      const Base base = {*plan, progress, search->bases->len};
+      const Base base = {*plan, progress};
       g_array_append_val(search->bases, base);
     }
 }
 
-static gint by_promise(gconstpointer left, gconstpointer right) {
-  const Base *a = left;
-  const Base *b = right;
-  if (a->progress != b->progress)
-    return a->progress > b->progress ? -1 : 1;
-  return a->rank < b->rank ? -1 : 1;
+// The most promising bases: of those with a correspondence and of those without, the first one that
+// got furthest. A correspondence is checked after each call, so the two kinds cannot be compared.
+static void keep_promising(GArray *bases) {
+  const Base *best[2] = {NULL, NULL};
+  FOR_EACH_VALUE (const Base, base, bases) {
+    const Base **rival = &best[correspondence_is_empty(base->plan.correspondence)];
+    if (!*rival || base->progress > (*rival)->progress)
+      *rival = base;
+  }
+  g_autoptr(GArray) kept = g_array_new(false, false, sizeof(Base));
+  for (size_t i = 0; i < G_N_ELEMENTS(best); i++)
+    if (best[i])
+      g_array_append_vals(kept, best[i], 1);
+  g_array_set_size(bases, 0);
+  g_array_append_vals(bases, kept->data, kept->len);
 }
 
 // Features that speak only of lists, or only of trees, would repeat an attempt on the other kind.
@@ -186,8 +199,7 @@ static bool suits(const Plan *plan) {
 }
 
 static void vary_features(Search *search) {
-  g_array_sort(search->bases, by_promise);
-  g_array_set_size(search->bases, MIN(search->bases->len, MAX_VARIED_BASES));
+  keep_promising(search->bases);
   FOR_EACH_VALUE (const Base, base, search->bases) {
     g_autoptr(GArray) variations =
         candidate_features(search->model, search->facts, base->plan.features);
@@ -203,7 +215,8 @@ static void vary_features(Search *search) {
 static void retry_postponed(Search *search) {
   g_autoptr(GArray) postponed = g_steal_pointer(&search->postponed);
   search->limit = SECOND_LIMIT;
-  search->effort_left = search->options->max_structures ? 0 : SECOND_EFFORT;
+  search->effort_left =
+      search->options->max_structures || search->options->max_effort ? 0 : SECOND_EFFORT;
   FOR_EACH_VALUE (Trial, trial, postponed) {
     pursue(search, trial);
     g_array_unref(trial->choices);
@@ -267,9 +280,12 @@ Proof *prover_prove(const Subject *subject, const ProverOptions *options,
                    .bases = bases,
                    .postponed = g_array_new(false, false, sizeof(Trial))};
   search.effort_left = MAX(FIRST_EFFORT / FIRST_LIMIT * search.limit, FIRST_EFFORT);
+  if (options->max_effort)
+    search.effort_left = options->max_effort;
   g_autoptr(GPtrArray) guesses = try_correspondences(&search);
   vary_features(&search);
   retry_postponed(&search);
   demand_adoption(subject, search.best);
+  search.best->effort = search.effort_spent;
   return search.best;
 }
