@@ -54,4 +54,11 @@ src/figure/report_page.inc: $(REPORT_PARTS)
 	    -e '/^@JS[@]/{r $(srcdir)/src/figure/report.js' -e 'd;}' $(srcdir)/src/figure/report.html | \
 	  od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@.new && mv $@.new $@
 
-check_PROGRAMS += tests/figure/test_layout
+check_PROGRAMS += tests/figure/test_draw tests/figure/test_layout
+EXTRA_DIST += tests/figure/awkward.tvp tests/figure/awkward.tvs tests/figure/lists.tvp \
+  tests/figure/check-report tests/figure/check-tikz tests/figure/report_checks.js
+
+# These need Chromium and pdflatex, so they are not part of `make check`.
+.PHONY: check-report check-tikz
+check-report check-tikz: tvla3$(EXEEXT)
+	$(srcdir)/tests/figure/$@ ./tvla3$(EXEEXT)

@@ -44,14 +44,16 @@ static int instructiveness(const GPtrArray *snapshots) {
     dropped |= snapshot->breached != NULL;
     sharpened |= snapshot->sharpened_by != NULL && snapshot->sharpened_by->len > 0;
     survives |= snapshot->stage == STAGE_BLUR;
-    split |= snapshot->stage == STAGE_FOCUS && structure_node_count(snapshot->structure) > structure_node_count(snapshot->parent->structure);
+    split |=
+        snapshot->stage == STAGE_FOCUS && structure_node_count(snapshot->structure) >
+                                              structure_node_count(snapshot->parent->structure);
     blurred |=
         snapshot->stage == STAGE_BLUR && structure_node_count(snapshot->structure) <
                                              structure_node_count(snapshot->parent->structure);
   }
   int nodes = (int)structure_node_count(snapshot_at(snapshots, 0)->structure);
-  return 40 * survives + 16 * (cases > 1) + 10 * split + 6 * dropped + 8 * sharpened + 10 * blurred -
-         4 * MAX(cases - 3, 0) - 3 * ABS(nodes - 3) - (nodes > 3);
+  return 40 * survives + 16 * (cases > 1) + 10 * split + 6 * dropped + 8 * sharpened +
+         10 * blurred - 4 * MAX(cases - 3, 0) - 3 * ABS(nodes - 3) - (nodes > 3);
 }
 
 // The case that a snapshot belongs to: which of the results of focus it descends from.

@@ -46,8 +46,8 @@ static int compare_links(const void *left, const void *right) {
   return compare_sizes(a->cell[end], b->cell[end]);
 }
 
-static bool is_skipped(const Scene *copy, size_t cell) {
-  return scene_cell(copy, cell)->kind == CELL_ELLIPSIS;
+static bool is_skipped(const Scene *scene, size_t cell) {
+  return scene_cell(scene, cell)->kind == CELL_ELLIPSIS;
 }
 
 // Copies what joins and names the cells. What lay inside an ellipsis goes.
@@ -68,7 +68,7 @@ static void copy_connections(Scene *copy, const Scene *scene, const size_t *plac
   }
   for (size_t i = 0; i < scene->properties->len; i++) {
     const Annotation *property = &g_array_index(scene->properties, Annotation, i);
-    if (!is_skipped(copy, places[property->cell]))
+    if (is_skipped(scene, property->cell) || !is_skipped(copy, places[property->cell]))
       scene_add_property(copy, places[property->cell], property->name, property->mark);
   }
   g_array_sort(copy->edges, compare_edges);

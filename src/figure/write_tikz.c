@@ -27,7 +27,7 @@ static const struct {
   gunichar character;
   const char *tex;
 } escapes[] = {{'#', "\\#"},
-               {'$', "\\$"},
+               {'$', "\\symbol{36}"},
                {'%', "\\%"},
                {'&', "\\&"},
                {'_', "\\_"},

@@ -29,8 +29,8 @@ static bool curve_enters(const Picture *picture, const Shape *curve, const Shape
   }
   Point corners[3];
   arrow_corners(picture, curve, corners);
-  return curve->arrow &&
-         (covers(other, corners[0], 0) || covers(other, corners[1], 0) || covers(other, corners[2], 0));
+  return curve->arrow && (covers(other, corners[0], 0) || covers(other, corners[1], 0) ||
+                          covers(other, corners[2], 0));
 }
 
 static bool collide(const Picture *picture, size_t first, size_t second) {
@@ -222,7 +222,8 @@ static void children_hang_on_their_own_side(void **state) {
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
     scene_add_cell(scene, 0, names[i], CELL_SINGLE);
     if (i > 0) {
-      scene_add_edge(scene, parents[i], i, g_str_has_suffix(names[i], "l") ? left : right, MARK_NONE);
+      scene_add_edge(scene, parents[i], i, g_str_has_suffix(names[i], "l") ? left : right,
+                     MARK_NONE);
       scene_add_edge(scene, i, parents[i], parent, MARK_NONE);
     }
   }
@@ -249,7 +250,8 @@ static void a_long_list_is_abridged_around_what_matters(void **state) {
 }
 
 static const char *random_name(GRand *random) {
-  static const char *const names[] = {"x", "n", "cur", "before", "scan", "a_rather_long_name", "größe"};
+  static const char *const names[] = {"x",    "n", "cur", "before", "scan", "a_rather_long_name",
+                                      "größe"};
   return names[g_rand_int_range(random, 0, G_N_ELEMENTS(names))];
 }
 
@@ -267,7 +269,8 @@ static void lists_in_any_state_have_room_for_everything(void **state) {
       kinds[i] = "nnnsm"[g_rand_int_range(random, 0, 5)];
     g_autoptr(Scene) scene = paired_lists(kinds);
     for (int i = g_rand_int_range(random, 0, 3); i-- > 0 && scene->edges->len > 0;) {
-      SceneEdge *edge = &g_array_index(scene->edges, SceneEdge, g_rand_int_range(random, 0, (int)scene->edges->len));
+      SceneEdge *edge = &g_array_index(scene->edges, SceneEdge,
+                                       g_rand_int_range(random, 0, (int)scene->edges->len));
       edge->to = (random_cell(random, scene) & ~(size_t)1) | (edge->from & 1);
       edge->mark |= round % 3 == 0 ? MARK_HIGHLIGHT : MARK_NONE;
     }
@@ -286,7 +289,8 @@ static Scene *random_scene(GRand *random) {
   Scene *scene = g_rand_boolean(random) ? scene_new() : scene_new_pair("Old", "New");
   int count = g_rand_int_range(random, 1, 9);
   for (int i = 0; i < count; i++)
-    scene_add_cell(scene, (size_t)i % scene->heap_count, g_rand_int_range(random, 0, 5) == 0 ? random_name(random) : "",
+    scene_add_cell(scene, (size_t)i % scene->heap_count,
+                   g_rand_int_range(random, 0, 5) == 0 ? random_name(random) : "",
                    g_rand_boolean(random) ? CELL_SINGLE : CELL_SUMMARY);
   for (int i = g_rand_int_range(random, 0, 3 * count); i > 0; i--) {
     size_t which = (size_t)g_rand_int_range(random, 0, G_N_ELEMENTS(fields));
@@ -301,8 +305,10 @@ static Scene *random_scene(GRand *random) {
   for (int i = 0; i < 3; i++) {
     g_autofree char *variable = g_strdup_printf("var%d", i);
     g_autofree char *property = g_strdup_printf("is%d", i);
-    scene_add_variable(scene, random_cell(random, scene), variable, (Mark)g_rand_int_range(random, 0, 4));
-    scene_add_property(scene, random_cell(random, scene), property, (Mark)g_rand_int_range(random, 0, 4));
+    scene_add_variable(scene, random_cell(random, scene), variable,
+                       (Mark)g_rand_int_range(random, 0, 4));
+    scene_add_property(scene, random_cell(random, scene), property,
+                       (Mark)g_rand_int_range(random, 0, 4));
   }
   scene_add_note(scene, 0, "y = null", MARK_NONE);
   return scene;
@@ -336,7 +342,8 @@ static void a_sheet_keeps_its_parts_apart(void **state) {
   album_add_group(album, "empty", "An empty group");
   for (int i = 0; i < 9; i++)
     group_add_scene(album_group_titled(album, "name", i < 4 ? "One" : "Two"), random_scene(random),
-                    i % 2 == 0 ? NULL : "A caption that is longer than a small panel is wide, and wraps");
+                    i % 2 == 0 ? NULL
+                               : "A caption that is longer than a small panel is wide, and wraps");
   Flowchart *flowchart = flowchart_new();
   for (size_t i = 0; i < 5; i++) {
     flowchart_add_box(flowchart, "location");

@@ -1,0 +1,282 @@
+// `tvla3 draw`, `check --dot` and `tvla -dot`, as a user runs them.
+#include "support/support.h"
+
+#include "figure/graphviz.h"
+
+#include <string.h>
+
+#define LISTS "tests/figure/lists.tvp"
+#define AWKWARD "tests/figure/awkward.tvp"
+#define REVERSE "examples/classic/reverse.tvp"
+#define DRAW(...) draw((const char *[]){"draw", "-o", "-", "--format", "dot", __VA_ARGS__, NULL})
+
+// A figure read back from its DOT: a line for each text, and one for each edge, such as
+// "u₁ -> u₂ next dashed". A summary node's text is followed by "summary".
+static char *describe_graph(const char *dot) {
+  g_autoptr(Agraph_t) graph = agmemread(dot);
+  assert_non_null(graph);
+  GString *text = g_string_new("\n");
+  for (Agnode_t *node = agfstnode(graph); node != NULL; node = agnxtnode(graph, node)) {
+    g_string_append_printf(text, "%s%s\n", agraph_get(node, "label"),
+                           *agraph_get(node, "peripheries") == '2' ? " summary" : "");
+    for (Agedge_t *edge = agfstout(graph, node); edge != NULL; edge = agnxtout(graph, edge)) {
+      bool is_link = *agraph_get(edge, "dir") != '\0';
+      const char *label = agraph_get(edge, "label");
+      const char *style = agraph_get(edge, "style");
+      g_string_append_printf(text, "%s %s %s%s%s%s%s\n", agraph_get(node, "label"),
+                             is_link ? "--" : "->", agraph_get(aghead(edge), "label"),
+                             *label ? " " : "", label, *style ? " " : "", style);
+    }
+  }
+  return g_string_free(text, FALSE);
+}
+
+static char *draw(const char *const *arguments) {
+  g_autoptr(Outcome) outcome = run_tvla3_argv(arguments);
+  assert_status(outcome, 0);
+  return describe_graph(outcome->out);
+}
+
+static void assert_script(const char *script, const char *expected) {
+  g_autoptr(Outcome) outcome = run_shell(script);
+  assert_status(outcome, 0);
+  assert_string_equal(outcome->out, expected);
+}
+
+static void a_fused_pair_is_drawn_as_two_lists(void **state) {
+  (void)state;
+  g_autofree char *figure = DRAW(LISTS);
+  static const char *const parts[] = {"<b>Single</b>",
+                                      "<b>Double</b>",
+                                      "\nfirst -> u₁\n",
+                                      "\nhead -> v₁\n",
+                                      "\nu₂ summary\n",
+                                      "\nv₂ summary\n",
+                                      "\nu₁ -- v₁\n",
+                                      "\nu₂ -- v₂ dashed\n",
+                                      "\nu₁ -> u₂ next dashed\n",
+                                      "\nv₂ -> v₁ back dashed\n",
+                                      "\nv₂ -> v₂ fwd, back dashed\n",
+                                      "corresponds"};
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+    assert_contains(figure, parts[i]);
+  assert_lacks(figure, "[");
+  assert_lacks(figure, "branded");
+}
+
+static void a_line_shows_live_variables_and_brands(void **state) {
+  (void)state;
+  g_autofree char *found = DRAW(LISTS, "--line", "22");
+  assert_contains(found, "contains: Single at line 22");
+  assert_contains(found, "branded");
+  assert_lacks(found, "\nn -> ");
+  g_autofree char *loop = DRAW(LISTS, "--method", "contains", "--hide", "back");
+  assert_contains(loop, "contains: Single at line 20, Double at line 53");
+  assert_contains(loop, "\nn -> u₃\n");
+  assert_lacks(loop, "back");
+}
+
+static void a_counterexample_highlights_the_difference(void **state) {
+  (void)state;
+  g_autofree char *stale = DRAW(LISTS, "-DSTALE");
+  assert_contains(stale, "3. pop()");
+  assert_contains(stale, "<b>back</b>");
+  assert_lacks(stale, "<b>fwd</b>");
+  assert_contains(stale, "<b>Single: returns true</b>");
+  assert_contains(stale, "<b>Double: returns false</b>");
+  g_autofree char *given = DRAW(LISTS, "--run", "push(d1); push(d2)*30; pop()", "--limit", "3");
+  assert_contains(given, "32. pop()");
+  assert_contains(given, "30 of the 33 calls are left out");
+  assert_contains(given, "<i>27 more</i>");
+  assert_lacks(given, "what goes wrong");
+}
+
+static void derived_predicates_show_on_request(void **state) {
+  (void)state;
+  g_autofree char *plain = DRAW(REVERSE, "--at", "exit");
+  assert_contains(plain, "\ny -> u₁\n");
+  assert_contains(plain, "\nu₂ -> u₂ n dashed\n");
+  assert_contains(plain, "maybe (½)");
+  assert_lacks(plain, "[");
+  g_autofree char *more = DRAW(REVERSE, "--at", "exit", "--show", "r[*]", "--show", "t[n]",
+                               "--hide", "y", "--no-legend", "--no-captions");
+  assert_contains(more, "<i>r[y]</i>");
+  assert_contains(more, "\nu₁ -> u₂ t[n]\n");
+  assert_lacks(more, "\ny -> ");
+  assert_lacks(more, "maybe");
+  assert_lacks(more, "At exit");
+}
+
+static void a_file_of_structures_keeps_its_names(void **state) {
+  (void)state;
+  g_autofree char *alone = DRAW("examples/classic/reverse.tvs");
+  g_autofree char *with_program = DRAW(REVERSE, "--initial");
+  assert_contains(alone, "\nhead -> rest n dashed\n");
+  assert_string_equal(alone, with_program);
+  assert_script(
+      "cp $TOP/examples/classic/reverse.tv? . && tvla3 tvla reverse -tvs out.tvs >/dev/null 2>&1"
+      "&& tvla3 draw out.tvs --at exit -o exit/ --format dot && ls exit",
+      "exit-1.dot\nexit-2.dot\nexit-3.dot\n");
+}
+
+static void an_action_is_shown_stage_by_stage(void **state) {
+  (void)state;
+  g_autofree char *figure = DRAW(REVERSE, "--step", "advance");
+  const char *rest = figure;
+  static const char *const in_order[] = {
+      "x = x-&gt;n", "Before",           "Focus on", "Coerce",   "S1: dropped. It breaks",
+      "==&gt;",      "S2: sharpened by", "Update",   "<b>x</b>", "Blur"};
+  for (size_t i = 0; i < G_N_ELEMENTS(in_order); i++) {
+    assert_contains(rest, in_order[i]);
+    rest = strstr(rest, in_order[i]);
+  }
+  g_autofree char *by_action = DRAW(REVERSE, "--step", "Get_Next(x, x)");
+  assert_string_equal(figure, by_action);
+  g_autofree char *merging = DRAW(REVERSE, "--step", "forget");
+  assert_contains(merging, "1 node fewer");
+  g_autofree char *paired = DRAW(LISTS, "--step", "23");
+  assert_contains(paired, "n = n.next");
+}
+
+static void control_flow_is_drawn(void **state) {
+  (void)state;
+  g_autofree char *classic = DRAW(REVERSE, "--cfg");
+  assert_contains(classic, "\nloop (9) -> done (3) x == NULL\n");
+  g_autofree char *paired = DRAW(LISTS, "--cfg", "--method", "contains");
+  assert_contains(paired, "Double.contains");
+  assert_contains(paired, "\n23:  n = n.next -> 20:  if (n != null)\n");
+  assert_lacks(paired, "push");
+}
+
+// The clock of the second run is years ahead for any library that honours the variable, and a PDF
+// holds no date at all.
+static void every_format_is_reproducible(void **state) {
+  (void)state;
+  assert_script("set -e; for format in dot svg pdf png tex; do"
+                "  tvla3 draw $TOP/" LISTS " -o a.$format;"
+                "  SOURCE_DATE_EPOCH=4000000000 LC_ALL=C tvla3 draw $TOP/" LISTS " -o b.$format;"
+                "  cmp a.$format b.$format; done;"
+                "head -c 4 a.pdf; head -c 4 a.png | tail -c 3; grep -c '</svg>' a.svg;"
+                "grep -c 'begin{tikzpicture}' a.tex; grep -ac 'D:[0-9]\\{14\\}' a.pdf || true",
+                "%PDFPNG1\n1\n0\n");
+}
+
+static void greyscale_is_the_default(void **state) {
+  (void)state;
+  assert_script(
+      "coloured() { tvla3 draw $TOP/" LISTS " -DSTALE -o - --format dot \"$@\" |"
+      "  grep -o '#[0-9a-f]\\{6\\}' | grep -qv '#\\(..\\)\\1\\1' && echo yes || echo no; };"
+      "coloured; coloured --palette colour",
+      "no\nyes\n");
+}
+
+static void a_folder_gets_a_file_for_each_structure(void **state) {
+  (void)state;
+  assert_script("tvla3 draw $TOP/" REVERSE
+                " -o all --format tikz && ls all | wc -l && ls all/loop-9*",
+                "57\nall/loop-9.tex\n");
+  assert_script(
+      "tvla3 draw $TOP/" LISTS " -DSTALE -o run/ --format dot && ls run",
+      "call-0-Single.dot\ncall-1-push.dot\ncall-2-push.dot\ncall-3-pop.dot\ncall-4-alone.dot\n");
+  assert_script("tvla3 draw $TOP/" AWKWARD " -o odd/ --format dot && ls odd",
+                "end-1.dot\ni-start-i-1.dot\nmessage-i-start-i-1.dot\n");
+}
+
+static void input_text_stays_text(void **state) {
+  (void)state;
+  g_autoptr(Outcome) flow = run_tvla3("draw", AWKWARD, "--cfg", "-o", "-", NULL);
+  assert_status(flow, 0);
+  assert_contains(flow->out, "&lt;b&gt;a &amp; b&lt;/b&gt; \\N 100%");
+  assert_contains(flow->out, "&lt;i&gt;start&lt;/i&gt;");
+  g_autoptr(Outcome) message = run_tvla3("draw", AWKWARD, "-o", "-", NULL);
+  assert_contains(message->out, "&amp;amp; \\G");
+  assert_lacks(message->out, "<script");
+  assert_script("tvla3 check $TOP/" AWKWARD
+                " --html odd.html >/dev/null; grep -o '</script' odd.html | wc -l",
+                "2\n");
+}
+
+static void check_and_tvla_write_graphs(void **state) {
+  (void)state;
+  g_autoptr(Outcome) proved =
+      run_shell("tvla3 check $TOP/" LISTS " --dot a.dot >/dev/null; cat a.dot");
+  g_autofree char *invariant = describe_graph(proved->out);
+  assert_contains(invariant, "Double &lt;: Single: proved");
+  assert_contains(invariant, "\nu₂ -- v₂ dashed\n");
+  g_autoptr(Outcome) refuted =
+      run_shell("tvla3 check $TOP/" LISTS " -DWRONG --dot a.dot >/dev/null; cat a.dot");
+  assert_contains(refuted->out, "Double: returns true");
+  // One graph for the program and one for each of its 57 structures, laid out only if asked for.
+  assert_script(
+      "cp $TOP/examples/classic/reverse.tv? . && tvla3 tvla reverse >/dev/null 2>&1 &&"
+      "tvla3 tvla reverse -dot laid.dot >/dev/null 2>&1; for file in reverse.dt laid.dot; do"
+      "  dot -Tcanon $file | grep -c '^digraph'; grep -c nop2 $file; done",
+      "58\n0\n58\n57\n");
+}
+
+static void the_renderer_is_loaded_only_to_render(void **state) {
+  (void)state;
+  assert_script("loads() { LD_DEBUG=files tvla3 \"$@\" 2>&1 | grep -q 'file=libgvc' && echo yes || "
+                "echo no; };"
+                "loads check $TOP/" LISTS " --dot a.dot; loads draw $TOP/" LISTS " -o a.tex;"
+                "loads draw $TOP/" LISTS " -o a.svg",
+                "no\nno\nyes\n");
+}
+
+static void mistakes_are_explained(void **state) {
+  (void)state;
+  static const struct {
+    const char *arguments[6];
+    const char *message;
+  } cases[] = {
+      {{REVERSE, "--at", "lop"}, "has no location 'lop'; did you mean 'loop'?"},
+      {{REVERSE, "--line", "1"}, "no statement on line 1 of " REVERSE "; the nearest is on line"},
+      {{REVERSE, "--line", "x"}, "'x' is not a line"},
+      {{REVERSE, "--step", "exit"}, "no action leaves the location 'exit'"},
+      {{REVERSE, "--step", "advance", "--structure", "99"}, "has no structure 99"},
+      {{REVERSE, "--at", "exit", "--structure", "4"}, "--structure is 4, but this figure has 3"},
+      {{REVERSE, "--method", "push"}, "--method does not apply"},
+      {{REVERSE, "--cfg", "--invariant"}, "ask for different figures"},
+      {{REVERSE, "--counterexample"}, "reports no message"},
+      {{LISTS, "--method", "contain"}, "did you mean 'contains'?"},
+      {{LISTS, "--claim", "Triple"}, "it has Double"},
+      {{LISTS, "--run", "shove(d1)"}, "shove"},
+      {{LISTS, "examples/classic/reverse.tvs"}, "a second file does not apply"},
+      {{"missing.tvs"}, "missing.tvs"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    const char *const *words = cases[i].arguments;
+    g_autoptr(Outcome) outcome =
+        run_tvla3("draw", "-o", "-", words[0], words[1], words[2], words[3], words[4], NULL);
+    assert_status(outcome, 2);
+    assert_contains(outcome->err, cases[i].message);
+    assert_string_equal(outcome->out, "");
+  }
+  g_autoptr(Outcome) format = run_tvla3("draw", REVERSE, "-o", "figure.jpg", NULL);
+  assert_status(format, 2);
+  assert_contains(format->err, "cannot tell the format of 'figure.jpg'");
+  g_autoptr(Outcome) typo =
+      run_tvla3("draw", REVERSE, "--show", "q", "--at", "*", "--format", "dot", "-o", "-", NULL);
+  assert_contains(typo->err, "--show 'q' matches no predicate");
+  assert_contains(typo->err, "of 57 figures");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_fused_pair_is_drawn_as_two_lists),
+      cmocka_unit_test(a_line_shows_live_variables_and_brands),
+      cmocka_unit_test(a_counterexample_highlights_the_difference),
+      cmocka_unit_test(derived_predicates_show_on_request),
+      cmocka_unit_test(a_file_of_structures_keeps_its_names),
+      cmocka_unit_test(an_action_is_shown_stage_by_stage),
+      cmocka_unit_test(control_flow_is_drawn),
+      cmocka_unit_test(every_format_is_reproducible),
+      cmocka_unit_test(greyscale_is_the_default),
+      cmocka_unit_test(a_folder_gets_a_file_for_each_structure),
+      cmocka_unit_test(input_text_stays_text),
+      cmocka_unit_test(check_and_tvla_write_graphs),
+      cmocka_unit_test(the_renderer_is_loaded_only_to_render),
+      cmocka_unit_test(mistakes_are_explained),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
