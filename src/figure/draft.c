@@ -73,7 +73,7 @@ static void style_cell(const SceneCell *cell, Shape *circle) {
   circle->pen = cell->kind == CELL_SUMMARY ? MIN(stroke.pen, 2.8) : stroke.pen;
   circle->dashed = stroke.dashed;
   circle->doubled = cell->kind == CELL_SUMMARY;
-  if (cell->kind == CELL_FREED)
+  if (cell->kind == CELL_FREED && cell->mark == MARK_NONE)
     circle->ink = circle->text_ink = INK_PALE;
   if (cell->kind == CELL_ELLIPSIS)
     circle->ink = INK_PAPER;

@@ -15,10 +15,10 @@ static void draw_sample(Picture *picture, Convention convention) {
     picture_add_line(picture, from, (Point){32, 0}, (Stroke){.ink = INK_LINK, .pen = 7});
   } else {
     Shape *circle =
-        picture_shape(picture, picture_add_circle(picture, from, SAMPLE_RADIUS, "", FONT_LABEL));
+        picture_shape(picture, picture_add_circle(picture, from, SAMPLE_RADIUS, convention == CONVENTION_FREED ? "×" : "", FONT_LABEL));
     circle->doubled = convention == CONVENTION_SUMMARY;
     circle->fill = convention == CONVENTION_BRAND ? INK_BRAND : INK_PAPER;
-    circle->ink = convention == CONVENTION_FREED ? INK_PALE : INK_BLACK;
+    circle->ink = circle->text_ink = convention == CONVENTION_FREED ? INK_PALE : INK_BLACK;
   }
 }
 

@@ -42,12 +42,14 @@ static Usage *add_usage(Reading *reading, size_t predicate, Use use, size_t heap
 
 void reading_add_extra(Reading *reading, const Vocabulary *vocabulary, const Predicate *predicate) {
   for (size_t i = 0; i < reading->usages->len; i++) {
-    const Usage *usage = &g_array_index(reading->usages, Usage, i);
-    if (usage->predicate == predicate->index && usage->use != USE_MEMBER)
+    Usage *usage = &g_array_index(reading->usages, Usage, i);
+    if (usage->predicate == predicate->index && usage->use != USE_MEMBER) {
+      usage->requested = true;
       return;
+    }
   }
   g_autofree char *name = reading_reword(reading, vocabulary, predicate->name);
-  add_usage(reading, predicate->index, USE_EXTRA, EVERY_HEAP, name);
+  add_usage(reading, predicate->index, USE_EXTRA, EVERY_HEAP, name)->requested = true;
 }
 
 static void add_requested(Reading *reading, const Vocabulary *vocabulary, Selection selection) {

@@ -35,6 +35,7 @@ typedef struct Usage {
   size_t heap; // or EVERY_HEAP
   char *name;
   size_t target;
+  bool requested; // drawn whatever values its declaration asks to have drawn
   bool says_null; // a variable that points nowhere gets a note
 } Usage;
 

@@ -55,8 +55,7 @@ static size_t cell_for(Moment *moment, Side side, Value reference) {
   const Field *inner = cell->freed ? NULL : inner_field(cell);
   bool is_blank =
       inner == NULL || (inner->type.kind == TYPE_DATA && cell->fields[inner->slot] == 0);
-  g_autofree char *label =
-      is_blank ? g_strdup(" ") : value_text(inner->type, cell->fields[inner->slot]);
+  g_autofree char *label = is_blank ? g_strdup(cell->freed ? "×" : " ") : value_text(inner->type, cell->fields[inner->slot]);
   size_t index = scene_add_cell(moment->scene, side, label, cell->freed ? CELL_FREED : CELL_SINGLE);
   g_hash_table_insert(moment->cells, GSIZE_TO_POINTER(reference), GSIZE_TO_POINTER(index + 1));
   g_array_append_val(moment->references, reference);
@@ -159,6 +158,16 @@ static bool add_nodes(Moment *moment) {
   return true;
 }
 
+// A thick arrow alone is easy to miss in greyscale, so the cell that it leads to is shaded.
+static void shade_targets(Scene *scene) {
+  for (size_t i = 0; i < scene->edges->len; i++)
+    scene_cell(scene, scene_edge(scene, i)->to)->mark |= scene_edge(scene, i)->mark;
+  for (size_t i = 0; i < scene->variables->len; i++) {
+    const Annotation *variable = &g_array_index(scene->variables, Annotation, i);
+    scene_cell(scene, variable->cell)->mark |= variable->mark;
+  }
+}
+
 static bool passes_nodes(const Replay *replay) {
   for (size_t i = 0; i < replay->calls->len; i++)
     if (sequence_at(replay->calls, i)->operation->uses_nodes)
@@ -237,6 +246,7 @@ static Scene *scene_after(const Replay *replay, Selection selection, size_t inde
     moment.mismatch = step->mismatch;
   add_objects(&moment, state, sequence_at(replay->calls, index)->receiver);
   add_outcomes(&moment, index);
+  shade_targets(scene);
   return scene_abridged(scene);
 }
 

@@ -52,10 +52,10 @@ static bool has_changed(const Translation *translation, size_t predicate, const 
 }
 
 // Returns false if the predicate is not to be drawn on this tuple.
-static bool find_mark(const Translation *translation, size_t predicate, const size_t *tuple,
-                      Mark *mark) {
+static bool find_mark(const Translation *translation, const Usage *usage, const size_t *tuple, Mark *mark) {
+  size_t predicate = usage->predicate;
   Kleene value = structure_get(translation->structure, predicate, tuple);
-  if (value == KLEENE_FALSE || !predicate_of(translation, predicate)->shown[value])
+  if (value == KLEENE_FALSE || !(usage->requested || predicate_of(translation, predicate)->shown[value]))
     return false;
   *mark = (value == KLEENE_HALF ? MARK_MAYBE : MARK_NONE) |
           (has_changed(translation, predicate, tuple) ? MARK_HIGHLIGHT : MARK_NONE);
@@ -155,7 +155,7 @@ static void add_brand(const Translation *translation, const Usage *usage, size_t
 static void add_unary(const Translation *translation, const Usage *usage, size_t node) {
   size_t cell = cell_for(translation, usage, node);
   Mark mark = MARK_NONE;
-  if (cell == NO_CELL || !find_mark(translation, usage->predicate, &node, &mark))
+  if (cell == NO_CELL || !find_mark(translation, usage, &node, &mark))
     return;
   SceneCell *drawn = scene_cell(translation->scene, cell);
   if (usage->use == USE_VARIABLE)
@@ -177,7 +177,7 @@ static void add_binary(const Translation *translation, const Usage *usage, const
   size_t from = cell_for(translation, usage, pair[0]);
   size_t to = cell_for(translation, usage, pair[1]);
   Mark mark = MARK_NONE;
-  if (from == NO_CELL || to == NO_CELL || !find_mark(translation, usage->predicate, pair, &mark))
+  if (from == NO_CELL || to == NO_CELL || !find_mark(translation, usage, pair, &mark))
     return;
   bool crosses = scene_cell(scene, from)->heap != scene_cell(scene, to)->heap;
   if (usage->use != USE_PARTNER || !crosses) {
@@ -198,7 +198,7 @@ static void add_notes(const Translation *translation, const Usage *usage, size_t
   for (bool more = arity == 0 || translation->count > 0; more && noted <= MOST_TUPLES_NOTED;
        more = arity > 0 && tuple_next(tuple, arity, translation->count)) {
     Mark mark = MARK_NONE;
-    if (!find_mark(translation, usage->predicate, tuple, &mark))
+    if (!find_mark(translation, usage, tuple, &mark))
       continue;
     g_autoptr(GString) arguments = g_string_new(NULL);
     for (size_t i = 0; i < arity; i++)
