@@ -1,0 +1,160 @@
+// Writes a proved invariant as %relation lines. Every line is true of every reachable pair; what
+// the syntax cannot say is left out, and is found again when the lines are checked.
+#include "base/each.h"
+#include "symbolic/integer/induction.h"
+
+enum { TRIMMING_QUERIES = 1500 };
+
+static const char *const SIDE_NAMES[] = {[SIDE_SUPER] = "super.", [SIDE_SUB] = "sub."};
+
+static bool follows(Induction *induction, const Quantity *known, const Quantity *fact) {
+  Quantities *pool = induction->pool;
+  return decider_decide(induction->decider, quantity_and(pool, known, quantity_not(pool, fact))) ==
+         DECISION_NEVER;
+}
+
+// The facts of the region, without those that the others and the declared lines imply.
+static GPtrArray *independent_facts(Induction *induction, const Layout *layout,
+                                    const Region *region) {
+  GPtrArray *facts = region_facts(induction, layout, region);
+  const Quantity *given =
+      quantity_and(induction->pool, layout->declared, region_key(induction, layout, region));
+  for (size_t i = facts->len; i-- > 0;) {
+    const Quantity *known = given;
+    FOR_EACH (const Quantity, other, facts)
+      if (other != facts->pdata[i])
+        known = quantity_and(induction->pool, known, other);
+    if (follows(induction, known, facts->pdata[i]))
+      g_ptr_array_remove_index(facts, i);
+  }
+  return facts;
+}
+
+static bool is_equation(const Quantity *fact) {
+  return fact->kind == QUANTITY_OPERATION && fact->op == OPERATOR_EQUAL;
+}
+
+static void drop_implied_guesses(Induction *induction, Layout *layout) {
+  FOR_EACH (Region, region, layout->regions) {
+    g_autoptr(GPtrArray) facts = independent_facts(induction, layout, region);
+    for (size_t i = region->guesses->len; i-- > 0;)
+      if (!g_ptr_array_find(facts, region->guesses->pdata[i], NULL))
+        g_ptr_array_remove_index(region->guesses, i);
+  }
+  layout_refresh(induction, layout);
+}
+
+static void drop_needless_guesses(Induction *induction, Layout *layout, size_t last_query) {
+  FOR_EACH (Region, region, layout->regions)
+    for (size_t i = region->guesses->len;
+         i-- > 0 && decider_queries(induction->decider) < last_query;) {
+      if (is_equation(region->guesses->pdata[i]))
+        continue;
+      gpointer guess = g_ptr_array_remove_index(region->guesses, i);
+      layout_refresh(induction, layout);
+      if (!induction_holds(induction))
+        g_ptr_array_insert(region->guesses, (gint)i, guess);
+    }
+  layout_refresh(induction, layout);
+}
+
+// The invariant as conditions that all hold: what every region says, what each says besides, and
+// that some region applies.
+static GPtrArray *conditions_of(Induction *induction, const Layout *layout) {
+  Quantities *pool = induction->pool;
+  GPtrArray *conditions = g_ptr_array_new();
+  const Quantity *known = layout->declared, *some = quantity_truth(pool, false);
+  const Quantity *invariant = quantity_and(pool, layout->declared, layout->formula);
+  for (int common = true; common >= false; common--)
+    FOR_EACH (const Region, region, layout->regions) {
+      const Quantity *key = region_key(induction, layout, region);
+      g_autoptr(GPtrArray) facts = region_facts(induction, layout, region);
+      FOR_EACH (const Quantity, fact, facts) {
+        const Quantity *line = common ? fact : quantity_implies(pool, key, fact);
+        if ((common && !follows(induction, invariant, line)) || follows(induction, known, line))
+          continue;
+        g_ptr_array_add(conditions, (gpointer)line);
+        known = quantity_and(pool, known, line);
+      }
+      some = common ? quantity_or(pool, some, key) : some;
+    }
+  if (!follows(induction, known, some))
+    g_ptr_array_add(conditions, (gpointer)some);
+  return conditions;
+}
+
+static GPtrArray *lines_of(Induction *induction, const Layout *layout) {
+  GPtrArray *names[SIDE_COUNT];
+  for (size_t side = 0; side < SIDE_COUNT; side++) {
+    const Outline *outline = layout->outline[side];
+    const Class *claimed = induction->subject->claim->class[side];
+    names[side] = induction_keep(induction, g_ptr_array_new_with_free_func(g_free));
+    for (size_t i = 0; i < outline->names->len; i++) {
+      const char *name = outline->classes->pdata[0] == claimed ? outline->names->pdata[i] : NULL;
+      g_ptr_array_add(names[side], name ? g_strconcat(SIDE_NAMES[side], name, NULL) : NULL);
+    }
+  }
+  GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GPtrArray) conditions = conditions_of(induction, layout);
+  FOR_EACH (const Quantity, condition, conditions) {
+    char *line = quantity_text(condition, (const GPtrArray *const *)names);
+    if (line)
+      g_ptr_array_add(lines, line);
+  }
+  return lines;
+}
+
+static bool has_text(const GPtrArray *texts, const char *text) {
+  return g_ptr_array_find_with_equal_func((GPtrArray *)texts, text, g_str_equal, NULL);
+}
+
+// The null tests that set the layout apart from some other.
+static char *guard_of(const Induction *induction, const Layout *layout) {
+  GString *guard = g_string_new(NULL);
+  for (size_t side = 0; side < SIDE_COUNT; side++)
+    FOR_EACH (const char, test, layout->outline[side]->nulls) {
+      bool is_common = true;
+      FOR_EACH (const Layout, other, induction->layouts)
+        is_common &= other->regions->len == 0 || has_text(other->outline[side]->nulls, test);
+      if (!is_common)
+        g_string_append_printf(guard, "%s%s%s", guard->len ? " && " : "", SIDE_NAMES[side], test);
+    }
+  return g_string_free(guard, false);
+}
+
+// Whether each inhabited layout with this guard has the line; with a NULL guard, each at all.
+static bool all_have(const Induction *induction, const GPtrArray *lines, const GPtrArray *guards,
+                     const char *guard, const char *line) {
+  for (size_t i = 0; i < lines->len; i++) {
+    const Layout *layout = induction->layouts->pdata[i];
+    if (layout->regions->len > 0 && (!guard || g_str_equal(guard, guards->pdata[i])) &&
+        !has_text(lines->pdata[i], line))
+      return false;
+  }
+  return true;
+}
+
+void induction_describe(Induction *induction) {
+  size_t last_query = decider_queries(induction->decider) + TRIMMING_QUERIES;
+  g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+  g_autoptr(GPtrArray) guards = g_ptr_array_new_with_free_func(g_free);
+  FOR_EACH (Layout, layout, induction->layouts) {
+    drop_implied_guesses(induction, layout);
+    drop_needless_guesses(induction, layout, last_query);
+    g_ptr_array_add(lines, lines_of(induction, layout));
+    g_ptr_array_add(guards, guard_of(induction, layout));
+  }
+  for (size_t i = 0; i < lines->len; i++) {
+    const GPtrArray *own = lines->pdata[i];
+    const char *guard = guards->pdata[i];
+    FOR_EACH (const char, line, own) {
+      g_autofree char *text = NULL;
+      if (all_have(induction, lines, guards, NULL, line))
+        text = g_strdup(line);
+      else if (*guard && all_have(induction, lines, guards, guard, line))
+        text = g_strdup_printf("!(%s) || (%s)", guard, line);
+      if (text && !has_text(induction->proof->relation, text))
+        g_ptr_array_add(induction->proof->relation, g_steal_pointer(&text));
+    }
+  }
+}

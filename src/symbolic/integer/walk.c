@@ -1,0 +1,289 @@
+// The symbolic twin of run/machine.c: where that tests a value, this forks.
+//
+// Loops and recursion are unrolled. A path that forks too often is recorded as lost, never
+// dropped, so the ways of a call cover all its runs.
+#include "symbolic/integer/walk.h"
+
+#include "base/each.h"
+#include "run/machine.h"
+
+enum { MAX_FORKS_AT_ONE_PLACE = 24, MAX_FORKS = 1500, MAX_STEPS = 200000, MAX_NESTING = 2000 };
+enum { MAX_WORDS = 4000 };
+
+Store store_new(void) {
+  return (Store){g_ptr_array_new()};
+}
+
+void store_clear(Store *store) {
+  g_clear_pointer(&store->words, g_ptr_array_unref);
+}
+
+const Quantity *store_allocate(Store store, Quantities *pool, const Class *class) {
+  g_ptr_array_add(store.words, (gpointer) class);
+  const Quantity *object = quantity_constant(pool, TYPE_OBJECT, store.words->len);
+  FOR_EACH (const Field, field, class->fields)
+    g_ptr_array_add(store.words, (gpointer)quantity_constant(pool, field->type.kind, 0));
+  return object;
+}
+
+// A path that has not ended.
+typedef struct Trail {
+  Store store;
+  GArray *frames;    // Frame
+  GPtrArray *locals; // Quantity
+  GPtrArray *tests;  // Quantity: what the path has assumed
+  GPtrArray *forks;  // Statement: where it did
+  const Quantity *condition;
+  size_t nesting; // bounds the depth of its quantities
+} Trail;
+
+typedef struct Walker {
+  Quantities *pool;
+  GArray *ways;
+  GQueue waiting; // Trail
+  size_t forks;
+  size_t steps;
+} Walker;
+
+static GPtrArray *copy_pointers(const GPtrArray *from) {
+  GPtrArray *copy = g_ptr_array_sized_new(from->len + 1);
+  g_ptr_array_extend(copy, (GPtrArray *)from, NULL, NULL);
+  return copy;
+}
+
+static Trail *trail_copy(const Trail *trail) {
+  Trail *copy = g_new(Trail, 1);
+  *copy = (Trail){{copy_pointers(trail->store.words)},
+                  g_array_copy(trail->frames),
+                  copy_pointers(trail->locals),
+                  copy_pointers(trail->tests),
+                  copy_pointers(trail->forks),
+                  trail->condition,
+                  trail->nesting};
+  return copy;
+}
+
+static void trail_free(Trail *trail) {
+  store_clear(&trail->store);
+  g_array_unref(trail->frames);
+  g_ptr_array_unref(trail->locals);
+  g_ptr_array_unref(trail->tests);
+  g_ptr_array_unref(trail->forks);
+  g_free(trail);
+}
+
+static Frame *top(const Trail *trail) {
+  return &g_array_index(trail->frames, Frame, trail->frames->len - 1);
+}
+
+static const Statement *current(const Trail *trail) {
+  return &top(trail)->method->statements[top(trail)->statement];
+}
+
+static const Quantity *value_of(const Walker *walker, const Trail *trail, const Operand *operand) {
+  return operand->local == NO_INDEX
+             ? quantity_constant(walker->pool, operand->type.kind, operand->constant)
+             : trail->locals->pdata[top(trail)->base + operand->local];
+}
+
+static void push_frame(const Walker *walker, Trail *trail, const Method *method,
+                       const Quantity *const *arguments) {
+  Frame frame = {.method = method, .base = trail->locals->len};
+  g_array_append_val(trail->frames, frame);
+  for (size_t i = 0; i < method->local_count; i++) {
+    const Quantity *value = i <= method->parameter_count
+                                ? arguments[i]
+                                : quantity_constant(walker->pool, method->locals[i].type.kind, 0);
+    g_ptr_array_add(trail->locals, (gpointer)value);
+  }
+}
+
+static void pop_frame(Trail *trail) {
+  g_ptr_array_set_size(trail->locals, (gint)top(trail)->base);
+  g_array_set_size(trail->frames, trail->frames->len - 1);
+}
+
+// Each function below that returns a bool says whether the trail goes on.
+
+static bool end(Walker *walker, Trail *trail, Way way) {
+  way.condition = trail->condition;
+  way.store.words = g_steal_pointer(&trail->store.words);
+  g_array_append_val(walker->ways, way);
+  return false;
+}
+
+static bool fault(Walker *walker, Trail *trail, Fault which) {
+  return end(walker, trail,
+             (Way){WAY_FAULTS, .why = fault_describe(which), .location = current(trail)->location});
+}
+
+static bool lose(Walker *walker, Trail *trail, const char *why) {
+  return end(walker, trail, (Way){WAY_LOST, .why = why, .location = current(trail)->location});
+}
+
+static bool complete(Trail *trail, const Quantity *value) {
+  const Statement *statement = current(trail);
+  if (statement->target != NO_INDEX)
+    trail->locals->pdata[top(trail)->base + statement->target] = (gpointer)value;
+  top(trail)->statement = statement->next;
+  return true;
+}
+
+static void assume(const Walker *walker, Trail *trail, const Quantity *test) {
+  g_ptr_array_add(trail->tests, (gpointer)test);
+  trail->condition = quantity_and(walker->pool, trail->condition, test);
+}
+
+// Settles a test on this trail. If it could go either way, a copy of the trail assumes the
+// opposite and later runs the statement again. False if the trail is lost instead.
+static bool settle(Walker *walker, Trail *trail, const Quantity *test, bool *holds) {
+  const Quantity *opposite = quantity_not(walker->pool, test);
+  *holds = !quantity_is(test, false) && !g_ptr_array_find(trail->tests, opposite, NULL);
+  if (!*holds || quantity_is(test, true) || g_ptr_array_find(trail->tests, test, NULL))
+    return true;
+  size_t visits = 0;
+  FOR_EACH (const Statement, place, trail->forks)
+    visits += place == current(trail);
+  if (visits >= MAX_FORKS_AT_ONE_PLACE)
+    return lose(walker, trail, "a loop or a recursion has no small bound");
+  if (++walker->forks > MAX_FORKS)
+    return lose(walker, trail, "there are too many paths");
+  g_ptr_array_add(trail->forks, (gpointer)current(trail));
+  Trail *other = trail_copy(trail);
+  assume(walker, other, opposite);
+  g_queue_push_tail(&walker->waiting, other);
+  assume(walker, trail, test);
+  return true;
+}
+
+static bool demand_nonzero(Walker *walker, Trail *trail, const Quantity *value, Fault otherwise) {
+  const Quantity *zero = quantity_constant(walker->pool, value->type, 0);
+  bool holds = false;
+  if (!settle(walker, trail, quantity_apply(walker->pool, OPERATOR_NOT_EQUAL, value, zero), &holds))
+    return false;
+  return holds || fault(walker, trail, otherwise);
+}
+
+static bool walk_operation(Walker *walker, Trail *trail, const Statement *statement) {
+  const Quantity *a = value_of(walker, trail, &statement->left);
+  const Quantity *b = value_of(walker, trail, &statement->right);
+  if ((statement->op == OPERATOR_DIVIDE || statement->op == OPERATOR_REMAINDER) &&
+      !demand_nonzero(walker, trail, b, FAULT_DIVISION))
+    return false;
+  if (statement_orders_data(statement) && !(demand_nonzero(walker, trail, a, FAULT_NULL_ORDERED) &&
+                                            demand_nonzero(walker, trail, b, FAULT_NULL_ORDERED)))
+    return false;
+  const Quantity *result = quantity_apply(walker->pool, statement->op, a, b);
+  trail->nesting += result->kind != QUANTITY_CONSTANT;
+  if (statement->kind == STATEMENT_ARITHMETIC)
+    return complete(trail, result);
+  bool holds = false;
+  if (!settle(walker, trail, result, &holds))
+    return false;
+  top(trail)->statement = holds ? statement->next : statement->otherwise;
+  return true;
+}
+
+// The statements that need an object to work on.
+static bool walk_access(Walker *walker, Trail *trail, const Statement *statement) {
+  const Quantity *object = value_of(walker, trail, &statement->left);
+  if (!demand_nonzero(walker, trail, object, FAULT_NULL))
+    return false;
+  const Quantity **fields = store_fields(trail->store, object);
+  if (statement->kind == STATEMENT_LOAD)
+    return complete(trail, fields[statement->field->slot]);
+  if (statement->kind == STATEMENT_STORE)
+    fields[statement->field->slot] = value_of(walker, trail, &statement->right);
+  if (statement->kind != STATEMENT_CALL)
+    return complete(trail, NULL);
+  const Method *callee = class_dispatch(store_class(trail->store, object), statement);
+  g_autofree const Quantity **arguments = g_new(const Quantity *, callee->parameter_count + 1);
+  arguments[0] = object;
+  for (size_t i = 0; i < callee->parameter_count; i++)
+    arguments[1 + i] = value_of(walker, trail, &statement->arguments[i]);
+  push_frame(walker, trail, callee, arguments);
+  return true;
+}
+
+static bool walk_return(Walker *walker, Trail *trail, const Statement *statement) {
+  bool is_void = statement->left.type.kind == TYPE_VOID;
+  const Quantity *result = is_void ? NULL : value_of(walker, trail, &statement->left);
+  pop_frame(trail);
+  if (trail->frames->len > 0)
+    return complete(trail, result);
+  return end(walker, trail, (Way){WAY_RETURNS, .value = result, .location = statement->location});
+}
+
+static bool walk_throw(Walker *walker, Trail *trail, const Statement *statement) {
+  const Quantity *exception = value_of(walker, trail, &statement->left);
+  for (; trail->frames->len > 0; pop_frame(trail)) {
+    const Statement *at = current(trail);
+    if (at->handler == NO_INDEX)
+      continue;
+    if (at->caught != NO_INDEX)
+      trail->locals->pdata[top(trail)->base + at->caught] = (gpointer)exception;
+    top(trail)->statement = at->handler;
+    return true;
+  }
+  return end(walker, trail, (Way){WAY_THROWS, .value = exception, .location = statement->location});
+}
+
+static bool walk_statement(Walker *walker, Trail *trail) {
+  const Statement *statement = current(trail);
+  if (++walker->steps > MAX_STEPS || trail->nesting > MAX_NESTING ||
+      trail->store.words->len + trail->locals->len > MAX_WORDS)
+    return lose(walker, trail, "a call is too long to follow");
+  switch (statement->kind) {
+  case STATEMENT_SKIP:
+    return complete(trail, NULL);
+  case STATEMENT_COPY:
+    return complete(trail, value_of(walker, trail, &statement->left));
+  case STATEMENT_ARITHMETIC:
+  case STATEMENT_BRANCH:
+    return walk_operation(walker, trail, statement);
+  case STATEMENT_LOAD:
+  case STATEMENT_STORE:
+  case STATEMENT_CALL:
+  case STATEMENT_LOCK:
+  case STATEMENT_UNLOCK:
+    return walk_access(walker, trail, statement);
+  case STATEMENT_NEW_OBJECT:
+    return complete(trail, store_allocate(trail->store, walker->pool, statement->created));
+  case STATEMENT_RETURN:
+    return walk_return(walker, trail, statement);
+  case STATEMENT_THROW:
+    return walk_throw(walker, trail, statement);
+  case STATEMENT_FAIL_ASSERT:
+    return fault(walker, trail, FAULT_ASSERT);
+  case STATEMENT_FAIL_RETURN:
+    return fault(walker, trail, FAULT_NO_RESULT);
+  case STATEMENT_FAIL_REQUIRE:
+    return end(walker, trail, (Way){WAY_REFUSES, .location = statement->location});
+  default:
+    return lose(walker, trail, "nodes and free choices are not modelled");
+  }
+}
+
+static void way_clear(Way *way) {
+  store_clear(&way->store);
+}
+
+GArray *walk_method(Quantities *pool, Store store, const Method *method,
+                    const Quantity *const *arguments) {
+  Walker walker = {pool, g_array_new(false, false, sizeof(Way)), G_QUEUE_INIT, 0, 0};
+  g_array_set_clear_func(walker.ways, (GDestroyNotify)way_clear);
+  Trail *trail = g_new(Trail, 1);
+  *trail = (Trail){.store = {copy_pointers(store.words)},
+                   .frames = g_array_new(false, false, sizeof(Frame)),
+                   .locals = g_ptr_array_new(),
+                   .tests = g_ptr_array_new(),
+                   .forks = g_ptr_array_new(),
+                   .condition = quantity_truth(pool, true)};
+  push_frame(&walker, trail, method, arguments);
+  for (; trail; trail = g_queue_pop_head(&walker.waiting)) {
+    while (walk_statement(&walker, trail))
+      continue;
+    trail_free(trail);
+  }
+  return walker.ways;
+}
