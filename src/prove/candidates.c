@@ -58,7 +58,8 @@ GArray *candidate_backbones(const Model *model, EncodingKind encoding) {
           .encoding = encoding,
           .correspondence = model->correspondence,
           .backbone = {backbone_of(super_links, *super), backbone_of(sub_links, *sub)},
-          .features.sentinels = constructor_allocates(model) && !model->subject->passes_objects};
+          .features.sentinels = encoding == ENCODING_FUSED && constructor_allocates(model) &&
+                                !model->subject->passes_objects};
       if (paired ? *super == *sub
                  : plan_has_trees(&plan, SIDE_SUPER) == plan_has_trees(&plan, SIDE_SUB))
         g_array_append_val(plans, plan);

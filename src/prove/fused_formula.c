@@ -46,6 +46,8 @@ static const char *translate_atom(const Lowering *lowering, const Formula *formu
   const Atom *atom = atom_of(lowering, formula->predicate);
   const char *v = formula->variable_count > 0 ? name_of(script, formula->variables[0]) : "";
   const char *w = formula->variable_count > 1 ? name_of(script, formula->variables[1]) : "";
+  if (atom && lowering->encoding->claim_atom)
+    return lowering->encoding->claim_atom(lowering, atom, v, w);
   if (!atom || !atom->field->node)
     return atom && atom->kind == ATOM_FIELD ? translate_root(lowering, atom, v) : "1/2";
   const Column *column = model_column(lowering->model, atom->side, atom->field);
@@ -79,7 +81,7 @@ static bool closes_list(const Lowering *lowering, const Formula *closure, Side *
   const Column *list = fused_list_link(lowering, atom->side);
   g_autofree const char **pins = fused_pins(lowering, atom->side);
   *side = atom->side;
-  return list && list->field == atom->field && !pins[0];
+  return !lowering->encoding->claim_atom && list && list->field == atom->field && !pins[0];
 }
 
 static const char *translate(const Translation *translation, const Formula *formula);

@@ -61,9 +61,13 @@ struct Encoding {
                   GArray *meanings);
   // For a root, the predicates that hold its value, in the same order for like roots.
   GPtrArray *(*root_predicates)(const Lowering *lowering, const Slot *root);
+  // An atom of a %brand over the variables v and w. NULL for the fused vocabulary.
+  const char *(*claim_atom)(const Lowering *lowering, const Atom *atom, const char *v,
+                            const char *w);
 };
 
 extern const Encoding fused_encoding;
+extern const Encoding two_heap_encoding;
 
 // Writes the whole script.
 void lowering_write(Lowering *lowering);

@@ -259,7 +259,8 @@ Proof *proof_attempt(const Subject *subject, const Plan *plan, const GArray *fac
   *proof->lowering = (Lowering){.model = proof->model,
                                 .plan = &proof->plan,
                                 .facts = facts,
-                                .encoding = &fused_encoding,
+                                .encoding = plan->encoding == ENCODING_TWO_HEAP ? &two_heap_encoding
+                                                                                : &fused_encoding,
                                 .script = script_new(),
                                 .ends = g_array_new(false, false, sizeof(Point))};
   proof->input = g_strdup(proof->lowering->encoding->empty_input);

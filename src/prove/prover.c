@@ -7,7 +7,7 @@
 #include "prove/prover.h"
 
 #include "prove/candidates.h"
-#include "prove/lowering.h"
+#include "prove/two_heap.h"
 #include "run/adopt.h"
 #include "run/infer.h"
 
@@ -120,7 +120,8 @@ static bool allow_cycles(const Search *search, Trial *trial, const Proof *proof)
   if (!proof->alarm || !strstr(proof->reason, "cycle") || search->subject->passes_objects)
     return false;
   const Side side = proof_place(proof, proof->alarm->edge->source).turn;
-  if (trial->plan.features.cycles[side] || trial->plan.backbone[side].count != 1)
+  if (trial->plan.features.cycles[side] || trial->plan.backbone[side].count != 1 ||
+      trial->plan.encoding == ENCODING_TWO_HEAP)
     return false;
   trial->plan.features.cycles[side] = true;
   return true;
@@ -194,6 +195,8 @@ static void keep_promising(GArray *bases) {
 
 // Features that speak only of lists, or only of trees, would repeat an attempt on the other kind.
 static bool suits(const Plan *plan) {
+  if (plan->encoding == ENCODING_TWO_HEAP && !two_heap_has(&plan->features))
+    return false;
   const bool trees = plan_has_trees(plan, SIDE_SUPER) || plan_has_trees(plan, SIDE_SUB);
   return trees ? plan->features.order == ORDER_NONE : !plan->features.lasting_brands;
 }

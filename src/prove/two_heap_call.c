@@ -1,0 +1,247 @@
+// The two-heap encoding of a call: its arguments, its instructions, and the heads of its loops.
+#include "prove/two_heap.h"
+
+#include "prove/fused.h"
+
+static const Successors no_successors = {NO_POINT, NO_POINT, NO_POINT, NULL};
+
+void two_heap_unmodelled(Lowering *lowering, Point from, const char *construct) {
+  script_unmodelled(lowering->script, from,
+                    script_text(lowering->script, "%s with --encoding two-heap", construct));
+}
+
+// What is wrong with the claim as a whole, or NULL.
+static const char *unmodelled_claim(const Lowering *lowering) {
+  const Subject *subject = lowering->model->subject;
+  if (subject->passes_objects)
+    return "a method that takes or returns an object";
+  if (subject->has_new_methods)
+    return "a new method of the subtype";
+  if (subject->claim->invariants->len > 0)
+    return "an %invariant";
+  if (plan_has_trees(lowering->plan, SIDE_SUPER) || plan_has_trees(lowering->plan, SIDE_SUB))
+    return "trees";
+  return NULL;
+}
+
+static Point start(Lowering *lowering, Point from) {
+  const char *construct = unmodelled_claim(lowering);
+  if (!construct)
+    return from;
+  two_heap_unmodelled(lowering, from, construct);
+  return script_assume(lowering->script, from, "go no further", "0");
+}
+
+static Point forget(Lowering *lowering, Point from, const GPtrArray *dead) {
+  FOR_EACH (const Slot, slot, dead) {
+    if (slot->sort == SORT_NODE)
+      from = script_call(lowering->script, from, "Copy(%s, null)", slot->predicate);
+    else if (slot->sort == SORT_DATA)
+      from = script_call(lowering->script, from, "Forget_Data(%s)", slot->predicate);
+    else if (slot->sort == SORT_FLAG)
+      from = script_call(lowering->script, from, "Copy_Flag(%s, false)", slot->predicate);
+  }
+  return from;
+}
+
+// ---- Arguments
+
+// An int is left alone: every instruction that could read it is unmodelled.
+static Point choose(Lowering *lowering, Point from, const Slot *target) {
+  Script *script = lowering->script;
+  if (target->sort == SORT_DATA)
+    return script_call(script, from, "Any_Data(%s)", target->predicate);
+  if (target->sort != SORT_FLAG)
+    return from;
+  const Point done = script_meeting(script, from);
+  for (int value = 0; value <= 1; value++)
+    script_link(
+        script,
+        script_call(script, from, "Copy_Flag(%s, %s)", target->predicate, value ? "true" : "false"),
+        done);
+  return done;
+}
+
+// Any node of Super's structure, and its partner. A side that never reads it gets none.
+static Point pass_node(Lowering *lowering, Point from, guint position) {
+  Script *script = lowering->script;
+  const char *given[SIDE_COUNT] = {NULL, NULL};
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    const Routine *routine = lowering->scenario->routine[side];
+    const Slot *slot = routine ? routine->parameters->pdata[position] : NULL;
+    if (slot && instruction_is_live(routine->instructions->pdata[0], slot))
+      given[side] = slot->predicate;
+  }
+  const Side first = given[SIDE_SUPER] ? SIDE_SUPER : SIDE_SUB;
+  const char *live = two_heap_live(lowering, first, "v");
+  from = script_assume(script, from, "there is a node", script_text(script, "E(v) %s", live));
+  if (!given[first])
+    return from;
+  from =
+      script_update(script, from, "guess a node", script_text(script, "pick(v) = %s & 1/2", live));
+  from = script_call(script, from, "Take(%s)", given[first]);
+  if (first == SIDE_SUPER && given[SIDE_SUB])
+    from = script_call(script, from, "Get_Partner(%s, %s)", given[SIDE_SUB], given[SIDE_SUPER]);
+  return from;
+}
+
+static Point enter(Lowering *lowering, Point from) {
+  FOR_EACH (const Slot, slot, lowering->scenario->routine[SIDE_SUB]->parameters)
+    from = slot->sort == SORT_NODE ? pass_node(lowering, from, slot_index)
+                                   : choose(lowering, from, slot);
+  return from;
+}
+
+// ---- Instructions
+
+static const char *unmodelled_instruction(const Lowering *lowering, const Instruction *at) {
+  const Column *column = at->column;
+  const bool reads_value = at->kind == INSTRUCTION_BRANCH;
+  if (at->kind == INSTRUCTION_ARITHMETIC || (at->target && at->target->sort == SORT_COUNT) ||
+      (reads_value && at->sort == SORT_COUNT) || (column && column->sort == SORT_COUNT))
+    return "ints that are counted or computed";
+  if (column && column->sort == SORT_FLAG)
+    return "a bool field of a node";
+  if (column && column->sort == SORT_DATA && column != two_heap_data_column(lowering, column->side))
+    return "a second data field";
+  return NULL;
+}
+
+// `tests` are the actions for "equal" and "not equal", or for "<=" and ">".
+static Successors two_ways(Lowering *lowering, Point from, const char *const tests[2],
+                           const char *x, const char *y, bool first_holds) {
+  Point ways[2];
+  for (size_t i = 0; i < 2; i++)
+    ways[i] = script_call(lowering->script, from, "%s(%s, %s)", tests[i], x, y);
+  return (Successors){ways[!first_holds], ways[first_holds], NO_POINT, NULL};
+}
+
+static Successors branch(Lowering *lowering, Point from, const Instruction *at) {
+  static const char *const equality[][2] = {[SORT_NODE] = {"Is_Equal", "Is_Not_Equal"},
+                                            [SORT_DATA] = {"Is_Same_Data", "Is_Other_Data"},
+                                            [SORT_FLAG] = {"Is_Same_Flag", "Is_Other_Flag"}};
+  static const char *const order[2] = {"Is_Less_Equal", "Is_Greater"};
+  Script *script = lowering->script;
+  const char *x = fused_term(at->left, at->sort);
+  const char *y = fused_term(at->right, at->sort);
+  const char *some_null = script_text(script, "!SET(%s) | !SET(%s)", x, y);
+  if (at->sort == SORT_DATA && at->is_integer)
+    script_unmodelled(script, script_assume(script, from, "null data", some_null),
+                      "comparing an int field that was never assigned");
+  if (at->op == OPERATOR_EQUAL || at->op == OPERATOR_NOT_EQUAL)
+    return two_ways(lowering, from, equality[at->sort], x, y, at->op == OPERATOR_EQUAL);
+
+  // x >= y is y <= x, and x < y is its negation.
+  const bool swapped = at->op == OPERATOR_GREATER_EQUAL || at->op == OPERATOR_LESS;
+  Successors after = no_successors;
+  if (at->left.slot && at->right.slot)
+    after = two_ways(lowering, from, order, swapped ? y : x, swapped ? x : y,
+                     at->op == OPERATOR_LESS_EQUAL || at->op == OPERATOR_GREATER_EQUAL);
+  after.fault = at->is_integer ? NO_POINT : script_assume(script, from, "null data", some_null);
+  after.fault_text = "null data may be ordered";
+  return after;
+}
+
+static Point access_field(Lowering *lowering, Point from, const Routine *routine,
+                          const Instruction *at) {
+  Script *script = lowering->script;
+  const Column *column = at->column;
+  const char *node = fused_term(at->left, SORT_NODE);
+  const bool is_back = is_link(column) && !plan_tracks(lowering->plan, column);
+  const char *field = is_link(column) ? "Next" : "Data";
+  if (at->kind == INSTRUCTION_LOAD && is_back)
+    return script_call(script, from, "Get_Back(%s, %s, %s)", at->target->predicate, node,
+                       column->predicate);
+  if (at->kind == INSTRUCTION_LOAD)
+    return script_call(script, from, "Get_%s(%s, %s)", field, at->target->predicate, node);
+  const char *value = fused_term(at->right, column->sort);
+  if (is_back)
+    return script_call(script, from, "Set_Back(%s, %s, %s)", node, column->predicate, value);
+  return script_call(script, from, "Set_%s(%s, %s, %s)", field, node, value,
+                     two_heap_site(lowering, routine, at));
+}
+
+static Point perform(Lowering *lowering, Point from, const Routine *routine,
+                     const Instruction *at) {
+  static const char *const copies[] = {
+      [SORT_NODE] = "Copy", [SORT_DATA] = "Copy_Data", [SORT_FLAG] = "Copy_Flag"};
+  Script *script = lowering->script;
+  if (at->column)
+    return access_field(lowering, from, routine, at);
+  if (at->kind == INSTRUCTION_COPY)
+    return script_call(script, from, "%s(%s, %s)", copies[at->target->sort], at->target->predicate,
+                       fused_term(at->left, at->target->sort));
+  if (at->kind == INSTRUCTION_NEW)
+    return script_call(script, from, "New(%s, %s)", at->target->predicate,
+                       side_letter(routine->side));
+  if (at->kind == INSTRUCTION_FREE)
+    return script_call(script, from, "Free(%s)", fused_term(at->left, SORT_NODE));
+  if (at->kind == INSTRUCTION_CHOOSE)
+    return choose(lowering, from, at->target);
+  g_assert(at->kind == INSTRUCTION_SKIP);
+  return from;
+}
+
+static Successors execute(Lowering *lowering, Point from, const Routine *routine,
+                          const Instruction *at, bool faults) {
+  const char *construct = unmodelled_instruction(lowering, at);
+  if (construct) {
+    two_heap_unmodelled(lowering, from, construct);
+    return no_successors;
+  }
+  if (at->kind == INSTRUCTION_BRANCH)
+    return branch(lowering, from, at);
+  Successors after = no_successors;
+  after.next = perform(lowering, from, routine, at);
+  if (faults && (at->column || at->kind == INSTRUCTION_FREE)) {
+    after.fault = script_call(lowering->script, from, "Is_%s(%s)",
+                              at->column ? "Unusable" : "Freed", fused_term(at->left, SORT_NODE));
+    after.fault_text =
+        at->column ? "a null or freed node may be used" : "a node may be freed twice";
+  }
+  return after;
+}
+
+// ---- Loops
+
+static bool writes_in_loop(const Instruction *instruction) {
+  return instruction->in_loop && instruction_writes(instruction);
+}
+
+static Point arrive(Lowering *lowering, Point from, G_GNUC_UNUSED const Instruction *head,
+                    G_GNUC_UNUSED Side side, G_GNUC_UNUSED bool again, bool in_step) {
+  const Scenario *scenario = lowering->scenario;
+  if (!in_step)
+    return from;
+  if (!lowering->plan->features.hoarding && scenario_has(scenario, instruction_relinks_in_loop))
+    from = script_call(lowering->script, from, "Drop()");
+  if (scenario_has(scenario, writes_in_loop))
+    from = script_call(lowering->script, from, "Fade()");
+  return from;
+}
+
+// `start` has stopped every claim that has invariants or passes objects.
+
+static void check_invariants(G_GNUC_UNUSED Lowering *lowering, G_GNUC_UNUSED Point from) {
+}
+
+static Point keep_object(G_GNUC_UNUSED Lowering *lowering, Point from,
+                         G_GNUC_UNUSED size_t holder) {
+  return from;
+}
+
+const Encoding two_heap_encoding = {
+    .declare = two_heap_declare,
+    .empty_input = "%n = {}\n%p = { true = 1 }\n",
+    .start = start,
+    .enter = enter,
+    .execute = execute,
+    .forget = forget,
+    .arrive = arrive,
+    .compare_results = two_heap_compare_results,
+    .leave = two_heap_leave,
+    .check_invariants = check_invariants,
+    .keep_object = keep_object,
+    .explain = two_heap_explain,
+    .claim_atom = two_heap_claim_atom,
+};

@@ -1,0 +1,139 @@
+// The end of a call: the results must agree, and the declared fields must correspond.
+//
+// If paired roots point to partners, and every node that they reach has a partner and is in sync,
+// then c is the one-to-one map that the claim asks for, by induction along each list.
+#include "prove/two_heap.h"
+
+#include "prove/fused.h"
+
+// A disjunction over the paired pointer roots of a side, each written between two texts.
+static const char *some_root(const Lowering *lowering, Side side, const char *before,
+                             const char *after) {
+  const char *formula = NULL;
+  FOR_EACH_VALUE (const RootPair, pair, lowering->plan->correspondence->roots) {
+    Slot *roots[SIDE_COUNT];
+    if (two_heap_paired_roots(lowering, pair, roots) && roots[side]->sort == SORT_NODE)
+      formula =
+          script_or(lowering->script, formula, "%s%s%s", before, roots[side]->predicate, after);
+  }
+  return script_any(lowering->script, formula);
+}
+
+const char *two_heap_live(const Lowering *lowering, Side side, const char *variable) {
+  return some_root(lowering, side, "r[", script_text(lowering->script, "](%s)", variable));
+}
+
+// One of the library's tests, such as ORDER_DIFFERS, holds of some list of either side.
+static const char *some_list(const Lowering *lowering, const char *test) {
+  const char *before = script_text(lowering->script, "%s(", test);
+  return script_text(lowering->script, "%s | %s", some_root(lowering, SIDE_SUPER, before, ")"),
+                     some_root(lowering, SIDE_SUB, before, ")"));
+}
+
+static const char *values_agree(const Lowering *lowering, Sort sort, Term a, Term b) {
+  const char *x = fused_term(a, sort);
+  const char *y = fused_term(b, sort);
+  if (sort == SORT_FLAG)
+    return script_text(lowering->script, "(%s() <-> %s())", x, y);
+  return script_text(lowering->script, "%s(%s, %s)", sort == SORT_NODE ? "PARTNERS" : "SAME_DATA",
+                     x, y);
+}
+
+Point two_heap_compare_results(Lowering *lowering, Point from,
+                               const Instruction *const at[SIDE_COUNT]) {
+  Script *script = lowering->script;
+  const Sort sort = at[SIDE_SUB]->sort;
+  const Term a = at[SIDE_SUPER]->left;
+  const Term b = at[SIDE_SUB]->left;
+  if (sort == SORT_COUNT) {
+    if (a.slot || b.slot || a.constant != b.constant)
+      two_heap_unmodelled(lowering, from, "ints that are counted or computed");
+    return from;
+  }
+  const char *agree = values_agree(lowering, sort, a, b);
+  // Two nodes may also differ if both are about to be dropped: no later call can reach them.
+  if (sort == SORT_NODE && a.slot && b.slot)
+    agree = script_text(script,
+                        "(%s | SET(%s) & SET(%s) & !(E(v) (%s(v) | %s(v)) &\n"
+                        "      (|/{r[z](v) | r[twin[z]](v) : z in Root})))",
+                        agree, a.slot->predicate, b.slot->predicate, a.slot->predicate,
+                        b.slot->predicate);
+  return script_check(script, from, script_text(script, "!%s", agree), "the results may differ");
+}
+
+// ---- The correspondence
+
+static Point check_roots(Lowering *lowering, Point from, const RootPair *pair) {
+  Slot *roots[SIDE_COUNT];
+  if (!two_heap_paired_roots(lowering, pair, roots)) {
+    two_heap_unmodelled(lowering, from, "a %field line with a sentinel, a path or a counter");
+    return from;
+  }
+  const char *agree = values_agree(lowering, roots[SIDE_SUB]->sort, (Term){roots[SIDE_SUPER], 0},
+                                   (Term){roots[SIDE_SUB], 0});
+  return script_check(lowering->script, from, script_text(lowering->script, "!%s", agree),
+                      script_text(lowering->script, "%s ~ %s may not hold", roots[SIDE_SUB]->name,
+                                  roots[SIDE_SUPER]->name));
+}
+
+// Two back fields correspond if each inverts n, and leads to no node outside the structure.
+static const char *back_field_strays(const Lowering *lowering, const Column *back) {
+  Script *script = lowering->script;
+  return script_text(script, "%s | (E(v, w) %s & %s(v, w) & !%s)",
+                     some_root(lowering, back->side, "NOT_INVERSE(",
+                               script_text(script, ", %s)", back->predicate)),
+                     two_heap_live(lowering, back->side, "v"), back->predicate,
+                     two_heap_live(lowering, back->side, "w"));
+}
+
+// A closed formula that is 0 if the two fields correspond, or NULL if there is no way to tell.
+static const char *fields_differ(const Lowering *lowering, const Column *a, const Column *b) {
+  if (a == two_heap_data_column(lowering, SIDE_SUPER) &&
+      b == two_heap_data_column(lowering, SIDE_SUB))
+    return some_list(lowering, "DATA_DIFFERS");
+  if (!is_link(a) || plan_tracks(lowering->plan, a) != plan_tracks(lowering->plan, b))
+    return NULL;
+  if (plan_tracks(lowering->plan, a))
+    return some_list(lowering, "ORDER_DIFFERS");
+  return script_text(lowering->script, "%s | %s", back_field_strays(lowering, a),
+                     back_field_strays(lowering, b));
+}
+
+static Point check_fields(Lowering *lowering, Point from, const FieldPair *pair) {
+  const Column *a = model_column(lowering->model, SIDE_SUPER, pair->field[SIDE_SUPER]);
+  const Column *b = model_column(lowering->model, SIDE_SUB, pair->field[SIDE_SUB]);
+  const char *differ = fields_differ(lowering, a, b);
+  if (!differ) {
+    two_heap_unmodelled(lowering, from, "a %field line on a second data field, a bool or an int");
+    return from;
+  }
+  return script_check(lowering->script, from, differ,
+                      script_text(lowering->script, "%s.%s ~ %s.%s may not hold",
+                                  b->field->node->name, b->name, a->field->node->name, a->name));
+}
+
+static Point check_correspondence(Lowering *lowering, Point from) {
+  const Correspondence *correspondence = lowering->plan->correspondence;
+  FOR_EACH_VALUE (const RootPair, pair, correspondence->roots)
+    from = check_roots(lowering, from, pair);
+  FOR_EACH_VALUE (const FieldPair, pair, correspondence->fields)
+    from = check_fields(lowering, from, pair);
+  // The checks above take c for the map on all that n reaches, whether or not a line pairs n.
+  from = script_check(lowering->script, from, some_list(lowering, "ORDER_DIFFERS"),
+                      "the lists may differ in their nodes or their order");
+  return script_check(lowering->script, from, some_list(lowering, "FREED_ALONE"),
+                      "a node of the structure may be freed on one side only");
+}
+
+Point two_heap_leave(Lowering *lowering, Point from, G_GNUC_UNUSED bool two_objects) {
+  Script *script = lowering->script;
+  const Scenario *scenario = lowering->scenario;
+  FOR_EACH (const Slot, slot, scenario->routine[SIDE_SUB]->parameters)
+    if (slot->sort == SORT_FLAG)
+      from = script_call(script, from, "Copy_Flag(%s, false)", slot->predicate);
+  from = script_call(script, script_call(script, from, "End_Call()"), "Drop()");
+  // A call that writes nothing leaves a state that has passed the checks before.
+  if (!scenario->operation->constructor && !scenario_has(scenario, instruction_writes))
+    return from;
+  return check_correspondence(lowering, fused_focus_brands(lowering, from));
+}
