@@ -143,7 +143,7 @@ void album_trim(Album *album, size_t most) {
   if (album->groups->len > most && album->is_sequence) {
     trim_sequence(album, most);
   } else if (album->groups->len > most) {
-    album_remark(album, "%zu more locations are left out.", album->groups->len - most);
+    album_remark(album, "Only %zu of the %u locations are shown.", most, album->groups->len);
     g_ptr_array_set_size(album->groups, (int)most);
   }
   size_t share = 1;

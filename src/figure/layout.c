@@ -149,7 +149,7 @@ static Convention conventions_of(const Scene *scene) {
   for (size_t i = 0; i < scene->cells->len; i++) {
     const SceneCell *cell = scene_cell(scene, i);
     used |= cell->kind == CELL_SUMMARY ? CONVENTION_SUMMARY : 0;
-    used |= cell->kind == CELL_FREED ? CONVENTION_FREED : 0;
+
     used |= cell->branded ? CONVENTION_BRAND : 0;
     marks |= cell->mark;
   }

@@ -15,10 +15,9 @@ static void draw_sample(Picture *picture, Convention convention) {
     picture_add_line(picture, from, (Point){32, 0}, (Stroke){.ink = INK_LINK, .pen = 7});
   } else {
     Shape *circle =
-        picture_shape(picture, picture_add_circle(picture, from, SAMPLE_RADIUS, convention == CONVENTION_FREED ? "×" : "", FONT_LABEL));
+        picture_shape(picture, picture_add_circle(picture, from, SAMPLE_RADIUS, "", FONT_LABEL));
     circle->doubled = convention == CONVENTION_SUMMARY;
     circle->fill = convention == CONVENTION_BRAND ? INK_BRAND : INK_PAPER;
-    circle->ink = circle->text_ink = convention == CONVENTION_FREED ? INK_PALE : INK_BLACK;
   }
 }
 
@@ -26,9 +25,11 @@ Picture *layout_legend(Convention conventions, const char *highlight, double wid
   const struct {
     Convention convention;
     const char *word;
-  } entries[] = {{CONVENTION_SUMMARY, "summary"},  {CONVENTION_BRAND, "branded"},
-                 {CONVENTION_FREED, "freed"},      {CONVENTION_MAYBE, "maybe (½)"},
-                 {CONVENTION_LINK, "corresponds"}, {CONVENTION_HIGHLIGHT, highlight}};
+  } entries[] = {{CONVENTION_SUMMARY, "summary"},
+                 {CONVENTION_BRAND, "branded"},
+                 {CONVENTION_MAYBE, "maybe (½)"},
+                 {CONVENTION_LINK, "corresponds"},
+                 {CONVENTION_HIGHLIGHT, highlight}};
   Picture *legend = picture_new();
   Point corner = {0, 0};
   for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {

@@ -62,3 +62,9 @@ EXTRA_DIST += tests/figure/awkward.tvp tests/figure/awkward.tvs tests/figure/lis
 .PHONY: check-report check-tikz
 check-report check-tikz: tvla3$(EXEEXT)
 	$(srcdir)/tests/figure/$@ ./tvla3$(EXEEXT)
+
+# Draws the manual's figures anew, with the commands that the manual gives for them.
+.PHONY: images
+images: tvla3$(EXEEXT)
+	cd $(srcdir) && sed -n 's|^tvla3 \(draw .* -o doc/images/.*\)|\1|p' doc/figures.md | \
+	  xargs -L 1 $(abs_builddir)/tvla3$(EXEEXT)

@@ -46,10 +46,9 @@ const char *palette_colour(Palette palette, Ink ink);
 typedef enum Convention {
   CONVENTION_SUMMARY = 1 << 0,
   CONVENTION_BRAND = 1 << 1,
-  CONVENTION_FREED = 1 << 2,
-  CONVENTION_MAYBE = 1 << 3,
-  CONVENTION_LINK = 1 << 4,
-  CONVENTION_HIGHLIGHT = 1 << 5,
+  CONVENTION_MAYBE = 1 << 2,
+  CONVENTION_LINK = 1 << 3,
+  CONVENTION_HIGHLIGHT = 1 << 4,
 } Convention;
 
 typedef enum ShapeKind { SHAPE_CIRCLE, SHAPE_BOX, SHAPE_TEXT, SHAPE_CURVE } ShapeKind;

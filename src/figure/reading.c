@@ -174,8 +174,10 @@ static Use use_of_role(Role role) {
 static void add_meaning(Reading *reading, const Meaning *meaning) {
   Use use = use_of_role(meaning->role);
   bool is_shared = use == USE_BRAND || use == USE_PARTNER || use == USE_NOT_A_NODE;
-  g_autofree char *name =
-      g_strconcat(meaning->role == ROLE_HOLDS ? "holds " : "", meaning->name, NULL);
+  // Next to a variable k, a bare "= d" would read as "k = d".
+  bool compares = use == USE_BRAND && !g_ascii_isalpha(meaning->name[0]) && meaning->name[0] != '_';
+  const char *lead = meaning->role == ROLE_HOLDS ? "holds " : compares ? "data " : "";
+  g_autofree char *name = g_strconcat(lead, meaning->name, NULL);
   Usage *usage =
       add_usage(reading, meaning->predicate, use, is_shared ? EVERY_HEAP : meaning->side, name);
   usage->target = meaning->target;

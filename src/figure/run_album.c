@@ -55,10 +55,13 @@ static size_t cell_for(Moment *moment, Side side, Value reference) {
   const Field *inner = cell->freed ? NULL : inner_field(cell);
   bool is_blank =
       inner == NULL || (inner->type.kind == TYPE_DATA && cell->fields[inner->slot] == 0);
-  g_autofree char *label = is_blank ? g_strdup(cell->freed ? "×" : " ") : value_text(inner->type, cell->fields[inner->slot]);
+  g_autofree char *label =
+      is_blank ? g_strdup(" ") : value_text(inner->type, cell->fields[inner->slot]);
   size_t index = scene_add_cell(moment->scene, side, label, cell->freed ? CELL_FREED : CELL_SINGLE);
   g_hash_table_insert(moment->cells, GSIZE_TO_POINTER(reference), GSIZE_TO_POINTER(index + 1));
   g_array_append_val(moment->references, reference);
+  if (cell->freed)
+    scene_add_property(moment->scene, index, "freed", MARK_NONE);
   return index;
 }
 
@@ -143,6 +146,7 @@ static void add_field(Moment *moment, size_t index, const Field *field) {
     g_autofree char *text = value_text(field->type, value);
     g_autofree char *property = g_strdup_printf("%s=%s", field->name, text);
     scene_add_property(moment->scene, index, property, mark);
+    scene_cell(moment->scene, index)->mark |= mark;
   }
 }
 
@@ -156,6 +160,25 @@ static bool add_nodes(Moment *moment) {
       add_field(moment, index, cell_fields(cell)->pdata[i]);
   }
   return true;
+}
+
+static bool has_arrow(const Outline *outline, size_t from, size_t to, Heading heading) {
+  for (const Arrow *arrow = outline->arrows; arrow < outline->arrows + outline->arrow_count;
+       arrow++)
+    if (arrow->from == from && arrow->to == to && arrow->heading == heading)
+      return true;
+  return false;
+}
+
+// The other usual cause: a back pointer whose target does not point forward to its holder.
+static void mark_unanswered_back_pointers(Scene *scene) {
+  g_autoptr(Outline) outline = outline_new(scene);
+  for (size_t i = 0; i < scene->edges->len; i++) {
+    SceneEdge *edge = &g_array_index(scene->edges, SceneEdge, i);
+    if (has_arrow(outline, edge->from, edge->to, HEADING_BACKWARD) &&
+        !has_arrow(outline, edge->to, edge->from, HEADING_FORWARD))
+      edge->mark |= MARK_HIGHLIGHT;
+  }
 }
 
 // A thick arrow alone is easy to miss in greyscale, so the cell that it leads to is shaded.
@@ -246,6 +269,8 @@ static Scene *scene_after(const Replay *replay, Selection selection, size_t inde
     moment.mismatch = step->mismatch;
   add_objects(&moment, state, sequence_at(replay->calls, index)->receiver);
   add_outcomes(&moment, index);
+  if (moment.seeks_cause && step->judgement == JUDGEMENT_AGREED)
+    mark_unanswered_back_pointers(scene);
   shade_targets(scene);
   return scene_abridged(scene);
 }

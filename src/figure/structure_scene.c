@@ -52,10 +52,12 @@ static bool has_changed(const Translation *translation, size_t predicate, const 
 }
 
 // Returns false if the predicate is not to be drawn on this tuple.
-static bool find_mark(const Translation *translation, const Usage *usage, const size_t *tuple, Mark *mark) {
+static bool find_mark(const Translation *translation, const Usage *usage, const size_t *tuple,
+                      Mark *mark) {
   size_t predicate = usage->predicate;
   Kleene value = structure_get(translation->structure, predicate, tuple);
-  if (value == KLEENE_FALSE || !(usage->requested || predicate_of(translation, predicate)->shown[value]))
+  if (value == KLEENE_FALSE ||
+      !(usage->requested || predicate_of(translation, predicate)->shown[value]))
     return false;
   *mark = (value == KLEENE_HALF ? MARK_MAYBE : MARK_NONE) |
           (has_changed(translation, predicate, tuple) ? MARK_HIGHLIGHT : MARK_NONE);
@@ -158,14 +160,14 @@ static void add_unary(const Translation *translation, const Usage *usage, size_t
   if (cell == NO_CELL || !find_mark(translation, usage, &node, &mark))
     return;
   SceneCell *drawn = scene_cell(translation->scene, cell);
+  if (usage->use == USE_FREED && !(mark & MARK_MAYBE) && drawn->kind == CELL_SINGLE)
+    drawn->kind = CELL_FREED;
   if (usage->use == USE_VARIABLE)
     scene_add_variable(translation->scene, cell, usage->name, mark);
   else if (usage->use == USE_PINNED_FIELD)
     add_pinned_edges(translation, usage, cell, mark);
   else if (usage->use == USE_BRAND)
     add_brand(translation, usage, node, mark);
-  else if (usage->use == USE_FREED && mark == MARK_NONE && drawn->kind == CELL_SINGLE)
-    drawn->kind = CELL_FREED;
   else if (usage->use == USE_FREED)
     scene_add_property(translation->scene, cell, "freed", mark);
   else if (usage->use == USE_EXTRA && usage->predicate != translation->naming[drawn->heap])

@@ -49,7 +49,7 @@ static const struct {
                {0x2026, "\\dots{}"},
                {0x2192, "$\\to$"},
                {0x2260, "$\\neq$"},
-               {0xd7, "$\\times$"},
+
                {0x2191, "$\\uparrow$"},
                {0x2193, "$\\downarrow$"},
                {0x2264, "$\\leq$"},
