@@ -52,7 +52,7 @@ void draw_check_paired_selection(const Drawing *drawing, const Proof *proof) {
     append_predicate_names(proof->analysis->vocabulary, names);
   bool hides = proof != NULL && drawing->settings->selection.hide != NULL;
   for (size_t label = 0; hides && label < proof->analysis->labels->len; label++) {
-    const GArray *meanings = proof_meanings(proof, label);
+    g_autoptr(GArray) meanings = proof_meanings(proof, label);
     for (size_t i = 0; i < meanings->len; i++)
       if (g_array_index(meanings, Meaning, i).name != NULL)
         g_ptr_array_add(names, (char *)g_array_index(meanings, Meaning, i).name);

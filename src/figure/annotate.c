@@ -180,6 +180,7 @@ static void place_loop(Draft *draft, size_t index, GArray *captions) {
     return;
   }
   draft_draw_arrow(draft, index, best.points, 4, (Point){0, 0});
+  draft->routes[index].labelled = true;
   caption.ink = picture_shape(draft->picture, draft->routes[index].shape)->ink;
   size_t label = draw_caption(draft, &caption, best.centre, captions);
   picture_shape(draft->picture, draft->routes[index].shape)->label = label;

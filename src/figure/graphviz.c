@@ -6,6 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+// libgvc and the font libraries behind it never free their caches. They are not our leaks.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+const char *__lsan_default_suppressions(void) {
+  return "leak:libgvc\nleak:libgvplugin\nleak:libfontconfig\nleak:libpango\nleak:libcairo\n";
+}
+const char *__lsan_default_options(void) {
+  return "print_suppressions=0";
+}
+#endif
+
 typedef struct Context Context;
 
 struct Graphviz {

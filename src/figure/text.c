@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { FIRST_PRINTABLE = ' ', PRINTABLE_COUNT = 95, SUBSCRIPT_ZERO = 0x2080 };
+enum { WIDEST_LIST = 10 }; // in font sizes; wider text is prose
 enum { ARROW_UP = 0x2191, ARROW_DOWN = 0x2193 };
 
 // Widths of the printable ASCII characters, in thousandths of the font size.
@@ -67,11 +68,15 @@ char *text_clean(const char *text) {
 
 // Where the line that starts at `line` ends. It holds at least one character.
 static const char *line_end(const char *line, Font font, double width) {
+  bool is_list = width < WIDEST_LIST * font.size;
   const char *last_space = NULL;
   double used = 0;
   const char *at = line;
   for (; *at != '\0' && *at != '\n'; at = g_utf8_next_char(at)) {
-    if (*at == ' ' && at > line)
+    // In a list, an item stays in one piece if it can.
+    bool ends_item = *at == ' ' && at > line && at[-1] == ',';
+    if (ends_item ||
+        (*at == ' ' && at > line && !(is_list && last_space != NULL && last_space[-1] == ',')))
       last_space = at;
     used += character_width(g_utf8_get_char(at), font);
     if (used > width && at > line)

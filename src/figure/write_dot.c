@@ -116,16 +116,29 @@ static Agnode_t *add_shape_node(const Builder *builder, const Shape *shape) {
 
 static Agnode_t *add_anchor(const Builder *builder, Point point) {
   Agnode_t *node = add_node(builder, point);
+  agraph_set(node, "label", "");
   agraph_set(node, "width", "0.01");
   agraph_set(node, "height", "0.01");
   agraph_set(node, "fixedsize", "true");
   return node;
 }
 
-static void add_edge(const Builder *builder, const Shape *curve) {
+// Graphviz paints edges in the order of their tails. So a link that an arrow may cross gets a tail
+// of its own, ahead of all other nodes, and lies underneath.
+static bool must_lie_underneath(const Picture *picture, const Shape *link) {
+  for (size_t i = 0; i < picture->shapes->len && link->ink == INK_LINK; i++) {
+    const Shape *other = picture_shape(picture, i);
+    if (other->arrow && boxes_overlap(other->bounds, link->bounds))
+      return true;
+  }
+  return false;
+}
+
+static void add_edge(const Builder *builder, const Shape *curve, Agnode_t *own_tail) {
   const Point *points = picture_curve_points(builder->picture, curve);
-  Agnode_t *tail =
-      curve->tail == NO_SHAPE ? add_anchor(builder, points[0]) : builder->nodes[curve->tail];
+  Agnode_t *tail = own_tail != NULL          ? own_tail
+                   : curve->tail == NO_SHAPE ? add_anchor(builder, points[0])
+                                             : builder->nodes[curve->tail];
   Agnode_t *head =
       curve->head == NO_SHAPE ? add_anchor(builder, curve->tip) : builder->nodes[curve->head];
   Agedge_t *edge = agedge(builder->graph, tail, head, NULL, 1);
@@ -156,16 +169,11 @@ static void set_defaults(const Builder *builder, double scale) {
     int kind;
     const char *name;
     const char *value;
-  } defaults[] = {{AGRAPH, "layout", "nop2"},
-                  {AGRAPH, "outputorder", "edgesfirst"},
-                  {AGRAPH, "margin", "0"},
-                  {AGRAPH, "pad", "0"},
-                  {AGNODE, "fontname", FONT_FAMILY},
-                  {AGNODE, "shape", "plaintext"},
-                  {AGNODE, "fixedsize", "shape"},
-                  {AGNODE, "margin", "0"},
-                  {AGNODE, "label", ""},
-                  {AGEDGE, "fontname", FONT_FAMILY}};
+  } defaults[] = {{AGRAPH, "layout", "nop2"},        {AGRAPH, "outputorder", "edgesfirst"},
+                  {AGRAPH, "margin", "0"},           {AGRAPH, "pad", "0"},
+                  {AGNODE, "fontname", FONT_FAMILY}, {AGNODE, "shape", "plaintext"},
+                  {AGNODE, "fixedsize", "shape"},    {AGNODE, "margin", "0"},
+                  {AGNODE, "label", "\\N"},          {AGEDGE, "fontname", FONT_FAMILY}};
   for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
     agattr(builder->graph, defaults[i].kind, (char *)defaults[i].name, (char *)defaults[i].value);
   g_autoptr(GString) corner = g_string_new("0,0,");
@@ -186,16 +194,19 @@ Agraph_t *picture_to_graph(const Picture *picture, Palette palette, double scale
                      agraph_new("figure"), nodes};
   set_defaults(&builder, scale);
   g_autofree bool *is_label = g_new0(bool, count + 1);
-  for (size_t i = 0; i < count; i++)
-    if (picture_shape(picture, i)->kind == SHAPE_CURVE &&
-        picture_shape(picture, i)->label != NO_SHAPE)
-      is_label[picture_shape(picture, i)->label] = true;
+  for (size_t i = 0; i < count; i++) {
+    const Shape *curve = picture_shape(picture, i);
+    if (curve->kind == SHAPE_CURVE && curve->label != NO_SHAPE)
+      is_label[curve->label] = true;
+    if (curve->kind == SHAPE_CURVE && must_lie_underneath(picture, curve))
+      nodes[i] = add_anchor(&builder, picture_curve_points(picture, curve)[0]);
+  }
   for (size_t i = 0; i < count; i++)
     if (picture_shape(picture, i)->kind != SHAPE_CURVE && !is_label[i])
       nodes[i] = add_shape_node(&builder, picture_shape(picture, i));
   for (size_t i = 0; i < count; i++)
     if (picture_shape(picture, i)->kind == SHAPE_CURVE)
-      add_edge(&builder, picture_shape(picture, i));
+      add_edge(&builder, picture_shape(picture, i), nodes[i]);
   // Graphviz fits the page to the nodes; these two keep its corners.
   add_anchor(&builder, (Point){builder.page.left, builder.page.top});
   add_anchor(&builder, (Point){builder.page.right, builder.page.bottom});

@@ -161,6 +161,15 @@ static void every_format_is_reproducible(void **state) {
                 "%PDFPNG1\n1\n0\n");
 }
 
+static void dot_paints_what_draw_paints(void **state) {
+  (void)state;
+  assert_script(
+      "set -e; words() { sed -n 's/.*>\\(.*\\)<.text>/\\1/p' | sort; };"
+      "tvla3 draw $TOP/" LISTS " -o a.dot; tvla3 draw $TOP/" LISTS " -o - | words >ours;"
+      "dot -Tsvg a.dot 2>warnings | words | diff - ours; cat warnings; grep -c summary ours",
+      "1\n");
+}
+
 static void greyscale_is_the_default(void **state) {
   (void)state;
   assert_script(
@@ -271,6 +280,7 @@ int main(void) {
       cmocka_unit_test(an_action_is_shown_stage_by_stage),
       cmocka_unit_test(control_flow_is_drawn),
       cmocka_unit_test(every_format_is_reproducible),
+      cmocka_unit_test(dot_paints_what_draw_paints),
       cmocka_unit_test(greyscale_is_the_default),
       cmocka_unit_test(a_folder_gets_a_file_for_each_structure),
       cmocka_unit_test(input_text_stays_text),

@@ -314,6 +314,21 @@ static Scene *random_scene(GRand *random) {
   return scene;
 }
 
+// Every text in the font of arrows, above the notes, is the label of exactly one arrow.
+static void assert_no_stray_label(const Picture *picture) {
+  for (size_t i = 0; i < picture->shapes->len; i++) {
+    const Shape *text = picture_shape(picture, i);
+    if (text->kind != SHAPE_TEXT || text->font.size != FONT_LABEL.size || text->font.italic ||
+        text->flush_left)
+      continue;
+    size_t owners = 0;
+    for (size_t j = 0; j < picture->shapes->len; j++)
+      owners +=
+          picture_shape(picture, j)->kind == SHAPE_CURVE && picture_shape(picture, j)->label == i;
+    assert_int_equal(owners, 1);
+  }
+}
+
 // Nothing is lost either: what has no room is named below the figure.
 static void no_label_collides_in_any_graph(void **state) {
   (void)state;
@@ -325,6 +340,7 @@ static void no_label_collides_in_any_graph(void **state) {
     g_autofree char *text = all_text(picture);
     for (size_t i = 0; i < scene->edges->len; i++)
       assert_contains(text, scene_field_at(scene, scene_edge(scene, i)->field)->name);
+    assert_no_stray_label(picture);
     for (size_t i = 0; i < scene->variables->len; i++) {
       assert_contains(text, g_array_index(scene->variables, Annotation, i).name);
       assert_contains(text, g_array_index(scene->properties, Annotation, i).name);
