@@ -13,6 +13,7 @@
 
 // In structures.
 enum {
+  TWO_HEAP_COST = 8, // how much dearer a structure is with two heaps; they get no second chance
   FIRST_LIMIT = 40000,
   SECOND_LIMIT = 600000,
   FIRST_EFFORT = 700000, // of all attempts under the first limit
@@ -218,8 +219,10 @@ static void vary_features(Search *search) {
 static void retry_postponed(Search *search) {
   g_autoptr(GArray) postponed = g_steal_pointer(&search->postponed);
   search->limit = SECOND_LIMIT;
-  search->effort_left =
-      search->options->max_structures || search->options->max_effort ? 0 : SECOND_EFFORT;
+  search->effort_left = search->options->max_structures || search->options->max_effort ||
+                                search->options->encoding == ENCODING_TWO_HEAP
+                            ? 0
+                            : SECOND_EFFORT;
   FOR_EACH_VALUE (Trial, trial, postponed) {
     pursue(search, trial);
     g_array_unref(trial->choices);
@@ -283,6 +286,8 @@ Proof *prover_prove(const Subject *subject, const ProverOptions *options,
                    .bases = bases,
                    .postponed = g_array_new(false, false, sizeof(Trial))};
   search.effort_left = MAX(FIRST_EFFORT / FIRST_LIMIT * search.limit, FIRST_EFFORT);
+  if (options->encoding == ENCODING_TWO_HEAP)
+    search.effort_left /= TWO_HEAP_COST;
   if (options->max_effort)
     search.effort_left = options->max_effort;
   g_autoptr(GPtrArray) guesses = try_correspondences(&search);
