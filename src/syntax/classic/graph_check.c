@@ -20,7 +20,11 @@ typedef struct Graph {
   Node *entry;
   Diagnostics *diagnostics;
   size_t warnings_left;
+  size_t comparisons;
 } Graph;
+
+// The search for slips is quadratic. Only a generated graph is large enough to reach this.
+enum { MOST_COMPARISONS = 100000 };
 
 // Marks what can be reached from `start` and is not marked yet, and returns how much that is.
 static size_t spread(Node *start, bool reached) {
@@ -40,34 +44,16 @@ static size_t spread(Node *start, bool reached) {
   return found->len;
 }
 
-static char *without_digits(const char *name) {
-  GString *rest = g_string_new(NULL);
-  for (; *name; name++)
-    if (!g_ascii_isdigit(*name))
-      g_string_append_c(rest, *name);
-  return g_string_free(rest, false);
+static bool is_dead_end(const Node *node) {
+  return node->reached && !node->successors;
 }
 
-// exit1 and exit2 are two labels on purpose.
-static bool differ_in_numbers_only(const char *a, const char *b) {
-  g_autofree char *rest_of_a = without_digits(a);
-  g_autofree char *rest_of_b = without_digits(b);
-  return strcmp(rest_of_a, rest_of_b) == 0;
-}
-
-// The label most like that of `node`, among those that `qualifies`.
-static const char *lookalike(const Graph *graph, const Node *node,
-                             bool (*qualifies)(const Node *other, const Node *node)) {
+static const char *nearest_dead_end(const Graph *graph, const Node *node) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   for (const Node *other = graph->nodes; other < graph->nodes + graph->count; other++)
-    if (other != node && qualifies(other, node))
+    if (is_dead_end(other))
       g_ptr_array_add(names, other->label->name);
   return diagnostics_nearest_name(node->label->name, (const char *const *)names->pdata, names->len);
-}
-
-static bool is_dead_end(const Node *other, const Node *node) {
-  (void)node;
-  return other->reached && !other->successors;
 }
 
 static void warn_unreachable(Graph *graph, Node *node) {
@@ -80,25 +66,44 @@ static void warn_unreachable(Graph *graph, Node *node) {
                   node->label->name, graph->entry->label->name);
   if (behind > 0)
     g_string_append_printf(text, ", nor can %zu location%s behind it", behind, plural_s(behind));
-  const char *meant = lookalike(graph, node, is_dead_end);
+  const char *meant = nearest_dead_end(graph, node);
   if (meant)
     g_string_append_printf(text, "; is it a misspelling of '%s', which no edge leaves?", meant);
   diagnostics_warning(graph->diagnostics, node->label->location, "%s", text->str);
 }
 
-static bool is_better_established(const Node *other, const Node *node) {
-  return other->reached && (other->successors || other->incoming > node->incoming) &&
-         !differ_in_numbers_only(other->label->name, node->label->name);
+// Whether the names differ in case only, or by one letter that is missing, added, wrong or swapped.
+// Digits do not count: exit1 and exit2 are two labels on purpose.
+static bool differ_by_a_slip(const char *a, const char *b) {
+  for (; *a && g_ascii_tolower(*a) == g_ascii_tolower(*b); b++)
+    a++;
+  if (!*a && !*b)
+    return true;
+  bool letter_in_a = *a && !g_ascii_isdigit(*a);
+  bool letter_in_b = *b && !g_ascii_isdigit(*b);
+  return (letter_in_a && strcmp(a + 1, b) == 0) || (letter_in_b && strcmp(a, b + 1) == 0) ||
+         (letter_in_a && letter_in_b && strcmp(a + 1, b + 1) == 0) ||
+         (*a && *b && (letter_in_a || letter_in_b) && a[0] == b[1] && a[1] == b[0] &&
+          strcmp(a + 2, b + 2) == 0);
 }
 
-// A location that one edge enters and none leaves may be a slip for a similar one.
+// A location that one edge enters and none leaves may be a slip for a better established one.
 static void check_dead_end(Graph *graph, const Node *node) {
-  const char *meant = lookalike(graph, node, is_better_established);
-  graph->warnings_left--;
-  if (meant)
-    diagnostics_warning(graph->diagnostics, node->label->location,
-                        "no edge leaves the location '%s'; is it a misspelling of '%s'?",
-                        node->label->name, meant);
+  const char *name = node->label->name;
+  bool is_long = strlen(name) > 1; // any two single letters differ by one letter
+  graph->comparisons += graph->count;
+  for (const Node *other = graph->nodes; other < graph->nodes + graph->count; other++) {
+    const char *meant = other->label->name;
+    bool is_telling = is_long || g_ascii_strcasecmp(name, meant) == 0;
+    if (other->reached && (other->successors || other->incoming > 1) && is_telling &&
+        differ_by_a_slip(name, meant)) {
+      graph->warnings_left--;
+      diagnostics_warning(graph->diagnostics, node->label->location,
+                          "no edge leaves the location '%s'; is it a misspelling of '%s'?", name,
+                          meant);
+      return;
+    }
+  }
 }
 
 static void check_nodes(Graph *graph, bool has_print_list) {
@@ -111,8 +116,9 @@ static void check_nodes(Graph *graph, bool has_print_list) {
   for (Node *node = graph->nodes; node < end; node++)
     if (!node->explained)
       warn_unreachable(graph, node);
-  for (const Node *node = graph->nodes; node < end && graph->warnings_left > 0; node++)
-    if (is_dead_end(node, NULL) && node->incoming == 1 && !(has_print_list && node->label->printed))
+  for (const Node *node = graph->nodes;
+       node < end && graph->warnings_left > 0 && graph->comparisons < MOST_COMPARISONS; node++)
+    if (is_dead_end(node) && node->incoming == 1 && !(has_print_list && node->label->printed))
       check_dead_end(graph, node);
 }
 
@@ -128,7 +134,7 @@ void check_graph(const Analysis *analysis, bool has_print_list, Diagnostics *dia
   }
   const Edge *first = analysis->edges->pdata[0];
   Graph graph = {nodes, analysis->labels->len, &nodes[first->source], diagnostics,
-                 4 * LIMIT_READER_ERRORS};
+                 .warnings_left = LIMIT_READER_ERRORS};
   check_nodes(&graph, has_print_list);
   for (size_t i = 0; i < graph.count; i++)
     g_slist_free(nodes[i].successors);
