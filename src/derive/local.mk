@@ -10,10 +10,7 @@ libtvla3_a_SOURCES += \
   src/derive/new_nodes.c src/derive/new_nodes.h \
   src/derive/normal_form.c src/derive/normal_form.h \
   src/derive/removed_nodes.c src/derive/removed_nodes.h \
-  src/derive/simplify.c src/derive/simplify.h \
-  src/engine/focus.c src/engine/focus.h \
-  src/engine/focus_plan.c src/engine/focus_plan.h \
-  src/engine/focus_scan.c src/engine/focus_scan.h
+  src/derive/simplify.c src/derive/simplify.h
 
 check_PROGRAMS += tests/derive/test_derive tests/derive/test_focus tests/derive/test_libraries
 DERIVE_TEST_SOURCES = tests/derive/worlds.c tests/derive/worlds.h

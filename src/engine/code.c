@@ -146,6 +146,9 @@ static ActionCode *compile_action(Code *code, const Action *action) {
   compiled->clones = compile_filter(compiler, action->clone_formula, precondition, frame);
   compiled->retained = compile_filter(compiler, action->retain_formula, precondition, frame);
   compile_updates(code, compiled, frame);
+  compiled->is_skip = compiled->focus->len == 0 && !precondition && action->messages->len == 0 &&
+                      !action->new_formula && !action->clone_formula && !action->retain_formula &&
+                      compiled->update_count == 0;
   return compiled;
 }
 

@@ -27,6 +27,7 @@ typedef struct NodeFilter {
 // The variables of the precondition are fixed at the levels from 1 up.
 typedef struct ActionCode {
   const Action *action;
+  bool is_skip; // it has none of the parts below
   GPtrArray *focus; // of FocusPlan; empty if the settings leave focus out
   size_t variable_count;
   Output enabled;     // not empty if the precondition can hold

@@ -14,8 +14,9 @@ enum { MOST_RESULTS = 100000, MOST_PENDING = 8192 }; // the latter bounds the re
 typedef struct Splitter {
   const FocusPlan *plan;
   const FocusDisjunct *disjunct;
-  GArray *pending;    // a stack of FocusTuple; each call owns a range of it
+  FocusTuples *pending; // each call owns a range of it
   GPtrArray *results; // of Structure
+  size_t first_result; // of this disjunct
   char *refusal;      // once set, every call just frees its structure
 } Splitter;
 
@@ -31,7 +32,7 @@ static void focus_literal(Splitter *splitter, size_t index, Structure *structure
 static void decide_tuples(Splitter *splitter, Agenda agenda, Structure *structure);
 
 static FocusTuple pending_at(const Splitter *splitter, size_t index) {
-  return g_array_index(splitter->pending, FocusTuple, index);
+  return splitter->pending->items[index];
 }
 
 static Kleene value_at(const FocusLiteral *literal, const Structure *structure, FocusTuple tuple) {
@@ -76,19 +77,19 @@ static void materialise(Splitter *splitter, Agenda agenda, Structure *structure,
   make_true(literal, structure, tuple);
 
   // What was still to be decided about the summary is now to be decided about both its parts.
-  size_t start = splitter->pending->len;
+  size_t start = splitter->pending->count;
   for (size_t index = agenda.next; index < agenda.end; index++) {
     FocusTuple later = pending_at(splitter, index);
-    g_array_append_val(splitter->pending, later);
+    focus_tuples_push(splitter->pending, later);
     for (size_t i = 0; i < literal->predicate->arity; i++) {
       if (later.nodes[i] == summary) {
         later.nodes[i] = copy;
-        g_array_append_val(splitter->pending, later);
+        focus_tuples_push(splitter->pending, later);
       }
     }
   }
-  decide_tuples(splitter, (Agenda){agenda.literal, start, splitter->pending->len}, structure);
-  g_array_set_size(splitter->pending, start);
+  decide_tuples(splitter, (Agenda){agenda.literal, start, splitter->pending->count}, structure);
+  splitter->pending->count = start;
 }
 
 static bool must_be_true(const FocusLiteral *literal, FocusTuple tuple) {
@@ -120,7 +121,7 @@ static void decide(Splitter *splitter, Agenda rest, Structure *structure, FocusT
 }
 
 static void decide_tuples(Splitter *splitter, Agenda agenda, Structure *structure) {
-  if (splitter->pending->len > MOST_PENDING)
+  if (splitter->pending->count > MOST_PENDING)
     refuse_size(splitter);
   if (splitter->refusal) {
     structure_free(structure);
@@ -162,7 +163,7 @@ static bool joins_summaries(const FocusLiteral *literal, const Structure *struct
 
 static bool is_listed(const Splitter *splitter, Agenda agenda, FocusTuple tuple) {
   for (size_t index = agenda.next; index < agenda.end; index++)
-    if (memcmp(&g_array_index(splitter->pending, FocusTuple, index), &tuple, sizeof tuple) == 0)
+    if (memcmp(&splitter->pending->items[index], &tuple, sizeof tuple) == 0)
       return true;
   return false;
 }
@@ -178,7 +179,7 @@ static Agenda choose_tuples(Splitter *splitter, Agenda open, Structure *structur
     if (is_excluded(literal, structure, tuple))
       set_at(literal, structure, tuple, KLEENE_FALSE);
     else if (!joins_summaries(literal, structure, tuple))
-      g_array_index(splitter->pending, FocusTuple, chosen.end++) = tuple;
+      splitter->pending->items[chosen.end++] = tuple;
     else if (!splitter->plan->lenient)
       splitter->refusal = g_strdup_printf(
           "%s is 1/2 between summary nodes, which would need infinitely many structures",
@@ -186,7 +187,7 @@ static Agenda choose_tuples(Splitter *splitter, Agenda open, Structure *structur
     if (chosen.end - chosen.next > MOST_PENDING)
       refuse_size(splitter);
   }
-  g_array_set_size(splitter->pending, chosen.end);
+  splitter->pending->count = chosen.end;
   return chosen;
 }
 
@@ -227,7 +228,7 @@ static bool settle_activity(Splitter *splitter, Agenda open, Structure *structur
 // Literals, disjuncts and the whole formula
 
 static void focus_literal(Splitter *splitter, size_t index, Structure *structure) {
-  if (splitter->results->len >= MOST_RESULTS)
+  if (splitter->results->len - splitter->first_result >= MOST_RESULTS)
     refuse_size(splitter);
   if (splitter->refusal) {
     structure_free(structure);
@@ -237,13 +238,13 @@ static void focus_literal(Splitter *splitter, size_t index, Structure *structure
     g_ptr_array_add(splitter->results, structure);
     return;
   }
-  size_t start = splitter->pending->len;
+  size_t start = splitter->pending->count;
   focus_scan_literal(splitter->disjunct, index, structure, splitter->pending);
-  Agenda open = {index, start, splitter->pending->len};
+  Agenda open = {index, start, splitter->pending->count};
   if (!splitter->disjunct->literals[index].settles_activity ||
       !settle_activity(splitter, open, structure))
     decide_tuples(splitter, choose_tuples(splitter, open, structure), structure);
-  g_array_set_size(splitter->pending, start);
+  splitter->pending->count = start;
 }
 
 bool focus_is_needed(const FocusPlan *plan, const Structure *structure) {
@@ -261,22 +262,23 @@ bool focus_apply(const FocusPlan *plan, const Structure *structure, GPtrArray *r
     *refusal = g_strdup(plan->refusal);
     return false;
   }
-  g_autoptr(GArray) pending = g_array_sized_new(false, false, sizeof(FocusTuple), 16);
-  Splitter splitter = {.plan = plan, .pending = pending, .results = g_ptr_array_new()};
-  g_ptr_array_add(splitter.results, structure_copy(structure));
+  FocusTuples pending;
+  focus_tuples_init(&pending);
+  Splitter splitter = {.plan = plan, .pending = &pending, .results = results};
+  size_t first = results->len;
+  g_ptr_array_add(results, structure_copy(structure));
+  // The results of one disjunct are the inputs of the next, whose results take their place.
   for (size_t i = 0; i < plan->disjuncts->len; i++) {
-    g_autoptr(GPtrArray) inputs = splitter.results;
-    splitter.results = g_ptr_array_new();
     splitter.disjunct = &g_array_index(plan->disjuncts, FocusDisjunct, i);
-    for (size_t input = 0; input < inputs->len; input++)
-      focus_literal(&splitter, 0, inputs->pdata[input]);
+    splitter.first_result = results->len;
+    for (size_t input = first; input < splitter.first_result; input++)
+      focus_literal(&splitter, 0, g_steal_pointer(&results->pdata[input]));
+    g_ptr_array_remove_range(results, first, splitter.first_result - first);
   }
+  focus_tuples_clear(&pending);
   if (splitter.refusal) {
-    g_ptr_array_set_free_func(splitter.results, (GDestroyNotify)structure_free);
-    g_ptr_array_unref(splitter.results);
+    g_ptr_array_set_size(results, (gint)first);
     *refusal = splitter.refusal;
-    return false;
   }
-  g_ptr_array_extend_and_steal(results, splitter.results);
-  return true;
+  return !splitter.refusal;
 }

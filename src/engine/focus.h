@@ -17,7 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FocusPlan, focus_plan_free)
 // allocates nothing.
 bool focus_is_needed(const FocusPlan *plan, const Structure *structure);
 
-// Appends new structures to `results`, which owns them. If focus has to refuse, because the result
+// Appends new structures to a structure_array_new. If focus has to refuse, because the result
 // might be infinite or is too large, returns false and says why in `*refusal`, which the caller
 // frees.
 bool focus_apply(const FocusPlan *plan, const Structure *structure, GPtrArray *results,

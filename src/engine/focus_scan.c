@@ -7,9 +7,31 @@
 typedef struct Scan {
   const Structure *structure;
   const FocusLiteral *last; // the search goes no deeper
-  GArray *tuples;           // collects the open tuples of `last`; NULL to stop at any open tuple
+  FocusTuples *tuples;           // collects the open tuples of `last`; NULL to stop at any open tuple
   size_t assignment[FOCUS_MOST_LITERALS * FOCUS_MOST_ARGUMENTS];
 } Scan;
+
+void focus_tuples_init(FocusTuples *tuples) {
+  tuples->items = tuples->few;
+  tuples->count = 0;
+  tuples->capacity = G_N_ELEMENTS(tuples->few);
+}
+
+void focus_tuples_clear(FocusTuples *tuples) {
+  if (tuples->items != tuples->few)
+    g_free(tuples->items);
+}
+
+void focus_tuples_push(FocusTuples *tuples, FocusTuple tuple) {
+  if (tuples->count == tuples->capacity) {
+    tuples->capacity *= 4;
+    FocusTuple *items = g_new(FocusTuple, tuples->capacity);
+    memcpy(items, tuples->items, tuples->count * sizeof(FocusTuple));
+    focus_tuples_clear(tuples);
+    tuples->items = items;
+  }
+  tuples->items[tuples->count++] = tuple;
+}
 
 static bool has_maybe_active_node(const Structure *structure, const FocusTuple *tuple,
                                   size_t arity) {
@@ -48,7 +70,7 @@ static bool search_tuple_by_tuple(Scan *scan, const FocusLiteral *literal) {
     if (open && !scan->tuples)
       return true;
     if (open && literal == scan->last)
-      g_array_append_val(scan->tuples, tuple);
+      focus_tuples_push(scan->tuples, tuple);
     if (descend && value == literal->wanted) {
       if (search(scan, literal + 1))
         return true;
@@ -84,7 +106,7 @@ static bool search_by_lane(Scan *scan, const FocusLiteral *literal) {
     for (Lane open = may & ~must; open != 0; open &= open - 1) {
       *node = bits_first(open);
       FocusTuple tuple = current_tuple(scan, literal);
-      g_array_append_val(scan->tuples, tuple);
+      focus_tuples_push(scan->tuples, tuple);
     }
     return false;
   }
@@ -105,7 +127,7 @@ static inline bool search(Scan *scan, const FocusLiteral *literal) {
 }
 
 static bool scan_up_to(const FocusDisjunct *disjunct, size_t last, const Structure *structure,
-                       GArray *tuples) {
+                       FocusTuples *tuples) {
   Scan scan; // the assignment is large, and each slot is written before it is read
   scan.structure = structure;
   scan.last = &disjunct->literals[last];
@@ -118,6 +140,6 @@ bool focus_scan_any(const FocusDisjunct *disjunct, const Structure *structure) {
 }
 
 void focus_scan_literal(const FocusDisjunct *disjunct, size_t literal, const Structure *structure,
-                        GArray *tuples) {
+                        FocusTuples *tuples) {
   scan_up_to(disjunct, literal, structure, tuples);
 }

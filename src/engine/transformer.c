@@ -50,13 +50,16 @@ void events_clear(Events *list) {
   *list = (Events){0};
 }
 
-static void emit(Application *application, Event event) {
-  Events *list = application->events;
+static inline void append(Events *list, Event event) {
   if (list->count == list->capacity) {
     list->capacity = MAX(32, 2 * list->capacity);
     list->events = g_renew(Event, list->events, list->capacity);
   }
   list->events[list->count++] = event;
+}
+
+static inline void emit(Application *application, Event event) {
+  append(application->events, event);
 }
 
 // An application that fails yields no result at all, though its messages stand.
@@ -326,18 +329,25 @@ static void focus_stage(Application *application, Structure *focused, size_t nex
     return;
 
   enter(application, PHASE_FOCUS);
-  g_autoptr(GPtrArray) results = structure_array_new();
+  GPtrArray *results = application->transformer->focused;
+  size_t first = results->len;
   char *refusal = NULL;
   if (!focus_apply(plans->pdata[next], structure, results, &refusal))
     fail(application, (Event){.kind = EVENT_REFUSAL,
                               .formula = application->code->action->focus->pdata[next],
                               .refusal = refusal});
-  for (size_t i = 0; i < results->len && !must_stop(application); i++)
+  for (size_t i = first; i < results->len && !must_stop(application); i++)
     focus_stage(application, results->pdata[i], next + 1, parent);
+  g_ptr_array_set_size(results, (gint)first);
 }
 
 void transformer_apply(Transformer *transformer, const ActionCode *action,
                        const Structure *structure, Events *events) {
+  if (action->is_skip && transformer->scope == COERCE_CHANGES && !transformer->snapshots) {
+    append(events, (Event){.kind = EVENT_RESULT, .structure = structure_share(structure)});
+    append(events, (Event){.kind = EVENT_DONE, .focused = 1});
+    return;
+  }
   Application application = {
       .transformer = transformer,
       .settings = &transformer->code->analysis->settings,
@@ -357,6 +367,7 @@ Transformer *transformer_new(const Code *code, Budget *budget, bool time_phases)
   *transformer = (Transformer){
       .code = code,
       .evaluator = evaluator_new(compiler_circuit(code->compiler), code->kernel),
+      .focused = structure_array_new(),
       .budget = budget,
       .stopwatch = stopwatch_new(time_phases),
       // Blur and join only lose information, so a constraint that applies after them applied before.
@@ -366,6 +377,7 @@ Transformer *transformer_new(const Code *code, Budget *budget, bool time_phases)
 }
 
 void transformer_free(Transformer *transformer) {
+  g_ptr_array_unref(transformer->focused);
   evaluator_free(transformer->evaluator);
   g_free(transformer);
 }

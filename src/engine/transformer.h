@@ -57,6 +57,7 @@ void events_clear(Events *list);
 typedef struct Transformer {
   const Code *code;
   Evaluator *evaluator;
+  GPtrArray *focused; // a stack of the results of focus that are being worked on
   Budget *budget;
   Stopwatch stopwatch;
   CoerceScope scope;    // for the first coerce: COERCE_ALL unless inputs are known to be coerced
