@@ -107,6 +107,7 @@ typedef struct Settings {
   bool coerce_after_focus;   // [true] its first c
   bool coerce_after_update;  // [true] its second c
   bool post_order;           // [false] reverses the priority of locations
+  bool skip_replaced; // [false] a structure that a join replaces while it waits is not processed
   bool stop_at_breach;       // [true] a breach after an update ends the run
   bool freeze_on_message;    // [false] a structure with an early message goes no further
   bool messages_at_fixpoint; // [false] report early messages from the final structures only

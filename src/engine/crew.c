@@ -57,8 +57,12 @@ static bool do_one_job(Crew *crew, Transformer *transformer, size_t limit) {
       return false;
   } while (!atomic_compare_exchange_weak(&crew->claimed, &number, number + 1));
   RingSlot *slot = &crew->ring[number % RING_SIZE];
-  for (size_t i = 0; i < slot->job.count; i++)
-    transformer_apply(transformer, slot->job.action, slot->job.inputs[i].structure, &slot->events);
+  const Job *job = &slot->job;
+  for (size_t i = 0; i < job->count; i++) {
+    if (i + 1 < job->count)
+      structure_prefetch(job->inputs[i + 1].structure, job->inputs[i].structure);
+    transformer_apply(transformer, job->action, job->inputs[i].structure, &slot->events);
+  }
   stopwatch_enter(&transformer->stopwatch, PHASE_NONE);
   atomic_store_explicit(&slot->done, true, memory_order_release);
   return true;

@@ -61,10 +61,6 @@ static void add_pending(Run *run, size_t label, size_t member) {
     bits_add(run->waiting, rank);
     run->first_waiting_word = MIN(run->first_waiting_word, rank / 64);
   }
-  // Under the independent join a member waits only once, and is read when its turn comes.
-  for (size_t i = 0; run->analysis->settings.join == JOIN_INDEPENDENT && i < site->pending->len; i++)
-    if (g_array_index(site->pending, Pending, i).member == member)
-      return;
   Pending pending = pending_member(site, member);
   g_array_append_val(site->pending, pending);
 }
@@ -256,15 +252,27 @@ static void follow_edge(Run *run, const Edge *edge, GArray *batch, bool shared) 
   }
 }
 
+// Leaves each member in the batch only once: where it first stood, and as it is now.
+static void keep_latest(const Site *site, GArray *batch) {
+  g_autofree uint64_t *seen = g_new0(uint64_t, bits_words(site->members.count));
+  size_t kept = 0;
+  for (size_t i = 0; i < batch->len; i++) {
+    Pending *pending = &g_array_index(batch, Pending, i);
+    size_t member = pending->member;
+    structure_free(g_steal_pointer(&pending->structure));
+    if (!bits_has(seen, member))
+      g_array_index(batch, Pending, kept++) = pending_member(site, member);
+    bits_add(seen, member);
+  }
+  g_array_set_size(batch, kept);
+}
+
 static void take_turn(Run *run, size_t label) {
   const Vertex *vertex = &run->graph->vertices[label];
   Site *site = &run->sites[label];
   g_autoptr(GArray) batch = g_steal_pointer(&site->pending);
-  for (size_t i = 0; run->analysis->settings.join == JOIN_INDEPENDENT && i < batch->len; i++) {
-    Pending *pending = &g_array_index(batch, Pending, i);
-    clear_pending(pending);
-    *pending = pending_member(site, pending->member);
-  }
+  if (run->analysis->settings.skip_replaced || run->analysis->settings.join == JOIN_INDEPENDENT)
+    keep_latest(site, batch);
   if (!vertex->keeps) {
     members_clear(&site->members);
     g_clear_pointer(&site->states, g_array_unref);
@@ -301,7 +309,10 @@ static void add_initial_structures(Run *run) {
     Structure *structure = structure_copy(initial->structure);
     DroppedStructure dropped = {
         initial, coerce(run->code->rules, run->transformer->evaluator, structure, COERCE_ALL, NULL)};
-    if (dropped.constraint) {
+    if (run->transformer->evaluator->abandoned) {
+      check_budget(run);
+      structure_free(structure);
+    } else if (dropped.constraint) {
       g_array_append_val(run->result->dropped, dropped);
       structure_free(structure);
     } else {

@@ -32,8 +32,8 @@ typedef struct Case {
   Snapshot *snapshot;
 } Case;
 
-void events_reset(Events *list) {
-  for (size_t i = 0; i < list->count; i++) {
+static void drop_events(Events *list, size_t first) {
+  for (size_t i = first; i < list->count; i++) {
     Event *event = &list->events[i];
     structure_free(event->structure);
     if (event->kind == EVENT_BREACH)
@@ -41,7 +41,11 @@ void events_reset(Events *list) {
     else if (event->kind == EVENT_REFUSAL)
       g_free(event->refusal);
   }
-  list->count = 0;
+  list->count = first;
+}
+
+void events_reset(Events *list) {
+  drop_events(list, 0);
 }
 
 void events_clear(Events *list) {
@@ -357,6 +361,10 @@ void transformer_apply(Transformer *transformer, const ActionCode *action,
       .first_event = events->count,
   };
   focus_stage(&application, NULL, 0, snapshot(&application, STAGE_INPUT, NULL, structure));
+  if (transformer->evaluator->abandoned) {
+    drop_events(events, application.first_event);
+    append(events, (Event){.kind = EVENT_CUT_SHORT});
+  }
   emit(&application, (Event){.kind = EVENT_DONE,
                              .focused = application.focused,
                              .infeasible = application.infeasible});
@@ -373,6 +381,7 @@ Transformer *transformer_new(const Code *code, Budget *budget, bool time_phases)
       // Blur and join only lose information, so a constraint that applies after them applied before.
       .scope = code->analysis->settings.coerce_after_update ? COERCE_CHANGES : COERCE_ALL,
   };
+  transformer->evaluator->budget = budget;
   return transformer;
 }
 

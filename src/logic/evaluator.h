@@ -2,6 +2,7 @@
 // then kept until the structure changes or a level on which it depends is fixed anew.
 #pragma once
 
+#include "base/budget.h"
 #include "logic/compile.h"
 
 // The same code, built for different instruction sets. They give the same results.
@@ -41,6 +42,12 @@ struct Evaluator {
   Lane *matrices; // by gate, and a spare one at the end
   size_t matrix_lanes;
   Lane *spare;
+
+  // Nested loops can take any time. Once this budget, if there is one, runs out they are abandoned,
+  // and no result means anything from then on.
+  Budget *budget;
+  size_t iterations;
+  bool abandoned;
 };
 
 Evaluator *evaluator_new(const Circuit *circuit, Kernel kernel);
@@ -89,6 +96,13 @@ bool evaluator_next_prefix(Evaluator *evaluator, size_t level, size_t arity);
 // loaded structure in which that predicate is untouched; or NULL, to be made once a value differs.
 void evaluator_store(Evaluator *evaluator, Compiled formula, size_t fixed_count, size_t predicate,
                      Structure **target);
+
+// For the kernels: counts an iteration of a loop, and says whether to go on.
+static inline bool evaluator_may_iterate(Evaluator *evaluator) {
+  if (++evaluator->iterations % 4096 == 0 && budget_check(evaluator->budget) != EXHAUSTED_NOTHING)
+    evaluator->abandoned = true;
+  return !evaluator->abandoned;
+}
 
 // For the kernels: computes a GATE_TUPLE.
 void evaluator_gather(const Evaluator *evaluator, const Gate *gate, Lane *out);

@@ -225,7 +225,7 @@ KERNEL_INLINE bool loop(Evaluator *evaluator, Size size, const Gate *gate, Lane 
   uint64_t outer_epoch = evaluator->epochs[level];
   bool any = false;
   for (size_t j = 0; j < size.blocks; j++)
-    for (unsigned nodes = candidates[j]; nodes; nodes &= nodes - 1) {
+    for (unsigned nodes = candidates[j]; nodes && evaluator_may_iterate(evaluator); nodes &= nodes - 1) {
       evaluator_fix(evaluator, level, LANE_NODES * j + bits_first(nodes));
       const Lane *body = value_of(evaluator, size, gate->second);
       for (size_t t = 0; body && t < LANE_NODES * tile_count(size); t += LANE_NODES)

@@ -93,6 +93,13 @@ static inline size_t structure_lane_count(const Structure *structure) {
   return 2 * structure->half * structure->blocks;
 }
 
+// Asks for a structure to be brought into the cache, guessing that it is as large as another.
+static inline void structure_prefetch(const Structure *structure, const Structure *like) {
+  size_t bytes = MIN(sizeof(Structure) + structure_lane_count(like) * sizeof(Lane), 2048);
+  for (size_t offset = 0; offset <= bytes; offset += 64)
+    __builtin_prefetch((const void *)((uintptr_t)structure + offset));
+}
+
 static inline Lane *structure_half(const Structure *structure, size_t block, Plane plane) {
   return structure->lanes + (2 * block + plane) * structure->half;
 }

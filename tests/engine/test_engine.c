@@ -1,8 +1,10 @@
 // The engine on small analyses: each stage of an action, the joins, and how a run ends.
+// W1 and so on are the faults of TVLA that doc/tvla-compatibility.md lists.
 #include "support/support.h"
 
 #include "engine/stages.h"
 #include "engine/statistics.h"
+#include "logic/model.h"
 #include "syntax/classic/load.h"
 #include "syntax/classic/tvs.h"
 
@@ -99,40 +101,47 @@ static void assert_findings(const GArray *findings, const char *expected) {
 
 // Evaluation, where TVLA gives a wrong value or crashes
 
+// W1
 static void quantifiers_keep_their_order(void **state G_GNUC_UNUSED) {
   const char *input = "%n={a,b} %p={k={a} m={a->a,b->b}}";
   assert_action("", "{p() = E(v) A(w) (m(w,w) & m(v,w))}", input, input);
   assert_action("", "{p() = (E(v) A(w) m(v,w)) & (E(z) k(z))}", input, input);
 }
 
+// W2
 static void nothing_exists_in_an_empty_structure(void **state G_GNUC_UNUSED) {
   assert_action("", "%p E(v)(c(v) | 1)", "%n={} %p={}", "");
   assert_action("", "%p c(v) | 1", "%n={} %p={}", "");
   assert_action("", "{p() = A(v) 0  c(v) = 1  m(v,w) = 1}", "%n={} %p={}", "%n={} %p={p=1}");
 }
 
+// W19
 static void predicates_may_have_three_arguments(void **state G_GNUC_UNUSED) {
   assert_action("%r t(a,b,d) & c(a) ==> t(d,a,a)", "{c(v) = E(w) t(v,w,w)  t(a,b,d) = t(a,b,d) | 1/2 & k(a) & c(b) & c(d)}",
                 "%n={u,w} %p={k={w} c={u:1/2} t={(u,w,w)}}",
                 "%n={u,w} %p={k={w} c={u} t={(u,w,w),(w,u,u)}}");
 }
 
+// W20
 static void an_update_may_ignore_its_arguments(void **state G_GNUC_UNUSED) {
   assert_action("", "{c(v) = p()  m(v,w) = k(v)  k(v) = E(w) k(w)}", "%n={a,b} %p={p=1/2 k={a}}",
                 "%n={a,b} %p={p=1/2 c={a:1/2,b:1/2} k={a,b} m={a->a,a->b}}");
 }
 
+// W21
 static void maybe_active_nodes_weaken_quantifiers(void **state G_GNUC_UNUSED) {
   assert_action("", "{c(v) = A(w) m(v,w)}", "%n={a,b} %p={inac={b:1/2} m={a->a}}",
                 "%n={a,b} %p={inac={b:1/2} m={a->a} c={a:1/2}}");
 }
 
+// W22
 static void variable_names_do_not_matter(void **state G_GNUC_UNUSED) {
   assert_action("", "{c(w) = !c(w)} %retain !k(w)", "%n={a,b} %p={k={b}}", "%n={a} %p={c={a}}");
 }
 
 // Coerce
 
+// W9
 static void coerce_watches_every_occurrence(void **state G_GNUC_UNUSED) {
   assert_action("%r c(v) & m(v,w) & c(w) ==> k(w)", "{c(v) = 1}", "%n={a,b} %p={c={a} m={a->b} k={b:1/2}}",
                 "%n={a,b} %p={c={a,b} m={a->b} k={b}}");
@@ -140,6 +149,7 @@ static void coerce_watches_every_occurrence(void **state G_GNUC_UNUSED) {
                 "%n={a,b} %p={p=1 c={a} k={b}}");
 }
 
+// W11
 static void a_head_of_one_is_no_breach(void **state G_GNUC_UNUSED) {
   assert_action("%r p() ==> 1", "", "%n={} %p={p=1}", "%n={} %p={p=1}");
 }
@@ -213,6 +223,7 @@ static void a_structure_may_outgrow_a_block(void **state G_GNUC_UNUSED) {
 
 // Messages
 
+// W13
 static void no_assignment_hides_the_message_of_another(void **state G_GNUC_UNUSED) {
   g_auto(Trial) trial = load_action("", "%p c(w) %message k(w)->\"K\" %message !k(w)->\"N\"",
                                     "%n={a,b,d} %p={c={a,b:1/2,d} k={a}}");
@@ -223,6 +234,7 @@ static void no_assignment_hides_the_message_of_another(void **state G_GNUC_UNUSE
   assert_ptr_equal(g_array_index(findings, Finding, 0).witness, g_array_index(findings, Finding, 1).witness);
 }
 
+// W22
 static void late_messages_see_the_result(void **state G_GNUC_UNUSED) {
   g_auto(Trial) trial = load_action(
       "", "%p c(w) %message p()->\"early\" {p() = 1/2 k(v) = v == w} %message p() & k(w)->\"late\"", "%n={a} %p={c={a}}");
@@ -270,12 +282,14 @@ static void the_independent_join_unites_nodes(void **state G_GNUC_UNUSED) {
               "%n={a,b,d} %p={inac={b:1/2,d:1/2} c={b} k={d} m={a->a:1/2,a->b,d->a}}" LOOSE);
 }
 
+// W10
 static void a_two_way_join_loses_no_value(void **state G_GNUC_UNUSED) {
   g_auto(Trial) trial = load_action("", "", "%n={a} %p={} %n={a} %p={c={a:1/2}}");
   trial.analysis->settings.three_way_blur = false;
   assert_holds(&trial, "end", "%n={a} %p={c={a:1/2}}");
 }
 
+// W10
 static void nullary_values_are_no_node_name(void **state G_GNUC_UNUSED) {
   g_auto(Trial) trial = load("%p a() %p b() %p x(v) %% %action skip() {} %% start skip() end",
                              "%n={} %p={} %n={u} %p={}");
@@ -285,6 +299,8 @@ static void nullary_values_are_no_node_name(void **state G_GNUC_UNUSED) {
 static void a_replaced_structure_is_still_processed(void **state G_GNUC_UNUSED) {
   g_auto(Trial) trial = load_action("%p loose() nonabs", "{q() = loose()}", "%n={} %p={loose=1} %n={} %p={}");
   assert_holds(&trial, "end", "%n={} %p={loose=1 q=1} %n={} %p={loose=1/2 q=1/2}");
+  trial.analysis->settings.skip_replaced = true;
+  assert_holds(&trial, "end", "%n={} %p={loose=1/2 q=1/2}");
 }
 
 // How a run ends
@@ -328,6 +344,7 @@ static Trial load_endless(void) {
   return trial;
 }
 
+// W18
 static void a_limit_is_no_fixpoint(void **state G_GNUC_UNUSED) {
   g_auto(Trial) trial = load_endless();
   const Fixpoint *fixpoint = run(&trial, (FixpointOptions){.limit_structures = true, .max_structures = 5});
@@ -351,6 +368,49 @@ static void a_long_run_shows_progress_until_its_budget_ends(void **state G_GNUC_
   assert_int_equal(fixpoint->ending, ENDED_BY_BUDGET);
   assert_int_equal(fixpoint->exhaustion, EXHAUSTED_TIME);
   assert_contains(line->str, "most at loop");
+}
+
+// No order of elimination helps with a clique, so this loops over 30^10 assignments.
+static void the_budget_ends_even_one_evaluation(void **state G_GNUC_UNUSED) {
+  g_autoptr(GString) body = g_string_new("%message (E(v0,v1,v2,v3,v4,v5,v6,v7,v8,v9,v10,v11) 1");
+  for (int i = 0; i < 12; i++)
+    for (int j = 0; j < i; j++)
+      g_string_append_printf(body, " & !m(v%d,v%d)", i, j);
+  g_auto(Trial) trial = load_action("", g_string_append(body, ") -> \"M\"")->str, "");
+  analysis_add_initial(trial.analysis, structure_new(trial.analysis->vocabulary, 30), (Location){0});
+  trial.analysis->settings.join = JOIN_CONCRETE;
+  g_autoptr(Budget) budget = budget_new(0.05, 0);
+  const Fixpoint *fixpoint = run(&trial, (FixpointOptions){.budget = budget});
+  assert_int_equal(fixpoint->ending, ENDED_BY_BUDGET);
+  assert_int_equal(fixpoint->findings->len, 0);
+}
+
+// Builds a list, and then unlinks any of its nodes but the first.
+static Trial load_list_program(JoinKind join) {
+  Trial trial = load("%s PVar {x, y, z}\n#include <predicates/sll.tvp>\n%%\n#include <tvp/sll.tvp>\n%%\n"
+      "build Malloc(y) link  link Set_Next(y,x) push  push Copy(x,y) build\n"
+      "build Is_Not_Null(y) walk  walk Get_Next(z,y) test  test Is_Null(z) end\n"
+      "test Is_Not_Null(z) choose  choose Copy(y,z) walk  choose Get_Next(z,z) cut\n"
+      "cut Set_Next(y,z) walk\n", "%n={} %p={}");
+  NodeBound bound = {PREDICATE_AC, 5};
+  g_array_append_val(trial.analysis->node_bounds, bound);
+  trial.analysis->settings.join = join;
+  return trial;
+}
+
+static void every_join_covers_all_small_heaps(void **state G_GNUC_UNUSED) {
+  g_auto(Trial) trial = load_list_program(JOIN_CONCRETE);
+  g_autoptr(Fixpoint) heaps = fixpoint_run(trial.analysis, NULL);
+  assert_true(heaps->statistics.stored > 100);
+  for (JoinKind join = 0; join < JOIN_CONCRETE; join++) {
+    trial.analysis->settings.join = join;
+    // Joined that coarsely, a structure has focused cases that no heap reaches.
+    trial.analysis->settings.stop_at_breach = join != JOIN_INDEPENDENT;
+    assert_int_equal(run(&trial, (FixpointOptions){0})->ending, ENDED_AT_FIXPOINT);
+    for (size_t at = 0; at < trial.analysis->labels->len; at++)
+      for (size_t i = 0; i < fixpoint_structure_count(heaps, at); i++)
+        assert_true(model_is_covered(trial.fixpoint, at, fixpoint_peek(heaps, at, i)));
+  }
 }
 
 #define DETOUR                                                                                     \
@@ -446,6 +506,8 @@ int main(void) {
       cmocka_unit_test(a_refusal_names_its_formula),
       cmocka_unit_test(a_limit_is_no_fixpoint),
       cmocka_unit_test(a_long_run_shows_progress_until_its_budget_ends),
+      cmocka_unit_test(the_budget_ends_even_one_evaluation),
+      cmocka_unit_test(every_join_covers_all_small_heaps),
       cmocka_unit_test(unprinted_locations_may_forget),
       cmocka_unit_test(the_path_to_a_message_is_a_shortest_one),
       cmocka_unit_test(statistics_name_what_blows_up),

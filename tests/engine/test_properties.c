@@ -287,13 +287,6 @@ static Structure *model_apply(const Action *action, const Structure *heap) {
   return result;
 }
 
-static bool is_covered(const Fixpoint *fixpoint, size_t label, const Structure *heap) {
-  for (size_t i = 0; i < fixpoint_structure_count(fixpoint, label); i++)
-    if (structure_embeds(heap, fixpoint_peek(fixpoint, label, i), NULL))
-      return true;
-  return false;
-}
-
 static bool was_found(const Fixpoint *fixpoint, const Edge *edge) {
   for (size_t i = 0; i < fixpoint->findings->len; i++)
     if (g_array_index(fixpoint->findings, Finding, i).edge == edge)
@@ -313,7 +306,7 @@ static void follow_concrete_run(GRand *random, const Fixpoint *fixpoint) {
     assert_true(model_evaluate(message->condition, heap, NULL) == KLEENE_FALSE || was_found(fixpoint, edge));
     structure_take(heap, next);
     label = edge->target;
-    assert_true(is_covered(fixpoint, label, heap));
+    assert_true(model_is_covered(fixpoint, label, heap));
   }
 }
 
@@ -325,6 +318,7 @@ static void a_fixpoint_covers_every_concrete_run(void **state G_GNUC_UNUSED) {
     g_autoptr(Analysis) analysis = random_program(random, join);
     analysis->settings.three_way_blur = i % 3 != 0;
     analysis->settings.post_order = i % 4 == 0;
+    analysis->settings.skip_replaced = i % 7 < 3;
     g_autoptr(Fixpoint) fixpoint = fixpoint_run(analysis, &(FixpointOptions){.limit_structures = true, .max_structures = join == JOIN_CONCRETE ? 60 : 500});
     if (fixpoint->ending != ENDED_AT_FIXPOINT)
       continue;

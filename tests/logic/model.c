@@ -244,3 +244,10 @@ Structure *random_renumbering(GRand *random, const Structure *structure) {
   }
   return model_image(structure, map, count);
 }
+
+bool model_is_covered(const Fixpoint *fixpoint, size_t label, const Structure *heap) {
+  for (size_t i = 0; i < fixpoint_structure_count(fixpoint, label); i++)
+    if (structure_embeds(heap, fixpoint_peek(fixpoint, label, i), NULL))
+      return true;
+  return false;
+}

@@ -1,8 +1,7 @@
 // A naive model of the logic, and random inputs on which to compare the engine with it.
 #pragma once
 
-#include "logic/formula.h"
-#include "logic/structure.h"
+#include "engine/fixpoint.h"
 
 // An assignment: one variable's node, and through `outer` those of the others.
 typedef struct Assignment Assignment;
@@ -45,6 +44,9 @@ Structure *model_image(const Structure *structure, const size_t *map, size_t cou
 
 // The same structure with its nodes in a random order.
 Structure *random_renumbering(GRand *random, const Structure *structure);
+
+// Whether the heap embeds in a structure at the location.
+bool model_is_covered(const Fixpoint *fixpoint, size_t label, const Structure *heap);
 
 size_t random_below(GRand *random, size_t limit);
 
