@@ -101,14 +101,14 @@ typedef struct NodeBound {
 
 // What decides the result of an analysis. The defaults, in brackets, are TVLA's.
 typedef struct Settings {
-  JoinKind join;             // [partial]
-  SaveKind save;             // [all]
-  bool focus;                // [true] the f of -action
-  bool coerce_after_focus;   // [true] its first c
-  bool coerce_after_update;  // [true] its second c
-  bool post_order;           // [false] reverses the priority of locations
-  bool skip_replaced; // [false] a structure that a join replaces while it waits is not processed
-  bool stop_at_breach;       // [true] a breach after an update ends the run
+  JoinKind join;            // [partial]
+  SaveKind save;            // [all]
+  bool focus;               // [true] the f of -action
+  bool coerce_after_focus;  // [true] its first c
+  bool coerce_after_update; // [true] its second c
+  bool post_order;          // [false] reverses the priority of locations
+  bool skip_replaced;  // [false] a structure that a join replaces while it waits is not processed
+  bool stop_at_breach; // [true] a breach after an update ends the run
   bool freeze_on_message;    // [false] a structure with an early message goes no further
   bool messages_at_fixpoint; // [false] report early messages from the final structures only
   bool three_way_blur;       // [true] otherwise 1/2 counts as 0 in canonical names

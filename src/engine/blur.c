@@ -35,7 +35,8 @@ Naming *naming_new(const Vocabulary *vocabulary, bool three_way) {
   for (size_t i = 0; i < vectors; i++)
     if (lanes_any(naming->rows[i].counted[PLANE_MUST]))
       naming->rows[naming->count++] = naming->rows[i];
-  naming->name_words = VECTOR_WORDS * MAX(1, (naming->count + ROWS_PER_VECTOR - 1) / ROWS_PER_VECTOR);
+  naming->name_words =
+      VECTOR_WORDS * MAX(1, (naming->count + ROWS_PER_VECTOR - 1) / ROWS_PER_VECTOR);
   return naming;
 }
 
@@ -102,8 +103,9 @@ uint64_t naming_hash(const Naming *naming, const Structure *structure) {
 Structure *blur(const Naming *naming, Structure *structure) {
   size_t words = naming->name_words;
   uint64_t few[512];
-  g_autofree uint64_t *many =
-      words * structure->node_count > G_N_ELEMENTS(few) ? g_new(uint64_t, words * structure->node_count) : NULL;
+  g_autofree uint64_t *many = words * structure->node_count > G_N_ELEMENTS(few)
+                                  ? g_new(uint64_t, words * structure->node_count)
+                                  : NULL;
   uint64_t *names = many ? many : few;
   naming_write(naming, structure, names);
 
@@ -114,8 +116,8 @@ Structure *blur(const Naming *naming, Structure *structure) {
   for (size_t node = 0; node < structure->node_count; node++) {
     size_t position = count;
     int order = -1;
-    while (position > 0 &&
-           (order = naming_compare(naming, names + words * sorted[position - 1], names + words * node)) > 0)
+    while (position > 0 && (order = naming_compare(naming, names + words * sorted[position - 1],
+                                                   names + words * node)) > 0)
       position--;
     changed = changed || position < count || order == 0;
     if (order == 0) {

@@ -63,7 +63,8 @@ static Output compile_possible(Compiler *compiler, const Formula *precondition, 
                         compile_tests(compiler, &test, 1, &frame, PLANE_MAY));
 }
 
-static void compile_precondition(Compiler *compiler, const Formula *precondition, ActionCode *code) {
+static void compile_precondition(Compiler *compiler, const Formula *precondition,
+                                 ActionCode *code) {
   code->variable_count = precondition->free_count;
   code->candidates = g_new(Output, code->variable_count);
   for (size_t i = 0; i < code->variable_count; i++)

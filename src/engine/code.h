@@ -13,7 +13,7 @@ typedef struct UpdateCode {
 typedef struct MessageCode {
   const Message *message;
   Compiled condition;
-  bool fires[3]; // by the value of the condition
+  bool fires[3];    // by the value of the condition
   bool is_property; // it starts with "1:" or "0:"
 } MessageCode;
 
@@ -27,7 +27,7 @@ typedef struct NodeFilter {
 // The variables of the precondition are fixed at the levels from 1 up.
 typedef struct ActionCode {
   const Action *action;
-  bool is_skip; // it has none of the parts below
+  bool is_skip;     // it has none of the parts below
   GPtrArray *focus; // of FocusPlan; empty if the settings leave focus out
   size_t variable_count;
   Output enabled;     // not empty if the precondition can hold

@@ -35,7 +35,8 @@ static Rule compile_rule(Compiler *compiler, const Constraint *constraint) {
   Circuit *circuit = compiler_circuit(compiler);
   bool negated = constraint->head->kind == FORMULA_NOT;
   const Formula *atom = negated ? constraint->head->operands[0] : constraint->head;
-  Rule rule = {.predicate = atom->predicate, .arity = atom->variable_count, .constraint = constraint};
+  Rule rule = {
+      .predicate = atom->predicate, .arity = atom->variable_count, .constraint = constraint};
   if (atom->kind == FORMULA_ATOM)
     rule.repair = negated ? REPAIR_TO_FALSE : REPAIR_TO_TRUE;
   else if (atom->kind == FORMULA_EQUAL && !negated)
@@ -51,7 +52,8 @@ static Rule compile_rule(Compiler *compiler, const Constraint *constraint) {
   Wire exact = compile_repeats_are_exact(compiler, &frame);
   if (exact != WIRE_TRUE) {
     Test is_false = {constraint->head, false, true};
-    circuit_add(circuit, circuit_or(circuit, exact, compile_tests(compiler, &is_false, 1, &frame, PLANE_MUST)));
+    circuit_add(circuit, circuit_or(circuit, exact,
+                                    compile_tests(compiler, &is_false, 1, &frame, PLANE_MUST)));
   }
   for (size_t i = 0; i < frame.arity; i++)
     circuit_add(circuit,
@@ -136,7 +138,8 @@ static bool repair_row(Lane *must, Lane *may, Lane violations, bool to_true) {
   return true;
 }
 
-static bool repair_rows(Lanes *must, Lanes *may, const Lanes *violations, size_t vectors, bool to_true) {
+static bool repair_rows(Lanes *must, Lanes *may, const Lanes *violations, size_t vectors,
+                        bool to_true) {
   Lanes *plane = to_true ? must : may;
   Lanes definite = {0};
   for (size_t i = 0; i < vectors; i++) {
@@ -158,7 +161,8 @@ static bool repair_atom(const Rule *rule, const Evaluator *evaluator, const Lane
     Lane *may = must + structure->half;
     const Lane *tuples = violations + height * block;
     if (rule->arity < 2 ? !repair_row(must, may, rule->arity ? *tuples : FULL_LANE, to_true)
-                        : !repair_rows((Lanes *)must, (Lanes *)may, (const Lanes *)tuples, height / VECTOR_LANES, to_true))
+                        : !repair_rows((Lanes *)must, (Lanes *)may, (const Lanes *)tuples,
+                                       height / VECTOR_LANES, to_true))
       return false;
   }
   structure_note(structure, rule->predicate, to_true ? PLANE_MUST : PLANE_MAY, to_true, !to_true);

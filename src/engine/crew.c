@@ -71,7 +71,8 @@ static bool do_one_job(Crew *crew, Transformer *transformer, size_t limit) {
 static void sleep_until_needed(Crew *crew) {
   pthread_mutex_lock(&crew->lock);
   atomic_fetch_add(&crew->sleepers, 1);
-  while (atomic_load(&crew->claimed) >= atomic_load(&crew->offered) && !atomic_load(&crew->dismissed))
+  while (atomic_load(&crew->claimed) >= atomic_load(&crew->offered) &&
+         !atomic_load(&crew->dismissed))
     pthread_cond_wait(&crew->wake, &crew->lock);
   atomic_fetch_sub(&crew->sleepers, 1);
   pthread_mutex_unlock(&crew->lock);

@@ -110,7 +110,8 @@ static void arrive(Run *run, size_t from, const Edge *edge, Structure *structure
     return;
   site->changes++;
   statistics->changes++;
-  statistics->most_nodes = MAX(statistics->most_nodes, site->members.structures[member]->node_count);
+  statistics->most_nodes =
+      MAX(statistics->most_nodes, site->members.structures[member]->node_count);
   add_pending(run, label, member);
   if (edge && run->options.limit_structures && statistics->changes > run->options.max_structures)
     end(run, ENDED_BY_STRUCTURE_LIMIT);
@@ -159,8 +160,9 @@ static void take_event(Run *run, const Edge *edge, const Pending *input, Event *
   case EVENT_MESSAGE:
   case EVENT_FAILED_PROPERTY:
     if (run->joining || !event->message->late)
-      take_finding(run, event->kind, (Finding){edge, event->message, event->value,
-                                  g_steal_pointer(&event->structure), input->state});
+      take_finding(run, event->kind,
+                   (Finding){edge, event->message, event->value, g_steal_pointer(&event->structure),
+                             input->state});
     break;
   case EVENT_BREACH:
     take_breach(run, edge, event);
@@ -235,8 +237,8 @@ static void follow_edge(Run *run, const Edge *edge, GArray *batch, bool shared) 
   if (!run->joining && !action->has_messages[false])
     return;
   // The independent join may change a member of this very batch, and that is to be seen at once.
-  bool in_place = run->analysis->settings.join == JOIN_INDEPENDENT &&
-                  run->graph->vertices[edge->source].keeps;
+  bool in_place =
+      run->analysis->settings.join == JOIN_INDEPENDENT && run->graph->vertices[edge->source].keeps;
   size_t size = in_place ? 1 : JOB_SIZE;
   for (size_t first = 0; first < batch->len && !has_ended(run); first += size) {
     Pending *inputs = &g_array_index(batch, Pending, first);
@@ -307,8 +309,8 @@ static void add_initial_structures(Run *run) {
   for (size_t i = 0; i < run->analysis->initial->len && run->graph->entry != NO_LABEL; i++) {
     const InitialStructure *initial = run->analysis->initial->pdata[i];
     Structure *structure = structure_copy(initial->structure);
-    DroppedStructure dropped = {
-        initial, coerce(run->code->rules, run->transformer->evaluator, structure, COERCE_ALL, NULL)};
+    DroppedStructure dropped = {initial, coerce(run->code->rules, run->transformer->evaluator,
+                                                structure, COERCE_ALL, NULL)};
     if (run->transformer->evaluator->abandoned) {
       check_budget(run);
       structure_free(structure);

@@ -71,15 +71,15 @@ typedef enum Phase {
 } Phase;
 
 typedef struct Statistics {
-  size_t applications; // of an action to a structure
-  size_t focused;      // structures that came out of focus
-  size_t infeasible;   // of those, how many coerce dropped
-  size_t breaches;     // results that coerce dropped after an update
+  size_t applications;  // of an action to a structure
+  size_t focused;       // structures that came out of focus
+  size_t infeasible;    // of those, how many coerce dropped
+  size_t breaches;      // results that coerce dropped after an update
   size_t out_of_bounds; // results that a NodeBound dropped; if any, not every run was covered
-  size_t arrivals;     // results offered to a join
-  size_t changes;      // joins that added or changed a structure: what max_structures counts
-  size_t stored;       // structures at all locations, at the end
-  size_t most_nodes;   // in a stored structure
+  size_t arrivals;      // results offered to a join
+  size_t changes;       // joins that added or changed a structure: what max_structures counts
+  size_t stored;        // structures at all locations, at the end
+  size_t most_nodes;    // in a stored structure
   double seconds;
   double phase_seconds[PHASE_COUNT]; // summed over threads
 } Statistics;

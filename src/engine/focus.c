@@ -15,9 +15,9 @@ typedef struct Splitter {
   const FocusPlan *plan;
   const FocusDisjunct *disjunct;
   FocusTuples *pending; // each call owns a range of it
-  GPtrArray *results; // of Structure
-  size_t first_result; // of this disjunct
-  char *refusal;      // once set, every call just frees its structure
+  GPtrArray *results;   // of Structure
+  size_t first_result;  // of this disjunct
+  char *refusal;        // once set, every call just frees its structure
 } Splitter;
 
 // Tuples of one literal that are still to be decided: pending[next] up to pending[end].

@@ -7,7 +7,7 @@
 typedef struct Scan {
   const Structure *structure;
   const FocusLiteral *last; // the search goes no deeper
-  FocusTuples *tuples;           // collects the open tuples of `last`; NULL to stop at any open tuple
+  FocusTuples *tuples;      // collects the open tuples of `last`; NULL to stop at any open tuple
   size_t assignment[FOCUS_MOST_LITERALS * FOCUS_MOST_ARGUMENTS];
 } Scan;
 

@@ -111,9 +111,10 @@ static size_t unite_names(const Naming *naming, const Structure *a, const Struct
   naming_write(naming, b, b_names);
   size_t count = 0;
   for (size_t u = 0, v = 0; u < a->node_count || v < b->node_count; count++) {
-    int order = u == a->node_count   ? 1
-                : v == b->node_count ? -1
-                                     : naming_compare(naming, a_names + words * u, b_names + words * v);
+    int order = u == a->node_count ? 1
+                : v == b->node_count
+                    ? -1
+                    : naming_compare(naming, a_names + words * u, b_names + words * v);
     origins[0][count] = order <= 0 ? u++ : NO_NODE;
     origins[1][count] = order >= 0 ? v++ : NO_NODE;
     origins[2][count] = order == 0 ? 0 : NO_NODE;

@@ -57,7 +57,8 @@ GPtrArray *stepper_apply(Stepper *stepper, const Action *action, const Structure
   g_autoptr(GPtrArray) snapshots = snapshots_new();
   Events events = {0};
   stepper->transformer->snapshots = snapshots;
-  transformer_apply(stepper->transformer, code_of_action(stepper->code, action), structure, &events);
+  transformer_apply(stepper->transformer, code_of_action(stepper->code, action), structure,
+                    &events);
   for (size_t i = 0; i < events.count; i++)
     if (events.events[i].kind == EVENT_REFUSAL) {
       g_clear_pointer(&snapshots, g_ptr_array_unref);

@@ -79,8 +79,10 @@ GArray *statistics_culprits(const Fixpoint *fixpoint, size_t label, size_t count
   Naming *naming = naming_new(analysis->vocabulary, analysis->settings.three_way_blur);
   Join join = {analysis->settings.join, naming};
   GArray *culprits = g_array_new(false, false, sizeof(Culprit));
-  for (size_t p = BUILT_IN_PREDICATES; count > 1 && p < vocabulary_count(analysis->vocabulary); p++) {
-    if (join.kind == JOIN_PARTIAL && !predicate_is_abstraction(vocabulary_at(analysis->vocabulary, p)))
+  for (size_t p = BUILT_IN_PREDICATES; count > 1 && p < vocabulary_count(analysis->vocabulary);
+       p++) {
+    if (join.kind == JOIN_PARTIAL &&
+        !predicate_is_abstraction(vocabulary_at(analysis->vocabulary, p)))
       continue;
     Culprit culprit = examine(&join, members->structures, count, p);
     if (culprit.patterns > 1 || culprit.remaining < count)
@@ -130,7 +132,8 @@ static Summary summarise(const Fixpoint *fixpoint) {
   g_autoptr(GArray) culprits =
       statistics_culprits(fixpoint, summary.labels[0]->index, summary.examined);
   for (; summary.culprit_count < MIN(culprits->len, MOST_CULPRITS); summary.culprit_count++)
-    summary.culprits[summary.culprit_count] = g_array_index(culprits, Culprit, summary.culprit_count);
+    summary.culprits[summary.culprit_count] =
+        g_array_index(culprits, Culprit, summary.culprit_count);
   return summary;
 }
 
@@ -141,12 +144,13 @@ static const char *culprit_name(const Fixpoint *fixpoint, const Culprit *culprit
 void statistics_format(const Fixpoint *fixpoint, GString *out) {
   const Statistics *counts = &fixpoint->statistics;
   Summary summary = summarise(fixpoint);
-  g_string_append_printf(out,
-                         "structures: %zu stored, the largest with %zu nodes; %.3f s\n"
-                         "actions applied: %zu, to %zu focused structures, of which coerce dropped %zu\n"
-                         "joins: %zu, of which %zu added or changed a structure\n",
-                         counts->stored, counts->most_nodes, counts->seconds, counts->applications,
-                         counts->focused, counts->infeasible, counts->arrivals, counts->changes);
+  g_string_append_printf(
+      out,
+      "structures: %zu stored, the largest with %zu nodes; %.3f s\n"
+      "actions applied: %zu, to %zu focused structures, of which coerce dropped %zu\n"
+      "joins: %zu, of which %zu added or changed a structure\n",
+      counts->stored, counts->most_nodes, counts->seconds, counts->applications, counts->focused,
+      counts->infeasible, counts->arrivals, counts->changes);
   if (summary.timed_seconds > 0)
     g_string_append(out, "time by phase, over all threads:\n");
   for (Phase phase = 0; summary.timed_seconds > 0 && phase < PHASE_COUNT; phase++)

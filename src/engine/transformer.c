@@ -132,7 +132,8 @@ static void report(Application *application, const Message *message, Kleene valu
 }
 
 // Checks the early or the late messages on the loaded structure. Returns whether any fired.
-static bool check_messages(Application *application, bool late, size_t first_event, Snapshot *shot) {
+static bool check_messages(Application *application, bool late, size_t first_event,
+                           Snapshot *shot) {
   Evaluator *evaluator = application->transformer->evaluator;
   bool fired = false;
   for (size_t i = 0; i < application->code->action->messages->len; i++) {
@@ -173,7 +174,8 @@ static void blur_stage(Application *application, Structure *result, const Snapsh
 }
 
 // Does the update again, to show its result as it was before coerce.
-static void report_breach(Application *application, const Case *source, const Constraint *breached) {
+static void report_breach(Application *application, const Case *source,
+                          const Constraint *breached) {
   Evaluator *evaluator = application->transformer->evaluator;
   evaluator_load(evaluator, source->structure);
   Structure *updated = update_structure(application->code, evaluator);
@@ -232,7 +234,8 @@ static void pass_precondition(Application *application, const Case *source, cons
     shot->dropped = true;
 }
 
-// Appends every assignment that extends the first `assigned` nodes and may satisfy the precondition.
+// Appends every assignment that extends the first `assigned` nodes and may satisfy the
+// precondition.
 static void find_assignments(Application *application, size_t *nodes, size_t assigned,
                              GArray *assignments) {
   const ActionCode *code = application->code;
@@ -278,7 +281,8 @@ static bool may_be_enabled(Application *application, const Structure *structure)
          evaluator_matrix(evaluator, application->code->enabled);
 }
 
-// A precondition of 1/2 passes, and sharpens nothing: the structure may stand for heaps where it is 1.
+// A precondition of 1/2 passes, and sharpens nothing: the structure may stand for heaps where it
+// is 1.
 static void precondition_stage(Application *application, const Case *source) {
   bool passed = may_be_enabled(application, source->structure);
   if (passed && application->code->variable_count == 0)
@@ -378,7 +382,8 @@ Transformer *transformer_new(const Code *code, Budget *budget, bool time_phases)
       .focused = structure_array_new(),
       .budget = budget,
       .stopwatch = stopwatch_new(time_phases),
-      // Blur and join only lose information, so a constraint that applies after them applied before.
+      // Blur and join only lose information, so a constraint that applies after them applied
+      // before.
       .scope = code->analysis->settings.coerce_after_update ? COERCE_CHANGES : COERCE_ALL,
   };
   transformer->evaluator->budget = budget;

@@ -9,10 +9,10 @@
 #include "engine/stopwatch.h"
 
 typedef enum EventKind {
-  EVENT_RESULT,  // `structure` is ready to be joined
-  EVENT_MESSAGE, // `structure` is the witness
+  EVENT_RESULT,          // `structure` is ready to be joined
+  EVENT_MESSAGE,         // `structure` is the witness
   EVENT_FAILED_PROPERTY, // the same, for a "1:" or "0:" message that did not fire
-  EVENT_BREACH,  // `structure` was the one before the update
+  EVENT_BREACH,          // `structure` was the one before the update
   EVENT_REFUSAL,
   EVENT_CUT_SHORT, // by the budget
   EVENT_DONE,      // the last event of every application

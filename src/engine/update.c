@@ -29,7 +29,8 @@ static void add_new_nodes(const NodeFilter *filter, Evaluator *evaluator, Struct
 }
 
 // Gives the nodes from `first` up the values that their origins have among themselves.
-static void copy_values(Structure *structure, size_t predicate, size_t first, const size_t *origins) {
+static void copy_values(Structure *structure, size_t predicate, size_t first,
+                        const size_t *origins) {
   size_t arity = structure->layout->slots[predicate].arity;
   size_t *choice = g_newa(size_t, 3 * arity);
   size_t *from = choice + arity;

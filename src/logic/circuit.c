@@ -94,7 +94,8 @@ static void grow_table(Circuit *circuit) {
     *find_slot(circuit, gate_at(circuit, i), draft_at(circuit, i)) = i + 1;
 }
 
-static void depend_on(const Circuit *circuit, Gate *gate, Draft *draft, size_t input, uint32_t times) {
+static void depend_on(const Circuit *circuit, Gate *gate, Draft *draft, size_t input,
+                      uint32_t times) {
   gate->level = MAX(gate->level, gate_at(circuit, input)->level);
   draft->cost = MIN(draft->cost + times * draft_at(circuit, input)->cost, 1U << 20);
 }
@@ -209,7 +210,9 @@ void circuit_add(Circuit *circuit, Wire wire) {
 // Cheap gates come first, in the hope that they leave nothing for the others to do.
 static uint64_t sort_key(const Circuit *circuit, Term term) {
   Operand operand = decode(term);
-  return operand.kind == OPERAND_GATE ? (uint64_t)draft_at(circuit, operand.index)->cost << 32 | term : term;
+  return operand.kind == OPERAND_GATE
+             ? (uint64_t)draft_at(circuit, operand.index)->cost << 32 | term
+             : term;
 }
 
 // Sorts a conjunction and drops its repetitions. If it is a contradiction, pops it and fails.
@@ -284,7 +287,8 @@ static Wire input(Circuit *circuit, OperandKind kind, size_t position, Plane pla
 }
 
 static Wire select_fixed(Circuit *circuit, Operation operation, Wire relation, Place level) {
-  return apply(circuit, (Gate){.operation = operation, .parameter = level, .level = level}, relation);
+  return apply(circuit, (Gate){.operation = operation, .parameter = level, .level = level},
+               relation);
 }
 
 static Wire identity(Circuit *circuit) {

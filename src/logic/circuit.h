@@ -11,7 +11,8 @@
 
 #include "logic/planes.h"
 
-// Where a variable's node comes from: the row, the column, or (from 1 up) the node fixed at a level.
+// Where a variable's node comes from: the row, the column, or (from 1 up) the node fixed at a
+// level.
 typedef int Place;
 enum { PLACE_ROW = -1, PLACE_COLUMN = -2 };
 

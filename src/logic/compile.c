@@ -163,7 +163,8 @@ static Wire compile_closure(Compiler *compiler, const Formula *tc, Plane plane, 
                        scope_find(scope, tc->variables[1])->place);
 }
 
-static Wire compile_compound(Compiler *compiler, const Formula *formula, Plane plane, Scope *scope) {
+static Wire compile_compound(Compiler *compiler, const Formula *formula, Plane plane,
+                             Scope *scope) {
   Test test = test_plane(formula, plane);
   switch (formula->kind) {
   case FORMULA_AND:
@@ -219,8 +220,8 @@ Wire compile_tests(Compiler *compiler, const Test *tests, size_t count, const Fr
     scope = scope_bind(compiler, scope, frame->arguments[i], frame_place(frame, i));
     for (size_t j = 0; j < i; j++)
       if (frame->arguments[j] == frame->arguments[i])
-        repeats =
-            circuit_and(circuit, repeats, circuit_same(circuit, frame_place(frame, j), scope->place));
+        repeats = circuit_and(circuit, repeats,
+                              circuit_same(circuit, frame_place(frame, j), scope->place));
   }
   circuit->levels = MAX(circuit->levels, frame->fixed_count + frame->arity + 1);
 
@@ -244,7 +245,8 @@ Wire compile_repeats_are_exact(Compiler *compiler, const Frame *frame) {
   for (size_t i = 0; i < frame->arity; i++)
     for (size_t j = 0; j < i; j++)
       if (frame->arguments[j] == frame->arguments[i]) {
-        Wire summary = circuit_atom(circuit, PREDICATE_SM, PLANE_MAY, &(Place){frame_place(frame, i)});
+        Wire summary =
+            circuit_atom(circuit, PREDICATE_SM, PLANE_MAY, &(Place){frame_place(frame, i)});
         exact = circuit_and(circuit, exact, wire_not(summary));
       }
   return exact;

@@ -32,7 +32,8 @@ static Factor *prepend(Compiler *compiler, const Factor *factor, Factor *rest) {
 Factor *factors_add_range(Compiler *compiler, Factor *factors, Scope *binding, Plane range) {
   Scope **variables = arena_new(&compiler->scratch, Scope *, 1);
   variables[0] = binding;
-  return prepend(compiler, &(Factor){test_plane(NULL, range), binding, variables, 1, NULL}, factors);
+  return prepend(compiler, &(Factor){test_plane(NULL, range), binding, variables, 1, NULL},
+                 factors);
 }
 
 static bool has_open_variable(const Formula *formula, Scope *scope) {
@@ -49,12 +50,14 @@ static Scope *open_variable(Compiler *compiler, Factor **factors, Test test, Sco
   return scope;
 }
 
-static Factor *unfold(Compiler *compiler, Factor *factors, Test test, Scope *scope, size_t *unfoldings) {
+static Factor *unfold(Compiler *compiler, Factor *factors, Test test, Scope *scope,
+                      size_t *unfoldings) {
   test = test_simplified(test);
   const Formula *formula = test.formula;
   // An inner quantifier joins the block if another order of elimination might be cheaper.
   bool joins = test_is_existential(test) && formula->free_count > 1;
-  if ((joins || test_is_conjunction(test)) && has_open_variable(formula, scope) && ++*unfoldings <= MOST_UNFOLDINGS) {
+  if ((joins || test_is_conjunction(test)) && has_open_variable(formula, scope) &&
+      ++*unfoldings <= MOST_UNFOLDINGS) {
     if (joins)
       scope = open_variable(compiler, &factors, test, scope);
     else
@@ -164,7 +167,8 @@ static Wire project(Compiler *compiler, const Factor *group, Place unused, size_
       neighbour = factor;
       break;
     }
-  Wire body = eliminate_with(compiler, group, variable_at(neighbour, PLACE_OPEN), unused, allowance);
+  Wire body =
+      eliminate_with(compiler, group, variable_at(neighbour, PLACE_OPEN), unused, allowance);
   return circuit_any(compiler->circuit, body, unused);
 }
 
@@ -298,5 +302,6 @@ Wire compile_factors(Compiler *compiler, const Factor *factors) {
 Wire compile_existential(Compiler *compiler, Test test, Scope *scope) {
   Factor *factors = NULL;
   scope = open_variable(compiler, &factors, test, scope);
-  return compile_factors(compiler, factors_add_test(compiler, factors, test_operand(test, 0), scope));
+  return compile_factors(compiler,
+                         factors_add_test(compiler, factors, test_operand(test, 0), scope));
 }

@@ -119,7 +119,7 @@ static bool extend(Search *search, const bool *open, size_t unmapped) {
     return true;
   size_t images = search->to->node_count;
   size_t node = most_constrained(search, open);
-  g_autofree bool *narrowed = g_new(bool, search->from->node_count * images);
+  g_autofree bool *narrowed = g_new(bool, search->from->node_count *images);
   for (size_t image = 0; image < images; image++) {
     if (!open[node * images + image])
       continue;

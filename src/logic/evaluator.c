@@ -100,7 +100,9 @@ void evaluator_gather(const Evaluator *evaluator, const Gate *gate, Lane *out) {
   for (size_t row = 0; row < structure->node_count; row++)
     for (size_t column = 0; column < structure->node_count; column++) {
       for (size_t i = 0; i < arity; i++)
-        tuple[i] = places[i] > 0 ? evaluator->fixed[places[i]] : places[i] == PLACE_ROW ? row : column;
+        tuple[i] = places[i] > 0            ? evaluator->fixed[places[i]]
+                   : places[i] == PLACE_ROW ? row
+                                            : column;
       if (structure_get(structure, (size_t)atom[0], tuple) >= least)
         out[height * (column / LANE_NODES) + row] |= lane_bit(column);
     }
@@ -152,7 +154,8 @@ static inline void store_row(const Evaluator *evaluator, const Lane *matrix, siz
   Slot slot = evaluator->structure->layout->slots[predicate];
   for (size_t block = 0; block < evaluator->blocks; block++) {
     Lane before = evaluator->singles[plane][evaluator->block_lanes * block + slot.position];
-    Lane after = slot.arity == 0 && matrix ? FULL_LANE : evaluator_lane(evaluator, matrix, 0, block);
+    Lane after =
+        slot.arity == 0 && matrix ? FULL_LANE : evaluator_lane(evaluator, matrix, 0, block);
     if (after == before)
       continue;
     writable(evaluator, target, block, plane)[slot.position] = after;
@@ -164,7 +167,8 @@ static void store_matrix(const Evaluator *evaluator, const Lane *matrix, size_t 
                          size_t first_row, Plane plane, Structure **target) {
   size_t vectors = evaluator->blocks * LANE_NODES / VECTOR_LANES;
   for (size_t block = 0; block < evaluator->blocks; block++) {
-    const Lanes *before = (const Lanes *)(structure_half(evaluator->structure, block, plane) + first_row);
+    const Lanes *before =
+        (const Lanes *)(structure_half(evaluator->structure, block, plane) + first_row);
     const Lanes *after = matrix ? (const Lanes *)matrix + vectors * block : NULL;
     Lanes gained = {0};
     Lanes lost = {0};
@@ -207,6 +211,7 @@ void evaluator_store(Evaluator *evaluator, Compiled formula, size_t fixed_count,
     size_t first_row = structure_matrix_row(structure, predicate, evaluator->fixed + level);
     const Lane *may = evaluator_matrix(evaluator, formula.planes[PLANE_MAY]);
     store_matrix(evaluator, may, predicate, first_row, PLANE_MAY, target);
-    store_matrix(evaluator, must_matrix(evaluator, formula, may), predicate, first_row, PLANE_MUST, target);
+    store_matrix(evaluator, must_matrix(evaluator, formula, may), predicate, first_row, PLANE_MUST,
+                 target);
   } while (evaluator_next_prefix(evaluator, level, arity));
 }

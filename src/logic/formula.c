@@ -38,7 +38,8 @@ static guint formula_hash(const void *key) {
 static gboolean formula_same(const void *left, const void *right) {
   const Formula *a = left;
   const Formula *b = right;
-  if (a->kind != b->kind || a->value != b->value || a->predicate != b->predicate || a->variable_count != b->variable_count)
+  if (a->kind != b->kind || a->value != b->value || a->predicate != b->predicate ||
+      a->variable_count != b->variable_count)
     return false;
   for (size_t i = 0; i < a->variable_count; i++)
     if (a->variables[i] != b->variables[i])
@@ -247,7 +248,8 @@ static const Formula *rename_body(Vocabulary *vocabulary, const Formula *body, V
   return formula_rename(vocabulary, body, inner.from, inner.to, inner.count);
 }
 
-static const Formula *rename_node(Vocabulary *vocabulary, const Formula *formula, const Renaming *renaming) {
+static const Formula *rename_node(Vocabulary *vocabulary, const Formula *formula,
+                                  const Renaming *renaming) {
   size_t bound = bound_count(formula);
   size_t arguments = formula->variable_count - bound;
   Variable *variables = g_newa(Variable, formula->variable_count + 1);
@@ -256,11 +258,10 @@ static const Formula *rename_node(Vocabulary *vocabulary, const Formula *formula
   Formula draft = *formula;
   draft.variables = variables;
   for (size_t i = 0; i < formula->operand_count; i++)
-    draft.operands[i] =
-        bound ? rename_body(vocabulary, formula->operands[i], variables + arguments, bound,
-                            renaming)
-              : formula_rename(vocabulary, formula->operands[i], renaming->from, renaming->to,
-                               renaming->count);
+    draft.operands[i] = bound ? rename_body(vocabulary, formula->operands[i], variables + arguments,
+                                            bound, renaming)
+                              : formula_rename(vocabulary, formula->operands[i], renaming->from,
+                                               renaming->to, renaming->count);
   return intern(vocabulary, draft);
 }
 
@@ -279,12 +280,16 @@ const Formula *formula_rename(Vocabulary *vocabulary, const Formula *formula, co
   Variable *images = g_newa(Variable, formula->free_count);
   for (size_t i = 0; i < formula->free_count; i++)
     images[i] = renamed(&renaming, formula->free[i]);
-  Formula key = {.operand_count = 1, .operands = {formula}, .variable_count = formula->free_count, .variables = images};
+  Formula key = {.operand_count = 1,
+                 .operands = {formula},
+                 .variable_count = formula->free_count,
+                 .variables = images};
   const Formula *result = g_hash_table_lookup(vocabulary->renamings, &key);
   if (!result) {
     result = rename_node(vocabulary, formula, &renaming);
     key.variables = arena_copy(&vocabulary->arena, images, key.variable_count * sizeof(Variable));
-    g_hash_table_insert(vocabulary->renamings, arena_copy(&vocabulary->arena, &key, sizeof key), (Formula *)result);
+    g_hash_table_insert(vocabulary->renamings, arena_copy(&vocabulary->arena, &key, sizeof key),
+                        (Formula *)result);
   }
   return result;
 }

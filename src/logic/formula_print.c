@@ -5,7 +5,8 @@
 // is the loosest.
 typedef enum Binding { BINDS_BODY, BINDS_IFF, BINDS_OR, BINDS_AND, BINDS_TIGHT } Binding;
 
-static void print(const Vocabulary *vocabulary, const Formula *formula, Binding least, GString *out);
+static void print(const Vocabulary *vocabulary, const Formula *formula, Binding least,
+                  GString *out);
 
 // Whether it is p+(a,b).
 static bool is_plus(const Formula *formula) {

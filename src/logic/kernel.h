@@ -47,9 +47,11 @@ KERNEL_INLINE const Lane *value_of(Evaluator *evaluator, Size size, uint32_t gat
 KERNEL_INLINE Lane passing_nodes(const Evaluator *evaluator, const Gate *gate, OperandKind kind,
                                  size_t block) {
   Lane nodes = evaluator->ranges[block][gate->ranges[kind]];
-  for (size_t i = kind == OPERAND_COLUMNS ? gate->first : gate->ends[OPERAND_COLUMNS]; i < gate->ends[kind]; i++) {
+  for (size_t i = kind == OPERAND_COLUMNS ? gate->first : gate->ends[OPERAND_COLUMNS];
+       i < gate->ends[kind]; i++) {
     const Operand *operand = &evaluator->operands[i];
-    nodes &= evaluator->singles[operand->plane][evaluator->block_lanes * block + operand->index] ^ operand->flip;
+    nodes &= evaluator->singles[operand->plane][evaluator->block_lanes * block + operand->index] ^
+             operand->flip;
   }
   return nodes;
 }
@@ -61,7 +63,8 @@ KERNEL_INLINE bool conjoin_planes(const Evaluator *evaluator, Size size, const G
   for (size_t j = 0; j < size.blocks; j++) {
     Tile columns = tile_repeat(passing_nodes(evaluator, gate, OPERAND_COLUMNS, j));
     for (size_t i = 0; i < size.blocks; i++) {
-      Tile tile = tile_and(columns, tile_full_rows(passing_nodes(evaluator, gate, OPERAND_ROWS, i)));
+      Tile tile =
+          tile_and(columns, tile_full_rows(passing_nodes(evaluator, gate, OPERAND_ROWS, i)));
       for (size_t k = gate->ends[OPERAND_ROWS]; k < gate->ends[OPERAND_MATRIX]; k++) {
         const Operand *operand = &evaluator->operands[k];
         const Lane *plane = evaluator->binaries[operand->plane] + evaluator->block_lanes * j +
@@ -159,7 +162,8 @@ KERNEL_INLINE bool repeat_row(Size size, Lane *out, size_t node) {
 
 KERNEL_INLINE Tile rows_with_column(Size size, const Lane *matrix, size_t i, size_t node) {
   size_t j = size.blocks == 1 ? 0 : node / LANE_NODES;
-  return tile_fill_rows(tile_and(tile_load(matrix + tile_at(size, i, j)), tile_repeat(lane_bit(node))));
+  return tile_fill_rows(
+      tile_and(tile_load(matrix + tile_at(size, i, j)), tile_repeat(lane_bit(node))));
 }
 
 KERNEL_INLINE bool repeat_column(Size size, Lane *out, size_t node) {
@@ -208,7 +212,8 @@ KERNEL_INLINE bool compose(Evaluator *evaluator, Size size, const Gate *gate, La
 }
 
 // Warshall's algorithm.
-KERNEL_INLINE void close_transitively(const Evaluator *evaluator, Size size, Plane inner, Lane *out) {
+KERNEL_INLINE void close_transitively(const Evaluator *evaluator, Size size, Plane inner,
+                                      Lane *out) {
   for (size_t j = 0; j < size.blocks; j++)
     for (unsigned nodes = evaluator->ranges[j][RANGE_EXISTS - inner]; nodes; nodes &= nodes - 1)
       add_paths_through(size, out, out, out, LANE_NODES * j + bits_first(nodes));
@@ -225,7 +230,8 @@ KERNEL_INLINE bool loop(Evaluator *evaluator, Size size, const Gate *gate, Lane 
   uint64_t outer_epoch = evaluator->epochs[level];
   bool any = false;
   for (size_t j = 0; j < size.blocks; j++)
-    for (unsigned nodes = candidates[j]; nodes && evaluator_may_iterate(evaluator); nodes &= nodes - 1) {
+    for (unsigned nodes = candidates[j]; nodes && evaluator_may_iterate(evaluator);
+         nodes &= nodes - 1) {
       evaluator_fix(evaluator, level, LANE_NODES * j + bits_first(nodes));
       const Lane *body = value_of(evaluator, size, gate->second);
       for (size_t t = 0; body && t < LANE_NODES * tile_count(size); t += LANE_NODES)
@@ -285,7 +291,7 @@ KERNEL_INLINE const Lane *compute(Evaluator *evaluator, Size size, uint32_t inde
 // The operations stay out of line, so that a plain conjunction does not pay for their registers.
 #define KERNEL_DEFINE(name, blocks)                                                                \
   static __attribute__((noinline)) KERNEL_TARGET bool G_PASTE(name, _operate)(                     \
-      Evaluator *evaluator, const Gate *gate, Lane *out) {                                         \
+      Evaluator * evaluator, const Gate *gate, Lane *out) {                                        \
     return operate(evaluator, (Size){blocks, name, NULL}, gate, out);                              \
   }                                                                                                \
   KERNEL_TARGET const Lane *name(Evaluator *evaluator, uint32_t gate) {                            \

@@ -22,7 +22,8 @@ static size_t plan_moves(const size_t *origins, size_t count, Move *moves) {
     int distance = (int)to - (int)(origins[to] % LANE_NODES);
     Move move = {origins[to] / LANE_NODES, 0, MAX(distance, 0), MAX(-distance, 0)};
     size_t i = 0;
-    while (i < planned && (moves[i].block != move.block || moves[i].left - moves[i].right != distance))
+    while (i < planned &&
+           (moves[i].block != move.block || moves[i].left - moves[i].right != distance))
       i++;
     if (i == planned)
       moves[planned++] = move;

@@ -1,4 +1,5 @@
-// Makes, copies and compares structures, and reads and writes their values. planes.h has the layout.
+// Makes, copies and compares structures, and reads and writes their values. planes.h has the
+// layout.
 #include "logic/planes.h"
 
 static size_t checked_product(size_t a, size_t b) {
@@ -187,7 +188,8 @@ Kleene structure_get2(const Structure *structure, size_t predicate, size_t from,
 
 Kleene structure_get(const Structure *structure, size_t predicate, const size_t *tuple) {
   size_t arity = arity_of(structure, predicate);
-  return arity ? get_tuple(structure, predicate, tuple, arity) : structure_get0(structure, predicate);
+  return arity ? get_tuple(structure, predicate, tuple, arity)
+               : structure_get0(structure, predicate);
 }
 
 void structure_set0(Structure *structure, size_t predicate, Kleene value) {
@@ -233,7 +235,7 @@ bool structure_is_clear(const Structure *structure, size_t predicate) {
 }
 
 static inline void list_row(const Structure *structure, size_t row, size_t *tuple, size_t arity,
-                     TupleVisitor *visit, void *data) {
+                            TupleVisitor *visit, void *data) {
   for (size_t block = 0; block < structure->blocks; block++) {
     const Lane *must = structure_half(structure, block, PLANE_MUST) + row;
     for (unsigned nodes = must[structure->half]; nodes; nodes &= nodes - 1) {

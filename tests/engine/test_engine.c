@@ -28,7 +28,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)
 static Trial load(const char *program, const char *input) {
   Trial trial = {.sources = sources_new()};
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-  trial.analysis = classic_load_text(trial.sources, "test", program, input, NULL, NULL, diagnostics);
+  trial.analysis =
+      classic_load_text(trial.sources, "test", program, input, NULL, NULL, diagnostics);
   if (!trial.analysis) {
     GString *errors = g_string_new(NULL);
     diagnostics_format(diagnostics, false, errors);
@@ -39,8 +40,8 @@ static Trial load(const char *program, const char *input) {
 
 // One action, from the location "start" to the location "end".
 static Trial load_action(const char *rules, const char *body, const char *input) {
-  g_autofree char *program =
-      g_strconcat(DECLARATIONS, rules, "\n%%\n%action act() {", body, "}\n%%\nstart act() end\n", NULL);
+  g_autofree char *program = g_strconcat(DECLARATIONS, rules, "\n%%\n%action act() {", body,
+                                         "}\n%%\nstart act() end\n", NULL);
   return load(program, input);
 }
 
@@ -59,8 +60,8 @@ static void assert_holds(Trial *trial, const char *name, const char *expected) {
   assert_int_equal(fixpoint->ending, ENDED_AT_FIXPOINT);
   assert_int_equal(fixpoint->dropped->len, 0);
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-  g_autoptr(Preprocessed) text =
-      preprocess(trial->sources, sources_add(trial->sources, "expected", expected), NULL, diagnostics);
+  g_autoptr(Preprocessed) text = preprocess(
+      trial->sources, sources_add(trial->sources, "expected", expected), NULL, diagnostics);
   g_autoptr(TvsFile) file = tvs_read(text, trial->analysis->vocabulary, diagnostics);
   assert_non_null(file);
   size_t count = fixpoint_structure_count(fixpoint, label(trial, name));
@@ -68,7 +69,8 @@ static void assert_holds(Trial *trial, const char *name, const char *expected) {
     const Structure *actual = fixpoint_peek(fixpoint, label(trial, name), i);
     bool found = false;
     for (size_t j = 0; j < file->structures->len; j++)
-      found |= structure_isomorphic(actual, ((TvsStructure *)file->structures->pdata[j])->structure);
+      found |=
+          structure_isomorphic(actual, ((TvsStructure *)file->structures->pdata[j])->structure);
     if (!found)
       fail_msg("got %s, expected %s", structure_to_string(actual), expected);
   }
@@ -117,7 +119,8 @@ static void nothing_exists_in_an_empty_structure(void **state G_GNUC_UNUSED) {
 
 // W19
 static void predicates_may_have_three_arguments(void **state G_GNUC_UNUSED) {
-  assert_action("%r t(a,b,d) & c(a) ==> t(d,a,a)", "{c(v) = E(w) t(v,w,w)  t(a,b,d) = t(a,b,d) | 1/2 & k(a) & c(b) & c(d)}",
+  assert_action("%r t(a,b,d) & c(a) ==> t(d,a,a)",
+                "{c(v) = E(w) t(v,w,w)  t(a,b,d) = t(a,b,d) | 1/2 & k(a) & c(b) & c(d)}",
                 "%n={u,w} %p={k={w} c={u:1/2} t={(u,w,w)}}",
                 "%n={u,w} %p={k={w} c={u} t={(u,w,w),(w,u,u)}}");
 }
@@ -143,8 +146,8 @@ static void variable_names_do_not_matter(void **state G_GNUC_UNUSED) {
 
 // W9
 static void coerce_watches_every_occurrence(void **state G_GNUC_UNUSED) {
-  assert_action("%r c(v) & m(v,w) & c(w) ==> k(w)", "{c(v) = 1}", "%n={a,b} %p={c={a} m={a->b} k={b:1/2}}",
-                "%n={a,b} %p={c={a,b} m={a->b} k={b}}");
+  assert_action("%r c(v) & m(v,w) & c(w) ==> k(w)", "{c(v) = 1}",
+                "%n={a,b} %p={c={a} m={a->b} k={b:1/2}}", "%n={a,b} %p={c={a,b} m={a->b} k={b}}");
   assert_action("%r (E(v) c(v)) & (E(v) k(v)) ==> p()", "", "%n={a,b} %p={p=1/2 c={a} k={b}}",
                 "%n={a,b} %p={p=1 c={a} k={b}}");
 }
@@ -164,14 +167,18 @@ static void coerce_sharpens_summaries_and_skips_maybe_active_nodes(void **state 
 static void a_repeated_variable_says_little_about_a_summary(void **state G_GNUC_UNUSED) {
   assert_action("%r c(v) ==> !m(v,v)", "", "%n={a,b} %p={sm={a:1/2} c={a,b} m={a->a:1/2,b->b:1/2}}",
                 "%n={a,b} %p={sm={a:1/2} c={a,b} m={a->a:1/2}}");
-  assert_action("%r c(v) ==> m(v,v)", "%f {p()} %p p()", "%n={a} %p={p=1/2 sm={a:1/2} m={a->a:1/2} c={a}}",
+  assert_action("%r c(v) ==> m(v,v)", "%f {p()} %p p()",
+                "%n={a} %p={p=1/2 sm={a:1/2} m={a->a:1/2} c={a}}",
                 "%n={a} %p={p=1 sm={a:1/2} m={a->a:1/2} c={a}}");
-  assert_action("%r p() & c(v) ==> m(v,v)", "%f {p()}", "%n={a} %p={p=1/2 sm={a:1/2} c={a}}", "%n={a} %p={sm={a:1/2} c={a}}");
-  assert_action("", "{m(v,v) = 1}", "%n={a} %p={sm={a:1/2}}", "%n={a} %p={sm={a:1/2} m={a->a:1/2}}");
+  assert_action("%r p() & c(v) ==> m(v,v)", "%f {p()}", "%n={a} %p={p=1/2 sm={a:1/2} c={a}}",
+                "%n={a} %p={sm={a:1/2} c={a}}");
+  assert_action("", "{m(v,v) = 1}", "%n={a} %p={sm={a:1/2}}",
+                "%n={a} %p={sm={a:1/2} m={a->a:1/2}}");
 }
 
 static void coerce_notices_that_a_node_is_gone(void **state G_GNUC_UNUSED) {
-  assert_action("%r !(E(v) c(v)) ==> p()", "%retain !c(v)", "%n={a} %p={p=1/2 c={a}}", "%n={} %p={p=1}");
+  assert_action("%r !(E(v) c(v)) ==> p()", "%retain !c(v)", "%n={a} %p={p=1/2 c={a}}",
+                "%n={} %p={p=1}");
 }
 
 // Updates
@@ -183,13 +190,15 @@ static void updates_are_simultaneous(void **state G_GNUC_UNUSED) {
 
 static void new_adds_one_node_or_one_for_each(void **state G_GNUC_UNUSED) {
   assert_action("", "%new {c(v) = isNew(v)}", "%n={} %p={}", "%n={a} %p={c={a}}");
-  assert_action("", "%new c(v) {m(v,w) = instance(v,w)}", "%n={a,b,d} %p={sm={a:1/2} c={a,b:1/2}}",
-                "%n={a,b,d,a2,b2} %p={sm={a:1/2,a2:1/2} inac={b2:1/2} c={a,b:1/2} m={a2->a,b2->b}}");
+  assert_action(
+      "", "%new c(v) {m(v,w) = instance(v,w)}", "%n={a,b,d} %p={sm={a:1/2} c={a,b:1/2}}",
+      "%n={a,b,d,a2,b2} %p={sm={a:1/2,a2:1/2} inac={b2:1/2} c={a,b:1/2} m={a2->a,b2->b}}");
 }
 
 static void clones_have_edges_only_among_themselves(void **state G_GNUC_UNUSED) {
-  assert_action("", "%clone c(v) {k(v) = isNew(v)}", "%n={a,b,d} %p={c={a,b} m={a->b,b->d} t={(a,b,a)}}",
-                "%n={a,b,d,a2,b2} %p={c={a,b,a2,b2} k={a2,b2} m={a->b,b->d,a2->b2} t={(a,b,a),(a2,b2,a2)}}");
+  assert_action(
+      "", "%clone c(v) {k(v) = isNew(v)}", "%n={a,b,d} %p={c={a,b} m={a->b,b->d} t={(a,b,a)}}",
+      "%n={a,b,d,a2,b2} %p={c={a,b,a2,b2} k={a2,b2} m={a->b,b->d,a2->b2} t={(a,b,a),(a2,b2,a2)}}");
 }
 
 static void retain_reads_the_old_structure(void **state G_GNUC_UNUSED) {
@@ -207,7 +216,7 @@ static void each_assignment_of_the_precondition_gives_a_result(void **state G_GN
 static void a_structure_may_outgrow_a_block(void **state G_GNUC_UNUSED) {
   g_auto(Trial) trial = load("%p x(v) unique %p n(v,w) function %p c(v)\n%%\n"
                              "%action push() { %message E(v,w) (x(v) & !n*(v,w)) -> \"cut\"\n"
- "  %new { x(v) = isNew(v)  c(v) = 1\n"
+                             "  %new { x(v) = isNew(v)  c(v) = 1\n"
                              "  n(v,w) = n(v,w) | isNew(v) & x(w) } }\n"
                              "%%\nloop push() loop\n",
                              "%n={} %p={}");
@@ -231,13 +240,15 @@ static void no_assignment_hides_the_message_of_another(void **state G_GNUC_UNUSE
   assert_int_equal(findings->len, 2);
   assert_ptr_not_equal(g_array_index(findings, Finding, 0).message,
                        g_array_index(findings, Finding, 1).message);
-  assert_ptr_equal(g_array_index(findings, Finding, 0).witness, g_array_index(findings, Finding, 1).witness);
+  assert_ptr_equal(g_array_index(findings, Finding, 0).witness,
+                   g_array_index(findings, Finding, 1).witness);
 }
 
 // W22
 static void late_messages_see_the_result(void **state G_GNUC_UNUSED) {
   g_auto(Trial) trial = load_action(
-      "", "%p c(w) %message p()->\"early\" {p() = 1/2 k(v) = v == w} %message p() & k(w)->\"late\"", "%n={a} %p={c={a}}");
+      "", "%p c(w) %message p()->\"early\" {p() = 1/2 k(v) = v == w} %message p() & k(w)->\"late\"",
+      "%n={a} %p={c={a}}");
   assert_findings(run(&trial, (FixpointOptions){0})->findings, "late=1/2;");
 }
 
@@ -257,7 +268,8 @@ static void a_message_may_freeze_its_structure(void **state G_GNUC_UNUSED) {
 }
 
 static void messages_may_wait_for_the_fixpoint(void **state G_GNUC_UNUSED) {
-  g_auto(Trial) trial = load_action("%p loose() nonabs", "%message loose()->\"L\"", "%n={} %p={loose=1} %n={} %p={}");
+  g_auto(Trial) trial =
+      load_action("%p loose() nonabs", "%message loose()->\"L\"", "%n={} %p={loose=1} %n={} %p={}");
   assert_findings(run(&trial, (FixpointOptions){0})->findings, "L=1;L=1/2;");
   trial.analysis->settings.messages_at_fixpoint = true;
   assert_findings(run(&trial, (FixpointOptions){0})->findings, "L=1/2;");
@@ -274,11 +286,13 @@ static void the_joins_differ_in_what_they_keep_apart(void **state G_GNUC_UNUSED)
   assert_join(JOIN_PARTIAL, LOOP BARE LOOSE, "%n={a} %p={loose=1/2 m={a->a:1/2}}");
   assert_join(JOIN_PARTIAL, BARE "%n={a} %p={p=1}", BARE "%n={a} %p={p=1}");
   assert_join(JOIN_PARTIAL_EMBEDDING, LOOP BARE VAGUE LOOSE, VAGUE BARE LOOSE);
-  assert_join(JOIN_CONCRETE, "%n={a,b} %p={m={a->b}} %n={a,b} %p={m={b->a}}", "%n={a,b} %p={m={a->b}}");
+  assert_join(JOIN_CONCRETE, "%n={a,b} %p={m={a->b}} %n={a,b} %p={m={b->a}}",
+              "%n={a,b} %p={m={a->b}}");
 }
 
 static void the_independent_join_unites_nodes(void **state G_GNUC_UNUSED) {
-  assert_join(JOIN_INDEPENDENT, "%n={a,b} %p={c={b} m={a->a,a->b}} %n={a,d} %p={k={d} m={d->a}}" LOOSE,
+  assert_join(JOIN_INDEPENDENT,
+              "%n={a,b} %p={c={b} m={a->a,a->b}} %n={a,d} %p={k={d} m={d->a}}" LOOSE,
               "%n={a,b,d} %p={inac={b:1/2,d:1/2} c={b} k={d} m={a->a:1/2,a->b,d->a}}" LOOSE);
 }
 
@@ -297,7 +311,8 @@ static void nullary_values_are_no_node_name(void **state G_GNUC_UNUSED) {
 }
 
 static void a_replaced_structure_is_still_processed(void **state G_GNUC_UNUSED) {
-  g_auto(Trial) trial = load_action("%p loose() nonabs", "{q() = loose()}", "%n={} %p={loose=1} %n={} %p={}");
+  g_auto(Trial) trial =
+      load_action("%p loose() nonabs", "{q() = loose()}", "%n={} %p={loose=1} %n={} %p={}");
   assert_holds(&trial, "end", "%n={} %p={loose=1 q=1} %n={} %p={loose=1/2 q=1/2}");
   trial.analysis->settings.skip_replaced = true;
   assert_holds(&trial, "end", "%n={} %p={loose=1/2 q=1/2}");
@@ -325,8 +340,10 @@ static void an_inconsistent_input_is_reported(void **state G_GNUC_UNUSED) {
   g_auto(Trial) trial = load_action("%r p() ==> q()", "", "%n={} %p={} %n={} %p={p=1}");
   const GArray *dropped = run(&trial, (FixpointOptions){0})->dropped;
   assert_int_equal(dropped->len, 1);
-  assert_ptr_equal(g_array_index(dropped, DroppedStructure, 0).initial, trial.analysis->initial->pdata[1]);
-  assert_int_equal(g_array_index(dropped, DroppedStructure, 0).constraint->origin, CONSTRAINT_WRITTEN);
+  assert_ptr_equal(g_array_index(dropped, DroppedStructure, 0).initial,
+                   trial.analysis->initial->pdata[1]);
+  assert_int_equal(g_array_index(dropped, DroppedStructure, 0).constraint->origin,
+                   CONSTRAINT_WRITTEN);
 }
 
 static void a_refusal_names_its_formula(void **state G_GNUC_UNUSED) {
@@ -339,7 +356,8 @@ static void a_refusal_names_its_formula(void **state G_GNUC_UNUSED) {
 
 // Never reaches a fixpoint.
 static Trial load_endless(void) {
-  Trial trial = load("%p c(v) %% %action grow() { %message 1->\"M\" %new } %% loop grow() loop", "%n={} %p={}");
+  Trial trial = load("%p c(v) %% %action grow() { %message 1->\"M\" %new } %% loop grow() loop",
+                     "%n={} %p={}");
   trial.analysis->settings.join = JOIN_CONCRETE;
   return trial;
 }
@@ -347,7 +365,8 @@ static Trial load_endless(void) {
 // W18
 static void a_limit_is_no_fixpoint(void **state G_GNUC_UNUSED) {
   g_auto(Trial) trial = load_endless();
-  const Fixpoint *fixpoint = run(&trial, (FixpointOptions){.limit_structures = true, .max_structures = 5});
+  const Fixpoint *fixpoint =
+      run(&trial, (FixpointOptions){.limit_structures = true, .max_structures = 5});
   assert_int_equal(fixpoint->ending, ENDED_BY_STRUCTURE_LIMIT);
   assert_int_equal(fixpoint->statistics.stored, 6);
   fixpoint = run(&trial, (FixpointOptions){.limit_messages = true});
@@ -364,7 +383,8 @@ static void a_long_run_shows_progress_until_its_budget_ends(void **state G_GNUC_
   g_autoptr(Budget) budget = budget_new(0.3, 0);
   g_autoptr(GString) line = g_string_new(NULL);
   const Fixpoint *fixpoint =
-      run(&trial, (FixpointOptions){.budget = budget, .progress = keep_progress, .progress_data = line});
+      run(&trial,
+          (FixpointOptions){.budget = budget, .progress = keep_progress, .progress_data = line});
   assert_int_equal(fixpoint->ending, ENDED_BY_BUDGET);
   assert_int_equal(fixpoint->exhaustion, EXHAUSTED_TIME);
   assert_contains(line->str, "most at loop");
@@ -377,7 +397,8 @@ static void the_budget_ends_even_one_evaluation(void **state G_GNUC_UNUSED) {
     for (int j = 0; j < i; j++)
       g_string_append_printf(body, " & !m(v%d,v%d)", i, j);
   g_auto(Trial) trial = load_action("", g_string_append(body, ") -> \"M\"")->str, "");
-  analysis_add_initial(trial.analysis, structure_new(trial.analysis->vocabulary, 30), (Location){0});
+  analysis_add_initial(trial.analysis, structure_new(trial.analysis->vocabulary, 30),
+                       (Location){0});
   trial.analysis->settings.join = JOIN_CONCRETE;
   g_autoptr(Budget) budget = budget_new(0.05, 0);
   const Fixpoint *fixpoint = run(&trial, (FixpointOptions){.budget = budget});
@@ -387,11 +408,13 @@ static void the_budget_ends_even_one_evaluation(void **state G_GNUC_UNUSED) {
 
 // Builds a list, and then unlinks any of its nodes but the first.
 static Trial load_list_program(JoinKind join) {
-  Trial trial = load("%s PVar {x, y, z}\n#include <predicates/sll.tvp>\n%%\n#include <tvp/sll.tvp>\n%%\n"
-      "build Malloc(y) link  link Set_Next(y,x) push  push Copy(x,y) build\n"
-      "build Is_Not_Null(y) walk  walk Get_Next(z,y) test  test Is_Null(z) end\n"
-      "test Is_Not_Null(z) choose  choose Copy(y,z) walk  choose Get_Next(z,z) cut\n"
-      "cut Set_Next(y,z) walk\n", "%n={} %p={}");
+  Trial trial =
+      load("%s PVar {x, y, z}\n#include <predicates/sll.tvp>\n%%\n#include <tvp/sll.tvp>\n%%\n"
+           "build Malloc(y) link  link Set_Next(y,x) push  push Copy(x,y) build\n"
+           "build Is_Not_Null(y) walk  walk Get_Next(z,y) test  test Is_Null(z) end\n"
+           "test Is_Not_Null(z) choose  choose Copy(y,z) walk  choose Get_Next(z,z) cut\n"
+           "cut Set_Next(y,z) walk\n",
+           "%n={} %p={}");
   NodeBound bound = {PREDICATE_AC, 5};
   g_array_append_val(trial.analysis->node_bounds, bound);
   trial.analysis->settings.join = join;
@@ -404,8 +427,6 @@ static void every_join_covers_all_small_heaps(void **state G_GNUC_UNUSED) {
   assert_true(heaps->statistics.stored > 100);
   for (JoinKind join = 0; join < JOIN_CONCRETE; join++) {
     trial.analysis->settings.join = join;
-    // Joined that coarsely, a structure has focused cases that no heap reaches.
-    trial.analysis->settings.stop_at_breach = join != JOIN_INDEPENDENT;
     assert_int_equal(run(&trial, (FixpointOptions){0})->ending, ENDED_AT_FIXPOINT);
     for (size_t at = 0; at < trial.analysis->labels->len; at++)
       for (size_t i = 0; i < fixpoint_structure_count(heaps, at); i++)
@@ -442,7 +463,8 @@ static void the_path_to_a_message_is_a_shortest_one(void **state G_GNUC_UNUSED) 
 }
 
 static void statistics_name_what_blows_up(void **state G_GNUC_UNUSED) {
-  g_auto(Trial) trial = load_action("", "%f {c(v)}", "%n={a,b} %p={sm={a:1/2} c={a:1/2,b:1/2} k={b}}");
+  g_auto(Trial) trial =
+      load_action("", "%f {c(v)}", "%n={a,b} %p={sm={a:1/2} c={a:1/2,b:1/2} k={b}}");
   const Fixpoint *fixpoint = run(&trial, (FixpointOptions){.time_phases = true});
   g_autoptr(GString) text = g_string_new(NULL);
   statistics_format(fixpoint, text);
@@ -453,11 +475,13 @@ static void statistics_name_what_blows_up(void **state G_GNUC_UNUSED) {
 }
 
 static void the_stepper_shows_every_stage(void **state G_GNUC_UNUSED) {
-  g_auto(Trial) trial = load_action("%r p() ==> q()  %r !p() & c(v) ==> 0", "%f {p()} %p c(v) %message 1->\"M\" {k(w) = w == v}",
+  g_auto(Trial) trial = load_action("%r p() ==> q()  %r !p() & c(v) ==> 0",
+                                    "%f {p()} %p c(v) %message 1->\"M\" {k(w) = w == v}",
                                     "%n={a,b} %p={p=1/2 q=1/2 c={b}}");
   g_autoptr(Stepper) stepper = stepper_new(trial.analysis);
   const InitialStructure *initial = trial.analysis->initial->pdata[0];
-  g_autoptr(GPtrArray) shots = stepper_apply(stepper, trial.analysis->actions->pdata[0], initial->structure, NULL);
+  g_autoptr(GPtrArray) shots =
+      stepper_apply(stepper, trial.analysis->actions->pdata[0], initial->structure, NULL);
   assert_int_equal(shots->len, 9);
   Snapshot **shot = (Snapshot **)shots->pdata;
   for (Stage stage = STAGE_FOCUS; stage <= STAGE_BLUR; stage++) {

@@ -6,9 +6,11 @@
 #include "engine/stages.h"
 #include "logic/model.h"
 
-static const Formula *random_head(GRand *random, Vocabulary *vocabulary, const Variable *variables) {
+static const Formula *random_head(GRand *random, Vocabulary *vocabulary,
+                                  const Variable *variables) {
   const Formula *head = random_formula(random, vocabulary, (FormulaShape){0}, variables, 3);
-  return head->kind != FORMULA_CONSTANT && g_rand_boolean(random) ? formula_not(vocabulary, head) : head;
+  return head->kind != FORMULA_CONSTANT && g_rand_boolean(random) ? formula_not(vocabulary, head)
+                                                                  : head;
 }
 
 static Constraint random_constraint(GRand *random, Vocabulary *vocabulary) {
@@ -16,7 +18,8 @@ static Constraint random_constraint(GRand *random, Vocabulary *vocabulary) {
   FormulaShape shape = {random_below(random, 3), 2};
   const Formula *body = random_formula(random, vocabulary, shape, variables, 2);
   body = formula_and(vocabulary, body, random_head(random, vocabulary, variables));
-  return (Constraint){.body = body, .head = random_head(random, vocabulary, variables), .predicate = NO_PREDICATE};
+  return (Constraint){
+      .body = body, .head = random_head(random, vocabulary, variables), .predicate = NO_PREDICATE};
 }
 
 typedef enum Repaired { NOTHING_TO_REPAIR, REPAIRED, BEYOND_REPAIR } Repaired;
@@ -45,17 +48,21 @@ static Repaired repair_head(const Formula *head, Structure *structure, const For
   return REPAIRED;
 }
 
-static Repaired model_enforce(Vocabulary *vocabulary, const Constraint *constraint, Structure *structure) {
+static Repaired model_enforce(Vocabulary *vocabulary, const Constraint *constraint,
+                              Structure *structure) {
   const Formula *rule = formula_implies(vocabulary, constraint->body, constraint->head);
   size_t count = structure_node_count(structure);
   size_t nodes[3] = {0};
   Repaired worst = NOTHING_TO_REPAIR;
-  for (bool more = count > 0 || rule->free_count == 0; more; more = tuple_next(nodes, rule->free_count, count)) {
-    Kleene applies = model_evaluate_on(constraint->body, structure, rule->free, nodes, rule->free_count);
+  for (bool more = count > 0 || rule->free_count == 0; more;
+       more = tuple_next(nodes, rule->free_count, count)) {
+    Kleene applies =
+        model_evaluate_on(constraint->body, structure, rule->free, nodes, rule->free_count);
     for (size_t i = 0; i < rule->free_count; i++)
       applies = kleene_and(applies, structure_get1(structure, PREDICATE_AC, nodes[i]));
-    Repaired repaired =
-        applies == KLEENE_TRUE ? repair_head(constraint->head, structure, rule, nodes) : NOTHING_TO_REPAIR;
+    Repaired repaired = applies == KLEENE_TRUE
+                            ? repair_head(constraint->head, structure, rule, nodes)
+                            : NOTHING_TO_REPAIR;
     worst = MAX(worst, repaired);
   }
   return worst;
@@ -66,7 +73,8 @@ static bool model_coerce(const Analysis *analysis, Structure *structure) {
   for (Repaired worst = REPAIRED; worst != NOTHING_TO_REPAIR;) {
     worst = NOTHING_TO_REPAIR;
     for (size_t i = 0; i < analysis->constraints->len; i++) {
-      Repaired repaired = model_enforce(analysis->vocabulary, analysis->constraints->pdata[i], structure);
+      Repaired repaired =
+          model_enforce(analysis->vocabulary, analysis->constraints->pdata[i], structure);
       worst = MAX(worst, repaired);
     }
     if (worst == BEYOND_REPAIR)
@@ -106,7 +114,8 @@ static Structure *abstract(GRand *random, const Structure *heap) {
   for (size_t i = 0; i < 3 * count; i++)
     set_random_value(random, structure, KLEENE_HALF);
   size_t node = random_below(random, count);
-  structure_set1(structure, g_rand_boolean(random) ? PREDICATE_SM : PREDICATE_AC, node, KLEENE_HALF);
+  structure_set1(structure, g_rand_boolean(random) ? PREDICATE_SM : PREDICATE_AC, node,
+                 KLEENE_HALF);
   return structure;
 }
 
@@ -137,15 +146,18 @@ static void change_at_random(GRand *random, Structure *structure) {
   else if (choice == 2 && node > 0)
     structure_remove_node(structure, node);
   else if (choice == 3)
-    structure_set1(structure, PREDICATE_AC, node, g_rand_boolean(random) ? KLEENE_TRUE : KLEENE_HALF);
+    structure_set1(structure, PREDICATE_AC, node,
+                   g_rand_boolean(random) ? KLEENE_TRUE : KLEENE_HALF);
   else if (choice == 4)
-    structure_set1(structure, PREDICATE_SM, node, g_rand_boolean(random) ? KLEENE_FALSE : KLEENE_HALF);
+    structure_set1(structure, PREDICATE_SM, node,
+                   g_rand_boolean(random) ? KLEENE_FALSE : KLEENE_HALF);
   else
     set_random_value(random, structure, (Kleene)random_below(random, 3));
 }
 
 // After each change, waking only some rules must give what the definition gives.
-static void walk(GRand *random, const Analysis *analysis, Structure *structure, Kernel kernel, size_t steps) {
+static void walk(GRand *random, const Analysis *analysis, Structure *structure, Kernel kernel,
+                 size_t steps) {
   Compiler *compiler = compiler_new(analysis->vocabulary);
   Rules *rules = rules_new(compiler, analysis->constraints);
   Evaluator *evaluator = evaluator_new(compiler_circuit(compiler), kernel);
@@ -155,7 +167,8 @@ static void walk(GRand *random, const Analysis *analysis, Structure *structure, 
       change_at_random(random, actual);
     g_autoptr(Structure) expected = structure_copy(actual);
     bool consistent = model_coerce(analysis, expected);
-    assert_int_equal(!coerce(rules, evaluator, actual, step ? COERCE_CHANGES : COERCE_ALL, NULL), consistent);
+    assert_int_equal(!coerce(rules, evaluator, actual, step ? COERCE_CHANGES : COERCE_ALL, NULL),
+                     consistent);
     if (!consistent)
       continue;
     assert_true(structure_equal(actual, expected));
@@ -171,7 +184,8 @@ static void incremental_coerce_equals_its_definition(void **state G_GNUC_UNUSED)
   for (size_t i = 0; i < model_rounds(300); i++) {
     bool large = i % 150 == 0;
     Structure *concrete = NULL;
-    g_autoptr(Analysis) analysis = constrain(random, i % 2 && !large, large ? 18 : 2 + i % 3, &concrete);
+    g_autoptr(Analysis) analysis =
+        constrain(random, i % 2 && !large, large ? 18 : 2 + i % 3, &concrete);
     g_autoptr(Structure) heap = concrete;
     g_autoptr(Structure) structure = abstract(random, heap);
     walk(random, analysis, structure, i % 4 < 2 ? kernel_best() : KERNEL_PORTABLE, large ? 4 : 16);
@@ -181,7 +195,8 @@ static void incremental_coerce_equals_its_definition(void **state G_GNUC_UNUSED)
 static bool same_name(const Structure *structure, size_t a, size_t b) {
   const Vocabulary *vocabulary = structure_vocabulary(structure);
   for (size_t p = 0; p < vocabulary_count(vocabulary); p++)
-    if (vocabulary_at(vocabulary, p)->arity == 1 && predicate_is_abstraction(vocabulary_at(vocabulary, p)) &&
+    if (vocabulary_at(vocabulary, p)->arity == 1 &&
+        predicate_is_abstraction(vocabulary_at(vocabulary, p)) &&
         structure_get1(structure, p, a) != structure_get1(structure, p, b))
       return false;
   return true;
@@ -206,11 +221,13 @@ static void blur_is_canonical(void **state G_GNUC_UNUSED) {
     size_t nodes = random_below(random, i % 5 == 0 ? 70 : 8);
     model_declare(analysis->vocabulary, nodes < 20);
     for (size_t extra = 0; extra < i % 7; extra++) {
-      Predicate *predicate = vocabulary_add(analysis->vocabulary, (char[]){'e', (char)('0' + extra), 0}, 1, (Location){0});
+      Predicate *predicate = vocabulary_add(
+          analysis->vocabulary, (char[]){'e', (char)('0' + extra), 0}, 1, (Location){0});
       predicate->properties = extra % 2 ? PROPERTY_ABSTRACTION : 0;
     }
     g_autoptr(Stepper) stepper = stepper_new(analysis);
-    g_autoptr(Structure) structure = random_structure(random, analysis->vocabulary, nodes, MAYBE_ACTIVE);
+    g_autoptr(Structure) structure =
+        random_structure(random, analysis->vocabulary, nodes, MAYBE_ACTIVE);
     g_autoptr(Structure) renumbered = random_renumbering(random, structure);
     g_autoptr(Structure) expected = model_blur(structure);
     stepper_blur(stepper, structure);
@@ -221,9 +238,11 @@ static void blur_is_canonical(void **state G_GNUC_UNUSED) {
 }
 
 // A formula without the constant 1/2, so that it keeps concrete structures concrete.
-static const Formula *definite_formula(GRand *random, Vocabulary *vocabulary, const Variable *variables, size_t count) {
+static const Formula *definite_formula(GRand *random, Vocabulary *vocabulary,
+                                       const Variable *variables, size_t count) {
   while (true) {
-    const Formula *formula = random_formula(random, vocabulary, (FormulaShape){2, 1}, variables, count);
+    const Formula *formula =
+        random_formula(random, vocabulary, (FormulaShape){2, 1}, variables, count);
     g_autofree char *text = formula_to_string(vocabulary, formula);
     if (!strstr(text, "1/2"))
       return formula;
@@ -234,18 +253,24 @@ static Action *random_action(GRand *random, Analysis *analysis) {
   Vocabulary *vocabulary = analysis->vocabulary;
   Variable variables[] = {model_variable(0), model_variable(1)};
   Action *action = analysis_add_action(analysis, "random()", (Location){0});
-  action_add_focus(action, formula_unary(vocabulary, vocabulary_find(vocabulary, "c"), variables[0]));
+  action_add_focus(action,
+                   formula_unary(vocabulary, vocabulary_find(vocabulary, "c"), variables[0]));
   if (random_below(random, 3) == 0)
     action->precondition = definite_formula(random, vocabulary, NULL, 0);
   if (random_below(random, 4) == 0)
     action->new_formula = formula_constant(vocabulary, KLEENE_TRUE);
   if (random_below(random, 4) == 0)
-    action->retain_formula = formula_unary(vocabulary, vocabulary_find(vocabulary, "k"), variables[0]);
+    action->retain_formula =
+        formula_unary(vocabulary, vocabulary_find(vocabulary, "k"), variables[0]);
   for (size_t i = 0; i < 2; i++) {
-    const Predicate *predicate = vocabulary_at(vocabulary, BUILT_IN_PREDICATES + random_below(random, 7));
-    action_set_update(action, predicate, variables, definite_formula(random, vocabulary, variables, predicate->arity), (Location){0});
+    const Predicate *predicate =
+        vocabulary_at(vocabulary, BUILT_IN_PREDICATES + random_below(random, 7));
+    action_set_update(action, predicate, variables,
+                      definite_formula(random, vocabulary, variables, predicate->arity),
+                      (Location){0});
   }
-  action_add_message(action, definite_formula(random, vocabulary, NULL, 0), "message", false, (Location){0});
+  action_add_message(action, definite_formula(random, vocabulary, NULL, 0), "message", false,
+                     (Location){0});
   return action;
 }
 
@@ -254,13 +279,16 @@ static Analysis *random_program(GRand *random, JoinKind join) {
   Analysis *analysis = analysis_new();
   model_declare(analysis->vocabulary, false);
   // Fewer names keep down the number of cases that focus makes.
-  ((Predicate *)vocabulary_at(analysis->vocabulary, vocabulary_find(analysis->vocabulary, "x")))->properties = 0;
+  ((Predicate *)vocabulary_at(analysis->vocabulary, vocabulary_find(analysis->vocabulary, "x")))
+      ->properties = 0;
   analysis->settings.join = join;
   for (size_t i = 0; i < 3; i++)
     analysis_label(analysis, (char[]){(char)('a' + i), 0}, (Location){0});
   for (size_t i = 0; i < 6; i++)
-    analysis_add_edge(analysis, i / 2, random_action(random, analysis), (i / 2 + 1) % 3, (Location){0});
-  analysis_add_initial(analysis, random_structure(random, analysis->vocabulary, 3, CONCRETE), (Location){0});
+    analysis_add_edge(analysis, i / 2, random_action(random, analysis), (i / 2 + 1) % 3,
+                      (Location){0});
+  analysis_add_initial(analysis, random_structure(random, analysis->vocabulary, 3, CONCRETE),
+                       (Location){0});
   return analysis;
 }
 
@@ -278,7 +306,8 @@ static Structure *model_apply(const Action *action, const Structure *heap) {
     size_t arity = vocabulary_at(structure_vocabulary(heap), update->predicate)->arity;
     size_t tuple[2] = {0};
     for (bool more = count > 0 || arity == 0; more; more = tuple_next(tuple, arity, count))
-      structure_set(result, update->predicate, tuple, model_evaluate_on(update->value, grown, update->arguments, tuple, arity));
+      structure_set(result, update->predicate, tuple,
+                    model_evaluate_on(update->value, grown, update->arguments, tuple, arity));
   }
   const Formula *retain = action->retain_formula;
   for (size_t node = structure_node_count(heap); retain && node-- > 0;)
@@ -296,14 +325,16 @@ static bool was_found(const Fixpoint *fixpoint, const Edge *edge) {
 
 static void follow_concrete_run(GRand *random, const Fixpoint *fixpoint) {
   const Analysis *analysis = fixpoint->analysis;
-  g_autoptr(Structure) heap = structure_copy(((InitialStructure *)analysis->initial->pdata[0])->structure);
+  g_autoptr(Structure) heap =
+      structure_copy(((InitialStructure *)analysis->initial->pdata[0])->structure);
   for (size_t step = 0, label = 0; step < 12; step++) {
     const Edge *edge = analysis->edges->pdata[2 * label + random_below(random, 2)];
     Structure *next = model_apply(edge->action, heap);
     if (!next)
       continue;
     const Message *message = edge->action->messages->pdata[0];
-    assert_true(model_evaluate(message->condition, heap, NULL) == KLEENE_FALSE || was_found(fixpoint, edge));
+    assert_true(model_evaluate(message->condition, heap, NULL) == KLEENE_FALSE ||
+                was_found(fixpoint, edge));
     structure_take(heap, next);
     label = edge->target;
     assert_true(model_is_covered(fixpoint, label, heap));
@@ -319,7 +350,9 @@ static void a_fixpoint_covers_every_concrete_run(void **state G_GNUC_UNUSED) {
     analysis->settings.three_way_blur = i % 3 != 0;
     analysis->settings.post_order = i % 4 == 0;
     analysis->settings.skip_replaced = i % 7 < 3;
-    g_autoptr(Fixpoint) fixpoint = fixpoint_run(analysis, &(FixpointOptions){.limit_structures = true, .max_structures = join == JOIN_CONCRETE ? 60 : 500});
+    g_autoptr(Fixpoint) fixpoint = fixpoint_run(
+        analysis, &(FixpointOptions){.limit_structures = true,
+                                     .max_structures = join == JOIN_CONCRETE ? 60 : 500});
     if (fixpoint->ending != ENDED_AT_FIXPOINT)
       continue;
     finished[join]++;
@@ -352,8 +385,10 @@ static void threads_change_no_result(void **state G_GNUC_UNUSED) {
   for (size_t i = 0; i < model_rounds(12); i++) {
     g_autoptr(Analysis) analysis = random_program(random, (JoinKind)(i % JOIN_CONCRETE));
     for (size_t input = 0; input < 200; input++)
-      analysis_add_initial(analysis, random_structure(random, analysis->vocabulary, 3, CONCRETE), (Location){0});
-    FixpointOptions options = {.limit_structures = true, .max_structures = 1000, .record_paths = true};
+      analysis_add_initial(analysis, random_structure(random, analysis->vocabulary, 3, CONCRETE),
+                           (Location){0});
+    FixpointOptions options = {
+        .limit_structures = true, .max_structures = 1000, .record_paths = true};
     g_autoptr(Fixpoint) alone = fixpoint_run(analysis, &options);
     options.threads = 2 + i % 3;
     g_autoptr(Fixpoint) together = fixpoint_run(analysis, &options);

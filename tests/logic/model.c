@@ -15,7 +15,8 @@ static Kleene evaluate_quantifier(const Formula *formula, const Structure *struc
                                   const Assignment *assignment) {
   bool exists = formula->kind == FORMULA_EXISTS;
   Kleene witnessed = KLEENE_FALSE;
-  for (size_t node = 0; node < structure_node_count(structure) && witnessed != KLEENE_TRUE; node++) {
+  for (size_t node = 0; node < structure_node_count(structure) && witnessed != KLEENE_TRUE;
+       node++) {
     Assignment inner = {formula->variables[0], node, assignment};
     Kleene body = model_evaluate(formula->operands[0], structure, &inner);
     witnessed =
@@ -34,7 +35,8 @@ static Kleene evaluate_closure(const Formula *formula, const Structure *structur
   for (bool improved = true; improved;) {
     improved = false;
     for (size_t tail = 0; tail < count; tail++) {
-      Kleene path = tail == start ? KLEENE_TRUE : kleene_and(reached[tail], active(structure, tail));
+      Kleene path =
+          tail == start ? KLEENE_TRUE : kleene_and(reached[tail], active(structure, tail));
       if (path == extended[tail])
         continue;
       extended[tail] = path;
@@ -160,7 +162,8 @@ static const Formula *random_binder(GRand *random, Vocabulary *vocabulary, Formu
   shape.binders -= bound;
   const Formula *body = random_formula(random, vocabulary, shape, inner, count + bound);
   if (!closure)
-    return (g_rand_boolean(random) ? formula_exists : formula_forall)(vocabulary, inner[count], body);
+    return (g_rand_boolean(random) ? formula_exists : formula_forall)(vocabulary, inner[count],
+                                                                      body);
   Variable from = variables[random_below(random, count)];
   Variable to = variables[random_below(random, count)];
   return formula_tc(vocabulary, from, to, inner[count], inner[count + 1], body);
@@ -181,7 +184,8 @@ const Formula *random_formula(GRand *random, Vocabulary *vocabulary, FormulaShap
   if (choice == 8)
     return formula_iff(vocabulary, a, b);
   if (choice == 9)
-    return formula_if(vocabulary, a, b, random_formula(random, vocabulary, shape, variables, count));
+    return formula_if(vocabulary, a, b,
+                      random_formula(random, vocabulary, shape, variables, count));
   return (choice % 2 ? formula_and : formula_or)(vocabulary, a, b);
 }
 

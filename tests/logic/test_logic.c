@@ -13,7 +13,8 @@ static Vocabulary *test_vocabulary(bool wide) {
 
 static void assert_same_structure(const Structure *actual, const Structure *expected) {
   if (!structure_equal(actual, expected))
-    fail_msg("got      %s\nexpected %s", structure_to_string(actual), structure_to_string(expected));
+    fail_msg("got      %s\nexpected %s", structure_to_string(actual),
+             structure_to_string(expected));
 }
 
 // Compares the value on some tuples. The variables before the last two are fixed.
@@ -48,7 +49,8 @@ static void compare_with_model(size_t formulas, FormulaShape shape, size_t fewes
   Compiler *compiler = compiler_new(vocabulary);
   Evaluator *evaluators[] = {evaluator_new(compiler_circuit(compiler), KERNEL_PORTABLE),
                              evaluator_new(compiler_circuit(compiler), kernel_best())};
-  Variable variables[] = {model_variable(0), model_variable(1), model_variable(2), model_variable(3)};
+  Variable variables[] = {model_variable(0), model_variable(1), model_variable(2),
+                          model_variable(3)};
   for (size_t i = 0; i < model_rounds(formulas); i++) {
     Frame frame = {.arguments = variables, .arity = i % 5};
     const Formula *formula = random_formula(random, vocabulary, shape, variables, frame.arity);
@@ -97,7 +99,8 @@ static void stores_a_formula_in_a_predicate(void **state G_GNUC_UNUSED) {
     Variable arguments[3];
     for (size_t a = 0; a < arity; a++)
       arguments[a] = model_variable(random_below(random, 3));
-    const Formula *formula = random_formula(random, vocabulary, (FormulaShape){2, 1}, arguments, arity);
+    const Formula *formula =
+        random_formula(random, vocabulary, (FormulaShape){2, 1}, arguments, arity);
     g_autoptr(Structure) before = random_structure(random, vocabulary, nodes, MAYBE_ACTIVE);
     g_autoptr(Structure) expected = structure_copy(before);
     size_t tuple[3] = {0};
@@ -105,7 +108,9 @@ static void stores_a_formula_in_a_predicate(void **state G_GNUC_UNUSED) {
       Kleene value = model_evaluate_on(formula, before, arguments, tuple, arity);
       for (size_t a = 0; a < arity * arity; a++)
         if (a / arity != a % arity && arguments[a / arity] == arguments[a % arity])
-          value = kleene_and(value, model_evaluate_on(same, before, same->free, (size_t[]){tuple[a / arity], tuple[a % arity]}, 2));
+          value = kleene_and(value,
+                             model_evaluate_on(same, before, same->free,
+                                               (size_t[]){tuple[a / arity], tuple[a % arity]}, 2));
       structure_set(expected, p, tuple, value);
     }
     g_autoptr(Query) query = query_new(vocabulary, formula, arguments, arity);
@@ -142,7 +147,10 @@ static void shared_parts_are_handled_once(void **state G_GNUC_UNUSED) {
     formula = (i / 50 % 2 ? formula_or : formula_and)(words, formula, formula);
   assert_false(formula_mentions(formula, PREDICATE_SM));
   formula = formula_rename(words, formula, (Variable[]){v, w}, (Variable[]){w, v}, 2);
-  formula = formula_exists(words, w, formula_and(words, formula, formula_forall(words, w, formula_not(words, formula_not(words, formula)))));
+  formula = formula_exists(
+      words, w,
+      formula_and(words, formula,
+                  formula_forall(words, w, formula_not(words, formula_not(words, formula)))));
   g_autoptr(Structure) structure = structure_new(words, 2);
   structure_set2(structure, m, 0, 1, KLEENE_HALF);
   structure_set2(structure, m, 1, 1, KLEENE_TRUE);
@@ -164,9 +172,11 @@ static void prints_formulas_as_tvp(void **state G_GNUC_UNUSED) {
   const Formula *either = formula_or(words, c, formula_unequal(words, v, w));
   assert_prints(words, formula_and(words, either, formula_not(words, either)),
                 "(c(v) | v != w) & !(c(v) | v != w)");
-  assert_prints(words, formula_or(words, formula_exists(words, w, edge), formula_star(words, n, v, w)),
+  assert_prints(words,
+                formula_or(words, formula_exists(words, w, edge), formula_star(words, n, v, w)),
                 "(E(w) n(w,v)) | n*(v,w)");
-  assert_prints(words, formula_forall(words, v, formula_forall(words, w, formula_iff(words, c, edge))),
+  assert_prints(words,
+                formula_forall(words, v, formula_forall(words, w, formula_iff(words, c, edge))),
                 "A(v,w) (c(v) <-> n(w,v))");
   assert_prints(words, formula_tc(words, v, v, v, w, edge), "TC(v,v)(v,w) n(w,v)");
   assert_ptr_equal(either, formula_or(words, c, formula_not(words, formula_equal(words, v, w))));
@@ -231,7 +241,8 @@ static void finds_exactly_the_embeddings(void **state G_GNUC_UNUSED) {
     g_autoptr(Structure) general = random_renumbering(random, image);
     assert_true(structure_embeds(precise, general, NULL));
     size_t tuple[] = {random_below(random, 3), random_below(random, 3), random_below(random, 3)};
-    structure_set(general, i % 9 == 8 ? PREDICATE_SM : BUILT_IN_PREDICATES + i % 9, tuple, KLEENE_FALSE);
+    structure_set(general, i % 9 == 8 ? PREDICATE_SM : BUILT_IN_PREDICATES + i % 9, tuple,
+                  KLEENE_FALSE);
     bool expected = embeds_by_some_map(precise, general);
     assert_int_equal(structure_embeds(precise, general, NULL), expected);
     outcomes[expected]++;
