@@ -82,6 +82,17 @@ static void write_sites(const Lowering *lowering) {
   script_set(lowering->script, "Site", members);
 }
 
+static bool allocates_many(const Model *model) {
+  FOR_EACH (const Routine, routine, model->routines) {
+    size_t count = 0;
+    FOR_EACH (const Instruction, at, routine->instructions)
+      count += instruction_allocates(at);
+    if (count > 2)
+      return true;
+  }
+  return false;
+}
+
 void two_heap_declare(Lowering *lowering) {
   enum { LOCAL = 1 << SLOT_LOCAL, ROOT = 1 << SLOT_ROOT, ARGUMENT = 1 << SLOT_ARGUMENT };
   Script *script = lowering->script;
@@ -107,6 +118,8 @@ void two_heap_declare(Lowering *lowering) {
 
   if (model_has(model, instruction_orders_data))
     script_declare(script, "#define ORDERED_DATA");
+  if (allocates_many(model))
+    script_declare(script, "#define LONG_QUEUE");
   script_declare(script, "#define FAULTS_BLOCK\n#include <predicates/two_heap.tvp>");
   script_include_actions(script, "#include <tvp/two_heap.tvp>");
   fused_declare_brands(lowering);
