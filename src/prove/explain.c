@@ -89,9 +89,20 @@ static void append_targets(const Structure *structure, const Meaning *link, size
   }
 }
 
+// With two heaps a node belongs to one side, although the sides share some predicates.
+static bool is_on_other_side(const Structure *structure, const GArray *meanings, size_t node,
+                             size_t side) {
+  FOR_EACH_VALUE (const Meaning, meaning, meanings)
+    if (meaning->role == ROLE_ON_SIDE && meaning->side == side)
+      return structure_get1(structure, meaning->predicate, node) == KLEENE_FALSE;
+  return false;
+}
+
 // The variables and fields of one side at a node; for SIDE_COUNT, the brands.
 static char *cell_text(const Structure *structure, const GArray *meanings, size_t node,
                        size_t side) {
+  if (is_on_other_side(structure, meanings, node, side))
+    return g_strdup("");
   GString *cell = g_string_new(NULL);
   for (int links = 0; links <= 1; links++)
     FOR_EACH_VALUE (const Meaning, meaning, meanings) {
