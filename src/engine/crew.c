@@ -58,10 +58,11 @@ static bool do_one_job(Crew *crew, Transformer *transformer, size_t limit) {
   } while (!atomic_compare_exchange_weak(&crew->claimed, &number, number + 1));
   RingSlot *slot = &crew->ring[number % RING_SIZE];
   const Job *job = &slot->job;
-  for (size_t i = 0; i < job->count; i++) {
+  for (size_t i = 0; i < job->count && !atomic_load(&crew->dismissed); i++) {
     if (i + 1 < job->count)
       structure_prefetch(job->inputs[i + 1].structure, job->inputs[i].structure);
-    transformer_apply(transformer, job->action, job->inputs[i].structure, &slot->events);
+    if (!transformer_apply(transformer, job->action, job->inputs[i].structure, &slot->events))
+      break;
   }
   stopwatch_enter(&transformer->stopwatch, PHASE_NONE);
   atomic_store_explicit(&slot->done, true, memory_order_release);
@@ -98,8 +99,7 @@ static void start_helpers(Crew *crew) {
   for (; crew->started < crew->wanted; crew->started++) {
     Helper *helper = &crew->helpers[crew->started];
     helper->crew = crew;
-    helper->transformer =
-        transformer_new(crew->own->code, crew->own->budget, crew->own->stopwatch.running);
+    helper->transformer = transformer_new(crew->own->code, crew->own->options);
     if (pthread_create(&helper->thread, NULL, help, helper) != 0) {
       transformer_free(helper->transformer);
       crew->wanted = crew->started;
@@ -124,9 +124,13 @@ Crew *crew_new(Transformer *own, size_t threads) {
   return crew;
 }
 
-void crew_free(Crew *crew, double *phase_seconds) {
+void crew_dismiss(Crew *crew) {
   atomic_store(&crew->dismissed, true);
   wake_helpers(crew);
+}
+
+void crew_free(Crew *crew, double *phase_seconds) {
+  crew_dismiss(crew);
   for (size_t i = 0; i < crew->started; i++) {
     pthread_join(crew->helpers[i].thread, NULL);
     for (Phase phase = 0; phase < PHASE_COUNT; phase++)

@@ -27,6 +27,9 @@ Crew *crew_new(Transformer *own, size_t threads);
 // Adds the other threads' time in each phase to `phase_seconds`.
 void crew_free(Crew *crew, double *phase_seconds);
 
+// From now on jobs are left undone. They still have to be collected.
+void crew_dismiss(Crew *crew);
+
 bool crew_is_full(const Crew *crew);
 bool crew_is_idle(const Crew *crew);
 

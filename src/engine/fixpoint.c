@@ -41,6 +41,7 @@ static bool has_ended(const Run *run) {
 static void end(Run *run, Ending ending) {
   if (!has_ended(run))
     run->result->ending = ending;
+  crew_dismiss(run->crew);
 }
 
 static void clear_pending(void *pending) {
@@ -175,6 +176,9 @@ static void take_event(Run *run, const Edge *edge, const Pending *input, Event *
     break;
   case EVENT_CUT_SHORT:
     check_budget(run);
+    break;
+  case EVENT_TOO_MANY_CASES:
+    end(run, ENDED_BY_STRUCTURE_LIMIT);
     break;
   case EVENT_DONE:
     result->statistics.applications++;
@@ -373,7 +377,7 @@ Fixpoint *fixpoint_run(const Analysis *analysis, const FixpointOptions *options)
   run.graph = flow_graph_new(analysis);
   run.waiting = g_new0(uint64_t, bits_words(run.graph->ranked));
   run.code = code_new(analysis);
-  run.transformer = transformer_new(run.code, run.options.budget, false);
+  run.transformer = transformer_new(run.code, &run.options);
   run.transformer->stopwatch = stopwatch;
   run.crew = crew_new(run.transformer, run.options.threads);
 

@@ -20,6 +20,7 @@ typedef struct FixpointOptions {
   size_t max_structures;
   bool limit_messages; // stop once there are more than `max_messages`; with 0, at the first
   size_t max_messages;
+  size_t max_focused; // if not 0: more cases than this in one application are a structure limit too
   size_t threads;
   bool record_paths; // keep what fixpoint_path needs
   bool time_phases;  // fill in Statistics.phase_seconds, at some cost

@@ -39,7 +39,8 @@ Snapshot *snapshots_add(GPtrArray *snapshots, Stage stage, const Snapshot *paren
 Stepper *stepper_new(const Analysis *analysis) {
   Stepper *stepper = g_new(Stepper, 1);
   stepper->code = code_new(analysis);
-  stepper->transformer = transformer_new(stepper->code, NULL, false);
+  static const FixpointOptions unlimited = {0};
+  stepper->transformer = transformer_new(stepper->code, &unlimited);
   stepper->transformer->scope = COERCE_ALL;
   return stepper;
 }

@@ -84,7 +84,7 @@ static void fail(Application *application, Event event) {
 static bool must_stop(Application *application) {
   enum { STEPS_BETWEEN_CHECKS = 256 };
   if (++application->steps % STEPS_BETWEEN_CHECKS == 0 && !application->stopped &&
-      budget_check(application->transformer->budget) != EXHAUSTED_NOTHING)
+      budget_check(application->transformer->options->budget) != EXHAUSTED_NOTHING)
     fail(application, (Event){.kind = EVENT_CUT_SHORT});
   return application->stopped;
 }
@@ -311,8 +311,10 @@ static void coerce_stage(Application *application, Structure *focused, const Sna
                  coerces ? COERCE_CHANGES : scope, NULL};
   source.snapshot = snapshot(application, STAGE_FOCUS, parent, source.structure);
   source.snapshot = snapshot(application, STAGE_COERCE_FOCUSED, source.snapshot, source.structure);
-  application->focused++;
-  if (focused && coerces && coerce_structure(application, focused, scope, source.snapshot))
+  size_t most = application->transformer->options->max_focused;
+  if (++application->focused > most && most > 0)
+    fail(application, (Event){.kind = EVENT_TOO_MANY_CASES});
+  else if (focused && coerces && coerce_structure(application, focused, scope, source.snapshot))
     application->infeasible++;
   else
     precondition_stage(application, &source);
@@ -349,12 +351,12 @@ static void focus_stage(Application *application, Structure *focused, size_t nex
   g_ptr_array_set_size(results, (gint)first);
 }
 
-void transformer_apply(Transformer *transformer, const ActionCode *action,
+bool transformer_apply(Transformer *transformer, const ActionCode *action,
                        const Structure *structure, Events *events) {
   if (action->is_skip && transformer->scope == COERCE_CHANGES && !transformer->snapshots) {
     append(events, (Event){.kind = EVENT_RESULT, .structure = structure_share(structure)});
     append(events, (Event){.kind = EVENT_DONE, .focused = 1});
-    return;
+    return true;
   }
   Application application = {
       .transformer = transformer,
@@ -367,26 +369,27 @@ void transformer_apply(Transformer *transformer, const ActionCode *action,
   focus_stage(&application, NULL, 0, snapshot(&application, STAGE_INPUT, NULL, structure));
   if (transformer->evaluator->abandoned) {
     drop_events(events, application.first_event);
-    append(events, (Event){.kind = EVENT_CUT_SHORT});
+    fail(&application, (Event){.kind = EVENT_CUT_SHORT});
   }
   emit(&application, (Event){.kind = EVENT_DONE,
                              .focused = application.focused,
                              .infeasible = application.infeasible});
+  return !application.stopped;
 }
 
-Transformer *transformer_new(const Code *code, Budget *budget, bool time_phases) {
+Transformer *transformer_new(const Code *code, const FixpointOptions *options) {
   Transformer *transformer = g_new(Transformer, 1);
   *transformer = (Transformer){
       .code = code,
       .evaluator = evaluator_new(compiler_circuit(code->compiler), code->kernel),
       .focused = structure_array_new(),
-      .budget = budget,
-      .stopwatch = stopwatch_new(time_phases),
+      .options = options,
+      .stopwatch = stopwatch_new(options->time_phases),
       // Blur and join only lose information, so a constraint that applies after them applied
       // before.
       .scope = code->analysis->settings.coerce_after_update ? COERCE_CHANGES : COERCE_ALL,
   };
-  transformer->evaluator->budget = budget;
+  transformer->evaluator->budget = options->budget;
   return transformer;
 }
 

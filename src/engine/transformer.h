@@ -15,7 +15,8 @@ typedef enum EventKind {
   EVENT_BREACH,          // `structure` was the one before the update
   EVENT_REFUSAL,
   EVENT_CUT_SHORT, // by the budget
-  EVENT_DONE,      // the last event of every application
+  EVENT_TOO_MANY_CASES,
+  EVENT_DONE, // the last event of every application
 } EventKind;
 
 // An event owns its structures and its text.
@@ -58,18 +59,18 @@ typedef struct Transformer {
   const Code *code;
   Evaluator *evaluator;
   GPtrArray *focused; // a stack of the results of focus that are being worked on
-  Budget *budget;
+  const FixpointOptions *options;
   Stopwatch stopwatch;
   CoerceScope scope;    // for the first coerce: COERCE_ALL unless inputs are known to be coerced
   GPtrArray *snapshots; // if not NULL, gets a Snapshot after every stage
 } Transformer;
 
-Transformer *transformer_new(const Code *code, Budget *budget, bool time_phases);
+Transformer *transformer_new(const Code *code, const FixpointOptions *options);
 void transformer_free(Transformer *transformer);
 
 // Appends the events of one application. The structure has been through join_prepare, and may be
-// shared with the events.
-void transformer_apply(Transformer *transformer, const ActionCode *action,
+// shared with the events. Returns false if one of them ends the run.
+bool transformer_apply(Transformer *transformer, const ActionCode *action,
                        const Structure *structure, Events *events);
 
 // An array that owns its Snapshots, and a new one at its end with a copy of the structure.

@@ -374,6 +374,13 @@ static void a_limit_is_no_fixpoint(void **state G_GNUC_UNUSED) {
   assert_int_equal(fixpoint->findings->len, 1);
 }
 
+static void one_application_may_have_too_many_cases(void **state G_GNUC_UNUSED) {
+  g_auto(Trial) trial = load_action("", "%f {p(), q()}", "%n={} %p={p=1/2 q=1/2}");
+  assert_int_equal(run(&trial, (FixpointOptions){.max_focused = 4})->ending, ENDED_AT_FIXPOINT);
+  assert_int_equal(run(&trial, (FixpointOptions){.max_focused = 3})->ending,
+                   ENDED_BY_STRUCTURE_LIMIT);
+}
+
 static void keep_progress(const Progress *progress, void *data) {
   progress_format(progress, g_string_truncate(data, 0));
 }
@@ -529,6 +536,7 @@ int main(void) {
       cmocka_unit_test(an_inconsistent_input_is_reported),
       cmocka_unit_test(a_refusal_names_its_formula),
       cmocka_unit_test(a_limit_is_no_fixpoint),
+      cmocka_unit_test(one_application_may_have_too_many_cases),
       cmocka_unit_test(a_long_run_shows_progress_until_its_budget_ends),
       cmocka_unit_test(the_budget_ends_even_one_evaluation),
       cmocka_unit_test(every_join_covers_all_small_heaps),
