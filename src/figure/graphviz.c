@@ -24,6 +24,7 @@ struct Graphviz {
   Context *context; // NULL if the library could not be loaded
   int (*layout)(Context *context, Agraph_t *graph, const char *engine);
   int (*render)(Context *context, Agraph_t *graph, const char *format, FILE *out);
+  int (*render_on)(Context *context, Agraph_t *graph, const char *format, void *cairo);
   int (*free_layout)(Context *context, Agraph_t *graph);
   int (*free_context)(Context *context);
 };
@@ -32,36 +33,56 @@ Graphviz *graphviz_new(void) {
   return g_new0(Graphviz, 1);
 }
 
-// The library stays loaded: the font libraries that it brings in cannot be unloaded safely.
 void graphviz_free(Graphviz *graphviz) {
   if (graphviz != NULL && graphviz->context != NULL)
     graphviz->free_context(graphviz->context);
   g_free(graphviz);
 }
 
-static bool find_function(void *library, const char *name, void *function_pointer) {
-  void *address = dlsym(library, name);
+void *library_open(const char *const *names) {
+  void *library = NULL;
+  for (; *names != NULL && library == NULL; names++)
+    library = dlopen(*names, RTLD_LAZY | RTLD_GLOBAL);
+  return library;
+}
+
+bool library_find(void *library, const char *name, void *function_pointer) {
+  void *address = library == NULL ? NULL : dlsym(library, name);
   memcpy(function_pointer, &address, sizeof address);
   return address != NULL;
 }
 
 static void load(Graphviz *graphviz) {
-  static const char *const names[] = {"libgvc.so.6", "libgvc.so.7", "libgvc.so", "libgvc.dylib"};
+  static const char *const names[] = {"libgvc.so.6", "libgvc.so.7", "libgvc.so", "libgvc.dylib",
+                                      NULL};
   graphviz->tried = true;
-  void *library = NULL;
-  for (size_t i = 0; i < G_N_ELEMENTS(names) && library == NULL; i++)
-    library = dlopen(names[i], RTLD_LAZY | RTLD_GLOBAL);
+  void *library = library_open(names);
   Context *(*new_context)(void) = NULL;
-  if (library != NULL && find_function(library, "gvContext", &new_context) &&
-      find_function(library, "gvLayout", &graphviz->layout) &&
-      find_function(library, "gvRender", &graphviz->render) &&
-      find_function(library, "gvFreeLayout", &graphviz->free_layout) &&
-      find_function(library, "gvFreeContext", &graphviz->free_context))
+  if (library_find(library, "gvContext", &new_context) &&
+      library_find(library, "gvLayout", &graphviz->layout) &&
+      library_find(library, "gvRender", &graphviz->render) &&
+      library_find(library, "gvRenderContext", &graphviz->render_on) &&
+      library_find(library, "gvFreeLayout", &graphviz->free_layout) &&
+      library_find(library, "gvFreeContext", &graphviz->free_context))
     graphviz->context = new_context();
 }
 
+// `out` may be NULL.
+static bool render_to_text(Graphviz *graphviz, Agraph_t *graph, const char *format, GString *out) {
+  char *bytes = NULL;
+  size_t length = 0;
+  FILE *stream = open_memstream(&bytes, &length);
+  bool done = stream != NULL && graphviz->render(graphviz->context, graph, format, stream) == 0;
+  done = stream != NULL && fclose(stream) == 0 && done && length > 0;
+  if (done && out != NULL)
+    g_string_append_len(out, bytes, (gssize)length);
+  free(bytes);
+  return done;
+}
+
+// Renders on `cairo` if it is not NULL, and otherwise to `out`.
 static bool run(Graphviz *graphviz, Agraph_t *graph, const char *engine, const char *format,
-                GString *out, GError **error) {
+                void *cairo, GString *out, GError **error) {
   if (graphviz != NULL && !graphviz->tried)
     load(graphviz);
   if (graphviz == NULL || graphviz->context == NULL) {
@@ -70,33 +91,32 @@ static bool run(Graphviz *graphviz, Agraph_t *graph, const char *engine, const c
                 "package graphviz");
     return false;
   }
-  char *bytes = NULL;
-  size_t length = 0;
-  FILE *stream = open_memstream(&bytes, &length);
   // Its warnings are about fonts and overlaps, which the user can do nothing about.
   agerrlevel_t level = agseterr(AGERR);
-  bool done = stream != NULL && graphviz->layout(graphviz->context, graph, engine) == 0;
+  bool done = graphviz->layout(graphviz->context, graph, engine) == 0;
   if (done) {
-    done = graphviz->render(graphviz->context, graph, format, stream) == 0;
+    done = cairo != NULL ? graphviz->render_on(graphviz->context, graph, format, cairo) == 0
+                         : render_to_text(graphviz, graph, format, out);
     graphviz->free_layout(graphviz->context, graph);
   }
   agseterr(level);
-  done = stream != NULL && fclose(stream) == 0 && done && length > 0;
-  if (done && out != NULL)
-    g_string_append_len(out, bytes, (gssize)length);
-  free(bytes);
   if (!done)
     g_set_error(error, FIGURE_ERROR, 0, "Graphviz could not write this figure as %s", format);
   return done;
 }
 
 bool graphviz_arrange(Graphviz *graphviz, Agraph_t *graph, GError **error) {
-  return run(graphviz, graph, "dot", "dot", NULL, error);
+  return run(graphviz, graph, "dot", "dot", NULL, NULL, error);
 }
 
 bool graphviz_paint(Graphviz *graphviz, Agraph_t *graph, const char *format, GString *out,
                     GError **error) {
-  return run(graphviz, graph, "nop2", format, out, error);
+  return run(graphviz, graph, "nop2", format, NULL, out, error);
+}
+
+bool graphviz_paint_on(Graphviz *graphviz, Agraph_t *graph, const char *format, void *cairo,
+                       GError **error) {
+  return run(graphviz, graph, "nop2", format, cairo, NULL, error);
 }
 
 // Older versions of cgraph ask for `char *` where they only read.

@@ -26,6 +26,16 @@ bool graphviz_arrange(Graphviz *graphviz, Agraph_t *graph, GError **error);
 bool graphviz_paint(Graphviz *graphviz, Agraph_t *graph, const char *format, GString *out,
                     GError **error);
 
+// The same on a cairo_t of the caller's.
+bool graphviz_paint_on(Graphviz *graphviz, Agraph_t *graph, const char *format, void *cairo,
+                       GError **error);
+
+// The first library of a NULL-terminated list that can be loaded, or NULL. It stays loaded: font
+// libraries cannot be unloaded safely.
+void *library_open(const char *const *names);
+// Sets a pointer to a function. Returns false if there is no such function, or no library.
+bool library_find(void *library, const char *name, void *function_pointer);
+
 Agraph_t *agraph_new(const char *name);
 void agraph_free(Agraph_t *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Agraph_t, agraph_free)

@@ -32,6 +32,7 @@ libtvla3_a_SOURCES += \
   src/figure/tvla_dot.c src/figure/tvla_dot.h \
   src/figure/write.c src/figure/write.h \
   src/figure/write_dot.c \
+  src/figure/write_pdf.c \
   src/figure/write_tikz.c
 
 tvla3_SOURCES += \

@@ -11,7 +11,7 @@
 #include <stdint.h>
 
 #define UNITS_PER_POINT 3.0
-#define COLUMN_WIDTH 720.0 // 3.33 inches
+#define COLUMN_WIDTH 700.0 // 3.33 inches, with the padding
 #define PAGE_WIDTH 1500.0  // two columns
 #define CELL_RADIUS 24.0
 #define SUMMARY_RING 4.0 // how far a summary node's second circle lies outside the first

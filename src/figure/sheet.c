@@ -2,6 +2,8 @@
 // it, and one legend at the foot.
 #include "figure/album.h"
 
+#include <string.h>
+
 #define PANEL_GAP 64.0
 #define LINE_GAP 36.0
 #define GROUP_GAP 44.0
@@ -36,8 +38,10 @@ static Picture *captioned_picture(const Panel *panel, SheetStyle style, Graphviz
   Picture *picture = picture_new();
   Box bounds = picture_bounds(drawing);
   picture_add_picture(picture, drawing, (Point){0, 0});
+  // Prose can be broken anywhere, but a rule should fit on its line.
+  bool has_rule = caption != NULL && strstr(caption, "==>") != NULL;
   write_text(picture, box_height(bounds) + 12, caption, FONT_LABEL, INK_FAINT,
-             MAX(box_width(bounds), NARROWEST_CAPTION));
+             MAX(box_width(bounds), (has_rule ? 1 : 0.7) * NARROWEST_CAPTION));
   return picture;
 }
 

@@ -31,15 +31,6 @@ const char *format_suffix(Format format) {
   return suffixes[i].name;
 }
 
-// Cairo stamps a PDF with the time. Spaces in its place keep every offset in the file valid.
-static void blank_creation_date(char *pdf, size_t length) {
-  static const char key[] = "/CreationDate (";
-  char *start = memmem(pdf, length, key, strlen(key));
-  char *end = start == NULL ? NULL : memchr(start, ')', length - (size_t)(start - pdf));
-  if (end != NULL)
-    memset(start, ' ', (size_t)(end - start) + 1);
-}
-
 // Some versions of Graphviz scale an SVG the wrong way. So it is painted at full size, and only the
 // size in its header is changed.
 static void shrink_svg(GString *svg, size_t start) {
@@ -73,6 +64,8 @@ bool picture_write(const Picture *picture, Format format, Palette palette, Graph
     picture_write_tikz(picture, palette, out);
     return true;
   }
+  if (format == FORMAT_PDF)
+    return picture_write_pdf(picture, palette, graphviz, out, error);
   g_autoptr(Agraph_t) graph =
       picture_to_graph(picture, palette, format == FORMAT_SVG ? 1 : 1 / UNITS_PER_POINT);
   if (format == FORMAT_DOT) {
@@ -84,8 +77,7 @@ bool picture_write(const Picture *picture, Format format, Palette palette, Graph
   size_t start = out->len;
   if (!graphviz_paint(graphviz, graph, format_suffix(format), out, error))
     return false;
-  if (format == FORMAT_PDF)
-    blank_creation_date(out->str + start, out->len - start);
+
   if (format == FORMAT_SVG)
     shrink_svg(out, start);
   return true;

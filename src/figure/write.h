@@ -21,5 +21,8 @@ bool picture_write(const Picture *picture, Format format, Palette palette, Graph
 // times as large as its coordinates say.
 Agraph_t *picture_to_graph(const Picture *picture, Palette palette, double scale);
 
+bool picture_write_pdf(const Picture *picture, Palette palette, Graphviz *graphviz, GString *out,
+                       GError **error);
+
 // A TeX file that can be compiled alone, or be \input into a document that loads TikZ.
 void picture_write_tikz(const Picture *picture, Palette palette, GString *out);

@@ -144,9 +144,12 @@ static void add_edge(const Builder *builder, const Shape *curve, Agnode_t *own_t
   Agedge_t *edge = agedge(builder->graph, tail, head, NULL, 1);
   g_autoptr(GString) spline = g_string_new(NULL);
   if (curve->arrow) {
-    append_point(builder, g_string_append(spline, "e,"), curve->tip);
     // Graphviz outlines the head with the edge's pen, which makes it longer.
-    agraph_set_number(edge, "arrowsize", (arrow_length(curve->pen) - 0.7 * curve->pen) / 10);
+    double length = arrow_length(curve->pen) - 0.7 * curve->pen;
+    Point base = points[curve->point_count - 1];
+    append_point(builder, g_string_append(spline, "e,"),
+                 point_step(base, point_direction(base, curve->tip), length));
+    agraph_set_number(edge, "arrowsize", length / 10);
   } else {
     agraph_set(edge, "dir", "none");
   }

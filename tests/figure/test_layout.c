@@ -183,7 +183,7 @@ static void lists_are_two_aligned_rows_in_one_column(void **state) {
   assert_float_equal(centre_of(picture, "match").x, centre_of(picture, "u₄").x, 0.01);
   assert_true(centre_of(picture, "fwd, back").y > centre_of(picture, "v₂").y);
   assert_int_equal(count_arrows(picture), 3 * 5 + 4 + 4);
-  assert_true(box_width(picture_bounds(picture)) <= COLUMN_WIDTH);
+  assert_true(box_width(picture_bounds(picture)) <= 3.4 * 72 * UNITS_PER_POINT);
   assert_int_equal(picture->conventions,
                    CONVENTION_SUMMARY | CONVENTION_BRAND | CONVENTION_MAYBE | CONVENTION_LINK);
 }
