@@ -28,6 +28,16 @@ typedef struct Batch {
   size_t workers;
 } Batch;
 
+static bool is_standard_output(const char *path) {
+  return g_strcmp0(path, "-") == 0;
+}
+
+// A report that goes to standard output has it to itself, so that it can be piped.
+static bool output_is_taken(const Settings *settings) {
+  return is_standard_output(settings->check.dot) || is_standard_output(settings->check.html) ||
+         is_standard_output(settings->junit);
+}
+
 static bool is_structure_file(const char *path) {
   const char *suffix = strrchr(path, '.');
   return suffix && g_ascii_strcasecmp(suffix, ".tvs") == 0;
@@ -129,7 +139,9 @@ static void add_result(Batch *batch, FileResult *result, double seconds) {
   if (batch->settings->check.stats)
     result->seconds = seconds;
   g_ptr_array_add(batch->results, result);
-  if (!batch->settings->summary)
+  if (output_is_taken(batch->settings))
+    fputs(result->diagnostics, stderr);
+  else if (!batch->settings->summary)
     file_result_print(result, batch->invocation, batch->jobs->len > 1);
 }
 
@@ -211,7 +223,8 @@ static bool outputs_are_safe(const Invocation *invocation, const Settings *setti
 static bool write_summaries(const Batch *batch) {
   const Invocation *invocation = batch->invocation;
   g_autoptr(GString) text = g_string_new(NULL);
-  if (!invocation->json && (batch->jobs->len > 1 || batch->settings->summary))
+  bool has_table = batch->jobs->len > 1 || batch->settings->summary;
+  if (has_table && !invocation->json && !output_is_taken(batch->settings))
     results_format_table(batch->results, invocation->colour, text);
   fputs(text->str, stdout);
   if (!batch->settings->junit)
@@ -222,13 +235,16 @@ static bool write_summaries(const Batch *batch) {
 
 static int run_check(const Invocation *invocation, const void *data) {
   const Settings *settings = data;
-  if (settings->summary && invocation->json)
-    return command_error(invocation, "--summary and --json cannot be combined");
+  if (settings->summary + invocation->json + output_is_taken(settings) > 1)
+    return command_error(invocation, "--summary, --json and a report to '-' cannot be combined");
   g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(CheckJob));
   g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)file_result_free);
   Batch batch = {.invocation = invocation, .settings = settings, .jobs = jobs, .results = results};
   if (!outputs_are_safe(invocation, settings) || !plan_jobs(&batch))
     return verdict_exit_status(VERDICT_ERROR);
+  if (jobs->len > 1 &&
+      (is_standard_output(settings->check.dot) || is_standard_output(settings->check.html)))
+    return command_error(invocation, "the figures of several files cannot all go to '-'");
 
   run_jobs(&batch);
   Verdict worst = write_summaries(&batch) ? VERDICT_PROVED : VERDICT_ERROR;

@@ -120,8 +120,7 @@ static void colour_is_for_terminals(G_GNUC_UNUSED void **state) {
 
 static void junit_has_a_case_for_each_file(G_GNUC_UNUSED void **state) {
   g_autoptr(Outcome) outcome =
-      run_shell("tvla3 check --prove-only --junit out.xml right.tvp wrong.tvp $'<\\e\\xff&\".tvp' "
-                ">/dev/null; cat out.xml");
+      run_shell("tvla3 check --prove-only --junit - right.tvp wrong.tvp $'<\\e\\xff&\".tvp'");
   g_autoptr(GMarkupParseContext) parser =
       g_markup_parse_context_new(&(const GMarkupParser){0}, 0, NULL, NULL);
   assert_true(g_markup_parse_context_parse(parser, outcome->out, -1, NULL));

@@ -66,6 +66,7 @@ static void usage_errors_say_what_to_type(G_GNUC_UNUSED void **state) {
       {"check a.tvs", "name the program first"},
       {"check --junit a.tvp b.tvp", "'a.tvp' is no name for a report"},
       {"check a --dot x --html x", "cannot both go to 'x'"},
+      {"check a b --dot -", "cannot all go to '-'"},
       {"check a --summary --json", "cannot be combined"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
