@@ -4,11 +4,10 @@
 // A formula that was compiled before. Generated updates repeat their parts many times over.
 typedef struct Memo {
   const Formula *formula;
-  uint64_t setting; // the plane, and the place of each free variable
+  const Place *setting; // the plane, and the place of each free variable
+  uint32_t hash;
   Wire wire;
 } Memo;
-
-enum { PLACE_BITS = 6, MOST_MEMO_VARIABLES = 10 };
 
 Compiler *compiler_new(const Vocabulary *vocabulary) {
   Compiler *compiler = g_new0(Compiler, 1);
@@ -21,6 +20,7 @@ Compiler *compiler_new(const Vocabulary *vocabulary) {
 void compiler_free(Compiler *compiler) {
   circuit_free(compiler->circuit);
   arena_clear(&compiler->scratch);
+  arena_clear(&compiler->settings);
   g_free(compiler->memos);
   g_free(compiler);
 }
@@ -29,10 +29,16 @@ Circuit *compiler_circuit(const Compiler *compiler) {
   return compiler->circuit;
 }
 
-static Memo *find_memo(const Compiler *compiler, const Formula *formula, uint64_t setting) {
-  for (uint64_t hash = hash_step(hash_step(0, (uintptr_t)formula), setting);; hash++) {
-    Memo *memo = &compiler->memos[hash & (compiler->memo_size - 1)];
-    if (!memo->formula || (memo->formula == formula && memo->setting == setting))
+static size_t setting_bytes(const Formula *formula) {
+  return (formula->free_count + 1) * sizeof(Place);
+}
+
+// The slot that holds this memo, or the free slot where it belongs.
+static Memo *find_memo(const Compiler *compiler, const Memo *key) {
+  for (size_t probe = key->hash;; probe++) {
+    Memo *memo = &compiler->memos[probe & (compiler->memo_size - 1)];
+    if (!memo->formula || (memo->formula == key->formula && memo->hash == key->hash &&
+                           memcmp(memo->setting, key->setting, setting_bytes(key->formula)) == 0))
       return memo;
   }
 }
@@ -45,21 +51,10 @@ static void remember(Compiler *compiler, Memo memo) {
     compiler->memos = g_new0(Memo, compiler->memo_size);
     for (size_t i = 0; i < old_size; i++)
       if (old[i].formula)
-        *find_memo(compiler, old[i].formula, old[i].setting) = old[i];
+        *find_memo(compiler, &old[i]) = old[i];
   }
-  *find_memo(compiler, memo.formula, memo.setting) = memo;
-}
-
-// Fails if the setting does not fit in a word.
-static bool pack_setting(const Formula *formula, Plane plane, Scope *scope, uint64_t *setting) {
-  *setting = plane;
-  for (size_t i = 0; i < formula->free_count; i++) {
-    uint64_t code = (uint64_t)(scope_find(scope, formula->free[i])->place - PLACE_COLUMN);
-    if (i >= MOST_MEMO_VARIABLES || code >> PLACE_BITS)
-      return false;
-    *setting = *setting << PLACE_BITS | code;
-  }
-  return true;
+  memo.setting = arena_copy(&compiler->settings, memo.setting, setting_bytes(memo.formula));
+  *find_memo(compiler, &memo) = memo;
 }
 
 Scope *scope_bind(Compiler *compiler, Scope *outer, Variable variable, Place place) {
@@ -198,15 +193,21 @@ Wire compile_test(Compiler *compiler, Test test, Scope *scope) {
   if (!test.positive)
     return wire_not(compile_test(compiler, test_complement(test), scope));
   Plane plane = test.sure ? PLANE_MUST : PLANE_MAY;
-  uint64_t setting = 0;
-  if (!pack_setting(test.formula, plane, scope, &setting))
-    return compile_compound(compiler, test.formula, plane, scope);
-  const Memo *memo = find_memo(compiler, test.formula, setting);
-  if (memo->formula)
-    return memo->wire;
-  Wire wire = compile_compound(compiler, test.formula, plane, scope);
-  remember(compiler, (Memo){test.formula, setting, wire});
-  return wire;
+  const Formula *formula = test.formula;
+  Place *setting = g_newa(Place, formula->free_count + 1);
+  setting[0] = (Place)plane;
+  uint64_t hash = hash_step(plane, (uintptr_t)formula);
+  for (size_t i = 0; i < formula->free_count; i++) {
+    setting[i + 1] = scope_find(scope, formula->free[i])->place;
+    hash = hash_step(hash, (uint64_t)setting[i + 1]);
+  }
+  Memo memo = {formula, setting, (uint32_t)hash, WIRE_FALSE};
+  const Memo *known = find_memo(compiler, &memo);
+  if (known->formula)
+    return known->wire;
+  memo.wire = compile_compound(compiler, formula, plane, scope);
+  remember(compiler, memo);
+  return memo.wire;
 }
 
 Wire compile_tests(Compiler *compiler, const Test *tests, size_t count, const Frame *frame,

@@ -26,7 +26,8 @@ typedef struct Factor Factor;
 
 struct Compiler {
   Circuit *circuit;
-  Arena scratch; // scopes and factors
+  Arena scratch;  // scopes and factors
+  Arena settings; // of the memos
   struct Memo *memos;
   size_t memo_count;
   size_t memo_size;

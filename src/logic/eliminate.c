@@ -20,6 +20,7 @@ struct Factor {
 
 // Splitting repeats the other factors in each case, so a block may grow only by this factor.
 enum { MOST_CASES = 32 };
+enum { SMALL_BLOCK = 6 }; // unfoldings
 
 static Wire eliminate(Compiler *compiler, const Factor *factors, size_t allowance);
 
@@ -55,7 +56,9 @@ static Factor *unfold(Compiler *compiler, Factor *factors, Test test, Scope *sco
   test = test_simplified(test);
   const Formula *formula = test.formula;
   // An inner quantifier joins the block if another order of elimination might be cheaper.
-  bool joins = test_is_existential(test) && formula->free_count > 1;
+  // One with two free variables is a matrix by itself, so it is not let into a large block.
+  bool joins =
+      test_is_existential(test) && formula->free_count > (*unfoldings < SMALL_BLOCK ? 1 : 2);
   if ((joins || test_is_conjunction(test)) && has_open_variable(formula, scope) &&
       ++*unfoldings <= MOST_UNFOLDINGS) {
     if (joins)

@@ -157,6 +157,25 @@ static void shared_parts_are_handled_once(void **state G_GNUC_UNUSED) {
   assert_int_equal(formula_evaluate(formula, structure, &v, (size_t[]){1}, 1), KLEENE_HALF);
 }
 
+// Each level has a disjunction over three variables, so splitting them all would never end.
+static void deep_quantifiers_compile_quickly(void **state G_GNUC_UNUSED) {
+  g_autoptr(Vocabulary) words = test_vocabulary(false);
+  size_t m = vocabulary_find(words, "m");
+  const Formula *formula = formula_constant(words, KLEENE_HALF);
+  for (size_t i = 0; i < 300; i++) {
+    Variable v = model_variable(i % 3);
+    const Formula *linked =
+        formula_or(words, formula_binary(words, m, model_variable((i + 1) % 3), v),
+                   formula_binary(words, m, v, model_variable((i + 2) % 3)));
+    formula = formula_exists(words, v, formula_and(words, linked, formula));
+  }
+  g_autoptr(Structure) structure = structure_new(words, 3);
+  for (size_t node = 0; node < 3; node++)
+    structure_set2(structure, m, node, (node + 1) % 3, KLEENE_TRUE);
+  assert_int_equal(formula_evaluate(formula, structure, formula->free, (size_t[]){0, 1}, 2),
+                   KLEENE_HALF);
+}
+
 static void assert_prints(const Vocabulary *vocabulary, const Formula *formula, const char *text) {
   g_autofree char *printed = formula_to_string(vocabulary, formula);
   assert_string_equal(printed, text);
@@ -285,6 +304,7 @@ int main(void) {
       cmocka_unit_test(stores_a_formula_in_a_predicate),
       cmocka_unit_test(renaming_avoids_capture),
       cmocka_unit_test(shared_parts_are_handled_once),
+      cmocka_unit_test(deep_quantifiers_compile_quickly),
       cmocka_unit_test(prints_formulas_as_tvp),
       cmocka_unit_test(copies_adds_and_removes_nodes),
       cmocka_unit_test(finds_exactly_the_embeddings),
