@@ -15,7 +15,7 @@
 
 #include "prove/lowering.h"
 
-enum { MAX_SENTINELS = 4 };
+enum { MAX_SENTINELS = 4, MAX_SPARES = 8 };
 
 static inline bool is_link(const Column *column) {
   return column->sort == SORT_NODE;

@@ -14,15 +14,18 @@ const char *fused_term(Term term, Sort sort) {
 
 // ---- Pins
 
+static size_t straight_allocations(const Routine *routine) {
+  size_t count = 0;
+  FOR_EACH (const Instruction, instruction, routine->instructions)
+    count += instruction_allocates(instruction) && !instruction->in_loop;
+  return count;
+}
+
 size_t fused_sentinel_count(const Lowering *lowering, Side side) {
   size_t most = 0;
-  FOR_EACH (const Scenario, scenario, lowering->model->scenarios) {
-    size_t count = 0;
+  FOR_EACH (const Scenario, scenario, lowering->model->scenarios)
     if (scenario->operation->constructor && lowering->plan->features.sentinels)
-      FOR_EACH (const Instruction, instruction, scenario->routine[side]->instructions)
-        count += instruction_allocates(instruction) && !instruction->in_loop;
-    most = MAX(most, count);
-  }
+      most = MAX(most, straight_allocations(scenario->routine[side]));
   return MIN(most, (size_t)MAX_SENTINELS);
 }
 
@@ -353,6 +356,22 @@ static const char *side_defines(const Lowering *lowering, Side side) {
       lowering->plan->backbone[side].count > 0);
 }
 
+// The queue of spares is as long as the most allocations that a side has in one call.
+static void define_ranks(const Lowering *lowering) {
+  Script *script = lowering->script;
+  size_t most = 0;
+  FOR_EACH (const Routine, routine, lowering->model->routines)
+    most = MAX(most, straight_allocations(routine));
+  const char *ranks = "n1";
+  const char *pairs = "";
+  for (size_t rank = 2; rank <= CLAMP(most, 2, MAX_SPARES); rank++) {
+    ranks = script_text(script, "%s, n%zu", ranks, rank);
+    pairs = script_text(script, "%s EACH(n%zu, n%zu)", pairs, rank - 1, rank);
+  }
+  script_set(script, "Rank", ranks);
+  script_declare(script, "#define EACH_RANK(EACH)%s", pairs);
+}
+
 static void define_switches(const Lowering *lowering) {
   Script *script = lowering->script;
   const char *links = "";
@@ -381,6 +400,7 @@ void fused_declare(Lowering *lowering) {
   for (size_t class = 0; class < model->data_classes; class ++)
     write_class_sets(lowering, members, class);
 
+  define_ranks(lowering);
   define_switches(lowering);
   include(lowering, "common", script_text(script, "#define FOREST %d\n", has_trees(lowering)));
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {

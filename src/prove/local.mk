@@ -47,3 +47,16 @@ libtvla3_a_SOURCES += \
 
 tvla3_SOURCES += src/cli/check_subtype.c src/cli/expand.c \
   src/cli/subtype_report.c src/cli/subtype_report.h
+
+libsupport_a_SOURCES += tests/prove/claims.c tests/prove/claims.h \
+  tests/prove/mutate.c tests/prove/mutate.h tests/prove/walk.c tests/prove/walk.h
+check_PROGRAMS += tests/prove/test_concrete tests/prove/test_mutants tests/prove/test_prover
+EXTRA_DIST += tests/prove/cases
+
+# The long mutation test. MUTANTS and SEED may be set on the command line.
+MUTANTS = 5000
+SEED = 1
+.PHONY: check-mutants
+check-mutants: tests/prove/test_mutants$(EXEEXT)
+	TVLA3_MUTANTS=$(MUTANTS) TVLA3_SEED=$(SEED) TVLA3_SOURCE_DIR='$(abs_top_srcdir)' \
+	  tests/prove/test_mutants$(EXEEXT)
