@@ -50,8 +50,7 @@ static void report_pair(const SubtypeOutcome *outcome, const Operation *operatio
       if (scenario->operation == operation) {
         structures += proof_scenario_structures(outcome->proof, scenario);
         if (scenario->routine[SIDE_SUPER] && scenario_has(scenario, instruction_heads_loop))
-          schedule = schedule_describe(
-              g_array_index(outcome->proof->plan.schedules, Schedule, scenario->index));
+          schedule = schedule_describe(plan_schedule(&outcome->proof->plan, scenario));
       }
     json_integer(report->json, "structures", (int64_t)structures);
     g_string_append_printf(report->text, "  %5zu structures%s%s", structures, schedule ? ", " : "",

@@ -102,6 +102,10 @@ static bool has_several_counters(const Model *model) {
   return false;
 }
 
+static bool is_guard(const Instruction *instruction) {
+  return instruction->kind == INSTRUCTION_GUARD;
+}
+
 // Adds a variation of each of the first `count` entries.
 #define VARY(list, count, change)                                                                  \
   for (guint i = 0, end = (count); i < end; i++) {                                                 \
@@ -123,8 +127,8 @@ GArray *candidate_features(const Model *model, const GArray *facts, Features bas
     VARY(list, list->len, repairing = true)
   if (model_has(model, instruction_relinks_in_loop))
     VARY(list, 1, hoarding = true)
-  if (model_has(model, instruction_compares_data))
-    VARY(list, 1, lasting_brands = true)
+  if (model_has(model, is_guard))
+    VARY(list, 1, suspending = true)
   if (model->subject->claim->brands->len)
     VARY(list, 1, lazy_brands = true)
   if (base.sentinels)
@@ -139,15 +143,15 @@ static bool heads_inner_loop(const Instruction *instruction) {
 }
 
 static void add(GArray *schedules, Pace pace, Side first) {
-  const Schedule schedule = {pace, first};
+  const Schedule schedule = {pace, first, false};
   g_array_append_val(schedules, schedule);
 }
 
-GArray *candidate_schedules(const Scenario *scenario) {
+GArray *candidate_schedules(const Plan *plan, const Scenario *scenario) {
   GArray *schedules = g_array_new(false, false, sizeof(Schedule));
   const Routine *super = scenario->routine[SIDE_SUPER];
   const Routine *sub = scenario->routine[SIDE_SUB];
-  if (super && scenario_has(scenario, heads_inner_loop)) {
+  if (routine_has(super, heads_inner_loop) && routine_has(sub, heads_inner_loop)) {
     add(schedules, PACE_OUTER_LOOP, SIDE_SUPER);
     add(schedules, PACE_OUTER_LOOP, SIDE_SUB);
   }
@@ -156,6 +160,13 @@ GArray *candidate_schedules(const Scenario *scenario) {
     return schedules;
   if (routine_has(super, instruction_compares_data) && routine_has(sub, instruction_compares_data))
     add(schedules, PACE_COMPARISON, SIDE_SUPER);
+  // In a tree one side cannot find the other's path again, unless it is marked.
+  if (plan_has_trees(plan, SIDE_SUPER) && routine_has(super, instruction_heads_loop) &&
+      routine_has(sub, instruction_heads_loop)) {
+    if (scenario_has(scenario, instruction_heads_followed_loop))
+      g_array_append_vals(schedules, &(Schedule){PACE_LOOP, SIDE_SUPER, true}, 1);
+    return schedules;
+  }
   add(schedules, PACE_CALL, SIDE_SUPER);
   add(schedules, PACE_CALL, SIDE_SUB);
   return schedules;

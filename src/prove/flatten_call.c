@@ -1,19 +1,22 @@
 // Calls, returns and exceptions.
 //
-// A call is inlined. A recursive call cannot be, and becomes a loop in one of two ways:
+// A call is inlined. A recursive call cannot be, and becomes a loop in one of three ways:
 //
 // - If the caller only passes the result on, the callee takes its place.
+// - If it only links the result into a node that it then returns (`n.left = put(n.left); return
+// n`),
+//   each such store is made on the way down, as soon as its value is known.
 // - Otherwise the caller is suspended. A recursion down a list or a tree needs just one node from
 //   each suspended activation, and never the same node twice, so the stack is threaded through
 //   those nodes: each points to the one below by a bookkeeping field, and *which* field that is
 //   tells where the activation will return. The prover then sees a list with back pointers.
 #include "prove/flattener.h"
 
-#include "program/liveness.h"
+#include "prove/recursion.h"
 #include "prove/sorts.h"
 
 // Keys for flatten_slot, beyond a method's locals.
-typedef enum Extra { EXTRA_TOP, EXTRA_RESULT, EXTRA_MARK, EXTRA_ARGUMENT } Extra;
+typedef enum Extra { EXTRA_TOP, EXTRA_RESULT, EXTRA_MARK, EXTRA_OLD, EXTRA_ARGUMENT } Extra;
 
 static Slot *extra_slot(Flattener *flattener, const Method *method, size_t extra, Sort sort) {
   return flatten_slot(flattener, method, method->local_count + extra, sort, NULL);
@@ -54,45 +57,6 @@ static void enter(Flattener *flattener, Context *context, const Method *callee, 
 
 // ---- Tail calls
 
-// Whether the method returns `result` at once, if the call gave that. Only a bool may be tested or
-// replaced by a constant on the way; any other value must be copied unchanged.
-static bool passes_on(const Method *method, const Statement *call, int64_t result) {
-  size_t holder = call->target;
-  int64_t value = result;
-  const Statement *at = &method->statements[call->next];
-  for (size_t steps = 0; steps < method->statement_count; steps++) {
-    const bool constant = at->left.local == NO_INDEX;
-    if (at->kind == STATEMENT_RETURN && at->left.type.kind == TYPE_VOID)
-      return true;
-    if (!constant && at->left.local != holder)
-      return false;
-    const int64_t left = constant ? at->left.constant : value;
-    size_t next = at->next;
-    if (at->kind == STATEMENT_RETURN)
-      return left == result && call->target != NO_INDEX &&
-             (!constant || method->result.kind == TYPE_BOOL);
-    if (at->kind == STATEMENT_COPY && (!constant || at->left.type.kind == TYPE_BOOL)) {
-      holder = at->target;
-      value = left;
-    } else if (at->kind == STATEMENT_BRANCH && at->left.type.kind == TYPE_BOOL &&
-               at->right.local == NO_INDEX) {
-      next = (left == at->right.constant) == (at->op == OPERATOR_EQUAL) ? next : at->otherwise;
-    } else if (at->kind != STATEMENT_SKIP) {
-      return false;
-    }
-    at = &method->statements[next];
-  }
-  return false;
-}
-
-static bool is_tail_call(const Method *method, const Statement *call) {
-  if (call->handler != NO_INDEX)
-    return false;
-  if (method->result.kind != TYPE_VOID && !type_equal(method->result, call->callee->result))
-    return false;
-  return passes_on(method, call, 0) && passes_on(method, call, 1);
-}
-
 // Whether the activations from `depth` on have nothing left to do but pass a result on.
 static bool only_tail_calls(const Context *context, guint depth) {
   for (guint i = depth; i < context->activations->len; i++) {
@@ -105,54 +69,6 @@ static bool only_tail_calls(const Context *context, guint depth) {
 }
 
 // ---- The threaded stack
-
-static bool calls_itself(const Method *method, const Statement *statement) {
-  return statement->kind == STATEMENT_CALL &&
-         (statement->callee == method || (statement->dispatch && !method->is_constructor &&
-                                          statement->callee->slot == method->slot));
-}
-
-static bool is_site(const Method *method, size_t index) {
-  const Statement *statement = &method->statements[index];
-  return calls_itself(method, statement) && !is_tail_call(method, statement);
-}
-
-// A parameter with the same value in every activation needs no saving. That includes `this`.
-static bool is_constant_parameter(const Method *method, size_t local) {
-  for (size_t i = 0; local <= method->parameter_count && i < method->statement_count; i++) {
-    const Statement *statement = &method->statements[i];
-    if (statement->target == local)
-      return false;
-    if (calls_itself(method, statement) && statement->callee->parameter_count >= local &&
-        (local ? statement->arguments[local - 1] : statement->left).local != local)
-      return false;
-  }
-  return local <= method->parameter_count;
-}
-
-// The local whose node carries the activation suspended at this call, or NO_INDEX if one node is
-// not enough to save it.
-static size_t carrier_of(const Method *method, const Statement *call) {
-  g_autoptr(Liveness) liveness = liveness_new(method);
-  size_t carrier = NO_INDEX;
-  for (size_t local = 0; local < method->local_count; local++) {
-    if (local == call->target || !liveness_is_live(liveness, call->next, local) ||
-        is_constant_parameter(method, local))
-      continue;
-    if (carrier != NO_INDEX || method->locals[local].type.kind != TYPE_NODE)
-      return NO_INDEX;
-    carrier = local;
-  }
-  for (size_t local = 1; carrier == NO_INDEX && local <= method->parameter_count; local++)
-    if (method->locals[local].type.kind == TYPE_NODE && !is_constant_parameter(method, local))
-      carrier = local;
-  return carrier;
-}
-
-static bool can_suspend(const Method *method, const Statement *call) {
-  return call->handler == NO_INDEX && method->result.kind != TYPE_OBJECT &&
-         carrier_of(method, call) != NO_INDEX;
-}
 
 static const Column *mark_column(Flattener *flattener) {
   return model_bookkeeping_column(flattener->model, flattener->routine->side, SORT_FLAG, "stacked");
@@ -253,6 +169,80 @@ void flatten_resume(Flattener *flattener, Context *context) {
   after_call(flattener, context, result, NULL);
 }
 
+// ---- Relinking
+//
+// The activation at hand owes the store `top.f = result`, and the outermost one will return
+// EXTRA_RESULT. A nested call tells what this activation will return, so its store can be made now.
+// That is too early only if a deeper activation touches the field or throws, and both are checked.
+
+static bool relinks(const Flattener *flattener, const Method *method) {
+  return !flattener->model->suspends && only_relinks(method);
+}
+
+static const Column *owed_column(Flattener *flattener, const Activation *activation) {
+  const Method *method = activation->method;
+  const Statement *owed = relinking_store(method, &method->statements[activation->site]);
+  return model_column(flattener->model, flattener->routine->side, owed->field);
+}
+
+static void guard(Flattener *flattener, Term node, Slot *top, const Column *column) {
+  flatten_emit(flattener, (Instruction){.kind = INSTRUCTION_GUARD,
+                                        .left = node,
+                                        .right = term_of(top),
+                                        .guarded = column});
+}
+
+void flatten_guard_access(Flattener *flattener, const Context *context, Term node) {
+  FOR_EACH_VALUE (const Activation, activation, context->activations)
+    if (activation->site != NO_INDEX && relinks(flattener, activation->method))
+      guard(flattener, node, extra_slot(flattener, activation->method, EXTRA_TOP, SORT_NODE),
+            owed_column(flattener, activation));
+}
+
+// Mostly the field has that value already. EXTRA_MARK remembers if it did not.
+static void pay_store(Flattener *flattener, const Context *context, Term value) {
+  const Activation *owing = context_top(context);
+  Slot *top = extra_slot(flattener, owing->method, EXTRA_TOP, SORT_NODE);
+  Slot *old = extra_slot(flattener, owing->method, EXTRA_OLD, SORT_NODE);
+  const Column *column = owed_column(flattener, owing);
+  flatten_guard_access(flattener, context, term_of(top));
+  load(flattener, old, top, column);
+  Instruction *done = flatten_branch(flattener, SORT_NODE, term_of(old), OPERATOR_NOT_EQUAL, value);
+  store(flattener, top, column, value);
+  flatten_copy(flattener, extra_slot(flattener, owing->method, EXTRA_MARK, SORT_FLAG),
+               (Term){NULL, 1});
+  flattener->cursor->next = done;
+  flattener->cursor = done;
+}
+
+static void descend(Flattener *flattener, Context *context, const Statement *call) {
+  const Activation caller = *context_top(context);
+  const Term node = flatten_term(flattener, context, relinking_store(caller.method, call)->left);
+  if (caller.site == NO_INDEX) {
+    flatten_copy(flattener, result_slot(flattener, caller.method), node);
+    flatten_copy(flattener, extra_slot(flattener, caller.method, EXTRA_MARK, SORT_FLAG), (Term){0});
+  } else {
+    pay_store(flattener, context, node);
+  }
+  flatten_copy(flattener, extra_slot(flattener, caller.method, EXTRA_TOP, SORT_NODE), node);
+  enter(flattener, context, caller.method, context->activations->len - 1, caller.statement);
+}
+
+// Ends all the activations of the method at once, and returns the result of the outermost.
+static Term finish_relinking(Flattener *flattener, Context *context, Term value) {
+  const Method *method = context_top(context)->method;
+  if (!context->thrown) {
+    pay_store(flattener, context, value);
+    return term_of(result_slot(flattener, method));
+  }
+  const Term changed = term_of(extra_slot(flattener, method, EXTRA_MARK, SORT_FLAG));
+  Instruction *unchanged =
+      flatten_branch(flattener, SORT_FLAG, changed, OPERATOR_NOT_EQUAL, (Term){0});
+  flatten_stop(flattener, INSTRUCTION_UNMODELLED, "an exception in a recursion that relinks");
+  flattener->cursor = unchanged;
+  return value;
+}
+
 // ---- The statements
 
 void flatten_call(Flattener *flattener, Context *context, const Statement *call) {
@@ -273,6 +263,8 @@ void flatten_call(Flattener *flattener, Context *context, const Statement *call)
   // A suspended activation counts on its constant parameters, which only direct calls keep.
   if (depth == count || (only_tail_calls(context, depth) && (direct || site == NO_INDEX)))
     enter(flattener, context, callee, depth, site);
+  else if (direct && relinks(flattener, callee))
+    descend(flattener, context, call);
   else if (direct && can_suspend(callee, call))
     suspend(flattener, context, carrier_of(callee, call));
   else
@@ -283,7 +275,9 @@ void flatten_call(Flattener *flattener, Context *context, const Statement *call)
 // Ends the top activation, by a return or else by context->thrown.
 static void end_activation(Flattener *flattener, Context *context, Term value, Entity *object) {
   const Activation ended = *context_top(context);
-  if (ended.site != NO_INDEX) {
+  if (ended.site != NO_INDEX && relinks(flattener, ended.method)) {
+    value = finish_relinking(flattener, context, value);
+  } else if (ended.site != NO_INDEX) {
     Slot *result = context->thrown ? NULL : result_slot(flattener, ended.method);
     if (result)
       flatten_copy(flattener, result, value);

@@ -63,6 +63,8 @@ static bool access_node(Flattener *flattener, const Context *context, const Stat
   if (sort_of(flattener->model, field->type, field) == SORT_COUNT)
     return stop(flattener, INSTRUCTION_UNMODELLED, "arithmetic on an int field of a node");
   const bool loads = statement->kind == STATEMENT_LOAD;
+  if (field->type.kind == TYPE_NODE)
+    flatten_guard_access(flattener, context, flatten_term(flattener, context, statement->left));
   flatten_emit(
       flattener,
       (Instruction){.kind = loads ? INSTRUCTION_LOAD : INSTRUCTION_STORE,
@@ -149,6 +151,7 @@ static bool flatten_simple(Flattener *flattener, Context *context, const Stateme
   case STATEMENT_NEW_OBJECT:
     return create_object(flattener, context, statement);
   case STATEMENT_FREE:
+    flatten_guard_access(flattener, context, flatten_term(flattener, context, statement->left));
     flatten_emit(flattener,
                  (Instruction){.kind = INSTRUCTION_FREE,
                                .left = flatten_term(flattener, context, statement->left)});

@@ -69,4 +69,6 @@ void flatten_statement(Flattener *flattener, Context *context);
 void flatten_call(Flattener *flattener, Context *context, const Statement *call);
 void flatten_return(Flattener *flattener, Context *context, const Statement *statement);
 void flatten_throw(Flattener *flattener, Context *context, int64_t exception);
+// Comes before a pointer field of the node is read or written, or the node is freed.
+void flatten_guard_access(Flattener *flattener, const Context *context, Term node);
 void flatten_resume(Flattener *flattener, Context *context);

@@ -114,33 +114,63 @@ static bool *cycle_members(const Routine *routine, const Instruction *head) {
   return contains;
 }
 
-static bool loop_follows(const Routine *routine, const Loop *loop, const Slot *slot) {
-  FOR_EACH (const Instruction, instruction, routine->instructions)
-    if (loop->contains[instruction->index] && instruction->kind == INSTRUCTION_LOAD &&
-        instruction->column->sort == SORT_NODE && instruction->left.slot == slot)
+// Whether the loop has `slot = loaded`, at once or through a copy.
+static bool flows_into(const Routine *routine, const Loop *loop, const Slot *loaded,
+                       const Slot *slot) {
+  FOR_EACH (const Instruction, copy, routine->instructions)
+    if (loop->contains[copy->index] && copy->kind == INSTRUCTION_COPY &&
+        copy->left.slot == loaded && copy->target == slot)
       return true;
-  return false;
+  return loaded == slot;
 }
 
-static void describe_loop(const Routine *routine, Instruction *head) {
-  Loop *loop = head->loop;
+// Best is a pointer that is advanced along one of its own fields, then one that is loaded at all.
+static const Slot *find_cursor(const Routine *routine, const Instruction *head) {
   const Slot *loaded = NULL;
+  FOR_EACH (const Instruction, load, routine->instructions) {
+    if (!head->loop->contains[load->index] || load->kind != INSTRUCTION_LOAD ||
+        load->column->sort != SORT_NODE)
+      continue;
+    const Slot *base = load->left.slot;
+    if (base && instruction_is_live(head, base) &&
+        flows_into(routine, head->loop, load->target, base))
+      return base;
+    if (!loaded && instruction_is_live(head, load->target))
+      loaded = load->target;
+  }
+  return loaded;
+}
+
+static void describe_loop(const Routine *routine, const Instruction *head) {
+  Loop *loop = head->loop;
+  loop->cursor = find_cursor(routine, head);
   FOR_EACH (Instruction, instruction, routine->instructions) {
     if (!loop->contains[instruction->index])
       continue;
     instruction->in_loop = true;
     Slot *target = instruction->target;
-    if (!target || !instruction_is_live(head, target))
-      continue;
-    if (target->sort == SORT_COUNT && !g_ptr_array_find(loop->counters, target, NULL))
+    if (target && target->sort == SORT_COUNT && instruction_is_live(head, target) &&
+        !g_ptr_array_find(loop->counters, target, NULL))
       g_ptr_array_add(loop->counters, target);
-    if (target->sort == SORT_NODE && !loop->cursor && loop_follows(routine, loop, target))
-      loop->cursor = target;
-    if (target->sort == SORT_NODE && instruction->kind == INSTRUCTION_LOAD)
-      loaded = target;
   }
-  if (!loop->cursor)
-    loop->cursor = loaded;
+}
+
+static bool leads_to_another_loop(const Routine *routine, const Instruction *head) {
+  g_autofree bool *reached = g_new0(bool, routine->instructions->len);
+  g_autoptr(GPtrArray) found = g_ptr_array_new();
+  g_ptr_array_add(found, (gpointer)head);
+  FOR_EACH (const Instruction, instruction, found) {
+    if (instruction->loop && !instruction->loop->contains[head->index] &&
+        !head->loop->contains[instruction->index])
+      return true;
+    Instruction *successors[2];
+    for (size_t i = flow_successors(instruction, successors); i-- > 0;)
+      if (!reached[successors[i]->index]) {
+        reached[successors[i]->index] = true;
+        g_ptr_array_add(found, successors[i]);
+      }
+  }
+  return false;
 }
 
 // Instructions are numbered depth first, so the head of a loop is its first instruction, and the
@@ -157,7 +187,12 @@ void flow_find_loops(Routine *routine) {
     if (!contains || !contains[head->index])
       continue;
     head->loop = g_new(Loop, 1);
-    *head->loop = (Loop){g_steal_pointer(&contains), !head->in_loop, NULL, g_ptr_array_new()};
+    *head->loop = (Loop){.contains = g_steal_pointer(&contains),
+                         .outermost = !head->in_loop,
+                         .counters = g_ptr_array_new()};
     describe_loop(routine, head);
   }
+  FOR_EACH (const Instruction, head, routine->instructions)
+    if (head->loop)
+      head->loop->followed = leads_to_another_loop(routine, head);
 }

@@ -67,6 +67,8 @@ static Point pass_node(Lowering *lowering, Point from, guint position) {
 
 static Point enter(Lowering *lowering, Point from) {
   const Routine *routine = lowering->scenario->routine[SIDE_SUB];
+  if (plan_schedule(lowering->plan, lowering->scenario).trailing)
+    from = script_call(lowering->script, from, "CopyFlag(trailing, true)");
   FOR_EACH (const Slot, slot, routine->parameters) {
     if (slot->sort == SORT_NODE)
       from = pass_node(lowering, from, slot_index);
@@ -185,6 +187,21 @@ static Successors execute(Lowering *lowering, Point from, const Routine *routine
   return after;
 }
 
+// As long as no node of the chain is a pin, it consists of backbone edges, so its earlier nodes are
+// among those that reach its last.
+static Point guard(Lowering *lowering, Point from, const Instruction *instruction) {
+  if (!plan_tracks(lowering->plan, instruction->guarded))
+    return NO_POINT;
+  const char *side = side_letter(instruction->guarded->side);
+  const char *x = fused_term(instruction->left, SORT_NODE);
+  const char *safe =
+      script_text(lowering->script,
+                  "E(v) %s(v) & !freed[%s](v) & !(|/{s(v) : s in Pin_%s}) & (%s(v) | !r[%s](v))",
+                  fused_term(instruction->right, SORT_NODE), side, side, x, x);
+  return script_check(lowering->script, from, script_text(lowering->script, "!(%s)", safe),
+                      UNMODELLED_PREFIX "a recursion that goes back to the nodes that it relinks");
+}
+
 // ---- Loops
 
 static bool stores_data_in_loop(const Instruction *instruction) {
@@ -200,8 +217,13 @@ static Point arrive(Lowering *lowering, Point from, const Instruction *head, Sid
     return from;
   if (scenario_has(scenario, stores_data_in_loop))
     from = fused_commit_if_agreed(lowering, from);
-  if (plan_has_trees(plan, side) && !plan->features.lasting_brands)
-    from = script_call(lowering->script, from, "Fade()");
+  const bool marks_matter =
+      head->loop->followed || !head->loop->cursor ||
+      routine_has(scenario->routine[side_other(side)], instruction_heads_followed_loop);
+  if (plan_has_trees(plan, side) && !plan_schedule(plan, scenario).trailing)
+    from = script_call(lowering->script, from, "Fade(null)");
+  else if (plan_has_trees(plan, side) && !marks_matter)
+    from = script_call(lowering->script, from, "Fade(%s)", head->loop->cursor->predicate);
   if (!plan->features.hoarding && scenario_has(scenario, instruction_relinks_in_loop))
     from = fused_drop(lowering, from);
   return from;
@@ -223,6 +245,7 @@ const Encoding fused_encoding = {
     .start = start,
     .enter = enter,
     .execute = execute,
+    .guard = guard,
     .forget = forget,
     .arrive = arrive,
     .compare_results = fused_compare_results,

@@ -381,6 +381,10 @@ static void define_switches(const Lowering *lowering) {
   const char *classes = "";
   for (size_t class = 0; class < lowering->model->data_classes; class ++)
     classes = script_text(script, "%s EACH(k%zu)", classes, class);
+  bool trailing = false;
+  FOR_EACH_VALUE (const Schedule, schedule, lowering->plan->schedules)
+    trailing |= schedule->trailing;
+  script_declare(script, "#define TRAILING %d", trailing);
   script_declare(script, "#define EACH_LINK(EACH)%s\n#define EACH_CLASS(EACH)%s", links, classes);
   script_declare(script, "#define REPAIRING %d\n#define SORTING %d\n#define IN_ORDER(v, w) %s",
                  lowering->plan->features.repairing, fused_sorted_class(lowering) != NO_INDEX,

@@ -35,6 +35,8 @@ libtvla3_a_SOURCES += \
   src/prove/proof.h \
   src/prove/prover.c \
   src/prove/prover.h \
+  src/prove/recursion.c \
+  src/prove/recursion.h \
   src/prove/registers.c \
   src/prove/registers.h \
   src/prove/schedule.c \

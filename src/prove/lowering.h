@@ -42,6 +42,8 @@ struct Encoding {
   // Unless `faults`, a run that faults here may simply have no successor.
   Successors (*execute)(Lowering *lowering, Point from, const Routine *routine,
                         const Instruction *instruction, bool faults);
+  // For INSTRUCTION_GUARD. It may be NULL, or return NO_POINT, if the encoding cannot check that.
+  Point (*guard)(Lowering *lowering, Point from, const Instruction *guard);
   // Clears the locals (Slot) that have died.
   Point (*forget)(Lowering *lowering, Point from, const GPtrArray *dead);
   // A side arrives at the head of a loop; `again` if from inside it, and `in_step` if the other

@@ -127,6 +127,10 @@ bool instruction_heads_loop(const Instruction *instruction) {
   return instruction->loop != NULL;
 }
 
+bool instruction_heads_followed_loop(const Instruction *instruction) {
+  return instruction->loop && instruction->loop->followed;
+}
+
 bool instruction_compares_data(const Instruction *instruction) {
   return instruction->kind == INSTRUCTION_BRANCH && instruction->sort == SORT_DATA &&
          instruction->left.slot && instruction->right.slot;
@@ -252,10 +256,11 @@ static void add_named_columns(Model *model) {
         model_column(model, atom->side, atom->field);
 }
 
-Model *model_new(const Subject *subject, const Correspondence *correspondence) {
+Model *model_new(const Subject *subject, const Correspondence *correspondence, bool suspends) {
   Model *model = g_new(Model, 1);
   *model = (Model){.subject = subject,
                    .correspondence = correspondence,
+                   .suspends = suspends,
                    .scenarios = g_ptr_array_new_with_free_func(g_free),
                    .relations = g_ptr_array_new(),
                    .routines = g_ptr_array_new_with_free_func(routine_free),

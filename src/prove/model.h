@@ -78,6 +78,9 @@ typedef enum InstructionKind {
   INSTRUCTION_NEW,        // target = new node
   INSTRUCTION_FREE,       // free(left)
   INSTRUCTION_CHOOSE,     // target = any value
+  // In a recursion that relinks, `right` is the last of a chain of nodes whose field `guarded` was
+  // stored early. The proof stops unless right is usable and `left` is not an earlier one of them.
+  INSTRUCTION_GUARD,
   // The rest end the routine.
   INSTRUCTION_RETURN,     // with the value `left` if `has_value`
   INSTRUCTION_THROW,      // the exception left.constant
@@ -108,6 +111,7 @@ typedef struct Instruction {
   bool is_integer; // a branch on ints of SORT_DATA, for which null stands for 0
   bool has_value;
   const Column *column;
+  const Column *guarded;
   const char *text;
   Returned returned;
   struct Instruction *next;
@@ -122,6 +126,7 @@ typedef struct Instruction {
 struct Loop {
   bool *contains; // by instruction index
   bool outermost;
+  bool followed;       // by another loop
   const Slot *cursor;  // the pointer that the loop advances, or NULL
   GPtrArray *counters; // the Slots of SORT_COUNT that it changes
 };
@@ -147,6 +152,7 @@ typedef struct Scenario {
 typedef struct Model {
   const Subject *subject;
   const Correspondence *correspondence;
+  bool suspends;        // a recursion that relinks is treated like any other
   GPtrArray *scenarios; // Scenario: the constructors, then the methods
   GPtrArray *relations; // Routine, by SubtypeClaim.relations; each returns a flag
   GPtrArray *routines;  // all Routines
@@ -161,7 +167,7 @@ typedef struct Model {
 } Model;
 
 // `correspondence` decides which data fields form a class. It must outlive the model.
-Model *model_new(const Subject *subject, const Correspondence *correspondence);
+Model *model_new(const Subject *subject, const Correspondence *correspondence, bool suspends);
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
@@ -193,6 +199,7 @@ bool model_has(const Model *model, InstructionTest *test);
 
 bool instruction_ends(const Instruction *instruction);
 bool instruction_heads_loop(const Instruction *instruction);
+bool instruction_heads_followed_loop(const Instruction *instruction);
 bool instruction_compares_data(const Instruction *instruction);
 bool instruction_orders_data(const Instruction *instruction);
 bool instruction_stores_data(const Instruction *instruction);

@@ -8,6 +8,10 @@ bool plan_tracks(const Plan *plan, const Column *column) {
   return false;
 }
 
+Schedule plan_schedule(const Plan *plan, const Scenario *scenario) {
+  return g_array_index(plan->schedules, Schedule, scenario->index);
+}
+
 bool plan_has_trees(const Plan *plan, Side side) {
   return plan->backbone[side].count > 1;
 }
@@ -19,7 +23,8 @@ const char *schedule_describe(Schedule schedule) {
       [PACE_OUTER_LOOP] = {"outer loops in lock-step", "outer loops in lock-step, subtype first"},
       [PACE_CALL] = {"one side after the other", "one side after the other, subtype first"},
   };
-  return phrases[schedule.pace][schedule.first];
+  return schedule.trailing ? "in lock-step, marking the path"
+                           : phrases[schedule.pace][schedule.first];
 }
 
 static void describe_backbone(const Backbone *backbone, GString *out) {
@@ -42,7 +47,7 @@ void plan_describe(const Plan *plan, GString *out) {
       {features->repairing, "changing partners"},
       {features->own_lists, "a counter per list"},
       {features->hoarding, "late dropping"},
-      {features->lasting_brands, "lasting brands"},
+      {features->suspending, "a stack of calls"},
       {features->lazy_brands, "unfocused brands"},
   };
   g_string_append_printf(out, "%u %%field lines, along ",

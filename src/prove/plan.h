@@ -20,6 +20,7 @@ typedef enum Pace {
 typedef struct Schedule {
   Pace pace;
   Side first;
+  bool trailing; // in a tree, the path of a search stays marked, for a second search to follow
 } Schedule;
 
 typedef enum Order { ORDER_NONE, ORDER_ASCENDING, ORDER_DESCENDING } Order;
@@ -39,7 +40,7 @@ typedef struct Features {
   bool cycles[SIDE_COUNT]; // a store may close a cycle
   bool repairing;          // a node changes partners when data is copied into it
   bool hoarding;           // unreachable nodes are dropped only when a call ends
-  bool lasting_brands;     // in trees too, brands stay on the nodes that a search has passed
+  bool suspending;         // see Model.suspends
   bool own_lists;          // each counter of an object counts one of its lists, rather than all
   bool lazy_brands;        // no focus on the formulas of the %brands
   Order order;             // keep track of which stretches of a list are sorted
@@ -54,6 +55,7 @@ typedef struct Plan {
 } Plan;
 
 bool plan_tracks(const Plan *plan, const Column *column);
+Schedule plan_schedule(const Plan *plan, const Scenario *scenario);
 bool plan_has_trees(const Plan *plan, Side side);
 
 // Such as "in lock-step".

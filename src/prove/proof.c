@@ -253,7 +253,7 @@ Proof *proof_attempt(const Subject *subject, const Plan *plan, const GArray *fac
   proof->plan = *plan;
   proof->plan.correspondence = proof->correspondence;
   proof->plan.schedules = g_array_copy(plan->schedules);
-  proof->model = model_new(subject, proof->correspondence);
+  proof->model = model_new(subject, proof->correspondence, plan->features.suspending);
   proof->sources = sources_new();
   proof->lowering = g_new(Lowering, 1);
   *proof->lowering = (Lowering){.model = proof->model,

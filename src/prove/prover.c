@@ -15,9 +15,10 @@
 enum {
   TWO_HEAP_COST = 8, // how much dearer a structure is with two heaps; they get no second chance
   FIRST_LIMIT = 40000,
-  SECOND_LIMIT = 600000,
-  FIRST_EFFORT = 700000, // of all attempts under the first limit
-  SECOND_EFFORT = 1500000,
+  TREE_FACTOR = 3, // the first limit is so much higher for trees
+  SECOND_LIMIT = 500000,
+  FIRST_EFFORT = 600000, // of all attempts under the first limit
+  SECOND_EFFORT = 800000,
   ATTEMPT_COST = 4000, // of writing and loading one analysis
 };
 
@@ -61,9 +62,8 @@ static void log_attempt(const Search *search, const Proof *proof) {
     return;
   plan_describe(&proof->plan, log);
   if (proof->culprit)
-    g_string_append_printf(
-        log, "; %s %s", proof->culprit->name,
-        schedule_describe(g_array_index(proof->plan.schedules, Schedule, proof->culprit->index)));
+    g_string_append_printf(log, "; %s %s", proof->culprit->name,
+                           schedule_describe(plan_schedule(&proof->plan, proof->culprit)));
   g_string_append_printf(log, ": %s (%zu structures)\n", proof->reason ? proof->reason : "proved",
                          proof->fixpoint ? proof->fixpoint->statistics.changes : 0);
 }
@@ -71,7 +71,7 @@ static void log_attempt(const Search *search, const Proof *proof) {
 static Proof *attempt(Search *search, const Trial *trial) {
   g_autoptr(GArray) schedules = g_array_new(false, false, sizeof(Schedule));
   FOR_EACH (const Scenario, scenario, search->model->scenarios) {
-    g_autoptr(GArray) candidates = candidate_schedules(scenario);
+    g_autoptr(GArray) candidates = candidate_schedules(&trial->plan, scenario);
     g_array_append_vals(
         schedules,
         &g_array_index(candidates, Schedule, g_array_index(trial->choices, guint, scenario_index)),
@@ -80,9 +80,11 @@ static Proof *attempt(Search *search, const Trial *trial) {
   Plan plan = trial->plan;
   plan.schedules = schedules;
   const ProverOptions *options = search->options;
+  const bool is_roomy =
+      search->postponed && !options->max_structures && plan_has_trees(&plan, SIDE_SUPER);
   const FixpointOptions limits = {.budget = options->budget,
                                   .limit_structures = true,
-                                  .max_structures = search->limit,
+                                  .max_structures = search->limit * (is_roomy ? TREE_FACTOR : 1),
                                   .limit_messages = true,
                                   .threads = options->threads,
                                   .record_paths = true,
@@ -134,7 +136,7 @@ static bool next_schedule(const Search *search, Trial *trial, const Proof *proof
       g_str_has_prefix(proof->reason, "a store may"))
     return false;
   g_autoptr(GArray) candidates =
-      candidate_schedules(search->model->scenarios->pdata[proof->culprit->index]);
+      candidate_schedules(&trial->plan, search->model->scenarios->pdata[proof->culprit->index]);
   return ++g_array_index(trial->choices, guint, proof->culprit->index) < candidates->len;
 }
 
@@ -167,7 +169,7 @@ static size_t try_plan(Search *search, Plan *plan) {
 }
 
 static void try_correspondence(Search *search, const Correspondence *correspondence) {
-  g_autoptr(Model) model = model_new(search->subject, correspondence);
+  g_autoptr(Model) model = model_new(search->subject, correspondence, false);
   g_autoptr(GArray) plans = candidate_backbones(model, search->options->encoding);
   FOR_EACH_VALUE (Plan, plan, plans)
     if (goes_on(search)) {
@@ -194,12 +196,12 @@ static void keep_promising(GArray *bases) {
   g_array_append_vals(bases, kept->data, kept->len);
 }
 
-// Features that speak only of lists, or only of trees, would repeat an attempt on the other kind.
+// Order is tracked along lists only, so on trees it would repeat an attempt.
 static bool suits(const Plan *plan) {
   if (plan->encoding == ENCODING_TWO_HEAP && !two_heap_has(&plan->features))
     return false;
   const bool trees = plan_has_trees(plan, SIDE_SUPER) || plan_has_trees(plan, SIDE_SUB);
-  return trees ? plan->features.order == ORDER_NONE : !plan->features.lasting_brands;
+  return !trees || plan->features.order == ORDER_NONE;
 }
 
 static void vary_features(Search *search) {
@@ -273,7 +275,7 @@ static void demand_adoption(const Subject *subject, Proof *proof) {
 Proof *prover_prove(const Subject *subject, const ProverOptions *options,
                     G_GNUC_UNUSED Sources *sources) {
   const Correspondence *declared = subject->claim->declared;
-  g_autoptr(Model) model = model_new(subject, declared);
+  g_autoptr(Model) model = model_new(subject, declared, false);
   g_autoptr(GArray) facts = subject->has_new_methods && !subject->adoptable
                                 ? infer_facts(subject, options->budget)
                                 : g_array_ref(subject->facts);

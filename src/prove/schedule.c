@@ -188,6 +188,15 @@ static void step(Scheduler *scheduler, const Position *position) {
   Lowering *lowering = scheduler->lowering;
   const Side side = position->turn;
   const Instruction *instruction = position->at[side];
+  if (instruction->kind == INSTRUCTION_GUARD) {
+    const Encoding *encoding = lowering->encoding;
+    const Point checked =
+        encoding->guard ? encoding->guard(lowering, position->point, instruction) : NO_POINT;
+    if (checked == NO_POINT)
+      script_unmodelled(lowering->script, position->point, "this recursion");
+    advance(scheduler, *position, checked, instruction->next);
+    return;
+  }
   // A fault in the bookkeeping of a recursion is none of the program's, and excuses nothing.
   const bool bookkeeping = instruction->column && !instruction->column->field;
   const Successors after =
@@ -240,13 +249,12 @@ static void run(Scheduler *scheduler, Point from) {
 
 void schedule_call(Lowering *lowering, Point from, Routine *const routines[SIDE_COUNT],
                    Finish *finish, Point end) {
-  Scheduler scheduler = {
-      .lowering = lowering,
-      .routines = routines,
-      .schedule = g_array_index(lowering->plan->schedules, Schedule, lowering->scenario->index),
-      .name = lowering->scenario->label,
-      .finish = finish,
-      .end = end};
+  Scheduler scheduler = {.lowering = lowering,
+                         .routines = routines,
+                         .schedule = plan_schedule(lowering->plan, lowering->scenario),
+                         .name = lowering->scenario->label,
+                         .finish = finish,
+                         .end = end};
   run(&scheduler, from);
 }
 

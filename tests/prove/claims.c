@@ -11,7 +11,8 @@ Loaded *loaded_new(const char *text) {
   const Claim *claim = program->claims->pdata[0];
   assert_int_equal(claim->kind, CLAIM_SUBTYPE);
   Loaded *loaded = g_new(Loaded, 1);
-  *loaded = (Loaded){g_steal_pointer(&sources), program, subject_new(program, claim->subtype, NULL)};
+  *loaded =
+      (Loaded){g_steal_pointer(&sources), program, subject_new(program, claim->subtype, NULL)};
   return loaded;
 }
 
@@ -38,7 +39,8 @@ static gint by_name(gconstpointer a, gconstpointer b) {
 }
 
 GPtrArray *files_that_expect(const char *verdict) {
-  static const char *const folders[] = {"examples", "examples/lists", "examples/shapes", "tests/prove/cases"};
+  static const char *const folders[] = {"examples", "examples/lists", "examples/shapes",
+                                        "tests/prove/cases"};
   GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
   g_autofree char *first_line = g_strdup_printf("// expect: %s\n", verdict);
   for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {

@@ -19,7 +19,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loaded, loaded_free)
 // As `check --prove-only`, on one thread. Zero effort is the default.
 Proof *loaded_prove(const Loaded *loaded, EncodingKind encoding, size_t max_effort);
 
-// The paths of the examples and test cases whose first line is exactly `// expect: VERDICT`, sorted.
+// The paths of the examples and test cases whose first line is exactly `// expect: VERDICT`,
+// sorted.
 GPtrArray *files_that_expect(const char *verdict);
 
 // The caller frees it.

@@ -25,7 +25,8 @@ static size_t line_start(const char *text, size_t line) {
 static Span any_match(const Region *region, const char *pattern) {
   g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
-  g_regex_match_full(regex, region->text, (gssize)region->span.end, (gint)region->span.start, 0, &match, NULL);
+  g_regex_match_full(regex, region->text, (gssize)region->span.end, (gint)region->span.start, 0,
+                     &match, NULL);
   Span chosen = {region->span.start, region->span.start};
   for (gint32 seen = 1; g_match_info_matches(match); g_match_info_next(match, NULL), seen++) {
     gint start = 0;
@@ -40,7 +41,8 @@ static Span any_match(const Region *region, const char *pattern) {
 #define NAME "[a-z_]\\w*"
 #define VARIABLE "(?<![.\\w])(" NAME ")(?=[.;,)]| [=!<>])"
 #define FIELD "\\.(" NAME ")\\b(?!\\()"
-#define SIMPLE "(?:" NAME "(?:\\." NAME ")*(?: [-+]?= [^;{}]*|\\+\\+|--|\\([^;{}]*\\))|(?:\\+\\+|--)" NAME ");"
+#define SIMPLE                                                                                     \
+  "(?:" NAME "(?:\\." NAME ")*(?: [-+]?= [^;{}]*|\\+\\+|--|\\([^;{}]*\\))|(?:\\+\\+|--)" NAME ");"
 #define STATEMENT "(?<=[;{})\\n]) +(?!if|for|while|return)(" SIMPLE ")"
 #define CONDITION "\\b(?:if|while) \\(([^()]*)\\)"
 
@@ -77,7 +79,8 @@ static const struct {
 };
 
 char *mutate(const char *text, size_t first_line, size_t last_line, GRand *random) {
-  const Region region = {text, {line_start(text, first_line), line_start(text, last_line + 1)}, random};
+  const Region region = {
+      text, {line_start(text, first_line), line_start(text, last_line + 1)}, random};
   const size_t kind = (size_t)g_rand_int_range(random, 0, G_N_ELEMENTS(changes));
   const Span where = any_match(&region, changes[kind].where);
   const Span other = changes[kind].other ? any_match(&region, changes[kind].other) : where;

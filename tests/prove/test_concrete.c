@@ -19,19 +19,24 @@ static void test_generated_analyses_hold_on_concrete_heaps(G_GNUC_UNUSED void **
     if (proof->status != PROOF_COMPLETE)
       fail_msg("%s: %s", path, proof->reason);
     print_message("# %s\n", path);
-    const size_t nodes = walk_concretely(proof, longer ? g_ascii_strtoull(longer, NULL, 10) : STEPS, random);
+    const size_t nodes =
+        walk_concretely(proof, longer ? g_ascii_strtoull(longer, NULL, 10) : STEPS, random);
     most_nodes = MAX(most_nodes, nodes);
     for (size_t i = 0; i < vocabulary_count(proof->analysis->vocabulary); i++)
-      g_string_append_printf(predicates, " %s", vocabulary_at(proof->analysis->vocabulary, i)->name);
+      g_string_append_printf(predicates, " %s",
+                             vocabulary_at(proof->analysis->vocabulary, i)->name);
     g_string_append(predicates, proof->plan.features.repairing ? " repairing" : "");
   }
   assert_true(most_nodes >= 10);
-  static const char *const parts[] = {" same[", " inv[", " parent[", " sorted[", " in[", " sentinel1_", " loop_", " pivot_", " copy1_", " brand_", " paired", "_caller1", " repairing"};
+  static const char *const parts[] = {" same[",      " inv[",    " parent[",  " sorted[", " in[",
+                                      " sentinel1_", " loop_",   " pivot_",   " copy1_",  " brand_",
+                                      " paired",     "_caller1", " repairing"};
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     assert_non_null(strstr(predicates->str, parts[i]));
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(test_generated_analyses_hold_on_concrete_heaps)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_generated_analyses_hold_on_concrete_heaps)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,20 +41,24 @@ static GArray *read_originals(const GPtrArray *paths, size_t max_effort) {
     const Class *sub = loaded->subject->claim->class[SIDE_SUB];
     if (proof->status != PROOF_COMPLETE)
       continue;
-    const Original original = {path, g_steal_pointer(&text), sub->location.line, sub->end.line, proof->effort};
+    const Original original = {path, g_steal_pointer(&text), sub->location.line, sub->end.line,
+                               proof->effort};
     g_array_append_val(originals, original);
   }
   return originals;
 }
 
 static bool differs_in_a_run_that_ends(const SearchResult *search) {
-  return search->counterexample && replay_last(search->counterexample)->violation != VIOLATION_ENDLESS;
+  return search->counterexample &&
+         replay_last(search->counterexample)->violation != VIOLATION_ENDLESS;
 }
 
 // The prover gets enough effort to reach the plan that proved the original, which is the likeliest
 // to prove the mutant too.
-static void judge(const Original *original, const char *text, const Loaded *mutant, Effort effort, Tally *tally) {
-  g_autoptr(Proof) proof = loaded_prove(mutant, ENCODING_FUSED, original->effort + original->effort / 2);
+static void judge(const Original *original, const char *text, const Loaded *mutant, Effort effort,
+                  Tally *tally) {
+  g_autoptr(Proof) proof =
+      loaded_prove(mutant, ENCODING_FUSED, original->effort + original->effort / 2);
   const bool proved = proof->status == PROOF_COMPLETE;
   if (proof->status == PROOF_STOPPED)
     fail_msg("a mutant of %s: %s\n%s", original->path, proof->reason, text);
@@ -62,7 +66,8 @@ static void judge(const Original *original, const char *text, const Loaded *muta
   g_autoptr(SearchResult) search = search_run(mutant->subject, &options, NULL);
   if (proved && differs_in_a_run_that_ends(search)) {
     fputs(text, stderr);
-    fail_msg("this mutant of %s was proved, but %s", original->path, search->counterexample->summary);
+    fail_msg("this mutant of %s was proved, but %s", original->path,
+             search->counterexample->summary);
   }
   if (differs_in_a_run_that_ends(search))
     tally->refuted++;
@@ -74,7 +79,8 @@ static void judge(const Original *original, const char *text, const Loaded *muta
     tally->unknown++;
 }
 
-static void try_mutant(const Original *original, GHashTable *seen, GRand *random, Effort effort, Tally *tally) {
+static void try_mutant(const Original *original, GHashTable *seen, GRand *random, Effort effort,
+                       Tally *tally) {
   for (int tries = 0; tries < MAX_TRIES; tries++) {
     char *text = mutate(original->text, original->first_line, original->last_line, random);
     g_autoptr(Loaded) mutant = g_hash_table_add(seen, text) ? loaded_new(text) : NULL;
@@ -98,9 +104,11 @@ static void test_no_refuted_mutant_is_proved(G_GNUC_UNUSED void **state) {
   Tally tally = {0};
   for (size_t i = 0; tally.refuted + tally.endless + tally.proved + tally.unknown < wanted; i++) {
     assert_true(i < 2 * wanted);
-    try_mutant(&g_array_index(originals, Original, i % originals->len), seen, random, is_long ? EFFORT_DEEP : EFFORT_QUICK, &tally);
+    try_mutant(&g_array_index(originals, Original, i % originals->len), seen, random,
+               is_long ? EFFORT_DEEP : EFFORT_QUICK, &tally);
   }
-  print_message("# %zu mutants of %u examples: %zu refuted and not proved, %zu endless, %zu proved with no difference found, %zu unknown\n",
+  print_message("# %zu mutants of %u examples: %zu refuted and not proved, %zu endless, %zu proved "
+                "with no difference found, %zu unknown\n",
                 wanted, originals->len, tally.refuted, tally.endless, tally.proved, tally.unknown);
   // The test would mean nothing if the mutants were all harmless, or the prover proved none.
   assert_true(tally.refuted > wanted / 2);

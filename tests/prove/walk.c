@@ -58,7 +58,8 @@ static void check_embedding(const Walk *walk, size_t label, const Structure *hea
 }
 
 // Appends the results of one edge, and their labels. Returns whether there was one.
-static bool take(const Walk *walk, const Edge *edge, const Structure *heap, GPtrArray *results, GArray *labels) {
+static bool take(const Walk *walk, const Edge *edge, const Structure *heap, GPtrArray *results,
+                 GArray *labels) {
   g_autofree char *refusal = NULL;
   g_autoptr(GPtrArray) snapshots = stepper_apply(walk->stepper, edge->action, heap, &refusal);
   assert_null(refusal);
@@ -69,7 +70,8 @@ static bool take(const Walk *walk, const Edge *edge, const Structure *heap, GPtr
     if (snapshot->stage != STAGE_COERCE_UPDATED)
       continue;
     if (snapshot->dropped)
-      fail_at(walk, edge->source, heap, constraint_to_string(structure_vocabulary(heap), snapshot->breached));
+      fail_at(walk, edge->source, heap,
+              constraint_to_string(structure_vocabulary(heap), snapshot->breached));
     taken = true;
     if (walk->leaving[edge->target]->len) {
       g_ptr_array_add(results, structure_copy(snapshot->structure));
@@ -82,7 +84,8 @@ static bool take(const Walk *walk, const Edge *edge, const Structure *heap, GPtr
 // A run may end where Super follows a pointer, or where the client finds no node to pass.
 static bool may_be_stuck(const Walk *walk, size_t label) {
   const Place place = proof_place(walk->proof, label);
-  const Instruction *at = place.kind == PLACE_BODY && place.turn == SIDE_SUPER ? place.at[SIDE_SUPER] : NULL;
+  const Instruction *at =
+      place.kind == PLACE_BODY && place.turn == SIDE_SUPER ? place.at[SIDE_SUPER] : NULL;
   if (place.kind == PLACE_ENTRY)
     return place.scenario->operation->uses_nodes;
   return at && (at->column || at->kind == INSTRUCTION_FREE);
@@ -140,7 +143,8 @@ size_t walk_concretely(const Proof *proof, size_t steps, GRand *random) {
       g_clear_pointer(&between_calls, structure_free);
       between_calls = too_large ? NULL : structure_copy(heap);
     }
-    if (goes_on && !too_large && label == proof->invariant && proof->model->subject->passes_objects && g_rand_boolean(random)) {
+    if (goes_on && !too_large && label == proof->invariant &&
+        proof->model->subject->passes_objects && g_rand_boolean(random)) {
       pair_up(proof, &heap);
       label = entry;
       make_definite(&walk, label, heap);
