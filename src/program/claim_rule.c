@@ -7,13 +7,11 @@ void rule_note_exception(Rule *rule, const char *name) {
 }
 
 TypeKind resolve_rule_type(Front *front, Name name) {
-  if (g_str_equal(name.text, "int"))
-    return TYPE_INT;
-  if (g_str_equal(name.text, "bool"))
-    return TYPE_BOOL;
-  diagnostics_error(front->diagnostics, name.location,
-                    "expected int or bool: in a rule, abstract sets stand for all other state");
-  return TYPE_VOID;
+  TypeKind type = rule_type_named(name.text);
+  if (type == TYPE_VOID)
+    diagnostics_error(front->diagnostics, name.location,
+                      "expected int or bool: in a rule, abstract sets stand for all other state");
+  return type;
 }
 
 static bool names_region(const Rule *rule, const char *name, Region *region) {

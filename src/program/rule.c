@@ -61,6 +61,17 @@ const MethodSyntax *rule_find_helper(const Rule *rule, const char *name) {
   return NULL;
 }
 
+bool rule_assumes_termination(const Rule *rule) {
+  for (size_t i = 0; i < rule->assumptions->len; i++)
+    if (!rule_assumption(rule, i)->expr)
+      return true;
+  return false;
+}
+
+TypeKind rule_type_named(const char *name) {
+  return g_str_equal(name, "int") ? TYPE_INT : g_str_equal(name, "bool") ? TYPE_BOOL : TYPE_VOID;
+}
+
 const char *rule_location_name(const Rule *rule, size_t index) {
   size_t variables = rule->variables->len;
   return index < variables ? rule_variable(rule, index)->name

@@ -89,6 +89,10 @@ size_t rule_find_element(const Rule *rule, const char *name);
 size_t rule_find_exception(const Rule *rule, const char *name);
 const MethodSyntax *rule_find_helper(const Rule *rule, const char *name);
 
+bool rule_assumes_termination(const Rule *rule);
+// The type that "int", "bool" or "void" names.
+TypeKind rule_type_named(const char *name);
+
 // The name of bit `index` of a Region.
 const char *rule_location_name(const Rule *rule, size_t index);
 

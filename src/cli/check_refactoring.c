@@ -1,0 +1,181 @@
+// `tvla3 check` on a %refactoring claim: decides the rule, and reports in text and in JSON.
+#include "base/json.h"
+#include "cli/check.h"
+#include "symbolic/rules/decide.h"
+#include "symbolic/rules/instance_text.h"
+
+#include <string.h>
+
+static Verdict report_unknown_because(Report *report, const char *why) {
+  g_string_append_printf(report->text, "  no proof: %s\n", why);
+  g_string_append(report->summary, why);
+  json_string(report->json, "termination", "unchecked");
+  return VERDICT_UNKNOWN;
+}
+
+#ifdef HAVE_Z3_H
+
+static void report_contradiction(const Claim *claim, const Decision *decision, Report *report) {
+  const Rule *rule = claim->refactoring;
+  size_t count = 0;
+  for (size_t i = 0; i < rule->assumptions->len; i++)
+    count += decision->essential[i];
+  diagnostics_error(report->diagnostics, claim->location, "%s, so a proof would say nothing",
+                    count == 0 ? "no run passes the 'require's of %before"
+                               : "the assumptions are contradictory");
+  for (size_t i = 0; i < rule->assumptions->len; i++) {
+    g_autofree char *text = assumption_text(rule_assumption(rule, i));
+    if (decision->essential[i])
+      diagnostics_note(report->diagnostics, rule_assumption(rule, i)->location,
+                       count == 1 ? "'%s' cannot be met" : "the contradiction involves '%s'", text);
+  }
+}
+
+static void report_proof(const Rule *rule, const Decision *decision, Report *report) {
+  bool needs_termination = false;
+  for (size_t i = 0; i < rule->assumptions->len; i++)
+    needs_termination |= !rule_assumption(rule, i)->expr && decision->essential[i];
+  g_string_append_printf(report->text, "  %%before and %%after agree for all code that meets the "
+                                       "assumptions%s\n",
+                         needs_termination ? ", whenever both end" : "");
+  json_string(report->json, "termination", needs_termination ? "unchecked" : "proved");
+  json_begin_array(report->json, "unneeded");
+  for (size_t i = 0; i < rule->assumptions->len; i++) {
+    if (decision->essential[i])
+      continue;
+    g_autofree char *text = assumption_text(rule_assumption(rule, i));
+    g_string_append_printf(report->text, "  not needed: %s (line %u)\n", text,
+                           rule_assumption(rule, i)->location.line);
+    json_string(report->json, NULL, text);
+  }
+  json_end_array(report->json);
+}
+
+static int widest_name(const Rule *rule) {
+  size_t width = strlen("%before");
+  for (size_t i = 0; i < rule->elements->len; i++)
+    width = MAX(width, strlen(rule_element(rule, i)->name));
+  for (size_t i = 0; i < rule->sets->len; i++)
+    width = MAX(width, strlen(rule->sets->pdata[i]));
+  return (int)width;
+}
+
+// Takes `text`.
+static void report_row(const Rule *rule, const char *name, char *text, Report *report) {
+  g_string_append_printf(report->text, "    %-*s  %s\n", widest_name(rule), name, text);
+  json_string(report->json, name[0] == '%' ? name + 1 : name, text);
+  g_free(text);
+}
+
+static void report_instance(const Rule *rule, const Instance *instance, Report *report) {
+  if (rule->elements->len + rule->sets->len > 0)
+    g_string_append(report->text, "  this instance meets the assumptions:\n");
+  json_begin_object(report->json, "elements");
+  for (size_t i = 0; i < rule->elements->len; i++)
+    report_row(rule, rule_element(rule, i)->name, instance_element_text(instance, i), report);
+  json_end_object(report->json);
+  json_begin_object(report->json, "sets");
+  for (size_t i = 0; i < rule->sets->len; i++)
+    report_row(rule, rule->sets->pdata[i], instance_set_text(instance, i), report);
+  json_end_object(report->json);
+}
+
+static char *run_text(const Instance *instance, const InstanceRun *run) {
+  g_autofree char *state = instance_state_text(instance, run->values);
+  bool has_state = *state && run->completion < COMPLETION_FAULT;
+  return g_strconcat(run->ending, has_state ? " with " : NULL, state, NULL);
+}
+
+static void report_counterexample(const CheckOptions *options, const Rule *rule,
+                                  const Decision *decision, Report *report) {
+  const Instance *instance = decision->instance;
+  const InstanceReplay *replay = decision->replay;
+  json_string(report->json, "termination", "unchecked");
+  json_begin_object(report->json, "counterexample");
+  json_string(report->json, "reason", replay->reason);
+  json_begin_array(report->json, "calls");
+  json_end_array(report->json);
+  report_instance(rule, instance, report);
+
+  g_autofree char *start = instance_state_text(instance, instance->start);
+  g_string_append_printf(report->text, "  run%s%s:\n", *start ? " from " : "", start);
+  json_string(report->json, "start", start);
+  report_row(rule, "%before", run_text(instance, &replay->run[VERSION_BEFORE]), report);
+  report_row(rule, "%after", run_text(instance, &replay->run[VERSION_AFTER]), report);
+  g_string_append_printf(report->text, "  %s\n", replay->difference);
+  g_string_append(report->summary, replay->difference);
+
+  g_autofree char *program = instance_program(instance);
+  if (options->trace)
+    g_string_append_printf(report->text, "  the class that was run:\n%s", program);
+  json_string(report->json, "program", program);
+  json_end_object(report->json);
+}
+
+static void report_no_answer(const Rule *rule, const Decision *decision, Report *report) {
+  Exhaustion exhaustion = budget_check(report->budget);
+  if (exhaustion != EXHAUSTED_NOTHING) {
+    g_autofree char *why = g_strconcat("stopped by ", exhaustion_describe(exhaustion), NULL);
+    report_unknown_because(report, why);
+    return;
+  }
+  report_unknown_because(report, decision->obstacle);
+  for (size_t i = 0; i < rule->hints->len; i++) {
+    const Hint *hint = &g_array_index(rule->hints, Hint, i);
+    g_autofree char *text = assumption_text(&(Assumption){.expr = hint->expr});
+    if (!decision->hint_proved[i])
+      g_string_append_printf(report->text, "  not proved of any %s: %s (line %u)\n",
+                             hint->couples ? "pair of loops" : "loop", text, hint->location.line);
+  }
+  SketchSize searched = decision->searched;
+  if (searched.cases > 0)
+    g_string_append_printf(report->text,
+                           "  no counterexample turned up among instances with up to %zu "
+                           "locations, %zu cases an element and %zu rounds a loop\n",
+                           searched.cells, searched.cases, searched.rounds);
+}
+
+static void report_suggestion(const Z3 *z3, const Rule *rule, Report *report) {
+  g_autoptr(GPtrArray) texts = rule_suggest(z3, rule, report->budget);
+  g_string_append(report->text,
+                  texts ? "  with these lines it is proved:\n"
+                        : "  no set of disjointness and ending conditions was found to repair it\n");
+  json_begin_array(report->json, "suggestion");
+  for (size_t i = 0; texts && i < texts->len; i++) {
+    g_string_append_printf(report->text, "    %%assume %s\n", (const char *)texts->pdata[i]);
+    json_string(report->json, NULL, texts->pdata[i]);
+  }
+  json_end_array(report->json);
+}
+
+static Verdict check_rule(const Z3 *z3, const CheckOptions *options, const Claim *claim,
+                          Report *report) {
+  const Rule *rule = claim->refactoring;
+  g_autoptr(Decision) decision = rule_decide(z3, rule, options->prove_only, report->budget);
+  if (decision->verdict == VERDICT_ERROR)
+    report_contradiction(claim, decision, report);
+  else if (decision->verdict == VERDICT_PROVED)
+    report_proof(rule, decision, report);
+  else if (decision->verdict == VERDICT_REFUTED)
+    report_counterexample(options, rule, decision, report);
+  else
+    report_no_answer(rule, decision, report);
+  bool is_open = decision->verdict == VERDICT_REFUTED || decision->verdict == VERDICT_UNKNOWN;
+  if (options->suggest && is_open && budget_check(report->budget) == EXHAUSTED_NOTHING)
+    report_suggestion(z3, rule, report);
+  return decision->verdict;
+}
+
+#endif
+
+Verdict check_refactoring(const CheckOptions *options, const Program *program, const Claim *claim,
+                          Report *report) {
+  (void)options, (void)program, (void)claim;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Z3) z3 = z3_open(&error);
+#ifdef HAVE_Z3_H
+  if (z3)
+    return check_rule(z3, options, claim, report);
+#endif
+  return report_unknown_because(report, error->message);
+}

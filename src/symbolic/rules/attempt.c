@@ -1,0 +1,167 @@
+// One attempt to prove a rule.
+#include "symbolic/rules/attempt.h"
+
+#include "symbolic/rules/sketch.h"
+
+enum { PROOF_EFFORT = 20000000, MAX_ALIGNED_LOOPS = 6, MAX_SAMPLES = 40 };
+
+struct Attempt {
+  Induction induction;
+  LoopGroup *loops;
+  Solver *solver;
+  Term in_scope; // literals: %before meets its `require`s
+  Term both_end;
+  Term differ;
+  const char *obstacle;
+};
+
+static World *world_of(Attempt *attempt) {
+  return &attempt->induction.opaque.world;
+}
+
+static Attempt *begin(const Z3 *z3, const Rule *rule, Budget *budget) {
+  Attempt *attempt = g_new0(Attempt, 1);
+  opaque_init(&attempt->induction.opaque, z3, rule);
+  world_of(attempt)->run_loop = induction_run_loop;
+  attempt->solver = solver_new(z3, PROOF_EFFORT, budget);
+  return attempt;
+}
+
+Attempt *attempt_new(const Z3 *z3, const Rule *rule, Alignment alignment, Budget *budget) {
+  Attempt *attempt = begin(z3, rule, budget);
+  Opaque *opaque = &attempt->induction.opaque;
+  World *world = &opaque->world;
+  attempt->induction.alignment = alignment;
+  attempt->induction.group = attempt->loops = loop_group_new();
+  Store *start = opaque_store(opaque, NULL);
+  opaque_assume_at_start(opaque, start);
+  Finish before = execute_version(world, VERSION_BEFORE, start);
+  Finish after = execute_version(world, VERSION_AFTER, start);
+
+  Solver *solver = attempt->solver;
+  Term endless = smt_or(z3, before.is[COMPLETION_ENDLESS], after.is[COMPLETION_ENDLESS]);
+  attempt->in_scope = solver_name(solver, smt_not(z3, before.is[COMPLETION_REQUIRE]));
+  attempt->both_end = solver_name(solver, smt_not(z3, endless));
+  attempt->differ = solver_name(solver, finish_differs(world, before, after));
+  induction_prepare(opaque, attempt->loops, solver);
+  opaque_assert_facts(opaque, solver);
+  return attempt;
+}
+
+void attempt_free(Attempt *attempt) {
+  if (!attempt)
+    return;
+  solver_free(attempt->solver);
+  loop_group_free(attempt->loops);
+  opaque_clear(&attempt->induction.opaque);
+  g_free(attempt);
+}
+
+bool attempt_alignment(const Rule *rule, size_t index, Alignment *alignment) {
+  size_t loops = MIN(rule->loops->len, MAX_ALIGNED_LOOPS);
+  *alignment = (Alignment){.last_round = index > 0, .peel = index > 1};
+  if (index < 3 || loops == 0)
+    return index == 0 || loops > 0;
+  index -= 3;
+  alignment->loop = rule->loops->pdata[index % loops];
+  alignment->peel = index < loops;
+  alignment->two_rounds = !alignment->peel;
+  return index < 2 * loops;
+}
+
+// `terminates` has no literal of its own; it sets *both_end.
+static GPtrArray *literals_for(Attempt *attempt, const bool *assumed, bool *both_end) {
+  const Rule *rule = world_of(attempt)->rule;
+  GPtrArray *literals = g_ptr_array_new();
+  *both_end = false;
+  for (size_t i = 0; i < rule->assumptions->len; i++) {
+    if (assumed[i] && rule_assumption(rule, i)->expr)
+      g_ptr_array_add(literals, attempt->induction.opaque.assumed[i]);
+    else if (assumed[i])
+      *both_end = true;
+  }
+  return literals;
+}
+
+Progress attempt_prove(Attempt *attempt, const bool *assumed) {
+  static const char too_hard[] = "Z3 could not decide a step of the proof";
+  attempt->obstacle = world_of(attempt)->gave_up;
+  if (attempt->obstacle)
+    return PROGRESS_NONE;
+  bool both_end;
+  g_autoptr(GPtrArray) literals = literals_for(attempt, assumed, &both_end);
+  if (!induction_prove(attempt->loops, attempt->solver, literals)) {
+    attempt->obstacle = too_hard;
+    return PROGRESS_NONE;
+  }
+  g_ptr_array_add(literals, attempt->in_scope);
+  g_ptr_array_add(literals, attempt->differ);
+  if (!both_end && solver_is_possible(attempt->solver, literals) == ANSWER_NO)
+    return PROGRESS_PROVED;
+  g_ptr_array_add(literals, attempt->both_end);
+  Answer can_differ = solver_is_possible(attempt->solver, literals);
+  attempt->obstacle = can_differ == ANSWER_UNKNOWN ? too_hard : NULL;
+  return can_differ != ANSWER_NO ? PROGRESS_NONE : both_end ? PROGRESS_PROVED : PROGRESS_IF_BOTH_END;
+}
+
+const char *attempt_obstacle(const Attempt *attempt) {
+  return attempt->obstacle;
+}
+
+void attempt_proved_hints(const Attempt *attempt, bool *proved) {
+  induction_proved_hints(attempt->loops, proved);
+}
+
+void attempt_minimise(Attempt *attempt, bool *assumed, size_t first) {
+  induction_narrow(attempt->loops);
+  for (size_t i = first; i < world_of(attempt)->rule->assumptions->len; i++) {
+    if (!assumed[i])
+      continue;
+    assumed[i] = false;
+    if (attempt_prove(attempt, assumed) == PROGRESS_PROVED)
+      induction_narrow(attempt->loops);
+    else
+      assumed[i] = true;
+  }
+}
+
+static Term sample_value(const World *world, size_t variable, int64_t value) {
+  return rule_variable(world->rule, variable)->type == TYPE_BOOL ? smt_bool(world->z3, value > 0)
+                                                                 : smt_int(world->z3, value);
+}
+
+// An assumption may be met in each state but not in all together, as when it makes an element
+// depend on a variable that it may not read. So states that differ in one variable are tried.
+static void assume_at_samples(Opaque *opaque, const Store *start) {
+  World *world = &opaque->world;
+  size_t variables = world->rule->variables->len;
+  g_autoptr(GArray) values = sketch_constants(world->rule);
+  for (size_t i = 0; i < values->len * variables && i < MAX_SAMPLES; i++) {
+    Store *sample = store_copy(world, start, start->count);
+    for (size_t j = 0; j < variables; j++)
+      sample->slots[j] = sample_value(
+          world, j, j == i % variables ? g_array_index(values, int64_t, i / variables) : 0);
+    opaque_assume_of_elements(opaque, sample);
+  }
+}
+
+Attempt *attempt_new_for_contradictions(const Z3 *z3, const Rule *rule, Budget *budget) {
+  Attempt *attempt = begin(z3, rule, budget);
+  Opaque *opaque = &attempt->induction.opaque;
+  Store *start = opaque_store(opaque, NULL);
+  opaque_assume_at_start(opaque, start);
+  opaque_assume_of_elements(opaque, start);
+  assume_at_samples(opaque, start);
+  opaque_assert_facts(opaque, attempt->solver);
+  Finish before = execute_version(&opaque->world, VERSION_BEFORE, start);
+  attempt->in_scope = solver_name(attempt->solver, smt_not(z3, before.is[COMPLETION_REQUIRE]));
+  return attempt;
+}
+
+bool attempt_is_contradictory(Attempt *attempt, const bool *assumed) {
+  bool both_end;
+  g_autoptr(GPtrArray) literals = literals_for(attempt, assumed, &both_end);
+  if (!world_of(attempt)->gave_up)
+    g_ptr_array_add(literals, attempt->in_scope);
+  return solver_is_possible(attempt->solver, literals) == ANSWER_NO;
+}

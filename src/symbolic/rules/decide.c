@@ -1,0 +1,151 @@
+// Decides a refactoring rule. Proofs and searches take turns, the cheap ones first.
+#include "symbolic/rules/decide.h"
+
+#include "symbolic/rules/attempt.h"
+#include "symbolic/rules/synthesis.h"
+
+// Each is {cells, cases, coefficients, rounds}.
+static const SketchSize sizes[] = {{0, 1, 2, 2}, {1, 1, 2, 2}, {2, 1, 2, 2}, {1, 2, 3, 2},
+                                   {2, 1, 3, 3}, {2, 2, 3, 3}, {3, 1, 3, 4}, {1, 1, 4, 12},
+                                   {1, 3, 4, 3}, {3, 2, 4, 4}, {0, 1, 2, 70}};
+enum { QUICK_SIZES = 3, QUICK_ALIGNMENTS = 2 };
+
+typedef struct Decider {
+  const Z3 *z3;
+  const Rule *rule;
+  Budget *budget;
+  Decision *decision;
+  Progress progress;
+} Decider;
+
+// Whether the size adds something: without elements only the rounds matter.
+static bool is_worth_trying(const Rule *rule, size_t index) {
+  SketchSize size = sizes[index];
+  bool repeats = rule->loops->len > 0 || rule->helpers->len > 0;
+  if (rule->elements->len == 0)
+    return size.cells <= 1 && size.cases == 1;
+  return (size.cells > 0 || rule->variables->len > 0) && (repeats || size.rounds <= 12);
+}
+
+static bool has_require_or_end(const InstanceReplay *replay, const Rule *rule) {
+  return replay->run[VERSION_BEFORE].completion == COMPLETION_REQUIRE ||
+         rule_assumes_termination(rule);
+}
+
+Instance *rule_find_example(const Z3 *z3, const Rule *rule, Budget *budget) {
+  for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+    for (Goal goal = GOAL_END; goal <= GOAL_ANY_RUN && is_worth_trying(rule, i); goal++) {
+      g_autoptr(Instance) instance = instance_find(z3, rule, sizes[i], goal, budget);
+      g_autoptr(InstanceReplay) replay = instance ? instance_replay(instance) : NULL;
+      if (replay && (replay->counts || !has_require_or_end(replay, rule)))
+        return g_steal_pointer(&instance);
+    }
+  }
+  return NULL;
+}
+
+static bool find_contradiction(const Decider *decider) {
+  bool *assumed = decider->decision->essential;
+  g_autoptr(Attempt) attempt =
+      attempt_new_for_contradictions(decider->z3, decider->rule, decider->budget);
+  if (!attempt_is_contradictory(attempt, assumed))
+    return false;
+  for (size_t i = 0; i < decider->rule->assumptions->len; i++) {
+    assumed[i] = false;
+    assumed[i] = !attempt_is_contradictory(attempt, assumed);
+  }
+  decider->decision->verdict = VERDICT_ERROR;
+  return true;
+}
+
+// A proof from assumptions that nothing meets would say nothing, so it needs an example too.
+static void accept_proof(const Decider *decider, Attempt *attempt) {
+  Decision *decision = decider->decision;
+  g_autoptr(Instance) example = rule_find_example(decider->z3, decider->rule, decider->budget);
+  if (!example) {
+    decision->obstacle = "the rule follows from its assumptions, but they may be contradictory: no "
+                         "small instance was found that meets them";
+    return;
+  }
+  decision->verdict = VERDICT_PROVED;
+  attempt_minimise(attempt, decision->essential, 0);
+}
+
+static bool try_proofs(Decider *decider, size_t first, size_t end) {
+  Decision *decision = decider->decision;
+  Alignment alignment;
+  for (size_t i = first; i < end && attempt_alignment(decider->rule, i, &alignment); i++) {
+    if (budget_check(decider->budget) != EXHAUSTED_NOTHING)
+      break;
+    g_autoptr(Attempt) attempt = attempt_new(decider->z3, decider->rule, alignment, decider->budget);
+    Progress progress = attempt_prove(attempt, decision->essential);
+    attempt_proved_hints(attempt, decision->hint_proved);
+    decider->progress = MAX(decider->progress, progress);
+    if (i == 0)
+      decision->obstacle = attempt_obstacle(attempt);
+    if (progress == PROGRESS_PROVED) {
+      accept_proof(decider, attempt);
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool try_instances(const Decider *decider, size_t first, size_t end) {
+  Decision *decision = decider->decision;
+  for (size_t i = first; i < end && budget_check(decider->budget) == EXHAUSTED_NOTHING; i++) {
+    if (!is_worth_trying(decider->rule, i))
+      continue;
+    g_autoptr(Instance) instance =
+        instance_find(decider->z3, decider->rule, sizes[i], GOAL_DIFFERENCE, decider->budget);
+    g_autoptr(InstanceReplay) replay = instance ? instance_replay(instance) : NULL;
+    if (replay && replay->reason) {
+      decision->verdict = VERDICT_REFUTED;
+      decision->instance = g_steal_pointer(&instance);
+      decision->replay = g_steal_pointer(&replay);
+      return true;
+    }
+    decision->searched.cells = MAX(decision->searched.cells, sizes[i].cells);
+    decision->searched.cases = MAX(decision->searched.cases, sizes[i].cases);
+    decision->searched.rounds = MAX(decision->searched.rounds, sizes[i].rounds);
+  }
+  return false;
+}
+
+static const char *describe_failure(const Decider *decider) {
+  if (decider->progress == PROGRESS_IF_BOTH_END)
+    return "the programs agree whenever both end, but one might end where the other runs forever; "
+           "to leave such runs out, add '%assume terminates'";
+  if (decider->decision->obstacle)
+    return decider->decision->obstacle;
+  return decider->rule->loops->len > 0
+             ? "what was proved about the loops is not enough; add an %invariant or a %couple"
+             : "the programs may differ for all that the assumptions were seen to say";
+}
+
+Decision *rule_decide(const Z3 *z3, const Rule *rule, bool prove_only, Budget *budget) {
+  Decision *decision = g_new(Decision, 1);
+  *decision = (Decision){.verdict = VERDICT_UNKNOWN,
+                         .essential = g_new(bool, rule->assumptions->len),
+                         .hint_proved = g_new0(bool, rule->hints->len)};
+  for (size_t i = 0; i < rule->assumptions->len; i++)
+    decision->essential[i] = true;
+  Decider decider = {z3, rule, budget, decision, PROGRESS_NONE};
+  bool decided = find_contradiction(&decider) || try_proofs(&decider, 0, QUICK_ALIGNMENTS) ||
+                 (!prove_only && try_instances(&decider, 0, QUICK_SIZES)) ||
+                 try_proofs(&decider, QUICK_ALIGNMENTS, SIZE_MAX) ||
+                 (!prove_only && try_instances(&decider, QUICK_SIZES, G_N_ELEMENTS(sizes)));
+  if (!decided)
+    decision->obstacle = describe_failure(&decider);
+  return decision;
+}
+
+void decision_free(Decision *decision) {
+  if (!decision)
+    return;
+  g_free(decision->essential);
+  g_free(decision->hint_proved);
+  instance_free(decision->instance);
+  instance_replay_free(decision->replay);
+  g_free(decision);
+}

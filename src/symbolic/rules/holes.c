@@ -1,0 +1,243 @@
+// The world of instances: a sketch whose choices are left to Z3.
+#include "symbolic/rules/holes.h"
+
+#include "symbolic/rules/conditions.h"
+#include "symbolic/rules/execute.h"
+
+#include <string.h>
+
+Term holes_picks(const Holes *holes, size_t choice, size_t index) {
+  const Z3 *z3 = holes->world.z3;
+  bool is_last = index + 1 == sketch_choice(holes->sketch, choice)->count;
+  Term picks = is_last ? smt_bool(z3, true) : holes->flags[choice][index];
+  for (size_t i = 0; i < index; i++)
+    picks = smt_and(z3, picks, smt_not(z3, holes->flags[choice][i]));
+  return picks;
+}
+
+static Term is_plain(const Holes *holes, size_t choice) {
+  return holes_picks(holes, choice, 0);
+}
+
+static Term is_set(const Holes *holes, size_t choice) {
+  return smt_not(holes->world.z3, is_plain(holes, choice));
+}
+
+// What `build` makes of the chosen value.
+static Term by_choice(Holes *holes, size_t choice, Term (*build)(const World *, int64_t, Term),
+                      Term operand) {
+  const Choice *domain = sketch_choice(holes->sketch, choice);
+  Term term = build(&holes->world, domain->values[domain->count - 1], operand);
+  for (size_t i = domain->count - 1; i-- > 0;)
+    term = smt_if(holes->world.z3, holes->flags[choice][i],
+                  build(&holes->world, domain->values[i], operand), term);
+  world_spend(&holes->world, domain->count);
+  return term;
+}
+
+// `operand` may be NULL, for 1.
+static Term build_multiple(const World *world, int64_t factor, Term operand) {
+  Term constant = smt_int(world->z3, factor);
+  return !operand || factor == 0 ? constant
+         : factor == 1           ? operand
+                                 : smt_multiply(world->z3, constant, operand);
+}
+
+static Term build_comparison(const World *world, int64_t symbol, Term operand) {
+  return world_operate(world, (Symbol)symbol, operand, smt_int(world->z3, 0));
+}
+
+static Term sum_term(Holes *holes, Sum sum, TypeKind type, const Term *places) {
+  const Z3 *z3 = holes->world.z3;
+  Term total = by_choice(holes, sum.constant, build_multiple, NULL);
+  for (size_t place = 0; place < holes->world.place_count; place++) {
+    Term value = places[place];
+    if (sketch_place_type(holes->sketch, place) == TYPE_BOOL)
+      value = smt_if(z3, value, smt_int(z3, 1), smt_int(z3, 0));
+    total = smt_add(z3, total, by_choice(holes, sum.coefficients + place, build_multiple, value));
+  }
+  return type == TYPE_BOOL ? by_choice(holes, sum.comparison, build_comparison, total) : total;
+}
+
+static Term completes_as(const Holes *holes, const Case *chosen, Completion completion) {
+  const Choice *domain = sketch_choice(holes->sketch, chosen->completion);
+  for (size_t i = 0; i < domain->count; i++)
+    if (domain->values[i] == completion)
+      return holes_picks(holes, chosen->completion, i);
+  return smt_bool(holes->world.z3, false);
+}
+
+// The assignments run in turn, so each sum sees those before it.
+static Effect *case_effect(Holes *holes, const Case *chosen, TypeKind type, const Term *view) {
+  World *world = &holes->world;
+  Effect *effect = world_new_effect(world);
+  memcpy(effect->after, view, world->place_count * sizeof(Term));
+  for (size_t place = 0; place < world->place_count; place++) {
+    effect->writes[place] = is_set(holes, chosen->assigns + place);
+    if (smt_is(world->z3, effect->writes[place], false))
+      continue;
+    Term value = sum_term(holes, chosen->values[place], sketch_place_type(holes->sketch, place),
+                          effect->after);
+    effect->after[place] = smt_if(world->z3, effect->writes[place], value, view[place]);
+  }
+  for (size_t i = 0; i < ELEMENT_COMPLETIONS; i++)
+    effect->is[i] = completes_as(holes, chosen, i);
+  effect->exception = by_choice(holes, chosen->exception, build_multiple, NULL);
+  effect->value = sum_term(holes, chosen->result, type, effect->after);
+  effect->result = type == TYPE_VOID ? effect->value : smt_int(world->z3, 0);
+  return effect;
+}
+
+static void select_each(const Z3 *z3, Term guard, const Term *then, Term *otherwise, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    otherwise[i] = smt_if(z3, guard, then[i], otherwise[i]);
+}
+
+static const Effect *effect_of(World *world, size_t element, const Term *view) {
+  Holes *holes = (Holes *)world;
+  TypeKind type = rule_element(world->rule, element)->type;
+  size_t index = holes->sketch->size.cases - 1;
+  Effect *effect = case_effect(holes, sketch_case(holes->sketch, element, index), type, view);
+  while (index-- > 0) {
+    const Case *earlier = sketch_case(holes->sketch, element, index);
+    Term guard = sum_term(holes, earlier->guard, TYPE_BOOL, view);
+    const Effect *then = case_effect(holes, earlier, type, view);
+    select_each(world->z3, guard, then->is, effect->is, ELEMENT_COMPLETIONS);
+    select_each(world->z3, guard, then->writes, effect->writes, world->place_count);
+    select_each(world->z3, guard, then->after, effect->after, world->place_count);
+    select_each(world->z3, guard, &then->result, &effect->result, 1);
+    select_each(world->z3, guard, &then->exception, &effect->exception, 1);
+    select_each(world->z3, guard, &then->value, &effect->value, 1);
+  }
+  return effect;
+}
+
+static Term is_member(World *world, size_t set, size_t place) {
+  const Holes *holes = (const Holes *)world;
+  return is_set(holes, holes->sketch->members + set * world->place_count + place);
+}
+
+// The cells are all the locations there are.
+static Term everywhere(World *world, Term claim) {
+  (void)world;
+  return claim;
+}
+
+// Follows a few rounds. A loop whose last round changes nothing is endless; any other is cut.
+static Finish run_loop(World *world, Executor *executor, const Stmt *loop, Finish start) {
+  const Z3 *z3 = world->z3;
+  Finish previous = start, last = start;
+  for (size_t i = 0; i < ((const Holes *)world)->sketch->size.rounds && !world->gave_up; i++) {
+    previous = last;
+    last = execute_round(executor, loop, previous);
+  }
+  Term stuck = last.is[COMPLETION_RUNNING];
+  for (size_t slot = 0; slot < last.store->count; slot++)
+    stuck = smt_and(z3, stuck, smt_equal(z3, last.store->slots[slot], previous.store->slots[slot]));
+  finish_rename(world, &last, COMPLETION_RUNNING, COMPLETION_CUT);
+  return finish_select(world, stuck, finish_as(world, last.store, COMPLETION_ENDLESS), last);
+}
+
+void holes_init(Holes *holes, const Z3 *z3, const Sketch *sketch) {
+  *holes = (Holes){.world = {.z3 = z3,
+                             .rule = sketch->rule,
+                             .place_count = sketch->place_count,
+                             .recursions = sketch->size.rounds,
+                             .memory = g_ptr_array_new_with_free_func(g_free),
+                             .is_member = is_member,
+                             .effect_of = effect_of,
+                             .everywhere = everywhere,
+                             .run_loop = run_loop},
+                   .sketch = sketch};
+  holes->flags = world_allocate(&holes->world, sketch->choices->len * sizeof(Term *));
+  for (size_t choice = 0; choice < sketch->choices->len; choice++) {
+    size_t count = sketch_choice(sketch, choice)->count - 1;
+    holes->flags[choice] = world_allocate(&holes->world, count * sizeof(Term));
+    for (size_t i = 0; i < count; i++)
+      holes->flags[choice][i] = smt_fresh_bool(z3);
+  }
+}
+
+void holes_clear(Holes *holes) {
+  g_ptr_array_unref(holes->world.memory);
+}
+
+static void require_reads(Holes *holes, Sum sum, Region reads, GPtrArray *conditions) {
+  for (size_t place = 0; place < holes->world.place_count; place++)
+    g_ptr_array_add(conditions, smt_or(holes->world.z3, is_plain(holes, sum.coefficients + place),
+                                       world_contains(&holes->world, reads, place)));
+}
+
+Term holes_respect_frames(Holes *holes) {
+  World *world = &holes->world;
+  const Sketch *sketch = holes->sketch;
+  g_autoptr(GPtrArray) conditions = g_ptr_array_new();
+  for (size_t i = 0; i < world->rule->elements->len * sketch->size.cases; i++) {
+    const Element *element = rule_element(world->rule, i / sketch->size.cases);
+    const Case *chosen = &sketch->cases[i];
+    require_reads(holes, chosen->guard, element->reads, conditions);
+    require_reads(holes, chosen->result, element->reads, conditions);
+    for (size_t place = 0; place < world->place_count; place++) {
+      Term assigns = is_set(holes, chosen->assigns + place);
+      Term may = world_contains(world, element->assigns, place);
+      Term must = world_contains(world, element->overwrites, place);
+      g_ptr_array_add(conditions, smt_implies(world->z3, assigns, may));
+      g_ptr_array_add(conditions, smt_implies(world->z3, must, assigns));
+      require_reads(holes, chosen->values[place], element->reads, conditions);
+    }
+  }
+  return smt_all(world->z3, conditions);
+}
+
+static Term is_plain_sum(const Holes *holes, Sum sum) {
+  const Z3 *z3 = holes->world.z3;
+  Term plain = smt_and(z3, is_plain(holes, sum.constant), is_plain(holes, sum.comparison));
+  for (size_t place = 0; place < holes->world.place_count; place++)
+    plain = smt_and(z3, plain, is_plain(holes, sum.coefficients + place));
+  return plain;
+}
+
+Term holes_are_tidy(const Holes *holes) {
+  const Z3 *z3 = holes->world.z3;
+  const Sketch *sketch = holes->sketch;
+  g_autoptr(GPtrArray) conditions = g_ptr_array_new();
+  for (size_t i = 0; i < sketch->rule->elements->len * sketch->size.cases; i++) {
+    const Case *chosen = &sketch->cases[i];
+    bool is_statement = rule_element(sketch->rule, i / sketch->size.cases)->type == TYPE_VOID;
+    Term has_result =
+        completes_as(holes, chosen, is_statement ? COMPLETION_RETURN : COMPLETION_NORMAL);
+    g_ptr_array_add(conditions, smt_or(z3, has_result, is_plain_sum(holes, chosen->result)));
+    g_ptr_array_add(conditions, smt_or(z3, completes_as(holes, chosen, COMPLETION_THROW),
+                                       is_plain(holes, chosen->exception)));
+    for (size_t place = 0; place < sketch->place_count; place++)
+      g_ptr_array_add(conditions, smt_or(z3, is_set(holes, chosen->assigns + place),
+                                         is_plain_sum(holes, chosen->values[place])));
+  }
+  return smt_all(z3, conditions);
+}
+
+Term holes_meet_assumptions(Holes *holes, const Store *store, bool about_elements) {
+  World *world = &holes->world;
+  g_autoptr(GPtrArray) conditions = g_ptr_array_new();
+  for (size_t i = 0; i < world->rule->assumptions->len && !world->gave_up; i++) {
+    const Assumption *assumption = rule_assumption(world->rule, i);
+    if (assumption->expr && (assumption->elements != 0) == about_elements)
+      g_ptr_array_add(conditions, condition_term(world, &(Scene){.store = store}, assumption->expr));
+  }
+  return smt_all(world->z3, conditions);
+}
+
+Term holes_fill(const Holes *holes, const Instance *instance, Term term) {
+  const Z3 *z3 = holes->world.z3;
+  g_autoptr(GPtrArray) flags = g_ptr_array_new();
+  g_autoptr(GPtrArray) values = g_ptr_array_new();
+  for (size_t choice = 0; choice < holes->sketch->choices->len; choice++) {
+    for (size_t i = 0; i + 1 < sketch_choice(holes->sketch, choice)->count; i++) {
+      g_ptr_array_add(flags, holes->flags[choice][i]);
+      g_ptr_array_add(values, smt_bool(z3, instance->picks[choice] == i));
+    }
+  }
+  Term filled = Z3_CALL(z3, substitute, term, flags->len, (const Term *)flags->pdata,
+                        (const Term *)values->pdata);
+  return Z3_CALL(z3, simplify, filled);
+}

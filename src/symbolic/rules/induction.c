@@ -1,0 +1,232 @@
+// Proves facts about loops by one induction over the rounds of all of them.
+#include "symbolic/rules/induction.h"
+
+#include "symbolic/rules/guesses.h"
+
+typedef enum Phase { PHASE_BASE, PHASE_STEP } Phase;
+enum { PHASE_COUNT = 2 };
+
+// A guess, with the literals by which questions to the solver refer to it.
+typedef struct Candidate {
+  Term kept;
+  Term dropped;
+  Term holds[PHASE_COUNT];
+  Term fact; // switches on its truth in the final states
+  size_t hint;
+  bool excluded;
+  bool alive;
+  bool proved;
+} Candidate;
+
+struct LoopGroup {
+  GArray *loops;      // Loop
+  GArray *candidates; // Candidate
+  Term hypothesis;    // switches on the truth of the kept guesses after some rounds
+  Term some_fails[PHASE_COUNT];
+  LoopGroup *inner; // or NULL
+};
+
+static void loop_clear(Loop *loop) {
+  g_ptr_array_unref(loop->names.names);
+}
+
+LoopGroup *loop_group_new(void) {
+  LoopGroup *group = g_new0(LoopGroup, 1);
+  group->loops = g_array_new(false, false, sizeof(Loop));
+  g_array_set_clear_func(group->loops, (GDestroyNotify)loop_clear);
+  group->candidates = g_array_new(false, false, sizeof(Candidate));
+  return group;
+}
+
+void loop_group_free(LoopGroup *group) {
+  if (!group)
+    return;
+  loop_group_free(group->inner);
+  g_array_unref(group->loops);
+  g_array_unref(group->candidates);
+  g_free(group);
+}
+
+// Executing loops
+
+static Finish any_state(Opaque *opaque, const Store *like) {
+  const Z3 *z3 = opaque->world.z3;
+  Finish finish = {.store = opaque_store(opaque, like)};
+  Term flags[COMPLETION_COUNT - 1];
+  // A loop itself takes a continue, and a proof cuts no run.
+  for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+    flags[i] =
+        i == COMPLETION_CONTINUE || i == COMPLETION_CUT ? smt_bool(z3, false) : smt_fresh_bool(z3);
+  opaque_choose(z3, flags, finish.is, COMPLETION_COUNT);
+  return finish;
+}
+
+static Finish round_in(Induction *induction, LoopGroup *group, const Executor *executor,
+                       const Stmt *stmt, Finish from) {
+  LoopGroup *outer = induction->group;
+  induction->group = group;
+  Finish finish = execute_round(executor, stmt, from);
+  induction->group = outer;
+  return finish;
+}
+
+// A loop that has ended did so in some round; one that is endless survives its next round too.
+static Finish final_state(Induction *induction, const Executor *executor, const Stmt *stmt,
+                          Finish start) {
+  World *world = &induction->opaque.world;
+  Finish final = any_state(&induction->opaque, start.store);
+  if (induction->alignment.last_round && induction->group) {
+    Finish last = finish_as(world, final.store, COMPLETION_RUNNING);
+    Finish later = round_in(induction, NULL, executor, stmt, last);
+    final = finish_select(world, later.is[COMPLETION_RUNNING], last, later);
+  }
+  return finish_select(world, start.is[COMPLETION_RUNNING], final, start);
+}
+
+Finish induction_run_loop(World *world, Executor *executor, const Stmt *stmt, Finish start) {
+  Induction *induction = (Induction *)world;
+  const Alignment *alignment = &induction->alignment;
+  LoopGroup *group = induction->group;
+  bool aligned = !alignment->loop || alignment->loop == stmt;
+  if (aligned && alignment->peel)
+    start = execute_round(executor, stmt, start);
+  Finish final = final_state(induction, executor, stmt, start);
+  if (group) {
+    group->inner = group->inner ? group->inner : loop_group_new();
+    Finish some = any_state(&induction->opaque, start.store);
+    Finish next = round_in(induction, group->inner, executor, stmt, some);
+    if (aligned && alignment->two_rounds)
+      next = round_in(induction, group->inner, executor, stmt, next);
+    Loop loop = {
+        .stmt = stmt,
+        .version = executor->version,
+        .names = {g_ptr_array_copy(executor->names.names, NULL, NULL), executor->names.frame},
+        .reached = smt_and(world->z3, executor->context, executor->now->reached),
+        .entry = executor->now,
+        .at = {start, some, next, final}};
+    g_array_append_val(group->loops, loop);
+  }
+  finish_rename(world, &final, COMPLETION_RUNNING, COMPLETION_ENDLESS);
+  return final;
+}
+
+// Proving
+
+static Candidate *candidate_at(const LoopGroup *group, size_t index) {
+  return &g_array_index(group->candidates, Candidate, index);
+}
+
+// What is assumed of a guess goes to the facts, which hold of all locations. What must be shown
+// goes to the solver as it is: about one location, of which nothing special is known.
+static void add_candidate(Opaque *opaque, LoopGroup *group, const Guess *guess, Solver *solver) {
+  const Z3 *z3 = opaque->world.z3;
+  Candidate candidate = {.kept = smt_fresh_bool(z3),
+                         .holds = {solver_name(solver, guess->at[MOMENT_START]),
+                                   solver_name(solver, guess->at[MOMENT_NEXT])},
+                         .fact = smt_fresh_bool(z3),
+                         .hint = guess->hint};
+  candidate.dropped = smt_not(z3, candidate.kept);
+  Term supposed = smt_and(z3, group->hypothesis, candidate.kept);
+  g_ptr_array_add(opaque->facts, smt_implies(z3, supposed, guess->at[MOMENT_SOME]));
+  g_ptr_array_add(opaque->facts, smt_implies(z3, candidate.fact, guess->at[MOMENT_FINAL]));
+  g_array_append_val(group->candidates, candidate);
+}
+
+void induction_prepare(Opaque *opaque, LoopGroup *group, Solver *solver) {
+  const Z3 *z3 = opaque->world.z3;
+  for (; group && !opaque->world.gave_up; group = group->inner) {
+    group->hypothesis = smt_fresh_bool(z3);
+    g_autoptr(GArray) guesses = guess_invariants(&opaque->world, group->loops);
+    for (size_t i = 0; i < guesses->len; i++)
+      add_candidate(opaque, group, &g_array_index(guesses, Guess, i), solver);
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++) {
+      g_autoptr(GPtrArray) failures = g_ptr_array_new();
+      for (size_t i = 0; i < group->candidates->len; i++) {
+        const Candidate *candidate = candidate_at(group, i);
+        g_ptr_array_add(failures,
+                        smt_and(z3, candidate->kept, smt_not(z3, candidate->holds[phase])));
+      }
+      group->some_fails[phase] = solver_name(solver, smt_any(z3, failures));
+    }
+  }
+}
+
+// Whether a guess that is alive can fail in this phase. The step may use what the hypothesis
+// lets us prove about inner loops.
+static Answer find_failure(LoopGroup *group, Solver *solver, const GPtrArray *given, Phase phase) {
+  g_autoptr(GPtrArray) literals = g_ptr_array_copy((GPtrArray *)given, NULL, NULL);
+  for (size_t i = 0; i < group->candidates->len; i++) {
+    const Candidate *candidate = candidate_at(group, i);
+    g_ptr_array_add(literals, candidate->alive ? candidate->kept : candidate->dropped);
+  }
+  if (phase == PHASE_STEP) {
+    g_ptr_array_add(literals, group->hypothesis);
+    if (!induction_prove(group->inner, solver, literals))
+      return ANSWER_UNKNOWN;
+  }
+  g_ptr_array_add(literals, group->some_fails[phase]);
+  return solver_is_possible(solver, literals);
+}
+
+static bool drop_failures(LoopGroup *group, Solver *solver, const GPtrArray *given, Phase phase) {
+  Answer answer;
+  while ((answer = find_failure(group, solver, given, phase)) == ANSWER_YES) {
+    bool dropped = false;
+    for (size_t i = 0; i < group->candidates->len; i++) {
+      Candidate *candidate = candidate_at(group, i);
+      if (candidate->alive && !solver_holds(solver, candidate->holds[phase])) {
+        candidate->alive = false;
+        dropped = true;
+      }
+    }
+    if (!dropped)
+      return false;
+  }
+  return answer == ANSWER_NO;
+}
+
+static bool has_loops_in_turn(const LoopGroup *group) {
+  const Loop *loops = (const Loop *)group->loops->data;
+  for (size_t i = 1; i < group->loops->len; i++)
+    if (loops[i].version == loops[i - 1].version)
+      return true;
+  return false;
+}
+
+// A loop starts from the final state of the one before it, so new facts may enable further ones.
+bool induction_prove(LoopGroup *group, Solver *solver, GPtrArray *literals) {
+  if (!group || group->loops->len == 0)
+    return true;
+  for (size_t i = 0; i < group->candidates->len; i++)
+    candidate_at(group, i)->proved = false;
+  bool grew;
+  do {
+    for (size_t i = 0; i < group->candidates->len; i++)
+      candidate_at(group, i)->alive = !candidate_at(group, i)->excluded;
+    if (!drop_failures(group, solver, literals, PHASE_BASE) ||
+        !drop_failures(group, solver, literals, PHASE_STEP))
+      return false;
+    grew = false;
+    for (size_t i = 0; i < group->candidates->len; i++) {
+      Candidate *candidate = candidate_at(group, i);
+      if (candidate->alive && !candidate->proved) {
+        candidate->proved = grew = true;
+        g_ptr_array_add(literals, candidate->fact);
+      }
+    }
+  } while (grew && has_loops_in_turn(group));
+  return true;
+}
+
+void induction_narrow(LoopGroup *group) {
+  for (; group; group = group->inner)
+    for (size_t i = 0; i < group->candidates->len; i++)
+      candidate_at(group, i)->excluded = !candidate_at(group, i)->proved;
+}
+
+void induction_proved_hints(const LoopGroup *group, bool *proved) {
+  for (; group; group = group->inner)
+    for (size_t i = 0; i < group->candidates->len; i++)
+      if (candidate_at(group, i)->proved && candidate_at(group, i)->hint != NO_INDEX)
+        proved[candidate_at(group, i)->hint] = true;
+}
