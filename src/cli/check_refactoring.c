@@ -35,8 +35,9 @@ static void report_proof(const Rule *rule, const Decision *decision, Report *rep
   bool needs_termination = false;
   for (size_t i = 0; i < rule->assumptions->len; i++)
     needs_termination |= !rule_assumption(rule, i)->expr && decision->essential[i];
-  g_string_append_printf(report->text, "  %%before and %%after agree for all code that meets the "
-                                       "assumptions%s\n",
+  g_string_append_printf(report->text,
+                         "  %%before and %%after agree for all code that meets the "
+                         "assumptions%s\n",
                          needs_termination ? ", whenever both end" : "");
   json_string(report->json, "termination", needs_termination ? "unchecked" : "proved");
   json_begin_array(report->json, "unneeded");
@@ -130,16 +131,17 @@ static void report_no_answer(const Rule *rule, const Decision *decision, Report 
   SketchSize searched = decision->searched;
   if (searched.cases > 0)
     g_string_append_printf(report->text,
-                           "  no counterexample turned up among instances with up to %zu "
-                           "locations, %zu cases an element and %zu rounds a loop\n",
+                           "  no counterexample turned up in small instances (at most: locations "
+                           "%zu, cases of an element %zu, rounds of a loop %zu)\n",
                            searched.cells, searched.cases, searched.rounds);
 }
 
 static void report_suggestion(const Z3 *z3, const Rule *rule, Report *report) {
   g_autoptr(GPtrArray) texts = rule_suggest(z3, rule, report->budget);
   g_string_append(report->text,
-                  texts ? "  with these lines it is proved:\n"
-                        : "  no set of disjointness and ending conditions was found to repair it\n");
+                  texts
+                      ? "  with these lines it is proved:\n"
+                      : "  no set of disjointness and ending conditions was found to repair it\n");
   json_begin_array(report->json, "suggestion");
   for (size_t i = 0; texts && i < texts->len; i++) {
     g_string_append_printf(report->text, "    %%assume %s\n", (const char *)texts->pdata[i]);

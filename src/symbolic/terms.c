@@ -120,9 +120,16 @@ struct Solver {
   Budget *budget;
 };
 
-Solver *solver_new(const Z3 *z3, unsigned effort, Budget *budget) {
+// For one question, in Z3's resource units, which do not depend on the machine.
+enum { PROOF_EFFORT = 10000000, SEARCH_EFFORT = 1500000 };
+
+Solver *solver_new(const Z3 *z3, Purpose purpose, Budget *budget) {
+  unsigned effort = purpose == PURPOSE_PROOF ? PROOF_EFFORT : SEARCH_EFFORT;
   Solver *solver = g_new(Solver, 1);
   *solver = (Solver){z3, z3_solver_new(z3, effort, budget_seconds_left(budget)), NULL, budget};
+  // A proof asks many easy questions, where pruning irrelevant terms costs more than it saves.
+  if (purpose == PURPOSE_PROOF)
+    z3_solver_set(z3, solver->solver, "relevancy", 0);
   return solver;
 }
 
@@ -167,23 +174,20 @@ Answer solver_is_possible(Solver *solver, const GPtrArray *literals) {
   return ANSWER_YES;
 }
 
-Term solver_value(const Solver *solver, Term term) {
+static Term value_of(const Solver *solver, Term term) {
   Term value = term;
   Z3_CALL(solver->z3, model_eval, solver->model, term, true, &value);
   return value;
 }
 
 bool solver_holds(const Solver *solver, Term condition) {
-  return smt_is(solver->z3, solver_value(solver, condition), true);
+  return smt_is(solver->z3, value_of(solver, condition), true);
 }
 
-GHashTable *solver_core(const Solver *solver) {
+bool solver_number(const Solver *solver, Term term, int64_t *number) {
   const Z3 *z3 = solver->z3;
-  Z3_ast_vector vector = Z3_CALL(z3, solver_get_unsat_core, solver->solver);
-  Z3_CALL(z3, ast_vector_inc_ref, vector);
-  GHashTable *core = g_hash_table_new(NULL, NULL);
-  for (unsigned i = 0; i < Z3_CALL(z3, ast_vector_size, vector); i++)
-    g_hash_table_add(core, Z3_CALL(z3, ast_vector_get, vector, i));
-  Z3_CALL(z3, ast_vector_dec_ref, vector);
-  return core;
+  Term value = value_of(solver, term);
+  *number = smt_is(z3, value, true);
+  return smt_sort_of(z3, term) == smt_bool_sort(z3) ||
+         Z3_CALL(z3, get_numeral_int64, value, number);
 }

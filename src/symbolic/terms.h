@@ -36,8 +36,10 @@ typedef enum Answer { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Answer;
 
 typedef struct Solver Solver;
 
-// Each question may use `effort` of Z3's resource units.
-Solver *solver_new(const Z3 *z3, unsigned effort, Budget *budget);
+// What the questions are for, which decides how Z3 is tuned and how long each may take.
+typedef enum Purpose { PURPOSE_PROOF, PURPOSE_SEARCH } Purpose;
+
+Solver *solver_new(const Z3 *z3, Purpose purpose, Budget *budget);
 void solver_free(Solver *solver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Solver, solver_free)
 
@@ -49,7 +51,6 @@ Term solver_name(Solver *solver, Term condition);
 Answer solver_is_possible(Solver *solver, const GPtrArray *literals);
 
 // Values in the model of the last question that was answered yes.
-Term solver_value(const Solver *solver, Term term);
 bool solver_holds(const Solver *solver, Term condition);
-// After the answer no: the literals that it rested on. The caller frees the set.
-GHashTable *solver_core(const Solver *solver);
+// Of an int, or of a bool as 0 or 1. False if it does not fit.
+bool solver_number(const Solver *solver, Term term, int64_t *number);

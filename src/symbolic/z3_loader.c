@@ -50,17 +50,20 @@ void z3_close(Z3 *z3) {
   g_free(z3);
 }
 
+void z3_solver_set(const Z3 *z3, Z3_solver solver, const char *parameter, unsigned value) {
+  Z3_params parameters = z3->mk_params(z3->context);
+  Z3_CALL(z3, params_inc_ref, parameters);
+  Z3_CALL(z3, params_set_uint, parameters, Z3_CALL(z3, mk_string_symbol, parameter), value);
+  Z3_CALL(z3, solver_set_params, solver, parameters);
+  Z3_CALL(z3, params_dec_ref, parameters);
+}
+
 Z3_solver z3_solver_new(const Z3 *z3, unsigned effort, double seconds) {
   Z3_solver solver = z3->mk_simple_solver(z3->context);
   Z3_CALL(z3, solver_inc_ref, solver);
-  Z3_params parameters = z3->mk_params(z3->context);
-  Z3_CALL(z3, params_inc_ref, parameters);
-  Z3_CALL(z3, params_set_uint, parameters, Z3_CALL(z3, mk_string_symbol, "rlimit"), effort);
+  z3_solver_set(z3, solver, "rlimit", effort);
   if (seconds * 1000 < G_MAXINT)
-    Z3_CALL(z3, params_set_uint, parameters, Z3_CALL(z3, mk_string_symbol, "timeout"),
-            (unsigned)MAX(seconds * 1000, 1));
-  Z3_CALL(z3, solver_set_params, solver, parameters);
-  Z3_CALL(z3, params_dec_ref, parameters);
+    z3_solver_set(z3, solver, "timeout", (unsigned)MAX(seconds * 1000, 1));
   return solver;
 }
 

@@ -29,6 +29,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Z3, z3_close)
   X(mk_distinct) X(mk_atmost) X(mk_forall_const) X(mk_exists_const) X(to_app)                      \
   X(mk_int64) X(mk_add) X(mk_sub) X(mk_mul) X(mk_div) X(mk_mod) X(mk_unary_minus)                  \
   X(mk_lt) X(mk_le) X(mk_gt) X(mk_ge)                                                              \
+  X(get_app_decl) X(get_decl_kind) X(get_app_num_args) X(get_app_arg)                              \
   X(simplify) X(substitute) X(is_eq_ast) X(is_numeral_ast) X(get_ast_id) X(ast_to_string)          \
   X(get_bool_value) X(get_numeral_int64)                                                           \
   X(mk_params) X(params_inc_ref) X(params_dec_ref) X(params_set_uint) X(params_set_bool)           \
@@ -53,4 +54,5 @@ struct Z3 {
 // A solver that answers unknown once a check has used `effort` of Z3's resource units, which do
 // not depend on the machine, or `seconds`, which may be INFINITY. Release it with solver_dec_ref.
 Z3_solver z3_solver_new(const Z3 *z3, unsigned effort, double seconds);
+void z3_solver_set(const Z3 *z3, Z3_solver solver, const char *parameter, unsigned value);
 #endif

@@ -3,7 +3,7 @@
 
 #include "symbolic/rules/sketch.h"
 
-enum { PROOF_EFFORT = 20000000, MAX_ALIGNED_LOOPS = 6, MAX_SAMPLES = 40 };
+enum { MAX_ALIGNED_LOOPS = 6, MAX_SAMPLES = 40 };
 
 struct Attempt {
   Induction induction;
@@ -23,7 +23,7 @@ static Attempt *begin(const Z3 *z3, const Rule *rule, Budget *budget) {
   Attempt *attempt = g_new0(Attempt, 1);
   opaque_init(&attempt->induction.opaque, z3, rule);
   world_of(attempt)->run_loop = induction_run_loop;
-  attempt->solver = solver_new(z3, PROOF_EFFORT, budget);
+  attempt->solver = solver_new(z3, PURPOSE_PROOF, budget);
   return attempt;
 }
 
@@ -90,18 +90,24 @@ Progress attempt_prove(Attempt *attempt, const bool *assumed) {
     return PROGRESS_NONE;
   bool both_end;
   g_autoptr(GPtrArray) literals = literals_for(attempt, assumed, &both_end);
-  if (!induction_prove(attempt->loops, attempt->solver, literals)) {
+  g_autoptr(GPtrArray) failure = g_ptr_array_new();
+  g_ptr_array_add(failure, attempt->in_scope);
+  g_ptr_array_add(failure, attempt->differ);
+  if (both_end)
+    g_ptr_array_add(failure, attempt->both_end);
+  if (!induction_prove(attempt->loops, attempt->solver, literals, failure)) {
     attempt->obstacle = too_hard;
     return PROGRESS_NONE;
   }
-  g_ptr_array_add(literals, attempt->in_scope);
-  g_ptr_array_add(literals, attempt->differ);
+  g_ptr_array_extend(literals, failure, NULL, NULL);
   if (!both_end && solver_is_possible(attempt->solver, literals) == ANSWER_NO)
     return PROGRESS_PROVED;
   g_ptr_array_add(literals, attempt->both_end);
   Answer can_differ = solver_is_possible(attempt->solver, literals);
   attempt->obstacle = can_differ == ANSWER_UNKNOWN ? too_hard : NULL;
-  return can_differ != ANSWER_NO ? PROGRESS_NONE : both_end ? PROGRESS_PROVED : PROGRESS_IF_BOTH_END;
+  return can_differ != ANSWER_NO ? PROGRESS_NONE
+         : both_end              ? PROGRESS_PROVED
+                                 : PROGRESS_IF_BOTH_END;
 }
 
 const char *attempt_obstacle(const Attempt *attempt) {

@@ -52,7 +52,8 @@ static Term holds_at(World *world, const Scene *scene, const Expr *call, const E
     Term any = smt_bool(z3, false);
     for (size_t i = 0; i < call->arguments->len; i++)
       for (size_t j = 0; j < i; j++)
-        any = smt_or(z3, any, conflict(world, function, argument(call, j), argument(call, i), place));
+        any =
+            smt_or(z3, any, conflict(world, function, argument(call, j), argument(call, i), place));
     world_spend(world, call->arguments->len * call->arguments->len);
     return smt_not(z3, any);
   }

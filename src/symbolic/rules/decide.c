@@ -3,12 +3,14 @@
 
 #include "symbolic/rules/attempt.h"
 #include "symbolic/rules/synthesis.h"
+#include "symbolic/rules/walk.h"
 
-// Each is {cells, cases, coefficients, rounds}.
-static const SketchSize sizes[] = {{0, 1, 2, 2}, {1, 1, 2, 2}, {2, 1, 2, 2}, {1, 2, 3, 2},
-                                   {2, 1, 3, 3}, {2, 2, 3, 3}, {3, 1, 3, 4}, {1, 1, 4, 12},
-                                   {1, 3, 4, 3}, {3, 2, 4, 4}, {0, 1, 2, 70}};
-enum { QUICK_SIZES = 3, QUICK_ALIGNMENTS = 2 };
+// Each is {cells, cases, coefficients, rounds}. Z3 is exhaustive, but slow once rounds multiply.
+static const SketchSize solved_sizes[] = {{0, 1, 2, 2}, {1, 1, 2, 2}, {2, 1, 2, 2},
+                                          {1, 2, 3, 2}, {2, 2, 3, 2}, {1, 1, 4, 12},
+                                          {1, 3, 4, 2}, {3, 2, 4, 2}, {0, 1, 2, 70}};
+static const SketchSize walked_sizes[] = {{2, 1, 3, 4}, {3, 1, 3, 4}, {2, 2, 3, 5}, {4, 2, 4, 6}};
+enum { QUICK_SOLVED = 2, QUICK_WALKED = 2, QUICK_ALIGNMENTS = 2 };
 
 typedef struct Decider {
   const Z3 *z3;
@@ -20,11 +22,11 @@ typedef struct Decider {
 
 // Whether the size adds something: without elements only the rounds matter.
 static bool is_worth_trying(const Rule *rule, size_t index) {
-  SketchSize size = sizes[index];
+  SketchSize size = solved_sizes[index];
   bool repeats = rule->loops->len > 0 || rule->helpers->len > 0;
   if (rule->elements->len == 0)
     return size.cells <= 1 && size.cases == 1;
-  return (size.cells > 0 || rule->variables->len > 0) && (repeats || size.rounds <= 12);
+  return repeats || size.rounds <= 12;
 }
 
 static bool has_require_or_end(const InstanceReplay *replay, const Rule *rule) {
@@ -33,9 +35,9 @@ static bool has_require_or_end(const InstanceReplay *replay, const Rule *rule) {
 }
 
 Instance *rule_find_example(const Z3 *z3, const Rule *rule, Budget *budget) {
-  for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+  for (size_t i = 0; i < G_N_ELEMENTS(solved_sizes); i++) {
     for (Goal goal = GOAL_END; goal <= GOAL_ANY_RUN && is_worth_trying(rule, i); goal++) {
-      g_autoptr(Instance) instance = instance_find(z3, rule, sizes[i], goal, budget);
+      g_autoptr(Instance) instance = instance_find(z3, rule, solved_sizes[i], goal, budget);
       g_autoptr(InstanceReplay) replay = instance ? instance_replay(instance) : NULL;
       if (replay && (replay->counts || !has_require_or_end(replay, rule)))
         return g_steal_pointer(&instance);
@@ -77,7 +79,8 @@ static bool try_proofs(Decider *decider, size_t first, size_t end) {
   for (size_t i = first; i < end && attempt_alignment(decider->rule, i, &alignment); i++) {
     if (budget_check(decider->budget) != EXHAUSTED_NOTHING)
       break;
-    g_autoptr(Attempt) attempt = attempt_new(decider->z3, decider->rule, alignment, decider->budget);
+    g_autoptr(Attempt) attempt =
+        attempt_new(decider->z3, decider->rule, alignment, decider->budget);
     Progress progress = attempt_prove(attempt, decision->essential);
     attempt_proved_hints(attempt, decision->hint_proved);
     decider->progress = MAX(decider->progress, progress);
@@ -91,25 +94,54 @@ static bool try_proofs(Decider *decider, size_t first, size_t end) {
   return false;
 }
 
-static bool try_instances(const Decider *decider, size_t first, size_t end) {
+// Takes the instance, which may be NULL. Only the interpreter's word counts.
+static bool accept_instance(const Decider *decider, Instance *found, SketchSize size) {
   Decision *decision = decider->decision;
-  for (size_t i = first; i < end && budget_check(decider->budget) == EXHAUSTED_NOTHING; i++) {
-    if (!is_worth_trying(decider->rule, i))
-      continue;
-    g_autoptr(Instance) instance =
-        instance_find(decider->z3, decider->rule, sizes[i], GOAL_DIFFERENCE, decider->budget);
-    g_autoptr(InstanceReplay) replay = instance ? instance_replay(instance) : NULL;
-    if (replay && replay->reason) {
-      decision->verdict = VERDICT_REFUTED;
-      decision->instance = g_steal_pointer(&instance);
-      decision->replay = g_steal_pointer(&replay);
+  g_autoptr(Instance) instance = found;
+  decision->searched.cells = MAX(decision->searched.cells, size.cells);
+  decision->searched.cases = MAX(decision->searched.cases, size.cases);
+  decision->searched.rounds = MAX(decision->searched.rounds, size.rounds);
+  if (!instance || !instance_shrink(decider->z3, instance, decider->budget))
+    return false;
+  decision->verdict = VERDICT_REFUTED;
+  decision->replay = instance_replay(instance);
+  decision->instance = g_steal_pointer(&instance);
+  return true;
+}
+
+static bool try_solving(const Decider *decider, size_t first, size_t end) {
+  for (size_t i = first; i < end; i++) {
+    SketchSize size = solved_sizes[i];
+    if (is_worth_trying(decider->rule, i) &&
+        accept_instance(
+            decider,
+            instance_find(decider->z3, decider->rule, size, GOAL_DIFFERENCE, decider->budget),
+            size))
       return true;
-    }
-    decision->searched.cells = MAX(decision->searched.cells, sizes[i].cells);
-    decision->searched.cases = MAX(decision->searched.cases, sizes[i].cases);
-    decision->searched.rounds = MAX(decision->searched.rounds, sizes[i].rounds);
   }
   return false;
+}
+
+static bool try_walking(const Decider *decider, size_t first, size_t end) {
+  const Rule *rule = decider->rule;
+  for (size_t i = first; i < end && rule->elements->len > 0; i++) {
+    SketchSize size = walked_sizes[i];
+    g_autoptr(Instance) origin = instance_find(decider->z3, rule, size, GOAL_NONE, decider->budget);
+    if (origin &&
+        accept_instance(decider, instance_walk(decider->z3, origin, decider->budget), size))
+      return true;
+  }
+  return false;
+}
+
+static bool try_everything(Decider *decider, bool search) {
+  bool has_loops = decider->rule->loops->len > 0;
+  return find_contradiction(decider) || try_proofs(decider, 0, QUICK_ALIGNMENTS) ||
+         (search && try_solving(decider, 0, QUICK_SOLVED)) ||
+         (search && has_loops && try_walking(decider, 0, QUICK_WALKED)) ||
+         try_proofs(decider, QUICK_ALIGNMENTS, SIZE_MAX) ||
+         (search && has_loops && try_walking(decider, QUICK_WALKED, G_N_ELEMENTS(walked_sizes))) ||
+         (search && try_solving(decider, QUICK_SOLVED, G_N_ELEMENTS(solved_sizes)));
 }
 
 static const char *describe_failure(const Decider *decider) {
@@ -131,11 +163,7 @@ Decision *rule_decide(const Z3 *z3, const Rule *rule, bool prove_only, Budget *b
   for (size_t i = 0; i < rule->assumptions->len; i++)
     decision->essential[i] = true;
   Decider decider = {z3, rule, budget, decision, PROGRESS_NONE};
-  bool decided = find_contradiction(&decider) || try_proofs(&decider, 0, QUICK_ALIGNMENTS) ||
-                 (!prove_only && try_instances(&decider, 0, QUICK_SIZES)) ||
-                 try_proofs(&decider, QUICK_ALIGNMENTS, SIZE_MAX) ||
-                 (!prove_only && try_instances(&decider, QUICK_SIZES, G_N_ELEMENTS(sizes)));
-  if (!decided)
+  if (!try_everything(&decider, !prove_only))
     decision->obstacle = describe_failure(&decider);
   return decision;
 }

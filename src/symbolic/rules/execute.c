@@ -285,7 +285,8 @@ static void execute_block(Executor *executor, const Stmt *block) {
 
 // As in Java, the variable is in scope in its initialiser, where an element may read it.
 static void execute_declaration(Executor *executor, const Declarator *local) {
-  declare(executor, local->name.text, world_zero(executor->world, rule_type_named(local->type.text)));
+  declare(executor, local->name.text,
+          world_zero(executor->world, rule_type_named(local->type.text)));
   if (local->initialiser) {
     Term value = evaluate(executor, local->initialiser);
     *variable(executor, local->name.text) = value;

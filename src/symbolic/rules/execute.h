@@ -15,7 +15,7 @@ struct Executor {
   TypeKind result; // of the current method
   bool may_jump;   // a break or continue has a loop to go to
   const struct Call *calls; // the helpers that are running
-  size_t depth;    // of nested statements, expressions and calls
+  size_t depth;             // of nested statements, expressions and calls
 };
 
 Finish execute_version(World *world, Version version, const Store *start);

@@ -102,8 +102,9 @@ static GPtrArray *place_conditions(World *world, const Loop *loop, size_t place)
 // The guards
 
 static bool only_reads(const Expr *expr) {
-  return !expr || (expr->kind != EXPR_CALL && expr->kind < EXPR_ASSIGN &&
-                   only_reads(expr->condition) && only_reads(expr->left) && only_reads(expr->right));
+  return !expr ||
+         (expr->kind != EXPR_CALL && expr->kind < EXPR_ASSIGN && only_reads(expr->condition) &&
+          only_reads(expr->left) && only_reads(expr->right));
 }
 
 static GPtrArray *add_plain_conjuncts(GPtrArray *conjuncts, const Expr *expr) {
@@ -205,7 +206,8 @@ static void guess_equal_slots(Guesser *guesser, const Loop *a, size_t slot_a, co
   const Z3 *z3 = world->z3;
   Term x = slot_at(a, guesser->moment, slot_a), y = slot_at(b, guesser->moment, slot_b);
   Term in_step = smt_and(z3, has_not_jumped(guesser, a), has_not_jumped(guesser, b));
-  g_autoptr(GPtrArray) conditions = place_conditions(world, a, slot_a == slot_b ? slot_a : NO_INDEX);
+  g_autoptr(GPtrArray) conditions =
+      place_conditions(world, a, slot_a == slot_b ? slot_a : NO_INDEX);
   for (size_t i = 0; i < conditions->len; i++) {
     guess_if(guesser, conditions->pdata[i], smt_equal(z3, x, y));
     guess_if(guesser, smt_and(z3, conditions->pdata[i], in_step), smt_equal(z3, x, y));
@@ -289,8 +291,8 @@ static bool afford(World *world, const Loop *all, size_t count) {
   }
   size_t each = COMPLETION_COUNT + rule->hints->len +
                 world->place_count * (1 + rule->sets->len + rule->elements->len);
-  return world_spend(world, GUESS_WORK * ((loops[0] * loops[1] + count) * each +
-                                          changed[0] * changed[1]));
+  return world_spend(world,
+                     GUESS_WORK * ((loops[0] * loops[1] + count) * each + changed[0] * changed[1]));
 }
 
 GArray *guess_invariants(World *world, const GArray *loops) {

@@ -35,12 +35,14 @@ static Term by_choice(Holes *holes, size_t choice, Term (*build)(const World *, 
   return term;
 }
 
-// `operand` may be NULL, for 1.
+// A constant if `operand` is NULL; otherwise the factor is a coefficient, from -1 to 2.
 static Term build_multiple(const World *world, int64_t factor, Term operand) {
   Term constant = smt_int(world->z3, factor);
-  return !operand || factor == 0 ? constant
-         : factor == 1           ? operand
-                                 : smt_multiply(world->z3, constant, operand);
+  if (!operand || factor == 0)
+    return constant;
+  if (factor == -1)
+    return smt_subtract(world->z3, smt_int(world->z3, 0), operand);
+  return factor == 1 ? operand : smt_add(world->z3, operand, operand);
 }
 
 static Term build_comparison(const World *world, int64_t symbol, Term operand) {
@@ -109,6 +111,10 @@ static const Effect *effect_of(World *world, size_t element, const Term *view) {
     select_each(world->z3, guard, &then->exception, &effect->exception, 1);
     select_each(world->z3, guard, &then->value, &effect->value, 1);
   }
+  for (size_t place = 0; place < world->place_count; place++) {
+    Term changes = smt_not(world->z3, smt_equal(world->z3, effect->after[place], view[place]));
+    holes->acts[element] = smt_or(world->z3, holes->acts[element], changes);
+  }
   return effect;
 }
 
@@ -126,11 +132,16 @@ static Term everywhere(World *world, Term claim) {
 // Follows a few rounds. A loop whose last round changes nothing is endless; any other is cut.
 static Finish run_loop(World *world, Executor *executor, const Stmt *loop, Finish start) {
   const Z3 *z3 = world->z3;
+  Holes *holes = (Holes *)world;
   Finish previous = start, last = start;
-  for (size_t i = 0; i < ((const Holes *)world)->sketch->size.rounds && !world->gave_up; i++) {
+  Term repeats = smt_and(z3, executor->context, executor->now->reached);
+  for (size_t i = 0; i < holes->sketch->size.rounds && !world->gave_up; i++) {
     previous = last;
     last = execute_round(executor, loop, previous);
+    repeats = i == 1 ? smt_and(z3, repeats, last.is[COMPLETION_RUNNING]) : repeats;
   }
+  holes->repeats =
+      smt_or(z3, holes->repeats, smt_and(z3, repeats, smt_not(z3, last.is[COMPLETION_RUNNING])));
   Term stuck = last.is[COMPLETION_RUNNING];
   for (size_t slot = 0; slot < last.store->count; slot++)
     stuck = smt_and(z3, stuck, smt_equal(z3, last.store->slots[slot], previous.store->slots[slot]));
@@ -148,7 +159,11 @@ void holes_init(Holes *holes, const Z3 *z3, const Sketch *sketch) {
                              .effect_of = effect_of,
                              .everywhere = everywhere,
                              .run_loop = run_loop},
-                   .sketch = sketch};
+                   .sketch = sketch,
+                   .repeats = smt_bool(z3, false)};
+  holes->acts = world_allocate(&holes->world, sketch->rule->elements->len * sizeof(Term));
+  for (size_t element = 0; element < sketch->rule->elements->len; element++)
+    holes->acts[element] = smt_bool(z3, false);
   holes->flags = world_allocate(&holes->world, sketch->choices->len * sizeof(Term *));
   for (size_t choice = 0; choice < sketch->choices->len; choice++) {
     size_t count = sketch_choice(sketch, choice)->count - 1;
@@ -222,9 +237,49 @@ Term holes_meet_assumptions(Holes *holes, const Store *store, bool about_element
   for (size_t i = 0; i < world->rule->assumptions->len && !world->gave_up; i++) {
     const Assumption *assumption = rule_assumption(world->rule, i);
     if (assumption->expr && (assumption->elements != 0) == about_elements)
-      g_ptr_array_add(conditions, condition_term(world, &(Scene){.store = store}, assumption->expr));
+      g_ptr_array_add(conditions,
+                      condition_term(world, &(Scene){.store = store}, assumption->expr));
   }
   return smt_all(world->z3, conditions);
+}
+
+static Term either_is(const Z3 *z3, Finish a, Finish b, Completion completion) {
+  return smt_or(z3, a.is[completion], b.is[completion]);
+}
+
+Term holes_reach_goal(Holes *holes, const Store *start, Goal goal) {
+  World *world = &holes->world;
+  const Z3 *z3 = world->z3;
+  if (goal == GOAL_NONE)
+    return smt_bool(z3, true);
+  Finish before = execute_version(world, VERSION_BEFORE, start);
+  Finish after = execute_version(world, VERSION_AFTER, start);
+  Term unwanted = before.is[COMPLETION_REQUIRE];
+  if (goal != GOAL_ANY_RUN)
+    unwanted = smt_or(z3, unwanted, either_is(z3, before, after, COMPLETION_CUT));
+  if (goal == GOAL_END || rule_assumes_termination(world->rule))
+    unwanted = smt_or(z3, unwanted, either_is(z3, before, after, COMPLETION_ENDLESS));
+  Term wanted = goal == GOAL_DIFFERENCE ? finish_differs(world, before, after) : smt_bool(z3, true);
+  return smt_and(z3, wanted, smt_not(z3, unwanted));
+}
+
+Term holes_activity(const Holes *holes) {
+  const Z3 *z3 = holes->world.z3;
+  Term zero = smt_int(z3, 0);
+  Term activity = smt_if(z3, holes->repeats, smt_int(z3, 2), zero);
+  for (size_t element = 0; element < holes->world.rule->elements->len; element++)
+    activity = smt_add(z3, activity, smt_if(z3, holes->acts[element], smt_int(z3, 1), zero));
+  return activity;
+}
+
+Store *holes_store(Holes *holes, const int64_t *values) {
+  const Z3 *z3 = holes->world.z3;
+  Store *store = store_fresh(&holes->world, smt_int_sort(z3));
+  for (size_t place = 0; place < store->count; place++)
+    store->slots[place] = sketch_place_type(holes->sketch, place) == TYPE_BOOL
+                              ? smt_bool(z3, values[place])
+                              : smt_int(z3, values[place]);
+  return store;
 }
 
 Term holes_fill(const Holes *holes, const Instance *instance, Term term) {

@@ -13,9 +13,10 @@ typedef struct Candidate {
   Term holds[PHASE_COUNT];
   Term fact; // switches on its truth in the final states
   size_t hint;
-  bool excluded;
-  bool alive;
-  bool proved;
+  size_t first_pass; // in which it is tried; NO_INDEX for never
+  size_t proved_in;  // the pass, or NO_INDEX
+  bool alive;        // in this pass
+  bool lost;         // it has failed, and will get no other chance
 } Candidate;
 
 struct LoopGroup {
@@ -24,6 +25,8 @@ struct LoopGroup {
   Term hypothesis;    // switches on the truth of the kept guesses after some rounds
   Term some_fails[PHASE_COUNT];
   LoopGroup *inner; // or NULL
+  size_t passes;    // that the last proof took
+  bool narrowed;    // each guess is tried in one pass only: the one that proved it before
 };
 
 static void loop_clear(Loop *loop) {
@@ -64,9 +67,12 @@ static Finish any_state(Opaque *opaque, const Store *like) {
 static Finish round_in(Induction *induction, LoopGroup *group, const Executor *executor,
                        const Stmt *stmt, Finish from) {
   LoopGroup *outer = induction->group;
+  Setting setting = induction->opaque.setting;
   induction->group = group;
+  induction->opaque.setting = group ? SETTING_SOME_ROUND : SETTING_LAST_ROUND;
   Finish finish = execute_round(executor, stmt, from);
   induction->group = outer;
+  induction->opaque.setting = setting;
   return finish;
 }
 
@@ -124,7 +130,8 @@ static void add_candidate(Opaque *opaque, LoopGroup *group, const Guess *guess, 
                          .holds = {solver_name(solver, guess->at[MOMENT_START]),
                                    solver_name(solver, guess->at[MOMENT_NEXT])},
                          .fact = smt_fresh_bool(z3),
-                         .hint = guess->hint};
+                         .hint = guess->hint,
+                         .proved_in = NO_INDEX};
   candidate.dropped = smt_not(z3, candidate.kept);
   Term supposed = smt_and(z3, group->hypothesis, candidate.kept);
   g_ptr_array_add(opaque->facts, smt_implies(z3, supposed, guess->at[MOMENT_SOME]));
@@ -151,24 +158,40 @@ void induction_prepare(Opaque *opaque, LoopGroup *group, Solver *solver) {
   }
 }
 
+static GPtrArray *copy_literals(const GPtrArray *literals) {
+  return g_ptr_array_copy((GPtrArray *)literals, NULL, NULL);
+}
+
 // Whether a guess that is alive can fail in this phase. The step may use what the hypothesis
 // lets us prove about inner loops.
 static Answer find_failure(LoopGroup *group, Solver *solver, const GPtrArray *given, Phase phase) {
-  g_autoptr(GPtrArray) literals = g_ptr_array_copy((GPtrArray *)given, NULL, NULL);
+  g_autoptr(GPtrArray) literals = copy_literals(given);
   for (size_t i = 0; i < group->candidates->len; i++) {
     const Candidate *candidate = candidate_at(group, i);
     g_ptr_array_add(literals, candidate->alive ? candidate->kept : candidate->dropped);
   }
   if (phase == PHASE_STEP) {
     g_ptr_array_add(literals, group->hypothesis);
-    if (!induction_prove(group->inner, solver, literals))
+    if (!induction_prove(group->inner, solver, literals, NULL))
       return ANSWER_UNKNOWN;
   }
   g_ptr_array_add(literals, group->some_fails[phase]);
   return solver_is_possible(solver, literals);
 }
 
-static bool drop_failures(LoopGroup *group, Solver *solver, const GPtrArray *given, Phase phase) {
+// Whether the goal follows from what is proved and, if `hoping`, from what may yet be.
+static bool reaches(const LoopGroup *group, Solver *solver, const GPtrArray *given,
+                    const GPtrArray *failure, bool hoping) {
+  g_autoptr(GPtrArray) literals = copy_literals(given);
+  g_ptr_array_extend(literals, (GPtrArray *)failure, NULL, NULL);
+  for (size_t i = 0; hoping && i < group->candidates->len; i++)
+    if (!candidate_at(group, i)->lost)
+      g_ptr_array_add(literals, candidate_at(group, i)->fact);
+  return solver_is_possible(solver, literals) == ANSWER_NO;
+}
+
+static bool drop_failures(LoopGroup *group, Solver *solver, const GPtrArray *given,
+                          const GPtrArray *failure, Phase phase) {
   Answer answer;
   while ((answer = find_failure(group, solver, given, phase)) == ANSWER_YES) {
     bool dropped = false;
@@ -176,10 +199,11 @@ static bool drop_failures(LoopGroup *group, Solver *solver, const GPtrArray *giv
       Candidate *candidate = candidate_at(group, i);
       if (candidate->alive && !solver_holds(solver, candidate->holds[phase])) {
         candidate->alive = false;
+        candidate->lost = group->narrowed;
         dropped = true;
       }
     }
-    if (!dropped)
+    if (!dropped || (group->narrowed && failure && !reaches(group, solver, given, failure, true)))
       return false;
   }
   return answer == ANSWER_NO;
@@ -193,40 +217,59 @@ static bool has_loops_in_turn(const LoopGroup *group) {
   return false;
 }
 
+// Makes facts of the guesses that are still alive. Returns whether any is new.
+static bool harvest(LoopGroup *group, GPtrArray *literals, size_t pass) {
+  bool grew = false;
+  for (size_t i = 0; i < group->candidates->len; i++) {
+    Candidate *candidate = candidate_at(group, i);
+    if (candidate->alive && candidate->proved_in == NO_INDEX) {
+      candidate->proved_in = pass;
+      g_ptr_array_add(literals, candidate->fact);
+      grew = true;
+    }
+  }
+  return grew;
+}
+
 // A loop starts from the final state of the one before it, so new facts may enable further ones.
-bool induction_prove(LoopGroup *group, Solver *solver, GPtrArray *literals) {
+bool induction_prove(LoopGroup *group, Solver *solver, GPtrArray *literals,
+                     const GPtrArray *failure) {
   if (!group || group->loops->len == 0)
     return true;
-  for (size_t i = 0; i < group->candidates->len; i++)
-    candidate_at(group, i)->proved = false;
-  bool grew;
-  do {
-    for (size_t i = 0; i < group->candidates->len; i++)
-      candidate_at(group, i)->alive = !candidate_at(group, i)->excluded;
-    if (!drop_failures(group, solver, literals, PHASE_BASE) ||
-        !drop_failures(group, solver, literals, PHASE_STEP))
-      return false;
-    grew = false;
+  for (size_t i = 0; i < group->candidates->len; i++) {
+    candidate_at(group, i)->proved_in = NO_INDEX;
+    candidate_at(group, i)->lost = candidate_at(group, i)->first_pass == NO_INDEX;
+  }
+  if (group->narrowed && failure && !reaches(group, solver, literals, failure, true))
+    return false;
+  for (size_t pass = 0;; pass++) {
     for (size_t i = 0; i < group->candidates->len; i++) {
       Candidate *candidate = candidate_at(group, i);
-      if (candidate->alive && !candidate->proved) {
-        candidate->proved = grew = true;
-        g_ptr_array_add(literals, candidate->fact);
-      }
+      candidate->alive = !candidate->lost && candidate->first_pass <= pass;
     }
-  } while (grew && has_loops_in_turn(group));
-  return true;
+    if (!drop_failures(group, solver, literals, failure, PHASE_BASE) ||
+        !drop_failures(group, solver, literals, failure, PHASE_STEP))
+      return false;
+    bool grew = harvest(group, literals, pass);
+    if (!group->narrowed)
+      group->passes = pass + 1;
+    bool may_grow = group->narrowed ? pass + 1 < group->passes : grew && has_loops_in_turn(group);
+    if (!may_grow || (failure && reaches(group, solver, literals, failure, false)))
+      return true;
+  }
 }
 
 void induction_narrow(LoopGroup *group) {
-  for (; group; group = group->inner)
+  for (; group; group = group->inner) {
+    group->narrowed = true;
     for (size_t i = 0; i < group->candidates->len; i++)
-      candidate_at(group, i)->excluded = !candidate_at(group, i)->proved;
+      candidate_at(group, i)->first_pass = candidate_at(group, i)->proved_in;
+  }
 }
 
 void induction_proved_hints(const LoopGroup *group, bool *proved) {
   for (; group; group = group->inner)
     for (size_t i = 0; i < group->candidates->len; i++)
-      if (candidate_at(group, i)->proved && candidate_at(group, i)->hint != NO_INDEX)
+      if (candidate_at(group, i)->proved_in != NO_INDEX && candidate_at(group, i)->hint != NO_INDEX)
         proved[candidate_at(group, i)->hint] = true;
 }

@@ -38,8 +38,11 @@ Finish induction_run_loop(World *world, Executor *executor, const Stmt *stmt, Fi
 // Makes the guesses, once the programs have been executed.
 void induction_prepare(Opaque *opaque, LoopGroup *group, Solver *solver);
 
-// Adds to `literals` those that switch on what can be proved from them. False if Z3 gave up.
-bool induction_prove(LoopGroup *group, Solver *solver, GPtrArray *literals);
+// Adds to `literals` those that switch on what can be proved from them. It may stop once the
+// literals of `failure`, which may be NULL, have become impossible. It returns false if Z3 gave up,
+// or, after induction_narrow, as soon as they are sure to stay possible.
+bool induction_prove(LoopGroup *group, Solver *solver, GPtrArray *literals,
+                     const GPtrArray *failure);
 
 // Forgets the guesses that the last call did not prove. With fewer assumptions they would fail too.
 void induction_narrow(LoopGroup *group);

@@ -79,7 +79,8 @@ static void compare(const Instance *instance, InstanceReplay *replay) {
                      : either_is(replay, COMPLETION_FAULT)   ? "fault"
                      : either_is(replay, COMPLETION_THROW)   ? "exception"
                                                              : "result";
-    replay->difference = g_strdup_printf("%%before %s, but %%after %s", before->ending, after->ending);
+    replay->difference =
+        g_strdup_printf("%%before %s, but %%after %s", before->ending, after->ending);
     return;
   }
   for (size_t place = 0; leaves_state && place < instance->sketch->place_count; place++) {

@@ -21,6 +21,7 @@ typedef struct Use {
   Term snapshot;
   const Effect *effect;
   size_t nesting; // 0 in code, more if only assumptions ask about it
+  Setting setting;
 } Use;
 
 typedef struct Unknown {
@@ -113,7 +114,8 @@ static const Effect *build_effect(Opaque *opaque, size_t index, const Term *view
   for (size_t place = 0; place < world->place_count; place++) {
     bool by_location = is_cell(opaque, place);
     Term chooses = apply_unknown(opaque, unknown, snapshot, by_location, smt_bool_sort(z3));
-    Term value = apply_unknown(opaque, unknown, snapshot, by_location, smt_sort_of(z3, view[place]));
+    Term value =
+        apply_unknown(opaque, unknown, snapshot, by_location, smt_sort_of(z3, view[place]));
     Term writes = smt_or(z3, world_contains(world, element->overwrites, place),
                          smt_and(z3, world_contains(world, element->assigns, place), chooses));
     effect->writes[place] = writes;
@@ -169,7 +171,8 @@ static const Effect *effect_of(World *world, size_t element, const Term *view) {
   world_spend(world, index);
   if (index == uses->len) {
     Term snapshot = smt_fresh(world->z3, named_sort(world->z3, "Snapshot"));
-    Use use = {view, snapshot, build_effect(opaque, element, view, snapshot), SIZE_MAX};
+    Use use = {view, snapshot, build_effect(opaque, element, view, snapshot), SIZE_MAX,
+               opaque->setting};
     g_array_append_val(uses, use);
   }
   if (opaque->nesting < g_array_index(uses, Use, index).nesting) {
@@ -201,6 +204,14 @@ static Term link_uses(Opaque *opaque, Region reads, const Use *a, const Use *b,
   return smt_implies(z3, agree, smt_equal(z3, a->snapshot, b->snapshot));
 }
 
+// Leaving a link out only makes the proof know less.
+static bool are_worth_linking(const Use *a, const Use *b, size_t use_count) {
+  if (MAX(a->setting, b->setting) == SETTING_LAST_ROUND &&
+      MIN(a->setting, b->setting) != SETTING_OUTSIDE)
+    return false;
+  return a->nesting == 0 || b->nesting == 0 || use_count <= FEW_USES;
+}
+
 static void link_all_uses(Opaque *opaque, size_t element, GPtrArray *witnesses, Solver *solver) {
   World *world = &opaque->world;
   const GArray *uses = opaque->unknowns[element].uses;
@@ -208,8 +219,7 @@ static void link_all_uses(Opaque *opaque, size_t element, GPtrArray *witnesses, 
   for (size_t i = 0; i < uses->len; i++) {
     for (size_t j = 0; j < i && witnesses->len <= MAX_WITNESSES; j++) {
       const Use *a = &g_array_index(uses, Use, i), *b = &g_array_index(uses, Use, j);
-      bool wanted = a->nesting == 0 || b->nesting == 0 || uses->len <= FEW_USES;
-      if (wanted && world_spend(world, world->place_count))
+      if (are_worth_linking(a, b, uses->len) && world_spend(world, world->place_count))
         solver_assert(solver, link_uses(opaque, reads, a, b, witnesses));
     }
   }

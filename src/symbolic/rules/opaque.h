@@ -7,6 +7,10 @@
 
 #include "symbolic/rules/world.h"
 
+// Where an element is used. The state before a loop's last round is known only by what that round
+// leaves, so a use there is worth comparing only with those outside loops.
+typedef enum Setting { SETTING_OUTSIDE, SETTING_SOME_ROUND, SETTING_LAST_ROUND } Setting;
+
 typedef struct Opaque {
   World world;
   Z3_sort location_sort;
@@ -16,6 +20,7 @@ typedef struct Opaque {
   Term *membership;         // by set and place
   struct Unknown *unknowns; // by element
   GPtrArray *facts;
+  Setting setting;
   size_t nesting; // of assumptions being applied
 } Opaque;
 

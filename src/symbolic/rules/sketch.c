@@ -82,7 +82,7 @@ static Case add_case(Sketch *sketch, const Element *element, bool is_last) {
 }
 
 Sketch *sketch_new(const Rule *rule, SketchSize size) {
-  Sketch *sketch = g_new(Sketch, 1);
+  Sketch *sketch = g_rc_box_new(Sketch);
   *sketch = (Sketch){.rule = rule,
                      .size = size,
                      .place_count = rule->variables->len + size.cells,
@@ -101,38 +101,15 @@ Sketch *sketch_new(const Rule *rule, SketchSize size) {
   return sketch;
 }
 
-void sketch_free(Sketch *sketch) {
+static void sketch_clear(Sketch *sketch) {
   for (size_t i = 0; i < sketch->rule->elements->len * sketch->size.cases; i++)
     g_free(sketch->cases[i].values);
   g_free(sketch->cases);
   g_array_unref(sketch->choices);
   g_array_unref(sketch->constants);
   g_array_unref(sketch->exceptions);
-  g_free(sketch);
 }
 
-Instance *instance_new(Sketch *sketch) {
-  Instance *instance = g_new(Instance, 1);
-  *instance = (Instance){sketch, g_new0(size_t, sketch->choices->len),
-                         g_new0(int64_t, sketch->place_count)};
-  return instance;
-}
-
-void instance_free(Instance *instance) {
-  if (!instance)
-    return;
-  sketch_free(instance->sketch);
-  g_free(instance->picks);
-  g_free(instance->start);
-  g_free(instance);
-}
-
-bool instance_contains(const Instance *instance, Region region, size_t place) {
-  const Sketch *sketch = instance->sketch;
-  size_t variables = sketch->rule->variables->len;
-  bool contains = (region & REGION_EVERYTHING) || (place < variables && (region & rule_bit(place)));
-  for (size_t set = 0; set < sketch->rule->sets->len; set++)
-    contains |= (region & rule_bit(variables + set)) &&
-                instance_value(instance, sketch->members + set * sketch->place_count + place);
-  return contains;
+void sketch_free(Sketch *sketch) {
+  g_rc_box_release_full(sketch, (GDestroyNotify)sketch_clear);
 }

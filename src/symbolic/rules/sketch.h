@@ -52,8 +52,10 @@ typedef struct Sketch {
   GArray *exceptions;
 } Sketch;
 
+// A sketch lives as long as its creator or an instance holds it.
 Sketch *sketch_new(const Rule *rule, SketchSize size);
 void sketch_free(Sketch *sketch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sketch, sketch_free)
 
 static inline const Choice *sketch_choice(const Sketch *sketch, size_t index) {
   return &g_array_index(sketch->choices, Choice, index);
@@ -74,13 +76,22 @@ typedef struct Instance {
   int64_t *start; // by place
 } Instance;
 
-// With the plainest picks. It takes the sketch.
+// With the plainest picks.
 Instance *instance_new(Sketch *sketch);
+Instance *instance_copy(const Instance *instance);
 void instance_free(Instance *instance);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Instance, instance_free)
 
 static inline int64_t instance_value(const Instance *instance, size_t choice) {
   return sketch_choice(instance->sketch, choice)->values[instance->picks[choice]];
 }
+
+// Copies the picks and the start state from an instance of the same sketch.
+void instance_assign(Instance *instance, const Instance *from);
+
+// Changes one pick or start value at random, and then drops or adds what the frames demand.
+void instance_mutate(Instance *instance, GRand *random);
+// Drops the reads and writes that the frames forbid, and adds the writes that they demand.
+void instance_fit_frames(Instance *instance);
 
 bool instance_contains(const Instance *instance, Region region, size_t place);

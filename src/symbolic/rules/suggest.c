@@ -108,7 +108,8 @@ static void propose_all(Repair *repair) {
 }
 
 // Switches on the given assumptions, and each candidate that agrees with those before it.
-static void assume_consistent(const Repair *repair, Attempt *checker, bool backward, bool *assumed) {
+static void assume_consistent(const Repair *repair, Attempt *checker, bool backward,
+                              bool *assumed) {
   size_t count = repair->rule.assumptions->len;
   for (size_t i = 0; i < count; i++)
     assumed[i] = i < repair->given;

@@ -85,9 +85,9 @@ Store *store_fresh(World *world, Z3_sort cell_sort) {
   store->reached = smt_bool(world->z3, true);
   store->payload = smt_int(world->z3, 0);
   for (size_t i = 0; i < store->count; i++)
-    store->slots[i] = smt_fresh(
-        world->z3, i < rule->variables->len ? world_sort(world, rule_variable(rule, i)->type)
-                                            : cell_sort);
+    store->slots[i] = smt_fresh(world->z3, i < rule->variables->len
+                                               ? world_sort(world, rule_variable(rule, i)->type)
+                                               : cell_sort);
   return store;
 }
 

@@ -72,9 +72,12 @@ static void format_infix(const Expr *expr, GHashTable *arguments, GString *out) 
   const char *symbol = expr->kind == EXPR_AND  ? "&&"
                        : expr->kind == EXPR_OR ? "||"
                                                : symbols[expr->symbol].text;
-  format_operand(expr->left, binding, arguments, out);
+  // A comparison of comparisons is easier to read with parentheses, needed or not.
+  bool compares = expr->kind == EXPR_COMPARE;
+  Binding right = binding == BINDS_ASSIGNMENT ? binding : binding + 1;
+  format_operand(expr->left, compares ? BINDS_SUM : binding, arguments, out);
   g_string_append_printf(out, " %s%s ", symbol, binding == BINDS_ASSIGNMENT ? "=" : "");
-  format_operand(expr->right, binding == BINDS_ASSIGNMENT ? binding : binding + 1, arguments, out);
+  format_operand(expr->right, compares ? BINDS_SUM : right, arguments, out);
 }
 
 void expr_format(const Expr *expr, GHashTable *arguments, GString *out) {
