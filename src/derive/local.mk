@@ -17,6 +17,3 @@ DERIVE_TEST_SOURCES = tests/derive/worlds.c tests/derive/worlds.h
 tests_derive_test_derive_SOURCES = tests/derive/test_derive.c $(DERIVE_TEST_SOURCES)
 tests_derive_test_focus_SOURCES = tests/derive/test_focus.c $(DERIVE_TEST_SOURCES)
 tests_derive_test_libraries_SOURCES = tests/derive/test_libraries.c $(DERIVE_TEST_SOURCES)
-
-libtvla3_a_SOURCES += src/prove/two_heap.h src/prove/two_heap_call.c src/prove/two_heap_exit.c \
-  src/prove/two_heap_vocabulary.c

@@ -62,3 +62,11 @@ SEED = 1
 check-mutants: tests/prove/test_mutants$(EXEEXT)
 	TVLA3_MUTANTS=$(MUTANTS) TVLA3_SEED=$(SEED) TVLA3_SOURCE_DIR='$(abs_top_srcdir)' \
 	  tests/prove/test_mutants$(EXEEXT)
+
+libtvla3_a_SOURCES += src/prove/two_heap.h src/prove/two_heap_call.c src/prove/two_heap_exit.c \
+  src/prove/two_heap_vocabulary.c
+
+check_PROGRAMS += tests/two_heap/test_two_heap
+tests_two_heap_test_two_heap_SOURCES = tests/two_heap/test_two_heap.c \
+  tests/prove/claims.c tests/prove/mutate.c tests/prove/walk.c
+EXTRA_DIST += tests/two_heap/planted_bugs.tvp
