@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-// With no %subtype in the file, each class is tested against the one that it extends.
+// With no claim to test in the file, each class is tested against the one that it extends.
 static void claim_each_extends(const Input *input, GPtrArray *implied) {
   const Program *program = input->program;
   for (size_t i = 0; i < program->classes->len; i++) {
@@ -25,14 +25,22 @@ static void keep_named_claims(const Input *input, const char *name, GPtrArray *c
   g_autoptr(GString) names = g_string_new(NULL);
   for (size_t i = claims->len; i-- > 0;) {
     const Claim *claim = claims->pdata[i];
-    const char *sub = claim->subtype->class[SIDE_SUB]->name;
+    const char *sub =
+        claim->kind == CLAIM_SUBTYPE ? claim->subtype->class[SIDE_SUB]->name : claim->name;
     g_string_prepend(g_string_prepend(names, sub), i > 0 ? ", " : "");
     if (strcmp(sub, name) != 0 && strcmp(claim->name, name) != 0)
       g_ptr_array_remove_index(claims, i);
   }
   if (claims->len == 0)
     diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
-                      "no claim is about '%s'; the subtypes are %s", name, names->str);
+                      "no claim is about '%s'; there are claims about %s", name, names->str);
+}
+
+static bool subtype_reads(const Input *input, const Claim *claim, const Source *calls) {
+  g_autoptr(Subject) subject = subject_new(input->program, claim->subtype, NULL);
+  g_autoptr(Diagnostics) ignored = diagnostics_new();
+  g_autoptr(Scenario) scenario = scenario_parse(subject, calls, ignored);
+  return scenario != NULL;
 }
 
 // The calls of --run are for the claims whose methods they name. If there is none, the first claim
@@ -42,10 +50,8 @@ static void keep_claims_that_read(const Input *input, const char *calls, GPtrArr
   const Source *source = sources_add(input->sources, "--run", text);
   for (size_t i = claims->len; i-- > 0 && claims->len > 1;) {
     const Claim *claim = claims->pdata[i];
-    g_autoptr(Subject) subject = subject_new(input->program, claim->subtype, NULL);
-    g_autoptr(Diagnostics) ignored = diagnostics_new();
-    g_autoptr(Scenario) scenario = scenario_parse(subject, source, ignored);
-    if (!scenario)
+    if (claim->kind == CLAIM_SUBTYPE ? !subtype_reads(input, claim, source)
+                                     : !test_preserve_reads(calls, input->sources))
       g_ptr_array_remove_index(claims, i);
   }
 }
@@ -55,7 +61,7 @@ static GPtrArray *select_claims(const Input *input, const TestOptions *options,
                                 GPtrArray *implied) {
   GPtrArray *claims = g_ptr_array_new();
   for (size_t i = 0; input->program && i < input->program->claims->len; i++)
-    if (((const Claim *)input->program->claims->pdata[i])->kind == CLAIM_SUBTYPE)
+    if (((const Claim *)input->program->claims->pdata[i])->kind != CLAIM_REFACTORING)
       g_ptr_array_add(claims, input->program->claims->pdata[i]);
   if (input->program && claims->len == 0) {
     claim_each_extends(input, implied);
@@ -90,9 +96,15 @@ static void report_constructors(const SubtypeClaim *claim, Report *report) {
   json_end_array(report->json);
 }
 
+static Verdict test_subtype(const TestOptions *options, const Program *program, const Claim *claim,
+                            Report *report) {
+  g_autoptr(Subject) subject = subject_new(program, claim->subtype, report->budget);
+  report_constructors(claim->subtype, report);
+  return (options->run ? test_given : test_generated)(options, subject, report);
+}
+
 static ClaimResult test_claim(const Input *input, const Claim *claim, const TestOptions *options,
                               Budget *budget) {
-  g_autoptr(Subject) subject = subject_new(input->program, claim->subtype, budget);
   Report report = {.sources = input->sources,
                    .diagnostics = input->diagnostics,
                    .budget = budget,
@@ -102,9 +114,9 @@ static ClaimResult test_claim(const Input *input, const Claim *claim, const Test
   g_string_append_c(report.text, '\n');
   json_begin_object(report.json, NULL);
   json_string(report.json, "termination", "tested");
-  report_constructors(claim->subtype, &report);
-  Verdict verdict = options->run ? test_given(options, subject, &report)
-                                 : test_generated(options, subject, &report);
+  Verdict verdict = claim->kind == CLAIM_SUBTYPE
+                        ? test_subtype(options, input->program, claim, &report)
+                        : test_preserve(options, input->program, claim, &report);
   if (verdict == VERDICT_ERROR)
     g_string_truncate(report.text, 0);
   g_string_erase(report.json, 0, 1); // the opening brace
@@ -155,11 +167,12 @@ static const char *const oracles[] = {"crash", "output", NULL};
 
 static const Option option_table[] = {
     {OPTION("run", OPTION_TEXT, TestOptions, run), "CALLS",
-     "replay these calls instead of generating tests"},
+     "replay these calls, or the free choices of a %preserve claim, instead of generating tests"},
     {OPTION("oracle", OPTION_CHOICE, TestOptions, oracle), NULL,
      "report only crashes, or only differences in output (default: both, apart)",
      .choices = oracles},
-    {OPTION("claim", OPTION_TEXT, TestOptions, claim), "CLASS", "test only this subtype"},
+    {OPTION("claim", OPTION_TEXT, TestOptions, claim), "CLASS",
+     "test only this subtype, or this entry method of a %preserve claim"},
     {OPTION("depth", OPTION_COUNT, TestOptions, depth), "N",
      "run all sequences of N calls (default: at least 5, more while it is cheap)", .minimum = 1,
      .maximum = SEQUENCE_MAX_LENGTH},
@@ -198,8 +211,9 @@ const Command command_test = {
     .summary = "run generated tests, sequential and concurrent, on both classes of a claim",
     .description =
         "Runs the same calls on both classes of each %subtype claim: all short sequences, then "
-        "random and long ones. In a file with no such claim, every class is tested against the "
-        "one that it extends.\n"
+        "random and long ones. For a %preserve claim it runs both versions of the program on the "
+        "same free choices. In a file with neither, every class is tested against the one that it "
+        "extends.\n"
         "The answer is refuted, with a shrunk run that --run replays, or passed, with the bounds "
         "of the tests. It is never proved.",
     .examples = examples,

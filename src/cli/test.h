@@ -29,3 +29,8 @@ Verdict test_generated(const TestOptions *options, const Subject *subject, Repor
 
 // The calls of `--run`.
 Verdict test_given(const TestOptions *options, const Subject *subject, Report *report);
+
+// A %preserve claim, for which `--run` lists free choices.
+Verdict test_preserve(const TestOptions *options, const Program *program, const Claim *claim,
+                      Report *report);
+bool test_preserve_reads(const char *run, Sources *sources);

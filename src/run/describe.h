@@ -15,6 +15,9 @@ char *describe_step(Pair *pair, const Call *call, const Step *step,
 // Appends "file:line: text of the line".
 void describe_location(Location location, GString *out);
 
+// Appends "replay: tvla3 test FILE --run 'RUN'", for the file that is or includes `source`.
+void describe_run_command(const Source *source, const char *run, const char *indent, GString *out);
+
 // Appends a line with the command that replays `calls` under this oracle.
 void describe_replay_command(const Subject *subject, const char *calls, Oracle oracle,
                              const char *indent, GString *out);

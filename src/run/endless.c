@@ -61,7 +61,10 @@ static void stop_in_loop(Machine *machine, Heap *heap, Status status) {
   enum { ROUND = 256 };
   const Statement *best = machine_next(machine);
   size_t depth = machine->depth;
-  const Hooks *hooks = g_steal_pointer(&machine->hooks);
+  const Hooks *hooks = machine->hooks;
+  const Hooks silent = {.context = hooks ? hooks->context : NULL,
+                        .substitute = hooks ? hooks->substitute : NULL};
+  machine->hooks = &silent;
   for (size_t i = 0; i < ROUND && machine_run(machine, heap, 1) == STATUS_RUNNING; i++) {
     const Statement *next = machine_next(machine);
     if (machine->depth < depth ||

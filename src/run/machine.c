@@ -15,6 +15,7 @@ const char *fault_describe(Fault fault) {
       [FAULT_NO_RESULT] = "no value to return",
       [FAULT_NULL_ORDERED] = "ordering of null data",
       [FAULT_NO_METHOD] = "no such method",
+      [FAULT_NO_FIELD] = "no such field",
   };
   return descriptions[fault];
 }
@@ -113,24 +114,27 @@ void machine_start(Machine *machine, Heap *heap, const Method *method, Value rec
   report_entry(machine, heap);
 }
 
-// The method that a call runs when the receiver may be of a substituted class.
-static const Method *resolve_substituted(const Machine *machine, const Class *class, Value receiver,
-                                         const Statement *call) {
+static bool method_fits(const Method *method, const Method *written) {
+  bool fits = method->parameter_count == written->parameter_count &&
+              method->result.kind == written->result.kind;
+  for (size_t i = 1; fits && i <= method->parameter_count; i++)
+    fits = method->locals[i].type.kind == written->locals[i].type.kind;
+  return fits;
+}
+
+const Method *class_dispatch_substituted(const Class *class, const Statement *call) {
   const Method *callee = call->callee;
-  const Frame *caller = &machine->frames[machine->depth - 1];
-  bool is_super_call = caller->method->is_constructor && machine->locals[caller->base] == receiver;
+  bool is_super_call = call->left.local == 0;
   if (callee->is_constructor && !is_super_call) {
-    for (size_t i = 0; i < class->constructors->len; i++) {
-      const Method *constructor = class->constructors->pdata[i];
-      if (constructor->parameter_count == callee->parameter_count)
-        return constructor;
-    }
+    for (size_t i = 0; i < class->constructors->len; i++)
+      if (method_fits(class->constructors->pdata[i], callee))
+        return class->constructors->pdata[i];
     return NULL;
   }
   if (class_extends(class, callee->owner))
     return class_dispatch(class, call);
   const Method *namesake = class_find_method(class, callee->name);
-  return namesake && namesake->parameter_count == callee->parameter_count ? namesake : NULL;
+  return namesake && method_fits(namesake, callee) ? namesake : NULL;
 }
 
 static bool run_call(Machine *machine, Heap *heap, const Statement *call) {
@@ -142,7 +146,7 @@ static bool run_call(Machine *machine, Heap *heap, const Statement *call) {
     return stop(machine, STATUS_LIMIT, call);
   const Class *class = heap_cell(heap, receiver)->class;
   const Method *method = machine->hooks && machine->hooks->substitute
-                             ? resolve_substituted(machine, class, receiver, call)
+                             ? class_dispatch_substituted(class, call)
                              : class_dispatch(class, call);
   if (!method)
     return fail(machine, FAULT_NO_METHOD, call);
@@ -211,6 +215,8 @@ static inline bool run_access(Machine *machine, Heap *heap, const Statement *sta
   Cell *cell = touch(machine, heap, statement, reference);
   if (!cell)
     return false;
+  if (G_UNLIKELY(machine->hooks) && !cell_has_field(cell, statement->field))
+    return fail(machine, FAULT_NO_FIELD, statement);
   Value *field = &cell->fields[statement->field->slot];
   if (statement->kind == STATEMENT_LOAD)
     locals[statement->target] = *field;
@@ -296,6 +302,8 @@ static bool run_free(Machine *machine, Heap *heap, const Statement *statement, V
   if (heap_cell(heap, node)->freed)
     return fail(machine, FAULT_DOUBLE_FREE, statement);
   heap_free_node(heap, node);
+  if (machine->hooks && machine->hooks->release)
+    machine->hooks->release(machine->hooks->context, machine, heap, node);
   return true;
 }
 

@@ -30,6 +30,7 @@ typedef enum Fault {
   FAULT_NO_RESULT,
   FAULT_NULL_ORDERED,
   FAULT_NO_METHOD, // a substituted class lacks the method
+  FAULT_NO_FIELD,  // or the field
 } Fault;
 
 // Such as "null dereference".
@@ -62,10 +63,15 @@ typedef struct Hooks {
   void (*access)(void *context, const Machine *machine, Heap *heap, const Statement *statement,
                  Value cell, Value value);
   void (*allocate)(void *context, const Machine *machine, Heap *heap, Value cell);
+  // After a STATEMENT_FREE of a node.
+  void (*release)(void *context, const Machine *machine, Heap *heap, Value node);
   // The class to create instead of `class`. Its constructor is then found by arity, and, if it
   // does not extend `class`, its methods by name.
   const Class *(*substitute)(void *context, const Class *class);
 } Hooks;
+
+// The method that a call runs on a receiver whose class may have been substituted, or NULL.
+const Method *class_dispatch_substituted(const Class *class, const Statement *call);
 
 struct Machine {
   const Hooks *hooks; // or NULL

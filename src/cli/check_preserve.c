@@ -1,0 +1,186 @@
+// Decides a %preserve claim: a quick hunt, then a proof for any client, and if that fails a deep
+// hunt.
+//
+// Refuted comes only from a run that was replayed. Proved comes from a hunt that has seen every
+// run, or from finished proofs about every unit.
+#include "cli/preserve_report.h"
+
+#include "base/json.h"
+#include "preserve/equivalence.h"
+#include "prove/explain.h"
+#include "run/describe.h"
+
+enum { MAX_SAMPLE_LENGTH = 1000 };
+
+// Such as "FastQueue and Queue" or "the two versions of Shop".
+static char *unit_name(const Unit *unit) {
+  const char *before = unit->class[VERSION_BEFORE]->name;
+  if (unit->class[VERSION_BEFORE] == unit->class[VERSION_AFTER])
+    return g_strdup_printf("the two versions of %s", before);
+  return g_strdup_printf("%s and %s", before, unit->class[VERSION_AFTER] -> name);
+}
+
+static void append_client(const UnitProof *proof, GString *out) {
+  g_string_append(out, "any client");
+  if (proof->any_client)
+    return;
+  const char *separator = " that calls only ";
+  FOR_EACH_VALUE (const Entrance, entrance, proof->unit->entrances) {
+    const Method *method = entrance->method[VERSION_BEFORE];
+    g_string_append_printf(out, "%s%s%s", separator, method->is_constructor ? "new " : "",
+                           method->name);
+    separator = ", ";
+  }
+  g_string_append(out, proof->unit->takes_null ? "" : " and passes no null");
+}
+
+static void report_proved_unit(const UnitProof *proof, Report *report) {
+  g_autofree char *name = unit_name(proof->unit);
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_string_printf(text, "At every size, %s behave alike for ", name);
+  append_client(proof, text);
+  json_begin_object(report->json, NULL);
+  json_string(report->json, "before", proof->unit->class[VERSION_BEFORE] -> name);
+  json_string(report->json, "after", proof->unit->class[VERSION_AFTER] -> name);
+  json_bool(report->json, "any_client", proof->any_client);
+  const Proof *shapes = proof->directions[VERSION_AFTER].proof;
+  if (shapes) {
+    const size_t states = fixpoint_structure_count(shapes->fixpoint, shapes->invariant);
+    g_string_append_printf(text, ": between calls they are in one of %zu abstract states", states);
+    json_integer(report->json, "invariant", (int64_t)states);
+    exhibit_add_proof(report->exhibit, shapes);
+  }
+  json_end_object(report->json);
+  explain_wrap(g_string_append_c(text, '.')->str, "  ", report->text);
+}
+
+static void report_proof(const Equivalence *equivalence, const Hunt *hunt, bool searched,
+                         Report *report) {
+  json_string(report->json, "proof", "any client");
+  json_begin_array(report->json, "units");
+  FOR_EACH (const UnitProof, proof, equivalence->units)
+    report_proved_unit(proof, report);
+  json_end_array(report->json);
+  if (equivalence->units->len == 0)
+    g_string_append(report->text, "  No run creates an object of a changed class.\n");
+  else if (searched)
+    preserve_report_bounds(hunt, "That their calls end was tested, not proved, on ", report);
+  else
+    g_string_append(report->text,
+                    "  This covers the calls that end. Endless ones were not looked for.\n");
+}
+
+static void report_exhaustion(const Hunt *hunt, Report *report) {
+  json_string(report->json, "proof", "exhaustive");
+  g_string_append_printf(report->text,
+                         "  The program is finite, and the traces agree in every run (%zu "
+                         "state%s).\n",
+                         hunt->states, hunt->states == 1 ? "" : "s");
+}
+
+static void report_failed_unit(const CheckOptions *options, const UnitProof *proof,
+                               Report *report) {
+  g_autofree char *name = unit_name(proof->unit);
+  g_string_printf(report->summary, "no proof for %s: %s", name, proof->obstacle.reason);
+  g_autofree char *text = g_strdup_printf("There is %s.", report->summary->str);
+  explain_wrap(text, "  ", report->text);
+  if (proof->obstacle.location.source) {
+    g_string_append(report->text, "    ");
+    describe_location(proof->obstacle.location, report->text);
+    g_string_append_c(report->text, '\n');
+  }
+  const Direction *failed = proof->failed;
+  if (failed && failed->proof) {
+    explain_failure(failed->proof, options->trace, "    ", report->text);
+    explain_failure_json(failed->proof, "unknown", report->json);
+    if (failed->proof->fixpoint)
+      exhibit_add_proof(report->exhibit, failed->proof);
+  } else if (failed && failed->search && failed->search->counterexample) {
+    replay_format(failed->search->counterexample, "    ", true, report->text);
+  }
+}
+
+static void report_unknown(const CheckOptions *options, const Equivalence *equivalence,
+                           const Hunt *hunt, const char *doubt, Report *report) {
+  if (equivalence && !equivalence->proved)
+    report_failed_unit(options, equivalence->units->pdata[equivalence->units->len - 1], report);
+  if (doubt) {
+    g_string_assign(report->summary, doubt);
+    g_autofree char *text = g_strdup_printf("The claim stays open, since %s.", doubt);
+    explain_wrap(text, "  ", report->text);
+  }
+  if (hunt->sampled) {
+    g_string_append(report->text, "  Not all runs can be tried, since this may be any int:\n    ");
+    describe_location(hunt->sampled->location, report->text);
+    g_string_append_c(report->text, '\n');
+  }
+  if (!options->prove_only)
+    preserve_report_bounds(hunt, "Concrete search found no difference in ", report);
+}
+
+static Equivalence *prove(const CheckOptions *options, const Revision *revision, GString *log,
+                          Report *report) {
+  const ProverOptions prover = {.encoding = encoding_named(options->encoding),
+                                .budget = report->budget,
+                                .max_structures = options->max_structures,
+                                .threads = options->threads,
+                                .log = log};
+  return equivalence_prove(revision, &prover, !options->prove_only, report->sources);
+}
+
+static Verdict conclude(const CheckOptions *options, const Equivalence *equivalence,
+                        const Hunt *hunt, Report *report) {
+  const bool by_prover = equivalence && equivalence->proved && !hunt->difference;
+  g_autofree char *doubt = by_prover && options->prove_only ? NULL : preserve_doubt(hunt);
+  g_string_append_c(report->text, '\n');
+  if (hunt_is_exhaustive(hunt)) {
+    report_exhaustion(hunt, report);
+  } else if (by_prover && !doubt) {
+    report_proof(equivalence, hunt, !options->prove_only, report);
+  } else {
+    report_unknown(options, equivalence, hunt, doubt, report);
+    return VERDICT_UNKNOWN;
+  }
+  return VERDICT_PROVED;
+}
+
+static void report_extras(const CheckOptions *options, const Hunt *hunt, const GString *log,
+                          Report *report) {
+  if (options->trace && hunt->sample) {
+    g_autoptr(Transcript) sample =
+        transcript_new(hunt->revision, hunt->sample, MIN(hunt->sample_length, MAX_SAMPLE_LENGTH));
+    if (sample->stop != STOP_DIFFERENT)
+      preserve_report_run(sample, true, report);
+  }
+  g_auto(GStrv) lines = g_strsplit(log ? log->str : "", "\n", -1);
+  for (char **line = lines; *line && **line; line++)
+    g_string_append_printf(report->text, "%s    %s\n", line == lines ? "\n  Attempts:\n" : "",
+                           *line);
+}
+
+Verdict check_preserve(const CheckOptions *options, const Program *program, const Claim *claim,
+                       Report *report) {
+  g_autoptr(Revision) revision = revision_new(program, claim->preserve);
+  preserve_report_claim(revision, claim, report);
+  g_autoptr(Hunt) hunt = hunt_run(revision, &(HuntOptions){.effort = EFFORT_QUICK}, report->budget);
+  g_autoptr(GString) log = options->stats ? g_string_new(NULL) : NULL;
+  // With --prove-only a hunt serves only as a proof, and a difference is not reported.
+  const bool hides_difference = options->prove_only && hunt->difference;
+  g_autoptr(Equivalence) equivalence =
+      hides_difference || !hunt_is_conclusive(hunt) ? prove(options, revision, log, report) : NULL;
+  if (equivalence && !equivalence->proved && !hunt->difference) {
+    hunt_free(hunt);
+    hunt = hunt_run(revision, &(HuntOptions){.effort = EFFORT_DEEP}, report->budget);
+  }
+
+  const char *tested = options->prove_only ? "unchecked" : "tested";
+  json_string(report->json, "termination", hunt_is_exhaustive(hunt) ? "proved" : tested);
+  if (!options->prove_only || !hunt->difference) {
+    const Verdict found = preserve_report_findings(hunt, options->trace, report);
+    if (found != VERDICT_PASSED)
+      return found;
+  }
+  const Verdict verdict = conclude(options, equivalence, hunt, report);
+  report_extras(options, hunt, log, report);
+  return verdict;
+}

@@ -1,0 +1,172 @@
+// Copies of statements. Whatever reaches out of the unit is found here, and stops the proof.
+#include "preserve/copier.h"
+
+#include "program/graph.h"
+#include "prove/model.h"
+
+// A call on null is a fault, so the method of a node starts by asserting that it has one.
+enum { NODE_PROLOGUE = 2 };
+
+typedef struct Body {
+  Copier *copier;
+  const Method *original;
+  Method *copy;
+  bool of_node;
+} Body;
+
+static size_t copy_local(const Body *body, size_t local) {
+  return local == NO_INDEX ? NO_INDEX : local + body->of_node;
+}
+
+static size_t copy_jump(const Body *body, size_t statement) {
+  return statement == NO_INDEX || !body->of_node ? statement : statement + NODE_PROLOGUE;
+}
+
+static Operand copy_operand(const Body *body, Operand operand, Location use) {
+  if (operand.local != NO_INDEX)
+    return operand_local(body->copy, copy_local(body, operand.local));
+  return operand_constant(copier_type(body->copier, operand.type, use), operand.constant);
+}
+
+// The one method that a call runs where a new class has taken the place of the receiver's.
+static const Method *replacement(const Body *body, const Statement *call, const Class *class) {
+  const Method *callee = class ? class_dispatch_substituted(class, call) : NULL;
+  if (!callee)
+    return NULL;
+  for (size_t i = 0; callee != call->callee && i <= callee->parameter_count; i++) {
+    const Type written = i ? call->callee->locals[i].type : call->callee->result;
+    const Type actual = i ? callee->locals[i].type : callee->result;
+    if (!type_equal(copier_type(body->copier, written, call->location),
+                    copier_type(body->copier, actual, call->location)))
+      return NULL;
+  }
+  return callee;
+}
+
+// Returns NULL after an obstacle.
+static const Method *resolve_callee(const Body *body, const Statement *call, bool *dispatch) {
+  Copier *copier = body->copier;
+  const Class *type = call->left.type.object;
+  const Class *receiver = copier_only_class(copier, type);
+  if (statement_constructs(call)) {
+    receiver = revision_creates(copier->inside->revision, copier->inside->version,
+                                body->original->owner, call->callee->owner);
+  } else if (!copier_is_internal(copier, type)) {
+    obstacle_set(copier->obstacle, call->location, "it calls %s.%s on an object from outside",
+                 type->name, call->callee->name);
+    return NULL;
+  } else if (call->left.local == 0 || copier_all_extend(copier, type, call->callee->owner)) {
+    return call->callee;
+  }
+  *dispatch = false;
+  const Method *callee = replacement(body, call, receiver);
+  if (!callee)
+    obstacle_set(copier->obstacle, call->location, "this call of '%s' may not fit the new class",
+                 call->callee->name);
+  return callee;
+}
+
+static void copy_call(const Body *body, const Statement *call, Statement *copy) {
+  const Method *callee = resolve_callee(body, call, &copy->dispatch);
+  copy->arguments = NULL;
+  if (!callee)
+    return;
+  const size_t shift = copier_makes_node(body->copier, callee->owner);
+  copy->callee = copier_method(body->copier, callee);
+  copy->arguments = g_new(Operand, callee->parameter_count + shift);
+  for (size_t i = 0; i < callee->parameter_count; i++)
+    copy->arguments[i + shift] = copy_operand(body, call->arguments[i], call->location);
+  if (shift) {
+    copy->arguments[0] = copy->left;
+    copy->left = operand_local(body->copy, 0);
+    copy->dispatch = false;
+  }
+}
+
+static void check_own_object(const Body *body, const Statement *statement) {
+  const Class *type = statement->left.type.object;
+  if (statement->left.type.kind != TYPE_OBJECT || statement->left.local == 0)
+    return;
+  if (!copier_is_internal(body->copier, type))
+    obstacle_set(body->copier->obstacle, statement->location, "it %s a %s from outside",
+                 statement->field ? "uses a field of" : "locks", type->name);
+  else if (statement->field && !copier_all_extend(body->copier, type, statement->field->owner))
+    obstacle_set(body->copier->obstacle, statement->location,
+                 "the new class may lack the field '%s'", statement->field->name);
+}
+
+static void copy_creation(const Body *body, const Statement *creation, Statement *copy) {
+  const Census *inside = body->copier->inside;
+  const Class *class =
+      revision_creates(inside->revision, inside->version, body->original->owner, creation->created);
+  const bool is_node = copier_makes_node(body->copier, class);
+  copy->kind = is_node ? STATEMENT_NEW_NODE : STATEMENT_NEW_OBJECT;
+  copy->created = is_node ? NULL : copier_class(body->copier, class);
+}
+
+static Statement copy_statement(const Body *body, const Statement *statement) {
+  Statement copy = *statement;
+  copy.target = copy_local(body, statement->target);
+  copy.caught = copy_local(body, statement->caught);
+  copy.next = copy_jump(body, statement->next);
+  copy.otherwise = copy_jump(body, statement->otherwise);
+  copy.handler = copy_jump(body, statement->handler);
+  copy.left = copy_operand(body, statement->left, statement->location);
+  copy.right = copy_operand(body, statement->right, statement->location);
+  if (statement->field)
+    copy.field = copier_field(body->copier, statement->field);
+  if (statement->field || statement->kind == STATEMENT_LOCK)
+    check_own_object(body, statement);
+  else if (statement->kind == STATEMENT_CALL)
+    copy_call(body, statement, &copy);
+  else if (statement->kind == STATEMENT_NEW_OBJECT)
+    copy_creation(body, statement, &copy);
+  else if (statement->kind == STATEMENT_CHOOSE)
+    obstacle_set(body->copier->obstacle, statement->location, "it makes a free choice");
+  return copy;
+}
+
+static Statement failure(Location location) {
+  return (Statement){.kind = STATEMENT_FAIL_ASSERT,
+                     .location = location,
+                     .target = NO_INDEX,
+                     .left.local = NO_INDEX,
+                     .right.local = NO_INDEX,
+                     .next = NO_INDEX,
+                     .otherwise = NO_INDEX,
+                     .handler = NO_INDEX,
+                     .caught = NO_INDEX};
+}
+
+static void write_node_prologue(Method *copy) {
+  Statement *test = &copy->statements[0];
+  *test = copy->statements[1] = failure(copy->location);
+  test->kind = STATEMENT_BRANCH;
+  test->left = operand_local(copy, 1);
+  test->op = OPERATOR_NOT_EQUAL;
+  test->right = operand_constant(test->left.type, 0);
+  test->next = NODE_PROLOGUE;
+  test->otherwise = 1;
+}
+
+static void fill_method(Copier *copier, const Method *original) {
+  const Body body = {copier, original, copier_method(copier, original),
+                     copier_makes_node(copier, original->owner)};
+  Method *copy = body.copy;
+  copy->statement_count = original->statement_count + (body.of_node ? NODE_PROLOGUE : 0);
+  copy->statements = g_new(Statement, copy->statement_count);
+  if (body.of_node)
+    write_node_prologue(copy);
+  for (size_t i = 0; i < original->statement_count; i++)
+    copy->statements[copy_jump(&body, i)] = copy_statement(&body, &original->statements[i]);
+}
+
+void copier_fill_methods(Copier *copier) {
+  FOR_EACH (const Method, method, copier->inside->methods)
+    fill_method(copier, method);
+  FOR_EACH (Method, copy, copier->program->methods)
+    if (!copy->statements) {
+      copy->statements = g_new(Statement, 1);
+      copy->statements[copy->statement_count++] = failure(copy->location);
+    }
+}

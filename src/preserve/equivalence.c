@@ -1,0 +1,143 @@
+// The order of the attempts: the smallest units first, and each in both directions.
+#include "preserve/equivalence.h"
+
+#include "symbolic/integer_prover.h"
+
+// In structures, more or less.
+enum { WIDENING_EFFORT = 60000 };
+
+typedef struct Attempt {
+  const Revision *revision;
+  const ProverOptions *options;
+  bool searches;
+  Sources *sources;
+} Attempt;
+
+static void unit_proof_free(UnitProof *proof) {
+  for (size_t version = 0; version < VERSION_COUNT; version++) {
+    Direction *direction = &proof->directions[version];
+    g_clear_pointer(&direction->proof, proof_free);
+    g_clear_pointer(&direction->search, search_result_free);
+    subject_free(direction->subject);
+    g_clear_pointer(&direction->claim, claim_free);
+  }
+  excerpt_free(proof->excerpt);
+  unit_free(proof->unit);
+  g_free(proof->obstacle.reason);
+  g_free(proof);
+}
+
+static void search_direction(const Attempt *attempt, UnitProof *proof, Direction *direction) {
+  const SearchResult *search = direction->search = search_run(
+      direction->subject, &(SearchOptions){.effort = EFFORT_QUICK}, attempt->options->budget);
+  if (search->counterexample)
+    obstacle_set(&proof->obstacle, (Location){0}, "another client could tell them apart");
+  else if (search->step_limit)
+    obstacle_set(&proof->obstacle, search->step_limit->location[SIDE_SUB],
+                 "a call exceeds the step limit, and may never end");
+  else if (search->exhaustion != EXHAUSTED_NOTHING)
+    obstacle_set(&proof->obstacle, (Location){0}, "the search was stopped by %s",
+                 exhaustion_describe(search->exhaustion));
+}
+
+static void prove_direction(const Attempt *attempt, UnitProof *proof, Direction *direction) {
+  if (integer_claim_applies(direction->subject)) {
+    g_autoptr(IntegerProof) by_integers =
+        integer_prove(direction->subject, attempt->options->budget);
+    if (by_integers->proved)
+      return;
+  }
+  const Proof *shapes = direction->proof =
+      prover_prove(direction->subject, attempt->options, attempt->sources);
+  if (shapes->status != PROOF_COMPLETE)
+    obstacle_set(&proof->obstacle, (Location){0}, "%s%s%.*s",
+                 shapes->culprit ? shapes->culprit->name : "", shapes->culprit ? ": " : "",
+                 (int)strcspn(shapes->reason, "\n"), shapes->reason);
+}
+
+static void state_direction(const Attempt *attempt, UnitProof *proof, Direction *direction) {
+  direction->claim = excerpt_claim(proof->excerpt, (Version)(direction - proof->directions));
+  if (!direction->claim) {
+    obstacle_set(&proof->obstacle, (Location){0}, "their constructors do not pair up");
+    return;
+  }
+  direction->subject =
+      subject_new(proof->excerpt->program, direction->claim->subtype, attempt->options->budget);
+  if (attempt->searches)
+    search_direction(attempt, proof, direction);
+}
+
+typedef void Stage(const Attempt *attempt, UnitProof *proof, Direction *direction);
+
+static void in_both_directions(const Attempt *attempt, UnitProof *proof, Stage *stage) {
+  for (size_t version = VERSION_COUNT; version-- > 0 && !proof->obstacle.reason;) {
+    stage(attempt, proof, &proof->directions[version]);
+    proof->failed = proof->obstacle.reason ? &proof->directions[version] : NULL;
+  }
+}
+
+// Takes the unit.
+static UnitProof *prove_as_is(const Attempt *attempt, Unit *unit, bool any_client) {
+  UnitProof *proof = g_new(UnitProof, 1);
+  *proof = (UnitProof){.unit = unit, .any_client = any_client, .obstacle = unit->obstacle};
+  unit->obstacle.reason = NULL;
+  if (!proof->obstacle.reason)
+    proof->excerpt = excerpt_new(attempt->revision, unit, &proof->obstacle);
+  in_both_directions(attempt, proof, state_direction);
+  in_both_directions(attempt, proof, prove_direction);
+  return proof;
+}
+
+// The claim needs no more than the use that the program makes. That any client will do is worth
+// knowing, but only if it comes cheaply.
+static UnitProof *prove_unit(const Attempt *attempt, Unit *unit) {
+  g_autoptr(Unit) wide = unit_widen(unit);
+  UnitProof *proof = prove_as_is(attempt, unit, wide == NULL);
+  if (proof->obstacle.reason || !wide)
+    return proof;
+  ProverOptions modest = *attempt->options;
+  modest.max_effort = WIDENING_EFFORT;
+  Attempt bonus = *attempt;
+  bonus.options = &modest;
+  UnitProof *general = prove_as_is(&bonus, g_steal_pointer(&wide), true);
+  const bool is_better = !general->obstacle.reason;
+  unit_proof_free(is_better ? proof : general);
+  return is_better ? general : proof;
+}
+
+static Equivalence *prove_units(const Attempt *attempt, GPtrArray *units) {
+  Equivalence *equivalence = g_new(Equivalence, 1);
+  *equivalence =
+      (Equivalence){g_ptr_array_new_with_free_func((GDestroyNotify)unit_proof_free), true};
+  while (equivalence->proved && units->len > 0) {
+    UnitProof *proof = prove_unit(attempt, g_ptr_array_steal_index(units, 0));
+    g_ptr_array_add(equivalence->units, proof);
+    equivalence->proved = !proof->obstacle.reason;
+  }
+  return equivalence;
+}
+
+static bool are_all_changed(const GPtrArray *units) {
+  FOR_EACH (const Unit, unit, units)
+    if (unit->class[VERSION_BEFORE] == unit->class[VERSION_AFTER])
+      return false;
+  return true;
+}
+
+Equivalence *equivalence_prove(const Revision *revision, const ProverOptions *options,
+                               bool searches, Sources *sources) {
+  const Attempt attempt = {revision, options, searches, sources};
+  g_autoptr(GPtrArray) changed = units_find(revision, CUT_CHANGED);
+  g_autoptr(Equivalence) first = prove_units(&attempt, changed);
+  g_autoptr(GPtrArray) holders = first->proved ? NULL : units_find(revision, CUT_AFFECTED);
+  if (first->proved || are_all_changed(holders))
+    return g_steal_pointer(&first);
+  return prove_units(&attempt, holders);
+}
+
+void equivalence_free(Equivalence *equivalence) {
+  if (!equivalence)
+    return;
+  g_ptr_array_unref(equivalence->units);
+  g_free(equivalence);
+}

@@ -1,0 +1,23 @@
+// Both versions of a unit as a program of their own, in the terms that the %subtype provers know.
+//
+// - Each version gets its own copy of the classes, with the change made in the second.
+// - An object from outside, which the unit may only store, compare and return, becomes data.
+// - Objects that link to each other become nodes, and their methods take the node as a parameter.
+// - The provers' client passes no null, so a bool beside each argument says to use null instead.
+#pragma once
+
+#include "preserve/unit.h"
+
+typedef struct Excerpt {
+  Program *program; // its names and locations belong to the original
+  Class *class[VERSION_COUNT];
+  GArray *methods; // Entrance, of the copies and without the constructors
+} Excerpt;
+
+// NULL, with the obstacle set, if the unit does more than an excerpt can show.
+Excerpt *excerpt_new(const Revision *revision, const Unit *unit, Obstacle *obstacle);
+void excerpt_free(Excerpt *excerpt);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Excerpt, excerpt_free)
+
+// The claim that version `sub` can replace the other. NULL if it cannot be stated.
+Claim *excerpt_claim(const Excerpt *excerpt, Version sub);

@@ -1,0 +1,12 @@
+// A call whose arguments are the caller's first locals.
+#include "preserve/forward.h"
+
+Statement *forward_call(Graph *graph, const Method *method, size_t receiver, const Method *callee) {
+  Statement *call = graph_add(graph, STATEMENT_CALL, method->location);
+  call->left = operand_local(method, receiver);
+  call->callee = callee;
+  call->arguments = g_new(Operand, callee->parameter_count);
+  for (size_t i = 0; i < callee->parameter_count; i++)
+    call->arguments[i] = operand_local(method, i + 1);
+  return call;
+}
