@@ -1,9 +1,11 @@
-// Decides a %subtype claim: a quick concrete search, then a proof, and if that fails a deep search.
+// Decides a %subtype claim: a quick concrete search, then a proof (by Z3 for classes without
+// nodes, else by shape analysis), and if that fails a deep search.
 //
 // Each verdict has its own evidence. Refuted comes only from a run that was replayed, and proved
 // only from a finished proof together with a search that found no run without an end.
 #include "cli/check.h"
 
+#include "cli/progress.h"
 #include "cli/subtype_report.h"
 #include "prove/prover.h"
 
@@ -55,13 +57,17 @@ static char *doubt_from(const SearchResult *search) {
 
 static Proof *prove(const CheckOptions *options, const Subject *subject, GString *log,
                     Report *report) {
+  bool shown = false;
   const ProverOptions prover = {.encoding = encoding_named(options->encoding),
                                 .budget = report->budget,
                                 .max_structures = options->max_structures,
                                 .threads = options->threads,
                                 .time_phases = options->stats,
+                                .progress = options->progress ? progress_show : NULL,
+                                .progress_data = &shown,
                                 .log = log};
-  Proof *proof = prover_prove(subject, &prover, report->sources);
+  Proof *proof = prover_prove(subject, &prover);
+  progress_erase(shown);
   return proof;
 }
 
@@ -72,10 +78,13 @@ Verdict check_subtype(const CheckOptions *options, const Program *program, const
   g_autoptr(SearchResult) search =
       options->prove_only ? NULL : search_run(subject, &quick, report->budget);
   g_autoptr(GString) log = options->stats ? g_string_new(NULL) : NULL;
-  g_autoptr(Proof) proof =
-      search && search->counterexample ? NULL : prove(options, subject, log, report);
+  const bool open = !(search && search->counterexample);
+  g_autoptr(IntegerProof) integers =
+      open && integer_claim_applies(subject) ? integer_prove(subject, report->budget) : NULL;
+  const bool by_z3 = integers && integers->proved;
+  g_autoptr(Proof) proof = open && !by_z3 ? prove(options, subject, log, report) : NULL;
 
-  const bool complete = proof && proof->status == PROOF_COMPLETE;
+  const bool complete = by_z3 || (proof && proof->status == PROOF_COMPLETE);
   g_autofree char *doubt = search ? doubt_from(search) : NULL;
   if (search && !is_conclusive(search) && (!complete || doubt) &&
       budget_check(report->budget) == EXHAUSTED_NOTHING) {
@@ -85,7 +94,7 @@ Verdict check_subtype(const CheckOptions *options, const Program *program, const
     doubt = doubt_from(search);
   }
 
-  SubtypeOutcome outcome = {VERDICT_UNKNOWN,         claim, subject, search, proof,
+  SubtypeOutcome outcome = {VERDICT_UNKNOWN,         claim, subject, search, proof, integers,
                             complete ? doubt : NULL, log};
   if (search && search->counterexample)
     outcome.verdict = VERDICT_REFUTED;

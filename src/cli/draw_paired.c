@@ -72,7 +72,7 @@ static Album *album_of_claim(Drawing *drawing, const Subject *subject) {
                                            : ENCODING_FUSED,
                            .budget = drawing->budget,
                            .threads = 1};
-  g_autoptr(Proof) proof = prover_prove(subject, &options, drawing->input->sources);
+  g_autoptr(Proof) proof = prover_prove(subject, &options);
   if (wants_verdict && proof->status != PROOF_COMPLETE)
     run = draw_refutation(drawing, subject, true);
   if (run != NULL)

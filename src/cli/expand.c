@@ -71,7 +71,7 @@ static int run(const Invocation *invocation, const void *data) {
   const ProverOptions options = {.encoding = encoding_named(settings->encoding),
                                  .budget = budget,
                                  .threads = invocation->threads};
-  g_autoptr(Proof) proof = prover_prove(subject, &options, input->sources);
+  g_autoptr(Proof) proof = prover_prove(subject, &options);
   if (!proof->analysis)
     return command_error(invocation, "%s", proof->reason);
   return write_analysis(invocation, settings->stem, claim, proof)

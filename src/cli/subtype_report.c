@@ -25,6 +25,8 @@ static const char *pair_status(const SubtypeOutcome *outcome, const Operation *o
     const GArray *calls = outcome->search->counterexample->calls;
     return sequence_at(calls, calls->len - 1)->operation == operation ? "refuted" : "open";
   }
+  if (outcome->integers && !outcome->doubt)
+    return outcome->integers->culprit == operation ? "unknown" : "open";
   const Proof *proof = outcome->proof;
   if (proof && proof->culprit && proof->culprit->operation == operation)
     return "unknown";
@@ -107,6 +109,38 @@ static void report_proof(const SubtypeOutcome *outcome, Report *report) {
       invariant);
 }
 
+static void report_relation(const IntegerProof *proof, Report *report) {
+  json_begin_array(report->json, "relation");
+  FOR_EACH (const char, condition, proof->relation)
+    json_string(report->json, NULL, condition);
+  json_end_array(report->json);
+  if (proof->relation->len) {
+    g_string_append(report->text,
+                    "\n  The proof found this relation. To make it part of the claim, paste:\n");
+    integer_proof_format_relation(proof, "    ", report->text);
+  }
+  g_string_append(report->text, "\n  Proved with Z3, by induction over the calls.\n");
+}
+
+// For classes without nodes, Z3's reason says more than that of the shape analysis.
+static void report_integer_failure(const IntegerProof *proof, Report *report) {
+  const char *name = proof->culprit ? proof->culprit->name : NULL;
+  g_string_printf(report->summary, "%s%s%s", name ? name : "", name ? ": " : "", proof->reason);
+  g_autofree char *headline =
+      g_strdup_printf("Not proved%s%s: %s.", name ? ", in " : "", name ? name : "", proof->reason);
+  explain_wrap(headline, "  ", report->text);
+  if (proof->location.source) {
+    g_autofree char *line = location_line_text(proof->location);
+    g_string_append_printf(report->text, "    %s:%u: %s\n", proof->location.source->name,
+                           proof->location.line, g_strstrip(line));
+  }
+  json_begin_object(report->json, "unknown");
+  json_string(report->json, "cause", "relation");
+  json_string(report->json, "reason", proof->reason);
+  json_string(report->json, "method", name);
+  json_end_object(report->json);
+}
+
 static void report_unknown(const CheckOptions *options, const SubtypeOutcome *outcome,
                            Report *report) {
   const Proof *proof = outcome->proof;
@@ -115,6 +149,8 @@ static void report_unknown(const CheckOptions *options, const SubtypeOutcome *ou
     g_string_assign(report->summary, outcome->doubt);
     g_string_append_printf(report->text, "  The claim holds for all runs that end, but %s.\n",
                            outcome->doubt);
+  } else if (outcome->integers) {
+    report_integer_failure(outcome->integers, report);
   } else {
     g_string_printf(report->summary, "%s%s%.*s", proof->culprit ? proof->culprit->name : "",
                     proof->culprit ? ": " : "", (int)strcspn(proof->reason, "\n"), proof->reason);
@@ -142,7 +178,7 @@ static bool sub_has_loops(const Proof *proof) {
 
 static void report_search(const SubtypeOutcome *outcome, Report *report) {
   const bool proved = outcome->verdict == VERDICT_PROVED;
-  const bool always_ends = proved && outcome->proof && !sub_has_loops(outcome->proof);
+  const bool always_ends = proved && (!outcome->proof || !sub_has_loops(outcome->proof));
   const char *tested = outcome->search ? "tested" : "unchecked";
   json_string(report->json, "termination", always_ends ? "proved" : tested);
   if (outcome->search)
@@ -150,8 +186,7 @@ static void report_search(const SubtypeOutcome *outcome, Report *report) {
   if (outcome->verdict == VERDICT_REFUTED)
     return;
   if (always_ends) {
-    g_string_append(report->text,
-                    "  Every call of the subtype ends: it has no loop or recursion.\n");
+    g_string_append(report->text, "  Every call of the subtype ends.\n");
   } else if (outcome->search) {
     g_autoptr(GString) bounds =
         g_string_new(proved ? "That every call ends was tested, not proved, on "
@@ -186,6 +221,8 @@ void subtype_report(const CheckOptions *options, const SubtypeOutcome *outcome, 
     g_string_append_c(report->text, '\n');
     replay_format(replay, "  ", options->trace, report->text);
     replay_format_json(replay, "counterexample", report->json);
+  } else if (outcome->verdict == VERDICT_PROVED && !outcome->proof) {
+    report_relation(outcome->integers, report);
   } else if (outcome->verdict == VERDICT_PROVED) {
     report_proof(outcome, report);
   } else {

@@ -4,15 +4,17 @@
 #include "cli/check.h"
 #include "prove/proof.h"
 #include "run/search.h"
+#include "symbolic/integer_prover.h"
 
 typedef struct SubtypeOutcome {
   Verdict verdict;
   const Claim *claim;
   const Subject *subject;
-  const SearchResult *search; // NULL with --prove-only
-  const Proof *proof;         // NULL if a counterexample came first
-  const char *doubt;          // why a complete proof does not settle the claim, or NULL
-  const GString *log;         // the prover's attempts, with --stats
+  const SearchResult *search;   // NULL with --prove-only
+  const Proof *proof;           // NULL if a counterexample or a proof by Z3 came first
+  const IntegerProof *integers; // NULL unless the classes have no nodes
+  const char *doubt;            // why a complete proof does not settle the claim, or NULL
+  const GString *log;           // the prover's attempts, with --stats
 } SubtypeOutcome;
 
 void subtype_report(const CheckOptions *options, const SubtypeOutcome *outcome, Report *report);

@@ -47,8 +47,7 @@ static void prove_direction(const Attempt *attempt, UnitProof *proof, Direction 
     if (by_integers->proved)
       return;
   }
-  const Proof *shapes = direction->proof =
-      prover_prove(direction->subject, attempt->options, attempt->sources);
+  const Proof *shapes = direction->proof = prover_prove(direction->subject, attempt->options);
   if (shapes->status != PROOF_COMPLETE)
     obstacle_set(&proof->obstacle, (Location){0}, "%s%s%.*s",
                  shapes->culprit ? shapes->culprit->name : "", shapes->culprit ? ": " : "",

@@ -26,6 +26,11 @@ static const Statement *statement_of(const Activation *activation) {
   return &activation->method->statements[activation->statement];
 }
 
+static void give_up_here(Flattener *flattener, const char *construct) {
+  flatten_emit(flattener,
+               (Instruction){.kind = INSTRUCTION_UNMODELLED, .text = construct, .avoidable = true});
+}
+
 // ---- Passing arguments
 
 // Starts the callee, after ending the activations from `depth` on. The arguments are all read
@@ -106,7 +111,7 @@ static void suspend(Flattener *flattener, Context *context, size_t carrier_local
   load(flattener, mark, carrier, mark_column(flattener));
   Instruction *fresh =
       flatten_branch(flattener, SORT_FLAG, term_of(mark), OPERATOR_NOT_EQUAL, (Term){0});
-  flatten_stop(flattener, INSTRUCTION_UNMODELLED, "a recursion that meets a node twice");
+  give_up_here(flattener, "a recursion that meets a node twice");
   flattener->cursor = fresh;
   store(flattener, carrier, mark_column(flattener), (Term){NULL, 1});
   if (caller.site != NO_INDEX)
@@ -238,7 +243,7 @@ static Term finish_relinking(Flattener *flattener, Context *context, Term value)
   const Term changed = term_of(extra_slot(flattener, method, EXTRA_MARK, SORT_FLAG));
   Instruction *unchanged =
       flatten_branch(flattener, SORT_FLAG, changed, OPERATOR_NOT_EQUAL, (Term){0});
-  flatten_stop(flattener, INSTRUCTION_UNMODELLED, "an exception in a recursion that relinks");
+  give_up_here(flattener, "an exception in a recursion that relinks");
   flattener->cursor = unchanged;
   return value;
 }

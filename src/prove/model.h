@@ -6,6 +6,7 @@
 // ever reached, so a model never misrepresents the classes.
 #pragma once
 
+#include "base/each.h"
 #include "run/subject.h"
 
 // How the abstraction represents a value.
@@ -110,6 +111,7 @@ typedef struct Instruction {
   Sort sort;       // of the operands of a branch, or of a returned value
   bool is_integer; // a branch on ints of SORT_DATA, for which null stands for 0
   bool has_value;
+  bool avoidable; // not modelled, but another plan may never come here
   const Column *column;
   const Column *guarded;
   const char *text;
@@ -211,14 +213,3 @@ bool instruction_is_live(const Instruction *instruction, const Slot *slot);
 
 // "a" for Super and "b" for Sub: the prefix of that side's predicates.
 const char *side_letter(Side side);
-
-// Loops over a GPtrArray without NULL elements: FOR_EACH (const Slot, slot, model->slots) { ... }
-// The array may grow meanwhile. `break` is not for this loop.
-#define FOR_EACH(Type, name, array)                                                                \
-  for (guint name##_index = 0; name##_index < (array)->len; name##_index++)                        \
-    for (Type *name = (array)->pdata[name##_index]; name; name = NULL)
-
-// The same for the elements of a GArray, by address.
-#define FOR_EACH_VALUE(Type, name, array)                                                          \
-  for (guint name##_index = 0; name##_index < (array)->len; name##_index++)                        \
-    for (Type *name = &g_array_index(array, Type, name##_index); name; name = NULL)

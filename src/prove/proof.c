@@ -104,6 +104,7 @@ static bool load(Proof *proof) {
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
   LoadOptions options = load_options_default();
   options.check_graph = false;
+  options.settings.skip_replaced = true;
   proof->analysis =
       classic_load_text(proof->sources, "proof", text, proof->input, NULL, &options, diagnostics);
   if (!proof->analysis) {
@@ -158,8 +159,8 @@ static bool read_ending(Proof *proof) {
   if (fixpoint->findings->len) {
     read_alarm(proof);
   } else if (fixpoint->ending == ENDED_BY_STRUCTURE_LIMIT) {
-    conclude(proof, PROOF_TOO_LARGE, busiest_scenario(proof), "no fixpoint within %zu structures",
-             fixpoint->statistics.changes - 1);
+    conclude(proof, PROOF_TOO_LARGE, busiest_scenario(proof),
+             "the structures grow too many (%zu so far)", fixpoint->statistics.changes);
   } else if (fixpoint->ending == ENDED_BY_BUDGET) {
     conclude(proof, PROOF_STOPPED, NULL, "stopped by %s",
              exhaustion_describe(fixpoint->exhaustion));

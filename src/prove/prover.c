@@ -19,6 +19,7 @@ enum {
   SECOND_LIMIT = 500000,
   FIRST_EFFORT = 600000, // of all attempts under the first limit
   SECOND_EFFORT = 800000,
+  MAX_FOCUSED = 5000,  // cases of one action on one structure
   ATTEMPT_COST = 4000, // of writing and loading one analysis
 };
 
@@ -47,7 +48,6 @@ typedef struct Search {
   GArray *bases;     // Base
   GArray *postponed; // Trial
   Proof *best;
-  size_t best_progress;
   bool decided;
 } Search;
 
@@ -85,6 +85,7 @@ static Proof *attempt(Search *search, const Trial *trial) {
   const FixpointOptions limits = {.budget = options->budget,
                                   .limit_structures = true,
                                   .max_structures = search->limit * (is_roomy ? TREE_FACTOR : 1),
+                                  .max_focused = MAX_FOCUSED,
                                   .limit_messages = true,
                                   .threads = options->threads,
                                   .record_paths = true,
@@ -99,19 +100,33 @@ static Proof *attempt(Search *search, const Trial *trial) {
   return proof;
 }
 
+// Whether another plan could not do better.
+static bool is_final(const Proof *proof) {
+  if (proof->status == PROOF_UNMODELLED) {
+    const Place place = proof_place(proof, proof->alarm->edge->source);
+    const Instruction *at = place.at[place.turn];
+    return at && at->kind == INSTRUCTION_UNMODELLED && !at->avoidable;
+  }
+  return proof->status == PROOF_COMPLETE || proof->status == PROOF_NO_EXIT || !proof->analysis;
+}
+
+// A failure under a correspondence tells the user more than one without.
+static bool got_further(const Proof *proof, const Proof *best) {
+  const bool vague = correspondence_is_empty(proof->correspondence);
+  return vague == correspondence_is_empty(best->correspondence) &&
+         progress_of(proof) > progress_of(best);
+}
+
 // Takes the proof. One that the budget cut short says less than any other.
 static void consider(Search *search, Proof *proof) {
-  const bool final =
-      proof->status == PROOF_COMPLETE || proof->status == PROOF_NO_EXIT || !proof->analysis;
   const bool exhausted = budget_check(search->options->budget) != EXHAUSTED_NOTHING;
-  search->decided = final || exhausted;
-  if (search->best && !final && (exhausted || progress_of(proof) <= search->best_progress)) {
+  search->decided = is_final(proof) || exhausted;
+  if (search->best && !is_final(proof) && (exhausted || !got_further(proof, search->best))) {
     proof_free(proof);
     return;
   }
   g_clear_pointer(&search->best, proof_free);
   search->best = proof;
-  search->best_progress = progress_of(proof);
 }
 
 static bool goes_on(const Search *search) {
@@ -272,8 +287,7 @@ static void demand_adoption(const Subject *subject, Proof *proof) {
       subject->claim->class[SIDE_SUB] -> name, subject -> claim -> class[SIDE_SUPER] -> name);
 }
 
-Proof *prover_prove(const Subject *subject, const ProverOptions *options,
-                    G_GNUC_UNUSED Sources *sources) {
+Proof *prover_prove(const Subject *subject, const ProverOptions *options) {
   const Correspondence *declared = subject->claim->declared;
   g_autoptr(Model) model = model_new(subject, declared, false);
   g_autoptr(GArray) facts = subject->has_new_methods && !subject->adoptable

@@ -18,4 +18,4 @@ typedef struct ProverOptions {
 
 // Returns the first complete proof, or else the attempt that got furthest. The subject must
 // outlive it.
-Proof *prover_prove(const Subject *subject, const ProverOptions *options, Sources *sources);
+Proof *prover_prove(const Subject *subject, const ProverOptions *options);

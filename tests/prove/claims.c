@@ -25,7 +25,7 @@ void loaded_free(Loaded *loaded) {
 
 Proof *loaded_prove(const Loaded *loaded, EncodingKind encoding, size_t max_effort) {
   const ProverOptions options = {.encoding = encoding, .max_effort = max_effort, .threads = 1};
-  return prover_prove(loaded->subject, &options, loaded->sources);
+  return prover_prove(loaded->subject, &options);
 }
 
 char *file_text(const char *path) {

@@ -1,3 +1,214 @@
+// The prover through the command line: its reports, `expand`, and claims that it must not prove.
+#include "prove/claims.h"
+
+#define STACK                                                                                      \
+  "%class Stack {\n"                                                                               \
+  "  struct Node { Node next; data value; }\n"                                                     \
+  "  Node top;\n"                                                                                  \
+  "  void push(data d) { Node n = new Node; n.value = d; n.next = top; top = n; }\n"               \
+  "  data pop() { if (top == null) throw Empty; Node n = top; top = n.next; return n.value; }\n"
+
+#define SAME_FIELDS                                                                                \
+  "{\n%field top ~ top\n%field Node.next ~ Node.next\n%field Node.value ~ Node.value\n"
+
+// A claim about Stack with more members, and a subclass Sub with members of its own.
+static char *stack_claim(const char *in_super, const char *in_sub, const char *lines) {
+  return g_strdup_printf("%s%s}\n%%class Sub extends Stack {\n%s}\n%%subtype Sub <: Stack %s\n",
+                         STACK, in_super, in_sub, lines);
+}
+
+static Outcome *check_stack(const char *in_super, const char *in_sub, const char *lines,
+                            const char *option) {
+  g_autofree char *text = stack_claim(in_super, in_sub, lines);
+  g_autofree char *path = scratch_file("claim.tvp", text);
+  return run_tvla3("check", path, option, NULL);
+}
+
+static void test_report_has_a_line_for_each_pair(G_GNUC_UNUSED void **state) {
+  g_autoptr(Outcome) text = run_tvla3("check", "examples/dll_sll.tvp", NULL);
+  assert_status(text, 0);
+  assert_contains(text->out, "prepend ~ add_first  proved");
+  assert_contains(text->out, "one of 4 abstract states");
+  assert_contains(text->out, "tested, not proved");
+  g_autoptr(Outcome) json =
+      run_tvla3("check", "--json", "--prove-only", "examples/dll_sll.tvp", NULL);
+  assert_contains(json->out, "\"termination\": \"unchecked\"");
+  assert_contains(json->out,
+                  "{\"sub\": \"append\", \"super\": \"add_last\", \"status\": \"proved\"");
+}
+
+// Left out are the two whose only flaw is a run without end, which a proof does not cover.
+static void test_no_refuted_example_is_proved(G_GNUC_UNUSED void **state) {
+  g_autoptr(GPtrArray) paths = files_that_expect("refuted");
+  FOR_EACH (const char, path, paths) {
+    if (g_str_has_suffix(path, "remove_all_endless.tvp") ||
+        g_str_has_suffix(path, "circular_search_no_stop.tvp"))
+      continue;
+    g_autofree char *text = file_text(path);
+    g_autoptr(Loaded) loaded = loaded_new(text);
+    g_autoptr(Proof) proof = loaded_prove(loaded, ENCODING_FUSED, 15000);
+    if (proof->status != PROOF_ALARM && proof->status != PROOF_TOO_LARGE &&
+        proof->status != PROOF_UNMODELLED)
+      fail_msg("%s: %s", path, proof->reason ? proof->reason : "proved");
+  }
+}
+
+// Each subtype is wrong in a way that one particular check of the prover has to catch.
+static void test_each_check_stops_its_bug(G_GNUC_UNUSED void **state) {
+  static const struct {
+    const char *in_super, *in_sub, *lines, *reason;
+  } bugs[] = {
+      {"void f() {}", "void f() { if (top != null) top.next = null; }", SAME_FIELDS "}",
+       "Node.next ~ Node.next"},
+      {"void f(data d) {}", "void f(data d) { if (top != null) top.value = d; }", SAME_FIELDS "}",
+       "Node.value ~ Node.value"},
+      {"void f() {}", "void f() { free(top); }", SAME_FIELDS "}", "freed"},
+      {"void f() {}", "void f() { Node n = new Node; free(n); free(n); }", "", "freed twice"},
+      {"void f() {}", "void f() { assert(top == null); }", "", "assertion"},
+      {"void f() {}", "void f() { require(top == null); }", "", "require"},
+      {"void f(data d) {}", "void f(data d) { Node n = new Node; if (n.value < d) return; }", "",
+       "null data"},
+      {"void f(int i) {}", "void f(int i) { int j = 1 / i; }", "", "divisor"},
+      {"int f(int i) { return 1; }", "int f(int i) { return i == 77 ? 0 : 1; }", "", "results"},
+      {"int f() { return 5000; }", "int f() { return 6000; }", "", "results"},
+      {"bool f(data d, data e) { return d < e; }", "bool f(data d, data e) { return d <= e; }", "",
+       "results"},
+      {"Node f() { return top; }", "Node f() { return top == null ? null : top.next; }",
+       SAME_FIELDS "}", "results"},
+      {"Stack f() { return this; }", "Stack f() { return null; }", "", "different objects"},
+      {"void f(Stack s) { top = s.top; }", "", "", "share a node"},
+      {"", "void g() { if (top != null) top.next = top; }", SAME_FIELDS "}", "cycle"},
+      {"Node spare;", "void g() {}", SAME_FIELDS "}", "do not determine"},
+      {"data f() { return top.value; }", "void g() {}", SAME_FIELDS "}", "in Stack, a null"},
+      {"", "", SAME_FIELDS "%invariant A(v, w) !Stack.next(v, w)\n}", "%invariant"},
+      {"", "", "{\n%relation sub.top == null\n}", "%relation"},
+      // The deepest call changes the field that the outermost stores to afterwards.
+      {"void f() { if (top != null && top.next != null && top.next.next != null) top.next = null; "
+       "}",
+       "void f() { top = r(top, 0 == 1); }\n"
+       "private Node r(Node n, bool deep) { if (n == null) return null;\n"
+       "  if (n.next == null && n != top && n != top.next) { top.next = null; return n; }\n"
+       "  n.next = r(n.next, deep); return n; }",
+       SAME_FIELDS "}", "recursion"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(bugs); i++) {
+    g_autofree char *text = stack_claim(bugs[i].in_super, bugs[i].in_sub, bugs[i].lines);
+    g_autoptr(Loaded) loaded = loaded_new(text);
+    if (!loaded)
+      fail_msg("does not load: %s", text);
+    g_autoptr(Proof) proof = loaded_prove(loaded, ENCODING_FUSED, 1);
+    assert_contains(proof->reason ? proof->reason : text, bugs[i].reason);
+    assert_int_not_equal(proof->status, PROOF_COMPLETE);
+  }
+}
+
+static void test_language_features_are_proved(G_GNUC_UNUSED void **state) {
+  static const struct {
+    const char *in_super, *in_sub, *lines;
+  } claims[] = {
+      {"data f() { return top == null ? null : pop(); }",
+       "int calls; data f() { try { return pop(); } catch (Empty) { return null; } finally { "
+       "calls++; } }",
+       ""},
+      // Sub faults only where Super's require fails, which it finds out later.
+      {"private bool has(data d) { Node n = top; while (n != null && n.value != d) n = n.next; "
+       "return n != null; }\n"
+       "void f(data d) { require(has(d)); }",
+       "void f(data d) { Node n = top; while (n.value != d) n = n.next; }", ""},
+      {"void f(data d, data e) { push(d); push(e); push(d); }", "", ""},
+      {"data f(data d) { return d; }",
+       "data f(data d) { return top != null && top.value == d ? top.value : d; }", ""},
+      {"bool on; void f(bool b) { on = b; } bool g() { return on; }",
+       "bool off = true; void f(bool b) { off = !b; } bool g() { return !off; }",
+       "{\n%relation sub.off != super.on\n}"},
+      {"", "bool g() { return top == null; }", ""},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(claims); i++) {
+    g_autoptr(Outcome) outcome =
+        check_stack(claims[i].in_super, claims[i].in_sub, claims[i].lines, NULL);
+    assert_status(outcome, 0);
+  }
+}
+
+static void test_a_method_that_never_ends_is_reported(G_GNUC_UNUSED void **state) {
+  g_autoptr(Outcome) outcome =
+      check_stack("void f() { require(top != top); }", "", "", "--prove-only");
+  assert_status(outcome, 3);
+  assert_contains(outcome->out, "in f: no call of it ever returns or throws");
+}
+
+static void test_an_unknown_says_where_and_why(G_GNUC_UNUSED void **state) {
+  g_autoptr(Outcome) alarm = run_tvla3("check", "--prove-only", "--trace",
+                                       "examples/lists/remove_only_node_crash.tvp", NULL);
+  assert_status(alarm, 3);
+  assert_contains(alarm->out, "in remove_last: in DList, a null or freed node may be used");
+  assert_contains(alarm->out, "(DList): tail.fwd = null;");
+  assert_contains(alarm->out, "The abstract structure there");
+  assert_contains(alarm->out, "call add_last");
+  g_autoptr(Outcome) construct =
+      run_tvla3("check", "--prove-only", "--json", "examples/limits/node_arithmetic.tvp", NULL);
+  assert_contains(construct->out, "\"cause\": \"unmodelled\"");
+  assert_contains(construct->out, "arithmetic on an int field of a node");
+}
+
+static void test_the_brand_is_needed(G_GNUC_UNUSED void **state) {
+  g_autoptr(Outcome) without =
+      run_tvla3("check", "--prove-only", "-DNO_BRANDS", "examples/shapes/brand.tvp", NULL);
+  assert_status(without, 3);
+}
+
+static void test_found_lines_prove_again(G_GNUC_UNUSED void **state) {
+  static const char *const files[] = {"examples/lists/no_field_lines.tvp",
+                                      "examples/shapes/sentinel_head.tvp",
+                                      "examples/shapes/circular_sentinel.tvp"};
+  for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+    g_autoptr(Outcome) first = run_tvla3("check", files[i], NULL);
+    const char *start = strstr(first->out, "    %field");
+    assert_non_null(start);
+    g_autofree char *lines = g_strndup(start, (size_t)(strstr(start, "\n\n") - start));
+    g_autofree char *path = source_path(files[i]);
+    g_autofree char *text = file_text(path);
+    const bool braced = g_str_has_suffix(g_strchomp(text), "}");
+    g_autofree char *pasted = g_strdup_printf("%.*s%s\n%s\n}\n", (int)strlen(text) - braced, text,
+                                              braced ? "" : " {", lines);
+    g_autofree char *copy = scratch_file("pasted.tvp", pasted);
+    g_autoptr(Outcome) second = run_tvla3("check", copy, NULL);
+    assert_status(second, 0);
+    assert_lacks(second->out, "paste");
+  }
+}
+
+static void test_expansion_is_a_classic_analysis(G_GNUC_UNUSED void **state) {
+  static const struct {
+    const char *file;
+    int status;
+  } cases[] = {{"examples/dll_sll.tvp", 0},
+               {"examples/shapes/concatenate_split.tvp", 0},
+               {"examples/lists/other_exception.tvp", 1}};
+  g_autofree char *stem = scratch_path("expanded");
+  g_autofree char *program = scratch_path("expanded.tvp");
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Outcome) expanded = run_tvla3("expand", cases[i].file, "-o", stem, NULL);
+    assert_status(expanded, 0);
+    g_autofree char *text = file_text(program);
+    assert_contains(text, "// side b, line ");
+    assert_lacks(text, "#include");
+    g_autoptr(Outcome) checked = run_tvla3("check", program, NULL);
+    assert_status(checked, cases[i].status);
+  }
+}
+
 int main(void) {
-  return 0;
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_report_has_a_line_for_each_pair),
+      cmocka_unit_test(test_no_refuted_example_is_proved),
+      cmocka_unit_test(test_each_check_stops_its_bug),
+      cmocka_unit_test(test_language_features_are_proved),
+      cmocka_unit_test(test_a_method_that_never_ends_is_reported),
+      cmocka_unit_test(test_an_unknown_says_where_and_why),
+      cmocka_unit_test(test_the_brand_is_needed),
+      cmocka_unit_test(test_found_lines_prove_again),
+      cmocka_unit_test(test_expansion_is_a_classic_analysis),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
 }
