@@ -10,7 +10,7 @@
 #include "prove/explain.h"
 #include "run/describe.h"
 
-enum { MAX_SAMPLE_LENGTH = 1000 };
+enum { MAX_SAMPLE_LENGTH = 1000, MAX_LISTED_CALLS = 20 };
 
 // Such as "FastQueue and Queue" or "the two versions of Shop".
 static char *unit_name(const Unit *unit) {
@@ -46,7 +46,7 @@ static void report_proved_unit(const UnitProof *proof, Report *report) {
   const Proof *shapes = proof->directions[VERSION_AFTER].proof;
   if (shapes) {
     const size_t states = fixpoint_structure_count(shapes->fixpoint, shapes->invariant);
-    g_string_append_printf(text, ": between calls they are in one of %zu abstract states", states);
+    g_string_append_printf(text, " (%zu abstract state%s between calls)", states, states == 1 ? "" : "s");
     json_integer(report->json, "invariant", (int64_t)states);
     exhibit_add_proof(report->exhibit, shapes);
   }
@@ -64,7 +64,10 @@ static void report_proof(const Equivalence *equivalence, const Hunt *hunt, bool 
   if (equivalence->units->len == 0)
     g_string_append(report->text, "  No run creates an object of a changed class.\n");
   else if (searched)
-    preserve_report_bounds(hunt, "That their calls end was tested, not proved, on ", report);
+    preserve_report_bounds(hunt,
+                           "That their calls end was tested, not proved: with generated clients, "
+                           "and in ",
+                           report);
   else
     g_string_append(report->text,
                     "  This covers the calls that end. Endless ones were not looked for.\n");
@@ -78,26 +81,45 @@ static void report_exhaustion(const Hunt *hunt, Report *report) {
                          hunt->states, hunt->states == 1 ? "" : "s");
 }
 
+static void report_line(Location location, Report *report) {
+  if (!location.source)
+    return;
+  g_string_append(report->text, "    ");
+  describe_location(location, report->text);
+  g_string_append_c(report->text, '\n');
+}
+
+// The arguments are left out, since an excerpt has others than the program.
+static void report_other_client(const Replay *replay, Report *report) {
+  g_autoptr(GString) text = g_string_new("It would call ");
+  for (guint i = 0; i < replay->calls->len && i < MAX_LISTED_CALLS; i++)
+    g_string_append_printf(text, "%s%s", i > 0 ? ", " : "",
+                           sequence_at(replay->calls, i)->operation->name);
+  const ReplayStep *last = replay_step(replay, replay->steps->len - 1);
+  g_string_append_printf(text, "%s. In the last call, one version %s, and the other %s.",
+                         replay->calls->len > MAX_LISTED_CALLS ? ", ..." : "",
+                         last->outcome[SIDE_SUPER], last->outcome[SIDE_SUB]);
+  explain_wrap(text->str, "    ", report->text);
+}
+
 static void report_failed_unit(const CheckOptions *options, const UnitProof *proof,
                                Report *report) {
   g_autofree char *name = unit_name(proof->unit);
   g_string_printf(report->summary, "no proof for %s: %s", name, proof->obstacle.reason);
-  g_autofree char *text = g_strdup_printf("There is %s.", report->summary->str);
-  explain_wrap(text, "  ", report->text);
-  if (proof->obstacle.location.source) {
-    g_string_append(report->text, "    ");
-    describe_location(proof->obstacle.location, report->text);
-    g_string_append_c(report->text, '\n');
-  }
   const Direction *failed = proof->failed;
   if (failed && failed->proof) {
+    g_string_append_printf(report->text, "  The prover cannot show that %s behave alike.\n", name);
     explain_failure(failed->proof, options->trace, "    ", report->text);
     explain_failure_json(failed->proof, "unknown", report->json);
     if (failed->proof->fixpoint)
       exhibit_add_proof(report->exhibit, failed->proof);
-  } else if (failed && failed->search && failed->search->counterexample) {
-    replay_format(failed->search->counterexample, "    ", true, report->text);
+    return;
   }
+  g_autofree char *text = g_strdup_printf("There is %s.", report->summary->str);
+  explain_wrap(text, "  ", report->text);
+  report_line(proof->obstacle.location, report);
+  if (failed && failed->search && failed->search->counterexample)
+    report_other_client(failed->search->counterexample, report);
 }
 
 static void report_unknown(const CheckOptions *options, const Equivalence *equivalence,
@@ -110,9 +132,8 @@ static void report_unknown(const CheckOptions *options, const Equivalence *equiv
     explain_wrap(text, "  ", report->text);
   }
   if (hunt->sampled) {
-    g_string_append(report->text, "  Not all runs can be tried, since this may be any int:\n    ");
-    describe_location(hunt->sampled->location, report->text);
-    g_string_append_c(report->text, '\n');
+    g_string_append(report->text, "  Not all runs can be tried, since this may be any int:\n");
+    report_line(hunt->sampled->location, report);
   }
   if (!options->prove_only)
     preserve_report_bounds(hunt, "Concrete search found no difference in ", report);

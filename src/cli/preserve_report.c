@@ -28,7 +28,7 @@ void preserve_report_claim(const Revision *revision, const Claim *claim, Report 
     json_end_object(report->json);
     if (!is_created(census, change->before))
       diagnostics_warning(report->diagnostics, change->location,
-                          "this changes nothing: %s never creates a %s", claim->name,
+                          "this changes nothing: %s creates no %s", claim->name,
                           change->before->name);
   }
   json_end_array(report->json);

@@ -1,7 +1,7 @@
 // Copies of declarations, with their types translated.
 #include "preserve/copier.h"
 
-#include "prove/model.h"
+#include "base/each.h"
 
 bool copier_is_internal(const Copier *copier, const Class *type) {
   FOR_EACH_VALUE (const Instance, instance, copier->inside->instances)

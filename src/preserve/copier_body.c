@@ -2,7 +2,7 @@
 #include "preserve/copier.h"
 
 #include "program/graph.h"
-#include "prove/model.h"
+#include "base/each.h"
 
 // A call on null is a fault, so the method of a node starts by asserting that it has one.
 enum { NODE_PROLOGUE = 2 };

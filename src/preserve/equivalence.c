@@ -57,7 +57,7 @@ static void prove_direction(const Attempt *attempt, UnitProof *proof, Direction 
 static void state_direction(const Attempt *attempt, UnitProof *proof, Direction *direction) {
   direction->claim = excerpt_claim(proof->excerpt, (Version)(direction - proof->directions));
   if (!direction->claim) {
-    obstacle_set(&proof->obstacle, (Location){0}, "their constructors do not pair up");
+    obstacle_set(&proof->obstacle, (Location){0}, "their public methods do not pair up");
     return;
   }
   direction->subject =

@@ -87,7 +87,6 @@ static Method *add_door(Copier *copier, const Unit *unit, const Method *inner, b
   g_ptr_array_add(copier->program->methods, door);
   door->visibility = VISIBILITY_PUBLIC;
   door->is_constructor = inner->is_constructor;
-  door->slot = NO_INDEX;
   door->result = inner->result;
   door->end = inner->end;
   for (size_t i = 1; i <= inner->parameter_count; i++)
@@ -109,21 +108,24 @@ static Method *add_door(Copier *copier, const Unit *unit, const Method *inner, b
   return door;
 }
 
-static void add_doors(Excerpt *excerpt, Copier *copier, const Unit *unit, bool null_data) {
-  const Version version = copier->inside->version;
-  Class *class = excerpt->class[version];
+// A subclass must have every slot of its base, although nothing calls a door on it.
+static void add_slot(Program *program, Class *class, Method *door) {
+  door->slot = class->methods->len;
+  FOR_EACH (Class, heir, program->classes)
+    if (class_extends(heir, class) && heir->methods->len == door->slot)
+      g_ptr_array_add(heir->methods, door);
+}
+
+static void add_doors(Copier *copier, const Unit *unit, bool null_data) {
+  Class *class = copier_class(copier, copier->unit);
   g_ptr_array_set_size(class->constructors, 0);
-  guint count = 0;
   FOR_EACH_VALUE (const Entrance, entrance, unit->entrances) {
-    Method *door =
-        add_door(copier, unit, copier_method(copier, entrance->method[version]), null_data);
-    if (door->is_constructor) {
+    const Method *inner = copier_method(copier, entrance->method[copier->inside->version]);
+    Method *door = add_door(copier, unit, inner, null_data);
+    if (door->is_constructor)
       g_ptr_array_add(class->constructors, door);
-      continue;
-    }
-    count++;
-    g_array_set_size(excerpt->methods, MAX(count, excerpt->methods->len));
-    g_array_index(excerpt->methods, Entrance, count - 1).method[version] = door;
+    else
+      add_slot(copier->program, class, door);
   }
 }
 
@@ -141,7 +143,6 @@ static Copier *copy_version(Excerpt *excerpt, const Census *inside, const Unit *
 Excerpt *excerpt_new(const Revision *revision, const Unit *unit, Obstacle *obstacle) {
   g_autoptr(Excerpt) excerpt = g_new0(Excerpt, 1);
   excerpt->program = program_new();
-  excerpt->methods = g_array_new(false, true, sizeof(Entrance));
   g_ptr_array_set_size(excerpt->program->exceptions, 0);
   g_ptr_array_extend(excerpt->program->exceptions, revision->program->exceptions, NULL, NULL);
   g_autoptr(Census) inside_before = take_census(revision, unit, VERSION_BEFORE);
@@ -152,8 +153,8 @@ Excerpt *excerpt_new(const Revision *revision, const Unit *unit, Obstacle *obsta
   // Code that never compares data moves it along the same paths whatever it is. If the versions
   // agree when all arguments differ, they return the same arguments, and so agree on null too.
   const bool null_data = compares_data(excerpt->program);
-  add_doors(excerpt, before, unit, null_data);
-  add_doors(excerpt, after, unit, null_data);
+  add_doors(before, unit, null_data);
+  add_doors(after, unit, null_data);
   return obstacle->reason ? NULL : g_steal_pointer(&excerpt);
 }
 
@@ -161,22 +162,12 @@ void excerpt_free(Excerpt *excerpt) {
   if (!excerpt)
     return;
   program_free(excerpt->program);
-  g_array_unref(excerpt->methods);
   g_free(excerpt);
 }
 
-// The doors of the constructors pair up by their signatures. No other method of a copy is public.
+// Only the doors are public, and they pair up by their names and signatures.
 Claim *excerpt_claim(const Excerpt *excerpt, Version sub) {
-  const Version super = version_other(sub);
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-  Claim *claim = claim_new_subtype(excerpt->program, excerpt->class[sub], excerpt -> class[super],
-                                   diagnostics);
-  if (!claim)
-    return NULL;
-  FOR_EACH_VALUE (const Entrance, doors, excerpt->methods) {
-    const MethodPair pair = {
-        {[SIDE_SUPER] = doors->method[super], [SIDE_SUB] = doors->method[sub]}};
-    g_array_append_val(claim->subtype->methods, pair);
-  }
-  return claim;
+  return claim_new_subtype(excerpt->program, excerpt->class[sub],
+                           excerpt->class[version_other(sub)], diagnostics);
 }

@@ -11,7 +11,6 @@
 typedef struct Excerpt {
   Program *program; // its names and locations belong to the original
   Class *class[VERSION_COUNT];
-  GArray *methods; // Entrance, of the copies and without the constructors
 } Excerpt;
 
 // NULL, with the obstacle set, if the unit does more than an excerpt can show.

@@ -55,7 +55,7 @@ void hunt_format_bounds(const Hunt *hunt, GString *out) {
   else if (hunt->depth == 0)
     g_string_append(out, "the start of the run");
   else
-    g_string_append_printf(out, "all runs up to their free choice number %zu", hunt->depth);
+    g_string_append_printf(out, "all runs of up to %zu free choice%s", hunt->depth, hunt->depth == 1 ? "" : "s");
   if (hunt->sampled)
     g_string_append(out, " with small ints and the program's constants");
   g_string_append_printf(out, " (%zu state%s%s)", hunt->states, hunt->states == 1 ? "" : "s",
