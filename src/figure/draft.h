@@ -25,8 +25,9 @@ typedef struct Route {
 typedef struct Draft {
   const Scene *scene;
   const Outline *outline;
-  double spread; // 1, or more for a roomier attempt
-  bool eager;    // each arrow gets its label before the next is drawn, and so keeps others away
+  double spread;       // 1, or more for a roomier attempt
+  const char *implied; // NULL, or a label that so many arrows have that it is given only once
+  bool eager; // each arrow gets its label before the next is drawn, and so keeps others away
   Picture *picture;
   Canvas *canvas;
   Spot *spots;         // by cell

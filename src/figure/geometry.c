@@ -1,8 +1,6 @@
 // Distances and intersections, for keeping the parts of a figure apart.
 #include "figure/geometry.h"
 
-#include <glib.h>
-
 Point point_direction(Point from, Point to) {
   double length = point_distance(from, to);
   if (length < 1e-9)
@@ -45,20 +43,6 @@ bool segment_meets_box(Point a, Point b, Box box) {
                 lies_left(a, b, (Point){box.left, box.bottom}) +
                 lies_left(a, b, (Point){box.right, box.bottom});
   return on_left != 0 && on_left != 4;
-}
-
-Box box_around(Point centre, double width, double height) {
-  return (Box){centre.x - width / 2, centre.y - height / 2, centre.x + width / 2,
-               centre.y + height / 2};
-}
-
-Box box_grow(Box box, double margin) {
-  return (Box){box.left - margin, box.top - margin, box.right + margin, box.bottom + margin};
-}
-
-Box box_union(Box a, Box b) {
-  return (Box){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right),
-               MAX(a.bottom, b.bottom)};
 }
 
 double box_distance(Box box, Point point) {

@@ -1,6 +1,7 @@
 // Points, boxes and Bézier curves in the plane. The y axis points down.
 #pragma once
 
+#include <glib.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -52,9 +53,20 @@ double segment_distance(Point a, Point b, Point point);
 bool segments_cross(Point a, Point b, Point c, Point d);
 bool segment_meets_box(Point a, Point b, Box box);
 
-Box box_around(Point centre, double width, double height);
-Box box_grow(Box box, double margin);
-Box box_union(Box a, Box b);
+static inline Box box_around(Point centre, double width, double height) {
+  return (Box){centre.x - width / 2, centre.y - height / 2, centre.x + width / 2,
+               centre.y + height / 2};
+}
+
+static inline Box box_grow(Box box, double margin) {
+  return (Box){box.left - margin, box.top - margin, box.right + margin, box.bottom + margin};
+}
+
+static inline Box box_union(Box a, Box b) {
+  return (Box){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right),
+               MAX(a.bottom, b.bottom)};
+}
+
 double box_distance(Box box, Point point);
 
 // The union of no boxes.

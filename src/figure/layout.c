@@ -3,8 +3,11 @@
 
 #include "figure/draft.h"
 
+#include <string.h>
+
 // Beyond these, a drawing is a tangle that takes long to make and tells nothing.
-enum { MOST_CELLS = 400, MOST_EDGES = 1200, MOST_LISTED = 24 };
+enum { MOST_CELLS = 400, MOST_EDGES_A_CELL = 3, MOST_EXTRA_EDGES = 200 };
+enum { MOST_LISTED = 24, FEWEST_IMPLIED = 7 };
 
 // How many pointers a row could not draw as straight arrows.
 static size_t count_long_arrows(const Outline *outline, const size_t *columns) {
@@ -61,6 +64,21 @@ static Point *centres_from_dot(const Outline *outline, Graphviz *graphviz) {
   return centres;
 }
 
+// In a dense graph, the label that more arrows have than there are cells, or NULL.
+static const char *find_implied_label(const Outline *outline) {
+  const char *implied = NULL;
+  size_t most = MAX(outline->cell_count, FEWEST_IMPLIED - 1);
+  for (size_t i = 0; i < outline->arrow_count; i++) {
+    size_t count = 0;
+    for (const Arrow *other = &outline->arrows[i]; other < outline->arrows + outline->arrow_count;
+         other++)
+      count += other->from != other->to && strcmp(other->label, outline->arrows[i].label) == 0;
+    implied = count > most ? outline->arrows[i].label : implied;
+    most = MAX(most, count);
+  }
+  return implied;
+}
+
 // Anything left out is worse than any clutter.
 static double badness(const Draft *draft) {
   return 1000.0 * draft->left_out->len + draft->clutter + 25 * (draft->spread - 1);
@@ -75,6 +93,7 @@ static Draft *best_draft(const Outline *outline, LayoutKind kind, Graphviz *grap
   else if (kind == LAYOUT_AUTOMATIC)
     kind = choose_layout(outline, columns);
   g_autofree Point *centres = kind == LAYOUT_GRAPH ? centres_from_dot(outline, graphviz) : NULL;
+  const char *implied = kind == LAYOUT_LIST ? NULL : find_implied_label(outline);
   Draft *best = NULL;
   for (size_t i = 0; i < 2 * G_N_ELEMENTS(spreads); i++) {
     bool has_all = best != NULL && best->left_out->len == 0;
@@ -82,6 +101,7 @@ static Draft *best_draft(const Outline *outline, LayoutKind kind, Graphviz *grap
       break;
     Draft *draft = draft_new(outline, spreads[i / 2]);
     draft->eager = i % 2 == 1;
+    draft->implied = implied;
     if (kind == LAYOUT_LIST)
       draft_rows(draft, columns);
     else if (centres == NULL)
@@ -165,7 +185,8 @@ static Convention conventions_of(const Scene *scene) {
 }
 
 Picture *layout_scene(const Scene *scene, LayoutKind kind, Graphviz *graphviz) {
-  if (scene->cells->len > MOST_CELLS || scene->edges->len > MOST_EDGES) {
+  if (scene->cells->len > MOST_CELLS ||
+      scene->edges->len > MOST_EDGES_A_CELL * scene->cells->len + MOST_EXTRA_EDGES) {
     Picture *picture = picture_new();
     g_autofree char *text = g_strdup_printf("Too large to draw: %u nodes and %u edges",
                                             scene->cells->len, scene->edges->len);
@@ -174,6 +195,10 @@ Picture *layout_scene(const Scene *scene, LayoutKind kind, Graphviz *graphviz) {
   }
   g_autoptr(Outline) outline = outline_new(scene);
   g_autoptr(Draft) draft = best_draft(outline, kind, graphviz);
+  g_autofree char *implied = draft->implied == NULL
+                                 ? g_strdup("")
+                                 : g_strconcat("Unlabelled arrows: ", draft->implied, NULL);
+  add_line_below(draft->picture, implied, FONT_LABEL, INK_BLACK, 16);
   add_notes(draft->picture, scene);
   list_left_out(draft->picture, draft->left_out);
   draft->picture->conventions = conventions_of(scene);

@@ -196,6 +196,8 @@ void draft_label_arrows(Draft *draft) {
     if (route->shape == NO_SHAPE || route->labelled)
       continue;
     route->labelled = true;
+    if (g_strcmp0(draft->outline->arrows[i].label, draft->implied) == 0)
+      continue;
     if (place_shared_label(draft, i))
       draft->routes[route->twin].labelled = true;
     else if (!place_own_label(draft, i))

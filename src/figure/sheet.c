@@ -120,7 +120,7 @@ static void add_lines(Sheet *sheet, size_t first, size_t last) {
     double used = width_of(sheet, first);
     for (end = first + 1; end < last; end++) {
       used += PANEL_GAP + width_of(sheet, end);
-      if (used > sheet->width + 1)
+      if (used > sheet->width * 1.01)
         break;
     }
     add_line(sheet, first, end);
