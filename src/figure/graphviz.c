@@ -6,15 +6,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-// libgvc and the font libraries behind it never free their caches. They are not our leaks.
+// libgvc and the font libraries behind it never free some of what they allocate, partly on threads
+// of their own. The leak checker is told that this is not ours.
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
+#define ENTER_LIBRARY() __lsan_disable()
+#define LEAVE_LIBRARY() __lsan_enable()
 const char *__lsan_default_suppressions(void) {
-  return "leak:libgvc\nleak:libgvplugin\nleak:libfontconfig\nleak:libpango\nleak:libcairo\n";
+  return "leak:libfontconfig\n";
 }
 const char *__lsan_default_options(void) {
   return "print_suppressions=0";
 }
+#else
+#define ENTER_LIBRARY()
+#define LEAVE_LIBRARY()
 #endif
 
 typedef struct Context Context;
@@ -83,8 +89,11 @@ static bool render_to_text(Graphviz *graphviz, Agraph_t *graph, const char *form
 // Renders on `cairo` if it is not NULL, and otherwise to `out`.
 static bool run(Graphviz *graphviz, Agraph_t *graph, const char *engine, const char *format,
                 void *cairo, GString *out, GError **error) {
-  if (graphviz != NULL && !graphviz->tried)
+  if (graphviz != NULL && !graphviz->tried) {
+    ENTER_LIBRARY();
     load(graphviz);
+    LEAVE_LIBRARY();
+  }
   if (graphviz == NULL || graphviz->context == NULL) {
     g_set_error(error, FIGURE_ERROR, 0,
                 "this figure needs Graphviz's library libgvc, which cannot be loaded; install the "
@@ -93,12 +102,14 @@ static bool run(Graphviz *graphviz, Agraph_t *graph, const char *engine, const c
   }
   // Its warnings are about fonts and overlaps, which the user can do nothing about.
   agerrlevel_t level = agseterr(AGERR);
+  ENTER_LIBRARY();
   bool done = graphviz->layout(graphviz->context, graph, engine) == 0;
   if (done) {
     done = cairo != NULL ? graphviz->render_on(graphviz->context, graph, format, cairo) == 0
                          : render_to_text(graphviz, graph, format, out);
     graphviz->free_layout(graphviz->context, graph);
   }
+  LEAVE_LIBRARY();
   agseterr(level);
   if (!done)
     g_set_error(error, FIGURE_ERROR, 0, "Graphviz could not write this figure as %s", format);

@@ -158,7 +158,7 @@ function* addGroups(parent, groups) {
       const text = `This report leaves out ${plural(group.omitted, "structure")} here; tvla3 draw can show all.`;
       section.append(element("p", text, "remark omitted"));
     } else if (group.panels.length === 0) {
-      section.append(element("p", "No structure gets here.", "remark"));
+      section.append(element("p", "No structure.", "remark"));
     }
     for (const [index, panel] of group.panels.entries()) {
       panels.append(figure(panel, `${group.name}-${index + 1}`));
@@ -239,7 +239,7 @@ function render() {
   }
   if (album.title && !state.claim.views.includes(album)) figures.append(element("h2", album.title));
   if (album.remark) figures.append(element("p", album.remark, "remark"));
-  if (album.groups.length === 0) figures.append(element("p", "No structure gets here.", "remark"));
+  if (album.groups.length === 0) figures.append(element("p", "No structure.", "remark"));
   if (album.sequence) showSequence(figures, album.groups, step);
   else showGroups(figures, album.groups);
   byId("legend").replaceChildren(paint([album.legend], PIXELS_PER_UNIT));

@@ -30,6 +30,9 @@ static void add_structures(const Study *study, size_t label, Album *album) {
   size_t count = fixpoint_structure_count(study->fixpoint, label);
   size_t taken = MIN(count, study->most_per_label);
   group->omitted += count - taken;
+  if (count == 0 && fixpoint_reached(study->fixpoint, label))
+    album_remark(album, "Structures reach %s, but the analysis was set not to keep them.",
+                 label_name(study, label));
   for (size_t i = 0; i < taken; i++) {
     g_autoptr(Structure) structure = fixpoint_structure(study->fixpoint, label, i * count / taken);
     Scene *scene = structure_scene(structure, reading, (SceneOptions){0});
