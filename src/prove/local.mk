@@ -67,6 +67,4 @@ libtvla3_a_SOURCES += src/prove/two_heap.h src/prove/two_heap_call.c src/prove/t
   src/prove/two_heap_vocabulary.c
 
 check_PROGRAMS += tests/two_heap/test_two_heap
-tests_two_heap_test_two_heap_SOURCES = tests/two_heap/test_two_heap.c \
-  tests/prove/claims.c tests/prove/mutate.c tests/prove/walk.c
 EXTRA_DIST += tests/two_heap/planted_bugs.tvp
