@@ -86,7 +86,7 @@ static Album *album_of_claim(Drawing *drawing, const Subject *subject) {
   Study study = study_of_proof(proof, settings->selection);
   Album *album = draw_study(drawing, &study);
   if (album != NULL && proof->status != PROOF_COMPLETE)
-    album_remark(album, "The claim is not proved: %s.", proof->reason);
+    album_remark(album, "These structures do not prove the claim: %s.", proof->reason);
   return album;
 }
 

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { MOST_MENTIONED = 4 };
+
 bool patterns_match(const char *const *patterns, const char *name) {
   for (; patterns != NULL && *patterns != NULL; patterns++)
     if (g_pattern_match_simple(*patterns, name))
@@ -40,7 +42,8 @@ static Usage *add_usage(Reading *reading, size_t predicate, Use use, size_t heap
   return &g_array_index(reading->usages, Usage, reading->usages->len - 1);
 }
 
-void reading_add_extra(Reading *reading, const Vocabulary *vocabulary, const Predicate *predicate) {
+// Draws the predicate as USE_EXTRA, unless it has a use already.
+static void add_extra(Reading *reading, const Vocabulary *vocabulary, const Predicate *predicate) {
   for (size_t i = 0; i < reading->usages->len; i++) {
     Usage *usage = &g_array_index(reading->usages, Usage, i);
     if (usage->predicate == predicate->index && usage->use != USE_MEMBER) {
@@ -57,8 +60,21 @@ static void add_requested(Reading *reading, const Vocabulary *vocabulary, Select
     const Predicate *predicate = vocabulary_at(vocabulary, i);
     if (patterns_match(selection.show, predicate->name) &&
         !patterns_match(selection.hide, predicate->name))
-      reading_add_extra(reading, vocabulary, predicate);
+      add_extra(reading, vocabulary, predicate);
   }
+}
+
+void reading_add_mentioned(Reading *reading, const Vocabulary *vocabulary, const Formula *formula,
+                           Selection selection) {
+  size_t before = reading->usages->len;
+  for (size_t i = BUILT_IN_PREDICATES; i < vocabulary_count(vocabulary); i++) {
+    const Predicate *predicate = vocabulary_at(vocabulary, i);
+    if (predicate->arity < 2 && !patterns_match(selection.hide, predicate->name) &&
+        formula_mentions(formula, i))
+      add_extra(reading, vocabulary, predicate);
+  }
+  if (reading->usages->len > before + MOST_MENTIONED)
+    g_array_set_size(reading->usages, before);
 }
 
 // Gives a core predicate the use that its properties suggest, if any.

@@ -62,8 +62,10 @@ Reading *reading_of_proof(const Proof *proof, size_t label, Selection selection)
 void reading_free(Reading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reading, reading_free)
 
-// Draws the predicate as USE_EXTRA, unless it has a use already.
-void reading_add_extra(Reading *reading, const Vocabulary *vocabulary, const Predicate *predicate);
+// Also draws the nullary and unary predicates of a formula that is to be explained, unless they are
+// hidden or too many to be of help.
+void reading_add_mentioned(Reading *reading, const Vocabulary *vocabulary, const Formula *formula,
+                           Selection selection);
 
 // A formula or a title, with the predicates that stand for fields and variables called as the
 // figure calls them. The caller frees it.

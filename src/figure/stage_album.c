@@ -189,22 +189,14 @@ static char *describe(const Showing *showing, const Snapshot *snapshot, const Re
   return reworded(showing, caption);
 }
 
-// A dropped structure also shows the unary predicates of the rule that it breaks.
-static void show_predicates_of(const Study *study, const Constraint *constraint, Reading *reading) {
-  const Vocabulary *vocabulary = study->analysis->vocabulary;
-  for (size_t i = BUILT_IN_PREDICATES; i < vocabulary_count(vocabulary); i++) {
-    const Predicate *predicate = vocabulary_at(vocabulary, i);
-    if (predicate->arity < 2 && !patterns_match(study->selection.hide, predicate->name) &&
-        (formula_mentions(constraint->body, i) || formula_mentions(constraint->head, i)))
-      reading_add_extra(reading, vocabulary, predicate);
-  }
-}
-
 static void add_snapshot(const Showing *showing, const Snapshot *snapshot) {
   size_t label = snapshot->stage < STAGE_UPDATE ? showing->edge->source : showing->edge->target;
   g_autoptr(Reading) reading = study_reading(showing->study, label);
-  if (snapshot->breached != NULL)
-    show_predicates_of(showing->study, snapshot->breached, reading);
+  if (snapshot->breached != NULL) {
+    const Vocabulary *vocabulary = showing->study->analysis->vocabulary;
+    reading_add_mentioned(reading, vocabulary, snapshot->breached->body, showing->study->selection);
+    reading_add_mentioned(reading, vocabulary, snapshot->breached->head, showing->study->selection);
+  }
   g_auto(GStrv) names = trace_names(showing, snapshot);
   SceneOptions options = {.node_names = (const char *const *)names};
   // Coerce may have sharpened a structure before it found the breach; show what it was given.

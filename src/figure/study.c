@@ -89,6 +89,10 @@ static void add_finding(const Study *study, const Finding *finding, Album *album
     return;
   }
   g_autoptr(Reading) reading = study_reading(study, label);
+  // A proof's alarm is often about its own bookkeeping, which the pointers alone do not show.
+  if (study->proof != NULL)
+    reading_add_mentioned(reading, study->analysis->vocabulary, finding->message->condition,
+                          study->selection);
   group_merge_scene(group, structure_scene(finding->witness, reading, (SceneOptions){0}));
 }
 

@@ -49,6 +49,13 @@ static void shrink_svg(GString *svg, size_t start) {
   }
 }
 
+// Graphviz's SVG dashes are closer than those of its other formats, and look solid in print.
+static void open_dashes(char *svg) {
+  static const char close[] = "stroke-dasharray=\"5,2\"";
+  for (char *at = strstr(svg, close); at != NULL; at = strstr(at + 1, close))
+    at[strlen(close) - 2] = '5';
+}
+
 static double png_resolution(const Picture *picture) {
   Box bounds = box_grow(picture_bounds(picture), PICTURE_PADDING);
   double width = box_width(bounds) / UNITS_PER_POINT / 72;
@@ -78,7 +85,9 @@ bool picture_write(const Picture *picture, Format format, Palette palette, Graph
   if (!graphviz_paint(graphviz, graph, format_suffix(format), out, error))
     return false;
 
-  if (format == FORMAT_SVG)
+  if (format == FORMAT_SVG) {
     shrink_svg(out, start);
+    open_dashes(out->str + start);
+  }
   return true;
 }
