@@ -37,11 +37,24 @@ static Backbone backbone_of(const GPtrArray *links, unsigned mask) {
   return backbone;
 }
 
-static bool constructor_allocates(const Model *model) {
+static size_t constructor_allocations(const Model *model, Side side) {
+  size_t most = 0;
   FOR_EACH (const Scenario, scenario, model->scenarios)
-    if (scenario->operation->constructor && scenario_has(scenario, instruction_allocates))
-      return true;
-  return false;
+    if (scenario->operation->constructor)
+      most = MAX(most, routine_straight_allocations(scenario->routine[side]));
+  return most;
+}
+
+// A pin is a variable of the whole structure, and would not move with one of two objects.
+static bool may_have_sentinels(const Model *model) {
+  return !model->subject->passes_objects &&
+         constructor_allocations(model, SIDE_SUPER) + constructor_allocations(model, SIDE_SUB) > 0;
+}
+
+// Nodes that only one constructor allocates have no partners, so they are likely to be sentinels.
+static bool seems_to_have_sentinels(const Model *model) {
+  return may_have_sentinels(model) &&
+         constructor_allocations(model, SIDE_SUPER) != constructor_allocations(model, SIDE_SUB);
 }
 
 GArray *candidate_backbones(const Model *model, EncodingKind encoding) {
@@ -53,13 +66,11 @@ GArray *candidate_backbones(const Model *model, EncodingKind encoding) {
   GArray *plans = g_array_new(false, false, sizeof(Plan));
   FOR_EACH_VALUE (const unsigned, super, super_masks)
     FOR_EACH_VALUE (const unsigned, sub, sub_masks) {
-      // A pin is a variable of the whole structure, and would not move with one of two objects.
       const Plan plan = {
           .encoding = encoding,
           .correspondence = model->correspondence,
           .backbone = {backbone_of(super_links, *super), backbone_of(sub_links, *sub)},
-          .features.sentinels = encoding == ENCODING_FUSED && constructor_allocates(model) &&
-                                !model->subject->passes_objects};
+          .features.sentinels = encoding == ENCODING_FUSED && seems_to_have_sentinels(model)};
       if (paired ? *super == *sub
                  : plan_has_trees(&plan, SIDE_SUPER) == plan_has_trees(&plan, SIDE_SUB))
         g_array_append_val(plans, plan);
@@ -131,8 +142,8 @@ GArray *candidate_features(const Model *model, const GArray *facts, Features bas
     VARY(list, 1, suspending = true)
   if (model->subject->claim->brands->len)
     VARY(list, 1, lazy_brands = true)
-  if (base.sentinels)
-    VARY(list, list->len, sentinels = false)
+  if (may_have_sentinels(model))
+    VARY(list, list->len, sentinels = !base.sentinels)
   return list;
 }
 

@@ -14,18 +14,11 @@ const char *fused_term(Term term, Sort sort) {
 
 // ---- Pins
 
-static size_t straight_allocations(const Routine *routine) {
-  size_t count = 0;
-  FOR_EACH (const Instruction, instruction, routine->instructions)
-    count += instruction_allocates(instruction) && !instruction->in_loop;
-  return count;
-}
-
 size_t fused_sentinel_count(const Lowering *lowering, Side side) {
   size_t most = 0;
   FOR_EACH (const Scenario, scenario, lowering->model->scenarios)
     if (scenario->operation->constructor && lowering->plan->features.sentinels)
-      most = MAX(most, straight_allocations(scenario->routine[side]));
+      most = MAX(most, routine_straight_allocations(scenario->routine[side]));
   return MIN(most, (size_t)MAX_SENTINELS);
 }
 
@@ -361,7 +354,7 @@ static void define_ranks(const Lowering *lowering) {
   Script *script = lowering->script;
   size_t most = 0;
   FOR_EACH (const Routine, routine, lowering->model->routines)
-    most = MAX(most, straight_allocations(routine));
+    most = MAX(most, routine_straight_allocations(routine));
   const char *ranks = "n1";
   const char *pairs = "";
   for (size_t rank = 2; rank <= CLAMP(most, 2, MAX_SPARES); rank++) {

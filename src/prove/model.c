@@ -172,6 +172,13 @@ bool routine_has(const Routine *routine, InstructionTest *test) {
   return false;
 }
 
+size_t routine_straight_allocations(const Routine *routine) {
+  size_t count = 0;
+  FOR_EACH (const Instruction, instruction, routine->instructions)
+    count += instruction_allocates(instruction) && !instruction->in_loop;
+  return count;
+}
+
 bool scenario_has(const Scenario *scenario, InstructionTest *test) {
   return routine_has(scenario->routine[SIDE_SUPER], test) ||
          routine_has(scenario->routine[SIDE_SUB], test);

@@ -199,6 +199,9 @@ bool routine_has(const Routine *routine, InstructionTest *test);
 bool scenario_has(const Scenario *scenario, InstructionTest *test);
 bool model_has(const Model *model, InstructionTest *test);
 
+// How many allocations lie outside all loops.
+size_t routine_straight_allocations(const Routine *routine);
+
 bool instruction_ends(const Instruction *instruction);
 bool instruction_heads_loop(const Instruction *instruction);
 bool instruction_heads_followed_loop(const Instruction *instruction);

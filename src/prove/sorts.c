@@ -167,19 +167,33 @@ size_t data_class_of(Term left, Term right) {
   return class == DATA_CLASS_ANY ? 0 : class;
 }
 
-static bool flow_forward(const Instruction *instruction) {
-  Slot *target = instruction->target;
-  if (!target)
-    return false;
+// Returns whether that changed the target.
+static bool receive(Slot *target, size_t data_class, bool is_counter) {
   const Slot before = *target;
-  const Slot *source = instruction->kind == INSTRUCTION_COPY ? instruction->left.slot : NULL;
-  if (source)
-    target->data_class = join_classes(target->data_class, source->data_class);
-  else if (instruction->kind == INSTRUCTION_LOAD)
-    target->data_class = join_classes(target->data_class, instruction->column->data_class);
-  target->is_counter |=
-      instruction->kind == INSTRUCTION_ARITHMETIC || (source && source->is_counter);
+  target->data_class = join_classes(target->data_class, data_class);
+  target->is_counter |= is_counter;
   return target->data_class != before.data_class || target->is_counter != before.is_counter;
+}
+
+static bool flow_forward(const Instruction *instruction) {
+  const Slot *source = instruction->left.slot;
+  if (instruction->kind == INSTRUCTION_COPY && source)
+    return receive(instruction->target, source->data_class, source->is_counter);
+  if (instruction->kind == INSTRUCTION_LOAD)
+    return receive(instruction->target, instruction->column->data_class, false);
+  return instruction->kind == INSTRUCTION_ARITHMETIC &&
+         receive(instruction->target, DATA_CLASS_ANY, true);
+}
+
+// The receiver of one call is the other object of the next, so values pass between their roots.
+static bool flow_between_holders(const Model *model) {
+  bool changed = false;
+  FOR_EACH (Slot, target, model->slots)
+    FOR_EACH (const Slot, source, model->slots)
+      if (target->kind == SLOT_ROOT && target->field == source->field &&
+          target->side == source->side && target->entity->holder != source->entity->holder)
+        changed |= receive(target, source->data_class, source->is_counter);
+  return changed;
 }
 
 static bool mixes_classes(const Instruction *instruction) {
@@ -193,7 +207,7 @@ static bool mixes_classes(const Instruction *instruction) {
 void sorts_classify(Model *model) {
   classify_columns(model);
   for (bool changed = true; changed;) {
-    changed = false;
+    changed = flow_between_holders(model);
     FOR_EACH (const Routine, routine, model->routines)
       FOR_EACH (const Instruction, instruction, routine->instructions)
         changed |= flow_forward(instruction);

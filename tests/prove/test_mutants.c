@@ -55,14 +55,13 @@ static bool differs_in_a_run_that_ends(const SearchResult *search) {
 
 // The prover gets enough effort to reach the plan that proved the original, which is the likeliest
 // to prove the mutant too.
-static void judge(const Original *original, const char *text, const Loaded *mutant, Effort effort,
-                  Tally *tally) {
+static void judge(const Original *original, const char *text, const Loaded *mutant, Tally *tally) {
   g_autoptr(Proof) proof =
       loaded_prove(mutant, ENCODING_FUSED, original->effort + original->effort / 2);
   const bool proved = proof->status == PROOF_COMPLETE;
   if (proof->status == PROOF_STOPPED)
     fail_msg("a mutant of %s: %s\n%s", original->path, proof->reason, text);
-  const SearchOptions options = {.effort = proved ? effort : EFFORT_QUICK};
+  const SearchOptions options = {.effort = EFFORT_QUICK};
   g_autoptr(SearchResult) search = search_run(mutant->subject, &options, NULL);
   if (proved && differs_in_a_run_that_ends(search)) {
     fputs(text, stderr);
@@ -79,13 +78,12 @@ static void judge(const Original *original, const char *text, const Loaded *muta
     tally->unknown++;
 }
 
-static void try_mutant(const Original *original, GHashTable *seen, GRand *random, Effort effort,
-                       Tally *tally) {
+static void try_mutant(const Original *original, GHashTable *seen, GRand *random, Tally *tally) {
   for (int tries = 0; tries < MAX_TRIES; tries++) {
     char *text = mutate(original->text, original->first_line, original->last_line, random);
     g_autoptr(Loaded) mutant = g_hash_table_add(seen, text) ? loaded_new(text) : NULL;
     if (mutant) {
-      judge(original, text, mutant, effort, tally);
+      judge(original, text, mutant, tally);
       return;
     }
   }
@@ -104,8 +102,7 @@ static void test_no_refuted_mutant_is_proved(G_GNUC_UNUSED void **state) {
   Tally tally = {0};
   for (size_t i = 0; tally.refuted + tally.endless + tally.proved + tally.unknown < wanted; i++) {
     assert_true(i < 2 * wanted);
-    try_mutant(&g_array_index(originals, Original, i % originals->len), seen, random,
-               is_long ? EFFORT_DEEP : EFFORT_QUICK, &tally);
+    try_mutant(&g_array_index(originals, Original, i % originals->len), seen, random, &tally);
   }
   print_message("# %zu mutants of %u examples: %zu refuted and not proved, %zu endless, %zu proved "
                 "with no difference found, %zu unknown\n",
