@@ -4,21 +4,21 @@
 #include "symbolic/integer/induction.h"
 
 // A path that meets null reads as null, 0 or false.
-static const Quantity *follow(Quantities *pool, Store store, const Quantity *at, const Path *path) {
+static const Quantity *follow(Quantities *pool, Depot depot, const Quantity *at, const Path *path) {
   for (size_t i = 0; i < path->length; i++) {
     const Field *field = path->fields[i];
     at = quantity_is(at, 0) ? quantity_constant(pool, field->type.kind, 0)
-                            : store_fields(store, at)[field->slot];
+                            : depot_fields(depot, at)[field->slot];
   }
   return at;
 }
 
 // A relation holds where it returns true: not where it faults, and not where it is lost.
-static const Quantity *relation_holds(Quantities *pool, Store store, const Relation *relation,
+static const Quantity *relation_holds(Quantities *pool, Depot depot, const Relation *relation,
                                       const Quantity *const *objects) {
   const Quantity *arguments[] = {quantity_constant(pool, TYPE_OBJECT, 0), objects[SIDE_SUPER],
                                  objects[SIDE_SUB]};
-  g_autoptr(GArray) ways = walk_method(pool, store, relation->holds, arguments);
+  g_autoptr(GArray) ways = walk_method(pool, depot, relation->holds, arguments);
   const Quantity *holds = quantity_truth(pool, false);
   FOR_EACH_VALUE (const Way, way, ways)
     if (way->kind == WAY_RETURNS)
@@ -28,12 +28,12 @@ static const Quantity *relation_holds(Quantities *pool, Store store, const Relat
 
 // False if a method has returned an object of a base class, of which the lines say nothing.
 static bool build_pair(Induction *induction, const Outline *const *outlines,
-                       GPtrArray *const *values, Store store, const Quantity **objects) {
+                       GPtrArray *const *values, Depot depot, const Quantity **objects) {
   bool is_as_claimed = true;
   for (size_t side = 0; side < SIDE_COUNT; side++) {
-    objects[side] = outline_build(outlines[side], induction->pool, values[side], store);
+    objects[side] = outline_build(outlines[side], induction->pool, values[side], depot);
     is_as_claimed &=
-        class_extends(store_class(store, objects[side]), induction->subject->claim->class[side]);
+        class_extends(depot_class(depot, objects[side]), induction->subject->claim->class[side]);
   }
   return is_as_claimed;
 }
@@ -42,19 +42,19 @@ GArray *declared_duties(Induction *induction, const Snapshot *pair) {
   Quantities *pool = induction->pool;
   const SubtypeClaim *claim = induction->subject->claim;
   GArray *duties = g_array_new(false, false, sizeof(Duty));
-  g_auto(Store) store = store_new();
+  g_auto(Depot) depot = depot_new();
   const Quantity *objects[SIDE_COUNT];
-  if (!build_pair(induction, pair->outline, pair->values, store, objects))
+  if (!build_pair(induction, pair->outline, pair->values, depot, objects))
     return duties;
   FOR_EACH_VALUE (const RootPair, line, claim->declared->roots) {
     Duty duty = {quantity_equal(pool,
-                                follow(pool, store, objects[SIDE_SUPER], &line->path[SIDE_SUPER]),
-                                follow(pool, store, objects[SIDE_SUB], &line->path[SIDE_SUB])),
+                                follow(pool, depot, objects[SIDE_SUPER], &line->path[SIDE_SUPER]),
+                                follow(pool, depot, objects[SIDE_SUB], &line->path[SIDE_SUB])),
                  "a %field line may not hold afterwards", line->location};
     g_array_append_val(duties, duty);
   }
   FOR_EACH_VALUE (const Relation, relation, claim->relations) {
-    Duty duty = {relation_holds(pool, store, relation, objects),
+    Duty duty = {relation_holds(pool, depot, relation, objects),
                  "a %relation line may not hold afterwards", relation->location};
     g_array_append_val(duties, duty);
   }
@@ -65,13 +65,13 @@ GArray *declared_duties(Induction *induction, const Snapshot *pair) {
 
 static const Quantity *declared_partner(Induction *induction, const Layout *layout,
                                         const Quantity *variable) {
-  g_auto(Store) store = store_new();
+  g_auto(Depot) depot = depot_new();
   const Quantity *objects[SIDE_COUNT];
-  if (!build_pair(induction, layout->outline, layout->variables, store, objects))
+  if (!build_pair(induction, layout->outline, layout->variables, depot, objects))
     return NULL;
   FOR_EACH_VALUE (const RootPair, line, induction->subject->claim->declared->roots)
-    if (follow(induction->pool, store, objects[SIDE_SUPER], &line->path[SIDE_SUPER]) == variable)
-      return follow(induction->pool, store, objects[SIDE_SUB], &line->path[SIDE_SUB]);
+    if (follow(induction->pool, depot, objects[SIDE_SUPER], &line->path[SIDE_SUPER]) == variable)
+      return follow(induction->pool, depot, objects[SIDE_SUB], &line->path[SIDE_SUB]);
   return NULL;
 }
 

@@ -1,10 +1,10 @@
-// Runs a call symbolically, and takes the client's objects out of each final store.
+// Runs a call symbolically, and takes the client's objects out of each final depot.
 #include "symbolic/integer/effect.h"
 
 #include "base/each.h"
 
-static bool is_plain_value(const Induction *induction, Store store, const Quantity *object) {
-  return outlines_is_plain_value(induction->outlines, store_class(store, object));
+static bool is_plain_value(const Induction *induction, Depot depot, const Quantity *object) {
+  return outlines_is_plain_value(induction->outlines, depot_class(depot, object));
 }
 
 static Effect effect_of_way(Induction *induction, const Way *way, const Quantity *const *parties,
@@ -17,7 +17,7 @@ static Effect effect_of_way(Induction *induction, const Way *way, const Quantity
   if (way->value && way->value->type == TYPE_OBJECT) {
     effect.value = NULL;
     for (size_t p = 0; p < count; p++)
-      if (objects[p] == way->value && !is_plain_value(induction, way->store, way->value))
+      if (objects[p] == way->value && !is_plain_value(induction, way->depot, way->value))
         effect.party = p;
     if (effect.party == NO_INDEX && !quantity_is(way->value, 0))
       objects[effect.party = count++] = way->value;
@@ -25,7 +25,7 @@ static Effect effect_of_way(Induction *induction, const Way *way, const Quantity
   g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
   for (size_t p = 0; p < count; p++) {
     effect.cast.values[p] = induction_keep(induction, g_ptr_array_new());
-    effect.cast.outline[p] = outlines_capture(induction->outlines, way->store, objects[p], taken,
+    effect.cast.outline[p] = outlines_capture(induction->outlines, way->depot, objects[p], taken,
                                               effect.cast.values[p], &effect.why);
     if (!effect.cast.outline[p])
       return (Effect){WAY_LOST, way->condition, NULL, NO_INDEX, {0}, effect.why, way->location};
@@ -69,15 +69,15 @@ static void add_effect(Quantities *pool, GArray *effects, const Effect *effect) 
 GArray *effects_of_call(Induction *induction, const Method *method, const Cast *cast,
                         const size_t *parties, const Quantity *const *arguments) {
   Quantities *pool = induction->pool;
-  g_auto(Store) store = store_new();
+  g_auto(Depot) depot = depot_new();
   const Quantity *objects[MAX_PARTIES];
   for (size_t p = 0; p < cast->count; p++)
-    objects[p] = outline_build(cast->outline[p], pool, cast->values[p], store);
+    objects[p] = outline_build(cast->outline[p], pool, cast->values[p], depot);
   g_autofree const Quantity **locals = g_new(const Quantity *, method->parameter_count + 1);
   for (size_t i = 0; i <= method->parameter_count; i++)
     locals[i] = parties && parties[i] != NO_INDEX ? objects[parties[i]] : arguments[i];
 
-  g_autoptr(GArray) ways = walk_method(pool, store, method, locals);
+  g_autoptr(GArray) ways = walk_method(pool, depot, method, locals);
   GArray *effects = g_array_new(false, false, sizeof(Effect));
   FOR_EACH_VALUE (const Way, way, ways) {
     Effect effect = effect_of_way(induction, way, objects, cast->count);

@@ -1,4 +1,4 @@
-// Reads outlines off a store, and builds them into one.
+// Reads outlines off a depot, and builds them into one.
 #include "symbolic/integer/outline.h"
 
 #include "base/each.h"
@@ -83,7 +83,7 @@ static bool outline_equal(const Outline *a, const Outline *b) {
 
 typedef struct Capture {
   const Outlines *outlines;
-  Store store;
+  Depot depot;
   Outline *outline;
   GPtrArray *objects;  // Quantity
   GPtrArray *prefixes; // such as "rect.", or NULL
@@ -95,7 +95,7 @@ static size_t meet(Capture *capture, const Quantity *object, const char *name, c
   guint index = 0;
   if (quantity_is(object, 0))
     return 0;
-  const Class *class = store_class(capture->store, object);
+  const Class *class = depot_class(capture->depot, object);
   if (!outlines_is_plain_value(capture->outlines, class) &&
       g_ptr_array_find(capture->objects, object, &index))
     return index + 1;
@@ -112,7 +112,7 @@ static void capture_fields(Capture *capture, size_t index, GPtrArray *values) {
   const char *prefix = capture->prefixes->pdata[index];
   FOR_EACH (const Field, field, class->fields) {
     const Quantity *value =
-        store_fields(capture->store, capture->objects->pdata[index])[field->slot];
+        depot_fields(capture->depot, capture->objects->pdata[index])[field->slot];
     bool is_nameable =
         prefix && class_find_field(capture->declared->pdata[index], NULL, field->name) == field;
     g_autofree char *name = is_nameable ? g_strconcat(prefix, field->name, NULL) : NULL;
@@ -129,7 +129,7 @@ static void capture_fields(Capture *capture, size_t index, GPtrArray *values) {
   }
 }
 
-const Outline *outlines_capture(Outlines *outlines, Store store, const Quantity *object,
+const Outline *outlines_capture(Outlines *outlines, Depot depot, const Quantity *object,
                                 GHashTable *taken, GPtrArray *values, const char **why) {
   g_autoptr(Outline) outline = g_new(Outline, 1);
   *outline =
@@ -138,7 +138,7 @@ const Outline *outlines_capture(Outlines *outlines, Store store, const Quantity 
   g_autoptr(GPtrArray) objects = g_ptr_array_new();
   g_autoptr(GPtrArray) prefixes = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GPtrArray) declared = g_ptr_array_new();
-  Capture capture = {outlines, store, outline, objects, prefixes, declared};
+  Capture capture = {outlines, depot, outline, objects, prefixes, declared};
   meet(&capture, object, "", NULL);
   for (size_t i = 0; i < objects->len; i++) {
     bool is_shared = !g_hash_table_add(taken, objects->pdata[i]) &&
@@ -166,15 +166,15 @@ GPtrArray *outline_variables(const Outline *outline, Quantities *pool, size_t gr
 }
 
 const Quantity *outline_build(const Outline *outline, Quantities *pool, const GPtrArray *values,
-                              Store store) {
+                              Depot depot) {
   const Quantity *objects[MAX_OBJECTS + 1] = {quantity_constant(pool, TYPE_OBJECT, 0)};
   for (size_t i = 0; i < outline->classes->len; i++)
-    objects[1 + i] = store_allocate(store, pool, outline->classes->pdata[i]);
+    objects[1 + i] = depot_allocate(depot, pool, outline->classes->pdata[i]);
   size_t links = 0, used = 0;
   for (size_t i = 0; i < outline->classes->len; i++) {
     const Class *class = outline->classes->pdata[i];
     FOR_EACH (const Field, field, class->fields)
-      store_fields(store, objects[1 + i])[field->slot] =
+      depot_fields(depot, objects[1 + i])[field->slot] =
           holds_object(field) ? objects[g_array_index(outline->links, size_t, links++)]
                               : values->pdata[used++];
   }

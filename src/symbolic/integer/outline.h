@@ -26,12 +26,12 @@ bool outlines_is_plain_value(const Outlines *outlines, const Class *class);
 // The outline of an object, with its values (Quantity) appended to `values`. `taken` holds the
 // objects of other outlines, and receives this one's. NULL, with a reason, if they overlap or the
 // outline is too large.
-const Outline *outlines_capture(Outlines *outlines, Store store, const Quantity *object,
+const Outline *outlines_capture(Outlines *outlines, Depot depot, const Quantity *object,
                                 GHashTable *taken, GPtrArray *values, const char **why);
 
 // A variable of the group for each value.
 GPtrArray *outline_variables(const Outline *outline, Quantities *pool, size_t group);
 
-// Adds such objects to the store, and returns the first.
+// Adds such objects to the depot, and returns the first.
 const Quantity *outline_build(const Outline *outline, Quantities *pool, const GPtrArray *values,
-                              Store store);
+                              Depot depot);

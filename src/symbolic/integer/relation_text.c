@@ -30,8 +30,9 @@ static GPtrArray *independent_facts(Induction *induction, const Layout *layout,
   return facts;
 }
 
-static bool is_equation(const Quantity *fact) {
-  return fact->kind == QUANTITY_OPERATION && fact->op == OPERATOR_EQUAL;
+static bool equates_fields(const Quantity *fact) {
+  return fact->kind == QUANTITY_OPERATION && fact->op == OPERATOR_EQUAL &&
+         fact->parts[0]->kind == QUANTITY_VARIABLE && fact->parts[1]->kind == QUANTITY_VARIABLE;
 }
 
 static void drop_implied_guesses(Induction *induction, Layout *layout) {
@@ -44,18 +45,49 @@ static void drop_implied_guesses(Induction *induction, Layout *layout) {
   layout_refresh(induction, layout);
 }
 
-static void drop_needless_guesses(Induction *induction, Layout *layout, size_t last_query) {
-  FOR_EACH (Region, region, layout->regions)
-    for (size_t i = region->guesses->len;
-         i-- > 0 && decider_queries(induction->decider) < last_query;) {
-      if (is_equation(region->guesses->pdata[i]))
-        continue;
-      gpointer guess = g_ptr_array_remove_index(region->guesses, i);
-      layout_refresh(induction, layout);
-      if (!induction_holds(induction))
-        g_ptr_array_insert(region->guesses, (gint)i, guess);
-    }
+// Takes the guesses out of every region, and puts them back if the proof needs them.
+static void try_without(Induction *induction, Layout *layout, const GPtrArray *guesses) {
+  g_autoptr(GPtrArray) saved = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+  FOR_EACH (Region, region, layout->regions) {
+    g_ptr_array_add(saved, region->guesses);
+    const GPtrArray *before = region->guesses;
+    region->guesses = g_ptr_array_new();
+    FOR_EACH (Quantity, guess, before)
+      if (!g_ptr_array_find((GPtrArray *)guesses, guess, NULL))
+        g_ptr_array_add(region->guesses, guess);
+  }
   layout_refresh(induction, layout);
+  if (induction_holds(induction))
+    return;
+  for (size_t i = 0; i < saved->len; i++) {
+    Region *region = layout->regions->pdata[i];
+    GPtrArray *without = region->guesses;
+    region->guesses = saved->pdata[i];
+    saved->pdata[i] = without;
+  }
+  layout_refresh(induction, layout);
+}
+
+static GPtrArray *dispensable_guesses(const Layout *layout) {
+  GPtrArray *guesses = g_ptr_array_new();
+  FOR_EACH (const Region, region, layout->regions)
+    FOR_EACH (Quantity, guess, region->guesses)
+      if (!equates_fields(guess) && !g_ptr_array_find(guesses, guess, NULL))
+        g_ptr_array_add(guesses, guess);
+  return guesses;
+}
+
+// All at once first, since guesses may be needed only by each other.
+static void drop_needless_guesses(Induction *induction, Layout *layout, size_t last_query) {
+  g_autoptr(GPtrArray) all = dispensable_guesses(layout);
+  if (all->len > 1)
+    try_without(induction, layout, all);
+  g_autoptr(GPtrArray) left = dispensable_guesses(layout);
+  for (size_t i = left->len; i-- > 0 && decider_queries(induction->decider) < last_query;) {
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    g_ptr_array_add(one, left->pdata[i]);
+    try_without(induction, layout, one);
+  }
 }
 
 // The invariant as conditions that all hold: what every region says, what each says besides, and

@@ -223,11 +223,11 @@ static const Quantity *any_value(Induction *induction, Situation *call, TypeKind
 
 // The outline and the values of an object that no constructor has touched.
 static const Outline *blank_object(Induction *induction, const Class *class, GPtrArray **values) {
-  g_auto(Store) store = store_new();
+  g_auto(Depot) depot = depot_new();
   g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
   const char *why = NULL;
   *values = induction_keep(induction, g_ptr_array_new());
-  return outlines_capture(induction->outlines, store, store_allocate(store, induction->pool, class),
+  return outlines_capture(induction->outlines, depot, depot_allocate(depot, induction->pool, class),
                           taken, *values, &why);
 }
 

@@ -10,25 +10,25 @@
 enum { MAX_FORKS_AT_ONE_PLACE = 24, MAX_FORKS = 1500, MAX_STEPS = 200000, MAX_NESTING = 2000 };
 enum { MAX_WORDS = 4000 };
 
-Store store_new(void) {
-  return (Store){g_ptr_array_new()};
+Depot depot_new(void) {
+  return (Depot){g_ptr_array_new()};
 }
 
-void store_clear(Store *store) {
-  g_clear_pointer(&store->words, g_ptr_array_unref);
+void depot_clear(Depot *depot) {
+  g_clear_pointer(&depot->words, g_ptr_array_unref);
 }
 
-const Quantity *store_allocate(Store store, Quantities *pool, const Class *class) {
-  g_ptr_array_add(store.words, (gpointer) class);
-  const Quantity *object = quantity_constant(pool, TYPE_OBJECT, store.words->len);
+const Quantity *depot_allocate(Depot depot, Quantities *pool, const Class *class) {
+  g_ptr_array_add(depot.words, (gpointer) class);
+  const Quantity *object = quantity_constant(pool, TYPE_OBJECT, depot.words->len);
   FOR_EACH (const Field, field, class->fields)
-    g_ptr_array_add(store.words, (gpointer)quantity_constant(pool, field->type.kind, 0));
+    g_ptr_array_add(depot.words, (gpointer)quantity_constant(pool, field->type.kind, 0));
   return object;
 }
 
 // A path that has not ended.
 typedef struct Trail {
-  Store store;
+  Depot depot;
   GArray *frames;    // Frame
   GPtrArray *locals; // Quantity
   GPtrArray *tests;  // Quantity: what the path has assumed
@@ -53,7 +53,7 @@ static GPtrArray *copy_pointers(const GPtrArray *from) {
 
 static Trail *trail_copy(const Trail *trail) {
   Trail *copy = g_new(Trail, 1);
-  *copy = (Trail){{copy_pointers(trail->store.words)},
+  *copy = (Trail){{copy_pointers(trail->depot.words)},
                   g_array_copy(trail->frames),
                   copy_pointers(trail->locals),
                   copy_pointers(trail->tests),
@@ -64,7 +64,7 @@ static Trail *trail_copy(const Trail *trail) {
 }
 
 static void trail_free(Trail *trail) {
-  store_clear(&trail->store);
+  depot_clear(&trail->depot);
   g_array_unref(trail->frames);
   g_ptr_array_unref(trail->locals);
   g_ptr_array_unref(trail->tests);
@@ -107,7 +107,7 @@ static void pop_frame(Trail *trail) {
 
 static bool end(Walker *walker, Trail *trail, Way way) {
   way.condition = trail->condition;
-  way.store.words = g_steal_pointer(&trail->store.words);
+  way.depot.words = g_steal_pointer(&trail->depot.words);
   g_array_append_val(walker->ways, way);
   return false;
 }
@@ -189,14 +189,14 @@ static bool walk_access(Walker *walker, Trail *trail, const Statement *statement
   const Quantity *object = value_of(walker, trail, &statement->left);
   if (!demand_nonzero(walker, trail, object, FAULT_NULL))
     return false;
-  const Quantity **fields = store_fields(trail->store, object);
+  const Quantity **fields = depot_fields(trail->depot, object);
   if (statement->kind == STATEMENT_LOAD)
     return complete(trail, fields[statement->field->slot]);
   if (statement->kind == STATEMENT_STORE)
     fields[statement->field->slot] = value_of(walker, trail, &statement->right);
   if (statement->kind != STATEMENT_CALL)
     return complete(trail, NULL);
-  const Method *callee = class_dispatch(store_class(trail->store, object), statement);
+  const Method *callee = class_dispatch(depot_class(trail->depot, object), statement);
   g_autofree const Quantity **arguments = g_new(const Quantity *, callee->parameter_count + 1);
   arguments[0] = object;
   for (size_t i = 0; i < callee->parameter_count; i++)
@@ -231,7 +231,7 @@ static bool walk_throw(Walker *walker, Trail *trail, const Statement *statement)
 static bool walk_statement(Walker *walker, Trail *trail) {
   const Statement *statement = current(trail);
   if (++walker->steps > MAX_STEPS || trail->nesting > MAX_NESTING ||
-      trail->store.words->len + trail->locals->len > MAX_WORDS)
+      trail->depot.words->len + trail->locals->len > MAX_WORDS)
     return lose(walker, trail, "a call is too long to follow");
   switch (statement->kind) {
   case STATEMENT_SKIP:
@@ -248,7 +248,7 @@ static bool walk_statement(Walker *walker, Trail *trail) {
   case STATEMENT_UNLOCK:
     return walk_access(walker, trail, statement);
   case STATEMENT_NEW_OBJECT:
-    return complete(trail, store_allocate(trail->store, walker->pool, statement->created));
+    return complete(trail, depot_allocate(trail->depot, walker->pool, statement->created));
   case STATEMENT_RETURN:
     return walk_return(walker, trail, statement);
   case STATEMENT_THROW:
@@ -265,15 +265,15 @@ static bool walk_statement(Walker *walker, Trail *trail) {
 }
 
 static void way_clear(Way *way) {
-  store_clear(&way->store);
+  depot_clear(&way->depot);
 }
 
-GArray *walk_method(Quantities *pool, Store store, const Method *method,
+GArray *walk_method(Quantities *pool, Depot depot, const Method *method,
                     const Quantity *const *arguments) {
   Walker walker = {pool, g_array_new(false, false, sizeof(Way)), G_QUEUE_INIT, 0, 0};
   g_array_set_clear_func(walker.ways, (GDestroyNotify)way_clear);
   Trail *trail = g_new(Trail, 1);
-  *trail = (Trail){.store = {copy_pointers(store.words)},
+  *trail = (Trail){.depot = {copy_pointers(depot.words)},
                    .frames = g_array_new(false, false, sizeof(Frame)),
                    .locals = g_ptr_array_new(),
                    .tests = g_ptr_array_new(),

@@ -4,23 +4,23 @@
 #include "symbolic/integer/quantity.h"
 
 // Objects, numbered from 1. Each takes a run of words: a class, then a Quantity for each field.
-typedef struct Store {
+typedef struct Depot {
   GPtrArray *words;
-} Store;
+} Depot;
 
-Store store_new(void);
-void store_clear(Store *store);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Store, store_clear)
+Depot depot_new(void);
+void depot_clear(Depot *depot);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Depot, depot_clear)
 
 // A new object with zeroed fields.
-const Quantity *store_allocate(Store store, Quantities *pool, const Class *class);
+const Quantity *depot_allocate(Depot depot, Quantities *pool, const Class *class);
 
-static inline const Class *store_class(Store store, const Quantity *object) {
-  return store.words->pdata[object->value - 1];
+static inline const Class *depot_class(Depot depot, const Quantity *object) {
+  return depot.words->pdata[object->value - 1];
 }
 
-static inline const Quantity **store_fields(Store store, const Quantity *object) {
-  return (const Quantity **)store.words->pdata + object->value;
+static inline const Quantity **depot_fields(Depot depot, const Quantity *object) {
+  return (const Quantity **)depot.words->pdata + object->value;
 }
 
 typedef enum WayKind {
@@ -37,10 +37,10 @@ typedef struct Way {
   const Quantity *value;     // the result or the exception, or NULL
   const char *why;           // it faults or is lost
   Location location;
-  Store store; // at its end
+  Depot depot; // at its end
 } Way;
 
 // The ways (Way) of a call. Their conditions exclude each other, and one of them always holds.
 // `arguments` starts with the receiver.
-GArray *walk_method(Quantities *pool, Store store, const Method *method,
+GArray *walk_method(Quantities *pool, Depot depot, const Method *method,
                     const Quantity *const *arguments);

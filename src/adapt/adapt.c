@@ -1,0 +1,230 @@
+// The whole search: a prototype for each coupling, first with little effort and then with more, and an
+// audit of each prototype that is complete. A run that refutes one becomes a further script.
+#include "adapt/adapt.h"
+
+#include "adapt/audit.h"
+#include "adapt/excuse.h"
+#include "adapt/writer.h"
+#include "base/each.h"
+
+enum { SCRIPT_COUNT = 160, MAX_REPAIRS = 24, MAX_UNPROVED_PROTOTYPES = 2, MAX_EXCLUSIONS = 3 };
+enum { DEEP_PROTOTYPES = 2 };
+
+// In units of Task.work: for one method at first, and later for all that are missing from a prototype.
+static const uint64_t SHALLOW_EFFORT = 3000000;
+static const uint64_t DEEP_EFFORT = 120000000;
+
+typedef struct Workshop {
+  Task *task;
+  const Preprocessed *source;
+  const AdaptOptions *options;
+  const char *name;
+  GPtrArray *scripts;
+  Adapter *best;
+  size_t unproved; // how many complete prototypes were
+} Workshop;
+
+const char *standing_name(Standing standing) {
+  static const char *const names[] = {"not found", "only tested", "proved"};
+  return names[standing];
+}
+
+static void adapted_method_clear(AdaptedMethod *method) {
+  g_free(method->note);
+}
+
+void adapter_free(Adapter *adapter) {
+  if (!adapter)
+    return;
+  g_free(adapter->name);
+  g_array_unref(adapter->methods);
+  g_free(adapter->lines);
+  g_free(adapter->text);
+  g_free(adapter);
+}
+
+Standing adapter_standing(const Adapter *adapter) {
+  Standing standing = STANDING_PROVED;
+  FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods)
+    standing = MIN(standing, method->standing);
+  return standing;
+}
+
+static void show(const Workshop *workshop, const char *line) {
+  if (workshop->options->progress)
+    workshop->options->progress(line, workshop->options->progress_data);
+}
+
+static void show_search(const Method *goal, unsigned bound, void *workshop) {
+  g_autofree char *line =
+      g_strdup_printf("looking for %s, with up to %u calls", goal->name, bound / COST_OF_CALL);
+  show(workshop, line);
+}
+
+static bool is_stopped(const Workshop *workshop) {
+  return budget_check(workshop->task->budget) != EXHAUSTED_NOTHING;
+}
+
+// Judging a prototype
+
+static AdaptedMethod *method_at(const Adapter *adapter, size_t index) {
+  return &g_array_index(adapter->methods, AdaptedMethod, index);
+}
+
+static Adapter *adapter_new(const Workshop *workshop, Prototype *prototype) {
+  Adapter *adapter = g_new(Adapter, 1);
+  *adapter = (Adapter){.name = g_strdup(workshop->name),
+                       .methods = g_array_new(false, false, sizeof(AdaptedMethod))};
+  g_array_set_clear_func(adapter->methods, (GDestroyNotify)adapted_method_clear);
+  for (size_t i = 0; i < prototype->part_count; i++) {
+    bool is_found = prototype_has(prototype, i);
+    AdaptedMethod method = {prototype->parts[i].quest.goal,
+                            is_found ? STANDING_TESTED : STANDING_NOT_FOUND,
+                            is_found ? NULL : excuse_for(prototype, i)};
+    g_array_append_val(adapter->methods, method);
+  }
+  return adapter;
+}
+
+// Audits the methods that have no note against them.
+static Audit audit(const Workshop *workshop, const Prototype *prototype, const Adapter *adapter) {
+  g_autofree bool *included = g_new(bool, prototype->part_count);
+  for (size_t i = 0; i < prototype->part_count; i++)
+    included[i] = !method_at(adapter, i)->note;
+  g_autofree char *text = writer_file(prototype, workshop->source, adapter, false);
+  show(workshop, "proving the adapter");
+  return audit_adapter(workshop->task, text, included, workshop->options->threads);
+}
+
+// The lines go into the file only if the claim is proved with them too.
+static void accept_proof(const Workshop *workshop, const Prototype *prototype, Adapter *adapter,
+                         const char *lines) {
+  adapter->lines = g_strdup(lines);
+  if (*lines) {
+    g_auto(Audit) again = audit(workshop, prototype, adapter);
+    if (!again.proved)
+      g_clear_pointer(&adapter->lines, g_free);
+  }
+  FOR_EACH_VALUE (AdaptedMethod, method, adapter->methods)
+    if (!method->note)
+      method->standing = STANDING_PROVED;
+}
+
+// Proves as much as it can. A method that defeats the prover is left out only if it changes
+// nothing: without one that does, the others would be proved for too few states to mean much.
+// Returns the audit that ended it.
+static Audit certify(const Workshop *workshop, const Prototype *prototype, Adapter *adapter) {
+  for (size_t excluded = 0;; excluded++) {
+    Audit result = audit(workshop, prototype, adapter);
+    if (result.proved)
+      accept_proof(workshop, prototype, adapter, result.lines);
+    if (result.proved || result.counterexample)
+      return result;
+    const Part *culprit = result.culprit == NO_INDEX ? NULL : &prototype->parts[result.culprit];
+    AdaptedMethod *blamed = method_at(adapter, culprit ? result.culprit : 0);
+    if (!blamed->note)
+      blamed->note = g_strdup_printf("the proof fails%s: %s", culprit ? " here" : "", result.reason);
+    if (!culprit || culprit->changes_state || culprit->quest.goal->is_constructor ||
+        excluded == MAX_EXCLUSIONS || is_stopped(workshop))
+      return result;
+    audit_clear(&result);
+  }
+}
+
+// A prototype is repaired until no run refutes it. One that the scripts cannot repair loses a method.
+static Adapter *judge(Workshop *workshop, Prototype *prototype, uint64_t effort) {
+  for (size_t repairs = 0;; repairs++) {
+    g_autoptr(Adapter) adapter = adapter_new(workshop, prototype);
+    g_auto(Audit) result = certify(workshop, prototype, adapter);
+    if (!result.counterexample) {
+      adapter->text = writer_file(prototype, workshop->source, adapter, true);
+      return g_steal_pointer(&adapter);
+    }
+    g_ptr_array_add(workshop->scripts, g_steal_pointer(&result.counterexample));
+    if (repairs >= MAX_REPAIRS || !prototype_run_scripts(prototype)) {
+      Part *part = &prototype->parts[result.culprit];
+      g_clear_pointer(&part->recipe, g_array_unref);
+      part->is_missing = true;
+    }
+    prototype_complete(prototype, effort, false);
+  }
+}
+
+// More methods found count for more than more methods proved.
+static size_t merit(const Adapter *adapter) {
+  size_t sum = 0;
+  FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods)
+    sum += method->standing == STANDING_NOT_FOUND ? 0 : adapter->methods->len + method->standing;
+  return sum;
+}
+
+static void consider(Workshop *workshop, Prototype *prototype, uint64_t effort) {
+  g_autoptr(Adapter) adapter = judge(workshop, prototype, effort);
+  workshop->unproved += adapter_standing(adapter) == STANDING_TESTED;
+  if (workshop->best && merit(adapter) <= merit(workshop->best))
+    return;
+  adapter_free(workshop->best);
+  workshop->best = g_steal_pointer(&adapter);
+}
+
+// The search
+
+static bool is_done(const Workshop *workshop) {
+  return is_stopped(workshop) || workshop->unproved >= MAX_UNPROVED_PROTOTYPES ||
+         (workshop->best && adapter_standing(workshop->best) == STANDING_PROVED);
+}
+
+static int compare_prototypes(gconstpointer a, gconstpointer b) {
+  return (int)prototype_count_missing(*(Prototype *const *)a) - (int)prototype_count_missing(*(Prototype *const *)b);
+}
+
+static void search(Workshop *workshop, const GArray *couplings) {
+  g_autoptr(GPtrArray) prototypes = g_ptr_array_new_with_free_func((GDestroyNotify)prototype_free);
+  for (size_t i = 0; i < couplings->len && (i == 0 || !is_done(workshop)); i++) {
+    Prototype *prototype =
+        prototype_new(workshop->task, &g_array_index(couplings, Coupling, i), workshop->scripts);
+    prototype->progress = show_search;
+    prototype->progress_data = workshop;
+    g_ptr_array_add(prototypes, prototype);
+    prototype_complete(prototype, SHALLOW_EFFORT, false);
+    if (prototype_count_missing(prototype) == 0)
+      consider(workshop, prototype, SHALLOW_EFFORT);
+  }
+  g_ptr_array_sort(prototypes, compare_prototypes);
+  for (size_t i = 0, tried = 0; i < prototypes->len && tried < DEEP_PROTOTYPES && !is_done(workshop); i++) {
+    Prototype *prototype = prototypes->pdata[i];
+    size_t missing = prototype_count_missing(prototype);
+    if (missing == 0)
+      continue;
+    uint64_t effort = DEEP_EFFORT * workshop->options->effort / missing / ++tried;
+    prototype_complete(prototype, effort, true);
+    if (prototype_count_missing(prototype) == 0)
+      consider(workshop, prototype, effort);
+  }
+  g_ptr_array_sort(prototypes, compare_prototypes);
+  if (!workshop->best || adapter_standing(workshop->best) == STANDING_NOT_FOUND)
+    consider(workshop, prototypes->pdata[0], SHALLOW_EFFORT);
+}
+
+static char *default_name(const Program *program, const Class *old, const Class *new) {
+  char *name = g_strdup_printf("%sOn%s", old->name, new->name);
+  for (size_t number = 2; program_find_class(program, name); number++) {
+    g_free(name);
+    name = g_strdup_printf("%sOn%s%zu", old->name, new->name, number);
+  }
+  return name;
+}
+
+Adapter *adapter_find(const Program *program, const Preprocessed *text, const Class *old,
+                      const Class *new, const AdaptOptions *options) {
+  g_autoptr(Task) task = task_new(program, old, new, options->budget);
+  g_autofree char *name = options->name ? g_strdup(options->name) : default_name(program, old, new);
+  g_autoptr(GPtrArray) scripts = scripts_new(task, task->goals, SCRIPT_COUNT);
+  Workshop workshop = {task, text, options, name, scripts, NULL, 0};
+  show(&workshop, "looking for a relation between the fields");
+  g_autoptr(GArray) couplings = couplings_propose(task);
+  search(&workshop, couplings);
+  if (adapter_standing(workshop.best) != STANDING_PROVED)
+    workshop.best->exhaustion = budget_check(options->budget);
+  return workshop.best;
+}

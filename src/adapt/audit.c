@@ -1,0 +1,121 @@
+// Loads the text afresh, searches for a run that refutes its claim, and hands it to a prover.
+#include "adapt/audit.h"
+
+#include "program/load.h"
+#include "prove/prover.h"
+#include "run/search.h"
+#include "symbolic/integer_prover.h"
+
+// The method belongs to the text's own copy of the old class.
+static size_t goal_of(const Task *task, const Method *method) {
+  for (size_t i = 0; i < task->goals->len; i++) {
+    const Method *goal = task->goals->pdata[i];
+    if (goal->is_constructor == method->is_constructor && g_str_equal(goal->name, method->name) &&
+        goal->parameter_count == method->parameter_count)
+      return i;
+  }
+  g_assert_not_reached();
+}
+
+static GArray *script_of(const Task *task, const GArray *calls) {
+  GArray *script = g_array_new(false, false, sizeof(Deed));
+  FOR_EACH_VALUE (const Call, call, calls) {
+    Deed deed = {goal_of(task, call->operation->method[SIDE_SUPER]), call->receiver, {0}};
+    memcpy(deed.arguments, call->arguments, sizeof deed.arguments);
+    g_array_append_val(script, deed);
+  }
+  return script;
+}
+
+static void note_failure(const Task *task, const Operation *culprit, const char *reason,
+                         Audit *audit) {
+  g_free(audit->reason);
+  audit->reason = g_strdup(reason);
+  audit->culprit = culprit ? goal_of(task, culprit->method[SIDE_SUPER]) : NO_INDEX;
+}
+
+static void prove(const Task *task, const Subject *subject, Sources *sources, size_t threads,
+                  Audit *audit) {
+  g_autoptr(GString) lines = g_string_new(NULL);
+  if (integer_claim_applies(subject)) {
+    g_autoptr(IntegerProof) proof = integer_prove(subject, task->budget);
+    audit->proved = proof->proved;
+    integer_proof_format_relation(proof, "  ", lines);
+    note_failure(task, proof->culprit, proof->reason, audit);
+  } else {
+    g_autoptr(Proof) proof = prover_prove(
+        subject, &(ProverOptions){.budget = task->budget, .threads = threads}, sources);
+    audit->proved = proof->status == PROOF_COMPLETE;
+    if (audit->proved)
+      correspondence_format(proof->correspondence, "  ", lines);
+    note_failure(task, proof->culprit ? proof->culprit->operation : NULL, proof->reason, audit);
+  }
+  audit->lines = g_strdup(lines->str);
+}
+
+// Returns whether the search leaves no doubt that calls end, and that each can be made.
+static bool search(const Task *task, const Subject *subject, Effort effort, Audit *audit) {
+  g_autoptr(SearchResult) result =
+      search_run(subject, &(SearchOptions){.effort = effort}, task->budget);
+  const Replay *replay = result->counterexample;
+  if (replay) {
+    audit->counterexample = script_of(task, replay->calls);
+    note_failure(task, sequence_at(replay->calls, replay->calls->len - 1)->operation,
+                 replay->summary, audit);
+  }
+  bool is_clear = !replay && !result->step_limit && result->constructed &&
+                  result->exhaustion == EXHAUSTED_NOTHING;
+  FOR_EACH (const Operation, operation, subject->methods)
+    is_clear &= result->ended[operation->index];
+  return is_clear;
+}
+
+static void audit_claim(const Task *task, const Subject *subject, Sources *sources, size_t threads,
+                        Audit *audit) {
+  bool is_clear = search(task, subject, EFFORT_QUICK, audit);
+  if (audit->counterexample)
+    return;
+  prove(task, subject, sources, threads, audit);
+  if (!audit->proved || !is_clear)
+    is_clear = search(task, subject, EFFORT_DEEP, audit);
+  if (audit->proved && !is_clear && !audit->counterexample)
+    note_failure(task, NULL, "some call was not seen to end", audit);
+  audit->proved &= is_clear;
+}
+
+Audit audit_adapter(const Task *task, const char *text, const bool *included, size_t threads) {
+  Audit audit = {.culprit = NO_INDEX};
+  g_autoptr(Sources) sources = sources_new();
+  g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+  g_autoptr(Program) program = program_load_text(sources, "adapter.tvp", text, diagnostics);
+  if (!program || program->claims->len == 0) {
+    audit.reason = g_strdup("the claim cannot be stated");
+    return audit;
+  }
+  // A copy of the claim without the calls that are left out.
+  SubtypeClaim claim = *((const Claim *)program->claims->pdata[0])->subtype;
+  g_autoptr(GArray) methods = g_array_new(false, false, sizeof(MethodPair));
+  g_autoptr(GArray) constructors = g_array_new(false, false, sizeof(ConstructorPair));
+  FOR_EACH_VALUE (const MethodPair, pair, claim.methods)
+    if (included[goal_of(task, pair->method[SIDE_SUPER])])
+      g_array_append_vals(methods, pair, 1);
+  FOR_EACH_VALUE (const ConstructorPair, pair, claim.constructors)
+    if (included[goal_of(task, pair->constructor[SIDE_SUPER])])
+      g_array_append_vals(constructors, pair, 1);
+  claim.methods = methods;
+  claim.constructors = constructors;
+  if (constructors->len == 0) {
+    audit.reason = g_strdup("no pair of objects can be built");
+    return audit;
+  }
+  g_autoptr(Subject) subject = subject_new(program, &claim, task->budget);
+  audit_claim(task, subject, sources, threads, &audit);
+  return audit;
+}
+
+void audit_clear(Audit *audit) {
+  g_free(audit->lines);
+  g_free(audit->reason);
+  if (audit->counterexample)
+    g_array_unref(audit->counterexample);
+}

@@ -1,0 +1,18 @@
+// Judges the text of an adapter as `tvla3 check` would, trusting nothing of how it was found.
+#pragma once
+
+#include "adapt/adapt.h"
+#include "adapt/script.h"
+
+typedef struct Audit {
+  bool proved;
+  char *lines;            // if proved: what the proof found, to go into the claim
+  GArray *counterexample; // a script for Task.goals, or NULL
+  char *reason;           // otherwise
+  size_t culprit;         // the goal at which the proof or the counterexample fails, or NO_INDEX
+} Audit;
+
+// Only the goals for which `included` is set are called.
+Audit audit_adapter(const Task *task, const char *text, const bool *included, size_t threads);
+void audit_clear(Audit *audit);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Audit, audit_clear)

@@ -1,0 +1,109 @@
+// The search for a recipe that passes some samples.
+//
+// All samples are run side by side, one move at a time. A set of them is a bit mask, and a
+// variable is a column of values.
+#pragma once
+
+#include "adapt/sample.h"
+
+enum { FINDER_MAX_SAMPLES = 64, FINDER_MAX_CALLS = 6, FINDER_MAX_MOVES = 128 };
+
+// The first recipe that passes the samples (Sample) and costs less than `ceiling`, among those
+// whose calls and guards cost at most `bound`. NULL if there is none, or once the task's work
+// reaches `deadline`.
+GArray *finder_find(const Quest *quest, const GPtrArray *samples, unsigned bound, unsigned ceiling,
+                    uint64_t deadline);
+
+// The rest is shared by the finder's own files.
+
+typedef uint64_t Mask;
+
+// The last sample comes first: it refuted the last recipe, so it is the likeliest to refute more.
+#define FOR_EACH_BIT(name, mask)                                                                   \
+  for (Mask name##_rest = (mask), name = 0;                                                        \
+       name##_rest && (name = 63 - (Mask)__builtin_clzll(name##_rest), true);                      \
+       name##_rest ^= (Mask)1 << name)
+
+static inline Mask mask_bit(size_t index) {
+  return (Mask)1 << index;
+}
+
+static inline size_t mask_count(Mask mask) {
+  return (size_t)__builtin_popcountll(mask);
+}
+
+typedef struct Finder {
+  const Quest *quest;
+  Task *task;
+  const Sample *const *samples;
+  unsigned bound;
+  unsigned ceiling;
+  uint64_t deadline;
+  GArray *found;
+
+  Move moves[FINDER_MAX_MOVES];
+  Type types[RECIPE_MAX_VARIABLES];
+  unsigned costs[RECIPE_MAX_VARIABLES];
+  Value values[FINDER_MAX_SAMPLES][RECIPE_MAX_VARIABLES];
+  Heap *heaps[FINDER_MAX_CALLS + 2][FINDER_MAX_SAMPLES]; // after so many calls; the last is scratch
+  Collector *collector;
+  FingerprintSet *seen;
+  GArray *seen_costs; // unsigned
+} Finder;
+
+// A recipe in the making.
+typedef struct Position {
+  Mask active;  // the samples that get this far
+  Mask visible; // the variables worth using
+  size_t moves;
+  size_t variables;
+  size_t calls; // other than reads
+  size_t guards;
+  unsigned cost;
+  Heap **heaps; // by sample
+  // Inside a MOVE_IF with calls of its own: where the samples that fail its test are waiting.
+  const struct Position *otherwise;
+  // Calls that must come next.
+  const Move *planned;
+  size_t planned_count;
+} Position;
+
+bool finder_must_stop(const Finder *finder);
+
+// Makes the call, and searches on from there.
+void finder_call(Finder *finder, const Position *position, const Move *call);
+
+// finder_terms.c
+
+// An expression, and its value in each active sample.
+typedef struct Candidate {
+  Sum sum;
+  unsigned cost;
+  Value values[FINDER_MAX_SAMPLES];
+} Candidate;
+
+// The expressions (Candidate) of a type that cost at most `limit`, cheapest first, all different.
+GArray *terms_list(Finder *finder, const Position *position, Type type, unsigned limit);
+
+// An expression with these values in the samples of `where`.
+bool terms_find_sum(Finder *finder, const Position *position, Mask where, TypeKind type,
+                    const Value *target, Sum *sum);
+bool terms_find_phrase(Finder *finder, const Position *position, Mask where, TypeKind type,
+                       const Value *target, Phrase *phrase);
+
+// finder_tests.c
+
+// A condition that holds in `wanted` and in no other sample of `where`. Unless `exact` is set, one
+// that holds in only part of it will do. Returns where it holds, or 0.
+Mask tests_find(Finder *finder, const Position *position, Mask where, Mask wanted, bool exact,
+                Phrase *phrase);
+
+// finder_plans.c
+
+// Tries the sequences of so many calls, solving for their arguments.
+void plans_try(Finder *finder, const Position *position, size_t length);
+
+// The variables that may be passed for a parameter of this class.
+Mask finder_objects(const Finder *finder, const Position *position, const Class *class);
+// Whether the call may replace the held object.
+bool finder_may_rebind(const Finder *finder, const Tool *tool);

@@ -1,0 +1,20 @@
+// Small systems of linear equations. Elimination is in floating point, and a solution is then
+// checked exactly.
+#pragma once
+
+#include "run/heap.h"
+
+enum { FIT_MAX_ROWS = 64, FIT_MAX_COLUMNS = 32 };
+
+typedef struct Matrix {
+  size_t rows;
+  size_t columns;
+  Value at[FIT_MAX_COLUMNS][FIT_MAX_ROWS]; // by column
+} Matrix;
+
+// Integer factors with which the columns add up to the target. A column that earlier ones can
+// stand for gets 0.
+bool fit_solve(const Matrix *matrix, const Value *target, Value *factors);
+
+// Whether no column is a combination of the others.
+bool fit_is_independent(const Matrix *matrix);

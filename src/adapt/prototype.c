@@ -1,0 +1,135 @@
+// Counterexample-guided synthesis: search with a few samples, test on many, and add what fails.
+#include "adapt/prototype.h"
+
+#include "adapt/finder.h"
+#include "base/each.h"
+
+enum { FIRST_LINKED_SAMPLES = 6, FIRST_PLAIN_SAMPLES = 24, MAX_REFUTATIONS = 300, MAX_ROUNDS = 40 };
+enum { MAX_BOUND = FINDER_MAX_CALLS * COST_OF_CALL + 8, POLISHING_EFFORT = 1500000 };
+
+static bool is_tied(const Coupling *coupling, const Path *path) {
+  for (size_t t = 0; t < coupling->tie_count; t++) {
+    const Path *field = &coupling->ties[t].field;
+    if (field->length == path->length &&
+        memcmp(field->fields, path->fields, path->length * sizeof(Field *)) == 0)
+      return true;
+  }
+  return false;
+}
+
+Prototype *prototype_new(Task *task, const Coupling *coupling, const GPtrArray *scripts) {
+  Prototype *prototype = g_new(Prototype, 1);
+  *prototype = (Prototype){.task = task,
+                   .coupling = coupling,
+                   .scripts = scripts,
+                   .parts = g_new0(Part, task->goals->len),
+                   .part_count = task->goals->len,
+                   .untied = couplings_old_fields(task)};
+  for (size_t i = prototype->untied->len; i-- > 0;)
+    if (is_tied(coupling, &g_array_index(prototype->untied, Path, i)))
+      g_array_remove_index(prototype->untied, i);
+  FOR_EACH (const Field, field, task->old->fields)
+    if (field->type.kind == TYPE_NODE && coupling->old_tour.kind == TOUR_NONE)
+      g_array_append_vals(prototype->untied, &(Path){{field}, 1}, 1);
+  for (size_t i = 0; i < prototype->part_count; i++)
+    prototype->parts[i] =
+        (Part){.quest = {task, coupling, task->goals->pdata[i]},
+               .pool = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref),
+               .samples = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref)};
+  return prototype;
+}
+
+void prototype_free(Prototype *prototype) {
+  for (size_t i = 0; i < prototype->part_count; i++) {
+    g_clear_pointer(&prototype->parts[i].recipe, g_array_unref);
+    g_ptr_array_unref(prototype->parts[i].pool);
+    g_ptr_array_unref(prototype->parts[i].samples);
+  }
+  g_array_unref(prototype->untied);
+  g_free(prototype->parts);
+  g_free(prototype);
+}
+
+static void add_sample(Part *part, Sample *sample) {
+  if (part->samples->len == FINDER_MAX_SAMPLES)
+    g_ptr_array_remove_index(part->samples, 0);
+  g_ptr_array_add(part->samples, sample_ref(sample));
+}
+
+// Adds a sample from the pool that the recipe fails, if there is one.
+static bool refute(Part *part, const GArray *recipe) {
+  g_autoptr(Heap) heap = heap_new();
+  Value variables[RECIPE_MAX_VARIABLES];
+  FOR_EACH (Sample, sample, part->pool)
+    if (!sample_passes(&part->quest, sample, recipe, heap, variables, NULL)) {
+      add_sample(part, sample);
+      part->refutations++;
+      return true;
+    }
+  return false;
+}
+
+static void add_first_samples(Part *part) {
+  size_t wanted = part->quest.task->is_linked ? FIRST_LINKED_SAMPLES : FIRST_PLAIN_SAMPLES;
+  size_t count = MIN(wanted, part->pool->len);
+  for (size_t i = 0; i < count && part->samples->len < wanted; i++)
+    add_sample(part, part->pool->pdata[i * part->pool->len / count]);
+}
+
+// Once a recipe passes the pool, a little more effort goes into finding a shorter one.
+static void search(const Prototype *prototype, Part *part, uint64_t effort) {
+  Task *task = prototype->task;
+  uint64_t deadline = task->work + effort;
+  unsigned ceiling = G_MAXUINT;
+  g_clear_pointer(&part->recipe, g_array_unref);
+  add_first_samples(part);
+  for (unsigned bound = part->bound; bound <= MAX_BOUND && bound < ceiling;) {
+    if (prototype->progress)
+      prototype->progress(part->quest.goal, bound, prototype->progress_data);
+    g_autoptr(GArray) recipe = finder_find(&part->quest, part->samples, bound, ceiling, deadline);
+    if (!recipe && (task->work >= deadline || budget_check(task->budget) != EXHAUSTED_NOTHING))
+      break;
+    if (!recipe) {
+      bound++;
+      part->bound = part->recipe ? part->bound : bound;
+    } else if (!refute(part, recipe)) {
+      deadline = part->recipe ? deadline : task->work + POLISHING_EFFORT;
+      ceiling = recipe_cost(recipe);
+      g_clear_pointer(&part->recipe, g_array_unref);
+      part->recipe = g_steal_pointer(&recipe);
+    } else if (part->refutations > MAX_REFUTATIONS) {
+      break;
+    }
+  }
+  part->is_missing = !part->recipe;
+}
+
+void prototype_complete(Prototype *prototype, uint64_t effort, bool retry) {
+  for (size_t i = 0; i < prototype->part_count && retry; i++) {
+    prototype->parts[i].is_missing = false;
+    prototype->parts[i].refutations = 0;
+  }
+  for (size_t round = 0; prototype_run_scripts(prototype); round++)
+    for (size_t i = 0; i < prototype->part_count; i++) {
+      Part *part = &prototype->parts[i];
+      if (!part->is_missing && part->pool->len > 0 && (!part->recipe || refute(part, part->recipe)))
+        search(prototype, part, round < MAX_ROUNDS ? effort : 0);
+    }
+}
+
+bool prototype_has(const Prototype *prototype, size_t part) {
+  const Part *own = &prototype->parts[part];
+  if (!own->recipe || !own->unkept || recipe_has_calls(own->recipe))
+    return own->recipe != NULL;
+  for (size_t i = 0; i < prototype->part_count; i++)
+    if (prototype->parts[i].is_missing)
+      return false;
+  return true;
+}
+
+size_t prototype_count_missing(const Prototype *prototype) {
+  size_t missing = 0;
+  for (size_t i = 0; i < prototype->part_count; i++)
+    missing += !prototype_has(prototype, i);
+  return missing;
+}

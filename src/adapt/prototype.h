@@ -1,0 +1,53 @@
+// An adapter in the making, under one coupling.
+//
+// Scripts are run on the old class and on the prototype. A call that the prototype gets wrong becomes a
+// sample for that method, whose recipe is then searched for again.
+#pragma once
+
+#include "adapt/sample.h"
+
+// One method of the prototype.
+typedef struct Part {
+  Quest quest;
+  GArray *recipe;      // or NULL
+  bool is_missing;     // the search has given up
+  const Field *unkept; // an old field that it changes, and that has no tie; or NULL
+  bool changes_state;  // of an old object, in some call
+  GPtrArray *pool;     // Sample: calls from the last run of the scripts
+  GPtrArray *samples;  // Sample: those that the finder works with
+  size_t refutations;
+  unsigned bound; // no cheaper recipe passes the samples
+} Part;
+
+typedef void PrototypeProgress(const Method *goal, unsigned bound, void *data);
+
+typedef struct Prototype {
+  Task *task;
+  const Coupling *coupling;
+  const GPtrArray *scripts; // for Task.goals
+  Part *parts;              // by Task.goals
+  size_t part_count;
+  GArray *untied; // Path
+  PrototypeProgress *progress;
+  void *progress_data;
+} Prototype;
+
+Prototype *prototype_new(Task *task, const Coupling *coupling, const GPtrArray *scripts);
+void prototype_free(Prototype *prototype);
+
+// Searches until every script passes, spending up to `effort` on each search. Missing parts are
+// tried again if `retry` is set.
+void prototype_complete(Prototype *prototype, uint64_t effort, bool retry);
+
+// A part that does nothing about a field for which there is no room only seems to work because
+// the methods that would show it are missing. It does not count as found.
+bool prototype_has(const Prototype *prototype, size_t part);
+size_t prototype_count_missing(const Prototype *prototype);
+
+// prototype_run.c
+
+// Fills the pools. Returns whether some part that is not missing has no recipe, or a wrong one.
+bool prototype_run_scripts(Prototype *prototype);
+
+// The calls that lead to a sample and include it, as `--run` writes them.
+void prototype_format_calls(Prototype *prototype, const Sample *sample, GString *out);
