@@ -93,7 +93,7 @@ static Audit audit(const Workshop *workshop, const Prototype *prototype, const A
     included[i] = !method_at(adapter, i)->note;
   g_autofree char *text = writer_file(prototype, workshop->source, adapter, false);
   show(workshop, "proving the adapter");
-  return audit_adapter(workshop->task, text, included, workshop->options->threads);
+  return audit_adapter(workshop->task, text, included, workshop->options);
 }
 
 // The lines go into the file only if the claim is proved with them too.
@@ -125,7 +125,7 @@ static Audit certify(const Workshop *workshop, const Prototype *prototype, Adapt
     if (!blamed->note)
       blamed->note = g_strdup_printf("the proof fails%s: %s", culprit ? " here" : "", result.reason);
     if (!culprit || culprit->changes_state || culprit->quest.goal->is_constructor ||
-        excluded == MAX_EXCLUSIONS || is_stopped(workshop))
+        excluded == MAX_EXCLUSIONS || prototype->coupling->new_tour.kind > TOUR_ALONG || is_stopped(workshop))
       return result;
     audit_clear(&result);
   }

@@ -6,6 +6,9 @@
 #include "run/search.h"
 #include "symbolic/integer_prover.h"
 
+// A proof that succeeds needs far fewer, and several may fail.
+enum { MAX_STRUCTURES = 20000 };
+
 // The method belongs to the text's own copy of the old class.
 static size_t goal_of(const Task *task, const Method *method) {
   for (size_t i = 0; i < task->goals->len; i++) {
@@ -34,7 +37,7 @@ static void note_failure(const Task *task, const Operation *culprit, const char 
   audit->culprit = culprit ? goal_of(task, culprit->method[SIDE_SUPER]) : NO_INDEX;
 }
 
-static void prove(const Task *task, const Subject *subject, Sources *sources, size_t threads,
+static void prove(const Task *task, const Subject *subject, const AdaptOptions *options,
                   Audit *audit) {
   g_autoptr(GString) lines = g_string_new(NULL);
   if (integer_claim_applies(subject)) {
@@ -44,7 +47,8 @@ static void prove(const Task *task, const Subject *subject, Sources *sources, si
     note_failure(task, proof->culprit, proof->reason, audit);
   } else {
     g_autoptr(Proof) proof = prover_prove(
-        subject, &(ProverOptions){.budget = task->budget, .threads = threads}, sources);
+        subject, &(ProverOptions){.budget = task->budget, .threads = options->threads,
+ .max_structures = MAX_STRUCTURES * options->effort});
     audit->proved = proof->status == PROOF_COMPLETE;
     if (audit->proved)
       correspondence_format(proof->correspondence, "  ", lines);
@@ -70,12 +74,12 @@ static bool search(const Task *task, const Subject *subject, Effort effort, Audi
   return is_clear;
 }
 
-static void audit_claim(const Task *task, const Subject *subject, Sources *sources, size_t threads,
+static void audit_claim(const Task *task, const Subject *subject, const AdaptOptions *options,
                         Audit *audit) {
   bool is_clear = search(task, subject, EFFORT_QUICK, audit);
   if (audit->counterexample)
     return;
-  prove(task, subject, sources, threads, audit);
+  prove(task, subject, options, audit);
   if (!audit->proved || !is_clear)
     is_clear = search(task, subject, EFFORT_DEEP, audit);
   if (audit->proved && !is_clear && !audit->counterexample)
@@ -83,7 +87,7 @@ static void audit_claim(const Task *task, const Subject *subject, Sources *sourc
   audit->proved &= is_clear;
 }
 
-Audit audit_adapter(const Task *task, const char *text, const bool *included, size_t threads) {
+Audit audit_adapter(const Task *task, const char *text, const bool *included, const AdaptOptions *options) {
   Audit audit = {.culprit = NO_INDEX};
   g_autoptr(Sources) sources = sources_new();
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
@@ -109,7 +113,7 @@ Audit audit_adapter(const Task *task, const char *text, const bool *included, si
     return audit;
   }
   g_autoptr(Subject) subject = subject_new(program, &claim, task->budget);
-  audit_claim(task, subject, sources, threads, &audit);
+  audit_claim(task, subject, options, &audit);
   return audit;
 }
 

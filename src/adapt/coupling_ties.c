@@ -26,6 +26,7 @@ typedef struct Climber {
   FingerprintSet *seen;               // the values of the options of one field
   GArray *starts;                     // Choice
   int start_weight;                   // of the constructors' points
+  int tie_points;                     // for each field that has one
   uint64_t deadline;
 } Climber;
 
@@ -173,7 +174,7 @@ static void rate(Climber *climber, Choice *choice) {
   for (size_t f = 0; f < climber->fields->len; f++)
     if (choice->ties[f])
       choice->score +=
-          POINTS_PER_TIE - (int)sum_cost(&choice->ties[f]->left) - 2 * choice->ties[f]->is_binary;
+          climber->tie_points - (int)sum_cost(&choice->ties[f]->left) - 2 * choice->ties[f]->is_binary;
 }
 
 static bool may_go_on(const Climber *climber) {
@@ -244,6 +245,10 @@ static GArray *best_neighbours(Climber *climber, const Choice *centre) {
       if (option != centre->ties[f] && try_choice(climber, next, &rated))
         g_array_append_val(own, rated);
     }
+    Choice untied = *centre, rated = {.score = G_MININT};
+    untied.ties[f] = NULL;
+    if (centre->ties[f] && try_choice(climber, untied, &rated))
+      g_array_append_val(own, rated);
     g_array_sort(own, compare_choices);
     g_array_append_vals(neighbours, own->data, MIN(own->len, NEIGHBOURS));
   }
@@ -288,8 +293,8 @@ static void add_couplings(const Climber *climber, const GArray *choices, GArray 
   }
 }
 
-// The tops of a few climbs; one that puts the constructors first; the best without each of its
-// ties, since the old field may be a cache; and some of the plainest.
+// The tops of a few climbs; one that puts the constructors first; one with only the ties that earn
+// points, since an old field may be a cache; some of the plainest; the best without each tie.
 static GArray *choose(Climber *climber) {
   GArray *choices = g_array_new(false, false, sizeof(Choice));
   const Choice *starts = (const Choice *)climber->starts->data;
@@ -302,6 +307,10 @@ static GArray *choose(Climber *climber) {
   climber->start_weight = START_FIRST;
   Choice eager = climb(climber, best);
   g_array_append_val(choices, eager);
+  climber->start_weight = 0;
+  climber->tie_points = 0;
+  Choice lean = climb(climber, best);
+  g_array_append_val(choices, lean);
   g_array_append_vals(choices, starts, MIN(climber->starts->len, RUNNERS_UP));
   for (size_t f = climber->fields->len; f-- > 0;) {
     Choice looser = best;
@@ -315,7 +324,8 @@ void couplings_add_ties(Task *task, const GArray *olds, const GArray *news, GArr
   g_autoptr(GArray) fields = independent_fields(task, olds);
   g_autoptr(FingerprintSet) seen = fingerprint_set_new();
   g_autoptr(GArray) starts = g_array_new(false, false, sizeof(Choice));
-  Climber climber = {.task = task, .fields = fields, .seen = seen, .starts = starts};
+  Climber climber = {.task = task, .fields = fields, .seen = seen, .starts = starts,
+ .tie_points = POINTS_PER_TIE};
   add_probes(&climber, news);
   g_autoptr(Evidence) evidence = evidence_new(task, &climber.base, fields, olds, news);
   climber.evidence = evidence;

@@ -5,7 +5,7 @@
 #include "base/each.h"
 
 // A getter or a setter matches under almost any ties, so it earns less than a method that computes.
-enum { POINTS_PLAIN = 20, POINTS_COMPUTING = 80, MAX_OUTCOMES = 400 };
+enum { POINTS_PLAIN = 20, POINTS_COMPUTING = 160, MAX_OUTCOMES = 400 };
 
 // What one call with one choice of arguments does in each state.
 typedef struct Outcome {
@@ -102,7 +102,7 @@ static void add_outcome(Evidence *evidence, const GArray *news, const Tool *tool
   memset(&outcome, 0, sizeof outcome);
   outcome.constructs = tool->method->is_constructor;
   outcome.points = tool->is_reader ? points_for(tool->method) : 0;
-  for (size_t i = 0; outcome.constructs && i < tool->method->parameter_count; i++)
+  for (size_t i = 0; !tool->is_reader && i < tool->method->parameter_count; i++)
     outcome.points += picks[i] == (int)i + 1; // arguments tend to keep their order
   outcome.type = tool->is_reader ? tool->method->result.kind : TYPE_VOID;
   for (size_t s = 0; s < EVIDENCE_STATES; s++) {

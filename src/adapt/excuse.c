@@ -81,9 +81,11 @@ char *excuse_for(Prototype *prototype, size_t part) {
     return g_strdup(task_obstacle(task, goal));
   if (exhaustion != EXHAUSTED_NOTHING)
     return g_strdup_printf("the search was stopped by %s", exhaustion_describe(exhaustion));
-  const Field *field = own->recipe ? own->unkept : field_without_room(prototype, goal);
+  const Field *field = own->recipe && own->unkept ? own->unkept : field_without_room(prototype, goal);
   if (field)
     return g_strdup_printf("no place for '%s' was found in %s", field->name, task->new->name);
+  if (own->recipe)
+    return g_strdup("it cannot be tested without the other methods that were not found");
   if (own->pool->len == 0)
     return g_strdup("no test got as far as a call of it that returns or throws");
   char *near = near_miss(prototype, own);

@@ -12,7 +12,7 @@ enum { MAX_GUARDS = 4, MAX_READS = 40, MAX_EXITS = 6, COST_OF_BRANCH = 4, SPARE 
 static void explore(Finder *finder, Position position);
 
 bool finder_must_stop(const Finder *finder) {
-  return finder->found || finder->task->work >= finder->deadline;
+  return finder->found || finder->task->work >= finder->limits.deadline;
 }
 
 Mask finder_objects(const Finder *finder, const Position *position, const Class *class) {
@@ -23,8 +23,13 @@ Mask finder_objects(const Finder *finder, const Position *position, const Class 
   return objects;
 }
 
-bool finder_may_rebind(const Finder *finder, const Tool *tool) {
-  return tool_result(tool).object == finder->task->new;
+size_t finder_targets(const Finder *finder, const Position *position, const Tool *tool,
+                      size_t targets[2]) {
+  bool may_replace = tool_result(tool).object == finder->task->new;
+  bool holds_nothing = !(position->visible & mask_bit(0));
+  targets[0] = may_replace && holds_nothing ? 0 : position->variables;
+  targets[1] = targets[0] == 0 ? position->variables : 0;
+  return 1 + may_replace;
 }
 
 static Move *push(Finder *finder, Position *position, MoveKind kind) {
@@ -34,11 +39,11 @@ static Move *push(Finder *finder, Position *position, MoveKind kind) {
   return move;
 }
 
-// A result is worth a variable unless it is constant, or another variable has its values.
+// A result is worth a variable unless a literal or another variable has its values.
 static bool is_news(const Finder *finder, const Position *position, size_t variable) {
   Type type = finder->types[variable];
   Value first = finder->values[__builtin_ctzll(position->active)][variable];
-  bool varies = type.kind == TYPE_OBJECT || mask_count(position->active) < 3;
+  bool varies = type.kind != TYPE_BOOL && first != 0;
   FOR_EACH_BIT (s, position->active)
     varies |= finder->values[s][variable] != first;
   if (!varies || !(type_is_plain(type) || type.kind == TYPE_OBJECT))
@@ -184,7 +189,7 @@ static void finish(Finder *finder, Position position) {
     return;
   }
   g_autoptr(GArray) recipe = recipe_new(finder->moves, position.moves);
-  if (recipe_cost(recipe) < finder->ceiling)
+  if (recipe_cost(recipe) < finder->limits.ceiling)
     finder->found = g_steal_pointer(&recipe);
 }
 
@@ -285,7 +290,7 @@ static bool push_handlers(Finder *finder, Position *position, Mask thrown,
 // Runs the call in each sample. False as soon as one of them is beyond hope.
 static bool run_everywhere(Finder *finder, const Position *from, const Position *next,
                            const Move *call, Mask *thrown, Value *exceptions) {
-  bool is_last = next->cost + COST_OF_CALL > finder->bound || next->calls == FINDER_MAX_CALLS;
+  bool is_last = next->cost + COST_OF_CALL > finder->limits.bound || next->calls == FINDER_MAX_CALLS;
   FOR_EACH_BIT (s, from->active) {
     if (!next->heaps[s])
       next->heaps[s] = heap_new();
@@ -349,11 +354,11 @@ static void choose_arguments(Finder *finder, Shelf *shelf, Position position, Mo
                              size_t index) {
   const Method *method = call->tool->method;
   if (index == method->parameter_count) {
-    call->target = position.variables;
-    finder_call(finder, &position, call);
-    call->target = 0;
-    if (finder_may_rebind(finder, call->tool) && !finder_must_stop(finder))
+    size_t targets[2], count = finder_targets(finder, &position, call->tool, targets);
+    for (size_t i = 0; i < count && !finder_must_stop(finder); i++) {
+      call->target = targets[i];
       finder_call(finder, &position, call);
+    }
     return;
   }
   Type type = parameter_type(method, index);
@@ -365,13 +370,13 @@ static void choose_arguments(Finder *finder, Shelf *shelf, Position position, Mo
     return;
   if (!shelf->by_type[type.kind])
     shelf->by_type[type.kind] = terms_list(finder, shelf->position, type,
-                                           finder->bound - COST_OF_CALL - shelf->position->cost);
+                                           finder->limits.bound - COST_OF_CALL - shelf->position->cost);
   const GArray *candidates = shelf->by_type[type.kind];
   for (size_t i = 0; i < candidates->len && !finder_must_stop(finder); i++) {
     const Candidate *candidate = &g_array_index(candidates, Candidate, i);
     Position next = position;
     next.cost += candidate->cost;
-    if (next.cost + COST_OF_CALL > finder->bound)
+    if (next.cost + COST_OF_CALL > finder->limits.bound)
       break;
     call->arguments[index] = candidate->sum;
     choose_arguments(finder, shelf, next, call, index + 1);
@@ -432,7 +437,7 @@ static bool was_reached_cheaper(Finder *finder, const Position *position) {
 
 static void explore(Finder *finder, Position position) {
   if (budget_check(finder->task->budget) != EXHAUSTED_NOTHING)
-    finder->deadline = 0;
+    finder->limits.deadline = 0;
   if (finder_must_stop(finder) || position.moves + SPARE > FINDER_MAX_MOVES ||
       position.variables + FINDER_MAX_CALLS >= RECIPE_MAX_VARIABLES)
     return;
@@ -442,7 +447,7 @@ static void explore(Finder *finder, Position position) {
     return;
   }
   add_reads(finder, &position);
-  unsigned left = finder->bound - position.cost;
+  unsigned left = finder->limits.bound - position.cost;
   bool may_call = left >= COST_OF_CALL && position.calls < FINDER_MAX_CALLS;
   if (may_call && was_reached_cheaper(finder, &position))
     return;
@@ -454,17 +459,17 @@ static void explore(Finder *finder, Position position) {
     try_guards(finder, &position, settled);
   if (!may_call)
     return;
-  try_calls(finder, &position);
+  if (!finder->limits.plans_only)
+    try_calls(finder, &position);
   if (position.calls == 0 && left % COST_OF_CALL == 0 && left / COST_OF_CALL <= FINDER_MAX_CALLS &&
       finder->quest->coupling->new_tour.kind == TOUR_NONE)
     plans_try(finder, &position, left / COST_OF_CALL);
   if (position.calls == 0 && !position.otherwise && position.guards < MAX_GUARDS &&
-      left >= COST_OF_BRANCH + 2 * COST_OF_CALL)
+      !finder->limits.plans_only && left >= COST_OF_BRANCH + 2 * COST_OF_CALL)
     try_branches(finder, &position);
 }
 
-GArray *finder_find(const Quest *quest, const GPtrArray *samples, unsigned bound, unsigned ceiling,
-                    uint64_t deadline) {
+GArray *finder_find(const Quest *quest, const GPtrArray *samples, Limits limits) {
   g_autofree Finder *finder = g_new0(Finder, 1);
   g_autoptr(Collector) collector = finder->collector = collector_new();
   g_autoptr(FingerprintSet) seen = finder->seen = fingerprint_set_new();
@@ -472,9 +477,7 @@ GArray *finder_find(const Quest *quest, const GPtrArray *samples, unsigned bound
   finder->quest = quest;
   finder->task = quest->task;
   finder->samples = (const Sample *const *)samples->pdata;
-  finder->bound = bound;
-  finder->ceiling = ceiling;
-  finder->deadline = deadline;
+  finder->limits = limits;
 
   const Method *goal = quest->goal;
   Position start = {.variables = 1 + goal->parameter_count, .heaps = finder->heaps[0]};

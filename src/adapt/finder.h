@@ -6,13 +6,18 @@
 
 #include "adapt/sample.h"
 
-enum { FINDER_MAX_SAMPLES = 64, FINDER_MAX_CALLS = 6, FINDER_MAX_MOVES = 128 };
+// Six calls, and one more to build the object.
+enum { FINDER_MAX_SAMPLES = 64, FINDER_MAX_CALLS = 7, FINDER_MAX_MOVES = 128 };
 
-// The first recipe that passes the samples (Sample) and costs less than `ceiling`, among those
-// whose calls and guards cost at most `bound`. NULL if there is none, or once the task's work
-// reaches `deadline`.
-GArray *finder_find(const Quest *quest, const GPtrArray *samples, unsigned bound, unsigned ceiling,
-                    uint64_t deadline);
+typedef struct Limits {
+  unsigned bound;    // on the cost of the calls and guards
+  unsigned ceiling;  // the whole recipe must cost less
+  uint64_t deadline; // in Task.work
+  bool plans_only;   // calls are not enumerated
+} Limits;
+
+// The first recipe within the limits that passes the samples (Sample), or NULL.
+GArray *finder_find(const Quest *quest, const GPtrArray *samples, Limits limits);
 
 // The rest is shared by the finder's own files.
 
@@ -36,9 +41,7 @@ typedef struct Finder {
   const Quest *quest;
   Task *task;
   const Sample *const *samples;
-  unsigned bound;
-  unsigned ceiling;
-  uint64_t deadline;
+  Limits limits;
   GArray *found;
 
   Move moves[FINDER_MAX_MOVES];
@@ -105,5 +108,6 @@ void plans_try(Finder *finder, const Position *position, size_t length);
 
 // The variables that may be passed for a parameter of this class.
 Mask finder_objects(const Finder *finder, const Position *position, const Class *class);
-// Whether the call may replace the held object.
-bool finder_may_rebind(const Finder *finder, const Tool *tool);
+// Where the result of a call may go: to a new variable, or in place of the held object.
+size_t finder_targets(const Finder *finder, const Position *position, const Tool *tool,
+                      size_t targets[2]);

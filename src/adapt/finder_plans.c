@@ -156,20 +156,31 @@ static void choose_objects(Planner *planner, Position position, size_t index, si
     }
     return;
   }
-  for (int rebinds = false; rebinds <= finder_may_rebind(finder, call->tool); rebinds++) {
+  size_t targets[2], count = finder_targets(finder, &position, call->tool, targets);
+  for (size_t i = 0; i < count; i++) {
     Position next = position;
-    call->target = rebinds ? 0 : next.variables;
+    call->target = targets[i];
     finder->types[next.variables++] = tool_result(call->tool);
     next.visible |= tool_result(call->tool).object ? mask_bit(call->target) : 0;
     extend(planner, next, index + 1);
   }
 }
 
-// In a long plan, the calls after the first keep the order in which they are declared.
+// A long plan works on one object. It may start by making it; then come distinct methods, in the
+// order in which they are declared.
+static bool may_come_next(const Planner *planner, size_t index, const Tool *tool, size_t receiver) {
+  if (planner->length <= FREE_ORDER_LENGTH || index == 0)
+    return true;
+  const Move *first = &planner->calls[0];
+  size_t object = tool_result(first->tool).object ? first->target : first->receiver;
+  return !tool->method->is_constructor && receiver == object &&
+         (index == 1 || tool > planner->calls[index - 1].tool);
+}
+
 static void extend(Planner *planner, Position position, size_t index) {
   Finder *finder = planner->finder;
   if (budget_check(finder->task->budget) != EXHAUSTED_NOTHING)
-    finder->deadline = 0;
+    finder->limits.deadline = 0;
   if (finder_must_stop(finder))
     return;
   if (index == planner->length) {
@@ -177,15 +188,15 @@ static void extend(Planner *planner, Position position, size_t index) {
     return;
   }
   FOR_EACH_VALUE (const Tool, tool, finder->task->tools) {
-    if (tool->is_reader ||
-        (planner->length > FREE_ORDER_LENGTH && index > 1 && tool < planner->calls[index - 1].tool))
+    if (tool->is_reader)
       continue;
     Mask receivers =
         tool->method->is_constructor ? 1 : finder_objects(finder, &position, tool->class);
     FOR_EACH_BIT (receiver, receivers) {
       planner->calls[index].tool = tool;
       planner->calls[index].receiver = receiver;
-      choose_objects(planner, position, index, 0);
+      if (may_come_next(planner, index, tool, receiver))
+        choose_objects(planner, position, index, 0);
     }
   }
 }

@@ -5,7 +5,7 @@
 #include "base/each.h"
 
 enum { FIRST_LINKED_SAMPLES = 6, FIRST_PLAIN_SAMPLES = 24, MAX_REFUTATIONS = 300, MAX_ROUNDS = 40 };
-enum { MAX_BOUND = FINDER_MAX_CALLS * COST_OF_CALL + 8, POLISHING_EFFORT = 1500000 };
+enum { MAX_BOUND = FINDER_MAX_CALLS * COST_OF_CALL + 8, POLISHING_EFFORT = 6000000 };
 
 static bool is_tied(const Coupling *coupling, const Path *path) {
   for (size_t t = 0; t < coupling->tie_count; t++) {
@@ -76,31 +76,39 @@ static void add_first_samples(Part *part) {
     add_sample(part, part->pool->pdata[i * part->pool->len / count]);
 }
 
-// Once a recipe passes the pool, a little more effort goes into finding a shorter one.
-static void search(const Prototype *prototype, Part *part, uint64_t effort) {
+// Raises the bound until a recipe passes the pool. A little more effort then goes into finding a
+// shorter one.
+static void deepen(const Prototype *prototype, Part *part, Limits limits, uint64_t effort) {
   Task *task = prototype->task;
-  uint64_t deadline = task->work + effort;
-  unsigned ceiling = G_MAXUINT;
-  g_clear_pointer(&part->recipe, g_array_unref);
-  add_first_samples(part);
-  for (unsigned bound = part->bound; bound <= MAX_BOUND && bound < ceiling;) {
+  limits.deadline = task->work + effort;
+  while (limits.bound <= MAX_BOUND && limits.bound < limits.ceiling) {
     if (prototype->progress)
-      prototype->progress(part->quest.goal, bound, prototype->progress_data);
-    g_autoptr(GArray) recipe = finder_find(&part->quest, part->samples, bound, ceiling, deadline);
-    if (!recipe && (task->work >= deadline || budget_check(task->budget) != EXHAUSTED_NOTHING))
-      break;
+      prototype->progress(part->quest.goal, limits.bound, prototype->progress_data);
+    g_autoptr(GArray) recipe = finder_find(&part->quest, part->samples, limits);
+    if (!recipe && (task->work >= limits.deadline || budget_check(task->budget) != EXHAUSTED_NOTHING))
+      return;
     if (!recipe) {
-      bound++;
-      part->bound = part->recipe ? part->bound : bound;
+      limits.bound++;
+      part->bound = part->recipe || limits.plans_only ? part->bound : limits.bound;
     } else if (!refute(part, recipe)) {
-      deadline = part->recipe ? deadline : task->work + POLISHING_EFFORT;
-      ceiling = recipe_cost(recipe);
+      limits.deadline = part->recipe ? limits.deadline : task->work + POLISHING_EFFORT;
+      limits.ceiling = recipe_cost(recipe);
       g_clear_pointer(&part->recipe, g_array_unref);
       part->recipe = g_steal_pointer(&recipe);
     } else if (part->refutations > MAX_REFUTATIONS) {
-      break;
+      return;
     }
   }
+}
+
+// Plans reach far longer recipes than enumeration does, so they get a turn of their own.
+static void search(const Prototype *prototype, Part *part, uint64_t effort) {
+  g_clear_pointer(&part->recipe, g_array_unref);
+  add_first_samples(part);
+  deepen(prototype, part, (Limits){.bound = part->bound, .ceiling = G_MAXUINT}, effort);
+  if (!part->recipe && !prototype->task->is_linked)
+    deepen(prototype, part, (Limits){.bound = part->bound, .ceiling = G_MAXUINT, .plans_only = true},
+           effort / 2);
   part->is_missing = !part->recipe;
 }
 
@@ -117,12 +125,19 @@ void prototype_complete(Prototype *prototype, uint64_t effort, bool retry) {
     }
 }
 
+static bool uses_state(const Method *goal) {
+  for (size_t i = 0; i < goal->statement_count; i++)
+    if (goal->statements[i].field || goal->statements[i].callee)
+      return true;
+  return false;
+}
+
 bool prototype_has(const Prototype *prototype, size_t part) {
   const Part *own = &prototype->parts[part];
-  if (!own->recipe || !own->unkept || recipe_has_calls(own->recipe))
+  if (!own->recipe || recipe_has_calls(own->recipe) || !uses_state(own->quest.goal))
     return own->recipe != NULL;
   for (size_t i = 0; i < prototype->part_count; i++)
-    if (prototype->parts[i].is_missing)
+    if (!prototype->parts[i].recipe)
       return false;
   return true;
 }

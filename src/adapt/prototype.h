@@ -39,8 +39,8 @@ void prototype_free(Prototype *prototype);
 // tried again if `retry` is set.
 void prototype_complete(Prototype *prototype, uint64_t effort, bool retry);
 
-// A part that does nothing about a field for which there is no room only seems to work because
-// the methods that would show it are missing. It does not count as found.
+// While some part is missing, one that ignores the object may work only because no client can show
+// the difference. It does not count as found.
 bool prototype_has(const Prototype *prototype, size_t part);
 size_t prototype_count_missing(const Prototype *prototype);
 
