@@ -20,7 +20,7 @@ libtvla3_a_SOURCES += \
   src/symbolic/rules/sketch.h \
   src/symbolic/rules/synthesis.h \
   src/symbolic/rules/walk.h \
-  src/symbolic/rules/world.h
+  src/symbolic/rules/semantics.h
 if HAVE_Z3
 libtvla3_a_SOURCES += \
   src/symbolic/batch.c \
@@ -41,6 +41,6 @@ libtvla3_a_SOURCES += \
   src/symbolic/rules/suggest.c \
   src/symbolic/rules/synthesis.c \
   src/symbolic/rules/walk.c \
-  src/symbolic/rules/world.c \
+  src/symbolic/rules/semantics.c \
   src/symbolic/terms.c
 endif

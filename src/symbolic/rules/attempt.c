@@ -15,14 +15,14 @@ struct Attempt {
   const char *obstacle;
 };
 
-static World *world_of(Attempt *attempt) {
-  return &attempt->induction.opaque.world;
+static Semantics *semantics_of(Attempt *attempt) {
+  return &attempt->induction.opaque.semantics;
 }
 
 static Attempt *begin(const Z3 *z3, const Rule *rule, Budget *budget) {
   Attempt *attempt = g_new0(Attempt, 1);
   opaque_init(&attempt->induction.opaque, z3, rule);
-  world_of(attempt)->run_loop = induction_run_loop;
+  semantics_of(attempt)->run_loop = induction_run_loop;
   attempt->solver = solver_new(z3, PURPOSE_PROOF, budget);
   return attempt;
 }
@@ -30,19 +30,19 @@ static Attempt *begin(const Z3 *z3, const Rule *rule, Budget *budget) {
 Attempt *attempt_new(const Z3 *z3, const Rule *rule, Alignment alignment, Budget *budget) {
   Attempt *attempt = begin(z3, rule, budget);
   Opaque *opaque = &attempt->induction.opaque;
-  World *world = &opaque->world;
+  Semantics *semantics = &opaque->semantics;
   attempt->induction.alignment = alignment;
   attempt->induction.group = attempt->loops = loop_group_new();
   Store *start = opaque_store(opaque, NULL);
   opaque_assume_at_start(opaque, start);
-  Finish before = execute_version(world, VERSION_BEFORE, start);
-  Finish after = execute_version(world, VERSION_AFTER, start);
+  Finish before = execute_version(semantics, VERSION_BEFORE, start);
+  Finish after = execute_version(semantics, VERSION_AFTER, start);
 
   Solver *solver = attempt->solver;
   Term endless = smt_or(z3, before.is[COMPLETION_ENDLESS], after.is[COMPLETION_ENDLESS]);
   attempt->in_scope = solver_name(solver, smt_not(z3, before.is[COMPLETION_REQUIRE]));
   attempt->both_end = solver_name(solver, smt_not(z3, endless));
-  attempt->differ = solver_name(solver, finish_differs(world, before, after));
+  attempt->differ = solver_name(solver, finish_differs(semantics, before, after));
   induction_prepare(opaque, attempt->loops, solver);
   opaque_assert_facts(opaque, solver);
   return attempt;
@@ -71,7 +71,7 @@ bool attempt_alignment(const Rule *rule, size_t index, Alignment *alignment) {
 
 // `terminates` has no literal of its own; it sets *both_end.
 static GPtrArray *literals_for(Attempt *attempt, const bool *assumed, bool *both_end) {
-  const Rule *rule = world_of(attempt)->rule;
+  const Rule *rule = semantics_of(attempt)->rule;
   GPtrArray *literals = g_ptr_array_new();
   *both_end = false;
   for (size_t i = 0; i < rule->assumptions->len; i++) {
@@ -85,7 +85,7 @@ static GPtrArray *literals_for(Attempt *attempt, const bool *assumed, bool *both
 
 Progress attempt_prove(Attempt *attempt, const bool *assumed) {
   static const char too_hard[] = "Z3 could not decide a step of the proof";
-  attempt->obstacle = world_of(attempt)->gave_up;
+  attempt->obstacle = semantics_of(attempt)->gave_up;
   if (attempt->obstacle)
     return PROGRESS_NONE;
   bool both_end;
@@ -120,7 +120,7 @@ void attempt_proved_hints(const Attempt *attempt, bool *proved) {
 
 void attempt_minimise(Attempt *attempt, bool *assumed, size_t first) {
   induction_narrow(attempt->loops);
-  for (size_t i = first; i < world_of(attempt)->rule->assumptions->len; i++) {
+  for (size_t i = first; i < semantics_of(attempt)->rule->assumptions->len; i++) {
     if (!assumed[i])
       continue;
     assumed[i] = false;
@@ -131,22 +131,23 @@ void attempt_minimise(Attempt *attempt, bool *assumed, size_t first) {
   }
 }
 
-static Term sample_value(const World *world, size_t variable, int64_t value) {
-  return rule_variable(world->rule, variable)->type == TYPE_BOOL ? smt_bool(world->z3, value > 0)
-                                                                 : smt_int(world->z3, value);
+static Term sample_value(const Semantics *semantics, size_t variable, int64_t value) {
+  return rule_variable(semantics->rule, variable)->type == TYPE_BOOL
+             ? smt_bool(semantics->z3, value > 0)
+             : smt_int(semantics->z3, value);
 }
 
 // An assumption may be met in each state but not in all together, as when it makes an element
 // depend on a variable that it may not read. So states that differ in one variable are tried.
 static void assume_at_samples(Opaque *opaque, const Store *start) {
-  World *world = &opaque->world;
-  size_t variables = world->rule->variables->len;
-  g_autoptr(GArray) values = sketch_constants(world->rule);
+  Semantics *semantics = &opaque->semantics;
+  size_t variables = semantics->rule->variables->len;
+  g_autoptr(GArray) values = sketch_constants(semantics->rule);
   for (size_t i = 0; i < values->len * variables && i < MAX_SAMPLES; i++) {
-    Store *sample = store_copy(world, start, start->count);
+    Store *sample = store_copy(semantics, start, start->count);
     for (size_t j = 0; j < variables; j++)
       sample->slots[j] = sample_value(
-          world, j, j == i % variables ? g_array_index(values, int64_t, i / variables) : 0);
+          semantics, j, j == i % variables ? g_array_index(values, int64_t, i / variables) : 0);
     opaque_assume_of_elements(opaque, sample);
   }
 }
@@ -159,7 +160,7 @@ Attempt *attempt_new_for_contradictions(const Z3 *z3, const Rule *rule, Budget *
   opaque_assume_of_elements(opaque, start);
   assume_at_samples(opaque, start);
   opaque_assert_facts(opaque, attempt->solver);
-  Finish before = execute_version(&opaque->world, VERSION_BEFORE, start);
+  Finish before = execute_version(&opaque->semantics, VERSION_BEFORE, start);
   attempt->in_scope = solver_name(attempt->solver, smt_not(z3, before.is[COMPLETION_REQUIRE]));
   return attempt;
 }
@@ -167,7 +168,7 @@ Attempt *attempt_new_for_contradictions(const Z3 *z3, const Rule *rule, Budget *
 bool attempt_is_contradictory(Attempt *attempt, const bool *assumed) {
   bool both_end;
   g_autoptr(GPtrArray) literals = literals_for(attempt, assumed, &both_end);
-  if (!world_of(attempt)->gave_up)
+  if (!semantics_of(attempt)->gave_up)
     g_ptr_array_add(literals, attempt->in_scope);
   return solver_is_possible(attempt->solver, literals) == ANSWER_NO;
 }

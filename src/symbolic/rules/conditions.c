@@ -5,116 +5,126 @@ static const Expr *argument(const Expr *call, size_t index) {
   return call->arguments->pdata[index];
 }
 
-static const Effect *effect_in(World *world, const Scene *scene, const char *element) {
-  return store_effect(world, scene->store, scene->names, rule_find_element(world->rule, element));
+static const Effect *effect_in(Semantics *semantics, const Scene *scene, const char *element) {
+  return store_effect(semantics, scene->store, scene->names,
+                      rule_find_element(semantics->rule, element));
 }
 
-static Term name_term(World *world, const Scene *scene, const char *name) {
-  gpointer type = g_hash_table_lookup(world->rule->locals, name);
-  size_t slot = names_find(world, scene->names, name);
+static Term name_term(Semantics *semantics, const Scene *scene, const char *name) {
+  gpointer type = g_hash_table_lookup(semantics->rule->locals, name);
+  size_t slot = names_find(semantics, scene->names, name);
   if (slot != NO_INDEX) {
     // Two locals of one name may differ in type, and the condition was checked against one.
     Term value = scene->store->slots[slot];
-    bool fits = !type || smt_sort_of(world->z3, value) == world_sort(world, GPOINTER_TO_INT(type));
+    bool fits = !type || smt_sort_of(semantics->z3, value) ==
+                             semantics_sort(semantics, GPOINTER_TO_INT(type));
     return fits ? value : NULL;
   }
-  if (rule_find_element(world->rule, name) != NO_INDEX)
-    return effect_in(world, scene, name)->value;
+  if (rule_find_element(semantics->rule, name) != NO_INDEX)
+    return effect_in(semantics, scene, name)->value;
   return type ? NULL : scene->running;
 }
 
-static Region region_of(const World *world, const Expr *expr) {
+static Region region_of(const Semantics *semantics, const Expr *expr) {
   Region region = 0;
-  rule_region(world->rule, expr, &region);
+  rule_region(semantics->rule, expr, &region);
   return region;
 }
 
-static Term overlap(World *world, Region a, Region b, size_t place) {
-  return smt_and(world->z3, world_contains(world, a, place), world_contains(world, b, place));
+static Term overlap(Semantics *semantics, Region a, Region b, size_t place) {
+  return smt_and(semantics->z3, semantics_contains(semantics, a, place),
+                 semantics_contains(semantics, b, place));
 }
 
 // Whether the place shows that the two are not disjoint, or not independent.
-static Term conflict(World *world, Function function, const Expr *a, const Expr *b, size_t place) {
+static Term conflict(Semantics *semantics, Function function, const Expr *a, const Expr *b,
+                     size_t place) {
   if (function == FUNCTION_DISJOINT)
-    return overlap(world, region_of(world, a), region_of(world, b), place);
-  const Element *first = rule_element(world->rule, rule_find_element(world->rule, a->name));
-  const Element *second = rule_element(world->rule, rule_find_element(world->rule, b->name));
-  return smt_or(world->z3, overlap(world, first->assigns, second->assigns | second->reads, place),
-                overlap(world, second->assigns, first->reads, place));
+    return overlap(semantics, region_of(semantics, a), region_of(semantics, b), place);
+  const Element *first = rule_element(semantics->rule, rule_find_element(semantics->rule, a->name));
+  const Element *second =
+      rule_element(semantics->rule, rule_find_element(semantics->rule, b->name));
+  return smt_or(semantics->z3,
+                overlap(semantics, first->assigns, second->assigns | second->reads, place),
+                overlap(semantics, second->assigns, first->reads, place));
 }
 
 // What a function about all locations says of one place. `effect` is that of its element, if any.
-static Term holds_at(World *world, const Scene *scene, const Expr *call, const Effect *effect,
-                     size_t place) {
-  const Z3 *z3 = world->z3;
+static Term holds_at(Semantics *semantics, const Scene *scene, const Expr *call,
+                     const Effect *effect, size_t place) {
+  const Z3 *z3 = semantics->z3;
   Function function = function_named(call->name);
   if (function == FUNCTION_DISJOINT || function == FUNCTION_INDEPENDENT) {
     Term any = smt_bool(z3, false);
     for (size_t i = 0; i < call->arguments->len; i++)
       for (size_t j = 0; j < i; j++)
-        any =
-            smt_or(z3, any, conflict(world, function, argument(call, j), argument(call, i), place));
-    world_spend(world, call->arguments->len * call->arguments->len);
+        any = smt_or(z3, any,
+                     conflict(semantics, function, argument(call, j), argument(call, i), place));
+    semantics_spend(semantics, call->arguments->len * call->arguments->len);
     return smt_not(z3, any);
   }
-  Term in_second = world_contains(world, region_of(world, argument(call, 1)), place);
+  Term in_second = semantics_contains(semantics, region_of(semantics, argument(call, 1)), place);
   if (!effect)
-    return smt_implies(z3, world_contains(world, region_of(world, argument(call, 0)), place),
-                       in_second);
-  Term old = scene->store->slots[names_place(world, scene->names, place)];
+    return smt_implies(
+        z3, semantics_contains(semantics, region_of(semantics, argument(call, 0)), place),
+        in_second);
+  Term old = scene->store->slots[names_place(semantics, scene->names, place)];
   return smt_implies(z3, in_second,
                      function == FUNCTION_OVERWRITES ? effect->writes[place]
                                                      : smt_equal(z3, effect->after[place], old));
 }
 
-static Term everywhere_term(World *world, const Scene *scene, const Expr *call, Function function) {
+static Term everywhere_term(Semantics *semantics, const Scene *scene, const Expr *call,
+                            Function function) {
   const Effect *effect =
-      function >= FUNCTION_OVERWRITES ? effect_in(world, scene, argument(call, 0)->name) : NULL;
-  Term all = smt_bool(world->z3, true);
-  for (size_t place = 0; place < world->place_count; place++)
-    all = smt_and(world->z3, all, holds_at(world, scene, call, effect, place));
-  return world->everywhere(world, all);
+      function >= FUNCTION_OVERWRITES ? effect_in(semantics, scene, argument(call, 0)->name) : NULL;
+  Term all = smt_bool(semantics->z3, true);
+  for (size_t place = 0; place < semantics->place_count; place++)
+    all = smt_and(semantics->z3, all, holds_at(semantics, scene, call, effect, place));
+  return semantics->everywhere(semantics, all);
 }
 
-static Term behaviour_term(World *world, const Scene *scene, const Expr *call, Function function) {
+static Term behaviour_term(Semantics *semantics, const Scene *scene, const Expr *call,
+                           Function function) {
   static const Completion completions[] = {[FUNCTION_NORMAL] = COMPLETION_NORMAL,
                                            [FUNCTION_RETURNS] = COMPLETION_RETURN,
                                            [FUNCTION_THROWS] = COMPLETION_THROW,
                                            [FUNCTION_BREAKS] = COMPLETION_BREAK,
                                            [FUNCTION_CONTINUES] = COMPLETION_CONTINUE};
-  const Z3 *z3 = world->z3;
-  const Effect *effect = effect_in(world, scene, argument(call, 0)->name);
+  const Z3 *z3 = semantics->z3;
+  const Effect *effect = effect_in(semantics, scene, argument(call, 0)->name);
   if (function == FUNCTION_ABRUPT)
     return smt_not(z3, effect->is[COMPLETION_NORMAL]);
   if (function == FUNCTION_RESULT)
     return smt_if(z3, effect->is[COMPLETION_RETURN], effect->result, smt_int(z3, 0));
   if (function == FUNCTION_AFTER) {
-    Store *store = store_copy(world, scene->store, scene->store->count);
-    store_apply(world, store, scene->names, effect);
+    Store *store = store_copy(semantics, scene->store, scene->store->count);
+    store_apply(semantics, store, scene->names, effect);
     Scene later = *scene;
     later.store = store;
-    return condition_term(world, &later, argument(call, 1));
+    return condition_term(semantics, &later, argument(call, 1));
   }
   Term ends_so = effect->is[completions[function]];
   if (call->arguments->len == 1)
     return ends_so;
-  Term exception = smt_int(z3, rule_find_exception(world->rule, argument(call, 1)->name));
+  Term exception = smt_int(z3, rule_find_exception(semantics->rule, argument(call, 1)->name));
   return smt_and(z3, ends_so, smt_equal(z3, effect->exception, exception));
 }
 
-static Term old_term(World *world, const Scene *scene, const Expr *expr) {
+static Term old_term(Semantics *semantics, const Scene *scene, const Expr *expr) {
   Scene earlier = *scene, earlier_after = scene->after ? *scene->after : *scene;
   earlier.store = earlier.old;
   earlier_after.store = earlier_after.old;
   earlier.after = &earlier_after;
-  return condition_term(world, &earlier, expr);
+  return condition_term(semantics, &earlier, expr);
 }
 
-static Term logic_term(World *world, const Scene *scene, const Expr *call, Function function) {
-  const Z3 *z3 = world->z3;
+static Term logic_term(Semantics *semantics, const Scene *scene, const Expr *call,
+                       Function function) {
+  const Z3 *z3 = semantics->z3;
   Term some = smt_bool(z3, false), two = some;
   for (size_t i = 0; i < call->arguments->len; i++) {
-    Term next = condition_term(world, scene, argument(call, i));
+    Term next = condition_term(semantics, scene, argument(call, i));
     if (!next || (function == FUNCTION_IMPLIES && i == 1))
       return next ? smt_implies(z3, some, next) : NULL;
     two = smt_or(z3, two, smt_and(z3, some, next));
@@ -123,21 +133,21 @@ static Term logic_term(World *world, const Scene *scene, const Expr *call, Funct
   return smt_not(z3, two);
 }
 
-static Term call_term(World *world, const Scene *scene, const Expr *call) {
+static Term call_term(Semantics *semantics, const Scene *scene, const Expr *call) {
   Function function = function_named(call->name);
   if (function <= FUNCTION_AFTER)
-    return behaviour_term(world, scene, call, function);
+    return behaviour_term(semantics, scene, call, function);
   if (function == FUNCTION_OLD)
-    return old_term(world, scene, argument(call, 0));
-  return function < FUNCTION_DISJOINT ? logic_term(world, scene, call, function)
-                                      : everywhere_term(world, scene, call, function);
+    return old_term(semantics, scene, argument(call, 0));
+  return function < FUNCTION_DISJOINT ? logic_term(semantics, scene, call, function)
+                                      : everywhere_term(semantics, scene, call, function);
 }
 
-static Term operator_term(World *world, const Scene *scene, const Expr *expr) {
-  const Z3 *z3 = world->z3;
-  Term left = condition_term(world, scene, expr->left);
-  Term right = expr->right ? condition_term(world, scene, expr->right) : left;
-  Term condition = expr->condition ? condition_term(world, scene, expr->condition) : left;
+static Term operator_term(Semantics *semantics, const Scene *scene, const Expr *expr) {
+  const Z3 *z3 = semantics->z3;
+  Term left = condition_term(semantics, scene, expr->left);
+  Term right = expr->right ? condition_term(semantics, scene, expr->right) : left;
+  Term condition = expr->condition ? condition_term(semantics, scene, expr->condition) : left;
   if (!left || !right || !condition)
     return NULL;
   switch (expr->kind) {
@@ -152,25 +162,25 @@ static Term operator_term(World *world, const Scene *scene, const Expr *expr) {
   case EXPR_CONDITIONAL:
     return smt_if(z3, condition, left, right);
   default:
-    return world_operate(world, expr->symbol, left, right);
+    return semantics_operate(semantics, expr->symbol, left, right);
   }
 }
 
-Term condition_term(World *world, const Scene *scene, const Expr *expr) {
-  world_spend(world, 1);
+Term condition_term(Semantics *semantics, const Scene *scene, const Expr *expr) {
+  semantics_spend(semantics, 1);
   switch (expr->kind) {
   case EXPR_INTEGER:
-    return smt_int(world->z3, expr->value);
+    return smt_int(semantics->z3, expr->value);
   case EXPR_BOOL:
-    return smt_bool(world->z3, expr->value);
+    return smt_bool(semantics->z3, expr->value);
   case EXPR_NAME:
-    return name_term(world, scene, expr->name);
+    return name_term(semantics, scene, expr->name);
   case EXPR_FIELD:
-    return name_term(world, g_str_equal(expr->left->name, "after") ? scene->after : scene,
+    return name_term(semantics, g_str_equal(expr->left->name, "after") ? scene->after : scene,
                      expr->name);
   case EXPR_CALL:
-    return call_term(world, scene, expr);
+    return call_term(semantics, scene, expr);
   default:
-    return operator_term(world, scene, expr);
+    return operator_term(semantics, scene, expr);
   }
 }

@@ -1,7 +1,7 @@
 // The meaning of assumptions and hints, as terms.
 #pragma once
 
-#include "symbolic/rules/world.h"
+#include "symbolic/rules/semantics.h"
 
 // The state that a condition speaks of.
 typedef struct Scene {
@@ -14,4 +14,4 @@ typedef struct Scene {
 } Scene;
 
 // NULL if the condition uses a local that the scene lacks.
-Term condition_term(World *world, const Scene *scene, const Expr *expr);
+Term condition_term(Semantics *semantics, const Scene *scene, const Expr *expr);

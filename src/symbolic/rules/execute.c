@@ -16,25 +16,25 @@ static void execute(Executor *executor, const Stmt *stmt);
 // Paths
 
 static size_t slot_count(const Executor *executor) {
-  return executor->world->place_count + executor->names.names->len;
+  return executor->semantics->place_count + executor->names.names->len;
 }
 
 static bool is_dead(const Executor *executor, const Store *store) {
-  return !store || smt_is(executor->world->z3, store->reached, false);
+  return !store || smt_is(executor->semantics->z3, store->reached, false);
 }
 
 static Store *merge(const Executor *executor, Store *a, Store *b) {
   if (is_dead(executor, a) || is_dead(executor, b))
     return is_dead(executor, a) && b ? b : a;
-  Store *merged = store_select(executor->world, a->reached, a, b);
-  merged->reached = smt_or(executor->world->z3, a->reached, b->reached);
+  Store *merged = store_select(executor->semantics, a->reached, a, b);
+  merged->reached = smt_or(executor->semantics->z3, a->reached, b->reached);
   return merged;
 }
 
 // Takes the paths on which the condition holds out of the current ones.
 static Store *split(Executor *executor, Term condition) {
-  const Z3 *z3 = executor->world->z3;
-  Store *taken = store_copy(executor->world, executor->now, slot_count(executor));
+  const Z3 *z3 = executor->semantics->z3;
+  Store *taken = store_copy(executor->semantics, executor->now, slot_count(executor));
   taken->reached = smt_and(z3, executor->now->reached, condition);
   executor->now->reached = smt_and(z3, executor->now->reached, smt_not(z3, condition));
   return taken;
@@ -43,8 +43,8 @@ static Store *split(Executor *executor, Term condition) {
 // Adds paths, which may be NULL, to the current ones.
 static void join(Executor *executor, Store *store) {
   if (!is_dead(executor, store))
-    executor->now =
-        merge(executor, store_copy(executor->world, store, slot_count(executor)), executor->now);
+    executor->now = merge(executor, store_copy(executor->semantics, store, slot_count(executor)),
+                          executor->now);
 }
 
 // Sets the current paths aside, and goes on with `store`.
@@ -69,7 +69,7 @@ static void leave_if(Executor *executor, Term condition, Completion completion, 
 }
 
 static void leave(Executor *executor, Completion completion, Term payload) {
-  leave_if(executor, smt_bool(executor->world->z3, true), completion, payload);
+  leave_if(executor, smt_bool(executor->semantics->z3, true), completion, payload);
 }
 
 // An executor for a part whose abrupt endings the caller wants to see. It starts with the paths
@@ -89,24 +89,24 @@ static void end_part(Executor *executor, const Executor *part) {
 
 // Merges all paths. The current ones end as `completion`.
 static Finish gather(Executor *part, Completion completion) {
-  World *world = part->world;
-  Finish finish = {.store = store_copy(world, part->now, slot_count(part))};
+  Semantics *semantics = part->semantics;
+  Finish finish = {.store = store_copy(semantics, part->now, slot_count(part))};
   defer(part, completion, part->now);
-  finish.store->reached = smt_bool(world->z3, false);
+  finish.store->reached = smt_bool(semantics->z3, false);
   for (size_t i = 0; i < COMPLETION_COUNT; i++) {
     Store *paths = g_steal_pointer(&part->pending[i]);
-    finish.is[i] = paths ? paths->reached : smt_bool(world->z3, false);
+    finish.is[i] = paths ? paths->reached : smt_bool(semantics->z3, false);
     finish.store = merge(part, paths, finish.store);
   }
-  finish.store = store_copy(world, finish.store, slot_count(part));
+  finish.store = store_copy(semantics, finish.store, slot_count(part));
   return finish;
 }
 
 // The reverse: sends each of the current paths on as `is` says.
 static void scatter(Executor *executor, const Term is[COMPLETION_COUNT], Term payload) {
-  const Z3 *z3 = executor->world->z3;
+  const Z3 *z3 = executor->semantics->z3;
   for (size_t i = COMPLETION_NORMAL + 1; i < COMPLETION_COUNT; i++) {
-    Store *paths = store_copy(executor->world, executor->now, slot_count(executor));
+    Store *paths = store_copy(executor->semantics, executor->now, slot_count(executor));
     paths->reached = smt_and(z3, paths->reached, is[i]);
     paths->payload = payload;
     defer(executor, i, paths);
@@ -117,12 +117,12 @@ static void scatter(Executor *executor, const Term is[COMPLETION_COUNT], Term pa
 // Variables
 
 static Term *variable(const Executor *executor, const char *name) {
-  return &executor->now->slots[names_find(executor->world, executor->names, name)];
+  return &executor->now->slots[names_find(executor->semantics, executor->names, name)];
 }
 
 static void declare(Executor *executor, const char *name, Term value) {
   g_ptr_array_add(executor->names.names, (char *)name);
-  executor->now = store_copy(executor->world, executor->now, slot_count(executor));
+  executor->now = store_copy(executor->semantics, executor->now, slot_count(executor));
   *variable(executor, name) = value;
 }
 
@@ -135,7 +135,7 @@ static void close_scope(Executor *executor, size_t name_count) {
 
 // What `return` carries for a value; an abstract statement's int is adapted to the method's type.
 static Term payload_of(const Executor *executor, Term value) {
-  const Z3 *z3 = executor->world->z3;
+  const Z3 *z3 = executor->semantics->z3;
   Term zero = smt_int(z3, 0);
   if (executor->result != TYPE_BOOL)
     return executor->result == TYPE_INT ? value : zero;
@@ -145,9 +145,9 @@ static Term payload_of(const Executor *executor, Term value) {
 }
 
 static Term run_element(Executor *executor, size_t element) {
-  World *world = executor->world;
-  const Effect *effect = store_effect(world, executor->now, executor->names, element);
-  store_apply(world, executor->now, executor->names, effect);
+  Semantics *semantics = executor->semantics;
+  const Effect *effect = store_effect(semantics, executor->now, executor->names, element);
+  store_apply(semantics, executor->now, executor->names, effect);
   leave_if(executor, effect->is[COMPLETION_THROW], COMPLETION_THROW, effect->exception);
   leave_if(executor, effect->is[COMPLETION_RETURN], COMPLETION_RETURN,
            payload_of(executor, effect->result));
@@ -158,19 +158,19 @@ static Term run_element(Executor *executor, size_t element) {
 
 // A search follows recursion some way and cuts the rest. A proof must not, and gives up.
 static void limit_recursion(Executor *executor, const MethodSyntax *helper) {
-  World *world = executor->world;
+  Semantics *semantics = executor->semantics;
   size_t running = 0;
   for (const Call *call = executor->calls; call; call = call->caller)
     running += call->helper == helper;
-  if (running <= world->recursions || is_dead(executor, executor->now))
+  if (running <= semantics->recursions || is_dead(executor, executor->now))
     return;
-  if (world->recursions == 0)
-    world->gave_up = "a helper method is recursive";
+  if (semantics->recursions == 0)
+    semantics->gave_up = "a helper method is recursive";
   leave(executor, COMPLETION_CUT, NULL);
 }
 
 static Term call_helper(Executor *executor, const MethodSyntax *helper, const Expr *call) {
-  const Z3 *z3 = executor->world->z3;
+  const Z3 *z3 = executor->semantics->z3;
   g_autoptr(GPtrArray) arguments = g_ptr_array_new();
   for (size_t i = 0; i < call->arguments->len; i++)
     g_ptr_array_add(arguments, evaluate(executor, call->arguments->pdata[i]));
@@ -194,7 +194,7 @@ static Term call_helper(Executor *executor, const MethodSyntax *helper, const Ex
 }
 
 static Term evaluate_call(Executor *executor, const Expr *call) {
-  const Rule *rule = executor->world->rule;
+  const Rule *rule = executor->semantics->rule;
   size_t element = rule_find_element(rule, call->name);
   if (element != NO_INDEX)
     return run_element(executor, element);
@@ -203,7 +203,7 @@ static Term evaluate_call(Executor *executor, const Expr *call) {
     return call_helper(executor, helper, call);
   Term holds = evaluate(executor, call->arguments->pdata[0]);
   bool is_require = builtin_named(call->name) == BUILTIN_REQUIRE;
-  leave_if(executor, smt_not(executor->world->z3, holds),
+  leave_if(executor, smt_not(executor->semantics->z3, holds),
            is_require ? COMPLETION_REQUIRE : COMPLETION_FAULT, NULL);
   return holds;
 }
@@ -211,7 +211,7 @@ static Term evaluate_call(Executor *executor, const Expr *call) {
 // `condition ? a : b`, where a missing branch yields the condition itself.
 static Term evaluate_choice(Executor *executor, const Expr *condition, const Expr *a,
                             const Expr *b) {
-  const Z3 *z3 = executor->world->z3;
+  const Z3 *z3 = executor->semantics->z3;
   Term holds = evaluate(executor, condition);
   Store *aside = split(executor, smt_not(z3, holds));
   Term first = a ? evaluate(executor, a) : smt_bool(z3, true);
@@ -222,20 +222,21 @@ static Term evaluate_choice(Executor *executor, const Expr *condition, const Exp
 }
 
 static Term evaluate_operation(Executor *executor, const Expr *expr) {
-  const Z3 *z3 = executor->world->z3;
+  const Z3 *z3 = executor->semantics->z3;
   Term left = evaluate(executor, expr->left);
   Term right = evaluate(executor, expr->right);
   if (expr->symbol == SYMBOL_DIVIDE || expr->symbol == SYMBOL_REMAINDER)
     leave_if(executor, smt_equal(z3, right, smt_int(z3, 0)), COMPLETION_FAULT, NULL);
-  Term value =
-      expr->kind == EXPR_ASSIGN ? right : world_operate(executor->world, expr->symbol, left, right);
+  Term value = expr->kind == EXPR_ASSIGN
+                   ? right
+                   : semantics_operate(executor->semantics, expr->symbol, left, right);
   if (expr->kind != EXPR_ARITHMETIC && expr->kind != EXPR_COMPARE)
     *variable(executor, expr->left->name) = value;
   return expr->kind == EXPR_POSTFIX ? left : value;
 }
 
 static Term evaluate_by_kind(Executor *executor, const Expr *expr) {
-  const Z3 *z3 = executor->world->z3;
+  const Z3 *z3 = executor->semantics->z3;
   switch (expr->kind) {
   case EXPR_INTEGER:
     return smt_int(z3, expr->value);
@@ -261,7 +262,7 @@ static Term evaluate_by_kind(Executor *executor, const Expr *expr) {
 }
 
 static Term evaluate(Executor *executor, const Expr *expr) {
-  world_spend(executor->world, STEP_WORK);
+  semantics_spend(executor->semantics, STEP_WORK);
   executor->depth++;
   Term value = evaluate_by_kind(executor, expr);
   executor->depth--;
@@ -286,7 +287,7 @@ static void execute_block(Executor *executor, const Stmt *block) {
 // As in Java, the variable is in scope in its initialiser, where an element may read it.
 static void execute_declaration(Executor *executor, const Declarator *local) {
   declare(executor, local->name.text,
-          world_zero(executor->world, rule_type_named(local->type.text)));
+          semantics_zero(executor->semantics, rule_type_named(local->type.text)));
   if (local->initialiser) {
     Term value = evaluate(executor, local->initialiser);
     *variable(executor, local->name.text) = value;
@@ -294,7 +295,7 @@ static void execute_declaration(Executor *executor, const Declarator *local) {
 }
 
 static void execute_if(Executor *executor, const Stmt *stmt) {
-  Store *aside = split(executor, smt_not(executor->world->z3, evaluate(executor, stmt->expr)));
+  Store *aside = split(executor, smt_not(executor->semantics->z3, evaluate(executor, stmt->expr)));
   execute_scoped(executor, stmt->body);
   aside = switch_to(executor, aside);
   execute_scoped(executor, stmt->other);
@@ -302,14 +303,14 @@ static void execute_if(Executor *executor, const Stmt *stmt) {
 }
 
 static Finish run_round(const Executor *executor, const Stmt *loop, Finish from, bool guarded) {
-  World *world = executor->world;
-  const Z3 *z3 = world->z3;
+  Semantics *semantics = executor->semantics;
+  const Z3 *z3 = semantics->z3;
   Term running = from.is[COMPLETION_RUNNING];
   if (smt_is(z3, running, false))
     return from;
   Executor round = begin_part(executor);
   round.context = smt_and(z3, smt_and(z3, executor->context, executor->now->reached), running);
-  round.now = store_copy(world, from.store, slot_count(executor));
+  round.now = store_copy(semantics, from.store, slot_count(executor));
   round.now->reached = smt_bool(z3, true);
   if (guarded)
     leave_if(&round, smt_not(z3, evaluate(&round, loop->expr)), COMPLETION_NORMAL, NULL);
@@ -318,7 +319,7 @@ static Finish run_round(const Executor *executor, const Stmt *loop, Finish from,
   join(&round, g_steal_pointer(&round.pending[COMPLETION_CONTINUE]));
   round.may_jump = false;
   execute_scoped(&round, loop->other);
-  return finish_select(world, running, gather(&round, COMPLETION_RUNNING), from);
+  return finish_select(semantics, running, gather(&round, COMPLETION_RUNNING), from);
 }
 
 Finish execute_round(const Executor *executor, const Stmt *loop, Finish from) {
@@ -327,33 +328,34 @@ Finish execute_round(const Executor *executor, const Stmt *loop, Finish from) {
 
 // `do B while (g)` is one round without the guard, and then `while (g) B`.
 static void execute_loop(Executor *executor, const Stmt *loop) {
-  World *world = executor->world;
-  Finish finish = finish_as(world, executor->now, COMPLETION_RUNNING);
+  Semantics *semantics = executor->semantics;
+  Finish finish = finish_as(semantics, executor->now, COMPLETION_RUNNING);
   if (loop->kind == STMT_DO)
     finish = run_round(executor, loop, finish, false);
-  finish = world->run_loop(world, executor, loop, finish);
-  finish_rename(world, &finish, COMPLETION_BREAK, COMPLETION_NORMAL);
+  finish = semantics->run_loop(semantics, executor, loop, finish);
+  finish_rename(semantics, &finish, COMPLETION_BREAK, COMPLETION_NORMAL);
   Term reached = executor->now->reached;
-  executor->now = store_copy(world, finish.store, slot_count(executor));
+  executor->now = store_copy(semantics, finish.store, slot_count(executor));
   executor->now->reached = reached;
   scatter(executor, finish.is, finish.store->payload);
 }
 
 static void execute_try_and_catches(Executor *executor, const Stmt *stmt) {
-  World *world = executor->world;
+  Semantics *semantics = executor->semantics;
   Executor attempt = begin_part(executor);
   execute(&attempt, stmt->body);
   Store *thrown = g_steal_pointer(&attempt.pending[COMPLETION_THROW]);
   end_part(executor, &attempt);
   if (!thrown)
     return;
-  Store *done = switch_to(executor, store_copy(world, thrown, slot_count(executor)));
+  Store *done = switch_to(executor, store_copy(semantics, thrown, slot_count(executor)));
   for (size_t i = 0; i < stmt->list->len; i++) {
     const Stmt *clause = stmt->list->pdata[i];
-    Term matches = smt_bool(world->z3, true);
+    Term matches = smt_bool(semantics->z3, true);
     if (clause->name)
-      matches = smt_equal(world->z3, thrown->payload,
-                          smt_int(world->z3, rule_find_exception(world->rule, clause->name)));
+      matches =
+          smt_equal(semantics->z3, thrown->payload,
+                    smt_int(semantics->z3, rule_find_exception(semantics->rule, clause->name)));
     Store *uncaught = switch_to(executor, split(executor, matches));
     execute(executor, clause->body);
     done = merge(executor, switch_to(executor, uncaught), done);
@@ -380,7 +382,7 @@ static void execute_try(Executor *executor, const Stmt *stmt) {
 }
 
 static void execute_by_kind(Executor *executor, const Stmt *stmt) {
-  const Z3 *z3 = executor->world->z3;
+  const Z3 *z3 = executor->semantics->z3;
   switch (stmt->kind) {
   case STMT_BLOCK:
     execute_block(executor, stmt);
@@ -409,7 +411,7 @@ static void execute_by_kind(Executor *executor, const Stmt *stmt) {
     break;
   case STMT_THROW:
     leave(executor, COMPLETION_THROW,
-          smt_int(z3, rule_find_exception(executor->world->rule, stmt->name)));
+          smt_int(z3, rule_find_exception(executor->semantics->rule, stmt->name)));
     break;
   case STMT_TRY:
     execute_try(executor, stmt);
@@ -422,25 +424,25 @@ static void execute_by_kind(Executor *executor, const Stmt *stmt) {
 
 // Skipping a statement skips the rest of its scope too, so no name goes undeclared.
 static void execute(Executor *executor, const Stmt *stmt) {
-  World *world = executor->world;
-  if (executor->depth > MAX_DEPTH && !world->gave_up)
-    world->gave_up = "calls nest too deeply";
-  if (!stmt || is_dead(executor, executor->now) || !world_spend(world, STEP_WORK))
+  Semantics *semantics = executor->semantics;
+  if (executor->depth > MAX_DEPTH && !semantics->gave_up)
+    semantics->gave_up = "calls nest too deeply";
+  if (!stmt || is_dead(executor, executor->now) || !semantics_spend(semantics, STEP_WORK))
     return;
   executor->depth++;
   execute_by_kind(executor, stmt);
   executor->depth--;
 }
 
-Finish execute_version(World *world, Version version, const Store *start) {
+Finish execute_version(Semantics *semantics, Version version, const Store *start) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
-  Executor executor = {.world = world,
+  Executor executor = {.semantics = semantics,
                        .version = version,
-                       .now = store_copy(world, start, start->count),
+                       .now = store_copy(semantics, start, start->count),
                        .names = {names, 0},
-                       .context = smt_bool(world->z3, true),
-                       .result = world->rule->result,
+                       .context = smt_bool(semantics->z3, true),
+                       .result = semantics->rule->result,
                        .may_jump = true};
-  execute(&executor, world->rule->body[version]);
+  execute(&executor, semantics->rule->body[version]);
   return gather(&executor, COMPLETION_NORMAL);
 }

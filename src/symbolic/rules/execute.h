@@ -3,10 +3,10 @@
 // Paths are merged wherever they meet, so the terms grow with the program and not with its paths.
 #pragma once
 
-#include "symbolic/rules/world.h"
+#include "symbolic/rules/semantics.h"
 
 struct Executor {
-  World *world;
+  Semantics *semantics;
   Version version;
   Store *now;
   Store *pending[COMPLETION_COUNT]; // paths that have ended abruptly, or NULL
@@ -18,7 +18,7 @@ struct Executor {
   size_t depth;             // of nested statements, expressions and calls
 };
 
-Finish execute_version(World *world, Version version, const Store *start);
+Finish execute_version(Semantics *semantics, Version version, const Store *start);
 
 // One more round, guard first, if the loop is still running.
 Finish execute_round(const Executor *executor, const Stmt *loop, Finish from);

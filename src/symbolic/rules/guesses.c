@@ -7,7 +7,7 @@ enum { GUESS_WORK = 10, MAX_CONJUNCTS = 8 };
 
 // The same guesses are made once for each moment, so none may depend on it for its existence.
 typedef struct Guesser {
-  World *world;
+  Semantics *semantics;
   GArray *guesses;
   Moment moment;
   size_t count; // made at this moment
@@ -18,12 +18,12 @@ static Guess *guess(Guesser *guesser, Term claim) {
   if (guesser->count == guesser->guesses->len)
     g_array_append_val(guesser->guesses, ((Guess){.hint = NO_INDEX}));
   Guess *made = &g_array_index(guesser->guesses, Guess, guesser->count++);
-  made->at[guesser->moment] = smt_implies(guesser->world->z3, guesser->premise, claim);
+  made->at[guesser->moment] = smt_implies(guesser->semantics->z3, guesser->premise, claim);
   return made;
 }
 
 static void guess_if(Guesser *guesser, Term condition, Term claim) {
-  guess(guesser, smt_implies(guesser->world->z3, condition, claim));
+  guess(guesser, smt_implies(guesser->semantics->z3, condition, claim));
 }
 
 static const Finish *now(const Guesser *guesser, const Loop *loop) {
@@ -34,8 +34,8 @@ static Term slot_at(const Loop *loop, Moment moment, size_t slot) {
   return loop->at[moment].store->slots[slot];
 }
 
-static bool has_type(const World *world, const Loop *loop, size_t slot, TypeKind type) {
-  return smt_sort_of(world->z3, loop->entry->slots[slot]) == world_sort(world, type);
+static bool has_type(const Semantics *semantics, const Loop *loop, size_t slot, TypeKind type) {
+  return smt_sort_of(semantics->z3, loop->entry->slots[slot]) == semantics_sort(semantics, type);
 }
 
 static bool changes(const Loop *loop, size_t slot) {
@@ -78,23 +78,24 @@ static Region assigned_in(const Rule *rule, const Stmt *stmt) {
 
 // Conditions on a place under which two states may agree there: it is anywhere, in a set, or
 // outside a frame.
-static GPtrArray *place_conditions(World *world, const Loop *loop, size_t place) {
-  const Rule *rule = world->rule;
-  const Z3 *z3 = world->z3;
+static GPtrArray *place_conditions(Semantics *semantics, const Loop *loop, size_t place) {
+  const Rule *rule = semantics->rule;
+  const Z3 *z3 = semantics->z3;
   GPtrArray *conditions = g_ptr_array_new();
   g_ptr_array_add(conditions, smt_bool(z3, true));
-  if (place >= world->place_count)
+  if (place >= semantics->place_count)
     return conditions;
   for (size_t set = 0; set < rule->sets->len; set++)
-    add_new(conditions, world->is_member(world, set, place));
+    add_new(conditions, semantics->is_member(semantics, set, place));
   Region all_frames = 0;
   for (size_t i = 0; i < rule->elements->len; i++) {
     Region frame = rule_element(rule, i)->assigns;
     all_frames |= frame;
-    add_new(conditions, smt_not(z3, world_contains(world, frame, place)));
+    add_new(conditions, smt_not(z3, semantics_contains(semantics, frame, place)));
   }
-  add_new(conditions, smt_not(z3, world_contains(world, all_frames, place)));
-  add_new(conditions, smt_not(z3, world_contains(world, assigned_in(rule, loop->stmt), place)));
+  add_new(conditions, smt_not(z3, semantics_contains(semantics, all_frames, place)));
+  add_new(conditions,
+          smt_not(z3, semantics_contains(semantics, assigned_in(rule, loop->stmt), place)));
   g_ptr_array_remove(conditions, smt_bool(z3, false));
   return conditions;
 }
@@ -118,33 +119,33 @@ static GPtrArray *add_plain_conjuncts(GPtrArray *conjuncts, const Expr *expr) {
 // One loop
 
 static void guess_about_slot(Guesser *guesser, const Loop *loop, size_t slot) {
-  World *world = guesser->world;
-  const Z3 *z3 = world->z3;
+  Semantics *semantics = guesser->semantics;
+  const Z3 *z3 = semantics->z3;
   Term value = slot_at(loop, guesser->moment, slot), start = slot_at(loop, MOMENT_START, slot);
   Term unchanged = smt_equal(z3, value, start);
   if (!changes(loop, slot)) {
     guess(guesser, unchanged);
     return;
   }
-  g_autoptr(GPtrArray) conditions = place_conditions(world, loop, slot);
+  g_autoptr(GPtrArray) conditions = place_conditions(semantics, loop, slot);
   for (size_t i = 0; i < conditions->len; i++)
     guess_if(guesser, conditions->pdata[i], unchanged);
-  if (has_type(world, loop, slot, TYPE_INT)) {
-    guess(guesser, world_operate(world, SYMBOL_LESS_EQUAL, value, start));
-    guess(guesser, world_operate(world, SYMBOL_GREATER_EQUAL, value, start));
-  } else if (has_type(world, loop, slot, TYPE_BOOL)) {
+  if (has_type(semantics, loop, slot, TYPE_INT)) {
+    guess(guesser, semantics_operate(semantics, SYMBOL_LESS_EQUAL, value, start));
+    guess(guesser, semantics_operate(semantics, SYMBOL_GREATER_EQUAL, value, start));
+  } else if (has_type(semantics, loop, slot, TYPE_BOOL)) {
     guess_if(guesser, now(guesser, loop)->is[COMPLETION_RUNNING], unchanged);
   }
 }
 
 static void guess_hints(Guesser *guesser, const Scene *scene) {
-  const GArray *hints = guesser->world->rule->hints;
-  const Z3 *z3 = guesser->world->z3;
+  const GArray *hints = guesser->semantics->rule->hints;
+  const Z3 *z3 = guesser->semantics->z3;
   Term running = scene->after ? smt_and(z3, scene->running, scene->after->running) : scene->running;
   for (size_t i = 0; i < hints->len; i++) {
     const Hint *hint = &g_array_index(hints, Hint, i);
     Term holds = hint->couples == (scene->after != NULL)
-                     ? condition_term(guesser->world, scene, hint->expr)
+                     ? condition_term(guesser->semantics, scene, hint->expr)
                      : NULL;
     if (holds) {
       guess(guesser, holds)->hint = i;
@@ -154,7 +155,7 @@ static void guess_hints(Guesser *guesser, const Scene *scene) {
 }
 
 static void guess_about_loop(Guesser *guesser, const Loop *loop) {
-  const Z3 *z3 = guesser->world->z3;
+  const Z3 *z3 = guesser->semantics->z3;
   const Finish *finish = now(guesser, loop), *start = &loop->at[MOMENT_START];
   guesser->premise = loop->reached;
   for (size_t i = 0; i < COMPLETION_RUNNING; i++) {
@@ -173,15 +174,15 @@ static void guess_about_loop(Guesser *guesser, const Loop *loop) {
 
 // A flag lets `flagged` run into one last, empty round, where `other` has already stopped.
 static void guess_flags(Guesser *guesser, const Loop *flagged, const Loop *other) {
-  World *world = guesser->world;
-  const Z3 *z3 = world->z3;
+  Semantics *semantics = guesser->semantics;
+  const Z3 *z3 = semantics->z3;
   g_autoptr(GPtrArray) flags = g_ptr_array_new();
   g_autoptr(GPtrArray) conjuncts = add_plain_conjuncts(g_ptr_array_new(), flagged->stmt->expr);
   Scene scene = scene_at(flagged, guesser->moment);
   for (size_t i = 0; i < conjuncts->len; i++)
-    g_ptr_array_add(flags, condition_term(world, &scene, conjuncts->pdata[i]));
+    g_ptr_array_add(flags, condition_term(semantics, &scene, conjuncts->pdata[i]));
   for (size_t slot = 0; slot < flagged->entry->count; slot++) {
-    if (has_type(world, flagged, slot, TYPE_BOOL) && changes(flagged, slot)) {
+    if (has_type(semantics, flagged, slot, TYPE_BOOL) && changes(flagged, slot)) {
       g_ptr_array_add(flags, scene.store->slots[slot]);
       g_ptr_array_add(flags, smt_not(z3, scene.store->slots[slot]));
     }
@@ -197,29 +198,29 @@ static void guess_flags(Guesser *guesser, const Loop *flagged, const Loop *other
 
 static Term has_not_jumped(const Guesser *guesser, const Loop *loop) {
   const Term *is = now(guesser, loop)->is;
-  return smt_or(guesser->world->z3, is[COMPLETION_RUNNING], is[COMPLETION_NORMAL]);
+  return smt_or(guesser->semantics->z3, is[COMPLETION_RUNNING], is[COMPLETION_NORMAL]);
 }
 
 static void guess_equal_slots(Guesser *guesser, const Loop *a, size_t slot_a, const Loop *b,
                               size_t slot_b) {
-  World *world = guesser->world;
-  const Z3 *z3 = world->z3;
+  Semantics *semantics = guesser->semantics;
+  const Z3 *z3 = semantics->z3;
   Term x = slot_at(a, guesser->moment, slot_a), y = slot_at(b, guesser->moment, slot_b);
   Term in_step = smt_and(z3, has_not_jumped(guesser, a), has_not_jumped(guesser, b));
   g_autoptr(GPtrArray) conditions =
-      place_conditions(world, a, slot_a == slot_b ? slot_a : NO_INDEX);
+      place_conditions(semantics, a, slot_a == slot_b ? slot_a : NO_INDEX);
   for (size_t i = 0; i < conditions->len; i++) {
     guess_if(guesser, conditions->pdata[i], smt_equal(z3, x, y));
     guess_if(guesser, smt_and(z3, conditions->pdata[i], in_step), smt_equal(z3, x, y));
   }
-  if (has_type(world, a, slot_a, TYPE_INT))
+  if (has_type(semantics, a, slot_a, TYPE_INT))
     guess(guesser, smt_equal(z3, smt_subtract(z3, x, slot_at(a, MOMENT_START, slot_a)),
                              smt_subtract(z3, y, slot_at(b, MOMENT_START, slot_b))));
 }
 
 static void guess_about_pair(Guesser *guesser, const Loop *a, const Loop *b) {
-  World *world = guesser->world;
-  const Z3 *z3 = world->z3;
+  Semantics *semantics = guesser->semantics;
+  const Z3 *z3 = semantics->z3;
   const Finish *first = now(guesser, a), *second = now(guesser, b);
   guesser->premise = smt_and(z3, a->reached, b->reached);
   for (size_t i = 0; i < COMPLETION_COUNT; i++) {
@@ -242,23 +243,24 @@ static void guess_about_pair(Guesser *guesser, const Loop *a, const Loop *b) {
 
 // Termination
 
-static Term distance(World *world, const Loop *loop, Moment moment, const Expr *from,
+static Term distance(Semantics *semantics, const Loop *loop, Moment moment, const Expr *from,
                      const Expr *to) {
   Scene scene = scene_at(loop, moment);
-  Term start = condition_term(world, &scene, from), end = condition_term(world, &scene, to);
-  bool is_int = start && end && smt_sort_of(world->z3, start) == smt_int_sort(world->z3);
-  return is_int ? smt_subtract(world->z3, end, start) : NULL;
+  Term start = condition_term(semantics, &scene, from), end = condition_term(semantics, &scene, to);
+  bool is_int = start && end && smt_sort_of(semantics->z3, start) == smt_int_sort(semantics->z3);
+  return is_int ? smt_subtract(semantics->z3, end, start) : NULL;
 }
 
 // A loop ends if each round that goes on starts at a distance of at least 0, and shortens it.
-static void guess_end(World *world, GArray *guesses, const Loop *loop, const Expr *from,
+static void guess_end(Semantics *semantics, GArray *guesses, const Loop *loop, const Expr *from,
                       const Expr *to) {
-  const Z3 *z3 = world->z3;
-  Term some = distance(world, loop, MOMENT_SOME, from, to);
+  const Z3 *z3 = semantics->z3;
+  Term some = distance(semantics, loop, MOMENT_SOME, from, to);
   if (!some)
     return;
-  Term closer = smt_and(z3, world_operate(world, SYMBOL_GREATER_EQUAL, some, smt_int(z3, 0)),
-                        smt_less(z3, distance(world, loop, MOMENT_NEXT, from, to), some));
+  Term closer =
+      smt_and(z3, semantics_operate(semantics, SYMBOL_GREATER_EQUAL, some, smt_int(z3, 0)),
+              smt_less(z3, distance(semantics, loop, MOMENT_NEXT, from, to), some));
   Term goes_on = smt_and(z3, loop->reached, loop->at[MOMENT_NEXT].is[COMPLETION_RUNNING]);
   Term endless = smt_and(z3, loop->reached, loop->at[MOMENT_FINAL].is[COMPLETION_RUNNING]);
   Guess ends = {.at = {[MOMENT_START] = smt_bool(z3, true),
@@ -269,20 +271,20 @@ static void guess_end(World *world, GArray *guesses, const Loop *loop, const Exp
   g_array_append_val(guesses, ends);
 }
 
-static void guess_ends(World *world, GArray *guesses, const Loop *loop) {
+static void guess_ends(Semantics *semantics, GArray *guesses, const Loop *loop) {
   g_autoptr(GPtrArray) conjuncts = add_plain_conjuncts(g_ptr_array_new(), loop->stmt->expr);
   for (size_t i = 0; i < conjuncts->len; i++) {
     const Expr *test = conjuncts->pdata[i];
     if (test->kind == EXPR_COMPARE) {
-      guess_end(world, guesses, loop, test->left, test->right);
-      guess_end(world, guesses, loop, test->right, test->left);
+      guess_end(semantics, guesses, loop, test->left, test->right);
+      guess_end(semantics, guesses, loop, test->right, test->left);
     }
   }
 }
 
-// Returns false, as the world gives up, if there would be too many guesses.
-static bool afford(World *world, const Loop *all, size_t count) {
-  const Rule *rule = world->rule;
+// Returns false, as the execution gives up, if there would be too many guesses.
+static bool afford(Semantics *semantics, const Loop *all, size_t count) {
+  const Rule *rule = semantics->rule;
   size_t changed[VERSION_COUNT] = {0}, loops[VERSION_COUNT] = {0};
   for (size_t i = 0; i < count; i++) {
     loops[all[i].version]++;
@@ -290,15 +292,15 @@ static bool afford(World *world, const Loop *all, size_t count) {
       changed[all[i].version] += changes(&all[i], slot);
   }
   size_t each = COMPLETION_COUNT + rule->hints->len +
-                world->place_count * (1 + rule->sets->len + rule->elements->len);
-  return world_spend(world,
-                     GUESS_WORK * ((loops[0] * loops[1] + count) * each + changed[0] * changed[1]));
+                semantics->place_count * (1 + rule->sets->len + rule->elements->len);
+  return semantics_spend(
+      semantics, GUESS_WORK * ((loops[0] * loops[1] + count) * each + changed[0] * changed[1]));
 }
 
-GArray *guess_invariants(World *world, const GArray *loops) {
+GArray *guess_invariants(Semantics *semantics, const GArray *loops) {
   const Loop *all = (const Loop *)loops->data;
-  Guesser guesser = {.world = world, .guesses = g_array_new(false, false, sizeof(Guess))};
-  if (!afford(world, all, loops->len))
+  Guesser guesser = {.semantics = semantics, .guesses = g_array_new(false, false, sizeof(Guess))};
+  if (!afford(semantics, all, loops->len))
     return guesser.guesses;
   for (Moment moment = MOMENT_START; moment <= MOMENT_FINAL; moment++) {
     guesser.moment = moment;
@@ -312,6 +314,6 @@ GArray *guess_invariants(World *world, const GArray *loops) {
     g_assert(guesser.count == guesser.guesses->len);
   }
   for (size_t i = 0; i < loops->len; i++)
-    guess_ends(world, guesser.guesses, &all[i]);
+    guess_ends(semantics, guesser.guesses, &all[i]);
   return guesser.guesses;
 }

@@ -1,7 +1,7 @@
 // Guesses at what loops keep true, alone and in pairs. Induction sorts out the wrong ones.
 #pragma once
 
-#include "symbolic/rules/world.h"
+#include "symbolic/rules/semantics.h"
 
 // The four states of a loop that an induction over rounds speaks of.
 typedef enum Moment {
@@ -29,4 +29,4 @@ typedef struct Guess {
 
 // `loops` holds Loop. A guess holds at MOMENT_FINAL if it holds at MOMENT_START, and at
 // MOMENT_NEXT whenever all that are kept hold at MOMENT_SOME.
-GArray *guess_invariants(World *world, const GArray *loops);
+GArray *guess_invariants(Semantics *semantics, const GArray *loops);

@@ -1,11 +1,11 @@
-// The world of instances: a sketch whose choices are left to Z3.
+// The semantics of instances: a sketch whose choices are left to Z3.
 #pragma once
 
+#include "symbolic/rules/semantics.h"
 #include "symbolic/rules/sketch.h"
-#include "symbolic/rules/world.h"
 
 typedef struct Holes {
-  World world;
+  Semantics semantics;
   const Sketch *sketch;
   // By choice. It has value i if flag i is its first flag that holds, or its last value if none
   // does.

@@ -53,7 +53,7 @@ void loop_group_free(LoopGroup *group) {
 // Executing loops
 
 static Finish any_state(Opaque *opaque, const Store *like) {
-  const Z3 *z3 = opaque->world.z3;
+  const Z3 *z3 = opaque->semantics.z3;
   Finish finish = {.store = opaque_store(opaque, like)};
   Term flags[COMPLETION_COUNT - 1];
   // A loop itself takes a continue, and a proof cuts no run.
@@ -79,18 +79,19 @@ static Finish round_in(Induction *induction, LoopGroup *group, const Executor *e
 // A loop that has ended did so in some round; one that is endless survives its next round too.
 static Finish final_state(Induction *induction, const Executor *executor, const Stmt *stmt,
                           Finish start) {
-  World *world = &induction->opaque.world;
+  Semantics *semantics = &induction->opaque.semantics;
   Finish final = any_state(&induction->opaque, start.store);
   if (induction->alignment.last_round && induction->group) {
-    Finish last = finish_as(world, final.store, COMPLETION_RUNNING);
+    Finish last = finish_as(semantics, final.store, COMPLETION_RUNNING);
     Finish later = round_in(induction, NULL, executor, stmt, last);
-    final = finish_select(world, later.is[COMPLETION_RUNNING], last, later);
+    final = finish_select(semantics, later.is[COMPLETION_RUNNING], last, later);
   }
-  return finish_select(world, start.is[COMPLETION_RUNNING], final, start);
+  return finish_select(semantics, start.is[COMPLETION_RUNNING], final, start);
 }
 
-Finish induction_run_loop(World *world, Executor *executor, const Stmt *stmt, Finish start) {
-  Induction *induction = (Induction *)world;
+Finish induction_run_loop(Semantics *semantics, Executor *executor, const Stmt *stmt,
+                          Finish start) {
+  Induction *induction = (Induction *)semantics;
   const Alignment *alignment = &induction->alignment;
   LoopGroup *group = induction->group;
   bool aligned = !alignment->loop || alignment->loop == stmt;
@@ -107,12 +108,12 @@ Finish induction_run_loop(World *world, Executor *executor, const Stmt *stmt, Fi
         .stmt = stmt,
         .version = executor->version,
         .names = {g_ptr_array_copy(executor->names.names, NULL, NULL), executor->names.frame},
-        .reached = smt_and(world->z3, executor->context, executor->now->reached),
+        .reached = smt_and(semantics->z3, executor->context, executor->now->reached),
         .entry = executor->now,
         .at = {start, some, next, final}};
     g_array_append_val(group->loops, loop);
   }
-  finish_rename(world, &final, COMPLETION_RUNNING, COMPLETION_ENDLESS);
+  finish_rename(semantics, &final, COMPLETION_RUNNING, COMPLETION_ENDLESS);
   return final;
 }
 
@@ -125,7 +126,7 @@ static Candidate *candidate_at(const LoopGroup *group, size_t index) {
 // What is assumed of a guess goes to the facts, which hold of all locations. What must be shown
 // goes to the solver as it is: about one location, of which nothing special is known.
 static void add_candidate(Opaque *opaque, LoopGroup *group, const Guess *guess, Solver *solver) {
-  const Z3 *z3 = opaque->world.z3;
+  const Z3 *z3 = opaque->semantics.z3;
   Candidate candidate = {.kept = smt_fresh_bool(z3),
                          .holds = {solver_name(solver, guess->at[MOMENT_START]),
                                    solver_name(solver, guess->at[MOMENT_NEXT])},
@@ -140,10 +141,10 @@ static void add_candidate(Opaque *opaque, LoopGroup *group, const Guess *guess, 
 }
 
 void induction_prepare(Opaque *opaque, LoopGroup *group, Solver *solver) {
-  const Z3 *z3 = opaque->world.z3;
-  for (; group && !opaque->world.gave_up; group = group->inner) {
+  const Z3 *z3 = opaque->semantics.z3;
+  for (; group && !opaque->semantics.gave_up; group = group->inner) {
     group->hypothesis = smt_fresh_bool(z3);
-    g_autoptr(GArray) guesses = guess_invariants(&opaque->world, group->loops);
+    g_autoptr(GArray) guesses = guess_invariants(&opaque->semantics, group->loops);
     for (size_t i = 0; i < guesses->len; i++)
       add_candidate(opaque, group, &g_array_index(guesses, Guess, i), solver);
     for (size_t phase = 0; phase < PHASE_COUNT; phase++) {

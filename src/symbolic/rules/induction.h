@@ -32,8 +32,8 @@ typedef struct Induction {
   LoopGroup *group; // where loops now go; NULL if nothing will be proved about them
 } Induction;
 
-// For World.run_loop, in a world that is an Induction.
-Finish induction_run_loop(World *world, Executor *executor, const Stmt *stmt, Finish start);
+// For Semantics.run_loop, in a semantics that is an Induction.
+Finish induction_run_loop(Semantics *semantics, Executor *executor, const Stmt *stmt, Finish start);
 
 // Makes the guesses, once the programs have been executed.
 void induction_prepare(Opaque *opaque, LoopGroup *group, Solver *solver);

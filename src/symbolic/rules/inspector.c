@@ -16,7 +16,7 @@ Inspector *inspector_new(const Z3 *z3, const Sketch *sketch, Budget *budget) {
   Holes *holes = &inspector->holes;
   holes_init(holes, z3, sketch);
   inspector->budget = budget;
-  inspector->state = store_fresh(&holes->world, smt_int_sort(z3));
+  inspector->state = store_fresh(&holes->semantics, smt_int_sort(z3));
   inspector->fits_at_start = smt_and(z3, holes_respect_frames(holes),
                                      holes_meet_assumptions(holes, inspector->state, false));
   inspector->fits_anywhere = holes_meet_assumptions(holes, inspector->state, true);
@@ -30,7 +30,7 @@ void inspector_free(Inspector *inspector) {
 }
 
 static Term is_within(const Inspector *inspector, int64_t bound) {
-  const Z3 *z3 = inspector->holes.world.z3;
+  const Z3 *z3 = inspector->holes.semantics.z3;
   Term within = smt_bool(z3, true);
   for (size_t place = 0; place < inspector->state->count; place++) {
     Term value = inspector->state->slots[place];
@@ -44,8 +44,8 @@ static Term is_within(const Inspector *inspector, int64_t bound) {
 
 Answer inspector_find_breach(Inspector *inspector, const Instance *instance, int64_t *state) {
   static const int64_t bounds[] = {2, 4, 16};
-  const Z3 *z3 = inspector->holes.world.z3;
-  if (inspector->holes.world.gave_up)
+  const Z3 *z3 = inspector->holes.semantics.z3;
+  if (inspector->holes.semantics.gave_up)
     return ANSWER_UNKNOWN;
   Term fits = holes_fill(&inspector->holes, instance, inspector->fits_anywhere);
   if (smt_is(z3, fits, true))
@@ -68,7 +68,7 @@ Answer inspector_find_breach(Inspector *inspector, const Instance *instance, int
 
 bool inspector_accepts(Inspector *inspector, const Instance *instance) {
   Holes *holes = &inspector->holes;
-  const Z3 *z3 = holes->world.z3;
+  const Z3 *z3 = holes->semantics.z3;
   const Store *start = holes_store(holes, instance->start);
   Term fits = Z3_CALL(z3, substitute, inspector->fits_at_start, start->count,
                       inspector->state->slots, start->slots);

@@ -1,4 +1,4 @@
-// The world of proofs, in which nothing is known of an element but its frame and footprint.
+// The semantics of proofs, in which nothing is known of an element but its frame and footprint.
 //
 // Everything that an element does is an unknown function of a snapshot: the part of the state that
 // it may read. Two snapshots are equal unless the states differ at some place in the footprint. If
@@ -35,39 +35,39 @@ static Z3_sort named_sort(const Z3 *z3, const char *name) {
 }
 
 static Term fresh_by_location(const Opaque *opaque, Z3_sort sort) {
-  const Z3 *z3 = opaque->world.z3;
+  const Z3 *z3 = opaque->semantics.z3;
   Z3_func_decl function = Z3_CALL(z3, mk_fresh_func_decl, "f", 1, &opaque->location_sort, sort);
   return Z3_CALL(z3, mk_app, function, 1, &opaque->location);
 }
 
 static bool is_cell(const Opaque *opaque, size_t slot) {
-  return slot == opaque->world.rule->variables->len;
+  return slot == opaque->semantics.rule->variables->len;
 }
 
-static Term is_member(World *world, size_t set, size_t place) {
-  Opaque *opaque = (Opaque *)world;
-  Term *member = &opaque->membership[set * world->place_count + place];
+static Term is_member(Semantics *semantics, size_t set, size_t place) {
+  Opaque *opaque = (Opaque *)semantics;
+  Term *member = &opaque->membership[set * semantics->place_count + place];
   if (!*member)
-    *member = is_cell(opaque, place) ? fresh_by_location(opaque, smt_bool_sort(world->z3))
-                                     : smt_fresh_bool(world->z3);
+    *member = is_cell(opaque, place) ? fresh_by_location(opaque, smt_bool_sort(semantics->z3))
+                                     : smt_fresh_bool(semantics->z3);
   return *member;
 }
 
-static Term everywhere(World *world, Term claim) {
-  Term holds = smt_fresh_bool(world->z3);
-  g_ptr_array_add(((Opaque *)world)->facts, smt_implies(world->z3, holds, claim));
+static Term everywhere(Semantics *semantics, Term claim) {
+  Term holds = smt_fresh_bool(semantics->z3);
+  g_ptr_array_add(((Opaque *)semantics)->facts, smt_implies(semantics->z3, holds, claim));
   return holds;
 }
 
 Store *opaque_store(Opaque *opaque, const Store *like) {
-  World *world = &opaque->world;
+  Semantics *semantics = &opaque->semantics;
   Store *store =
-      like ? store_copy(world, like, like->count) : store_fresh(world, opaque->cell_sort);
-  store->payload = smt_fresh(world->z3, smt_int_sort(world->z3));
+      like ? store_copy(semantics, like, like->count) : store_fresh(semantics, opaque->cell_sort);
+  store->payload = smt_fresh(semantics->z3, smt_int_sort(semantics->z3));
   for (size_t i = 0; i < store->count; i++)
     store->slots[i] = is_cell(opaque, i)
                           ? fresh_by_location(opaque, opaque->cell_sort)
-                          : smt_fresh(world->z3, smt_sort_of(world->z3, store->slots[i]));
+                          : smt_fresh(semantics->z3, smt_sort_of(semantics->z3, store->slots[i]));
   return store;
 }
 
@@ -83,7 +83,7 @@ void opaque_choose(const Z3 *z3, const Term *flags, Term *is, size_t count) {
 // The element's next unknown function, applied to the snapshot and perhaps to the location.
 static Term apply_unknown(const Opaque *opaque, Unknown *unknown, Term snapshot, bool by_location,
                           Z3_sort sort) {
-  const Z3 *z3 = opaque->world.z3;
+  const Z3 *z3 = opaque->semantics.z3;
   Z3_sort domain[] = {smt_sort_of(z3, snapshot), opaque->location_sort};
   if (unknown->next_function == unknown->functions->len)
     g_ptr_array_add(unknown->functions,
@@ -93,12 +93,12 @@ static Term apply_unknown(const Opaque *opaque, Unknown *unknown, Term snapshot,
 }
 
 static const Effect *build_effect(Opaque *opaque, size_t index, const Term *view, Term snapshot) {
-  World *world = &opaque->world;
-  const Z3 *z3 = world->z3;
-  const Element *element = rule_element(world->rule, index);
+  Semantics *semantics = &opaque->semantics;
+  const Z3 *z3 = semantics->z3;
+  const Element *element = rule_element(semantics->rule, index);
   Unknown *unknown = &opaque->unknowns[index];
   unknown->next_function = 0;
-  Effect *effect = world_new_effect(world);
+  Effect *effect = semantics_new_effect(semantics);
 
   Term flags[ELEMENT_COMPLETIONS - 1];
   for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
@@ -108,16 +108,18 @@ static const Effect *build_effect(Opaque *opaque, size_t index, const Term *view
   opaque_choose(z3, flags, effect->is, ELEMENT_COMPLETIONS);
   effect->result = apply_unknown(opaque, unknown, snapshot, false, smt_int_sort(z3));
   effect->exception = apply_unknown(opaque, unknown, snapshot, false, smt_int_sort(z3));
-  effect->value = apply_unknown(opaque, unknown, snapshot, false, world_sort(world, element->type));
+  effect->value =
+      apply_unknown(opaque, unknown, snapshot, false, semantics_sort(semantics, element->type));
 
   // What is left alone keeps its value, which the element need not have read.
-  for (size_t place = 0; place < world->place_count; place++) {
+  for (size_t place = 0; place < semantics->place_count; place++) {
     bool by_location = is_cell(opaque, place);
     Term chooses = apply_unknown(opaque, unknown, snapshot, by_location, smt_bool_sort(z3));
     Term value =
         apply_unknown(opaque, unknown, snapshot, by_location, smt_sort_of(z3, view[place]));
-    Term writes = smt_or(z3, world_contains(world, element->overwrites, place),
-                         smt_and(z3, world_contains(world, element->assigns, place), chooses));
+    Term writes =
+        smt_or(z3, semantics_contains(semantics, element->overwrites, place),
+               smt_and(z3, semantics_contains(semantics, element->assigns, place), chooses));
     effect->writes[place] = writes;
     effect->after[place] = smt_if(z3, writes, value, view[place]);
   }
@@ -125,52 +127,53 @@ static const Effect *build_effect(Opaque *opaque, size_t index, const Term *view
 }
 
 static void assume(Opaque *opaque, size_t index, const Store *store) {
-  World *world = &opaque->world;
-  const Expr *expr = rule_assumption(world->rule, index)->expr;
-  if (!expr || !world_spend(world, 1))
+  Semantics *semantics = &opaque->semantics;
+  const Expr *expr = rule_assumption(semantics->rule, index)->expr;
+  if (!expr || !semantics_spend(semantics, 1))
     return;
-  Term holds = condition_term(world, &(Scene){.store = store}, expr);
-  g_ptr_array_add(opaque->facts, smt_implies(world->z3, opaque->assumed[index], holds));
+  Term holds = condition_term(semantics, &(Scene){.store = store}, expr);
+  g_ptr_array_add(opaque->facts, smt_implies(semantics->z3, opaque->assumed[index], holds));
 }
 
 void opaque_assume_at_start(Opaque *opaque, const Store *store) {
-  for (size_t i = 0; i < opaque->world.rule->assumptions->len; i++)
-    if (rule_assumption(opaque->world.rule, i)->elements == 0)
+  for (size_t i = 0; i < opaque->semantics.rule->assumptions->len; i++)
+    if (rule_assumption(opaque->semantics.rule, i)->elements == 0)
       assume(opaque, i, store);
 }
 
 void opaque_assume_of_elements(Opaque *opaque, const Store *store) {
-  for (size_t i = 0; i < opaque->world.rule->assumptions->len; i++)
-    if (rule_assumption(opaque->world.rule, i)->elements != 0)
+  for (size_t i = 0; i < opaque->semantics.rule->assumptions->len; i++)
+    if (rule_assumption(opaque->semantics.rule, i)->elements != 0)
       assume(opaque, i, store);
 }
 
 // An assumption holds in every state, so also where its element is used. It may ask about other
 // elements there; of those, only what is assumed of each alone is added, and there it stops.
 static void assume_of_use(Opaque *opaque, size_t element, const Term *view) {
-  World *world = &opaque->world;
-  Store *store = world_allocate(world, sizeof(Store) + world->place_count * sizeof(Term));
-  store->count = world->place_count;
+  Semantics *semantics = &opaque->semantics;
+  Store *store =
+      semantics_allocate(semantics, sizeof(Store) + semantics->place_count * sizeof(Term));
+  store->count = semantics->place_count;
   memcpy(store->slots, view, store->count * sizeof(Term));
   size_t nesting = opaque->nesting++;
-  for (size_t i = 0; i < world->rule->assumptions->len && nesting < 2; i++) {
-    uint64_t elements = rule_assumption(world->rule, i)->elements;
+  for (size_t i = 0; i < semantics->rule->assumptions->len && nesting < 2; i++) {
+    uint64_t elements = rule_assumption(semantics->rule, i)->elements;
     if (nesting == 0 ? (elements & rule_bit(element)) != 0 : elements == rule_bit(element))
       assume(opaque, i, store);
   }
   opaque->nesting--;
 }
 
-static const Effect *effect_of(World *world, size_t element, const Term *view) {
-  Opaque *opaque = (Opaque *)world;
+static const Effect *effect_of(Semantics *semantics, size_t element, const Term *view) {
+  Opaque *opaque = (Opaque *)semantics;
   GArray *uses = opaque->unknowns[element].uses;
   size_t index = 0;
-  while (index < uses->len &&
-         memcmp(g_array_index(uses, Use, index).view, view, world->place_count * sizeof(Term)) != 0)
+  while (index < uses->len && memcmp(g_array_index(uses, Use, index).view, view,
+                                     semantics->place_count * sizeof(Term)) != 0)
     index++;
-  world_spend(world, index);
+  semantics_spend(semantics, index);
   if (index == uses->len) {
-    Term snapshot = smt_fresh(world->z3, named_sort(world->z3, "Snapshot"));
+    Term snapshot = smt_fresh(semantics->z3, named_sort(semantics->z3, "Snapshot"));
     Use use = {view, snapshot, build_effect(opaque, element, view, snapshot), SIZE_MAX,
                opaque->setting};
     g_array_append_val(uses, use);
@@ -183,16 +186,16 @@ static const Effect *effect_of(World *world, size_t element, const Term *view) {
 }
 
 static Term at_location(const Opaque *opaque, Term term, Term location) {
-  return Z3_CALL(opaque->world.z3, substitute, term, 1, &opaque->location, &location);
+  return Z3_CALL(opaque->semantics.z3, substitute, term, 1, &opaque->location, &location);
 }
 
 static Term link_uses(Opaque *opaque, Region reads, const Use *a, const Use *b,
                       GPtrArray *witnesses) {
-  World *world = &opaque->world;
-  const Z3 *z3 = world->z3;
+  Semantics *semantics = &opaque->semantics;
+  const Z3 *z3 = semantics->z3;
   Term agree = smt_bool(z3, true);
-  for (size_t place = 0; place < world->place_count; place++) {
-    Term here = smt_implies(z3, world_contains(world, reads, place),
+  for (size_t place = 0; place < semantics->place_count; place++) {
+    Term here = smt_implies(z3, semantics_contains(semantics, reads, place),
                             smt_equal(z3, a->view[place], b->view[place]));
     if (is_cell(opaque, place) && !smt_is(z3, here, true)) {
       Term witness = smt_fresh(z3, opaque->location_sort);
@@ -213,60 +216,61 @@ static bool are_worth_linking(const Use *a, const Use *b, size_t use_count) {
 }
 
 static void link_all_uses(Opaque *opaque, size_t element, GPtrArray *witnesses, Solver *solver) {
-  World *world = &opaque->world;
+  Semantics *semantics = &opaque->semantics;
   const GArray *uses = opaque->unknowns[element].uses;
-  Region reads = rule_element(world->rule, element)->reads;
+  Region reads = rule_element(semantics->rule, element)->reads;
   for (size_t i = 0; i < uses->len; i++) {
     for (size_t j = 0; j < i && witnesses->len <= MAX_WITNESSES; j++) {
       const Use *a = &g_array_index(uses, Use, i), *b = &g_array_index(uses, Use, j);
-      if (are_worth_linking(a, b, uses->len) && world_spend(world, world->place_count))
+      if (are_worth_linking(a, b, uses->len) && semantics_spend(semantics, semantics->place_count))
         solver_assert(solver, link_uses(opaque, reads, a, b, witnesses));
     }
   }
 }
 
 void opaque_assert_facts(Opaque *opaque, Solver *solver) {
-  World *world = &opaque->world;
+  Semantics *semantics = &opaque->semantics;
   g_autoptr(GPtrArray) witnesses = g_ptr_array_new();
-  for (size_t element = 0; element < world->rule->elements->len; element++)
+  for (size_t element = 0; element < semantics->rule->elements->len; element++)
     link_all_uses(opaque, element, witnesses, solver);
-  if (witnesses->len > MAX_WITNESSES || witnesses->len * world->work > MAX_INSTANCES)
-    world->gave_up = "the abstract elements are used too often";
-  if (world->gave_up)
+  if (witnesses->len > MAX_WITNESSES || witnesses->len * semantics->work > MAX_INSTANCES)
+    semantics->gave_up = "the abstract elements are used too often";
+  if (semantics->gave_up)
     return;
-  Term facts = smt_all(world->z3, opaque->facts);
+  Term facts = smt_all(semantics->z3, opaque->facts);
   solver_assert(solver, facts);
   for (size_t i = 0; i < witnesses->len; i++)
     solver_assert(solver, at_location(opaque, facts, witnesses->pdata[i]));
 }
 
 void opaque_init(Opaque *opaque, const Z3 *z3, const Rule *rule) {
-  *opaque = (Opaque){.world = {.z3 = z3,
-                               .rule = rule,
-                               .place_count = rule->variables->len + 1,
-                               .memory = g_ptr_array_new_with_free_func(g_free),
-                               .is_member = is_member,
-                               .effect_of = effect_of,
-                               .everywhere = everywhere},
+  *opaque = (Opaque){.semantics = {.z3 = z3,
+                                   .rule = rule,
+                                   .place_count = rule->variables->len + 1,
+                                   .memory = g_ptr_array_new_with_free_func(g_free),
+                                   .is_member = is_member,
+                                   .effect_of = effect_of,
+                                   .everywhere = everywhere},
                      .location_sort = named_sort(z3, "Location"),
                      .cell_sort = named_sort(z3, "Cell"),
                      .facts = g_ptr_array_new()};
-  World *world = &opaque->world;
+  Semantics *semantics = &opaque->semantics;
   opaque->location = smt_fresh(z3, opaque->location_sort);
-  opaque->membership = world_allocate(world, rule->sets->len * world->place_count * sizeof(Term));
-  opaque->assumed = world_allocate(world, rule->assumptions->len * sizeof(Term));
+  opaque->membership =
+      semantics_allocate(semantics, rule->sets->len * semantics->place_count * sizeof(Term));
+  opaque->assumed = semantics_allocate(semantics, rule->assumptions->len * sizeof(Term));
   for (size_t i = 0; i < rule->assumptions->len; i++)
     opaque->assumed[i] = smt_fresh_bool(z3);
-  opaque->unknowns = world_allocate(world, rule->elements->len * sizeof(Unknown));
+  opaque->unknowns = semantics_allocate(semantics, rule->elements->len * sizeof(Unknown));
   for (size_t i = 0; i < rule->elements->len; i++)
     opaque->unknowns[i] = (Unknown){g_array_new(false, false, sizeof(Use)), g_ptr_array_new(), 0};
 }
 
 void opaque_clear(Opaque *opaque) {
-  for (size_t i = 0; i < opaque->world.rule->elements->len; i++) {
+  for (size_t i = 0; i < opaque->semantics.rule->elements->len; i++) {
     g_array_unref(opaque->unknowns[i].uses);
     g_ptr_array_unref(opaque->unknowns[i].functions);
   }
   g_ptr_array_unref(opaque->facts);
-  g_ptr_array_unref(opaque->world.memory);
+  g_ptr_array_unref(opaque->semantics.memory);
 }

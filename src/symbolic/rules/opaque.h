@@ -1,18 +1,18 @@
-// The world of proofs, in which nothing is known of an element but its frame and footprint.
+// The semantics of proofs, in which nothing is known of an element but its frame and footprint.
 //
 // It has one cell: the contents of `location`, a constant that stands for any location that is
 // not a variable of the rule. A fact that mentions it holds of every location. Z3 gets no
 // quantifier, only each fact applied to the few locations that a proof can need.
 #pragma once
 
-#include "symbolic/rules/world.h"
+#include "symbolic/rules/semantics.h"
 
 // Where an element is used. The state before a loop's last round is known only by what that round
 // leaves, so a use there is worth comparing only with those outside loops.
 typedef enum Setting { SETTING_OUTSIDE, SETTING_SOME_ROUND, SETTING_LAST_ROUND } Setting;
 
 typedef struct Opaque {
-  World world;
+  Semantics semantics;
   Z3_sort location_sort;
   Z3_sort cell_sort;
   Term location;

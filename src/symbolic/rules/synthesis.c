@@ -74,7 +74,7 @@ static bool wish(Search *search, Term condition, bool holds_already) {
 }
 
 static void make_plain(Search *search) {
-  const Z3 *z3 = search->holes.world.z3;
+  const Z3 *z3 = search->holes.semantics.z3;
   const Sketch *sketch = search->holes.sketch;
   for (size_t choice = 0; choice < sketch->choices->len; choice++) {
     size_t pick = 0;
@@ -97,7 +97,7 @@ static void make_plain(Search *search) {
 static bool run_search(Search *search, Goal goal) {
   Holes *holes = &search->holes;
   Term reaches_goal = holes_reach_goal(holes, search->start, goal);
-  if (holes->world.gave_up)
+  if (holes->semantics.gave_up)
     return false;
   solver_assert(search->solver, holes_respect_frames(holes));
   solver_assert(search->solver, holes_meet_assumptions(holes, search->start, false));
@@ -107,7 +107,7 @@ static bool run_search(Search *search, Goal goal) {
   if (!solve(search))
     return false;
   // With loops each question is too costly to ask so many.
-  if (goal == GOAL_DIFFERENCE && holes->world.rule->loops->len == 0)
+  if (goal == GOAL_DIFFERENCE && holes->semantics.rule->loops->len == 0)
     make_plain(search);
   return inspector_accepts(search->inspector, search->best);
 }
@@ -123,7 +123,7 @@ Instance *instance_find(const Z3 *z3, const Rule *rule, SketchSize size, Goal go
                    .best = best,
                    .trial = instance_new(sketch)};
   holes_init(&search.holes, z3, sketch);
-  search.start = store_fresh(&search.holes.world, smt_int_sort(z3));
+  search.start = store_fresh(&search.holes.semantics, smt_int_sort(z3));
   search.solver = solver_new(z3, PURPOSE_SEARCH, budget);
   bool found = run_search(&search, goal);
   solver_free(search.solver);

@@ -40,7 +40,7 @@ static bool refutes(Inspector *inspector, const Instance *instance) {
 }
 
 static void demand(Walk *walk, Term condition) {
-  walk->fits = smt_and(walk->holes.world.z3, walk->fits, condition);
+  walk->fits = smt_and(walk->holes.semantics.z3, walk->fits, condition);
   walk->fits_gate = batch_add(walk->batch, walk->fits);
 }
 
@@ -142,7 +142,7 @@ static Instance *run_walk(Walk *walk, const Instance *origin, Budget *budget) {
     for (size_t choice = 0; choice < origin->sketch->choices->len; choice++)
       set_flag(walk, lane, choice, origin->picks[choice], true);
   for (size_t i = 0; i < MAX_STEPS && i * batch_size(walk->batch) < WALK_EFFORT; i++) {
-    if (walk->holes.world.gave_up || walk->false_hits > MAX_FALSE_HITS ||
+    if (walk->holes.semantics.gave_up || walk->false_hits > MAX_FALSE_HITS ||
         budget_check(budget) != EXHAUSTED_NOTHING)
       break;
     const Instance *found = step(walk, origin);
@@ -160,7 +160,7 @@ Instance *instance_walk(const Z3 *z3, const Instance *origin, Budget *budget) {
   g_autofree size_t *flag_gates = g_new(size_t, sketch->choices->len);
   Walk walk = {.batch = batch, .inspector = inspector, .random = random, .flag_gates = flag_gates};
   holes_init(&walk.holes, z3, sketch);
-  walk.start = store_fresh(&walk.holes.world, smt_int_sort(z3));
+  walk.start = store_fresh(&walk.holes.semantics, smt_int_sort(z3));
   for (size_t lane = 0; lane < BATCH_LANES; lane++) {
     walk.at[lane] = instance_copy(origin);
     walk.next[lane] = instance_copy(origin);

@@ -1,8 +1,9 @@
 // Symbolic states, and the two readings of a rule's abstract parts.
 //
 // The executor and the evaluator of conditions know the class language. What an abstract set,
-// an abstract element or a loop means they leave to a World. In the world of proofs (opaque.c)
-// those are unknown functions; in that of instances (synthesis.c), small programs with holes.
+// an abstract element or a loop means they leave to a Semantics. In the semantics of proofs
+// (opaque.c) those are unknown functions; in that of instances (synthesis.c), small programs with
+// holes.
 #pragma once
 
 #include "program/rule.h"
@@ -34,51 +35,51 @@ typedef struct Effect {
   Term *after;    // by place: the value afterwards
 } Effect;
 
-typedef struct World World;
+typedef struct Semantics Semantics;
 typedef struct Executor Executor;
 
-struct World {
+struct Semantics {
   const Z3 *z3;
   const Rule *rule;
   size_t place_count;
   size_t recursions;   // how often a helper may call itself
-  GPtrArray *memory;   // everything that world_allocate gave out
+  GPtrArray *memory;   // everything that semantics_allocate gave out
   size_t work;         // about the number of terms built
   const char *gave_up; // why the terms are useless, or NULL
 
-  Term (*is_member)(World *world, size_t set, size_t place);
-  const Effect *(*effect_of)(World *world, size_t element, const Term *view);
+  Term (*is_member)(Semantics *semantics, size_t set, size_t place);
+  const Effect *(*effect_of)(Semantics *semantics, size_t element, const Term *view);
   // A condition that implies that `claim`, which is about the cells, holds of all locations.
-  Term (*everywhere)(World *world, Term claim);
+  Term (*everywhere)(Semantics *semantics, Term claim);
   // Runs the loop from `start` until it is no longer COMPLETION_RUNNING.
-  Finish (*run_loop)(World *world, Executor *executor, const Stmt *loop, Finish start);
+  Finish (*run_loop)(Semantics *semantics, Executor *executor, const Stmt *loop, Finish start);
 };
 
-// Zeroed memory that lives as long as the world.
-void *world_allocate(World *world, size_t size);
-// Counts work, and returns false once the world has given up.
-bool world_spend(World *world, size_t work);
+// Zeroed memory that lives as long as the semantics.
+void *semantics_allocate(Semantics *semantics, size_t size);
+// Counts work, and returns false once the semantics has given up.
+bool semantics_spend(Semantics *semantics, size_t work);
 
-Z3_sort world_sort(const World *world, TypeKind type);
-Term world_zero(const World *world, TypeKind type);
-Term world_contains(World *world, Region region, size_t place);
-Effect *world_new_effect(World *world);
+Z3_sort semantics_sort(const Semantics *semantics, TypeKind type);
+Term semantics_zero(const Semantics *semantics, TypeKind type);
+Term semantics_contains(Semantics *semantics, Region region, size_t place);
+Effect *semantics_new_effect(Semantics *semantics);
 // An arithmetic operation or a comparison.
-Term world_operate(const World *world, Symbol symbol, Term left, Term right);
+Term semantics_operate(const Semantics *semantics, Symbol symbol, Term left, Term right);
 
 // A copy with `count` slots.
-Store *store_copy(World *world, const Store *store, size_t count);
+Store *store_copy(Semantics *semantics, const Store *store, size_t count);
 // Reached always, with fresh constants for the places.
-Store *store_fresh(World *world, Z3_sort cell_sort);
+Store *store_fresh(Semantics *semantics, Z3_sort cell_sort);
 // `a` if the condition holds, else `b`; with the slots that they have in common.
-Store *store_select(World *world, Term condition, const Store *a, const Store *b);
+Store *store_select(Semantics *semantics, Term condition, const Store *a, const Store *b);
 
-Finish finish_as(World *world, Store *store, Completion completion);
-Finish finish_select(World *world, Term condition, Finish a, Finish b);
+Finish finish_as(Semantics *semantics, Store *store, Completion completion);
+Finish finish_select(Semantics *semantics, Term condition, Finish a, Finish b);
 // Makes `to` hold where `from` did.
-void finish_rename(World *world, Finish *finish, Completion from, Completion to);
+void finish_rename(Semantics *semantics, Finish *finish, Completion from, Completion to);
 // Whether the two differ in how they end, in result or exception, or in an observed place.
-Term finish_differs(World *world, Finish a, Finish b);
+Term finish_differs(Semantics *semantics, Finish a, Finish b);
 
 // The locals that are visible: names[i] is in slot place_count + i, for i from `frame` on.
 typedef struct Names {
@@ -87,9 +88,9 @@ typedef struct Names {
 } Names;
 
 // The slot of a local or, failing that, of a variable; or NO_INDEX.
-size_t names_find(const World *world, Names names, const char *name);
+size_t names_find(const Semantics *semantics, Names names, const char *name);
 // The slot in which an element finds a place: a local stands in for the variable of its name.
-size_t names_place(const World *world, Names names, size_t place);
-const Effect *store_effect(World *world, const Store *store, Names names, size_t element);
+size_t names_place(const Semantics *semantics, Names names, size_t place);
+const Effect *store_effect(Semantics *semantics, const Store *store, Names names, size_t element);
 // Carries out the writes of the effect.
-void store_apply(World *world, Store *store, Names names, const Effect *effect);
+void store_apply(Semantics *semantics, Store *store, Names names, const Effect *effect);
