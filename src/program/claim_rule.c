@@ -1,6 +1,19 @@
 // Reads a %refactoring claim: its variables, abstract elements and sets of locations.
 #include "program/claim_rule.h"
 
+static bool is_number(const Expr *expr) {
+  return (expr->kind == EXPR_NEGATE ? expr->left : expr)->kind == EXPR_INTEGER;
+}
+
+void rule_note_arithmetic(Rule *rule, const Expr *expr) {
+  if (expr->kind == EXPR_INTEGER)
+    g_array_append_val(rule->literals, expr->value);
+  else if (expr->symbol == SYMBOL_TIMES)
+    rule->nonlinear |= !is_number(expr->left) && !is_number(expr->right);
+  else if (expr->symbol == SYMBOL_DIVIDE || expr->symbol == SYMBOL_REMAINDER)
+    rule->nonlinear |= !is_number(expr->right);
+}
+
 void rule_note_exception(Rule *rule, const char *name) {
   if (rule->exceptions->len <= MAX_MEMBERS && rule_find_exception(rule, name) == NO_INDEX)
     g_ptr_array_add(rule->exceptions, (char *)name);

@@ -36,8 +36,7 @@ static void survey_expr(Survey *survey, Expr *expr) {
     refuse(survey, expr->location);
     return;
   }
-  if (expr->kind == EXPR_INTEGER)
-    g_array_append_val(rule->literals, expr->value);
+  rule_note_arithmetic(rule, expr);
   survey_expr(survey, expr->condition);
   survey_expr(survey, expr->left);
   survey_expr(survey, expr->right);

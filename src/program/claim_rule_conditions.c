@@ -189,9 +189,9 @@ static TypeKind check_operands(ConditionChecker *checker, const Expr *expr, Type
 }
 
 static TypeKind check(ConditionChecker *checker, const Expr *expr, Polarity polarity) {
+  rule_note_arithmetic(checker->rule, expr);
   switch (expr->kind) {
   case EXPR_INTEGER:
-    g_array_append_val(checker->rule->literals, expr->value);
     return TYPE_INT;
   case EXPR_BOOL:
     return TYPE_BOOL;

@@ -25,4 +25,4 @@ libtvla3_a_SOURCES += \
   src/program/rule.c src/program/rule.h \
   src/program/typing.h
 
-check_PROGRAMS += tests/program/test_lowering
+check_PROGRAMS += tests/program/test_diagnostics tests/program/test_lowering

@@ -43,4 +43,5 @@ libtvla3_a_SOURCES += \
   src/symbolic/rules/walk.c \
   src/symbolic/rules/semantics.c \
   src/symbolic/terms.c
+check_PROGRAMS += tests/symbolic/test_rule_properties tests/symbolic/test_rules
 endif

@@ -1,6 +1,8 @@
 // Z3 terms and solvers, in few words.
 #include "symbolic/terms.h"
 
+#include <math.h>
+
 Term smt_bool(const Z3 *z3, bool value) {
   return (value ? z3->mk_true : z3->mk_false)(z3->context);
 }
@@ -118,18 +120,40 @@ struct Solver {
   Z3_solver solver;
   Z3_model model; // or NULL
   Budget *budget;
+  double last_effort; // the value of effort_so_far at which it stops answering
 };
 
 // For one question, in Z3's resource units, which do not depend on the machine.
-enum { PROOF_EFFORT = 10000000, SEARCH_EFFORT = 1500000 };
+enum { PROOF_EFFORT = 5000000, SEARCH_EFFORT = 1500000 };
+// All questions to one solver together get this many times as much.
+enum { QUESTIONS_OF_FULL_EFFORT = 3 };
+// Nonlinear reasoning barely counts those units, so it needs the clock.
+enum { NONLINEAR_SECONDS = 4 };
 
-Solver *solver_new(const Z3 *z3, Purpose purpose, Budget *budget) {
+// Of the whole context.
+static double effort_so_far(const Solver *solver) {
+  const Z3 *z3 = solver->z3;
+  Z3_stats statistics = Z3_CALL(z3, solver_get_statistics, solver->solver);
+  Z3_CALL(z3, stats_inc_ref, statistics);
+  double effort = 0;
+  for (unsigned i = 0; i < Z3_CALL(z3, stats_size, statistics); i++)
+    if (g_str_equal(Z3_CALL(z3, stats_get_key, statistics, i), "rlimit count"))
+      effort = Z3_CALL(z3, stats_is_uint, statistics, i)
+                   ? Z3_CALL(z3, stats_get_uint_value, statistics, i)
+                   : Z3_CALL(z3, stats_get_double_value, statistics, i);
+  Z3_CALL(z3, stats_dec_ref, statistics);
+  return effort;
+}
+
+Solver *solver_new(const Z3 *z3, Purpose purpose, bool nonlinear, Budget *budget) {
   unsigned effort = purpose == PURPOSE_PROOF ? PROOF_EFFORT : SEARCH_EFFORT;
+  double seconds = MIN(budget_seconds_left(budget), nonlinear ? NONLINEAR_SECONDS : INFINITY);
   Solver *solver = g_new(Solver, 1);
-  *solver = (Solver){z3, z3_solver_new(z3, effort, budget_seconds_left(budget)), NULL, budget};
+  *solver = (Solver){z3, z3_solver_new(z3, effort, seconds), NULL, budget, 0};
   // A proof asks many easy questions, where pruning irrelevant terms costs more than it saves.
-  if (purpose == PURPOSE_PROOF)
+  if (purpose == PURPOSE_PROOF && !nonlinear)
     z3_solver_set(z3, solver->solver, "relevancy", 0);
+  solver->last_effort = effort_so_far(solver) + (double)QUESTIONS_OF_FULL_EFFORT * effort;
   return solver;
 }
 
@@ -158,7 +182,7 @@ Term solver_name(Solver *solver, Term condition) {
 
 Answer solver_is_possible(Solver *solver, const GPtrArray *literals) {
   const Z3 *z3 = solver->z3;
-  if (budget_check(solver->budget) != EXHAUSTED_NOTHING)
+  if (budget_check(solver->budget) != EXHAUSTED_NOTHING || effort_so_far(solver) > solver->last_effort)
     return ANSWER_UNKNOWN;
   Z3_lbool result =
       Z3_CALL(z3, solver_check_assumptions, solver->solver, literals ? literals->len : 0,

@@ -39,7 +39,8 @@ typedef struct Solver Solver;
 // What the questions are for, which decides how Z3 is tuned and how long each may take.
 typedef enum Purpose { PURPOSE_PROOF, PURPOSE_SEARCH } Purpose;
 
-Solver *solver_new(const Z3 *z3, Purpose purpose, Budget *budget);
+// `nonlinear` says that unknowns are multiplied, which Z3 cannot always decide.
+Solver *solver_new(const Z3 *z3, Purpose purpose, bool nonlinear, Budget *budget);
 void solver_free(Solver *solver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Solver, solver_free)
 

@@ -30,6 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Z3, z3_close)
   X(mk_int64) X(mk_add) X(mk_sub) X(mk_mul) X(mk_div) X(mk_mod) X(mk_unary_minus)                  \
   X(mk_lt) X(mk_le) X(mk_gt) X(mk_ge)                                                              \
   X(get_app_decl) X(get_decl_kind) X(get_app_num_args) X(get_app_arg)                              \
+  X(solver_get_statistics) X(stats_inc_ref) X(stats_dec_ref) X(stats_size) X(stats_get_key)        \
+  X(stats_is_uint) X(stats_get_uint_value) X(stats_get_double_value)                               \
   X(simplify) X(substitute) X(is_eq_ast) X(is_numeral_ast) X(get_ast_id) X(ast_to_string)          \
   X(get_bool_value) X(get_numeral_int64)                                                           \
   X(mk_params) X(params_inc_ref) X(params_dec_ref) X(params_set_uint) X(params_set_bool)           \

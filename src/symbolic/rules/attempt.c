@@ -23,7 +23,7 @@ static Attempt *begin(const Z3 *z3, const Rule *rule, Budget *budget) {
   Attempt *attempt = g_new0(Attempt, 1);
   opaque_init(&attempt->induction.opaque, z3, rule);
   semantics_of(attempt)->run_loop = induction_run_loop;
-  attempt->solver = solver_new(z3, PURPOSE_PROOF, budget);
+  attempt->solver = solver_new(z3, PURPOSE_PROOF, rule->nonlinear, budget);
   return attempt;
 }
 
@@ -59,10 +59,10 @@ void attempt_free(Attempt *attempt) {
 
 bool attempt_alignment(const Rule *rule, size_t index, Alignment *alignment) {
   size_t loops = MIN(rule->loops->len, MAX_ALIGNED_LOOPS);
-  *alignment = (Alignment){.last_round = index > 0, .peel = index > 1};
-  if (index < 3 || loops == 0)
+  *alignment = (Alignment){.peel = index > 0};
+  if (index < 2 || loops == 0)
     return index == 0 || loops > 0;
-  index -= 3;
+  index -= 2;
   alignment->loop = rule->loops->pdata[index % loops];
   alignment->peel = index < loops;
   alignment->two_rounds = !alignment->peel;

@@ -10,7 +10,7 @@ static const SketchSize solved_sizes[] = {{0, 1, 2, 2}, {1, 1, 2, 2}, {2, 1, 2, 
                                           {1, 2, 3, 2}, {2, 2, 3, 2}, {1, 1, 4, 12},
                                           {1, 3, 4, 2}, {3, 2, 4, 2}, {0, 1, 2, 70}};
 static const SketchSize walked_sizes[] = {{2, 1, 3, 4}, {3, 1, 3, 4}, {2, 2, 3, 5}, {4, 2, 4, 6}};
-enum { QUICK_SOLVED = 2, QUICK_WALKED = 2, QUICK_ALIGNMENTS = 2 };
+enum { QUICK_SOLVED = 2, QUICK_WALKED = 2, QUICK_ALIGNMENTS = 1 };
 
 typedef struct Decider {
   const Z3 *z3;
@@ -18,6 +18,7 @@ typedef struct Decider {
   Budget *budget;
   Decision *decision;
   Progress progress;
+  bool too_hard;
 } Decider;
 
 // Whether the size adds something: without elements only the rounds matter.
@@ -77,7 +78,7 @@ static bool try_proofs(Decider *decider, size_t first, size_t end) {
   Decision *decision = decider->decision;
   Alignment alignment;
   for (size_t i = first; i < end && attempt_alignment(decider->rule, i, &alignment); i++) {
-    if (budget_check(decider->budget) != EXHAUSTED_NOTHING)
+    if (decider->too_hard || budget_check(decider->budget) != EXHAUSTED_NOTHING)
       break;
     g_autoptr(Attempt) attempt =
         attempt_new(decider->z3, decider->rule, alignment, decider->budget);
@@ -90,6 +91,8 @@ static bool try_proofs(Decider *decider, size_t first, size_t end) {
       accept_proof(decider, attempt);
       return true;
     }
+    // Another alignment would only wait as long again.
+    decider->too_hard = attempt_obstacle(attempt) != NULL;
   }
   return false;
 }
@@ -162,7 +165,7 @@ Decision *rule_decide(const Z3 *z3, const Rule *rule, bool prove_only, Budget *b
                          .hint_proved = g_new0(bool, rule->hints->len)};
   for (size_t i = 0; i < rule->assumptions->len; i++)
     decision->essential[i] = true;
-  Decider decider = {z3, rule, budget, decision, PROGRESS_NONE};
+  Decider decider = {z3, rule, budget, decision, PROGRESS_NONE, false};
   if (!try_everything(&decider, !prove_only))
     decision->obstacle = describe_failure(&decider);
   return decision;

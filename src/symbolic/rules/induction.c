@@ -27,6 +27,7 @@ struct LoopGroup {
   LoopGroup *inner; // or NULL
   size_t passes;    // that the last proof took
   bool narrowed;    // each guess is tried in one pass only: the one that proved it before
+  bool resumed; // the next proof has weaker premises than the last, so what failed stays failed
 };
 
 static void loop_clear(Loop *loop) {
@@ -81,7 +82,7 @@ static Finish final_state(Induction *induction, const Executor *executor, const 
                           Finish start) {
   Semantics *semantics = &induction->opaque.semantics;
   Finish final = any_state(&induction->opaque, start.store);
-  if (induction->alignment.last_round && induction->group) {
+  if (induction->group) {
     Finish last = finish_as(semantics, final.store, COMPLETION_RUNNING);
     Finish later = round_in(induction, NULL, executor, stmt, last);
     final = finish_select(semantics, later.is[COMPLETION_RUNNING], last, later);
@@ -194,7 +195,11 @@ static bool reaches(const LoopGroup *group, Solver *solver, const GPtrArray *giv
 static bool drop_failures(LoopGroup *group, Solver *solver, const GPtrArray *given,
                           const GPtrArray *failure, Phase phase) {
   Answer answer;
+  if (group->inner)
+    group->inner->resumed = false;
   while ((answer = find_failure(group, solver, given, phase)) == ANSWER_YES) {
+    if (group->inner)
+      group->inner->resumed = true;
     bool dropped = false;
     for (size_t i = 0; i < group->candidates->len; i++) {
       Candidate *candidate = candidate_at(group, i);
@@ -238,8 +243,9 @@ bool induction_prove(LoopGroup *group, Solver *solver, GPtrArray *literals,
   if (!group || group->loops->len == 0)
     return true;
   for (size_t i = 0; i < group->candidates->len; i++) {
-    candidate_at(group, i)->proved_in = NO_INDEX;
-    candidate_at(group, i)->lost = candidate_at(group, i)->first_pass == NO_INDEX;
+    Candidate *candidate = candidate_at(group, i);
+    candidate->lost = candidate->first_pass == NO_INDEX || (group->resumed && candidate->proved_in == NO_INDEX);
+    candidate->proved_in = NO_INDEX;
   }
   if (group->narrowed && failure && !reaches(group, solver, literals, failure, true))
     return false;

@@ -14,7 +14,6 @@
 
 // How to line the loops up. Each way is exact: it changes only which facts can be guessed.
 typedef struct Alignment {
-  bool last_round;  // also use that a loop's final state is what some round left
   bool peel;        // start the induction after the first round
   bool two_rounds;  // take two rounds as one
   const Stmt *loop; // the one that `peel` and `two_rounds` are for; NULL for all

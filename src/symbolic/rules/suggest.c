@@ -6,7 +6,7 @@
 #include "symbolic/rules/decide.h"
 
 // Conditions on two elements make each use of one a use of the other too, which is costly.
-enum { MAX_CANDIDATES = 1000, MAX_PAIRED_ELEMENTS = 6, ALIGNMENTS_TRIED = 3 };
+enum { MAX_CANDIDATES = 1000, MAX_PAIRED_ELEMENTS = 6, ALIGNMENTS_TRIED = 2 };
 
 typedef struct Repair {
   Rule rule; // the user's, with the candidates after its assumptions

@@ -124,7 +124,7 @@ Instance *instance_find(const Z3 *z3, const Rule *rule, SketchSize size, Goal go
                    .trial = instance_new(sketch)};
   holes_init(&search.holes, z3, sketch);
   search.start = store_fresh(&search.holes.semantics, smt_int_sort(z3));
-  search.solver = solver_new(z3, PURPOSE_SEARCH, budget);
+  search.solver = solver_new(z3, PURPOSE_SEARCH, rule->nonlinear, budget);
   bool found = run_search(&search, goal);
   solver_free(search.solver);
   holes_clear(&search.holes);

@@ -1,0 +1,143 @@
+// `tvla3 check` on small refactoring rules. The shipped examples have their own test.
+#include "support/support.h"
+
+enum { PROVED = 0, REFUTED = 1, ERROR = 2, UNKNOWN = 3 };
+
+// `option` may be NULL.
+static void expect_with(const char *option, const char *rule, int status, const char *part) {
+  g_autofree char *text = g_strdup_printf("%%refactoring R {\n%s\n}\n", rule);
+  g_autofree char *path = scratch_file("rule.tvp", text);
+  g_autoptr(Outcome) outcome = run_tvla3("check", path, option, NULL);
+  assert_status(outcome, status);
+  assert_contains(status == ERROR ? outcome->err : outcome->out, part);
+}
+
+static void expect(const char *rule, int status, const char *part) {
+  expect_with(NULL, rule, status, part);
+}
+
+static void test_what_may_be_written_need_not_be(void **state) {
+  (void)state;
+#define DEAD_STORE " reads r %assume disjoint(f, r), normal(A) %before { A; B; } %after { B; }"
+  expect("%statement A assigns f %statement B assigns f" DEAD_STORE, REFUTED, "of x1 differ");
+  expect("%statement A assigns f %statement B assigns f!" DEAD_STORE, PROVED, "agree");
+}
+
+static void test_a_variable_may_lie_in_a_set_but_a_local_cannot(void **state) {
+  (void)state;
+  expect("int v; %statement A assigns f %before { v = 1; A; return v; }"
+         "%after { v = 1; A; return 1; }",
+         REFUTED, "f        {v}");
+  expect("%statement A %before { int v = 1; A; return v; } %after { A; return 1; }", PROVED, "");
+}
+
+static void test_conditions_on_endings_and_postconditions(void **state) {
+  (void)state;
+  expect("int x; %statement A assigns x reads x\n"
+         "%assume throws(A, Small) == (x < 7), normal(A) == (x >= 7)\n"
+         "%assume after(A, x) == (x < 7 ? x : x + 3)\n"
+         "%before { try { A; } catch (Small) {} } %after { if (x > 6) x += 3; }",
+         PROVED, "agree");
+  expect("%statement A assigns nothing %assume returns(A), result(A) == 2\n"
+         "%before { A; } %after { return 1; }",
+         REFUTED, "%before returns 2, but %after returns 1");
+  expect("%statement A %assume normal(A) || breaks(A) void m() { A; } %before { A; } %after { m(); }",
+         REFUTED, "no loop to leave");
+}
+
+static void test_arithmetic_is_javas(void **state) {
+  (void)state;
+  expect("int x; %before { return -x / 2; } %after { return -(x / 2); }", PROVED, "");
+  expect("int x; %before { return x % 2 == 1; } %after { return x % 2 != 0; }", REFUTED, "x = -1");
+  expect("int x; %before { return 0 / x; } %after { return 0; }", REFUTED, "division by zero");
+  expect("int x; %before { require(x > 0); return 0 / x; } %after { return 0; }", PROVED, "");
+}
+
+static void test_loops_need_induction(void **state) {
+  (void)state;
+#define DOUBLING "%before { for (int i = 0; i < n; i++) s += 2; } %after { if (n > 0) s += 2 * n; }"
+  expect_with("--prove-only", "int n, s;" DOUBLING, UNKNOWN, "add an %invariant");
+  expect("int n, s; %invariant s == old(s) + 2 * i, i <= n || i == 0 " DOUBLING, PROVED, "");
+  expect_with("--prove-only",
+              "int n, s; %couple before.s == after.s\n"
+              "%before { for (int i = 0; i < n; i++) s++; }\n"
+              "%after { for (int i = 0; i < n; i++) if (i != 4000) s++; }",
+              UNKNOWN, "not proved of any pair of loops: before.s == after.s");
+  expect("%expression bool g %statement B %before { while (g) B; }"
+         "%after { while (true) { if (!g) break; B; } }",
+         PROVED, "");
+  expect_with("--prove-only",
+              "%expression bool g %statement B %before { while (g) B; }"
+              "%after { if (g) do B; while (g); }",
+              PROVED, "");
+}
+
+static void test_an_endless_run_is_an_outcome(void **state) {
+  (void)state;
+#define COUNT_DOWN "%before { x = 0; } %after { while (x != 0) x--; }"
+  expect("%before {} %after { while (true) {} }", REFUTED, "%after runs forever");
+  expect_with("--prove-only", "int x;" COUNT_DOWN, UNKNOWN, "add '%assume terminates'");
+  expect("int x; %assume terminates " COUNT_DOWN, PROVED, "whenever both end");
+  expect("%assume terminates %before {} %after { while (true) {} }", UNKNOWN, "contradictory");
+}
+
+static void test_recursion_is_searched_but_never_proved(void **state) {
+  (void)state;
+#define COUNT "int n; int f(int k) { return k <= 0 ? 0 : 1 + f(k - 1); } %before { return f(n); }"
+  expect(COUNT "%after { return n > 0 ? 1 : 0; }", REFUTED, "n = 2");
+  expect_with("--prove-only", COUNT "%after { return n > 0 ? n : 0; }", UNKNOWN, "recursive");
+}
+
+static void test_contradictions_are_errors(void **state) {
+  (void)state;
+  expect("%statement A\n%assume throws(A), !breaks(A), normal(A) %before { A; } %after {}", ERROR,
+         "3:32: note: the contradiction involves 'normal(A)'");
+  expect("int x; %statement A reads nothing %assume throws(A) == (x < 0) %before { A; } %after {}",
+         ERROR, "'throws(A) == (x < 0)' cannot be met");
+  expect("int x; %before { require(x != x); } %after { x++; }", ERROR, "no run passes");
+}
+
+static void test_unneeded_and_suggested_assumptions(void **state) {
+  (void)state;
+#define SLIDE                                                                                      \
+  "%statement A assigns a reads r %statement B assigns b reads s %before { A; B; } %after { B; A; }"
+  expect_with("--json", SLIDE "%assume normal(A), normal(B), disjoint(r, s), independent(A, B)",
+              PROVED, "\"unneeded\":[\"disjoint(r, s)\"]");
+  expect_with("--suggest", SLIDE "%assume normal(A), normal(B)", REFUTED,
+              "proved:\n    %assume disjoint(a, b)\n    %assume disjoint(a, s)\n"
+              "    %assume disjoint(b, r)\nrefuted");
+  expect_with("--suggest", "int x; %before { x = 1; } %after { x = 2; }", REFUTED, "no set of");
+}
+
+static void test_an_instance_avoids_the_names_of_the_rule(void **state) {
+  (void)state;
+  expect_with("--trace",
+              "int x1, ending; void before() {} %statement A assigns f\n"
+              "%assume disjoint(f, x1 + ending), normal(A) %before { A; } %after { before(); }",
+              REFUTED, "x1_ = 0; // A");
+}
+
+static void test_without_z3_the_answer_is_unknown(void **state) {
+  (void)state;
+  g_autofree char *missing = scratch_path("no-such-library.so");
+  g_setenv("TVLA3_Z3", missing, true);
+  expect("%before {} %after {}", UNKNOWN, "this needs Z3");
+  g_unsetenv("TVLA3_Z3");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_what_may_be_written_need_not_be),
+      cmocka_unit_test(test_a_variable_may_lie_in_a_set_but_a_local_cannot),
+      cmocka_unit_test(test_conditions_on_endings_and_postconditions),
+      cmocka_unit_test(test_arithmetic_is_javas),
+      cmocka_unit_test(test_loops_need_induction),
+      cmocka_unit_test(test_an_endless_run_is_an_outcome),
+      cmocka_unit_test(test_recursion_is_searched_but_never_proved),
+      cmocka_unit_test(test_contradictions_are_errors),
+      cmocka_unit_test(test_unneeded_and_suggested_assumptions),
+      cmocka_unit_test(test_an_instance_avoids_the_names_of_the_rule),
+      cmocka_unit_test(test_without_z3_the_answer_is_unknown),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
