@@ -31,7 +31,7 @@ static void append_client(const UnitProof *proof, GString *out) {
                            method->name);
     separator = ", ";
   }
-  g_string_append(out, proof->unit->takes_null ? "" : " and passes no null");
+  g_string_append(out, unit_is_spared_null(proof->unit) ? ", and passes no null" : "");
 }
 
 static void report_proved_unit(const UnitProof *proof, Report *report) {
@@ -54,6 +54,14 @@ static void report_proved_unit(const UnitProof *proof, Report *report) {
   explain_wrap(g_string_append_c(text, '.')->str, "  ", report->text);
 }
 
+// A proof by Z3 also shows that every call ends.
+static bool calls_always_end(const Equivalence *equivalence) {
+  FOR_EACH (const UnitProof, proof, equivalence->units)
+    if (proof->directions[VERSION_BEFORE].proof || proof->directions[VERSION_AFTER].proof)
+      return false;
+  return equivalence->proved;
+}
+
 static void report_proof(const Equivalence *equivalence, const Hunt *hunt, bool searched,
                          Report *report) {
   json_string(report->json, "proof", "any client");
@@ -63,6 +71,8 @@ static void report_proof(const Equivalence *equivalence, const Hunt *hunt, bool 
   json_end_array(report->json);
   if (equivalence->units->len == 0)
     g_string_append(report->text, "  No run creates an object of a changed class.\n");
+  else if (calls_always_end(equivalence))
+    g_string_append(report->text, "  Every call of theirs ends.\n");
   else if (searched)
     preserve_report_bounds(hunt,
                            "That their calls end was tested, not proved: with generated clients, "
@@ -146,7 +156,7 @@ static Equivalence *prove(const CheckOptions *options, const Revision *revision,
                                 .max_structures = options->max_structures,
                                 .threads = options->threads,
                                 .log = log};
-  return equivalence_prove(revision, &prover, !options->prove_only, report->sources);
+  return equivalence_prove(revision, &prover, !options->prove_only);
 }
 
 static Verdict conclude(const CheckOptions *options, const Equivalence *equivalence,
@@ -195,7 +205,8 @@ Verdict check_preserve(const CheckOptions *options, const Program *program, cons
   }
 
   const char *tested = options->prove_only ? "unchecked" : "tested";
-  json_string(report->json, "termination", hunt_is_exhaustive(hunt) ? "proved" : tested);
+  const bool ends = hunt_is_exhaustive(hunt) || (equivalence && calls_always_end(equivalence));
+  json_string(report->json, "termination", ends ? "proved" : tested);
   if (!options->prove_only || !hunt->difference) {
     const Verdict found = preserve_report_findings(hunt, options->trace, report);
     if (found != VERDICT_PASSED)

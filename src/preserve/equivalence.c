@@ -10,7 +10,6 @@ typedef struct Attempt {
   const Revision *revision;
   const ProverOptions *options;
   bool searches;
-  Sources *sources;
 } Attempt;
 
 static void unit_proof_free(UnitProof *proof) {
@@ -40,8 +39,16 @@ static void search_direction(const Attempt *attempt, UnitProof *proof, Direction
                  exhaustion_describe(search->exhaustion));
 }
 
+// A chain of objects has more shapes than the integer prover can list.
+static bool links_objects(const Program *program) {
+  FOR_EACH (const Field, field, program->fields)
+    if (field->type.object && class_extends(field->owner, field->type.object))
+      return true;
+  return false;
+}
+
 static void prove_direction(const Attempt *attempt, UnitProof *proof, Direction *direction) {
-  if (integer_claim_applies(direction->subject)) {
+  if (integer_claim_applies(direction->subject) && !links_objects(proof->excerpt->program)) {
     g_autoptr(IntegerProof) by_integers =
         integer_prove(direction->subject, attempt->options->budget);
     if (by_integers->proved)
@@ -124,8 +131,8 @@ static bool are_all_changed(const GPtrArray *units) {
 }
 
 Equivalence *equivalence_prove(const Revision *revision, const ProverOptions *options,
-                               bool searches, Sources *sources) {
-  const Attempt attempt = {revision, options, searches, sources};
+                               bool searches) {
+  const Attempt attempt = {revision, options, searches};
   g_autoptr(GPtrArray) changed = units_find(revision, CUT_CHANGED);
   g_autoptr(Equivalence) first = prove_units(&attempt, changed);
   g_autoptr(GPtrArray) holders = first->proved ? NULL : units_find(revision, CUT_AFFECTED);

@@ -34,6 +34,6 @@ typedef struct Equivalence {
 
 // With `searches`, a unit is proved only if concrete search finds no call that fails to end.
 Equivalence *equivalence_prove(const Revision *revision, const ProverOptions *options,
-                               bool searches, Sources *sources);
+                               bool searches);
 void equivalence_free(Equivalence *equivalence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Equivalence, equivalence_free)

@@ -179,7 +179,9 @@ Crossing execution_next(Execution *execution) {
     g_array_set_size(execution->crossings, 0);
     g_array_set_size(execution->values, 0);
     execution->delivered = 0;
+    const uint64_t steps = execution->machine->steps;
     run_silently(execution);
+    execution->silence = execution->machine->steps - steps;
   }
   if (!execution_is_drained(execution))
     return g_array_index(execution->crossings, Crossing, execution->delivered++);

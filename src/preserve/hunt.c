@@ -3,6 +3,9 @@
 
 #include "base/json.h"
 
+// A short call can hit a limit too, in a run that has filled the heap. That does not make it endless.
+enum { LONG_SILENCE = 1 << 16 };
+
 Hunt *hunt_run(const Revision *revision, const HuntOptions *options, Budget *budget) {
   Hunt *hunt = g_new0(Hunt, 1);
   hunt->revision = revision;
@@ -41,7 +44,7 @@ void hunt_note(Hunt *hunt, const Lockstep *lockstep, Stop stop) {
     if (last->kind == CROSSING_MISFIT)
       hunt->misfit = last->statement;
     if (last->kind == CROSSING_LIMIT && ending->status == STATUS_LIMIT && last->by_affected &&
-        !hunt->step_limit)
+ lockstep->execution[version]->silence >= LONG_SILENCE && !hunt->step_limit)
       hunt->step_limit = last->statement;
     if (stop == STOP_ENDED && last->kind == CROSSING_HALT && ending->status != STATUS_REQUIRE &&
         !hunt->halt.statement)

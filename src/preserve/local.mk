@@ -13,3 +13,5 @@ libtvla3_a_SOURCES += \
 
 tvla3_SOURCES += src/cli/check_preserve.c src/cli/preserve_report.c src/cli/preserve_report.h \
   src/cli/test_preserve.c
+
+check_PROGRAMS += tests/preserve/test_claims tests/preserve/test_theorem

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_ROWS = 10000 };
+enum { MAX_ROWS = 10000, MAX_STEPS = 1 << 28 };
 
 typedef struct Scribe {
   Transcript *transcript;
@@ -157,7 +157,7 @@ static size_t play(Scribe *scribe, size_t first, size_t length) {
   }
   size_t count = 0;
   Stop stop = STOP_PAUSED;
-  while (stop == STOP_PAUSED && count <= length) {
+  while (stop == STOP_PAUSED && count <= length && lockstep_steps(scribe->lockstep) < MAX_STEPS) {
     stop = lockstep_step(scribe->lockstep);
     if (stop != STOP_CHOICE || scribe->lockstep->last[VERSION_BEFORE].by_affected) {
       count++;

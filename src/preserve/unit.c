@@ -158,6 +158,13 @@ static bool takes_pointer_or_data(const Method *method) {
   return false;
 }
 
+bool unit_is_spared_null(const Unit *unit) {
+  for (guint i = 0; !unit->takes_null && i < unit->entrances->len; i++)
+    if (takes_pointer_or_data(g_array_index(unit->entrances, Entrance, i).method[VERSION_BEFORE]))
+      return true;
+  return false;
+}
+
 static void add_public(Unit *unit, const GPtrArray *methods) {
   for (guint i = 0; i < methods->len; i++) {
     const Method *method = methods->pdata[i];

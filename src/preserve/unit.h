@@ -42,5 +42,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
 // The units (Unit) of the program, each as the client uses it.
 GPtrArray *units_find(const Revision *revision, Cut cut);
 
+// Whether the client could pass null, but does not.
+bool unit_is_spared_null(const Unit *unit);
+
 // The same unit for any client at all, or NULL if that could do no more.
 Unit *unit_widen(const Unit *unit);
