@@ -46,7 +46,8 @@ static void report_proved_unit(const UnitProof *proof, Report *report) {
   const Proof *shapes = proof->directions[VERSION_AFTER].proof;
   if (shapes) {
     const size_t states = fixpoint_structure_count(shapes->fixpoint, shapes->invariant);
-    g_string_append_printf(text, " (%zu abstract state%s between calls)", states, states == 1 ? "" : "s");
+    g_string_append_printf(text, " (%zu abstract state%s between calls)", states,
+                           states == 1 ? "" : "s");
     json_integer(report->json, "invariant", (int64_t)states);
     exhibit_add_proof(report->exhibit, shapes);
   }

@@ -1,8 +1,8 @@
 // Copies of statements. Whatever reaches out of the unit is found here, and stops the proof.
 #include "preserve/copier.h"
 
-#include "program/graph.h"
 #include "base/each.h"
+#include "program/graph.h"
 
 // A call on null is a fault, so the method of a node starts by asserting that it has one.
 enum { NODE_PROLOGUE = 2 };

@@ -169,5 +169,5 @@ void excerpt_free(Excerpt *excerpt) {
 Claim *excerpt_claim(const Excerpt *excerpt, Version sub) {
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
   return claim_new_subtype(excerpt->program, excerpt->class[sub],
-                           excerpt->class[version_other(sub)], diagnostics);
+                           excerpt -> class[version_other(sub)], diagnostics);
 }

@@ -46,7 +46,7 @@ typedef struct Execution {
   GArray *crossings; // Crossing
   GArray *values;    // TypedValue
   size_t delivered;
-  uint64_t silence; // the statements that it ran to get to them
+  uint64_t silence;    // the statements that it ran to get to them
   GHashTable *origins; // if not NULL, gets each cell with the Statement that creates it
 } Execution;
 

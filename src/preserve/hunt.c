@@ -3,7 +3,8 @@
 
 #include "base/json.h"
 
-// A short call can hit a limit too, in a run that has filled the heap. That does not make it endless.
+// A short call can hit a limit too, in a run that has filled the heap. That does not make it
+// endless.
 enum { LONG_SILENCE = 1 << 16 };
 
 Hunt *hunt_run(const Revision *revision, const HuntOptions *options, Budget *budget) {
@@ -44,7 +45,7 @@ void hunt_note(Hunt *hunt, const Lockstep *lockstep, Stop stop) {
     if (last->kind == CROSSING_MISFIT)
       hunt->misfit = last->statement;
     if (last->kind == CROSSING_LIMIT && ending->status == STATUS_LIMIT && last->by_affected &&
- lockstep->execution[version]->silence >= LONG_SILENCE && !hunt->step_limit)
+        lockstep->execution[version]->silence >= LONG_SILENCE && !hunt->step_limit)
       hunt->step_limit = last->statement;
     if (stop == STOP_ENDED && last->kind == CROSSING_HALT && ending->status != STATUS_REQUIRE &&
         !hunt->halt.statement)
@@ -58,7 +59,8 @@ void hunt_format_bounds(const Hunt *hunt, GString *out) {
   else if (hunt->depth == 0)
     g_string_append(out, "the start of the run");
   else
-    g_string_append_printf(out, "all runs of up to %zu free choice%s", hunt->depth, hunt->depth == 1 ? "" : "s");
+    g_string_append_printf(out, "all runs of up to %zu free choice%s", hunt->depth,
+                           hunt->depth == 1 ? "" : "s");
   if (hunt->sampled)
     g_string_append(out, " with small ints and the program's constants");
   g_string_append_printf(out, " (%zu state%s%s)", hunt->states, hunt->states == 1 ? "" : "s",

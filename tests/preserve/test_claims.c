@@ -122,8 +122,7 @@ static void test_units_are_proved_for_any_client(void **state) {
        VERSIONS(STACK "data pop() { require(top != null); data d = top.value; top = top.next;"
                       "return d; }",
                 "Old old = new Old(); void push(data d) { old.push(d); }"
-                "data pop() { return old.pop(); }")
-           SECRET("o.pop();")},
+                "data pop() { return old.pop(); }") SECRET("o.pop();")},
       {PROVED, "calls only new Old, push, and passes no null",
        HEIR(STACK "bool f() { return true; }", "bool f() { return false; }") SECRET("")},
       {PROVED, "for any client (",
@@ -132,16 +131,25 @@ static void test_units_are_proved_for_any_client(void **state) {
            SECRET("o.swap(new Old());")},
       // The changed class is a chain of objects, inside an affected one.
       {PROVED, "the two versions of Queue behave alike",
-       VERSIONS("Old next; void grow() { if (next == null) next = new Old(); else next.grow(); }"
-                "Old rest() { return next; }",
-                "New next; void grow() { New x = this; while (x.next != null) x = x.next;"
-                "x.next = new New(); } New rest() { return next; }")
-       "%class Queue { Old first = new Old(); void grow() { first.grow(); }\n"
-       "  bool shrink() { if (first.rest() == null) return false;\n"
-       "    first = first.rest(); return true; } }\n"
-       "%class Main { void run() { Queue q = new Queue();\n"
-       "  while (choose_bool()) if (choose_bool()) q.grow(); else q.shrink(); } }\n"
-       "%preserve Main.run { %change Old => New %affected Queue }"},
+       VERSIONS(
+           "Old next; void grow() { if (next == null) next = new Old(); else next.grow(); }"
+           "Old rest() { return next; }",
+           "New next; void grow() { New x = this; while (x.next != null) x = x.next;"
+           "x.next = new New(); } New rest() { return next; }") "%class Queue { Old first = new "
+                                                                "Old(); void grow() { "
+                                                                "first.grow(); }\n"
+                                                                "  bool shrink() { if "
+                                                                "(first.rest() == null) return "
+                                                                "false;\n"
+                                                                "    first = first.rest(); return "
+                                                                "true; } }\n"
+                                                                "%class Main { void run() { Queue "
+                                                                "q = new Queue();\n"
+                                                                "  while (choose_bool()) if "
+                                                                "(choose_bool()) q.grow(); else "
+                                                                "q.shrink(); } }\n"
+                                                                "%preserve Main.run { %change Old "
+                                                                "=> New %affected Queue }"},
   };
   check_cases(cases, G_N_ELEMENTS(cases), NULL);
 }
@@ -167,11 +175,14 @@ static void test_false_claims_are_not_proved(void **state) {
            SECRET("o.f().take(1);")},
       {UNKNOWN, "its field 'mark' is used from outside",
        HEIR(STACK "int mark;", "New() { mark = 1; }") "%class Spy extends Old {"
-       "int spy(Old o) { return o.mark; } }" SECRET("new Spy().spy(o);")},
+                                                      "int spy(Old o) { return o.mark; } }" SECRET(
+                                                          "new Spy().spy(o);")},
       {UNKNOWN, "'hidden' is called from outside",
-       HEIR(STACK "protected int hidden() { return 0; }", "protected int hidden() { return 1; }")
-       "%class Spy extends Old { int spy(Old o) { return o.hidden(); } }"
-       SECRET("new Spy().spy(o);")},
+       HEIR(STACK "protected int hidden() { return 0; }",
+            "protected int hidden() { return 1; }") "%class Spy extends Old { int spy(Old o) { "
+                                                    "return o.hidden(); } }" SECRET("new "
+                                                                                    "Spy().spy(o)"
+                                                                                    ";")},
       {UNKNOWN, "it makes a free choice",
        HEIR(STACK "void f() {}", "void f() { choose_bool(); }") SECRET("o.f();")},
       {UNKNOWN, "may be any int",
@@ -201,9 +212,11 @@ static void test_bad_claims_get_located_errors(void **state) {
        VERSIONS("int x;", "") "%class Spy extends Old { int spy(Old o) { return o.x; } }\n" MAIN(
            "", "new Spy().spy(new Old());")},
       {ERROR, "no such method 'f'",
-       VERSIONS("protected void f(int n) {}", "protected void f(New o) { o.f(o); }")
-       "%class Spy extends Old { void spy(Old o) { o.f(77); } }\n"
-       MAIN("", "new Spy().spy(new Old());")},
+       VERSIONS("protected void f(int n) {}",
+                "protected void f(New o) { o.f(o); }") "%class Spy extends Old { void spy(Old o) { "
+                                                       "o.f(77); } }\n" MAIN("",
+                                                                             "new Spy().spy(new "
+                                                                             "Old());")},
       {ERROR, "change.tvp:4:22: error: New has no public method",
        VERSIONS("void f() {}", "") MAIN("", "")},
       {ERROR, "change.tvp:4:16: error: an entry method", VERSIONS("", "") MAIN("Old o", "")},
@@ -253,11 +266,11 @@ static void test_the_test_command_only_searches(void **state) {
   assert_says(clean, PROVED, "all runs of up to 9 free choices");
   assert_says(clean, PROVED, "5 random ones");
   assert_says(clean, PROVED, "passed: Main.run");
-  g_autoptr(Outcome) growing = run_on(
-      HEIR("struct Node { Node a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p; } Node top;"
-           "void grow() { Node n = new Node; n.a = top; top = n; }", "")
-          MAIN("", "Old o = new Old(); while (true) o.grow();"),
-      "test", NULL, NULL);
+  g_autoptr(Outcome) growing =
+      run_on(HEIR("struct Node { Node a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p; } Node top;"
+                  "void grow() { Node n = new Node; n.a = top; top = n; }",
+                  "") MAIN("", "Old o = new Old(); while (true) o.grow();"),
+             "test", NULL, NULL);
   assert_says(growing, PROVED, "hits a limit is given up");
   g_autoptr(Outcome) waiting = run_tvla3("test", stale, "--run", "true true", NULL);
   assert_says(waiting, PROVED, "waits for another choice, of type data");

@@ -74,17 +74,24 @@ static char *random_open_program(GRand *random) {
                                         "int second(Cell p, int k) { ... return n; }",
                                         "Cell third(Cell p, int k) { ... return p; }"};
   static const char *const inside[] = {
-      "a = p;",         "b = a;",        "a = b;",        "p = b;",           "a = new Cell();",
-      "b = p.spawn();", "a = a.next();", "n += k;",       "n = b.get();",     "k = 2;",
-      "a.add(k);",      "b.add(1);",     "b.point(p);",   "p.point(b);",      "b.steal(p);",
-      "p.steal(b);",    "b.trade(a);",   "p.refuse();",   "b = new Cell();",  "b.get();",
+      "a = p;",           "b = a;",
+      "a = b;",           "p = b;",
+      "a = new Cell();",  "b = p.spawn();",
+      "a = a.next();",    "n += k;",
+      "n = b.get();",     "k = 2;",
+      "a.add(k);",        "b.add(1);",
+      "b.point(p);",      "p.point(b);",
+      "b.steal(p);",      "p.steal(b);",
+      "b.trade(a);",      "p.refuse();",
+      "b = new Cell();",  "b.get();",
       "if (a == p) n++;", "try { a.refuse(); } catch (Odd) { n++; }"};
   static const char *const outside[] = {
-      "x = o.first(y, 1);", "y = o.third(x, sum);", "sum += o.second(y, 2);", "y = o.first(x, 0);",
-      "x.steal(y);",        "y.trade(x);",          "x.ring(o);",             "y = x.next();",
-      "x = new Cell();",    "if (x == y) sum++;",   "sum += y.get();",        "y.point(x);"};
+      "x = o.first(y, 1);", "y = o.third(x, sum);", "sum += o.second(y, 2);",
+      "y = o.first(x, 0);", "x.steal(y);",          "y.trade(x);",
+      "x.ring(o);",         "y = x.next();",        "x = new Cell();",
+      "if (x == y) sum++;", "sum += y.get();",      "y.point(x);"};
   const Pattern pattern = {" { Cell a = new Cell(), b = new Cell(); int n;\n", methods,
-                             G_N_ELEMENTS(methods), inside, G_N_ELEMENTS(inside)};
+                           G_N_ELEMENTS(methods), inside, G_N_ELEMENTS(inside)};
   GString *text = g_string_new(cell_text);
   write_versions(random, &pattern, text);
   g_string_append(text, "%class Main { Cell x = new Cell(), y = new Cell(); int sum;\n"
@@ -235,11 +242,12 @@ static char *random_closed_program(GRand *random) {
       "head = null;",
   };
   const Pattern pattern = {" { Link head; bool flag;\n", methods, G_N_ELEMENTS(methods), inside,
-                             G_N_ELEMENTS(inside)};
+                           G_N_ELEMENTS(inside)};
   GString *text = g_string_new(
       "%class Item {}\n"
       "%class Link { Item item; Link rest; Link(Item i, Link r) { item = i; rest = r; }\n"
-      "  Item item() { return item; } Link rest() { return rest; } void set(Item i) { item = i; }}\n"
+      "  Item item() { return item; } Link rest() { return rest; } void set(Item i) { item = i; "
+      "}}\n"
       "%class Main { void run() { Old o = new Old(); Item x = null; while (true) try {\n"
       "  if (choose_bool()) x = choose_bool() ? null : new Item();\n"
       "  if (choose_bool()) o.put(x); else x = o.get(); } catch {} } }\n");
