@@ -265,7 +265,7 @@ def run_all(bench: Bench, corpus: Path | None, pattern: str) -> None:
     print_cases(bench, "Other analyses", chosen(own_cases(bench)))
     checks = ["examples/classic/reverse.tvp", "examples/dll_sll.tvp"]
     print_checks(bench, fnmatch.filter(checks, pattern))
-    sizes = [(100, 200), (1000, 200), (100, 2000)]
+    sizes = [(100, 50), (1000, 50), (100, 500)]
     print_cases(bench, "Scaling", chosen(scaling_case(bench.scratch, *size) for size in sizes))
 
 
