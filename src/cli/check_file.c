@@ -8,11 +8,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#pragma weak check_classic
-#pragma weak check_subtype
-#pragma weak check_preserve
-#pragma weak check_refactoring
-
 typedef struct Task {
   const Claim *claim; // NULL for a classic analysis
   Report report;
@@ -31,20 +26,14 @@ typedef struct Work {
 
 static Verdict run_checker(const Work *work, const Claim *claim, Report *report) {
   if (!claim)
-    return check_classic
-               ? check_classic(&work->options, work->input->text, work->job->input, report)
-               : VERDICT_UNKNOWN;
+    return check_classic(&work->options, work->input->text, work->job->input, report);
   switch (claim->kind) {
   case CLAIM_SUBTYPE:
-    return check_subtype ? check_subtype(&work->options, work->input->program, claim, report)
-                         : VERDICT_UNKNOWN;
+    return check_subtype(&work->options, work->input->program, claim, report);
   case CLAIM_PRESERVE:
-    return check_preserve ? check_preserve(&work->options, work->input->program, claim, report)
-                          : VERDICT_UNKNOWN;
+    return check_preserve(&work->options, work->input->program, claim, report);
   case CLAIM_REFACTORING:
-    return check_refactoring
-               ? check_refactoring(&work->options, work->input->program, claim, report)
-               : VERDICT_UNKNOWN;
+    return check_refactoring(&work->options, work->input->program, claim, report);
   }
   g_assert_not_reached();
 }

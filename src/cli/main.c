@@ -10,13 +10,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#pragma weak command_check
-#pragma weak command_test
-#pragma weak command_adapt
-#pragma weak command_expand
-#pragma weak command_draw
-#pragma weak command_tvla
-
 static void print_about_all(void (*format)(const Command *const *, GString *),
                             const Command *const *commands, FILE *stream) {
   g_autoptr(GString) text = g_string_new(NULL);
@@ -100,12 +93,9 @@ static int dispatch(const Command *const *commands, int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-  const Command *all[] = {&command_check,  &command_test, &command_adapt,
-                          &command_expand, &command_draw, &command_tvla};
-  const Command *commands[G_N_ELEMENTS(all) + 1] = {0};
-  for (size_t i = 0, count = 0; i < G_N_ELEMENTS(all); i++)
-    if (all[i])
-      commands[count++] = all[i];
+  const Command *const commands[] = {
+      &command_check, &command_test, &command_adapt, &command_expand, &command_draw,
+      &command_tvla,  NULL};
 
   // A file that outgrows its quota is then a failed write, which is reported and cleaned up.
   signal(SIGXFSZ, SIG_IGN);
