@@ -1,5 +1,5 @@
-// The whole search: a prototype for each coupling, first with little effort and then with more, and an
-// audit of each prototype that is complete. A run that refutes one becomes a further script.
+// The whole search: a prototype for each coupling, first with little effort and then with more, and
+// an audit of each prototype that is complete. A run that refutes one becomes a further script.
 #include "adapt/adapt.h"
 
 #include "adapt/audit.h"
@@ -10,7 +10,8 @@
 enum { SCRIPT_COUNT = 160, MAX_REPAIRS = 24, MAX_UNPROVED_PROTOTYPES = 2, MAX_EXCLUSIONS = 3 };
 enum { DEEP_PROTOTYPES = 2 };
 
-// In units of Task.work: for one method at first, and later for all that are missing from a prototype.
+// In units of Task.work: for one method at first, and later for all that are missing from a
+// prototype.
 static const uint64_t SHALLOW_EFFORT = 3000000;
 static const uint64_t DEEP_EFFORT = 120000000;
 
@@ -123,15 +124,18 @@ static Audit certify(const Workshop *workshop, const Prototype *prototype, Adapt
     const Part *culprit = result.culprit == NO_INDEX ? NULL : &prototype->parts[result.culprit];
     AdaptedMethod *blamed = method_at(adapter, culprit ? result.culprit : 0);
     if (!blamed->note)
-      blamed->note = g_strdup_printf("the proof fails%s: %s", culprit ? " here" : "", result.reason);
+      blamed->note =
+          g_strdup_printf("the proof fails%s: %s", culprit ? " here" : "", result.reason);
     if (!culprit || culprit->changes_state || culprit->quest.goal->is_constructor ||
-        excluded == MAX_EXCLUSIONS || prototype->coupling->new_tour.kind > TOUR_ALONG || is_stopped(workshop))
+        excluded == MAX_EXCLUSIONS || prototype->coupling->new_tour.kind > TOUR_ALONG ||
+        is_stopped(workshop))
       return result;
     audit_clear(&result);
   }
 }
 
-// A prototype is repaired until no run refutes it. One that the scripts cannot repair loses a method.
+// A prototype is repaired until no run refutes it. One that the scripts cannot repair loses a
+// method.
 static Adapter *judge(Workshop *workshop, Prototype *prototype, uint64_t effort) {
   for (size_t repairs = 0;; repairs++) {
     g_autoptr(Adapter) adapter = adapter_new(workshop, prototype);
@@ -175,7 +179,8 @@ static bool is_done(const Workshop *workshop) {
 }
 
 static int compare_prototypes(gconstpointer a, gconstpointer b) {
-  return (int)prototype_count_missing(*(Prototype *const *)a) - (int)prototype_count_missing(*(Prototype *const *)b);
+  return (int)prototype_count_missing(*(Prototype *const *)a) -
+         (int)prototype_count_missing(*(Prototype *const *)b);
 }
 
 static void search(Workshop *workshop, const GArray *couplings) {
@@ -191,7 +196,8 @@ static void search(Workshop *workshop, const GArray *couplings) {
       consider(workshop, prototype, SHALLOW_EFFORT);
   }
   g_ptr_array_sort(prototypes, compare_prototypes);
-  for (size_t i = 0, tried = 0; i < prototypes->len && tried < DEEP_PROTOTYPES && !is_done(workshop); i++) {
+  for (size_t i = 0, tried = 0;
+       i < prototypes->len && tried < DEEP_PROTOTYPES && !is_done(workshop); i++) {
     Prototype *prototype = prototypes->pdata[i];
     size_t missing = prototype_count_missing(prototype);
     if (missing == 0)

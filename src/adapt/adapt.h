@@ -34,7 +34,8 @@ typedef struct AdaptOptions {
   void *progress_data;
 } AdaptOptions;
 
-// `program` was loaded from `text`. The result is the same on every machine, unless the budget ends.
+// `program` was loaded from `text`. The result is the same on every machine, unless the budget
+// ends.
 Adapter *adapter_find(const Program *program, const Preprocessed *text, const Class *old,
                       const Class *new, const AdaptOptions *options);
 void adapter_free(Adapter *adapter);

@@ -46,9 +46,10 @@ static void prove(const Task *task, const Subject *subject, const AdaptOptions *
     integer_proof_format_relation(proof, "  ", lines);
     note_failure(task, proof->culprit, proof->reason, audit);
   } else {
-    g_autoptr(Proof) proof = prover_prove(
-        subject, &(ProverOptions){.budget = task->budget, .threads = options->threads,
- .max_structures = MAX_STRUCTURES * options->effort});
+    g_autoptr(Proof) proof =
+        prover_prove(subject, &(ProverOptions){.budget = task->budget,
+                                               .threads = options->threads,
+                                               .max_structures = MAX_STRUCTURES * options->effort});
     audit->proved = proof->status == PROOF_COMPLETE;
     if (audit->proved)
       correspondence_format(proof->correspondence, "  ", lines);
@@ -87,7 +88,8 @@ static void audit_claim(const Task *task, const Subject *subject, const AdaptOpt
   audit->proved &= is_clear;
 }
 
-Audit audit_adapter(const Task *task, const char *text, const bool *included, const AdaptOptions *options) {
+Audit audit_adapter(const Task *task, const char *text, const bool *included,
+                    const AdaptOptions *options) {
   Audit audit = {.culprit = NO_INDEX};
   g_autoptr(Sources) sources = sources_new();
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();

@@ -13,6 +13,7 @@ typedef struct Audit {
 } Audit;
 
 // Only the goals for which `included` is set are called.
-Audit audit_adapter(const Task *task, const char *text, const bool *included, const AdaptOptions *options);
+Audit audit_adapter(const Task *task, const char *text, const bool *included,
+                    const AdaptOptions *options);
 void audit_clear(Audit *audit);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Audit, audit_clear)

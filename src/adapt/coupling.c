@@ -69,8 +69,8 @@ Tally tour_take(const Tour *tour, const Heap *heap, Value object) {
     }
     tally.values += own != 0;
     tally.blanks += own == 0;
-    node = cell->freed || cell->fields[tour->link->slot] == first ? 0
-                                                                  : cell->fields[tour->link->slot];
+    node =
+        cell->freed || cell->fields[tour->link->slot] == first ? 0 : cell->fields[tour->link->slot];
   }
   tally.hash = (Value)hash;
   return tally;

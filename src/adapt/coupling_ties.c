@@ -8,7 +8,14 @@
 #include "base/each.h"
 #include "run/places.h"
 
-enum { MAX_STARTS = 1200, CLIMBS = 2, NEIGHBOURS = 6, RUNNERS_UP = 5, POINTS_PER_TIE = 1000, START_FIRST = 50 };
+enum {
+  MAX_STARTS = 1200,
+  CLIMBS = 2,
+  NEIGHBOURS = 6,
+  RUNNERS_UP = 5,
+  POINTS_PER_TIE = 1000,
+  START_FIRST = 50
+};
 enum { WORK_OF_STARTS = 40000000, WORK_OF_CLIMB = 40000000 };
 
 typedef struct Choice {
@@ -173,8 +180,8 @@ static void rate(Climber *climber, Choice *choice) {
   choice->score += climber->start_weight * start;
   for (size_t f = 0; f < climber->fields->len; f++)
     if (choice->ties[f])
-      choice->score +=
-          climber->tie_points - (int)sum_cost(&choice->ties[f]->left) - 2 * choice->ties[f]->is_binary;
+      choice->score += climber->tie_points - (int)sum_cost(&choice->ties[f]->left) -
+                       2 * choice->ties[f]->is_binary;
 }
 
 static bool may_go_on(const Climber *climber) {
@@ -324,8 +331,8 @@ void couplings_add_ties(Task *task, const GArray *olds, const GArray *news, GArr
   g_autoptr(GArray) fields = independent_fields(task, olds);
   g_autoptr(FingerprintSet) seen = fingerprint_set_new();
   g_autoptr(GArray) starts = g_array_new(false, false, sizeof(Choice));
-  Climber climber = {.task = task, .fields = fields, .seen = seen, .starts = starts,
- .tie_points = POINTS_PER_TIE};
+  Climber climber = {
+      .task = task, .fields = fields, .seen = seen, .starts = starts, .tie_points = POINTS_PER_TIE};
   add_probes(&climber, news);
   g_autoptr(Evidence) evidence = evidence_new(task, &climber.base, fields, olds, news);
   climber.evidence = evidence;

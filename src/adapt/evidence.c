@@ -10,7 +10,7 @@ enum { POINTS_PLAIN = 20, POINTS_COMPUTING = 160, MAX_OUTCOMES = 400 };
 // What one call with one choice of arguments does in each state.
 typedef struct Outcome {
   bool constructs;
-  int points; // that a match with it is worth at least
+  int points;    // that a match with it is worth at least
   TypeKind type; // of the result, for a reader; otherwise TYPE_VOID
   Value results[EVIDENCE_STATES];
   Readings after; // of the object that it returns, or else of the receiver
@@ -66,7 +66,7 @@ static void make_arguments(const Evidence *evidence, const Method *method, const
     Value number = pick == PICK_ZERO  ? 0
                    : pick == PICK_ONE ? 1
                                       : evidence->numbers[state][ABS(pick) - 1];
-    arguments[i] = kind == TYPE_BOOL ? (number % 2 != 0) != (pick < 0)
+    arguments[i] = kind == TYPE_BOOL              ? (number % 2 != 0) != (pick < 0)
                    : kind == TYPE_INT && pick < 0 ? -number
                                                   : number;
   }
@@ -212,7 +212,7 @@ Evidence *evidence_new(Task *task, const Coupling *base, const GArray *fields, c
   }
   int picks[ADAPT_MAX_PARAMETERS] = {0};
   FOR_EACH_VALUE (const Tool, tool, task->tools)
-    if (tool->class == task->new && takes_plain_values(tool->method))
+    if (tool->class == task->new &&takes_plain_values(tool->method))
       add_outcomes(evidence, news, tool, picks, 0);
   find_dependents(evidence, olds);
   FOR_EACH (const Method, goal, task->goals)

@@ -81,7 +81,8 @@ char *excuse_for(Prototype *prototype, size_t part) {
     return g_strdup(task_obstacle(task, goal));
   if (exhaustion != EXHAUSTED_NOTHING)
     return g_strdup_printf("the search was stopped by %s", exhaustion_describe(exhaustion));
-  const Field *field = own->recipe && own->unkept ? own->unkept : field_without_room(prototype, goal);
+  const Field *field =
+      own->recipe && own->unkept ? own->unkept : field_without_room(prototype, goal);
   if (field)
     return g_strdup_printf("no place for '%s' was found in %s", field->name, task->new->name);
   if (own->recipe)

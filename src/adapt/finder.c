@@ -17,9 +17,9 @@ bool finder_must_stop(const Finder *finder) {
 
 Mask finder_objects(const Finder *finder, const Position *position, const Class *class) {
   Mask objects = 0;
-  FOR_EACH_BIT (v, position->visible)
-    if (finder->types[v].object && class_extends(finder->types[v].object, class))
-      objects |= mask_bit(v);
+  FOR_EACH_BIT(v, position->visible)
+  if (finder->types[v].object && class_extends(finder->types[v].object, class))
+    objects |= mask_bit(v);
   return objects;
 }
 
@@ -44,14 +44,14 @@ static bool is_news(const Finder *finder, const Position *position, size_t varia
   Type type = finder->types[variable];
   Value first = finder->values[__builtin_ctzll(position->active)][variable];
   bool varies = type.kind != TYPE_BOOL && first != 0;
-  FOR_EACH_BIT (s, position->active)
-    varies |= finder->values[s][variable] != first;
+  FOR_EACH_BIT(s, position->active)
+  varies |= finder->values[s][variable] != first;
   if (!varies || !(type_is_plain(type) || type.kind == TYPE_OBJECT))
     return false;
-  FOR_EACH_BIT (v, position->visible) {
+  FOR_EACH_BIT(v, position->visible) {
     bool same = type_equal(finder->types[v], type) && finder->costs[v] <= finder->costs[variable];
-    FOR_EACH_BIT (s, same ? position->active : 0)
-      same &= finder->values[s][v] == finder->values[s][variable];
+    FOR_EACH_BIT(s, same ? position->active : 0)
+    same &= finder->values[s][v] == finder->values[s][variable];
     if (same)
       return false;
   }
@@ -64,10 +64,10 @@ static void try_read(Finder *finder, Position *position, const Move *read) {
   size_t variable = read->target;
   if (variable + SPARE >= RECIPE_MAX_VARIABLES || mask_count(position->visible) >= MAX_READS)
     return;
-  FOR_EACH_BIT (s, position->active)
-    if (move_run(finder->task, finder->quest->goal, read, position->heaps[s], finder->values[s])
-            .status != STATUS_RETURNED)
-      return;
+  FOR_EACH_BIT(s, position->active)
+  if (move_run(finder->task, finder->quest->goal, read, position->heaps[s], finder->values[s])
+          .status != STATUS_RETURNED)
+    return;
   finder->types[variable] = read->tool->method->result;
   finder->costs[variable] = COST_OF_READ;
   if (!is_news(finder, position, variable))
@@ -111,19 +111,19 @@ static void add_reads(Finder *finder, Position *position) {
 
 static Mask settled_samples(const Finder *finder, const Position *position) {
   Mask settled = 0;
-  FOR_EACH_BIT (s, position->active)
-    if (sample_is_settled(finder->quest, finder->samples[s], position->heaps[s], finder->values[s]))
-      settled |= mask_bit(s);
+  FOR_EACH_BIT(s, position->active)
+  if (sample_is_settled(finder->quest, finder->samples[s], position->heaps[s], finder->values[s]))
+    settled |= mask_bit(s);
   return settled;
 }
 
 // Those of the samples that end as sample `model` does, apart from an object that they return.
 static Mask ending_like(const Finder *finder, Mask among, size_t model) {
   Mask alike = 0;
-  FOR_EACH_BIT (s, among)
-    if (finder->samples[s]->throws == finder->samples[model]->throws &&
-        finder->samples[s]->value == finder->samples[model]->value)
-      alike |= mask_bit(s);
+  FOR_EACH_BIT(s, among)
+  if (finder->samples[s]->throws == finder->samples[model]->throws &&
+      finder->samples[s]->value == finder->samples[model]->value)
+    alike |= mask_bit(s);
   return alike;
 }
 
@@ -135,11 +135,12 @@ static Mask returning(const Finder *finder, const Position *position, Mask among
   if (variable == NO_INDEX ? !result.object : !type_equal(finder->types[variable], result))
     return 0;
   Mask right = 0;
-  FOR_EACH_BIT (s, among) {
+  FOR_EACH_BIT(s, among) {
     const Sample *sample = finder->samples[s];
-    if (!sample->throws && (result.object ? sample_returns(finder->quest, sample, position->heaps[s],
-                                                           finder->values[s], variable)
-                                          : finder->values[s][variable] == sample->value))
+    if (!sample->throws &&
+        (result.object ? sample_returns(finder->quest, sample, position->heaps[s],
+                                        finder->values[s], variable)
+                       : finder->values[s][variable] == sample->value))
       right |= mask_bit(s);
   }
   return right;
@@ -165,7 +166,7 @@ static bool push_exit(Finder *finder, Position *position, Mask where) {
     return ending_like(finder, where, first) == where;
   }
   Value target[FINDER_MAX_SAMPLES];
-  FOR_EACH_BIT (s, where) {
+  FOR_EACH_BIT(s, where) {
     if (finder->samples[s]->throws)
       return false;
     target[s] = finder->samples[s]->value;
@@ -209,15 +210,15 @@ static size_t list_exits(const Finder *finder, const Position *position, Mask se
   size_t count = 0;
   TypeKind type = finder->quest->goal->result.kind;
   for (int throws = true; throws >= false; throws--)
-    FOR_EACH_BIT (s, settled) {
+    FOR_EACH_BIT(s, settled) {
       const Sample *sample = finder->samples[s];
-      bool is_constant =
-          type != TYPE_OBJECT && ABS(sample->value / 2) == 0 && (type != TYPE_DATA || !sample->value);
+      bool is_constant = type != TYPE_OBJECT && ABS(sample->value / 2) == 0 &&
+                         (type != TYPE_DATA || !sample->value);
       if (sample->throws == throws && (throws || is_constant))
         add_exit(exits, &count, ending_like(finder, settled, s));
     }
   add_exit(exits, &count, returning(finder, position, settled, NO_INDEX));
-  FOR_EACH_BIT (v, position->visible) {
+  FOR_EACH_BIT(v, position->visible) {
     Mask right = returning(finder, position, settled, v);
     if (4 * mask_count(right) >= mask_count(settled))
       add_exit(exits, &count, right);
@@ -245,11 +246,11 @@ static void try_guards(Finder *finder, const Position *position, Mask settled) {
 
 // `if (b) { calls } calls`, on a bool that is at hand from the start.
 static void try_branches(Finder *finder, const Position *position) {
-  FOR_EACH_BIT (v, position->visible) {
+  FOR_EACH_BIT(v, position->visible) {
     Position inside = *position;
-    FOR_EACH_BIT (s, position->active)
-      if (finder->types[v].kind != TYPE_BOOL || !finder->values[s][v])
-        inside.active &= ~mask_bit(s);
+    FOR_EACH_BIT(s, position->active)
+    if (finder->types[v].kind != TYPE_BOOL || !finder->values[s][v])
+      inside.active &= ~mask_bit(s);
     if (inside.active == 0 || inside.active == position->active || finder_must_stop(finder))
       continue;
     push(finder, &inside, MOVE_IF)->phrase =
@@ -272,11 +273,11 @@ static bool push_handlers(Finder *finder, Position *position, Mask thrown,
     Value exception = exceptions[__builtin_ctzll(thrown)];
     Mask alike = 0;
     bool passes_through = true;
-    FOR_EACH_BIT (s, thrown)
-      if (exceptions[s] == exception) {
-        alike |= mask_bit(s);
-        passes_through &= finder->samples[s]->throws && finder->samples[s]->value == exception;
-      }
+    FOR_EACH_BIT(s, thrown)
+    if (exceptions[s] == exception) {
+      alike |= mask_bit(s);
+      passes_through &= finder->samples[s]->throws && finder->samples[s]->value == exception;
+    }
     thrown &= ~alike;
     if (passes_through)
       continue;
@@ -290,8 +291,9 @@ static bool push_handlers(Finder *finder, Position *position, Mask thrown,
 // Runs the call in each sample. False as soon as one of them is beyond hope.
 static bool run_everywhere(Finder *finder, const Position *from, const Position *next,
                            const Move *call, Mask *thrown, Value *exceptions) {
-  bool is_last = next->cost + COST_OF_CALL > finder->limits.bound || next->calls == FINDER_MAX_CALLS;
-  FOR_EACH_BIT (s, from->active) {
+  bool is_last =
+      next->cost + COST_OF_CALL > finder->limits.bound || next->calls == FINDER_MAX_CALLS;
+  FOR_EACH_BIT(s, from->active) {
     if (!next->heaps[s])
       next->heaps[s] = heap_new();
     heap_assign(next->heaps[s], from->heaps[s]);
@@ -337,11 +339,11 @@ void finder_call(Finder *finder, const Position *position, const Move *call) {
   // This is the one move that changes variables, so it has to put them back.
   Value saved[FINDER_MAX_SAMPLES][1 + ADAPT_MAX_PARAMETERS];
   size_t size = (1 + finder->quest->goal->parameter_count) * sizeof(Value);
-  FOR_EACH_BIT (s, position->active)
-    memcpy(saved[s], finder->values[s], size);
+  FOR_EACH_BIT(s, position->active)
+  memcpy(saved[s], finder->values[s], size);
   call_and_go_on(finder, position, call);
-  FOR_EACH_BIT (s, position->active)
-    memcpy(finder->values[s], saved[s], size);
+  FOR_EACH_BIT(s, position->active)
+  memcpy(finder->values[s], saved[s], size);
 }
 
 // The candidates for the arguments at one position, listed when they are first needed.
@@ -362,15 +364,15 @@ static void choose_arguments(Finder *finder, Shelf *shelf, Position position, Mo
     return;
   }
   Type type = parameter_type(method, index);
-  FOR_EACH_BIT (v, type.object ? finder_objects(finder, &position, type.object) : 0) {
+  FOR_EACH_BIT(v, type.object ? finder_objects(finder, &position, type.object) : 0) {
     call->arguments[index] = sum_of_variable(v);
     choose_arguments(finder, shelf, position, call, index + 1);
   }
   if (type.object)
     return;
   if (!shelf->by_type[type.kind])
-    shelf->by_type[type.kind] = terms_list(finder, shelf->position, type,
-                                           finder->limits.bound - COST_OF_CALL - shelf->position->cost);
+    shelf->by_type[type.kind] = terms_list(
+        finder, shelf->position, type, finder->limits.bound - COST_OF_CALL - shelf->position->cost);
   const GArray *candidates = shelf->by_type[type.kind];
   for (size_t i = 0; i < candidates->len && !finder_must_stop(finder); i++) {
     const Candidate *candidate = &g_array_index(candidates, Candidate, i);
@@ -405,18 +407,18 @@ static void try_calls(Finder *finder, const Position *position) {
 static Fingerprint fingerprint_of(Finder *finder, const Position *position) {
   Fingerprint print = {position->active, position->otherwise ? position->otherwise->active : 0};
   uint64_t values = 0;
-  FOR_EACH_BIT (v, position->visible) {
+  FOR_EACH_BIT(v, position->visible) {
     Fingerprint column = {.low = finder->types[v].kind, .high = finder->costs[v]};
-    FOR_EACH_BIT (s, finder->types[v].object ? 0 : position->active)
-      fingerprint_add(&column, (uint64_t)finder->values[s][v]);
+    FOR_EACH_BIT(s, finder->types[v].object ? 0 : position->active)
+    fingerprint_add(&column, (uint64_t)finder->values[s][v]);
     values += column.low;
   }
   fingerprint_add(&print, values);
-  FOR_EACH_BIT (s, position->active) {
+  FOR_EACH_BIT(s, position->active) {
     collector_begin(finder->collector, position->heaps[s]);
-    FOR_EACH_BIT (v, position->visible)
-      if (finder->types[v].object)
-        fingerprint_add(&print, (uint64_t)collector_keep(finder->collector, finder->values[s][v]));
+    FOR_EACH_BIT(v, position->visible)
+    if (finder->types[v].object)
+      fingerprint_add(&print, (uint64_t)collector_keep(finder->collector, finder->values[s][v]));
     heap_fingerprint(collector_heap(finder->collector), &print);
     finder->task->work += 10 + position->heaps[s]->length;
   }

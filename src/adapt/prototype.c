@@ -20,11 +20,11 @@ static bool is_tied(const Coupling *coupling, const Path *path) {
 Prototype *prototype_new(Task *task, const Coupling *coupling, const GPtrArray *scripts) {
   Prototype *prototype = g_new(Prototype, 1);
   *prototype = (Prototype){.task = task,
-                   .coupling = coupling,
-                   .scripts = scripts,
-                   .parts = g_new0(Part, task->goals->len),
-                   .part_count = task->goals->len,
-                   .untied = couplings_old_fields(task)};
+                           .coupling = coupling,
+                           .scripts = scripts,
+                           .parts = g_new0(Part, task->goals->len),
+                           .part_count = task->goals->len,
+                           .untied = couplings_old_fields(task)};
   for (size_t i = prototype->untied->len; i-- > 0;)
     if (is_tied(coupling, &g_array_index(prototype->untied, Path, i)))
       g_array_remove_index(prototype->untied, i);
@@ -85,7 +85,8 @@ static void deepen(const Prototype *prototype, Part *part, Limits limits, uint64
     if (prototype->progress)
       prototype->progress(part->quest.goal, limits.bound, prototype->progress_data);
     g_autoptr(GArray) recipe = finder_find(&part->quest, part->samples, limits);
-    if (!recipe && (task->work >= limits.deadline || budget_check(task->budget) != EXHAUSTED_NOTHING))
+    if (!recipe &&
+        (task->work >= limits.deadline || budget_check(task->budget) != EXHAUSTED_NOTHING))
       return;
     if (!recipe) {
       limits.bound++;
@@ -107,8 +108,8 @@ static void search(const Prototype *prototype, Part *part, uint64_t effort) {
   add_first_samples(part);
   deepen(prototype, part, (Limits){.bound = part->bound, .ceiling = G_MAXUINT}, effort);
   if (!part->recipe && !prototype->task->is_linked)
-    deepen(prototype, part, (Limits){.bound = part->bound, .ceiling = G_MAXUINT, .plans_only = true},
-           effort / 2);
+    deepen(prototype, part,
+           (Limits){.bound = part->bound, .ceiling = G_MAXUINT, .plans_only = true}, effort / 2);
   part->is_missing = !part->recipe;
 }
 

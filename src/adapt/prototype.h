@@ -1,7 +1,7 @@
 // An adapter in the making, under one coupling.
 //
-// Scripts are run on the old class and on the prototype. A call that the prototype gets wrong becomes a
-// sample for that method, whose recipe is then searched for again.
+// Scripts are run on the old class and on the prototype. A call that the prototype gets wrong
+// becomes a sample for that method, whose recipe is then searched for again.
 #pragma once
 
 #include "adapt/sample.h"

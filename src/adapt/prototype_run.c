@@ -81,8 +81,8 @@ static void hold_results(Rehearsal *rehearsal, const Method *goal, const Sample 
   FOR_EACH_VALUE (Value, held, rehearsal->new.objects)
     if (*held == sample->variables[0])
       *held = variables[0];
-  bool is_fresh = goal->is_constructor ||
-                  (sample->returned == RETURNS_FRESH && goal->result.object == rehearsal->old.class);
+  bool is_fresh = goal->is_constructor || (sample->returned == RETURNS_FRESH &&
+                                           goal->result.object == rehearsal->old.class);
   if (is_fresh && !sample->throws) {
     g_array_append_val(rehearsal->old.objects, old);
     g_array_append_vals(rehearsal->new.objects, goal->is_constructor ? variables : &new, 1);
@@ -124,7 +124,8 @@ static void rehearse(Rehearsal rehearsal, size_t number, size_t length) {
   g_auto(Client) old = rehearsal.old = client_new(prototype->task->old);
   g_auto(Client) new = rehearsal.new = client_new(prototype->task->new);
   g_autoptr(Heap) spare = rehearsal.spare = heap_new();
-  for (size_t i = 0; i < length && budget_check(prototype->task->budget) == EXHAUSTED_NOTHING; i++) {
+  for (size_t i = 0; i < length && budget_check(prototype->task->budget) == EXHAUSTED_NOTHING;
+       i++) {
     const Deed *deed = &g_array_index(script, Deed, i);
     Part *part = &prototype->parts[deed->method];
     if (task_obstacle(prototype->task, part->quest.goal))
@@ -153,6 +154,7 @@ bool prototype_run_scripts(Prototype *prototype) {
 
 void prototype_format_calls(Prototype *prototype, const Sample *sample, GString *out) {
   g_autoptr(GString) calls = g_string_new(NULL);
-  rehearse((Rehearsal){.prototype = prototype, .transcript = calls}, sample->script, sample->position + 1);
+  rehearse((Rehearsal){.prototype = prototype, .transcript = calls}, sample->script,
+           sample->position + 1);
   g_string_append(out, calls->str);
 }

@@ -8,7 +8,8 @@
 
 enum { RECIPE_MAX_VARIABLES = 64, SUM_MAX_PARTS = 8, PHRASE_MAX_CLAUSES = 6 };
 
-// A constant plus multiples of variables. That covers other types too: null is 0, and `!b` is 1 - b.
+// A constant plus multiples of variables. That covers other types too: null is 0, and `!b` is 1 -
+// b.
 typedef struct Sum {
   Value constant;
   size_t count;

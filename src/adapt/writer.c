@@ -94,10 +94,10 @@ static void write_signature(const Naming *naming, const Method *goal, GString *o
   if (goal->is_constructor)
     g_string_append_printf(out, "%s(", naming->class);
   else
-    g_string_append_printf(
-        out, "%s%s %s(",
-        first->kind == STATEMENT_LOCK && first->left.local == 0 ? "synchronized " : "",
-        adapted_type(naming, goal->result), goal->name);
+    g_string_append_printf(out, "%s%s %s(",
+                           first->kind == STATEMENT_LOCK && first->left.local == 0 ? "synchronized "
+                                                                                   : "",
+                           adapted_type(naming, goal->result), goal->name);
   for (size_t i = 1; i <= goal->parameter_count; i++)
     g_string_append_printf(out, "%s%s %s", i > 1 ? ", " : "",
                            adapted_type(naming, goal->locals[i].type), goal->locals[i].name);
@@ -135,7 +135,8 @@ static void write_wrapping_constructor(const Naming *naming, GString *out) {
   g_string_append_printf(out, ") { this.%s = %s; }\n", naming->field, naming->field);
 }
 
-static void write_adapter(const Prototype *prototype, const Adapter *adapter, bool marked, GString *out) {
+static void write_adapter(const Prototype *prototype, const Adapter *adapter, bool marked,
+                          GString *out) {
   const Task *task = prototype->task;
   g_autofree char *field = field_name(task);
   const Naming naming = {task, adapter->name, field, free_arity(task) - 1};
@@ -144,8 +145,8 @@ static void write_adapter(const Prototype *prototype, const Adapter *adapter, bo
     const AdaptedMethod *method = &g_array_index(adapter->methods, AdaptedMethod, i);
     if (marked && method->standing != STANDING_PROVED)
       g_string_append_printf(methods, "  // %s\n", standing_name(method->standing));
-    write_method(&naming, method->method, prototype_has(prototype, i) ? prototype->parts[i].recipe : NULL,
-                 methods);
+    write_method(&naming, method->method,
+                 prototype_has(prototype, i) ? prototype->parts[i].recipe : NULL, methods);
   }
   g_string_append_printf(out, "%%class %s {\n  %s %s;\n\n", adapter->name, task->new->name, field);
   g_autofree char *wrapping = g_strdup_printf("return new %s(", adapter->name);

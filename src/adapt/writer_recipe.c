@@ -11,7 +11,7 @@ typedef struct Scribe {
   const Move *moves;
   size_t uses[RECIPE_MAX_VARIABLES];
   const char *texts[RECIPE_MAX_VARIABLES]; // a name, or the call itself
-  bool is_crowded; // every read gets a variable, to keep the lines short
+  bool is_crowded;                         // every read gets a variable, to keep the lines short
   GPtrArray *strings;
   GPtrArray *names; // of the locals
 } Scribe;
@@ -62,19 +62,20 @@ static const char *phrase_text(Scribe *scribe, const Phrase *phrase) {
   const char *text = "";
   for (size_t i = 0; i < phrase->count; i++) {
     const Clause *clause = &phrase->clauses[i];
-    const char *own = clause->is_binary
-                          ? say(scribe, "%s %s %s", operand_text(scribe, clause, &clause->left),
-                                operator_symbol(clause->op),
-                                operand_text(scribe, clause, &clause->right))
-                          : sum_text(scribe, &clause->left, clause->type);
+    const char *own =
+        clause->is_binary
+            ? say(scribe, "%s %s %s", operand_text(scribe, clause, &clause->left),
+                  operator_symbol(clause->op), operand_text(scribe, clause, &clause->right))
+            : sum_text(scribe, &clause->left, clause->type);
     text = i == 0 ? own : say(scribe, "%s %s %s", text, phrase->is_disjunction ? "||" : "&&", own);
   }
   return text;
 }
 
 static Phrase negated(Phrase phrase) {
-  static const Operator opposites[] = {OPERATOR_NOT_EQUAL, OPERATOR_EQUAL,      OPERATOR_GREATER_EQUAL,
-                                       OPERATOR_GREATER,   OPERATOR_LESS_EQUAL, OPERATOR_LESS};
+  static const Operator opposites[] = {OPERATOR_NOT_EQUAL,     OPERATOR_EQUAL,
+                                       OPERATOR_GREATER_EQUAL, OPERATOR_GREATER,
+                                       OPERATOR_LESS_EQUAL,    OPERATOR_LESS};
   phrase.is_disjunction = !phrase.is_disjunction;
   for (size_t i = 0; i < phrase.count; i++) {
     Clause *clause = &phrase.clauses[i];
@@ -193,16 +194,16 @@ static void add_line(GPtrArray *lines, const char *text) {
 // part of the return that ends its block; `*end` is then the move after that.
 static size_t write_call(Scribe *scribe, size_t index, GPtrArray *lines, size_t *end) {
   const Move *call = &scribe->moves[index];
-  const char *text = scribe->texts[call->target] = call->target ? call_text(scribe, call)
-                                                                : scribe->naming->field;
+  const char *text = scribe->texts[call->target] =
+      call->target ? call_text(scribe, call) : scribe->naming->field;
   if (call->is_read && is_read_in_place(scribe, index))
     return index + 1;
   size_t next = index + 1;
   const char *handlers = "";
   for (; scribe->moves[next].kind == MOVE_CATCH; next += 2)
-    handlers = say(scribe, "%s catch (%s) { %s }", handlers,
-                   exception_name(scribe, &scribe->moves[next]),
-                   exit_text(scribe, &scribe->moves[next + 1]));
+    handlers =
+        say(scribe, "%s catch (%s) { %s }", handlers, exception_name(scribe, &scribe->moves[next]),
+            exit_text(scribe, &scribe->moves[next + 1]));
   const char *type = type_name(tool_result(call->tool));
   if (returns_result(scribe, &scribe->moves[next], call)) {
     text = exit_text(scribe, &scribe->moves[next]);

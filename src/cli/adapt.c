@@ -30,7 +30,8 @@ static void tick(const char *line, void *data) {
   if (now - ticker->start < G_USEC_PER_SEC || now - ticker->last < G_USEC_PER_SEC / 10)
     return;
   progress_erase(ticker->shown);
-  fprintf(stderr, "%d s: %.*s", (int)((now - ticker->start) / G_USEC_PER_SEC), PROGRESS_WIDTH, line);
+  fprintf(stderr, "%d s: %.*s", (int)((now - ticker->start) / G_USEC_PER_SEC), PROGRESS_WIDTH,
+          line);
   ticker->last = now;
   ticker->shown = true;
 }
@@ -50,11 +51,13 @@ static const Class *class_named(const Invocation *invocation, const Program *pro
     return class;
   g_autoptr(GString) names = g_string_new(NULL);
   FOR_EACH (const Class, other, program->classes)
-    g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "; its classes are ", other->name);
+    g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "; its classes are ",
+                           other->name);
   if (class)
     command_error(invocation, "%s has no public constructor", name);
   else
-    command_error(invocation, "'%s' has no class '%s'%s", invocation->operands[0], name, names->str);
+    command_error(invocation, "'%s' has no class '%s'%s", invocation->operands[0], name,
+                  names->str);
   return NULL;
 }
 
@@ -167,7 +170,8 @@ static int run_adapt(const Invocation *invocation, const void *data) {
     return error;
   g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
   g_autoptr(Input) input = input_load_paired(invocation, invocation->operands[0]);
-  const Class *old = input ? class_named(invocation, input->program, invocation->operands[1]) : NULL;
+  const Class *old =
+      input ? class_named(invocation, input->program, invocation->operands[1]) : NULL;
   const Class *new = old ? class_named(invocation, input->program, invocation->operands[2]) : NULL;
   if (!new)
     return error;

@@ -66,7 +66,7 @@ struct RefactoringClaim {
   GArray *literals;      // int64_t: the numbers that it mentions
   GHashTable *locals;    // name -> TypeKind, of every local and parameter
   GPtrArray *loops;      // Stmt
-  bool nonlinear; // it multiplies or divides by something other than a number
+  bool nonlinear;        // it multiplies or divides by something other than a number
 };
 
 Rule *rule_new(Tree *tree);

@@ -44,7 +44,8 @@ bool induction_fail(Induction *induction, const Operation *culprit, Location loc
   IntegerProof *proof = induction->proof;
   Exhaustion exhaustion = budget_check(induction->budget);
   // Why a plainer invariant failed says more than that a richer one was out of reach.
-  if (proof->reason && exhaustion == EXHAUSTED_NOTHING && (reason == UNDECIDED || reason == TOO_MANY))
+  if (proof->reason && exhaustion == EXHAUSTED_NOTHING &&
+      (reason == UNDECIDED || reason == TOO_MANY))
     return false;
   g_free(proof->reason);
   proof->reason = exhaustion == EXHAUSTED_NOTHING

@@ -182,7 +182,8 @@ Term solver_name(Solver *solver, Term condition) {
 
 Answer solver_is_possible(Solver *solver, const GPtrArray *literals) {
   const Z3 *z3 = solver->z3;
-  if (budget_check(solver->budget) != EXHAUSTED_NOTHING || effort_so_far(solver) > solver->last_effort)
+  if (budget_check(solver->budget) != EXHAUSTED_NOTHING ||
+      effort_so_far(solver) > solver->last_effort)
     return ANSWER_UNKNOWN;
   Z3_lbool result =
       Z3_CALL(z3, solver_check_assumptions, solver->solver, literals ? literals->len : 0,

@@ -99,7 +99,8 @@ static void test_flaws_in_classes(void **state) {
       {"%preserve A.g { %change A => A }", "A has no method 'g'"},
       {"%preserve A.f { %affected A }", "needs a line such as '%change"},
       {"%class B {} %preserve A.f { %change A => B }", "B has no public method to replace"},
-      {"%class B { void f() { choose_bool(); } } %class C { void f() { new B(); } } %subtype C <: A",
+      {"%class B { void f() { choose_bool(); } } %class C { void f() { new B(); } } %subtype C <: "
+       "A",
        "must be deterministic"},
       {"%class B {} %subtype B <: A", "B has no public method to replace A's 'f'"},
       {"%class B { void f(int k) {} } %subtype B <: A", "have different signatures"},
@@ -181,7 +182,8 @@ static void test_one_run_reports_several_errors(void **state) {
   assert_contains(syntax, "t:2:5: error");
   assert_contains(syntax, "t:4:5: error");
   assert_contains(syntax, "t:5:3: error");
-  g_autofree char *types = messages_for("%class C { void f() {\nx = 1;\ny = 2; } }\n%subtype C <: D");
+  g_autofree char *types =
+      messages_for("%class C { void f() {\nx = 1;\ny = 2; } }\n%subtype C <: D");
   assert_contains(types, "t:2:1: error");
   assert_contains(types, "t:3:1: error");
   assert_contains(types, "t:4:15: error");
@@ -189,10 +191,10 @@ static void test_one_run_reports_several_errors(void **state) {
 
 static void test_words_that_are_not_reserved(void **state) {
   (void)state;
-  g_autofree char *messages =
-      messages_for("%class A { struct E { E free; data data; bool ready; } E TC; int field, reads;\n"
-                   "  int assigns() { free(TC.free); return reads %field; } }\n"
-                   "%subtype A <: A { %invariant A(v) A.ready(v) -> ready(v) }");
+  g_autofree char *messages = messages_for(
+      "%class A { struct E { E free; data data; bool ready; } E TC; int field, reads;\n"
+      "  int assigns() { free(TC.free); return reads %field; } }\n"
+      "%subtype A <: A { %invariant A(v) A.ready(v) -> ready(v) }");
   assert_string_equal(messages, "");
 }
 
@@ -223,10 +225,13 @@ static void test_limits(void **state) {
 static void test_damaged_files_are_survived(void **state) {
   (void)state;
   g_auto(GStrv) words = g_strsplit(
-      "%class A { struct N { N next , back ; data v ; } N first ; int n = 1 ; A ( int k ) { n = k ; "
-      "} synchronized data f ( data d ) { for ( N p = first ; p != null ; p = p . next ) try { if ( "
+      "%class A { struct N { N next , back ; data v ; } N first ; int n = 1 ; A ( int k ) { n = k "
+      "; "
+      "} synchronized data f ( data d ) { for ( N p = first ; p != null ; p = p . next ) try { if "
+      "( "
       "p . v < d && ! ( n ++ > 0 ) ) return n == 0 ? d : null ; else continue ; } catch ( E ) { "
-      "break ; } finally { free ( p ) ; } throw E ; } } \n %class B extends A { B ( ) { super ( 2 ) "
+      "break ; } finally { free ( p ) ; } throw E ; } } \n %class B extends A { B ( ) { super ( 2 "
+      ") "
       "; } void g ( ) { super . f ( first . v ) ; new A ( n ) ; } } \n %subtype B <: A { %field "
       "first ~ first %field N . next ~ N . next %construct B ( ) ~ A ( k ) %relation sub . n == "
       "super . n %brand b ( v ) = first ( v ) } \n %preserve B . g { %change B => A } \n "

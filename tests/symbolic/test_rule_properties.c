@@ -75,10 +75,9 @@ static Tally sample_example(const char *name, size_t steps) {
 static void test_no_instance_of_a_proved_rule_differs(void **state) {
   (void)state;
   static const char *const names[] = {
-      "consolidate_postfix", "consolidate_prefix",    "consolidate_after_try",
-      "consolidate_finally", "decompose_conditional", "extract_method",
-      "replace_exception",   "move_to_callers",       "slide_statements",
-      "split_loop",          "split_loop_unobserved", "remove_control_flag",
+      "consolidate_postfix",   "consolidate_prefix", "consolidate_after_try", "consolidate_finally",
+      "decompose_conditional", "extract_method",     "replace_exception",     "move_to_callers",
+      "slide_statements",      "split_loop",         "split_loop_unobserved", "remove_control_flag",
       "strength_reduction"};
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
     Tally tally = sample_example(names[i], 150);
@@ -109,12 +108,19 @@ static uint32_t mix(uint32_t seed, uint32_t salt) {
 
 // In a form, $1 and $2 are statements and $c is a condition.
 static void write_piece(Writer *writer, uint32_t seed, size_t depth) {
-  static const char *const leaves[] = {"A;", "B;",        "C;",    "A;",     "B;",       "v++;",
-                                       ";",  "v = m(v);", "break;", "throw E;", "return v;", "continue;"};
-  static const char *const forms[] = {
-      "{ $1 $2 }", "{ $1 $2 }", "{ $1 $2 }", "if ($c) { $1 } else { $2 }", "while ($c) { $1 $2 }",
-      "do { $1 } while ($c);", "try { $1 } catch (E) { $2 }", "try { $1 } catch { $2 }",
-      "try { $1 } finally { $2 }", "for (; $c; C) { $1 }"};
+  static const char *const leaves[] = {"A;",     "B;",       "C;",        "A;",
+                                       "B;",     "v++;",     ";",         "v = m(v);",
+                                       "break;", "throw E;", "return v;", "continue;"};
+  static const char *const forms[] = {"{ $1 $2 }",
+                                      "{ $1 $2 }",
+                                      "{ $1 $2 }",
+                                      "if ($c) { $1 } else { $2 }",
+                                      "while ($c) { $1 $2 }",
+                                      "do { $1 } while ($c);",
+                                      "try { $1 } catch (E) { $2 }",
+                                      "try { $1 } catch { $2 }",
+                                      "try { $1 } finally { $2 }",
+                                      "for (; $c; C) { $1 }"};
   static const char *const conditions[] = {"e", "f", "!e", "e && f", "v < 2", "v != 0 || f"};
   bool changes = writer->pieces++ == writer->changed;
   bool swaps = changes && depth > 0 && seed % 4 != 0;
@@ -132,11 +138,21 @@ static void write_piece(Writer *writer, uint32_t seed, size_t depth) {
 }
 
 static char *random_rule(uint32_t seed, size_t depth) {
-  static const char *const assumptions[] = {
-      "normal(A)", "normal(B)", "normal(C)", "!throws(e)", "!throws(f)", "independent(A, B)",
-      "independent(A, C)", "independent(B, C)", "disjoint(fa + fb, re + v)", "disjoint(fa, ra)",
-      "exclusive(abrupt(A), abrupt(B))", "implies(abrupt(A), disjoint(fb, obs))",
-      "disjoint(fc, obs)", "implies(e, unchanged(B, everything))", "terminates"};
+  static const char *const assumptions[] = {"normal(A)",
+                                            "normal(B)",
+                                            "normal(C)",
+                                            "!throws(e)",
+                                            "!throws(f)",
+                                            "independent(A, B)",
+                                            "independent(A, C)",
+                                            "independent(B, C)",
+                                            "disjoint(fa + fb, re + v)",
+                                            "disjoint(fa, ra)",
+                                            "exclusive(abrupt(A), abrupt(B))",
+                                            "implies(abrupt(A), disjoint(fb, obs))",
+                                            "disjoint(fc, obs)",
+                                            "implies(e, unchanged(B, everything))",
+                                            "terminates"};
   Writer writer = {.out = g_string_new("%refactoring R { int v;\n"
                                        "%statement A assigns fa reads ra\n"
                                        "%statement B assigns fb reads rb, v\n"

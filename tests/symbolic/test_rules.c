@@ -41,8 +41,9 @@ static void test_conditions_on_endings_and_postconditions(void **state) {
   expect("%statement A assigns nothing %assume returns(A), result(A) == 2\n"
          "%before { A; } %after { return 1; }",
          REFUTED, "%before returns 2, but %after returns 1");
-  expect("%statement A %assume normal(A) || breaks(A) void m() { A; } %before { A; } %after { m(); }",
-         REFUTED, "no loop to leave");
+  expect(
+      "%statement A %assume normal(A) || breaks(A) void m() { A; } %before { A; } %after { m(); }",
+      REFUTED, "no loop to leave");
 }
 
 static void test_arithmetic_is_javas(void **state) {
@@ -100,7 +101,8 @@ static void test_contradictions_are_errors(void **state) {
 static void test_unneeded_and_suggested_assumptions(void **state) {
   (void)state;
 #define SLIDE                                                                                      \
-  "%statement A assigns a reads r %statement B assigns b reads s %before { A; B; } %after { B; A; }"
+  "%statement A assigns a reads r %statement B assigns b reads s %before { A; B; } %after { B; "   \
+  "A; }"
   expect_with("--json", SLIDE "%assume normal(A), normal(B), disjoint(r, s), independent(A, B)",
               PROVED, "\"unneeded\":[\"disjoint(r, s)\"]");
   expect_with("--suggest", SLIDE "%assume normal(A), normal(B)", REFUTED,

@@ -7,8 +7,8 @@
 #pragma once
 
 #include "symbolic/integer/decider.h"
-#include "symbolic/integer_prover.h"
 #include "symbolic/integer/outline.h"
+#include "symbolic/integer_prover.h"
 
 // A call has at most this many distinct objects: the receiver, the arguments and the result.
 enum { MAX_PARTIES = 6 };

@@ -79,10 +79,10 @@ static bool judge_ending(Induction *induction, const Situation *call, Side side,
   if (effect->kind == WAY_REFUSES ? may_refuse : effect->kind == WAY_FAULTS && may_fault)
     return false;
   const char *name = induction->subject->claim->class[side]->name;
-  g_autofree char *reason =
-      effect->kind == WAY_LOST      ? g_strdup(effect->why)
-      : effect->kind == WAY_REFUSES ? g_strdup_printf("a require of %s may fail", name)
-                                    : g_strdup_printf("%s may fault: %s", name, effect->why);
+  g_autofree char *reason = effect->kind == WAY_LOST ? g_strdup(effect->why)
+                            : effect->kind == WAY_REFUSES
+                                ? g_strdup_printf("a require of %s may fail", name)
+                                : g_strdup_printf("%s may fault: %s", name, effect->why);
   forbid(induction, call, condition, g_string_chunk_insert_const(induction->strings, reason),
          effect->location);
   return false;
@@ -98,7 +98,8 @@ static void hand_to_client(Induction *induction, Transition *transition, const S
 static void demand_equal_objects(Induction *induction, Transition *transition, const Snapshot *pair,
                                  Location location) {
   Quantities *pool = induction->pool;
-  const Quantity *equal = quantity_truth(pool, pair->outline[SIDE_SUPER] == pair->outline[SIDE_SUB]);
+  const Quantity *equal =
+      quantity_truth(pool, pair->outline[SIDE_SUPER] == pair->outline[SIDE_SUB]);
   for (size_t i = 0; i < pair->values[SIDE_SUB]->len && !quantity_is(equal, false); i++)
     equal = quantity_and(
         pool, equal,
@@ -351,7 +352,7 @@ static void add_constructor(Induction *induction, const Operation *operation) {
   for (size_t side = 0; side < SIDE_COUNT; side++) {
     Cast *cast = &call.cast[side];
     cast->outline[0] =
-        blank_object(induction, induction->subject->claim->class[side], &cast->values[0]);
+        blank_object(induction, induction->subject->claim->class[side], &cast -> values[0]);
     cast->count = 1;
   }
   add_call(induction, &call);

@@ -27,7 +27,7 @@ struct LoopGroup {
   LoopGroup *inner; // or NULL
   size_t passes;    // that the last proof took
   bool narrowed;    // each guess is tried in one pass only: the one that proved it before
-  bool resumed; // the next proof has weaker premises than the last, so what failed stays failed
+  bool resumed;     // the next proof has weaker premises than the last, so what failed stays failed
 };
 
 static void loop_clear(Loop *loop) {
@@ -244,7 +244,8 @@ bool induction_prove(LoopGroup *group, Solver *solver, GPtrArray *literals,
     return true;
   for (size_t i = 0; i < group->candidates->len; i++) {
     Candidate *candidate = candidate_at(group, i);
-    candidate->lost = candidate->first_pass == NO_INDEX || (group->resumed && candidate->proved_in == NO_INDEX);
+    candidate->lost =
+        candidate->first_pass == NO_INDEX || (group->resumed && candidate->proved_in == NO_INDEX);
     candidate->proved_in = NO_INDEX;
   }
   if (group->narrowed && failure && !reaches(group, solver, literals, failure, true))

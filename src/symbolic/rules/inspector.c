@@ -50,7 +50,8 @@ Answer inspector_find_breach(Inspector *inspector, const Instance *instance, int
   Term fits = holes_fill(&inspector->holes, instance, inspector->fits_anywhere);
   if (smt_is(z3, fits, true))
     return ANSWER_NO;
-  g_autoptr(Solver) solver = solver_new(z3, PURPOSE_SEARCH, instance->sketch->rule->nonlinear, inspector->budget);
+  g_autoptr(Solver) solver =
+      solver_new(z3, PURPOSE_SEARCH, instance->sketch->rule->nonlinear, inspector->budget);
   solver_assert(solver, smt_not(z3, fits));
   Answer answer = solver_is_possible(solver, NULL);
   g_autoptr(GPtrArray) small = g_ptr_array_new();
