@@ -113,7 +113,7 @@ static void test_calls_go_to_the_claims_that_know_them(void **state) {
   assert_status(named, 0);
   g_autoptr(Outcome) unnamed = run_tvla3("test", path, "--claim", "A", NULL);
   assert_status(unnamed, 2);
-  assert_contains(unnamed->err, "the subtypes are B, D");
+  assert_contains(unnamed->err, "there are claims about B, D");
 }
 
 int main(void) {

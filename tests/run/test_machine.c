@@ -122,7 +122,11 @@ static void tag_cell(void *log, const Machine *machine, Heap *heap, Value cell) 
 static void test_hooks_see_every_event(void **state) {
   (void)state;
   g_autoptr(GString) log = g_string_new(NULL);
-  Hooks hooks = {log, log_entry, log_exit, log_access, tag_cell, NULL};
+  Hooks hooks = {.context = log,
+                 .enter = log_entry,
+                 .leave = log_exit,
+                 .access = log_access,
+                 .allocate = tag_cell};
   assert_runs("N n = new N; n.count = twice(2); try { raise(); } catch {} return field;", &hooks,
               "returns 0");
   assert_string_equal(log->str, "(run (twice 4) 3.count=4 (raise !) 0.field:0 0) ");
