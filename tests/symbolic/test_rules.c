@@ -104,7 +104,7 @@ static void test_unneeded_and_suggested_assumptions(void **state) {
   "%statement A assigns a reads r %statement B assigns b reads s %before { A; B; } %after { B; "   \
   "A; }"
   expect_with("--json", SLIDE "%assume normal(A), normal(B), disjoint(r, s), independent(A, B)",
-              PROVED, "\"unneeded\":[\"disjoint(r, s)\"]");
+              PROVED, "\"unneeded\": [\"disjoint(r, s)\"]");
   expect_with("--suggest", SLIDE "%assume normal(A), normal(B)", REFUTED,
               "proved:\n    %assume disjoint(a, b)\n    %assume disjoint(a, s)\n"
               "    %assume disjoint(b, r)\nrefuted");
