@@ -1,6 +1,7 @@
 // What the scanner and the grammar of paired files call: keywords, nodes and error messages.
 #include "syntax/paired/reader.h"
 
+#include "syntax/paired/habits.h"
 #include "syntax/paired/paired_grammar.h"
 
 #include <errno.h>
@@ -198,25 +199,6 @@ ClassSyntax *reader_class(Reader *reader) {
   return tree_keep(reader->tree, &class, sizeof class);
 }
 
-// Advice for those who write Java or C out of habit.
-static const char *advice_about(const char *word) {
-  static const struct {
-    const char *word;
-    const char *advice;
-  } habits[] = {{"public", "methods are public by default: leave out 'public'"},
-                {"static", "there is no 'static'"},
-                {"final", "there is no 'final'"},
-                {"class", "a class starts with '%class'"},
-                {"throws", "methods do not declare their exceptions"},
-                {"switch", "there is no 'switch': use 'if'"},
-                {"throw", "an exception is just a name, as in 'throw Empty;'"},
-                {"->", "fields are reached with '.'"}};
-  for (size_t i = 0; i < G_N_ELEMENTS(habits); i++)
-    if (g_str_equal(word, habits[i].word))
-      return habits[i].advice;
-  return NULL;
-}
-
 static bool expects(const char *const *expected, size_t count, const char *token) {
   for (size_t i = 0; i < count; i++)
     if (g_str_equal(expected[i], token))
@@ -249,6 +231,11 @@ static void append_expected(GString *text, const char *const *expected, size_t c
 }
 
 void reader_syntax_error(Reader *reader, Span span, const char *const *expected, size_t count) {
+  Habit habit = habit_behind(preprocessed_text(reader->file), span);
+  if (habit.advice) {
+    report(reader, reader_locate(reader, (Span){habit.place, habit.place}), habit.advice);
+    return;
+  }
   g_autofree char *word = shown_text(span);
   g_autofree char *before = shown_text(reader->previous);
   g_autoptr(GString) text = g_string_new("expected ");
@@ -272,10 +259,5 @@ void reader_syntax_error(Reader *reader, Span span, const char *const *expected,
   } else {
     g_string_append_printf(text, " before '%s'", word);
   }
-  const char *advice = advice_about(before);
-  if (!advice && !g_str_equal(word, "throw"))
-    advice = advice_about(word);
-  if (advice)
-    g_string_append_printf(text, "; %s", advice);
   report(reader, location, text->str);
 }

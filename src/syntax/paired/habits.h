@@ -1,0 +1,12 @@
+// Explains syntax errors that come from writing Java or C.
+#pragma once
+
+#include "syntax/paired/tree.h"
+
+typedef struct Habit {
+  const char *advice; // NULL if none was recognised
+  const char *place;  // where it shows in the text
+} Habit;
+
+// Looks at the declaration or statement of `text` in which the grammar refused `token`.
+Habit habit_behind(const char *text, Span token);
