@@ -27,6 +27,7 @@ Instruction *flatten_emit(Flattener *flattener, Instruction instruction) {
 
 void flatten_copy(Flattener *flattener, Slot *target, Term value) {
   g_assert(!value.slot || value.slot->sort == target->sort);
+  g_assert(target->sort != SORT_DATA || value.constant == 0); // null is the only constant datum
   flatten_emit(flattener, (Instruction){.kind = INSTRUCTION_COPY, .target = target, .left = value});
 }
 
@@ -178,9 +179,29 @@ void flatten_leave(Flattener *flattener, const Context *context, Instruction exi
                  "a field whose object is not fixed by the constructor");
 }
 
+// The fields of all objects that a constructor creates are roots. Those of the objects that the
+// receiver does not hold in the end are cleared, so that the roots reach only what it reaches.
+static void clear_abandoned_objects(Flattener *flattener, const Context *context) {
+  Model *model = flattener->model;
+  const Side side = flattener->routine->side;
+  g_autoptr(GPtrArray) held = g_ptr_array_new();
+  g_ptr_array_add(
+      held, model_entity(model, side, model->subject->claim->class[side], HOLDER_RECEIVER, 0));
+  FOR_EACH (const Entity, owner, held)
+    FOR_EACH_VALUE (const Binding, binding, context->bindings)
+      if (binding->owner == owner && !g_ptr_array_find(held, binding->entity, NULL))
+        g_ptr_array_add(held, binding->entity);
+  FOR_EACH (Slot, slot, model->slots)
+    if (slot->kind == SLOT_ROOT && slot->side == side && slot->entity->holder == HOLDER_RECEIVER &&
+        !g_ptr_array_find(held, slot->entity, NULL))
+      flatten_copy(flattener, slot, (Term){0});
+}
+
 static void return_to_client(Flattener *flattener, Context *context, Term value,
                              const Entity *object) {
   Instruction exit = {.kind = INSTRUCTION_RETURN};
+  if (flattener->routine->method->is_constructor)
+    clear_abandoned_objects(flattener, context);
   if (flattener->result) {
     flatten_copy(flattener, flattener->result, value);
     exit.has_value = true;
@@ -262,8 +283,6 @@ static void map_arguments(Flattener *flattener, const ConstructorPair *pair) {
 }
 
 static const char *unmodelled_signature(const Operation *operation) {
-  if (operation->arity > OPERATION_MAX_ARITY)
-    return "a method with this many parameters";
   size_t objects = 0;
   for (size_t i = 0; i < operation->arity; i++) {
     const ParameterKind kind = operation->parameters[i];

@@ -39,6 +39,15 @@ static const char *stands_for_null(const Lowering *lowering, Side side, size_t h
   return script_any(lowering->script, sentinels);
 }
 
+// The same lowering, but with only the lines that the claim declares. It points to `plan`.
+static Lowering as_declared(const Lowering *lowering, Plan *plan) {
+  Lowering view = *lowering;
+  *plan = *lowering->plan;
+  plan->correspondence = lowering->model->subject->claim->declared;
+  view.plan = plan;
+  return view;
+}
+
 const char *fused_path_target(const Lowering *lowering, Side side, size_t holder, const Path *path,
                               const char *variable) {
   const char *end = path_end(lowering, side, holder, path, variable);
@@ -138,21 +147,30 @@ static const char *kept_by(const Lowering *lowering, size_t holder) {
   return script_any(script, kept);
 }
 
-// Returned nodes may also differ if both are about to be dropped: no later call can reach them.
+// Returned nodes may also differ if both are about to be dropped: no later call can reach them. A
+// declared sentinel counts as null, so it differs even from a node that is the same individual.
+static const char *nodes_agree(const Lowering *lowering, Term a, Term b) {
+  const char *x = fused_term(a, SORT_NODE);
+  const char *y = fused_term(b, SORT_NODE);
+  Plan plan;
+  const Lowering declared = as_declared(lowering, &plan);
+  return script_text(lowering->script,
+                     "(%s & (A(v) %s(v) -> (%s <-> %s))\n"
+                     "      | SET(%s) & SET(%s) & !(E(v) (%s(v) | %s(v)) & (%s | %s)))",
+                     equal_terms(lowering, SORT_NODE, a, b), x,
+                     stands_for_null(&declared, SIDE_SUPER, HOLDER_RECEIVER, "v"),
+                     stands_for_null(&declared, SIDE_SUB, HOLDER_RECEIVER, "v"), x, y, x, y,
+                     kept_by(lowering, HOLDER_RECEIVER), kept_by(lowering, HOLDER_OTHER));
+}
+
 Point fused_compare_results(Lowering *lowering, Point from,
                             const Instruction *const at[SIDE_COUNT]) {
   Script *script = lowering->script;
   const Sort sort = at[SIDE_SUB]->sort;
   const Term a = at[SIDE_SUPER]->left;
   const Term b = at[SIDE_SUB]->left;
-  const char *agree = equal_terms(lowering, sort, a, b);
-  if (sort == SORT_NODE) {
-    const char *x = fused_term(a, sort);
-    const char *y = fused_term(b, sort);
-    agree = script_text(script, "(%s | SET(%s) & SET(%s) & !(E(v) (%s(v) | %s(v)) & (%s | %s)))",
-                        agree, x, y, x, y, kept_by(lowering, HOLDER_RECEIVER),
-                        kept_by(lowering, HOLDER_OTHER));
-  }
+  const char *agree =
+      sort == SORT_NODE ? nodes_agree(lowering, a, b) : equal_terms(lowering, sort, a, b);
   return script_check(script, from, script_text(script, "!%s", agree), "the results may differ");
 }
 
@@ -296,6 +314,23 @@ static Point check_correspondence(Lowering *lowering, Point from, size_t holder,
       script_text(lowering->script, "%s%s", fused_path_focus(lowering, holder), checks.messages));
 }
 
+static size_t sentinel_lines(const Correspondence *correspondence) {
+  size_t count = 0;
+  FOR_EACH_VALUE (const RootPair, pair, correspondence->roots)
+    count += !pair->path[SIDE_SUPER].length || !pair->path[SIDE_SUB].length;
+  return count;
+}
+
+// An inferred line mostly adds to what the declared ones demand. But one that makes a sentinel
+// stand for null weakens them, so they are then checked on their own as well.
+static Point check_nodes(Lowering *lowering, Point from, size_t holder) {
+  Plan plan;
+  Lowering declared = as_declared(lowering, &plan);
+  if (sentinel_lines(lowering->plan->correspondence) > sentinel_lines(plan.correspondence))
+    from = check_correspondence(&declared, from, holder, false);
+  return check_correspondence(lowering, from, holder, false);
+}
+
 // ---- The end of a call
 
 static Point end_call(Lowering *lowering, Point from) {
@@ -330,7 +365,7 @@ Point fused_leave(Lowering *lowering, Point from, bool two_objects) {
     from = script_call(lowering->script, from, "Scrub_%s()", side_letter(side));
   from = fused_focus_brands(lowering, from);
   for (size_t holder = 0; holder < holders; holder++)
-    from = check_correspondence(lowering, from, holder, false);
+    from = check_nodes(lowering, from, holder);
   if (!two_objects)
     return from;
   // Objects that share no node can be followed one at a time.

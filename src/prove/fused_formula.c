@@ -31,13 +31,15 @@ static const char *in_range(const Translation *translation, const char *variable
   return "1";
 }
 
+// The field of the receiver, or of any object that it holds.
 static const char *translate_root(const Lowering *lowering, const Atom *atom, const char *v) {
+  const char *roots = NULL;
   FOR_EACH (const Slot, slot, lowering->model->slots)
     if (slot->kind == SLOT_ROOT && slot->field == atom->field && slot->side == atom->side &&
-        slot->entity->serial == 0 && slot->entity->holder == HOLDER_RECEIVER &&
+        slot->entity->holder == HOLDER_RECEIVER &&
         (slot->sort == SORT_NODE || slot->sort == SORT_FLAG))
-      return script_text(lowering->script, "%s(%s)", slot->predicate, v);
-  return "1/2";
+      roots = script_or(lowering->script, roots, "%s(%s)", slot->predicate, v);
+  return roots ? script_any(lowering->script, roots) : "1/2";
 }
 
 // What the vocabulary cannot express is 1/2.
@@ -223,6 +225,20 @@ static void check_formula(Lowering *lowering, Point from, const Translation *tra
     script_check(script, from, fails, message);
 }
 
+// Whether fused_live holds of just the nodes that the claim pairs: no line has been added to the
+// declared ones, and these name the whole backbone.
+static bool live_nodes_are_declared(const Lowering *lowering) {
+  const Correspondence *declared = lowering->model->subject->claim->declared;
+  const Plan *plan = lowering->plan;
+  size_t tracked = 0;
+  FOR_EACH_VALUE (const FieldPair, pair, declared->fields)
+    tracked +=
+        plan_tracks(plan, model_column(lowering->model, SIDE_SUPER, pair->field[SIDE_SUPER]));
+  return plan->correspondence->roots->len == declared->roots->len &&
+         plan->correspondence->fields->len == declared->fields->len &&
+         tracked == plan->backbone[SIDE_SUPER].count;
+}
+
 static void check_invariant(Lowering *lowering, Point from, const ClaimFormula *invariant) {
   Script *script = lowering->script;
   const SubtypeClaim *claim = lowering->model->subject->claim;
@@ -232,10 +248,9 @@ static void check_invariant(Lowering *lowering, Point from, const ClaimFormula *
   // Over both sides, an individual stands for one node only if the claim pairs the two that it is.
   if (translation.sides[SIDE_SUPER] == translation.sides[SIDE_SUB]) {
     translation.sides[SIDE_SUPER] = translation.sides[SIDE_SUB] = true;
-    const Correspondence *checked = lowering->plan->correspondence;
-    const bool declared = checked->roots->len == claim->declared->roots->len &&
-                          checked->fields->len == claim->declared->fields->len;
-    const char *live = declared ? fused_live(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v") : "0";
+    const char *live = live_nodes_are_declared(lowering)
+                           ? fused_live(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v")
+                           : "0";
     script_check(script, from,
                  script_text(script, "E(v) !(%s <-> %s) | !(%s <-> %s)", live,
                              side_nodes(lowering, SIDE_SUPER, "v"), live,
@@ -251,13 +266,21 @@ static void check_invariant(Lowering *lowering, Point from, const ClaimFormula *
       script_text(script, "the %%invariant of line %u may not hold", invariant->location.line));
 }
 
+static bool some_new_method_writes(const Model *model) {
+  FOR_EACH (const Scenario, scenario, model->scenarios)
+    if (operation_is_new(scenario->operation) && scenario_has(scenario, instruction_writes))
+      return true;
+  return false;
+}
+
 void fused_check_invariants(Lowering *lowering, Point from) {
   const Scenario *scenario = lowering->scenario;
-  if (!scenario->operation->constructor && !scenario_has(scenario, instruction_writes))
-    return;
-  FOR_EACH_VALUE (const ClaimFormula, invariant, lowering->model->subject->claim->invariants)
-    check_invariant(lowering, from, invariant);
-  if (operation_is_new(scenario->operation))
+  if (scenario->operation->constructor || scenario_has(scenario, instruction_writes))
+    FOR_EACH_VALUE (const ClaimFormula, invariant, lowering->model->subject->claim->invariants)
+      check_invariant(lowering, from, invariant);
+  // Super's own methods may break a fact in a state that a new method has made. A new method that
+  // only reads then ends in a state without that fact.
+  if (operation_is_new(scenario->operation) && some_new_method_writes(lowering->model))
     fused_check_facts(lowering, from);
 }
 

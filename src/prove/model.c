@@ -239,8 +239,13 @@ static void add_scenario(Model *model, const Operation *operation, bool passes_o
   g_ptr_array_add(model->scenarios, scenario);
 }
 
+bool model_lacks_operations(const Subject *subject) {
+  return subject->constructors->len < subject->claim->constructors->len ||
+         subject->methods->len < subject->claim->methods->len;
+}
+
 static bool takes_object(const Operation *operation) {
-  for (size_t i = 0; i < MIN(operation->arity, OPERATION_MAX_ARITY); i++)
+  for (size_t i = 0; i < operation->arity; i++)
     if (operation->parameters[i] == PARAMETER_OBJECT)
       return true;
   return false;

@@ -173,6 +173,9 @@ Model *model_new(const Subject *subject, const Correspondence *correspondence, b
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
+// A Subject leaves out what has more than OPERATION_MAX_ARITY parameters, and no proof may do so.
+bool model_lacks_operations(const Subject *subject);
+
 // A string that lives as long as the model.
 const char *model_string(const Model *model, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -69,7 +69,15 @@ static void spread_statement(Spread *spread, const Method *method, const Stateme
   }
 }
 
+static void spread_method(Spread *spread, const Method *method) {
+  for (size_t i = 0; method && i < method->statement_count; i++)
+    spread_statement(spread, method, &method->statements[i]);
+}
+
+// The expressions of %relation and %construct lines are methods too, but of no class.
 static void spread_claim(Spread *spread, const SubtypeClaim *claim, const Correspondence *lines) {
+  FOR_EACH_VALUE (const Relation, relation, claim->relations)
+    spread_method(spread, relation->holds);
   FOR_EACH_VALUE (const MethodPair, pair, claim->methods)
     if (pair->method[SIDE_SUPER])
       relate_signatures(spread, pair->method[SIDE_SUPER], pair->method[SIDE_SUB]);
@@ -77,6 +85,7 @@ static void spread_claim(Spread *spread, const SubtypeClaim *claim, const Corres
     const Method *sub = pair->constructor[SIDE_SUB];
     const Method *super = pair->constructor[SIDE_SUPER];
     for (size_t i = 0; i < sub->parameter_count; i++) {
+      spread_method(spread, pair->arguments[i]);
       relate(spread, &sub->locals[i + 1], pair->arguments[i]);
       for (size_t j = 1; pair->arguments[i] && j <= super->parameter_count; j++)
         relate(spread, &super->locals[j], &pair->arguments[i]->locals[j]);
@@ -97,8 +106,7 @@ GHashTable *sorts_find_counts(const Subject *subject, const Correspondence *corr
   while (spread.changed) {
     spread.changed = false;
     FOR_EACH (const Method, method, subject->program->methods)
-      for (size_t i = 0; i < method->statement_count; i++)
-        spread_statement(&spread, method, &method->statements[i]);
+      spread_method(&spread, method);
     FOR_EACH (const Class, class, subject->program->classes)
       for (guint i = 0; class->base && i < class->base->methods->len; i++)
         relate_signatures(&spread, class->methods->pdata[i], class->base->methods->pdata[i]);

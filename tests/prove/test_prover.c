@@ -1,5 +1,6 @@
 // The prover through the command line: its reports, `expand`, and claims that it must not prove.
 #include "prove/claims.h"
+#include "run/search.h"
 
 #define STACK                                                                                      \
   "%class Stack {\n"                                                                               \
@@ -106,6 +107,72 @@ static void test_each_check_stops_its_bug(G_GNUC_UNUSED void **state) {
   }
 }
 
+// The flaw of each of these lies in what the lines of the claim mean. Search confirms that it is
+// false, and the prover gets the effort to try the lines that it infers too.
+static void test_the_lines_of_a_claim_keep_their_meaning(G_GNUC_UNUSED void **state) {
+  static const struct {
+    const char *in_super, *in_sub, *lines, *reason;
+  } bugs[] = {
+      // The only constant and the only arithmetic on these ints are in the claim.
+      {"int x; int f() { return x; }", "Sub(int y) { x = y; }", "{ %construct Sub(5) ~ Stack() }",
+       "results"},
+      {"int x; void f(int y) { x = y; }", "", "{ %relation sub.x + 1 == super.x }", "%relation"},
+      // The same node is a sentinel on one side only.
+      {"Node h = new Node; Node f() { return h; }", "", SAME_FIELDS "%field null ~ h }", "results"},
+      // `end ~ null` is inferred, and under it the lists would correspond.
+      {"Node mark; void f() {}",
+       "Node end = new Node; Sub() { mark = end; }\n"
+       "data pop() { data d = super.pop(); if (top == end) top = null; return d; }\n"
+       "void f() { if (top != null && top.next == null) top.next = end; }",
+       SAME_FIELDS "}", "Node.next ~ Node.next"},
+      // The one node is in an object that the constructor abandons.
+      {"", "Sub() { Box b = new Box(); }",
+       "{ %invariant E(v) Sub.top(v) | !Sub.top(v) }\n"
+       "%class Box { struct Cell { Cell next; } Cell cell = new Cell; }",
+       "%invariant"},
+      // A held object has the field too.
+      {"", "Stack s = new Stack(); void push(data d) { super.push(d); s.push(d); }",
+       "{ %invariant A(v, w) Sub.top(v) & Sub.top(w) -> v == w }", "%invariant"},
+      // No line pairs the nodes below the top.
+      {"", "", "{ %field top ~ top\n%invariant A(v, w) Stack.next(v, w) <-> Sub.next(v, w) }",
+       "no %field line pairs"},
+      // After g, f breaks a fact, which h then fails to keep.
+      {"bool on; Node x, y; void f() { if (on) x = new Node; }",
+       "void g() { require(!on); on = true; } void h() {}",
+       SAME_FIELDS "%field on ~ on\n%field x ~ x\n%field y ~ y }", "no longer hold"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(bugs); i++) {
+    g_autofree char *text = stack_claim(bugs[i].in_super, bugs[i].in_sub, bugs[i].lines);
+    g_autoptr(Loaded) loaded = loaded_new(text);
+    if (!loaded)
+      fail_msg("does not load: %s", text);
+    const SearchOptions quick = {.effort = EFFORT_QUICK};
+    g_autoptr(SearchResult) search = search_run(loaded->subject, &quick, NULL);
+    assert_non_null(search->counterexample);
+    g_autoptr(Proof) proof = loaded_prove(loaded, ENCODING_FUSED, 6000);
+    assert_contains(proof->reason ? proof->reason : text, bugs[i].reason);
+  }
+}
+
+// Search cannot make such a call, so nothing would stand against a proof that left it out.
+static void test_a_long_parameter_list_is_not_skipped(G_GNUC_UNUSED void **state) {
+  static const char *const classes[] = {
+      "%class A { bool f(MANY) { return true; } } %class B { bool f(MANY) { return false; } }",
+      "%class A { struct N { N next; } N first; A(MANY) {} } %class B { B(MANY) { assert(false); } "
+      "}"};
+  g_autoptr(GString) many = g_string_new("bool p");
+  for (int i = 0; i < OPERATION_MAX_ARITY; i++)
+    g_string_append_printf(many, ", bool p%d", i);
+  for (size_t i = 0; i < G_N_ELEMENTS(classes); i++) {
+    g_autofree char *text =
+        g_strdup_printf("#define MANY %s\n%s\n%%subtype B <: A\n", many->str, classes[i]);
+    g_autofree char *path = scratch_file("claim.tvp", text);
+    g_autoptr(Outcome) outcome = run_tvla3("check", path, NULL);
+    assert_int_not_equal(outcome->status, 0);
+    assert_contains(outcome->status == 2 ? outcome->err : outcome->out, "parameters");
+  }
+}
+
 static void test_language_features_are_proved(G_GNUC_UNUSED void **state) {
   static const struct {
     const char *in_super, *in_sub, *lines;
@@ -126,6 +193,10 @@ static void test_language_features_are_proved(G_GNUC_UNUSED void **state) {
        "bool off = true; void f(bool b) { off = !b; } bool g() { return !off; }",
        "{\n%relation sub.off != super.on\n}"},
       {"", "bool g() { return top == null; }", ""},
+      {"int x = 2; int f() { return x; }", "int y; Sub(int z) { y = z; } int f() { return y; }",
+       "{ %construct Sub(1 + 1) ~ Stack() }"},
+      {"Node h = new Node; Node f() { return h; }", "",
+       SAME_FIELDS "%field null ~ h\n%field h ~ null }"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(claims); i++) {
     g_autoptr(Outcome) outcome =
@@ -207,6 +278,8 @@ int main(void) {
       cmocka_unit_test(test_report_has_a_line_for_each_pair),
       cmocka_unit_test(test_no_refuted_example_is_proved),
       cmocka_unit_test(test_each_check_stops_its_bug),
+      cmocka_unit_test(test_the_lines_of_a_claim_keep_their_meaning),
+      cmocka_unit_test(test_a_long_parameter_list_is_not_skipped),
       cmocka_unit_test(test_language_features_are_proved),
       cmocka_unit_test(test_a_method_that_never_ends_is_reported),
       cmocka_unit_test(test_an_unknown_says_where_and_why),
