@@ -69,7 +69,8 @@ static void add_refusal(const Fixpoint *fixpoint, GArray *doubts) {
   g_autofree char *formula =
       fixpoint->refused_formula ? formula_to_string(analysis->vocabulary, fixpoint->refused_formula)
                                 : NULL;
-  add(doubts, (Doubt){.kind = DOUBT_REFUSAL, .edge = fixpoint->refused_edge},
+  add(doubts,
+      (Doubt){.kind = formula ? DOUBT_REFUSAL : DOUBT_LIMIT, .edge = fixpoint->refused_edge},
       "cannot %s%s in %s: %s", formula ? "focus on " : "go on", formula ? formula : "", edge,
       fixpoint->refusal);
 }

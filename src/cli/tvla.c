@@ -128,7 +128,7 @@ static void report_doubts(Session *session, const Fixpoint *fixpoint) {
     diagnostics_note(session->diagnostics, doubt->constraint->location,
                      "the constraint is %s, from %s", rule, origin);
   }
-  session->failed |= fixpoint->ending == ENDED_BY_BUDGET;
+  session->failed |= fixpoint->ending == ENDED_BY_BUDGET || fixpoint->ending == ENDED_BY_REFUSAL;
   flush_diagnostics(session);
 }
 

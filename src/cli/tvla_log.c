@@ -98,7 +98,7 @@ void tvla_log_run(const Fixpoint *fixpoint, double load_seconds, GString *log) {
   log_seconds(log, "Load time", load_seconds);
   log_seconds(log, "Total analysis time", statistics->seconds);
   log_count(log, "Total number of structures", statistics->changes);
-  log_count(log, "Num of constraint breaches", statistics->breaches);
+  log_count(log, "Num of constraint breaches", statistics->infeasible + statistics->breaches);
   log_count(log, "Total number of messages", messages);
   log_failed_properties(analysis->labels, failed, log);
 }

@@ -6,6 +6,7 @@ libtvla3_a_SOURCES += \
   src/derive/delta.c src/derive/delta.h \
   src/derive/differencing.c src/derive/differencing.h \
   src/derive/edge_change.c src/derive/edge_change.h \
+  src/derive/instances.c src/derive/instances.h \
   src/derive/miniscope.c src/derive/miniscope.h \
   src/derive/new_nodes.c src/derive/new_nodes.h \
   src/derive/normal_form.c src/derive/normal_form.h \

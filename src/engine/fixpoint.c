@@ -118,12 +118,15 @@ static void arrive(Run *run, size_t from, const Edge *edge, Structure *structure
     end(run, ENDED_BY_STRUCTURE_LIMIT);
 }
 
-static void check_budget(Run *run) {
-  Exhaustion exhaustion = budget_check(run->options.budget);
+static void end_if_exhausted(Run *run, Exhaustion exhaustion) {
   if (exhaustion != EXHAUSTED_NOTHING && !has_ended(run)) {
     run->result->exhaustion = exhaustion;
     end(run, ENDED_BY_BUDGET);
   }
+}
+
+static void check_budget(Run *run) {
+  end_if_exhausted(run, budget_check(run->options.budget));
 }
 
 static void take_breach(Run *run, const Edge *edge, Event *event) {
@@ -176,6 +179,9 @@ static void take_event(Run *run, const Edge *edge, const Pending *input, Event *
     break;
   case EVENT_CUT_SHORT:
     check_budget(run);
+    break;
+  case EVENT_NO_MEMORY:
+    end_if_exhausted(run, EXHAUSTED_MEMORY);
     break;
   case EVENT_TOO_MANY_CASES:
     end(run, ENDED_BY_STRUCTURE_LIMIT);
@@ -312,6 +318,10 @@ static void add_initial_structures(Run *run) {
   stopwatch_enter(&run->transformer->stopwatch, PHASE_COERCE);
   for (size_t i = 0; i < run->analysis->initial->len && run->graph->entry != NO_LABEL; i++) {
     const InitialStructure *initial = run->analysis->initial->pdata[i];
+    if (!evaluator_reserve(run->transformer->evaluator, initial->structure->node_count)) {
+      end_if_exhausted(run, EXHAUSTED_MEMORY);
+      return;
+    }
     Structure *structure = structure_copy(initial->structure);
     DroppedStructure dropped = {initial, coerce(run->code->rules, run->transformer->evaluator,
                                                 structure, COERCE_ALL, NULL)};

@@ -32,7 +32,7 @@ typedef struct FixpointOptions {
 typedef enum Ending {
   ENDED_AT_FIXPOINT,
   ENDED_BY_BREACH,  // an update broke a constraint, and settings.stop_at_breach is set
-  ENDED_BY_REFUSAL, // focus could not go on
+  ENDED_BY_REFUSAL, // focus could not go on, or copying would give too many nodes
   ENDED_BY_STRUCTURE_LIMIT,
   ENDED_BY_MESSAGE_LIMIT,
   ENDED_BY_BUDGET,
@@ -91,10 +91,10 @@ typedef struct FixpointStore FixpointStore;
 typedef struct Fixpoint {
   const Analysis *analysis;
   Ending ending;
-  Exhaustion exhaustion;    // with ENDED_BY_BUDGET
-  Breach breach;            // also set if the run went on, without settings.stop_at_breach
-  const Edge *refused_edge; // with ENDED_BY_REFUSAL, like the next two
-  const Formula *refused_formula;
+  Exhaustion exhaustion;          // with ENDED_BY_BUDGET
+  Breach breach;                  // also set if the run went on, without settings.stop_at_breach
+  const Edge *refused_edge;       // with ENDED_BY_REFUSAL, like the next two
+  const Formula *refused_formula; // NULL unless focus refused
   char *refusal;
   GArray *dropped;  // of DroppedStructure
   GArray *findings; // of Finding, in the order found

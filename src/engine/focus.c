@@ -193,12 +193,14 @@ static Agenda choose_tuples(Splitter *splitter, Agenda open, Structure *structur
 
 // Maybe-active nodes
 
-// A node that surely exists and has a unique predicate leaves no room for another such node.
+// A node that surely exists and has a unique predicate is one cell, and leaves no room for another
+// such node.
 static void remove_rivals(const FocusLiteral *literal, Structure *structure, size_t node) {
   size_t predicate = literal->predicate->index;
   if (literal->predicate->arity != 1 || literal->exclusive == NO_POSITION ||
       structure_get1(structure, predicate, node) != KLEENE_TRUE)
     return;
+  structure_set1(structure, PREDICATE_SM, node, KLEENE_FALSE);
   for (size_t rival = structure_node_count(structure); rival-- > 0;)
     if (structure_get1(structure, predicate, rival) == KLEENE_TRUE &&
         structure_get1(structure, PREDICATE_AC, rival) == KLEENE_HALF)

@@ -191,6 +191,11 @@ static void report_breach(Application *application, const Case *source,
 
 static void update_stage(Application *application, const Case *source, const Snapshot *parent) {
   enter(application, PHASE_UPDATE);
+  char *refusal = update_refusal(application->code, source->structure);
+  if (refusal) {
+    fail(application, (Event){.kind = EVENT_REFUSAL, .refusal = refusal});
+    return;
+  }
   Structure *result = update_structure(application->code, application->transformer->evaluator);
   if (!result && (source->structure != application->input || source->scope == COERCE_ALL || parent))
     result = structure_copy(source->structure);
@@ -366,7 +371,10 @@ bool transformer_apply(Transformer *transformer, const ActionCode *action,
       .events = events,
       .first_event = events->count,
   };
-  focus_stage(&application, NULL, 0, snapshot(&application, STAGE_INPUT, NULL, structure));
+  if (evaluator_reserve(transformer->evaluator, update_most_nodes(action, structure->node_count)))
+    focus_stage(&application, NULL, 0, snapshot(&application, STAGE_INPUT, NULL, structure));
+  else
+    fail(&application, (Event){.kind = EVENT_NO_MEMORY});
   if (transformer->evaluator->abandoned) {
     drop_events(events, application.first_event);
     fail(&application, (Event){.kind = EVENT_CUT_SHORT});

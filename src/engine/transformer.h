@@ -15,6 +15,7 @@ typedef enum EventKind {
   EVENT_BREACH,          // `structure` was the one before the update
   EVENT_REFUSAL,
   EVENT_CUT_SHORT, // by the budget
+  EVENT_NO_MEMORY,
   EVENT_TOO_MANY_CASES,
   EVENT_DONE, // the last event of every application
 } EventKind;

@@ -1,6 +1,10 @@
 // The effect of an action on a structure.
 #include "engine/update.h"
 
+#include <math.h>
+
+enum { MOST_TUPLES = 1 << 22 };
+
 static size_t add_instance(Structure *structure, size_t origin) {
   size_t node = structure_add_node(structure);
   structure_set1(structure, PREDICATE_IS_NEW, node, KLEENE_TRUE);
@@ -60,6 +64,10 @@ static void add_clones(const NodeFilter *filter, Evaluator *evaluator, Structure
     if (structure->layout->slots[p].arity > 0 && p != PREDICATE_IS_NEW &&
         !structure_is_clear(structure, p))
       copy_values(structure, p, count, origins);
+  // Where the formula is 1/2, it may be false of every cell, and then none is cloned.
+  for (size_t clone = count; clone < structure->node_count; clone++)
+    if (wanted[origins[clone - count]] == KLEENE_HALF)
+      structure_set1(structure, PREDICATE_AC, clone, KLEENE_HALF);
 }
 
 // `kept` has a value for each of the first `count` nodes; later ones are new, and stay.
@@ -79,6 +87,27 @@ static Structure *retain(Structure *structure, const Kleene *kept, size_t count)
   Structure *smaller = structure_select(structure, survivors, surviving);
   structure_free(structure);
   return smaller;
+}
+
+size_t update_most_nodes(const ActionCode *code, size_t node_count) {
+  if (code->new_nodes.present)
+    node_count += code->new_nodes.has_variable ? node_count : 1;
+  return code->clones.present ? 2 * node_count : node_count;
+}
+
+char *update_refusal(const ActionCode *code, const Structure *structure) {
+  if (!code->new_nodes.has_variable && !code->clones.present)
+    return NULL;
+  const Layout *layout = structure->layout;
+  size_t arity = 2; // that of `instance`
+  for (size_t i = 0; i < layout->wide_count; i++)
+    arity = MAX(arity, layout->slots[layout->wide[i]].arity);
+  size_t nodes = update_most_nodes(code, structure->node_count);
+  if (pow((double)nodes, (double)arity) <= MOST_TUPLES)
+    return NULL;
+  return g_strdup_printf("copying could give %zu nodes, and a predicate on them would pass the "
+                         "limit of %d tuples",
+                         nodes, MOST_TUPLES);
 }
 
 Structure *update_structure(const ActionCode *code, Evaluator *evaluator) {

@@ -37,6 +37,32 @@ void evaluator_free(Evaluator *evaluator) {
   g_free(evaluator);
 }
 
+enum { FEW_BLOCKS = 8 }; // their matrices are small enough for the budget to watch
+
+static size_t lanes_needed(size_t gates, size_t blocks) {
+  return (gates + 1) * LANE_NODES * blocks * blocks;
+}
+
+// Keeps the old matrices if there is no memory for larger ones.
+static bool grow_matrices(Evaluator *evaluator, size_t lanes) {
+  if (lanes <= evaluator->matrix_lanes)
+    return true;
+  Lane *matrices = aligned_alloc(LANE_NODES * sizeof(Lane), lanes * sizeof(Lane));
+  if (!matrices)
+    return false;
+  free(evaluator->matrices);
+  evaluator->matrices = matrices;
+  evaluator->matrix_lanes = lanes;
+  evaluator->blocks = 0; // the next load lays them out anew
+  return true;
+}
+
+bool evaluator_reserve(Evaluator *evaluator, size_t node_count) {
+  size_t blocks = node_count / LANE_NODES + 2; // with room for the nodes that focus adds
+  return blocks < FEW_BLOCKS ||
+         grow_matrices(evaluator, lanes_needed(2 * (size_t)evaluator->circuit->gates->len, blocks));
+}
+
 // Makes room for the circuit as it is now, with matrices of this many blocks.
 static void prepare(Evaluator *evaluator, size_t blocks) {
   const Circuit *circuit = evaluator->circuit;
@@ -51,14 +77,9 @@ static void prepare(Evaluator *evaluator, size_t blocks) {
     evaluator->stamps = g_new0(uint64_t, evaluator->stamp_count);
   }
   size_t matrix = LANE_NODES * blocks * blocks;
-  size_t needed = (evaluator->stamp_count + 1) * matrix;
-  if (needed > evaluator->matrix_lanes) {
-    evaluator->matrix_lanes = needed;
-    free(evaluator->matrices);
-    evaluator->matrices = aligned_alloc(LANE_NODES * sizeof(Lane), needed * sizeof(Lane));
-    if (!evaluator->matrices)
-      g_error("no memory to evaluate formulas on a structure of this size");
-  }
+  size_t needed = lanes_needed(evaluator->stamp_count, blocks);
+  if (!grow_matrices(evaluator, needed))
+    g_error("no memory to evaluate formulas on a structure of this size");
   evaluator->spare = evaluator->matrices + needed - matrix;
   evaluator->ranges = g_realloc_n(evaluator->ranges, blocks, sizeof *evaluator->ranges);
   evaluator->blocks = blocks;

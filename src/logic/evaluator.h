@@ -53,6 +53,10 @@ struct Evaluator {
 Evaluator *evaluator_new(const Circuit *circuit, Kernel kernel);
 void evaluator_free(Evaluator *evaluator);
 
+// Whether there is memory to evaluate on so many nodes. A structure must be loaded again
+// afterwards.
+bool evaluator_reserve(Evaluator *evaluator, size_t node_count);
+
 // Evaluates on this structure from now on. The fixed nodes stay.
 void evaluator_load(Evaluator *evaluator, const Structure *structure);
 

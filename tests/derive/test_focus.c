@@ -81,16 +81,19 @@ static void test_materialises_the_next_node(G_GNUC_UNUSED void **state) {
         3);
 }
 
+// W3
 static void test_bound_unique_literal_spares_other_nodes(G_GNUC_UNUSED void **state) {
   check("x(v) & y(v)", "%n={a,b} %p={x={a} y={a:1/2, b:1/2}}  %n={a,b} %p={x={a} y={b}}", 2);
 }
 
+// W4
 static void test_bound_invfunction_literal_spares_other_edges(G_GNUC_UNUSED void **state) {
   check("x(v) & y(w) & g(v,w)",
         "%n={a,b,d} %p={x={a} y={b} g={a->b:1/2, d->b:1/2}}  %n={a,b,d} %p={x={a} y={b} g={d->b}}",
         2);
 }
 
+// W5
 static void test_members_of_a_summary_may_point_apart(G_GNUC_UNUSED void **state) {
   check("c(v) & n(v,w)",
         "%n={s,a,b} %p={c={s} sm={s:1/2} x={a} y={b} n={s->a:1/2, s->b:1/2}}"
@@ -98,17 +101,20 @@ static void test_members_of_a_summary_may_point_apart(G_GNUC_UNUSED void **state
         7);
 }
 
+// W6
 static void test_lenient_focus_keeps_what_it_cannot_split(G_GNUC_UNUSED void **state) {
   Settings settings = settings_default();
   settings.lenient_focus = true;
   check_with(settings, "n(v,w)", "%n={a} %p={sm={a:1/2} n={a->a:1/2}}  %n={a,b} %p={n={a->b}}", 1);
 }
 
+// W7
 static void test_later_literals_are_not_skipped(G_GNUC_UNUSED void **state) {
   check("x(v) & c(w)", "%n={a} %p={x={a:1/2} c={a:1/2}}", 3);
   check("!p() & c(w)", "%n={a} %p={p=1/2 c={a:1/2}}", 3);
 }
 
+// W8
 static void test_all_sources_are_focused_together(G_GNUC_UNUSED void **state) {
   check("c(v) & n(v,w)", "%n={a,b} %p={c={a,b} k={a} n={a->a:1/2, b->b:1/2}}", 4);
 }
@@ -121,6 +127,15 @@ static void test_a_node_that_may_not_exist_excludes_nothing(G_GNUC_UNUSED void *
   check_with(settings, "x(v)",
              "%n={a,b} %p={ac={a:1/2, b:1/2} x={a:1/2, b:1/2} k={b}}  %n={a,b} %p={x={b} k={b}}",
              8);
+}
+
+static void test_a_unique_node_that_exists_is_no_summary(G_GNUC_UNUSED void **state) {
+  Settings settings = settings_default();
+  settings.join = JOIN_INDEPENDENT;
+  check_with(settings, "x(v) & n(v,w)",
+             "%n={a,s} %p={ac={a:1/2} sm={a:1/2, s:1/2} x={a} n={a->s:1/2}}"
+             "%n={s} %p={}  %n={a,b,c} %p={x={a} n={a->b}}",
+             4);
 }
 
 static void test_refusals_name_their_cause(G_GNUC_UNUSED void **state) {
@@ -275,6 +290,7 @@ int main(void) {
       cmocka_unit_test(test_later_literals_are_not_skipped),
       cmocka_unit_test(test_all_sources_are_focused_together),
       cmocka_unit_test(test_a_node_that_may_not_exist_excludes_nothing),
+      cmocka_unit_test(test_a_unique_node_that_exists_is_no_summary),
       cmocka_unit_test(test_refusals_name_their_cause),
       cmocka_unit_test(test_explosions_are_refused),
       cmocka_unit_test(test_focus_loses_no_heap),

@@ -192,7 +192,34 @@ static void new_adds_one_node_or_one_for_each(void **state G_GNUC_UNUSED) {
   assert_action("", "%new {c(v) = isNew(v)}", "%n={} %p={}", "%n={a} %p={c={a}}");
   assert_action(
       "", "%new c(v) {m(v,w) = instance(v,w)}", "%n={a,b,d} %p={sm={a:1/2} c={a,b:1/2}}",
-      "%n={a,b,d,a2,b2} %p={sm={a:1/2,a2:1/2} inac={b2:1/2} c={a,b:1/2} m={a2->a,b2->b}}");
+      "%n={a,b,d,a2,b2} %p={sm={a:1/2,a2:1/2} inac={b2:1/2} c={a,b:1/2} m={a2->a:1/2,b2->b}}");
+}
+
+// The action copies a summary of cells that all have c, and then sets p to the formula.
+static void assert_on_copies(const char *formula, const char *value) {
+  g_autofree char *body = g_strdup_printf("%%new c(v) {p() = %s}", formula);
+  g_autofree char *expected = g_strdup_printf("%%n={a,b} %%p={sm={a:1/2,b:1/2} c={a} p=%s}", value);
+  assert_action("", body, "%n={a} %p={sm={a:1/2} c={a}}", expected);
+}
+
+// W24
+static void instance_pairs_the_cells_of_two_summaries(void **state G_GNUC_UNUSED) {
+  assert_on_copies("A(v) isNew(v) -> E(w) instance(v,w) & c(w)", "1");
+  assert_on_copies("E(v) isNew(v) & A(w) instance(v,w) -> !c(w)", "0");
+  assert_on_copies("A(w) c(w) <-> E(v) instance(v,w)", "1");
+  assert_on_copies("A(u,v) isNew(u) & isNew(v) -> E(a,b) instance(u,a) & instance(v,b)", "1");
+  // These are true of one cell, and false of two.
+  assert_on_copies("A(v,w) isNew(v) & c(w) -> instance(v,w)", "1/2");
+  assert_on_copies("E(w) A(v) isNew(v) -> instance(v,w)", "1/2");
+  assert_on_copies("A(u,v) isNew(u) & isNew(v) -> E(w) instance(u,w) & instance(v,w)", "1/2");
+  assert_on_copies("A(v,w) isNew(v) & c(w) -> instance+(v,w)", "1/2");
+  assert_on_copies("!(E(v,w) isNew(v) & c(w) & (instance(v,w) ? 0 : 1))", "1/2");
+}
+
+// W25
+static void a_possible_clone_may_not_exist(void **state G_GNUC_UNUSED) {
+  assert_action("", "%clone c(v) {k(v) = isNew(v)}", "%n={a} %p={c={a:1/2}}",
+                "%n={a,b} %p={inac={b:1/2} c={a:1/2,b:1/2} k={b}}");
 }
 
 static void clones_have_edges_only_among_themselves(void **state G_GNUC_UNUSED) {
@@ -374,6 +401,16 @@ static void a_limit_is_no_fixpoint(void **state G_GNUC_UNUSED) {
   assert_int_equal(fixpoint->findings->len, 1);
 }
 
+static void a_structure_cannot_double_for_ever(void **state G_GNUC_UNUSED) {
+  g_auto(Trial) trial =
+      load("%% %action double() { %new ac(v) } %% loop double() loop", "%n={a} %p={}");
+  trial.analysis->settings.join = JOIN_CONCRETE;
+  const Fixpoint *fixpoint = run(&trial, (FixpointOptions){0});
+  assert_int_equal(fixpoint->ending, ENDED_BY_REFUSAL);
+  assert_contains(fixpoint->refusal, "could give 4096 nodes");
+  assert_int_equal(fixpoint->statistics.most_nodes, 2048);
+}
+
 static void one_application_may_have_too_many_cases(void **state G_GNUC_UNUSED) {
   g_auto(Trial) trial = load_action("", "%f {p(), q()}", "%n={} %p={p=1/2 q=1/2}");
   assert_int_equal(run(&trial, (FixpointOptions){.max_focused = 4})->ending, ENDED_AT_FIXPOINT);
@@ -518,6 +555,8 @@ int main(void) {
       cmocka_unit_test(coerce_notices_that_a_node_is_gone),
       cmocka_unit_test(updates_are_simultaneous),
       cmocka_unit_test(new_adds_one_node_or_one_for_each),
+      cmocka_unit_test(instance_pairs_the_cells_of_two_summaries),
+      cmocka_unit_test(a_possible_clone_may_not_exist),
       cmocka_unit_test(clones_have_edges_only_among_themselves),
       cmocka_unit_test(retain_reads_the_old_structure),
       cmocka_unit_test(each_assignment_of_the_precondition_gives_a_result),
@@ -536,6 +575,7 @@ int main(void) {
       cmocka_unit_test(an_inconsistent_input_is_reported),
       cmocka_unit_test(a_refusal_names_its_formula),
       cmocka_unit_test(a_limit_is_no_fixpoint),
+      cmocka_unit_test(a_structure_cannot_double_for_ever),
       cmocka_unit_test(one_application_may_have_too_many_cases),
       cmocka_unit_test(a_long_run_shows_progress_until_its_budget_ends),
       cmocka_unit_test(the_budget_ends_even_one_evaluation),

@@ -1,6 +1,8 @@
 // Builds an Action from its text and the arguments of one call.
 #include "syntax/classic/elaborate.h"
 
+#include "derive/instances.h"
+
 #include <string.h>
 
 static const char *const CLAUSE_NAMES[] = {
@@ -74,10 +76,25 @@ static void set_precondition(Elaborator *elaborator, Action *action, const Item 
   elaborator->scope_is_unknown = reporter_failures(elaborator->reporter) > failures;
 }
 
+// Blur comes before a late message, so its variables are taken to be existential. That can only add
+// alarms, as long as their nodes are still there and the message waits for a true condition.
+static void check_late_variables(Elaborator *elaborator, const Action *action, const Item *item,
+                                 const Formula *condition, const char *text) {
+  if (condition->free_count > 0 && elaborator_in_scope(elaborator, condition->free[0]) &&
+      (action->retain_formula || g_str_has_prefix(text, "0:")))
+    reporter_error(elaborator->reporter, item->offset,
+                   "a message %s cannot use '%s', a variable of the precondition; mark its node "
+                   "with a predicate, or put the message before the update",
+                   action->retain_formula ? "after %retain" : "with \"0:\" after the update",
+                   variable_name(condition->free[0]));
+}
+
 static void add_message(Elaborator *elaborator, Action *action, const Item *item, bool late,
                         const Environment *environment) {
   const Formula *condition = elaborate_closed(elaborator, item->term, environment);
   g_autofree char *text = elaborate_text(elaborator, item->text, environment);
+  if (late)
+    check_late_variables(elaborator, action, item, condition, text);
   action_add_message(action, condition, text, late,
                      reporter_locate(elaborator->reporter, item->offset));
 }
@@ -97,7 +114,12 @@ static const Formula *elaborate_selection(Elaborator *elaborator, const Item *it
                    "the formula of %s needs %s one free variable besides those of the "
                    "precondition, but has %zu",
                    CLAUSE_NAMES[item->kind], item->kind == ITEM_NEW ? "at most" : "exactly", own);
-  return formula;
+  if (fits && own == 0 && formula != formula_constant(elaborator->scope.vocabulary, KLEENE_TRUE) &&
+      reporter_failures(elaborator->reporter) == failures)
+    reporter_warning(elaborator->reporter, item->offset,
+                     "this formula has no variable of its own, so, as in TVLA, one node is added "
+                     "whatever its value; make it a precondition");
+  return instances_guard(elaborator->scope.vocabulary, formula);
 }
 
 static void add_update(Elaborator *elaborator, const Item *item, const Environment *environment,
@@ -114,7 +136,8 @@ static void add_update(Elaborator *elaborator, const Item *item, const Environme
                      argument->text);
   }
   guint outer = elaborator_bind(elaborator, item->variables);
-  const Formula *value = elaborate_closed(elaborator, item->term, environment);
+  const Formula *value = instances_guard(elaborator->scope.vocabulary,
+                                         elaborate_closed(elaborator, item->term, environment));
   if (predicate && elaborator_spend(elaborator, item->offset, 4 + action->updates->len / 32)) {
     Update *update =
         action_set_update(action, predicate, &g_array_index(elaborator->variables, Variable, outer),

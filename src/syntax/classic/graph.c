@@ -9,11 +9,23 @@ typedef struct GraphBuilder {
   size_t instrumentation_count;
 } GraphBuilder;
 
+// To override an included action is a habit, but two in one file are more likely a slip.
+static void warn_of_replacement(Reporter *reporter, const Name *earlier, const Name *later) {
+  Location first = reporter_locate(reporter, earlier->offset);
+  Location second = reporter_locate(reporter, later->offset);
+  if (first.source == second.source && (first.line != second.line || first.column != second.column))
+    reporter_warning(reporter, later->offset, "this action replaces the '%s' of line %u",
+                     later->text, first.line);
+}
+
 // As in TVLA, a later action of the same name replaces the earlier one.
 static void collect_definitions(GraphBuilder *builder) {
   for (const GSList *cell = builder->elaborator->tree->actions; cell; cell = cell->next) {
     const ActionSyntax *action = cell->data;
     check_clause_order(builder->elaborator, action->clauses);
+    const ActionSyntax *earlier = g_hash_table_lookup(builder->definitions, action->name->text);
+    if (earlier)
+      warn_of_replacement(builder->elaborator->reporter, earlier->name, action->name);
     g_hash_table_insert(builder->definitions, (char *)action->name->text, cell->data);
   }
 }
