@@ -15,6 +15,7 @@ import hashlib
 import os
 import platform
 import re
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -31,6 +32,11 @@ HEAVY = [
     ("sll_sorting", ["bubbleSort", "unsorted"]),
     ("tree", ["DeleteSorted", "DeleteSorted", "-props", "tree.properties"]),
 ]
+# Folders of examples/ whose files are timed by the commands of their "// expect" lines.
+GROUPS = ["lists", "shapes", "testing", "preserve", "adapt", "refactoring"]
+EXPECT_LINE = re.compile(r"^// expect: (\w+)(?: by (\w+))?(?: with (.+))?$", re.MULTILINE)
+STATUS = {"proved": 0, "passed": 0, "refuted": 1, "unknown": 3}
+RATE = re.compile(r"([\d.]+) million calls")
 LOCATION_LINE = re.compile(r"^([^\t\n]+):\t(\d+)\tstructures\t", re.MULTILINE)
 
 Counts = dict[str, int]  # structures by location, without the empty ones
@@ -98,7 +104,9 @@ class Bench:
         properties.write_text("tvla.dot.enabled = false\n")
         self.output_options = ["-props", str(properties), "-tvs", str(self.output)]
 
-    def run(self, command: Sequence[str], folder: Path, wanted: str) -> tuple[Cost, str]:
+    def run(
+        self, command: Sequence[str], folder: Path, wanted: str, wanted_status: int = 0
+    ) -> tuple[Cost, str]:
         """Returns the cost of a command and all that it printed, which must include `wanted`."""
         report = self.scratch / "cost"
         log = self.scratch / "log"
@@ -110,7 +118,7 @@ class Bench:
             )
         status, wall, cpu, kilobytes = report.read_text().split()
         text = log.read_text(errors="replace")
-        if status != "0" or wanted not in text:
+        if int(status) != wanted_status or wanted not in text:
             raise WrongResult(f"{' '.join(command)} ended with status {status}:\n{text[-600:]}")
         return Cost(float(wall), float(cpu), int(kilobytes) / 1024), text
 
@@ -144,6 +152,19 @@ class Bench:
     def time_check(self, example: str, threads: int) -> Cost:
         command = [self.tvla3, "check", "-j", str(threads), example]
         return median_cost([self.run(command, SOURCE, "proved:")[0] for _ in range(self.repeats)])
+
+    def time_example(self, file: Path, verdict: str, command: str, options: str) -> Cost:
+        command = command or ("test" if verdict == "passed" else "check")
+        line = [self.tvla3, command, file.name, *shlex.split(options)]
+        if command == "adapt":
+            line += ["-o", str(self.scratch / "adapter.tvp")]
+        return self.run(line, file.parent, f"{verdict}:", STATUS[verdict])[0]
+
+    def test_rate(self, example: str) -> float:
+        """The millions of calls a second that `tvla3 test` reports."""
+        command = [self.tvla3, "test", "--stats", example]
+        logs = [self.run(command, SOURCE, "passed:")[1] for _ in range(self.repeats)]
+        return statistics.median(float(RATE.findall(log)[0]) for log in logs)
 
 
 def corpus_cases(corpus: Path, scratch: Path) -> Iterator[Case]:
@@ -243,6 +264,27 @@ def print_checks(bench: Bench, examples: Sequence[str]) -> None:
         print_line(example, *cells, cost_cells(bench.time_check(example, 2))[0])
 
 
+def print_groups(bench: Bench, folders: Sequence[str]) -> None:
+    if folders:
+        print_heading("Examples, one run each", "folder", "runs", "median ms", "most ms", "slowest")
+    for folder in folders:
+        times = [
+            (bench.time_example(file, *line).wall * 1000, f"{file.name} {line[2]}".strip())
+            for file in sorted((SOURCE / folder).glob("*.tvp"))
+            for line in EXPECT_LINE.findall(file.read_text())
+        ]
+        median = statistics.median(time for time, _ in times)
+        most, slowest = max(times)
+        print_line(folder, str(len(times)), f"{median:,.0f}", f"{most:,.0f}", slowest)
+
+
+def print_rates(bench: Bench, examples: Sequence[str]) -> None:
+    if examples:
+        print_heading("`tvla3 test`", "file", "million calls a second")
+    for example in examples:
+        print_line(example, f"{bench.test_rate(example):.1f}")
+
+
 def describe_machine(bench: Bench) -> str:
     cpus = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", cpus.read_text() if cpus.exists() else "")
@@ -265,6 +307,9 @@ def run_all(bench: Bench, corpus: Path | None, pattern: str) -> None:
     print_cases(bench, "Other analyses", chosen(own_cases(bench)))
     checks = ["examples/classic/reverse.tvp", "examples/dll_sll.tvp"]
     print_checks(bench, fnmatch.filter(checks, pattern))
+    print_groups(bench, fnmatch.filter([f"examples/{group}" for group in GROUPS], pattern))
+    lists = ["examples/dll_sll.tvp", "examples/lists/deque_ends.tvp", "examples/lists/reverse.tvp"]
+    print_rates(bench, fnmatch.filter(lists, pattern))
     sizes = [(100, 50), (1000, 50), (100, 500)]
     print_cases(bench, "Scaling", chosen(scaling_case(bench.scratch, *size) for size in sizes))
 
