@@ -178,6 +178,8 @@ GArray *candidate_schedules(const Plan *plan, const Scenario *scenario) {
       g_array_append_vals(schedules, &(Schedule){PACE_LOOP, SIDE_SUPER, true}, 1);
     return schedules;
   }
+  if (routine_has(super, heads_inner_loop) != routine_has(sub, heads_inner_loop))
+    add(schedules, PACE_OUTER_LOOP, SIDE_SUPER);
   add(schedules, PACE_CALL, SIDE_SUPER);
   add(schedules, PACE_CALL, SIDE_SUB);
   return schedules;

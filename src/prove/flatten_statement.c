@@ -60,8 +60,6 @@ static bool access_node(Flattener *flattener, const Context *context, const Stat
   const Field *field = statement->field;
   if (field->type.kind == TYPE_OBJECT)
     return stop(flattener, INSTRUCTION_UNMODELLED, "a node that holds an object");
-  if (sort_of(flattener->model, field->type, field) == SORT_COUNT)
-    return stop(flattener, INSTRUCTION_UNMODELLED, "arithmetic on an int field of a node");
   const bool loads = statement->kind == STATEMENT_LOAD;
   if (field->type.kind == TYPE_NODE)
     flatten_guard_access(flattener, context, flatten_term(flattener, context, statement->left));
@@ -91,7 +89,9 @@ static bool create_object(Flattener *flattener, Context *context, const Statemen
 static bool compute(Flattener *flattener, const Context *context, const Statement *statement) {
   const Term right = flatten_term(flattener, context, statement->right);
   if (statement->op == OPERATOR_DIVIDE || statement->op == OPERATOR_REMAINDER) {
-    Instruction *safe = flatten_branch(flattener, SORT_COUNT, right, OPERATOR_EQUAL, (Term){0});
+    Instruction *test = flattener->cursor;
+    Instruction *safe = flatten_branch(flattener, right.slot ? right.slot->sort : SORT_COUNT, right, OPERATOR_EQUAL, (Term){0});
+    test->is_integer = true;
     flatten_stop(flattener, INSTRUCTION_FAULT, "a divisor may be zero");
     flattener->cursor = safe;
   }

@@ -4,7 +4,8 @@
 //   fused_vocabulary.c  the sets and the includes
 //   fused_pointers.c    loads, stores and frees, with sentinels and cycles
 //   fused_data.c        data: copies, comparisons, changes of partner
-//   fused_counts.c      ints
+//   fused_arithmetic.c  arithmetic on ints that are data
+//   fused_counts.c      all other ints
 //   fused_call.c        the start of a call, the heads of loops, and the Encoding
 //   fused_exit.c        the end of a call, and the check of the correspondence
 //   fused_adopt.c       Super takes over Sub's state after a new method
@@ -78,8 +79,12 @@ const char *fused_equal_data(const Lowering *lowering, Term left, Term right);
 Point fused_commit(Lowering *lowering, Point from);
 // In the middle of a call, if both sides have stored the same.
 Point fused_commit_if_agreed(Lowering *lowering, Point from);
+Point fused_compute_data(Lowering *lowering, Point from, const Routine *routine,
+                         const Instruction *at);
+// The data variables that it needs, with repetitions. The caller frees the array.
+GPtrArray *fused_memo_variables(const Lowering *lowering);
 
-// ---- Ints
+// ---- Counts
 
 // The predicates of one: its set first, then its offset. The caller frees the array.
 GPtrArray *fused_count_predicates(const Lowering *lowering, const char *count);

@@ -156,7 +156,7 @@ static Point perform(Lowering *lowering, Point from, const Routine *routine,
   case INSTRUCTION_STORE:
     return store(lowering, from, instruction);
   case INSTRUCTION_ARITHMETIC:
-    return fused_compute(lowering, from, instruction);
+    return instruction->target->sort == SORT_DATA ? fused_compute_data(lowering, from, routine, instruction) : fused_compute(lowering, from, instruction);
   case INSTRUCTION_NEW:
     return fused_new(lowering, from, routine, instruction);
   case INSTRUCTION_FREE:

@@ -1,6 +1,7 @@
 // Instructions on data. predicates/fused/data.tvp says how it is represented.
 #include "prove/fused.h"
 
+#include "prove/constants.h"
 #include "prove/sorts.h"
 
 static bool is_argument(Term term) {
@@ -210,14 +211,31 @@ static void compare_variables(Comparison *comparison, Point from, const Routine 
   compare_with_pivot(comparison, from, aimed == 1, movable);
 }
 
-static void compare_null(Comparison *comparison, Point from) {
+// An int that is null is 0. The other one is compared with the argument that stands for that.
+static void compare_zero(Comparison *comparison, Point from, const Routine *routine) {
+  Script *script = comparison->lowering->script;
+  const Instruction *branch = comparison->branch;
+  const Slot *zero = constants_zero(routine);
+  if (!zero) {
+    script_unmodelled(script, from, "a %relation on an int that was never assigned");
+    return;
+  }
+  const char *x = script_text(script, "SET(%s)", branch->left.slot->predicate);
+  const char *y = script_text(script, "SET(%s)", branch->right.slot->predicate);
+  compare_with_pivot(comparison, script_assume(script, from, "0 on the right", x), true, zero->predicate);
+  compare_with_pivot(comparison, script_assume(script, from, "0 on the left", y), false, zero->predicate);
+  script_link(script, script_assume(script, from, "0 and 0", script_text(script, "!%s & !%s", x, y)),
+              comparison_holds(branch->op, 0, 0) ? comparison->after.next : comparison->after.otherwise);
+}
+
+static void compare_null(Comparison *comparison, Point from, const Routine *routine) {
   Script *script = comparison->lowering->script;
   const Instruction *branch = comparison->branch;
   const char *x = fused_term(branch->left, SORT_DATA);
   const char *y = fused_term(branch->right, SORT_DATA);
   from = script_assume(script, from, "null data", script_text(script, "!SET(%s) | !SET(%s)", x, y));
   if (branch->is_integer) {
-    script_unmodelled(script, from, "comparing an int field that was never assigned");
+    compare_zero(comparison, from, routine);
   } else if (branch->op == OPERATOR_EQUAL || branch->op == OPERATOR_NOT_EQUAL) {
     const Point ways[] = {comparison->after.next, comparison->after.otherwise};
     script_link(script, script_call(script, from, "Equal(%s, %s)", x, y),
@@ -240,7 +258,7 @@ Successors fused_compare_data(Lowering *lowering, Point from, const Routine *rou
       branch,
       data_class_of(left, right),
       {script_meeting(script, from), script_meeting(script, from), NO_POINT, NULL}};
-  compare_null(&comparison, from);
+  compare_null(&comparison, from, routine);
   if (!left.slot || !right.slot)
     return comparison.after;
   // Of two arguments the earlier is the pivot, whichever way round a side compares them.

@@ -61,6 +61,10 @@ static void explain_arguments(const Explanation *explanation, const Scenario *sc
   const Routine *routine = scenario->routine[scenario->routine[SIDE_SUPER] ? SIDE_SUPER : SIDE_SUB];
   size_t local = 0;
   FOR_EACH (const Slot, slot, routine->parameters) {
+    if (slot->is_constant) {
+      explain_argument(explanation, slot->predicate, slot->name);
+      continue;
+    }
     while (routine->method->locals[++local].type.kind == TYPE_OBJECT)
       continue;
     if (slot->sort == SORT_DATA)

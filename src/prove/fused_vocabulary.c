@@ -274,6 +274,12 @@ static void add_pivot(const Lowering *lowering, Members *members, size_t class) 
     add(members, script_text(lowering->script, "pivot_k%zu", class));
 }
 
+static void add_memos(const Lowering *lowering, Members *members) {
+  g_autoptr(GPtrArray) variables = fused_memo_variables(lowering);
+  FOR_EACH (const char, variable, variables)
+    add(members, variable);
+}
+
 static void write_class_sets(const Lowering *lowering, Members *members, size_t class) {
   const char *name = script_text(lowering->script, "k%zu", class);
   FOR_EACH (const Column, column, lowering->model->columns)
@@ -313,6 +319,9 @@ static void write_shared_sets(const Lowering *lowering, Members *members) {
   write_set(lowering, members, "Local", NULL);
   add_slots(lowering, members, SORT_DATA, ARGUMENTS, NULL);
   write_set(lowering, members, "Argument", NULL);
+  add_memos(lowering, members);
+  write_set(lowering, members, "Memo", NULL);
+  add_memos(lowering, members);
   add_slots(lowering, members, SORT_DATA, LOCALS | ROOTS | ARGUMENTS, NULL);
   for (size_t class = 0; class < model->data_classes; class ++) {
     add_copies(lowering, members, class);

@@ -2,6 +2,8 @@ libtvla3_a_SOURCES += \
   src/prove/candidates.c \
   src/prove/candidates.h \
   src/prove/client.c \
+  src/prove/constants.c \
+  src/prove/constants.h \
   src/prove/context.c \
   src/prove/context.h \
   src/prove/explain.c \
@@ -15,6 +17,7 @@ libtvla3_a_SOURCES += \
   src/prove/flow.h \
   src/prove/fused.h \
   src/prove/fused_adopt.c \
+  src/prove/fused_arithmetic.c \
   src/prove/fused_call.c \
   src/prove/fused_counts.c \
   src/prove/fused_data.c \

@@ -1,6 +1,7 @@
 // The parts of a model, and the order in which they are built.
 #include "prove/model.h"
 
+#include "prove/constants.h"
 #include "prove/context.h"
 #include "prove/flatten.h"
 #include "prove/flow.h"
@@ -47,16 +48,28 @@ Slot *model_root(Model *model, const Entity *entity, const Field *field) {
                                 .field = field});
 }
 
-Slot *model_argument(Model *model, Sort sort, size_t number) {
-  static const char *const stems[] = {
-      [SORT_DATA] = "arg", [SORT_COUNT] = "int", [SORT_FLAG] = "bool"};
-  const char *predicate = model_string(model, "%s%zu", stems[sort], number + 1);
+static Slot *argument_named(Model *model, Sort sort, const char *predicate) {
   FOR_EACH (Slot, slot, model->slots)
     if (slot->kind == SLOT_ARGUMENT && g_str_equal(slot->predicate, predicate))
       return slot;
   return add_slot(
       model,
       (Slot){.name = predicate, .kind = SLOT_ARGUMENT, .sort = sort, .predicate = predicate});
+}
+
+Slot *model_argument(Model *model, Sort sort, size_t number) {
+  static const char *const stems[] = {
+      [SORT_DATA] = "arg", [SORT_COUNT] = "int", [SORT_FLAG] = "bool"};
+  return argument_named(model, sort, model_string(model, "%s%zu", stems[sort], number + 1));
+}
+
+Slot *model_constant(Model *model, int64_t value) {
+  const char *name = model_string(model, "%" G_GINT64_FORMAT, value);
+  Slot *slot = argument_named(
+      model, SORT_DATA, model_string(model, "%s%s", value < 0 ? "minus" : "plus", name + (value < 0)));
+  slot->name = name;
+  slot->is_constant = true;
+  return slot;
 }
 
 Entity *model_entity(Model *model, Side side, const Class *class, size_t holder, size_t serial) {
@@ -118,6 +131,11 @@ const Column *model_data_partner(const Model *model, const Column *column) {
 }
 
 // ---- Questions about instructions
+
+bool comparison_holds(Operator op, int64_t left, int64_t right) {
+  int64_t truth = 0;
+  return operator_apply(op, left, right, &truth) && truth;
+}
 
 bool instruction_ends(const Instruction *instruction) {
   return instruction->kind >= INSTRUCTION_RETURN;
@@ -297,6 +315,7 @@ Model *model_new(const Subject *subject, const Correspondence *correspondence, b
 
   FOR_EACH (Routine, routine, model->routines)
     simplify_routine(routine);
+  constants_pass_as_arguments(model);
   sorts_classify(model);
   FOR_EACH (Routine, routine, model->routines)
     flow_find_loops(routine);

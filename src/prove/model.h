@@ -12,7 +12,7 @@
 // How the abstraction represents a value.
 typedef enum Sort {
   SORT_NODE,  // a pointer
-  SORT_DATA,  // data, or an int that is only copied and compared with its like
+  SORT_DATA,  // data, or an int that meets those in nodes or is only copied and compared
   SORT_COUNT, // any other int
   SORT_FLAG,  // a bool
   SORT_COUNT_OF_SORTS,
@@ -52,6 +52,7 @@ typedef struct Slot {
   const Field *field;    // of a root
   size_t data_class;
   bool is_counter; // a root that arithmetic changes
+  bool is_constant; // an argument that stands for a constant (constants.h)
 } Slot;
 
 // A field of one side's nodes.
@@ -138,7 +139,7 @@ typedef struct Routine {
   const Method *method;
   GPtrArray *instructions; // Instruction; the first is the entry
   GPtrArray *slots;        // its locals
-  GPtrArray *parameters;   // the Slots that the client fills, in order; an object has none
+  GPtrArray *parameters;   // the Slots that the client fills, in order; constants come last
 } Routine;
 
 // One way for the client to call an operation.
@@ -183,6 +184,7 @@ const char *model_string(const Model *model, const char *format, ...) G_GNUC_PRI
 Entity *model_entity(Model *model, Side side, const Class *class, size_t holder, size_t serial);
 Slot *model_root(Model *model, const Entity *entity, const Field *field);
 Slot *model_argument(Model *model, Sort sort, size_t number);
+Slot *model_constant(Model *model, int64_t value);
 Column *model_column(Model *model, Side side, const Field *field);
 Column *model_bookkeeping_column(Model *model, Side side, Sort sort, const char *name);
 
@@ -204,6 +206,8 @@ bool model_has(const Model *model, InstructionTest *test);
 
 // How many allocations lie outside all loops.
 size_t routine_straight_allocations(const Routine *routine);
+
+bool comparison_holds(Operator op, int64_t left, int64_t right);
 
 bool instruction_ends(const Instruction *instruction);
 bool instruction_heads_loop(const Instruction *instruction);

@@ -86,23 +86,6 @@ static bool meet(GArray **known, GArray *path) {
   return (*known)->len != before;
 }
 
-static bool holds(Operator op, int64_t left, int64_t right) {
-  switch (op) {
-  case OPERATOR_EQUAL:
-    return left == right;
-  case OPERATOR_NOT_EQUAL:
-    return left != right;
-  case OPERATOR_LESS:
-    return left < right;
-  case OPERATOR_LESS_EQUAL:
-    return left <= right;
-  case OPERATOR_GREATER:
-    return left > right;
-  default:
-    return left >= right;
-  }
-}
-
 static void skip_to(Instruction *instruction, Instruction *next) {
   *instruction = (Instruction){.index = instruction->index,
                                .location = instruction->location,
@@ -110,11 +93,11 @@ static void skip_to(Instruction *instruction, Instruction *next) {
                                .live = instruction->live};
 }
 
-// Data stays unfolded, because ordering a null is a fault.
+// Real data stays unfolded, because ordering a null is a fault.
 static void fold_branch(Instruction *branch) {
-  if (branch->kind == INSTRUCTION_BRANCH && branch->sort != SORT_DATA && !branch->left.slot &&
+  if (branch->kind == INSTRUCTION_BRANCH && (branch->sort != SORT_DATA || branch->is_integer) && !branch->left.slot &&
       !branch->right.slot)
-    skip_to(branch, holds(branch->op, branch->left.constant, branch->right.constant)
+    skip_to(branch, comparison_holds(branch->op, branch->left.constant, branch->right.constant)
                         ? branch->next
                         : branch->otherwise);
 }

@@ -2,23 +2,30 @@
 
 #include "prove/flow.h"
 
-// ---- Ints. One that is only copied and compared with its like behaves as data does, so a list of
-// ints needs no arithmetic. Being a count spreads along every flow, in both directions.
+// ---- Ints. Those that meet the ints in nodes are data. So are those that are only copied and
+// compared with their like. The rest are counts. A sort spreads along every flow, both ways.
 
 typedef struct Spread {
-  GHashTable *counts;
+  GHashTable *reached;
+  bool from_nodes; // it starts at the fields of nodes; otherwise at constants and arithmetic
   bool changed;
 } Spread;
 
-// NULL stands for a constant, which is a count.
+static void reach(Spread *spread, const void *owner) {
+  if (owner)
+    spread->changed |= g_hash_table_add(spread->reached, (gpointer)owner);
+}
+
+// NULL stands for a constant.
+static bool is_reached(const Spread *spread, const void *owner) {
+  return owner ? g_hash_table_contains(spread->reached, owner) : !spread->from_nodes;
+}
+
 static void relate(Spread *spread, const void *a, const void *b) {
-  if (a && b && !g_hash_table_contains(spread->counts, a) &&
-      !g_hash_table_contains(spread->counts, b))
-    return;
-  if (a)
-    spread->changed |= g_hash_table_add(spread->counts, (gpointer)a);
-  if (b)
-    spread->changed |= g_hash_table_add(spread->counts, (gpointer)b);
+  if (is_reached(spread, a) || is_reached(spread, b)) {
+    reach(spread, a);
+    reach(spread, b);
+  }
 }
 
 static const Local *local_at(const Method *method, size_t local) {
@@ -35,6 +42,8 @@ static void spread_statement(Spread *spread, const Method *method, const Stateme
   const Local *target = local_at(method, statement->target);
   const Local *left = local_at(method, statement->left.local);
   const Local *right = local_at(method, statement->right.local);
+  if (spread->from_nodes && statement->field && statement->field->node)
+    reach(spread, statement->field);
   switch (statement->kind) {
   case STATEMENT_COPY:
     relate(spread, target, left);
@@ -48,8 +57,8 @@ static void spread_statement(Spread *spread, const Method *method, const Stateme
   case STATEMENT_ARITHMETIC:
   case STATEMENT_CHOOSE:
     relate(spread, target, NULL);
-    relate(spread, left, NULL);
-    relate(spread, right, NULL);
+    relate(spread, target, left);
+    relate(spread, target, right);
     break;
   case STATEMENT_BRANCH:
     relate(spread, left, right);
@@ -101,8 +110,8 @@ static void spread_claim(Spread *spread, const SubtypeClaim *claim, const Corres
   }
 }
 
-GHashTable *sorts_find_counts(const Subject *subject, const Correspondence *correspondence) {
-  Spread spread = {g_hash_table_new(NULL, NULL), true};
+static GHashTable *spread_from(const Subject *subject, const Correspondence *correspondence, bool nodes) {
+  Spread spread = {g_hash_table_new(NULL, NULL), nodes, true};
   while (spread.changed) {
     spread.changed = false;
     FOR_EACH (const Method, method, subject->program->methods)
@@ -112,7 +121,18 @@ GHashTable *sorts_find_counts(const Subject *subject, const Correspondence *corr
         relate_signatures(&spread, class->methods->pdata[i], class->base->methods->pdata[i]);
     spread_claim(&spread, subject->claim, correspondence);
   }
-  return spread.counts;
+  return spread.reached;
+}
+
+static gboolean is_in(gpointer owner, G_GNUC_UNUSED gpointer value, gpointer set) {
+  return g_hash_table_contains(set, owner);
+}
+
+GHashTable *sorts_find_counts(const Subject *subject, const Correspondence *correspondence) {
+  g_autoptr(GHashTable) stored = spread_from(subject, correspondence, true);
+  GHashTable *counts = spread_from(subject, correspondence, false);
+  g_hash_table_foreach_remove(counts, is_in, stored);
+  return counts;
 }
 
 Sort sort_of(const Model *model, Type type, const void *owner) {
@@ -189,8 +209,17 @@ static bool flow_forward(const Instruction *instruction) {
     return receive(instruction->target, source->data_class, source->is_counter);
   if (instruction->kind == INSTRUCTION_LOAD)
     return receive(instruction->target, instruction->column->data_class, false);
-  return instruction->kind == INSTRUCTION_ARITHMETIC &&
+  return instruction->kind == INSTRUCTION_ARITHMETIC && instruction->target->sort == SORT_COUNT &&
          receive(instruction->target, DATA_CLASS_ANY, true);
+}
+
+// A result of arithmetic has its datum in every class. If it is stored at once, it gets the class of
+// that field, so that comparing it is the same as loading the field and comparing that.
+static bool flow_backward(const Instruction *instruction) {
+  const Instruction *store = instruction->next;
+  return instruction->kind == INSTRUCTION_ARITHMETIC && instruction_stores_data(store) &&
+         store->right.slot == instruction->target &&
+         receive(instruction->target, store->column->data_class, false);
 }
 
 // The receiver of one call is the other object of the next, so values pass between their roots.
@@ -218,7 +247,7 @@ void sorts_classify(Model *model) {
     changed = flow_between_holders(model);
     FOR_EACH (const Routine, routine, model->routines)
       FOR_EACH (const Instruction, instruction, routine->instructions)
-        changed |= flow_forward(instruction);
+        changed |= flow_forward(instruction) || flow_backward(instruction);
   }
   FOR_EACH (Routine, routine, model->routines) {
     FOR_EACH (Instruction, instruction, routine->instructions)

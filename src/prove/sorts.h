@@ -3,7 +3,7 @@
 
 #include "prove/model.h"
 
-// The int locals, fields and results that meet arithmetic or a constant, for Model.counts.
+// The int locals, fields and results that meet arithmetic or a constant, but not the ints in nodes.
 GHashTable *sorts_find_counts(const Subject *subject, const Correspondence *correspondence);
 
 // `owner` is the Local, the Field or, for a result, the Method that has this type.

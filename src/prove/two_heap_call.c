@@ -98,7 +98,7 @@ static const char *unmodelled_instruction(const Lowering *lowering, const Instru
   const Column *column = at->column;
   const bool reads_value = at->kind == INSTRUCTION_BRANCH;
   if (at->kind == INSTRUCTION_ARITHMETIC || (at->target && at->target->sort == SORT_COUNT) ||
-      (reads_value && at->sort == SORT_COUNT) || (column && column->sort == SORT_COUNT))
+      (reads_value && at->sort == SORT_COUNT))
     return "ints that are counted or computed";
   if (column && column->sort == SORT_FLAG)
     return "a bool field of a node";
