@@ -1,5 +1,6 @@
 #include "prove/candidates.h"
 
+#include "prove/constants.h"
 #include "run/facts.h"
 
 // ---- Backbones
@@ -107,9 +108,23 @@ static bool hands_out_nodes(const Model *model) {
 static bool has_several_counters(const Model *model) {
   FOR_EACH (const Slot, x, model->slots)
     FOR_EACH (const Slot, y, model->slots)
-      if (x != y && x->kind == SLOT_ROOT && x->entity == y->entity && x->is_counter &&
-          y->is_counter)
+      if (x != y && x->kind == SLOT_ROOT && x->entity == y->entity && x->history.computed &&
+          y->history.computed)
         return true;
+  return false;
+}
+
+static bool has_limits(const Model *model) {
+  FOR_EACH (const Slot, slot, model->slots)
+    if (slot->kind == SLOT_ROOT && slot->history.given)
+      return true;
+  return model_has(model, constants_has_limit);
+}
+
+static bool has_tallies(const Model *model) {
+  FOR_EACH (const Slot, slot, model->slots)
+    if (slot->kind == SLOT_ROOT && slot_only_rises(slot))
+      return true;
   return false;
 }
 
@@ -132,6 +147,12 @@ GArray *candidate_features(const Model *model, const GArray *facts, Features bas
     VARY(list, 1, order = ORDER_ASCENDING)
     VARY(list, 1, order = ORDER_DESCENDING)
   }
+  // A token belongs to the whole structure, and would not move with one of two objects.
+  const guint without_tokens = model->subject->passes_objects ? 0 : list->len;
+  if (has_limits(model))
+    VARY(list, without_tokens, tokens = TOKENS_FOR_LIMITS)
+  if (has_tallies(model))
+    VARY(list, without_tokens, tokens = TOKENS_FOR_TALLIES)
   if (has_several_counters(model))
     VARY(list, list->len, own_lists = true)
   if (model_has(model, instruction_stores_data) && !hands_out_nodes(model))

@@ -2,14 +2,18 @@
 
 #include "prove/flow.h"
 
-static bool has_data_operands(const Instruction *at) {
+enum { SMALLEST_LIMIT = 3, MAX_LIMITS = 4 };
+
+static bool has_operands(const Instruction *at, Sort sort) {
   if (at->kind == INSTRUCTION_BRANCH || at->kind == INSTRUCTION_RETURN)
-    return at->sort == SORT_DATA;
+    return at->sort == sort;
   if (at->kind == INSTRUCTION_STORE)
-    return at->column->sort == SORT_DATA;
+    return at->column->sort == sort;
   return (at->kind == INSTRUCTION_COPY || at->kind == INSTRUCTION_ARITHMETIC) &&
-         at->target->sort == SORT_DATA;
+         at->target->sort == sort;
 }
+
+// ---- Data
 
 static bool compares_ints(const Instruction *at) {
   return at->kind == INSTRUCTION_BRANCH && at->is_integer;
@@ -20,7 +24,7 @@ static bool needs_argument(const Instruction *at, Term operand) {
 }
 
 static Slot *pass_constant(Model *model, const Scenario *scenario, int64_t value) {
-  Slot *slot = model_constant(model, value);
+  Slot *slot = model_constant(model, SORT_DATA, value);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (scenario->routine[side] &&
         !g_ptr_array_find(scenario->routine[side]->parameters, slot, NULL))
@@ -30,7 +34,7 @@ static Slot *pass_constant(Model *model, const Scenario *scenario, int64_t value
 
 static void pass_constants(Model *model, const Scenario *scenario, const Routine *routine) {
   FOR_EACH (Instruction, at, routine->instructions) {
-    if (!has_data_operands(at))
+    if (!has_operands(at, SORT_DATA))
       continue;
     if (compares_ints(at))
       pass_constant(model, scenario, 0);
@@ -44,12 +48,43 @@ static void pass_constants(Model *model, const Scenario *scenario, const Routine
 // A relation runs between calls, where there are no arguments.
 static void refuse_constants(Routine *relation) {
   FOR_EACH (Instruction, at, relation->instructions)
-    if (has_data_operands(at) && (needs_argument(at, at->left) || needs_argument(at, at->right)))
+    if (has_operands(at, SORT_DATA) &&
+        (needs_argument(at, at->left) || needs_argument(at, at->right)))
       flow_give_up(at, "a %relation between a constant and the ints in nodes");
   flow_update(relation);
 }
 
-void constants_pass_as_arguments(Model *model) {
+// ---- Counts
+
+static bool is_limit(Term operand) {
+  return !operand.slot && operand.constant >= SMALLEST_LIMIT;
+}
+
+bool constants_has_limit(const Instruction *at) {
+  return has_operands(at, SORT_COUNT) && (is_limit(at->left) || is_limit(at->right));
+}
+
+// Each limit multiplies the structures, so those beyond the first few stay constants.
+static void name_limits(Model *model, const Routine *routine, GHashTable *named) {
+  FOR_EACH (Instruction, at, routine->instructions) {
+    Term *operands[] = {&at->left, &at->right};
+    for (size_t i = 0; i < G_N_ELEMENTS(operands) && has_operands(at, SORT_COUNT); i++)
+      if (is_limit(*operands[i]) && (g_hash_table_size(named) < MAX_LIMITS ||
+                                     g_hash_table_contains(named, &operands[i]->constant))) {
+        Slot *limit = model_constant(model, SORT_COUNT, operands[i]->constant);
+        g_hash_table_add(named, &limit->value);
+        *operands[i] = (Term){limit, 0};
+      }
+  }
+}
+
+// ---- Both
+
+void constants_replace(Model *model) {
+  g_autoptr(GHashTable) named = g_hash_table_new(g_int64_hash, g_int64_equal);
+  FOR_EACH (const Routine, routine, model->routines)
+    if (model->modelling.names_limits)
+      name_limits(model, routine, named);
   FOR_EACH (const Scenario, scenario, model->scenarios)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
       if (scenario->routine[side])
@@ -60,7 +95,7 @@ void constants_pass_as_arguments(Model *model) {
 
 const Slot *constants_zero(const Routine *routine) {
   FOR_EACH (const Slot, parameter, routine->parameters)
-    if (parameter->is_constant && g_str_equal(parameter->name, "0"))
+    if (parameter->is_constant && parameter->value == 0)
       return parameter;
   return NULL;
 }

@@ -1,15 +1,19 @@
-// Int constants that meet the ints in nodes.
+// Int constants that the abstraction has no value for become variables that both sides read. That
+// covers more runs than there are, and keeps what a proof needs: both sides use the same value.
 //
-// Those ints are data, and data has no constants but null, which stands for 0. So any other constant
-// becomes one more argument of the call. That covers more runs than there are, and keeps what a
-// proof needs: both sides use the same value.
+// The ints in nodes are data, and data has no constant but null, which stands for 0. Any other
+// constant that meets them is one more argument of the call. A large constant that meets a count is
+// a *limit*, which is chosen once, before the constructor.
 #pragma once
 
 #include "prove/model.h"
 
-// Replaces such constants, and adds them to the parameters of both routines of their scenario.
-void constants_pass_as_arguments(Model *model);
+// Replaces the constants. An argument joins the parameters of both routines of its scenario.
+void constants_replace(Model *model);
 
 // The argument that a comparison uses in place of null. Every scenario that compares ints as data
 // has it.
 const Slot *constants_zero(const Routine *routine);
+
+// Whether an operand is a constant that Modelling.names_limits would replace.
+bool constants_has_limit(const Instruction *at);

@@ -181,7 +181,7 @@ void flatten_resume(Flattener *flattener, Context *context) {
 // That is too early only if a deeper activation touches the field or throws, and both are checked.
 
 static bool relinks(const Flattener *flattener, const Method *method) {
-  return !flattener->model->suspends && only_relinks(method);
+  return !flattener->model->modelling.suspends && only_relinks(method);
 }
 
 static const Column *owed_column(Flattener *flattener, const Activation *activation) {

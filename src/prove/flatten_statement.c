@@ -90,7 +90,8 @@ static bool compute(Flattener *flattener, const Context *context, const Statemen
   const Term right = flatten_term(flattener, context, statement->right);
   if (statement->op == OPERATOR_DIVIDE || statement->op == OPERATOR_REMAINDER) {
     Instruction *test = flattener->cursor;
-    Instruction *safe = flatten_branch(flattener, right.slot ? right.slot->sort : SORT_COUNT, right, OPERATOR_EQUAL, (Term){0});
+    Instruction *safe = flatten_branch(flattener, right.slot ? right.slot->sort : SORT_COUNT, right,
+                                       OPERATOR_EQUAL, (Term){0});
     test->is_integer = true;
     flatten_stop(flattener, INSTRUCTION_FAULT, "a divisor may be zero");
     flattener->cursor = safe;

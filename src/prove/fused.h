@@ -6,6 +6,8 @@
 //   fused_data.c        data: copies, comparisons, changes of partner
 //   fused_arithmetic.c  arithmetic on ints that are data
 //   fused_counts.c      all other ints
+//   fused_balance.c     which nodes they count
+//   fused_tokens.c      those that count no nodes, such as capacities
 //   fused_call.c        the start of a call, the heads of loops, and the Encoding
 //   fused_exit.c        the end of a call, and the check of the correspondence
 //   fused_adopt.c       Super takes over Sub's state after a new method
@@ -99,9 +101,25 @@ Successors fused_compare_counts(Lowering *lowering, Point from, const Instructio
 // number of nodes v on which `set` holds.
 const char *fused_equal_counts(const Lowering *lowering, Term left, Term right);
 const char *fused_counts_set(const Lowering *lowering, Term count, int64_t offset, const char *set);
+// Updates that add to the offset where the closed formula `when` holds.
+const char *fused_shift_offset(const Lowering *lowering, const char *count, int by,
+                               const char *when);
+// A closed formula: the offset is not 0, and has this sign.
+const char *fused_offset_leans(const Lowering *lowering, const char *count, int sign);
+// The variable for the node that a counting loop is passing.
+const char *fused_passing(Side side);
+
+// A formula on v: the nodes that a root or a limit is taken to count.
+const char *fused_counted_nodes(const Lowering *lowering, const Slot *counter);
 Point fused_balance_loop(Lowering *lowering, Point from, const Instruction *head, Side side,
                          bool again);
 Point fused_balance_roots(Lowering *lowering, Point from, bool two_objects);
+
+bool fused_counts_tokens(const Lowering *lowering, const Slot *slot);
+// Raises the count by any number of new tokens, perhaps none.
+Point fused_add_any_tokens(Lowering *lowering, Point from, const char *count);
+Point fused_choose_limits(Lowering *lowering, Point from);
+Point fused_balance_tokens(Lowering *lowering, Point from);
 
 // ---- The end of a call
 

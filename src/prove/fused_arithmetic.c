@@ -49,7 +49,8 @@ GPtrArray *fused_memo_variables(const Lowering *lowering) {
 
 // A formula: the memo that `maker` left has the operands x and y. An individual has a datum in each
 // class, so operands of different classes never match.
-static const char *has_operands(Script *script, Memo memo, const Instruction *maker, Term x, Term y) {
+static const char *has_operands(Script *script, Memo memo, const Instruction *maker, Term x,
+                                Term y) {
   if (data_class_of(maker->left, x) == DATA_CLASS_MIXED ||
       data_class_of(maker->right, y) == DATA_CLASS_MIXED)
     return "0";
@@ -57,7 +58,8 @@ static const char *has_operands(Script *script, Memo memo, const Instruction *ma
                      fused_term(x, SORT_DATA), memo.right, fused_term(y, SORT_DATA));
 }
 
-static const char *fits(Script *script, Memo memo, const Instruction *maker, const Instruction *at) {
+static const char *fits(Script *script, Memo memo, const Instruction *maker,
+                        const Instruction *at) {
   const bool commutes = at->op == OPERATOR_ADD || at->op == OPERATOR_MULTIPLY;
   return script_text(script, "(SET(%s) & (%s | %s))", memo.result,
                      has_operands(script, memo, maker, at->left, at->right),

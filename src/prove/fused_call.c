@@ -37,7 +37,7 @@ static Point start(Lowering *lowering, Point from) {
   FOR_EACH (const Slot, slot, lowering->model->slots)
     if (slot->kind == SLOT_ROOT && slot->sort == SORT_COUNT)
       from = script_update(lowering->script, from, "zero", fused_copy(lowering, slot, (Term){0}));
-  return script_call(lowering->script, from, "EndCall()");
+  return script_call(lowering->script, fused_choose_limits(lowering, from), "EndCall()");
 }
 
 // ---- Arguments
@@ -156,7 +156,9 @@ static Point perform(Lowering *lowering, Point from, const Routine *routine,
   case INSTRUCTION_STORE:
     return store(lowering, from, instruction);
   case INSTRUCTION_ARITHMETIC:
-    return instruction->target->sort == SORT_DATA ? fused_compute_data(lowering, from, routine, instruction) : fused_compute(lowering, from, instruction);
+    return instruction->target->sort == SORT_DATA
+               ? fused_compute_data(lowering, from, routine, instruction)
+               : fused_compute(lowering, from, instruction);
   case INSTRUCTION_NEW:
     return fused_new(lowering, from, routine, instruction);
   case INSTRUCTION_FREE:

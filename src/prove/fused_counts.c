@@ -184,15 +184,19 @@ Successors fused_compare_counts(Lowering *lowering, Point from, const Instructio
 // ---- Updates
 
 // The offset of z becomes a's + sign * b's where `exact` is 1, and otherwise unknown.
+// Where the closed formula `when` is 0, it stays as it is.
 static const char *offset_updates(Script *script, const char *z, Count a, int sign, Count b,
-                                  const char *exact) {
+                                  const char *exact, const char *when) {
   const char *updates = "";
   for (int64_t k = LOWEST; k <= HIGHEST; k++) {
     const char *yes = both(script, exact, offsets_bounded(script, a, sign, b, true, k));
     const char *no = both(script, exact, offsets_bounded(script, a, sign, b, false, k - 1));
-    updates =
-        script_text(script, "%s\n    %s() = %s | !%s & 1/2", updates, bound_name(script, z, k),
-                    script_any(script, yes), script_any(script, no));
+    const char *bound = bound_name(script, z, k);
+    const char *value =
+        script_text(script, "%s | !%s & 1/2", script_any(script, yes), script_any(script, no));
+    if (!g_str_equal(when, "1"))
+      value = script_text(script, "(%s ? %s : %s())", when, value, bound);
+    updates = script_text(script, "%s\n    %s() = %s", updates, bound, value);
   }
   return updates;
 }
@@ -208,11 +212,22 @@ static const char *assign(Script *script, const char *z, Count a, int sign, Coun
     set = script_text(script, "%s & !%s", set, b.set);
   }
   return script_text(script, "in[%s](v) = %s%s", z, set,
-                     offset_updates(script, z, a, sign, b, exact));
+                     offset_updates(script, z, a, sign, b, exact, "1"));
 }
 
 const char *fused_copy_count(const Lowering *lowering, const char *count, Term value) {
   return assign(lowering->script, count, count_of(lowering->script, value), 1, (Count){0});
+}
+
+const char *fused_shift_offset(const Lowering *lowering, const char *count, int by,
+                               const char *when) {
+  return offset_updates(lowering->script, count, count_named(lowering->script, count), 1,
+                        (Count){NULL, NULL, by}, "1", when);
+}
+
+const char *fused_offset_leans(const Lowering *lowering, const char *count, int sign) {
+  Script *script = lowering->script;
+  return (sign > 0 ? offset_at_least : offset_at_most)(script, count_named(script, count), sign);
 }
 
 // The offset becomes at least `low` and at most `high`, which may be beyond the range.
@@ -238,22 +253,22 @@ const char *fused_clear_count(const Lowering *lowering, const char *count) {
                      offset_between(lowering->script, count, LOWEST - 1, LOWEST - 1));
 }
 
-Point fused_any_count(Lowering *lowering, Point from, const char *count) {
-  return set_count(lowering->script, from, count, "0", -HUGE_CONSTANT, HUGE_CONSTANT);
+static Point unknown_count(Script *script, Point from, const char *z) {
+  return set_count(script, from, z, "0", -HUGE_CONSTANT, HUGE_CONSTANT);
 }
 
 static bool is_huge(Term term) {
   return !term.slot && (term.constant >= HUGE_CONSTANT || term.constant <= -HUGE_CONSTANT);
 }
 
-static const char *passing(Side side) {
+const char *fused_passing(Side side) {
   return side == SIDE_SUPER ? "passing_a" : "passing_b";
 }
 
 // A loop that counts goes along with its cursor. So z = a + 1 counts the node that the loop is
 // passing, and z = a - 1 uncounts it, unless that has been done. Returns where it has.
 static Point step_with_cursor(Script *script, Point *from, const Slot *z, Count a, bool up) {
-  const char *node = passing(z->side);
+  const char *node = fused_passing(z->side);
   const char *possible = script_text(script, "(E(v) %s(v) & %s%s)", node, up ? "!" : "", a.set);
   const Count moved = {a.name, script_text(script, up ? "%s | %s(v)" : "%s & !%s(v)", a.set, node),
                        0};
@@ -272,7 +287,7 @@ Point fused_compute(Lowering *lowering, Point from, const Instruction *instructi
   // Two clamped constants could cancel out.
   if ((op != OPERATOR_ADD && op != OPERATOR_SUBTRACT) || is_huge(instruction->left) ||
       is_huge(instruction->right))
-    return fused_any_count(lowering, from, z->predicate);
+    return unknown_count(script, from, z->predicate);
   const bool commute = op == OPERATOR_ADD && !instruction->left.slot;
   const Count a = count_of(script, commute ? instruction->right : instruction->left);
   const Count b = count_of(script, commute ? instruction->left : instruction->right);
@@ -289,20 +304,38 @@ Point fused_compute(Lowering *lowering, Point from, const Instruction *instructi
 
 // ---- Arguments
 
+// The ints that are negative, and those that are at least the size of a set.
+static void split_beyond(Lowering *lowering, Point from, const char *z, const char *set,
+                         Point done) {
+  Script *script = lowering->script;
+  script_link(script, set_count(script, from, z, "0", -HUGE_CONSTANT, -2), done);
+  script_link(script, set_count(script, from, z, "0", -1, -1), done);
+  if (lowering->plan->features.tokens != TOKENS_NONE) {
+    script_link(script, fused_add_any_tokens(lowering, set_count(script, from, z, set, 0, 0), z),
+                done);
+    return;
+  }
+  for (int64_t beyond = 0; beyond <= HIGHEST; beyond++)
+    script_link(script,
+                set_count(script, from, z, set, beyond, beyond == HIGHEST ? HUGE_CONSTANT : beyond),
+                done);
+}
+
+Point fused_any_count(Lowering *lowering, Point from, const char *count) {
+  if (lowering->plan->features.tokens == TOKENS_NONE)
+    return unknown_count(lowering->script, from, count);
+  const Point done = script_meeting(lowering->script, from);
+  split_beyond(lowering, from, count, "0", done);
+  return done;
+}
+
 // Every int is negative, or the length of a proper prefix of a list, or the length of the list and
 // something more. Seen so, an index is the set of the nodes before its own.
 static void split_index(Lowering *lowering, Point from, const char *z, const char *root,
                         Point done) {
   Script *script = lowering->script;
   const char *listed = script_text(script, "r[%s](v) & !(|/{s(v) : s in Sentinel_a})", root);
-  script_link(script, set_count(script, from, z, "0", -HUGE_CONSTANT, -2), done);
-  script_link(script, set_count(script, from, z, "0", -1, -1), done);
-  for (int64_t beyond = 0; beyond <= HIGHEST; beyond++)
-    script_link(
-        script,
-        set_count(script, from, z, listed, beyond, beyond == HIGHEST ? HUGE_CONSTANT : beyond),
-        done);
-
+  split_beyond(lowering, from, z, listed, done);
   from = fused_pick(lowering, from, "pick1", listed);
   const char *before = "(E(u) pick1(u) & t[a](v, u))";
   script_link(
@@ -338,93 +371,4 @@ Point fused_count_argument(Lowering *lowering, Point from, const char *count) {
   split_index(lowering, script_assume(script, from, "index into no list", script_all(script, none)),
               count, "null", done);
   return done;
-}
-
-// ---- Keeping offsets small
-
-// Moves the node at pick1 into z's set, or out of it, and keeps the sum.
-static Point move_node(Script *script, Point from, const char *z, bool into) {
-  const char *offsets =
-      offset_updates(script, z, count_named(script, z), into ? -1 : 1, (Count){NULL, NULL, 1}, "1");
-  return script_update(script, from,
-                       script_text(script, "%s a node in %s", into ? "count" : "uncount", z),
-                       script_text(script, "in[%s](v) = in[%s](v) %spick1(v)  pick1(v) = 0%s", z, z,
-                                   into ? "| " : "& !", offsets));
-}
-
-static bool is_sibling(const Slot *slot, const Slot *counter, Sort sort) {
-  return slot->kind == SLOT_ROOT && slot->sort == sort && slot->entity == counter->entity;
-}
-
-// The nodes that a counter is taken to count: those of its own object. With `own_lists`, the
-// pointers of the object are dealt out to its counters in the order of their declarations.
-static const char *counted_nodes(const Lowering *lowering, const Slot *counter) {
-  Script *script = lowering->script;
-  size_t counters = 0;
-  size_t rank = 0;
-  g_autoptr(GPtrArray) roots = g_ptr_array_new();
-  FOR_EACH (Slot, slot, lowering->model->slots) {
-    rank = slot == counter ? counters : rank;
-    counters += is_sibling(slot, counter, SORT_COUNT) && slot->is_counter;
-    if (is_sibling(slot, counter, SORT_NODE))
-      g_ptr_array_add(roots, slot);
-  }
-  const char *reach = fused_reach(lowering, counter->side, counter->entity->holder,
-                                  roots->len ? counter->entity : NULL, "v");
-  if (lowering->plan->features.own_lists && counters > 1 && roots->len >= counters) {
-    const char *own = NULL;
-    FOR_EACH (const Slot, root, roots)
-      if (root_index * counters / roots->len == rank)
-        own = script_or(script, own, "r[%s](v)", root->predicate);
-    reach = script_any(script, own);
-  }
-  const char *letter = side_letter(counter->side);
-  return script_text(script, "(%s & !freed[%s](v) & !(|/{s(v) : s in Sentinel_%s}))", reach, letter,
-                     letter);
-}
-
-// Uncounts the nodes that have left the structure, and counts those that have come.
-static Point balance_root(Lowering *lowering, Point from, const Slot *counter, bool in_call) {
-  Script *script = lowering->script;
-  const char *z = counter->predicate;
-  const Count count = count_named(script, z);
-  const char *nodes = counted_nodes(lowering, counter);
-  const char *gone = script_text(script, "%s & !%s", count.set, nodes);
-  const char *come =
-      script_text(script, "%s & !%s & %s", offset_at_least(script, count, 1), count.set, nodes);
-  // During a call a node may be out of the structure for a while.
-  if (in_call)
-    gone = both(script, offset_at_most(script, count, -1), gone);
-
-  const Point again = script_meeting(script, from);
-  script_link(script, from, again);
-  script_link(script, move_node(script, fused_pick(lowering, again, "pick1", gone), z, false),
-              again);
-  script_link(script, move_node(script, fused_pick(lowering, again, "pick1", come), z, true),
-              again);
-  return script_assume(script, again, "balanced",
-                       script_text(script, "!(E(v) %s | %s)", gone, come));
-}
-
-Point fused_balance_loop(Lowering *lowering, Point from, const Instruction *head, Side side,
-                         bool again) {
-  const Loop *loop = head->loop;
-  bool counts = false;
-  FOR_EACH (const Slot, counter, loop->counters) {
-    counts |= counter->kind == SLOT_LOCAL;
-    if (again && counter->kind == SLOT_ROOT)
-      from = balance_root(lowering, from, counter, true);
-  }
-  if (counts && loop->cursor)
-    from = script_call(lowering->script, from, "Point(%s, %s)", passing(side),
-                       loop->cursor->predicate);
-  return from;
-}
-
-Point fused_balance_roots(Lowering *lowering, Point from, bool two_objects) {
-  FOR_EACH (const Slot, slot, lowering->model->slots)
-    if (slot->kind == SLOT_ROOT && slot->sort == SORT_COUNT && slot->is_counter &&
-        (two_objects || slot->entity->holder == HOLDER_RECEIVER))
-      from = balance_root(lowering, from, slot, false);
-  return from;
 }

@@ -222,10 +222,13 @@ static void compare_zero(Comparison *comparison, Point from, const Routine *rout
   }
   const char *x = script_text(script, "SET(%s)", branch->left.slot->predicate);
   const char *y = script_text(script, "SET(%s)", branch->right.slot->predicate);
-  compare_with_pivot(comparison, script_assume(script, from, "0 on the right", x), true, zero->predicate);
-  compare_with_pivot(comparison, script_assume(script, from, "0 on the left", y), false, zero->predicate);
-  script_link(script, script_assume(script, from, "0 and 0", script_text(script, "!%s & !%s", x, y)),
-              comparison_holds(branch->op, 0, 0) ? comparison->after.next : comparison->after.otherwise);
+  compare_with_pivot(comparison, script_assume(script, from, "0 on the right", x), true,
+                     zero->predicate);
+  compare_with_pivot(comparison, script_assume(script, from, "0 on the left", y), false,
+                     zero->predicate);
+  script_link(
+      script, script_assume(script, from, "0 and 0", script_text(script, "!%s & !%s", x, y)),
+      comparison_holds(branch->op, 0, 0) ? comparison->after.next : comparison->after.otherwise);
 }
 
 static void compare_null(Comparison *comparison, Point from, const Routine *routine) {

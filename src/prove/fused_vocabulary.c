@@ -336,6 +336,8 @@ static void write_shared_sets(const Lowering *lowering, Members *members) {
   write_set(lowering, members, "Flag", NULL);
   add_columns(lowering, members, SORT_FLAG, NULL, is_any);
   write_set(lowering, members, "Mark", NULL);
+  add(members, lowering->plan->features.tokens == TOKENS_NONE ? NULL : "token");
+  write_set(lowering, members, "Token", NULL);
   add_counts(lowering, members, true);
   write_set(lowering, members, "Counted", NULL);
   FOR_EACH_VALUE (const ClaimFormula, brand, model->subject->claim->brands)

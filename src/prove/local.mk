@@ -18,6 +18,7 @@ libtvla3_a_SOURCES += \
   src/prove/fused.h \
   src/prove/fused_adopt.c \
   src/prove/fused_arithmetic.c \
+  src/prove/fused_balance.c \
   src/prove/fused_call.c \
   src/prove/fused_counts.c \
   src/prove/fused_data.c \
@@ -26,6 +27,7 @@ libtvla3_a_SOURCES += \
   src/prove/fused_facts.c \
   src/prove/fused_formula.c \
   src/prove/fused_pointers.c \
+  src/prove/fused_tokens.c \
   src/prove/fused_vocabulary.c \
   src/prove/lowering.h \
   src/prove/model.c \

@@ -63,12 +63,14 @@ Slot *model_argument(Model *model, Sort sort, size_t number) {
   return argument_named(model, sort, model_string(model, "%s%zu", stems[sort], number + 1));
 }
 
-Slot *model_constant(Model *model, int64_t value) {
+Slot *model_constant(Model *model, Sort sort, int64_t value) {
   const char *name = model_string(model, "%" G_GINT64_FORMAT, value);
-  Slot *slot = argument_named(
-      model, SORT_DATA, model_string(model, "%s%s", value < 0 ? "minus" : "plus", name + (value < 0)));
+  const char *stem = sort == SORT_COUNT ? "limit" : value < 0 ? "minus" : "plus";
+  Slot *slot = argument_named(model, sort, model_string(model, "%s%s", stem, name + (value < 0)));
   slot->name = name;
   slot->is_constant = true;
+  slot->value = value;
+  slot->history.given = true;
   return slot;
 }
 
@@ -286,11 +288,12 @@ static void add_named_columns(Model *model) {
         model_column(model, atom->side, atom->field);
 }
 
-Model *model_new(const Subject *subject, const Correspondence *correspondence, bool suspends) {
+Model *model_new(const Subject *subject, const Correspondence *correspondence,
+                 Modelling modelling) {
   Model *model = g_new(Model, 1);
   *model = (Model){.subject = subject,
                    .correspondence = correspondence,
-                   .suspends = suspends,
+                   .modelling = modelling,
                    .scenarios = g_ptr_array_new_with_free_func(g_free),
                    .relations = g_ptr_array_new(),
                    .routines = g_ptr_array_new_with_free_func(routine_free),
@@ -315,7 +318,7 @@ Model *model_new(const Subject *subject, const Correspondence *correspondence, b
 
   FOR_EACH (Routine, routine, model->routines)
     simplify_routine(routine);
-  constants_pass_as_arguments(model);
+  constants_replace(model);
   sorts_classify(model);
   FOR_EACH (Routine, routine, model->routines)
     flow_find_loops(routine);

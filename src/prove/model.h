@@ -40,6 +40,13 @@ typedef enum SlotKind {
   SLOT_ARGUMENT, // chosen by the client, read by both sides and written by neither
 } SlotKind;
 
+// What the value of a count may have gone through. It guides the choice of what the count counts.
+typedef struct History {
+  bool computed; // arithmetic
+  bool lowered;  // a subtraction
+  bool given;    // it comes from an argument or a large constant
+} History;
+
 // A variable.
 typedef struct Slot {
   size_t index;
@@ -51,8 +58,9 @@ typedef struct Slot {
   const Entity *entity;  // of a root
   const Field *field;    // of a root
   size_t data_class;
-  bool is_counter; // a root that arithmetic changes
-  bool is_constant; // an argument that stands for a constant (constants.h)
+  History history;
+  bool is_constant; // an argument that stands for the constant `value` (constants.h)
+  int64_t value;
 } Slot;
 
 // A field of one side's nodes.
@@ -152,10 +160,16 @@ typedef struct Scenario {
   bool passes_other;            // an object parameter is not the receiver
 } Scenario;
 
+// What a plan can change about the model.
+typedef struct Modelling {
+  bool suspends;     // a recursion that relinks is treated like any other
+  bool names_limits; // a large constant that meets a count is a variable (constants.h)
+} Modelling;
+
 typedef struct Model {
   const Subject *subject;
   const Correspondence *correspondence;
-  bool suspends;        // a recursion that relinks is treated like any other
+  Modelling modelling;
   GPtrArray *scenarios; // Scenario: the constructors, then the methods
   GPtrArray *relations; // Routine, by SubtypeClaim.relations; each returns a flag
   GPtrArray *routines;  // all Routines
@@ -170,7 +184,7 @@ typedef struct Model {
 } Model;
 
 // `correspondence` decides which data fields form a class. It must outlive the model.
-Model *model_new(const Subject *subject, const Correspondence *correspondence, bool suspends);
+Model *model_new(const Subject *subject, const Correspondence *correspondence, Modelling modelling);
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
@@ -184,7 +198,7 @@ const char *model_string(const Model *model, const char *format, ...) G_GNUC_PRI
 Entity *model_entity(Model *model, Side side, const Class *class, size_t holder, size_t serial);
 Slot *model_root(Model *model, const Entity *entity, const Field *field);
 Slot *model_argument(Model *model, Sort sort, size_t number);
-Slot *model_constant(Model *model, int64_t value);
+Slot *model_constant(Model *model, Sort sort, int64_t value);
 Column *model_column(Model *model, Side side, const Field *field);
 Column *model_bookkeeping_column(Model *model, Side side, Sort sort, const char *name);
 
@@ -206,6 +220,10 @@ bool model_has(const Model *model, InstructionTest *test);
 
 // How many allocations lie outside all loops.
 size_t routine_straight_allocations(const Routine *routine);
+
+static inline bool slot_only_rises(const Slot *slot) {
+  return slot->history.computed && !slot->history.lowered;
+}
 
 bool comparison_holds(Operator op, int64_t left, int64_t right);
 

@@ -46,6 +46,8 @@ void plan_describe(const Plan *plan, GString *out) {
       {features->order == ORDER_DESCENDING, "descending order"},
       {features->repairing, "changing partners"},
       {features->own_lists, "a counter per list"},
+      {features->tokens == TOKENS_FOR_LIMITS, "tokens for limits"},
+      {features->tokens == TOKENS_FOR_TALLIES, "tokens for tallies"},
       {features->hoarding, "late dropping"},
       {features->suspending, "a stack of calls"},
       {features->lazy_brands, "unfocused brands"},

@@ -25,6 +25,9 @@ typedef struct Schedule {
 
 typedef enum Order { ORDER_NONE, ORDER_ASCENDING, ORDER_DESCENDING } Order;
 
+// Which ints count tokens rather than nodes (fused_tokens.c). The last includes the second.
+typedef enum Tokens { TOKENS_NONE, TOKENS_FOR_LIMITS, TOKENS_FOR_TALLIES } Tokens;
+
 enum { PLAN_MAX_TRACKED = 4 };
 
 // The pointer fields of one side along which reachability is followed. With more than one, the
@@ -40,10 +43,11 @@ typedef struct Features {
   bool cycles[SIDE_COUNT]; // a store may close a cycle
   bool repairing;          // a node changes partners when data is copied into it
   bool hoarding;           // unreachable nodes are dropped only when a call ends
-  bool suspending;         // see Model.suspends
+  bool suspending;         // see Modelling.suspends
   bool own_lists;          // each counter of an object counts one of its lists, rather than all
   bool lazy_brands;        // no focus on the formulas of the %brands
   Order order;             // keep track of which stretches of a list are sorted
+  Tokens tokens;
 } Features;
 
 typedef struct Plan {

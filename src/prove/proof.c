@@ -254,7 +254,9 @@ Proof *proof_attempt(const Subject *subject, const Plan *plan, const GArray *fac
   proof->plan = *plan;
   proof->plan.correspondence = proof->correspondence;
   proof->plan.schedules = g_array_copy(plan->schedules);
-  proof->model = model_new(subject, proof->correspondence, plan->features.suspending);
+  proof->model =
+      model_new(subject, proof->correspondence,
+                (Modelling){plan->features.suspending, plan->features.tokens != TOKENS_NONE});
   proof->sources = sources_new();
   proof->lowering = g_new(Lowering, 1);
   *proof->lowering = (Lowering){.model = proof->model,

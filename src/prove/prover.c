@@ -184,7 +184,7 @@ static size_t try_plan(Search *search, Plan *plan) {
 }
 
 static void try_correspondence(Search *search, const Correspondence *correspondence) {
-  g_autoptr(Model) model = model_new(search->subject, correspondence, false);
+  g_autoptr(Model) model = model_new(search->subject, correspondence, (Modelling){0});
   g_autoptr(GArray) plans = candidate_backbones(model, search->options->encoding);
   FOR_EACH_VALUE (Plan, plan, plans)
     if (goes_on(search)) {
@@ -289,7 +289,7 @@ static void demand_adoption(const Subject *subject, Proof *proof) {
 
 Proof *prover_prove(const Subject *subject, const ProverOptions *options) {
   const Correspondence *declared = subject->claim->declared;
-  g_autoptr(Model) model = model_new(subject, declared, false);
+  g_autoptr(Model) model = model_new(subject, declared, (Modelling){0});
   g_autoptr(GArray) facts = subject->has_new_methods && !subject->adoptable
                                 ? infer_facts(subject, options->budget)
                                 : g_array_ref(subject->facts);

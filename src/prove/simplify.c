@@ -95,8 +95,8 @@ static void skip_to(Instruction *instruction, Instruction *next) {
 
 // Real data stays unfolded, because ordering a null is a fault.
 static void fold_branch(Instruction *branch) {
-  if (branch->kind == INSTRUCTION_BRANCH && (branch->sort != SORT_DATA || branch->is_integer) && !branch->left.slot &&
-      !branch->right.slot)
+  if (branch->kind == INSTRUCTION_BRANCH && (branch->sort != SORT_DATA || branch->is_integer) &&
+      !branch->left.slot && !branch->right.slot)
     skip_to(branch, comparison_holds(branch->op, branch->left.constant, branch->right.constant)
                         ? branch->next
                         : branch->otherwise);

@@ -1,6 +1,9 @@
 #include "prove/sorts.h"
 
+#include "prove/constants.h"
 #include "prove/flow.h"
+
+#include <string.h>
 
 // ---- Ints. Those that meet the ints in nodes are data. So are those that are only copied and
 // compared with their like. The rest are counts. A sort spreads along every flow, both ways.
@@ -110,7 +113,8 @@ static void spread_claim(Spread *spread, const SubtypeClaim *claim, const Corres
   }
 }
 
-static GHashTable *spread_from(const Subject *subject, const Correspondence *correspondence, bool nodes) {
+static GHashTable *spread_from(const Subject *subject, const Correspondence *correspondence,
+                               bool nodes) {
   Spread spread = {g_hash_table_new(NULL, NULL), nodes, true};
   while (spread.changed) {
     spread.changed = false;
@@ -195,31 +199,52 @@ size_t data_class_of(Term left, Term right) {
   return class == DATA_CLASS_ANY ? 0 : class;
 }
 
+static History join_histories(History a, History b) {
+  return (History){a.computed || b.computed, a.lowered || b.lowered, a.given || b.given};
+}
+
 // Returns whether that changed the target.
-static bool receive(Slot *target, size_t data_class, bool is_counter) {
+static bool receive(Slot *target, size_t data_class, History history) {
   const Slot before = *target;
   target->data_class = join_classes(target->data_class, data_class);
-  target->is_counter |= is_counter;
-  return target->data_class != before.data_class || target->is_counter != before.is_counter;
+  target->history = join_histories(target->history, history);
+  return target->data_class != before.data_class ||
+         memcmp(&target->history, &before.history, sizeof(History)) != 0;
+}
+
+static History history_of(Term term) {
+  if (!term.slot)
+    return (History){0};
+  return join_histories(term.slot->history, (History){.given = term.slot->kind == SLOT_ARGUMENT});
+}
+
+// Of the value that an instruction gives to a count.
+static History history_after(const Instruction *at) {
+  const bool computes = at->kind == INSTRUCTION_ARITHMETIC;
+  const History own = {.computed = computes,
+                       .lowered =
+                           computes && (at->op == OPERATOR_SUBTRACT || at->right.constant < 0),
+                       .given = at->kind == INSTRUCTION_CHOOSE || constants_has_limit(at)};
+  return join_histories(own, join_histories(history_of(at->left), history_of(at->right)));
 }
 
 static bool flow_forward(const Instruction *instruction) {
-  const Slot *source = instruction->left.slot;
-  if (instruction->kind == INSTRUCTION_COPY && source)
-    return receive(instruction->target, source->data_class, source->is_counter);
-  if (instruction->kind == INSTRUCTION_LOAD)
-    return receive(instruction->target, instruction->column->data_class, false);
-  return instruction->kind == INSTRUCTION_ARITHMETIC && instruction->target->sort == SORT_COUNT &&
-         receive(instruction->target, DATA_CLASS_ANY, true);
+  Slot *target = instruction->target;
+  if (target && target->sort == SORT_COUNT)
+    return receive(target, DATA_CLASS_ANY, history_after(instruction));
+  if (instruction->kind == INSTRUCTION_COPY)
+    return receive(target, term_class(instruction->left), (History){0});
+  return instruction->kind == INSTRUCTION_LOAD &&
+         receive(target, instruction->column->data_class, (History){0});
 }
 
-// A result of arithmetic has its datum in every class. If it is stored at once, it gets the class of
-// that field, so that comparing it is the same as loading the field and comparing that.
+// A result of arithmetic has its datum in every class. If it is stored at once, it gets the class
+// of that field, so that comparing it is the same as loading the field and comparing that.
 static bool flow_backward(const Instruction *instruction) {
   const Instruction *store = instruction->next;
   return instruction->kind == INSTRUCTION_ARITHMETIC && instruction_stores_data(store) &&
          store->right.slot == instruction->target &&
-         receive(instruction->target, store->column->data_class, false);
+         receive(instruction->target, store->column->data_class, (History){0});
 }
 
 // The receiver of one call is the other object of the next, so values pass between their roots.
@@ -229,7 +254,7 @@ static bool flow_between_holders(const Model *model) {
     FOR_EACH (const Slot, source, model->slots)
       if (target->kind == SLOT_ROOT && target->field == source->field &&
           target->side == source->side && target->entity->holder != source->entity->holder)
-        changed |= receive(target, source->data_class, source->is_counter);
+        changed |= receive(target, source->data_class, source->history);
   return changed;
 }
 

@@ -9,7 +9,7 @@ GHashTable *sorts_find_counts(const Subject *subject, const Correspondence *corr
 // `owner` is the Local, the Field or, for a result, the Method that has this type.
 Sort sort_of(const Model *model, Type type, const void *owner);
 
-// Fills in data_class and is_counter, and turns an instruction that mixes classes into
+// Fills in data_class and history, and turns an instruction that mixes classes into
 // INSTRUCTION_UNMODELLED.
 void sorts_classify(Model *model);
 
