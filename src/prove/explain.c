@@ -181,8 +181,9 @@ static const char *advice(const Proof *proof) {
   if (proof->status != PROOF_ALARM || !culprit)
     return NULL;
   if (scenario_has(culprit, computes))
-    return "the prover follows an int that counts nodes, give or take 2, and loses others. A test "
-           "on the pointers may do instead of one on a count.";
+    return "the prover follows an int that counts nodes, give or take 2, or that both sides "
+           "compute "
+           "alike. A test on the pointers may do instead of one on a count.";
   if (strstr(proof->reason, "null or freed"))
     return "if the node exists because the structure always has some least size, a %brand on the "
            "nodes that must exist keeps them out of a summary node.";

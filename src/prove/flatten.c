@@ -27,7 +27,6 @@ Instruction *flatten_emit(Flattener *flattener, Instruction instruction) {
 
 void flatten_copy(Flattener *flattener, Slot *target, Term value) {
   g_assert(!value.slot || value.slot->sort == target->sort);
-  g_assert(target->sort != SORT_DATA || value.constant == 0); // null is the only constant datum
   flatten_emit(flattener, (Instruction){.kind = INSTRUCTION_COPY, .target = target, .left = value});
 }
 

@@ -9,6 +9,7 @@ const char *fused_term(Term term, Sort sort) {
     return term.slot->predicate;
   if (sort == SORT_FLAG)
     return term.constant ? "true" : "false";
+  g_assert(sort != SORT_DATA || term.constant == 0); // constants.c has replaced the others
   return "null";
 }
 

@@ -57,7 +57,8 @@ tvla3_SOURCES += src/cli/check_subtype.c src/cli/expand.c \
 
 libsupport_a_SOURCES += tests/prove/claims.c tests/prove/claims.h \
   tests/prove/mutate.c tests/prove/mutate.h tests/prove/walk.c tests/prove/walk.h
-check_PROGRAMS += tests/prove/test_concrete tests/prove/test_mutants tests/prove/test_prover
+check_PROGRAMS += tests/prove/test_concrete tests/prove/test_ints tests/prove/test_mutants \
+  tests/prove/test_prover
 EXTRA_DIST += tests/prove/cases
 
 # The long mutation test. MUTANTS and SEED may be set on the command line.

@@ -221,9 +221,9 @@ static void test_an_unknown_says_where_and_why(G_GNUC_UNUSED void **state) {
   assert_contains(alarm->out, "The abstract structure there");
   assert_contains(alarm->out, "call add_last");
   g_autoptr(Outcome) construct =
-      run_tvla3("check", "--prove-only", "--json", "examples/limits/node_arithmetic.tvp", NULL);
+      run_tvla3("check", "--prove-only", "--json", "examples/limits/branching_recursion.tvp", NULL);
   assert_contains(construct->out, "\"cause\": \"unmodelled\"");
-  assert_contains(construct->out, "arithmetic on an int field of a node");
+  assert_contains(construct->out, "a recursion that needs more than one node");
 }
 
 static void test_the_brand_is_needed(G_GNUC_UNUSED void **state) {
