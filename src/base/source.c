@@ -82,7 +82,7 @@ const Source *sources_read(Sources *sources, const char *path, Location included
     return NULL;
   GString *text = encoding_decode(bytes->str, bytes->len);
   if (!text) {
-    refuse(error, path, G_FILE_ERROR_INVAL, "it is a binary file, not text");
+    refuse(error, path, G_FILE_ERROR_INVAL, "it is a binary file, or text with a NUL byte in it");
     return NULL;
   }
   return adopt(sources, path, text, included_from);

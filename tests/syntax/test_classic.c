@@ -281,6 +281,7 @@ static void errors_of_meaning_are_located(void **state) {
       {ACTION("%message c(v) -> \"m\""), "the variable 'v' is not bound"},
       {ACTION("%p c(u) %retain k(u)"), "%retain needs exactly one free variable"},
       {ACTION("%new n(v,w)"), "%new needs at most one free variable"},
+      {ACTION("{p() = 1 p() = 0}"), "t.tvp:3:10: warning: this update of 'p' replaces the earlier"},
       {ACTION("%new p()"), "t.tvp:3:1: warning: this formula has no variable of its own"},
       {ACTION("%p c(u) %retain k(v) %message k(u) -> \"m\""), "after %retain cannot use 'u'"},
       {ACTION("%p c(u) {} %message k(u) -> \"0:m\""), "after the update cannot use 'u'"},
@@ -454,6 +455,7 @@ static void properties_are_checked(void **state) {
   (void)state;
   static const Case CASES[] = {
       {"\ntvla.joinType = rell", "t:2:1: error: tvla.joinType cannot be 'rell'; expected rel,"},
+      {"tvla.joinType\u00a0=\u00a0rel\u00a0", ""},
       {"tvla.joinType = j3", "j3 is not supported"},
       {"tvla.blur.threeWay = no", "expected true or false"},
       {"tvla.engine.maxMessages = few", "expected a whole number"},

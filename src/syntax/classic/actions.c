@@ -15,13 +15,32 @@ static const char *const CLAUSE_NAMES[] = {
 
 // Checks that need no arguments
 
-void check_clause_order(Elaborator *elaborator, const GSList *clauses) {
+// To override one round of a foreach is a habit. Two updates written out are more likely meant to
+// run one after the other.
+static void check_updates(Elaborator *elaborator, const GSList *updates) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  for (; updates; updates = updates->next) {
+    const Item *update = updates->data;
+    if (update->kind == ITEM_FOREACH)
+      continue;
+    const char *name = elaborate_name(elaborator, update->name, NULL);
+    if (!g_hash_table_add(seen, (char *)name))
+      reporter_warning(elaborator->reporter, update->offset,
+                       "this update of '%s' replaces the earlier one, because the updates of an "
+                       "action all happen at once",
+                       name);
+  }
+}
+
+void check_clauses(Elaborator *elaborator, const GSList *clauses) {
   ItemKind reached = ITEM_PARAMETER;
   bool after_late_message = false;
   for (; clauses; clauses = clauses->next) {
     const Item *clause = clauses->data;
     if (clause->kind == ITEM_IGNORED)
       continue;
+    if (clause->kind == ITEM_UPDATES)
+      check_updates(elaborator, clause->body);
     if (clause->kind == ITEM_MESSAGE && reached >= ITEM_MESSAGE) {
       after_late_message = reached > ITEM_MESSAGE;
     } else if (clause->kind == reached && reached != ITEM_PARAMETER) {

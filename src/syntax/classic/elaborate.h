@@ -90,7 +90,7 @@ void elaborate_declarations(Elaborator *elaborator);
 // actions.c
 
 // Of an action, whether or not an edge calls it.
-void check_clause_order(Elaborator *elaborator, const GSList *clauses);
+void check_clauses(Elaborator *elaborator, const GSList *clauses);
 
 // Adds the action to the analysis, under the name `call`, with its parameters bound.
 const Action *elaborate_action(Elaborator *elaborator, const ActionSyntax *syntax, const char *call,

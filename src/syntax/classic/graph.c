@@ -22,7 +22,7 @@ static void warn_of_replacement(Reporter *reporter, const Name *earlier, const N
 static void collect_definitions(GraphBuilder *builder) {
   for (const GSList *cell = builder->elaborator->tree->actions; cell; cell = cell->next) {
     const ActionSyntax *action = cell->data;
-    check_clause_order(builder->elaborator, action->clauses);
+    check_clauses(builder->elaborator, action->clauses);
     const ActionSyntax *earlier = g_hash_table_lookup(builder->definitions, action->name->text);
     if (earlier)
       warn_of_replacement(builder->elaborator->reporter, earlier->name, action->name);

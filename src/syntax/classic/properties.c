@@ -65,7 +65,10 @@ static void clear_line(void *data) {
 GArray *properties_parse(const Source *source) {
   GArray *lines = g_array_new(false, false, sizeof(PropertyLine));
   g_array_set_clear_func(lines, clear_line);
-  for (Reader reader = {source->text, 1}; *reader.next; reader.line++) {
+  // Text copied from a web page has no-break spaces, which would silently become part of a key.
+  g_auto(GStrv) pieces = g_strsplit(source->text, "\u00a0", -1);
+  g_autofree char *text = g_strjoinv(" ", pieces);
+  for (Reader reader = {text, 1}; *reader.next; reader.line++) {
     const char *start = reader.next;
     skip_blanks(&reader);
     if (!strchr("#!\n", *reader.next)) {
