@@ -136,6 +136,13 @@ static void test_the_lines_of_a_claim_keep_their_meaning(G_GNUC_UNUSED void **st
       // No line pairs the nodes below the top.
       {"", "", "{ %field top ~ top\n%invariant A(v, w) Stack.next(v, w) <-> Sub.next(v, w) }",
        "no %field line pairs"},
+      // Swapping values cannot stand for relinking once nodes are handed out.
+      {"Node get() { return top; }\n"
+       "void f() { if (top == null || top.next == null) return;\n"
+       "  Node n = top.next; top.next = n.next; n.next = top; top = n; }",
+       "void f() { if (top == null || top.next == null) return;\n"
+       "  data d = top.value; top.value = top.next.value; top.next.value = d; }",
+       SAME_FIELDS "}", "top ~ top"},
       // After g, f breaks a fact, which h then fails to keep.
       {"bool on; Node x, y; void f() { if (on) x = new Node; }",
        "void g() { require(!on); on = true; } void h() {}",
@@ -152,6 +159,18 @@ static void test_the_lines_of_a_claim_keep_their_meaning(G_GNUC_UNUSED void **st
     g_autoptr(Proof) proof = loaded_prove(loaded, ENCODING_FUSED, 6000);
     assert_contains(proof->reason ? proof->reason : text, bugs[i].reason);
   }
+}
+
+static void test_a_new_method_that_unsorts_is_not_proved(G_GNUC_UNUSED void **state) {
+  g_autoptr(Loaded) loaded = loaded_new(
+      "%class A { struct N { N next; data key; } N first;\n"
+      "  protected void push(data k) { N n = new N; n.key = k; n.next = first; first = n; }\n"
+      "  void add(data k) { if (first == null || k <= first.key) push(k); } }\n"
+      "%class B extends A { void force(data k) { if (first == null || k != first.key) push(k); } "
+      "}\n"
+      "%subtype B <: A { %field first ~ first %field N.next ~ N.next %field N.key ~ N.key }");
+  g_autoptr(Proof) proof = loaded_prove(loaded, ENCODING_FUSED, 0);
+  assert_contains(proof->reason ? proof->reason : "proved", "key ascends along next");
 }
 
 // Search cannot make such a call, so nothing would stand against a proof that left it out.
@@ -279,6 +298,7 @@ int main(void) {
       cmocka_unit_test(test_no_refuted_example_is_proved),
       cmocka_unit_test(test_each_check_stops_its_bug),
       cmocka_unit_test(test_the_lines_of_a_claim_keep_their_meaning),
+      cmocka_unit_test(test_a_new_method_that_unsorts_is_not_proved),
       cmocka_unit_test(test_a_long_parameter_list_is_not_skipped),
       cmocka_unit_test(test_language_features_are_proved),
       cmocka_unit_test(test_a_method_that_never_ends_is_reported),
