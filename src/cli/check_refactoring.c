@@ -31,13 +31,47 @@ static void report_contradiction(const Claim *claim, const Decision *decision, R
   }
 }
 
+// Takes `text`.
+static void report_caveat(char *text, Report *report) {
+  g_string_append_printf(report->text, "  note: %s\n", text);
+  json_string(report->json, NULL, text);
+  g_free(text);
+}
+
+// The locals that stand in for no variable, in alphabetical order.
+static char *own_locals_text(const Rule *rule) {
+  g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(rule->locals), (GCompareFunc)strcmp);
+  GString *text = g_string_new(NULL);
+  for (const GList *name = names; name; name = name->next)
+    if (rule_find_variable(rule, name->data) == NO_INDEX)
+      g_string_append_printf(text, "%s%s", text->len > 0 ? ", " : "", (const char *)name->data);
+  return g_string_free(text, false);
+}
+
+// Ways in which a proved rule may say less than its author thinks.
+static void report_caveats(const Rule *rule, const Decision *decision, Report *report) {
+  json_begin_array(report->json, "notes");
+  if (decision->always_faults)
+    report_caveat(g_strdup("they agree only because both always fault"), report);
+  for (size_t i = 0; i < rule->variables->len + rule->sets->len; i++)
+    if (decision->empty_sets & rule_bit(i))
+      report_caveat(g_strdup_printf("the assumptions leave %s empty", rule_location_name(rule, i)),
+                    report);
+  g_autofree char *locals = own_locals_text(rule);
+  if (*locals && rule->elements->len > 0)
+    report_caveat(g_strdup_printf("the abstract code cannot read or write the local%s %s",
+                                  strchr(locals, ',') ? "s" : "", locals),
+                  report);
+  json_end_array(report->json);
+}
+
 static void report_proof(const Rule *rule, const Decision *decision, Report *report) {
   bool needs_termination = false;
   for (size_t i = 0; i < rule->assumptions->len; i++)
     needs_termination |= !rule_assumption(rule, i)->expr && decision->essential[i];
   g_string_append_printf(report->text,
-                         "  %%before and %%after agree for all code that meets the "
-                         "assumptions%s\n",
+                         "  %%before and %%after agree %s that meets the assumptions%s\n",
+                         rule->elements->len > 0 ? "for all code" : "from every state",
                          needs_termination ? ", whenever both end" : "");
   json_string(report->json, "termination", needs_termination ? "unchecked" : "proved");
   json_begin_array(report->json, "unneeded");
@@ -50,6 +84,7 @@ static void report_proof(const Rule *rule, const Decision *decision, Report *rep
     json_string(report->json, NULL, text);
   }
   json_end_array(report->json);
+  report_caveats(rule, decision, report);
 }
 
 static int widest_name(const Rule *rule) {

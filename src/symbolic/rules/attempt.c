@@ -3,7 +3,7 @@
 
 #include "symbolic/rules/sketch.h"
 
-enum { MAX_ALIGNED_LOOPS = 6, MAX_SAMPLES = 40 };
+enum { FEW_LOOPS = 2, MAX_ALIGNED_LOOPS = 6, MAX_SAMPLES = 40 };
 
 struct Attempt {
   Induction induction;
@@ -12,6 +12,7 @@ struct Attempt {
   Term in_scope; // literals: %before meets its `require`s
   Term both_end;
   Term differ;
+  Term faults; // %before does
   const char *obstacle;
 };
 
@@ -42,7 +43,10 @@ Attempt *attempt_new(const Z3 *z3, const Rule *rule, Alignment alignment, Budget
   Term endless = smt_or(z3, before.is[COMPLETION_ENDLESS], after.is[COMPLETION_ENDLESS]);
   attempt->in_scope = solver_name(solver, smt_not(z3, before.is[COMPLETION_REQUIRE]));
   attempt->both_end = solver_name(solver, smt_not(z3, endless));
-  attempt->differ = solver_name(solver, finish_differs(semantics, before, after));
+  // Nothing is known of how a run that was cut would have ended.
+  Term cut = smt_or(z3, before.is[COMPLETION_CUT], after.is[COMPLETION_CUT]);
+  attempt->differ = solver_name(solver, smt_or(z3, cut, finish_differs(semantics, before, after)));
+  attempt->faults = solver_name(solver, before.is[COMPLETION_FAULT]);
   induction_prepare(opaque, attempt->loops, solver);
   opaque_assert_facts(opaque, solver);
   return attempt;
@@ -57,7 +61,22 @@ void attempt_free(Attempt *attempt) {
   g_free(attempt);
 }
 
+static bool can_rotate(const Rule *rule) {
+  for (size_t i = 0; i < rule->loops->len; i++)
+    if (loop_middle(rule->loops->pdata[i]) > 0)
+      return true;
+  return false;
+}
+
+bool attempt_is_cheap(const Rule *rule) {
+  return rule->loops->len <= FEW_LOOPS;
+}
+
 bool attempt_alignment(const Rule *rule, size_t index, Alignment *alignment) {
+  if (index > 0 && can_rotate(rule) && --index == 0) {
+    *alignment = (Alignment){.rotate = true};
+    return true;
+  }
   size_t loops = MIN(rule->loops->len, MAX_ALIGNED_LOOPS);
   *alignment = (Alignment){.peel = index > 0};
   if (index < 2 || loops == 0)
@@ -118,6 +137,20 @@ void attempt_proved_hints(const Attempt *attempt, bool *proved) {
   induction_proved_hints(attempt->loops, proved);
 }
 
+static bool is_impossible(Attempt *attempt, const bool *assumed, Term literal) {
+  bool both_end;
+  g_autoptr(GPtrArray) literals = literals_for(attempt, assumed, &both_end);
+  if (!semantics_of(attempt)->gave_up)
+    g_ptr_array_add(literals, attempt->in_scope);
+  if (literal)
+    g_ptr_array_add(literals, literal);
+  return solver_is_possible(attempt->solver, literals) == ANSWER_NO;
+}
+
+bool attempt_always_faults(Attempt *attempt, const bool *assumed) {
+  return is_impossible(attempt, assumed, smt_not(semantics_of(attempt)->z3, attempt->faults));
+}
+
 void attempt_minimise(Attempt *attempt, bool *assumed, size_t first) {
   induction_narrow(attempt->loops);
   for (size_t i = first; i < semantics_of(attempt)->rule->assumptions->len; i++) {
@@ -166,9 +199,18 @@ Attempt *attempt_new_for_contradictions(const Z3 *z3, const Rule *rule, Budget *
 }
 
 bool attempt_is_contradictory(Attempt *attempt, const bool *assumed) {
-  bool both_end;
-  g_autoptr(GPtrArray) literals = literals_for(attempt, assumed, &both_end);
-  if (!semantics_of(attempt)->gave_up)
-    g_ptr_array_add(literals, attempt->in_scope);
-  return solver_is_possible(attempt->solver, literals) == ANSWER_NO;
+  return is_impossible(attempt, assumed, NULL);
+}
+
+Region attempt_empty_sets(Attempt *attempt, const bool *assumed) {
+  Semantics *semantics = semantics_of(attempt);
+  Region empty = 0;
+  for (size_t set = 0; set < semantics->rule->sets->len; set++) {
+    Term has_member = smt_bool(semantics->z3, false);
+    for (size_t place = 0; place < semantics->place_count; place++)
+      has_member = smt_or(semantics->z3, has_member, semantics->is_member(semantics, set, place));
+    if (is_impossible(attempt, assumed, solver_name(attempt->solver, has_member)))
+      empty |= rule_bit(semantics->rule->variables->len + set);
+  }
+  return empty;
 }

@@ -10,7 +10,7 @@ typedef enum Completion {
   COMPLETION_FAULT,   // also a break or continue that has no loop to leave
   COMPLETION_REQUIRE, // a `require` failed
   COMPLETION_ENDLESS,
-  COMPLETION_CUT,     // a search stopped following the run
+  COMPLETION_CUT,     // the run was not followed to its end
   COMPLETION_RUNNING, // a loop is ready for its next round
 } Completion;
 

@@ -9,8 +9,8 @@
 static const SketchSize solved_sizes[] = {{0, 1, 2, 2}, {1, 1, 2, 2}, {2, 1, 2, 2},
                                           {1, 2, 3, 2}, {2, 2, 3, 2}, {1, 1, 4, 12},
                                           {1, 3, 4, 2}, {3, 2, 4, 2}, {0, 1, 2, 70}};
-static const SketchSize walked_sizes[] = {{2, 1, 3, 4}, {3, 1, 3, 4}, {2, 2, 3, 5}, {4, 2, 4, 6}};
-enum { QUICK_SOLVED = 2, QUICK_WALKED = 2, QUICK_ALIGNMENTS = 1 };
+static const SketchSize walked_sizes[] = {{3, 1, 3, 4}, {2, 1, 3, 4}, {2, 2, 3, 5}, {4, 2, 4, 6}};
+enum { QUICK_SOLVED = 2, QUICK_WALKED = 2 };
 
 typedef struct Decider {
   const Z3 *z3;
@@ -51,8 +51,10 @@ static bool find_contradiction(const Decider *decider) {
   bool *assumed = decider->decision->essential;
   g_autoptr(Attempt) attempt =
       attempt_new_for_contradictions(decider->z3, decider->rule, decider->budget);
-  if (!attempt_is_contradictory(attempt, assumed))
+  if (!attempt_is_contradictory(attempt, assumed)) {
+    decider->decision->empty_sets = attempt_empty_sets(attempt, assumed);
     return false;
+  }
   for (size_t i = 0; i < decider->rule->assumptions->len; i++) {
     assumed[i] = false;
     assumed[i] = !attempt_is_contradictory(attempt, assumed);
@@ -71,6 +73,7 @@ static void accept_proof(const Decider *decider, Attempt *attempt) {
     return;
   }
   decision->verdict = VERDICT_PROVED;
+  decision->always_faults = attempt_always_faults(attempt, decision->essential);
   attempt_minimise(attempt, decision->essential, 0);
 }
 
@@ -139,10 +142,12 @@ static bool try_walking(const Decider *decider, size_t first, size_t end) {
 
 static bool try_everything(Decider *decider, bool search) {
   bool has_loops = decider->rule->loops->len > 0;
-  return find_contradiction(decider) || try_proofs(decider, 0, QUICK_ALIGNMENTS) ||
+  size_t early_proofs = attempt_is_cheap(decider->rule) ? SIZE_MAX : 1;
+  return find_contradiction(decider) || try_proofs(decider, 0, 1) ||
          (search && try_solving(decider, 0, QUICK_SOLVED)) ||
+         try_proofs(decider, 1, early_proofs) ||
          (search && has_loops && try_walking(decider, 0, QUICK_WALKED)) ||
-         try_proofs(decider, QUICK_ALIGNMENTS, SIZE_MAX) ||
+         try_proofs(decider, early_proofs, SIZE_MAX) ||
          (search && has_loops && try_walking(decider, QUICK_WALKED, G_N_ELEMENTS(walked_sizes))) ||
          (search && try_solving(decider, QUICK_SOLVED, G_N_ELEMENTS(solved_sizes)));
 }

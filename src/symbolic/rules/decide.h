@@ -11,6 +11,8 @@ typedef struct Decision {
   // By assumption. Proved: those that the proof needs. Error: those that contradict each other.
   bool *essential;
   bool *hint_proved;      // by hint
+  Region empty_sets;      // proved: those that the assumptions leave empty
+  bool always_faults;     // proved: only because both programs fault
   Instance *instance;     // refuted: the counterexample
   InstanceReplay *replay; // refuted: how it ran
   const char *obstacle;   // unknown: why

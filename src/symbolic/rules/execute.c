@@ -277,9 +277,9 @@ static void execute_scoped(Executor *executor, const Stmt *stmt) {
   close_scope(executor, name_count);
 }
 
-static void execute_block(Executor *executor, const Stmt *block) {
+static void execute_block(Executor *executor, const Stmt *block, size_t first, size_t end) {
   size_t name_count = executor->names.names->len;
-  for (size_t i = 0; i < block->list->len; i++)
+  for (size_t i = first; i < end; i++)
     execute(executor, block->list->pdata[i]);
   close_scope(executor, name_count);
 }
@@ -302,7 +302,26 @@ static void execute_if(Executor *executor, const Stmt *stmt) {
   join(executor, aside);
 }
 
-static Finish run_round(const Executor *executor, const Stmt *loop, Finish from, bool guarded) {
+static bool is_break(const Stmt *stmt) {
+  bool is_wrapped = stmt->kind == STMT_BLOCK && stmt->list->len == 1;
+  return is_wrapped ? is_break(stmt->list->pdata[0]) : stmt->kind == STMT_BREAK;
+}
+
+// A local that the head declares would not live on into the tail.
+size_t loop_middle(const Stmt *loop) {
+  if (loop->kind != STMT_WHILE || loop->body->kind != STMT_BLOCK)
+    return 0;
+  for (size_t i = 0; i < loop->body->list->len; i++) {
+    const Stmt *stmt = loop->body->list->pdata[i];
+    if (stmt->kind == STMT_DECLARATION)
+      break;
+    if (stmt->kind == STMT_IF && is_break(stmt->body))
+      return i;
+  }
+  return 0;
+}
+
+Finish execute_stretch(const Executor *executor, const Stmt *loop, Stretch stretch, Finish from) {
   Semantics *semantics = executor->semantics;
   const Z3 *z3 = semantics->z3;
   Term running = from.is[COMPLETION_RUNNING];
@@ -312,18 +331,22 @@ static Finish run_round(const Executor *executor, const Stmt *loop, Finish from,
   round.context = smt_and(z3, smt_and(z3, executor->context, executor->now->reached), running);
   round.now = store_copy(semantics, from.store, slot_count(executor));
   round.now->reached = smt_bool(z3, true);
-  if (guarded)
+  if (stretch == STRETCH_ROUND || stretch == STRETCH_HEAD)
     leave_if(&round, smt_not(z3, evaluate(&round, loop->expr)), COMPLETION_NORMAL, NULL);
   round.may_jump = true;
-  execute_scoped(&round, loop->body);
-  join(&round, g_steal_pointer(&round.pending[COMPLETION_CONTINUE]));
-  round.may_jump = false;
-  execute_scoped(&round, loop->other);
+  if (stretch == STRETCH_HEAD) {
+    execute_block(&round, loop->body, 0, loop_middle(loop));
+    defer(&round, COMPLETION_CUT, g_steal_pointer(&round.pending[COMPLETION_CONTINUE]));
+  } else {
+    if (stretch == STRETCH_TAIL)
+      execute_block(&round, loop->body, loop_middle(loop), loop->body->list->len);
+    else
+      execute_scoped(&round, loop->body);
+    join(&round, g_steal_pointer(&round.pending[COMPLETION_CONTINUE]));
+    round.may_jump = false;
+    execute_scoped(&round, loop->other);
+  }
   return finish_select(semantics, running, gather(&round, COMPLETION_RUNNING), from);
-}
-
-Finish execute_round(const Executor *executor, const Stmt *loop, Finish from) {
-  return run_round(executor, loop, from, true);
 }
 
 // `do B while (g)` is one round without the guard, and then `while (g) B`.
@@ -331,7 +354,7 @@ static void execute_loop(Executor *executor, const Stmt *loop) {
   Semantics *semantics = executor->semantics;
   Finish finish = finish_as(semantics, executor->now, COMPLETION_RUNNING);
   if (loop->kind == STMT_DO)
-    finish = run_round(executor, loop, finish, false);
+    finish = execute_stretch(executor, loop, STRETCH_BODY, finish);
   finish = semantics->run_loop(semantics, executor, loop, finish);
   finish_rename(semantics, &finish, COMPLETION_BREAK, COMPLETION_NORMAL);
   Term reached = executor->now->reached;
@@ -385,7 +408,7 @@ static void execute_by_kind(Executor *executor, const Stmt *stmt) {
   const Z3 *z3 = executor->semantics->z3;
   switch (stmt->kind) {
   case STMT_BLOCK:
-    execute_block(executor, stmt);
+    execute_block(executor, stmt, 0, stmt->list->len);
     break;
   case STMT_EXPRESSION:
     evaluate(executor, stmt->expr);

@@ -20,5 +20,16 @@ struct Executor {
 
 Finish execute_version(Semantics *semantics, Version version, const Store *start);
 
-// One more round, guard first, if the loop is still running.
-Finish execute_round(const Executor *executor, const Stmt *loop, Finish from);
+// The index of the first `if (...) break;` in the body of a while loop, if the body can be cut in
+// two there; otherwise 0.
+size_t loop_middle(const Stmt *loop);
+
+typedef enum Stretch {
+  STRETCH_ROUND, // guard, body and step
+  STRETCH_BODY,  // the same without the guard
+  STRETCH_HEAD,  // from the guard to the middle; a `continue` on the way ends as COMPLETION_CUT
+  STRETCH_TAIL,  // from the middle to the end of the round
+} Stretch;
+
+// Takes the loop that much further, if it is still running.
+Finish execute_stretch(const Executor *executor, const Stmt *loop, Stretch stretch, Finish from);

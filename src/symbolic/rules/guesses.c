@@ -116,7 +116,30 @@ static GPtrArray *add_plain_conjuncts(GPtrArray *conjuncts, const Expr *expr) {
   return conjuncts;
 }
 
+static Term distance(Semantics *semantics, const Loop *loop, Moment moment, const Expr *from,
+                     const Expr *to) {
+  Scene scene = scene_at(loop, moment);
+  Term start = condition_term(semantics, &scene, from), end = condition_term(semantics, &scene, to);
+  bool is_int = start && end && smt_sort_of(semantics->z3, start) == smt_int_sort(semantics->z3);
+  return is_int ? smt_subtract(semantics->z3, end, start) : NULL;
+}
+
 // One loop
+
+// A counter does not overshoot the bound in its guard, unless it started beyond it.
+static void guess_bound(Guesser *guesser, const Loop *loop, const Expr *test) {
+  Semantics *semantics = guesser->semantics;
+  const Z3 *z3 = semantics->z3;
+  bool rises = test->symbol == SYMBOL_LESS || test->symbol == SYMBOL_LESS_EQUAL;
+  bool is_strict = test->symbol == SYMBOL_LESS || test->symbol == SYMBOL_GREATER;
+  if (!rises && !is_strict && test->symbol != SYMBOL_GREATER_EQUAL)
+    return;
+  const Expr *low = rises ? test->left : test->right, *high = rises ? test->right : test->left;
+  Term room = distance(semantics, loop, guesser->moment, low, high);
+  if (room)
+    guess_if(guesser, smt_less(z3, room, smt_int(z3, is_strict ? 0 : -1)),
+             smt_equal(z3, room, distance(semantics, loop, MOMENT_START, low, high)));
+}
 
 static void guess_about_slot(Guesser *guesser, const Loop *loop, size_t slot) {
   Semantics *semantics = guesser->semantics;
@@ -166,11 +189,41 @@ static void guess_about_loop(Guesser *guesser, const Loop *loop) {
     guess_about_slot(guesser, loop, slot);
   guess_if(guesser, smt_not(z3, start->is[COMPLETION_RUNNING]),
            smt_not(z3, finish->is[COMPLETION_RUNNING]));
+  g_autoptr(GPtrArray) conjuncts = add_plain_conjuncts(g_ptr_array_new(), loop->stmt->expr);
+  for (size_t i = 0; i < conjuncts->len; i++)
+    guess_bound(guesser, loop, conjuncts->pdata[i]);
   Scene scene = scene_at(loop, guesser->moment);
   guess_hints(guesser, &scene);
 }
 
 // Two loops
+
+static Term has_not_jumped(const Guesser *guesser, const Loop *loop) {
+  const Term *is = now(guesser, loop)->is;
+  return smt_or(guesser->semantics->z3, is[COMPLETION_RUNNING], is[COMPLETION_NORMAL]);
+}
+
+// One loop raises a flag, and perhaps saves a result, where the other returns or throws.
+static void guess_flag_for_exit(Guesser *guesser, const Loop *flagged, Term raised,
+                                const Loop *other) {
+  const Z3 *z3 = guesser->semantics->z3;
+  const Finish *exit = now(guesser, other);
+  guess_if(guesser, raised, has_not_jumped(guesser, flagged));
+  for (Completion how = COMPLETION_RETURN; how <= COMPLETION_THROW; how++) {
+    guess_if(guesser, raised, exit->is[how]);
+    guess_if(guesser, exit->is[how], smt_or(z3, raised, now(guesser, flagged)->is[how]));
+  }
+  for (int64_t value = 0; value <= 1; value++)
+    guess_if(guesser, raised, smt_equal(z3, exit->store->payload, smt_int(z3, value)));
+  for (size_t slot = 0; slot < flagged->entry->count; slot++) {
+    if (!has_type(guesser->semantics, flagged, slot, TYPE_INT) || !changes(flagged, slot))
+      continue;
+    Term value = slot_at(flagged, guesser->moment, slot);
+    guess_if(guesser, raised, smt_equal(z3, exit->store->payload, value));
+    guess_if(guesser, smt_not(z3, raised),
+             smt_equal(z3, value, slot_at(flagged, MOMENT_START, slot)));
+  }
+}
 
 // A flag lets `flagged` run into one last, empty round, where `other` has already stopped.
 static void guess_flags(Guesser *guesser, const Loop *flagged, const Loop *other) {
@@ -183,8 +236,11 @@ static void guess_flags(Guesser *guesser, const Loop *flagged, const Loop *other
     g_ptr_array_add(flags, condition_term(semantics, &scene, conjuncts->pdata[i]));
   for (size_t slot = 0; slot < flagged->entry->count; slot++) {
     if (has_type(semantics, flagged, slot, TYPE_BOOL) && changes(flagged, slot)) {
-      g_ptr_array_add(flags, scene.store->slots[slot]);
-      g_ptr_array_add(flags, smt_not(z3, scene.store->slots[slot]));
+      Term flag = scene.store->slots[slot];
+      g_ptr_array_add(flags, flag);
+      g_ptr_array_add(flags, smt_not(z3, flag));
+      guess_flag_for_exit(guesser, flagged, flag, other);
+      guess_flag_for_exit(guesser, flagged, smt_not(z3, flag), other);
     }
   }
   for (size_t i = 0; i < flags->len; i++) {
@@ -194,11 +250,6 @@ static void guess_flags(Guesser *guesser, const Loop *flagged, const Loop *other
     guess_if(guesser, goes_on, now(guesser, other)->is[COMPLETION_RUNNING]);
     guess_if(guesser, now(guesser, other)->is[COMPLETION_RUNNING], goes_on);
   }
-}
-
-static Term has_not_jumped(const Guesser *guesser, const Loop *loop) {
-  const Term *is = now(guesser, loop)->is;
-  return smt_or(guesser->semantics->z3, is[COMPLETION_RUNNING], is[COMPLETION_NORMAL]);
 }
 
 static void guess_equal_slots(Guesser *guesser, const Loop *a, size_t slot_a, const Loop *b,
@@ -213,9 +264,13 @@ static void guess_equal_slots(Guesser *guesser, const Loop *a, size_t slot_a, co
     guess_if(guesser, conditions->pdata[i], smt_equal(z3, x, y));
     guess_if(guesser, smt_and(z3, conditions->pdata[i], in_step), smt_equal(z3, x, y));
   }
-  if (has_type(semantics, a, slot_a, TYPE_INT))
-    guess(guesser, smt_equal(z3, smt_subtract(z3, x, slot_at(a, MOMENT_START, slot_a)),
-                             smt_subtract(z3, y, slot_at(b, MOMENT_START, slot_b))));
+  if (!has_type(semantics, a, slot_a, TYPE_INT))
+    return;
+  // They move by the same amount, in the same or in opposite directions.
+  Term moved = smt_subtract(z3, x, slot_at(a, MOMENT_START, slot_a));
+  Term y_start = slot_at(b, MOMENT_START, slot_b);
+  guess(guesser, smt_equal(z3, moved, smt_subtract(z3, y, y_start)));
+  guess(guesser, smt_equal(z3, moved, smt_subtract(z3, y_start, y)));
 }
 
 static void guess_about_pair(Guesser *guesser, const Loop *a, const Loop *b) {
@@ -242,14 +297,6 @@ static void guess_about_pair(Guesser *guesser, const Loop *a, const Loop *b) {
 }
 
 // Termination
-
-static Term distance(Semantics *semantics, const Loop *loop, Moment moment, const Expr *from,
-                     const Expr *to) {
-  Scene scene = scene_at(loop, moment);
-  Term start = condition_term(semantics, &scene, from), end = condition_term(semantics, &scene, to);
-  bool is_int = start && end && smt_sort_of(semantics->z3, start) == smt_int_sort(semantics->z3);
-  return is_int ? smt_subtract(semantics->z3, end, start) : NULL;
-}
 
 // A loop ends if each round that goes on starts at a distance of at least 0, and shortens it.
 static void guess_end(Semantics *semantics, GArray *guesses, const Loop *loop, const Expr *from,
@@ -293,8 +340,9 @@ static bool afford(Semantics *semantics, const Loop *all, size_t count) {
   }
   size_t each = COMPLETION_COUNT + rule->hints->len +
                 semantics->place_count * (1 + rule->sets->len + rule->elements->len);
-  return semantics_spend(
-      semantics, GUESS_WORK * ((loops[0] * loops[1] + count) * each + changed[0] * changed[1]));
+  return semantics_spend(semantics,
+                         GUESS_WORK * ((loops[0] * loops[1] + count) * each +
+                                       (changed[0] + changed[1]) * (changed[0] + changed[1])));
 }
 
 GArray *guess_invariants(Semantics *semantics, const GArray *loops) {

@@ -138,7 +138,7 @@ static Finish run_loop(Semantics *semantics, Executor *executor, const Stmt *loo
   Term repeats = smt_and(z3, executor->context, executor->now->reached);
   for (size_t i = 0; i < holes->sketch->size.rounds && !semantics->gave_up; i++) {
     previous = last;
-    last = execute_round(executor, loop, previous);
+    last = execute_stretch(executor, loop, STRETCH_ROUND, previous);
     repeats = i == 1 ? smt_and(z3, repeats, last.is[COMPLETION_RUNNING]) : repeats;
   }
   holes->repeats =

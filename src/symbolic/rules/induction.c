@@ -53,16 +53,30 @@ void loop_group_free(LoopGroup *group) {
 
 // Executing loops
 
-static Finish any_state(Opaque *opaque, const Store *like) {
+static Finish any_state(Induction *induction, const Store *like) {
+  Opaque *opaque = &induction->opaque;
   const Z3 *z3 = opaque->semantics.z3;
   Finish finish = {.store = opaque_store(opaque, like)};
   Term flags[COMPLETION_COUNT - 1];
-  // A loop itself takes a continue, and a proof cuts no run.
-  for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
-    flags[i] =
-        i == COMPLETION_CONTINUE || i == COMPLETION_CUT ? smt_bool(z3, false) : smt_fresh_bool(z3);
+  // A loop itself takes a continue, and only a rotation cuts a run.
+  for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
+    bool never = i == COMPLETION_CONTINUE || (i == COMPLETION_CUT && !induction->alignment.rotate);
+    flags[i] = never ? smt_bool(z3, false) : smt_fresh_bool(z3);
+  }
   opaque_choose(z3, flags, finish.is, COMPLETION_COUNT);
   return finish;
+}
+
+static bool is_rotated(const Induction *induction, const Stmt *stmt) {
+  return induction->alignment.rotate && loop_middle(stmt) > 0;
+}
+
+static Finish one_round(const Induction *induction, const Executor *executor, const Stmt *stmt,
+                        Finish from) {
+  if (!is_rotated(induction, stmt))
+    return execute_stretch(executor, stmt, STRETCH_ROUND, from);
+  return execute_stretch(executor, stmt, STRETCH_HEAD,
+                         execute_stretch(executor, stmt, STRETCH_TAIL, from));
 }
 
 static Finish round_in(Induction *induction, LoopGroup *group, const Executor *executor,
@@ -71,7 +85,7 @@ static Finish round_in(Induction *induction, LoopGroup *group, const Executor *e
   Setting setting = induction->opaque.setting;
   induction->group = group;
   induction->opaque.setting = group ? SETTING_SOME_ROUND : SETTING_LAST_ROUND;
-  Finish finish = execute_round(executor, stmt, from);
+  Finish finish = one_round(induction, executor, stmt, from);
   induction->group = outer;
   induction->opaque.setting = setting;
   return finish;
@@ -81,7 +95,7 @@ static Finish round_in(Induction *induction, LoopGroup *group, const Executor *e
 static Finish final_state(Induction *induction, const Executor *executor, const Stmt *stmt,
                           Finish start) {
   Semantics *semantics = &induction->opaque.semantics;
-  Finish final = any_state(&induction->opaque, start.store);
+  Finish final = any_state(induction, start.store);
   if (induction->group) {
     Finish last = finish_as(semantics, final.store, COMPLETION_RUNNING);
     Finish later = round_in(induction, NULL, executor, stmt, last);
@@ -96,12 +110,14 @@ Finish induction_run_loop(Semantics *semantics, Executor *executor, const Stmt *
   const Alignment *alignment = &induction->alignment;
   LoopGroup *group = induction->group;
   bool aligned = !alignment->loop || alignment->loop == stmt;
+  if (is_rotated(induction, stmt))
+    start = execute_stretch(executor, stmt, STRETCH_HEAD, start);
   if (aligned && alignment->peel)
-    start = execute_round(executor, stmt, start);
+    start = one_round(induction, executor, stmt, start);
   Finish final = final_state(induction, executor, stmt, start);
   if (group) {
     group->inner = group->inner ? group->inner : loop_group_new();
-    Finish some = any_state(&induction->opaque, start.store);
+    Finish some = any_state(induction, start.store);
     Finish next = round_in(induction, group->inner, executor, stmt, some);
     if (aligned && alignment->two_rounds)
       next = round_in(induction, group->inner, executor, stmt, next);

@@ -12,10 +12,11 @@
 #include "symbolic/rules/execute.h"
 #include "symbolic/rules/opaque.h"
 
-// How to line the loops up. Each way is exact: it changes only which facts can be guessed.
+// How to line the loops up. Each way is sound: it changes only which facts can be guessed.
 typedef struct Alignment {
   bool peel;        // start the induction after the first round
   bool two_rounds;  // take two rounds as one
+  bool rotate;      // let a round go from the middle of the body to the middle, where there is one
   const Stmt *loop; // the one that `peel` and `two_rounds` are for; NULL for all
 } Alignment;
 

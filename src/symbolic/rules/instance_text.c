@@ -24,10 +24,35 @@ static char *numbered_name(const Rule *rule, const char *prefix, size_t index) {
   return rule_fresh_name(rule, wanted);
 }
 
+static bool case_mentions(const Instance *instance, const Case *chosen, size_t place) {
+  bool mentions = instance_value(instance, chosen->assigns + place) ||
+                  instance_value(instance, chosen->guard.coefficients + place) ||
+                  instance_value(instance, chosen->result.coefficients + place);
+  for (size_t i = 0; i < instance->sketch->place_count; i++)
+    mentions |= instance_value(instance, chosen->values[i].coefficients + place) != 0;
+  return mentions;
+}
+
+// A cell that is in no code and no set is only left over from the search.
+static bool is_idle(const Instance *instance, size_t place) {
+  const Sketch *sketch = instance->sketch;
+  for (size_t i = 0; i < sketch->rule->elements->len * sketch->size.cases; i++)
+    if (case_mentions(instance, &sketch->cases[i], place))
+      return false;
+  return place >= sketch->rule->variables->len &&
+         !instance_contains(instance, ~REGION_EVERYTHING, place);
+}
+
+// The idle cells get the last numbers.
 char *instance_place_name(const Instance *instance, size_t place) {
   const Rule *rule = instance->sketch->rule;
-  return place < rule->variables->len ? g_strdup(rule_variable(rule, place)->name)
-                                      : numbered_name(rule, "x", place - rule->variables->len);
+  if (place < rule->variables->len)
+    return g_strdup(rule_variable(rule, place)->name);
+  bool idle = is_idle(instance, place);
+  size_t rank = 0;
+  for (size_t other = rule->variables->len; other < instance->sketch->place_count; other++)
+    rank += is_idle(instance, other) == idle ? other < place : idle;
+  return numbered_name(rule, "x", rank);
 }
 
 static char *exception_name(const Rule *rule, size_t index) {
@@ -50,8 +75,10 @@ char *instance_set_text(const Instance *instance, size_t set) {
 char *instance_state_text(const Instance *instance, const int64_t *values) {
   GString *text = g_string_new(NULL);
   for (size_t place = 0; place < instance->sketch->place_count; place++) {
+    if (is_idle(instance, place))
+      continue;
     g_autofree char *name = instance_place_name(instance, place);
-    g_string_append_printf(text, "%s%s = ", place > 0 ? ", " : "", name);
+    g_string_append_printf(text, "%s%s = ", text->len > 0 ? ", " : "", name);
     if (sketch_place_type(instance->sketch, place) == TYPE_BOOL)
       g_string_append(text, values[place] ? "true" : "false");
     else
