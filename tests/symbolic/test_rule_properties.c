@@ -113,7 +113,7 @@ static void write_piece(Writer *writer, uint32_t seed, size_t depth) {
                                        "break;", "throw E;", "return v;", "continue;"};
   static const char *const forms[] = {"{ $1 $2 }",
                                       "{ $1 $2 }",
-                                      "{ $1 $2 }",
+                                      "while (true) { $1 if ($c) break; $2 }",
                                       "if ($c) { $1 } else { $2 }",
                                       "while ($c) { $1 $2 }",
                                       "do { $1 } while ($c);",

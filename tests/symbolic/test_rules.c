@@ -73,6 +73,48 @@ static void test_loops_need_induction(void **state) {
               PROVED, "");
 }
 
+static void test_loops_are_lined_up_and_related(void **state) {
+  (void)state;
+  expect("int n; %statement A assigns f %assume disjoint(f, n)\n"
+         "%before { for (int i = 0; i < n; i++) A; } %after { for (int k = n; k > 0; k--) A; }",
+         PROVED, "");
+  expect("int i, n; %expression bool c %before { int at = -1; bool found = false;\n"
+         "for (int i = 0; !found && i < n; i++) if (c) { at = i; found = true; } return at; }\n"
+         "%after { for (int i = 0; i < n; i++) if (c) return i; return -1; }",
+         PROVED, "");
+  expect("int i; %assume i < 0 %before { while (i < 500) i++; } %after { i = 500; }", PROVED, "");
+  expect("%expression bool g %statement A %statement B %assume normal(A), !continues(B)\n"
+         "%before { while (true) { A; if (!g) break; B; } } %after { A; while (g) { B; A; } }",
+         PROVED, "");
+  // A rotated round stops following a run at such a `continue`, and must conclude nothing.
+#define SKIP_TO(bound) "{ while (true) { x++; if (x < " bound ") continue; if (x > 0) break; } }"
+  expect_with("--prove-only",
+              "int x; %assume x < 0 %before " SKIP_TO("900") "%after " SKIP_TO("901"), UNKNOWN, "");
+}
+
+static void test_finally_keeps_the_ending_but_not_after_a_fault(void **state) {
+  (void)state;
+  expect(
+      "int h() { return 7; } %before { try { return 1; } finally { h(); } } %after { return 7; }",
+      REFUTED, "%before returns 1");
+  expect("%before { try { throw E; } finally { try { throw F; } catch {} } } %after { throw F; }",
+         REFUTED, "%before throws E");
+  expect("%before { try { assert(false); } finally { return 0; } } %after { return 0; }", REFUTED,
+         "%before faults");
+}
+
+static void test_a_proof_notes_where_it_says_little(void **state) {
+  (void)state;
+  expect("%statement A assigns a %statement B assigns b %assume independent(A, B), normal(A)\n"
+         "%before { A; B; } %after { B; }",
+         PROVED, "note: the assumptions leave a empty");
+  expect("%statement A %assume normal(A) int m() { A; } %before { m(); } %after { A; m(); }",
+         PROVED, "note: they agree only because both always fault");
+  expect_with("--json",
+              "int v; %statement A assigns f %before { int v, u, t = 1; A; } %after { int v; A; }",
+              PROVED, "\"notes\": [\"the abstract code cannot read or write the locals t, u\"]");
+}
+
 static void test_an_endless_run_is_an_outcome(void **state) {
   (void)state;
 #define COUNT_DOWN "%before { x = 0; } %after { while (x != 0) x--; }"
@@ -108,6 +150,12 @@ static void test_unneeded_and_suggested_assumptions(void **state) {
   expect_with("--suggest", SLIDE "%assume normal(A), normal(B)", REFUTED,
               "proved:\n    %assume disjoint(a, b)\n    %assume disjoint(a, s)\n"
               "    %assume disjoint(b, r)\nrefuted");
+  expect_with("--suggest", SLIDE "%assume independent(A, B)", REFUTED,
+              "proved:\n    %assume normal(A)\n    %assume normal(B)\nrefuted");
+  expect_with("--suggest",
+              "%expression bool g %statement B %before { while (g) B; }"
+              "%after { if (g) { B; while (g) B; } }",
+              REFUTED, "proved:\n    %assume !breaks(B)\n    %assume !continues(B)\nrefuted");
   expect_with("--suggest", "int x; %before { x = 1; } %after { x = 2; }", REFUTED, "no set of");
 }
 
@@ -134,6 +182,9 @@ int main(void) {
       cmocka_unit_test(test_conditions_on_endings_and_postconditions),
       cmocka_unit_test(test_arithmetic_is_javas),
       cmocka_unit_test(test_loops_need_induction),
+      cmocka_unit_test(test_loops_are_lined_up_and_related),
+      cmocka_unit_test(test_finally_keeps_the_ending_but_not_after_a_fault),
+      cmocka_unit_test(test_a_proof_notes_where_it_says_little),
       cmocka_unit_test(test_an_endless_run_is_an_outcome),
       cmocka_unit_test(test_recursion_is_searched_but_never_proved),
       cmocka_unit_test(test_contradictions_are_errors),
