@@ -60,6 +60,12 @@ static bool check_builtin(Checker *checker, const Expr *call, Builtin builtin) {
   return false;
 }
 
+static const char *advice_on_receiver(const Meaning *receiver) {
+  if (receiver->type.kind == TYPE_NODE)
+    return ", only fields";
+  return receiver->is_null ? "" : "; compare it with operators such as '==' and '<'";
+}
+
 static const Class *check_receiver(Checker *checker, const Expr *call) {
   if (!call->left)
     return check_this(checker, call) ? checker->class : NULL;
@@ -67,8 +73,9 @@ static const Class *check_receiver(Checker *checker, const Expr *call) {
     return NULL;
   const Meaning *receiver = meaning_of(checker->front, call->left);
   if (receiver->type.kind != TYPE_OBJECT)
-    diagnostics_error(checker->front->diagnostics, call->location, "%s has no methods",
-                      receiver->is_null ? "null" : type_name(receiver->type));
+    diagnostics_error(checker->front->diagnostics, call->location, "%s has no methods%s",
+                      receiver->is_null ? "null" : type_name(receiver->type),
+                      advice_on_receiver(receiver));
   return receiver->type.object;
 }
 

@@ -38,6 +38,8 @@ static const char *advice_on_mismatch(const Expr *expr, const Meaning *found, Ty
     return "; did you mean '=='?";
   if (wanted.kind == TYPE_BOOL && type_is_pointer(found->type))
     return "; compare it with null";
+  if (wanted.kind == TYPE_BOOL && found->type.kind == TYPE_INT)
+    return "; compare it with 0";
   if (wanted.kind == TYPE_INT && found->type.kind == TYPE_DATA && !found->is_null)
     return "; data can only be copied and compared";
   if (!found->is_null && g_str_equal(type_name(found->type), type_name(wanted)))

@@ -155,7 +155,18 @@ static void check_monitor(Checker *checker, const Expr *expr) {
                       monitor->is_null ? "null" : type_name(monitor->type));
 }
 
+// The grammar reads `List<Node> all` as two comparisons, which no types can satisfy.
+static bool looks_generic(const Expr *expr) {
+  if (expr->kind == EXPR_ASSIGN)
+    expr = expr->left;
+  return expr->symbol == SYMBOL_GREATER && expr->left->symbol == SYMBOL_LESS;
+}
+
 static void check_expression_statement(Checker *checker, const Expr *expr) {
+  if (looks_generic(expr)) {
+    diagnostics_error(checker->front->diagnostics, expr->location, "there are no generics");
+    return;
+  }
   if (!(expr->kind == EXPR_CALL ? check_effect : check_value)(checker, expr))
     return;
   if (expr->kind == EXPR_COMPARE || expr->kind == EXPR_ARITHMETIC || expr->kind == EXPR_NAME ||
@@ -222,8 +233,11 @@ static void check_method(Front *front, Method *method, const MethodSyntax *synta
   const Expr *super_call = method->is_constructor ? leading_super_call(body) : NULL;
   if (method->is_constructor)
     check_super_call(&checker, super_call);
-  if (body)
-    check_block(&checker, body, super_call ? 1 : 0, false);
+  bool reaches_end = body && check_block(&checker, body, super_call ? 1 : 0, false).normally;
+  if (reaches_end && method->result.kind != TYPE_VOID && !front->is_rule)
+    diagnostics_warning(front->diagnostics, method->end,
+                        "'%s' may get here without returning a value, which is a fault",
+                        method->name);
 }
 
 // Initialisers use no local but `this`, so that their meanings hold in every constructor.

@@ -133,6 +133,7 @@ static void check_as_class(Front *front, const Rule *rule, const ClaimSyntax *sy
                            Diagnostics *diagnostics) {
   GPtrArray *classes = tree_list(rule->tree, as_class(rule, syntax));
   g_auto(Front) scratch = front_make(front->tree, diagnostics);
+  scratch.is_rule = true;
   check_classes(&scratch, classes);
 }
 

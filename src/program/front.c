@@ -1,6 +1,8 @@
 // Resolving names, and saying what was probably meant when that fails.
 #include "program/front.h"
 
+#include "syntax/paired/habits.h"
+
 // Past so many errors nobody reads the suggestions, and finding them takes time.
 enum { MAX_SUGGESTIONS = 100 };
 
@@ -51,7 +53,10 @@ void report_unknown(Diagnostics *diagnostics, Name name, GPtrArray *candidates, 
   if (diagnostics_error_count(diagnostics) < MAX_SUGGESTIONS)
     nearest = diagnostics_nearest_name(name.text, (const char *const *)candidates->pdata,
                                        candidates->len);
-  if (nearest && !g_str_equal(nearest, name.text))
+  const char *advice = habit_behind_name(name.text);
+  if (advice)
+    diagnostics_error(diagnostics, name.location, "%s; %s", text, advice);
+  else if (nearest && !g_str_equal(nearest, name.text))
     diagnostics_error(diagnostics, name.location, "%s; did you mean '%s'?", text, nearest);
   else
     diagnostics_error(diagnostics, name.location, "%s", text);
@@ -96,7 +101,10 @@ const Class *resolve_class(Front *front, Name name) {
 
 const Method *resolve_method(Front *front, const Class *class, Name name) {
   const Method *method = class_find_method(class, name.text);
-  if (!method)
+  if (!method && class_find_field(class, NULL, name.text))
+    diagnostics_error(front->diagnostics, name.location, "%s has no method '%s'; that is a field",
+                      class->name, name.text);
+  else if (!method)
     report_unknown(front->diagnostics, name, add_method_names(g_ptr_array_new(), class),
                    "%s has no method '%s'", class->name, name.text);
   return method;
@@ -122,11 +130,6 @@ static void report_unknown_type(Front *front, const Class *class, Name name) {
                         node->owner->name);
       return;
     }
-  }
-  if (g_str_equal(name.text, "boolean")) {
-    diagnostics_error(front->diagnostics, name.location,
-                      "unknown type 'boolean'; did you mean 'bool'?");
-    return;
   }
   GPtrArray *names = add_class_names(add_struct_names(g_ptr_array_new(), class), front->program);
   for (TypeKind kind = TYPE_VOID; kind <= TYPE_DATA; kind++)

@@ -59,6 +59,7 @@ typedef struct Front {
   GArray *definitions;    // Definition, each class after its base
   GHashTable *exceptions; // name -> index in Program.exceptions
   size_t statement_count; // lowered so far
+  bool is_rule;           // the code has abstract statements, any of which may return
 } Front;
 
 // Starts an empty program.

@@ -2,6 +2,7 @@
 #include "program/load.h"
 
 #include "program/lower.h"
+#include "program/slips.h"
 #include "program/typing.h"
 #include "syntax/paired/read.h"
 
@@ -39,6 +40,7 @@ static Program *program_from_tree(Tree *tree, Diagnostics *diagnostics) {
   g_auto(Front) front = front_make(tree, diagnostics);
   if (!check_classes(&front, tree->classes))
     return NULL;
+  warn_about_slips(diagnostics, tree->classes);
   for (size_t i = 0; i < front.definitions->len; i++)
     if (diagnostics_error_count(diagnostics) == errors)
       lower_bodies(&front, &g_array_index(front.definitions, Definition, i));

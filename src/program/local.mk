@@ -23,6 +23,7 @@ libtvla3_a_SOURCES += \
   src/program/print.c src/program/print.h \
   src/program/program.c src/program/program.h \
   src/program/rule.c src/program/rule.h \
+  src/program/slips.c src/program/slips.h \
   src/program/typing.h
 
 check_PROGRAMS += tests/program/test_diagnostics tests/program/test_lowering

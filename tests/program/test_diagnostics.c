@@ -67,6 +67,33 @@ static void test_flaws_in_statements(void **state) {
       {"return; first = null;", "2:9: warning: unreachable code"},
       {"first == null;", "warning: this value is not used; did you mean '='?"},
       {"try {} catch {} catch (E) {}", "an earlier 'catch' takes"},
+      {"for (Node n : first) {}", "2:13: error: there is no for-each loop"},
+      {"switch (1) { case 0: break; }", "2:1: error: there is no 'switch'"},
+      {"try {} catch (Exception e) {}", "write 'catch (Empty)'"},
+      {"assert first != null;", "needs parentheses"},
+      {"outer: while (true) {}", "there are no labels"},
+      {"while (true) break outer;", "there are no labels"},
+      {"first = (Node) first;", "there are no casts"},
+      {"if (first instanceof Node) {}", "there is no 'instanceof'"},
+      {"first = new List<>();", "there are no generics"},
+      {"List<Node> all;", "there are no generics"},
+      {"final int k = 1;", "no such modifier"},
+      {"int k = 1 << 2;", "there are no shifts"},
+      {"if (true) {} elseif (true) {}", "write 'else if'"},
+      {"if (true and true) {}", "the logical operators are"},
+      {"if (d === d) {}", "the comparisons are"},
+      {"if (1) {}", "compare it with 0"},
+      {"long k;", "the only type of numbers is 'int'"},
+      {"System.out.println(d);", "there is no library"},
+      {"d.equals(d);", "data has no methods; compare it with operators"},
+      {"first();", "that is a field"},
+      {"if (true) { void g() {}", "2:19: error: a method or constructor cannot stand in a method"},
+      {"} } void g() {", "is there a '}' too many above?"},
+      {"while (first != null); {}", "2:22: warning: this ';' is the whole body of the loop"},
+      {"for (;;); {}", "this ';' is the whole body of the loop"},
+      {"d = d;", "warning: 'd' is assigned to itself"},
+      {"try { throw Empty; } catch (Emtpy) {}", "nothing throws 'Emtpy'; did you mean 'Empty'?"},
+      {"try { f(d); } catch (Exception) {}", "a 'catch' without a name takes every exception"},
   };
   expect_flaws("%class C { struct Node { Node next; } Node first; void f(data d) {\n@\n} }", flaws,
                G_N_ELEMENTS(flaws));
@@ -80,6 +107,20 @@ static void test_flaws_in_classes(void **state) {
       {"%class B { void f() {}\n%class C {}", "expected '}' before '%class'"},
       {"%class B extends C {} %class C extends B {}", "would extend itself"},
       {"%class B { public void f() {} }", "leave out 'public'"},
+      {"%class B { public B() {} }", "leave out 'public'"},
+      {"public class B {}", "2:1: error: a class starts with '%class'"},
+      {"import java.util.List;", "there are no packages"},
+      {"%class B implements A {}", "there are no interfaces"},
+      {"%class B { enum E { X } }", "there is no 'enum'"},
+      {"%class B { static void f() {} }", "there is no 'static'"},
+      {"%class B { @Override void f() {} }", "leave out '@Override'"},
+      {"%class B { void f() throws E {} }", "leave out 'throws'"},
+      {"%class B { void f(int a, b) {} }", "each parameter needs a type and a name"},
+      {"%class B { B() { this(1); } }", "a constructor cannot call another"},
+      {"%class B { int n; n = 0; }", "a statement must stand in a method"},
+      {"%class B { private struct S {} }", "a struct takes no modifier"},
+      {"%class B { struct S { S *next; } }", "without '*'"},
+      {"%class B { int f() { if (true) return 1; } }", "2:42: warning: 'f' may get here without"},
       {"%class B { private int n; }", "a field takes no modifier"},
       {"%class B { f() {} }", "'f' needs a result type"},
       {"%class B { void f() {} void f(int k) {} }", "not overloaded"},
@@ -155,6 +196,10 @@ static void test_flaws_in_rules(void **state) {
       {"%before {}", "a rule has only one %before"},
       {"%statement A", "'A' already means something else"},
       {"%statement B reads r!", "'!' belongs only after 'assigns'"},
+      {"%expression e", "2:13: error: an abstract expression has a type and a name"},
+      {"%statement B writes f", "2:14: error: after its name, an element takes lists"},
+      {"%statement B assigns f g", "2:24: error: after its name, an element takes lists"},
+      {"%assume throws(A) -> v > 0", "'implies(a, b)'"},
       {"data d;", "expected int or bool"},
       {"int w = 1;", "starts with any value"},
       {"%assume disjoint(frame, fram)", "did you mean 'frame'?"},
@@ -195,6 +240,17 @@ static void test_words_that_are_not_reserved(void **state) {
       "%class A { struct E { E free; data data; bool ready; } E TC; int field, reads;\n"
       "  int assigns() { free(TC.free); return reads %field; } }\n"
       "%subtype A <: A { %invariant A(v) A.ready(v) -> ready(v) }");
+  assert_string_equal(messages, "");
+}
+
+static void test_sound_code_draws_no_warning(void **state) {
+  (void)state;
+  g_autofree char *messages = messages_for(
+      "%class A { int n; int f(int n) { this.n = n; for (; n > 0; n--); while (n < 0) {} {}\n"
+      "  try { return new B().g(); } catch (Late) { while (true) {} } } }\n"
+      "%class B { int g() { throw Late; } }\n"
+      "%refactoring R { %statement S int m() { S; } %before { try { m(); } catch (E) {} }\n"
+      "  %after {} }");
   assert_string_equal(messages, "");
 }
 
@@ -263,6 +319,7 @@ int main(void) {
       cmocka_unit_test(test_flaws_in_rules),
       cmocka_unit_test(test_one_run_reports_several_errors),
       cmocka_unit_test(test_words_that_are_not_reserved),
+      cmocka_unit_test(test_sound_code_draws_no_warning),
       cmocka_unit_test(test_limits),
       cmocka_unit_test(test_damaged_files_are_survived),
   };

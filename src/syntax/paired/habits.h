@@ -1,4 +1,4 @@
-// Explains syntax errors that come from writing Java or C.
+// Explains errors that come from the habits of other languages, mostly Java and C.
 #pragma once
 
 #include "syntax/paired/tree.h"
@@ -10,3 +10,6 @@ typedef struct Habit {
 
 // Looks at the declaration or statement of `text` in which the grammar refused `token`.
 Habit habit_behind(const char *text, Span token);
+
+// Advice about a name that nothing declares, or NULL.
+const char *habit_behind_name(const char *name);

@@ -102,7 +102,8 @@ braced3 "{"({plain}|{braced2})*"}"
 "=" { yyextra->formula_next = yyextra->directive == TOKEN_BRAND; return '='; }
 [-+*/%<>!?:;,.()~] return yytext[0];
 
-[\xC0-\xFF][\x80-\xBF]*|. {
+ /* A string, a subscript or an annotation is one mistake. */
+\"[^"\n]*\"|'[^'\n]*'|"["[^\]\n;{}]*"]"|"@"{name}|[\xC0-\xFF][\x80-\xBF]*|. {
   reader_stray_character(yyextra, *yylloc);
   return TOKEN_PAIRED_error;
 }

@@ -157,6 +157,8 @@ void reader_stray_character(Reader *reader, Span span) {
     reader_error(reader, span, "%s", no_strings);
   else if (character == '[')
     reader_error(reader, span, "there are no arrays; use linked nodes");
+  else if (character == '@')
+    reader_error(reader, span, "there are no annotations: leave out '%s'", text);
   else if (character == '&' || character == '|')
     reader_error(reader, span, "there is no operator '%s'; did you mean '%s%s'?", text, text, text);
   else if (g_unichar_isgraph(character))
@@ -222,8 +224,7 @@ static void append_expected(GString *text, const char *const *expected, size_t c
                                              {"')'", "')'"},
                                              {"';'", "';'"},
                                              {"':'", "':'"},
-                                             {"'}'", "a line of the claim or '}'"},
-                                             {"%class", "a class or a claim"}};
+                                             {"'}'", "a line of the claim or '}'"}};
   size_t i = 0;
   while (i + 1 < G_N_ELEMENTS(summaries) && !expects(expected, count, summaries[i][0]))
     i++;
@@ -241,9 +242,12 @@ void reader_syntax_error(Reader *reader, Span span, const char *const *expected,
   g_autoptr(GString) text = g_string_new("expected ");
   bool at_end = span.begin == span.end;
   bool new_line = at_end || memchr(reader->previous.end, '\n', span.begin - reader->previous.end);
-  bool missing_semicolon =
-      new_line && expects(expected, count, "';'") && !expects(expected, count, "'}'");
-  if (missing_semicolon)
+  bool is_outside = expects(expected, count, "%class");
+  bool missing_semicolon = new_line && expects(expected, count, "';'") &&
+                           !expects(expected, count, "'}'") && !is_outside;
+  if (is_outside)
+    g_string_append(text, "a class or a claim");
+  else if (missing_semicolon)
     g_string_append(text, "';'");
   else if (expects(expected, count, "'}'") && (at_end || word[0] == '%') &&
            !expects(expected, count, "%field") && !expects(expected, count, "%assume"))
@@ -259,5 +263,7 @@ void reader_syntax_error(Reader *reader, Span span, const char *const *expected,
   } else {
     g_string_append_printf(text, " before '%s'", word);
   }
+  if (is_outside && g_str_equal(before, "}"))
+    g_string_append(text, "; is there a '}' too many above?");
   report(reader, location, text->str);
 }
