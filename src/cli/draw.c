@@ -1,7 +1,7 @@
 // `tvla3 draw`: figures of structures, analyses, proofs and counterexamples.
 #include "cli/draw.h"
 
-#include "base/verdict.h"
+#include "cli/submission.h"
 
 #include <string.h>
 
@@ -48,7 +48,7 @@ void draw_check_selection(const Drawing *drawing, const GPtrArray *names) {
 }
 
 // Each option fits some kinds of input, and only one of them may say what to draw.
-static bool options_fit(const Drawing *drawing, InputKind kind) {
+static bool options_fit(Drawing *drawing, InputKind kind) {
   const DrawSettings *settings = drawing->settings;
   const struct {
     const char *name;
@@ -87,6 +87,7 @@ static bool options_fit(const Drawing *drawing, InputKind kind) {
     }
     chosen = options[i].given && options[i].says_what ? options[i].name : chosen;
   }
+  drawing->choice = chosen;
   return true;
 }
 
@@ -127,6 +128,17 @@ static InputKind input_kind(const Input *input) {
   return g_str_has_suffix(name, ".tvs") ? INPUT_STRUCTURES : INPUT_CLASSIC;
 }
 
+// NULL after printing an error.
+static Input *load(const Invocation *invocation, const char *reference) {
+  if (reference == NULL)
+    return input_load(invocation, invocation->operands[0]);
+  g_autoptr(Input) input = input_new();
+  bool loaded = submission_stays_home(input, invocation->operands[0]) &&
+                submission_read(input, invocation->operands[0], reference, &invocation->preprocess);
+  input_print_diagnostics(invocation, input);
+  return loaded ? g_steal_pointer(&input) : NULL;
+}
+
 static int run_draw(const Invocation *invocation, const void *options) {
   const DrawSettings *settings = options;
   g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
@@ -136,7 +148,7 @@ static int run_draw(const Invocation *invocation, const void *options) {
   drawing.limit = settings->limit > 0 ? settings->limit
                   : drawing.to_folder ? FOLDER_LIMIT
                                       : SHEET_LIMIT;
-  g_autoptr(Input) input = drawing.input = input_load(invocation, invocation->operands[0]);
+  g_autoptr(Input) input = drawing.input = load(invocation, settings->reference);
   if (input == NULL || !options_fit(&drawing, input_kind(input)))
     return verdict_exit_status(VERDICT_ERROR);
   g_autoptr(Album) album = input_kind(input) == INPUT_PAIRED    ? draw_paired(&drawing)
@@ -197,6 +209,8 @@ static const Option option_table[] = {
      "leave out titles and captions"},
     {OPTION("claim", OPTION_TEXT, DrawSettings, claim), "CLASS",
      "draw the claim about this subtype (default: the first)"},
+    {OPTION("reference", OPTION_PATH, DrawSettings, reference), "FILE.tvp",
+     "take the claims and the reference classes from this file, as check does"},
     {OPTION("encoding", OPTION_CHOICE, DrawSettings, encoding), NULL, "as for check",
      .choices = encodings},
     {OPTION("props", OPTION_LIST, DrawSettings, properties), "FILE", "as for check"},
@@ -220,11 +234,10 @@ const Command command_draw = {
     .operands = "FILE [INPUT.tvs]",
     .summary = "draw structures, invariants, counterexamples and the stages of an action",
     .description = "FILE is a paired file, a classic analysis or a .tvs file. With no option that "
-                   "says what to "
-                   "draw, the figure shows what stands behind the verdict.\n"
+                   "says what to draw, the figure shows what stands behind the verdict.\n"
                    "Only pointer fields and variables are drawn, unless --show adds more. The exit "
-                   "status is 0 "
-                   "whatever the verdict, and 3 if --timeout or --memory cut the analysis short.",
+                   "status is 0 whatever the verdict, 2 if there is nothing to draw, and 3 if "
+                   "--timeout or --memory cut the analysis short.",
     .examples = examples,
     .minimum_operands = 1,
     .maximum_operands = 2,

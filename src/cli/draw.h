@@ -2,6 +2,7 @@
 // draw_output.c writes them.
 #pragma once
 
+#include "base/verdict.h"
 #include "cli/input.h"
 #include "figure/album.h"
 #include "figure/reading.h"
@@ -23,6 +24,7 @@ typedef struct DrawSettings {
   size_t limit;     // 0: the default
 
   const char *claim;
+  const char *reference;
   const char *encoding;
   const char *const *properties;
 
@@ -39,14 +41,19 @@ typedef struct Drawing {
   Input *input;
   Budget *budget;
   bool to_folder;
-  size_t limit;    // of panels
-  bool incomplete; // a limit cut the analysis short
+  size_t limit;       // of panels
+  const char *choice; // the option that says what to draw, or NULL
+  bool incomplete;    // a limit cut the analysis short
 } Drawing;
 
 // Each returns NULL after printing an error.
 Album *draw_structures(Drawing *drawing);
 Album *draw_classic(Drawing *drawing);
 Album *draw_paired(Drawing *drawing);
+Album *draw_preserve(Drawing *drawing, const Claim *claim);
+
+// Prints that a claim's verdict needed no structures. Returns NULL, to be the album.
+Album *draw_nothing(const Drawing *drawing, const Claim *claim, Verdict verdict);
 
 typedef struct Subject Subject;
 Album *draw_given_run(Drawing *drawing, const Subject *subject);

@@ -4,27 +4,47 @@
 #include "figure/run_album.h"
 #include "figure/study.h"
 #include "prove/prover.h"
+#include "symbolic/integer_prover.h"
 
 #include <string.h>
 
-static const SubtypeClaim *choose_claim(const Drawing *drawing) {
+// The claim that --claim names, or else the first that is about heaps, a %subtype if there is one.
+static const Claim *choose_claim(const Drawing *drawing) {
+  static const ClaimKind kinds[] = {CLAIM_SUBTYPE, CLAIM_PRESERVE};
   const GPtrArray *claims = drawing->input->program->claims;
   const char *wanted = drawing->settings->claim;
   g_autoptr(GPtrArray) names = g_ptr_array_new();
-  for (size_t i = 0; i < claims->len; i++) {
-    const Claim *claim = claims->pdata[i];
-    if (claim->kind != CLAIM_SUBTYPE)
+  for (size_t i = 0; i < G_N_ELEMENTS(kinds) * claims->len; i++) {
+    const Claim *claim = claims->pdata[i % claims->len];
+    if (claim->kind != kinds[i / claims->len])
       continue;
-    const char *name = claim->subtype->class[SIDE_SUB]->name;
+    const char *name =
+        claim->kind == CLAIM_SUBTYPE ? claim->subtype->class[SIDE_SUB]->name : claim->name;
     if (wanted == NULL || strcmp(wanted, name) == 0 || strcmp(wanted, claim->name) == 0)
-      return claim->subtype;
+      return claim;
     g_ptr_array_add(names, (char *)name);
   }
   if (names->len > 0)
     draw_no_such(drawing, "claim about", wanted, names);
+  else if (claims->len > 0)
+    command_error(
+        drawing->invocation,
+        "there is nothing to draw: a %%refactoring rule has no heap; see what tvla3 check "
+        "prints");
   else
-    command_error(drawing->invocation, "%s has no %%subtype claim to draw",
+    command_error(drawing->invocation,
+                  "%s has no claim to draw; add one, such as '%%subtype New <: Old', or name its "
+                  "--reference",
                   drawing->input->source->name);
+  return NULL;
+}
+
+Album *draw_nothing(const Drawing *drawing, const Claim *claim, Verdict verdict) {
+  command_error(drawing->invocation,
+                "there is nothing to draw: %s is %s, but no structures stand behind that; see what "
+                "tvla3 check prints%s",
+                claim->name, verdict_name(verdict),
+                claim->kind == CLAIM_SUBTYPE ? ", or draw a --run or the --cfg" : "");
   return NULL;
 }
 
@@ -60,13 +80,21 @@ void draw_check_paired_selection(const Drawing *drawing, const Proof *proof) {
   draw_check_selection(drawing, names);
 }
 
-static Album *album_of_claim(Drawing *drawing, const Subject *subject) {
+// Shape analysis may well fail on such a claim, and its alarm would contradict the verdict.
+static bool is_proved_by_z3(const Drawing *drawing, const Subject *subject) {
+  g_autoptr(IntegerProof) proof =
+      integer_claim_applies(subject) ? integer_prove(subject, drawing->budget) : NULL;
+  return proof != NULL && proof->proved;
+}
+
+static Album *album_of_claim(Drawing *drawing, const Claim *claim, const Subject *subject) {
   const DrawSettings *settings = drawing->settings;
-  bool wants_verdict = settings->at == NULL && settings->lines == NULL && settings->step == NULL &&
-                       settings->method == NULL && !settings->invariant;
+  bool wants_verdict = drawing->choice == NULL;
   Album *run = wants_verdict ? draw_refutation(drawing, subject, false) : NULL;
   if (run != NULL)
     return run;
+  if (is_proved_by_z3(drawing, subject))
+    return draw_nothing(drawing, claim, VERDICT_PROVED);
   ProverOptions options = {.encoding = g_strcmp0(settings->encoding, "two-heap") == 0
                                            ? ENCODING_TWO_HEAP
                                            : ENCODING_FUSED,
@@ -90,17 +118,33 @@ static Album *album_of_claim(Drawing *drawing, const Subject *subject) {
   return album;
 }
 
+static Album *album_of_change(Drawing *drawing, const Claim *claim) {
+  const Selection *selection = &drawing->settings->selection;
+  const char *option = selection->show != NULL   ? "--show"
+                       : selection->hide != NULL ? "--hide"
+                                                 : drawing->choice;
+  if (option == NULL)
+    return draw_preserve(drawing, claim);
+  command_error(drawing->invocation,
+                "%s does not apply to a %%preserve claim; tvla3 check --html shows its proof line "
+                "by line",
+                option);
+  return NULL;
+}
+
 Album *draw_paired(Drawing *drawing) {
   const DrawSettings *settings = drawing->settings;
   const Program *program = drawing->input->program;
-  const SubtypeClaim *claim = choose_claim(drawing);
-  if (claim == NULL || !knows_method(drawing, claim))
+  const Claim *claim = choose_claim(drawing);
+  if (claim != NULL && claim->kind == CLAIM_PRESERVE)
+    return album_of_change(drawing, claim);
+  if (claim == NULL || !knows_method(drawing, claim->subtype))
     return NULL;
   if (settings->cfg)
-    return album_of_method_flow(program, claim, settings->method);
-  g_autoptr(Subject) subject = subject_new(program, claim, drawing->budget);
+    return album_of_method_flow(program, claim->subtype, settings->method);
+  g_autoptr(Subject) subject = subject_new(program, claim->subtype, drawing->budget);
   if (settings->run != NULL)
     return draw_given_run(drawing, subject);
   return settings->counterexample ? draw_counterexample(drawing, subject)
-                                  : album_of_claim(drawing, subject);
+                                  : album_of_claim(drawing, claim, subject);
 }

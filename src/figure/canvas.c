@@ -1,9 +1,10 @@
 // Keeps labels clear of everything else. Curves are approximated by short straight pieces.
 #include "figure/canvas.h"
 
-enum { PIECES_PER_BEND = 10 };
+#define FLATNESS 1.0 // how far a piece may stray from its curve
 #define TEXT_MARGIN 3.0
-#define LABEL_GAP 5.0 // between a curve and its label
+#define LABEL_GAP 5.0    // between a curve and its label
+#define ASCENDER_GAP 2.5 // more below a curve, since tall letters fill the top of their box
 #define SAMPLE_SPACING 7.0
 
 typedef struct Piece {
@@ -33,11 +34,19 @@ void canvas_free(Canvas *canvas) {
   g_free(canvas);
 }
 
+// With n pieces, a cubic curve strays by at most 3/4 of its largest second difference, over n².
+static int count_pieces(const Point *part) {
+  if (segment_distance(part[0], part[3], part[1]) < FLATNESS &&
+      segment_distance(part[0], part[3], part[2]) < FLATNESS)
+    return 1;
+  double bend = 2 * MAX(point_distance(point_between(part[0], part[2], 0.5), part[1]),
+                        point_distance(point_between(part[1], part[3], 0.5), part[2]));
+  return 1 + (int)sqrt(0.75 * bend / FLATNESS);
+}
+
 static void flatten(const Point *points, size_t count, Piece piece, GArray *pieces) {
   for (const Point *part = points; part + 3 < points + count; part += 3) {
-    bool straight = segment_distance(part[0], part[3], part[1]) < 0.5 &&
-                    segment_distance(part[0], part[3], part[2]) < 0.5;
-    int steps = straight ? 1 : PIECES_PER_BEND;
+    int steps = count_pieces(part);
     piece.to = part[0];
     for (int step = 1; step <= steps; step++) {
       piece.from = piece.to;
@@ -165,14 +174,15 @@ static Point point_along(const Canvas *canvas, size_t curve, double share, Point
 }
 
 bool canvas_find_room_beside(Canvas *canvas, size_t curve, double width, double height, Point side,
-                             Point *centre) {
+                             double margin, Point *centre) {
   static const double shares[] = {0.5,  0.45, 0.55, 0.4,  0.6,  0.33,
                                   0.67, 0.26, 0.74, 0.18, 0.82, 0.1};
   // A label that is as close to another curve as to its own is a last resort.
-  static const double margins[] = {9, 2.5};
+  const double margins[] = {margin, LABEL_MARGIN, 2.5};
   catch_up(canvas);
   double gap = LABEL_GAP + picture_shape(canvas->picture, curve)->pen * 0.8;
-  for (size_t attempt = 0; attempt < 2 * G_N_ELEMENTS(margins); attempt++) {
+  for (size_t attempt = margin > LABEL_MARGIN ? 0 : 2; attempt < 2 * G_N_ELEMENTS(margins);
+       attempt++) {
     for (size_t i = 0; i < G_N_ELEMENTS(shares); i++) {
       Point direction;
       Point on_curve = point_along(canvas, curve, shares[i], &direction);
@@ -180,7 +190,8 @@ bool canvas_find_room_beside(Canvas *canvas, size_t curve, double width, double 
       bool is_preferred = normal.x * side.x + normal.y * side.y >= 0;
       if (is_preferred != (attempt % 2 == 0))
         normal = (Point){-normal.x, -normal.y};
-      *centre = box_centre_beyond(point_step(on_curve, normal, gap), normal, width, height);
+      double room = gap + ASCENDER_GAP * MAX(normal.y, 0);
+      *centre = box_centre_beyond(point_step(on_curve, normal, room), normal, width, height);
       if (canvas_has_room(canvas, box_around(*centre, width, height), margins[attempt / 2], curve))
         return true;
     }

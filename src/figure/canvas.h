@@ -18,10 +18,12 @@ bool canvas_has_room(Canvas *canvas, Box box, double margin, size_t own);
 double canvas_curve_cost(Canvas *canvas, const Point *points, size_t count, size_t tail,
                          size_t head);
 
-// Finds room for a box beside a curve, near its middle and if possible on the side that `side`
-// points to. Returns false if there is none.
+#define LABEL_MARGIN 9.0
+
+// Finds room for a box beside a curve, near its middle, and if possible on the side that `side`
+// points to and `margin` away from other curves. Returns false if there is none.
 bool canvas_find_room_beside(Canvas *canvas, size_t curve, double width, double height, Point side,
-                             Point *centre);
+                             double margin, Point *centre);
 
 // The centre of a box that lies wholly beyond `from`, seen in `direction`.
 Point box_centre_beyond(Point from, Point direction, double width, double height);

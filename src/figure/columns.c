@@ -18,6 +18,17 @@ typedef struct Units {
   size_t *rank; // by cell: how many cells of its own heap stand to its left
 } Units;
 
+// How many pairs of units stand against the order of the numbers in their labels.
+static double count_inversions(const Units *units) {
+  const Scene *scene = units->outline->scene;
+  double count = 0;
+  for (size_t i = 0; i < units->count; i++)
+    for (size_t j = 0; j < i; j++)
+      count += strcmp(scene_cell(scene, units->cells[j])->label + 1,
+                      scene_cell(scene, units->cells[i])->label + 1) > 0;
+  return count;
+}
+
 static double disorder(Units *units) {
   const Outline *outline = units->outline;
   size_t placed[SCENE_MAX_HEAPS] = {0};
@@ -39,6 +50,8 @@ static double disorder(Units *units) {
       cost += weight * (LONG_ARROW_COST + 0.3 * ABS(step));
     if (step < 0 && arrow->heading == HEADING_FORWARD)
       cost += weight * 3;
+    if (step > 0 && arrow->heading == HEADING_BACKWARD)
+      cost += weight * 0.5;
   }
   // The first variable of each heap likes to stand on the left.
   bool counted[SCENE_MAX_HEAPS] = {false};
@@ -47,7 +60,7 @@ static double disorder(Units *units) {
     cost += counted[outline_heap(outline, cell)] ? 0 : 0.05 * (double)units->rank[cell];
     counted[outline_heap(outline, cell)] = true;
   }
-  return cost;
+  return outline->scene->follows_labels ? cost + 0.01 * count_inversions(units) : cost;
 }
 
 static void move_unit(Units *units, size_t from, size_t to) {

@@ -4,20 +4,25 @@
 #define ARROW_LABEL_WIDTH 170.0
 #define CELL_LABEL_WIDTH 110.0
 
-// Long names are set smaller, to keep the cells alike in size.
-static Font cell_font(const SceneCell *cell) {
-  Font font = FONT_NAME;
-  font.size = text_width(cell->label, font) > 1.7 * CELL_RADIUS ? 19 : font.size;
-  return font;
+static bool has_long_name(const SceneCell *cell) {
+  return text_width(cell->label, FONT_NAME) > 1.7 * CELL_RADIUS;
 }
 
-static char *cell_text(const SceneCell *cell) {
-  return text_wrap(cell->label, cell_font(cell), CELL_LABEL_WIDTH);
+static bool long_names_are_common(const Scene *scene) {
+  size_t count = 0;
+  for (size_t i = 0; i < scene->cells->len; i++)
+    count += has_long_name(scene_cell(scene, i));
+  return count > 1 && 3 * count >= scene->cells->len;
 }
 
-static double cell_radius(const SceneCell *cell) {
-  g_autofree char *text = cell_text(cell);
-  Point corner = {text_width(text, cell_font(cell)) / 2, text_height(text, cell_font(cell)) / 2.6};
+// Long names are set smaller, to keep the cells alike in size. Where they are common, all are.
+static Font cell_font(const Draft *draft, const SceneCell *cell) {
+  return draft->small_names || has_long_name(cell) ? (Font){.size = 19} : FONT_NAME;
+}
+
+static double cell_radius(const SceneCell *cell, Font font) {
+  g_autofree char *text = text_wrap(cell->label, font, CELL_LABEL_WIDTH);
+  Point corner = {text_width(text, font) / 2, text_height(text, font) / 2.6};
   double radius = MAX(CELL_RADIUS, ceil(point_distance((Point){0, 0}, corner) + 2));
   return cell->kind == CELL_SUMMARY ? radius + SUMMARY_RING : radius;
 }
@@ -27,14 +32,18 @@ Draft *draft_new(const Outline *outline, double spread) {
   draft->scene = outline->scene;
   draft->outline = outline;
   draft->spread = spread;
+  draft->label_margin = LABEL_MARGIN;
   draft->picture = picture_new();
   draft->canvas = canvas_new(draft->picture);
   draft->spots = g_new0(Spot, outline->cell_count + 1);
   draft->routes = g_new0(Route, outline->arrow_count + 1);
   draft->left_out = g_ptr_array_new_with_free_func(g_free);
-  for (size_t i = 0; i < outline->cell_count; i++)
+  draft->small_names = long_names_are_common(draft->scene);
+  for (size_t i = 0; i < outline->cell_count; i++) {
+    const SceneCell *cell = scene_cell(draft->scene, i);
     draft->spots[i] =
-        (Spot){.outward = {0, -1}, .radius = cell_radius(scene_cell(draft->scene, i))};
+        (Spot){.outward = {0, -1}, .radius = cell_radius(cell, cell_font(draft, cell))};
+  }
   for (size_t i = 0; i < outline->arrow_count; i++)
     draft->routes[i].shape = NO_SHAPE;
   return draft;
@@ -89,9 +98,9 @@ void draft_draw_cells(Draft *draft) {
   for (size_t i = 0; i < draft->outline->cell_count; i++) {
     const SceneCell *cell = scene_cell(draft->scene, i);
     Spot *spot = &draft->spots[i];
-    g_autofree char *text = cell_text(cell);
-    spot->shape =
-        picture_add_circle(draft->picture, spot->centre, spot->radius, text, cell_font(cell));
+    Font font = cell_font(draft, cell);
+    g_autofree char *text = text_wrap(cell->label, font, CELL_LABEL_WIDTH);
+    spot->shape = picture_add_circle(draft->picture, spot->centre, spot->radius, text, font);
     style_cell(cell, picture_shape(draft->picture, spot->shape));
   }
 }

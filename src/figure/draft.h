@@ -27,7 +27,10 @@ typedef struct Draft {
   const Outline *outline;
   double spread;       // 1, or more for a roomier attempt
   const char *implied; // NULL, or a label that so many arrows have that it is given only once
+  const char *links_in_words; // NULL, or a sentence that is given instead of the links
   bool eager; // each arrow gets its label before the next is drawn, and so keeps others away
+  bool small_names;
+  double label_margin; // how far an arrow's label would best stay from other curves
   Picture *picture;
   Canvas *canvas;
   Spot *spots;         // by cell

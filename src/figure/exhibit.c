@@ -106,6 +106,21 @@ void exhibit_list_classes(Exhibit *exhibit, const SubtypeClaim *claim) {
     list_family(exhibit, side, claim->class[side]);
 }
 
+void exhibit_add_claim(Exhibit *exhibit, const Claim *claim) {
+  if (exhibit == NULL || claim->kind == CLAIM_REFACTORING)
+    return;
+  if (claim->kind == CLAIM_SUBTYPE) {
+    exhibit_list_classes(exhibit, claim->subtype);
+    return;
+  }
+  for (size_t i = 0; i < claim->preserve->changes->len; i++) {
+    const Change *change = &g_array_index(claim->preserve->changes, Change, i);
+    list_family(exhibit, 0, change->before);
+    list_family(exhibit, 1, change->after);
+  }
+  list_family(exhibit, 0, claim->preserve->driver);
+}
+
 // Lists the whole file if no listing of the pane has the line.
 static LineView *line_view(Exhibit *exhibit, size_t pane, Location location) {
   size_t listing = 0;
@@ -228,6 +243,13 @@ void exhibit_add_proof(Exhibit *exhibit, const Proof *proof) {
     exhibit_blame(exhibit, place.turn, place.at[place.turn]->location);
 }
 
+Album *exhibit_take_figures(Exhibit *exhibit) {
+  Album *album = album_new(NULL);
+  while (exhibit->views->len > 0)
+    album_append(album, g_ptr_array_steal_index(exhibit->views, 0));
+  return album;
+}
+
 void exhibit_conclude(Exhibit *exhibit, const Source *source, const char *name, Verdict verdict,
                       const char *text) {
   if (exhibit == NULL)
@@ -244,7 +266,7 @@ static Picture *evidence_sheet(const Exhibit *exhibit, Graphviz *graphviz) {
   g_autofree char *title = g_strdup_printf("%s: %s", exhibit->name, verdict_name(exhibit->verdict));
   if (exhibit->views->len == 0) {
     g_autoptr(Album) empty = album_new(title);
-    album_remark(empty, "No structures stand behind this verdict.");
+    album_remark(empty, "No structures stand behind this verdict. See what tvla3 check prints.");
     return album_sheet(empty, SHEET_STYLE_DEFAULT, graphviz);
   }
   Album evidence = *(const Album *)exhibit->views->pdata[0];

@@ -7,6 +7,8 @@
 #include "base/source.h"
 #include "base/verdict.h"
 
+typedef struct Album Album;
+typedef struct Claim Claim;
 typedef struct Exhibit Exhibit;
 typedef struct Fixpoint Fixpoint;
 typedef struct Proof Proof;
@@ -21,6 +23,11 @@ void exhibit_add_analysis(Exhibit *exhibit, const Fixpoint *fixpoint);
 // Complete or not.
 void exhibit_add_proof(Exhibit *exhibit, const Proof *proof);
 void exhibit_add_counterexample(Exhibit *exhibit, const Replay *replay);
+// The sources of the classes that the claim compares.
+void exhibit_add_claim(Exhibit *exhibit, const Claim *claim);
+
+// Moves the figures of the proofs and runs that were added into one album, which may be empty.
+Album *exhibit_take_figures(Exhibit *exhibit);
 
 // `text` is what `check` printed about the claim. A report shows `source` if nothing was added.
 void exhibit_conclude(Exhibit *exhibit, const Source *source, const char *name, Verdict verdict,

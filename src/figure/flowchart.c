@@ -90,7 +90,7 @@ static void add_label(Picture *picture, Canvas *canvas, size_t curve, Agedge_t *
   Point centre = agraph_read_point(agraph_get(edge, "lp"));
   Point better;
   if (!canvas_has_room(canvas, box_around(centre, width, height), 2, NO_SHAPE) &&
-      canvas_find_room_beside(canvas, curve, width, height, (Point){1, 0}, &better))
+      canvas_find_room_beside(canvas, curve, width, height, (Point){1, 0}, LABEL_MARGIN, &better))
     centre = better;
   size_t label = picture_add_text(picture, centre, arrow->label, font, mark_ink(arrow->mark));
   picture_shape(picture, curve)->label = label;

@@ -131,12 +131,12 @@ static bool is_obvious(const Scene *scene, const Note *note) {
   return note->mark == MARK_NONE && g_str_has_suffix(note->text, "= null");
 }
 
-// One line for each heap, and another for its highlighted notes.
+// One line for each heap, and then another for its highlighted notes.
 static void add_notes(Picture *picture, const Scene *scene) {
   double gap = 16;
   for (size_t line = 0; line < 2 * scene->heap_count; line++) {
-    size_t heap = line / 2;
-    Mark highlight = line % 2 == 0 ? MARK_NONE : MARK_HIGHLIGHT;
+    size_t heap = line % scene->heap_count;
+    Mark highlight = line < scene->heap_count ? MARK_NONE : MARK_HIGHLIGHT;
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < scene->notes->len; i++) {
       const Note *note = &g_array_index(scene->notes, Note, i);
@@ -153,6 +153,17 @@ static void add_notes(Picture *picture, const Scene *scene) {
   }
 }
 
+// Objects of ints have no cells to draw, and a note on each says all there is.
+static bool notes_say_all(const Scene *scene) {
+  unsigned noted = 0;
+  for (size_t i = 0; i < scene->notes->len; i++) {
+    const Note *note = &g_array_index(scene->notes, Note, i);
+    if (note->mark == MARK_NONE && !is_obvious(scene, note))
+      noted |= 1U << note->heap;
+  }
+  return scene->cells->len == 0 && scene->heap_count == SCENE_MAX_HEAPS && noted == 3;
+}
+
 static void list_left_out(Picture *picture, const GPtrArray *left_out) {
   g_autoptr(GString) text = g_string_new(NULL);
   for (size_t i = 0; i < MIN(left_out->len, MOST_LISTED); i++)
@@ -163,19 +174,20 @@ static void list_left_out(Picture *picture, const GPtrArray *left_out) {
   add_line_below(picture, text->str, FONT_LABEL, INK_FAINT, 12);
 }
 
-static Convention conventions_of(const Scene *scene) {
-  Convention used = scene->links->len > 0 ? CONVENTION_LINK : 0;
+static Convention conventions_of(const Draft *draft) {
+  const Scene *scene = draft->scene;
+  size_t link_count = draft->links_in_words == NULL ? scene->links->len : 0;
+  Convention used = link_count > 0 ? CONVENTION_LINK : 0;
   Mark marks = MARK_NONE;
   for (size_t i = 0; i < scene->cells->len; i++) {
     const SceneCell *cell = scene_cell(scene, i);
     used |= cell->kind == CELL_SUMMARY ? CONVENTION_SUMMARY : 0;
-
     used |= cell->branded ? CONVENTION_BRAND : 0;
     marks |= cell->mark;
   }
   for (size_t i = 0; i < scene->edges->len; i++)
     marks |= scene_edge(scene, i)->mark;
-  for (size_t i = 0; i < scene->links->len; i++)
+  for (size_t i = 0; i < link_count; i++)
     marks |= g_array_index(scene->links, Link, i).mark;
   for (size_t i = 0; i < scene->variables->len; i++)
     marks |= g_array_index(scene->variables, Annotation, i).mark;
@@ -193,14 +205,22 @@ Picture *layout_scene(const Scene *scene, LayoutKind kind, Graphviz *graphviz) {
     add_line_below(picture, text, FONT_LABEL, INK_FAINT, 0);
     return picture;
   }
+  if (notes_say_all(scene)) {
+    Picture *picture = picture_new();
+    add_notes(picture, scene);
+    return picture;
+  }
   g_autoptr(Outline) outline = outline_new(scene);
   g_autoptr(Draft) draft = best_draft(outline, kind, graphviz);
   g_autofree char *implied = draft->implied == NULL
                                  ? g_strdup("")
                                  : g_strconcat("Unlabelled arrows: ", draft->implied, NULL);
   add_line_below(draft->picture, implied, FONT_LABEL, INK_BLACK, 16);
+  if (draft->links_in_words != NULL)
+    add_line_below(draft->picture, draft->links_in_words, FONT_LABEL, INK_BLACK, 16);
   add_notes(draft->picture, scene);
   list_left_out(draft->picture, draft->left_out);
-  draft->picture->conventions = conventions_of(scene);
+  draft->picture->conventions = conventions_of(draft);
+  draft->picture->baseline = 0; // every layout starts there
   return g_steal_pointer(&draft->picture);
 }

@@ -138,7 +138,7 @@ static void enter_lane(const Rows *rows, size_t index, size_t cell, size_t other
     deeper += rows->lanes[i] > rows->lanes[index];
   }
   double steepness = shallower + deeper == 0 ? 0.45 : shallower / (shallower + deeper);
-  Point slope = point_at_angle(52 + 26 * steepness);
+  Point slope = point_at_angle(48 + 20 * steepness);
   Point direction = {rightward ? slope.x : -slope.x, slope.y * spot->outward.y};
   double lane_y = spot->centre.y - spot->outward.y * lane_depth(rows, rows->lanes[index]);
   points[0] = spot_rim(spot, direction);
@@ -183,7 +183,6 @@ static void draw_arrows(const Rows *rows) {
 
 static void name_rows(const Rows *rows, const double *row_y) {
   Draft *draft = rows->draft;
-
   for (size_t heap = 0; heap < draft->scene->heap_count; heap++) {
     bool is_empty = true;
     for (size_t column = 0; column < rows->column_count; column++)
@@ -221,7 +220,7 @@ void draft_rows(Draft *draft, const size_t *columns) {
   assign_lanes(&rows);
   double distance = MAX(MAX(ROW_DISTANCE, 2 * largest + 60) * draft->spread,
                         MAX(rows.depth[0], 42) + MAX(rows.depth[1], 42) + 12);
-  double row_y[SCENE_MAX_HEAPS] = {0, outline->cell_count == 0 ? 44 : ceil(distance)};
+  double row_y[SCENE_MAX_HEAPS] = {0, ceil(distance)};
   place_cells(&rows, row_y);
   draft_draw_cells(draft);
   draft_route_links(draft, LINK_PEN);

@@ -4,9 +4,12 @@
 // below the deepest cell that leads to it, and its other arrows are bent around what is in the way.
 #include "figure/draft.h"
 
+#include <string.h>
+
 #define LEVEL_DISTANCE 124.0
 #define SIBLING_DISTANCE 116.0
 #define HEAP_DISTANCE 70.0
+#define TWIN_WIDTH 84.0 // of two arrows side by side, and the space around their label
 #define LINK_PEN 5.0
 
 typedef struct Branch {
@@ -44,11 +47,29 @@ static int sign(int number) {
   return (number > 0) - (number < 0);
 }
 
+// A cell that points back at its parent has a label of two lines beside the two arrows.
+static double width_for_twin_label(const Draft *draft, size_t cell, size_t parent) {
+  const Outline *outline = draft->outline;
+  double width = 0;
+  bool points_back = false;
+  for (const Arrow *arrow = outline->arrows; arrow < outline->arrows + outline->arrow_count;
+       arrow++) {
+    bool goes_up = arrow->from == cell && arrow->to == parent;
+    points_back |= goes_up;
+    if (goes_up || (arrow->from == parent && arrow->to == cell)) {
+      g_autofree char *text = arrow_label_text(arrow);
+      width = MAX(width, text_width(text, FONT_LABEL));
+    }
+  }
+  return points_back ? width + TWIN_WIDTH : 0;
+}
+
 // Puts the finished subtrees of a cell's children side by side, and the cell over their middle.
 static void arrange_children(const Draft *draft, size_t cell, Branch *branches) {
   const Outline *outline = draft->outline;
   double own = MAX(SIBLING_DISTANCE,
                    MAX(2 * draft->spots[cell].radius + 50, draft_annotation_width(draft, cell)));
+  own = MAX(own, width_for_twin_label(draft, cell, branches[cell].parent));
   Branch *last = NULL;
   size_t count = 0;
   for (int lean = -1; lean <= 1; lean++) {
@@ -102,22 +123,22 @@ static double place_heap(Draft *draft, size_t heap, const Branch *branches, doub
   return x;
 }
 
-// Arrows from one level to the next go first.
-static void join_all(Draft *draft) {
+// Arrows from one level to the next go first, before any label can get in their way. Longer ones
+// are straight only if no bend disturbs less.
+static void join_levels(Draft *draft) {
   const Outline *outline = draft->outline;
   double level = INFINITY;
   for (size_t cell = 0; cell < outline->cell_count; cell++)
     if (draft->spots[cell].centre.y > 1)
       level = MIN(level, draft->spots[cell].centre.y);
-  for (size_t i = 0; i < 2 * outline->arrow_count; i++) {
-    const Arrow *arrow = &outline->arrows[i % outline->arrow_count];
+  for (size_t i = 0; i < outline->arrow_count; i++) {
+    const Arrow *arrow = &outline->arrows[i];
     double rise = fabs(draft->spots[arrow->from].centre.y - draft->spots[arrow->to].centre.y);
-    bool has_turn = i < outline->arrow_count ? rise < 1.5 * level : !draft->eager;
-    if (has_turn && arrow->from != arrow->to && arrow->heading != HEADING_DERIVED)
+    if (rise < 1.5 * level && arrow->from != arrow->to && arrow->heading != HEADING_DERIVED)
       draft_join_straight(draft, arrow->from, arrow->to);
-    if (draft->eager)
-      draft_label_arrows(draft);
   }
+  if (draft->eager)
+    draft_label_arrows(draft);
 }
 
 // Names each heap above its first cell, or above `fallback` if it has none.
@@ -145,16 +166,58 @@ static void name_heaps(Draft *draft, const double *fallback) {
   }
 }
 
+static bool has_branches(const Draft *draft) {
+  for (size_t a = 0; a < draft->outline->cell_count; a++)
+    for (size_t b = 0; b < a; b++)
+      if (outline_heap(draft->outline, a) == outline_heap(draft->outline, b) &&
+          draft->spots[a].centre.y == draft->spots[b].centre.y)
+        return true;
+  return false;
+}
+
+// Whether the links are just what the labels suggest: u₃ and v₃, or with `letters` NULL, d₃ and d₃.
+static bool labels_tell_links(const Scene *scene, const char *letters) {
+  size_t skip = letters != NULL;
+  size_t alike = 0;
+  for (size_t a = 0; a < scene->cells->len; a++) {
+    const SceneCell *upper = scene_cell(scene, a);
+    if (letters != NULL && upper->label[0] != letters[upper->heap])
+      return false;
+    for (size_t b = 0; b < a; b++)
+      alike += strcmp(upper->label + skip, scene_cell(scene, b)->label + skip) == 0;
+  }
+  for (size_t i = 0; i < scene->links->len; i++) {
+    const Link *link = &g_array_index(scene->links, Link, i);
+    const SceneCell *upper = scene_cell(scene, link->cell[0]);
+    if (strcmp(upper->label + skip, scene_cell(scene, link->cell[1])->label + skip) != 0 ||
+        (upper->kind == CELL_SUMMARY) != ((link->mark & MARK_MAYBE) != 0))
+      return false;
+  }
+  return alike == scene->links->len;
+}
+
+// Links between trees that branch would have to wind through both.
+static void add_links(Draft *draft) {
+  bool would_wind = draft->scene->links->len > 1 && has_branches(draft);
+  if (would_wind && labels_tell_links(draft->scene, "uv"))
+    draft->links_in_words = "Nodes with the same number correspond.";
+  else if (would_wind && labels_tell_links(draft->scene, NULL))
+    draft->links_in_words = "Nodes with the same label correspond.";
+  else
+    draft_route_links(draft, LINK_PEN);
+}
+
 static void draw_between_placed_cells(Draft *draft, const double *heap_x) {
+  draft->label_margin = 16; // these arrows cross, and a label near a crossing could be either's
   draft_draw_cells(draft);
-  join_all(draft);
+  join_levels(draft);
   if (draft->eager)
     draft_annotate_cells(draft);
   draft_route_arrows(draft);
   draft_label_arrows(draft);
   if (!draft->eager)
     draft_annotate_cells(draft);
-  draft_route_links(draft, LINK_PEN);
+  add_links(draft);
   name_heaps(draft, heap_x);
 }
 

@@ -8,9 +8,15 @@
 static void draw_sample(Picture *picture, Convention convention) {
   Point from = {0, 0};
   Point to = {SAMPLE_LENGTH, 0};
-  if (convention == CONVENTION_MAYBE || convention == CONVENTION_HIGHLIGHT) {
-    picture_add_line(picture, from, to,
-                     mark_stroke(convention == CONVENTION_MAYBE ? MARK_MAYBE : MARK_HIGHLIGHT));
+  if (convention == CONVENTION_MAYBE) {
+    picture_add_line(picture, from, to, mark_stroke(MARK_MAYBE));
+  } else if (convention == CONVENTION_HIGHLIGHT) {
+    size_t cell = picture_add_circle(picture, to, SAMPLE_RADIUS, "", FONT_LABEL);
+    picture_shape(picture, cell)->ink = INK_HIGHLIGHT;
+    picture_shape(picture, cell)->fill = INK_HIGHLIGHT_FILL;
+    to.x -= SAMPLE_RADIUS + 1;
+    picture_shape(picture, picture_add_line(picture, from, to, mark_stroke(MARK_HIGHLIGHT)))->head =
+        cell;
   } else if (convention == CONVENTION_LINK) {
     picture_add_line(picture, from, (Point){32, 0}, (Stroke){.ink = INK_LINK, .pen = 7});
   } else {

@@ -27,6 +27,7 @@ libtvla3_a_SOURCES += \
   src/figure/stage_album.c \
   src/figure/structure_scene.c \
   src/figure/study.c src/figure/study.h \
+  src/figure/suspects.c src/figure/suspects.h \
   src/figure/text.c src/figure/text.h \
   src/figure/tidy.c src/figure/tidy.h \
   src/figure/tvla_dot.c src/figure/tvla_dot.h \
@@ -40,6 +41,7 @@ tvla3_SOURCES += \
   src/cli/draw_classic.c \
   src/cli/draw_output.c \
   src/cli/draw_paired.c \
+  src/cli/draw_preserve.c \
   src/cli/draw_run.c \
   src/cli/draw_study.c
 

@@ -105,16 +105,42 @@ static void bundle_edges(Outline *outline, const Heading *headings) {
   }
 }
 
-// A tree has fields named for its children, or a cell whose forward fields part ways.
+// Whether one field strings all the cells of a heap together, as in a skip list.
+static bool has_spine(const Scene *scene, size_t heap) {
+  size_t count = 0;
+  for (size_t cell = 0; cell < scene->cells->len; cell++)
+    count += scene_cell(scene, cell)->heap == heap;
+  for (size_t field = 0; field < scene->fields->len; field++) {
+    g_autofree bool *leads = g_new0(bool, scene->cells->len);
+    g_autofree bool *follows = g_new0(bool, scene->cells->len);
+    size_t steps = 0;
+    bool forks = scene_field_at(scene, field)->kind == FIELD_DERIVED;
+    for (size_t i = 0; i < scene->edges->len && !forks; i++) {
+      const SceneEdge *edge = scene_edge(scene, i);
+      if (edge->field != field || edge->from == edge->to ||
+          scene_cell(scene, edge->from)->heap != heap)
+        continue;
+      forks = leads[edge->from] || follows[edge->to];
+      leads[edge->from] = follows[edge->to] = true;
+      steps++;
+    }
+    if (!forks && steps + 1 >= count)
+      return true;
+  }
+  return false;
+}
+
+// A tree has fields named for its children, or no spine and a cell whose forward fields part ways.
 static bool looks_like_tree(const Scene *scene, const Heading *headings) {
   for (size_t i = 0; i < scene->fields->len; i++)
     if (headings[i] == HEADING_FORWARD && lean_of_name(scene_field_at(scene, i)->name) != 0)
       return true;
+  const bool is_list[SCENE_MAX_HEAPS] = {has_spine(scene, 0), has_spine(scene, 1)};
   for (size_t i = 0; i < scene->edges->len; i++) {
     const SceneEdge *edge = scene_edge(scene, i);
-    if (headings[edge->field] != HEADING_FORWARD || edge->from == edge->to)
+    if (headings[edge->field] != HEADING_FORWARD || edge->from == edge->to ||
+        is_list[scene_cell(scene, edge->from)->heap])
       continue;
-
     for (size_t j = 0; j < i; j++) {
       const SceneEdge *other = scene_edge(scene, j);
       if (headings[other->field] == HEADING_FORWARD && other->from == edge->from &&
@@ -179,9 +205,9 @@ Outline *outline_new(const Scene *scene) {
   Outline *outline = g_new0(Outline, 1);
   outline->scene = scene;
   outline->cell_count = scene->cells->len;
-  g_autofree Heading *headings = find_headings(scene);
-  bundle_edges(outline, headings);
-  outline->is_tree = looks_like_tree(scene, headings);
+  outline->headings = find_headings(scene);
+  bundle_edges(outline, outline->headings);
+  outline->is_tree = looks_like_tree(scene, outline->headings);
   find_partners(outline);
   order_cells(outline);
   return outline;
@@ -193,6 +219,7 @@ void outline_free(Outline *outline) {
   for (size_t i = 0; i < outline->arrow_count; i++)
     g_free(outline->arrows[i].label);
   g_free(outline->arrows);
+  g_free(outline->headings);
   g_free(outline->partner);
   g_free(outline->order);
   g_free(outline);

@@ -26,7 +26,8 @@ typedef struct Arrow {
 
 typedef struct Outline {
   const Scene *scene;
-  Arrow *arrows; // sorted by heading
+  Heading *headings; // by field
+  Arrow *arrows;     // sorted by heading
   size_t arrow_count;
   size_t cell_count;
   size_t *partner; // by cell: the one cell that is drawn opposite it, or NO_CELL

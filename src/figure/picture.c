@@ -19,6 +19,7 @@ Picture *picture_new(void) {
   picture->shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
   picture->points = g_array_new(FALSE, FALSE, sizeof(Point));
   picture->strings = g_string_chunk_new(256);
+  picture->baseline = NAN;
   return picture;
 }
 
@@ -163,6 +164,8 @@ void picture_add_picture(Picture *picture, const Picture *part, Point corner) {
     g_array_append_val(picture->points, point);
   }
   picture->conventions |= part->conventions;
+  if (isnan(picture->baseline))
+    picture->baseline = part->baseline + shift.y;
 }
 
 Box picture_bounds(const Picture *picture) {

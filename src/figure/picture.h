@@ -84,6 +84,7 @@ typedef struct Picture {
   GArray *points; // Point
   GStringChunk *strings;
   Convention conventions;
+  double baseline; // the y of its first row of cells, or NAN; pictures side by side share it
 } Picture;
 
 Picture *picture_new(void);
@@ -117,7 +118,8 @@ size_t picture_add_line(Picture *picture, Point from, Point to, Stroke stroke);
 // Adds left-aligned lines of text below `corner`, and returns the y below them.
 double picture_add_paragraph(Picture *picture, Point corner, const char *text, Font font, Ink ink);
 
-// Copies `part` so that the top left corner of its bounds comes to `corner`.
+// Copies `part` so that the top left corner of its bounds comes to `corner`. The first part that
+// has a baseline gives the picture its own.
 void picture_add_picture(Picture *picture, const Picture *part, Point corner);
 
 // An empty picture has a box of size zero at the origin.

@@ -234,7 +234,8 @@ function render() {
   figures.scrollTop = 0;
   byId("legend").hidden = !album || data.pictures[album.legend].length === 2;
   if (!album) {
-    figures.append(element("p", "No structures stand behind this verdict.", "remark"));
+    const remark = element("p", "No structures stand behind this verdict. The evidence is:", "remark");
+    figures.append(remark, element("pre", state.claim.text));
     return;
   }
   if (album.title && !state.claim.views.includes(album)) figures.append(element("h2", album.title));
@@ -301,7 +302,8 @@ function showClaim(claim) {
   byId("name").textContent = claim.name;
   byId("file").textContent = claim.file === claim.name ? "" : claim.file;
   byId("text").textContent = claim.text;
-  byId("details").open = claim.verdict !== "proved" || claim.views.length === 0;
+  byId("details").open = claim.verdict !== "proved";
+  byId("details").hidden = claim.views.length === 0;
   byId("claims").hidden = data.claims.length < 2;
   byId("claims").replaceChildren(...data.claims.map((other) =>
     button(`${other.name}: ${other.verdict}`, () => showClaim(other), other === claim)));

@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-#define LANE_OFFSET 5.5 // of each of two parallel arrows from the line between the centres
+#define LANE_OFFSET 5.5    // of each of two parallel arrows from the line between the centres
+#define TWIN_DISTANCE 16.0 // between two bent arrows
 
 static void straight_points(const Spot *from, const Spot *to, Point shift, Point points[4]) {
   Point direction = point_direction(from->centre, to->centre);
@@ -131,6 +132,45 @@ void draft_route_links(Draft *draft, double pen) {
   }
 }
 
+// An arrow that runs the other way and is not drawn yet, or NO_SHAPE.
+static size_t find_opposite(const Draft *draft, const Arrow *arrow) {
+  for (size_t i = 0; i < draft->outline->arrow_count; i++) {
+    const Arrow *other = &draft->outline->arrows[i];
+    if (other->from == arrow->to && other->to == arrow->from && draft->routes[i].shape == NO_SHAPE)
+      return i;
+  }
+  return NO_SHAPE;
+}
+
+// Two bent arrows that found their ways apart would often cross. So the opposite arrow takes the
+// curve, and this one runs beside it on `side`. Returns false if there is no room for that.
+static bool bend_side_by_side(Draft *draft, size_t index, const Point inner[4], Point side) {
+  const Arrow *arrow = &draft->outline->arrows[index];
+  const Spot *from = &draft->spots[arrow->from];
+  const Spot *to = &draft->spots[arrow->to];
+  size_t opposite = find_opposite(draft, arrow);
+  if (opposite == NO_SHAPE)
+    return false;
+  Point left = point_left_of(point_direction(inner[0], inner[3]));
+  double gap = left.x * side.x + left.y * side.y > 0 ? TWIN_DISTANCE : -TWIN_DISTANCE;
+  Point start = point_left_of(point_direction(inner[0], inner[1]));
+  Point end = point_left_of(point_direction(inner[2], inner[3]));
+  const Point outer[4] = {
+      spot_rim(from, point_direction(from->centre, point_step(inner[0], start, gap))),
+      point_step(point_step(inner[1], start, 0.7 * gap), left, 0.7 * gap),
+      point_step(point_step(inner[2], end, 0.7 * gap), left, 0.7 * gap),
+      spot_rim(to, point_direction(to->centre, point_step(inner[3], end, gap)))};
+  double cost = canvas_curve_cost(draft->canvas, outer, 4, from->shape, to->shape);
+  if (isinf(cost))
+    return false;
+  draft->clutter += cost;
+  draft_draw_arrow(draft, index, outer, 4, side);
+  draft_draw_arrow(draft, opposite, (Point[]){inner[3], inner[2], inner[1], inner[0]}, 4,
+                   (Point){-side.x, -side.y});
+  draft->routes[index].twin = opposite;
+  return true;
+}
+
 void draft_route_arrows(Draft *draft) {
   const Outline *outline = draft->outline;
   for (size_t i = 0; i < outline->arrow_count; i++) {
@@ -147,7 +187,8 @@ void draft_route_arrows(Draft *draft) {
     Point apex = bezier_at(points, 0.5);
     Point side = point_distance(chord, apex) > 1 ? point_direction(chord, apex)
                                                  : upper_side(points[0], points[3]);
-    draft_draw_arrow(draft, i, points, 4, side);
+    if (!bend_side_by_side(draft, i, points, side))
+      draft_draw_arrow(draft, i, points, 4, side);
     if (draft->eager)
       draft_label_arrows(draft);
   }
@@ -158,7 +199,8 @@ static bool place_label(Draft *draft, size_t index, const char *text) {
   Font font = mark_font(FONT_LABEL, draft->outline->arrows[index].mark);
   Point centre;
   if (!canvas_find_room_beside(draft->canvas, route->shape, text_width(text, font),
-                               text_height(text, font), route->label_side, &centre))
+                               text_height(text, font), route->label_side, draft->label_margin,
+                               &centre))
     return false;
   Ink ink = picture_shape(draft->picture, route->shape)->ink;
   size_t label = picture_add_text(draft->picture, centre, text, font, ink);

@@ -6,10 +6,11 @@
 
 #include "figure/exhibit_private.h"
 #include "figure/outline.h"
+#include "figure/suspects.h"
 #include "figure/tidy.h"
 #include "run/replay.h"
 
-enum { MOST_CELLS = 2000, MOST_CALLS_EXHIBITED = 120 };
+enum { MOST_CELLS = 2000, MOST_CALLS_EXHIBITED = 120, STATES_COMPARED = 3 };
 
 typedef struct Moment {
   const Replay *replay;
@@ -137,6 +138,8 @@ static void add_field(Moment *moment, size_t index, const Field *field) {
     return;
   bool is_pointer = type_is_reference(field->type);
   size_t name = is_pointer ? scene_field(moment->scene, field->name, FIELD_POINTER) : 0;
+  if (is_pointer)
+    g_array_index(moment->scene->fields, SceneField, name).declared_in[side] = true;
   if (is_pointer && value != 0) {
     mark |= looks_stale(moment, holder, value) ? MARK_HIGHLIGHT : MARK_NONE;
     scene_add_edge(moment->scene, index, cell_for(moment, side, value), name, mark);
@@ -162,35 +165,6 @@ static bool add_nodes(Moment *moment) {
   return true;
 }
 
-static bool has_arrow(const Outline *outline, size_t from, size_t to, Heading heading) {
-  for (const Arrow *arrow = outline->arrows; arrow < outline->arrows + outline->arrow_count;
-       arrow++)
-    if (arrow->from == from && arrow->to == to && arrow->heading == heading)
-      return true;
-  return false;
-}
-
-// The other usual cause: a back pointer whose target does not point forward to its holder.
-static void mark_unanswered_back_pointers(Scene *scene) {
-  g_autoptr(Outline) outline = outline_new(scene);
-  for (size_t i = 0; i < scene->edges->len; i++) {
-    SceneEdge *edge = &g_array_index(scene->edges, SceneEdge, i);
-    if (has_arrow(outline, edge->from, edge->to, HEADING_BACKWARD) &&
-        !has_arrow(outline, edge->to, edge->from, HEADING_FORWARD))
-      edge->mark |= MARK_HIGHLIGHT;
-  }
-}
-
-// A thick arrow alone is easy to miss in greyscale, so the cell that it leads to is shaded.
-static void shade_targets(Scene *scene) {
-  for (size_t i = 0; i < scene->edges->len; i++)
-    scene_cell(scene, scene_edge(scene, i)->to)->mark |= scene_edge(scene, i)->mark;
-  for (size_t i = 0; i < scene->variables->len; i++) {
-    const Annotation *variable = &g_array_index(scene->variables, Annotation, i);
-    scene_cell(scene, variable->cell)->mark |= variable->mark;
-  }
-}
-
 static bool passes_nodes(const Replay *replay) {
   for (size_t i = 0; i < replay->calls->len; i++)
     if (sequence_at(replay->calls, i)->operation->uses_nodes)
@@ -213,10 +187,14 @@ static void add_links(Moment *moment) {
   }
 }
 
+static bool outcomes_differ(const ReplayStep *step) {
+  return step->step.judgement != JUDGEMENT_AGREED &&
+         g_strcmp0(step->outcome[SIDE_SUPER], step->outcome[SIDE_SUB]) != 0;
+}
+
 static void add_outcomes(const Moment *moment, size_t index) {
   const ReplayStep *step = replay_step(moment->replay, index);
-  bool differ = g_strcmp0(step->outcome[SIDE_SUPER], step->outcome[SIDE_SUB]) != 0;
-  if (step->step.judgement == JUDGEMENT_AGREED || !differ)
+  if (!outcomes_differ(step))
     return;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (step->outcome[side] != NULL)
@@ -245,6 +223,26 @@ static void add_objects(Moment *moment, const PairState *state, size_t chief) {
   }
 }
 
+static bool keeps_data_in_nodes(const Class *class) {
+  for (size_t i = 0; i < class->structs->len; i++) {
+    const GPtrArray *fields = ((const Struct *)class->structs->pdata[i])->fields;
+    for (size_t j = 0; j < fields->len; j++)
+      if (((const Field *)fields->pdata[j])->type.kind == TYPE_DATA)
+        return true;
+  }
+  return false;
+}
+
+// Without %field lines the heaps may differ for some calls before a result does.
+static bool compares_data(const Replay *replay, size_t index) {
+  const SubtypeClaim *claim = replay->subject->claim;
+  return replay_last(replay)->judgement == JUDGEMENT_VIOLATED &&
+         index + STATES_COMPARED >= replay->steps->len &&
+         correspondence_is_empty(claim->declared) &&
+         keeps_data_in_nodes(claim->class[SIDE_SUPER]) &&
+         keeps_data_in_nodes(claim->class[SIDE_SUB]);
+}
+
 static Scene *scene_after(const Replay *replay, Selection selection, size_t index) {
   const Class *const *classes = replay->subject->claim->class;
   const Step *step = &replay_step(replay, index)->step;
@@ -268,9 +266,14 @@ static Scene *scene_after(const Replay *replay, Selection selection, size_t inde
   if (step->violation == VIOLATION_FIELDS)
     moment.mismatch = step->mismatch;
   add_objects(&moment, state, sequence_at(replay->calls, index)->receiver);
+  // A call that faults or never ends leaves its work half done.
+  bool is_finished = step->violation != VIOLATION_FAULT && step->violation != VIOLATION_ENDLESS;
+  if (is_finished && compares_data(replay, index))
+    mark_surplus_data(scene);
+  if (moment.seeks_cause &&
+      (step->judgement == JUDGEMENT_AGREED || step->violation == VIOLATION_INVARIANT))
+    mark_broken_back_pointers(scene);
   add_outcomes(&moment, index);
-  if (moment.seeks_cause && step->judgement == JUDGEMENT_AGREED)
-    mark_unanswered_back_pointers(scene);
   shade_targets(scene);
   return scene_abridged(scene);
 }
@@ -285,9 +288,11 @@ static void add_call(Album *album, const Replay *replay, Selection selection, si
   int digits = g_snprintf(NULL, 0, "%u", replay->steps->len - 1);
   g_autofree char *name = g_strdup_printf("call-%0*zu-%s", digits, index,
                                           sequence_at(replay->calls, index)->operation->name);
-  bool is_last = index + 1 == replay->steps->len;
+  bool notes_say_it = outcomes_differ(step) && step->step.violation < VIOLATION_FIELDS &&
+                      outcome != NULL && step->outcome[SIDE_SUPER] != NULL;
+  bool has_caption = index + 1 == replay->steps->len && !notes_say_it;
   group_add_scene(album_add_group(album, name, title), scene_after(replay, selection, index),
-                  is_last ? replay->summary : NULL);
+                  has_caption ? replay->summary : NULL);
 }
 
 Album *album_of_run(const Replay *replay, Selection selection, size_t most) {

@@ -47,7 +47,7 @@ size_t scene_field(Scene *scene, const char *name, FieldKind kind) {
   for (size_t i = 0; i < scene->fields->len; i++)
     if (strcmp(scene_field_at(scene, i)->name, name) == 0)
       return i;
-  SceneField field = {keep(scene, name), kind};
+  SceneField field = {.name = keep(scene, name), .kind = kind};
   g_array_append_val(scene->fields, field);
   return scene->fields->len - 1;
 }
@@ -99,7 +99,7 @@ static void describe_annotations(const GArray *annotations, const char *kind, GS
 
 char *scene_describe(const Scene *scene) {
   static const char *const kinds[] = {"cell", "summary", "freed", "ellipsis"};
-  GString *out = g_string_new(NULL);
+  GString *out = g_string_new(scene->follows_labels ? "follows labels\n" : "");
   for (size_t heap = 0; heap < scene->heap_count; heap++)
     g_string_append_printf(out, "heap %s\n",
                            scene->heap_names[heap] ? scene->heap_names[heap] : "");

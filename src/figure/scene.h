@@ -66,6 +66,7 @@ typedef enum FieldKind { FIELD_POINTER, FIELD_DERIVED } FieldKind;
 typedef struct SceneField {
   const char *name;
   FieldKind kind;
+  bool declared_in[SCENE_MAX_HEAPS]; // known only for a concrete heap, and until it is abridged
 } SceneField;
 
 typedef struct Scene {
@@ -78,6 +79,8 @@ typedef struct Scene {
   GArray *variables;                       // Annotation, the most important first
   GArray *properties;                      // Annotation
   GArray *notes;                           // Note
+  // The labels number the cells as another figure had them, so keep that order if the edges allow.
+  bool follows_labels;
   GStringChunk *strings;
 } Scene;
 

@@ -6,6 +6,7 @@
 
 #define PANEL_GAP 64.0
 #define LINE_GAP 36.0
+#define HEADING_GAP 14.0
 #define GROUP_GAP 44.0
 #define NARROWEST_CAPTION 440.0
 enum { MOST_COLUMNS = 4 };
@@ -50,6 +51,8 @@ typedef struct Sheet {
   SheetStyle style;
   GPtrArray *panels;                 // of all groups, in order
   GPtrArray *pictures;               // by panel
+  GPtrArray *headings;               // Picture, by panel; empty ones unless the sheet is a strip
+  GArray *rules;                     // the y of each rule between two lines
   double column_x[MOST_COLUMNS + 1]; // all 0 if the panels do not stand in columns
   double width;
   Picture *page;
@@ -57,7 +60,8 @@ typedef struct Sheet {
 } Sheet;
 
 static double width_of(const Sheet *sheet, size_t index) {
-  return box_width(picture_bounds(sheet->pictures->pdata[index]));
+  return MAX(box_width(picture_bounds(sheet->pictures->pdata[index])),
+             box_width(picture_bounds(sheet->headings->pdata[index])));
 }
 
 // Columns need each panel of a group to be in a column of its own.
@@ -83,9 +87,10 @@ static double choose_width(const Sheet *sheet) {
   double widest = sheet->column_x[MOST_COLUMNS] - PANEL_GAP;
   double area = 0;
   for (size_t i = 0; i < sheet->pictures->len; i++) {
-    Box bounds = picture_bounds(sheet->pictures->pdata[i]);
-    widest = MAX(widest, box_width(bounds));
-    area += (box_width(bounds) + PANEL_GAP) * (box_height(bounds) + LINE_GAP);
+    double height = box_height(picture_bounds(sheet->pictures->pdata[i])) +
+                    box_height(picture_bounds(sheet->headings->pdata[i]));
+    widest = MAX(widest, width_of(sheet, i));
+    area += (width_of(sheet, i) + PANEL_GAP) * (height + LINE_GAP);
   }
   bool has_choice = sheet->album->is_sequence || sheet->pictures->len > sheet->album->groups->len;
   bool is_long = area > 1.3 * COLUMN_WIDTH * COLUMN_WIDTH;
@@ -96,11 +101,25 @@ static void add_rule(Picture *page, Point from, Point to) {
   picture_add_line(page, from, to, (Stroke){.ink = INK_PALE, .pen = 1});
 }
 
-// Places the pictures from `first` up to `end` in one line, with thin rules between them.
+// How far below the top of its line a picture starts, if the line's baseline is at `ascent`.
+static double drop_of(const Picture *picture, double ascent) {
+  return isnan(picture->baseline) ? 0 : ascent - (picture->baseline - picture_bounds(picture).top);
+}
+
+// Places the pictures from `first` up to `end` on one baseline, with thin rules between them.
 static void add_line(Sheet *sheet, size_t first, size_t end) {
+  double top = 0;
+  double ascent = 0;
+  for (size_t i = first; i < end; i++) {
+    double heading = box_height(picture_bounds(sheet->headings->pdata[i]));
+    top = MAX(top, heading > 0 ? heading + HEADING_GAP : 0);
+    ascent = MAX(ascent, -drop_of(sheet->pictures->pdata[i], 0));
+  }
   double height = 0;
-  for (size_t i = first; i < end; i++)
-    height = MAX(height, box_height(picture_bounds(sheet->pictures->pdata[i])));
+  for (size_t i = first; i < end; i++) {
+    const Picture *picture = sheet->pictures->pdata[i];
+    height = MAX(height, top + drop_of(picture, ascent) + box_height(picture_bounds(picture)));
+  }
   double x = 0;
   for (size_t i = first; i < end; i++) {
     if (sheet->column_x[MOST_COLUMNS] > 0)
@@ -108,7 +127,10 @@ static void add_line(Sheet *sheet, size_t first, size_t end) {
     if (x > 0)
       add_rule(sheet->page, (Point){x - PANEL_GAP / 2, sheet->y},
                (Point){x - PANEL_GAP / 2, sheet->y + height});
-    picture_add_picture(sheet->page, sheet->pictures->pdata[i], (Point){x, sheet->y});
+    const Picture *picture = sheet->pictures->pdata[i];
+    picture_add_picture(sheet->page, sheet->headings->pdata[i], (Point){x, sheet->y});
+    picture_add_picture(sheet->page, picture,
+                        (Point){x, sheet->y + top + drop_of(picture, ascent)});
     x += width_of(sheet, i) + PANEL_GAP;
   }
   sheet->y += height;
@@ -127,8 +149,16 @@ static void add_lines(Sheet *sheet, size_t first, size_t last) {
     if (end == last)
       break;
     double y = sheet->y + LINE_GAP / 2;
-    add_rule(sheet->page, (Point){0, y}, (Point){picture_bounds(sheet->page).right, y});
+    g_array_append_val(sheet->rules, y);
     sheet->y += LINE_GAP;
+  }
+}
+
+static void add_rules_between_lines(const Sheet *sheet) {
+  double right = picture_bounds(sheet->page).right;
+  for (size_t i = 0; i < sheet->rules->len; i++) {
+    double y = g_array_index(sheet->rules, double, i);
+    add_rule(sheet->page, (Point){0, y}, (Point){right, y});
   }
 }
 
@@ -157,19 +187,19 @@ static void add_foot(Picture *page, const Album *album, SheetStyle style) {
   picture_add_picture(page, legend, (Point){0, picture_bounds(page).bottom + 28});
 }
 
-static Picture *titled_picture(const Group *group, const Panel *panel, SheetStyle style,
-                               Graphviz *graphviz) {
-  g_autoptr(Picture) picture = captioned_picture(panel, style, graphviz);
-  Picture *page = picture_new();
+// `title` may be NULL.
+static Picture *heading_over(const Picture *picture, const char *title) {
+  Picture *heading = picture_new();
   double width = MAX(box_width(picture_bounds(picture)), NARROWEST_CAPTION);
-  double y = style.captions ? write_text(page, 0, group->title, FONT_HEADING, INK_BLACK, width) : 0;
-  picture_add_picture(page, picture, (Point){0, y});
-  return page;
+  write_text(heading, 0, title, FONT_HEADING, INK_BLACK, width);
+  return heading;
 }
 
 Picture *album_page(const Album *album, const Group *group, const Panel *panel, SheetStyle style,
                     Graphviz *graphviz) {
-  Picture *page = titled_picture(group, panel, style, graphviz);
+  g_autoptr(Picture) picture = captioned_picture(panel, style, graphviz);
+  Picture *page = heading_over(picture, style.captions ? group->title : NULL);
+  picture_add_picture(page, picture, (Point){0, picture_bounds(page).bottom + HEADING_GAP});
   add_foot(page, album, style);
   return page;
 }
@@ -182,19 +212,25 @@ static bool is_strip(const Album *album) {
 Picture *album_sheet(const Album *album, SheetStyle style, Graphviz *graphviz) {
   g_autoptr(GPtrArray) panels = g_ptr_array_new();
   g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func((GDestroyNotify)picture_free);
+  g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func((GDestroyNotify)picture_free);
+  g_autoptr(GArray) rules = g_array_new(FALSE, FALSE, sizeof(double));
+  bool has_headings = style.captions && is_strip(album);
   for (size_t i = 0; i < album->groups->len; i++) {
     const Group *group = album_group(album, i);
     for (size_t j = 0; j < group->panels->len; j++) {
       Panel *panel = group_panel(group, j);
       g_ptr_array_add(panels, panel);
-      g_ptr_array_add(pictures, is_strip(album) ? titled_picture(group, panel, style, graphviz)
-                                                : captioned_picture(panel, style, graphviz));
+      Picture *picture = captioned_picture(panel, style, graphviz);
+      g_ptr_array_add(pictures, picture);
+      g_ptr_array_add(headings, heading_over(picture, has_headings ? group->title : NULL));
     }
   }
   Sheet sheet = {.album = album,
                  .style = style,
                  .panels = panels,
                  .pictures = pictures,
+                 .headings = headings,
+                 .rules = rules,
                  .page = picture_new()};
   if (album->has_columns && !is_strip(album))
     find_columns(&sheet);
@@ -208,6 +244,7 @@ Picture *album_sheet(const Album *album, SheetStyle style, Graphviz *graphviz) {
     add_group(&sheet, album_group(album, i), first);
     first += album_group(album, i)->panels->len;
   }
+  add_rules_between_lines(&sheet);
   add_foot(sheet.page, album, style);
   return sheet.page;
 }

@@ -118,17 +118,25 @@ static char **trace_names(const Showing *showing, const Snapshot *snapshot) {
   size_t inherited = g_strv_length(showing->input_names);
   size_t number = 0;
   char **names = g_new0(char *, count + 1);
-  for (size_t node = 0; node < count; node++) {
-
+  for (size_t node = 0; node < count; node++)
     names[node] =
         node < inherited ? g_strdup(showing->input_names[node]) : fresh_name(showing, &number);
-  }
   return names;
+}
+
+// A generated variable such as _v1 needs its underscore only if the rule has a v1 too.
+static char *rule_text(const Vocabulary *vocabulary, const Constraint *constraint) {
+  g_autofree char *rule = constraint_to_string(vocabulary, constraint);
+  if (g_regex_match_simple("\\bv\\d", rule, G_REGEX_RAW, 0))
+    return g_steal_pointer(&rule);
+  g_auto(GStrv) parts =
+      g_regex_split_simple("\\b_(?=v\\d+[^\\w(\\[]|v\\d+$)", rule, G_REGEX_RAW, 0);
+  return g_strjoinv("", parts);
 }
 
 static void append_rule(const Showing *showing, const Constraint *constraint, GString *caption) {
   const Vocabulary *vocabulary = showing->study->analysis->vocabulary;
-  g_autofree char *rule = constraint_to_string(vocabulary, constraint);
+  g_autofree char *rule = rule_text(vocabulary, constraint);
   g_autofree char *origin = constraint_describe_origin(vocabulary, constraint);
   g_string_append_printf(caption, "%s:\n%s", origin, rule);
 }
@@ -205,6 +213,7 @@ static void add_snapshot(const Showing *showing, const Snapshot *snapshot) {
     options.earlier = snapshot->parent->structure;
   g_autofree char *caption = describe(showing, snapshot, reading);
   Scene *scene = structure_scene(shown->structure, reading, options);
+  scene->follows_labels = names != NULL;
   for (size_t i = 0; i < scene->cells->len && snapshot->stage == STAGE_BLUR; i++)
     if (strchr(scene_cell(scene, i)->label, ',') != NULL)
       scene_cell(scene, i)->mark |= MARK_HIGHLIGHT;

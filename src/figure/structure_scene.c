@@ -144,10 +144,20 @@ static void add_pinned_edges(const Translation *translation, const Usage *usage,
   }
 }
 
+static bool has_property(const Scene *scene, size_t cell, const char *name) {
+  for (size_t i = 0; i < scene->properties->len; i++) {
+    const Annotation *property = &g_array_index(scene->properties, Annotation, i);
+    if (property->cell == cell && strcmp(property->name, name) == 0)
+      return true;
+  }
+  return false;
+}
+
+// Several brands may have one name, which is then written once.
 static void add_brand(const Translation *translation, const Usage *usage, size_t node, Mark mark) {
   for (size_t heap = 0; heap < SCENE_MAX_HEAPS && !(mark & MARK_MAYBE); heap++) {
     size_t cell = cell_of(translation, node, heap);
-    if (cell != NO_CELL) {
+    if (cell != NO_CELL && !has_property(translation->scene, cell, usage->name)) {
       scene_cell(translation->scene, cell)->branded = true;
       scene_add_property(translation->scene, cell, usage->name, mark);
     }

@@ -11,6 +11,7 @@ enum { LONGEST_WHOLE_LIST = 8, SHORTEST_SKIPPED_STRETCH = 2 };
 static Scene *copy_without_cells(const Scene *scene) {
   Scene *copy = scene_new_pair(scene->heap_names[0], scene->heap_names[1]);
   copy->heap_count = scene->heap_count;
+  copy->follows_labels = scene->follows_labels;
   for (size_t i = 0; i < scene->fields->len; i++)
     scene_field(copy, scene_field_at(scene, i)->name, scene_field_at(scene, i)->kind);
   for (size_t i = 0; i < scene->notes->len; i++) {

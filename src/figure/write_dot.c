@@ -134,6 +134,28 @@ static bool must_lie_underneath(const Picture *picture, const Shape *link) {
   return false;
 }
 
+// Appends all but the first point of a cubic piece. Graphviz widens the page to hold every control
+// point, and then shrinks the figure, so a piece with one outside the page is cut in halves.
+static void append_piece(const Builder *builder, GString *spline, const Point *piece,
+                         int cuts_left) {
+  if (cuts_left == 0 ||
+      (box_distance(builder->page, piece[1]) == 0 && box_distance(builder->page, piece[2]) == 0)) {
+    for (size_t i = 1; i < 4; i++)
+      append_point(builder, g_string_append_c(spline, ' '), piece[i]);
+    return;
+  }
+  Point middle = point_between(piece[1], piece[2], 0.5);
+  Point halves[7] = {[0] = piece[0],
+                     [1] = point_between(piece[0], piece[1], 0.5),
+                     [3] = bezier_at(piece, 0.5),
+                     [5] = point_between(piece[2], piece[3], 0.5),
+                     [6] = piece[3]};
+  halves[2] = point_between(halves[1], middle, 0.5);
+  halves[4] = point_between(middle, halves[5], 0.5);
+  append_piece(builder, spline, halves, cuts_left - 1);
+  append_piece(builder, spline, halves + 3, cuts_left - 1);
+}
+
 static void add_edge(const Builder *builder, const Shape *curve, Agnode_t *own_tail) {
   const Point *points = picture_curve_points(builder->picture, curve);
   Agnode_t *tail = own_tail != NULL          ? own_tail
@@ -153,8 +175,9 @@ static void add_edge(const Builder *builder, const Shape *curve, Agnode_t *own_t
   } else {
     agraph_set(edge, "dir", "none");
   }
-  for (size_t i = 0; i < curve->point_count; i++)
-    append_point(builder, g_string_append(spline, spline->len > 0 ? " " : ""), points[i]);
+  append_point(builder, g_string_append(spline, curve->arrow ? " " : ""), points[0]);
+  for (size_t i = 0; i + 3 < curve->point_count; i += 3)
+    append_piece(builder, spline, points + i, 4);
   agraph_set(edge, "pos", spline->str);
   agraph_set_number(edge, "penwidth", curve->pen);
   set_ink(builder, edge, "color", curve->ink);

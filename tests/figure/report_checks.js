@@ -98,6 +98,11 @@ function awkward() {
   check("no markup got in", !window.injected && all("img, b, i").length === 0);
 }
 
+function wordy() {
+  check("the evidence stands in place of the figures", textOf("#figures pre").includes("replay: "));
+  check("each version has a pane", /%class Logger[^]*%class SortedLogger/.test(textOf(".pane")));
+}
+
 // Work is counted in elements, not in time.
 function large() {
   const counts = all("button.line").map((node) => {

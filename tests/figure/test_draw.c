@@ -1,6 +1,7 @@
 // `tvla3 draw`, `check --dot` and `tvla -dot`, as a user runs them.
 #include "support/support.h"
 
+#include "config.h"
 #include "figure/graphviz.h"
 
 #include <string.h>
@@ -8,6 +9,7 @@
 #define LISTS "tests/figure/lists.tvp"
 #define AWKWARD "tests/figure/awkward.tvp"
 #define REVERSE "examples/classic/reverse.tvp"
+#define LAB "examples/labs/5-doubly-linked/"
 #define DRAW(...) draw((const char *[]){"draw", "-o", "-", "--format", "dot", __VA_ARGS__, NULL})
 
 // A figure read back from its DOT: a line for each text, and one for each edge, such as
@@ -74,6 +76,10 @@ static void a_line_shows_live_variables_and_brands(void **state) {
   assert_contains(loop, "contains: Single at line 20, Double at line 53");
   assert_contains(loop, "\nn -> u₃\n");
   assert_lacks(loop, "back");
+  g_autofree char *apart =
+      DRAW("examples/tutorial.tvp", "--encoding", "two-heap", "--method", "put");
+  assert_contains(apart, "written");
+  assert_lacks(apart, "written, written");
 }
 
 static void a_counterexample_highlights_the_difference(void **state) {
@@ -89,6 +95,34 @@ static void a_counterexample_highlights_the_difference(void **state) {
   assert_contains(given, "30 of the 33 calls are left out");
   assert_contains(given, "<i>27 more</i>");
   assert_lacks(given, "what goes wrong");
+}
+
+static void likely_causes_are_highlighted(void **state) {
+  (void)state;
+  g_autofree char *missing = DRAW("--reference", LAB "task.tvp", LAB "starter.tvp");
+  assert_contains(missing, "<b><i>back=null</i></b>");
+  g_autofree char *surplus = DRAW("examples/tutorial.tvp", "-DBUG", "--structure", "3");
+  assert_contains(surplus, "<b>tail</b>");
+  g_autofree char *alike = DRAW("examples/tutorial.tvp", "-DBUG", "--structure", "4");
+  assert_lacks(alike, "what goes wrong");
+}
+
+static void claims_without_shapes_get_a_figure_or_a_reason(void **state) {
+  (void)state;
+  g_autofree char *ints =
+      scratch_file("ints.tvp", "%class Up { int n; int next() { n++; return n; } }\n"
+                               "%class Down { int m; int next() { m--; return -m; } }\n"
+                               "%subtype Down <: Up\n");
+  g_autofree char *run = DRAW(ints, "--run", "next()");
+  assert_contains(run, "Down: m = -1");
+  assert_lacks(run, "no nodes");
+#ifdef HAVE_Z3_H
+  g_autoptr(Outcome) proved = run_tvla3("draw", ints, "-o", "-", NULL);
+  assert_status(proved, 2);
+  assert_contains(proved->err, "Down <: Up is proved, but no structures");
+#endif
+  g_autofree char *change = DRAW("examples/preserve/fifo_queue.tvp");
+  assert_contains(change, "\nu₁ -- v₁\n");
 }
 
 static void derived_predicates_show_on_request(void **state) {
@@ -146,6 +180,13 @@ static void control_flow_is_drawn(void **state) {
   assert_contains(paired, "Double.contains");
   assert_contains(paired, "\n23:  n = n.next -> 20:  if (n != null)\n");
   assert_lacks(paired, "push");
+  // The old value must be kept while the field changes, so its temporary stays.
+  g_autofree char *source = scratch_file(
+      "order.tvp", "%class A { int n; int f() { n = (n + 1) * 2; return n + (n = 3); } }"
+                   "%class B extends A {} %subtype B <: A");
+  g_autofree char *folded = DRAW(source, "--cfg");
+  assert_contains(folded, "this.n = ((this.n + 1) * 2) -> 1:  $");
+  assert_contains(folded, " = this.n -> 1:  this.n = 3\n");
 }
 
 // The clock of the second run is years ahead for any library that honours the variable, and a PDF
@@ -168,6 +209,17 @@ static void dot_paints_what_draw_paints(void **state) {
       "tvla3 draw $TOP/" LISTS " -o a.dot; tvla3 draw $TOP/" LISTS " -o - | words >ours;"
       "dot -Tsvg a.dot 2>warnings | words | diff - ours; cat warnings; grep -c summary ours",
       "1\n");
+}
+
+// The bent arrows of this tree have control points far outside the figure.
+static void graphviz_keeps_the_size_of_the_page(void **state) {
+  (void)state;
+  g_free(scratch_file("bent.tvs", "%n = {a, b, c, d, e} %p = { left = {a->b, b->c, c->d, d->e}\n"
+                                  "right = {a->e: 1/2, a->d: 1/2, b->e: 1/2, e->a: 1/2} }"));
+  assert_script("width() { sed -n 's/.*bb=\"0,0,\\([0-9]*\\).*/\\1/p'; };"
+                "tvla3 draw bent.tvs --layout tree -o a.dot;"
+                "echo $(( ($(dot -Tdot a.dot | width) - $(width <a.dot)) / 4 ))",
+                "0\n");
 }
 
 static void greyscale_is_the_default(void **state) {
@@ -251,6 +303,10 @@ static void mistakes_are_explained(void **state) {
       {{LISTS, "--claim", "Triple"}, "it has Double"},
       {{LISTS, "--run", "shove(d1)"}, "shove"},
       {{LISTS, "examples/classic/reverse.tvs"}, "a second file does not apply"},
+      {{"examples/preserve/prizes.tvp"}, "Main.run is refuted, but no structures"},
+      {{"examples/preserve/prizes.tvp", "--cfg"}, "--cfg does not apply to a %preserve claim"},
+      {{"examples/refactoring/split_loop.tvp"}, "a %refactoring rule has no heap"},
+      {{LAB "starter.tvp"}, "has no claim to draw"},
       {{"missing.tvs"}, "missing.tvs"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -275,12 +331,15 @@ int main(void) {
       cmocka_unit_test(a_fused_pair_is_drawn_as_two_lists),
       cmocka_unit_test(a_line_shows_live_variables_and_brands),
       cmocka_unit_test(a_counterexample_highlights_the_difference),
+      cmocka_unit_test(likely_causes_are_highlighted),
+      cmocka_unit_test(claims_without_shapes_get_a_figure_or_a_reason),
       cmocka_unit_test(derived_predicates_show_on_request),
       cmocka_unit_test(a_file_of_structures_keeps_its_names),
       cmocka_unit_test(an_action_is_shown_stage_by_stage),
       cmocka_unit_test(control_flow_is_drawn),
       cmocka_unit_test(every_format_is_reproducible),
       cmocka_unit_test(dot_paints_what_draw_paints),
+      cmocka_unit_test(graphviz_keeps_the_size_of_the_page),
       cmocka_unit_test(greyscale_is_the_default),
       cmocka_unit_test(a_folder_gets_a_file_for_each_structure),
       cmocka_unit_test(input_text_stays_text),

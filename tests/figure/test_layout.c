@@ -236,6 +236,72 @@ static void children_hang_on_their_own_side(void **state) {
   }
 }
 
+static void a_skip_list_is_a_row(void **state) {
+  (void)state;
+  g_autoptr(Scene) scene = scene_new();
+  for (size_t i = 0; i < 5; i++) {
+    scene_add_cell(scene, 0, "", CELL_SINGLE);
+    if (i > 0)
+      scene_add_edge(scene, i - 1, i, scene_field(scene, "next", FIELD_POINTER), MARK_NONE);
+    if (i > 0 && i % 2 == 0)
+      scene_add_edge(scene, i - 2, i, scene_field(scene, "skip", FIELD_POINTER), MARK_NONE);
+  }
+  g_autoptr(Picture) picture = draw(scene, LAYOUT_AUTOMATIC, NULL);
+  assert_float_equal(centre_of(picture, "u₁").y, centre_of(picture, "u₅").y, 0.01);
+}
+
+// Two trees of a root and two leaves. `crossed` links each leaf to the other one opposite.
+static Scene *paired_trees(bool crossed) {
+  static const char *const labels[] = {"d₂", "d₁", "d₃"};
+  Scene *scene = scene_new_pair("Old", "New");
+  for (size_t i = 0; i < 6; i++) {
+    scene_add_cell(scene, i / 3, labels[i % 3], CELL_SINGLE);
+    if (i % 3 > 0)
+      scene_add_edge(scene, i / 3 * 3, i,
+                     scene_field(scene, i % 3 == 1 ? "left" : "right", FIELD_POINTER), MARK_NONE);
+  }
+  for (size_t i = 0; i < 3; i++)
+    scene_add_link(scene, i, 3 + (crossed ? (3 - i) % 3 : i), MARK_NONE);
+  return scene;
+}
+
+static void labels_stand_for_links_only_if_they_tell_them(void **state) {
+  (void)state;
+  for (int variant = 0; variant < 3; variant++) {
+    g_autoptr(Scene) scene = paired_trees(variant == 1);
+    g_array_set_size(scene->links, variant == 2 ? 2 : 3);
+    g_autoptr(Picture) picture = draw(scene, LAYOUT_AUTOMATIC, NULL);
+    g_autofree char *text = all_text(picture);
+    assert_int_equal(strstr(text, "the same label correspond") != NULL, variant == 0);
+    assert_int_equal(picture->conventions, variant == 0 ? 0 : CONVENTION_LINK);
+  }
+}
+
+static void panels_side_by_side_share_their_rows(void **state) {
+  (void)state;
+  g_autoptr(Album) album = album_new(NULL);
+  Group *group = album_add_group(album, "name", "Title");
+  group_add_scene(group, scene_new_pair("Upper", "Lower"), NULL);
+  group_add_scene(group, paired_lists("n"), NULL);
+  g_autoptr(Picture) sheet = album_sheet(album, SHEET_STYLE_DEFAULT, NULL);
+  assert_float_equal(centre_of(sheet, "Upper").y, centre_of(sheet, "SList").y, 0.01);
+  assert_float_equal(centre_of(sheet, "Lower").y, centre_of(sheet, "DList").y, 0.01);
+}
+
+// A variable would draw the last cell to the left.
+static void numbered_cells_keep_their_order(void **state) {
+  (void)state;
+  g_autoptr(Scene) scene = scene_new();
+  scene_add_variable(scene, scene_add_cell(scene, 0, "u₁", CELL_SINGLE), "x", MARK_NONE);
+  scene_add_cell(scene, 0, "u₂", CELL_SUMMARY);
+  scene_add_variable(scene, scene_add_cell(scene, 0, "u₃", CELL_SINGLE), "t", MARK_NONE);
+  for (int follows = 0; follows <= 1; follows++) {
+    scene->follows_labels = follows;
+    g_autoptr(Picture) picture = draw(scene, LAYOUT_AUTOMATIC, NULL);
+    assert_int_equal(centre_of(picture, "u₂").x < centre_of(picture, "u₃").x, follows);
+  }
+}
+
 static void a_long_list_is_abridged_around_what_matters(void **state) {
   (void)state;
   g_autofree char *kinds = g_strnfill(40, 'n');
@@ -400,6 +466,10 @@ int main(void) {
       cmocka_unit_test(a_sentinel_stands_first),
       cmocka_unit_test(the_whole_list_gives_the_order),
       cmocka_unit_test(children_hang_on_their_own_side),
+      cmocka_unit_test(a_skip_list_is_a_row),
+      cmocka_unit_test(labels_stand_for_links_only_if_they_tell_them),
+      cmocka_unit_test(panels_side_by_side_share_their_rows),
+      cmocka_unit_test(numbered_cells_keep_their_order),
       cmocka_unit_test(a_long_list_is_abridged_around_what_matters),
       cmocka_unit_test(lists_in_any_state_have_room_for_everything),
       cmocka_unit_test(no_label_collides_in_any_graph),

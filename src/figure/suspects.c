@@ -1,0 +1,96 @@
+// Looks for the usual causes of a failure in the scene of a concrete state.
+#include "figure/suspects.h"
+
+#include "figure/outline.h"
+
+#include <string.h>
+
+static bool has_edge(const Outline *outline, size_t from, size_t to, Heading heading) {
+  for (size_t i = 0; i < outline->scene->edges->len; i++) {
+    const SceneEdge *edge = scene_edge(outline->scene, i);
+    if ((from == NO_CELL || edge->from == from) && (to == NO_CELL || edge->to == to) &&
+        outline->headings[edge->field] == heading)
+      return true;
+  }
+  return false;
+}
+
+// The name of the one backward field that the cells of a heap have, or NULL.
+static const char *back_field(const Outline *outline, size_t heap) {
+  const char *name = NULL;
+  for (size_t i = 0; i < outline->scene->fields->len; i++) {
+    const SceneField *field = scene_field_at(outline->scene, i);
+    if (outline->headings[i] != HEADING_BACKWARD || !field->declared_in[heap])
+      continue;
+    if (name != NULL)
+      return NULL;
+    name = field->name;
+  }
+  return name;
+}
+
+static void mark_missing_back_pointer(Scene *scene, const Outline *outline, size_t cell) {
+  const char *name = back_field(outline, outline_heap(outline, cell));
+  if (name == NULL || scene_cell(scene, cell)->kind != CELL_SINGLE ||
+      !has_edge(outline, NO_CELL, cell, HEADING_FORWARD) ||
+      has_edge(outline, cell, NO_CELL, HEADING_BACKWARD))
+    return;
+  g_autofree char *property = g_strdup_printf("%s=null", name);
+  scene_add_property(scene, cell, property, MARK_HIGHLIGHT);
+  scene_cell(scene, cell)->mark |= MARK_HIGHLIGHT;
+}
+
+void mark_broken_back_pointers(Scene *scene) {
+  g_autoptr(Outline) outline = outline_new(scene);
+  bool found = false;
+  for (size_t i = 0; i < scene->edges->len; i++) {
+    SceneEdge *edge = &g_array_index(scene->edges, SceneEdge, i);
+    if (outline->headings[edge->field] == HEADING_BACKWARD &&
+        !has_edge(outline, edge->to, edge->from, HEADING_FORWARD))
+      edge->mark |= MARK_HIGHLIGHT;
+    found |= edge->mark != MARK_NONE;
+  }
+  // A stale pointer keeps removed nodes in view, and what points from those means nothing.
+  for (size_t cell = 0; cell < scene->cells->len && !found; cell++)
+    mark_missing_back_pointer(scene, outline, cell);
+}
+
+// In a cell, in a further field of one, or in a field of the object.
+static bool holds_data(const Scene *scene, size_t heap, const char *data) {
+  for (size_t i = 0; i < scene->cells->len; i++)
+    if (scene_cell(scene, i)->heap == heap && strcmp(scene_cell(scene, i)->label, data) == 0)
+      return true;
+  for (size_t i = 0; i < scene->properties->len; i++) {
+    const Annotation *property = &g_array_index(scene->properties, Annotation, i);
+    if (scene_cell(scene, property->cell)->heap == heap && g_str_has_suffix(property->name, data))
+      return true;
+  }
+  for (size_t i = 0; i < scene->notes->len; i++) {
+    const Note *note = &g_array_index(scene->notes, Note, i);
+    if (note->heap == heap && g_str_has_suffix(note->text, data))
+      return true;
+  }
+  return false;
+}
+
+void mark_surplus_data(Scene *scene) {
+  for (size_t i = 0; i < scene->cells->len; i++) {
+    SceneCell *cell = scene_cell(scene, i);
+    if (cell->label[0] != 'd' || holds_data(scene, 1 - cell->heap, cell->label))
+      continue;
+    cell->mark |= MARK_HIGHLIGHT;
+    for (size_t j = 0; j < scene->variables->len; j++) {
+      Annotation *variable = &g_array_index(scene->variables, Annotation, j);
+      variable->mark |= variable->cell == i ? MARK_HIGHLIGHT : MARK_NONE;
+    }
+  }
+}
+
+void shade_targets(Scene *scene) {
+  for (size_t i = 0; i < scene->edges->len; i++)
+    scene_cell(scene, scene_edge(scene, i)->to)->mark |= scene_edge(scene, i)->mark;
+  for (size_t i = 0; i < scene->variables->len; i++) {
+    const Annotation *variable = &g_array_index(scene->variables, Annotation, i);
+    scene_cell(scene, variable->cell)->mark |= variable->mark;
+  }
+}
