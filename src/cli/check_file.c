@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "cli/replay_hint.h"
 #include "cli/submission.h"
 
 #include <stdatomic.h>
@@ -86,6 +87,10 @@ static void prepare_tasks(Work *work, Budget *budget) {
 static void gather(Work *work, Task *task, FileResult *result) {
   Report *report = &task->report;
   g_string_erase(report->json, 0, 1); // the opening brace
+  if (task->claim) {
+    replay_hints_complete(report->text, work->job, &work->options.preprocess, task->claim->kind);
+    exhibit_add_claim(report->exhibit, task->claim);
+  }
   ClaimResult claim = {
       .kind = g_strdup(task->claim ? claim_kind_name(task->claim->kind) : "classic"),
       .name = g_strdup(task->claim ? task->claim->name : work->job->file),

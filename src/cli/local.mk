@@ -2,6 +2,7 @@ tvla3_SOURCES += \
   src/cli/check.c src/cli/check.h \
   src/cli/check_file.c src/cli/check_file.h \
   src/cli/help.c src/cli/help.h src/cli/manual.c \
+  src/cli/replay_hint.c src/cli/replay_hint.h \
   src/cli/submission.c src/cli/submission.h
 
 libtvla3_a_SOURCES += \

@@ -185,6 +185,16 @@ static void a_reference_that_tests_nothing_is_refused(G_GNUC_UNUSED void **state
 }
 
 // In a copy of each lab, every command of the handout must work on the starter.
+static void a_replay_reads_the_file_as_the_check_did(G_GNUC_UNUSED void **state) {
+  g_free(scratch_file("macro.tvp", "#include \"given.inc\"\n" STACK("Mine", "LINK") CLAIM));
+  expect("replay() { eval \"$(tvla3 check \"$@\" | sed -n 's/^ *replay: //p')\"; }\n"
+         "mkdir -p 'a b' && cp silent.tvp 'a b/given.inc' && sed s/'n.next = top;'// answer.tvp "
+         ">lossy.tvp\n"
+         "replay --reference task.tvp lossy.tvp && grep -q 'Mine: throws Empty' run.svg || exit 9\n"
+         "replay -D 'LINK=n.next = null;' -I 'a b' macro.tvp",
+         1, "refuted: Mine <: Given");
+}
+
 static void the_handouts_give_working_commands(G_GNUC_UNUSED void **state) {
   expect("cp -R \"$TOP/examples/labs\" . && chmod -R u+w labs && for lab in labs/*/; do (\n"
          "  cd $lab && grep '^    *tvla3 ' README.md >commands || exit\n"
@@ -210,6 +220,7 @@ int main(void) {
       cmocka_unit_test(a_submission_is_judged_by_the_reference),
       cmocka_unit_test(a_submission_reads_only_its_own_folder),
       cmocka_unit_test(a_reference_that_tests_nothing_is_refused),
+      cmocka_unit_test(a_replay_reads_the_file_as_the_check_did),
       cmocka_unit_test(the_handouts_give_working_commands),
   };
   return cmocka_run_group_tests(tests, write_files, NULL);

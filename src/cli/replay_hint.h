@@ -1,0 +1,9 @@
+// A checker ends a counterexample with "replay: tvla3 test FILE --run '...'". It knows neither the
+// macros nor the reference that FILE was read with, and without those the run would be another.
+#pragma once
+
+#include "cli/check_file.h"
+
+// Rewrites those lines of a report, so that they read the file as this check did.
+void replay_hints_complete(GString *text, const CheckJob *job, const PreprocessOptions *options,
+                           ClaimKind kind);
