@@ -3,7 +3,8 @@
 //
 //   fused_vocabulary.c  the sets and the includes
 //   fused_pointers.c    loads, stores and frees, with sentinels and cycles
-//   fused_data.c        data: copies, comparisons, changes of partner
+//   fused_data.c        data: copies and comparisons
+//   fused_partners.c    changes of partner
 //   fused_arithmetic.c  arithmetic on ints that are data
 //   fused_counts.c      all other ints
 //   fused_balance.c     which nodes they count
@@ -74,6 +75,10 @@ Point fused_drop(Lowering *lowering, Point from);
 // ---- Data
 
 Point fused_store_data(Lowering *lowering, Point from, const Instruction *store);
+// Changes of partner: before a store, whose field has the partner `other`, and when a call ends.
+Point fused_follow_datum(Lowering *lowering, Point from, const Instruction *store,
+                         const Column *other);
+Point fused_pair_equal_nodes(Lowering *lowering, Point from);
 Successors fused_compare_data(Lowering *lowering, Point from, const Routine *routine,
                               const Instruction *branch);
 // A closed formula that is 1 if the two are surely equal.

@@ -10,40 +10,6 @@ static bool is_argument(Term term) {
 
 // ---- Stores
 
-// This side is about to store y in x, while the other side keeps that datum in another node. That
-// node is the better partner for x, so this side's nodes at the two individuals change places.
-// This is how removing a node can match copying its successor over it.
-static Point change_partners(Lowering *lowering, Point from, const Instruction *store,
-                             const Column *other) {
-  Script *script = lowering->script;
-  const char *x = fused_term(store->left, SORT_NODE);
-  const char *y = store->right.slot->predicate;
-  const char *f = other->predicate;
-  const char *letter = side_letter(store->column->side);
-  const char *keeps =
-      script_text(script,
-                  "(%s(v) & !nil[%s](v) & !lost[%s](v) & !(|/{holds[%s, p](v) : p in Source_k%zu})"
-                  " | (|/{holds[%s, p](v) & MEET(p, %s) : p in Source_k%zu}))",
-                  y, f, f, f, other->data_class, f, y, other->data_class);
-  const char *elsewhere =
-      script_text(script, "SET(%s) & (E(v) %s) & !(E(v) %s(v) & %s)", x, keeps, x, keeps);
-  const Point done =
-      script_assume(script, from, "partners stay", script_text(script, "!(%s)", elsewhere));
-
-  from = script_assume(script, from, "partners change", elsewhere);
-  from = fused_pick(lowering, from, "pick2", keeps);
-  from = script_call(script, from, "Point(pick1, %s)", x);
-  for (int pick = 1; pick <= 2; pick++)
-    FOR_EACH (const Column, link, lowering->model->columns)
-      if (is_link(link)) {
-        from = script_call(script, from, "Touch_%s(pick%d, %s)", letter, pick, link->predicate);
-        from =
-            script_call(script, from, "TouchBefore_%s(pick%d, %s)", letter, pick, link->predicate);
-      }
-  script_link(script, script_call(script, from, "Swap_%s()", letter), done);
-  return done;
-}
-
 Point fused_store_data(Lowering *lowering, Point from, const Instruction *store) {
   Script *script = lowering->script;
   const Column *column = store->column;
@@ -52,7 +18,7 @@ Point fused_store_data(Lowering *lowering, Point from, const Instruction *store)
   const char *y = fused_term(store->right, SORT_DATA);
   if (lowering->plan->features.repairing && other && store->right.slot &&
       lowering->scenario->routine[SIDE_SUPER])
-    from = change_partners(lowering, from, store, other);
+    from = fused_follow_datum(lowering, from, store, other);
   if (store->right.slot && !is_argument(store->right))
     from = script_call(script, from, "Remember_k%zu(%s, %s)", column->data_class, x, y);
   return script_call(script, from, "StoreData_k%zu(%s, %s, %s, %s)", column->data_class, x,

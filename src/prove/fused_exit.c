@@ -353,6 +353,8 @@ Point fused_leave(Lowering *lowering, Point from, bool two_objects) {
     script_unmodelled(lowering->script, from, "a new method that takes or returns an object");
   else if (operation_is_new(scenario->operation))
     from = fused_adopt(lowering, from);
+  else if (lowering->plan->features.repairing && scenario_has(scenario, instruction_stores_data))
+    from = fused_pair_equal_nodes(lowering, from);
   for (size_t holder = 0; holder < holders; holder++)
     from = check_correspondence(lowering, from, holder, true);
   if (scenario_has(scenario, instruction_stores_data))

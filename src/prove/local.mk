@@ -26,6 +26,7 @@ libtvla3_a_SOURCES += \
   src/prove/fused_explain.c \
   src/prove/fused_facts.c \
   src/prove/fused_formula.c \
+  src/prove/fused_partners.c \
   src/prove/fused_pointers.c \
   src/prove/fused_tokens.c \
   src/prove/fused_vocabulary.c \

@@ -1,0 +1,75 @@
+// Changes of partner, for classes that keep equal data in different nodes.
+//
+// Which nodes share an individual is only a device of the proof. One side's nodes at two
+// individuals can change places at any time, unless a client holds them, and its heap stays the
+// same.
+#include "prove/fused.h"
+
+static Point swap_picks(Lowering *lowering, Point from, Side side) {
+  Script *script = lowering->script;
+  const char *letter = side_letter(side);
+  for (int pick = 1; pick <= 2; pick++)
+    FOR_EACH (const Column, link, lowering->model->columns)
+      if (is_link(link)) {
+        from = script_call(script, from, "Touch_%s(pick%d, %s)", letter, pick, link->predicate);
+        from =
+            script_call(script, from, "TouchBefore_%s(pick%d, %s)", letter, pick, link->predicate);
+      }
+  return script_call(script, from, "Swap_%s()", letter);
+}
+
+// This side is about to store y in x, while the other side keeps that datum in another node. That
+// node is the better partner for x, so this side's nodes at the two individuals change places.
+// This is how removing a node can match copying its successor over it.
+Point fused_follow_datum(Lowering *lowering, Point from, const Instruction *store,
+                         const Column *other) {
+  Script *script = lowering->script;
+  const char *x = fused_term(store->left, SORT_NODE);
+  const char *y = store->right.slot->predicate;
+  const char *f = other->predicate;
+  const char *keeps =
+      script_text(script,
+                  "(%s(v) & !nil[%s](v) & !lost[%s](v) & !(|/{holds[%s, p](v) : p in Source_k%zu})"
+                  " | (|/{holds[%s, p](v) & MEET(p, %s) : p in Source_k%zu}))",
+                  y, f, f, f, other->data_class, f, y, other->data_class);
+  const char *elsewhere =
+      script_text(script, "SET(%s) & (E(v) %s) & !(E(v) %s(v) & %s)", x, keeps, x, keeps);
+  const Point done =
+      script_assume(script, from, "partners stay", script_text(script, "!(%s)", elsewhere));
+
+  from = script_assume(script, from, "partners change", elsewhere);
+  from = fused_pick(lowering, from, "pick2", keeps);
+  from = script_call(script, from, "Point(pick1, %s)", x);
+  script_link(script, swap_picks(lowering, from, store->column->side), done);
+  return done;
+}
+
+// One side has stored the argument in a node that only it keeps, and the other has kept a node with
+// an equal datum that the first has let go. This is how removing a value and adding it again can
+// match moving its node.
+static Point pair_equal_nodes(Lowering *lowering, Point from, const Column *column,
+                              const Slot *argument) {
+  Script *script = lowering->script;
+  const char *own = fused_reach(lowering, column->side, HOLDER_RECEIVER, NULL, "v");
+  const char *other = fused_reach(lowering, side_other(column->side), HOLDER_RECEIVER, NULL, "v");
+  const char *added = script_text(script, "(holds[%s, %s](v) & %s & !%s)", column->predicate,
+                                  argument->predicate, own, other);
+  const char *moved = script_text(script, "(eq[k%zu, %s](v) & %s & !%s)", column->data_class,
+                                  argument->predicate, other, own);
+  const char *both = script_text(script, "(E(v) %s) & (E(v) %s)", added, moved);
+  const Point done =
+      script_assume(script, from, "no equal nodes apart", script_text(script, "!(%s)", both));
+  from =
+      fused_pick(lowering, script_assume(script, from, "equal nodes apart", both), "pick1", added);
+  script_link(script,
+              swap_picks(lowering, fused_pick(lowering, from, "pick2", moved), column->side), done);
+  return done;
+}
+
+Point fused_pair_equal_nodes(Lowering *lowering, Point from) {
+  FOR_EACH (const Column, column, lowering->model->columns)
+    FOR_EACH (const Slot, argument, lowering->scenario->routine[SIDE_SUB]->parameters)
+      if (column->sort == SORT_DATA && argument->sort == SORT_DATA)
+        from = pair_equal_nodes(lowering, from, column, argument);
+  return from;
+}
