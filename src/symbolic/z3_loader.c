@@ -8,6 +8,7 @@ static Z3 *fail(GError **error, const char *why) {
 
 #ifdef HAVE_Z3_H
 #include <dlfcn.h>
+#include <pthread.h>
 
 // The library is never closed: Z3 keeps global state that other contexts may share.
 static void *open_library(void) {
@@ -30,7 +31,11 @@ static bool find_functions(Z3 *z3, void *library) {
 }
 
 Z3 *z3_open(GError **error) {
+  // dlopen runs Z3's initialisers under a lock of its own, which ThreadSanitizer cannot see.
+  static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&loading);
   void *library = open_library();
+  pthread_mutex_unlock(&loading);
   if (!library)
     return fail(error, "its library cannot be loaded; install it (on Debian: libz3-dev)");
   g_autofree Z3 *z3 = g_new0(Z3, 1);
