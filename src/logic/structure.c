@@ -340,7 +340,7 @@ static bool all_nodes_exist(const Structure *structure) {
 char *structure_to_string(const Structure *structure) {
   const Vocabulary *vocabulary = structure_vocabulary(structure);
   GString *out = g_string_new(NULL);
-  g_string_printf(out, "%zu nodes:", structure_node_count(structure));
+  g_string_printf(out, "%u node%s:", structure->node_count, structure->node_count == 1 ? "" : "s");
   for (size_t p = 0; p < vocabulary_count(vocabulary); p++) {
     const Predicate *predicate = vocabulary_at(vocabulary, p);
     if (p == PREDICATE_AC ? all_nodes_exist(structure) : structure_is_clear(structure, p))

@@ -52,10 +52,22 @@ void preprocessed_free(Preprocessed *preprocessed) {
   g_free(preprocessed);
 }
 
+// A comment may hold curly quotes, so no error would tell that they hide the name of a file.
+static void straighten_quotes(char *text) {
+  char *out = text;
+  for (const char *next = text; *next;) {
+    bool curly = strncmp(next, "\u201c", 3) == 0 || strncmp(next, "\u201d", 3) == 0;
+    *out++ = (char)(curly ? '"' : *next);
+    next += curly ? 3 : 1;
+  }
+  *out = '\0';
+}
+
 static void collect_properties(Preprocessed *preprocessed, const Lexeme *comment) {
   if (!memchr(comment->text, '@', comment->length))
     return;
   g_autofree char *text = lexeme_dup(comment);
+  straighten_quotes(text);
   for (const char *next = text; (next = strstr(next, "@properties"));) {
     next += strlen("@properties");
     next += strspn(next, " \t");

@@ -90,6 +90,10 @@ static void check_names_why_silence_proves_nothing(void **state) {
   expect("tvla3 check list.tvp --max-structures 2", 3, "the limit on structures cut", NULL);
   expect("tvla3 check list.tvp --join conc --timeout 0.1", 3, "the time limit", NULL);
   expect("tvla3 check list.tvp --join conc --memory 32M", 3, "the memory limit", NULL);
+  expect("echo '%% %action f() {%clone ac(v)} %% a f() a' > double.tvp\n"
+         "echo \"%n = {$(seq -s, -f u%g 1500)} %p = {}\" > double.tvs\n"
+         "tvla3 check double.tvp --join conc --json",
+         3, "\"limit\"", "could give 3000 nodes", NULL);
   expect("sed 's/%p x(v)/%p c(v) &/; s/%new {/& c(v) = 1/' list.tvp > bounded.tvp\n"
          "printf 'tvla.joinType=conc\\ntvla.bmc=c:3' > bounded.properties\n"
          "tvla3 check bounded.tvp list.tvs",
@@ -237,6 +241,7 @@ static void later_properties_win(void **state) {
   expect("cd props; echo tvla.cfg.backwardAnalysis=true >> rel; echo '// @properties \"rel\"' >> "
          "p.tvp; tvla3 tvla p -join part",
          0, RELATIONAL, "a:\t2\t", "rel:2:1: warning: tvla.cfg.backwardAnalysis keeps", NULL);
+  expect("cd props; sed -i 's/\"rel\"/“rel”/' p.tvp; tvla3 tvla p -join part", 0, RELATIONAL, NULL);
   expect("cp list.tvp macros.tvp; echo tvla.parser.externalMacros=BUG > macros.properties\n"
          "tvla3 check macros.tvp list.tvs",
          1, "alarm", NULL);
@@ -256,7 +261,8 @@ static void an_interrupt_keeps_what_is_known(void **state) {
   (void)state;
   expect("set -m; echo tvla.dot.enabled=false > quick.properties\n"
          "tvla3 tvla list -join conc -tvs cut.tvs -props quick.properties > started &\n"
-         "until grep -q Starting started; do sleep 0.01; done; kill -INT $!; wait $!\n"
+         "until grep -q Starting started || ! kill -0 $!; do sleep 0.01; done\n"
+         "kill -INT $!; wait $!\n"
          "echo status $?; head -n 2 cut.tvs",
          0, "status 255", "cut the analysis short", "stopped before a fixpoint", NULL);
 }
