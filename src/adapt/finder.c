@@ -1,13 +1,12 @@
 // A depth-first search over moves, up to a bound on their cost.
 //
-// Readers are not searched for: at each position every reader is called, and its result becomes a
-// variable. Guards and handlers are not searched for either: they are derived from the samples that
-// are *settled*, which need nothing more than a return or a throw.
+// Only the calls that change something are enumerated. Reads (finder_reads.c), and the ways out of
+// guards and handlers (finder_exits.c), follow from the samples.
 #include "adapt/finder.h"
 
 #include "base/each.h"
 
-enum { MAX_GUARDS = 4, MAX_READS = 40, MAX_EXITS = 6, COST_OF_BRANCH = 4, SPARE = 12 };
+enum { MAX_GUARDS = 4, COST_OF_BRANCH = 4 };
 
 static void explore(Finder *finder, Position position);
 
@@ -17,9 +16,9 @@ bool finder_must_stop(const Finder *finder) {
 
 Mask finder_objects(const Finder *finder, const Position *position, const Class *class) {
   Mask objects = 0;
-  FOR_EACH_BIT(v, position->visible)
-  if (finder->types[v].object && class_extends(finder->types[v].object, class))
-    objects |= mask_bit(v);
+  FOR_EACH_BIT (v, position->visible)
+    if (finder->types[v].object && class_extends(finder->types[v].object, class))
+      objects |= mask_bit(v);
   return objects;
 }
 
@@ -32,153 +31,15 @@ size_t finder_targets(const Finder *finder, const Position *position, const Tool
   return 1 + may_replace;
 }
 
-static Move *push(Finder *finder, Position *position, MoveKind kind) {
+Move *finder_push(Finder *finder, Position *position, MoveKind kind) {
   Move *move = &finder->moves[position->moves++];
   move->kind = kind;
   move->phrase.count = 0;
   return move;
 }
 
-// A result is worth a variable unless a literal or another variable has its values.
-static bool is_news(const Finder *finder, const Position *position, size_t variable) {
-  Type type = finder->types[variable];
-  Value first = finder->values[__builtin_ctzll(position->active)][variable];
-  bool varies = type.kind != TYPE_BOOL && first != 0;
-  FOR_EACH_BIT(s, position->active)
-  varies |= finder->values[s][variable] != first;
-  if (!varies || !(type_is_plain(type) || type.kind == TYPE_OBJECT))
-    return false;
-  FOR_EACH_BIT(v, position->visible) {
-    bool same = type_equal(finder->types[v], type) && finder->costs[v] <= finder->costs[variable];
-    FOR_EACH_BIT(s, same ? position->active : 0)
-    same &= finder->values[s][v] == finder->values[s][variable];
-    if (same)
-      return false;
-  }
-  return true;
-}
-
-// Reads
-
-static void try_read(Finder *finder, Position *position, const Move *read) {
-  size_t variable = read->target;
-  if (variable + SPARE >= RECIPE_MAX_VARIABLES || mask_count(position->visible) >= MAX_READS)
-    return;
-  FOR_EACH_BIT(s, position->active)
-  if (move_run(finder->task, finder->quest->goal, read, position->heaps[s], finder->values[s])
-          .status != STATUS_RETURNED)
-    return;
-  finder->types[variable] = read->tool->method->result;
-  finder->costs[variable] = COST_OF_READ;
-  if (!is_news(finder, position, variable))
-    return;
-  finder->moves[position->moves++] = *read;
-  position->visible |= mask_bit(position->variables++);
-}
-
-// A read's arguments are parameters.
-static void add_reads_of(Finder *finder, Position *position, Move *read, size_t index) {
-  const Method *method = read->tool->method;
-  if (index == method->parameter_count) {
-    read->target = position->variables;
-    try_read(finder, position, read);
-    return;
-  }
-  for (size_t v = 0; v <= finder->quest->goal->parameter_count; v++) {
-    // With many arguments, only their own order is tried.
-    if (!(position->visible & mask_bit(v)) || (method->parameter_count > 2 && v != index + 1) ||
-        !type_equal(finder->types[v], parameter_type(method, index)))
-      continue;
-    read->arguments[index] = sum_of_variable(v);
-    add_reads_of(finder, position, read, index + 1);
-  }
-}
-
-static void add_reads(Finder *finder, Position *position) {
-  Move read = {.kind = MOVE_CALL, .is_read = true};
-  for (size_t v = 0, count = position->variables; v < count; v++)
-    FOR_EACH_VALUE (const Tool, tool, finder->task->tools) {
-      if (!tool->is_reader || !(position->visible & mask_bit(v)) ||
-          finder->types[v].object != tool->class)
-        continue;
-      read.tool = tool;
-      read.receiver = v;
-      add_reads_of(finder, position, &read, 0);
-    }
-}
-
-// Exits
-
-static Mask settled_samples(const Finder *finder, const Position *position) {
-  Mask settled = 0;
-  FOR_EACH_BIT(s, position->active)
-  if (sample_is_settled(finder->quest, finder->samples[s], position->heaps[s], finder->values[s]))
-    settled |= mask_bit(s);
-  return settled;
-}
-
-// Those of the samples that end as sample `model` does, apart from an object that they return.
-static Mask ending_like(const Finder *finder, Mask among, size_t model) {
-  Mask alike = 0;
-  FOR_EACH_BIT(s, among)
-  if (finder->samples[s]->throws == finder->samples[model]->throws &&
-      finder->samples[s]->value == finder->samples[model]->value)
-    alike |= mask_bit(s);
-  return alike;
-}
-
-// Those for which the variable, or null for NO_INDEX, is the result.
-static Mask returning(const Finder *finder, const Position *position, Mask among, size_t variable) {
-  Type result = finder->quest->goal->result;
-  if (result.object == finder->task->old)
-    result.object = finder->task->new;
-  if (variable == NO_INDEX ? !result.object : !type_equal(finder->types[variable], result))
-    return 0;
-  Mask right = 0;
-  FOR_EACH_BIT(s, among) {
-    const Sample *sample = finder->samples[s];
-    if (!sample->throws &&
-        (result.object ? sample_returns(finder->quest, sample, position->heaps[s],
-                                        finder->values[s], variable)
-                       : finder->values[s][variable] == sample->value))
-      right |= mask_bit(s);
-  }
-  return right;
-}
-
-static bool find_object_result(const Finder *finder, const Position *position, Mask where,
-                               Phrase *phrase) {
-  *phrase = (Phrase){.count = 1, .clauses = {{.type = TYPE_OBJECT}}};
-  for (size_t v = 0; v < position->variables; v++)
-    if ((position->visible & mask_bit(v)) && returning(finder, position, where, v) == where) {
-      phrase->clauses[0].left = sum_of_variable(v);
-      return true;
-    }
-  return returning(finder, position, where, NO_INDEX) == where;
-}
-
-// Adds the return or the throw with which all of these settled samples end.
-static bool push_exit(Finder *finder, Position *position, Mask where) {
-  size_t first = (size_t)__builtin_ctzll(where);
-  TypeKind type = finder->quest->goal->result.kind;
-  if (finder->samples[first]->throws) {
-    push(finder, position, MOVE_THROW)->exception = finder->samples[first]->value;
-    return ending_like(finder, where, first) == where;
-  }
-  Value target[FINDER_MAX_SAMPLES];
-  FOR_EACH_BIT(s, where) {
-    if (finder->samples[s]->throws)
-      return false;
-    target[s] = finder->samples[s]->value;
-  }
-  Phrase *phrase = &push(finder, position, MOVE_RETURN)->phrase;
-  if (type == TYPE_OBJECT)
-    return find_object_result(finder, position, where, phrase);
-  return type == TYPE_VOID || terms_find_phrase(finder, position, where, type, target, phrase);
-}
-
 static void finish(Finder *finder, Position position) {
-  if (!push_exit(finder, &position, position.active))
+  if (!exits_push(finder, &position, position.active))
     return;
   if (position.otherwise) {
     Position rest = *position.otherwise;
@@ -196,46 +57,16 @@ static void finish(Finder *finder, Position position) {
 
 // Guards
 
-static void add_exit(Mask *exits, size_t *count, Mask exit) {
-  for (size_t i = 0; i < *count; i++)
-    if ((exit & ~exits[i]) == 0)
-      return;
-  if (exit != 0 && *count < MAX_EXITS)
-    exits[(*count)++] = exit;
-}
-
-// Sets of settled samples that can leave in one way: by an exception, a constant or a variable.
-static size_t list_exits(const Finder *finder, const Position *position, Mask settled,
-                         Mask *exits) {
-  size_t count = 0;
-  TypeKind type = finder->quest->goal->result.kind;
-  for (int throws = true; throws >= false; throws--)
-    FOR_EACH_BIT(s, settled) {
-      const Sample *sample = finder->samples[s];
-      bool is_constant = type != TYPE_OBJECT && ABS(sample->value / 2) == 0 &&
-                         (type != TYPE_DATA || !sample->value);
-      if (sample->throws == throws && (throws || is_constant))
-        add_exit(exits, &count, ending_like(finder, settled, s));
-    }
-  add_exit(exits, &count, returning(finder, position, settled, NO_INDEX));
-  FOR_EACH_BIT(v, position->visible) {
-    Mask right = returning(finder, position, settled, v);
-    if (4 * mask_count(right) >= mask_count(settled))
-      add_exit(exits, &count, right);
-  }
-  return count;
-}
-
 static void try_guards(Finder *finder, const Position *position, Mask settled) {
-  Mask exits[MAX_EXITS];
-  size_t count = list_exits(finder, position, settled, exits);
+  Mask exits[FINDER_MAX_EXITS];
+  size_t count = exits_list(finder, position, settled, exits);
   for (size_t i = 0; i < count && !finder_must_stop(finder); i++) {
     Position next = *position;
-    Phrase *test = &push(finder, &next, MOVE_IF)->phrase;
+    Phrase *test = &finder_push(finder, &next, MOVE_IF)->phrase;
     Mask leaving = exits[i] == next.active
                        ? 0
                        : tests_find(finder, position, next.active, exits[i], false, test);
-    if (leaving == 0 || !push_exit(finder, &next, leaving))
+    if (leaving == 0 || !exits_push(finder, &next, leaving))
       continue;
     next.active &= ~leaving;
     next.guards++;
@@ -246,14 +77,14 @@ static void try_guards(Finder *finder, const Position *position, Mask settled) {
 
 // `if (b) { calls } calls`, on a bool that is at hand from the start.
 static void try_branches(Finder *finder, const Position *position) {
-  FOR_EACH_BIT(v, position->visible) {
+  FOR_EACH_BIT (v, position->visible) {
     Position inside = *position;
-    FOR_EACH_BIT(s, position->active)
-    if (finder->types[v].kind != TYPE_BOOL || !finder->values[s][v])
-      inside.active &= ~mask_bit(s);
+    FOR_EACH_BIT (s, position->active)
+      if (finder->types[v].kind != TYPE_BOOL || !finder->values[s][v])
+        inside.active &= ~mask_bit(s);
     if (inside.active == 0 || inside.active == position->active || finder_must_stop(finder))
       continue;
-    push(finder, &inside, MOVE_IF)->phrase =
+    finder_push(finder, &inside, MOVE_IF)->phrase =
         (Phrase){.count = 1, .clauses = {{.type = TYPE_BOOL, .left = sum_of_variable(v)}}};
     inside.guards++;
     inside.cost += COST_OF_BRANCH;
@@ -266,34 +97,12 @@ static void try_branches(Finder *finder, const Position *position) {
 
 // Calls
 
-// The samples in which the call threw leave here: by that exception, or through a handler.
-static bool push_handlers(Finder *finder, Position *position, Mask thrown,
-                          const Value *exceptions) {
-  for (size_t handlers = 0; thrown != 0; handlers++) {
-    Value exception = exceptions[__builtin_ctzll(thrown)];
-    Mask alike = 0;
-    bool passes_through = true;
-    FOR_EACH_BIT(s, thrown)
-    if (exceptions[s] == exception) {
-      alike |= mask_bit(s);
-      passes_through &= finder->samples[s]->throws && finder->samples[s]->value == exception;
-    }
-    thrown &= ~alike;
-    if (passes_through)
-      continue;
-    push(finder, position, MOVE_CATCH)->exception = exception;
-    if (handlers > 2 || !push_exit(finder, position, alike))
-      return false;
-  }
-  return true;
-}
-
 // Runs the call in each sample. False as soon as one of them is beyond hope.
 static bool run_everywhere(Finder *finder, const Position *from, const Position *next,
                            const Move *call, Mask *thrown, Value *exceptions) {
   bool is_last =
       next->cost + COST_OF_CALL > finder->limits.bound || next->calls == FINDER_MAX_CALLS;
-  FOR_EACH_BIT(s, from->active) {
+  FOR_EACH_BIT (s, from->active) {
     if (!next->heaps[s])
       next->heaps[s] = heap_new();
     heap_assign(next->heaps[s], from->heaps[s]);
@@ -320,13 +129,13 @@ static void call_and_go_on(Finder *finder, const Position *position, const Move 
   if (!run_everywhere(finder, position, &next, call, &thrown, exceptions))
     return;
   finder->moves[next.moves++] = *call;
-  if (!push_handlers(finder, &next, thrown, exceptions))
+  if (!exits_push_handlers(finder, &next, thrown, exceptions))
     return;
   next.active &= ~thrown;
   size_t variable = next.variables++;
   finder->types[variable] = tool_result(call->tool);
   finder->costs[variable] = 0;
-  if (call->target == 0 || is_news(finder, &next, variable))
+  if (call->target == 0 || finder_is_news(finder, &next, variable))
     next.visible |= mask_bit(call->target);
   explore(finder, next);
 }
@@ -339,11 +148,11 @@ void finder_call(Finder *finder, const Position *position, const Move *call) {
   // This is the one move that changes variables, so it has to put them back.
   Value saved[FINDER_MAX_SAMPLES][1 + ADAPT_MAX_PARAMETERS];
   size_t size = (1 + finder->quest->goal->parameter_count) * sizeof(Value);
-  FOR_EACH_BIT(s, position->active)
-  memcpy(saved[s], finder->values[s], size);
+  FOR_EACH_BIT (s, position->active)
+    memcpy(saved[s], finder->values[s], size);
   call_and_go_on(finder, position, call);
-  FOR_EACH_BIT(s, position->active)
-  memcpy(finder->values[s], saved[s], size);
+  FOR_EACH_BIT (s, position->active)
+    memcpy(finder->values[s], saved[s], size);
 }
 
 // The candidates for the arguments at one position, listed when they are first needed.
@@ -364,7 +173,7 @@ static void choose_arguments(Finder *finder, Shelf *shelf, Position position, Mo
     return;
   }
   Type type = parameter_type(method, index);
-  FOR_EACH_BIT(v, type.object ? finder_objects(finder, &position, type.object) : 0) {
+  FOR_EACH_BIT (v, type.object ? finder_objects(finder, &position, type.object) : 0) {
     call->arguments[index] = sum_of_variable(v);
     choose_arguments(finder, shelf, position, call, index + 1);
   }
@@ -407,18 +216,18 @@ static void try_calls(Finder *finder, const Position *position) {
 static Fingerprint fingerprint_of(Finder *finder, const Position *position) {
   Fingerprint print = {position->active, position->otherwise ? position->otherwise->active : 0};
   uint64_t values = 0;
-  FOR_EACH_BIT(v, position->visible) {
+  FOR_EACH_BIT (v, position->visible) {
     Fingerprint column = {.low = finder->types[v].kind, .high = finder->costs[v]};
-    FOR_EACH_BIT(s, finder->types[v].object ? 0 : position->active)
-    fingerprint_add(&column, (uint64_t)finder->values[s][v]);
+    FOR_EACH_BIT (s, finder->types[v].object ? 0 : position->active)
+      fingerprint_add(&column, (uint64_t)finder->values[s][v]);
     values += column.low;
   }
   fingerprint_add(&print, values);
-  FOR_EACH_BIT(s, position->active) {
+  FOR_EACH_BIT (s, position->active) {
     collector_begin(finder->collector, position->heaps[s]);
-    FOR_EACH_BIT(v, position->visible)
-    if (finder->types[v].object)
-      fingerprint_add(&print, (uint64_t)collector_keep(finder->collector, finder->values[s][v]));
+    FOR_EACH_BIT (v, position->visible)
+      if (finder->types[v].object)
+        fingerprint_add(&print, (uint64_t)collector_keep(finder->collector, finder->values[s][v]));
     heap_fingerprint(collector_heap(finder->collector), &print);
     finder->task->work += 10 + position->heaps[s]->length;
   }
@@ -440,7 +249,7 @@ static bool was_reached_cheaper(Finder *finder, const Position *position) {
 static void explore(Finder *finder, Position position) {
   if (budget_check(finder->task->budget) != EXHAUSTED_NOTHING)
     finder->limits.deadline = 0;
-  if (finder_must_stop(finder) || position.moves + SPARE > FINDER_MAX_MOVES ||
+  if (finder_must_stop(finder) || position.moves + FINDER_SPARE > FINDER_MAX_MOVES ||
       position.variables + FINDER_MAX_CALLS >= RECIPE_MAX_VARIABLES)
     return;
   if (position.planned_count > 0) {
@@ -448,12 +257,12 @@ static void explore(Finder *finder, Position position) {
     finder_call(finder, &position, position.planned++);
     return;
   }
-  add_reads(finder, &position);
+  reads_add(finder, &position);
   unsigned left = finder->limits.bound - position.cost;
   bool may_call = left >= COST_OF_CALL && position.calls < FINDER_MAX_CALLS;
   if (may_call && was_reached_cheaper(finder, &position))
     return;
-  Mask settled = settled_samples(finder, &position);
+  Mask settled = exits_settled(finder, &position);
   if (settled == position.active)
     finish(finder, position);
   if (left >= COST_OF_GUARD && position.guards < MAX_GUARDS &&

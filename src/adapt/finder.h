@@ -8,6 +8,8 @@
 
 // Six calls, and one more to build the object.
 enum { FINDER_MAX_SAMPLES = 64, FINDER_MAX_CALLS = 7, FINDER_MAX_MOVES = 128 };
+// A position keeps room for FINDER_SPARE more moves and variables.
+enum { FINDER_MAX_EXITS = 6, FINDER_SPARE = 12 };
 
 typedef struct Limits {
   unsigned bound;    // on the cost of the calls and guards
@@ -76,6 +78,34 @@ bool finder_must_stop(const Finder *finder);
 // Makes the call, and searches on from there.
 void finder_call(Finder *finder, const Position *position, const Move *call);
 
+// The variables that may be passed for a parameter of this class.
+Mask finder_objects(const Finder *finder, const Position *position, const Class *class);
+// Where the result of a call may go: to a new variable, or in place of the held object.
+size_t finder_targets(const Finder *finder, const Position *position, const Tool *tool,
+                      size_t targets[2]);
+
+// Appends a move without a phrase.
+Move *finder_push(Finder *finder, Position *position, MoveKind kind);
+
+// finder_reads.c
+
+// A result is worth a variable unless a literal or another variable has its values.
+bool finder_is_news(const Finder *finder, const Position *position, size_t variable);
+void reads_add(Finder *finder, Position *position);
+
+// finder_exits.c
+
+Mask exits_settled(const Finder *finder, const Position *position);
+
+// Adds the return or the throw with which all of these settled samples end, if there is one.
+bool exits_push(Finder *finder, Position *position, Mask where);
+
+// Sets of settled samples that can leave in one way: by an exception, a constant or a variable.
+size_t exits_list(const Finder *finder, const Position *position, Mask settled, Mask *exits);
+
+// The samples in which a call threw leave there: by that exception, or through a handler.
+bool exits_push_handlers(Finder *finder, Position *position, Mask thrown, const Value *exceptions);
+
 // finder_terms.c
 
 // An expression, and its value in each active sample.
@@ -105,9 +135,3 @@ Mask tests_find(Finder *finder, const Position *position, Mask where, Mask wante
 
 // Tries the sequences of so many calls, solving for their arguments.
 void plans_try(Finder *finder, const Position *position, size_t length);
-
-// The variables that may be passed for a parameter of this class.
-Mask finder_objects(const Finder *finder, const Position *position, const Class *class);
-// Where the result of a call may go: to a new variable, or in place of the held object.
-size_t finder_targets(const Finder *finder, const Position *position, const Tool *tool,
-                      size_t targets[2]);

@@ -118,7 +118,7 @@ static void try_plan(Planner *planner) {
   Value needed[MAX_HOLES][FINDER_MAX_SAMPLES];
   Mask solved = 0;
   size_t untested = 0;
-  FOR_EACH_BIT(s, planner->start->active) {
+  FOR_EACH_BIT (s, planner->start->active) {
     if (finder->samples[s]->throws)
       continue;
     Value values[FIT_MAX_COLUMNS];
@@ -150,7 +150,7 @@ static void choose_objects(Planner *planner, Position position, size_t index, si
   while (argument < method->parameter_count && !parameter_type(method, argument).object)
     argument++;
   if (argument < method->parameter_count) {
-    FOR_EACH_BIT(v, finder_objects(finder, &position, parameter_type(method, argument).object)) {
+    FOR_EACH_BIT (v, finder_objects(finder, &position, parameter_type(method, argument).object)) {
       call->arguments[argument] = sum_of_variable(v);
       choose_objects(planner, position, index, argument + 1);
     }
@@ -192,7 +192,7 @@ static void extend(Planner *planner, Position position, size_t index) {
       continue;
     Mask receivers =
         tool->method->is_constructor ? 1 : finder_objects(finder, &position, tool->class);
-    FOR_EACH_BIT(receiver, receivers) {
+    FOR_EACH_BIT (receiver, receivers) {
       planner->calls[index].tool = tool;
       planner->calls[index].receiver = receiver;
       if (may_come_next(planner, index, tool, receiver))

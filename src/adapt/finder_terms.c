@@ -84,7 +84,7 @@ GArray *terms_list(Finder *finder, const Position *position, Type type, unsigned
     const Offer *made = &g_array_index(offers, Offer, i);
     Candidate candidate = {.sum = made->sum, .cost = made->cost};
     Fingerprint print = {0};
-    FOR_EACH_BIT(s, position->active) {
+    FOR_EACH_BIT (s, position->active) {
       candidate.values[s] = sum_value(&made->sum, finder->values[s]);
       fingerprint_add(&print, (uint64_t)candidate.values[s]);
     }
@@ -102,9 +102,9 @@ GArray *terms_list(Finder *finder, const Position *position, Type type, unsigned
 // Fitting
 
 static bool has_values(const Finder *finder, Mask where, const Sum *sum, const Value *target) {
-  FOR_EACH_BIT(s, where)
-  if (sum_value(sum, finder->values[s]) != target[s])
-    return false;
+  FOR_EACH_BIT (s, where)
+    if (sum_value(sum, finder->values[s]) != target[s])
+      return false;
   return true;
 }
 
@@ -115,7 +115,7 @@ static bool fit_sum(Finder *finder, Mask where, const size_t *variables, size_t 
   matrix.rows = 0;
   matrix.columns = MIN(1 + count, FIT_MAX_COLUMNS);
   Value wanted[FIT_MAX_ROWS], factors[FIT_MAX_COLUMNS];
-  FOR_EACH_BIT(s, where) {
+  FOR_EACH_BIT (s, where) {
     for (size_t c = 0; c < matrix.columns; c++)
       matrix.at[c][matrix.rows] = c == 0 ? 1 : finder->values[s][variables[c - 1]];
     wanted[matrix.rows++] = target[s];
@@ -168,9 +168,9 @@ bool terms_find_sum(Finder *finder, const Position *position, Mask where, TypeKi
 static bool gives(Mask where, Operator op, const Candidate *left, const Candidate *right,
                   const Value *target) {
   Value value = 0;
-  FOR_EACH_BIT(s, where)
-  if (!operator_apply(op, left->values[s], right->values[s], &value) || value != target[s])
-    return false;
+  FOR_EACH_BIT (s, where)
+    if (!operator_apply(op, left->values[s], right->values[s], &value) || value != target[s])
+      return false;
   return true;
 }
 
@@ -199,7 +199,7 @@ bool terms_find_phrase(Finder *finder, const Position *position, Mask where, Typ
     return position->calls == 0 && position->guards <= 1 &&
            find_product(finder, position, where, target, &phrase->clauses[0]);
   Mask wanted = 0;
-  FOR_EACH_BIT(s, where)
-  wanted |= target[s] ? mask_bit(s) : 0;
+  FOR_EACH_BIT (s, where)
+    wanted |= target[s] ? mask_bit(s) : 0;
   return type == TYPE_BOOL && tests_find(finder, position, where, wanted, true, phrase) != 0;
 }

@@ -44,7 +44,7 @@ static void compare(Sieve *sieve, size_t variable, const Candidate *right) {
   TypeKind type = finder->types[variable].kind;
   Mask equal = 0, less = 0;
   bool is_ordered = type == TYPE_INT || (type == TYPE_DATA && finder->task->orders_data);
-  FOR_EACH_BIT(s, sieve->where) {
+  FOR_EACH_BIT (s, sieve->where) {
     Value value = finder->values[s][variable];
     equal |= (Mask)(value == right->values[s]) << s;
     less |= (Mask)(value < right->values[s]) << s;
@@ -81,8 +81,8 @@ static void sift(Sieve *sieve, const Position *position, bool is_rich) {
     if (!(position->visible & mask_bit(v)) || finder->types[v].kind != TYPE_BOOL)
       continue;
     Mask holds = 0;
-    FOR_EACH_BIT(s, sieve->where)
-    holds |= finder->values[s][v] ? mask_bit(s) : 0;
+    FOR_EACH_BIT (s, sieve->where)
+      holds |= finder->values[s][v] ? mask_bit(s) : 0;
     consider(sieve, (Clause){.type = TYPE_BOOL, .left = sum_of_variable(v)}, holds, 0);
     consider(sieve, (Clause){.type = TYPE_BOOL, .left = sum_times(-1, v, 1)}, ~holds, 0);
   }

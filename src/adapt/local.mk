@@ -3,7 +3,8 @@ libtvla3_a_SOURCES += \
   src/adapt/audit.h src/adapt/coupling.c src/adapt/coupling.h \
   src/adapt/coupling_ties.c src/adapt/coupling_tours.c src/adapt/evidence.c \
   src/adapt/evidence.h src/adapt/excuse.c src/adapt/excuse.h \
-  src/adapt/finder.c src/adapt/finder.h src/adapt/finder_plans.c \
+  src/adapt/finder.c src/adapt/finder.h src/adapt/finder_exits.c \
+  src/adapt/finder_plans.c src/adapt/finder_reads.c \
   src/adapt/finder_terms.c src/adapt/finder_tests.c src/adapt/fit.c \
   src/adapt/fit.h src/adapt/prototype.c src/adapt/prototype.h \
   src/adapt/prototype_run.c src/adapt/recipe.c src/adapt/recipe.h \
