@@ -87,11 +87,16 @@ static Adapter *adapter_new(const Workshop *workshop, Prototype *prototype) {
   return adapter;
 }
 
-// Audits the methods that have no note against them.
-static Audit audit(const Workshop *workshop, const Prototype *prototype, const Adapter *adapter) {
-  g_autofree bool *included = g_new(bool, prototype->part_count);
-  for (size_t i = 0; i < prototype->part_count; i++)
+// Which methods have no note against them. The caller frees the flags.
+static bool *unblamed(const Adapter *adapter) {
+  bool *included = g_new(bool, adapter->methods->len);
+  for (size_t i = 0; i < adapter->methods->len; i++)
     included[i] = !method_at(adapter, i)->note;
+  return included;
+}
+
+static Audit audit(const Workshop *workshop, const Prototype *prototype, const Adapter *adapter) {
+  g_autofree bool *included = unblamed(adapter);
   g_autofree char *text = writer_file(prototype, workshop->source, adapter, false);
   show(workshop, "proving the adapter");
   return audit_adapter(workshop->task, text, included, workshop->options);
@@ -101,11 +106,10 @@ static Audit audit(const Workshop *workshop, const Prototype *prototype, const A
 static void accept_proof(const Workshop *workshop, const Prototype *prototype, Adapter *adapter,
                          const char *lines) {
   adapter->lines = g_strdup(lines);
-  if (*lines) {
-    g_auto(Audit) again = audit(workshop, prototype, adapter);
-    if (!again.proved)
-      g_clear_pointer(&adapter->lines, g_free);
-  }
+  g_autofree bool *included = unblamed(adapter);
+  g_autofree char *text = writer_file(prototype, workshop->source, adapter, false);
+  if (*lines && !audit_proves(workshop->task, text, included, workshop->options))
+    g_clear_pointer(&adapter->lines, g_free);
   FOR_EACH_VALUE (AdaptedMethod, method, adapter->methods)
     if (!method->note)
       method->standing = STANDING_PROVED;
@@ -183,15 +187,26 @@ static int compare_prototypes(gconstpointer a, gconstpointer b) {
          (int)prototype_count_missing(*(Prototype *const *)b);
 }
 
+static bool can_construct(const Prototype *prototype) {
+  for (size_t i = 0; i < prototype->part_count; i++)
+    if (prototype->parts[i].quest.goal->is_constructor && !prototype_has(prototype, i))
+      return false;
+  return true;
+}
+
 static void search(Workshop *workshop, const GArray *couplings) {
   g_autoptr(GPtrArray) prototypes = g_ptr_array_new_with_free_func((GDestroyNotify)prototype_free);
+  bool needs_spares = true;
   for (size_t i = 0; i < couplings->len && (i == 0 || !is_done(workshop)); i++) {
-    Prototype *prototype =
-        prototype_new(workshop->task, &g_array_index(couplings, Coupling, i), workshop->scripts);
+    const Coupling *coupling = &g_array_index(couplings, Coupling, i);
+    if (coupling->is_spare && !needs_spares)
+      continue;
+    Prototype *prototype = prototype_new(workshop->task, coupling, workshop->scripts);
     prototype->progress = show_search;
     prototype->progress_data = workshop;
     g_ptr_array_add(prototypes, prototype);
     prototype_complete(prototype, SHALLOW_EFFORT, false);
+    needs_spares &= !can_construct(prototype);
     if (prototype_count_missing(prototype) == 0)
       consider(workshop, prototype, SHALLOW_EFFORT);
   }

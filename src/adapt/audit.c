@@ -6,8 +6,10 @@
 #include "run/search.h"
 #include "symbolic/integer_prover.h"
 
-// A proof that succeeds needs far fewer, and several may fail.
-enum { MAX_STRUCTURES = 20000 };
+// Several proofs may fail, so each gets less effort than in `check`. That only cuts the prover's
+// list of attempts short. Any other limit would change the list, and `check` might then miss the
+// proof.
+enum { PROOF_EFFORT = 300000 };
 
 // The method belongs to the text's own copy of the old class.
 static size_t goal_of(const Task *task, const Method *method) {
@@ -46,10 +48,10 @@ static void prove(const Task *task, const Subject *subject, const AdaptOptions *
     integer_proof_format_relation(proof, "  ", lines);
     note_failure(task, proof->culprit, proof->reason, audit);
   } else {
-    g_autoptr(Proof) proof =
-        prover_prove(subject, &(ProverOptions){.budget = task->budget,
-                                               .threads = options->threads,
-                                               .max_structures = MAX_STRUCTURES * options->effort});
+    g_autoptr(Proof) proof = prover_prove(
+        subject, &(ProverOptions){.budget = task->budget,
+                                  .threads = options->threads,
+                                  .max_effort = options->effort > 1 ? 0 : PROOF_EFFORT});
     audit->proved = proof->status == PROOF_COMPLETE;
     if (audit->proved)
       correspondence_format(proof->correspondence, "  ", lines);
@@ -88,8 +90,11 @@ static void audit_claim(const Task *task, const Subject *subject, const AdaptOpt
   audit->proved &= is_clear;
 }
 
-Audit audit_adapter(const Task *task, const char *text, const bool *included,
-                    const AdaptOptions *options) {
+typedef void Judge(const Task *task, const Subject *subject, const AdaptOptions *options,
+                   Audit *audit);
+
+static Audit audit_text(const Task *task, const char *text, const bool *included,
+                        const AdaptOptions *options, Judge *judge) {
   Audit audit = {.culprit = NO_INDEX};
   g_autoptr(Sources) sources = sources_new();
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
@@ -115,8 +120,19 @@ Audit audit_adapter(const Task *task, const char *text, const bool *included,
     return audit;
   }
   g_autoptr(Subject) subject = subject_new(program, &claim, task->budget);
-  audit_claim(task, subject, options, &audit);
+  judge(task, subject, options, &audit);
   return audit;
+}
+
+Audit audit_adapter(const Task *task, const char *text, const bool *included,
+                    const AdaptOptions *options) {
+  return audit_text(task, text, included, options, audit_claim);
+}
+
+bool audit_proves(const Task *task, const char *text, const bool *included,
+                  const AdaptOptions *options) {
+  g_auto(Audit) audit = audit_text(task, text, included, options, prove);
+  return audit.proved;
 }
 
 void audit_clear(Audit *audit) {

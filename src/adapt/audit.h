@@ -15,5 +15,10 @@ typedef struct Audit {
 // Only the goals for which `included` is set are called.
 Audit audit_adapter(const Task *task, const char *text, const bool *included,
                     const AdaptOptions *options);
+
+// The proof alone, for a text that differs from an audited one only in the lines of its claim.
+bool audit_proves(const Task *task, const char *text, const bool *included,
+                  const AdaptOptions *options);
+
 void audit_clear(Audit *audit);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Audit, audit_clear)

@@ -50,6 +50,7 @@ typedef struct Coupling {
   size_t tie_count;
   Tour old_tour;
   Tour new_tour;
+  bool is_spare; // worth trying only if no coupling before it has led to all the constructors
 } Coupling;
 
 // A value for each tie and then a hash of the tour. For an object of another class, its fields.
