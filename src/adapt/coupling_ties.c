@@ -13,7 +13,10 @@ enum {
   CLIMBS = 2,
   NEIGHBOURS = 6,
   RUNNERS_UP = 5,
+  SPARES = 16,
   POINTS_PER_TIE = 1000,
+  COST_OF_GAPS = 700,
+  COST_OF_CURVE = 170,
   START_FIRST = 50
 };
 enum { WORK_OF_STARTS = 40000000, WORK_OF_CLIMB = 40000000 };
@@ -21,6 +24,7 @@ enum { WORK_OF_STARTS = 40000000, WORK_OF_CLIMB = 40000000 };
 typedef struct Choice {
   const Clause *ties[COUPLING_MAX_TIES]; // by field; NULL if it has none
   int score;
+  bool is_spare;
 } Choice;
 
 typedef struct Climber {
@@ -28,17 +32,19 @@ typedef struct Climber {
   Coupling base;
   GArray *fields; // Path
   Evidence *evidence;
-  GArray *options[COUPLING_MAX_TIES]; // Clause, by field; the plain probes come first
-  size_t plain[COUPLING_MAX_TIES];    // how many those are
-  FingerprintSet *seen;               // the values of the options of one field
-  GArray *starts;                     // Choice
-  int start_weight;                   // of the constructors' points
-  int tie_points;                     // for each field that has one
+  GArray *options[COUPLING_MAX_TIES];  // Clause, by field; the plain probes come first
+  size_t plain[COUPLING_MAX_TIES];     // how many those are
+  bool is_curved[COUPLING_MAX_PROBES]; // an int reader that is no linear function of the fields
+  bool is_dense;                       // the old fields take all combinations of values
+  FingerprintSet *seen;                // the values of the options of one field
+  GArray *starts;                      // Choice
+  int start_weight;                    // of the constructors' points
+  int tie_points;                      // for each field that has one
   uint64_t deadline;
 } Climber;
 
 // The old fields that are not linear functions of earlier ones.
-static GArray *independent_fields(const Task *task, const GArray *olds) {
+static GArray *independent_fields(const Task *task, const GArray *olds, bool *is_dense) {
   GArray *fields = g_array_new(false, false, sizeof(Path));
   g_autoptr(GArray) all = couplings_old_fields(task);
   Matrix matrix = {.rows = olds->len};
@@ -52,6 +58,8 @@ static GArray *independent_fields(const Task *task, const GArray *olds) {
     if (fields->len < COUPLING_MAX_TIES && fit_is_independent(&matrix))
       g_array_append_vals(fields, path, 1);
   }
+  matrix.columns = fields->len + 1;
+  *is_dense = fit_spans_integers(&matrix);
   return fields;
 }
 
@@ -76,6 +84,23 @@ static void add_probes(Climber *climber, const GArray *news) {
   FOR_EACH_VALUE (const Tool, tool, climber->task->tools)
     if (tool->class == climber->task->new && tool->is_reader && tool->method->parameter_count == 0)
       add_probe(climber, news, (Probe){.reader = tool->method, .type = tool->method->result.kind});
+}
+
+// The probes that are fields come first.
+static void find_curves(Climber *climber) {
+  const Readings *states = evidence_states(climber->evidence);
+  Matrix fields = {.rows = EVIDENCE_STATES, .columns = 1};
+  for (size_t p = 0; p < climber->base.probe_count; p++) {
+    const Probe *probe = &climber->base.probes[p];
+    Value *column = fields.at[fields.columns], factors[FIT_MAX_COLUMNS];
+    for (size_t s = 0; s < EVIDENCE_STATES; s++) {
+      fields.at[0][s] = 1;
+      column[s] = states->at[s][p];
+    }
+    climber->is_curved[p] =
+        probe->reader && probe->type == TYPE_INT && !fit_solve(&fields, column, factors);
+    fields.columns += !probe->reader;
+  }
 }
 
 // Options
@@ -158,30 +183,51 @@ static void list_options(Climber *climber, size_t field) {
 
 // Choices
 
-static bool is_independent(const Climber *climber, const Choice *choice) {
+// A row for each state: 1, and then the value of each tie.
+static void tabulate(const Climber *climber, const Choice *choice, Matrix *matrix) {
   const Readings *states = evidence_states(climber->evidence);
-  Matrix matrix;
-  matrix.rows = EVIDENCE_STATES;
-  matrix.columns = 1;
+  matrix->rows = EVIDENCE_STATES;
+  matrix->columns = 1;
   for (size_t s = 0; s < EVIDENCE_STATES; s++)
-    matrix.at[0][s] = 1;
+    matrix->at[0][s] = 1;
   for (size_t f = 0; f < climber->fields->len; f++) {
     for (size_t s = 0; choice->ties[f] && s < EVIDENCE_STATES; s++)
-      clause_value(choice->ties[f], states->at[s], &matrix.at[matrix.columns][s]);
-    matrix.columns += choice->ties[f] != NULL;
+      clause_value(choice->ties[f], states->at[s], &matrix->at[matrix->columns][s]);
+    matrix->columns += choice->ties[f] != NULL;
   }
-  climber->task->work += EVIDENCE_STATES * matrix.columns * matrix.columns / 2;
+  climber->task->work += EVIDENCE_STATES * matrix->columns * matrix->columns / 2;
+}
+
+static bool is_independent(const Climber *climber, const Choice *choice) {
+  Matrix matrix;
+  tabulate(climber, choice, &matrix);
   return fit_is_independent(&matrix);
+}
+
+// Whether some old states have no counterpart, as with left = x - w and right = x + w, whose sum is
+// always even.
+static bool leaves_gaps(const Climber *climber, const Choice *choice) {
+  Matrix matrix;
+  tabulate(climber, choice, &matrix);
+  return climber->is_dense && !fit_spans_integers(&matrix);
+}
+
+// A reader such as an area fits an old getter as well as any other, but can hardly be set.
+static int cost_of_tie(const Climber *climber, const Clause *tie) {
+  int cost = (int)sum_cost(&tie->left) + 2 * tie->is_binary;
+  for (size_t i = 0; i < tie->left.count; i++)
+    cost += climber->is_curved[tie->left.variables[i]] ? COST_OF_CURVE : 0;
+  return cost;
 }
 
 static void rate(Climber *climber, Choice *choice) {
   int start = 0;
   choice->score = evidence_score(climber->evidence, choice->ties, &start);
   choice->score += climber->start_weight * start;
+  choice->score -= leaves_gaps(climber, choice) ? COST_OF_GAPS : 0;
   for (size_t f = 0; f < climber->fields->len; f++)
     if (choice->ties[f])
-      choice->score += climber->tie_points - (int)sum_cost(&choice->ties[f]->left) -
-                       2 * choice->ties[f]->is_binary;
+      choice->score += climber->tie_points - cost_of_tie(climber, choice->ties[f]);
 }
 
 static bool may_go_on(const Climber *climber) {
@@ -289,8 +335,10 @@ static void add_couplings(const Climber *climber, const GArray *choices, GArray 
     bool is_new = true;
     for (size_t j = 0; j < i; j++)
       is_new &=
+          (g_array_index(choices, Choice, j).is_spare && !choice->is_spare) ||
           memcmp(choice->ties, g_array_index(choices, Choice, j).ties, sizeof choice->ties) != 0;
     Coupling coupling = climber->base;
+    coupling.is_spare = choice->is_spare;
     for (size_t f = 0; f < climber->fields->len; f++)
       if (choice->ties[f])
         coupling.ties[coupling.tie_count++] =
@@ -300,8 +348,22 @@ static void add_couplings(const Climber *climber, const GArray *choices, GArray 
   }
 }
 
-// The tops of a few climbs; one that puts the constructors first; one with only the ties that earn
-// points, since an old field may be a cache; some of the plainest; the best without each tie.
+// The evidence does not see preconditions, so it cannot tell `last = first + count` from
+// `last = first + count - 1`. Only the search for a constructor can.
+static void add_spares(Climber *climber, const Choice *best, GArray *choices) {
+  climber->deadline = climber->task->work + WORK_OF_CLIMB;
+  g_autoptr(GArray) spares = best_neighbours(climber, best);
+  g_array_sort(spares, compare_choices);
+  FOR_EACH_VALUE (Choice, spare, spares) {
+    spare->is_spare = true;
+    if (spare_index < SPARES && spare->score > best->score - COST_OF_CURVE)
+      g_array_append_vals(choices, spare, 1);
+  }
+}
+
+// The tops of a few climbs; spares; one that puts the constructors first; one with only the ties
+// that earn points, since an old field may be a cache; some of the plainest; the best without each
+// tie.
 static GArray *choose(Climber *climber) {
   GArray *choices = g_array_new(false, false, sizeof(Choice));
   const Choice *starts = (const Choice *)climber->starts->data;
@@ -311,6 +373,7 @@ static GArray *choose(Climber *climber) {
   }
   g_array_sort(choices, compare_choices);
   const Choice best = g_array_index(choices, Choice, 0);
+  add_spares(climber, &best, choices);
   climber->start_weight = START_FIRST;
   Choice eager = climb(climber, best);
   g_array_append_val(choices, eager);
@@ -328,14 +391,20 @@ static GArray *choose(Climber *climber) {
 }
 
 void couplings_add_ties(Task *task, const GArray *olds, const GArray *news, GArray *couplings) {
-  g_autoptr(GArray) fields = independent_fields(task, olds);
+  bool is_dense = false;
+  g_autoptr(GArray) fields = independent_fields(task, olds, &is_dense);
   g_autoptr(FingerprintSet) seen = fingerprint_set_new();
   g_autoptr(GArray) starts = g_array_new(false, false, sizeof(Choice));
-  Climber climber = {
-      .task = task, .fields = fields, .seen = seen, .starts = starts, .tie_points = POINTS_PER_TIE};
+  Climber climber = {.task = task,
+                     .fields = fields,
+                     .seen = seen,
+                     .starts = starts,
+                     .tie_points = POINTS_PER_TIE,
+                     .is_dense = is_dense};
   add_probes(&climber, news);
   g_autoptr(Evidence) evidence = evidence_new(task, &climber.base, fields, olds, news);
   climber.evidence = evidence;
+  find_curves(&climber);
   for (size_t f = 0; f < fields->len; f++)
     list_options(&climber, f);
   climber.deadline = task->work + WORK_OF_STARTS;

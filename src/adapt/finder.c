@@ -51,7 +51,7 @@ static void finish(Finder *finder, Position position) {
     return;
   }
   g_autoptr(GArray) recipe = recipe_new(finder->moves, position.moves);
-  if (recipe_cost(recipe) < finder->limits.ceiling)
+  if (recipe_cost(finder->task, finder->quest->goal, recipe) < finder->limits.ceiling)
     finder->found = g_steal_pointer(&recipe);
 }
 

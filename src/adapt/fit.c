@@ -1,4 +1,4 @@
-// Gauss-Jordan elimination with partial pivoting.
+// Gauss-Jordan elimination with partial pivoting, and its twin over the integers.
 #include "adapt/fit.h"
 
 static const double NEGLIGIBLE = 1e-7;
@@ -70,4 +70,33 @@ bool fit_is_independent(const Matrix *matrix) {
   Tableau tableau;
   eliminate(matrix, NULL, &tableau);
   return tableau.rank == matrix->columns;
+}
+
+// One step of Euclid's algorithm on two rows, by their entries in the column: row a is reduced by
+// row b, and they change places.
+static bool reduce_rows(Matrix *matrix, size_t column, size_t a, size_t b) {
+  if (matrix->at[column][a] == INT64_MIN)
+    return false;
+  Value times = matrix->at[column][a] / matrix->at[column][b];
+  for (size_t c = column; c < matrix->columns; c++) {
+    Value *at = matrix->at[c], rest = 0;
+    if (__builtin_mul_overflow(times, at[b], &rest) || __builtin_sub_overflow(at[a], rest, &rest))
+      return false;
+    at[a] = at[b];
+    at[b] = rest;
+  }
+  return true;
+}
+
+bool fit_spans_integers(const Matrix *matrix) {
+  Matrix rest = *matrix;
+  for (size_t column = 0; column < MIN(rest.columns, rest.rows); column++) {
+    for (size_t row = column + 1; row < rest.rows; row++)
+      while (rest.at[column][row] != 0)
+        if (!reduce_rows(&rest, column, column, row))
+          return true;
+    if (rest.at[column][column] != 1 && rest.at[column][column] != -1)
+      return false;
+  }
+  return rest.columns <= rest.rows;
 }

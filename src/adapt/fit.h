@@ -18,3 +18,7 @@ bool fit_solve(const Matrix *matrix, const Value *target, Value *factors);
 
 // Whether no column is a combination of the others.
 bool fit_is_independent(const Matrix *matrix);
+
+// Whether integer combinations of the rows give every row of integers. They do not if some column,
+// or a sum of columns, is always even, for instance. True if the numbers grow too large to tell.
+bool fit_spans_integers(const Matrix *matrix);

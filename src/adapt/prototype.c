@@ -93,7 +93,7 @@ static void deepen(const Prototype *prototype, Part *part, Limits limits, uint64
       part->bound = part->recipe || limits.plans_only ? part->bound : limits.bound;
     } else if (!refute(part, recipe)) {
       limits.deadline = part->recipe ? limits.deadline : task->work + POLISHING_EFFORT;
-      limits.ceiling = recipe_cost(recipe);
+      limits.ceiling = recipe_cost(task, part->quest.goal, recipe);
       g_clear_pointer(&part->recipe, g_array_unref);
       part->recipe = g_steal_pointer(&recipe);
     } else if (part->refutations > MAX_REFUTATIONS) {
@@ -102,14 +102,17 @@ static void deepen(const Prototype *prototype, Part *part, Limits limits, uint64
   }
 }
 
-// Plans reach far longer recipes than enumeration does, so they get a turn of their own.
+// Plans reach far longer recipes than enumeration does, so they get a turn of their own: to find a
+// recipe, or one that is shorter.
 static void search(const Prototype *prototype, Part *part, uint64_t effort) {
   g_clear_pointer(&part->recipe, g_array_unref);
   add_first_samples(part);
   deepen(prototype, part, (Limits){.bound = part->bound, .ceiling = G_MAXUINT}, effort);
-  if (!part->recipe && !prototype->task->is_linked)
-    deepen(prototype, part,
-           (Limits){.bound = part->bound, .ceiling = G_MAXUINT, .plans_only = true}, effort / 2);
+  Limits plans = {.bound = part->bound, .ceiling = G_MAXUINT, .plans_only = true};
+  if (part->recipe)
+    plans.ceiling = recipe_cost(prototype->task, part->quest.goal, part->recipe);
+  if (!prototype->task->is_linked)
+    deepen(prototype, part, plans, (part->recipe ? MIN(effort, POLISHING_EFFORT) : effort) / 2);
   part->is_missing = !part->recipe;
 }
 

@@ -83,9 +83,16 @@ static unsigned cost_of_repeats(const Move *call) {
   return cost;
 }
 
-unsigned recipe_cost(const GArray *recipe) {
+// The shape prover follows only the objects that a constructor has fixed.
+static unsigned cost_of_replacing(const Task *task) {
+  return task->is_linked ? 6 * COST_OF_CALL : 1;
+}
+
+unsigned recipe_cost(const Task *task, const Method *goal, const GArray *recipe) {
   unsigned cost = 0;
   FOR_EACH_VALUE (const Move, move, recipe) {
+    if (move->kind == MOVE_CALL && move->target == 0 && !goal->is_constructor)
+      cost += cost_of_replacing(task);
     if (move->kind == MOVE_CALL)
       cost += move->is_read ? COST_OF_READ : COST_OF_CALL + cost_of_repeats(move);
     else

@@ -92,7 +92,7 @@ enum { COST_OF_CALL = 3, COST_OF_READ = 2, COST_OF_GUARD = 2 };
 
 // A recipe is a GArray of Move. This one has the moves without the reads that nothing uses.
 GArray *recipe_new(const Move *moves, size_t count);
-unsigned recipe_cost(const GArray *recipe);
+unsigned recipe_cost(const Task *task, const Method *goal, const GArray *recipe);
 bool recipe_has_calls(const GArray *recipe);
 
 // Adds to uses[v] how often the move reads variable v.

@@ -31,6 +31,25 @@ static Deed random_deed(const Task *task, GRand *random, const GPtrArray *method
   return deed;
 }
 
+// A comparison is learnt from the cases that just pass it and just fail it. So the arguments of
+// this deed are taken from an earlier one, except for one, which is off by one if it is an int.
+static void echo(GRand *random, const GPtrArray *methods, const Deed *earlier, Deed *deed) {
+  const Method *from = methods->pdata[earlier->method], *to = methods->pdata[deed->method];
+  size_t count = MIN(to->parameter_count, ADAPT_MAX_PARAMETERS);
+  size_t sources = MIN(from->parameter_count, ADAPT_MAX_PARAMETERS);
+  size_t odd = (size_t)g_rand_int_range(random, 0, (gint32)count + 1);
+  for (size_t i = 0; i < count && sources > 0; i++) {
+    size_t source = from == to ? i : (size_t)g_rand_int_range(random, 0, (gint32)sources);
+    TypeKind kind = parameter_type(to, i).kind;
+    if (kind != parameter_type(from, source).kind || kind == TYPE_OBJECT)
+      continue;
+    if (i != odd)
+      deed->arguments[i] = earlier->arguments[source];
+    else if (kind == TYPE_INT)
+      deed->arguments[i] = earlier->arguments[source] + (g_rand_boolean(random) ? 1 : -1);
+  }
+}
+
 static bool takes_objects(const GPtrArray *methods) {
   FOR_EACH (const Method, method, methods)
     for (size_t i = 0; i < method->parameter_count; i++)
@@ -40,7 +59,7 @@ static bool takes_objects(const GPtrArray *methods) {
 }
 
 static GArray *random_script(const Task *task, GRand *random, const GPtrArray *methods,
-                             size_t range) {
+                             size_t range, bool echoes) {
   GArray *script = g_array_new(false, false, sizeof(Deed));
   g_autoptr(GArray) urn = g_array_new(false, false, sizeof(size_t));
   size_t constructors = 0;
@@ -52,13 +71,15 @@ static GArray *random_script(const Task *task, GRand *random, const GPtrArray *m
     while (weight-- > 0)
       g_array_append_val(urn, i);
   }
-  size_t objects = takes_objects(methods) ? 2 : 1;
+  size_t objects = !takes_objects(methods) ? 1 : echoes ? 3 : 2;
   size_t length = objects + (urn->len == 0 ? 0 : task->is_linked ? LINKED_LENGTH : PLAIN_LENGTH);
   for (size_t i = 0; i < length + urn->len / 4 && constructors > 0; i++) {
     size_t index = i < objects
                        ? (size_t)g_rand_int_range(random, 0, (gint32)constructors)
                        : g_array_index(urn, size_t, g_rand_int_range(random, 0, (gint32)urn->len));
     Deed deed = random_deed(task, random, methods, index, range);
+    if (echoes && i > 0 && (i < objects || g_rand_boolean(random)))
+      echo(random, methods, &g_array_index(script, Deed, 0), &deed);
     g_array_append_val(script, deed);
   }
   return script;
@@ -68,7 +89,7 @@ GPtrArray *scripts_new(const Task *task, const GPtrArray *methods, size_t count)
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   GPtrArray *scripts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
   for (size_t i = 0; i < count; i++)
-    g_ptr_array_add(scripts, random_script(task, random, methods, i % RANGE_COUNT));
+    g_ptr_array_add(scripts, random_script(task, random, methods, i % RANGE_COUNT, i >= count / 2));
   return scripts;
 }
 

@@ -129,6 +129,9 @@ GPtrArray *guesses_list(Induction *induction, const Layout *layout) {
                        variable->type == TYPE_BOOL ? variable : is_null(pool, variable));
     else if (induction->richness >= RICHNESS_BOUNDS)
       guess_bounds(induction, guesses, variable);
+    else
+      guess(guesses, quantity_apply(pool, OPERATOR_GREATER_EQUAL, variable,
+                                    quantity_constant(pool, TYPE_INT, 0)));
     for (size_t j = i + 1; j < variables->len; j++)
       if (((const Quantity *)variables->pdata[j])->type == variable->type)
         guess_pair(induction, guesses, variable, variables->pdata[j]);

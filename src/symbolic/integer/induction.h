@@ -64,7 +64,7 @@ typedef struct Transition {
 
 // How rich the invariant may be. Each level includes those before it.
 typedef enum Richness {
-  RICHNESS_EQUATIONS, // linear equations, and what the calls hint at
+  RICHNESS_EQUATIONS, // linear equations, signs, and what the calls hint at
   RICHNESS_BOUNDS,    // inequalities and divisibility
   RICHNESS_FLAGS,     // a region for each value of the bools and of which data is null
   RICHNESS_TESTS,     // and for each outcome of the code's own tests
