@@ -4,16 +4,20 @@
 
 #include "adapt/audit.h"
 #include "adapt/excuse.h"
+#include "adapt/relevance.h"
 #include "adapt/writer.h"
 #include "base/each.h"
 
-enum { SCRIPT_COUNT = 160, MAX_REPAIRS = 24, MAX_UNPROVED_PROTOTYPES = 2, MAX_EXCLUSIONS = 3 };
+enum { MAX_REPAIRS = 24, MAX_UNPROVED_PROTOTYPES = 2, MAX_EXCLUSIONS = 3 };
 enum { DEEP_PROTOTYPES = 2 };
 
 // In units of Task.work: for one method at first, and later for all that are missing from a
 // prototype.
 static const uint64_t SHALLOW_EFFORT = 3000000;
 static const uint64_t DEEP_EFFORT = 120000000;
+// No further coupling is tried after this much work, of which each audit counts as so much.
+static const uint64_t WORK_OF_COUPLINGS = 350000000;
+static const uint64_t WORK_OF_AUDIT = 50000000;
 
 typedef struct Workshop {
   Task *task;
@@ -99,30 +103,48 @@ static Audit audit(const Workshop *workshop, const Prototype *prototype, const A
   g_autofree bool *included = unblamed(adapter);
   g_autofree char *text = writer_file(prototype, workshop->source, adapter, false);
   show(workshop, "proving the adapter");
+  workshop->task->work += WORK_OF_AUDIT;
   return audit_adapter(workshop->task, text, included, workshop->options);
 }
 
 // The lines go into the file only if the claim is proved with them too.
 static void accept_proof(const Workshop *workshop, const Prototype *prototype, Adapter *adapter,
-                         const char *lines) {
-  adapter->lines = g_strdup(lines);
+                         const Audit *audit) {
+  adapter->calls_end = audit->calls_end;
+  adapter->lines = g_strdup(audit->lines);
   g_autofree bool *included = unblamed(adapter);
   g_autofree char *text = writer_file(prototype, workshop->source, adapter, false);
-  if (*lines && !audit_proves(workshop->task, text, included, workshop->options))
+  if (*adapter->lines && !audit_proves(workshop->task, text, included, workshop->options))
     g_clear_pointer(&adapter->lines, g_free);
   FOR_EACH_VALUE (AdaptedMethod, method, adapter->methods)
     if (!method->note)
       method->standing = STANDING_PROVED;
 }
 
-// Proves as much as it can. A method that defeats the prover is left out only if it changes
-// nothing: without one that does, the others would be proved for too few states to mean much.
+// Whether the methods without a note still show every field that any method shows.
+static bool shows_all_fields(const Task *task, const Adapter *adapter) {
+  g_autoptr(GPtrArray) all = g_ptr_array_new();
+  g_autoptr(GPtrArray) rest = g_ptr_array_new();
+  FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods) {
+    if (method->standing != STANDING_NOT_FOUND)
+      g_ptr_array_add(all, (gpointer)method->method);
+    if (!method->note)
+      g_ptr_array_add(rest, (gpointer)method->method);
+  }
+  g_autoptr(GHashTable) before = relevant_fields(task->program, all);
+  g_autoptr(GHashTable) after = relevant_fields(task->program, rest);
+  return g_hash_table_size(before) == g_hash_table_size(after);
+}
+
+// Proves as much as it can. A method that defeats the prover is left out only if the proof of the
+// others still means something. So it must change nothing, or they would be proved for too few
+// states; and it must not be the only one to show a field, or they could store anything there.
 // Returns the audit that ended it.
 static Audit certify(const Workshop *workshop, const Prototype *prototype, Adapter *adapter) {
   for (size_t excluded = 0;; excluded++) {
     Audit result = audit(workshop, prototype, adapter);
     if (result.proved)
-      accept_proof(workshop, prototype, adapter, result.lines);
+      accept_proof(workshop, prototype, adapter, &result);
     if (result.proved || result.counterexample)
       return result;
     const Part *culprit = result.culprit == NO_INDEX ? NULL : &prototype->parts[result.culprit];
@@ -132,7 +154,7 @@ static Audit certify(const Workshop *workshop, const Prototype *prototype, Adapt
           g_strdup_printf("the proof fails%s: %s", culprit ? " here" : "", result.reason);
     if (!culprit || culprit->changes_state || culprit->quest.goal->is_constructor ||
         excluded == MAX_EXCLUSIONS || prototype->coupling->new_tour.kind > TOUR_ALONG ||
-        is_stopped(workshop))
+        is_stopped(workshop) || !shows_all_fields(workshop->task, adapter))
       return result;
     audit_clear(&result);
   }
@@ -141,6 +163,7 @@ static Audit certify(const Workshop *workshop, const Prototype *prototype, Adapt
 // A prototype is repaired until no run refutes it. One that the scripts cannot repair loses a
 // method.
 static Adapter *judge(Workshop *workshop, Prototype *prototype, uint64_t effort) {
+  prototype_polish(prototype, effort);
   for (size_t repairs = 0;; repairs++) {
     g_autoptr(Adapter) adapter = adapter_new(workshop, prototype);
     g_auto(Audit) result = certify(workshop, prototype, adapter);
@@ -187,26 +210,27 @@ static int compare_prototypes(gconstpointer a, gconstpointer b) {
          (int)prototype_count_missing(*(Prototype *const *)b);
 }
 
-static bool can_construct(const Prototype *prototype) {
-  for (size_t i = 0; i < prototype->part_count; i++)
-    if (prototype->parts[i].quest.goal->is_constructor && !prototype_has(prototype, i))
-      return false;
-  return true;
-}
-
 static void search(Workshop *workshop, const GArray *couplings) {
   g_autoptr(GPtrArray) prototypes = g_ptr_array_new_with_free_func((GDestroyNotify)prototype_free);
+  const uint64_t deadline = workshop->task->work + WORK_OF_COUPLINGS * workshop->options->effort;
   bool needs_spares = true;
-  for (size_t i = 0; i < couplings->len && (i == 0 || !is_done(workshop)); i++) {
+  for (size_t i = 0;
+       i < couplings->len && (i == 0 || (!is_done(workshop) && workshop->task->work < deadline));
+       i++) {
     const Coupling *coupling = &g_array_index(couplings, Coupling, i);
     if (coupling->is_spare && !needs_spares)
       continue;
     Prototype *prototype = prototype_new(workshop->task, coupling, workshop->scripts);
     prototype->progress = show_search;
     prototype->progress_data = workshop;
+    bool can_construct = prototype_construct(prototype, SHALLOW_EFFORT);
+    needs_spares &= !can_construct;
+    if (coupling->is_spare && !can_construct) {
+      prototype_free(prototype);
+      continue;
+    }
     g_ptr_array_add(prototypes, prototype);
     prototype_complete(prototype, SHALLOW_EFFORT, false);
-    needs_spares &= !can_construct(prototype);
     if (prototype_count_missing(prototype) == 0)
       consider(workshop, prototype, SHALLOW_EFFORT);
   }
@@ -240,7 +264,7 @@ Adapter *adapter_find(const Program *program, const Preprocessed *text, const Cl
                       const Class *new, const AdaptOptions *options) {
   g_autoptr(Task) task = task_new(program, old, new, options->budget);
   g_autofree char *name = options->name ? g_strdup(options->name) : default_name(program, old, new);
-  g_autoptr(GPtrArray) scripts = scripts_new(task, task->goals, SCRIPT_COUNT);
+  g_autoptr(GPtrArray) scripts = scripts_new(task, task->goals, PROTOTYPE_RANDOM_SCRIPTS);
   Workshop workshop = {task, text, options, name, scripts, NULL, 0};
   show(&workshop, "looking for a relation between the fields");
   g_autoptr(GArray) couplings = couplings_propose(task);

@@ -22,6 +22,7 @@ typedef struct Adapter {
   GArray *methods; // AdaptedMethod
   char *lines;     // the %relation or %field lines that the proof found; may be empty
   char *text;      // a paired file: the classes, the adapter and its claim
+  bool calls_end;  // by proof, not just by tests
   Exhaustion exhaustion;
 } Adapter;
 

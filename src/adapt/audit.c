@@ -44,7 +44,7 @@ static void prove(const Task *task, const Subject *subject, const AdaptOptions *
   g_autoptr(GString) lines = g_string_new(NULL);
   if (integer_claim_applies(subject)) {
     g_autoptr(IntegerProof) proof = integer_prove(subject, task->budget);
-    audit->proved = proof->proved;
+    audit->proved = audit->calls_end = proof->proved;
     integer_proof_format_relation(proof, "  ", lines);
     note_failure(task, proof->culprit, proof->reason, audit);
   } else {
@@ -86,7 +86,11 @@ static void audit_claim(const Task *task, const Subject *subject, const AdaptOpt
   if (!audit->proved || !is_clear)
     is_clear = search(task, subject, EFFORT_DEEP, audit);
   if (audit->proved && !is_clear && !audit->counterexample)
-    note_failure(task, NULL, "some call was not seen to end", audit);
+    note_failure(task, NULL,
+                 budget_check(task->budget) == EXHAUSTED_NOTHING
+                     ? "some call was not seen to end"
+                     : "the search for endless runs was stopped",
+                 audit);
   audit->proved &= is_clear;
 }
 

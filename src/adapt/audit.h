@@ -6,6 +6,7 @@
 
 typedef struct Audit {
   bool proved;
+  bool calls_end;         // the proof shows that too
   char *lines;            // if proved: what the proof found, to go into the claim
   GArray *counterexample; // a script for Task.goals, or NULL
   char *reason;           // otherwise

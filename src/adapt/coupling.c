@@ -1,6 +1,7 @@
 // Computes views, and finds the old fields that a coupling has to account for.
 #include "adapt/coupling.h"
 
+#include "adapt/relevance.h"
 #include "base/each.h"
 #include "run/places.h"
 
@@ -114,45 +115,8 @@ void coupling_view(Task *task, const Coupling *coupling, Heap *heap, Value objec
   task->work += tally.values * (tour->kind == TOUR_BAG ? 16 : 3);
 }
 
-// Which fields matter
-
-static bool mark(bool *matters, const Operand *operand) {
-  bool is_news = operand->local != NO_INDEX && !matters[operand->local];
-  if (is_news)
-    matters[operand->local] = true;
-  return is_news;
-}
-
-// Adds the fields whose values can reach a test, a call, a result or a field that matters.
-static void spread_backwards(const Method *method, GHashTable *fields) {
-  g_autofree bool *matters = g_new0(bool, method->local_count);
-  for (bool grew = true; grew;) {
-    grew = false;
-    for (size_t i = 0; i < method->statement_count; i++) {
-      const Statement *statement = &method->statements[i];
-      StatementKind kind = statement->kind;
-      bool computes =
-          kind == STATEMENT_COPY || kind == STATEMENT_ARITHMETIC || kind == STATEMENT_LOAD;
-      if ((computes && !matters[statement->target]) ||
-          (kind == STATEMENT_STORE && !g_hash_table_contains(fields, statement->field)))
-        continue;
-      if (kind == STATEMENT_LOAD)
-        g_hash_table_add(fields, (gpointer)statement->field);
-      grew |= mark(matters, &statement->left);
-      grew |= mark(matters, &statement->right);
-      for (size_t a = 0; statement->callee && a < statement->callee->parameter_count; a++)
-        grew |= mark(matters, &statement->arguments[a]);
-    }
-  }
-}
-
 GArray *couplings_old_fields(const Task *task) {
-  g_autoptr(GHashTable) fields = g_hash_table_new(NULL, NULL);
-  for (size_t known = NO_INDEX; known != g_hash_table_size(fields);) {
-    known = g_hash_table_size(fields);
-    FOR_EACH (const Method, method, task->program->methods)
-      spread_backwards(method, fields);
-  }
+  g_autoptr(GHashTable) fields = relevant_fields(task->program, task->goals);
   GArray *paths = g_array_new(false, false, sizeof(Path));
   g_autoptr(Places) places = places_new(task->old);
   FOR_EACH_VALUE (const Path, path, places->roots)

@@ -220,11 +220,29 @@ static int cost_of_tie(const Climber *climber, const Clause *tie) {
   return cost;
 }
 
+// Among equals, `x + width` and `y + height` read better than `x + width` and `x + height`, and
+// fields tend to keep their order.
+static int cost_of_disorder(const Climber *climber, const Choice *choice) {
+  int uses[COUPLING_MAX_PROBES] = {0}, cost = 0, before = 0;
+  for (size_t f = 0; f < climber->fields->len; f++) {
+    const Sum *sum = choice->ties[f] ? &choice->ties[f]->left : NULL;
+    int last = sum ? 0 : before;
+    for (size_t i = 0; sum && i < sum->count; i++) {
+      cost += uses[sum->variables[i]]++;
+      last = MAX(last, sum->variables[i]);
+    }
+    cost += last < before;
+    before = last;
+  }
+  return cost;
+}
+
 static void rate(Climber *climber, Choice *choice) {
   int start = 0;
   choice->score = evidence_score(climber->evidence, choice->ties, &start);
   choice->score += climber->start_weight * start;
   choice->score -= leaves_gaps(climber, choice) ? COST_OF_GAPS : 0;
+  choice->score -= cost_of_disorder(climber, choice);
   for (size_t f = 0; f < climber->fields->len; f++)
     if (choice->ties[f])
       choice->score += climber->tie_points - cost_of_tie(climber, choice->ties[f]);

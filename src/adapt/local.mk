@@ -7,7 +7,9 @@ libtvla3_a_SOURCES += \
   src/adapt/finder_plans.c src/adapt/finder_reads.c \
   src/adapt/finder_terms.c src/adapt/finder_tests.c src/adapt/fit.c \
   src/adapt/fit.h src/adapt/prototype.c src/adapt/prototype.h \
+  src/adapt/prototype_near.c \
   src/adapt/prototype_run.c src/adapt/recipe.c src/adapt/recipe.h \
+  src/adapt/relevance.c src/adapt/relevance.h \
   src/adapt/sample.c src/adapt/sample.h src/adapt/script.c \
   src/adapt/script.h src/adapt/task.c src/adapt/task.h \
   src/adapt/writer.c src/adapt/writer.h src/adapt/writer_recipe.c \

@@ -6,6 +6,7 @@
 
 enum { FIRST_LINKED_SAMPLES = 6, FIRST_PLAIN_SAMPLES = 24, MAX_REFUTATIONS = 300, MAX_ROUNDS = 40 };
 enum { MAX_BOUND = FINDER_MAX_CALLS * COST_OF_CALL + 8, POLISHING_EFFORT = 6000000 };
+enum { FINAL_POLISHING_EFFORT = 20000000 };
 
 static bool is_tied(const Coupling *coupling, const Path *path) {
   for (size_t t = 0; t < coupling->tie_count; t++) {
@@ -42,6 +43,7 @@ Prototype *prototype_new(Task *task, const Coupling *coupling, const GPtrArray *
 void prototype_free(Prototype *prototype) {
   for (size_t i = 0; i < prototype->part_count; i++) {
     g_clear_pointer(&prototype->parts[i].recipe, g_array_unref);
+    g_clear_pointer(&prototype->parts[i].stand_in, g_array_unref);
     g_ptr_array_unref(prototype->parts[i].pool);
     g_ptr_array_unref(prototype->parts[i].samples);
   }
@@ -69,10 +71,12 @@ static bool refute(Part *part, const GArray *recipe) {
   return false;
 }
 
-static void add_first_samples(Part *part) {
+// Early pools have only the states that a constructor leaves. Sums cannot be fitted to those, so
+// each search draws anew.
+static void draw_samples(Part *part) {
   size_t wanted = part->quest.task->is_linked ? FIRST_LINKED_SAMPLES : FIRST_PLAIN_SAMPLES;
   size_t count = MIN(wanted, part->pool->len);
-  for (size_t i = 0; i < count && part->samples->len < wanted; i++)
+  for (size_t i = 0; i < count; i++)
     add_sample(part, part->pool->pdata[i * part->pool->len / count]);
 }
 
@@ -102,18 +106,31 @@ static void deepen(const Prototype *prototype, Part *part, Limits limits, uint64
   }
 }
 
-// Plans reach far longer recipes than enumeration does, so they get a turn of their own: to find a
-// recipe, or one that is shorter.
+// Plans reach far longer recipes than enumeration does, so they get a turn of their own. They start
+// from the lowest bound again, since more samples can make a plan succeed.
 static void search(const Prototype *prototype, Part *part, uint64_t effort) {
   g_clear_pointer(&part->recipe, g_array_unref);
-  add_first_samples(part);
+  draw_samples(part);
   deepen(prototype, part, (Limits){.bound = part->bound, .ceiling = G_MAXUINT}, effort);
-  Limits plans = {.bound = part->bound, .ceiling = G_MAXUINT, .plans_only = true};
-  if (part->recipe)
-    plans.ceiling = recipe_cost(prototype->task, part->quest.goal, part->recipe);
-  if (!prototype->task->is_linked)
-    deepen(prototype, part, plans, (part->recipe ? MIN(effort, POLISHING_EFFORT) : effort) / 2);
+  if (!part->recipe && !prototype->task->is_linked)
+    deepen(prototype, part, (Limits){.ceiling = G_MAXUINT, .plans_only = true}, effort / 2);
   part->is_missing = !part->recipe;
+  const Sample *witness = NULL;
+  if (part->is_missing && !part->stand_in)
+    part->stand_in = part_near_miss(part, &witness);
+}
+
+bool prototype_construct(Prototype *prototype, uint64_t effort) {
+  prototype_run_scripts(prototype);
+  for (size_t i = 0; i < prototype->part_count; i++) {
+    Part *part = &prototype->parts[i];
+    if (!part->quest.goal->is_constructor || part->pool->len == 0)
+      continue;
+    search(prototype, part, effort);
+    if (part->is_missing)
+      return false;
+  }
+  return true;
 }
 
 void prototype_complete(Prototype *prototype, uint64_t effort, bool retry) {
@@ -127,6 +144,21 @@ void prototype_complete(Prototype *prototype, uint64_t effort, bool retry) {
       if (!part->is_missing && part->pool->len > 0 && (!part->recipe || refute(part, part->recipe)))
         search(prototype, part, round < MAX_ROUNDS ? effort : 0);
     }
+}
+
+void prototype_polish(Prototype *prototype, uint64_t effort) {
+  Task *task = prototype->task;
+  prototype->is_polished = true;
+  prototype_complete(prototype, effort, false);
+  for (size_t i = 0; i < prototype->part_count && !task->is_linked; i++) {
+    Part *part = &prototype->parts[i];
+    if (part->recipe)
+      deepen(prototype, part,
+             (Limits){.ceiling = recipe_cost(task, part->quest.goal, part->recipe),
+                      .plans_only = true},
+             FINAL_POLISHING_EFFORT);
+  }
+  prototype_complete(prototype, effort, false);
 }
 
 static bool uses_state(const Method *goal) {

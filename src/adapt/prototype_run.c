@@ -104,8 +104,9 @@ static bool rehearse_call(Rehearsal *rehearsal, Part *part, const Deed *deed, Sa
   sample->heap = heap_copy(rehearsal->new.heap);
   describe_result(&part->quest, rehearsal->old.heap, values, old, sample);
   note_changes(rehearsal, part, values[0], sample);
-  bool passes = part->recipe && sample_passes(&part->quest, sample, part->recipe,
-                                              rehearsal->new.heap, variables, &new);
+  const GArray *recipe = part->is_missing ? part->stand_in : part->recipe;
+  bool passes =
+      recipe && sample_passes(&part->quest, sample, recipe, rehearsal->new.heap, variables, &new);
   if (rehearsal->transcript && (passes || is_last))
     transcribe(rehearsal, goal, deed);
   if (!rehearsal->transcript && ((!passes && rehearsal->failures[deed->method]++ < MAX_FAILURES) ||
@@ -144,8 +145,9 @@ bool prototype_run_scripts(Prototype *prototype) {
   for (size_t i = 0; i < prototype->part_count; i++)
     g_ptr_array_set_size(prototype->parts[i].pool, 0);
   for (size_t i = 0; i < prototype->scripts->len; i++)
-    rehearse((Rehearsal){.prototype = prototype, .failures = failures}, i,
-             ((const GArray *)prototype->scripts->pdata[i])->len);
+    if (prototype->is_polished || i < PROTOTYPE_FIRST_SCRIPTS || i >= PROTOTYPE_RANDOM_SCRIPTS)
+      rehearse((Rehearsal){.prototype = prototype, .failures = failures}, i,
+               ((const GArray *)prototype->scripts->pdata[i])->len);
   bool has_failures = false;
   for (size_t i = 0; i < prototype->part_count; i++)
     has_failures |= failures[i] > 0 && !prototype->parts[i].is_missing;

@@ -89,7 +89,8 @@ GPtrArray *scripts_new(const Task *task, const GPtrArray *methods, size_t count)
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   GPtrArray *scripts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
   for (size_t i = 0; i < count; i++)
-    g_ptr_array_add(scripts, random_script(task, random, methods, i % RANGE_COUNT, i >= count / 2));
+    g_ptr_array_add(scripts,
+                    random_script(task, random, methods, i % RANGE_COUNT, i / RANGE_COUNT % 2));
   return scripts;
 }
 
@@ -102,6 +103,15 @@ void client_clear(Client *client) {
   g_array_unref(client->objects);
 }
 
+// Odd seeds give values that often coincide. Seed 0 gives ones, as the concrete search does.
+static Value foreign_argument(TypeKind type, Value seed, size_t index) {
+  Fingerprint print = {0};
+  fingerprint_add(&print, (uint64_t)seed);
+  fingerprint_add(&print, index);
+  Value digit = (Value)(print.low % (seed % 2 ? 5 : 16));
+  return seed == 0 ? 1 : type == TYPE_BOOL ? digit % 2 : type == TYPE_DATA ? digit + 1 : digit - 1;
+}
+
 static Value build_foreign(Task *task, Heap *heap, const Class *class, Value seed) {
   FOR_EACH_VALUE (const Tool, tool, task->tools) {
     const Method *method = tool->method;
@@ -110,8 +120,7 @@ static Value build_foreign(Task *task, Heap *heap, const Class *class, Value see
     for (size_t i = 0; is_usable && i < method->parameter_count; i++) {
       Type type = parameter_type(method, i);
       is_usable = type_is_plain(type);
-      Value digit = seed * (Value)(2 * i + 1) / (Value)(1 + 6 * i) % 13;
-      arguments[i] = type.kind == TYPE_BOOL ? digit % 2 : digit + (type.kind == TYPE_DATA);
+      arguments[i] = foreign_argument(type.kind, seed, i);
     }
     if (!is_usable)
       continue;

@@ -1,6 +1,7 @@
 // Reads the goals and the tools off the two classes.
 #include "adapt/task.h"
 
+#include "adapt/relevance.h"
 #include "base/each.h"
 
 enum { STEP_LIMIT = 20000, CALL_WORK = 16, MAX_CONSTANTS = 12 };
@@ -54,8 +55,9 @@ GPtrArray *task_classes(const Task *task) {
 
 // A constructor that it calls writes only to a new object.
 static bool may_write(const Program *program, const Method *start) {
-  g_autoptr(GPtrArray) methods = g_ptr_array_new();
-  add_once(methods, start);
+  g_autoptr(GPtrArray) first = g_ptr_array_new();
+  add_once(first, start);
+  g_autoptr(GPtrArray) methods = methods_reached(program, first);
   FOR_EACH (const Method, method, methods)
     for (size_t i = 0; i < method->statement_count; i++) {
       const Statement *statement = &method->statements[i];
@@ -63,9 +65,6 @@ static bool may_write(const Program *program, const Method *start) {
           (statement->kind == STATEMENT_STORE &&
            !(method->is_constructor && statement->left.local == 0)))
         return true;
-      FOR_EACH (const Class, class, program->classes)
-        if (statement->kind == STATEMENT_CALL && class_extends(class, statement->callee->owner))
-          add_once(methods, class_dispatch(class, statement));
     }
   return false;
 }

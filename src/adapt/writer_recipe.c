@@ -149,7 +149,8 @@ static bool is_read_in_place(const Scribe *scribe, size_t index) {
 // Whether the move returns just what the call gave, so that the two can be one statement.
 static bool returns_result(const Scribe *scribe, const Move *move, const Move *call) {
   const Clause *clause = &move->phrase.clauses[0];
-  return move->kind == MOVE_RETURN && call->target != 0 && scribe->uses[call->target] == 1 &&
+  return move->kind == MOVE_RETURN && call->target != 0 &&
+         !(scribe->is_crowded && clause->type == TYPE_OBJECT) && scribe->uses[call->target] == 1 &&
          move->phrase.count == 1 && uses_variable(move, call->target) &&
          clause->left.count + (clause->is_binary ? clause->right.count : 0) == 1;
 }

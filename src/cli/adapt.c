@@ -126,7 +126,8 @@ static void format_json(const Invocation *invocation, const Adapter *adapter, GS
   json_string(json, "kind", claim_kind_name(CLAIM_SUBTYPE));
   json_string(json, "name", claim);
   json_string(json, "verdict", verdict);
-  json_string(json, "termination", "tested");
+  json_string(json, "termination",
+              verdict_of(adapter) == VERDICT_PROVED && adapter->calls_end ? "proved" : "tested");
   json_begin_array(json, "methods");
   FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods) {
     g_autofree char *signature = signature_of(method->method);
