@@ -5,6 +5,8 @@
 #include "support/support.h"
 #include "symbolic/integer_prover.h"
 
+#include <inttypes.h>
+
 typedef struct Loaded {
   Sources *sources;
   Program *program;
@@ -85,6 +87,40 @@ static void test_other_claims_are_not_proved(void **state) {
   }
 }
 
+// Z3 must compute what the interpreter does. The operands come through a require, so that no
+// constant is folded on the way.
+static bool proves_operation(Operator op, int64_t a, int64_t b, int64_t result) {
+  g_autofree char *text =
+      g_strdup_printf("%%class Known { int f(int a, int b) { require(a == %" PRId64
+                      " && b == %" PRId64 "); return %" PRId64 "; } }\n"
+                      "%%class Computed { int f(int a, int b) { return a %s b%s; } }\n"
+                      "%%subtype Computed <: Known\n",
+                      a, b, result, operator_symbol(op), op >= OPERATOR_EQUAL ? " ? 1 : 0" : "");
+  g_auto(Loaded) loaded = load(text);
+  const Claim *claim = loaded.program->claims->pdata[0];
+  g_autoptr(Subject) subject = subject_new(loaded.program, claim->subtype, NULL);
+  g_autoptr(IntegerProof) proof = integer_prove(subject, NULL);
+  return proof->proved;
+}
+
+static void test_z3_agrees_with_the_interpreter(void **state) {
+  (void)state;
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  for (Operator op = OPERATOR_ADD; op <= OPERATOR_GREATER_EQUAL; op++) {
+    bool divides = op == OPERATOR_DIVIDE || op == OPERATOR_REMAINDER;
+    for (int signs = divides ? 0 : 3; signs < 4; signs++) {
+      int64_t a = (int64_t)g_rand_int_range(random, 1, G_MAXINT32) * (signs & 1 ? -99 : 99);
+      int64_t b = (int64_t)g_rand_int_range(random, 1000, 9999) * (signs & 2 ? -1 : 1);
+      int64_t result = 0;
+      b = op >= OPERATOR_EQUAL ? a : b;
+      assert_true(operator_apply(op, a, b, &result));
+      assert_true(proves_operation(op, a, b, result));
+      if (signs == 3 && divides)
+        assert_false(proves_operation(op, a, b, result + 1));
+    }
+  }
+}
+
 // Mutants
 
 static bool mutate_operand(const Method *method, Operand *operand, GRand *random) {
@@ -161,6 +197,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_true_claims_are_proved_again_with_their_relations),
       cmocka_unit_test(test_other_claims_are_not_proved),
+      cmocka_unit_test(test_z3_agrees_with_the_interpreter),
       cmocka_unit_test(test_no_mutant_is_both_proved_and_refuted),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
