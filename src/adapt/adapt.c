@@ -61,8 +61,9 @@ static void show(const Workshop *workshop, const char *line) {
 }
 
 static void show_search(const Method *goal, unsigned bound, void *workshop) {
-  g_autofree char *line =
-      g_strdup_printf("looking for %s, with up to %u calls", goal->name, bound / COST_OF_CALL);
+  unsigned calls = MAX(bound / COST_OF_CALL, 1);
+  g_autofree char *line = g_strdup_printf("looking for %s, with up to %u call%s", goal->name, calls,
+                                          calls > 1 ? "s" : "");
   show(workshop, line);
 }
 
@@ -210,6 +211,10 @@ static int compare_prototypes(gconstpointer a, gconstpointer b) {
          (int)prototype_count_missing(*(Prototype *const *)b);
 }
 
+static bool ties_nothing(const Coupling *coupling) {
+  return coupling->tie_count == 0 && coupling->old_tour.kind == TOUR_NONE;
+}
+
 static void search(Workshop *workshop, const GArray *couplings) {
   g_autoptr(GPtrArray) prototypes = g_ptr_array_new_with_free_func((GDestroyNotify)prototype_free);
   const uint64_t deadline = workshop->task->work + WORK_OF_COUPLINGS * workshop->options->effort;
@@ -239,7 +244,7 @@ static void search(Workshop *workshop, const GArray *couplings) {
        i < prototypes->len && tried < DEEP_PROTOTYPES && !is_done(workshop); i++) {
     Prototype *prototype = prototypes->pdata[i];
     size_t missing = prototype_count_missing(prototype);
-    if (missing == 0)
+    if (missing == 0 || (i > 0 && ties_nothing(prototype->coupling)))
       continue;
     uint64_t effort = DEEP_EFFORT * workshop->options->effort / missing / ++tried;
     prototype_complete(prototype, effort, true);

@@ -24,6 +24,6 @@ libtvla3_a_SOURCES += \
 tvla3_SOURCES += src/cli/adapt.c
 
 if HAVE_Z3
-check_PROGRAMS += tests/adapt/test_integer_prover
+check_PROGRAMS += tests/adapt/test_adapt tests/adapt/test_integer_prover
 endif
 EXTRA_DIST += tests/adapt/pairs

@@ -48,7 +48,6 @@ static void assert_proved(const Program *program, const Claim *claim, GString *r
   g_autoptr(IntegerProof) proof = integer_prove(subject, NULL);
   if (!proof->proved)
     fail_msg("%s: %s: %s", claim->name, proof->culprit ? proof->culprit->name : "", proof->reason);
-  assert_false(is_refuted(subject, EFFORT_QUICK));
   integer_proof_format_relation(proof, "", relation);
 }
 
@@ -62,6 +61,8 @@ static void test_true_claims_are_proved_again_with_their_relations(void **state)
     FOR_EACH_VALUE (const ConstructorPair, pair, claim->subtype->constructors)
       g_string_append_printf(again, "%%construct %s\n", pair->text);
     assert_proved(loaded.program, claim, again);
+    g_autoptr(Subject) subject = subject_new(loaded.program, claim->subtype, NULL);
+    assert_false(is_refuted(subject, EFFORT_QUICK));
     g_string_append(again, "}\n");
   }
   if (g_getenv("TVLA3_MUTANTS"))

@@ -4,18 +4,29 @@
 //
 // as `tvla3 COMMAND FILE ARGUMENTS`, in the file's folder. The command is `test` for the verdict
 // passed, and otherwise `check`. For a .tvs file the arguments, which name the program, come first.
-// More such lines may follow the first.
+// More such lines may follow the first, and after each, lines with what its output must contain:
+//
+//   // says: TEXT
+//
+// The file that `adapt` writes must in turn pass `test`, and be proved by `check`, if the verdict
+// is proved. Otherwise `check` must not prove it.
 #include "support/support.h"
 
 #include "base/verdict.h"
 
 #include <string.h>
 
+static const char SAYS[] = "// says: ";
+
 typedef struct ExampleFile {
   char *name; // below the top of the source tree
   char *line;
   char *verdict;
+  GPtrArray *says;
+  char *output;     // where `adapt` writes
   Outcome *outcome; // NULL if the line is malformed
+  Outcome *checked; // of the output, if there is one
+  Outcome *tested;
 } ExampleFile;
 
 static void example_free(gpointer data) {
@@ -24,6 +35,10 @@ static void example_free(gpointer data) {
   g_free(example->line);
   g_free(example->verdict);
   g_clear_pointer(&example->outcome, outcome_free);
+  g_ptr_array_unref(example->says);
+  g_free(example->output);
+  g_clear_pointer(&example->checked, outcome_free);
+  g_clear_pointer(&example->tested, outcome_free);
   g_free(example);
 }
 
@@ -35,6 +50,11 @@ static void add_expectations(const char *name, const char *path, GPtrArray *exam
     ExampleFile *example = g_new0(ExampleFile, 1);
     example->name = g_strdup(name);
     example->line = g_strdup(g_strchomp(lines[i]));
+    example->says = g_ptr_array_new_with_free_func(g_free);
+    for (; lines[i + 1] && g_str_has_prefix(lines[i + 1], SAYS); i++)
+      g_ptr_array_add(example->says, g_strdup(g_strchomp(lines[i + 1] + strlen(SAYS))));
+    g_autofree char *output = g_strdup_printf("output%u.tvp", examples->len);
+    example->output = scratch_path(output);
     g_ptr_array_add(examples, example);
   }
 }
@@ -54,6 +74,21 @@ static int compare_names(const void *a, const void *b) {
   return strcmp((*(ExampleFile *const *)a)->name, (*(ExampleFile *const *)b)->name);
 }
 
+static void run_adapt(ExampleFile *example, const char *folder, char **arguments) {
+  g_autoptr(GPtrArray) all = g_ptr_array_new();
+  for (; *arguments; arguments++)
+    g_ptr_array_add(all, *arguments);
+  g_ptr_array_add(all, (gpointer) "-o");
+  g_ptr_array_add(all, example->output);
+  g_ptr_array_add(all, NULL);
+  example->outcome = spawn_tvla3(folder, (const char *const *)all->pdata);
+  example->checked =
+      spawn_tvla3(folder, (const char *[]){"check", "--prove-only", example->output, NULL});
+  if (example->outcome->status == 0)
+    example->tested = spawn_tvla3(
+        folder, (const char *[]){"test", "--depth=1", "--runs=30", example->output, NULL});
+}
+
 static void run_example(gpointer data, gpointer pattern) {
   ExampleFile *example = data;
   g_autoptr(GMatchInfo) match = NULL;
@@ -70,7 +105,11 @@ static void run_example(gpointer data, gpointer pattern) {
   g_autofree char *line = g_strjoin(" ", command && *command ? command : usual,
                                     is_input ? extra : file, is_input ? file : extra, NULL);
   g_auto(GStrv) arguments = NULL;
-  if (g_shell_parse_argv(line, NULL, &arguments, NULL))
+  if (!g_shell_parse_argv(line, NULL, &arguments, NULL))
+    return;
+  if (g_str_equal(arguments[0], "adapt"))
+    run_adapt(example, folder, arguments);
+  else
     example->outcome = spawn_tvla3(folder, (const char *const *)arguments);
 }
 
@@ -98,6 +137,16 @@ static void gets_its_verdict(void **state) {
   assert_status(example->outcome, verdict_exit_status(expected));
   assert_contains(expected == VERDICT_ERROR ? example->outcome->err : example->outcome->out,
                   example->verdict);
+  for (size_t i = 0; i < example->says->len; i++)
+    assert_contains(example->outcome->out, example->says->pdata[i]);
+  if (example->checked) {
+    assert_sound(example->checked);
+    assert_status(example->checked, verdict_exit_status(expected));
+  }
+  if (example->tested) {
+    assert_sound(example->tested);
+    assert_status(example->tested, 0);
+  }
 }
 
 int main(void) {
