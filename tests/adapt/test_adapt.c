@@ -33,6 +33,11 @@ static void assert_checks(const Adapted *adapted, int status) {
   assert_status(outcome, status);
 }
 
+static void assert_passes_tests(const Adapted *adapted) {
+  g_autoptr(Outcome) outcome = run_tvla3("test", "--depth=3", "--runs=30", adapted->path, NULL);
+  assert_status(outcome, 0);
+}
+
 static void test_aliasing_and_an_offset_are_kept(void **state) {
   (void)state;
   g_auto(Adapted) adapted = adapt("Interval", "Extent", NULL, 0);
@@ -53,6 +58,7 @@ static void test_guards_and_handlers_are_found(void **state) {
   assert_contains(adapted.text, "catch (Overdrawn) { throw Poor; }\n    to.inner.credit(n);");
   g_autoptr(Outcome) checked = run_tvla3("check", adapted.path, NULL);
   assert_status(checked, 0);
+  assert_passes_tests(&adapted);
 }
 
 static void test_an_argument_of_a_third_class_is_read(void **state) {
@@ -67,6 +73,7 @@ static void test_a_linked_adapter_keeps_its_object(void **state) {
   g_auto(Adapted) adapted = adapt("Bin", "Pile", NULL, 0);
   assert_contains(adapted.text, "void wipe() { inner.clear(); }");
   assert_contains(adapted.text, "%field inner.head ~ top\n");
+  assert_passes_tests(&adapted);
   assert_checks(&adapted, 0);
 }
 

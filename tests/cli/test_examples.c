@@ -8,8 +8,8 @@
 //
 //   // says: TEXT
 //
-// The file that `adapt` writes must in turn pass `test`, and be proved by `check`, if the verdict
-// is proved. Otherwise `check` must not prove it.
+// The file that `adapt` writes must get the same verdict from `check --prove-only`. If the variable
+// TVLA3_TEST_ADAPTERS is set, a proved one must also pass `test`, which takes seconds.
 #include "support/support.h"
 
 #include "base/verdict.h"
@@ -84,9 +84,8 @@ static void run_adapt(ExampleFile *example, const char *folder, char **arguments
   example->outcome = spawn_tvla3(folder, (const char *const *)all->pdata);
   example->checked =
       spawn_tvla3(folder, (const char *[]){"check", "--prove-only", example->output, NULL});
-  if (example->outcome->status == 0)
-    example->tested = spawn_tvla3(
-        folder, (const char *[]){"test", "--depth=1", "--runs=30", example->output, NULL});
+  if (example->outcome->status == 0 && g_getenv("TVLA3_TEST_ADAPTERS"))
+    example->tested = spawn_tvla3(folder, (const char *[]){"test", example->output, NULL});
 }
 
 static void run_example(gpointer data, gpointer pattern) {
