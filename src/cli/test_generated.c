@@ -113,7 +113,8 @@ static void report_sequential_bounds(const Campaign *campaign, const SearchResul
   json_number(report->json, "calls_per_second", rate);
 }
 
-static void report_concurrent_bounds(Report *report, const RaceResult *result) {
+static void report_concurrent_bounds(Report *report, const Subject *subject,
+                                     const RaceResult *result) {
   json_begin_object(report->json, "concurrent_bounds");
   json_begin_array(report->json, "exhaustive");
   for (size_t i = 0; i < result->coverage->len; i++) {
@@ -134,8 +135,9 @@ static void report_concurrent_bounds(Report *report, const RaceResult *result) {
                          "%d calls afterwards, %zu states\n",
                          result->tests, result->random_tests, RACE_SUFFIX_DEPTH, result->states);
   if (result->excused > 0)
-    g_string_append_printf(report->text, "  %zu of them show nothing, as the supertype can fail\n",
-                           result->excused);
+    g_string_append_printf(
+        report->text, "  %zu of them show nothing, as the supertype can fail%s\n", result->excused,
+        subject_takes(subject, PARAMETER_NODE) ? " or a node can leave it" : "");
   if (result->incomplete > 0)
     g_string_append_printf(report->text, "  %zu of them had too many states, and were cut short\n",
                            result->incomplete);
@@ -152,9 +154,8 @@ static void report_gaps(const Campaign *campaign, const SearchResult *result) {
   GString *text = campaign->report->text;
   for (size_t i = 0; campaign->hunts->len > 0 && i < subject->methods->len; i++) {
     const Operation *operation = subject->methods->pdata[i];
-    if (!scenario_allows(operation))
-      g_string_append_printf(text, "  not called in threads: %s, which %s\n", operation->name,
-                             operation_is_new(operation) ? "is new" : "takes a node");
+    if (!scenario_allows(operation, false))
+      g_string_append_printf(text, "  not called in threads: %s, which is new\n", operation->name);
   }
   for (size_t i = 0; result->constructed && i < subject->claim->methods->len; i++) {
     const Method *const *pair = g_array_index(subject->claim->methods, MethodPair, i).method;
@@ -178,6 +179,8 @@ static bool report_doubt(const Campaign *campaign, const SearchResult *search,
     g_string_printf(report->summary, "stopped by %s", exhaustion_describe(exhaustion));
   else if (!search->constructed)
     g_string_append(report->summary, "no pair of objects could be built");
+  else if (search_doubts_a_fact(search))
+    g_string_append(report->summary, "a new method breaks a fact that the supertype may not have");
   else if (hunt && hunt->incomplete > 0 && hunt->incomplete + hunt->excused == hunt->tests)
     g_string_append(report->summary, "no concurrent test could be run to its end");
   else
@@ -202,7 +205,7 @@ Verdict test_generated(const TestOptions *options, const Subject *subject, Repor
   if (!search->counterexample)
     report_sequential_bounds(&campaign, search);
   if (hunt && !hunt->race)
-    report_concurrent_bounds(report, hunt);
+    report_concurrent_bounds(report, subject, hunt);
   if (options->threads > 1 && !is_clean)
     g_string_append(report->text, "  no threads were run, since one is enough to refute this\n");
   for (Oracle oracle = ORACLE_CRASH; oracle < ORACLE_BOTH; oracle++)

@@ -74,6 +74,9 @@ static Verdict run_threads(const Subject *subject, const Scenario *scenario, Ora
   if (ruling == RULING_EXCUSED)
     return conclude(report, VERDICT_PASSED,
                     "the supertype can fail here too, which refutes nothing");
+  if (ruling == RULING_STRAY_NODE)
+    return conclude(report, VERDICT_PASSED,
+                    "a node may not be in the structure when it is passed, which refutes nothing");
   if (ruling == RULING_CLEAN) {
     g_string_append_printf(report->text, "  tested: all interleavings, %zu states\n",
                            referee->states);

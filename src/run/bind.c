@@ -80,7 +80,8 @@ static bool bind_sub_constructor(Pair *pair, const Call *call, Binding *binding)
   return true;
 }
 
-bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, Binding *binding) {
+bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, const Couple *nodes,
+               Binding *binding) {
   const Class *class = heap_cell(pair->state->heap, receiver)->class;
   binding->receiver = receiver;
   binding->method = dispatch(class, call->operation->method[side]);
@@ -88,9 +89,16 @@ bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, Binding 
     return false;
   if (call->operation->constructor && side == SIDE_SUB)
     return bind_sub_constructor(pair, call, binding);
-  for (size_t i = 0; i < binding->method->parameter_count; i++)
-    if (!bind_argument(pair, call, i, side, binding->method->locals[1 + i].type,
-                       &binding->arguments[i]))
+  for (size_t i = 0; i < binding->method->parameter_count; i++) {
+    const Type type = binding->method->locals[1 + i].type;
+    Value *value = &binding->arguments[i];
+    if (nodes && type.kind == TYPE_NODE) {
+      *value = (nodes++)->side[side];
+      if (*value == 0 || heap_cell(pair->state->heap, *value)->node != type.node)
+        return false;
+    } else if (!bind_argument(pair, call, i, side, type, value)) {
       return false;
+    }
+  }
   return true;
 }

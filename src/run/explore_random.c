@@ -1,14 +1,17 @@
-// Seeded random sequences, free or along a given path.
+// Seeded random sequences, free, steered, or along a given path.
 //
 // Each run first draws a style: which methods it favours, and how its values are spread. Runs that
 // leave some methods out reach states that an even mix almost never does (Groce et al., "Swarm
 // testing", ISSTA 2012).
 #include "run/explorer.h"
 
+#include "base/each.h"
+
 enum {
   MAX_OBJECTS = 3,
   MAX_HEAP_WORDS = 1 << 15, // a run that doubles a list again and again stops here
   ATTEMPTS = 8,             // to find a call that the `require`s accept
+  SEED_LENGTH = 7,
 };
 
 typedef struct Walk {
@@ -83,15 +86,21 @@ static Value draw_argument(const Walk *walk, const Call *call, ParameterKind kin
   return choices > 1 ? (Value)draw(walk, choices) : 0;
 }
 
+static Call draw_call(const Walk *walk, const Operation *operation) {
+  const size_t objects = walk->explorer->pair->state->objects->len;
+  Call call = {.operation = operation};
+  if (!operation->constructor && objects > 1)
+    call.receiver = draw(walk, objects);
+  for (size_t i = 0; i < operation->arity; i++)
+    call.arguments[i] = draw_argument(walk, &call, operation->parameters[i]);
+  return call;
+}
+
 // Makes one call with random arguments. One that no client may make is taken back.
 static bool try_operation(Walk *walk, const Operation *operation) {
   Explorer *explorer = walk->explorer;
   PairState *state = explorer->pair->state;
-  Call call = {.operation = operation};
-  if (!operation->constructor && state->objects->len > 1)
-    call.receiver = draw(walk, state->objects->len);
-  for (size_t i = 0; i < operation->arity; i++)
-    call.arguments[i] = draw_argument(walk, &call, operation->parameters[i]);
+  const Call call = draw_call(walk, operation);
   pair_state_assign(walk->before, state);
   explorer->pair->work += 20 + state->heap->length / 16;
   if (explorer_extend(explorer, &call))
@@ -146,6 +155,56 @@ void explore_random(Explorer *explorer, size_t runs, size_t length, uint64_t wor
       bounds->random_length = MAX(bounds->random_length, length);
     }
   }
+  walk_clear(&walk);
+}
+
+typedef struct Variation {
+  Walk *walk;
+  GArray *calls;
+} Variation;
+
+static bool run_variation(void *context) {
+  const Variation *variation = context;
+  Explorer *explorer = variation->walk->explorer;
+  explorer_restart(explorer);
+  for (size_t i = 0; i < variation->calls->len && may_go_on(variation->walk); i++)
+    if (!explorer_extend(explorer, sequence_at(variation->calls, i)))
+      break;
+  return !explorer_is_done(explorer, variation->walk->deadline);
+}
+
+// A short run with one more call, which a `require` may refuse until its ints are steered.
+static GArray *draw_seed(Walk *walk) {
+  const Explorer *explorer = walk->explorer;
+  const bool is_built = start_run(walk) && explorer->methods->len > 0;
+  if (is_built)
+    make_calls(walk, draw(walk, SEED_LENGTH));
+  const GPtrArray *operations = is_built ? explorer->methods : explorer->subject->constructors;
+  GArray *calls = sequence_copy(explorer->calls);
+  if (operations->len > 0) {
+    const Call last = draw_call(walk, operations->pdata[draw(walk, operations->len)]);
+    g_array_append_val(calls, last);
+  }
+  return calls;
+}
+
+void explore_steered(Explorer *explorer, size_t runs, uint64_t work) {
+  Machine *machine = explorer->pair->machine;
+  const Hooks *usual = machine->hooks;
+  const Hooks hooks = {.context = explorer->steerer, .compare = steerer_watch};
+  Walk walk;
+  walk_start(&walk, explorer, work);
+  machine->hooks = &hooks;
+  for (; runs > 0 && !explorer_is_done(explorer, walk.deadline); runs--) {
+    g_autoptr(GArray) calls = draw_seed(&walk);
+    g_autoptr(GPtrArray) ints = g_ptr_array_new();
+    FOR_EACH_VALUE (Call, call, calls)
+      for (size_t i = 0; i < call->operation->arity; i++)
+        if (call->operation->parameters[i] == PARAMETER_INT)
+          g_ptr_array_add(ints, &call->arguments[i]);
+    steerer_vary(explorer->steerer, ints, run_variation, &(Variation){&walk, calls});
+  }
+  machine->hooks = usual;
   walk_clear(&walk);
 }
 

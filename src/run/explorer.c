@@ -3,6 +3,39 @@
 
 enum { MAX_FAILURES = 8 };
 
+Explorer *explorer_new(const SearchOptions *options, Budget *budget, SearchResult *result) {
+  Explorer *explorer = g_new(Explorer, 1);
+  *explorer = (Explorer){
+      .subject = result->subject,
+      .options = options,
+      .budget = budget,
+      .result = result,
+      .pair = pair_new(result->subject),
+      .random = g_rand_new_with_seed(options->seed),
+      .methods = result->subject->methods,
+      .calls = sequence_new(),
+      .failures = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+      .failed_at = g_ptr_array_new(),
+      .steerer = steerer_new(),
+  };
+  explorer->pair->oracle = options->oracle ? options->oracle : ORACLE_BOTH;
+  explorer->pair->super_only = options->super_only;
+  return explorer;
+}
+
+void explorer_free(Explorer *explorer) {
+  if (!explorer)
+    return;
+  pair_free(explorer->pair);
+  g_rand_free(explorer->random);
+  g_array_unref(explorer->calls);
+  g_clear_pointer(&explorer->found, g_array_unref);
+  g_ptr_array_unref(explorer->failures);
+  g_ptr_array_unref(explorer->failed_at);
+  steerer_free(explorer->steerer);
+  g_free(explorer);
+}
+
 bool explorer_is_done(Explorer *explorer, uint64_t deadline) {
   if (explorer->found || explorer->pair->work >= deadline)
     return true;

@@ -3,6 +3,7 @@
 
 #include "run/domain.h"
 #include "run/search.h"
+#include "run/steer.h"
 
 typedef struct Explorer {
   const Subject *subject;
@@ -16,7 +17,15 @@ typedef struct Explorer {
   GArray *found;        // a sequence that violates the claim, or NULL
   GPtrArray *failures;  // sequences on which Super fails, or Sub exceeds the step limit
   GPtrArray *failed_at; // the Statement of each
+  Steerer *steerer;
 } Explorer;
+
+// It keeps its records in `result`.
+Explorer *explorer_new(const SearchOptions *options, Budget *budget, SearchResult *result);
+void explorer_free(Explorer *explorer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explorer, explorer_free)
+
+SearchResult *search_result_new(const Subject *subject);
 
 // Whether to stop: a violation is found, the budget is spent, or pair->work has reached `deadline`.
 bool explorer_is_done(Explorer *explorer, uint64_t deadline);
@@ -42,8 +51,11 @@ typedef struct BreadthLimits {
 // Returns the depth, data_values, closed and states of the bounds.
 SearchBounds explore_breadth(Explorer *explorer, const Domain *domain, BreadthLimits limits);
 void explore_random(Explorer *explorer, size_t runs, size_t length, uint64_t work);
+void explore_steered(Explorer *explorer, size_t runs, uint64_t work);
 void explore_guided(Explorer *explorer, const GPtrArray *path, size_t runs, uint64_t work);
 void explore_long_runs(Explorer *explorer, Effort effort, uint64_t work);
+// All of them, with the effort that the challenge of a fact gets.
+void explore_super_alone(Explorer *explorer);
 
 // Shortens and simplifies a sequence for as long as it keeps its judgement.
 void shrink_sequence(Pair *pair, GArray *calls, uint64_t work, Budget *budget);

@@ -17,6 +17,14 @@ typedef enum FactKind {
   FACT_COUNT,         // `other` + offset counts the nodes from `root` along link (and second)
 } FactKind;
 
+// A fact that a quick search of Super has not broken is challenged when it is first needed to
+// refute.
+typedef enum FactStanding {
+  FACT_UNCHALLENGED,
+  FACT_FIRM,
+  FACT_DOUBTFUL, // it refutes nothing, but a proof must still keep it
+} FactStanding;
+
 typedef struct Fact {
   FactKind kind;
   Path root;
@@ -25,6 +33,8 @@ typedef struct Fact {
   const Field *second;
   const Field *value;
   Value offset; // 1 if a sentinel is not counted
+  FactStanding standing;
+  const Statement *loophole; // the comparison that makes it doubtful, or NULL
 } Fact;
 
 // Every Fact that the types of the class allow.
@@ -32,6 +42,8 @@ GArray *facts_candidates(const Class *class);
 
 // The index of the first fact from `start` on that the object breaks, or NO_INDEX.
 size_t facts_first_broken(const GArray *facts, size_t start, const Heap *heap, Value object);
+
+bool fact_holds(const Fact *fact, const Heap *heap, Value object);
 
 // Such as "last is the last node from first along next".
 void fact_format(const Fact *fact, GString *out);

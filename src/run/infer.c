@@ -99,8 +99,5 @@ GArray *infer_facts(const Subject *subject, Budget *budget) {
   Sieve sieve = {facts_candidates(subject->claim->class[SIDE_SUPER]), seen};
   watch(subject, (SearchOptions){.observe = sift_facts, .context = &sieve, .super_only = true},
         budget);
-  // What was not tested must not be used to refute.
-  if (budget_check(budget) != EXHAUSTED_NOTHING)
-    g_array_set_size(sieve.facts, 0);
   return sieve.facts;
 }

@@ -273,7 +273,11 @@ static inline bool run_branch(Machine *machine, const Statement *statement, cons
   Value b = operand_value(&statement->right, locals);
   if (statement_orders_data(statement) && (a == 0 || b == 0))
     return fail(machine, FAULT_NULL_ORDERED, statement);
-  if (!compare(statement->op, a, b))
+  bool holds = compare(statement->op, a, b);
+  if (G_UNLIKELY(machine->hooks) && machine->hooks->compare &&
+      statement->left.type.kind == TYPE_INT)
+    holds = machine->hooks->compare(machine->hooks->context, statement, a, b, holds);
+  if (!holds)
     *next = statement->otherwise;
   return true;
 }

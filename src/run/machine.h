@@ -65,6 +65,8 @@ typedef struct Hooks {
   void (*allocate)(void *context, const Machine *machine, Heap *heap, Value cell);
   // After a STATEMENT_FREE of a node.
   void (*release)(void *context, const Machine *machine, Heap *heap, Value node);
+  // When a STATEMENT_BRANCH has compared two ints. Returns the outcome to go by.
+  bool (*compare)(void *context, const Statement *branch, Value left, Value right, bool holds);
   // The class to create instead of `class`. Its constructor is then found by arity, and, if it
   // does not extend `class`, its methods by name.
   const Class *(*substitute)(void *context, const Class *class);

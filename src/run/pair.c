@@ -2,6 +2,7 @@
 #include "run/pair.h"
 
 #include "run/adopt.h"
+#include "run/challenge.h"
 #include "run/invariants.h"
 
 enum {
@@ -197,7 +198,7 @@ static Judgement run_and_judge(Pair *pair, const Call *call, Side side, Value re
                                Step *step) {
   const Operation *operation = call->operation;
   Binding binding;
-  if (!pair_bind(pair, call, side, receiver, &binding))
+  if (!pair_bind(pair, call, side, receiver, NULL, &binding))
     return JUDGEMENT_EXCLUDED;
   run_side(pair, call, side, &binding, step);
   // A `?` stands only for the values that Sub's constructor accepts.
@@ -251,15 +252,26 @@ static GArray *current_partners(Pair *pair) {
   return partners;
 }
 
+static const Fact *broken_firm_fact(const Subject *subject, const Heap *heap, Value object) {
+  for (size_t i = 0; (i = facts_first_broken(subject->facts, i, heap, object)) != NO_INDEX;) {
+    if (!challenge_fact(subject, i))
+      continue;
+    const Fact *fact = &g_array_index(subject->facts, Fact, i++);
+    if (fact->standing == FACT_FIRM)
+      return fact;
+  }
+  return NULL;
+}
+
 static Judgement check_facts(Pair *pair, Step *step) {
-  const GArray *facts = pair->subject->facts;
-  for (size_t object = 0; object < pair->state->objects->len; object++) {
-    Value super = pair_state_object(pair->state, object).side[SIDE_SUPER];
-    size_t broken = facts_first_broken(facts, 0, pair->state->heap, super);
-    pair->work += (2 + facts->len / 2) * (20 + pair->state->heap->length);
-    if (broken != NO_INDEX && (pair->oracle & ORACLE_OUTPUT)) {
+  const PairState *state = pair->state;
+  for (size_t object = 0; (pair->oracle & ORACLE_OUTPUT) && object < state->objects->len;
+       object++) {
+    pair->work += (2 + pair->subject->facts->len / 2) * (20 + state->heap->length);
+    step->fact = broken_firm_fact(pair->subject, state->heap,
+                                  pair_state_object(state, object).side[SIDE_SUPER]);
+    if (step->fact) {
       step->object = object;
-      step->fact = &g_array_index(facts, Fact, broken);
       return object_to(pair, step, VIOLATION_FACT, ORACLE_OUTPUT);
     }
   }

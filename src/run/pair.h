@@ -96,6 +96,7 @@ typedef struct Pair {
   PairState *state;
   Oracle oracle;                 // differences that the other oracle reports are passed over
   bool super_only;               // run Super alone; it then stands on both sides of each Couple
+  const Fact *challenged;        // with super_only: a state that breaks it is a violation; or NULL
   bool defers_state;             // leave pair_check_state to the caller where possible
   bool is_impatient[SIDE_COUNT]; // use a much lower step limit on this side
   GPtrArray *tiring;             // Operation: and on these, when they get a huge int
@@ -122,8 +123,10 @@ typedef struct Binding {
   Value arguments[OPERATION_MAX_ARITY];
 } Binding;
 
-// False if no client can make the call now. Nodes are taken from the last pair_pairing.
-bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, Binding *binding);
+// False if no client can make the call now. `nodes` has one for each node argument; if it is NULL,
+// they are taken from the last pair_pairing.
+bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, const Couple *nodes,
+               Binding *binding);
 
 // Unless the judgement is JUDGEMENT_AGREED, the state can be looked at but not continued from.
 Judgement pair_call(Pair *pair, const Call *call, Step *step);

@@ -5,6 +5,9 @@
 // Sub has an outcome that Super cannot have.
 #include "run/race.h"
 
+#include "base/each.h"
+#include "run/thread_nodes.h"
+
 enum { MAX_SUSPECTS = 2000 };
 
 void race_free(Race *race) {
@@ -30,13 +33,17 @@ Referee *referee_new(const Subject *subject, Oracle oracle, uint64_t work, Budge
       .interleaver = interleaver_new(work, budget),
       .domain = domain_new(subject, 2, 0),
       .methods = g_ptr_array_new(),
+      .later_methods = g_ptr_array_new(),
       .seen = fingerprint_set_new(),
   };
   referee->pair->oracle = oracle;
   g_array_set_size(referee->domain->ints, 3);
-  for (size_t i = 0; i < subject->methods->len; i++)
-    if (scenario_allows(subject->methods->pdata[i]))
-      g_ptr_array_add(referee->methods, subject->methods->pdata[i]);
+  FOR_EACH (Operation, operation, subject->methods) {
+    if (scenario_allows(operation, false))
+      g_ptr_array_add(referee->methods, operation);
+    if (scenario_allows(operation, true))
+      g_ptr_array_add(referee->later_methods, operation);
+  }
   return referee;
 }
 
@@ -47,6 +54,7 @@ void referee_free(Referee *referee) {
   interleaver_free(referee->interleaver);
   domain_free(referee->domain);
   g_ptr_array_unref(referee->methods);
+  g_ptr_array_unref(referee->later_methods);
   fingerprint_set_free(referee->seen);
   g_free(referee);
 }
@@ -185,7 +193,7 @@ static void follow_suspects(Trial *trial, const PairState *start) {
   g_autoptr(GArray) calls = sequence_new();
   if (trial->is_open && trial->suspects->len > 0) {
     pair_state_assign(referee->pair->state, start);
-    domain_list_calls(referee->domain, referee->pair, referee->methods, calls);
+    domain_list_calls(referee->domain, referee->pair, referee->later_methods, calls);
   }
   for (size_t i = 0; i < trial->suspects->len && i < MAX_SUSPECTS && !trial->race; i++) {
     const Suspect *suspect = trial->suspects->pdata[i];
@@ -245,6 +253,8 @@ static void compare_finales(Trial *trial, const PairState *start, const Behaviou
 static Ruling judge(Referee *referee, const Scenario *scenario, const PairState *start,
                     bool is_open, size_t depth, Race **race) {
   Pair *pair = referee->pair;
+  if (!thread_nodes_stay(pair, scenario, start))
+    return RULING_STRAY_NODE;
   g_autoptr(GPtrArray) suspects = g_ptr_array_new_with_free_func((GDestroyNotify)suspect_free);
   Trial trial = {referee, scenario, {{pair, scenario, SIDE_SUPER}, {pair, scenario, SIDE_SUB}},
                  is_open, depth,    suspects,

@@ -28,6 +28,7 @@ typedef enum Ruling {
   RULING_CLEAN,
   RULING_RACE,
   RULING_EXCUSED,    // the prefix fails, or Super does under some schedule
+  RULING_STRAY_NODE, // a thread may pass a node that is not in the structure
   RULING_INCOMPLETE, // too many states
 } Ruling;
 
@@ -35,8 +36,9 @@ typedef struct Referee {
   Pair *pair; // its oracle is the one that judges
   Interleaver *interleaver;
   Domain *domain;
-  GPtrArray *methods;   // Operation: those that scenario_allows
-  FingerprintSet *seen; // what has been tried after the threads, in any test
+  GPtrArray *methods;       // Operation: those that a thread may call
+  GPtrArray *later_methods; // and the suffix
+  FingerprintSet *seen;     // what has been tried after the threads, in any test
   size_t states;
 } Referee;
 

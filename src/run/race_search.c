@@ -1,12 +1,17 @@
 // Concurrent tests: one prefix for each state that few calls reach, and all ways to fill the
-// threads; then seeded random tests with longer prefixes and larger values.
+// threads; then the same at the sizes that the program's constants suggest; then seeded random
+// tests with longer prefixes and larger values.
 #include "run/race_search.h"
+
+#include "base/each.h"
 
 // Work, in statements.
 enum {
   TEST_WORK = 8 * 1000 * 1000,
   SHAPE_WORK = 70 * 1000 * 1000,
+  LONG_WORK = 30 * 1000 * 1000,
   RANDOM_WORK = 50 * 1000 * 1000,
+  SHRINK_WORK = 100 * 1000 * 1000,
 };
 
 enum {
@@ -15,6 +20,8 @@ enum {
   MAX_PREFIXES = 20000,
   RANDOM_TESTS = 3000,
   RANDOM_PREFIX = 12,
+  LONGEST_PREFIX = 1100,
+  LOPSIDED_ONE_IN = 3,
 };
 
 typedef struct Prefix {
@@ -103,7 +110,7 @@ static void run_test(Hunt *hunt, const PairState *start) {
   Ruling ruling =
       referee_judge_open(hunt->referee, hunt->scenario, start, RACE_SUFFIX_DEPTH, &result->race);
   result->tests++;
-  result->excused += ruling == RULING_EXCUSED;
+  result->excused += ruling == RULING_EXCUSED || ruling == RULING_STRAY_NODE;
   result->incomplete += ruling == RULING_INCOMPLETE;
 }
 
@@ -161,6 +168,45 @@ static void run_shape(Hunt *hunt, RaceCoverage shape) {
     g_array_append_val(hunt->result->coverage, shape);
 }
 
+// Long prefixes
+
+// Repeats one operation, with rising data, and tests the sizes from 2 below `size` up to it.
+static void run_tests_near(Hunt *hunt, const Prefix *built, const Operation *operation,
+                           size_t size) {
+  Pair *pair = hunt->referee->pair;
+  g_autoptr(GArray) calls = sequence_copy(built->calls);
+  pair_state_assign(pair->state, built->state);
+  for (size_t count = 1; count <= size && !is_done(hunt); count++) {
+    Call call = {.operation = operation};
+    for (size_t i = 0; i < operation->arity; i++)
+      call.arguments[i] = operation->parameters[i] == PARAMETER_DATA
+                              ? (Value)count
+                              : operation->parameters[i] == PARAMETER_INT;
+    Step step;
+    if (pair_call(pair, &call, &step) != JUDGEMENT_AGREED)
+      return;
+    g_array_append_val(calls, call);
+    if (count + 2 < size)
+      continue;
+    g_autoptr(PairState) state = pair_state_copy(pair->state);
+    run_shape_after(hunt, (RaceCoverage){2, 1, 0}, &(Prefix){calls, state});
+    pair_state_assign(pair->state, state);
+  }
+}
+
+// A race may need a buffer that is nearly full.
+static void run_long_tests(Hunt *hunt) {
+  const Pair *pair = hunt->referee->pair;
+  if (hunt->prefixes->len == 0)
+    return;
+  hunt->deadline = pair->work + LONG_WORK;
+  FOR_EACH_VALUE (const Value, constant, pair->subject->constants)
+    FOR_EACH (const Operation, operation, hunt->methods)
+      if (*constant > DEEPEST_PREFIX && *constant <= LONGEST_PREFIX)
+        run_tests_near(hunt, &g_array_index(hunt->prefixes, Prefix, 0), operation,
+                       (size_t)*constant);
+}
+
 // Random tests
 
 static void append_random_call(GRand *random, const GArray *calls, GArray *sequence) {
@@ -190,6 +236,19 @@ static void draw_prefix(Hunt *hunt, GRand *random, const Domain *domain) {
   }
 }
 
+// In a lopsided test, one thread has time to undo what it did while the others are in one call.
+static void draw_threads(Hunt *hunt, GRand *random, const GArray *calls, size_t most_calls) {
+  const bool is_lopsided = g_rand_int_range(random, 0, LOPSIDED_ONE_IN) == 0;
+  for (size_t thread = 0; thread < hunt->scenario->thread_count; thread++) {
+    GArray *sequence = g_array_set_size(hunt->scenario->threads[thread], 0);
+    gint32 count = g_rand_int_range(random, 1, (gint32)most_calls + 1);
+    if (is_lopsided && !hunt->options->calls)
+      count = thread > 0 ? 1 : count + SCENARIO_MAX_CALLS - DEFAULT_CALLS;
+    for (; count > 0; count--)
+      append_random_call(random, calls, sequence);
+  }
+}
+
 static void run_random_tests(Hunt *hunt, size_t most_calls) {
   Referee *referee = hunt->referee;
   Scenario *scenario = hunt->scenario;
@@ -203,11 +262,7 @@ static void run_random_tests(Hunt *hunt, size_t most_calls) {
     domain_list_calls(domain, referee->pair, referee->methods, g_array_set_size(calls, 0));
     if (calls->len == 0)
       continue;
-    for (size_t thread = 0; thread < scenario->thread_count; thread++) {
-      g_array_set_size(scenario->threads[thread], 0);
-      for (gint32 count = g_rand_int_range(random, 0, (gint32)most_calls); count >= 0; count--)
-        append_random_call(random, calls, scenario->threads[thread]);
-    }
+    draw_threads(hunt, random, calls, most_calls);
     g_autoptr(PairState) start = pair_state_copy(referee->pair->state);
     run_test(hunt, start);
     hunt->result->random_tests++;
@@ -243,7 +298,8 @@ static void drop_empty_thread(Scenario *scenario) {
 static Race *shrink(Referee *referee, const Scenario *found) {
   Race *best = NULL;
   referee_judge(referee, found, &best);
-  for (size_t number = 0; best;) {
+  const uint64_t deadline = referee->pair->work + SHRINK_WORK;
+  for (size_t number = 0; best && referee->pair->work < deadline;) {
     g_autoptr(Scenario) smaller = scenario_copy(best->scenario);
     size_t index = number;
     GArray *calls = locate_call(smaller, &index);
@@ -282,6 +338,7 @@ RaceResult *race_search(const Subject *subject, const RaceOptions *options, Budg
     run_shape(&hunt, (RaceCoverage){threads, 1, 0});
   for (size_t calls = 2; calls <= most_calls; calls++)
     run_shape(&hunt, (RaceCoverage){options->calls ? options->threads : 2, calls, 0});
+  run_long_tests(&hunt);
   run_random_tests(&hunt, most_calls);
   result->states = referee->states;
 

@@ -25,7 +25,7 @@ typedef struct RaceResult {
   GArray *coverage; // RaceCoverage
   size_t tests;
   size_t random_tests; // among them
-  size_t excused;      // because Super can fail on them
+  size_t excused;      // because Super can fail on them, or a node can leave it
   size_t incomplete;
   size_t states;
   Exhaustion exhaustion;

@@ -30,11 +30,9 @@ void scenario_free(Scenario *scenario) {
   g_free(scenario);
 }
 
-bool scenario_allows(const Operation *operation) {
-  for (size_t i = 0; i < operation->arity; i++)
-    if (operation->parameters[i] == PARAMETER_NODE)
-      return false;
-  return !operation->constructor && !operation_is_new(operation);
+bool scenario_allows(const Operation *operation, bool in_suffix) {
+  return !operation->constructor && !operation_is_new(operation) &&
+         !(in_suffix && operation_node_count(operation) > 0);
 }
 
 void scenario_format(const Subject *subject, const Scenario *scenario, GString *out) {

@@ -20,9 +20,9 @@ Scenario *scenario_copy(const Scenario *scenario);
 void scenario_free(Scenario *scenario);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scenario, scenario_free)
 
-// Whether a thread, or the suffix, may call it: Super has it too, and it takes no node, since
-// another thread might take that node out of the structure first.
-bool scenario_allows(const Operation *operation);
+// Whether a thread may call it, or the suffix: Super has it too, and in the suffix it takes no
+// node.
+bool scenario_allows(const Operation *operation, bool in_suffix);
 
 void scenario_format(const Subject *subject, const Scenario *scenario, GString *out);
 

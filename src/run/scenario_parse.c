@@ -18,6 +18,7 @@ typedef struct Reader {
   const char *at;
   Diagnostics *diagnostics;
   bool is_concurrent;     // the braces have opened
+  bool is_in_suffix;      // and closed
   const char *call_start; // of the last call, from where lines and columns are counted on
   Location call_location;
 } Reader;
@@ -209,11 +210,12 @@ static bool read_call(Reader *reader, Call *call) {
   call->operation = find_operation(reader->subject, name, number, arguments);
   if (!call->operation || (call->operation->constructor && call->receiver > 0))
     return reject_name(reader, at, name);
-  if (reader->is_concurrent && !scenario_allows(call->operation)) {
-    diagnostics_error(reader->diagnostics, locate(reader, at),
-                      "'%s' must come before the threads, as must every constructor, new method "
-                      "and method that takes a node",
-                      name);
+  if (reader->is_concurrent && !scenario_allows(call->operation, reader->is_in_suffix)) {
+    diagnostics_error(
+        reader->diagnostics, locate(reader, at), "'%s' %s", name,
+        scenario_allows(call->operation, false)
+            ? "takes a node, so it cannot come after the threads"
+            : "must come before the threads, as must every constructor and new method");
     return false;
   }
   return take_arguments(reader, at, arguments, call);
@@ -280,6 +282,7 @@ static bool read_threads(Reader *reader, Scenario *scenario) {
   } while (accept(reader, "||"));
   if (scenario->thread_count == 1)
     return expected(reader, "'||' and a second thread");
+  reader->is_in_suffix = true;
   return (accept(reader, "}") || expected(reader, "';', '||' or '}'")) &&
          read_sequence(reader, 0, scenario->suffix);
 }

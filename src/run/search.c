@@ -1,6 +1,7 @@
-// The order of the search: exhaustive first, then random sequences, then long runs.
+// The order of the search: exhaustive first, then random and steered sequences, then long runs.
 #include "run/search.h"
 
+#include "base/each.h"
 #include "base/json.h"
 #include "run/explorer.h"
 
@@ -26,6 +27,8 @@ static const Allowance ALLOWANCES[] = {
                       20 * MILLION},
     [EFFORT_DEEP] = {200 * MILLION, 12 * MILLION, 2000, 30 * MILLION, 100 * MILLION, 60 * MILLION},
 };
+
+static const Allowance CHALLENGE = {10 * MILLION, 2 * MILLION, 500, 5 * MILLION, 25 * MILLION, 0};
 
 // A pass with more values, which also looks for a sequence shorter than the one found.
 static void explore_wider(Explorer *explorer, size_t data_values, size_t more_ints, uint64_t work) {
@@ -75,7 +78,13 @@ static void explore_freely(Explorer *explorer, const Allowance *allowance) {
     explore_random(explorer, runs / 20, 8 * length, allowance->random);
     explorer->result->bounds = bounds;
   }
+  if (options->effort == EFFORT_DEEP && subject_takes(explorer->subject, PARAMETER_INT))
+    explore_steered(explorer, allowance->runs / 4, allowance->random / 4);
   explore_long_runs(explorer, options->effort, allowance->long_runs);
+}
+
+void explore_super_alone(Explorer *explorer) {
+  explore_freely(explorer, &CHALLENGE);
 }
 
 static void explore_along_guide(Explorer *explorer, const Allowance *allowance) {
@@ -122,35 +131,30 @@ static void confirm(Explorer *explorer, GArray *calls, uint64_t shrinking) {
   g_ptr_array_add(result->warnings, g_steal_pointer(&replay));
 }
 
-SearchResult *search_run(const Subject *subject, const SearchOptions *options, Budget *budget) {
+SearchResult *search_result_new(const Subject *subject) {
   SearchResult *result = g_new0(SearchResult, 1);
   result->subject = subject;
   result->warnings = g_ptr_array_new_with_free_func((GDestroyNotify)replay_free);
   result->ended = g_new0(bool, subject->claim->methods->len + 1);
+  return result;
+}
 
-  g_autoptr(Pair) pair = pair_new(subject);
-  g_autoptr(GRand) random = g_rand_new_with_seed(options->seed);
-  g_autoptr(GArray) calls = sequence_new();
-  g_autoptr(GPtrArray) failures = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-  g_autoptr(GPtrArray) failed_at = g_ptr_array_new();
-  pair->oracle = options->oracle ? options->oracle : ORACLE_BOTH;
-  pair->super_only = options->super_only;
-  Explorer explorer = {subject,          options, budget, result,   pair,     random,
-                       subject->methods, calls,   NULL,   failures, failed_at};
-
+SearchResult *search_run(const Subject *subject, const SearchOptions *options, Budget *budget) {
+  SearchResult *result = search_result_new(subject);
+  g_autoptr(Explorer) explorer = explorer_new(options, budget, result);
+  Pair *pair = explorer->pair;
   const Allowance *allowance = &ALLOWANCES[options->effort];
   if (options->guide_length > 0)
-    explore_along_guide(&explorer, allowance);
+    explore_along_guide(explorer, allowance);
   else
-    explore_freely(&explorer, allowance);
+    explore_freely(explorer, allowance);
   result->bounds.calls = pair->calls;
 
   pair->is_impatient[SIDE_SUPER] = pair->is_impatient[SIDE_SUB] = false;
-  g_autoptr(GArray) found = explorer.found;
-  if (found)
-    confirm(&explorer, found, allowance->shrinking);
-  for (size_t i = 0; i < failures->len; i++)
-    confirm(&explorer, failures->pdata[i], allowance->shrinking / 4);
+  if (explorer->found)
+    confirm(explorer, explorer->found, allowance->shrinking);
+  for (size_t i = 0; i < explorer->failures->len; i++)
+    confirm(explorer, explorer->failures->pdata[i], allowance->shrinking / 4);
   return result;
 }
 
@@ -164,18 +168,6 @@ void search_result_free(SearchResult *result) {
   g_free(result);
 }
 
-static bool takes(const Subject *subject, ParameterKind kind) {
-  const GPtrArray *groups[] = {subject->constructors, subject->methods};
-  for (size_t g = 0; g < G_N_ELEMENTS(groups); g++)
-    for (size_t o = 0; o < groups[g]->len; o++) {
-      const Operation *operation = groups[g]->pdata[o];
-      for (size_t i = 0; i < operation->arity; i++)
-        if (operation->parameters[i] == kind)
-          return true;
-    }
-  return false;
-}
-
 void search_format_bounds(const SearchResult *result, GString *out) {
   const SearchBounds *bounds = &result->bounds;
   if (bounds->closed)
@@ -183,10 +175,10 @@ void search_format_bounds(const SearchResult *result, GString *out) {
   else
     g_string_append_printf(out, "all sequences of %zu call%s", bounds->depth,
                            bounds->depth == 1 ? "" : "s");
-  bool has_data = takes(result->subject, PARAMETER_DATA);
+  bool has_data = subject_takes(result->subject, PARAMETER_DATA);
   if (has_data)
     g_string_append_printf(out, " with %zu data values", bounds->data_values);
-  if (takes(result->subject, PARAMETER_INT))
+  if (subject_takes(result->subject, PARAMETER_INT))
     g_string_append_printf(out, " %s ints from -1 to 3", has_data ? "and" : "with");
   if (result->subject->passes_objects)
     g_string_append(out, " on 2 new objects");
@@ -213,7 +205,26 @@ void search_format_bounds_json(const SearchResult *result, const char *key, GStr
   json_end_object(json);
 }
 
+bool search_doubts_a_fact(const SearchResult *result) {
+  FOR_EACH_VALUE (const Fact, fact, result->subject->facts)
+    if (fact->loophole)
+      return true;
+  return false;
+}
+
+static void report_loophole(const Subject *subject, const Fact *fact, Diagnostics *diagnostics) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  fact_format(fact, text);
+  diagnostics_warning(diagnostics, fact->loophole->location,
+                      "a new method breaks the fact that %s, but so may %s: no test made this "
+                      "comparison go the other way",
+                      text->str, subject->claim->class[SIDE_SUPER] -> name);
+}
+
 void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics) {
+  FOR_EACH_VALUE (const Fact, fact, result->subject->facts)
+    if (fact->loophole)
+      report_loophole(result->subject, fact, diagnostics);
   for (size_t i = 0; i < result->warnings->len; i++) {
     const Replay *replay = result->warnings->pdata[i];
     g_autoptr(GString) calls = g_string_new(NULL);

@@ -63,5 +63,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchResult, search_result_free)
 void search_format_bounds(const SearchResult *result, GString *out);
 void search_format_bounds_json(const SearchResult *result, const char *key, GString *json);
 
-// Reports each of result->warnings at its source line, with its sequence.
+// Whether a new method broke a fact that Super may break too, in a run that no test reached.
+bool search_doubts_a_fact(const SearchResult *result);
+
+// Reports those facts, and each of result->warnings at its source line, with its sequence.
 void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics);

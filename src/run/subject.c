@@ -58,6 +58,18 @@ bool subject_owns_type(const Subject *subject, Side side, Type type) {
                                       type.object == subject->claim->class[SIDE_SUPER]);
 }
 
+bool subject_takes(const Subject *subject, ParameterKind kind) {
+  const GPtrArray *groups[] = {subject->constructors, subject->methods};
+  for (size_t g = 0; g < G_N_ELEMENTS(groups); g++)
+    for (size_t o = 0; o < groups[g]->len; o++) {
+      const Operation *operation = groups[g]->pdata[o];
+      for (size_t i = 0; i < operation->arity; i++)
+        if (operation->parameters[i] == kind)
+          return true;
+    }
+  return false;
+}
+
 static void add_parameter(const Subject *subject, Operation *operation, Side side, Type type) {
   ParameterKind kind = PARAMETER_FOREIGN;
   if (type.kind == TYPE_BOOL)
@@ -178,6 +190,7 @@ Subject *subject_new(const Program *program, const SubtypeClaim *claim, Budget *
   *subject = (Subject){
       .program = program,
       .claim = claim,
+      .budget = budget,
       .constructors = g_ptr_array_new_with_free_func(g_free),
       .methods = g_ptr_array_new_with_free_func(g_free),
       .constants = g_array_new(FALSE, FALSE, sizeof(Value)),

@@ -32,6 +32,13 @@ static inline bool operation_is_new(const Operation *operation) {
   return operation->method[SIDE_SUPER] == NULL;
 }
 
+static inline size_t operation_node_count(const Operation *operation) {
+  size_t count = 0;
+  for (size_t i = 0; i < operation->arity; i++)
+    count += operation->parameters[i] == PARAMETER_NODE;
+  return count;
+}
+
 // Whether this argument is for a `?`.
 static inline bool operation_is_free_choice(const Operation *operation, size_t index) {
   return operation->constructor && index >= operation->method[SIDE_SUPER]->parameter_count;
@@ -47,7 +54,10 @@ typedef struct Subject {
   bool passes_objects; // the client may hold several pairs of objects
   bool orders_data;
   bool adoptable; // the %field lines determine all of Super's state
-  GArray *facts;  // Fact (run/facts.h): what a new method must keep; empty if there is none
+  // Fact (run/facts.h): what a new method must keep; empty if there is none. A search may remove
+  // one that turns out not to hold of Super (run/challenge.h).
+  GArray *facts;
+  Budget *budget; // for that
 } Subject;
 
 // The subject must outlive every sequence, replay and result made from it. If the claim has new
@@ -58,3 +68,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 
 // Whether a parameter or result of this type on this side is an object of the class under test.
 bool subject_owns_type(const Subject *subject, Side side, Type type);
+
+// Whether some constructor or method has a parameter of this kind.
+bool subject_takes(const Subject *subject, ParameterKind kind);

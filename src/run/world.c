@@ -1,6 +1,8 @@
 // Steps the threads of a concurrent test, one statement at a time.
 #include "run/world.h"
 
+#include "run/thread_nodes.h"
+
 Observation observation_of(const CallEnd *ending, Type result) {
   bool is_reference = ending->status == STATUS_RETURNED && type_is_reference(result);
   return (Observation){ending->status, is_reference ? ending->value != 0 : ending->value};
@@ -26,7 +28,7 @@ static size_t count_threads(const World *world) {
 World *world_new(const Stage *stage, const PairState *start) {
   World *world = allocate(stage->scenario->thread_count);
   pair_state_assign(world->state, start);
-  g_array_set_size(world->state->kept, 0);
+  thread_nodes_list(stage->pair, stage->scenario, start, g_array_set_size(world->state->kept, 0));
   for (size_t i = 0; i < start->objects->len; i++) {
     Value *objects = g_array_index(world->state->objects, Couple, i).side;
     objects[side_other(stage->side)] = objects[stage->side];
@@ -58,13 +60,14 @@ void world_free(World *world) {
   g_free(world);
 }
 
-static bool bind(const Stage *stage, World *world, const Call *call, Binding *binding) {
+static bool bind(const Stage *stage, World *world, const Call *call, const Couple *nodes,
+                 Binding *binding) {
   if (call->receiver >= world->state->objects->len)
     return false;
   PairState *own = stage->pair->state;
   stage->pair->state = world->state;
   Value receiver = pair_state_object(world->state, call->receiver).side[stage->side];
-  bool is_bound = pair_bind(stage->pair, call, stage->side, receiver, binding);
+  bool is_bound = pair_bind(stage->pair, call, stage->side, receiver, nodes, binding);
   stage->pair->state = own;
   return is_bound;
 }
@@ -77,8 +80,17 @@ bool world_prepare(const Stage *stage, World *world, size_t thread) {
   Binding binding;
   if (world->machines[thread]->depth > 0)
     return true;
-  if (!bind(stage, world, current_call(stage, world, thread), &binding))
+  const Call *call = current_call(stage, world, thread);
+  const size_t count = operation_node_count(call->operation);
+  Couple *nodes =
+      count == 0
+          ? NULL
+          : &g_array_index(world->state->kept, Couple,
+                           thread_nodes_offset(stage->scenario, thread, world->finished[thread]));
+  if (!bind(stage, world, call, nodes, &binding))
     return false;
+  for (size_t i = 0; i < count; i++)
+    nodes[i] = (Couple){{0}};
   machine_start(world->machines[thread], world->state->heap, binding.method, binding.receiver,
                 binding.arguments);
   return true;
@@ -108,7 +120,7 @@ bool world_is_blocked(const World *world, size_t thread) {
 
 CallEnd world_call(const Stage *stage, World *world, const Call *call) {
   Binding binding;
-  if (!bind(stage, world, call, &binding))
+  if (!bind(stage, world, call, NULL, &binding))
     return (CallEnd){.status = STATUS_REQUIRE};
   Machine *machine = stage->pair->machine;
   CallEnd ending = machine_call(machine, world->state->heap, binding.method, binding.receiver,
@@ -126,6 +138,11 @@ Fingerprint world_canonicalize(const Stage *stage, World *world) {
     Value *objects = g_array_index(state->objects, Couple, i).side;
     objects[SIDE_SUPER] = objects[SIDE_SUB] = collector_keep(collector, objects[SIDE_SUB]);
     fingerprint_add(&print, (uint64_t)objects[SIDE_SUB]);
+  }
+  for (size_t i = 0; i < state->kept->len; i++) {
+    Value *node = &g_array_index(state->kept, Couple, i).side[stage->side];
+    *node = collector_keep(collector, *node);
+    fingerprint_add(&print, (uint64_t)*node);
   }
   for (size_t i = 0; i < count_threads(world); i++) {
     machine_collect(world->machines[i], collector);

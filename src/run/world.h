@@ -13,7 +13,9 @@ typedef struct Observation {
 Observation observation_of(const CallEnd *ending, Type result);
 
 typedef struct World {
-  PairState *state; // each Couple of its objects holds the one side twice
+  // Each Couple of its objects holds the one side twice. It keeps the nodes that threads have yet
+  // to pass (thread_nodes.h).
+  PairState *state;
   Machine *machines[SCENARIO_MAX_THREADS];
   size_t finished[SCENARIO_MAX_THREADS]; // how many calls
   Observation observations[SCENARIO_MAX_THREADS][SCENARIO_MAX_CALLS];

@@ -242,6 +242,37 @@ static void test_new_methods(void **state) {
       NULL);
 }
 
+// `clear` breaks the count, and `count_up` decides whether Super does too.
+#define CLEARED(count_up)                                                                          \
+  "%class List { struct Node { Node next; data value; } Node first; int count;\n"                  \
+  "  void add(int k) { Node n = new Node; n.next = first; first = n;" count_up                     \
+  "} }\n" SUB("void clear() { first = null; }", SORTED_FIELDS COUNT_FIELD)
+
+static void assert_spared(const char *text, bool is_doubtful) {
+  g_autoptr(Fixture) fixture = fixture_new(text);
+  const guint facts = fixture->subject->facts->len;
+  g_autoptr(SearchResult) result = search_run(fixture->subject, &(SearchOptions){0}, NULL);
+  assert_null(result->counterexample);
+  assert_int_equal(search_doubts_a_fact(result), is_doubtful);
+  assert_int_equal(fixture->subject->facts->len, is_doubtful ? facts : facts - 1);
+}
+
+static void test_a_fact_is_challenged_before_it_refutes(void **state) {
+  (void)state;
+  assert_spared(CLEARED("if (count < 5000) count++;"), false);
+  assert_spared(CLEARED("if (3 * k + 7 != 37042) count++;"), false);
+  assert_spared(CLEARED("if (count < 1000000) count++;"), true);
+  assert_finds(CLEARED("if (++count > 1000000) throw Full;"), "invariant: add(0); clear()");
+}
+
+static void test_ints_are_steered(void **state) {
+  (void)state;
+  assert_search("%class A { int f(int x, int y) { require(3 * x == 15231); return 0; } }\n"
+                "%class B { int f(int x, int y) { return x > 0 && x - 2 * y == 4923 ? 1 : 0; } }"
+                "%subtype B <: A",
+                (SearchOptions){.effort = EFFORT_DEEP, .runs = 1}, "result: f(5077, 77)");
+}
+
 // Without a full correspondence nothing is known of Super, but a fault of Sub is still a fault.
 static void test_new_methods_with_undetermined_fields(void **state) {
   (void)state;
@@ -384,6 +415,8 @@ int main(void) {
       cmocka_unit_test(test_failures_that_refute_nothing),
       cmocka_unit_test(test_declared_lines),
       cmocka_unit_test(test_invariants),
+      cmocka_unit_test(test_a_fact_is_challenged_before_it_refutes),
+      cmocka_unit_test(test_ints_are_steered),
       cmocka_unit_test(test_constructors),
       cmocka_unit_test(test_nodes_that_are_handed_out),
       cmocka_unit_test(test_objects_as_arguments_and_results),

@@ -164,6 +164,23 @@ static void test_spinning_is_not_hanging(void **state) {
   assert_ruling(FLAGS(" || false && "), "{ a() || b() }; get()", RULING_RACE, "endless");
 }
 
+#define NODES(members)                                                                             \
+  LIST_WITH("synchronized void cut(Node n) { n.next = null; last = n; }\n"                         \
+            "synchronized data swap(Node n, data d) { data e = n.value; n.value = d; return e; }") \
+  SUB(members, SAME_FIELDS)
+
+static void test_threads_pass_nodes(void **state) {
+  (void)state;
+  const char *unlocked =
+      NODES("data swap(Node n, data d) { data e = n.value; n.value = d; return e; }");
+  assert_ruling(unlocked, "add(d1); { swap(#0, d2) || swap(#0, d3) }", RULING_RACE, "result");
+  assert_ruling(unlocked, "add(d1)*2; { swap(#0, d2) || swap(#1, d3); cut(#0) }", RULING_CLEAN,
+                NULL);
+  assert_ruling(unlocked, "add(d1)*2; { swap(#1, d2) || swap(#1, d3); cut(#0) }", RULING_STRAY_NODE,
+                NULL);
+  assert_ruling(unlocked, "add(d1); { swap(#0, d2) || swap(#5, d3) }", RULING_STRAY_NODE, NULL);
+}
+
 static void assert_race(const char *text, size_t threads, const char *expected) {
   g_autoptr(Fixture) fixture = fixture_new(text);
   RaceOptions options = {.threads = threads, .oracle = ORACLE_BOTH};
@@ -177,8 +194,8 @@ static void assert_race(const char *text, size_t threads, const char *expected) 
 static void test_generated_races(void **state) {
   (void)state;
   assert_race(LOCKED OVERRIDE("void up() { n++; }"), 2, "{ up() || up() }; get()");
-  assert_race(LOCKED OVERRIDE("void up() { if (get() < 7) super.up(); else n++; }"), 2,
-              "up()*7; { up() || up() }; get()");
+  assert_race(LOCKED OVERRIDE("void up() { if (get() < 70) super.up(); else n++; }"), 2,
+              "up()*70; { up() || up() }; get()");
   assert_race(
       "%class A { int n; A(int k) { require(k > 8); } synchronized int up() { return ++n; } }"
       "%class B extends A { B(int k) { super(k); } int up() { return ++n; } } %subtype B <: A",
@@ -200,6 +217,7 @@ int main(void) {
       cmocka_unit_test(test_reduction_loses_no_behaviour),
       cmocka_unit_test(test_rulings),
       cmocka_unit_test(test_spinning_is_not_hanging),
+      cmocka_unit_test(test_threads_pass_nodes),
       cmocka_unit_test(test_generated_races),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
