@@ -32,6 +32,8 @@ static void append_client(const UnitProof *proof, GString *out) {
     separator = ", ";
   }
   g_string_append(out, unit_is_spared_null(proof->unit) ? ", and passes no null" : "");
+  if (unit_proof_calls_out(proof))
+    g_string_append(out, ", and that calls back or throws only where the program may");
 }
 
 static void report_proved_unit(const UnitProof *proof, Report *report) {
@@ -73,7 +75,7 @@ static void report_proof(const Equivalence *equivalence, const Hunt *hunt, bool 
   if (equivalence->units->len == 0)
     g_string_append(report->text, "  No run creates an object of a changed class.\n");
   else if (calls_always_end(equivalence))
-    g_string_append(report->text, "  Every call of theirs ends.\n");
+    g_string_append(report->text, "  Neither can run forever on its own.\n");
   else if (searched)
     preserve_report_bounds(hunt,
                            "That their calls end was tested, not proved: with generated clients, "

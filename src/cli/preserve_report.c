@@ -15,9 +15,7 @@ static bool is_created(const Census *census, const Class *class) {
 }
 
 void preserve_report_claim(const Revision *revision, const Claim *claim, Report *report) {
-  g_autoptr(Census) census = census_new(revision, VERSION_AFTER);
-  census_add_method(census, revision->start);
-  census_complete(census, NULL);
+  g_autoptr(Census) census = census_of_program(revision, NULL);
   json_begin_array(report->json, "changes");
   FOR_EACH_VALUE (const Change, change, claim->preserve->changes) {
     g_string_append_printf(report->text, "  changed:  %s => %s\n", change->before->name,

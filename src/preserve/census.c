@@ -74,3 +74,19 @@ void census_complete(Census *census, InstanceTest *is_closed) {
     }
   } while (known < census->instances->len);
 }
+
+Census *census_of_program(const Revision *revision, InstanceTest *is_closed) {
+  Census *census = census_new(revision, VERSION_AFTER);
+  census_add_method(census, revision->start);
+  census_complete(census, is_closed);
+  return census;
+}
+
+bool census_call_leaves(const Census *census, const Statement *statement) {
+  if (statement->kind != STATEMENT_CALL || statement->callee->is_constructor)
+    return false;
+  for (guint i = 0; i < census->instances->len; i++)
+    if (instance_fits(g_array_index(census->instances, Instance, i), statement->left.type.object))
+      return false;
+  return true;
+}

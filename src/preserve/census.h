@@ -30,6 +30,12 @@ void census_add_method(Census *census, const Method *method);
 typedef bool InstanceTest(const Revision *revision, Instance instance);
 void census_complete(Census *census, InstanceTest *is_closed);
 
+// The complete census of the version after.
+Census *census_of_program(const Revision *revision, InstanceTest *is_closed);
+
+// Whether it is a call that none of the instances can receive.
+bool census_call_leaves(const Census *census, const Statement *statement);
+
 // Whether a variable of this type may hold the instance.
 bool instance_fits(Instance instance, const Class *type);
 

@@ -24,10 +24,12 @@ static void list_data(Lockstep *lockstep, GArray *choices) {
 
 // ---- Ints
 
-// Every int below `low` acts as `low` does, and every int above `high` as `high` does.
+// Two ints from `high` up act alike if they differ by a multiple of `period`, and so do two from
+// `low` down.
 typedef struct Range {
   Value low;
   Value high;
+  Value period;
 } Range;
 
 static bool reads_local(const Statement *statement, size_t local) {
@@ -54,8 +56,20 @@ static size_t follow_comparison(const Statement *statement, size_t local, Value 
   return holds ? statement->next : statement->otherwise;
 }
 
+// Whether it takes the local's remainder by a constant, which then divides the period.
+static bool follow_remainder(const Statement *statement, Range *range) {
+  const Value divisor = statement->right.constant;
+  if (statement->kind != STATEMENT_ARITHMETIC || statement->op != OPERATOR_REMAINDER ||
+      statement->right.local != NO_INDEX || divisor <= 0 || divisor > MAX_RANGE)
+    return false;
+  if (range->period % divisor != 0)
+    range->period *= divisor;
+  return range->period <= MAX_RANGE;
+}
+
 // Whether the method, from the statement `start` on, does nothing with an extreme value in the
-// local but compare it with constants. That is so after `require(0 <= n && n < 5)`, for one.
+// local but compare it with constants and take remainders. That is so after
+// `require(0 <= n && n < 5)`, for one.
 static bool only_compares(const Revision *revision, const Method *method, size_t start,
                           size_t local, Value extreme, Range *range) {
   g_autofree bool *seen = g_new0(bool, method->statement_count);
@@ -69,7 +83,9 @@ static bool only_compares(const Revision *revision, const Method *method, size_t
     const Statement *statement = &method->statements[index];
     size_t successors[STATEMENT_MAX_SUCCESSORS];
     size_t count = statement_successors(statement, successors);
-    if (reads_local(statement, local)) {
+    if (reads_local(statement, local) && follow_remainder(statement, range)) {
+      count = statement->target == local ? 0 : count;
+    } else if (reads_local(statement, local)) {
       successors[0] = follow_comparison(statement, local, extreme, range);
       if (successors[0] == NO_INDEX)
         return false;
@@ -113,15 +129,15 @@ static void sample_ints(const Revision *revision, GArray *choices) {
 }
 
 static bool list_ints(const Lockstep *lockstep, GArray *choices) {
-  Range range = {0, 0};
+  Range range = {0, 0, 1};
   if (!find_range(lockstep->execution[VERSION_BEFORE], &range) ||
       !find_range(lockstep->execution[VERSION_AFTER], &range)) {
     sample_ints(lockstep->execution[VERSION_BEFORE]->revision, choices);
     return false;
   }
-  for (Value value = 0; value <= range.high; value++)
+  for (Value value = 0; value < range.high + range.period; value++)
     add_choice(choices, TYPE_INT, value, false);
-  for (Value value = -1; value >= range.low; value--)
+  for (Value value = -1; value > range.low - range.period; value--)
     add_choice(choices, TYPE_INT, value, false);
   return true;
 }

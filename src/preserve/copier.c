@@ -141,6 +141,15 @@ const Field *copier_field(Copier *copier, const Field *field) {
   return copy;
 }
 
+const Field *copier_add_field(Copier *copier, const char *name, Type type, Location location) {
+  Class *class = copier_class(copier, copier->unit);
+  Field *field = g_new(Field, 1);
+  *field = (Field){name, type, class, .slot = class->fields->len, .location = location};
+  g_ptr_array_add(copier->program->fields, field);
+  g_ptr_array_add(class->fields, field);
+  return field;
+}
+
 // An object from outside can be assigned to a variable of a superclass, so that must be data too.
 static Type opaque_type(Copier *copier, const Class *class, Location use) {
   for (const Class *base = class->base; base; base = base->base)

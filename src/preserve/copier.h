@@ -33,5 +33,18 @@ Type copier_type(Copier *copier, Type type, Location use);
 // The signature and the locals. Every copy is private.
 Method *copier_method(Copier *copier, const Method *method);
 
+// A new field of the unit's class.
+const Field *copier_add_field(Copier *copier, const char *name, Type type, Location location);
+
 // Gives the copies of the census's methods their statements. The others never run.
 void copier_fill_methods(Copier *copier);
+
+// Whether a copied statement is a call of an object from outside, or a free choice. Such a call
+// keeps the callee of the original program.
+static inline bool statement_calls_out(const Statement *statement) {
+  return statement->kind == STATEMENT_CHOOSE ||
+         (statement->kind == STATEMENT_CALL && statement->left.type.kind == TYPE_DATA);
+}
+
+// A statement that always faults.
+Statement statement_failure(Location location);

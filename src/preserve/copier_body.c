@@ -1,4 +1,4 @@
-// Copies of statements. Whatever reaches out of the unit is found here, and stops the proof.
+// Copies of statements. Whatever reaches out of the unit, other than a call, stops the proof here.
 #include "preserve/copier.h"
 
 #include "base/each.h"
@@ -51,10 +51,6 @@ static const Method *resolve_callee(const Body *body, const Statement *call, boo
   if (statement_constructs(call)) {
     receiver = revision_creates(copier->inside->revision, copier->inside->version,
                                 body->original->owner, call->callee->owner);
-  } else if (!copier_is_internal(copier, type)) {
-    obstacle_set(copier->obstacle, call->location, "it calls %s.%s on an object from outside",
-                 type->name, call->callee->name);
-    return NULL;
   } else if (call->left.local == 0 || copier_all_extend(copier, type, call->callee->owner)) {
     return call->callee;
   }
@@ -67,12 +63,13 @@ static const Method *resolve_callee(const Body *body, const Statement *call, boo
 }
 
 static void copy_call(const Body *body, const Statement *call, Statement *copy) {
-  const Method *callee = resolve_callee(body, call, &copy->dispatch);
+  const bool leaves = census_call_leaves(body->copier->inside, call);
+  const Method *callee = leaves ? call->callee : resolve_callee(body, call, &copy->dispatch);
   copy->arguments = NULL;
   if (!callee)
     return;
-  const size_t shift = copier_makes_node(body->copier, callee->owner);
-  copy->callee = copier_method(body->copier, callee);
+  const size_t shift = !leaves && copier_makes_node(body->copier, callee->owner);
+  copy->callee = leaves ? callee : copier_method(body->copier, callee);
   copy->arguments = g_new(Operand, callee->parameter_count + shift);
   for (size_t i = 0; i < callee->parameter_count; i++)
     copy->arguments[i + shift] = copy_operand(body, call->arguments[i], call->location);
@@ -121,12 +118,10 @@ static Statement copy_statement(const Body *body, const Statement *statement) {
     copy_call(body, statement, &copy);
   else if (statement->kind == STATEMENT_NEW_OBJECT)
     copy_creation(body, statement, &copy);
-  else if (statement->kind == STATEMENT_CHOOSE)
-    obstacle_set(body->copier->obstacle, statement->location, "it makes a free choice");
   return copy;
 }
 
-static Statement failure(Location location) {
+Statement statement_failure(Location location) {
   return (Statement){.kind = STATEMENT_FAIL_ASSERT,
                      .location = location,
                      .target = NO_INDEX,
@@ -140,7 +135,7 @@ static Statement failure(Location location) {
 
 static void write_node_prologue(Method *copy) {
   Statement *test = &copy->statements[0];
-  *test = copy->statements[1] = failure(copy->location);
+  *test = copy->statements[1] = statement_failure(copy->location);
   test->kind = STATEMENT_BRANCH;
   test->left = operand_local(copy, 1);
   test->op = OPERATOR_NOT_EQUAL;
@@ -167,6 +162,6 @@ void copier_fill_methods(Copier *copier) {
   FOR_EACH (Method, copy, copier->program->methods)
     if (!copy->statements) {
       copy->statements = g_new(Statement, 1);
-      copy->statements[copy->statement_count++] = failure(copy->location);
+      copy->statements[copy->statement_count++] = statement_failure(copy->location);
     }
 }

@@ -47,18 +47,32 @@ static bool links_objects(const Program *program) {
   return false;
 }
 
+static void blame(UnitProof *proof, const char *culprit, Location location, const char *reason) {
+  obstacle_set(&proof->obstacle, location, "%s%s%.*s", culprit ? culprit : "", culprit ? ": " : "",
+               (int)strcspn(reason, "\n"), reason);
+}
+
+// If both provers fail on classes without nodes, Z3's reason is the one that helps.
 static void prove_direction(const Attempt *attempt, UnitProof *proof, Direction *direction) {
-  if (integer_claim_applies(direction->subject) && !links_objects(proof->excerpt->program)) {
-    g_autoptr(IntegerProof) by_integers =
-        integer_prove(direction->subject, attempt->options->budget);
-    if (by_integers->proved)
-      return;
-  }
+  g_autoptr(IntegerProof) by_integers =
+      integer_claim_applies(direction->subject) && !links_objects(proof->excerpt->program)
+          ? integer_prove(direction->subject, attempt->options->budget)
+          : NULL;
+  if (by_integers && by_integers->proved)
+    return;
   const Proof *shapes = direction->proof = prover_prove(direction->subject, attempt->options);
-  if (shapes->status != PROOF_COMPLETE)
-    obstacle_set(&proof->obstacle, (Location){0}, "%s%s%.*s",
-                 shapes->culprit ? shapes->culprit->name : "", shapes->culprit ? ": " : "",
-                 (int)strcspn(shapes->reason, "\n"), shapes->reason);
+  // A call to the outside that no run makes is never answered, and that leaves nothing open.
+  if (shapes->status == PROOF_COMPLETE ||
+      (shapes->status == PROOF_NO_EXIT && proof->excerpt->calls_out &&
+       !shapes->culprit->operation->constructor))
+    return;
+  if (by_integers) {
+    blame(proof, by_integers->culprit ? by_integers->culprit->name : NULL, by_integers->location,
+          by_integers->reason);
+    g_clear_pointer(&direction->proof, proof_free);
+  } else {
+    blame(proof, shapes->culprit ? shapes->culprit->name : NULL, (Location){0}, shapes->reason);
+  }
 }
 
 static void state_direction(const Attempt *attempt, UnitProof *proof, Direction *direction) {
@@ -89,6 +103,8 @@ static UnitProof *prove_as_is(const Attempt *attempt, Unit *unit, bool any_clien
   unit->obstacle.reason = NULL;
   if (!proof->obstacle.reason)
     proof->excerpt = excerpt_new(attempt->revision, unit, &proof->obstacle);
+  // What the client does when it is called is taken from the program.
+  proof->any_client &= !unit_proof_calls_out(proof);
   in_both_directions(attempt, proof, state_direction);
   in_both_directions(attempt, proof, prove_direction);
   return proof;
@@ -99,14 +115,14 @@ static UnitProof *prove_as_is(const Attempt *attempt, Unit *unit, bool any_clien
 static UnitProof *prove_unit(const Attempt *attempt, Unit *unit) {
   g_autoptr(Unit) wide = unit_widen(unit);
   UnitProof *proof = prove_as_is(attempt, unit, wide == NULL);
-  if (proof->obstacle.reason || !wide)
+  if (proof->obstacle.reason || !wide || unit_proof_calls_out(proof))
     return proof;
   ProverOptions modest = *attempt->options;
   modest.max_effort = WIDENING_EFFORT;
   Attempt bonus = *attempt;
   bonus.options = &modest;
   UnitProof *general = prove_as_is(&bonus, g_steal_pointer(&wide), true);
-  const bool is_better = !general->obstacle.reason;
+  const bool is_better = !general->obstacle.reason && general->any_client;
   unit_proof_free(is_better ? proof : general);
   return is_better ? general : proof;
 }

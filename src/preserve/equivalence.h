@@ -27,6 +27,10 @@ typedef struct UnitProof {
   Obstacle obstacle;                   // has a reason unless the unit is proved
 } UnitProof;
 
+static inline bool unit_proof_calls_out(const UnitProof *proof) {
+  return proof->excerpt && proof->excerpt->calls_out;
+}
+
 typedef struct Equivalence {
   GPtrArray *units; // UnitProof; if the claim is not proved, the last says why
   bool proved;

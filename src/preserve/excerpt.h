@@ -1,7 +1,7 @@
 // Both versions of a unit as a program of their own, in the terms that the %subtype provers know.
 //
 // - Each version gets its own copy of the classes, with the change made in the second.
-// - An object from outside, which the unit may only store, compare and return, becomes data.
+// - An object from outside becomes data, and a call of it a dialogue with the client (facade.h).
 // - Objects that link to each other become nodes, and their methods take the node as a parameter.
 // - The provers' client passes no null, so a bool beside each argument says to use null instead.
 #pragma once
@@ -11,6 +11,7 @@
 typedef struct Excerpt {
   Program *program; // its names and locations belong to the original
   Class *class[VERSION_COUNT];
+  bool calls_out; // or makes a free choice
 } Excerpt;
 
 // NULL, with the obstacle set, if the unit does more than an excerpt can show.

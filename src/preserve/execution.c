@@ -85,6 +85,12 @@ static void on_allocate(void *context, const Machine *machine, Heap *heap, Value
                         (gpointer)machine_next(machine));
 }
 
+static bool on_compare(void *context, const Statement *branch, Value left, Value right,
+                       bool holds) {
+  const Execution *execution = context;
+  return execution->steerer ? steerer_watch(execution->steerer, branch, left, right, holds) : holds;
+}
+
 static const Class *substitute(void *context, const Class *class) {
   const Execution *execution = context;
   const Machine *machine = execution->machine;
@@ -105,6 +111,7 @@ static Execution *assemble(const Revision *revision, Version version, Heap *heap
                                      .access = on_access,
                                      .allocate = on_allocate,
                                      .release = on_release,
+                                     .compare = on_compare,
                                      .substitute = substitute},
                            .crossings = g_array_new(false, false, sizeof(Crossing)),
                            .values = g_array_new(false, false, sizeof(TypedValue))};

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "preserve/revision.h"
+#include "run/steer.h"
 
 typedef enum CrossingKind {
   CROSSING_CALL,   // values: the receiver, then the arguments
@@ -48,6 +49,7 @@ typedef struct Execution {
   size_t delivered;
   uint64_t silence;    // the statements that it ran to get to them
   GHashTable *origins; // if not NULL, gets each cell with the Statement that creates it
+  Steerer *steerer;    // or NULL
 } Execution;
 
 Execution *execution_new(const Revision *revision, Version version);

@@ -11,6 +11,8 @@ Hunt *hunt_run(const Revision *revision, const HuntOptions *options, Budget *bud
   Hunt *hunt = g_new0(Hunt, 1);
   hunt->revision = revision;
   hunt_breadth_first(hunt, options, budget);
+  if (!hunt_is_conclusive(hunt) && hunt->sampled)
+    hunt_steered(hunt, options, budget);
   if (!hunt_is_conclusive(hunt))
     hunt_at_random(hunt, options, budget);
   if (hunt->difference)

@@ -55,6 +55,7 @@ void hunt_format_bounds_json(const Hunt *hunt, const char *key, GString *json);
 
 // For the stages.
 void hunt_breadth_first(Hunt *hunt, const HuntOptions *options, Budget *budget);
+void hunt_steered(Hunt *hunt, const HuntOptions *options, Budget *budget);
 void hunt_at_random(Hunt *hunt, const HuntOptions *options, Budget *budget);
 // Takes note of how a run has stopped.
 void hunt_note(Hunt *hunt, const Lockstep *lockstep, Stop stop);

@@ -1,11 +1,14 @@
-// The random stage: long runs, which reach what breadth cannot.
+// The random stages: long runs, which reach what breadth cannot, and short ones with steered ints.
 //
 // A fair coin would leave `while (choose_bool())` after two rounds, and would keep a queue short.
 // So in each run every choice in the program gets a leaning of its own, which now and then changes.
 #include "preserve/hunt.h"
 
+#include "base/each.h"
+
 enum { QUICK_RUNS = 300, DEEP_RUNS = 20000, QUICK_WORK = 1 << 21, DEEP_WORK = 1 << 26 };
 enum { SHORT_LENGTH = 400, LONG_LENGTH = 8000, LONG_EVERY = 16, STEPS_PER_RUN = 1 << 23 };
+enum { SEED_LENGTH = 24, STEERED_SHARE = 8, STEERED_STEPS = 1 << 16, RUN_COST = 256 };
 
 typedef struct Leaning {
   double truth;  // the chance of true, or of a new value instead of `usual`
@@ -18,6 +21,7 @@ typedef struct Dice {
   GRand *random;
   GHashTable *leanings; // Statement -> Leaning
   gint32 steadiness;    // a leaning lasts for about this many of its choices
+  Steerer *steerer;     // or NULL
 } Dice;
 
 static gint32 roll(const Dice *dice, size_t sides) {
@@ -58,23 +62,79 @@ static TypedValue draw(Dice *dice, const Lockstep *lockstep) {
   return (TypedValue){kind, truth ? 1 + roll(dice, leaning->spread) : lockstep->greatest_data + 1};
 }
 
-// Returns the statements that it ran.
-static uint64_t run_once(Hunt *hunt, Dice *dice, size_t length, uint64_t steps) {
+// Makes the choices in `values` for as long as they fit, and then draws more, up to `length` in
+// all. `values` becomes those that were made. Returns the statements that it ran.
+static uint64_t run_once(Hunt *hunt, Dice *dice, GArray *values, size_t length, uint64_t steps) {
   g_autoptr(Lockstep) lockstep = lockstep_new(hunt->revision);
-  g_autoptr(GArray) values = g_array_new(false, false, sizeof(TypedValue));
+  for (size_t version = 0; version < VERSION_COUNT; version++)
+    lockstep->execution[version]->steerer = dice->steerer;
   Stop stop = lockstep_run(lockstep, steps);
-  while (stop == STOP_CHOICE && values->len < length && lockstep_steps(lockstep) < steps) {
-    const TypedValue value = draw(dice, lockstep);
-    g_array_append_val(values, value);
-    lockstep_choose(lockstep, value.value);
+  guint made = 0;
+  for (; stop == STOP_CHOICE && made < length && lockstep_steps(lockstep) < steps; made++) {
+    if (made < values->len && g_array_index(values, TypedValue, made).kind !=
+                                  execution_choice_type(lockstep->execution[VERSION_BEFORE]))
+      g_array_set_size(values, made);
+    if (made == values->len) {
+      const TypedValue value = draw(dice, lockstep);
+      g_array_append_val(values, value);
+    }
+    lockstep_choose(lockstep, g_array_index(values, TypedValue, made).value);
     stop = lockstep_run(lockstep, steps - lockstep_steps(lockstep));
   }
-  hunt_note(hunt, lockstep, stop);
-  hunt->random_runs++;
-  hunt->random_length = MAX(hunt->random_length, values->len);
+  g_array_set_size(values, made);
+  // A loop that was steered to count to a billion is not suspect for doing so.
+  if (!dice->steerer || stop != STOP_LIMIT)
+    hunt_note(hunt, lockstep, stop);
   if (stop == STOP_DIFFERENT)
-    hunt->difference = g_steal_pointer(&values);
+    hunt->difference = g_array_ref(values);
   return lockstep_steps(lockstep);
+}
+
+static void lean_anew(Dice *dice, size_t length) {
+  g_hash_table_remove_all(dice->leanings);
+  dice->steadiness = (gint32)(length >> roll(dice, 4)) + 1;
+}
+
+typedef struct Steering {
+  Hunt *hunt;
+  Budget *budget;
+  Dice *dice;
+  GArray *seed; // TypedValue
+  int64_t work; // that is left
+} Steering;
+
+static bool may_steer(const Steering *steering) {
+  steering->hunt->exhaustion = budget_check(steering->budget);
+  return steering->work > 0 && !hunt_is_conclusive(steering->hunt);
+}
+
+static bool run_variation(void *context) {
+  Steering *steering = context;
+  g_autoptr(GArray) values = g_array_copy(steering->seed);
+  if (may_steer(steering))
+    steering->work -= RUN_COST + (int64_t)run_once(steering->hunt, steering->dice, values,
+                                                   SEED_LENGTH, STEERED_STEPS);
+  return may_steer(steering);
+}
+
+void hunt_steered(Hunt *hunt, const HuntOptions *options, Budget *budget) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(options->seed);
+  g_autoptr(GHashTable) leanings = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_autoptr(Steerer) steerer = steerer_new();
+  g_autoptr(GArray) seed = g_array_new(false, false, sizeof(TypedValue));
+  Dice dice = {hunt->revision, random, leanings, 0, steerer};
+  Steering steering = {hunt, budget, &dice, seed,
+                       (options->effort == EFFORT_QUICK ? QUICK_WORK : DEEP_WORK) / STEERED_SHARE};
+  while (may_steer(&steering)) {
+    lean_anew(&dice, SEED_LENGTH);
+    steering.work -= RUN_COST + (int64_t)run_once(hunt, &dice, g_array_set_size(seed, 0),
+                                                  SEED_LENGTH, STEERED_STEPS);
+    g_autoptr(GPtrArray) ints = g_ptr_array_new();
+    FOR_EACH_VALUE (TypedValue, typed, seed)
+      if (typed->kind == TYPE_INT)
+        g_ptr_array_add(ints, &typed->value);
+    steerer_vary(steerer, ints, run_variation, &steering);
+  }
 }
 
 void hunt_at_random(Hunt *hunt, const HuntOptions *options, Budget *budget) {
@@ -83,16 +143,18 @@ void hunt_at_random(Hunt *hunt, const HuntOptions *options, Budget *budget) {
   const uint64_t allowance = quick ? QUICK_WORK : DEEP_WORK;
   g_autoptr(GRand) random = g_rand_new_with_seed(options->seed);
   g_autoptr(GHashTable) leanings = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  Dice dice = {hunt->revision, random, leanings, 0};
+  Dice dice = {hunt->revision, random, leanings, 0, NULL};
   for (uint64_t work = 0; hunt->random_runs < runs && (options->runs || work < allowance);) {
     hunt->exhaustion = budget_check(budget);
     if (hunt_is_conclusive(hunt))
       return;
     const bool is_long = !quick && hunt->random_runs % LONG_EVERY == LONG_EVERY - 1;
     const size_t length = options->length ? options->length : is_long ? LONG_LENGTH : SHORT_LENGTH;
-    g_hash_table_remove_all(leanings);
-    dice.steadiness = (gint32)(length >> roll(&dice, 4)) + 1;
-    work += run_once(hunt, &dice, length, is_long ? STEPS_PER_RUN : allowance / 64);
+    g_autoptr(GArray) values = g_array_new(false, false, sizeof(TypedValue));
+    lean_anew(&dice, length);
+    work += run_once(hunt, &dice, values, length, is_long ? STEPS_PER_RUN : allowance / 64);
+    hunt->random_runs++;
+    hunt->random_length = MAX(hunt->random_length, values->len);
     if (hunt->random_length == 0)
       return; // no run gets to a choice, so they are all the same
   }

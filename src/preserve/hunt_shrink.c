@@ -105,6 +105,8 @@ static void prefer_lasting_harm(Shrinker *shrinker) {
       continue;
     const AftermathKind kind = aftermath_of(lockstep).kind;
     shrinker->work += lockstep_steps(lockstep);
+    if (kind == AFTERMATH_UNKNOWN && variation == 0)
+      return; // the driver may never end
     if (kind == AFTERMATH_FIELD || kind == AFTERMATH_OTHER_OBJECTS) {
       keep_run(shrinker, values);
       return;

@@ -1,6 +1,10 @@
 // Finds the units, and what the client asks of each.
 #include "preserve/unit.h"
 
+#include "base/each.h"
+#include "program/front.h"
+#include "program/graph.h"
+
 // How many copies and calls an argument is followed back through.
 enum { MAX_HOPS = 4 };
 
@@ -26,6 +30,30 @@ void unit_free(Unit *unit) {
   g_array_unref(unit->entrances);
   g_free(unit->obstacle.reason);
   g_free(unit);
+}
+
+bool unit_passes_own(const Unit *unit, const Entrance *entrance, size_t index) {
+  return signature_type(entrance->method[VERSION_BEFORE], index).object ==
+         unit->class[VERSION_BEFORE];
+}
+
+static bool ever_passes_own(const Unit *unit) {
+  FOR_EACH_VALUE (const Entrance, entrance, unit->entrances)
+    for (size_t i = 0; i <= entrance->method[VERSION_BEFORE]->parameter_count; i++)
+      if (unit_passes_own(unit, entrance, i))
+        return true;
+  return false;
+}
+
+Census *unit_census(const Revision *revision, const Unit *unit, Version version) {
+  Census *inside = census_new(revision, version);
+  const Class *class = unit->class[version];
+  census_add_instance(
+      inside, (Instance){ever_passes_own(unit) ? unit->class[VERSION_BEFORE] : class, class});
+  FOR_EACH_VALUE (const Entrance, entrance, unit->entrances)
+    census_add_method(inside, entrance->method[version]);
+  census_complete(inside, NULL);
+  return inside;
 }
 
 // ---- The two cuts
@@ -55,7 +83,7 @@ static bool holds_a_change(const Revision *revision, Instance instance) {
 
 static bool may_be_null(const Census *client, const Method *method, Operand operand, size_t hops);
 
-// Units call nothing outside, so the client makes every call of its own methods.
+// The census has every call of the client's methods, those that units make included.
 static bool may_be_passed_null(const Census *client, const Method *callee, size_t parameter,
                                size_t hops) {
   for (guint m = 0; m < client->methods->len; m++) {
@@ -137,15 +165,54 @@ static Unit *unit_as_used(const Census *client, guint index) {
   return unit;
 }
 
+// ---- What a unit does with the client
+
+// A method that only makes the call, with null wherever the unit passes anything but itself.
+static Method *echo_new(const Statement *call) {
+  Method *echo = method_new("echo", NULL, call->location);
+  echo->statement_count = 1;
+  echo->statements = g_new(Statement, 1);
+  *echo->statements = *call;
+  echo->statements->arguments = g_new(Operand, call->callee->parameter_count);
+  for (size_t i = 0; i < call->callee->parameter_count; i++) {
+    const Operand argument = call->arguments[i];
+    echo->statements->arguments[i] =
+        argument.local == 0 ? argument : operand_constant(argument.type, 0);
+  }
+  return echo;
+}
+
+// Counts each call that leaves the unit among the client's. Returns whether any is new.
+static bool add_echoes(Census *client, const Unit *unit, GHashTable *echoes) {
+  const guint known = client->methods->len;
+  g_autoptr(Census) inside = unit_census(client->revision, unit, VERSION_AFTER);
+  FOR_EACH (const Method, method, inside->methods)
+    for (size_t i = 0; i < method->statement_count; i++) {
+      Statement *call = &method->statements[i];
+      if (!census_call_leaves(inside, call) || g_hash_table_contains(echoes, call))
+        continue;
+      Method *echo = echo_new(call);
+      g_hash_table_insert(echoes, call, echo);
+      census_add_method(client, echo);
+    }
+  return client->methods->len > known;
+}
+
 GPtrArray *units_find(const Revision *revision, Cut cut) {
   InstanceTest *is_unit = cut == CUT_CHANGED ? is_changed : holds_a_change;
-  g_autoptr(Census) client = census_new(revision, VERSION_AFTER);
-  census_add_method(client, revision->start);
-  census_complete(client, is_unit);
+  g_autoptr(GHashTable) echoes =
+      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)method_free);
+  g_autoptr(Census) client = census_of_program(revision, is_unit);
   GPtrArray *units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free);
-  for (guint i = 0; i < client->instances->len; i++)
-    if (is_unit(revision, g_array_index(client->instances, Instance, i)))
-      g_ptr_array_add(units, unit_as_used(client, i));
+  for (bool grew = true; grew; census_complete(client, is_unit)) {
+    grew = false;
+    g_ptr_array_set_size(units, 0);
+    for (guint i = 0; i < client->instances->len; i++)
+      if (is_unit(revision, g_array_index(client->instances, Instance, i)))
+        g_ptr_array_add(units, unit_as_used(client, i));
+    FOR_EACH (const Unit, unit, units)
+      grew |= add_echoes(client, unit, echoes);
+  }
   return units;
 }
 

@@ -2,9 +2,9 @@
 // the rest and does not.
 //
 // A unit is an affected object with all that it creates. If the client only calls its public
-// methods, and no sequence of such calls can tell its two versions apart, then the client runs
-// alike in both, step by step. Every crossing of the boundary is a step of the client, or a return
-// to it, so the traces are the same.
+// methods, and no sequence of such calls can tell its two versions apart, by their results or by
+// the calls that they make in turn, then the client runs alike in both, step by step. Every
+// crossing of the boundary starts or ends in the client, so the traces are the same.
 #pragma once
 
 #include "preserve/census.h"
@@ -38,6 +38,17 @@ typedef struct Unit {
 
 void unit_free(Unit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
+
+// The result for index 0, else a parameter.
+static inline Type signature_type(const Method *method, size_t index) {
+  return index == 0 ? method->result : method->locals[index].type;
+}
+
+// Whether the old class takes or returns one of its own kind at this index of the signature.
+bool unit_passes_own(const Unit *unit, const Entrance *entrance, size_t index);
+
+// What one version of the unit may create and run.
+Census *unit_census(const Revision *revision, const Unit *unit, Version version);
 
 // The units (Unit) of the program, each as the client uses it.
 GPtrArray *units_find(const Revision *revision, Cut cut);

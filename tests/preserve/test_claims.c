@@ -51,6 +51,12 @@ static void test_each_kind_of_difference_refutes(void **state) {
       {REFUTED, "Main.run(8)",
        VERSIONS("int f(int a) { return a; }", "int f(int a) { return a > 7 ? 0 : a; }")
            MAIN("int a", "new Old().f(a);")},
+      {REFUTED, "Main.run(12345)",
+       VERSIONS("int f(int a) { return a; }", "int f(int a) { return 3 * a + 7 == 37042 ? 0 : a; }")
+           MAIN("int a", "new Old().f(a);")},
+      {REFUTED, "f(-6)",
+       VERSIONS("bool f(int a) { return false; }", "bool f(int a) { return a == -6; }")
+           MAIN("int a", "new Old().f(a % 7);")},
       {REFUTED, "throw A throw B",
        VERSIONS("void f() { throw A; }", "void f() { throw B; }") MAIN("", "new Old().f();")},
       {REFUTED, "reaches Sink#2",
@@ -107,6 +113,9 @@ static void test_finite_programs_are_exhausted(void **state) {
        VERSIONS("data m; data f(data d) { if (m == null || m < d) m = d; return m; }",
                 "data m; data f(data d) { return m = m != null && d <= m ? m : d; }")
            MAIN("", "Old o = new Old(); while (choose_int() != 3) o.f(choose_data());")},
+      {PROVED, "finite",
+       VERSIONS("int f(int a) { return a; }", "int f(int a) { return a > 6 ? 0 : a; }")
+           MAIN("", "new Old().f(choose_int() % 7);")},
       {PROVED, "warning: some run stops here",
        VERSIONS("void f() { assert(false); }", "void f() { require(false); }")
            MAIN("", "new Old().f();")},
@@ -166,7 +175,7 @@ static void test_false_claims_are_not_proved(void **state) {
        HEIR(STACK "bool f() { return top != null; }",
             "bool f() { return top != null && top.value != null; }")
            SECRET("o.push(null); o.f();")},
-      {UNKNOWN, "it calls Sink.take on an object from outside",
+      {UNKNOWN, "cannot show",
        SINK HEIR(STACK "void f(Sink s) {}", "void f(Sink s) { s.take(1); }")
            SECRET("o.f(new Sink());")},
       {UNKNOWN, "'f' returns a Sink, which may be a part of it",
@@ -183,12 +192,57 @@ static void test_false_claims_are_not_proved(void **state) {
                                                     "return o.hidden(); } }" SECRET("new "
                                                                                     "Spy().spy(o)"
                                                                                     ";")},
-      {UNKNOWN, "it makes a free choice",
+      {UNKNOWN, "cannot show",
        HEIR(STACK "void f() {}", "void f() { choose_bool(); }") SECRET("o.f();")},
       {UNKNOWN, "may be any int",
        SINK VERSIONS("void f(Sink s, int n) {}",
                      "void f(Sink s, int n) { if (n * n == 1522756) s.take(1); }")
            MAIN("int n", "require(n > 0); new Old().f(new Sink(), n);")},
+  };
+  check_cases(cases, G_N_ELEMENTS(cases), "--prove-only");
+}
+
+// The callee does `reply` before it returns, and the driver calls f for ever.
+#define EAR(reply)                                                                                 \
+  "%class Ear { int n; Ear hear(Old o, int k) { n += k;" reply "return null; } }\n" MAIN(          \
+      "", "Ear e = new Ear(); Old o = new Old(e);"                                                 \
+          "while (choose_bool()) try { o.f(e, new Ear()); } catch { o.get(); } o.get();")
+#define HEARD(old, new)                                                                            \
+  HEIR("int n; Old(Ear e) {} int get() { return n; } void f(Ear a, Ear b) {" old "}",              \
+       "New(Ear e) { super(e); } void f(Ear a, Ear b) {" new "}")
+#define EARLY_AND_LATE HEARD("n++; a.hear(this, 1);", "a.hear(this, 1); n++;")
+
+static void test_units_may_call_out(void **state) {
+  (void)state;
+  static const Case cases[] = {
+      {PROVED, "calls back or throws only where the program may", EARLY_AND_LATE EAR("")},
+      {PROVED, "At every size",
+       HEARD("a.hear(this, ++n);", "n = n + 1; a.hear(this, get());") EAR("o.get(); throw Deaf;")},
+      {PROVED, "At every size",
+       HEARD("if (choose_bool()) n++;", "n += choose_bool() ? 1 : 0;") EAR("")},
+      // The new class wraps the old, whose constructor calls out too.
+      {PROVED, "At every size",
+       SINK VERSIONS("Sink s; Old(Sink t) { s = t; s.take(0); } void f(int k) { s.take(k); }",
+                     "Old o; New(Sink t) { o = new Old(t); } void f(int k) { o.f(k); }")
+           MAIN("", "Old o = new Old(new Sink()); while (true) o.f(choose_int());")},
+      // The rest are false.
+      {UNKNOWN, "get:", EARLY_AND_LATE EAR("o.get();")},
+      {UNKNOWN, "get:", EARLY_AND_LATE EAR("throw Deaf;")},
+      {UNKNOWN, "may come back to 'f'",
+       EARLY_AND_LATE EAR("if (n == 1) o.f(this, this); o.get();")},
+      {UNKNOWN, "no proof", HEARD("a.hear(this, 1);", "b.hear(this, 1);") EAR("")},
+      {UNKNOWN, "no proof", HEARD("a.hear(this, 1);", "a.hear(this, 2);") EAR("")},
+      {UNKNOWN, "no proof", HEARD("a.hear(this, n++);", "a.hear(this, ++n);") EAR("")},
+      {UNKNOWN, "no proof", HEARD("a.hear(this, 1);", "if (a.hear(this, 1) == null) n++;") EAR("")},
+      {UNKNOWN, "it passes a Old, which may be a part of it",
+       HEARD("a.hear(new Old(a), 1);", "a.hear(this, 1);") EAR("")},
+      {UNKNOWN, "is recursive",
+       HEARD("a.hear(this, 1);", "if (n++ == 0) f(a, b); a.hear(this, 1);") EAR("")},
+      // Only the callee calls `g`, and only the unit calls the callee.
+      {UNKNOWN, "g:",
+       "%class Ear { int n; void hear(Old o) { n += o.g(); } }\n" HEIR(
+           "int g() { return 1; } void f(Ear e) { e.hear(this); }", "int g() { return 2; }")
+           MAIN("", "new Old().f(new Ear());")},
   };
   check_cases(cases, G_N_ELEMENTS(cases), "--prove-only");
 }
@@ -245,7 +299,7 @@ static void test_a_refutation_names_the_object_and_replays(void **state) {
   assert_contains(tight, "{\"method\":\"log\",\"args\":[\"List#3\"]");
   assert_contains(tight, "\"reached\":{\"object\":\"List#3\"");
   g_autoptr(Outcome) proof = run_tvla3("check", prizes, "--prove-only", NULL);
-  assert_says(proof, UNKNOWN, "on an object from outside");
+  assert_says(proof, UNKNOWN, "Logger and SortedLogger");
 }
 
 static void test_trace_shows_a_run_that_agrees(void **state) {
@@ -286,6 +340,7 @@ int main(void) {
       cmocka_unit_test(test_finite_programs_are_exhausted),
       cmocka_unit_test(test_units_are_proved_for_any_client),
       cmocka_unit_test(test_false_claims_are_not_proved),
+      cmocka_unit_test(test_units_may_call_out),
       cmocka_unit_test(test_calls_that_may_not_end_leave_a_doubt),
       cmocka_unit_test(test_bad_claims_get_located_errors),
       cmocka_unit_test(test_a_refutation_names_the_object_and_replays),

@@ -11,7 +11,7 @@
 static const char claim_text[] = "%preserve Main.run { %change Old => New }\n";
 
 typedef struct Pattern {
-  const char *opening; // of each class, after its name
+  const char *opening; // of each class, after its name, which `$` stands for
   const char *const *methods;
   size_t method_count;
   const char *const *statements;
@@ -22,8 +22,11 @@ typedef struct Pattern {
 static void write_versions(GRand *random, const Pattern *pattern, GString *text) {
   g_autoptr(GString) old = g_string_new("%class Old");
   g_autoptr(GString) new = g_string_new("%class New");
-  g_string_append(old, pattern->opening);
-  g_string_append(new, pattern->opening);
+  g_auto(GStrv) parts = g_strsplit(pattern->opening, "$", -1);
+  for (char **part = parts; *part; part++) {
+    g_string_append_printf(old, "%s%s", part == parts ? "" : "Old", *part);
+    g_string_append_printf(new, "%s%s", part == parts ? "" : "New", *part);
+  }
   const size_t mutated = g_rand_int_range(random, 0, (gint32)pattern->method_count);
   for (size_t m = 0; m < pattern->method_count; m++) {
     g_auto(GStrv) around = g_strsplit(pattern->methods[m], "...", 2);
@@ -255,14 +258,63 @@ static char *random_closed_program(GRand *random) {
   return g_string_free(g_string_append(text, claim_text), false);
 }
 
-// The provers get no help from search here, and the driver can do all that any client can.
-static void test_no_proved_change_has_a_difference(void **state) {
-  (void)state;
+// ---- Programs whose unit calls out, to an object that may answer anything, throw or call back
+
+static char *random_calling_program(GRand *random) {
+  static const char *const methods[] = {"void put(Item p) { ... }",
+                                        "Item get() { Item p = null; ... return p; }",
+                                        "private Item help(Item p) { ... return p; }"};
+  static const char *const inside[] = {
+      "{ Node n = new Node; n.item = p; n.next = head; head = n; }",
+      "if (head != null) head = head.next;",
+      "if (head != null) p = head.item;",
+      "for (Node n = head; n != null; n = n.next) ear.hear(n.item, 7);",
+      "flag = !flag;",
+      "flag = true;",
+      "flag = ear.ask();",
+      "if (flag) ear.hear(p, 7);",
+      "ear.hear(p, 8);",
+      "{ flag = !flag; ear.ask(); flag = !flag; }",
+      "ear.ask();",
+      "p = ear.give();",
+      "if (p == null) flag = false;",
+      "try { ear.ask(); } catch (Deaf) { flag = true; }",
+      "try { ear.ask(); } catch {}",
+      "if (!flag) { flag = true; p = help(p); }",
+      "if (flag) throw Full;",
+  };
+  static const char *const openings[] = {"ear = e;", "ear = e; flag = e.ask();"};
+  static const char *const answers[] = {"", "if (choose_bool()) throw Deaf;",
+                                        "if (o != null) o.peek();",
+                                        "if (o != null && choose_bool()) o.toggle();"};
+  g_autofree char *opening =
+      g_strdup_printf(" { struct Node { Item item; Node next; } Node head; bool flag; Ear ear;\n"
+                      "  $(Ear e) { %s } bool peek() { return flag; }\n"
+                      "  void toggle() { flag = !flag; }\n",
+                      PICK(random, openings));
+  const Pattern pattern = {opening, methods, G_N_ELEMENTS(methods), inside, G_N_ELEMENTS(inside)};
+  GString *text = g_string_new(NULL);
+  g_string_printf(
+      text,
+      "%%class Item {}\n"
+      "%%class Ear { Old o; void meet(Old old) { o = old; } void hear(Item i, int k) {}\n"
+      "  bool ask() { %s return choose_bool(); }\n"
+      "  Item give() { return choose_bool() ? null : new Item(); } }\n"
+      "%%class Main { void run() { Ear e = new Ear(); Old o = new Old(e); e.meet(o);\n"
+      "  while (choose_bool()) try { if (choose_bool()) o.put(new Item()); else o.get(); } catch "
+      "{} } }\n",
+      PICK(random, answers));
+  write_versions(random, &pattern, text);
+  return g_string_free(g_string_append(text, claim_text), false);
+}
+
+// The provers get no help from search here.
+static void check_proofs(char *(*generate)(GRand *), size_t rounds) {
   g_autoptr(GRand) random = g_rand_new_with_seed(7);
   size_t proved = 0;
   size_t refuted = 0;
-  for (size_t round = 0; round < 24; round++) {
-    g_autofree char *text = random_closed_program(random);
+  for (size_t round = 0; round < rounds; round++) {
+    g_autofree char *text = generate(random);
     g_autoptr(Sources) sources = sources_new();
     g_autoptr(Program) program = load(sources, text);
     g_autoptr(Revision) revision = revision_of(program);
@@ -278,10 +330,21 @@ static void test_no_proved_change_has_a_difference(void **state) {
   assert_true(refuted >= 4);
 }
 
+static void test_no_proved_change_has_a_difference(void **state) {
+  (void)state;
+  check_proofs(random_closed_program, 24);
+}
+
+static void test_nor_has_one_that_calls_out(void **state) {
+  (void)state;
+  check_proofs(random_calling_program, 24);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_equivalent_traces_leave_isomorphic_heaps),
       cmocka_unit_test(test_no_proved_change_has_a_difference),
+      cmocka_unit_test(test_nor_has_one_that_calls_out),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
