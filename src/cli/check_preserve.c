@@ -202,9 +202,12 @@ Verdict check_preserve(const CheckOptions *options, const Program *program, cons
   const bool hides_difference = options->prove_only && hunt->difference;
   g_autoptr(Equivalence) equivalence =
       hides_difference || !hunt_is_conclusive(hunt) ? prove(options, revision, log, report) : NULL;
-  if (equivalence && !equivalence->proved && !hunt->difference) {
+  if (equivalence && !equivalence->proved && !hunt->difference &&
+      !(options->prove_only && hunt->sampled)) {
     hunt_free(hunt);
-    hunt = hunt_run(revision, &(HuntOptions){.effort = EFFORT_DEEP}, report->budget);
+    hunt = hunt_run(revision,
+                    &(HuntOptions){.effort = EFFORT_DEEP, .only_to_prove = options->prove_only},
+                    report->budget);
   }
 
   const char *tested = options->prove_only ? "unchecked" : "tested";

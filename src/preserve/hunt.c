@@ -11,9 +11,9 @@ Hunt *hunt_run(const Revision *revision, const HuntOptions *options, Budget *bud
   Hunt *hunt = g_new0(Hunt, 1);
   hunt->revision = revision;
   hunt_breadth_first(hunt, options, budget);
-  if (!hunt_is_conclusive(hunt) && hunt->sampled)
+  if (!options->only_to_prove && !hunt_is_conclusive(hunt) && hunt->sampled)
     hunt_steered(hunt, options, budget);
-  if (!hunt_is_conclusive(hunt))
+  if (!options->only_to_prove && !hunt_is_conclusive(hunt))
     hunt_at_random(hunt, options, budget);
   if (hunt->difference)
     hunt_shrink(hunt, budget);

@@ -1,4 +1,5 @@
-// Looks for free choices on which the two traces differ: breadth first, then at random.
+// Looks for free choices on which the two traces differ: breadth first, then steered, then at
+// random.
 //
 // If the first stage runs out of new states, it has seen every run, and that is a proof. Effort is
 // counted in statements and words, never in time, so the result is the same on every machine.
@@ -11,9 +12,10 @@
 typedef struct HuntOptions {
   Effort effort;
   uint32_t seed;
-  size_t depth;  // the choices in each run of the first stage; 0: as many as are cheap
-  size_t runs;   // random ones; 0: by effort
-  size_t length; // the most choices in each; 0: by effort
+  size_t depth;       // the choices in each run of the first stage; 0: as many as are cheap
+  size_t runs;        // random ones; 0: by effort
+  size_t length;      // the most choices in each; 0: by effort
+  bool only_to_prove; // leave out the stages that can only find a difference
 } HuntOptions;
 
 // A run is given by its free choices (TypedValue), the arguments of the entry method first.

@@ -118,14 +118,15 @@ static bool run_variation(void *context) {
 }
 
 void hunt_steered(Hunt *hunt, const HuntOptions *options, Budget *budget) {
+  const bool quick = options->effort == EFFORT_QUICK;
   g_autoptr(GRand) random = g_rand_new_with_seed(options->seed);
   g_autoptr(GHashTable) leanings = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   g_autoptr(Steerer) steerer = steerer_new();
   g_autoptr(GArray) seed = g_array_new(false, false, sizeof(TypedValue));
   Dice dice = {hunt->revision, random, leanings, 0, steerer};
-  Steering steering = {hunt, budget, &dice, seed,
-                       (options->effort == EFFORT_QUICK ? QUICK_WORK : DEEP_WORK) / STEERED_SHARE};
-  while (may_steer(&steering)) {
+  Steering steering = {hunt, budget, &dice, seed, (quick ? QUICK_WORK : DEEP_WORK) / STEERED_SHARE};
+  for (size_t seeds = (quick ? QUICK_RUNS : DEEP_RUNS) / STEERED_SHARE;
+       seeds > 0 && may_steer(&steering); seeds--) {
     lean_anew(&dice, SEED_LENGTH);
     steering.work -= RUN_COST + (int64_t)run_once(hunt, &dice, g_array_set_size(seed, 0),
                                                   SEED_LENGTH, STEERED_STEPS);
