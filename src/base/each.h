@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-// Loops over a GPtrArray without NULL elements: FOR_EACH (const Slot, slot, model->slots) { ... }
+// Loops over a GPtrArray, skipping NULLs: FOR_EACH (const Slot, slot, model->slots) { ... }
 // The array may grow meanwhile. `break` is not for this loop.
 #define FOR_EACH(Type, name, array)                                                                \
   for (guint name##_index = 0; name##_index < (array)->len; name##_index++)                        \

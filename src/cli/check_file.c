@@ -88,7 +88,8 @@ static void gather(Work *work, Task *task, FileResult *result) {
   Report *report = &task->report;
   g_string_erase(report->json, 0, 1); // the opening brace
   if (task->claim) {
-    replay_hints_complete(report->text, work->job, &work->options.preprocess, task->claim->kind);
+    replay_hints_complete(report->text, work->job->reference, &work->options.preprocess,
+                          task->claim->kind);
     exhibit_add_claim(report->exhibit, task->claim);
   }
   ClaimResult claim = {

@@ -13,19 +13,19 @@ static void append_option(GString *out, const char *option, const char *value) {
 }
 
 // Only `draw` can run calls on a submission together with its reference.
-static void append_hint(GString *out, const char *operands, const CheckJob *job,
+static void append_hint(GString *out, const char *operands, const char *reference,
                         const PreprocessOptions *options) {
-  g_string_append(out, job->reference ? "replay: tvla3 draw " : hint);
-  if (job->reference)
-    append_option(out, "--reference ", job->reference);
+  g_string_append(out, reference ? "replay: tvla3 draw " : hint);
+  if (reference)
+    append_option(out, "--reference ", reference);
   for (const char *const *define = options->defines; define && *define; define++)
     append_option(out, "-D", *define);
   for (const char *const *folder = options->search_path; folder && *folder; folder++)
     append_option(out, "-I ", *folder);
-  g_string_append_printf(out, "%s%s", operands, job->reference ? " -o run.svg" : "");
+  g_string_append_printf(out, "%s%s", operands, reference ? " -o run.svg" : "");
 }
 
-void replay_hints_complete(GString *text, const CheckJob *job, const PreprocessOptions *options,
+void replay_hints_complete(GString *text, const char *reference, const PreprocessOptions *options,
                            ClaimKind kind) {
   g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
   g_string_truncate(text, 0);
@@ -33,9 +33,9 @@ void replay_hints_complete(GString *text, const CheckJob *job, const PreprocessO
     size_t indent = strspn(*line, " ");
     if (!g_str_has_prefix(*line + indent, hint))
       g_string_append(text, *line);
-    else if (!job->reference || kind == CLAIM_SUBTYPE)
+    else if (!reference || kind == CLAIM_SUBTYPE)
       append_hint(g_string_append_len(text, *line, (gssize)indent), *line + indent + strlen(hint),
-                  job, options);
+                  reference, options);
     else
       continue; // no command replays it
     if (line[1])

@@ -2,8 +2,10 @@
 // macros nor the reference that FILE was read with, and without those the run would be another.
 #pragma once
 
-#include "cli/check_file.h"
+#include "program/claim.h"
+#include "syntax/preprocess.h"
 
-// Rewrites those lines of a report, so that they read the file as this check did.
-void replay_hints_complete(GString *text, const CheckJob *job, const PreprocessOptions *options,
+// Rewrites those lines of a report, so that they read the file as this command did.
+// `reference` may be NULL.
+void replay_hints_complete(GString *text, const char *reference, const PreprocessOptions *options,
                            ClaimKind kind);

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "cli/input.h"
+#include "cli/replay_hint.h"
 #include "cli/results.h"
 #include "program/load.h"
 #include "run/scenario.h"
@@ -103,8 +104,8 @@ static Verdict test_subtype(const TestOptions *options, const Program *program, 
   return (options->run ? test_given : test_generated)(options, subject, report);
 }
 
-static ClaimResult test_claim(const Input *input, const Claim *claim, const TestOptions *options,
-                              Budget *budget) {
+static ClaimResult test_claim(const Invocation *invocation, const Input *input, const Claim *claim,
+                              const TestOptions *options, Budget *budget) {
   Report report = {.sources = input->sources,
                    .diagnostics = input->diagnostics,
                    .budget = budget,
@@ -119,6 +120,7 @@ static ClaimResult test_claim(const Input *input, const Claim *claim, const Test
                         : test_preserve(options, input->program, claim, &report);
   if (verdict == VERDICT_ERROR)
     g_string_truncate(report.text, 0);
+  replay_hints_complete(report.text, NULL, &invocation->preprocess, claim->kind);
   g_string_erase(report.json, 0, 1); // the opening brace
   return (ClaimResult){.kind = g_strdup(claim_kind_name(claim->kind)),
                        .name = g_strdup(claim->name),
@@ -137,7 +139,8 @@ static FileResult *test_file(const Invocation *invocation, const char *path,
   if (input_read(input, path, &invocation->preprocess)) {
     g_autoptr(GPtrArray) claims = select_claims(input, options, implied);
     for (size_t i = 0; i < claims->len && diagnostics_error_count(input->diagnostics) == 0; i++)
-      file_result_add_claim(result, test_claim(input, claims->pdata[i], options, budget));
+      file_result_add_claim(result,
+                            test_claim(invocation, input, claims->pdata[i], options, budget));
   }
   file_result_set_diagnostics(result, input->diagnostics);
   return result;

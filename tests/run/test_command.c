@@ -116,6 +116,13 @@ static void test_calls_go_to_the_claims_that_know_them(void **state) {
   assert_contains(unnamed->err, "there are claims about B, D");
 }
 
+static void test_a_replay_keeps_the_macros(void **state) {
+  (void)state;
+  g_autoptr(Outcome) found = run_tvla3("test", "-DBUG", "examples/tutorial.tvp", NULL);
+  assert_status(found, 1);
+  assert_contains(found->out, "replay: tvla3 test -DBUG examples/tutorial.tvp --run");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_a_finding_names_its_oracle_and_replays),
@@ -124,6 +131,7 @@ int main(void) {
       cmocka_unit_test(test_bad_calls_are_located),
       cmocka_unit_test(test_what_is_tested),
       cmocka_unit_test(test_calls_go_to_the_claims_that_know_them),
+      cmocka_unit_test(test_a_replay_keeps_the_macros),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
