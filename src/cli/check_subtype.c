@@ -79,7 +79,7 @@ Verdict check_subtype(const CheckOptions *options, const Program *program, const
       options->prove_only ? NULL : search_run(subject, &quick, report->budget);
   g_autoptr(GString) log = options->stats ? g_string_new(NULL) : NULL;
   const bool open = !(search && search->counterexample);
-  const bool for_z3 = integer_claim_applies(subject) && !model_lacks_operations(subject);
+  const bool for_z3 = integer_claim_applies(subject);
   g_autoptr(IntegerProof) integers = open && for_z3 ? integer_prove(subject, report->budget) : NULL;
   const bool by_z3 = integers && integers->proved;
   g_autoptr(Proof) proof = open && !by_z3 ? prove(options, subject, log, report) : NULL;

@@ -14,6 +14,9 @@ static inline Side side_other(Side side) {
   return side == SIDE_SUPER ? SIDE_SUB : SIDE_SUPER;
 }
 
+// The most values that a client of a %subtype claim passes in one call.
+enum { OPERATION_MAX_ARITY = 16 };
+
 // Fields followed from an object, as in `dummy.next`. The empty path stands for null.
 enum { PATH_MAX_LENGTH = 8 };
 typedef struct Path {

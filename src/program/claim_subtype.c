@@ -1,6 +1,7 @@
 // Reads a %subtype claim.
 #include "program/claim_subtype.h"
 
+#include "base/each.h"
 #include "program/load.h"
 #include "program/lower.h"
 #include "program/typing.h"
@@ -57,6 +58,25 @@ static void forbid_choices(Front *front, const SubtypeClaim *claim, Location loc
   }
 }
 
+static void limit_arity(Front *front, const Method *method, size_t arity) {
+  if (MAX(arity, method->parameter_count) > OPERATION_MAX_ARITY)
+    diagnostics_error(front->diagnostics, method->location,
+                      "too many parameters: a call in a %%subtype claim takes at most %d",
+                      OPERATION_MAX_ARITY);
+}
+
+// The client chooses the arguments of Super's constructor, and those of Sub's that are `?`.
+static void limit_arities(Front *front, const SubtypeClaim *claim) {
+  FOR_EACH_VALUE (const MethodPair, pair, claim->methods)
+    limit_arity(front, pair->method[SIDE_SUB], 0);
+  FOR_EACH_VALUE (const ConstructorPair, pair, claim->constructors) {
+    size_t arity = pair->constructor[SIDE_SUPER]->parameter_count;
+    for (size_t i = 0; i < pair->constructor[SIDE_SUB]->parameter_count; i++)
+      arity += !pair->arguments[i];
+    limit_arity(front, pair->constructor[SIDE_SUB], arity);
+  }
+}
+
 static Claim *read_claim(Front *front, const Class *sub, const Class *super,
                          const ClaimSyntax *syntax) {
   size_t errors = diagnostics_error_count(front->diagnostics);
@@ -70,6 +90,8 @@ static Claim *read_claim(Front *front, const Class *sub, const Class *super,
   if (diagnostics_error_count(front->diagnostics) == errors)
     pair_methods(front, subtype, syntax);
   pair_constructors(front, subtype, syntax);
+  if (diagnostics_error_count(front->diagnostics) == errors)
+    limit_arities(front, subtype);
   for (size_t i = 0; i < syntax->lines->len; i++)
     if (((const Line *)syntax->lines->pdata[i])->kind == LINE_RELATION)
       read_relation(front, subtype, syntax->lines->pdata[i]);

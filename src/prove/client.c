@@ -86,9 +86,6 @@ void lowering_write(Lowering *lowering) {
   const Point start = script_landmark(script, between, "start");
   const Point returned = script_landmark(script, between, "returned");
   lowering->invariant = script_landmark(script, between, "client");
-  if (model_lacks_operations(lowering->model->subject))
-    script_unmodelled(script, start,
-                      script_text(script, "more than %d parameters", OPERATION_MAX_ARITY));
 
   // The input may hold structures of two objects, for the methods that take one (see objects.h).
   Point unbuilt = start;

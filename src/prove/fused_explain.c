@@ -56,20 +56,10 @@ static void explain_argument(const Explanation *explanation, const char *argumen
         (Meaning){.role = ROLE_HOLDS, .side = column->side, .name = name});
 }
 
-// Arguments are named as Super's method names them.
 static void explain_arguments(const Explanation *explanation, const Scenario *scenario) {
-  const Routine *routine = scenario->routine[scenario->routine[SIDE_SUPER] ? SIDE_SUPER : SIDE_SUB];
-  size_t local = 0;
-  FOR_EACH (const Slot, slot, routine->parameters) {
-    if (slot->is_constant) {
-      explain_argument(explanation, slot->predicate, slot->name);
-      continue;
-    }
-    while (routine->method->locals[++local].type.kind == TYPE_OBJECT)
-      continue;
+  FOR_EACH (const Slot, slot, scenario->routine[SIDE_SUB]->parameters)
     if (slot->sort == SORT_DATA)
-      explain_argument(explanation, slot->predicate, routine->method->locals[local].name);
-  }
+      explain_argument(explanation, slot->predicate, scenario_argument_name(scenario, slot));
 }
 
 void fused_explain(const Lowering *lowering, const Vocabulary *vocabulary, const Place *place,

@@ -204,6 +204,22 @@ bool scenario_has(const Scenario *scenario, InstructionTest *test) {
          routine_has(scenario->routine[SIDE_SUB], test);
 }
 
+const char *scenario_argument_name(const Scenario *scenario, const Slot *argument) {
+  if (!scenario || argument->is_constant)
+    return argument->name;
+  const Routine *routine = scenario->routine[scenario->routine[SIDE_SUPER] ? SIDE_SUPER : SIDE_SUB];
+  size_t local = 0;
+  FOR_EACH (const Slot, slot, routine->parameters) {
+    if (slot->is_constant)
+      continue;
+    while (routine->method->locals[++local].type.kind == TYPE_OBJECT)
+      continue;
+    if (slot == argument)
+      return routine->method->locals[local].name;
+  }
+  return argument->name;
+}
+
 bool model_has(const Model *model, InstructionTest *test) {
   FOR_EACH (const Scenario, scenario, model->scenarios)
     if (scenario_has(scenario, test))
@@ -257,11 +273,6 @@ static void add_scenario(Model *model, const Operation *operation, bool passes_o
     if (operation->method[side])
       scenario->routine[side] = flatten_scenario(model, scenario, side);
   g_ptr_array_add(model->scenarios, scenario);
-}
-
-bool model_lacks_operations(const Subject *subject) {
-  return subject->constructors->len < subject->claim->constructors->len ||
-         subject->methods->len < subject->claim->methods->len;
 }
 
 static bool takes_object(const Operation *operation) {

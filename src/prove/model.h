@@ -188,9 +188,6 @@ Model *model_new(const Subject *subject, const Correspondence *correspondence, M
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
-// A Subject leaves out what has more than OPERATION_MAX_ARITY parameters, and no proof may do so.
-bool model_lacks_operations(const Subject *subject);
-
 // A string that lives as long as the model.
 const char *model_string(const Model *model, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -217,6 +214,9 @@ typedef bool InstructionTest(const Instruction *instruction);
 bool routine_has(const Routine *routine, InstructionTest *test);
 bool scenario_has(const Scenario *scenario, InstructionTest *test);
 bool model_has(const Model *model, InstructionTest *test);
+
+// As Super's method names it, if the scenario is not NULL and has this argument.
+const char *scenario_argument_name(const Scenario *scenario, const Slot *argument);
 
 // How many allocations lie outside all loops.
 size_t routine_straight_allocations(const Routine *routine);

@@ -177,7 +177,7 @@ static void define_variable(const Glossary *glossary, const Slot *slot) {
            slot->name);
 }
 
-static void define_brands(const Glossary *glossary) {
+static void define_brands(const Glossary *glossary, const Scenario *scenario) {
   static const char *const roles[][2] = {
       {"source", "written"}, {"old", "old target"}, {"new", "new target"}};
   const Lowering *lowering = glossary->lowering;
@@ -191,7 +191,8 @@ static void define_brands(const Glossary *glossary) {
   FOR_EACH (const Slot, slot, lowering->model->slots)
     if (slot->kind == SLOT_ARGUMENT)
       define(glossary, script_text(lowering->script, "matches[%s]", slot->predicate), ROLE_BRAND,
-             SIDE_SUPER, script_text(lowering->script, "= %s", slot->name));
+             SIDE_SUPER,
+             script_text(lowering->script, "= %s", scenario_argument_name(scenario, slot)));
   FOR_EACH_VALUE (const ClaimFormula, brand, lowering->model->subject->claim->brands)
     define(glossary, fused_brand_name(lowering, brand), ROLE_BRAND, SIDE_SUPER, brand->name);
 }
@@ -214,5 +215,5 @@ void two_heap_explain(const Lowering *lowering, const Vocabulary *vocabulary, co
     if (column->field && is_link(column))
       define(&glossary, two_heap_link(lowering, column), ROLE_LINK, column->side, column->name);
   define(&glossary, "c", ROLE_PARTNER, SIDE_SUPER, "partner");
-  define_brands(&glossary);
+  define_brands(&glossary, place->scenario);
 }

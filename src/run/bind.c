@@ -61,8 +61,6 @@ static bool bind_argument(Pair *pair, const Call *call, size_t index, Side side,
 static bool bind_sub_constructor(Pair *pair, const Call *call, Binding *binding) {
   const Method *super = call->operation->method[SIDE_SUPER];
   const Method *sub = binding->method;
-  if (sub->parameter_count > OPERATION_MAX_ARITY)
-    return false;
   size_t next_free = super->parameter_count;
   for (size_t i = 0; i < sub->parameter_count; i++) {
     const Method *expression = call->operation->constructor->arguments[i];

@@ -82,9 +82,8 @@ static void add_parameter(const Subject *subject, Operation *operation, Side sid
     kind = PARAMETER_NODE;
   else if (subject_owns_type(subject, side, type))
     kind = PARAMETER_OBJECT;
-  if (operation->arity < OPERATION_MAX_ARITY)
-    operation->parameters[operation->arity] = kind;
-  operation->arity++;
+  g_assert(operation->arity < OPERATION_MAX_ARITY);
+  operation->parameters[operation->arity++] = kind;
   operation->uses_nodes |= kind == PARAMETER_NODE;
 }
 
@@ -105,10 +104,6 @@ static Operation *operation_new(const Subject *subject, const Method *const *met
 }
 
 static void add_operation(Subject *subject, GPtrArray *operations, Operation *operation) {
-  if (operation->arity > OPERATION_MAX_ARITY) {
-    g_free(operation);
-    return;
-  }
   for (size_t i = 0; i < operation->arity; i++)
     subject->passes_objects |= operation->parameters[i] == PARAMETER_OBJECT;
   subject->passes_objects |=

@@ -13,9 +13,6 @@ typedef enum ParameterKind {
   PARAMETER_FOREIGN, // of another class; each side gets a new one
 } ParameterKind;
 
-// An operation with more parameters is never called, so it is never seen to return.
-enum { OPERATION_MAX_ARITY = 16 };
-
 // A method pair or a constructor pair, as the client sees it.
 typedef struct Operation {
   const char *name;                   // Super's, if it has one

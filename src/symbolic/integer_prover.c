@@ -206,10 +206,8 @@ static bool try_each_richness(Induction *induction) {
 
 static bool prove(Induction *induction) {
   const Subject *subject = induction->subject;
-  if (!integer_claim_applies(subject) || subject->methods->len != subject->claim->methods->len ||
-      subject->constructors->len != subject->claim->constructors->len)
-    return induction_fail(induction, NULL, (Location){0},
-                          "the claim has nodes, an %invariant, or a call with too many parameters");
+  if (!integer_claim_applies(subject))
+    return induction_fail(induction, NULL, (Location){0}, "the claim has nodes or an %invariant");
   transitions_add_constructors(induction);
   size_t constructor_transitions = induction->transitions->len;
   if (!try_each_richness(induction))

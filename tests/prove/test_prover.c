@@ -187,8 +187,9 @@ static void test_a_long_parameter_list_is_not_skipped(G_GNUC_UNUSED void **state
         g_strdup_printf("#define MANY %s\n%s\n%%subtype B <: A\n", many->str, classes[i]);
     g_autofree char *path = scratch_file("claim.tvp", text);
     g_autoptr(Outcome) outcome = run_tvla3("check", path, NULL);
-    assert_int_not_equal(outcome->status, 0);
-    assert_contains(outcome->status == 2 ? outcome->err : outcome->out, "parameters");
+    assert_status(outcome, 2);
+    assert_contains(outcome->err, "claim.tvp:2:");
+    assert_contains(outcome->err, "too many parameters");
   }
 }
 

@@ -334,10 +334,6 @@ static const Quantity *compute_argument(Induction *induction, const Situation *c
 static void add_constructor(Induction *induction, const Operation *operation) {
   Situation call = {.operation = operation, .condition = quantity_truth(induction->pool, true)};
   const Method *super = operation->method[SIDE_SUPER], *sub = operation->method[SIDE_SUB];
-  if (sub->parameter_count > OPERATION_MAX_ARITY) {
-    forbid_call(induction, &call, "the constructor has too many parameters");
-    return;
-  }
   for (size_t i = 1; i <= OPERATION_MAX_ARITY; i++)
     call.parties[i] = NO_INDEX;
   call.arguments[SIDE_SUPER][0] = quantity_constant(induction->pool, TYPE_OBJECT, 0);
