@@ -212,7 +212,7 @@ Evidence *evidence_new(Task *task, const Coupling *base, const GArray *fields, c
   }
   int picks[ADAPT_MAX_PARAMETERS] = {0};
   FOR_EACH_VALUE (const Tool, tool, task->tools)
-    if (tool->class == task->new &&takes_plain_values(tool->method))
+    if (takes_plain_values(tool->method) && tool->class == task->new)
       add_outcomes(evidence, news, tool, picks, 0);
   find_dependents(evidence, olds);
   FOR_EACH (const Method, goal, task->goals)

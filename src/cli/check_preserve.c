@@ -14,10 +14,10 @@ enum { MAX_SAMPLE_LENGTH = 1000, MAX_LISTED_CALLS = 20 };
 
 // Such as "FastQueue and Queue" or "the two versions of Shop".
 static char *unit_name(const Unit *unit) {
-  const char *before = unit->class[VERSION_BEFORE]->name;
-  if (unit->class[VERSION_BEFORE] == unit->class[VERSION_AFTER])
+  const char *before = unit->classes[VERSION_BEFORE]->name;
+  if (unit->classes[VERSION_BEFORE] == unit->classes[VERSION_AFTER])
     return g_strdup_printf("the two versions of %s", before);
-  return g_strdup_printf("%s and %s", before, unit->class[VERSION_AFTER] -> name);
+  return g_strdup_printf("%s and %s", before, unit->classes[VERSION_AFTER]->name);
 }
 
 static void append_client(const UnitProof *proof, GString *out) {
@@ -42,8 +42,8 @@ static void report_proved_unit(const UnitProof *proof, Report *report) {
   g_string_printf(text, "At every size, %s behave alike for ", name);
   append_client(proof, text);
   json_begin_object(report->json, NULL);
-  json_string(report->json, "before", proof->unit->class[VERSION_BEFORE] -> name);
-  json_string(report->json, "after", proof->unit->class[VERSION_AFTER] -> name);
+  json_string(report->json, "before", proof->unit->classes[VERSION_BEFORE]->name);
+  json_string(report->json, "after", proof->unit->classes[VERSION_AFTER]->name);
   json_bool(report->json, "any_client", proof->any_client);
   const Proof *shapes = proof->directions[VERSION_AFTER].proof;
   if (shapes) {

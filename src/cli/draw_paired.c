@@ -19,7 +19,7 @@ static const Claim *choose_claim(const Drawing *drawing) {
     if (claim->kind != kinds[i / claims->len])
       continue;
     const char *name =
-        claim->kind == CLAIM_SUBTYPE ? claim->subtype->class[SIDE_SUB]->name : claim->name;
+        claim->kind == CLAIM_SUBTYPE ? claim->subtype->classes[SIDE_SUB]->name : claim->name;
     if (wanted == NULL || strcmp(wanted, name) == 0 || strcmp(wanted, claim->name) == 0)
       return claim;
     g_ptr_array_add(names, (char *)name);

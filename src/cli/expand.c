@@ -15,7 +15,7 @@ typedef struct ExpandSettings {
 static const Claim *find_claim(const Program *program, const char *sub) {
   FOR_EACH (const Claim, claim, program->claims)
     if (claim->kind == CLAIM_SUBTYPE &&
-        (!sub || g_str_equal(sub, claim->subtype->class[SIDE_SUB] -> name)))
+        (!sub || g_str_equal(sub, claim->subtype->classes[SIDE_SUB]->name)))
       return claim;
   return NULL;
 }
@@ -33,8 +33,8 @@ static char *program_text(const Claim *claim, const Proof *proof) {
       "// the next instructions, and the capital letter has the turn. The plan is:\n"
       "// %s.\n"
       "// The libraries in predicates/ and tvp/ explain each predicate, rule and action.\n\n%s",
-      claim->name, claim->subtype->class[SIDE_SUPER] -> name,
-      claim -> subtype -> class[SIDE_SUB] -> name, plan -> str, analysis);
+      claim->name, claim->subtype->classes[SIDE_SUPER]->name,
+      claim->subtype->classes[SIDE_SUB]->name, plan->str, analysis);
 }
 
 static bool write_analysis(const Invocation *invocation, const char *stem, const Claim *claim,

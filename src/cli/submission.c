@@ -47,8 +47,8 @@ static void check_roles(const Input *input, const Claim *claim, const Class *giv
 static void check_claim(const Input *input, const Claim *claim) {
   switch (claim->kind) {
   case CLAIM_SUBTYPE:
-    check_roles(input, claim, claim->subtype->class[SIDE_SUPER],
-                claim -> subtype -> class[SIDE_SUB]);
+    check_roles(input, claim, claim->subtype->classes[SIDE_SUPER],
+                claim->subtype->classes[SIDE_SUB]);
     break;
   case CLAIM_PRESERVE:
     for (size_t i = 0; i < claim->preserve->changes->len; i++) {

@@ -27,7 +27,7 @@ static void keep_named_claims(const Input *input, const char *name, GPtrArray *c
   for (size_t i = claims->len; i-- > 0;) {
     const Claim *claim = claims->pdata[i];
     const char *sub =
-        claim->kind == CLAIM_SUBTYPE ? claim->subtype->class[SIDE_SUB]->name : claim->name;
+        claim->kind == CLAIM_SUBTYPE ? claim->subtype->classes[SIDE_SUB]->name : claim->name;
     g_string_prepend(g_string_prepend(names, sub), i > 0 ? ", " : "");
     if (strcmp(sub, name) != 0 && strcmp(claim->name, name) != 0)
       g_ptr_array_remove_index(claims, i);

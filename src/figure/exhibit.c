@@ -103,7 +103,7 @@ static void list_family(Exhibit *exhibit, size_t pane, const Class *class) {
 
 void exhibit_list_classes(Exhibit *exhibit, const SubtypeClaim *claim) {
   for (size_t side = 0; side < SIDE_COUNT; side++)
-    list_family(exhibit, side, claim->class[side]);
+    list_family(exhibit, side, claim->classes[side]);
 }
 
 void exhibit_add_claim(Exhibit *exhibit, const Claim *claim) {

@@ -132,7 +132,7 @@ Album *album_of_method_flow(const Program *program, const SubtypeClaim *claim, c
       if (pair->method[side] == NULL)
         continue;
       g_autofree char *caption =
-          g_strdup_printf("%s.%s", claim->class[side] -> name, pair -> method[side] -> name);
+          g_strdup_printf("%s.%s", claim->classes[side]->name, pair->method[side]->name);
       group_add_flowchart(group, method_flowchart(program, pair->method[side]), caption)->column =
           side;
     }

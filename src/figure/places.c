@@ -28,7 +28,7 @@ static char *place_title(const Proof *proof, Place place) {
     if (place.scenario->routine[side] == NULL)
       continue;
     g_string_append_printf(title, "%s %s", separator,
-                           proof->model->subject->claim->class[side] -> name);
+                           proof->model->subject->claim->classes[side]->name);
     if (place.at[side] == NULL || (side != place.turn && instruction_ends(place.at[side])))
       g_string_append(title, " done");
     else

@@ -205,7 +205,7 @@ Reading *reading_of_proof(const Proof *proof, size_t label, Selection selection)
   Reading *reading = reading_new();
   reading->sides = proof->plan.encoding == ENCODING_FUSED ? SIDES_FUSED : SIDES_APART;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-    reading->heap_names[side] = proof->model->subject->claim->class[side]->name;
+    reading->heap_names[side] = proof->model->subject->claim->classes[side]->name;
   g_autoptr(GArray) meanings = proof_meanings(proof, label);
   // The fields that give a list its order go first, so that the layout follows them.
   for (size_t i = 0; i < 2 * (size_t)meanings->len; i++) {

@@ -96,7 +96,7 @@ static bool looks_stale(const Moment *moment, Value holder, Value target) {
 }
 
 static bool is_drawn(const Moment *moment, Side side, const Cell *cell, const Field *field) {
-  const Class *class = moment->replay->subject->claim->class[side];
+  const Class *class = moment->replay->subject->claim->classes[side];
   // A struct has the fields that any subclass adds, and a base class never uses those.
   bool is_foreign = !cell->is_object && field->owner != class && class_extends(field->owner, class);
   return !is_foreign && !patterns_match(moment->selection.hide, field->name);
@@ -239,12 +239,12 @@ static bool compares_data(const Replay *replay, size_t index) {
   return replay_last(replay)->judgement == JUDGEMENT_VIOLATED &&
          index + STATES_COMPARED >= replay->steps->len &&
          correspondence_is_empty(claim->declared) &&
-         keeps_data_in_nodes(claim->class[SIDE_SUPER]) &&
-         keeps_data_in_nodes(claim->class[SIDE_SUB]);
+         keeps_data_in_nodes(claim->classes[SIDE_SUPER]) &&
+         keeps_data_in_nodes(claim->classes[SIDE_SUB]);
 }
 
 static Scene *scene_after(const Replay *replay, Selection selection, size_t index) {
-  const Class *const *classes = replay->subject->claim->class;
+  const Class *const *classes = replay->subject->claim->classes;
   const Step *step = &replay_step(replay, index)->step;
   g_autoptr(PairState) state = replay_state_after(replay, index);
   g_autoptr(Pairing) pairing = pairing_new();

@@ -141,7 +141,7 @@ static Equivalence *prove_units(const Attempt *attempt, GPtrArray *units) {
 
 static bool are_all_changed(const GPtrArray *units) {
   FOR_EACH (const Unit, unit, units)
-    if (unit->class[VERSION_BEFORE] == unit->class[VERSION_AFTER])
+    if (unit->classes[VERSION_BEFORE] == unit->classes[VERSION_AFTER])
       return false;
   return true;
 }

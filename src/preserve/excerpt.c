@@ -23,11 +23,11 @@ static void check_signature(const Copier *copier, const Unit *unit, const Entran
 
 static Copier *copy_version(Excerpt *excerpt, const Census *inside, const Unit *unit,
                             Obstacle *obstacle) {
-  const Class *class = unit->class[inside->version];
+  const Class *class = unit->classes[inside->version];
   Copier *copier = copier_new(inside, class, excerpt->program, obstacle);
   FOR_EACH_VALUE (const Entrance, entrance, unit->entrances)
     check_signature(copier, unit, entrance);
-  excerpt->class[inside->version] = copier_class(copier, class);
+  excerpt->classes[inside->version] = copier_class(copier, class);
   copier_fill_methods(copier);
   return copier;
 }
@@ -56,6 +56,6 @@ void excerpt_free(Excerpt *excerpt) {
 // Only the doors are public, and they pair up by their names and signatures.
 Claim *excerpt_claim(const Excerpt *excerpt, Version sub) {
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-  return claim_new_subtype(excerpt->program, excerpt->class[sub],
-                           excerpt -> class[version_other(sub)], diagnostics);
+  return claim_new_subtype(excerpt->program, excerpt->classes[sub],
+                           excerpt->classes[version_other(sub)], diagnostics);
 }

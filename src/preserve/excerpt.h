@@ -10,7 +10,7 @@
 
 typedef struct Excerpt {
   Program *program; // its names and locations belong to the original
-  Class *class[VERSION_COUNT];
+  Class *classes[VERSION_COUNT];
   bool calls_out; // or makes a free choice
 } Excerpt;
 

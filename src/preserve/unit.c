@@ -20,7 +20,7 @@ void obstacle_set(Obstacle *obstacle, Location location, const char *format, ...
 static Unit *unit_new(const Class *before, const Class *after) {
   Unit *unit = g_new(Unit, 1);
   *unit =
-      (Unit){.class = {before, after}, .entrances = g_array_new(false, false, sizeof(Entrance))};
+      (Unit){.classes = {before, after}, .entrances = g_array_new(false, false, sizeof(Entrance))};
   return unit;
 }
 
@@ -34,7 +34,7 @@ void unit_free(Unit *unit) {
 
 bool unit_passes_own(const Unit *unit, const Entrance *entrance, size_t index) {
   return signature_type(entrance->method[VERSION_BEFORE], index).object ==
-         unit->class[VERSION_BEFORE];
+         unit->classes[VERSION_BEFORE];
 }
 
 static bool ever_passes_own(const Unit *unit) {
@@ -47,9 +47,9 @@ static bool ever_passes_own(const Unit *unit) {
 
 Census *unit_census(const Revision *revision, const Unit *unit, Version version) {
   Census *inside = census_new(revision, version);
-  const Class *class = unit->class[version];
+  const Class *class = unit->classes[version];
   census_add_instance(
-      inside, (Instance){ever_passes_own(unit) ? unit->class[VERSION_BEFORE] : class, class});
+      inside, (Instance){ever_passes_own(unit) ? unit->classes[VERSION_BEFORE] : class, class});
   FOR_EACH_VALUE (const Entrance, entrance, unit->entrances)
     census_add_method(inside, entrance->method[version]);
   census_complete(inside, NULL);
@@ -121,7 +121,7 @@ static bool may_be_null(const Census *client, const Method *method, Operand oper
 static bool add_entrance(Unit *unit, const Statement *call) {
   Entrance entrance;
   for (size_t version = 0; version < VERSION_COUNT; version++) {
-    entrance.method[version] = class_dispatch_substituted(unit->class[version], call);
+    entrance.method[version] = class_dispatch_substituted(unit->classes[version], call);
     if (!entrance.method[version] || entrance.method[version]->visibility != VISIBILITY_PUBLIC)
       return false;
   }
@@ -135,7 +135,7 @@ static bool add_entrance(Unit *unit, const Statement *call) {
 // The client's own `this` is never a unit.
 static void note_use(Unit *unit, const Census *client, const Method *method,
                      const Statement *statement) {
-  const Instance instance = {unit->class[VERSION_BEFORE], unit -> class[VERSION_AFTER]};
+  const Instance instance = {unit->classes[VERSION_BEFORE], unit->classes[VERSION_AFTER]};
   if (statement->left.local == 0 || statement->left.type.kind != TYPE_OBJECT)
     return;
   if (statement->field && instance_fits(instance, statement->left.type.object))
@@ -243,12 +243,12 @@ static void add_public(Unit *unit, const GPtrArray *methods) {
 }
 
 Unit *unit_widen(const Unit *unit) {
-  g_autoptr(Unit) wide = unit_new(unit->class[VERSION_BEFORE], unit -> class[VERSION_AFTER]);
+  g_autoptr(Unit) wide = unit_new(unit->classes[VERSION_BEFORE], unit->classes[VERSION_AFTER]);
   wide->has_kin = unit->has_kin;
   wide->takes_null = unit->takes_null;
   g_array_append_vals(wide->entrances, unit->entrances->data, unit->entrances->len);
-  add_public(wide, unit->class[VERSION_BEFORE] -> constructors);
-  add_public(wide, unit->class[VERSION_BEFORE] -> methods);
+  add_public(wide, unit->classes[VERSION_BEFORE]->constructors);
+  add_public(wide, unit->classes[VERSION_BEFORE]->methods);
   const bool same =
       wide->entrances->len == unit->entrances->len && wide->takes_null == unit->takes_null;
   return same ? NULL : g_steal_pointer(&wide);

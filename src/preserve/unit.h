@@ -29,7 +29,7 @@ typedef struct Entrance {
 
 // A unit, and how a client may use it.
 typedef struct Unit {
-  const Class *class[VERSION_COUNT];
+  const Class *classes[VERSION_COUNT];
   GArray *entrances; // Entrance
   bool takes_null;   // for data and objects
   bool has_kin;      // the client has other objects that fit the type of the class before

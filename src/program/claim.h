@@ -99,7 +99,7 @@ typedef struct ClaimFormula {
 } ClaimFormula;
 
 typedef struct SubtypeClaim {
-  const Class *class[SIDE_COUNT];
+  const Class *classes[SIDE_COUNT];
   GArray *constructors;     // ConstructorPair, at least one
   GArray *methods;          // MethodPair, in Super's order, then the new methods
   Correspondence *declared; // empty without %field lines

@@ -49,11 +49,11 @@ static Method *add_argument(ConstructorPair *pair, size_t index, Location locati
 
 static const Method *resolve_side(Front *front, const SubtypeClaim *claim, Side side, Name name,
                                   size_t arity) {
-  const Class *class = claim->class[side];
+  const Class *class = claim->classes[side];
   if (!g_str_equal(name.text, class->name)) {
     diagnostics_error(front->diagnostics, name.location,
                       "expected %s here, as in '%%construct %s(...) ~ %s(...)'", class->name,
-                      claim->class[SIDE_SUB] -> name, claim -> class[SIDE_SUPER] -> name);
+                      claim->classes[SIDE_SUB]->name, claim->classes[SIDE_SUPER]->name);
     return NULL;
   }
   const Method *constructor = resolve_constructor(front, class, arity, name.location);
@@ -135,7 +135,7 @@ static bool same_parameters(const Method *super, const Method *sub) {
 // With no constructor of the same signature, each one of the subtype must do.
 static void assume_partners(Front *front, SubtypeClaim *claim, const Method *super,
                             Location location) {
-  const GPtrArray *constructors = claim->class[SIDE_SUB]->constructors;
+  const GPtrArray *constructors = claim->classes[SIDE_SUB]->constructors;
   for (size_t i = 0; i < constructors->len; i++) {
     const Method *sub = constructors->pdata[i];
     if (sub->visibility == VISIBILITY_PUBLIC && same_parameters(super, sub)) {
@@ -162,7 +162,7 @@ void pair_constructors(Front *front, SubtypeClaim *claim, const ClaimSyntax *syn
       read_construct_line(front, claim, syntax->lines->pdata[i]);
   if (diagnostics_error_count(front->diagnostics) > errors)
     return;
-  const GPtrArray *constructors = claim->class[SIDE_SUPER]->constructors;
+  const GPtrArray *constructors = claim->classes[SIDE_SUPER]->constructors;
   for (size_t i = 0; i < constructors->len; i++) {
     const Method *super = constructors->pdata[i];
     if (super->visibility == VISIBILITY_PUBLIC && !has_partner(claim, super))
@@ -171,5 +171,5 @@ void pair_constructors(Front *front, SubtypeClaim *claim, const ClaimSyntax *syn
   if (claim->constructors->len == 0)
     diagnostics_error(front->diagnostics, syntax->location,
                       "%s and %s must each have a public constructor",
-                      claim->class[SIDE_SUB] -> name, claim -> class[SIDE_SUPER] -> name);
+                      claim->classes[SIDE_SUB]->name, claim->classes[SIDE_SUPER]->name);
 }

@@ -92,13 +92,13 @@ static void report_unknown_start(Front *front, const Class *class, const Class *
 
 static bool read_term(Front *front, const SubtypeClaim *claim, Side side, const GPtrArray *names,
                       Term *term) {
-  const Class *class = claim->class[side];
+  const Class *class = claim->classes[side];
   if (names->len == 0 || class_find_field(class, NULL, name_at(names, 0).text))
     return read_path(front, class, names, &term->path);
   g_autoptr(GPtrArray) held = held_classes(class);
   const Class *viewer = find_struct_viewer(held, names);
   if (!viewer) {
-    report_unknown_start(front, class, claim->class[side_other(side)], held, names);
+    report_unknown_start(front, class, claim->classes[side_other(side)], held, names);
     return false;
   }
   const Struct *node = class_find_struct(viewer, name_at(names, names->len - 2).text);
@@ -142,8 +142,8 @@ static bool check_struct_pair(Front *front, const SubtypeClaim *claim, const Str
     const Struct *partner = partner_of(claim->declared, side, nodes[side]);
     if (partner && partner != nodes[side_other(side)]) {
       diagnostics_error(front->diagnostics, location,
-                        "this pairs %s's struct %s with both %s and %s", claim->class[side] -> name,
-                        nodes[side] -> name, partner -> name, nodes[side_other(side)] -> name);
+                        "this pairs %s's struct %s with both %s and %s", claim->classes[side]->name,
+                        nodes[side]->name, partner->name, nodes[side_other(side)]->name);
       return false;
     }
   }

@@ -34,8 +34,8 @@ static void add_candidates(GArray *candidates, Side side, const Class *class, co
 static GArray *list_candidates(const SubtypeClaim *claim) {
   GArray *candidates = g_array_new(false, false, sizeof(Candidate));
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
-    add_candidates(candidates, side, claim->class[side], NULL);
-    g_autoptr(GPtrArray) held = held_classes(claim->class[side]);
+    add_candidates(candidates, side, claim->classes[side], NULL);
+    g_autoptr(GPtrArray) held = held_classes(claim->classes[side]);
     for (size_t i = 0; i < held->len; i++) {
       const Class *class = held->pdata[i];
       for (size_t j = 0; j < class->structs->len; j++)

@@ -10,8 +10,8 @@ static Agreement compare_types(const SubtypeClaim *claim, Type super, Type sub) 
     return structs_correspond(claim->declared, super.node, sub.node) ? TYPES_AGREE
                                                                      : TYPES_LACK_FIELD_LINES;
   bool own_classes = super.kind == TYPE_OBJECT &&
-                     class_extends(claim->class[SIDE_SUPER], super.object) &&
-                     class_extends(claim->class[SIDE_SUB], sub.object);
+                     class_extends(claim->classes[SIDE_SUPER], super.object) &&
+                     class_extends(claim->classes[SIDE_SUB], sub.object);
   return own_classes || type_equal(super, sub) ? TYPES_AGREE : TYPES_DIFFER;
 }
 
@@ -44,9 +44,9 @@ static void add_pair(Front *front, SubtypeClaim *claim, const Method *super, con
   if (agreement == TYPES_AGREE)
     return;
   g_autoptr(GString) text = g_string_new(NULL);
-  g_string_append_printf(text, "%s's '", claim->class[SIDE_SUB] -> name);
+  g_string_append_printf(text, "%s's '", claim->classes[SIDE_SUB]->name);
   method_format_signature(sub, text);
-  g_string_append_printf(text, "' and %s's '", claim->class[SIDE_SUPER] -> name);
+  g_string_append_printf(text, "' and %s's '", claim->classes[SIDE_SUPER]->name);
   method_format_signature(super, text);
   diagnostics_error(front->diagnostics, location, "%s' %s", text->str,
                     agreement == TYPES_DIFFER
@@ -70,7 +70,7 @@ static bool check_method_lines(Front *front, const SubtypeClaim *claim, const GP
     const Line *line = lines->pdata[i];
     if (line->kind != LINE_METHOD)
       continue;
-    const Class *sub = claim->class[SIDE_SUB], *super = claim->class[SIDE_SUPER];
+    const Class *sub = claim->classes[SIDE_SUB], *super = claim->classes[SIDE_SUPER];
     if (!class_find_method(sub, line->first.text) && class_find_method(super, line->first.text) &&
         class_find_method(sub, line->second.text)) {
       diagnostics_error(front->diagnostics, line->first.location,
@@ -87,7 +87,7 @@ static bool check_method_lines(Front *front, const SubtypeClaim *claim, const GP
 
 static void find_partners(Front *front, SubtypeClaim *claim, const ClaimSyntax *syntax,
                           const Method *super) {
-  const Class *class = claim->class[SIDE_SUB];
+  const Class *class = claim->classes[SIDE_SUB];
   for (size_t i = 0; i < syntax->lines->len; i++) {
     const Line *line = syntax->lines->pdata[i];
     if (line->kind == LINE_METHOD && g_str_equal(line->second.text, super->name))
@@ -101,7 +101,7 @@ static void find_partners(Front *front, SubtypeClaim *claim, const ClaimSyntax *
   report_unknown(front->diagnostics, (Name){super->name, syntax->location},
                  add_method_names(g_ptr_array_new(), class),
                  "%s has no public method to replace %s's '%s'", class->name,
-                 claim->class[SIDE_SUPER] -> name, super -> name);
+                 claim->classes[SIDE_SUPER]->name, super->name);
   diagnostics_note(front->diagnostics, super->location,
                    "if it has another name, add '%%method NAME ~ %s' to the claim", super->name);
 }
@@ -112,7 +112,7 @@ static void add_new_method(Front *front, SubtypeClaim *claim, const Method *meth
     if (method->locals[i].type.kind == TYPE_NODE && correspondence_is_empty(claim->declared)) {
       diagnostics_error(front->diagnostics, location,
                         "%s's new method '%s' takes a node, so the claim needs %%field lines",
-                        claim->class[SIDE_SUB] -> name, method -> name);
+                        claim->classes[SIDE_SUB]->name, method->name);
       diagnostics_note(front->diagnostics, method->location, "a helper should be private");
       break;
     }
@@ -125,7 +125,7 @@ void pair_methods(Front *front, SubtypeClaim *claim, const ClaimSyntax *syntax) 
   if (!check_method_lines(front, claim, syntax->lines))
     return;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
-    const GPtrArray *methods = claim->class[side]->methods;
+    const GPtrArray *methods = claim->classes[side]->methods;
     for (size_t i = 0; i < methods->len; i++) {
       const Method *method = methods->pdata[i];
       if (method->visibility != VISIBILITY_PUBLIC)

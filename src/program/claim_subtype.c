@@ -7,11 +7,11 @@
 #include "program/typing.h"
 
 static void read_relation(Front *front, SubtypeClaim *claim, const Line *line) {
-  Method *method = method_new("%relation", claim->class[SIDE_SUB], line -> location);
+  Method *method = method_new("%relation", claim->classes[SIDE_SUB], line->location);
   method->result.kind = TYPE_BOOL;
   method->parameter_count = SIDE_COUNT;
-  method_add_local(method, "super", type_of_class(claim->class[SIDE_SUPER]));
-  method_add_local(method, "sub", type_of_class(claim->class[SIDE_SUB]));
+  method_add_local(method, "super", type_of_class(claim->classes[SIDE_SUPER]));
+  method_add_local(method, "sub", type_of_class(claim->classes[SIDE_SUB]));
   Relation relation = {method, span_text(line->text), line->location};
   g_array_append_val(claim->relations, relation);
   g_auto(Checker) checker = checker_make(front, NULL, method);
@@ -39,8 +39,8 @@ static const Statement *scan_method(GPtrArray *classes, const Method *method) {
 // "Returns equal values" means nothing for a method that may return any.
 static void forbid_choices(Front *front, const SubtypeClaim *claim, Location location) {
   g_autoptr(GPtrArray) classes = g_ptr_array_new();
-  reach_class(classes, claim->class[SIDE_SUPER]);
-  reach_class(classes, claim->class[SIDE_SUB]);
+  reach_class(classes, claim->classes[SIDE_SUPER]);
+  reach_class(classes, claim->classes[SIDE_SUB]);
   for (size_t i = 0; i < classes->len; i++) {
     const Class *class = classes->pdata[i];
     g_autoptr(GPtrArray) methods = g_ptr_array_copy(class->constructors, NULL, NULL);
@@ -83,8 +83,8 @@ static Claim *read_claim(Front *front, const Class *sub, const Class *super,
   g_autoptr(Claim) claim = claim_new(CLAIM_SUBTYPE, syntax->location);
   claim->name = g_strdup_printf("%s <: %s", sub->name, super->name);
   SubtypeClaim *subtype = claim->subtype;
-  subtype->class[SIDE_SUB] = sub;
-  subtype->class[SIDE_SUPER] = super;
+  subtype->classes[SIDE_SUB] = sub;
+  subtype->classes[SIDE_SUPER] = super;
 
   read_field_lines(front, subtype, syntax->lines);
   if (diagnostics_error_count(front->diagnostics) == errors)

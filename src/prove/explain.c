@@ -26,7 +26,7 @@ static void append_line(const Proof *proof, Side side, Location location, const 
     return;
   g_autofree char *line = location_line_text(location);
   g_string_append_printf(out, "%s  %s:%u (%s): %s\n", indent, location.source->name, location.line,
-                         proof->model->subject->claim->class[side] -> name, g_strstrip(line));
+                         proof->model->subject->claim->classes[side]->name, g_strstrip(line));
 }
 
 // The instruction that each side ran last on the way to the alarm, or is about to run.
@@ -131,8 +131,8 @@ static void append_structure(const Proof *proof, const char *indent, GString *ou
   g_autoptr(GArray) meanings = proof_meanings(proof, proof->alarm->edge->source);
   g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
   enum { COLUMNS = 4 };
-  const char *const heads[COLUMNS] = {"node", claim->class[SIDE_SUPER] -> name,
-                                      claim -> class[SIDE_SUB] -> name, ""};
+  const char *const heads[COLUMNS] = {"node", claim->classes[SIDE_SUPER]->name,
+                                      claim->classes[SIDE_SUB]->name, ""};
   for (size_t i = 0; i < COLUMNS; i++)
     g_ptr_array_add(cells, g_strdup(heads[i]));
   for (size_t node = 0; node < structure_node_count(structure); node++) {

@@ -140,7 +140,7 @@ static void run(Flattener *flattener, const Context *start, Sequel *sequel) {
 static bool hand_over(Flattener *flattener, const Entity *object) {
   const Side side = flattener->routine->side;
   if (flattener->scenario->passes_other ||
-      object->class != flattener->model->subject->claim->class[side])
+      object->class != flattener->model->subject->claim->classes[side])
     return false;
   const Entity *other = model_entity(flattener->model, side, object->class, HOLDER_OTHER, 0);
   FOR_EACH (const Field, field, object->class->fields) {
@@ -185,7 +185,7 @@ static void clear_abandoned_objects(Flattener *flattener, const Context *context
   const Side side = flattener->routine->side;
   g_autoptr(GPtrArray) held = g_ptr_array_new();
   g_ptr_array_add(
-      held, model_entity(model, side, model->subject->claim->class[side], HOLDER_RECEIVER, 0));
+      held, model_entity(model, side, model->subject->claim->classes[side], HOLDER_RECEIVER, 0));
   FOR_EACH (const Entity, owner, held)
     FOR_EACH_VALUE (const Binding, binding, context->bindings)
       if (binding->owner == owner && !g_ptr_array_find(held, binding->entity, NULL))
@@ -308,7 +308,7 @@ static void expect_result(Flattener *flattener, const Method *method) {
 Routine *flatten_scenario(Model *model, const Scenario *scenario, Side side) {
   const Operation *operation = scenario->operation;
   const Method *method = operation->method[side];
-  const Class *class = model->subject->claim->class[side];
+  const Class *class = model->subject->claim->classes[side];
   Flattener flattener = flattener_start(model, side, method);
   flattener.scenario = scenario;
   Entity *receiver = model_entity(model, side, class, HOLDER_RECEIVER, 0);
@@ -372,7 +372,8 @@ static Routine *flatten_relation_on(Model *model, const Relation *relation, Side
       context_bind(context, *binding);
   context_push(context, relation->holds, NO_INDEX);
   for (Side of = SIDE_SUPER; of <= SIDE_SUB; of++) {
-    Entity *object = model_entity(model, of, model->subject->claim->class[of], HOLDER_RECEIVER, 0);
+    Entity *object =
+        model_entity(model, of, model->subject->claim->classes[of], HOLDER_RECEIVER, 0);
     context_bind(context, (Binding){relation->holds, 1 + (size_t)of, object, 0});
   }
   run(&flattener, context, return_truth);

@@ -47,8 +47,8 @@ bool fused_points_upward(const Lowering *lowering, const Column *f);
 
 // The class whose data `le` orders, or NO_INDEX.
 size_t fused_sorted_class(const Lowering *lowering);
-bool fused_class_copies(const Lowering *lowering, size_t class);
-bool fused_class_has_pivot(const Lowering *lowering, size_t class);
+bool fused_class_copies(const Lowering *lowering, size_t data_class);
+bool fused_class_has_pivot(const Lowering *lowering, size_t data_class);
 
 // A formula on `variable`: some pointer root of this holder and side reaches it. With an entity,
 // only that entity's roots count.

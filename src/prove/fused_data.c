@@ -26,31 +26,32 @@ Point fused_store_data(Lowering *lowering, Point from, const Instruction *store)
 }
 
 // The fields of a class: Super's first. A class with one field has it twice; one with none, NULL.
-static void class_fields(const Model *model, size_t class, const Column *fields[SIDE_COUNT]) {
+static void class_fields(const Model *model, size_t data_class, const Column *fields[SIDE_COUNT]) {
   fields[SIDE_SUPER] = fields[SIDE_SUB] = NULL;
   FOR_EACH (const Column, column, model->columns)
-    if (column->sort == SORT_DATA && column->data_class == class)
+    if (column->sort == SORT_DATA && column->data_class == data_class)
       fields[column->side] = column;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (!fields[side])
       fields[side] = fields[side_other(side)];
 }
 
-static Point commit_class(Lowering *lowering, Point from, size_t class,
+static Point commit_class(Lowering *lowering, Point from, size_t data_class,
                           const Column *fields[SIDE_COUNT]) {
   // The pivot stands for a datum too, and that may be about to change.
-  if (fused_class_has_pivot(lowering, class))
-    from = script_call(lowering->script, from, "Aim_k%zu(pivot_k%zu, null)", class, class);
-  return script_call(lowering->script, from, "Commit_k%zu(%s, %s)", class,
+  if (fused_class_has_pivot(lowering, data_class))
+    from =
+        script_call(lowering->script, from, "Aim_k%zu(pivot_k%zu, null)", data_class, data_class);
+  return script_call(lowering->script, from, "Commit_k%zu(%s, %s)", data_class,
                      fields[SIDE_SUPER]->predicate, fields[SIDE_SUB]->predicate);
 }
 
 Point fused_commit(Lowering *lowering, Point from) {
-  for (size_t class = 0; class < lowering->model->data_classes; class ++) {
+  for (size_t data_class = 0; data_class < lowering->model->data_classes; data_class++) {
     const Column *fields[SIDE_COUNT];
-    class_fields(lowering->model, class, fields);
+    class_fields(lowering->model, data_class, fields);
     if (fields[SIDE_SUPER])
-      from = commit_class(lowering, from, class, fields);
+      from = commit_class(lowering, from, data_class, fields);
   }
   return from;
 }
@@ -86,21 +87,21 @@ Point fused_commit_if_agreed(Lowering *lowering, Point from) {
 // ---- Comparisons
 
 const char *fused_equal_data(const Lowering *lowering, Term left, Term right) {
-  const size_t class = data_class_of(left, right);
-  if (class == DATA_CLASS_MIXED)
+  const size_t data_class = data_class_of(left, right);
+  if (data_class == DATA_CLASS_MIXED)
     return "0";
   const char *x = fused_term(left, SORT_DATA);
   const char *y = fused_term(right, SORT_DATA);
   return script_text(lowering->script,
                      "((A(v) %s(v) <-> %s(v)) | (|/{(E(v) %s(v) & eq[k%zu, p](v)) & (E(v) %s(v) & "
                      "eq[k%zu, p](v)) : p in Pivot_k%zu}))",
-                     x, y, x, class, y, class, class);
+                     x, y, x, data_class, y, data_class, data_class);
 }
 
 typedef struct Comparison {
   Lowering *lowering;
   const Instruction *branch;
-  size_t class;
+  size_t data_class;
   Successors after;
 } Comparison;
 
@@ -120,7 +121,7 @@ static void compare_with_pivot(Comparison *comparison, Point from, bool left, co
   for (int is = 0; is <= 1; is++)
     script_link(script,
                 script_call(script, from, "%s_k%zu(%s, %s, %s)", is ? "Is" : "IsNot",
-                            comparison->class, x, tests[branch->op].how[left], pivot),
+                            comparison->data_class, x, tests[branch->op].how[left], pivot),
                 is == tests[branch->op].holds ? comparison->after.next
                                               : comparison->after.otherwise);
 }
@@ -152,7 +153,7 @@ static bool is_steady(const Routine *routine, const Slot *datum) {
 static void compare_variables(Comparison *comparison, Point from, const Routine *routine) {
   Script *script = comparison->lowering->script;
   const Slot *operands[] = {comparison->branch->left.slot, comparison->branch->right.slot};
-  const char *movable = script_text(script, "pivot_k%zu", comparison->class);
+  const char *movable = script_text(script, "pivot_k%zu", comparison->data_class);
   g_autoptr(GPtrArray) pivots = g_ptr_array_new();
   FOR_EACH (const Slot, parameter, routine->parameters)
     if (parameter->sort == SORT_DATA)
@@ -172,7 +173,7 @@ static void compare_variables(Comparison *comparison, Point from, const Routine 
     }
   const int aimed = is_steady(routine, operands[0]) && !is_steady(routine, operands[1]) ? 0 : 1;
   from = script_assume(script, from, "at no pivot", open);
-  from = script_call(script, from, "Aim_k%zu(%s, %s)", comparison->class, movable,
+  from = script_call(script, from, "Aim_k%zu(%s, %s)", comparison->data_class, movable,
                      operands[aimed]->predicate);
   compare_with_pivot(comparison, from, aimed == 1, movable);
 }

@@ -46,9 +46,9 @@ static void explain_argument(const Explanation *explanation, const char *argumen
   const Model *model = explanation->lowering->model;
   static const char *const relations[][2] = {{"eq", "="}, {"lt", "<"}, {"gt", ">"}};
   add(explanation, argument, (Meaning){.role = ROLE_VALUE, .name = name});
-  for (size_t class = 0; class < model->data_classes; class ++)
+  for (size_t data_class = 0; data_class < model->data_classes; data_class++)
     for (size_t i = 0; i < G_N_ELEMENTS(relations); i++)
-      add(explanation, script_text(script, "%s[k%zu,%s]", relations[i][0], class, argument),
+      add(explanation, script_text(script, "%s[k%zu,%s]", relations[i][0], data_class, argument),
           (Meaning){.role = ROLE_BRAND,
                     .name = script_text(script, "%s %s", relations[i][1], name)});
   FOR_EACH (const Column, column, model->columns)

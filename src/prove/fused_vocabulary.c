@@ -134,38 +134,39 @@ static bool is_variable(Term term) {
   return term.slot && term.slot->kind != SLOT_ARGUMENT;
 }
 
-static bool has_use(const Instruction *at, size_t class, DataUse use) {
+static bool has_use(const Instruction *at, size_t data_class, DataUse use) {
   if (use == USE_COPY)
-    return instruction_stores_data(at) && at->column->data_class == class && is_variable(at->right);
-  if (!instruction_compares_data(at) || data_class_of(at->left, at->right) != class)
+    return instruction_stores_data(at) && at->column->data_class == data_class &&
+           is_variable(at->right);
+  if (!instruction_compares_data(at) || data_class_of(at->left, at->right) != data_class)
     return false;
   return use == USE_ORDER ? instruction_orders_data(at)
                           : is_variable(at->left) && is_variable(at->right);
 }
 
-static bool class_has_use(const Lowering *lowering, size_t class, DataUse use) {
+static bool class_has_use(const Lowering *lowering, size_t data_class, DataUse use) {
   FOR_EACH (const Routine, routine, lowering->model->routines)
     FOR_EACH (const Instruction, instruction, routine->instructions)
-      if (has_use(instruction, class, use))
+      if (has_use(instruction, data_class, use))
         return true;
   return false;
 }
 
-bool fused_class_copies(const Lowering *lowering, size_t class) {
-  return class_has_use(lowering, class, USE_COPY);
+bool fused_class_copies(const Lowering *lowering, size_t data_class) {
+  return class_has_use(lowering, data_class, USE_COPY);
 }
 
-bool fused_class_has_pivot(const Lowering *lowering, size_t class) {
-  return class_has_use(lowering, class, USE_NODE_COMPARISON);
+bool fused_class_has_pivot(const Lowering *lowering, size_t data_class) {
+  return class_has_use(lowering, data_class, USE_NODE_COMPARISON);
 }
 
 size_t fused_sorted_class(const Lowering *lowering) {
   if (lowering->plan->features.order == ORDER_NONE || !fused_list_link(lowering, SIDE_SUPER) ||
       !fused_list_link(lowering, SIDE_SUB))
     return NO_INDEX;
-  for (size_t class = 0; class < lowering->model->data_classes; class ++)
-    if (class_has_use(lowering, class, USE_ORDER))
-      return class;
+  for (size_t data_class = 0; data_class < lowering->model->data_classes; data_class++)
+    if (class_has_use(lowering, data_class, USE_ORDER))
+      return data_class;
   return 0;
 }
 
@@ -265,14 +266,14 @@ static void write_link_sets(const Lowering *lowering, Members *members, const Co
   }
 }
 
-static void add_copies(const Lowering *lowering, Members *members, size_t class) {
-  for (int copy = 1; copy <= 2 && fused_class_copies(lowering, class); copy++)
-    add(members, script_text(lowering->script, "copy%d_k%zu", copy, class));
+static void add_copies(const Lowering *lowering, Members *members, size_t data_class) {
+  for (int copy = 1; copy <= 2 && fused_class_copies(lowering, data_class); copy++)
+    add(members, script_text(lowering->script, "copy%d_k%zu", copy, data_class));
 }
 
-static void add_pivot(const Lowering *lowering, Members *members, size_t class) {
-  if (fused_class_has_pivot(lowering, class))
-    add(members, script_text(lowering->script, "pivot_k%zu", class));
+static void add_pivot(const Lowering *lowering, Members *members, size_t data_class) {
+  if (fused_class_has_pivot(lowering, data_class))
+    add(members, script_text(lowering->script, "pivot_k%zu", data_class));
 }
 
 static void add_memos(const Lowering *lowering, Members *members) {
@@ -281,21 +282,21 @@ static void add_memos(const Lowering *lowering, Members *members) {
     add(members, variable);
 }
 
-static void write_class_sets(const Lowering *lowering, Members *members, size_t class) {
-  const char *name = script_text(lowering->script, "k%zu", class);
+static void write_class_sets(const Lowering *lowering, Members *members, size_t data_class) {
+  const char *name = script_text(lowering->script, "k%zu", data_class);
   FOR_EACH (const Column, column, lowering->model->columns)
-    if (column->sort == SORT_DATA && column->data_class == class)
+    if (column->sort == SORT_DATA && column->data_class == data_class)
       add(members, column->predicate);
   write_set(lowering, members, "Data", name);
   add_slots(lowering, members, SORT_DATA, ARGUMENTS, NULL);
-  add_copies(lowering, members, class);
+  add_copies(lowering, members, data_class);
   write_set(lowering, members, "Source", name);
   add_slots(lowering, members, SORT_DATA, ARGUMENTS, NULL);
-  add_pivot(lowering, members, class);
+  add_pivot(lowering, members, data_class);
   write_set(lowering, members, "Pivot", name);
   FOR_EACH (const Slot, slot, lowering->model->slots)
     if (slot->sort == SORT_DATA && slot->kind == SLOT_ROOT &&
-        (slot->data_class == class || slot->data_class == DATA_CLASS_MIXED))
+        (slot->data_class == data_class || slot->data_class == DATA_CLASS_MIXED))
       add(members, slot->predicate);
   write_set(lowering, members, "Lasting", name);
 }
@@ -324,9 +325,9 @@ static void write_shared_sets(const Lowering *lowering, Members *members) {
   write_set(lowering, members, "Memo", NULL);
   add_memos(lowering, members);
   add_slots(lowering, members, SORT_DATA, LOCALS | ROOTS | ARGUMENTS, NULL);
-  for (size_t class = 0; class < model->data_classes; class ++) {
-    add_copies(lowering, members, class);
-    add_pivot(lowering, members, class);
+  for (size_t data_class = 0; data_class < model->data_classes; data_class++) {
+    add_copies(lowering, members, data_class);
+    add_pivot(lowering, members, data_class);
   }
   write_set(lowering, members, "DataVar", NULL);
   add_slots(lowering, members, SORT_FLAG, ARGUMENTS, NULL);
@@ -384,8 +385,8 @@ static void define_switches(const Lowering *lowering) {
     if (is_link(column))
       links = script_text(script, "%s EACH(%s)", links, column->predicate);
   const char *classes = "";
-  for (size_t class = 0; class < lowering->model->data_classes; class ++)
-    classes = script_text(script, "%s EACH(k%zu)", classes, class);
+  for (size_t data_class = 0; data_class < lowering->model->data_classes; data_class++)
+    classes = script_text(script, "%s EACH(k%zu)", classes, data_class);
   bool trailing = false;
   FOR_EACH_VALUE (const Schedule, schedule, lowering->plan->schedules)
     trailing |= schedule->trailing;
@@ -406,8 +407,8 @@ void fused_declare(Lowering *lowering) {
   FOR_EACH (const Column, column, model->columns)
     if (is_link(column))
       write_link_sets(lowering, members, column);
-  for (size_t class = 0; class < model->data_classes; class ++)
-    write_class_sets(lowering, members, class);
+  for (size_t data_class = 0; data_class < model->data_classes; data_class++)
+    write_class_sets(lowering, members, data_class);
 
   define_ranks(lowering);
   define_switches(lowering);
@@ -422,13 +423,13 @@ void fused_declare(Lowering *lowering) {
                             fused_points_upward(lowering, column)));
   }
   const size_t sorted = fused_sorted_class(lowering);
-  for (size_t class = 0; class < model->data_classes; class ++)
-    include(
-        lowering, "data",
-        script_text(script,
-                    "#define K k%zu\n#define ORDERED %d\n#define SORTED %d\n#define COPYING %d\n",
-                    class, class == sorted || class_has_use(lowering, class, USE_ORDER),
-                    class == sorted, fused_class_copies(lowering, class)));
+  for (size_t data_class = 0; data_class < model->data_classes; data_class++)
+    include(lowering, "data",
+            script_text(
+                script,
+                "#define K k%zu\n#define ORDERED %d\n#define SORTED %d\n#define COPYING %d\n",
+                data_class, data_class == sorted || class_has_use(lowering, data_class, USE_ORDER),
+                data_class == sorted, fused_class_copies(lowering, data_class)));
   if (sorted != NO_INDEX)
     script_declare(script, "#define K k%zu\n#include <predicates/fused/order.tvp>", sorted);
   fused_declare_brands(lowering);

@@ -112,7 +112,7 @@ Column *model_bookkeeping_column(Model *model, Side side, Sort sort, const char 
 }
 
 Slot *model_path_root(Model *model, Side side, size_t holder, const Path *path, size_t *used) {
-  const Entity *entity = model_entity(model, side, model->subject->claim->class[side], holder, 0);
+  const Entity *entity = model_entity(model, side, model->subject->claim->classes[side], holder, 0);
   for (size_t i = 0; entity && i < path->length; i++) {
     const Field *field = path->fields[i];
     if (field->type.kind != TYPE_OBJECT) {
@@ -325,7 +325,7 @@ Model *model_new(const Subject *subject, const Correspondence *correspondence,
   add_named_columns(model);
   if (subject->passes_objects)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-      model_entity(model, side, subject->claim->class[side], HOLDER_OTHER, 0);
+      model_entity(model, side, subject->claim->classes[side], HOLDER_OTHER, 0);
 
   FOR_EACH (Routine, routine, model->routines)
     simplify_routine(routine);

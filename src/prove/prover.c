@@ -248,7 +248,7 @@ static void retry_postponed(Search *search) {
 
 static bool can_serve(const Subject *subject, const Correspondence *correspondence) {
   return !subject->has_new_methods ||
-         adopt_is_possible(subject->claim->class[SIDE_SUPER], correspondence);
+         adopt_is_possible(subject->claim->classes[SIDE_SUPER], correspondence);
 }
 
 static guint line_count(const Correspondence *correspondence) {
@@ -284,7 +284,7 @@ static void demand_adoption(const Subject *subject, Proof *proof) {
   proof->status = PROOF_UNMODELLED;
   proof->reason = g_strdup_printf(
       "%s has new methods, and the %%field lines do not determine every field of %s",
-      subject->claim->class[SIDE_SUB] -> name, subject -> claim -> class[SIDE_SUPER] -> name);
+      subject->claim->classes[SIDE_SUB]->name, subject->claim->classes[SIDE_SUPER]->name);
 }
 
 Proof *prover_prove(const Subject *subject, const ProverOptions *options) {

@@ -95,7 +95,7 @@ static const char *describe_fault(const Scheduler *scheduler, Side side, const c
   if (scheduler->is_check)
     return text;
   return script_text(lowering->script, "in %s, %s",
-                     lowering->model->subject->claim->class[side] -> name, text);
+                     lowering->model->subject->claim->classes[side]->name, text);
 }
 
 // A Point after the position's, at which a report blames this side's instruction.

@@ -195,8 +195,8 @@ static size_t term_class(Term term) {
 }
 
 size_t data_class_of(Term left, Term right) {
-  const size_t class = join_classes(term_class(left), term_class(right));
-  return class == DATA_CLASS_ANY ? 0 : class;
+  const size_t data_class = join_classes(term_class(left), term_class(right));
+  return data_class == DATA_CLASS_ANY ? 0 : data_class;
 }
 
 static History join_histories(History a, History b) {

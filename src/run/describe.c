@@ -68,7 +68,7 @@ char *describe_ending(const Program *program, const CallEnd *ending, Type result
 // Such as "DList's #1.back is null".
 static void format_field(Pair *pair, const Mismatch *mismatch, Side side, GString *out) {
   const Field *field;
-  g_string_append_printf(out, "%s's ", pair->subject->claim->class[side] -> name);
+  g_string_append_printf(out, "%s's ", pair->subject->claim->classes[side]->name);
   if (mismatch->root) {
     const Path *path = &mismatch->root->path[side];
     field = path->fields[path->length - 1];
@@ -93,7 +93,7 @@ static void format_kept_nodes(const Pair *pair, Couple nodes, GString *out) {
   for (size_t side = 0; side < SIDE_COUNT; side++) {
     size_t number = pairing_number(pair->pairing, nodes.side[side]);
     g_string_append_printf(out, "%s %s's ", side == SIDE_SUB ? " and" : "",
-                           pair->subject->claim->class[side] -> name);
+                           pair->subject->claim->classes[side]->name);
     if (number == NO_INDEX)
       g_string_append(out, "has left the structure");
     else
@@ -118,13 +118,13 @@ static void format_wrong_state(Pair *pair, const Step *step, GString *out) {
     g_string_append(out, "it is no longer true that ");
     fact_format(step->fact, out);
     g_string_append_printf(out, ", which held in every test run of %s alone",
-                           pair->subject->claim->class[SIDE_SUPER] -> name);
+                           pair->subject->claim->classes[SIDE_SUPER]->name);
   }
 }
 
 char *describe_step(Pair *pair, const Call *call, const Step *step,
                     char *const outcomes[SIDE_COUNT]) {
-  const Class *const *classes = pair->subject->claim->class;
+  const Class *const *classes = pair->subject->claim->classes;
   g_autoptr(GString) name = g_string_new(NULL);
   call_format(pair->subject, call, name);
   GString *text = g_string_new(NULL);
@@ -167,7 +167,7 @@ void describe_run_command(const Source *source, const char *run, const char *ind
 
 void describe_replay_command(const Subject *subject, const char *calls, Oracle oracle,
                              const char *indent, GString *out) {
-  describe_run_command(subject->claim->class[SIDE_SUB] -> location.source, calls, indent, out);
+  describe_run_command(subject->claim->classes[SIDE_SUB]->location.source, calls, indent, out);
   if (oracle != ORACLE_BOTH)
     g_string_append_printf(out, " --oracle %s", oracle_name(oracle));
   g_string_append_c(out, '\n');

@@ -96,7 +96,7 @@ static void sift_facts(void *context, const PairState *state) {
 
 GArray *infer_facts(const Subject *subject, Budget *budget) {
   g_autoptr(FingerprintSet) seen = fingerprint_set_new();
-  Sieve sieve = {facts_candidates(subject->claim->class[SIDE_SUPER]), seen};
+  Sieve sieve = {facts_candidates(subject->claim->classes[SIDE_SUPER]), seen};
   watch(subject, (SearchOptions){.observe = sift_facts, .context = &sieve, .super_only = true},
         budget);
   return sieve.facts;

@@ -230,7 +230,7 @@ static Judgement call_both(Pair *pair, const Call *call, Couple receivers, Step 
 }
 
 static Judgement construct(Pair *pair, const Call *call, Step *step) {
-  const Class *const *classes = pair->subject->claim->class;
+  const Class *const *classes = pair->subject->claim->classes;
   Value super = heap_new_object(pair->state->heap, classes[SIDE_SUPER]);
   Value sub = pair->super_only ? super : heap_new_object(pair->state->heap, classes[SIDE_SUB]);
   Couple objects = {{super, sub}};

@@ -88,7 +88,7 @@ Fingerprint pair_canonicalize(Pair *pair) {
 
 bool pair_objects_are_as_claimed(const SubtypeClaim *claim, const Heap *heap, Couple objects) {
   for (size_t side = 0; side < SIDE_COUNT; side++)
-    if (!class_extends(heap_cell(heap, objects.side[side])->class, claim->class[side]))
+    if (!class_extends(heap_cell(heap, objects.side[side])->class, claim->classes[side]))
       return false;
   return true;
 }

@@ -83,8 +83,8 @@ static int compare_field_lines(gconstpointer a, gconstpointer b) {
 }
 
 static void list_lines(Proposer *proposer) {
-  g_autoptr(Places) super = places_new(proposer->claim->class[SIDE_SUPER]);
-  g_autoptr(Places) sub = places_new(proposer->claim->class[SIDE_SUB]);
+  g_autoptr(Places) super = places_new(proposer->claim->classes[SIDE_SUPER]);
+  g_autoptr(Places) sub = places_new(proposer->claim->classes[SIDE_SUB]);
   add_paths_through_sentinels(proposer, SIDE_SUPER, super);
   add_paths_through_sentinels(proposer, SIDE_SUB, sub);
   for (size_t a = 0; a < super->roots->len; a++)

@@ -168,7 +168,7 @@ RaceReport *race_report_new(const Race *race) {
     report->outcome = describe_outcome(&stage, world, report->later);
     report->summary =
         g_strdup_printf("%s cannot have the outcome: %s",
-                        race->subject->claim->class[SIDE_SUPER] -> name, report -> outcome);
+                        race->subject->claim->classes[SIDE_SUPER]->name, report->outcome);
     list_super_outcomes(report, referee, start);
   } else if (!report->summary) {
     note_stuck_threads(report, &stage, world);
@@ -217,7 +217,7 @@ static void format_schedule(const RaceReport *report, const char *indent, GStrin
 
 void race_report_format(const RaceReport *report, const char *indent, GString *out) {
   const Race *race = report->race;
-  const Class *const *classes = race->subject->claim->class;
+  const Class *const *classes = race->subject->claim->classes;
   g_autofree char *deeper = g_strconcat(indent, "  ", NULL);
   g_autoptr(GString) calls = g_string_new(NULL);
   sequence_format(race->subject, race->scenario->prefix, calls);

@@ -33,7 +33,7 @@ static void format_table(const Replay *replay, const char *indent, bool whole, G
   g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
   g_ptr_array_add(cells, g_strdup("call"));
   for (size_t side = 0; side < SIDE_COUNT; side++)
-    g_ptr_array_add(cells, g_strdup(replay->subject->claim->class[side] -> name));
+    g_ptr_array_add(cells, g_strdup(replay->subject->claim->classes[side]->name));
   size_t index =
       replay->steps->len > 1 && call_is_implied(replay->subject, sequence_at(replay->calls, 0));
   while (index < replay->steps->len)
@@ -61,7 +61,7 @@ void replay_format(const Replay *replay, const char *indent, bool whole, GString
       continue;
     GString *place = g_string_new(NULL);
     describe_location(replay->location[side], place);
-    g_ptr_array_add(cells, g_strdup(replay->subject->claim->class[side] -> name));
+    g_ptr_array_add(cells, g_strdup(replay->subject->claim->classes[side]->name));
     g_ptr_array_add(cells, g_string_free(place, FALSE));
   }
   table_format(cells, 2, deeper, out);
@@ -75,7 +75,7 @@ void replay_format(const Replay *replay, const char *indent, bool whole, GString
 static void format_side_json(const Replay *replay, Side side, GString *json) {
   Location location = replay->location[side];
   json_begin_object(json, side == SIDE_SUPER ? "super" : "sub");
-  json_string(json, "class", replay->subject->claim->class[side] -> name);
+  json_string(json, "class", replay->subject->claim->classes[side]->name);
   json_begin_array(json, "outcomes");
   for (size_t i = 1; i < replay->steps->len; i++)
     json_string(json, NULL, replay_step(replay, i)->outcome[side]);

@@ -148,7 +148,7 @@ static const Operation *find_operation(const Subject *subject, const char *name,
 
 static bool reject_name(const Reader *reader, const char *at, const char *name) {
   const Subject *subject = reader->subject;
-  const char *class = subject->claim->class[SIDE_SUPER]->name;
+  const char *class = subject->claim->classes[SIDE_SUPER]->name;
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   g_ptr_array_add(names, (gpointer) class);
   for (size_t i = 0; i < subject->methods->len; i++)

@@ -218,7 +218,7 @@ static void report_loophole(const Subject *subject, const Fact *fact, Diagnostic
   diagnostics_warning(diagnostics, fact->loophole->location,
                       "a new method breaks the fact that %s, but so may %s: no test made this "
                       "comparison go the other way",
-                      text->str, subject->claim->class[SIDE_SUPER] -> name);
+                      text->str, subject->claim->classes[SIDE_SUPER]->name);
 }
 
 void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics) {
@@ -231,8 +231,8 @@ void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics
     sequence_format(result->subject, replay->calls, calls);
     diagnostics_warning(diagnostics, replay->location[SIDE_SUPER],
                         "%s %s on '%s'; the claim says nothing of such runs",
-                        result->subject->claim->class[SIDE_SUPER] -> name,
-                        replay_step(replay, replay->steps->len - 1) -> outcome[SIDE_SUPER],
-                        calls -> len > 0 ? calls -> str : replay_step(replay, 0) -> call);
+                        result->subject->claim->classes[SIDE_SUPER]->name,
+                        replay_step(replay, replay->steps->len - 1)->outcome[SIDE_SUPER],
+                        calls->len > 0 ? calls->str : replay_step(replay, 0)->call);
   }
 }

@@ -54,8 +54,8 @@ static bool may_require(const Program *program, const Method *start) {
 }
 
 bool subject_owns_type(const Subject *subject, Side side, Type type) {
-  return type.kind == TYPE_OBJECT && (class_extends(subject->claim->class[side], type.object) ||
-                                      type.object == subject->claim->class[SIDE_SUPER]);
+  return type.kind == TYPE_OBJECT && (class_extends(subject->claim->classes[side], type.object) ||
+                                      type.object == subject->claim->classes[SIDE_SUPER]);
 }
 
 bool subject_takes(const Subject *subject, ParameterKind kind) {
@@ -166,7 +166,7 @@ static void scan_side(Subject *subject, Side side) {
   }
   for (size_t i = 0; i < subject->claim->relations->len; i++)
     add_method(methods, g_array_index(subject->claim->relations, Relation, i).holds);
-  close_under_calls(subject->claim->class[side], methods);
+  close_under_calls(subject->claim->classes[side], methods);
   for (size_t i = 0; i < methods->len; i++)
     scan_method(subject, methods->pdata[i]);
 }
@@ -189,7 +189,7 @@ Subject *subject_new(const Program *program, const SubtypeClaim *claim, Budget *
       .constructors = g_ptr_array_new_with_free_func(g_free),
       .methods = g_ptr_array_new_with_free_func(g_free),
       .constants = g_array_new(FALSE, FALSE, sizeof(Value)),
-      .adoptable = adopt_is_possible(claim->class[SIDE_SUPER], claim -> declared),
+      .adoptable = adopt_is_possible(claim->classes[SIDE_SUPER], claim->declared),
   };
   add_operations(subject);
   scan_side(subject, SIDE_SUPER);

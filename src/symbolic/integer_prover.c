@@ -20,7 +20,7 @@ static void reach_classes(const Method *method, GPtrArray *classes) {
 bool integer_claim_applies(const Subject *subject) {
   g_autoptr(GPtrArray) classes = g_ptr_array_new();
   for (size_t side = 0; side < SIDE_COUNT; side++)
-    g_ptr_array_add(classes, (gpointer)subject->claim->class[side]);
+    g_ptr_array_add(classes, (gpointer)subject->claim->classes[side]);
   FOR_EACH (const Class, class, classes) {
     if (class->structs->len > 0)
       return false;

@@ -175,8 +175,8 @@ static void test_no_mutant_is_both_proved_and_refuted(void **state) {
     Statement *statement =
         &method->statements[g_rand_int_range(random, 0, (gint32)method->statement_count)];
     Statement original = *statement;
-    if ((method->owner != claim->subtype->class[SIDE_SUB] &&
-         method->owner != claim->subtype->class[SIDE_SUPER]) ||
+    if ((method->owner != claim->subtype->classes[SIDE_SUB] &&
+         method->owner != claim->subtype->classes[SIDE_SUPER]) ||
         !mutate(method, statement, random))
       continue;
     tried++;

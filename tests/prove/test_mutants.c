@@ -38,7 +38,7 @@ static GArray *read_originals(const GPtrArray *paths, size_t max_effort) {
     g_autofree char *text = file_text(path);
     g_autoptr(Loaded) loaded = loaded_new(text);
     g_autoptr(Proof) proof = loaded_prove(loaded, ENCODING_FUSED, max_effort);
-    const Class *sub = loaded->subject->claim->class[SIDE_SUB];
+    const Class *sub = loaded->subject->claim->classes[SIDE_SUB];
     if (proof->status != PROOF_COMPLETE)
       continue;
     const Original original = {path, g_steal_pointer(&text), sub->location.line, sub->end.line,

@@ -82,7 +82,7 @@ static void test_no_refuted_mutant_is_proved(G_GNUC_UNUSED void **state) {
   for (size_t i = 0; i < G_N_ELEMENTS(provable) - 1; i++) { // the last is full of dead text
     g_autofree char *original = text_of(provable[i], "");
     g_autoptr(Loaded) loaded = loaded_new(original);
-    const Class *sub = loaded->subject->claim->class[SIDE_SUB];
+    const Class *sub = loaded->subject->claim->classes[SIDE_SUB];
     size_t refuted = 0;
     for (size_t tries = 0; refuted < 2 * effort_factor(); tries++) {
       assert_true(tries < 500 * effort_factor());

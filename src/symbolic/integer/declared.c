@@ -33,7 +33,7 @@ static bool build_pair(Induction *induction, const Outline *const *outlines,
   for (size_t side = 0; side < SIDE_COUNT; side++) {
     objects[side] = outline_build(outlines[side], induction->pool, values[side], depot);
     is_as_claimed &=
-        class_extends(depot_class(depot, objects[side]), induction->subject->claim->class[side]);
+        class_extends(depot_class(depot, objects[side]), induction->subject->claim->classes[side]);
   }
   return is_as_claimed;
 }

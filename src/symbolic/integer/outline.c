@@ -32,7 +32,7 @@ static bool tells_copies_apart(const Method *method, const Class *class) {
 // The client compares the objects of the claim's own classes.
 static bool is_plain_value(const Program *program, const SubtypeClaim *claim, const Class *class) {
   for (size_t side = 0; side < SIDE_COUNT; side++)
-    for (const Class *base = claim->class[side]; base; base = base->base)
+    for (const Class *base = claim->classes[side]; base; base = base->base)
       if (class_extends(class, base))
         return false;
   FOR_EACH (const Method, method, program->methods)

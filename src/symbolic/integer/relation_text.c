@@ -119,7 +119,7 @@ static GPtrArray *lines_of(Induction *induction, const Layout *layout) {
   GPtrArray *names[SIDE_COUNT];
   for (size_t side = 0; side < SIDE_COUNT; side++) {
     const Outline *outline = layout->outline[side];
-    const Class *claimed = induction->subject->claim->class[side];
+    const Class *claimed = induction->subject->claim->classes[side];
     names[side] = induction_keep(induction, g_ptr_array_new_with_free_func(g_free));
     for (size_t i = 0; i < outline->names->len; i++) {
       const char *name = outline->classes->pdata[0] == claimed ? outline->names->pdata[i] : NULL;

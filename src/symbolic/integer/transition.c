@@ -78,7 +78,7 @@ static bool judge_ending(Induction *induction, const Situation *call, Side side,
   bool may_fault = side == SIDE_SUPER && !induction->adoption;
   if (effect->kind == WAY_REFUSES ? may_refuse : effect->kind == WAY_FAULTS && may_fault)
     return false;
-  const char *name = induction->subject->claim->class[side]->name;
+  const char *name = induction->subject->claim->classes[side]->name;
   g_autofree char *reason = effect->kind == WAY_LOST ? g_strdup(effect->why)
                             : effect->kind == WAY_REFUSES
                                 ? g_strdup_printf("a require of %s may fail", name)
@@ -348,7 +348,7 @@ static void add_constructor(Induction *induction, const Operation *operation) {
   for (size_t side = 0; side < SIDE_COUNT; side++) {
     Cast *cast = &call.cast[side];
     cast->outline[0] =
-        blank_object(induction, induction->subject->claim->class[side], &cast -> values[0]);
+        blank_object(induction, induction->subject->claim->classes[side], &cast->values[0]);
     cast->count = 1;
   }
   add_call(induction, &call);
