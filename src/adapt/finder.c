@@ -282,9 +282,10 @@ static void explore(Finder *finder, Position position) {
 
 GArray *finder_find(const Quest *quest, const GPtrArray *samples, Limits limits) {
   g_autofree Finder *finder = g_new0(Finder, 1);
-  g_autoptr(Collector) collector = finder->collector = collector_new();
-  g_autoptr(FingerprintSet) seen = finder->seen = fingerprint_set_new();
-  g_autoptr(GArray) costs = finder->seen_costs = g_array_new(false, false, sizeof(unsigned));
+  G_GNUC_UNUSED g_autoptr(Collector) collector = finder->collector = collector_new();
+  G_GNUC_UNUSED g_autoptr(FingerprintSet) seen = finder->seen = fingerprint_set_new();
+  G_GNUC_UNUSED g_autoptr(GArray) costs = finder->seen_costs =
+      g_array_new(false, false, sizeof(unsigned));
   finder->quest = quest;
   finder->task = quest->task;
   finder->samples = (const Sample *const *)samples->pdata;

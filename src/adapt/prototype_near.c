@@ -11,10 +11,11 @@ static GArray *forwarding(const Task *task, const Method *goal, const Tool *tool
               method->parameter_count == goal->parameter_count &&
               method->result.kind == goal->result.kind;
   size_t result = goal->parameter_count + 1;
-  Move moves[] = {{.kind = MOVE_CALL, .tool = tool, .target = goal->is_constructor ? 0 : result},
-                  {.kind = MOVE_RETURN,
-                   .phrase = {.count = goal->result.kind != TYPE_VOID,
-                              .clauses = {{goal->result.kind, sum_of_variable(result)}}}}};
+  Move moves[] = {
+      {.kind = MOVE_CALL, .tool = tool, .target = goal->is_constructor ? 0 : result},
+      {.kind = MOVE_RETURN,
+       .phrase = {.count = goal->result.kind != TYPE_VOID,
+                  .clauses = {{.type = goal->result.kind, .left = sum_of_variable(result)}}}}};
   for (size_t i = 0; fits && i < goal->parameter_count; i++) {
     const Class *own = parameter_type(goal, i).object;
     fits = parameter_type(goal, i).kind == parameter_type(method, i).kind &&

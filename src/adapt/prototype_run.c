@@ -123,7 +123,7 @@ static void rehearse(Rehearsal rehearsal, size_t number, size_t length) {
   Prototype *prototype = rehearsal.prototype;
   const GArray *script = prototype->scripts->pdata[number];
   g_auto(Client) old = rehearsal.old = client_new(prototype->task->old);
-  g_auto(Client) new = rehearsal.new = client_new(prototype->task->new);
+  G_GNUC_UNUSED g_auto(Client) new = rehearsal.new = client_new(prototype->task->new);
   g_autoptr(Heap) spare = rehearsal.spare = heap_new();
   for (size_t i = 0; i < length && budget_check(prototype->task->budget) == EXHAUSTED_NOTHING;
        i++) {

@@ -182,7 +182,7 @@ static void run_session(Session *session) {
   const GPtrArray *names = session->line->names;
   g_autofree char *program = session->program = with_suffix(names->pdata[0], ".tvp");
   g_autofree char *stem = classic_stem(program);
-  g_autofree char *input = session->input =
+  G_GNUC_UNUSED g_autofree char *input = session->input =
       with_suffix(names->len > 1 ? names->pdata[1] : stem, ".tvs");
   g_autoptr(GTimer) timer = g_timer_new();
   g_autoptr(Analysis) analysis = load(session);

@@ -217,7 +217,8 @@ static void read_written_updates(const Deriver *deriver) {
 static bool complete_action(Deriver deriver, Action *action) {
   deriver.action = action;
   g_autoptr(Effect) effect = deriver.effect = effect_new(deriver.simplifier, action);
-  g_autofree bool *written = deriver.written = g_new0(bool, vocabulary_count(deriver.vocabulary));
+  G_GNUC_UNUSED g_autofree bool *written = deriver.written =
+      g_new0(bool, vocabulary_count(deriver.vocabulary));
   read_written_updates(&deriver);
   const GArray *in_order = deriver.definitions->in_order;
   for (size_t i = 0; i < in_order->len; i++) {

@@ -230,9 +230,9 @@ static void plan_disjunct(Planner planner, const Formula *disjunct) {
     refuse_size(planner.plan);
     return;
   }
-  g_autoptr(GPtrArray) waiting = planner.waiting = g_ptr_array_new();
+  G_GNUC_UNUSED g_autoptr(GPtrArray) waiting = planner.waiting = g_ptr_array_new();
   g_autoptr(GPtrArray) ordered = planner.ordered = g_ptr_array_new();
-  g_autoptr(GHashTable) anchored = planner.anchored = g_hash_table_new(NULL, NULL);
+  G_GNUC_UNUSED g_autoptr(GHashTable) anchored = planner.anchored = g_hash_table_new(NULL, NULL);
   for (size_t i = 0; i < literals->len; i++)
     collect(&planner, literals->pdata[i]);
   order(&planner);

@@ -306,7 +306,7 @@ Proof *prover_prove(const Subject *subject, const ProverOptions *options) {
     search.effort_left /= TWO_HEAP_COST;
   if (options->max_effort)
     search.effort_left = options->max_effort;
-  g_autoptr(GPtrArray) guesses = try_correspondences(&search);
+  G_GNUC_UNUSED g_autoptr(GPtrArray) guesses = try_correspondences(&search);
   vary_features(&search);
   retry_postponed(&search);
   demand_adoption(subject, search.best);

@@ -271,7 +271,7 @@ Point schedule_alone(Lowering *lowering, Point from, Routine *routine) {
   routines[routine->side] = routine;
   Scheduler scheduler = {.lowering = lowering,
                          .routines = routines,
-                         .schedule = {PACE_CALL, routine->side},
+                         .schedule = {.pace = PACE_CALL, .first = routine->side},
                          .name = script_name(lowering->script, from),
                          .finish = finish_alone,
                          .end = script_meeting(lowering->script, from),
