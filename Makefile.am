@@ -69,7 +69,8 @@ installcheck-local:
 # The tests that start threads, for a build with ThreadSanitizer.
 .PHONY: check-threads
 check-threads: all
-	$(MAKE) $(AM_MAKEFLAGS) check check_PROGRAMS='$(THREAD_TESTS)' TESTS='$(THREAD_TESTS)'
+	TVLA3_ONLY_THREADS=1 \
+	  $(MAKE) $(AM_MAKEFLAGS) check check_PROGRAMS='$(THREAD_TESTS)' TESTS='$(THREAD_TESTS)'
 
 # For tools that parse the sources, such as clang-tidy.
 .PHONY: print-cppflags

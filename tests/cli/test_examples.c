@@ -152,6 +152,7 @@ int main(void) {
   g_autoptr(GPtrArray) examples = g_ptr_array_new_with_free_func(example_free);
   find_examples("examples", examples);
   g_ptr_array_sort(examples, compare_names);
+  keep_sample(examples);
   run_side_by_side(examples);
 
   g_autofree struct CMUnitTest *tests = g_new0(struct CMUnitTest, examples->len);

@@ -98,7 +98,7 @@ static void test_constraints_hold_on_heaps(G_GNUC_UNUSED void **state) {
       "%p g(v,w) invfunction antireflexive %p s(v,w) symmetric %p u(v) uniquePerCC(n)\n"
       "%p o(v,w) reflexive antisymmetric transitive %p c(v) uniquePerCC(m)\n";
   g_autoptr(GRand) random = g_rand_new_with_seed(2);
-  for (size_t round = 0; round < rounds(150); round++) {
+  for (size_t round = 0; round < test_rounds(150); round++) {
     g_autofree char *definitions = random_definitions(random);
     g_autofree char *declarations = g_strconcat(properties, definitions, NULL);
     g_autoptr(World) world = load(declarations, "", NULL);
@@ -341,7 +341,7 @@ static char *random_action(GRand *random) {
 
 static void test_derived_updates_equal_definitions(G_GNUC_UNUSED void **state) {
   g_autoptr(GRand) random = g_rand_new_with_seed(4);
-  for (size_t round = 0; round < rounds(300); round++) {
+  for (size_t round = 0; round < test_rounds(300); round++) {
     g_autofree char *definitions = random_definitions(random);
     g_autofree char *body = random_action(random);
     g_autoptr(World) world = load(definitions, body, NULL);

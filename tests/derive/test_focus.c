@@ -268,7 +268,7 @@ static bool check_random_heap(const World *world, GRand *random) {
 static void test_focus_loses_no_heap(G_GNUC_UNUSED void **state) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   size_t splits = 0;
-  for (size_t round = 0; round < rounds(600); round++) {
+  for (size_t round = 0; round < test_rounds(600); round++) {
     Settings settings = settings_default();
     settings.lenient_focus = one_in(random, 3);
     settings.join = one_in(random, 4) ? JOIN_INDEPENDENT : JOIN_PARTIAL;

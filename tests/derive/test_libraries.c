@@ -96,7 +96,7 @@ static void check_runs(const char *libraries, const char *calls, bool random_sta
   g_autoptr(Stepper) stepper = stepper_new(world->analysis);
   g_autoptr(GRand) random = g_rand_new_with_seed(5);
   const GPtrArray *edges = world->analysis->edges;
-  for (size_t run = 0; run < rounds(random_start ? 500 : 60); run++) {
+  for (size_t run = 0; run < test_rounds(random_start ? 500 : 60); run++) {
     Structure *heap = random_heap(world->analysis->vocabulary, random_start ? 6 : 0, random);
     for (size_t steps = random_start ? 10 : 100; steps > 0; steps--) {
       const Edge *edge = edges->pdata[g_rand_int_range(random, 0, (int)edges->len)];

@@ -234,8 +234,3 @@ char *random_formula_text(GRand *random, Alphabet alphabet, const char *variable
       return g_steal_pointer(&text);
   }
 }
-
-size_t rounds(size_t usual) {
-  const char *effort = g_getenv("TVLA3_TEST_EFFORT");
-  return effort ? usual * g_ascii_strtoull(effort, NULL, 10) : usual;
-}

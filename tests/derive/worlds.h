@@ -48,6 +48,3 @@ char *random_formula_text(GRand *random, Alphabet alphabet, const char *variable
 
 char random_letter(GRand *random, const char *letters);
 bool one_in(GRand *random, int count);
-
-// How often to repeat a property test: `usual`, times $TVLA3_TEST_EFFORT if that is set.
-size_t rounds(size_t usual);

@@ -122,7 +122,7 @@ static Structure *abstract(GRand *random, const Structure *heap) {
 static void coerce_loses_no_heap(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   size_t sharpened = 0;
-  for (size_t i = 0; i < model_rounds(500); i++) {
+  for (size_t i = 0; i < test_rounds(500); i++) {
     Structure *concrete = NULL;
     g_autoptr(Analysis) analysis = constrain(random, i % 2, 2 + i % 3, &concrete);
     g_autoptr(Structure) heap = concrete;
@@ -181,7 +181,7 @@ static void walk(GRand *random, const Analysis *analysis, Structure *structure, 
 
 static void incremental_coerce_equals_its_definition(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(2);
-  for (size_t i = 0; i < model_rounds(300); i++) {
+  for (size_t i = 0; i < test_rounds(300); i++) {
     bool large = i % 150 == 0;
     Structure *concrete = NULL;
     g_autoptr(Analysis) analysis =
@@ -216,7 +216,7 @@ static Structure *model_blur(const Structure *structure) {
 
 static void blur_is_canonical(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(3);
-  for (size_t i = 0; i < model_rounds(200); i++) {
+  for (size_t i = 0; i < test_rounds(200); i++) {
     g_autoptr(Analysis) analysis = analysis_new();
     size_t nodes = random_below(random, i % 5 == 0 ? 70 : 8);
     model_declare(analysis->vocabulary, nodes < 20);
@@ -344,7 +344,7 @@ static void follow_concrete_run(GRand *random, const Fixpoint *fixpoint) {
 static void a_fixpoint_covers_every_concrete_run(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(4);
   size_t finished[JOIN_CONCRETE + 1] = {0};
-  for (size_t i = 0; i < model_rounds(200); i++) {
+  for (size_t i = 0; i < test_rounds(200); i++) {
     JoinKind join = (JoinKind)(i % G_N_ELEMENTS(finished));
     g_autoptr(Analysis) analysis = random_program(random, join);
     analysis->settings.three_way_blur = i % 3 != 0;
@@ -382,7 +382,7 @@ static void assert_same_result(const Fixpoint *a, const Fixpoint *b) {
 
 static void threads_change_no_result(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(5);
-  for (size_t i = 0; i < model_rounds(12); i++) {
+  for (size_t i = 0; i < test_rounds(12); i++) {
     g_autoptr(Analysis) analysis = random_program(random, (JoinKind)(i % JOIN_CONCRETE));
     for (size_t input = 0; input < 200; input++)
       analysis_add_initial(analysis, random_structure(random, analysis->vocabulary, 3, CONCRETE),
@@ -404,5 +404,7 @@ int main(void) {
       cmocka_unit_test(a_fixpoint_covers_every_concrete_run),
       cmocka_unit_test(threads_change_no_result),
   };
+  if (test_setting("TVLA3_ONLY_THREADS", 0))
+    cmocka_set_test_filter("threads_*");
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -127,11 +127,6 @@ size_t random_below(GRand *random, size_t limit) {
   return (size_t)g_rand_int_range(random, 0, (gint32)limit);
 }
 
-size_t model_rounds(size_t usual) {
-  const char *factor = g_getenv("TVLA3_TEST_ROUNDS");
-  return usual * (factor ? g_ascii_strtoull(factor, NULL, 10) : 1);
-}
-
 static const Formula *random_atom(GRand *random, Vocabulary *vocabulary, const Variable *variables,
                                   size_t count) {
   size_t choice = random_below(random, 20);

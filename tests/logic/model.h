@@ -49,6 +49,3 @@ Structure *random_renumbering(GRand *random, const Structure *structure);
 bool model_is_covered(const Fixpoint *fixpoint, size_t label, const Structure *heap);
 
 size_t random_below(GRand *random, size_t limit);
-
-// How many random cases to try: the usual number, times TVLA3_TEST_ROUNDS if that is set.
-size_t model_rounds(size_t usual);

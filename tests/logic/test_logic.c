@@ -51,7 +51,7 @@ static void compare_with_model(size_t formulas, FormulaShape shape, size_t fewes
                              evaluator_new(compiler_circuit(compiler), kernel_best())};
   Variable variables[] = {model_variable(0), model_variable(1), model_variable(2),
                           model_variable(3)};
-  for (size_t i = 0; i < model_rounds(formulas); i++) {
+  for (size_t i = 0; i < test_rounds(formulas); i++) {
     Frame frame = {.arguments = variables, .arity = i % 5};
     const Formula *formula = random_formula(random, vocabulary, shape, variables, frame.arity);
     Compiled compiled = compile_formula(compiler, formula, &frame);
@@ -92,7 +92,7 @@ static void stores_a_formula_in_a_predicate(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   g_autoptr(Vocabulary) vocabulary = test_vocabulary(true);
   const Formula *same = formula_equal(vocabulary, model_variable(0), model_variable(1));
-  for (size_t i = 0; i < model_rounds(400); i++) {
+  for (size_t i = 0; i < test_rounds(400); i++) {
     size_t p = BUILT_IN_PREDICATES + i % 8;
     size_t arity = vocabulary_at(vocabulary, p)->arity;
     size_t nodes = i % 25 == 0 ? 17 : random_below(random, 5);
@@ -123,7 +123,7 @@ static void renaming_avoids_capture(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(2);
   g_autoptr(Vocabulary) vocabulary = test_vocabulary(false);
   Variable from[] = {model_variable(0), model_variable(1)};
-  for (size_t i = 0; i < model_rounds(1000); i++) {
+  for (size_t i = 0; i < test_rounds(1000); i++) {
     size_t first = random_below(random, MODEL_VARIABLES);
     Variable to[] = {model_variable(first),
                      model_variable((first + 1 + random_below(random, 4)) % MODEL_VARIABLES)};
@@ -253,7 +253,7 @@ static void finds_exactly_the_embeddings(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(4);
   g_autoptr(Vocabulary) vocabulary = test_vocabulary(true);
   size_t outcomes[2] = {0};
-  for (size_t i = 0; i < model_rounds(500); i++) {
+  for (size_t i = 0; i < test_rounds(500); i++) {
     g_autoptr(Structure) precise = random_structure(random, vocabulary, 4, CONCRETE);
     size_t map[] = {0, 1, random_below(random, 2), 2};
     g_autoptr(Structure) image = model_image(precise, map, 3);

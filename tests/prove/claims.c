@@ -55,6 +55,7 @@ GPtrArray *files_that_expect(const char *verdict) {
     }
   }
   g_ptr_array_sort(paths, by_name);
+  keep_sample(paths);
   assert_true(paths->len > 0);
   return paths;
 }

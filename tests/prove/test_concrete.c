@@ -1,5 +1,6 @@
 // Proves every true claim among the examples, and runs each proof's analysis on concrete heaps.
-// Between them the examples use every part of the vocabulary, which the last assertions check.
+// Between them the examples use every part of the vocabulary, which the last assertions check
+// unless only a sample was run.
 #include "prove/claims.h"
 #include "prove/walk.h"
 
@@ -9,7 +10,6 @@ static void test_generated_analyses_hold_on_concrete_heaps(G_GNUC_UNUSED void **
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   g_autoptr(GPtrArray) paths = files_that_expect("proved");
   g_autoptr(GString) predicates = g_string_new(NULL);
-  const char *longer = g_getenv("TVLA3_WALK_STEPS");
   size_t most_nodes = 0;
   FOR_EACH (const char, path, paths) {
     g_autofree char *text = file_text(path);
@@ -19,8 +19,7 @@ static void test_generated_analyses_hold_on_concrete_heaps(G_GNUC_UNUSED void **
     if (proof->status != PROOF_COMPLETE)
       fail_msg("%s: %s", path, proof->reason);
     print_message("# %s\n", path);
-    const size_t nodes =
-        walk_concretely(proof, longer ? g_ascii_strtoull(longer, NULL, 10) : STEPS, random);
+    const size_t nodes = walk_concretely(proof, test_rounds(STEPS), random);
     most_nodes = MAX(most_nodes, nodes);
     for (size_t i = 0; i < vocabulary_count(proof->analysis->vocabulary); i++)
       g_string_append_printf(predicates, " %s",
@@ -32,7 +31,7 @@ static void test_generated_analyses_hold_on_concrete_heaps(G_GNUC_UNUSED void **
       " same[",     " inv[",   " parent[",  " sorted[", " in[",    " sentinel1_",
       " loop_",     " pivot_", " copy1_",   " brand_",  " paired", "_caller1",
       " repairing", " token",  " in[limit", " plus1",   " memo1_"};
-  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+  for (size_t i = 0; i < G_N_ELEMENTS(parts) && test_stride() == 1; i++)
     assert_non_null(strstr(predicates->str, parts[i]));
 }
 

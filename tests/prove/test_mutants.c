@@ -28,10 +28,6 @@ typedef struct Tally {
   size_t unknown;
 } Tally;
 
-static size_t setting(const char *name, size_t otherwise) {
-  return g_getenv(name) ? g_ascii_strtoull(g_getenv(name), NULL, 10) : otherwise;
-}
-
 static GArray *read_originals(const GPtrArray *paths, size_t max_effort) {
   GArray *originals = g_array_new(false, false, sizeof(Original));
   FOR_EACH (const char, path, paths) {
@@ -90,9 +86,9 @@ static void try_mutant(const Original *original, GHashTable *seen, GRand *random
 }
 
 static void test_no_refuted_mutant_is_proved(G_GNUC_UNUSED void **state) {
-  const size_t wanted = setting("TVLA3_MUTANTS", DEFAULT_MUTANTS);
+  const size_t wanted = test_setting("TVLA3_MUTANTS", DEFAULT_MUTANTS / test_stride());
   const bool is_long = wanted > DEFAULT_MUTANTS;
-  g_autoptr(GRand) random = g_rand_new_with_seed((guint32)setting("TVLA3_SEED", 1));
+  g_autoptr(GRand) random = g_rand_new_with_seed((guint32)test_setting("TVLA3_SEED", 1));
   g_autoptr(GPtrArray) paths = files_that_expect("proved");
   g_autoptr(GArray) originals = read_originals(paths, is_long ? 0 : SHORT_RUN_EFFORT);
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -14,6 +14,25 @@ static char *path_below(const char *variable, const char *fallback, const char *
   return g_canonicalize_filename(path, NULL);
 }
 
+size_t test_setting(const char *variable, size_t otherwise) {
+  const char *text = g_getenv(variable);
+  return text ? g_ascii_strtoull(text, NULL, 10) : otherwise;
+}
+
+size_t test_rounds(size_t usual) {
+  return usual * test_setting("TVLA3_TEST_ROUNDS", 1);
+}
+
+size_t test_stride(void) {
+  return MAX(test_setting("TVLA3_TEST_STRIDE", 1), 1);
+}
+
+void keep_sample(GPtrArray *files) {
+  for (guint i = files->len; i-- > 0;)
+    if (i % test_stride() != 0)
+      g_ptr_array_remove_index(files, i);
+}
+
 char *source_path(const char *relative) {
   return path_below("TVLA3_SOURCE_DIR", "..", relative);
 }

@@ -10,6 +10,17 @@
 #include <glib.h>
 #include <stdbool.h>
 
+// A number from the environment, or `otherwise` if the variable is not set.
+size_t test_setting(const char *variable, size_t otherwise);
+
+// The rounds of a property test: TVLA3_TEST_ROUNDS times the usual number.
+size_t test_rounds(size_t usual);
+
+// Keeps every Nth file of a list, where N is TVLA3_TEST_STRIDE. A build that runs several times
+// slower, as under AddressSanitizer, can make do with a sample of the examples.
+size_t test_stride(void);
+void keep_sample(GPtrArray *files);
+
 // A path below the top of the source tree. The caller frees it.
 char *source_path(const char *relative);
 

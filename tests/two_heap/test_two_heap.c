@@ -19,11 +19,6 @@ static const char *const provable[] = {
     "tests/two_heap/planted_bugs.tvp",
 };
 
-static size_t effort_factor(void) {
-  const char *factor = g_getenv("TVLA3_TEST_EFFORT");
-  return factor ? g_ascii_strtoull(factor, NULL, 10) : 1;
-}
-
 // The file, after some directives. The caller frees the text.
 static char *text_of(const char *relative, const char *directives) {
   g_autofree char *path = source_path(relative);
@@ -53,7 +48,7 @@ static void test_proofs_hold_on_concrete_heaps(G_GNUC_UNUSED void **state) {
     if (proof->status != PROOF_COMPLETE)
       fail_msg("%s: %s", provable[i], proof->reason);
     assert_true(vocabulary_find(proof->analysis->vocabulary, "sync") != NO_PREDICATE);
-    assert_true(walk_concretely(proof, 1500 * effort_factor(), random) >= 6);
+    assert_true(walk_concretely(proof, test_rounds(1500), random) >= 6);
   }
 }
 
@@ -84,8 +79,8 @@ static void test_no_refuted_mutant_is_proved(G_GNUC_UNUSED void **state) {
     g_autoptr(Loaded) loaded = loaded_new(original);
     const Class *sub = loaded->subject->claim->classes[SIDE_SUB];
     size_t refuted = 0;
-    for (size_t tries = 0; refuted < 2 * effort_factor(); tries++) {
-      assert_true(tries < 500 * effort_factor());
+    for (size_t tries = 0; refuted < test_rounds(2); tries++) {
+      assert_true(tries < test_rounds(500));
       g_autofree char *text = mutate(original, sub->location.line, sub->end.line, random);
       g_autoptr(Loaded) mutant = loaded_new(text);
       refuted += mutant && judge_mutant(text, mutant);
