@@ -241,6 +241,7 @@ static void syntax_errors_say_what_to_type(void **state) {
       {ACTION("%p\u00a0p()"), "t.tvp:3:3: error: there is an invisible character U+00A0"},
       {ACTION("%p p & q()"), "a predicate needs brackets"},
       {ACTION("%p v = w"), "nodes are compared by '=='"},
+      {"class C { }", "t.tvp:1:1: error: unexpected 'class'; a class starts with '%class'"},
       {ACTION("%p (p() & )"), "t.tvp:3:11: error: expected a formula, but found ')'"},
       {ACTION("%message p()"), "expected '->' and the text of the message"},
       {ACTION("%p p() %f {c(v)}"), "t.tvp:3:8: error: %f must come before %p"},

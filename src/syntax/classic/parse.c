@@ -143,7 +143,7 @@ static void append_alternatives(GString *text, const char *const *expected, size
   }
 }
 
-static const char *hint_for(const Parser *parser, const Token *found, const char *first_expected) {
+static const char *hint_for(Parser *parser, const Token *found, const char *first_expected) {
   int previous = found[-1].kind;
   bool wants_name = strcmp(first_expected, "a name") == 0;
   if (found->kind == CLASSIC_FORALL || found->kind == CLASSIC_EXISTS || found->kind == CLASSIC_TC ||
@@ -158,6 +158,9 @@ static const char *hint_for(const Parser *parser, const Token *found, const char
     return "; nodes are compared by '=='";
   if (previous == CLASSIC_NAME && strcmp(first_expected, "==") == 0)
     return "; a predicate needs brackets even without arguments, as in p()";
+  if (found->kind == CLASSIC_NAME && parser->goal == GOAL_PROGRAM &&
+      strcmp(spell_token(parser, found, 0), "class") == 0)
+    return "; a class starts with '%class'";
   if (found->kind == CLASSIC_END && parser->goal == GOAL_PROGRAM &&
       (previous == CLASSIC_SEPARATOR || strcmp(first_expected, "%%") == 0 ||
        strcmp(first_expected, "foreach") == 0))
