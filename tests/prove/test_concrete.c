@@ -1,6 +1,6 @@
 // Proves every true claim among the examples, and runs each proof's analysis on concrete heaps.
-// Between them the examples use every part of the vocabulary, which the last assertions check
-// unless only a sample was run.
+// Between them the examples reach large heaps and use every part of the vocabulary, which the last
+// assertions check unless only a sample was run.
 #include "prove/claims.h"
 #include "prove/walk.h"
 
@@ -26,12 +26,14 @@ static void test_generated_analyses_hold_on_concrete_heaps(G_GNUC_UNUSED void **
                              vocabulary_at(proof->analysis->vocabulary, i)->name);
     g_string_append(predicates, proof->plan.features.repairing ? " repairing" : "");
   }
+  if (test_stride() > 1)
+    return;
   assert_true(most_nodes >= 10);
   static const char *const parts[] = {
       " same[",     " inv[",   " parent[",  " sorted[", " in[",    " sentinel1_",
       " loop_",     " pivot_", " copy1_",   " brand_",  " paired", "_caller1",
       " repairing", " token",  " in[limit", " plus1",   " memo1_"};
-  for (size_t i = 0; i < G_N_ELEMENTS(parts) && test_stride() == 1; i++)
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     assert_non_null(strstr(predicates->str, parts[i]));
 }
 
