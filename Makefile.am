@@ -36,15 +36,16 @@ EXTRA_DIST = README.md bootstrap doc examples $(LIBRARY_FOLDERS)
 include src/base/local.mk
 include src/logic/local.mk
 include src/engine/local.mk
-include src/derive/local.mk
-include src/syntax/classic/local.mk
-include src/syntax/paired/local.mk
-include src/program/local.mk
+include src/tvp/local.mk
+include src/ir/local.mk
+include src/front/paired/local.mk
 include src/run/local.mk
+include src/search/local.mk
+include src/smt/local.mk
 include src/prove/local.mk
-include src/preserve/local.mk
-include src/symbolic/local.mk
-include src/adapt/local.mk
+include src/apps/preserve/local.mk
+include src/apps/adapt/local.mk
+include src/apps/refactor/local.mk
 include src/figure/local.mk
 include src/cli/local.mk
 

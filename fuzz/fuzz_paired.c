@@ -1,7 +1,7 @@
 // Fuzzes the reader of paired files, with its type checker and its lowering.
 #include "harness.h"
 
-#include "program/load.h"
+#include "front/paired/load.h"
 
 static bool read_classes(Sources *sources, const Preprocessed *text, Diagnostics *diagnostics) {
   (void)sources;

@@ -1,7 +1,7 @@
 // Fuzzes the reader of classic programs, with the constraints and updates that loading generates.
 #include "harness.h"
 
-#include "syntax/classic/load.h"
+#include "tvp/classic/load.h"
 
 static bool read_program(Sources *sources, const Preprocessed *text, Diagnostics *diagnostics) {
   (void)sources;

@@ -1,7 +1,7 @@
 // Fuzzes the reader of structures. Whatever it accepts must survive being written and read again.
 #include "harness.h"
 
-#include "syntax/classic/tvs.h"
+#include "tvp/classic/tvs.h"
 
 #include <math.h>
 

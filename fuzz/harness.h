@@ -1,7 +1,7 @@
 // What the fuzzers of the three readers share.
 #pragma once
 
-#include "syntax/preprocess.h"
+#include "tvp/preprocessor/preprocess.h"
 
 // libFuzzer calls this with each input.
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);

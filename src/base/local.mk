@@ -1,11 +1,13 @@
 libtvla3_a_SOURCES += \
   src/base/budget.c src/base/budget.h \
   src/base/diagnostics.c src/base/diagnostics.h \
-  src/base/diagnostics_format.c src/base/spelling.c \
+  src/base/diagnostics_format.c \
+  src/base/each.h \
   src/base/encoding.c src/base/encoding.h \
   src/base/files.c src/base/files.h \
   src/base/json.c src/base/json.h \
   src/base/source.c src/base/source.h \
+  src/base/spelling.c \
   src/base/terminal.c src/base/terminal.h \
   src/base/verdict.c src/base/verdict.h
 

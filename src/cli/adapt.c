@@ -1,5 +1,5 @@
 // `tvla3 adapt`: finds an adapter, writes its file, and says how far each method got.
-#include "adapt/adapt.h"
+#include "apps/adapt/adapt.h"
 
 #include "base/each.h"
 #include "base/json.h"
@@ -36,21 +36,21 @@ static void tick(const char *line, void *data) {
   ticker->shown = true;
 }
 
-static bool has_public_constructor(const Class *class) {
-  FOR_EACH (const Method, constructor, class->constructors)
+static bool has_public_constructor(const Record *class) {
+  FOR_EACH (const Function, constructor, class->constructors)
     if (constructor->visibility == VISIBILITY_PUBLIC)
       return true;
   return false;
 }
 
 // NULL after printing an error.
-static const Class *class_named(const Invocation *invocation, const Program *program,
-                                const char *name) {
-  const Class *class = program_find_class(program, name);
+static const Record *class_named(const Invocation *invocation, const Program *program,
+                                 const char *name) {
+  const Record *class = program_find_class(program, name);
   if (class && has_public_constructor(class))
     return class;
   g_autoptr(GString) names = g_string_new(NULL);
-  FOR_EACH (const Class, other, program->classes)
+  FOR_EACH (const Record, other, program->classes)
     g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "; its classes are ",
                            other->name);
   if (class)
@@ -65,9 +65,9 @@ static Verdict verdict_of(const Adapter *adapter) {
   return adapter_standing(adapter) == STANDING_PROVED ? VERDICT_PROVED : VERDICT_UNKNOWN;
 }
 
-static char *signature_of(const Method *method) {
+static char *signature_of(const Function *method) {
   GString *signature = g_string_new(NULL);
-  method_format_signature(method, signature);
+  function_format_signature(method, signature);
   return g_string_free(signature, false);
 }
 
@@ -171,9 +171,9 @@ static int run_adapt(const Invocation *invocation, const void *data) {
     return error;
   g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
   g_autoptr(Input) input = input_load_paired(invocation, invocation->operands[0]);
-  const Class *old =
+  const Record *old =
       input ? class_named(invocation, input->program, invocation->operands[1]) : NULL;
-  const Class *new = old ? class_named(invocation, input->program, invocation->operands[2]) : NULL;
+  const Record *new = old ? class_named(invocation, input->program, invocation->operands[2]) : NULL;
   if (!new)
     return error;
   if (old == new)

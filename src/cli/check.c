@@ -11,29 +11,29 @@
 // far beyond the limit.
 enum { SPARE_SECONDS = 1, SPARE_SECONDS_TO_DRAW = 30, SPARE_BYTES = 16 << 20 };
 
-typedef struct Settings {
+typedef struct CheckSettings {
   CheckOptions check;
   const char *input;
   const char *reference;
   const char *junit;
   bool confine;
   bool summary;
-} Settings;
+} CheckSettings;
 
-typedef struct Batch {
+typedef struct FileBatch {
   const Invocation *invocation;
-  const Settings *settings;
+  const CheckSettings *settings;
   GArray *jobs;       // CheckJob
   GPtrArray *results; // FileResult, of the jobs that have ended
   size_t workers;
-} Batch;
+} FileBatch;
 
 static bool is_standard_output(const char *path) {
   return g_strcmp0(path, "-") == 0;
 }
 
 // A report that goes to standard output has it to itself, so that it can be piped.
-static bool output_is_taken(const Settings *settings) {
+static bool output_is_taken(const CheckSettings *settings) {
   return is_standard_output(settings->check.dot) || is_standard_output(settings->check.html) ||
          is_standard_output(settings->junit);
 }
@@ -44,9 +44,9 @@ static bool is_structure_file(const char *path) {
 }
 
 // Each .tvs operand is an input of the last program before it.
-static bool plan_jobs(Batch *batch) {
+static bool plan_jobs(FileBatch *batch) {
   const Invocation *invocation = batch->invocation;
-  const Settings *settings = batch->settings;
+  const CheckSettings *settings = batch->settings;
   CheckJob job = {.reference = settings->reference,
                   .confine = settings->confine || settings->reference,
                   .seconds = invocation->timeout,
@@ -115,7 +115,7 @@ static char *job_label(const GArray *jobs, size_t index) {
 }
 
 // With several files, "out.html" becomes "out-LABEL.html" for each.
-static char *output_path(const Batch *batch, const char *path, size_t index) {
+static char *output_path(const FileBatch *batch, const char *path, size_t index) {
   if (!path || batch->jobs->len == 1)
     return g_strdup(path);
   size_t stem = stem_length(path);
@@ -123,7 +123,7 @@ static char *output_path(const Batch *batch, const char *path, size_t index) {
   return g_strdup_printf("%.*s-%s%s", (int)stem, path, label, path + stem);
 }
 
-static FileResult *run_job(const Batch *batch, size_t index) {
+static FileResult *run_job(const FileBatch *batch, size_t index) {
   CheckOptions options = batch->settings->check;
   g_autofree char *dot = output_path(batch, options.dot, index);
   g_autofree char *html = output_path(batch, options.html, index);
@@ -135,7 +135,7 @@ static FileResult *run_job(const Batch *batch, size_t index) {
   return check_file(&g_array_index(batch->jobs, CheckJob, index), &options);
 }
 
-static void add_result(Batch *batch, FileResult *result, double seconds) {
+static void add_result(FileBatch *batch, FileResult *result, double seconds) {
   if (batch->settings->check.stats)
     result->seconds = seconds;
   g_ptr_array_add(batch->results, result);
@@ -166,7 +166,7 @@ static FileResult *result_of_unfinished(const CheckJob *job, const TaskEnding *e
 }
 
 static void receive_from_child(void *context, size_t index, const TaskEnding *ending) {
-  Batch *batch = context;
+  FileBatch *batch = context;
   FileResult *result = ending->output ? file_result_unpack(ending->output) : NULL;
   if (!result)
     result = result_of_unfinished(&g_array_index(batch->jobs, CheckJob, index), ending);
@@ -175,7 +175,7 @@ static void receive_from_child(void *context, size_t index, const TaskEnding *en
 
 // One file without limits has nothing to be kept apart from, and is easier to debug and profile
 // in this process.
-static void run_jobs(Batch *batch) {
+static void run_jobs(FileBatch *batch) {
   double timeout = batch->invocation->timeout;
   size_t memory = batch->invocation->memory;
   batch->workers = MIN(batch->invocation->threads, batch->jobs->len);
@@ -197,7 +197,7 @@ static void run_jobs(Batch *batch) {
 }
 
 // Finds out before the work, not after it, that an output would land on an input.
-static bool outputs_are_safe(const Invocation *invocation, const Settings *settings) {
+static bool outputs_are_safe(const Invocation *invocation, const CheckSettings *settings) {
   const char *const outputs[] = {settings->check.dot, settings->check.html, settings->junit};
   for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
     if (!outputs[i])
@@ -220,7 +220,7 @@ static bool outputs_are_safe(const Invocation *invocation, const Settings *setti
   return true;
 }
 
-static bool write_summaries(const Batch *batch) {
+static bool write_summaries(const FileBatch *batch) {
   const Invocation *invocation = batch->invocation;
   g_autoptr(GString) text = g_string_new(NULL);
   bool has_table = batch->jobs->len > 1 || batch->settings->summary;
@@ -234,12 +234,13 @@ static bool write_summaries(const Batch *batch) {
 }
 
 static int run_check(const Invocation *invocation, const void *data) {
-  const Settings *settings = data;
+  const CheckSettings *settings = data;
   if (settings->summary + invocation->json + output_is_taken(settings) > 1)
     return command_error(invocation, "--summary, --json and a report to '-' cannot be combined");
   g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(CheckJob));
   g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)file_result_free);
-  Batch batch = {.invocation = invocation, .settings = settings, .jobs = jobs, .results = results};
+  FileBatch batch = {
+      .invocation = invocation, .settings = settings, .jobs = jobs, .results = results};
   if (!outputs_are_safe(invocation, settings) || !plan_jobs(&batch))
     return verdict_exit_status(VERDICT_ERROR);
   if (jobs->len > 1 &&
@@ -258,36 +259,36 @@ static const char *const encodings[] = {"fused", "two-heap", NULL};
 static const char *const joins[] = {"rel", "part", "part_embedding", "ind", "conc", NULL};
 
 static const Option options[] = {
-    {OPTION("prove-only", OPTION_FLAG, Settings, check.prove_only), NULL,
+    {OPTION("prove-only", OPTION_FLAG, CheckSettings, check.prove_only), NULL,
      "skip the concrete search, so that the answer is proved or unknown"},
-    {OPTION("encoding", OPTION_CHOICE, Settings, check.encoding), NULL,
+    {OPTION("encoding", OPTION_CHOICE, CheckSettings, check.encoding), NULL,
      "how a proof represents the two heaps (default: fused)", .choices = encodings},
-    {OPTION("input", OPTION_PATH, Settings, input), "FILE.tvs",
+    {OPTION("input", OPTION_PATH, CheckSettings, input), "FILE.tvs",
      "the initial structures of every program that no .tvs operand follows"},
-    {OPTION("join", OPTION_CHOICE, Settings, check.join), NULL,
+    {OPTION("join", OPTION_CHOICE, CheckSettings, check.join), NULL,
      "how a classic analysis merges structures (default: part)", .choices = joins},
-    {OPTION("props", OPTION_LIST, Settings, check.properties), "FILE",
+    {OPTION("props", OPTION_LIST, CheckSettings, check.properties), "FILE",
      "read TVLA properties for a classic analysis"},
-    {OPTION("max-structures", OPTION_COUNT, Settings, check.max_structures), "N",
+    {OPTION("max-structures", OPTION_COUNT, CheckSettings, check.max_structures), "N",
      "give up on an analysis that holds more than N structures", .minimum = 1},
-    {OPTION("trace", OPTION_FLAG, Settings, check.trace), NULL,
+    {OPTION("trace", OPTION_FLAG, CheckSettings, check.trace), NULL,
      "show a shortest abstract path to each message, or the calls that a %preserve claim compares"},
-    {OPTION("suggest", OPTION_FLAG, Settings, check.suggest), NULL,
+    {OPTION("suggest", OPTION_FLAG, CheckSettings, check.suggest), NULL,
      "look for conditions that repair a wrong %refactoring"},
-    {OPTION("stats", OPTION_FLAG, Settings, check.stats), NULL,
+    {OPTION("stats", OPTION_FLAG, CheckSettings, check.stats), NULL,
      "show where the time and the structures went"},
-    {OPTION("dot", OPTION_PATH, Settings, check.dot), "OUT.dot",
+    {OPTION("dot", OPTION_PATH, CheckSettings, check.dot), "OUT.dot",
      "write the structures behind the verdict, for Graphviz"},
-    {OPTION("html", OPTION_PATH, Settings, check.html), "OUT.html",
+    {OPTION("html", OPTION_PATH, CheckSettings, check.html), "OUT.html",
      "write a report to explore in a browser"},
-    {OPTION("reference", OPTION_PATH, Settings, reference), "FILE.tvp",
+    {OPTION("reference", OPTION_PATH, CheckSettings, reference), "FILE.tvp",
      "take the claims and the reference classes from this file, whatever each checked file says; "
      "implies --confine"},
-    {OPTION("confine", OPTION_FLAG, Settings, confine), NULL,
+    {OPTION("confine", OPTION_FLAG, CheckSettings, confine), NULL,
      "let a file include only from its own folder and the libraries"},
-    {OPTION("summary", OPTION_FLAG, Settings, summary), NULL,
+    {OPTION("summary", OPTION_FLAG, CheckSettings, summary), NULL,
      "print only the table, with a line for each file"},
-    {OPTION("junit", OPTION_PATH, Settings, junit), "OUT.xml",
+    {OPTION("junit", OPTION_PATH, CheckSettings, junit), "OUT.xml",
      "write a JUnit report, with a test case for each file"},
     {0},
 };
@@ -317,7 +318,7 @@ const Command command_check = {
     .maximum_operands = SIZE_MAX,
     .shared = SHARED_PREPROCESS | SHARED_LIMITS | SHARED_JSON | SHARED_JOBS,
     .options = options,
-    .defaults = &(const Settings){.check.encoding = "fused"},
-    .settings_size = sizeof(Settings),
+    .defaults = &(const CheckSettings){.check.encoding = "fused"},
+    .settings_size = sizeof(CheckSettings),
     .run = run_check,
 };

@@ -3,9 +3,9 @@
 
 #include "base/budget.h"
 #include "base/verdict.h"
-#include "figure/exhibit.h"
-#include "program/claim.h"
-#include "syntax/preprocess.h"
+#include "figure/report_data.h"
+#include "ir/claim.h"
+#include "tvp/preprocessor/preprocess.h"
 
 typedef struct CheckOptions {
   PreprocessOptions preprocess;
@@ -29,10 +29,10 @@ typedef struct Report {
   Sources *sources;
   Diagnostics *diagnostics;
   Budget *budget;
-  GString *text;    // plain lines for a person; the driver adds the verdict line
-  GString *summary; // one short line on why the verdict is not proved, for tables
-  GString *json;    // the claim's open JSON object; the driver adds kind, name and verdict
-  Exhibit *exhibit; // NULL without --dot and --html
+  GString *text;           // plain lines for a person; the driver adds the verdict line
+  GString *summary;        // one short line on why the verdict is not proved, for tables
+  GString *json;           // the claim's open JSON object; the driver adds kind, name and verdict
+  ReportData *report_data; // NULL without --dot and --html
 } Report;
 
 // `input` names the .tvs file, or is NULL if the user gave none.

@@ -5,11 +5,11 @@
 
 #include "base/json.h"
 #include "cli/classic_report.h"
-#include "cli/doubts.h"
 #include "cli/progress.h"
+#include "engine/doubts.h"
 #include "engine/statistics.h"
-#include "figure/exhibit.h"
-#include "syntax/classic/job.h"
+#include "figure/report_data.h"
+#include "tvp/classic/job.h"
 
 static Analysis *load(const CheckOptions *options, const Preprocessed *program, const char *input,
                       Configuration *configuration, const Report *report) {
@@ -51,7 +51,7 @@ Verdict check_classic(const CheckOptions *options, const Preprocessed *program, 
   classic_report_messages(fixpoint, options->trace, report);
   classic_report_doubts(fixpoint, doubts, options->trace, report);
   classic_report_extent(fixpoint, report);
-  exhibit_add_analysis(report->exhibit, fixpoint);
+  report_data_add_analysis(report->report_data, fixpoint);
   if (options->stats) {
     statistics_format(fixpoint, report->text);
     statistics_json(fixpoint, report->json, "statistics");

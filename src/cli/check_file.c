@@ -9,20 +9,20 @@
 #include <stdatomic.h>
 #include <string.h>
 
-typedef struct Task {
+typedef struct ClaimTask {
   const Claim *claim; // NULL for a classic analysis
   Report report;
   Verdict verdict;
-} Task;
+} ClaimTask;
 
 typedef struct Work {
   const CheckJob *job;
   CheckOptions options;
   Input *input;
-  Task *tasks;
+  ClaimTask *tasks;
   size_t task_count;
   atomic_size_t next_task;
-  GPtrArray *exhibits; // of the tasks that have been gathered
+  GPtrArray *reports_data; // of the tasks that have been gathered
 } Work;
 
 static Verdict run_checker(const Work *work, const Claim *claim, Report *report) {
@@ -42,7 +42,7 @@ static Verdict run_checker(const Work *work, const Claim *claim, Report *report)
 static gpointer take_tasks(gpointer data) {
   Work *work = data;
   for (size_t i; (i = atomic_fetch_add(&work->next_task, 1)) < work->task_count;) {
-    Task *task = &work->tasks[i];
+    ClaimTask *task = &work->tasks[i];
     task->verdict = run_checker(work, task->claim, &task->report);
     if (diagnostics_error_count(task->report.diagnostics) > 0)
       task->verdict = VERDICT_ERROR;
@@ -69,7 +69,7 @@ static void run_tasks(Work *work) {
 static void prepare_tasks(Work *work, Budget *budget) {
   const Program *program = work->input->program;
   work->task_count = program ? program->claims->len : 1;
-  work->tasks = g_new0(Task, work->task_count);
+  work->tasks = g_new0(ClaimTask, work->task_count);
   for (size_t i = 0; i < work->task_count; i++) {
     work->tasks[i].claim = program ? program->claims->pdata[i] : NULL;
     work->tasks[i].report = (Report){.sources = work->input->sources,
@@ -80,17 +80,17 @@ static void prepare_tasks(Work *work, Budget *budget) {
                                      .json = g_string_new(NULL)};
     json_begin_object(work->tasks[i].report.json, NULL);
     if (work->options.dot || work->options.html)
-      work->tasks[i].report.exhibit = exhibit_new(work->options.html != NULL);
+      work->tasks[i].report.report_data = report_data_new(work->options.html != NULL);
   }
 }
 
-static void gather(Work *work, Task *task, FileResult *result) {
+static void gather(Work *work, ClaimTask *task, FileResult *result) {
   Report *report = &task->report;
   g_string_erase(report->json, 0, 1); // the opening brace
   if (task->claim) {
     replay_hints_complete(report->text, work->job->reference, &work->options.preprocess,
                           task->claim->kind);
-    exhibit_add_claim(report->exhibit, task->claim);
+    report_data_add_claim(report->report_data, task->claim);
   }
   ClaimResult claim = {
       .kind = g_strdup(task->claim ? claim_kind_name(task->claim->kind) : "classic"),
@@ -100,21 +100,22 @@ static void gather(Work *work, Task *task, FileResult *result) {
       .text = g_string_free(report->text, FALSE),
       .fields = g_string_free(report->json, FALSE),
   };
-  if (report->exhibit) {
-    exhibit_conclude(report->exhibit, work->input->source, claim.name, claim.verdict, claim.text);
-    g_ptr_array_add(work->exhibits, report->exhibit);
+  if (report->report_data) {
+    report_data_conclude(report->report_data, work->input->source, claim.name, claim.verdict,
+                         claim.text);
+    g_ptr_array_add(work->reports_data, report->report_data);
   }
   file_result_add_claim(result, claim);
   diagnostics_append(work->input->diagnostics, report->diagnostics);
   diagnostics_free(report->diagnostics);
 }
 
-static void write_exhibits(const Work *work, const char *path,
-                           void (*format)(const GPtrArray *, GString *)) {
+static void write_reports_data(const Work *work, const char *path,
+                               void (*format)(const GPtrArray *, GString *)) {
   if (!path)
     return;
   g_autoptr(GString) text = g_string_new(NULL);
-  format(work->exhibits, text);
+  format(work->reports_data, text);
   g_autoptr(GError) error = NULL;
   if (!files_write(strcmp(path, "-") == 0 ? "/dev/stdout" : path, text->str, text->len, &error))
     diagnostics_error(work->input->diagnostics, (Location){0}, "%s", error->message);
@@ -155,8 +156,9 @@ FileResult *check_file(const CheckJob *job, const CheckOptions *options) {
   g_autoptr(Budget) budget = budget_new(job->seconds, job->bytes);
   g_autoptr(Input) input = input_new();
   FileResult *result = file_result_new(job->file, job->input);
-  g_autoptr(GPtrArray) exhibits = g_ptr_array_new_with_free_func((GDestroyNotify)exhibit_free);
-  Work work = {.job = job, .options = *options, .input = input, .exhibits = exhibits};
+  g_autoptr(GPtrArray) reports_data =
+      g_ptr_array_new_with_free_func((GDestroyNotify)report_data_free);
+  Work work = {.job = job, .options = *options, .input = input, .reports_data = reports_data};
   // The one file of the user's that a checker reads itself is the .tvs file.
   g_autofree char *input_folder = g_path_get_dirname(job->input ? job->input : job->file);
   if (load(&work)) {
@@ -166,8 +168,8 @@ FileResult *check_file(const CheckJob *job, const CheckOptions *options) {
     for (size_t i = 0; i < work.task_count; i++)
       gather(&work, &work.tasks[i], result);
     g_free(work.tasks);
-    write_exhibits(&work, options->dot, exhibits_format_dot);
-    write_exhibits(&work, options->html, exhibits_format_html);
+    write_reports_data(&work, options->dot, reports_data_format_dot);
+    write_reports_data(&work, options->html, reports_data_format_html);
   } else {
     file_result_note(result, VERDICT_ERROR, "");
   }

@@ -5,8 +5,8 @@
 // run, or from finished proofs about every unit.
 #include "cli/preserve_report.h"
 
+#include "apps/preserve/equivalence.h"
 #include "base/json.h"
-#include "preserve/equivalence.h"
 #include "prove/explain.h"
 #include "run/describe.h"
 
@@ -26,7 +26,7 @@ static void append_client(const UnitProof *proof, GString *out) {
     return;
   const char *separator = " that calls only ";
   FOR_EACH_VALUE (const Entrance, entrance, proof->unit->entrances) {
-    const Method *method = entrance->method[VERSION_BEFORE];
+    const Function *method = entrance->method[VERSION_BEFORE];
     g_string_append_printf(out, "%s%s%s", separator, method->is_constructor ? "new " : "",
                            method->name);
     separator = ", ";
@@ -51,7 +51,7 @@ static void report_proved_unit(const UnitProof *proof, Report *report) {
     g_string_append_printf(text, " (%zu abstract state%s between calls)", states,
                            states == 1 ? "" : "s");
     json_integer(report->json, "invariant", (int64_t)states);
-    exhibit_add_proof(report->exhibit, shapes);
+    report_data_add_proof(report->report_data, shapes);
   }
   json_end_object(report->json);
   explain_wrap(g_string_append_c(text, '.')->str, "  ", report->text);
@@ -125,7 +125,7 @@ static void report_failed_unit(const CheckOptions *options, const UnitProof *pro
     explain_failure(failed->proof, options->trace, "    ", report->text);
     explain_failure_json(failed->proof, "unknown", report->json);
     if (failed->proof->fixpoint)
-      exhibit_add_proof(report->exhibit, failed->proof);
+      report_data_add_proof(report->report_data, failed->proof);
     return;
   }
   g_autofree char *text = g_strdup_printf("There is %s.", report->summary->str);

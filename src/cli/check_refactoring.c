@@ -1,8 +1,8 @@
 // `tvla3 check` on a %refactoring claim: decides the rule, and reports in text and in JSON.
+#include "apps/refactor/decide.h"
+#include "apps/refactor/instance_text.h"
 #include "base/json.h"
 #include "cli/check.h"
-#include "symbolic/rules/decide.h"
-#include "symbolic/rules/instance_text.h"
 
 #include <string.h>
 
@@ -15,7 +15,7 @@ static Verdict report_unknown_because(Report *report, const char *why) {
 
 #ifdef HAVE_Z3_H
 
-static void report_contradiction(const Claim *claim, const Decision *decision, Report *report) {
+static void report_contradiction(const Claim *claim, const RuleDecision *decision, Report *report) {
   const Rule *rule = claim->refactoring;
   size_t count = 0;
   for (size_t i = 0; i < rule->assumptions->len; i++)
@@ -49,7 +49,7 @@ static char *own_locals_text(const Rule *rule) {
 }
 
 // Ways in which a proved rule may say less than its author thinks.
-static void report_caveats(const Rule *rule, const Decision *decision, Report *report) {
+static void report_caveats(const Rule *rule, const RuleDecision *decision, Report *report) {
   json_begin_array(report->json, "notes");
   if (decision->always_faults)
     report_caveat(g_strdup("they agree only because both always fault"), report);
@@ -65,7 +65,7 @@ static void report_caveats(const Rule *rule, const Decision *decision, Report *r
   json_end_array(report->json);
 }
 
-static void report_proof(const Rule *rule, const Decision *decision, Report *report) {
+static void report_proof(const Rule *rule, const RuleDecision *decision, Report *report) {
   bool needs_termination = false;
   for (size_t i = 0; i < rule->assumptions->len; i++)
     needs_termination |= !rule_assumption(rule, i)->expr && decision->essential[i];
@@ -123,7 +123,7 @@ static char *run_text(const Instance *instance, const InstanceRun *run) {
 }
 
 static void report_counterexample(const CheckOptions *options, const Rule *rule,
-                                  const Decision *decision, Report *report) {
+                                  const RuleDecision *decision, Report *report) {
   const Instance *instance = decision->instance;
   const InstanceReplay *replay = decision->replay;
   json_string(report->json, "termination", "unchecked");
@@ -148,7 +148,7 @@ static void report_counterexample(const CheckOptions *options, const Rule *rule,
   json_end_object(report->json);
 }
 
-static void report_no_answer(const Rule *rule, const Decision *decision, Report *report) {
+static void report_no_answer(const Rule *rule, const RuleDecision *decision, Report *report) {
   Exhaustion exhaustion = budget_check(report->budget);
   if (exhaustion != EXHAUSTED_NOTHING) {
     g_autofree char *why = g_strconcat("stopped by ", exhaustion_describe(exhaustion), NULL);
@@ -188,7 +188,7 @@ static void report_suggestion(const Z3 *z3, const Rule *rule, Report *report) {
 static Verdict check_rule(const Z3 *z3, const CheckOptions *options, const Claim *claim,
                           Report *report) {
   const Rule *rule = claim->refactoring;
-  g_autoptr(Decision) decision = rule_decide(z3, rule, options->prove_only, report->budget);
+  g_autoptr(RuleDecision) decision = rule_decide(z3, rule, options->prove_only, report->budget);
   if (decision->verdict == VERDICT_ERROR)
     report_contradiction(claim, decision, report);
   else if (decision->verdict == VERDICT_PROVED)

@@ -13,9 +13,9 @@
 static GPtrArray *abstract_calls(const Proof *proof) {
   GPtrArray *methods = g_ptr_array_new();
   g_autoptr(GArray) path = fixpoint_path(proof->fixpoint, proof->alarm);
-  const Scenario *current = NULL;
+  const CallCase *current = NULL;
   FOR_EACH_VALUE (const PathStep, step, path) {
-    const Scenario *scenario = step->edge ? proof_place(proof, step->edge->target).scenario : NULL;
+    const CallCase *scenario = step->edge ? proof_place(proof, step->edge->target).scenario : NULL;
     if (scenario && scenario != current && !scenario->operation->constructor)
       g_ptr_array_add(methods, (gpointer)scenario->operation->method[SIDE_SUB]);
     current = scenario;
@@ -28,15 +28,16 @@ static bool is_conclusive(const SearchResult *search) {
 }
 
 // First along the abstract path, if there is one, and then everywhere.
-static SearchResult *search_deeply(const Subject *subject, const Proof *proof, Budget *budget) {
+static SearchResult *search_deeply(const SubtypeProblem *problem, const Proof *proof,
+                                   Budget *budget) {
   g_autoptr(GPtrArray) guide = proof && proof->alarm ? abstract_calls(proof) : g_ptr_array_new();
   const SearchOptions everywhere = {.effort = EFFORT_DEEP};
   const SearchOptions guided = {.effort = EFFORT_DEEP,
-                                .guide = (const Method *const *)guide->pdata,
+                                .guide = (const Function *const *)guide->pdata,
                                 .guide_length = guide->len};
-  g_autoptr(SearchResult) along = guide->len ? search_run(subject, &guided, budget) : NULL;
+  g_autoptr(SearchResult) along = guide->len ? search_run(problem, &guided, budget) : NULL;
   return along && along->counterexample ? g_steal_pointer(&along)
-                                        : search_run(subject, &everywhere, budget);
+                                        : search_run(problem, &everywhere, budget);
 }
 
 // Why a finished proof is not enough, or NULL. A proof covers the runs that end, and would hold
@@ -49,13 +50,13 @@ static char *doubt_from(const SearchResult *search) {
     return g_strdup("a call exceeds the step limit, and may never end");
   if (!search->constructed)
     return g_strdup("no pair of objects was ever built");
-  FOR_EACH (const Operation, operation, search->subject->methods)
+  FOR_EACH (const Operation, operation, search->problem->interface->methods)
     if (!search->ended[operation->index])
       return g_strdup_printf("no call of %s was seen to return or throw", operation->name);
   return NULL;
 }
 
-static Proof *prove(const CheckOptions *options, const Subject *subject, GString *log,
+static Proof *prove(const CheckOptions *options, const SubtypeProblem *problem, GString *log,
                     Report *report) {
   bool shown = false;
   const ProverOptions prover = {.encoding = encoding_named(options->encoding),
@@ -66,23 +67,23 @@ static Proof *prove(const CheckOptions *options, const Subject *subject, GString
                                 .progress = options->progress ? progress_show : NULL,
                                 .progress_data = &shown,
                                 .log = log};
-  Proof *proof = prover_prove(subject, &prover);
+  Proof *proof = prover_prove(problem, &prover);
   progress_erase(shown);
   return proof;
 }
 
 Verdict check_subtype(const CheckOptions *options, const Program *program, const Claim *claim,
                       Report *report) {
-  g_autoptr(Subject) subject = subject_new(program, claim->subtype, report->budget);
+  g_autoptr(SubtypeProblem) problem = problem_new(program, claim->subtype, report->budget);
   const SearchOptions quick = {.effort = EFFORT_QUICK};
   g_autoptr(SearchResult) search =
-      options->prove_only ? NULL : search_run(subject, &quick, report->budget);
+      options->prove_only ? NULL : search_run(problem, &quick, report->budget);
   g_autoptr(GString) log = options->stats ? g_string_new(NULL) : NULL;
   const bool open = !(search && search->counterexample);
-  const bool for_z3 = integer_claim_applies(subject);
-  g_autoptr(IntegerProof) integers = open && for_z3 ? integer_prove(subject, report->budget) : NULL;
+  const bool for_z3 = integer_claim_applies(problem);
+  g_autoptr(IntegerProof) integers = open && for_z3 ? integer_prove(problem, report->budget) : NULL;
   const bool by_z3 = integers && integers->proved;
-  g_autoptr(Proof) proof = open && !by_z3 ? prove(options, subject, log, report) : NULL;
+  g_autoptr(Proof) proof = open && !by_z3 ? prove(options, problem, log, report) : NULL;
 
   const bool complete = by_z3 || (proof && proof->status == PROOF_COMPLETE);
   g_autofree char *doubt = search ? doubt_from(search) : NULL;
@@ -90,11 +91,11 @@ Verdict check_subtype(const CheckOptions *options, const Program *program, const
       budget_check(report->budget) == EXHAUSTED_NOTHING) {
     g_clear_pointer(&search, search_result_free);
     g_clear_pointer(&doubt, g_free);
-    search = search_deeply(subject, proof, report->budget);
+    search = search_deeply(problem, proof, report->budget);
     doubt = doubt_from(search);
   }
 
-  SubtypeOutcome outcome = {VERDICT_UNKNOWN,         claim, subject, search, proof, integers,
+  SubtypeOutcome outcome = {VERDICT_UNKNOWN,         claim, problem, search, proof, integers,
                             complete ? doubt : NULL, log};
   if (search && search->counterexample)
     outcome.verdict = VERDICT_REFUTED;

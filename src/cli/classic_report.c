@@ -2,10 +2,10 @@
 #include "cli/classic_report.h"
 
 #include "base/json.h"
-#include "cli/doubts.h"
-#include "derive/constraints.h"
-#include "syntax/classic/reporter.h"
-#include "syntax/classic/tvs.h"
+#include "engine/doubts.h"
+#include "tvp/classic/reporter.h"
+#include "tvp/classic/tvs.h"
+#include "tvp/derive/constraints.h"
 
 // The findings of one message on one edge.
 typedef struct Alarm {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/budget.h"
-#include "syntax/preprocess.h"
+#include "tvp/preprocessor/preprocess.h"
 
 // Each kind names the type of the field that receives the value.
 typedef enum OptionKind {

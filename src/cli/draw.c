@@ -10,8 +10,8 @@ enum { SHEET_LIMIT = 36, FOLDER_LIMIT = 5000, MOST_NAMES_LISTED = 16 };
 
 typedef enum InputKind { INPUT_STRUCTURES = 1, INPUT_CLASSIC = 2, INPUT_PAIRED = 4 } InputKind;
 
-Album *draw_no_such(const Drawing *drawing, const char *what, const char *name,
-                    const GPtrArray *names) {
+FigureSet *draw_no_such(const Drawing *drawing, const char *what, const char *name,
+                        const GPtrArray *names) {
   const char *nearest =
       diagnostics_nearest_name(name, (const char *const *)names->pdata, names->len);
   g_autoptr(GString) hint = g_string_new(NULL);
@@ -92,32 +92,33 @@ static bool options_fit(Drawing *drawing, InputKind kind) {
 }
 
 // Keeps one panel, counting through all groups. Returns false after printing an error.
-static bool keep_one_panel(const Drawing *drawing, Album *album, size_t number) {
-  size_t count = album_panel_count(album);
+static bool keep_one_panel(const Drawing *drawing, FigureSet *figure_set, size_t number) {
+  size_t count = figure_set_panel_count(figure_set);
   if (number > count) {
     command_error(drawing->invocation, "--structure is %zu, but this figure has %zu", number,
                   count);
     return false;
   }
-  for (size_t i = album->groups->len; i-- > 0;) {
-    Group *group = album_group(album, i);
+  for (size_t i = figure_set->groups->len; i-- > 0;) {
+    Group *group = figure_set_group(figure_set, i);
     group->omitted = 0;
     for (size_t j = group->panels->len; j-- > 0;)
       if (count-- != number)
         g_ptr_array_remove_index(group->panels, j);
     if (group->panels->len == 0)
-      g_ptr_array_remove_index(album->groups, i);
+      g_ptr_array_remove_index(figure_set->groups, i);
   }
   return true;
 }
 
-static void trim(const Drawing *drawing, Album *album) {
-  size_t count = album_panel_count(album);
-  album_trim(album, drawing->limit);
-  if (album_panel_count(album) < count)
+static void trim(const Drawing *drawing, FigureSet *figure_set) {
+  size_t count = figure_set_panel_count(figure_set);
+  figure_set_trim(figure_set, drawing->limit);
+  if (figure_set_panel_count(figure_set) < count)
     diagnostics_warning(drawing->input->diagnostics, (Location){0},
-                        "drew %zu of %zu figures; %s --limit for more", album_panel_count(album),
-                        count, drawing->to_folder ? "raise" : "give a folder as OUT or raise");
+                        "drew %zu of %zu figures; %s --limit for more",
+                        figure_set_panel_count(figure_set), count,
+                        drawing->to_folder ? "raise" : "give a folder as OUT or raise");
   input_print_diagnostics(drawing->invocation, drawing->input);
 }
 
@@ -151,15 +152,17 @@ static int run_draw(const Invocation *invocation, const void *options) {
   g_autoptr(Input) input = drawing.input = load(invocation, settings->reference);
   if (input == NULL || !options_fit(&drawing, input_kind(input)))
     return verdict_exit_status(VERDICT_ERROR);
-  g_autoptr(Album) album = input_kind(input) == INPUT_PAIRED    ? draw_paired(&drawing)
-                           : input_kind(input) == INPUT_CLASSIC ? draw_classic(&drawing)
-                                                                : draw_structures(&drawing);
+  g_autoptr(FigureSet) figure_set = input_kind(input) == INPUT_PAIRED ? draw_paired(&drawing)
+                                    : input_kind(input) == INPUT_CLASSIC
+                                        ? draw_classic(&drawing)
+                                        : draw_structures(&drawing);
   input_print_diagnostics(invocation, input);
   bool picks_panel = settings->structure > 0 && settings->step == NULL;
-  if (album == NULL || (picks_panel && !keep_one_panel(&drawing, album, settings->structure)))
+  if (figure_set == NULL ||
+      (picks_panel && !keep_one_panel(&drawing, figure_set, settings->structure)))
     return verdict_exit_status(drawing.incomplete ? VERDICT_UNKNOWN : VERDICT_ERROR);
-  trim(&drawing, album);
-  if (!draw_write(&drawing, album))
+  trim(&drawing, figure_set);
+  if (!draw_write(&drawing, figure_set))
     return verdict_exit_status(VERDICT_ERROR);
   return drawing.incomplete ? verdict_exit_status(VERDICT_UNKNOWN) : 0;
 }

@@ -4,7 +4,7 @@
 
 #include "base/verdict.h"
 #include "cli/input.h"
-#include "figure/album.h"
+#include "figure/figure_set.h"
 #include "figure/reading.h"
 
 typedef struct DrawSettings {
@@ -47,28 +47,28 @@ typedef struct Drawing {
 } Drawing;
 
 // Each returns NULL after printing an error.
-Album *draw_structures(Drawing *drawing);
-Album *draw_classic(Drawing *drawing);
-Album *draw_paired(Drawing *drawing);
-Album *draw_preserve(Drawing *drawing, const Claim *claim);
+FigureSet *draw_structures(Drawing *drawing);
+FigureSet *draw_classic(Drawing *drawing);
+FigureSet *draw_paired(Drawing *drawing);
+FigureSet *draw_preserve(Drawing *drawing, const Claim *claim);
 
-// Prints that a claim's verdict needed no structures. Returns NULL, to be the album.
-Album *draw_nothing(const Drawing *drawing, const Claim *claim, Verdict verdict);
+// Prints that a claim's verdict needed no structures. Returns NULL, to be the figure set.
+FigureSet *draw_nothing(const Drawing *drawing, const Claim *claim, Verdict verdict);
 
-typedef struct Subject Subject;
-Album *draw_given_run(Drawing *drawing, const Subject *subject);
-Album *draw_counterexample(Drawing *drawing, const Subject *subject);
+typedef struct SubtypeProblem SubtypeProblem;
+FigureSet *draw_given_run(Drawing *drawing, const SubtypeProblem *problem);
+FigureSet *draw_counterexample(Drawing *drawing, const SubtypeProblem *problem);
 // The same after a quick or a deep search, but finding none is no error.
-Album *draw_refutation(const Drawing *drawing, const Subject *subject, bool deep);
+FigureSet *draw_refutation(const Drawing *drawing, const SubtypeProblem *problem, bool deep);
 
 // The figures of a classic analysis or of a proof that the options ask for.
-typedef struct Study Study;
-Album *draw_study(Drawing *drawing, Study *study);
+typedef struct AnalysisView AnalysisView;
+FigureSet *draw_analysis_view(Drawing *drawing, AnalysisView *analysis_view);
 
 // Prints an error about something that is not there, with the nearest of the names that are.
-// Returns NULL, to be the album.
-Album *draw_no_such(const Drawing *drawing, const char *what, const char *name,
-                    const GPtrArray *names);
+// Returns NULL, to be the figure set.
+FigureSet *draw_no_such(const Drawing *drawing, const char *what, const char *name,
+                        const GPtrArray *names);
 // Warns of each --show or --hide that matches none of the names.
 void draw_check_selection(const Drawing *drawing, const GPtrArray *names);
 // `proof` may be NULL.
@@ -77,4 +77,4 @@ void append_predicate_names(const Vocabulary *vocabulary, GPtrArray *names);
 
 // Each returns false after printing an error.
 bool draw_check_output(Drawing *drawing);
-bool draw_write(const Drawing *drawing, const Album *album);
+bool draw_write(const Drawing *drawing, const FigureSet *figure_set);

@@ -1,9 +1,9 @@
 // `tvla3 draw` on a classic analysis, and on a file of structures.
 #include "cli/draw.h"
 
-#include "figure/study.h"
-#include "syntax/classic/job.h"
-#include "syntax/classic/tvs.h"
+#include "figure/analysis_view.h"
+#include "tvp/classic/job.h"
+#include "tvp/classic/tvs.h"
 
 static void check_selection(const Drawing *drawing, const Vocabulary *vocabulary) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -19,12 +19,13 @@ static const char *const *own_names(const TvsStructure *entry) {
   return NULL;
 }
 
-static Group *group_for(Album *album, const char *label) {
+static Group *group_for(FigureSet *figure_set, const char *label) {
   g_autofree char *title = label == NULL ? NULL : g_strconcat("At ", label, NULL);
-  return album_group_titled(album, label == NULL ? "structure" : label, title);
+  return figure_set_group_titled(figure_set, label == NULL ? "structure" : label, title);
 }
 
-static Album *album_of_file(const Drawing *drawing, const TvsFile *file, const Reading *reading) {
+static FigureSet *figure_set_of_file(const Drawing *drawing, const TvsFile *file,
+                                     const Reading *reading) {
   const char *const *at = drawing->settings->at;
   for (const char *const *pattern = at; pattern != NULL && *pattern != NULL; pattern++) {
     bool matches = false;
@@ -33,19 +34,19 @@ static Album *album_of_file(const Drawing *drawing, const TvsFile *file, const R
     if (!matches)
       return draw_no_such(drawing, "location", *pattern, file->labels);
   }
-  Album *album = album_new(NULL);
+  FigureSet *figure_set = figure_set_new(NULL);
   for (size_t i = 0; i < file->structures->len; i++) {
     const TvsStructure *entry = file->structures->pdata[i];
     if (at != NULL && (entry->label == NULL || !patterns_match(at, entry->label)))
       continue;
     SceneOptions options = {.node_names = own_names(entry)};
-    group_add_scene(group_for(album, entry->label),
+    group_add_scene(group_for(figure_set, entry->label),
                     structure_scene(entry->structure, reading, options), entry->text);
   }
-  return album;
+  return figure_set;
 }
 
-Album *draw_structures(Drawing *drawing) {
+FigureSet *draw_structures(Drawing *drawing) {
   g_autoptr(TvsFile) file = tvs_read(drawing->input->text, NULL, drawing->input->diagnostics);
   if (file == NULL)
     return NULL;
@@ -55,13 +56,13 @@ Album *draw_structures(Drawing *drawing) {
     g_ptr_array_add(structures, ((const TvsStructure *)file->structures->pdata[i])->structure);
   g_autoptr(Reading) reading =
       reading_of_examples(file->inferred, structures, drawing->settings->selection);
-  return album_of_file(drawing, file, reading);
+  return figure_set_of_file(drawing, file, reading);
 }
 
 // The analysis has not kept the names of the nodes, so its input is read once more.
-static Album *album_of_input(const Drawing *drawing, const Analysis *analysis) {
+static FigureSet *figure_set_of_input(const Drawing *drawing, const Analysis *analysis) {
   if (analysis->initial->len == 0)
-    return album_new(NULL);
+    return figure_set_new(NULL);
   const Source *source = ((const InitialStructure *)analysis->initial->pdata[0])->location.source;
   while (source->included_from.source != NULL)
     source = source->included_from.source;
@@ -72,10 +73,10 @@ static Album *album_of_input(const Drawing *drawing, const Analysis *analysis) {
       text == NULL ? NULL : tvs_read(text, analysis->vocabulary, input->diagnostics);
   g_autoptr(Reading) reading =
       reading_of_vocabulary(analysis->vocabulary, drawing->settings->selection);
-  return file == NULL ? NULL : album_of_file(drawing, file, reading);
+  return file == NULL ? NULL : figure_set_of_file(drawing, file, reading);
 }
 
-Album *draw_classic(Drawing *drawing) {
+FigureSet *draw_classic(Drawing *drawing) {
   const Invocation *invocation = drawing->invocation;
   Input *input = drawing->input;
   ClassicJob job = {.program = invocation->operands[0],
@@ -91,11 +92,11 @@ Album *draw_classic(Drawing *drawing) {
     return NULL;
   check_selection(drawing, analysis->vocabulary);
   if (drawing->settings->initial)
-    return album_of_input(drawing, analysis);
+    return figure_set_of_input(drawing, analysis);
   analysis->settings.save = SAVE_ALL;
   FixpointOptions options = configuration_limits(configuration);
   options.budget = drawing->budget;
   g_autoptr(Fixpoint) fixpoint = fixpoint_run(analysis, &options);
-  Study study = study_of_analysis(fixpoint, drawing->settings->selection);
-  return draw_study(drawing, &study);
+  AnalysisView analysis_view = analysis_view_of_analysis(fixpoint, drawing->settings->selection);
+  return draw_analysis_view(drawing, &analysis_view);
 }

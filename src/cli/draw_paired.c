@@ -1,10 +1,10 @@
 // `tvla3 draw` on a paired file: a run, the control flow of methods, or the structures of a proof.
 #include "cli/draw.h"
 
-#include "figure/run_album.h"
-#include "figure/study.h"
+#include "figure/analysis_view.h"
+#include "figure/run_figure_set.h"
 #include "prove/prover.h"
-#include "symbolic/integer_prover.h"
+#include "smt/integer_prover.h"
 
 #include <string.h>
 
@@ -18,8 +18,9 @@ static const Claim *choose_claim(const Drawing *drawing) {
     const Claim *claim = claims->pdata[i % claims->len];
     if (claim->kind != kinds[i / claims->len])
       continue;
-    const char *name =
-        claim->kind == CLAIM_SUBTYPE ? claim->subtype->classes[SIDE_SUB]->name : claim->name;
+    const char *name = claim->kind == CLAIM_SUBTYPE
+                           ? claim->subtype->interface->classes[SIDE_SUB]->name
+                           : claim->name;
     if (wanted == NULL || strcmp(wanted, name) == 0 || strcmp(wanted, claim->name) == 0)
       return claim;
     g_ptr_array_add(names, (char *)name);
@@ -39,7 +40,7 @@ static const Claim *choose_claim(const Drawing *drawing) {
   return NULL;
 }
 
-Album *draw_nothing(const Drawing *drawing, const Claim *claim, Verdict verdict) {
+FigureSet *draw_nothing(const Drawing *drawing, const Claim *claim, Verdict verdict) {
   command_error(drawing->invocation,
                 "there is nothing to draw: %s is %s, but no structures stand behind that; see what "
                 "tvla3 check prints%s",
@@ -51,9 +52,10 @@ Album *draw_nothing(const Drawing *drawing, const Claim *claim, Verdict verdict)
 static bool knows_method(const Drawing *drawing, const SubtypeClaim *claim) {
   const char *wanted = drawing->settings->method;
   g_autoptr(GPtrArray) names = g_ptr_array_new();
-  for (size_t i = 0; wanted != NULL && i < SIDE_COUNT * (size_t)claim->methods->len; i++) {
-    const Method *method =
-        g_array_index(claim->methods, MethodPair, i / SIDE_COUNT).method[i % SIDE_COUNT];
+  for (size_t i = 0; wanted != NULL && i < SIDE_COUNT * (size_t)claim->interface->methods->len;
+       i++) {
+    const Function *method = ((const Operation *)claim->interface->methods->pdata[i / SIDE_COUNT])
+                                 ->method[i % SIDE_COUNT];
     if (method != NULL && !g_ptr_array_find_with_equal_func(names, method->name, g_str_equal, NULL))
       g_ptr_array_add(names, (char *)method->name);
   }
@@ -74,35 +76,36 @@ void draw_check_paired_selection(const Drawing *drawing, const Proof *proof) {
   for (size_t label = 0; hides && label < proof->analysis->labels->len; label++) {
     g_autoptr(GArray) meanings = proof_meanings(proof, label);
     for (size_t i = 0; i < meanings->len; i++)
-      if (g_array_index(meanings, Meaning, i).name != NULL)
-        g_ptr_array_add(names, (char *)g_array_index(meanings, Meaning, i).name);
+      if (g_array_index(meanings, PredicateMeaning, i).name != NULL)
+        g_ptr_array_add(names, (char *)g_array_index(meanings, PredicateMeaning, i).name);
   }
   draw_check_selection(drawing, names);
 }
 
 // Shape analysis may well fail on such a claim, and its alarm would contradict the verdict.
-static bool is_proved_by_z3(const Drawing *drawing, const Subject *subject) {
+static bool is_proved_by_z3(const Drawing *drawing, const SubtypeProblem *problem) {
   g_autoptr(IntegerProof) proof =
-      integer_claim_applies(subject) ? integer_prove(subject, drawing->budget) : NULL;
+      integer_claim_applies(problem) ? integer_prove(problem, drawing->budget) : NULL;
   return proof != NULL && proof->proved;
 }
 
-static Album *album_of_claim(Drawing *drawing, const Claim *claim, const Subject *subject) {
+static FigureSet *figure_set_of_claim(Drawing *drawing, const Claim *claim,
+                                      const SubtypeProblem *problem) {
   const DrawSettings *settings = drawing->settings;
   bool wants_verdict = drawing->choice == NULL;
-  Album *run = wants_verdict ? draw_refutation(drawing, subject, false) : NULL;
+  FigureSet *run = wants_verdict ? draw_refutation(drawing, problem, false) : NULL;
   if (run != NULL)
     return run;
-  if (is_proved_by_z3(drawing, subject))
+  if (is_proved_by_z3(drawing, problem))
     return draw_nothing(drawing, claim, VERDICT_PROVED);
   ProverOptions options = {.encoding = g_strcmp0(settings->encoding, "two-heap") == 0
                                            ? ENCODING_TWO_HEAP
                                            : ENCODING_FUSED,
                            .budget = drawing->budget,
                            .threads = 1};
-  g_autoptr(Proof) proof = prover_prove(subject, &options);
+  g_autoptr(Proof) proof = prover_prove(problem, &options);
   if (wants_verdict && proof->status != PROOF_COMPLETE)
-    run = draw_refutation(drawing, subject, true);
+    run = draw_refutation(drawing, problem, true);
   if (run != NULL)
     return run;
   if (proof->fixpoint == NULL) {
@@ -111,14 +114,14 @@ static Album *album_of_claim(Drawing *drawing, const Claim *claim, const Subject
     return NULL;
   }
   draw_check_paired_selection(drawing, proof);
-  Study study = study_of_proof(proof, settings->selection);
-  Album *album = draw_study(drawing, &study);
-  if (album != NULL && proof->status != PROOF_COMPLETE)
-    album_remark(album, "These structures do not prove the claim: %s.", proof->reason);
-  return album;
+  AnalysisView analysis_view = analysis_view_of_proof(proof, settings->selection);
+  FigureSet *figure_set = draw_analysis_view(drawing, &analysis_view);
+  if (figure_set != NULL && proof->status != PROOF_COMPLETE)
+    figure_set_remark(figure_set, "These structures do not prove the claim: %s.", proof->reason);
+  return figure_set;
 }
 
-static Album *album_of_change(Drawing *drawing, const Claim *claim) {
+static FigureSet *figure_set_of_change(Drawing *drawing, const Claim *claim) {
   const Selection *selection = &drawing->settings->selection;
   const char *option = selection->show != NULL   ? "--show"
                        : selection->hide != NULL ? "--hide"
@@ -132,19 +135,19 @@ static Album *album_of_change(Drawing *drawing, const Claim *claim) {
   return NULL;
 }
 
-Album *draw_paired(Drawing *drawing) {
+FigureSet *draw_paired(Drawing *drawing) {
   const DrawSettings *settings = drawing->settings;
   const Program *program = drawing->input->program;
   const Claim *claim = choose_claim(drawing);
   if (claim != NULL && claim->kind == CLAIM_PRESERVE)
-    return album_of_change(drawing, claim);
+    return figure_set_of_change(drawing, claim);
   if (claim == NULL || !knows_method(drawing, claim->subtype))
     return NULL;
   if (settings->cfg)
-    return album_of_method_flow(program, claim->subtype, settings->method);
-  g_autoptr(Subject) subject = subject_new(program, claim->subtype, drawing->budget);
+    return figure_set_of_method_flow(program, claim->subtype, settings->method);
+  g_autoptr(SubtypeProblem) problem = problem_new(program, claim->subtype, drawing->budget);
   if (settings->run != NULL)
-    return draw_given_run(drawing, subject);
-  return settings->counterexample ? draw_counterexample(drawing, subject)
-                                  : album_of_claim(drawing, claim, subject);
+    return draw_given_run(drawing, problem);
+  return settings->counterexample ? draw_counterexample(drawing, problem)
+                                  : figure_set_of_claim(drawing, claim, problem);
 }

@@ -2,27 +2,27 @@
 #include "cli/check.h"
 #include "cli/draw.h"
 
-Album *draw_preserve(Drawing *drawing, const Claim *claim) {
+FigureSet *draw_preserve(Drawing *drawing, const Claim *claim) {
   const DrawSettings *settings = drawing->settings;
   const CheckOptions options = {.encoding = settings->encoding ? settings->encoding : "fused",
                                 .threads = 1};
   g_autoptr(GString) text = g_string_new(NULL);
   g_autoptr(GString) summary = g_string_new(NULL);
   g_autoptr(GString) json = g_string_new("{");
-  g_autoptr(Exhibit) exhibit = exhibit_new(false);
+  g_autoptr(ReportData) report_data = report_data_new(false);
   Report report = {.sources = drawing->input->sources,
                    .diagnostics = drawing->input->diagnostics,
                    .budget = drawing->budget,
                    .text = text,
                    .summary = summary,
                    .json = json,
-                   .exhibit = exhibit};
+                   .report_data = report_data};
   Verdict verdict = check_preserve(&options, drawing->input->program, claim, &report);
   drawing->incomplete = budget_check(drawing->budget) != EXHAUSTED_NOTHING;
-  g_autoptr(Album) album = exhibit_take_figures(exhibit);
-  if (album->groups->len == 0)
+  g_autoptr(FigureSet) figure_set = report_data_take_figures(report_data);
+  if (figure_set->groups->len == 0)
     return draw_nothing(drawing, claim, verdict);
   if (verdict != VERDICT_PROVED)
-    album_remark(album, "These structures do not prove the claim: %s.", summary->str);
-  return g_steal_pointer(&album);
+    figure_set_remark(figure_set, "These structures do not prove the claim: %s.", summary->str);
+  return g_steal_pointer(&figure_set);
 }

@@ -1,21 +1,21 @@
 // `tvla3 draw` for concrete runs: one that the user gives, or one that refutes the claim.
 #include "cli/draw.h"
 
-#include "figure/run_album.h"
+#include "figure/run_figure_set.h"
 #include "run/scenario.h"
-#include "run/search.h"
+#include "search/search.h"
 
-static Album *album_of_replay(const Drawing *drawing, const Replay *replay) {
+static FigureSet *figure_set_of_replay(const Drawing *drawing, const Replay *replay) {
   draw_check_paired_selection(drawing, NULL);
   size_t most = drawing->settings->structure > 0 ? replay->steps->len : drawing->limit;
-  return album_of_run(replay, drawing->settings->selection, most);
+  return figure_set_of_run(replay, drawing->settings->selection, most);
 }
 
-Album *draw_given_run(Drawing *drawing, const Subject *subject) {
+FigureSet *draw_given_run(Drawing *drawing, const SubtypeProblem *problem) {
   Input *input = drawing->input;
   g_autofree char *text = g_utf8_make_valid(drawing->settings->run, -1);
   g_autoptr(Scenario) scenario =
-      scenario_parse(subject, sources_add(input->sources, "--run", text), input->diagnostics);
+      scenario_parse(problem, sources_add(input->sources, "--run", text), input->diagnostics);
   if (scenario == NULL)
     return NULL;
   if (scenario->thread_count > 0) {
@@ -23,27 +23,28 @@ Album *draw_given_run(Drawing *drawing, const Subject *subject) {
     return NULL;
   }
   g_autoptr(Replay) replay =
-      replay_with_constructor(subject, scenario->prefix, ORACLE_BOTH, drawing->budget);
+      replay_with_constructor(problem, scenario->prefix, ORACLE_BOTH, drawing->budget);
   drawing->incomplete = budget_check(drawing->budget) != EXHAUSTED_NOTHING;
   if (replay == NULL || replay->steps->len == 0) {
     command_error(drawing->invocation, "no pair of objects could be built to run these calls on");
     return NULL;
   }
-  return album_of_replay(drawing, replay);
+  return figure_set_of_replay(drawing, replay);
 }
 
-Album *draw_refutation(const Drawing *drawing, const Subject *subject, bool deep) {
+FigureSet *draw_refutation(const Drawing *drawing, const SubtypeProblem *problem, bool deep) {
   SearchOptions options = {.effort = deep ? EFFORT_DEEP : EFFORT_QUICK};
-  g_autoptr(SearchResult) result = search_run(subject, &options, drawing->budget);
-  return result->counterexample == NULL ? NULL : album_of_replay(drawing, result->counterexample);
+  g_autoptr(SearchResult) result = search_run(problem, &options, drawing->budget);
+  return result->counterexample == NULL ? NULL
+                                        : figure_set_of_replay(drawing, result->counterexample);
 }
 
-Album *draw_counterexample(Drawing *drawing, const Subject *subject) {
-  Album *album = draw_refutation(drawing, subject, false);
-  album = album != NULL ? album : draw_refutation(drawing, subject, true);
-  drawing->incomplete = album == NULL && budget_check(drawing->budget) != EXHAUSTED_NOTHING;
-  if (album == NULL)
+FigureSet *draw_counterexample(Drawing *drawing, const SubtypeProblem *problem) {
+  FigureSet *figure_set = draw_refutation(drawing, problem, false);
+  figure_set = figure_set != NULL ? figure_set : draw_refutation(drawing, problem, true);
+  drawing->incomplete = figure_set == NULL && budget_check(drawing->budget) != EXHAUSTED_NOTHING;
+  if (figure_set == NULL)
     command_error(drawing->invocation,
                   "there is nothing to draw: the search finds no counterexample");
-  return album;
+  return figure_set;
 }

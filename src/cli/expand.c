@@ -15,7 +15,7 @@ typedef struct ExpandSettings {
 static const Claim *find_claim(const Program *program, const char *sub) {
   FOR_EACH (const Claim, claim, program->claims)
     if (claim->kind == CLAIM_SUBTYPE &&
-        (!sub || g_str_equal(sub, claim->subtype->classes[SIDE_SUB]->name)))
+        (!sub || g_str_equal(sub, claim->subtype->interface->classes[SIDE_SUB]->name)))
       return claim;
   return NULL;
 }
@@ -33,8 +33,8 @@ static char *program_text(const Claim *claim, const Proof *proof) {
       "// the next instructions, and the capital letter has the turn. The plan is:\n"
       "// %s.\n"
       "// The libraries in predicates/ and tvp/ explain each predicate, rule and action.\n\n%s",
-      claim->name, claim->subtype->classes[SIDE_SUPER]->name,
-      claim->subtype->classes[SIDE_SUB]->name, plan->str, analysis);
+      claim->name, claim->subtype->interface->classes[SIDE_SUPER]->name,
+      claim->subtype->interface->classes[SIDE_SUB]->name, plan->str, analysis);
 }
 
 static bool write_analysis(const Invocation *invocation, const char *stem, const Claim *claim,
@@ -67,11 +67,11 @@ static int run(const Invocation *invocation, const void *data) {
 
   // The plan that is written is the one that `check` would settle on, so the prover must run.
   g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
-  g_autoptr(Subject) subject = subject_new(input->program, claim->subtype, budget);
+  g_autoptr(SubtypeProblem) problem = problem_new(input->program, claim->subtype, budget);
   const ProverOptions options = {.encoding = encoding_named(settings->encoding),
                                  .budget = budget,
                                  .threads = invocation->threads};
-  g_autoptr(Proof) proof = prover_prove(subject, &options);
+  g_autoptr(Proof) proof = prover_prove(problem, &options);
   if (!proof->analysis)
     return command_error(invocation, "%s", proof->reason);
   return write_analysis(invocation, settings->stem, claim, proof)

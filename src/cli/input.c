@@ -1,6 +1,6 @@
 #include "cli/input.h"
 
-#include "program/load.h"
+#include "front/paired/load.h"
 
 Input *input_new(void) {
   Input *input = g_new0(Input, 1);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "program/claim.h"
+#include "ir/claim.h"
 
 typedef struct Input {
   Sources *sources;

@@ -1,37 +1,37 @@
 // Reports on the concrete runs of a %preserve claim.
 #include "cli/preserve_report.h"
 
+#include "apps/preserve/reachable_classes.h"
 #include "base/json.h"
-#include "preserve/census.h"
 #include "prove/explain.h"
 
 #include <inttypes.h>
 
-static bool is_created(const Census *census, const Class *class) {
-  FOR_EACH_VALUE (const Instance, instance, census->instances)
+static bool is_created(const ReachableClasses *reachable_classes, const Record *class) {
+  FOR_EACH_VALUE (const CreatedClass, instance, reachable_classes->instances)
     if (instance->written == class || instance->class == class)
       return true;
   return false;
 }
 
 void preserve_report_claim(const Revision *revision, const Claim *claim, Report *report) {
-  g_autoptr(Census) census = census_of_program(revision, NULL);
+  g_autoptr(ReachableClasses) reachable_classes = reachable_classes_of_program(revision, NULL);
   json_begin_array(report->json, "changes");
-  FOR_EACH_VALUE (const Change, change, claim->preserve->changes) {
+  FOR_EACH_VALUE (const ClassChange, change, claim->preserve->changes) {
     g_string_append_printf(report->text, "  changed:  %s => %s\n", change->before->name,
                            change->after->name);
     json_begin_object(report->json, NULL);
     json_string(report->json, "before", change->before->name);
     json_string(report->json, "after", change->after->name);
     json_end_object(report->json);
-    if (!is_created(census, change->before))
+    if (!is_created(reachable_classes, change->before))
       diagnostics_warning(report->diagnostics, change->location,
                           "this changes nothing: %s creates no %s", claim->name,
                           change->before->name);
   }
   json_end_array(report->json);
   json_begin_array(report->json, "affected");
-  FOR_EACH (const Class, class, claim->preserve->affected) {
+  FOR_EACH (const Record, class, claim->preserve->affected) {
     g_string_append_printf(report->text, "  affected: %s\n", class->name);
     json_string(report->json, NULL, class->name);
   }

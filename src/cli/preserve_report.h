@@ -1,9 +1,9 @@
 // What `check` and `test` both say about a %preserve claim, in text and in JSON.
 #pragma once
 
+#include "apps/preserve/hunt.h"
+#include "apps/preserve/transcript.h"
 #include "cli/check.h"
-#include "preserve/hunt.h"
-#include "preserve/transcript.h"
 
 // The changes and the affected classes, with a warning for any that the program never creates.
 void preserve_report_claim(const Revision *revision, const Claim *claim, Report *report);

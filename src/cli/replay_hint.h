@@ -2,8 +2,8 @@
 // macros nor the reference that FILE was read with, and without those the run would be another.
 #pragma once
 
-#include "program/claim.h"
-#include "syntax/preprocess.h"
+#include "ir/claim.h"
+#include "tvp/preprocessor/preprocess.h"
 
 // Rewrites those lines of a report, so that they read the file as this command did.
 // `reference` may be NULL.

@@ -10,16 +10,16 @@
 
 enum { JSON_VERSION = 1, WIDEST_PADDED_TITLE = 50, VERDICT_COLUMN = 9 };
 
-typedef struct Tally {
+typedef struct VerdictCounts {
   size_t of[VERDICT_ERROR + 1];
-} Tally;
+} VerdictCounts;
 
 static void append_verdict(GString *out, Verdict verdict, bool colour) {
   terminal_append(out, verdict_name(verdict), verdict_style(verdict), colour);
 }
 
 // Such as "3 files: 2 proved, 1 refuted".
-static void append_tally(GString *out, const Tally *tally, size_t total, const char *noun) {
+static void append_tally(GString *out, const VerdictCounts *tally, size_t total, const char *noun) {
   g_string_append_printf(out, "%zu %s%s", total, noun, total == 1 ? "" : "s");
   const char *separator = ": ";
   for (Verdict verdict = 0; verdict <= VERDICT_ERROR; verdict++) {
@@ -31,15 +31,15 @@ static void append_tally(GString *out, const Tally *tally, size_t total, const c
   g_string_append_c(out, '\n');
 }
 
-static void append_verdict_line(GString *out, Verdict verdict, const char *subject, bool colour) {
+static void append_verdict_line(GString *out, Verdict verdict, const char *problem, bool colour) {
   append_verdict(out, verdict, colour);
   g_string_append(out, ": ");
-  terminal_append(out, subject, STYLE_PLAIN, colour);
+  terminal_append(out, problem, STYLE_PLAIN, colour);
   g_string_append_c(out, '\n');
 }
 
 void file_result_format_text(const FileResult *result, bool colour, GString *out) {
-  Tally tally = {0};
+  VerdictCounts tally = {0};
   for (size_t i = 0; i < result->claims->len; i++) {
     const ClaimResult *claim = &g_array_index(result->claims, ClaimResult, i);
     if (i > 0)
@@ -119,8 +119,8 @@ void file_result_print(const FileResult *result, const Invocation *invocation, b
   fflush(stdout);
 }
 
-static Tally tally_files(const GPtrArray *results) {
-  Tally tally = {0};
+static VerdictCounts tally_files(const GPtrArray *results) {
+  VerdictCounts tally = {0};
   for (size_t i = 0; i < results->len; i++)
     tally.of[((const FileResult *)results->pdata[i])->verdict]++;
   return tally;
@@ -149,7 +149,7 @@ void results_format_table(const GPtrArray *results, bool colour, GString *out) {
   }
   for (size_t i = 0; i < results->len; i++)
     format_row(results->pdata[i], width, colour, out);
-  Tally tally = tally_files(results);
+  VerdictCounts tally = tally_files(results);
   append_tally(out, &tally, results->len, "file");
 }
 
@@ -188,7 +188,7 @@ static void format_test_case(const FileResult *result, GString *out) {
 }
 
 void results_format_junit(const GPtrArray *results, GString *out) {
-  Tally tally = tally_files(results);
+  VerdictCounts tally = tally_files(results);
   size_t failures = tally.of[VERDICT_UNKNOWN] + tally.of[VERDICT_ALARM] + tally.of[VERDICT_REFUTED];
   g_string_append_printf(
       out,

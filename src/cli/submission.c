@@ -4,7 +4,7 @@
 #include "cli/submission.h"
 
 #include "base/files.h"
-#include "program/load.h"
+#include "front/paired/load.h"
 
 bool submission_stays_home(Input *input, const char *path) {
   g_autofree char *folder = g_path_get_dirname(path);
@@ -19,21 +19,21 @@ bool submission_stays_home(Input *input, const char *path) {
   return false;
 }
 
-static bool is_submitted(const Input *input, const Class *class) {
+static bool is_submitted(const Input *input, const Record *class) {
   const Source *source = class->location.source;
   while (source->included_from.source)
     source = source->included_from.source;
   return source == input->source;
 }
 
-static bool has_submitted_part(const Input *input, const Class *class) {
+static bool has_submitted_part(const Input *input, const Record *class) {
   while (class && !is_submitted(input, class))
     class = class->base;
   return class != NULL;
 }
 
-static void check_roles(const Input *input, const Claim *claim, const Class *given,
-                        const Class *asked) {
+static void check_roles(const Input *input, const Claim *claim, const Record *given,
+                        const Record *asked) {
   if (has_submitted_part(input, given))
     diagnostics_error(input->diagnostics, claim->location,
                       "the reference must define all of '%s', or a submission could weaken it",
@@ -47,12 +47,12 @@ static void check_roles(const Input *input, const Claim *claim, const Class *giv
 static void check_claim(const Input *input, const Claim *claim) {
   switch (claim->kind) {
   case CLAIM_SUBTYPE:
-    check_roles(input, claim, claim->subtype->classes[SIDE_SUPER],
-                claim->subtype->classes[SIDE_SUB]);
+    check_roles(input, claim, claim->subtype->interface->classes[SIDE_SUPER],
+                claim->subtype->interface->classes[SIDE_SUB]);
     break;
   case CLAIM_PRESERVE:
     for (size_t i = 0; i < claim->preserve->changes->len; i++) {
-      const Change *change = &g_array_index(claim->preserve->changes, Change, i);
+      const ClassChange *change = &g_array_index(claim->preserve->changes, ClassChange, i);
       check_roles(input, claim, change->before, change->after);
       check_roles(input, claim, claim->preserve->driver, change->after);
     }

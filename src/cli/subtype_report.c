@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "engine/statistics.h"
-#include "figure/exhibit.h"
+#include "figure/report_data.h"
 #include "prove/explain.h"
 
 // ---- A line for each pair of methods
@@ -48,7 +48,7 @@ static void report_pair(const SubtypeOutcome *outcome, const Operation *operatio
   if (outcome->verdict == VERDICT_PROVED && outcome->proof) {
     size_t structures = 0;
     const char *schedule = NULL;
-    FOR_EACH (const Scenario, scenario, outcome->proof->model->scenarios)
+    FOR_EACH (const CallCase, scenario, outcome->proof->model->scenarios)
       if (scenario->operation == operation) {
         structures += proof_scenario_structures(outcome->proof, scenario);
         if (scenario->routine[SIDE_SUPER] && scenario_has(scenario, instruction_heads_loop))
@@ -64,8 +64,8 @@ static void report_pair(const SubtypeOutcome *outcome, const Operation *operatio
 
 static void report_pairs(const SubtypeOutcome *outcome, Report *report) {
   g_autoptr(GPtrArray) operations = g_ptr_array_new();
-  g_ptr_array_extend(operations, outcome->subject->constructors, NULL, NULL);
-  g_ptr_array_extend(operations, outcome->subject->methods, NULL, NULL);
+  g_ptr_array_extend(operations, outcome->problem->interface->constructors, NULL, NULL);
+  g_ptr_array_extend(operations, outcome->problem->interface->methods, NULL, NULL);
   size_t width = 0;
   FOR_EACH (const Operation, operation, operations) {
     g_autofree char *name = pair_name(operation);
@@ -75,7 +75,7 @@ static void report_pairs(const SubtypeOutcome *outcome, Report *report) {
   FOR_EACH (const Operation, operation, operations)
     report_pair(outcome, operation, (int)width, report);
   json_end_array(report->json);
-  FOR_EACH (const Operation, operation, outcome->subject->constructors)
+  FOR_EACH (const Operation, operation, outcome->problem->interface->constructors)
     if (operation->constructor->assumed && operation->arity > 0)
       g_string_append_printf(report->text, "  assumed: %%construct %s\n",
                              operation->constructor->text);
@@ -85,7 +85,7 @@ static void report_pairs(const SubtypeOutcome *outcome, Report *report) {
 
 static void report_found_lines(const SubtypeOutcome *outcome, Report *report) {
   const Correspondence *used = outcome->proof->correspondence;
-  const Correspondence *declared = outcome->subject->claim->declared;
+  const Correspondence *declared = outcome->problem->claim->declared;
   if (used->roots->len + used->fields->len == declared->roots->len + declared->fields->len)
     return;
   g_autoptr(GString) lines = g_string_new(NULL);
@@ -170,7 +170,7 @@ static void report_unknown(const CheckOptions *options, const SubtypeOutcome *ou
 }
 
 static bool sub_has_loops(const Proof *proof) {
-  FOR_EACH (const Scenario, scenario, proof->model->scenarios)
+  FOR_EACH (const CallCase, scenario, proof->model->scenarios)
     if (routine_has(scenario->routine[SIDE_SUB], instruction_heads_loop))
       return true;
   return false;
@@ -230,9 +230,9 @@ void subtype_report(const CheckOptions *options, const SubtypeOutcome *outcome, 
   }
   report_search(outcome, report);
   if (outcome->verdict == VERDICT_REFUTED)
-    exhibit_add_counterexample(report->exhibit, outcome->search->counterexample);
+    report_data_add_counterexample(report->report_data, outcome->search->counterexample);
   else if (outcome->proof && outcome->proof->fixpoint)
-    exhibit_add_proof(report->exhibit, outcome->proof);
+    report_data_add_proof(report->report_data, outcome->proof);
   if (outcome->log && outcome->proof)
     report_statistics(outcome, report);
 }

@@ -3,13 +3,13 @@
 
 #include "cli/check.h"
 #include "prove/proof.h"
-#include "run/search.h"
-#include "symbolic/integer_prover.h"
+#include "search/search.h"
+#include "smt/integer_prover.h"
 
 typedef struct SubtypeOutcome {
   Verdict verdict;
   const Claim *claim;
-  const Subject *subject;
+  const SubtypeProblem *problem;
   const SearchResult *search;   // NULL with --prove-only
   const Proof *proof;           // NULL if a counterexample or a proof by Z3 came first
   const IntegerProof *integers; // NULL unless the classes have no nodes

@@ -5,7 +5,7 @@
 #include "cli/input.h"
 #include "cli/replay_hint.h"
 #include "cli/results.h"
-#include "program/load.h"
+#include "front/paired/load.h"
 #include "run/scenario.h"
 
 #include <stdio.h>
@@ -14,7 +14,7 @@
 static void claim_each_extends(const Input *input, GPtrArray *implied) {
   const Program *program = input->program;
   for (size_t i = 0; i < program->classes->len; i++) {
-    const Class *class = program->classes->pdata[i];
+    const Record *class = program->classes->pdata[i];
     Claim *claim =
         class->base ? claim_new_subtype(program, class, class->base, input->diagnostics) : NULL;
     if (claim)
@@ -26,8 +26,9 @@ static void keep_named_claims(const Input *input, const char *name, GPtrArray *c
   g_autoptr(GString) names = g_string_new(NULL);
   for (size_t i = claims->len; i-- > 0;) {
     const Claim *claim = claims->pdata[i];
-    const char *sub =
-        claim->kind == CLAIM_SUBTYPE ? claim->subtype->classes[SIDE_SUB]->name : claim->name;
+    const char *sub = claim->kind == CLAIM_SUBTYPE
+                          ? claim->subtype->interface->classes[SIDE_SUB]->name
+                          : claim->name;
     g_string_prepend(g_string_prepend(names, sub), i > 0 ? ", " : "");
     if (strcmp(sub, name) != 0 && strcmp(claim->name, name) != 0)
       g_ptr_array_remove_index(claims, i);
@@ -38,9 +39,9 @@ static void keep_named_claims(const Input *input, const char *name, GPtrArray *c
 }
 
 static bool subtype_reads(const Input *input, const Claim *claim, const Source *calls) {
-  g_autoptr(Subject) subject = subject_new(input->program, claim->subtype, NULL);
+  g_autoptr(SubtypeProblem) problem = problem_new(input->program, claim->subtype, NULL);
   g_autoptr(Diagnostics) ignored = diagnostics_new();
-  g_autoptr(Scenario) scenario = scenario_parse(subject, calls, ignored);
+  g_autoptr(Scenario) scenario = scenario_parse(problem, calls, ignored);
   return scenario != NULL;
 }
 
@@ -82,16 +83,17 @@ static GPtrArray *select_claims(const Input *input, const TestOptions *options,
 // Constructors of one signature need not mean the same, so the reader has to see the pairing.
 static void report_constructors(const SubtypeClaim *claim, Report *report) {
   json_begin_array(report->json, "constructors");
-  for (size_t i = 0; i < claim->constructors->len; i++) {
-    const ConstructorPair *pair = &g_array_index(claim->constructors, ConstructorPair, i);
-    bool takes_arguments = pair->constructor[SIDE_SUPER]->parameter_count > 0 ||
-                           pair->constructor[SIDE_SUB]->parameter_count > 0;
-    g_string_append_printf(
-        report->text, "  constructors: %s%s\n", pair->text,
-        pair->assumed && takes_arguments ? " (assumed; a %construct line can say otherwise)" : "");
+  for (size_t i = 0; i < claim->interface->constructors->len; i++) {
+    const Operation *pair = claim->interface->constructors->pdata[i];
+    bool takes_arguments = pair->method[SIDE_SUPER]->parameter_count > 0 ||
+                           pair->method[SIDE_SUB]->parameter_count > 0;
+    g_string_append_printf(report->text, "  constructors: %s%s\n", pair->constructor->text,
+                           pair->constructor->assumed && takes_arguments
+                               ? " (assumed; a %construct line can say otherwise)"
+                               : "");
     json_begin_object(report->json, NULL);
-    json_string(report->json, "pairing", pair->text);
-    json_bool(report->json, "assumed", pair->assumed);
+    json_string(report->json, "pairing", pair->constructor->text);
+    json_bool(report->json, "assumed", pair->constructor->assumed);
     json_end_object(report->json);
   }
   json_end_array(report->json);
@@ -99,9 +101,9 @@ static void report_constructors(const SubtypeClaim *claim, Report *report) {
 
 static Verdict test_subtype(const TestOptions *options, const Program *program, const Claim *claim,
                             Report *report) {
-  g_autoptr(Subject) subject = subject_new(program, claim->subtype, report->budget);
+  g_autoptr(SubtypeProblem) problem = problem_new(program, claim->subtype, report->budget);
   report_constructors(claim->subtype, report);
-  return (options->run ? test_given : test_generated)(options, subject, report);
+  return (options->run ? test_given : test_generated)(options, problem, report);
 }
 
 static ClaimResult test_claim(const Invocation *invocation, const Input *input, const Claim *claim,

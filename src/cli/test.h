@@ -25,10 +25,10 @@ static inline Oracle test_oracles(const TestOptions *options) {
 }
 
 // Generated tests.
-Verdict test_generated(const TestOptions *options, const Subject *subject, Report *report);
+Verdict test_generated(const TestOptions *options, const SubtypeProblem *problem, Report *report);
 
 // The calls of `--run`.
-Verdict test_given(const TestOptions *options, const Subject *subject, Report *report);
+Verdict test_given(const TestOptions *options, const SubtypeProblem *problem, Report *report);
 
 // A %preserve claim, for which `--run` lists free choices.
 Verdict test_preserve(const TestOptions *options, const Program *program, const Claim *claim,

@@ -3,24 +3,24 @@
 
 #include "base/json.h"
 #include "run/race_report.h"
-#include "run/race_search.h"
-#include "run/search.h"
+#include "search/race_search.h"
+#include "search/search.h"
 
 #include <inttypes.h>
 
 // What one oracle found: at most one of the two.
-typedef struct Finding {
+typedef struct TestFinding {
   const Replay *replay;
   RaceReport *race;
-} Finding;
+} TestFinding;
 
 typedef struct Campaign {
   const TestOptions *options;
-  const Subject *subject;
+  const SubtypeProblem *problem;
   Report *report;
-  Finding findings[ORACLE_BOTH]; // by Oracle
-  GPtrArray *searches;           // SearchResult
-  GPtrArray *hunts;              // RaceResult
+  TestFinding findings[ORACLE_BOTH]; // by Oracle
+  GPtrArray *searches;               // SearchResult
+  GPtrArray *hunts;                  // RaceResult
 } Campaign;
 
 // Runs look for all wanted oracles at once. After a finding, they start again for the other one.
@@ -28,7 +28,7 @@ typedef struct Campaign {
 static Oracle search_sequentially(Campaign *campaign, Oracle wanted) {
   const TestOptions *options = campaign->options;
   while (wanted != 0) {
-    SearchResult *result = search_run(campaign->subject,
+    SearchResult *result = search_run(campaign->problem,
                                       &(SearchOptions){.effort = EFFORT_DEEP,
                                                        .oracle = wanted,
                                                        .seed = (uint32_t)options->seed,
@@ -51,7 +51,7 @@ static void search_concurrently(Campaign *campaign, Oracle wanted) {
   while (wanted != 0) {
     RaceOptions settings = {options->threads, options->thread_calls, options->prefix, wanted,
                             (uint32_t)options->seed};
-    RaceResult *result = race_search(campaign->subject, &settings, campaign->report->budget);
+    RaceResult *result = race_search(campaign->problem, &settings, campaign->report->budget);
     g_ptr_array_add(campaign->hunts, result);
     if (!result->race)
       break;
@@ -60,7 +60,7 @@ static void search_concurrently(Campaign *campaign, Oracle wanted) {
   }
 }
 
-static void format_finding_json(const Finding *finding, const char *key, GString *json) {
+static void format_finding_json(const TestFinding *finding, const char *key, GString *json) {
   if (finding->replay)
     replay_format_json(finding->replay, key, json);
   else
@@ -70,10 +70,10 @@ static void format_finding_json(const Finding *finding, const char *key, GString
 // Returns whether there is any.
 static bool report_findings(const Campaign *campaign) {
   Report *report = campaign->report;
-  const Finding *first = NULL;
+  const TestFinding *first = NULL;
   json_begin_array(report->json, "findings");
   for (Oracle oracle = ORACLE_CRASH; oracle < ORACLE_BOTH; oracle++) {
-    const Finding *finding = &campaign->findings[oracle];
+    const TestFinding *finding = &campaign->findings[oracle];
     if (!(test_oracles(campaign->options) & oracle))
       continue;
     g_string_append_printf(report->text, "  %s oracle:%s\n", oracle_name(oracle),
@@ -113,7 +113,7 @@ static void report_sequential_bounds(const Campaign *campaign, const SearchResul
   json_number(report->json, "calls_per_second", rate);
 }
 
-static void report_concurrent_bounds(Report *report, const Subject *subject,
+static void report_concurrent_bounds(Report *report, const SubtypeProblem *problem,
                                      const RaceResult *result) {
   json_begin_object(report->json, "concurrent_bounds");
   json_begin_array(report->json, "exhaustive");
@@ -137,7 +137,7 @@ static void report_concurrent_bounds(Report *report, const Subject *subject,
   if (result->excused > 0)
     g_string_append_printf(
         report->text, "  %zu of them show nothing, as the supertype can fail%s\n", result->excused,
-        subject_takes(subject, PARAMETER_NODE) ? " or a node can leave it" : "");
+        interface_takes(problem->interface, PARAMETER_NODE) ? " or a node can leave it" : "");
   if (result->incomplete > 0)
     g_string_append_printf(report->text, "  %zu of them had too many states, and were cut short\n",
                            result->incomplete);
@@ -150,15 +150,16 @@ static void report_concurrent_bounds(Report *report, const Subject *subject,
 }
 
 static void report_gaps(const Campaign *campaign, const SearchResult *result) {
-  const Subject *subject = campaign->subject;
+  const SubtypeProblem *problem = campaign->problem;
   GString *text = campaign->report->text;
-  for (size_t i = 0; campaign->hunts->len > 0 && i < subject->methods->len; i++) {
-    const Operation *operation = subject->methods->pdata[i];
+  for (size_t i = 0; campaign->hunts->len > 0 && i < problem->interface->methods->len; i++) {
+    const Operation *operation = problem->interface->methods->pdata[i];
     if (!scenario_allows(operation, false))
       g_string_append_printf(text, "  not called in threads: %s, which is new\n", operation->name);
   }
-  for (size_t i = 0; result->constructed && i < subject->claim->methods->len; i++) {
-    const Method *const *pair = g_array_index(subject->claim->methods, MethodPair, i).method;
+  for (size_t i = 0; result->constructed && i < problem->claim->interface->methods->len; i++) {
+    const Function *const *pair =
+        ((const Operation *)problem->claim->interface->methods->pdata[i])->method;
     if (!result->ended[i] && result->exhaustion == EXHAUSTED_NOTHING)
       g_string_append_printf(text, "  no call of %s was seen to end\n",
                              pair[pair[SIDE_SUPER] ? SIDE_SUPER : SIDE_SUB]->name);
@@ -189,11 +190,11 @@ static bool report_doubt(const Campaign *campaign, const SearchResult *search,
   return true;
 }
 
-Verdict test_generated(const TestOptions *options, const Subject *subject, Report *report) {
+Verdict test_generated(const TestOptions *options, const SubtypeProblem *problem, Report *report) {
   g_autoptr(GPtrArray) searches =
       g_ptr_array_new_with_free_func((GDestroyNotify)search_result_free);
   g_autoptr(GPtrArray) hunts = g_ptr_array_new_with_free_func((GDestroyNotify)race_result_free);
-  Campaign campaign = {options, subject, report, .searches = searches, .hunts = hunts};
+  Campaign campaign = {options, problem, report, .searches = searches, .hunts = hunts};
   bool is_clean = search_sequentially(&campaign, test_oracles(options)) == test_oracles(options);
   if (options->threads > 1 && is_clean)
     search_concurrently(&campaign, test_oracles(options));
@@ -205,7 +206,7 @@ Verdict test_generated(const TestOptions *options, const Subject *subject, Repor
   if (!search->counterexample)
     report_sequential_bounds(&campaign, search);
   if (hunt && !hunt->race)
-    report_concurrent_bounds(report, subject, hunt);
+    report_concurrent_bounds(report, problem, hunt);
   if (options->threads > 1 && !is_clean)
     g_string_append(report->text, "  no threads were run, since one is enough to refute this\n");
   for (Oracle oracle = ORACLE_CRASH; oracle < ORACLE_BOTH; oracle++)

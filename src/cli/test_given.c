@@ -57,9 +57,9 @@ static bool names_only_held_objects(const GArray *calls, size_t objects, Report 
   return true;
 }
 
-static Verdict run_threads(const Subject *subject, const Scenario *scenario, Oracle oracle,
+static Verdict run_threads(const SubtypeProblem *problem, const Scenario *scenario, Oracle oracle,
                            Report *report) {
-  g_autoptr(Referee) referee = referee_new(subject, oracle, GIVEN_TEST_WORK, report->budget);
+  g_autoptr(Referee) referee = referee_new(problem, oracle, GIVEN_TEST_WORK, report->budget);
   referee_run_prefix(referee, scenario->prefix);
   size_t objects = referee->pair->state->objects->len;
   for (size_t i = 0; i <= scenario->thread_count; i++)
@@ -89,18 +89,18 @@ static Verdict run_threads(const Subject *subject, const Scenario *scenario, Ora
   return VERDICT_REFUTED;
 }
 
-Verdict test_given(const TestOptions *options, const Subject *subject, Report *report) {
+Verdict test_given(const TestOptions *options, const SubtypeProblem *problem, Report *report) {
   g_autofree char *text = g_utf8_make_valid(options->run, -1);
   const Source *source = sources_add(report->sources, "--run", text);
-  g_autoptr(Scenario) scenario = scenario_parse(subject, source, report->diagnostics);
+  g_autoptr(Scenario) scenario = scenario_parse(problem, source, report->diagnostics);
   if (!scenario)
     return VERDICT_ERROR;
   Oracle oracle = test_oracles(options);
   g_autoptr(Replay) replay =
-      replay_with_constructor(subject, scenario->prefix, oracle, report->budget);
+      replay_with_constructor(problem, scenario->prefix, oracle, report->budget);
   if (!replay)
     return conclude(report, VERDICT_UNKNOWN, "no pair of objects could be built");
   if (scenario->thread_count == 0 || replay->summary)
     return report_replay(replay, scenario->prefix->len, report);
-  return run_threads(subject, scenario, oracle, report);
+  return run_threads(problem, scenario, oracle, report);
 }

@@ -1,8 +1,8 @@
 // `tvla3 test` on a %preserve claim: the concrete runs alone, generated or given.
 #include "cli/test.h"
 
+#include "apps/preserve/choices.h"
 #include "cli/preserve_report.h"
-#include "preserve/choices.h"
 
 enum { MAX_GIVEN_LENGTH = 1000000 };
 

@@ -4,14 +4,14 @@
 #include "base/files.h"
 #include "base/terminal.h"
 #include "cli/command.h"
-#include "cli/doubts.h"
 #include "cli/progress.h"
 #include "cli/tvla_log.h"
 #include "cli/tvla_options.h"
-#include "derive/constraints.h"
+#include "engine/doubts.h"
 #include "engine/statistics.h"
 #include "figure/tvla_dot.h"
-#include "syntax/classic/tvs.h"
+#include "tvp/classic/tvs.h"
+#include "tvp/derive/constraints.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -62,9 +62,9 @@ static char *output_path(const Session *session, const char *chosen, const char 
   return chosen ? g_strdup(chosen) : g_strconcat(name, ".", suffix ? suffix : "dt", NULL);
 }
 
-typedef void Writer(const Session *session, FileSink *sink, GString *text);
+typedef void TvlaWriter(const Session *session, FileSink *sink, GString *text);
 
-static void write_output(Session *session, const char *path, Writer *writer) {
+static void write_output(Session *session, const char *path, TvlaWriter *writer) {
   g_autoptr(GError) error = NULL;
   // An earlier output may be the input of this run, and be replaced by it.
   bool is_input = files_same(path, session->input) && !g_str_has_suffix(path, ".out.tvs");

@@ -1,7 +1,7 @@
 // The wording and the columns of these lines are TVLA's, because scripts match them.
 #include "cli/tvla_log.h"
 
-#include "syntax/classic/tvs.h"
+#include "tvp/classic/tvs.h"
 
 static void log_dropped(const Fixpoint *fixpoint, GString *log) {
   if (fixpoint->dropped->len == 0)

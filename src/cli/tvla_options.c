@@ -5,7 +5,7 @@
 
 enum { MOST_THREADS = 1024 };
 
-typedef enum Effect {
+typedef enum OptionEffect {
   SETS_PROPERTY,
   ADDS_FOLDERS,
   READS_PROPERTIES,
@@ -13,7 +13,7 @@ typedef enum Effect {
   SHOWS_STATISTICS,
   SELECTS_MODE,
   IS_UNSUPPORTED,
-} Effect;
+} OptionEffect;
 
 typedef struct TvlaOption {
   const char *name;
@@ -22,7 +22,7 @@ typedef struct TvlaOption {
   const char *key;
   const char *fixed;   // the value that a flag gives to `key`
   const char *enables; // another property, which becomes true
-  Effect effect;
+  OptionEffect effect;
   const char *feature; // that is not supported
 } TvlaOption;
 

@@ -1,7 +1,7 @@
 // TVLA's own command line.
 #pragma once
 
-#include "syntax/classic/job.h"
+#include "tvp/classic/job.h"
 
 typedef struct TvlaLine {
   GPtrArray *names;          // the program and the input, as typed

@@ -11,18 +11,18 @@ typedef struct NameRows {
 // A value takes two bits, so the lanes of one vector hold the values from eight NameRows.
 enum { ROWS_PER_VECTOR = LANE_NODES / 2, VECTOR_WORDS = sizeof(Lanes) / sizeof(uint64_t) };
 
-struct Naming {
+struct CanonicalNaming {
   size_t count;
   size_t name_words;
   NameRows rows[];
 };
 
-Naming *naming_new(const Vocabulary *vocabulary, bool three_way) {
+CanonicalNaming *naming_new(const Vocabulary *vocabulary, bool three_way) {
   const Layout *layout = vocabulary_layout(vocabulary);
   size_t vectors = layout->single_rows / VECTOR_LANES;
-  Naming *naming = g_malloc0(sizeof(Naming) + vectors * sizeof(NameRows));
+  CanonicalNaming *naming = g_malloc0(sizeof(CanonicalNaming) + vectors * sizeof(NameRows));
   for (size_t p = 0; p < vocabulary_count(vocabulary); p++) {
-    Slot slot = layout->slots[p];
+    PlaneSlot slot = layout->slots[p];
     if (!predicate_is_abstraction(vocabulary_at(vocabulary, p)))
       continue;
     NameRows *rows = &naming->rows[slot.position / VECTOR_LANES];
@@ -40,11 +40,11 @@ Naming *naming_new(const Vocabulary *vocabulary, bool three_way) {
   return naming;
 }
 
-void naming_free(Naming *naming) {
+void naming_free(CanonicalNaming *naming) {
   g_free(naming);
 }
 
-size_t naming_words(const Naming *naming) {
+size_t naming_words(const CanonicalNaming *naming) {
   return naming->name_words;
 }
 
@@ -52,7 +52,7 @@ static Lanes lanes_at(const Lane *half, const NameRows *rows) {
   return *(const Lanes *)(half + rows->first);
 }
 
-void naming_write(const Naming *naming, const Structure *structure, uint64_t *names) {
+void naming_write(const CanonicalNaming *naming, const Structure *structure, uint64_t *names) {
   Lanes *out = (Lanes *)names;
   for (size_t node = 0; node < structure->node_count; node++) {
     const Lane *must = structure_half(structure, node / LANE_NODES, PLANE_MUST);
@@ -70,14 +70,14 @@ void naming_write(const Naming *naming, const Structure *structure, uint64_t *na
   }
 }
 
-int naming_compare(const Naming *naming, const uint64_t *a, const uint64_t *b) {
+int naming_compare(const CanonicalNaming *naming, const uint64_t *a, const uint64_t *b) {
   for (size_t i = 0; i < naming->name_words; i++)
     if (a[i] != b[i])
       return a[i] < b[i] ? -1 : 1;
   return 0;
 }
 
-bool naming_equal(const Naming *naming, const Structure *a, const Structure *b) {
+bool naming_equal(const CanonicalNaming *naming, const Structure *a, const Structure *b) {
   if (a->node_count != b->node_count)
     return false;
   Lanes difference = {0};
@@ -90,7 +90,7 @@ bool naming_equal(const Naming *naming, const Structure *a, const Structure *b) 
   return !lanes_any(difference);
 }
 
-uint64_t naming_hash(const Naming *naming, const Structure *structure) {
+uint64_t naming_hash(const CanonicalNaming *naming, const Structure *structure) {
   LanesHash hash = {{structure->node_count, 0}};
   for (size_t half = 0; half < 2 * (size_t)structure->blocks; half++) {
     const Lane *lanes = structure->lanes + half * structure->half;
@@ -100,7 +100,7 @@ uint64_t naming_hash(const Naming *naming, const Structure *structure) {
   return lanes_hash_end(hash);
 }
 
-Structure *blur(const Naming *naming, Structure *structure) {
+Structure *blur(const CanonicalNaming *naming, Structure *structure) {
   size_t words = naming->name_words;
   uint64_t few[512];
   g_autofree uint64_t *many = words * structure->node_count > G_N_ELEMENTS(few)

@@ -6,22 +6,22 @@
 #include "logic/planes.h"
 
 // Which rows of a structure make up its names. Immutable, so threads may share it.
-typedef struct Naming Naming;
+typedef struct CanonicalNaming CanonicalNaming;
 
 // Without `three_way`, 1/2 counts as 0 in a name.
-Naming *naming_new(const Vocabulary *vocabulary, bool three_way);
-void naming_free(Naming *naming);
+CanonicalNaming *naming_new(const Vocabulary *vocabulary, bool three_way);
+void naming_free(CanonicalNaming *naming);
 
 // Writes the name of each node in turn. A name takes naming_words words.
-size_t naming_words(const Naming *naming);
-void naming_write(const Naming *naming, const Structure *structure, uint64_t *names);
+size_t naming_words(const CanonicalNaming *naming);
+void naming_write(const CanonicalNaming *naming, const Structure *structure, uint64_t *names);
 // Orders names, as strcmp does strings.
-int naming_compare(const Naming *naming, const uint64_t *a, const uint64_t *b);
+int naming_compare(const CanonicalNaming *naming, const uint64_t *a, const uint64_t *b);
 
 // For blurred structures: the set of names together with the nullary abstraction predicates.
-bool naming_equal(const Naming *naming, const Structure *a, const Structure *b);
-uint64_t naming_hash(const Naming *naming, const Structure *structure);
+bool naming_equal(const CanonicalNaming *naming, const Structure *a, const Structure *b);
+uint64_t naming_hash(const CanonicalNaming *naming, const Structure *structure);
 
 // Takes a structure that nobody shares, and returns it or its replacement. The nodes of the result
 // are sorted by name, so two blurred structures are isomorphic only if they are equal.
-Structure *blur(const Naming *naming, Structure *structure);
+Structure *blur(const CanonicalNaming *naming, Structure *structure);

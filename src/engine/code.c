@@ -34,7 +34,7 @@ Code *code_new(const Analysis *analysis) {
 void code_free(Code *code) {
   g_hash_table_unref(code->actions);
   g_hash_table_unref(code->focus_plans);
-  naming_free((Naming *)code->join.naming);
+  naming_free((CanonicalNaming *)code->join.naming);
   rules_free(code->rules);
   compiler_free(code->compiler);
   g_free(code);

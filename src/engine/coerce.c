@@ -16,26 +16,26 @@ typedef enum Repair {
   REPAIR_TO_FALSE,
 } Repair;
 
-typedef struct Rule {
+typedef struct CompiledConstraint {
   Output violations;
   Repair repair;
   uint32_t predicate;
   uint32_t arity;
   const Constraint *constraint;
-} Rule;
+} CompiledConstraint;
 
 struct Rules {
-  Rule *rules;
+  CompiledConstraint *rules;
   size_t count;
   size_t words;       // in a set of rules
   uint64_t *watchers; // by Change: the set of rules that it wakes
 };
 
-static Rule compile_rule(Compiler *compiler, const Constraint *constraint) {
+static CompiledConstraint compile_rule(Compiler *compiler, const Constraint *constraint) {
   Circuit *circuit = compiler_circuit(compiler);
   bool negated = constraint->head->kind == FORMULA_NOT;
   const Formula *atom = negated ? constraint->head->operands[0] : constraint->head;
-  Rule rule = {
+  CompiledConstraint rule = {
       .predicate = atom->predicate, .arity = atom->variable_count, .constraint = constraint};
   if (atom->kind == FORMULA_ATOM)
     rule.repair = negated ? REPAIR_TO_FALSE : REPAIR_TO_TRUE;
@@ -63,11 +63,13 @@ static Rule compile_rule(Compiler *compiler, const Constraint *constraint) {
 }
 
 // Constraints often differ only in the names of their variables. Then they share their gate.
-static bool is_repeated(GHashTable *by_violations, const Rule *rule) {
-  const Rule *earlier = g_hash_table_lookup(by_violations, GUINT_TO_POINTER(rule->violations));
+static bool is_repeated(GHashTable *by_violations, const CompiledConstraint *rule) {
+  const CompiledConstraint *earlier =
+      g_hash_table_lookup(by_violations, GUINT_TO_POINTER(rule->violations));
   if (earlier && earlier->repair == rule->repair && earlier->predicate == rule->predicate)
     return true;
-  g_hash_table_insert(by_violations, GUINT_TO_POINTER(rule->violations), (Rule *)rule);
+  g_hash_table_insert(by_violations, GUINT_TO_POINTER(rule->violations),
+                      (CompiledConstraint *)rule);
   return false;
 }
 
@@ -86,7 +88,7 @@ static void find_watchers(Rules *rules, Circuit *circuit) {
 
 Rules *rules_new(Compiler *compiler, const GPtrArray *constraints) {
   Rules *rules = g_new0(Rules, 1);
-  rules->rules = g_new(Rule, constraints->len);
+  rules->rules = g_new(CompiledConstraint, constraints->len);
   g_autoptr(GHashTable) by_violations = g_hash_table_new(NULL, NULL);
   for (size_t i = 0; i < constraints->len; i++) {
     rules->rules[rules->count] = compile_rule(compiler, constraints->pdata[i]);
@@ -149,8 +151,8 @@ static bool repair_rows(Lanes *must, Lanes *may, const Lanes *violations, size_t
   return !lanes_any(definite);
 }
 
-static bool repair_atom(const Rule *rule, const Evaluator *evaluator, const Lane *violations,
-                        Structure *structure) {
+static bool repair_atom(const CompiledConstraint *rule, const Evaluator *evaluator,
+                        const Lane *violations, Structure *structure) {
   size_t first = rule->arity > 2
                      ? structure_matrix_row(structure, rule->predicate, evaluator->fixed + 1)
                      : structure_first_row(structure, rule->predicate);
@@ -169,8 +171,8 @@ static bool repair_atom(const Rule *rule, const Evaluator *evaluator, const Lane
   return true;
 }
 
-static bool repair(const Rule *rule, const Evaluator *evaluator, const Lane *violations,
-                   Structure *structure) {
+static bool repair(const CompiledConstraint *rule, const Evaluator *evaluator,
+                   const Lane *violations, Structure *structure) {
   if (rule->repair == REPAIR_IMPOSSIBLE)
     return false;
   return rule->repair == REPAIR_EQUALITY ? repair_equality(evaluator, violations, structure)
@@ -179,7 +181,8 @@ static bool repair(const Rule *rule, const Evaluator *evaluator, const Lane *vio
 
 typedef enum RuleResult { RULE_HOLDS, RULE_SHARPENED, RULE_BREACHED } RuleResult;
 
-static RuleResult enforce(const Rule *rule, Evaluator *evaluator, Structure *structure) {
+static RuleResult enforce(const CompiledConstraint *rule, Evaluator *evaluator,
+                          Structure *structure) {
   if (rule->arity > 2 && !evaluator_first_prefix(evaluator, 1, rule->arity))
     return RULE_HOLDS;
   RuleResult result = RULE_HOLDS;
@@ -208,7 +211,7 @@ const Constraint *coerce(const Rules *rules, Evaluator *evaluator, Structure *st
     again = false;
     for (size_t word = 0; word < rules->words; word++)
       while (awake[word]) {
-        const Rule *rule = &rules->rules[64 * word + bits_first(awake[word])];
+        const CompiledConstraint *rule = &rules->rules[64 * word + bits_first(awake[word])];
         awake[word] &= awake[word] - 1;
         RuleResult result = enforce(rule, evaluator, structure);
         if (result == RULE_HOLDS)

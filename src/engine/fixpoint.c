@@ -5,9 +5,9 @@
 // join has already replaced.
 #include "engine/fixpoint.h"
 
-#include "engine/crew.h"
 #include "engine/flow.h"
 #include "engine/store.h"
+#include "engine/worker_pool.h"
 
 enum {
   JOB_SIZE = 8,
@@ -23,9 +23,9 @@ typedef struct Run {
   FlowGraph *graph;
   Code *code;
   Transformer *transformer;
-  Crew *crew;
+  WorkerPool *worker_pool;
   Site *sites;
-  Trail *trail;
+  TransitionGraph *transition_graph;
   uint64_t *waiting; // the ranks of the locations that have pending structures
   size_t first_waiting_word;
   bool joining; // false while messages are checked again at the fixpoint
@@ -41,7 +41,7 @@ static bool has_ended(const Run *run) {
 static void end(Run *run, Ending ending) {
   if (!has_ended(run))
     run->result->ending = ending;
-  crew_dismiss(run->crew);
+  worker_pool_dismiss(run->worker_pool);
 }
 
 static void clear_pending(void *pending) {
@@ -83,13 +83,13 @@ static void record_step(Run *run, size_t from, const Edge *edge, Site *site, siz
   if (!site->states)
     site->states = g_array_new(false, false, sizeof(size_t));
   if (member == site->states->len) {
-    size_t state = trail_add_state(run->trail);
+    size_t state = transition_graph_add_state(run->transition_graph);
     g_array_append_val(site->states, state);
   }
   size_t to = g_array_index(site->states, size_t, member);
   if (changed)
-    trail_set_structure(run->trail, to, site->members.structures[member]);
-  trail_add_step(run->trail, from, edge, to);
+    transition_graph_set_structure(run->transition_graph, to, site->members.structures[member]);
+  transition_graph_add_step(run->transition_graph, from, edge, to);
 }
 
 // Takes a structure that comes along an edge, or is initial if there is none.
@@ -105,7 +105,7 @@ static void arrive(Run *run, size_t from, const Edge *edge, Structure *structure
   size_t member = 0;
   statistics->arrivals++;
   bool changed = join_into(&run->code->join, &site->members, structure, &member);
-  if (run->trail)
+  if (run->transition_graph)
     record_step(run, from, edge, site, member, changed);
   if (!changed)
     return;
@@ -225,20 +225,20 @@ static void look_outside(Run *run) {
 // Once the run has ended, the jobs that are under way are only thrown away.
 static void finish_oldest_job(Run *run) {
   Job job;
-  Events *events = crew_collect(run->crew, &job);
+  Events *events = worker_pool_collect(run->worker_pool, &job);
   stopwatch_enter(&run->transformer->stopwatch, PHASE_JOIN);
   const Pending *input = job.inputs;
   for (size_t i = 0; i < events->count && !has_ended(run); i++) {
     take_event(run, job.edge, input, &events->events[i]);
     input += events->events[i].kind == EVENT_DONE;
   }
-  crew_release(run->crew);
+  worker_pool_release(run->worker_pool);
   if (run->jobs++ % JOBS_BETWEEN_CHECKS == 0 || run->transformer->evaluator->blocks > 1)
     look_outside(run);
 }
 
 static void finish_all_jobs(Run *run) {
-  while (!crew_is_idle(run->crew))
+  while (!worker_pool_is_idle(run->worker_pool))
     finish_oldest_job(run);
 }
 
@@ -256,11 +256,11 @@ static void follow_edge(Run *run, const Edge *edge, GArray *batch, bool shared) 
       finish_all_jobs(run);
       clear_pending(inputs);
       *inputs = pending_member(&run->sites[edge->source], inputs->member);
-    } else if (crew_is_full(run->crew)) {
+    } else if (worker_pool_is_full(run->worker_pool)) {
       finish_oldest_job(run);
     }
-    crew_submit(run->crew, (Job){edge, action, inputs, MIN(size, batch->len - first)},
-                shared && !in_place);
+    worker_pool_submit(run->worker_pool, (Job){edge, action, inputs, MIN(size, batch->len - first)},
+                       shared && !in_place);
   }
 }
 
@@ -365,7 +365,7 @@ static void conclude(Run *run) {
   stopwatch_enter(&run->transformer->stopwatch, PHASE_NONE);
   memcpy(statistics->phase_seconds, run->transformer->stopwatch.seconds,
          sizeof statistics->phase_seconds);
-  crew_free(run->crew, statistics->phase_seconds);
+  worker_pool_free(run->worker_pool, statistics->phase_seconds);
   for (size_t label = 0; label < run->analysis->labels->len; label++)
     g_clear_pointer(&run->sites[label].pending, g_array_unref);
   g_free(run->waiting);
@@ -383,13 +383,13 @@ Fixpoint *fixpoint_run(const Analysis *analysis, const FixpointOptions *options)
   stopwatch_enter(&stopwatch, PHASE_COMPILE);
   run.result = fixpoint_new(analysis, run.options.record_paths);
   run.sites = run.result->store->sites;
-  run.trail = run.result->store->trail;
+  run.transition_graph = run.result->store->transition_graph;
   run.graph = flow_graph_new(analysis);
   run.waiting = g_new0(uint64_t, bits_words(run.graph->ranked));
   run.code = code_new(analysis);
   run.transformer = transformer_new(run.code, &run.options);
   run.transformer->stopwatch = stopwatch;
-  run.crew = crew_new(run.transformer, run.options.threads);
+  run.worker_pool = worker_pool_new(run.transformer, run.options.threads);
 
   add_initial_structures(&run);
   work_off(&run);

@@ -5,8 +5,8 @@
 // and follows functions from there.
 #include "engine/focus_plan.h"
 
-#include "derive/closure.h"
-#include "derive/normal_form.h"
+#include "logic/closure.h"
+#include "logic/normal_form.h"
 
 typedef struct Planner {
   Vocabulary *vocabulary;

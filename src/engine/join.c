@@ -102,7 +102,7 @@ static bool meets(const Join *join, const Structure *member, const Structure *st
 
 // Merges the two sorted lists of names. origins[0] and origins[1] get the nodes of each side, and
 // origins[2] gets 0 where both have one. Returns the number of names.
-static size_t unite_names(const Naming *naming, const Structure *a, const Structure *b,
+static size_t unite_names(const CanonicalNaming *naming, const Structure *a, const Structure *b,
                           size_t *const origins[3]) {
   size_t words = naming_words(naming);
   g_autofree uint64_t *a_names = g_new(uint64_t, words * a->node_count);
@@ -123,7 +123,7 @@ static size_t unite_names(const Naming *naming, const Structure *a, const Struct
 }
 
 // A node that only one side has becomes maybe-active, and its tuples keep that side's values.
-static Structure *unite(const Naming *naming, const Structure *a, const Structure *b) {
+static Structure *unite(const CanonicalNaming *naming, const Structure *a, const Structure *b) {
   size_t most = a->node_count + b->node_count + 1;
   g_autofree size_t *storage = g_new(size_t, 3 * most);
   size_t *const origins[3] = {storage, storage + most, storage + 2 * most};

@@ -13,7 +13,7 @@
 
 typedef struct Join {
   JoinKind kind;
-  const Naming *naming;
+  const CanonicalNaming *naming;
 } Join;
 
 // A zeroed set is empty.

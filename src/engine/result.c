@@ -9,7 +9,7 @@ Fixpoint *fixpoint_new(const Analysis *analysis, bool record_paths) {
   fixpoint->failed_properties = g_array_new(false, false, sizeof(Finding));
   fixpoint->store = g_new(FixpointStore, 1);
   fixpoint->store->sites = g_new0(Site, analysis->labels->len);
-  fixpoint->store->trail = record_paths ? trail_new() : NULL;
+  fixpoint->store->transition_graph = record_paths ? transition_graph_new() : NULL;
   return fixpoint;
 }
 
@@ -28,7 +28,7 @@ void fixpoint_free(Fixpoint *fixpoint) {
     g_clear_pointer(&site->states, g_array_unref);
   }
   g_free(fixpoint->store->sites);
-  trail_free(fixpoint->store->trail);
+  transition_graph_free(fixpoint->store->transition_graph);
   g_free(fixpoint->store);
   free_findings(fixpoint->findings);
   free_findings(fixpoint->failed_properties);
@@ -59,6 +59,6 @@ bool fixpoint_reached(const Fixpoint *fixpoint, size_t label) {
 }
 
 GArray *fixpoint_path(const Fixpoint *fixpoint, const Finding *finding) {
-  g_assert(fixpoint->store->trail);
-  return trail_shortest_path(fixpoint->store->trail, finding->origin);
+  g_assert(fixpoint->store->transition_graph);
+  return transition_graph_shortest_path(fixpoint->store->transition_graph, finding->origin);
 }

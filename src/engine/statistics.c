@@ -76,7 +76,7 @@ GArray *statistics_culprits(const Fixpoint *fixpoint, size_t label, size_t count
   const Analysis *analysis = fixpoint->analysis;
   const Members *members = &fixpoint->store->sites[label].members;
   g_assert(count <= members->count);
-  Naming *naming = naming_new(analysis->vocabulary, analysis->settings.three_way_blur);
+  CanonicalNaming *naming = naming_new(analysis->vocabulary, analysis->settings.three_way_blur);
   Join join = {analysis->settings.join, naming};
   GArray *culprits = g_array_new(false, false, sizeof(Culprit));
   for (size_t p = BUILT_IN_PREDICATES; count > 1 && p < vocabulary_count(analysis->vocabulary);

@@ -25,12 +25,12 @@ typedef struct Application {
 } Application;
 
 // A structure that has been focused and coerced.
-typedef struct Case {
+typedef struct FocusCase {
   const Structure *structure;
   size_t first_event;
   CoerceScope scope; // for the coerce after the update
   Snapshot *snapshot;
-} Case;
+} FocusCase;
 
 static void drop_events(Events *list, size_t first) {
   for (size_t i = first; i < list->count; i++) {
@@ -174,7 +174,7 @@ static void blur_stage(Application *application, Structure *result, const Snapsh
 }
 
 // Does the update again, to show its result as it was before coerce.
-static void report_breach(Application *application, const Case *source,
+static void report_breach(Application *application, const FocusCase *source,
                           const Constraint *breached) {
   Evaluator *evaluator = application->transformer->evaluator;
   evaluator_load(evaluator, source->structure);
@@ -189,7 +189,8 @@ static void report_breach(Application *application, const Case *source,
     emit(application, event);
 }
 
-static void update_stage(Application *application, const Case *source, const Snapshot *parent) {
+static void update_stage(Application *application, const FocusCase *source,
+                         const Snapshot *parent) {
   enter(application, PHASE_UPDATE);
   char *refusal = update_refusal(application->code, source->structure);
   if (refusal) {
@@ -213,7 +214,7 @@ static void update_stage(Application *application, const Case *source, const Sna
   blur_stage(application, result, shot);
 }
 
-static Snapshot *snapshot_assignment(Application *application, const Case *source,
+static Snapshot *snapshot_assignment(Application *application, const FocusCase *source,
                                      const size_t *nodes) {
   Snapshot *shot = snapshot(application, STAGE_PRECONDITION, source->snapshot, source->structure);
   const Formula *precondition = application->code->action->precondition;
@@ -228,7 +229,8 @@ static Snapshot *snapshot_assignment(Application *application, const Case *sourc
 }
 
 // The evaluator has the case loaded and the assignment fixed.
-static void pass_precondition(Application *application, const Case *source, const size_t *nodes) {
+static void pass_precondition(Application *application, const FocusCase *source,
+                              const size_t *nodes) {
   Snapshot *shot = snapshot_assignment(application, source, nodes);
   bool frozen = application->code->has_messages[false] &&
                 check_messages(application, false, source->first_event, shot) &&
@@ -261,7 +263,7 @@ static void find_assignments(Application *application, size_t *nodes, size_t ass
     }
 }
 
-static bool pass_each_assignment(Application *application, const Case *source) {
+static bool pass_each_assignment(Application *application, const FocusCase *source) {
   Evaluator *evaluator = application->transformer->evaluator;
   size_t count = application->code->variable_count;
   g_autoptr(GArray) assignments = g_array_new(false, false, sizeof(size_t));
@@ -288,7 +290,7 @@ static bool may_be_enabled(Application *application, const Structure *structure)
 
 // A precondition of 1/2 passes, and sharpens nothing: the structure may stand for heaps where it
 // is 1.
-static void precondition_stage(Application *application, const Case *source) {
+static void precondition_stage(Application *application, const FocusCase *source) {
   bool passed = may_be_enabled(application, source->structure);
   if (passed && application->code->variable_count == 0)
     pass_precondition(application, source, NULL);
@@ -312,8 +314,8 @@ static void coerce_stage(Application *application, Structure *focused, const Sna
   if (!focused && ((coerces && scope == COERCE_ALL) || needs_witness))
     focused = copy = structure_copy(application->input);
 
-  Case source = {focused ? focused : application->input, application->events->count,
-                 coerces ? COERCE_CHANGES : scope, NULL};
+  FocusCase source = {focused ? focused : application->input, application->events->count,
+                      coerces ? COERCE_CHANGES : scope, NULL};
   source.snapshot = snapshot(application, STAGE_FOCUS, parent, source.structure);
   source.snapshot = snapshot(application, STAGE_COERCE_FOCUSED, source.snapshot, source.structure);
   size_t most = application->transformer->options->max_focused;

@@ -86,18 +86,18 @@ double draft_annotation_width(const Draft *draft, size_t cell) {
 
 // A curve at a cell with a caption at its far end.
 typedef struct Placement {
-  Point points[4];
-  Point centre; // of the caption
+  Vector points[4];
+  Vector centre; // of the caption
   double cost;
 } Placement;
 
-typedef Placement Propose(const Spot *spot, Point direction, double extra, const Caption *caption);
+typedef Placement Propose(const Spot *spot, Vector direction, double extra, const Caption *caption);
 
 // The arrow points at the middle of the caption.
-static Placement propose_variable(const Spot *spot, Point direction, double extra,
+static Placement propose_variable(const Spot *spot, Vector direction, double extra,
                                   const Caption *caption) {
-  Point tip = spot_rim(spot, direction);
-  Point tail = point_step(tip, direction, VARIABLE_ARROW + extra);
+  Vector tip = spot_rim(spot, direction);
+  Vector tail = point_step(tip, direction, VARIABLE_ARROW + extra);
   double to_edge = MIN((caption->width / 2 + GAP) / MAX(fabs(direction.x), 1e-6),
                        (caption->height / 2 + GAP) / MAX(fabs(direction.y), 1e-6));
   return (Placement){
@@ -105,12 +105,12 @@ static Placement propose_variable(const Spot *spot, Point direction, double extr
       .centre = point_step(tail, direction, to_edge)};
 }
 
-static Placement propose_loop(const Spot *spot, Point direction, double extra,
+static Placement propose_loop(const Spot *spot, Vector direction, double extra,
                               const Caption *caption) {
   // Above and below a cell alike, a loop runs from left to right.
   double turn = direction.y <= 0 ? 27 : -27;
-  Point leaving = point_rotate(direction, turn);
-  Point arriving = point_rotate(direction, -turn);
+  Vector leaving = point_rotate(direction, turn);
+  Vector arriving = point_rotate(direction, -turn);
   Placement loop = {.points = {[0] = spot_rim(spot, leaving), [3] = spot_rim(spot, arriving)}};
   loop.points[1] = point_step(loop.points[0], leaving, LOOP_HEIGHT + 4 + extra);
   loop.points[2] = point_step(loop.points[3], arriving, LOOP_HEIGHT + 4 + extra);
@@ -143,7 +143,7 @@ static Placement find_placement(Draft *draft, const Spot *spot, const Caption *c
 }
 
 // Returns its shape, and adds its box to `taken`.
-static size_t draw_caption(Draft *draft, const Caption *caption, Point centre, GArray *taken) {
+static size_t draw_caption(Draft *draft, const Caption *caption, Vector centre, GArray *taken) {
   size_t shape =
       picture_add_text(draft->picture, centre, caption->text, caption->font, caption->ink);
   g_array_append_val(taken, picture_shape(draft->picture, shape)->bounds);
@@ -179,14 +179,14 @@ static void place_loop(Draft *draft, size_t index, GArray *captions) {
     draft_leave_out_arrow(draft, arrow);
     return;
   }
-  draft_draw_arrow(draft, index, best.points, 4, (Point){0, 0});
+  draft_draw_arrow(draft, index, best.points, 4, (Vector){0, 0});
   draft->routes[index].labelled = true;
   caption.ink = picture_shape(draft->picture, draft->routes[index].shape)->ink;
   size_t label = draw_caption(draft, &caption, best.centre, captions);
   picture_shape(draft->picture, draft->routes[index].shape)->label = label;
 }
 
-static void consider(Draft *draft, const Caption *caption, Point centre, double cost,
+static void consider(Draft *draft, const Caption *caption, Vector centre, double cost,
                      Placement *best) {
   Box box = box_around(centre, caption->width, caption->height);
   if (cost < best->cost && canvas_has_room(draft->canvas, box, CLEARANCE, NO_SHAPE))
@@ -201,16 +201,16 @@ static void place_properties(Draft *draft, size_t cell, Mark highlight, GArray *
   const Spot *spot = &draft->spots[cell];
   Placement best = {.cost = INFINITY};
   for (size_t i = 0; i < G_N_ELEMENTS(turns); i++) {
-    Point direction = point_rotate(spot->outward, turns[i].angle);
+    Vector direction = point_rotate(spot->outward, turns[i].angle);
     for (int step = 2; step <= 4; step++) {
-      Point near = point_step(spot->centre, direction, spot->radius + step * GAP);
+      Vector near = point_step(spot->centre, direction, spot->radius + step * GAP);
       consider(draft, &caption, box_centre_beyond(near, direction, caption.width, caption.height),
                turns[i].cost + step / 8.0, &best);
     }
   }
   for (size_t i = 0; i < captions->len; i++) {
     Box other = g_array_index(captions, Box, i);
-    Point away = {0, box_centre(other).y <= spot->centre.y ? -1 : 1};
+    Vector away = {0, box_centre(other).y <= spot->centre.y ? -1 : 1};
     double distance = (box_height(other) + caption.height) / 2 + 4;
     consider(draft, &caption, point_step(box_centre(other), away, distance), 1.7, &best);
   }

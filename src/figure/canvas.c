@@ -8,8 +8,8 @@
 #define SAMPLE_SPACING 7.0
 
 typedef struct Piece {
-  Point from;
-  Point to;
+  Vector from;
+  Vector to;
   double reach; // half its width
   size_t shape;
 } Piece;
@@ -35,7 +35,7 @@ void canvas_free(Canvas *canvas) {
 }
 
 // With n pieces, a cubic curve strays by at most 3/4 of its largest second difference, over n².
-static int count_pieces(const Point *part) {
+static int count_pieces(const Vector *part) {
   if (segment_distance(part[0], part[3], part[1]) < FLATNESS &&
       segment_distance(part[0], part[3], part[2]) < FLATNESS)
     return 1;
@@ -44,8 +44,8 @@ static int count_pieces(const Point *part) {
   return 1 + (int)sqrt(0.75 * bend / FLATNESS);
 }
 
-static void flatten(const Point *points, size_t count, Piece piece, GArray *pieces) {
-  for (const Point *part = points; part + 3 < points + count; part += 3) {
+static void flatten(const Vector *points, size_t count, Piece piece, GArray *pieces) {
+  for (const Vector *part = points; part + 3 < points + count; part += 3) {
     int steps = count_pieces(part);
     piece.to = part[0];
     for (int step = 1; step <= steps; step++) {
@@ -61,7 +61,7 @@ static void catch_up(Canvas *canvas) {
     const Shape *curve = picture_shape(canvas->picture, canvas->shapes_seen);
     if (curve->kind != SHAPE_CURVE)
       continue;
-    const Point *points = picture_curve_points(canvas->picture, curve);
+    const Vector *points = picture_curve_points(canvas->picture, curve);
     Piece piece = {.reach = curve->pen / 2, .shape = canvas->shapes_seen};
     flatten(points, curve->point_count, piece, canvas->pieces);
     if (curve->arrow) {
@@ -117,13 +117,13 @@ static double closeness(const Piece *piece, const Piece *other) {
   int samples = 1 + (int)(length / SAMPLE_SPACING);
   int close = 0;
   for (int i = 0; i < samples; i++) {
-    Point sample = point_between(piece->from, piece->to, (i + 0.5) / samples);
+    Vector sample = point_between(piece->from, piece->to, (i + 0.5) / samples);
     close += segment_distance(other->from, other->to, sample) < limit;
   }
   return close * length / samples / (2 * limit);
 }
 
-double canvas_curve_cost(Canvas *canvas, const Point *points, size_t count, size_t tail,
+double canvas_curve_cost(Canvas *canvas, const Vector *points, size_t count, size_t tail,
                          size_t head) {
   catch_up(canvas);
   g_autoptr(GArray) flat = g_array_new(FALSE, FALSE, sizeof(Piece));
@@ -152,12 +152,12 @@ double canvas_curve_cost(Canvas *canvas, const Point *points, size_t count, size
   return cost;
 }
 
-Point box_centre_beyond(Point from, Point direction, double width, double height) {
+Vector box_centre_beyond(Vector from, Vector direction, double width, double height) {
   return point_step(from, direction, (fabs(direction.x) * width + fabs(direction.y) * height) / 2);
 }
 
 // The point after this share of a curve's length, and the direction there.
-static Point point_along(const Canvas *canvas, size_t curve, double share, Point *direction) {
+static Vector point_along(const Canvas *canvas, size_t curve, double share, Vector *direction) {
   const Piece *first = (const Piece *)canvas->pieces->data;
   const Piece *end = first + canvas->pieces->len;
   while (first->shape != curve)
@@ -173,8 +173,8 @@ static Point point_along(const Canvas *canvas, size_t curve, double share, Point
   return point_step(piece->from, *direction, left);
 }
 
-bool canvas_find_room_beside(Canvas *canvas, size_t curve, double width, double height, Point side,
-                             double margin, Point *centre) {
+bool canvas_find_room_beside(Canvas *canvas, size_t curve, double width, double height, Vector side,
+                             double margin, Vector *centre) {
   static const double shares[] = {0.5,  0.45, 0.55, 0.4,  0.6,  0.33,
                                   0.67, 0.26, 0.74, 0.18, 0.82, 0.1};
   // A label that is as close to another curve as to its own is a last resort.
@@ -184,12 +184,12 @@ bool canvas_find_room_beside(Canvas *canvas, size_t curve, double width, double 
   for (size_t attempt = margin > LABEL_MARGIN ? 0 : 2; attempt < 2 * G_N_ELEMENTS(margins);
        attempt++) {
     for (size_t i = 0; i < G_N_ELEMENTS(shares); i++) {
-      Point direction;
-      Point on_curve = point_along(canvas, curve, shares[i], &direction);
-      Point normal = point_left_of(direction);
+      Vector direction;
+      Vector on_curve = point_along(canvas, curve, shares[i], &direction);
+      Vector normal = point_left_of(direction);
       bool is_preferred = normal.x * side.x + normal.y * side.y >= 0;
       if (is_preferred != (attempt % 2 == 0))
-        normal = (Point){-normal.x, -normal.y};
+        normal = (Vector){-normal.x, -normal.y};
       double room = gap + ASCENDER_GAP * MAX(normal.y, 0);
       *centre = box_centre_beyond(point_step(on_curve, normal, room), normal, width, height);
       if (canvas_has_room(canvas, box_around(*centre, width, height), margins[attempt / 2], curve))

@@ -15,15 +15,15 @@ bool canvas_has_room(Canvas *canvas, Box box, double margin, size_t own);
 
 // How much a new curve between the shapes `tail` and `head` would disturb: INFINITY if it touches
 // text or another cell, about 1 for each line that it crosses, and more for running along one.
-double canvas_curve_cost(Canvas *canvas, const Point *points, size_t count, size_t tail,
+double canvas_curve_cost(Canvas *canvas, const Vector *points, size_t count, size_t tail,
                          size_t head);
 
 #define LABEL_MARGIN 9.0
 
 // Finds room for a box beside a curve, near its middle, and if possible on the side that `side`
 // points to and `margin` away from other curves. Returns false if there is none.
-bool canvas_find_room_beside(Canvas *canvas, size_t curve, double width, double height, Point side,
-                             double margin, Point *centre);
+bool canvas_find_room_beside(Canvas *canvas, size_t curve, double width, double height, Vector side,
+                             double margin, Vector *centre);
 
 // The centre of a box that lies wholly beyond `from`, seen in `direction`.
-Point box_centre_beyond(Point from, Point direction, double width, double height);
+Vector box_centre_beyond(Vector from, Vector direction, double width, double height);

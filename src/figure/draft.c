@@ -22,8 +22,8 @@ static Font cell_font(const Draft *draft, const SceneCell *cell) {
 
 static double cell_radius(const SceneCell *cell, Font font) {
   g_autofree char *text = text_wrap(cell->label, font, CELL_LABEL_WIDTH);
-  Point corner = {text_width(text, font) / 2, text_height(text, font) / 2.6};
-  double radius = MAX(CELL_RADIUS, ceil(point_distance((Point){0, 0}, corner) + 2));
+  Vector corner = {text_width(text, font) / 2, text_height(text, font) / 2.6};
+  double radius = MAX(CELL_RADIUS, ceil(point_distance((Vector){0, 0}, corner) + 2));
   return cell->kind == CELL_SUMMARY ? radius + SUMMARY_RING : radius;
 }
 
@@ -105,7 +105,7 @@ void draft_draw_cells(Draft *draft) {
   }
 }
 
-Point spot_rim(const Spot *spot, Point direction) {
+Vector spot_rim(const Spot *spot, Vector direction) {
   return point_step(spot->centre, direction, spot->radius + 1);
 }
 
@@ -113,8 +113,8 @@ char *arrow_label_text(const Arrow *arrow) {
   return text_wrap(arrow->label, mark_font(FONT_LABEL, arrow->mark), ARROW_LABEL_WIDTH);
 }
 
-void draft_draw_arrow(Draft *draft, size_t arrow, const Point *points, size_t count,
-                      Point label_side) {
+void draft_draw_arrow(Draft *draft, size_t arrow, const Vector *points, size_t count,
+                      Vector label_side) {
   const Arrow *drawn = &draft->outline->arrows[arrow];
   Stroke stroke = mark_stroke(drawn->mark);
   if (drawn->heading == HEADING_DERIVED && stroke.ink == INK_BLACK)
@@ -132,9 +132,9 @@ void draft_leave_out_arrow(Draft *draft, const Arrow *arrow) {
                                                    arrow->mark & MARK_MAYBE ? " (½)" : ""));
 }
 
-double draft_write_leftward(Draft *draft, const char *text, Font font, Ink ink, Point right) {
+double draft_write_leftward(Draft *draft, const char *text, Font font, Ink ink, Vector right) {
   double width = text_width(text, font);
-  Point centre = {right.x - width / 2, right.y};
+  Vector centre = {right.x - width / 2, right.y};
   while (!canvas_has_room(draft->canvas, box_around(centre, width, font.size), 10, NO_SHAPE))
     centre.x -= 8;
   picture_add_text(draft->picture, centre, text, font, ink);

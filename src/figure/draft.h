@@ -9,15 +9,15 @@
 #include "figure/outline.h"
 
 typedef struct Spot {
-  Point centre;
-  Point outward; // the side for its variables and loops
+  Vector centre;
+  Vector outward; // the side for its variables and loops
   double radius;
   size_t shape;
 } Spot;
 
 typedef struct Route {
-  size_t shape;     // NO_SHAPE until it is drawn
-  Point label_side; // where its label would best go
+  size_t shape;      // NO_SHAPE until it is drawn
+  Vector label_side; // where its label would best go
   bool labelled;
   size_t twin; // an arrow that runs beside it the other way, or NO_SHAPE
 } Route;
@@ -51,16 +51,16 @@ Font mark_font(Font font, Mark mark);
 Ink mark_ink(Mark mark);
 
 // The point of a cell's circle that lies in this direction from its centre.
-Point spot_rim(const Spot *spot, Point direction);
+Vector spot_rim(const Spot *spot, Vector direction);
 
 // An arrow's label, broken into lines. The caller frees it.
 char *arrow_label_text(const Arrow *arrow);
-void draft_draw_arrow(Draft *draft, size_t arrow, const Point *points, size_t count,
-                      Point label_side);
+void draft_draw_arrow(Draft *draft, size_t arrow, const Vector *points, size_t count,
+                      Vector label_side);
 void draft_leave_out_arrow(Draft *draft, const Arrow *arrow);
 
 // Writes a line that ends at `right`, or as far left of it as it must. Returns where it starts.
-double draft_write_leftward(Draft *draft, const char *text, Font font, Ink ink, Point right);
+double draft_write_leftward(Draft *draft, const char *text, Font font, Ink ink, Vector right);
 
 // routes.c
 
@@ -83,4 +83,4 @@ void draft_annotate_cells(Draft *draft);
 void draft_rows(Draft *draft, const size_t *columns);
 void draft_trees(Draft *draft);
 // `centres` are by cell.
-void draft_freely(Draft *draft, const Point *centres);
+void draft_freely(Draft *draft, const Vector *centres);

@@ -51,7 +51,7 @@ void flowchart_add_arrow(Flowchart *flowchart, size_t from, size_t to, const cha
   g_array_append_val(flowchart->arrows, arrow);
 }
 
-static Box box_for_text(Point centre, const char *text) {
+static Box box_for_text(Vector centre, const char *text) {
   return box_around(centre, MAX(text_width(text, FONT_LABEL) + 26, 50),
                     text_height(text, FONT_LABEL) + 18);
 }
@@ -75,7 +75,7 @@ static size_t add_curve(Picture *picture, Agedge_t *edge, Mark mark) {
   size_t count = g_strv_length(words);
   if (count < 5 || count % 3 != 2 || !g_str_has_prefix(words[0], "e,"))
     return NO_SHAPE;
-  g_autofree Point *points = g_new(Point, count);
+  g_autofree Vector *points = g_new(Vector, count);
   for (size_t i = 1; i < count; i++)
     points[i - 1] = agraph_read_point(words[i]);
   points[count - 2] = agraph_read_point(words[0] + 2);
@@ -87,10 +87,10 @@ static void add_label(Picture *picture, Canvas *canvas, size_t curve, Agedge_t *
   Font font = mark_font(FONT_LABEL, arrow->mark);
   double width = text_width(arrow->label, font);
   double height = text_height(arrow->label, font);
-  Point centre = agraph_read_point(agraph_get(edge, "lp"));
-  Point better;
+  Vector centre = agraph_read_point(agraph_get(edge, "lp"));
+  Vector better;
   if (!canvas_has_room(canvas, box_around(centre, width, height), 2, NO_SHAPE) &&
-      canvas_find_room_beside(canvas, curve, width, height, (Point){1, 0}, LABEL_MARGIN, &better))
+      canvas_find_room_beside(canvas, curve, width, height, (Vector){1, 0}, LABEL_MARGIN, &better))
     centre = better;
   size_t label = picture_add_text(picture, centre, arrow->label, font, mark_ink(arrow->mark));
   picture_shape(picture, curve)->label = label;
@@ -130,7 +130,7 @@ Picture *flowchart_picture(const Flowchart *flowchart, Graphviz *graphviz) {
   g_autofree Agnode_t **nodes = g_new0(Agnode_t *, flowchart->boxes->len + 1);
   g_autofree Agedge_t **edges = g_new0(Agedge_t *, flowchart->arrows->len + 1);
   for (size_t i = 0; i < flowchart->boxes->len; i++) {
-    Box box = box_for_text((Point){0, 0}, flowchart->boxes->pdata[i]);
+    Box box = box_for_text((Vector){0, 0}, flowchart->boxes->pdata[i]);
     nodes[i] = agraph_add_blank_node(graph, box_width(box), box_height(box));
   }
   for (size_t i = 0; i < flowchart->arrows->len; i++)
@@ -144,6 +144,6 @@ Picture *flowchart_picture(const Flowchart *flowchart, Graphviz *graphviz) {
   else if (graphviz_arrange(graphviz, graph, &error))
     read_back(flowchart, nodes, edges, picture);
   if (error != NULL)
-    picture_add_paragraph(picture, (Point){0, 0}, error->message, FONT_LABEL, INK_FAINT);
+    picture_add_paragraph(picture, (Vector){0, 0}, error->message, FONT_LABEL, INK_FAINT);
   return picture;
 }

@@ -6,10 +6,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef struct Point {
+typedef struct Vector {
   double x;
   double y;
-} Point;
+} Vector;
 
 typedef struct Box {
   double left;
@@ -18,42 +18,42 @@ typedef struct Box {
   double bottom;
 } Box;
 
-static inline Point point_add(Point a, Point b) {
-  return (Point){a.x + b.x, a.y + b.y};
+static inline Vector point_add(Vector a, Vector b) {
+  return (Vector){a.x + b.x, a.y + b.y};
 }
 
-static inline Point point_subtract(Point a, Point b) {
-  return (Point){a.x - b.x, a.y - b.y};
+static inline Vector point_subtract(Vector a, Vector b) {
+  return (Vector){a.x - b.x, a.y - b.y};
 }
 
 // The point reached from `from` after `steps` times `direction`.
-static inline Point point_step(Point from, Point direction, double steps) {
-  return (Point){from.x + direction.x * steps, from.y + direction.y * steps};
+static inline Vector point_step(Vector from, Vector direction, double steps) {
+  return (Vector){from.x + direction.x * steps, from.y + direction.y * steps};
 }
 
-static inline Point point_between(Point a, Point b, double share) {
+static inline Vector point_between(Vector a, Vector b, double share) {
   return point_step(a, point_subtract(b, a), share);
 }
 
-static inline double point_distance(Point a, Point b) {
+static inline double point_distance(Vector a, Vector b) {
   return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
 // The left-hand side of someone who walks in this direction.
-static inline Point point_left_of(Point direction) {
-  return (Point){direction.y, -direction.x};
+static inline Vector point_left_of(Vector direction) {
+  return (Vector){direction.y, -direction.x};
 }
 
 // Unit vectors. Degrees run counterclockwise on the page: 0 is right and 90 is up.
-Point point_direction(Point from, Point to);
-Point point_at_angle(double degrees);
-Point point_rotate(Point direction, double degrees);
+Vector point_direction(Vector from, Vector to);
+Vector point_at_angle(double degrees);
+Vector point_rotate(Vector direction, double degrees);
 
-double segment_distance(Point a, Point b, Point point);
-bool segments_cross(Point a, Point b, Point c, Point d);
-bool segment_meets_box(Point a, Point b, Box box);
+double segment_distance(Vector a, Vector b, Vector point);
+bool segments_cross(Vector a, Vector b, Vector c, Vector d);
+bool segment_meets_box(Vector a, Vector b, Box box);
 
-static inline Box box_around(Point centre, double width, double height) {
+static inline Box box_around(Vector centre, double width, double height) {
   return (Box){centre.x - width / 2, centre.y - height / 2, centre.x + width / 2,
                centre.y + height / 2};
 }
@@ -67,7 +67,7 @@ static inline Box box_union(Box a, Box b) {
                MAX(a.bottom, b.bottom)};
 }
 
-double box_distance(Box box, Point point);
+double box_distance(Box box, Vector point);
 
 // The union of no boxes.
 static inline Box box_empty(void) {
@@ -86,9 +86,9 @@ static inline double box_height(Box box) {
   return box.bottom - box.top;
 }
 
-static inline Point box_centre(Box box) {
-  return (Point){(box.left + box.right) / 2, (box.top + box.bottom) / 2};
+static inline Vector box_centre(Box box) {
+  return (Vector){(box.left + box.right) / 2, (box.top + box.bottom) / 2};
 }
 
 // The point of the cubic curve with these four control points at time t, from 0 to 1.
-Point bezier_at(const Point *controls, double t);
+Vector bezier_at(const Vector *controls, double t);

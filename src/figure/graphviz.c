@@ -178,10 +178,10 @@ const char *agraph_get(void *object, const char *name) {
   return text == NULL ? "" : text;
 }
 
-Point agraph_read_point(const char *text) {
+Vector agraph_read_point(const char *text) {
   char *rest = NULL;
   double x = g_ascii_strtod(text, &rest);
-  return (Point){x, *rest == ',' ? -g_ascii_strtod(rest + 1, NULL) : 0};
+  return (Vector){x, *rest == ',' ? -g_ascii_strtod(rest + 1, NULL) : 0};
 }
 
 Agnode_t *agraph_add_blank_node(Agraph_t *graph, double width, double height) {

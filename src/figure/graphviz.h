@@ -47,7 +47,7 @@ void agraph_set_number(void *object, const char *name, double value);
 // The empty string if it is not set.
 const char *agraph_get(void *object, const char *name);
 // Reads "x,y", and turns y to point down.
-Point agraph_read_point(const char *text);
+Vector agraph_read_point(const char *text);
 
 // A box of exactly this size, whatever fonts the machine has.
 Agnode_t *agraph_add_blank_node(Agraph_t *graph, double width, double height);

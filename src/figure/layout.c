@@ -37,7 +37,7 @@ static LayoutKind choose_layout(const Outline *outline, const size_t *columns) {
 }
 
 // The centres that Graphviz's `dot` gives the cells, or NULL if it cannot be loaded.
-static Point *centres_from_dot(const Outline *outline, Graphviz *graphviz) {
+static Vector *centres_from_dot(const Outline *outline, Graphviz *graphviz) {
   g_autoptr(Draft) sizes = draft_new(outline, 1);
   g_autoptr(Agraph_t) graph = agraph_new("heap");
   agraph_set(graph, "nodesep", "1.1");
@@ -55,10 +55,10 @@ static Point *centres_from_dot(const Outline *outline, Graphviz *graphviz) {
       agedge(graph, nodes[outline->arrows[i].from], nodes[outline->arrows[i].to], NULL, 1);
   if (!graphviz_arrange(graphviz, graph, NULL))
     return NULL;
-  Point *centres = g_new0(Point, outline->cell_count + 1);
+  Vector *centres = g_new0(Vector, outline->cell_count + 1);
   for (size_t cell = 0; cell < outline->cell_count; cell++)
     centres[cell] = agraph_read_point(agraph_get(nodes[cell], "pos"));
-  Point first = centres[outline->order[0]];
+  Vector first = centres[outline->order[0]];
   for (size_t cell = 0; cell < outline->cell_count; cell++)
     centres[cell] = point_subtract(centres[cell], first);
   return centres;
@@ -92,7 +92,7 @@ static Draft *best_draft(const Outline *outline, LayoutKind kind, Graphviz *grap
     kind = LAYOUT_LIST;
   else if (kind == LAYOUT_AUTOMATIC)
     kind = choose_layout(outline, columns);
-  g_autofree Point *centres = kind == LAYOUT_GRAPH ? centres_from_dot(outline, graphviz) : NULL;
+  g_autofree Vector *centres = kind == LAYOUT_GRAPH ? centres_from_dot(outline, graphviz) : NULL;
   const char *implied = kind == LAYOUT_LIST ? NULL : find_implied_label(outline);
   Draft *best = NULL;
   for (size_t i = 0; i < 2 * G_N_ELEMENTS(spreads); i++) {
@@ -120,7 +120,7 @@ static void add_line_below(Picture *picture, const char *text, Font font, Ink in
     return;
   Box bounds = picture_bounds(picture);
   g_autofree char *wrapped = text_wrap(text, font, MAX(box_width(bounds), 0.55 * COLUMN_WIDTH));
-  picture_add_paragraph(picture, (Point){bounds.left, bounds.bottom + gap}, wrapped, font, ink);
+  picture_add_paragraph(picture, (Vector){bounds.left, bounds.bottom + gap}, wrapped, font, ink);
 }
 
 // In a heap without nodes, it goes without saying that a pointer is null.

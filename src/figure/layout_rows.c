@@ -114,15 +114,16 @@ static void place_cells(const Rows *rows, const double *row_y) {
       size_t cell = cell_at(rows, heap, column);
       if (cell == NO_CELL)
         continue;
-      draft->spots[cell].centre = (Point){x, row_y[heap]};
-      draft->spots[cell].outward = (Point){0, heap == 0 ? -1 : 1};
+      draft->spots[cell].centre = (Vector){x, row_y[heap]};
+      draft->spots[cell].outward = (Vector){0, heap == 0 ? -1 : 1};
       previous[heap] = cell;
     }
   }
 }
 
 // The curve from a cell down into a lane. Deeper lanes leave more steeply.
-static void enter_lane(const Rows *rows, size_t index, size_t cell, size_t other, Point points[4]) {
+static void enter_lane(const Rows *rows, size_t index, size_t cell, size_t other,
+                       Vector points[4]) {
   const Outline *outline = rows->draft->outline;
   const Spot *spot = &rows->draft->spots[cell];
   bool rightward = rows->columns[other] > rows->columns[cell];
@@ -138,22 +139,22 @@ static void enter_lane(const Rows *rows, size_t index, size_t cell, size_t other
     deeper += rows->lanes[i] > rows->lanes[index];
   }
   double steepness = shallower + deeper == 0 ? 0.45 : shallower / (shallower + deeper);
-  Point slope = point_at_angle(48 + 20 * steepness);
-  Point direction = {rightward ? slope.x : -slope.x, slope.y * spot->outward.y};
+  Vector slope = point_at_angle(48 + 20 * steepness);
+  Vector direction = {rightward ? slope.x : -slope.x, slope.y * spot->outward.y};
   double lane_y = spot->centre.y - spot->outward.y * lane_depth(rows, rows->lanes[index]);
   points[0] = spot_rim(spot, direction);
   points[1] = point_step(points[0], direction, fabs(lane_y - points[0].y) * 0.7);
   points[1].x = spot->centre.x + CLAMP(points[1].x - spot->centre.x, -30, 30);
-  points[2] = (Point){points[1].x + (rightward ? 6 : -6), lane_y};
-  points[3] = (Point){spot->centre.x + (rightward ? 54 : -54), lane_y};
+  points[2] = (Vector){points[1].x + (rightward ? 6 : -6), lane_y};
+  points[3] = (Vector){spot->centre.x + (rightward ? 54 : -54), lane_y};
 }
 
 static void draw_lane(const Rows *rows, size_t index) {
   Draft *draft = rows->draft;
   const Arrow *arrow = &draft->outline->arrows[index];
   const Spot *from = &draft->spots[arrow->from];
-  Point points[10];
-  Point arrival[4];
+  Vector points[10];
+  Vector arrival[4];
   enter_lane(rows, index, arrow->from, arrow->to, points);
   enter_lane(rows, index, arrow->to, arrow->from, arrival);
   for (size_t i = 0; i < 4; i++)
@@ -163,7 +164,7 @@ static void draw_lane(const Rows *rows, size_t index) {
   // A large cell may stand in the lane. The arrow is then bent around it later.
   if (!isinf(canvas_curve_cost(draft->canvas, points, G_N_ELEMENTS(points), from->shape,
                                draft->spots[arrow->to].shape)))
-    draft_draw_arrow(draft, index, points, G_N_ELEMENTS(points), (Point){0, -from->outward.y});
+    draft_draw_arrow(draft, index, points, G_N_ELEMENTS(points), (Vector){0, -from->outward.y});
 }
 
 static void draw_arrows(const Rows *rows) {
@@ -190,12 +191,12 @@ static void name_rows(const Rows *rows, const double *row_y) {
     double right = -CELL_RADIUS - 16;
     if (is_empty) {
       double left =
-          draft_write_leftward(draft, "no nodes", FONT_ASIDE, INK_FAINT, (Point){64, row_y[heap]});
+          draft_write_leftward(draft, "no nodes", FONT_ASIDE, INK_FAINT, (Vector){64, row_y[heap]});
       right = MIN(right, left - 16);
     }
     if (draft->scene->heap_names[heap] != NULL) {
       g_autofree char *name = text_clean(draft->scene->heap_names[heap]);
-      draft_write_leftward(draft, name, FONT_HEADING, INK_BLACK, (Point){right, row_y[heap]});
+      draft_write_leftward(draft, name, FONT_HEADING, INK_BLACK, (Vector){right, row_y[heap]});
     }
   }
 }

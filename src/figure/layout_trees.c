@@ -117,7 +117,7 @@ static double place_heap(Draft *draft, size_t heap, const Branch *branches, doub
       x += branch->left + branch->right;
     } else {
       spot->centre.x = draft->spots[branch->parent].centre.x + branch->offset;
-      spot->outward = branch->is_leaf ? (Point){0, 1} : (Point){branch->offset <= 0 ? -1 : 1, 0};
+      spot->outward = branch->is_leaf ? (Vector){0, 1} : (Vector){branch->offset <= 0 ? -1 : 1, 0};
     }
   }
   return x;
@@ -148,7 +148,7 @@ static void name_heaps(Draft *draft, const double *fallback) {
   for (size_t heap = 0; heap < draft->scene->heap_count; heap++) {
     if (draft->scene->heap_names[heap] == NULL)
       continue;
-    Point centre = {fallback[heap], y};
+    Vector centre = {fallback[heap], y};
     bool is_empty = true;
     for (size_t i = 0; i < outline->cell_count && is_empty; i++) {
       is_empty = outline_heap(outline, outline->order[i]) != heap;
@@ -162,7 +162,7 @@ static void name_heaps(Draft *draft, const double *fallback) {
     picture_add_text(draft->picture, centre, name, FONT_HEADING, INK_BLACK);
     if (is_empty)
       draft_write_leftward(draft, "no nodes", FONT_ASIDE, INK_FAINT,
-                           (Point){centre.x + text_width("no nodes", FONT_ASIDE) / 2, y + 36});
+                           (Vector){centre.x + text_width("no nodes", FONT_ASIDE) / 2, y + 36});
   }
 }
 
@@ -236,9 +236,9 @@ void draft_trees(Draft *draft) {
   draw_between_placed_cells(draft, heap_x);
 }
 
-void draft_freely(Draft *draft, const Point *centres) {
+void draft_freely(Draft *draft, const Vector *centres) {
   for (size_t cell = 0; cell < draft->outline->cell_count; cell++)
-    draft->spots[cell].centre = point_step((Point){0, 0}, centres[cell], draft->spread);
+    draft->spots[cell].centre = point_step((Vector){0, 0}, centres[cell], draft->spread);
   const double heap_x[SCENE_MAX_HEAPS] = {0};
   draw_between_placed_cells(draft, heap_x);
 }

@@ -6,8 +6,8 @@
 #define SAMPLE_LENGTH 44.0
 
 static void draw_sample(Picture *picture, Convention convention) {
-  Point from = {0, 0};
-  Point to = {SAMPLE_LENGTH, 0};
+  Vector from = {0, 0};
+  Vector to = {SAMPLE_LENGTH, 0};
   if (convention == CONVENTION_MAYBE) {
     picture_add_line(picture, from, to, mark_stroke(MARK_MAYBE));
   } else if (convention == CONVENTION_HIGHLIGHT) {
@@ -18,7 +18,7 @@ static void draw_sample(Picture *picture, Convention convention) {
     picture_shape(picture, picture_add_line(picture, from, to, mark_stroke(MARK_HIGHLIGHT)))->head =
         cell;
   } else if (convention == CONVENTION_LINK) {
-    picture_add_line(picture, from, (Point){32, 0}, (Stroke){.ink = INK_LINK, .pen = 7});
+    picture_add_line(picture, from, (Vector){32, 0}, (Stroke){.ink = INK_LINK, .pen = 7});
   } else {
     Shape *circle =
         picture_shape(picture, picture_add_circle(picture, from, SAMPLE_RADIUS, "", FONT_LABEL));
@@ -37,17 +37,17 @@ Picture *layout_legend(Convention conventions, const char *highlight, double wid
                  {CONVENTION_LINK, "corresponds"},
                  {CONVENTION_HIGHLIGHT, highlight}};
   Picture *legend = picture_new();
-  Point corner = {0, 0};
+  Vector corner = {0, 0};
   for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {
     if ((conventions & entries[i].convention) == 0)
       continue;
     g_autoptr(Picture) entry = picture_new();
     draw_sample(entry, entries[i].convention);
-    Point word = {picture_bounds(entry).right + 10, -FONT_LABEL.size / 2};
+    Vector word = {picture_bounds(entry).right + 10, -FONT_LABEL.size / 2};
     picture_add_paragraph(entry, word, entries[i].word, FONT_LABEL, INK_BLACK);
     double entry_width = box_width(picture_bounds(entry));
     if (corner.x > 0 && corner.x + entry_width > width)
-      corner = (Point){0, corner.y + 30};
+      corner = (Vector){0, corner.y + 30};
     picture_add_picture(legend, entry, corner);
     corner.x += entry_width + 28;
   }

@@ -1,11 +1,11 @@
 libtvla3_a_SOURCES += \
-  src/figure/album.c src/figure/album.h \
+  src/figure/figure_set.c src/figure/figure_set.h \
   src/figure/annotate.c \
   src/figure/canvas.c src/figure/canvas.h \
   src/figure/columns.c \
   src/figure/draft.c src/figure/draft.h \
-  src/figure/exhibit.c src/figure/exhibit.h \
-  src/figure/exhibit_private.h \
+  src/figure/report_data.c src/figure/report_data.h \
+  src/figure/report_data_private.h \
   src/figure/flowchart.c src/figure/flowchart.h \
   src/figure/geometry.c src/figure/geometry.h \
   src/figure/graphviz.c src/figure/graphviz.h \
@@ -20,13 +20,13 @@ libtvla3_a_SOURCES += \
   src/figure/reading.c src/figure/reading.h \
   src/figure/report.c \
   src/figure/routes.c \
-  src/figure/run_album.c src/figure/run_album.h \
+  src/figure/run_figure_set.c src/figure/run_figure_set.h \
   src/figure/scene.c src/figure/scene.h \
   src/figure/sheet.c \
   src/figure/sides.c \
-  src/figure/stage_album.c \
+  src/figure/stage_figure_set.c \
   src/figure/structure_scene.c \
-  src/figure/study.c src/figure/study.h \
+  src/figure/analysis_view.c src/figure/analysis_view.h \
   src/figure/suspects.c src/figure/suspects.h \
   src/figure/text.c src/figure/text.h \
   src/figure/tidy.c src/figure/tidy.h \
@@ -35,15 +35,6 @@ libtvla3_a_SOURCES += \
   src/figure/write_dot.c \
   src/figure/write_pdf.c \
   src/figure/write_tikz.c
-
-tvla3_SOURCES += \
-  src/cli/draw.c src/cli/draw.h \
-  src/cli/draw_classic.c \
-  src/cli/draw_output.c \
-  src/cli/draw_paired.c \
-  src/cli/draw_preserve.c \
-  src/cli/draw_run.c \
-  src/cli/draw_study.c
 
 # The report's page is compiled into the program, as a list of bytes.
 REPORT_PARTS = src/figure/report.html src/figure/report.css src/figure/report.js

@@ -2,13 +2,13 @@
 //
 // Lowering cuts `first = first.next` into three statements. The figure puts them together again: a
 // temporary that only carries a value to the next box is replaced by the text of that value.
-#include "figure/run_album.h"
-#include "program/print.h"
+#include "figure/run_figure_set.h"
+#include "ir/print.h"
 
 #include <string.h>
 
 typedef struct Folding {
-  const Method *method;
+  const Function *method;
   size_t *writes;   // by local
   size_t *reads;    // by local
   size_t *reader;   // by local: the last statement that reads it
@@ -54,7 +54,7 @@ static bool folds_into_next(const Folding *folding, size_t index) {
 }
 
 // By statement, the one whose box shows it. The caller frees the array.
-static size_t *find_hosts(const Method *method) {
+static size_t *find_hosts(const Function *method) {
   g_autofree size_t *writes = g_new0(size_t, method->local_count);
   g_autofree size_t *reads = g_new0(size_t, method->local_count);
   g_autofree size_t *reader = g_new0(size_t, method->local_count);
@@ -68,7 +68,7 @@ static size_t *find_hosts(const Method *method) {
 }
 
 // What a statement assigns. `method` has the texts of earlier values as the names of their locals.
-static const char *value_text(const Program *program, const Method *method,
+static const char *value_text(const Program *program, const Function *method,
                               const Statement *statement, GStringChunk *texts) {
   g_autoptr(GString) text = g_string_new(NULL);
   statement_format(program, method, statement, text);
@@ -84,7 +84,7 @@ static void add_jump(Flowchart *flowchart, const size_t *boxes, size_t from, siz
     flowchart_add_arrow(flowchart, boxes[from], boxes[to], label, false);
 }
 
-static Flowchart *method_flowchart(const Program *program, const Method *method) {
+static Flowchart *method_flowchart(const Program *program, const Function *method) {
   g_autofree size_t *hosts = find_hosts(method);
   g_autofree size_t *boxes = g_new0(size_t, method->statement_count);
   for (size_t i = 1; i < method->statement_count; i++)
@@ -92,7 +92,7 @@ static Flowchart *method_flowchart(const Program *program, const Method *method)
   g_autoptr(GStringChunk) texts = g_string_chunk_new(256);
   g_autofree Local *locals = g_new(Local, method->local_count);
   memcpy(locals, method->locals, method->local_count * sizeof(Local));
-  Method renamed = *method;
+  Function renamed = *method;
   renamed.locals = locals;
   Flowchart *flowchart = flowchart_new();
   for (size_t i = 0; i < method->statement_count; i++) {
@@ -113,29 +113,30 @@ static Flowchart *method_flowchart(const Program *program, const Method *method)
   return flowchart;
 }
 
-static bool pair_is_named(const MethodPair *pair, const char *name) {
-  const Method *super = pair->method[SIDE_SUPER];
+static bool pair_is_named(const Operation *pair, const char *name) {
+  const Function *super = pair->method[SIDE_SUPER];
   return strcmp(pair->method[SIDE_SUB]->name, name) == 0 ||
          (super != NULL && strcmp(super->name, name) == 0);
 }
 
-Album *album_of_method_flow(const Program *program, const SubtypeClaim *claim, const char *method) {
-  Album *album = album_new(NULL);
-  album->has_columns = true;
-  for (size_t i = 0; i < claim->methods->len; i++) {
-    const MethodPair *pair = &g_array_index(claim->methods, MethodPair, i);
+FigureSet *figure_set_of_method_flow(const Program *program, const SubtypeClaim *claim,
+                                     const char *method) {
+  FigureSet *figure_set = figure_set_new(NULL);
+  figure_set->has_columns = true;
+  for (size_t i = 0; i < claim->interface->methods->len; i++) {
+    const Operation *pair = claim->interface->methods->pdata[i];
     if (method != NULL && !pair_is_named(pair, method))
       continue;
     const char *name = pair->method[pair->method[SIDE_SUPER] != NULL ? SIDE_SUPER : SIDE_SUB]->name;
-    Group *group = album_add_group(album, name, name);
+    Group *group = figure_set_add_group(figure_set, name, name);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
       if (pair->method[side] == NULL)
         continue;
       g_autofree char *caption =
-          g_strdup_printf("%s.%s", claim->classes[side]->name, pair->method[side]->name);
+          g_strdup_printf("%s.%s", claim->interface->classes[side]->name, pair->method[side]->name);
       group_add_flowchart(group, method_flowchart(program, pair->method[side]), caption)->column =
           side;
     }
   }
-  return album;
+  return figure_set;
 }

@@ -17,7 +17,7 @@ const char *palette_colour(Palette palette, Ink ink) {
 Picture *picture_new(void) {
   Picture *picture = g_new0(Picture, 1);
   picture->shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
-  picture->points = g_array_new(FALSE, FALSE, sizeof(Point));
+  picture->points = g_array_new(FALSE, FALSE, sizeof(Vector));
   picture->strings = g_string_chunk_new(256);
   picture->baseline = NAN;
   return picture;
@@ -48,7 +48,7 @@ static size_t add_outline(Picture *picture, ShapeKind kind, Box box, const char 
                                     .fill = INK_PAPER});
 }
 
-size_t picture_add_circle(Picture *picture, Point centre, double radius, const char *text,
+size_t picture_add_circle(Picture *picture, Vector centre, double radius, const char *text,
                           Font font) {
   return add_outline(picture, SHAPE_CIRCLE, box_around(centre, 2 * radius, 2 * radius), text, font);
 }
@@ -57,7 +57,7 @@ size_t picture_add_box(Picture *picture, Box box, const char *text, Font font) {
   return add_outline(picture, SHAPE_BOX, box, text, font);
 }
 
-size_t picture_add_text(Picture *picture, Point centre, const char *text, Font font, Ink ink) {
+size_t picture_add_text(Picture *picture, Vector centre, const char *text, Font font, Ink ink) {
   Box bounds = box_around(centre, text_width(text, font), text_height(text, font));
   return add_shape(
       picture,
@@ -68,16 +68,16 @@ double arrow_length(double pen) {
   return pen > PEN_NORMAL ? 15 : 12;
 }
 
-void arrow_corners(const Picture *picture, const Shape *curve, Point corners[3]) {
-  Point base = picture_curve_points(picture, curve)[curve->point_count - 1];
-  Point side = point_left_of(point_subtract(curve->tip, base));
+void arrow_corners(const Picture *picture, const Shape *curve, Vector corners[3]) {
+  Vector base = picture_curve_points(picture, curve)[curve->point_count - 1];
+  Vector side = point_left_of(point_subtract(curve->tip, base));
   corners[0] = curve->tip;
   corners[1] = point_step(base, side, 0.38);
   corners[2] = point_step(base, side, -0.38);
 }
 
 // Cuts the last piece of a curve where it is `length` away from its end.
-static void make_room_for_arrow(Point *piece, double length) {
+static void make_room_for_arrow(Vector *piece, double length) {
   double before = 0;
   double after = 1;
   for (int i = 0; i < 16; i++) {
@@ -87,14 +87,14 @@ static void make_room_for_arrow(Point *piece, double length) {
     else
       after = middle;
   }
-  Point end = bezier_at(piece, after);
-  Point first = point_between(piece[0], piece[1], after);
+  Vector end = bezier_at(piece, after);
+  Vector first = point_between(piece[0], piece[1], after);
   piece[2] = point_between(first, point_between(piece[1], piece[2], after), after);
   piece[1] = first;
   piece[3] = end;
 }
 
-static Box curve_bounds(const Point *points, size_t count) {
+static Box curve_bounds(const Vector *points, size_t count) {
   Box bounds = box_empty();
   for (size_t piece = 0; piece + 3 < count; piece += 3)
     for (int step = 0; step <= 8; step++)
@@ -102,7 +102,7 @@ static Box curve_bounds(const Point *points, size_t count) {
   return bounds;
 }
 
-size_t picture_add_curve(Picture *picture, const Point *points, size_t count, Stroke stroke) {
+size_t picture_add_curve(Picture *picture, const Vector *points, size_t count, Stroke stroke) {
   g_assert(count >= 4 && count % 3 == 1);
   Shape curve = {.kind = SHAPE_CURVE,
                  .bounds = box_grow(curve_bounds(points, count), stroke.pen / 2),
@@ -118,20 +118,21 @@ size_t picture_add_curve(Picture *picture, const Point *points, size_t count, St
                  .label = NO_SHAPE};
   g_array_append_vals(picture->points, points, count);
   if (stroke.arrow)
-    make_room_for_arrow(&g_array_index(picture->points, Point, picture->points->len - 4),
+    make_room_for_arrow(&g_array_index(picture->points, Vector, picture->points->len - 4),
                         arrow_length(stroke.pen));
   return add_shape(picture, curve);
 }
 
-size_t picture_add_line(Picture *picture, Point from, Point to, Stroke stroke) {
-  Point points[] = {from, point_between(from, to, 1.0 / 3), point_between(from, to, 2.0 / 3), to};
+size_t picture_add_line(Picture *picture, Vector from, Vector to, Stroke stroke) {
+  Vector points[] = {from, point_between(from, to, 1.0 / 3), point_between(from, to, 2.0 / 3), to};
   return picture_add_curve(picture, points, G_N_ELEMENTS(points), stroke);
 }
 
-double picture_add_paragraph(Picture *picture, Point corner, const char *text, Font font, Ink ink) {
+double picture_add_paragraph(Picture *picture, Vector corner, const char *text, Font font,
+                             Ink ink) {
   g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
   for (char **line = lines; *line != NULL; line++) {
-    Point centre = {corner.x + text_width(*line, font) / 2, corner.y + font.size / 2};
+    Vector centre = {corner.x + text_width(*line, font) / 2, corner.y + font.size / 2};
     if (**line != '\0')
       picture_shape(picture, picture_add_text(picture, centre, *line, font, ink))->flush_left =
           true;
@@ -144,9 +145,9 @@ static size_t renumber(size_t shape, size_t first) {
   return shape == NO_SHAPE ? NO_SHAPE : shape + first;
 }
 
-void picture_add_picture(Picture *picture, const Picture *part, Point corner) {
+void picture_add_picture(Picture *picture, const Picture *part, Vector corner) {
   Box bounds = picture_bounds(part);
-  Point shift = {corner.x - bounds.left, corner.y - bounds.top};
+  Vector shift = {corner.x - bounds.left, corner.y - bounds.top};
   size_t first_shape = picture->shapes->len;
   for (size_t i = 0; i < part->shapes->len; i++) {
     Shape shape = *picture_shape(part, i);
@@ -160,7 +161,7 @@ void picture_add_picture(Picture *picture, const Picture *part, Point corner) {
     add_shape(picture, shape);
   }
   for (size_t i = 0; i < part->points->len; i++) {
-    Point point = point_add(g_array_index(part->points, Point, i), shift);
+    Vector point = point_add(g_array_index(part->points, Vector, i), shift);
     g_array_append_val(picture->points, point);
   }
   picture->conventions |= part->conventions;

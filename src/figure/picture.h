@@ -72,7 +72,7 @@ typedef struct Shape {
   size_t first_point; // in Picture.points
   size_t point_count;
   bool arrow;
-  Point tip;
+  Vector tip;
   size_t tail; // the shapes that it joins, or NO_SHAPE
   size_t head;
   size_t label; // the text that names it, or NO_SHAPE
@@ -81,7 +81,7 @@ typedef struct Shape {
 // Curves are painted first, in order, and the other shapes over them.
 typedef struct Picture {
   GArray *shapes; // Shape
-  GArray *points; // Point
+  GArray *points; // Vector
   GStringChunk *strings;
   Convention conventions;
   double baseline; // the y of its first row of cells, or NAN; pictures side by side share it
@@ -95,8 +95,8 @@ static inline Shape *picture_shape(const Picture *picture, size_t index) {
   return &g_array_index(picture->shapes, Shape, index);
 }
 
-static inline const Point *picture_curve_points(const Picture *picture, const Shape *curve) {
-  return &g_array_index(picture->points, Point, curve->first_point);
+static inline const Vector *picture_curve_points(const Picture *picture, const Shape *curve) {
+  return &g_array_index(picture->points, Vector, curve->first_point);
 }
 
 typedef struct Stroke {
@@ -107,24 +107,24 @@ typedef struct Stroke {
 } Stroke;
 
 // Each returns the index of the new shape, and copies the text.
-size_t picture_add_circle(Picture *picture, Point centre, double radius, const char *text,
+size_t picture_add_circle(Picture *picture, Vector centre, double radius, const char *text,
                           Font font);
 size_t picture_add_box(Picture *picture, Box box, const char *text, Font font);
-size_t picture_add_text(Picture *picture, Point centre, const char *text, Font font, Ink ink);
+size_t picture_add_text(Picture *picture, Vector centre, const char *text, Font font, Ink ink);
 // The last point is where the curve ends, arrowhead included.
-size_t picture_add_curve(Picture *picture, const Point *points, size_t count, Stroke stroke);
-size_t picture_add_line(Picture *picture, Point from, Point to, Stroke stroke);
+size_t picture_add_curve(Picture *picture, const Vector *points, size_t count, Stroke stroke);
+size_t picture_add_line(Picture *picture, Vector from, Vector to, Stroke stroke);
 
 // Adds left-aligned lines of text below `corner`, and returns the y below them.
-double picture_add_paragraph(Picture *picture, Point corner, const char *text, Font font, Ink ink);
+double picture_add_paragraph(Picture *picture, Vector corner, const char *text, Font font, Ink ink);
 
 // Copies `part` so that the top left corner of its bounds comes to `corner`. The first part that
 // has a baseline gives the picture its own.
-void picture_add_picture(Picture *picture, const Picture *part, Point corner);
+void picture_add_picture(Picture *picture, const Picture *part, Vector corner);
 
 // An empty picture has a box of size zero at the origin.
 Box picture_bounds(const Picture *picture);
 
 // The length of the arrowhead on a line of this width, and its three corners.
 double arrow_length(double pen);
-void arrow_corners(const Picture *picture, const Shape *curve, Point corners[3]);
+void arrow_corners(const Picture *picture, const Shape *curve, Vector corners[3]);

@@ -1,22 +1,22 @@
 // The locations of an analysis in the reader's terms: names, source lines, loops and methods.
-#include "figure/study.h"
+#include "figure/analysis_view.h"
 #include "prove/proof.h"
 
 #include <string.h>
 
-static const Label *label_at(const Study *study, size_t index) {
-  return study->analysis->labels->pdata[index];
+static const Label *label_at(const AnalysisView *analysis_view, size_t index) {
+  return analysis_view->analysis->labels->pdata[index];
 }
 
-static const Edge *edge_at(const Study *study, size_t index) {
-  return study->analysis->edges->pdata[index];
+static const Edge *edge_at(const AnalysisView *analysis_view, size_t index) {
+  return analysis_view->analysis->edges->pdata[index];
 }
 
 static GArray *labels_new(void) {
   return g_array_new(FALSE, FALSE, sizeof(size_t));
 }
 
-static char *place_title(const Proof *proof, Place place) {
+static char *place_title(const Proof *proof, ProgramPoint place) {
   if (place.kind == PLACE_CLIENT)
     return g_strdup("Between calls");
   if (place.kind != PLACE_BODY)
@@ -28,7 +28,7 @@ static char *place_title(const Proof *proof, Place place) {
     if (place.scenario->routine[side] == NULL)
       continue;
     g_string_append_printf(title, "%s %s", separator,
-                           proof->model->subject->claim->classes[side]->name);
+                           proof->model->problem->interface->classes[side]->name);
     if (place.at[side] == NULL || (side != place.turn && instruction_ends(place.at[side])))
       g_string_append(title, " done");
     else
@@ -38,10 +38,10 @@ static char *place_title(const Proof *proof, Place place) {
   return g_string_free(title, FALSE);
 }
 
-char *study_title(const Study *study, size_t label) {
-  if (study->proof != NULL)
-    return place_title(study->proof, proof_place(study->proof, label));
-  return g_strconcat("At ", label_at(study, label)->name, NULL);
+char *analysis_view_title(const AnalysisView *analysis_view, size_t label) {
+  if (analysis_view->proof != NULL)
+    return place_title(analysis_view->proof, proof_place(analysis_view->proof, label));
+  return g_strconcat("At ", label_at(analysis_view, label)->name, NULL);
 }
 
 static bool same_line(Location a, Location b) {
@@ -49,7 +49,7 @@ static bool same_line(Location a, Location b) {
 }
 
 // The instruction that is about to run at a location of a proof, or NULL.
-static const Instruction *running_instruction(Place place) {
+static const Instruction *running_instruction(ProgramPoint place) {
   return place.kind == PLACE_BODY ? place.at[place.turn] : NULL;
 }
 
@@ -66,14 +66,15 @@ static bool starts_line(const Routine *routine, const Instruction *instruction) 
   return false;
 }
 
-GArray *study_line_starts(const Study *study) {
+GArray *analysis_view_line_starts(const AnalysisView *analysis_view) {
   GArray *starts = g_array_new(FALSE, FALSE, sizeof(LineStart));
-  for (size_t i = 0; study->proof == NULL && i < study->analysis->edges->len; i++) {
-    LineStart start = {edge_at(study, i)->location, 0, edge_at(study, i)->source};
+  for (size_t i = 0; analysis_view->proof == NULL && i < analysis_view->analysis->edges->len; i++) {
+    LineStart start = {edge_at(analysis_view, i)->location, 0, edge_at(analysis_view, i)->source};
     g_array_append_val(starts, start);
   }
-  for (size_t label = 0; study->proof != NULL && label < study->analysis->labels->len; label++) {
-    Place place = proof_place(study->proof, label);
+  for (size_t label = 0;
+       analysis_view->proof != NULL && label < analysis_view->analysis->labels->len; label++) {
+    ProgramPoint place = proof_place(analysis_view->proof, label);
     const Instruction *instruction = running_instruction(place);
     if (instruction != NULL && !place.minor &&
         starts_line(place.scenario->routine[place.turn], instruction)) {
@@ -91,83 +92,86 @@ GArray *line_start_labels(const GArray *starts) {
   return labels;
 }
 
-static bool edge_runs_line(const Study *study, const Edge *edge, const LineStart *start) {
-  if (study->proof == NULL)
+static bool edge_runs_line(const AnalysisView *analysis_view, const Edge *edge,
+                           const LineStart *start) {
+  if (analysis_view->proof == NULL)
     return same_line(edge->location, start->location);
-  Place place = proof_place(study->proof, edge->source);
+  ProgramPoint place = proof_place(analysis_view->proof, edge->source);
   const Instruction *instruction = running_instruction(place);
   return instruction != NULL && place.turn == start->side &&
          same_line(instruction->location, start->location);
 }
 
-GPtrArray *study_edges_of_line(const Study *study, const GArray *starts) {
+GPtrArray *analysis_view_edges_of_line(const AnalysisView *analysis_view, const GArray *starts) {
   GPtrArray *edges = g_ptr_array_new();
-  for (size_t i = 0; i < study->analysis->edges->len; i++) {
+  for (size_t i = 0; i < analysis_view->analysis->edges->len; i++) {
     bool runs = false;
     for (size_t j = 0; j < starts->len && !runs; j++)
-      runs = edge_runs_line(study, edge_at(study, i), &g_array_index(starts, LineStart, j));
+      runs = edge_runs_line(analysis_view, edge_at(analysis_view, i),
+                            &g_array_index(starts, LineStart, j));
     if (runs)
-      g_ptr_array_add(edges, study->analysis->edges->pdata[i]);
+      g_ptr_array_add(edges, analysis_view->analysis->edges->pdata[i]);
   }
   return edges;
 }
 
-GArray *study_labels_named(const Study *study, const char *pattern) {
+GArray *analysis_view_labels_named(const AnalysisView *analysis_view, const char *pattern) {
   GArray *labels = labels_new();
-  for (size_t i = 0; i < study->analysis->labels->len; i++)
-    if (g_pattern_match_simple(pattern, label_at(study, i)->name))
+  for (size_t i = 0; i < analysis_view->analysis->labels->len; i++)
+    if (g_pattern_match_simple(pattern, label_at(analysis_view, i)->name))
       g_array_append_val(labels, i);
   return labels;
 }
 
-typedef enum Visit { VISIT_NONE, VISIT_OPEN, VISIT_DONE } Visit;
+typedef enum PointVisit { VISIT_NONE, VISIT_OPEN, VISIT_DONE } PointVisit;
 
 // Depth first, without recursion: a loop head is the target of an edge back to an open location.
-static void mark_loop_heads(const Study *study, bool *is_head) {
-  const GPtrArray *edges = study->analysis->edges;
-  g_autofree Visit *visits = g_new0(Visit, study->analysis->labels->len + 1);
-  g_autofree size_t *next_edge = g_new0(size_t, study->analysis->labels->len + 1);
+static void mark_loop_heads(const AnalysisView *analysis_view, bool *is_head) {
+  const GPtrArray *edges = analysis_view->analysis->edges;
+  g_autofree PointVisit *visits = g_new0(PointVisit, analysis_view->analysis->labels->len + 1);
+  g_autofree size_t *next_edge = g_new0(size_t, analysis_view->analysis->labels->len + 1);
   g_autoptr(GArray) stack = labels_new();
   if (edges->len > 0)
-    g_array_append_val(stack, edge_at(study, 0)->source);
+    g_array_append_val(stack, edge_at(analysis_view, 0)->source);
   while (stack->len > 0) {
     size_t label = g_array_index(stack, size_t, stack->len - 1);
     visits[label] = VISIT_OPEN;
-    while (next_edge[label] < edges->len && edge_at(study, next_edge[label])->source != label)
+    while (next_edge[label] < edges->len &&
+           edge_at(analysis_view, next_edge[label])->source != label)
       next_edge[label]++;
     if (next_edge[label] == edges->len) {
       visits[label] = VISIT_DONE;
       g_array_set_size(stack, stack->len - 1);
       continue;
     }
-    size_t target = edge_at(study, next_edge[label]++)->target;
+    size_t target = edge_at(analysis_view, next_edge[label]++)->target;
     is_head[target] |= visits[target] == VISIT_OPEN;
     if (visits[target] == VISIT_NONE)
       g_array_append_val(stack, target);
   }
 }
 
-static bool scenario_is_named(const Scenario *scenario, const char *name) {
-  const Method *const *methods = scenario->operation->method;
+static bool scenario_is_named(const CallCase *scenario, const char *name) {
+  const Function *const *methods = scenario->operation->method;
   return strcmp(scenario->name, name) == 0 ||
          (methods[SIDE_SUPER] != NULL && strcmp(methods[SIDE_SUPER]->name, name) == 0) ||
          strcmp(methods[SIDE_SUB]->name, name) == 0;
 }
 
-typedef bool PlaceTest(Place place);
+typedef bool PlaceTest(ProgramPoint place);
 
-static bool is_at_loop_heads(Place place) {
+static bool is_at_loop_heads(ProgramPoint place) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (place.at[side] == NULL || place.at[side]->loop == NULL)
       return false;
   return place.kind == PLACE_BODY;
 }
 
-static bool is_at_loop_head(Place place) {
+static bool is_at_loop_head(ProgramPoint place) {
   return running_instruction(place) != NULL && running_instruction(place)->loop != NULL;
 }
 
-static bool is_at_either_end(Place place) {
+static bool is_at_either_end(ProgramPoint place) {
   const Instruction *instruction = running_instruction(place);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB && instruction != NULL; side++) {
     const Routine *routine = place.scenario->routine[side];
@@ -177,57 +181,59 @@ static bool is_at_either_end(Place place) {
   return instruction != NULL || place.kind == PLACE_EXIT;
 }
 
-static void add_places(const Study *study, const char *method, PlaceTest *test, GArray *labels) {
-  for (size_t label = 0; label < study->analysis->labels->len; label++) {
-    Place place = proof_place(study->proof, label);
+static void add_places(const AnalysisView *analysis_view, const char *method, PlaceTest *test,
+                       GArray *labels) {
+  for (size_t label = 0; label < analysis_view->analysis->labels->len; label++) {
+    ProgramPoint place = proof_place(analysis_view->proof, label);
     if (place.scenario != NULL && !place.minor && scenario_is_named(place.scenario, method) &&
-        fixpoint_structure_count(study->fixpoint, label) > 0 && test(place))
+        fixpoint_structure_count(analysis_view->fixpoint, label) > 0 && test(place))
       g_array_append_val(labels, label);
   }
 }
 
-// Where both sides are in their loops comes first. An album takes a repeated label only once.
-static GArray *method_labels(const Study *study, const char *method) {
+// Where both sides are in their loops comes first. A figure set takes a repeated label only once.
+static GArray *method_labels(const AnalysisView *analysis_view, const char *method) {
   GArray *labels = labels_new();
-  add_places(study, method, is_at_loop_heads, labels);
-  add_places(study, method, is_at_loop_head, labels);
+  add_places(analysis_view, method, is_at_loop_heads, labels);
+  add_places(analysis_view, method, is_at_loop_head, labels);
   if (labels->len == 0)
-    add_places(study, method, is_at_either_end, labels);
+    add_places(analysis_view, method, is_at_either_end, labels);
   return labels;
 }
 
-GArray *study_loop_heads(const Study *study, const char *method) {
-  if (study->proof != NULL)
-    return method_labels(study, method);
-  g_autofree bool *is_head = g_new0(bool, study->analysis->labels->len + 1);
-  mark_loop_heads(study, is_head);
+GArray *analysis_view_loop_heads(const AnalysisView *analysis_view, const char *method) {
+  if (analysis_view->proof != NULL)
+    return method_labels(analysis_view, method);
+  g_autofree bool *is_head = g_new0(bool, analysis_view->analysis->labels->len + 1);
+  mark_loop_heads(analysis_view, is_head);
   GArray *labels = labels_new();
-  for (size_t label = 0; label < study->analysis->labels->len; label++)
+  for (size_t label = 0; label < analysis_view->analysis->labels->len; label++)
     if (is_head[label])
       g_array_append_val(labels, label);
   return labels;
 }
 
-GArray *study_printed_labels(const Study *study) {
+GArray *analysis_view_printed_labels(const AnalysisView *analysis_view) {
   GArray *labels = labels_new();
-  for (size_t label = 0; label < study->analysis->labels->len; label++)
-    if (label_at(study, label)->printed)
+  for (size_t label = 0; label < analysis_view->analysis->labels->len; label++)
+    if (label_at(analysis_view, label)->printed)
       g_array_append_val(labels, label);
   return labels;
 }
 
-GArray *study_main_labels(const Study *study) {
-  if (study->proof != NULL)
-    return g_array_append_val(labels_new(), study->proof->invariant);
-  size_t count = study->analysis->labels->len;
-  GArray *labels = study_printed_labels(study);
+GArray *analysis_view_main_labels(const AnalysisView *analysis_view) {
+  if (analysis_view->proof != NULL)
+    return g_array_append_val(labels_new(), analysis_view->proof->invariant);
+  size_t count = analysis_view->analysis->labels->len;
+  GArray *labels = analysis_view_printed_labels(analysis_view);
   if (labels->len < count)
     return labels;
   g_autofree bool *is_inner = g_new0(bool, count + 1);
-  for (size_t i = 0; i < study->analysis->edges->len; i++)
-    is_inner[edge_at(study, i)->source] |= edge_at(study, i)->source != edge_at(study, 0)->source;
+  for (size_t i = 0; i < analysis_view->analysis->edges->len; i++)
+    is_inner[edge_at(analysis_view, i)->source] |=
+        edge_at(analysis_view, i)->source != edge_at(analysis_view, 0)->source;
   for (size_t label = count; label-- > 0;)
-    if (is_inner[label] || fixpoint_structure_count(study->fixpoint, label) == 0)
+    if (is_inner[label] || fixpoint_structure_count(analysis_view->fixpoint, label) == 0)
       g_array_remove_index(labels, label);
   return labels;
 }

@@ -35,7 +35,7 @@ void reading_free(Reading *reading) {
   g_free(reading);
 }
 
-static Usage *add_usage(Reading *reading, size_t predicate, Use use, size_t heap,
+static Usage *add_usage(Reading *reading, size_t predicate, PredicateUse use, size_t heap,
                         const char *name) {
   Usage usage = {.predicate = predicate, .use = use, .heap = heap, .name = g_strdup(name)};
   g_array_append_val(reading->usages, usage);
@@ -79,7 +79,7 @@ void reading_add_mentioned(Reading *reading, const Vocabulary *vocabulary, const
 
 // Gives a core predicate the use that its properties suggest, if any.
 static void add_core(Reading *reading, const Predicate *predicate, unsigned properties) {
-  Use use = USE_EXTRA;
+  PredicateUse use = USE_EXTRA;
   if (predicate->arity == 1 && g_str_has_prefix(predicate->name, "brand"))
     use = USE_BRAND;
   else if (predicate->arity == 1 &&
@@ -162,7 +162,7 @@ Reading *reading_of_examples(const Vocabulary *vocabulary, const GPtrArray *stru
   return reading;
 }
 
-static Use use_of_role(Role role) {
+static PredicateUse use_of_role(PredicateRole role) {
   switch (role) {
   case ROLE_ROOT:
   case ROLE_LOCAL:
@@ -187,8 +187,8 @@ static Use use_of_role(Role role) {
   }
 }
 
-static void add_meaning(Reading *reading, const Meaning *meaning) {
-  Use use = use_of_role(meaning->role);
+static void add_meaning(Reading *reading, const PredicateMeaning *meaning) {
+  PredicateUse use = use_of_role(meaning->role);
   bool is_shared = use == USE_BRAND || use == USE_PARTNER || use == USE_NOT_A_NODE;
   // Next to a variable k, a bare "= d" would read as "k = d".
   bool compares = use == USE_BRAND && !g_ascii_isalpha(meaning->name[0]) && meaning->name[0] != '_';
@@ -205,12 +205,12 @@ Reading *reading_of_proof(const Proof *proof, size_t label, Selection selection)
   Reading *reading = reading_new();
   reading->sides = proof->plan.encoding == ENCODING_FUSED ? SIDES_FUSED : SIDES_APART;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-    reading->heap_names[side] = proof->model->subject->claim->classes[side]->name;
+    reading->heap_names[side] = proof->model->problem->interface->classes[side]->name;
   g_autoptr(GArray) meanings = proof_meanings(proof, label);
   // The fields that give a list its order go first, so that the layout follows them.
   for (size_t i = 0; i < 2 * (size_t)meanings->len; i++) {
-    const Meaning *meaning = &g_array_index(meanings, Meaning, i % meanings->len);
-    Use use = use_of_role(meaning->role);
+    const PredicateMeaning *meaning = &g_array_index(meanings, PredicateMeaning, i % meanings->len);
+    PredicateUse use = use_of_role(meaning->role);
     bool is_hidden =
         use != USE_MEMBER && use != USE_NOT_A_NODE &&
         ((meaning->name != NULL && patterns_match(selection.hide, meaning->name)) ||

@@ -15,7 +15,7 @@ typedef struct Selection {
 
 bool patterns_match(const char *const *patterns, const char *name);
 
-typedef enum Use {
+typedef enum PredicateUse {
   USE_VARIABLE,     // p(v): an arrow from its name
   USE_FIELD,        // p(v,w): an arrow
   USE_PINNED_FIELD, // p(v): an arrow to the node where `target` holds
@@ -25,13 +25,13 @@ typedef enum Use {
   USE_MEMBER,       // p(v): v belongs to this heap
   USE_PARTNER,      // p(v,w): a link
   USE_NOT_A_NODE,   // p(v): v is not drawn
-} Use;
+} PredicateUse;
 
 enum { EVERY_HEAP = SCENE_MAX_HEAPS };
 
 typedef struct Usage {
   size_t predicate;
-  Use use;
+  PredicateUse use;
   size_t heap; // or EVERY_HEAP
   char *name;
   size_t target;

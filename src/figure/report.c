@@ -1,9 +1,10 @@
-// Writes the HTML report: a fixed page (report.html, .css and .js) with the exhibits in it as JSON.
+// Writes the HTML report: a fixed page (report.html, .css and .js) with the report data in it as
+// JSON.
 //
 // Every figure is laid out here, once, and travels as a list of shapes. The page only paints those
 // that are looked at. It puts text into the document as text, never as markup.
 #include "base/json.h"
-#include "figure/exhibit_private.h"
+#include "figure/report_data_private.h"
 #include "figure/write.h"
 
 #include <string.h>
@@ -16,20 +17,20 @@ static const char data_marker[] = "@DATA@";
 // The first number of each shape. report.js reads what follows it.
 enum { CODE_CURVE, CODE_CIRCLE, CODE_BOX, CODE_TEXT };
 
-typedef struct Writer {
+typedef struct PageWriter {
   GString *json;
   GString *pictures;   // the JSON array of all of them
   GHashTable *numbers; // what a picture shows -> its index in that array
   size_t picture_count;
   Graphviz *graphviz;
-} Writer;
+} PageWriter;
 
 static void append_integers(GString *out, const double *numbers, size_t count) {
   for (size_t i = 0; i < count; i++)
     append_number(g_string_append_c(out, ','), numbers[i], 0);
 }
 
-static void append_points(GString *out, const Point *points, size_t count, Point origin) {
+static void append_points(GString *out, const Vector *points, size_t count, Vector origin) {
   for (size_t i = 0; i < count; i++)
     append_integers(out, (double[]){points[i].x - origin.x, points[i].y - origin.y}, 2);
 }
@@ -38,8 +39,8 @@ static void begin_shape(GString *out, int code, Ink ink) {
   g_string_append_printf(out, ",[%d,%d", code, ink);
 }
 
-static void append_curve(GString *out, const Picture *picture, const Shape *curve, Point origin) {
-  Point corners[3];
+static void append_curve(GString *out, const Picture *picture, const Shape *curve, Vector origin) {
+  Vector corners[3];
   arrow_corners(picture, curve, corners);
   begin_shape(out, CODE_CURVE, curve->ink);
   append_integers(out, (double[]){curve->pen, curve->dashed, curve->arrow}, 3);
@@ -48,8 +49,8 @@ static void append_curve(GString *out, const Picture *picture, const Shape *curv
   g_string_append_c(out, ']');
 }
 
-static void append_solid(GString *out, const Shape *shape, Point origin) {
-  Point centre = box_centre(shape->bounds);
+static void append_solid(GString *out, const Shape *shape, Vector origin) {
+  Vector centre = box_centre(shape->bounds);
   if (shape->kind != SHAPE_TEXT) {
     begin_shape(out, shape->kind == SHAPE_CIRCLE ? CODE_CIRCLE : CODE_BOX, shape->ink);
     append_points(out, &centre, 1, origin);
@@ -67,10 +68,10 @@ static void append_solid(GString *out, const Shape *shape, Point origin) {
 }
 
 // A picture is [width, height, shape, shape, ...]. Returns its number.
-static size_t add_picture(Writer *writer, const Picture *picture) {
+static size_t add_picture(PageWriter *writer, const Picture *picture) {
   GString *out = writer->pictures;
   Box bounds = box_grow(picture_bounds(picture), PICTURE_PADDING);
-  Point origin = {bounds.left, bounds.top};
+  Vector origin = {bounds.left, bounds.top};
   g_string_append_printf(out, "%s[%d,%d", writer->picture_count == 0 ? "" : ",\n",
                          (int)box_width(bounds), (int)box_height(bounds));
   for (size_t i = 0; i < picture->shapes->len; i++)
@@ -89,7 +90,7 @@ typedef struct Known {
 } Known;
 
 // Takes the picture and the key.
-static const Known *remember(Writer *writer, char *key, Picture *picture) {
+static const Known *remember(PageWriter *writer, char *key, Picture *picture) {
   Known *known = g_new(Known, 1);
   *known = (Known){add_picture(writer, picture), picture->conventions};
   g_hash_table_insert(writer->numbers, key, known);
@@ -97,7 +98,7 @@ static const Known *remember(Writer *writer, char *key, Picture *picture) {
   return known;
 }
 
-static const Known *panel_known(Writer *writer, const Panel *panel) {
+static const Known *panel_known(PageWriter *writer, const Panel *panel) {
   g_autofree char *key = panel->scene != NULL ? scene_describe(panel->scene)
                                               : g_strdup_printf("chart %zu", writer->picture_count);
   const Known *known = g_hash_table_lookup(writer->numbers, key);
@@ -106,7 +107,7 @@ static const Known *panel_known(Writer *writer, const Panel *panel) {
                                   panel_picture(panel, LAYOUT_AUTOMATIC, writer->graphviz));
 }
 
-static size_t legend_number(Writer *writer, Convention conventions, const char *highlight) {
+static size_t legend_number(PageWriter *writer, Convention conventions, const char *highlight) {
   g_autofree char *key = g_strdup_printf("legend %u %s", conventions, highlight);
   const Known *known = g_hash_table_lookup(writer->numbers, key);
   if (known == NULL)
@@ -116,7 +117,7 @@ static size_t legend_number(Writer *writer, Convention conventions, const char *
 }
 
 // Returns the conventions that its panels use.
-static Convention write_group(Writer *writer, const Group *group, const char *highlight) {
+static Convention write_group(PageWriter *writer, const Group *group, const char *highlight) {
   GString *json = writer->json;
   Convention conventions = 0;
   json_begin_object(json, NULL);
@@ -142,28 +143,28 @@ static Convention write_group(Writer *writer, const Group *group, const char *hi
   return conventions;
 }
 
-static void write_album(Writer *writer, const char *key, const Album *album) {
+static void write_figure_set(PageWriter *writer, const char *key, const FigureSet *figure_set) {
   GString *json = writer->json;
-  if (album == NULL)
+  if (figure_set == NULL)
     return;
   json_begin_object(json, key);
-  json_string(json, "title", album->title);
-  json_string(json, "remark", album->remark);
-  json_bool(json, "sequence", album->is_sequence);
+  json_string(json, "title", figure_set->title);
+  json_string(json, "remark", figure_set->remark);
+  json_bool(json, "sequence", figure_set->is_sequence);
   Convention conventions = 0;
   json_begin_array(json, "groups");
-  for (size_t i = 0; i < album->groups->len; i++)
-    conventions |= write_group(writer, album_group(album, i), album->highlight);
+  for (size_t i = 0; i < figure_set->groups->len; i++)
+    conventions |= write_group(writer, figure_set_group(figure_set, i), figure_set->highlight);
   json_end_array(json);
-  json_integer(json, "legend", (int64_t)legend_number(writer, conventions, album->highlight));
+  json_integer(json, "legend", (int64_t)legend_number(writer, conventions, figure_set->highlight));
   json_end_object(json);
 }
 
-static void write_sources(Writer *writer, const Exhibit *exhibit) {
+static void write_sources(PageWriter *writer, const ReportData *report_data) {
   GString *json = writer->json;
   json_begin_array(json, "listings");
-  for (size_t i = 0; i < exhibit->listings->len; i++) {
-    const Listing *listing = exhibit->listings->pdata[i];
+  for (size_t i = 0; i < report_data->listings->len; i++) {
+    const SourceListing *listing = report_data->listings->pdata[i];
     json_begin_object(json, NULL);
     json_integer(json, "pane", (int64_t)listing->pane);
     json_string(json, "title", listing->title);
@@ -173,31 +174,31 @@ static void write_sources(Writer *writer, const Exhibit *exhibit) {
   }
   json_end_array(json);
   json_begin_array(json, "lines");
-  for (size_t i = 0; i < exhibit->lines->len; i++) {
-    const LineView *view = exhibit->lines->pdata[i];
+  for (size_t i = 0; i < report_data->lines->len; i++) {
+    const LineView *view = report_data->lines->pdata[i];
     json_begin_object(json, NULL);
     json_integer(json, "listing", (int64_t)view->listing);
     json_integer(json, "line", view->line);
     json_bool(json, "blamed", view->blamed);
-    write_album(writer, "structures", view->structures);
-    write_album(writer, "stages", view->stages);
+    write_figure_set(writer, "structures", view->structures);
+    write_figure_set(writer, "stages", view->stages);
     json_end_object(json);
   }
   json_end_array(json);
 }
 
-static void write_exhibit(Writer *writer, const Exhibit *exhibit) {
+static void write_report_data(PageWriter *writer, const ReportData *report_data) {
   GString *json = writer->json;
   json_begin_object(json, NULL);
-  json_string(json, "file", exhibit->file);
-  json_string(json, "name", exhibit->name);
-  json_string(json, "verdict", verdict_name(exhibit->verdict));
-  json_string(json, "text", exhibit->text);
+  json_string(json, "file", report_data->file);
+  json_string(json, "name", report_data->name);
+  json_string(json, "verdict", verdict_name(report_data->verdict));
+  json_string(json, "text", report_data->text);
   json_begin_array(json, "views");
-  for (size_t i = 0; i < exhibit->views->len; i++)
-    write_album(writer, NULL, exhibit->views->pdata[i]);
+  for (size_t i = 0; i < report_data->views->len; i++)
+    write_figure_set(writer, NULL, report_data->views->pdata[i]);
   json_end_array(json);
-  write_sources(writer, exhibit);
+  write_sources(writer, report_data);
   json_end_object(json);
 }
 
@@ -208,18 +209,18 @@ static void write_palette(GString *json, const char *key, Palette palette) {
   json_end_array(json);
 }
 
-void exhibits_format_html(const GPtrArray *exhibits, GString *out) {
+void reports_data_format_html(const GPtrArray *reports_data, GString *out) {
   g_autoptr(GString) json = g_string_new(NULL);
   g_autoptr(GString) pictures = g_string_new("[");
   g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr(Graphviz) graphviz = graphviz_new();
-  Writer writer = {json, pictures, numbers, 0, graphviz};
+  PageWriter writer = {json, pictures, numbers, 0, graphviz};
   json_begin_object(json, NULL);
   write_palette(json, "grey", PALETTE_GREY);
   write_palette(json, "colour", PALETTE_COLOUR);
   json_begin_array(json, "claims");
-  for (size_t i = 0; i < exhibits->len; i++)
-    write_exhibit(&writer, exhibits->pdata[i]);
+  for (size_t i = 0; i < reports_data->len; i++)
+    write_report_data(&writer, reports_data->pdata[i]);
   json_end_array(json);
   json_raw(json, "pictures", g_string_append_c(pictures, ']')->str);
   json_end_object(json);

@@ -6,8 +6,8 @@
 #define LANE_OFFSET 5.5    // of each of two parallel arrows from the line between the centres
 #define TWIN_DISTANCE 16.0 // between two bent arrows
 
-static void straight_points(const Spot *from, const Spot *to, Point shift, Point points[4]) {
-  Point direction = point_direction(from->centre, to->centre);
+static void straight_points(const Spot *from, const Spot *to, Vector shift, Vector points[4]) {
+  Vector direction = point_direction(from->centre, to->centre);
   double square = shift.x * shift.x + shift.y * shift.y;
   points[0] = point_step(point_add(from->centre, shift), direction,
                          sqrt(from->radius * from->radius - square));
@@ -18,10 +18,10 @@ static void straight_points(const Spot *from, const Spot *to, Point shift, Point
 }
 
 // Labels go above a level line, and on the outer side of a slanting one.
-static Point upper_side(Point from, Point to) {
-  Point side = point_left_of(point_direction(from, to));
+static Vector upper_side(Vector from, Vector to) {
+  Vector side = point_left_of(point_direction(from, to));
   bool is_upper = fabs(side.y) > 0.01 ? side.y < 0 : side.x < 0;
-  return is_upper ? side : (Point){-side.x, -side.y};
+  return is_upper ? side : (Vector){-side.x, -side.y};
 }
 
 void draft_join_straight(Draft *draft, size_t first, size_t second) {
@@ -38,8 +38,8 @@ void draft_join_straight(Draft *draft, size_t first, size_t second) {
     if (count < G_N_ELEMENTS(lanes))
       lanes[count++] = i;
   }
-  Point points[G_N_ELEMENTS(lanes)][4];
-  Point sides[G_N_ELEMENTS(lanes)];
+  Vector points[G_N_ELEMENTS(lanes)][4];
+  Vector sides[G_N_ELEMENTS(lanes)];
   double cost = 0;
   for (size_t lane = 0; lane < count; lane++) {
     const Spot *from = &draft->spots[outline->arrows[lanes[lane]].from];
@@ -47,7 +47,7 @@ void draft_join_straight(Draft *draft, size_t first, size_t second) {
     double offset =
         count == 1 ? 0 : LANE_OFFSET + mark_stroke(outline->arrows[lanes[lane]].mark).pen;
     sides[lane] = point_rotate(upper_side(from->centre, to->centre), 180.0 * (double)lane);
-    straight_points(from, to, point_step((Point){0, 0}, sides[lane], offset), points[lane]);
+    straight_points(from, to, point_step((Vector){0, 0}, sides[lane], offset), points[lane]);
     cost += canvas_curve_cost(draft->canvas, points[lane], 4, from->shape, to->shape);
   }
   if (isinf(cost))
@@ -65,23 +65,23 @@ typedef struct Bend {
   double reach; // how long it keeps to those directions, as a share of its length
 } Bend;
 
-typedef struct Search {
+typedef struct RouteSearch {
   Draft *draft;
   const Spot *from;
   const Spot *to;
   int lean; // the side on which it should leave, if any
   double least;
-  Point *best; // four control points
-} Search;
+  Vector *best; // four control points
+} RouteSearch;
 
-static void try_bend(Search *search, Bend bend, double cost) {
+static void try_bend(RouteSearch *search, Bend bend, double cost) {
   cost += (fabs(bend.leaving) + fabs(bend.arriving)) / 60;
   if (cost >= search->least)
     return;
-  Point direction = point_direction(search->from->centre, search->to->centre);
-  Point leaving = point_rotate(direction, bend.leaving);
-  Point arriving = point_rotate(direction, 180 - bend.arriving);
-  Point points[4] = {[0] = spot_rim(search->from, leaving), [3] = spot_rim(search->to, arriving)};
+  Vector direction = point_direction(search->from->centre, search->to->centre);
+  Vector leaving = point_rotate(direction, bend.leaving);
+  Vector arriving = point_rotate(direction, 180 - bend.arriving);
+  Vector points[4] = {[0] = spot_rim(search->from, leaving), [3] = spot_rim(search->to, arriving)};
   double handle = point_distance(points[0], points[3]) * bend.reach;
   points[1] = point_step(points[0], leaving, handle);
   points[2] = point_step(points[3], arriving, handle);
@@ -95,11 +95,11 @@ static void try_bend(Search *search, Bend bend, double cost) {
 }
 
 // The least disturbing curve from one cell to another. Returns false if all of them hit something.
-static bool find_curve(Draft *draft, const Spot *from, const Spot *to, int lean, Point best[4]) {
+static bool find_curve(Draft *draft, const Spot *from, const Spot *to, int lean, Vector best[4]) {
   static const double angles[] = {0,  -14, 14, -28, 28, -42,  42, -58,
                                   58, -76, 76, -95, 95, -115, 115};
   static const double reaches[] = {0.33, 0.18, 0.6};
-  Search search = {draft, from, to, lean, INFINITY, best};
+  RouteSearch search = {draft, from, to, lean, INFINITY, best};
   for (size_t i = 0; i < G_N_ELEMENTS(angles); i++)
     for (size_t j = 0; j < G_N_ELEMENTS(reaches); j++)
       try_bend(&search, (Bend){angles[i], angles[i], reaches[j]}, 0.6 * (double)j);
@@ -116,7 +116,7 @@ void draft_route_links(Draft *draft, double pen) {
     const Link *link = &g_array_index(draft->scene->links, Link, i);
     const Spot *upper = &draft->spots[link->cell[0]];
     const Spot *lower = &draft->spots[link->cell[1]];
-    Point points[4];
+    Vector points[4];
     if (!find_curve(draft, upper, lower, 0, points)) {
       g_ptr_array_add(draft->left_out,
                       g_strdup_printf("%s corresponds to %s",
@@ -144,18 +144,18 @@ static size_t find_opposite(const Draft *draft, const Arrow *arrow) {
 
 // Two bent arrows that found their ways apart would often cross. So the opposite arrow takes the
 // curve, and this one runs beside it on `side`. Returns false if there is no room for that.
-static bool bend_side_by_side(Draft *draft, size_t index, const Point inner[4], Point side) {
+static bool bend_side_by_side(Draft *draft, size_t index, const Vector inner[4], Vector side) {
   const Arrow *arrow = &draft->outline->arrows[index];
   const Spot *from = &draft->spots[arrow->from];
   const Spot *to = &draft->spots[arrow->to];
   size_t opposite = find_opposite(draft, arrow);
   if (opposite == NO_SHAPE)
     return false;
-  Point left = point_left_of(point_direction(inner[0], inner[3]));
+  Vector left = point_left_of(point_direction(inner[0], inner[3]));
   double gap = left.x * side.x + left.y * side.y > 0 ? TWIN_DISTANCE : -TWIN_DISTANCE;
-  Point start = point_left_of(point_direction(inner[0], inner[1]));
-  Point end = point_left_of(point_direction(inner[2], inner[3]));
-  const Point outer[4] = {
+  Vector start = point_left_of(point_direction(inner[0], inner[1]));
+  Vector end = point_left_of(point_direction(inner[2], inner[3]));
+  const Vector outer[4] = {
       spot_rim(from, point_direction(from->centre, point_step(inner[0], start, gap))),
       point_step(point_step(inner[1], start, 0.7 * gap), left, 0.7 * gap),
       point_step(point_step(inner[2], end, 0.7 * gap), left, 0.7 * gap),
@@ -165,8 +165,8 @@ static bool bend_side_by_side(Draft *draft, size_t index, const Point inner[4], 
     return false;
   draft->clutter += cost;
   draft_draw_arrow(draft, index, outer, 4, side);
-  draft_draw_arrow(draft, opposite, (Point[]){inner[3], inner[2], inner[1], inner[0]}, 4,
-                   (Point){-side.x, -side.y});
+  draft_draw_arrow(draft, opposite, (Vector[]){inner[3], inner[2], inner[1], inner[0]}, 4,
+                   (Vector){-side.x, -side.y});
   draft->routes[index].twin = opposite;
   return true;
 }
@@ -177,16 +177,16 @@ void draft_route_arrows(Draft *draft) {
     const Arrow *arrow = &outline->arrows[i];
     if (arrow->from == arrow->to || draft->routes[i].shape != NO_SHAPE)
       continue;
-    Point points[4];
+    Vector points[4];
     if (!find_curve(draft, &draft->spots[arrow->from], &draft->spots[arrow->to],
                     outline->is_tree ? arrow->lean : 0, points)) {
       draft_leave_out_arrow(draft, arrow);
       continue;
     }
-    Point chord = point_between(points[0], points[3], 0.5);
-    Point apex = bezier_at(points, 0.5);
-    Point side = point_distance(chord, apex) > 1 ? point_direction(chord, apex)
-                                                 : upper_side(points[0], points[3]);
+    Vector chord = point_between(points[0], points[3], 0.5);
+    Vector apex = bezier_at(points, 0.5);
+    Vector side = point_distance(chord, apex) > 1 ? point_direction(chord, apex)
+                                                  : upper_side(points[0], points[3]);
     if (!bend_side_by_side(draft, i, points, side))
       draft_draw_arrow(draft, i, points, 4, side);
     if (draft->eager)
@@ -197,7 +197,7 @@ void draft_route_arrows(Draft *draft) {
 static bool place_label(Draft *draft, size_t index, const char *text) {
   const Route *route = &draft->routes[index];
   Font font = mark_font(FONT_LABEL, draft->outline->arrows[index].mark);
-  Point centre;
+  Vector centre;
   if (!canvas_find_room_beside(draft->canvas, route->shape, text_width(text, font),
                                text_height(text, font), route->label_side, draft->label_margin,
                                &centre))

@@ -1,6 +1,6 @@
-// Arranges the panels of an album on a page: a heading for each group, the panels in lines below
-// it, and one legend at the foot.
-#include "figure/album.h"
+// Arranges the panels of a figure set on a page: a heading for each group, the panels in lines
+// below it, and one legend at the foot.
+#include "figure/figure_set.h"
 
 #include <string.h>
 
@@ -30,7 +30,7 @@ static double write_text(Picture *page, double y, const char *text, Font font, I
   if (text == NULL)
     return y;
   g_autofree char *wrapped = text_wrap(text, font, width);
-  return picture_add_paragraph(page, (Point){0, y}, wrapped, font, ink) + 8;
+  return picture_add_paragraph(page, (Vector){0, y}, wrapped, font, ink) + 8;
 }
 
 static Picture *captioned_picture(const Panel *panel, SheetStyle style, Graphviz *graphviz) {
@@ -38,7 +38,7 @@ static Picture *captioned_picture(const Panel *panel, SheetStyle style, Graphviz
   g_autofree char *caption = style.captions ? panel_caption(panel) : NULL;
   Picture *picture = picture_new();
   Box bounds = picture_bounds(drawing);
-  picture_add_picture(picture, drawing, (Point){0, 0});
+  picture_add_picture(picture, drawing, (Vector){0, 0});
   // Prose can be broken anywhere, but a rule should fit on its line.
   bool has_rule = caption != NULL && strstr(caption, "==>") != NULL;
   write_text(picture, box_height(bounds) + 12, caption, FONT_LABEL, INK_FAINT,
@@ -47,7 +47,7 @@ static Picture *captioned_picture(const Panel *panel, SheetStyle style, Graphviz
 }
 
 typedef struct Sheet {
-  const Album *album;
+  const FigureSet *figure_set;
   SheetStyle style;
   GPtrArray *panels;                 // of all groups, in order
   GPtrArray *pictures;               // by panel
@@ -68,8 +68,8 @@ static double width_of(const Sheet *sheet, size_t index) {
 static void find_columns(Sheet *sheet) {
   double widths[MOST_COLUMNS] = {0};
   size_t index = 0;
-  for (size_t i = 0; i < sheet->album->groups->len; i++) {
-    const Group *group = album_group(sheet->album, i);
+  for (size_t i = 0; i < sheet->figure_set->groups->len; i++) {
+    const Group *group = figure_set_group(sheet->figure_set, i);
     for (size_t j = 0; j < group->panels->len; j++) {
       size_t column = group_panel(group, j)->column;
       if (column >= MOST_COLUMNS || (j > 0 && column <= group_panel(group, j - 1)->column))
@@ -92,12 +92,13 @@ static double choose_width(const Sheet *sheet) {
     widest = MAX(widest, width_of(sheet, i));
     area += (width_of(sheet, i) + PANEL_GAP) * (height + LINE_GAP);
   }
-  bool has_choice = sheet->album->is_sequence || sheet->pictures->len > sheet->album->groups->len;
+  bool has_choice =
+      sheet->figure_set->is_sequence || sheet->pictures->len > sheet->figure_set->groups->len;
   bool is_long = area > 1.3 * COLUMN_WIDTH * COLUMN_WIDTH;
   return MAX(widest, has_choice && is_long ? PAGE_WIDTH : COLUMN_WIDTH);
 }
 
-static void add_rule(Picture *page, Point from, Point to) {
+static void add_rule(Picture *page, Vector from, Vector to) {
   picture_add_line(page, from, to, (Stroke){.ink = INK_PALE, .pen = 1});
 }
 
@@ -125,12 +126,12 @@ static void add_line(Sheet *sheet, size_t first, size_t end) {
     if (sheet->column_x[MOST_COLUMNS] > 0)
       x = sheet->column_x[((const Panel *)sheet->panels->pdata[i])->column];
     if (x > 0)
-      add_rule(sheet->page, (Point){x - PANEL_GAP / 2, sheet->y},
-               (Point){x - PANEL_GAP / 2, sheet->y + height});
+      add_rule(sheet->page, (Vector){x - PANEL_GAP / 2, sheet->y},
+               (Vector){x - PANEL_GAP / 2, sheet->y + height});
     const Picture *picture = sheet->pictures->pdata[i];
-    picture_add_picture(sheet->page, sheet->headings->pdata[i], (Point){x, sheet->y});
+    picture_add_picture(sheet->page, sheet->headings->pdata[i], (Vector){x, sheet->y});
     picture_add_picture(sheet->page, picture,
-                        (Point){x, sheet->y + top + drop_of(picture, ascent)});
+                        (Vector){x, sheet->y + top + drop_of(picture, ascent)});
     x += width_of(sheet, i) + PANEL_GAP;
   }
   sheet->y += height;
@@ -158,7 +159,7 @@ static void add_rules_between_lines(const Sheet *sheet) {
   double right = picture_bounds(sheet->page).right;
   for (size_t i = 0; i < sheet->rules->len; i++) {
     double y = g_array_index(sheet->rules, double, i);
-    add_rule(sheet->page, (Point){0, y}, (Point){right, y});
+    add_rule(sheet->page, (Vector){0, y}, (Vector){right, y});
   }
 }
 
@@ -177,14 +178,14 @@ static void add_group(Sheet *sheet, const Group *group, size_t first) {
   sheet->y += GROUP_GAP;
 }
 
-static void add_foot(Picture *page, const Album *album, SheetStyle style) {
+static void add_foot(Picture *page, const FigureSet *figure_set, SheetStyle style) {
   Box bounds = picture_bounds(page);
   double width = MAX(box_width(bounds), NARROWEST_CAPTION);
-  write_text(page, bounds.bottom + 20, album->remark, FONT_LABEL, INK_BLACK, width);
+  write_text(page, bounds.bottom + 20, figure_set->remark, FONT_LABEL, INK_BLACK, width);
   if (!style.legend || page->conventions == 0)
     return;
-  g_autoptr(Picture) legend = layout_legend(page->conventions, album->highlight, width);
-  picture_add_picture(page, legend, (Point){0, picture_bounds(page).bottom + 28});
+  g_autoptr(Picture) legend = layout_legend(page->conventions, figure_set->highlight, width);
+  picture_add_picture(page, legend, (Vector){0, picture_bounds(page).bottom + 28});
 }
 
 // `title` may be NULL.
@@ -195,28 +196,28 @@ static Picture *heading_over(const Picture *picture, const char *title) {
   return heading;
 }
 
-Picture *album_page(const Album *album, const Group *group, const Panel *panel, SheetStyle style,
-                    Graphviz *graphviz) {
+Picture *figure_set_page(const FigureSet *figure_set, const Group *group, const Panel *panel,
+                         SheetStyle style, Graphviz *graphviz) {
   g_autoptr(Picture) picture = captioned_picture(panel, style, graphviz);
   Picture *page = heading_over(picture, style.captions ? group->title : NULL);
-  picture_add_picture(page, picture, (Point){0, picture_bounds(page).bottom + HEADING_GAP});
-  add_foot(page, album, style);
+  picture_add_picture(page, picture, (Vector){0, picture_bounds(page).bottom + HEADING_GAP});
+  add_foot(page, figure_set, style);
   return page;
 }
 
 // A sequence with one panel a step is read like a comic strip: side by side, each under its title.
-static bool is_strip(const Album *album) {
-  return album->is_sequence && album_panel_count(album) == album->groups->len;
+static bool is_strip(const FigureSet *figure_set) {
+  return figure_set->is_sequence && figure_set_panel_count(figure_set) == figure_set->groups->len;
 }
 
-Picture *album_sheet(const Album *album, SheetStyle style, Graphviz *graphviz) {
+Picture *figure_set_sheet(const FigureSet *figure_set, SheetStyle style, Graphviz *graphviz) {
   g_autoptr(GPtrArray) panels = g_ptr_array_new();
   g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func((GDestroyNotify)picture_free);
   g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func((GDestroyNotify)picture_free);
   g_autoptr(GArray) rules = g_array_new(FALSE, FALSE, sizeof(double));
-  bool has_headings = style.captions && is_strip(album);
-  for (size_t i = 0; i < album->groups->len; i++) {
-    const Group *group = album_group(album, i);
+  bool has_headings = style.captions && is_strip(figure_set);
+  for (size_t i = 0; i < figure_set->groups->len; i++) {
+    const Group *group = figure_set_group(figure_set, i);
     for (size_t j = 0; j < group->panels->len; j++) {
       Panel *panel = group_panel(group, j);
       g_ptr_array_add(panels, panel);
@@ -225,26 +226,26 @@ Picture *album_sheet(const Album *album, SheetStyle style, Graphviz *graphviz) {
       g_ptr_array_add(headings, heading_over(picture, has_headings ? group->title : NULL));
     }
   }
-  Sheet sheet = {.album = album,
+  Sheet sheet = {.figure_set = figure_set,
                  .style = style,
                  .panels = panels,
                  .pictures = pictures,
                  .headings = headings,
                  .rules = rules,
                  .page = picture_new()};
-  if (album->has_columns && !is_strip(album))
+  if (figure_set->has_columns && !is_strip(figure_set))
     find_columns(&sheet);
   sheet.width = choose_width(&sheet);
-  if (style.captions && album->title != NULL)
-    sheet.y = 14 + write_text(sheet.page, 0, album->title, (Font){.size = 27, .bold = true},
+  if (style.captions && figure_set->title != NULL)
+    sheet.y = 14 + write_text(sheet.page, 0, figure_set->title, (Font){.size = 27, .bold = true},
                               INK_BLACK, sheet.width);
-  if (is_strip(album))
+  if (is_strip(figure_set))
     add_lines(&sheet, 0, pictures->len);
-  for (size_t i = 0, first = 0; i < album->groups->len && !is_strip(album); i++) {
-    add_group(&sheet, album_group(album, i), first);
-    first += album_group(album, i)->panels->len;
+  for (size_t i = 0, first = 0; i < figure_set->groups->len && !is_strip(figure_set); i++) {
+    add_group(&sheet, figure_set_group(figure_set, i), first);
+    first += figure_set_group(figure_set, i)->panels->len;
   }
   add_rules_between_lines(&sheet);
-  add_foot(sheet.page, album, style);
+  add_foot(sheet.page, figure_set, style);
   return sheet.page;
 }

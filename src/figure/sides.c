@@ -22,7 +22,7 @@ static bool may_join(const Sorting *sorting, const Usage *usage, size_t from, si
   return structure_get2(sorting->structure, usage->predicate, from, to) != KLEENE_FALSE;
 }
 
-static void claim_holders(const Sorting *sorting, Use use) {
+static void claim_holders(const Sorting *sorting, PredicateUse use) {
   for (size_t i = 0; i < sorting->reading->usages->len; i++) {
     const Usage *usage = usage_at(sorting, i);
     for (size_t node = 0; node < sorting->count && usage->use == use; node++)
@@ -81,7 +81,7 @@ static unsigned heap_of_its_kind(const Sorting *sorting, size_t node) {
 // The first declared property, such as on[old], or else the first variable, names the upper heap.
 static void guess_sides(const Sorting *sorting) {
   const Vocabulary *vocabulary = structure_vocabulary(sorting->structure);
-  static const Use leads[] = {USE_EXTRA, USE_VARIABLE};
+  static const PredicateUse leads[] = {USE_EXTRA, USE_VARIABLE};
   for (size_t lead = 0; lead < G_N_ELEMENTS(leads); lead++) {
     for (size_t i = 0; i < sorting->reading->usages->len; i++) {
       const Usage *usage = usage_at(sorting, i);

@@ -10,7 +10,7 @@
 
 enum { MOST_TUPLES_NOTED = 12, MOST_LOSSES_NOTED = 4 };
 
-typedef struct Translation {
+typedef struct SceneBuilder {
   const Structure *structure;
   const Reading *reading;
   SceneOptions options;
@@ -18,14 +18,14 @@ typedef struct Translation {
   size_t *cells;                  // by node and heap, or NO_CELL
   size_t naming[SCENE_MAX_HEAPS]; // the predicate that gave a heap its name, or NO_PREDICATE
   Scene *scene;
-} Translation;
+} SceneBuilder;
 
-static size_t cell_of(const Translation *translation, size_t node, size_t heap) {
+static size_t cell_of(const SceneBuilder *translation, size_t node, size_t heap) {
   return translation->cells[node * SCENE_MAX_HEAPS + heap];
 }
 
 // The node's cell in the usage's heap, or in whichever heap has it.
-static size_t cell_for(const Translation *translation, const Usage *usage, size_t node) {
+static size_t cell_for(const SceneBuilder *translation, const Usage *usage, size_t node) {
   if (usage->heap != EVERY_HEAP && translation->reading->sides == SIDES_FUSED)
     return cell_of(translation, node, usage->heap);
   size_t upper = cell_of(translation, node, 0);
@@ -35,12 +35,12 @@ static size_t cell_for(const Translation *translation, const Usage *usage, size_
   return belongs ? cell : NO_CELL;
 }
 
-static const Predicate *predicate_of(const Translation *translation, size_t index) {
+static const Predicate *predicate_of(const SceneBuilder *translation, size_t index) {
   return vocabulary_at(structure_vocabulary(translation->structure), index);
 }
 
 // A value on a new node counts as a change only if it is definite; the rest were inherited.
-static bool has_changed(const Translation *translation, size_t predicate, const size_t *tuple) {
+static bool has_changed(const SceneBuilder *translation, size_t predicate, const size_t *tuple) {
   const Structure *earlier = translation->options.earlier;
   if (earlier == NULL)
     return false;
@@ -52,7 +52,7 @@ static bool has_changed(const Translation *translation, size_t predicate, const 
 }
 
 // Returns false if the predicate is not to be drawn on this tuple.
-static bool find_mark(const Translation *translation, const Usage *usage, const size_t *tuple,
+static bool find_mark(const SceneBuilder *translation, const Usage *usage, const size_t *tuple,
                       Mark *mark) {
   size_t predicate = usage->predicate;
   Kleene value = structure_get(translation->structure, predicate, tuple);
@@ -64,7 +64,7 @@ static bool find_mark(const Translation *translation, const Usage *usage, const 
   return true;
 }
 
-static void add_cell(Translation *translation, size_t node, size_t heap) {
+static void add_cell(SceneBuilder *translation, size_t node, size_t heap) {
   const Structure *structure = translation->structure;
   const Structure *earlier = translation->options.earlier;
   const char *const *names = translation->options.node_names;
@@ -83,7 +83,7 @@ static void add_cell(Translation *translation, size_t node, size_t heap) {
 }
 
 // A unary predicate that holds on exactly the nodes of one heap is that heap's name.
-static const char *find_heap_name(Translation *translation, const unsigned *heaps, size_t heap) {
+static const char *find_heap_name(SceneBuilder *translation, const unsigned *heaps, size_t heap) {
   const GArray *usages = translation->reading->usages;
   for (size_t i = 0; i < usages->len; i++) {
     const Usage *usage = &g_array_index(usages, Usage, i);
@@ -101,7 +101,7 @@ static const char *find_heap_name(Translation *translation, const unsigned *heap
   return NULL;
 }
 
-static void add_cells(Translation *translation) {
+static void add_cells(SceneBuilder *translation) {
   const Reading *reading = translation->reading;
   g_autofree unsigned *heaps = structure_heaps(translation->structure, reading);
   const char *names[SCENE_MAX_HEAPS];
@@ -129,7 +129,7 @@ static void add_cells(Translation *translation) {
   }
 }
 
-static void add_pinned_edges(const Translation *translation, const Usage *usage, size_t from,
+static void add_pinned_edges(const SceneBuilder *translation, const Usage *usage, size_t from,
                              Mark mark) {
   size_t field = scene_field(translation->scene, usage->name, FIELD_POINTER);
   // At most one node of a list closes its ring, so not every node of a summary can.
@@ -154,7 +154,7 @@ static bool has_property(const Scene *scene, size_t cell, const char *name) {
 }
 
 // Several brands may have one name, which is then written once.
-static void add_brand(const Translation *translation, const Usage *usage, size_t node, Mark mark) {
+static void add_brand(const SceneBuilder *translation, const Usage *usage, size_t node, Mark mark) {
   for (size_t heap = 0; heap < SCENE_MAX_HEAPS && !(mark & MARK_MAYBE); heap++) {
     size_t cell = cell_of(translation, node, heap);
     if (cell != NO_CELL && !has_property(translation->scene, cell, usage->name)) {
@@ -164,7 +164,7 @@ static void add_brand(const Translation *translation, const Usage *usage, size_t
   }
 }
 
-static void add_unary(const Translation *translation, const Usage *usage, size_t node) {
+static void add_unary(const SceneBuilder *translation, const Usage *usage, size_t node) {
   size_t cell = cell_for(translation, usage, node);
   Mark mark = MARK_NONE;
   if (cell == NO_CELL || !find_mark(translation, usage, &node, &mark))
@@ -184,7 +184,7 @@ static void add_unary(const Translation *translation, const Usage *usage, size_t
     scene_add_property(translation->scene, cell, usage->name, mark);
 }
 
-static void add_binary(const Translation *translation, const Usage *usage, const size_t *pair) {
+static void add_binary(const SceneBuilder *translation, const Usage *usage, const size_t *pair) {
   Scene *scene = translation->scene;
   size_t from = cell_for(translation, usage, pair[0]);
   size_t to = cell_for(translation, usage, pair[1]);
@@ -204,7 +204,7 @@ static void add_binary(const Translation *translation, const Usage *usage, const
 }
 
 // Predicates without arguments, or with more than two, are written out below the figure.
-static void add_notes(const Translation *translation, const Usage *usage, size_t arity) {
+static void add_notes(const SceneBuilder *translation, const Usage *usage, size_t arity) {
   g_autofree size_t *tuple = g_new0(size_t, arity + 1);
   size_t noted = 0;
   for (bool more = arity == 0 || translation->count > 0; more && noted <= MOST_TUPLES_NOTED;
@@ -221,7 +221,7 @@ static void add_notes(const Translation *translation, const Usage *usage, size_t
   }
 }
 
-static void note_null(const Translation *translation, const Usage *usage) {
+static void note_null(const SceneBuilder *translation, const Usage *usage) {
   const Structure *earlier = translation->options.earlier;
   bool changed = earlier != NULL && !structure_is_clear(earlier, usage->predicate);
   if (!structure_is_clear(translation->structure, usage->predicate) ||
@@ -233,7 +233,7 @@ static void note_null(const Translation *translation, const Usage *usage) {
 }
 
 // An arrow that is gone cannot be highlighted, so it is named.
-static void note_lost_edges(const Translation *translation, const Usage *usage) {
+static void note_lost_edges(const SceneBuilder *translation, const Usage *usage) {
   const Structure *earlier = translation->options.earlier;
   size_t count = earlier == NULL || translation->options.node_names == NULL
                      ? 0
@@ -254,7 +254,7 @@ static void note_lost_edges(const Translation *translation, const Usage *usage) 
   }
 }
 
-static void add_usage(const Translation *translation, const Usage *usage) {
+static void add_usage(const SceneBuilder *translation, const Usage *usage) {
   size_t arity = predicate_of(translation, usage->predicate)->arity;
   if (usage->use == USE_FIELD) {
     scene_field(translation->scene, usage->name, FIELD_POINTER);
@@ -273,7 +273,7 @@ static void add_usage(const Translation *translation, const Usage *usage) {
 }
 
 // Leaves `translation->cells` pointing into the scene that it returns.
-static Scene *translate(Translation *translation) {
+static Scene *translate(SceneBuilder *translation) {
   add_cells(translation);
   g_autoptr(Scene) scene = translation->scene;
   for (size_t i = 0; i < translation->reading->usages->len; i++)
@@ -289,7 +289,7 @@ static Scene *translate(Translation *translation) {
 char **structure_node_names(const Structure *structure, const Reading *reading) {
   size_t count = structure_node_count(structure);
   g_autofree size_t *cells = g_new0(size_t, count * SCENE_MAX_HEAPS + 1);
-  Translation translation = {
+  SceneBuilder translation = {
       .structure = structure, .reading = reading, .count = count, .cells = cells};
   g_autoptr(Scene) scene = translate(&translation);
   char **names = g_new0(char *, count + 1);
@@ -318,10 +318,10 @@ Scene *structure_scene(const Structure *structure, const Reading *reading, Scene
   }
   size_t count = structure_node_count(structure);
   g_autofree size_t *cells = g_new0(size_t, count * SCENE_MAX_HEAPS + 1);
-  Translation translation = {.structure = structure,
-                             .reading = reading,
-                             .options = options,
-                             .count = count,
-                             .cells = cells};
+  SceneBuilder translation = {.structure = structure,
+                              .reading = reading,
+                              .options = options,
+                              .count = count,
+                              .cells = cells};
   return translate(&translation);
 }

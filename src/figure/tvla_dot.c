@@ -2,7 +2,7 @@
 // for a large analysis, building each graph in cgraph would take longer than the fixpoint.
 #include "figure/tvla_dot.h"
 
-#include "figure/study.h"
+#include "figure/analysis_view.h"
 #include "figure/write.h"
 
 enum { MOST_ARRANGED = 2000 };
@@ -105,11 +105,12 @@ static void append_structure(const Structure *structure, const Reading *reading,
     append_plain(structure, reading, title, out);
     return;
   }
-  g_autoptr(Album) album = album_new(NULL);
-  Group *group = album_add_group(album, "structure", title);
+  g_autoptr(FigureSet) figure_set = figure_set_new(NULL);
+  Group *group = figure_set_add_group(figure_set, "structure", title);
   Panel *panel =
       group_add_scene(group, structure_scene(structure, reading, (SceneOptions){0}), NULL);
-  g_autoptr(Picture) page = album_page(album, group, panel, SHEET_STYLE_DEFAULT, graphviz);
+  g_autoptr(Picture) page =
+      figure_set_page(figure_set, group, panel, SHEET_STYLE_DEFAULT, graphviz);
   picture_write(page, FORMAT_DOT, PALETTE_GREY, NULL, out, NULL);
 }
 

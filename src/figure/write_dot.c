@@ -14,13 +14,13 @@ typedef struct Builder {
 } Builder;
 
 // Graphviz's y axis points up.
-static void append_point(const Builder *builder, GString *out, Point point) {
+static void append_point(const Builder *builder, GString *out, Vector point) {
   append_number(out, point.x - builder->page.left, 1);
   g_string_append_c(out, ',');
   append_number(out, builder->page.bottom - point.y, 1);
 }
 
-static void set_point(const Builder *builder, void *object, const char *name, Point point) {
+static void set_point(const Builder *builder, void *object, const char *name, Vector point) {
   g_autoptr(GString) text = g_string_new(NULL);
   append_point(builder, text, point);
   agraph_set(object, name, text->str);
@@ -86,7 +86,7 @@ static void set_label(const Builder *builder, void *object, const Shape *shape) 
   set_ink(builder, object, "fontcolor", shape->text_ink);
 }
 
-static Agnode_t *add_node(const Builder *builder, Point centre) {
+static Agnode_t *add_node(const Builder *builder, Vector centre) {
   g_autofree char *name = g_strdup_printf("n%d", agnnodes(builder->graph));
   Agnode_t *node = agnode(builder->graph, name, 1);
   set_point(builder, node, "pos", centre);
@@ -114,7 +114,7 @@ static Agnode_t *add_shape_node(const Builder *builder, const Shape *shape) {
   return node;
 }
 
-static Agnode_t *add_anchor(const Builder *builder, Point point) {
+static Agnode_t *add_anchor(const Builder *builder, Vector point) {
   Agnode_t *node = add_node(builder, point);
   agraph_set(node, "label", "");
   agraph_set(node, "width", "0.01");
@@ -136,7 +136,7 @@ static bool must_lie_underneath(const Picture *picture, const Shape *link) {
 
 // Appends all but the first point of a cubic piece. Graphviz widens the page to hold every control
 // point, and then shrinks the figure, so a piece with one outside the page is cut in halves.
-static void append_piece(const Builder *builder, GString *spline, const Point *piece,
+static void append_piece(const Builder *builder, GString *spline, const Vector *piece,
                          int cuts_left) {
   if (cuts_left == 0 ||
       (box_distance(builder->page, piece[1]) == 0 && box_distance(builder->page, piece[2]) == 0)) {
@@ -144,12 +144,12 @@ static void append_piece(const Builder *builder, GString *spline, const Point *p
       append_point(builder, g_string_append_c(spline, ' '), piece[i]);
     return;
   }
-  Point middle = point_between(piece[1], piece[2], 0.5);
-  Point halves[7] = {[0] = piece[0],
-                     [1] = point_between(piece[0], piece[1], 0.5),
-                     [3] = bezier_at(piece, 0.5),
-                     [5] = point_between(piece[2], piece[3], 0.5),
-                     [6] = piece[3]};
+  Vector middle = point_between(piece[1], piece[2], 0.5);
+  Vector halves[7] = {[0] = piece[0],
+                      [1] = point_between(piece[0], piece[1], 0.5),
+                      [3] = bezier_at(piece, 0.5),
+                      [5] = point_between(piece[2], piece[3], 0.5),
+                      [6] = piece[3]};
   halves[2] = point_between(halves[1], middle, 0.5);
   halves[4] = point_between(middle, halves[5], 0.5);
   append_piece(builder, spline, halves, cuts_left - 1);
@@ -157,7 +157,7 @@ static void append_piece(const Builder *builder, GString *spline, const Point *p
 }
 
 static void add_edge(const Builder *builder, const Shape *curve, Agnode_t *own_tail) {
-  const Point *points = picture_curve_points(builder->picture, curve);
+  const Vector *points = picture_curve_points(builder->picture, curve);
   Agnode_t *tail = own_tail != NULL          ? own_tail
                    : curve->tail == NO_SHAPE ? add_anchor(builder, points[0])
                                              : builder->nodes[curve->tail];
@@ -168,7 +168,7 @@ static void add_edge(const Builder *builder, const Shape *curve, Agnode_t *own_t
   if (curve->arrow) {
     // Graphviz outlines the head with the edge's pen, which makes it longer.
     double length = arrow_length(curve->pen) - 0.7 * curve->pen;
-    Point base = points[curve->point_count - 1];
+    Vector base = points[curve->point_count - 1];
     append_point(builder, g_string_append(spline, "e,"),
                  point_step(base, point_direction(base, curve->tip), length));
     agraph_set_number(edge, "arrowsize", length / 10);
@@ -203,7 +203,7 @@ static void set_defaults(const Builder *builder, double scale) {
   for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
     agattr(builder->graph, defaults[i].kind, (char *)defaults[i].name, (char *)defaults[i].value);
   g_autoptr(GString) corner = g_string_new("0,0,");
-  append_point(builder, corner, (Point){builder->page.right, builder->page.top});
+  append_point(builder, corner, (Vector){builder->page.right, builder->page.top});
   agraph_set(builder->graph, "bb", corner->str);
   if (scale == 1)
     return;
@@ -234,7 +234,7 @@ Agraph_t *picture_to_graph(const Picture *picture, Palette palette, double scale
     if (picture_shape(picture, i)->kind == SHAPE_CURVE)
       add_edge(&builder, picture_shape(picture, i), nodes[i]);
   // Graphviz fits the page to the nodes; these two keep its corners.
-  add_anchor(&builder, (Point){builder.page.left, builder.page.top});
-  add_anchor(&builder, (Point){builder.page.right, builder.page.bottom});
+  add_anchor(&builder, (Vector){builder.page.left, builder.page.top});
+  add_anchor(&builder, (Vector){builder.page.right, builder.page.bottom});
   return builder.graph;
 }

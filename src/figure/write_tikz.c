@@ -76,7 +76,7 @@ static void append_character(GString *out, gunichar character) {
   }
 }
 
-static void append_point(GString *out, Point point) {
+static void append_point(GString *out, Vector point) {
   append_number(g_string_append_c(out, '('), point.x, 1);
   append_number(g_string_append_c(out, ','), point.y, 1);
   g_string_append_c(out, ')');
@@ -101,14 +101,14 @@ static void begin_drawing(GString *out, const Shape *shape) {
 
 static void append_curve(GString *out, const Picture *picture, const Shape *curve) {
   static const char *const joints[] = {" .. ", " .. controls ", " and "};
-  const Point *points = picture_curve_points(picture, curve);
+  const Vector *points = picture_curve_points(picture, curve);
   begin_drawing(out, curve);
   for (size_t i = 0; i < curve->point_count; i++)
     append_point(g_string_append(out, i == 0 ? "" : joints[i % 3]), points[i]);
   g_string_append(out, ";\n");
   if (!curve->arrow)
     return;
-  Point corners[3];
+  Vector corners[3];
   arrow_corners(picture, curve, corners);
   g_string_append_printf(out, "\\filldraw[%s] ", ink_names[curve->ink]);
   for (size_t i = 0; i < G_N_ELEMENTS(corners); i++) {
@@ -127,15 +127,15 @@ static void append_circle(GString *out, Shape circle, double inset, Ink fill) {
 }
 
 static void append_rectangle(GString *out, Box box) {
-  append_point(out, (Point){box.left, box.top});
-  append_point(g_string_append(out, " rectangle "), (Point){box.right, box.bottom});
+  append_point(out, (Vector){box.left, box.top});
+  append_point(g_string_append(out, " rectangle "), (Vector){box.right, box.bottom});
   g_string_append(out, ";\n");
 }
 
 // Each line stands on a computed baseline, so that the document's fonts cannot shift it.
 static void append_text(GString *out, const Shape *shape) {
   Font font = shape->font;
-  Point baseline = box_centre(shape->bounds);
+  Vector baseline = box_centre(shape->bounds);
   baseline.y += 0.8 * font.size - text_height(shape->text, font) / 2;
   if (shape->flush_left)
     baseline.x = shape->bounds.left;

@@ -6,21 +6,21 @@
 
 // An operand as a number that sorts well. From the top bit down: kind (2 bits), index (28), plane
 // (1), complemented (1).
-typedef uint32_t Term;
+typedef uint32_t CircuitTerm;
 
 // What only the builder needs to know of a gate.
-typedef struct Draft {
-  const Term *terms; // its operands, ac included
+typedef struct GateDraft {
+  const CircuitTerm *terms; // its operands, ac included
   uint32_t count;
   uint32_t cost; // a rough measure of the work behind it
   uint32_t hash;
   uint32_t visits[2]; // by direction: the last search of circuit_find_causes to come by
-} Draft;
+} GateDraft;
 
 typedef struct CircuitBuilder {
   Arena arena;
-  GArray *drafts; // by gate
-  Term *stack;    // the operands of the conjunctions that are being built
+  GArray *drafts;     // by gate
+  CircuitTerm *stack; // the operands of the conjunctions that are being built
   size_t height;
   size_t capacity;
   uint32_t *table; // open addressing: a gate's index plus 1, or 0
@@ -32,27 +32,27 @@ typedef struct CircuitBuilder {
 // A longer conjunction stays a gate of its own, so that those who use it share its value.
 enum { LONGEST_FLATTENED = 6 };
 
-static Term term_of(OperandKind kind, size_t index, Plane plane) {
+static CircuitTerm term_of(CircuitOperandKind kind, size_t index, Plane plane) {
   g_assert(index < 1U << 28);
-  return (Term)kind << 30 | (Term)index << 2 | (Term)plane << 1;
+  return (CircuitTerm)kind << 30 | (CircuitTerm)index << 2 | (CircuitTerm)plane << 1;
 }
 
-static Operand decode(Term term) {
-  return (Operand){term << 2 >> 4, term & 1 ? FULL_LANE : 0, term >> 1 & 1, term >> 30};
+static CircuitOperand decode(CircuitTerm term) {
+  return (CircuitOperand){term << 2 >> 4, term & 1 ? FULL_LANE : 0, term >> 1 & 1, term >> 30};
 }
 
 static const Gate *gate_at(const Circuit *circuit, size_t index) {
   return &g_array_index(circuit->gates, Gate, index);
 }
 
-static Draft *draft_at(const Circuit *circuit, size_t index) {
-  return &g_array_index(circuit->builder->drafts, Draft, index);
+static GateDraft *draft_at(const Circuit *circuit, size_t index) {
+  return &g_array_index(circuit->builder->drafts, GateDraft, index);
 }
 
-static void push(Builder *builder, Term term) {
+static void push(Builder *builder, CircuitTerm term) {
   if (builder->height == builder->capacity) {
     builder->capacity *= 2;
-    builder->stack = g_renew(Term, builder->stack, builder->capacity);
+    builder->stack = g_renew(CircuitTerm, builder->stack, builder->capacity);
   }
   builder->stack[builder->height++] = term;
 }
@@ -61,7 +61,7 @@ static void push_gate(Builder *builder, Wire wire) {
   push(builder, term_of(OPERAND_GATE, wire / 2, PLANE_MUST) | wire % 2);
 }
 
-static uint32_t hash_gate(const Gate *gate, const Term *terms, size_t count) {
+static uint32_t hash_gate(const Gate *gate, const CircuitTerm *terms, size_t count) {
   uint64_t hash = hash_step(gate->operation, (uint64_t)gate->second << 32 | gate->parameter << 4);
   for (size_t i = 0; i < count; i++)
     hash = hash_step(hash, terms[i]);
@@ -69,18 +69,18 @@ static uint32_t hash_gate(const Gate *gate, const Term *terms, size_t count) {
 }
 
 // The table slot that holds such a gate, or the free slot where it belongs.
-static uint32_t *find_slot(const Circuit *circuit, const Gate *wanted, const Draft *operands) {
+static uint32_t *find_slot(const Circuit *circuit, const Gate *wanted, const GateDraft *operands) {
   const Builder *builder = circuit->builder;
   for (size_t probe = operands->hash;; probe++) {
     uint32_t *slot = &builder->table[probe & (builder->table_size - 1)];
     if (*slot == 0)
       return slot;
     const Gate *gate = gate_at(circuit, *slot - 1);
-    const Draft *draft = draft_at(circuit, *slot - 1);
+    const GateDraft *draft = draft_at(circuit, *slot - 1);
     if (draft->hash == operands->hash && gate->operation == wanted->operation &&
         gate->parameter == wanted->parameter && gate->second == wanted->second &&
         draft->count == operands->count &&
-        memcmp(draft->terms, operands->terms, draft->count * sizeof(Term)) == 0)
+        memcmp(draft->terms, operands->terms, draft->count * sizeof(CircuitTerm)) == 0)
       return slot;
   }
 }
@@ -94,20 +94,20 @@ static void grow_table(Circuit *circuit) {
     *find_slot(circuit, gate_at(circuit, i), draft_at(circuit, i)) = i + 1;
 }
 
-static void depend_on(const Circuit *circuit, Gate *gate, Draft *draft, size_t input,
+static void depend_on(const Circuit *circuit, Gate *gate, GateDraft *draft, size_t input,
                       uint32_t times) {
   gate->level = MAX(gate->level, gate_at(circuit, input)->level);
   draft->cost = MIN(draft->cost + times * draft_at(circuit, input)->cost, 1U << 20);
 }
 
-static void append_operands(Circuit *circuit, Gate *gate, Draft *draft) {
-  Operand *operands = g_newa(Operand, draft->count + 1);
+static void append_operands(Circuit *circuit, Gate *gate, GateDraft *draft) {
+  CircuitOperand *operands = g_newa(CircuitOperand, draft->count + 1);
   size_t count = 0;
   gate->first = circuit->operands->len;
-  const Term *term = draft->terms;
-  for (OperandKind kind = 0; kind < OPERAND_KINDS; kind++) {
+  const CircuitTerm *term = draft->terms;
+  for (CircuitOperandKind kind = 0; kind < OPERAND_KINDS; kind++) {
     for (; term < draft->terms + draft->count && decode(*term).kind == kind; term++) {
-      Operand operand = decode(*term);
+      CircuitOperand operand = decode(*term);
       if (kind == OPERAND_GATE)
         depend_on(circuit, gate, draft, operand.index, 1);
       if (kind < OPERAND_MATRIX && !operand.flip &&
@@ -121,8 +121,9 @@ static void append_operands(Circuit *circuit, Gate *gate, Draft *draft) {
   g_array_append_vals(circuit->operands, operands, count);
 }
 
-static void append_gate(Circuit *circuit, Gate gate, Draft draft) {
-  draft.terms = arena_copy(&circuit->builder->arena, draft.terms, draft.count * sizeof(Term));
+static void append_gate(Circuit *circuit, Gate gate, GateDraft draft) {
+  draft.terms =
+      arena_copy(&circuit->builder->arena, draft.terms, draft.count * sizeof(CircuitTerm));
   draft.cost = gate.operation == GATE_CLOSURE ? 8 : gate.operation == GATE_COMPOSE ? 4 : 1;
   append_operands(circuit, &gate, &draft);
   if (gate.operation == GATE_COMPOSE || gate.operation == GATE_LOOP)
@@ -141,7 +142,7 @@ static Wire intern(Circuit *circuit, Gate gate, size_t begun) {
   Builder *builder = circuit->builder;
   if (2 * (size_t)circuit->gates->len >= builder->table_size)
     grow_table(circuit);
-  Draft draft = {.terms = builder->stack + begun, .count = builder->height - begun};
+  GateDraft draft = {.terms = builder->stack + begun, .count = builder->height - begun};
   draft.hash = hash_gate(&gate, draft.terms, draft.count);
   uint32_t *slot = find_slot(circuit, &gate, &draft);
   if (*slot == 0) {
@@ -155,8 +156,8 @@ static Wire intern(Circuit *circuit, Gate gate, size_t begun) {
 Circuit *circuit_new(const Layout *layout) {
   Builder *builder = g_new0(Builder, 1);
   builder->capacity = 64;
-  builder->stack = g_new(Term, builder->capacity);
-  builder->drafts = g_array_sized_new(false, false, sizeof(Draft), 256);
+  builder->stack = g_new(CircuitTerm, builder->capacity);
+  builder->drafts = g_array_sized_new(false, false, sizeof(GateDraft), 256);
   builder->predicate_at[0] = g_new(size_t, layout->single_rows);
   builder->predicate_at[1] = g_new(size_t, layout->binary_count);
   for (size_t p = 0; p < vocabulary_count(layout->vocabulary); p++)
@@ -167,7 +168,7 @@ Circuit *circuit_new(const Layout *layout) {
   *circuit = (Circuit){
       .layout = layout,
       .gates = g_array_sized_new(false, false, sizeof(Gate), 256),
-      .operands = g_array_sized_new(false, false, sizeof(Operand), 1024),
+      .operands = g_array_sized_new(false, false, sizeof(CircuitOperand), 1024),
       .atoms = g_array_new(false, false, sizeof(int)),
       .builder = builder,
   };
@@ -196,7 +197,7 @@ size_t circuit_begin_and(const Circuit *circuit) {
 }
 
 void circuit_add(Circuit *circuit, Wire wire) {
-  const Draft *draft = draft_at(circuit, wire / 2);
+  const GateDraft *draft = draft_at(circuit, wire / 2);
   bool complemented = wire % 2 != 0;
   if (gate_at(circuit, wire / 2)->operation != GATE_AND ||
       (complemented ? draft->count != 1 : draft->count > LONGEST_FLATTENED)) {
@@ -208,8 +209,8 @@ void circuit_add(Circuit *circuit, Wire wire) {
 }
 
 // Cheap gates come first, in the hope that they leave nothing for the others to do.
-static uint64_t sort_key(const Circuit *circuit, Term term) {
-  Operand operand = decode(term);
+static uint64_t sort_key(const Circuit *circuit, CircuitTerm term) {
+  CircuitOperand operand = decode(term);
   return operand.kind == OPERAND_GATE
              ? (uint64_t)draft_at(circuit, operand.index)->cost << 32 | term
              : term;
@@ -218,16 +219,16 @@ static uint64_t sort_key(const Circuit *circuit, Term term) {
 // Sorts a conjunction and drops its repetitions. If it is a contradiction, pops it and fails.
 static bool tidy(Circuit *circuit, size_t begun) {
   Builder *builder = circuit->builder;
-  Term *stack = builder->stack;
+  CircuitTerm *stack = builder->stack;
   for (size_t i = begun + 1; i < builder->height; i++) {
-    Term moving = stack[i];
+    CircuitTerm moving = stack[i];
     uint64_t key = sort_key(circuit, moving);
     size_t j = i;
     for (; j > begun && sort_key(circuit, stack[j - 1]) > key; j--)
       stack[j] = stack[j - 1];
     stack[j] = moving;
   }
-  const Term never = term_of(OPERAND_GATE, 0, PLANE_MUST) | 1;
+  const CircuitTerm never = term_of(OPERAND_GATE, 0, PLANE_MUST) | 1;
   size_t kept = begun;
   for (size_t i = begun; i < builder->height; i++) {
     if (stack[i] == never || (kept > begun && stack[i] == (stack[kept - 1] ^ 1))) {
@@ -246,7 +247,7 @@ Wire circuit_end_and(Circuit *circuit, size_t begun) {
   if (!tidy(circuit, begun))
     return WIRE_FALSE;
   if (builder->height == begun + 1 && decode(builder->stack[begun]).kind == OPERAND_GATE) {
-    Operand only = decode(builder->stack[--builder->height]);
+    CircuitOperand only = decode(builder->stack[--builder->height]);
     return 2 * only.index + (only.flip != 0);
   }
   return intern(circuit, (Gate){.operation = GATE_AND}, begun);
@@ -280,13 +281,13 @@ Output circuit_output(Circuit *circuit, Wire wire) {
   return intern(circuit, (Gate){.operation = GATE_AND}, begun) / 2;
 }
 
-static Wire input(Circuit *circuit, OperandKind kind, size_t position, Plane plane) {
+static Wire input(Circuit *circuit, CircuitOperandKind kind, size_t position, Plane plane) {
   size_t begun = circuit_begin_and(circuit);
   push(circuit->builder, term_of(kind, position, plane));
   return intern(circuit, (Gate){.operation = GATE_AND}, begun);
 }
 
-static Wire select_fixed(Circuit *circuit, Operation operation, Wire relation, Place level) {
+static Wire select_fixed(Circuit *circuit, CircuitOperation operation, Wire relation, Place level) {
   return apply(circuit, (Gate){.operation = operation, .parameter = level, .level = level},
                relation);
 }
@@ -307,7 +308,7 @@ static Wire wide_atom(Circuit *circuit, size_t predicate, Plane plane, const Pla
 }
 
 Wire circuit_atom(Circuit *circuit, size_t predicate, Plane plane, const Place *places) {
-  Slot slot = circuit->layout->slots[predicate];
+  PlaneSlot slot = circuit->layout->slots[predicate];
   if (slot.arity > 2)
     return wide_atom(circuit, predicate, plane, places);
   if (slot.arity == 2)
@@ -341,7 +342,7 @@ Wire circuit_place(Circuit *circuit, Wire relation, Place first, Place second) {
 }
 
 Wire circuit_any(Circuit *circuit, Wire relation, Place place) {
-  Operation operation = place == PLACE_COLUMN ? GATE_ANY_IN_ROW : GATE_ANY_IN_COLUMN;
+  CircuitOperation operation = place == PLACE_COLUMN ? GATE_ANY_IN_ROW : GATE_ANY_IN_COLUMN;
   return apply(circuit, (Gate){.operation = operation}, relation);
 }
 
@@ -366,13 +367,13 @@ Wire circuit_loop(Circuit *circuit, Wire candidates, Place level, Wire body) {
 // Every operation is monotone, so only complements turn a gain into a loss.
 static void find_causes(Circuit *circuit, size_t index, bool gain, uint64_t *changes) {
   Builder *builder = circuit->builder;
-  Draft *draft = draft_at(circuit, index);
+  GateDraft *draft = draft_at(circuit, index);
   if (draft->visits[gain] == builder->search)
     return;
   draft->visits[gain] = builder->search;
 
   for (size_t i = 0; i < draft->count; i++) {
-    Operand operand = decode(draft->terms[i]);
+    CircuitOperand operand = decode(draft->terms[i]);
     bool gained = operand.flip ? !gain : gain;
     if (operand.kind == OPERAND_GATE) {
       find_causes(circuit, operand.index, gained, changes);

@@ -27,7 +27,7 @@ static inline Wire wire_not(Wire wire) {
 // The index of a gate whose matrix is 0 outside the nodes, and so can be read by the engine.
 typedef uint32_t Output;
 
-typedef enum Operation {
+typedef enum CircuitOperation {
   GATE_AND,           // the conjunction as it is
   GATE_IDENTITY,      // its diagonal
   GATE_TRANSPOSE,     // rows for columns
@@ -39,23 +39,23 @@ typedef enum Operation {
   GATE_CLOSURE,       // the paths whose inner nodes are in plane `parameter` of ac
   GATE_LOOP,          // the union of `second`, fixing level `parameter` to each node of row 0
   GATE_TUPLE,         // plane `parameter` of the wide atom at `second` in Circuit.atoms
-} Operation;
+} CircuitOperation;
 
 // The operands of a gate come in this order, the cheapest first.
-typedef enum OperandKind {
+typedef enum CircuitOperandKind {
   OPERAND_COLUMNS, // a unary or nullary plane, for the column's node
   OPERAND_ROWS,    // a unary plane, for the row's node
   OPERAND_MATRIX,  // a binary plane
   OPERAND_GATE,
   OPERAND_KINDS,
-} OperandKind;
+} CircuitOperandKind;
 
-typedef struct Operand {
-  uint32_t index; // a Slot's position, or that of a gate
+typedef struct CircuitOperand {
+  uint32_t index; // a PlaneSlot's position, or that of a gate
   Lane flip;      // all ones if the operand is complemented
   uint8_t plane;
   uint8_t kind;
-} Operand;
+} CircuitOperand;
 
 // The nodes among which a conjunction starts. Nearly every gate asks for ac, so it is no operand.
 typedef enum Range { RANGE_ALL, RANGE_MAY_EXIST, RANGE_EXISTS, RANGES } Range;
@@ -73,7 +73,7 @@ typedef struct Gate {
 typedef struct Circuit {
   const Layout *layout;
   GArray *gates;    // of Gate; the first is the empty conjunction
-  GArray *operands; // of Operand
+  GArray *operands; // of CircuitOperand
   GArray *atoms;    // of int: for each wide atom its predicate, then a Place for each argument
   Output empty;     // of WIRE_FALSE
   size_t levels;    // one more than the highest in use

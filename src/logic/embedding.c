@@ -5,21 +5,21 @@
 // others, and the node with the fewest images left goes next.
 #include "logic/planes.h"
 
-typedef struct Search {
+typedef struct EmbeddingSearch {
   const Structure *from;
   const Structure *to;
   bool exact;   // an isomorphism is wanted
   size_t *map;  // by node of `from`; NO_NODE while open
   size_t *uses; // by node of `to`: how many are mapped to it
   GArray *binary;
-} Search;
+} EmbeddingSearch;
 
-static bool fits(const Search *search, Kleene value, Kleene image) {
+static bool fits(const EmbeddingSearch *search, Kleene value, Kleene image) {
   return search->exact ? value == image : kleene_embeds(value, image);
 }
 
 // Checks every predicate of arity 1 and 2 on the tuple that holds only this node.
-static bool node_fits(const Search *search, size_t node, size_t image) {
+static bool node_fits(const EmbeddingSearch *search, size_t node, size_t image) {
   const Vocabulary *vocabulary = structure_vocabulary(search->from);
   for (size_t p = 0; p < vocabulary_count(vocabulary); p++) {
     size_t arity = search->from->layout->slots[p].arity;
@@ -32,7 +32,7 @@ static bool node_fits(const Search *search, size_t node, size_t image) {
 }
 
 // Whether `other` can go to `image`, given where `node` has gone.
-static bool pair_fits(const Search *search, size_t node, size_t other, size_t image) {
+static bool pair_fits(const EmbeddingSearch *search, size_t node, size_t other, size_t image) {
   size_t mapped = search->map[node];
   if (image == mapped && (search->exact || !structure_is_summary(search->to, image)))
     return false;
@@ -48,7 +48,7 @@ static bool pair_fits(const Search *search, size_t node, size_t other, size_t im
 }
 
 // Checks the tuples of a wide predicate whose nodes are all mapped.
-static bool wide_fits(const Search *search, size_t predicate) {
+static bool wide_fits(const EmbeddingSearch *search, size_t predicate) {
   size_t arity = search->from->layout->slots[predicate].arity;
   g_autofree size_t *tuple = g_new0(size_t, 2 * arity);
   size_t *image = tuple + arity;
@@ -64,7 +64,7 @@ static bool wide_fits(const Search *search, size_t predicate) {
 }
 
 // Whether each node that needs a preimage has one, or can still get one.
-static bool can_cover(const Search *search, const bool *open, size_t unmapped) {
+static bool can_cover(const EmbeddingSearch *search, const bool *open, size_t unmapped) {
   size_t images = search->to->node_count;
   size_t missing = 0;
   for (size_t image = 0; image < images; image++) {
@@ -79,7 +79,7 @@ static bool can_cover(const Search *search, const bool *open, size_t unmapped) {
   return true;
 }
 
-static size_t most_constrained(const Search *search, const bool *open) {
+static size_t most_constrained(const EmbeddingSearch *search, const bool *open) {
   size_t images = search->to->node_count;
   size_t best = NO_NODE;
   size_t fewest = SIZE_MAX;
@@ -98,7 +98,7 @@ static size_t most_constrained(const Search *search, const bool *open) {
 }
 
 // Narrows the open images after `node` was mapped. False if its image cannot stand.
-static bool narrow(const Search *search, size_t node, const bool *open, bool *narrowed) {
+static bool narrow(const EmbeddingSearch *search, size_t node, const bool *open, bool *narrowed) {
   size_t images = search->to->node_count;
   for (size_t other = 0; other < search->from->node_count; other++)
     for (size_t image = 0; image < images; image++)
@@ -112,7 +112,7 @@ static bool narrow(const Search *search, size_t node, const bool *open, bool *na
   return true;
 }
 
-static bool extend(Search *search, const bool *open, size_t unmapped) {
+static bool extend(EmbeddingSearch *search, const bool *open, size_t unmapped) {
   if (!can_cover(search, open, unmapped))
     return false;
   if (unmapped == 0)
@@ -139,7 +139,7 @@ static bool find_map(const Structure *from, const Structure *to, bool exact, siz
   g_autofree size_t *map = g_new(size_t, nodes);
   g_autofree size_t *uses = g_new0(size_t, images);
   g_autoptr(GArray) binary = g_array_new(false, false, sizeof(size_t));
-  Search search = {from, to, exact, map, uses, binary};
+  EmbeddingSearch search = {from, to, exact, map, uses, binary};
   for (size_t p = 0; p < vocabulary_count(structure_vocabulary(from)); p++) {
     size_t arity = from->layout->slots[p].arity;
     if (arity == 0 && !fits(&search, structure_get0(from, p), structure_get0(to, p)))

@@ -92,7 +92,7 @@ void evaluator_load(Evaluator *evaluator, const Structure *structure) {
       circuit->levels > evaluator->levels)
     prepare(evaluator, structure->blocks);
   evaluator->gates = &g_array_index(circuit->gates, Gate, 0);
-  evaluator->operands = &g_array_index(circuit->operands, Operand, 0);
+  evaluator->operands = &g_array_index(circuit->operands, CircuitOperand, 0);
   evaluator->structure = structure;
   evaluator->block_lanes = 2 * structure->half;
   for (Plane plane = PLANE_MUST; plane <= PLANE_MAY; plane++) {
@@ -172,7 +172,7 @@ static Lane *writable(const Evaluator *evaluator, Structure **target, size_t blo
 
 static inline void store_row(const Evaluator *evaluator, const Lane *matrix, size_t predicate,
                              Plane plane, Structure **target) {
-  Slot slot = evaluator->structure->layout->slots[predicate];
+  PlaneSlot slot = evaluator->structure->layout->slots[predicate];
   for (size_t block = 0; block < evaluator->blocks; block++) {
     Lane before = evaluator->singles[plane][evaluator->block_lanes * block + slot.position];
     Lane after =

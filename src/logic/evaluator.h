@@ -22,7 +22,7 @@ struct Evaluator {
   Kernel kernel;
   GateFunction *compute; // for this kernel and this size of structure
   const Gate *gates;
-  const Operand *operands;
+  const CircuitOperand *operands;
 
   const Structure *structure;
   size_t blocks;

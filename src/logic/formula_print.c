@@ -3,9 +3,15 @@
 
 // How tightly a formula holds together. A quantifier's body reaches as far right as it can, so it
 // is the loosest.
-typedef enum Binding { BINDS_BODY, BINDS_IFF, BINDS_OR, BINDS_AND, BINDS_TIGHT } Binding;
+typedef enum BindingStrength {
+  BINDS_BODY,
+  BINDS_IFF,
+  BINDS_OR,
+  BINDS_AND,
+  BINDS_TIGHT
+} BindingStrength;
 
-static void print(const Vocabulary *vocabulary, const Formula *formula, Binding least,
+static void print(const Vocabulary *vocabulary, const Formula *formula, BindingStrength least,
                   GString *out);
 
 // Whether it is p+(a,b).
@@ -27,7 +33,7 @@ static bool is_star(const Formula *formula) {
          equal->variables[0] == plus->variables[0] && equal->variables[1] == plus->variables[1];
 }
 
-static Binding binding_of(const Formula *formula) {
+static BindingStrength binding_of(const Formula *formula) {
   switch (formula->kind) {
   case FORMULA_AND:
     return BINDS_AND;
@@ -64,7 +70,7 @@ static void print_path(const Vocabulary *vocabulary, const Formula *plus, char s
 
 static void print_infix(const Vocabulary *vocabulary, const Formula *formula, const char *sign,
                         GString *out) {
-  Binding binding = binding_of(formula);
+  BindingStrength binding = binding_of(formula);
   print(vocabulary, formula->operands[0], binding, out);
   g_string_append(out, sign);
   print(vocabulary, formula->operands[1], binding + 1, out);
@@ -132,7 +138,7 @@ static void print_bare(const Vocabulary *vocabulary, const Formula *formula, GSt
   }
 }
 
-static void print(const Vocabulary *vocabulary, const Formula *formula, Binding least,
+static void print(const Vocabulary *vocabulary, const Formula *formula, BindingStrength least,
                   GString *out) {
   bool bracketed = binding_of(formula) < least;
   if (bracketed)

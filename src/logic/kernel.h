@@ -44,12 +44,12 @@ KERNEL_INLINE const Lane *value_of(Evaluator *evaluator, Size size, uint32_t gat
 }
 
 // The nodes of a block that pass the unary operands for the columns, or for the rows.
-KERNEL_INLINE Lane passing_nodes(const Evaluator *evaluator, const Gate *gate, OperandKind kind,
-                                 size_t block) {
+KERNEL_INLINE Lane passing_nodes(const Evaluator *evaluator, const Gate *gate,
+                                 CircuitOperandKind kind, size_t block) {
   Lane nodes = evaluator->ranges[block][gate->ranges[kind]];
   for (size_t i = kind == OPERAND_COLUMNS ? gate->first : gate->ends[OPERAND_COLUMNS];
        i < gate->ends[kind]; i++) {
-    const Operand *operand = &evaluator->operands[i];
+    const CircuitOperand *operand = &evaluator->operands[i];
     nodes &= evaluator->singles[operand->plane][evaluator->block_lanes * block + operand->index] ^
              operand->flip;
   }
@@ -66,7 +66,7 @@ KERNEL_INLINE bool conjoin_planes(const Evaluator *evaluator, Size size, const G
       Tile tile =
           tile_and(columns, tile_full_rows(passing_nodes(evaluator, gate, OPERAND_ROWS, i)));
       for (size_t k = gate->ends[OPERAND_ROWS]; k < gate->ends[OPERAND_MATRIX]; k++) {
-        const Operand *operand = &evaluator->operands[k];
+        const CircuitOperand *operand = &evaluator->operands[k];
         const Lane *plane = evaluator->binaries[operand->plane] + evaluator->block_lanes * j +
                             LANE_NODES * (size.blocks * operand->index + i);
         tile = tile_and(tile, tile_xor(tile_load(plane), tile_repeat(operand->flip)));
@@ -81,7 +81,7 @@ KERNEL_INLINE bool conjoin_planes(const Evaluator *evaluator, Size size, const G
 // Stops as soon as nothing is left, so most gates of a large formula are never computed.
 KERNEL_INLINE bool conjoin_gates(Evaluator *evaluator, Size size, const Gate *gate, Lane *out) {
   for (size_t k = gate->ends[OPERAND_MATRIX]; k < gate->ends[OPERAND_GATE]; k++) {
-    const Operand *operand = &evaluator->operands[k];
+    const CircuitOperand *operand = &evaluator->operands[k];
     const Lane *value = value_of(evaluator, size, operand->index);
     if (!value && operand->flip)
       continue;

@@ -6,21 +6,21 @@
 #include "logic/planes.h"
 
 // Columns that come from the same block and travel the same distance move together.
-typedef struct Move {
+typedef struct NodeMove {
   size_t block;
   Lane columns;
   int left; // at most one of the two shifts is not 0
   int right;
-} Move;
+} NodeMove;
 
 // Finds the moves that fill one block from up to 16 origins, and returns their number.
-static size_t plan_moves(const size_t *origins, size_t count, Move *moves) {
+static size_t plan_moves(const size_t *origins, size_t count, NodeMove *moves) {
   size_t planned = 0;
   for (size_t to = 0; to < count; to++) {
     if (origins[to] == NO_NODE)
       continue;
     int distance = (int)to - (int)(origins[to] % LANE_NODES);
-    Move move = {origins[to] / LANE_NODES, 0, MAX(distance, 0), MAX(-distance, 0)};
+    NodeMove move = {origins[to] / LANE_NODES, 0, MAX(distance, 0), MAX(-distance, 0)};
     size_t i = 0;
     while (i < planned &&
            (moves[i].block != move.block || moves[i].left - moves[i].right != distance))
@@ -33,12 +33,12 @@ static size_t plan_moves(const size_t *origins, size_t count, Move *moves) {
 }
 
 // Makes the moves on the first `rows` rows of one half.
-static void move_columns(const Structure *source, Plane plane, const Move *moves, size_t count,
+static void move_columns(const Structure *source, Plane plane, const NodeMove *moves, size_t count,
                          size_t rows, Lane *out) {
   memset(out, 0, rows * sizeof(Lane));
-  for (const Move *move = moves; move < moves + count; move++) {
+  for (const NodeMove *move = moves; move < moves + count; move++) {
     const Lanes *from = (const Lanes *)structure_half(source, move->block, plane);
-    Move held = *move;
+    NodeMove held = *move;
     for (size_t i = 0; i < rows / VECTOR_LANES; i++)
       ((Lanes *)out)[i] |= (from[i] & held.columns) << held.left >> held.right;
   }
@@ -85,7 +85,7 @@ Structure *structure_select(const Structure *structure, const size_t *origins, s
   g_autofree Lane *large = rows > G_N_ELEMENTS(small) ? g_new(Lane, rows) : NULL;
   Lane *moved = large ? large : small;
   for (size_t block = 0; block < result->blocks; block++) {
-    Move moves[LANE_NODES];
+    NodeMove moves[LANE_NODES];
     size_t first = block * LANE_NODES;
     size_t planned = count ? plan_moves(origins + first, MIN(count - first, LANE_NODES), moves) : 0;
     for (Plane plane = PLANE_MUST; plane <= PLANE_MAY; plane++) {

@@ -28,15 +28,15 @@ enum { VECTOR_LANES = sizeof(Lanes) / sizeof(Lane) };
 
 typedef enum Plane { PLANE_MUST, PLANE_MAY } Plane;
 
-typedef struct Slot {
+typedef struct PlaneSlot {
   uint32_t arity;
   uint32_t position; // up to arity 1, its row; above, its number among the binary or wider ones
-} Slot;
+} PlaneSlot;
 
 // What the structures over one vocabulary have in common.
 typedef struct Layout {
   const Vocabulary *vocabulary;
-  Slot *slots; // by predicate
+  PlaneSlot *slots; // by predicate
   size_t unary_count;
   size_t nullary_count;
   size_t single_rows; // the two together, padded to whole vectors
@@ -108,7 +108,7 @@ size_t structure_wide_row(const Structure *structure, size_t position);
 
 // Where the rows of a predicate start in each half of a block.
 static inline size_t structure_first_row(const Structure *structure, size_t predicate) {
-  Slot slot = structure->layout->slots[predicate];
+  PlaneSlot slot = structure->layout->slots[predicate];
   if (slot.arity < 2)
     return slot.position;
   if (slot.arity == 2)

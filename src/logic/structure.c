@@ -313,14 +313,14 @@ bool tuple_next(size_t *tuple, size_t arity, size_t node_count) {
   return false;
 }
 
-typedef struct Printer {
+typedef struct StructurePrinter {
   GString *out;
   size_t arity;
   const char *separator;
-} Printer;
+} StructurePrinter;
 
 static void print_tuple(const size_t *tuple, Kleene value, void *data) {
-  Printer *printer = data;
+  StructurePrinter *printer = data;
   for (size_t i = 0; i < printer->arity; i++)
     g_string_append_printf(printer->out, "%s%zu", i ? "->" : printer->separator, tuple[i]);
   if (printer->arity == 0)
@@ -346,7 +346,8 @@ char *structure_to_string(const Structure *structure) {
     if (p == PREDICATE_AC ? all_nodes_exist(structure) : structure_is_clear(structure, p))
       continue;
     g_string_append_printf(out, " %s=%s", predicate->name, predicate->arity ? "{" : "");
-    structure_list_tuples(structure, p, print_tuple, &(Printer){out, predicate->arity, ""});
+    structure_list_tuples(structure, p, print_tuple,
+                          &(StructurePrinter){out, predicate->arity, ""});
     g_string_append(out, predicate->arity ? "}" : "");
   }
   return g_string_free(out, false);

@@ -101,7 +101,7 @@ static Layout *layout_new(Vocabulary *vocabulary) {
   Layout *layout = arena_new(&vocabulary->arena, Layout, 1);
   *layout = (Layout){
       .vocabulary = vocabulary,
-      .slots = arena_new(&vocabulary->arena, Slot, count),
+      .slots = arena_new(&vocabulary->arena, PlaneSlot, count),
       .wide = arena_new(&vocabulary->arena, size_t, count),
       .change_words = bits_words(count * CHANGES_PER_PREDICATE),
   };
@@ -113,7 +113,7 @@ static Layout *layout_new(Vocabulary *vocabulary) {
                                    : &layout->wide_count;
     if (arity > 2)
       layout->wide[*counter] = p;
-    layout->slots[p] = (Slot){arity, (*counter)++};
+    layout->slots[p] = (PlaneSlot){arity, (*counter)++};
   }
   for (size_t p = 0; p < count; p++)
     if (layout->slots[p].arity == 0)

@@ -9,7 +9,7 @@
 static GPtrArray *links_of(const Model *model, Side side, bool *paired) {
   GPtrArray *links = g_ptr_array_new();
   FOR_EACH_VALUE (const FieldPair, pair, model->correspondence->fields)
-    if (pair->field[side]->type.kind == TYPE_NODE)
+    if (type_is_node(pair->field[side]->type))
       g_ptr_array_add(links, (gpointer)pair->field[side]);
   *paired = links->len > 0;
   FOR_EACH (const Column, column, model->columns)
@@ -40,7 +40,7 @@ static Backbone backbone_of(const GPtrArray *links, unsigned mask) {
 
 static size_t constructor_allocations(const Model *model, Side side) {
   size_t most = 0;
-  FOR_EACH (const Scenario, scenario, model->scenarios)
+  FOR_EACH (const CallCase, scenario, model->scenarios)
     if (scenario->operation->constructor)
       most = MAX(most, routine_straight_allocations(scenario->routine[side]));
   return most;
@@ -48,7 +48,7 @@ static size_t constructor_allocations(const Model *model, Side side) {
 
 // A pin is a variable of the whole structure, and would not move with one of two objects.
 static bool may_have_sentinels(const Model *model) {
-  return !model->subject->passes_objects &&
+  return !model->problem->interface->passes_objects &&
          constructor_allocations(model, SIDE_SUPER) + constructor_allocations(model, SIDE_SUB) > 0;
 }
 
@@ -85,7 +85,7 @@ GArray *candidate_backbones(const Model *model, EncodingKind encoding) {
 // ---- Features
 
 static bool speaks_of_order(const Model *model, const GArray *facts) {
-  const SubtypeClaim *claim = model->subject->claim;
+  const SubtypeClaim *claim = model->problem->claim;
   if (facts)
     FOR_EACH_VALUE (const Fact, fact, facts)
       if (fact->kind == FACT_ASCENDING || fact->kind == FACT_DESCENDING)
@@ -99,7 +99,7 @@ static bool speaks_of_order(const Model *model, const GArray *facts) {
 
 // A client that holds nodes can tell when their partners change.
 static bool hands_out_nodes(const Model *model) {
-  FOR_EACH (const Operation, operation, model->subject->methods)
+  FOR_EACH (const Operation, operation, model->problem->interface->methods)
     if (operation->uses_nodes)
       return true;
   return false;
@@ -148,7 +148,7 @@ GArray *candidate_features(const Model *model, const GArray *facts, Features bas
     VARY(list, 1, order = ORDER_DESCENDING)
   }
   // A token belongs to the whole structure, and would not move with one of two objects.
-  const guint without_tokens = model->subject->passes_objects ? 0 : list->len;
+  const guint without_tokens = model->problem->interface->passes_objects ? 0 : list->len;
   if (has_limits(model))
     VARY(list, without_tokens, tokens = TOKENS_FOR_LIMITS)
   if (has_tallies(model))
@@ -161,7 +161,7 @@ GArray *candidate_features(const Model *model, const GArray *facts, Features bas
     VARY(list, 1, hoarding = true)
   if (model_has(model, is_guard))
     VARY(list, 1, suspending = true)
-  if (model->subject->claim->brands->len)
+  if (model->problem->claim->brands->len)
     VARY(list, 1, lazy_brands = true)
   if (may_have_sentinels(model))
     VARY(list, list->len, sentinels = !base.sentinels)
@@ -174,12 +174,12 @@ static bool heads_inner_loop(const Instruction *instruction) {
   return instruction->loop && !instruction->loop->outermost;
 }
 
-static void add(GArray *schedules, Pace pace, Side first) {
+static void add(GArray *schedules, SwitchPoint pace, Side first) {
   const Schedule schedule = {pace, first, false};
   g_array_append_val(schedules, schedule);
 }
 
-GArray *candidate_schedules(const Plan *plan, const Scenario *scenario) {
+GArray *candidate_schedules(const Plan *plan, const CallCase *scenario) {
   GArray *schedules = g_array_new(false, false, sizeof(Schedule));
   const Routine *super = scenario->routine[SIDE_SUPER];
   const Routine *sub = scenario->routine[SIDE_SUB];

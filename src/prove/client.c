@@ -8,7 +8,7 @@
 #include "prove/lowering.h"
 
 static Point exit_point(Lowering *lowering, const char *suffix) {
-  const Place place = {.kind = PLACE_EXIT, .scenario = lowering->scenario};
+  const ProgramPoint place = {.kind = PLACE_EXIT, .scenario = lowering->scenario};
   return script_landmark(lowering->script, place,
                          script_text(lowering->script, "%s.%s", lowering->scenario->label, suffix));
 }
@@ -58,10 +58,10 @@ static void check_object(Lowering *lowering, Point from, Point returned) {
 }
 
 static void write_scenario(Lowering *lowering, Point from, Point returned) {
-  const Scenario *scenario = lowering->scenario;
+  const CallCase *scenario = lowering->scenario;
   const Encoding *encoding = lowering->encoding;
   const Point entry = script_point(
-      lowering->script, (Place){.kind = PLACE_ENTRY, .scenario = scenario}, scenario->label);
+      lowering->script, (ProgramPoint){.kind = PLACE_ENTRY, .scenario = scenario}, scenario->label);
   const Point end = exit_point(lowering, "end");
   g_array_append_val(lowering->ends, end);
   script_link(lowering->script, from, entry);
@@ -81,7 +81,7 @@ static void write_scenario(Lowering *lowering, Point from, Point returned) {
 
 void lowering_write(Lowering *lowering) {
   Script *script = lowering->script;
-  const Place between = {.kind = PLACE_CLIENT};
+  const ProgramPoint between = {.kind = PLACE_CLIENT};
   lowering->encoding->declare(lowering);
   const Point start = script_landmark(script, between, "start");
   const Point returned = script_landmark(script, between, "returned");
@@ -90,12 +90,12 @@ void lowering_write(Lowering *lowering) {
   // The input may hold structures of two objects, for the methods that take one (see objects.h).
   Point unbuilt = start;
   Point paired = NO_POINT;
-  if (lowering->model->subject->passes_objects) {
+  if (lowering->model->problem->interface->passes_objects) {
     unbuilt = script_assume(script, start, "no object yet", "!paired()");
     paired = script_action(script, start, "two objects", "%p paired() { paired() = 0 }");
   }
   unbuilt = lowering->encoding->start(lowering, unbuilt);
-  FOR_EACH (const Scenario, scenario, lowering->model->scenarios) {
+  FOR_EACH (const CallCase, scenario, lowering->model->scenarios) {
     lowering->scenario = scenario;
     const Point one_object = scenario->operation->constructor ? unbuilt : lowering->invariant;
     write_scenario(lowering, scenario->passes_other ? paired : one_object, returned);

@@ -19,11 +19,11 @@ static bool compares_ints(const Instruction *at) {
   return at->kind == INSTRUCTION_BRANCH && at->is_integer;
 }
 
-static bool needs_argument(const Instruction *at, Term operand) {
+static bool needs_argument(const Instruction *at, FlatOperand operand) {
   return !operand.slot && (operand.constant != 0 || compares_ints(at));
 }
 
-static Slot *pass_constant(Model *model, const Scenario *scenario, int64_t value) {
+static Slot *pass_constant(Model *model, const CallCase *scenario, int64_t value) {
   Slot *slot = model_constant(model, SORT_DATA, value);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (scenario->routine[side] &&
@@ -32,16 +32,16 @@ static Slot *pass_constant(Model *model, const Scenario *scenario, int64_t value
   return slot;
 }
 
-static void pass_constants(Model *model, const Scenario *scenario, const Routine *routine) {
+static void pass_constants(Model *model, const CallCase *scenario, const Routine *routine) {
   FOR_EACH (Instruction, at, routine->instructions) {
     if (!has_operands(at, SORT_DATA))
       continue;
     if (compares_ints(at))
       pass_constant(model, scenario, 0);
-    Term *operands[] = {&at->left, &at->right};
+    FlatOperand *operands[] = {&at->left, &at->right};
     for (size_t i = 0; i < G_N_ELEMENTS(operands); i++)
       if (needs_argument(at, *operands[i]))
-        *operands[i] = (Term){pass_constant(model, scenario, operands[i]->constant), 0};
+        *operands[i] = (FlatOperand){pass_constant(model, scenario, operands[i]->constant), 0};
   }
 }
 
@@ -56,7 +56,7 @@ static void refuse_constants(Routine *relation) {
 
 // ---- Counts
 
-static bool is_limit(Term operand) {
+static bool is_limit(FlatOperand operand) {
   return !operand.slot && operand.constant >= SMALLEST_LIMIT;
 }
 
@@ -67,13 +67,13 @@ bool constants_has_limit(const Instruction *at) {
 // Each limit multiplies the structures, so those beyond the first few stay constants.
 static void name_limits(Model *model, const Routine *routine, GHashTable *named) {
   FOR_EACH (Instruction, at, routine->instructions) {
-    Term *operands[] = {&at->left, &at->right};
+    FlatOperand *operands[] = {&at->left, &at->right};
     for (size_t i = 0; i < G_N_ELEMENTS(operands) && has_operands(at, SORT_COUNT); i++)
       if (is_limit(*operands[i]) && (g_hash_table_size(named) < MAX_LIMITS ||
                                      g_hash_table_contains(named, &operands[i]->constant))) {
         Slot *limit = model_constant(model, SORT_COUNT, operands[i]->constant);
         g_hash_table_add(named, &limit->value);
-        *operands[i] = (Term){limit, 0};
+        *operands[i] = (FlatOperand){limit, 0};
       }
   }
 }
@@ -85,7 +85,7 @@ void constants_replace(Model *model) {
   FOR_EACH (const Routine, routine, model->routines)
     if (model->modelling.names_limits)
       name_limits(model, routine, named);
-  FOR_EACH (const Scenario, scenario, model->scenarios)
+  FOR_EACH (const CallCase, scenario, model->scenarios)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
       if (scenario->routine[side])
         pass_constants(model, scenario, scenario->routine[side]);

@@ -26,7 +26,7 @@ static void append_line(const Proof *proof, Side side, Location location, const 
     return;
   g_autofree char *line = location_line_text(location);
   g_string_append_printf(out, "%s  %s:%u (%s): %s\n", indent, location.source->name, location.line,
-                         proof->model->subject->claim->classes[side]->name, g_strstrip(line));
+                         proof->model->problem->interface->classes[side]->name, g_strstrip(line));
 }
 
 // The instruction that each side ran last on the way to the alarm, or is about to run.
@@ -34,7 +34,8 @@ static void last_locations(const Proof *proof, Location locations[SIDE_COUNT]) {
   g_autoptr(GArray) path = fixpoint_path(proof->fixpoint, proof->alarm);
   for (guint i = 0; i <= path->len; i++) {
     const Edge *edge = i < path->len ? g_array_index(path, PathStep, i).edge : proof->alarm->edge;
-    const Place place = edge ? proof_place(proof, edge->source) : (Place){.kind = PLACE_CLIENT};
+    const ProgramPoint place =
+        edge ? proof_place(proof, edge->source) : (ProgramPoint){.kind = PLACE_CLIENT};
     const Instruction *at = place.kind == PLACE_BODY ? place.at[place.turn] : NULL;
     if (place.kind == PLACE_CLIENT)
       locations[SIDE_SUPER] = locations[SIDE_SUB] = (Location){0};
@@ -46,12 +47,12 @@ static void last_locations(const Proof *proof, Location locations[SIDE_COUNT]) {
 
 static void append_path(const Proof *proof, const char *indent, GString *out) {
   g_autoptr(GArray) path = fixpoint_path(proof->fixpoint, proof->alarm);
-  const Scenario *current = NULL;
+  const CallCase *current = NULL;
   uint32_t lines[SIDE_COUNT] = {0, 0};
   g_string_append_printf(out, "\n%sThe abstract path:\n", indent);
   FOR_EACH_VALUE (const PathStep, step, path) {
-    const Place place =
-        step->edge ? proof_place(proof, step->edge->target) : (Place){.kind = PLACE_CLIENT};
+    const ProgramPoint place =
+        step->edge ? proof_place(proof, step->edge->target) : (ProgramPoint){.kind = PLACE_CLIENT};
     if (place.scenario && place.scenario != current)
       g_string_append_printf(out, "%s call %s\n", indent, place.scenario->name);
     current = place.scenario;
@@ -65,14 +66,14 @@ static void append_path(const Proof *proof, const char *indent, GString *out) {
 // ---- The structure, as a table with a row for each individual
 
 static bool is_drawn(const Structure *structure, const GArray *meanings, size_t node) {
-  FOR_EACH_VALUE (const Meaning, meaning, meanings)
+  FOR_EACH_VALUE (const PredicateMeaning, meaning, meanings)
     if (meaning->role == ROLE_VALUE &&
         structure_get1(structure, meaning->predicate, node) != KLEENE_FALSE)
       return false;
   return true;
 }
 
-static void append_targets(const Structure *structure, const Meaning *link, size_t node,
+static void append_targets(const Structure *structure, const PredicateMeaning *link, size_t node,
                            GString *cell) {
   const char *separator = link->name;
   for (size_t target = 0; target < structure_node_count(structure); target++) {
@@ -92,7 +93,7 @@ static void append_targets(const Structure *structure, const Meaning *link, size
 // With two heaps a node belongs to one side, although the sides share some predicates.
 static bool is_on_other_side(const Structure *structure, const GArray *meanings, size_t node,
                              size_t side) {
-  FOR_EACH_VALUE (const Meaning, meaning, meanings)
+  FOR_EACH_VALUE (const PredicateMeaning, meaning, meanings)
     if (meaning->role == ROLE_ON_SIDE && meaning->side == side)
       return structure_get1(structure, meaning->predicate, node) == KLEENE_FALSE;
   return false;
@@ -105,8 +106,8 @@ static char *cell_text(const Structure *structure, const GArray *meanings, size_
     return g_strdup("");
   GString *cell = g_string_new(NULL);
   for (int links = 0; links <= 1; links++)
-    FOR_EACH_VALUE (const Meaning, meaning, meanings) {
-      const Role role = meaning->role;
+    FOR_EACH_VALUE (const PredicateMeaning, meaning, meanings) {
+      const PredicateRole role = meaning->role;
       const bool is_link = role == ROLE_LINK || role == ROLE_PIN_LINK || role == ROLE_PARTNER;
       const size_t column =
           role == ROLE_BRAND || role == ROLE_PARTNER ? SIDE_COUNT : (size_t)meaning->side;
@@ -114,8 +115,9 @@ static char *cell_text(const Structure *structure, const GArray *meanings, size_
           role == ROLE_ON_SIDE)
         continue;
       if (role == ROLE_PARTNER)
-        append_targets(structure, &(Meaning){meaning->predicate, ROLE_LINK, .name = "partner"},
-                       node, cell);
+        append_targets(structure,
+                       &(PredicateMeaning){meaning->predicate, ROLE_LINK, .name = "partner"}, node,
+                       cell);
       else if (is_link)
         append_targets(structure, meaning, node, cell);
       else if (structure_get1(structure, meaning->predicate, node) == KLEENE_TRUE)
@@ -127,12 +129,12 @@ static char *cell_text(const Structure *structure, const GArray *meanings, size_
 
 static void append_structure(const Proof *proof, const char *indent, GString *out) {
   const Structure *structure = proof->alarm->witness;
-  const SubtypeClaim *claim = proof->model->subject->claim;
+  const SubtypeClaim *claim = proof->model->problem->claim;
   g_autoptr(GArray) meanings = proof_meanings(proof, proof->alarm->edge->source);
   g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
   enum { COLUMNS = 4 };
-  const char *const heads[COLUMNS] = {"node", claim->classes[SIDE_SUPER]->name,
-                                      claim->classes[SIDE_SUB]->name, ""};
+  const char *const heads[COLUMNS] = {"node", claim->interface->classes[SIDE_SUPER]->name,
+                                      claim->interface->classes[SIDE_SUB]->name, ""};
   for (size_t i = 0; i < COLUMNS; i++)
     g_ptr_array_add(cells, g_strdup(heads[i]));
   for (size_t node = 0; node < structure_node_count(structure); node++) {
@@ -169,7 +171,7 @@ static bool computes(const Instruction *instruction) {
 }
 
 static const char *advice(const Proof *proof) {
-  const Scenario *culprit = proof->culprit;
+  const CallCase *culprit = proof->culprit;
   if (proof->status == PROOF_UNMODELLED)
     return "doc/reach.md lists what the prover models. `tvla3 test` covers the whole language.";
   if (proof->status == PROOF_NO_EXIT)

@@ -25,12 +25,13 @@ Instruction *flatten_emit(Flattener *flattener, Instruction instruction) {
   return emitted;
 }
 
-void flatten_copy(Flattener *flattener, Slot *target, Term value) {
+void flatten_copy(Flattener *flattener, Slot *target, FlatOperand value) {
   g_assert(!value.slot || value.slot->sort == target->sort);
   flatten_emit(flattener, (Instruction){.kind = INSTRUCTION_COPY, .target = target, .left = value});
 }
 
-Instruction *flatten_branch(Flattener *flattener, Sort sort, Term left, Operator op, Term right) {
+Instruction *flatten_branch(Flattener *flattener, Sort sort, FlatOperand left, Operator op,
+                            FlatOperand right) {
   Instruction *branch = flatten_emit(
       flattener,
       (Instruction){
@@ -79,7 +80,7 @@ Slot *flatten_slot(Flattener *flattener, const void *owner, size_t key, Sort sor
   return slot;
 }
 
-Slot *flatten_local(Flattener *flattener, const Method *method, size_t local) {
+Slot *flatten_local(Flattener *flattener, const Function *method, size_t local) {
   if (local == NO_INDEX || type_is_static(method->locals[local].type))
     return NULL;
   const Local *declared = &method->locals[local];
@@ -98,7 +99,7 @@ static GHashTable *table_by_bytes(void) {
   return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
 }
 
-static Flattener flattener_start(Model *model, Side side, const Method *method) {
+static Flattener flattener_start(Model *model, Side side, const Function *method) {
   Flattener flattener = {.model = model,
                          .routine = model_add_routine(model, side, method),
                          .location = method->location,
@@ -140,11 +141,11 @@ static void run(Flattener *flattener, const Context *start, Sequel *sequel) {
 static bool hand_over(Flattener *flattener, const Entity *object) {
   const Side side = flattener->routine->side;
   if (flattener->scenario->passes_other ||
-      object->class != flattener->model->subject->claim->classes[side])
+      object->class != flattener->model->problem->interface->classes[side])
     return false;
   const Entity *other = model_entity(flattener->model, side, object->class, HOLDER_OTHER, 0);
   FOR_EACH (const Field, field, object->class->fields) {
-    if (field->type.kind == TYPE_OBJECT)
+    if (type_is_object(field->type))
       return false;
     flatten_copy(flattener, model_root(flattener->model, other, field),
                  term_of(flatten_object_field(flattener, object, field)));
@@ -158,14 +159,14 @@ static bool keeps_its_objects(Flattener *flattener, const Context *context) {
   Model *model = flattener->model;
   const Side side = flattener->routine->side;
   if (!model->held)
-    model->held = g_array_new(false, false, sizeof(Binding));
+    model->held = g_array_new(false, false, sizeof(StaticBinding));
   if (!model->constructed[side] && flattener->routine->method->is_constructor) {
     model->constructed[side] = true;
     g_array_append_vals(model->held, lasting->data, lasting->len);
   }
   g_autoptr(Context) expected = flatten_lasting_context(model, side);
   return bindings_equal(lasting, expected->bindings) &&
-         !(model->subject->passes_objects && lasting->len);
+         !(model->problem->interface->passes_objects && lasting->len);
 }
 
 void flatten_leave(Flattener *flattener, const Context *context, Instruction exit) {
@@ -184,19 +185,19 @@ static void clear_abandoned_objects(Flattener *flattener, const Context *context
   Model *model = flattener->model;
   const Side side = flattener->routine->side;
   g_autoptr(GPtrArray) held = g_ptr_array_new();
-  g_ptr_array_add(
-      held, model_entity(model, side, model->subject->claim->classes[side], HOLDER_RECEIVER, 0));
+  g_ptr_array_add(held, model_entity(model, side, model->problem->interface->classes[side],
+                                     HOLDER_RECEIVER, 0));
   FOR_EACH (const Entity, owner, held)
-    FOR_EACH_VALUE (const Binding, binding, context->bindings)
+    FOR_EACH_VALUE (const StaticBinding, binding, context->bindings)
       if (binding->owner == owner && !g_ptr_array_find(held, binding->entity, NULL))
         g_ptr_array_add(held, binding->entity);
   FOR_EACH (Slot, slot, model->slots)
     if (slot->kind == SLOT_ROOT && slot->side == side && slot->entity->holder == HOLDER_RECEIVER &&
         !g_ptr_array_find(held, slot->entity, NULL))
-      flatten_copy(flattener, slot, (Term){0});
+      flatten_copy(flattener, slot, (FlatOperand){0});
 }
 
-static void return_to_client(Flattener *flattener, Context *context, Term value,
+static void return_to_client(Flattener *flattener, Context *context, FlatOperand value,
                              const Entity *object) {
   Instruction exit = {.kind = INSTRUCTION_RETURN};
   if (flattener->routine->method->is_constructor)
@@ -218,7 +219,7 @@ static void return_to_client(Flattener *flattener, Context *context, Term value,
   flatten_leave(flattener, context, exit);
 }
 
-static void return_argument(Flattener *flattener, G_GNUC_UNUSED Context *context, Term value,
+static void return_argument(Flattener *flattener, G_GNUC_UNUSED Context *context, FlatOperand value,
                             G_GNUC_UNUSED const Entity *object) {
   flatten_copy(flattener, flattener->result, value);
   flattener->cursor->next = flattener->after_result;
@@ -229,7 +230,7 @@ static void return_argument(Flattener *flattener, G_GNUC_UNUSED Context *context
 Context *flatten_lasting_context(const Model *model, Side side) {
   Context *context = context_new(NULL);
   if (model->held)
-    FOR_EACH_VALUE (const Binding, binding, model->held)
+    FOR_EACH_VALUE (const StaticBinding, binding, model->held)
       if (binding->entity->side == side)
         context_bind(context, *binding);
   return context;
@@ -237,12 +238,12 @@ Context *flatten_lasting_context(const Model *model, Side side) {
 
 // The slots that the client fills for the parameters of a method, all of them plain values or
 // nodes. Arguments are numbered within their sort, so both sides agree on them.
-static void add_parameters(Flattener *flattener, const Method *method) {
+static void add_parameters(Flattener *flattener, const Function *method) {
   size_t numbers[SORT_COUNT_OF_SORTS] = {0};
   for (size_t i = 1; i <= method->parameter_count; i++) {
     const Local *local = &method->locals[i];
     const Sort sort = sort_of(flattener->model, local->type, local);
-    if (local->type.kind != TYPE_OBJECT)
+    if (!type_is_object(local->type))
       g_ptr_array_add(flattener->routine->parameters,
                       sort == SORT_NODE
                           ? model_add_local(flattener->model, flattener->routine, sort, local->name)
@@ -251,28 +252,28 @@ static void add_parameters(Flattener *flattener, const Method *method) {
 }
 
 static void pass_parameters(Flattener *flattener, Context *context, Entity *object) {
-  const Method *method = context_top(context)->method;
+  const Function *method = context_top(context)->method;
   guint passed = 0;
   for (size_t i = 1; i <= method->parameter_count; i++)
-    if (method->locals[i].type.kind == TYPE_OBJECT)
-      context_bind(context, (Binding){method, i, object, 0});
+    if (type_is_object(method->locals[i].type))
+      context_bind(context, (StaticBinding){method, i, object, 0});
     else
       flatten_copy(flattener, flatten_local(flattener, method, i),
                    term_of(flattener->routine->parameters->pdata[passed++]));
 }
 
 // Computes the arguments of Sub's constructor from those of Super's. A `?` is any value.
-static void map_arguments(Flattener *flattener, const ConstructorPair *pair) {
-  const Method *constructor = pair->constructor[SIDE_SUB];
+static void map_arguments(Flattener *flattener, const Operation *pair) {
+  const Function *constructor = pair->method[SIDE_SUB];
   for (size_t i = 0; i < constructor->parameter_count; i++) {
     flattener->result = flatten_local(flattener, constructor, i + 1);
-    if (!pair->arguments[i]) {
+    if (!pair->constructor->arguments[i]) {
       flatten_emit(flattener,
                    (Instruction){.kind = INSTRUCTION_CHOOSE, .target = flattener->result});
       continue;
     }
     g_autoptr(Context) context = context_new(NULL);
-    context_push(context, pair->arguments[i], NO_INDEX);
+    context_push(context, pair->constructor->arguments[i], NO_INDEX);
     pass_parameters(flattener, context, NULL);
     flattener->after_result = flatten_placeholder(flattener);
     run(flattener, context, return_argument);
@@ -284,7 +285,7 @@ static void map_arguments(Flattener *flattener, const ConstructorPair *pair) {
 static const char *unmodelled_signature(const Operation *operation) {
   size_t objects = 0;
   for (size_t i = 0; i < operation->arity; i++) {
-    const ParameterKind kind = operation->parameters[i];
+    const ParameterRole kind = operation->parameters[i];
     objects += kind == PARAMETER_OBJECT;
     if (kind == PARAMETER_FOREIGN)
       return "a parameter that is an object of another class";
@@ -292,23 +293,23 @@ static const char *unmodelled_signature(const Operation *operation) {
   for (Side side = SIDE_SUPER; operation->constructor && side <= SIDE_SUB; side++)
     for (size_t i = 1; i <= operation->method[side]->parameter_count; i++) {
       const TypeKind kind = operation->method[side]->locals[i].type.kind;
-      if (kind == TYPE_OBJECT || kind == TYPE_NODE)
+      if (kind == TYPE_REFERENCE)
         return "a constructor that takes an object or a node";
     }
   return objects > 1 ? "a method with two object parameters" : NULL;
 }
 
-static void expect_result(Flattener *flattener, const Method *method) {
-  if (method->result.kind != TYPE_VOID && method->result.kind != TYPE_OBJECT)
+static void expect_result(Flattener *flattener, const Function *method) {
+  if (method->result.kind != TYPE_VOID && !type_is_object(method->result))
     flattener->result =
         model_add_local(flattener->model, flattener->routine,
                         sort_of(flattener->model, method->result, method), "result");
 }
 
-Routine *flatten_scenario(Model *model, const Scenario *scenario, Side side) {
+Routine *flatten_scenario(Model *model, const CallCase *scenario, Side side) {
   const Operation *operation = scenario->operation;
-  const Method *method = operation->method[side];
-  const Class *class = model->subject->claim->classes[side];
+  const Function *method = operation->method[side];
+  const Record *class = model->problem->interface->classes[side];
   Flattener flattener = flattener_start(model, side, method);
   flattener.scenario = scenario;
   Entity *receiver = model_entity(model, side, class, HOLDER_RECEIVER, 0);
@@ -321,10 +322,10 @@ Routine *flatten_scenario(Model *model, const Scenario *scenario, Side side) {
   g_autoptr(Context) context =
       operation->constructor ? context_new(NULL) : flatten_lasting_context(model, side);
   context_push(context, method, NO_INDEX);
-  context_bind(context, (Binding){method, 0, receiver, 0});
+  context_bind(context, (StaticBinding){method, 0, receiver, 0});
   if (operation->constructor && side == SIDE_SUB) {
     add_parameters(&flattener, operation->method[SIDE_SUPER]);
-    map_arguments(&flattener, operation->constructor);
+    map_arguments(&flattener, operation);
   } else {
     add_parameters(&flattener, method);
     pass_parameters(&flattener, context,
@@ -338,15 +339,16 @@ Routine *flatten_scenario(Model *model, const Scenario *scenario, Side side) {
 
 // ---- Relations
 
-static void return_truth(Flattener *flattener, G_GNUC_UNUSED Context *context, Term value,
+static void return_truth(Flattener *flattener, G_GNUC_UNUSED Context *context, FlatOperand value,
                          G_GNUC_UNUSED const Entity *object) {
-  Instruction *broken = flatten_branch(flattener, SORT_FLAG, value, OPERATOR_NOT_EQUAL, (Term){0});
+  Instruction *broken =
+      flatten_branch(flattener, SORT_FLAG, value, OPERATOR_NOT_EQUAL, (FlatOperand){0});
   flatten_exit(flattener, (Instruction){.kind = INSTRUCTION_RETURN});
   flattener->cursor = broken;
   flatten_stop(flattener, INSTRUCTION_FAULT, "a %relation may not hold");
 }
 
-static bool is_foreign_pointer(const Routine *routine, Term term) {
+static bool is_foreign_pointer(const Routine *routine, FlatOperand term) {
   return term.slot && term.slot->sort == SORT_NODE && term.slot->side != routine->side;
 }
 
@@ -368,13 +370,13 @@ static Routine *flatten_relation_on(Model *model, const Relation *relation, Side
   Flattener flattener = flattener_start(model, side, relation->holds);
   g_autoptr(Context) context = context_new(NULL);
   if (model->held)
-    FOR_EACH_VALUE (const Binding, binding, model->held)
+    FOR_EACH_VALUE (const StaticBinding, binding, model->held)
       context_bind(context, *binding);
   context_push(context, relation->holds, NO_INDEX);
   for (Side of = SIDE_SUPER; of <= SIDE_SUB; of++) {
     Entity *object =
-        model_entity(model, of, model->subject->claim->classes[of], HOLDER_RECEIVER, 0);
-    context_bind(context, (Binding){relation->holds, 1 + (size_t)of, object, 0});
+        model_entity(model, of, model->problem->interface->classes[of], HOLDER_RECEIVER, 0);
+    context_bind(context, (StaticBinding){relation->holds, 1 + (size_t)of, object, 0});
   }
   run(&flattener, context, return_truth);
   Routine *routine = flattener_finish(&flattener);

@@ -4,5 +4,5 @@
 #include "prove/model.h"
 
 // The model owns the result. Constructors must be flattened before methods.
-Routine *flatten_scenario(Model *model, const Scenario *scenario, Side side);
+Routine *flatten_scenario(Model *model, const CallCase *scenario, Side side);
 Routine *flatten_relation(Model *model, const Relation *relation);

@@ -18,7 +18,7 @@
 // Keys for flatten_slot, beyond a method's locals.
 typedef enum Extra { EXTRA_TOP, EXTRA_RESULT, EXTRA_MARK, EXTRA_OLD, EXTRA_ARGUMENT } Extra;
 
-static Slot *extra_slot(Flattener *flattener, const Method *method, size_t extra, Sort sort) {
+static Slot *extra_slot(Flattener *flattener, const Function *method, size_t extra, Sort sort) {
   return flatten_slot(flattener, method, method->local_count + extra, sort, NULL);
 }
 
@@ -35,10 +35,10 @@ static void give_up_here(Flattener *flattener, const char *construct) {
 
 // Starts the callee, after ending the activations from `depth` on. The arguments are all read
 // before any parameter is written, because a recursive call reads its own parameters.
-static void enter(Flattener *flattener, Context *context, const Method *callee, guint depth,
+static void enter(Flattener *flattener, Context *context, const Function *callee, guint depth,
                   size_t site) {
   const Statement *call = statement_of(context_top(context));
-  g_autofree Binding *known = g_new(Binding, callee->parameter_count + 1);
+  g_autofree StaticBinding *known = g_new(StaticBinding, callee->parameter_count + 1);
   g_autofree Slot **values = g_new0(Slot *, callee->parameter_count + 1);
   for (size_t i = 0; i <= callee->parameter_count; i++) {
     const Operand argument = i ? call->arguments[i - 1] : call->left;
@@ -56,7 +56,7 @@ static void enter(Flattener *flattener, Context *context, const Method *callee, 
     if (values[i])
       flatten_copy(flattener, flatten_local(flattener, callee, i), term_of(values[i]));
     else
-      context_bind(context, (Binding){callee, i, known[i].entity, 0});
+      context_bind(context, (StaticBinding){callee, i, known[i].entity, 0});
   flatten_goto(flattener, context, 0);
 }
 
@@ -80,7 +80,7 @@ static const Column *mark_column(Flattener *flattener) {
 }
 
 // The field that leads down the stack from an activation that will return to `site`.
-static const Column *stack_column(Flattener *flattener, const Method *method, size_t site) {
+static const Column *stack_column(Flattener *flattener, const Function *method, size_t site) {
   size_t number = 0;
   for (size_t i = 0; i <= site; i++)
     number += is_site(method, i);
@@ -95,7 +95,7 @@ static void load(Flattener *flattener, Slot *target, Slot *node, const Column *c
                                         .column = column});
 }
 
-static void store(Flattener *flattener, Slot *node, const Column *column, Term value) {
+static void store(Flattener *flattener, Slot *node, const Column *column, FlatOperand value) {
   flatten_emit(flattener, (Instruction){.kind = INSTRUCTION_STORE,
                                         .left = term_of(node),
                                         .column = column,
@@ -110,10 +110,10 @@ static void suspend(Flattener *flattener, Context *context, size_t carrier_local
 
   load(flattener, mark, carrier, mark_column(flattener));
   Instruction *fresh =
-      flatten_branch(flattener, SORT_FLAG, term_of(mark), OPERATOR_NOT_EQUAL, (Term){0});
+      flatten_branch(flattener, SORT_FLAG, term_of(mark), OPERATOR_NOT_EQUAL, (FlatOperand){0});
   give_up_here(flattener, "a recursion that meets a node twice");
   flattener->cursor = fresh;
-  store(flattener, carrier, mark_column(flattener), (Term){NULL, 1});
+  store(flattener, carrier, mark_column(flattener), (FlatOperand){NULL, 1});
   if (caller.site != NO_INDEX)
     store(flattener, carrier, stack_column(flattener, caller.method, caller.site), term_of(top));
   flatten_copy(flattener, top, term_of(carrier));
@@ -121,7 +121,8 @@ static void suspend(Flattener *flattener, Context *context, size_t carrier_local
 }
 
 // Continues the top activation after its call has ended, with `value` or with an exception.
-static void after_call(Flattener *flattener, const Context *ended, Term value, Entity *object) {
+static void after_call(Flattener *flattener, const Context *ended, FlatOperand value,
+                       Entity *object) {
   g_autoptr(Context) context = context_copy(ended);
   const Activation *top = context_top(context);
   const Statement *call = statement_of(top);
@@ -136,11 +137,11 @@ static void after_call(Flattener *flattener, const Context *ended, Term value, E
   if (target)
     flatten_copy(flattener, target, value);
   else if (call->target != NO_INDEX)
-    context_bind(context, (Binding){top->method, call->target, object, 0});
+    context_bind(context, (StaticBinding){top->method, call->target, object, 0});
   flatten_goto(flattener, context, call->next);
 }
 
-static Slot *result_slot(Flattener *flattener, const Method *method) {
+static Slot *result_slot(Flattener *flattener, const Function *method) {
   if (method->result.kind == TYPE_VOID)
     return NULL;
   return extra_slot(flattener, method, EXTRA_RESULT,
@@ -149,23 +150,23 @@ static Slot *result_slot(Flattener *flattener, const Method *method) {
 
 // Pops the threaded stack. Where the resumed activation will return to is read from its node.
 void flatten_resume(Flattener *flattener, Context *context) {
-  const Method *method = context_top(context)->method;
+  const Function *method = context_top(context)->method;
   const Statement *call = statement_of(context_top(context));
-  const Term result = term_of(context->thrown ? NULL : result_slot(flattener, method));
+  const FlatOperand result = term_of(context->thrown ? NULL : result_slot(flattener, method));
   Slot *carrier = flatten_local(flattener, method, carrier_of(method, call));
   Slot *top = extra_slot(flattener, method, EXTRA_TOP, SORT_NODE);
   flattener->location = call->location;
 
   flatten_copy(flattener, carrier, term_of(top));
-  store(flattener, carrier, mark_column(flattener), (Term){0});
+  store(flattener, carrier, mark_column(flattener), (FlatOperand){0});
   for (size_t site = 0; site < method->statement_count; site++) {
     if (!is_site(method, site) || !can_suspend(method, &method->statements[site]))
       continue;
     const Column *below = stack_column(flattener, method, site);
     load(flattener, top, carrier, below);
     Instruction *elsewhere =
-        flatten_branch(flattener, SORT_NODE, term_of(top), OPERATOR_NOT_EQUAL, (Term){0});
-    store(flattener, carrier, below, (Term){0});
+        flatten_branch(flattener, SORT_NODE, term_of(top), OPERATOR_NOT_EQUAL, (FlatOperand){0});
+    store(flattener, carrier, below, (FlatOperand){0});
     context_top(context)->site = site;
     after_call(flattener, context, result, NULL);
     flattener->cursor = elsewhere;
@@ -180,24 +181,24 @@ void flatten_resume(Flattener *flattener, Context *context) {
 // EXTRA_RESULT. A nested call tells what this activation will return, so its store can be made now.
 // That is too early only if a deeper activation touches the field or throws, and both are checked.
 
-static bool relinks(const Flattener *flattener, const Method *method) {
+static bool relinks(const Flattener *flattener, const Function *method) {
   return !flattener->model->modelling.suspends && only_relinks(method);
 }
 
 static const Column *owed_column(Flattener *flattener, const Activation *activation) {
-  const Method *method = activation->method;
+  const Function *method = activation->method;
   const Statement *owed = relinking_store(method, &method->statements[activation->site]);
   return model_column(flattener->model, flattener->routine->side, owed->field);
 }
 
-static void guard(Flattener *flattener, Term node, Slot *top, const Column *column) {
+static void guard(Flattener *flattener, FlatOperand node, Slot *top, const Column *column) {
   flatten_emit(flattener, (Instruction){.kind = INSTRUCTION_GUARD,
                                         .left = node,
                                         .right = term_of(top),
                                         .guarded = column});
 }
 
-void flatten_guard_access(Flattener *flattener, const Context *context, Term node) {
+void flatten_guard_access(Flattener *flattener, const Context *context, FlatOperand node) {
   FOR_EACH_VALUE (const Activation, activation, context->activations)
     if (activation->site != NO_INDEX && relinks(flattener, activation->method))
       guard(flattener, node, extra_slot(flattener, activation->method, EXTRA_TOP, SORT_NODE),
@@ -205,7 +206,7 @@ void flatten_guard_access(Flattener *flattener, const Context *context, Term nod
 }
 
 // Mostly the field has that value already. EXTRA_MARK remembers if it did not.
-static void pay_store(Flattener *flattener, const Context *context, Term value) {
+static void pay_store(Flattener *flattener, const Context *context, FlatOperand value) {
   const Activation *owing = context_top(context);
   Slot *top = extra_slot(flattener, owing->method, EXTRA_TOP, SORT_NODE);
   Slot *old = extra_slot(flattener, owing->method, EXTRA_OLD, SORT_NODE);
@@ -215,17 +216,19 @@ static void pay_store(Flattener *flattener, const Context *context, Term value) 
   Instruction *done = flatten_branch(flattener, SORT_NODE, term_of(old), OPERATOR_NOT_EQUAL, value);
   store(flattener, top, column, value);
   flatten_copy(flattener, extra_slot(flattener, owing->method, EXTRA_MARK, SORT_FLAG),
-               (Term){NULL, 1});
+               (FlatOperand){NULL, 1});
   flattener->cursor->next = done;
   flattener->cursor = done;
 }
 
 static void descend(Flattener *flattener, Context *context, const Statement *call) {
   const Activation caller = *context_top(context);
-  const Term node = flatten_term(flattener, context, relinking_store(caller.method, call)->left);
+  const FlatOperand node =
+      flatten_term(flattener, context, relinking_store(caller.method, call)->left);
   if (caller.site == NO_INDEX) {
     flatten_copy(flattener, result_slot(flattener, caller.method), node);
-    flatten_copy(flattener, extra_slot(flattener, caller.method, EXTRA_MARK, SORT_FLAG), (Term){0});
+    flatten_copy(flattener, extra_slot(flattener, caller.method, EXTRA_MARK, SORT_FLAG),
+                 (FlatOperand){0});
   } else {
     pay_store(flattener, context, node);
   }
@@ -234,15 +237,15 @@ static void descend(Flattener *flattener, Context *context, const Statement *cal
 }
 
 // Ends all the activations of the method at once, and returns the result of the outermost.
-static Term finish_relinking(Flattener *flattener, Context *context, Term value) {
-  const Method *method = context_top(context)->method;
+static FlatOperand finish_relinking(Flattener *flattener, Context *context, FlatOperand value) {
+  const Function *method = context_top(context)->method;
   if (!context->thrown) {
     pay_store(flattener, context, value);
     return term_of(result_slot(flattener, method));
   }
-  const Term changed = term_of(extra_slot(flattener, method, EXTRA_MARK, SORT_FLAG));
+  const FlatOperand changed = term_of(extra_slot(flattener, method, EXTRA_MARK, SORT_FLAG));
   Instruction *unchanged =
-      flatten_branch(flattener, SORT_FLAG, changed, OPERATOR_NOT_EQUAL, (Term){0});
+      flatten_branch(flattener, SORT_FLAG, changed, OPERATOR_NOT_EQUAL, (FlatOperand){0});
   give_up_here(flattener, "an exception in a recursion that relinks");
   flattener->cursor = unchanged;
   return value;
@@ -256,7 +259,7 @@ void flatten_call(Flattener *flattener, Context *context, const Statement *call)
     flatten_stop(flattener, INSTRUCTION_FAULT, "a null object may be used");
     return;
   }
-  const Method *callee = class_dispatch(receiver->class, call);
+  const Function *callee = class_dispatch(receiver->class, call);
   const guint count = context->activations->len;
   guint depth = 0;
   while (depth < count && g_array_index(context->activations, Activation, depth).method != callee)
@@ -278,7 +281,8 @@ void flatten_call(Flattener *flattener, Context *context, const Statement *call)
 }
 
 // Ends the top activation, by a return or else by context->thrown.
-static void end_activation(Flattener *flattener, Context *context, Term value, Entity *object) {
+static void end_activation(Flattener *flattener, Context *context, FlatOperand value,
+                           Entity *object) {
   const Activation ended = *context_top(context);
   if (ended.site != NO_INDEX && relinks(flattener, ended.method)) {
     value = finish_relinking(flattener, context, value);
@@ -312,9 +316,9 @@ void flatten_throw(Flattener *flattener, Context *context, int64_t exception) {
   const Statement *statement = statement_of(top);
   if (statement->handler == NO_INDEX) {
     context->thrown = exception;
-    end_activation(flattener, context, (Term){0}, NULL);
+    end_activation(flattener, context, (FlatOperand){0}, NULL);
     return;
   }
-  context_bind(context, (Binding){top->method, statement->caught, NULL, exception});
+  context_bind(context, (StaticBinding){top->method, statement->caught, NULL, exception});
   flatten_goto(flattener, context, statement->handler);
 }

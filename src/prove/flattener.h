@@ -10,7 +10,8 @@
 typedef struct Flattener Flattener;
 
 // Continues at the cursor once the outermost method has returned `value` or `object`.
-typedef void Sequel(Flattener *flattener, Context *context, Term value, const Entity *object);
+typedef void Sequel(Flattener *flattener, Context *context, FlatOperand value,
+                    const Entity *object);
 
 struct Flattener {
   Model *model;
@@ -25,16 +26,17 @@ struct Flattener {
   Sequel *sequel;
   Slot *result;
   Instruction *after_result; // where the value of a constructor argument is needed
-  const Scenario *scenario;
+  const CallCase *scenario;
 };
 
 Instruction *flatten_placeholder(Flattener *flattener);
 
 // Each writes at the cursor. After the last three, the cursor must be set again.
 Instruction *flatten_emit(Flattener *flattener, Instruction instruction);
-void flatten_copy(Flattener *flattener, Slot *target, Term value);
+void flatten_copy(Flattener *flattener, Slot *target, FlatOperand value);
 // Goes on where the condition holds. Returns the place for the other case.
-Instruction *flatten_branch(Flattener *flattener, Sort sort, Term left, Operator op, Term right);
+Instruction *flatten_branch(Flattener *flattener, Sort sort, FlatOperand left, Operator op,
+                            FlatOperand right);
 void flatten_goto(Flattener *flattener, const Context *context, size_t statement);
 void flatten_stop(Flattener *flattener, InstructionKind kind, const char *text);
 // Leads to the one instruction that ends the routine in this way.
@@ -49,19 +51,19 @@ Context *flatten_lasting_context(const Model *model, Side side);
 Slot *flatten_slot(Flattener *flattener, const void *owner, size_t key, Sort sort,
                    const char *name);
 // NULL for NO_INDEX, and for an object or exception.
-Slot *flatten_local(Flattener *flattener, const Method *method, size_t local);
+Slot *flatten_local(Flattener *flattener, const Function *method, size_t local);
 Slot *flatten_object_field(Flattener *flattener, const Entity *entity, const Field *field);
 
-Term flatten_term(Flattener *flattener, const Context *context, Operand operand);
+FlatOperand flatten_term(Flattener *flattener, const Context *context, Operand operand);
 // The object or exception that an operand is.
-Binding flatten_known(const Context *context, Operand operand);
+StaticBinding flatten_known(const Context *context, Operand operand);
 
-static inline Term term_of(Slot *slot) {
-  return (Term){slot, 0};
+static inline FlatOperand term_of(Slot *slot) {
+  return (FlatOperand){slot, 0};
 }
 
 static inline bool type_is_static(Type type) {
-  return type.kind == TYPE_OBJECT || type.kind == TYPE_EXCEPTION;
+  return type_is_object(type) || type.kind == TYPE_EXCEPTION;
 }
 
 // Each continues the context, which it may change, and ends with a goto or a stop.
@@ -70,5 +72,5 @@ void flatten_call(Flattener *flattener, Context *context, const Statement *call)
 void flatten_return(Flattener *flattener, Context *context, const Statement *statement);
 void flatten_throw(Flattener *flattener, Context *context, int64_t exception);
 // Comes before a pointer field of the node is read or written, or the node is freed.
-void flatten_guard_access(Flattener *flattener, const Context *context, Term node);
+void flatten_guard_access(Flattener *flattener, const Context *context, FlatOperand node);
 void flatten_resume(Flattener *flattener, Context *context);

@@ -28,7 +28,7 @@ static inline bool is_link(const Column *column) {
 // ---- Names (fused_vocabulary.c)
 
 // The predicate of a slot, or of a constant pointer, datum or flag.
-const char *fused_term(Term term, Sort sort);
+const char *fused_term(FlatOperand term, Sort sort);
 size_t fused_sentinel_count(const Lowering *lowering, Side side);
 const char *fused_sentinel(const Lowering *lowering, Side side, size_t number);
 // The variable for the node where a cycle closes, or NULL if the side may have none.
@@ -56,8 +56,8 @@ const char *fused_reach(const Lowering *lowering, Side side, size_t holder, cons
                         const char *variable);
 
 void fused_declare(Lowering *lowering);
-void fused_explain(const Lowering *lowering, const Vocabulary *vocabulary, const Place *place,
-                   GArray *meanings);
+void fused_explain(const Lowering *lowering, const Vocabulary *vocabulary,
+                   const ProgramPoint *place, GArray *meanings);
 
 // ---- Pointers
 
@@ -82,7 +82,7 @@ Point fused_pair_equal_nodes(Lowering *lowering, Point from);
 Successors fused_compare_data(Lowering *lowering, Point from, const Routine *routine,
                               const Instruction *branch);
 // A closed formula that is 1 if the two are surely equal.
-const char *fused_equal_data(const Lowering *lowering, Term left, Term right);
+const char *fused_equal_data(const Lowering *lowering, FlatOperand left, FlatOperand right);
 Point fused_commit(Lowering *lowering, Point from);
 // In the middle of a call, if both sides have stored the same.
 Point fused_commit_if_agreed(Lowering *lowering, Point from);
@@ -97,15 +97,16 @@ GPtrArray *fused_memo_variables(const Lowering *lowering);
 GPtrArray *fused_count_predicates(const Lowering *lowering, const char *count);
 // Updates that clear one, and that make it a copy of a term.
 const char *fused_clear_count(const Lowering *lowering, const char *count);
-const char *fused_copy_count(const Lowering *lowering, const char *count, Term value);
+const char *fused_copy_count(const Lowering *lowering, const char *count, FlatOperand value);
 Point fused_compute(Lowering *lowering, Point from, const Instruction *instruction);
 Point fused_any_count(Lowering *lowering, Point from, const char *count);
 Point fused_count_argument(Lowering *lowering, Point from, const char *count);
 Successors fused_compare_counts(Lowering *lowering, Point from, const Instruction *branch);
 // Closed formulas that are 1 if the two are surely equal, and if count + offset surely is the
 // number of nodes v on which `set` holds.
-const char *fused_equal_counts(const Lowering *lowering, Term left, Term right);
-const char *fused_counts_set(const Lowering *lowering, Term count, int64_t offset, const char *set);
+const char *fused_equal_counts(const Lowering *lowering, FlatOperand left, FlatOperand right);
+const char *fused_counts_set(const Lowering *lowering, FlatOperand count, int64_t offset,
+                             const char *set);
 // Updates that add to the offset where the closed formula `when` holds.
 const char *fused_shift_offset(const Lowering *lowering, const char *count, int by,
                                const char *when);
@@ -145,7 +146,7 @@ Point fused_leave(Lowering *lowering, Point from, bool two_objects);
 Point fused_keep_object(Lowering *lowering, Point from, size_t holder);
 // Updates that clear a slot, and that make it a copy of a term.
 const char *fused_clear(const Lowering *lowering, const Slot *slot);
-const char *fused_copy(const Lowering *lowering, const Slot *slot, Term value);
+const char *fused_copy(const Lowering *lowering, const Slot *slot, FlatOperand value);
 
 // ---- New methods, invariants and brands
 

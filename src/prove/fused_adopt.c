@@ -5,11 +5,11 @@
 // partner instead.
 #include "prove/fused.h"
 
-typedef struct Adoption {
+typedef struct AbstractAdoption {
   Lowering *lowering;
   const char *inside; // a formula on v: Sub's structure holds v
   GString *updates;
-} Adoption;
+} AbstractAdoption;
 
 // The field of Sub that a field of Super copies, or NULL.
 static const Column *source_of(const Lowering *lowering, const Column *column) {
@@ -19,14 +19,14 @@ static const Column *source_of(const Lowering *lowering, const Column *column) {
   return NULL;
 }
 
-static void update(Adoption *adoption, const char *predicate, const char *inside,
+static void update(AbstractAdoption *adoption, const char *predicate, const char *inside,
                    const char *outside) {
   g_string_append_printf(adoption->updates, "%s(v) = (%s ? %s : %s)\n    ", predicate,
                          adoption->inside, inside, outside);
 }
 
 // Copies NAME[source] to NAME[column], as in null[a_next] from null[b_fwd].
-static void copy_indexed(Adoption *adoption, const char *name, const char *index,
+static void copy_indexed(AbstractAdoption *adoption, const char *name, const char *index,
                          const char *source, const char *outside) {
   Script *script = adoption->lowering->script;
   update(adoption, script_text(script, "%s[%s]", name, index),
@@ -38,7 +38,7 @@ static const char *value_of(Script *script, const char *predicate) {
   return predicate ? script_text(script, "%s(v)", predicate) : "1/2";
 }
 
-static void adopt_same(Adoption *adoption, const Column *f, const Column *g) {
+static void adopt_same(AbstractAdoption *adoption, const Column *f, const Column *g) {
   const Lowering *lowering = adoption->lowering;
   const Column *new_f = source_of(lowering, f);
   const Column *new_g = source_of(lowering, g);
@@ -50,7 +50,7 @@ static void adopt_same(Adoption *adoption, const Column *f, const Column *g) {
          new_g ? "1" : script_text(lowering->script, "null[%s](v)", g->predicate));
 }
 
-static void adopt_inverse(Adoption *adoption, const Column *f, const Column *g) {
+static void adopt_inverse(AbstractAdoption *adoption, const Column *f, const Column *g) {
   const Lowering *lowering = adoption->lowering;
   Script *script = lowering->script;
   const Column *new_f = source_of(lowering, f);
@@ -70,7 +70,7 @@ static void adopt_inverse(Adoption *adoption, const Column *f, const Column *g) 
   update(adoption, name, holds, new_f ? "1" : holds);
 }
 
-static void adopt_column(Adoption *adoption, const Column *column, const Column *source) {
+static void adopt_column(AbstractAdoption *adoption, const Column *column, const Column *source) {
   const Lowering *lowering = adoption->lowering;
   Script *script = lowering->script;
   const char *f = column->predicate;
@@ -96,7 +96,7 @@ static void adopt_column(Adoption *adoption, const Column *column, const Column 
 
 // Each of these returns false if the correspondence does not determine what it adopts.
 
-static bool adopt_columns(Adoption *adoption) {
+static bool adopt_columns(AbstractAdoption *adoption) {
   const Lowering *lowering = adoption->lowering;
   const Plan *plan = lowering->plan;
   FOR_EACH (const Column, f, lowering->model->columns) {
@@ -115,7 +115,7 @@ static bool adopt_columns(Adoption *adoption) {
   return plan->backbone[SIDE_SUPER].count == plan->backbone[SIDE_SUB].count;
 }
 
-static bool adopt_root(Adoption *adoption, const Slot *root) {
+static bool adopt_root(AbstractAdoption *adoption, const Slot *root) {
   const Lowering *lowering = adoption->lowering;
   FOR_EACH_VALUE (const RootPair, pair, lowering->plan->correspondence->roots) {
     const Path *paths = pair->path;
@@ -136,7 +136,7 @@ static bool adopt_root(Adoption *adoption, const Slot *root) {
     else if (root->sort != SORT_NODE && source && source->sort == root->sort &&
              root->data_class == source->data_class)
       g_string_append_printf(adoption->updates, "%s\n    ",
-                             fused_copy(lowering, root, (Term){source, 0}));
+                             fused_copy(lowering, root, (FlatOperand){source, 0}));
     else
       return false;
     return true;
@@ -144,7 +144,7 @@ static bool adopt_root(Adoption *adoption, const Slot *root) {
   return false;
 }
 
-static bool adopt_all(Adoption *adoption) {
+static bool adopt_all(AbstractAdoption *adoption) {
   const Lowering *lowering = adoption->lowering;
   g_autofree const char **pins = fused_pins(lowering, SIDE_SUPER);
   if (pins[0] || !adopt_columns(adoption))
@@ -164,7 +164,8 @@ static bool adopt_all(Adoption *adoption) {
 Point fused_adopt(Lowering *lowering, Point from) {
   Script *script = lowering->script;
   g_autoptr(GString) updates = g_string_new(NULL);
-  Adoption adoption = {lowering, fused_live(lowering, SIDE_SUB, HOLDER_RECEIVER, "v"), updates};
+  AbstractAdoption adoption = {lowering, fused_live(lowering, SIDE_SUB, HOLDER_RECEIVER, "v"),
+                               updates};
   if (!adopt_all(&adoption))
     return script_check(
         script, from, "1",

@@ -10,15 +10,16 @@
 
 enum { MAX_MEMOS = 6 }; // for each side
 
-typedef struct Memo {
+typedef struct ComputedDatum {
   const char *left;
   const char *right;
   const char *result;
-} Memo;
+} ComputedDatum;
 
-static Memo memo_named(Script *script, Side side, size_t number) {
+static ComputedDatum memo_named(Script *script, Side side, size_t number) {
   const char *stem = script_text(script, "memo%zu_%s", number + 1, side_letter(side));
-  return (Memo){script_text(script, "%s_left", stem), script_text(script, "%s_right", stem), stem};
+  return (ComputedDatum){script_text(script, "%s_left", stem),
+                         script_text(script, "%s_right", stem), stem};
 }
 
 // The instructions of a routine that leave a memo; each has the one of its position.
@@ -34,11 +35,11 @@ static GPtrArray *memo_makers(const Routine *routine) {
 
 GPtrArray *fused_memo_variables(const Lowering *lowering) {
   GPtrArray *variables = g_ptr_array_new();
-  FOR_EACH (const Scenario, scenario, lowering->model->scenarios)
+  FOR_EACH (const CallCase, scenario, lowering->model->scenarios)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
       g_autoptr(GPtrArray) makers = memo_makers(scenario->routine[side]);
       for (size_t i = 0; i < makers->len; i++) {
-        const Memo memo = memo_named(lowering->script, side, i);
+        const ComputedDatum memo = memo_named(lowering->script, side, i);
         g_ptr_array_add(variables, (gpointer)memo.left);
         g_ptr_array_add(variables, (gpointer)memo.right);
         g_ptr_array_add(variables, (gpointer)memo.result);
@@ -49,8 +50,8 @@ GPtrArray *fused_memo_variables(const Lowering *lowering) {
 
 // A formula: the memo that `maker` left has the operands x and y. An individual has a datum in each
 // class, so operands of different classes never match.
-static const char *has_operands(Script *script, Memo memo, const Instruction *maker, Term x,
-                                Term y) {
+static const char *has_operands(Script *script, ComputedDatum memo, const Instruction *maker,
+                                FlatOperand x, FlatOperand y) {
   if (data_class_of(maker->left, x) == DATA_CLASS_MIXED ||
       data_class_of(maker->right, y) == DATA_CLASS_MIXED)
     return "0";
@@ -58,7 +59,7 @@ static const char *has_operands(Script *script, Memo memo, const Instruction *ma
                      fused_term(x, SORT_DATA), memo.right, fused_term(y, SORT_DATA));
 }
 
-static const char *fits(Script *script, Memo memo, const Instruction *maker,
+static const char *fits(Script *script, ComputedDatum memo, const Instruction *maker,
                         const Instruction *at) {
   const bool commutes = at->op == OPERATOR_ADD || at->op == OPERATOR_MULTIPLY;
   return script_text(script, "(SET(%s) & (%s | %s))", memo.result,
@@ -66,7 +67,7 @@ static const char *fits(Script *script, Memo memo, const Instruction *maker,
                      commutes ? has_operands(script, memo, maker, at->right, at->left) : "0");
 }
 
-static Point use_memo(Script *script, Point from, const char *target, Memo memo) {
+static Point use_memo(Script *script, Point from, const char *target, ComputedDatum memo) {
   return script_update(script, from, script_text(script, "%s = %s", target, memo.result),
                        script_text(script, "%s(v) = %s(v)  %s(v) = 0  %s(v) = 0  %s(v) = 0", target,
                                    memo.result, memo.left, memo.right, memo.result));
@@ -79,7 +80,7 @@ static Point compute_anew(Script *script, Point from, const Routine *routine, co
   guint number = 0;
   if (!in_call || !g_ptr_array_find(makers, at, &number))
     return script_call(script, from, "AnyData(%s)", target);
-  const Memo memo = memo_named(script, routine->side, number);
+  const ComputedDatum memo = memo_named(script, routine->side, number);
   from = script_call(script, from, "Point(%s, %s)", memo.left, fused_term(at->left, SORT_DATA));
   from = script_call(script, from, "Point(%s, %s)", memo.right, fused_term(at->right, SORT_DATA));
   from = script_call(script, from, "AnyData(%s)", memo.result);
@@ -97,7 +98,7 @@ Point fused_compute_data(Lowering *lowering, Point from, const Routine *routine,
   FOR_EACH (const Instruction, maker, makers) {
     if (maker->op != at->op)
       continue;
-    const Memo memo = memo_named(script, other, maker_index);
+    const ComputedDatum memo = memo_named(script, other, maker_index);
     const char *found = fits(script, memo, maker, at);
     const Point known =
         script_assume(script, from, "computed before", script_and(script, none, "%s", found));

@@ -1,7 +1,7 @@
 // The fused encoding of a call: its arguments, its instructions, and the heads of its loops.
 #include "prove/fused.h"
 
-const char *fused_copy(const Lowering *lowering, const Slot *slot, Term value) {
+const char *fused_copy(const Lowering *lowering, const Slot *slot, FlatOperand value) {
   const char *x = slot->predicate;
   const char *y = fused_term(value, slot->sort);
   switch (slot->sort) {
@@ -19,7 +19,7 @@ const char *fused_copy(const Lowering *lowering, const Slot *slot, Term value) {
 const char *fused_clear(const Lowering *lowering, const Slot *slot) {
   if (slot->sort == SORT_COUNT)
     return fused_clear_count(lowering, slot->predicate);
-  return fused_copy(lowering, slot, (Term){0});
+  return fused_copy(lowering, slot, (FlatOperand){0});
 }
 
 static Point forget(Lowering *lowering, Point from, const GPtrArray *dead) {
@@ -36,7 +36,8 @@ static Point forget(Lowering *lowering, Point from, const GPtrArray *dead) {
 static Point start(Lowering *lowering, Point from) {
   FOR_EACH (const Slot, slot, lowering->model->slots)
     if (slot->kind == SLOT_ROOT && slot->sort == SORT_COUNT)
-      from = script_update(lowering->script, from, "zero", fused_copy(lowering, slot, (Term){0}));
+      from = script_update(lowering->script, from, "zero",
+                           fused_copy(lowering, slot, (FlatOperand){0}));
   return script_call(lowering->script, fused_choose_limits(lowering, from), "EndCall()");
 }
 
@@ -99,7 +100,7 @@ static Successors branch(Lowering *lowering, Point from, const Routine *routine,
                                            : (Successors){unequal, equal, NO_POINT, NULL};
 }
 
-static Point copy(Lowering *lowering, Point from, const Slot *target, Term value) {
+static Point copy(Lowering *lowering, Point from, const Slot *target, FlatOperand value) {
   static const char *const actions[] = {
       [SORT_NODE] = "Copy", [SORT_DATA] = "Point", [SORT_FLAG] = "CopyFlag"};
   Script *script = lowering->script;
@@ -213,7 +214,7 @@ static bool stores_data_in_loop(const Instruction *instruction) {
 static Point arrive(Lowering *lowering, Point from, const Instruction *head, Side side, bool again,
                     bool in_step) {
   const Plan *plan = lowering->plan;
-  const Scenario *scenario = lowering->scenario;
+  const CallCase *scenario = lowering->scenario;
   from = fused_balance_loop(lowering, from, head, side, again);
   if (!in_step)
     return from;

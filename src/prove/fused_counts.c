@@ -33,7 +33,7 @@ static Count count_named(Script *script, const char *name) {
   return (Count){name, script_text(script, "in[%s](v)", name), 0};
 }
 
-static Count count_of(Script *script, Term term) {
+static Count count_of(Script *script, FlatOperand term) {
   if (term.slot)
     return count_named(script, term.slot->predicate);
   return (Count){NULL, NULL, CLAMP(term.constant, -HUGE_CONSTANT, HUGE_CONSTANT)};
@@ -148,14 +148,14 @@ static const char *surely(Script *script, Count a, Operator op, Count b) {
   }
 }
 
-const char *fused_equal_counts(const Lowering *lowering, Term left, Term right) {
+const char *fused_equal_counts(const Lowering *lowering, FlatOperand left, FlatOperand right) {
   Script *script = lowering->script;
   if (!left.slot && !right.slot)
     return left.constant == right.constant ? "1" : "0";
   return surely(script, count_of(script, left), OPERATOR_EQUAL, count_of(script, right));
 }
 
-const char *fused_counts_set(const Lowering *lowering, Term count, int64_t offset,
+const char *fused_counts_set(const Lowering *lowering, FlatOperand count, int64_t offset,
                              const char *set) {
   Script *script = lowering->script;
   return surely(script, count_of(script, count), OPERATOR_EQUAL, (Count){NULL, set, -offset});
@@ -215,7 +215,7 @@ static const char *assign(Script *script, const char *z, Count a, int sign, Coun
                      offset_updates(script, z, a, sign, b, exact, "1"));
 }
 
-const char *fused_copy_count(const Lowering *lowering, const char *count, Term value) {
+const char *fused_copy_count(const Lowering *lowering, const char *count, FlatOperand value) {
   return assign(lowering->script, count, count_of(lowering->script, value), 1, (Count){0});
 }
 
@@ -257,7 +257,7 @@ static Point unknown_count(Script *script, Point from, const char *z) {
   return set_count(script, from, z, "0", -HUGE_CONSTANT, HUGE_CONSTANT);
 }
 
-static bool is_huge(Term term) {
+static bool is_huge(FlatOperand term) {
   return !term.slot && (term.constant >= HUGE_CONSTANT || term.constant <= -HUGE_CONSTANT);
 }
 

@@ -4,7 +4,7 @@
 #include "prove/constants.h"
 #include "prove/sorts.h"
 
-static bool is_argument(Term term) {
+static bool is_argument(FlatOperand term) {
   return term.slot && term.slot->kind == SLOT_ARGUMENT;
 }
 
@@ -84,9 +84,9 @@ Point fused_commit_if_agreed(Lowering *lowering, Point from) {
   return from;
 }
 
-// ---- Comparisons
+// ---- DataComparisons
 
-const char *fused_equal_data(const Lowering *lowering, Term left, Term right) {
+const char *fused_equal_data(const Lowering *lowering, FlatOperand left, FlatOperand right) {
   const size_t data_class = data_class_of(left, right);
   if (data_class == DATA_CLASS_MIXED)
     return "0";
@@ -98,15 +98,16 @@ const char *fused_equal_data(const Lowering *lowering, Term left, Term right) {
                      x, y, x, data_class, y, data_class, data_class);
 }
 
-typedef struct Comparison {
+typedef struct DataComparison {
   Lowering *lowering;
   const Instruction *branch;
   size_t data_class;
   Successors after;
-} Comparison;
+} DataComparison;
 
 // Branches on a brand of one operand. The pivot is the other operand.
-static void compare_with_pivot(Comparison *comparison, Point from, bool left, const char *pivot) {
+static void compare_with_pivot(DataComparison *comparison, Point from, bool left,
+                               const char *pivot) {
   static const struct {
     const char *how[2]; // with the pivot on the left, on the right
     bool holds;
@@ -150,7 +151,7 @@ static bool is_steady(const Routine *routine, const Slot *datum) {
 
 // Neither operand is an argument by name. If one points to a pivot, that serves; else the movable
 // pivot goes to one of them. So the other side finds the outcome when it compares the same two.
-static void compare_variables(Comparison *comparison, Point from, const Routine *routine) {
+static void compare_variables(DataComparison *comparison, Point from, const Routine *routine) {
   Script *script = comparison->lowering->script;
   const Slot *operands[] = {comparison->branch->left.slot, comparison->branch->right.slot};
   const char *movable = script_text(script, "pivot_k%zu", comparison->data_class);
@@ -179,7 +180,7 @@ static void compare_variables(Comparison *comparison, Point from, const Routine 
 }
 
 // An int that is null is 0. The other one is compared with the argument that stands for that.
-static void compare_zero(Comparison *comparison, Point from, const Routine *routine) {
+static void compare_zero(DataComparison *comparison, Point from, const Routine *routine) {
   Script *script = comparison->lowering->script;
   const Instruction *branch = comparison->branch;
   const Slot *zero = constants_zero(routine);
@@ -198,7 +199,7 @@ static void compare_zero(Comparison *comparison, Point from, const Routine *rout
       comparison_holds(branch->op, 0, 0) ? comparison->after.next : comparison->after.otherwise);
 }
 
-static void compare_null(Comparison *comparison, Point from, const Routine *routine) {
+static void compare_null(DataComparison *comparison, Point from, const Routine *routine) {
   Script *script = comparison->lowering->script;
   const Instruction *branch = comparison->branch;
   const char *x = fused_term(branch->left, SORT_DATA);
@@ -221,9 +222,9 @@ static void compare_null(Comparison *comparison, Point from, const Routine *rout
 Successors fused_compare_data(Lowering *lowering, Point from, const Routine *routine,
                               const Instruction *branch) {
   Script *script = lowering->script;
-  const Term left = branch->left;
-  const Term right = branch->right;
-  Comparison comparison = {
+  const FlatOperand left = branch->left;
+  const FlatOperand right = branch->right;
+  DataComparison comparison = {
       lowering,
       branch,
       data_class_of(left, right),

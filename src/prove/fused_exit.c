@@ -43,7 +43,7 @@ static const char *stands_for_null(const Lowering *lowering, Side side, size_t h
 static Lowering as_declared(const Lowering *lowering, Plan *plan) {
   Lowering view = *lowering;
   *plan = *lowering->plan;
-  plan->correspondence = lowering->model->subject->claim->declared;
+  plan->correspondence = lowering->model->problem->claim->declared;
   view.plan = plan;
   return view;
 }
@@ -120,7 +120,7 @@ const char *fused_live(const Lowering *lowering, Side side, size_t holder, const
 
 // ---- Results
 
-static const char *equal_terms(const Lowering *lowering, Sort sort, Term a, Term b) {
+static const char *equal_terms(const Lowering *lowering, Sort sort, FlatOperand a, FlatOperand b) {
   switch (sort) {
   case SORT_DATA:
     return fused_equal_data(lowering, a, b);
@@ -149,7 +149,7 @@ static const char *kept_by(const Lowering *lowering, size_t holder) {
 
 // Returned nodes may also differ if both are about to be dropped: no later call can reach them. A
 // declared sentinel counts as null, so it differs even from a node that is the same individual.
-static const char *nodes_agree(const Lowering *lowering, Term a, Term b) {
+static const char *nodes_agree(const Lowering *lowering, FlatOperand a, FlatOperand b) {
   const char *x = fused_term(a, SORT_NODE);
   const char *y = fused_term(b, SORT_NODE);
   Plan plan;
@@ -167,8 +167,8 @@ Point fused_compare_results(Lowering *lowering, Point from,
                             const Instruction *const at[SIDE_COUNT]) {
   Script *script = lowering->script;
   const Sort sort = at[SIDE_SUB]->sort;
-  const Term a = at[SIDE_SUPER]->left;
-  const Term b = at[SIDE_SUB]->left;
+  const FlatOperand a = at[SIDE_SUPER]->left;
+  const FlatOperand b = at[SIDE_SUB]->left;
   const char *agree =
       sort == SORT_NODE ? nodes_agree(lowering, a, b) : equal_terms(lowering, sort, a, b);
   return script_check(script, from, script_text(script, "!%s", agree), "the results may differ");
@@ -214,8 +214,8 @@ static void check_root_pair(Checks *checks, const RootPair *pair) {
   const char *message = describe_roots(script, pair);
   Slot *roots[SIDE_COUNT];
   if (value_roots(checks, pair, roots)) {
-    const char *equal =
-        equal_terms(lowering, roots[0]->sort, (Term){roots[0], 0}, (Term){roots[1], 0});
+    const char *equal = equal_terms(lowering, roots[0]->sort, (FlatOperand){roots[0], 0},
+                                    (FlatOperand){roots[1], 0});
     add_check(checks, script_text(script, "!%s", equal), message);
     return;
   }
@@ -292,8 +292,8 @@ static void check_fields(Checks *checks) {
     add_check(
         checks,
         script_text(script, "E(v) %s & !freed[a](v) & (%s)", live, fields_differ(checks, a, b)),
-        script_text(script, "%s.%s ~ %s.%s may not hold", b->field->node->name, b->name,
-                    a->field->node->name, a->name));
+        script_text(script, "%s.%s ~ %s.%s may not hold", field_node(b->field)->name, b->name,
+                    field_node(a->field)->name, a->name));
   }
 }
 
@@ -342,7 +342,7 @@ static Point end_call(Lowering *lowering, Point from) {
 }
 
 Point fused_leave(Lowering *lowering, Point from, bool two_objects) {
-  const Scenario *scenario = lowering->scenario;
+  const CallCase *scenario = lowering->scenario;
   const size_t holders = two_objects ? HOLDER_COUNT : 1;
   // A call that writes nothing leaves a state that has passed the checks before.
   if (!scenario->operation->constructor && !two_objects &&
@@ -390,8 +390,9 @@ Point fused_keep_object(Lowering *lowering, Point from, size_t holder) {
     if (holder == HOLDER_OTHER)
       updates = script_text(
           script, "%s%s\n    ", updates,
-          fused_copy(lowering, model_root(model, receiver, slot->field), (Term){slot, 0}));
-    updates = script_text(script, "%s%s\n    ", updates, fused_copy(lowering, slot, (Term){0}));
+          fused_copy(lowering, model_root(model, receiver, slot->field), (FlatOperand){slot, 0}));
+    updates =
+        script_text(script, "%s%s\n    ", updates, fused_copy(lowering, slot, (FlatOperand){0}));
   }
   from = script_update(script, from,
                        holder == HOLDER_OTHER ? "keep the other object" : "keep the receiver",

@@ -106,7 +106,7 @@ static const char *is_counted(const Lowering *lowering, const Fact *fact) {
   Script *script = lowering->script;
   const Column *link = column_of(lowering, fact->link);
   const Column *list = fused_list_link(lowering, SIDE_SUPER);
-  const Term count = {counter, 0};
+  const FlatOperand count = {counter, 0};
   if (along_backbone(lowering, fact, true))
     return fused_counts_set(lowering, count, fact->offset,
                             script_text(script, "r[%s](v)", root->predicate));

@@ -1,10 +1,10 @@
 // The formulas of %invariant and %brand lines, translated to the fused vocabulary.
 #include "prove/fused.h"
 
-typedef struct Translation {
+typedef struct FormulaTranslation {
   const Lowering *lowering;
   bool sides[SIDE_COUNT]; // whose nodes the quantifiers range over; for a brand, neither: all
-} Translation;
+} FormulaTranslation;
 
 // The claim's variables get a prefix, so that they cannot meet those of the generated formulas.
 static const char *name_of(Script *script, Variable variable) {
@@ -14,7 +14,7 @@ static const char *name_of(Script *script, Variable variable) {
 }
 
 static const Atom *atom_of(const Lowering *lowering, size_t predicate) {
-  FOR_EACH_VALUE (const Atom, atom, lowering->model->subject->claim->atoms)
+  FOR_EACH_VALUE (const Atom, atom, lowering->model->problem->claim->atoms)
     if (atom->predicate == predicate)
       return atom;
   return NULL;
@@ -24,7 +24,7 @@ static const char *side_nodes(const Lowering *lowering, Side side, const char *v
   return fused_reach(lowering, side, HOLDER_RECEIVER, NULL, variable);
 }
 
-static const char *in_range(const Translation *translation, const char *variable) {
+static const char *in_range(const FormulaTranslation *translation, const char *variable) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (translation->sides[side])
       return side_nodes(translation->lowering, side, variable);
@@ -50,13 +50,13 @@ static const char *translate_atom(const Lowering *lowering, const Formula *formu
   const char *w = formula->variable_count > 1 ? name_of(script, formula->variables[1]) : "";
   if (atom && lowering->encoding->claim_atom)
     return lowering->encoding->claim_atom(lowering, atom, v, w);
-  if (!atom || !atom->field->node)
+  if (!atom || !field_node(atom->field))
     return atom && atom->kind == ATOM_FIELD ? translate_root(lowering, atom, v) : "1/2";
   const Column *column = model_column(lowering->model, atom->side, atom->field);
   const char *f = column->predicate;
   if (atom->kind == ATOM_FIELD && column->sort == SORT_FLAG)
     return script_text(script, "%s(%s)", f, v);
-  if (atom->kind == ATOM_FIELD && atom->field->type.kind == TYPE_NODE) {
+  if (atom->kind == ATOM_FIELD && type_is_node(atom->field->type)) {
     const char *edge = script_text(script, "%s(%s, %s)", f, v, w);
     g_autofree const char **pins = fused_pins(lowering, atom->side);
     for (size_t i = 0; pins[i]; i++)
@@ -86,9 +86,10 @@ static bool closes_list(const Lowering *lowering, const Formula *closure, Side *
   return !lowering->encoding->claim_atom && list && list->field == atom->field && !pins[0];
 }
 
-static const char *translate(const Translation *translation, const Formula *formula);
+static const char *translate(const FormulaTranslation *translation, const Formula *formula);
 
-static const char *translate_closure(const Translation *translation, const Formula *closure) {
+static const char *translate_closure(const FormulaTranslation *translation,
+                                     const Formula *closure) {
   Script *script = translation->lowering->script;
   const char *names[4];
   for (size_t i = 0; i < 4; i++)
@@ -102,7 +103,7 @@ static const char *translate_closure(const Translation *translation, const Formu
 }
 
 // next*(v,w) is stored as v == w | next+(v,w).
-static const char *translate_or(const Translation *translation, const Formula *formula) {
+static const char *translate_or(const FormulaTranslation *translation, const Formula *formula) {
   Script *script = translation->lowering->script;
   const Formula *left = formula->operands[0];
   const Formula *right = formula->operands[1];
@@ -115,7 +116,7 @@ static const char *translate_or(const Translation *translation, const Formula *f
                      translate(translation, right));
 }
 
-static const char *translate(const Translation *translation, const Formula *formula) {
+static const char *translate(const FormulaTranslation *translation, const Formula *formula) {
   Script *script = translation->lowering->script;
   if (formula->kind == FORMULA_TC)
     return translate_closure(translation, formula);
@@ -193,7 +194,7 @@ void fused_check_pairs(Lowering *lowering, Point from, const char *const variabl
                             message));
 }
 
-static void check_formula(Lowering *lowering, Point from, const Translation *translation,
+static void check_formula(Lowering *lowering, Point from, const FormulaTranslation *translation,
                           const Formula *formula, const char *message) {
   Script *script = lowering->script;
   if (formula->kind == FORMULA_AND) {
@@ -228,7 +229,7 @@ static void check_formula(Lowering *lowering, Point from, const Translation *tra
 // Whether fused_live holds of just the nodes that the claim pairs: no line has been added to the
 // declared ones, and these name the whole backbone.
 static bool live_nodes_are_declared(const Lowering *lowering) {
-  const Correspondence *declared = lowering->model->subject->claim->declared;
+  const Correspondence *declared = lowering->model->problem->claim->declared;
   const Plan *plan = lowering->plan;
   size_t tracked = 0;
   FOR_EACH_VALUE (const FieldPair, pair, declared->fields)
@@ -241,8 +242,8 @@ static bool live_nodes_are_declared(const Lowering *lowering) {
 
 static void check_invariant(Lowering *lowering, Point from, const ClaimFormula *invariant) {
   Script *script = lowering->script;
-  const SubtypeClaim *claim = lowering->model->subject->claim;
-  Translation translation = {lowering, {false, false}};
+  const SubtypeClaim *claim = lowering->model->problem->claim;
+  FormulaTranslation translation = {lowering, {false, false}};
   FOR_EACH_VALUE (const Atom, atom, claim->atoms)
     translation.sides[atom->side] |= formula_mentions(invariant->formula, atom->predicate);
   // Over both sides, an individual stands for one node only if the claim pairs the two that it is.
@@ -267,16 +268,16 @@ static void check_invariant(Lowering *lowering, Point from, const ClaimFormula *
 }
 
 static bool some_new_method_writes(const Model *model) {
-  FOR_EACH (const Scenario, scenario, model->scenarios)
+  FOR_EACH (const CallCase, scenario, model->scenarios)
     if (operation_is_new(scenario->operation) && scenario_has(scenario, instruction_writes))
       return true;
   return false;
 }
 
 void fused_check_invariants(Lowering *lowering, Point from) {
-  const Scenario *scenario = lowering->scenario;
+  const CallCase *scenario = lowering->scenario;
   if (scenario->operation->constructor || scenario_has(scenario, instruction_writes))
-    FOR_EACH_VALUE (const ClaimFormula, invariant, lowering->model->subject->claim->invariants)
+    FOR_EACH_VALUE (const ClaimFormula, invariant, lowering->model->problem->claim->invariants)
       check_invariant(lowering, from, invariant);
   // Super's own methods may break a fact in a state that a new method has made. A new method that
   // only reads then ends in a state without that fact.
@@ -296,8 +297,8 @@ const char *fused_brand_name(const Lowering *lowering, const ClaimFormula *brand
 // change it sets it to 1/2, and proof.c checks that none has been left out.
 void fused_declare_brands(Lowering *lowering) {
   Script *script = lowering->script;
-  const Translation translation = {lowering, {false, false}};
-  FOR_EACH_VALUE (const ClaimFormula, brand, lowering->model->subject->claim->brands) {
+  const FormulaTranslation translation = {lowering, {false, false}};
+  FOR_EACH_VALUE (const ClaimFormula, brand, lowering->model->problem->claim->brands) {
     const char *definition = translate(&translation, brand->formula);
     const char *v = brand->formula->free_count ? name_of(script, brand->formula->free[0]) : "v";
     const char *name = fused_brand_name(lowering, brand);
@@ -317,8 +318,8 @@ static bool can_focus(const Formula *formula) {
 
 Point fused_focus_brands(Lowering *lowering, Point from) {
   Script *script = lowering->script;
-  const Translation translation = {lowering, {false, false}};
-  FOR_EACH_VALUE (const ClaimFormula, brand, lowering->model->subject->claim->brands)
+  const FormulaTranslation translation = {lowering, {false, false}};
+  FOR_EACH_VALUE (const ClaimFormula, brand, lowering->model->problem->claim->brands)
     if (!lowering->plan->features.lazy_brands && can_focus(brand->formula))
       from =
           script_action(script, from, "find the branded nodes",

@@ -12,9 +12,9 @@
 // Ints that are due for the same step take it together, which keeps equal ints in equal sets.
 #include "prove/fused.h"
 
-typedef enum Use { USE_NONE = 0, USE_LIMIT = 1, USE_ROOM = 2, USE_TALLY = 4 } Use;
+typedef enum CounterUse { USE_NONE = 0, USE_LIMIT = 1, USE_ROOM = 2, USE_TALLY = 4 } CounterUse;
 
-static Use use_of(const Lowering *lowering, const Slot *slot) {
+static CounterUse use_of(const Lowering *lowering, const Slot *slot) {
   const Tokens tokens = lowering->plan->features.tokens;
   if (tokens == TOKENS_NONE || slot->sort != SORT_COUNT ||
       (slot->kind != SLOT_ROOT && !slot->is_constant))
@@ -51,7 +51,7 @@ static Slot *constant_above(const Model *model, const Slot *constant) {
   return NULL;
 }
 
-static Point set_constant(Lowering *lowering, Point from, Slot *constant, Term value) {
+static Point set_constant(Lowering *lowering, Point from, Slot *constant, FlatOperand value) {
   return script_update(lowering->script, from,
                        script_text(lowering->script, "set %s", constant->predicate),
                        fused_copy_count(lowering, constant->predicate, value));
@@ -70,7 +70,7 @@ Point fused_choose_limits(Lowering *lowering, Point from) {
         above = NULL;
       if (dependent != (above != NULL))
         continue;
-      from = set_constant(lowering, from, slot, (Term){above, 0});
+      from = set_constant(lowering, from, slot, (FlatOperand){above, 0});
       if (above)
         from = script_update(script, from, "less 1",
                              fused_shift_offset(lowering, slot->predicate, -1, "1"));
@@ -84,14 +84,14 @@ Point fused_choose_limits(Lowering *lowering, Point from) {
 // ---- The steps at the end of a call
 
 // One kind of step, which is repeated while it applies.
-typedef struct Step {
+typedef struct CounterStep {
   Lowering *lowering;
   const char *updates;
-} Step;
+} CounterStep;
 
 // Where the closed formula `when` holds, z gains the node `gained` and loses `lost`, each a
 // predicate or NULL. Its offset makes up for the difference.
-static void exchange(Step *step, const Slot *z, const char *when, const char *gained,
+static void exchange(CounterStep *step, const Slot *z, const char *when, const char *gained,
                      const char *lost) {
   Script *script = step->lowering->script;
   step->updates =
@@ -115,7 +115,7 @@ static Point mint(Script *script, Point from) {
       "%new { pick2(v) = isNew(v)  token(v) = token(v) | isNew(v)  FRESH_INDIVIDUAL }");
 }
 
-static Point take_step(const Step *step, Point from, const char *title) {
+static Point take_step(const CounterStep *step, Point from, const char *title) {
   return script_update(
       step->lowering->script, from, title,
       script_text(step->lowering->script, "pick1(v) = 0  pick2(v) = 0%s", step->updates));
@@ -137,10 +137,10 @@ static Point loop_head(Script *script, Point from) {
 static Point refund(Lowering *lowering, Point from) {
   Script *script = lowering->script;
   const char *gone = NULL;
-  Step swap = {lowering, ""};
-  Step rise = {lowering, ""};
+  CounterStep swap = {lowering, ""};
+  CounterStep rise = {lowering, ""};
   FOR_EACH (const Slot, z, lowering->model->slots) {
-    const Use use = use_of(lowering, z);
+    const CounterUse use = use_of(lowering, z);
     if (!(use & (USE_LIMIT | USE_ROOM)))
       continue;
     gone = script_or(script, gone, "in[%s](v) & !token(v) & !%s", z->predicate,
@@ -167,7 +167,7 @@ static Point spend(Lowering *lowering, Point from) {
   Script *script = lowering->script;
   const char *come = NULL;
   const char *tokens = NULL;
-  Step step = {lowering, ""};
+  CounterStep step = {lowering, ""};
   FOR_EACH (const Slot, z, lowering->model->slots) {
     const char *held = holds(lowering, z, "pick1");
     if (use_of(lowering, z) == USE_ROOM)
@@ -197,8 +197,8 @@ static Point settle(Lowering *lowering, Point from) {
   Script *script = lowering->script;
   const char *risen = NULL;
   const char *spare = NULL;
-  Step rise = {lowering, ""};
-  Step fall = {lowering, ""};
+  CounterStep rise = {lowering, ""};
+  CounterStep fall = {lowering, ""};
   FOR_EACH (const Slot, z, lowering->model->slots) {
     if (!(use_of(lowering, z) & (USE_ROOM | USE_TALLY)))
       continue;

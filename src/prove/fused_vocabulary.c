@@ -4,7 +4,7 @@
 
 #include "prove/sorts.h"
 
-const char *fused_term(Term term, Sort sort) {
+const char *fused_term(FlatOperand term, Sort sort) {
   if (term.slot)
     return term.slot->predicate;
   if (sort == SORT_FLAG)
@@ -17,7 +17,7 @@ const char *fused_term(Term term, Sort sort) {
 
 size_t fused_sentinel_count(const Lowering *lowering, Side side) {
   size_t most = 0;
-  FOR_EACH (const Scenario, scenario, lowering->model->scenarios)
+  FOR_EACH (const CallCase, scenario, lowering->model->scenarios)
     if (scenario->operation->constructor && lowering->plan->features.sentinels)
       most = MAX(most, routine_straight_allocations(scenario->routine[side]));
   return MIN(most, (size_t)MAX_SENTINELS);
@@ -130,7 +130,7 @@ bool fused_points_upward(const Lowering *lowering, const Column *f) {
 
 typedef enum DataUse { USE_ORDER, USE_COPY, USE_NODE_COMPARISON } DataUse;
 
-static bool is_variable(Term term) {
+static bool is_variable(FlatOperand term) {
   return term.slot && term.slot->kind != SLOT_ARGUMENT;
 }
 
@@ -173,15 +173,15 @@ size_t fused_sorted_class(const Lowering *lowering) {
 // ---- Writing the sets
 
 // A set in the making, without repetitions.
-typedef GPtrArray Members;
+typedef GPtrArray SetMembers;
 
-static void add(Members *members, const char *name) {
+static void add(SetMembers *members, const char *name) {
   if (name && !g_ptr_array_find_with_equal_func(members, name, g_str_equal, NULL))
     g_ptr_array_add(members, (gpointer)name);
 }
 
 // Writes the set NAME_SUFFIX, and empties `members` for the next.
-static void write_set(const Lowering *lowering, Members *members, const char *name,
+static void write_set(const Lowering *lowering, SetMembers *members, const char *name,
                       const char *suffix) {
   Script *script = lowering->script;
   const char *list = NULL;
@@ -194,7 +194,7 @@ static void write_set(const Lowering *lowering, Members *members, const char *na
 // A bit for each SlotKind.
 enum { LOCALS = 1 << SLOT_LOCAL, ROOTS = 1 << SLOT_ROOT, ARGUMENTS = 1 << SLOT_ARGUMENT };
 
-static void add_slots(const Lowering *lowering, Members *members, Sort sort, unsigned kinds,
+static void add_slots(const Lowering *lowering, SetMembers *members, Sort sort, unsigned kinds,
                       const Side *side) {
   FOR_EACH (const Slot, slot, lowering->model->slots)
     if (slot->sort == sort && (kinds & 1U << slot->kind) && (!side || slot->side == *side))
@@ -211,20 +211,20 @@ static bool is_tracked(const Lowering *lowering, const Column *column) {
   return plan_tracks(lowering->plan, column);
 }
 
-static void add_columns(const Lowering *lowering, Members *members, Sort sort, const Side *side,
+static void add_columns(const Lowering *lowering, SetMembers *members, Sort sort, const Side *side,
                         ColumnTest *test) {
   FOR_EACH (const Column, column, lowering->model->columns)
     if (column->sort == sort && (!side || column->side == *side) && test(lowering, column))
       add(members, column->predicate);
 }
 
-static void add_pins(const Lowering *lowering, Members *members, Side side) {
+static void add_pins(const Lowering *lowering, SetMembers *members, Side side) {
   g_autofree const char **pins = fused_pins(lowering, side);
   for (size_t i = 0; pins[i]; i++)
     add(members, pins[i]);
 }
 
-static void write_side_sets(const Lowering *lowering, Members *members, Side side) {
+static void write_side_sets(const Lowering *lowering, SetMembers *members, Side side) {
   const char *letter = side_letter(side);
   add_slots(lowering, members, SORT_NODE, ROOTS | LOCALS, &side);
   add_pins(lowering, members, side);
@@ -252,7 +252,7 @@ static void write_side_sets(const Lowering *lowering, Members *members, Side sid
 
 typedef enum Kinship { KIN_SAME, KIN_SAME_AS, KIN_INV, KIN_INV_OF, KIN_ACROSS, KIN_COUNT } Kinship;
 
-static void write_link_sets(const Lowering *lowering, Members *members, const Column *f) {
+static void write_link_sets(const Lowering *lowering, SetMembers *members, const Column *f) {
   static const char *const names[KIN_COUNT] = {"Same", "SameAs", "Inv", "InvOf", "Across"};
   for (Kinship kin = 0; kin < KIN_COUNT; kin++) {
     FOR_EACH (const Column, g, lowering->model->columns) {
@@ -266,23 +266,23 @@ static void write_link_sets(const Lowering *lowering, Members *members, const Co
   }
 }
 
-static void add_copies(const Lowering *lowering, Members *members, size_t data_class) {
+static void add_copies(const Lowering *lowering, SetMembers *members, size_t data_class) {
   for (int copy = 1; copy <= 2 && fused_class_copies(lowering, data_class); copy++)
     add(members, script_text(lowering->script, "copy%d_k%zu", copy, data_class));
 }
 
-static void add_pivot(const Lowering *lowering, Members *members, size_t data_class) {
+static void add_pivot(const Lowering *lowering, SetMembers *members, size_t data_class) {
   if (fused_class_has_pivot(lowering, data_class))
     add(members, script_text(lowering->script, "pivot_k%zu", data_class));
 }
 
-static void add_memos(const Lowering *lowering, Members *members) {
+static void add_memos(const Lowering *lowering, SetMembers *members) {
   g_autoptr(GPtrArray) variables = fused_memo_variables(lowering);
   FOR_EACH (const char, variable, variables)
     add(members, variable);
 }
 
-static void write_class_sets(const Lowering *lowering, Members *members, size_t data_class) {
+static void write_class_sets(const Lowering *lowering, SetMembers *members, size_t data_class) {
   const char *name = script_text(lowering->script, "k%zu", data_class);
   FOR_EACH (const Column, column, lowering->model->columns)
     if (column->sort == SORT_DATA && column->data_class == data_class)
@@ -302,7 +302,7 @@ static void write_class_sets(const Lowering *lowering, Members *members, size_t 
 }
 
 // Adds the sets of the ints, or else their offsets.
-static void add_counts(const Lowering *lowering, Members *members, bool sets) {
+static void add_counts(const Lowering *lowering, SetMembers *members, bool sets) {
   FOR_EACH (const Slot, slot, lowering->model->slots) {
     if (slot->sort != SORT_COUNT || !slot->predicate)
       continue;
@@ -313,7 +313,7 @@ static void add_counts(const Lowering *lowering, Members *members, bool sets) {
   }
 }
 
-static void write_shared_sets(const Lowering *lowering, Members *members) {
+static void write_shared_sets(const Lowering *lowering, SetMembers *members) {
   const Model *model = lowering->model;
   add_columns(lowering, members, SORT_NODE, NULL, is_any);
   write_set(lowering, members, "Link", NULL);
@@ -334,7 +334,7 @@ static void write_shared_sets(const Lowering *lowering, Members *members) {
   write_set(lowering, members, "ArgumentFlag", NULL);
   add_slots(lowering, members, SORT_FLAG, LOCALS | ROOTS | ARGUMENTS, NULL);
   add_counts(lowering, members, false);
-  add(members, model->subject->passes_objects ? "paired" : NULL);
+  add(members, model->problem->interface->passes_objects ? "paired" : NULL);
   write_set(lowering, members, "Flag", NULL);
   add_columns(lowering, members, SORT_FLAG, NULL, is_any);
   write_set(lowering, members, "Mark", NULL);
@@ -342,7 +342,7 @@ static void write_shared_sets(const Lowering *lowering, Members *members) {
   write_set(lowering, members, "Token", NULL);
   add_counts(lowering, members, true);
   write_set(lowering, members, "Counted", NULL);
-  FOR_EACH_VALUE (const ClaimFormula, brand, model->subject->claim->brands)
+  FOR_EACH_VALUE (const ClaimFormula, brand, model->problem->claim->brands)
     add(members, fused_brand_name(lowering, brand));
   write_set(lowering, members, "Brand", NULL);
 }

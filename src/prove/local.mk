@@ -1,20 +1,14 @@
 libtvla3_a_SOURCES += \
-  src/prove/candidates.c \
-  src/prove/candidates.h \
+  src/prove/candidates.c src/prove/candidates.h \
   src/prove/client.c \
-  src/prove/constants.c \
-  src/prove/constants.h \
-  src/prove/context.c \
-  src/prove/context.h \
-  src/prove/explain.c \
-  src/prove/explain.h \
-  src/prove/flatten.c \
-  src/prove/flatten.h \
+  src/prove/constants.c src/prove/constants.h \
+  src/prove/context.c src/prove/context.h \
+  src/prove/explain.c src/prove/explain.h \
+  src/prove/flatten.c src/prove/flatten.h \
   src/prove/flatten_call.c \
   src/prove/flatten_statement.c \
   src/prove/flattener.h \
-  src/prove/flow.c \
-  src/prove/flow.h \
+  src/prove/flow.c src/prove/flow.h \
   src/prove/fused.h \
   src/prove/fused_adopt.c \
   src/prove/fused_arithmetic.c \
@@ -31,30 +25,21 @@ libtvla3_a_SOURCES += \
   src/prove/fused_tokens.c \
   src/prove/fused_vocabulary.c \
   src/prove/lowering.h \
-  src/prove/model.c \
-  src/prove/model.h \
-  src/prove/objects.c \
-  src/prove/objects.h \
-  src/prove/plan.c \
-  src/prove/plan.h \
-  src/prove/proof.c \
-  src/prove/proof.h \
-  src/prove/prover.c \
-  src/prove/prover.h \
-  src/prove/recursion.c \
-  src/prove/recursion.h \
-  src/prove/registers.c \
-  src/prove/registers.h \
+  src/prove/model.c src/prove/model.h \
+  src/prove/objects.c src/prove/objects.h \
+  src/prove/plan.c src/prove/plan.h \
+  src/prove/proof.c src/prove/proof.h \
+  src/prove/prover.c src/prove/prover.h \
+  src/prove/recursion.c src/prove/recursion.h \
+  src/prove/registers.c src/prove/registers.h \
   src/prove/schedule.c \
-  src/prove/script.c \
-  src/prove/script.h \
-  src/prove/simplify.c \
-  src/prove/simplify.h \
-  src/prove/sorts.c \
-  src/prove/sorts.h
-
-tvla3_SOURCES += src/cli/check_subtype.c src/cli/expand.c \
-  src/cli/subtype_report.c src/cli/subtype_report.h
+  src/prove/script.c src/prove/script.h \
+  src/prove/simplify.c src/prove/simplify.h \
+  src/prove/sorts.c src/prove/sorts.h \
+  src/prove/two_heap.h \
+  src/prove/two_heap_call.c \
+  src/prove/two_heap_exit.c \
+  src/prove/two_heap_vocabulary.c
 
 libsupport_a_SOURCES += tests/prove/claims.c tests/prove/claims.h \
   tests/prove/mutate.c tests/prove/mutate.h tests/prove/walk.c tests/prove/walk.h
@@ -69,9 +54,6 @@ SEED = 1
 check-mutants: tests/prove/test_mutants$(EXEEXT)
 	TVLA3_MUTANTS=$(MUTANTS) TVLA3_SEED=$(SEED) TVLA3_SOURCE_DIR='$(abs_top_srcdir)' \
 	  tests/prove/test_mutants$(EXEEXT)
-
-libtvla3_a_SOURCES += src/prove/two_heap.h src/prove/two_heap_call.c src/prove/two_heap_exit.c \
-  src/prove/two_heap_vocabulary.c
 
 check_PROGRAMS += tests/two_heap/test_two_heap
 EXTRA_DIST += tests/two_heap/planted_bugs.tvp

@@ -16,7 +16,7 @@ struct Lowering {
   const GArray *facts; // Fact: what a new method must keep
   const Encoding *encoding;
   Script *script;
-  const Scenario *scenario; // the one at hand
+  const CallCase *scenario; // the one at hand
   Point invariant;          // between calls
   GArray *ends;             // Point, by scenario: both sides have returned or thrown alike
 };
@@ -58,8 +58,8 @@ struct Encoding {
   void (*check_invariants)(Lowering *lowering, Point from);
   // Keeps one of two objects, as the receiver of the next call.
   Point (*keep_object)(Lowering *lowering, Point from, size_t holder);
-  // Appends the Meanings of the predicates at a place.
-  void (*explain)(const Lowering *lowering, const Vocabulary *vocabulary, const Place *place,
+  // Appends the PredicateMeanings of the predicates at a place.
+  void (*explain)(const Lowering *lowering, const Vocabulary *vocabulary, const ProgramPoint *place,
                   GArray *meanings);
   // For a root, the predicates that hold its value, in the same order for like roots.
   GPtrArray *(*root_predicates)(const Lowering *lowering, const Slot *root);
@@ -76,9 +76,9 @@ void lowering_write(Lowering *lowering);
 
 // Interleaves two routines, of which the first may be NULL, from `from` to `end`. `finish` is
 // called for each way in which both can return or throw.
-typedef void Finish(Lowering *lowering, Point from, const Instruction *const at[SIDE_COUNT],
-                    Point end);
+typedef void FinishCall(Lowering *lowering, Point from, const Instruction *const at[SIDE_COUNT],
+                        Point end);
 void schedule_call(Lowering *lowering, Point from, Routine *const routines[SIDE_COUNT],
-                   Finish *finish, Point end);
+                   FinishCall *finish, Point end);
 // The same for a routine that runs alone, and must neither fault nor throw.
 Point schedule_alone(Lowering *lowering, Point from, Routine *routine);

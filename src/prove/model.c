@@ -74,7 +74,7 @@ Slot *model_constant(Model *model, Sort sort, int64_t value) {
   return slot;
 }
 
-Entity *model_entity(Model *model, Side side, const Class *class, size_t holder, size_t serial) {
+Entity *model_entity(Model *model, Side side, const Record *class, size_t holder, size_t serial) {
   FOR_EACH (Entity, entity, model->entities)
     if (entity->side == side && entity->class == class && entity->holder == holder &&
         entity->serial == serial)
@@ -84,7 +84,7 @@ Entity *model_entity(Model *model, Side side, const Class *class, size_t holder,
   g_ptr_array_add(model->entities, entity);
   if (holder != NO_INDEX)
     FOR_EACH (const Field, field, class->fields)
-      if (field->type.kind != TYPE_OBJECT)
+      if (!type_is_object(field->type))
         model_root(model, entity, field);
   return entity;
 }
@@ -112,10 +112,11 @@ Column *model_bookkeeping_column(Model *model, Side side, Sort sort, const char 
 }
 
 Slot *model_path_root(Model *model, Side side, size_t holder, const Path *path, size_t *used) {
-  const Entity *entity = model_entity(model, side, model->subject->claim->classes[side], holder, 0);
+  const Entity *entity =
+      model_entity(model, side, model->problem->interface->classes[side], holder, 0);
   for (size_t i = 0; entity && i < path->length; i++) {
     const Field *field = path->fields[i];
-    if (field->type.kind != TYPE_OBJECT) {
+    if (!type_is_object(field->type)) {
       *used = i + 1;
       return model_root(model, entity, field);
     }
@@ -136,7 +137,7 @@ const Column *model_data_partner(const Model *model, const Column *column) {
 
 bool comparison_holds(Operator op, int64_t left, int64_t right) {
   int64_t truth = 0;
-  return operator_apply(op, left, right, &truth) && truth;
+  return integer_apply(op, left, right, &truth) && truth;
 }
 
 bool instruction_ends(const Instruction *instruction) {
@@ -199,12 +200,12 @@ size_t routine_straight_allocations(const Routine *routine) {
   return count;
 }
 
-bool scenario_has(const Scenario *scenario, InstructionTest *test) {
+bool scenario_has(const CallCase *scenario, InstructionTest *test) {
   return routine_has(scenario->routine[SIDE_SUPER], test) ||
          routine_has(scenario->routine[SIDE_SUB], test);
 }
 
-const char *scenario_argument_name(const Scenario *scenario, const Slot *argument) {
+const char *scenario_argument_name(const CallCase *scenario, const Slot *argument) {
   if (!scenario || argument->is_constant)
     return argument->name;
   const Routine *routine = scenario->routine[scenario->routine[SIDE_SUPER] ? SIDE_SUPER : SIDE_SUB];
@@ -212,7 +213,7 @@ const char *scenario_argument_name(const Scenario *scenario, const Slot *argumen
   FOR_EACH (const Slot, slot, routine->parameters) {
     if (slot->is_constant)
       continue;
-    while (routine->method->locals[++local].type.kind == TYPE_OBJECT)
+    while (type_is_object(routine->method->locals[++local].type))
       continue;
     if (slot == argument)
       return routine->method->locals[local].name;
@@ -221,7 +222,7 @@ const char *scenario_argument_name(const Scenario *scenario, const Slot *argumen
 }
 
 bool model_has(const Model *model, InstructionTest *test) {
-  FOR_EACH (const Scenario, scenario, model->scenarios)
+  FOR_EACH (const CallCase, scenario, model->scenarios)
     if (scenario_has(scenario, test))
       return true;
   return false;
@@ -248,7 +249,7 @@ static void routine_free(gpointer data) {
   g_free(routine);
 }
 
-Routine *model_add_routine(Model *model, Side side, const Method *method) {
+Routine *model_add_routine(Model *model, Side side, const Function *method) {
   Routine *routine = g_new(Routine, 1);
   *routine = (Routine){.side = side,
                        .method = method,
@@ -260,8 +261,8 @@ Routine *model_add_routine(Model *model, Side side, const Method *method) {
 }
 
 static void add_scenario(Model *model, const Operation *operation, bool passes_other) {
-  Scenario *scenario = g_new(Scenario, 1);
-  *scenario = (Scenario){.index = model->scenarios->len,
+  CallCase *scenario = g_new(CallCase, 1);
+  *scenario = (CallCase){.index = model->scenarios->len,
                          .operation = operation,
                          .name = operation->name,
                          .passes_other = passes_other};
@@ -289,20 +290,20 @@ static void add_named_columns(Model *model) {
       model_column(model, side, pair->field[side]);
     FOR_EACH_VALUE (const RootPair, pair, model->correspondence->roots)
       for (size_t i = 0; i < pair->path[side].length; i++)
-        if (pair->path[side].fields[i]->node)
+        if (field_node(pair->path[side].fields[i]))
           model_column(model, side, pair->path[side].fields[i]);
   }
-  const SubtypeClaim *claim = model->subject->claim;
+  const SubtypeClaim *claim = model->problem->claim;
   if (claim->atoms)
     FOR_EACH_VALUE (const Atom, atom, claim->atoms)
-      if (atom->field->node)
+      if (field_node(atom->field))
         model_column(model, atom->side, atom->field);
 }
 
-Model *model_new(const Subject *subject, const Correspondence *correspondence,
+Model *model_new(const SubtypeProblem *problem, const Correspondence *correspondence,
                  Modelling modelling) {
   Model *model = g_new(Model, 1);
-  *model = (Model){.subject = subject,
+  *model = (Model){.problem = problem,
                    .correspondence = correspondence,
                    .modelling = modelling,
                    .scenarios = g_ptr_array_new_with_free_func(g_free),
@@ -311,21 +312,21 @@ Model *model_new(const Subject *subject, const Correspondence *correspondence,
                    .slots = g_ptr_array_new_with_free_func(g_free),
                    .columns = g_ptr_array_new_with_free_func(g_free),
                    .entities = g_ptr_array_new_with_free_func(g_free),
-                   .counts = sorts_find_counts(subject, correspondence),
+                   .counts = sorts_find_counts(problem, correspondence),
                    .strings = g_string_chunk_new(1024)};
-  FOR_EACH (const Operation, constructor, subject->constructors)
+  FOR_EACH (const Operation, constructor, problem->interface->constructors)
     add_scenario(model, constructor, false);
-  FOR_EACH (const Operation, method, subject->methods) {
+  FOR_EACH (const Operation, method, problem->interface->methods) {
     add_scenario(model, method, false);
     if (takes_object(method))
       add_scenario(model, method, true);
   }
-  FOR_EACH_VALUE (const Relation, relation, subject->claim->relations)
+  FOR_EACH_VALUE (const Relation, relation, problem->claim->relations)
     g_ptr_array_add(model->relations, flatten_relation(model, relation));
   add_named_columns(model);
-  if (subject->passes_objects)
+  if (problem->interface->passes_objects)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-      model_entity(model, side, subject->claim->classes[side], HOLDER_OTHER, 0);
+      model_entity(model, side, problem->interface->classes[side], HOLDER_OTHER, 0);
 
   FOR_EACH (Routine, routine, model->routines)
     simplify_routine(routine);

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/each.h"
-#include "run/subject.h"
+#include "run/problem.h"
 
 // How the abstraction represents a value.
 typedef enum Sort {
@@ -24,7 +24,7 @@ typedef enum Sort {
 
 // An object whose identity is known while flattening.
 typedef struct Entity {
-  const Class *class;
+  const Record *class;
   Side side;
   const char *name; // the path to it, ending in a dot; empty for the receiver
   size_t holder;    // which of the client's objects it is or belongs to; NO_INDEX for a temporary
@@ -73,10 +73,10 @@ typedef struct Column {
   size_t data_class;
 } Column;
 
-typedef struct Term {
+typedef struct FlatOperand {
   Slot *slot; // NULL for a constant
   int64_t constant;
-} Term;
+} FlatOperand;
 
 typedef enum InstructionKind {
   INSTRUCTION_SKIP,
@@ -114,8 +114,8 @@ typedef struct Instruction {
   InstructionKind kind;
   Location location;
   Slot *target;
-  Term left;
-  Term right;
+  FlatOperand left;
+  FlatOperand right;
   Operator op;
   Sort sort;       // of the operands of a branch, or of a returned value
   bool is_integer; // a branch on ints of SORT_DATA, for which null stands for 0
@@ -144,21 +144,21 @@ struct Loop {
 
 typedef struct Routine {
   Side side;
-  const Method *method;
+  const Function *method;
   GPtrArray *instructions; // Instruction; the first is the entry
   GPtrArray *slots;        // its locals
   GPtrArray *parameters;   // the Slots that the client fills, in order; constants come last
 } Routine;
 
 // One way for the client to call an operation.
-typedef struct Scenario {
+typedef struct CallCase {
   size_t index;
   const Operation *operation;
   const char *name;
   const char *label;            // the start of the names of its locations
   Routine *routine[SIDE_COUNT]; // Super's is NULL for a new method
   bool passes_other;            // an object parameter is not the receiver
-} Scenario;
+} CallCase;
 
 // What a plan can change about the model.
 typedef struct Modelling {
@@ -167,10 +167,10 @@ typedef struct Modelling {
 } Modelling;
 
 typedef struct Model {
-  const Subject *subject;
+  const SubtypeProblem *problem;
   const Correspondence *correspondence;
   Modelling modelling;
-  GPtrArray *scenarios; // Scenario: the constructors, then the methods
+  GPtrArray *scenarios; // CallCase: the constructors, then the methods
   GPtrArray *relations; // Routine, by SubtypeClaim.relations; each returns a flag
   GPtrArray *routines;  // all Routines
   GPtrArray *slots;     // Slot
@@ -179,12 +179,13 @@ typedef struct Model {
   GArray *held;         // Binding (context.h): the objects that the constructors leave in fields
   bool constructed[SIDE_COUNT]; // some constructor returns, so `held` is known
   size_t data_classes;          // at least 1
-  GHashTable *counts;           // the Locals, Fields and Methods (results) of SORT_COUNT
+  GHashTable *counts;           // the Locals, Fields and Functions (results) of SORT_COUNT
   GStringChunk *strings;
 } Model;
 
 // `correspondence` decides which data fields form a class. It must outlive the model.
-Model *model_new(const Subject *subject, const Correspondence *correspondence, Modelling modelling);
+Model *model_new(const SubtypeProblem *problem, const Correspondence *correspondence,
+                 Modelling modelling);
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
@@ -192,14 +193,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 const char *model_string(const Model *model, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // Each finds its result, or adds it.
-Entity *model_entity(Model *model, Side side, const Class *class, size_t holder, size_t serial);
+Entity *model_entity(Model *model, Side side, const Record *class, size_t holder, size_t serial);
 Slot *model_root(Model *model, const Entity *entity, const Field *field);
 Slot *model_argument(Model *model, Sort sort, size_t number);
 Slot *model_constant(Model *model, Sort sort, int64_t value);
 Column *model_column(Model *model, Side side, const Field *field);
 Column *model_bookkeeping_column(Model *model, Side side, Sort sort, const char *name);
 
-Routine *model_add_routine(Model *model, Side side, const Method *method);
+Routine *model_add_routine(Model *model, Side side, const Function *method);
 Slot *model_add_local(Model *model, Routine *routine, Sort sort, const char *name);
 
 // The root at which a path from one of the client's objects leaves the objects, and in `used` how
@@ -212,11 +213,11 @@ const Column *model_data_partner(const Model *model, const Column *column);
 // Whether any scenario has an instruction that passes the test.
 typedef bool InstructionTest(const Instruction *instruction);
 bool routine_has(const Routine *routine, InstructionTest *test);
-bool scenario_has(const Scenario *scenario, InstructionTest *test);
+bool scenario_has(const CallCase *scenario, InstructionTest *test);
 bool model_has(const Model *model, InstructionTest *test);
 
 // As Super's method names it, if the scenario is not NULL and has this argument.
-const char *scenario_argument_name(const Scenario *scenario, const Slot *argument);
+const char *scenario_argument_name(const CallCase *scenario, const Slot *argument);
 
 // How many allocations lie outside all loops.
 size_t routine_straight_allocations(const Routine *routine);

@@ -8,7 +8,7 @@ bool plan_tracks(const Plan *plan, const Column *column) {
   return false;
 }
 
-Schedule plan_schedule(const Plan *plan, const Scenario *scenario) {
+Schedule plan_schedule(const Plan *plan, const CallCase *scenario) {
   return g_array_index(plan->schedules, Schedule, scenario->index);
 }
 

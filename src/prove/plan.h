@@ -10,15 +10,15 @@ typedef enum EncodingKind { ENCODING_FUSED, ENCODING_TWO_HEAP } EncodingKind;
 EncodingKind encoding_named(const char *name);
 
 // When the turn passes from one side to the other during a call.
-typedef enum Pace {
+typedef enum SwitchPoint {
   PACE_LOOP,       // at each loop head: lock-step
   PACE_COMPARISON, // after each comparison of data
   PACE_OUTER_LOOP, // at the heads of outermost loops
   PACE_CALL,       // when the side is done
-} Pace;
+} SwitchPoint;
 
 typedef struct Schedule {
-  Pace pace;
+  SwitchPoint pace;
   Side first;
   bool trailing; // in a tree, the path of a search stays marked, for a second search to follow
 } Schedule;
@@ -59,7 +59,7 @@ typedef struct Plan {
 } Plan;
 
 bool plan_tracks(const Plan *plan, const Column *column);
-Schedule plan_schedule(const Plan *plan, const Scenario *scenario);
+Schedule plan_schedule(const Plan *plan, const CallCase *scenario);
 bool plan_has_trees(const Plan *plan, Side side);
 
 // Such as "in lock-step".

@@ -2,26 +2,26 @@
 #include "prove/proof.h"
 
 #include "prove/objects.h"
-#include "syntax/classic/load.h"
-#include "syntax/classic/tvs.h"
+#include "tvp/classic/load.h"
+#include "tvp/classic/tvs.h"
 
 // More structures than this in the invariant of one object make too many pairs.
 enum { MAX_OBJECT_STATES = 60 };
 
-Place proof_place(const Proof *proof, size_t label) {
+ProgramPoint proof_place(const Proof *proof, size_t label) {
   const Label *named = proof->analysis->labels->pdata[label];
   return script_place(proof->lowering->script, named->name);
 }
 
 GArray *proof_meanings(const Proof *proof, size_t label) {
-  GArray *meanings = g_array_new(false, false, sizeof(Meaning));
-  const Place place = proof_place(proof, label);
+  GArray *meanings = g_array_new(false, false, sizeof(PredicateMeaning));
+  const ProgramPoint place = proof_place(proof, label);
   proof->lowering->encoding->explain(proof->lowering, proof->analysis->vocabulary, &place,
                                      meanings);
   return meanings;
 }
 
-size_t proof_scenario_structures(const Proof *proof, const Scenario *scenario) {
+size_t proof_scenario_structures(const Proof *proof, const CallCase *scenario) {
   size_t count = 0;
   for (guint label = 0; proof->fixpoint && label < proof->analysis->labels->len; label++)
     if (proof_place(proof, label).scenario == scenario)
@@ -65,7 +65,7 @@ void proof_free(Proof *proof) {
 }
 
 G_GNUC_PRINTF(4, 5)
-static void conclude(Proof *proof, ProofStatus status, const Scenario *culprit, const char *format,
+static void conclude(Proof *proof, ProofStatus status, const CallCase *culprit, const char *format,
                      ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -128,11 +128,11 @@ static bool load(Proof *proof) {
 
 // ---- Reading the outcome
 
-static const Scenario *busiest_scenario(const Proof *proof) {
+static const CallCase *busiest_scenario(const Proof *proof) {
   g_autofree size_t *counts = g_new0(size_t, proof->model->scenarios->len);
-  const Scenario *busiest = proof->model->scenarios->pdata[0];
+  const CallCase *busiest = proof->model->scenarios->pdata[0];
   for (guint label = 0; label < proof->analysis->labels->len; label++) {
-    const Scenario *scenario = proof_place(proof, label).scenario;
+    const CallCase *scenario = proof_place(proof, label).scenario;
     if (!scenario)
       continue;
     counts[scenario->index] += fixpoint_structure_count(proof->fixpoint, label);
@@ -145,7 +145,7 @@ static const Scenario *busiest_scenario(const Proof *proof) {
 static void read_alarm(Proof *proof) {
   proof->alarm = &g_array_index(proof->fixpoint->findings, Finding, 0);
   const char *text = proof->alarm->message->text;
-  const Scenario *culprit = proof_place(proof, proof->alarm->edge->source).scenario;
+  const CallCase *culprit = proof_place(proof, proof->alarm->edge->source).scenario;
   if (g_str_has_prefix(text, UNMODELLED_PREFIX))
     conclude(proof, PROOF_UNMODELLED, culprit, "the prover does not model %s",
              text + strlen(UNMODELLED_PREFIX));
@@ -181,7 +181,7 @@ static bool read_ending(Proof *proof) {
 
 static bool has_ended(const Proof *proof, const Operation *operation) {
   const Lowering *lowering = proof->lowering;
-  FOR_EACH (const Scenario, scenario, proof->model->scenarios) {
+  FOR_EACH (const CallCase, scenario, proof->model->scenarios) {
     const Point end = g_array_index(lowering->ends, Point, scenario->index);
     const Label *label = analysis_find_label(proof->analysis, script_name(lowering->script, end));
     if (scenario->operation == operation && label &&
@@ -198,7 +198,7 @@ static void demand_exits(Proof *proof) {
              "no pair of objects can be built");
     return;
   }
-  FOR_EACH (const Scenario, scenario, proof->model->scenarios)
+  FOR_EACH (const CallCase, scenario, proof->model->scenarios)
     if (!proof->reason && !scenario->operation->constructor &&
         !has_ended(proof, scenario->operation))
       conclude(proof, PROOF_NO_EXIT, scenario, "no call of it ever returns or throws");
@@ -224,7 +224,7 @@ static void run(Proof *proof, const FixpointOptions *options) {
     proof->fixpoint = fixpoint_run(proof->analysis, options);
     if (!read_ending(proof))
       return;
-    if (!proof->model->subject->passes_objects)
+    if (!proof->model->problem->interface->passes_objects)
       break;
     g_autoptr(GPtrArray) invariant = objects_invariant(proof);
     if (objects_covered(invariant, assumed))
@@ -247,7 +247,7 @@ static Correspondence *copy_correspondence(const Correspondence *original) {
   return copy;
 }
 
-Proof *proof_attempt(const Subject *subject, const Plan *plan, const GArray *facts,
+Proof *proof_attempt(const SubtypeProblem *problem, const Plan *plan, const GArray *facts,
                      const FixpointOptions *options) {
   Proof *proof = g_new0(Proof, 1);
   proof->correspondence = copy_correspondence(plan->correspondence);
@@ -255,7 +255,7 @@ Proof *proof_attempt(const Subject *subject, const Plan *plan, const GArray *fac
   proof->plan.correspondence = proof->correspondence;
   proof->plan.schedules = g_array_copy(plan->schedules);
   proof->model =
-      model_new(subject, proof->correspondence,
+      model_new(problem, proof->correspondence,
                 (Modelling){plan->features.suspending, plan->features.tokens != TOKENS_NONE});
   proof->sources = sources_new();
   proof->lowering = g_new(Lowering, 1);

@@ -15,24 +15,24 @@ typedef enum ProofStatus {
   PROOF_STOPPED,    // the budget ran out, or the engine could not go on
 } ProofStatus;
 
-typedef enum PlaceKind {
+typedef enum ProgramPointKind {
   PLACE_CLIENT, // between calls
   PLACE_ENTRY,  // the arguments are being chosen
   PLACE_BODY,   // side `turn` is about to run its instruction
   PLACE_EXIT,   // both sides are done; the checks run
-} PlaceKind;
+} ProgramPointKind;
 
 // What a location of the analysis stands for.
-typedef struct Place {
-  PlaceKind kind;
-  const Scenario *scenario;          // NULL between calls
+typedef struct ProgramPoint {
+  ProgramPointKind kind;
+  const CallCase *scenario;          // NULL between calls
   const Instruction *at[SIDE_COUNT]; // each side's next instruction (and source line), or NULL
   Side turn;
   bool minor; // inside the actions of one instruction: not worth showing
-} Place;
+} ProgramPoint;
 
 // What a predicate means to a reader of the classes.
-typedef enum Role {
+typedef enum PredicateRole {
   ROLE_ROOT,     // p(v): a pointer field of the object
   ROLE_LOCAL,    // p(v): a pointer variable
   ROLE_LINK,     // p(v,w): a pointer field of a node
@@ -45,16 +45,16 @@ typedef enum Role {
   ROLE_ON_SIDE,  // p(v), two heaps only: v is a node of this side
   ROLE_PARTNER,  // p(v,w), two heaps only: v and w correspond
   ROLE_VALUE,    // p(v): v is not a node but stands for the data argument `name`
-} Role;
+} PredicateRole;
 
-typedef struct Meaning {
+typedef struct PredicateMeaning {
   size_t predicate;
-  Role role;
+  PredicateRole role;
   Side side;
   const char *name; // as in the source
   size_t target;    // ROLE_PIN_LINK
   bool backbone;    // a link that gives the order of a list or the children in a tree
-} Meaning;
+} PredicateMeaning;
 
 typedef struct Script Script;
 typedef struct Lowering Lowering;
@@ -74,24 +74,24 @@ typedef struct Proof {
 
   // Unless the proof is complete:
   char *reason;            // a phrase, such as "the results may differ"
-  const Scenario *culprit; // or NULL
+  const CallCase *culprit; // or NULL
   const Finding *alarm;    // or NULL; it has the witness, and its edge leads from the place
 } Proof;
 
 void proof_free(Proof *proof);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
 
-Place proof_place(const Proof *proof, size_t label);
+ProgramPoint proof_place(const Proof *proof, size_t label);
 
-// The Meanings of the predicates at a location. The caller frees the array.
+// The PredicateMeanings of the predicates at a location. The caller frees the array.
 GArray *proof_meanings(const Proof *proof, size_t label);
 
 // How many structures the locations of one scenario hold.
-size_t proof_scenario_structures(const Proof *proof, const Scenario *scenario);
+size_t proof_scenario_structures(const Proof *proof, const CallCase *scenario);
 
 // The analysis as one self-contained TVP text, which the caller frees.
 char *proof_program_text(const Proof *proof);
 
 // For the prover. `facts` (Fact) are what a new method must keep. The plan is copied.
-Proof *proof_attempt(const Subject *subject, const Plan *plan, const GArray *facts,
+Proof *proof_attempt(const SubtypeProblem *problem, const Plan *plan, const GArray *facts,
                      const FixpointOptions *options);

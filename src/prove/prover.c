@@ -9,7 +9,7 @@
 #include "prove/candidates.h"
 #include "prove/two_heap.h"
 #include "run/adopt.h"
-#include "run/infer.h"
+#include "search/infer.h"
 
 // In structures.
 enum {
@@ -31,14 +31,14 @@ typedef struct Base {
 } Base;
 
 // A plan and, by scenario, the position of its schedule among the candidates.
-typedef struct Trial {
+typedef struct PlanTrial {
   Plan plan;
   GArray *choices;
   size_t progress;
-} Trial;
+} PlanTrial;
 
-typedef struct Search {
-  const Subject *subject;
+typedef struct PlanSearch {
+  const SubtypeProblem *problem;
   const ProverOptions *options;
   const GArray *facts;
   const Model *model; // any one, for what does not depend on the correspondence
@@ -46,17 +46,17 @@ typedef struct Search {
   size_t effort_left;
   size_t effort_spent;
   GArray *bases;     // Base
-  GArray *postponed; // Trial
+  GArray *postponed; // PlanTrial
   Proof *best;
   bool decided;
-} Search;
+} PlanSearch;
 
 // How many states of the invariant the attempt found before it failed.
 static size_t progress_of(const Proof *proof) {
   return proof->fixpoint ? fixpoint_structure_count(proof->fixpoint, proof->invariant) : 0;
 }
 
-static void log_attempt(const Search *search, const Proof *proof) {
+static void log_attempt(const PlanSearch *search, const Proof *proof) {
   GString *log = search->options->log;
   if (!log)
     return;
@@ -68,9 +68,9 @@ static void log_attempt(const Search *search, const Proof *proof) {
                          proof->fixpoint ? proof->fixpoint->statistics.changes : 0);
 }
 
-static Proof *attempt(Search *search, const Trial *trial) {
+static Proof *attempt(PlanSearch *search, const PlanTrial *trial) {
   g_autoptr(GArray) schedules = g_array_new(false, false, sizeof(Schedule));
-  FOR_EACH (const Scenario, scenario, search->model->scenarios) {
+  FOR_EACH (const CallCase, scenario, search->model->scenarios) {
     g_autoptr(GArray) candidates = candidate_schedules(&trial->plan, scenario);
     g_array_append_vals(
         schedules,
@@ -92,7 +92,7 @@ static Proof *attempt(Search *search, const Trial *trial) {
                                   .time_phases = options->time_phases,
                                   .progress = options->progress,
                                   .progress_data = options->progress_data};
-  Proof *proof = proof_attempt(search->subject, &plan, search->facts, &limits);
+  Proof *proof = proof_attempt(search->problem, &plan, search->facts, &limits);
   const size_t cost = ATTEMPT_COST + (proof->fixpoint ? proof->fixpoint->statistics.changes : 0);
   search->effort_left -= MIN(cost, search->effort_left);
   search->effort_spent += cost;
@@ -103,7 +103,7 @@ static Proof *attempt(Search *search, const Trial *trial) {
 // Whether another plan could not do better.
 static bool is_final(const Proof *proof) {
   if (proof->status == PROOF_UNMODELLED) {
-    const Place place = proof_place(proof, proof->alarm->edge->source);
+    const ProgramPoint place = proof_place(proof, proof->alarm->edge->source);
     const Instruction *at = place.at[place.turn];
     return at && at->kind == INSTRUCTION_UNMODELLED && !at->avoidable;
   }
@@ -118,7 +118,7 @@ static bool got_further(const Proof *proof, const Proof *best) {
 }
 
 // Takes the proof. One that the budget cut short says less than any other.
-static void consider(Search *search, Proof *proof) {
+static void consider(PlanSearch *search, Proof *proof) {
   const bool exhausted = budget_check(search->options->budget) != EXHAUSTED_NOTHING;
   search->decided = is_final(proof) || exhausted;
   if (search->best && !is_final(proof) && (exhausted || !got_further(proof, search->best))) {
@@ -129,13 +129,14 @@ static void consider(Search *search, Proof *proof) {
   search->best = proof;
 }
 
-static bool goes_on(const Search *search) {
+static bool goes_on(const PlanSearch *search) {
   return !search->decided && search->effort_left > 0;
 }
 
 // The cure for an alarm at a store that closes a cycle is known.
-static bool allow_cycles(const Search *search, Trial *trial, const Proof *proof) {
-  if (!proof->alarm || !strstr(proof->reason, "cycle") || search->subject->passes_objects)
+static bool allow_cycles(const PlanSearch *search, PlanTrial *trial, const Proof *proof) {
+  if (!proof->alarm || !strstr(proof->reason, "cycle") ||
+      search->problem->interface->passes_objects)
     return false;
   const Side side = proof_place(proof, proof->alarm->edge->source).turn;
   if (trial->plan.features.cycles[side] || trial->plan.backbone[side].count != 1 ||
@@ -145,7 +146,7 @@ static bool allow_cycles(const Search *search, Trial *trial, const Proof *proof)
   return true;
 }
 
-static bool next_schedule(const Search *search, Trial *trial, const Proof *proof) {
+static bool next_schedule(const PlanSearch *search, PlanTrial *trial, const Proof *proof) {
   // What a store does to its own side is the same under every schedule.
   if (!proof->culprit || proof->status == PROOF_UNMODELLED ||
       g_str_has_prefix(proof->reason, "a store may"))
@@ -156,13 +157,13 @@ static bool next_schedule(const Search *search, Trial *trial, const Proof *proof
 }
 
 // Tries the plan under one schedule after another. Returns how far it got.
-static size_t pursue(Search *search, Trial *trial) {
+static size_t pursue(PlanSearch *search, PlanTrial *trial) {
   size_t progress = 0;
   for (bool more = true; more && goes_on(search);) {
     Proof *proof = attempt(search, trial);
     progress = MAX(progress, progress_of(proof));
     if (proof->status == PROOF_TOO_LARGE && search->postponed) {
-      const Trial later = {trial->plan, g_array_copy(trial->choices), progress_of(proof)};
+      const PlanTrial later = {trial->plan, g_array_copy(trial->choices), progress_of(proof)};
       g_array_append_val(search->postponed, later);
     }
     more = allow_cycles(search, trial, proof) ||
@@ -174,17 +175,17 @@ static size_t pursue(Search *search, Trial *trial) {
 }
 
 // Also notes in the plan where it turned out to need cycles.
-static size_t try_plan(Search *search, Plan *plan) {
+static size_t try_plan(PlanSearch *search, Plan *plan) {
   g_autoptr(GArray) choices = g_array_new(false, true, sizeof(guint));
   g_array_set_size(choices, search->model->scenarios->len);
-  Trial trial = {*plan, choices, 0};
+  PlanTrial trial = {*plan, choices, 0};
   const size_t progress = pursue(search, &trial);
   *plan = trial.plan;
   return progress;
 }
 
-static void try_correspondence(Search *search, const Correspondence *correspondence) {
-  g_autoptr(Model) model = model_new(search->subject, correspondence, (Modelling){0});
+static void try_correspondence(PlanSearch *search, const Correspondence *correspondence) {
+  g_autoptr(Model) model = model_new(search->problem, correspondence, (Modelling){0});
   g_autoptr(GArray) plans = candidate_backbones(model, search->options->encoding);
   FOR_EACH_VALUE (Plan, plan, plans)
     if (goes_on(search)) {
@@ -219,7 +220,7 @@ static bool suits(const Plan *plan) {
   return !trees || plan->features.order == ORDER_NONE;
 }
 
-static void vary_features(Search *search) {
+static void vary_features(PlanSearch *search) {
   keep_promising(search->bases);
   FOR_EACH_VALUE (const Base, base, search->bases) {
     g_autoptr(GArray) variations =
@@ -233,22 +234,22 @@ static void vary_features(Search *search) {
   }
 }
 
-static void retry_postponed(Search *search) {
+static void retry_postponed(PlanSearch *search) {
   g_autoptr(GArray) postponed = g_steal_pointer(&search->postponed);
   search->limit = SECOND_LIMIT;
   search->effort_left = search->options->max_structures || search->options->max_effort ||
                                 search->options->encoding == ENCODING_TWO_HEAP
                             ? 0
                             : SECOND_EFFORT;
-  FOR_EACH_VALUE (Trial, trial, postponed) {
+  FOR_EACH_VALUE (PlanTrial, trial, postponed) {
     pursue(search, trial);
     g_array_unref(trial->choices);
   }
 }
 
-static bool can_serve(const Subject *subject, const Correspondence *correspondence) {
-  return !subject->has_new_methods ||
-         adopt_is_possible(subject->claim->classes[SIDE_SUPER], correspondence);
+static bool can_serve(const SubtypeProblem *problem, const Correspondence *correspondence) {
+  return !problem->interface->has_new_methods ||
+         adopt_is_possible(problem->interface->classes[SIDE_SUPER], correspondence);
 }
 
 static guint line_count(const Correspondence *correspondence) {
@@ -258,17 +259,17 @@ static guint line_count(const Correspondence *correspondence) {
 // Declared lines are tried as they are, and then with the lines that concrete runs add to them.
 // Without any, a proof may still succeed with none at all: the fixpoint then finds how the fields
 // relate, as it does for a queue made of two stacks.
-static GPtrArray *try_correspondences(Search *search) {
-  const Subject *subject = search->subject;
-  const Correspondence *declared = subject->claim->declared;
+static GPtrArray *try_correspondences(PlanSearch *search) {
+  const SubtypeProblem *problem = search->problem;
+  const Correspondence *declared = problem->claim->declared;
   if (!correspondence_is_empty(declared))
     try_correspondence(search, declared);
   if (search->decided)
     return NULL;
-  GPtrArray *guesses = infer_correspondences(subject, search->options->budget);
+  GPtrArray *guesses = infer_correspondences(problem, search->options->budget);
   FOR_EACH (const Correspondence, guess, guesses)
     if (guess_index < MAX_CORRESPONDENCES && line_count(guess) > line_count(declared) &&
-        can_serve(subject, guess))
+        can_serve(problem, guess))
       try_correspondence(search, guess);
   if (correspondence_is_empty(declared))
     try_correspondence(search, declared);
@@ -276,31 +277,31 @@ static GPtrArray *try_correspondences(Search *search) {
 }
 
 // What a new method leaves behind means nothing unless it can be read as a state of Super.
-static void demand_adoption(const Subject *subject, Proof *proof) {
-  const Correspondence *declared = subject->claim->declared;
+static void demand_adoption(const SubtypeProblem *problem, Proof *proof) {
+  const Correspondence *declared = problem->claim->declared;
   if (proof->status != PROOF_COMPLETE ||
-      can_serve(subject, correspondence_is_empty(declared) ? proof->correspondence : declared))
+      can_serve(problem, correspondence_is_empty(declared) ? proof->correspondence : declared))
     return;
   proof->status = PROOF_UNMODELLED;
   proof->reason = g_strdup_printf(
       "%s has new methods, and the %%field lines do not determine every field of %s",
-      subject->claim->classes[SIDE_SUB]->name, subject->claim->classes[SIDE_SUPER]->name);
+      problem->interface->classes[SIDE_SUB]->name, problem->interface->classes[SIDE_SUPER]->name);
 }
 
-Proof *prover_prove(const Subject *subject, const ProverOptions *options) {
-  const Correspondence *declared = subject->claim->declared;
-  g_autoptr(Model) model = model_new(subject, declared, (Modelling){0});
-  g_autoptr(GArray) facts = subject->has_new_methods && !subject->adoptable
-                                ? infer_facts(subject, options->budget)
-                                : g_array_ref(subject->facts);
+Proof *prover_prove(const SubtypeProblem *problem, const ProverOptions *options) {
+  const Correspondence *declared = problem->claim->declared;
+  g_autoptr(Model) model = model_new(problem, declared, (Modelling){0});
+  g_autoptr(GArray) facts = problem->interface->has_new_methods && !problem->adoptable
+                                ? infer_facts(problem, options->budget)
+                                : g_array_ref(problem->facts);
   g_autoptr(GArray) bases = g_array_new(false, false, sizeof(Base));
-  Search search = {.subject = subject,
-                   .options = options,
-                   .facts = facts,
-                   .model = model,
-                   .limit = options->max_structures ? options->max_structures : FIRST_LIMIT,
-                   .bases = bases,
-                   .postponed = g_array_new(false, false, sizeof(Trial))};
+  PlanSearch search = {.problem = problem,
+                       .options = options,
+                       .facts = facts,
+                       .model = model,
+                       .limit = options->max_structures ? options->max_structures : FIRST_LIMIT,
+                       .bases = bases,
+                       .postponed = g_array_new(false, false, sizeof(PlanTrial))};
   search.effort_left = MAX(FIRST_EFFORT / FIRST_LIMIT * search.limit, FIRST_EFFORT);
   if (options->encoding == ENCODING_TWO_HEAP)
     search.effort_left /= TWO_HEAP_COST;
@@ -309,7 +310,7 @@ Proof *prover_prove(const Subject *subject, const ProverOptions *options) {
   G_GNUC_UNUSED g_autoptr(GPtrArray) guesses = try_correspondences(&search);
   vary_features(&search);
   retry_postponed(&search);
-  demand_adoption(subject, search.best);
+  demand_adoption(problem, search.best);
   search.best->effort = search.effort_spent;
   return search.best;
 }

@@ -16,6 +16,6 @@ typedef struct ProverOptions {
   GString *log; // if not NULL, gets a line on each attempt
 } ProverOptions;
 
-// Returns the first complete proof, or else the attempt that got furthest. The subject must
+// Returns the first complete proof, or else the attempt that got furthest. The problem must
 // outlive it.
-Proof *prover_prove(const Subject *subject, const ProverOptions *options);
+Proof *prover_prove(const SubtypeProblem *problem, const ProverOptions *options);

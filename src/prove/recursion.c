@@ -1,10 +1,10 @@
 #include "prove/recursion.h"
 
-#include "program/liveness.h"
+#include "ir/liveness.h"
 
 // Whether the method returns `result` at once, if the call gave that. Only a bool may be tested or
 // replaced by a constant on the way; any other value must be copied unchanged.
-static bool passes_on(const Method *method, const Statement *call, int64_t result) {
+static bool passes_on(const Function *method, const Statement *call, int64_t result) {
   size_t holder = call->target;
   int64_t value = result;
   const Statement *at = &method->statements[call->next];
@@ -33,7 +33,7 @@ static bool passes_on(const Method *method, const Statement *call, int64_t resul
   return false;
 }
 
-bool is_tail_call(const Method *method, const Statement *call) {
+bool is_tail_call(const Function *method, const Statement *call) {
   if (call->handler != NO_INDEX)
     return false;
   if (method->result.kind != TYPE_VOID && !type_equal(method->result, call->callee->result))
@@ -41,19 +41,19 @@ bool is_tail_call(const Method *method, const Statement *call) {
   return passes_on(method, call, 0) && passes_on(method, call, 1);
 }
 
-static bool calls_itself(const Method *method, const Statement *statement) {
+static bool calls_itself(const Function *method, const Statement *statement) {
   return statement->kind == STATEMENT_CALL &&
          (statement->callee == method || (statement->dispatch && !method->is_constructor &&
                                           statement->callee->slot == method->slot));
 }
 
-bool is_site(const Method *method, size_t index) {
+bool is_site(const Function *method, size_t index) {
   const Statement *statement = &method->statements[index];
   return calls_itself(method, statement) && !is_tail_call(method, statement);
 }
 
 // A parameter with the same value in every activation needs no saving. That includes `this`.
-static bool is_constant_parameter(const Method *method, size_t local) {
+static bool is_constant_parameter(const Function *method, size_t local) {
   for (size_t i = 0; local <= method->parameter_count && i < method->statement_count; i++) {
     const Statement *statement = &method->statements[i];
     if (statement->target == local)
@@ -65,32 +65,32 @@ static bool is_constant_parameter(const Method *method, size_t local) {
   return local <= method->parameter_count;
 }
 
-size_t carrier_of(const Method *method, const Statement *call) {
+size_t carrier_of(const Function *method, const Statement *call) {
   g_autoptr(Liveness) liveness = liveness_new(method);
   size_t carrier = NO_INDEX;
   for (size_t local = 0; local < method->local_count; local++) {
     if (local == call->target || !liveness_is_live(liveness, call->next, local) ||
         is_constant_parameter(method, local))
       continue;
-    if (carrier != NO_INDEX || method->locals[local].type.kind != TYPE_NODE)
+    if (carrier != NO_INDEX || !type_is_node(method->locals[local].type))
       return NO_INDEX;
     carrier = local;
   }
   for (size_t local = 1; carrier == NO_INDEX && local <= method->parameter_count; local++)
-    if (method->locals[local].type.kind == TYPE_NODE && !is_constant_parameter(method, local))
+    if (type_is_node(method->locals[local].type) && !is_constant_parameter(method, local))
       carrier = local;
   return carrier;
 }
 
-bool can_suspend(const Method *method, const Statement *call) {
-  return call->handler == NO_INDEX && method->result.kind != TYPE_OBJECT &&
+bool can_suspend(const Function *method, const Statement *call) {
+  return call->handler == NO_INDEX && !type_is_object(method->result) &&
          carrier_of(method, call) != NO_INDEX;
 }
 
-const Statement *relinking_store(const Method *method, const Statement *call) {
+const Statement *relinking_store(const Function *method, const Statement *call) {
   const Statement *store = &method->statements[call->next];
   if (call->handler != NO_INDEX || call->target == NO_INDEX || store->kind != STATEMENT_STORE ||
-      !store->field->node || store->field->type.kind != TYPE_NODE ||
+      !field_node(store->field) || !type_is_node(store->field->type) ||
       store->right.local != call->target || store->left.local == call->target)
     return NULL;
   const Statement *after = &method->statements[store->next];
@@ -99,7 +99,7 @@ const Statement *relinking_store(const Method *method, const Statement *call) {
   return returns_it ? store : NULL;
 }
 
-bool only_relinks(const Method *method) {
+bool only_relinks(const Function *method) {
   for (size_t i = 0; i < method->statement_count; i++)
     if (is_site(method, i) && !relinking_store(method, &method->statements[i]))
       return false;

@@ -2,20 +2,20 @@
 // turned into a loop (see flatten_call.c).
 #pragma once
 
-#include "program/program.h"
+#include "ir/program.h"
 
 // Nothing: the method passes the result on.
-bool is_tail_call(const Method *method, const Statement *call);
+bool is_tail_call(const Function *method, const Statement *call);
 
 // Whether this statement is a recursive call, and not a tail call.
-bool is_site(const Method *method, size_t index);
+bool is_site(const Function *method, size_t index);
 
 // In `n.f = call(...); return n;`, the store. NULL if something else follows the call.
-const Statement *relinking_store(const Method *method, const Statement *call);
+const Statement *relinking_store(const Function *method, const Statement *call);
 // Whether every site has that form.
-bool only_relinks(const Method *method);
+bool only_relinks(const Function *method);
 
 // The local whose node carries the activation that is suspended at this call, or NO_INDEX if one
 // node is not enough to save it.
-size_t carrier_of(const Method *method, const Statement *call);
-bool can_suspend(const Method *method, const Statement *call);
+size_t carrier_of(const Function *method, const Statement *call);
+bool can_suspend(const Function *method, const Statement *call);

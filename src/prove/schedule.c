@@ -5,21 +5,21 @@
 #include "prove/lowering.h"
 
 // Each side's next instruction, and whose turn it is.
-typedef struct Position {
+typedef struct ProductState {
   const Instruction *at[SIDE_COUNT];
   Side turn;
   const char *fault; // Sub has faulted at its instruction
   Point point;
-} Position;
+} ProductState;
 
 typedef struct Scheduler {
   Lowering *lowering;
   Routine *const *routines;
   Schedule schedule;
   const char *name;
-  GHashTable *known; // Position
+  GHashTable *known; // ProductState
   GPtrArray *pending;
-  Finish *finish;
+  FinishCall *finish;
   Point end;
   bool is_check; // a routine of the claim, and not of a class: no fault is excused
 } Scheduler;
@@ -28,25 +28,25 @@ typedef struct Scheduler {
 enum { MAX_POSITIONS = 30000 };
 
 static guint position_hash(gconstpointer data) {
-  const Position *position = data;
+  const ProductState *position = data;
   return g_direct_hash(position->at[0]) * 31 + g_direct_hash(position->at[1]) * 2 + position->turn;
 }
 
 static gboolean position_equal(gconstpointer left, gconstpointer right) {
-  const Position *a = left;
-  const Position *b = right;
+  const ProductState *a = left;
+  const ProductState *b = right;
   return a->at[0] == b->at[0] && a->at[1] == b->at[1] && a->turn == b->turn && a->fault == b->fault;
 }
 
-static bool is_done(const Position *position, Side side) {
+static bool is_done(const ProductState *position, Side side) {
   const Instruction *at = position->at[side];
   return !at || instruction_ends(at) || (side == SIDE_SUB && position->fault);
 }
 
-static Point point_of(Scheduler *scheduler, Position position) {
+static Point point_of(Scheduler *scheduler, ProductState position) {
   if (is_done(&position, position.turn))
     position.turn = is_done(&position, SIDE_SUPER) ? SIDE_SUB : SIDE_SUPER;
-  const Position *known = g_hash_table_lookup(scheduler->known, &position);
+  const ProductState *known = g_hash_table_lookup(scheduler->known, &position);
   if (known)
     return known->point;
 
@@ -57,12 +57,12 @@ static Point point_of(Scheduler *scheduler, Position position) {
     if (position.at[side])
       name = script_text(script, "%s.%c%zu", name, (side == position.turn ? "AB" : "ab")[side],
                          position.at[side]->index);
-  const Place place = {PLACE_BODY,
-                       scheduler->lowering->scenario,
-                       {position.at[0], position.at[1]},
-                       position.turn,
-                       false};
-  Position *added = g_new(Position, 1);
+  const ProgramPoint place = {PLACE_BODY,
+                              scheduler->lowering->scenario,
+                              {position.at[0], position.at[1]},
+                              position.turn,
+                              false};
+  ProductState *added = g_new(ProductState, 1);
   *added = position;
   added->point = script_point(script, place, name);
   g_hash_table_add(scheduler->known, added);
@@ -87,7 +87,8 @@ static bool sub_may_refuse(const Operation *operation) {
 static bool excuses_faults(const Scheduler *scheduler, Side side) {
   const Lowering *lowering = scheduler->lowering;
   return side == SIDE_SUPER && !scheduler->is_check &&
-         (!lowering->model->subject->has_new_methods || lowering->scenario->operation->constructor);
+         (!lowering->model->problem->interface->has_new_methods ||
+          lowering->scenario->operation->constructor);
 }
 
 static const char *describe_fault(const Scheduler *scheduler, Side side, const char *text) {
@@ -95,28 +96,28 @@ static const char *describe_fault(const Scheduler *scheduler, Side side, const c
   if (scheduler->is_check)
     return text;
   return script_text(lowering->script, "in %s, %s",
-                     lowering->model->subject->claim->classes[side]->name, text);
+                     lowering->model->problem->interface->classes[side]->name, text);
 }
 
 // A Point after the position's, at which a report blames this side's instruction.
-static Point blame(const Scheduler *scheduler, const Position *position, Side side) {
+static Point blame(const Scheduler *scheduler, const ProductState *position, Side side) {
   Script *script = scheduler->lowering->script;
   const char *name = script_name(script, position->point);
-  Place place = script_place(script, name);
+  ProgramPoint place = script_place(script, name);
   place.turn = side;
   const Point point = script_point(script, place, script_text(script, "%s.stop", name));
   script_link(script, position->point, point);
   return point;
 }
 
-static void raise_fault(const Scheduler *scheduler, const Position *position, Side side,
+static void raise_fault(const Scheduler *scheduler, const ProductState *position, Side side,
                         const char *text) {
   script_alarm(scheduler->lowering->script, blame(scheduler, position, side),
                describe_fault(scheduler, side, text));
 }
 
 // Returns whether the call goes no further, because a side has stopped short.
-static bool stops_short(const Scheduler *scheduler, const Position *position) {
+static bool stops_short(const Scheduler *scheduler, const ProductState *position) {
   const Instruction *super = position->at[SIDE_SUPER];
   const Instruction *sub = position->at[SIDE_SUB];
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
@@ -146,7 +147,7 @@ static bool stops_short(const Scheduler *scheduler, const Position *position) {
 
 // ---- Steps
 
-static bool pauses_at(Pace pace, const Instruction *instruction) {
+static bool pauses_at(SwitchPoint pace, const Instruction *instruction) {
   return instruction->loop &&
          (pace == PACE_LOOP || (pace == PACE_OUTER_LOOP && instruction->loop->outermost));
 }
@@ -165,7 +166,8 @@ static Point forget_dead(Lowering *lowering, Point from, const Instruction *done
   return dead->len ? lowering->encoding->forget(lowering, from, dead) : from;
 }
 
-static void advance(Scheduler *scheduler, Position position, Point from, const Instruction *next) {
+static void advance(Scheduler *scheduler, ProductState position, Point from,
+                    const Instruction *next) {
   if (from == NO_POINT)
     return;
   Lowering *lowering = scheduler->lowering;
@@ -178,13 +180,13 @@ static void advance(Scheduler *scheduler, Position position, Point from, const I
                                       in_step);
   }
   position.at[side] = next;
-  const Pace pace = scheduler->schedule.pace;
+  const SwitchPoint pace = scheduler->schedule.pace;
   if (pauses_at(pace, next) || (pace == PACE_COMPARISON && instruction_compares_data(done)))
     position.turn = side_other(side);
   script_link(lowering->script, from, point_of(scheduler, position));
 }
 
-static void step(Scheduler *scheduler, const Position *position) {
+static void step(Scheduler *scheduler, const ProductState *position) {
   Lowering *lowering = scheduler->lowering;
   const Side side = position->turn;
   const Instruction *instruction = position->at[side];
@@ -206,7 +208,7 @@ static void step(Scheduler *scheduler, const Position *position) {
     script_unmodelled(lowering->script, after.fault, "a recursion through a null or freed node");
   } else if (after.fault != NO_POINT && side == SIDE_SUB && position->at[SIDE_SUPER] &&
              position->at[SIDE_SUPER]->may_give_up) {
-    Position faulted = *position;
+    ProductState faulted = *position;
     faulted.fault = after.fault_text;
     script_link(lowering->script, after.fault, point_of(scheduler, faulted));
   } else if (after.fault != NO_POINT && !excuses_faults(scheduler, side)) {
@@ -219,19 +221,19 @@ static void step(Scheduler *scheduler, const Position *position) {
 static void run(Scheduler *scheduler, Point from) {
   scheduler->known = g_hash_table_new_full(position_hash, position_equal, g_free, NULL);
   scheduler->pending = g_ptr_array_new();
-  Position start = {.turn = scheduler->schedule.first};
+  ProductState start = {.turn = scheduler->schedule.first};
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (scheduler->routines[side])
       start.at[side] = scheduler->routines[side]->instructions->pdata[0];
   // A side that starts at the head of a loop has had its first turn.
-  const Pace pace = scheduler->schedule.pace;
+  const SwitchPoint pace = scheduler->schedule.pace;
   if (start.at[0] && start.at[1] && pauses_at(pace, start.at[start.turn]) &&
       !pauses_at(pace, start.at[side_other(start.turn)]))
     start.turn = side_other(start.turn);
   script_link(scheduler->lowering->script, from, point_of(scheduler, start));
 
   while (scheduler->pending->len) {
-    const Position *position =
+    const ProductState *position =
         g_ptr_array_steal_index(scheduler->pending, scheduler->pending->len - 1);
     if (g_hash_table_size(scheduler->known) > MAX_POSITIONS)
       script_unmodelled(scheduler->lowering->script, position->point,
@@ -248,7 +250,7 @@ static void run(Scheduler *scheduler, Point from) {
 }
 
 void schedule_call(Lowering *lowering, Point from, Routine *const routines[SIDE_COUNT],
-                   Finish *finish, Point end) {
+                   FinishCall *finish, Point end) {
   Scheduler scheduler = {.lowering = lowering,
                          .routines = routines,
                          .schedule = plan_schedule(lowering->plan, lowering->scenario),

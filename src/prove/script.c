@@ -1,14 +1,14 @@
 #include "prove/script.h"
 
-typedef struct Node {
+typedef struct ScriptPoint {
   const char *name;
-  Place place;
+  ProgramPoint place;
   bool landmark;
   Point parent;    // the named Point whose instruction it is inside
   size_t children; // how many are inside this one
   size_t edges;    // that leave it
   Point skips_to;  // the target of its last Skip, or NO_POINT
-} Node;
+} ScriptPoint;
 
 typedef struct Arc {
   Point from;
@@ -22,7 +22,7 @@ struct Script {
   GString *includes;
   GString *actions;
   GString *graph;
-  GArray *nodes;       // Node, by Point
+  GArray *nodes;       // ScriptPoint, by Point
   GArray *arcs;        // Arc
   GHashTable *by_name; // name -> Point + 1
   GHashTable *written; // text of an action -> its call
@@ -35,7 +35,7 @@ Script *script_new(void) {
                      g_string_new(NULL),
                      g_string_new(NULL),
                      g_string_new(NULL),
-                     g_array_new(false, false, sizeof(Node)),
+                     g_array_new(false, false, sizeof(ScriptPoint)),
                      g_array_new(false, false, sizeof(Arc)),
                      g_hash_table_new(g_str_hash, g_str_equal),
                      g_hash_table_new(g_str_hash, g_str_equal)};
@@ -113,22 +113,22 @@ void script_set(Script *script, const char *name, const char *members) {
 
 // ---- The graph
 
-static Node *node_at(const Script *script, Point point) {
-  return &g_array_index(script->nodes, Node, point);
+static ScriptPoint *node_at(const Script *script, Point point) {
+  return &g_array_index(script->nodes, ScriptPoint, point);
 }
 
-Point script_point(Script *script, Place place, const char *name) {
+Point script_point(Script *script, ProgramPoint place, const char *name) {
   const Point point = script->nodes->len;
   const char *unique = script_text(script, "%s", name);
   while (g_hash_table_contains(script->by_name, unique))
     unique = script_text(script, "%s_", unique);
-  const Node node = {.name = unique, .place = place, .parent = point, .skips_to = NO_POINT};
+  const ScriptPoint node = {.name = unique, .place = place, .parent = point, .skips_to = NO_POINT};
   g_array_append_val(script->nodes, node);
   g_hash_table_insert(script->by_name, (gpointer)unique, GSIZE_TO_POINTER(point + 1));
   return point;
 }
 
-Point script_landmark(Script *script, Place place, const char *name) {
+Point script_landmark(Script *script, ProgramPoint place, const char *name) {
   const Point point = script_point(script, place, name);
   node_at(script, point)->landmark = true;
   return point;
@@ -136,8 +136,8 @@ Point script_landmark(Script *script, Place place, const char *name) {
 
 Point script_meeting(Script *script, Point near) {
   const Point parent = node_at(script, near)->parent;
-  Node *outer = node_at(script, parent);
-  Place place = outer->place;
+  ScriptPoint *outer = node_at(script, parent);
+  ProgramPoint place = outer->place;
   place.minor = true;
   const Point point =
       script_point(script, place, script_text(script, "%s.%zu", outer->name, ++outer->children));
@@ -202,7 +202,7 @@ void script_unmodelled(Script *script, Point from, const char *construct) {
 
 // ---- Printing
 
-static bool only_skips(const Node *node) {
+static bool only_skips(const ScriptPoint *node) {
   return node->edges == 1 && node->skips_to != NO_POINT && !node->landmark;
 }
 
@@ -217,7 +217,7 @@ static Point resolve(Script *script, Point point) {
   return point;
 }
 
-static void comment_on(Script *script, const Place *place, const Place **previous) {
+static void comment_on(Script *script, const ProgramPoint *place, const ProgramPoint **previous) {
   if (place->scenario && (!*previous || place->scenario != (*previous)->scenario))
     g_string_append_printf(script->graph, "\n// ---- %s\n", place->scenario->name);
   const Instruction *at = place->kind == PLACE_BODY ? place->at[place->turn] : NULL;
@@ -241,9 +241,9 @@ void script_finish(Script *script) {
   FOR_EACH_VALUE (Arc, arc, script->arcs)
     arc->to = resolve(script, arc->to);
   g_string_append(script->graph, "\n%%\n\n");
-  const Place *previous = NULL;
+  const ProgramPoint *previous = NULL;
   FOR_EACH_VALUE (const Arc, arc, script->arcs) {
-    const Node *from = node_at(script, arc->from);
+    const ScriptPoint *from = node_at(script, arc->from);
     if (only_skips(from))
       continue;
     comment_on(script, &from->place, &previous);
@@ -264,6 +264,6 @@ const char *script_name(const Script *script, Point point) {
   return node_at(script, point)->name;
 }
 
-Place script_place(const Script *script, const char *name) {
+ProgramPoint script_place(const Script *script, const char *name) {
   return node_at(script, GPOINTER_TO_SIZE(g_hash_table_lookup(script->by_name, name)) - 1)->place;
 }

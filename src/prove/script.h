@@ -35,8 +35,8 @@ void script_set(Script *script, const char *name, const char *members);
 const char *script_list(Script *script, const char *so_far, const char *member);
 
 // A Point with a name of its own. A landmark stays in the graph even if it only has a Skip.
-Point script_point(Script *script, Place place, const char *name);
-Point script_landmark(Script *script, Place place, const char *name);
+Point script_point(Script *script, ProgramPoint place, const char *name);
+Point script_landmark(Script *script, ProgramPoint place, const char *name);
 // A Point inside the same instruction as `near`, for branches to meet at.
 Point script_meeting(Script *script, Point near);
 
@@ -62,4 +62,4 @@ const char *script_definitions(const Script *script);
 const char *script_graph(const Script *script);
 
 const char *script_name(const Script *script, Point point);
-Place script_place(const Script *script, const char *name);
+ProgramPoint script_place(const Script *script, const char *name);

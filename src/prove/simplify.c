@@ -5,15 +5,15 @@
 // On every path to some instruction: slot == source, or slot == source.column.
 typedef struct Equation {
   Slot *slot;
-  Term source;
+  FlatOperand source;
   const Column *column;
 } Equation;
 
-static bool terms_equal(Term a, Term b) {
+static bool terms_equal(FlatOperand a, FlatOperand b) {
   return a.slot == b.slot && (a.slot || a.constant == b.constant);
 }
 
-static Term original_of(const GArray *known, Term term) {
+static FlatOperand original_of(const GArray *known, FlatOperand term) {
   FOR_EACH_VALUE (const Equation, equation, known)
     if (!equation->column && equation->slot == term.slot)
       return equation->source;
@@ -29,7 +29,7 @@ static Instruction rewritten(const GArray *known, Instruction instruction) {
     if (instruction.kind == INSTRUCTION_LOAD && equation->column == instruction.column &&
         terms_equal(equation->source, instruction.left)) {
       instruction.kind = INSTRUCTION_COPY;
-      instruction.left = (Term){equation->slot, 0};
+      instruction.left = (FlatOperand){equation->slot, 0};
       instruction.column = NULL;
     }
   return instruction;

@@ -31,21 +31,21 @@ static void relate(Spread *spread, const void *a, const void *b) {
   }
 }
 
-static const Local *local_at(const Method *method, size_t local) {
+static const Local *local_at(const Function *method, size_t local) {
   return local == NO_INDEX ? NULL : &method->locals[local];
 }
 
-static void relate_signatures(Spread *spread, const Method *a, const Method *b) {
+static void relate_signatures(Spread *spread, const Function *a, const Function *b) {
   relate(spread, a, b);
   for (size_t i = 1; i <= MIN(a->parameter_count, b->parameter_count); i++)
     relate(spread, &a->locals[i], &b->locals[i]);
 }
 
-static void spread_statement(Spread *spread, const Method *method, const Statement *statement) {
+static void spread_statement(Spread *spread, const Function *method, const Statement *statement) {
   const Local *target = local_at(method, statement->target);
   const Local *left = local_at(method, statement->left.local);
   const Local *right = local_at(method, statement->right.local);
-  if (spread->from_nodes && statement->field && statement->field->node)
+  if (spread->from_nodes && statement->field && field_node(statement->field))
     reach(spread, statement->field);
   switch (statement->kind) {
   case STATEMENT_COPY:
@@ -81,7 +81,7 @@ static void spread_statement(Spread *spread, const Method *method, const Stateme
   }
 }
 
-static void spread_method(Spread *spread, const Method *method) {
+static void spread_method(Spread *spread, const Function *method) {
   for (size_t i = 0; method && i < method->statement_count; i++)
     spread_statement(spread, method, &method->statements[i]);
 }
@@ -90,17 +90,17 @@ static void spread_method(Spread *spread, const Method *method) {
 static void spread_claim(Spread *spread, const SubtypeClaim *claim, const Correspondence *lines) {
   FOR_EACH_VALUE (const Relation, relation, claim->relations)
     spread_method(spread, relation->holds);
-  FOR_EACH_VALUE (const MethodPair, pair, claim->methods)
+  FOR_EACH (const Operation, pair, claim->interface->methods)
     if (pair->method[SIDE_SUPER])
       relate_signatures(spread, pair->method[SIDE_SUPER], pair->method[SIDE_SUB]);
-  FOR_EACH_VALUE (const ConstructorPair, pair, claim->constructors) {
-    const Method *sub = pair->constructor[SIDE_SUB];
-    const Method *super = pair->constructor[SIDE_SUPER];
+  FOR_EACH (const Operation, pair, claim->interface->constructors) {
+    const Function *sub = pair->method[SIDE_SUB];
+    const Function *super = pair->method[SIDE_SUPER];
     for (size_t i = 0; i < sub->parameter_count; i++) {
-      spread_method(spread, pair->arguments[i]);
-      relate(spread, &sub->locals[i + 1], pair->arguments[i]);
-      for (size_t j = 1; pair->arguments[i] && j <= super->parameter_count; j++)
-        relate(spread, &super->locals[j], &pair->arguments[i]->locals[j]);
+      spread_method(spread, pair->constructor->arguments[i]);
+      relate(spread, &sub->locals[i + 1], pair->constructor->arguments[i]);
+      for (size_t j = 1; pair->constructor->arguments[i] && j <= super->parameter_count; j++)
+        relate(spread, &super->locals[j], &pair->constructor->arguments[i]->locals[j]);
     }
   }
   FOR_EACH_VALUE (const FieldPair, pair, lines->fields)
@@ -113,17 +113,17 @@ static void spread_claim(Spread *spread, const SubtypeClaim *claim, const Corres
   }
 }
 
-static GHashTable *spread_from(const Subject *subject, const Correspondence *correspondence,
+static GHashTable *spread_from(const SubtypeProblem *problem, const Correspondence *correspondence,
                                bool nodes) {
   Spread spread = {g_hash_table_new(NULL, NULL), nodes, true};
   while (spread.changed) {
     spread.changed = false;
-    FOR_EACH (const Method, method, subject->program->methods)
+    FOR_EACH (const Function, method, problem->program->functions)
       spread_method(&spread, method);
-    FOR_EACH (const Class, class, subject->program->classes)
+    FOR_EACH (const Record, class, problem->program->classes)
       for (guint i = 0; class->base && i < class->base->methods->len; i++)
         relate_signatures(&spread, class->methods->pdata[i], class->base->methods->pdata[i]);
-    spread_claim(&spread, subject->claim, correspondence);
+    spread_claim(&spread, problem->claim, correspondence);
   }
   return spread.reached;
 }
@@ -132,9 +132,9 @@ static gboolean is_in(gpointer owner, G_GNUC_UNUSED gpointer value, gpointer set
   return g_hash_table_contains(set, owner);
 }
 
-GHashTable *sorts_find_counts(const Subject *subject, const Correspondence *correspondence) {
-  g_autoptr(GHashTable) stored = spread_from(subject, correspondence, true);
-  GHashTable *counts = spread_from(subject, correspondence, false);
+GHashTable *sorts_find_counts(const SubtypeProblem *problem, const Correspondence *correspondence) {
+  g_autoptr(GHashTable) stored = spread_from(problem, correspondence, true);
+  GHashTable *counts = spread_from(problem, correspondence, false);
   g_hash_table_foreach_remove(counts, is_in, stored);
   return counts;
 }
@@ -190,11 +190,11 @@ static size_t join_classes(size_t a, size_t b) {
   return b == DATA_CLASS_ANY ? a : DATA_CLASS_MIXED;
 }
 
-static size_t term_class(Term term) {
+static size_t term_class(FlatOperand term) {
   return term.slot ? term.slot->data_class : DATA_CLASS_ANY;
 }
 
-size_t data_class_of(Term left, Term right) {
+size_t data_class_of(FlatOperand left, FlatOperand right) {
   const size_t data_class = join_classes(term_class(left), term_class(right));
   return data_class == DATA_CLASS_ANY ? 0 : data_class;
 }
@@ -212,7 +212,7 @@ static bool receive(Slot *target, size_t data_class, History history) {
          memcmp(&target->history, &before.history, sizeof(History)) != 0;
 }
 
-static History history_of(Term term) {
+static History history_of(FlatOperand term) {
   if (!term.slot)
     return (History){0};
   return join_histories(term.slot->history, (History){.given = term.slot->kind == SLOT_ARGUMENT});

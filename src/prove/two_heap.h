@@ -25,8 +25,8 @@ bool two_heap_paired_roots(const Lowering *lowering, const RootPair *pair, Slot 
 void two_heap_declare(Lowering *lowering);
 const char *two_heap_claim_atom(const Lowering *lowering, const Atom *atom, const char *v,
                                 const char *w);
-void two_heap_explain(const Lowering *lowering, const Vocabulary *vocabulary, const Place *place,
-                      GArray *meanings);
+void two_heap_explain(const Lowering *lowering, const Vocabulary *vocabulary,
+                      const ProgramPoint *place, GArray *meanings);
 
 // Reports a construct that only the fused encoding may model.
 void two_heap_unmodelled(Lowering *lowering, Point from, const char *construct);

@@ -12,12 +12,12 @@ void two_heap_unmodelled(Lowering *lowering, Point from, const char *construct) 
 
 // What is wrong with the claim as a whole, or NULL.
 static const char *unmodelled_claim(const Lowering *lowering) {
-  const Subject *subject = lowering->model->subject;
-  if (subject->passes_objects)
+  const SubtypeProblem *problem = lowering->model->problem;
+  if (problem->interface->passes_objects)
     return "a method that takes or returns an object";
-  if (subject->has_new_methods)
+  if (problem->interface->has_new_methods)
     return "a new method of the subtype";
-  if (subject->claim->invariants->len > 0)
+  if (problem->claim->invariants->len > 0)
     return "an %invariant";
   if (plan_has_trees(lowering->plan, SIDE_SUPER) || plan_has_trees(lowering->plan, SIDE_SUB))
     return "trees";
@@ -210,7 +210,7 @@ static bool writes_in_loop(const Instruction *instruction) {
 
 static Point arrive(Lowering *lowering, Point from, G_GNUC_UNUSED const Instruction *head,
                     G_GNUC_UNUSED Side side, G_GNUC_UNUSED bool again, bool in_step) {
-  const Scenario *scenario = lowering->scenario;
+  const CallCase *scenario = lowering->scenario;
   if (!in_step)
     return from;
   if (!lowering->plan->features.hoarding && scenario_has(scenario, instruction_relinks_in_loop))

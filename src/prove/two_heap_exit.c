@@ -30,7 +30,7 @@ static const char *some_list(const Lowering *lowering, const char *test) {
                      some_root(lowering, SIDE_SUB, before, ")"));
 }
 
-static const char *values_agree(const Lowering *lowering, Sort sort, Term a, Term b) {
+static const char *values_agree(const Lowering *lowering, Sort sort, FlatOperand a, FlatOperand b) {
   const char *x = fused_term(a, sort);
   const char *y = fused_term(b, sort);
   if (sort == SORT_FLAG)
@@ -43,8 +43,8 @@ Point two_heap_compare_results(Lowering *lowering, Point from,
                                const Instruction *const at[SIDE_COUNT]) {
   Script *script = lowering->script;
   const Sort sort = at[SIDE_SUB]->sort;
-  const Term a = at[SIDE_SUPER]->left;
-  const Term b = at[SIDE_SUB]->left;
+  const FlatOperand a = at[SIDE_SUPER]->left;
+  const FlatOperand b = at[SIDE_SUB]->left;
   if (sort == SORT_COUNT) {
     if (a.slot || b.slot || a.constant != b.constant)
       two_heap_unmodelled(lowering, from, "ints that are counted or computed");
@@ -69,8 +69,9 @@ static Point check_roots(Lowering *lowering, Point from, const RootPair *pair) {
     two_heap_unmodelled(lowering, from, "a %field line with a sentinel, a path or a counter");
     return from;
   }
-  const char *agree = values_agree(lowering, roots[SIDE_SUB]->sort, (Term){roots[SIDE_SUPER], 0},
-                                   (Term){roots[SIDE_SUB], 0});
+  const char *agree =
+      values_agree(lowering, roots[SIDE_SUB]->sort, (FlatOperand){roots[SIDE_SUPER], 0},
+                   (FlatOperand){roots[SIDE_SUB], 0});
   return script_check(lowering->script, from, script_text(lowering->script, "!%s", agree),
                       script_text(lowering->script, "%s ~ %s may not hold", roots[SIDE_SUB]->name,
                                   roots[SIDE_SUPER]->name));
@@ -109,7 +110,8 @@ static Point check_fields(Lowering *lowering, Point from, const FieldPair *pair)
   }
   return script_check(lowering->script, from, differ,
                       script_text(lowering->script, "%s.%s ~ %s.%s may not hold",
-                                  b->field->node->name, b->name, a->field->node->name, a->name));
+                                  field_node(b->field)->name, b->name, field_node(a->field)->name,
+                                  a->name));
 }
 
 static Point check_correspondence(Lowering *lowering, Point from) {
@@ -127,7 +129,7 @@ static Point check_correspondence(Lowering *lowering, Point from) {
 
 Point two_heap_leave(Lowering *lowering, Point from, G_GNUC_UNUSED bool two_objects) {
   Script *script = lowering->script;
-  const Scenario *scenario = lowering->scenario;
+  const CallCase *scenario = lowering->scenario;
   FOR_EACH (const Slot, slot, scenario->routine[SIDE_SUB]->parameters)
     if (slot->sort == SORT_FLAG)
       from = script_call(script, from, "Copy_Flag(%s, false)", slot->predicate);

@@ -102,7 +102,7 @@ void two_heap_declare(Lowering *lowering) {
   write_slots(lowering, "Argument", SORT_DATA, ARGUMENT);
   write_slots(lowering, "Data", SORT_DATA, LOCAL | ROOT);
   write_slots(lowering, "Flag", SORT_FLAG, LOCAL | ROOT | ARGUMENT);
-  if (model->subject->passes_objects)
+  if (model->problem->interface->passes_objects)
     script_set(script, "Flag", "paired"); // the client reads it
   write_sites(lowering);
 
@@ -112,7 +112,7 @@ void two_heap_declare(Lowering *lowering) {
       back = script_list(script, back, column->predicate);
   script_set(script, "Back", back);
   const char *brands = NULL;
-  FOR_EACH_VALUE (const ClaimFormula, brand, model->subject->claim->brands)
+  FOR_EACH_VALUE (const ClaimFormula, brand, model->problem->claim->brands)
     brands = script_list(script, brands, fused_brand_name(lowering, brand));
   script_set(script, "Brand", brands);
 
@@ -129,7 +129,7 @@ void two_heap_declare(Lowering *lowering) {
 const char *two_heap_claim_atom(const Lowering *lowering, const Atom *atom, const char *v,
                                 const char *w) {
   Script *script = lowering->script;
-  if (!atom->field->node) {
+  if (!field_node(atom->field)) {
     FOR_EACH (const Slot, root, lowering->model->slots) {
       const bool named = root->kind == SLOT_ROOT && root->field == atom->field &&
                          root->side == atom->side && root->entity->serial == 0;
@@ -150,7 +150,7 @@ const char *two_heap_claim_atom(const Lowering *lowering, const Atom *atom, cons
   return script_text(script, "%s(%s, %s)", atom->kind == ATOM_EQUAL ? "eq" : "le", v, w);
 }
 
-// ---- Meanings
+// ---- PredicateMeanings
 
 typedef struct Glossary {
   const Lowering *lowering;
@@ -158,13 +158,13 @@ typedef struct Glossary {
   GArray *meanings;
 } Glossary;
 
-static void define(const Glossary *glossary, const char *predicate, Role role, Side side,
+static void define(const Glossary *glossary, const char *predicate, PredicateRole role, Side side,
                    const char *name) {
-  const Meaning meaning = {.predicate = vocabulary_find(glossary->vocabulary, predicate),
-                           .role = role,
-                           .side = side,
-                           .name = name,
-                           .backbone = g_str_equal(predicate, "n")};
+  const PredicateMeaning meaning = {.predicate = vocabulary_find(glossary->vocabulary, predicate),
+                                    .role = role,
+                                    .side = side,
+                                    .name = name,
+                                    .backbone = g_str_equal(predicate, "n")};
   if (meaning.predicate != NO_PREDICATE)
     g_array_append_val(glossary->meanings, meaning);
 }
@@ -177,7 +177,7 @@ static void define_variable(const Glossary *glossary, const Slot *slot) {
            slot->name);
 }
 
-static void define_brands(const Glossary *glossary, const Scenario *scenario) {
+static void define_brands(const Glossary *glossary, const CallCase *scenario) {
   static const char *const roles[][2] = {
       {"source", "written"}, {"old", "old target"}, {"new", "new target"}};
   const Lowering *lowering = glossary->lowering;
@@ -193,12 +193,12 @@ static void define_brands(const Glossary *glossary, const Scenario *scenario) {
       define(glossary, script_text(lowering->script, "matches[%s]", slot->predicate), ROLE_BRAND,
              SIDE_SUPER,
              script_text(lowering->script, "= %s", scenario_argument_name(scenario, slot)));
-  FOR_EACH_VALUE (const ClaimFormula, brand, lowering->model->subject->claim->brands)
+  FOR_EACH_VALUE (const ClaimFormula, brand, lowering->model->problem->claim->brands)
     define(glossary, fused_brand_name(lowering, brand), ROLE_BRAND, SIDE_SUPER, brand->name);
 }
 
-void two_heap_explain(const Lowering *lowering, const Vocabulary *vocabulary, const Place *place,
-                      GArray *meanings) {
+void two_heap_explain(const Lowering *lowering, const Vocabulary *vocabulary,
+                      const ProgramPoint *place, GArray *meanings) {
   const Glossary glossary = {lowering, vocabulary, meanings};
   FOR_EACH (const Slot, slot, lowering->model->slots)
     if (slot->kind != SLOT_LOCAL || slot->sort == SORT_DATA)

@@ -10,7 +10,7 @@ static const Field *paired_field(const Correspondence *correspondence, size_t in
 }
 
 static const GPtrArray *fields_of_type(Type type) {
-  return type.kind == TYPE_NODE ? type.node->fields : type.object->fields;
+  return type_is_node(type) ? type_node(type)->fields : type_object(type)->fields;
 }
 
 static bool is_paired(const Correspondence *correspondence, const Field *field) {
@@ -21,15 +21,15 @@ static bool is_paired(const Correspondence *correspondence, const Field *field) 
 }
 
 // Whether each field of the cells that `holder` points to has a line of its own.
-static bool cells_are_determined(const Correspondence *correspondence, const Class *super,
+static bool cells_are_determined(const Correspondence *correspondence, const Record *super,
                                  const Field *holder) {
-  if (!type_is_reference(holder->type))
+  if (!type_is_pointer(holder->type))
     return true;
   const GPtrArray *fields = fields_of_type(holder->type);
-  const Class *user = class_extends(super, holder->owner) ? super : holder->owner;
+  const Record *user = class_extends(super, holder->owner) ? super : holder->owner;
   for (size_t i = 0; i < fields->len; i++) {
     const Field *field = fields->pdata[i];
-    if ((!field->node || class_sees(user, field)) && !is_paired(correspondence, field))
+    if ((!field_node(field) || class_sees(user, field)) && !is_paired(correspondence, field))
       return false;
   }
   return true;
@@ -37,7 +37,7 @@ static bool cells_are_determined(const Correspondence *correspondence, const Cla
 
 // Whether the lines determine the place at the end of `path`. A line may go on through it: then it
 // holds a sentinel or an object that stays, and the question moves on to that one's fields.
-static bool place_is_determined(const Correspondence *correspondence, const Class *super,
+static bool place_is_determined(const Correspondence *correspondence, const Record *super,
                                 Path path) {
   const Field *last = path.fields[path.length - 1];
   bool is_passed = false;
@@ -52,19 +52,20 @@ static bool place_is_determined(const Correspondence *correspondence, const Clas
     is_passed |= line->length > path.length;
   }
   if (!is_passed)
-    return last->node && !type_is_reference(last->type); // a sentinel's value means nothing
+    return field_node(last) && !type_is_pointer(last->type); // a sentinel's value means nothing
   const GPtrArray *fields = fields_of_type(last->type);
   path.length++;
   for (size_t i = 0; i < fields->len; i++) {
     const Field *field = path.fields[path.length - 1] = fields->pdata[i];
-    bool is_foreign = field->node && !class_sees(super, field) && !class_sees(last->owner, field);
+    bool is_foreign =
+        field_node(field) && !class_sees(super, field) && !class_sees(last->owner, field);
     if (!is_foreign && !place_is_determined(correspondence, super, path))
       return false;
   }
   return true;
 }
 
-bool adopt_is_possible(const Class *super, const Correspondence *correspondence) {
+bool adopt_is_possible(const Record *super, const Correspondence *correspondence) {
   for (size_t i = 0; i < super->fields->len; i++)
     if (!place_is_determined(correspondence, super, (Path){{super->fields->pdata[i]}, 1}))
       return false;
@@ -113,14 +114,14 @@ static bool sub_is_null(const Adoption *adoption, Value value) {
 
 // Super's value, of this type, for a value of Sub.
 static Value translate(Adoption *adoption, Type type, Value value) {
-  if (!type_is_reference(type))
+  if (!type_is_pointer(type))
     return value;
   if (sub_is_null(adoption, value))
     return super_null(adoption, type);
   if (adoption->partner[value] == 0) {
-    adoption->partner[value] = type.kind == TYPE_NODE
-                                   ? heap_new_node(adoption->heap, type.node)
-                                   : heap_new_object(adoption->heap, type.object);
+    adoption->partner[value] = type_is_node(type)
+                                   ? heap_allocate(adoption->heap, type_node(type))
+                                   : heap_allocate(adoption->heap, type_object(type));
     Couple couple = {{[SIDE_SUPER] = adoption->partner[value], [SIDE_SUB] = value}};
     g_array_append_val(adoption->partners, couple);
   }
@@ -150,7 +151,7 @@ static void adopt_root(Adoption *adoption, const RootPair *root) {
 static void adopt_cell(Adoption *adoption, Couple cells) {
   Heap *heap = adoption->heap;
   if (heap_cell(heap, cells.side[SIDE_SUB])->freed) {
-    heap_free_node(heap, cells.side[SIDE_SUPER]);
+    heap_release(heap, cells.side[SIDE_SUPER]);
     return;
   }
   heap_cell(heap, cells.side[SIDE_SUPER])->freed = false;

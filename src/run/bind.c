@@ -2,28 +2,28 @@
 #include "run/pair.h"
 
 // An object that a method returned may be of another class than the claim names.
-static const Method *dispatch(const Class *class, const Method *method) {
+static const Function *dispatch(const Record *class, const Function *method) {
   if (method->is_constructor)
     return method;
-  const Method *own =
+  const Function *own =
       method->slot < class->methods->len ? class->methods->pdata[method->slot] : NULL;
   return own == method || (own && strcmp(own->name, method->name) == 0) ? own : NULL;
 }
 
 // A new object from the first public constructor that takes only plain values, or 0.
-static Value build_foreign(Pair *pair, const Class *class) {
+static Value build_foreign(Pair *pair, const Record *class) {
   for (size_t i = 0; i < class->constructors->len; i++) {
-    const Method *constructor = class->constructors->pdata[i];
+    const Function *constructor = class->constructors->pdata[i];
     bool is_usable = constructor->visibility == VISIBILITY_PUBLIC &&
                      constructor->parameter_count <= OPERATION_MAX_ARITY;
     Value ones[OPERATION_MAX_ARITY];
     for (size_t p = 0; is_usable && p < constructor->parameter_count; p++) {
-      is_usable = !type_is_reference(constructor->locals[1 + p].type);
+      is_usable = !type_is_pointer(constructor->locals[1 + p].type);
       ones[p] = 1;
     }
     if (!is_usable)
       continue;
-    Value object = heap_new_object(pair->state->heap, class);
+    Value object = heap_allocate(pair->state->heap, class);
     CallEnd ending =
         machine_call(pair->machine, pair->state->heap, constructor, object, ones, PAIR_STEP_LIMIT);
     pair->work += pair->machine->steps;
@@ -42,14 +42,14 @@ static bool bind_argument(Pair *pair, const Call *call, size_t index, Side side,
     if ((size_t)given >= pairing_count(pair->pairing))
       return false;
     *value = pairing_node(pair->pairing, (size_t)given).side[side];
-    return heap_cell(state->heap, *value)->node == type.node;
+    return heap_cell(state->heap, *value)->record == type_node(type);
   case PARAMETER_OBJECT:
     if ((size_t)given >= state->objects->len)
       return false;
     *value = pair_state_object(state, (size_t)given).side[side];
-    return class_extends(heap_cell(state->heap, *value)->class, type.object);
+    return class_extends(heap_cell(state->heap, *value)->record, type_object(type));
   case PARAMETER_FOREIGN:
-    *value = build_foreign(pair, type.object);
+    *value = build_foreign(pair, type_object(type));
     return *value != 0;
   default:
     *value = given;
@@ -58,12 +58,12 @@ static bool bind_argument(Pair *pair, const Call *call, size_t index, Side side,
 }
 
 // Sub's constructor takes `?` values, and expressions over Super's arguments.
-static bool bind_sub_constructor(Pair *pair, const Call *call, Binding *binding) {
-  const Method *super = call->operation->method[SIDE_SUPER];
-  const Method *sub = binding->method;
+static bool bind_sub_constructor(Pair *pair, const Call *call, BoundCall *binding) {
+  const Function *super = call->operation->method[SIDE_SUPER];
+  const Function *sub = binding->method;
   size_t next_free = super->parameter_count;
   for (size_t i = 0; i < sub->parameter_count; i++) {
-    const Method *expression = call->operation->constructor->arguments[i];
+    const Function *expression = call->operation->constructor->arguments[i];
     Value *value = &binding->arguments[i];
     if (expression) {
       CallEnd ending = machine_call(pair->machine, pair->state->heap, expression, 0,
@@ -79,8 +79,8 @@ static bool bind_sub_constructor(Pair *pair, const Call *call, Binding *binding)
 }
 
 bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, const Couple *nodes,
-               Binding *binding) {
-  const Class *class = heap_cell(pair->state->heap, receiver)->class;
+               BoundCall *binding) {
+  const Record *class = heap_cell(pair->state->heap, receiver)->record;
   binding->receiver = receiver;
   binding->method = dispatch(class, call->operation->method[side]);
   if (!binding->method)
@@ -90,9 +90,9 @@ bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, const Co
   for (size_t i = 0; i < binding->method->parameter_count; i++) {
     const Type type = binding->method->locals[1 + i].type;
     Value *value = &binding->arguments[i];
-    if (nodes && type.kind == TYPE_NODE) {
+    if (nodes && type_is_node(type)) {
       *value = (nodes++)->side[side];
-      if (*value == 0 || heap_cell(pair->state->heap, *value)->node != type.node)
+      if (*value == 0 || heap_cell(pair->state->heap, *value)->record != type_node(type))
         return false;
     } else if (!bind_argument(pair, call, i, side, type, value)) {
       return false;

@@ -5,7 +5,7 @@
 
 static void format_reference(Value value, Type type, const Pairing *pairing, const GArray *objects,
                              GString *out) {
-  if (type.kind == TYPE_NODE) {
+  if (type_is_node(type)) {
     size_t number = pairing ? pairing_number(pairing, value) : NO_INDEX;
     if (number != NO_INDEX)
       g_string_append_printf(out, "#%zu", number);
@@ -51,13 +51,15 @@ char *describe_ending(const Program *program, const CallEnd *ending, Type result
       [STATUS_ENDLESS] = "runs forever",
       [STATUS_LIMIT] = "exceeds the step limit",
       [STATUS_OVERFLOW] = "overflows 64 bits",
+      [STATUS_UNSUPPORTED] = "meets a construct that is not supported",
       [STATUS_RUNNING] = "is still running",
       [STATUS_CHOOSING] = "makes a free choice",
       [STATUS_BLOCKED] = "waits for a lock",
   };
   GString *text = g_string_new(phrases[ending->status]);
   if (ending->status == STATUS_THREW)
-    g_string_append_printf(text, " %s", (const char *)program->exceptions->pdata[ending->value]);
+    g_string_append_printf(text, " %s",
+                           (const char *)program_exception(program, ending->value)->name);
   else if (ending->status == STATUS_FAULTED)
     g_string_append_printf(text, " (%s)", fault_describe(ending->fault));
   else if (ending->status == STATUS_RETURNED && result.kind != TYPE_VOID)
@@ -68,15 +70,14 @@ char *describe_ending(const Program *program, const CallEnd *ending, Type result
 // Such as "DList's #1.back is null".
 static void format_field(Pair *pair, const Mismatch *mismatch, Side side, GString *out) {
   const Field *field;
-  g_string_append_printf(out, "%s's ", pair->subject->claim->classes[side]->name);
+  g_string_append_printf(out, "%s's ", pair->problem->interface->classes[side]->name);
   if (mismatch->root) {
     const Path *path = &mismatch->root->path[side];
     field = path->fields[path->length - 1];
     path_format(path, out);
   } else {
     field = mismatch->field->field[side];
-    format_reference(mismatch->holders.side[side],
-                     (Type){.kind = field->node ? TYPE_NODE : TYPE_OBJECT}, pair->pairing,
+    format_reference(mismatch->holders.side[side], type_reference_to(field->record), pair->pairing,
                      pair->state->objects, out);
     g_string_append_printf(out, ".%s", field->name);
   }
@@ -93,7 +94,7 @@ static void format_kept_nodes(const Pair *pair, Couple nodes, GString *out) {
   for (size_t side = 0; side < SIDE_COUNT; side++) {
     size_t number = pairing_number(pair->pairing, nodes.side[side]);
     g_string_append_printf(out, "%s %s's ", side == SIDE_SUB ? " and" : "",
-                           pair->subject->claim->classes[side]->name);
+                           pair->problem->interface->classes[side]->name);
     if (number == NO_INDEX)
       g_string_append(out, "has left the structure");
     else
@@ -118,15 +119,15 @@ static void format_wrong_state(Pair *pair, const Step *step, GString *out) {
     g_string_append(out, "it is no longer true that ");
     fact_format(step->fact, out);
     g_string_append_printf(out, ", which held in every test run of %s alone",
-                           pair->subject->claim->classes[SIDE_SUPER]->name);
+                           pair->problem->interface->classes[SIDE_SUPER]->name);
   }
 }
 
 char *describe_step(Pair *pair, const Call *call, const Step *step,
                     char *const outcomes[SIDE_COUNT]) {
-  const Class *const *classes = pair->subject->claim->classes;
+  const Record *const *classes = pair->problem->interface->classes;
   g_autoptr(GString) name = g_string_new(NULL);
-  call_format(pair->subject, call, name);
+  call_format(pair->problem, call, name);
   GString *text = g_string_new(NULL);
   bool is_about_state = step->violation >= VIOLATION_FIELDS;
   g_string_printf(text, "%s %s, ", is_about_state ? "after" : "in", name->str);
@@ -165,9 +166,9 @@ void describe_run_command(const Source *source, const char *run, const char *ind
   g_string_append_printf(out, "%sreplay: tvla3 test %s --run '%s'", indent, file, run);
 }
 
-void describe_replay_command(const Subject *subject, const char *calls, Oracle oracle,
+void describe_replay_command(const SubtypeProblem *problem, const char *calls, Oracle oracle,
                              const char *indent, GString *out) {
-  describe_run_command(subject->claim->classes[SIDE_SUB]->location.source, calls, indent, out);
+  describe_run_command(problem->interface->classes[SIDE_SUB]->location.source, calls, indent, out);
   if (oracle != ORACLE_BOTH)
     g_string_append_printf(out, " --oracle %s", oracle_name(oracle));
   g_string_append_c(out, '\n');

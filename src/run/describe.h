@@ -19,5 +19,5 @@ void describe_location(Location location, GString *out);
 void describe_run_command(const Source *source, const char *run, const char *indent, GString *out);
 
 // Appends a line with the command that replays `calls` under this oracle.
-void describe_replay_command(const Subject *subject, const char *calls, Oracle oracle,
+void describe_replay_command(const SubtypeProblem *problem, const char *calls, Oracle oracle,
                              const char *indent, GString *out);

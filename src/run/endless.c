@@ -8,19 +8,19 @@
 // Most calls end before the first look. Looks cost less than the steps between them.
 enum { FIRST_LOOK = 1024, LOOK_GROWTH = 4 };
 
-typedef struct Picture {
+typedef struct FrameState {
   const Statement *statement;
   size_t depth;
   Fingerprint print;
-} Picture;
+} FrameState;
 
-static Picture take_picture(const Machine *machine, const Heap *heap, Collector *collector) {
-  Picture picture = {.statement = machine_next(machine), .depth = machine->depth};
-  const Method *method = machine->frames[machine->depth - 1].method;
+static FrameState take_picture(const Machine *machine, const Heap *heap, Collector *collector) {
+  FrameState picture = {.statement = machine_next(machine), .depth = machine->depth};
+  const Function *method = machine->frames[machine->depth - 1].method;
   const Value *locals = machine_locals(machine, machine->depth - 1);
   collector_begin(collector, heap);
   for (size_t i = 0; i < method->local_count; i++) {
-    bool is_reference = i == 0 || type_is_reference(method->locals[i].type);
+    bool is_reference = i == 0 || type_is_pointer(method->locals[i].type);
     Value value = is_reference ? collector_keep(collector, locals[i]) : locals[i];
     fingerprint_add(&picture.print, (uint64_t)value);
   }
@@ -28,8 +28,9 @@ static Picture take_picture(const Machine *machine, const Heap *heap, Collector 
   Heap *copy = collector_heap(collector);
   for (size_t at = 1; at < copy->length;) {
     Cell *cell = heap_cell(copy, (Value)at);
-    cell->lock_count = cell->lock_owner = 0;
-    at += CELL_HEADER_WORDS + cell_fields(cell)->len;
+    cell->lock_count = 0;
+    cell->lock_owner = 0;
+    at += CELL_HEADER_WORDS + cell->length;
   }
   heap_fingerprint(copy, &picture.print);
   return picture;
@@ -38,14 +39,14 @@ static Picture take_picture(const Machine *machine, const Heap *heap, Collector 
 // Whether a picture comes up again within about `allowance` units of work.
 static bool look_for_repetition(Machine *machine, Heap *heap, uint64_t allowance) {
   g_autoptr(Collector) collector = collector_new();
-  Picture first = take_picture(machine, heap, collector);
+  FrameState first = take_picture(machine, heap, collector);
   for (uint64_t work = 0; work < allowance; work += 4) {
     if (machine_run(machine, heap, 1) != STATUS_RUNNING)
       return false;
     bool was_left = machine->depth < first.depth;
     if (!was_left && machine_next(machine) != first.statement)
       continue;
-    Picture now = take_picture(machine, heap, collector);
+    FrameState now = take_picture(machine, heap, collector);
     work += collector_heap(collector)->length + heap->length / 128;
     if (was_left)
       first = now;

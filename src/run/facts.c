@@ -1,7 +1,7 @@
 // Lists the facts that a class might have, and tests them on a concrete object.
 #include "run/facts.h"
 
-#include "run/places.h"
+#include "search/places.h"
 
 // Candidates
 
@@ -10,7 +10,8 @@ static void propose(GArray *facts, Fact fact) {
 }
 
 static bool is_link(const Field *field) {
-  return field->node && field->type.kind == TYPE_NODE && field->type.node == field->node;
+  return field_node(field) && type_is_node(field->type) &&
+         type_node(field->type) == field_node(field);
 }
 
 static bool is_ordered(const Field *field) {
@@ -43,7 +44,7 @@ static void propose_orders(const Places *places, const Field *link, const Field 
   propose(facts, (Fact){FACT_DESCENDING, .link = link, .value = value});
   for (size_t i = 0; i < places->fields->len; i++) {
     const Field *second = places->fields->pdata[i];
-    if (second == link || second->node != link->node || !is_link(second))
+    if (second == link || field_node(second) != field_node(link) || !is_link(second))
       continue;
     for (size_t r = 0; r < places->roots->len; r++) {
       Path root = g_array_index(places->roots, Path, r);
@@ -60,7 +61,7 @@ static void propose_for_link(const Places *places, const Field *link, GArray *fa
   propose_from_roots(places, link, NULL, facts);
   for (size_t i = 0; i < places->fields->len; i++) {
     const Field *field = places->fields->pdata[i];
-    if (field->node != link->node || field == link)
+    if (field_node(field) != field_node(link) || field == link)
       continue;
     if (is_ordered(field))
       propose_orders(places, link, field, facts);
@@ -74,7 +75,7 @@ static void propose_for_link(const Places *places, const Field *link, GArray *fa
   }
 }
 
-GArray *facts_candidates(const Class *class) {
+GArray *facts_candidates(const Record *class) {
   g_autoptr(Places) places = places_new(class);
   GArray *facts = g_array_new(FALSE, FALSE, sizeof(Fact));
   for (size_t i = 0; i < places->fields->len; i++)
@@ -84,7 +85,7 @@ GArray *facts_candidates(const Class *class) {
     for (size_t o = r + 1; o < places->roots->len; o++) {
       Fact fact = {FACT_NULL_TOGETHER, .root = g_array_index(places->roots, Path, r),
                    .other = g_array_index(places->roots, Path, o)};
-      if (path_type(&fact.root).kind == TYPE_NODE && path_type(&fact.other).kind == TYPE_NODE)
+      if (type_is_node(path_type(&fact.root)) && type_is_node(path_type(&fact.other)))
         propose(facts, fact);
     }
   return facts;
@@ -92,31 +93,31 @@ GArray *facts_candidates(const Class *class) {
 
 // Testing
 
-typedef struct View {
+typedef struct ObjectView {
   const Heap *heap;
   Value object;
   GArray *cells;    // Value: all that the object reaches
   uint32_t *counts; // scratch, by reference
   Value *stack;     // scratch, with room for every cell
-} View;
+} ObjectView;
 
 // Null where the node lacks the field, or the field is NULL.
-static Value follow(const View *view, Value node, const Field *field) {
+static Value follow(const ObjectView *view, Value node, const Field *field) {
   bool has_it = node != 0 && field && cell_has_field(heap_cell(view->heap, node), field);
   return has_it ? heap_get(view->heap, node, field) : 0;
 }
 
-static Value cell_at(const View *view, size_t index) {
+static Value cell_at(const ObjectView *view, size_t index) {
   return g_array_index(view->cells, Value, index);
 }
 
-static void clear_counts(const View *view) {
+static void clear_counts(const ObjectView *view) {
   for (size_t i = 0; i < view->cells->len; i++)
     view->counts[cell_at(view, i)] = 0;
 }
 
 // Counts the edges into each node, and returns the highest count.
-static size_t count_edges(const View *view, const Field *const links[2]) {
+static size_t count_edges(const ObjectView *view, const Field *const links[2]) {
   size_t highest = 0;
   clear_counts(view);
   for (size_t i = 0; i < view->cells->len; i++)
@@ -129,7 +130,7 @@ static size_t count_edges(const View *view, const Field *const links[2]) {
 }
 
 // Without a cycle, removing nodes that no edge enters removes them all.
-static bool is_acyclic(const View *view, const Field *const links[2]) {
+static bool is_acyclic(const ObjectView *view, const Field *const links[2]) {
   size_t height = 0;
   size_t removed = 0;
   count_edges(view, links);
@@ -147,7 +148,7 @@ static bool is_acyclic(const View *view, const Field *const links[2]) {
   return removed == view->cells->len;
 }
 
-static Value count_nodes(const View *view, Value root, const Field *const links[2]) {
+static Value count_nodes(const ObjectView *view, Value root, const Field *const links[2]) {
   size_t count = 0;
   clear_counts(view);
   if (root != 0)
@@ -162,7 +163,7 @@ static Value count_nodes(const View *view, Value root, const Field *const links[
 }
 
 // In a ring, the last node is the one before the first.
-static bool is_last(const View *view, Value first, Value last, const Field *link) {
+static bool is_last(const ObjectView *view, Value first, Value last, const Field *link) {
   Value node = first;
   for (size_t steps = 0; steps < view->cells->len; steps++) {
     Value next = follow(view, node, link);
@@ -173,14 +174,14 @@ static bool is_last(const View *view, Value first, Value last, const Field *link
   return false;
 }
 
-static bool in_order(const View *view, Value lower, Value upper, const Field *field) {
+static bool in_order(const ObjectView *view, Value lower, Value upper, const Field *field) {
   Value a = follow(view, lower, field);
   Value b = follow(view, upper, field);
   bool is_missing = lower == 0 || upper == 0 || (field->type.kind == TYPE_DATA && (!a || !b));
   return is_missing || a <= b;
 }
 
-static bool is_search_tree(const View *view, Value node, const Fact *fact) {
+static bool is_search_tree(const ObjectView *view, Value node, const Fact *fact) {
   size_t height = 0;
   Value previous = 0;
   clear_counts(view);
@@ -199,7 +200,7 @@ static bool is_search_tree(const View *view, Value node, const Fact *fact) {
   return true;
 }
 
-static bool holds_on_each_edge(const View *view, const Fact *fact) {
+static bool holds_on_each_edge(const ObjectView *view, const Fact *fact) {
   for (size_t i = 0; i < view->cells->len; i++) {
     Value node = cell_at(view, i);
     Value next = follow(view, node, fact->link);
@@ -213,7 +214,7 @@ static bool holds_on_each_edge(const View *view, const Fact *fact) {
   return true;
 }
 
-static bool holds(const View *view, const Fact *fact) {
+static bool holds(const ObjectView *view, const Fact *fact) {
   const Field *const links[2] = {fact->link, fact->second};
   Value root = heap_follow(view->heap, view->object, &fact->root);
   Value other = heap_follow(view->heap, view->object, &fact->other);
@@ -241,7 +242,7 @@ static size_t first_broken(const Fact *facts, size_t start, size_t count, const 
   heap_reach(heap, object, cells);
   g_autofree uint32_t *counts = g_new(uint32_t, heap->length);
   g_autofree Value *stack = g_new(Value, cells->len);
-  View view = {heap, object, cells, counts, stack};
+  ObjectView view = {heap, object, cells, counts, stack};
   for (size_t i = start; i < count; i++)
     if (!holds(&view, &facts[i]))
       return i;

@@ -38,7 +38,7 @@ typedef struct Fact {
 } Fact;
 
 // Every Fact that the types of the class allow.
-GArray *facts_candidates(const Class *class);
+GArray *facts_candidates(const Record *class);
 
 // The index of the first fact from `start` on that the object breaks, or NO_INDEX.
 size_t facts_first_broken(const GArray *facts, size_t start, const Heap *heap, Value object);

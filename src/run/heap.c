@@ -1,7 +1,9 @@
 // Allocation in the concrete heap, and its copying collector.
 #include "run/heap.h"
 
-G_STATIC_ASSERT(sizeof(Cell) % sizeof(Value) == 0);
+#include "base/each.h"
+
+G_STATIC_ASSERT(sizeof(Cell) == 2 * sizeof(Value));
 
 static void reserve(Heap *heap, size_t length) {
   if (length <= heap->capacity)
@@ -32,13 +34,14 @@ void heap_free(Heap *heap) {
 void heap_clear(Heap *heap) {
   reserve(heap, 1);
   heap->words[0] = 0;
-  heap->length = 1;
+  heap->length = heap->globals_end = 1;
 }
 
 void heap_assign(Heap *heap, const Heap *from) {
   reserve(heap, from->length);
   memcpy(heap->words, from->words, from->length * sizeof(Value));
   heap->length = from->length;
+  heap->globals_end = from->globals_end;
 }
 
 static Value extend(Heap *heap, size_t words) {
@@ -48,31 +51,35 @@ static Value extend(Heap *heap, size_t words) {
   return (Value)start;
 }
 
-static Value allocate(Heap *heap, const GPtrArray *fields) {
-  size_t words = CELL_HEADER_WORDS + fields->len;
-  Value reference = extend(heap, words);
-  memset(heap->words + reference, 0, words * sizeof(Value));
+Value heap_allocate_block(Heap *heap, const Record *record, size_t length, Storage storage,
+                          Value initial) {
+  g_assert(length <= HEAP_MAX_WORDS);
+  const Value reference = extend(heap, CELL_HEADER_WORDS + length);
+  Cell *cell = heap_cell(heap, reference);
+  *cell = (Cell){.record = record, .storage = storage, .length = length};
+  for (size_t slot = 0; slot < length; slot++)
+    cell->fields[slot] = initial;
   return reference;
 }
 
-Value heap_new_node(Heap *heap, const Struct *node) {
-  Value reference = allocate(heap, node->fields);
-  heap_cell(heap, reference)->node = node;
-  return reference;
+Value heap_allocate(Heap *heap, const Record *record) {
+  return heap_allocate_block(heap, record, record->fields->len, STORAGE_COLLECTED, 0);
 }
 
-Value heap_new_object(Heap *heap, const Class *class) {
-  Value reference = allocate(heap, class->fields);
-  heap_cell(heap, reference)->class = class;
-  heap_cell(heap, reference)->is_object = true;
-  return reference;
+void heap_add_globals(Heap *heap, const Program *program) {
+  FOR_EACH (const Global, global, program->globals) {
+    const size_t length = global->count * global->record->fields->len;
+    const Value cell = heap_allocate_block(heap, global->record, length, STORAGE_STATIC, 0);
+    g_assert(cell == heap_global(global));
+    heap->globals_end = heap->length;
+  }
 }
 
 // Nothing can read the fields again, so clearing them merges states that differ only there.
-void heap_free_node(Heap *heap, Value node) {
-  Cell *cell = heap_cell(heap, node);
-  cell->freed = true;
-  memset(cell->fields, 0, cell_fields(cell)->len * sizeof(Value));
+void heap_release(Heap *heap, Value cell) {
+  Cell *released = heap_cell(heap, cell);
+  released->freed = true;
+  memset(released->fields, 0, released->length * sizeof(Value));
 }
 
 Value heap_follow(const Heap *heap, Value object, const Path *path) {
@@ -84,11 +91,12 @@ Value heap_follow(const Heap *heap, Value object, const Path *path) {
   return value;
 }
 
-static bool holds_reference(const GPtrArray *fields, size_t slot) {
-  return type_is_reference(((const Field *)fields->pdata[slot])->type);
+static bool holds_pointer(const Cell *cell, size_t slot) {
+  return type_is_pointer(cell_field(cell, slot)->type);
 }
 
-static void reach_cell(Value reference, bool *seen, GArray *cells) {
+static void reach_cell(Value pointer, bool *seen, GArray *cells) {
+  const Value reference = address_cell(pointer);
   if (reference == 0 || seen[reference])
     return;
   seen[reference] = true;
@@ -102,9 +110,8 @@ void heap_reach(const Heap *heap, Value root, GArray *cells) {
     seen[g_array_index(cells, Value, i)] = true;
   for (reach_cell(root, seen, cells); next < cells->len; next++) {
     const Cell *cell = heap_cell(heap, g_array_index(cells, Value, next));
-    const GPtrArray *fields = cell_fields(cell);
-    for (size_t slot = 0; slot < fields->len; slot++)
-      if (holds_reference(fields, slot))
+    for (size_t slot = 0; slot < cell->length; slot++)
+      if (holds_pointer(cell, slot))
         reach_cell(cell->fields[slot], seen, cells);
   }
 }
@@ -142,6 +149,30 @@ void collector_free(Collector *collector) {
   g_free(collector);
 }
 
+// An address keeps its offset.
+static Value move(Collector *collector, Value pointer) {
+  const Value reference = address_cell(pointer);
+  if (reference != 0 && collector->moved[reference] == 0) {
+    const Cell *cell = heap_cell(collector->from, reference);
+    size_t words = CELL_HEADER_WORDS + cell->length;
+    Value copy = extend(collector->to, words);
+    memcpy(collector->to->words + copy, cell, words * sizeof(Value));
+    collector->moved[reference] = (uint32_t)copy;
+  }
+  return pointer - reference + collector->moved[reference];
+}
+
+static void scan(Collector *collector) {
+  while (collector->scanned < collector->to->length) {
+    Cell *cell = heap_cell(collector->to, (Value)collector->scanned);
+    const size_t length = cell->length;
+    for (size_t slot = 0; slot < length; slot++)
+      if (holds_pointer(cell, slot))
+        cell->fields[slot] = move(collector, cell->fields[slot]);
+    collector->scanned += CELL_HEADER_WORDS + length;
+  }
+}
+
 void collector_begin(Collector *collector, const Heap *from) {
   if (collector->moved_capacity < from->length) {
     collector->moved_capacity = 2 * from->length;
@@ -152,29 +183,15 @@ void collector_begin(Collector *collector, const Heap *from) {
   collector->scanned = 1;
   heap_clear(collector->to);
   reserve(collector->to, from->length); // so that cells do not move while they are scanned
-}
-
-static Value move(Collector *collector, Value reference) {
-  if (reference != 0 && collector->moved[reference] == 0) {
-    const Cell *cell = heap_cell(collector->from, reference);
-    size_t words = CELL_HEADER_WORDS + cell_fields(cell)->len;
-    Value copy = extend(collector->to, words);
-    memcpy(collector->to->words + copy, cell, words * sizeof(Value));
-    collector->moved[reference] = (uint32_t)copy;
-  }
-  return collector->moved[reference];
+  for (Value global = 1; global < (Value)from->globals_end; global = heap_next(from, global))
+    move(collector, global);
+  collector->to->globals_end = from->globals_end;
+  scan(collector);
 }
 
 Value collector_keep(Collector *collector, Value root) {
   Value copy = move(collector, root);
-  while (collector->scanned < collector->to->length) {
-    Cell *cell = heap_cell(collector->to, (Value)collector->scanned);
-    const GPtrArray *fields = cell_fields(cell);
-    for (size_t slot = 0; slot < fields->len; slot++)
-      if (holds_reference(fields, slot))
-        cell->fields[slot] = move(collector, cell->fields[slot]);
-    collector->scanned += CELL_HEADER_WORDS + fields->len;
-  }
+  scan(collector);
   return copy;
 }
 

@@ -1,33 +1,46 @@
-// The concrete heap: nodes and objects in one array, so that copying a state is one memcpy.
+// The concrete heap: all its cells in one array, so that copying a state is one memcpy.
 #pragma once
 
-#include "program/claim.h"
+#include "ir/claim.h"
 #include "run/fingerprint.h"
 
 // An int; a bool; a data value (d1 is 1, d2 is 2, ...); an exception; or a reference, which is the
 // position of a cell in its heap. Null is 0.
 typedef int64_t Value;
 
+// An address is a reference in its low half, and a signed offset in bytes in its high half.
+static inline Value address_cell(Value address) {
+  return address & UINT32_MAX;
+}
+
+static inline int64_t address_offset(Value address) {
+  return address >> 32;
+}
+
+static inline Value address_make(Value cell, int64_t offset) {
+  return (Value)((uint64_t)offset << 32) | cell;
+}
+
+// One block of memory: a record, or an array of them.
 typedef struct Cell {
-  union {
-    const Struct *node;
-    const Class *class; // if is_object
-  };
-  uint32_t lock_count;
-  uint8_t lock_owner; // the Machine.thread that holds the monitor, if lock_count > 0
-  uint8_t tag;        // the caller's own mark, 0 at first; it is copied and hashed
-  bool is_object;
-  bool freed;
-  Value fields[]; // by Field.slot
+  const Record *record;
+  uint64_t tag : 8; // the caller's own mark, 0 at first; it is copied and hashed
+  bool freed : 1;
+  Storage storage : 2;
+  uint64_t lock_owner : 3; // the Machine.thread that holds the monitor, if lock_count > 0
+  uint64_t lock_count : 26;
+  uint64_t length : 24; // of `fields`
+  Value fields[];       // by Field.slot, record after record
 } Cell;
 
-enum { CELL_HEADER_WORDS = sizeof(Cell) / sizeof(Value) };
+enum { CELL_HEADER_WORDS = sizeof(Cell) / sizeof(Value), HEAP_MAX_WORDS = 1 << 23 };
 
-// The cells lie one after the other, from reference 1 up to `length`.
+// The cells lie one after the other, from reference 1 up to `length`. The globals come first.
 typedef struct Heap {
   Value *words;
   size_t length;
   size_t capacity;
+  size_t globals_end;
 } Heap;
 
 Heap *heap_new(void);
@@ -38,10 +51,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Heap, heap_free)
 void heap_clear(Heap *heap);
 void heap_assign(Heap *heap, const Heap *from);
 
-// Allocation keeps references valid, but not Cell pointers.
-Value heap_new_node(Heap *heap, const Struct *node);
-Value heap_new_object(Heap *heap, const Class *class);
-void heap_free_node(Heap *heap, Value node);
+// Puts the program's globals into an empty heap.
+void heap_add_globals(Heap *heap, const Program *program);
+
+static inline Value heap_global(const Global *global) {
+  return (Value)(1 + global->index * CELL_HEADER_WORDS + global->fields_before);
+}
+
+// Allocation keeps references valid, but not Cell pointers. The first makes one zeroed record.
+Value heap_allocate(Heap *heap, const Record *record);
+Value heap_allocate_block(Heap *heap, const Record *record, size_t length, Storage storage,
+                          Value initial);
+void heap_release(Heap *heap, Value cell);
 
 static inline Cell *heap_cell(const Heap *heap, Value reference) {
   return (Cell *)(heap->words + reference);
@@ -56,16 +77,22 @@ static inline void heap_set(Heap *heap, Value reference, const Field *field, Val
 }
 
 static inline const GPtrArray *cell_fields(const Cell *cell) {
-  return cell->is_object ? cell->class->fields : cell->node->fields;
+  return cell->record->fields;
+}
+
+static inline const Field *cell_field(const Cell *cell, size_t slot) {
+  const GPtrArray *fields = cell->record->fields;
+  return fields->pdata[G_LIKELY(slot < fields->len) ? slot : slot % fields->len];
+}
+
+// The reference of the cell after this one.
+static inline Value heap_next(const Heap *heap, Value reference) {
+  return reference + CELL_HEADER_WORDS + (Value)heap_cell(heap, reference)->length;
 }
 
 static inline bool cell_has_field(const Cell *cell, const Field *field) {
   const GPtrArray *fields = cell_fields(cell);
-  return field->slot < fields->len && fields->pdata[field->slot] == field;
-}
-
-static inline bool type_is_reference(Type type) {
-  return type.kind == TYPE_NODE || type.kind == TYPE_OBJECT;
+  return field->slot < MIN(fields->len, cell->length) && fields->pdata[field->slot] == field;
 }
 
 // The value at the end of a path. A path that is empty, or meets null or a freed node, gives 0.
@@ -84,6 +111,7 @@ Collector *collector_new(void);
 void collector_free(Collector *collector);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Collector, collector_free)
 
+// Keeps the globals, which stay where they are.
 void collector_begin(Collector *collector, const Heap *from);
 // Copies all that `root` reaches, and returns its reference in the copy.
 Value collector_keep(Collector *collector, Value root);

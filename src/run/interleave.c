@@ -8,14 +8,14 @@
 // a second lock, since a thread that holds one and waits for another is part of a deadlock.
 #include "run/interleave.h"
 
-#include "program/liveness.h"
+#include "ir/liveness.h"
 
 enum { LONGEST_TURN = 1000, STATE_COST = 150 };
 
 struct Interleaver {
   uint64_t work;
   Budget *budget;
-  GHashTable *liveness; // Method -> Liveness
+  GHashTable *liveness; // Function -> Liveness
 };
 
 Interleaver *interleaver_new(uint64_t work, Budget *budget) {
@@ -33,41 +33,41 @@ void interleaver_free(Interleaver *interleaver) {
 }
 
 // A state, and the turn by which it was first reached.
-typedef struct Visit {
+typedef struct VisitedWorld {
   World *world; // NULL once every thread has had its turn from here
   size_t pending;
   size_t parent;
   Turn turn;
   bool can_end;
-} Visit;
+} VisitedWorld;
 
-typedef struct Edge {
+typedef struct ScheduleEdge {
   size_t from;
   size_t to;
-} Edge;
+} ScheduleEdge;
 
 // A turn that is still to be taken.
-typedef struct Task {
+typedef struct PendingSchedule {
   size_t visit;
   size_t thread;
-} Task;
+} PendingSchedule;
 
 typedef struct Exploration {
   Interleaver *interleaver;
-  const Stage *stage;
+  const TestStage *stage;
   Granularity granularity;
   Behaviour *behaviour;
-  GArray *visits; // Visit
-  GArray *edges;  // Edge
-  GArray *tasks;  // Task: a stack of those with the fewest preemptions
-  GArray *later;  // Task: those with one more
+  GArray *visits; // VisitedWorld
+  GArray *edges;  // ScheduleEdge
+  GArray *tasks;  // PendingSchedule: a stack of those with the fewest preemptions
+  GArray *later;  // PendingSchedule: those with one more
   FingerprintSet *seen;
   World *world; // the one that runs
   uint64_t deadline;
 } Exploration;
 
-static Visit *visit_at(const Exploration *exploration, size_t index) {
-  return &g_array_index(exploration->visits, Visit, index);
+static VisitedWorld *visit_at(const Exploration *exploration, size_t index) {
+  return &g_array_index(exploration->visits, VisitedWorld, index);
 }
 
 // Turns
@@ -78,9 +78,9 @@ static bool touches_field(const Statement *statement) {
 }
 
 // How far a turn has come in the pattern: lock, field, unlocks.
-typedef enum Progress { PROGRESS_NONE, PROGRESS_LOCKED, PROGRESS_COMMITTED } Progress;
+typedef enum ThreadProgress { PROGRESS_NONE, PROGRESS_LOCKED, PROGRESS_COMMITTED } ThreadProgress;
 
-static bool may_run(Granularity granularity, const Statement *next, Progress *progress) {
+static bool may_run(Granularity granularity, const Statement *next, ThreadProgress *progress) {
   bool is_lock = next->kind == STATEMENT_LOCK;
   bool is_unlock = next->kind == STATEMENT_UNLOCK;
   if (granularity == GRANULARITY_CALLS || !(is_lock || is_unlock || touches_field(next)))
@@ -94,9 +94,9 @@ static bool may_run(Granularity granularity, const Statement *next, Progress *pr
 
 // Returns STATUS_RUNNING unless the thread has failed.
 static Status take_turn(const Exploration *exploration, Turn *turn) {
-  const Stage *stage = exploration->stage;
+  const TestStage *stage = exploration->stage;
   World *world = exploration->world;
-  Progress progress = PROGRESS_NONE;
+  ThreadProgress progress = PROGRESS_NONE;
   while (!world_thread_is_done(stage, world, turn->thread)) {
     if (!world_prepare(stage, world, turn->thread))
       return STATUS_REQUIRE;
@@ -120,7 +120,7 @@ static Status take_turn(const Exploration *exploration, Turn *turn) {
 
 static void forget_dead_locals(const Interleaver *interleaver, Machine *machine) {
   for (size_t f = 0; f < machine->depth; f++) {
-    const Frame *frame = &machine->frames[f];
+    const StackFrame *frame = &machine->frames[f];
     Liveness *liveness = g_hash_table_lookup(interleaver->liveness, frame->method);
     if (!liveness) {
       liveness = liveness_new(frame->method);
@@ -170,9 +170,9 @@ static void note_finale(const Exploration *exploration, size_t index, Fingerprin
 // Switching away from a thread that could go on is a preemption, and is put off. Returns whether
 // some thread is not done.
 static bool plan_turns(const Exploration *exploration, size_t index) {
-  const Stage *stage = exploration->stage;
+  const TestStage *stage = exploration->stage;
   const World *world = exploration->world;
-  Visit *visit = visit_at(exploration, index);
+  VisitedWorld *visit = visit_at(exploration, index);
   size_t last = visit->turn.thread;
   bool goes_on =
       index > 0 && !world_thread_is_done(stage, world, last) && !world_is_blocked(world, last);
@@ -183,7 +183,7 @@ static bool plan_turns(const Exploration *exploration, size_t index) {
     is_open = true;
     if (world_is_blocked(world, thread))
       continue;
-    Task task = {index, thread};
+    PendingSchedule task = {index, thread};
     g_array_append_val(goes_on && thread != last ? exploration->later : exploration->tasks, task);
     visit->pending++;
   }
@@ -201,7 +201,7 @@ static size_t arrive(const Exploration *exploration, size_t parent, Turn turn) {
   if (exploration->granularity != GRANULARITY_PLAIN &&
       !fingerprint_set_add(exploration->seen, whole, &index))
     return index;
-  Visit visit = {.parent = parent, .turn = turn};
+  VisitedWorld visit = {.parent = parent, .turn = turn};
   g_array_append_val(exploration->visits, visit);
   exploration->stage->pair->work += STATE_COST;
   if (!plan_turns(exploration, index))
@@ -213,8 +213,8 @@ static size_t arrive(const Exploration *exploration, size_t parent, Turn turn) {
   return index;
 }
 
-static void run_task(const Exploration *exploration, Task task) {
-  Visit *visit = visit_at(exploration, task.visit);
+static void run_task(const Exploration *exploration, PendingSchedule task) {
+  VisitedWorld *visit = visit_at(exploration, task.visit);
   world_assign(exploration->world, visit->world);
   if (--visit->pending == 0)
     g_clear_pointer(&visit->world, world_free);
@@ -228,7 +228,7 @@ static void run_task(const Exploration *exploration, Task task) {
   } else {
     if (exploration->granularity == GRANULARITY_REDUCED)
       forget_dead_locals(exploration->interleaver, exploration->world->machines[task.thread]);
-    Edge edge = {task.visit, arrive(exploration, task.visit, turn)};
+    ScheduleEdge edge = {task.visit, arrive(exploration, task.visit, turn)};
     g_array_append_val(exploration->edges, edge);
   }
 }
@@ -238,14 +238,14 @@ static void look_for_livelock(const Exploration *exploration) {
   for (bool changed = true; changed;) {
     changed = false;
     for (size_t i = exploration->edges->len; i-- > 0;) {
-      Edge edge = g_array_index(exploration->edges, Edge, i);
+      ScheduleEdge edge = g_array_index(exploration->edges, ScheduleEdge, i);
       if (visit_at(exploration, edge.to)->can_end && !visit_at(exploration, edge.from)->can_end)
         changed = visit_at(exploration, edge.from)->can_end = true;
     }
   }
   // The first turn that leads back among the doomed states closes a loop, which is worth showing.
   for (size_t i = 0; i < exploration->edges->len; i++) {
-    Edge edge = g_array_index(exploration->edges, Edge, i);
+    ScheduleEdge edge = g_array_index(exploration->edges, ScheduleEdge, i);
     if (edge.to <= edge.from && !visit_at(exploration, edge.from)->can_end) {
       note_failure(exploration, FAILURE_ENDLESS, edge.from, NULL);
       return;
@@ -263,7 +263,7 @@ static bool is_over(const Exploration *exploration, bool stops_at_failure) {
 }
 
 static void clear_visit(gpointer visit) {
-  world_free(((Visit *)visit)->world);
+  world_free(((VisitedWorld *)visit)->world);
 }
 
 static void clear_finale(gpointer element) {
@@ -272,15 +272,15 @@ static void clear_finale(gpointer element) {
   g_array_unref(finale->schedule);
 }
 
-Behaviour *interleave(Interleaver *interleaver, const Stage *stage, const PairState *start,
+Behaviour *interleave(Interleaver *interleaver, const TestStage *stage, const PairState *start,
                       Granularity granularity, bool stops_at_failure) {
   Behaviour *behaviour = g_new(Behaviour, 1);
   *behaviour = (Behaviour){g_array_new(FALSE, FALSE, sizeof(Finale)), .is_complete = true};
   g_array_set_clear_func(behaviour->finales, clear_finale);
-  g_autoptr(GArray) visits = g_array_new(FALSE, FALSE, sizeof(Visit));
-  g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(Edge));
-  g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(Task));
-  g_autoptr(GArray) later = g_array_new(FALSE, FALSE, sizeof(Task));
+  g_autoptr(GArray) visits = g_array_new(FALSE, FALSE, sizeof(VisitedWorld));
+  g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(ScheduleEdge));
+  g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(PendingSchedule));
+  g_autoptr(GArray) later = g_array_new(FALSE, FALSE, sizeof(PendingSchedule));
   g_autoptr(FingerprintSet) seen = fingerprint_set_new();
   g_autoptr(World) world = world_new(stage, start);
   g_array_set_clear_func(visits, clear_visit);
@@ -297,12 +297,12 @@ Behaviour *interleave(Interleaver *interleaver, const Stage *stage, const PairSt
                              stage->pair->work + interleaver->work};
   arrive(&exploration, 0, (Turn){0});
   while (tasks->len > 0 && !is_over(&exploration, stops_at_failure)) {
-    Task task = g_array_index(tasks, Task, tasks->len - 1);
+    PendingSchedule task = g_array_index(tasks, PendingSchedule, tasks->len - 1);
     g_array_set_size(tasks, tasks->len - 1);
     run_task(&exploration, task);
     if (tasks->len == 0) {
       for (size_t i = later->len; i-- > 0;)
-        g_array_append_val(tasks, g_array_index(later, Task, i));
+        g_array_append_val(tasks, g_array_index(later, PendingSchedule, i));
       g_array_set_size(later, 0);
     }
   }

@@ -49,7 +49,7 @@ void interleaver_free(Interleaver *interleaver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Interleaver, interleaver_free)
 
 // `start` is the state after the prefix. Schedules with few preemptions are found first.
-Behaviour *interleave(Interleaver *interleaver, const Stage *stage, const PairState *start,
+Behaviour *interleave(Interleaver *interleaver, const TestStage *stage, const PairState *start,
                       Granularity granularity, bool stops_at_failure);
 void behaviour_free(Behaviour *behaviour);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Behaviour, behaviour_free)

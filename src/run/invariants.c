@@ -43,7 +43,7 @@ static void add_side(Universe *universe, Side side, Value object, const Pairing 
   for (size_t i = 0; i < cells->len; i++) {
     Value cell = g_array_index(cells, Value, i);
     size_t partner = pairing ? universe->individual[pairing_partner(pairing, cell)] : 0;
-    if (!heap_cell(universe->heap, cell)->is_object)
+    if (heap_cell(universe->heap, cell)->record->is_node)
       universe->individual[cell] = partner ? partner : ++universe->size;
   }
 }
@@ -53,11 +53,11 @@ static void set_field(const Universe *universe, const Atom *atom, Value holder,
   Value value = heap_get(universe->heap, holder, atom->field);
   size_t tuple[2] = {0};
   size_t arity = 0;
-  if (value == 0 || atom->field->type.kind == TYPE_OBJECT)
+  if (value == 0 || type_is_object(atom->field->type))
     return;
-  if (atom->field->node)
+  if (field_node(atom->field))
     tuple[arity++] = universe->individual[holder] - 1;
-  if (atom->field->type.kind == TYPE_NODE)
+  if (type_is_node(atom->field->type))
     tuple[arity] = universe->individual[value] - 1;
   structure_set(structure, atom->predicate, tuple, KLEENE_TRUE);
 }

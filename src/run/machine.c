@@ -1,24 +1,11 @@
-// The meaning of each lowered statement on a concrete heap.
+// The meaning of each statement on a concrete heap.
 #include "run/machine.h"
 
-// A run that needs more words than this, for its heap or for its stack, ends with STATUS_LIMIT.
-enum { MAX_WORDS = 1 << 23 };
+#include "run/memory.h"
 
-const char *fault_describe(Fault fault) {
-  static const char *const descriptions[] = {
-      [FAULT_NONE] = "no fault",
-      [FAULT_NULL] = "null dereference",
-      [FAULT_USE_AFTER_FREE] = "use after free",
-      [FAULT_DOUBLE_FREE] = "double free",
-      [FAULT_ASSERT] = "failed assert",
-      [FAULT_DIVISION] = "division by zero",
-      [FAULT_NO_RESULT] = "no value to return",
-      [FAULT_NULL_ORDERED] = "ordering of null data",
-      [FAULT_NO_METHOD] = "no such method",
-      [FAULT_NO_FIELD] = "no such field",
-  };
-  return descriptions[fault];
-}
+// A run that needs more words than this, for its heap or for its stack, or that prints more bytes,
+// ends with STATUS_LIMIT.
+enum { MAX_WORDS = HEAP_MAX_WORDS };
 
 Machine *machine_new(void) {
   return g_new0(Machine, 1);
@@ -41,14 +28,14 @@ void machine_free(Machine *machine) {
 static size_t locals_in_use(const Machine *machine) {
   if (machine->depth == 0)
     return 0;
-  const Frame *top = &machine->frames[machine->depth - 1];
+  const StackFrame *top = &machine->frames[machine->depth - 1];
   return top->base + top->method->local_count;
 }
 
 static void reserve(Machine *machine, size_t frames, size_t locals) {
   if (frames > machine->frame_capacity) {
     machine->frame_capacity = MAX(frames, 2 * machine->frame_capacity);
-    machine->frames = g_renew(Frame, machine->frames, machine->frame_capacity);
+    machine->frames = g_renew(StackFrame, machine->frames, machine->frame_capacity);
   }
   if (locals > machine->local_capacity) {
     machine->local_capacity = MAX(locals, 2 * machine->local_capacity);
@@ -57,6 +44,7 @@ static void reserve(Machine *machine, size_t frames, size_t locals) {
 }
 
 void machine_assign(Machine *machine, const Machine *from) {
+  machine->program = from->program;
   machine->hooks = from->hooks;
   machine->thread = from->thread;
   machine->ending = from->ending;
@@ -65,7 +53,7 @@ void machine_assign(Machine *machine, const Machine *from) {
   if (from->depth == 0)
     return;
   reserve(machine, from->depth, locals_in_use(from));
-  memcpy(machine->frames, from->frames, from->depth * sizeof(Frame));
+  memcpy(machine->frames, from->frames, from->depth * sizeof(StackFrame));
   memcpy(machine->locals, from->locals, locals_in_use(from) * sizeof(Value));
 }
 
@@ -82,10 +70,10 @@ static bool fail(Machine *machine, Fault fault, const Statement *statement) {
 }
 
 // Returns the locals of the new frame. They start as 0, so the collector never sees a stale one.
-static Value *push_frame(Machine *machine, const Method *method, Value receiver) {
+static Value *push_frame(Machine *machine, const Function *method, Value receiver) {
   size_t base = locals_in_use(machine);
   reserve(machine, machine->depth + 1, base + method->local_count);
-  machine->frames[machine->depth++] = (Frame){.method = method, .base = base};
+  machine->frames[machine->depth++] = (StackFrame){.method = method, .base = base};
   Value *locals = machine->locals + base;
   memset(locals, 0, method->local_count * sizeof(Value));
   locals[0] = receiver;
@@ -103,7 +91,7 @@ static void pop_frame(Machine *machine, Heap *heap, bool threw, Value value) {
   machine->depth--;
 }
 
-void machine_start(Machine *machine, Heap *heap, const Method *method, Value receiver,
+void machine_start(Machine *machine, Heap *heap, const Function *method, Value receiver,
                    const Value *arguments) {
   machine->depth = 0;
   machine->steps = 0;
@@ -114,16 +102,16 @@ void machine_start(Machine *machine, Heap *heap, const Method *method, Value rec
   report_entry(machine, heap);
 }
 
-static bool method_fits(const Method *method, const Method *written) {
+static bool method_fits(const Function *method, const Function *written) {
   bool fits = method->parameter_count == written->parameter_count &&
-              method->result.kind == written->result.kind;
+              type_alike(method->result, written->result);
   for (size_t i = 1; fits && i <= method->parameter_count; i++)
-    fits = method->locals[i].type.kind == written->locals[i].type.kind;
+    fits = type_alike(method->locals[i].type, written->locals[i].type);
   return fits;
 }
 
-const Method *class_dispatch_substituted(const Class *class, const Statement *call) {
-  const Method *callee = call->callee;
+const Function *class_dispatch_substituted(const Record *class, const Statement *call) {
+  const Function *callee = call->callee;
   bool is_super_call = call->left.local == 0;
   if (callee->is_constructor && !is_super_call) {
     for (size_t i = 0; i < class->constructors->len; i++)
@@ -133,21 +121,26 @@ const Method *class_dispatch_substituted(const Class *class, const Statement *ca
   }
   if (class_extends(class, callee->owner))
     return class_dispatch(class, call);
-  const Method *namesake = class_find_method(class, callee->name);
+  const Function *namesake = class_find_method(class, callee->name);
   return namesake && method_fits(namesake, callee) ? namesake : NULL;
+}
+
+static const Function *find_method(const Machine *machine, const Record *class,
+                                   const Statement *call) {
+  return machine->hooks && machine->hooks->substitute ? class_dispatch_substituted(class, call)
+                                                      : class_dispatch(class, call);
 }
 
 static bool run_call(Machine *machine, Heap *heap, const Statement *call) {
   size_t base = machine->frames[machine->depth - 1].base;
   Value receiver = operand_value(&call->left, machine->locals + base);
-  if (receiver == 0)
+  if (receiver == 0 && call->callee->owner)
     return fail(machine, FAULT_NULL, call);
   if (base + machine->depth > MAX_WORDS)
     return stop(machine, STATUS_LIMIT, call);
-  const Class *class = heap_cell(heap, receiver)->class;
-  const Method *method = machine->hooks && machine->hooks->substitute
-                             ? class_dispatch_substituted(class, call)
-                             : class_dispatch(class, call);
+  const Function *method = call->callee->owner
+                               ? find_method(machine, heap_cell(heap, receiver)->record, call)
+                               : call->callee;
   if (!method)
     return fail(machine, FAULT_NO_METHOD, call);
   Value *locals = push_frame(machine, method, receiver);
@@ -160,7 +153,7 @@ static bool run_call(Machine *machine, Heap *heap, const Statement *call) {
 // Gives the current statement of the top frame its result, and moves on.
 static void complete(Machine *machine, Value value) {
   const Statement *statement = machine_next(machine);
-  Frame *top = &machine->frames[machine->depth - 1];
+  StackFrame *top = &machine->frames[machine->depth - 1];
   if (statement->target != NO_INDEX)
     machine->locals[top->base + statement->target] = value;
   top->statement = statement->next;
@@ -170,6 +163,8 @@ static bool run_return(Machine *machine, Heap *heap, const Statement *statement,
                        const Value *locals) {
   bool is_void = statement->left.type.kind == TYPE_VOID;
   Value result = is_void ? 0 : operand_value(&statement->left, locals);
+  for (size_t i = 0; i < statement->argument_count; i++)
+    machine->further_results[i] = operand_value(&statement->arguments[i], locals);
   pop_frame(machine, heap, false, result);
   if (machine->depth > 0) {
     complete(machine, result);
@@ -189,7 +184,7 @@ static bool run_throw(Machine *machine, Heap *heap, const Statement *statement,
     const Statement *at = machine_next(machine);
     if (at->handler == NO_INDEX)
       continue;
-    Frame *top = &machine->frames[machine->depth - 1];
+    StackFrame *top = &machine->frames[machine->depth - 1];
     if (at->caught != NO_INDEX)
       machine->locals[top->base + at->caught] = exception;
     top->statement = at->handler;
@@ -209,8 +204,42 @@ static inline Cell *touch(Machine *machine, const Heap *heap, const Statement *s
   return NULL;
 }
 
+// The mathematical integers are never unset, and may have any value.
+static inline bool is_unset(const Operand *operand, Value value) {
+  return G_UNLIKELY(value == VALUE_UNSET) &&
+         (operand->type.kind != TYPE_INT || operand->type.bits != 0);
+}
+
+// A load, a store or the taking of an address, on a place in a block.
+static bool run_addressing(Machine *machine, Heap *heap, const Statement *statement,
+                           Value *locals) {
+  const Value index = operand_value(&statement->index, locals);
+  Value address = operand_value(&statement->left, locals);
+  const Fault fault = is_unset(&statement->index, index)
+                          ? FAULT_UNSET
+                          : memory_displace(&address, index, statement->field);
+  if (fault != FAULT_NONE)
+    return fail(machine, fault, statement);
+  if (statement->kind == STATEMENT_ADDRESS) {
+    locals[statement->target] = address;
+    return true;
+  }
+  const MemoryAccess access = memory_locate(heap, address, statement->field);
+  if (access.fault != FAULT_NONE)
+    return fail(machine, access.fault, statement);
+  if (!access.value)
+    return stop(machine, STATUS_UNSUPPORTED, statement);
+  if (statement->kind == STATEMENT_LOAD)
+    locals[statement->target] = *access.value;
+  else
+    *access.value = operand_value(&statement->right, locals);
+  return true;
+}
+
 static inline bool run_access(Machine *machine, Heap *heap, const Statement *statement,
                               Value *locals) {
+  if (statement->left.type.kind == TYPE_ADDRESS)
+    return run_addressing(machine, heap, statement, locals);
   Value reference = operand_value(&statement->left, locals);
   Cell *cell = touch(machine, heap, statement, reference);
   if (!cell)
@@ -227,27 +256,53 @@ static inline bool run_access(Machine *machine, Heap *heap, const Statement *sta
   return true;
 }
 
-static bool run_arithmetic(Machine *machine, const Statement *statement, Value *locals) {
-  Value a = operand_value(&statement->left, locals);
-  Value b = operand_value(&statement->right, locals);
-  Value result = 0;
-  bool overflow = false;
-  if (statement->op == OPERATOR_ADD)
-    overflow = __builtin_add_overflow(a, b, &result);
-  else if (statement->op == OPERATOR_SUBTRACT)
-    overflow = __builtin_sub_overflow(a, b, &result);
-  else if (statement->op == OPERATOR_MULTIPLY)
-    overflow = __builtin_mul_overflow(a, b, &result);
-  else if (b == 0)
-    return fail(machine, FAULT_DIVISION, statement);
-  else if (b == -1) // C leaves the least int divided by -1 undefined
-    overflow = statement->op == OPERATOR_DIVIDE && __builtin_sub_overflow((Value)0, a, &result);
-  else
-    result = statement->op == OPERATOR_DIVIDE ? a / b : a % b;
-  if (overflow)
+// C gives no meaning to the distance or the order of addresses in different blocks.
+static bool apply(Machine *machine, const Statement *statement, Value a, Value b, Value *result) {
+  Type type = statement->left.type;
+  if (is_unset(&statement->left, a) || is_unset(&statement->right, b))
+    return fail(machine, FAULT_UNSET, statement);
+  if (type.kind == TYPE_ADDRESS) {
+    if (address_cell(a) != address_cell(b))
+      return stop(machine, STATUS_UNSUPPORTED, statement);
+    a = address_offset(a);
+    b = address_offset(b);
+  }
+  const Fault fault = operator_apply(statement->op, type, a, b, result);
+  if (type.bits == 0 ? fault == FAULT_OVERFLOW : fault == FAULT_NONE && *result == VALUE_UNSET)
     return stop(machine, STATUS_OVERFLOW, statement);
+  return fault == FAULT_NONE || fail(machine, fault, statement);
+}
+
+static inline bool run_arithmetic(Machine *machine, const Statement *statement, Value *locals) {
+  const Value a = operand_value(&statement->left, locals);
+  const Value b = operand_value(&statement->right, locals);
+  Value result = 0;
+  // Nearly all arithmetic is counting.
+  const bool counts =
+      statement->left.type.kind == TYPE_INT && statement->left.type.bits == 0 &&
+      ((statement->op == OPERATOR_ADD && !__builtin_add_overflow(a, b, &result)) ||
+       (statement->op == OPERATOR_SUBTRACT && !__builtin_sub_overflow(a, b, &result)));
+  if (!counts && !apply(machine, statement, a, b, &result))
+    return false;
   locals[statement->target] = result;
   return true;
+}
+
+static bool run_convert(Machine *machine, const Statement *statement, Value *locals) {
+  const Function *function = machine->frames[machine->depth - 1].method;
+  const Value value = operand_value(&statement->left, locals);
+  if (is_unset(&statement->left, value) && statement->left.type.kind != TYPE_ADDRESS)
+    return fail(machine, FAULT_UNSET, statement);
+  locals[statement->target] = type_wrap(function->locals[statement->target].type, value);
+  return true;
+}
+
+static bool is_a(const Machine *machine, const Heap *heap, const Statement *test,
+                 const Value *locals) {
+  const Value value = operand_value(&test->left, locals);
+  if (!test->record)
+    return exception_extends(machine->program, value, operand_value(&test->right, locals));
+  return value != 0 && class_extends(heap_cell(heap, value)->record, test->record);
 }
 
 static inline bool compare(Operator op, Value a, Value b) {
@@ -271,9 +326,17 @@ static inline bool run_branch(Machine *machine, const Statement *statement, cons
                               size_t *next) {
   Value a = operand_value(&statement->left, locals);
   Value b = operand_value(&statement->right, locals);
-  if (statement_orders_data(statement) && (a == 0 || b == 0))
+  const Type *type = &statement->left.type;
+  const bool orders = statement->op >= OPERATOR_LESS;
+  if (orders && type->kind == TYPE_DATA && (a == 0 || b == 0))
     return fail(machine, FAULT_NULL_ORDERED, statement);
-  bool holds = compare(statement->op, a, b);
+  if ((is_unset(&statement->left, a) || is_unset(&statement->right, b)) &&
+      !operand_is_constant(statement->right, VALUE_UNSET))
+    return fail(machine, FAULT_UNSET, statement);
+  Value holds = compare(statement->op, a, b);
+  if (orders && (type->is_unsigned || type->kind == TYPE_ADDRESS) &&
+      !apply(machine, statement, a, b, &holds))
+    return false;
   if (G_UNLIKELY(machine->hooks) && machine->hooks->compare &&
       statement->left.type.kind == TYPE_INT)
     holds = machine->hooks->compare(machine->hooks->context, statement, a, b, holds);
@@ -283,17 +346,21 @@ static inline bool run_branch(Machine *machine, const Statement *statement, cons
 }
 
 static bool run_new(Machine *machine, Heap *heap, const Statement *statement, Value *locals) {
-  if (heap->length > MAX_WORDS)
-    return stop(machine, STATUS_LIMIT, statement);
   const Hooks *hooks = machine->hooks;
-  const Method *method = machine->frames[machine->depth - 1].method;
-  Value cell;
-  if (statement->kind == STATEMENT_NEW_NODE)
-    cell = heap_new_node(heap, method->locals[statement->target].type.node);
-  else if (hooks && hooks->substitute)
-    cell = heap_new_object(heap, hooks->substitute(hooks->context, statement->created));
-  else
-    cell = heap_new_object(heap, statement->created);
+  const Record *record = statement->record;
+  if (hooks && hooks->substitute && !record->is_node)
+    record = hooks->substitute(hooks->context, record);
+  size_t length = record->fields->len;
+  if (operand_exists(statement->left)) {
+    const Value bytes = operand_value(&statement->left, locals);
+    if (is_unset(&statement->left, bytes))
+      return fail(machine, FAULT_UNSET, statement);
+    length = memory_fields_in(record, (uint64_t)bytes);
+  }
+  if (length > MAX_WORDS || heap->length > MAX_WORDS)
+    return stop(machine, STATUS_LIMIT, statement);
+  const Value cell =
+      heap_allocate_block(heap, record, length, statement->storage, statement->right.constant);
   locals[statement->target] = cell;
   if (hooks && hooks->allocate)
     hooks->allocate(hooks->context, machine, heap, cell);
@@ -303,11 +370,37 @@ static bool run_new(Machine *machine, Heap *heap, const Statement *statement, Va
 static bool run_free(Machine *machine, Heap *heap, const Statement *statement, Value node) {
   if (node == 0)
     return true;
-  if (heap_cell(heap, node)->freed)
-    return fail(machine, FAULT_DOUBLE_FREE, statement);
-  heap_free_node(heap, node);
+  const Fault fault = memory_check_free(heap, node, statement->storage);
+  if (fault != FAULT_NONE)
+    return fail(machine, fault, statement);
+  heap_release(heap, node);
   if (machine->hooks && machine->hooks->release)
     machine->hooks->release(machine->hooks->context, machine, heap, node);
+  return true;
+}
+
+// The front end has checked that the format is one conversion, of a long long or of a character.
+static void append_conversion(GString *out, const char *format, Value value) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+  if (g_str_has_suffix(format, "c"))
+    g_string_append_printf(out, format, (int)value);
+  else
+    g_string_append_printf(out, format, (long long)value);
+#pragma GCC diagnostic pop
+}
+
+static bool run_output(Machine *machine, const Statement *statement, Value value) {
+  if (is_unset(&statement->left, value))
+    return fail(machine, FAULT_UNSET, statement);
+  if (!machine->output)
+    return true;
+  if (machine->output->len > MAX_WORDS)
+    return stop(machine, STATUS_LIMIT, statement);
+  if (operand_exists(statement->left))
+    append_conversion(machine->output, statement->text, value);
+  else
+    g_string_append(machine->output, statement->text);
   return true;
 }
 
@@ -341,8 +434,19 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
     return run_arithmetic(machine, statement, locals);
   case STATEMENT_BRANCH:
     return run_branch(machine, statement, locals, next);
-  case STATEMENT_NEW_NODE:
-  case STATEMENT_NEW_OBJECT:
+  case STATEMENT_CONVERT:
+    return run_convert(machine, statement, locals);
+  case STATEMENT_IS_A:
+    locals[statement->target] = is_a(machine, heap, statement, locals);
+    return true;
+  case STATEMENT_ADDRESS:
+    return run_addressing(machine, heap, statement, locals);
+  case STATEMENT_GLOBAL:
+    locals[statement->target] = heap_global(statement->global);
+    return true;
+  case STATEMENT_OUTPUT:
+    return run_output(machine, statement, operand_value(&statement->left, locals));
+  case STATEMENT_NEW:
     return run_new(machine, heap, statement, locals);
   case STATEMENT_FREE:
     return run_free(machine, heap, statement, operand_value(&statement->left, locals));
@@ -353,12 +457,12 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
     return true;
   case STATEMENT_CHOOSE:
     return stop(machine, STATUS_CHOOSING, statement);
-  case STATEMENT_FAIL_ASSERT:
-    return fail(machine, FAULT_ASSERT, statement);
+  case STATEMENT_FAULT:
+    return fail(machine, statement->fault, statement);
   case STATEMENT_FAIL_REQUIRE:
     return stop(machine, STATUS_REQUIRE, statement);
-  case STATEMENT_FAIL_RETURN:
-    return fail(machine, FAULT_NO_RESULT, statement);
+  case STATEMENT_UNSUPPORTED:
+    return stop(machine, STATUS_UNSUPPORTED, statement);
   default:
     return true;
   }
@@ -366,7 +470,7 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
 
 // Runs the top frame until another is on top, or until `*fuel` statements have run.
 static bool run_frame(Machine *machine, Heap *heap, uint64_t *fuel) {
-  Frame *top = &machine->frames[machine->depth - 1];
+  StackFrame *top = &machine->frames[machine->depth - 1];
   const Statement *statements = top->method->statements;
   Value *locals = machine->locals + top->base;
   while (*fuel > 0) {
@@ -397,7 +501,7 @@ Status machine_run(Machine *machine, Heap *heap, uint64_t steps) {
   return machine->ending.status;
 }
 
-CallEnd machine_call(Machine *machine, Heap *heap, const Method *method, Value receiver,
+CallEnd machine_call(Machine *machine, Heap *heap, const Function *method, Value receiver,
                      const Value *arguments, uint64_t step_limit) {
   machine_start(machine, heap, method, receiver, arguments);
   machine_finish(machine, heap, step_limit);
@@ -411,10 +515,10 @@ void machine_choose(Machine *machine, Value value) {
 
 void machine_collect(Machine *machine, Collector *collector) {
   for (size_t frame = 0; frame < machine->depth; frame++) {
-    const Method *method = machine->frames[frame].method;
+    const Function *method = machine->frames[frame].method;
     Value *locals = machine_locals(machine, frame);
     for (size_t i = 0; i < method->local_count; i++)
-      if (i == 0 || type_is_reference(method->locals[i].type))
+      if (i == 0 || type_is_pointer(method->locals[i].type))
         locals[i] = collector_keep(collector, locals[i]);
   }
 }

@@ -1,4 +1,4 @@
-// The interpreter: one thread that runs lowered statements on a heap.
+// The interpreter: one thread that runs the statements of the intermediate form on a heap.
 //
 // Frames are explicit, so a machine can be stopped after any statement, copied and hashed. The
 // state of a program is a Heap and its Machines. To hash one: collector_begin, collector_keep on
@@ -11,30 +11,15 @@ typedef enum Status {
   STATUS_RETURNED,
   STATUS_THREW,
   STATUS_FAULTED,
-  STATUS_REQUIRE,  // a `require` failed
-  STATUS_ENDLESS,  // a state repeated
-  STATUS_LIMIT,    // too many steps, or too much memory
-  STATUS_OVERFLOW, // an int left 64 bits, so the run means nothing
+  STATUS_REQUIRE,     // a `require` failed
+  STATUS_ENDLESS,     // a state repeated
+  STATUS_LIMIT,       // too many steps, or too much memory
+  STATUS_OVERFLOW,    // an int left 64 bits, so the run means nothing
+  STATUS_UNSUPPORTED, // at a STATEMENT_UNSUPPORTED, or at a use of memory that has no meaning here
   STATUS_RUNNING,
   STATUS_CHOOSING, // at a STATEMENT_CHOOSE: call machine_choose
   STATUS_BLOCKED,  // at a lock that another thread holds: run again later
 } Status;
-
-typedef enum Fault {
-  FAULT_NONE,
-  FAULT_NULL,
-  FAULT_USE_AFTER_FREE,
-  FAULT_DOUBLE_FREE,
-  FAULT_ASSERT,
-  FAULT_DIVISION,
-  FAULT_NO_RESULT,
-  FAULT_NULL_ORDERED,
-  FAULT_NO_METHOD, // a substituted class lacks the method
-  FAULT_NO_FIELD,  // or the field
-} Fault;
-
-// Such as "null dereference".
-const char *fault_describe(Fault fault);
 
 // How a call ended, or why it stopped.
 typedef struct CallEnd {
@@ -44,11 +29,11 @@ typedef struct CallEnd {
   const Statement *statement; // the return, the first throw, or where it stopped
 } CallEnd;
 
-typedef struct Frame {
-  const Method *method;
+typedef struct StackFrame {
+  const Function *method;
   size_t statement; // the next to run; in a caller, its call
   size_t base;      // where its locals start in Machine.locals
-} Frame;
+} StackFrame;
 
 typedef struct Machine Machine;
 
@@ -69,18 +54,21 @@ typedef struct Hooks {
   bool (*compare)(void *context, const Statement *branch, Value left, Value right, bool holds);
   // The class to create instead of `class`. Its constructor is then found by arity, and, if it
   // does not extend `class`, its methods by name.
-  const Class *(*substitute)(void *context, const Class *class);
+  const Record *(*substitute)(void *context, const Record *class);
 } Hooks;
 
 // The method that a call runs on a receiver whose class may have been substituted, or NULL.
-const Method *class_dispatch_substituted(const Class *class, const Statement *call);
+const Function *class_dispatch_substituted(const Record *class, const Statement *call);
 
 struct Machine {
-  const Hooks *hooks; // or NULL
-  uint8_t thread;     // names the owner of a lock
+  const Program *program; // needed only where exceptions extend each other
+  const Hooks *hooks;     // or NULL
+  uint8_t thread;         // names the owner of a lock
+  GString *output;        // gets what is printed, unless it is NULL
   CallEnd ending;
+  Value further_results[FUNCTION_MAX_FURTHER_RESULTS];
   uint64_t steps; // statements run since machine_start
-  Frame *frames;
+  StackFrame *frames;
   size_t depth;
   Value *locals;
   size_t frame_capacity;
@@ -94,7 +82,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
 void machine_assign(Machine *machine, const Machine *from);
 
 // Drops all frames and enters exactly this method, with no dispatch.
-void machine_start(Machine *machine, Heap *heap, const Method *method, Value receiver,
+void machine_start(Machine *machine, Heap *heap, const Function *method, Value receiver,
                    const Value *arguments);
 
 // Runs at most `steps` statements; 1 single-steps. Returns machine->ending.status.
@@ -105,7 +93,7 @@ Status machine_run(Machine *machine, Heap *heap, uint64_t steps);
 Status machine_finish(Machine *machine, Heap *heap, uint64_t step_limit);
 
 // machine_start, then machine_finish.
-CallEnd machine_call(Machine *machine, Heap *heap, const Method *method, Value receiver,
+CallEnd machine_call(Machine *machine, Heap *heap, const Function *method, Value receiver,
                      const Value *arguments, uint64_t step_limit);
 
 // Completes the STATEMENT_CHOOSE at which the machine stands.
@@ -118,7 +106,7 @@ static inline Value *machine_locals(const Machine *machine, size_t frame) {
 
 // The statement that runs next. There must be a frame.
 static inline const Statement *machine_next(const Machine *machine) {
-  const Frame *top = &machine->frames[machine->depth - 1];
+  const StackFrame *top = &machine->frames[machine->depth - 1];
   return &top->method->statements[top->statement];
 }
 

@@ -2,8 +2,8 @@
 #include "run/pair.h"
 
 #include "run/adopt.h"
-#include "run/challenge.h"
 #include "run/invariants.h"
+#include "search/challenge.h"
 
 enum {
   FIRST_COLLECTION = 1 << 16, // words
@@ -45,18 +45,18 @@ static Correspondence *mirror_super(const Correspondence *lines) {
   return mirror;
 }
 
-Pair *pair_new(const Subject *subject) {
+Pair *pair_new(const SubtypeProblem *problem) {
   Pair *pair = g_new(Pair, 1);
   *pair = (Pair){
-      .subject = subject,
+      .problem = problem,
       .state = pair_state_new(),
       .oracle = ORACLE_BOTH,
       .tiring = g_ptr_array_new(),
       .machine = machine_new(),
       .pairing = pairing_new(),
       .collector = collector_new(),
-      .invariants = invariants_new(subject->claim),
-      .mirror = mirror_super(subject->claim->declared),
+      .invariants = invariants_new(problem->claim),
+      .mirror = mirror_super(problem->claim->declared),
       .collect_at = FIRST_COLLECTION,
   };
   return pair;
@@ -86,7 +86,8 @@ void pair_reset(Pair *pair) {
 // Running
 
 // The limit leaves room for quadratic work on the heap, and for Sub to be slower than Super.
-static void run_side(Pair *pair, const Call *call, Side side, const Binding *binding, Step *step) {
+static void run_side(Pair *pair, const Call *call, Side side, const BoundCall *binding,
+                     Step *step) {
   bool is_impatient =
       pair->is_impatient[side] || (pair->tiring->len > 0 && call_has_huge_int(call) &&
                                    g_ptr_array_find(pair->tiring, call->operation, NULL));
@@ -169,11 +170,11 @@ static bool object_results_agree(PairState *state, Couple objects) {
 
 static bool results_agree(Pair *pair, const Call *call, Couple results) {
   Type type = call->operation->method[SIDE_SUPER]->result;
-  if (type.kind == TYPE_NODE)
+  if (type_is_node(type))
     return node_results_agree(pair, call->receiver, results);
-  if (subject_owns_type(pair->subject, SIDE_SUPER, type))
+  if (interface_owns_type(pair->problem->interface, SIDE_SUPER, type))
     return object_results_agree(pair->state, results);
-  if (type.kind == TYPE_OBJECT)
+  if (type_is_object(type))
     return (results.side[SIDE_SUPER] == 0) == (results.side[SIDE_SUB] == 0);
   return results.side[SIDE_SUPER] == results.side[SIDE_SUB];
 }
@@ -197,7 +198,7 @@ static Judgement judge_outcomes(Pair *pair, const Call *call, Step *step) {
 static Judgement run_and_judge(Pair *pair, const Call *call, Side side, Value receiver,
                                Step *step) {
   const Operation *operation = call->operation;
-  Binding binding;
+  BoundCall binding;
   if (!pair_bind(pair, call, side, receiver, NULL, &binding))
     return JUDGEMENT_EXCLUDED;
   run_side(pair, call, side, &binding, step);
@@ -213,7 +214,8 @@ static Judgement call_super_alone(Pair *pair, const Call *call, Value receiver, 
   Judgement judgement = run_and_judge(pair, call, SIDE_SUPER, receiver, step);
   const CallEnd *ending = &step->ending[SIDE_SUPER];
   if (judgement == JUDGEMENT_AGREED && ending->status == STATUS_RETURNED &&
-      subject_owns_type(pair->subject, SIDE_SUPER, call->operation->method[SIDE_SUPER]->result))
+      interface_owns_type(pair->problem->interface, SIDE_SUPER,
+                          call->operation->method[SIDE_SUPER]->result))
     object_results_agree(pair->state, (Couple){{ending->value, ending->value}});
   return judgement;
 }
@@ -230,9 +232,9 @@ static Judgement call_both(Pair *pair, const Call *call, Couple receivers, Step 
 }
 
 static Judgement construct(Pair *pair, const Call *call, Step *step) {
-  const Class *const *classes = pair->subject->claim->classes;
-  Value super = heap_new_object(pair->state->heap, classes[SIDE_SUPER]);
-  Value sub = pair->super_only ? super : heap_new_object(pair->state->heap, classes[SIDE_SUB]);
+  const Record *const *classes = pair->problem->interface->classes;
+  Value super = heap_allocate(pair->state->heap, classes[SIDE_SUPER]);
+  Value sub = pair->super_only ? super : heap_allocate(pair->state->heap, classes[SIDE_SUB]);
   Couple objects = {{super, sub}};
   Judgement judgement = call_both(pair, call, objects, step);
   g_array_append_val(pair->state->objects, objects);
@@ -252,11 +254,11 @@ static GArray *current_partners(Pair *pair) {
   return partners;
 }
 
-static const Fact *broken_firm_fact(const Subject *subject, const Heap *heap, Value object) {
-  for (size_t i = 0; (i = facts_first_broken(subject->facts, i, heap, object)) != NO_INDEX;) {
-    if (!challenge_fact(subject, i))
+static const Fact *broken_firm_fact(const SubtypeProblem *problem, const Heap *heap, Value object) {
+  for (size_t i = 0; (i = facts_first_broken(problem->facts, i, heap, object)) != NO_INDEX;) {
+    if (!challenge_fact(problem, i))
       continue;
-    const Fact *fact = &g_array_index(subject->facts, Fact, i++);
+    const Fact *fact = &g_array_index(problem->facts, Fact, i++);
     if (fact->standing == FACT_FIRM)
       return fact;
   }
@@ -267,8 +269,8 @@ static Judgement check_facts(Pair *pair, Step *step) {
   const PairState *state = pair->state;
   for (size_t object = 0; (pair->oracle & ORACLE_OUTPUT) && object < state->objects->len;
        object++) {
-    pair->work += (2 + pair->subject->facts->len / 2) * (20 + state->heap->length);
-    step->fact = broken_firm_fact(pair->subject, state->heap,
+    pair->work += (2 + pair->problem->facts->len / 2) * (20 + state->heap->length);
+    step->fact = broken_firm_fact(pair->problem, state->heap,
                                   pair_state_object(state, object).side[SIDE_SUPER]);
     if (step->fact) {
       step->object = object;
@@ -284,15 +286,15 @@ static Judgement call_new_method(Pair *pair, const Call *call, Value receiver, S
   Judgement judgement = run_and_judge(pair, call, SIDE_SUB, receiver, step);
   if (judgement != JUDGEMENT_AGREED)
     return judgement;
-  state->phase = pair->subject->adoptable ? PHASE_ADOPTED : PHASE_DETACHED;
+  state->phase = pair->problem->adoptable ? PHASE_ADOPTED : PHASE_DETACHED;
   if (state->phase == PHASE_DETACHED)
     return JUDGEMENT_AGREED;
   for (size_t object = 0; object < state->objects->len; object++)
-    adopt_state(state->heap, pair->subject->claim->declared, pair_state_object(state, object),
+    adopt_state(state->heap, pair->problem->claim->declared, pair_state_object(state, object),
                 partners);
   const CallEnd *ending = &step->ending[SIDE_SUB];
   if (ending->status == STATUS_RETURNED &&
-      call->operation->method[SIDE_SUB]->result.kind == TYPE_NODE) {
+      type_is_node(call->operation->method[SIDE_SUB]->result)) {
     Value partner = pairing_partner(pair_pairing(pair, call->receiver), ending->value);
     if (partner != 0)
       keep_nodes(state, (Couple){{partner, ending->value}});
@@ -303,7 +305,7 @@ static Judgement call_new_method(Pair *pair, const Call *call, Value receiver, S
 // Super's state is unknown. Still, a fault of Sub refutes the claim whether or not Super would
 // fault too, unless Super might have refused the call.
 static Judgement call_detached(Pair *pair, const Call *call, Value receiver, Step *step) {
-  if (call->operation->super_may_require || call->operation->uses_nodes)
+  if (pair->problem->super_may_require[call->operation->index] || call->operation->uses_nodes)
     return JUDGEMENT_EXCLUDED;
   return run_and_judge(pair, call, SIDE_SUB, receiver, step);
 }
@@ -335,7 +337,7 @@ Judgement pair_call(Pair *pair, const Call *call, Step *step) {
   if (step->judgement == JUDGEMENT_AGREED && !pair->defers_state)
     pair_check_state(pair, step);
   // Whether two nodes correspond means little if the structures do not.
-  if (results_differ && operation->method[SIDE_SUB]->result.kind == TYPE_NODE) {
+  if (results_differ && type_is_node(operation->method[SIDE_SUB]->result)) {
     Step of_state = *step;
     if (pair_check_state(pair, &of_state) == JUDGEMENT_VIOLATED)
       *step = of_state;

@@ -92,7 +92,7 @@ enum { PAIR_STEP_LIMIT = 1000000 };
 typedef struct Invariants Invariants;
 
 typedef struct Pair {
-  const Subject *subject;
+  const SubtypeProblem *problem;
   PairState *state;
   Oracle oracle;                 // differences that the other oracle reports are passed over
   bool super_only;               // run Super alone; it then stands on both sides of each Couple
@@ -111,22 +111,22 @@ typedef struct Pair {
 } Pair;
 
 // It holds no object yet.
-Pair *pair_new(const Subject *subject);
+Pair *pair_new(const SubtypeProblem *problem);
 void pair_free(Pair *pair);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pair, pair_free)
 void pair_reset(Pair *pair);
 
 // A call as one side sees it.
-typedef struct Binding {
-  const Method *method;
+typedef struct BoundCall {
+  const Function *method;
   Value receiver;
   Value arguments[OPERATION_MAX_ARITY];
-} Binding;
+} BoundCall;
 
 // False if no client can make the call now. `nodes` has one for each node argument; if it is NULL,
 // they are taken from the last pair_pairing.
 bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, const Couple *nodes,
-               Binding *binding);
+               BoundCall *binding);
 
 // Unless the judgement is JUDGEMENT_AGREED, the state can be looked at but not continued from.
 Judgement pair_call(Pair *pair, const Call *call, Step *step);

@@ -88,7 +88,8 @@ Fingerprint pair_canonicalize(Pair *pair) {
 
 bool pair_objects_are_as_claimed(const SubtypeClaim *claim, const Heap *heap, Couple objects) {
   for (size_t side = 0; side < SIDE_COUNT; side++)
-    if (!class_extends(heap_cell(heap, objects.side[side])->class, claim->classes[side]))
+    if (!class_extends(heap_cell(heap, objects.side[side])->record,
+                       claim->interface->classes[side]))
       return false;
   return true;
 }
@@ -96,7 +97,7 @@ bool pair_objects_are_as_claimed(const SubtypeClaim *claim, const Heap *heap, Co
 // When Super runs alone its nodes are their own partners, so that they still have numbers.
 static bool compute_pairing(Pair *pair, size_t object, Mismatch *mismatch) {
   Couple objects = pair_state_object(pair->state, object);
-  const Correspondence *lines = pair->subject->claim->declared;
+  const Correspondence *lines = pair->problem->claim->declared;
   if (pair->super_only) {
     objects.side[SIDE_SUB] = objects.side[SIDE_SUPER];
     lines = pair->mirror;
@@ -128,7 +129,7 @@ static bool kept_nodes_correspond(const Pair *pair, Step *step) {
 
 // A relation that faults does not hold. One that overflows, or takes too long, says nothing.
 static const Relation *first_broken_relation(Pair *pair, Couple objects) {
-  const GArray *relations = pair->subject->claim->relations;
+  const GArray *relations = pair->problem->claim->relations;
   for (size_t i = 0; i < relations->len; i++) {
     const Relation *relation = &g_array_index(relations, Relation, i);
     CallEnd ending = machine_call(pair->machine, pair->state->heap, relation->holds, 0,
@@ -148,7 +149,7 @@ static Violation check_object(Pair *pair, size_t object, Step *step) {
                ? VIOLATION_NONE
                : VIOLATION_FACT;
   }
-  if (!pair_objects_are_as_claimed(pair->subject->claim, pair->state->heap, objects))
+  if (!pair_objects_are_as_claimed(pair->problem->claim, pair->state->heap, objects))
     return VIOLATION_NONE;
   bool knows_super = pair->state->phase != PHASE_DETACHED;
   if (knows_super && !compute_pairing(pair, object, &step->mismatch))

@@ -1,7 +1,7 @@
 // Walks both sides in step along the declared fields, which is what "correspond" means.
 #include "run/pairing.h"
 
-#include "run/places.h"
+#include "search/places.h"
 
 // Two fields that have to correspond.
 typedef struct Obligation {
@@ -16,16 +16,16 @@ typedef struct Obligation {
 
 // What is known about one cell. It is current if its stamp is the pairing's, so that starting
 // afresh costs nothing.
-typedef struct Entry {
+typedef struct PairingEntry {
   uint64_t stamp;
   Value partner; // 0 for a sentinel
   size_t number;
-} Entry;
+} PairingEntry;
 
 // The arrays are sized for the heap beforehand, since this runs after every call.
 struct Pairing {
   uint64_t stamp;
-  Entry *entries; // by reference
+  PairingEntry *entries; // by reference
   Couple *nodes;
   size_t node_count;
   size_t capacity; // of both
@@ -47,7 +47,7 @@ void pairing_free(Pairing *pairing) {
   g_free(pairing);
 }
 
-static const Entry *find_entry(const Pairing *pairing, Value node) {
+static const PairingEntry *find_entry(const Pairing *pairing, Value node) {
   bool known = (size_t)node < pairing->capacity && pairing->entries[node].stamp == pairing->stamp;
   return known ? &pairing->entries[node] : NULL;
 }
@@ -61,17 +61,17 @@ Couple pairing_node(const Pairing *pairing, size_t number) {
 }
 
 size_t pairing_number(const Pairing *pairing, Value node) {
-  const Entry *entry = find_entry(pairing, node);
+  const PairingEntry *entry = find_entry(pairing, node);
   return entry ? entry->number : NO_INDEX;
 }
 
 Value pairing_partner(const Pairing *pairing, Value node) {
-  const Entry *entry = find_entry(pairing, node);
+  const PairingEntry *entry = find_entry(pairing, node);
   return entry ? entry->partner : 0;
 }
 
 bool pairing_is_null(const Pairing *pairing, Value node) {
-  const Entry *entry = find_entry(pairing, node);
+  const PairingEntry *entry = find_entry(pairing, node);
   return node == 0 || (entry && entry->partner == 0);
 }
 
@@ -79,7 +79,7 @@ static void start(Pairing *pairing, const Heap *heap) {
   if (pairing->capacity < heap->length) {
     pairing->capacity = 2 * heap->length;
     g_free(pairing->entries);
-    pairing->entries = g_new0(Entry, pairing->capacity);
+    pairing->entries = g_new0(PairingEntry, pairing->capacity);
     pairing->nodes = g_renew(Couple, pairing->nodes, pairing->capacity);
   }
   pairing->stamp++;
@@ -100,12 +100,12 @@ static void pair_up(Pairing *pairing, const Heap *heap, const Correspondence *co
   const Cell *super = heap_cell(heap, super_cell);
   const Cell *sub = heap_cell(heap, sub_cell);
   size_t number = NO_INDEX;
-  if (!super->freed && !super->is_object) {
+  if (!super->freed && super->record->is_node) {
     number = pairing->node_count++;
     pairing->nodes[number] = (Couple){{super_cell, sub_cell}};
   }
-  pairing->entries[super_cell] = (Entry){pairing->stamp, sub_cell, number};
-  pairing->entries[sub_cell] = (Entry){pairing->stamp, super_cell, number};
+  pairing->entries[super_cell] = (PairingEntry){pairing->stamp, sub_cell, number};
+  pairing->entries[sub_cell] = (PairingEntry){pairing->stamp, super_cell, number};
   for (size_t i = correspondence->fields->len; !super->freed && i-- > 0;) {
     const FieldPair *line = &g_array_index(correspondence->fields, FieldPair, i);
     if (!cell_has_field(super, line->field[SIDE_SUPER]) ||
@@ -113,7 +113,7 @@ static void pair_up(Pairing *pairing, const Heap *heap, const Correspondence *co
       continue;
     Value a = super->fields[line->field[SIDE_SUPER]->slot];
     Value b = sub->fields[line->field[SIDE_SUB]->slot];
-    bool is_reference = type_is_reference(line->field[SIDE_SUB]->type);
+    bool is_reference = type_is_pointer(line->field[SIDE_SUB]->type);
     if (is_reference || a != b)
       *oblige(pairing) = (Obligation){NULL, line, super_cell, sub_cell, a, b, is_reference};
   }
@@ -149,13 +149,13 @@ static void start_at_root(Pairing *pairing, const Heap *heap, const RootPair *ro
                                     sub,
                                     heap_follow(heap, super, &paths[SIDE_SUPER]),
                                     heap_follow(heap, sub, &paths[SIDE_SUB]),
-                                    type_is_reference(path_type(paths))};
+                                    type_is_pointer(path_type(paths))};
     return;
   }
   for (size_t side = 0; side < SIDE_COUNT; side++) {
     Value sentinel = heap_follow(heap, objects.side[side], &root->path[side]);
     if (sentinel != 0)
-      pairing->entries[sentinel] = (Entry){.stamp = pairing->stamp, .number = NO_INDEX};
+      pairing->entries[sentinel] = (PairingEntry){.stamp = pairing->stamp, .number = NO_INDEX};
   }
 }
 

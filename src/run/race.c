@@ -26,19 +26,19 @@ const char *race_reason(const Race *race) {
   return race->throws ? "exception" : reasons[race->failure];
 }
 
-Referee *referee_new(const Subject *subject, Oracle oracle, uint64_t work, Budget *budget) {
+Referee *referee_new(const SubtypeProblem *problem, Oracle oracle, uint64_t work, Budget *budget) {
   Referee *referee = g_new(Referee, 1);
   *referee = (Referee){
-      .pair = pair_new(subject),
+      .pair = pair_new(problem),
       .interleaver = interleaver_new(work, budget),
-      .domain = domain_new(subject, 2, 0),
+      .domain = domain_new(problem, 2, 0),
       .methods = g_ptr_array_new(),
       .later_methods = g_ptr_array_new(),
       .seen = fingerprint_set_new(),
   };
   referee->pair->oracle = oracle;
   g_array_set_size(referee->domain->ints, 3);
-  FOR_EACH (Operation, operation, subject->methods) {
+  FOR_EACH (Operation, operation, problem->interface->methods) {
     if (scenario_allows(operation, false))
       g_ptr_array_add(referee->methods, operation);
     if (scenario_allows(operation, true))
@@ -91,24 +91,24 @@ static void suspect_free(Suspect *suspect) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suspect, suspect_free)
 
-typedef struct Trial {
+typedef struct RaceTrial {
   Referee *referee;
   const Scenario *scenario;
-  Stage stages[SIDE_COUNT];
+  TestStage stages[SIDE_COUNT];
   bool is_open; // any suffix, rather than the scenario's
   size_t depth;
   GPtrArray *suspects; // Suspect
   const Behaviour *super;
   Race *race;
-} Trial;
+} RaceTrial;
 
-static void convict(Trial *trial, const GArray *schedule, const GArray *suffix, Failure failure,
+static void convict(RaceTrial *trial, const GArray *schedule, const GArray *suffix, Failure failure,
                     bool throws) {
   Oracle oracle = failure != FAILURE_NONE || throws ? ORACLE_CRASH : ORACLE_OUTPUT;
   if (trial->race || !(trial->referee->pair->oracle & oracle))
     return;
   trial->race = g_new(Race, 1);
-  *trial->race = (Race){trial->referee->pair->subject,
+  *trial->race = (Race){trial->referee->pair->problem,
                         scenario_copy(trial->scenario),
                         g_array_copy((GArray *)schedule),
                         failure,
@@ -121,7 +121,7 @@ static void convict(Trial *trial, const GArray *schedule, const GArray *suffix, 
 }
 
 // Whether the suspect has not been followed before, with as many calls left.
-static bool is_new_suspect(const Trial *trial, const Suspect *suspect) {
+static bool is_new_suspect(const RaceTrial *trial, const Suspect *suspect) {
   Fingerprint print = world_canonicalize(&trial->stages[SIDE_SUB], suspect->sub);
   fingerprint_add(&print, trial->depth - suspect->suffix->len);
   for (size_t i = 0; i < suspect->supers->len; i++) {
@@ -133,7 +133,7 @@ static bool is_new_suspect(const Trial *trial, const Suspect *suspect) {
 }
 
 // Takes the suspect over.
-static void add_suspect(Trial *trial, Suspect *suspect) {
+static void add_suspect(RaceTrial *trial, Suspect *suspect) {
   if (suspect->suffix->len < trial->depth && (!trial->is_open || is_new_suspect(trial, suspect)))
     g_ptr_array_add(trial->suspects, suspect);
   else
@@ -149,7 +149,7 @@ static const Finale *finale_at(const Behaviour *behaviour, size_t index) {
 }
 
 // Whether these calls can fail on Super after some schedule, whatever its results.
-static bool super_can_fail(const Trial *trial, const GArray *suffix) {
+static bool super_can_fail(const RaceTrial *trial, const GArray *suffix) {
   for (size_t i = 0; i < trial->super->finales->len; i++) {
     g_autoptr(World) world = world_copy(finale_at(trial->super, i)->world);
     for (size_t c = 0; c < suffix->len; c++)
@@ -159,7 +159,7 @@ static bool super_can_fail(const Trial *trial, const GArray *suffix) {
   return false;
 }
 
-static void try_later_call(Trial *trial, const Suspect *before, const Call *call) {
+static void try_later_call(RaceTrial *trial, const Suspect *before, const Call *call) {
   g_autoptr(Suspect) after = suspect_new(before->sub, before->finale, before->suffix);
   g_array_append_vals(after->suffix, call, 1);
   CallEnd ending = world_call(&trial->stages[SIDE_SUB], after->sub, call);
@@ -188,7 +188,7 @@ static void try_later_call(Trial *trial, const Suspect *before, const Call *call
             seen.status == STATUS_THREW && !super_throws);
 }
 
-static void follow_suspects(Trial *trial, const PairState *start) {
+static void follow_suspects(RaceTrial *trial, const PairState *start) {
   const Referee *referee = trial->referee;
   g_autoptr(GArray) calls = sequence_new();
   if (trial->is_open && trial->suspects->len > 0) {
@@ -227,7 +227,7 @@ static bool has_finale(const Behaviour *behaviour, const Finale *finale) {
 
 // Where the calls of the threads leave Sub as some order of them would, what follows is a
 // sequential test. Generated tests leave those to the sequential search, which goes much further.
-static void compare_finales(Trial *trial, const PairState *start, const Behaviour *super,
+static void compare_finales(RaceTrial *trial, const PairState *start, const Behaviour *super,
                             const Behaviour *sub) {
   g_autoptr(Behaviour) serial =
       trial->is_open ? interleave(trial->referee->interleaver, &trial->stages[SIDE_SUB], start,
@@ -256,9 +256,9 @@ static Ruling judge(Referee *referee, const Scenario *scenario, const PairState 
   if (!thread_nodes_stay(pair, scenario, start))
     return RULING_STRAY_NODE;
   g_autoptr(GPtrArray) suspects = g_ptr_array_new_with_free_func((GDestroyNotify)suspect_free);
-  Trial trial = {referee, scenario, {{pair, scenario, SIDE_SUPER}, {pair, scenario, SIDE_SUB}},
-                 is_open, depth,    suspects,
-                 NULL,    NULL};
+  RaceTrial trial = {referee, scenario, {{pair, scenario, SIDE_SUPER}, {pair, scenario, SIDE_SUB}},
+                     is_open, depth,    suspects,
+                     NULL,    NULL};
   g_autoptr(Behaviour) super =
       interleave(referee->interleaver, &trial.stages[SIDE_SUPER], start, GRANULARITY_REDUCED, true);
   trial.super = super;

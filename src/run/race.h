@@ -4,12 +4,12 @@
 // sequential and concurrent substitutability", ICSE 2013): a racy Super excuses the same race.
 #pragma once
 
-#include "run/domain.h"
 #include "run/interleave.h"
+#include "search/domain.h"
 
 // A schedule on which Sub does what Super cannot.
 typedef struct Race {
-  const Subject *subject;
+  const SubtypeProblem *problem;
   Scenario *scenario;
   GArray *schedule; // Turn
   Failure failure;  // in the threads, or in the last call of the suffix; none for an outcome
@@ -43,7 +43,7 @@ typedef struct Referee {
 } Referee;
 
 // `work` limits the exploration of one side of one test.
-Referee *referee_new(const Subject *subject, Oracle oracle, uint64_t work, Budget *budget);
+Referee *referee_new(const SubtypeProblem *problem, Oracle oracle, uint64_t work, Budget *budget);
 void referee_free(Referee *referee);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Referee, referee_free)
 

@@ -10,15 +10,15 @@
 enum { REPORT_WORK = 1000 * 1000 * 1000, WIDEST_LINE = 56, MAX_OUTCOMES_SHOWN = 6 };
 
 // A source line that a thread runs, or a remark such as "returns d1".
-typedef struct Event {
+typedef struct ScheduleEvent {
   size_t thread;
   Location location;
   char *remark;
-} Event;
+} ScheduleEvent;
 
 struct RaceReport {
   const Race *race;
-  GArray *events;            // Event
+  GArray *events;            // ScheduleEvent
   GPtrArray *later;          // strings: each call of the suffix, with what Sub did
   char *outcome;             // Sub's, if it does not fail
   GPtrArray *super_outcomes; // strings, likewise
@@ -26,11 +26,11 @@ struct RaceReport {
 };
 
 static void clear_event(gpointer event) {
-  g_free(((Event *)event)->remark);
+  g_free(((ScheduleEvent *)event)->remark);
 }
 
 static void remark(const RaceReport *report, size_t thread, char *text) {
-  Event event = {.thread = thread};
+  ScheduleEvent event = {.thread = thread};
   event.remark = text;
   g_array_append_val(report->events, event);
 }
@@ -38,23 +38,24 @@ static void remark(const RaceReport *report, size_t thread, char *text) {
 // Statements of one line that run without a switch are shown once.
 static void note_line(const RaceReport *report, size_t thread, Location location) {
   GArray *events = report->events;
-  const Event *last = events->len > 0 ? &g_array_index(events, Event, events->len - 1) : NULL;
+  const ScheduleEvent *last =
+      events->len > 0 ? &g_array_index(events, ScheduleEvent, events->len - 1) : NULL;
   if (last && last->thread == thread && last->location.source == location.source &&
       last->location.line == location.line)
     return;
-  Event event = {thread, location, NULL};
+  ScheduleEvent event = {thread, location, NULL};
   g_array_append_val(events, event);
 }
 
-static char *describe_observation(const Stage *stage, const Call *call, const CallEnd *ending) {
-  return describe_ending(stage->pair->subject->program, ending,
+static char *describe_observation(const TestStage *stage, const Call *call, const CallEnd *ending) {
+  return describe_ending(stage->pair->problem->program, ending,
                          call->operation->method[stage->side]->result, NULL, NULL);
 }
 
-static char *describe_call(const Stage *stage, const Call *call, const CallEnd *ending) {
+static char *describe_call(const TestStage *stage, const Call *call, const CallEnd *ending) {
   g_autofree char *outcome = describe_observation(stage, call, ending);
   GString *text = g_string_new(NULL);
-  call_format(stage->pair->subject, call, text);
+  call_format(stage->pair->problem, call, text);
   g_string_append_printf(text, " %s", outcome);
   return g_string_free(text, FALSE);
 }
@@ -64,12 +65,13 @@ static bool is_shared(const Statement *statement) {
          statement->kind == STATEMENT_FREE || statement->kind == STATEMENT_LOCK;
 }
 
-static void replay_statement(RaceReport *report, const Stage *stage, World *world, size_t thread) {
+static void replay_statement(RaceReport *report, const TestStage *stage, World *world,
+                             size_t thread) {
   const Call *call = sequence_at(stage->scenario->threads[thread], world->finished[thread]);
   const Machine *machine = world->machines[thread];
   if (machine->depth == 0) {
     GString *text = g_string_new(NULL);
-    call_format(stage->pair->subject, call, text);
+    call_format(stage->pair->problem, call, text);
     remark(report, thread, g_string_free(text, FALSE));
   }
   world_prepare(stage, world, thread);
@@ -89,7 +91,7 @@ static void replay_statement(RaceReport *report, const Stage *stage, World *worl
 }
 
 // Shows where each thread that cannot end is stuck.
-static void note_stuck_threads(RaceReport *report, const Stage *stage, World *world) {
+static void note_stuck_threads(RaceReport *report, const TestStage *stage, World *world) {
   for (size_t thread = 0; thread < stage->scenario->thread_count; thread++) {
     if (world_thread_is_done(stage, world, thread))
       continue;
@@ -107,7 +109,7 @@ static void note_stuck_threads(RaceReport *report, const Stage *stage, World *wo
 }
 
 // All that the client sees, from a world whose threads are done.
-static char *describe_outcome(const Stage *stage, World *world, GPtrArray *later) {
+static char *describe_outcome(const TestStage *stage, World *world, GPtrArray *later) {
   const Scenario *scenario = stage->scenario;
   GString *text = g_string_new(NULL);
   for (size_t thread = 0; thread < scenario->thread_count; thread++)
@@ -136,7 +138,7 @@ static char *describe_outcome(const Stage *stage, World *world, GPtrArray *later
 }
 
 static void list_super_outcomes(RaceReport *report, Referee *referee, const PairState *start) {
-  Stage stage = {referee->pair, report->race->scenario, SIDE_SUPER};
+  TestStage stage = {referee->pair, report->race->scenario, SIDE_SUPER};
   g_autoptr(Behaviour) super =
       interleave(referee->interleaver, &stage, start, GRANULARITY_REDUCED, false);
   for (size_t i = 0; i < super->finales->len; i++) {
@@ -150,14 +152,14 @@ static void list_super_outcomes(RaceReport *report, Referee *referee, const Pair
 RaceReport *race_report_new(const Race *race) {
   RaceReport *report = g_new(RaceReport, 1);
   *report = (RaceReport){.race = race,
-                         .events = g_array_new(FALSE, FALSE, sizeof(Event)),
+                         .events = g_array_new(FALSE, FALSE, sizeof(ScheduleEvent)),
                          .later = g_ptr_array_new_with_free_func(g_free),
                          .super_outcomes = g_ptr_array_new_with_free_func(g_free)};
   g_array_set_clear_func(report->events, clear_event);
-  g_autoptr(Referee) referee = referee_new(race->subject, race->oracle, REPORT_WORK, NULL);
+  g_autoptr(Referee) referee = referee_new(race->problem, race->oracle, REPORT_WORK, NULL);
   referee_run_prefix(referee, race->scenario->prefix);
   g_autoptr(PairState) start = pair_state_copy(referee->pair->state);
-  Stage stage = {referee->pair, race->scenario, SIDE_SUB};
+  TestStage stage = {referee->pair, race->scenario, SIDE_SUB};
   g_autoptr(World) world = world_new(&stage, start);
   for (size_t i = 0; i < race->schedule->len; i++) {
     Turn turn = g_array_index(race->schedule, Turn, i);
@@ -168,7 +170,7 @@ RaceReport *race_report_new(const Race *race) {
     report->outcome = describe_outcome(&stage, world, report->later);
     report->summary =
         g_strdup_printf("%s cannot have the outcome: %s",
-                        race->subject->claim->classes[SIDE_SUPER]->name, report->outcome);
+                        race->problem->interface->classes[SIDE_SUPER]->name, report->outcome);
     list_super_outcomes(report, referee, start);
   } else if (!report->summary) {
     note_stuck_threads(report, &stage, world);
@@ -191,7 +193,7 @@ const char *race_report_summary(const RaceReport *report) {
   return report->summary;
 }
 
-static char *event_text(const Event *event) {
+static char *event_text(const ScheduleEvent *event) {
   if (event->remark)
     return g_strdup(event->remark);
   g_autofree char *line = location_line_text(event->location);
@@ -208,7 +210,7 @@ static void format_schedule(const RaceReport *report, const char *indent, GStrin
   for (size_t thread = 0; thread < threads; thread++)
     g_ptr_array_add(cells, g_strdup_printf("thread %zu", thread + 1));
   for (size_t i = 0; i < report->events->len; i++) {
-    const Event *event = &g_array_index(report->events, Event, i);
+    const ScheduleEvent *event = &g_array_index(report->events, ScheduleEvent, i);
     for (size_t thread = 0; thread < threads; thread++)
       g_ptr_array_add(cells, thread == event->thread ? event_text(event) : g_strdup(""));
   }
@@ -217,10 +219,10 @@ static void format_schedule(const RaceReport *report, const char *indent, GStrin
 
 void race_report_format(const RaceReport *report, const char *indent, GString *out) {
   const Race *race = report->race;
-  const Class *const *classes = race->subject->claim->classes;
+  const Record *const *classes = race->problem->interface->classes;
   g_autofree char *deeper = g_strconcat(indent, "  ", NULL);
   g_autoptr(GString) calls = g_string_new(NULL);
-  sequence_format(race->subject, race->scenario->prefix, calls);
+  sequence_format(race->problem, race->scenario->prefix, calls);
   if (calls->len > 0)
     g_string_append_printf(out, "%sfirst: %s\n", deeper, calls->str);
   format_schedule(report, deeper, out);
@@ -239,8 +241,8 @@ void race_report_format(const RaceReport *report, const char *indent, GString *o
     g_string_append_printf(out, "%sOn %s, %s. No schedule makes %s fail.\n", indent,
                            classes[SIDE_SUB]->name, report->summary, classes[SIDE_SUPER]->name);
   }
-  scenario_format(race->subject, race->scenario, g_string_truncate(calls, 0));
-  describe_replay_command(race->subject, calls->str, race->asked, indent, out);
+  scenario_format(race->problem, race->scenario, g_string_truncate(calls, 0));
+  describe_replay_command(race->problem, calls->str, race->asked, indent, out);
 }
 
 static void format_calls_json(const GArray *calls, size_t start, const char *key, GString *json) {
@@ -250,7 +252,7 @@ static void format_calls_json(const GArray *calls, size_t start, const char *key
   json_end_array(json);
 }
 
-static void format_event_json(const Event *event, GString *json) {
+static void format_event_json(const ScheduleEvent *event, GString *json) {
   json_begin_object(json, NULL);
   json_integer(json, "thread", (int64_t)event->thread + 1);
   if (event->remark) {
@@ -277,11 +279,11 @@ void race_report_format_json(const RaceReport *report, const char *key, GString 
   json_string(json, "oracle", oracle_name(race->oracle));
   json_string(json, "summary", report->summary);
   g_autoptr(GString) run = g_string_new(NULL);
-  scenario_format(race->subject, scenario, run);
+  scenario_format(race->problem, scenario, run);
   json_string(json, "run", run->str);
   json_begin_array(json, "schedule");
   for (size_t i = 0; i < report->events->len; i++)
-    format_event_json(&g_array_index(report->events, Event, i), json);
+    format_event_json(&g_array_index(report->events, ScheduleEvent, i), json);
   json_end_array(json);
   json_end_object(json);
 }

@@ -2,7 +2,7 @@
 #include "run/replay.h"
 
 #include "run/describe.h"
-#include "run/domain.h"
+#include "search/domain.h"
 
 // A store that the current call made.
 typedef struct Write {
@@ -59,28 +59,29 @@ static void clear_step(gpointer element) {
 static ReplayStep run_step(Pair *pair, const Call *call) {
   ReplayStep done = {0};
   GString *text = g_string_new(NULL);
-  call_format(pair->subject, call, text);
+  call_format(pair->problem, call, text);
   done.call = g_string_free(text, FALSE);
   pair_call(pair, call, &done.step);
   for (size_t side = 0; side < SIDE_COUNT; side++) {
     if (!done.step.ran[side])
       continue;
     Type result = call->operation->method[side]->result;
-    const Pairing *pairing = result.kind == TYPE_NODE ? pair_pairing(pair, call->receiver) : NULL;
-    done.outcome[side] = describe_ending(pair->subject->program, &done.step.ending[side], result,
+    const Pairing *pairing = type_is_node(result) ? pair_pairing(pair, call->receiver) : NULL;
+    done.outcome[side] = describe_ending(pair->problem->program, &done.step.ending[side], result,
                                          pairing, pair->state->objects);
   }
   return done;
 }
 
-Replay *replay_new(const Subject *subject, const GArray *calls, Oracle oracle, Budget *budget) {
+Replay *replay_new(const SubtypeProblem *problem, const GArray *calls, Oracle oracle,
+                   Budget *budget) {
   Replay *replay = g_new(Replay, 1);
-  *replay = (Replay){.subject = subject,
+  *replay = (Replay){.problem = problem,
                      .oracle = oracle,
                      .calls = sequence_new(),
                      .steps = g_array_new(FALSE, FALSE, sizeof(ReplayStep))};
   g_array_set_clear_func(replay->steps, clear_step);
-  g_autoptr(Pair) pair = pair_new(subject);
+  g_autoptr(Pair) pair = pair_new(problem);
   g_autoptr(GArray) writes = g_array_new(FALSE, FALSE, sizeof(Write));
   Hooks hooks = {.context = writes, .access = note_write};
   pair->oracle = oracle;
@@ -110,19 +111,19 @@ static int rank(const Replay *replay) {
                                          : replay->calls->len > 1;
 }
 
-Replay *replay_with_constructor(const Subject *subject, GArray *calls, Oracle oracle,
+Replay *replay_with_constructor(const SubtypeProblem *problem, GArray *calls, Oracle oracle,
                                 Budget *budget) {
   if (calls->len > 0 && sequence_at(calls, 0)->operation->constructor)
-    return replay_new(subject, calls, oracle, budget);
-  g_autoptr(Pair) pair = pair_new(subject);
-  g_autoptr(Domain) domain = domain_new(subject, 2, 9);
+    return replay_new(problem, calls, oracle, budget);
+  g_autoptr(Pair) pair = pair_new(problem);
+  g_autoptr(Domain) domain = domain_new(problem, 2, 9);
   g_autoptr(GArray) constructors = sequence_new();
-  domain_list_calls(domain, pair, subject->constructors, constructors);
+  domain_list_calls(domain, pair, problem->interface->constructors, constructors);
   Replay *best = NULL;
   g_array_prepend_vals(calls, &(Call){0}, 1);
   for (size_t i = 0; i < constructors->len && (!best || rank(best) < 3); i++) {
     *sequence_at(calls, 0) = *sequence_at(constructors, i);
-    g_autoptr(Replay) replay = replay_new(subject, calls, oracle, budget);
+    g_autoptr(Replay) replay = replay_new(problem, calls, oracle, budget);
     if (!best || rank(replay) > rank(best)) {
       replay_free(best);
       best = g_steal_pointer(&replay);
@@ -143,7 +144,7 @@ void replay_free(Replay *replay) {
 }
 
 PairState *replay_state_after(const Replay *replay, size_t index) {
-  g_autoptr(Pair) pair = pair_new(replay->subject);
+  g_autoptr(Pair) pair = pair_new(replay->problem);
   pair->oracle = replay->oracle;
   pair->defers_state = true;
   Step step;

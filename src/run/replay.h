@@ -10,7 +10,7 @@ typedef struct ReplayStep {
 } ReplayStep;
 
 typedef struct Replay {
-  const Subject *subject;
+  const SubtypeProblem *problem;
   Oracle oracle;
   GArray *calls; // Call: the constructor first, and nothing after the first that is not agreed
   GArray *steps; // ReplayStep, one per call
@@ -19,10 +19,11 @@ typedef struct Replay {
 } Replay;
 
 // `calls` starts with a constructor. If the budget ends, the replay is cut short.
-Replay *replay_new(const Subject *subject, const GArray *calls, Oracle oracle, Budget *budget);
+Replay *replay_new(const SubtypeProblem *problem, const GArray *calls, Oracle oracle,
+                   Budget *budget);
 // Calls that do not start with a constructor are tried after each, and the one that shows most is
 // put in front of them. Returns NULL if there is none.
-Replay *replay_with_constructor(const Subject *subject, GArray *calls, Oracle oracle,
+Replay *replay_with_constructor(const SubtypeProblem *problem, GArray *calls, Oracle oracle,
                                 Budget *budget);
 void replay_free(Replay *replay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)

@@ -33,9 +33,9 @@ static void format_table(const Replay *replay, const char *indent, bool whole, G
   g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
   g_ptr_array_add(cells, g_strdup("call"));
   for (size_t side = 0; side < SIDE_COUNT; side++)
-    g_ptr_array_add(cells, g_strdup(replay->subject->claim->classes[side]->name));
+    g_ptr_array_add(cells, g_strdup(replay->problem->interface->classes[side]->name));
   size_t index =
-      replay->steps->len > 1 && call_is_implied(replay->subject, sequence_at(replay->calls, 0));
+      replay->steps->len > 1 && call_is_implied(replay->problem, sequence_at(replay->calls, 0));
   while (index < replay->steps->len)
     index += add_row(replay, index, cells);
   size_t rows = cells->len / COLUMNS - 1;
@@ -61,21 +61,21 @@ void replay_format(const Replay *replay, const char *indent, bool whole, GString
       continue;
     GString *place = g_string_new(NULL);
     describe_location(replay->location[side], place);
-    g_ptr_array_add(cells, g_strdup(replay->subject->claim->classes[side]->name));
+    g_ptr_array_add(cells, g_strdup(replay->problem->interface->classes[side]->name));
     g_ptr_array_add(cells, g_string_free(place, FALSE));
   }
   table_format(cells, 2, deeper, out);
   if (whole)
     return;
   g_autoptr(GString) calls = g_string_new(NULL);
-  sequence_format(replay->subject, replay->calls, calls);
-  describe_replay_command(replay->subject, calls->str, replay->oracle, indent, out);
+  sequence_format(replay->problem, replay->calls, calls);
+  describe_replay_command(replay->problem, calls->str, replay->oracle, indent, out);
 }
 
 static void format_side_json(const Replay *replay, Side side, GString *json) {
   Location location = replay->location[side];
   json_begin_object(json, side == SIDE_SUPER ? "super" : "sub");
-  json_string(json, "class", replay->subject->claim->classes[side]->name);
+  json_string(json, "class", replay->problem->interface->classes[side]->name);
   json_begin_array(json, "outcomes");
   for (size_t i = 1; i < replay->steps->len; i++)
     json_string(json, NULL, replay_step(replay, i)->outcome[side]);
@@ -100,7 +100,7 @@ void replay_format_json(const Replay *replay, const char *key, GString *json) {
   json_string(json, "oracle", oracle_name(last->oracle));
   json_string(json, "summary", replay->summary);
   g_autoptr(GString) run = g_string_new(NULL);
-  sequence_format(replay->subject, replay->calls, run);
+  sequence_format(replay->problem, replay->calls, run);
   json_string(json, "run", run->str);
   for (size_t side = 0; side < SIDE_COUNT; side++)
     format_side_json(replay, side, json);

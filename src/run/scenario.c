@@ -35,14 +35,14 @@ bool scenario_allows(const Operation *operation, bool in_suffix) {
          !(in_suffix && operation_node_count(operation) > 0);
 }
 
-void scenario_format(const Subject *subject, const Scenario *scenario, GString *out) {
+void scenario_format(const SubtypeProblem *problem, const Scenario *scenario, GString *out) {
   size_t start = out->len;
-  sequence_format(subject, scenario->prefix, out);
+  sequence_format(problem, scenario->prefix, out);
   if (scenario->thread_count == 0)
     return;
   g_string_append(out, out->len > start ? "; { " : "{ ");
   for (size_t i = 0; i < scenario->thread_count; i++)
-    sequence_format(subject, scenario->threads[i], g_string_append(out, i > 0 ? " || " : ""));
+    sequence_format(problem, scenario->threads[i], g_string_append(out, i > 0 ? " || " : ""));
   g_string_append(out, scenario->suffix->len > 0 ? " }; " : " }");
-  sequence_format(subject, scenario->suffix, out);
+  sequence_format(problem, scenario->suffix, out);
 }

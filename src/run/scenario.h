@@ -24,8 +24,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scenario, scenario_free)
 // node.
 bool scenario_allows(const Operation *operation, bool in_suffix);
 
-void scenario_format(const Subject *subject, const Scenario *scenario, GString *out);
+void scenario_format(const SubtypeProblem *problem, const Scenario *scenario, GString *out);
 
 // Without braces, all calls are the prefix and there is no thread. The prefix starts with a
 // constructor only if the text does. Returns NULL after a located error.
-Scenario *scenario_parse(const Subject *subject, const Source *source, Diagnostics *diagnostics);
+Scenario *scenario_parse(const SubtypeProblem *problem, const Source *source,
+                         Diagnostics *diagnostics);

@@ -12,8 +12,8 @@
 
 enum { MAX_NESTING = 32 };
 
-typedef struct Reader {
-  const Subject *subject;
+typedef struct NotationReader {
+  const SubtypeProblem *problem;
   const Source *source;
   const char *at;
   Diagnostics *diagnostics;
@@ -21,16 +21,16 @@ typedef struct Reader {
   bool is_in_suffix;      // and closed
   const char *call_start; // of the last call, from where lines and columns are counted on
   Location call_location;
-} Reader;
+} NotationReader;
 
 typedef struct Argument {
   const char *at;
-  ParameterKind kind;
+  ParameterRole kind;
   Value value;
   bool is_free_choice;
 } Argument;
 
-static Location locate(const Reader *reader, const char *at) {
+static Location locate(const NotationReader *reader, const char *at) {
   bool resumes = reader->call_start && reader->call_start <= at;
   Location location = resumes ? reader->call_location : (Location){reader->source, 1, 1};
   for (const char *c = resumes ? reader->call_start : reader->source->text; c < at;
@@ -41,13 +41,13 @@ static Location locate(const Reader *reader, const char *at) {
   return location;
 }
 
-static char peek(Reader *reader) {
+static char peek(NotationReader *reader) {
   while (g_ascii_isspace(*reader->at))
     reader->at++;
   return *reader->at;
 }
 
-static bool accept(Reader *reader, const char *text) {
+static bool accept(NotationReader *reader, const char *text) {
   peek(reader);
   if (!g_str_has_prefix(reader->at, text))
     return false;
@@ -55,13 +55,13 @@ static bool accept(Reader *reader, const char *text) {
   return true;
 }
 
-static bool expected(Reader *reader, const char *what) {
+static bool expected(NotationReader *reader, const char *what) {
   peek(reader);
   diagnostics_error(reader->diagnostics, locate(reader, reader->at), "expected %s", what);
   return false;
 }
 
-static bool read_integer(Reader *reader, Value least, const char *what, Value *value) {
+static bool read_integer(NotationReader *reader, Value least, const char *what, Value *value) {
   char first = peek(reader);
   if (!g_ascii_isdigit(first) && !(first == '-' && g_ascii_isdigit(reader->at[1])))
     return expected(reader, what);
@@ -74,7 +74,7 @@ static bool read_integer(Reader *reader, Value least, const char *what, Value *v
   return true;
 }
 
-static char *read_name(Reader *reader) {
+static char *read_name(NotationReader *reader) {
   peek(reader);
   const char *start = reader->at;
   while (*reader->at != '\0' &&
@@ -83,7 +83,7 @@ static char *read_name(Reader *reader) {
   return g_strndup(start, (size_t)(reader->at - start));
 }
 
-static bool read_argument(Reader *reader, Argument *argument) {
+static bool read_argument(NotationReader *reader, Argument *argument) {
   peek(reader);
   *argument = (Argument){.at = reader->at, .kind = PARAMETER_BOOL};
   argument->is_free_choice = accept(reader, "?=");
@@ -104,7 +104,7 @@ static bool read_argument(Reader *reader, Argument *argument) {
          read_integer(reader, 0, "a number, from 0", &argument->value);
 }
 
-static bool read_arguments(Reader *reader, GArray *arguments) {
+static bool read_arguments(NotationReader *reader, GArray *arguments) {
   if (!accept(reader, "("))
     return expected(reader, "'('");
   if (accept(reader, ")"))
@@ -127,17 +127,17 @@ static bool fits(const Operation *operation, const GArray *arguments) {
 }
 
 // Super's names come first; Sub's are understood too. Among constructors, one that fits.
-static const Operation *find_operation(const Subject *subject, const char *name, Value number,
-                                       const GArray *arguments) {
+static const Operation *find_operation(const SubtypeProblem *problem, const char *name,
+                                       Value number, const GArray *arguments) {
   const Operation *found = NULL;
   for (size_t side = 0; side < SIDE_COUNT; side++)
-    for (size_t i = 0; i < subject->methods->len && number == 0; i++) {
-      const Operation *operation = subject->methods->pdata[i];
+    for (size_t i = 0; i < problem->interface->methods->len && number == 0; i++) {
+      const Operation *operation = problem->interface->methods->pdata[i];
       if (operation->method[side] && strcmp(operation->method[side]->name, name) == 0)
         return operation;
     }
-  for (size_t i = 0; i < subject->constructors->len; i++) {
-    const Operation *operation = subject->constructors->pdata[i];
+  for (size_t i = 0; i < problem->interface->constructors->len; i++) {
+    const Operation *operation = problem->interface->constructors->pdata[i];
     if (strcmp(operation->name, name) == 0 &&
         (number == 0 || (size_t)number == operation->index + 1) &&
         (!found || (!fits(found, arguments) && fits(operation, arguments))))
@@ -146,13 +146,14 @@ static const Operation *find_operation(const Subject *subject, const char *name,
   return found;
 }
 
-static bool reject_name(const Reader *reader, const char *at, const char *name) {
-  const Subject *subject = reader->subject;
-  const char *class = subject->claim->classes[SIDE_SUPER]->name;
+static bool reject_name(const NotationReader *reader, const char *at, const char *name) {
+  const SubtypeProblem *problem = reader->problem;
+  const char *class = problem->interface->classes[SIDE_SUPER]->name;
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   g_ptr_array_add(names, (gpointer) class);
-  for (size_t i = 0; i < subject->methods->len; i++)
-    g_ptr_array_add(names, (gpointer)((const Operation *)subject->methods->pdata[i])->name);
+  for (size_t i = 0; i < problem->interface->methods->len; i++)
+    g_ptr_array_add(names,
+                    (gpointer)((const Operation *)problem->interface->methods->pdata[i])->name);
   const char *nearest = diagnostics_nearest_name(name, (const char **)names->pdata, names->len);
   g_autofree char *hint = nearest ? g_strdup_printf("; did you mean '%s'?", nearest) : NULL;
   diagnostics_error(reader->diagnostics, locate(reader, at),
@@ -161,7 +162,7 @@ static bool reject_name(const Reader *reader, const char *at, const char *name) 
   return false;
 }
 
-static bool take_arguments(const Reader *reader, const char *at, const GArray *arguments,
+static bool take_arguments(const NotationReader *reader, const char *at, const GArray *arguments,
                            Call *call) {
   static const char *const kinds[] = {
       [PARAMETER_BOOL] = "true or false",           [PARAMETER_INT] = "an int",
@@ -187,7 +188,7 @@ static bool take_arguments(const Reader *reader, const char *at, const GArray *a
   return true;
 }
 
-static bool read_call(Reader *reader, Call *call) {
+static bool read_call(NotationReader *reader, Call *call) {
   const char *at = reader->at;
   call->location = reader->call_location = locate(reader, at);
   reader->call_start = at;
@@ -207,7 +208,7 @@ static bool read_call(Reader *reader, Call *call) {
   if ((accept(reader, "@") && !read_integer(reader, 1, "a number, from 1", &number)) ||
       !read_arguments(reader, arguments))
     return false;
-  call->operation = find_operation(reader->subject, name, number, arguments);
+  call->operation = find_operation(reader->problem, name, number, arguments);
   if (!call->operation || (call->operation->constructor && call->receiver > 0))
     return reject_name(reader, at, name);
   if (reader->is_concurrent && !scenario_allows(call->operation, reader->is_in_suffix)) {
@@ -222,7 +223,7 @@ static bool read_call(Reader *reader, Call *call) {
 }
 
 // Repeats the calls from `start` on, if a count follows.
-static bool read_repetition(Reader *reader, GArray *calls, size_t start) {
+static bool read_repetition(NotationReader *reader, GArray *calls, size_t start) {
   const char *at = reader->at;
   Value count = 1;
   if (accept(reader, "*") && !read_integer(reader, 0, "a count", &count))
@@ -239,7 +240,7 @@ static bool read_repetition(Reader *reader, GArray *calls, size_t start) {
   return true;
 }
 
-static bool read_sequence(Reader *reader, size_t nesting, GArray *calls) {
+static bool read_sequence(NotationReader *reader, size_t nesting, GArray *calls) {
   do {
     char next = peek(reader);
     if (next == '\0' || strchr(";){|}", next))
@@ -261,7 +262,7 @@ static bool read_sequence(Reader *reader, size_t nesting, GArray *calls) {
   return true;
 }
 
-static bool read_threads(Reader *reader, Scenario *scenario) {
+static bool read_threads(NotationReader *reader, Scenario *scenario) {
   reader->is_concurrent = true;
   do {
     peek(reader);
@@ -287,8 +288,9 @@ static bool read_threads(Reader *reader, Scenario *scenario) {
          read_sequence(reader, 0, scenario->suffix);
 }
 
-Scenario *scenario_parse(const Subject *subject, const Source *source, Diagnostics *diagnostics) {
-  Reader reader = {subject, source, source->text, .diagnostics = diagnostics};
+Scenario *scenario_parse(const SubtypeProblem *problem, const Source *source,
+                         Diagnostics *diagnostics) {
+  NotationReader reader = {problem, source, source->text, .diagnostics = diagnostics};
   g_autoptr(Scenario) scenario = scenario_new();
   if (!read_sequence(&reader, 0, scenario->prefix) ||
       (accept(&reader, "{") && !read_threads(&reader, scenario)) ||

@@ -34,7 +34,7 @@ void call_format_argument(const Call *call, size_t index, GString *out) {
       [PARAMETER_NODE] = "#",
       [PARAMETER_OBJECT] = "o",
   };
-  ParameterKind kind = call->operation->parameters[index];
+  ParameterRole kind = call->operation->parameters[index];
   if (operation_is_free_choice(call->operation, index))
     g_string_append(out, "?=");
   if (kind == PARAMETER_BOOL)
@@ -45,9 +45,9 @@ void call_format_argument(const Call *call, size_t index, GString *out) {
     g_string_append_printf(out, "%s%" PRId64, prefixes[kind], call->arguments[index]);
 }
 
-static bool looks_like_another(const Subject *subject, const Operation *constructor) {
-  for (size_t i = 0; i < subject->constructors->len; i++) {
-    const Operation *other = subject->constructors->pdata[i];
+static bool looks_like_another(const SubtypeProblem *problem, const Operation *constructor) {
+  for (size_t i = 0; i < problem->interface->constructors->len; i++) {
+    const Operation *other = problem->interface->constructors->pdata[i];
     if (other != constructor && other->arity == constructor->arity &&
         other->method[SIDE_SUPER] == constructor->method[SIDE_SUPER])
       return true;
@@ -55,12 +55,12 @@ static bool looks_like_another(const Subject *subject, const Operation *construc
   return false;
 }
 
-void call_format(const Subject *subject, const Call *call, GString *out) {
+void call_format(const SubtypeProblem *problem, const Call *call, GString *out) {
   const Operation *operation = call->operation;
   if (call->receiver > 0)
     g_string_append_printf(out, "o%zu.", call->receiver);
   g_string_append(out, operation->name);
-  if (operation->constructor && looks_like_another(subject, operation))
+  if (operation->constructor && looks_like_another(problem, operation))
     g_string_append_printf(out, "@%zu", operation->index + 1);
   g_string_append_c(out, '(');
   for (size_t i = 0; i < operation->arity; i++) {
@@ -87,21 +87,21 @@ void call_format_json(const Call *call, const char *key, GString *json) {
   json_end_object(json);
 }
 
-bool call_is_implied(const Subject *subject, const Call *constructor) {
-  return subject->constructors->len == 1 && constructor->operation->arity == 0 &&
-         !subject->passes_objects;
+bool call_is_implied(const SubtypeProblem *problem, const Call *constructor) {
+  return problem->interface->constructors->len == 1 && constructor->operation->arity == 0 &&
+         !problem->interface->passes_objects;
 }
 
-void sequence_format(const Subject *subject, const GArray *calls, GString *out) {
+void sequence_format(const SubtypeProblem *problem, const GArray *calls, GString *out) {
   bool skips = calls->len > 0 && sequence_at(calls, 0)->operation->constructor &&
-               call_is_implied(subject, sequence_at(calls, 0));
+               call_is_implied(problem, sequence_at(calls, 0));
   for (size_t i = skips; i < calls->len;) {
     const Call *call = sequence_at(calls, i);
     size_t count = 1;
     while (i + count < calls->len && call_equal(call, sequence_at(calls, i + count)))
       count++;
     g_string_append(out, i > skips ? "; " : "");
-    call_format(subject, call, out);
+    call_format(problem, call, out);
     if (count > 2)
       g_string_append_printf(out, "*%zu", count);
     i += count > 2 ? count : 1;

@@ -5,7 +5,7 @@
 // o0, o1, ... as they are built or returned: `Stack(); Stack(); o1.push(d1); append(o1)`.
 #pragma once
 
-#include "run/subject.h"
+#include "run/problem.h"
 
 typedef struct Call {
   const Operation *operation;
@@ -30,10 +30,10 @@ bool call_has_huge_int(const Call *call);
 
 // Such as "d1", "#0", "o1" or "-3".
 void call_format_argument(const Call *call, size_t index, GString *out);
-void call_format(const Subject *subject, const Call *call, GString *out);
+void call_format(const SubtypeProblem *problem, const Call *call, GString *out);
 // Writes an element of a JSON array, or a member if `key` is not NULL.
 void call_format_json(const Call *call, const char *key, GString *json);
 
 // Whether the first constructor call goes without saying.
-bool call_is_implied(const Subject *subject, const Call *constructor);
-void sequence_format(const Subject *subject, const GArray *calls, GString *out);
+bool call_is_implied(const SubtypeProblem *problem, const Call *constructor);
+void sequence_format(const SubtypeProblem *problem, const GArray *calls, GString *out);

@@ -12,7 +12,7 @@ void thread_nodes_list(Pair *pair, const Scenario *scenario, const PairState *st
       for (size_t i = 0; i < call->operation->arity; i++) {
         if (call->operation->parameters[i] != PARAMETER_NODE)
           continue;
-        pairing_compute(pair->pairing, start->heap, pair->subject->claim->declared,
+        pairing_compute(pair->pairing, start->heap, pair->problem->claim->declared,
                         pair_state_object(start, MIN(call->receiver, start->objects->len - 1)),
                         NULL);
         const size_t number = (size_t)call->arguments[i];

@@ -4,7 +4,7 @@
 #include "run/thread_nodes.h"
 
 Observation observation_of(const CallEnd *ending, Type result) {
-  bool is_reference = ending->status == STATUS_RETURNED && type_is_reference(result);
+  bool is_reference = ending->status == STATUS_RETURNED && type_is_pointer(result);
   return (Observation){ending->status, is_reference ? ending->value != 0 : ending->value};
 }
 
@@ -25,7 +25,7 @@ static size_t count_threads(const World *world) {
   return count;
 }
 
-World *world_new(const Stage *stage, const PairState *start) {
+World *world_new(const TestStage *stage, const PairState *start) {
   World *world = allocate(stage->scenario->thread_count);
   pair_state_assign(world->state, start);
   thread_nodes_list(stage->pair, stage->scenario, start, g_array_set_size(world->state->kept, 0));
@@ -60,8 +60,8 @@ void world_free(World *world) {
   g_free(world);
 }
 
-static bool bind(const Stage *stage, World *world, const Call *call, const Couple *nodes,
-                 Binding *binding) {
+static bool bind(const TestStage *stage, World *world, const Call *call, const Couple *nodes,
+                 BoundCall *binding) {
   if (call->receiver >= world->state->objects->len)
     return false;
   PairState *own = stage->pair->state;
@@ -72,12 +72,12 @@ static bool bind(const Stage *stage, World *world, const Call *call, const Coupl
   return is_bound;
 }
 
-static const Call *current_call(const Stage *stage, const World *world, size_t thread) {
+static const Call *current_call(const TestStage *stage, const World *world, size_t thread) {
   return sequence_at(stage->scenario->threads[thread], world->finished[thread]);
 }
 
-bool world_prepare(const Stage *stage, World *world, size_t thread) {
-  Binding binding;
+bool world_prepare(const TestStage *stage, World *world, size_t thread) {
+  BoundCall binding;
   if (world->machines[thread]->depth > 0)
     return true;
   const Call *call = current_call(stage, world, thread);
@@ -96,7 +96,7 @@ bool world_prepare(const Stage *stage, World *world, size_t thread) {
   return true;
 }
 
-Status world_step(const Stage *stage, World *world, size_t thread) {
+Status world_step(const TestStage *stage, World *world, size_t thread) {
   Machine *machine = world->machines[thread];
   Status status = machine_run(machine, world->state->heap, 1);
   stage->pair->work += 3;
@@ -118,8 +118,8 @@ bool world_is_blocked(const World *world, size_t thread) {
   return cell && !cell->freed && cell->lock_count > 0 && cell->lock_owner != machine->thread;
 }
 
-CallEnd world_call(const Stage *stage, World *world, const Call *call) {
-  Binding binding;
+CallEnd world_call(const TestStage *stage, World *world, const Call *call) {
+  BoundCall binding;
   if (!bind(stage, world, call, NULL, &binding))
     return (CallEnd){.status = STATUS_REQUIRE};
   Machine *machine = stage->pair->machine;
@@ -129,7 +129,7 @@ CallEnd world_call(const Stage *stage, World *world, const Call *call) {
   return ending;
 }
 
-Fingerprint world_canonicalize(const Stage *stage, World *world) {
+Fingerprint world_canonicalize(const TestStage *stage, World *world) {
   Collector *collector = stage->pair->collector;
   PairState *state = world->state;
   Fingerprint print = {0};
@@ -155,7 +155,7 @@ Fingerprint world_canonicalize(const Stage *stage, World *world) {
   return print;
 }
 
-Fingerprint world_observed(const Stage *stage, const World *world) {
+Fingerprint world_observed(const TestStage *stage, const World *world) {
   Fingerprint print = {0};
   for (size_t thread = 0; thread < stage->scenario->thread_count; thread++) {
     fingerprint_add(&print, world->finished[thread]);

@@ -1,9 +1,9 @@
 // The integer prover: what it proves, what it must not, and mutants against concrete search.
 #include "base/each.h"
-#include "program/load.h"
-#include "run/search.h"
+#include "front/paired/load.h"
+#include "search/search.h"
+#include "smt/integer_prover.h"
 #include "support/support.h"
-#include "symbolic/integer_prover.h"
 
 #include <inttypes.h>
 
@@ -37,15 +37,15 @@ static Loaded load(const char *text) {
   return (Loaded){sources, program};
 }
 
-static bool is_refuted(const Subject *subject, Effort effort) {
-  g_autoptr(SearchResult) result = search_run(subject, &(SearchOptions){.effort = effort}, NULL);
+static bool is_refuted(const SubtypeProblem *problem, Effort effort) {
+  g_autoptr(SearchResult) result = search_run(problem, &(SearchOptions){.effort = effort}, NULL);
   return result->counterexample != NULL;
 }
 
 static void assert_proved(const Program *program, const Claim *claim, GString *relation) {
-  g_autoptr(Subject) subject = subject_new(program, claim->subtype, NULL);
-  assert_true(integer_claim_applies(subject));
-  g_autoptr(IntegerProof) proof = integer_prove(subject, NULL);
+  g_autoptr(SubtypeProblem) problem = problem_new(program, claim->subtype, NULL);
+  assert_true(integer_claim_applies(problem));
+  g_autoptr(IntegerProof) proof = integer_prove(problem, NULL);
   if (!proof->proved)
     fail_msg("%s: %s: %s", claim->name, proof->culprit ? proof->culprit->name : "", proof->reason);
   integer_proof_format_relation(proof, "", relation);
@@ -58,11 +58,11 @@ static void test_true_claims_are_proved_again_with_their_relations(void **state)
   g_autoptr(GString) again = g_string_new(text);
   FOR_EACH (const Claim, claim, loaded.program->claims) {
     g_string_append_printf(again, "%%subtype %s {\n", claim->name);
-    FOR_EACH_VALUE (const ConstructorPair, pair, claim->subtype->constructors)
-      g_string_append_printf(again, "%%construct %s\n", pair->text);
+    FOR_EACH (const Operation, pair, claim->subtype->interface->constructors)
+      g_string_append_printf(again, "%%construct %s\n", pair->constructor->text);
     assert_proved(loaded.program, claim, again);
-    g_autoptr(Subject) subject = subject_new(loaded.program, claim->subtype, NULL);
-    assert_false(is_refuted(subject, EFFORT_QUICK));
+    g_autoptr(SubtypeProblem) problem = problem_new(loaded.program, claim->subtype, NULL);
+    assert_false(is_refuted(problem, EFFORT_QUICK));
     g_string_append(again, "}\n");
   }
   if (g_getenv("TVLA3_MUTANTS"))
@@ -79,8 +79,8 @@ static void test_other_claims_are_not_proved(void **state) {
   g_autofree char *text = read_pairs("unproved.tvp");
   g_auto(Loaded) loaded = load(text);
   FOR_EACH (const Claim, claim, loaded.program->claims) {
-    g_autoptr(Subject) subject = subject_new(loaded.program, claim->subtype, NULL);
-    g_autoptr(IntegerProof) proof = integer_prove(subject, NULL);
+    g_autoptr(SubtypeProblem) problem = problem_new(loaded.program, claim->subtype, NULL);
+    g_autoptr(IntegerProof) proof = integer_prove(problem, NULL);
     if (proof->proved)
       fail_msg("%s is proved", claim->name);
     g_autofree char *line = location_line_text(claim->location);
@@ -99,8 +99,8 @@ static bool proves_operation(Operator op, int64_t a, int64_t b, int64_t result) 
                       a, b, result, operator_symbol(op), op >= OPERATOR_EQUAL ? " ? 1 : 0" : "");
   g_auto(Loaded) loaded = load(text);
   const Claim *claim = loaded.program->claims->pdata[0];
-  g_autoptr(Subject) subject = subject_new(loaded.program, claim->subtype, NULL);
-  g_autoptr(IntegerProof) proof = integer_prove(subject, NULL);
+  g_autoptr(SubtypeProblem) problem = problem_new(loaded.program, claim->subtype, NULL);
+  g_autoptr(IntegerProof) proof = integer_prove(problem, NULL);
   return proof->proved;
 }
 
@@ -108,13 +108,15 @@ static void test_z3_agrees_with_the_interpreter(void **state) {
   (void)state;
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   for (Operator op = OPERATOR_ADD; op <= OPERATOR_GREATER_EQUAL; op++) {
+    if (op > OPERATOR_REMAINDER && !operator_compares(op))
+      continue; // the paired language has no operators on bits
     bool divides = op == OPERATOR_DIVIDE || op == OPERATOR_REMAINDER;
     for (int signs = divides ? 0 : 3; signs < 4; signs++) {
       int64_t a = (int64_t)g_rand_int_range(random, 1, G_MAXINT32) * (signs & 1 ? -99 : 99);
       int64_t b = (int64_t)g_rand_int_range(random, 1000, 9999) * (signs & 2 ? -1 : 1);
       int64_t result = 0;
       b = op >= OPERATOR_EQUAL ? a : b;
-      assert_true(operator_apply(op, a, b, &result));
+      assert_true(integer_apply(op, a, b, &result));
       assert_true(proves_operation(op, a, b, result));
       if (signs == 3 && divides)
         assert_false(proves_operation(op, a, b, result + 1));
@@ -124,7 +126,7 @@ static void test_z3_agrees_with_the_interpreter(void **state) {
 
 // Mutants
 
-static bool mutate_operand(const Method *method, Operand *operand, GRand *random) {
+static bool mutate_operand(const Function *method, Operand *operand, GRand *random) {
   if (operand->local == NO_INDEX) {
     if (operand->type.kind != TYPE_INT && operand->type.kind != TYPE_BOOL)
       return false;
@@ -140,12 +142,12 @@ static bool mutate_operand(const Method *method, Operand *operand, GRand *random
   return true;
 }
 
-static bool mutate(const Method *method, Statement *statement, GRand *random) {
+static bool mutate(const Function *method, Statement *statement, GRand *random) {
   StatementKind kind = statement->kind;
   int choice = g_rand_int_range(random, 0, 4);
   Operator old = statement->op;
   if (choice == 0 && kind == STATEMENT_ARITHMETIC) {
-    statement->op = (Operator)g_rand_int_range(random, OPERATOR_ADD, OPERATOR_EQUAL);
+    statement->op = (Operator)g_rand_int_range(random, OPERATOR_ADD, OPERATOR_REMAINDER + 1);
   } else if (choice == 0 && kind == STATEMENT_BRANCH) {
     bool is_ordered = statement->left.type.kind == TYPE_INT || statement_orders_data(statement);
     Operator last = is_ordered ? OPERATOR_GREATER_EQUAL : OPERATOR_NOT_EQUAL;
@@ -170,19 +172,19 @@ static void test_no_mutant_is_both_proved_and_refuted(void **state) {
   const GPtrArray *claims = loaded.program->claims;
   for (size_t tried = 0; tried < count;) {
     const Claim *claim = claims->pdata[tried % claims->len];
-    const GPtrArray *methods = loaded.program->methods;
-    const Method *method = methods->pdata[g_rand_int_range(random, 0, (gint32)methods->len)];
+    const GPtrArray *methods = loaded.program->functions;
+    const Function *method = methods->pdata[g_rand_int_range(random, 0, (gint32)methods->len)];
     Statement *statement =
         &method->statements[g_rand_int_range(random, 0, (gint32)method->statement_count)];
     Statement original = *statement;
-    if ((method->owner != claim->subtype->classes[SIDE_SUB] &&
-         method->owner != claim->subtype->classes[SIDE_SUPER]) ||
+    if ((method->owner != claim->subtype->interface->classes[SIDE_SUB] &&
+         method->owner != claim->subtype->interface->classes[SIDE_SUPER]) ||
         !mutate(method, statement, random))
       continue;
     tried++;
-    g_autoptr(Subject) subject = subject_new(loaded.program, claim->subtype, NULL);
-    g_autoptr(IntegerProof) proof = integer_prove(subject, NULL);
-    bool is_false = is_refuted(subject, wanted && proof->proved ? EFFORT_DEEP : EFFORT_QUICK);
+    g_autoptr(SubtypeProblem) problem = problem_new(loaded.program, claim->subtype, NULL);
+    g_autoptr(IntegerProof) proof = integer_prove(problem, NULL);
+    bool is_false = is_refuted(problem, wanted && proof->proved ? EFFORT_DEEP : EFFORT_QUICK);
     if (proof->proved && is_false)
       fail_msg("%s is proved and refuted with a mutant at line %u", claim->name,
                original.location.line);

@@ -1,8 +1,8 @@
 // Generated constraints hold on concrete heaps, and derived updates keep definitions true.
-#include "derive/constraints.h"
-#include "derive/simplify.h"
 #include "derive/worlds.h"
 #include "logic/evaluate.h"
+#include "tvp/derive/constraints.h"
+#include "tvp/derive/simplify.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 
 #include "engine/stages.h"
 #include "support/support.h"
-#include "syntax/classic/load.h"
+#include "tvp/classic/load.h"
 
 typedef struct World {
   Sources *sources;

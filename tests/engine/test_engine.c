@@ -5,8 +5,8 @@
 #include "engine/stages.h"
 #include "engine/statistics.h"
 #include "logic/model.h"
-#include "syntax/classic/load.h"
-#include "syntax/classic/tvs.h"
+#include "tvp/classic/load.h"
+#include "tvp/classic/tvs.h"
 
 #define DECLARATIONS                                                                               \
   "%p p() %p q() %p c(v) %p k(v) %p x(v) unique %p m(a,b) %p n(a,b) function %p t(a,b,c)\n"

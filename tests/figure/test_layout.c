@@ -1,33 +1,33 @@
 // The layouts: where cells go, and that no label ever touches anything.
 #include "support/support.h"
 
-#include "figure/album.h"
+#include "figure/figure_set.h"
 #include "figure/tidy.h"
 
 #include <string.h>
 
 // The check for collisions samples curves point by point, and shares no code with the layouts.
 
-static bool box_holds(Box box, Point point, double margin) {
+static bool box_holds(Box box, Vector point, double margin) {
   return point.x > box.left - margin && point.x < box.right + margin &&
          point.y > box.top - margin && point.y < box.bottom + margin;
 }
 
-static bool covers(const Shape *shape, Point point, double margin) {
+static bool covers(const Shape *shape, Vector point, double margin) {
   if (shape->kind != SHAPE_CIRCLE)
     return box_holds(shape->bounds, point, margin);
   return point_distance(point, box_centre(shape->bounds)) < box_width(shape->bounds) / 2 + margin;
 }
 
 static bool curve_enters(const Picture *picture, const Shape *curve, const Shape *other) {
-  const Point *points = picture_curve_points(picture, curve);
+  const Vector *points = picture_curve_points(picture, curve);
   for (size_t piece = 0; piece + 3 < curve->point_count; piece += 3) {
     int steps = 20 + (int)(box_width(curve->bounds) + box_height(curve->bounds)) / 2;
     for (int step = 0; step <= steps; step++)
       if (covers(other, bezier_at(points + piece, (double)step / steps), curve->pen / 2))
         return true;
   }
-  Point corners[3];
+  Vector corners[3];
   arrow_corners(picture, curve, corners);
   return curve->arrow && (covers(other, corners[0], 0) || covers(other, corners[1], 0) ||
                           covers(other, corners[2], 0));
@@ -73,12 +73,12 @@ static char *all_text(const Picture *picture) {
   return g_string_free(text, FALSE);
 }
 
-static Point centre_of(const Picture *picture, const char *text) {
+static Vector centre_of(const Picture *picture, const char *text) {
   for (size_t i = 0; i < picture->shapes->len; i++)
     if (g_strcmp0(picture_shape(picture, i)->text, text) == 0)
       return box_centre(picture_shape(picture, i)->bounds);
   fail_msg("the picture has no '%s'", text);
-  return (Point){0, 0};
+  return (Vector){0, 0};
 }
 
 static size_t count_arrows(const Picture *picture) {
@@ -151,14 +151,14 @@ static void the_check_finds_collisions(void **state) {
   (void)state;
   for (int obstacle = 0; obstacle < 3; obstacle++) {
     g_autoptr(Picture) picture = picture_new();
-    picture_add_text(picture, (Point){0, 0}, "label", FONT_LABEL, INK_BLACK);
+    picture_add_text(picture, (Vector){0, 0}, "label", FONT_LABEL, INK_BLACK);
     assert_clear(picture, NULL);
     if (obstacle == 0)
-      picture_add_text(picture, (Point){30, 10}, "other", FONT_LABEL, INK_BLACK);
+      picture_add_text(picture, (Vector){30, 10}, "other", FONT_LABEL, INK_BLACK);
     else if (obstacle == 1)
-      picture_add_circle(picture, (Point){0, 30}, CELL_RADIUS, "", FONT_LABEL);
+      picture_add_circle(picture, (Vector){0, 30}, CELL_RADIUS, "", FONT_LABEL);
     else
-      picture_add_line(picture, (Point){-500, -300}, (Point){500, 300}, (Stroke){.pen = 2});
+      picture_add_line(picture, (Vector){-500, -300}, (Vector){500, 300}, (Stroke){.pen = 2});
     g_autofree char *collision = find_collision(picture);
     assert_non_null(collision);
   }
@@ -168,12 +168,12 @@ static void lists_are_two_aligned_rows_in_one_column(void **state) {
   (void)state;
   g_autoptr(Scene) scene = paired_lists("nsnmsn");
   g_autoptr(Picture) picture = draw(scene, LAYOUT_AUTOMATIC, NULL);
-  Point previous = {-INFINITY, centre_of(picture, "u₁").y};
+  Vector previous = {-INFINITY, centre_of(picture, "u₁").y};
   for (size_t i = 1; i <= 6; i++) {
     g_autofree char *upper_name = text_with_subscript("u", i);
     g_autofree char *lower_name = text_with_subscript("v", i);
-    Point upper = centre_of(picture, upper_name);
-    Point lower = centre_of(picture, lower_name);
+    Vector upper = centre_of(picture, upper_name);
+    Vector lower = centre_of(picture, lower_name);
     assert_true(upper.x > previous.x && upper.y == previous.y);
     assert_true(lower.x == upper.x && lower.y > upper.y);
     previous = upper;
@@ -229,8 +229,8 @@ static void children_hang_on_their_own_side(void **state) {
   }
   g_autoptr(Picture) picture = draw(scene, LAYOUT_AUTOMATIC, NULL);
   for (size_t i = 1; i < G_N_ELEMENTS(names); i++) {
-    Point child = centre_of(picture, names[i]);
-    Point above = centre_of(picture, names[parents[i]]);
+    Vector child = centre_of(picture, names[i]);
+    Vector above = centre_of(picture, names[parents[i]]);
     assert_true(child.y > above.y);
     assert_true(g_str_has_suffix(names[i], "l") ? child.x < above.x : child.x > above.x);
   }
@@ -279,11 +279,11 @@ static void labels_stand_for_links_only_if_they_tell_them(void **state) {
 
 static void panels_side_by_side_share_their_rows(void **state) {
   (void)state;
-  g_autoptr(Album) album = album_new(NULL);
-  Group *group = album_add_group(album, "name", "Title");
+  g_autoptr(FigureSet) figure_set = figure_set_new(NULL);
+  Group *group = figure_set_add_group(figure_set, "name", "Title");
   group_add_scene(group, scene_new_pair("Upper", "Lower"), NULL);
   group_add_scene(group, paired_lists("n"), NULL);
-  g_autoptr(Picture) sheet = album_sheet(album, SHEET_STYLE_DEFAULT, NULL);
+  g_autoptr(Picture) sheet = figure_set_sheet(figure_set, SHEET_STYLE_DEFAULT, NULL);
   assert_float_equal(centre_of(sheet, "Upper").y, centre_of(sheet, "SList").y, 0.01);
   assert_float_equal(centre_of(sheet, "Lower").y, centre_of(sheet, "DList").y, 0.01);
 }
@@ -418,22 +418,23 @@ static void a_sheet_keeps_its_parts_apart(void **state) {
   (void)state;
   g_autoptr(GRand) random = g_rand_new_with_seed(3);
   g_autoptr(Graphviz) graphviz = graphviz_new();
-  g_autoptr(Album) album = album_new("A title that is long enough to be broken into several lines, "
-                                     "since no sheet is anywhere near as wide as it is");
-  album_remark(album, "A remark.");
-  album_add_group(album, "empty", "An empty group");
+  g_autoptr(FigureSet) figure_set =
+      figure_set_new("A title that is long enough to be broken into several lines, "
+                     "since no sheet is anywhere near as wide as it is");
+  figure_set_remark(figure_set, "A remark.");
+  figure_set_add_group(figure_set, "empty", "An empty group");
   for (int i = 0; i < 9; i++)
-    group_add_scene(album_group_titled(album, "name", i < 4 ? "One" : "Two"), random_scene(random),
-                    i % 2 == 0 ? NULL
-                               : "A caption that is longer than a small panel is wide, and wraps");
+    group_add_scene(
+        figure_set_group_titled(figure_set, "name", i < 4 ? "One" : "Two"), random_scene(random),
+        i % 2 == 0 ? NULL : "A caption that is longer than a small panel is wide, and wraps");
   Flowchart *flowchart = flowchart_new();
   for (size_t i = 0; i < 5; i++) {
     flowchart_add_box(flowchart, "location");
     flowchart_add_arrow(flowchart, i, (i + 1) % 5, "x = x->n", false);
     flowchart_add_arrow(flowchart, i, i / 2, "x == NULL", i == 3);
   }
-  group_add_flowchart(album_add_group(album, "flow", "Flow"), flowchart, NULL);
-  g_autoptr(Picture) sheet = album_sheet(album, SHEET_STYLE_DEFAULT, graphviz);
+  group_add_flowchart(figure_set_add_group(figure_set, "flow", "Flow"), flowchart, NULL);
+  g_autoptr(Picture) sheet = figure_set_sheet(figure_set, SHEET_STYLE_DEFAULT, graphviz);
   assert_clear(sheet, NULL);
   g_autofree char *text = all_text(sheet);
   assert_contains(text, "x == NULL");
@@ -442,9 +443,9 @@ static void a_sheet_keeps_its_parts_apart(void **state) {
 
 static void trimming_is_fair_and_counts_what_goes(void **state) {
   (void)state;
-  g_autoptr(Album) album = album_new(NULL);
-  Group *small = album_add_group(album, "small", "Small");
-  Group *large = album_add_group(album, "large", "Large");
+  g_autoptr(FigureSet) figure_set = figure_set_new(NULL);
+  Group *small = figure_set_add_group(figure_set, "small", "Small");
+  Group *large = figure_set_add_group(figure_set, "large", "Large");
   char kinds[21] = {0};
   for (size_t i = 0; i < 20; i++) {
     kinds[i] = 'n';
@@ -453,7 +454,7 @@ static void trimming_is_fair_and_counts_what_goes(void **state) {
   }
   assert_int_equal(small->panels->len, 2);
   assert_int_equal(group_panel(small, 0)->structures, 10);
-  album_trim(album, 7);
+  figure_set_trim(figure_set, 7);
   assert_int_equal(small->panels->len, 2);
   assert_int_equal(large->panels->len, 5);
   assert_int_equal(large->omitted, 15);

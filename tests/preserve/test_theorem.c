@@ -2,9 +2,9 @@
 // ways to prove it.
 #include "support/support.h"
 
-#include "preserve/equivalence.h"
-#include "preserve/hunt.h"
-#include "program/load.h"
+#include "apps/preserve/equivalence.h"
+#include "apps/preserve/hunt.h"
+#include "front/paired/load.h"
 
 #define PICK(random, words) ((words)[g_rand_int_range(random, 0, G_N_ELEMENTS(words))])
 
@@ -109,8 +109,8 @@ enum { OPEN_CHOICES = 4 };
 
 // A plain run of one version, which shares no code with the checker.
 typedef struct Plain {
-  const Class *old;
-  const Class *created; // for `new Old`
+  const Record *old;
+  const Record *created; // for `new Old`
   Heap *heap;
   GArray *unaffected; // Value, in order of creation
 } Plain;
@@ -120,12 +120,12 @@ static void mark_side(void *context, const Machine *machine, Heap *heap, Value r
   const Value creator = machine_locals(machine, machine->depth - 1)[0];
   Cell *cell = heap_cell(heap, reference);
   cell->tag = (creator && heap_cell(heap, creator)->tag) ||
-              (cell->is_object && cell->class == plain->created);
+              (!cell->record->is_node && cell->record == plain->created);
   if (!cell->tag)
     g_array_append_val(plain->unaffected, reference);
 }
 
-static const Class *replace(void *context, const Class *class) {
+static const Record *replace(void *context, const Record *class) {
   const Plain *plain = context;
   return class == plain->old ? plain->created : class;
 }
@@ -171,7 +171,7 @@ static bool are_isomorphic(const Plain *before, const Plain *after) {
     const Cell *b = heap_cell(after->heap, g_array_index(after->unaffected, Value, i));
     same = cell_fields(a) == cell_fields(b);
     for (guint slot = 0; same && slot < cell_fields(a)->len; slot++)
-      same = type_is_reference(((const Field *)cell_fields(a)->pdata[slot])->type)
+      same = type_is_pointer(((const Field *)cell_fields(a)->pdata[slot])->type)
                  ? maps_to(&map, a->fields[slot], b->fields[slot])
                  : a->fields[slot] == b->fields[slot];
   }

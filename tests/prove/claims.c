@@ -1,6 +1,6 @@
 #include "prove/claims.h"
 
-#include "program/load.h"
+#include "front/paired/load.h"
 
 Loaded *loaded_new(const char *text) {
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
@@ -12,12 +12,12 @@ Loaded *loaded_new(const char *text) {
   assert_int_equal(claim->kind, CLAIM_SUBTYPE);
   Loaded *loaded = g_new(Loaded, 1);
   *loaded =
-      (Loaded){g_steal_pointer(&sources), program, subject_new(program, claim->subtype, NULL)};
+      (Loaded){g_steal_pointer(&sources), program, problem_new(program, claim->subtype, NULL)};
   return loaded;
 }
 
 void loaded_free(Loaded *loaded) {
-  subject_free(loaded->subject);
+  problem_free(loaded->problem);
   program_free(loaded->program);
   sources_free(loaded->sources);
   g_free(loaded);
@@ -25,7 +25,7 @@ void loaded_free(Loaded *loaded) {
 
 Proof *loaded_prove(const Loaded *loaded, EncodingKind encoding, size_t max_effort) {
   const ProverOptions options = {.encoding = encoding, .max_effort = max_effort, .threads = 1};
-  return prover_prove(loaded->subject, &options);
+  return prover_prove(loaded->problem, &options);
 }
 
 char *file_text(const char *path) {

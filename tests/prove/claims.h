@@ -8,7 +8,7 @@
 typedef struct Loaded {
   Sources *sources;
   Program *program;
-  Subject *subject;
+  SubtypeProblem *problem;
 } Loaded;
 
 // NULL if the text has an error.

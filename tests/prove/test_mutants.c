@@ -4,7 +4,7 @@
 // TVLA3_MUTANTS and TVLA3_SEED choose another run; `make check-mutants` is the long one.
 #include "prove/claims.h"
 #include "prove/mutate.h"
-#include "run/search.h"
+#include "search/search.h"
 
 #include <stdio.h>
 
@@ -34,7 +34,7 @@ static GArray *read_originals(const GPtrArray *paths, size_t max_effort) {
     g_autofree char *text = file_text(path);
     g_autoptr(Loaded) loaded = loaded_new(text);
     g_autoptr(Proof) proof = loaded_prove(loaded, ENCODING_FUSED, max_effort);
-    const Class *sub = loaded->subject->claim->classes[SIDE_SUB];
+    const Record *sub = loaded->problem->interface->classes[SIDE_SUB];
     if (proof->status != PROOF_COMPLETE)
       continue;
     const Original original = {path, g_steal_pointer(&text), sub->location.line, sub->end.line,
@@ -58,7 +58,7 @@ static void judge(const Original *original, const char *text, const Loaded *muta
   if (proof->status == PROOF_STOPPED)
     fail_msg("a mutant of %s: %s\n%s", original->path, proof->reason, text);
   const SearchOptions options = {.effort = EFFORT_QUICK};
-  g_autoptr(SearchResult) search = search_run(mutant->subject, &options, NULL);
+  g_autoptr(SearchResult) search = search_run(mutant->problem, &options, NULL);
   if (proved && differs_in_a_run_that_ends(search)) {
     fputs(text, stderr);
     fail_msg("this mutant of %s was proved, but %s", original->path,

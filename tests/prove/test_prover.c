@@ -1,6 +1,6 @@
 // The prover through the command line: its reports, `expand`, and claims that it must not prove.
 #include "prove/claims.h"
-#include "run/search.h"
+#include "search/search.h"
 
 #define STACK                                                                                      \
   "%class Stack {\n"                                                                               \
@@ -154,7 +154,7 @@ static void test_the_lines_of_a_claim_keep_their_meaning(G_GNUC_UNUSED void **st
     if (!loaded)
       fail_msg("does not load: %s", text);
     const SearchOptions quick = {.effort = EFFORT_QUICK};
-    g_autoptr(SearchResult) search = search_run(loaded->subject, &quick, NULL);
+    g_autoptr(SearchResult) search = search_run(loaded->problem, &quick, NULL);
     assert_non_null(search->counterexample);
     g_autoptr(Proof) proof = loaded_prove(loaded, ENCODING_FUSED, 6000);
     assert_contains(proof->reason ? proof->reason : text, bugs[i].reason);

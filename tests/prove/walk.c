@@ -83,7 +83,7 @@ static bool take(const Walk *walk, const Edge *edge, const Structure *heap, GPtr
 
 // A run may end where Super follows a pointer, or where the client finds no node to pass.
 static bool may_be_stuck(const Walk *walk, size_t label) {
-  const Place place = proof_place(walk->proof, label);
+  const ProgramPoint place = proof_place(walk->proof, label);
   const Instruction *at =
       place.kind == PLACE_BODY && place.turn == SIDE_SUPER ? place.at[SIDE_SUPER] : NULL;
   if (place.kind == PLACE_ENTRY)
@@ -144,7 +144,7 @@ size_t walk_concretely(const Proof *proof, size_t steps, GRand *random) {
       between_calls = too_large ? NULL : structure_copy(heap);
     }
     if (goes_on && !too_large && label == proof->invariant &&
-        proof->model->subject->passes_objects && g_rand_boolean(random)) {
+        proof->model->problem->interface->passes_objects && g_rand_boolean(random)) {
       pair_up(proof, &heap);
       label = entry;
       make_definite(&walk, label, heap);

@@ -1,7 +1,7 @@
 // Loads the programs of the tests.
 #include "run/fixture.h"
 
-#include "program/load.h"
+#include "front/paired/load.h"
 
 static void fail_with(const Diagnostics *diagnostics) {
   g_autoptr(GString) text = g_string_new(NULL);
@@ -18,13 +18,13 @@ Fixture *fixture_new(const char *text) {
     fail_with(diagnostics);
   } else if (fixture->program->claims->len > 0) {
     const Claim *claim = fixture->program->claims->pdata[0];
-    fixture->subject = subject_new(fixture->program, claim->subtype, NULL);
+    fixture->problem = problem_new(fixture->program, claim->subtype, NULL);
   }
   return fixture;
 }
 
 void fixture_free(Fixture *fixture) {
-  subject_free(fixture->subject);
+  problem_free(fixture->problem);
   program_free(fixture->program);
   sources_free(fixture->sources);
   g_free(fixture);
@@ -33,12 +33,12 @@ void fixture_free(Fixture *fixture) {
 Scenario *fixture_scenario(const Fixture *fixture, const char *text) {
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
   const Source *source = sources_add(fixture->sources, "calls", text);
-  Scenario *scenario = scenario_parse(fixture->subject, source, diagnostics);
+  Scenario *scenario = scenario_parse(fixture->problem, source, diagnostics);
   if (!scenario) {
     fail_with(diagnostics);
   } else if (scenario->prefix->len == 0 ||
              !sequence_at(scenario->prefix, 0)->operation->constructor) {
-    Call constructor = {.operation = fixture->subject->constructors->pdata[0]};
+    Call constructor = {.operation = fixture->problem->interface->constructors->pdata[0]};
     g_array_prepend_val(scenario->prefix, constructor);
   }
   return scenario;

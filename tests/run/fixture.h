@@ -8,7 +8,7 @@
 typedef struct Fixture {
   Sources *sources;
   Program *program;
-  Subject *subject; // of the first claim, if there is one
+  SubtypeProblem *problem; // of the first claim, if there is one
 } Fixture;
 
 // Fails the test if the text has an error.

@@ -26,8 +26,8 @@ static Fixture *load_body(const char *body) {
 }
 
 static void start_run(const Fixture *fixture, Machine *machine, Heap *heap) {
-  const Class *class = program_find_class(fixture->program, "C");
-  machine_start(machine, heap, class_find_method(class, "run"), heap_new_object(heap, class), NULL);
+  const Record *class = program_find_class(fixture->program, "C");
+  machine_start(machine, heap, class_find_method(class, "run"), heap_allocate(heap, class), NULL);
 }
 
 static void assert_runs(const char *body, const Hooks *hooks, const char *expected) {
@@ -132,7 +132,7 @@ static void test_hooks_see_every_event(void **state) {
   assert_string_equal(log->str, "(run (twice 4) 3.count=4 (raise !) 0.field:0 0) ");
 }
 
-static const Class *always(void *substitute, const Class *class) {
+static const Record *always(void *substitute, const Record *class) {
   (void)class;
   return substitute;
 }

@@ -1,19 +1,19 @@
 // Each rule of %subtype on the concrete side, the reach of the search, and what it infers.
 #include "run/fixture.h"
 
-#include "run/infer.h"
-#include "run/search.h"
+#include "search/infer.h"
+#include "search/search.h"
 
 static char *calls_of(const Replay *replay) {
   GString *text = g_string_new(NULL);
-  sequence_format(replay->subject, replay->calls, text);
+  sequence_format(replay->problem, replay->calls, text);
   return g_string_free(text, FALSE);
 }
 
 // `expected` is "reason: calls", or NULL if nothing must be found. What is printed must replay.
 static void assert_search(const char *text, SearchOptions options, const char *expected) {
   g_autoptr(Fixture) fixture = fixture_new(text);
-  g_autoptr(SearchResult) result = search_run(fixture->subject, &options, NULL);
+  g_autoptr(SearchResult) result = search_run(fixture->problem, &options, NULL);
   const Replay *found = result->counterexample;
   g_autofree char *calls = found ? calls_of(found) : NULL;
   g_autofree char *finding =
@@ -28,7 +28,7 @@ static void assert_search(const char *text, SearchOptions options, const char *e
     return;
   }
   g_autoptr(Scenario) parsed = fixture_scenario(fixture, calls);
-  g_autoptr(Replay) again = replay_new(fixture->subject, parsed->prefix, found->oracle, NULL);
+  g_autoptr(Replay) again = replay_new(fixture->problem, parsed->prefix, found->oracle, NULL);
   assert_string_equal(again->summary, found->summary);
 }
 
@@ -73,7 +73,7 @@ static void test_failures_that_refute_nothing(void **state) {
                 "void never() { require(false); }\n"
                 "int big() { int n = 2; while (true) n *= n; }\n")
           SUB("int n; void add(data d) { while (first != last) n++; super.add(d); }", ""));
-  g_autoptr(SearchResult) result = search_run(fixture->subject, &(SearchOptions){.depth = 3}, NULL);
+  g_autoptr(SearchResult) result = search_run(fixture->problem, &(SearchOptions){.depth = 3}, NULL);
   assert_null(result->counterexample);
   assert_true(result->abandoned);
   assert_memory_equal(result->ended, ((bool[]){true, true, true, false, false}), 5 * sizeof(bool));
@@ -250,11 +250,11 @@ static void test_new_methods(void **state) {
 
 static void assert_spared(const char *text, bool is_doubtful) {
   g_autoptr(Fixture) fixture = fixture_new(text);
-  const guint facts = fixture->subject->facts->len;
-  g_autoptr(SearchResult) result = search_run(fixture->subject, &(SearchOptions){0}, NULL);
+  const guint facts = fixture->problem->facts->len;
+  g_autoptr(SearchResult) result = search_run(fixture->problem, &(SearchOptions){0}, NULL);
   assert_null(result->counterexample);
   assert_int_equal(search_doubts_a_fact(result), is_doubtful);
-  assert_int_equal(fixture->subject->facts->len, is_doubtful ? facts : facts - 1);
+  assert_int_equal(fixture->problem->facts->len, is_doubtful ? facts : facts - 1);
 }
 
 static void test_a_fact_is_challenged_before_it_refutes(void **state) {
@@ -314,12 +314,13 @@ static void test_a_guide_leads_where_chance_does_not(void **state) {
                         "%class Stuck extends Safe { bool open() { return false; } }\n"
                         "%subtype Stuck <: Safe");
   g_autoptr(Fixture) fixture = fixture_new(text->str);
-  const Method *guide[LOCKS + 1];
+  const Function *guide[LOCKS + 1];
   for (size_t i = 0; i <= LOCKS; i++)
-    guide[i] = g_array_index(fixture->subject->claim->methods, MethodPair, i).method[SIDE_SUB];
-  g_autoptr(SearchResult) blind = search_run(fixture->subject, &(SearchOptions){.depth = 2}, NULL);
+    guide[i] = ((const Operation *)fixture->problem->claim->interface->methods->pdata[i])
+                   ->method[SIDE_SUB];
+  g_autoptr(SearchResult) blind = search_run(fixture->problem, &(SearchOptions){.depth = 2}, NULL);
   g_autoptr(SearchResult) guided = search_run(
-      fixture->subject, &(SearchOptions){.guide = guide, .guide_length = LOCKS + 1}, NULL);
+      fixture->problem, &(SearchOptions){.guide = guide, .guide_length = LOCKS + 1}, NULL);
   assert_null(blind->counterexample);
   assert_int_equal(guided->counterexample->calls->len, 1 + LOCKS + 1);
 }
@@ -328,7 +329,7 @@ static void test_a_guide_leads_where_chance_does_not(void **state) {
 static void assert_infers(const char *classes, const char *claim, const char *expected) {
   g_autofree char *bare = g_strconcat(classes, claim, NULL);
   g_autoptr(Fixture) fixture = fixture_new(bare);
-  g_autoptr(GPtrArray) guesses = infer_correspondences(fixture->subject, NULL);
+  g_autoptr(GPtrArray) guesses = infer_correspondences(fixture->problem, NULL);
   g_autoptr(GString) lines = g_string_new(NULL);
   if (guesses->len > 0)
     correspondence_format(guesses->pdata[0], "", lines);
@@ -388,7 +389,7 @@ static void test_inference_of_a_mirrored_tree(void **state) {
 
 static void assert_facts(const char *text, const char *expected) {
   g_autoptr(Fixture) fixture = fixture_new(text);
-  g_autoptr(GArray) facts = infer_facts(fixture->subject, NULL);
+  g_autoptr(GArray) facts = infer_facts(fixture->problem, NULL);
   g_autoptr(GString) list = g_string_new(NULL);
   for (size_t i = 0; i < facts->len; i++)
     fact_format(&g_array_index(facts, Fact, i), g_string_append(list, i > 0 ? "; " : ""));

@@ -2,7 +2,7 @@
 #include "run/fixture.h"
 
 #include "run/race_report.h"
-#include "run/race_search.h"
+#include "search/race_search.h"
 
 enum { AMPLE_WORK = 400 * 1000 * 1000 };
 
@@ -76,9 +76,9 @@ static void test_reduction_loses_no_behaviour(void **state) {
     g_autofree char *text = random_program(random, shape == 1 ? 1 : 2 + i % 8 / 4);
     g_autoptr(Fixture) fixture = fixture_new(text);
     g_autoptr(Scenario) scenario = fixture_scenario(fixture, shapes[shape]);
-    g_autoptr(Referee) referee = referee_new(fixture->subject, ORACLE_BOTH, PLAIN_WORK, NULL);
+    g_autoptr(Referee) referee = referee_new(fixture->problem, ORACLE_BOTH, PLAIN_WORK, NULL);
     assert_true(referee_run_prefix(referee, scenario->prefix));
-    Stage stage = {referee->pair, scenario, SIDE_SUB};
+    TestStage stage = {referee->pair, scenario, SIDE_SUB};
     const PairState *start = referee->pair->state;
     Interleaver *interleaver = referee->interleaver;
     g_autoptr(Behaviour) plain = interleave(interleaver, &stage, start, GRANULARITY_PLAIN, false);
@@ -109,7 +109,7 @@ static void assert_ruling(const char *text, const char *calls, Ruling expected,
                           const char *reason) {
   g_autoptr(Fixture) fixture = fixture_new(text);
   g_autoptr(Scenario) scenario = fixture_scenario(fixture, calls);
-  g_autoptr(Referee) referee = referee_new(fixture->subject, ORACLE_BOTH, AMPLE_WORK / 100, NULL);
+  g_autoptr(Referee) referee = referee_new(fixture->problem, ORACLE_BOTH, AMPLE_WORK / 100, NULL);
   g_autoptr(Race) race = NULL;
   assert_int_equal(referee_judge(referee, scenario, &race), expected);
   if (race) {
@@ -184,10 +184,10 @@ static void test_threads_pass_nodes(void **state) {
 static void assert_race(const char *text, size_t threads, const char *expected) {
   g_autoptr(Fixture) fixture = fixture_new(text);
   RaceOptions options = {.threads = threads, .oracle = ORACLE_BOTH};
-  g_autoptr(RaceResult) result = race_search(fixture->subject, &options, NULL);
+  g_autoptr(RaceResult) result = race_search(fixture->problem, &options, NULL);
   g_autoptr(GString) calls = g_string_new(NULL);
   if (result->race)
-    scenario_format(fixture->subject, result->race->scenario, calls);
+    scenario_format(fixture->problem, result->race->scenario, calls);
   assert_string_equal(calls->str, expected);
 }
 

@@ -3,7 +3,7 @@
 #include "prove/claims.h"
 #include "prove/mutate.h"
 #include "prove/walk.h"
-#include "run/search.h"
+#include "search/search.h"
 
 // Enough for a few attempts; see Proof.effort.
 enum { EFFORT = 12000, BUGS = 16 };
@@ -35,7 +35,7 @@ static Loaded *load(const char *relative, const char *directives) {
 
 static bool is_refuted_by_a_run_that_ends(const Loaded *loaded) {
   const SearchOptions options = {.effort = EFFORT_QUICK};
-  g_autoptr(SearchResult) search = search_run(loaded->subject, &options, NULL);
+  g_autoptr(SearchResult) search = search_run(loaded->problem, &options, NULL);
   return search->counterexample &&
          replay_last(search->counterexample)->violation != VIOLATION_ENDLESS;
 }
@@ -77,7 +77,7 @@ static void test_no_refuted_mutant_is_proved(G_GNUC_UNUSED void **state) {
   for (size_t i = 0; i < G_N_ELEMENTS(provable) - 1; i++) { // the last is full of dead text
     g_autofree char *original = text_of(provable[i], "");
     g_autoptr(Loaded) loaded = loaded_new(original);
-    const Class *sub = loaded->subject->claim->classes[SIDE_SUB];
+    const Record *sub = loaded->problem->interface->classes[SIDE_SUB];
     size_t refuted = 0;
     for (size_t tries = 0; refuted < test_rounds(2); tries++) {
       assert_true(tries < test_rounds(500));

@@ -1,0 +1,280 @@
+// The whole search: a prototype for each coupling, first with little effort and then with more, and
+// an audit of each prototype that is complete. A run that refutes one becomes a further script.
+#include "apps/adapt/adapt.h"
+
+#include "apps/adapt/audit.h"
+#include "apps/adapt/excuse.h"
+#include "apps/adapt/relevance.h"
+#include "apps/adapt/writer.h"
+#include "base/each.h"
+
+enum { MAX_REPAIRS = 24, MAX_UNPROVED_PROTOTYPES = 2, MAX_EXCLUSIONS = 3 };
+enum { DEEP_PROTOTYPES = 2 };
+
+// In units of AdaptTask.work: for one method at first, and later for all that are missing from a
+// prototype.
+static const uint64_t SHALLOW_EFFORT = 3000000;
+static const uint64_t DEEP_EFFORT = 120000000;
+// No further coupling is tried after this much work, of which each audit counts as so much.
+static const uint64_t WORK_OF_COUPLINGS = 350000000;
+static const uint64_t WORK_OF_AUDIT = 50000000;
+
+typedef struct Workshop {
+  AdaptTask *task;
+  const Preprocessed *source;
+  const AdaptOptions *options;
+  const char *name;
+  GPtrArray *scripts;
+  Adapter *best;
+  size_t unproved; // how many complete prototypes were
+} Workshop;
+
+const char *standing_name(Standing standing) {
+  static const char *const names[] = {"not found", "only tested", "proved"};
+  return names[standing];
+}
+
+static void adapted_method_clear(AdaptedMethod *method) {
+  g_free(method->note);
+}
+
+void adapter_free(Adapter *adapter) {
+  if (!adapter)
+    return;
+  g_free(adapter->name);
+  g_array_unref(adapter->methods);
+  g_free(adapter->lines);
+  g_free(adapter->text);
+  g_free(adapter);
+}
+
+Standing adapter_standing(const Adapter *adapter) {
+  Standing standing = STANDING_PROVED;
+  FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods)
+    standing = MIN(standing, method->standing);
+  return standing;
+}
+
+static void show(const Workshop *workshop, const char *line) {
+  if (workshop->options->progress)
+    workshop->options->progress(line, workshop->options->progress_data);
+}
+
+static void show_search(const Function *goal, unsigned bound, void *workshop) {
+  unsigned calls = MAX(bound / COST_OF_CALL, 1);
+  g_autofree char *line = g_strdup_printf("looking for %s, with up to %u call%s", goal->name, calls,
+                                          calls > 1 ? "s" : "");
+  show(workshop, line);
+}
+
+static bool is_stopped(const Workshop *workshop) {
+  return budget_check(workshop->task->budget) != EXHAUSTED_NOTHING;
+}
+
+// Judging a prototype
+
+static AdaptedMethod *method_at(const Adapter *adapter, size_t index) {
+  return &g_array_index(adapter->methods, AdaptedMethod, index);
+}
+
+static Adapter *adapter_new(const Workshop *workshop, Prototype *prototype) {
+  Adapter *adapter = g_new(Adapter, 1);
+  *adapter = (Adapter){.name = g_strdup(workshop->name),
+                       .methods = g_array_new(false, false, sizeof(AdaptedMethod))};
+  g_array_set_clear_func(adapter->methods, (GDestroyNotify)adapted_method_clear);
+  for (size_t i = 0; i < prototype->part_count; i++) {
+    bool is_found = prototype_has(prototype, i);
+    AdaptedMethod method = {prototype->parts[i].quest.goal,
+                            is_found ? STANDING_TESTED : STANDING_NOT_FOUND,
+                            is_found ? NULL : excuse_for(prototype, i)};
+    g_array_append_val(adapter->methods, method);
+  }
+  return adapter;
+}
+
+// Which methods have no note against them. The caller frees the flags.
+static bool *unblamed(const Adapter *adapter) {
+  bool *included = g_new(bool, adapter->methods->len);
+  for (size_t i = 0; i < adapter->methods->len; i++)
+    included[i] = !method_at(adapter, i)->note;
+  return included;
+}
+
+static Audit audit(const Workshop *workshop, const Prototype *prototype, const Adapter *adapter) {
+  g_autofree bool *included = unblamed(adapter);
+  g_autofree char *text = writer_file(prototype, workshop->source, adapter, false);
+  show(workshop, "proving the adapter");
+  workshop->task->work += WORK_OF_AUDIT;
+  return audit_adapter(workshop->task, text, included, workshop->options);
+}
+
+// The lines go into the file only if the claim is proved with them too.
+static void accept_proof(const Workshop *workshop, const Prototype *prototype, Adapter *adapter,
+                         const Audit *audit) {
+  adapter->calls_end = audit->calls_end;
+  adapter->lines = g_strdup(audit->lines);
+  g_autofree bool *included = unblamed(adapter);
+  g_autofree char *text = writer_file(prototype, workshop->source, adapter, false);
+  if (*adapter->lines && !audit_proves(workshop->task, text, included, workshop->options))
+    g_clear_pointer(&adapter->lines, g_free);
+  FOR_EACH_VALUE (AdaptedMethod, method, adapter->methods)
+    if (!method->note)
+      method->standing = STANDING_PROVED;
+}
+
+// Whether the methods without a note still show every field that any method shows.
+static bool shows_all_fields(const AdaptTask *task, const Adapter *adapter) {
+  g_autoptr(GPtrArray) all = g_ptr_array_new();
+  g_autoptr(GPtrArray) rest = g_ptr_array_new();
+  FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods) {
+    if (method->standing != STANDING_NOT_FOUND)
+      g_ptr_array_add(all, (gpointer)method->method);
+    if (!method->note)
+      g_ptr_array_add(rest, (gpointer)method->method);
+  }
+  g_autoptr(GHashTable) before = relevant_fields(task->program, all);
+  g_autoptr(GHashTable) after = relevant_fields(task->program, rest);
+  return g_hash_table_size(before) == g_hash_table_size(after);
+}
+
+// Proves as much as it can. A method that defeats the prover is left out only if the proof of the
+// others still means something. So it must change nothing, or they would be proved for too few
+// states; and it must not be the only one to show a field, or they could store anything there.
+// Returns the audit that ended it.
+static Audit certify(const Workshop *workshop, const Prototype *prototype, Adapter *adapter) {
+  for (size_t excluded = 0;; excluded++) {
+    Audit result = audit(workshop, prototype, adapter);
+    if (result.proved)
+      accept_proof(workshop, prototype, adapter, &result);
+    if (result.proved || result.counterexample)
+      return result;
+    const Part *culprit = result.culprit == NO_INDEX ? NULL : &prototype->parts[result.culprit];
+    AdaptedMethod *blamed = method_at(adapter, culprit ? result.culprit : 0);
+    if (!blamed->note)
+      blamed->note =
+          g_strdup_printf("the proof fails%s: %s", culprit ? " here" : "", result.reason);
+    if (!culprit || culprit->changes_state || culprit->quest.goal->is_constructor ||
+        excluded == MAX_EXCLUSIONS || prototype->coupling->new_tour.kind > TOUR_ALONG ||
+        is_stopped(workshop) || !shows_all_fields(workshop->task, adapter))
+      return result;
+    audit_clear(&result);
+  }
+}
+
+// A prototype is repaired until no run refutes it. One that the scripts cannot repair loses a
+// method.
+static Adapter *judge(Workshop *workshop, Prototype *prototype, uint64_t effort) {
+  prototype_polish(prototype, effort);
+  for (size_t repairs = 0;; repairs++) {
+    g_autoptr(Adapter) adapter = adapter_new(workshop, prototype);
+    g_auto(Audit) result = certify(workshop, prototype, adapter);
+    if (!result.counterexample) {
+      adapter->text = writer_file(prototype, workshop->source, adapter, true);
+      return g_steal_pointer(&adapter);
+    }
+    g_ptr_array_add(workshop->scripts, g_steal_pointer(&result.counterexample));
+    if (repairs >= MAX_REPAIRS || !prototype_run_scripts(prototype)) {
+      Part *part = &prototype->parts[result.culprit];
+      g_clear_pointer(&part->recipe, g_array_unref);
+      part->is_missing = true;
+    }
+    prototype_complete(prototype, effort, false);
+  }
+}
+
+// More methods found count for more than more methods proved.
+static size_t merit(const Adapter *adapter) {
+  size_t sum = 0;
+  FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods)
+    sum += method->standing == STANDING_NOT_FOUND ? 0 : adapter->methods->len + method->standing;
+  return sum;
+}
+
+static void consider(Workshop *workshop, Prototype *prototype, uint64_t effort) {
+  g_autoptr(Adapter) adapter = judge(workshop, prototype, effort);
+  workshop->unproved += adapter_standing(adapter) == STANDING_TESTED;
+  if (workshop->best && merit(adapter) <= merit(workshop->best))
+    return;
+  adapter_free(workshop->best);
+  workshop->best = g_steal_pointer(&adapter);
+}
+
+// The search
+
+static bool is_done(const Workshop *workshop) {
+  return is_stopped(workshop) || workshop->unproved >= MAX_UNPROVED_PROTOTYPES ||
+         (workshop->best && adapter_standing(workshop->best) == STANDING_PROVED);
+}
+
+static int compare_prototypes(gconstpointer a, gconstpointer b) {
+  return (int)prototype_count_missing(*(Prototype *const *)a) -
+         (int)prototype_count_missing(*(Prototype *const *)b);
+}
+
+static bool ties_nothing(const Coupling *coupling) {
+  return coupling->tie_count == 0 && coupling->old_tour.kind == TOUR_NONE;
+}
+
+static void search(Workshop *workshop, const GArray *couplings) {
+  g_autoptr(GPtrArray) prototypes = g_ptr_array_new_with_free_func((GDestroyNotify)prototype_free);
+  const uint64_t deadline = workshop->task->work + WORK_OF_COUPLINGS * workshop->options->effort;
+  bool needs_spares = true;
+  for (size_t i = 0;
+       i < couplings->len && (i == 0 || (!is_done(workshop) && workshop->task->work < deadline));
+       i++) {
+    const Coupling *coupling = &g_array_index(couplings, Coupling, i);
+    if (coupling->is_spare && !needs_spares)
+      continue;
+    Prototype *prototype = prototype_new(workshop->task, coupling, workshop->scripts);
+    prototype->progress = show_search;
+    prototype->progress_data = workshop;
+    bool can_construct = prototype_construct(prototype, SHALLOW_EFFORT);
+    needs_spares &= !can_construct;
+    if (coupling->is_spare && !can_construct) {
+      prototype_free(prototype);
+      continue;
+    }
+    g_ptr_array_add(prototypes, prototype);
+    prototype_complete(prototype, SHALLOW_EFFORT, false);
+    if (prototype_count_missing(prototype) == 0)
+      consider(workshop, prototype, SHALLOW_EFFORT);
+  }
+  g_ptr_array_sort(prototypes, compare_prototypes);
+  for (size_t i = 0, tried = 0;
+       i < prototypes->len && tried < DEEP_PROTOTYPES && !is_done(workshop); i++) {
+    Prototype *prototype = prototypes->pdata[i];
+    size_t missing = prototype_count_missing(prototype);
+    if (missing == 0 || (i > 0 && ties_nothing(prototype->coupling)))
+      continue;
+    uint64_t effort = DEEP_EFFORT * workshop->options->effort / missing / ++tried;
+    prototype_complete(prototype, effort, true);
+    if (prototype_count_missing(prototype) == 0)
+      consider(workshop, prototype, effort);
+  }
+  g_ptr_array_sort(prototypes, compare_prototypes);
+  if (!workshop->best || adapter_standing(workshop->best) == STANDING_NOT_FOUND)
+    consider(workshop, prototypes->pdata[0], SHALLOW_EFFORT);
+}
+
+static char *default_name(const Program *program, const Record *old, const Record *new) {
+  char *name = g_strdup_printf("%sOn%s", old->name, new->name);
+  for (size_t number = 2; program_find_class(program, name); number++) {
+    g_free(name);
+    name = g_strdup_printf("%sOn%s%zu", old->name, new->name, number);
+  }
+  return name;
+}
+
+Adapter *adapter_find(const Program *program, const Preprocessed *text, const Record *old,
+                      const Record *new, const AdaptOptions *options) {
+  g_autoptr(AdaptTask) task = task_new(program, old, new, options->budget);
+  g_autofree char *name = options->name ? g_strdup(options->name) : default_name(program, old, new);
+  g_autoptr(GPtrArray) scripts = scripts_new(task, task->goals, PROTOTYPE_RANDOM_SCRIPTS);
+  Workshop workshop = {task, text, options, name, scripts, NULL, 0};
+  show(&workshop, "looking for a relation between the fields");
+  g_autoptr(GArray) couplings = couplings_propose(task);
+  search(&workshop, couplings);
+  if (adapter_standing(workshop.best) != STANDING_PROVED)
+    workshop.best->exhaustion = budget_check(options->budget);
+  return workshop.best;
+}

@@ -1,0 +1,180 @@
+// Conditions that tell some samples from the others: one comparison, or a greedy cover by several.
+#include "apps/adapt/finder.h"
+
+#include "base/each.h"
+
+enum { COMPOUND_COST = 2 * COST_OF_READ + 2 };
+
+typedef struct GuardComparison {
+  Clause clause;
+  Mask holds;
+  unsigned cost;
+} GuardComparison;
+
+typedef struct GuardSearch {
+  Finder *finder;
+  Mask where;
+  Mask wanted;
+  GArray *kept; // GuardComparison: those that imply what is wanted, or follow from it
+} GuardSearch;
+
+static void consider(GuardSearch *sieve, Clause clause, Mask holds, unsigned cost) {
+  holds &= sieve->where;
+  if (holds == 0 || holds == sieve->where ||
+      ((holds & ~sieve->wanted) != 0 && (sieve->wanted & ~holds) != 0))
+    return;
+  FOR_EACH_VALUE (GuardComparison, known, sieve->kept)
+    if (known->holds == holds) {
+      if (cost < known->cost)
+        *known = (GuardComparison){clause, holds, cost};
+      return;
+    }
+  g_array_append_vals(sieve->kept, &(GuardComparison){clause, holds, cost}, 1);
+}
+
+static bool mentions(const Sum *sum, size_t variable) {
+  for (size_t i = 0; i < sum->count; i++)
+    if (sum->variables[i] == variable)
+      return true;
+  return false;
+}
+
+static void compare(GuardSearch *sieve, size_t variable, const CandidateTerm *right) {
+  const Finder *finder = sieve->finder;
+  TypeKind type = finder->types[variable].kind;
+  Mask equal = 0, less = 0;
+  bool is_ordered = type == TYPE_INT || (type == TYPE_DATA && finder->task->orders_data);
+  FOR_EACH_BIT (s, sieve->where) {
+    Value value = finder->values[s][variable];
+    equal |= (Mask)(value == right->values[s]) << s;
+    less |= (Mask)(value < right->values[s]) << s;
+    is_ordered &= type == TYPE_INT || (value != 0 && right->values[s] != 0);
+  }
+  const Mask holds[] = {equal, ~equal, less, less | equal, ~(less | equal), ~less};
+  for (size_t i = 0; i < (is_ordered ? G_N_ELEMENTS(holds) : 2); i++)
+    consider(sieve, (Clause){type, sum_of_variable(variable), true, OPERATOR_EQUAL + i, right->sum},
+             holds[i], 1 + finder->costs[variable] + right->cost);
+}
+
+static void compare_all(GuardSearch *sieve, const Position *position, TypeKind type, bool is_rich) {
+  Finder *finder = sieve->finder;
+  g_autoptr(GArray) rights = NULL;
+  for (size_t v = 0; v < position->variables; v++) {
+    if (!(position->visible & mask_bit(v)) || finder->types[v].kind != type)
+      continue;
+    if (!rights)
+      rights = terms_list(finder, position, finder->types[v], is_rich ? COMPOUND_COST : 2);
+    FOR_EACH_VALUE (const CandidateTerm, right, rights) {
+      bool is_plain = right->sum.count == 0 || sum_cost(&right->sum) == 0;
+      if (!mentions(&right->sum, v) && (is_plain || is_rich) &&
+          (type != TYPE_BOOL || sum_cost(&right->sum) == 0)) {
+        compare(sieve, v, right);
+        finder->task->work += 16 + mask_count(sieve->where) / 2;
+      }
+    }
+  }
+}
+
+static void sift(GuardSearch *sieve, const Position *position, bool is_rich) {
+  const Finder *finder = sieve->finder;
+  for (size_t v = 0; v < position->variables; v++) {
+    if (!(position->visible & mask_bit(v)) || finder->types[v].kind != TYPE_BOOL)
+      continue;
+    Mask holds = 0;
+    FOR_EACH_BIT (s, sieve->where)
+      holds |= finder->values[s][v] ? mask_bit(s) : 0;
+    consider(sieve, (Clause){.type = TYPE_BOOL, .left = sum_of_variable(v)}, holds, 0);
+    consider(sieve, (Clause){.type = TYPE_BOOL, .left = sum_times(-1, v, 1)}, ~holds, 0);
+  }
+  for (TypeKind type = TYPE_BOOL; type <= TYPE_DATA; type++)
+    compare_all(sieve, position, type, is_rich && type == TYPE_INT);
+}
+
+// Where the comparison settles a disjunction or a conjunction, if it always does so rightly.
+static Mask decided_by(const GuardSearch *sieve, const GuardComparison *comparison,
+                       bool is_disjunction) {
+  Mask decided = is_disjunction ? comparison->holds : sieve->where & ~comparison->holds;
+  return (decided & (is_disjunction ? ~sieve->wanted : sieve->wanted)) == 0 ? decided : 0;
+}
+
+// The comparison that decides most of the samples that are still open, for its cost.
+static const GuardComparison *most_decisive(const GuardSearch *sieve, Mask open,
+                                            bool is_disjunction) {
+  const GuardComparison *best = NULL;
+  size_t best_merit = 0;
+  FOR_EACH_VALUE (const GuardComparison, comparison, sieve->kept) {
+    Mask decided = decided_by(sieve, comparison, is_disjunction) & open;
+    size_t merit = (decided == open ? 4000 : 1000) * mask_count(decided) / (8 + comparison->cost);
+    if (merit > best_merit) {
+      best = comparison;
+      best_merit = merit;
+    }
+  }
+  return best;
+}
+
+// By the variable on the left, lower bounds first.
+static int compare_for_reading(const void *left, const void *right) {
+  const GuardComparison *a = *(const GuardComparison *const *)left,
+                        *b = *(const GuardComparison *const *)right;
+  int order = a->clause.left.variables[0] - b->clause.left.variables[0];
+  order = order ? order : (int)b->clause.op - (int)a->clause.op;
+  return order ? order : (a > b) - (a < b);
+}
+
+static bool cover(const GuardSearch *sieve, bool is_disjunction, Phrase *phrase) {
+  const Mask all = is_disjunction ? sieve->wanted : sieve->where & ~sieve->wanted;
+  const GuardComparison *chosen[2 * PHRASE_MAX_CLAUSES];
+  size_t count = 0;
+  for (Mask open = all; open != 0; open &= ~decided_by(sieve, chosen[count++], is_disjunction))
+    if (count == G_N_ELEMENTS(chosen) ||
+        !(chosen[count] = most_decisive(sieve, open, is_disjunction)))
+      return false;
+  *phrase = (Phrase){.is_disjunction = is_disjunction};
+  qsort(chosen, count, sizeof *chosen, compare_for_reading);
+  for (size_t i = 0; i < count; i++) {
+    Mask others = 0;
+    for (size_t j = 0; j < count; j++)
+      others |= j != i && chosen[j] ? decided_by(sieve, chosen[j], is_disjunction) : 0;
+    if (others == all)
+      chosen[i] = NULL;
+    else if (phrase->count == PHRASE_MAX_CLAUSES)
+      return false;
+    else
+      phrase->clauses[phrase->count++] = chosen[i]->clause;
+  }
+  return true;
+}
+
+static bool cover_either_way(const GuardSearch *sieve, Phrase *phrase) {
+  Phrase other;
+  bool found = cover(sieve, false, phrase);
+  if (!cover(sieve, true, &other) || (found && other.count >= phrase->count))
+    return found;
+  *phrase = other;
+  return true;
+}
+
+Mask tests_find(Finder *finder, const Position *position, Mask where, Mask wanted, bool exact,
+                Phrase *phrase) {
+  g_autoptr(GArray) kept = g_array_new(false, false, sizeof(GuardComparison));
+  GuardSearch sieve = {finder, where, wanted, kept};
+  sift(&sieve, position, false);
+  bool found = cover_either_way(&sieve, phrase);
+  const GuardComparison *partial = exact ? NULL : most_decisive(&sieve, wanted, true);
+  const GuardComparison part = partial ? *partial : (GuardComparison){0};
+  if (position->calls == 0 && position->guards <= 1 && !(found && phrase->count == 1)) {
+    Phrase rich;
+    sift(&sieve, position, true);
+    if (cover_either_way(&sieve, &rich) && (!found || rich.count < phrase->count)) {
+      *phrase = rich;
+      found = true;
+    }
+  }
+  // A sample that is settled by coincidence need not leave, so a guard is happy with one clause.
+  bool is_most = 4 * mask_count(part.holds) >= 3 * mask_count(wanted);
+  if (found && (phrase->count == 1 || !is_most || finder->samples[__builtin_ctzll(wanted)]->throws))
+    return wanted;
+  *phrase = (Phrase){.count = 1, .clauses = {part.clause}};
+  return part.holds;
+}

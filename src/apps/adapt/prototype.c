@@ -1,0 +1,186 @@
+// Counterexample-guided synthesis: search with a few samples, test on many, and add what fails.
+#include "apps/adapt/prototype.h"
+
+#include "apps/adapt/finder.h"
+#include "base/each.h"
+
+enum { FIRST_LINKED_SAMPLES = 6, FIRST_PLAIN_SAMPLES = 24, MAX_REFUTATIONS = 300, MAX_ROUNDS = 40 };
+enum { MAX_BOUND = FINDER_MAX_CALLS * COST_OF_CALL + 8, POLISHING_EFFORT = 6000000 };
+enum { FINAL_POLISHING_EFFORT = 20000000 };
+
+static bool is_tied(const Coupling *coupling, const Path *path) {
+  for (size_t t = 0; t < coupling->tie_count; t++) {
+    const Path *field = &coupling->ties[t].field;
+    if (field->length == path->length &&
+        memcmp(field->fields, path->fields, path->length * sizeof(Field *)) == 0)
+      return true;
+  }
+  return false;
+}
+
+Prototype *prototype_new(AdaptTask *task, const Coupling *coupling, const GPtrArray *scripts) {
+  Prototype *prototype = g_new(Prototype, 1);
+  *prototype = (Prototype){.task = task,
+                           .coupling = coupling,
+                           .scripts = scripts,
+                           .parts = g_new0(Part, task->goals->len),
+                           .part_count = task->goals->len,
+                           .untied = couplings_old_fields(task)};
+  for (size_t i = prototype->untied->len; i-- > 0;)
+    if (is_tied(coupling, &g_array_index(prototype->untied, Path, i)))
+      g_array_remove_index(prototype->untied, i);
+  FOR_EACH (const Field, field, task->old->fields)
+    if (type_is_node(field->type) && coupling->old_tour.kind == TOUR_NONE)
+      g_array_append_vals(prototype->untied, &(Path){{field}, 1}, 1);
+  for (size_t i = 0; i < prototype->part_count; i++)
+    prototype->parts[i] =
+        (Part){.quest = {task, coupling, task->goals->pdata[i]},
+               .pool = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref),
+               .samples = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref)};
+  return prototype;
+}
+
+void prototype_free(Prototype *prototype) {
+  for (size_t i = 0; i < prototype->part_count; i++) {
+    g_clear_pointer(&prototype->parts[i].recipe, g_array_unref);
+    g_clear_pointer(&prototype->parts[i].stand_in, g_array_unref);
+    g_ptr_array_unref(prototype->parts[i].pool);
+    g_ptr_array_unref(prototype->parts[i].samples);
+  }
+  g_array_unref(prototype->untied);
+  g_free(prototype->parts);
+  g_free(prototype);
+}
+
+static void add_sample(Part *part, Sample *sample) {
+  if (part->samples->len == FINDER_MAX_SAMPLES)
+    g_ptr_array_remove_index(part->samples, 0);
+  g_ptr_array_add(part->samples, sample_ref(sample));
+}
+
+// Adds a sample from the pool that the recipe fails, if there is one.
+static bool refute(Part *part, const GArray *recipe) {
+  g_autoptr(Heap) heap = heap_new();
+  Value variables[RECIPE_MAX_VARIABLES];
+  FOR_EACH (Sample, sample, part->pool)
+    if (!sample_passes(&part->quest, sample, recipe, heap, variables, NULL)) {
+      add_sample(part, sample);
+      part->refutations++;
+      return true;
+    }
+  return false;
+}
+
+// Early pools have only the states that a constructor leaves. Sums cannot be fitted to those, so
+// each search draws anew.
+static void draw_samples(Part *part) {
+  size_t wanted = part->quest.task->is_linked ? FIRST_LINKED_SAMPLES : FIRST_PLAIN_SAMPLES;
+  size_t count = MIN(wanted, part->pool->len);
+  for (size_t i = 0; i < count; i++)
+    add_sample(part, part->pool->pdata[i * part->pool->len / count]);
+}
+
+// Raises the bound until a recipe passes the pool. A little more effort then goes into finding a
+// shorter one.
+static void deepen(const Prototype *prototype, Part *part, Limits limits, uint64_t effort) {
+  AdaptTask *task = prototype->task;
+  limits.deadline = task->work + effort;
+  while (limits.bound <= MAX_BOUND && limits.bound < limits.ceiling) {
+    if (prototype->progress)
+      prototype->progress(part->quest.goal, limits.bound, prototype->progress_data);
+    g_autoptr(GArray) recipe = finder_find(&part->quest, part->samples, limits);
+    if (!recipe &&
+        (task->work >= limits.deadline || budget_check(task->budget) != EXHAUSTED_NOTHING))
+      return;
+    if (!recipe) {
+      limits.bound++;
+      part->bound = part->recipe || limits.plans_only ? part->bound : limits.bound;
+    } else if (!refute(part, recipe)) {
+      limits.deadline = part->recipe ? limits.deadline : task->work + POLISHING_EFFORT;
+      limits.ceiling = recipe_cost(task, part->quest.goal, recipe);
+      g_clear_pointer(&part->recipe, g_array_unref);
+      part->recipe = g_steal_pointer(&recipe);
+    } else if (part->refutations > MAX_REFUTATIONS) {
+      return;
+    }
+  }
+}
+
+// Plans reach far longer recipes than enumeration does, so they get a turn of their own. They start
+// from the lowest bound again, since more samples can make a plan succeed.
+static void search(const Prototype *prototype, Part *part, uint64_t effort) {
+  g_clear_pointer(&part->recipe, g_array_unref);
+  draw_samples(part);
+  deepen(prototype, part, (Limits){.bound = part->bound, .ceiling = G_MAXUINT}, effort);
+  if (!part->recipe && !prototype->task->is_linked)
+    deepen(prototype, part, (Limits){.ceiling = G_MAXUINT, .plans_only = true}, effort / 2);
+  part->is_missing = !part->recipe;
+  const Sample *witness = NULL;
+  if (part->is_missing && !part->stand_in)
+    part->stand_in = part_near_miss(part, &witness);
+}
+
+bool prototype_construct(Prototype *prototype, uint64_t effort) {
+  prototype_run_scripts(prototype);
+  for (size_t i = 0; i < prototype->part_count; i++) {
+    Part *part = &prototype->parts[i];
+    if (!part->quest.goal->is_constructor || part->pool->len == 0)
+      continue;
+    search(prototype, part, effort);
+    if (part->is_missing)
+      return false;
+  }
+  return true;
+}
+
+void prototype_complete(Prototype *prototype, uint64_t effort, bool retry) {
+  for (size_t i = 0; i < prototype->part_count && retry; i++) {
+    prototype->parts[i].is_missing = false;
+    prototype->parts[i].refutations = 0;
+  }
+  for (size_t round = 0; prototype_run_scripts(prototype); round++)
+    for (size_t i = 0; i < prototype->part_count; i++) {
+      Part *part = &prototype->parts[i];
+      if (!part->is_missing && part->pool->len > 0 && (!part->recipe || refute(part, part->recipe)))
+        search(prototype, part, round < MAX_ROUNDS ? effort : 0);
+    }
+}
+
+void prototype_polish(Prototype *prototype, uint64_t effort) {
+  AdaptTask *task = prototype->task;
+  prototype->is_polished = true;
+  prototype_complete(prototype, effort, false);
+  for (size_t i = 0; i < prototype->part_count && !task->is_linked; i++) {
+    Part *part = &prototype->parts[i];
+    if (part->recipe)
+      deepen(prototype, part,
+             (Limits){.ceiling = recipe_cost(task, part->quest.goal, part->recipe),
+                      .plans_only = true},
+             FINAL_POLISHING_EFFORT);
+  }
+  prototype_complete(prototype, effort, false);
+}
+
+static bool uses_state(const Function *goal) {
+  for (size_t i = 0; i < goal->statement_count; i++)
+    if (goal->statements[i].field || goal->statements[i].callee)
+      return true;
+  return false;
+}
+
+bool prototype_has(const Prototype *prototype, size_t part) {
+  const Part *own = &prototype->parts[part];
+  if (!own->recipe || recipe_has_calls(own->recipe) || !uses_state(own->quest.goal))
+    return own->recipe != NULL;
+  for (size_t i = 0; i < prototype->part_count; i++)
+    if (!prototype->parts[i].recipe)
+      return false;
+  return true;
+}
+
+size_t prototype_count_missing(const Prototype *prototype) {
+  size_t missing = 0;
+  for (size_t i = 0; i < prototype->part_count; i++)
+    missing += !prototype_has(prototype, i);
+  return missing;
+}

@@ -1,0 +1,84 @@
+// The order of the stages of a hunt, and what it says of its bounds.
+#include "apps/preserve/hunt.h"
+
+#include "base/json.h"
+
+// A short call can hit a limit too, in a run that has filled the heap. That does not make it
+// endless.
+enum { LONG_SILENCE = 1 << 16 };
+
+Hunt *hunt_run(const Revision *revision, const HuntOptions *options, Budget *budget) {
+  Hunt *hunt = g_new0(Hunt, 1);
+  hunt->revision = revision;
+  hunt_breadth_first(hunt, options, budget);
+  if (!options->only_to_prove && !hunt_is_conclusive(hunt) && hunt->sampled)
+    hunt_steered(hunt, options, budget);
+  if (!options->only_to_prove && !hunt_is_conclusive(hunt))
+    hunt_at_random(hunt, options, budget);
+  if (hunt->difference)
+    hunt_shrink(hunt, budget);
+  return hunt;
+}
+
+void hunt_free(Hunt *hunt) {
+  if (!hunt)
+    return;
+  g_clear_pointer(&hunt->difference, g_array_unref);
+  g_clear_pointer(&hunt->sample, g_array_unref);
+  g_free(hunt);
+}
+
+bool hunt_is_exhaustive(const Hunt *hunt) {
+  return hunt->closed && !hunt->sampled && !hunt->abandoned && !hunt->difference && !hunt->misfit;
+}
+
+bool hunt_is_conclusive(const Hunt *hunt) {
+  return hunt->difference || hunt->misfit || hunt_is_exhaustive(hunt) ||
+         hunt->exhaustion != EXHAUSTED_NOTHING;
+}
+
+void hunt_note(Hunt *hunt, const Lockstep *lockstep, Stop stop) {
+  hunt->crossed |= lockstep->length > 0;
+  hunt->abandoned |= stop == STOP_LIMIT;
+  for (size_t version = 0; version < VERSION_COUNT; version++) {
+    const Crossing *last = &lockstep->last[version];
+    const CallEnd *ending = &lockstep->execution[version]->machine->ending;
+    hunt->finished |= last->kind == CROSSING_END;
+    if (last->kind == CROSSING_MISFIT)
+      hunt->misfit = last->statement;
+    if (last->kind == CROSSING_LIMIT && ending->status == STATUS_LIMIT && last->by_affected &&
+        lockstep->execution[version]->silence >= LONG_SILENCE && !hunt->step_limit)
+      hunt->step_limit = last->statement;
+    if (stop == STOP_ENDED && last->kind == CROSSING_HALT && ending->status != STATUS_REQUIRE &&
+        !hunt->halt.statement)
+      hunt->halt = *ending;
+  }
+}
+
+void hunt_format_bounds(const Hunt *hunt, GString *out) {
+  if (hunt->closed)
+    g_string_append(out, "all runs");
+  else if (hunt->depth == 0)
+    g_string_append(out, "the start of the run");
+  else
+    g_string_append_printf(out, "all runs of up to %zu free choice%s", hunt->depth,
+                           hunt->depth == 1 ? "" : "s");
+  if (hunt->sampled)
+    g_string_append(out, " with small ints and the program's constants");
+  g_string_append_printf(out, " (%zu state%s%s)", hunt->states, hunt->states == 1 ? "" : "s",
+                         hunt->abandoned ? "; a run that overflows or hits a limit is given up"
+                                         : "");
+  if (hunt->random_runs > 0 && hunt->random_length > 0)
+    g_string_append_printf(out, ", and %zu random ones of up to %zu choice%s", hunt->random_runs,
+                           hunt->random_length, hunt->random_length == 1 ? "" : "s");
+}
+
+void hunt_format_bounds_json(const Hunt *hunt, const char *key, GString *json) {
+  json_begin_object(json, key);
+  json_bool(json, "exhaustive", hunt_is_exhaustive(hunt));
+  json_integer(json, "states", (int64_t)hunt->states);
+  json_integer(json, "depth", (int64_t)hunt->depth);
+  json_integer(json, "random_runs", (int64_t)hunt->random_runs);
+  json_integer(json, "random_length", (int64_t)hunt->random_length);
+  json_end_object(json);
+}

@@ -1,0 +1,65 @@
+// Looks for free choices on which the two traces differ: breadth first, then steered, then at
+// random.
+//
+// If the first stage runs out of new states, it has seen every run, and that is a proof. Effort is
+// counted in statements and words, never in time, so the result is the same on every machine.
+#pragma once
+
+#include "apps/preserve/lockstep.h"
+#include "search/search.h"
+
+// All zeros but for `effort` is a good choice.
+typedef struct HuntOptions {
+  Effort effort;
+  uint32_t seed;
+  size_t depth;       // the choices in each run of the first stage; 0: as many as are cheap
+  size_t runs;        // random ones; 0: by effort
+  size_t length;      // the most choices in each; 0: by effort
+  bool only_to_prove; // leave out the stages that can only find a difference
+} HuntOptions;
+
+// A run is given by its free choices (TypedValue), the arguments of the entry method first.
+typedef struct Hunt {
+  const Revision *revision;
+  GArray *difference;   // a short run on which the traces differ, or NULL
+  GArray *sample;       // a run that shows a typical trace
+  size_t sample_length; // of that trace
+
+  const Statement *misfit;     // uses what a new class lacks; or NULL
+  const Statement *step_limit; // an affected object may never get past it; or NULL
+  CallEnd halt;                // of the version before, if both can halt at a fault or in a loop
+  bool crossed;                // something crossed the boundary in some run
+  bool finished;               // some run got to the end of the entry method
+
+  bool closed;              // the first stage ran out of new states
+  const Statement *sampled; // the first choice of an int that was not tried with every value
+  bool abandoned;           // some run overflowed or hit a limit
+  size_t states;
+  size_t depth; // every run was followed through this many choices
+  size_t random_runs;
+  size_t random_length;
+  Exhaustion exhaustion;
+} Hunt;
+
+Hunt *hunt_run(const Revision *revision, const HuntOptions *options, Budget *budget);
+void hunt_free(Hunt *hunt);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hunt, hunt_free)
+
+// Whether it has seen every run, and found no difference.
+bool hunt_is_exhaustive(const Hunt *hunt);
+
+// Whether more effort would be wasted.
+bool hunt_is_conclusive(const Hunt *hunt);
+
+// A phrase such as "all runs of up to 12 free choices, and 200 random ones of up to 400".
+void hunt_format_bounds(const Hunt *hunt, GString *out);
+void hunt_format_bounds_json(const Hunt *hunt, const char *key, GString *json);
+
+// For the stages.
+void hunt_breadth_first(Hunt *hunt, const HuntOptions *options, Budget *budget);
+void hunt_steered(Hunt *hunt, const HuntOptions *options, Budget *budget);
+void hunt_at_random(Hunt *hunt, const HuntOptions *options, Budget *budget);
+// Takes note of how a run has stopped.
+void hunt_note(Hunt *hunt, const Lockstep *lockstep, Stop stop);
+// Makes hunt->difference shorter and plainer.
+void hunt_shrink(Hunt *hunt, Budget *budget);

@@ -1,0 +1,172 @@
+// A transcript as a table for a person, and as JSON.
+#include "apps/preserve/transcript.h"
+
+#include "base/json.h"
+#include "prove/explain.h"
+#include "run/describe.h"
+#include "run/table.h"
+
+enum { SHORT_TABLE = 24, MAX_NESTING = 8, MAX_LISTED_CHOICES = 30 };
+
+static const char *const version_names[] = {"before", "after"};
+
+static const TraceRow *row_at(const Transcript *transcript, guint index) {
+  return &g_array_index(transcript->rows, TraceRow, index);
+}
+
+static void append_values(const GArray *values, guint from, guint to, GString *out) {
+  for (guint i = from; i < MIN(to, values->len); i++) {
+    g_autofree char *text = plain_value_text(g_array_index(values, TypedValue, i));
+    g_string_append_printf(out, "%s%s", i > from ? ", " : "", text);
+  }
+}
+
+static void format_heading(const Transcript *transcript, const char *indent, GString *out) {
+  const PreserveClaim *claim = transcript->revision->claim;
+  const GArray *choices = transcript->choices;
+  const guint arity = claim->entry->parameter_count;
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_string_printf(text, "The boundary trace of %s.%s(", claim->driver->name, claim->entry->name);
+  append_values(choices, 0, arity, text);
+  g_string_append_c(text, ')');
+  if (choices->len > arity + MAX_LISTED_CHOICES) {
+    g_string_append_printf(text, ", with %u free choices", choices->len - arity);
+  } else if (choices->len > arity) {
+    g_string_append(text, choices->len > arity + 1 ? ", with the free choices "
+                                                   : ", with the free choice ");
+    append_values(choices, arity, choices->len, text);
+  }
+  explain_wrap(g_string_append_c(text, ':')->str, indent, out);
+}
+
+static void add_cells(GPtrArray *cells, const char *first, const char *second, const char *third) {
+  g_ptr_array_add(cells, g_strdup(first));
+  g_ptr_array_add(cells, g_strdup(second));
+  g_ptr_array_add(cells, g_strdup(third));
+}
+
+static void format_table(const Transcript *transcript, bool whole, const char *indent,
+                         GString *out) {
+  const guint count = transcript->rows->len;
+  const guint first = whole || count <= SHORT_TABLE ? 0 : count - SHORT_TABLE;
+  g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+  add_cells(cells, "", version_names[VERSION_BEFORE], version_names[VERSION_AFTER]);
+  if (count > 0 && row_at(transcript, first)->number > 1)
+    add_cells(cells, "", "...", "...");
+  for (guint i = first; i < count; i++) {
+    const TraceRow *row = row_at(transcript, i);
+    const bool differs = i + 1 == count && transcript->stop == STOP_DIFFERENT;
+    g_ptr_array_add(cells, g_strdup_printf("%c %3zu", differs ? '>' : ' ', row->number));
+    for (size_t version = 0; version < VERSION_COUNT; version++)
+      g_ptr_array_add(cells, g_strdup_printf("%*s%s", 2 * (int)MIN(row->nesting, MAX_NESTING), "",
+                                             row->entry[version].text));
+  }
+  if (transcript->stop == STOP_PAUSED || transcript->stop == STOP_CHOICE)
+    add_cells(cells, "", "...", "...");
+  table_format(cells, 3, indent, out);
+}
+
+static void format_place(const char *label, Location location, const char *indent, GString *out) {
+  if (!location.source)
+    return;
+  g_string_append_printf(out, "%s  %-7s  ", indent, label);
+  describe_location(location, out);
+  g_string_append_c(out, '\n');
+}
+
+static void format_difference(const Transcript *transcript, const char *indent, GString *out) {
+  const TraceRow *row = row_at(transcript, transcript->rows->len - 1);
+  g_string_append_printf(out, "\n%sThe change reaches %s, which should be unaffected.\n", indent,
+                         transcript->reached);
+  format_place("created", transcript->reached_origin, indent, out);
+  for (size_t version = 0; version < VERSION_COUNT; version++)
+    format_place(version_names[version], row->entry[version].location, indent, out);
+  if (transcript->divergence)
+    explain_wrap(transcript->divergence, indent, out);
+  g_autoptr(GString) choices = g_string_new(NULL);
+  append_values(transcript->choices, 0, transcript->choices->len, choices);
+  describe_run_command(transcript->revision->claim->driver->location.source, choices->str, indent,
+                       out);
+  g_string_append_c(out, '\n');
+}
+
+void transcript_format(const Transcript *transcript, bool whole, const char *indent, GString *out) {
+  format_heading(transcript, indent, out);
+  format_table(transcript, whole, indent, out);
+  if (transcript->stop == STOP_DIFFERENT)
+    format_difference(transcript, indent, out);
+}
+
+// ---- JSON
+
+static void json_words(GString *json, const char *key, const GPtrArray *words, guint first) {
+  json_begin_array(json, key);
+  for (guint i = first; i < words->len; i++)
+    json_string(json, NULL, words->pdata[i]);
+  json_end_array(json);
+}
+
+static void json_place(GString *json, Location location) {
+  if (!location.source)
+    return;
+  json_string(json, "file", location.source->name);
+  json_integer(json, "line", location.line);
+}
+
+static void json_trace(const Transcript *transcript, Version version, GString *json) {
+  static const char *const kinds[] = {
+      [CROSSING_CALL] = "call",     [CROSSING_RETURN] = "return", [CROSSING_THROW] = "throw",
+      [CROSSING_READ] = "read",     [CROSSING_WRITE] = "write",   [CROSSING_FREE] = "free",
+      [CROSSING_CHOICE] = "choice", [CROSSING_END] = "end",       [CROSSING_HALT] = "halt",
+      [CROSSING_LIMIT] = "limit",   [CROSSING_MISFIT] = "halt"};
+  json_begin_array(json, version_names[version]);
+  for (guint i = 0; i < transcript->rows->len; i++) {
+    const TraceEntry *entry = &row_at(transcript, i)->entry[version];
+    json_begin_object(json, NULL);
+    json_integer(json, "number", (int64_t)row_at(transcript, i)->number);
+    json_string(json, "event", kinds[entry->kind]);
+    json_string(json, "by", entry->by_affected ? "affected" : "unaffected");
+    if (entry->member)
+      json_string(json, "member", entry->member);
+    json_words(json, "values", entry->values, 0);
+    json_string(json, "text", entry->text);
+    json_place(json, entry->location);
+    json_end_object(json);
+  }
+  json_end_array(json);
+}
+
+static void json_difference(const Transcript *transcript, GString *json) {
+  json_string(json, "reason", "trace");
+  json_begin_array(json, "calls");
+  for (guint i = 0; i < transcript->rows->len; i++) {
+    const TraceEntry *entry = &row_at(transcript, i)->entry[VERSION_BEFORE];
+    if (entry->kind != CROSSING_CALL)
+      continue;
+    json_begin_object(json, NULL);
+    json_string(json, "method", entry->member);
+    json_words(json, "args", entry->values, 1);
+    json_string(json, "receiver", entry->values->pdata[0]);
+    json_end_object(json);
+  }
+  json_end_array(json);
+  json_begin_object(json, "reached");
+  json_string(json, "object", transcript->reached);
+  json_place(json, transcript->reached_origin);
+  json_end_object(json);
+}
+
+void transcript_format_json(const Transcript *transcript, const char *key, GString *json) {
+  json_begin_object(json, key);
+  if (transcript->stop == STOP_DIFFERENT)
+    json_difference(transcript, json);
+  json_begin_array(json, "choices");
+  for (guint i = 0; i < transcript->choices->len; i++) {
+    g_autofree char *text = plain_value_text(g_array_index(transcript->choices, TypedValue, i));
+    json_string(json, NULL, text);
+  }
+  json_end_array(json);
+  json_trace(transcript, VERSION_BEFORE, json);
+  json_trace(transcript, VERSION_AFTER, json);
+  json_end_object(json);
+}

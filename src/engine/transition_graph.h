@@ -1,0 +1,23 @@
+// Which stored structure led to which: the abstract transition graph of a run. A state is one
+// member of the set at one location, through all its replacements by joins.
+#pragma once
+
+#include "engine/fixpoint.h"
+
+#define NO_STATE SIZE_MAX
+
+typedef struct TransitionGraph TransitionGraph;
+
+TransitionGraph *transition_graph_new(void);
+void transition_graph_free(TransitionGraph *transition_graph);
+
+size_t transition_graph_add_state(TransitionGraph *transition_graph);
+// Shares the structure.
+void transition_graph_set_structure(TransitionGraph *transition_graph, size_t state,
+                                    const Structure *structure);
+// For an initial structure, `from` is NO_STATE and `edge` is NULL.
+void transition_graph_add_step(TransitionGraph *transition_graph, size_t from, const Edge *edge,
+                               size_t to);
+
+// As fixpoint_path returns it. No step may be added afterwards.
+GArray *transition_graph_shortest_path(TransitionGraph *transition_graph, size_t state);

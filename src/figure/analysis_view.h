@@ -1,0 +1,60 @@
+// The figure sets that can be made of a finished analysis, be it classic or the proof of a claim.
+#pragma once
+
+#include "engine/fixpoint.h"
+#include "figure/figure_set.h"
+#include "figure/reading.h"
+
+typedef struct AnalysisView {
+  const Analysis *analysis;
+  const Fixpoint *fixpoint;
+  const Proof *proof; // NULL for a classic analysis
+  Selection selection;
+  bool merges;           // structures that look alike share a panel
+  size_t most_per_label; // structures that are looked at; the others count as omitted
+} AnalysisView;
+
+AnalysisView analysis_view_of_analysis(const Fixpoint *fixpoint, Selection selection);
+// The proof must have a fixpoint.
+AnalysisView analysis_view_of_proof(const Proof *proof, Selection selection);
+
+Reading *analysis_view_reading(const AnalysisView *analysis_view, size_t label);
+// Says where a location is: by its name, or by method and source lines. The caller frees it.
+char *analysis_view_title(const AnalysisView *analysis_view, size_t label);
+
+// A source line that starts to run at a location.
+typedef struct LineStart {
+  Location location;
+  size_t side; // 0 in a classic analysis
+  size_t label;
+} LineStart;
+
+// All of them, by location.
+GArray *analysis_view_line_starts(const AnalysisView *analysis_view);
+
+// Each of these returns an array of labels (size_t).
+GArray *line_start_labels(const GArray *starts);
+GArray *analysis_view_labels_named(const AnalysisView *analysis_view, const char *pattern);
+// The heads of loops. In a proof, those of one method, or its start and end if it has no loop.
+GArray *analysis_view_loop_heads(const AnalysisView *analysis_view, const char *method);
+GArray *analysis_view_printed_labels(const AnalysisView *analysis_view);
+// Where to look first: the invariant between calls; the locations that a program asks to have
+// printed; or else its entry and its exits.
+GArray *analysis_view_main_labels(const AnalysisView *analysis_view);
+
+FigureSet *analysis_view_figure_set_at(const AnalysisView *analysis_view, const GArray *labels);
+// The structures on which messages fired, or that an update left in breach of a constraint.
+FigureSet *analysis_view_figure_set_of_alarms(const AnalysisView *analysis_view);
+FigureSet *analysis_view_figure_set_of_flow(const AnalysisView *analysis_view);
+
+// stage_figure_set.c
+
+// The edges (const Edge) that run a source line: from its starts until the line is done.
+GPtrArray *analysis_view_edges_of_line(const AnalysisView *analysis_view, const GArray *starts);
+
+// One of the edges applied to one structure, stage by stage. `number` counts from 1 through the
+// structures at the edges' sources; 0 picks the most instructive. NULL if there is no such
+// structure.
+typedef struct Stepper Stepper;
+FigureSet *analysis_view_figure_set_of_stages(const AnalysisView *analysis_view, Stepper *stepper,
+                                              const GPtrArray *edges, size_t number);

@@ -1,0 +1,40 @@
+// The inside of a ReportData, for the files that fill it and the one that writes it as a report.
+#pragma once
+
+#include "figure/figure_set.h"
+#include "figure/report_data.h"
+#include "ir/claim.h"
+
+// A stretch of a source file, shown in the left or the right pane.
+typedef struct SourceListing {
+  size_t pane;
+  char *title;
+  char *text;
+  uint32_t first_line;
+  uint32_t last_line;
+  const Source *source; // only to compare with: it may have been freed
+} SourceListing;
+
+// What a click on a line shows.
+typedef struct LineView {
+  size_t listing;
+  uint32_t line;
+  bool blamed;           // a message fired here, or the two sides parted
+  FigureSet *structures; // or NULL
+  FigureSet *stages;     // or NULL
+} LineView;
+
+struct ReportData {
+  bool explorable;
+  char *file;
+  char *name;
+  Verdict verdict;
+  char *text;
+  GPtrArray *views;    // FigureSet, each with a title; the first is the evidence for the verdict
+  GPtrArray *listings; // SourceListing
+  GPtrArray *lines;    // LineView
+};
+
+// Shows the two classes, Super in the left pane.
+void report_data_list_classes(ReportData *report_data, const SubtypeClaim *claim);
+void report_data_blame(ReportData *report_data, size_t pane, Location location);

@@ -1,0 +1,15 @@
+// Explains errors that come from the habits of other languages, mostly Java and C.
+#pragma once
+
+#include "front/paired/tree.h"
+
+typedef struct Habit {
+  const char *advice; // NULL if none was recognised
+  const char *place;  // where it shows in the text
+} Habit;
+
+// Looks at the declaration or statement of `text` in which the grammar refused `token`.
+Habit habit_behind(const char *text, Span token);
+
+// Advice about a name that nothing declares, or NULL.
+const char *habit_behind_name(const char *name);

@@ -1,0 +1,47 @@
+// The state that the scanner and the grammar of paired files share, and their helpers.
+#pragma once
+
+#include "front/paired/read.h"
+
+typedef struct PairedReader {
+  Tree *tree;
+  const Preprocessed *file;
+  Diagnostics *diagnostics;
+  void *scanner;
+  size_t errors;
+  bool gave_up; // from now on the scanner sees the end of the file
+
+  const char *cursor; // the next character to scan
+  Span token;         // the last token
+  Span previous;      // the one before it
+
+  // `%` is an operator in code, and starts a keyword elsewhere.
+  size_t braces;      // how many are open
+  size_t code_braces; // how many are open in code: 1 in a class, 2 in a claim
+  bool in_rule;       // inside a %refactoring
+  int directive;      // the token of the last keyword with a `%`
+  bool formula_next;  // the next token is the text of a TVP formula
+} PairedReader;
+
+Location reader_locate(const PairedReader *reader, Span span);
+void reader_error(PairedReader *reader, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// For the scanner.
+int reader_directive(PairedReader *reader, Span span);
+// Whether `assigns` and `reads` are keywords here.
+bool reader_in_element(const PairedReader *reader);
+int64_t reader_integer(PairedReader *reader, Span span);
+Name reader_name(PairedReader *reader, Span span);
+void reader_stray_character(PairedReader *reader, Span span);
+
+// For the grammar. Nodes are located at `span`, and their depth is checked.
+Expr *reader_expr(PairedReader *reader, Span span, Expr expr);
+Stmt *reader_stmt(PairedReader *reader, Span span, Stmt stmt);
+Declarator *reader_declarator(PairedReader *reader, Name type, Name name, Expr *initialiser);
+ClassSyntax *reader_class(PairedReader *reader);
+// `expected` names the tokens that could have come instead.
+void reader_syntax_error(PairedReader *reader, Span span, const char *const *expected,
+                         size_t count);
+
+// Defined in the scanner: runs the grammar over the file.
+void reader_run(PairedReader *reader);

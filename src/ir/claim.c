@@ -1,0 +1,122 @@
+// The life cycle of claims, and the text of a correspondence.
+#include "ir/claim.h"
+
+#include "logic/vocabulary.h"
+
+void path_format(const Path *path, GString *out) {
+  if (path->length == 0)
+    g_string_append(out, "null");
+  for (size_t i = 0; i < path->length; i++)
+    g_string_append_printf(out, "%s%s", i > 0 ? "." : "", path->fields[i]->name);
+}
+
+Correspondence *correspondence_new(void) {
+  Correspondence *correspondence = g_new(Correspondence, 1);
+  correspondence->roots = g_array_new(false, true, sizeof(RootPair));
+  correspondence->fields = g_array_new(false, true, sizeof(FieldPair));
+  return correspondence;
+}
+
+void correspondence_free(Correspondence *correspondence) {
+  if (!correspondence)
+    return;
+  g_array_unref(correspondence->roots);
+  g_array_unref(correspondence->fields);
+  g_free(correspondence);
+}
+
+bool correspondence_is_empty(const Correspondence *correspondence) {
+  return correspondence->roots->len == 0 && correspondence->fields->len == 0;
+}
+
+void correspondence_format(const Correspondence *correspondence, const char *indent, GString *out) {
+  for (size_t i = 0; i < correspondence->roots->len; i++) {
+    const RootPair *pair = &g_array_index(correspondence->roots, RootPair, i);
+    g_string_append_printf(out, "%s%%field ", indent);
+    path_format(&pair->path[SIDE_SUB], out);
+    g_string_append(out, " ~ ");
+    path_format(&pair->path[SIDE_SUPER], out);
+    g_string_append_c(out, '\n');
+  }
+  for (size_t i = 0; i < correspondence->fields->len; i++) {
+    const FieldPair *pair = &g_array_index(correspondence->fields, FieldPair, i);
+    const Field *sub = pair->field[SIDE_SUB], *super = pair->field[SIDE_SUPER];
+    g_string_append_printf(out, "%s%%field %s.%s ~ %s.%s\n", indent, field_node(sub)->name,
+                           sub->name, field_node(super)->name, super->name);
+  }
+}
+
+static void relation_clear(Relation *relation) {
+  function_free((Function *)relation->holds);
+  g_free(relation->text);
+}
+
+static void claim_formula_clear(ClaimFormula *formula) {
+  g_free(formula->text);
+}
+
+static GArray *new_array(size_t element_size, GDestroyNotify clear) {
+  GArray *array = g_array_new(false, true, element_size);
+  g_array_set_clear_func(array, clear);
+  return array;
+}
+
+static SubtypeClaim *subtype_claim_new(void) {
+  SubtypeClaim *claim = g_new0(SubtypeClaim, 1);
+  claim->declared = correspondence_new();
+  claim->relations = new_array(sizeof(Relation), (GDestroyNotify)relation_clear);
+  claim->invariants = new_array(sizeof(ClaimFormula), (GDestroyNotify)claim_formula_clear);
+  claim->brands = new_array(sizeof(ClaimFormula), (GDestroyNotify)claim_formula_clear);
+  claim->atoms = new_array(sizeof(Atom), NULL);
+  return claim;
+}
+
+Claim *claim_new(ClaimKind kind, Location location) {
+  Claim *claim = g_new(Claim, 1);
+  *claim = (Claim){.kind = kind, .location = location};
+  if (kind == CLAIM_SUBTYPE) {
+    claim->subtype = subtype_claim_new();
+  } else if (kind == CLAIM_PRESERVE) {
+    claim->preserve = g_new0(PreserveClaim, 1);
+    claim->preserve->changes = new_array(sizeof(ClassChange), NULL);
+    claim->preserve->affected = g_ptr_array_new();
+  }
+  return claim;
+}
+
+static void subtype_claim_free(SubtypeClaim *claim) {
+  interface_free(claim->interface);
+  correspondence_free(claim->declared);
+  g_array_unref(claim->relations);
+  g_array_unref(claim->invariants);
+  g_array_unref(claim->brands);
+  g_array_unref(claim->atoms);
+  vocabulary_free(claim->vocabulary);
+  g_free(claim);
+}
+
+static void preserve_claim_free(PreserveClaim *claim) {
+  g_array_unref(claim->changes);
+  g_ptr_array_unref(claim->affected);
+  g_free(claim);
+}
+
+void claim_free(Claim *claim) {
+  if (!claim)
+    return;
+  if (claim->kind == CLAIM_SUBTYPE)
+    subtype_claim_free(claim->subtype);
+  else if (claim->kind == CLAIM_PRESERVE)
+    preserve_claim_free(claim->preserve);
+  else
+    claim->free_refactoring(claim->refactoring);
+  g_free(claim->name);
+  g_free(claim);
+}
+
+const char *claim_kind_name(ClaimKind kind) {
+  static const char *const names[] = {[CLAIM_SUBTYPE] = "subtype",
+                                      [CLAIM_PRESERVE] = "preserve",
+                                      [CLAIM_REFACTORING] = "refactoring"};
+  return names[kind];
+}

@@ -1,0 +1,123 @@
+// What is claimed of a program, with every name resolved.
+#pragma once
+
+#include "ir/interface.h"
+#include "ir/program.h"
+
+typedef struct Formula Formula;
+typedef struct Vocabulary Vocabulary;
+
+// Fields followed from an object, as in `dummy.next`. The empty path stands for null.
+enum { PATH_MAX_LENGTH = 8 };
+typedef struct Path {
+  const Field *fields[PATH_MAX_LENGTH];
+  size_t length;
+} Path;
+
+// Appends such as "dummy.next".
+void path_format(const Path *path, GString *out);
+
+// `%field head ~ first`. In `%field header ~ null` the node at one path is a sentinel: wherever
+// that side has a pointer to it, the other side has null.
+typedef struct RootPair {
+  Path path[SIDE_COUNT];
+  Location location;
+} RootPair;
+
+// `%field Link.fwd ~ Node.next`
+typedef struct FieldPair {
+  const Field *field[SIDE_COUNT];
+  Location location;
+} FieldPair;
+
+// The %field lines of a claim, or a guess at them.
+typedef struct Correspondence {
+  GArray *roots;  // RootPair
+  GArray *fields; // FieldPair
+} Correspondence;
+
+Correspondence *correspondence_new(void);
+void correspondence_free(Correspondence *correspondence);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Correspondence, correspondence_free)
+bool correspondence_is_empty(const Correspondence *correspondence);
+
+// Appends the %field lines that declare it, each after `indent`.
+void correspondence_format(const Correspondence *correspondence, const char *indent, GString *out);
+
+// `%relation expr`: a method with a null `this` that takes (super, sub) and returns a bool.
+typedef struct Relation {
+  const Function *holds;
+  char *text;
+  Location location;
+} Relation;
+
+// What a predicate in an %invariant or %brand formula reads. The formula's individuals are the
+// nodes that either object reaches, a pair of corresponding nodes being one individual.
+typedef enum AtomKind {
+  ATOM_FIELD,      // first(v), next(v,w), a bool field of a node (v) or of the object ()
+  ATOM_EQUAL,      // eq[value](v,w): both hold the same data in this field
+  ATOM_LESS_EQUAL, // le[value](v,w): both hold data, and v's is not greater
+} AtomKind;
+
+typedef struct Atom {
+  size_t predicate; // its index in SubtypeClaim.vocabulary
+  AtomKind kind;
+  Side side;
+  const Field *field;
+} Atom;
+
+typedef struct ClaimFormula {
+  const char *name;       // of a brand; NULL for an invariant
+  const Formula *formula; // closed for an invariant; one free variable for a brand
+  char *text;
+  Location location;
+} ClaimFormula;
+
+typedef struct SubtypeClaim {
+  Interface *interface;
+  Correspondence *declared; // empty without %field lines
+  GArray *relations;        // Relation
+  GArray *invariants;       // ClaimFormula
+  GArray *brands;           // ClaimFormula
+  Vocabulary *vocabulary;   // of those formulas; NULL if there are none
+  GArray *atoms;            // Atom
+} SubtypeClaim;
+
+// `%change Logger => SortedLogger`
+typedef struct ClassChange {
+  const Record *before;
+  const Record *after;
+  Location location;
+} ClassChange;
+
+typedef struct PreserveClaim {
+  const Record *driver;
+  const Function *entry;
+  GArray *changes;     // ClassChange
+  GPtrArray *affected; // Record, from the %affected lines
+} PreserveClaim;
+
+// A rule has abstract statements in it, so it stays a syntax tree of the paired language.
+typedef struct RefactoringClaim RefactoringClaim;
+
+typedef enum ClaimKind { CLAIM_SUBTYPE, CLAIM_PRESERVE, CLAIM_REFACTORING } ClaimKind;
+
+typedef struct Claim {
+  ClaimKind kind;
+  char *name; // such as "DList <: SList"
+  Location location;
+  union {
+    SubtypeClaim *subtype;
+    PreserveClaim *preserve;
+    RefactoringClaim *refactoring;
+  };
+  GDestroyNotify free_refactoring;
+} Claim;
+
+// A claim with no name and with empty lists. The interface or the rule is still to be given.
+Claim *claim_new(ClaimKind kind, Location location);
+void claim_free(Claim *claim);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Claim, claim_free)
+
+// "subtype", "preserve" or "refactoring".
+const char *claim_kind_name(ClaimKind kind);

@@ -1,0 +1,197 @@
+// The life cycle of functions and statements, and the meaning of the operators.
+#include "ir/function.h"
+
+Function *function_new(const char *name, const Record *owner, Location location) {
+  Function *function = g_new(Function, 1);
+  *function = (Function){
+      .name = name, .owner = owner, .slot = NO_INDEX, .location = location, .end = location};
+  function_add_local(function, "this", owner ? type_reference_to(owner) : (Type){0});
+  return function;
+}
+
+void function_free(Function *function) {
+  if (!function)
+    return;
+  for (size_t i = 0; i < function->statement_count; i++)
+    g_free(function->statements[i].arguments);
+  g_free(function->statements);
+  g_free(function->locals);
+  g_free(function);
+}
+
+// Asking for a power of two each time lets realloc return at once, most of the time.
+size_t function_add_local(Function *function, const char *name, Type type) {
+  const size_t local = function->local_count++;
+  function->locals = g_renew(Local, function->locals, (size_t)1 << g_bit_storage(local));
+  function->locals[local] = (Local){name, type};
+  return local;
+}
+
+void function_format_signature(const Function *function, GString *out) {
+  if (!function->is_constructor)
+    g_string_append_printf(out, "%s ", type_name(function->result));
+  g_string_append_printf(out, "%s(", function->name);
+  for (size_t i = 1; i <= function->parameter_count; i++)
+    g_string_append_printf(out, "%s%s", i > 1 ? ", " : "", type_name(function->locals[i].type));
+  g_string_append_c(out, ')');
+}
+
+Operand operand_local(const Function *function, size_t local) {
+  g_assert(local < function->local_count);
+  return (Operand){.type = function->locals[local].type, .local = local};
+}
+
+Operand operand_constant(Type type, int64_t constant) {
+  return (Operand){.type = type, .local = NO_INDEX, .constant = constant};
+}
+
+Statement statement_make(StatementKind kind, Location location) {
+  return (Statement){.kind = kind,
+                     .location = location,
+                     .target = NO_INDEX,
+                     .left.local = NO_INDEX,
+                     .right.local = NO_INDEX,
+                     .index.local = NO_INDEX,
+                     .next = NO_INDEX,
+                     .otherwise = NO_INDEX,
+                     .handler = NO_INDEX,
+                     .caught = NO_INDEX};
+}
+
+Statement statement_copy(const Statement *statement) {
+  Statement copy = *statement;
+  statement_new_arguments(&copy, statement->argument_count);
+  for (size_t i = 0; i < copy.argument_count; i++)
+    copy.arguments[i] = statement->arguments[i];
+  return copy;
+}
+
+Operand *statement_new_arguments(Statement *statement, size_t count) {
+  statement->argument_count = count;
+  return statement->arguments = g_new(Operand, count);
+}
+
+size_t statement_successors(const Statement *statement,
+                            size_t successors[STATEMENT_MAX_SUCCESSORS]) {
+  size_t count = 0;
+  if (statement->next != NO_INDEX)
+    successors[count++] = statement->next;
+  if (statement->kind == STATEMENT_BRANCH)
+    successors[count++] = statement->otherwise;
+  else if (statement->handler != NO_INDEX)
+    successors[count++] = statement->handler;
+  return count;
+}
+
+const Function *class_dispatch(const Record *receiver, const Statement *call) {
+  return call->dispatch ? receiver->methods->pdata[call->callee->slot] : call->callee;
+}
+
+const char *operator_symbol(Operator op) {
+  static const char *const symbols[] = {
+      [OPERATOR_ADD] = "+",         [OPERATOR_SUBTRACT] = "-",
+      [OPERATOR_MULTIPLY] = "*",    [OPERATOR_DIVIDE] = "/",
+      [OPERATOR_REMAINDER] = "%",   [OPERATOR_AND] = "&",
+      [OPERATOR_OR] = "|",          [OPERATOR_XOR] = "^",
+      [OPERATOR_SHIFT_LEFT] = "<<", [OPERATOR_SHIFT_RIGHT] = ">>",
+      [OPERATOR_EQUAL] = "==",      [OPERATOR_NOT_EQUAL] = "!=",
+      [OPERATOR_LESS] = "<",        [OPERATOR_LESS_EQUAL] = "<=",
+      [OPERATOR_GREATER] = ">",     [OPERATOR_GREATER_EQUAL] = ">="};
+  return symbols[op];
+}
+
+// Wide enough for every value of every type, and for their sums.
+__extension__ typedef __int128 Wide;
+
+static Wide widen(Type type, int64_t value) {
+  return type.is_unsigned ? (Wide)(uint64_t)value : (Wide)value;
+}
+
+// A product that is too large even for Wide keeps its low bits, and fits no type.
+static Wide exact_result(Operator op, Wide a, Wide b) {
+  Wide product = 0;
+  switch (op) {
+  case OPERATOR_ADD:
+    return a + b;
+  case OPERATOR_SUBTRACT:
+    return a - b;
+  case OPERATOR_MULTIPLY:
+    __builtin_mul_overflow(a, b, &product);
+    return product;
+  case OPERATOR_DIVIDE:
+    return a / b;
+  case OPERATOR_REMAINDER:
+    return a % b;
+  case OPERATOR_AND:
+    return a & b;
+  case OPERATOR_OR:
+    return a | b;
+  case OPERATOR_XOR:
+    return a ^ b;
+  case OPERATOR_SHIFT_LEFT:
+    return a * ((Wide)1 << b);
+  case OPERATOR_SHIFT_RIGHT:
+    return a >> b;
+  case OPERATOR_EQUAL:
+    return a == b;
+  case OPERATOR_NOT_EQUAL:
+    return a != b;
+  case OPERATOR_LESS:
+    return a < b;
+  case OPERATOR_LESS_EQUAL:
+    return a <= b;
+  case OPERATOR_GREATER:
+    return a > b;
+  case OPERATOR_GREATER_EQUAL:
+    return a >= b;
+  }
+  g_assert_not_reached();
+}
+
+// What C leaves undefined although the exact result would fit.
+static bool is_undefined(Operator op, Type type, int64_t left, int64_t right) {
+  const bool faults = type.bits != 0 && type.overflow == OVERFLOW_FAULTS;
+  if (op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT)
+    return right < 0 || right >= type.bits || (faults && op == OPERATOR_SHIFT_LEFT && left < 0);
+  return faults && op == OPERATOR_REMAINDER && left == type_least(type) && right == -1;
+}
+
+Fault operator_apply(Operator op, Type type, int64_t left, int64_t right, int64_t *result) {
+  if ((op == OPERATOR_DIVIDE || op == OPERATOR_REMAINDER) && right == 0)
+    return FAULT_DIVISION;
+  if (is_undefined(op, type, left, right))
+    return FAULT_OVERFLOW;
+  const Wide exact = exact_result(op, widen(type, left), widen(type, right));
+  *result = type_wrap(type, (int64_t)exact);
+  const bool fits = widen(type, *result) == exact;
+  return fits || type.overflow == OVERFLOW_WRAPS ? FAULT_NONE : FAULT_OVERFLOW;
+}
+
+bool integer_apply(Operator op, int64_t left, int64_t right, int64_t *result) {
+  int64_t value = 0;
+  if (operator_apply(op, (Type){.kind = TYPE_INT}, left, right, &value) != FAULT_NONE)
+    return false;
+  *result = value;
+  return true;
+}
+
+const char *fault_describe(Fault fault) {
+  static const char *const descriptions[] = {
+      [FAULT_NONE] = "no fault",
+      [FAULT_NULL] = "null dereference",
+      [FAULT_USE_AFTER_FREE] = "use after free",
+      [FAULT_DOUBLE_FREE] = "double free",
+      [FAULT_ASSERT] = "failed assert",
+      [FAULT_DIVISION] = "division by zero",
+      [FAULT_NO_RESULT] = "no value to return",
+      [FAULT_NULL_ORDERED] = "ordering of null data",
+      [FAULT_NO_METHOD] = "no such method",
+      [FAULT_NO_FIELD] = "no such field",
+      [FAULT_UNSET] = "use of an unset value",
+      [FAULT_BOUNDS] = "access out of bounds",
+      [FAULT_BAD_FREE] = "free of what malloc did not return",
+      [FAULT_DANGLING] = "use of a variable whose block has ended",
+      [FAULT_OVERFLOW] = "integer overflow",
+  };
+  return descriptions[fault];
+}

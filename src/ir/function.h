@@ -1,0 +1,225 @@
+// Functions, as control-flow graphs of simple statements.
+#pragma once
+
+#include "ir/type.h"
+
+typedef struct Global Global;
+
+// What a variable of C holds before its first assignment. It may be copied, and a branch may test
+// for equality with this very constant. Any other use is a fault.
+#define VALUE_UNSET (INT64_MIN + (INT64_C(0x5eed) << 32))
+
+// A local or a constant. Null and false are the constant 0, true is 1, and an exception is its
+// index in Program.exceptions. A null has the type of what it is assigned to or compared with.
+// An operand that a statement does not have is of TYPE_VOID.
+typedef struct Operand {
+  Type type;
+  size_t local; // NO_INDEX for a constant
+  int64_t constant;
+} Operand;
+
+typedef enum Operator {
+  OPERATOR_ADD,
+  OPERATOR_SUBTRACT,
+  OPERATOR_MULTIPLY,
+  OPERATOR_DIVIDE,
+  OPERATOR_REMAINDER,
+  OPERATOR_AND, // these five need an int with a width
+  OPERATOR_OR,
+  OPERATOR_XOR,
+  OPERATOR_SHIFT_LEFT,
+  OPERATOR_SHIFT_RIGHT,
+  OPERATOR_EQUAL,
+  OPERATOR_NOT_EQUAL,
+  OPERATOR_LESS,
+  OPERATOR_LESS_EQUAL,
+  OPERATOR_GREATER,
+  OPERATOR_GREATER_EQUAL,
+} Operator;
+
+// What ends a run, and no handler sees.
+typedef enum Fault {
+  FAULT_NONE,
+  FAULT_NULL,
+  FAULT_USE_AFTER_FREE,
+  FAULT_DOUBLE_FREE,
+  FAULT_ASSERT,
+  FAULT_DIVISION,
+  FAULT_NO_RESULT,
+  FAULT_NULL_ORDERED,
+  FAULT_NO_METHOD, // a substituted class lacks the method
+  FAULT_NO_FIELD,  // or the field
+  FAULT_UNSET,
+  FAULT_BOUNDS,
+  FAULT_BAD_FREE,
+  FAULT_DANGLING, // the use of a local variable whose block has ended
+  FAULT_OVERFLOW,
+} Fault;
+
+// Who ends the life of a block.
+typedef enum Storage {
+  STORAGE_COLLECTED, // nobody needs to; it may be freed
+  STORAGE_MALLOC,    // the program must free it, or else it leaks
+  STORAGE_STACK,     // a local variable whose address is taken
+  STORAGE_STATIC,    // a Global
+} Storage;
+
+// A statement reads or writes at most one *place*: `left.field`, or with an index
+// `left[index].field`, where `left` is then the address of an array of field->record.
+//
+// Conditions are branches, never values, and `finally` blocks are copied to each way out of their
+// `try`.
+typedef enum StatementKind {
+  STATEMENT_SKIP,
+  STATEMENT_COPY,       // target = left
+  STATEMENT_CONVERT,    // target = left, an int or an address, as target's type; an int wraps
+  STATEMENT_ARITHMETIC, // target = left op right, in target's type; or the bytes between addresses
+  STATEMENT_BRANCH,     // if (left op right) goto next; else goto otherwise
+  STATEMENT_IS_A,       // target = whether left extends `record`, or the exception `right`
+  STATEMENT_LOAD,       // target = the place
+  STATEMENT_STORE,      // the place = right
+  STATEMENT_ADDRESS,    // target = the address of the place
+  STATEMENT_GLOBAL,     // target = the address of `global`
+  // target = a new block with `storage`: one `record`, or as much of an array of them as fits into
+  // `left` bytes. Each field starts as the constant `right`, which is 0 or VALUE_UNSET.
+  STATEMENT_NEW,
+  STATEMENT_FREE,   // ends the life of left, which for STORAGE_STACK must be a local variable
+  STATEMENT_LOCK,   // enter the monitor of left
+  STATEMENT_UNLOCK, // leave it
+  STATEMENT_CHOOSE, // target = any bool, any int or any non-null data, by target's type
+  STATEMENT_OUTPUT, // prints `text`, or with `left` the one conversion that it is, such as %4lld
+  STATEMENT_CALL,   // target = left.callee(arguments); target may be NO_INDEX
+  // The rest have no `next`.
+  STATEMENT_RETURN,       // return left, if there is one; the `arguments` are the further results
+  STATEMENT_THROW,        // throw left
+  STATEMENT_FAULT,        // `fault` happens
+  STATEMENT_FAIL_REQUIRE, // the caller has not met a precondition
+  // What `text` names could not be translated, or a pass could not keep its meaning. A run that
+  // comes here shows nothing, and no proof may come here.
+  STATEMENT_UNSUPPORTED,
+} StatementKind;
+
+typedef struct Statement {
+  StatementKind kind;
+  Operator op;
+  Location location;
+  size_t target;
+  Operand left;
+  Operand right;
+  size_t next;
+  size_t otherwise;
+  const Field *field;
+  Operand index;
+
+  const Record *record;
+  const Global *global;
+  const char *text;
+  Storage storage;
+  Fault fault;
+
+  const Function *callee;
+  bool dispatch;      // run the receiver's method in callee's slot instead of callee itself
+  Operand *arguments; // the statement owns them
+  size_t argument_count;
+
+  // Where an exception from this call or throw goes, after being stored in the local `caught`.
+  // NO_INDEX: it leaves the function.
+  size_t handler;
+  size_t caught;
+} Statement;
+
+typedef struct Local {
+  const char *name; // NULL for a temporary
+  Type type;
+} Local;
+
+// The most values that a function returns beside its result.
+enum { FUNCTION_MAX_FURTHER_RESULTS = 8 };
+
+typedef enum Visibility { VISIBILITY_PUBLIC, VISIBILITY_PROTECTED, VISIBILITY_PRIVATE } Visibility;
+
+// Local 0 is the receiver, which in a free function is of TYPE_VOID. Locals 1 to parameter_count
+// are the parameters, and every other starts as 0. Execution starts at statement 0, and every
+// statement is reachable.
+struct Function {
+  const char *name;
+  const Record *owner; // NULL for a free function
+  Visibility visibility;
+  bool is_constructor;
+  size_t slot; // its index in Record.methods, or NO_INDEX
+  Type result;
+  // Bools and ints that are returned beside the result. Only the client calls such a function.
+  Local further_results[FUNCTION_MAX_FURTHER_RESULTS];
+  size_t further_result_count;
+  size_t parameter_count;
+  Local *locals;
+  size_t local_count;
+  Statement *statements;
+  size_t statement_count;
+  Location location;
+  Location end; // the closing brace
+};
+
+// A function with only its receiver, and no statements yet.
+Function *function_new(const char *name, const Record *owner, Location location);
+void function_free(Function *function);
+size_t function_add_local(Function *function, const char *name, Type type);
+
+// Appends such as "data remove(Cell, int)".
+void function_format_signature(const Function *function, GString *out);
+
+Operand operand_local(const Function *function, size_t local);
+Operand operand_constant(Type type, int64_t constant);
+
+static inline bool operand_exists(Operand operand) {
+  return operand.type.kind != TYPE_VOID;
+}
+
+static inline bool operand_is_constant(Operand operand, int64_t constant) {
+  return operand_exists(operand) && operand.local == NO_INDEX && operand.constant == constant;
+}
+
+// A statement without operands, target or successors.
+Statement statement_make(StatementKind kind, Location location);
+// A copy with arguments of its own.
+Statement statement_copy(const Statement *statement);
+// Gives it room for so many arguments, and returns them.
+Operand *statement_new_arguments(Statement *statement, size_t count);
+
+static inline bool statement_ends(const Statement *statement) {
+  return statement->kind >= STATEMENT_RETURN;
+}
+
+// All that a statement reads: left, right, the index and the arguments. Some may not exist.
+static inline size_t statement_operand_count(const Statement *statement) {
+  return 3 + statement->argument_count;
+}
+
+static inline Operand *statement_operand(const Statement *statement, size_t number) {
+  const Operand *fixed[] = {&statement->left, &statement->right, &statement->index};
+  return (Operand *)(number < 3 ? fixed[number] : &statement->arguments[number - 3]);
+}
+
+// Stores the statements that may run next, and returns how many there are.
+enum { STATEMENT_MAX_SUCCESSORS = 2 };
+size_t statement_successors(const Statement *statement,
+                            size_t successors[STATEMENT_MAX_SUCCESSORS]);
+
+// The function that a call statement runs on a receiver of exactly this class.
+const Function *class_dispatch(const Record *receiver, const Statement *call);
+
+static inline bool operator_compares(Operator op) {
+  return op >= OPERATOR_EQUAL;
+}
+
+const char *operator_symbol(Operator op);
+
+// Computes `left op right` on ints of this type. A comparison yields 0 or 1. The mathematical
+// integers have FAULT_OVERFLOW where 64 bits cannot hold the result.
+Fault operator_apply(Operator op, Type type, int64_t left, int64_t right, int64_t *result);
+
+// The same on the mathematical integers. False if it divides by zero or overflows.
+bool integer_apply(Operator op, int64_t left, int64_t right, int64_t *result);
+
+// Such as "null dereference".
+const char *fault_describe(Fault fault);

@@ -1,0 +1,119 @@
+// The operations of an interface, and the roles that types give to their parameters.
+#include "ir/interface.h"
+
+#include "base/each.h"
+
+static void operation_free(Operation *operation) {
+  ConstructorMap *map = operation->constructor;
+  if (map) {
+    for (size_t i = 0; i < operation->method[SIDE_SUB]->parameter_count; i++)
+      function_free(map->arguments[i]);
+    g_free(map->arguments);
+    g_free(map->text);
+    g_free(map);
+  }
+  g_free(operation);
+}
+
+Interface *interface_new(const Record *super, const Record *sub) {
+  Interface *interface = g_new(Interface, 1);
+  *interface =
+      (Interface){.classes = {[SIDE_SUPER] = super, [SIDE_SUB] = sub},
+                  .constructors = g_ptr_array_new_with_free_func((GDestroyNotify)operation_free),
+                  .methods = g_ptr_array_new_with_free_func((GDestroyNotify)operation_free)};
+  return interface;
+}
+
+void interface_free(Interface *interface) {
+  if (!interface)
+    return;
+  g_ptr_array_unref(interface->constructors);
+  g_ptr_array_unref(interface->methods);
+  g_free(interface);
+}
+
+Operation *interface_add(Interface *interface, const Function *super, const Function *sub) {
+  const Function *named = super ? super : sub;
+  GPtrArray *operations = sub->is_constructor ? interface->constructors : interface->methods;
+  Operation *operation = g_new(Operation, 1);
+  *operation = (Operation){.name = named->name,
+                           .method = {[SIDE_SUPER] = super, [SIDE_SUB] = sub},
+                           .index = operations->len};
+  if (sub->is_constructor) {
+    operation->constructor = g_new0(ConstructorMap, 1);
+    operation->constructor->arguments = g_new0(Function *, sub->parameter_count);
+  }
+  g_ptr_array_add(operations, operation);
+  return operation;
+}
+
+void interface_remove(Interface *interface, const Operation *operation) {
+  GPtrArray *operations = operation->constructor ? interface->constructors : interface->methods;
+  g_ptr_array_remove_index(operations, operation->index);
+  for (guint i = 0; i < operations->len; i++)
+    ((Operation *)operations->pdata[i])->index = i;
+  interface_infer_roles(interface);
+}
+
+bool interface_owns_type(const Interface *interface, Side side, Type type) {
+  return type_is_object(type) && (class_extends(interface->classes[side], type.record) ||
+                                  type.record == interface->classes[SIDE_SUPER]);
+}
+
+static ParameterRole role_of(const Interface *interface, Side side, Type type) {
+  switch (type.kind) {
+  case TYPE_BOOL:
+    return PARAMETER_BOOL;
+  case TYPE_INT:
+    return PARAMETER_INT;
+  case TYPE_DATA:
+    return PARAMETER_DATA;
+  default:
+    g_assert(type.kind == TYPE_REFERENCE);
+    if (type_is_node(type))
+      return PARAMETER_NODE;
+    return interface_owns_type(interface, side, type) ? PARAMETER_OBJECT : PARAMETER_FOREIGN;
+  }
+}
+
+static void add_parameter(Interface *interface, Operation *operation, Side side, size_t local) {
+  const ParameterRole role = role_of(interface, side, operation->method[side]->locals[local].type);
+  g_assert(operation->arity < OPERATION_MAX_ARITY);
+  operation->parameters[operation->arity++] = role;
+  operation->uses_nodes |= role == PARAMETER_NODE;
+  interface->passes_objects |= role == PARAMETER_OBJECT;
+}
+
+static void infer_roles(Interface *interface, Operation *operation) {
+  const Side side = operation_is_new(operation) ? SIDE_SUB : SIDE_SUPER;
+  const Function *sub = operation->method[SIDE_SUB];
+  operation->arity = 0;
+  operation->uses_nodes = type_is_node(operation->method[side]->result);
+  for (size_t i = 1; i <= operation->method[side]->parameter_count; i++)
+    add_parameter(interface, operation, side, i);
+  for (size_t i = 1; operation->constructor && i <= sub->parameter_count; i++)
+    if (!operation->constructor->arguments[i - 1])
+      add_parameter(interface, operation, SIDE_SUB, i);
+  interface->passes_objects |= interface_owns_type(interface, SIDE_SUB, sub->result);
+  interface->has_new_methods |= operation_is_new(operation);
+}
+
+void interface_infer_roles(Interface *interface) {
+  interface->passes_objects = interface->has_new_methods = false;
+  FOR_EACH (Operation, operation, interface->constructors)
+    infer_roles(interface, operation);
+  FOR_EACH (Operation, operation, interface->methods)
+    infer_roles(interface, operation);
+}
+
+static bool any_takes(const GPtrArray *operations, ParameterRole role) {
+  FOR_EACH (const Operation, operation, operations)
+    for (size_t i = 0; i < operation->arity; i++)
+      if (operation->parameters[i] == role)
+        return true;
+  return false;
+}
+
+bool interface_takes(const Interface *interface, ParameterRole role) {
+  return any_takes(interface->constructors, role) || any_takes(interface->methods, role);
+}

@@ -1,0 +1,91 @@
+// What a client of a %subtype claim can call, and what role each parameter has.
+//
+// A front end infers it. The search and the provers read nothing else about how to use the two
+// sides.
+#pragma once
+
+#include "ir/function.h"
+
+// The two sides of a claim: the reference, and what is to replace it. Arrays of two are indexed by
+// Side.
+typedef enum Side { SIDE_SUPER, SIDE_SUB } Side;
+enum { SIDE_COUNT = 2 };
+
+static inline Side side_other(Side side) {
+  return side == SIDE_SUPER ? SIDE_SUB : SIDE_SUPER;
+}
+
+// The most values that the client passes in one call.
+enum { OPERATION_MAX_ARITY = 16 };
+
+typedef enum ParameterRole {
+  PARAMETER_BOOL,
+  PARAMETER_INT,
+  PARAMETER_DATA,
+  PARAMETER_NODE,    // given as its number in the receiver's Pairing
+  PARAMETER_OBJECT,  // of the class under test; given as its number among those the client holds
+  PARAMETER_FOREIGN, // of another class; each side gets a new one
+} ParameterRole;
+
+// The client picks the arguments of Super's constructor; those of Sub's are computed from them.
+typedef struct ConstructorMap {
+  // One per parameter of Sub's constructor: a function that takes Super's arguments (and a null
+  // `this`) and returns this one, or NULL for `?`.
+  Function **arguments;
+  bool assumed; // no %construct line gave it
+  char *text;   // such as "BoundedSet(?) ~ Set()"
+} ConstructorMap;
+
+// Two methods, or two constructors, as the client sees them. A method may be in several pairs.
+typedef struct Operation {
+  const char *name;                   // Super's, if it has one
+  const Function *method[SIDE_COUNT]; // Super's is NULL for a new method
+  ConstructorMap *constructor;        // NULL for a method
+  size_t index;                       // in Interface.methods or Interface.constructors
+  size_t arity;                       // a constructor takes Super's arguments, then each `?`
+  ParameterRole parameters[OPERATION_MAX_ARITY];
+  bool uses_nodes;    // as a parameter or result
+  bool is_destructor; // the client drops the receiver afterwards
+} Operation;
+
+static inline bool operation_is_new(const Operation *operation) {
+  return operation->method[SIDE_SUPER] == NULL;
+}
+
+static inline size_t operation_node_count(const Operation *operation) {
+  size_t count = 0;
+  for (size_t i = 0; i < operation->arity; i++)
+    count += operation->parameters[i] == PARAMETER_NODE;
+  return count;
+}
+
+// Whether this argument is for a `?`.
+static inline bool operation_is_free_choice(const Operation *operation, size_t index) {
+  return operation->constructor && index >= operation->method[SIDE_SUPER]->parameter_count;
+}
+
+typedef struct Interface {
+  const Record *classes[SIDE_COUNT]; // of the objects that the client holds
+  GPtrArray *constructors;           // Operation
+  GPtrArray *methods;                // Operation, in Super's order, then the new methods
+  bool has_new_methods;
+  bool passes_objects; // the client may hold several pairs of objects
+} Interface;
+
+Interface *interface_new(const Record *super, const Record *sub);
+void interface_free(Interface *interface);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Interface, interface_free)
+
+// Adds a pair of methods, or of constructors whose map is all `?`. It has no roles yet.
+Operation *interface_add(Interface *interface, const Function *super, const Function *sub);
+// Drops an operation, and numbers the rest anew.
+void interface_remove(Interface *interface, const Operation *operation);
+
+// Gives each parameter the role that its type has. No arity may exceed OPERATION_MAX_ARITY.
+void interface_infer_roles(Interface *interface);
+
+// Whether a parameter or result of this type on this side is an object of the class under test.
+bool interface_owns_type(const Interface *interface, Side side, Type type);
+
+// Whether some constructor or method has a parameter with this role.
+bool interface_takes(const Interface *interface, ParameterRole role);

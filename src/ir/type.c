@@ -1,0 +1,93 @@
+// Questions about types, and look-ups in records.
+#include "ir/type.h"
+
+#include "ir/function.h"
+
+bool type_equal(Type a, Type b) {
+  return type_alike(a, b) && a.record == b.record;
+}
+
+bool type_alike(Type a, Type b) {
+  return a.kind == b.kind && a.bits == b.bits && a.is_unsigned == b.is_unsigned &&
+         a.overflow == b.overflow && type_is_node(a) == type_is_node(b);
+}
+
+static const char *sized_int_name(Type type) {
+  static const char *const names[][4] = {{"int8_t", "int16_t", "int32_t", "int64_t"},
+                                         {"uint8_t", "uint16_t", "uint32_t", "uint64_t"}};
+  return names[type.is_unsigned][g_bit_nth_lsf(type.bits / 8U, -1)];
+}
+
+const char *type_name(Type type) {
+  static const char *const names[] = {[TYPE_VOID] = "void",
+                                      [TYPE_BOOL] = "bool",
+                                      [TYPE_INT] = "int",
+                                      [TYPE_DATA] = "data",
+                                      [TYPE_EXCEPTION] = "exception"};
+  if (type_is_pointer(type))
+    return type.record ? type.record->name : "void";
+  return type.bits ? sized_int_name(type) : names[type.kind];
+}
+
+size_t type_size(Type type) {
+  if (type.kind == TYPE_ADDRESS)
+    return sizeof(void *);
+  return type.kind == TYPE_BOOL ? 1 : type.bits / 8U;
+}
+
+int64_t type_least(Type type) {
+  return type.is_unsigned ? 0 : ~type_greatest(type);
+}
+
+int64_t type_greatest(Type type) {
+  const unsigned unused = type.bits ? 64U - type.bits : 0;
+  return (int64_t)(UINT64_MAX >> unused >> !type.is_unsigned);
+}
+
+int64_t type_wrap(Type type, int64_t value) {
+  if (type.bits == 0 || type.bits == 64)
+    return value;
+  const int64_t modulus = INT64_C(1) << type.bits;
+  const int64_t low = value & (modulus - 1);
+  return low > type_greatest(type) ? low - modulus : low;
+}
+
+// From the end, since a subclass may reuse the name of a private method of its base.
+const Function *class_find_method(const Record *class, const char *name) {
+  for (size_t i = class->methods->len; i-- > 0;) {
+    const Function *method = class->methods->pdata[i];
+    if (g_str_equal(method->name, name))
+      return method;
+  }
+  return NULL;
+}
+
+const Record *class_find_struct(const Record *class, const char *name) {
+  for (size_t i = 0; i < class->nested->len; i++) {
+    const Record *node = class->nested->pdata[i];
+    if (g_str_equal(node->name, name))
+      return node;
+  }
+  return NULL;
+}
+
+const Field *class_find_field(const Record *class, const Record *node, const char *name) {
+  const GPtrArray *fields = node ? node->fields : class->fields;
+  for (size_t i = fields->len; i-- > 0;) {
+    const Field *field = fields->pdata[i];
+    if (g_str_equal(field->name, name) && class_sees(class, field))
+      return field;
+  }
+  return NULL;
+}
+
+bool class_extends(const Record *class, const Record *base) {
+  while (class && class != base)
+    class = class->base;
+  return class != NULL;
+}
+
+// A struct that is nested in no class hides nothing.
+bool class_sees(const Record *class, const Field *field) {
+  return class_extends(class, field->owner) || field->owner->is_node;
+}

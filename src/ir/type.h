@@ -1,0 +1,122 @@
+// The types of the intermediate form, and the records that memory is made of.
+#pragma once
+
+#include "base/source.h"
+
+typedef struct Record Record;
+typedef struct Function Function;
+
+// "No local", "no statement" or "no slot".
+#define NO_INDEX SIZE_MAX
+
+typedef enum TypeKind {
+  TYPE_VOID,
+  TYPE_BOOL,
+  TYPE_INT,
+  TYPE_DATA,      // the client's elements, which can only be copied and compared
+  TYPE_REFERENCE, // null, or one whole record of that type or of a type that extends it
+  TYPE_ADDRESS,   // a pointer of C: null, or any byte of a block, whatever the block holds
+  TYPE_EXCEPTION, // an index in Program.exceptions
+} TypeKind;
+
+// What becomes of a result that an int with a width cannot hold.
+typedef enum Overflow { OVERFLOW_FAULTS, OVERFLOW_WRAPS } Overflow;
+
+typedef struct Type {
+  TypeKind kind;
+  uint8_t bits; // of an int; 0 for the mathematical integers
+  bool is_unsigned;
+  Overflow overflow : 8;
+  const Record *record; // what a reference or an address points to; NULL for `void *`
+} Type;
+
+// A field holds one value. A struct or an array within a struct is spelled out, as `link.next`.
+typedef struct Field {
+  const char *name;
+  Type type;
+  const Record *record; // the first that has it
+  const Record *owner;  // the class that declares it; outside a class, its record
+  size_t slot;          // its index in Record.fields
+  size_t offset;        // in bytes, if its record has a size
+  Location location;
+} Field;
+
+// A class, a struct, or the one variable that an address points to.
+//
+// A struct that is nested in a class has the fields that any subclass adds to it, so it has one
+// layout whichever class allocates it. class_sees() tells which of them a class can use.
+struct Record {
+  const char *name;
+  const Record *base;      // or NULL
+  const Record *owner;     // the class in which it is nested, or NULL
+  GPtrArray *fields;       // Field, inherited ones first
+  GPtrArray *methods;      // Function by Function.slot: inherited, overriding and new ones
+  GPtrArray *constructors; // Function; each runs super(...) and the initialisers
+  GPtrArray *nested;       // Record, inherited ones first
+  size_t size;             // in bytes; 0 in a language that does not tell
+  // A structure is made of any number of *nodes*. All other records are *objects*, of which it has
+  // a few. Both run alike, but a proof keeps nodes on the heap and turns objects into variables.
+  bool is_node;
+  Location location;
+  Location end; // the closing brace
+};
+
+static inline Type type_reference_to(const Record *record) {
+  return (Type){.kind = TYPE_REFERENCE, .record = record};
+}
+
+static inline Type type_address_of(const Record *record) {
+  return (Type){.kind = TYPE_ADDRESS, .record = record};
+}
+
+// Whether its values keep memory alive.
+static inline bool type_is_pointer(Type type) {
+  return type.kind == TYPE_REFERENCE || type.kind == TYPE_ADDRESS;
+}
+
+static inline bool type_is_node(Type type) {
+  return type.kind == TYPE_REFERENCE && type.record && type.record->is_node;
+}
+
+static inline bool type_is_object(Type type) {
+  return type.kind == TYPE_REFERENCE && !type_is_node(type);
+}
+
+// The record that a reference points to if that is a node, or an object; otherwise NULL.
+static inline const Record *type_node(Type type) {
+  return type_is_node(type) ? type.record : NULL;
+}
+
+static inline const Record *type_object(Type type) {
+  return type_is_object(type) ? type.record : NULL;
+}
+
+// The node that has the field, or NULL for the field of an object.
+static inline const Record *field_node(const Field *field) {
+  return field->record->is_node ? field->record : NULL;
+}
+
+bool type_equal(Type a, Type b);
+// Equal, except that any two nodes are alike, and so are any two objects.
+bool type_alike(Type a, Type b);
+// Such as "int", "uint8_t" or "Node".
+const char *type_name(Type type);
+
+// In bytes, of a bool, an address or an int with a width.
+size_t type_size(Type type);
+
+// An unsigned int of 64 bits is kept as its bit pattern, so its greatest value is -1.
+int64_t type_least(Type type);
+int64_t type_greatest(Type type);
+// The value of this int type that has the same low bits.
+int64_t type_wrap(Type type, int64_t value);
+
+// NULL if there is none of that name.
+const Function *class_find_method(const Record *class, const char *name);
+const Record *class_find_struct(const Record *class, const char *name);
+// A field that `class` sees: of `node`, or of the object itself if that is NULL.
+const Field *class_find_field(const Record *class, const Record *node, const char *name);
+
+// Whether `class` is `base` or inherits from it.
+bool class_extends(const Record *class, const Record *base);
+bool class_sees(const Record *class, const Field *field);

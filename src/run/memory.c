@@ -1,0 +1,78 @@
+// From addresses to the fields of cells.
+#include "run/memory.h"
+
+// An address of a real block is never near null, but it may have been made from a small number.
+static Fault check_base(Value address) {
+  if (address == VALUE_UNSET)
+    return FAULT_UNSET;
+  return address_cell(address) == 0 ? FAULT_NULL : FAULT_NONE;
+}
+
+Fault memory_displace(Value *address, Value index, const Field *field) {
+  const Fault fault = check_base(*address);
+  if (fault != FAULT_NONE)
+    return fault;
+  if (index < INT32_MIN || index > INT32_MAX)
+    return FAULT_BOUNDS;
+  const int64_t offset =
+      address_offset(*address) + index * (int64_t)field->record->size + (int64_t)field->offset;
+  if (offset < INT32_MIN || offset > INT32_MAX)
+    return FAULT_BOUNDS;
+  *address = address_make(address_cell(*address), offset);
+  return FAULT_NONE;
+}
+
+// How many of the record's fields start before the offset. They are sorted by it.
+static size_t fields_before(const Record *record, size_t offset) {
+  size_t low = 0;
+  for (size_t high = record->fields->len; low < high;) {
+    const size_t middle = (low + high) / 2;
+    if (((const Field *)record->fields->pdata[middle])->offset < offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+size_t memory_fields_in(const Record *record, uint64_t bytes) {
+  const size_t rest = bytes % record->size;
+  size_t partial = fields_before(record, rest);
+  const Field *last = partial > 0 ? record->fields->pdata[partial - 1] : NULL;
+  if (last && last->offset + type_size(last->type) > rest)
+    partial--;
+  return bytes / record->size * record->fields->len + partial;
+}
+
+MemoryAccess memory_locate(const Heap *heap, Value address, const Field *field) {
+  Cell *cell = heap_cell(heap, address_cell(address));
+  const Record *record = cell->record;
+  if (cell->freed)
+    return (MemoryAccess){.fault = cell->storage == STORAGE_STACK ? FAULT_DANGLING
+                                                                  : FAULT_USE_AFTER_FREE};
+  if (address_offset(address) < 0)
+    return (MemoryAccess){.fault = FAULT_BOUNDS};
+  const size_t offset = (size_t)address_offset(address);
+  size_t slot = field->slot;
+  if (record != field->record || offset != field->offset)
+    slot =
+        offset / record->size * record->fields->len + fields_before(record, offset % record->size);
+  if (slot >= cell->length)
+    return (MemoryAccess){.fault = FAULT_BOUNDS};
+  const Field *found = cell_field(cell, slot);
+  const bool matches =
+      found->offset == offset % record->size && type_alike(found->type, field->type);
+  return (MemoryAccess){.value = matches ? &cell->fields[slot] : NULL};
+}
+
+Fault memory_check_free(const Heap *heap, Value address, Storage storage) {
+  if (address == VALUE_UNSET)
+    return FAULT_UNSET;
+  if (address_offset(address) != 0)
+    return FAULT_BAD_FREE;
+  const Cell *cell = heap_cell(heap, address);
+  if (cell->storage == STORAGE_STATIC ||
+      (cell->storage == STORAGE_STACK) != (storage == STORAGE_STACK))
+    return FAULT_BAD_FREE;
+  return cell->freed ? FAULT_DOUBLE_FREE : FAULT_NONE;
+}

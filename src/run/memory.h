@@ -1,0 +1,24 @@
+// Memory as C sees it: blocks that are addressed by the byte.
+//
+// A block is still a Cell of typed fields. An access finds the field that lies at its offset, so
+// casts, `container_of` and pointers into a block mean what they mean on a real machine.
+#pragma once
+
+#include "run/heap.h"
+
+// Moves the address to `address[index].field`. It may leave its block, as long as it is not used.
+Fault memory_displace(Value *address, Value index, const Field *field);
+
+typedef struct MemoryAccess {
+  Fault fault;
+  Value *value; // NULL after a fault, and where the block holds something of another type
+} MemoryAccess;
+
+// The value at the address, which is expected to be of the field's type.
+MemoryAccess memory_locate(const Heap *heap, Value address, const Field *field);
+
+// How many fields of an array of records lie wholly within so many bytes.
+size_t memory_fields_in(const Record *record, uint64_t bytes);
+
+// Whether a STATEMENT_FREE with this storage may end the life of what is at the address.
+Fault memory_check_free(const Heap *heap, Value address, Storage storage);

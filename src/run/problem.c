@@ -1,0 +1,136 @@
+// Reads off a claim what the search needs to know: constants, and who may `require`.
+#include "run/problem.h"
+
+#include "base/each.h"
+#include "run/adopt.h"
+#include "run/machine.h"
+#include "search/infer.h"
+
+static void add_method(GPtrArray *methods, const Function *method) {
+  if (method && !g_ptr_array_find(methods, method, NULL))
+    g_ptr_array_add(methods, (gpointer)method);
+}
+
+// Extends `methods` by all that they may call. A receiver is of class `class`, or of one that the
+// methods create.
+static void close_under_calls(const Record *class, GPtrArray *methods) {
+  g_autoptr(GPtrArray) classes = g_ptr_array_new();
+  g_ptr_array_add(classes, (gpointer) class);
+  for (size_t known = 0; known < classes->len;) {
+    known = classes->len;
+    for (size_t m = 0; m < methods->len; m++) {
+      const Function *method = methods->pdata[m];
+      for (size_t s = 0; s < method->statement_count; s++) {
+        const Statement *statement = &method->statements[s];
+        if (statement->kind == STATEMENT_NEW && !statement->record->is_node &&
+            !g_ptr_array_find(classes, statement->record, NULL))
+          g_ptr_array_add(classes, (gpointer)statement->record);
+        if (statement->kind != STATEMENT_CALL)
+          continue;
+        add_method(methods, statement->callee);
+        for (size_t c = 0; c < classes->len; c++)
+          if (statement->dispatch && class_extends(classes->pdata[c], statement->callee->owner))
+            add_method(methods, class_dispatch(classes->pdata[c], statement));
+      }
+    }
+  }
+}
+
+// A held object may be of any subclass, so every override counts.
+static bool may_require(const Program *program, const Function *start) {
+  g_autoptr(GPtrArray) methods = g_ptr_array_new();
+  add_method(methods, start);
+  for (size_t known = 0; known < methods->len;) {
+    known = methods->len;
+    for (size_t c = 0; c < program->classes->len; c++)
+      close_under_calls(program->classes->pdata[c], methods);
+  }
+  for (size_t m = 0; m < methods->len; m++) {
+    const Function *method = methods->pdata[m];
+    for (size_t s = 0; s < method->statement_count; s++)
+      if (method->statements[s].kind == STATEMENT_FAIL_REQUIRE)
+        return true;
+  }
+  return false;
+}
+
+static void note_constant(GArray *constants, const Operand *operand) {
+  if (operand->type.kind != TYPE_INT || operand->local != NO_INDEX ||
+      operand->constant == VALUE_UNSET)
+    return;
+  for (size_t i = 0; i < constants->len; i++)
+    if (g_array_index(constants, Value, i) == operand->constant)
+      return;
+  g_array_append_val(constants, operand->constant);
+}
+
+static void scan_method(SubtypeProblem *problem, const Function *method) {
+  for (size_t s = 0; s < method->statement_count; s++) {
+    const Statement *statement = &method->statements[s];
+    problem->orders_data |= statement_orders_data(statement);
+    note_constant(problem->constants, &statement->left);
+    note_constant(problem->constants, &statement->right);
+    if (statement->kind == STATEMENT_CALL)
+      for (size_t i = 0; i < statement->callee->parameter_count; i++)
+        note_constant(problem->constants, &statement->arguments[i]);
+  }
+}
+
+static void scan_side(SubtypeProblem *problem, Side side) {
+  g_autoptr(GPtrArray) methods = g_ptr_array_new();
+  for (size_t i = 0; i < problem->interface->methods->len; i++)
+    add_method(methods, ((const Operation *)problem->interface->methods->pdata[i])->method[side]);
+  for (size_t i = 0; i < problem->interface->constructors->len; i++) {
+    const Operation *operation = problem->interface->constructors->pdata[i];
+    add_method(methods, operation->method[side]);
+    for (size_t p = 0; p < operation->method[SIDE_SUB]->parameter_count; p++)
+      add_method(methods, operation->constructor->arguments[p]);
+  }
+  for (size_t i = 0; i < problem->claim->relations->len; i++)
+    add_method(methods, g_array_index(problem->claim->relations, Relation, i).holds);
+  close_under_calls(problem->interface->classes[side], methods);
+  for (size_t i = 0; i < methods->len; i++)
+    scan_method(problem, methods->pdata[i]);
+}
+
+// 0, -1, 1, -2, 2, ...
+static int compare_magnitudes(gconstpointer left, gconstpointer right) {
+  Value a = *(const Value *)left;
+  Value b = *(const Value *)right;
+  uint64_t rank_a = a < 0 ? 2 * (uint64_t)~a + 1 : 2 * (uint64_t)a;
+  uint64_t rank_b = b < 0 ? 2 * (uint64_t)~b + 1 : 2 * (uint64_t)b;
+  return (rank_a > rank_b) - (rank_a < rank_b);
+}
+
+SubtypeProblem *problem_new(const Program *program, const SubtypeClaim *claim, Budget *budget) {
+  SubtypeProblem *problem = g_new(SubtypeProblem, 1);
+  *problem = (SubtypeProblem){
+      .program = program,
+      .claim = claim,
+      .budget = budget,
+      .interface = claim->interface,
+      .super_may_require = g_new0(bool, claim->interface->methods->len),
+      .constants = g_array_new(FALSE, FALSE, sizeof(Value)),
+      .adoptable = adopt_is_possible(claim->interface->classes[SIDE_SUPER], claim->declared),
+  };
+  if (claim->interface->has_new_methods)
+    FOR_EACH (const Operation, operation, claim->interface->methods)
+      problem->super_may_require[operation->index] =
+          may_require(program, operation->method[SIDE_SUPER]);
+  scan_side(problem, SIDE_SUPER);
+  scan_side(problem, SIDE_SUB);
+  g_array_sort(problem->constants, compare_magnitudes);
+  problem->facts = problem->interface->has_new_methods && problem->adoptable
+                       ? infer_facts(problem, budget)
+                       : g_array_new(FALSE, FALSE, sizeof(Fact));
+  return problem;
+}
+
+void problem_free(SubtypeProblem *problem) {
+  if (!problem)
+    return;
+  g_free(problem->super_may_require);
+  g_array_unref(problem->constants);
+  g_array_unref(problem->facts);
+  g_free(problem);
+}

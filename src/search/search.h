@@ -1,0 +1,71 @@
+// Looks for a sequence of calls that refutes a %subtype claim.
+//
+// Effort is counted in statements run, never in time, so the result is the same on every machine.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "run/replay.h"
+
+typedef enum Effort {
+  EFFORT_QUICK, // hundredths of a second: before a proof is tried
+  EFFORT_DEEP,  // about a second: after a proof has failed, and for `tvla3 test`
+} Effort;
+
+// All zeros but for `effort` is a good choice.
+typedef struct SearchOptions {
+  Effort effort;
+  Oracle oracle; // 0: both
+  uint32_t seed;
+  size_t depth;  // of the exhaustive search; 0: at least 5 calls, and more while it is cheap
+  size_t runs;   // random sequences; 0: by effort
+  size_t length; // of each; 0: by effort
+  // Methods of either side, in the order of an abstract error path. If there are any, the search
+  // keeps to sequences like that path: run an unguided one as well.
+  const Function *const *guide;
+  size_t guide_length;
+  // If not NULL, sees each state in which the sides agree.
+  void (*observe)(void *context, const PairState *state);
+  void *context;
+  bool super_only; // run Super alone, for an observer
+} SearchOptions;
+
+typedef struct SearchBounds {
+  size_t depth;       // every sequence of this many calls was run,
+  size_t data_values; // with this many data values and the ints from -1 to 3
+  bool closed;        // and longer ones with those values reach no new state
+  size_t states;
+  size_t random_runs;
+  size_t random_length;
+  size_t longest_run; // of one call or a short pattern
+  uint64_t calls;     // in all, counting each side
+} SearchBounds;
+
+typedef struct SearchResult {
+  const SubtypeProblem *problem;
+  Replay *counterexample; // shrunk and replayed; NULL if none was found
+  Replay *step_limit;     // a run on which Sub exceeded the step limit, or NULL: verdict unknown
+  GPtrArray *warnings;    // Replay: Super faults or does not end; one per source line
+  bool constructed;       // some pair of objects was built
+  bool *ended;            // by SubtypeClaim.methods: some call returned or threw on both sides
+  bool abandoned;         // some run overflowed an int
+  Exhaustion exhaustion;  // of the Budget
+  SearchBounds bounds;
+  // The calls and the processor time of the exhaustive and random sequences, without the long runs.
+  uint64_t short_calls;
+  double short_seconds;
+} SearchResult;
+
+SearchResult *search_run(const SubtypeProblem *problem, const SearchOptions *options,
+                         Budget *budget);
+void search_result_free(SearchResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchResult, search_result_free)
+
+// A phrase such as "all sequences of 7 calls with 2 data values, 60 random ones of 50 calls, ...".
+void search_format_bounds(const SearchResult *result, GString *out);
+void search_format_bounds_json(const SearchResult *result, const char *key, GString *json);
+
+// Whether a new method broke a fact that Super may break too, in a run that no test reached.
+bool search_doubts_a_fact(const SearchResult *result);
+
+// Reports those facts, and each of result->warnings at its source line, with its sequence.
+void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics);

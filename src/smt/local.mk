@@ -1,0 +1,25 @@
+libtvla3_a_SOURCES += \
+  src/smt/batch.h \
+  src/smt/integer_prover.c src/smt/integer_prover.h \
+  src/smt/terms.h \
+  src/smt/z3_loader.c src/smt/z3_loader.h
+
+libtvla3_a_SOURCES += \
+  src/smt/integer/decider.c src/smt/integer/decider.h \
+  src/smt/integer/declared.c \
+  src/smt/integer/effect.c src/smt/integer/effect.h \
+  src/smt/integer/equations.c \
+  src/smt/integer/guesses.c \
+  src/smt/integer/induction.h \
+  src/smt/integer/invariant.c \
+  src/smt/integer/outline.c src/smt/integer/outline.h \
+  src/smt/integer/quantity.c src/smt/integer/quantity.h \
+  src/smt/integer/relation_text.c \
+  src/smt/integer/transition.c \
+  src/smt/integer/walk.c src/smt/integer/walk.h
+
+if HAVE_Z3
+libtvla3_a_SOURCES += \
+  src/smt/batch.c \
+  src/smt/terms.c
+endif

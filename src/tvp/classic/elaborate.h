@@ -1,0 +1,105 @@
+// Elaboration gives a syntax tree its meaning: it expands sets, foreach and parameters, resolves
+// names, and builds the parts of an Analysis.
+//
+// A function that meets an error reports it and carries on, so that one run finds several.
+#pragma once
+
+#include "tvp/classic/load.h"
+#include "tvp/classic/reporter.h"
+#include "tvp/classic/tree.h"
+
+// What parameters and loop variables stand for, innermost first. NULL is the empty environment.
+typedef struct Environment {
+  const char *variable; // interned in the tree, like `value`
+  const char *value;
+  const struct Environment *outer;
+} Environment;
+
+// A %f or %message among the declarations, which every action gets.
+typedef struct GlobalClause {
+  const Item *item;
+  GArray *bindings; // of Environment: the enclosing foreach loops, outermost first
+} GlobalClause;
+
+typedef struct Elaborator {
+  Reporter *reporter;
+  ClassicTree *tree;
+  FormulaScope scope;
+  Analysis *analysis;    // NULL while reading a single formula
+  GHashTable *sets;      // name -> NameSet
+  GArray *globals;       // of GlobalClause
+  GArray *variables;     // of Variable: those in scope
+  bool allows_free;      // whether other variables may occur
+  bool scope_is_unknown; // after an error in a precondition
+  GString *spelling;
+  size_t steps;
+} Elaborator;
+
+void elaborator_init(Elaborator *elaborator, Reporter *reporter, ClassicTree *tree,
+                     FormulaScope scope);
+void elaborator_clear(Elaborator *elaborator);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Elaborator, elaborator_clear)
+
+// Counts work against the limit. Returns false once elaboration has to stop.
+bool elaborator_spend(Elaborator *elaborator, size_t offset, size_t steps);
+
+// names.c
+
+bool environment_binds(const Environment *environment, const char *variable);
+
+// The interned spelling of a name, after substitution.
+const char *elaborate_name(Elaborator *elaborator, const NameSyntax *name,
+                           const Environment *environment);
+
+// The interned members of a set, in order. The caller unrefs the array, and must not change it.
+GPtrArray *elaborate_set(Elaborator *elaborator, const SetSyntax *set,
+                         const Environment *environment);
+
+// %s: creates the set, or adds to it.
+void elaborate_set_declaration(Elaborator *elaborator, const Item *item);
+
+// Calls `visit` for each Item of the list, going through the rounds of each foreach among them.
+typedef void ItemVisitor(Elaborator *elaborator, const Item *item, const Environment *environment,
+                         void *data);
+void elaborate_items(Elaborator *elaborator, const GSList *items, const Environment *environment,
+                     ItemVisitor *visit, void *data);
+
+// terms.c
+
+// The predicate that a name means, or NULL after an error.
+const Predicate *elaborate_predicate(Elaborator *elaborator, const NameSyntax *name, size_t arity,
+                                     const Environment *environment);
+
+// Its free variables must be in scope. After an error the result is valid but meaningless.
+const Formula *elaborate_closed(Elaborator *elaborator, const FormulaSyntax *term,
+                                const Environment *environment);
+// Any variable may be free.
+const Formula *elaborate_open(Elaborator *elaborator, const FormulaSyntax *term,
+                              const Environment *environment);
+
+// Puts the NameSyntaxs in scope. Returns the earlier length of `variables`, to restore afterwards.
+guint elaborator_bind(Elaborator *elaborator, const GSList *names);
+bool elaborator_in_scope(const Elaborator *elaborator, Variable variable);
+
+// The names of all predicates, as candidates for a suggestion.
+GPtrArray *predicate_names(const Vocabulary *vocabulary);
+
+// declarations.c
+
+void elaborate_declarations(Elaborator *elaborator);
+
+// actions.c
+
+// Of an action, whether or not an edge calls it.
+void check_clauses(Elaborator *elaborator, const GSList *clauses);
+
+// Adds the action to the analysis, under the name `call`, with its parameters bound.
+const Action *elaborate_action(Elaborator *elaborator, const ActionSyntax *syntax, const char *call,
+                               const Environment *parameters);
+
+// graph.c
+
+void elaborate_graph(Elaborator *elaborator, bool backward);
+
+// Warns of locations that cannot be reached, and of labels that look misspelt.
+void check_graph(const Analysis *analysis, bool has_print_list, Diagnostics *diagnostics);

@@ -1,0 +1,191 @@
+// The syntax trees of TVP and TVS, as written: sets, foreach and parameters are not yet expanded.
+//
+// An `offset` points into the preprocessed text. A ClassicTree owns every node, list cell and
+// string that is made through it. Equal identifiers share one string.
+#pragma once
+
+#include "logic/kleene.h"
+
+#include <glib.h>
+#include <stddef.h>
+
+// An identifier, a composite such as r[n,x], or a string.
+typedef struct NameSyntax {
+  size_t offset;
+  const char *text; // of the identifier, of the part before the bracket, or between the quotes
+  GSList *parts;    // of NameSyntax
+  bool quoted;
+} NameSyntax;
+
+typedef struct SetSyntax SetSyntax;
+
+// `variable in set`
+typedef struct ForeachSyntax {
+  const NameSyntax *variable;
+  const SetSyntax *set;
+} ForeachSyntax;
+
+typedef enum SetKind {
+  SET_NAMED,         // name
+  SET_LISTED,        // {members}
+  SET_COMPREHENSION, // {members : loop}
+  SET_UNION,         // left + right
+  SET_DIFFERENCE,    // left - right
+  SET_INTERSECTION,  // left & right
+} SetKind;
+
+struct SetSyntax {
+  SetKind kind;
+  size_t offset;
+  size_t depth;
+  const NameSyntax *name;
+  GSList *members; // of NameSyntax
+  ForeachSyntax loop;
+  const SetSyntax *left;
+  const SetSyntax *right;
+};
+
+typedef enum FormulaSyntaxKind {
+  TERM_CONSTANT, // value
+  TERM_ATOM,     // name(variables)
+  TERM_PLUS,     // name+(variables)
+  TERM_STAR,     // name*(variables)
+  TERM_EQUAL,    // of two variables
+  TERM_UNEQUAL,
+  TERM_NOT,
+  TERM_AND,
+  TERM_OR,
+  TERM_IMPLIES,
+  TERM_IFF,
+  TERM_IF,
+  TERM_EXISTS, // E(variables) operand
+  TERM_FORALL,
+  TERM_TC,  // TC(variables)(step_variables) operand
+  TERM_ANY, // |/{operand : loop}
+  TERM_ALL, // &/{operand : loop}
+} FormulaSyntaxKind;
+
+// A formula as written.
+typedef struct FormulaSyntax {
+  FormulaSyntaxKind kind;
+  Kleene value;
+  size_t offset;
+  size_t depth;
+  const NameSyntax *name;
+  GSList *variables;      // of NameSyntax
+  GSList *step_variables; // of NameSyntax
+  const struct FormulaSyntax *operands[3];
+  ForeachSyntax loop;
+} FormulaSyntax;
+
+// A word after a declaration: `unique`, or `uniquePerCC(n)`.
+typedef struct PropertySyntax {
+  const NameSyntax *name;
+  GSList *arguments; // of NameSyntax
+} PropertySyntax;
+
+typedef enum ItemKind {
+  ITEM_SET,       // %s name loop.set
+  ITEM_PREDICATE, // %p name(variables) properties shown, or %i with `= term`
+  ITEM_RULE,      // %r term ==> head
+  ITEM_FOREACH,   // foreach (loop) {body}
+  ITEM_FORMULA,   // term, in the body of %f
+  ITEM_UPDATE,    // name(variables) = term
+  // The clauses of an action, in the order in which they must be written.
+  ITEM_PARAMETER,    // %param loop
+  ITEM_TITLE,        // %t text
+  ITEM_FOCUS,        // %f {body}
+  ITEM_PRECONDITION, // %p term
+  ITEM_MESSAGE,      // %message term -> text
+  ITEM_NEW,          // %new [term]
+  ITEM_CLONE,        // %clone [term]
+  ITEM_UPDATES,      // {body}
+  ITEM_RETAIN,       // %retain term
+  ITEM_IGNORED,      // a clause or declaration that only the decomposition engine reads
+} ItemKind;
+
+// A declaration, a clause of an action, or a member of a block in either.
+typedef struct Item {
+  ItemKind kind;
+  size_t offset;
+  const NameSyntax *name;
+  GSList *variables; // of NameSyntax
+  const FormulaSyntax *term;
+  const FormulaSyntax *head;
+  ForeachSyntax loop;
+  GSList *body;       // of Item
+  GSList *text;       // of NameSyntax
+  GSList *properties; // of PropertySyntax
+  int shown;          // bit k is set if the Kleene value k is drawn; SHOWN_DEFAULT if not given
+  bool automatic;
+} Item;
+
+enum { SHOWN_DEFAULT = -1 };
+
+typedef struct ActionSyntax {
+  const NameSyntax *name;
+  GSList *parameters; // of NameSyntax
+  GSList *clauses;    // of Item
+} ActionSyntax;
+
+typedef struct EdgeSyntax {
+  const NameSyntax *source;
+  const NameSyntax *action;
+  GSList *arguments; // of NameSyntax
+  const NameSyntax *target;
+} EdgeSyntax;
+
+// One tuple of a predicate. A node such as [a,b] is a NameSyntax with empty text and with parts.
+typedef struct EntrySyntax {
+  size_t offset;
+  GSList *nodes; // of NameSyntax
+  Kleene value;
+} EntrySyntax;
+
+// `name = {entries}`; `name = value` has one entry, without nodes.
+typedef struct BindingSyntax {
+  const NameSyntax *name;
+  GSList *entries; // of EntrySyntax
+} BindingSyntax;
+
+typedef struct StructureSyntax {
+  size_t offset;
+  GSList *text; // of NameSyntax
+  bool has_message;
+  GSList *nodes;    // of NameSyntax
+  GSList *bindings; // of BindingSyntax
+} StructureSyntax;
+
+// A %location block, or a structure outside any.
+typedef struct Block {
+  const NameSyntax *label; // or NULL
+  GSList *structures;      // of StructureSyntax
+} Block;
+
+typedef struct ClassicTree {
+  // Of a program.
+  GSList *declarations; // of Item
+  GSList *actions;      // of ActionSyntax
+  GSList *edges;        // of EdgeSyntax
+  GSList *printed;      // of NameSyntax
+  // Of a single formula.
+  const FormulaSyntax *term;
+  // Of a TVS file.
+  GSList *blocks; // of Block
+
+  GStringChunk *strings;
+  GPtrArray *memory;
+  size_t memory_left; // in the last piece of `memory`
+} ClassicTree;
+
+ClassicTree *classic_tree_new(void);
+void classic_tree_free(ClassicTree *tree);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClassicTree, classic_tree_free)
+
+// Copies a node into the tree: TREE_NODE(tree, NameSyntax, .offset = 3, .text = "x").
+#define TREE_NODE(tree, Type, ...)                                                                 \
+  ((Type *)classic_tree_copy(tree, &(Type){__VA_ARGS__}, sizeof(Type)))
+void *classic_tree_copy(ClassicTree *tree, const void *node, size_t size);
+
+GSList *classic_tree_prepend(ClassicTree *tree, GSList *list, const void *data);
+const char *classic_tree_intern(ClassicTree *tree, const char *text);
