@@ -47,6 +47,7 @@ include src/apps/preserve/local.mk
 include src/apps/adapt/local.mk
 include src/apps/refactor/local.mk
 include src/figure/local.mk
+include src/report/local.mk
 include src/cli/local.mk
 
 # The TVP libraries are installed whole, so that a new file needs no entry here.

@@ -3,8 +3,8 @@
 
 #include "base/budget.h"
 #include "base/verdict.h"
-#include "figure/report_data.h"
 #include "ir/claim.h"
+#include "report/figures.h"
 #include "tvp/preprocessor/preprocess.h"
 
 typedef struct CheckOptions {

@@ -8,7 +8,7 @@
 #include "cli/progress.h"
 #include "engine/doubts.h"
 #include "engine/statistics.h"
-#include "figure/report_data.h"
+#include "report/figures.h"
 #include "tvp/classic/job.h"
 
 static Analysis *load(const CheckOptions *options, const Preprocessed *program, const char *input,

@@ -7,8 +7,8 @@
 
 #include "apps/preserve/equivalence.h"
 #include "base/json.h"
-#include "prove/explain.h"
-#include "run/describe.h"
+#include "report/failed_proof.h"
+#include "report/format.h"
 
 enum { MAX_SAMPLE_LENGTH = 1000, MAX_LISTED_CALLS = 20 };
 
@@ -54,7 +54,7 @@ static void report_proved_unit(const UnitProof *proof, Report *report) {
     report_data_add_proof(report->report_data, shapes);
   }
   json_end_object(report->json);
-  explain_wrap(g_string_append_c(text, '.')->str, "  ", report->text);
+  paragraph_format(g_string_append_c(text, '.')->str, "  ", report->text);
 }
 
 // A proof by Z3 also shows that every call ends.
@@ -98,7 +98,7 @@ static void report_line(Location location, Report *report) {
   if (!location.source)
     return;
   g_string_append(report->text, "    ");
-  describe_location(location, report->text);
+  source_line_format(location, report->text);
   g_string_append_c(report->text, '\n');
 }
 
@@ -112,7 +112,7 @@ static void report_other_client(const Replay *replay, Report *report) {
   g_string_append_printf(text, "%s. In the last call, one version %s, and the other %s.",
                          replay->calls->len > MAX_LISTED_CALLS ? ", ..." : "",
                          last->outcome[SIDE_SUPER], last->outcome[SIDE_SUB]);
-  explain_wrap(text->str, "    ", report->text);
+  paragraph_format(text->str, "    ", report->text);
 }
 
 static void report_failed_unit(const CheckOptions *options, const UnitProof *proof,
@@ -129,7 +129,7 @@ static void report_failed_unit(const CheckOptions *options, const UnitProof *pro
     return;
   }
   g_autofree char *text = g_strdup_printf("There is %s.", report->summary->str);
-  explain_wrap(text, "  ", report->text);
+  paragraph_format(text, "  ", report->text);
   report_line(proof->obstacle.location, report);
   if (failed && failed->search && failed->search->counterexample)
     report_other_client(failed->search->counterexample, report);
@@ -142,7 +142,7 @@ static void report_unknown(const CheckOptions *options, const Equivalence *equiv
   if (doubt) {
     g_string_assign(report->summary, doubt);
     g_autofree char *text = g_strdup_printf("The claim stays open, since %s.", doubt);
-    explain_wrap(text, "  ", report->text);
+    paragraph_format(text, "  ", report->text);
   }
   if (hunt->sampled) {
     g_string_append(report->text, "  Not all runs can be tried, since this may be any int:\n");

@@ -2,8 +2,11 @@
 #include "cli/preserve_report.h"
 
 #include "apps/preserve/reachable_classes.h"
+#include "base/each.h"
 #include "base/json.h"
-#include "prove/explain.h"
+#include "report/format.h"
+#include "report/search.h"
+#include "report/transcript.h"
 
 #include <inttypes.h>
 
@@ -90,5 +93,5 @@ char *preserve_doubt(const Hunt *hunt) {
 void preserve_report_bounds(const Hunt *hunt, const char *opening, Report *report) {
   g_autoptr(GString) text = g_string_new(opening);
   hunt_format_bounds(hunt, text);
-  explain_wrap(g_string_append_c(text, '.')->str, "  ", report->text);
+  paragraph_format(g_string_append_c(text, '.')->str, "  ", report->text);
 }

@@ -2,8 +2,11 @@
 
 #include "base/json.h"
 #include "engine/statistics.h"
-#include "figure/report_data.h"
-#include "prove/explain.h"
+#include "report/failed_proof.h"
+#include "report/figures.h"
+#include "report/format.h"
+#include "report/replay.h"
+#include "report/search.h"
 
 // ---- A line for each pair of methods
 
@@ -128,7 +131,7 @@ static void report_integer_failure(const IntegerProof *proof, Report *report) {
   g_string_printf(report->summary, "%s%s%s", name ? name : "", name ? ": " : "", proof->reason);
   g_autofree char *headline =
       g_strdup_printf("Not proved%s%s: %s.", name ? ", in " : "", name ? name : "", proof->reason);
-  explain_wrap(headline, "  ", report->text);
+  paragraph_format(headline, "  ", report->text);
   if (proof->location.source) {
     g_autofree char *line = location_line_text(proof->location);
     g_string_append_printf(report->text, "    %s:%u: %s\n", proof->location.source->name,
@@ -193,7 +196,7 @@ static void report_search(const SubtypeOutcome *outcome, Report *report) {
                             : "Concrete search found no difference in ");
     search_format_bounds(outcome->search, bounds);
     g_string_append_c(bounds, '.');
-    explain_wrap(bounds->str, "  ", report->text);
+    paragraph_format(bounds->str, "  ", report->text);
   } else if (proved) {
     g_string_append(report->text,
                     "  This covers the runs that end. Endless ones were not looked for.\n");

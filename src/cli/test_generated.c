@@ -2,7 +2,9 @@
 #include "cli/test.h"
 
 #include "base/json.h"
-#include "run/race_report.h"
+#include "report/race.h"
+#include "report/replay.h"
+#include "report/search.h"
 #include "search/race_search.h"
 #include "search/search.h"
 

@@ -2,7 +2,8 @@
 #include "cli/test.h"
 
 #include "base/json.h"
-#include "run/race_report.h"
+#include "report/race.h"
+#include "report/replay.h"
 #include "run/replay.h"
 
 enum { GIVEN_TEST_WORK = 400 * 1000 * 1000 };

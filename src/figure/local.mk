@@ -4,8 +4,7 @@ libtvla3_a_SOURCES += \
   src/figure/canvas.c src/figure/canvas.h \
   src/figure/columns.c \
   src/figure/draft.c src/figure/draft.h \
-  src/figure/report_data.c src/figure/report_data.h \
-  src/figure/report_data_private.h \
+  src/report/figures_private.h \
   src/figure/flowchart.c src/figure/flowchart.h \
   src/figure/geometry.c src/figure/geometry.h \
   src/figure/graphviz.c src/figure/graphviz.h \
@@ -18,7 +17,6 @@ libtvla3_a_SOURCES += \
   src/figure/picture.c src/figure/picture.h \
   src/figure/places.c \
   src/figure/reading.c src/figure/reading.h \
-  src/figure/report.c \
   src/figure/routes.c \
   src/figure/run_figure_set.c src/figure/run_figure_set.h \
   src/figure/scene.c src/figure/scene.h \
@@ -35,18 +33,6 @@ libtvla3_a_SOURCES += \
   src/figure/write_dot.c \
   src/figure/write_pdf.c \
   src/figure/write_tikz.c
-
-# The report's page is compiled into the program, as a list of bytes.
-REPORT_PARTS = src/figure/report.html src/figure/report.css src/figure/report.js
-EXTRA_DIST += $(REPORT_PARTS)
-BUILT_SOURCES += src/figure/report_page.inc
-CLEANFILES += src/figure/report_page.inc
-src/figure/report.$(OBJEXT): src/figure/report_page.inc
-src/figure/report_page.inc: $(REPORT_PARTS)
-	$(AM_V_GEN)$(MKDIR_P) src/figure && \
-	  sed -e '/^@CSS[@]/{r $(srcdir)/src/figure/report.css' -e 'd;}' \
-	    -e '/^@JS[@]/{r $(srcdir)/src/figure/report.js' -e 'd;}' $(srcdir)/src/figure/report.html | \
-	  od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@.new && mv $@.new $@
 
 check_PROGRAMS += tests/figure/test_draw tests/figure/test_layout
 EXTRA_DIST += tests/figure/awkward.tvp tests/figure/awkward.tvs tests/figure/lists.tvp \

@@ -5,12 +5,11 @@
 #include "figure/run_figure_set.h"
 
 #include "figure/outline.h"
-#include "figure/report_data_private.h"
 #include "figure/suspects.h"
 #include "figure/tidy.h"
 #include "run/replay.h"
 
-enum { MOST_CELLS = 2000, MOST_CALLS_EXHIBITED = 120, STATES_COMPARED = 3 };
+enum { MOST_CELLS = 2000, STATES_COMPARED = 3 };
 
 typedef struct RunState {
   const Replay *replay;
@@ -309,15 +308,4 @@ FigureSet *figure_set_of_run(const Replay *replay, Selection selection, size_t m
   if (skipped > 0)
     figure_set_remark(figure_set, "%zu of the %zu calls are left out.", skipped, count);
   return figure_set;
-}
-
-void report_data_add_counterexample(ReportData *report_data, const Replay *replay) {
-  if (report_data == NULL)
-    return;
-  FigureSet *run = figure_set_of_run(replay, (Selection){0}, MOST_CALLS_EXHIBITED);
-  run->title = g_strdup("Counterexample");
-  g_ptr_array_insert(report_data->views, 0, run);
-  report_data_list_classes(report_data, replay->problem->claim);
-  for (size_t side = 0; side < SIDE_COUNT; side++)
-    report_data_blame(report_data, side, replay->location[side]);
 }

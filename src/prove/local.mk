@@ -3,7 +3,6 @@ libtvla3_a_SOURCES += \
   src/prove/client.c \
   src/prove/constants.c src/prove/constants.h \
   src/prove/context.c src/prove/context.h \
-  src/prove/explain.c src/prove/explain.h \
   src/prove/flatten.c src/prove/flatten.h \
   src/prove/flatten_call.c \
   src/prove/flatten_statement.c \

@@ -11,13 +11,3 @@ char *describe_ending(const Program *program, const CallEnd *ending, Type result
 // A sentence on a step that was not agreed. The pair must be as the step left it.
 char *describe_step(Pair *pair, const Call *call, const Step *step,
                     char *const outcomes[SIDE_COUNT]);
-
-// Appends "file:line: text of the line".
-void describe_location(Location location, GString *out);
-
-// Appends "replay: tvla3 test FILE --run 'RUN'", for the file that is or includes `source`.
-void describe_run_command(const Source *source, const char *run, const char *indent, GString *out);
-
-// Appends a line with the command that replays `calls` under this oracle.
-void describe_replay_command(const SubtypeProblem *problem, const char *calls, Oracle oracle,
-                             const char *indent, GString *out);

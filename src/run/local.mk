@@ -15,13 +15,10 @@ libtvla3_a_SOURCES += \
   src/run/pairing.c src/run/pairing.h \
   src/run/problem.c src/run/problem.h \
   src/run/race.c src/run/race.h \
-  src/run/race_report.c src/run/race_report.h \
   src/run/replay.c src/run/replay.h \
-  src/run/replay_format.c \
   src/run/scenario.c src/run/scenario.h \
   src/run/scenario_parse.c \
   src/run/sequence.c src/run/sequence.h \
-  src/run/table.c src/run/table.h \
   src/run/thread_nodes.c src/run/thread_nodes.h \
   src/run/world.c src/run/world.h
 

@@ -40,11 +40,3 @@ static inline const Step *replay_last(const Replay *replay) {
 // a reference names one cell in all the states, and in the Steps. heap_reach gives the cells of a
 // side, and pairing_compute their partners under any correspondence.
 PairState *replay_state_after(const Replay *replay, size_t index);
-
-// Appends a table of the calls and what each side did, the summary, the source lines, and the
-// sequence for `--run`. Every line starts with `indent`. `whole` is for a sequence that the user
-// gave: it is not repeated, and a long table is not abridged.
-void replay_format(const Replay *replay, const char *indent, bool whole, GString *out);
-
-// Writes {"reason", "calls": [{"method", "args"}], ...} under `key`.
-void replay_format_json(const Replay *replay, const char *key, GString *json);

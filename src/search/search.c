@@ -2,7 +2,6 @@
 #include "search/search.h"
 
 #include "base/each.h"
-#include "base/json.h"
 #include "search/explorer.h"
 
 #include <time.h>
@@ -170,72 +169,9 @@ void search_result_free(SearchResult *result) {
   g_free(result);
 }
 
-void search_format_bounds(const SearchResult *result, GString *out) {
-  const SearchBounds *bounds = &result->bounds;
-  if (bounds->closed)
-    g_string_append(out, "all sequences of any length");
-  else
-    g_string_append_printf(out, "all sequences of %zu call%s", bounds->depth,
-                           bounds->depth == 1 ? "" : "s");
-  bool has_data = interface_takes(result->problem->interface, PARAMETER_DATA);
-  if (has_data)
-    g_string_append_printf(out, " with %zu data values", bounds->data_values);
-  if (interface_takes(result->problem->interface, PARAMETER_INT))
-    g_string_append_printf(out, " %s ints from -1 to 3", has_data ? "and" : "with");
-  if (result->problem->interface->passes_objects)
-    g_string_append(out, " on 2 new objects");
-  if (bounds->random_runs > 0)
-    g_string_append_printf(out, ", %zu random one%s of %zu calls", bounds->random_runs,
-                           bounds->random_runs == 1 ? "" : "s", bounds->random_length);
-  if (bounds->longest_run > bounds->depth)
-    g_string_append_printf(out, ", calls repeated up to %zu times", bounds->longest_run);
-}
-
-void search_format_bounds_json(const SearchResult *result, const char *key, GString *json) {
-  const SearchBounds *bounds = &result->bounds;
-  json_begin_object(json, key);
-  json_integer(json, "depth", (int64_t)bounds->depth);
-  json_integer(json, "data_values", (int64_t)bounds->data_values);
-  json_bool(json, "closed", bounds->closed);
-  json_integer(json, "states", (int64_t)bounds->states);
-  json_integer(json, "random_runs", (int64_t)bounds->random_runs);
-  json_integer(json, "random_length", (int64_t)bounds->random_length);
-  json_integer(json, "longest_run", (int64_t)bounds->longest_run);
-  json_integer(json, "calls", (int64_t)bounds->calls);
-  json_integer(json, "step_limit", PAIR_STEP_LIMIT);
-  json_bool(json, "step_limit_hit", result->step_limit != NULL);
-  json_end_object(json);
-}
-
 bool search_doubts_a_fact(const SearchResult *result) {
   FOR_EACH_VALUE (const Fact, fact, result->problem->facts)
     if (fact->loophole)
       return true;
   return false;
-}
-
-static void report_loophole(const SubtypeProblem *problem, const Fact *fact,
-                            Diagnostics *diagnostics) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  fact_format(fact, text);
-  diagnostics_warning(diagnostics, fact->loophole->location,
-                      "a new method breaks the fact that %s, but so may %s: no test made this "
-                      "comparison go the other way",
-                      text->str, problem->interface->classes[SIDE_SUPER]->name);
-}
-
-void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics) {
-  FOR_EACH_VALUE (const Fact, fact, result->problem->facts)
-    if (fact->loophole)
-      report_loophole(result->problem, fact, diagnostics);
-  for (size_t i = 0; i < result->warnings->len; i++) {
-    const Replay *replay = result->warnings->pdata[i];
-    g_autoptr(GString) calls = g_string_new(NULL);
-    sequence_format(result->problem, replay->calls, calls);
-    diagnostics_warning(diagnostics, replay->location[SIDE_SUPER],
-                        "%s %s on '%s'; the claim says nothing of such runs",
-                        result->problem->interface->classes[SIDE_SUPER]->name,
-                        replay_step(replay, replay->steps->len - 1)->outcome[SIDE_SUPER],
-                        calls->len > 0 ? calls->str : replay_step(replay, 0)->call);
-  }
 }

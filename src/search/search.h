@@ -60,12 +60,5 @@ SearchResult *search_run(const SubtypeProblem *problem, const SearchOptions *opt
 void search_result_free(SearchResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchResult, search_result_free)
 
-// A phrase such as "all sequences of 7 calls with 2 data values, 60 random ones of 50 calls, ...".
-void search_format_bounds(const SearchResult *result, GString *out);
-void search_format_bounds_json(const SearchResult *result, const char *key, GString *json);
-
 // Whether a new method broke a fact that Super may break too, in a run that no test reached.
 bool search_doubts_a_fact(const SearchResult *result);
-
-// Reports those facts, and each of result->warnings at its source line, with its sequence.
-void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics);

@@ -6,13 +6,13 @@
 #define PAIRS "tests/adapt/pairs/adapt.tvp"
 
 typedef struct Adapted {
-  Outcome *outcome;
+  CommandResult *outcome;
   char *path;
   char *text;
 } Adapted;
 
 static void adapted_clear(Adapted *adapted) {
-  outcome_free(adapted->outcome);
+  command_result_free(adapted->outcome);
   g_free(adapted->path);
   g_free(adapted->text);
 }
@@ -29,12 +29,13 @@ static Adapted adapt(const char *old, const char *new, const char *option, int s
 }
 
 static void assert_checks(const Adapted *adapted, int status) {
-  g_autoptr(Outcome) outcome = run_tvla3("check", "--prove-only", adapted->path, NULL);
+  g_autoptr(CommandResult) outcome = run_tvla3("check", "--prove-only", adapted->path, NULL);
   assert_status(outcome, status);
 }
 
 static void assert_passes_tests(const Adapted *adapted) {
-  g_autoptr(Outcome) outcome = run_tvla3("test", "--depth=3", "--runs=30", adapted->path, NULL);
+  g_autoptr(CommandResult) outcome =
+      run_tvla3("test", "--depth=3", "--runs=30", adapted->path, NULL);
   assert_status(outcome, 0);
 }
 
@@ -56,7 +57,7 @@ static void test_guards_and_handlers_are_found(void **state) {
   assert_contains(adapted.text, "if (n <= 0) throw Illegal;");
   assert_contains(adapted.text, "catch (Overdrawn) { return false; }");
   assert_contains(adapted.text, "catch (Overdrawn) { throw Poor; }\n    to.inner.credit(n);");
-  g_autoptr(Outcome) checked = run_tvla3("check", adapted.path, NULL);
+  g_autoptr(CommandResult) checked = run_tvla3("check", adapted.path, NULL);
   assert_status(checked, 0);
   assert_passes_tests(&adapted);
 }
@@ -104,7 +105,7 @@ static void test_missing_methods_are_marked(void **state) {
   assert_contains(adapted.outcome->out, "no place for 'n' was found in Nothing");
   assert_contains(adapted.text, "INCOMPLETE");
   assert_contains(adapted.text, "// not found\n  int get() { throw NotAdapted; }");
-  g_autoptr(Outcome) checked = run_tvla3("check", adapted.path, NULL);
+  g_autoptr(CommandResult) checked = run_tvla3("check", adapted.path, NULL);
   assert_status(checked, 1);
 
   g_auto(Adapted) nodes = adapt("Handles", "Nothing", NULL, 3);
@@ -121,12 +122,12 @@ static void test_a_timeout_leaves_an_honest_file(void **state) {
 
 static void test_without_a_path_the_file_is_printed(void **state) {
   (void)state;
-  g_autoptr(Outcome) plain = run_tvla3("adapt", PAIRS, "Cell", "Cell2", NULL);
+  g_autoptr(CommandResult) plain = run_tvla3("adapt", PAIRS, "Cell", "Cell2", NULL);
   assert_status(plain, 0);
   assert_true(g_str_has_prefix(plain->out, "// CellOnCell2 has the interface of Cell"));
   assert_contains(plain->err, "proved: CellOnCell2 can replace Cell\n");
 
-  g_autoptr(Outcome) json = run_tvla3("adapt", PAIRS, "Cell", "Cell2", "--json", NULL);
+  g_autoptr(CommandResult) json = run_tvla3("adapt", PAIRS, "Cell", "Cell2", "--json", NULL);
   assert_status(json, 0);
   assert_contains(json->out, "\"verdict\": \"proved\", \"termination\": \"proved\"");
   assert_contains(json->out, "\"adapter\": \"// CellOnCell2 has");
@@ -152,7 +153,7 @@ static void test_bad_input_is_an_error(void **state) {
       {{"adapt", own, "A", "B", "-o", own}, "would destroy the input"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autoptr(Outcome) outcome = run_tvla3_argv(cases[i].arguments);
+    g_autoptr(CommandResult) outcome = run_tvla3_argv(cases[i].arguments);
     assert_status(outcome, 2);
     assert_contains(outcome->err, cases[i].message);
     assert_string_equal(outcome->out, "");

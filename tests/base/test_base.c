@@ -173,7 +173,7 @@ static void a_failed_write_leaves_the_old_file(G_GNUC_UNUSED void **state) {
   assert_false(written);
   assert_contains(error->message, path);
   assert_holds(path, "old");
-  g_autoptr(Outcome) listing = run_shell("ls -A quota");
+  g_autoptr(CommandResult) listing = run_shell("ls -A quota");
   assert_string_equal(listing->out, "out\n");
   assert_false(files_write("/dev/full", "x", 1, NULL));
 }

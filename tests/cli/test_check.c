@@ -45,7 +45,7 @@ static int write_files(G_GNUC_UNUSED void **state) {
 
 // Runs the script; `part` must be in what it prints.
 static void expect(const char *script, int status, const char *part) {
-  g_autoptr(Outcome) outcome = run_shell(script);
+  g_autoptr(CommandResult) outcome = run_shell(script);
   g_autofree char *printed = g_strconcat(outcome->out, outcome->err, NULL);
   assert_status(outcome, status);
   assert_contains(printed, part);
@@ -70,7 +70,7 @@ static void nothing_to_check_is_an_error(G_GNUC_UNUSED void **state) {
 }
 
 static void json_has_a_line_for_each_file(G_GNUC_UNUSED void **state) {
-  g_autoptr(Outcome) outcome = run_shell("tvla3 check --json right.tvp wrong.tvp broken.tvp");
+  g_autoptr(CommandResult) outcome = run_shell("tvla3 check --json right.tvp wrong.tvp broken.tvp");
   g_auto(GStrv) lines = g_strsplit(outcome->out, "\n", -1);
   assert_int_equal(g_strv_length(lines), 4);
   assert_contains(lines[0], "{\"version\": 1, \"file\": \"right.tvp\", \"verdict\": \"proved\", "
@@ -119,7 +119,7 @@ static void colour_is_for_terminals(G_GNUC_UNUSED void **state) {
 }
 
 static void junit_has_a_case_for_each_file(G_GNUC_UNUSED void **state) {
-  g_autoptr(Outcome) outcome =
+  g_autoptr(CommandResult) outcome =
       run_shell("tvla3 check --prove-only --junit - right.tvp wrong.tvp $'<\\e\\xff&\".tvp'");
   g_autoptr(GMarkupParseContext) parser =
       g_markup_parse_context_new(&(const GMarkupParser){0}, 0, NULL, NULL);

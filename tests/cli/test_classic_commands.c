@@ -44,7 +44,7 @@ static int write_inputs(void **state) {
 // Runs the script, and looks for each part in all that it prints. A part after "!" must be absent.
 static void expect(const char *script, int status, ...) G_GNUC_NULL_TERMINATED;
 static void expect(const char *script, int status, ...) {
-  g_autoptr(Outcome) outcome = run_shell(script);
+  g_autoptr(CommandResult) outcome = run_shell(script);
   g_autofree char *printed = g_strconcat(outcome->out, outcome->err, NULL);
   assert_status(outcome, status);
   va_list parts;
@@ -140,7 +140,7 @@ static void a_confined_file_reads_no_outside_properties(void **state) {
 
 static void encodings_make_no_difference(void **state) {
   (void)state;
-  g_autoptr(Outcome) clean = run_shell("tvla3 check list.tvp -DBUG");
+  g_autoptr(CommandResult) clean = run_shell("tvla3 check list.tvp -DBUG");
   g_auto(GStrv) lines = g_strsplit(LIST, "\n", -1);
   const char *const forms[][3] = {{"", "\r\n", "UTF-8"},          {"", "\r", "UTF-8"},
                                   {"\uFEFF", "\n", "UTF-8"},      {"", "\r\n", "ISO-8859-1"},
@@ -153,7 +153,7 @@ static void encodings_make_no_difference(void **state) {
     gsize length = 0;
     g_autofree char *bytes = g_convert(text, -1, forms[i][2], "UTF-8", NULL, &length, NULL);
     assert_true(g_file_set_contents(path, bytes, (gssize)length, NULL));
-    g_autoptr(Outcome) outcome = run_shell("cd 'mes données'; tvla3 check list.tvp -DBUG");
+    g_autoptr(CommandResult) outcome = run_shell("cd 'mes données'; tvla3 check list.tvp -DBUG");
     assert_string_equal(outcome->out, clean->out);
   }
   expect("tvla3 check 'mes données/list.tvp'", 0, "proved", NULL);

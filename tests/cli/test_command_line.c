@@ -71,7 +71,7 @@ static void usage_errors_say_what_to_type(G_GNUC_UNUSED void **state) {
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_auto(GStrv) arguments = g_strsplit(cases[i][0], " ", -1);
-    g_autoptr(Outcome) outcome = run_tvla3_argv((const char *const *)arguments);
+    g_autoptr(CommandResult) outcome = run_tvla3_argv((const char *const *)arguments);
     assert_status(outcome, 2);
     assert_contains(outcome->err, cases[i][1]);
     assert_string_equal(outcome->out, "");
@@ -88,7 +88,7 @@ static void usage_errors_say_what_to_type(G_GNUC_UNUSED void **state) {
   "}\n"
 
 static void completion_knows_commands_values_and_files(G_GNUC_UNUSED void **state) {
-  g_autoptr(Outcome) outcome = run_shell(
+  g_autoptr(CommandResult) outcome = run_shell(
       COMPLETION "mkdir -p tab/folder && cd tab && touch 'a b.tvp' a.tvs a.txt\n"
                  "complete_line ch; complete_line check --prov; complete_line check --encoding t\n"
                  "complete_line check --color = n; complete_line check --json a\n"
@@ -100,7 +100,7 @@ static void completion_knows_commands_values_and_files(G_GNUC_UNUSED void **stat
 
 // Completion reads --help and the man page is written apart from it, so this compares all three.
 static void the_man_page_and_completion_agree_on_every_option(G_GNUC_UNUSED void **state) {
-  g_autoptr(Outcome) outcome = run_shell(
+  g_autoptr(CommandResult) outcome = run_shell(
       COMPLETION "page=$(dirname \"$(command -v tvla3)\")/tvla3.1\n"
                  "for command in $(complete_line '' | grep -vx -e '-.*' -e tvla); do\n"
                  "  sed -n \"/^.SS tvla3 $command /,/^Examples/p\" \"$page\" | grep '^.fB' |\n"
@@ -114,7 +114,7 @@ static void the_man_page_and_completion_agree_on_every_option(G_GNUC_UNUSED void
 }
 
 static void lost_output_is_an_error(G_GNUC_UNUSED void **state) {
-  g_autoptr(Outcome) outcome = run_shell("tvla3 --version >/dev/full");
+  g_autoptr(CommandResult) outcome = run_shell("tvla3 --version >/dev/full");
   assert_status(outcome, 2);
   assert_contains(outcome->err, "cannot write to standard output");
 }

@@ -23,10 +23,10 @@ typedef struct ExampleFile {
   char *line;
   char *verdict;
   GPtrArray *says;
-  char *output;     // where `adapt` writes
-  Outcome *outcome; // NULL if the line is malformed
-  Outcome *checked; // of the output, if there is one
-  Outcome *tested;
+  char *output;           // where `adapt` writes
+  CommandResult *outcome; // NULL if the line is malformed
+  CommandResult *checked; // of the output, if there is one
+  CommandResult *tested;
 } ExampleFile;
 
 static void example_free(gpointer data) {
@@ -34,11 +34,11 @@ static void example_free(gpointer data) {
   g_free(example->name);
   g_free(example->line);
   g_free(example->verdict);
-  g_clear_pointer(&example->outcome, outcome_free);
+  g_clear_pointer(&example->outcome, command_result_free);
   g_ptr_array_unref(example->says);
   g_free(example->output);
-  g_clear_pointer(&example->checked, outcome_free);
-  g_clear_pointer(&example->tested, outcome_free);
+  g_clear_pointer(&example->checked, command_result_free);
+  g_clear_pointer(&example->tested, command_result_free);
   g_free(example);
 }
 

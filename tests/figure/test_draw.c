@@ -34,13 +34,13 @@ static char *describe_graph(const char *dot) {
 }
 
 static char *draw(const char *const *arguments) {
-  g_autoptr(Outcome) outcome = run_tvla3_argv(arguments);
+  g_autoptr(CommandResult) outcome = run_tvla3_argv(arguments);
   assert_status(outcome, 0);
   return describe_graph(outcome->out);
 }
 
 static void assert_script(const char *script, const char *expected) {
-  g_autoptr(Outcome) outcome = run_shell(script);
+  g_autoptr(CommandResult) outcome = run_shell(script);
   assert_status(outcome, 0);
   assert_string_equal(outcome->out, expected);
 }
@@ -117,7 +117,7 @@ static void claims_without_shapes_get_a_figure_or_a_reason(void **state) {
   assert_contains(run, "Down: m = -1");
   assert_lacks(run, "no nodes");
 #ifdef HAVE_Z3_H
-  g_autoptr(Outcome) proved = run_tvla3("draw", ints, "-o", "-", NULL);
+  g_autoptr(CommandResult) proved = run_tvla3("draw", ints, "-o", "-", NULL);
   assert_status(proved, 2);
   assert_contains(proved->err, "Down <: Up is proved, but no structures");
 #endif
@@ -245,11 +245,11 @@ static void a_folder_gets_a_file_for_each_structure(void **state) {
 
 static void input_text_stays_text(void **state) {
   (void)state;
-  g_autoptr(Outcome) flow = run_tvla3("draw", AWKWARD, "--cfg", "-o", "-", NULL);
+  g_autoptr(CommandResult) flow = run_tvla3("draw", AWKWARD, "--cfg", "-o", "-", NULL);
   assert_status(flow, 0);
   assert_contains(flow->out, "&lt;b&gt;a &amp; b&lt;/b&gt; \\N 100%");
   assert_contains(flow->out, "&lt;i&gt;start&lt;/i&gt;");
-  g_autoptr(Outcome) message = run_tvla3("draw", AWKWARD, "-o", "-", NULL);
+  g_autoptr(CommandResult) message = run_tvla3("draw", AWKWARD, "-o", "-", NULL);
   assert_contains(message->out, "&amp;amp; \\G");
   assert_lacks(message->out, "<script");
   assert_script("tvla3 check $TOP/" AWKWARD
@@ -259,12 +259,12 @@ static void input_text_stays_text(void **state) {
 
 static void check_and_tvla_write_graphs(void **state) {
   (void)state;
-  g_autoptr(Outcome) proved =
+  g_autoptr(CommandResult) proved =
       run_shell("tvla3 check $TOP/" LISTS " --dot a.dot >/dev/null; cat a.dot");
   g_autofree char *invariant = describe_graph(proved->out);
   assert_contains(invariant, "Double &lt;: Single: proved");
   assert_contains(invariant, "\nu₂ -- v₂ dashed\n");
-  g_autoptr(Outcome) refuted =
+  g_autoptr(CommandResult) refuted =
       run_shell("tvla3 check $TOP/" LISTS " -DWRONG --dot a.dot >/dev/null; cat a.dot");
   assert_contains(refuted->out, "Double: returns true");
   // One graph for the program and one for each of its 57 structures, laid out only if asked for.
@@ -311,16 +311,16 @@ static void mistakes_are_explained(void **state) {
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     const char *const *words = cases[i].arguments;
-    g_autoptr(Outcome) outcome =
+    g_autoptr(CommandResult) outcome =
         run_tvla3("draw", "-o", "-", words[0], words[1], words[2], words[3], words[4], NULL);
     assert_status(outcome, 2);
     assert_contains(outcome->err, cases[i].message);
     assert_string_equal(outcome->out, "");
   }
-  g_autoptr(Outcome) format = run_tvla3("draw", REVERSE, "-o", "figure.jpg", NULL);
+  g_autoptr(CommandResult) format = run_tvla3("draw", REVERSE, "-o", "figure.jpg", NULL);
   assert_status(format, 2);
   assert_contains(format->err, "cannot tell the format of 'figure.jpg'");
-  g_autoptr(Outcome) typo =
+  g_autoptr(CommandResult) typo =
       run_tvla3("draw", REVERSE, "--show", "q", "--at", "*", "--format", "dot", "-o", "-", NULL);
   assert_contains(typo->err, "--show 'q' matches no predicate");
   assert_contains(typo->err, "of 57 figures");

@@ -23,14 +23,14 @@ typedef struct Case {
   const char *text;
 } Case;
 
-static Outcome *run_on(const char *text, const char *command, const char *option,
-                       const char *value) {
+static CommandResult *run_on(const char *text, const char *command, const char *option,
+                             const char *value) {
   g_autofree char *path = scratch_file("change.tvp", text);
   return run_tvla3(command, path, option, value, NULL);
 }
 
 // Reports are wrapped, so any run of blanks counts as one.
-static void assert_says(const Outcome *outcome, int status, const char *words) {
+static void assert_says(const CommandResult *outcome, int status, const char *words) {
   g_autoptr(GRegex) blanks = g_regex_new("\\s+", 0, 0, NULL);
   g_autofree char *all = g_strconcat(outcome->out, outcome->err, NULL);
   g_autofree char *flat = g_regex_replace_literal(blanks, all, -1, 0, " ", 0, NULL);
@@ -40,7 +40,7 @@ static void assert_says(const Outcome *outcome, int status, const char *words) {
 
 static void check_cases(const Case *cases, size_t count, const char *option) {
   for (size_t i = 0; i < count; i++) {
-    g_autoptr(Outcome) outcome = run_on(cases[i].text, "check", option, NULL);
+    g_autoptr(CommandResult) outcome = run_on(cases[i].text, "check", option, NULL);
     assert_says(outcome, cases[i].status, cases[i].says);
   }
 }
@@ -284,53 +284,53 @@ static const char stale[] = "examples/preserve/stale_last.tvp";
 
 static void test_a_refutation_names_the_object_and_replays(void **state) {
   (void)state;
-  g_autoptr(Outcome) text = run_tvla3("check", prizes, NULL);
+  g_autoptr(CommandResult) text = run_tvla3("check", prizes, NULL);
   assert_says(text, REFUTED, "> 6 call List#3.size() call List#3.sort_by_name()");
   assert_says(text, REFUTED, "The change reaches List#3");
   assert_says(text, REFUTED, "'has_prize' of the Student");
   assert_says(text, REFUTED, "--run 'd4, d3, d2, d1'");
-  g_autoptr(Outcome) again = run_tvla3("test", prizes, "--run", "d4, d3, d2, d1", NULL);
+  g_autoptr(CommandResult) again = run_tvla3("test", prizes, "--run", "d4, d3, d2, d1", NULL);
   assert_says(again, REFUTED, "The change reaches List#3");
-  g_autoptr(Outcome) json = run_tvla3("check", prizes, "--json", NULL);
+  g_autoptr(CommandResult) json = run_tvla3("check", prizes, "--json", NULL);
   g_auto(GStrv) parts = g_strsplit(json->out, " ", -1);
   g_autofree char *tight = g_strjoinv("", parts);
   assert_contains(tight, "\"kind\":\"preserve\"");
   assert_contains(tight, "\"reason\":\"trace\"");
   assert_contains(tight, "{\"method\":\"log\",\"args\":[\"List#3\"]");
   assert_contains(tight, "\"reached\":{\"object\":\"List#3\"");
-  g_autoptr(Outcome) proof = run_tvla3("check", prizes, "--prove-only", NULL);
+  g_autoptr(CommandResult) proof = run_tvla3("check", prizes, "--prove-only", NULL);
   assert_says(proof, UNKNOWN, "Logger and SortedLogger");
 }
 
 static void test_trace_shows_a_run_that_agrees(void **state) {
   (void)state;
-  g_autoptr(Outcome) plain = run_tvla3("check", stale, "-DREPAIRED", NULL);
+  g_autoptr(CommandResult) plain = run_tvla3("check", stale, "-DREPAIRED", NULL);
   assert_says(plain, PROVED, "for any client (");
   assert_lacks(plain->out, "call Queue#1");
-  g_autoptr(Outcome) traced = run_tvla3("check", stale, "-DREPAIRED", "--trace", NULL);
+  g_autoptr(CommandResult) traced = run_tvla3("check", stale, "-DREPAIRED", "--trace", NULL);
   assert_says(traced, PROVED, "3 call Queue#1.add(d1) call FastQueue#1.add(d1) 4 return return");
 }
 
 static void test_the_test_command_only_searches(void **state) {
   (void)state;
-  g_autoptr(Outcome) found = run_tvla3("test", stale, NULL);
+  g_autoptr(CommandResult) found = run_tvla3("test", stale, NULL);
   assert_says(found, REFUTED, "return d2 return null");
-  g_autoptr(Outcome) clean =
+  g_autoptr(CommandResult) clean =
       run_tvla3("test", stale, "-DREPAIRED", "--depth", "9", "--runs", "5", NULL);
   assert_says(clean, PROVED, "all runs of up to 9 free choices");
   assert_says(clean, PROVED, "5 random ones");
   assert_says(clean, PROVED, "passed: Main.run");
-  g_autoptr(Outcome) growing =
+  g_autoptr(CommandResult) growing =
       run_on(HEIR("struct Node { Node a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p; } Node top;"
                   "void grow() { Node n = new Node; n.a = top; top = n; }",
                   "") MAIN("", "Old o = new Old(); while (true) o.grow();"),
              "test", NULL, NULL);
   assert_says(growing, PROVED, "hits a limit is given up");
-  g_autoptr(Outcome) waiting = run_tvla3("test", stale, "--run", "true true", NULL);
+  g_autoptr(CommandResult) waiting = run_tvla3("test", stale, "--run", "true true", NULL);
   assert_says(waiting, PROVED, "waits for another choice, of type data");
-  g_autoptr(Outcome) mistyped = run_tvla3("test", stale, "--run", "true, 3", NULL);
+  g_autoptr(CommandResult) mistyped = run_tvla3("test", stale, "--run", "true, 3", NULL);
   assert_says(mistyped, ERROR, "--run:1:7: error: the program's next choice is of type bool");
-  g_autoptr(Outcome) garbled = run_tvla3("test", stale, "--run", "true, add(d1)", NULL);
+  g_autoptr(CommandResult) garbled = run_tvla3("test", stale, "--run", "true, add(d1)", NULL);
   assert_says(garbled, ERROR, "--run:1:7: error: expected a free choice");
 }
 

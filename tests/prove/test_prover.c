@@ -18,20 +18,20 @@ static char *stack_claim(const char *in_super, const char *in_sub, const char *l
                          STACK, in_super, in_sub, lines);
 }
 
-static Outcome *check_stack(const char *in_super, const char *in_sub, const char *lines,
-                            const char *option) {
+static CommandResult *check_stack(const char *in_super, const char *in_sub, const char *lines,
+                                  const char *option) {
   g_autofree char *text = stack_claim(in_super, in_sub, lines);
   g_autofree char *path = scratch_file("claim.tvp", text);
   return run_tvla3("check", path, option, NULL);
 }
 
 static void test_report_has_a_line_for_each_pair(G_GNUC_UNUSED void **state) {
-  g_autoptr(Outcome) text = run_tvla3("check", "examples/dll_sll.tvp", NULL);
+  g_autoptr(CommandResult) text = run_tvla3("check", "examples/dll_sll.tvp", NULL);
   assert_status(text, 0);
   assert_contains(text->out, "prepend ~ add_first  proved");
   assert_contains(text->out, "one of 4 abstract states");
   assert_contains(text->out, "tested, not proved");
-  g_autoptr(Outcome) json =
+  g_autoptr(CommandResult) json =
       run_tvla3("check", "--json", "--prove-only", "examples/dll_sll.tvp", NULL);
   assert_contains(json->out, "\"termination\": \"unchecked\"");
   assert_contains(json->out,
@@ -186,7 +186,7 @@ static void test_a_long_parameter_list_is_not_skipped(G_GNUC_UNUSED void **state
     g_autofree char *text =
         g_strdup_printf("#define MANY %s\n%s\n%%subtype B <: A\n", many->str, classes[i]);
     g_autofree char *path = scratch_file("claim.tvp", text);
-    g_autoptr(Outcome) outcome = run_tvla3("check", path, NULL);
+    g_autoptr(CommandResult) outcome = run_tvla3("check", path, NULL);
     assert_status(outcome, 2);
     assert_contains(outcome->err, "claim.tvp:2:");
     assert_contains(outcome->err, "too many parameters");
@@ -219,35 +219,35 @@ static void test_language_features_are_proved(G_GNUC_UNUSED void **state) {
        SAME_FIELDS "%field null ~ h\n%field h ~ null }"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(claims); i++) {
-    g_autoptr(Outcome) outcome =
+    g_autoptr(CommandResult) outcome =
         check_stack(claims[i].in_super, claims[i].in_sub, claims[i].lines, NULL);
     assert_status(outcome, 0);
   }
 }
 
 static void test_a_method_that_never_ends_is_reported(G_GNUC_UNUSED void **state) {
-  g_autoptr(Outcome) outcome =
+  g_autoptr(CommandResult) outcome =
       check_stack("void f() { require(top != top); }", "", "", "--prove-only");
   assert_status(outcome, 3);
   assert_contains(outcome->out, "in f: no call of it ever returns or throws");
 }
 
 static void test_an_unknown_says_where_and_why(G_GNUC_UNUSED void **state) {
-  g_autoptr(Outcome) alarm = run_tvla3("check", "--prove-only", "--trace",
-                                       "examples/lists/remove_only_node_crash.tvp", NULL);
+  g_autoptr(CommandResult) alarm = run_tvla3("check", "--prove-only", "--trace",
+                                             "examples/lists/remove_only_node_crash.tvp", NULL);
   assert_status(alarm, 3);
   assert_contains(alarm->out, "in remove_last: in DList, a null or freed node may be used");
   assert_contains(alarm->out, "(DList): tail.fwd = null;");
   assert_contains(alarm->out, "The abstract structure there");
   assert_contains(alarm->out, "call add_last");
-  g_autoptr(Outcome) construct =
+  g_autoptr(CommandResult) construct =
       run_tvla3("check", "--prove-only", "--json", "examples/limits/branching_recursion.tvp", NULL);
   assert_contains(construct->out, "\"cause\": \"unmodelled\"");
   assert_contains(construct->out, "a recursion that needs more than one node");
 }
 
 static void test_the_brand_is_needed(G_GNUC_UNUSED void **state) {
-  g_autoptr(Outcome) without =
+  g_autoptr(CommandResult) without =
       run_tvla3("check", "--prove-only", "-DNO_BRANDS", "examples/shapes/brand.tvp", NULL);
   assert_status(without, 3);
 }
@@ -257,7 +257,7 @@ static void test_found_lines_prove_again(G_GNUC_UNUSED void **state) {
                                       "examples/shapes/sentinel_head.tvp",
                                       "examples/shapes/circular_sentinel.tvp"};
   for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-    g_autoptr(Outcome) first = run_tvla3("check", files[i], NULL);
+    g_autoptr(CommandResult) first = run_tvla3("check", files[i], NULL);
     const char *start = strstr(first->out, "    %field");
     assert_non_null(start);
     g_autofree char *lines = g_strndup(start, (size_t)(strstr(start, "\n\n") - start));
@@ -267,7 +267,7 @@ static void test_found_lines_prove_again(G_GNUC_UNUSED void **state) {
     g_autofree char *pasted = g_strdup_printf("%.*s%s\n%s\n}\n", (int)strlen(text) - braced, text,
                                               braced ? "" : " {", lines);
     g_autofree char *copy = scratch_file("pasted.tvp", pasted);
-    g_autoptr(Outcome) second = run_tvla3("check", copy, NULL);
+    g_autoptr(CommandResult) second = run_tvla3("check", copy, NULL);
     assert_status(second, 0);
     assert_lacks(second->out, "paste");
   }
@@ -283,12 +283,12 @@ static void test_expansion_is_a_classic_analysis(G_GNUC_UNUSED void **state) {
   g_autofree char *stem = scratch_path("expanded");
   g_autofree char *program = scratch_path("expanded.tvp");
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autoptr(Outcome) expanded = run_tvla3("expand", cases[i].file, "-o", stem, NULL);
+    g_autoptr(CommandResult) expanded = run_tvla3("expand", cases[i].file, "-o", stem, NULL);
     assert_status(expanded, 0);
     g_autofree char *text = file_text(program);
     assert_contains(text, "// side b, line ");
     assert_lacks(text, "#include");
-    g_autoptr(Outcome) checked = run_tvla3("check", program, NULL);
+    g_autoptr(CommandResult) checked = run_tvla3("check", program, NULL);
     assert_status(checked, cases[i].status);
   }
 }

@@ -7,7 +7,7 @@ enum { PROVED = 0, REFUTED = 1, ERROR = 2, UNKNOWN = 3 };
 static void expect_with(const char *option, const char *rule, int status, const char *part) {
   g_autofree char *text = g_strdup_printf("%%refactoring R {\n%s\n}\n", rule);
   g_autofree char *path = scratch_file("rule.tvp", text);
-  g_autoptr(Outcome) outcome = run_tvla3("check", path, option, NULL);
+  g_autoptr(CommandResult) outcome = run_tvla3("check", path, option, NULL);
   assert_status(outcome, status);
   assert_contains(status == ERROR ? outcome->err : outcome->out, part);
 }

@@ -6,7 +6,7 @@
 
 static void test_a_finding_names_its_oracle_and_replays(void **state) {
   (void)state;
-  g_autoptr(Outcome) found = run_tvla3("test", BOUNDED, NULL);
+  g_autoptr(CommandResult) found = run_tvla3("test", BOUNDED, NULL);
   assert_status(found, 1);
   assert_contains(found->out, "constructors: BoundedSet(?) ~ Set() (assumed");
   assert_contains(found->out, "crash oracle:\n");
@@ -14,12 +14,12 @@ static void test_a_finding_names_its_oracle_and_replays(void **state) {
   assert_contains(found->out, ":39: if (count == capacity && !contains(d)) throw Full;");
   assert_contains(found->out, "--run 'Set(?=2); add(d1); add(d2); add(d3)'");
   // Without a constructor, each is tried.
-  g_autoptr(Outcome) replayed =
+  g_autoptr(CommandResult) replayed =
       run_tvla3("test", BOUNDED, "--run", "(add(d1); size())*2; add(d2); add(d3);", "--json", NULL);
   assert_status(replayed, 1);
   assert_contains(replayed->out, "\"reason\": \"exception\"");
   assert_contains(replayed->out, "{\"method\": \"add\", \"args\": [\"d3\"]}]");
-  g_autoptr(Outcome) roomy =
+  g_autoptr(CommandResult) roomy =
       run_tvla3("test", BOUNDED, "--run", "Set(?=9); add(d1)*40; size()", NULL);
   assert_status(roomy, 0);
   assert_contains(roomy->out, "size()       returns 1   returns 1");
@@ -27,7 +27,7 @@ static void test_a_finding_names_its_oracle_and_replays(void **state) {
 
 static void test_a_clean_run_states_its_bounds(void **state) {
   (void)state;
-  g_autoptr(Outcome) outcome =
+  g_autoptr(CommandResult) outcome =
       run_tvla3("test", "examples/testing/two_meanings.tvp", "-DMAPPED", "--depth", "6", "--runs",
                 "7", "--length", "80", "--seed", "5", NULL);
   assert_status(outcome, 0);
@@ -35,21 +35,21 @@ static void test_a_clean_run_states_its_bounds(void **state) {
                   "all sequences of 6 calls with ints from -1 to 3, 7 random ones of 80 calls");
   assert_contains(outcome->out, "passed: Student <: Person");
   assert_lacks(outcome->out, "proved");
-  g_autoptr(Outcome) one_oracle = run_tvla3("test", BOUNDED, "--oracle", "output", NULL);
+  g_autoptr(CommandResult) one_oracle = run_tvla3("test", BOUNDED, "--oracle", "output", NULL);
   assert_status(one_oracle, 0);
   assert_lacks(one_oracle->out, "crash");
 }
 
 static void test_a_schedule_is_two_columns(void **state) {
   (void)state;
-  g_autoptr(Outcome) outcome =
+  g_autoptr(CommandResult) outcome =
       run_tvla3("test", DROPPED, "--run", "{ push(d1) || push(d1) }; pop(); pop()", NULL);
   assert_status(outcome, 1);
   assert_contains(outcome->out, "    thread 1              thread 2\n");
   assert_contains(outcome->out, "      29: n.next = top;\n                          push(d1)\n");
   assert_contains(outcome->out, "then: pop() throws Empty");
-  g_autoptr(Outcome) deadlock = run_tvla3("test", "examples/testing/lock_order.tvp", "--run",
-                                          "{ save(1) || spend(1) }", "--json", NULL);
+  g_autoptr(CommandResult) deadlock = run_tvla3("test", "examples/testing/lock_order.tvp", "--run",
+                                                "{ save(1) || spend(1) }", "--json", NULL);
   assert_status(deadlock, 1);
   assert_contains(deadlock->out, "\"reason\": \"deadlock\"");
   assert_contains(deadlock->out, "\"schedule\": [{\"thread\": 1");
@@ -75,7 +75,7 @@ static void test_bad_calls_are_located(void **state) {
       {"\xff", "error:"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autoptr(Outcome) outcome = run_tvla3("test", DROPPED, "--run", cases[i][0], NULL);
+    g_autoptr(CommandResult) outcome = run_tvla3("test", DROPPED, "--run", cases[i][0], NULL);
     assert_status(outcome, 2);
     assert_contains(outcome->err, cases[i][1]);
   }
@@ -83,7 +83,7 @@ static void test_bad_calls_are_located(void **state) {
 
 static void assert_test_says(const char *text, int status, const char *part) {
   g_autofree char *path = scratch_file("case.tvp", text);
-  g_autoptr(Outcome) outcome = run_tvla3("test", path, "--depth", "2", NULL);
+  g_autoptr(CommandResult) outcome = run_tvla3("test", path, "--depth", "2", NULL);
   assert_status(outcome, status);
   assert_contains(status == 2 ? outcome->err : outcome->out, part);
 }
@@ -106,19 +106,19 @@ static void test_calls_go_to_the_claims_that_know_them(void **state) {
   g_autofree char *path = scratch_file(
       "two.tvp", "%class A { void a() {} } %class B extends A {}"
                  "%class C { void c() {} } %class D extends C { void c() { throw E; } }");
-  g_autoptr(Outcome) second = run_tvla3("test", path, "--run", "c()", NULL);
+  g_autoptr(CommandResult) second = run_tvla3("test", path, "--run", "c()", NULL);
   assert_status(second, 1);
   assert_lacks(second->out, "B <: A");
-  g_autoptr(Outcome) named = run_tvla3("test", path, "--claim", "B", NULL);
+  g_autoptr(CommandResult) named = run_tvla3("test", path, "--claim", "B", NULL);
   assert_status(named, 0);
-  g_autoptr(Outcome) unnamed = run_tvla3("test", path, "--claim", "A", NULL);
+  g_autoptr(CommandResult) unnamed = run_tvla3("test", path, "--claim", "A", NULL);
   assert_status(unnamed, 2);
   assert_contains(unnamed->err, "there are claims about B, D");
 }
 
 static void test_a_replay_keeps_the_macros(void **state) {
   (void)state;
-  g_autoptr(Outcome) found = run_tvla3("test", "-DBUG", "examples/tutorial.tvp", NULL);
+  g_autoptr(CommandResult) found = run_tvla3("test", "-DBUG", "examples/tutorial.tvp", NULL);
   assert_status(found, 1);
   assert_contains(found->out, "replay: tvla3 test -DBUG examples/tutorial.tvp --run");
 }

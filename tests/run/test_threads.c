@@ -1,7 +1,7 @@
 // Concurrent tests: the reduction against plain enumeration, and what counts as a race.
 #include "run/fixture.h"
 
-#include "run/race_report.h"
+#include "report/race.h"
 #include "search/race_search.h"
 
 enum { AMPLE_WORK = 400 * 1000 * 1000 };

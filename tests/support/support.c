@@ -73,19 +73,19 @@ char *build_path(const char *relative) {
   return path_below("TVLA3_BUILD_DIR", ".", relative);
 }
 
-static Outcome *spawn(const char *folder, char **command, char **environment) {
-  Outcome *outcome = g_new0(Outcome, 1);
+static CommandResult *spawn(const char *folder, char **command, char **environment) {
+  CommandResult *outcome = g_new0(CommandResult, 1);
   int ending = 0;
   g_autoptr(GError) error = NULL;
   if (g_spawn_sync(folder, command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &outcome->out,
                    &outcome->err, &ending, &error))
     outcome->status = WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending);
   else
-    *outcome = (Outcome){.status = 127, .out = g_strdup(""), .err = g_strdup(error->message)};
+    *outcome = (CommandResult){.status = 127, .out = g_strdup(""), .err = g_strdup(error->message)};
   return outcome;
 }
 
-Outcome *spawn_tvla3(const char *folder, const char *const *arguments) {
+CommandResult *spawn_tvla3(const char *folder, const char *const *arguments) {
   g_autoptr(GPtrArray) command = g_ptr_array_new_with_free_func(g_free);
   g_ptr_array_add(command, build_path("tvla3"));
   for (; *arguments; arguments++)
@@ -94,20 +94,20 @@ Outcome *spawn_tvla3(const char *folder, const char *const *arguments) {
   return spawn(folder, (char **)command->pdata, NULL);
 }
 
-void assert_sound(const Outcome *outcome) {
+void assert_sound(const CommandResult *outcome) {
   assert_lacks(outcome->err, "Sanitizer");
   assert_lacks(outcome->err, ": runtime error: ");
   assert_lacks(outcome->err, "-CRITICAL **");
 }
 
-Outcome *run_tvla3_argv(const char *const *arguments) {
+CommandResult *run_tvla3_argv(const char *const *arguments) {
   g_autofree char *top = source_path(".");
-  Outcome *outcome = spawn_tvla3(top, arguments);
+  CommandResult *outcome = spawn_tvla3(top, arguments);
   assert_sound(outcome);
   return outcome;
 }
 
-Outcome *run_shell(const char *script) {
+CommandResult *run_shell(const char *script) {
   g_autofree char *build = build_path(".");
   g_autofree char *top = source_path(".");
   g_autofree char *path = g_strconcat(build, ":", g_getenv("PATH"), NULL);
@@ -115,12 +115,12 @@ Outcome *run_shell(const char *script) {
   environment = g_environ_setenv(environment, "TOP", top, TRUE);
   g_autofree char *folder = scratch_path(".");
   const char *command[] = {"bash", "-c", script, NULL};
-  Outcome *outcome = spawn(folder, (char **)command, environment);
+  CommandResult *outcome = spawn(folder, (char **)command, environment);
   assert_sound(outcome);
   return outcome;
 }
 
-Outcome *run_tvla3(const char *argument, ...) {
+CommandResult *run_tvla3(const char *argument, ...) {
   g_autoptr(GPtrArray) arguments = g_ptr_array_new();
   va_list rest;
   va_start(rest, argument);
@@ -131,13 +131,13 @@ Outcome *run_tvla3(const char *argument, ...) {
   return run_tvla3_argv((const char *const *)arguments->pdata);
 }
 
-void outcome_free(Outcome *outcome) {
+void command_result_free(CommandResult *outcome) {
   g_free(outcome->out);
   g_free(outcome->err);
   g_free(outcome);
 }
 
-void assert_status(const Outcome *outcome, int status) {
+void assert_status(const CommandResult *outcome, int status) {
   if (outcome->status == status)
     return;
   fprintf(stderr, "%s%s", outcome->out, outcome->err);

@@ -32,27 +32,27 @@ char *scratch_path(const char *name);
 // The same, after writing `text` there.
 char *scratch_file(const char *name, const char *text);
 
-typedef struct Outcome {
+typedef struct CommandResult {
   int status; // 128 plus the signal, if one ended the process
   char *out;
   char *err;
-} Outcome;
+} CommandResult;
 
 // Runs the built tvla3 at the top of the source tree.
-Outcome *run_tvla3(const char *argument, ...) G_GNUC_NULL_TERMINATED;
-Outcome *run_tvla3_argv(const char *const *arguments);
+CommandResult *run_tvla3(const char *argument, ...) G_GNUC_NULL_TERMINATED;
+CommandResult *run_tvla3_argv(const char *const *arguments);
 // Runs a bash script in the scratch folder, with the built tvla3 on PATH and the source tree in
 // $TOP.
-Outcome *run_shell(const char *script);
+CommandResult *run_shell(const char *script);
 // Asserts nothing, so any thread may call it. Pass the outcome to assert_sound afterwards.
-Outcome *spawn_tvla3(const char *folder, const char *const *arguments);
-void outcome_free(Outcome *outcome);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+CommandResult *spawn_tvla3(const char *folder, const char *const *arguments);
+void command_result_free(CommandResult *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommandResult, command_result_free)
 
 // No sanitizer complained: its exit status can look like a verdict.
-void assert_sound(const Outcome *outcome);
+void assert_sound(const CommandResult *outcome);
 
 // Each shows the whole text when it fails.
-void assert_status(const Outcome *outcome, int status);
+void assert_status(const CommandResult *outcome, int status);
 void assert_contains(const char *text, const char *part);
 void assert_lacks(const char *text, const char *part);

@@ -130,7 +130,7 @@ static void test_each_ingredient_is_needed(G_GNUC_UNUSED void **state) {
       {"-DNO_PARTNER", "----"}, {"-DNO_STEP_RULE", "+---"}, {"-DNO_BRANDS", "-+--"}};
   for (size_t row = 0; row < G_N_ELEMENTS(rows); row++) {
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
-      g_autoptr(Outcome) outcome =
+      g_autoptr(CommandResult) outcome =
           run_tvla3("check", "examples/two_heap/lists.tvp", rows[row][0], methods[i], NULL);
       assert_status(outcome, rows[row][1][i] == '+' ? 0 : 1);
     }
@@ -138,10 +138,10 @@ static void test_each_ingredient_is_needed(G_GNUC_UNUSED void **state) {
 }
 
 static void test_the_unguarded_rule_hides_a_bug(G_GNUC_UNUSED void **state) {
-  g_autoptr(Outcome) guarded = run_shell(
+  g_autoptr(CommandResult) guarded = run_shell(
       "cp \"$TOP\"/examples/two_heap/* . && tvla3 tvla one_place_late lists && cat *late.out.tvs");
   assert_contains(guarded->out, "the lists differ in their nodes or their order");
-  g_autoptr(Outcome) unguarded =
+  g_autoptr(CommandResult) unguarded =
       run_shell("cp -f \"$TOP\"/examples/two_heap/* . && tvla3 tvla unguarded_rule lists 2>&1");
   assert_contains(unguarded->out, "Analysis finished.");
   assert_contains(unguarded->out, "Total number of messages   : 0");

@@ -1,7 +1,5 @@
-// The order of the stages of a hunt, and what it says of its bounds.
+// The order of the stages of a hunt.
 #include "apps/preserve/hunt.h"
-
-#include "base/json.h"
 
 // A short call can hit a limit too, in a run that has filled the heap. That does not make it
 // endless.
@@ -53,32 +51,4 @@ void hunt_note(Hunt *hunt, const Lockstep *lockstep, Stop stop) {
         !hunt->halt.statement)
       hunt->halt = *ending;
   }
-}
-
-void hunt_format_bounds(const Hunt *hunt, GString *out) {
-  if (hunt->closed)
-    g_string_append(out, "all runs");
-  else if (hunt->depth == 0)
-    g_string_append(out, "the start of the run");
-  else
-    g_string_append_printf(out, "all runs of up to %zu free choice%s", hunt->depth,
-                           hunt->depth == 1 ? "" : "s");
-  if (hunt->sampled)
-    g_string_append(out, " with small ints and the program's constants");
-  g_string_append_printf(out, " (%zu state%s%s)", hunt->states, hunt->states == 1 ? "" : "s",
-                         hunt->abandoned ? "; a run that overflows or hits a limit is given up"
-                                         : "");
-  if (hunt->random_runs > 0 && hunt->random_length > 0)
-    g_string_append_printf(out, ", and %zu random ones of up to %zu choice%s", hunt->random_runs,
-                           hunt->random_length, hunt->random_length == 1 ? "" : "s");
-}
-
-void hunt_format_bounds_json(const Hunt *hunt, const char *key, GString *json) {
-  json_begin_object(json, key);
-  json_bool(json, "exhaustive", hunt_is_exhaustive(hunt));
-  json_integer(json, "states", (int64_t)hunt->states);
-  json_integer(json, "depth", (int64_t)hunt->depth);
-  json_integer(json, "random_runs", (int64_t)hunt->random_runs);
-  json_integer(json, "random_length", (int64_t)hunt->random_length);
-  json_end_object(json);
 }

@@ -51,10 +51,6 @@ bool hunt_is_exhaustive(const Hunt *hunt);
 // Whether more effort would be wasted.
 bool hunt_is_conclusive(const Hunt *hunt);
 
-// A phrase such as "all runs of up to 12 free choices, and 200 random ones of up to 400".
-void hunt_format_bounds(const Hunt *hunt, GString *out);
-void hunt_format_bounds_json(const Hunt *hunt, const char *key, GString *json);
-
 // For the stages.
 void hunt_breadth_first(Hunt *hunt, const HuntOptions *options, Budget *budget);
 void hunt_steered(Hunt *hunt, const HuntOptions *options, Budget *budget);

@@ -23,7 +23,6 @@ libtvla3_a_SOURCES += \
   src/apps/preserve/splice.c src/apps/preserve/splice.h \
   src/apps/preserve/suspension.c src/apps/preserve/suspension.h \
   src/apps/preserve/transcript.c src/apps/preserve/transcript.h \
-  src/apps/preserve/transcript_format.c \
   src/apps/preserve/unit.c src/apps/preserve/unit.h
 
 check_PROGRAMS += tests/preserve/test_claims tests/preserve/test_theorem

@@ -41,13 +41,5 @@ Transcript *transcript_new(const Revision *revision, const GArray *choices, size
 void transcript_free(Transcript *transcript);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transcript, transcript_free)
 
-// Appends the choices, the traces side by side and, if they part, where and how. Unless `whole`, a
-// long table is cut to its end.
-void transcript_format(const Transcript *transcript, bool whole, const char *indent, GString *out);
-
-// Writes {"choices", "before", "after"} under `key`; for a difference also "reason", "calls" and
-// "reached".
-void transcript_format_json(const Transcript *transcript, const char *key, GString *json);
-
 // Such as "true", "-3", "d1" or "null". The caller frees it.
 char *plain_value_text(TypedValue typed);

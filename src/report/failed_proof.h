@@ -6,6 +6,3 @@
 // With `trace`, also the abstract path to the alarm. Every line starts with `indent`.
 void explain_failure(const Proof *proof, bool trace, const char *indent, GString *out);
 void explain_failure_json(const Proof *proof, const char *key, GString *json);
-
-// Appends a paragraph, broken into lines.
-void explain_wrap(const char *text, const char *indent, GString *out);

@@ -1,10 +1,7 @@
-// A transcript as a table for a person, and as JSON.
-#include "apps/preserve/transcript.h"
+#include "report/transcript.h"
 
 #include "base/json.h"
-#include "prove/explain.h"
-#include "run/describe.h"
-#include "run/table.h"
+#include "report/format.h"
 
 enum { SHORT_TABLE = 24, MAX_NESTING = 8, MAX_LISTED_CHOICES = 30 };
 
@@ -36,7 +33,7 @@ static void format_heading(const Transcript *transcript, const char *indent, GSt
                                                    : ", with the free choice ");
     append_values(choices, arity, choices->len, text);
   }
-  explain_wrap(g_string_append_c(text, ':')->str, indent, out);
+  paragraph_format(g_string_append_c(text, ':')->str, indent, out);
 }
 
 static void add_cells(GPtrArray *cells, const char *first, const char *second, const char *third) {
@@ -70,7 +67,7 @@ static void format_place(const char *label, Location location, const char *inden
   if (!location.source)
     return;
   g_string_append_printf(out, "%s  %-7s  ", indent, label);
-  describe_location(location, out);
+  source_line_format(location, out);
   g_string_append_c(out, '\n');
 }
 
@@ -82,7 +79,7 @@ static void format_difference(const Transcript *transcript, const char *indent, 
   for (size_t version = 0; version < VERSION_COUNT; version++)
     format_place(version_names[version], row->entry[version].location, indent, out);
   if (transcript->divergence)
-    explain_wrap(transcript->divergence, indent, out);
+    paragraph_format(transcript->divergence, indent, out);
   g_autoptr(GString) choices = g_string_new(NULL);
   append_values(transcript->choices, 0, transcript->choices->len, choices);
   describe_run_command(transcript->revision->claim->driver->location.source, choices->str, indent,

@@ -1,20 +1,20 @@
-// Writes the HTML report: a fixed page (report.html, .css and .js) with the report data in it as
+// Writes the HTML report: a fixed page (page.html, .css and .js) with the report data in it as
 // JSON.
 //
 // Every figure is laid out here, once, and travels as a list of shapes. The page only paints those
 // that are looked at. It puts text into the document as text, never as markup.
 #include "base/json.h"
-#include "figure/report_data_private.h"
 #include "figure/write.h"
+#include "report/figures_private.h"
 
 #include <string.h>
 
 static const unsigned char page[] = {
-#include "figure/report_page.inc"
+#include "report/page.inc"
     0};
 static const char data_marker[] = "@DATA@";
 
-// The first number of each shape. report.js reads what follows it.
+// The first number of each shape. page.js reads what follows it.
 enum { CODE_CURVE, CODE_CIRCLE, CODE_BOX, CODE_TEXT };
 
 typedef struct PageWriter {

@@ -1,10 +1,12 @@
 // Gathers the figures of a claim while its proof or counterexample is still at hand.
-#include "figure/report_data_private.h"
+#include "report/figures_private.h"
 
 #include "engine/stages.h"
 #include "figure/analysis_view.h"
+#include "figure/run_figure_set.h"
 #include "figure/write.h"
 #include "prove/proof.h"
+#include "run/replay.h"
 
 #include <string.h>
 
@@ -15,6 +17,7 @@ enum {
   FEWEST_ON_A_LINE = 4,
   MOST_LINES_WITH_STAGES = 200,
   MOST_ON_A_SHEET = 48,
+  MOST_CALLS = 120,
 };
 
 static void listing_free(void *data) {
@@ -288,4 +291,15 @@ void reports_data_format_dot(const GPtrArray *reports_data, GString *out) {
     picture_add_picture(page, sheet, (Vector){0, i == 0 ? 0 : picture_bounds(page).bottom + 90});
   }
   picture_write(page, FORMAT_DOT, PALETTE_GREY, NULL, out, NULL);
+}
+
+void report_data_add_counterexample(ReportData *report_data, const Replay *replay) {
+  if (report_data == NULL)
+    return;
+  FigureSet *run = figure_set_of_run(replay, (Selection){0}, MOST_CALLS);
+  run->title = g_strdup("Counterexample");
+  g_ptr_array_insert(report_data->views, 0, run);
+  report_data_list_classes(report_data, replay->problem->claim);
+  for (size_t side = 0; side < SIDE_COUNT; side++)
+    report_data_blame(report_data, side, replay->location[side]);
 }

@@ -1,22 +1,7 @@
-#include "prove/explain.h"
+#include "report/failed_proof.h"
 
 #include "base/json.h"
-
-enum { LINE_WIDTH = 100 };
-
-void explain_wrap(const char *text, const char *indent, GString *out) {
-  g_auto(GStrv) words = g_strsplit(text, " ", -1);
-  size_t column = 0;
-  for (char **word = words; *word; word++) {
-    const bool breaks = column > 0 && column + 1 + strlen(*word) > LINE_WIDTH;
-    if (breaks)
-      g_string_append_c(out, '\n');
-    const char *gap = column == 0 || breaks ? indent : " ";
-    g_string_append_printf(out, "%s%s", gap, *word);
-    column = (breaks ? 0 : column) + strlen(gap) + strlen(*word);
-  }
-  g_string_append_c(out, '\n');
-}
+#include "report/format.h"
 
 // ---- Source lines
 
@@ -201,7 +186,7 @@ void explain_failure(const Proof *proof, bool trace, const char *indent, GString
   g_autofree char *headline =
       g_strdup_printf("Not proved%s%s: %s.", proof->culprit ? ", in " : "",
                       proof->culprit ? proof->culprit->name : "", proof->reason);
-  explain_wrap(headline, indent, out);
+  paragraph_format(headline, indent, out);
   if (proof->alarm) {
     Location locations[SIDE_COUNT] = {{0}, {0}};
     last_locations(proof, locations);
@@ -216,7 +201,7 @@ void explain_failure(const Proof *proof, bool trace, const char *indent, GString
       advice(proof) ? g_strconcat("What might help: ", advice(proof), NULL) : NULL;
   if (help) {
     g_string_append_c(out, '\n');
-    explain_wrap(help, indent, out);
+    paragraph_format(help, indent, out);
   }
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "figure/figure_set.h"
-#include "figure/report_data.h"
 #include "ir/claim.h"
+#include "report/figures.h"
 
 // A stretch of a source file, shown in the left or the right pane.
 typedef struct SourceListing {

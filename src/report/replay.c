@@ -1,9 +1,7 @@
-// Shows a replayed sequence, as text and as JSON.
-#include "run/replay.h"
+#include "report/replay.h"
 
 #include "base/json.h"
-#include "run/describe.h"
-#include "run/table.h"
+#include "report/format.h"
 
 // An abridged table keeps this many rows at each end.
 enum { COLUMNS = 1 + SIDE_COUNT, ROWS_AT_EACH_END = 8 };
@@ -60,7 +58,7 @@ void replay_format(const Replay *replay, const char *indent, bool whole, GString
     if (!replay->location[side].source)
       continue;
     GString *place = g_string_new(NULL);
-    describe_location(replay->location[side], place);
+    source_line_format(replay->location[side], place);
     g_ptr_array_add(cells, g_strdup(replay->problem->interface->classes[side]->name));
     g_ptr_array_add(cells, g_string_free(place, FALSE));
   }

@@ -1,9 +1,9 @@
 // Replays the schedule of a race statement by statement, and writes down what each thread does.
-#include "run/race_report.h"
+#include "report/race.h"
 
 #include "base/json.h"
+#include "report/format.h"
 #include "run/describe.h"
-#include "run/table.h"
 
 #include <inttypes.h>
 
@@ -128,7 +128,7 @@ static char *describe_outcome(const TestStage *stage, World *world, GPtrArray *l
       g_ptr_array_add(later, g_steal_pointer(&call));
     } else if (later) {
       GString *line = g_string_append(g_string_new(call), " at ");
-      describe_location(ending.statement->location, line);
+      source_line_format(ending.statement->location, line);
       g_ptr_array_add(later, g_string_free(line, FALSE));
     }
     if (!has_ended)

@@ -1,0 +1,22 @@
+libtvla3_a_SOURCES += \
+  src/report/failed_proof.c src/report/failed_proof.h \
+  src/report/figures.c src/report/figures.h \
+  src/report/figures_private.h \
+  src/report/format.c src/report/format.h \
+  src/report/html.c \
+  src/report/race.c src/report/race.h \
+  src/report/replay.c src/report/replay.h \
+  src/report/search.c src/report/search.h \
+  src/report/transcript.c src/report/transcript.h
+
+# The report's page is compiled into the program, as a list of bytes.
+REPORT_PARTS = src/report/page.html src/report/page.css src/report/page.js
+EXTRA_DIST += $(REPORT_PARTS)
+BUILT_SOURCES += src/report/page.inc
+CLEANFILES += src/report/page.inc
+src/report/html.$(OBJEXT): src/report/page.inc
+src/report/page.inc: $(REPORT_PARTS)
+	$(AM_V_GEN)$(MKDIR_P) src/report && \
+	  sed -e '/^@CSS[@]/{r $(srcdir)/src/report/page.css' -e 'd;}' \
+	    -e '/^@JS[@]/{r $(srcdir)/src/report/page.js' -e 'd;}' $(srcdir)/src/report/page.html | \
+	  od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@.new && mv $@.new $@
