@@ -13,6 +13,30 @@ noinst_LIBRARIES = libtvla3.a
 libtvla3_a_SOURCES =
 LIBRARIES_USED = libtvla3.a $(GLIB_LIBS) $(CGRAPH_LIBS) -lm
 
+# A plug-in (src/base/plugin.h) is built like a program. For the plug-in x, a local.mk says:
+#
+#   plugin_PROGRAMS += plugins/x.so
+#   plugins_x_so_SOURCES = ...
+#   plugins_x_so_CFLAGS = $(PLUGIN_CFLAGS) $(X_CFLAGS)
+#   plugins_x_so_LDFLAGS = $(PLUGIN_LDFLAGS)
+#   plugins_x_so_LDADD = $(X_LIBS) $(GLIB_LIBS)
+#
+# With `-z now` a function that the program lacks is an error of loading, not a crash later.
+plugindir = $(pkglibdir)/plugins
+plugin_PROGRAMS =
+PLUGIN_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden
+PLUGIN_LDFLAGS = -shared -Wl,-z,now
+
+# Every program holds and exports the functions of libtvla3.a that plug-ins call. Exporting all
+# would replace the functions of the same name in other libraries, such as libselinux's context_new.
+AM_LDFLAGS = -Wl,@plugin-imports
+EXTRA_libtvla3_a_DEPENDENCIES = plugin-imports
+plugin-imports: $(plugin_PROGRAMS) $(libtvla3_a_OBJECTS)
+	$(AM_V_GEN){ $(NM) -Pg --defined-only $(libtvla3_a_OBJECTS) && \
+	  for plugin in $(plugin_PROGRAMS); do $(NM) -PDu $$plugin; done; } | \
+	  $(AWK) '$$2 != "U" { ours[$$1] } \
+	    $$2 == "U" && $$1 in ours { print "-u", $$1, "--export-dynamic-symbol=" $$1 }' > $@
+
 bin_PROGRAMS = tvla3
 tvla3_SOURCES = src/cli/main.c
 tvla3_LDADD = $(LIBRARIES_USED)
@@ -29,7 +53,7 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
   TVLA3_SOURCE_DIR='$(abs_top_srcdir)' TVLA3_BUILD_DIR='$(abs_top_builddir)';
 
 BUILT_SOURCES =
-CLEANFILES =
+CLEANFILES = plugin-imports
 EXTRA_PROGRAMS =
 EXTRA_DIST = README.md bootstrap doc examples $(LIBRARY_FOLDERS)
 
@@ -77,4 +101,4 @@ check-threads: all
 # For tools that parse the sources, such as clang-tidy.
 .PHONY: print-cppflags
 print-cppflags:
-	@echo -DHAVE_CONFIG_H $(DEFAULT_INCLUDES) $(AM_CPPFLAGS)
+	@echo -DHAVE_CONFIG_H $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS)

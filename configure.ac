@@ -9,6 +9,7 @@ AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB
+AC_CHECK_TOOL([NM], [nm])
 AC_PROG_AWK
 AC_PROG_LN_S
 AC_PROG_LEX([noyywrap])
@@ -16,7 +17,7 @@ AC_PROG_LEX([noyywrap])
 AC_CHECK_PROG([BISON], [bison], [bison], [false])
 AC_SUBST([YACC], ["$BISON -o y.tab.c"])
 
-PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.64])
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.64 gmodule-no-export-2.0])
 PKG_CHECK_MODULES([CGRAPH], [libcgraph])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
 AC_SEARCH_LIBS([dlopen], [dl])
@@ -24,6 +25,27 @@ AC_SEARCH_LIBS([dlopen], [dl])
 # Z3 is loaded at run time, so only its header is needed here.
 AC_CHECK_HEADERS([z3.h], [have_z3=yes], [have_z3=no])
 AM_CONDITIONAL([HAVE_Z3], [test "$have_z3" = yes])
+
+# libclang has no pkg-config file. Debian keeps each version in a folder of its own.
+AC_ARG_VAR([LIBCLANG_CFLAGS], [C compiler flags for libclang 17 or later])
+AC_ARG_VAR([LIBCLANG_LIBS], [linker flags for libclang])
+AS_IF([test -z "$LIBCLANG_CFLAGS$LIBCLANG_LIBS"], [
+  LIBCLANG_LIBS=-lclang
+  for llvm in /usr/lib/llvm-19 /usr/lib/llvm-2@<:@0-9@:>@ /usr/lib/llvm-18 /usr/lib/llvm-17; do
+    AS_IF([test -f "$llvm/include/clang-c/Index.h"], [
+      LIBCLANG_CFLAGS="-isystem $llvm/include"
+      LIBCLANG_LIBS="-L$llvm/lib -Wl,-rpath,$llvm/lib -lclang"
+      break])
+  done])
+AC_MSG_CHECKING([for libclang 17 or later])
+saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
+CPPFLAGS="$CPPFLAGS $LIBCLANG_CFLAGS" LIBS="$LIBCLANG_LIBS $LIBS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <clang-c/Index.h>]],
+                 [[return clang_getCursorBinaryOperatorKind(clang_getNullCursor());]])],
+  [have_libclang=yes], [have_libclang=no LIBCLANG_CFLAGS= LIBCLANG_LIBS=])
+CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
+AC_MSG_RESULT([$have_libclang])
+AM_CONDITIONAL([HAVE_LIBCLANG], [test "$have_libclang" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

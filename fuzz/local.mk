@@ -8,13 +8,13 @@ FUZZ_HARNESS = fuzz/harness.c fuzz/harness.h
 
 fuzz_fuzz_tvp_SOURCES = fuzz/fuzz_tvp.c $(FUZZ_HARNESS)
 fuzz_fuzz_tvp_LDADD = $(LIBRARIES_USED)
-fuzz_fuzz_tvp_LDFLAGS = -fsanitize=fuzzer
+fuzz_fuzz_tvp_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 fuzz_fuzz_tvs_SOURCES = fuzz/fuzz_tvs.c $(FUZZ_HARNESS)
 fuzz_fuzz_tvs_LDADD = $(LIBRARIES_USED)
-fuzz_fuzz_tvs_LDFLAGS = -fsanitize=fuzzer
+fuzz_fuzz_tvs_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 fuzz_fuzz_paired_SOURCES = fuzz/fuzz_paired.c $(FUZZ_HARNESS)
 fuzz_fuzz_paired_LDADD = $(LIBRARIES_USED)
-fuzz_fuzz_paired_LDFLAGS = -fsanitize=fuzzer
+fuzz_fuzz_paired_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 
 .PHONY: fuzz fuzzers
 fuzz:

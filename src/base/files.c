@@ -134,25 +134,44 @@ bool files_same(const char *a, const char *b) {
          first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-static bool holds_libraries(const char *folder) {
-  g_autofree char *predicates = g_build_filename(folder, "predicates", NULL);
-  return g_file_test(predicates, G_FILE_TEST_IS_DIR);
+// Where a part of tvla3 may be. The first two are relative to the folder of the program: looking
+// there first lets an installation, or a source tree with its build folder, be moved.
+typedef struct PartFolders {
+  const char *from_installed_program, *from_built_program;
+  const char *installed, *uninstalled;
+  const char *landmark; // a folder inside the right one
+} PartFolders;
+
+static bool holds_part(const char *folder, const PartFolders *part) {
+  g_autofree char *landmark = g_build_filename(folder, part->landmark, NULL);
+  return g_file_test(landmark, G_FILE_TEST_IS_DIR);
 }
 
-char *files_library_dir(void) {
+static char *find_part(const PartFolders *part) {
   g_autofree char *program = files_real_path("/proc/self/exe");
   if (program) {
-    // Looking beside the program first lets an installation, or a source tree, be moved.
-    static const char *const nearby[] = {"../../share/tvla3", "../.."};
+    g_autofree char *home = g_path_get_dirname(program);
     g_autofree char *build = files_real_path(TVLA3_BUILD_FOLDER);
     bool uninstalled = build && g_str_has_prefix(program, build) && program[strlen(build)] == '/';
+    const char *nearby[] = {part->from_installed_program, part->from_built_program};
     for (size_t i = 0; i < (uninstalled ? 1 : G_N_ELEMENTS(nearby)); i++) {
-      g_autofree char *folder = g_canonicalize_filename(nearby[i], program);
-      if (holds_libraries(folder))
+      g_autofree char *folder = g_canonicalize_filename(nearby[i], home);
+      if (holds_part(folder, part))
         return g_steal_pointer(&folder);
     }
     if (uninstalled)
-      return g_strdup(TVLA3_SOURCE_FOLDER);
+      return g_strdup(part->uninstalled);
   }
-  return g_strdup(holds_libraries(TVLA3_DATA_FOLDER) ? TVLA3_DATA_FOLDER : TVLA3_SOURCE_FOLDER);
+  return g_strdup(holds_part(part->installed, part) ? part->installed : part->uninstalled);
+}
+
+char *files_library_dir(void) {
+  return find_part(
+      &(PartFolders){"../share/tvla3", "..", TVLA3_DATA_FOLDER, TVLA3_SOURCE_FOLDER, "predicates"});
+}
+
+char *files_plugin_dir(void) {
+  g_autofree char *folder = find_part(&(PartFolders){TVLA3_BIN_TO_LIB_FOLDER, ".", TVLA3_LIB_FOLDER,
+                                                     TVLA3_BUILD_FOLDER, "plugins"});
+  return g_build_filename(folder, "plugins", NULL);
 }

@@ -28,3 +28,6 @@ char *files_real_path(const char *path);
 // The folder that holds predicates/ and tvp/: the source tree for a program in its build
 // folder, otherwise the installed data folder. The caller frees it.
 char *files_library_dir(void);
+
+// Likewise the folder that holds the plug-ins, in the build folder or under the installed libdir.
+char *files_plugin_dir(void);

@@ -6,6 +6,7 @@ libtvla3_a_SOURCES += \
   src/base/encoding.c src/base/encoding.h \
   src/base/files.c src/base/files.h \
   src/base/json.c src/base/json.h \
+  src/base/plugin.c src/base/plugin.h \
   src/base/source.c src/base/source.h \
   src/base/spelling.c \
   src/base/terminal.c src/base/terminal.h \
@@ -17,7 +18,8 @@ CLEANFILES += src/base/folders.h
 src/base/files.$(OBJEXT): src/base/folders.h
 src/base/folders.h: Makefile
 	@$(MKDIR_P) src/base
-	@printf '#define TVLA3_%s_FOLDER "%s"\n' DATA "$(pkgdatadir)" \
+	@printf '#define TVLA3_%s_FOLDER "%s"\n' DATA "$(pkgdatadir)" LIB "$(pkglibdir)" \
+	  BIN_TO_LIB "$$(realpath -ms --relative-to="$(bindir)" "$(pkglibdir)")" \
 	  SOURCE "$$(cd $(top_srcdir) && pwd)" BUILD "$(abs_top_builddir)" > $@
 
 check_PROGRAMS += tests/base/test_base

@@ -6,6 +6,7 @@
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/json.h"
+#include "base/plugin.h"
 
 #include <math.h>
 #include <signal.h>
@@ -217,6 +218,12 @@ static void a_budget_names_what_ran_out(G_GNUC_UNUSED void **state) {
   assert_in_range(budget_seconds_left(small), 900, 1000);
 }
 
+static void a_missing_plugin_names_its_package(G_GNUC_UNUSED void **state) {
+  g_autoptr(GError) error = NULL;
+  assert_null(plugin_load("absent", "libabsent-dev", &error));
+  assert_contains(error->message, "install libabsent-dev");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_line_end_becomes_a_newline),
@@ -232,6 +239,7 @@ int main(void) {
       cmocka_unit_test(a_write_keeps_links_and_permissions),
       cmocka_unit_test(a_long_text_appears_only_when_whole),
       cmocka_unit_test(a_budget_names_what_ran_out),
+      cmocka_unit_test(a_missing_plugin_names_its_package),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
