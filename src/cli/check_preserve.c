@@ -65,7 +65,7 @@ static bool calls_always_end(const Equivalence *equivalence) {
   return equivalence->proved;
 }
 
-static void report_proof(const Equivalence *equivalence, const Hunt *hunt, bool searched,
+static void report_proof(const Equivalence *equivalence, const TraceSearch *hunt, bool searched,
                          Report *report) {
   json_string(report->json, "proof", "any client");
   json_begin_array(report->json, "units");
@@ -86,7 +86,7 @@ static void report_proof(const Equivalence *equivalence, const Hunt *hunt, bool 
                     "  This covers the calls that end. Endless ones were not looked for.\n");
 }
 
-static void report_exhaustion(const Hunt *hunt, Report *report) {
+static void report_exhaustion(const TraceSearch *hunt, Report *report) {
   json_string(report->json, "proof", "exhaustive");
   g_string_append_printf(report->text,
                          "  The program is finite, and the traces agree in every run (%zu "
@@ -136,7 +136,7 @@ static void report_failed_unit(const CheckOptions *options, const UnitProof *pro
 }
 
 static void report_unknown(const CheckOptions *options, const Equivalence *equivalence,
-                           const Hunt *hunt, const char *doubt, Report *report) {
+                           const TraceSearch *hunt, const char *doubt, Report *report) {
   if (equivalence && !equivalence->proved)
     report_failed_unit(options, equivalence->units->pdata[equivalence->units->len - 1], report);
   if (doubt) {
@@ -163,11 +163,11 @@ static Equivalence *prove(const CheckOptions *options, const Revision *revision,
 }
 
 static Verdict conclude(const CheckOptions *options, const Equivalence *equivalence,
-                        const Hunt *hunt, Report *report) {
+                        const TraceSearch *hunt, Report *report) {
   const bool by_prover = equivalence && equivalence->proved && !hunt->difference;
   g_autofree char *doubt = by_prover && options->prove_only ? NULL : preserve_doubt(hunt);
   g_string_append_c(report->text, '\n');
-  if (hunt_is_exhaustive(hunt)) {
+  if (trace_search_is_exhaustive(hunt)) {
     report_exhaustion(hunt, report);
   } else if (by_prover && !doubt) {
     report_proof(equivalence, hunt, !options->prove_only, report);
@@ -178,7 +178,7 @@ static Verdict conclude(const CheckOptions *options, const Equivalence *equivale
   return VERDICT_PROVED;
 }
 
-static void report_extras(const CheckOptions *options, const Hunt *hunt, const GString *log,
+static void report_extras(const CheckOptions *options, const TraceSearch *hunt, const GString *log,
                           Report *report) {
   if (options->trace && hunt->sample) {
     g_autoptr(Transcript) sample =
@@ -196,22 +196,26 @@ Verdict check_preserve(const CheckOptions *options, const Program *program, cons
                        Report *report) {
   g_autoptr(Revision) revision = revision_new(program, claim->preserve);
   preserve_report_claim(revision, claim, report);
-  g_autoptr(Hunt) hunt = hunt_run(revision, &(HuntOptions){.effort = EFFORT_QUICK}, report->budget);
+  g_autoptr(TraceSearch) hunt =
+      trace_search_run(revision, &(TraceSearchOptions){.effort = EFFORT_QUICK}, report->budget);
   g_autoptr(GString) log = options->stats ? g_string_new(NULL) : NULL;
   // With --prove-only a hunt serves only as a proof, and a difference is not reported.
   const bool hides_difference = options->prove_only && hunt->difference;
-  g_autoptr(Equivalence) equivalence =
-      hides_difference || !hunt_is_conclusive(hunt) ? prove(options, revision, log, report) : NULL;
+  g_autoptr(Equivalence) equivalence = hides_difference || !trace_search_is_conclusive(hunt)
+                                           ? prove(options, revision, log, report)
+                                           : NULL;
   if (equivalence && !equivalence->proved && !hunt->difference &&
       !(options->prove_only && hunt->sampled)) {
-    hunt_free(hunt);
-    hunt = hunt_run(revision,
-                    &(HuntOptions){.effort = EFFORT_DEEP, .only_to_prove = options->prove_only},
-                    report->budget);
+    trace_search_free(hunt);
+    hunt = trace_search_run(
+        revision,
+        &(TraceSearchOptions){.effort = EFFORT_DEEP, .only_to_prove = options->prove_only},
+        report->budget);
   }
 
   const char *tested = options->prove_only ? "unchecked" : "tested";
-  const bool ends = hunt_is_exhaustive(hunt) || (equivalence && calls_always_end(equivalence));
+  const bool ends =
+      trace_search_is_exhaustive(hunt) || (equivalence && calls_always_end(equivalence));
   json_string(report->json, "termination", ends ? "proved" : tested);
   if (!options->prove_only || !hunt->difference) {
     const Verdict found = preserve_report_findings(hunt, options->trace, report);

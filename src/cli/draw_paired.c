@@ -4,6 +4,7 @@
 #include "figure/analysis_view.h"
 #include "figure/run_figure_set.h"
 #include "prove/prover.h"
+#include "search/prepare.h"
 #include "smt/integer_prover.h"
 
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "base/verdict.h"
 #include "cli/input.h"
 #include "prove/prover.h"
+#include "search/prepare.h"
 
 #include <stdio.h>
 

@@ -61,7 +61,7 @@ Verdict preserve_report_run(const Transcript *transcript, bool whole, Report *re
   return differs ? VERDICT_REFUTED : VERDICT_PASSED;
 }
 
-Verdict preserve_report_findings(const Hunt *hunt, bool whole, Report *report) {
+Verdict preserve_report_findings(const TraceSearch *hunt, bool whole, Report *report) {
   if (hunt->misfit)
     return report_misfit(hunt->misfit, report);
   if (hunt->halt.statement)
@@ -69,7 +69,7 @@ Verdict preserve_report_findings(const Hunt *hunt, bool whole, Report *report) {
                         "some run stops here, and its trace ends there in both versions: %s",
                         hunt->halt.status == STATUS_FAULTED ? fault_describe(hunt->halt.fault)
                                                             : "it runs forever");
-  hunt_format_bounds_json(hunt, "search", report->json);
+  trace_search_format_bounds_json(hunt, "search", report->json);
   if (!hunt->difference)
     return VERDICT_PASSED;
   g_autoptr(Transcript) transcript = transcript_new(hunt->revision, hunt->difference, SIZE_MAX);
@@ -80,7 +80,7 @@ Verdict preserve_report_findings(const Hunt *hunt, bool whole, Report *report) {
   return VERDICT_UNKNOWN;
 }
 
-char *preserve_doubt(const Hunt *hunt) {
+char *preserve_doubt(const TraceSearch *hunt) {
   if (hunt->exhaustion != EXHAUSTED_NOTHING)
     return g_strdup_printf("the search was stopped by %s", exhaustion_describe(hunt->exhaustion));
   if (!hunt->step_limit)
@@ -90,8 +90,8 @@ char *preserve_doubt(const Hunt *hunt) {
                          location.source->name, location.line);
 }
 
-void preserve_report_bounds(const Hunt *hunt, const char *opening, Report *report) {
+void preserve_report_bounds(const TraceSearch *hunt, const char *opening, Report *report) {
   g_autoptr(GString) text = g_string_new(opening);
-  hunt_format_bounds(hunt, text);
+  trace_search_format_bounds(hunt, text);
   paragraph_format(g_string_append_c(text, '.')->str, "  ", report->text);
 }

@@ -1,7 +1,7 @@
 // What `check` and `test` both say about a %preserve claim, in text and in JSON.
 #pragma once
 
-#include "apps/preserve/hunt.h"
+#include "apps/preserve/trace_search.h"
 #include "apps/preserve/transcript.h"
 #include "cli/check.h"
 
@@ -12,10 +12,10 @@ void preserve_report_claim(const Revision *revision, const Claim *claim, Report 
 Verdict preserve_report_run(const Transcript *transcript, bool whole, Report *report);
 
 // The same for what the hunt found, which is replayed first. Unknown if that fails.
-Verdict preserve_report_findings(const Hunt *hunt, bool whole, Report *report);
+Verdict preserve_report_findings(const TraceSearch *hunt, bool whole, Report *report);
 
 // Why a hunt that found no difference leaves a doubt, or NULL. The caller frees it.
-char *preserve_doubt(const Hunt *hunt);
+char *preserve_doubt(const TraceSearch *hunt);
 
 // A paragraph: `opening`, then the bounds of the hunt.
-void preserve_report_bounds(const Hunt *hunt, const char *opening, Report *report);
+void preserve_report_bounds(const TraceSearch *hunt, const char *opening, Report *report);

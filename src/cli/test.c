@@ -7,6 +7,7 @@
 #include "cli/results.h"
 #include "front/paired/load.h"
 #include "run/scenario.h"
+#include "search/prepare.h"
 
 #include <stdio.h>
 

@@ -60,27 +60,28 @@ static bool names_only_held_objects(const GArray *calls, size_t objects, Report 
 
 static Verdict run_threads(const SubtypeProblem *problem, const Scenario *scenario, Oracle oracle,
                            Report *report) {
-  g_autoptr(Referee) referee = referee_new(problem, oracle, GIVEN_TEST_WORK, report->budget);
-  referee_run_prefix(referee, scenario->prefix);
-  size_t objects = referee->pair->state->objects->len;
+  g_autoptr(RaceChecker) checker =
+      race_checker_new(problem, oracle, GIVEN_TEST_WORK, report->budget);
+  race_checker_run_prefix(checker, scenario->prefix);
+  size_t objects = checker->pair->state->objects->len;
   for (size_t i = 0; i <= scenario->thread_count; i++)
     if (!names_only_held_objects(
             i < scenario->thread_count ? scenario->threads[i] : scenario->suffix, objects, report))
       return VERDICT_ERROR;
   g_autoptr(Race) race = NULL;
-  Ruling ruling = referee_judge(referee, scenario, &race);
-  json_integer(report->json, "states", (int64_t)referee->states);
-  if (ruling == RULING_INCOMPLETE)
+  RaceStatus ruling = race_checker_judge(checker, scenario, &race);
+  json_integer(report->json, "states", (int64_t)checker->states);
+  if (ruling == RACE_INCOMPLETE)
     return conclude(report, VERDICT_UNKNOWN, "a limit stopped the search of the interleavings");
-  if (ruling == RULING_EXCUSED)
+  if (ruling == RACE_EXCUSED)
     return conclude(report, VERDICT_PASSED,
                     "the supertype can fail here too, which refutes nothing");
-  if (ruling == RULING_STRAY_NODE)
+  if (ruling == RACE_STRAY_NODE)
     return conclude(report, VERDICT_PASSED,
                     "a node may not be in the structure when it is passed, which refutes nothing");
-  if (ruling == RULING_CLEAN) {
+  if (ruling == RACE_NONE) {
     g_string_append_printf(report->text, "  tested: all interleavings, %zu states\n",
-                           referee->states);
+                           checker->states);
     return VERDICT_PASSED;
   }
   g_autoptr(RaceReport) shown = race_report_new(race);

@@ -47,12 +47,12 @@ static Verdict test_given_choices(const Revision *revision, const char *run, Rep
 
 static Verdict test_generated_choices(const Revision *revision, const TestOptions *options,
                                       Report *report) {
-  const HuntOptions bounds = {.effort = EFFORT_DEEP,
-                              .seed = (uint32_t)options->seed,
-                              .depth = options->depth,
-                              .runs = options->runs,
-                              .length = options->length};
-  g_autoptr(Hunt) hunt = hunt_run(revision, &bounds, report->budget);
+  const TraceSearchOptions bounds = {.effort = EFFORT_DEEP,
+                                     .seed = (uint32_t)options->seed,
+                                     .depth = options->depth,
+                                     .runs = options->runs,
+                                     .length = options->length};
+  g_autoptr(TraceSearch) hunt = trace_search_run(revision, &bounds, report->budget);
   const Verdict verdict = preserve_report_findings(hunt, false, report);
   if (verdict != VERDICT_PASSED)
     return verdict;

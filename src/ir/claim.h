@@ -14,6 +14,11 @@ typedef struct Path {
   size_t length;
 } Path;
 
+// The path must not be empty.
+static inline Type path_type(const Path *path) {
+  return path->fields[path->length - 1]->type;
+}
+
 // Appends such as "dummy.next".
 void path_format(const Path *path, GString *out);
 

@@ -47,12 +47,12 @@ static void note_line(const RaceReport *report, size_t thread, Location location
   g_array_append_val(events, event);
 }
 
-static char *describe_observation(const TestStage *stage, const Call *call, const CallEnd *ending) {
+static char *describe_observation(const TestSide *stage, const Call *call, const CallEnd *ending) {
   return describe_ending(stage->pair->problem->program, ending,
                          call->operation->method[stage->side]->result, NULL, NULL);
 }
 
-static char *describe_call(const TestStage *stage, const Call *call, const CallEnd *ending) {
+static char *describe_call(const TestSide *stage, const Call *call, const CallEnd *ending) {
   g_autofree char *outcome = describe_observation(stage, call, ending);
   GString *text = g_string_new(NULL);
   call_format(stage->pair->problem, call, text);
@@ -65,7 +65,7 @@ static bool is_shared(const Statement *statement) {
          statement->kind == STATEMENT_FREE || statement->kind == STATEMENT_LOCK;
 }
 
-static void replay_statement(RaceReport *report, const TestStage *stage, World *world,
+static void replay_statement(RaceReport *report, const TestSide *stage, World *world,
                              size_t thread) {
   const Call *call = sequence_at(stage->scenario->threads[thread], world->finished[thread]);
   const Machine *machine = world->machines[thread];
@@ -91,7 +91,7 @@ static void replay_statement(RaceReport *report, const TestStage *stage, World *
 }
 
 // Shows where each thread that cannot end is stuck.
-static void note_stuck_threads(RaceReport *report, const TestStage *stage, World *world) {
+static void note_stuck_threads(RaceReport *report, const TestSide *stage, World *world) {
   for (size_t thread = 0; thread < stage->scenario->thread_count; thread++) {
     if (world_thread_is_done(stage, world, thread))
       continue;
@@ -109,7 +109,7 @@ static void note_stuck_threads(RaceReport *report, const TestStage *stage, World
 }
 
 // All that the client sees, from a world whose threads are done.
-static char *describe_outcome(const TestStage *stage, World *world, GPtrArray *later) {
+static char *describe_outcome(const TestSide *stage, World *world, GPtrArray *later) {
   const Scenario *scenario = stage->scenario;
   GString *text = g_string_new(NULL);
   for (size_t thread = 0; thread < scenario->thread_count; thread++)
@@ -137,13 +137,13 @@ static char *describe_outcome(const TestStage *stage, World *world, GPtrArray *l
   return g_string_free(text, FALSE);
 }
 
-static void list_super_outcomes(RaceReport *report, Referee *referee, const PairState *start) {
-  TestStage stage = {referee->pair, report->race->scenario, SIDE_SUPER};
+static void list_super_outcomes(RaceReport *report, RaceChecker *checker, const PairState *start) {
+  TestSide stage = {checker->pair, report->race->scenario, SIDE_SUPER};
   g_autoptr(Behaviour) super =
-      interleave(referee->interleaver, &stage, start, GRANULARITY_REDUCED, false);
-  for (size_t i = 0; i < super->finales->len; i++) {
+      interleave(checker->interleaver, &stage, start, GRANULARITY_REDUCED, false);
+  for (size_t i = 0; i < super->final_states->len; i++) {
     g_autofree char *outcome =
-        describe_outcome(&stage, g_array_index(super->finales, Finale, i).world, NULL);
+        describe_outcome(&stage, g_array_index(super->final_states, FinalState, i).world, NULL);
     if (!g_ptr_array_find_with_equal_func(report->super_outcomes, outcome, g_str_equal, NULL))
       g_ptr_array_add(report->super_outcomes, g_steal_pointer(&outcome));
   }
@@ -156,10 +156,10 @@ RaceReport *race_report_new(const Race *race) {
                          .later = g_ptr_array_new_with_free_func(g_free),
                          .super_outcomes = g_ptr_array_new_with_free_func(g_free)};
   g_array_set_clear_func(report->events, clear_event);
-  g_autoptr(Referee) referee = referee_new(race->problem, race->oracle, REPORT_WORK, NULL);
-  referee_run_prefix(referee, race->scenario->prefix);
-  g_autoptr(PairState) start = pair_state_copy(referee->pair->state);
-  TestStage stage = {referee->pair, race->scenario, SIDE_SUB};
+  g_autoptr(RaceChecker) checker = race_checker_new(race->problem, race->oracle, REPORT_WORK, NULL);
+  race_checker_run_prefix(checker, race->scenario->prefix);
+  g_autoptr(PairState) start = pair_state_copy(checker->pair->state);
+  TestSide stage = {checker->pair, race->scenario, SIDE_SUB};
   g_autoptr(World) world = world_new(&stage, start);
   for (size_t i = 0; i < race->schedule->len; i++) {
     Turn turn = g_array_index(race->schedule, Turn, i);
@@ -171,7 +171,7 @@ RaceReport *race_report_new(const Race *race) {
     report->summary =
         g_strdup_printf("%s cannot have the outcome: %s",
                         race->problem->interface->classes[SIDE_SUPER]->name, report->outcome);
-    list_super_outcomes(report, referee, start);
+    list_super_outcomes(report, checker, start);
   } else if (!report->summary) {
     note_stuck_threads(report, &stage, world);
   }

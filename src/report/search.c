@@ -66,7 +66,7 @@ void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics
   }
 }
 
-void hunt_format_bounds(const Hunt *hunt, GString *out) {
+void trace_search_format_bounds(const TraceSearch *hunt, GString *out) {
   if (hunt->closed)
     g_string_append(out, "all runs");
   else if (hunt->depth == 0)
@@ -84,9 +84,9 @@ void hunt_format_bounds(const Hunt *hunt, GString *out) {
                            hunt->random_length, hunt->random_length == 1 ? "" : "s");
 }
 
-void hunt_format_bounds_json(const Hunt *hunt, const char *key, GString *json) {
+void trace_search_format_bounds_json(const TraceSearch *hunt, const char *key, GString *json) {
   json_begin_object(json, key);
-  json_bool(json, "exhaustive", hunt_is_exhaustive(hunt));
+  json_bool(json, "exhaustive", trace_search_is_exhaustive(hunt));
   json_integer(json, "states", (int64_t)hunt->states);
   json_integer(json, "depth", (int64_t)hunt->depth);
   json_integer(json, "random_runs", (int64_t)hunt->random_runs);

@@ -1,7 +1,7 @@
 // What a search covered, and what it noticed on the way.
 #pragma once
 
-#include "apps/preserve/hunt.h"
+#include "apps/preserve/trace_search.h"
 #include "search/search.h"
 
 // A phrase such as "all sequences of 7 calls with 2 data values, 60 random ones of 50 calls, ...".
@@ -12,5 +12,5 @@ void search_format_bounds_json(const SearchResult *result, const char *key, GStr
 void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics);
 
 // A phrase such as "all runs of up to 12 free choices, and 200 random ones of up to 400".
-void hunt_format_bounds(const Hunt *hunt, GString *out);
-void hunt_format_bounds_json(const Hunt *hunt, const char *key, GString *json);
+void trace_search_format_bounds(const TraceSearch *hunt, GString *out);
+void trace_search_format_bounds_json(const TraceSearch *hunt, const char *key, GString *json);

@@ -37,9 +37,6 @@ typedef struct Fact {
   const Statement *loophole; // the comparison that makes it doubtful, or NULL
 } Fact;
 
-// Every Fact that the types of the class allow.
-GArray *facts_candidates(const Record *class);
-
 // The index of the first fact from `start` on that the object breaks, or NO_INDEX.
 size_t facts_first_broken(const GArray *facts, size_t start, const Heap *heap, Value object);
 

@@ -54,7 +54,7 @@ typedef struct PendingSchedule {
 
 typedef struct Exploration {
   Interleaver *interleaver;
-  const TestStage *stage;
+  const TestSide *test;
   Granularity granularity;
   Behaviour *behaviour;
   GArray *visits; // VisitedWorld
@@ -94,17 +94,17 @@ static bool may_run(Granularity granularity, const Statement *next, ThreadProgre
 
 // Returns STATUS_RUNNING unless the thread has failed.
 static Status take_turn(const Exploration *exploration, Turn *turn) {
-  const TestStage *stage = exploration->stage;
+  const TestSide *test = exploration->test;
   World *world = exploration->world;
   ThreadProgress progress = PROGRESS_NONE;
-  while (!world_thread_is_done(stage, world, turn->thread)) {
-    if (!world_prepare(stage, world, turn->thread))
+  while (!world_thread_is_done(test, world, turn->thread)) {
+    if (!world_prepare(test, world, turn->thread))
       return STATUS_REQUIRE;
     if (world_is_blocked(world, turn->thread) ||
         !may_run(exploration->granularity, machine_next(world->machines[turn->thread]), &progress))
       break;
     turn->statements++;
-    Status status = world_step(stage, world, turn->thread);
+    Status status = world_step(test, world, turn->thread);
     bool ends_call = status == STATUS_RETURNED || status == STATUS_THREW;
     if (!ends_call && status != STATUS_RUNNING)
       return status;
@@ -154,31 +154,31 @@ static void note_failure(const Exploration *exploration, Failure failure, size_t
     g_array_append_vals(behaviour->failing_schedule, last, 1);
 }
 
-static void note_finale(const Exploration *exploration, size_t index, Fingerprint state,
-                        Fingerprint observed) {
-  GArray *finales = exploration->behaviour->finales;
+static void note_final_state(const Exploration *exploration, size_t index, Fingerprint state,
+                             Fingerprint observed) {
+  GArray *final_states = exploration->behaviour->final_states;
   visit_at(exploration, index)->can_end = true;
-  for (size_t i = 0; exploration->granularity == GRANULARITY_PLAIN && i < finales->len; i++)
-    if (fingerprint_equal(g_array_index(finales, Finale, i).state, state) &&
-        fingerprint_equal(g_array_index(finales, Finale, i).observed, observed))
+  for (size_t i = 0; exploration->granularity == GRANULARITY_PLAIN && i < final_states->len; i++)
+    if (fingerprint_equal(g_array_index(final_states, FinalState, i).state, state) &&
+        fingerprint_equal(g_array_index(final_states, FinalState, i).observed, observed))
       return;
-  Finale finale = {world_copy(exploration->world), state, observed,
-                   trace_schedule(exploration, index)};
-  g_array_append_val(finales, finale);
+  FinalState final_state = {world_copy(exploration->world), state, observed,
+                            trace_schedule(exploration, index)};
+  g_array_append_val(final_states, final_state);
 }
 
 // Switching away from a thread that could go on is a preemption, and is put off. Returns whether
 // some thread is not done.
 static bool plan_turns(const Exploration *exploration, size_t index) {
-  const TestStage *stage = exploration->stage;
+  const TestSide *test = exploration->test;
   const World *world = exploration->world;
   VisitedWorld *visit = visit_at(exploration, index);
   size_t last = visit->turn.thread;
   bool goes_on =
-      index > 0 && !world_thread_is_done(stage, world, last) && !world_is_blocked(world, last);
+      index > 0 && !world_thread_is_done(test, world, last) && !world_is_blocked(world, last);
   bool is_open = false;
-  for (size_t thread = stage->scenario->thread_count; thread-- > 0;) {
-    if (world_thread_is_done(stage, world, thread))
+  for (size_t thread = test->scenario->thread_count; thread-- > 0;) {
+    if (world_thread_is_done(test, world, thread))
       continue;
     is_open = true;
     if (world_is_blocked(world, thread))
@@ -192,8 +192,8 @@ static bool plan_turns(const Exploration *exploration, size_t index) {
 
 // Returns the number of the running world's state.
 static size_t arrive(const Exploration *exploration, size_t parent, Turn turn) {
-  Fingerprint state = world_canonicalize(exploration->stage, exploration->world);
-  Fingerprint observed = world_observed(exploration->stage, exploration->world);
+  Fingerprint state = world_canonicalize(exploration->test, exploration->world);
+  Fingerprint observed = world_observed(exploration->test, exploration->world);
   Fingerprint whole = state;
   fingerprint_add(&whole, observed.low);
   fingerprint_add(&whole, observed.high);
@@ -203,9 +203,9 @@ static size_t arrive(const Exploration *exploration, size_t parent, Turn turn) {
     return index;
   VisitedWorld visit = {.parent = parent, .turn = turn};
   g_array_append_val(exploration->visits, visit);
-  exploration->stage->pair->work += STATE_COST;
+  exploration->test->pair->work += STATE_COST;
   if (!plan_turns(exploration, index))
-    note_finale(exploration, index, state, observed);
+    note_final_state(exploration, index, state, observed);
   else if (visit_at(exploration, index)->pending == 0)
     note_failure(exploration, FAILURE_DEADLOCK, index, NULL);
   else
@@ -256,7 +256,7 @@ static void look_for_livelock(const Exploration *exploration) {
 static bool is_over(const Exploration *exploration, bool stops_at_failure) {
   const Interleaver *interleaver = exploration->interleaver;
   Behaviour *behaviour = exploration->behaviour;
-  if (exploration->stage->pair->work >= exploration->deadline ||
+  if (exploration->test->pair->work >= exploration->deadline ||
       budget_check(interleaver->budget) != EXHAUSTED_NOTHING)
     behaviour->is_complete = false;
   return !behaviour->is_complete || (stops_at_failure && behaviour->failure != FAILURE_NONE);
@@ -266,26 +266,26 @@ static void clear_visit(gpointer visit) {
   world_free(((VisitedWorld *)visit)->world);
 }
 
-static void clear_finale(gpointer element) {
-  Finale *finale = element;
-  world_free(finale->world);
-  g_array_unref(finale->schedule);
+static void clear_final_state(gpointer element) {
+  FinalState *final_state = element;
+  world_free(final_state->world);
+  g_array_unref(final_state->schedule);
 }
 
-Behaviour *interleave(Interleaver *interleaver, const TestStage *stage, const PairState *start,
+Behaviour *interleave(Interleaver *interleaver, const TestSide *test, const PairState *start,
                       Granularity granularity, bool stops_at_failure) {
   Behaviour *behaviour = g_new(Behaviour, 1);
-  *behaviour = (Behaviour){g_array_new(FALSE, FALSE, sizeof(Finale)), .is_complete = true};
-  g_array_set_clear_func(behaviour->finales, clear_finale);
+  *behaviour = (Behaviour){g_array_new(FALSE, FALSE, sizeof(FinalState)), .is_complete = true};
+  g_array_set_clear_func(behaviour->final_states, clear_final_state);
   g_autoptr(GArray) visits = g_array_new(FALSE, FALSE, sizeof(VisitedWorld));
   g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(ScheduleEdge));
   g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(PendingSchedule));
   g_autoptr(GArray) later = g_array_new(FALSE, FALSE, sizeof(PendingSchedule));
   g_autoptr(FingerprintSet) seen = fingerprint_set_new();
-  g_autoptr(World) world = world_new(stage, start);
+  g_autoptr(World) world = world_new(test, start);
   g_array_set_clear_func(visits, clear_visit);
   Exploration exploration = {interleaver,
-                             stage,
+                             test,
                              granularity,
                              behaviour,
                              visits,
@@ -294,7 +294,7 @@ Behaviour *interleave(Interleaver *interleaver, const TestStage *stage, const Pa
                              later,
                              seen,
                              world,
-                             stage->pair->work + interleaver->work};
+                             test->pair->work + interleaver->work};
   arrive(&exploration, 0, (Turn){0});
   while (tasks->len > 0 && !is_over(&exploration, stops_at_failure)) {
     PendingSchedule task = g_array_index(tasks, PendingSchedule, tasks->len - 1);
@@ -315,7 +315,7 @@ Behaviour *interleave(Interleaver *interleaver, const TestStage *stage, const Pa
 void behaviour_free(Behaviour *behaviour) {
   if (!behaviour)
     return;
-  g_array_unref(behaviour->finales);
+  g_array_unref(behaviour->final_states);
   g_clear_pointer(&behaviour->failing_schedule, g_array_unref);
   g_free(behaviour);
 }

@@ -25,15 +25,15 @@ typedef struct Turn {
 } Turn;
 
 // One way for all the threads to end.
-typedef struct Finale {
+typedef struct FinalState {
   World *world;
   Fingerprint state;
   Fingerprint observed;
   GArray *schedule; // Turn
-} Finale;
+} FinalState;
 
 typedef struct Behaviour {
-  GArray *finales;          // Finale, all different
+  GArray *final_states;     // FinalState, all different
   Failure failure;          // the first that was found
   unsigned failures;        // a bit for each kind that was
   GArray *failing_schedule; // Turn, or NULL
@@ -49,7 +49,7 @@ void interleaver_free(Interleaver *interleaver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Interleaver, interleaver_free)
 
 // `start` is the state after the prefix. Schedules with few preemptions are found first.
-Behaviour *interleave(Interleaver *interleaver, const TestStage *stage, const PairState *start,
+Behaviour *interleave(Interleaver *interleaver, const TestSide *test, const PairState *start,
                       Granularity granularity, bool stops_at_failure);
 void behaviour_free(Behaviour *behaviour);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Behaviour, behaviour_free)

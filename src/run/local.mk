@@ -2,6 +2,7 @@ libtvla3_a_SOURCES += \
   src/run/adopt.c src/run/adopt.h \
   src/run/bind.c \
   src/run/describe.c src/run/describe.h \
+  src/run/domain.c src/run/domain.h \
   src/run/endless.c \
   src/run/facts.c src/run/facts.h \
   src/run/fingerprint.c src/run/fingerprint.h \
@@ -13,7 +14,7 @@ libtvla3_a_SOURCES += \
   src/run/pair.c src/run/pair.h \
   src/run/pair_state.c \
   src/run/pairing.c src/run/pairing.h \
-  src/run/problem.c src/run/problem.h \
+  src/run/problem.h \
   src/run/race.c src/run/race.h \
   src/run/replay.c src/run/replay.h \
   src/run/scenario.c src/run/scenario.h \

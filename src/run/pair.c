@@ -3,12 +3,11 @@
 
 #include "run/adopt.h"
 #include "run/invariants.h"
-#include "search/challenge.h"
 
 enum {
   FIRST_COLLECTION = 1 << 16, // words
   CALL_COST = 12,             // in statements
-  IMPATIENT_STEP_LIMIT = 5000,
+  LOW_STEP_LIMIT = 5000,
   HIGHEST_STEP_LIMIT = 40 * PAIR_STEP_LIMIT,
 };
 
@@ -51,7 +50,7 @@ Pair *pair_new(const SubtypeProblem *problem) {
       .problem = problem,
       .state = pair_state_new(),
       .oracle = ORACLE_BOTH,
-      .tiring = g_ptr_array_new(),
+      .slow_on_huge_ints = g_ptr_array_new(),
       .machine = machine_new(),
       .pairing = pairing_new(),
       .collector = collector_new(),
@@ -66,7 +65,7 @@ void pair_free(Pair *pair) {
   if (!pair)
     return;
   pair_state_free(pair->state);
-  g_ptr_array_unref(pair->tiring);
+  g_ptr_array_unref(pair->slow_on_huge_ints);
   machine_free(pair->machine);
   pairing_free(pair->pairing);
   collector_free(pair->collector);
@@ -88,15 +87,15 @@ void pair_reset(Pair *pair) {
 // The limit leaves room for quadratic work on the heap, and for Sub to be slower than Super.
 static void run_side(Pair *pair, const Call *call, Side side, const BoundCall *binding,
                      Step *step) {
-  bool is_impatient =
-      pair->is_impatient[side] || (pair->tiring->len > 0 && call_has_huge_int(call) &&
-                                   g_ptr_array_find(pair->tiring, call->operation, NULL));
+  bool has_low_limit = pair->has_low_limit[side] ||
+                       (pair->slow_on_huge_ints->len > 0 && call_has_huge_int(call) &&
+                        g_ptr_array_find(pair->slow_on_huge_ints, call->operation, NULL));
   uint64_t words = pair->state->heap->length;
   uint64_t super_steps = side == SIDE_SUB && step->ran[SIDE_SUPER] ? pair->machine->steps : 0;
   uint64_t limit =
-      (is_impatient ? IMPATIENT_STEP_LIMIT : PAIR_STEP_LIMIT) + words * words + 16 * super_steps;
+      (has_low_limit ? LOW_STEP_LIMIT : PAIR_STEP_LIMIT) + words * words + 16 * super_steps;
   step->ran[side] = true;
-  step->was_hurried = is_impatient || limit > HIGHEST_STEP_LIMIT;
+  step->had_low_limit = has_low_limit || limit > HIGHEST_STEP_LIMIT;
   step->ending[side] =
       machine_call(pair->machine, pair->state->heap, binding->method, binding->receiver,
                    binding->arguments, MIN(limit, HIGHEST_STEP_LIMIT));
@@ -256,7 +255,7 @@ static GArray *current_partners(Pair *pair) {
 
 static const Fact *broken_firm_fact(const SubtypeProblem *problem, const Heap *heap, Value object) {
   for (size_t i = 0; (i = facts_first_broken(problem->facts, i, heap, object)) != NO_INDEX;) {
-    if (!challenge_fact(problem, i))
+    if (!problem->challenge(problem, i))
       continue;
     const Fact *fact = &g_array_index(problem->facts, Fact, i++);
     if (fact->standing == FACT_FIRM)

@@ -49,7 +49,7 @@ typedef struct Step {
   Side culprit;  // of a fault or an endless run
   bool ran[SIDE_COUNT];
   CallEnd ending[SIDE_COUNT]; // where `ran`
-  bool was_hurried;           // the step limit was lower than a heap of this size deserves
+  bool had_low_limit;         // the step limit was lower than a heap of this size deserves
   size_t object;              // the pair of objects whose state is wrong
   Mismatch mismatch;
   Couple kept; // nodes returned together that no longer correspond
@@ -94,12 +94,12 @@ typedef struct Invariants Invariants;
 typedef struct Pair {
   const SubtypeProblem *problem;
   PairState *state;
-  Oracle oracle;                 // differences that the other oracle reports are passed over
-  bool super_only;               // run Super alone; it then stands on both sides of each Couple
-  const Fact *challenged;        // with super_only: a state that breaks it is a violation; or NULL
-  bool defers_state;             // leave pair_check_state to the caller where possible
-  bool is_impatient[SIDE_COUNT]; // use a much lower step limit on this side
-  GPtrArray *tiring;             // Operation: and on these, when they get a huge int
+  Oracle oracle;                  // differences that the other oracle reports are passed over
+  bool super_only;                // run Super alone; it then stands on both sides of each Couple
+  const Fact *challenged;         // with super_only: a state that breaks it is a violation; or NULL
+  bool defers_state;              // leave pair_check_state to the caller where possible
+  bool has_low_limit[SIDE_COUNT]; // use a much lower step limit on this side
+  GPtrArray *slow_on_huge_ints;   // Operation: and on these, when they get a huge int
   uint64_t work; // statements run and words visited: a clock that every machine agrees on
   uint64_t calls;
   Machine *machine;

@@ -1,8 +1,6 @@
 // Walks both sides in step along the declared fields, which is what "correspond" means.
 #include "run/pairing.h"
 
-#include "search/places.h"
-
 // Two fields that have to correspond.
 typedef struct Obligation {
   const RootPair *root;

@@ -8,7 +8,7 @@
 #include "base/each.h"
 #include "run/thread_nodes.h"
 
-enum { MAX_SUSPECTS = 2000 };
+enum { MAX_SUFFIX_STATES = 2000 };
 
 void race_free(Race *race) {
   if (!race)
@@ -26,9 +26,10 @@ const char *race_reason(const Race *race) {
   return race->throws ? "exception" : reasons[race->failure];
 }
 
-Referee *referee_new(const SubtypeProblem *problem, Oracle oracle, uint64_t work, Budget *budget) {
-  Referee *referee = g_new(Referee, 1);
-  *referee = (Referee){
+RaceChecker *race_checker_new(const SubtypeProblem *problem, Oracle oracle, uint64_t work,
+                              Budget *budget) {
+  RaceChecker *checker = g_new(RaceChecker, 1);
+  *checker = (RaceChecker){
       .pair = pair_new(problem),
       .interleaver = interleaver_new(work, budget),
       .domain = domain_new(problem, 2, 0),
@@ -36,139 +37,141 @@ Referee *referee_new(const SubtypeProblem *problem, Oracle oracle, uint64_t work
       .later_methods = g_ptr_array_new(),
       .seen = fingerprint_set_new(),
   };
-  referee->pair->oracle = oracle;
-  g_array_set_size(referee->domain->ints, 3);
+  checker->pair->oracle = oracle;
+  g_array_set_size(checker->domain->ints, 3);
   FOR_EACH (Operation, operation, problem->interface->methods) {
     if (scenario_allows(operation, false))
-      g_ptr_array_add(referee->methods, operation);
+      g_ptr_array_add(checker->methods, operation);
     if (scenario_allows(operation, true))
-      g_ptr_array_add(referee->later_methods, operation);
+      g_ptr_array_add(checker->later_methods, operation);
   }
-  return referee;
+  return checker;
 }
 
-void referee_free(Referee *referee) {
-  if (!referee)
+void race_checker_free(RaceChecker *checker) {
+  if (!checker)
     return;
-  pair_free(referee->pair);
-  interleaver_free(referee->interleaver);
-  domain_free(referee->domain);
-  g_ptr_array_unref(referee->methods);
-  g_ptr_array_unref(referee->later_methods);
-  fingerprint_set_free(referee->seen);
-  g_free(referee);
+  pair_free(checker->pair);
+  interleaver_free(checker->interleaver);
+  domain_free(checker->domain);
+  g_ptr_array_unref(checker->methods);
+  g_ptr_array_unref(checker->later_methods);
+  fingerprint_set_free(checker->seen);
+  g_free(checker);
 }
 
-bool referee_run_prefix(Referee *referee, const GArray *prefix) {
+bool race_checker_run_prefix(RaceChecker *checker, const GArray *prefix) {
   Step step;
-  pair_reset(referee->pair);
+  pair_reset(checker->pair);
   for (size_t i = 0; i < prefix->len; i++)
-    if (pair_call(referee->pair, sequence_at(prefix, i), &step) != JUDGEMENT_AGREED)
+    if (pair_call(checker->pair, sequence_at(prefix, i), &step) != JUDGEMENT_AGREED)
       return false;
-  return referee->pair->state->phase != PHASE_DETACHED;
+  return checker->pair->state->phase != PHASE_DETACHED;
 }
 
 // A state of Sub after the threads and some calls, with the states of Super that look the same.
-typedef struct Suspect {
+typedef struct SuffixState {
   World *sub;
   GPtrArray *supers; // World
-  const Finale *finale;
+  const FinalState *final_state;
   GArray *suffix; // Call
-} Suspect;
+} SuffixState;
 
-static Suspect *suspect_new(const World *sub, const Finale *finale, const GArray *suffix) {
-  Suspect *suspect = g_new(Suspect, 1);
-  *suspect = (Suspect){world_copy(sub), g_ptr_array_new_with_free_func((GDestroyNotify)world_free),
-                       finale, suffix ? sequence_copy(suffix) : sequence_new()};
-  return suspect;
+static SuffixState *suffix_state_new(const World *sub, const FinalState *final_state,
+                                     const GArray *suffix) {
+  SuffixState *state = g_new(SuffixState, 1);
+  *state =
+      (SuffixState){world_copy(sub), g_ptr_array_new_with_free_func((GDestroyNotify)world_free),
+                    final_state, suffix ? sequence_copy(suffix) : sequence_new()};
+  return state;
 }
 
-static void suspect_free(Suspect *suspect) {
-  world_free(suspect->sub);
-  g_ptr_array_unref(suspect->supers);
-  g_array_unref(suspect->suffix);
-  g_free(suspect);
+static void suffix_state_free(SuffixState *state) {
+  world_free(state->sub);
+  g_ptr_array_unref(state->supers);
+  g_array_unref(state->suffix);
+  g_free(state);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suspect, suspect_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SuffixState, suffix_state_free)
 
-typedef struct RaceTrial {
-  Referee *referee;
+typedef struct RaceCheck {
+  RaceChecker *checker;
   const Scenario *scenario;
-  TestStage stages[SIDE_COUNT];
+  TestSide sides[SIDE_COUNT];
   bool is_open; // any suffix, rather than the scenario's
   size_t depth;
-  GPtrArray *suspects; // Suspect
+  GPtrArray *queue; // SuffixState
   const Behaviour *super;
   Race *race;
-} RaceTrial;
+} RaceCheck;
 
-static void convict(RaceTrial *trial, const GArray *schedule, const GArray *suffix, Failure failure,
-                    bool throws) {
+static void note_race(RaceCheck *check, const GArray *schedule, const GArray *suffix,
+                      Failure failure, bool throws) {
   Oracle oracle = failure != FAILURE_NONE || throws ? ORACLE_CRASH : ORACLE_OUTPUT;
-  if (trial->race || !(trial->referee->pair->oracle & oracle))
+  if (check->race || !(check->checker->pair->oracle & oracle))
     return;
-  trial->race = g_new(Race, 1);
-  *trial->race = (Race){trial->referee->pair->problem,
-                        scenario_copy(trial->scenario),
+  check->race = g_new(Race, 1);
+  *check->race = (Race){check->checker->pair->problem,
+                        scenario_copy(check->scenario),
                         g_array_copy((GArray *)schedule),
                         failure,
                         throws,
                         oracle,
-                        trial->referee->pair->oracle};
-  g_array_set_size(trial->race->scenario->suffix, 0);
+                        check->checker->pair->oracle};
+  g_array_set_size(check->race->scenario->suffix, 0);
   if (suffix)
-    g_array_append_vals(trial->race->scenario->suffix, suffix->data, suffix->len);
+    g_array_append_vals(check->race->scenario->suffix, suffix->data, suffix->len);
 }
 
-// Whether the suspect has not been followed before, with as many calls left.
-static bool is_new_suspect(const RaceTrial *trial, const Suspect *suspect) {
-  Fingerprint print = world_canonicalize(&trial->stages[SIDE_SUB], suspect->sub);
-  fingerprint_add(&print, trial->depth - suspect->suffix->len);
-  for (size_t i = 0; i < suspect->supers->len; i++) {
-    Fingerprint super = world_canonicalize(&trial->stages[SIDE_SUPER], suspect->supers->pdata[i]);
+// Whether the state has not been followed before, with as many calls left.
+static bool is_unseen(const RaceCheck *check, const SuffixState *state) {
+  Fingerprint print = world_canonicalize(&check->sides[SIDE_SUB], state->sub);
+  fingerprint_add(&print, check->depth - state->suffix->len);
+  for (size_t i = 0; i < state->supers->len; i++) {
+    Fingerprint super = world_canonicalize(&check->sides[SIDE_SUPER], state->supers->pdata[i]);
     print.low += super.low; // a sum, because the order does not matter
     print.high += super.high;
   }
-  return fingerprint_set_add(trial->referee->seen, print, NULL);
+  return fingerprint_set_add(check->checker->seen, print, NULL);
 }
 
-// Takes the suspect over.
-static void add_suspect(RaceTrial *trial, Suspect *suspect) {
-  if (suspect->suffix->len < trial->depth && (!trial->is_open || is_new_suspect(trial, suspect)))
-    g_ptr_array_add(trial->suspects, suspect);
+// Takes the state over.
+static void enqueue(RaceCheck *check, SuffixState *state) {
+  if (state->suffix->len < check->depth && (!check->is_open || is_unseen(check, state)))
+    g_ptr_array_add(check->queue, state);
   else
-    suspect_free(suspect);
+    suffix_state_free(state);
 }
 
 static bool has_ended(Status status) {
   return status == STATUS_RETURNED || status == STATUS_THREW;
 }
 
-static const Finale *finale_at(const Behaviour *behaviour, size_t index) {
-  return &g_array_index(behaviour->finales, Finale, index);
+static const FinalState *final_state_at(const Behaviour *behaviour, size_t index) {
+  return &g_array_index(behaviour->final_states, FinalState, index);
 }
 
 // Whether these calls can fail on Super after some schedule, whatever its results.
-static bool super_can_fail(const RaceTrial *trial, const GArray *suffix) {
-  for (size_t i = 0; i < trial->super->finales->len; i++) {
-    g_autoptr(World) world = world_copy(finale_at(trial->super, i)->world);
+static bool super_can_fail(const RaceCheck *check, const GArray *suffix) {
+  for (size_t i = 0; i < check->super->final_states->len; i++) {
+    g_autoptr(World) world = world_copy(final_state_at(check->super, i)->world);
     for (size_t c = 0; c < suffix->len; c++)
-      if (!has_ended(world_call(&trial->stages[SIDE_SUPER], world, sequence_at(suffix, c)).status))
+      if (!has_ended(world_call(&check->sides[SIDE_SUPER], world, sequence_at(suffix, c)).status))
         return true;
   }
   return false;
 }
 
-static void try_later_call(RaceTrial *trial, const Suspect *before, const Call *call) {
-  g_autoptr(Suspect) after = suspect_new(before->sub, before->finale, before->suffix);
+static void try_later_call(RaceCheck *check, const SuffixState *before, const Call *call) {
+  g_autoptr(SuffixState) after = suffix_state_new(before->sub, before->final_state, before->suffix);
   g_array_append_vals(after->suffix, call, 1);
-  CallEnd ending = world_call(&trial->stages[SIDE_SUB], after->sub, call);
+  CallEnd ending = world_call(&check->sides[SIDE_SUB], after->sub, call);
   Observation seen = observation_of(&ending, call->operation->method[SIDE_SUB]->result);
   bool super_throws = false;
   for (size_t i = 0; i < before->supers->len; i++) {
     g_autoptr(World) super = world_copy(before->supers->pdata[i]);
-    trial->referee->pair->work += 150;
-    ending = world_call(&trial->stages[SIDE_SUPER], super, call);
+    check->checker->pair->work += 150;
+    ending = world_call(&check->sides[SIDE_SUPER], super, call);
     if (!has_ended(ending.status))
       return;
     super_throws |= ending.status == STATUS_THREW;
@@ -181,26 +184,26 @@ static void try_later_call(RaceTrial *trial, const Suspect *before, const Call *
                     : seen.status == STATUS_ENDLESS ? FAILURE_ENDLESS
                                                     : FAILURE_NONE;
   if (after->supers->len > 0)
-    add_suspect(trial, g_steal_pointer(&after));
+    enqueue(check, g_steal_pointer(&after));
   else if ((has_ended(seen.status) || failure != FAILURE_NONE) &&
-           !super_can_fail(trial, after->suffix))
-    convict(trial, after->finale->schedule, after->suffix, failure,
-            seen.status == STATUS_THREW && !super_throws);
+           !super_can_fail(check, after->suffix))
+    note_race(check, after->final_state->schedule, after->suffix, failure,
+              seen.status == STATUS_THREW && !super_throws);
 }
 
-static void follow_suspects(RaceTrial *trial, const PairState *start) {
-  const Referee *referee = trial->referee;
+static void try_later_calls(RaceCheck *check, const PairState *start) {
+  const RaceChecker *checker = check->checker;
   g_autoptr(GArray) calls = sequence_new();
-  if (trial->is_open && trial->suspects->len > 0) {
-    pair_state_assign(referee->pair->state, start);
-    domain_list_calls(referee->domain, referee->pair, referee->later_methods, calls);
+  if (check->is_open && check->queue->len > 0) {
+    pair_state_assign(checker->pair->state, start);
+    domain_list_calls(checker->domain, checker->pair, checker->later_methods, calls);
   }
-  for (size_t i = 0; i < trial->suspects->len && i < MAX_SUSPECTS && !trial->race; i++) {
-    const Suspect *suspect = trial->suspects->pdata[i];
-    if (!trial->is_open)
-      try_later_call(trial, suspect, sequence_at(trial->scenario->suffix, suspect->suffix->len));
-    for (size_t c = 0; c < calls->len && !trial->race; c++)
-      try_later_call(trial, suspect, sequence_at(calls, c));
+  for (size_t i = 0; i < check->queue->len && i < MAX_SUFFIX_STATES && !check->race; i++) {
+    const SuffixState *state = check->queue->pdata[i];
+    if (!check->is_open)
+      try_later_call(check, state, sequence_at(check->scenario->suffix, state->suffix->len));
+    for (size_t c = 0; c < calls->len && !check->race; c++)
+      try_later_call(check, state, sequence_at(calls, c));
   }
 }
 
@@ -209,83 +212,83 @@ static bool throws_anew(const Scenario *scenario, const World *sub, const Behavi
   for (size_t thread = 0; thread < scenario->thread_count; thread++)
     for (size_t call = 0; call < scenario->threads[thread]->len; call++) {
       bool is_new = sub->observations[thread][call].status == STATUS_THREW;
-      for (size_t i = 0; is_new && i < super->finales->len; i++)
-        is_new = finale_at(super, i)->world->observations[thread][call].status != STATUS_THREW;
+      for (size_t i = 0; is_new && i < super->final_states->len; i++)
+        is_new = final_state_at(super, i)->world->observations[thread][call].status != STATUS_THREW;
       if (is_new)
         return true;
     }
   return false;
 }
 
-static bool has_finale(const Behaviour *behaviour, const Finale *finale) {
-  for (size_t i = 0; i < behaviour->finales->len; i++)
-    if (fingerprint_equal(finale_at(behaviour, i)->state, finale->state) &&
-        fingerprint_equal(finale_at(behaviour, i)->observed, finale->observed))
+static bool has_final_state(const Behaviour *behaviour, const FinalState *final_state) {
+  for (size_t i = 0; i < behaviour->final_states->len; i++)
+    if (fingerprint_equal(final_state_at(behaviour, i)->state, final_state->state) &&
+        fingerprint_equal(final_state_at(behaviour, i)->observed, final_state->observed))
       return true;
   return false;
 }
 
 // Where the calls of the threads leave Sub as some order of them would, what follows is a
 // sequential test. Generated tests leave those to the sequential search, which goes much further.
-static void compare_finales(RaceTrial *trial, const PairState *start, const Behaviour *super,
-                            const Behaviour *sub) {
+static void compare_final_states(RaceCheck *check, const PairState *start, const Behaviour *super,
+                                 const Behaviour *sub) {
   g_autoptr(Behaviour) serial =
-      trial->is_open ? interleave(trial->referee->interleaver, &trial->stages[SIDE_SUB], start,
+      check->is_open ? interleave(check->checker->interleaver, &check->sides[SIDE_SUB], start,
                                   GRANULARITY_CALLS, false)
                      : NULL;
-  for (size_t i = 0; i < sub->finales->len && !trial->race; i++) {
-    const Finale *finale = finale_at(sub, i);
-    if (serial && has_finale(serial, finale))
+  for (size_t i = 0; i < sub->final_states->len && !check->race; i++) {
+    const FinalState *final_state = final_state_at(sub, i);
+    if (serial && has_final_state(serial, final_state))
       continue;
-    g_autoptr(Suspect) suspect = suspect_new(finale->world, finale, NULL);
-    for (size_t s = 0; s < super->finales->len; s++)
-      if (fingerprint_equal(finale_at(super, s)->observed, finale->observed))
-        g_ptr_array_add(suspect->supers, world_copy(finale_at(super, s)->world));
-    if (suspect->supers->len > 0)
-      add_suspect(trial, g_steal_pointer(&suspect));
+    g_autoptr(SuffixState) state = suffix_state_new(final_state->world, final_state, NULL);
+    for (size_t s = 0; s < super->final_states->len; s++)
+      if (fingerprint_equal(final_state_at(super, s)->observed, final_state->observed))
+        g_ptr_array_add(state->supers, world_copy(final_state_at(super, s)->world));
+    if (state->supers->len > 0)
+      enqueue(check, g_steal_pointer(&state));
     else
-      convict(trial, finale->schedule, NULL, FAILURE_NONE,
-              throws_anew(trial->scenario, finale->world, super));
+      note_race(check, final_state->schedule, NULL, FAILURE_NONE,
+                throws_anew(check->scenario, final_state->world, super));
   }
-  follow_suspects(trial, start);
+  try_later_calls(check, start);
 }
 
-static Ruling judge(Referee *referee, const Scenario *scenario, const PairState *start,
-                    bool is_open, size_t depth, Race **race) {
-  Pair *pair = referee->pair;
+static RaceStatus judge(RaceChecker *checker, const Scenario *scenario, const PairState *start,
+                        bool is_open, size_t depth, Race **race) {
+  Pair *pair = checker->pair;
   if (!thread_nodes_stay(pair, scenario, start))
-    return RULING_STRAY_NODE;
-  g_autoptr(GPtrArray) suspects = g_ptr_array_new_with_free_func((GDestroyNotify)suspect_free);
-  RaceTrial trial = {referee, scenario, {{pair, scenario, SIDE_SUPER}, {pair, scenario, SIDE_SUB}},
-                     is_open, depth,    suspects,
+    return RACE_STRAY_NODE;
+  g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func((GDestroyNotify)suffix_state_free);
+  RaceCheck check = {checker, scenario, {{pair, scenario, SIDE_SUPER}, {pair, scenario, SIDE_SUB}},
+                     is_open, depth,    queue,
                      NULL,    NULL};
   g_autoptr(Behaviour) super =
-      interleave(referee->interleaver, &trial.stages[SIDE_SUPER], start, GRANULARITY_REDUCED, true);
-  trial.super = super;
-  referee->states += super->states;
+      interleave(checker->interleaver, &check.sides[SIDE_SUPER], start, GRANULARITY_REDUCED, true);
+  check.super = super;
+  checker->states += super->states;
   if (super->failure != FAILURE_NONE || !super->is_complete)
-    return super->failure != FAILURE_NONE ? RULING_EXCUSED : RULING_INCOMPLETE;
-  g_autoptr(Behaviour) sub = interleave(referee->interleaver, &trial.stages[SIDE_SUB], start,
+    return super->failure != FAILURE_NONE ? RACE_EXCUSED : RACE_INCOMPLETE;
+  g_autoptr(Behaviour) sub = interleave(checker->interleaver, &check.sides[SIDE_SUB], start,
                                         GRANULARITY_REDUCED, pair->oracle & ORACLE_CRASH);
-  referee->states += sub->states;
+  checker->states += sub->states;
   if (sub->failure != FAILURE_NONE)
-    convict(&trial, sub->failing_schedule, NULL, sub->failure, false);
-  if (!trial.race)
-    compare_finales(&trial, start, super, sub);
-  *race = trial.race;
-  if (trial.race)
-    return RULING_RACE;
-  return sub->is_complete && suspects->len <= MAX_SUSPECTS ? RULING_CLEAN : RULING_INCOMPLETE;
+    note_race(&check, sub->failing_schedule, NULL, sub->failure, false);
+  if (!check.race)
+    compare_final_states(&check, start, super, sub);
+  *race = check.race;
+  if (check.race)
+    return RACE_FOUND;
+  return sub->is_complete && queue->len <= MAX_SUFFIX_STATES ? RACE_NONE : RACE_INCOMPLETE;
 }
 
-Ruling referee_judge(Referee *referee, const Scenario *scenario, Race **race) {
-  if (!referee_run_prefix(referee, scenario->prefix))
-    return RULING_EXCUSED;
-  g_autoptr(PairState) start = pair_state_copy(referee->pair->state);
-  return judge(referee, scenario, start, false, scenario->suffix->len, race);
+RaceStatus race_checker_judge(RaceChecker *checker, const Scenario *scenario, Race **race) {
+  if (!race_checker_run_prefix(checker, scenario->prefix))
+    return RACE_EXCUSED;
+  g_autoptr(PairState) start = pair_state_copy(checker->pair->state);
+  return judge(checker, scenario, start, false, scenario->suffix->len, race);
 }
 
-Ruling referee_judge_open(Referee *referee, const Scenario *scenario, const PairState *start,
-                          size_t depth, Race **race) {
-  return judge(referee, scenario, start, true, depth, race);
+RaceStatus race_checker_judge_open(RaceChecker *checker, const Scenario *scenario,
+                                   const PairState *start, size_t depth, Race **race) {
+  return judge(checker, scenario, start, true, depth, race);
 }

@@ -4,8 +4,8 @@
 // sequential and concurrent substitutability", ICSE 2013): a racy Super excuses the same race.
 #pragma once
 
+#include "run/domain.h"
 #include "run/interleave.h"
-#include "search/domain.h"
 
 // A schedule on which Sub does what Super cannot.
 typedef struct Race {
@@ -24,15 +24,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Race, race_free)
 // The `reason` of a counterexample in JSON.
 const char *race_reason(const Race *race);
 
-typedef enum Ruling {
-  RULING_CLEAN,
-  RULING_RACE,
-  RULING_EXCUSED,    // the prefix fails, or Super does under some schedule
-  RULING_STRAY_NODE, // a thread may pass a node that is not in the structure
-  RULING_INCOMPLETE, // too many states
-} Ruling;
+typedef enum RaceStatus {
+  RACE_NONE,
+  RACE_FOUND,
+  RACE_EXCUSED,    // the prefix fails, or Super does under some schedule
+  RACE_STRAY_NODE, // a thread may pass a node that is not in the structure
+  RACE_INCOMPLETE, // too many states
+} RaceStatus;
 
-typedef struct Referee {
+typedef struct RaceChecker {
   Pair *pair; // its oracle is the one that judges
   Interleaver *interleaver;
   Domain *domain;
@@ -40,20 +40,21 @@ typedef struct Referee {
   GPtrArray *later_methods; // and the suffix
   FingerprintSet *seen;     // what has been tried after the threads, in any test
   size_t states;
-} Referee;
+} RaceChecker;
 
 // `work` limits the exploration of one side of one test.
-Referee *referee_new(const SubtypeProblem *problem, Oracle oracle, uint64_t work, Budget *budget);
-void referee_free(Referee *referee);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Referee, referee_free)
+RaceChecker *race_checker_new(const SubtypeProblem *problem, Oracle oracle, uint64_t work,
+                              Budget *budget);
+void race_checker_free(RaceChecker *checker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RaceChecker, race_checker_free)
 
-// Leaves the state in referee->pair. False unless the sides agree on every call.
-bool referee_run_prefix(Referee *referee, const GArray *prefix);
+// Leaves the state in checker->pair. False unless the sides agree on every call.
+bool race_checker_run_prefix(RaceChecker *checker, const GArray *prefix);
 
 // Judges the scenario as it stands. `race` gets the finding, for the caller to free.
-Ruling referee_judge(Referee *referee, const Scenario *scenario, Race **race);
+RaceStatus race_checker_judge(RaceChecker *checker, const Scenario *scenario, Race **race);
 
 // Judges a scenario that has no suffix, from the state `start` that its prefix leads to, trying
 // every suffix of up to `depth` calls.
-Ruling referee_judge_open(Referee *referee, const Scenario *scenario, const PairState *start,
-                          size_t depth, Race **race);
+RaceStatus race_checker_judge_open(RaceChecker *checker, const Scenario *scenario,
+                                   const PairState *start, size_t depth, Race **race);

@@ -2,7 +2,7 @@
 #include "run/replay.h"
 
 #include "run/describe.h"
-#include "search/domain.h"
+#include "run/domain.h"
 
 // A store that the current call made.
 typedef struct Write {

@@ -23,12 +23,12 @@ typedef struct NotationReader {
   Location call_location;
 } NotationReader;
 
-typedef struct Argument {
+typedef struct WrittenArgument {
   const char *at;
   ParameterRole kind;
   Value value;
   bool is_free_choice;
-} Argument;
+} WrittenArgument;
 
 static Location locate(const NotationReader *reader, const char *at) {
   bool resumes = reader->call_start && reader->call_start <= at;
@@ -83,9 +83,9 @@ static char *read_name(NotationReader *reader) {
   return g_strndup(start, (size_t)(reader->at - start));
 }
 
-static bool read_argument(NotationReader *reader, Argument *argument) {
+static bool read_argument(NotationReader *reader, WrittenArgument *argument) {
   peek(reader);
-  *argument = (Argument){.at = reader->at, .kind = PARAMETER_BOOL};
+  *argument = (WrittenArgument){.at = reader->at, .kind = PARAMETER_BOOL};
   argument->is_free_choice = accept(reader, "?=");
   argument->value = accept(reader, "true");
   if (argument->value || accept(reader, "false"))
@@ -110,7 +110,7 @@ static bool read_arguments(NotationReader *reader, GArray *arguments) {
   if (accept(reader, ")"))
     return true;
   do {
-    Argument argument;
+    WrittenArgument argument;
     if (!read_argument(reader, &argument))
       return false;
     g_array_append_val(arguments, argument);
@@ -120,7 +120,7 @@ static bool read_arguments(NotationReader *reader, GArray *arguments) {
 
 static bool fits(const Operation *operation, const GArray *arguments) {
   for (size_t i = 0; i < arguments->len && arguments->len == operation->arity; i++)
-    if (g_array_index(arguments, Argument, i).is_free_choice !=
+    if (g_array_index(arguments, WrittenArgument, i).is_free_choice !=
         operation_is_free_choice(operation, i))
       return false;
   return arguments->len == operation->arity;
@@ -177,7 +177,7 @@ static bool take_arguments(const NotationReader *reader, const char *at, const G
     return false;
   }
   for (size_t i = 0; i < arguments->len; i++) {
-    const Argument *argument = &g_array_index(arguments, Argument, i);
+    const WrittenArgument *argument = &g_array_index(arguments, WrittenArgument, i);
     if (argument->kind != operation->parameters[i]) {
       diagnostics_error(reader->diagnostics, locate(reader, argument->at), "'%s' takes %s here",
                         operation->name, kinds[operation->parameters[i]]);
@@ -204,7 +204,7 @@ static bool read_call(NotationReader *reader, Call *call) {
   if (name[0] == '\0')
     return expected(reader, "a call such as add(d1)");
   Value number = 0;
-  g_autoptr(GArray) arguments = g_array_new(FALSE, FALSE, sizeof(Argument));
+  g_autoptr(GArray) arguments = g_array_new(FALSE, FALSE, sizeof(WrittenArgument));
   if ((accept(reader, "@") && !read_integer(reader, 1, "a number, from 1", &number)) ||
       !read_arguments(reader, arguments))
     return false;

@@ -25,15 +25,15 @@ static size_t count_threads(const World *world) {
   return count;
 }
 
-World *world_new(const TestStage *stage, const PairState *start) {
-  World *world = allocate(stage->scenario->thread_count);
+World *world_new(const TestSide *test, const PairState *start) {
+  World *world = allocate(test->scenario->thread_count);
   pair_state_assign(world->state, start);
-  thread_nodes_list(stage->pair, stage->scenario, start, g_array_set_size(world->state->kept, 0));
+  thread_nodes_list(test->pair, test->scenario, start, g_array_set_size(world->state->kept, 0));
   for (size_t i = 0; i < start->objects->len; i++) {
     Value *objects = g_array_index(world->state->objects, Couple, i).side;
-    objects[side_other(stage->side)] = objects[stage->side];
+    objects[side_other(test->side)] = objects[test->side];
   }
-  world_canonicalize(stage, world);
+  world_canonicalize(test, world);
   return world;
 }
 
@@ -60,34 +60,34 @@ void world_free(World *world) {
   g_free(world);
 }
 
-static bool bind(const TestStage *stage, World *world, const Call *call, const Couple *nodes,
+static bool bind(const TestSide *test, World *world, const Call *call, const Couple *nodes,
                  BoundCall *binding) {
   if (call->receiver >= world->state->objects->len)
     return false;
-  PairState *own = stage->pair->state;
-  stage->pair->state = world->state;
-  Value receiver = pair_state_object(world->state, call->receiver).side[stage->side];
-  bool is_bound = pair_bind(stage->pair, call, stage->side, receiver, nodes, binding);
-  stage->pair->state = own;
+  PairState *own = test->pair->state;
+  test->pair->state = world->state;
+  Value receiver = pair_state_object(world->state, call->receiver).side[test->side];
+  bool is_bound = pair_bind(test->pair, call, test->side, receiver, nodes, binding);
+  test->pair->state = own;
   return is_bound;
 }
 
-static const Call *current_call(const TestStage *stage, const World *world, size_t thread) {
-  return sequence_at(stage->scenario->threads[thread], world->finished[thread]);
+static const Call *current_call(const TestSide *test, const World *world, size_t thread) {
+  return sequence_at(test->scenario->threads[thread], world->finished[thread]);
 }
 
-bool world_prepare(const TestStage *stage, World *world, size_t thread) {
+bool world_prepare(const TestSide *test, World *world, size_t thread) {
   BoundCall binding;
   if (world->machines[thread]->depth > 0)
     return true;
-  const Call *call = current_call(stage, world, thread);
+  const Call *call = current_call(test, world, thread);
   const size_t count = operation_node_count(call->operation);
   Couple *nodes =
       count == 0
           ? NULL
           : &g_array_index(world->state->kept, Couple,
-                           thread_nodes_offset(stage->scenario, thread, world->finished[thread]));
-  if (!bind(stage, world, call, nodes, &binding))
+                           thread_nodes_offset(test->scenario, thread, world->finished[thread]));
+  if (!bind(test, world, call, nodes, &binding))
     return false;
   for (size_t i = 0; i < count; i++)
     nodes[i] = (Couple){{0}};
@@ -96,12 +96,12 @@ bool world_prepare(const TestStage *stage, World *world, size_t thread) {
   return true;
 }
 
-Status world_step(const TestStage *stage, World *world, size_t thread) {
+Status world_step(const TestSide *test, World *world, size_t thread) {
   Machine *machine = world->machines[thread];
   Status status = machine_run(machine, world->state->heap, 1);
-  stage->pair->work += 3;
+  test->pair->work += 3;
   if (status == STATUS_RETURNED || status == STATUS_THREW) {
-    Type result = current_call(stage, world, thread)->operation->method[stage->side]->result;
+    Type result = current_call(test, world, thread)->operation->method[test->side]->result;
     world->observations[thread][world->finished[thread]++] =
         observation_of(&machine->ending, result);
   }
@@ -118,19 +118,19 @@ bool world_is_blocked(const World *world, size_t thread) {
   return cell && !cell->freed && cell->lock_count > 0 && cell->lock_owner != machine->thread;
 }
 
-CallEnd world_call(const TestStage *stage, World *world, const Call *call) {
+CallEnd world_call(const TestSide *test, World *world, const Call *call) {
   BoundCall binding;
-  if (!bind(stage, world, call, NULL, &binding))
+  if (!bind(test, world, call, NULL, &binding))
     return (CallEnd){.status = STATUS_REQUIRE};
-  Machine *machine = stage->pair->machine;
+  Machine *machine = test->pair->machine;
   CallEnd ending = machine_call(machine, world->state->heap, binding.method, binding.receiver,
                                 binding.arguments, PAIR_STEP_LIMIT);
-  stage->pair->work += 20 + machine->steps;
+  test->pair->work += 20 + machine->steps;
   return ending;
 }
 
-Fingerprint world_canonicalize(const TestStage *stage, World *world) {
-  Collector *collector = stage->pair->collector;
+Fingerprint world_canonicalize(const TestSide *test, World *world) {
+  Collector *collector = test->pair->collector;
   PairState *state = world->state;
   Fingerprint print = {0};
   collector_begin(collector, state->heap);
@@ -140,24 +140,24 @@ Fingerprint world_canonicalize(const TestStage *stage, World *world) {
     fingerprint_add(&print, (uint64_t)objects[SIDE_SUB]);
   }
   for (size_t i = 0; i < state->kept->len; i++) {
-    Value *node = &g_array_index(state->kept, Couple, i).side[stage->side];
+    Value *node = &g_array_index(state->kept, Couple, i).side[test->side];
     *node = collector_keep(collector, *node);
     fingerprint_add(&print, (uint64_t)*node);
   }
   for (size_t i = 0; i < count_threads(world); i++) {
     machine_collect(world->machines[i], collector);
     machine_fingerprint(world->machines[i], &print);
-    stage->pair->work += 10 * world->machines[i]->depth;
+    test->pair->work += 10 * world->machines[i]->depth;
   }
   collector_finish(collector, state->heap);
   heap_fingerprint(state->heap, &print);
-  stage->pair->work += 60 + 2 * state->heap->length;
+  test->pair->work += 60 + 2 * state->heap->length;
   return print;
 }
 
-Fingerprint world_observed(const TestStage *stage, const World *world) {
+Fingerprint world_observed(const TestSide *test, const World *world) {
   Fingerprint print = {0};
-  for (size_t thread = 0; thread < stage->scenario->thread_count; thread++) {
+  for (size_t thread = 0; thread < test->scenario->thread_count; thread++) {
     fingerprint_add(&print, world->finished[thread]);
     for (size_t i = 0; i < world->finished[thread]; i++) {
       fingerprint_add(&print, world->observations[thread][i].status);

@@ -22,36 +22,36 @@ typedef struct World {
 } World;
 
 // What the worlds of one test and one side have in common.
-typedef struct TestStage {
-  Pair *pair; // lends its tools, and counts the work
+typedef struct TestSide {
+  Pair *pair; // lends its machine and collector, and counts the work
   const Scenario *scenario;
   Side side;
-} TestStage;
+} TestSide;
 
 // Takes one side of the state that the prefix left.
-World *world_new(const TestStage *stage, const PairState *start);
+World *world_new(const TestSide *test, const PairState *start);
 World *world_copy(const World *world);
 void world_assign(World *world, const World *from);
 void world_free(World *world);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(World, world_free)
 
-static inline bool world_thread_is_done(const TestStage *stage, const World *world, size_t thread) {
-  return world->finished[thread] == stage->scenario->threads[thread]->len;
+static inline bool world_thread_is_done(const TestSide *test, const World *world, size_t thread) {
+  return world->finished[thread] == test->scenario->threads[thread]->len;
 }
 
 // Starts the thread's next call if it is between two. False if no client can make that call.
-bool world_prepare(const TestStage *stage, World *world, size_t thread);
+bool world_prepare(const TestSide *test, World *world, size_t thread);
 
 // Runs one statement of a prepared thread. If that ends its call, the result is recorded and the
 // status is STATUS_RETURNED or STATUS_THREW.
-Status world_step(const TestStage *stage, World *world, size_t thread);
+Status world_step(const TestSide *test, World *world, size_t thread);
 
 // Whether the thread stands at a lock that another one holds.
 bool world_is_blocked(const World *world, size_t thread);
 
 // Makes a call once all threads are done. STATUS_REQUIRE if no client can make it.
-CallEnd world_call(const TestStage *stage, World *world, const Call *call);
+CallEnd world_call(const TestSide *test, World *world, const Call *call);
 
 // Collects garbage. The first hashes the heap and the threads; the second, what the client saw.
-Fingerprint world_canonicalize(const TestStage *stage, World *world);
-Fingerprint world_observed(const TestStage *stage, const World *world);
+Fingerprint world_canonicalize(const TestSide *test, World *world);
+Fingerprint world_observed(const TestSide *test, const World *world);

@@ -69,7 +69,7 @@ bool explorer_wants(const Explorer *explorer, const Step *step) {
   if (step->judgement != JUDGEMENT_SUPER_FAILS && step->judgement != JUDGEMENT_STEP_LIMIT)
     return step->judgement == JUDGEMENT_VIOLATED;
   const CallEnd *ending = &step->ending[step->culprit];
-  if (explorer->options->observe || (ending->status == STATUS_LIMIT && step->was_hurried))
+  if (explorer->options->observe || (ending->status == STATUS_LIMIT && step->had_low_limit))
     return false;
   return step->judgement == JUDGEMENT_STEP_LIMIT ||
          (explorer->failures->len < MAX_FAILURES &&
@@ -94,11 +94,11 @@ void explorer_record(Explorer *explorer, const Step *step) {
   if (ending->status == STATUS_LIMIT && passes_huge_int(explorer->calls)) {
     const Call *last = sequence_at(explorer->calls, explorer->calls->len - 1);
     if (call_has_huge_int(last))
-      g_ptr_array_add(explorer->pair->tiring, (gpointer)last->operation);
+      g_ptr_array_add(explorer->pair->slow_on_huge_ints, (gpointer)last->operation);
     return;
   }
   // Once is enough to report, and waiting as long each time would use up all the work.
-  explorer->pair->is_impatient[step->culprit] |= ending->status == STATUS_LIMIT;
+  explorer->pair->has_low_limit[step->culprit] |= ending->status == STATUS_LIMIT;
   g_ptr_array_add(explorer->failures, sequence_copy(explorer->calls));
   g_ptr_array_add(explorer->failed_at, (gpointer)ending->statement);
 }

@@ -1,7 +1,7 @@
 // What the strategies of the search share. Only src/run uses it.
 #pragma once
 
-#include "search/domain.h"
+#include "run/domain.h"
 #include "search/search.h"
 #include "search/steer.h"
 

@@ -1,6 +1,7 @@
 // Watches concrete runs, and keeps the guesses that none of their states contradicts.
 #include "search/infer.h"
 
+#include "search/fact_candidates.h"
 #include "search/propose.h"
 #include "search/search.h"
 
@@ -18,14 +19,14 @@ static void watch(const SubtypeProblem *problem, SearchOptions options, Budget *
 
 // Correspondences
 
-typedef struct Watcher {
+typedef struct Inference {
   const SubtypeProblem *problem;
   GPtrArray *samples; // PairState
   FingerprintSet *seen;
   GPtrArray *candidates; // Correspondence; NULL while the first samples are gathered
   Pairing *pairing;
   size_t contradictions;
-} Watcher;
+} Inference;
 
 // Whether the state is one that Super's own methods lead to, and has not been looked at.
 static bool is_news(FingerprintSet *seen, const PairState *state) {
@@ -37,25 +38,25 @@ static bool is_news(FingerprintSet *seen, const PairState *state) {
 }
 
 static void gather_sample(void *context, const PairState *state) {
-  Watcher *watcher = context;
-  if (state->heap->length > MAX_SAMPLE_WORDS || !is_news(watcher->seen, state))
+  Inference *inference = context;
+  if (state->heap->length > MAX_SAMPLE_WORDS || !is_news(inference->seen, state))
     return;
-  size_t number = fingerprint_set_size(watcher->seen);
-  if (watcher->samples->len < MAX_SAMPLES && (number <= FIRST_SAMPLES || number % 61 == 0))
-    g_ptr_array_add(watcher->samples, pair_state_copy(state));
+  size_t number = fingerprint_set_size(inference->seen);
+  if (inference->samples->len < MAX_SAMPLES && (number <= FIRST_SAMPLES || number % 61 == 0))
+    g_ptr_array_add(inference->samples, pair_state_copy(state));
 }
 
 // A state that contradicts a candidate becomes a sample for the next round.
 static void test_candidates(void *context, const PairState *state) {
-  Watcher *watcher = context;
+  Inference *inference = context;
   if (state->phase != PHASE_PLAIN)
     return;
-  for (size_t i = watcher->candidates->len; i-- > 0;)
-    if (!proposal_holds(watcher->problem->claim, watcher->candidates->pdata[i], state,
-                        watcher->pairing)) {
-      g_ptr_array_add(watcher->samples, pair_state_copy(state));
-      g_ptr_array_remove_index(watcher->candidates, i);
-      watcher->contradictions++;
+  for (size_t i = inference->candidates->len; i-- > 0;)
+    if (!proposal_holds(inference->problem->claim, inference->candidates->pdata[i], state,
+                        inference->pairing)) {
+      g_ptr_array_add(inference->samples, pair_state_copy(state));
+      g_ptr_array_remove_index(inference->candidates, i);
+      inference->contradictions++;
     }
 }
 
@@ -63,16 +64,16 @@ GPtrArray *infer_correspondences(const SubtypeProblem *problem, Budget *budget) 
   g_autoptr(GPtrArray) samples = g_ptr_array_new_with_free_func((GDestroyNotify)pair_state_free);
   g_autoptr(FingerprintSet) seen = fingerprint_set_new();
   g_autoptr(Pairing) pairing = pairing_new();
-  Watcher watcher = {problem, samples, seen, NULL, pairing, 1};
-  watch(problem, (SearchOptions){.observe = gather_sample, .context = &watcher}, budget);
-  for (size_t round = 0; round < MAX_ROUNDS && watcher.contradictions > 0; round++) {
-    g_clear_pointer(&watcher.candidates, g_ptr_array_unref);
-    watcher.candidates = propose_correspondences(problem->claim, samples, budget);
-    watcher.contradictions = 0;
-    if (watcher.candidates->len > 0)
-      watch(problem, (SearchOptions){.observe = test_candidates, .context = &watcher}, budget);
+  Inference inference = {problem, samples, seen, NULL, pairing, 1};
+  watch(problem, (SearchOptions){.observe = gather_sample, .context = &inference}, budget);
+  for (size_t round = 0; round < MAX_ROUNDS && inference.contradictions > 0; round++) {
+    g_clear_pointer(&inference.candidates, g_ptr_array_unref);
+    inference.candidates = propose_correspondences(problem->claim, samples, budget);
+    inference.contradictions = 0;
+    if (inference.candidates->len > 0)
+      watch(problem, (SearchOptions){.observe = test_candidates, .context = &inference}, budget);
   }
-  return watcher.candidates;
+  return inference.candidates;
 }
 
 // Facts
@@ -82,22 +83,22 @@ typedef struct CandidateFilter {
   FingerprintSet *seen;
 } CandidateFilter;
 
-static void sift_facts(void *context, const PairState *state) {
-  const CandidateFilter *sieve = context;
-  if (sieve->facts->len == 0 || !is_news(sieve->seen, state))
+static void filter_facts(void *context, const PairState *state) {
+  const CandidateFilter *filter = context;
+  if (filter->facts->len == 0 || !is_news(filter->seen, state))
     return;
   for (size_t i = 0; i < state->objects->len; i++) {
     Value object = pair_state_object(state, i).side[SIDE_SUPER];
     size_t broken = 0;
-    while ((broken = facts_first_broken(sieve->facts, broken, state->heap, object)) != NO_INDEX)
-      g_array_remove_index(sieve->facts, broken);
+    while ((broken = facts_first_broken(filter->facts, broken, state->heap, object)) != NO_INDEX)
+      g_array_remove_index(filter->facts, broken);
   }
 }
 
 GArray *infer_facts(const SubtypeProblem *problem, Budget *budget) {
   g_autoptr(FingerprintSet) seen = fingerprint_set_new();
-  CandidateFilter sieve = {facts_candidates(problem->interface->classes[SIDE_SUPER]), seen};
-  watch(problem, (SearchOptions){.observe = sift_facts, .context = &sieve, .super_only = true},
+  CandidateFilter filter = {fact_candidates_new(problem->interface->classes[SIDE_SUPER]), seen};
+  watch(problem, (SearchOptions){.observe = filter_facts, .context = &filter, .super_only = true},
         budget);
-  return sieve.facts;
+  return filter.facts;
 }

@@ -1,7 +1,7 @@
 // Where an object of some class keeps its state, as far as types tell.
 #pragma once
 
-#include "run/pairing.h"
+#include "ir/claim.h"
 
 typedef struct Places {
   GArray *roots;     // Path: each field that is not an object, of the object and those it holds
@@ -11,8 +11,3 @@ typedef struct Places {
 Places *places_new(const Record *class);
 void places_free(Places *places);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Places, places_free)
-
-// The path must not be empty.
-static inline Type path_type(const Path *path) {
-  return path->fields[path->length - 1]->type;
-}

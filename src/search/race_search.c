@@ -32,7 +32,7 @@ typedef struct Prefix {
 typedef struct RaceSearch {
   const RaceOptions *options;
   Budget *budget;
-  Referee *referee;
+  RaceChecker *checker;
   RaceResult *result;
   GPtrArray *methods; // Operation: those of Super
   GArray *prefixes;   // Prefix, by rising length
@@ -46,7 +46,7 @@ static bool is_done(const RaceSearch *hunt) {
   if (!result->race)
     result->exhaustion = budget_check(hunt->budget);
   return result->race || result->exhaustion != EXHAUSTED_NOTHING ||
-         hunt->referee->pair->work >= hunt->deadline;
+         hunt->checker->pair->work >= hunt->deadline;
 }
 
 static void assign_calls(GArray *calls, const GArray *from) {
@@ -63,7 +63,7 @@ static void clear_prefix(gpointer element) {
 
 static void extend_prefix(RaceSearch *hunt, const Domain *domain, Prefix prefix,
                           FingerprintSet *seen) {
-  Pair *pair = hunt->referee->pair;
+  Pair *pair = hunt->checker->pair;
   g_autoptr(GArray) calls = sequence_new();
   pair_state_assign(pair->state, prefix.state);
   domain_list_next(domain, pair, hunt->methods, calls);
@@ -87,11 +87,11 @@ static void list_prefixes(RaceSearch *hunt) {
   g_autoptr(PairState) empty = pair_state_new();
   hunt->listed = hunt->options->prefix ? hunt->options->prefix : DEEPEST_PREFIX;
   hunt->deadline = hunt->options->prefix ? UINT64_MAX : SHAPE_WORK;
-  extend_prefix(hunt, hunt->referee->domain, (Prefix){nothing, empty}, seen);
+  extend_prefix(hunt, hunt->checker->domain, (Prefix){nothing, empty}, seen);
   // A constructor may require a larger argument than any of the small ints.
-  g_autoptr(Domain) wider = domain_new(hunt->referee->pair->problem, 2, 9);
-  wider->method_ints = hunt->referee->domain->ints->len;
-  const Domain *domain = hunt->prefixes->len > 0 ? hunt->referee->domain : wider;
+  g_autoptr(Domain) wider = domain_new(hunt->checker->pair->problem, 2, 9);
+  wider->method_ints = hunt->checker->domain->ints->len;
+  const Domain *domain = hunt->prefixes->len > 0 ? hunt->checker->domain : wider;
   extend_prefix(hunt, domain, (Prefix){nothing, empty}, seen);
   for (size_t i = 0; i < hunt->prefixes->len; i++) {
     Prefix prefix = g_array_index(hunt->prefixes, Prefix, i);
@@ -108,11 +108,11 @@ static void list_prefixes(RaceSearch *hunt) {
 
 static void run_test(RaceSearch *hunt, const PairState *start) {
   RaceResult *result = hunt->result;
-  Ruling ruling =
-      referee_judge_open(hunt->referee, hunt->scenario, start, RACE_SUFFIX_DEPTH, &result->race);
+  RaceStatus status = race_checker_judge_open(hunt->checker, hunt->scenario, start,
+                                              RACE_SUFFIX_DEPTH, &result->race);
   result->tests++;
-  result->excused += ruling == RULING_EXCUSED || ruling == RULING_STRAY_NODE;
-  result->incomplete += ruling == RULING_INCOMPLETE;
+  result->excused += status == RACE_EXCUSED || status == RACE_STRAY_NODE;
+  result->incomplete += status == RACE_INCOMPLETE;
 }
 
 // The sequences of 1 to `most` calls are numbered from 0, the shorter first.
@@ -132,10 +132,10 @@ static void unrank_sequence(const GArray *calls, uint64_t number, GArray *sequen
 // Threads are alike, so only tuples of falling numbers are needed. The first thread makes exactly
 // shape.calls calls, as smaller tests belong to another shape. Returns false if it had to stop.
 static bool run_shape_after(RaceSearch *hunt, RaceCoverage shape, const Prefix *prefix) {
-  Referee *referee = hunt->referee;
+  RaceChecker *checker = hunt->checker;
   g_autoptr(GArray) calls = sequence_new();
-  pair_state_assign(referee->pair->state, prefix->state);
-  domain_list_calls(referee->domain, referee->pair, referee->methods, calls);
+  pair_state_assign(checker->pair->state, prefix->state);
+  domain_list_calls(checker->domain, checker->pair, checker->methods, calls);
   assign_calls(hunt->scenario->prefix, prefix->calls);
   hunt->scenario->thread_count = shape.threads;
   uint64_t numbers[SCENARIO_MAX_THREADS] = {count_sequences(calls, shape.calls - 1)};
@@ -155,7 +155,7 @@ static bool run_shape_after(RaceSearch *hunt, RaceCoverage shape, const Prefix *
 }
 
 static void run_shape(RaceSearch *hunt, RaceCoverage shape) {
-  hunt->deadline = hunt->options->prefix ? UINT64_MAX : hunt->referee->pair->work + SHAPE_WORK;
+  hunt->deadline = hunt->options->prefix ? UINT64_MAX : hunt->checker->pair->work + SHAPE_WORK;
   size_t complete = hunt->listed + 1; // prefixes with fewer calls than this are done
   for (size_t i = 0; i < hunt->prefixes->len; i++) {
     const Prefix *prefix = &g_array_index(hunt->prefixes, Prefix, i);
@@ -174,7 +174,7 @@ static void run_shape(RaceSearch *hunt, RaceCoverage shape) {
 // Repeats one operation, with rising data, and tests the sizes from 2 below `size` up to it.
 static void run_tests_near(RaceSearch *hunt, const Prefix *built, const Operation *operation,
                            size_t size) {
-  Pair *pair = hunt->referee->pair;
+  Pair *pair = hunt->checker->pair;
   g_autoptr(GArray) calls = sequence_copy(built->calls);
   pair_state_assign(pair->state, built->state);
   for (size_t count = 1; count <= size && !is_done(hunt); count++) {
@@ -197,7 +197,7 @@ static void run_tests_near(RaceSearch *hunt, const Prefix *built, const Operatio
 
 // A race may need a buffer that is nearly full.
 static void run_long_tests(RaceSearch *hunt) {
-  const Pair *pair = hunt->referee->pair;
+  const Pair *pair = hunt->checker->pair;
   if (hunt->prefixes->len == 0)
     return;
   hunt->deadline = pair->work + LONG_WORK;
@@ -216,7 +216,7 @@ static void append_random_call(GRand *random, const GArray *calls, GArray *seque
 
 // Repeating a call now and then makes a structure that is full, or long.
 static void draw_prefix(RaceSearch *hunt, GRand *random, const Domain *domain) {
-  Pair *pair = hunt->referee->pair;
+  Pair *pair = hunt->checker->pair;
   GArray *prefix = g_array_set_size(hunt->scenario->prefix, 0);
   g_autoptr(GArray) calls = sequence_new();
   pair_reset(pair);
@@ -233,7 +233,7 @@ static void draw_prefix(RaceSearch *hunt, GRand *random, const Domain *domain) {
       append_random_call(random, calls, prefix);
     }
     if (pair_call(pair, sequence_at(prefix, prefix->len - 1), &step) != JUDGEMENT_AGREED)
-      referee_run_prefix(hunt->referee, g_array_set_size(prefix, prefix->len - 1));
+      race_checker_run_prefix(hunt->checker, g_array_set_size(prefix, prefix->len - 1));
   }
 }
 
@@ -251,20 +251,20 @@ static void draw_threads(RaceSearch *hunt, GRand *random, const GArray *calls, s
 }
 
 static void run_random_tests(RaceSearch *hunt, size_t most_calls) {
-  Referee *referee = hunt->referee;
+  RaceChecker *checker = hunt->checker;
   Scenario *scenario = hunt->scenario;
   g_autoptr(GRand) random = g_rand_new_with_seed(hunt->options->seed);
-  g_autoptr(Domain) domain = domain_new(referee->pair->problem, 4, 6);
+  g_autoptr(Domain) domain = domain_new(checker->pair->problem, 4, 6);
   g_autoptr(GArray) calls = sequence_new();
-  hunt->deadline = referee->pair->work + RANDOM_WORK;
+  hunt->deadline = checker->pair->work + RANDOM_WORK;
   scenario->thread_count = hunt->options->threads;
   for (size_t test = 0; test < RANDOM_TESTS && !is_done(hunt); test++) {
     draw_prefix(hunt, random, domain);
-    domain_list_calls(domain, referee->pair, referee->methods, g_array_set_size(calls, 0));
+    domain_list_calls(domain, checker->pair, checker->methods, g_array_set_size(calls, 0));
     if (calls->len == 0)
       continue;
     draw_threads(hunt, random, calls, most_calls);
-    g_autoptr(PairState) start = pair_state_copy(referee->pair->state);
+    g_autoptr(PairState) start = pair_state_copy(checker->pair->state);
     run_test(hunt, start);
     hunt->result->random_tests++;
   }
@@ -296,11 +296,11 @@ static void drop_empty_thread(Scenario *scenario) {
 }
 
 // Only a race that shows when its scenario is judged afresh is kept.
-static Race *shrink(Referee *referee, const Scenario *found) {
+static Race *shrink(RaceChecker *checker, const Scenario *found) {
   Race *best = NULL;
-  referee_judge(referee, found, &best);
-  const uint64_t deadline = referee->pair->work + SHRINK_WORK;
-  for (size_t number = 0; best && referee->pair->work < deadline;) {
+  race_checker_judge(checker, found, &best);
+  const uint64_t deadline = checker->pair->work + SHRINK_WORK;
+  for (size_t number = 0; best && checker->pair->work < deadline;) {
     g_autoptr(Scenario) smaller = scenario_copy(best->scenario);
     size_t index = number;
     GArray *calls = locate_call(smaller, &index);
@@ -309,7 +309,7 @@ static Race *shrink(Referee *referee, const Scenario *found) {
     g_array_remove_index(calls, index);
     drop_empty_thread(smaller);
     Race *race = NULL;
-    if (smaller->thread_count < 2 || referee_judge(referee, smaller, &race) != RULING_RACE) {
+    if (smaller->thread_count < 2 || race_checker_judge(checker, smaller, &race) != RACE_FOUND) {
       number++;
       continue;
     }
@@ -323,7 +323,7 @@ static Race *shrink(Referee *referee, const Scenario *found) {
 RaceResult *race_search(const SubtypeProblem *problem, const RaceOptions *options, Budget *budget) {
   RaceResult *result = g_new0(RaceResult, 1);
   result->coverage = g_array_new(FALSE, FALSE, sizeof(RaceCoverage));
-  g_autoptr(Referee) referee = referee_new(problem, options->oracle, TEST_WORK, budget);
+  g_autoptr(RaceChecker) checker = race_checker_new(problem, options->oracle, TEST_WORK, budget);
   g_autoptr(GPtrArray) methods = g_ptr_array_new();
   g_autoptr(GArray) prefixes = g_array_new(FALSE, FALSE, sizeof(Prefix));
   g_autoptr(Scenario) scenario = scenario_new();
@@ -331,7 +331,7 @@ RaceResult *race_search(const SubtypeProblem *problem, const RaceOptions *option
   for (size_t i = 0; i < problem->interface->methods->len; i++)
     if (!operation_is_new(problem->interface->methods->pdata[i]))
       g_ptr_array_add(methods, problem->interface->methods->pdata[i]);
-  RaceSearch hunt = {options, budget, referee, result, methods, prefixes, 0, scenario, 0};
+  RaceSearch hunt = {options, budget, checker, result, methods, prefixes, 0, scenario, 0};
 
   size_t most_calls = options->calls ? options->calls : DEFAULT_CALLS;
   list_prefixes(&hunt);
@@ -341,10 +341,10 @@ RaceResult *race_search(const SubtypeProblem *problem, const RaceOptions *option
     run_shape(&hunt, (RaceCoverage){options->calls ? options->threads : 2, calls, 0});
   run_long_tests(&hunt);
   run_random_tests(&hunt, most_calls);
-  result->states = referee->states;
+  result->states = checker->states;
 
   g_autoptr(Race) found = result->race;
-  result->race = found ? shrink(referee, found->scenario) : NULL;
+  result->race = found ? shrink(checker, found->scenario) : NULL;
   if (found && !result->race)
     result->exhaustion = budget_check(budget);
   return result;

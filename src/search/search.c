@@ -151,7 +151,7 @@ SearchResult *search_run(const SubtypeProblem *problem, const SearchOptions *opt
     explore_freely(explorer, allowance);
   result->bounds.calls = pair->calls;
 
-  pair->is_impatient[SIDE_SUPER] = pair->is_impatient[SIDE_SUB] = false;
+  pair->has_low_limit[SIDE_SUPER] = pair->has_low_limit[SIDE_SUB] = false;
   if (explorer->found)
     confirm(explorer, explorer->found, allowance->shrinking);
   for (size_t i = 0; i < explorer->failures->len; i++)

@@ -5,6 +5,7 @@
 
 #include "base/diagnostics.h"
 #include "run/replay.h"
+#include "search/prepare.h"
 
 typedef enum Effort {
   EFFORT_QUICK, // hundredths of a second: before a proof is tried

@@ -3,7 +3,7 @@
 #include "support/support.h"
 
 #include "apps/preserve/equivalence.h"
-#include "apps/preserve/hunt.h"
+#include "apps/preserve/trace_search.h"
 #include "front/paired/load.h"
 
 #define PICK(random, words) ((words)[g_rand_int_range(random, 0, G_N_ELEMENTS(words))])
@@ -216,8 +216,8 @@ static void test_equivalent_traces_leave_isomorphic_heaps(void **state) {
       counts[traces][heaps]++;
       always &= traces;
     }
-    g_autoptr(Hunt) hunt = hunt_run(revision, &(HuntOptions){0}, NULL);
-    if (hunt_is_exhaustive(hunt) != always || (hunt->difference == NULL) != always)
+    g_autoptr(TraceSearch) hunt = trace_search_run(revision, &(TraceSearchOptions){0}, NULL);
+    if (trace_search_is_exhaustive(hunt) != always || (hunt->difference == NULL) != always)
       fail_msg("the hunt disagrees with enumeration on\n%s", text);
   }
   assert_true(counts[true][true] > 1000);
@@ -320,7 +320,8 @@ static void check_proofs(char *(*generate)(GRand *), size_t rounds) {
     g_autoptr(Revision) revision = revision_of(program);
     const ProverOptions options = {.threads = 1, .max_structures = 3000, .max_effort = 5000};
     g_autoptr(Equivalence) proof = equivalence_prove(revision, &options, false);
-    g_autoptr(Hunt) hunt = hunt_run(revision, &(HuntOptions){.depth = 12, .runs = 20}, NULL);
+    g_autoptr(TraceSearch) hunt =
+        trace_search_run(revision, &(TraceSearchOptions){.depth = 12, .runs = 20}, NULL);
     if (proof->proved && hunt->difference)
       fail_msg("this is proved, but false:\n%s", text);
     proved += proof->proved;

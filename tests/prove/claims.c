@@ -1,6 +1,7 @@
 #include "prove/claims.h"
 
 #include "front/paired/load.h"
+#include "search/prepare.h"
 
 Loaded *loaded_new(const char *text) {
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();

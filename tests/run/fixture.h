@@ -4,6 +4,7 @@
 #include "support/support.h"
 
 #include "run/scenario.h"
+#include "search/prepare.h"
 
 typedef struct Fixture {
   Sources *sources;

@@ -50,15 +50,15 @@ static char *random_program(GRand *random, size_t statements) {
   return g_string_free(g_string_append(text, "}\n%class D extends C {}\n%subtype D <: C"), FALSE);
 }
 
-static void assert_same_finales(const Behaviour *plain, const Behaviour *reduced) {
-  assert_int_equal(plain->finales->len, reduced->finales->len);
-  for (size_t i = 0; i < plain->finales->len; i++) {
-    const Finale *wanted = &g_array_index(plain->finales, Finale, i);
+static void assert_same_final_states(const Behaviour *plain, const Behaviour *reduced) {
+  assert_int_equal(plain->final_states->len, reduced->final_states->len);
+  for (size_t i = 0; i < plain->final_states->len; i++) {
+    const FinalState *wanted = &g_array_index(plain->final_states, FinalState, i);
     size_t matches = 0;
-    for (size_t j = 0; j < reduced->finales->len; j++) {
-      const Finale *finale = &g_array_index(reduced->finales, Finale, j);
-      matches += fingerprint_equal(finale->state, wanted->state) &&
-                 fingerprint_equal(finale->observed, wanted->observed);
+    for (size_t j = 0; j < reduced->final_states->len; j++) {
+      const FinalState *final_state = &g_array_index(reduced->final_states, FinalState, j);
+      matches += fingerprint_equal(final_state->state, wanted->state) &&
+                 fingerprint_equal(final_state->observed, wanted->observed);
     }
     assert_int_equal(matches, 1);
   }
@@ -76,21 +76,22 @@ static void test_reduction_loses_no_behaviour(void **state) {
     g_autofree char *text = random_program(random, shape == 1 ? 1 : 2 + i % 8 / 4);
     g_autoptr(Fixture) fixture = fixture_new(text);
     g_autoptr(Scenario) scenario = fixture_scenario(fixture, shapes[shape]);
-    g_autoptr(Referee) referee = referee_new(fixture->problem, ORACLE_BOTH, PLAIN_WORK, NULL);
-    assert_true(referee_run_prefix(referee, scenario->prefix));
-    TestStage stage = {referee->pair, scenario, SIDE_SUB};
-    const PairState *start = referee->pair->state;
-    Interleaver *interleaver = referee->interleaver;
+    g_autoptr(RaceChecker) checker =
+        race_checker_new(fixture->problem, ORACLE_BOTH, PLAIN_WORK, NULL);
+    assert_true(race_checker_run_prefix(checker, scenario->prefix));
+    TestSide stage = {checker->pair, scenario, SIDE_SUB};
+    const PairState *start = checker->pair->state;
+    Interleaver *interleaver = checker->interleaver;
     g_autoptr(Behaviour) plain = interleave(interleaver, &stage, start, GRANULARITY_PLAIN, false);
     if (!plain->is_complete)
       continue;
     g_autoptr(Behaviour) reduced =
         interleave(interleaver, &stage, start, GRANULARITY_REDUCED, false);
     g_autoptr(Behaviour) serial = interleave(interleaver, &stage, start, GRANULARITY_CALLS, false);
-    assert_same_finales(plain, reduced);
+    assert_same_final_states(plain, reduced);
     assert_int_equal(plain->failures, reduced->failures);
     compared++;
-    racy += serial->finales->len < plain->finales->len;
+    racy += serial->final_states->len < plain->final_states->len;
     failing[plain->failure]++;
     saved += 4 * reduced->states < plain->states;
   }
@@ -105,13 +106,14 @@ static void test_reduction_loses_no_behaviour(void **state) {
 #define LOCKED COUNTER("synchronized")
 #define OVERRIDE(members) "%class Sub extends Counter {" members "}\n%subtype Sub <: Counter"
 
-static void assert_ruling(const char *text, const char *calls, Ruling expected,
+static void assert_judged(const char *text, const char *calls, RaceStatus expected,
                           const char *reason) {
   g_autoptr(Fixture) fixture = fixture_new(text);
   g_autoptr(Scenario) scenario = fixture_scenario(fixture, calls);
-  g_autoptr(Referee) referee = referee_new(fixture->problem, ORACLE_BOTH, AMPLE_WORK / 100, NULL);
+  g_autoptr(RaceChecker) checker =
+      race_checker_new(fixture->problem, ORACLE_BOTH, AMPLE_WORK / 100, NULL);
   g_autoptr(Race) race = NULL;
-  assert_int_equal(referee_judge(referee, scenario, &race), expected);
+  assert_int_equal(race_checker_judge(checker, scenario, &race), expected);
   if (race) {
     assert_string_equal(race_reason(race), reason);
     g_autoptr(RaceReport) report = race_report_new(race);
@@ -122,29 +124,29 @@ static void assert_ruling(const char *text, const char *calls, Ruling expected,
 static void test_rulings(void **state) {
   (void)state;
   const char *two_ups = "{ up() || up() }; get()";
-  assert_ruling(LOCKED OVERRIDE("void up() { n++; }"), two_ups, RULING_RACE, "result");
-  assert_ruling(LOCKED OVERRIDE("void up() { n++; }"), "{ up() || up() }", RULING_CLEAN, NULL);
+  assert_judged(LOCKED OVERRIDE("void up() { n++; }"), two_ups, RACE_FOUND, "result");
+  assert_judged(LOCKED OVERRIDE("void up() { n++; }"), "{ up() || up() }", RACE_NONE, NULL);
   // The supertype has the same race.
-  assert_ruling(COUNTER("") OVERRIDE("void up() { int m = n; n = m + 1; }"), two_ups, RULING_CLEAN,
+  assert_judged(COUNTER("") OVERRIDE("void up() { int m = n; n = m + 1; }"), two_ups, RACE_NONE,
                 NULL);
-  assert_ruling("%class Counter { int n; void up() { assert(n++ == 0); n--; } }" OVERRIDE(""),
-                "{ up() || up() }", RULING_EXCUSED, NULL);
+  assert_judged("%class Counter { int n; void up() { assert(n++ == 0); n--; } }" OVERRIDE(""),
+                "{ up() || up() }", RACE_EXCUSED, NULL);
   // Locks are reentrant, and an exception releases them.
-  assert_ruling(
+  assert_judged(
       LOCKED OVERRIDE("private synchronized void fail() { throw E; }"
                       "void up() { try { fail(); } catch {} synchronized (this) { super.up(); } }"),
-      two_ups, RULING_CLEAN, NULL);
-  assert_ruling(
+      two_ups, RACE_NONE, NULL);
+  assert_judged(
       LOCKED OVERRIDE(
           "bool busy; void up() { if (busy) throw Busy; busy = true; super.up(); busy = false; }"),
-      two_ups, RULING_RACE, "exception");
-  assert_ruling(
+      two_ups, RACE_FOUND, "exception");
+  assert_judged(
       LOCKED OVERRIDE(
           "int ups; void up() { ups++; super.up(); } int get() { assert(ups == n); return n; }"),
-      two_ups, RULING_RACE, "fault");
-  assert_ruling(LOCKED OVERRIDE("int spins; bool busy; void up() { while (busy) spins++; busy = "
+      two_ups, RACE_FOUND, "fault");
+  assert_judged(LOCKED OVERRIDE("int spins; bool busy; void up() { while (busy) spins++; busy = "
                                 "true; super.up(); busy = false; }"),
-                two_ups, RULING_INCOMPLETE, NULL);
+                two_ups, RACE_INCOMPLETE, NULL);
 }
 
 #define FLAGS(give_way)                                                                            \
@@ -160,8 +162,8 @@ static void test_rulings(void **state) {
 // Peterson's algorithm spins but always gets through. Without giving way, both may spin for ever.
 static void test_spinning_is_not_hanging(void **state) {
   (void)state;
-  assert_ruling(FLAGS(" && "), "{ a() || b() }; get()", RULING_CLEAN, NULL);
-  assert_ruling(FLAGS(" || false && "), "{ a() || b() }; get()", RULING_RACE, "endless");
+  assert_judged(FLAGS(" && "), "{ a() || b() }; get()", RACE_NONE, NULL);
+  assert_judged(FLAGS(" || false && "), "{ a() || b() }; get()", RACE_FOUND, "endless");
 }
 
 #define NODES(members)                                                                             \
@@ -173,12 +175,11 @@ static void test_threads_pass_nodes(void **state) {
   (void)state;
   const char *unlocked =
       NODES("data swap(Node n, data d) { data e = n.value; n.value = d; return e; }");
-  assert_ruling(unlocked, "add(d1); { swap(#0, d2) || swap(#0, d3) }", RULING_RACE, "result");
-  assert_ruling(unlocked, "add(d1)*2; { swap(#0, d2) || swap(#1, d3); cut(#0) }", RULING_CLEAN,
+  assert_judged(unlocked, "add(d1); { swap(#0, d2) || swap(#0, d3) }", RACE_FOUND, "result");
+  assert_judged(unlocked, "add(d1)*2; { swap(#0, d2) || swap(#1, d3); cut(#0) }", RACE_NONE, NULL);
+  assert_judged(unlocked, "add(d1)*2; { swap(#1, d2) || swap(#1, d3); cut(#0) }", RACE_STRAY_NODE,
                 NULL);
-  assert_ruling(unlocked, "add(d1)*2; { swap(#1, d2) || swap(#1, d3); cut(#0) }", RULING_STRAY_NODE,
-                NULL);
-  assert_ruling(unlocked, "add(d1); { swap(#0, d2) || swap(#5, d3) }", RULING_STRAY_NODE, NULL);
+  assert_judged(unlocked, "add(d1); { swap(#0, d2) || swap(#5, d3) }", RACE_STRAY_NODE, NULL);
 }
 
 static void assert_race(const char *text, size_t threads, const char *expected) {

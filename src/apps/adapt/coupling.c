@@ -131,8 +131,8 @@ GArray *couplings_old_fields(const AdaptTask *task) {
 
 GArray *couplings_propose(AdaptTask *task) {
   GArray *couplings = g_array_new(false, true, sizeof(Coupling));
-  g_autoptr(GArray) olds = specimens_new(task, task->old, SPECIMEN_COUNT);
-  g_autoptr(GArray) news = specimens_new(task, task->new, SPECIMEN_COUNT);
+  g_autoptr(GArray) olds = sample_states_new(task, task->old, SPECIMEN_COUNT);
+  g_autoptr(GArray) news = sample_states_new(task, task->new, SPECIMEN_COUNT);
   if (olds->len > 0 && news->len > 0)
     (task->is_linked ? couplings_add_tours : couplings_add_ties)(task, olds, news, couplings);
   return g_array_set_size(couplings, couplings->len + 1);

@@ -51,7 +51,7 @@ static GArray *independent_fields(const AdaptTask *task, const GArray *olds, boo
   FOR_EACH_VALUE (const Path, path, all) {
     matrix.columns = fields->len + 2;
     for (size_t s = 0; s < olds->len; s++) {
-      const Specimen *old = &g_array_index(olds, Specimen, s);
+      const SampleState *old = &g_array_index(olds, SampleState, s);
       matrix.at[0][s] = 1;
       matrix.at[1 + fields->len][s] = heap_follow(old->heap, old->object, path);
     }
@@ -65,7 +65,7 @@ static GArray *independent_fields(const AdaptTask *task, const GArray *olds, boo
 
 static void add_probe(Climber *climber, const GArray *news, Probe probe) {
   Fingerprint print = {.low = probe.type};
-  FOR_EACH_VALUE (const Specimen, specimen, news) {
+  FOR_EACH_VALUE (const SampleState, specimen, news) {
     Value value = 0;
     if (!probe_value(climber->task, &probe, specimen->heap, specimen->object, &value))
       return;

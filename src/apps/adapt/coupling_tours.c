@@ -9,19 +9,19 @@ enum { MAX_TOURS = 2, MAX_ROTATIONS = 3 };
 
 static const Tour BAG = {.kind = TOUR_BAG};
 
-static size_t count_values(const Tour *tour, const Specimen *specimen) {
+static size_t count_values(const Tour *tour, const SampleState *specimen) {
   return tour_take(tour, specimen->heap, specimen->object).values;
 }
 
 static Tour with_sentinels(Tour tour, const GArray *specimens) {
   tour.sentinels = SIZE_MAX;
-  FOR_EACH_VALUE (const Specimen, one, specimens)
+  FOR_EACH_VALUE (const SampleState, one, specimens)
     tour.sentinels = MIN(tour.sentinels, tour_take(&tour, one->heap, one->object).blanks);
   return tour;
 }
 
 static bool tours_agree(const Tour *a, const Tour *b, const GArray *specimens) {
-  FOR_EACH_VALUE (const Specimen, one, specimens)
+  FOR_EACH_VALUE (const SampleState, one, specimens)
     if (tour_take(a, one->heap, one->object).hash != tour_take(b, one->heap, one->object).hash)
       return false;
   return true;
@@ -29,7 +29,7 @@ static bool tours_agree(const Tour *a, const Tour *b, const GArray *specimens) {
 
 // Keeps a tour that meets every value, and in another order than those before it.
 static void consider_tour(GArray *tours, const Tour *tour, const GArray *specimens) {
-  FOR_EACH_VALUE (const Specimen, specimen, specimens)
+  FOR_EACH_VALUE (const SampleState, specimen, specimens)
     if (count_values(tour, specimen) != count_values(&BAG, specimen))
       return;
   FOR_EACH_VALUE (const Tour, known, tours)
@@ -59,11 +59,11 @@ static GArray *list_tours(const Places *places, const GArray *specimens) {
 
 // A field that is constant, or counts the nodes, needs no tie.
 static bool says_more_than_the_nodes(const Path *field, const GArray *specimens) {
-  const Specimen *first = &g_array_index(specimens, Specimen, 0);
+  const SampleState *first = &g_array_index(specimens, SampleState, 0);
   Value start = heap_follow(first->heap, first->object, field);
   TraversalSummary at_start = tour_take(&BAG, first->heap, first->object);
   bool varies = false, strays = false;
-  FOR_EACH_VALUE (const Specimen, specimen, specimens) {
+  FOR_EACH_VALUE (const SampleState, specimen, specimens) {
     Value value = heap_follow(specimen->heap, specimen->object, field);
     TraversalSummary tally = tour_take(&BAG, specimen->heap, specimen->object);
     varies |= value != start;

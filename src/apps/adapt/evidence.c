@@ -29,7 +29,7 @@ struct Evidence {
   AdaptTask *task;
   const Coupling *base;
   const GArray *fields;
-  const Specimen *model; // an old object to overwrite
+  const SampleState *model; // an old object to overwrite
   Heap *scratch;
   Readings states;
   Value numbers[EVIDENCE_STATES][ADAPT_MAX_PARAMETERS]; // from which arguments are made
@@ -106,7 +106,7 @@ static void add_outcome(Evidence *evidence, const GArray *news, const Component 
     outcome.points += picks[i] == (int)i + 1; // arguments tend to keep their order
   outcome.type = tool->is_reader ? tool->method->result.kind : TYPE_VOID;
   for (size_t s = 0; s < EVIDENCE_STATES; s++) {
-    const Specimen *specimen = &g_array_index(news, Specimen, s % news->len);
+    const SampleState *specimen = &g_array_index(news, SampleState, s % news->len);
     heap_assign(evidence->scratch, specimen->heap);
     Value object =
         observe(evidence, tool->class, tool->method, specimen->object, picks, s, &outcome);
@@ -175,7 +175,7 @@ static void find_dependents(Evidence *evidence, const GArray *olds) {
   FOR_EACH_VALUE (const Path, path, all) {
     Value target[FIT_MAX_ROWS];
     for (size_t s = 0; s < olds->len; s++) {
-      const Specimen *old = &g_array_index(olds, Specimen, s);
+      const SampleState *old = &g_array_index(olds, SampleState, s);
       matrix.at[0][s] = 1;
       for (size_t f = 0; f < evidence->fields->len; f++)
         matrix.at[1 + f][s] =
@@ -198,14 +198,14 @@ Evidence *evidence_new(AdaptTask *task, const Coupling *base, const GArray *fiel
   *evidence = (Evidence){.task = task,
                          .base = base,
                          .fields = fields,
-                         .model = &g_array_index(olds, Specimen, 0),
+                         .model = &g_array_index(olds, SampleState, 0),
                          .scratch = heap_new(),
                          .outcomes = g_array_new(false, false, sizeof(Outcome)),
                          .starts = g_array_new(false, false, sizeof(Expectation)),
                          .dependents = g_array_new(false, false, sizeof(Dependent))};
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   for (size_t s = 0; s < EVIDENCE_STATES; s++) {
-    const Specimen *specimen = &g_array_index(news, Specimen, s % news->len);
+    const SampleState *specimen = &g_array_index(news, SampleState, s % news->len);
     read_probes(evidence, specimen->heap, specimen->object, evidence->states.at[s]);
     for (size_t i = 0; i < ADAPT_MAX_PARAMETERS; i++)
       evidence->numbers[s][i] = g_rand_int_range(random, 1, s % 2 ? 8 : 24);

@@ -54,7 +54,7 @@ static void note_changes(const Rehearsal *rehearsal, Part *part, Value receiver,
     }
 }
 
-static void transcribe(const Rehearsal *rehearsal, const Function *goal, const Deed *deed) {
+static void transcribe(const Rehearsal *rehearsal, const Function *goal, const ScriptCall *deed) {
   GString *out = rehearsal->transcript;
   size_t held = MAX(rehearsal->old.objects->len, 1);
   g_string_append(out, out->len > 0 ? "; " : "");
@@ -91,7 +91,7 @@ static void hold_results(Rehearsal *rehearsal, const Function *goal, const Sampl
 }
 
 // Returns false if the call has to be undone on the old side.
-static bool rehearse_call(Rehearsal *rehearsal, Part *part, const Deed *deed, Sample *sample,
+static bool rehearse_call(Rehearsal *rehearsal, Part *part, const ScriptCall *deed, Sample *sample,
                           bool is_last) {
   AdaptTask *task = rehearsal->prototype->task;
   const Function *goal = part->quest.goal;
@@ -128,7 +128,7 @@ static void rehearse(Rehearsal rehearsal, size_t number, size_t length) {
   g_autoptr(Heap) spare = rehearsal.spare = heap_new();
   for (size_t i = 0; i < length && budget_check(prototype->task->budget) == EXHAUSTED_NOTHING;
        i++) {
-    const Deed *deed = &g_array_index(script, Deed, i);
+    const ScriptCall *deed = &g_array_index(script, ScriptCall, i);
     Part *part = &prototype->parts[deed->method];
     if (task_obstacle(prototype->task, part->quest.goal))
       continue;

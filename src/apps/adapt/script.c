@@ -17,10 +17,10 @@ static Value random_int(const AdaptTask *task, GRand *random, size_t range) {
   return g_rand_int_range(random, 0, 4) == 0 ? -near : near;
 }
 
-static Deed random_deed(const AdaptTask *task, GRand *random, const GPtrArray *methods,
-                        size_t index, size_t range) {
+static ScriptCall random_deed(const AdaptTask *task, GRand *random, const GPtrArray *methods,
+                              size_t index, size_t range) {
   const Function *method = methods->pdata[index];
-  Deed deed = {.method = index, .receiver = (size_t)g_rand_int_range(random, 0, 60)};
+  ScriptCall deed = {.method = index, .receiver = (size_t)g_rand_int_range(random, 0, 60)};
   for (size_t i = 0; i < MIN(method->parameter_count, ADAPT_MAX_PARAMETERS); i++) {
     TypeKind kind = parameter_type(method, i).kind;
     deed.arguments[i] = kind == TYPE_INT    ? random_int(task, random, range)
@@ -33,7 +33,8 @@ static Deed random_deed(const AdaptTask *task, GRand *random, const GPtrArray *m
 
 // A comparison is learnt from the cases that just pass it and just fail it. So the arguments of
 // this deed are taken from an earlier one, except for one, which is off by one if it is an int.
-static void echo(GRand *random, const GPtrArray *methods, const Deed *earlier, Deed *deed) {
+static void echo(GRand *random, const GPtrArray *methods, const ScriptCall *earlier,
+                 ScriptCall *deed) {
   const Function *from = methods->pdata[earlier->method], *to = methods->pdata[deed->method];
   size_t count = MIN(to->parameter_count, ADAPT_MAX_PARAMETERS);
   size_t sources = MIN(from->parameter_count, ADAPT_MAX_PARAMETERS);
@@ -60,7 +61,7 @@ static bool takes_objects(const GPtrArray *methods) {
 
 static GArray *random_script(const AdaptTask *task, GRand *random, const GPtrArray *methods,
                              size_t range, bool echoes) {
-  GArray *script = g_array_new(false, false, sizeof(Deed));
+  GArray *script = g_array_new(false, false, sizeof(ScriptCall));
   g_autoptr(GArray) urn = g_array_new(false, false, sizeof(size_t));
   size_t constructors = 0;
   for (size_t i = 0; i < methods->len; i++) {
@@ -77,9 +78,9 @@ static GArray *random_script(const AdaptTask *task, GRand *random, const GPtrArr
     size_t index = i < objects
                        ? (size_t)g_rand_int_range(random, 0, (gint32)constructors)
                        : g_array_index(urn, size_t, g_rand_int_range(random, 0, (gint32)urn->len));
-    Deed deed = random_deed(task, random, methods, index, range);
+    ScriptCall deed = random_deed(task, random, methods, index, range);
     if (echoes && i > 0 && (i < objects || g_rand_boolean(random)))
-      echo(random, methods, &g_array_index(script, Deed, 0), &deed);
+      echo(random, methods, &g_array_index(script, ScriptCall, 0), &deed);
     g_array_append_val(script, deed);
   }
   return script;
@@ -132,7 +133,7 @@ static Value build_foreign(AdaptTask *task, Heap *heap, const Record *class, Val
 }
 
 bool client_bind(AdaptTask *task, Client *client, const Record *own, const Function *method,
-                 const Deed *deed, Value *values) {
+                 const ScriptCall *deed, Value *values) {
   size_t held = client->objects->len;
   if (held == 0 && !method->is_constructor)
     return false;
@@ -159,7 +160,7 @@ static Value play(AdaptTask *task, Client *client, const GPtrArray *methods, con
   g_autoptr(Heap) before = heap_new();
   Value last = 0;
   for (size_t i = 0; i < length; i++) {
-    const Deed *deed = &g_array_index(script, Deed, i);
+    const ScriptCall *deed = &g_array_index(script, ScriptCall, i);
     const Function *method = methods->pdata[deed->method];
     Value values[1 + ADAPT_MAX_PARAMETERS];
     if (!client_bind(task, client, client->class, method, deed, values))
@@ -179,11 +180,11 @@ static Value play(AdaptTask *task, Client *client, const GPtrArray *methods, con
   return last;
 }
 
-static void specimen_clear(Specimen *specimen) {
+static void specimen_clear(SampleState *specimen) {
   heap_free(specimen->heap);
 }
 
-GArray *specimens_new(AdaptTask *task, const Record *class, size_t count) {
+GArray *sample_states_new(AdaptTask *task, const Record *class, size_t count) {
   g_autoptr(GPtrArray) methods = g_ptr_array_new();
   FOR_EACH (Function, goal, task->goals)
     if (class == task->old && !task_obstacle(task, goal))
@@ -191,7 +192,7 @@ GArray *specimens_new(AdaptTask *task, const Record *class, size_t count) {
   FOR_EACH_VALUE (const Component, tool, task->tools)
     if (class != task->old && tool->class == class && !tool->is_reader)
       g_ptr_array_add(methods, (gpointer)tool->method);
-  GArray *specimens = g_array_new(false, false, sizeof(Specimen));
+  GArray *specimens = g_array_new(false, false, sizeof(SampleState));
   g_array_set_clear_func(specimens, (GDestroyNotify)specimen_clear);
   g_autoptr(GPtrArray) scripts = scripts_new(task, methods, 8 * count);
   for (size_t i = 0; i < scripts->len && specimens->len < count; i++) {
@@ -201,7 +202,7 @@ GArray *specimens_new(AdaptTask *task, const Record *class, size_t count) {
     size_t length = i % 3 == 2 ? MIN(script->len, 1 + i / 3 % 6) : script->len;
     Value object = play(task, &client, methods, script, length);
     if (object != 0)
-      g_array_append_vals(specimens, &(Specimen){g_steal_pointer(&client.heap), object}, 1);
+      g_array_append_vals(specimens, &(SampleState){g_steal_pointer(&client.heap), object}, 1);
   }
   return specimens;
 }

@@ -5,13 +5,13 @@
 
 // An object is given as a number, modulo how many the client holds. For an object of another
 // class, the number decides the arguments of its constructor.
-typedef struct Deed {
+typedef struct ScriptCall {
   size_t method; // its index in the list that the script was made for
   size_t receiver;
   Value arguments[ADAPT_MAX_PARAMETERS];
-} Deed;
+} ScriptCall;
 
-// Scripts, each a GArray of Deed. `methods` are those of one class, constructors first.
+// Scripts, each a GArray of ScriptCall. `methods` are those of one class, constructors first.
 GPtrArray *scripts_new(const AdaptTask *task, const GPtrArray *methods, size_t count);
 
 // A heap, and the objects of one class that a client holds in it.
@@ -28,13 +28,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Client, client_clear)
 // The receiver and the arguments, where a parameter of class `own` takes one of the client's
 // objects. False if the client cannot make the call.
 bool client_bind(AdaptTask *task, Client *client, const Record *own, const Function *method,
-                 const Deed *deed, Value *values);
+                 const ScriptCall *deed, Value *values);
 
 // An object in some state.
-typedef struct Specimen {
+typedef struct SampleState {
   Heap *heap;
   Value object;
-} Specimen;
+} SampleState;
 
-// States (Specimen) that random clients bring an object of the class to.
-GArray *specimens_new(AdaptTask *task, const Record *class, size_t count);
+// States (SampleState) that random clients bring an object of the class to.
+GArray *sample_states_new(AdaptTask *task, const Record *class, size_t count);

@@ -2,7 +2,7 @@
 //
 // A state is taken at each free choice. One is also taken after a long stretch without any, so
 // that a program that crosses the boundary for ever closes a cycle too.
-#include "apps/preserve/hunt.h"
+#include "apps/preserve/trace_search.h"
 
 #include "apps/preserve/canonical.h"
 #include "apps/preserve/choices.h"
@@ -25,7 +25,7 @@ typedef struct Waiting {
 } Waiting;
 
 typedef struct TraceBreadth {
-  Hunt *hunt;
+  TraceSearch *hunt;
   GArray *arrivals; // Arrival
   GQueue queue;     // Waiting
   FingerprintSet *seen;
@@ -55,7 +55,7 @@ static GArray *choices_along(const TraceBreadth *breadth, Arrival last) {
 
 // The first run that is long enough to show something, and by preference one that ends.
 static void consider_sample(TraceBreadth *breadth, const Lockstep *lockstep, Arrival arrival) {
-  Hunt *hunt = breadth->hunt;
+  TraceSearch *hunt = breadth->hunt;
   const bool ends = lockstep->last[VERSION_BEFORE].kind == CROSSING_END;
   const bool longer = hunt->sample_length < SAMPLE_LENGTH && lockstep->length > hunt->sample_length;
   if (hunt->sample && !(ends == breadth->sample_ends ? longer : ends && lockstep->length > 0))
@@ -94,9 +94,9 @@ static void advance(TraceBreadth *breadth, Lockstep *taken, Arrival arrival) {
 }
 
 static bool may_go_on(TraceBreadth *breadth, uint64_t limit, Budget *budget) {
-  Hunt *hunt = breadth->hunt;
+  TraceSearch *hunt = breadth->hunt;
   hunt->exhaustion = budget_check(budget);
-  return !hunt_is_conclusive(hunt) && breadth->work < limit &&
+  return !trace_search_is_conclusive(hunt) && breadth->work < limit &&
          (limit == UINT64_MAX || breadth->queued < MAX_QUEUED);
 }
 
@@ -124,7 +124,7 @@ static bool expand(TraceBreadth *breadth, Waiting *waiting, uint64_t limit, Budg
   return true;
 }
 
-static bool is_deep_enough(TraceBreadth *breadth, const HuntOptions *options) {
+static bool is_deep_enough(TraceBreadth *breadth, const TraceSearchOptions *options) {
   const Waiting *next = g_queue_peek_head(&breadth->queue);
   const size_t depth = g_array_index(breadth->arrivals, Arrival, next->arrival).depth;
   if (options->depth == 0 || !next->chooses || depth < options->depth)
@@ -133,7 +133,7 @@ static bool is_deep_enough(TraceBreadth *breadth, const HuntOptions *options) {
   return true;
 }
 
-void hunt_breadth_first(Hunt *hunt, const HuntOptions *options, Budget *budget) {
+void hunt_breadth_first(TraceSearch *hunt, const TraceSearchOptions *options, Budget *budget) {
   g_autoptr(GArray) arrivals = g_array_new(false, false, sizeof(Arrival));
   g_autoptr(FingerprintSet) seen = fingerprint_set_new();
   g_autoptr(Collector) collector = collector_new();

@@ -2,7 +2,7 @@
 //
 // A fair coin would leave `while (choose_bool())` after two rounds, and would keep a queue short.
 // So in each run every choice in the program gets a leaning of its own, which now and then changes.
-#include "apps/preserve/hunt.h"
+#include "apps/preserve/trace_search.h"
 
 #include "base/each.h"
 
@@ -64,7 +64,8 @@ static TypedValue draw(Dice *dice, const Lockstep *lockstep) {
 
 // Makes the choices in `values` for as long as they fit, and then draws more, up to `length` in
 // all. `values` becomes those that were made. Returns the statements that it ran.
-static uint64_t run_once(Hunt *hunt, Dice *dice, GArray *values, size_t length, uint64_t steps) {
+static uint64_t run_once(TraceSearch *hunt, Dice *dice, GArray *values, size_t length,
+                         uint64_t steps) {
   g_autoptr(Lockstep) lockstep = lockstep_new(hunt->revision);
   for (size_t version = 0; version < VERSION_COUNT; version++)
     lockstep->execution[version]->steerer = dice->steerer;
@@ -96,7 +97,7 @@ static void lean_anew(Dice *dice, size_t length) {
 }
 
 typedef struct Steering {
-  Hunt *hunt;
+  TraceSearch *hunt;
   Budget *budget;
   Dice *dice;
   GArray *seed; // TypedValue
@@ -105,7 +106,7 @@ typedef struct Steering {
 
 static bool may_steer(const Steering *steering) {
   steering->hunt->exhaustion = budget_check(steering->budget);
-  return steering->work > 0 && !hunt_is_conclusive(steering->hunt);
+  return steering->work > 0 && !trace_search_is_conclusive(steering->hunt);
 }
 
 static bool run_variation(void *context) {
@@ -117,7 +118,7 @@ static bool run_variation(void *context) {
   return may_steer(steering);
 }
 
-void hunt_steered(Hunt *hunt, const HuntOptions *options, Budget *budget) {
+void hunt_steered(TraceSearch *hunt, const TraceSearchOptions *options, Budget *budget) {
   const bool quick = options->effort == EFFORT_QUICK;
   g_autoptr(GRand) random = g_rand_new_with_seed(options->seed);
   g_autoptr(GHashTable) leanings = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -138,7 +139,7 @@ void hunt_steered(Hunt *hunt, const HuntOptions *options, Budget *budget) {
   }
 }
 
-void hunt_at_random(Hunt *hunt, const HuntOptions *options, Budget *budget) {
+void hunt_at_random(TraceSearch *hunt, const TraceSearchOptions *options, Budget *budget) {
   const bool quick = options->effort == EFFORT_QUICK;
   const size_t runs = options->runs ? options->runs : quick ? QUICK_RUNS : DEEP_RUNS;
   const uint64_t allowance = quick ? QUICK_WORK : DEEP_WORK;
@@ -147,7 +148,7 @@ void hunt_at_random(Hunt *hunt, const HuntOptions *options, Budget *budget) {
   Dice dice = {hunt->revision, random, leanings, 0, NULL};
   for (uint64_t work = 0; hunt->random_runs < runs && (options->runs || work < allowance);) {
     hunt->exhaustion = budget_check(budget);
-    if (hunt_is_conclusive(hunt))
+    if (trace_search_is_conclusive(hunt))
       return;
     const bool is_long = !quick && hunt->random_runs % LONG_EVERY == LONG_EVERY - 1;
     const size_t length = options->length ? options->length : is_long ? LONG_LENGTH : SHORT_LENGTH;

@@ -1,5 +1,5 @@
 // Makes a run on which the traces differ shorter and plainer, one small edit at a time.
-#include "apps/preserve/hunt.h"
+#include "apps/preserve/trace_search.h"
 
 #include "apps/preserve/divergence.h"
 
@@ -8,7 +8,7 @@ enum { SHRINK_WORK = 1 << 25, RUN_WORK = 1 << 22, MAX_ROUND = 6 };
 enum { VARIATIONS = 40 };
 
 typedef struct ChoiceShrinker {
-  Hunt *hunt;
+  TraceSearch *hunt;
   Budget *budget;
   uint64_t work;
 } ChoiceShrinker;
@@ -132,7 +132,7 @@ static void close_gaps(GArray *values) {
   }
 }
 
-void hunt_shrink(Hunt *hunt, Budget *budget) {
+void hunt_shrink(TraceSearch *hunt, Budget *budget) {
   ChoiceShrinker shrinker = {hunt, budget, 0};
   do
     lower_ints(&shrinker);

@@ -12,7 +12,7 @@ libtvla3_a_SOURCES += \
   src/apps/preserve/execution.c src/apps/preserve/execution.h \
   src/apps/preserve/facade.c src/apps/preserve/facade.h \
   src/apps/preserve/forward.c src/apps/preserve/forward.h \
-  src/apps/preserve/hunt.c src/apps/preserve/hunt.h \
+  src/apps/preserve/trace_search.c src/apps/preserve/trace_search.h \
   src/apps/preserve/hunt_breadth.c \
   src/apps/preserve/hunt_random.c \
   src/apps/preserve/hunt_shrink.c \

@@ -24,28 +24,28 @@ char *plain_value_text(TypedValue typed) {
   return g_strdup_printf("%s%" PRId64, typed.kind == TYPE_DATA ? "d" : "", typed.value);
 }
 
-static const char *cell_type_name(const TraceRecorder *scribe, Version version, Value reference) {
-  const Cell *cell = heap_cell(scribe->lockstep->execution[version]->heap, reference);
+static const char *cell_type_name(const TraceRecorder *recorder, Version version, Value reference) {
+  const Cell *cell = heap_cell(recorder->lockstep->execution[version]->heap, reference);
   return !cell->record->is_node ? cell->record->name : cell->record->name;
 }
 
 // For a cell that has not crossed, such as "the Shop".
-static char *value_text(const TraceRecorder *scribe, Version version, TypedValue typed) {
+static char *value_text(const TraceRecorder *recorder, Version version, TypedValue typed) {
   if (typed.kind == TYPE_EXCEPTION)
-    return g_strdup(program_exception(scribe->transcript->revision->program, typed.value)->name);
+    return g_strdup(program_exception(recorder->transcript->revision->program, typed.value)->name);
   if (!kind_is_reference(typed.kind) || typed.value == 0)
     return plain_value_text(typed);
-  const char *type = cell_type_name(scribe, version, typed.value);
+  const char *type = cell_type_name(recorder, version, typed.value);
   const gsize number = GPOINTER_TO_SIZE(
-      g_hash_table_lookup(scribe->numbers[version], GSIZE_TO_POINTER(typed.value)));
+      g_hash_table_lookup(recorder->numbers[version], GSIZE_TO_POINTER(typed.value)));
   return number ? g_strdup_printf("%s#%zu", type, number) : g_strdup_printf("the %s", type);
 }
 
-static void number_cells(TraceRecorder *scribe, Version version) {
-  const Crossing *crossing = &scribe->lockstep->last[version];
-  GHashTable *numbers = scribe->numbers[version];
+static void number_cells(TraceRecorder *recorder, Version version) {
+  const Crossing *crossing = &recorder->lockstep->last[version];
+  GHashTable *numbers = recorder->numbers[version];
   for (size_t i = 0; i < crossing->value_count; i++) {
-    const TypedValue typed = execution_value(scribe->lockstep->execution[version], crossing, i);
+    const TypedValue typed = execution_value(recorder->lockstep->execution[version], crossing, i);
     gpointer key = GSIZE_TO_POINTER(typed.value);
     if (kind_is_reference(typed.kind) && key && !g_hash_table_contains(numbers, key))
       g_hash_table_insert(numbers, key, GSIZE_TO_POINTER(g_hash_table_size(numbers) + 1));
@@ -90,9 +90,9 @@ static char *entry_text(const Execution *execution, const Crossing *crossing,
   }
 }
 
-static TraceEntry write_entry(const TraceRecorder *scribe, Version version) {
-  const Execution *execution = scribe->lockstep->execution[version];
-  const Crossing *crossing = &scribe->lockstep->last[version];
+static TraceEntry write_entry(const TraceRecorder *recorder, Version version) {
+  const Execution *execution = recorder->lockstep->execution[version];
+  const Crossing *crossing = &recorder->lockstep->last[version];
   TraceEntry entry = {.kind = crossing->kind,
                       .by_affected = crossing->by_affected,
                       .values = g_ptr_array_new_with_free_func(g_free)};
@@ -104,7 +104,7 @@ static TraceEntry write_entry(const TraceRecorder *scribe, Version version) {
     entry.member = crossing->statement->field->name;
   for (size_t i = 0; i < crossing->value_count; i++)
     g_ptr_array_add(entry.values,
-                    value_text(scribe, version, execution_value(execution, crossing, i)));
+                    value_text(recorder, version, execution_value(execution, crossing, i)));
   entry.text = entry_text(execution, crossing, &entry);
   return entry;
 }
@@ -118,61 +118,61 @@ static void row_clear(gpointer data) {
 }
 
 // A return is shown inside its call, like all else that the callee does.
-static void note_row(TraceRecorder *scribe, size_t number, bool is_kept) {
-  TraceRow row = {.number = number, .nesting = scribe->nesting};
+static void note_row(TraceRecorder *recorder, size_t number, bool is_kept) {
+  TraceRow row = {.number = number, .nesting = recorder->nesting};
   for (size_t version = 0; version < VERSION_COUNT; version++) {
-    number_cells(scribe, version);
+    number_cells(recorder, version);
     if (is_kept)
-      row.entry[version] = write_entry(scribe, version);
+      row.entry[version] = write_entry(recorder, version);
   }
   if (is_kept)
-    g_array_append_val(scribe->transcript->rows, row);
-  const CrossingKind kind = scribe->lockstep->last[VERSION_BEFORE].kind;
-  scribe->nesting += kind == CROSSING_CALL;
-  scribe->nesting -= kind == CROSSING_RETURN || kind == CROSSING_THROW;
+    g_array_append_val(recorder->transcript->rows, row);
+  const CrossingKind kind = recorder->lockstep->last[VERSION_BEFORE].kind;
+  recorder->nesting += kind == CROSSING_CALL;
+  recorder->nesting -= kind == CROSSING_RETURN || kind == CROSSING_THROW;
 }
 
-static bool choose_next(TraceRecorder *scribe) {
-  Transcript *transcript = scribe->transcript;
-  transcript->wanted = execution_choice_type(scribe->lockstep->execution[VERSION_BEFORE]);
-  if (transcript->choices->len == scribe->given->len)
+static bool choose_next(TraceRecorder *recorder) {
+  Transcript *transcript = recorder->transcript;
+  transcript->wanted = execution_choice_type(recorder->lockstep->execution[VERSION_BEFORE]);
+  if (transcript->choices->len == recorder->given->len)
     return false;
-  const TypedValue next = g_array_index(scribe->given, TypedValue, transcript->choices->len);
+  const TypedValue next = g_array_index(recorder->given, TypedValue, transcript->choices->len);
   if (next.kind != transcript->wanted)
     return false;
   g_array_append_val(transcript->choices, next);
-  lockstep_choose(scribe->lockstep, next.value);
+  lockstep_choose(recorder->lockstep, next.value);
   return true;
 }
 
 // Keeps the rows from number `first` on, and returns how many there are in all.
-static size_t play(TraceRecorder *scribe, size_t first, size_t length) {
-  Transcript *transcript = scribe->transcript;
+static size_t play(TraceRecorder *recorder, size_t first, size_t length) {
+  Transcript *transcript = recorder->transcript;
   g_array_set_size(transcript->choices, 0);
-  g_clear_pointer(&scribe->lockstep, lockstep_free);
-  scribe->lockstep = lockstep_new(transcript->revision);
-  scribe->nesting = 0;
+  g_clear_pointer(&recorder->lockstep, lockstep_free);
+  recorder->lockstep = lockstep_new(transcript->revision);
+  recorder->nesting = 0;
   for (size_t version = 0; version < VERSION_COUNT; version++) {
-    g_hash_table_remove_all(scribe->numbers[version]);
-    scribe->lockstep->execution[version]->origins = g_hash_table_new(NULL, NULL);
+    g_hash_table_remove_all(recorder->numbers[version]);
+    recorder->lockstep->execution[version]->origins = g_hash_table_new(NULL, NULL);
   }
   size_t count = 0;
   Stop stop = STOP_PAUSED;
-  while (stop == STOP_PAUSED && count <= length && lockstep_steps(scribe->lockstep) < MAX_STEPS) {
-    stop = lockstep_step(scribe->lockstep);
-    if (stop != STOP_CHOICE || scribe->lockstep->last[VERSION_BEFORE].by_affected) {
+  while (stop == STOP_PAUSED && count <= length && lockstep_steps(recorder->lockstep) < MAX_STEPS) {
+    stop = lockstep_step(recorder->lockstep);
+    if (stop != STOP_CHOICE || recorder->lockstep->last[VERSION_BEFORE].by_affected) {
       count++;
-      note_row(scribe, count, count >= first);
+      note_row(recorder, count, count >= first);
     }
-    stop = stop == STOP_CHOICE && choose_next(scribe) ? STOP_PAUSED : stop;
+    stop = stop == STOP_CHOICE && choose_next(recorder) ? STOP_PAUSED : stop;
   }
   transcript->stop = stop;
   return count;
 }
 
-static Location origin_of(const TraceRecorder *scribe, Version version, Value cell) {
+static Location origin_of(const TraceRecorder *recorder, Version version, Value cell) {
   const Statement *creation =
-      g_hash_table_lookup(scribe->lockstep->execution[version]->origins, GSIZE_TO_POINTER(cell));
+      g_hash_table_lookup(recorder->lockstep->execution[version]->origins, GSIZE_TO_POINTER(cell));
   return creation ? creation->location : (Location){0};
 }
 
@@ -182,29 +182,29 @@ static bool is_request(CrossingKind kind) {
 }
 
 // The object that the new version turns to, or else the one that it leaves out, or else the caller.
-static void find_reached(TraceRecorder *scribe) {
-  Transcript *transcript = scribe->transcript;
-  const Crossing *last = scribe->lockstep->last;
+static void find_reached(TraceRecorder *recorder) {
+  Transcript *transcript = recorder->transcript;
+  const Crossing *last = recorder->lockstep->last;
   const Version version =
       !is_request(last[VERSION_AFTER].kind) && is_request(last[VERSION_BEFORE].kind)
           ? VERSION_BEFORE
           : VERSION_AFTER;
   const Value party = last[version].party;
-  transcript->reached = party ? value_text(scribe, version, (TypedValue){TYPE_REFERENCE, party})
+  transcript->reached = party ? value_text(recorder, version, (TypedValue){TYPE_REFERENCE, party})
                               : g_strdup("the caller of the entry method");
-  transcript->reached_origin = origin_of(scribe, version, party);
+  transcript->reached_origin = origin_of(recorder, version, party);
   const TraceRow *row = &g_array_index(transcript->rows, TraceRow, transcript->rows->len - 1);
   transcript->summary =
       g_strdup_printf("the change reaches %s: '%s' becomes '%s'", transcript->reached,
                       row->entry[VERSION_BEFORE].text, row->entry[VERSION_AFTER].text);
 }
 
-static char *field_sentence(const TraceRecorder *scribe, const Divergence *divergence) {
+static char *field_sentence(const TraceRecorder *recorder, const Divergence *divergence) {
   g_autofree char *cell =
-      value_text(scribe, VERSION_BEFORE, (TypedValue){TYPE_REFERENCE, divergence->cell});
+      value_text(recorder, VERSION_BEFORE, (TypedValue){TYPE_REFERENCE, divergence->cell});
   g_autoptr(GString) text = g_string_new("The difference lasts: at the end of this run, ");
   g_string_append_printf(text, "'%s' of %s (created at line %" PRIu32 ")", divergence->field->name,
-                         cell, origin_of(scribe, VERSION_BEFORE, divergence->cell).line);
+                         cell, origin_of(recorder, VERSION_BEFORE, divergence->cell).line);
   const TypeKind kind = divergence->field->type.kind;
   if (kind_is_reference(kind))
     return g_strconcat(text->str, " points elsewhere.", NULL);
@@ -213,13 +213,13 @@ static char *field_sentence(const TraceRecorder *scribe, const Divergence *diver
   return g_strdup_printf("%s is %s, not %s.", text->str, after, before);
 }
 
-static char *divergence_sentence(const TraceRecorder *scribe) {
-  const Lockstep *lockstep = scribe->lockstep;
+static char *divergence_sentence(const TraceRecorder *recorder) {
+  const Lockstep *lockstep = recorder->lockstep;
   const bool by_request = is_request(lockstep->last[VERSION_BEFORE].kind) ||
                           is_request(lockstep->last[VERSION_AFTER].kind);
-  const Divergence divergence = divergence_of(scribe->lockstep);
+  const Divergence divergence = divergence_of(recorder->lockstep);
   if (divergence.kind == DIVERGENCE_FIELD)
-    return field_sentence(scribe, &divergence);
+    return field_sentence(recorder, &divergence);
   if (divergence.kind == DIVERGENCE_OTHER_OBJECTS)
     return g_strdup("The difference lasts: this run ends with other unaffected objects.");
   if (divergence.kind == DIVERGENCE_ALIKE && by_request)
@@ -236,17 +236,17 @@ Transcript *transcript_new(const Revision *revision, const GArray *choices, size
   g_array_set_clear_func(transcript->rows, row_clear);
   g_autoptr(GHashTable) before = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) after = g_hash_table_new(NULL, NULL);
-  TraceRecorder scribe = {.transcript = transcript, .given = choices, .numbers = {before, after}};
-  const size_t count = play(&scribe, SIZE_MAX, length);
-  play(&scribe, count > MAX_ROWS ? count - MAX_ROWS + 1 : 1, length);
+  TraceRecorder recorder = {.transcript = transcript, .given = choices, .numbers = {before, after}};
+  const size_t count = play(&recorder, SIZE_MAX, length);
+  play(&recorder, count > MAX_ROWS ? count - MAX_ROWS + 1 : 1, length);
   for (size_t version = 0; version < VERSION_COUNT; version++)
-    if (scribe.lockstep->last[version].kind == CROSSING_MISFIT)
-      transcript->misfit = scribe.lockstep->last[version].statement;
+    if (recorder.lockstep->last[version].kind == CROSSING_MISFIT)
+      transcript->misfit = recorder.lockstep->last[version].statement;
   if (transcript->stop == STOP_DIFFERENT) {
-    find_reached(&scribe);
-    transcript->divergence = divergence_sentence(&scribe);
+    find_reached(&recorder);
+    transcript->divergence = divergence_sentence(&recorder);
   }
-  lockstep_free(scribe.lockstep);
+  lockstep_free(recorder.lockstep);
   return transcript;
 }
 

@@ -1,24 +1,25 @@
 // The order of the stages of a hunt.
-#include "apps/preserve/hunt.h"
+#include "apps/preserve/trace_search.h"
 
 // A short call can hit a limit too, in a run that has filled the heap. That does not make it
 // endless.
 enum { LONG_SILENCE = 1 << 16 };
 
-Hunt *hunt_run(const Revision *revision, const HuntOptions *options, Budget *budget) {
-  Hunt *hunt = g_new0(Hunt, 1);
+TraceSearch *trace_search_run(const Revision *revision, const TraceSearchOptions *options,
+                              Budget *budget) {
+  TraceSearch *hunt = g_new0(TraceSearch, 1);
   hunt->revision = revision;
   hunt_breadth_first(hunt, options, budget);
-  if (!options->only_to_prove && !hunt_is_conclusive(hunt) && hunt->sampled)
+  if (!options->only_to_prove && !trace_search_is_conclusive(hunt) && hunt->sampled)
     hunt_steered(hunt, options, budget);
-  if (!options->only_to_prove && !hunt_is_conclusive(hunt))
+  if (!options->only_to_prove && !trace_search_is_conclusive(hunt))
     hunt_at_random(hunt, options, budget);
   if (hunt->difference)
     hunt_shrink(hunt, budget);
   return hunt;
 }
 
-void hunt_free(Hunt *hunt) {
+void trace_search_free(TraceSearch *hunt) {
   if (!hunt)
     return;
   g_clear_pointer(&hunt->difference, g_array_unref);
@@ -26,16 +27,16 @@ void hunt_free(Hunt *hunt) {
   g_free(hunt);
 }
 
-bool hunt_is_exhaustive(const Hunt *hunt) {
+bool trace_search_is_exhaustive(const TraceSearch *hunt) {
   return hunt->closed && !hunt->sampled && !hunt->abandoned && !hunt->difference && !hunt->misfit;
 }
 
-bool hunt_is_conclusive(const Hunt *hunt) {
-  return hunt->difference || hunt->misfit || hunt_is_exhaustive(hunt) ||
+bool trace_search_is_conclusive(const TraceSearch *hunt) {
+  return hunt->difference || hunt->misfit || trace_search_is_exhaustive(hunt) ||
          hunt->exhaustion != EXHAUSTED_NOTHING;
 }
 
-void hunt_note(Hunt *hunt, const Lockstep *lockstep, Stop stop) {
+void hunt_note(TraceSearch *hunt, const Lockstep *lockstep, Stop stop) {
   hunt->crossed |= lockstep->length > 0;
   hunt->abandoned |= stop == STOP_LIMIT;
   for (size_t version = 0; version < VERSION_COUNT; version++) {

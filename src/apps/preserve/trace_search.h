@@ -9,17 +9,17 @@
 #include "search/search.h"
 
 // All zeros but for `effort` is a good choice.
-typedef struct HuntOptions {
+typedef struct TraceSearchOptions {
   Effort effort;
   uint32_t seed;
   size_t depth;       // the choices in each run of the first stage; 0: as many as are cheap
   size_t runs;        // random ones; 0: by effort
   size_t length;      // the most choices in each; 0: by effort
   bool only_to_prove; // leave out the stages that can only find a difference
-} HuntOptions;
+} TraceSearchOptions;
 
 // A run is given by its free choices (TypedValue), the arguments of the entry method first.
-typedef struct Hunt {
+typedef struct TraceSearch {
   const Revision *revision;
   GArray *difference;   // a short run on which the traces differ, or NULL
   GArray *sample;       // a run that shows a typical trace
@@ -39,23 +39,24 @@ typedef struct Hunt {
   size_t random_runs;
   size_t random_length;
   Exhaustion exhaustion;
-} Hunt;
+} TraceSearch;
 
-Hunt *hunt_run(const Revision *revision, const HuntOptions *options, Budget *budget);
-void hunt_free(Hunt *hunt);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hunt, hunt_free)
+TraceSearch *trace_search_run(const Revision *revision, const TraceSearchOptions *options,
+                              Budget *budget);
+void trace_search_free(TraceSearch *hunt);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TraceSearch, trace_search_free)
 
 // Whether it has seen every run, and found no difference.
-bool hunt_is_exhaustive(const Hunt *hunt);
+bool trace_search_is_exhaustive(const TraceSearch *hunt);
 
 // Whether more effort would be wasted.
-bool hunt_is_conclusive(const Hunt *hunt);
+bool trace_search_is_conclusive(const TraceSearch *hunt);
 
 // For the stages.
-void hunt_breadth_first(Hunt *hunt, const HuntOptions *options, Budget *budget);
-void hunt_steered(Hunt *hunt, const HuntOptions *options, Budget *budget);
-void hunt_at_random(Hunt *hunt, const HuntOptions *options, Budget *budget);
+void hunt_breadth_first(TraceSearch *hunt, const TraceSearchOptions *options, Budget *budget);
+void hunt_steered(TraceSearch *hunt, const TraceSearchOptions *options, Budget *budget);
+void hunt_at_random(TraceSearch *hunt, const TraceSearchOptions *options, Budget *budget);
 // Takes note of how a run has stopped.
-void hunt_note(Hunt *hunt, const Lockstep *lockstep, Stop stop);
+void hunt_note(TraceSearch *hunt, const Lockstep *lockstep, Stop stop);
 // Makes hunt->difference shorter and plainer.
-void hunt_shrink(Hunt *hunt, Budget *budget);
+void hunt_shrink(TraceSearch *hunt, Budget *budget);

@@ -1,5 +1,5 @@
 // Enumerates arguments, the simplest first.
-#include "search/domain.h"
+#include "run/domain.h"
 
 enum { MAX_CALLS_PER_OPERATION = 4096 };
 

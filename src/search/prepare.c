@@ -1,9 +1,10 @@
 // Reads off a claim what the search needs to know: constants, and who may `require`.
-#include "run/problem.h"
+#include "search/prepare.h"
 
 #include "base/each.h"
 #include "run/adopt.h"
 #include "run/machine.h"
+#include "search/challenge.h"
 #include "search/infer.h"
 
 static void add_method(GPtrArray *methods, const Function *method) {
@@ -107,6 +108,7 @@ SubtypeProblem *problem_new(const Program *program, const SubtypeClaim *claim, B
   *problem = (SubtypeProblem){
       .program = program,
       .claim = claim,
+      .challenge = challenge_fact,
       .budget = budget,
       .interface = claim->interface,
       .super_may_require = g_new0(bool, claim->interface->methods->len),
