@@ -22,8 +22,8 @@ PKG_CHECK_MODULES([CGRAPH], [libcgraph])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
 AC_SEARCH_LIBS([dlopen], [dl])
 
-# Z3 is loaded at run time, so only its header is needed here.
-AC_CHECK_HEADERS([z3.h], [have_z3=yes], [have_z3=no])
+have_z3=no
+AC_CHECK_HEADERS([z3.h], [AC_CHECK_LIB([z3], [Z3_mk_context], [have_z3=yes])])
 AM_CONDITIONAL([HAVE_Z3], [test "$have_z3" = yes])
 
 # libclang has no pkg-config file. Debian keeps each version in a folder of its own.

@@ -13,8 +13,6 @@ static Verdict report_unknown_because(Report *report, const char *why) {
   return VERDICT_UNKNOWN;
 }
 
-#ifdef HAVE_Z3_H
-
 static void report_contradiction(const Claim *claim, const RuleDecision *decision, Report *report) {
   const Rule *rule = claim->refactoring;
   size_t count = 0;
@@ -203,16 +201,12 @@ static Verdict check_rule(const Z3 *z3, const CheckOptions *options, const Claim
   return decision->verdict;
 }
 
-#endif
-
 Verdict check_refactoring(const CheckOptions *options, const Program *program, const Claim *claim,
                           Report *report) {
-  (void)options, (void)program, (void)claim;
+  (void)program;
   g_autoptr(GError) error = NULL;
   g_autoptr(Z3) z3 = z3_open(&error);
-#ifdef HAVE_Z3_H
   if (z3)
     return check_rule(z3, options, claim, report);
-#endif
   return report_unknown_because(report, error->message);
 }

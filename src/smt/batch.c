@@ -2,7 +2,7 @@
 #include "smt/batch.h"
 
 typedef struct BatchGate {
-  Z3_decl_kind kind;
+  SmtOperator kind;
   size_t operands[3];
 } BatchGate;
 
@@ -53,20 +53,16 @@ static size_t gate_of(const Batch *batch, Term term) {
 // The operands have their gates. An "and" or "or" of many becomes a chain.
 static size_t add_gate(Batch *batch, Term term) {
   const Z3 *z3 = batch->z3;
-  Z3_app app = Z3_CALL(z3, to_app, term);
-  BatchGate gate = {.kind = Z3_CALL(z3, get_decl_kind, Z3_CALL(z3, get_app_decl, app))};
-  int64_t value = gate.kind == Z3_OP_TRUE;
-  if (gate.kind == Z3_OP_ANUM)
-    Z3_CALL(z3, get_numeral_int64, term, &value);
-  unsigned count = Z3_CALL(z3, get_app_num_args, app);
-  if (gate.kind != Z3_OP_AND && gate.kind != Z3_OP_OR) {
-    for (unsigned i = 0; i < count; i++)
-      gate.operands[i] = gate_of(batch, Z3_CALL(z3, get_app_arg, app, i));
-    return append(batch, gate, value);
+  BatchGate gate = {.kind = smt_operator_of(z3, term)};
+  if (gate.kind != SMT_AND && gate.kind != SMT_OR) {
+    for (unsigned i = 0; smt_operand(z3, term, i); i++)
+      gate.operands[i] = gate_of(batch, smt_operand(z3, term, i));
+    int64_t value = 0;
+    return append(batch, gate, smt_is_literal(z3, term, &value) ? value : 0);
   }
-  gate.operands[0] = gate_of(batch, Z3_CALL(z3, get_app_arg, app, 0));
-  for (unsigned i = 1; i < count; i++) {
-    gate.operands[1] = gate_of(batch, Z3_CALL(z3, get_app_arg, app, i));
+  gate.operands[0] = gate_of(batch, smt_operand(z3, term, 0));
+  for (unsigned i = 1; smt_operand(z3, term, i); i++) {
+    gate.operands[1] = gate_of(batch, smt_operand(z3, term, i));
     gate.operands[0] = append(batch, gate, 0);
   }
   return gate.operands[0];
@@ -80,10 +76,9 @@ size_t batch_add(Batch *batch, Term term) {
   while (stack->len > 0) {
     size_t height = stack->len;
     Term top = stack->pdata[height - 1];
-    Z3_app app = Z3_CALL(z3, to_app, top);
-    for (unsigned i = 0; i < Z3_CALL(z3, get_app_num_args, app); i++)
-      if (!g_hash_table_contains(batch->gate_of, Z3_CALL(z3, get_app_arg, app, i)))
-        g_ptr_array_add(stack, Z3_CALL(z3, get_app_arg, app, i));
+    for (unsigned i = 0; smt_operand(z3, top, i); i++)
+      if (!g_hash_table_contains(batch->gate_of, smt_operand(z3, top, i)))
+        g_ptr_array_add(stack, smt_operand(z3, top, i));
     if (stack->len > height)
       continue;
     if (!g_hash_table_contains(batch->gate_of, top))
@@ -93,11 +88,11 @@ size_t batch_add(Batch *batch, Term term) {
   return gate_of(batch, term);
 }
 
-// smt_divide uses only quotients of a dividend that is not negative by a divisor that is not 0.
-static int32_t divide(Z3_decl_kind kind, int32_t a, int32_t b) {
+// smt_operate uses only quotients of a dividend that is not negative by a divisor that is not 0.
+static int32_t divide(SmtOperator kind, int32_t a, int32_t b) {
   if (a < 0 || b == 0)
     return 0;
-  return kind == Z3_OP_IDIV ? a / b : a % b;
+  return kind == SMT_DIV ? a / b : a % b;
 }
 
 // A loop of fixed length over arrays that do not overlap, which compilers turn into vector code.
@@ -106,29 +101,29 @@ static int32_t divide(Z3_decl_kind kind, int32_t a, int32_t b) {
     out[i] = (int32_t)(value);                                                                     \
   return
 
-static void apply(Z3_decl_kind kind, int32_t *restrict out, const int32_t *restrict a,
+static void apply(SmtOperator kind, int32_t *restrict out, const int32_t *restrict a,
                   const int32_t *restrict b, const int32_t *restrict c) {
   switch (kind) {
-  case Z3_OP_NOT:
+  case SMT_NOT:
     EACH_LANE(a[i] ^ 1);
-  case Z3_OP_AND:
+  case SMT_AND:
     EACH_LANE(a[i] & b[i]);
-  case Z3_OP_OR:
+  case SMT_OR:
     EACH_LANE(a[i] | b[i]);
-  case Z3_OP_ITE:
+  case SMT_IF:
     EACH_LANE((-a[i] & b[i]) | ((a[i] - 1) & c[i]));
-  case Z3_OP_EQ:
+  case SMT_EQUAL:
     EACH_LANE(a[i] == b[i]);
-  case Z3_OP_LT:
+  case SMT_LESS:
     EACH_LANE(a[i] < b[i]);
-  case Z3_OP_ADD:
+  case SMT_ADD:
     EACH_LANE((uint32_t)a[i] + (uint32_t)b[i]);
-  case Z3_OP_SUB:
+  case SMT_SUBTRACT:
     EACH_LANE((uint32_t)a[i] - (uint32_t)b[i]);
-  case Z3_OP_MUL:
+  case SMT_MULTIPLY:
     EACH_LANE((uint32_t)a[i] * (uint32_t)b[i]);
-  case Z3_OP_IDIV:
-  case Z3_OP_MOD:
+  case SMT_DIV:
+  case SMT_MOD:
     EACH_LANE(divide(kind, a[i], b[i]));
   default: // an input or a literal
     return;

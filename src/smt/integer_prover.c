@@ -70,15 +70,15 @@ static const Quantity *is_taken(IntegerInduction *induction, const Transition *t
   return taken;
 }
 
-static Satisfiability may_break(IntegerInduction *induction, const Quantity *taken,
-                                const Quantity *fact) {
+static Answer may_break(IntegerInduction *induction, const Quantity *taken, const Quantity *fact) {
   Quantities *pool = induction->pool;
-  return decider_decide(induction->decider, quantity_and(pool, taken, quantity_not(pool, fact)));
+  return decider_is_possible(induction->decider,
+                             quantity_and(pool, taken, quantity_not(pool, fact)));
 }
 
 // The declared lines are duties, so only the rest of the invariant is at stake here.
-static Satisfiability may_leave(IntegerInduction *induction, const Transition *transition,
-                                const SymbolicPair *pair) {
+static Answer may_leave(IntegerInduction *induction, const Transition *transition,
+                        const SymbolicPair *pair) {
   const ObjectLayout *layout = layout_find(induction, pair);
   const Quantity *inside = layout ? quantity_substitute(induction->pool, layout->formula,
                                                         (const GPtrArray *const *)pair->values)
@@ -103,16 +103,16 @@ static ObjectLayout *add_layout(IntegerInduction *induction, const SymbolicPair 
 static bool admit(IntegerInduction *induction, const Transition *transition,
                   const SymbolicPair *pair) {
   for (;;) {
-    Satisfiability decision = may_leave(induction, transition, pair);
-    if (decision == DECISION_NEVER)
+    Answer answer = may_leave(induction, transition, pair);
+    if (answer == ANSWER_NO)
       return true;
     ObjectLayout *layout = layout_find(induction, pair);
-    if (!layout && decision == DECISION_POSSIBLE)
+    if (!layout && answer == ANSWER_YES)
       layout = add_layout(induction, pair);
     if (decider_queries(induction->decider) > MAX_QUERIES || induction->is_overwhelmed ||
-        (!layout && decision == DECISION_POSSIBLE))
+        (!layout && answer == ANSWER_YES))
       return induction_fail(induction, transition->operation, (Location){0}, TOO_MANY);
-    if (!layout || !((decision == DECISION_POSSIBLE && layout_widen(induction, layout, pair)) ||
+    if (!layout || !((answer == ANSWER_YES && layout_widen(induction, layout, pair)) ||
                      layout_simplify(induction, layout)))
       return induction_fail(induction, transition->operation, (Location){0}, UNDECIDED);
   }
@@ -150,10 +150,10 @@ static bool find_invariant(IntegerInduction *induction) {
 static bool meets_duties(IntegerInduction *induction) {
   FOR_EACH (const Transition, transition, induction->transitions)
     FOR_EACH_VALUE (const Duty, duty, transition->duties) {
-      Satisfiability decision = may_break(induction, is_taken(induction, transition), duty->holds);
-      if (decision != DECISION_NEVER)
+      Answer answer = may_break(induction, is_taken(induction, transition), duty->holds);
+      if (answer != ANSWER_NO)
         return induction_fail(induction, transition->operation, duty->location,
-                              decision == DECISION_OPEN ? UNDECIDED : duty->otherwise);
+                              answer == ANSWER_UNKNOWN ? UNDECIDED : duty->otherwise);
     }
   return true;
 }
@@ -163,7 +163,7 @@ bool induction_holds(IntegerInduction *induction) {
     return false;
   FOR_EACH (const Transition, transition, induction->transitions)
     FOR_EACH_VALUE (const SymbolicPair, pair, transition->after)
-      if (may_leave(induction, transition, pair) != DECISION_NEVER)
+      if (may_leave(induction, transition, pair) != ANSWER_NO)
         return false;
   return true;
 }
@@ -171,7 +171,7 @@ bool induction_holds(IntegerInduction *induction) {
 static bool can_end(IntegerInduction *induction, const Operation *operation) {
   FOR_EACH (const Transition, transition, induction->transitions)
     if (transition->operation == operation && transition->ends &&
-        decider_decide(induction->decider, is_taken(induction, transition)) == DECISION_POSSIBLE)
+        decider_is_possible(induction->decider, is_taken(induction, transition)) == ANSWER_YES)
       return true;
   return false;
 }

@@ -1,10 +1,9 @@
 libtvla3_a_SOURCES += \
-  src/smt/batch.h \
+  src/smt/batch.c src/smt/batch.h \
   src/smt/integer_prover.c src/smt/integer_prover.h \
-  src/smt/terms.h \
-  src/smt/z3_loader.c src/smt/z3_loader.h
-
-libtvla3_a_SOURCES += \
+  src/smt/solver.c src/smt/solver.h \
+  src/smt/terms.c src/smt/terms.h \
+  src/smt/z3_plugin.h \
   src/smt/integer/decider.c src/smt/integer/decider.h \
   src/smt/integer/declared.c \
   src/smt/integer/effect.c src/smt/integer/effect.h \
@@ -19,7 +18,9 @@ libtvla3_a_SOURCES += \
   src/smt/integer/walk.c src/smt/integer/walk.h
 
 if HAVE_Z3
-libtvla3_a_SOURCES += \
-  src/smt/batch.c \
-  src/smt/terms.c
+plugin_PROGRAMS += plugins/z3.so
+plugins_z3_so_SOURCES = src/smt/z3_plugin.c
+plugins_z3_so_CFLAGS = $(PLUGIN_CFLAGS)
+plugins_z3_so_LDFLAGS = $(PLUGIN_LDFLAGS)
+plugins_z3_so_LDADD = -lz3 $(GLIB_LIBS)
 endif

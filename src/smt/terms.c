@@ -1,45 +1,72 @@
-// Z3 terms and solvers, in few words.
+// Builds and inspects terms through the Z3 plug-in.
 #include "smt/terms.h"
 
-#include <math.h>
+#include "base/plugin.h"
+#include "smt/z3_plugin.h"
+
+Z3 *z3_open(GError **error) {
+  const Z3Plugin *plugin = plugin_load("z3", "libz3-dev", error);
+  if (!plugin) {
+    g_prefix_error(error, "this needs Z3, but ");
+    return NULL;
+  }
+  Z3 *z3 = g_new(Z3, 1);
+  *z3 = (Z3){.plugin = plugin, .context = plugin->context_new()};
+  z3->truth[false] = plugin->operate(z3->context, SMT_FALSE, 0, NULL);
+  z3->truth[true] = plugin->operate(z3->context, SMT_TRUE, 0, NULL);
+  return z3;
+}
+
+void z3_close(Z3 *z3) {
+  if (z3)
+    z3->plugin->context_free(z3->context);
+  g_free(z3);
+}
+
+SmtSort smt_bool_sort(const Z3 *z3) {
+  return z3->plugin->bool_sort(z3->context);
+}
+
+SmtSort smt_int_sort(const Z3 *z3) {
+  return z3->plugin->int_sort(z3->context);
+}
+
+SmtSort smt_named_sort(const Z3 *z3, const char *name) {
+  return z3->plugin->named_sort(z3->context, name);
+}
 
 Term smt_bool(const Z3 *z3, bool value) {
-  return (value ? z3->mk_true : z3->mk_false)(z3->context);
+  return z3->truth[value];
 }
 
 Term smt_int(const Z3 *z3, int64_t value) {
-  return Z3_CALL(z3, mk_int64, value, smt_int_sort(z3));
+  return z3->plugin->number(z3->context, value);
 }
 
-// Z3 builds each term only once, so pointers compare terms.
-bool smt_is(const Z3 *z3, Term term, bool value) {
-  return Z3_CALL(z3, get_bool_value, term) == (value ? Z3_L_TRUE : Z3_L_FALSE);
-}
-
-Z3_sort smt_bool_sort(const Z3 *z3) {
-  return z3->mk_bool_sort(z3->context);
-}
-
-Z3_sort smt_int_sort(const Z3 *z3) {
-  return z3->mk_int_sort(z3->context);
-}
-
-Z3_sort smt_sort_of(const Z3 *z3, Term term) {
-  return Z3_CALL(z3, get_sort, term);
-}
-
-Term smt_fresh(const Z3 *z3, Z3_sort sort) {
-  return Z3_CALL(z3, mk_fresh_const, "k", sort);
+Term smt_fresh(const Z3 *z3, SmtSort sort) {
+  return smt_call(z3, smt_fresh_function(z3, 0, NULL, sort), 0, NULL);
 }
 
 Term smt_fresh_bool(const Z3 *z3) {
   return smt_fresh(z3, smt_bool_sort(z3));
 }
 
+SmtFunction smt_fresh_function(const Z3 *z3, unsigned arity, const SmtSort *domain, SmtSort range) {
+  return z3->plugin->fresh_function(z3->context, arity, domain, range);
+}
+
+Term smt_call(const Z3 *z3, SmtFunction function, unsigned count, const Term *arguments) {
+  return z3->plugin->call(z3->context, function, count, arguments);
+}
+
+static Term binary(const Z3 *z3, SmtOperator op, Term a, Term b) {
+  return z3->plugin->operate(z3->context, op, 2, (Term[]){a, b});
+}
+
 Term smt_not(const Z3 *z3, Term a) {
   if (smt_is(z3, a, true) || smt_is(z3, a, false))
     return smt_bool(z3, smt_is(z3, a, false));
-  return Z3_CALL(z3, mk_not, a);
+  return z3->plugin->operate(z3->context, SMT_NOT, 1, &a);
 }
 
 // `decisive` is the operand that decides the result: false for "and", true for "or".
@@ -48,7 +75,7 @@ static Term connect(const Z3 *z3, bool decisive, Term a, Term b) {
     return a;
   if (smt_is(z3, b, decisive) || smt_is(z3, a, !decisive))
     return b;
-  return (decisive ? z3->mk_or : z3->mk_and)(z3->context, 2, (Term[]){a, b});
+  return binary(z3, decisive ? SMT_OR : SMT_AND, a, b);
 }
 
 Term smt_and(const Z3 *z3, Term a, Term b) {
@@ -63,156 +90,106 @@ Term smt_implies(const Z3 *z3, Term a, Term b) {
   return smt_or(z3, smt_not(z3, a), b);
 }
 
-Term smt_if(const Z3 *z3, Term condition, Term a, Term b) {
-  if (a == b || smt_is(z3, condition, true))
-    return a;
-  return smt_is(z3, condition, false) ? b : Z3_CALL(z3, mk_ite, condition, a, b);
-}
-
-Term smt_equal(const Z3 *z3, Term a, Term b) {
-  return a == b ? smt_bool(z3, true) : Z3_CALL(z3, mk_eq, a, b);
-}
-
-Term smt_less(const Z3 *z3, Term a, Term b) {
-  return Z3_CALL(z3, mk_lt, a, b);
-}
-
-Term smt_add(const Z3 *z3, Term a, Term b) {
-  return Z3_CALL(z3, mk_add, 2, (Term[]){a, b});
-}
-
-Term smt_subtract(const Z3 *z3, Term a, Term b) {
-  return Z3_CALL(z3, mk_sub, 2, (Term[]){a, b});
-}
-
-Term smt_multiply(const Z3 *z3, Term a, Term b) {
-  return Z3_CALL(z3, mk_mul, 2, (Term[]){a, b});
-}
-
-// Z3's operators agree with Java's when the dividend is not negative.
-static Term toward_zero(const Z3 *z3, Term (*euclidean)(Z3_context, Term, Term), Term a, Term b) {
-  Term zero = smt_int(z3, 0);
-  Term mirrored = smt_subtract(z3, zero, euclidean(z3->context, smt_subtract(z3, zero, a), b));
-  return smt_if(z3, smt_equal(z3, b, zero), zero,
-                smt_if(z3, smt_less(z3, a, zero), mirrored, euclidean(z3->context, a, b)));
-}
-
-Term smt_divide(const Z3 *z3, Term a, Term b) {
-  return toward_zero(z3, z3->mk_div, a, b);
-}
-
-Term smt_remainder(const Z3 *z3, Term a, Term b) {
-  return toward_zero(z3, z3->mk_mod, a, b);
+static Term connect_all(const Z3 *z3, SmtOperator op, const GPtrArray *terms) {
+  return terms->len == 0
+             ? smt_bool(z3, op == SMT_AND)
+             : z3->plugin->operate(z3->context, op, terms->len, (const Term *)terms->pdata);
 }
 
 Term smt_all(const Z3 *z3, const GPtrArray *terms) {
-  return terms->len == 0 ? smt_bool(z3, true)
-                         : Z3_CALL(z3, mk_and, terms->len, (const Term *)terms->pdata);
+  return connect_all(z3, SMT_AND, terms);
 }
 
 Term smt_any(const Z3 *z3, const GPtrArray *terms) {
-  return terms->len == 0 ? smt_bool(z3, false)
-                         : Z3_CALL(z3, mk_or, terms->len, (const Term *)terms->pdata);
+  return connect_all(z3, SMT_OR, terms);
 }
 
-struct Solver {
-  const Z3 *z3;
-  Z3_solver solver;
-  Z3_model model; // or NULL
-  Budget *budget;
-  double last_effort; // the value of effort_so_far at which it stops answering
-};
-
-// For one question, in Z3's resource units, which do not depend on the machine.
-enum { PROOF_EFFORT = 5000000, SEARCH_EFFORT = 1500000 };
-// All questions to one solver together get this many times as much.
-enum { QUESTIONS_OF_FULL_EFFORT = 3 };
-// Nonlinear reasoning barely counts those units, so it needs the clock.
-enum { NONLINEAR_SECONDS = 4 };
-
-// Of the whole context.
-static double effort_so_far(const Solver *solver) {
-  const Z3 *z3 = solver->z3;
-  Z3_stats statistics = Z3_CALL(z3, solver_get_statistics, solver->solver);
-  Z3_CALL(z3, stats_inc_ref, statistics);
-  double effort = 0;
-  for (unsigned i = 0; i < Z3_CALL(z3, stats_size, statistics); i++)
-    if (g_str_equal(Z3_CALL(z3, stats_get_key, statistics, i), "rlimit count"))
-      effort = Z3_CALL(z3, stats_is_uint, statistics, i)
-                   ? Z3_CALL(z3, stats_get_uint_value, statistics, i)
-                   : Z3_CALL(z3, stats_get_double_value, statistics, i);
-  Z3_CALL(z3, stats_dec_ref, statistics);
-  return effort;
+Term smt_if(const Z3 *z3, Term condition, Term a, Term b) {
+  if (a == b || smt_is(z3, condition, true))
+    return a;
+  return smt_is(z3, condition, false)
+             ? b
+             : z3->plugin->operate(z3->context, SMT_IF, 3, (Term[]){condition, a, b});
 }
 
-Solver *solver_new(const Z3 *z3, Purpose purpose, bool nonlinear, Budget *budget) {
-  unsigned effort = purpose == PURPOSE_PROOF ? PROOF_EFFORT : SEARCH_EFFORT;
-  double seconds = MIN(budget_seconds_left(budget), nonlinear ? NONLINEAR_SECONDS : INFINITY);
-  Solver *solver = g_new(Solver, 1);
-  *solver = (Solver){z3, z3_solver_new(z3, effort, seconds), NULL, budget, 0};
-  // A proof asks many easy questions, where pruning irrelevant terms costs more than it saves.
-  if (purpose == PURPOSE_PROOF && !nonlinear)
-    z3_solver_set(z3, solver->solver, "relevancy", 0);
-  solver->last_effort = effort_so_far(solver) + (double)QUESTIONS_OF_FULL_EFFORT * effort;
-  return solver;
+Term smt_equal(const Z3 *z3, Term a, Term b) {
+  return a == b ? smt_bool(z3, true) : binary(z3, SMT_EQUAL, a, b);
 }
 
-static void drop_model(Solver *solver) {
-  if (solver->model)
-    Z3_CALL(solver->z3, model_dec_ref, solver->model);
+Term smt_less(const Z3 *z3, Term a, Term b) {
+  return binary(z3, SMT_LESS, a, b);
 }
 
-void solver_free(Solver *solver) {
-  if (!solver)
-    return;
-  drop_model(solver);
-  Z3_CALL(solver->z3, solver_dec_ref, solver->solver);
-  g_free(solver);
+Term smt_add(const Z3 *z3, Term a, Term b) {
+  return binary(z3, SMT_ADD, a, b);
 }
 
-void solver_assert(Solver *solver, Term fact) {
-  Z3_CALL(solver->z3, solver_assert, solver->solver, fact);
+Term smt_subtract(const Z3 *z3, Term a, Term b) {
+  return binary(z3, SMT_SUBTRACT, a, b);
 }
 
-Term solver_name(Solver *solver, Term condition) {
-  Term name = smt_fresh_bool(solver->z3);
-  solver_assert(solver, smt_equal(solver->z3, name, condition));
-  return name;
+// Euclid's division rounds toward zero when the dividend is not negative.
+static Term toward_zero(const Z3 *z3, SmtOperator euclidean, Term a, Term b) {
+  Term zero = smt_int(z3, 0);
+  Term of_opposite = binary(z3, euclidean, smt_subtract(z3, zero, a), b);
+  Term mirrored = smt_subtract(z3, zero, of_opposite);
+  return smt_if(z3, smt_less(z3, a, zero), mirrored, binary(z3, euclidean, a, b));
 }
 
-Answer solver_is_possible(Solver *solver, const GPtrArray *literals) {
-  const Z3 *z3 = solver->z3;
-  if (budget_check(solver->budget) != EXHAUSTED_NOTHING ||
-      effort_so_far(solver) > solver->last_effort)
-    return ANSWER_UNKNOWN;
-  Z3_lbool result =
-      Z3_CALL(z3, solver_check_assumptions, solver->solver, literals ? literals->len : 0,
-              literals ? (const Term *)literals->pdata : NULL);
-  if (result != Z3_L_TRUE)
-    return result == Z3_L_FALSE ? ANSWER_NO : ANSWER_UNKNOWN;
-  Z3_model model = Z3_CALL(z3, solver_get_model, solver->solver);
-  if (!model)
-    return ANSWER_UNKNOWN;
-  Z3_CALL(z3, model_inc_ref, model);
-  drop_model(solver);
-  solver->model = model;
-  return ANSWER_YES;
+Term smt_operate(const Z3 *z3, Operator op, Term a, Term b) {
+  switch (op) {
+  case OPERATOR_ADD:
+    return smt_add(z3, a, b);
+  case OPERATOR_SUBTRACT:
+    return smt_subtract(z3, a, b);
+  case OPERATOR_MULTIPLY:
+    return binary(z3, SMT_MULTIPLY, a, b);
+  case OPERATOR_DIVIDE:
+    return toward_zero(z3, SMT_DIV, a, b);
+  case OPERATOR_REMAINDER:
+    return toward_zero(z3, SMT_MOD, a, b);
+  case OPERATOR_EQUAL:
+    return smt_equal(z3, a, b);
+  case OPERATOR_NOT_EQUAL:
+    return smt_not(z3, smt_equal(z3, a, b));
+  case OPERATOR_LESS:
+    return smt_less(z3, a, b);
+  case OPERATOR_LESS_EQUAL:
+    return smt_not(z3, smt_less(z3, b, a));
+  case OPERATOR_GREATER:
+    return smt_less(z3, b, a);
+  case OPERATOR_GREATER_EQUAL:
+    return smt_not(z3, smt_less(z3, a, b));
+  default:
+    g_assert_not_reached();
+  }
 }
 
-static Term value_of(const Solver *solver, Term term) {
-  Term value = term;
-  Z3_CALL(solver->z3, model_eval, solver->model, term, true, &value);
-  return value;
+Term smt_substitute(const Z3 *z3, Term term, unsigned count, const Term *from, const Term *to) {
+  return z3->plugin->substitute(z3->context, term, count, from, to);
 }
 
-bool solver_holds(const Solver *solver, Term condition) {
-  return smt_is(solver->z3, value_of(solver, condition), true);
+Term smt_simplify(const Z3 *z3, Term term) {
+  return z3->plugin->simplify(z3->context, term);
 }
 
-bool solver_number(const Solver *solver, Term term, int64_t *number) {
-  const Z3 *z3 = solver->z3;
-  Term value = value_of(solver, term);
-  *number = smt_is(z3, value, true);
-  return smt_sort_of(z3, term) == smt_bool_sort(z3) ||
-         Z3_CALL(z3, get_numeral_int64, value, number);
+SmtSort smt_sort_of(const Z3 *z3, Term term) {
+  return z3->plugin->sort_of(z3->context, term);
+}
+
+SmtOperator smt_operator_of(const Z3 *z3, Term term) {
+  return z3->plugin->operator_of(z3->context, term);
+}
+
+Term smt_operand(const Z3 *z3, Term term, unsigned index) {
+  return z3->plugin->operand(z3->context, term, index);
+}
+
+bool smt_is(const Z3 *z3, Term term, bool value) {
+  return term == z3->truth[value];
+}
+
+bool smt_is_literal(const Z3 *z3, Term term, int64_t *value) {
+  *value = smt_is(z3, term, true);
+  return *value || smt_is(z3, term, false) || z3->plugin->number_of(z3->context, term, value);
 }

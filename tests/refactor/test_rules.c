@@ -167,12 +167,29 @@ static void test_an_instance_avoids_the_names_of_the_rule(void **state) {
               REFUTED, "x1_ = 0; // A");
 }
 
+// A copy of the program looks for its plug-ins beside itself.
 static void test_without_z3_the_answer_is_unknown(void **state) {
   (void)state;
-  g_autofree char *missing = scratch_path("no-such-library.so");
-  g_setenv("TVLA3_Z3", missing, true);
-  expect("%before {} %after {}", UNKNOWN, "this needs Z3");
-  g_unsetenv("TVLA3_Z3");
+  g_autoptr(CommandResult) absent =
+      run_shell("mkdir -p bare/plugins && cp \"$(command -v tvla3)\" bare &&"
+                "bare/tvla3 check $TOP/examples/refactoring/split_loop.tvp");
+  g_autoptr(CommandResult) broken = run_shell(
+      "touch bare/plugins/z3.so && bare/tvla3 check $TOP/examples/refactoring/split_loop.tvp");
+  const CommandResult *results[] = {absent, broken};
+  for (size_t i = 0; i < G_N_ELEMENTS(results); i++) {
+    assert_status(results[i], UNKNOWN);
+    assert_contains(results[i]->out, "this needs Z3");
+    assert_contains(results[i]->out, "libz3-dev");
+  }
+}
+
+static void test_z3_is_loaded_only_when_needed(void **state) {
+  (void)state;
+  g_autoptr(CommandResult) result =
+      run_shell("for file in dll_sll refactoring/split_loop; do"
+                "  LD_DEBUG=files tvla3 check $TOP/examples/$file.tvp 2>&1 | grep -q file=libz3 &&"
+                "  echo yes || echo no; done");
+  assert_string_equal(result->out, "no\nyes\n");
 }
 
 int main(void) {
@@ -191,6 +208,7 @@ int main(void) {
       cmocka_unit_test(test_unneeded_and_suggested_assumptions),
       cmocka_unit_test(test_an_instance_avoids_the_names_of_the_rule),
       cmocka_unit_test(test_without_z3_the_answer_is_unknown),
+      cmocka_unit_test(test_z3_is_loaded_only_when_needed),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,7 @@
 #include "apps/refactor/instance_program.h"
 #include "base/budget.h"
 #include "base/verdict.h"
-#include "smt/z3_loader.h"
+#include "smt/terms.h"
 
 typedef struct RuleDecision {
   Verdict verdict; // VERDICT_ERROR if the assumptions contradict each other

@@ -299,7 +299,7 @@ Term holes_fill(const Holes *holes, const Instance *instance, Term term) {
       g_ptr_array_add(values, smt_bool(z3, instance->picks[choice] == i));
     }
   }
-  Term filled = Z3_CALL(z3, substitute, term, flags->len, (const Term *)flags->pdata,
-                        (const Term *)values->pdata);
-  return Z3_CALL(z3, simplify, filled);
+  Term filled =
+      smt_substitute(z3, term, flags->len, (const Term *)flags->pdata, (const Term *)values->pdata);
+  return smt_simplify(z3, filled);
 }

@@ -71,8 +71,8 @@ bool inspector_accepts(Inspector *inspector, const Instance *instance) {
   Holes *holes = &inspector->holes;
   const Z3 *z3 = holes->semantics.z3;
   const Store *start = holes_store(holes, instance->start);
-  Term fits = Z3_CALL(z3, substitute, inspector->fits_at_start, start->count,
-                      inspector->state->slots, start->slots);
+  Term fits = smt_substitute(z3, inspector->fits_at_start, start->count, inspector->state->slots,
+                             start->slots);
   g_autofree int64_t *state = g_new(int64_t, start->count);
   return smt_is(z3, holes_fill(holes, instance, fits), true) &&
          inspector_find_breach(inspector, instance, state) == ANSWER_NO;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "apps/refactor/sketch.h"
-#include "smt/terms.h"
+#include "smt/solver.h"
 
 typedef struct Inspector Inspector;
 

@@ -30,14 +30,10 @@ typedef struct Unknown {
   size_t next_function;
 } Unknown;
 
-static Z3_sort named_sort(const Z3 *z3, const char *name) {
-  return Z3_CALL(z3, mk_uninterpreted_sort, Z3_CALL(z3, mk_string_symbol, name));
-}
-
-static Term fresh_by_location(const Opaque *opaque, Z3_sort sort) {
+static Term fresh_by_location(const Opaque *opaque, SmtSort sort) {
   const Z3 *z3 = opaque->semantics.z3;
-  Z3_func_decl function = Z3_CALL(z3, mk_fresh_func_decl, "f", 1, &opaque->location_sort, sort);
-  return Z3_CALL(z3, mk_app, function, 1, &opaque->location);
+  SmtFunction function = smt_fresh_function(z3, 1, &opaque->location_sort, sort);
+  return smt_call(z3, function, 1, &opaque->location);
 }
 
 static bool is_cell(const Opaque *opaque, size_t slot) {
@@ -82,14 +78,13 @@ void opaque_choose(const Z3 *z3, const Term *flags, Term *is, size_t count) {
 
 // The element's next unknown function, applied to the snapshot and perhaps to the location.
 static Term apply_unknown(const Opaque *opaque, Unknown *unknown, Term snapshot, bool by_location,
-                          Z3_sort sort) {
+                          SmtSort sort) {
   const Z3 *z3 = opaque->semantics.z3;
-  Z3_sort domain[] = {smt_sort_of(z3, snapshot), opaque->location_sort};
+  SmtSort domain[] = {smt_sort_of(z3, snapshot), opaque->location_sort};
   if (unknown->next_function == unknown->functions->len)
-    g_ptr_array_add(unknown->functions,
-                    Z3_CALL(z3, mk_fresh_func_decl, "e", 1 + by_location, domain, sort));
-  return Z3_CALL(z3, mk_app, unknown->functions->pdata[unknown->next_function++], 1 + by_location,
-                 (Term[]){snapshot, opaque->location});
+    g_ptr_array_add(unknown->functions, smt_fresh_function(z3, 1 + by_location, domain, sort));
+  return smt_call(z3, unknown->functions->pdata[unknown->next_function++], 1 + by_location,
+                  (Term[]){snapshot, opaque->location});
 }
 
 static const ElementEffect *build_effect(Opaque *opaque, size_t index, const Term *view,
@@ -174,7 +169,7 @@ static const ElementEffect *effect_of(Semantics *semantics, size_t element, cons
     index++;
   semantics_spend(semantics, index);
   if (index == uses->len) {
-    Term snapshot = smt_fresh(semantics->z3, named_sort(semantics->z3, "Snapshot"));
+    Term snapshot = smt_fresh(semantics->z3, smt_named_sort(semantics->z3, "Snapshot"));
     ElementUse use = {view, snapshot, build_effect(opaque, element, view, snapshot), SIZE_MAX,
                       opaque->setting};
     g_array_append_val(uses, use);
@@ -187,7 +182,7 @@ static const ElementEffect *effect_of(Semantics *semantics, size_t element, cons
 }
 
 static Term at_location(const Opaque *opaque, Term term, Term location) {
-  return Z3_CALL(opaque->semantics.z3, substitute, term, 1, &opaque->location, &location);
+  return smt_substitute(opaque->semantics.z3, term, 1, &opaque->location, &location);
 }
 
 static Term link_uses(Opaque *opaque, Region reads, const ElementUse *a, const ElementUse *b,
@@ -253,8 +248,8 @@ void opaque_init(Opaque *opaque, const Z3 *z3, const Rule *rule) {
                                    .is_member = is_member,
                                    .effect_of = effect_of,
                                    .everywhere = everywhere},
-                     .location_sort = named_sort(z3, "Location"),
-                     .cell_sort = named_sort(z3, "Cell"),
+                     .location_sort = smt_named_sort(z3, "Location"),
+                     .cell_sort = smt_named_sort(z3, "Cell"),
                      .facts = g_ptr_array_new()};
   Semantics *semantics = &opaque->semantics;
   opaque->location = smt_fresh(z3, opaque->location_sort);

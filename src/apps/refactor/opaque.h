@@ -13,8 +13,8 @@ typedef enum Setting { SETTING_OUTSIDE, SETTING_SOME_ROUND, SETTING_LAST_ROUND }
 
 typedef struct Opaque {
   Semantics semantics;
-  Z3_sort location_sort;
-  Z3_sort cell_sort;
+  SmtSort location_sort;
+  SmtSort cell_sort;
   Term location;
   Term *assumed;            // by assumption: a literal that switches it on
   Term *membership;         // by set and place

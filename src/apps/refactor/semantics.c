@@ -19,7 +19,7 @@ bool semantics_spend(Semantics *semantics, size_t work) {
   return !semantics->gave_up;
 }
 
-Z3_sort semantics_sort(const Semantics *semantics, TypeKind type) {
+SmtSort semantics_sort(const Semantics *semantics, TypeKind type) {
   return type == TYPE_BOOL ? smt_bool_sort(semantics->z3) : smt_int_sort(semantics->z3);
 }
 
@@ -45,25 +45,13 @@ ElementEffect *semantics_new_effect(Semantics *semantics) {
 }
 
 Term semantics_operate(const Semantics *semantics, Symbol symbol, Term left, Term right) {
-  static const struct {
-    Term (*build)(const Z3 *, Term, Term);
-    bool swapped;
-    bool negated;
-  } operations[] = {[SYMBOL_PLUS] = {smt_add, false, false},
-                    [SYMBOL_MINUS] = {smt_subtract, false, false},
-                    [SYMBOL_TIMES] = {smt_multiply, false, false},
-                    [SYMBOL_DIVIDE] = {smt_divide, false, false},
-                    [SYMBOL_REMAINDER] = {smt_remainder, false, false},
-                    [SYMBOL_EQUAL] = {smt_equal, false, false},
-                    [SYMBOL_NOT_EQUAL] = {smt_equal, false, true},
-                    [SYMBOL_LESS] = {smt_less, false, false},
-                    [SYMBOL_LESS_EQUAL] = {smt_less, true, true},
-                    [SYMBOL_GREATER] = {smt_less, true, false},
-                    [SYMBOL_GREATER_EQUAL] = {smt_less, false, true}};
-  bool swapped = operations[symbol].swapped;
-  Term term =
-      operations[symbol].build(semantics->z3, swapped ? right : left, swapped ? left : right);
-  return operations[symbol].negated ? smt_not(semantics->z3, term) : term;
+  const Z3 *z3 = semantics->z3;
+  Term term = smt_operate(z3, symbol_operator(symbol), left, right);
+  if (symbol != SYMBOL_DIVIDE && symbol != SYMBOL_REMAINDER)
+    return term;
+  // A run that divides by 0 faults, but a condition needs a value.
+  Term zero = smt_int(z3, 0);
+  return smt_if(z3, smt_equal(z3, right, zero), zero, term);
 }
 
 static Store *store_new(Semantics *semantics, size_t count) {
@@ -80,7 +68,7 @@ Store *store_copy(Semantics *semantics, const Store *store, size_t count) {
   return copy;
 }
 
-Store *store_fresh(Semantics *semantics, Z3_sort cell_sort) {
+Store *store_fresh(Semantics *semantics, SmtSort cell_sort) {
   const Rule *rule = semantics->rule;
   Store *store = store_new(semantics, semantics->place_count);
   store->reached = smt_bool(semantics->z3, true);

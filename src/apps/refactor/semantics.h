@@ -8,7 +8,7 @@
 
 #include "apps/refactor/completion.h"
 #include "front/paired/rule.h"
-#include "smt/terms.h"
+#include "smt/solver.h"
 
 // The slots are the rule's variables, then the cells, which stand for all other locations, then
 // the locals. Variables and cells are the places: they alone belong to sets.
@@ -61,7 +61,7 @@ void *semantics_allocate(Semantics *semantics, size_t size);
 // Counts work, and returns false once the semantics has given up.
 bool semantics_spend(Semantics *semantics, size_t work);
 
-Z3_sort semantics_sort(const Semantics *semantics, TypeKind type);
+SmtSort semantics_sort(const Semantics *semantics, TypeKind type);
 Term semantics_zero(const Semantics *semantics, TypeKind type);
 Term semantics_contains(Semantics *semantics, Region region, size_t place);
 ElementEffect *semantics_new_effect(Semantics *semantics);
@@ -71,7 +71,7 @@ Term semantics_operate(const Semantics *semantics, Symbol symbol, Term left, Ter
 // A copy with `count` slots.
 Store *store_copy(Semantics *semantics, const Store *store, size_t count);
 // Reached always, with fresh constants for the places.
-Store *store_fresh(Semantics *semantics, Z3_sort cell_sort);
+Store *store_fresh(Semantics *semantics, SmtSort cell_sort);
 // `a` if the condition holds, else `b`; with the slots that they have in common.
 Store *store_select(Semantics *semantics, Term condition, const Store *a, const Store *b);
 

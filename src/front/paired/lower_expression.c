@@ -8,21 +8,6 @@ static const ExprInfo *meaning(const BodyLowering *lowering, const Expr *expr) {
   return meaning_of(lowering->front, expr);
 }
 
-static Operator operator_of(Symbol symbol) {
-  static const Operator operators[] = {[SYMBOL_PLUS] = OPERATOR_ADD,
-                                       [SYMBOL_MINUS] = OPERATOR_SUBTRACT,
-                                       [SYMBOL_TIMES] = OPERATOR_MULTIPLY,
-                                       [SYMBOL_DIVIDE] = OPERATOR_DIVIDE,
-                                       [SYMBOL_REMAINDER] = OPERATOR_REMAINDER,
-                                       [SYMBOL_EQUAL] = OPERATOR_EQUAL,
-                                       [SYMBOL_NOT_EQUAL] = OPERATOR_NOT_EQUAL,
-                                       [SYMBOL_LESS] = OPERATOR_LESS,
-                                       [SYMBOL_LESS_EQUAL] = OPERATOR_LESS_EQUAL,
-                                       [SYMBOL_GREATER] = OPERATOR_GREATER,
-                                       [SYMBOL_GREATER_EQUAL] = OPERATOR_GREATER_EQUAL};
-  return operators[symbol];
-}
-
 // Whether both are constants and the operation neither faults nor overflows.
 static bool fold(Operand left, Operator op, Operand right, int64_t *result) {
   return left.local == NO_INDEX && right.local == NO_INDEX &&
@@ -202,7 +187,7 @@ static Operand lower_update(BodyLowering *lowering, const Expr *expr, bool wants
   Operand old = protect(lowering, load(lowering, place, NO_INDEX), assigned, expr->location);
   Operand change = lower_value(lowering, expr->right);
   Operand new =
-      calculate(lowering, old, operator_of(expr->symbol), change, place.local, expr->location);
+      calculate(lowering, old, symbol_operator(expr->symbol), change, place.local, expr->location);
   deliver(lowering, new, place);
   return wants_old_value ? old : new;
 }
@@ -243,8 +228,8 @@ static Operand lower_with_target(BodyLowering *lowering, const Expr *expr, size_
                      lower_value(lowering, expr->left), target, expr->location);
   case EXPR_ARITHMETIC: {
     Operand left = lower_before(lowering, expr->left, expr->right);
-    return calculate(lowering, left, operator_of(expr->symbol), lower_value(lowering, expr->right),
-                     target, expr->location);
+    return calculate(lowering, left, symbol_operator(expr->symbol),
+                     lower_value(lowering, expr->right), target, expr->location);
   }
   case EXPR_ASSIGN:
     return lower_assignment(lowering, expr, true);
@@ -322,7 +307,7 @@ void lower_condition(BodyLowering *lowering, const Expr *expr, JumpTarget if_tru
     lower_condition(lowering, expr->right, if_true, if_false);
   } else if (expr->kind == EXPR_COMPARE) {
     Operand left = lower_before(lowering, expr->left, expr->right);
-    lower_branch(lowering, left, operator_of(expr->symbol), lower_value(lowering, expr->right),
+    lower_branch(lowering, left, symbol_operator(expr->symbol), lower_value(lowering, expr->right),
                  if_true, if_false, expr->location);
   } else {
     lower_branch(lowering, lower_value(lowering, expr), OPERATOR_NOT_EQUAL,

@@ -81,3 +81,18 @@ char *span_text(Span span) {
   }
   return g_strchomp(g_string_free(text, false));
 }
+
+Operator symbol_operator(Symbol symbol) {
+  static const Operator operators[] = {[SYMBOL_PLUS] = OPERATOR_ADD,
+                                       [SYMBOL_MINUS] = OPERATOR_SUBTRACT,
+                                       [SYMBOL_TIMES] = OPERATOR_MULTIPLY,
+                                       [SYMBOL_DIVIDE] = OPERATOR_DIVIDE,
+                                       [SYMBOL_REMAINDER] = OPERATOR_REMAINDER,
+                                       [SYMBOL_EQUAL] = OPERATOR_EQUAL,
+                                       [SYMBOL_NOT_EQUAL] = OPERATOR_NOT_EQUAL,
+                                       [SYMBOL_LESS] = OPERATOR_LESS,
+                                       [SYMBOL_LESS_EQUAL] = OPERATOR_LESS_EQUAL,
+                                       [SYMBOL_GREATER] = OPERATOR_GREATER,
+                                       [SYMBOL_GREATER_EQUAL] = OPERATOR_GREATER_EQUAL};
+  return operators[symbol];
+}

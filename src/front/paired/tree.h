@@ -3,7 +3,7 @@
 // A Tree owns all of its nodes, lists and names. A part that is absent is NULL.
 #pragma once
 
-#include "base/source.h"
+#include "ir/function.h"
 
 // The greatest depth of a statement or expression, so that walking it cannot overflow the stack.
 enum { TREE_MAX_DEPTH = 1000 };
@@ -34,6 +34,8 @@ typedef enum Symbol {
   SYMBOL_GREATER,
   SYMBOL_GREATER_EQUAL,
 } Symbol;
+
+Operator symbol_operator(Symbol symbol);
 
 typedef enum ExprKind {
   EXPR_INTEGER,     // value

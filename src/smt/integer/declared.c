@@ -80,9 +80,10 @@ static bool always_equal(IntegerInduction *induction, const ObjectLayout *layout
   Quantities *pool = induction->pool;
   const Quantity *known = quantity_and(pool, layout->declared, layout->formula);
   return a->type == b->type &&
-         decider_decide(induction->decider, quantity_and(pool, known,
-                                                         quantity_apply(pool, OPERATOR_NOT_EQUAL, a,
-                                                                        b))) == DECISION_NEVER;
+         decider_is_possible(
+             induction->decider,
+             quantity_and(pool, known, quantity_apply(pool, OPERATOR_NOT_EQUAL, a, b))) ==
+             ANSWER_NO;
 }
 
 // A field of Sub that has been equal to it so far; a namesake is preferred.

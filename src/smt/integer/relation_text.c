@@ -9,8 +9,8 @@ static const char *const SIDE_NAMES[] = {[SIDE_SUPER] = "super.", [SIDE_SUB] = "
 
 static bool follows(IntegerInduction *induction, const Quantity *known, const Quantity *fact) {
   Quantities *pool = induction->pool;
-  return decider_decide(induction->decider, quantity_and(pool, known, quantity_not(pool, fact))) ==
-         DECISION_NEVER;
+  return decider_is_possible(induction->decider,
+                             quantity_and(pool, known, quantity_not(pool, fact))) == ANSWER_NO;
 }
 
 // The facts of the region, without those that the others and the declared lines imply.

@@ -230,11 +230,41 @@ static bool walk_throw(Walker *walker, SymbolicPath *trail, const Statement *sta
   return end(walker, trail, (Way){WAY_THROWS, .value = exception, .location = statement->location});
 }
 
+static bool is_modelled_type(Type type) {
+  return type.bits == 0 && type.kind != TYPE_ADDRESS;
+}
+
+// Quantities are mathematical integers, and memory is whole objects. To read anything else as if it
+// were those would be unsound, so a path is lost there.
+static bool is_modelled(const Function *function, const Statement *statement) {
+  for (size_t i = 0; i < statement_operand_count(statement); i++) {
+    const Operand *operand = statement_operand(statement, i);
+    if (!is_modelled_type(operand->type) || operand_is_constant(*operand, VALUE_UNSET))
+      return false;
+  }
+  if (operand_exists(statement->index) ||
+      (statement->target != NO_INDEX &&
+       !is_modelled_type(function->locals[statement->target].type)))
+    return false;
+  switch (statement->kind) {
+  case STATEMENT_NEW:
+    return statement->storage == STORAGE_COLLECTED && !operand_exists(statement->left);
+  case STATEMENT_CALL:
+    return operand_exists(statement->left);
+  case STATEMENT_RETURN:
+    return statement->argument_count == 0;
+  default:
+    return true;
+  }
+}
+
 static bool walk_statement(Walker *walker, SymbolicPath *trail) {
   const Statement *statement = current(trail);
   if (++walker->steps > MAX_STEPS || trail->nesting > MAX_NESTING ||
       trail->depot.words->len + trail->locals->len > MAX_WORDS)
     return lose(walker, trail, "a call is too long to follow");
+  if (!is_modelled(top(trail)->method, statement))
+    return lose(walker, trail, "ints with a width, addresses and free functions are not modelled");
   switch (statement->kind) {
   case STATEMENT_SKIP:
     return complete(trail, NULL);
