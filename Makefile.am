@@ -101,4 +101,5 @@ check-threads: all
 # For tools that parse the sources, such as clang-tidy.
 .PHONY: print-cppflags
 print-cppflags:
-	@echo -DHAVE_CONFIG_H $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS)
+	@echo -DHAVE_CONFIG_H $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS) \
+	  $(patsubst -I%,-isystem %,$(CAIRO_CFLAGS))

@@ -20,7 +20,11 @@ AC_SUBST([YACC], ["$BISON -o y.tab.c"])
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.64 gmodule-no-export-2.0])
 PKG_CHECK_MODULES([CGRAPH], [libcgraph])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
-AC_SEARCH_LIBS([dlopen], [dl])
+
+# The rest is for plug-ins. Without Z3, cairo or libclang, tvla3 says so where it needs them.
+PKG_CHECK_MODULES([GVC], [libgvc])
+PKG_CHECK_MODULES([CAIRO], [pangocairo >= 1.44 cairo-pdf >= 1.16], [have_cairo=yes], [have_cairo=no])
+AM_CONDITIONAL([HAVE_CAIRO], [test "$have_cairo" = yes])
 
 have_z3=no
 AC_CHECK_HEADERS([z3.h], [AC_CHECK_LIB([z3], [Z3_mk_context], [have_z3=yes])])

@@ -48,12 +48,12 @@ static SheetStyle style_of(const DrawSettings *settings) {
 }
 
 static bool write_picture(const Drawing *drawing, const Picture *picture, const char *path,
-                          Format format, Graphviz *graphviz) {
+                          Format format) {
   const char *name = drawing->settings->palette;
   Palette palette = name != NULL && g_str_has_prefix(name, "colo") ? PALETTE_COLOUR : PALETTE_GREY;
   g_autoptr(GString) bytes = g_string_new(NULL);
   g_autoptr(GError) error = NULL;
-  if (!picture_write(picture, format, palette, graphviz, bytes, &error)) {
+  if (!picture_write(picture, format, palette, bytes, &error)) {
     command_error(drawing->invocation, "%s", error->message);
     return false;
   }
@@ -102,7 +102,7 @@ static bool write_folder(const Drawing *drawing, const FigureSet *figure_set, Fo
       g_autofree char *path = g_build_filename(folder, name, NULL);
       g_autoptr(Picture) page = figure_set_page(figure_set, group, group_panel(group, j),
                                                 style_of(drawing->settings), graphviz);
-      if (!write_picture(drawing, page, path, format, graphviz))
+      if (!write_picture(drawing, page, path, format))
         return false;
       if (budget_interrupted()) {
         command_error(drawing->invocation, "interrupted after writing '%s'", path);
@@ -125,5 +125,5 @@ bool draw_write(const Drawing *drawing, const FigureSet *figure_set) {
   if (drawing->to_folder)
     return write_folder(drawing, figure_set, format, graphviz);
   g_autoptr(Picture) sheet = figure_set_sheet(figure_set, style_of(drawing->settings), graphviz);
-  return write_picture(drawing, sheet, drawing->settings->output, format, graphviz);
+  return write_picture(drawing, sheet, drawing->settings->output, format);
 }

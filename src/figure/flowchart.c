@@ -4,6 +4,7 @@
 #include "figure/flowchart.h"
 
 #include "figure/draft.h"
+#include "figure/write.h"
 
 #define TEXT_WIDTH 380.0
 enum { MOST_ARROWS = 600 }; // `dot` may take minutes on more

@@ -16,6 +16,7 @@ libtvla3_a_SOURCES += \
   src/figure/outline.c src/figure/outline.h \
   src/figure/picture.c src/figure/picture.h \
   src/figure/places.c \
+  src/figure/plugins.h \
   src/figure/reading.c src/figure/reading.h \
   src/figure/routes.c \
   src/figure/run_figure_set.c src/figure/run_figure_set.h \
@@ -31,8 +32,22 @@ libtvla3_a_SOURCES += \
   src/figure/tvla_dot.c src/figure/tvla_dot.h \
   src/figure/write.c src/figure/write.h \
   src/figure/write_dot.c \
-  src/figure/write_pdf.c \
+  src/figure/write_svg.c \
   src/figure/write_tikz.c
+
+plugin_PROGRAMS += plugins/graphviz.so
+plugins_graphviz_so_SOURCES = src/figure/graphviz_plugin.c
+plugins_graphviz_so_CFLAGS = $(PLUGIN_CFLAGS)
+plugins_graphviz_so_LDFLAGS = $(PLUGIN_LDFLAGS)
+plugins_graphviz_so_LDADD = $(GVC_LIBS)
+
+if HAVE_CAIRO
+plugin_PROGRAMS += plugins/cairo.so
+plugins_cairo_so_SOURCES = src/figure/cairo_plugin.c
+plugins_cairo_so_CFLAGS = $(PLUGIN_CFLAGS) $(patsubst -I%,-isystem %,$(CAIRO_CFLAGS))
+plugins_cairo_so_LDFLAGS = $(PLUGIN_LDFLAGS)
+plugins_cairo_so_LDADD = $(CAIRO_LIBS) -lm
+endif
 
 check_PROGRAMS += tests/figure/test_draw tests/figure/test_layout
 EXTRA_DIST += tests/figure/awkward.tvp tests/figure/awkward.tvs tests/figure/lists.tvp \

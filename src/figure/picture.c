@@ -68,7 +68,7 @@ double arrow_length(double pen) {
   return pen > PEN_NORMAL ? 15 : 12;
 }
 
-void arrow_corners(const Picture *picture, const Shape *curve, Vector corners[3]) {
+void picture_arrow_corners(const Picture *picture, const Shape *curve, Vector corners[3]) {
   Vector base = picture_curve_points(picture, curve)[curve->point_count - 1];
   Vector side = point_left_of(point_subtract(curve->tip, base));
   corners[0] = curve->tip;
@@ -176,4 +176,23 @@ Box picture_bounds(const Picture *picture) {
   for (size_t i = 0; i < picture->shapes->len; i++)
     bounds = box_union(bounds, picture_shape(picture, i)->bounds);
   return bounds;
+}
+
+Box picture_page(const Picture *picture) {
+  return box_grow(picture_bounds(picture), PICTURE_PADDING);
+}
+
+Box shape_inner_box(const Shape *shape) {
+  return box_grow(shape->bounds, shape->doubled ? -SUMMARY_RING : 0);
+}
+
+double shape_corner_radius(const Shape *shape, Box box) {
+  return shape->kind == SHAPE_CIRCLE ? box_width(box) / 2 : BOX_CORNER_RADIUS;
+}
+
+Vector shape_line_anchor(const Shape *shape, size_t line) {
+  Vector centre = box_centre(shape->bounds);
+  double top = centre.y - text_height(shape->text, shape->font) / 2;
+  return (Vector){shape->flush_left ? shape->bounds.left : centre.x,
+                  top + (0.8 + LINE_SPACING * (double)line) * shape->font.size};
 }

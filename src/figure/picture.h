@@ -17,6 +17,9 @@
 #define SUMMARY_RING 4.0 // how far a summary node's second circle lies outside the first
 #define PEN_NORMAL 2.0
 #define PEN_HIGHLIGHT 4.0
+#define BOX_CORNER_RADIUS 9.0
+#define PICTURE_PADDING 10.0
+enum { DASH_LENGTH = 6, DASH_GAP = 5 };
 #define NO_SHAPE SIZE_MAX
 
 #define FONT_NAME ((Font){.size = 24})
@@ -124,7 +127,16 @@ void picture_add_picture(Picture *picture, const Picture *part, Vector corner);
 
 // An empty picture has a box of size zero at the origin.
 Box picture_bounds(const Picture *picture);
+// The same with white space around it.
+Box picture_page(const Picture *picture);
+
+// The bounds, or those of the second circle if there is one.
+Box shape_inner_box(const Shape *shape);
+// A circle is painted as a box that is all corners.
+double shape_corner_radius(const Shape *shape, Box box);
+// The middle of the baseline of a line of its text; the left end if the text is flush left.
+Vector shape_line_anchor(const Shape *shape, size_t line);
 
 // The length of the arrowhead on a line of this width, and its three corners.
 double arrow_length(double pen);
-void arrow_corners(const Picture *picture, const Shape *curve, Vector corners[3]);
+void picture_arrow_corners(const Picture *picture, const Shape *curve, Vector corners[3]);

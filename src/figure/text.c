@@ -1,6 +1,8 @@
 // Measures and wraps the labels of figures.
 #include "figure/text.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { FIRST_PRINTABLE = ' ', PRINTABLE_COUNT = 95, SUBSCRIPT_ZERO = 0x2080 };
@@ -110,4 +112,19 @@ void text_append_item(GString *list, const char *item) {
   if (list->len > 0)
     g_string_append(list, ", ");
   g_string_append(list, item);
+}
+
+void append_number(GString *out, double value, int decimals) {
+  long long scale = 1;
+  for (int i = 0; i < decimals; i++)
+    scale *= 10;
+  long long scaled = llround(value * (double)scale);
+  g_string_append_printf(out, "%s%lld", scaled < 0 ? "-" : "", llabs(scaled) / scale);
+  long long fraction = llabs(scaled) % scale;
+  if (fraction != 0)
+    g_string_append_c(out, '.');
+  for (scale /= 10; fraction != 0; scale /= 10) {
+    g_string_append_c(out, (char)('0' + fraction / scale));
+    fraction %= scale;
+  }
 }

@@ -32,3 +32,6 @@ char *text_with_subscript(const char *stem, size_t number);
 
 // Appends `item` to a list that is separated by commas.
 void text_append_item(GString *list, const char *item);
+
+// Appends a number with at most `decimals` places, no trailing zeros, and a point in any locale.
+void append_number(GString *out, double value, int decimals);

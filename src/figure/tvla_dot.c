@@ -111,7 +111,7 @@ static void append_structure(const Structure *structure, const Reading *reading,
       group_add_scene(group, structure_scene(structure, reading, (SceneOptions){0}), NULL);
   g_autoptr(Picture) page =
       figure_set_page(figure_set, group, panel, SHEET_STYLE_DEFAULT, graphviz);
-  picture_write(page, FORMAT_DOT, PALETTE_GREY, NULL, out, NULL);
+  picture_write_dot(page, PALETTE_GREY, out);
 }
 
 static size_t count_printed(const Fixpoint *fixpoint) {

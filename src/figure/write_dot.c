@@ -1,6 +1,7 @@
 // A picture as a Graphviz graph: cells and names are nodes, arrows and links are edges.
 //
 // The graph asks for the engine nop2, which moves nothing, so plain `dot -Tpdf` paints it as it is.
+#include "figure/graphviz.h"
 #include "figure/write.h"
 
 #include <string.h>
@@ -190,7 +191,7 @@ static void add_edge(const Builder *builder, const Shape *curve, Agnode_t *own_t
   }
 }
 
-static void set_defaults(const Builder *builder, double scale) {
+static void set_defaults(const Builder *builder) {
   static const struct {
     int kind;
     const char *name;
@@ -205,20 +206,17 @@ static void set_defaults(const Builder *builder, double scale) {
   g_autoptr(GString) corner = g_string_new("0,0,");
   append_point(builder, corner, (Vector){builder->page.right, builder->page.top});
   agraph_set(builder->graph, "bb", corner->str);
-  if (scale == 1)
-    return;
   g_autoptr(GString) size = g_string_new(NULL);
-  append_number(size, box_width(builder->page) * scale / 72, 3);
-  append_number(g_string_append_c(size, ','), box_height(builder->page) * scale / 72, 3);
+  append_number(size, box_width(builder->page) / UNITS_PER_POINT / 72, 3);
+  append_number(g_string_append_c(size, ','), box_height(builder->page) / UNITS_PER_POINT / 72, 3);
   agraph_set(builder->graph, "size", size->str);
 }
 
-Agraph_t *picture_to_graph(const Picture *picture, Palette palette, double scale) {
+void picture_write_dot(const Picture *picture, Palette palette, GString *out) {
   size_t count = picture->shapes->len;
   g_autofree Agnode_t **nodes = g_new0(Agnode_t *, count + 1);
-  Builder builder = {picture, palette, box_grow(picture_bounds(picture), PICTURE_PADDING),
-                     agraph_new("figure"), nodes};
-  set_defaults(&builder, scale);
+  Builder builder = {picture, palette, picture_page(picture), agraph_new("figure"), nodes};
+  set_defaults(&builder);
   g_autofree bool *is_label = g_new0(bool, count + 1);
   for (size_t i = 0; i < count; i++) {
     const Shape *curve = picture_shape(picture, i);
@@ -236,5 +234,6 @@ Agraph_t *picture_to_graph(const Picture *picture, Palette palette, double scale
   // Graphviz fits the page to the nodes; these two keep its corners.
   add_anchor(&builder, (Vector){builder.page.left, builder.page.top});
   add_anchor(&builder, (Vector){builder.page.right, builder.page.bottom});
-  return builder.graph;
+  agraph_write(builder.graph, out);
+  agraph_free(builder.graph);
 }

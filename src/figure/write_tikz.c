@@ -109,7 +109,7 @@ static void append_curve(GString *out, const Picture *picture, const Shape *curv
   if (!curve->arrow)
     return;
   Vector corners[3];
-  arrow_corners(picture, curve, corners);
+  picture_arrow_corners(picture, curve, corners);
   g_string_append_printf(out, "\\filldraw[%s] ", ink_names[curve->ink]);
   for (size_t i = 0; i < G_N_ELEMENTS(corners); i++) {
     append_point(out, corners[i]);
@@ -135,25 +135,20 @@ static void append_rectangle(GString *out, Box box) {
 // Each line stands on a computed baseline, so that the document's fonts cannot shift it.
 static void append_text(GString *out, const Shape *shape) {
   Font font = shape->font;
-  Vector baseline = box_centre(shape->bounds);
-  baseline.y += 0.8 * font.size - text_height(shape->text, font) / 2;
-  if (shape->flush_left)
-    baseline.x = shape->bounds.left;
   g_auto(GStrv) lines = g_strsplit(shape->text, "\n", -1);
-  for (char **line = lines; *line != NULL; line++) {
+  for (size_t i = 0; lines[i]; i++) {
     g_string_append_printf(out, "\\node[%s%s] at ", ink_names[shape->text_ink],
                            shape->flush_left ? ", anchor=base west" : "");
-    append_point(out, baseline);
+    append_point(out, shape_line_anchor(shape, i));
     append_length(g_string_append(out, " {\\tvlatext{"), font.size);
-    append_length(g_string_append(out, "}{"), text_width(*line, font) + 3);
+    append_length(g_string_append(out, "}{"), text_width(lines[i], font) + 3);
     g_string_append_printf(out, "}{%s",
                            font.bold     ? "\\bfseries "
                            : font.italic ? "\\slshape "
                                          : "");
-    for (const char *at = *line; *at != '\0'; at = g_utf8_next_char(at))
+    for (const char *at = lines[i]; *at != '\0'; at = g_utf8_next_char(at))
       append_character(out, g_utf8_get_char(at));
     g_string_append(out, "}};\n");
-    baseline.y += LINE_SPACING * font.size;
   }
 }
 
@@ -182,7 +177,7 @@ void picture_write_tikz(const Picture *picture, Palette palette, GString *out) {
            "\\begin{tikzpicture}[x=0.33333pt, y=-0.33333pt,\n"
            "    every node/.style={anchor=base, inner sep=0pt}]\n"
            "\\useasboundingbox ");
-  append_rectangle(out, box_grow(picture_bounds(picture), PICTURE_PADDING));
+  append_rectangle(out, picture_page(picture));
   for (size_t i = 0; i < picture->shapes->len; i++)
     if (picture_shape(picture, i)->kind == SHAPE_CURVE)
       append_curve(out, picture, picture_shape(picture, i));

@@ -290,7 +290,7 @@ void reports_data_format_dot(const GPtrArray *reports_data, GString *out) {
     g_autoptr(Picture) sheet = evidence_sheet(reports_data->pdata[i], graphviz);
     picture_add_picture(page, sheet, (Vector){0, i == 0 ? 0 : picture_bounds(page).bottom + 90});
   }
-  picture_write(page, FORMAT_DOT, PALETTE_GREY, NULL, out, NULL);
+  picture_write_dot(page, PALETTE_GREY, out);
 }
 
 void report_data_add_counterexample(ReportData *report_data, const Replay *replay) {

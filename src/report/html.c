@@ -41,7 +41,7 @@ static void begin_shape(GString *out, int code, Ink ink) {
 
 static void append_curve(GString *out, const Picture *picture, const Shape *curve, Vector origin) {
   Vector corners[3];
-  arrow_corners(picture, curve, corners);
+  picture_arrow_corners(picture, curve, corners);
   begin_shape(out, CODE_CURVE, curve->ink);
   append_integers(out, (double[]){curve->pen, curve->dashed, curve->arrow}, 3);
   append_points(out, corners, curve->arrow ? 3 : 0, origin);

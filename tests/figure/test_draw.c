@@ -275,13 +275,24 @@ static void check_and_tvla_write_graphs(void **state) {
       "58\n0\n58\n57\n");
 }
 
-static void the_renderer_is_loaded_only_to_render(void **state) {
+static void a_library_is_loaded_only_for_what_needs_it(void **state) {
   (void)state;
-  assert_script("loads() { LD_DEBUG=files tvla3 \"$@\" 2>&1 | grep -q 'file=libgvc' && echo yes || "
-                "echo no; };"
-                "loads check $TOP/" LISTS " --dot a.dot; loads draw $TOP/" LISTS " -o a.tex;"
-                "loads draw $TOP/" LISTS " -o a.svg",
-                "no\nno\nyes\n");
+  assert_script("loads() { echo $(LD_DEBUG=files tvla3 \"$@\" 2>&1 |"
+                "  grep -o 'file=lib\\(gvc\\|cairo\\)\\.' | sort -u); };"
+                "loads check $TOP/" LISTS " --dot a.dot;"
+                "for format in tex svg pdf png; do loads draw $TOP/" LISTS " -o a.$format; done;"
+                "loads draw $TOP/" LISTS " --cfg -o a.svg | grep -o gvc",
+                "\n\n\nfile=libcairo.\nfile=libcairo.\ngvc\n");
+}
+
+// A copy of the program looks for its plug-ins beside itself.
+static void without_cairo_a_png_names_the_package(void **state) {
+  (void)state;
+  g_autoptr(CommandResult) result =
+      run_shell("mkdir -p bare/plugins && cp \"$(command -v tvla3)\" bare &&"
+                "bare/tvla3 draw $TOP/" LISTS " -o a.png");
+  assert_status(result, 2);
+  assert_contains(result->err, "libpango1.0-dev");
 }
 
 static void mistakes_are_explained(void **state) {
@@ -344,7 +355,8 @@ int main(void) {
       cmocka_unit_test(a_folder_gets_a_file_for_each_structure),
       cmocka_unit_test(input_text_stays_text),
       cmocka_unit_test(check_and_tvla_write_graphs),
-      cmocka_unit_test(the_renderer_is_loaded_only_to_render),
+      cmocka_unit_test(a_library_is_loaded_only_for_what_needs_it),
+      cmocka_unit_test(without_cairo_a_png_names_the_package),
       cmocka_unit_test(mistakes_are_explained),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,7 +28,7 @@ static bool curve_enters(const Picture *picture, const Shape *curve, const Shape
         return true;
   }
   Vector corners[3];
-  arrow_corners(picture, curve, corners);
+  picture_arrow_corners(picture, curve, corners);
   return curve->arrow && (covers(other, corners[0], 0) || covers(other, corners[1], 0) ||
                           covers(other, corners[2], 0));
 }
