@@ -93,7 +93,9 @@ void build_check(Builder *builder, Operand left, Operator op, Operand right, Fau
 
 void build_guard(Builder *builder, Operand left, Operator op, Operand right,
                  const char *construct) {
-  build_exit_unless(builder, left, op, right, STATEMENT_UNSUPPORTED)->text = construct;
+  Statement *exit = build_exit_unless(builder, left, op, right, STATEMENT_UNSUPPORTED);
+  exit->text = construct;
+  exit->is_guarded = true;
 }
 
 void build_fault(Builder *builder, Fault fault) {

@@ -19,11 +19,23 @@ void function_free(Function *function) {
   g_free(function);
 }
 
+Function *function_copy(const Function *function) {
+  Function *copy = g_new(Function, 1);
+  *copy = *function;
+  copy->locals = g_new(Local, function->local_count);
+  for (size_t i = 0; i < function->local_count; i++)
+    copy->locals[i] = function->locals[i];
+  copy->statements = g_new(Statement, function->statement_count);
+  for (size_t i = 0; i < function->statement_count; i++)
+    copy->statements[i] = statement_copy(&function->statements[i]);
+  return copy;
+}
+
 // Asking for a power of two each time lets realloc return at once, most of the time.
 size_t function_add_local(Function *function, const char *name, Type type) {
   const size_t local = function->local_count++;
   function->locals = g_renew(Local, function->locals, (size_t)1 << g_bit_storage(local));
-  function->locals[local] = (Local){name, type};
+  function->locals[local] = (Local){.name = name, .type = type};
   return local;
 }
 

@@ -4,6 +4,7 @@
 #include "ir/type.h"
 
 typedef struct Global Global;
+typedef struct StaticObject StaticObject;
 
 // What a variable of C holds before its first assignment. It may be copied, and a branch may test
 // for equality with this very constant. Any other use is a fault.
@@ -88,7 +89,11 @@ typedef enum StatementKind {
   STATEMENT_UNLOCK, // leave it
   STATEMENT_CHOOSE, // target = any bool, any int or any non-null data, by target's type
   STATEMENT_OUTPUT, // prints `text`, or with `left` the one conversion that it is, such as %4lld
-  STATEMENT_CALL,   // target = left.callee(arguments); target may be NO_INDEX
+  // Goes on if `right` is a node that is not freed, and `left` either is that node or has no path
+  // to it. Otherwise it acts as STATEMENT_UNSUPPORTED. A path follows any `field` that such a
+  // statement of the function names. Only the inliner writes one.
+  STATEMENT_CHECK_PATH,
+  STATEMENT_CALL, // target = left.callee(arguments); target may be NO_INDEX
   // The rest have no `next`.
   STATEMENT_RETURN,       // return left, if there is one; the `arguments` are the further results
   STATEMENT_THROW,        // throw left
@@ -116,6 +121,7 @@ typedef struct Statement {
   const char *text;
   Storage storage;
   Fault fault;
+  bool is_guarded; // a STATEMENT_UNSUPPORTED behind a test that runs are expected to pass
 
   const Function *callee;
   bool dispatch;      // run the receiver's method in callee's slot instead of callee itself
@@ -131,6 +137,10 @@ typedef struct Statement {
 typedef struct Local {
   const char *name; // NULL for a temporary
   Type type;
+  // If not NULL, the local stands for this field of this object while the function runs, and is
+  // live throughout (passes/scalarize.h).
+  const StaticObject *object;
+  const Field *field;
 } Local;
 
 // The most values that a function returns beside its result.
@@ -146,7 +156,8 @@ struct Function {
   const Record *owner; // NULL for a free function
   Visibility visibility;
   bool is_constructor;
-  size_t slot; // its index in Record.methods, or NO_INDEX
+  bool relinks; // a hint for the inliner (passes/recursion.h)
+  size_t slot;  // its index in Record.methods, or NO_INDEX
   Type result;
   // Bools and ints that are returned beside the result. Only the client calls such a function.
   Local further_results[FUNCTION_MAX_FURTHER_RESULTS];
@@ -160,9 +171,16 @@ struct Function {
   Location end; // the closing brace
 };
 
+// FOR_EACH_STATEMENT (const Statement, statement, function) { ... }
+#define FOR_EACH_STATEMENT(Type, name, function)                                                   \
+  for (Type *name = (function)->statements, *name##_end = name + (function)->statement_count;      \
+       name < name##_end; name++)
+
 // A function with only its receiver, and no statements yet.
 Function *function_new(const char *name, const Record *owner, Location location);
 void function_free(Function *function);
+// A copy with locals and statements of its own, which refer to the same declarations.
+Function *function_copy(const Function *function);
 size_t function_add_local(Function *function, const char *name, Type type);
 
 // Appends such as "data remove(Cell, int)".

@@ -135,7 +135,7 @@ static void drop_unused_temporaries(Function *function) {
     *(size_t *)uses->pdata[i] = number[*(size_t *)uses->pdata[i]];
 }
 
-void graph_finish(Graph *graph, Function *function) {
+static void move_statements(Graph *graph, Function *function) {
   for (size_t i = 0; i < graph_size(graph); i++)
     map_jumps(statement_at(graph, i), (const size_t *)graph->marks->data);
   g_autofree size_t *landing = find_landings(graph);
@@ -153,8 +153,37 @@ void graph_finish(Graph *graph, Function *function) {
       function->statements[number[i]] = *statement;
     }
   }
-  drop_unused_temporaries(function);
   g_array_unref(graph->statements);
   g_array_unref(graph->marks);
   g_free(graph);
+}
+
+void graph_finish(Graph *graph, Function *function) {
+  move_statements(graph, function);
+  drop_unused_temporaries(function);
+}
+
+// The mark of each statement is its old index.
+void function_reorder(Function *function) {
+  Graph *graph = graph_new();
+  g_array_set_size(graph->marks, (guint)function->statement_count);
+  g_autofree Statement *old = function->statements;
+  g_autofree bool *seen = g_new0(bool, function->statement_count);
+  g_autofree size_t *stack = g_new(size_t, function->statement_count + 1);
+  size_t height = 0;
+  for (stack[height++] = 0; height > 0;) {
+    const size_t at = stack[--height];
+    if (seen[at])
+      continue;
+    seen[at] = true;
+    graph_place(graph, at);
+    g_array_append_val(graph->statements, old[at]);
+    size_t successors[STATEMENT_MAX_SUCCESSORS];
+    for (size_t i = statement_successors(&old[at], successors); i-- > 0;)
+      stack[height++] = successors[i];
+  }
+  for (size_t i = 0; i < function->statement_count; i++)
+    if (!seen[i])
+      g_free(old[i].arguments);
+  move_statements(graph, function);
 }

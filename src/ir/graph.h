@@ -23,3 +23,8 @@ size_t graph_size(const Graph *graph);
 // Gives the function its statements, and frees the graph. Jumps, unreachable statements and unused
 // temporaries disappear; a skip remains only as an empty endless loop.
 void graph_finish(Graph *graph, Function *function);
+
+// Tidies a function whose statements were changed in place: skips and unreachable statements
+// disappear, and the rest are numbered depth first, `next` before any other successor. The locals
+// keep their numbers.
+void function_reorder(Function *function);

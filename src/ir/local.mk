@@ -11,4 +11,6 @@ libtvla3_a_SOURCES += \
   src/ir/type.c src/ir/type.h
 
 libtvla3_a_SOURCES += \
-  src/ir/passes/rewrite.c src/ir/passes/rewrite.h
+  src/ir/passes/passes.c src/ir/passes/passes.h \
+  src/ir/passes/rewrite.c src/ir/passes/rewrite.h \
+  src/ir/passes/simplify.c src/ir/passes/simplify.h

@@ -108,6 +108,9 @@ void statement_format(const Program *program, const Function *function, const St
   case STATEMENT_NEW:
     g_string_append_printf(out, "new %s", statement->record->name);
     break;
+  case STATEMENT_CHECK_PATH:
+    g_string_append_printf(out, "check_path(%s, %s, %s)", left, right, statement->field->name);
+    break;
   case STATEMENT_CALL:
     format_call(program, function, statement, left, out);
     break;

@@ -38,6 +38,9 @@ typedef struct Field {
   const Record *owner;  // the class that declares it; outside a class, its record
   size_t slot;          // its index in Record.fields
   size_t offset;        // in bytes, if its record has a size
+  // A pass has added it for its own bookkeeping. To use it on a null or freed node is no fault of
+  // the program, and acts as STATEMENT_UNSUPPORTED.
+  bool is_ghost;
   Location location;
 } Field;
 

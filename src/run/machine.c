@@ -243,7 +243,7 @@ static inline bool run_access(Machine *machine, Heap *heap, const Statement *sta
   Value reference = operand_value(&statement->left, locals);
   Cell *cell = touch(machine, heap, statement, reference);
   if (!cell)
-    return false;
+    return statement->field->is_ghost && stop(machine, STATUS_UNSUPPORTED, statement);
   if (G_UNLIKELY(machine->hooks) && !cell_has_field(cell, statement->field))
     return fail(machine, FAULT_NO_FIELD, statement);
   Value *field = &cell->fields[statement->field->slot];
@@ -420,6 +420,32 @@ static void unlock(Cell *cell) {
     cell->lock_owner = 0;
 }
 
+static bool has_checked_path(const Function *function, const Heap *heap, Value from, Value to) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_autoptr(GArray) found = g_array_new(false, false, sizeof(Value));
+  g_array_append_val(found, from);
+  for (guint i = 0; i < found->len; i++) {
+    const Value node = g_array_index(found, Value, i);
+    if (node == 0 || heap_cell(heap, node)->freed || !g_hash_table_add(seen, heap_cell(heap, node)))
+      continue;
+    FOR_EACH_STATEMENT (const Statement, check, function)
+      if (check->kind == STATEMENT_CHECK_PATH &&
+          cell_has_field(heap_cell(heap, node), check->field))
+        g_array_append_vals(found, &heap_cell(heap, node)->fields[check->field->slot], 1);
+  }
+  return g_hash_table_contains(seen, heap_cell(heap, to));
+}
+
+static bool run_check_path(Machine *machine, const Heap *heap, const Statement *check,
+                           const Value *locals) {
+  const Value from = operand_value(&check->left, locals);
+  const Value to = operand_value(&check->right, locals);
+  const Function *function = machine->frames[machine->depth - 1].method;
+  return (to != 0 && !heap_cell(heap, to)->freed &&
+          (from == to || !has_checked_path(function, heap, from, to))) ||
+         stop(machine, STATUS_UNSUPPORTED, check);
+}
+
 // Runs a statement that stays in its frame. `next` starts as statement->next.
 static inline bool run_simple(Machine *machine, Heap *heap, const Statement *statement,
                               Value *locals, size_t *next) {
@@ -455,6 +481,8 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
   case STATEMENT_UNLOCK:
     unlock(heap_cell(heap, operand_value(&statement->left, locals)));
     return true;
+  case STATEMENT_CHECK_PATH:
+    return run_check_path(machine, heap, statement, locals);
   case STATEMENT_CHOOSE:
     return stop(machine, STATUS_CHOOSING, statement);
   case STATEMENT_FAULT:

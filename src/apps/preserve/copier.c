@@ -185,12 +185,14 @@ Function *copier_method(Copier *copier, const Function *method) {
                      .location = method->location,
                      .end = method->end};
   copy->owner = copier_class(copier, method->owner);
-  copy->locals[0] = (Local){"this", type_reference_to(copy->owner)};
+  copy->locals[0] = (Local){.name = "this", .type = type_reference_to(copy->owner)};
   if (shift)
-    copy->locals[1] = (Local){"self", type_reference_to(copier_record(copier, method->owner))};
+    copy->locals[1] =
+        (Local){.name = "self", .type = type_reference_to(copier_record(copier, method->owner))};
   copy->result = copier_type(copier, method->result, method->location);
   for (size_t i = 1; i < method->local_count; i++)
-    copy->locals[i + shift] = (Local){
-        method->locals[i].name, copier_type(copier, method->locals[i].type, method->location)};
+    copy->locals[i + shift] =
+        (Local){.name = method->locals[i].name,
+                .type = copier_type(copier, method->locals[i].type, method->location)};
   return copy;
 }

@@ -1,0 +1,31 @@
+// The order of the passes.
+#include "ir/passes/passes.h"
+
+#include "base/each.h"
+#include "ir/passes/simplify.h"
+
+const Pass core_passes[] = {
+    {"simplify", simplify_entries},
+    {NULL, NULL},
+};
+
+void passes_run(const Pass *passes, Program *program, SubtypeClaim *claim) {
+  for (const Pass *pass = passes; pass->name; pass++)
+    pass->run(program, claim);
+}
+
+static void add_methods(GPtrArray *functions, const GPtrArray *operations) {
+  FOR_EACH (const Operation, operation, operations)
+    for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+      if (operation->method[side])
+        g_ptr_array_add(functions, (gpointer)operation->method[side]);
+}
+
+GPtrArray *claim_entry_functions(const SubtypeClaim *claim) {
+  GPtrArray *functions = g_ptr_array_new();
+  add_methods(functions, claim->interface->constructors);
+  add_methods(functions, claim->interface->methods);
+  FOR_EACH_VALUE (const Relation, relation, claim->relations)
+    g_ptr_array_add(functions, (gpointer)relation->holds);
+  return functions;
+}
