@@ -67,6 +67,7 @@ include src/run/local.mk
 include src/search/local.mk
 include src/smt/local.mk
 include src/prove/local.mk
+include src/decide/local.mk
 include src/apps/preserve/local.mk
 include src/apps/adapt/local.mk
 include src/apps/refactor/local.mk

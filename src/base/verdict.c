@@ -15,6 +15,7 @@ const char *verdict_name(Verdict verdict) {
 }
 
 int verdict_exit_status(Verdict verdict) {
+  g_assert(verdict != 0);
   return verdicts[verdict].exit_status;
 }
 

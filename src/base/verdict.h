@@ -5,7 +5,7 @@
 
 // In rising order of precedence: of several verdicts, the greatest decides the exit status.
 typedef enum Verdict {
-  VERDICT_PROVED,
+  VERDICT_PROVED = 1, // so that a verdict that was never set is none
   VERDICT_PASSED,
   VERDICT_UNKNOWN,
   VERDICT_ALARM,

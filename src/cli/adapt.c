@@ -1,16 +1,13 @@
 // `tvla3 adapt`: finds an adapter, writes its file, and says how far each method got.
-#include "apps/adapt/adapt.h"
-
 #include "base/each.h"
-#include "base/json.h"
-#include "base/verdict.h"
 #include "cli/input.h"
 #include "cli/progress.h"
+#include "report/adapter.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-enum { JSON_VERSION = 1, PROGRESS_WIDTH = 70 };
+enum { PROGRESS_WIDTH = 70 };
 
 typedef struct AdaptSettings {
   const char *output;
@@ -18,22 +15,22 @@ typedef struct AdaptSettings {
   size_t effort;
 } AdaptSettings;
 
-typedef struct Ticker {
+typedef struct ProgressLine {
   gint64 start;
   gint64 last;
   bool shown;
-} Ticker;
+} ProgressLine;
 
-static void tick(const char *line, void *data) {
-  Ticker *ticker = data;
+static void show_progress(const char *line, void *data) {
+  ProgressLine *progress = data;
   gint64 now = g_get_monotonic_time();
-  if (now - ticker->start < G_USEC_PER_SEC || now - ticker->last < G_USEC_PER_SEC / 10)
+  if (now - progress->start < G_USEC_PER_SEC || now - progress->last < G_USEC_PER_SEC / 10)
     return;
-  progress_erase(ticker->shown);
-  fprintf(stderr, "%d s: %.*s", (int)((now - ticker->start) / G_USEC_PER_SEC), PROGRESS_WIDTH,
+  progress_erase(progress->shown);
+  fprintf(stderr, "%d s: %.*s", (int)((now - progress->start) / G_USEC_PER_SEC), PROGRESS_WIDTH,
           line);
-  ticker->last = now;
-  ticker->shown = true;
+  progress->last = now;
+  progress->shown = true;
 }
 
 static bool has_public_constructor(const Record *class) {
@@ -61,91 +58,6 @@ static const Record *class_named(const Invocation *invocation, const Program *pr
   return NULL;
 }
 
-static Verdict verdict_of(const Adapter *adapter) {
-  return adapter_standing(adapter) == STANDING_PROVED ? VERDICT_PROVED : VERDICT_UNKNOWN;
-}
-
-static char *signature_of(const Function *method) {
-  GString *signature = g_string_new(NULL);
-  function_format_signature(method, signature);
-  return g_string_free(signature, false);
-}
-
-static void format_conclusion(const Adapter *adapter, GString *out) {
-  size_t counts[STANDING_PROVED + 1] = {0};
-  FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods)
-    counts[method->standing]++;
-  for (size_t standing = STANDING_PROVED + 1, shown = 0; standing-- > 0;)
-    if (counts[standing] > 0)
-      g_string_append_printf(out, "%s%zu %s", shown++ ? ", " : "", counts[standing],
-                             standing_name(standing));
-  if (adapter->exhaustion != EXHAUSTED_NOTHING)
-    g_string_append_printf(out, "; stopped by %s", exhaustion_describe(adapter->exhaustion));
-  if (counts[STANDING_PROVED] > 0)
-    g_string_append(out, "; the proof is for clients that keep to the proved methods");
-}
-
-static void format_text(const Invocation *invocation, const Adapter *adapter, const char *path,
-                        bool colour, GString *out) {
-  static const Style styles[] = {STYLE_RED, STYLE_YELLOW, STYLE_GREEN};
-  g_string_append_printf(out, "%s <: %s\n", adapter->name, invocation->operands[1]);
-  FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods) {
-    g_autofree char *standing = g_strdup_printf("  %-13s", standing_name(method->standing));
-    g_autofree char *signature = signature_of(method->method);
-    terminal_append(out, standing, styles[method->standing], colour);
-    g_string_append_printf(out, "%s\n", signature);
-    if (method->note)
-      g_string_append_printf(out, "%17s%s\n", "", method->note);
-  }
-  g_string_append(out, adapter->lines ? adapter->lines : "");
-  if (path) {
-    g_string_append(out, "  written to ");
-    terminal_append(out, path, STYLE_PLAIN, false);
-    g_string_append_c(out, '\n');
-  }
-  Verdict verdict = verdict_of(adapter);
-  terminal_append(out, verdict_name(verdict), verdict_style(verdict), colour);
-  g_string_append(out, ": ");
-  if (verdict == VERDICT_PROVED)
-    g_string_append_printf(out, "%s can replace %s", adapter->name, invocation->operands[1]);
-  else
-    format_conclusion(adapter, out);
-  g_string_append_c(out, '\n');
-}
-
-static void format_json(const Invocation *invocation, const Adapter *adapter, GString *json) {
-  static const char *const statuses[] = {"not_found", "tested", "proved"};
-  g_autofree char *claim = g_strdup_printf("%s <: %s", adapter->name, invocation->operands[1]);
-  const char *verdict = verdict_name(verdict_of(adapter));
-  json_begin_object(json, NULL);
-  json_integer(json, "version", JSON_VERSION);
-  json_string(json, "file", invocation->operands[0]);
-  json_string(json, "verdict", verdict);
-  json_begin_array(json, "claims");
-  json_begin_object(json, NULL);
-  json_string(json, "kind", claim_kind_name(CLAIM_SUBTYPE));
-  json_string(json, "name", claim);
-  json_string(json, "verdict", verdict);
-  json_string(json, "termination",
-              verdict_of(adapter) == VERDICT_PROVED && adapter->calls_end ? "proved" : "tested");
-  json_begin_array(json, "methods");
-  FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods) {
-    g_autofree char *signature = signature_of(method->method);
-    json_begin_object(json, NULL);
-    json_string(json, "method", method->method->name);
-    json_string(json, "signature", signature);
-    json_string(json, "status", statuses[method->standing]);
-    json_string(json, "note", method->note);
-    json_end_object(json);
-  }
-  json_end_array(json);
-  json_end_object(json);
-  json_end_array(json);
-  json_string(json, "adapter", adapter->text);
-  json_end_object(json);
-  g_string_append_c(json, '\n');
-}
-
 // If the file goes to standard output, the report goes to standard error.
 static int deliver(const Invocation *invocation, const AdaptSettings *settings,
                    const Adapter *adapter) {
@@ -155,13 +67,13 @@ static int deliver(const Invocation *invocation, const AdaptSettings *settings,
     return verdict_exit_status(VERDICT_ERROR);
   g_autoptr(GString) report = g_string_new(NULL);
   if (invocation->json)
-    format_json(invocation, adapter, report);
+    adapter_format_json(adapter, invocation->operands[1], invocation->operands[0], report);
   else
-    format_text(invocation, adapter, to_file ? settings->output : NULL,
-                to_file ? invocation->colour : invocation->error_colour, report);
+    adapter_format(adapter, invocation->operands[1], to_file ? settings->output : NULL,
+                   to_file ? invocation->colour : invocation->error_colour, report);
   fflush(stdout);
   fputs(report->str, to_file || invocation->json ? stdout : stderr);
-  return verdict_exit_status(verdict_of(adapter));
+  return verdict_exit_status(adapter->verdict);
 }
 
 static int run_adapt(const Invocation *invocation, const void *data) {
@@ -182,15 +94,15 @@ static int run_adapt(const Invocation *invocation, const void *data) {
       (!adapter_is_name(settings->name) || program_find_class(input->program, settings->name)))
     return command_error(invocation, "'%s' cannot name a new class", settings->name);
 
-  Ticker ticker = {.start = g_get_monotonic_time()};
+  ProgressLine progress = {.start = g_get_monotonic_time()};
   const AdaptOptions options = {.name = settings->name,
                                 .effort = settings->effort,
                                 .threads = invocation->threads,
                                 .budget = budget,
-                                .progress = isatty(STDERR_FILENO) ? tick : NULL,
-                                .progress_data = &ticker};
+                                .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+                                .progress_data = &progress};
   g_autoptr(Adapter) adapter = adapter_find(input->program, input->text, old, new, &options);
-  progress_erase(ticker.shown);
+  progress_erase(progress.shown);
   return deliver(invocation, settings, adapter);
 }
 

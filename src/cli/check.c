@@ -1,5 +1,6 @@
 // `tvla3 check`: turns the operands into jobs, runs them, and prints their results in order.
-#include "cli/check_file.h"
+#include "cli/check.h"
+
 #include "cli/command.h"
 #include "cli/isolate.h"
 
@@ -142,7 +143,7 @@ static void add_result(FileBatch *batch, FileResult *result, double seconds) {
   if (output_is_taken(batch->settings))
     fputs(result->diagnostics, stderr);
   else if (!batch->settings->summary)
-    file_result_print(result, batch->invocation, batch->jobs->len > 1);
+    command_print_result(batch->invocation, result, batch->jobs->len > 1);
 }
 
 static GString *run_in_child(void *batch, size_t index) {
@@ -155,7 +156,7 @@ static FileResult *result_of_unfinished(const CheckJob *job, const TaskEnding *e
   if (ending->exhaustion != EXHAUSTED_NOTHING) {
     g_autofree char *why =
         g_strconcat("stopped by ", exhaustion_describe(ending->exhaustion), NULL);
-    file_result_note(result, VERDICT_UNKNOWN, why);
+    file_result_set_verdict(result, VERDICT_UNKNOWN, why);
     return result;
   }
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
@@ -248,10 +249,8 @@ static int run_check(const Invocation *invocation, const void *data) {
     return command_error(invocation, "the figures of several files cannot all go to '-'");
 
   run_jobs(&batch);
-  Verdict worst = write_summaries(&batch) ? VERDICT_PROVED : VERDICT_ERROR;
-  for (size_t i = 0; i < results->len; i++)
-    worst = MAX(worst, ((const FileResult *)results->pdata[i])->verdict);
-  return verdict_exit_status(worst);
+  return write_summaries(&batch) ? results_exit_status(results)
+                                 : verdict_exit_status(VERDICT_ERROR);
 }
 
 static const char *const encodings[] = {"fused", "two-heap", NULL};

@@ -1,11 +1,8 @@
-// `tvla3 check`: what its driver and the checkers of each kind of claim share.
+// `tvla3 check`: from the command line to its files, and from a file to its claims.
 #pragma once
 
-#include "base/budget.h"
-#include "base/verdict.h"
-#include "ir/claim.h"
-#include "report/figures.h"
-#include "tvp/preprocessor/preprocess.h"
+#include "cli/input.h"
+#include "report/report.h"
 
 typedef struct CheckOptions {
   PreprocessOptions preprocess;
@@ -23,25 +20,19 @@ typedef struct CheckOptions {
   size_t max_structures; // 0: the default
 } CheckOptions;
 
-// Where a checker puts its findings. It prints nothing itself, so the output does not depend on
-// the order in which claims finish.
-typedef struct Report {
-  Sources *sources;
-  Diagnostics *diagnostics;
-  Budget *budget;
-  GString *text;           // plain lines for a person; the driver adds the verdict line
-  GString *summary;        // one short line on why the verdict is not proved, for tables
-  GString *json;           // the claim's open JSON object; the driver adds kind, name and verdict
-  ReportData *report_data; // NULL without --dot and --html
-} Report;
+typedef struct CheckJob {
+  const char *file;
+  const char *input;     // the .tvs file, or NULL
+  const char *reference; // the teacher's file, or NULL
+  bool confine;          // the file may include only from its own folder and the libraries
+  double seconds;
+  size_t bytes;
+} CheckJob;
 
-// `input` names the .tvs file, or is NULL if the user gave none.
-Verdict check_classic(const CheckOptions *options, const Preprocessed *program, const char *input,
-                      Report *report);
+// Prints nothing, but writes the files that options->dot and options->html name.
+FileResult *check_file(const CheckJob *job, const CheckOptions *options);
 
-Verdict check_subtype(const CheckOptions *options, const Program *program, const Claim *claim,
-                      Report *report);
-Verdict check_preserve(const CheckOptions *options, const Program *program, const Claim *claim,
-                       Report *report);
-Verdict check_refactoring(const CheckOptions *options, const Program *program, const Claim *claim,
-                          Report *report);
+// Decides one claim of the input and reports on it. For NULL it runs the classic analysis, from the
+// initial structures in job->input.
+Verdict check_claim(const CheckJob *job, const CheckOptions *options, const Input *input,
+                    const Claim *claim, Budget *budget, Report *report);

@@ -49,3 +49,23 @@ bool command_write(const Invocation *invocation, const char *path, const char *b
   command_error(invocation, "%s", error->message);
   return false;
 }
+
+// Flushes after each part, so that the two streams stay in order when they go to one file.
+void command_print_result(const Invocation *invocation, const FileResult *result, bool with_title) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  bool titled = with_title && !invocation->json;
+  if (titled) {
+    g_autofree char *title = file_result_title(result);
+    terminal_append(text, title, STYLE_BOLD, invocation->colour);
+    printf("== %s\n", text->str);
+    fflush(stdout);
+    g_string_truncate(text, 0);
+  }
+  fputs(invocation->error_colour ? result->coloured_diagnostics : result->diagnostics, stderr);
+  if (invocation->json)
+    file_result_format_json(result, text);
+  else
+    file_result_format_text(result, invocation->colour, text);
+  printf("%s%s", text->str, titled ? "\n" : "");
+  fflush(stdout);
+}

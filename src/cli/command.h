@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/budget.h"
+#include "report/results.h"
 #include "tvp/preprocessor/preprocess.h"
 
 // Each kind names the type of the field that receives the value.
@@ -101,3 +102,6 @@ bool command_may_write(const Invocation *invocation, const char *path);
 
 // To standard error.
 void command_print_diagnostics(const Invocation *invocation, const Diagnostics *diagnostics);
+
+// The diagnostics go to standard error; the report, as text or JSON, to standard output.
+void command_print_result(const Invocation *invocation, const FileResult *result, bool with_title);

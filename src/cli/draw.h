@@ -4,8 +4,10 @@
 
 #include "base/verdict.h"
 #include "cli/input.h"
+#include "figure/analysis_view.h"
 #include "figure/figure_set.h"
 #include "figure/reading.h"
+#include "run/replay.h"
 
 typedef struct DrawSettings {
   const char *output;
@@ -50,19 +52,11 @@ typedef struct Drawing {
 FigureSet *draw_structures(Drawing *drawing);
 FigureSet *draw_classic(Drawing *drawing);
 FigureSet *draw_paired(Drawing *drawing);
-FigureSet *draw_preserve(Drawing *drawing, const Claim *claim);
+FigureSet *draw_given_run(Drawing *drawing, const SubtypeClaim *claim);
 
-// Prints that a claim's verdict needed no structures. Returns NULL, to be the figure set.
-FigureSet *draw_nothing(const Drawing *drawing, const Claim *claim, Verdict verdict);
-
-typedef struct SubtypeProblem SubtypeProblem;
-FigureSet *draw_given_run(Drawing *drawing, const SubtypeProblem *problem);
-FigureSet *draw_counterexample(Drawing *drawing, const SubtypeProblem *problem);
-// The same after a quick or a deep search, but finding none is no error.
-FigureSet *draw_refutation(const Drawing *drawing, const SubtypeProblem *problem, bool deep);
+FigureSet *draw_replay(const Drawing *drawing, const Replay *replay);
 
 // The figures of a classic analysis or of a proof that the options ask for.
-typedef struct AnalysisView AnalysisView;
 FigureSet *draw_analysis_view(Drawing *drawing, AnalysisView *analysis_view);
 
 // Prints an error about something that is not there, with the nearest of the names that are.

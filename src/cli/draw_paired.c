@@ -3,9 +3,7 @@
 
 #include "figure/analysis_view.h"
 #include "figure/run_figure_set.h"
-#include "prove/prover.h"
-#include "search/prepare.h"
-#include "smt/integer_prover.h"
+#include "report/report.h"
 
 #include <string.h>
 
@@ -41,7 +39,7 @@ static const Claim *choose_claim(const Drawing *drawing) {
   return NULL;
 }
 
-FigureSet *draw_nothing(const Drawing *drawing, const Claim *claim, Verdict verdict) {
+static FigureSet *draw_nothing(const Drawing *drawing, const Claim *claim, Verdict verdict) {
   command_error(drawing->invocation,
                 "there is nothing to draw: %s is %s, but no structures stand behind that; see what "
                 "tvla3 check prints%s",
@@ -83,43 +81,67 @@ void draw_check_paired_selection(const Drawing *drawing, const Proof *proof) {
   draw_check_selection(drawing, names);
 }
 
-// Shape analysis may well fail on such a claim, and its alarm would contradict the verdict.
-static bool is_proved_by_z3(const Drawing *drawing, const SubtypeProblem *problem) {
-  g_autoptr(IntegerProof) proof =
-      integer_claim_applies(problem) ? integer_prove(problem, drawing->budget) : NULL;
-  return proof != NULL && proof->proved;
+static DecideOptions decide_options(const Drawing *drawing) {
+  const char *encoding = drawing->settings->encoding;
+  return (DecideOptions){
+      .prover = {.encoding = encoding ? encoding_named(encoding) : ENCODING_FUSED,
+                 .budget = drawing->budget,
+                 .threads = 1}};
 }
 
-static FigureSet *figure_set_of_claim(Drawing *drawing, const Claim *claim,
-                                      const SubtypeProblem *problem) {
+// Without an option that says what to draw, it is whatever stands behind the verdict.
+static FigureSet *draw_subtype(Drawing *drawing, const Claim *claim) {
   const DrawSettings *settings = drawing->settings;
-  bool wants_verdict = drawing->choice == NULL;
-  FigureSet *run = wants_verdict ? draw_refutation(drawing, problem, false) : NULL;
-  if (run != NULL)
-    return run;
-  if (is_proved_by_z3(drawing, problem))
-    return draw_nothing(drawing, claim, VERDICT_PROVED);
-  ProverOptions options = {.encoding = g_strcmp0(settings->encoding, "two-heap") == 0
-                                           ? ENCODING_TWO_HEAP
-                                           : ENCODING_FUSED,
-                           .budget = drawing->budget,
-                           .threads = 1};
-  g_autoptr(Proof) proof = prover_prove(problem, &options);
-  if (wants_verdict && proof->status != PROOF_COMPLETE)
-    run = draw_refutation(drawing, problem, true);
-  if (run != NULL)
-    return run;
+  DecideOptions options = decide_options(drawing);
+  if (settings->counterexample)
+    options.provers = PROVERS_NONE;
+  else if (drawing->choice != NULL)
+    options.searches = SEARCHES_NONE;
+  g_autoptr(Outcome) outcome = decide(drawing->input->program, claim->subtype, &options);
+  if (outcome->verdict == VERDICT_REFUTED)
+    return draw_replay(drawing, outcome->search->counterexample);
+  if (settings->counterexample) {
+    drawing->incomplete = outcome->exhaustion != EXHAUSTED_NOTHING;
+    command_error(drawing->invocation,
+                  "there is nothing to draw: the search finds no counterexample");
+    return NULL;
+  }
+  const Proof *proof = outcome->proof;
+  if (proof == NULL)
+    return draw_nothing(drawing, claim, outcome->verdict);
   if (proof->fixpoint == NULL) {
     drawing->incomplete = true;
     command_error(drawing->invocation, "there is nothing to draw: %s", proof->reason);
     return NULL;
   }
   draw_check_paired_selection(drawing, proof);
-  AnalysisView analysis_view = analysis_view_of_proof(proof, settings->selection);
-  FigureSet *figure_set = draw_analysis_view(drawing, &analysis_view);
-  if (figure_set != NULL && proof->status != PROOF_COMPLETE)
-    figure_set_remark(figure_set, "These structures do not prove the claim: %s.", proof->reason);
-  return figure_set;
+  AnalysisView view = analysis_view_of_proof(proof, settings->selection);
+  FigureSet *figures = draw_analysis_view(drawing, &view);
+  if (figures != NULL && outcome->verdict != VERDICT_PROVED)
+    figure_set_remark(figures, "These structures do not prove the claim: %s.",
+                      proof->reason ? proof->reason : outcome->reason);
+  return figures;
+}
+
+// The structures of the shape proofs about the changed classes, as a report has them.
+static FigureSet *draw_preserve(Drawing *drawing, const Claim *claim) {
+  const DecideOptions options = decide_options(drawing);
+  g_autoptr(Revision) revision = revision_new(drawing->input->program, claim->preserve);
+  g_autoptr(PreserveOutcome) outcome = preserve_decide(revision, &options);
+  drawing->incomplete = budget_check(drawing->budget) != EXHAUSTED_NOTHING;
+  g_autoptr(Report) report = report_new((ReportOptions){
+      .file = drawing->input->source->name, .preprocess = &drawing->invocation->preprocess});
+  g_autoptr(ClaimFigures) kept = report->figures = claim_figures_new(false);
+  report_changes(revision, claim, report);
+  report_preserve(outcome, report);
+  diagnostics_append(drawing->input->diagnostics, report->diagnostics);
+  g_autoptr(FigureSet) figures = claim_figures_take(kept);
+  if (figures->groups->len == 0)
+    return draw_nothing(drawing, claim, outcome->verdict);
+  if (outcome->verdict != VERDICT_PROVED)
+    figure_set_remark(figures, "These structures do not prove the claim: %s.",
+                      report->summary->str);
+  return g_steal_pointer(&figures);
 }
 
 static FigureSet *figure_set_of_change(Drawing *drawing, const Claim *claim) {
@@ -146,9 +168,6 @@ FigureSet *draw_paired(Drawing *drawing) {
     return NULL;
   if (settings->cfg)
     return figure_set_of_method_flow(program, claim->subtype, settings->method);
-  g_autoptr(SubtypeProblem) problem = problem_new(program, claim->subtype, drawing->budget);
-  if (settings->run != NULL)
-    return draw_given_run(drawing, problem);
-  return settings->counterexample ? draw_counterexample(drawing, problem)
-                                  : figure_set_of_claim(drawing, claim, problem);
+  return settings->run != NULL ? draw_given_run(drawing, claim->subtype)
+                               : draw_subtype(drawing, claim);
 }

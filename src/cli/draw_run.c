@@ -3,16 +3,17 @@
 
 #include "figure/run_figure_set.h"
 #include "run/scenario.h"
-#include "search/search.h"
+#include "search/prepare.h"
 
-static FigureSet *figure_set_of_replay(const Drawing *drawing, const Replay *replay) {
+FigureSet *draw_replay(const Drawing *drawing, const Replay *replay) {
   draw_check_paired_selection(drawing, NULL);
   size_t most = drawing->settings->structure > 0 ? replay->steps->len : drawing->limit;
   return figure_set_of_run(replay, drawing->settings->selection, most);
 }
 
-FigureSet *draw_given_run(Drawing *drawing, const SubtypeProblem *problem) {
+FigureSet *draw_given_run(Drawing *drawing, const SubtypeClaim *claim) {
   Input *input = drawing->input;
+  g_autoptr(SubtypeProblem) problem = problem_new(input->program, claim, drawing->budget);
   g_autofree char *text = g_utf8_make_valid(drawing->settings->run, -1);
   g_autoptr(Scenario) scenario =
       scenario_parse(problem, sources_add(input->sources, "--run", text), input->diagnostics);
@@ -29,22 +30,5 @@ FigureSet *draw_given_run(Drawing *drawing, const SubtypeProblem *problem) {
     command_error(drawing->invocation, "no pair of objects could be built to run these calls on");
     return NULL;
   }
-  return figure_set_of_replay(drawing, replay);
-}
-
-FigureSet *draw_refutation(const Drawing *drawing, const SubtypeProblem *problem, bool deep) {
-  SearchOptions options = {.effort = deep ? EFFORT_DEEP : EFFORT_QUICK};
-  g_autoptr(SearchResult) result = search_run(problem, &options, drawing->budget);
-  return result->counterexample == NULL ? NULL
-                                        : figure_set_of_replay(drawing, result->counterexample);
-}
-
-FigureSet *draw_counterexample(Drawing *drawing, const SubtypeProblem *problem) {
-  FigureSet *figure_set = draw_refutation(drawing, problem, false);
-  figure_set = figure_set != NULL ? figure_set : draw_refutation(drawing, problem, true);
-  drawing->incomplete = figure_set == NULL && budget_check(drawing->budget) != EXHAUSTED_NOTHING;
-  if (figure_set == NULL)
-    command_error(drawing->invocation,
-                  "there is nothing to draw: the search finds no counterexample");
-  return figure_set;
+  return draw_replay(drawing, replay);
 }

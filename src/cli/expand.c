@@ -1,8 +1,6 @@
 // `tvla3 expand`: writes the classic analysis that a %subtype claim lowers to.
-#include "base/verdict.h"
 #include "cli/input.h"
-#include "prove/prover.h"
-#include "search/prepare.h"
+#include "decide/decide.h"
 
 #include <stdio.h>
 
@@ -68,11 +66,13 @@ static int run(const Invocation *invocation, const void *data) {
 
   // The plan that is written is the one that `check` would settle on, so the prover must run.
   g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
-  g_autoptr(SubtypeProblem) problem = problem_new(input->program, claim->subtype, budget);
-  const ProverOptions options = {.encoding = encoding_named(settings->encoding),
-                                 .budget = budget,
-                                 .threads = invocation->threads};
-  g_autoptr(Proof) proof = prover_prove(problem, &options);
+  const DecideOptions options = {.searches = SEARCHES_NONE,
+                                 .provers = PROVERS_SHAPES,
+                                 .prover = {.encoding = encoding_named(settings->encoding),
+                                            .budget = budget,
+                                            .threads = invocation->threads}};
+  g_autoptr(Outcome) outcome = decide(input->program, claim->subtype, &options);
+  const Proof *proof = outcome->proof;
   if (!proof->analysis)
     return command_error(invocation, "%s", proof->reason);
   return write_analysis(invocation, settings->stem, claim, proof)

@@ -1,31 +1,20 @@
 tvla3_SOURCES += \
   src/cli/adapt.c \
   src/cli/check.c src/cli/check.h \
-  src/cli/check_classic.c \
-  src/cli/check_file.c src/cli/check_file.h \
-  src/cli/check_preserve.c \
-  src/cli/check_refactoring.c \
-  src/cli/check_subtype.c \
-  src/cli/classic_report.c src/cli/classic_report.h \
+  src/cli/check_claim.c \
+  src/cli/check_file.c \
   src/cli/draw.c src/cli/draw.h \
+  src/cli/draw_analysis_view.c \
   src/cli/draw_classic.c \
   src/cli/draw_output.c \
   src/cli/draw_paired.c \
-  src/cli/draw_preserve.c \
   src/cli/draw_run.c \
-  src/cli/draw_analysis_view.c \
   src/cli/expand.c \
   src/cli/help.c src/cli/help.h \
   src/cli/manual.c \
-  src/cli/preserve_report.c src/cli/preserve_report.h \
   src/cli/progress.c src/cli/progress.h \
-  src/cli/replay_hint.c src/cli/replay_hint.h \
   src/cli/submission.c src/cli/submission.h \
-  src/cli/subtype_report.c src/cli/subtype_report.h \
-  src/cli/test.c src/cli/test.h \
-  src/cli/test_generated.c \
-  src/cli/test_given.c \
-  src/cli/test_preserve.c \
+  src/cli/test.c \
   src/cli/tvla.c \
   src/cli/tvla_log.c src/cli/tvla_log.h \
   src/cli/tvla_options.c src/cli/tvla_options.h
@@ -34,9 +23,7 @@ libtvla3_a_SOURCES += \
   src/cli/command.c src/cli/command.h \
   src/cli/input.c src/cli/input.h \
   src/cli/isolate.c src/cli/isolate.h \
-  src/cli/options.c src/cli/options.h \
-  src/cli/results.c src/cli/results.h \
-  src/cli/results_format.c
+  src/cli/options.c src/cli/options.h
 
 # The man page takes its commands and options from the program's own tables.
 nodist_man_MANS = tvla3.1

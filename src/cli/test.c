@@ -1,15 +1,25 @@
 // `tvla3 test`: finds the claims of each file, tests them, and prints the results.
-#include "cli/test.h"
-
-#include "base/json.h"
+#include "apps/preserve/choices.h"
 #include "cli/input.h"
-#include "cli/replay_hint.h"
-#include "cli/results.h"
 #include "front/paired/load.h"
-#include "run/scenario.h"
+#include "report/report.h"
 #include "search/prepare.h"
 
 #include <stdio.h>
+
+typedef struct TestOptions {
+  const char *run;    // the calls to replay, or NULL to generate tests
+  const char *oracle; // "crash", "output", or NULL for both
+  const char *claim;  // only claims of this subtype, or NULL
+  size_t threads;
+  size_t seed;
+  size_t depth; // for this and the rest, 0 is the default
+  size_t runs;
+  size_t length;
+  size_t thread_calls;
+  size_t prefix;
+  bool stats;
+} TestOptions;
 
 // With no claim to test in the file, each class is tested against the one that it extends.
 static void claim_each_extends(const Input *input, GPtrArray *implied) {
@@ -39,24 +49,30 @@ static void keep_named_claims(const Input *input, const char *name, GPtrArray *c
                       "no claim is about '%s'; there are claims about %s", name, names->str);
 }
 
-static bool subtype_reads(const Input *input, const Claim *claim, const Source *calls) {
-  g_autoptr(SubtypeProblem) problem = problem_new(input->program, claim->subtype, NULL);
+static const Source *run_source(const Input *input, const char *run) {
+  g_autofree char *text = g_utf8_make_valid(run, -1);
+  return sources_add(input->sources, "--run", text);
+}
+
+static bool claim_reads(const Input *input, const Claim *claim, const Source *run) {
   g_autoptr(Diagnostics) ignored = diagnostics_new();
-  g_autoptr(Scenario) scenario = scenario_parse(problem, calls, ignored);
-  return scenario != NULL;
+  if (claim->kind == CLAIM_SUBTYPE) {
+    g_autoptr(SubtypeProblem) problem = problem_new(input->program, claim->subtype, NULL);
+    g_autoptr(Scenario) scenario = scenario_parse(problem, run, ignored);
+    return scenario != NULL;
+  }
+  g_autoptr(GArray) locations = g_array_new(false, false, sizeof(Location));
+  g_autoptr(GArray) choices = choices_read(run, locations, ignored);
+  return choices != NULL;
 }
 
 // The calls of --run are for the claims whose methods they name. If there is none, the first claim
 // will say what is wrong with them.
 static void keep_claims_that_read(const Input *input, const char *calls, GPtrArray *claims) {
-  g_autofree char *text = g_utf8_make_valid(calls, -1);
-  const Source *source = sources_add(input->sources, "--run", text);
-  for (size_t i = claims->len; i-- > 0 && claims->len > 1;) {
-    const Claim *claim = claims->pdata[i];
-    if (claim->kind == CLAIM_SUBTYPE ? !subtype_reads(input, claim, source)
-                                     : !test_preserve_reads(calls, input->sources))
+  const Source *run = run_source(input, calls);
+  for (size_t i = claims->len; i-- > 0 && claims->len > 1;)
+    if (!claim_reads(input, claims->pdata[i], run))
       g_ptr_array_remove_index(claims, i);
-  }
 }
 
 // The claims to test. `implied` owns those that the file does not state.
@@ -81,56 +97,82 @@ static GPtrArray *select_claims(const Input *input, const TestOptions *options,
   return claims;
 }
 
-// Constructors of one signature need not mean the same, so the reader has to see the pairing.
-static void report_constructors(const SubtypeClaim *claim, Report *report) {
-  json_begin_array(report->json, "constructors");
-  for (size_t i = 0; i < claim->interface->constructors->len; i++) {
-    const Operation *pair = claim->interface->constructors->pdata[i];
-    bool takes_arguments = pair->method[SIDE_SUPER]->parameter_count > 0 ||
-                           pair->method[SIDE_SUB]->parameter_count > 0;
-    g_string_append_printf(report->text, "  constructors: %s%s\n", pair->constructor->text,
-                           pair->constructor->assumed && takes_arguments
-                               ? " (assumed; a %construct line can say otherwise)"
-                               : "");
-    json_begin_object(report->json, NULL);
-    json_string(report->json, "pairing", pair->constructor->text);
-    json_bool(report->json, "assumed", pair->constructor->assumed);
-    json_end_object(report->json);
-  }
-  json_end_array(report->json);
+static Oracle oracle_named(const char *name) {
+  if (!name)
+    return ORACLE_BOTH;
+  return g_str_equal(name, oracle_name(ORACLE_CRASH)) ? ORACLE_CRASH : ORACLE_OUTPUT;
 }
 
-static Verdict test_subtype(const TestOptions *options, const Program *program, const Claim *claim,
-                            Report *report) {
-  g_autoptr(SubtypeProblem) problem = problem_new(program, claim->subtype, report->budget);
-  report_constructors(claim->subtype, report);
-  return (options->run ? test_given : test_generated)(options, problem, report);
+static Verdict test_subtype(const TestOptions *options, const Input *input, const Claim *claim,
+                            Budget *budget, Report *report) {
+  const Oracle oracle = oracle_named(options->oracle);
+  g_autoptr(SubtypeProblem) problem = problem_new(input->program, claim->subtype, budget);
+  report_constructors(problem->interface, report);
+  if (options->run) {
+    g_autoptr(Scenario) scenario =
+        scenario_parse(problem, run_source(input, options->run), report->diagnostics);
+    g_autoptr(ScenarioOutcome) outcome =
+        scenario ? decide_by_scenario(problem, scenario, oracle, budget, report->diagnostics)
+                 : NULL;
+    if (!outcome)
+      return VERDICT_ERROR;
+    report_scenario(outcome, report);
+    return outcome->verdict;
+  }
+  const SearchOptions sequential = {.effort = EFFORT_DEEP,
+                                    .oracle = oracle,
+                                    .seed = (uint32_t)options->seed,
+                                    .depth = options->depth,
+                                    .runs = options->runs,
+                                    .length = options->length};
+  const RaceOptions concurrent = {options->threads, options->thread_calls, options->prefix, oracle,
+                                  (uint32_t)options->seed};
+  g_autoptr(TestOutcome) outcome = decide_by_tests(problem, sequential, concurrent, budget);
+  report_tests(outcome, &sequential, options->threads, report);
+  return outcome->verdict;
+}
+
+// Here --run lists free choices.
+static Verdict test_preserve(const TestOptions *options, const Input *input, const Claim *claim,
+                             Budget *budget, Report *report) {
+  if (options->threads > 1 || options->oracle)
+    diagnostics_warning(report->diagnostics, claim->location,
+                        "--threads and --oracle do not apply to a %%preserve claim");
+  g_autoptr(Revision) revision = revision_new(input->program, claim->preserve);
+  report_changes(revision, claim, report);
+  if (options->run) {
+    g_autoptr(GArray) locations = g_array_new(false, false, sizeof(Location));
+    g_autoptr(GArray) choices =
+        choices_read(run_source(input, options->run), locations, report->diagnostics);
+    if (!choices)
+      return VERDICT_ERROR;
+    g_autoptr(PreserveOutcome) outcome = preserve_replay(revision, choices);
+    report_preserve_replay(outcome, locations, report);
+    return outcome->verdict;
+  }
+  const TraceSearchOptions bounds = {.effort = EFFORT_DEEP,
+                                     .seed = (uint32_t)options->seed,
+                                     .depth = options->depth,
+                                     .runs = options->runs,
+                                     .length = options->length};
+  g_autoptr(PreserveOutcome) outcome = preserve_test(revision, &bounds, budget);
+  report_preserve_tests(outcome, report);
+  return outcome->verdict;
 }
 
 static ClaimResult test_claim(const Invocation *invocation, const Input *input, const Claim *claim,
                               const TestOptions *options, Budget *budget) {
-  Report report = {.sources = input->sources,
-                   .diagnostics = input->diagnostics,
-                   .budget = budget,
-                   .text = g_string_new(claim->name),
-                   .summary = g_string_new(NULL),
-                   .json = g_string_new(NULL)};
-  g_string_append_c(report.text, '\n');
-  json_begin_object(report.json, NULL);
-  json_string(report.json, "termination", "tested");
-  Verdict verdict = claim->kind == CLAIM_SUBTYPE
-                        ? test_subtype(options, input->program, claim, &report)
-                        : test_preserve(options, input->program, claim, &report);
-  if (verdict == VERDICT_ERROR)
-    g_string_truncate(report.text, 0);
-  replay_hints_complete(report.text, NULL, &invocation->preprocess, claim->kind);
-  g_string_erase(report.json, 0, 1); // the opening brace
-  return (ClaimResult){.kind = g_strdup(claim_kind_name(claim->kind)),
-                       .name = g_strdup(claim->name),
-                       .verdict = verdict,
-                       .summary = g_string_free(report.summary, FALSE),
-                       .text = g_string_free(report.text, FALSE),
-                       .fields = g_string_free(report.json, FALSE)};
+  g_autoptr(Report) report = report_new((ReportOptions){
+      .file = input->source->name, .preprocess = &invocation->preprocess, .stats = options->stats});
+  g_string_printf(report->text, "%s\n", claim->name);
+  report_termination(TERMINATION_TESTED, report);
+  const Verdict verdict = claim->kind == CLAIM_SUBTYPE
+                              ? test_subtype(options, input, claim, budget, report)
+                              : test_preserve(options, input, claim, budget, report);
+  if (diagnostics_error_count(report->diagnostics) > 0)
+    g_string_truncate(report->text, 0);
+  diagnostics_append(input->diagnostics, report->diagnostics);
+  return report_result(report, claim, verdict);
 }
 
 static FileResult *test_file(const Invocation *invocation, const char *path,
@@ -156,17 +198,15 @@ static int run_test(const Invocation *invocation, const void *settings) {
   g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)file_result_free);
   g_autoptr(GString) text = g_string_new(NULL);
   bool has_titles = invocation->operand_count > 1 && !invocation->json;
-  Verdict worst = VERDICT_PASSED;
   for (size_t i = 0; i < invocation->operand_count; i++) {
     FileResult *result = test_file(invocation, invocation->operands[i], options);
     g_ptr_array_add(results, result);
-    worst = MAX(worst, result->verdict);
-    file_result_print(result, invocation, has_titles);
+    command_print_result(invocation, result, has_titles);
   }
   if (has_titles)
     results_format_table(results, invocation->colour, text);
   fputs(text->str, stdout);
-  return verdict_exit_status(worst);
+  return results_exit_status(results);
 }
 
 static const char *const oracles[] = {"crash", "output", NULL};

@@ -7,7 +7,7 @@
 #include "cli/progress.h"
 #include "cli/tvla_log.h"
 #include "cli/tvla_options.h"
-#include "engine/doubts.h"
+#include "engine/incompleteness.h"
 #include "engine/statistics.h"
 #include "figure/tvla_dot.h"
 #include "tvp/classic/tvs.h"
@@ -112,20 +112,20 @@ static void write_results(Session *session) {
 // The run
 
 // Where TVLA would only say "0 messages", this names the cause.
-static void report_doubts(Session *session, const Fixpoint *fixpoint) {
+static void report_gaps(Session *session, const Fixpoint *fixpoint) {
   const Vocabulary *vocabulary = fixpoint->analysis->vocabulary;
-  g_autoptr(GArray) doubts = doubts_of(fixpoint);
-  for (guint i = 0; i < doubts->len; i++) {
-    const Doubt *doubt = &g_array_index(doubts, Doubt, i);
-    if (doubt->kind == DOUBT_REFUSAL)
-      diagnostics_error(session->diagnostics, doubt->location, "%s", doubt->text);
+  g_autoptr(GArray) gaps = fixpoint_incompleteness(fixpoint);
+  for (guint i = 0; i < gaps->len; i++) {
+    const Incompleteness *gap = &g_array_index(gaps, Incompleteness, i);
+    if (gap->kind == INCOMPLETE_REFUSAL)
+      diagnostics_error(session->diagnostics, gap->location, "%s", gap->text);
     else
-      diagnostics_warning(session->diagnostics, doubt->location, "%s", doubt->text);
-    if (!doubt->constraint)
+      diagnostics_warning(session->diagnostics, gap->location, "%s", gap->text);
+    if (!gap->constraint)
       continue;
-    g_autofree char *rule = constraint_to_string(vocabulary, doubt->constraint);
-    g_autofree char *origin = constraint_describe_origin(vocabulary, doubt->constraint);
-    diagnostics_note(session->diagnostics, doubt->constraint->location,
+    g_autofree char *rule = constraint_to_string(vocabulary, gap->constraint);
+    g_autofree char *origin = constraint_describe_origin(vocabulary, gap->constraint);
+    diagnostics_note(session->diagnostics, gap->constraint->location,
                      "the constraint is %s, from %s", rule, origin);
   }
   session->failed |= fixpoint->ending == ENDED_BY_BUDGET || fixpoint->ending == ENDED_BY_REFUSAL;
@@ -148,7 +148,7 @@ static void run_analysis(Session *session, const Analysis *analysis, double load
   if (session->line->statistics)
     statistics_format(fixpoint, g_string_append_c(text, '\n'));
   log_text(session, text->str);
-  report_doubts(session, fixpoint);
+  report_gaps(session, fixpoint);
   session->fixpoint = fixpoint;
   write_results(session);
   session->fixpoint = NULL;

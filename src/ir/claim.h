@@ -88,6 +88,10 @@ typedef struct SubtypeClaim {
   GArray *atoms;            // Atom
 } SubtypeClaim;
 
+// The two programs that a %preserve or a %refactoring claim compares.
+typedef enum Version { VERSION_BEFORE, VERSION_AFTER } Version;
+enum { VERSION_COUNT = 2 };
+
 // `%change Logger => SortedLogger`
 typedef struct ClassChange {
   const Record *before;

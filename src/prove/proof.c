@@ -1,6 +1,7 @@
 // Writes the analysis of a plan, runs it, and reads the outcome.
 #include "prove/proof.h"
 
+#include "engine/incompleteness.h"
 #include "prove/objects.h"
 #include "tvp/classic/load.h"
 #include "tvp/classic/tvs.h"
@@ -153,8 +154,17 @@ static void read_alarm(Proof *proof) {
     conclude(proof, PROOF_ALARM, culprit, "%s", text);
 }
 
-// Returns whether the run ended at a fixpoint without any message.
-static bool read_ending(Proof *proof) {
+static void read_incompleteness(Proof *proof) {
+  g_autoptr(GArray) gaps = fixpoint_incompleteness(proof->fixpoint);
+  const Incompleteness *gap = &g_array_index(gaps, Incompleteness, 0);
+  g_autofree char *rule =
+      gap->constraint ? constraint_to_string(proof->analysis->vocabulary, gap->constraint) : NULL;
+  conclude(proof, PROOF_STOPPED, gap->edge ? proof_place(proof, gap->edge->source).scenario : NULL,
+           "%s%s%s", gap->text, rule ? "; the constraint is " : "", rule ? rule : "");
+}
+
+// Says why the fixpoint is no proof.
+static void read_failure(Proof *proof) {
   const Fixpoint *fixpoint = proof->fixpoint;
   if (fixpoint->findings->len) {
     read_alarm(proof);
@@ -164,19 +174,9 @@ static bool read_ending(Proof *proof) {
   } else if (fixpoint->ending == ENDED_BY_BUDGET) {
     conclude(proof, PROOF_STOPPED, NULL, "stopped by %s",
              exhaustion_describe(fixpoint->exhaustion));
-  } else if (fixpoint->ending == ENDED_BY_REFUSAL) {
-    conclude(proof, PROOF_STOPPED, proof_place(proof, fixpoint->refused_edge->source).scenario,
-             "focus cannot go on in %s: %s", fixpoint->refused_edge->action->name,
-             fixpoint->refusal);
-  } else if (fixpoint->breach.edge) {
-    g_autofree char *rule =
-        constraint_to_string(proof->analysis->vocabulary, fixpoint->breach.constraint);
-    conclude(proof, PROOF_STOPPED, proof_place(proof, fixpoint->breach.edge->source).scenario,
-             "the result of %s breaks the rule %s", fixpoint->breach.edge->action->name, rule);
-  } else if (fixpoint->ending != ENDED_AT_FIXPOINT || fixpoint->dropped->len) {
-    conclude(proof, PROOF_STOPPED, NULL, "an initial structure is inconsistent");
+  } else {
+    read_incompleteness(proof);
   }
-  return !proof->reason;
 }
 
 static bool has_ended(const Proof *proof, const Operation *operation) {
@@ -222,8 +222,10 @@ static void run(Proof *proof, const FixpointOptions *options) {
   g_autoptr(GPtrArray) assumed = structure_array_new();
   while (true) {
     proof->fixpoint = fixpoint_run(proof->analysis, options);
-    if (!read_ending(proof))
+    if (!fixpoint_is_proof(proof->fixpoint)) {
+      read_failure(proof);
       return;
+    }
     if (!proof->model->problem->interface->passes_objects)
       break;
     g_autoptr(GPtrArray) invariant = objects_invariant(proof);

@@ -182,7 +182,7 @@ static const char *advice(const Proof *proof) {
          "earlier call that left a field stale: --trace shows the path.";
 }
 
-void explain_failure(const Proof *proof, bool trace, const char *indent, GString *out) {
+void failed_proof_format(const Proof *proof, bool trace, const char *indent, GString *out) {
   g_autofree char *headline =
       g_strdup_printf("Not proved%s%s: %s.", proof->culprit ? ", in " : "",
                       proof->culprit ? proof->culprit->name : "", proof->reason);
@@ -205,7 +205,7 @@ void explain_failure(const Proof *proof, bool trace, const char *indent, GString
   }
 }
 
-void explain_failure_json(const Proof *proof, const char *key, GString *json) {
+void failed_proof_format_json(const Proof *proof, const char *key, GString *json) {
   static const char *const causes[] = {[PROOF_ALARM] = "alarm",
                                        [PROOF_UNMODELLED] = "unmodelled",
                                        [PROOF_NO_EXIT] = "no-exit",

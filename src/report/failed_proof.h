@@ -4,5 +4,5 @@
 #include "prove/proof.h"
 
 // With `trace`, also the abstract path to the alarm. Every line starts with `indent`.
-void explain_failure(const Proof *proof, bool trace, const char *indent, GString *out);
-void explain_failure_json(const Proof *proof, const char *key, GString *json);
+void failed_proof_format(const Proof *proof, bool trace, const char *indent, GString *out);
+void failed_proof_format_json(const Proof *proof, const char *key, GString *json);

@@ -1,38 +1,35 @@
 // What `check` keeps of one claim for --dot and --html: the structures behind its verdict.
 //
-// A report data copies what it needs, so it may outlive the proof and the sources. Different report
-// data may be filled at the same time by different threads. The functions that add accept NULL.
+// The figures copy what they need, so they may outlive the proof and the sources. Those of
+// different claims may be filled by different threads. The functions that add accept NULL.
 #pragma once
 
-#include "base/source.h"
 #include "base/verdict.h"
+#include "figure/figure_set.h"
+#include "prove/proof.h"
+#include "run/replay.h"
 
-typedef struct FigureSet FigureSet;
-typedef struct Claim Claim;
-typedef struct ReportData ReportData;
-typedef struct Fixpoint Fixpoint;
-typedef struct Proof Proof;
-typedef struct Replay Replay;
+typedef struct ClaimFigures ClaimFigures;
 
 // With `explorable` it keeps the structures of every source line, as a report needs them.
-ReportData *report_data_new(bool explorable);
-void report_data_free(ReportData *report_data);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReportData, report_data_free)
+ClaimFigures *claim_figures_new(bool explorable);
+void claim_figures_free(ClaimFigures *figures);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClaimFigures, claim_figures_free)
 
-void report_data_add_analysis(ReportData *report_data, const Fixpoint *fixpoint);
+void claim_figures_add_analysis(ClaimFigures *figures, const Fixpoint *fixpoint);
 // Complete or not.
-void report_data_add_proof(ReportData *report_data, const Proof *proof);
-void report_data_add_counterexample(ReportData *report_data, const Replay *replay);
+void claim_figures_add_proof(ClaimFigures *figures, const Proof *proof);
+void claim_figures_add_counterexample(ClaimFigures *figures, const Replay *replay);
 // The sources of the classes that the claim compares.
-void report_data_add_claim(ReportData *report_data, const Claim *claim);
+void claim_figures_add_claim(ClaimFigures *figures, const Claim *claim);
 
 // Moves the figures of the proofs and runs that were added into one figure set, which may be empty.
-FigureSet *report_data_take_figures(ReportData *report_data);
+FigureSet *claim_figures_take(ClaimFigures *figures);
 
 // `text` is what `check` printed about the claim. A report shows `source` if nothing was added.
-void report_data_conclude(ReportData *report_data, const Source *source, const char *name,
-                          Verdict verdict, const char *text);
+void claim_figures_conclude(ClaimFigures *figures, const Source *source, const char *name,
+                            Verdict verdict, const char *text);
 
-// Each appends a whole file for an array of concluded report data. One thread at a time.
-void reports_data_format_dot(const GPtrArray *reports_data, GString *out);
-void reports_data_format_html(const GPtrArray *reports_data, GString *out);
+// Each appends a whole file for an array of concluded ClaimFigures. One thread at a time.
+void claim_figures_format_dot(const GPtrArray *claims, GString *out);
+void claim_figures_format_html(const GPtrArray *claims, GString *out);

@@ -1,4 +1,4 @@
-// The inside of a ReportData, for the files that fill it and the one that writes it as a report.
+// The inside of a ClaimFigures, for the file that fills it and the one that writes it as HTML.
 #pragma once
 
 #include "figure/figure_set.h"
@@ -24,7 +24,7 @@ typedef struct LineView {
   FigureSet *stages;     // or NULL
 } LineView;
 
-struct ReportData {
+struct ClaimFigures {
   bool explorable;
   char *file;
   char *name;
@@ -34,7 +34,3 @@ struct ReportData {
   GPtrArray *listings; // SourceListing
   GPtrArray *lines;    // LineView
 };
-
-// Shows the two classes, Super in the left pane.
-void report_data_list_classes(ReportData *report_data, const SubtypeClaim *claim);
-void report_data_blame(ReportData *report_data, size_t pane, Location location);

@@ -38,21 +38,3 @@ void source_line_format(Location location, GString *out) {
   g_string_append_printf(out, "%s:%" PRIu32 ": %s", location.source->name, location.line,
                          g_strstrip(line));
 }
-
-void describe_run_command(const Source *source, const char *run, const char *indent, GString *out) {
-  static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./";
-  while (source->included_from.source)
-    source = source->included_from.source;
-  g_autofree char *file = source->name[strspn(source->name, plain)] == '\0'
-                              ? g_strdup(source->name)
-                              : g_shell_quote(source->name);
-  g_string_append_printf(out, "%sreplay: tvla3 test %s --run '%s'", indent, file, run);
-}
-
-void describe_replay_command(const SubtypeProblem *problem, const char *calls, Oracle oracle,
-                             const char *indent, GString *out) {
-  describe_run_command(problem->interface->classes[SIDE_SUB]->location.source, calls, indent, out);
-  if (oracle != ORACLE_BOTH)
-    g_string_append_printf(out, " --oracle %s", oracle_name(oracle));
-  g_string_append_c(out, '\n');
-}

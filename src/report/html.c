@@ -1,5 +1,4 @@
-// Writes the HTML report: a fixed page (page.html, .css and .js) with the report data in it as
-// JSON.
+// Writes the HTML report: a fixed page (page.html, .css and .js) with the figures in it as JSON.
 //
 // Every figure is laid out here, once, and travels as a list of shapes. The page only paints those
 // that are looked at. It puts text into the document as text, never as markup.
@@ -160,11 +159,11 @@ static void write_figure_set(PageWriter *writer, const char *key, const FigureSe
   json_end_object(json);
 }
 
-static void write_sources(PageWriter *writer, const ReportData *report_data) {
+static void write_sources(PageWriter *writer, const ClaimFigures *figures) {
   GString *json = writer->json;
   json_begin_array(json, "listings");
-  for (size_t i = 0; i < report_data->listings->len; i++) {
-    const SourceListing *listing = report_data->listings->pdata[i];
+  for (size_t i = 0; i < figures->listings->len; i++) {
+    const SourceListing *listing = figures->listings->pdata[i];
     json_begin_object(json, NULL);
     json_integer(json, "pane", (int64_t)listing->pane);
     json_string(json, "title", listing->title);
@@ -174,8 +173,8 @@ static void write_sources(PageWriter *writer, const ReportData *report_data) {
   }
   json_end_array(json);
   json_begin_array(json, "lines");
-  for (size_t i = 0; i < report_data->lines->len; i++) {
-    const LineView *view = report_data->lines->pdata[i];
+  for (size_t i = 0; i < figures->lines->len; i++) {
+    const LineView *view = figures->lines->pdata[i];
     json_begin_object(json, NULL);
     json_integer(json, "listing", (int64_t)view->listing);
     json_integer(json, "line", view->line);
@@ -187,18 +186,18 @@ static void write_sources(PageWriter *writer, const ReportData *report_data) {
   json_end_array(json);
 }
 
-static void write_report_data(PageWriter *writer, const ReportData *report_data) {
+static void write_claim(PageWriter *writer, const ClaimFigures *figures) {
   GString *json = writer->json;
   json_begin_object(json, NULL);
-  json_string(json, "file", report_data->file);
-  json_string(json, "name", report_data->name);
-  json_string(json, "verdict", verdict_name(report_data->verdict));
-  json_string(json, "text", report_data->text);
+  json_string(json, "file", figures->file);
+  json_string(json, "name", figures->name);
+  json_string(json, "verdict", verdict_name(figures->verdict));
+  json_string(json, "text", figures->text);
   json_begin_array(json, "views");
-  for (size_t i = 0; i < report_data->views->len; i++)
-    write_figure_set(writer, NULL, report_data->views->pdata[i]);
+  for (size_t i = 0; i < figures->views->len; i++)
+    write_figure_set(writer, NULL, figures->views->pdata[i]);
   json_end_array(json);
-  write_sources(writer, report_data);
+  write_sources(writer, figures);
   json_end_object(json);
 }
 
@@ -209,7 +208,7 @@ static void write_palette(GString *json, const char *key, Palette palette) {
   json_end_array(json);
 }
 
-void reports_data_format_html(const GPtrArray *reports_data, GString *out) {
+void claim_figures_format_html(const GPtrArray *claims, GString *out) {
   g_autoptr(GString) json = g_string_new(NULL);
   g_autoptr(GString) pictures = g_string_new("[");
   g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -219,8 +218,8 @@ void reports_data_format_html(const GPtrArray *reports_data, GString *out) {
   write_palette(json, "grey", PALETTE_GREY);
   write_palette(json, "colour", PALETTE_COLOUR);
   json_begin_array(json, "claims");
-  for (size_t i = 0; i < reports_data->len; i++)
-    write_report_data(&writer, reports_data->pdata[i]);
+  for (size_t i = 0; i < claims->len; i++)
+    write_claim(&writer, claims->pdata[i]);
   json_end_array(json);
   json_raw(json, "pictures", g_string_append_c(pictures, ']')->str);
   json_end_object(json);

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "report/format.h"
+#include "report/replay.h"
 #include "run/describe.h"
 
 #include <inttypes.h>
@@ -16,7 +17,7 @@ typedef struct ScheduleEvent {
   char *remark;
 } ScheduleEvent;
 
-struct RaceReport {
+struct RaceTrace {
   const Race *race;
   GArray *events;            // ScheduleEvent
   GPtrArray *later;          // strings: each call of the suffix, with what Sub did
@@ -29,15 +30,15 @@ static void clear_event(gpointer event) {
   g_free(((ScheduleEvent *)event)->remark);
 }
 
-static void remark(const RaceReport *report, size_t thread, char *text) {
+static void remark(const RaceTrace *trace, size_t thread, char *text) {
   ScheduleEvent event = {.thread = thread};
   event.remark = text;
-  g_array_append_val(report->events, event);
+  g_array_append_val(trace->events, event);
 }
 
 // Statements of one line that run without a switch are shown once.
-static void note_line(const RaceReport *report, size_t thread, Location location) {
-  GArray *events = report->events;
+static void note_line(const RaceTrace *trace, size_t thread, Location location) {
+  GArray *events = trace->events;
   const ScheduleEvent *last =
       events->len > 0 ? &g_array_index(events, ScheduleEvent, events->len - 1) : NULL;
   if (last && last->thread == thread && last->location.source == location.source &&
@@ -65,47 +66,46 @@ static bool is_shared(const Statement *statement) {
          statement->kind == STATEMENT_FREE || statement->kind == STATEMENT_LOCK;
 }
 
-static void replay_statement(RaceReport *report, const TestSide *stage, World *world,
-                             size_t thread) {
+static void replay_statement(RaceTrace *trace, const TestSide *stage, World *world, size_t thread) {
   const Call *call = sequence_at(stage->scenario->threads[thread], world->finished[thread]);
   const Machine *machine = world->machines[thread];
   if (machine->depth == 0) {
     GString *text = g_string_new(NULL);
     call_format(stage->pair->problem, call, text);
-    remark(report, thread, g_string_free(text, FALSE));
+    remark(trace, thread, g_string_free(text, FALSE));
   }
   world_prepare(stage, world, thread);
   const Statement *statement = machine_next(machine);
   Status status = world_step(stage, world, thread);
   bool has_failed = status == STATUS_FAULTED || status == STATUS_REQUIRE;
   if (is_shared(statement) || has_failed)
-    note_line(report, thread, statement->location);
+    note_line(trace, thread, statement->location);
   if (status == STATUS_RUNNING)
     return;
   g_autofree char *outcome = describe_observation(stage, call, &machine->ending);
-  remark(report, thread, g_strconcat("=> ", outcome, NULL));
+  remark(trace, thread, g_strconcat("=> ", outcome, NULL));
   if (has_failed) {
     g_autofree char *what = describe_call(stage, call, &machine->ending);
-    report->summary = g_strdup_printf("in thread %zu, %s", thread + 1, what);
+    trace->summary = g_strdup_printf("in thread %zu, %s", thread + 1, what);
   }
 }
 
 // Shows where each thread that cannot end is stuck.
-static void note_stuck_threads(RaceReport *report, const TestSide *stage, World *world) {
+static void note_stuck_threads(RaceTrace *trace, const TestSide *stage, World *world) {
   for (size_t thread = 0; thread < stage->scenario->thread_count; thread++) {
     if (world_thread_is_done(stage, world, thread))
       continue;
     if (world->machines[thread]->depth == 0) {
-      remark(report, thread, g_strdup("(has yet to make a call)"));
+      remark(trace, thread, g_strdup("(has yet to make a call)"));
       continue;
     }
-    note_line(report, thread, machine_next(world->machines[thread])->location);
-    remark(report, thread,
+    note_line(trace, thread, machine_next(world->machines[thread])->location);
+    remark(trace, thread,
            g_strdup(world_is_blocked(world, thread) ? "=> waits for a lock" : "=> goes on"));
   }
-  report->summary = g_strdup(report->race->failure == FAILURE_DEADLOCK
-                                 ? "the threads deadlock"
-                                 : "the threads reach a state from which no schedule ends them");
+  trace->summary = g_strdup(trace->race->failure == FAILURE_DEADLOCK
+                                ? "the threads deadlock"
+                                : "the threads reach a state from which no schedule ends them");
 }
 
 // All that the client sees, from a world whose threads are done.
@@ -137,25 +137,25 @@ static char *describe_outcome(const TestSide *stage, World *world, GPtrArray *la
   return g_string_free(text, FALSE);
 }
 
-static void list_super_outcomes(RaceReport *report, RaceChecker *checker, const PairState *start) {
-  TestSide stage = {checker->pair, report->race->scenario, SIDE_SUPER};
+static void list_super_outcomes(RaceTrace *trace, RaceChecker *checker, const PairState *start) {
+  TestSide stage = {checker->pair, trace->race->scenario, SIDE_SUPER};
   g_autoptr(Behaviour) super =
       interleave(checker->interleaver, &stage, start, GRANULARITY_REDUCED, false);
   for (size_t i = 0; i < super->final_states->len; i++) {
     g_autofree char *outcome =
         describe_outcome(&stage, g_array_index(super->final_states, FinalState, i).world, NULL);
-    if (!g_ptr_array_find_with_equal_func(report->super_outcomes, outcome, g_str_equal, NULL))
-      g_ptr_array_add(report->super_outcomes, g_steal_pointer(&outcome));
+    if (!g_ptr_array_find_with_equal_func(trace->super_outcomes, outcome, g_str_equal, NULL))
+      g_ptr_array_add(trace->super_outcomes, g_steal_pointer(&outcome));
   }
 }
 
-RaceReport *race_report_new(const Race *race) {
-  RaceReport *report = g_new(RaceReport, 1);
-  *report = (RaceReport){.race = race,
-                         .events = g_array_new(FALSE, FALSE, sizeof(ScheduleEvent)),
-                         .later = g_ptr_array_new_with_free_func(g_free),
-                         .super_outcomes = g_ptr_array_new_with_free_func(g_free)};
-  g_array_set_clear_func(report->events, clear_event);
+RaceTrace *race_trace_new(const Race *race) {
+  RaceTrace *trace = g_new(RaceTrace, 1);
+  *trace = (RaceTrace){.race = race,
+                       .events = g_array_new(FALSE, FALSE, sizeof(ScheduleEvent)),
+                       .later = g_ptr_array_new_with_free_func(g_free),
+                       .super_outcomes = g_ptr_array_new_with_free_func(g_free)};
+  g_array_set_clear_func(trace->events, clear_event);
   g_autoptr(RaceChecker) checker = race_checker_new(race->problem, race->oracle, REPORT_WORK, NULL);
   race_checker_run_prefix(checker, race->scenario->prefix);
   g_autoptr(PairState) start = pair_state_copy(checker->pair->state);
@@ -164,33 +164,33 @@ RaceReport *race_report_new(const Race *race) {
   for (size_t i = 0; i < race->schedule->len; i++) {
     Turn turn = g_array_index(race->schedule, Turn, i);
     for (; turn.statements > 0; turn.statements--)
-      replay_statement(report, &stage, world, turn.thread);
+      replay_statement(trace, &stage, world, turn.thread);
   }
   if (race->failure == FAILURE_NONE || race->scenario->suffix->len > 0) {
-    report->outcome = describe_outcome(&stage, world, report->later);
-    report->summary =
+    trace->outcome = describe_outcome(&stage, world, trace->later);
+    trace->summary =
         g_strdup_printf("%s cannot have the outcome: %s",
-                        race->problem->interface->classes[SIDE_SUPER]->name, report->outcome);
-    list_super_outcomes(report, checker, start);
-  } else if (!report->summary) {
-    note_stuck_threads(report, &stage, world);
+                        race->problem->interface->classes[SIDE_SUPER]->name, trace->outcome);
+    list_super_outcomes(trace, checker, start);
+  } else if (!trace->summary) {
+    note_stuck_threads(trace, &stage, world);
   }
-  return report;
+  return trace;
 }
 
-void race_report_free(RaceReport *report) {
-  if (!report)
+void race_trace_free(RaceTrace *trace) {
+  if (!trace)
     return;
-  g_array_unref(report->events);
-  g_ptr_array_unref(report->later);
-  g_ptr_array_unref(report->super_outcomes);
-  g_free(report->outcome);
-  g_free(report->summary);
-  g_free(report);
+  g_array_unref(trace->events);
+  g_ptr_array_unref(trace->later);
+  g_ptr_array_unref(trace->super_outcomes);
+  g_free(trace->outcome);
+  g_free(trace->summary);
+  g_free(trace);
 }
 
-const char *race_report_summary(const RaceReport *report) {
-  return report->summary;
+const char *race_trace_summary(const RaceTrace *trace) {
+  return trace->summary;
 }
 
 static char *event_text(const ScheduleEvent *event) {
@@ -204,45 +204,46 @@ static char *event_text(const ScheduleEvent *event) {
   return g_strdup_printf("%4" PRIu32 ": %s%s", event->location.line, line, is_cut ? "..." : "");
 }
 
-static void format_schedule(const RaceReport *report, const char *indent, GString *out) {
-  size_t threads = report->race->scenario->thread_count;
+static void format_schedule(const RaceTrace *trace, const char *indent, GString *out) {
+  size_t threads = trace->race->scenario->thread_count;
   g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
   for (size_t thread = 0; thread < threads; thread++)
     g_ptr_array_add(cells, g_strdup_printf("thread %zu", thread + 1));
-  for (size_t i = 0; i < report->events->len; i++) {
-    const ScheduleEvent *event = &g_array_index(report->events, ScheduleEvent, i);
+  for (size_t i = 0; i < trace->events->len; i++) {
+    const ScheduleEvent *event = &g_array_index(trace->events, ScheduleEvent, i);
     for (size_t thread = 0; thread < threads; thread++)
       g_ptr_array_add(cells, thread == event->thread ? event_text(event) : g_strdup(""));
   }
   table_format(cells, threads, indent, out);
 }
 
-void race_report_format(const RaceReport *report, const char *indent, GString *out) {
-  const Race *race = report->race;
+void report_race(const RaceTrace *trace, const char *indent, Report *report) {
+  GString *out = report->text;
+  const Race *race = trace->race;
   const Record *const *classes = race->problem->interface->classes;
   g_autofree char *deeper = g_strconcat(indent, "  ", NULL);
   g_autoptr(GString) calls = g_string_new(NULL);
   sequence_format(race->problem, race->scenario->prefix, calls);
   if (calls->len > 0)
     g_string_append_printf(out, "%sfirst: %s\n", deeper, calls->str);
-  format_schedule(report, deeper, out);
-  for (size_t i = 0; i < report->later->len; i++)
-    g_string_append_printf(out, "%sthen: %s\n", deeper, (const char *)report->later->pdata[i]);
-  if (report->outcome) {
+  format_schedule(trace, deeper, out);
+  for (size_t i = 0; i < trace->later->len; i++)
+    g_string_append_printf(out, "%sthen: %s\n", deeper, (const char *)trace->later->pdata[i]);
+  if (trace->outcome) {
     g_string_append_printf(out, "%s%s has the outcome\n%s%s\n%sbut %s has only\n", indent,
-                           classes[SIDE_SUB]->name, deeper, report->outcome, indent,
+                           classes[SIDE_SUB]->name, deeper, trace->outcome, indent,
                            classes[SIDE_SUPER]->name);
-    for (size_t i = 0; i < report->super_outcomes->len && i < MAX_OUTCOMES_SHOWN; i++)
-      g_string_append_printf(out, "%s%s\n", deeper, (const char *)report->super_outcomes->pdata[i]);
-    if (report->super_outcomes->len > MAX_OUTCOMES_SHOWN)
+    for (size_t i = 0; i < trace->super_outcomes->len && i < MAX_OUTCOMES_SHOWN; i++)
+      g_string_append_printf(out, "%s%s\n", deeper, (const char *)trace->super_outcomes->pdata[i]);
+    if (trace->super_outcomes->len > MAX_OUTCOMES_SHOWN)
       g_string_append_printf(out, "%sand %u more\n", deeper,
-                             report->super_outcomes->len - MAX_OUTCOMES_SHOWN);
+                             trace->super_outcomes->len - MAX_OUTCOMES_SHOWN);
   } else {
     g_string_append_printf(out, "%sOn %s, %s. No schedule makes %s fail.\n", indent,
-                           classes[SIDE_SUB]->name, report->summary, classes[SIDE_SUPER]->name);
+                           classes[SIDE_SUB]->name, trace->summary, classes[SIDE_SUPER]->name);
   }
   scenario_format(race->problem, race->scenario, g_string_truncate(calls, 0));
-  describe_replay_command(race->problem, calls->str, race->asked, indent, out);
+  report_replay_command(CLAIM_SUBTYPE, calls->str, race->asked, indent, report);
 }
 
 static void format_calls_json(const GArray *calls, size_t start, const char *key, GString *json) {
@@ -264,8 +265,8 @@ static void format_event_json(const ScheduleEvent *event, GString *json) {
   json_end_object(json);
 }
 
-void race_report_format_json(const RaceReport *report, const char *key, GString *json) {
-  const Race *race = report->race;
+void race_trace_format_json(const RaceTrace *trace, const char *key, GString *json) {
+  const Race *race = trace->race;
   const Scenario *scenario = race->scenario;
   json_begin_object(json, key);
   json_string(json, "reason", race_reason(race));
@@ -277,13 +278,13 @@ void race_report_format_json(const RaceReport *report, const char *key, GString 
   json_end_array(json);
   format_calls_json(scenario->suffix, 0, "after", json);
   json_string(json, "oracle", oracle_name(race->oracle));
-  json_string(json, "summary", report->summary);
+  json_string(json, "summary", trace->summary);
   g_autoptr(GString) run = g_string_new(NULL);
   scenario_format(race->problem, scenario, run);
   json_string(json, "run", run->str);
   json_begin_array(json, "schedule");
-  for (size_t i = 0; i < report->events->len; i++)
-    format_event_json(&g_array_index(report->events, ScheduleEvent, i), json);
+  for (size_t i = 0; i < trace->events->len; i++)
+    format_event_json(&g_array_index(trace->events, ScheduleEvent, i), json);
   json_end_array(json);
   json_end_object(json);
 }

@@ -46,7 +46,8 @@ static void format_table(const Replay *replay, const char *indent, bool whole, G
   table_format(cells, COLUMNS, indent, out);
 }
 
-void replay_format(const Replay *replay, const char *indent, bool whole, GString *out) {
+void report_replay(const Replay *replay, const char *indent, bool whole, Report *report) {
+  GString *out = report->text;
   g_autofree char *deeper = g_strconcat(indent, "  ", NULL);
   format_table(replay, deeper, whole, out);
   if (!replay->summary)
@@ -67,7 +68,7 @@ void replay_format(const Replay *replay, const char *indent, bool whole, GString
     return;
   g_autoptr(GString) calls = g_string_new(NULL);
   sequence_format(replay->problem, replay->calls, calls);
-  describe_replay_command(replay->problem, calls->str, replay->oracle, indent, out);
+  report_replay_command(CLAIM_SUBTYPE, calls->str, replay->oracle, indent, report);
 }
 
 static void format_side_json(const Replay *replay, Side side, GString *json) {
@@ -102,5 +103,22 @@ void replay_format_json(const Replay *replay, const char *key, GString *json) {
   json_string(json, "run", run->str);
   for (size_t side = 0; side < SIDE_COUNT; side++)
     format_side_json(replay, side, json);
+  json_end_object(json);
+}
+
+void call_format_json(const Call *call, const char *key, GString *json) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  json_begin_object(json, key);
+  json_string(json, "method", call->operation->name);
+  json_begin_array(json, "args");
+  for (size_t i = 0; i < call->operation->arity; i++) {
+    call_format_argument(call, i, g_string_truncate(text, 0));
+    json_string(json, NULL, text->str);
+  }
+  json_end_array(json);
+  if (call->receiver > 0) {
+    g_string_printf(text, "o%zu", call->receiver);
+    json_string(json, "receiver", text->str);
+  }
   json_end_object(json);
 }

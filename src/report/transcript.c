@@ -71,7 +71,8 @@ static void format_place(const char *label, Location location, const char *inden
   g_string_append_c(out, '\n');
 }
 
-static void format_difference(const Transcript *transcript, const char *indent, GString *out) {
+static void report_difference(const Transcript *transcript, const char *indent, Report *report) {
+  GString *out = report->text;
   const TraceRow *row = row_at(transcript, transcript->rows->len - 1);
   g_string_append_printf(out, "\n%sThe change reaches %s, which should be unaffected.\n", indent,
                          transcript->reached);
@@ -82,16 +83,16 @@ static void format_difference(const Transcript *transcript, const char *indent, 
     paragraph_format(transcript->divergence, indent, out);
   g_autoptr(GString) choices = g_string_new(NULL);
   append_values(transcript->choices, 0, transcript->choices->len, choices);
-  describe_run_command(transcript->revision->claim->driver->location.source, choices->str, indent,
-                       out);
-  g_string_append_c(out, '\n');
+  report_replay_command(CLAIM_PRESERVE, choices->str, ORACLE_BOTH, indent, report);
 }
 
-void transcript_format(const Transcript *transcript, bool whole, const char *indent, GString *out) {
+void report_transcript(const Transcript *transcript, bool whole, const char *indent,
+                       Report *report) {
+  GString *out = report->text;
   format_heading(transcript, indent, out);
   format_table(transcript, whole, indent, out);
   if (transcript->stop == STOP_DIFFERENT)
-    format_difference(transcript, indent, out);
+    report_difference(transcript, indent, report);
 }
 
 // ---- JSON

@@ -1,8 +1,6 @@
 // Writes calls and sequences in the notation that `--run` reads.
 #include "run/sequence.h"
 
-#include "base/json.h"
-
 #include <inttypes.h>
 
 GArray *sequence_new(void) {
@@ -68,23 +66,6 @@ void call_format(const SubtypeProblem *problem, const Call *call, GString *out) 
     call_format_argument(call, i, out);
   }
   g_string_append_c(out, ')');
-}
-
-void call_format_json(const Call *call, const char *key, GString *json) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  json_begin_object(json, key);
-  json_string(json, "method", call->operation->name);
-  json_begin_array(json, "args");
-  for (size_t i = 0; i < call->operation->arity; i++) {
-    call_format_argument(call, i, g_string_truncate(text, 0));
-    json_string(json, NULL, text->str);
-  }
-  json_end_array(json);
-  if (call->receiver > 0) {
-    g_string_printf(text, "o%zu", call->receiver);
-    json_string(json, "receiver", text->str);
-  }
-  json_end_object(json);
 }
 
 bool call_is_implied(const SubtypeProblem *problem, const Call *constructor) {

@@ -31,8 +31,6 @@ bool call_has_huge_int(const Call *call);
 // Such as "d1", "#0", "o1" or "-3".
 void call_format_argument(const Call *call, size_t index, GString *out);
 void call_format(const SubtypeProblem *problem, const Call *call, GString *out);
-// Writes an element of a JSON array, or a member if `key` is not NULL.
-void call_format_json(const Call *call, const char *key, GString *json);
 
 // Whether the first constructor call goes without saying.
 bool call_is_implied(const SubtypeProblem *problem, const Call *constructor);

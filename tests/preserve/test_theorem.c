@@ -318,8 +318,10 @@ static void check_proofs(char *(*generate)(GRand *), size_t rounds) {
     g_autoptr(Sources) sources = sources_new();
     g_autoptr(Program) program = load(sources, text);
     g_autoptr(Revision) revision = revision_of(program);
-    const ProverOptions options = {.threads = 1, .max_structures = 3000, .max_effort = 5000};
-    g_autoptr(Equivalence) proof = equivalence_prove(revision, &options, false);
+    const DecideOptions options = {
+        .searches = SEARCHES_NONE,
+        .prover = {.threads = 1, .max_structures = 3000, .max_effort = 5000}};
+    g_autoptr(Equivalence) proof = equivalence_prove(revision, &options);
     g_autoptr(TraceSearch) hunt =
         trace_search_run(revision, &(TraceSearchOptions){.depth = 12, .runs = 20}, NULL);
     if (proof->proved && hunt->difference)

@@ -164,7 +164,7 @@ static char *random_rule(uint32_t seed, size_t depth) {
   for (size_t i = 0; i < G_N_ELEMENTS(assumptions); i++)
     if (mix(seed, 10 + i) % 3 != 0)
       g_string_append_printf(writer.out, "%%assume %s\n", assumptions[i]);
-  for (RuleSide version = VERSION_BEFORE; version <= VERSION_AFTER; version++) {
+  for (Version version = VERSION_BEFORE; version <= VERSION_AFTER; version++) {
     writer.changed = version == VERSION_BEFORE ? NO_INDEX : mix(seed, 6) % writer.pieces;
     writer.pieces = 0;
     g_string_append(writer.out, version == VERSION_BEFORE ? "%before { " : "%after { ");

@@ -116,8 +116,8 @@ static void assert_judged(const char *text, const char *calls, RaceStatus expect
   assert_int_equal(race_checker_judge(checker, scenario, &race), expected);
   if (race) {
     assert_string_equal(race_reason(race), reason);
-    g_autoptr(RaceReport) report = race_report_new(race);
-    assert_non_null(race_report_summary(report));
+    g_autoptr(RaceTrace) trace = race_trace_new(race);
+    assert_non_null(race_trace_summary(trace));
   }
 }
 

@@ -105,18 +105,24 @@ static Audit audit(const Workshop *workshop, const Prototype *prototype, const A
   g_autofree char *text = writer_file(prototype, workshop->source, adapter, false);
   show(workshop, "proving the adapter");
   workshop->task->work += WORK_OF_AUDIT;
-  return audit_adapter(workshop->task, text, included, workshop->options);
+  return audit_adapter(workshop->task, text, included, SEARCHES_ALL, workshop->options);
 }
 
-// The lines go into the file only if the claim is proved with them too.
+// The lines go into the file only if the claim is proved with them too. The code is the same, so
+// it needs no second search.
 static void accept_proof(const Workshop *workshop, const Prototype *prototype, Adapter *adapter,
                          const Audit *audit) {
-  adapter->calls_end = audit->calls_end;
+  g_assert(audit->verdict == VERDICT_PROVED);
+  adapter->termination = audit->termination;
   adapter->lines = g_strdup(audit->lines);
   g_autofree bool *included = unblamed(adapter);
   g_autofree char *text = writer_file(prototype, workshop->source, adapter, false);
-  if (*adapter->lines && !audit_proves(workshop->task, text, included, workshop->options))
-    g_clear_pointer(&adapter->lines, g_free);
+  if (*adapter->lines) {
+    g_auto(Audit) again =
+        audit_adapter(workshop->task, text, included, SEARCHES_NONE, workshop->options);
+    if (again.verdict != VERDICT_PROVED)
+      g_clear_pointer(&adapter->lines, g_free);
+  }
   FOR_EACH_VALUE (AdaptedMethod, method, adapter->methods)
     if (!method->note)
       method->standing = STANDING_PROVED;
@@ -144,9 +150,9 @@ static bool shows_all_fields(const AdaptTask *task, const Adapter *adapter) {
 static Audit certify(const Workshop *workshop, const Prototype *prototype, Adapter *adapter) {
   for (size_t excluded = 0;; excluded++) {
     Audit result = audit(workshop, prototype, adapter);
-    if (result.proved)
+    if (result.verdict == VERDICT_PROVED)
       accept_proof(workshop, prototype, adapter, &result);
-    if (result.proved || result.counterexample)
+    if (result.verdict != VERDICT_UNKNOWN)
       return result;
     const Part *culprit = result.culprit == NO_INDEX ? NULL : &prototype->parts[result.culprit];
     AdaptedMethod *blamed = method_at(adapter, culprit ? result.culprit : 0);
@@ -274,7 +280,12 @@ Adapter *adapter_find(const Program *program, const Preprocessed *text, const Re
   show(&workshop, "looking for a relation between the fields");
   g_autoptr(GArray) couplings = couplings_propose(task);
   search(&workshop, couplings);
-  if (adapter_standing(workshop.best) != STANDING_PROVED)
-    workshop.best->exhaustion = budget_check(options->budget);
-  return workshop.best;
+  Adapter *best = workshop.best;
+  const bool is_whole = adapter_standing(best) == STANDING_PROVED;
+  best->verdict = decide_from_evidence((Evidence){.basis = is_whole ? BASIS_PARTS : BASIS_NONE});
+  if (!is_whole) {
+    best->termination = TERMINATION_TESTED;
+    best->exhaustion = budget_check(options->budget);
+  }
+  return best;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/budget.h"
+#include "decide/evidence.h"
 #include "ir/claim.h"
 #include "tvp/preprocessor/preprocess.h"
 
@@ -22,7 +23,8 @@ typedef struct Adapter {
   GArray *methods; // AdaptedMethod
   char *lines;     // the %relation or %field lines that the proof found; may be empty
   char *text;      // a paired file: the classes, the adapter and its claim
-  bool calls_end;  // by proof, not just by tests
+  Verdict verdict; // proved if every method is, and otherwise unknown
+  TerminationStatus termination;
   Exhaustion exhaustion;
 } Adapter;
 

@@ -1,10 +1,8 @@
-// Loads the text afresh, searches for a run that refutes its claim, and hands it to a prover.
+// Loads the text afresh, and has its claim decided.
 #include "apps/adapt/audit.h"
 
+#include "base/each.h"
 #include "front/paired/load.h"
-#include "prove/prover.h"
-#include "search/search.h"
-#include "smt/integer_prover.h"
 
 // Several proofs may fail, so each gets less effort than in `check`. That only cuts the prover's
 // list of attempts short. Any other limit would change the list, and `check` might then miss the
@@ -32,71 +30,33 @@ static GArray *script_of(const AdaptTask *task, const GArray *calls) {
   return script;
 }
 
-static void note_failure(const AdaptTask *task, const Operation *culprit, const char *reason,
-                         Audit *audit) {
-  g_free(audit->reason);
-  audit->reason = g_strdup(reason);
-  audit->culprit = culprit ? goal_of(task, culprit->method[SIDE_SUPER]) : NO_INDEX;
+static char *lines_found(const Outcome *outcome) {
+  GString *lines = g_string_new(NULL);
+  if (outcome->basis == BASIS_SMT)
+    integer_proof_format_relation(outcome->integers, "  ", lines);
+  else
+    correspondence_format(outcome->proof->correspondence, "  ", lines);
+  return g_string_free(lines, false);
 }
 
-static void prove(const AdaptTask *task, const SubtypeProblem *problem, const AdaptOptions *options,
-                  Audit *audit) {
-  g_autoptr(GString) lines = g_string_new(NULL);
-  if (integer_claim_applies(problem)) {
-    g_autoptr(IntegerProof) proof = integer_prove(problem, task->budget);
-    audit->proved = audit->calls_end = proof->proved;
-    integer_proof_format_relation(proof, "  ", lines);
-    note_failure(task, proof->culprit, proof->reason, audit);
-  } else {
-    g_autoptr(Proof) proof = prover_prove(
-        problem, &(ProverOptions){.budget = task->budget,
-                                  .threads = options->threads,
-                                  .max_effort = options->effort > 1 ? 0 : PROOF_EFFORT});
-    audit->proved = proof->status == PROOF_COMPLETE;
-    if (audit->proved)
-      correspondence_format(proof->correspondence, "  ", lines);
-    note_failure(task, proof->culprit ? proof->culprit->operation : NULL, proof->reason, audit);
-  }
-  audit->lines = g_strdup(lines->str);
+static Audit audit_claim(const AdaptTask *task, const Program *program, const SubtypeClaim *claim,
+                         Searches searches, const AdaptOptions *options) {
+  const DecideOptions deciding = {.searches = searches,
+                                  .prover = {.budget = task->budget,
+                                             .threads = options->threads,
+                                             .max_effort = options->effort > 1 ? 0 : PROOF_EFFORT}};
+  g_autoptr(Outcome) outcome = decide(program, claim, &deciding);
+  const Operation *culprit = outcome->culprit;
+  Audit audit = {.verdict = outcome->verdict,
+                 .termination = outcome->termination,
+                 .reason = g_strdup(outcome->reason),
+                 .culprit = culprit ? goal_of(task, culprit->method[SIDE_SUPER]) : NO_INDEX};
+  if (outcome->verdict == VERDICT_PROVED)
+    audit.lines = lines_found(outcome);
+  else if (outcome->verdict == VERDICT_REFUTED)
+    audit.counterexample = script_of(task, outcome->search->counterexample->calls);
+  return audit;
 }
-
-// Returns whether the search leaves no doubt that calls end, and that each can be made.
-static bool search(const AdaptTask *task, const SubtypeProblem *problem, Effort effort,
-                   Audit *audit) {
-  g_autoptr(SearchResult) result =
-      search_run(problem, &(SearchOptions){.effort = effort}, task->budget);
-  const Replay *replay = result->counterexample;
-  if (replay) {
-    audit->counterexample = script_of(task, replay->calls);
-    note_failure(task, sequence_at(replay->calls, replay->calls->len - 1)->operation,
-                 replay->summary, audit);
-  }
-  bool is_clear = !replay && !result->step_limit && result->constructed &&
-                  result->exhaustion == EXHAUSTED_NOTHING;
-  FOR_EACH (const Operation, operation, problem->interface->methods)
-    is_clear &= result->ended[operation->index];
-  return is_clear;
-}
-
-static void audit_claim(const AdaptTask *task, const SubtypeProblem *problem,
-                        const AdaptOptions *options, Audit *audit) {
-  bool is_clear = search(task, problem, EFFORT_QUICK, audit);
-  if (audit->counterexample)
-    return;
-  prove(task, problem, options, audit);
-  if (!audit->proved || !is_clear)
-    is_clear = search(task, problem, EFFORT_DEEP, audit);
-  if (audit->proved && !is_clear && !audit->counterexample)
-    note_failure(task, NULL,
-                 budget_check(task->budget) == EXHAUSTED_NOTHING
-                     ? "some call was not seen to end"
-                     : "the search for endless runs was stopped",
-                 audit);
-  audit->proved &= is_clear;
-}
-
-typedef void Judge(const AdaptTask *task, const SubtypeProblem *problem,
-                   const AdaptOptions *options, Audit *audit);
 
 static void leave_out(const AdaptTask *task, const bool *included, Interface *interface,
                       const GPtrArray *operations) {
@@ -107,9 +67,9 @@ static void leave_out(const AdaptTask *task, const bool *included, Interface *in
   }
 }
 
-static Audit audit_text(const AdaptTask *task, const char *text, const bool *included,
-                        const AdaptOptions *options, Judge *judge) {
-  Audit audit = {.culprit = NO_INDEX};
+Audit audit_adapter(const AdaptTask *task, const char *text, const bool *included,
+                    Searches searches, const AdaptOptions *options) {
+  Audit audit = {.verdict = VERDICT_UNKNOWN, .culprit = NO_INDEX};
   g_autoptr(Sources) sources = sources_new();
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
   g_autoptr(Program) program = program_load_text(sources, "adapter.tvp", text, diagnostics);
@@ -124,20 +84,7 @@ static Audit audit_text(const AdaptTask *task, const char *text, const bool *inc
     audit.reason = g_strdup("no pair of objects can be built");
     return audit;
   }
-  g_autoptr(SubtypeProblem) problem = problem_new(program, claim, task->budget);
-  judge(task, problem, options, &audit);
-  return audit;
-}
-
-Audit audit_adapter(const AdaptTask *task, const char *text, const bool *included,
-                    const AdaptOptions *options) {
-  return audit_text(task, text, included, options, audit_claim);
-}
-
-bool audit_proves(const AdaptTask *task, const char *text, const bool *included,
-                  const AdaptOptions *options) {
-  g_auto(Audit) audit = audit_text(task, text, included, options, prove);
-  return audit.proved;
+  return audit_claim(task, program, claim, searches, options);
 }
 
 void audit_clear(Audit *audit) {

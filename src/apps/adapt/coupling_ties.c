@@ -31,7 +31,7 @@ typedef struct Climber {
   AdaptTask *task;
   Coupling base;
   GArray *fields; // Path
-  Evidence *evidence;
+  Scorer *evidence;
   GArray *options[COUPLING_MAX_TIES];  // Clause, by field; the plain probes come first
   size_t plain[COUPLING_MAX_TIES];     // how many those are
   bool is_curved[COUPLING_MAX_PROBES]; // an int reader that is no linear function of the fields
@@ -421,7 +421,7 @@ void couplings_add_ties(AdaptTask *task, const GArray *olds, const GArray *news,
                      .tie_points = POINTS_PER_TIE,
                      .is_dense = is_dense};
   add_probes(&climber, news);
-  g_autoptr(Evidence) evidence = evidence_new(task, &climber.base, fields, olds, news);
+  g_autoptr(Scorer) evidence = evidence_new(task, &climber.base, fields, olds, news);
   climber.evidence = evidence;
   find_curves(&climber);
   for (size_t f = 0; f < fields->len; f++)

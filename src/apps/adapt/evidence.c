@@ -8,16 +8,16 @@
 enum { POINTS_PLAIN = 20, POINTS_COMPUTING = 160, MAX_OUTCOMES = 400 };
 
 // What one call with one choice of arguments does in each state.
-typedef struct Outcome {
+typedef struct ObservedCall {
   bool constructs;
   int points;    // that a match with it is worth at least
   TypeKind type; // of the result, for a reader; otherwise TYPE_VOID
   Value results[EVIDENCE_STATES];
   Readings after; // of the object that it returns, or else of the receiver
-} Outcome;
+} ObservedCall;
 
 // The same for an old method: the fields afterwards take the place of the probes.
-typedef Outcome Expectation;
+typedef ObservedCall Expectation;
 
 // An old field that is a linear function of the tied ones.
 typedef struct Dependent {
@@ -25,7 +25,7 @@ typedef struct Dependent {
   Value factors[FIT_MAX_COLUMNS]; // the constant first
 } Dependent;
 
-struct Evidence {
+struct Scorer {
   AdaptTask *task;
   const Coupling *base;
   const GArray *fields;
@@ -33,7 +33,7 @@ struct Evidence {
   Heap *scratch;
   Readings states;
   Value numbers[EVIDENCE_STATES][ADAPT_MAX_PARAMETERS]; // from which arguments are made
-  GArray *outcomes;                                     // Outcome
+  GArray *outcomes;                                     // ObservedCall
   GArray *starts;                                       // Expectation, of the old constructors
   GArray *dependents;                                   // Dependent
 };
@@ -58,7 +58,7 @@ static bool takes_plain_values(const Function *method) {
 
 // The arguments in one state. A pick p stands for the p-th number, -p for its negative.
 enum { PICK_ZERO = 0, PICK_ONE = 100 };
-static void make_arguments(const Evidence *evidence, const Function *method, const int *picks,
+static void make_arguments(const Scorer *evidence, const Function *method, const int *picks,
                            size_t state, Value *arguments) {
   for (size_t i = 0; i < method->parameter_count; i++) {
     int pick = picks ? picks[i] : (int)i + 1;
@@ -72,7 +72,7 @@ static void make_arguments(const Evidence *evidence, const Function *method, con
   }
 }
 
-static bool read_probes(Evidence *evidence, Heap *heap, Value object, Value *values) {
+static bool read_probes(Scorer *evidence, Heap *heap, Value object, Value *values) {
   bool is_defined = object != 0;
   for (size_t p = 0; is_defined && p < evidence->base->probe_count; p++)
     is_defined = probe_value(evidence->task, &evidence->base->probes[p], heap, object, &values[p]);
@@ -80,8 +80,8 @@ static bool read_probes(Evidence *evidence, Heap *heap, Value object, Value *val
 }
 
 // Runs a call on the scratch heap, notes its result, and returns the object to look at, or 0.
-static Value observe(Evidence *evidence, const Record *class, const Function *method, Value object,
-                     const int *picks, size_t state, Outcome *outcome) {
+static Value observe(Scorer *evidence, const Record *class, const Function *method, Value object,
+                     const int *picks, size_t state, ObservedCall *outcome) {
   Value arguments[ADAPT_MAX_PARAMETERS];
   make_arguments(evidence, method, picks, state, arguments);
   CallEnd end = task_call(evidence->task, evidence->scratch, class, method, object, arguments);
@@ -94,11 +94,11 @@ static Value observe(Evidence *evidence, const Record *class, const Function *me
   return gives_object ? end.value : object;
 }
 
-static void add_outcome(Evidence *evidence, const GArray *news, const Component *tool,
+static void add_outcome(Scorer *evidence, const GArray *news, const Component *tool,
                         const int *picks) {
   if (evidence->outcomes->len == MAX_OUTCOMES)
     return;
-  Outcome outcome;
+  ObservedCall outcome;
   memset(&outcome, 0, sizeof outcome);
   outcome.constructs = tool->method->is_constructor;
   outcome.points = tool->is_reader ? points_for(tool->method) : 0;
@@ -118,7 +118,7 @@ static void add_outcome(Evidence *evidence, const GArray *news, const Component 
 }
 
 // Up to two arguments may be anything plain; up to four may come in any order.
-static void add_outcomes(Evidence *evidence, const GArray *news, const Component *tool, int *picks,
+static void add_outcomes(Scorer *evidence, const GArray *news, const Component *tool, int *picks,
                          size_t index) {
   static const int free_picks[] = {1, 2, -1, -2, PICK_ZERO, PICK_ONE};
   size_t count = tool->method->parameter_count;
@@ -144,7 +144,7 @@ static void overwrite(Heap *heap, Value object, Path path, Value value) {
 }
 
 // Runs an old method in each state that `before` describes.
-static void expect(Evidence *evidence, const Function *goal, const Readings *before,
+static void expect(Scorer *evidence, const Function *goal, const Readings *before,
                    Expectation *expected) {
   const GArray *fields = evidence->fields;
   Value model = evidence->model->object;
@@ -169,7 +169,7 @@ static void expect(Evidence *evidence, const Function *goal, const Readings *bef
   }
 }
 
-static void find_dependents(Evidence *evidence, const GArray *olds) {
+static void find_dependents(Scorer *evidence, const GArray *olds) {
   Matrix matrix = {.rows = olds->len, .columns = 1 + evidence->fields->len};
   g_autoptr(GArray) all = couplings_old_fields(evidence->task);
   FOR_EACH_VALUE (const Path, path, all) {
@@ -192,17 +192,17 @@ static void find_dependents(Evidence *evidence, const GArray *olds) {
   }
 }
 
-Evidence *evidence_new(AdaptTask *task, const Coupling *base, const GArray *fields,
-                       const GArray *olds, const GArray *news) {
-  Evidence *evidence = g_new(Evidence, 1);
-  *evidence = (Evidence){.task = task,
-                         .base = base,
-                         .fields = fields,
-                         .model = &g_array_index(olds, SampleState, 0),
-                         .scratch = heap_new(),
-                         .outcomes = g_array_new(false, false, sizeof(Outcome)),
-                         .starts = g_array_new(false, false, sizeof(Expectation)),
-                         .dependents = g_array_new(false, false, sizeof(Dependent))};
+Scorer *evidence_new(AdaptTask *task, const Coupling *base, const GArray *fields,
+                     const GArray *olds, const GArray *news) {
+  Scorer *evidence = g_new(Scorer, 1);
+  *evidence = (Scorer){.task = task,
+                       .base = base,
+                       .fields = fields,
+                       .model = &g_array_index(olds, SampleState, 0),
+                       .scratch = heap_new(),
+                       .outcomes = g_array_new(false, false, sizeof(ObservedCall)),
+                       .starts = g_array_new(false, false, sizeof(Expectation)),
+                       .dependents = g_array_new(false, false, sizeof(Dependent))};
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   for (size_t s = 0; s < EVIDENCE_STATES; s++) {
     const SampleState *specimen = &g_array_index(news, SampleState, s % news->len);
@@ -224,7 +224,7 @@ Evidence *evidence_new(AdaptTask *task, const Coupling *base, const GArray *fiel
   return evidence;
 }
 
-void evidence_free(Evidence *evidence) {
+void evidence_free(Scorer *evidence) {
   heap_free(evidence->scratch);
   g_array_unref(evidence->outcomes);
   g_array_unref(evidence->starts);
@@ -232,7 +232,7 @@ void evidence_free(Evidence *evidence) {
   g_free(evidence);
 }
 
-const Readings *evidence_states(const Evidence *evidence) {
+const Readings *evidence_states(const Scorer *evidence) {
   return &evidence->states;
 }
 
@@ -254,10 +254,9 @@ static bool differs_by(const Readings *expected, size_t field, const Readings *a
   return __builtin_popcount(valid) >= 3;
 }
 
-void evidence_offsets(const Evidence *evidence, size_t field, const Clause *clause,
-                      GArray *offsets) {
+void evidence_offsets(const Scorer *evidence, size_t field, const Clause *clause, GArray *offsets) {
   FOR_EACH_VALUE (const Expectation, start, evidence->starts)
-    FOR_EACH_VALUE (const Outcome, outcome, evidence->outcomes) {
+    FOR_EACH_VALUE (const ObservedCall, outcome, evidence->outcomes) {
       Value offset = 0;
       if (outcome->constructs &&
           differs_by(&start->after, field, &outcome->after, clause, &offset, false))
@@ -266,11 +265,11 @@ void evidence_offsets(const Evidence *evidence, size_t field, const Clause *clau
 }
 
 // The share of `points` for the call that gets most fields right.
-static int score_change(Evidence *evidence, const Expectation *expected, const Clause *const *ties,
+static int score_change(Scorer *evidence, const Expectation *expected, const Clause *const *ties,
                         int points) {
   int best = 0;
   evidence->task->work += evidence->outcomes->len * evidence->fields->len;
-  FOR_EACH_VALUE (const Outcome, outcome, evidence->outcomes) {
+  FOR_EACH_VALUE (const ObservedCall, outcome, evidence->outcomes) {
     if (outcome->type != TYPE_VOID || outcome->constructs != expected->constructs)
       continue;
     int tied = 0, right = 0;
@@ -285,8 +284,8 @@ static int score_change(Evidence *evidence, const Expectation *expected, const C
   return best;
 }
 
-static int score_result(const Evidence *evidence, const Expectation *expected, int points) {
-  FOR_EACH_VALUE (const Outcome, outcome, evidence->outcomes) {
+static int score_result(const Scorer *evidence, const Expectation *expected, int points) {
+  FOR_EACH_VALUE (const ObservedCall, outcome, evidence->outcomes) {
     uint32_t valid = expected->after.valid & outcome->after.valid;
     bool alike = outcome->type == expected->type, varies = false;
     for (size_t s = 0, first = NO_INDEX; alike && s < EVIDENCE_STATES; s++)
@@ -301,8 +300,7 @@ static int score_result(const Evidence *evidence, const Expectation *expected, i
   return 0;
 }
 
-static bool changes_fields(const Evidence *evidence, const Readings *before,
-                           const Readings *after) {
+static bool changes_fields(const Scorer *evidence, const Readings *before, const Readings *after) {
   for (size_t s = 0; s < EVIDENCE_STATES; s++)
     if ((after->valid >> s & 1) &&
         memcmp(before->at[s], after->at[s], evidence->fields->len * sizeof(Value)) != 0)
@@ -310,7 +308,7 @@ static bool changes_fields(const Evidence *evidence, const Readings *before,
   return false;
 }
 
-int evidence_score(Evidence *evidence, const Clause *const *ties, int *start) {
+int evidence_score(Scorer *evidence, const Clause *const *ties, int *start) {
   Readings before;
   for (size_t s = 0; s < EVIDENCE_STATES; s++)
     for (size_t f = 0; f < evidence->fields->len; f++)

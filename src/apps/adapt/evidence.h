@@ -14,21 +14,20 @@ typedef struct Readings {
   Value at[EVIDENCE_STATES][COUPLING_MAX_PROBES];
 } Readings;
 
-typedef struct Evidence Evidence;
+typedef struct Scorer Scorer;
 
 // `fields` (Path) are the old fields to tie. `base` supplies the probes.
-Evidence *evidence_new(AdaptTask *task, const Coupling *base, const GArray *fields,
-                       const GArray *olds, const GArray *news);
-void evidence_free(Evidence *evidence);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
+Scorer *evidence_new(AdaptTask *task, const Coupling *base, const GArray *fields,
+                     const GArray *olds, const GArray *news);
+void evidence_free(Scorer *evidence);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scorer, evidence_free)
 
 // The states as they are.
-const Readings *evidence_states(const Evidence *evidence);
+const Readings *evidence_states(const Scorer *evidence);
 
 // Appends to `offsets` (Value) by how much the field exceeds the clause just after constructors
 // of both classes, where that is always the same.
-void evidence_offsets(const Evidence *evidence, size_t field, const Clause *clause,
-                      GArray *offsets);
+void evidence_offsets(const Scorer *evidence, size_t field, const Clause *clause, GArray *offsets);
 
 // ties[f] is the clause for field f, or NULL. `start` gets the constructors' share of the points.
-int evidence_score(Evidence *evidence, const Clause *const *ties, int *start);
+int evidence_score(Scorer *evidence, const Clause *const *ties, int *start);

@@ -1,21 +1,18 @@
 // Proves a %preserve claim at any size, by putting a most general client in the place of all that
 // is outside the units (unit.h).
 //
-// A %subtype proof excuses a call on which the supertype faults or fails a require, but a trace
-// ends there. So each version of a unit is proved a subtype of the other: then on every call both
-// return the same, or throw the same, or neither gets any further.
+// A %subtype proof says nothing of a call on which the supertype faults or fails a require, but a
+// trace ends there. So each version of a unit is proved a subtype of the other: then on every call
+// both return the same, or throw the same, or neither gets any further.
 #pragma once
 
 #include "apps/preserve/slice.h"
-#include "prove/prover.h"
-#include "search/search.h"
+#include "decide/decide.h"
 
 // An attempt to show that one version of a unit is a subtype of the other.
 typedef struct Direction {
   Claim *claim;
-  SubtypeProblem *problem;
-  SearchResult *search; // for runs that differ or do not end; NULL if there was none
-  Proof *proof;         // NULL if the shape prover was not needed
+  Outcome *outcome; // of the search for runs that differ or do not end, and then of the proof
 } Direction;
 
 typedef struct UnitProof {
@@ -23,7 +20,7 @@ typedef struct UnitProof {
   bool any_client; // or else only one that uses the unit as the program does
   Slice *slice;
   Direction directions[VERSION_COUNT]; // by the version that is the subtype
-  const Direction *failed;             // or NULL
+  const Outcome *failed;               // of one of those; or NULL
   Obstacle obstacle;                   // has a reason unless the unit is proved
 } UnitProof;
 
@@ -36,8 +33,8 @@ typedef struct Equivalence {
   bool proved;
 } Equivalence;
 
-// With `searches`, a unit is proved only if concrete search finds no call that fails to end.
-Equivalence *equivalence_prove(const Revision *revision, const ProverOptions *options,
-                               bool searches);
+// Unless the options rule out searches, a unit is proved only if a quick one finds no call that
+// fails to end.
+Equivalence *equivalence_prove(const Revision *revision, const DecideOptions *options);
 void equivalence_free(Equivalence *equivalence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Equivalence, equivalence_free)

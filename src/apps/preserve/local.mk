@@ -19,6 +19,7 @@ libtvla3_a_SOURCES += \
   src/apps/preserve/inliner.c src/apps/preserve/inliner.h \
   src/apps/preserve/lockstep.c src/apps/preserve/lockstep.h \
   src/apps/preserve/external_calls.c src/apps/preserve/external_calls.h \
+  src/apps/preserve/outcome.c src/apps/preserve/outcome.h \
   src/apps/preserve/revision.c src/apps/preserve/revision.h \
   src/apps/preserve/splice.c src/apps/preserve/splice.h \
   src/apps/preserve/suspension.c src/apps/preserve/suspension.h \

@@ -8,9 +8,6 @@
 #include "ir/liveness.h"
 #include "run/machine.h"
 
-typedef enum Version { VERSION_BEFORE, VERSION_AFTER } Version;
-enum { VERSION_COUNT = 2 };
-
 static inline Version version_other(Version version) {
   return version == VERSION_BEFORE ? VERSION_AFTER : VERSION_BEFORE;
 }

@@ -4,6 +4,7 @@
 #include "apps/refactor/attempt.h"
 #include "apps/refactor/synthesis.h"
 #include "apps/refactor/walk.h"
+#include "decide/evidence.h"
 
 // Each is {cells, cases, coefficients, rounds}. Z3 is exhaustive, but slow once rounds multiply.
 static const SketchSize solved_sizes[] = {{0, 1, 2, 2}, {1, 1, 2, 2}, {2, 1, 2, 2},
@@ -67,12 +68,12 @@ static bool find_contradiction(const RuleDecider *decider) {
 static void accept_proof(const RuleDecider *decider, Attempt *attempt) {
   RuleDecision *decision = decider->decision;
   g_autoptr(Instance) example = rule_find_example(decider->z3, decider->rule, decider->budget);
+  decision->verdict = decide_from_evidence((Evidence){.basis = BASIS_SMT, .has_gap = !example});
   if (!example) {
     decision->obstacle = "the rule follows from its assumptions, but they may be contradictory: no "
                          "small instance was found that meets them";
     return;
   }
-  decision->verdict = VERDICT_PROVED;
   decision->always_faults = attempt_always_faults(attempt, decision->essential);
   attempt_minimise(attempt, decision->essential, 0);
 }

@@ -458,7 +458,7 @@ static void execute(Executor *executor, const Stmt *stmt) {
   executor->depth--;
 }
 
-Termination execute_version(Semantics *semantics, RuleSide version, const Store *start) {
+Termination execute_version(Semantics *semantics, Version version, const Store *start) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   Executor executor = {.semantics = semantics,
                        .version = version,

@@ -7,7 +7,7 @@
 
 struct Executor {
   Semantics *semantics;
-  RuleSide version;
+  Version version;
   Store *now;
   Store *pending[COMPLETION_COUNT]; // paths that have ended abruptly, or NULL
   Names names;
@@ -18,7 +18,7 @@ struct Executor {
   size_t depth;                   // of nested statements, expressions and calls
 };
 
-Termination execute_version(Semantics *semantics, RuleSide version, const Store *start);
+Termination execute_version(Semantics *semantics, Version version, const Store *start);
 
 // The index of the first `if (...) break;` in the body of a while loop, if the body can be cut in
 // two there; otherwise 0.

@@ -15,7 +15,7 @@ enum { MOMENT_COUNT = 4 };
 // One execution of a loop statement.
 typedef struct RuleLoop {
   const Stmt *stmt;
-  RuleSide version;
+  Version version;
   Names names;
   Term reached;
   const Store *entry; // MOMENT_START may be a round later than this

@@ -195,7 +195,7 @@ static void write_helper(InstanceWriter *writer, const MethodSyntax *helper) {
 }
 
 // The program stands in a loop, and the field `ending` records the Completion that left it.
-static void write_version(InstanceWriter *writer, RuleSide version, const char *ending) {
+static void write_version(InstanceWriter *writer, Version version, const char *ending) {
   TypeKind result = writer->rule->result;
   const char *nothing = result == TYPE_VOID ? "" : result == TYPE_INT ? " 0" : " false";
   g_autofree char *name =

@@ -46,7 +46,7 @@ static InstanceRun describe(const Rule *rule, const Program *program, CallEnd en
   }
 }
 
-static InstanceRun run_version(const Instance *instance, const Program *program, RuleSide version) {
+static InstanceRun run_version(const Instance *instance, const Program *program, Version version) {
   const Record *class = program->classes->pdata[0];
   const Function *method = class->methods->pdata[class->methods->len - VERSION_COUNT + version];
   size_t places = instance->sketch->place_count;

@@ -104,7 +104,7 @@ static void read_element(Front *front, Rule *rule, const Line *line) {
 }
 
 static void read_version(Front *front, Rule *rule, const Line *line) {
-  RuleSide version = line->kind == LINE_BEFORE ? VERSION_BEFORE : VERSION_AFTER;
+  Version version = line->kind == LINE_BEFORE ? VERSION_BEFORE : VERSION_AFTER;
   if (rule->body[version])
     diagnostics_error(front->diagnostics, line->location, "a rule has only one %s",
                       version == VERSION_BEFORE ? "%before" : "%after");

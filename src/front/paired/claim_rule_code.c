@@ -119,7 +119,7 @@ static ClassSyntax *as_class(const Rule *rule, const ClaimSyntax *syntax) {
   }
   g_ptr_array_extend(class.methods, (GPtrArray *)rule->helpers, NULL, NULL);
   // The two programs may stand in a loop, and so may break and continue.
-  for (RuleSide version = VERSION_BEFORE; version <= VERSION_AFTER; version++) {
+  for (Version version = VERSION_BEFORE; version <= VERSION_AFTER; version++) {
     Stmt loop = {.kind = STMT_DO,
                  .expr = tree_expr(tree, (Expr){.kind = EXPR_BOOL}),
                  .body = (Stmt *)rule->body[version]};

@@ -9,8 +9,7 @@
 
 typedef RefactoringClaim Rule;
 
-typedef enum RuleSide { VERSION_BEFORE, VERSION_AFTER } RuleSide;
-enum { VERSION_COUNT = 2, RULE_MAX_NAMES = 60 };
+enum { RULE_MAX_NAMES = 60 };
 
 // A union of locations. Bit i is variable i, and the abstract sets follow the variables.
 typedef uint64_t Region;

@@ -1,16 +1,14 @@
-// `tvla3 check` on a %refactoring claim: decides the rule, and reports in text and in JSON.
-#include "apps/refactor/decide.h"
+#include "report/refactoring.h"
+
 #include "apps/refactor/instance_text.h"
 #include "base/json.h"
-#include "cli/check.h"
 
 #include <string.h>
 
-static Verdict report_unknown_because(Report *report, const char *why) {
+void report_rule_unknown(const char *why, Report *report) {
   g_string_append_printf(report->text, "  no proof: %s\n", why);
   g_string_append(report->summary, why);
-  json_string(report->json, "termination", "unchecked");
-  return VERDICT_UNKNOWN;
+  report_termination(TERMINATION_UNCHECKED, report);
 }
 
 static void report_contradiction(const Claim *claim, const RuleDecision *decision, Report *report) {
@@ -71,7 +69,7 @@ static void report_proof(const Rule *rule, const RuleDecision *decision, Report 
                          "  %%before and %%after agree %s that meets the assumptions%s\n",
                          rule->elements->len > 0 ? "for all code" : "from every state",
                          needs_termination ? ", whenever both end" : "");
-  json_string(report->json, "termination", needs_termination ? "unchecked" : "proved");
+  report_termination(needs_termination ? TERMINATION_UNCHECKED : TERMINATION_PROVED, report);
   json_begin_array(report->json, "unneeded");
   for (size_t i = 0; i < rule->assumptions->len; i++) {
     if (decision->essential[i])
@@ -120,11 +118,10 @@ static char *run_text(const Instance *instance, const InstanceRun *run) {
   return g_strconcat(run->ending, has_state ? " with " : NULL, state, NULL);
 }
 
-static void report_counterexample(const CheckOptions *options, const Rule *rule,
-                                  const RuleDecision *decision, Report *report) {
+static void report_counterexample(const Rule *rule, const RuleDecision *decision, Report *report) {
   const Instance *instance = decision->instance;
   const InstanceReplay *replay = decision->replay;
-  json_string(report->json, "termination", "unchecked");
+  report_termination(TERMINATION_UNCHECKED, report);
   json_begin_object(report->json, "counterexample");
   json_string(report->json, "reason", replay->reason);
   json_begin_array(report->json, "calls");
@@ -140,20 +137,20 @@ static void report_counterexample(const CheckOptions *options, const Rule *rule,
   g_string_append(report->summary, replay->difference);
 
   g_autofree char *program = instance_program(instance);
-  if (options->trace)
+  if (report->options.trace)
     g_string_append_printf(report->text, "  the class that was run:\n%s", program);
   json_string(report->json, "program", program);
   json_end_object(report->json);
 }
 
-static void report_no_answer(const Rule *rule, const RuleDecision *decision, Report *report) {
-  Exhaustion exhaustion = budget_check(report->budget);
+static void report_no_answer(const Rule *rule, const RuleDecision *decision, Exhaustion exhaustion,
+                             Report *report) {
   if (exhaustion != EXHAUSTED_NOTHING) {
     g_autofree char *why = g_strconcat("stopped by ", exhaustion_describe(exhaustion), NULL);
-    report_unknown_because(report, why);
+    report_rule_unknown(why, report);
     return;
   }
-  report_unknown_because(report, decision->obstacle);
+  report_rule_unknown(decision->obstacle, report);
   for (size_t i = 0; i < rule->hints->len; i++) {
     const Hint *hint = &g_array_index(rule->hints, Hint, i);
     g_autofree char *text = assumption_text(&(Assumption){.expr = hint->expr});
@@ -169,44 +166,28 @@ static void report_no_answer(const Rule *rule, const RuleDecision *decision, Rep
                            searched.cells, searched.cases, searched.rounds);
 }
 
-static void report_suggestion(const Z3 *z3, const Rule *rule, Report *report) {
-  g_autoptr(GPtrArray) texts = rule_suggest(z3, rule, report->budget);
+void report_rule_suggestion(const GPtrArray *assumptions, Report *report) {
   g_string_append(report->text,
-                  texts
+                  assumptions
                       ? "  with these lines it is proved:\n"
                       : "  no set of disjointness and ending conditions was found to repair it\n");
   json_begin_array(report->json, "suggestion");
-  for (size_t i = 0; texts && i < texts->len; i++) {
-    g_string_append_printf(report->text, "    %%assume %s\n", (const char *)texts->pdata[i]);
-    json_string(report->json, NULL, texts->pdata[i]);
+  for (size_t i = 0; assumptions && i < assumptions->len; i++) {
+    g_string_append_printf(report->text, "    %%assume %s\n", (const char *)assumptions->pdata[i]);
+    json_string(report->json, NULL, assumptions->pdata[i]);
   }
   json_end_array(report->json);
 }
 
-static Verdict check_rule(const Z3 *z3, const CheckOptions *options, const Claim *claim,
-                          Report *report) {
+void report_rule(const Claim *claim, const RuleDecision *decision, Exhaustion exhaustion,
+                 Report *report) {
   const Rule *rule = claim->refactoring;
-  g_autoptr(RuleDecision) decision = rule_decide(z3, rule, options->prove_only, report->budget);
   if (decision->verdict == VERDICT_ERROR)
     report_contradiction(claim, decision, report);
   else if (decision->verdict == VERDICT_PROVED)
     report_proof(rule, decision, report);
   else if (decision->verdict == VERDICT_REFUTED)
-    report_counterexample(options, rule, decision, report);
+    report_counterexample(rule, decision, report);
   else
-    report_no_answer(rule, decision, report);
-  bool is_open = decision->verdict == VERDICT_REFUTED || decision->verdict == VERDICT_UNKNOWN;
-  if (options->suggest && is_open && budget_check(report->budget) == EXHAUSTED_NOTHING)
-    report_suggestion(z3, rule, report);
-  return decision->verdict;
-}
-
-Verdict check_refactoring(const CheckOptions *options, const Program *program, const Claim *claim,
-                          Report *report) {
-  (void)program;
-  g_autoptr(GError) error = NULL;
-  g_autoptr(Z3) z3 = z3_open(&error);
-  if (z3)
-    return check_rule(z3, options, claim, report);
-  return report_unknown_because(report, error->message);
+    report_no_answer(rule, decision, exhaustion, report);
 }

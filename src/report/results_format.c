@@ -1,14 +1,13 @@
-// Prints results: as text and JSON for one file, as a table and JUnit XML for many.
-#include "cli/results.h"
+// Formats results: as text and JSON for one file, as a table and JUnit XML for many.
+#include "report/results.h"
 
 #include "base/json.h"
 #include "base/terminal.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-enum { JSON_VERSION = 1, WIDEST_PADDED_TITLE = 50, VERDICT_COLUMN = 9 };
+enum { WIDEST_PADDED_TITLE = 50, VERDICT_COLUMN = 9 };
 
 typedef struct VerdictCounts {
   size_t of[VERDICT_ERROR + 1];
@@ -31,10 +30,10 @@ static void append_tally(GString *out, const VerdictCounts *tally, size_t total,
   g_string_append_c(out, '\n');
 }
 
-static void append_verdict_line(GString *out, Verdict verdict, const char *problem, bool colour) {
+static void append_verdict_line(GString *out, Verdict verdict, const char *subject, bool colour) {
   append_verdict(out, verdict, colour);
   g_string_append(out, ": ");
-  terminal_append(out, problem, STYLE_PLAIN, colour);
+  terminal_append(out, subject, STYLE_PLAIN, colour);
   g_string_append_c(out, '\n');
 }
 
@@ -92,31 +91,12 @@ void file_result_format_json(const FileResult *result, GString *out) {
 }
 
 // On one line, so that no file's name can pose as a row of the table.
-static char *printable_title(const FileResult *result) {
-  g_autofree char *title = file_result_title(result);
+char *file_result_title(const FileResult *result) {
+  g_autofree char *title =
+      g_strconcat(result->file, *result->input ? " " : "", result->input, NULL);
   GString *printable = g_string_new(NULL);
   terminal_append(printable, g_strdelimit(title, "\n\t", '?'), STYLE_PLAIN, false);
   return g_string_free(printable, FALSE);
-}
-
-// Flushes after each part, so that the two streams stay in order when they go to one file.
-void file_result_print(const FileResult *result, const Invocation *invocation, bool with_title) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  bool titled = with_title && !invocation->json;
-  if (titled) {
-    g_autofree char *title = printable_title(result);
-    terminal_append(text, title, STYLE_BOLD, invocation->colour);
-    printf("== %s\n", text->str);
-    fflush(stdout);
-    g_string_truncate(text, 0);
-  }
-  fputs(invocation->error_colour ? result->coloured_diagnostics : result->diagnostics, stderr);
-  if (invocation->json)
-    file_result_format_json(result, text);
-  else
-    file_result_format_text(result, invocation->colour, text);
-  printf("%s%s", text->str, titled ? "\n" : "");
-  fflush(stdout);
 }
 
 static VerdictCounts tally_files(const GPtrArray *results) {
@@ -132,7 +112,7 @@ static void format_row(const FileResult *result, size_t width, bool colour, GStr
                          "");
   if (!isnan(result->seconds))
     g_string_append_printf(out, "%7.2f s  ", result->seconds);
-  g_autofree char *title = printable_title(result);
+  g_autofree char *title = file_result_title(result);
   g_string_append(out, title);
   if (*result->summary) {
     g_string_append_printf(out, "%*s  ", (int)(width - MIN(width, terminal_width(title))), "");
@@ -144,7 +124,7 @@ static void format_row(const FileResult *result, size_t width, bool colour, GStr
 void results_format_table(const GPtrArray *results, bool colour, GString *out) {
   size_t width = 0;
   for (size_t i = 0; i < results->len; i++) {
-    g_autofree char *title = printable_title(results->pdata[i]);
+    g_autofree char *title = file_result_title(results->pdata[i]);
     width = MAX(width, MIN(terminal_width(title), WIDEST_PADDED_TITLE));
   }
   for (size_t i = 0; i < results->len; i++)
@@ -168,7 +148,7 @@ static void append_element(GString *out, const char *name, const char *text) {
 
 // Unknown is a failure, not a skip: graders count a skipped case as no loss.
 static void format_test_case(const FileResult *result, GString *out) {
-  g_autofree char *title = printable_title(result);
+  g_autofree char *title = file_result_title(result);
   g_autofree char *name = xml_text(title);
   g_string_append_printf(out, "    <testcase classname=\"tvla3.check\" name=\"%s\"", name);
   if (!isnan(result->seconds))

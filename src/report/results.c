@@ -1,5 +1,7 @@
 // Builds the result of a file, and carries it between processes.
-#include "cli/results.h"
+#include "report/results.h"
+
+#include "base/each.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,7 +27,7 @@ FileResult *file_result_new(const char *file, const char *input) {
   FileResult *result = file_result_allocate();
   result->file = g_strdup(file);
   result->input = g_strdup(input ? input : "");
-  result->verdict = VERDICT_PROVED;
+  result->verdict = VERDICT_UNKNOWN;
   result->summary = g_strdup("");
   result->diagnostics = g_strdup("");
   result->coloured_diagnostics = g_strdup("");
@@ -51,20 +53,20 @@ static void replace(char **field, char *text) {
   *field = text;
 }
 
-void file_result_note(FileResult *result, Verdict verdict, const char *summary) {
-  if (verdict <= result->verdict)
-    return;
+void file_result_set_verdict(FileResult *result, Verdict verdict, const char *summary) {
   result->verdict = verdict;
   replace(&result->summary, g_strndup(summary, strcspn(summary, "\n")));
 }
 
 void file_result_add_claim(FileResult *result, ClaimResult claim) {
   g_array_append_val(result->claims, claim);
+  if (result->claims->len > 1 && claim.verdict <= result->verdict)
+    return;
   // A classic analysis is named after its file, which the table shows anyway.
   const char *name = strcmp(claim.name, result->file) == 0 ? "" : claim.name;
   g_autofree char *summary =
       g_strconcat(name, *name && *claim.summary ? ": " : "", claim.summary, NULL);
-  file_result_note(result, claim.verdict, summary);
+  file_result_set_verdict(result, claim.verdict, claim.verdict == VERDICT_PROVED ? "" : summary);
 }
 
 static char *diagnostics_as_text(const Diagnostics *diagnostics, bool colour) {
@@ -93,14 +95,17 @@ void file_result_set_diagnostics(FileResult *result, const Diagnostics *diagnost
   diagnostics_format_json(diagnostics, NULL, json);
   replace(&result->json_diagnostics, g_string_free(json, FALSE));
   if (diagnostics_error_count(diagnostics) > 0) {
-    result->verdict = VERDICT_PROVED; // the error's own words are the better summary
     g_autofree char *summary = describe_first_error(diagnostics, result->file);
-    file_result_note(result, VERDICT_ERROR, summary);
+    file_result_set_verdict(result, VERDICT_ERROR, summary);
   }
 }
 
-char *file_result_title(const FileResult *result) {
-  return g_strconcat(result->file, *result->input ? " " : "", result->input, NULL);
+int results_exit_status(const GPtrArray *results) {
+  g_assert(results->len > 0);
+  Verdict worst = ((const FileResult *)results->pdata[0])->verdict;
+  FOR_EACH (const FileResult, result, results)
+    worst = MAX(worst, result->verdict);
+  return verdict_exit_status(worst);
 }
 
 // The packed form is a GVariant of byte strings, since a path need not be UTF-8.

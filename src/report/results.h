@@ -1,8 +1,10 @@
-// What `tvla3 check` found in a file, and the forms in which it is printed.
+// What `check` or `test` found in a file, and the forms in which it is printed.
 #pragma once
 
+#include "base/diagnostics.h"
 #include "base/verdict.h"
-#include "cli/command.h"
+
+enum { JSON_VERSION = 1 };
 
 // No string of either result is NULL.
 typedef struct ClaimResult {
@@ -11,7 +13,7 @@ typedef struct ClaimResult {
   Verdict verdict;
   char *summary; // one line on why the claim is not proved, or empty
   char *text;
-  char *fields; // the checker's members of the JSON object, without braces
+  char *fields; // the report's members of the JSON object, without braces
 } ClaimResult;
 
 typedef struct FileResult {
@@ -26,30 +28,30 @@ typedef struct FileResult {
   double seconds; // NAN unless times were asked for
 } FileResult;
 
-// A result with no claim and the verdict proved, which each addition can only make worse.
+// A result with no claim and the verdict unknown.
 FileResult *file_result_new(const char *file, const char *input);
 void file_result_free(FileResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileResult, file_result_free)
 
-// Takes the claim's strings.
+// Takes the claim's strings. The file's verdict and summary are those of its first worst claim.
 void file_result_add_claim(FileResult *result, ClaimResult claim);
 // Call it once, after adding the claims. An error among them makes the verdict error.
 void file_result_set_diagnostics(FileResult *result, const Diagnostics *diagnostics);
-// The verdict and summary of the file are those of the first of its worst findings.
-void file_result_note(FileResult *result, Verdict verdict, const char *summary);
+void file_result_set_verdict(FileResult *result, Verdict verdict, const char *summary);
 
 // For the way from a child process to its parent. Unpacking returns NULL if bytes are missing.
 GString *file_result_pack(const FileResult *result);
 FileResult *file_result_unpack(const GString *bytes);
 
-// Such as "reverse.tvp" or "reverse.tvp list.tvs". The caller frees it.
+// On one line, such as "reverse.tvp" or "reverse.tvp list.tvs". The caller frees it.
 char *file_result_title(const FileResult *result);
 
-// The diagnostics go to standard error; the report, as text or JSON, to standard output.
-void file_result_print(const FileResult *result, const Invocation *invocation, bool with_title);
 void file_result_format_text(const FileResult *result, bool colour, GString *out);
 void file_result_format_json(const FileResult *result, GString *out);
 
 // For an array of FileResult: a table with a line each, and a JUnit document with a case each.
 void results_format_table(const GPtrArray *results, bool colour, GString *out);
 void results_format_junit(const GPtrArray *results, GString *out);
+
+// That of the worst verdict.
+int results_exit_status(const GPtrArray *results);

@@ -1,8 +1,9 @@
 // The report on a classic analysis. Places are written as file:line:col, which editors can follow.
-#include "cli/classic_report.h"
+#include "report/report.h"
 
 #include "base/json.h"
-#include "engine/doubts.h"
+#include "engine/incompleteness.h"
+#include "engine/statistics.h"
 #include "tvp/classic/reporter.h"
 #include "tvp/classic/tvs.h"
 #include "tvp/derive/constraints.h"
@@ -146,14 +147,14 @@ static void report_path(const Fixpoint *fixpoint, const Alarm *alarm, Report *re
   append_structure(report->text, "  raised on ", finding->witness);
 }
 
-static void report_alarm(const Fixpoint *fixpoint, const Alarm *alarm, bool trace, Report *report) {
+static void report_alarm(const Fixpoint *fixpoint, const Alarm *alarm, Report *report) {
   const Edge *edge = first_finding(alarm)->edge;
   const Message *message = first_finding(alarm)->message;
   guint count = alarm->findings->len;
   g_autoptr(GString) words = g_string_new(NULL);
   tvs_write_message_text(message->text, words);
   g_strstrip(g_strdelimit(words->str, "\n", ' '));
-  g_autofree char *step = describe_edge(fixpoint->analysis, edge);
+  g_autofree char *step = edge_describe(fixpoint->analysis, edge);
 
   append_place(report->text, edge->location);
   g_string_append_printf(report->text, "message: %s\n", words->str);
@@ -169,7 +170,7 @@ static void report_alarm(const Fixpoint *fixpoint, const Alarm *alarm, bool trac
   json_place(report->json, edge->location);
   json_integer(report->json, "structures", count);
   json_bool(report->json, "definite", alarm->definite);
-  if (trace)
+  if (report->options.trace)
     report_path(fixpoint, alarm, report);
   json_end_object(report->json);
 
@@ -178,17 +179,17 @@ static void report_alarm(const Fixpoint *fixpoint, const Alarm *alarm, bool trac
                     words->str);
 }
 
-void classic_report_messages(const Fixpoint *fixpoint, bool trace, Report *report) {
+static void report_messages(const Fixpoint *fixpoint, Report *report) {
   g_autoptr(GPtrArray) alarms = gather_alarms(fixpoint);
   json_begin_array(report->json, "messages");
   for (guint i = 0; i < alarms->len; i++)
-    report_alarm(fixpoint, alarms->pdata[i], trace, report);
+    report_alarm(fixpoint, alarms->pdata[i], report);
   json_end_array(report->json);
   if (alarms->len > 1)
     g_string_append_printf(report->summary, " (and %u more)", alarms->len - 1);
 }
 
-// Doubts
+// Incompleteness
 
 static void report_constraint(const Vocabulary *vocabulary, const Constraint *constraint,
                               Report *report) {
@@ -206,38 +207,38 @@ static void report_constraint(const Vocabulary *vocabulary, const Constraint *co
   json_end_object(report->json);
 }
 
-static void report_doubt(const Fixpoint *fixpoint, const Doubt *doubt, bool trace, Report *report) {
-  append_place(report->text, doubt->location);
-  g_string_append_printf(report->text, "%s\n", doubt->text);
-  if (doubt->location.source)
-    diagnostics_format_excerpt(doubt->location, false, report->text);
+static void report_gap(const Fixpoint *fixpoint, const Incompleteness *gap, Report *report) {
+  append_place(report->text, gap->location);
+  g_string_append_printf(report->text, "%s\n", gap->text);
+  if (gap->location.source)
+    diagnostics_format_excerpt(gap->location, false, report->text);
   json_begin_object(report->json, NULL);
-  json_string(report->json, "kind", doubt_kind_name(doubt->kind));
-  json_string(report->json, "text", doubt->text);
-  json_place(report->json, doubt->location);
-  if (doubt->edge)
-    json_edge(report->json, fixpoint->analysis, doubt->edge);
-  if (doubt->constraint)
-    report_constraint(fixpoint->analysis->vocabulary, doubt->constraint, report);
+  json_string(report->json, "kind", incompleteness_kind_name(gap->kind));
+  json_string(report->json, "text", gap->text);
+  json_place(report->json, gap->location);
+  if (gap->edge)
+    json_edge(report->json, fixpoint->analysis, gap->edge);
+  if (gap->constraint)
+    report_constraint(fixpoint->analysis->vocabulary, gap->constraint, report);
   json_end_object(report->json);
 
-  if (doubt->kind == DOUBT_INCONSISTENT_INPUT && doubt->constraint &&
-      doubt->constraint->origin == CONSTRAINT_DEFINITION)
+  if (gap->kind == INCOMPLETE_INCONSISTENT_INPUT && gap->constraint &&
+      gap->constraint->origin == CONSTRAINT_DEFINITION)
     g_string_append(report->text, "  an instrumentation predicate that the input leaves out is 0; "
                                   "give it its value, or 1/2\n");
-  if (doubt->kind == DOUBT_BREACH && trace) {
+  if (gap->kind == INCOMPLETE_BREACH && report->options.trace) {
     append_structure(report->text, "  before the update, ", fixpoint->breach.before);
     append_structure(report->text, "  after it, ", fixpoint->breach.after);
   }
   if (report->summary->len == 0)
-    g_string_assign(report->summary, doubt->text);
+    g_string_assign(report->summary, gap->text);
 }
 
-void classic_report_doubts(const Fixpoint *fixpoint, const GArray *doubts, bool trace,
-                           Report *report) {
+static void report_gaps(const Fixpoint *fixpoint, Report *report) {
+  g_autoptr(GArray) gaps = fixpoint_incompleteness(fixpoint);
   json_begin_array(report->json, "causes");
-  for (guint i = 0; i < doubts->len; i++)
-    report_doubt(fixpoint, &g_array_index(doubts, Doubt, i), trace, report);
+  for (guint i = 0; i < gaps->len; i++)
+    report_gap(fixpoint, &g_array_index(gaps, Incompleteness, i), report);
   json_end_array(report->json);
 }
 
@@ -270,7 +271,7 @@ static void report_unreached(const Fixpoint *fixpoint, Report *report) {
     g_string_append_c(report->text, '\n');
 }
 
-void classic_report_extent(const Fixpoint *fixpoint, Report *report) {
+static void report_extent(const Fixpoint *fixpoint, Report *report) {
   const Analysis *analysis = fixpoint->analysis;
   size_t stored = fixpoint->statistics.stored;
   bool finished = fixpoint->ending == ENDED_AT_FIXPOINT;
@@ -285,4 +286,15 @@ void classic_report_extent(const Fixpoint *fixpoint, Report *report) {
   g_string_append_c(report->text, '\n');
   json_bool(report->json, "fixpoint", finished);
   json_integer(report->json, "structures", (int64_t)stored);
+}
+
+void report_analysis(const Fixpoint *fixpoint, Report *report) {
+  report_messages(fixpoint, report);
+  report_gaps(fixpoint, report);
+  report_extent(fixpoint, report);
+  claim_figures_add_analysis(report->figures, fixpoint);
+  if (report->options.stats) {
+    statistics_format(fixpoint, report->text);
+    statistics_json(fixpoint, report->json, "statistics");
+  }
 }

@@ -1,0 +1,87 @@
+// Turns the options of `tvla3 check` into those of whatever decides a claim of each kind, and hands
+// the outcome to its report.
+#include "cli/check.h"
+#include "cli/progress.h"
+#include "report/refactoring.h"
+#include "tvp/classic/job.h"
+
+static Verdict check_analysis(const CheckJob *job, const CheckOptions *options, const Input *input,
+                              Budget *budget, Report *report) {
+  const PropertyOverride join = {"--join", "tvla.joinType", options->join};
+  const ClassicJob classic = {.program = preprocessed_source(input->text)->name,
+                              .program_text = input->text,
+                              .input = job->input,
+                              .preprocess = options->preprocess,
+                              .property_files = options->properties,
+                              .overrides = &join,
+                              .override_count = options->join ? 1 : 0,
+                              .for_verdict = true};
+  report_termination(TERMINATION_UNCHECKED, report);
+  g_autoptr(Configuration) configuration = configuration_new();
+  g_autoptr(Analysis) analysis =
+      classic_job_load(&classic, configuration, input->sources, report->diagnostics);
+  if (!analysis)
+    return VERDICT_ERROR;
+  FixpointOptions limits = configuration_limits(configuration);
+  if (options->max_structures > 0) {
+    limits.limit_structures = true;
+    limits.max_structures = options->max_structures;
+  }
+  limits.budget = budget;
+  limits.threads = options->threads;
+  limits.record_paths = options->trace;
+  limits.time_phases = options->stats;
+  g_autoptr(Fixpoint) fixpoint = run_showing_progress(analysis, limits, options->progress);
+  report_analysis(fixpoint, report);
+  return decide_analysis(fixpoint);
+}
+
+static Verdict check_rule(const CheckOptions *options, const Claim *claim, Budget *budget,
+                          Report *report) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Z3) z3 = z3_open(&error);
+  if (!z3) {
+    report_rule_unknown(error->message, report);
+    return VERDICT_UNKNOWN;
+  }
+  const Rule *rule = claim->refactoring;
+  g_autoptr(RuleDecision) decision = rule_decide(z3, rule, options->prove_only, budget);
+  report_rule(claim, decision, budget_check(budget), report);
+  const bool is_open = decision->verdict == VERDICT_REFUTED || decision->verdict == VERDICT_UNKNOWN;
+  if (options->suggest && is_open && budget_check(budget) == EXHAUSTED_NOTHING) {
+    g_autoptr(GPtrArray) assumptions = rule_suggest(z3, rule, budget);
+    report_rule_suggestion(assumptions, report);
+  }
+  return decision->verdict;
+}
+
+Verdict check_claim(const CheckJob *job, const CheckOptions *options, const Input *input,
+                    const Claim *claim, Budget *budget, Report *report) {
+  if (!claim)
+    return check_analysis(job, options, input, budget, report);
+  if (claim->kind == CLAIM_REFACTORING)
+    return check_rule(options, claim, budget, report);
+
+  bool shown = false;
+  const DecideOptions deciding = {.searches = options->prove_only ? SEARCHES_NONE : SEARCHES_ALL,
+                                  .prover = {.encoding = encoding_named(options->encoding),
+                                             .budget = budget,
+                                             .max_structures = options->max_structures,
+                                             .threads = options->threads,
+                                             .time_phases = options->stats,
+                                             .progress = options->progress ? progress_show : NULL,
+                                             .progress_data = &shown,
+                                             .log = report->attempts}};
+  if (claim->kind == CLAIM_SUBTYPE) {
+    g_autoptr(Outcome) outcome = decide(input->program, claim->subtype, &deciding);
+    progress_erase(shown);
+    report_subtype(outcome, report);
+    return outcome->verdict;
+  }
+  g_autoptr(Revision) revision = revision_new(input->program, claim->preserve);
+  g_autoptr(PreserveOutcome) outcome = preserve_decide(revision, &deciding);
+  progress_erase(shown);
+  report_changes(revision, claim, report);
+  report_preserve(outcome, report);
+  return outcome->verdict;
+}

@@ -1,0 +1,67 @@
+// Decides a %subtype claim: a claim in, an outcome out. Only this module calls the provers.
+#pragma once
+
+#include "decide/evidence.h"
+#include "prove/prover.h"
+#include "search/search.h"
+#include "smt/integer_prover.h"
+
+typedef enum Searches {
+  SEARCHES_ALL,   // a quick one first, and a deep one if the claim stays open
+  SEARCHES_QUICK, // only the first
+  SEARCHES_NONE,
+} Searches;
+
+typedef enum Provers {
+  PROVERS_ALL,    // Z3 for classes without nodes, and shape analysis unless that succeeds
+  PROVERS_SHAPES, // only the second
+  PROVERS_NONE,   // the verdict is at best passed
+} Provers;
+
+// All zeros is what `tvla3 check` does.
+typedef struct DecideOptions {
+  Searches searches;
+  Provers provers;
+  ProverOptions prover; // its budget limits the searches too
+  // A claim holds vacuously of a method that never ends, so that is a gap unless this is set. It
+  // suits one half of an equivalence, whose other half says what happens in such a call.
+  bool may_be_vacuous;
+} DecideOptions;
+
+// The part of an outcome that explains why the claim is refuted or unknown.
+typedef enum Cause {
+  CAUSE_NONE,
+  CAUSE_COUNTEREXAMPLE, // search->counterexample
+  CAUSE_INTEGERS,       // `integers` failed; its reason says more than that of `proof`
+  CAUSE_SHAPES,         // `proof` failed
+  CAUSE_GAP,            // `search` leaves open what no proof covers
+} Cause;
+
+// It owns all that it points to, and must not outlive the program.
+typedef struct Outcome {
+  Verdict verdict;
+  Basis basis;
+  TerminationStatus termination;
+  Exhaustion exhaustion; // of the budget, at the end
+
+  SubtypeProblem *problem; // as written
+  SearchResult *search;    // the last one; NULL if there was none
+  // Each is NULL unless its prover ran. They may be about a transformed copy of the problem, so
+  // their operations are to be read through outcome_operation.
+  IntegerProof *integers;
+  Proof *proof;
+
+  Cause cause; // CAUSE_NONE just if the verdict is proved or passed
+  // With any other cause:
+  char *reason;             // a phrase, such as "the results may differ"
+  char *summary;            // the same on one line, with the culprit
+  const Operation *culprit; // of `problem`; or NULL
+  Location location;        // or nowhere
+} Outcome;
+
+Outcome *decide(const Program *program, const SubtypeClaim *claim, const DecideOptions *options);
+void outcome_free(Outcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+
+// The operation of outcome->problem that a prover's operation stands for. NULL gives NULL.
+const Operation *outcome_operation(const Outcome *outcome, const Operation *operation);

@@ -1,0 +1,97 @@
+#include "report/report.h"
+
+#include "base/json.h"
+#include "report/format.h"
+
+Report *report_new(ReportOptions options) {
+  Report *report = g_new(Report, 1);
+  *report = (Report){.options = options,
+                     .text = g_string_new(NULL),
+                     .summary = g_string_new(NULL),
+                     .json = g_string_new("{"),
+                     .attempts = options.stats ? g_string_new(NULL) : NULL,
+                     .diagnostics = diagnostics_new()};
+  return report;
+}
+
+void report_free(Report *report) {
+  g_string_free(report->text, true);
+  g_string_free(report->summary, true);
+  g_string_free(report->json, true);
+  if (report->attempts)
+    g_string_free(report->attempts, true);
+  diagnostics_free(report->diagnostics);
+  g_free(report);
+}
+
+ClaimResult report_result(const Report *report, const Claim *claim, Verdict verdict) {
+  return (ClaimResult){.kind = g_strdup(claim ? claim_kind_name(claim->kind) : "classic"),
+                       .name = g_strdup(claim ? claim->name : report->options.file),
+                       .verdict = diagnostics_error_count(report->diagnostics) > 0 ? VERDICT_ERROR
+                                                                                   : verdict,
+                       .summary = g_strdup(report->summary->str),
+                       .text = g_strdup(report->text->str),
+                       .fields = g_strdup(report->json->str + strlen("{"))};
+}
+
+const char *termination_name(TerminationStatus termination) {
+  static const char *const names[] = {[TERMINATION_UNCHECKED] = "unchecked",
+                                      [TERMINATION_TESTED] = "tested",
+                                      [TERMINATION_PROVED] = "proved"};
+  return names[termination];
+}
+
+void report_termination(TerminationStatus termination, Report *report) {
+  json_string(report->json, "termination", termination_name(termination));
+}
+
+void report_paragraph(Report *report, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  paragraph_format(text, "  ", report->text);
+}
+
+void report_source_line(Location location, Report *report) {
+  if (!location.source)
+    return;
+  source_line_format(location, g_string_append(report->text, "    "));
+  g_string_append_c(report->text, '\n');
+}
+
+void report_attempts(Report *report) {
+  g_auto(GStrv) lines = g_strsplit(report->attempts ? report->attempts->str : "", "\n", -1);
+  for (char **line = lines; *line && **line; line++)
+    g_string_append_printf(report->text, "%s    %s\n", line == lines ? "\n  Attempts:\n" : "",
+                           *line);
+}
+
+static void append_argument(GString *out, const char *option, const char *value) {
+  static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./=";
+  const bool is_plain = *value != '\0' && value[strspn(value, plain)] == '\0';
+  g_autofree char *word = is_plain ? g_strdup(value) : g_shell_quote(value);
+  g_string_append_printf(out, " %s%s", option, word);
+}
+
+// Only `draw` can run a submission together with its reference, and only on calls.
+void report_replay_command(ClaimKind kind, const char *run, Oracle oracle, const char *indent,
+                           Report *report) {
+  const char *reference = report->options.reference;
+  const PreprocessOptions *preprocess = report->options.preprocess;
+  GString *out = report->text;
+  if (reference && kind != CLAIM_SUBTYPE)
+    return;
+  g_string_append_printf(out, "%sreplay: tvla3 %s", indent, reference ? "draw" : "test");
+  if (reference)
+    append_argument(out, "--reference ", reference);
+  for (const char *const *define = preprocess->defines; define && *define; define++)
+    append_argument(out, "-D", *define);
+  for (const char *const *folder = preprocess->search_path; folder && *folder; folder++)
+    append_argument(out, "-I ", *folder);
+  append_argument(out, "", report->options.file);
+  g_string_append_printf(out, " --run '%s'", run);
+  if (oracle != ORACLE_BOTH)
+    g_string_append_printf(out, " --oracle %s", oracle_name(oracle));
+  g_string_append(out, reference ? " -o run.svg\n" : "\n");
+}

@@ -1,0 +1,75 @@
+// Tells the user what became of a claim: each function here turns one kind of outcome into text for
+// a person, members of a JSON object, and figures.
+//
+// Nothing is printed yet, so the output does not depend on the order in which claims finish.
+#pragma once
+
+#include "apps/preserve/outcome.h"
+#include "decide/decide.h"
+#include "decide/testing.h"
+#include "report/figures.h"
+#include "report/results.h"
+#include "tvp/preprocessor/preprocess.h"
+
+typedef struct ReportOptions {
+  // How the program was read. A command that replays a run has to read it in the same way.
+  const char *file;
+  const char *reference; // or NULL
+  const PreprocessOptions *preprocess;
+
+  bool trace; // show abstract paths, and whole runs
+  bool stats;
+} ReportOptions;
+
+typedef struct Report {
+  ReportOptions options;
+  GString *text;     // plain lines; the line with the verdict is not among them
+  GString *summary;  // one short line on why the verdict is not proved, for tables
+  GString *json;     // an open object
+  GString *attempts; // for ProverOptions.log; NULL without `stats`
+  Diagnostics *diagnostics;
+  ClaimFigures *figures; // NULL unless the caller sets it, who then also frees it
+} Report;
+
+Report *report_new(ReportOptions options);
+void report_free(Report *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
+
+// The finished report on a claim, or for NULL on a classic analysis. An error among the diagnostics
+// overrules the verdict.
+ClaimResult report_result(const Report *report, const Claim *claim, Verdict verdict);
+
+// ---- Outcomes
+
+void report_analysis(const Fixpoint *fixpoint, Report *report);
+void report_subtype(const Outcome *outcome, Report *report);
+
+// What the claim changes comes first, and then one of the three kinds of outcome.
+void report_changes(const Revision *revision, const Claim *claim, Report *report);
+void report_preserve(const PreserveOutcome *outcome, Report *report);
+void report_preserve_tests(const PreserveOutcome *outcome, Report *report);
+// `locations` (Location) are those of the choices that the user gave.
+void report_preserve_replay(const PreserveOutcome *outcome, const GArray *locations,
+                            Report *report);
+
+// Likewise the constructors that are paired, and then one of the two.
+void report_constructors(const Interface *interface, Report *report);
+void report_tests(const TestOutcome *outcome, const SearchOptions *options, size_t threads,
+                  Report *report);
+void report_scenario(const ScenarioOutcome *outcome, Report *report);
+
+// ---- Parts that those share
+
+// As in JSON, such as "tested".
+const char *termination_name(TerminationStatus termination);
+void report_termination(TerminationStatus termination, Report *report);
+
+// A paragraph, indented and broken into lines.
+void report_paragraph(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// An indented line with the location's source text, unless it is nowhere.
+void report_source_line(Location location, Report *report);
+void report_attempts(Report *report);
+
+// A line with the command that repeats a run of a claim of this kind.
+void report_replay_command(ClaimKind kind, const char *run, Oracle oracle, const char *indent,
+                           Report *report);

@@ -1,0 +1,205 @@
+// The report on a %subtype claim: a line for each operation, the evidence, and what was searched.
+#include "base/each.h"
+#include "base/json.h"
+#include "engine/statistics.h"
+#include "report/failed_proof.h"
+#include "report/replay.h"
+#include "report/search.h"
+
+// ---- A line for each pair of methods
+
+static char *pair_name(const Operation *operation) {
+  const char *sub = operation->method[SIDE_SUB]->name;
+  if (operation_is_new(operation))
+    return g_strdup_printf("%s (new)", sub);
+  if (operation->constructor)
+    return g_strdup(operation->constructor->text);
+  return g_str_equal(sub, operation->name) ? g_strdup(sub)
+                                           : g_strdup_printf("%s ~ %s", sub, operation->name);
+}
+
+// A proof is of the whole claim, so unless it is complete no single pair is proved.
+static const char *pair_status(const Outcome *outcome, const Operation *operation) {
+  if (outcome->cause == CAUSE_GAP)
+    return operation->constructor || outcome->search->ended[operation->index] ? "open" : "unknown";
+  return outcome->verdict == VERDICT_PROVED || outcome->culprit == operation
+             ? verdict_name(outcome->verdict)
+             : "open";
+}
+
+static void report_pair(const Outcome *outcome, const Operation *operation, int width,
+                        Report *report) {
+  g_autofree char *name = pair_name(operation);
+  const char *status = pair_status(outcome, operation);
+  json_begin_object(report->json, NULL);
+  json_string(report->json, "sub", operation->method[SIDE_SUB]->name);
+  json_string(report->json, "super",
+              operation_is_new(operation) ? NULL : operation->method[SIDE_SUPER]->name);
+  json_string(report->json, "status", status);
+  g_string_append_printf(report->text, "  %-*s  %s", width, name, status);
+  if (outcome->verdict == VERDICT_PROVED && outcome->proof) {
+    size_t structures = 0;
+    const char *schedule = NULL;
+    FOR_EACH (const CallCase, scenario, outcome->proof->model->scenarios)
+      if (outcome_operation(outcome, scenario->operation) == operation) {
+        structures += proof_scenario_structures(outcome->proof, scenario);
+        if (scenario->routine[SIDE_SUPER] && scenario_has(scenario, instruction_heads_loop))
+          schedule = schedule_describe(plan_schedule(&outcome->proof->plan, scenario));
+      }
+    json_integer(report->json, "structures", (int64_t)structures);
+    g_string_append_printf(report->text, "  %5zu structures%s%s", structures, schedule ? ", " : "",
+                           schedule ? schedule : "");
+  }
+  json_end_object(report->json);
+  g_string_append_c(report->text, '\n');
+}
+
+static void report_pairs(const Outcome *outcome, Report *report) {
+  g_autoptr(GPtrArray) operations = g_ptr_array_new();
+  g_ptr_array_extend(operations, outcome->problem->interface->constructors, NULL, NULL);
+  g_ptr_array_extend(operations, outcome->problem->interface->methods, NULL, NULL);
+  size_t width = 0;
+  FOR_EACH (const Operation, operation, operations) {
+    g_autofree char *name = pair_name(operation);
+    width = MAX(width, strlen(name));
+  }
+  json_begin_array(report->json, "methods");
+  FOR_EACH (const Operation, operation, operations)
+    report_pair(outcome, operation, (int)width, report);
+  json_end_array(report->json);
+  FOR_EACH (const Operation, operation, outcome->problem->interface->constructors)
+    if (operation->constructor->assumed && operation->arity > 0)
+      g_string_append_printf(report->text, "  assumed: %%construct %s\n",
+                             operation->constructor->text);
+}
+
+// ---- The evidence
+
+static void report_found_lines(const Outcome *outcome, Report *report) {
+  const Correspondence *used = outcome->proof->correspondence;
+  const Correspondence *declared = outcome->proof->model->problem->claim->declared;
+  if (used->roots->len + used->fields->len == declared->roots->len + declared->fields->len)
+    return;
+  g_autoptr(GString) lines = g_string_new(NULL);
+  correspondence_format(used, "", lines);
+  json_string(report->json, "correspondence", lines->str);
+  g_string_append(
+      report->text,
+      "\n  The proof found this correspondence. To make it part of the claim, paste:\n");
+  correspondence_format(used, "    ", report->text);
+}
+
+static void report_proof(const Outcome *outcome, Report *report) {
+  const Proof *proof = outcome->proof;
+  const size_t invariant = fixpoint_structure_count(proof->fixpoint, proof->invariant);
+  json_integer(report->json, "invariant", (int64_t)invariant);
+  json_integer(report->json, "structures", (int64_t)proof->fixpoint->statistics.stored);
+  report_found_lines(outcome, report);
+  g_string_append_printf(
+      report->text,
+      "\n  At every size, the objects are in one of %zu abstract states between calls.\n",
+      invariant);
+}
+
+static void report_relation(const IntegerProof *proof, Report *report) {
+  json_begin_array(report->json, "relation");
+  FOR_EACH (const char, condition, proof->relation)
+    json_string(report->json, NULL, condition);
+  json_end_array(report->json);
+  if (proof->relation->len) {
+    g_string_append(report->text,
+                    "\n  The proof found this relation. To make it part of the claim, paste:\n");
+    integer_proof_format_relation(proof, "    ", report->text);
+  }
+  g_string_append(report->text, "\n  Proved with Z3, by induction over the calls.\n");
+}
+
+static void report_integer_failure(const Outcome *outcome, Report *report) {
+  const char *name = outcome->culprit ? outcome->culprit->name : NULL;
+  report_paragraph(report, "Not proved%s%s: %s.", name ? ", in " : "", name ? name : "",
+                   outcome->reason);
+  report_source_line(outcome->location, report);
+  json_begin_object(report->json, "unknown");
+  json_string(report->json, "cause", "relation");
+  json_string(report->json, "reason", outcome->reason);
+  json_string(report->json, "method", name);
+  json_end_object(report->json);
+}
+
+static void report_shape_failure(const Outcome *outcome, Report *report) {
+  failed_proof_format(outcome->proof, report->options.trace, "  ", report->text);
+  failed_proof_format_json(outcome->proof, "unknown", report->json);
+  if (outcome->exhaustion == EXHAUSTED_NOTHING)
+    return;
+  g_string_printf(report->summary, "stopped by %s", exhaustion_describe(outcome->exhaustion));
+  if (outcome->proof->status != PROOF_STOPPED)
+    g_string_append_printf(report->text, "  The search was %s.\n", report->summary->str);
+}
+
+static void report_cause(const Outcome *outcome, Report *report) {
+  const SearchResult *search = outcome->search;
+  g_string_assign(report->summary, outcome->summary);
+  g_string_append_c(report->text, '\n');
+  if (outcome->cause == CAUSE_COUNTEREXAMPLE) {
+    report_replay(search->counterexample, "  ", report->options.trace, report);
+    replay_format_json(search->counterexample, "counterexample", report->json);
+    return;
+  }
+  if (outcome->cause == CAUSE_GAP)
+    g_string_append_printf(report->text, "  The claim holds for all runs that end, but %s.\n",
+                           outcome->reason);
+  else if (outcome->cause == CAUSE_INTEGERS)
+    report_integer_failure(outcome, report);
+  else
+    report_shape_failure(outcome, report);
+  if (search && search->step_limit) {
+    g_string_append(report->text, "\n  This run exceeds the step limit:\n");
+    report_replay(search->step_limit, "  ", false, report);
+  }
+}
+
+static void report_search(const Outcome *outcome, Report *report) {
+  const bool proved = outcome->verdict == VERDICT_PROVED;
+  report_termination(outcome->termination, report);
+  if (outcome->search)
+    search_format_bounds_json(outcome->search, "search", report->json);
+  if (outcome->verdict == VERDICT_REFUTED)
+    return;
+  if (outcome->termination == TERMINATION_PROVED) {
+    g_string_append(report->text, "  Every call of the subtype ends.\n");
+  } else if (outcome->search) {
+    g_autoptr(GString) bounds = g_string_new(NULL);
+    search_format_bounds(outcome->search, bounds);
+    report_paragraph(report, "%s %s.",
+                     proved ? "That every call ends was tested, not proved, on"
+                            : "Concrete search found no difference in",
+                     bounds->str);
+  } else if (proved) {
+    g_string_append(report->text,
+                    "  This covers the runs that end. Endless ones were not looked for.\n");
+  }
+}
+
+void report_subtype(const Outcome *outcome, Report *report) {
+  g_assert(outcome->verdict != VERDICT_PASSED);
+  const Fixpoint *fixpoint = outcome->proof ? outcome->proof->fixpoint : NULL;
+  if (outcome->search)
+    search_report_warnings(outcome->search, report->diagnostics);
+  report_pairs(outcome, report);
+  if (outcome->cause != CAUSE_NONE)
+    report_cause(outcome, report);
+  else if (outcome->basis == BASIS_SMT)
+    report_relation(outcome->integers, report);
+  else
+    report_proof(outcome, report);
+  report_search(outcome, report);
+  if (outcome->verdict == VERDICT_REFUTED)
+    claim_figures_add_counterexample(report->figures, outcome->search->counterexample);
+  else if (fixpoint)
+    claim_figures_add_proof(report->figures, outcome->proof);
+  report_attempts(report);
+  if (report->options.stats && fixpoint) {
+    statistics_format(fixpoint, report->text);
+    statistics_json(fixpoint, report->json, "statistics");
+  }
+}
