@@ -92,32 +92,32 @@ static bool options_fit(Drawing *drawing, InputKind kind) {
 }
 
 // Keeps one panel, counting through all groups. Returns false after printing an error.
-static bool keep_one_panel(const Drawing *drawing, FigureSet *figure_set, size_t number) {
-  size_t count = figure_set_panel_count(figure_set);
+static bool keep_one_panel(const Drawing *drawing, FigureSet *figures, size_t number) {
+  size_t count = figure_set_panel_count(figures);
   if (number > count) {
     command_error(drawing->invocation, "--structure is %zu, but this figure has %zu", number,
                   count);
     return false;
   }
-  for (size_t i = figure_set->groups->len; i-- > 0;) {
-    Group *group = figure_set_group(figure_set, i);
+  for (size_t i = figures->groups->len; i-- > 0;) {
+    Group *group = figure_set_group(figures, i);
     group->omitted = 0;
     for (size_t j = group->panels->len; j-- > 0;)
       if (count-- != number)
         g_ptr_array_remove_index(group->panels, j);
     if (group->panels->len == 0)
-      g_ptr_array_remove_index(figure_set->groups, i);
+      g_ptr_array_remove_index(figures->groups, i);
   }
   return true;
 }
 
-static void trim(const Drawing *drawing, FigureSet *figure_set) {
-  size_t count = figure_set_panel_count(figure_set);
-  figure_set_trim(figure_set, drawing->limit);
-  if (figure_set_panel_count(figure_set) < count)
+static void trim(const Drawing *drawing, FigureSet *figures) {
+  size_t count = figure_set_panel_count(figures);
+  figure_set_trim(figures, drawing->limit);
+  if (figure_set_panel_count(figures) < count)
     diagnostics_warning(drawing->input->diagnostics, (Location){0},
                         "drew %zu of %zu figures; %s --limit for more",
-                        figure_set_panel_count(figure_set), count,
+                        figure_set_panel_count(figures), count,
                         drawing->to_folder ? "raise" : "give a folder as OUT or raise");
   input_print_diagnostics(drawing->invocation, drawing->input);
 }
@@ -152,17 +152,15 @@ static int run_draw(const Invocation *invocation, const void *options) {
   g_autoptr(Input) input = drawing.input = load(invocation, settings->reference);
   if (input == NULL || !options_fit(&drawing, input_kind(input)))
     return verdict_exit_status(VERDICT_ERROR);
-  g_autoptr(FigureSet) figure_set = input_kind(input) == INPUT_PAIRED ? draw_paired(&drawing)
-                                    : input_kind(input) == INPUT_CLASSIC
-                                        ? draw_classic(&drawing)
-                                        : draw_structures(&drawing);
+  g_autoptr(FigureSet) figures = input_kind(input) == INPUT_PAIRED    ? draw_paired(&drawing)
+                                 : input_kind(input) == INPUT_CLASSIC ? draw_classic(&drawing)
+                                                                      : draw_structures(&drawing);
   input_print_diagnostics(invocation, input);
   bool picks_panel = settings->structure > 0 && settings->step == NULL;
-  if (figure_set == NULL ||
-      (picks_panel && !keep_one_panel(&drawing, figure_set, settings->structure)))
+  if (figures == NULL || (picks_panel && !keep_one_panel(&drawing, figures, settings->structure)))
     return verdict_exit_status(drawing.incomplete ? VERDICT_UNKNOWN : VERDICT_ERROR);
-  trim(&drawing, figure_set);
-  if (!draw_write(&drawing, figure_set))
+  trim(&drawing, figures);
+  if (!draw_write(&drawing, figures))
     return verdict_exit_status(VERDICT_ERROR);
   return drawing.incomplete ? verdict_exit_status(VERDICT_UNKNOWN) : 0;
 }

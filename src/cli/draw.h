@@ -57,7 +57,7 @@ FigureSet *draw_given_run(Drawing *drawing, const SubtypeClaim *claim);
 FigureSet *draw_replay(const Drawing *drawing, const Replay *replay);
 
 // The figures of a classic analysis or of a proof that the options ask for.
-FigureSet *draw_analysis_view(Drawing *drawing, AnalysisView *analysis_view);
+FigureSet *draw_analysis_view(Drawing *drawing, AnalysisView *view);
 
 // Prints an error about something that is not there, with the nearest of the names that are.
 // Returns NULL, to be the figure set.
@@ -71,4 +71,4 @@ void append_predicate_names(const Vocabulary *vocabulary, GPtrArray *names);
 
 // Each returns false after printing an error.
 bool draw_check_output(Drawing *drawing);
-bool draw_write(const Drawing *drawing, const FigureSet *figure_set);
+bool draw_write(const Drawing *drawing, const FigureSet *figures);

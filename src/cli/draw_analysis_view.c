@@ -6,11 +6,11 @@
 
 #include <string.h>
 
-static FigureSet *no_such_location(const Drawing *drawing, const AnalysisView *analysis_view,
+static FigureSet *no_such_location(const Drawing *drawing, const AnalysisView *view,
                                    const char *what, const char *name) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
-  for (size_t i = 0; i < analysis_view->analysis->labels->len; i++)
-    g_ptr_array_add(names, ((const Label *)analysis_view->analysis->labels->pdata[i])->name);
+  for (size_t i = 0; i < view->analysis->labels->len; i++)
+    g_ptr_array_add(names, ((const Label *)view->analysis->labels->pdata[i])->name);
   return draw_no_such(drawing, what, name, names);
 }
 
@@ -30,15 +30,14 @@ static bool is_in_file(const Drawing *drawing, const Source *source, const char 
 }
 
 // The LineStarts of one line, or NULL after printing an error.
-static GArray *starts_of_line(const Drawing *drawing, const AnalysisView *analysis_view,
-                              const char *text) {
+static GArray *starts_of_line(const Drawing *drawing, const AnalysisView *view, const char *text) {
   g_autofree char *file = NULL;
   guint64 line = 0;
   if (!parse_line(text, &file, &line)) {
     command_error(drawing->invocation, "'%s' is not a line; write N or FILE:N", text);
     return NULL;
   }
-  g_autoptr(GArray) all = analysis_view_line_starts(analysis_view);
+  g_autoptr(GArray) all = analysis_view_line_starts(view);
   g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(LineStart));
   int64_t nearest = 0;
   for (size_t i = 0; i < all->len; i++) {
@@ -60,28 +59,28 @@ static GArray *starts_of_line(const Drawing *drawing, const AnalysisView *analys
   return NULL;
 }
 
-static FigureSet *figure_set_at_lines(const Drawing *drawing, const AnalysisView *analysis_view) {
+static FigureSet *figure_set_at_lines(const Drawing *drawing, const AnalysisView *view) {
   g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(LineStart));
   for (const char *const *line = drawing->settings->lines; *line != NULL; line++) {
-    g_autoptr(GArray) own = starts_of_line(drawing, analysis_view, *line);
+    g_autoptr(GArray) own = starts_of_line(drawing, view, *line);
     if (own == NULL)
       return NULL;
     g_array_append_vals(starts, own->data, own->len);
   }
   g_autoptr(GArray) labels = line_start_labels(starts);
-  return analysis_view_figure_set_at(analysis_view, labels);
+  return analysis_view_figure_set_at(view, labels);
 }
 
-static FigureSet *figure_set_at_locations(const Drawing *drawing, const AnalysisView *analysis_view,
+static FigureSet *figure_set_at_locations(const Drawing *drawing, const AnalysisView *view,
                                           const char *const *patterns) {
   g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(size_t));
   for (; *patterns != NULL; patterns++) {
-    g_autoptr(GArray) own = analysis_view_labels_named(analysis_view, *patterns);
+    g_autoptr(GArray) own = analysis_view_labels_named(view, *patterns);
     if (own->len == 0)
-      return no_such_location(drawing, analysis_view, "location", *patterns);
+      return no_such_location(drawing, view, "location", *patterns);
     g_array_append_vals(labels, own->data, own->len);
   }
-  return analysis_view_figure_set_at(analysis_view, labels);
+  return analysis_view_figure_set_at(view, labels);
 }
 
 static bool equal_but_for_spaces(const char *a, const char *b) {
@@ -95,59 +94,58 @@ static bool equal_but_for_spaces(const char *a, const char *b) {
 }
 
 // A location stands for the edges that leave it, and an action's bare name for all its uses.
-static bool edge_is_named(const AnalysisView *analysis_view, const Edge *edge, const char *where) {
+static bool edge_is_named(const AnalysisView *view, const Edge *edge, const char *where) {
   const Action *action = edge->action;
   g_autofree char *bare = g_strndup(action->name, strcspn(action->name, "("));
-  return strcmp(((const Label *)analysis_view->analysis->labels->pdata[edge->source])->name,
-                where) == 0 ||
+  return strcmp(((const Label *)view->analysis->labels->pdata[edge->source])->name, where) == 0 ||
          strcmp(bare, where) == 0 || equal_but_for_spaces(action->name, where) ||
          equal_but_for_spaces(action->title, where);
 }
 
 // NULL after printing an error.
-static GPtrArray *edges_to_step(const Drawing *drawing, const AnalysisView *analysis_view,
+static GPtrArray *edges_to_step(const Drawing *drawing, const AnalysisView *view,
                                 const char *where) {
   g_autoptr(GPtrArray) edges = g_ptr_array_new();
-  for (size_t i = 0; i < analysis_view->analysis->edges->len; i++)
-    if (edge_is_named(analysis_view, analysis_view->analysis->edges->pdata[i], where))
-      g_ptr_array_add(edges, analysis_view->analysis->edges->pdata[i]);
+  for (size_t i = 0; i < view->analysis->edges->len; i++)
+    if (edge_is_named(view, view->analysis->edges->pdata[i], where))
+      g_ptr_array_add(edges, view->analysis->edges->pdata[i]);
   if (edges->len > 0)
     return g_steal_pointer(&edges);
   g_autofree char *file = NULL;
   guint64 line = 0;
   if (parse_line(where, &file, &line)) {
-    g_autoptr(GArray) starts = starts_of_line(drawing, analysis_view, where);
-    return starts == NULL ? NULL : analysis_view_edges_of_line(analysis_view, starts);
+    g_autoptr(GArray) starts = starts_of_line(drawing, view, where);
+    return starts == NULL ? NULL : analysis_view_edges_of_line(view, starts);
   }
-  if (analysis_find_label(analysis_view->analysis, where) != NULL)
+  if (analysis_find_label(view->analysis, where) != NULL)
     command_error(drawing->invocation, "no action leaves the location '%s'", where);
   else
-    no_such_location(drawing, analysis_view, "action or location", where);
+    no_such_location(drawing, view, "action or location", where);
   return NULL;
 }
 
-static FigureSet *figure_set_of_step(const Drawing *drawing, const AnalysisView *analysis_view) {
+static FigureSet *figure_set_of_step(const Drawing *drawing, const AnalysisView *view) {
   const DrawSettings *settings = drawing->settings;
-  g_autoptr(GPtrArray) edges = edges_to_step(drawing, analysis_view, settings->step);
+  g_autoptr(GPtrArray) edges = edges_to_step(drawing, view, settings->step);
   if (edges == NULL)
     return NULL;
-  g_autoptr(Stepper) stepper = stepper_new(analysis_view->analysis);
-  FigureSet *figure_set =
-      analysis_view_figure_set_of_stages(analysis_view, stepper, edges, settings->structure);
-  if (figure_set == NULL && settings->structure > 0)
+  g_autoptr(Stepper) stepper = stepper_new(view->analysis);
+  FigureSet *figures =
+      analysis_view_figure_set_of_stages(view, stepper, edges, settings->structure);
+  if (figures == NULL && settings->structure > 0)
     command_error(drawing->invocation, "'%s' has no structure %zu that its action applies to",
                   settings->step, settings->structure);
-  else if (figure_set == NULL)
+  else if (figures == NULL)
     command_error(drawing->invocation, "'%s' has no structure that its action applies to",
                   settings->step);
-  return figure_set;
+  return figures;
 }
 
-static FigureSet *figure_set_of_loops(const Drawing *drawing, const AnalysisView *analysis_view) {
-  g_autoptr(GArray) labels = analysis_view_loop_heads(analysis_view, drawing->settings->method);
+static FigureSet *figure_set_of_loops(const Drawing *drawing, const AnalysisView *view) {
+  g_autoptr(GArray) labels = analysis_view_loop_heads(view, drawing->settings->method);
   if (labels->len > 0)
-    return analysis_view_figure_set_at(analysis_view, labels);
-  if (analysis_view->proof != NULL)
+    return analysis_view_figure_set_at(view, labels);
+  if (view->proof != NULL)
     command_error(drawing->invocation,
                   "the analysis did not get into '%s'; see what tvla3 check says",
                   drawing->settings->method);
@@ -156,35 +154,35 @@ static FigureSet *figure_set_of_loops(const Drawing *drawing, const AnalysisView
   return NULL;
 }
 
-FigureSet *draw_analysis_view(Drawing *drawing, AnalysisView *analysis_view) {
+FigureSet *draw_analysis_view(Drawing *drawing, AnalysisView *view) {
   const DrawSettings *settings = drawing->settings;
-  drawing->incomplete = analysis_view->fixpoint->ending == ENDED_BY_BUDGET;
+  drawing->incomplete = view->fixpoint->ending == ENDED_BY_BUDGET;
   if (drawing->incomplete)
     diagnostics_warning(drawing->input->diagnostics, (Location){0}, "%s stopped the analysis",
-                        exhaustion_describe(analysis_view->fixpoint->exhaustion));
+                        exhaustion_describe(view->fixpoint->exhaustion));
   // One file for each structure, but one panel for those that a sheet would show alike.
-  analysis_view->merges = !drawing->to_folder;
-  analysis_view->most_per_label = MAX(drawing->limit, 2000);
+  view->merges = !drawing->to_folder;
+  view->most_per_label = MAX(drawing->limit, 2000);
   if (settings->at != NULL)
-    return figure_set_at_locations(drawing, analysis_view, settings->at);
+    return figure_set_at_locations(drawing, view, settings->at);
   if (settings->lines != NULL)
-    return figure_set_at_lines(drawing, analysis_view);
+    return figure_set_at_lines(drawing, view);
   if (settings->step != NULL)
-    return figure_set_of_step(drawing, analysis_view);
+    return figure_set_of_step(drawing, view);
   if (settings->cfg)
-    return analysis_view_figure_set_of_flow(analysis_view);
-  if (settings->method != NULL || (settings->invariant && analysis_view->proof == NULL))
-    return figure_set_of_loops(drawing, analysis_view);
-  if (settings->counterexample && analysis_view->fixpoint->findings->len == 0) {
+    return analysis_view_figure_set_of_flow(view);
+  if (settings->method != NULL || (settings->invariant && view->proof == NULL))
+    return figure_set_of_loops(drawing, view);
+  if (settings->counterexample && view->fixpoint->findings->len == 0) {
     command_error(drawing->invocation, "there is nothing to draw: the analysis reports no message");
     return NULL;
   }
-  g_autoptr(GArray) labels = drawing->to_folder && analysis_view->proof == NULL
-                                 ? analysis_view_printed_labels(analysis_view)
-                                 : analysis_view_main_labels(analysis_view);
-  FigureSet *figure_set = settings->invariant ? figure_set_new(NULL)
-                                              : analysis_view_figure_set_of_alarms(analysis_view);
+  g_autoptr(GArray) labels = drawing->to_folder && view->proof == NULL
+                                 ? analysis_view_printed_labels(view)
+                                 : analysis_view_main_labels(view);
+  FigureSet *figures =
+      settings->invariant ? figure_set_new(NULL) : analysis_view_figure_set_of_alarms(view);
   if (!settings->counterexample)
-    figure_set_append(figure_set, analysis_view_figure_set_at(analysis_view, labels));
-  return figure_set;
+    figure_set_append(figures, analysis_view_figure_set_at(view, labels));
+  return figures;
 }

@@ -19,9 +19,9 @@ static const char *const *own_names(const TvsStructure *entry) {
   return NULL;
 }
 
-static Group *group_for(FigureSet *figure_set, const char *label) {
+static Group *group_for(FigureSet *figures, const char *label) {
   g_autofree char *title = label == NULL ? NULL : g_strconcat("At ", label, NULL);
-  return figure_set_group_titled(figure_set, label == NULL ? "structure" : label, title);
+  return figure_set_group_titled(figures, label == NULL ? "structure" : label, title);
 }
 
 static FigureSet *figure_set_of_file(const Drawing *drawing, const TvsFile *file,
@@ -34,16 +34,16 @@ static FigureSet *figure_set_of_file(const Drawing *drawing, const TvsFile *file
     if (!matches)
       return draw_no_such(drawing, "location", *pattern, file->labels);
   }
-  FigureSet *figure_set = figure_set_new(NULL);
+  FigureSet *figures = figure_set_new(NULL);
   for (size_t i = 0; i < file->structures->len; i++) {
     const TvsStructure *entry = file->structures->pdata[i];
     if (at != NULL && (entry->label == NULL || !patterns_match(at, entry->label)))
       continue;
     SceneOptions options = {.node_names = own_names(entry)};
-    group_add_scene(group_for(figure_set, entry->label),
+    group_add_scene(group_for(figures, entry->label),
                     structure_scene(entry->structure, reading, options), entry->text);
   }
-  return figure_set;
+  return figures;
 }
 
 FigureSet *draw_structures(Drawing *drawing) {
@@ -97,6 +97,6 @@ FigureSet *draw_classic(Drawing *drawing) {
   FixpointOptions options = configuration_limits(configuration);
   options.budget = drawing->budget;
   g_autoptr(Fixpoint) fixpoint = fixpoint_run(analysis, &options);
-  AnalysisView analysis_view = analysis_view_of_analysis(fixpoint, drawing->settings->selection);
-  return draw_analysis_view(drawing, &analysis_view);
+  AnalysisView view = analysis_view_of_analysis(fixpoint, drawing->settings->selection);
+  return draw_analysis_view(drawing, &view);
 }

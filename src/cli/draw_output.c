@@ -81,7 +81,7 @@ static char *unique_stem(const char *name, GHashTable *taken) {
   return g_strdup(stem->str);
 }
 
-static bool write_folder(const Drawing *drawing, const FigureSet *figure_set, Format format,
+static bool write_folder(const Drawing *drawing, const FigureSet *figures, Format format,
                          Graphviz *graphviz) {
   const char *folder = drawing->settings->output;
   if (g_mkdir_with_parents(folder, 0777) != 0) {
@@ -90,17 +90,17 @@ static bool write_folder(const Drawing *drawing, const FigureSet *figure_set, Fo
     return false;
   }
   g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  for (size_t i = 0; i < figure_set->groups->len; i++) {
-    const Group *group = figure_set_group(figure_set, i);
+  for (size_t i = 0; i < figures->groups->len; i++) {
+    const Group *group = figure_set_group(figures, i);
     g_autofree char *stem = unique_stem(group->name, taken);
     int digits = g_snprintf(NULL, 0, "%u", group->panels->len);
     for (size_t j = 0; j < group->panels->len; j++) {
       g_autofree char *name =
-          group->panels->len == 1 && figure_set->is_sequence
+          group->panels->len == 1 && figures->is_sequence
               ? g_strdup_printf("%s.%s", stem, format_suffix(format))
               : g_strdup_printf("%s-%0*zu.%s", stem, digits, j + 1, format_suffix(format));
       g_autofree char *path = g_build_filename(folder, name, NULL);
-      g_autoptr(Picture) page = figure_set_page(figure_set, group, group_panel(group, j),
+      g_autoptr(Picture) page = figure_set_page(figures, group, group_panel(group, j),
                                                 style_of(drawing->settings), graphviz);
       if (!write_picture(drawing, page, path, format))
         return false;
@@ -113,17 +113,17 @@ static bool write_folder(const Drawing *drawing, const FigureSet *figure_set, Fo
   return true;
 }
 
-bool draw_write(const Drawing *drawing, const FigureSet *figure_set) {
+bool draw_write(const Drawing *drawing, const FigureSet *figures) {
   g_autoptr(Graphviz) graphviz = graphviz_new();
   Format format = FORMAT_SVG;
   find_format(drawing, &format);
-  if (figure_set_panel_count(figure_set) == 0) {
+  if (figure_set_panel_count(figures) == 0) {
     diagnostics_warning(drawing->input->diagnostics, (Location){0},
                         "there is no structure to draw");
     input_print_diagnostics(drawing->invocation, drawing->input);
   }
   if (drawing->to_folder)
-    return write_folder(drawing, figure_set, format, graphviz);
-  g_autoptr(Picture) sheet = figure_set_sheet(figure_set, style_of(drawing->settings), graphviz);
+    return write_folder(drawing, figures, format, graphviz);
+  g_autoptr(Picture) sheet = figure_set_sheet(figures, style_of(drawing->settings), graphviz);
   return write_picture(drawing, sheet, drawing->settings->output, format);
 }

@@ -26,14 +26,14 @@ typedef struct Child {
   TaskEnding ending;
 } Child;
 
-typedef struct Nursery {
+typedef struct ProcessPool {
   const Isolation *isolation;
   Child *children; // by task
   size_t started;
   size_t finished; // those before it have been handed over
   size_t running;
   size_t total_bytes; // for all children together
-} Nursery;
+} ProcessPool;
 
 static double seconds_since(gint64 moment) {
   return (double)(g_get_monotonic_time() - moment) / G_USEC_PER_SEC;
@@ -55,7 +55,7 @@ static void die_with_parent(pid_t parent) {
 }
 
 // Returns false, with errno set, if the system has no pipe or process to spare.
-static bool start(Nursery *nursery, size_t task) {
+static bool start(ProcessPool *pool, size_t task) {
   int ends[2];
   if (pipe(ends) != 0)
     return false;
@@ -65,7 +65,7 @@ static bool start(Nursery *nursery, size_t task) {
   if (pid == 0) {
     die_with_parent(parent);
     close(ends[0]);
-    live_as_child(nursery->isolation, task, ends[1]);
+    live_as_child(pool->isolation, task, ends[1]);
   }
   int failure = errno;
   close(ends[1]);
@@ -74,29 +74,29 @@ static bool start(Nursery *nursery, size_t task) {
     errno = failure;
     return false;
   }
-  nursery->children[task] = (Child){
+  pool->children[task] = (Child){
       .pid = pid, .pipe = ends[0], .started = g_get_monotonic_time(), .output = g_string_new(NULL)};
-  nursery->running++;
+  pool->running++;
   return true;
 }
 
-static void start_more(Nursery *nursery) {
-  const Isolation *isolation = nursery->isolation;
-  for (; nursery->started < isolation->task_count && nursery->running < isolation->workers;
-       nursery->started++) {
-    Child *child = &nursery->children[nursery->started];
+static void start_more(ProcessPool *pool) {
+  const Isolation *isolation = pool->isolation;
+  for (; pool->started < isolation->task_count && pool->running < isolation->workers;
+       pool->started++) {
+    Child *child = &pool->children[pool->started];
     if (budget_interrupted())
       *child = (Child){.ended = true, .ending.exhaustion = EXHAUSTED_INTERRUPT};
-    else if (start(nursery, nursery->started))
+    else if (start(pool, pool->started))
       continue;
-    else if (nursery->running > 0)
+    else if (pool->running > 0)
       return; // try again when one of them has ended
     else
       *child = (Child){.ended = true, .ending.failure = g_strerror(errno)};
   }
 }
 
-static void reap(Nursery *nursery, Child *child) {
+static void reap(ProcessPool *pool, Child *child) {
   close(child->pipe);
   int status = 0;
   while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
@@ -111,33 +111,33 @@ static void reap(Nursery *nursery, Child *child) {
     ending->failure = WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "Abnormal exit";
   child->pid = 0;
   child->ended = true;
-  nursery->running--;
+  pool->running--;
 }
 
-static void receive(Nursery *nursery, Child *child) {
+static void receive(ProcessPool *pool, Child *child) {
   char piece[16384];
   ssize_t length = read(child->pipe, piece, sizeof piece);
   if (length > 0)
     g_string_append_len(child->output, piece, length);
   else if (length == 0 || errno != EINTR)
-    reap(nursery, child);
+    reap(pool, child);
 }
 
-static void wait_for_output(Nursery *nursery) {
-  g_autofree struct pollfd *pipes = g_new0(struct pollfd, nursery->running);
-  g_autofree Child **owners = g_new(Child *, nursery->running);
+static void wait_for_output(ProcessPool *pool) {
+  g_autofree struct pollfd *pipes = g_new0(struct pollfd, pool->running);
+  g_autofree Child **owners = g_new(Child *, pool->running);
   size_t count = 0;
-  for (size_t task = nursery->finished; task < nursery->started; task++) {
-    if (nursery->children[task].pid) {
-      owners[count] = &nursery->children[task];
-      pipes[count++] = (struct pollfd){.fd = nursery->children[task].pipe, .events = POLLIN};
+  for (size_t task = pool->finished; task < pool->started; task++) {
+    if (pool->children[task].pid) {
+      owners[count] = &pool->children[task];
+      pipes[count++] = (struct pollfd){.fd = pool->children[task].pipe, .events = POLLIN};
     }
   }
   if (count == 0 || poll(pipes, count, PATROL_MILLISECONDS) <= 0)
     return;
   for (size_t i = 0; i < count; i++)
     if (pipes[i].revents)
-      receive(nursery, owners[i]);
+      receive(pool, owners[i]);
 }
 
 static void stop(Child *child, Exhaustion exhaustion) {
@@ -155,13 +155,13 @@ static void pass_on_interrupt(Child *child) {
   }
 }
 
-static void patrol(Nursery *nursery) {
-  const Isolation *isolation = nursery->isolation;
+static void patrol(ProcessPool *pool) {
+  const Isolation *isolation = pool->isolation;
   Child *largest = NULL;
   size_t largest_bytes = 0;
   size_t total_bytes = 0;
-  for (size_t task = nursery->finished; task < nursery->started; task++) {
-    Child *child = &nursery->children[task];
+  for (size_t task = pool->finished; task < pool->started; task++) {
+    Child *child = &pool->children[task];
     if (!child->pid)
       continue;
     size_t bytes = budget_process_bytes(child->pid);
@@ -177,15 +177,14 @@ static void patrol(Nursery *nursery) {
     else if (budget_interrupted())
       pass_on_interrupt(child);
   }
-  if (largest && nursery->running > 1 && total_bytes > nursery->total_bytes)
+  if (largest && pool->running > 1 && total_bytes > pool->total_bytes)
     stop(largest, EXHAUSTED_MEMORY);
 }
 
-static void hand_over(Nursery *nursery) {
-  for (; nursery->finished < nursery->started && nursery->children[nursery->finished].ended;
-       nursery->finished++) {
-    Child *child = &nursery->children[nursery->finished];
-    nursery->isolation->finish(nursery->isolation->context, nursery->finished, &child->ending);
+static void hand_over(ProcessPool *pool) {
+  for (; pool->finished < pool->started && pool->children[pool->finished].ended; pool->finished++) {
+    Child *child = &pool->children[pool->finished];
+    pool->isolation->finish(pool->isolation->context, pool->finished, &child->ending);
     if (child->output)
       g_string_free(child->output, TRUE);
   }
@@ -193,14 +192,14 @@ static void hand_over(Nursery *nursery) {
 
 void isolation_run(const Isolation *isolation) {
   g_autofree Child *children = g_new0(Child, isolation->task_count);
-  Nursery nursery = {.isolation = isolation,
-                     .children = children,
-                     .total_bytes = MAX(budget_default_bytes(), isolation->bytes)};
+  ProcessPool pool = {.isolation = isolation,
+                      .children = children,
+                      .total_bytes = MAX(budget_default_bytes(), isolation->bytes)};
   signal(SIGCHLD, SIG_DFL); // if it were ignored, the children's exit status would be lost
-  while (nursery.finished < isolation->task_count) {
-    start_more(&nursery);
-    wait_for_output(&nursery);
-    patrol(&nursery);
-    hand_over(&nursery);
+  while (pool.finished < isolation->task_count) {
+    start_more(&pool);
+    wait_for_output(&pool);
+    patrol(&pool);
+    hand_over(&pool);
   }
 }

@@ -11,16 +11,16 @@ static char *signature_of(const Function *method) {
 }
 
 static void format_conclusion(const Adapter *adapter, GString *out) {
-  size_t counts[STANDING_PROVED + 1] = {0};
+  size_t counts[METHOD_PROVED + 1] = {0};
   FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods)
-    counts[method->standing]++;
-  for (size_t standing = STANDING_PROVED + 1, shown = 0; standing-- > 0;)
-    if (counts[standing] > 0)
-      g_string_append_printf(out, "%s%zu %s", shown++ ? ", " : "", counts[standing],
-                             standing_name(standing));
+    counts[method->status]++;
+  for (size_t status = METHOD_PROVED + 1, shown = 0; status-- > 0;)
+    if (counts[status] > 0)
+      g_string_append_printf(out, "%s%zu %s", shown++ ? ", " : "", counts[status],
+                             method_status_name(status));
   if (adapter->exhaustion != EXHAUSTED_NOTHING)
     g_string_append_printf(out, "; stopped by %s", exhaustion_describe(adapter->exhaustion));
-  if (counts[STANDING_PROVED] > 0)
+  if (counts[METHOD_PROVED] > 0)
     g_string_append(out, "; the proof is for clients that keep to the proved methods");
 }
 
@@ -29,9 +29,9 @@ void adapter_format(const Adapter *adapter, const char *old, const char *path, b
   static const Style styles[] = {STYLE_RED, STYLE_YELLOW, STYLE_GREEN};
   g_string_append_printf(out, "%s <: %s\n", adapter->name, old);
   FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods) {
-    g_autofree char *standing = g_strdup_printf("  %-13s", standing_name(method->standing));
+    g_autofree char *status = g_strdup_printf("  %-13s", method_status_name(method->status));
     g_autofree char *signature = signature_of(method->method);
-    terminal_append(out, standing, styles[method->standing], colour);
+    terminal_append(out, status, styles[method->status], colour);
     g_string_append_printf(out, "%s\n", signature);
     if (method->note)
       g_string_append_printf(out, "%17s%s\n", "", method->note);
@@ -72,7 +72,7 @@ void adapter_format_json(const Adapter *adapter, const char *old, const char *fi
     json_begin_object(json, NULL);
     json_string(json, "method", method->method->name);
     json_string(json, "signature", signature);
-    json_string(json, "status", statuses[method->standing]);
+    json_string(json, "status", statuses[method->status]);
     json_string(json, "note", method->note);
     json_end_object(json);
   }

@@ -83,36 +83,36 @@ static size_t add_picture(PageWriter *writer, const Picture *picture) {
   return writer->picture_count++;
 }
 
-typedef struct Known {
+typedef struct StoredPicture {
   size_t number;
   Convention conventions;
-} Known;
+} StoredPicture;
 
 // Takes the picture and the key.
-static const Known *remember(PageWriter *writer, char *key, Picture *picture) {
-  Known *known = g_new(Known, 1);
-  *known = (Known){add_picture(writer, picture), picture->conventions};
-  g_hash_table_insert(writer->numbers, key, known);
+static const StoredPicture *remember(PageWriter *writer, char *key, Picture *picture) {
+  StoredPicture *stored = g_new(StoredPicture, 1);
+  *stored = (StoredPicture){add_picture(writer, picture), picture->conventions};
+  g_hash_table_insert(writer->numbers, key, stored);
   picture_free(picture);
-  return known;
+  return stored;
 }
 
-static const Known *panel_known(PageWriter *writer, const Panel *panel) {
+static const StoredPicture *store_panel(PageWriter *writer, const Panel *panel) {
   g_autofree char *key = panel->scene != NULL ? scene_describe(panel->scene)
                                               : g_strdup_printf("chart %zu", writer->picture_count);
-  const Known *known = g_hash_table_lookup(writer->numbers, key);
-  return known != NULL ? known
-                       : remember(writer, g_steal_pointer(&key),
-                                  panel_picture(panel, LAYOUT_AUTOMATIC, writer->graphviz));
+  const StoredPicture *stored = g_hash_table_lookup(writer->numbers, key);
+  return stored != NULL ? stored
+                        : remember(writer, g_steal_pointer(&key),
+                                   panel_picture(panel, LAYOUT_AUTOMATIC, writer->graphviz));
 }
 
 static size_t legend_number(PageWriter *writer, Convention conventions, const char *highlight) {
   g_autofree char *key = g_strdup_printf("legend %u %s", conventions, highlight);
-  const Known *known = g_hash_table_lookup(writer->numbers, key);
-  if (known == NULL)
-    known = remember(writer, g_steal_pointer(&key),
-                     layout_legend(conventions, highlight, COLUMN_WIDTH));
-  return known->number;
+  const StoredPicture *stored = g_hash_table_lookup(writer->numbers, key);
+  if (stored == NULL)
+    stored = remember(writer, g_steal_pointer(&key),
+                      layout_legend(conventions, highlight, COLUMN_WIDTH));
+  return stored->number;
 }
 
 // Returns the conventions that its panels use.
@@ -126,12 +126,12 @@ static Convention write_group(PageWriter *writer, const Group *group, const char
   json_begin_array(json, "panels");
   for (size_t i = 0; i < group->panels->len; i++) {
     const Panel *panel = group_panel(group, i);
-    const Known *known = panel_known(writer, panel);
+    const StoredPicture *stored = store_panel(writer, panel);
     g_autofree char *caption = panel_caption(panel);
-    conventions |= known->conventions;
+    conventions |= stored->conventions;
     json_begin_object(json, NULL);
-    json_integer(json, "picture", (int64_t)known->number);
-    json_integer(json, "legend", (int64_t)legend_number(writer, known->conventions, highlight));
+    json_integer(json, "picture", (int64_t)stored->number);
+    json_integer(json, "legend", (int64_t)legend_number(writer, stored->conventions, highlight));
     json_integer(json, "count", (int64_t)panel->structures);
     if (caption != NULL)
       json_string(json, "caption", caption);

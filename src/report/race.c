@@ -48,15 +48,15 @@ static void note_line(const RaceTrace *trace, size_t thread, Location location) 
   g_array_append_val(events, event);
 }
 
-static char *describe_observation(const TestSide *stage, const Call *call, const CallEnd *ending) {
-  return describe_ending(stage->pair->problem->program, ending,
-                         call->operation->method[stage->side]->result, NULL, NULL);
+static char *describe_observation(const TestSide *side, const Call *call, const CallEnd *ending) {
+  return describe_ending(side->pair->problem->program, ending,
+                         call->operation->method[side->side]->result, NULL, NULL);
 }
 
-static char *describe_call(const TestSide *stage, const Call *call, const CallEnd *ending) {
-  g_autofree char *outcome = describe_observation(stage, call, ending);
+static char *describe_call(const TestSide *side, const Call *call, const CallEnd *ending) {
+  g_autofree char *outcome = describe_observation(side, call, ending);
   GString *text = g_string_new(NULL);
-  call_format(stage->pair->problem, call, text);
+  call_format(side->pair->problem, call, text);
   g_string_append_printf(text, " %s", outcome);
   return g_string_free(text, FALSE);
 }
@@ -66,34 +66,34 @@ static bool is_shared(const Statement *statement) {
          statement->kind == STATEMENT_FREE || statement->kind == STATEMENT_LOCK;
 }
 
-static void replay_statement(RaceTrace *trace, const TestSide *stage, World *world, size_t thread) {
-  const Call *call = sequence_at(stage->scenario->threads[thread], world->finished[thread]);
+static void replay_statement(RaceTrace *trace, const TestSide *side, World *world, size_t thread) {
+  const Call *call = sequence_at(side->scenario->threads[thread], world->finished[thread]);
   const Machine *machine = world->machines[thread];
   if (machine->depth == 0) {
     GString *text = g_string_new(NULL);
-    call_format(stage->pair->problem, call, text);
+    call_format(side->pair->problem, call, text);
     remark(trace, thread, g_string_free(text, FALSE));
   }
-  world_prepare(stage, world, thread);
+  world_prepare(side, world, thread);
   const Statement *statement = machine_next(machine);
-  Status status = world_step(stage, world, thread);
+  Status status = world_step(side, world, thread);
   bool has_failed = status == STATUS_FAULTED || status == STATUS_REQUIRE;
   if (is_shared(statement) || has_failed)
     note_line(trace, thread, statement->location);
   if (status == STATUS_RUNNING)
     return;
-  g_autofree char *outcome = describe_observation(stage, call, &machine->ending);
+  g_autofree char *outcome = describe_observation(side, call, &machine->ending);
   remark(trace, thread, g_strconcat("=> ", outcome, NULL));
   if (has_failed) {
-    g_autofree char *what = describe_call(stage, call, &machine->ending);
+    g_autofree char *what = describe_call(side, call, &machine->ending);
     trace->summary = g_strdup_printf("in thread %zu, %s", thread + 1, what);
   }
 }
 
 // Shows where each thread that cannot end is stuck.
-static void note_stuck_threads(RaceTrace *trace, const TestSide *stage, World *world) {
-  for (size_t thread = 0; thread < stage->scenario->thread_count; thread++) {
-    if (world_thread_is_done(stage, world, thread))
+static void note_stuck_threads(RaceTrace *trace, const TestSide *side, World *world) {
+  for (size_t thread = 0; thread < side->scenario->thread_count; thread++) {
+    if (world_thread_is_done(side, world, thread))
       continue;
     if (world->machines[thread]->depth == 0) {
       remark(trace, thread, g_strdup("(has yet to make a call)"));
@@ -109,19 +109,19 @@ static void note_stuck_threads(RaceTrace *trace, const TestSide *stage, World *w
 }
 
 // All that the client sees, from a world whose threads are done.
-static char *describe_outcome(const TestSide *stage, World *world, GPtrArray *later) {
-  const Scenario *scenario = stage->scenario;
+static char *describe_outcome(const TestSide *side, World *world, GPtrArray *later) {
+  const Scenario *scenario = side->scenario;
   GString *text = g_string_new(NULL);
   for (size_t thread = 0; thread < scenario->thread_count; thread++)
     for (size_t i = 0; i < scenario->threads[thread]->len; i++) {
       Observation seen = world->observations[thread][i];
-      g_autofree char *call = describe_call(stage, sequence_at(scenario->threads[thread], i),
+      g_autofree char *call = describe_call(side, sequence_at(scenario->threads[thread], i),
                                             &(CallEnd){.status = seen.status, .value = seen.value});
       g_string_append_printf(text, "%s%s", i > 0 ? ", " : thread > 0 ? " || " : "", call);
     }
   for (size_t i = 0; i < scenario->suffix->len; i++) {
-    CallEnd ending = world_call(stage, world, sequence_at(scenario->suffix, i));
-    g_autofree char *call = describe_call(stage, sequence_at(scenario->suffix, i), &ending);
+    CallEnd ending = world_call(side, world, sequence_at(scenario->suffix, i));
+    g_autofree char *call = describe_call(side, sequence_at(scenario->suffix, i), &ending);
     g_string_append_printf(text, "%s%s", i > 0 ? ", " : "; then ", call);
     bool has_ended = ending.status == STATUS_RETURNED || ending.status == STATUS_THREW;
     if (later && (has_ended || !ending.statement)) {
@@ -138,12 +138,12 @@ static char *describe_outcome(const TestSide *stage, World *world, GPtrArray *la
 }
 
 static void list_super_outcomes(RaceTrace *trace, RaceChecker *checker, const PairState *start) {
-  TestSide stage = {checker->pair, trace->race->scenario, SIDE_SUPER};
+  TestSide side = {checker->pair, trace->race->scenario, SIDE_SUPER};
   g_autoptr(Behaviour) super =
-      interleave(checker->interleaver, &stage, start, GRANULARITY_REDUCED, false);
+      interleave(checker->interleaver, &side, start, GRANULARITY_REDUCED, false);
   for (size_t i = 0; i < super->final_states->len; i++) {
     g_autofree char *outcome =
-        describe_outcome(&stage, g_array_index(super->final_states, FinalState, i).world, NULL);
+        describe_outcome(&side, g_array_index(super->final_states, FinalState, i).world, NULL);
     if (!g_ptr_array_find_with_equal_func(trace->super_outcomes, outcome, g_str_equal, NULL))
       g_ptr_array_add(trace->super_outcomes, g_steal_pointer(&outcome));
   }
@@ -159,21 +159,21 @@ RaceTrace *race_trace_new(const Race *race) {
   g_autoptr(RaceChecker) checker = race_checker_new(race->problem, race->oracle, REPORT_WORK, NULL);
   race_checker_run_prefix(checker, race->scenario->prefix);
   g_autoptr(PairState) start = pair_state_copy(checker->pair->state);
-  TestSide stage = {checker->pair, race->scenario, SIDE_SUB};
-  g_autoptr(World) world = world_new(&stage, start);
+  TestSide side = {checker->pair, race->scenario, SIDE_SUB};
+  g_autoptr(World) world = world_new(&side, start);
   for (size_t i = 0; i < race->schedule->len; i++) {
     Turn turn = g_array_index(race->schedule, Turn, i);
     for (; turn.statements > 0; turn.statements--)
-      replay_statement(trace, &stage, world, turn.thread);
+      replay_statement(trace, &side, world, turn.thread);
   }
   if (race->failure == FAILURE_NONE || race->scenario->suffix->len > 0) {
-    trace->outcome = describe_outcome(&stage, world, trace->later);
+    trace->outcome = describe_outcome(&side, world, trace->later);
     trace->summary =
         g_strdup_printf("%s cannot have the outcome: %s",
                         race->problem->interface->classes[SIDE_SUPER]->name, trace->outcome);
     list_super_outcomes(trace, checker, start);
   } else if (!trace->summary) {
-    note_stuck_threads(trace, &stage, world);
+    note_stuck_threads(trace, &side, world);
   }
   return trace;
 }

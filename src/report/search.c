@@ -66,30 +66,30 @@ void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics
   }
 }
 
-void trace_search_format_bounds(const TraceSearch *hunt, GString *out) {
-  if (hunt->closed)
+void trace_search_format_bounds(const TraceSearch *search, GString *out) {
+  if (search->closed)
     g_string_append(out, "all runs");
-  else if (hunt->depth == 0)
+  else if (search->depth == 0)
     g_string_append(out, "the start of the run");
   else
-    g_string_append_printf(out, "all runs of up to %zu free choice%s", hunt->depth,
-                           hunt->depth == 1 ? "" : "s");
-  if (hunt->sampled)
+    g_string_append_printf(out, "all runs of up to %zu free choice%s", search->depth,
+                           search->depth == 1 ? "" : "s");
+  if (search->sampled)
     g_string_append(out, " with small ints and the program's constants");
-  g_string_append_printf(out, " (%zu state%s%s)", hunt->states, hunt->states == 1 ? "" : "s",
-                         hunt->abandoned ? "; a run that overflows or hits a limit is given up"
-                                         : "");
-  if (hunt->random_runs > 0 && hunt->random_length > 0)
-    g_string_append_printf(out, ", and %zu random ones of up to %zu choice%s", hunt->random_runs,
-                           hunt->random_length, hunt->random_length == 1 ? "" : "s");
+  g_string_append_printf(out, " (%zu state%s%s)", search->states, search->states == 1 ? "" : "s",
+                         search->abandoned ? "; a run that overflows or hits a limit is given up"
+                                           : "");
+  if (search->random_runs > 0 && search->random_length > 0)
+    g_string_append_printf(out, ", and %zu random ones of up to %zu choice%s", search->random_runs,
+                           search->random_length, search->random_length == 1 ? "" : "s");
 }
 
-void trace_search_format_bounds_json(const TraceSearch *hunt, const char *key, GString *json) {
+void trace_search_format_bounds_json(const TraceSearch *search, const char *key, GString *json) {
   json_begin_object(json, key);
-  json_bool(json, "exhaustive", trace_search_is_exhaustive(hunt));
-  json_integer(json, "states", (int64_t)hunt->states);
-  json_integer(json, "depth", (int64_t)hunt->depth);
-  json_integer(json, "random_runs", (int64_t)hunt->random_runs);
-  json_integer(json, "random_length", (int64_t)hunt->random_length);
+  json_bool(json, "exhaustive", trace_search_is_exhaustive(search));
+  json_integer(json, "states", (int64_t)search->states);
+  json_integer(json, "depth", (int64_t)search->depth);
+  json_integer(json, "random_runs", (int64_t)search->random_runs);
+  json_integer(json, "random_length", (int64_t)search->random_length);
   json_end_object(json);
 }

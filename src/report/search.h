@@ -12,5 +12,5 @@ void search_format_bounds_json(const SearchResult *result, const char *key, GStr
 void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics);
 
 // A phrase such as "all runs of up to 12 free choices, and 200 random ones of up to 400".
-void trace_search_format_bounds(const TraceSearch *hunt, GString *out);
-void trace_search_format_bounds_json(const TraceSearch *hunt, const char *key, GString *json);
+void trace_search_format_bounds(const TraceSearch *search, GString *out);
+void trace_search_format_bounds_json(const TraceSearch *search, const char *key, GString *json);

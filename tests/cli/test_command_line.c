@@ -8,28 +8,28 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef struct Settings {
+typedef struct SampleSettings {
   bool flag;
   size_t count;
   const char *output;
-} Settings;
+} SampleSettings;
 
 static void every_spelling_of_an_option_is_read(G_GNUC_UNUSED void **state) {
-  static const Option options[] = {
-      {OPTION("flag", OPTION_FLAG, Settings, flag), NULL, ""},
-      {OPTION("count", OPTION_COUNT, Settings, count), "N", ""},
-      {OPTION("output", OPTION_PATH, Settings, output), "OUT", "", .letter = 'o', .required = true},
-      {0}};
+  static const Option options[] = {{OPTION("flag", OPTION_FLAG, SampleSettings, flag), NULL, ""},
+                                   {OPTION("count", OPTION_COUNT, SampleSettings, count), "N", ""},
+                                   {OPTION("output", OPTION_PATH, SampleSettings, output), "OUT",
+                                    "", .letter = 'o', .required = true},
+                                   {0}};
   const Command command = {.name = "try",
                            .maximum_operands = 2,
                            .shared = SHARED_PREPROCESS | SHARED_LIMITS | SHARED_JOBS,
                            .options = options,
-                           .defaults = &(const Settings){.count = 7},
-                           .settings_size = sizeof(Settings)};
+                           .defaults = &(const SampleSettings){.count = 7},
+                           .settings_size = sizeof(SampleSettings)};
   g_auto(GStrv) arguments = g_strsplit(
       "-DA=1 a --flag -D B -o - -j3 --timeout=1.5 --memory 1.5GiB --define=C=2 -- --b", " ", -1);
   g_autoptr(CommandLine) line = command_line_parse(&command, arguments);
-  const Settings *settings = line->settings;
+  const SampleSettings *settings = line->settings;
   assert_true(settings->flag);
   assert_int_equal(settings->count, 7);
   assert_string_equal(settings->output, "-");
@@ -122,13 +122,13 @@ static void lost_output_is_an_error(G_GNUC_UNUSED void **state) {
 enum { TASK_LARGE, TASK_CRASH, TASK_HANG, TASK_GREEDY, TASK_FINE };
 enum { LARGE_OUTPUT = 1 << 20, GREED = 96 << 20 };
 
-typedef struct Trial {
+typedef struct IsolationTrial {
   const int *tasks;
   GString *log;
-} Trial;
+} IsolationTrial;
 
 static GString *misbehave(void *context, size_t index) {
-  int task = ((const Trial *)context)->tasks[index];
+  int task = ((const IsolationTrial *)context)->tasks[index];
   size_t length = task == TASK_GREEDY ? GREED : task == TASK_LARGE ? LARGE_OUTPUT : 1;
   GString *output = g_string_set_size(g_string_new(NULL), length);
   memset(output->str, 'x', length);
@@ -140,7 +140,7 @@ static GString *misbehave(void *context, size_t index) {
 }
 
 static void log_ending(void *context, size_t index, const TaskEnding *ending) {
-  GString *log = ((Trial *)context)->log;
+  GString *log = ((IsolationTrial *)context)->log;
   if (ending->output)
     g_string_append_printf(log, "%zu: %zu bytes\n", index, ending->output->len);
   else
@@ -151,7 +151,7 @@ static void log_ending(void *context, size_t index, const TaskEnding *ending) {
 
 static void assert_endings(Isolation isolation, const int *tasks, const char *expected) {
   g_autoptr(GString) log = g_string_new(NULL);
-  isolation.context = &(Trial){tasks, log};
+  isolation.context = &(IsolationTrial){tasks, log};
   isolation.run = misbehave;
   isolation.finish = log_ending;
   isolation_run(&isolation);

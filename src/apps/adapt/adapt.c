@@ -3,7 +3,7 @@
 #include "apps/adapt/adapt.h"
 
 #include "apps/adapt/audit.h"
-#include "apps/adapt/excuse.h"
+#include "apps/adapt/failure_reason.h"
 #include "apps/adapt/relevance.h"
 #include "apps/adapt/writer.h"
 #include "base/each.h"
@@ -19,7 +19,7 @@ static const uint64_t DEEP_EFFORT = 120000000;
 static const uint64_t WORK_OF_COUPLINGS = 350000000;
 static const uint64_t WORK_OF_AUDIT = 50000000;
 
-typedef struct Workshop {
+typedef struct AdapterSearch {
   AdaptTask *task;
   const Preprocessed *source;
   const AdaptOptions *options;
@@ -27,11 +27,11 @@ typedef struct Workshop {
   GPtrArray *scripts;
   Adapter *best;
   size_t unproved; // how many complete prototypes were
-} Workshop;
+} AdapterSearch;
 
-const char *standing_name(Standing standing) {
+const char *method_status_name(MethodStatus status) {
   static const char *const names[] = {"not found", "only tested", "proved"};
-  return names[standing];
+  return names[status];
 }
 
 static void adapted_method_clear(AdaptedMethod *method) {
@@ -48,27 +48,27 @@ void adapter_free(Adapter *adapter) {
   g_free(adapter);
 }
 
-Standing adapter_standing(const Adapter *adapter) {
-  Standing standing = STANDING_PROVED;
+MethodStatus adapter_status(const Adapter *adapter) {
+  MethodStatus status = METHOD_PROVED;
   FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods)
-    standing = MIN(standing, method->standing);
-  return standing;
+    status = MIN(status, method->status);
+  return status;
 }
 
-static void show(const Workshop *workshop, const char *line) {
-  if (workshop->options->progress)
-    workshop->options->progress(line, workshop->options->progress_data);
+static void show(const AdapterSearch *search, const char *line) {
+  if (search->options->progress)
+    search->options->progress(line, search->options->progress_data);
 }
 
-static void show_search(const Function *goal, unsigned bound, void *workshop) {
+static void show_search(const Function *goal, unsigned bound, void *search) {
   unsigned calls = MAX(bound / COST_OF_CALL, 1);
   g_autofree char *line = g_strdup_printf("looking for %s, with up to %u call%s", goal->name, calls,
                                           calls > 1 ? "s" : "");
-  show(workshop, line);
+  show(search, line);
 }
 
-static bool is_stopped(const Workshop *workshop) {
-  return budget_check(workshop->task->budget) != EXHAUSTED_NOTHING;
+static bool is_stopped(const AdapterSearch *search) {
+  return budget_check(search->task->budget) != EXHAUSTED_NOTHING;
 }
 
 // Judging a prototype
@@ -77,16 +77,16 @@ static AdaptedMethod *method_at(const Adapter *adapter, size_t index) {
   return &g_array_index(adapter->methods, AdaptedMethod, index);
 }
 
-static Adapter *adapter_new(const Workshop *workshop, Prototype *prototype) {
+static Adapter *adapter_new(const AdapterSearch *search, Prototype *prototype) {
   Adapter *adapter = g_new(Adapter, 1);
-  *adapter = (Adapter){.name = g_strdup(workshop->name),
+  *adapter = (Adapter){.name = g_strdup(search->name),
                        .methods = g_array_new(false, false, sizeof(AdaptedMethod))};
   g_array_set_clear_func(adapter->methods, (GDestroyNotify)adapted_method_clear);
   for (size_t i = 0; i < prototype->part_count; i++) {
     bool is_found = prototype_has(prototype, i);
-    AdaptedMethod method = {prototype->parts[i].quest.goal,
-                            is_found ? STANDING_TESTED : STANDING_NOT_FOUND,
-                            is_found ? NULL : excuse_for(prototype, i)};
+    AdaptedMethod method = {prototype->parts[i].goal.method,
+                            is_found ? METHOD_TESTED : METHOD_NOT_FOUND,
+                            is_found ? NULL : failure_reason_for(prototype, i)};
     g_array_append_val(adapter->methods, method);
   }
   return adapter;
@@ -100,32 +100,33 @@ static bool *unblamed(const Adapter *adapter) {
   return included;
 }
 
-static Audit audit(const Workshop *workshop, const Prototype *prototype, const Adapter *adapter) {
+static Audit audit(const AdapterSearch *search, const Prototype *prototype,
+                   const Adapter *adapter) {
   g_autofree bool *included = unblamed(adapter);
-  g_autofree char *text = writer_file(prototype, workshop->source, adapter, false);
-  show(workshop, "proving the adapter");
-  workshop->task->work += WORK_OF_AUDIT;
-  return audit_adapter(workshop->task, text, included, SEARCHES_ALL, workshop->options);
+  g_autofree char *text = writer_file(prototype, search->source, adapter, false);
+  show(search, "proving the adapter");
+  search->task->work += WORK_OF_AUDIT;
+  return audit_adapter(search->task, text, included, SEARCHES_ALL, search->options);
 }
 
 // The lines go into the file only if the claim is proved with them too. The code is the same, so
 // it needs no second search.
-static void accept_proof(const Workshop *workshop, const Prototype *prototype, Adapter *adapter,
+static void accept_proof(const AdapterSearch *search, const Prototype *prototype, Adapter *adapter,
                          const Audit *audit) {
   g_assert(audit->verdict == VERDICT_PROVED);
   adapter->termination = audit->termination;
   adapter->lines = g_strdup(audit->lines);
   g_autofree bool *included = unblamed(adapter);
-  g_autofree char *text = writer_file(prototype, workshop->source, adapter, false);
+  g_autofree char *text = writer_file(prototype, search->source, adapter, false);
   if (*adapter->lines) {
     g_auto(Audit) again =
-        audit_adapter(workshop->task, text, included, SEARCHES_NONE, workshop->options);
+        audit_adapter(search->task, text, included, SEARCHES_NONE, search->options);
     if (again.verdict != VERDICT_PROVED)
       g_clear_pointer(&adapter->lines, g_free);
   }
   FOR_EACH_VALUE (AdaptedMethod, method, adapter->methods)
     if (!method->note)
-      method->standing = STANDING_PROVED;
+      method->status = METHOD_PROVED;
 }
 
 // Whether the methods without a note still show every field that any method shows.
@@ -133,7 +134,7 @@ static bool shows_all_fields(const AdaptTask *task, const Adapter *adapter) {
   g_autoptr(GPtrArray) all = g_ptr_array_new();
   g_autoptr(GPtrArray) rest = g_ptr_array_new();
   FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods) {
-    if (method->standing != STANDING_NOT_FOUND)
+    if (method->status != METHOD_NOT_FOUND)
       g_ptr_array_add(all, (gpointer)method->method);
     if (!method->note)
       g_ptr_array_add(rest, (gpointer)method->method);
@@ -147,21 +148,22 @@ static bool shows_all_fields(const AdaptTask *task, const Adapter *adapter) {
 // others still means something. So it must change nothing, or they would be proved for too few
 // states; and it must not be the only one to show a field, or they could store anything there.
 // Returns the audit that ended it.
-static Audit certify(const Workshop *workshop, const Prototype *prototype, Adapter *adapter) {
+static Audit certify(const AdapterSearch *search, const Prototype *prototype, Adapter *adapter) {
   for (size_t excluded = 0;; excluded++) {
-    Audit result = audit(workshop, prototype, adapter);
+    Audit result = audit(search, prototype, adapter);
     if (result.verdict == VERDICT_PROVED)
-      accept_proof(workshop, prototype, adapter, &result);
+      accept_proof(search, prototype, adapter, &result);
     if (result.verdict != VERDICT_UNKNOWN)
       return result;
-    const Part *culprit = result.culprit == NO_INDEX ? NULL : &prototype->parts[result.culprit];
+    const PrototypePart *culprit =
+        result.culprit == NO_INDEX ? NULL : &prototype->parts[result.culprit];
     AdaptedMethod *blamed = method_at(adapter, culprit ? result.culprit : 0);
     if (!blamed->note)
       blamed->note =
           g_strdup_printf("the proof fails%s: %s", culprit ? " here" : "", result.reason);
-    if (!culprit || culprit->changes_state || culprit->quest.goal->is_constructor ||
-        excluded == MAX_EXCLUSIONS || prototype->coupling->new_tour.kind > TOUR_ALONG ||
-        is_stopped(workshop) || !shows_all_fields(workshop->task, adapter))
+    if (!culprit || culprit->changes_state || culprit->goal.method->is_constructor ||
+        excluded == MAX_EXCLUSIONS || prototype->coupling->new_traversal.kind > TRAVERSAL_ALONG ||
+        is_stopped(search) || !shows_all_fields(search->task, adapter))
       return result;
     audit_clear(&result);
   }
@@ -169,18 +171,18 @@ static Audit certify(const Workshop *workshop, const Prototype *prototype, Adapt
 
 // A prototype is repaired until no run refutes it. One that the scripts cannot repair loses a
 // method.
-static Adapter *judge(Workshop *workshop, Prototype *prototype, uint64_t effort) {
+static Adapter *judge(AdapterSearch *search, Prototype *prototype, uint64_t effort) {
   prototype_polish(prototype, effort);
   for (size_t repairs = 0;; repairs++) {
-    g_autoptr(Adapter) adapter = adapter_new(workshop, prototype);
-    g_auto(Audit) result = certify(workshop, prototype, adapter);
+    g_autoptr(Adapter) adapter = adapter_new(search, prototype);
+    g_auto(Audit) result = certify(search, prototype, adapter);
     if (!result.counterexample) {
-      adapter->text = writer_file(prototype, workshop->source, adapter, true);
+      adapter->text = writer_file(prototype, search->source, adapter, true);
       return g_steal_pointer(&adapter);
     }
-    g_ptr_array_add(workshop->scripts, g_steal_pointer(&result.counterexample));
+    g_ptr_array_add(search->scripts, g_steal_pointer(&result.counterexample));
     if (repairs >= MAX_REPAIRS || !prototype_run_scripts(prototype)) {
-      Part *part = &prototype->parts[result.culprit];
+      PrototypePart *part = &prototype->parts[result.culprit];
       g_clear_pointer(&part->recipe, g_array_unref);
       part->is_missing = true;
     }
@@ -189,27 +191,27 @@ static Adapter *judge(Workshop *workshop, Prototype *prototype, uint64_t effort)
 }
 
 // More methods found count for more than more methods proved.
-static size_t merit(const Adapter *adapter) {
+static size_t score(const Adapter *adapter) {
   size_t sum = 0;
   FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods)
-    sum += method->standing == STANDING_NOT_FOUND ? 0 : adapter->methods->len + method->standing;
+    sum += method->status == METHOD_NOT_FOUND ? 0 : adapter->methods->len + method->status;
   return sum;
 }
 
-static void consider(Workshop *workshop, Prototype *prototype, uint64_t effort) {
-  g_autoptr(Adapter) adapter = judge(workshop, prototype, effort);
-  workshop->unproved += adapter_standing(adapter) == STANDING_TESTED;
-  if (workshop->best && merit(adapter) <= merit(workshop->best))
+static void consider(AdapterSearch *search, Prototype *prototype, uint64_t effort) {
+  g_autoptr(Adapter) adapter = judge(search, prototype, effort);
+  search->unproved += adapter_status(adapter) == METHOD_TESTED;
+  if (search->best && score(adapter) <= score(search->best))
     return;
-  adapter_free(workshop->best);
-  workshop->best = g_steal_pointer(&adapter);
+  adapter_free(search->best);
+  search->best = g_steal_pointer(&adapter);
 }
 
 // The search
 
-static bool is_done(const Workshop *workshop) {
-  return is_stopped(workshop) || workshop->unproved >= MAX_UNPROVED_PROTOTYPES ||
-         (workshop->best && adapter_standing(workshop->best) == STANDING_PROVED);
+static bool is_done(const AdapterSearch *search) {
+  return is_stopped(search) || search->unproved >= MAX_UNPROVED_PROTOTYPES ||
+         (search->best && adapter_status(search->best) == METHOD_PROVED);
 }
 
 static int compare_prototypes(gconstpointer a, gconstpointer b) {
@@ -217,23 +219,22 @@ static int compare_prototypes(gconstpointer a, gconstpointer b) {
          (int)prototype_count_missing(*(Prototype *const *)b);
 }
 
-static bool ties_nothing(const Coupling *coupling) {
-  return coupling->tie_count == 0 && coupling->old_tour.kind == TOUR_NONE;
+static bool relates_nothing(const Coupling *coupling) {
+  return coupling->equation_count == 0 && coupling->old_traversal.kind == TRAVERSAL_NONE;
 }
 
-static void search(Workshop *workshop, const GArray *couplings) {
+static void search_couplings(AdapterSearch *search, const GArray *couplings) {
   g_autoptr(GPtrArray) prototypes = g_ptr_array_new_with_free_func((GDestroyNotify)prototype_free);
-  const uint64_t deadline = workshop->task->work + WORK_OF_COUPLINGS * workshop->options->effort;
+  const uint64_t deadline = search->task->work + WORK_OF_COUPLINGS * search->options->effort;
   bool needs_spares = true;
   for (size_t i = 0;
-       i < couplings->len && (i == 0 || (!is_done(workshop) && workshop->task->work < deadline));
-       i++) {
+       i < couplings->len && (i == 0 || (!is_done(search) && search->task->work < deadline)); i++) {
     const Coupling *coupling = &g_array_index(couplings, Coupling, i);
     if (coupling->is_spare && !needs_spares)
       continue;
-    Prototype *prototype = prototype_new(workshop->task, coupling, workshop->scripts);
+    Prototype *prototype = prototype_new(search->task, coupling, search->scripts);
     prototype->progress = show_search;
-    prototype->progress_data = workshop;
+    prototype->progress_data = search;
     bool can_construct = prototype_construct(prototype, SHALLOW_EFFORT);
     needs_spares &= !can_construct;
     if (coupling->is_spare && !can_construct) {
@@ -243,23 +244,23 @@ static void search(Workshop *workshop, const GArray *couplings) {
     g_ptr_array_add(prototypes, prototype);
     prototype_complete(prototype, SHALLOW_EFFORT, false);
     if (prototype_count_missing(prototype) == 0)
-      consider(workshop, prototype, SHALLOW_EFFORT);
+      consider(search, prototype, SHALLOW_EFFORT);
   }
   g_ptr_array_sort(prototypes, compare_prototypes);
-  for (size_t i = 0, tried = 0;
-       i < prototypes->len && tried < DEEP_PROTOTYPES && !is_done(workshop); i++) {
+  for (size_t i = 0, tried = 0; i < prototypes->len && tried < DEEP_PROTOTYPES && !is_done(search);
+       i++) {
     Prototype *prototype = prototypes->pdata[i];
     size_t missing = prototype_count_missing(prototype);
-    if (missing == 0 || (i > 0 && ties_nothing(prototype->coupling)))
+    if (missing == 0 || (i > 0 && relates_nothing(prototype->coupling)))
       continue;
-    uint64_t effort = DEEP_EFFORT * workshop->options->effort / missing / ++tried;
+    uint64_t effort = DEEP_EFFORT * search->options->effort / missing / ++tried;
     prototype_complete(prototype, effort, true);
     if (prototype_count_missing(prototype) == 0)
-      consider(workshop, prototype, effort);
+      consider(search, prototype, effort);
   }
   g_ptr_array_sort(prototypes, compare_prototypes);
-  if (!workshop->best || adapter_standing(workshop->best) == STANDING_NOT_FOUND)
-    consider(workshop, prototypes->pdata[0], SHALLOW_EFFORT);
+  if (!search->best || adapter_status(search->best) == METHOD_NOT_FOUND)
+    consider(search, prototypes->pdata[0], SHALLOW_EFFORT);
 }
 
 static char *default_name(const Program *program, const Record *old, const Record *new) {
@@ -276,12 +277,12 @@ Adapter *adapter_find(const Program *program, const Preprocessed *text, const Re
   g_autoptr(AdaptTask) task = task_new(program, old, new, options->budget);
   g_autofree char *name = options->name ? g_strdup(options->name) : default_name(program, old, new);
   g_autoptr(GPtrArray) scripts = scripts_new(task, task->goals, PROTOTYPE_RANDOM_SCRIPTS);
-  Workshop workshop = {task, text, options, name, scripts, NULL, 0};
-  show(&workshop, "looking for a relation between the fields");
+  AdapterSearch search = {task, text, options, name, scripts, NULL, 0};
+  show(&search, "looking for a relation between the fields");
   g_autoptr(GArray) couplings = couplings_propose(task);
-  search(&workshop, couplings);
-  Adapter *best = workshop.best;
-  const bool is_whole = adapter_standing(best) == STANDING_PROVED;
+  search_couplings(&search, couplings);
+  Adapter *best = search.best;
+  const bool is_whole = adapter_status(best) == METHOD_PROVED;
   best->verdict = decide_from_evidence((Evidence){.basis = is_whole ? BASIS_PARTS : BASIS_NONE});
   if (!is_whole) {
     best->termination = TERMINATION_TESTED;

@@ -7,14 +7,14 @@
 #include "ir/claim.h"
 #include "tvp/preprocessor/preprocess.h"
 
-typedef enum Standing { STANDING_NOT_FOUND, STANDING_TESTED, STANDING_PROVED } Standing;
+typedef enum MethodStatus { METHOD_NOT_FOUND, METHOD_TESTED, METHOD_PROVED } MethodStatus;
 
 // "not found", "only tested" or "proved".
-const char *standing_name(Standing standing);
+const char *method_status_name(MethodStatus status);
 
 typedef struct AdaptedMethod {
   const Function *method; // a public constructor or method of the old class
-  Standing standing;
+  MethodStatus status;
   char *note; // why it is not proved, or NULL
 } AdaptedMethod;
 
@@ -45,7 +45,7 @@ void adapter_free(Adapter *adapter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Adapter, adapter_free)
 
 // That of its weakest method.
-Standing adapter_standing(const Adapter *adapter);
+MethodStatus adapter_status(const Adapter *adapter);
 
 // Whether a class or a variable may have this name.
 bool adapter_is_name(const char *name);

@@ -23,9 +23,9 @@ static size_t goal_of(const AdaptTask *task, const Function *method) {
 static GArray *script_of(const AdaptTask *task, const GArray *calls) {
   GArray *script = g_array_new(false, false, sizeof(ScriptCall));
   FOR_EACH_VALUE (const Call, call, calls) {
-    ScriptCall deed = {goal_of(task, call->operation->method[SIDE_SUPER]), call->receiver, {0}};
-    memcpy(deed.arguments, call->arguments, sizeof deed.arguments);
-    g_array_append_val(script, deed);
+    ScriptCall scripted = {goal_of(task, call->operation->method[SIDE_SUPER]), call->receiver, {0}};
+    memcpy(scripted.arguments, call->arguments, sizeof scripted.arguments);
+    g_array_append_val(script, scripted);
   }
   return script;
 }

@@ -5,7 +5,7 @@
 #include "base/each.h"
 #include "search/places.h"
 
-enum { SPECIMEN_COUNT = 40 };
+enum { SAMPLED_STATES = 40 };
 
 bool probe_value(AdaptTask *task, const Probe *probe, Heap *heap, Value object, Value *value) {
   if (!probe->reader) {
@@ -54,34 +54,35 @@ static TraversalSummary tally_bag(const Heap *heap, Value object) {
   return tally;
 }
 
-TraversalSummary tour_take(const Tour *tour, const Heap *heap, Value object) {
+TraversalSummary traversal_summarize(const Traversal *traversal, const Heap *heap, Value object) {
   static const uint64_t base = 0x9e3779b97f4a7c15U;
-  if (tour->kind == TOUR_BAG)
+  if (traversal->kind == TRAVERSAL_BAG)
     return tally_bag(heap, object);
   TraversalSummary tally = {0};
   uint64_t hash = 0, power = 1;
-  Value first = heap_follow(heap, object, &tour->root), node = first;
+  Value first = heap_follow(heap, object, &traversal->root), node = first;
   for (size_t steps = 0; node != 0 && steps < heap->length; steps++) {
     const Cell *cell = heap_cell(heap, node);
     uint64_t own = node_hash(cell);
     if (own != 0) {
-      hash = tour->kind == TOUR_ALONG ? hash * base + own : hash + own * power;
+      hash = traversal->kind == TRAVERSAL_ALONG ? hash * base + own : hash + own * power;
       power *= base;
     }
     tally.values += own != 0;
     tally.blanks += own == 0;
-    node =
-        cell->freed || cell->fields[tour->link->slot] == first ? 0 : cell->fields[tour->link->slot];
+    node = cell->freed || cell->fields[traversal->link->slot] == first
+               ? 0
+               : cell->fields[traversal->link->slot];
   }
   tally.hash = (Value)hash;
   return tally;
 }
 
-static void view_ties(AdaptTask *task, const Coupling *coupling, Heap *heap, Value object,
-                      AbstractValue *view) {
+static void view_equations(AdaptTask *task, const Coupling *coupling, Heap *heap, Value object,
+                           AbstractValue *view) {
   Value probes[COUPLING_MAX_PROBES];
-  for (size_t t = 0; t < coupling->tie_count; t++) {
-    const Clause *clause = &coupling->ties[t].value;
+  for (size_t t = 0; t < coupling->equation_count; t++) {
+    const Clause *clause = &coupling->equations[t].value;
     bool is_defined = true;
     for (size_t i = 0; i < clause->left.count; i++) {
       size_t probe = clause->left.variables[i];
@@ -99,7 +100,7 @@ void coupling_view(AdaptTask *task, const Coupling *coupling, Heap *heap, Value 
     return;
   const Record *class = heap_cell(heap, object)->record;
   bool is_new = class_extends(class, task->new) && class != task->old;
-  task->work += 8 + 4 * coupling->tie_count;
+  task->work += 8 + 4 * coupling->equation_count;
   if (!is_new && !class_extends(class, task->old)) {
     FOR_EACH (const Field, field, class->fields)
       if (type_is_plain(field->type) && view->count < G_N_ELEMENTS(view->values))
@@ -107,15 +108,16 @@ void coupling_view(AdaptTask *task, const Coupling *coupling, Heap *heap, Value 
     return;
   }
   if (is_new)
-    view_ties(task, coupling, heap, object, view);
-  for (size_t t = 0; t < coupling->tie_count && !is_new; t++)
-    view->values[t] = heap_follow(heap, object, &coupling->ties[t].field);
-  view->count = coupling->tie_count;
-  const Tour *tour = is_new ? &coupling->new_tour : &coupling->old_tour;
-  TraversalSummary tally =
-      tour->kind == TOUR_NONE ? (TraversalSummary){0} : tour_take(tour, heap, object);
-  view->values[view->count++] = (Value)((uint64_t)tally.hash + tally.blanks - tour->sentinels);
-  task->work += tally.values * (tour->kind == TOUR_BAG ? 16 : 3);
+    view_equations(task, coupling, heap, object, view);
+  for (size_t t = 0; t < coupling->equation_count && !is_new; t++)
+    view->values[t] = heap_follow(heap, object, &coupling->equations[t].field);
+  view->count = coupling->equation_count;
+  const Traversal *traversal = is_new ? &coupling->new_traversal : &coupling->old_traversal;
+  TraversalSummary tally = traversal->kind == TRAVERSAL_NONE
+                               ? (TraversalSummary){0}
+                               : traversal_summarize(traversal, heap, object);
+  view->values[view->count++] = (Value)((uint64_t)tally.hash + tally.blanks - traversal->sentinels);
+  task->work += tally.values * (traversal->kind == TRAVERSAL_BAG ? 16 : 3);
 }
 
 GArray *couplings_old_fields(const AdaptTask *task) {
@@ -131,9 +133,10 @@ GArray *couplings_old_fields(const AdaptTask *task) {
 
 GArray *couplings_propose(AdaptTask *task) {
   GArray *couplings = g_array_new(false, true, sizeof(Coupling));
-  g_autoptr(GArray) olds = sample_states_new(task, task->old, SPECIMEN_COUNT);
-  g_autoptr(GArray) news = sample_states_new(task, task->new, SPECIMEN_COUNT);
+  g_autoptr(GArray) olds = sample_states_new(task, task->old, SAMPLED_STATES);
+  g_autoptr(GArray) news = sample_states_new(task, task->new, SAMPLED_STATES);
   if (olds->len > 0 && news->len > 0)
-    (task->is_linked ? couplings_add_tours : couplings_add_ties)(task, olds, news, couplings);
+    (task->is_linked ? couplings_add_traversals : couplings_add_equations)(task, olds, news,
+                                                                           couplings);
   return g_array_set_size(couplings, couplings->len + 1);
 }

@@ -8,7 +8,7 @@
 #include "apps/adapt/recipe.h"
 #include "apps/adapt/script.h"
 
-enum { COUPLING_MAX_TIES = 12, COUPLING_MAX_PROBES = 24 };
+enum { COUPLING_MAX_EQUATIONS = 12, COUPLING_MAX_PROBES = 24 };
 
 // Something to measure on an object of the new class: a field, or a reader with no parameters.
 typedef struct Probe {
@@ -23,19 +23,19 @@ typedef struct FieldEquation {
   Clause value;
 } FieldEquation;
 
-typedef enum TourKind {
-  TOUR_NONE,
-  TOUR_ALONG,   // the values from `root` along `link`
-  TOUR_AGAINST, // the same, last one first
-  TOUR_BAG,     // the values of all nodes, in no order
-} TourKind;
+typedef enum TraversalKind {
+  TRAVERSAL_NONE,
+  TRAVERSAL_ALONG,   // the values from `root` along `link`
+  TRAVERSAL_AGAINST, // the same, last one first
+  TRAVERSAL_BAG,     // the values of all nodes, in no order
+} TraversalKind;
 
-typedef struct Tour {
-  TourKind kind;
+typedef struct Traversal {
+  TraversalKind kind;
   Path root;
   const Field *link;
   size_t sentinels; // how many nodes without a value it always meets
-} Tour;
+} Traversal;
 
 typedef struct TraversalSummary {
   Value hash;
@@ -46,17 +46,18 @@ typedef struct TraversalSummary {
 typedef struct Coupling {
   Probe probes[COUPLING_MAX_PROBES];
   size_t probe_count;
-  FieldEquation ties[COUPLING_MAX_TIES];
-  size_t tie_count;
-  Tour old_tour;
-  Tour new_tour;
+  FieldEquation equations[COUPLING_MAX_EQUATIONS];
+  size_t equation_count;
+  Traversal old_traversal;
+  Traversal new_traversal;
   bool is_spare; // worth trying only if no coupling before it has led to all the constructors
 } Coupling;
 
-// A value for each tie and then a hash of the tour. For an object of another class, its fields.
+// A value for each equation and then a hash of the traversal. For an object of another class, its
+// fields.
 typedef struct AbstractValue {
   size_t count;
-  Value values[COUPLING_MAX_TIES + 1];
+  Value values[COUPLING_MAX_EQUATIONS + 1];
 } AbstractValue;
 
 void coupling_view(AdaptTask *task, const Coupling *coupling, Heap *heap, Value object,
@@ -69,15 +70,16 @@ static inline bool view_equal(const AbstractValue *a, const AbstractValue *b) {
 // False if a reader does not return.
 bool probe_value(AdaptTask *task, const Probe *probe, Heap *heap, Value object, Value *value);
 
-TraversalSummary tour_take(const Tour *tour, const Heap *heap, Value object);
+TraversalSummary traversal_summarize(const Traversal *traversal, const Heap *heap, Value object);
 
 // The fields (Path) of the old class that can influence what a client sees.
 GArray *couplings_old_fields(const AdaptTask *task);
 
-// Couplings (Coupling) to try, the likeliest first. The last one ties nothing.
+// Couplings (Coupling) to try, the likeliest first. The last one relates nothing.
 GArray *couplings_propose(AdaptTask *task);
 
 // Its two halves, for an old class with nodes and for one without.
-void couplings_add_tours(AdaptTask *task, const GArray *olds, const GArray *news,
-                         GArray *couplings);
-void couplings_add_ties(AdaptTask *task, const GArray *olds, const GArray *news, GArray *couplings);
+void couplings_add_traversals(AdaptTask *task, const GArray *olds, const GArray *news,
+                              GArray *couplings);
+void couplings_add_equations(AdaptTask *task, const GArray *olds, const GArray *news,
+                             GArray *couplings);

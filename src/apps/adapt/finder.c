@@ -22,9 +22,9 @@ Mask finder_objects(const Finder *finder, const Position *position, const Record
   return objects;
 }
 
-size_t finder_targets(const Finder *finder, const Position *position, const Component *tool,
+size_t finder_targets(const Finder *finder, const Position *position, const Component *component,
                       size_t targets[2]) {
-  bool may_replace = type_object(tool_result(tool)) == finder->task->new;
+  bool may_replace = type_object(component_result(component)) == finder->task->new;
   bool holds_nothing = !(position->visible & mask_bit(0));
   targets[0] = may_replace && holds_nothing ? 0 : position->variables;
   targets[1] = targets[0] == 0 ? position->variables : 0;
@@ -51,7 +51,7 @@ static void finish(Finder *finder, Position position) {
     return;
   }
   g_autoptr(GArray) recipe = recipe_new(finder->moves, position.moves);
-  if (recipe_cost(finder->task, finder->quest->goal, recipe) < finder->limits.ceiling)
+  if (recipe_cost(finder->task, finder->goal->method, recipe) < finder->limits.ceiling)
     finder->found = g_steal_pointer(&recipe);
 }
 
@@ -108,11 +108,11 @@ static bool run_everywhere(Finder *finder, const Position *from, const Position 
     heap_assign(next->heaps[s], from->heaps[s]);
     finder->task->work += 4 + from->heaps[s]->length / 16;
     CallEnd end =
-        move_run(finder->task, finder->quest->goal, call, next->heaps[s], finder->values[s]);
+        move_run(finder->task, finder->goal->method, call, next->heaps[s], finder->values[s]);
     bool threw = end.status == STATUS_THREW;
     if (!call_has_ended(end) ||
         ((threw || is_last) &&
-         !sample_is_settled(finder->quest, finder->samples[s], next->heaps[s], finder->values[s])))
+         !sample_is_settled(finder->goal, finder->samples[s], next->heaps[s], finder->values[s])))
       return false;
     *thrown |= threw ? mask_bit(s) : 0;
     exceptions[s] = end.value;
@@ -133,9 +133,9 @@ static void call_and_go_on(Finder *finder, const Position *position, const Move 
     return;
   next.active &= ~thrown;
   size_t variable = next.variables++;
-  finder->types[variable] = tool_result(call->tool);
+  finder->types[variable] = component_result(call->component);
   finder->costs[variable] = 0;
-  if (call->target == 0 || finder_is_news(finder, &next, variable))
+  if (call->target == 0 || finder_is_novel(finder, &next, variable))
     next.visible |= mask_bit(call->target);
   explore(finder, next);
 }
@@ -147,7 +147,7 @@ void finder_call(Finder *finder, const Position *position, const Move *call) {
   }
   // This is the one move that changes variables, so it has to put them back.
   Value saved[FINDER_MAX_SAMPLES][1 + ADAPT_MAX_PARAMETERS];
-  size_t size = (1 + finder->quest->goal->parameter_count) * sizeof(Value);
+  size_t size = (1 + finder->goal->method->parameter_count) * sizeof(Value);
   FOR_EACH_BIT (s, position->active)
     memcpy(saved[s], finder->values[s], size);
   call_and_go_on(finder, position, call);
@@ -156,16 +156,16 @@ void finder_call(Finder *finder, const Position *position, const Move *call) {
 }
 
 // The candidates for the arguments at one position, listed when they are first needed.
-typedef struct Shelf {
+typedef struct TermCache {
   const Position *position;
   GArray *by_type[TYPE_DATA + 1];
-} Shelf;
+} TermCache;
 
-static void choose_arguments(Finder *finder, Shelf *shelf, Position position, Move *call,
+static void choose_arguments(Finder *finder, TermCache *cache, Position position, Move *call,
                              size_t index) {
-  const Function *method = call->tool->method;
+  const Function *method = call->component->method;
   if (index == method->parameter_count) {
-    size_t targets[2], count = finder_targets(finder, &position, call->tool, targets);
+    size_t targets[2], count = finder_targets(finder, &position, call->component, targets);
     for (size_t i = 0; i < count && !finder_must_stop(finder); i++) {
       call->target = targets[i];
       finder_call(finder, &position, call);
@@ -175,14 +175,14 @@ static void choose_arguments(Finder *finder, Shelf *shelf, Position position, Mo
   Type type = parameter_type(method, index);
   FOR_EACH_BIT (v, type_object(type) ? finder_objects(finder, &position, type_object(type)) : 0) {
     call->arguments[index] = sum_of_variable(v);
-    choose_arguments(finder, shelf, position, call, index + 1);
+    choose_arguments(finder, cache, position, call, index + 1);
   }
   if (type_object(type))
     return;
-  if (!shelf->by_type[type.kind])
-    shelf->by_type[type.kind] = terms_list(
-        finder, shelf->position, type, finder->limits.bound - COST_OF_CALL - shelf->position->cost);
-  const GArray *candidates = shelf->by_type[type.kind];
+  if (!cache->by_type[type.kind])
+    cache->by_type[type.kind] = terms_list(
+        finder, cache->position, type, finder->limits.bound - COST_OF_CALL - cache->position->cost);
+  const GArray *candidates = cache->by_type[type.kind];
   for (size_t i = 0; i < candidates->len && !finder_must_stop(finder); i++) {
     const CandidateTerm *candidate = &g_array_index(candidates, CandidateTerm, i);
     Position next = position;
@@ -190,24 +190,24 @@ static void choose_arguments(Finder *finder, Shelf *shelf, Position position, Mo
     if (next.cost + COST_OF_CALL > finder->limits.bound)
       break;
     call->arguments[index] = candidate->sum;
-    choose_arguments(finder, shelf, next, call, index + 1);
+    choose_arguments(finder, cache, next, call, index + 1);
   }
 }
 
 static void try_calls(Finder *finder, const Position *position) {
-  Shelf shelf = {.position = position};
+  TermCache cache = {.position = position};
   Move call = {.kind = MOVE_CALL};
-  FOR_EACH_VALUE (const Component, tool, finder->task->tools) {
-    call.tool = tool;
+  FOR_EACH_VALUE (const Component, component, finder->task->components) {
+    call.component = component;
     Mask receivers =
-        tool->method->is_constructor ? 1 : finder_objects(finder, position, tool->class);
+        component->method->is_constructor ? 1 : finder_objects(finder, position, component->class);
     for (call.receiver = 0; call.receiver < position->variables; call.receiver++)
       if ((receivers & mask_bit(call.receiver)) && !finder_must_stop(finder))
-        choose_arguments(finder, &shelf, *position, &call, 0);
+        choose_arguments(finder, &cache, *position, &call, 0);
   }
   for (size_t type = 0; type <= TYPE_DATA; type++)
-    if (shelf.by_type[type])
-      g_array_unref(shelf.by_type[type]);
+    if (cache.by_type[type])
+      g_array_unref(cache.by_type[type]);
 }
 
 // Positions
@@ -273,38 +273,38 @@ static void explore(Finder *finder, Position position) {
   if (!finder->limits.plans_only)
     try_calls(finder, &position);
   if (position.calls == 0 && left % COST_OF_CALL == 0 && left / COST_OF_CALL <= FINDER_MAX_CALLS &&
-      finder->quest->coupling->new_tour.kind == TOUR_NONE)
+      finder->goal->coupling->new_traversal.kind == TRAVERSAL_NONE)
     plans_try(finder, &position, left / COST_OF_CALL);
   if (position.calls == 0 && !position.otherwise && position.guards < MAX_GUARDS &&
       !finder->limits.plans_only && left >= COST_OF_BRANCH + 2 * COST_OF_CALL)
     try_branches(finder, &position);
 }
 
-GArray *finder_find(const Quest *quest, const GPtrArray *samples, Limits limits) {
+GArray *finder_find(const MethodGoal *goal, const GPtrArray *samples, Limits limits) {
   g_autofree Finder *finder = g_new0(Finder, 1);
   G_GNUC_UNUSED g_autoptr(Collector) collector = finder->collector = collector_new();
   G_GNUC_UNUSED g_autoptr(FingerprintSet) seen = finder->seen = fingerprint_set_new();
   G_GNUC_UNUSED g_autoptr(GArray) costs = finder->seen_costs =
       g_array_new(false, false, sizeof(unsigned));
-  finder->quest = quest;
-  finder->task = quest->task;
+  finder->goal = goal;
+  finder->task = goal->task;
   finder->samples = (const Sample *const *)samples->pdata;
   finder->limits = limits;
 
-  const Function *goal = quest->goal;
-  Position start = {.variables = 1 + goal->parameter_count, .heaps = finder->heaps[0]};
+  const Function *method = goal->method;
+  Position start = {.variables = 1 + method->parameter_count, .heaps = finder->heaps[0]};
   for (size_t v = 0; v < start.variables; v++) {
-    finder->types[v] = goal->locals[v].type;
-    if (v == 0 || type_object(finder->types[v]) == quest->task->old)
-      finder->types[v].record = quest->task->new;
-    start.visible |= v == 0 && goal->is_constructor ? 0 : mask_bit(v);
+    finder->types[v] = method->locals[v].type;
+    if (v == 0 || type_object(finder->types[v]) == goal->task->old)
+      finder->types[v].record = goal->task->new;
+    start.visible |= v == 0 && method->is_constructor ? 0 : mask_bit(v);
   }
   for (size_t s = 0; s < samples->len; s++) {
     start.active |= mask_bit(s);
     start.heaps[s] = heap_copy(finder->samples[s]->heap);
     memcpy(finder->values[s], finder->samples[s]->variables, sizeof finder->samples[s]->variables);
   }
-  quest->task->work += 2000;
+  goal->task->work += 2000;
   explore(finder, start);
   for (size_t calls = 0; calls < G_N_ELEMENTS(finder->heaps); calls++)
     for (size_t s = 0; s < samples->len; s++)

@@ -19,7 +19,7 @@ typedef struct Limits {
 } Limits;
 
 // The first recipe within the limits that passes the samples (Sample), or NULL.
-GArray *finder_find(const Quest *quest, const GPtrArray *samples, Limits limits);
+GArray *finder_find(const MethodGoal *goal, const GPtrArray *samples, Limits limits);
 
 // The rest is shared by the finder's own files.
 
@@ -40,7 +40,7 @@ static inline size_t mask_count(Mask mask) {
 }
 
 typedef struct Finder {
-  const Quest *quest;
+  const MethodGoal *goal;
   AdaptTask *task;
   const Sample *const *samples;
   Limits limits;
@@ -81,7 +81,7 @@ void finder_call(Finder *finder, const Position *position, const Move *call);
 // The variables that may be passed for a parameter of this class.
 Mask finder_objects(const Finder *finder, const Position *position, const Record *class);
 // Where the result of a call may go: to a new variable, or in place of the held object.
-size_t finder_targets(const Finder *finder, const Position *position, const Component *tool,
+size_t finder_targets(const Finder *finder, const Position *position, const Component *component,
                       size_t targets[2]);
 
 // Appends a move without a phrase.
@@ -90,7 +90,7 @@ Move *finder_push(Finder *finder, Position *position, MoveKind kind);
 // finder_reads.c
 
 // A result is worth a variable unless a literal or another variable has its values.
-bool finder_is_news(const Finder *finder, const Position *position, size_t variable);
+bool finder_is_novel(const Finder *finder, const Position *position, size_t variable);
 void reads_add(Finder *finder, Position *position);
 
 // finder_exits.c

@@ -5,7 +5,7 @@
 Mask exits_settled(const Finder *finder, const Position *position) {
   Mask settled = 0;
   FOR_EACH_BIT (s, position->active)
-    if (sample_is_settled(finder->quest, finder->samples[s], position->heaps[s], finder->values[s]))
+    if (sample_is_settled(finder->goal, finder->samples[s], position->heaps[s], finder->values[s]))
       settled |= mask_bit(s);
   return settled;
 }
@@ -22,7 +22,7 @@ static Mask ending_like(const Finder *finder, Mask among, size_t model) {
 
 // Those for which the variable, or null for NO_INDEX, is the result.
 static Mask returning(const Finder *finder, const Position *position, Mask among, size_t variable) {
-  Type result = finder->quest->goal->result;
+  Type result = finder->goal->method->result;
   if (type_object(result) == finder->task->old)
     result.record = finder->task->new;
   if (variable == NO_INDEX ? !type_object(result) : !type_equal(finder->types[variable], result))
@@ -31,9 +31,9 @@ static Mask returning(const Finder *finder, const Position *position, Mask among
   FOR_EACH_BIT (s, among) {
     const Sample *sample = finder->samples[s];
     if (!sample->throws &&
-        (type_object(result) ? sample_returns(finder->quest, sample, position->heaps[s],
-                                              finder->values[s], variable)
-                             : finder->values[s][variable] == sample->value))
+        (type_object(result)
+             ? sample_returns(finder->goal, sample, position->heaps[s], finder->values[s], variable)
+             : finder->values[s][variable] == sample->value))
       right |= mask_bit(s);
   }
   return right;
@@ -52,7 +52,7 @@ static bool find_object_result(const Finder *finder, const Position *position, M
 
 bool exits_push(Finder *finder, Position *position, Mask where) {
   size_t first = (size_t)__builtin_ctzll(where);
-  TypeKind type = finder->quest->goal->result.kind;
+  TypeKind type = finder->goal->method->result.kind;
   if (finder->samples[first]->throws) {
     finder_push(finder, position, MOVE_THROW)->exception = finder->samples[first]->value;
     return ending_like(finder, where, first) == where;
@@ -79,7 +79,7 @@ static void add_exit(Mask *exits, size_t *count, Mask exit) {
 
 size_t exits_list(const Finder *finder, const Position *position, Mask settled, Mask *exits) {
   size_t count = 0;
-  TypeKind type = finder->quest->goal->result.kind;
+  TypeKind type = finder->goal->method->result.kind;
   for (int throws = true; throws >= false; throws--)
     FOR_EACH_BIT (s, settled) {
       const Sample *sample = finder->samples[s];

@@ -29,17 +29,17 @@ static void append_view(const AbstractValue *view, Value *values, size_t *count)
 // All the views that a sample speaks of, in one row: as it has them, or as they are in `heap`.
 static size_t gather_views(const ArgumentSolver *planner, const Sample *sample, Heap *heap,
                            const Value *variables, Value *values) {
-  const Quest *quest = planner->finder->quest;
-  size_t count = 0, parameters = quest->goal->parameter_count;
+  const MethodGoal *goal = planner->finder->goal;
+  size_t count = 0, parameters = goal->method->parameter_count;
   for (size_t v = 0; v <= parameters + 1; v++) {
     bool is_result = v > parameters;
-    if (is_result ? sample->returned != RETURNS_FRESH : !type_object(quest->goal->locals[v].type))
+    if (is_result ? sample->returned != RETURNS_FRESH : !type_object(goal->method->locals[v].type))
       continue;
     AbstractValue view = is_result ? sample->fresh : sample->views[v];
     if (heap && is_result && planner->result == NO_INDEX)
       return 0;
     if (heap)
-      coupling_view(quest->task, quest->coupling, heap, variables[is_result ? planner->result : v],
+      coupling_view(goal->task, goal->coupling, heap, variables[is_result ? planner->result : v],
                     &view);
     append_view(&view, values, &count);
   }
@@ -57,7 +57,7 @@ static size_t run_plan(const ArgumentSolver *planner, size_t s, Value *views) {
   memcpy(variables, finder->values[s], sizeof variables);
   finder->task->work += 20;
   for (size_t i = 0; i < planner->length; i++)
-    if (move_run(finder->task, finder->quest->goal, &planner->calls[i], *heap, variables).status !=
+    if (move_run(finder->task, finder->goal->method, &planner->calls[i], *heap, variables).status !=
         STATUS_RETURNED)
       return 0;
   return gather_views(planner, finder->samples[s], *heap, variables, views);
@@ -96,10 +96,10 @@ static bool find_holes(ArgumentSolver *planner) {
   planner->result = NO_INDEX;
   for (size_t i = 0; i < planner->length; i++) {
     Move *call = &planner->calls[i];
-    if (call->target != 0 && type_object(tool_result(call->tool)))
+    if (call->target != 0 && type_object(component_result(call->component)))
       planner->result = call->target;
-    for (size_t a = 0; a < call->tool->method->parameter_count; a++) {
-      Type type = parameter_type(call->tool->method, a);
+    for (size_t a = 0; a < call->component->method->parameter_count; a++) {
+      Type type = parameter_type(call->component->method, a);
       if (type_object(type))
         continue;
       if (planner->hole_count == MAX_HOLES)
@@ -147,7 +147,7 @@ static void choose_objects(ArgumentSolver *planner, Position position, size_t in
                            size_t argument) {
   Finder *finder = planner->finder;
   Move *call = &planner->calls[index];
-  const Function *method = call->tool->method;
+  const Function *method = call->component->method;
   while (argument < method->parameter_count && !type_object(parameter_type(method, argument)))
     argument++;
   if (argument < method->parameter_count) {
@@ -158,26 +158,26 @@ static void choose_objects(ArgumentSolver *planner, Position position, size_t in
     }
     return;
   }
-  size_t targets[2], count = finder_targets(finder, &position, call->tool, targets);
+  size_t targets[2], count = finder_targets(finder, &position, call->component, targets);
   for (size_t i = 0; i < count; i++) {
     Position next = position;
     call->target = targets[i];
-    finder->types[next.variables++] = tool_result(call->tool);
-    next.visible |= type_object(tool_result(call->tool)) ? mask_bit(call->target) : 0;
+    finder->types[next.variables++] = component_result(call->component);
+    next.visible |= type_object(component_result(call->component)) ? mask_bit(call->target) : 0;
     extend(planner, next, index + 1);
   }
 }
 
 // A long plan works on one object. It may start by making it; then come distinct methods, in the
 // order in which they are declared.
-static bool may_come_next(const ArgumentSolver *planner, size_t index, const Component *tool,
+static bool may_come_next(const ArgumentSolver *planner, size_t index, const Component *component,
                           size_t receiver) {
   if (planner->length <= FREE_ORDER_LENGTH || index == 0)
     return true;
   const Move *first = &planner->calls[0];
-  size_t object = type_object(tool_result(first->tool)) ? first->target : first->receiver;
-  return !tool->method->is_constructor && receiver == object &&
-         (index == 1 || tool > planner->calls[index - 1].tool);
+  size_t object = type_object(component_result(first->component)) ? first->target : first->receiver;
+  return !component->method->is_constructor && receiver == object &&
+         (index == 1 || component > planner->calls[index - 1].component);
 }
 
 static void extend(ArgumentSolver *planner, Position position, size_t index) {
@@ -190,15 +190,15 @@ static void extend(ArgumentSolver *planner, Position position, size_t index) {
     try_plan(planner);
     return;
   }
-  FOR_EACH_VALUE (const Component, tool, finder->task->tools) {
-    if (tool->is_reader)
+  FOR_EACH_VALUE (const Component, component, finder->task->components) {
+    if (component->is_reader)
       continue;
     Mask receivers =
-        tool->method->is_constructor ? 1 : finder_objects(finder, &position, tool->class);
+        component->method->is_constructor ? 1 : finder_objects(finder, &position, component->class);
     FOR_EACH_BIT (receiver, receivers) {
-      planner->calls[index].tool = tool;
+      planner->calls[index].component = component;
       planner->calls[index].receiver = receiver;
-      if (may_come_next(planner, index, tool, receiver))
+      if (may_come_next(planner, index, component, receiver))
         choose_objects(planner, position, index, 0);
     }
   }

@@ -6,7 +6,7 @@
 
 enum { MAX_READS = 40 };
 
-bool finder_is_news(const Finder *finder, const Position *position, size_t variable) {
+bool finder_is_novel(const Finder *finder, const Position *position, size_t variable) {
   Type type = finder->types[variable];
   Value first = finder->values[__builtin_ctzll(position->active)][variable];
   bool varies = type.kind != TYPE_BOOL && first != 0;
@@ -29,12 +29,12 @@ static void try_read(Finder *finder, Position *position, const Move *read) {
   if (variable + FINDER_SPARE >= RECIPE_MAX_VARIABLES || mask_count(position->visible) >= MAX_READS)
     return;
   FOR_EACH_BIT (s, position->active)
-    if (move_run(finder->task, finder->quest->goal, read, position->heaps[s], finder->values[s])
+    if (move_run(finder->task, finder->goal->method, read, position->heaps[s], finder->values[s])
             .status != STATUS_RETURNED)
       return;
-  finder->types[variable] = read->tool->method->result;
+  finder->types[variable] = read->component->method->result;
   finder->costs[variable] = COST_OF_READ;
-  if (!finder_is_news(finder, position, variable))
+  if (!finder_is_novel(finder, position, variable))
     return;
   finder->moves[position->moves++] = *read;
   position->visible |= mask_bit(position->variables++);
@@ -42,13 +42,13 @@ static void try_read(Finder *finder, Position *position, const Move *read) {
 
 // A read's arguments are parameters.
 static void add_reads_of(Finder *finder, Position *position, Move *read, size_t index) {
-  const Function *method = read->tool->method;
+  const Function *method = read->component->method;
   if (index == method->parameter_count) {
     read->target = position->variables;
     try_read(finder, position, read);
     return;
   }
-  for (size_t v = 0; v <= finder->quest->goal->parameter_count; v++) {
+  for (size_t v = 0; v <= finder->goal->method->parameter_count; v++) {
     // With many arguments, only their own order is tried.
     if (!(position->visible & mask_bit(v)) || (method->parameter_count > 2 && v != index + 1) ||
         !type_equal(finder->types[v], parameter_type(method, index)))
@@ -61,11 +61,11 @@ static void add_reads_of(Finder *finder, Position *position, Move *read, size_t 
 void reads_add(Finder *finder, Position *position) {
   Move read = {.kind = MOVE_CALL, .is_read = true};
   for (size_t v = 0, count = position->variables; v < count; v++)
-    FOR_EACH_VALUE (const Component, tool, finder->task->tools) {
-      if (!tool->is_reader || !(position->visible & mask_bit(v)) ||
-          type_object(finder->types[v]) != tool->class)
+    FOR_EACH_VALUE (const Component, component, finder->task->components) {
+      if (!component->is_reader || !(position->visible & mask_bit(v)) ||
+          type_object(finder->types[v]) != component->class)
         continue;
-      read.tool = tool;
+      read.component = component;
       read.receiver = v;
       add_reads_of(finder, position, &read, 0);
     }

@@ -36,25 +36,25 @@ typedef struct TermEnumeration {
   GArray *offers;
 } TermEnumeration;
 
-static void offer(TermEnumeration *listing, Sum sum, bool is_negation) {
-  Offer made = {sum, cost_of(listing->finder, &sum) - is_negation};
-  if (made.cost <= listing->limit)
-    g_array_append_val(listing->offers, made);
+static void offer(TermEnumeration *enumeration, Sum sum, bool is_negation) {
+  Offer made = {sum, cost_of(enumeration->finder, &sum) - is_negation};
+  if (made.cost <= enumeration->limit)
+    g_array_append_val(enumeration->offers, made);
 }
 
-static void offer_integers(TermEnumeration *listing, const size_t *variables, size_t count) {
-  offer(listing, sum_of_constant(-1), false);
-  FOR_EACH_VALUE (const Value, constant, listing->finder->task->constants)
-    offer(listing, sum_of_constant(*constant), false);
+static void offer_integers(TermEnumeration *enumeration, const size_t *variables, size_t count) {
+  offer(enumeration, sum_of_constant(-1), false);
+  FOR_EACH_VALUE (const Value, constant, enumeration->finder->task->constants)
+    offer(enumeration, sum_of_constant(*constant), false);
   for (size_t i = 0; i < count; i++) {
-    offer(listing, sum_times(-1, variables[i], 0), false);
-    offer(listing, sum_times(1, variables[i], 1), false);
-    offer(listing, sum_times(1, variables[i], -1), false);
-    for (size_t j = 0; j < count && listing->limit >= 2; j++) {
+    offer(enumeration, sum_times(-1, variables[i], 0), false);
+    offer(enumeration, sum_times(1, variables[i], 1), false);
+    offer(enumeration, sum_times(1, variables[i], -1), false);
+    for (size_t j = 0; j < count && enumeration->limit >= 2; j++) {
       if (j > i)
-        offer(listing, sum_plus(sum_of_variable(variables[i]), 1, variables[j]), false);
+        offer(enumeration, sum_plus(sum_of_variable(variables[i]), 1, variables[j]), false);
       if (j != i)
-        offer(listing, sum_plus(sum_of_variable(variables[i]), -1, variables[j]), false);
+        offer(enumeration, sum_plus(sum_of_variable(variables[i]), -1, variables[j]), false);
     }
   }
 }
@@ -65,17 +65,17 @@ static int compare_offers(gconstpointer a, gconstpointer b) {
 
 GArray *terms_list(Finder *finder, const Position *position, Type type, unsigned limit) {
   g_autoptr(GArray) offers = g_array_new(false, false, sizeof(Offer));
-  TermEnumeration listing = {finder, limit, offers};
+  TermEnumeration enumeration = {finder, limit, offers};
   size_t variables[RECIPE_MAX_VARIABLES];
   size_t count = variables_of(finder, position, type.kind, variables);
   for (size_t i = 0; i < count; i++)
-    offer(&listing, sum_of_variable(variables[i]), false);
+    offer(&enumeration, sum_of_variable(variables[i]), false);
   for (Value constant = 0; constant <= (type.kind != TYPE_DATA); constant++)
-    offer(&listing, sum_of_constant(constant), false);
+    offer(&enumeration, sum_of_constant(constant), false);
   for (size_t i = 0; i < count && type.kind == TYPE_BOOL; i++)
-    offer(&listing, sum_times(-1, variables[i], 1), true);
+    offer(&enumeration, sum_times(-1, variables[i], 1), true);
   if (type.kind == TYPE_INT)
-    offer_integers(&listing, variables, count);
+    offer_integers(&enumeration, variables, count);
   g_array_sort(offers, compare_offers);
 
   GArray *candidates = g_array_new(false, false, sizeof(CandidateTerm));

@@ -18,18 +18,18 @@ typedef struct GuardSearch {
   GArray *kept; // GuardComparison: those that imply what is wanted, or follow from it
 } GuardSearch;
 
-static void consider(GuardSearch *sieve, Clause clause, Mask holds, unsigned cost) {
-  holds &= sieve->where;
-  if (holds == 0 || holds == sieve->where ||
-      ((holds & ~sieve->wanted) != 0 && (sieve->wanted & ~holds) != 0))
+static void consider(GuardSearch *search, Clause clause, Mask holds, unsigned cost) {
+  holds &= search->where;
+  if (holds == 0 || holds == search->where ||
+      ((holds & ~search->wanted) != 0 && (search->wanted & ~holds) != 0))
     return;
-  FOR_EACH_VALUE (GuardComparison, known, sieve->kept)
+  FOR_EACH_VALUE (GuardComparison, known, search->kept)
     if (known->holds == holds) {
       if (cost < known->cost)
         *known = (GuardComparison){clause, holds, cost};
       return;
     }
-  g_array_append_vals(sieve->kept, &(GuardComparison){clause, holds, cost}, 1);
+  g_array_append_vals(search->kept, &(GuardComparison){clause, holds, cost}, 1);
 }
 
 static bool mentions(const Sum *sum, size_t variable) {
@@ -39,12 +39,12 @@ static bool mentions(const Sum *sum, size_t variable) {
   return false;
 }
 
-static void compare(GuardSearch *sieve, size_t variable, const CandidateTerm *right) {
-  const Finder *finder = sieve->finder;
+static void compare(GuardSearch *search, size_t variable, const CandidateTerm *right) {
+  const Finder *finder = search->finder;
   TypeKind type = finder->types[variable].kind;
   Mask equal = 0, less = 0;
   bool is_ordered = type == TYPE_INT || (type == TYPE_DATA && finder->task->orders_data);
-  FOR_EACH_BIT (s, sieve->where) {
+  FOR_EACH_BIT (s, search->where) {
     Value value = finder->values[s][variable];
     equal |= (Mask)(value == right->values[s]) << s;
     less |= (Mask)(value < right->values[s]) << s;
@@ -52,12 +52,14 @@ static void compare(GuardSearch *sieve, size_t variable, const CandidateTerm *ri
   }
   const Mask holds[] = {equal, ~equal, less, less | equal, ~(less | equal), ~less};
   for (size_t i = 0; i < (is_ordered ? G_N_ELEMENTS(holds) : 2); i++)
-    consider(sieve, (Clause){type, sum_of_variable(variable), true, OPERATOR_EQUAL + i, right->sum},
+    consider(search,
+             (Clause){type, sum_of_variable(variable), true, OPERATOR_EQUAL + i, right->sum},
              holds[i], 1 + finder->costs[variable] + right->cost);
 }
 
-static void compare_all(GuardSearch *sieve, const Position *position, TypeKind type, bool is_rich) {
-  Finder *finder = sieve->finder;
+static void compare_all(GuardSearch *search, const Position *position, TypeKind type,
+                        bool is_rich) {
+  Finder *finder = search->finder;
   g_autoptr(GArray) rights = NULL;
   for (size_t v = 0; v < position->variables; v++) {
     if (!(position->visible & mask_bit(v)) || finder->types[v].kind != type)
@@ -68,46 +70,46 @@ static void compare_all(GuardSearch *sieve, const Position *position, TypeKind t
       bool is_plain = right->sum.count == 0 || sum_cost(&right->sum) == 0;
       if (!mentions(&right->sum, v) && (is_plain || is_rich) &&
           (type != TYPE_BOOL || sum_cost(&right->sum) == 0)) {
-        compare(sieve, v, right);
-        finder->task->work += 16 + mask_count(sieve->where) / 2;
+        compare(search, v, right);
+        finder->task->work += 16 + mask_count(search->where) / 2;
       }
     }
   }
 }
 
-static void sift(GuardSearch *sieve, const Position *position, bool is_rich) {
-  const Finder *finder = sieve->finder;
+static void sift(GuardSearch *search, const Position *position, bool is_rich) {
+  const Finder *finder = search->finder;
   for (size_t v = 0; v < position->variables; v++) {
     if (!(position->visible & mask_bit(v)) || finder->types[v].kind != TYPE_BOOL)
       continue;
     Mask holds = 0;
-    FOR_EACH_BIT (s, sieve->where)
+    FOR_EACH_BIT (s, search->where)
       holds |= finder->values[s][v] ? mask_bit(s) : 0;
-    consider(sieve, (Clause){.type = TYPE_BOOL, .left = sum_of_variable(v)}, holds, 0);
-    consider(sieve, (Clause){.type = TYPE_BOOL, .left = sum_times(-1, v, 1)}, ~holds, 0);
+    consider(search, (Clause){.type = TYPE_BOOL, .left = sum_of_variable(v)}, holds, 0);
+    consider(search, (Clause){.type = TYPE_BOOL, .left = sum_times(-1, v, 1)}, ~holds, 0);
   }
   for (TypeKind type = TYPE_BOOL; type <= TYPE_DATA; type++)
-    compare_all(sieve, position, type, is_rich && type == TYPE_INT);
+    compare_all(search, position, type, is_rich && type == TYPE_INT);
 }
 
 // Where the comparison settles a disjunction or a conjunction, if it always does so rightly.
-static Mask decided_by(const GuardSearch *sieve, const GuardComparison *comparison,
+static Mask decided_by(const GuardSearch *search, const GuardComparison *comparison,
                        bool is_disjunction) {
-  Mask decided = is_disjunction ? comparison->holds : sieve->where & ~comparison->holds;
-  return (decided & (is_disjunction ? ~sieve->wanted : sieve->wanted)) == 0 ? decided : 0;
+  Mask decided = is_disjunction ? comparison->holds : search->where & ~comparison->holds;
+  return (decided & (is_disjunction ? ~search->wanted : search->wanted)) == 0 ? decided : 0;
 }
 
 // The comparison that decides most of the samples that are still open, for its cost.
-static const GuardComparison *most_decisive(const GuardSearch *sieve, Mask open,
+static const GuardComparison *most_decisive(const GuardSearch *search, Mask open,
                                             bool is_disjunction) {
   const GuardComparison *best = NULL;
-  size_t best_merit = 0;
-  FOR_EACH_VALUE (const GuardComparison, comparison, sieve->kept) {
-    Mask decided = decided_by(sieve, comparison, is_disjunction) & open;
-    size_t merit = (decided == open ? 4000 : 1000) * mask_count(decided) / (8 + comparison->cost);
-    if (merit > best_merit) {
+  size_t best_score = 0;
+  FOR_EACH_VALUE (const GuardComparison, comparison, search->kept) {
+    Mask decided = decided_by(search, comparison, is_disjunction) & open;
+    size_t score = (decided == open ? 4000 : 1000) * mask_count(decided) / (8 + comparison->cost);
+    if (score > best_score) {
       best = comparison;
-      best_merit = merit;
+      best_score = score;
     }
   }
   return best;
@@ -122,20 +124,20 @@ static int compare_for_reading(const void *left, const void *right) {
   return order ? order : (a > b) - (a < b);
 }
 
-static bool cover(const GuardSearch *sieve, bool is_disjunction, Phrase *phrase) {
-  const Mask all = is_disjunction ? sieve->wanted : sieve->where & ~sieve->wanted;
+static bool cover(const GuardSearch *search, bool is_disjunction, Phrase *phrase) {
+  const Mask all = is_disjunction ? search->wanted : search->where & ~search->wanted;
   const GuardComparison *chosen[2 * PHRASE_MAX_CLAUSES];
   size_t count = 0;
-  for (Mask open = all; open != 0; open &= ~decided_by(sieve, chosen[count++], is_disjunction))
+  for (Mask open = all; open != 0; open &= ~decided_by(search, chosen[count++], is_disjunction))
     if (count == G_N_ELEMENTS(chosen) ||
-        !(chosen[count] = most_decisive(sieve, open, is_disjunction)))
+        !(chosen[count] = most_decisive(search, open, is_disjunction)))
       return false;
   *phrase = (Phrase){.is_disjunction = is_disjunction};
   qsort(chosen, count, sizeof *chosen, compare_for_reading);
   for (size_t i = 0; i < count; i++) {
     Mask others = 0;
     for (size_t j = 0; j < count; j++)
-      others |= j != i && chosen[j] ? decided_by(sieve, chosen[j], is_disjunction) : 0;
+      others |= j != i && chosen[j] ? decided_by(search, chosen[j], is_disjunction) : 0;
     if (others == all)
       chosen[i] = NULL;
     else if (phrase->count == PHRASE_MAX_CLAUSES)
@@ -146,10 +148,10 @@ static bool cover(const GuardSearch *sieve, bool is_disjunction, Phrase *phrase)
   return true;
 }
 
-static bool cover_either_way(const GuardSearch *sieve, Phrase *phrase) {
+static bool cover_either_way(const GuardSearch *search, Phrase *phrase) {
   Phrase other;
-  bool found = cover(sieve, false, phrase);
-  if (!cover(sieve, true, &other) || (found && other.count >= phrase->count))
+  bool found = cover(search, false, phrase);
+  if (!cover(search, true, &other) || (found && other.count >= phrase->count))
     return found;
   *phrase = other;
   return true;
@@ -158,15 +160,15 @@ static bool cover_either_way(const GuardSearch *sieve, Phrase *phrase) {
 Mask tests_find(Finder *finder, const Position *position, Mask where, Mask wanted, bool exact,
                 Phrase *phrase) {
   g_autoptr(GArray) kept = g_array_new(false, false, sizeof(GuardComparison));
-  GuardSearch sieve = {finder, where, wanted, kept};
-  sift(&sieve, position, false);
-  bool found = cover_either_way(&sieve, phrase);
-  const GuardComparison *partial = exact ? NULL : most_decisive(&sieve, wanted, true);
+  GuardSearch search = {finder, where, wanted, kept};
+  sift(&search, position, false);
+  bool found = cover_either_way(&search, phrase);
+  const GuardComparison *partial = exact ? NULL : most_decisive(&search, wanted, true);
   const GuardComparison part = partial ? *partial : (GuardComparison){0};
   if (position->calls == 0 && position->guards <= 1 && !(found && phrase->count == 1)) {
     Phrase rich;
-    sift(&sieve, position, true);
-    if (cover_either_way(&sieve, &rich) && (!found || rich.count < phrase->count)) {
+    sift(&search, position, true);
+    if (cover_either_way(&search, &rich) && (!found || rich.count < phrase->count)) {
       *phrase = rich;
       found = true;
     }

@@ -2,10 +2,10 @@ libtvla3_a_SOURCES += \
   src/apps/adapt/adapt.c src/apps/adapt/adapt.h \
   src/apps/adapt/audit.c src/apps/adapt/audit.h \
   src/apps/adapt/coupling.c src/apps/adapt/coupling.h \
-  src/apps/adapt/coupling_ties.c \
-  src/apps/adapt/coupling_tours.c \
-  src/apps/adapt/evidence.c src/apps/adapt/evidence.h \
-  src/apps/adapt/excuse.c src/apps/adapt/excuse.h \
+  src/apps/adapt/coupling_equations.c \
+  src/apps/adapt/coupling_traversals.c \
+  src/apps/adapt/scorer.c src/apps/adapt/scorer.h \
+  src/apps/adapt/failure_reason.c src/apps/adapt/failure_reason.h \
   src/apps/adapt/finder.c src/apps/adapt/finder.h \
   src/apps/adapt/finder_exits.c \
   src/apps/adapt/finder_plans.c \

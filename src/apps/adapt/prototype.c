@@ -8,9 +8,9 @@ enum { FIRST_LINKED_SAMPLES = 6, FIRST_PLAIN_SAMPLES = 24, MAX_REFUTATIONS = 300
 enum { MAX_BOUND = FINDER_MAX_CALLS * COST_OF_CALL + 8, POLISHING_EFFORT = 6000000 };
 enum { FINAL_POLISHING_EFFORT = 20000000 };
 
-static bool is_tied(const Coupling *coupling, const Path *path) {
-  for (size_t t = 0; t < coupling->tie_count; t++) {
-    const Path *field = &coupling->ties[t].field;
+static bool is_related(const Coupling *coupling, const Path *path) {
+  for (size_t t = 0; t < coupling->equation_count; t++) {
+    const Path *field = &coupling->equations[t].field;
     if (field->length == path->length &&
         memcmp(field->fields, path->fields, path->length * sizeof(Field *)) == 0)
       return true;
@@ -23,20 +23,20 @@ Prototype *prototype_new(AdaptTask *task, const Coupling *coupling, const GPtrAr
   *prototype = (Prototype){.task = task,
                            .coupling = coupling,
                            .scripts = scripts,
-                           .parts = g_new0(Part, task->goals->len),
+                           .parts = g_new0(PrototypePart, task->goals->len),
                            .part_count = task->goals->len,
-                           .untied = couplings_old_fields(task)};
-  for (size_t i = prototype->untied->len; i-- > 0;)
-    if (is_tied(coupling, &g_array_index(prototype->untied, Path, i)))
-      g_array_remove_index(prototype->untied, i);
+                           .unrelated = couplings_old_fields(task)};
+  for (size_t i = prototype->unrelated->len; i-- > 0;)
+    if (is_related(coupling, &g_array_index(prototype->unrelated, Path, i)))
+      g_array_remove_index(prototype->unrelated, i);
   FOR_EACH (const Field, field, task->old->fields)
-    if (type_is_node(field->type) && coupling->old_tour.kind == TOUR_NONE)
-      g_array_append_vals(prototype->untied, &(Path){{field}, 1}, 1);
+    if (type_is_node(field->type) && coupling->old_traversal.kind == TRAVERSAL_NONE)
+      g_array_append_vals(prototype->unrelated, &(Path){{field}, 1}, 1);
   for (size_t i = 0; i < prototype->part_count; i++)
     prototype->parts[i] =
-        (Part){.quest = {task, coupling, task->goals->pdata[i]},
-               .pool = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref),
-               .samples = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref)};
+        (PrototypePart){.goal = {task, coupling, task->goals->pdata[i]},
+                        .pool = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref),
+                        .samples = g_ptr_array_new_with_free_func((GDestroyNotify)sample_unref)};
   return prototype;
 }
 
@@ -47,23 +47,23 @@ void prototype_free(Prototype *prototype) {
     g_ptr_array_unref(prototype->parts[i].pool);
     g_ptr_array_unref(prototype->parts[i].samples);
   }
-  g_array_unref(prototype->untied);
+  g_array_unref(prototype->unrelated);
   g_free(prototype->parts);
   g_free(prototype);
 }
 
-static void add_sample(Part *part, Sample *sample) {
+static void add_sample(PrototypePart *part, Sample *sample) {
   if (part->samples->len == FINDER_MAX_SAMPLES)
     g_ptr_array_remove_index(part->samples, 0);
   g_ptr_array_add(part->samples, sample_ref(sample));
 }
 
 // Adds a sample from the pool that the recipe fails, if there is one.
-static bool refute(Part *part, const GArray *recipe) {
+static bool refute(PrototypePart *part, const GArray *recipe) {
   g_autoptr(Heap) heap = heap_new();
   Value variables[RECIPE_MAX_VARIABLES];
   FOR_EACH (Sample, sample, part->pool)
-    if (!sample_passes(&part->quest, sample, recipe, heap, variables, NULL)) {
+    if (!sample_passes(&part->goal, sample, recipe, heap, variables, NULL)) {
       add_sample(part, sample);
       part->refutations++;
       return true;
@@ -73,8 +73,8 @@ static bool refute(Part *part, const GArray *recipe) {
 
 // Early pools have only the states that a constructor leaves. Sums cannot be fitted to those, so
 // each search draws anew.
-static void draw_samples(Part *part) {
-  size_t wanted = part->quest.task->is_linked ? FIRST_LINKED_SAMPLES : FIRST_PLAIN_SAMPLES;
+static void draw_samples(PrototypePart *part) {
+  size_t wanted = part->goal.task->is_linked ? FIRST_LINKED_SAMPLES : FIRST_PLAIN_SAMPLES;
   size_t count = MIN(wanted, part->pool->len);
   for (size_t i = 0; i < count; i++)
     add_sample(part, part->pool->pdata[i * part->pool->len / count]);
@@ -82,13 +82,14 @@ static void draw_samples(Part *part) {
 
 // Raises the bound until a recipe passes the pool. A little more effort then goes into finding a
 // shorter one.
-static void deepen(const Prototype *prototype, Part *part, Limits limits, uint64_t effort) {
+static void deepen(const Prototype *prototype, PrototypePart *part, Limits limits,
+                   uint64_t effort) {
   AdaptTask *task = prototype->task;
   limits.deadline = task->work + effort;
   while (limits.bound <= MAX_BOUND && limits.bound < limits.ceiling) {
     if (prototype->progress)
-      prototype->progress(part->quest.goal, limits.bound, prototype->progress_data);
-    g_autoptr(GArray) recipe = finder_find(&part->quest, part->samples, limits);
+      prototype->progress(part->goal.method, limits.bound, prototype->progress_data);
+    g_autoptr(GArray) recipe = finder_find(&part->goal, part->samples, limits);
     if (!recipe &&
         (task->work >= limits.deadline || budget_check(task->budget) != EXHAUSTED_NOTHING))
       return;
@@ -97,7 +98,7 @@ static void deepen(const Prototype *prototype, Part *part, Limits limits, uint64
       part->bound = part->recipe || limits.plans_only ? part->bound : limits.bound;
     } else if (!refute(part, recipe)) {
       limits.deadline = part->recipe ? limits.deadline : task->work + POLISHING_EFFORT;
-      limits.ceiling = recipe_cost(task, part->quest.goal, recipe);
+      limits.ceiling = recipe_cost(task, part->goal.method, recipe);
       g_clear_pointer(&part->recipe, g_array_unref);
       part->recipe = g_steal_pointer(&recipe);
     } else if (part->refutations > MAX_REFUTATIONS) {
@@ -108,7 +109,7 @@ static void deepen(const Prototype *prototype, Part *part, Limits limits, uint64
 
 // Plans reach far longer recipes than enumeration does, so they get a turn of their own. They start
 // from the lowest bound again, since more samples can make a plan succeed.
-static void search(const Prototype *prototype, Part *part, uint64_t effort) {
+static void search(const Prototype *prototype, PrototypePart *part, uint64_t effort) {
   g_clear_pointer(&part->recipe, g_array_unref);
   draw_samples(part);
   deepen(prototype, part, (Limits){.bound = part->bound, .ceiling = G_MAXUINT}, effort);
@@ -123,8 +124,8 @@ static void search(const Prototype *prototype, Part *part, uint64_t effort) {
 bool prototype_construct(Prototype *prototype, uint64_t effort) {
   prototype_run_scripts(prototype);
   for (size_t i = 0; i < prototype->part_count; i++) {
-    Part *part = &prototype->parts[i];
-    if (!part->quest.goal->is_constructor || part->pool->len == 0)
+    PrototypePart *part = &prototype->parts[i];
+    if (!part->goal.method->is_constructor || part->pool->len == 0)
       continue;
     search(prototype, part, effort);
     if (part->is_missing)
@@ -140,7 +141,7 @@ void prototype_complete(Prototype *prototype, uint64_t effort, bool retry) {
   }
   for (size_t round = 0; prototype_run_scripts(prototype); round++)
     for (size_t i = 0; i < prototype->part_count; i++) {
-      Part *part = &prototype->parts[i];
+      PrototypePart *part = &prototype->parts[i];
       if (!part->is_missing && part->pool->len > 0 && (!part->recipe || refute(part, part->recipe)))
         search(prototype, part, round < MAX_ROUNDS ? effort : 0);
     }
@@ -151,10 +152,10 @@ void prototype_polish(Prototype *prototype, uint64_t effort) {
   prototype->is_polished = true;
   prototype_complete(prototype, effort, false);
   for (size_t i = 0; i < prototype->part_count && !task->is_linked; i++) {
-    Part *part = &prototype->parts[i];
+    PrototypePart *part = &prototype->parts[i];
     if (part->recipe)
       deepen(prototype, part,
-             (Limits){.ceiling = recipe_cost(task, part->quest.goal, part->recipe),
+             (Limits){.ceiling = recipe_cost(task, part->goal.method, part->recipe),
                       .plans_only = true},
              FINAL_POLISHING_EFFORT);
   }
@@ -169,8 +170,8 @@ static bool uses_state(const Function *goal) {
 }
 
 bool prototype_has(const Prototype *prototype, size_t part) {
-  const Part *own = &prototype->parts[part];
-  if (!own->recipe || recipe_has_calls(own->recipe) || !uses_state(own->quest.goal))
+  const PrototypePart *own = &prototype->parts[part];
+  if (!own->recipe || recipe_has_calls(own->recipe) || !uses_state(own->goal.method))
     return own->recipe != NULL;
   for (size_t i = 0; i < prototype->part_count; i++)
     if (!prototype->parts[i].recipe)

@@ -11,18 +11,18 @@
 enum { PROTOTYPE_FIRST_SCRIPTS = 160, PROTOTYPE_RANDOM_SCRIPTS = 1600 };
 
 // One method of the prototype.
-typedef struct Part {
-  Quest quest;
+typedef struct PrototypePart {
+  MethodGoal goal;
   GArray *recipe;      // or NULL
   GArray *stand_in;    // for a missing recipe, so that scripts reach the states behind it; or NULL
   bool is_missing;     // the search has given up
-  const Field *unkept; // an old field that it changes, and that has no tie; or NULL
+  const Field *unkept; // an old field that it changes, and that has no equation; or NULL
   bool changes_state;  // of an old object, in some call
   GPtrArray *pool;     // Sample: calls from the last run of the scripts
   GPtrArray *samples;  // Sample: those that the finder works with
   size_t refutations;
   unsigned bound; // no cheaper recipe passes the samples
-} Part;
+} PrototypePart;
 
 typedef void PrototypeProgress(const Function *goal, unsigned bound, void *data);
 
@@ -30,9 +30,9 @@ typedef struct Prototype {
   AdaptTask *task;
   const Coupling *coupling;
   const GPtrArray *scripts; // for AdaptTask.goals
-  Part *parts;              // by AdaptTask.goals
+  PrototypePart *parts;     // by AdaptTask.goals
   size_t part_count;
-  GArray *untied; // Path
+  GArray *unrelated; // Path
   bool is_polished;
   PrototypeProgress *progress;
   void *progress_data;
@@ -60,7 +60,7 @@ size_t prototype_count_missing(const Prototype *prototype);
 
 // The single call that passes most samples of the pool but not all, or NULL. `witness` gets the
 // earliest that it fails.
-GArray *part_near_miss(const Part *part, const Sample **witness);
+GArray *part_near_miss(const PrototypePart *part, const Sample **witness);
 
 // prototype_run.c
 

@@ -3,16 +3,16 @@
 
 #include "base/each.h"
 
-// The recipe that passes the parameters on to the tool and returns its result; NULL if their
+// The recipe that passes the parameters on to the component and returns its result; NULL if their
 // signatures differ.
-static GArray *forwarding(const AdaptTask *task, const Function *goal, const Component *tool) {
-  const Function *method = tool->method;
+static GArray *forwarding(const AdaptTask *task, const Function *goal, const Component *component) {
+  const Function *method = component->method;
   bool fits =
-      tool->class == task->new && method->is_constructor == goal->is_constructor &&
+      component->class == task->new && method->is_constructor == goal->is_constructor &&
       method->parameter_count == goal->parameter_count &&type_alike(method->result, goal->result);
   size_t result = goal->parameter_count + 1;
   Move moves[] = {
-      {.kind = MOVE_CALL, .tool = tool, .target = goal->is_constructor ? 0 : result},
+      {.kind = MOVE_CALL, .component = component, .target = goal->is_constructor ? 0 : result},
       {.kind = MOVE_RETURN,
        .phrase = {.count = goal->result.kind != TYPE_VOID,
                   .clauses = {{.type = goal->result.kind, .left = sum_of_variable(result)}}}}};
@@ -26,12 +26,13 @@ static GArray *forwarding(const AdaptTask *task, const Function *goal, const Com
 }
 
 // How many samples of the pool pass. `failure` gets the earliest that does not.
-static size_t count_passes(const Part *part, const GArray *recipe, const Sample **failure) {
+static size_t count_passes(const PrototypePart *part, const GArray *recipe,
+                           const Sample **failure) {
   g_autoptr(Heap) heap = heap_new();
   Value variables[RECIPE_MAX_VARIABLES];
   size_t passes = 0;
   FOR_EACH (const Sample, sample, part->pool) {
-    if (sample_passes(&part->quest, sample, recipe, heap, variables, NULL))
+    if (sample_passes(&part->goal, sample, recipe, heap, variables, NULL))
       passes++;
     else if (!*failure || sample->position < (*failure)->position)
       *failure = sample;
@@ -39,11 +40,11 @@ static size_t count_passes(const Part *part, const GArray *recipe, const Sample 
   return passes;
 }
 
-GArray *part_near_miss(const Part *part, const Sample **witness) {
+GArray *part_near_miss(const PrototypePart *part, const Sample **witness) {
   g_autoptr(GArray) nearest = NULL;
   size_t most = part->pool->len / 2;
-  FOR_EACH_VALUE (const Component, tool, part->quest.task->tools) {
-    g_autoptr(GArray) recipe = forwarding(part->quest.task, part->quest.goal, tool);
+  FOR_EACH_VALUE (const Component, component, part->goal.task->components) {
+    g_autoptr(GArray) recipe = forwarding(part->goal.task, part->goal.method, component);
     const Sample *failure = NULL;
     size_t passes = recipe ? count_passes(part, recipe, &failure) : 0;
     if (failure && passes > most) {

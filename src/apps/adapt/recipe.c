@@ -39,7 +39,7 @@ unsigned sum_cost(const Sum *sum) {
 // The sums of a move, one by one; NULL after the last.
 static const Sum *sum_at(const Move *move, size_t index) {
   if (move->kind == MOVE_CALL)
-    return index < move->tool->method->parameter_count ? &move->arguments[index] : NULL;
+    return index < move->component->method->parameter_count ? &move->arguments[index] : NULL;
   for (size_t i = 0; i < move->phrase.count; i++) {
     const Clause *clause = &move->phrase.clauses[i];
     if (index-- == 0)
@@ -51,7 +51,7 @@ static const Sum *sum_at(const Move *move, size_t index) {
 }
 
 void move_count_uses(const Move *move, size_t *uses) {
-  if (move->kind == MOVE_CALL && !move->tool->method->is_constructor)
+  if (move->kind == MOVE_CALL && !move->component->method->is_constructor)
     uses[move->receiver]++;
   const Sum *sum = NULL;
   for (size_t i = 0; (sum = sum_at(move, i)); i++)
@@ -73,7 +73,7 @@ GArray *recipe_new(const Move *moves, size_t count) {
 
 // Data that is passed twice is mostly there to fill a place, and null says that better.
 static unsigned cost_of_repeats(const Move *call) {
-  const Function *method = call->tool->method;
+  const Function *method = call->component->method;
   unsigned cost = 0;
   for (size_t i = 0; i < method->parameter_count; i++)
     for (size_t j = 0; j < i && parameter_type(method, i).kind == TYPE_DATA; j++)
@@ -113,12 +113,12 @@ bool recipe_has_calls(const GArray *recipe) {
 
 CallEnd move_run(AdaptTask *task, const Function *goal, const Move *move, Heap *heap,
                  Value *variables) {
-  const Component *tool = move->tool;
+  const Component *component = move->component;
   Value arguments[ADAPT_MAX_PARAMETERS];
-  for (size_t i = 0; i < tool->method->parameter_count; i++)
+  for (size_t i = 0; i < component->method->parameter_count; i++)
     arguments[i] = sum_value(&move->arguments[i], variables);
-  CallEnd end =
-      task_call(task, heap, tool->class, tool->method, variables[move->receiver], arguments);
+  CallEnd end = task_call(task, heap, component->class, component->method,
+                          variables[move->receiver], arguments);
   if (end.status != STATUS_RETURNED)
     return end;
   // A parameter that is the adapter itself sees the object that it holds from now on.

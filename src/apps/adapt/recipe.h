@@ -38,7 +38,7 @@ typedef enum MoveKind { MOVE_CALL, MOVE_IF, MOVE_CATCH, MOVE_RETURN, MOVE_THROW 
 
 typedef struct Move {
   MoveKind kind;
-  const Component *tool;
+  const Component *component;
   size_t receiver;
   size_t target; // 0 replaces the held object
   bool is_read;  // the call changes nothing and never throws, so it may be moved or left out

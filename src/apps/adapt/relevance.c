@@ -23,10 +23,10 @@ GPtrArray *methods_reached(const Program *program, const GPtrArray *methods) {
 }
 
 static bool mark(bool *matters, const Operand *operand) {
-  bool is_news = operand->local != NO_INDEX && !matters[operand->local];
-  if (is_news)
+  bool is_novel = operand->local != NO_INDEX && !matters[operand->local];
+  if (is_novel)
     matters[operand->local] = true;
-  return is_news;
+  return is_novel;
 }
 
 // Adds the fields whose values can reach a test, a call, a result or a field that matters.

@@ -30,20 +30,20 @@ void sample_unref(Sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sample, sample_unref)
 
 // A method of the old class, under one coupling.
-typedef struct Quest {
+typedef struct MethodGoal {
   AdaptTask *task;
   const Coupling *coupling;
-  const Function *goal;
-} Quest;
+  const Function *method;
+} MethodGoal;
 
 // Whether the client's objects are in the states that the call must leave them in.
-bool sample_is_settled(const Quest *quest, const Sample *sample, Heap *heap,
+bool sample_is_settled(const MethodGoal *goal, const Sample *sample, Heap *heap,
                        const Value *variables);
 
 // Whether a variable, or null for NO_INDEX, is the object to return.
-bool sample_returns(const Quest *quest, const Sample *sample, Heap *heap, const Value *variables,
-                    size_t variable);
+bool sample_returns(const MethodGoal *goal, const Sample *sample, Heap *heap,
+                    const Value *variables, size_t variable);
 
 // Runs the recipe on a copy of the sample's state in `heap` and `variables`. `end` may be NULL.
-bool sample_passes(const Quest *quest, const Sample *sample, const GArray *recipe, Heap *heap,
+bool sample_passes(const MethodGoal *goal, const Sample *sample, const GArray *recipe, Heap *heap,
                    Value *variables, CallEnd *end);

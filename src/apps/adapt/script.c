@@ -17,25 +17,25 @@ static Value random_int(const AdaptTask *task, GRand *random, size_t range) {
   return g_rand_int_range(random, 0, 4) == 0 ? -near : near;
 }
 
-static ScriptCall random_deed(const AdaptTask *task, GRand *random, const GPtrArray *methods,
+static ScriptCall random_call(const AdaptTask *task, GRand *random, const GPtrArray *methods,
                               size_t index, size_t range) {
   const Function *method = methods->pdata[index];
-  ScriptCall deed = {.method = index, .receiver = (size_t)g_rand_int_range(random, 0, 60)};
+  ScriptCall call = {.method = index, .receiver = (size_t)g_rand_int_range(random, 0, 60)};
   for (size_t i = 0; i < MIN(method->parameter_count, ADAPT_MAX_PARAMETERS); i++) {
     TypeKind kind = parameter_type(method, i).kind;
-    deed.arguments[i] = kind == TYPE_INT    ? random_int(task, random, range)
+    call.arguments[i] = kind == TYPE_INT    ? random_int(task, random, range)
                         : kind == TYPE_DATA ? g_rand_int_range(random, 1, range % 2 ? 10 : 5)
                         : kind == TYPE_BOOL ? g_rand_boolean(random)
                                             : g_rand_int_range(random, 0, 6000);
   }
-  return deed;
+  return call;
 }
 
 // A comparison is learnt from the cases that just pass it and just fail it. So the arguments of
-// this deed are taken from an earlier one, except for one, which is off by one if it is an int.
+// this call are taken from an earlier one, except for one, which is off by one if it is an int.
 static void echo(GRand *random, const GPtrArray *methods, const ScriptCall *earlier,
-                 ScriptCall *deed) {
-  const Function *from = methods->pdata[earlier->method], *to = methods->pdata[deed->method];
+                 ScriptCall *call) {
+  const Function *from = methods->pdata[earlier->method], *to = methods->pdata[call->method];
   size_t count = MIN(to->parameter_count, ADAPT_MAX_PARAMETERS);
   size_t sources = MIN(from->parameter_count, ADAPT_MAX_PARAMETERS);
   size_t odd = (size_t)g_rand_int_range(random, 0, (gint32)count + 1);
@@ -45,9 +45,9 @@ static void echo(GRand *random, const GPtrArray *methods, const ScriptCall *earl
     if (kind != parameter_type(from, source).kind || kind == TYPE_REFERENCE)
       continue;
     if (i != odd)
-      deed->arguments[i] = earlier->arguments[source];
+      call->arguments[i] = earlier->arguments[source];
     else if (kind == TYPE_INT)
-      deed->arguments[i] = earlier->arguments[source] + (g_rand_boolean(random) ? 1 : -1);
+      call->arguments[i] = earlier->arguments[source] + (g_rand_boolean(random) ? 1 : -1);
   }
 }
 
@@ -78,10 +78,10 @@ static GArray *random_script(const AdaptTask *task, GRand *random, const GPtrArr
     size_t index = i < objects
                        ? (size_t)g_rand_int_range(random, 0, (gint32)constructors)
                        : g_array_index(urn, size_t, g_rand_int_range(random, 0, (gint32)urn->len));
-    ScriptCall deed = random_deed(task, random, methods, index, range);
+    ScriptCall call = random_call(task, random, methods, index, range);
     if (echoes && i > 0 && (i < objects || g_rand_boolean(random)))
-      echo(random, methods, &g_array_index(script, ScriptCall, 0), &deed);
-    g_array_append_val(script, deed);
+      echo(random, methods, &g_array_index(script, ScriptCall, 0), &call);
+    g_array_append_val(script, call);
   }
   return script;
 }
@@ -114,10 +114,10 @@ static Value foreign_argument(TypeKind type, Value seed, size_t index) {
 }
 
 static Value build_foreign(AdaptTask *task, Heap *heap, const Record *class, Value seed) {
-  FOR_EACH_VALUE (const Component, tool, task->tools) {
-    const Function *method = tool->method;
+  FOR_EACH_VALUE (const Component, component, task->components) {
+    const Function *method = component->method;
     Value arguments[ADAPT_MAX_PARAMETERS];
-    bool is_usable = tool->class == class && method->is_constructor;
+    bool is_usable = component->class == class && method->is_constructor;
     for (size_t i = 0; is_usable && i < method->parameter_count; i++) {
       Type type = parameter_type(method, i);
       is_usable = type_is_plain(type);
@@ -133,20 +133,20 @@ static Value build_foreign(AdaptTask *task, Heap *heap, const Record *class, Val
 }
 
 bool client_bind(AdaptTask *task, Client *client, const Record *own, const Function *method,
-                 const ScriptCall *deed, Value *values) {
+                 const ScriptCall *call, Value *values) {
   size_t held = client->objects->len;
   if (held == 0 && !method->is_constructor)
     return false;
   values[0] =
-      method->is_constructor ? 0 : g_array_index(client->objects, Value, deed->receiver % held);
+      method->is_constructor ? 0 : g_array_index(client->objects, Value, call->receiver % held);
   for (size_t i = 0; i < method->parameter_count; i++) {
     const Record *class = type_object(parameter_type(method, i));
-    values[1 + i] = deed->arguments[i];
+    values[1 + i] = call->arguments[i];
     if (class && class_extends(own, class))
       values[1 + i] =
-          held ? g_array_index(client->objects, Value, (size_t)deed->arguments[i] % held) : 0;
+          held ? g_array_index(client->objects, Value, (size_t)call->arguments[i] % held) : 0;
     else if (class)
-      values[1 + i] = build_foreign(task, client->heap, class, deed->arguments[i]);
+      values[1 + i] = build_foreign(task, client->heap, class, call->arguments[i]);
     if (class && values[1 + i] == 0)
       return false;
   }
@@ -160,10 +160,10 @@ static Value play(AdaptTask *task, Client *client, const GPtrArray *methods, con
   g_autoptr(Heap) before = heap_new();
   Value last = 0;
   for (size_t i = 0; i < length; i++) {
-    const ScriptCall *deed = &g_array_index(script, ScriptCall, i);
-    const Function *method = methods->pdata[deed->method];
+    const ScriptCall *call = &g_array_index(script, ScriptCall, i);
+    const Function *method = methods->pdata[call->method];
     Value values[1 + ADAPT_MAX_PARAMETERS];
-    if (!client_bind(task, client, client->class, method, deed, values))
+    if (!client_bind(task, client, client->class, method, call, values))
       continue;
     heap_assign(before, client->heap);
     CallEnd end = task_call(task, client->heap, client->class, method, values[0], values + 1);
@@ -180,8 +180,8 @@ static Value play(AdaptTask *task, Client *client, const GPtrArray *methods, con
   return last;
 }
 
-static void specimen_clear(SampleState *specimen) {
-  heap_free(specimen->heap);
+static void sample_state_clear(SampleState *state) {
+  heap_free(state->heap);
 }
 
 GArray *sample_states_new(AdaptTask *task, const Record *class, size_t count) {
@@ -189,20 +189,20 @@ GArray *sample_states_new(AdaptTask *task, const Record *class, size_t count) {
   FOR_EACH (Function, goal, task->goals)
     if (class == task->old && !task_obstacle(task, goal))
       g_ptr_array_add(methods, goal);
-  FOR_EACH_VALUE (const Component, tool, task->tools)
-    if (class != task->old && tool->class == class && !tool->is_reader)
-      g_ptr_array_add(methods, (gpointer)tool->method);
-  GArray *specimens = g_array_new(false, false, sizeof(SampleState));
-  g_array_set_clear_func(specimens, (GDestroyNotify)specimen_clear);
+  FOR_EACH_VALUE (const Component, component, task->components)
+    if (class != task->old && component->class == class && !component->is_reader)
+      g_ptr_array_add(methods, (gpointer)component->method);
+  GArray *states = g_array_new(false, false, sizeof(SampleState));
+  g_array_set_clear_func(states, (GDestroyNotify)sample_state_clear);
   g_autoptr(GPtrArray) scripts = scripts_new(task, methods, 8 * count);
-  for (size_t i = 0; i < scripts->len && specimens->len < count; i++) {
+  for (size_t i = 0; i < scripts->len && states->len < count; i++) {
     const GArray *script = scripts->pdata[i];
     g_auto(Client) client = client_new(class);
     // Short runs too, since a long one may end in the same state every time.
     size_t length = i % 3 == 2 ? MIN(script->len, 1 + i / 3 % 6) : script->len;
     Value object = play(task, &client, methods, script, length);
     if (object != 0)
-      g_array_append_vals(specimens, &(SampleState){g_steal_pointer(&client.heap), object}, 1);
+      g_array_append_vals(states, &(SampleState){g_steal_pointer(&client.heap), object}, 1);
   }
-  return specimens;
+  return states;
 }

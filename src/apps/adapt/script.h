@@ -28,7 +28,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Client, client_clear)
 // The receiver and the arguments, where a parameter of class `own` takes one of the client's
 // objects. False if the client cannot make the call.
 bool client_bind(AdaptTask *task, Client *client, const Record *own, const Function *method,
-                 const ScriptCall *deed, Value *values);
+                 const ScriptCall *call, Value *values);
 
 // An object in some state.
 typedef struct SampleState {

@@ -1,4 +1,4 @@
-// Reads the goals and the tools off the two classes.
+// Reads the goals and the components off the two classes.
 #include "apps/adapt/task.h"
 
 #include "apps/adapt/relevance.h"
@@ -77,13 +77,13 @@ static bool is_callable(const Function *method) {
   return callable;
 }
 
-static void add_tools(AdaptTask *task, const Record *class) {
+static void add_components(AdaptTask *task, const Record *class) {
   g_autoptr(GPtrArray) members = members_of(class);
   FOR_EACH (const Function, method, members) {
-    Component tool = {method, class,
-                      type_is_plain(method->result) && !may_write(task->program, method)};
+    Component component = {method, class,
+                           type_is_plain(method->result) && !may_write(task->program, method)};
     if (is_callable(method))
-      g_array_append_val(task->tools, tool);
+      g_array_append_val(task->components, component);
   }
 }
 
@@ -93,17 +93,17 @@ static void add_signature_classes(GPtrArray *classes, const Function *method) {
     add_once(classes, type_object(parameter_type(method, i)));
 }
 
-static void add_all_tools(AdaptTask *task) {
+static void add_all_components(AdaptTask *task) {
   g_autoptr(GPtrArray) classes = g_ptr_array_new();
   add_once(classes, task->new);
-  add_tools(task, task->new);
+  add_components(task, task->new);
   FOR_EACH (const Function, goal, task->goals)
     add_signature_classes(classes, goal);
-  FOR_EACH_VALUE (const Component, tool, task->tools)
-    add_signature_classes(classes, tool->method);
+  FOR_EACH_VALUE (const Component, component, task->components)
+    add_signature_classes(classes, component->method);
   FOR_EACH (const Record, class, classes)
     if (!class_extends(task->new, class) && !class_extends(task->old, class))
-      add_tools(task, class);
+      add_components(task, class);
 }
 
 static void note_constant(AdaptTask *task, const Operand *operand) {
@@ -136,7 +136,7 @@ AdaptTask *task_new(const Program *program, const Record *old, const Record *new
                       .old = old,
                       .new = new,
                       .goals = g_ptr_array_new(),
-                      .tools = g_array_new(false, false, sizeof(Component)),
+                      .components = g_array_new(false, false, sizeof(Component)),
                       .constants = g_array_new(false, false, sizeof(Value)),
                       .budget = budget,
                       .machine = machine_new()};
@@ -144,7 +144,7 @@ AdaptTask *task_new(const Program *program, const Record *old, const Record *new
   FOR_EACH (const Function, method, members)
     if (method->visibility == VISIBILITY_PUBLIC)
       add_once(task->goals, method);
-  add_all_tools(task);
+  add_all_components(task);
   g_autoptr(GPtrArray) own = classes_used_by(old, NULL);
   FOR_EACH (const Record, class, own)
     task->is_linked |= class->nested->len > 0;
@@ -156,7 +156,7 @@ AdaptTask *task_new(const Program *program, const Record *old, const Record *new
 
 void task_free(AdaptTask *task) {
   g_ptr_array_unref(task->goals);
-  g_array_unref(task->tools);
+  g_array_unref(task->components);
   g_array_unref(task->constants);
   machine_free(task->machine);
   g_free(task);

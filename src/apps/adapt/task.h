@@ -1,4 +1,5 @@
-// What is to be adapted: the goals that the old class sets, and the tools that the new one offers.
+// What is to be adapted: the goals that the old class sets, and the components that the new one
+// offers.
 #pragma once
 
 #include "base/budget.h"
@@ -18,10 +19,10 @@ typedef struct AdaptTask {
   const Program *program;
   const Record *old;
   const Record *new;
-  GPtrArray *goals;  // Function: the old class's public constructors, then its public methods
-  GArray *tools;     // Component
-  GArray *constants; // Value: the ints that either class mentions, other than 0
-  bool is_linked;    // the old class keeps nodes
+  GPtrArray *goals;   // Function: the old class's public constructors, then its public methods
+  GArray *components; // Component
+  GArray *constants;  // Value: the ints that either class mentions, other than 0
+  bool is_linked;     // the old class keeps nodes
   bool orders_data;
 
   Budget *budget;
@@ -55,6 +56,7 @@ static inline Type parameter_type(const Function *method, size_t index) {
   return method->locals[1 + index].type;
 }
 
-static inline Type tool_result(const Component *tool) {
-  return tool->method->is_constructor ? type_reference_to(tool->class) : tool->method->result;
+static inline Type component_result(const Component *component) {
+  return component->method->is_constructor ? type_reference_to(component->class)
+                                           : component->method->result;
 }

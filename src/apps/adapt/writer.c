@@ -85,35 +85,35 @@ static size_t free_arity(const AdaptTask *task) {
   }
 }
 
-static const char *adapted_type(const AdapterNames *naming, Type type) {
-  return type_object(type) == naming->task->old ? naming->class : type_name(type);
+static const char *adapted_type(const AdapterNames *adapter_names, Type type) {
+  return type_object(type) == adapter_names->task->old ? adapter_names->class : type_name(type);
 }
 
-static void write_signature(const AdapterNames *naming, const Function *goal, GString *out) {
+static void write_signature(const AdapterNames *adapter_names, const Function *goal, GString *out) {
   const Statement *first = &goal->statements[0];
   if (goal->is_constructor)
-    g_string_append_printf(out, "%s(", naming->class);
+    g_string_append_printf(out, "%s(", adapter_names->class);
   else
     g_string_append_printf(out, "%s%s %s(",
                            first->kind == STATEMENT_LOCK && first->left.local == 0 ? "synchronized "
                                                                                    : "",
-                           adapted_type(naming, goal->result), goal->name);
+                           adapted_type(adapter_names, goal->result), goal->name);
   for (size_t i = 1; i <= goal->parameter_count; i++)
     g_string_append_printf(out, "%s%s %s", i > 1 ? ", " : "",
-                           adapted_type(naming, goal->locals[i].type), goal->locals[i].name);
+                           adapted_type(adapter_names, goal->locals[i].type), goal->locals[i].name);
   g_string_append_c(out, ')');
 }
 
-static void write_method(const AdapterNames *naming, const Function *goal, const GArray *recipe,
-                         GString *out) {
+static void write_method(const AdapterNames *adapter_names, const Function *goal,
+                         const GArray *recipe, GString *out) {
   g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
   if (recipe)
-    writer_recipe(naming, goal, recipe, lines);
+    writer_recipe(adapter_names, goal, recipe, lines);
   else
     g_ptr_array_add(lines, g_strdup("throw NotAdapted;"));
   size_t start = out->len;
-  g_string_append(out, is_declarable(naming->task, goal) ? "  " : "  // ");
-  write_signature(naming, goal, out);
+  g_string_append(out, is_declarable(adapter_names->task, goal) ? "  " : "  // ");
+  write_signature(adapter_names, goal, out);
   if (lines->len == 0) {
     g_string_append(out, " {}\n");
   } else if (lines->len == 1 &&
@@ -127,46 +127,46 @@ static void write_method(const AdapterNames *naming, const Function *goal, const
   }
 }
 
-static void write_wrapping_constructor(const AdapterNames *naming, GString *out) {
-  g_string_append_printf(out, "  private %s(%s %s", naming->class, naming->task->new->name,
-                         naming->field);
-  for (size_t i = 1; i <= naming->padding; i++)
+static void write_wrapping_constructor(const AdapterNames *adapter_names, GString *out) {
+  g_string_append_printf(out, "  private %s(%s %s", adapter_names->class,
+                         adapter_names->task->new->name, adapter_names->field);
+  for (size_t i = 1; i <= adapter_names->padding; i++)
     g_string_append_printf(out, ", bool unused%zu", i);
-  g_string_append_printf(out, ") { this.%s = %s; }\n", naming->field, naming->field);
+  g_string_append_printf(out, ") { this.%s = %s; }\n", adapter_names->field, adapter_names->field);
 }
 
 static void write_adapter(const Prototype *prototype, const Adapter *adapter, bool marked,
                           GString *out) {
   const AdaptTask *task = prototype->task;
   g_autofree char *field = field_name(task);
-  const AdapterNames naming = {task, adapter->name, field, free_arity(task) - 1};
+  const AdapterNames adapter_names = {task, adapter->name, field, free_arity(task) - 1};
   g_autoptr(GString) methods = g_string_new(NULL);
   for (size_t i = 0; i < prototype->part_count; i++) {
     const AdaptedMethod *method = &g_array_index(adapter->methods, AdaptedMethod, i);
-    if (marked && method->standing != STANDING_PROVED)
-      g_string_append_printf(methods, "  // %s\n", standing_name(method->standing));
-    write_method(&naming, method->method,
+    if (marked && method->status != METHOD_PROVED)
+      g_string_append_printf(methods, "  // %s\n", method_status_name(method->status));
+    write_method(&adapter_names, method->method,
                  prototype_has(prototype, i) ? prototype->parts[i].recipe : NULL, methods);
   }
   g_string_append_printf(out, "%%class %s {\n  %s %s;\n\n", adapter->name, task->new->name, field);
   g_autofree char *wrapping = g_strdup_printf("return new %s(", adapter->name);
   if (strstr(methods->str, wrapping))
-    write_wrapping_constructor(&naming, out);
+    write_wrapping_constructor(&adapter_names, out);
   g_string_append_printf(out, "%s}\n\n", methods->str);
 }
 
 char *writer_file(const Prototype *prototype, const Preprocessed *source, const Adapter *adapter,
                   bool marked) {
   static const char *const remarks[] = {
-      [STANDING_NOT_FOUND] = "It is INCOMPLETE: the methods that were not found throw NotAdapted.",
-      [STANDING_TESTED] = "It has been tested, but is NOT PROVED.",
-      [STANDING_PROVED] = "`tvla3 check` proves the claim at the end of this file.",
+      [METHOD_NOT_FOUND] = "It is INCOMPLETE: the methods that were not found throw NotAdapted.",
+      [METHOD_TESTED] = "It has been tested, but is NOT PROVED.",
+      [METHOD_PROVED] = "`tvla3 check` proves the claim at the end of this file.",
   };
   const AdaptTask *task = prototype->task;
   GString *out = g_string_new(NULL);
   g_string_append_printf(out, "// %s has the interface of %s, and is built on %s.\n// %s\n\n",
                          adapter->name, task->old->name, task->new->name,
-                         remarks[adapter_standing(adapter)]);
+                         remarks[adapter_status(adapter)]);
   g_autoptr(GPtrArray) classes = task_classes(task);
   FOR_EACH (const Record, class, classes)
     copy_class(preprocessed_text(source), class, out);

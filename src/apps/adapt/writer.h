@@ -23,5 +23,5 @@ char *writer_file(const Prototype *prototype, const Preprocessed *source, const 
 bool writer_can_claim(const AdaptTask *task);
 
 // Appends the statements of a recipe, one to an element of `lines` (char *).
-void writer_recipe(const AdapterNames *naming, const Function *goal, const GArray *recipe,
+void writer_recipe(const AdapterNames *adapter_names, const Function *goal, const GArray *recipe,
                    GPtrArray *lines);

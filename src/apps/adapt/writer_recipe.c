@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 typedef struct BodyWriter {
-  const AdapterNames *naming;
+  const AdapterNames *adapter_names;
   const Function *goal;
   const Move *moves;
   size_t uses[RECIPE_MAX_VARIABLES];
@@ -16,22 +16,22 @@ typedef struct BodyWriter {
   GPtrArray *names; // of the locals
 } BodyWriter;
 
-G_GNUC_PRINTF(2, 3) static char *say(BodyWriter *scribe, const char *format, ...) {
+G_GNUC_PRINTF(2, 3) static char *say(BodyWriter *writer, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   char *text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  g_ptr_array_add(scribe->strings, text);
+  g_ptr_array_add(writer->strings, text);
   return text;
 }
 
-static const char *integer_text(BodyWriter *scribe, const Sum *sum) {
+static const char *integer_text(BodyWriter *writer, const Sum *sum) {
   g_autoptr(GString) out = g_string_new(NULL);
   // What is added comes before what is subtracted, and results before parameters.
   for (int round = 0; round < 4; round++)
     for (size_t i = 0; i <= sum->count; i++) {
       Value factor = i < sum->count ? sum->factors[i] : sum->constant;
-      bool is_result = i < sum->count && sum->variables[i] > scribe->goal->parameter_count;
+      bool is_result = i < sum->count && sum->variables[i] > writer->goal->parameter_count;
       int sign = round < 2 ? 1 : -1;
       if (factor == 0 || (factor > 0) != (sign > 0) || is_result != (round % 2 == 0))
         continue;
@@ -39,35 +39,35 @@ static const char *integer_text(BodyWriter *scribe, const Sum *sum) {
       g_string_append(out, out->len > 0 ? (sign > 0 ? " + " : " - ") : sign > 0 ? "" : "-");
       if (i == sum->count || size != 1)
         g_string_append_printf(out, "%" PRIu64 "%s", size, i < sum->count ? " * " : "");
-      g_string_append(out, i < sum->count ? scribe->texts[sum->variables[i]] : "");
+      g_string_append(out, i < sum->count ? writer->texts[sum->variables[i]] : "");
     }
-  return say(scribe, "%s", out->len > 0 ? out->str : "0");
+  return say(writer, "%s", out->len > 0 ? out->str : "0");
 }
 
-static const char *sum_text(BodyWriter *scribe, const Sum *sum, TypeKind type) {
+static const char *sum_text(BodyWriter *writer, const Sum *sum, TypeKind type) {
   if (type == TYPE_INT)
-    return integer_text(scribe, sum);
+    return integer_text(writer, sum);
   if (sum->count == 0)
     return type != TYPE_BOOL ? "null" : sum->constant ? "true" : "false";
-  return say(scribe, "%s%s", sum->factors[0] < 0 ? "!" : "", scribe->texts[sum->variables[0]]);
+  return say(writer, "%s%s", sum->factors[0] < 0 ? "!" : "", writer->texts[sum->variables[0]]);
 }
 
-static const char *operand_text(BodyWriter *scribe, const Clause *clause, const Sum *sum) {
-  const char *text = sum_text(scribe, sum, clause->type);
+static const char *operand_text(BodyWriter *writer, const Clause *clause, const Sum *sum) {
+  const char *text = sum_text(writer, sum, clause->type);
   bool is_compound = sum->count + (sum->constant != 0) > 1;
-  return clause->op < OPERATOR_EQUAL && is_compound ? say(scribe, "(%s)", text) : text;
+  return clause->op < OPERATOR_EQUAL && is_compound ? say(writer, "(%s)", text) : text;
 }
 
-static const char *phrase_text(BodyWriter *scribe, const Phrase *phrase) {
+static const char *phrase_text(BodyWriter *writer, const Phrase *phrase) {
   const char *text = "";
   for (size_t i = 0; i < phrase->count; i++) {
     const Clause *clause = &phrase->clauses[i];
     const char *own =
         clause->is_binary
-            ? say(scribe, "%s %s %s", operand_text(scribe, clause, &clause->left),
-                  operator_symbol(clause->op), operand_text(scribe, clause, &clause->right))
-            : sum_text(scribe, &clause->left, clause->type);
-    text = i == 0 ? own : say(scribe, "%s %s %s", text, phrase->is_disjunction ? "||" : "&&", own);
+            ? say(writer, "%s %s %s", operand_text(writer, clause, &clause->left),
+                  operator_symbol(clause->op), operand_text(writer, clause, &clause->right))
+            : sum_text(writer, &clause->left, clause->type);
+    text = i == 0 ? own : say(writer, "%s %s %s", text, phrase->is_disjunction ? "||" : "&&", own);
   }
   return text;
 }
@@ -88,42 +88,43 @@ static Phrase negated(Phrase phrase) {
   return phrase;
 }
 
-static const char *call_text(BodyWriter *scribe, const Move *call) {
-  const Function *method = call->tool->method;
+static const char *call_text(BodyWriter *writer, const Move *call) {
+  const Function *method = call->component->method;
   const char *text = method->is_constructor
-                         ? say(scribe, "new %s(", call->tool->class->name)
-                         : say(scribe, "%s.%s(", scribe->texts[call->receiver], method->name);
+                         ? say(writer, "new %s(", call->component->class->name)
+                         : say(writer, "%s.%s(", writer->texts[call->receiver], method->name);
   for (size_t i = 0; i < method->parameter_count; i++)
-    text = say(scribe, "%s%s%s", text, i > 0 ? ", " : "",
-               sum_text(scribe, &call->arguments[i], parameter_type(method, i).kind));
-  return say(scribe, "%s)", text);
+    text = say(writer, "%s%s%s", text, i > 0 ? ", " : "",
+               sum_text(writer, &call->arguments[i], parameter_type(method, i).kind));
+  return say(writer, "%s)", text);
 }
 
-static const char *exception_name(const BodyWriter *scribe, const Move *move) {
-  return program_exception(scribe->naming->task->program, move->exception)->name;
+static const char *exception_name(const BodyWriter *writer, const Move *move) {
+  return program_exception(writer->adapter_names->task->program, move->exception)->name;
 }
 
 // An adapter stands for the object that it holds.
-static const char *adapter_text(BodyWriter *scribe, size_t variable) {
-  if (variable <= scribe->goal->parameter_count)
-    return variable == 0 ? "this" : scribe->goal->locals[variable].name;
-  const char *text = say(scribe, "new %s(%s", scribe->naming->class, scribe->texts[variable]);
-  for (size_t i = 0; i < scribe->naming->padding; i++)
-    text = say(scribe, "%s, true", text);
-  return say(scribe, "%s)", text);
+static const char *adapter_text(BodyWriter *writer, size_t variable) {
+  if (variable <= writer->goal->parameter_count)
+    return variable == 0 ? "this" : writer->goal->locals[variable].name;
+  const char *text =
+      say(writer, "new %s(%s", writer->adapter_names->class, writer->texts[variable]);
+  for (size_t i = 0; i < writer->adapter_names->padding; i++)
+    text = say(writer, "%s, true", text);
+  return say(writer, "%s)", text);
 }
 
-static const char *exit_text(BodyWriter *scribe, const Move *exit) {
+static const char *exit_text(BodyWriter *writer, const Move *exit) {
   if (exit->kind == MOVE_THROW)
-    return say(scribe, "throw %s;", exception_name(scribe, exit));
+    return say(writer, "throw %s;", exception_name(writer, exit));
   if (exit->phrase.count == 0)
     return "return;";
   const Sum *result = &exit->phrase.clauses[0].left;
   bool is_adapter =
-      type_object(scribe->goal->result) == scribe->naming->task->old && result->count > 0;
-  return say(scribe, "return %s;",
-             is_adapter ? adapter_text(scribe, result->variables[0])
-                        : phrase_text(scribe, &exit->phrase));
+      type_object(writer->goal->result) == writer->adapter_names->task->old && result->count > 0;
+  return say(writer, "return %s;",
+             is_adapter ? adapter_text(writer, result->variables[0])
+                        : phrase_text(writer, &exit->phrase));
 }
 
 // Variables
@@ -135,10 +136,10 @@ static bool uses_variable(const Move *move, size_t variable) {
 }
 
 // A read may move to its one use, as long as no other call comes first.
-static bool is_read_in_place(const BodyWriter *scribe, size_t index) {
-  size_t variable = scribe->moves[index].target;
-  for (size_t i = index + 1; scribe->uses[variable] == 1 && !scribe->is_crowded; i++) {
-    const Move *move = &scribe->moves[i];
+static bool is_read_in_place(const BodyWriter *writer, size_t index) {
+  size_t variable = writer->moves[index].target;
+  for (size_t i = index + 1; writer->uses[variable] == 1 && !writer->is_crowded; i++) {
+    const Move *move = &writer->moves[i];
     if (uses_variable(move, variable))
       return true;
     if (move->kind == MOVE_CALL && !move->is_read)
@@ -148,43 +149,43 @@ static bool is_read_in_place(const BodyWriter *scribe, size_t index) {
 }
 
 // Whether the move returns just what the call gave, so that the two can be one statement.
-static bool returns_result(const BodyWriter *scribe, const Move *move, const Move *call) {
+static bool returns_result(const BodyWriter *writer, const Move *move, const Move *call) {
   const Clause *clause = &move->phrase.clauses[0];
   return move->kind == MOVE_RETURN && call->target != 0 &&
-         !(scribe->is_crowded && clause->type == TYPE_REFERENCE) &&
-         scribe->uses[call->target] == 1 && move->phrase.count == 1 &&
+         !(writer->is_crowded && clause->type == TYPE_REFERENCE) &&
+         writer->uses[call->target] == 1 && move->phrase.count == 1 &&
          uses_variable(move, call->target) &&
          clause->left.count + (clause->is_binary ? clause->right.count : 0) == 1;
 }
 
-static bool is_taken(const BodyWriter *scribe, const char *name) {
-  bool taken = g_str_equal(name, scribe->naming->field) ||
-               program_find_class(scribe->naming->task->program, name) ||
-               g_ptr_array_find_with_equal_func(scribe->names, name, g_str_equal, NULL);
-  for (size_t i = 1; i <= scribe->goal->parameter_count; i++)
-    taken |= g_str_equal(name, scribe->goal->locals[i].name);
+static bool is_taken(const BodyWriter *writer, const char *name) {
+  bool taken = g_str_equal(name, writer->adapter_names->field) ||
+               program_find_class(writer->adapter_names->task->program, name) ||
+               g_ptr_array_find_with_equal_func(writer->names, name, g_str_equal, NULL);
+  for (size_t i = 1; i <= writer->goal->parameter_count; i++)
+    taken |= g_str_equal(name, writer->goal->locals[i].name);
   return taken;
 }
 
 // `getWidth` gives `width`, unless that is a reserved word.
-static const char *name_of_read(BodyWriter *scribe, const char *method) {
+static const char *name_of_read(BodyWriter *writer, const char *method) {
   if (!g_str_has_prefix(method, "get") || !g_ascii_isupper(method[3]))
     return method;
-  const char *name = say(scribe, "%c%s", g_ascii_tolower(method[3]), method + 4);
+  const char *name = say(writer, "%c%s", g_ascii_tolower(method[3]), method + 4);
   return adapter_is_name(name) ? name : method;
 }
 
-static const char *name_result(BodyWriter *scribe, const Move *call) {
-  TypeKind type = tool_result(call->tool).kind;
-  const char *stem = call->is_read            ? name_of_read(scribe, call->tool->method->name)
+static const char *name_result(BodyWriter *writer, const Move *call) {
+  TypeKind type = component_result(call->component).kind;
+  const char *stem = call->is_read            ? name_of_read(writer, call->component->method->name)
                      : type == TYPE_REFERENCE ? "made"
                      : type == TYPE_BOOL      ? "answer"
                                               : "value";
-  char *name = say(scribe, "%s", stem);
-  for (size_t number = 2; is_taken(scribe, name); number++)
-    name = say(scribe, "%s%zu", stem, number);
-  g_ptr_array_add(scribe->names, name);
-  return scribe->texts[call->target] = name;
+  char *name = say(writer, "%s", stem);
+  for (size_t number = 2; is_taken(writer, name); number++)
+    name = say(writer, "%s%zu", stem, number);
+  g_ptr_array_add(writer->names, name);
+  return writer->texts[call->target] = name;
 }
 
 // Statements
@@ -195,129 +196,129 @@ static void add_line(GPtrArray *lines, const char *text) {
 
 // Writes a call and its handlers. Returns the index of the next move, or NO_INDEX if the call is
 // part of the return that ends its block; `*end` is then the move after that.
-static size_t write_call(BodyWriter *scribe, size_t index, GPtrArray *lines, size_t *end) {
-  const Move *call = &scribe->moves[index];
-  const char *text = scribe->texts[call->target] =
-      call->target ? call_text(scribe, call) : scribe->naming->field;
-  if (call->is_read && is_read_in_place(scribe, index))
+static size_t write_call(BodyWriter *writer, size_t index, GPtrArray *lines, size_t *end) {
+  const Move *call = &writer->moves[index];
+  const char *text = writer->texts[call->target] =
+      call->target ? call_text(writer, call) : writer->adapter_names->field;
+  if (call->is_read && is_read_in_place(writer, index))
     return index + 1;
   size_t next = index + 1;
   const char *handlers = "";
-  for (; scribe->moves[next].kind == MOVE_CATCH; next += 2)
+  for (; writer->moves[next].kind == MOVE_CATCH; next += 2)
     handlers =
-        say(scribe, "%s catch (%s) { %s }", handlers, exception_name(scribe, &scribe->moves[next]),
-            exit_text(scribe, &scribe->moves[next + 1]));
-  const char *type = type_name(tool_result(call->tool));
-  if (returns_result(scribe, &scribe->moves[next], call)) {
-    text = exit_text(scribe, &scribe->moves[next]);
+        say(writer, "%s catch (%s) { %s }", handlers, exception_name(writer, &writer->moves[next]),
+            exit_text(writer, &writer->moves[next + 1]));
+  const char *type = type_name(component_result(call->component));
+  if (returns_result(writer, &writer->moves[next], call)) {
+    text = exit_text(writer, &writer->moves[next]);
     *end = next + 1;
     next = NO_INDEX;
   } else if (call->target == 0) {
-    text = say(scribe, "%s = %s;", text, call_text(scribe, call));
-  } else if (scribe->uses[call->target] == 0) {
-    text = say(scribe, "%s;", text);
+    text = say(writer, "%s = %s;", text, call_text(writer, call));
+  } else if (writer->uses[call->target] == 0) {
+    text = say(writer, "%s;", text);
   } else if (*handlers) {
-    add_line(lines, say(scribe, "%s %s;", type, name_result(scribe, call)));
-    text = say(scribe, "%s = %s;", scribe->texts[call->target], text);
+    add_line(lines, say(writer, "%s %s;", type, name_result(writer, call)));
+    text = say(writer, "%s = %s;", writer->texts[call->target], text);
   } else {
-    text = say(scribe, "%s %s = %s;", type, name_result(scribe, call), text);
+    text = say(writer, "%s %s = %s;", type, name_result(writer, call), text);
   }
-  add_line(lines, *handlers ? say(scribe, "try { %s }%s", text, handlers) : text);
+  add_line(lines, *handlers ? say(writer, "try { %s }%s", text, handlers) : text);
   return next;
 }
 
-static void add_conditional(BodyWriter *scribe, const char *head, const GPtrArray *body,
+static void add_conditional(BodyWriter *writer, const char *head, const GPtrArray *body,
                             GPtrArray *lines) {
   if (body->len == 1 && !g_str_has_prefix(body->pdata[0], "if ")) {
-    add_line(lines, say(scribe, "%s %s", head, (const char *)body->pdata[0]));
+    add_line(lines, say(writer, "%s %s", head, (const char *)body->pdata[0]));
   } else if (body->len > 0) {
-    add_line(lines, say(scribe, "%s {", head));
+    add_line(lines, say(writer, "%s {", head));
     FOR_EACH (const char, line, body)
-      add_line(lines, say(scribe, "  %s", line));
+      add_line(lines, say(writer, "  %s", line));
     add_line(lines, "}");
   }
 }
 
-static size_t write_block(BodyWriter *scribe, size_t index, bool is_last, GPtrArray *lines);
+static size_t write_block(BodyWriter *writer, size_t index, bool is_last, GPtrArray *lines);
 
 static bool is_bare_return(const Move *move) {
   return move->kind == MOVE_RETURN && move->phrase.count == 0;
 }
 
-static size_t end_of_block(const BodyWriter *scribe, size_t index) {
-  for (size_t depth = 1; depth > 0; depth -= move_exits(&scribe->moves[index++]))
-    depth += move_opens_block(&scribe->moves[index]);
+static size_t end_of_block(const BodyWriter *writer, size_t index) {
+  for (size_t depth = 1; depth > 0; depth -= move_exits(&writer->moves[index++]))
+    depth += move_opens_block(&writer->moves[index]);
   return index;
 }
 
 // In a method with no result, `if (c) { A; return; } B` reads better as `if (c) A else B`.
-static size_t write_alternatives(BodyWriter *scribe, size_t index, GPtrArray *lines) {
-  const Phrase *test = &scribe->moves[index].phrase;
+static size_t write_alternatives(BodyWriter *writer, size_t index, GPtrArray *lines) {
+  const Phrase *test = &writer->moves[index].phrase;
   g_autoptr(GPtrArray) then = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GPtrArray) otherwise = g_ptr_array_new_with_free_func(g_free);
-  size_t end = write_block(scribe, write_block(scribe, index + 1, true, then), true, otherwise);
+  size_t end = write_block(writer, write_block(writer, index + 1, true, then), true, otherwise);
   Phrase opposite = negated(*test);
-  add_conditional(scribe, say(scribe, "if (%s)", phrase_text(scribe, test)), then, lines);
-  add_conditional(scribe,
-                  then->len > 0 ? "else" : say(scribe, "if (%s)", phrase_text(scribe, &opposite)),
+  add_conditional(writer, say(writer, "if (%s)", phrase_text(writer, test)), then, lines);
+  add_conditional(writer,
+                  then->len > 0 ? "else" : say(writer, "if (%s)", phrase_text(writer, &opposite)),
                   otherwise, lines);
   return end;
 }
 
 // Returns the index after the block. The last block of a method needs no bare return.
-static size_t write_block(BodyWriter *scribe, size_t index, bool is_last, GPtrArray *lines) {
+static size_t write_block(BodyWriter *writer, size_t index, bool is_last, GPtrArray *lines) {
   for (size_t end = 0;;) {
-    const Move *move = &scribe->moves[index];
+    const Move *move = &writer->moves[index];
     if (move_exits(move)) {
       if (!is_last || !is_bare_return(move))
-        add_line(lines, exit_text(scribe, move));
+        add_line(lines, exit_text(writer, move));
       return index + 1;
     }
     if (move->kind == MOVE_CALL) {
-      index = write_call(scribe, index, lines, &end);
+      index = write_call(writer, index, lines, &end);
       if (index == NO_INDEX)
         return end;
-    } else if (is_last && is_bare_return(&scribe->moves[end_of_block(scribe, index + 1) - 1])) {
-      return write_alternatives(scribe, index, lines);
+    } else if (is_last && is_bare_return(&writer->moves[end_of_block(writer, index + 1) - 1])) {
+      return write_alternatives(writer, index, lines);
     } else {
       g_autoptr(GPtrArray) body = g_ptr_array_new_with_free_func(g_free);
-      index = write_block(scribe, index + 1, false, body);
-      add_conditional(scribe, say(scribe, "if (%s)", phrase_text(scribe, &move->phrase)), body,
+      index = write_block(writer, index + 1, false, body);
+      add_conditional(writer, say(writer, "if (%s)", phrase_text(writer, &move->phrase)), body,
                       lines);
     }
   }
 }
 
-static void write_recipe(const AdapterNames *naming, const Function *goal, const GArray *recipe,
-                         bool is_crowded, GPtrArray *lines) {
+static void write_recipe(const AdapterNames *adapter_names, const Function *goal,
+                         const GArray *recipe, bool is_crowded, GPtrArray *lines) {
   g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GPtrArray) names = g_ptr_array_new();
-  BodyWriter scribe = {.naming = naming,
+  BodyWriter writer = {.adapter_names = adapter_names,
                        .goal = goal,
                        .moves = (const Move *)recipe->data,
-                       .texts = {naming->field},
+                       .texts = {adapter_names->field},
                        .is_crowded = is_crowded,
                        .strings = strings,
                        .names = names};
   FOR_EACH_VALUE (const Move, move, recipe)
-    move_count_uses(move, scribe.uses);
+    move_count_uses(move, writer.uses);
   for (size_t v = 1; v <= goal->parameter_count; v++) {
     const Local *local = &goal->locals[v];
-    scribe.texts[v] = type_object(local->type) == naming->task->old
-                          ? say(&scribe, "%s.%s", local->name, naming->field)
+    writer.texts[v] = type_object(local->type) == adapter_names->task->old
+                          ? say(&writer, "%s.%s", local->name, adapter_names->field)
                           : local->name;
   }
-  write_block(&scribe, 0, true, lines);
+  write_block(&writer, 0, true, lines);
 }
 
-void writer_recipe(const AdapterNames *naming, const Function *goal, const GArray *recipe,
+void writer_recipe(const AdapterNames *adapter_names, const Function *goal, const GArray *recipe,
                    GPtrArray *lines) {
-  write_recipe(naming, goal, recipe, false, lines);
+  write_recipe(adapter_names, goal, recipe, false, lines);
   bool is_crowded = false;
   FOR_EACH (const char, line, lines)
     is_crowded |= strlen(line) + 4 > WRITER_WIDTH;
   if (!is_crowded)
     return;
   g_ptr_array_set_size(lines, 0);
-  write_recipe(naming, goal, recipe, true, lines);
+  write_recipe(adapter_names, goal, recipe, true, lines);
 }

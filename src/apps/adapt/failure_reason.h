@@ -4,4 +4,4 @@
 #include "apps/adapt/prototype.h"
 
 // A phrase, which the caller frees.
-char *excuse_for(Prototype *prototype, size_t part);
+char *failure_reason_for(Prototype *prototype, size_t part);

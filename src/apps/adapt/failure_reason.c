@@ -1,12 +1,12 @@
 // Says why a method was not found.
-#include "apps/adapt/excuse.h"
+#include "apps/adapt/failure_reason.h"
 
-static char *describe_near_miss(Prototype *prototype, const Part *part) {
+static char *describe_near_miss(Prototype *prototype, const PrototypePart *part) {
   const Sample *witness = NULL;
   g_autoptr(GArray) recipe = part_near_miss(part, &witness);
   if (!recipe)
     return NULL;
-  const Component *nearest = g_array_index(recipe, Move, 0).tool;
+  const Component *nearest = g_array_index(recipe, Move, 0).component;
   GString *text = g_string_new(NULL);
   g_string_printf(text, "%s.%s comes closest, but differs at the end of: ", nearest->class->name,
                   nearest->method->name);
@@ -17,7 +17,7 @@ static char *describe_near_miss(Prototype *prototype, const Part *part) {
 static const Field *field_without_room(const Prototype *prototype, const Function *goal) {
   for (size_t i = 0; i < goal->statement_count; i++)
     for (size_t p = 0; p < prototype->part_count; p++) {
-      const Part *part = &prototype->parts[p];
+      const PrototypePart *part = &prototype->parts[p];
       const Field *field = goal->statements[i].field;
       if (field && part->unkept == field && part->recipe && !prototype_has(prototype, p))
         return field;
@@ -25,10 +25,10 @@ static const Field *field_without_room(const Prototype *prototype, const Functio
   return NULL;
 }
 
-char *excuse_for(Prototype *prototype, size_t part) {
+char *failure_reason_for(Prototype *prototype, size_t part) {
   const AdaptTask *task = prototype->task;
-  const Part *own = &prototype->parts[part];
-  const Function *goal = own->quest.goal;
+  const PrototypePart *own = &prototype->parts[part];
+  const Function *goal = own->goal.method;
   Exhaustion exhaustion = budget_check(task->budget);
   if (task_obstacle(task, goal))
     return g_strdup(task_obstacle(task, goal));
