@@ -133,6 +133,40 @@ static void test_without_a_path_the_file_is_printed(void **state) {
   assert_contains(json->out, "\"adapter\": \"// CellOnCell2 has");
 }
 
+static char *first_match(const char *pattern, const char *text) {
+  g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  assert_true(g_regex_match(regex, text, 0, &match));
+  return g_match_info_fetch(match, 0);
+}
+
+// `check` must find the proof again, also without the lines that `adapt` puts into the claim.
+static void test_check_agrees_with_adapt(void **state) {
+  (void)state;
+  static const struct {
+    const char *old;
+    const char *new;
+    int status;
+  } pairs[] = {{"Bin", "Pile", 0}, {"Cell", "Cell2", 0}, {"Meter", "Worn", 3}};
+  static const char *const members[] = {"\"verdict\": \"\\w+\"", "\"termination\": \"\\w+\""};
+  g_autoptr(GRegex) lines = g_regex_new("^ *%(field|relation) .*\n", G_REGEX_MULTILINE, 0, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+    g_auto(Adapted) adapted = adapt(pairs[i].old, pairs[i].new, "--json", pairs[i].status);
+    g_autofree char *text = g_regex_replace(lines, adapted.text, -1, 0, "", 0, NULL);
+    g_autofree char *bare = scratch_file("bare.tvp", text);
+    const char *const paths[] = {adapted.path, bare};
+    for (size_t p = 0; p < (g_str_equal(text, adapted.text) ? 1 : 2); p++) {
+      g_autoptr(CommandResult) checked = run_tvla3("check", "--json", paths[p], NULL);
+      assert_status(checked, pairs[i].status);
+      for (size_t m = 0; m < G_N_ELEMENTS(members); m++) {
+        g_autofree char *claimed = first_match(members[m], adapted.outcome->out);
+        g_autofree char *found = first_match(members[m], checked->out);
+        assert_string_equal(claimed, found);
+      }
+    }
+  }
+}
+
 static void test_bad_input_is_an_error(void **state) {
   (void)state;
   g_autofree char *broken = scratch_file("broken.tvp", "%class A { int f() { return x; } }\n");
@@ -171,6 +205,7 @@ int main(void) {
       cmocka_unit_test(test_missing_methods_are_marked),
       cmocka_unit_test(test_a_timeout_leaves_an_honest_file),
       cmocka_unit_test(test_without_a_path_the_file_is_printed),
+      cmocka_unit_test(test_check_agrees_with_adapt),
       cmocka_unit_test(test_bad_input_is_an_error),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
