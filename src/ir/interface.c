@@ -117,3 +117,29 @@ static bool any_takes(const GPtrArray *operations, ParameterRole role) {
 bool interface_takes(const Interface *interface, ParameterRole role) {
   return any_takes(interface->constructors, role) || any_takes(interface->methods, role);
 }
+
+// Of two int types, the one with the values that they share.
+static Type common_int_type(Type a, Type b) {
+  if (a.bits == 0 || b.bits == 0)
+    return a.bits ? a : b;
+  const int magnitude_bits = MIN(a.bits - !a.is_unsigned, b.bits - !b.is_unsigned);
+  a.is_unsigned |= b.is_unsigned;
+  a.bits = (uint8_t)(magnitude_bits + !a.is_unsigned);
+  return a;
+}
+
+Type operation_parameter_type(const Operation *operation, size_t index) {
+  const Function *super = operation->method[SIDE_SUPER];
+  const Function *sub = operation->method[SIDE_SUB];
+  g_assert(index < operation->arity);
+  if (operation_is_free_choice(operation, index)) {
+    size_t local = 0;
+    for (size_t known = super->parameter_count; known <= index;)
+      known += operation->constructor->arguments[local++] == NULL;
+    return sub->locals[local].type;
+  }
+  const Type type = (super ? super : sub)->locals[1 + index].type;
+  return type.kind == TYPE_INT && !operation->constructor
+             ? common_int_type(type, sub->locals[1 + index].type)
+             : type;
+}

@@ -64,6 +64,9 @@ static inline bool operation_is_free_choice(const Operation *operation, size_t i
   return operation->constructor && index >= operation->method[SIDE_SUPER]->parameter_count;
 }
 
+// The type of an argument. That of an int has only the values that both sides take.
+Type operation_parameter_type(const Operation *operation, size_t index);
+
 typedef struct Interface {
   const Record *classes[SIDE_COUNT]; // of the objects that the client holds
   GPtrArray *constructors;           // Operation

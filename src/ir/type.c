@@ -44,6 +44,11 @@ int64_t type_greatest(Type type) {
   return (int64_t)(UINT64_MAX >> unused >> !type.is_unsigned);
 }
 
+int64_t type_clamp(Type type, int64_t value) {
+  const int64_t greatest = type_greatest(type);
+  return CLAMP(value, type_least(type), greatest < 0 ? INT64_MAX : greatest);
+}
+
 int64_t type_wrap(Type type, int64_t value) {
   if (type.bits == 0 || type.bits == 64)
     return value;

@@ -113,6 +113,8 @@ int64_t type_least(Type type);
 int64_t type_greatest(Type type);
 // The value of this int type that has the same low bits.
 int64_t type_wrap(Type type, int64_t value);
+// The value of this int type that is nearest to a signed one.
+int64_t type_clamp(Type type, int64_t value);
 
 // NULL if there is none of that name.
 const Function *class_find_method(const Record *class, const char *name);

@@ -1,7 +1,7 @@
 // Enumerates arguments, the simplest first.
 #include "run/domain.h"
 
-enum { MAX_CALLS_PER_OPERATION = 4096 };
+enum { MAX_CALLS_PER_OPERATION = 4096, MORE_CONSTRUCTOR_INTS = 11 };
 
 static void add_int(Domain *domain, Value value, size_t room) {
   for (size_t i = 0; i < domain->ints->len; i++)
@@ -11,13 +11,9 @@ static void add_int(Domain *domain, Value value, size_t room) {
     g_array_append_val(domain->ints, value);
 }
 
-Domain *domain_new(const SubtypeProblem *problem, size_t data_values, size_t more_ints) {
-  static const Value small[] = {0, 1, 2, -1, 3};
+static void add_constants(Domain *domain, const SubtypeProblem *problem, size_t count) {
   static const Value offsets[] = {0, 1, -1};
-  Domain *domain = g_new(Domain, 1);
-  *domain = (Domain){data_values, g_array_new(FALSE, FALSE, sizeof(Value)), SIZE_MAX, 2};
-  g_array_append_vals(domain->ints, small, G_N_ELEMENTS(small));
-  size_t room = G_N_ELEMENTS(small) + more_ints;
+  const size_t room = domain->ints->len + count;
   for (size_t o = 0; o < G_N_ELEMENTS(offsets); o++)
     for (size_t i = 0; i < problem->constants->len; i++) {
       Value value;
@@ -28,7 +24,20 @@ Domain *domain_new(const SubtypeProblem *problem, size_t data_values, size_t mor
   for (size_t i = 0; i < problem->constants->len; i++)
     if (g_array_index(problem->constants, Value, i) > 0)
       add_int(domain, -g_array_index(problem->constants, Value, i), room);
+}
+
+Domain *domain_new(const SubtypeProblem *problem, size_t data_values, size_t more_ints) {
+  static const Value small[] = {0, 1, 2, -1, 3};
+  Domain *domain = g_new(Domain, 1);
+  *domain = (Domain){data_values, g_array_new(FALSE, FALSE, sizeof(Value)), SIZE_MAX, 2};
+  g_array_append_vals(domain->ints, small, G_N_ELEMENTS(small));
+  add_constants(domain, problem, more_ints);
   return domain;
+}
+
+void domain_widen_constructors(Domain *domain, const SubtypeProblem *problem) {
+  domain->method_ints = MIN(domain->method_ints, domain->ints->len);
+  add_constants(domain, problem, MORE_CONSTRUCTOR_INTS);
 }
 
 void domain_free(Domain *domain) {
@@ -36,6 +45,13 @@ void domain_free(Domain *domain) {
     return;
   g_array_unref(domain->ints);
   g_free(domain);
+}
+
+size_t domain_count_references(Pair *pair, const Call *call, size_t index) {
+  const ParameterRole role = call->operation->parameters[index];
+  if (role == PARAMETER_NODE)
+    return call->operation->constructor ? 0 : pairing_count(pair_pairing(pair, call->receiver));
+  return role == PARAMETER_OBJECT ? pair->state->objects->len : 1;
 }
 
 static size_t count_choices(const Domain *domain, Pair *pair, const Call *call, size_t index) {
@@ -46,12 +62,8 @@ static size_t count_choices(const Domain *domain, Pair *pair, const Call *call, 
     return MIN(domain->ints->len, call->operation->constructor ? SIZE_MAX : domain->method_ints);
   case PARAMETER_DATA:
     return domain->data_values;
-  case PARAMETER_NODE:
-    return call->operation->constructor ? 0 : pairing_count(pair_pairing(pair, call->receiver));
-  case PARAMETER_OBJECT:
-    return pair->state->objects->len;
   default:
-    return 1;
+    return domain_count_references(pair, call, index);
   }
 }
 
@@ -59,6 +71,15 @@ static Value choice(const Domain *domain, ParameterRole kind, size_t number) {
   if (kind == PARAMETER_INT)
     return g_array_index(domain->ints, Value, number);
   return (Value)number + (kind == PARAMETER_DATA);
+}
+
+static bool ints_fit(const Call *call) {
+  for (size_t i = 0; i < call->operation->arity; i++)
+    if (call->operation->parameters[i] == PARAMETER_INT &&
+        type_clamp(operation_parameter_type(call->operation, i), call->arguments[i]) !=
+            call->arguments[i])
+      return false;
+  return true;
 }
 
 static bool list_arguments(const Domain *domain, Pair *pair, Call call, GArray *calls) {
@@ -73,7 +94,8 @@ static bool list_arguments(const Domain *domain, Pair *pair, Call call, GArray *
     size_t rest = number;
     for (size_t i = operation->arity; i-- > 0; rest /= choices[i])
       call.arguments[i] = choice(domain, operation->parameters[i], rest % choices[i]);
-    g_array_append_val(calls, call);
+    if (ints_fit(&call))
+      g_array_append_val(calls, call);
   }
   return total <= MAX_CALLS_PER_OPERATION;
 }

@@ -31,7 +31,7 @@ void scenario_free(Scenario *scenario) {
 }
 
 bool scenario_allows(const Operation *operation, bool in_suffix) {
-  return !operation->constructor && !operation_is_new(operation) &&
+  return !operation->constructor && !operation->is_destructor && !operation_is_new(operation) &&
          !(in_suffix && operation_node_count(operation) > 0);
 }
 

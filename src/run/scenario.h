@@ -20,8 +20,8 @@ Scenario *scenario_copy(const Scenario *scenario);
 void scenario_free(Scenario *scenario);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scenario, scenario_free)
 
-// Whether a thread may call it, or the suffix: Super has it too, and in the suffix it takes no
-// node.
+// Whether a thread may call it, or the suffix: Super has it too, it leaves the object alive, and in
+// the suffix it takes no node.
 bool scenario_allows(const Operation *operation, bool in_suffix);
 
 void scenario_format(const SubtypeProblem *problem, const Scenario *scenario, GString *out);

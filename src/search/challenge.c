@@ -6,9 +6,10 @@
 #include "search/challenge.h"
 
 #include "base/each.h"
-#include "search/explorer.h"
+#include "search/findings.h"
 
-enum { FORCED_RUNS = 100, FORCED_LENGTH = 12, FORCED_WORK = 300 * 1000, FORCED_ONE_IN = 4 };
+enum { FORCED_RUNS = 100, FORCED_LENGTH = 13, FORCED_WORK = 300 * 1000, FORCED_ONE_IN = 4 };
+enum { PERCENT_OF_DEEP = 25 };
 
 typedef struct Forcing {
   const Statement *branch;
@@ -23,15 +24,15 @@ static bool force(void *context, const Statement *branch, G_GNUC_UNUSED Value le
 }
 
 // A comparison whose other outcome can break the fact, or NULL.
-static const Statement *find_loophole(Explorer *explorer) {
-  g_autoptr(GPtrArray) branches = steerer_one_way(explorer->steerer);
+static const Statement *find_loophole(Search *search) {
+  g_autoptr(GPtrArray) branches = steerer_one_way(search->steerer);
   FOR_EACH (const Statement, branch, branches) {
-    Forcing forcing = {branch, explorer->random};
+    Forcing forcing = {branch, search->calls.sampler.random};
     const Hooks hooks = {.context = &forcing, .compare = force};
-    explorer->pair->machine->hooks = &hooks;
-    explore_random(explorer, FORCED_RUNS, FORCED_LENGTH, FORCED_WORK);
-    explorer->pair->machine->hooks = NULL;
-    if (explorer->found)
+    search->calls.pair->machine->hooks = &hooks;
+    explore_randomly(&search->calls.system, FORCED_RUNS, FORCED_LENGTH, FORCED_WORK);
+    search->calls.pair->machine->hooks = NULL;
+    if (search->found)
       return branch;
   }
   return NULL;
@@ -41,19 +42,18 @@ bool challenge_fact(const SubtypeProblem *problem, size_t index) {
   Fact *fact = &g_array_index(problem->facts, Fact, index);
   if (fact->standing != FACT_UNCHALLENGED)
     return true;
-  const SearchOptions options = {.effort = EFFORT_DEEP, .super_only = true};
-  g_autoptr(SearchResult) result = search_result_new(problem);
-  g_autoptr(Explorer) explorer = explorer_new(&options, problem->budget, result);
-  const Hooks hooks = {.context = explorer->steerer, .compare = steerer_watch};
-  explorer->pair->machine->hooks = &hooks;
-  explorer->pair->challenged = fact;
-  explore_super_alone(explorer);
-  if (explorer->found) {
+  g_autoptr(Search) search =
+      search_new(problem, &(SearchOptions){.super_only = true}, problem->budget);
+  const Hooks hooks = {.context = search->steerer, .compare = steerer_watch};
+  search->calls.pair->machine->hooks = &hooks;
+  search->calls.pair->challenged = fact;
+  if (search_advance(search, EFFORT_DEEP, PERCENT_OF_DEEP)) {
     g_array_remove_index(problem->facts, index);
     return false;
   }
-  fact->loophole = find_loophole(explorer);
-  fact->standing =
-      fact->loophole || result->exhaustion != EXHAUSTED_NOTHING ? FACT_DOUBTFUL : FACT_FIRM;
+  fact->loophole = find_loophole(search);
+  fact->standing = fact->loophole || search->calls.system.exhaustion != EXHAUSTED_NOTHING
+                       ? FACT_DOUBTFUL
+                       : FACT_FIRM;
   return true;
 }

@@ -4,6 +4,9 @@
 #include "search/race_search.h"
 
 #include "base/each.h"
+#include "search/call_system.h"
+#include "search/race_shrink.h"
+#include "search/strategies.h"
 
 // Work, in statements.
 enum {
@@ -11,7 +14,6 @@ enum {
   SHAPE_WORK = 70 * 1000 * 1000,
   LONG_WORK = 30 * 1000 * 1000,
   RANDOM_WORK = 50 * 1000 * 1000,
-  SHRINK_WORK = 100 * 1000 * 1000,
 };
 
 enum {
@@ -30,23 +32,18 @@ typedef struct Prefix {
 } Prefix;
 
 typedef struct RaceSearch {
+  CallSystem calls; // makes the prefixes, with the checker's pair
   const RaceOptions *options;
-  Budget *budget;
   RaceChecker *checker;
   RaceResult *result;
-  GPtrArray *methods; // Operation: those of Super
-  GArray *prefixes;   // Prefix, by rising length
-  size_t listed;      // the prefixes of up to this many calls are all there
+  GArray *prefixes; // Prefix, by rising length
+  size_t listed;    // the prefixes of fewer calls than this are all there
   Scenario *scenario;
   uint64_t deadline;
 } RaceSearch;
 
-static bool is_done(const RaceSearch *hunt) {
-  RaceResult *result = hunt->result;
-  if (!result->race)
-    result->exhaustion = budget_check(hunt->budget);
-  return result->race || result->exhaustion != EXHAUSTED_NOTHING ||
-         hunt->checker->pair->work >= hunt->deadline;
+static bool is_done(RaceSearch *search) {
+  return system_is_done(&search->calls.system, search->deadline);
 }
 
 static void assign_calls(GArray *calls, const GArray *from) {
@@ -61,55 +58,44 @@ static void clear_prefix(gpointer element) {
   pair_state_free(prefix->state);
 }
 
-static void extend_prefix(RaceSearch *hunt, const Domain *domain, Prefix prefix,
-                          FingerprintSet *seen) {
-  Pair *pair = hunt->checker->pair;
-  g_autoptr(GArray) calls = sequence_new();
-  pair_state_assign(pair->state, prefix.state);
-  domain_list_next(domain, pair, hunt->methods, calls);
-  for (size_t i = 0; i < calls->len; i++) {
-    Step step;
-    pair_state_assign(pair->state, prefix.state);
-    if (pair_call(pair, sequence_at(calls, i), &step) != JUDGEMENT_AGREED)
-      continue;
-    g_array_set_size(pair->state->kept, 0);
-    if (!fingerprint_set_add(seen, pair_canonicalize(pair), NULL))
-      continue;
-    Prefix longer = {g_array_append_vals(sequence_copy(prefix.calls), sequence_at(calls, i), 1),
-                     pair_state_copy(pair->state)};
-    g_array_append_val(hunt->prefixes, longer);
-  }
+// The threads do not care which nodes the prefix has returned.
+static Fingerprint canonicalize_prefix(System *system) {
+  Pair *pair = ((CallSystem *)system)->pair;
+  g_array_set_size(pair->state->kept, 0);
+  return pair_canonicalize(pair);
 }
 
-static void list_prefixes(RaceSearch *hunt) {
-  g_autoptr(FingerprintSet) seen = fingerprint_set_new();
-  g_autoptr(GArray) nothing = sequence_new();
-  g_autoptr(PairState) empty = pair_state_new();
-  hunt->listed = hunt->options->prefix ? hunt->options->prefix : DEEPEST_PREFIX;
-  hunt->deadline = hunt->options->prefix ? UINT64_MAX : SHAPE_WORK;
-  extend_prefix(hunt, hunt->checker->domain, (Prefix){nothing, empty}, seen);
-  // A constructor may require a larger argument than any of the small ints.
-  g_autoptr(Domain) wider = domain_new(hunt->checker->pair->problem, 2, 9);
-  wider->method_ints = hunt->checker->domain->ints->len;
-  const Domain *domain = hunt->prefixes->len > 0 ? hunt->checker->domain : wider;
-  extend_prefix(hunt, domain, (Prefix){nothing, empty}, seen);
-  for (size_t i = 0; i < hunt->prefixes->len; i++) {
-    Prefix prefix = g_array_index(hunt->prefixes, Prefix, i);
-    size_t length = prefix.calls->len - 1;
-    if (length == hunt->listed || hunt->prefixes->len > MAX_PREFIXES || is_done(hunt)) {
-      hunt->listed = length;
-      return;
-    }
-    extend_prefix(hunt, domain, prefix, seen);
+static void add_prefix(System *system) {
+  GArray *prefixes = ((RaceSearch *)system)->prefixes;
+  if (system->run->len > 0)
+    g_array_append_vals(prefixes,
+                        &(Prefix){sequence_copy(system->run), pair_state_copy(system->state)}, 1);
+  system->is_settled = prefixes->len > MAX_PREFIXES;
+}
+
+static void list_prefixes(RaceSearch *search) {
+  System *system = &search->calls.system;
+  const size_t asked = search->options->prefix;
+  const BreadthLimits limits = {.most_depth = 1 + (asked ? asked : DEEPEST_PREFIX),
+                                .work = asked ? WORK_UNBOUNDED : SHAPE_WORK};
+  system->canonicalize = canonicalize_prefix;
+  search->calls.domain = search->checker->domain;
+  Coverage coverage = explore_breadth_first(system, limits, add_prefix);
+  if (search->prefixes->len == 0) {
+    domain_widen_constructors(search->checker->domain, search->calls.pair->problem);
+    coverage = explore_breadth_first(system, limits, add_prefix);
   }
+  search->listed = coverage.closed ? limits.most_depth : coverage.depth;
+  system->is_settled = false;
 }
 
 // Exhaustive tests
 
-static void run_test(RaceSearch *hunt, const PairState *start) {
-  RaceResult *result = hunt->result;
-  RaceStatus status = race_checker_judge_open(hunt->checker, hunt->scenario, start,
+static void run_test(RaceSearch *search, const PairState *start) {
+  RaceResult *result = search->result;
+  RaceStatus status = race_checker_judge_open(search->checker, search->scenario, start,
                                               RACE_SUFFIX_DEPTH, &result->race);
+  search->calls.system.is_settled = result->race != NULL;
   result->tests++;
   result->excused += status == RACE_EXCUSED || status == RACE_STRAY_NODE;
   result->incomplete += status == RACE_INCOMPLETE;
@@ -131,53 +117,55 @@ static void unrank_sequence(const GArray *calls, uint64_t number, GArray *sequen
 
 // Threads are alike, so only tuples of falling numbers are needed. The first thread makes exactly
 // shape.calls calls, as smaller tests belong to another shape. Returns false if it had to stop.
-static bool run_shape_after(RaceSearch *hunt, RaceCoverage shape, const Prefix *prefix) {
-  RaceChecker *checker = hunt->checker;
+static bool run_shape_after(RaceSearch *search, RaceCoverage shape, const Prefix *prefix) {
+  RaceChecker *checker = search->checker;
   g_autoptr(GArray) calls = sequence_new();
   pair_state_assign(checker->pair->state, prefix->state);
   domain_list_calls(checker->domain, checker->pair, checker->methods, calls);
-  assign_calls(hunt->scenario->prefix, prefix->calls);
-  hunt->scenario->thread_count = shape.threads;
+  assign_calls(search->scenario->prefix, prefix->calls);
+  search->scenario->thread_count = shape.threads;
   uint64_t numbers[SCENARIO_MAX_THREADS] = {count_sequences(calls, shape.calls - 1)};
   while (numbers[0] < count_sequences(calls, shape.calls)) {
-    if (is_done(hunt))
+    if (is_done(search))
       return false;
     for (size_t thread = 0; thread < shape.threads; thread++)
-      unrank_sequence(calls, numbers[shape.threads - 1 - thread], hunt->scenario->threads[thread]);
-    run_test(hunt, prefix->state);
+      unrank_sequence(calls, numbers[shape.threads - 1 - thread],
+                      search->scenario->threads[thread]);
+    run_test(search, prefix->state);
     size_t last = shape.threads - 1;
     for (; last > 0 && numbers[last] == numbers[last - 1]; last--)
       ;
     numbers[last]++;
     memset(numbers + last + 1, 0, (shape.threads - 1 - last) * sizeof *numbers);
   }
-  return !hunt->result->race;
+  return !search->result->race;
 }
 
-static void run_shape(RaceSearch *hunt, RaceCoverage shape) {
-  hunt->deadline = hunt->options->prefix ? UINT64_MAX : hunt->checker->pair->work + SHAPE_WORK;
-  size_t complete = hunt->listed + 1; // prefixes with fewer calls than this are done
-  for (size_t i = 0; i < hunt->prefixes->len; i++) {
-    const Prefix *prefix = &g_array_index(hunt->prefixes, Prefix, i);
-    if (!run_shape_after(hunt, shape, prefix)) {
+static void run_shape(RaceSearch *search, RaceCoverage shape) {
+  search->deadline =
+      search->options->prefix ? UINT64_MAX : search->checker->pair->work + SHAPE_WORK;
+  size_t complete = search->listed; // prefixes with fewer calls than this are done
+  for (size_t i = 0; i < search->prefixes->len; i++) {
+    const Prefix *prefix = &g_array_index(search->prefixes, Prefix, i);
+    if (!run_shape_after(search, shape, prefix)) {
       complete = MIN(complete, prefix->calls->len - 1);
       break;
     }
   }
   shape.prefix = complete - 1;
   if (complete > 0)
-    g_array_append_val(hunt->result->coverage, shape);
+    g_array_append_val(search->result->coverage, shape);
 }
 
 // Long prefixes
 
 // Repeats one operation, with rising data, and tests the sizes from 2 below `size` up to it.
-static void run_tests_near(RaceSearch *hunt, const Prefix *built, const Operation *operation,
+static void run_tests_near(RaceSearch *search, const Prefix *built, const Operation *operation,
                            size_t size) {
-  Pair *pair = hunt->checker->pair;
+  Pair *pair = search->checker->pair;
   g_autoptr(GArray) calls = sequence_copy(built->calls);
   pair_state_assign(pair->state, built->state);
-  for (size_t count = 1; count <= size && !is_done(hunt); count++) {
+  for (size_t count = 1; count <= size && !is_done(search); count++) {
     Call call = {.operation = operation};
     for (size_t i = 0; i < operation->arity; i++)
       call.arguments[i] = operation->parameters[i] == PARAMETER_DATA
@@ -190,161 +178,91 @@ static void run_tests_near(RaceSearch *hunt, const Prefix *built, const Operatio
     if (count + 2 < size)
       continue;
     g_autoptr(PairState) state = pair_state_copy(pair->state);
-    run_shape_after(hunt, (RaceCoverage){2, 1, 0}, &(Prefix){calls, state});
+    run_shape_after(search, (RaceCoverage){2, 1, 0}, &(Prefix){calls, state});
     pair_state_assign(pair->state, state);
   }
 }
 
 // A race may need a buffer that is nearly full.
-static void run_long_tests(RaceSearch *hunt) {
-  const Pair *pair = hunt->checker->pair;
-  if (hunt->prefixes->len == 0)
+static void run_long_tests(RaceSearch *search) {
+  const Pair *pair = search->checker->pair;
+  if (search->prefixes->len == 0)
     return;
-  hunt->deadline = pair->work + LONG_WORK;
+  search->deadline = pair->work + LONG_WORK;
   FOR_EACH_VALUE (const Value, constant, pair->problem->constants)
-    FOR_EACH (const Operation, operation, hunt->methods)
+    FOR_EACH (const Operation, operation, search->checker->methods)
       if (*constant > DEEPEST_PREFIX && *constant <= LONGEST_PREFIX)
-        run_tests_near(hunt, &g_array_index(hunt->prefixes, Prefix, 0), operation,
+        run_tests_near(search, &g_array_index(search->prefixes, Prefix, 0), operation,
                        (size_t)*constant);
 }
 
 // Random tests
 
-static void append_random_call(GRand *random, const GArray *calls, GArray *sequence) {
-  g_array_append_vals(sequence, sequence_at(calls, g_rand_int_range(random, 0, calls->len)), 1);
-}
-
-// Repeating a call now and then makes a structure that is full, or long.
-static void draw_prefix(RaceSearch *hunt, GRand *random, const Domain *domain) {
-  Pair *pair = hunt->checker->pair;
-  GArray *prefix = g_array_set_size(hunt->scenario->prefix, 0);
-  g_autoptr(GArray) calls = sequence_new();
-  pair_reset(pair);
-  for (gint32 count = g_rand_int_range(random, 1, RANDOM_PREFIX + 2); count > 0; count--) {
-    Step step;
-    if (prefix->len > 1 && g_rand_boolean(random)) {
-      Call last = *sequence_at(prefix, prefix->len - 1);
-      g_array_append_val(prefix, last);
-    } else {
-      domain_list_next(domain, pair, hunt->methods, g_array_set_size(calls, 0));
-      pair->work += 4 * calls->len;
-      if (calls->len == 0)
-        return;
-      append_random_call(random, calls, prefix);
-    }
-    if (pair_call(pair, sequence_at(prefix, prefix->len - 1), &step) != JUDGEMENT_AGREED)
-      race_checker_run_prefix(hunt->checker, g_array_set_size(prefix, prefix->len - 1));
-  }
-}
-
 // In a lopsided test, one thread has time to undo what it did while the others are in one call.
-static void draw_threads(RaceSearch *hunt, GRand *random, const GArray *calls, size_t most_calls) {
-  const bool is_lopsided = g_rand_int_range(random, 0, LOPSIDED_ONE_IN) == 0;
-  for (size_t thread = 0; thread < hunt->scenario->thread_count; thread++) {
-    GArray *sequence = g_array_set_size(hunt->scenario->threads[thread], 0);
-    gint32 count = g_rand_int_range(random, 1, (gint32)most_calls + 1);
-    if (is_lopsided && !hunt->options->calls)
+static void draw_threads(RaceSearch *search, const GArray *calls, size_t most_calls) {
+  const Sampler *sampler = &search->calls.sampler;
+  const bool is_lopsided = sampler_below(sampler, LOPSIDED_ONE_IN) == 0;
+  for (size_t thread = 0; thread < search->scenario->thread_count; thread++) {
+    GArray *sequence = g_array_set_size(search->scenario->threads[thread], 0);
+    size_t count = 1 + sampler_below(sampler, most_calls);
+    if (is_lopsided && !search->options->calls)
       count = thread > 0 ? 1 : count + SCENARIO_MAX_CALLS - DEFAULT_CALLS;
     for (; count > 0; count--)
-      append_random_call(random, calls, sequence);
+      g_array_append_vals(sequence, sequence_at(calls, sampler_below(sampler, calls->len)), 1);
   }
 }
 
-static void run_random_tests(RaceSearch *hunt, size_t most_calls) {
-  RaceChecker *checker = hunt->checker;
-  Scenario *scenario = hunt->scenario;
-  g_autoptr(GRand) random = g_rand_new_with_seed(hunt->options->seed);
-  g_autoptr(Domain) domain = domain_new(checker->pair->problem, 4, 6);
+static void run_random_tests(RaceSearch *search, size_t most_calls) {
+  System *system = &search->calls.system;
+  Pair *pair = search->calls.pair;
+  g_autoptr(Domain) domain = domain_new(pair->problem, 4, 6);
   g_autoptr(GArray) calls = sequence_new();
-  hunt->deadline = checker->pair->work + RANDOM_WORK;
-  scenario->thread_count = hunt->options->threads;
-  for (size_t test = 0; test < RANDOM_TESTS && !is_done(hunt); test++) {
-    draw_prefix(hunt, random, domain);
-    domain_list_calls(domain, checker->pair, checker->methods, g_array_set_size(calls, 0));
+  search->deadline = pair->work + RANDOM_WORK;
+  search->scenario->thread_count = search->options->threads;
+  for (size_t test = 0; test < RANDOM_TESTS && !is_done(search); test++) {
+    walk_start(system, RANDOM_PREFIX);
+    walk_on(system, 1 + test % (RANDOM_PREFIX + 1), search->deadline);
+    domain_list_calls(domain, pair, search->checker->methods, g_array_set_size(calls, 0));
+    pair->work += 4 * calls->len;
     if (calls->len == 0)
       continue;
-    draw_threads(hunt, random, calls, most_calls);
-    g_autoptr(PairState) start = pair_state_copy(checker->pair->state);
-    run_test(hunt, start);
-    hunt->result->random_tests++;
+    assign_calls(search->scenario->prefix, system->run);
+    draw_threads(search, calls, most_calls);
+    g_autoptr(PairState) start = pair_state_copy(pair->state);
+    run_test(search, start);
+    search->result->random_tests++;
   }
-}
-
-// Shrinking
-
-// The calls of a scenario, but for its first, are numbered through. NULL past the last.
-static GArray *locate_call(const Scenario *scenario, size_t *number) {
-  ++*number;
-  for (size_t part = 0; part < scenario->thread_count + 2; part++) {
-    GArray *calls = part == 0                        ? scenario->prefix
-                    : part <= scenario->thread_count ? scenario->threads[part - 1]
-                                                     : scenario->suffix;
-    if (*number < calls->len)
-      return calls;
-    *number -= calls->len;
-  }
-  return NULL;
-}
-
-static void drop_empty_thread(Scenario *scenario) {
-  for (size_t thread = 0; thread < scenario->thread_count; thread++) {
-    if (scenario->threads[thread]->len > 0)
-      continue;
-    assign_calls(scenario->threads[thread], scenario->threads[--scenario->thread_count]);
-    return;
-  }
-}
-
-// Only a race that shows when its scenario is judged afresh is kept.
-static Race *shrink(RaceChecker *checker, const Scenario *found) {
-  Race *best = NULL;
-  race_checker_judge(checker, found, &best);
-  const uint64_t deadline = checker->pair->work + SHRINK_WORK;
-  for (size_t number = 0; best && checker->pair->work < deadline;) {
-    g_autoptr(Scenario) smaller = scenario_copy(best->scenario);
-    size_t index = number;
-    GArray *calls = locate_call(smaller, &index);
-    if (!calls)
-      break;
-    g_array_remove_index(calls, index);
-    drop_empty_thread(smaller);
-    Race *race = NULL;
-    if (smaller->thread_count < 2 || race_checker_judge(checker, smaller, &race) != RACE_FOUND) {
-      number++;
-      continue;
-    }
-    race_free(best);
-    best = race;
-    number = 0;
-  }
-  return best;
 }
 
 RaceResult *race_search(const SubtypeProblem *problem, const RaceOptions *options, Budget *budget) {
   RaceResult *result = g_new0(RaceResult, 1);
   result->coverage = g_array_new(FALSE, FALSE, sizeof(RaceCoverage));
   g_autoptr(RaceChecker) checker = race_checker_new(problem, options->oracle, TEST_WORK, budget);
-  g_autoptr(GPtrArray) methods = g_ptr_array_new();
   g_autoptr(GArray) prefixes = g_array_new(FALSE, FALSE, sizeof(Prefix));
   g_autoptr(Scenario) scenario = scenario_new();
   g_array_set_clear_func(prefixes, clear_prefix);
-  for (size_t i = 0; i < problem->interface->methods->len; i++)
-    if (!operation_is_new(problem->interface->methods->pdata[i]))
-      g_ptr_array_add(methods, problem->interface->methods->pdata[i]);
-  RaceSearch hunt = {options, budget, checker, result, methods, prefixes, 0, scenario, 0};
+  RaceSearch search = {.options = options,
+                       .checker = checker,
+                       .result = result,
+                       .prefixes = prefixes,
+                       .scenario = scenario};
+  call_system_init(&search.calls, checker->pair, options->seed, budget);
+  search.calls.methods = checker->methods;
 
   size_t most_calls = options->calls ? options->calls : DEFAULT_CALLS;
-  list_prefixes(&hunt);
+  list_prefixes(&search);
   for (size_t threads = 2; threads <= options->threads; threads++)
-    run_shape(&hunt, (RaceCoverage){threads, 1, 0});
+    run_shape(&search, (RaceCoverage){threads, 1, 0});
   for (size_t calls = 2; calls <= most_calls; calls++)
-    run_shape(&hunt, (RaceCoverage){options->calls ? options->threads : 2, calls, 0});
-  run_long_tests(&hunt);
-  run_random_tests(&hunt, most_calls);
+    run_shape(&search, (RaceCoverage){options->calls ? options->threads : 2, calls, 0});
+  run_long_tests(&search);
+  run_random_tests(&search, most_calls);
   result->states = checker->states;
+  result->exhaustion = search.calls.system.exhaustion;
+  call_system_clear(&search.calls);
 
   g_autoptr(Race) found = result->race;
-  result->race = found ? shrink(checker, found->scenario) : NULL;
+  result->race = found ? race_shrink(checker, found->scenario, budget) : NULL;
   if (found && !result->race)
     result->exhaustion = budget_check(budget);
   return result;

@@ -1,177 +1,171 @@
 // The order of the search: exhaustive first, then random and steered sequences, then long runs.
+//
+// Depths and lengths leave out the first constructor call, so a run has one move more.
 #include "search/search.h"
 
 #include "base/each.h"
-#include "search/explorer.h"
+#include "search/long_runs.h"
 
 #include <time.h>
 
-enum { LEAST_DEPTH = 5, MOST_DEPTH = 1000, RANDOM_LENGTH = 50, MILLION = 1000 * 1000 };
+enum { LEAST_DEPTH = 5, MOST_DEPTH = 1000, RANDOM_LENGTH = 50, STEERED_LENGTH = 8 };
+enum { MILLION = 1000 * 1000 };
 
-// Work that no search reaches: where the user has set a bound, only the Budget ends it early.
-static const uint64_t UNBOUNDED = UINT64_MAX / 4;
-
-// What each stage may spend, in statements.
+// What each strategy may spend, in statements.
 typedef struct Allowance {
   uint64_t least_depth; // to reach LEAST_DEPTH
   uint64_t breadth;     // for each exhaustive pass
   size_t runs;
   uint64_t random;
   uint64_t long_runs;
-  uint64_t shrinking;
 } Allowance;
 
-static const Allowance ALLOWANCES[] = {
-    [EFFORT_QUICK] = {60 * MILLION, MILLION / 2, 100, 3 * MILLION / 2, 3 * MILLION / 2,
-                      20 * MILLION},
-    [EFFORT_DEEP] = {200 * MILLION, 12 * MILLION, 2000, 30 * MILLION, 100 * MILLION, 60 * MILLION},
-};
+static Allowance allowance_for(Effort effort, uint64_t percent) {
+  const uint64_t unit = MILLION * percent / 100;
+  return effort == EFFORT_QUICK
+             ? (Allowance){60 * unit, unit / 2, percent, 3 * unit / 2, 3 * unit / 2}
+             : (Allowance){200 * unit, 12 * unit, 20 * percent, 30 * unit, 100 * unit};
+}
 
-static const Allowance CHALLENGE = {10 * MILLION, 2 * MILLION, 500, 5 * MILLION, 25 * MILLION, 0};
+static Coverage explore_domain(Search *search, const Domain *domain, BreadthLimits limits) {
+  search->calls.domain = domain;
+  const Coverage coverage = explore_breadth_first(&search->calls.system, limits, NULL);
+  search->calls.domain = NULL;
+  return coverage;
+}
 
 // A pass with more values, which also looks for a sequence shorter than the one found.
-static void explore_wider(Explorer *explorer, size_t data_values, size_t more_ints, uint64_t work) {
-  g_autoptr(Domain) domain = domain_new(explorer->problem, data_values, more_ints);
-  g_autoptr(GArray) found = g_steal_pointer(&explorer->found);
+static void explore_wider(Search *search, size_t data_values, size_t more_ints, uint64_t work) {
+  g_autoptr(Domain) domain = domain_new(search->problem, data_values, more_ints);
+  g_autoptr(GArray) found = g_steal_pointer(&search->found);
   domain->objects = data_values;
-  if (!found || found->len > 1) {
-    size_t depth = found ? found->len - 2 : MOST_DEPTH;
-    explore_breadth(explorer, domain, (BreadthLimits){0, depth, work, work});
-  }
-  if (!explorer->found)
-    explorer->found = g_steal_pointer(&found);
+  search_set_found(search, NULL);
+  explore_domain(
+      search, domain,
+      (BreadthLimits){.most_depth = found ? found->len - 1 : MOST_DEPTH + 1, .work = work});
+  if (!search->found)
+    search_set_found(search, g_steal_pointer(&found));
 }
 
-static void explore_exhaustively(Explorer *explorer, const Allowance *allowance) {
-  const SearchOptions *options = explorer->options;
-  BreadthLimits limits = {LEAST_DEPTH, MOST_DEPTH, allowance->breadth,
-                          options->observe ? 4 * allowance->breadth : allowance->least_depth};
+static void explore_exhaustively(Search *search, Effort effort, const Allowance *allowance) {
+  const SearchOptions *options = &search->options;
+  BreadthLimits limits = {LEAST_DEPTH + 1,
+                          options->observe ? 4 * allowance->breadth : allowance->least_depth,
+                          MOST_DEPTH + 1, allowance->breadth, 0};
   if (options->depth > 0)
-    limits = (BreadthLimits){options->depth, options->depth, UNBOUNDED, UNBOUNDED};
-  g_autoptr(Domain) domain = domain_new(explorer->problem, 2, 0);
-  explorer->result->bounds = explore_breadth(explorer, domain, limits);
-  // A constructor may require a larger argument than any of the small ints.
-  if (!explorer->result->constructed && !explorer->found) {
-    g_autoptr(Domain) wider = domain_new(explorer->problem, 2, 9);
-    wider->method_ints = domain->ints->len;
-    explorer->result->bounds = explore_breadth(explorer, wider, limits);
+    limits = (BreadthLimits){options->depth + 1, WORK_UNBOUNDED, options->depth + 1, 0, 0};
+  g_autoptr(Domain) domain = domain_new(search->problem, 2, 0);
+  Coverage coverage = explore_domain(search, domain, limits);
+  if (!search->result->constructed && !search->found) {
+    domain_widen_constructors(domain, search->problem);
+    coverage = explore_domain(search, domain, limits);
   }
-  explore_wider(explorer, 3, 9, allowance->breadth);
-  if (options->effort == EFFORT_DEEP)
-    explore_wider(explorer, 5, 40, allowance->breadth);
+  SearchBounds *bounds = &search->result->bounds;
+  bounds->data_values = domain->data_values;
+  bounds->closed |= coverage.closed;
+  bounds->depth = MAX(bounds->depth, coverage.closed ? MAX(coverage.depth, limits.least_depth - 1)
+                                                     : MAX(coverage.depth, 1) - 1);
+  bounds->states = MAX(bounds->states, coverage.states - 1);
+  explore_wider(search, 3, 9, allowance->breadth);
+  if (effort == EFFORT_DEEP)
+    explore_wider(search, 5, 40, allowance->breadth);
 }
 
-static void explore_freely(Explorer *explorer, const Allowance *allowance) {
-  const SearchOptions *options = explorer->options;
-  clock_t start = clock();
-  explore_exhaustively(explorer, allowance);
-  size_t runs = options->runs ? options->runs : allowance->runs;
-  size_t length = options->length ? options->length : RANDOM_LENGTH;
-  bool is_set = options->runs || options->length;
-  explore_random(explorer, runs, length, is_set ? UNBOUNDED : allowance->random);
-  explorer->result->short_calls = explorer->pair->calls;
-  explorer->result->short_seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
-  if (options->effort == EFFORT_DEEP && !is_set) {
-    // These are not counted in the bounds, which name one length.
-    SearchBounds bounds = explorer->result->bounds;
-    explore_random(explorer, runs / 20, 8 * length, allowance->random);
-    explorer->result->bounds = bounds;
-  }
-  if (options->effort == EFFORT_DEEP &&
-      interface_takes(explorer->problem->interface, PARAMETER_INT))
-    explore_steered(explorer, allowance->runs / 4, allowance->random / 4);
-  explore_long_runs(explorer, options->effort, allowance->long_runs);
+static void steer_ints(Search *search, const Allowance *allowance) {
+  Machine *machine = search->calls.pair->machine;
+  const Hooks *usual = machine->hooks;
+  const Hooks hooks = {.context = search->steerer, .compare = steerer_watch};
+  machine->hooks = &hooks;
+  explore_steered(&search->calls.system, search->steerer, allowance->runs / 4, STEERED_LENGTH,
+                  allowance->random / 4);
+  machine->hooks = usual;
 }
 
-void explore_super_alone(Explorer *explorer) {
-  explore_freely(explorer, &CHALLENGE);
+static void explore_freely(Search *search, Effort effort, const Allowance *allowance) {
+  const SearchOptions *options = &search->options;
+  System *system = &search->calls.system;
+  SearchResult *result = search->result;
+  const clock_t start = clock();
+  const uint64_t calls = search->calls.pair->calls;
+  explore_exhaustively(search, effort, allowance);
+  const size_t runs = options->runs ? options->runs : allowance->runs;
+  const size_t length = options->length ? options->length : RANDOM_LENGTH;
+  const bool is_set = options->runs || options->length;
+  result->bounds.random_runs +=
+      explore_randomly(system, runs, length + 1, is_set ? WORK_UNBOUNDED : allowance->random).runs;
+  result->bounds.random_length = result->bounds.random_runs > 0 ? length : 0;
+  result->short_calls += search->calls.pair->calls - calls;
+  result->short_seconds += (double)(clock() - start) / CLOCKS_PER_SEC;
+  if (effort == EFFORT_DEEP && !is_set) // not counted in the bounds, which name one length
+    explore_randomly(system, runs / 20, 8 * length + 1, allowance->random);
+  if (effort == EFFORT_DEEP && interface_takes(search->problem->interface, PARAMETER_INT))
+    steer_ints(search, allowance);
+  explore_long_runs(search, effort, allowance->long_runs);
 }
 
-static void explore_along_guide(Explorer *explorer, const Allowance *allowance) {
-  const SearchOptions *options = explorer->options;
-  const GPtrArray *all = explorer->problem->interface->methods;
+// An abstract path says which calls matter, but not how often: a summary node stands for any
+// number of nodes, and a state that was joined has other histories too.
+static void walk_along(CallSystem *calls, const GPtrArray *path, uint64_t deadline) {
+  static const size_t stretches[] = {1, 2, 4, 8, 24, 80};
+  System *system = &calls->system;
+  const Sampler *sampler = &calls->sampler;
+  const size_t stretch = stretches[sampler_below(sampler, G_N_ELEMENTS(stretches))];
+  walk_start(system, stretch);
+  walk_on(system, 1 + (sampler_below(sampler, 2) ? 0 : sampler_below(sampler, stretch + 2)),
+          deadline);
+  if (system->run->len == 0)
+    return;
+  FOR_EACH (const Operation, operation, path)
+    for (size_t repeats = sampler_below(sampler, 2) ? 1 : 1 + sampler_below(sampler, stretch);
+         repeats > 0 && call_system_has_room(calls) && !system_is_done(system, deadline);
+         repeats--) {
+      const Call call = call_system_draw(calls, operation);
+      system_try(system, &call);
+    }
+  walk_on(system, 4, deadline);
+  system->finish(system);
+}
+
+static void explore_along_guide(Search *search, Effort effort, const Allowance *allowance) {
+  const SearchOptions *options = &search->options;
+  const GPtrArray *all = search->problem->interface->methods;
   g_autoptr(GPtrArray) path = g_ptr_array_new();
   g_autoptr(GPtrArray) methods = g_ptr_array_new();
   for (size_t i = 0; i < options->guide_length; i++)
-    for (size_t m = 0; m < all->len && options->guide[i]; m++) {
-      Operation *operation = all->pdata[m];
-      if (operation->method[SIDE_SUPER] != options->guide[i] &&
-          operation->method[SIDE_SUB] != options->guide[i])
+    FOR_EACH (Operation, operation, all) {
+      if (!options->guide[i] || (operation->method[SIDE_SUPER] != options->guide[i] &&
+                                 operation->method[SIDE_SUB] != options->guide[i]))
         continue;
-      g_ptr_array_add(path, operation);
+      if (!operation->is_destructor) // each run ends with one anyway
+        g_ptr_array_add(path, operation);
       if (!g_ptr_array_find(methods, operation, NULL))
         g_ptr_array_add(methods, operation);
     }
-  explorer->methods = methods;
-  explore_wider(explorer, 2, 6, allowance->breadth);
-  explore_wider(explorer, 4, 20, allowance->breadth);
-  explore_long_runs(explorer, options->effort, allowance->long_runs / 2);
-  explorer->methods = explorer->problem->interface->methods;
-  explore_guided(explorer, path, 10 * allowance->runs, allowance->random);
+  search->calls.methods = methods;
+  explore_wider(search, 2, 6, allowance->breadth);
+  explore_wider(search, 4, 20, allowance->breadth);
+  explore_long_runs(search, effort, allowance->long_runs / 2);
+  search->calls.methods = all;
+  const uint64_t deadline = search->calls.pair->work + allowance->random;
+  for (size_t runs = 10 * allowance->runs;
+       runs > 0 && !system_is_done(&search->calls.system, deadline); runs--)
+    walk_along(&search->calls, path, deadline);
 }
 
-// Only what a fresh replay shows is reported.
-static void confirm(Explorer *explorer, GArray *calls, uint64_t shrinking) {
-  SearchResult *result = explorer->result;
-  shrink_sequence(explorer->pair, calls, shrinking, explorer->budget);
-  g_autoptr(Replay) replay = replay_new(explorer->problem, calls, explorer->pair->oracle, NULL);
-  Judgement judgement = replay_last(replay)->judgement;
-  if (judgement == JUDGEMENT_VIOLATED && !result->counterexample)
-    result->counterexample = g_steal_pointer(&replay);
-  else if (judgement == JUDGEMENT_STEP_LIMIT && !result->step_limit)
-    result->step_limit = g_steal_pointer(&replay);
-  if (judgement != JUDGEMENT_SUPER_FAILS)
-    return;
-  Location place = replay->location[SIDE_SUPER];
-  for (size_t i = 0; i < result->warnings->len; i++) {
-    Location other = ((const Replay *)result->warnings->pdata[i])->location[SIDE_SUPER];
-    if (other.source == place.source && other.line == place.line)
-      return;
-  }
-  g_ptr_array_add(result->warnings, g_steal_pointer(&replay));
-}
-
-SearchResult *search_result_new(const SubtypeProblem *problem) {
-  SearchResult *result = g_new0(SearchResult, 1);
-  result->problem = problem;
-  result->warnings = g_ptr_array_new_with_free_func((GDestroyNotify)replay_free);
-  result->ended = g_new0(bool, problem->claim->interface->methods->len + 1);
-  return result;
+bool search_advance(Search *search, Effort effort, unsigned percent) {
+  g_assert(search->result);
+  const Allowance allowance = allowance_for(effort, percent);
+  search->shrinking = (uint64_t)(effort == EFFORT_QUICK ? 20 : 60) * MILLION;
+  if (search->options.guide_length > 0)
+    explore_along_guide(search, effort, &allowance);
+  else
+    explore_freely(search, effort, &allowance);
+  return search->found != NULL;
 }
 
 SearchResult *search_run(const SubtypeProblem *problem, const SearchOptions *options,
                          Budget *budget) {
-  SearchResult *result = search_result_new(problem);
-  g_autoptr(Explorer) explorer = explorer_new(options, budget, result);
-  Pair *pair = explorer->pair;
-  const Allowance *allowance = &ALLOWANCES[options->effort];
-  if (options->guide_length > 0)
-    explore_along_guide(explorer, allowance);
-  else
-    explore_freely(explorer, allowance);
-  result->bounds.calls = pair->calls;
-
-  pair->has_low_limit[SIDE_SUPER] = pair->has_low_limit[SIDE_SUB] = false;
-  if (explorer->found)
-    confirm(explorer, explorer->found, allowance->shrinking);
-  for (size_t i = 0; i < explorer->failures->len; i++)
-    confirm(explorer, explorer->failures->pdata[i], allowance->shrinking / 4);
-  return result;
-}
-
-void search_result_free(SearchResult *result) {
-  if (!result)
-    return;
-  replay_free(result->counterexample);
-  replay_free(result->step_limit);
-  g_ptr_array_unref(result->warnings);
-  g_free(result->ended);
-  g_free(result);
-}
-
-bool search_doubts_a_fact(const SearchResult *result) {
-  FOR_EACH_VALUE (const Fact, fact, result->problem->facts)
-    if (fact->loophole)
-      return true;
-  return false;
+  g_autoptr(Search) search = search_new(problem, options, budget);
+  search_advance(search, options->effort, 100);
+  return search_finish(search);
 }

@@ -56,6 +56,20 @@ typedef struct SearchResult {
   double short_seconds;
 } SearchResult;
 
+// A search in stages of rising effort, between which the caller may do other work. A stage keeps
+// what the earlier ones have learnt, and makes other random runs.
+typedef struct Search Search;
+
+Search *search_new(const SubtypeProblem *problem, const SearchOptions *options, Budget *budget);
+// One stage: each strategy of that effort, with this share of its work. Returns whether a violation
+// was found.
+bool search_advance(Search *search, Effort effort, unsigned percent);
+// Shrinks and replays the findings. No stage may follow.
+SearchResult *search_finish(Search *search);
+void search_free(Search *search);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
+
+// A search of one stage, with all the work of options->effort.
 SearchResult *search_run(const SubtypeProblem *problem, const SearchOptions *options,
                          Budget *budget);
 void search_result_free(SearchResult *result);

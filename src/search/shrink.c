@@ -1,69 +1,56 @@
-// Makes a failing sequence short and plain: first fewer calls, then smaller arguments.
-#include "search/explorer.h"
+// Shrinks a failing run greedily: any edit that still reproduces the failure is kept.
+#include "search/strategies.h"
+
+#include "base/each.h"
 
 enum { MAX_LENGTH_FOR_PAIRS = 32 };
 
 typedef struct Shrinker {
-  Pair *pair;
-  Budget *budget;
+  System *system;
   uint64_t deadline;
-  Judgement judgement; // to keep
   GArray *best;
   GArray *candidate;
 } Shrinker;
 
-// Cuts the sequence after its first call that is not agreed. To keep long runs cheap, states are
-// compared only at the end.
-static Judgement run(Pair *pair, GArray *calls) {
-  Step step = {0};
-  pair_reset(pair);
-  for (size_t i = 0; i < calls->len; i++) {
-    pair->defers_state = i + 1 < calls->len && calls->len > MAX_LENGTH_FOR_PAIRS;
-    if (pair_call(pair, sequence_at(calls, i), &step) != JUDGEMENT_AGREED)
-      g_array_set_size(calls, i + 1);
-  }
-  pair->defers_state = false;
-  return step.judgement;
+static bool has_time(const Shrinker *shrinker) {
+  const System *system = shrinker->system;
+  return *system->work < shrinker->deadline && budget_check(system->budget) == EXHAUSTED_NOTHING;
 }
 
-static bool is_spent(const Shrinker *shrinker) {
-  return shrinker->pair->work >= shrinker->deadline ||
-         budget_check(shrinker->budget) != EXHAUSTED_NOTHING;
+static GArray *assign_run(GArray *run, const GArray *from) {
+  return g_array_append_vals(g_array_set_size(run, 0), from->data, from->len);
 }
 
 static GArray *new_candidate(Shrinker *shrinker) {
-  g_array_set_size(shrinker->candidate, 0);
-  shrinker->pair->work += 2 * shrinker->best->len;
-  return g_array_append_vals(shrinker->candidate, shrinker->best->data, shrinker->best->len);
+  *shrinker->system->work += 2 * shrinker->best->len;
+  return assign_run(shrinker->candidate, shrinker->best);
 }
 
 static bool accept_candidate(Shrinker *shrinker) {
-  GArray *candidate = shrinker->candidate;
-  if (is_spent(shrinker) || !sequence_at(candidate, 0)->operation->constructor ||
-      run(shrinker->pair, candidate) != shrinker->judgement)
-    return false;
-  g_array_set_size(shrinker->best, 0);
-  g_array_append_vals(shrinker->best, candidate->data, candidate->len);
-  return true;
+  const bool fails = shrinker->system->reproduces(shrinker->system, shrinker->candidate);
+  if (fails)
+    assign_run(shrinker->best, shrinker->candidate);
+  return fails;
 }
 
+// Long stretches first; then each length of a round, at every place.
 static bool drop_stretches(Shrinker *shrinker) {
-  GArray *best = shrinker->best;
-  size_t before = best->len;
-  for (size_t size = best->len / 2; size > 0; size /= 2)
-    for (size_t start = 1; start + size <= best->len && !is_spent(shrinker);) {
-      g_array_remove_range(new_candidate(shrinker), start, size);
+  const size_t round = shrinker->system->longest_round;
+  const size_t before = shrinker->best->len;
+  for (size_t size = before / 2; size > 0; size = size > 2 * round ? size / 2 : size - 1)
+    for (size_t at = 0; at + size <= shrinker->best->len && has_time(shrinker);) {
+      g_array_remove_range(new_candidate(shrinker), at, size);
       if (!accept_candidate(shrinker))
-        start += size;
+        at += size > round ? size / 2 + 1 : 1;
     }
-  return best->len < before;
+  return shrinker->best->len < before;
 }
 
-// Two calls that undo each other can go only together.
+// Two moves that undo each other can go only together.
 static bool drop_two(Shrinker *shrinker) {
-  size_t length = shrinker->best->len;
-  for (size_t a = 1; a < length && length <= MAX_LENGTH_FOR_PAIRS; a++)
-    for (size_t b = a + 1; b < length; b++) {
+  const size_t length = shrinker->best->len;
+  for (size_t a = 0; a < length && length <= MAX_LENGTH_FOR_PAIRS; a++)
+    for (size_t b = a + 1; b < length && has_time(shrinker); b++) {
       g_array_remove_index(g_array_remove_index(new_candidate(shrinker), b), a);
       if (accept_candidate(shrinker))
         return true;
@@ -71,117 +58,122 @@ static bool drop_two(Shrinker *shrinker) {
   return false;
 }
 
-// Rewrites the arguments of one kind from call `start` on. Returns whether any changed.
-static bool rewrite(GArray *calls, size_t start, ParameterRole kind, Value (*change)(Value, Value),
-                    Value pivot) {
+typedef Value ValueMap(Value value, void *context);
+
+// Maps the values with one role, from move `start` on. Returns whether any changed.
+static bool rewrite(const System *system, GArray *run, size_t start, ParameterRole role,
+                    ValueMap *map, void *context) {
   bool changed = false;
-  for (size_t c = start; c < calls->len; c++) {
-    Call *call = sequence_at(calls, c);
-    Value receiver = kind == PARAMETER_OBJECT ? change((Value)call->receiver, pivot) : 0;
-    if (kind == PARAMETER_OBJECT && (size_t)receiver != call->receiver) {
-      call->receiver = (size_t)receiver;
-      changed = true;
+  MoveValue old;
+  for (size_t at = start; at < run->len; at++) {
+    void *move = system_move_at(system, run, at);
+    for (size_t i = 0; system->get_value(move, i, &old); i++) {
+      const Value value = old.role == role ? map(old.value, context) : old.value;
+      system->set_value(move, i, value);
+      changed |= value != old.value;
     }
-    for (size_t i = 0; i < call->operation->arity; i++)
-      if (call->operation->parameters[i] == kind) {
-        Value value = change(call->arguments[i], pivot);
-        changed |= value != call->arguments[i];
-        call->arguments[i] = value;
-      }
   }
   return changed;
 }
 
-static Value replace_by(Value value, Value pivot) {
-  (void)value;
-  return pivot;
+static Value lower_by_one(Value value, G_GNUC_UNUSED void *context) {
+  return value - (value > 0);
 }
 
-static Value lower_above(Value value, Value pivot) {
-  return value > pivot ? value - 1 : value;
-}
-
-// Dropping a call may shift the numbers of later nodes, objects or positions.
+// Dropping a move may shift the numbers of later nodes, objects or positions.
 static bool drop_and_renumber(Shrinker *shrinker) {
-  static const ParameterRole kinds[] = {PARAMETER_NODE, PARAMETER_OBJECT, PARAMETER_INT};
-  for (size_t at = 1; at < shrinker->best->len && !is_spent(shrinker); at++)
-    for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
+  static const ParameterRole roles[] = {PARAMETER_NODE, PARAMETER_OBJECT, PARAMETER_INT};
+  for (size_t at = 0; at < shrinker->best->len; at++)
+    for (size_t r = 0; r < G_N_ELEMENTS(roles) && has_time(shrinker); r++) {
       GArray *candidate = g_array_remove_index(new_candidate(shrinker), at);
-      if (rewrite(candidate, at, kinds[k], lower_above, 0) && accept_candidate(shrinker))
+      if (rewrite(shrinker->system, candidate, at, roles[r], lower_by_one, NULL) &&
+          accept_candidate(shrinker))
         return true;
     }
   return false;
 }
 
-static int compare_values(gconstpointer a, gconstpointer b) {
-  return (*(const Value *)a > *(const Value *)b) - (*(const Value *)a < *(const Value *)b);
+static Value replace(G_GNUC_UNUSED Value value, void *by) {
+  return *(const Value *)by;
 }
 
-// Only the order of data values matters, so they can always be renamed to d1, d2, ...
-static void close_data_gaps(GArray *calls) {
-  g_autoptr(GTree) places = g_tree_new(compare_values);
-  g_autoptr(GPtrArray) uses = g_ptr_array_new();
-  g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(Value));
-  for (size_t c = 0; c < calls->len; c++) {
-    Call *call = sequence_at(calls, c);
-    for (size_t i = 0; i < call->operation->arity; i++)
-      if (call->operation->parameters[i] == PARAMETER_DATA) {
-        g_ptr_array_add(uses, &call->arguments[i]);
-        if (!g_tree_lookup(places, &call->arguments[i])) {
-          g_tree_insert(places, &call->arguments[i], call);
-          g_array_append_val(values, call->arguments[i]);
-        }
-      }
-  }
-  g_array_sort(values, compare_values);
-  for (size_t i = 0; i < uses->len; i++) {
-    const Value *rank =
-        bsearch(uses->pdata[i], values->data, values->len, sizeof(Value), compare_values);
-    *(Value *)uses->pdata[i] = 1 + (rank - (const Value *)(void *)values->data);
-  }
+// The ints of the first move stay, since they are often the capacity of a structure.
+static void level_values(Shrinker *shrinker) {
+  const System *system = shrinker->system;
+  if (!system->keeps_data_apart &&
+      rewrite(system, new_candidate(shrinker), 0, PARAMETER_DATA, replace, &(Value){1}))
+    accept_candidate(shrinker);
+  if (rewrite(system, new_candidate(shrinker), 1, PARAMETER_INT, replace, &(Value){0}))
+    accept_candidate(shrinker);
 }
 
-static bool lower_argument(Shrinker *shrinker, size_t at, size_t index) {
-  const Call *call = sequence_at(shrinker->best, at);
-  Value least = call->operation->parameters[index] == PARAMETER_DATA;
-  Value value = call->arguments[index];
-  const Value tries[] = {least, least + 1, value / 2, value > 0 ? value - 1 : value + 1};
-  for (size_t i = 0; i < G_N_ELEMENTS(tries); i++) {
-    bool is_simpler = value > 0 ? tries[i] >= least && tries[i] < value
-                                : value < 0 && tries[i] > value && tries[i] <= 0;
-    if (!is_simpler)
-      continue;
-    sequence_at(new_candidate(shrinker), at)->arguments[index] = tries[i];
-    if (accept_candidate(shrinker))
-      return true;
-  }
-  return false;
+static bool try_value(Shrinker *shrinker, size_t at, size_t index, Value value) {
+  const System *system = shrinker->system;
+  if (at >= shrinker->best->len || !has_time(shrinker))
+    return false;
+  system->set_value(system_move_at(system, new_candidate(shrinker), at), index, value);
+  return accept_candidate(shrinker);
 }
 
-static bool lower_arguments(Shrinker *shrinker) {
+// Tries the two simplest values, and then approaches them in steps that halve. All that it tries
+// lies between the old value and the simplest, and so within the type.
+static bool lower_value(Shrinker *shrinker, size_t at, size_t index, MoveValue old) {
+  const Value least = old.role == PARAMETER_DATA;
+  if ((old.value != least && try_value(shrinker, at, index, least)) ||
+      (old.value > least + 1 && try_value(shrinker, at, index, least + 1)))
+    return true;
+  Value value = old.value;
+  for (Value step = (value - least) / 2; step != 0;)
+    if ((step > 0 ? value - step > least : value - step < least) &&
+        try_value(shrinker, at, index, value - step))
+      value -= step;
+    else
+      step /= 2;
+  return value != old.value;
+}
+
+static bool lower_values(Shrinker *shrinker) {
+  const System *system = shrinker->system;
   const GArray *best = shrinker->best;
   bool changed = false;
-  for (size_t at = 0; at < best->len && !is_spent(shrinker); at++)
-    for (size_t i = 0; at < best->len && i < sequence_at(best, at)->operation->arity; i++)
-      changed |= lower_argument(shrinker, at, i);
+  MoveValue old;
+  for (size_t at = 0; at < best->len; at++)
+    for (size_t i = 0;
+         at < best->len && system->get_value(system_move_at(system, best, at), i, &old); i++)
+      if (old.role != PARAMETER_DATA || !system->keeps_data_apart)
+        changed |= lower_value(shrinker, at, i, old);
   return changed;
 }
 
-static void level_arguments(Shrinker *shrinker) {
-  if (rewrite(new_candidate(shrinker), 0, PARAMETER_DATA, replace_by, 1))
-    accept_candidate(shrinker);
-  if (rewrite(new_candidate(shrinker), 1, PARAMETER_INT, replace_by, 0))
-    accept_candidate(shrinker);
+// `ranks` (Value) is indexed by data values, which are small.
+static Value mark_rank(Value value, void *ranks) {
+  g_array_set_size(ranks, MAX(((GArray *)ranks)->len, (guint)value + 1));
+  g_array_index((GArray *)ranks, Value, value) = 1;
+  return value;
 }
 
-void shrink_sequence(Pair *pair, GArray *calls, uint64_t work, Budget *budget) {
-  g_autoptr(GArray) candidate = sequence_new();
-  Shrinker shrinker = {pair, budget, pair->work + work, run(pair, calls), calls, candidate};
-  bool changed = shrinker.judgement != JUDGEMENT_AGREED;
-  while (changed && !is_spent(&shrinker)) {
-    level_arguments(&shrinker);
+static Value look_up_rank(Value value, void *ranks) {
+  return g_array_index((GArray *)ranks, Value, value);
+}
+
+bool run_rank_data(const System *system, GArray *run) {
+  g_autoptr(GArray) ranks = g_array_new(false, true, sizeof(Value));
+  rewrite(system, run, 0, PARAMETER_DATA, mark_rank, ranks);
+  Value count = 0;
+  FOR_EACH_VALUE (Value, rank, ranks)
+    *rank = count += *rank;
+  return rewrite(system, run, 0, PARAMETER_DATA, look_up_rank, ranks);
+}
+
+void shrink_run(System *system, GArray *run, uint64_t work) {
+  g_assert(system->longest_round > 0);
+  g_autoptr(GArray) candidate = system_new_run(system);
+  Shrinker shrinker = {system, *system->work + work, run, candidate};
+  for (bool changed = true; changed && has_time(&shrinker);) {
+    level_values(&shrinker);
     changed = drop_stretches(&shrinker) || drop_two(&shrinker) || drop_and_renumber(&shrinker) ||
-              lower_arguments(&shrinker);
-    close_data_gaps(calls);
+              lower_values(&shrinker);
+    if (run_rank_data(system, new_candidate(&shrinker)))
+      accept_candidate(&shrinker);
   }
 }

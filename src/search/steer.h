@@ -5,7 +5,7 @@
 // "Automated software test data generation", IEEE TSE 1990.)
 #pragma once
 
-#include "run/heap.h"
+#include "search/system.h"
 
 typedef struct Steerer Steerer;
 
@@ -15,13 +15,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Steerer, steerer_free)
 
 // For Hooks.compare. It changes no outcome.
 bool steerer_watch(void *steerer, const Statement *branch, Value left, Value right, bool holds);
-
-// Makes the run afresh, with its ints as they stand and with the steerer watching. Returns false if
-// there is no use in going on.
-typedef bool Rerun(void *context);
-
-// Tries variations of one run. `ints` has the address (Value *) of each int that it is given.
-void steerer_vary(Steerer *steerer, const GPtrArray *ints, Rerun *rerun, void *context);
 
 // The comparisons (Statement) that have always had one outcome, in the order of their first.
 GPtrArray *steerer_one_way(const Steerer *steerer);

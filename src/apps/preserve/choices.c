@@ -3,6 +3,7 @@
 #include "apps/preserve/choices.h"
 
 #include "apps/preserve/canonical.h"
+#include "base/each.h"
 
 // The widest range of ints that is listed in full, and how many constants a sample looks at.
 enum { MAX_RANGE = 1024, MAX_SAMPLED_CONSTANTS = 6 };
@@ -161,10 +162,15 @@ void choice_take(Lockstep *lockstep, Choice choice) {
   lockstep_choose(lockstep, choice.typed.value);
 }
 
-void choice_record(Choice choice, GArray *values) {
-  for (guint i = 0; choice.inserted && i < values->len; i++) {
-    TypedValue *earlier = &g_array_index(values, TypedValue, i);
-    earlier->value += earlier->kind == TYPE_DATA && earlier->value >= choice.typed.value;
+GArray *choices_settle(const GArray *run) {
+  GArray *settled = g_array_new(false, false, sizeof(Choice));
+  FOR_EACH_VALUE (const Choice, choice, run) {
+    for (guint i = 0; choice->inserted && i < settled->len; i++) {
+      TypedValue *earlier = &g_array_index(settled, Choice, i).typed;
+      earlier->value += earlier->kind == TYPE_DATA && earlier->value >= choice->typed.value;
+    }
+    if (choice->typed.kind != TYPE_VOID)
+      add_choice(settled, choice->typed.kind, choice->typed.value, false);
   }
-  g_array_append_val(values, choice.typed);
+  return settled;
 }

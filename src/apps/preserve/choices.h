@@ -15,8 +15,9 @@ bool choices_list(Lockstep *lockstep, GArray *choices);
 
 void choice_take(Lockstep *lockstep, Choice choice);
 
-// Adds the choice to the values (TypedValue) that were chosen before it.
-void choice_record(Choice choice, GArray *values);
+// Turns the choices of a run into ones that insert nothing, by moving the earlier data instead.
+// Those of TYPE_VOID are dropped.
+GArray *choices_settle(const GArray *run);
 
 // The values (TypedValue) that the text lists, or NULL after an error. Where each stands is added
 // to `locations`.

@@ -131,6 +131,14 @@ Execution *execution_copy(const Execution *execution) {
                   machine_copy(execution->machine));
 }
 
+void execution_assign(Execution *execution, const Execution *from) {
+  g_assert(execution_is_drained(from) && execution->version == from->version);
+  heap_assign(execution->heap, from->heap);
+  machine_assign(execution->machine, from->machine);
+  execution->machine->hooks = &execution->hooks;
+  execution->delivered = execution->crossings->len;
+}
+
 void execution_free(Execution *execution) {
   if (!execution)
     return;

@@ -54,6 +54,8 @@ typedef struct Execution {
 
 Execution *execution_new(const Revision *revision, Version version);
 Execution *execution_copy(const Execution *execution);
+// It keeps its own steerer.
+void execution_assign(Execution *execution, const Execution *from);
 void execution_free(Execution *execution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Execution, execution_free)
 

@@ -13,9 +13,7 @@ libtvla3_a_SOURCES += \
   src/apps/preserve/facade.c src/apps/preserve/facade.h \
   src/apps/preserve/forward.c src/apps/preserve/forward.h \
   src/apps/preserve/trace_search.c src/apps/preserve/trace_search.h \
-  src/apps/preserve/hunt_breadth.c \
-  src/apps/preserve/hunt_random.c \
-  src/apps/preserve/hunt_shrink.c \
+  src/apps/preserve/choice_system.c src/apps/preserve/choice_system.h \
   src/apps/preserve/inliner.c src/apps/preserve/inliner.h \
   src/apps/preserve/lockstep.c src/apps/preserve/lockstep.h \
   src/apps/preserve/external_calls.c src/apps/preserve/external_calls.h \

@@ -22,6 +22,18 @@ Lockstep *lockstep_copy(const Lockstep *lockstep) {
   return copy;
 }
 
+void lockstep_assign(Lockstep *lockstep, const Lockstep *from) {
+  for (size_t version = 0; version < VERSION_COUNT; version++) {
+    const GArray *partners = from->partners[version];
+    execution_assign(lockstep->execution[version], from->execution[version]);
+    g_array_append_vals(g_array_set_size(lockstep->partners[version], 0), partners->data,
+                        partners->len);
+    lockstep->last[version] = from->last[version];
+  }
+  lockstep->length = from->length;
+  lockstep->greatest_data = from->greatest_data;
+}
+
 void lockstep_free(Lockstep *lockstep) {
   if (!lockstep)
     return;

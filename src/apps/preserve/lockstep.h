@@ -27,8 +27,9 @@ typedef struct Lockstep {
 } Lockstep;
 
 Lockstep *lockstep_new(const Revision *revision);
-// Only after lockstep_run has given STOP_PAUSED or STOP_CHOICE.
+// Only a new one can be copied, or one for which lockstep_run has given STOP_PAUSED or STOP_CHOICE.
 Lockstep *lockstep_copy(const Lockstep *lockstep);
+void lockstep_assign(Lockstep *lockstep, const Lockstep *from);
 void lockstep_free(Lockstep *lockstep);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lockstep, lockstep_free)
 

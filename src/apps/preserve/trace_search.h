@@ -43,20 +43,11 @@ typedef struct TraceSearch {
 
 TraceSearch *trace_search_run(const Revision *revision, const TraceSearchOptions *options,
                               Budget *budget);
-void trace_search_free(TraceSearch *hunt);
+void trace_search_free(TraceSearch *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TraceSearch, trace_search_free)
 
 // Whether it has seen every run, and found no difference.
-bool trace_search_is_exhaustive(const TraceSearch *hunt);
+bool trace_search_is_exhaustive(const TraceSearch *search);
 
 // Whether more effort would be wasted.
-bool trace_search_is_conclusive(const TraceSearch *hunt);
-
-// For the stages.
-void hunt_breadth_first(TraceSearch *hunt, const TraceSearchOptions *options, Budget *budget);
-void hunt_steered(TraceSearch *hunt, const TraceSearchOptions *options, Budget *budget);
-void hunt_at_random(TraceSearch *hunt, const TraceSearchOptions *options, Budget *budget);
-// Takes note of how a run has stopped.
-void hunt_note(TraceSearch *hunt, const Lockstep *lockstep, Stop stop);
-// Makes hunt->difference shorter and plainer.
-void hunt_shrink(TraceSearch *hunt, Budget *budget);
+bool trace_search_is_conclusive(const TraceSearch *search);
