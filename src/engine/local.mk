@@ -5,6 +5,7 @@ libtvla3_a_SOURCES += \
   src/engine/coerce.c src/engine/coerce.h \
   src/engine/worker_pool.c src/engine/worker_pool.h \
   src/engine/incompleteness.c src/engine/incompleteness.h \
+  src/engine/events.c src/engine/events.h \
   src/engine/fixpoint.c src/engine/fixpoint.h \
   src/engine/flow.c src/engine/flow.h \
   src/engine/focus.c src/engine/focus.h \

@@ -5,55 +5,9 @@
 #pragma once
 
 #include "engine/code.h"
+#include "engine/events.h"
 #include "engine/stages.h"
 #include "engine/stopwatch.h"
-
-typedef enum EventKind {
-  EVENT_RESULT,          // `structure` is ready to be joined
-  EVENT_MESSAGE,         // `structure` is the witness
-  EVENT_FAILED_PROPERTY, // the same, for a "1:" or "0:" message that did not fire
-  EVENT_BREACH,          // `structure` was the one before the update
-  EVENT_REFUSAL,
-  EVENT_CUT_SHORT, // by the budget
-  EVENT_NO_MEMORY,
-  EVENT_TOO_MANY_CASES,
-  EVENT_DONE, // the last event of every application
-} EventKind;
-
-// An event owns its structures and its text.
-typedef struct Event {
-  EventKind kind;
-  Structure *structure;
-  union {
-    struct {
-      const Message *message;
-      Kleene value;
-    };
-    struct {
-      const Constraint *constraint;
-      Structure *updated;
-    };
-    struct {
-      const Formula *formula;
-      char *refusal;
-    };
-    struct {
-      size_t focused;
-      size_t infeasible;
-    };
-  };
-} Event;
-
-// A zeroed list is empty.
-typedef struct Events {
-  Event *events;
-  size_t count;
-  size_t capacity;
-} Events;
-
-// Frees what the events still own. A reset list keeps its memory.
-void events_reset(Events *list);
-void events_clear(Events *list);
 
 // What one thread needs to apply actions.
 typedef struct Transformer {

@@ -208,6 +208,6 @@ Events *worker_pool_collect(WorkerPool *worker_pool, Job *job) {
 
 void worker_pool_release(WorkerPool *worker_pool) {
   RingSlot *slot = &worker_pool->ring[worker_pool->collected++ % RING_SIZE];
-  events_reset(&slot->events);
+  events_truncate(&slot->events, 0);
   atomic_store_explicit(&slot->done, false, memory_order_relaxed);
 }

@@ -3,6 +3,7 @@
 
 #include "base/budget.h"
 #include "base/diagnostics.h"
+#include "base/each.h"
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/json.h"
@@ -224,6 +225,28 @@ static void a_missing_plugin_names_its_package(G_GNUC_UNUSED void **state) {
   assert_contains(error->message, "install libabsent-dev");
 }
 
+static void for_each_breaks_and_continues_like_a_loop(G_GNUC_UNUSED void **state) {
+  g_autoptr(GPtrArray) words = g_ptr_array_new();
+  g_autoptr(GArray) letters = g_array_new(true, false, 1);
+  const char *all[] = {"a", NULL, "skip", "b", "stop", "c"};
+  for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+    g_ptr_array_add(words, (char *)all[i]);
+  g_array_append_vals(letters, "12.3", 4);
+  g_autoptr(GString) seen = g_string_new(NULL);
+  FOR_EACH (const char, word, words) {
+    if (g_str_equal(word, "skip"))
+      continue;
+    if (g_str_equal(word, "stop"))
+      break;
+    FOR_EACH_VALUE (const char, letter, letters) {
+      if (*letter == '.')
+        break;
+      g_string_append_printf(seen, "%s%c", word, *letter);
+    }
+  }
+  assert_string_equal(seen->str, "a1a2b1b2");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_line_end_becomes_a_newline),
@@ -239,6 +262,7 @@ int main(void) {
       cmocka_unit_test(a_write_keeps_links_and_permissions),
       cmocka_unit_test(a_long_text_appears_only_when_whole),
       cmocka_unit_test(a_budget_names_what_ran_out),
+      cmocka_unit_test(for_each_breaks_and_continues_like_a_loop),
       cmocka_unit_test(a_missing_plugin_names_its_package),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
