@@ -23,7 +23,7 @@ typedef struct Run {
   FlowGraph *graph;
   Code *code;
   Transformer *transformer;
-  WorkerPool *worker_pool;
+  WorkerPool *pool;
   Site *sites;
   TransitionGraph *transition_graph;
   uint64_t *waiting; // the ranks of the locations that have pending structures
@@ -41,7 +41,7 @@ static bool has_ended(const Run *run) {
 static void end(Run *run, Ending ending) {
   if (!has_ended(run))
     run->result->ending = ending;
-  worker_pool_dismiss(run->worker_pool);
+  worker_pool_cancel(run->pool);
 }
 
 static void clear_pending(void *pending) {
@@ -225,20 +225,20 @@ static void look_outside(Run *run) {
 // Once the run has ended, the jobs that are under way are only thrown away.
 static void finish_oldest_job(Run *run) {
   Job job;
-  Events *events = worker_pool_collect(run->worker_pool, &job);
+  Events *events = worker_pool_collect(run->pool, &job);
   stopwatch_enter(&run->transformer->stopwatch, PHASE_JOIN);
   const Pending *input = job.inputs;
   for (size_t i = 0; i < events->count && !has_ended(run); i++) {
     take_event(run, job.edge, input, &events->events[i]);
     input += events->events[i].kind == EVENT_DONE;
   }
-  worker_pool_release(run->worker_pool);
+  worker_pool_release(run->pool);
   if (run->jobs++ % JOBS_BETWEEN_CHECKS == 0 || run->transformer->evaluator->blocks > 1)
     look_outside(run);
 }
 
 static void finish_all_jobs(Run *run) {
-  while (!worker_pool_is_idle(run->worker_pool))
+  while (!worker_pool_is_idle(run->pool))
     finish_oldest_job(run);
 }
 
@@ -256,10 +256,10 @@ static void follow_edge(Run *run, const Edge *edge, GArray *batch, bool shared) 
       finish_all_jobs(run);
       clear_pending(inputs);
       *inputs = pending_member(&run->sites[edge->source], inputs->member);
-    } else if (worker_pool_is_full(run->worker_pool)) {
+    } else if (worker_pool_is_full(run->pool)) {
       finish_oldest_job(run);
     }
-    worker_pool_submit(run->worker_pool, (Job){edge, action, inputs, MIN(size, batch->len - first)},
+    worker_pool_submit(run->pool, (Job){edge, action, inputs, MIN(size, batch->len - first)},
                        shared && !in_place);
   }
 }
@@ -365,7 +365,7 @@ static void conclude(Run *run) {
   stopwatch_enter(&run->transformer->stopwatch, PHASE_NONE);
   memcpy(statistics->phase_seconds, run->transformer->stopwatch.seconds,
          sizeof statistics->phase_seconds);
-  worker_pool_free(run->worker_pool, statistics->phase_seconds);
+  worker_pool_free(run->pool, statistics->phase_seconds);
   for (size_t label = 0; label < run->analysis->labels->len; label++)
     g_clear_pointer(&run->sites[label].pending, g_array_unref);
   g_free(run->waiting);
@@ -389,7 +389,7 @@ Fixpoint *fixpoint_run(const Analysis *analysis, const FixpointOptions *options)
   run.code = code_new(analysis);
   run.transformer = transformer_new(run.code, &run.options);
   run.transformer->stopwatch = stopwatch;
-  run.worker_pool = worker_pool_new(run.transformer, run.options.threads);
+  run.pool = worker_pool_new(run.transformer, run.options.threads);
 
   add_initial_structures(&run);
   work_off(&run);

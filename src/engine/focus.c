@@ -21,15 +21,15 @@ typedef struct Splitter {
 } Splitter;
 
 // Tuples of one literal that are still to be decided: pending[next] up to pending[end].
-typedef struct Agenda {
+typedef struct Worklist {
   size_t literal;
   size_t next;
   size_t end;
-} Agenda;
+} Worklist;
 
 // These two take the structure, as do all the functions that lead to them.
 static void focus_literal(Splitter *splitter, size_t index, Structure *structure);
-static void decide_tuples(Splitter *splitter, Agenda agenda, Structure *structure);
+static void decide_tuples(Splitter *splitter, Worklist worklist, Structure *structure);
 
 static FocusTuple pending_at(const Splitter *splitter, size_t index) {
   return splitter->pending->items[index];
@@ -67,9 +67,9 @@ static void make_true(const FocusLiteral *literal, Structure *structure, FocusTu
 }
 
 // The case "true on some": those members of the summary at `position` become a node of their own.
-static void materialise(Splitter *splitter, Agenda agenda, Structure *structure, FocusTuple tuple,
-                        size_t position) {
-  const FocusLiteral *literal = &splitter->disjunct->literals[agenda.literal];
+static void materialise(Splitter *splitter, Worklist worklist, Structure *structure,
+                        FocusTuple tuple, size_t position) {
+  const FocusLiteral *literal = &splitter->disjunct->literals[worklist.literal];
   size_t summary = tuple.nodes[position];
   size_t copy = structure_copy_node(structure, summary);
   set_at(literal, structure, tuple, KLEENE_FALSE);
@@ -78,7 +78,7 @@ static void materialise(Splitter *splitter, Agenda agenda, Structure *structure,
 
   // What was still to be decided about the summary is now to be decided about both its parts.
   size_t start = splitter->pending->count;
-  for (size_t index = agenda.next; index < agenda.end; index++) {
+  for (size_t index = worklist.next; index < worklist.end; index++) {
     FocusTuple later = pending_at(splitter, index);
     focus_tuples_push(splitter->pending, later);
     for (size_t i = 0; i < literal->predicate->arity; i++) {
@@ -88,7 +88,7 @@ static void materialise(Splitter *splitter, Agenda agenda, Structure *structure,
       }
     }
   }
-  decide_tuples(splitter, (Agenda){agenda.literal, start, splitter->pending->count}, structure);
+  decide_tuples(splitter, (Worklist){worklist.literal, start, splitter->pending->count}, structure);
   splitter->pending->count = start;
 }
 
@@ -98,7 +98,7 @@ static bool must_be_true(const FocusLiteral *literal, FocusTuple tuple) {
 }
 
 // The tuple has at most one summary node.
-static void decide(Splitter *splitter, Agenda rest, Structure *structure, FocusTuple tuple) {
+static void decide(Splitter *splitter, Worklist rest, Structure *structure, FocusTuple tuple) {
   const FocusLiteral *literal = &splitter->disjunct->literals[rest.literal];
   size_t arity = literal->predicate->arity;
   size_t position = 0;
@@ -120,22 +120,22 @@ static void decide(Splitter *splitter, Agenda rest, Structure *structure, FocusT
     materialise(splitter, rest, mixed, tuple, position);
 }
 
-static void decide_tuples(Splitter *splitter, Agenda agenda, Structure *structure) {
+static void decide_tuples(Splitter *splitter, Worklist worklist, Structure *structure) {
   if (splitter->pending->count > MOST_PENDING)
     refuse_size(splitter);
   if (splitter->refusal) {
     structure_free(structure);
     return;
   }
-  const FocusLiteral *literal = &splitter->disjunct->literals[agenda.literal];
-  while (agenda.next < agenda.end) {
-    FocusTuple tuple = pending_at(splitter, agenda.next++);
+  const FocusLiteral *literal = &splitter->disjunct->literals[worklist.literal];
+  while (worklist.next < worklist.end) {
+    FocusTuple tuple = pending_at(splitter, worklist.next++);
     if (value_at(literal, structure, tuple) == KLEENE_HALF) {
-      decide(splitter, agenda, structure, tuple);
+      decide(splitter, worklist, structure, tuple);
       return;
     }
   }
-  focus_literal(splitter, agenda.literal + 1, structure);
+  focus_literal(splitter, worklist.literal + 1, structure);
 }
 
 // Choosing the tuples
@@ -161,17 +161,17 @@ static bool joins_summaries(const FocusLiteral *literal, const Structure *struct
   return summaries > 1;
 }
 
-static bool is_listed(const Splitter *splitter, Agenda agenda, FocusTuple tuple) {
-  for (size_t index = agenda.next; index < agenda.end; index++)
+static bool is_listed(const Splitter *splitter, Worklist worklist, FocusTuple tuple) {
+  for (size_t index = worklist.next; index < worklist.end; index++)
     if (memcmp(&splitter->pending->items[index], &tuple, sizeof tuple) == 0)
       return true;
   return false;
 }
 
 // Of the open tuples on top of the stack, keeps those that need a case split and can have one.
-static Agenda choose_tuples(Splitter *splitter, Agenda open, Structure *structure) {
+static Worklist choose_tuples(Splitter *splitter, Worklist open, Structure *structure) {
   const FocusLiteral *literal = &splitter->disjunct->literals[open.literal];
-  Agenda chosen = {open.literal, open.next, open.next};
+  Worklist chosen = {open.literal, open.next, open.next};
   for (size_t index = open.next; index < open.end && !splitter->refusal; index++) {
     FocusTuple tuple = pending_at(splitter, index);
     if (is_listed(splitter, chosen, tuple))
@@ -208,7 +208,7 @@ static void remove_rivals(const FocusLiteral *literal, Structure *structure, siz
 }
 
 // If an open tuple has a maybe-active node, starts the literal again with it and without it.
-static bool settle_activity(Splitter *splitter, Agenda open, Structure *structure) {
+static bool settle_activity(Splitter *splitter, Worklist open, Structure *structure) {
   const FocusLiteral *literal = &splitter->disjunct->literals[open.literal];
   for (size_t index = open.next; index < open.end; index++) {
     for (size_t i = 0; i < literal->predicate->arity; i++) {
@@ -242,7 +242,7 @@ static void focus_literal(Splitter *splitter, size_t index, Structure *structure
   }
   size_t start = splitter->pending->count;
   focus_scan_literal(splitter->disjunct, index, structure, splitter->pending);
-  Agenda open = {index, start, splitter->pending->count};
+  Worklist open = {index, start, splitter->pending->count};
   if (!splitter->disjunct->literals[index].settles_activity ||
       !settle_activity(splitter, open, structure))
     decide_tuples(splitter, choose_tuples(splitter, open, structure), structure);

@@ -9,15 +9,14 @@
 typedef struct TransitionGraph TransitionGraph;
 
 TransitionGraph *transition_graph_new(void);
-void transition_graph_free(TransitionGraph *transition_graph);
+void transition_graph_free(TransitionGraph *graph);
 
-size_t transition_graph_add_state(TransitionGraph *transition_graph);
+size_t transition_graph_add_state(TransitionGraph *graph);
 // Shares the structure.
-void transition_graph_set_structure(TransitionGraph *transition_graph, size_t state,
+void transition_graph_set_structure(TransitionGraph *graph, size_t state,
                                     const Structure *structure);
 // For an initial structure, `from` is NO_STATE and `edge` is NULL.
-void transition_graph_add_step(TransitionGraph *transition_graph, size_t from, const Edge *edge,
-                               size_t to);
+void transition_graph_add_step(TransitionGraph *graph, size_t from, const Edge *edge, size_t to);
 
 // As fixpoint_path returns it. No step may be added afterwards.
-GArray *transition_graph_shortest_path(TransitionGraph *transition_graph, size_t state);
+GArray *transition_graph_shortest_path(TransitionGraph *graph, size_t state);

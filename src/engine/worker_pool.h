@@ -26,17 +26,17 @@ typedef struct WorkerPool WorkerPool;
 // Of the `threads`, one is the caller's; the others start when a job is first worth handing over.
 WorkerPool *worker_pool_new(Transformer *own, size_t threads);
 // Adds the other threads' time in each phase to `phase_seconds`.
-void worker_pool_free(WorkerPool *worker_pool, double *phase_seconds);
+void worker_pool_free(WorkerPool *pool, double *phase_seconds);
 
 // From now on jobs are left undone. They still have to be collected.
-void worker_pool_dismiss(WorkerPool *worker_pool);
+void worker_pool_cancel(WorkerPool *pool);
 
-bool worker_pool_is_full(const WorkerPool *worker_pool);
-bool worker_pool_is_idle(const WorkerPool *worker_pool);
+bool worker_pool_is_full(const WorkerPool *pool);
+bool worker_pool_is_idle(const WorkerPool *pool);
 
 // With `shared`, other threads are called to help.
-void worker_pool_submit(WorkerPool *worker_pool, Job job, bool shared);
+void worker_pool_submit(WorkerPool *pool, Job job, bool shared);
 
 // The oldest job and its events, which are the caller's to use until worker_pool_release.
-Events *worker_pool_collect(WorkerPool *worker_pool, Job *job);
-void worker_pool_release(WorkerPool *worker_pool);
+Events *worker_pool_collect(WorkerPool *pool, Job *job);
+void worker_pool_release(WorkerPool *pool);

@@ -6,28 +6,28 @@
 
 #include <string.h>
 
-typedef struct Builder {
+typedef struct DotBuilder {
   const Picture *picture;
   Palette palette;
   Box page;
   Agraph_t *graph;
   Agnode_t **nodes; // by shape
-} Builder;
+} DotBuilder;
 
 // Graphviz's y axis points up.
-static void append_point(const Builder *builder, GString *out, Vector point) {
+static void append_point(const DotBuilder *builder, GString *out, Vector point) {
   append_number(out, point.x - builder->page.left, 1);
   g_string_append_c(out, ',');
   append_number(out, builder->page.bottom - point.y, 1);
 }
 
-static void set_point(const Builder *builder, void *object, const char *name, Vector point) {
+static void set_point(const DotBuilder *builder, void *object, const char *name, Vector point) {
   g_autoptr(GString) text = g_string_new(NULL);
   append_point(builder, text, point);
   agraph_set(object, name, text->str);
 }
 
-static void set_ink(const Builder *builder, void *object, const char *name, Ink ink) {
+static void set_ink(const DotBuilder *builder, void *object, const char *name, Ink ink) {
   if (ink != INK_BLACK)
     agraph_set(object, name, palette_colour(builder->palette, ink));
 }
@@ -52,14 +52,14 @@ static const char *escape_of(char character, bool html) {
 
 // Graphviz's idea of a text's width differs a little from ours. To keep its left edge in place, the
 // text is left-justified in a box with room to spare.
-static Box label_box(const Builder *builder, const Shape *shape) {
+static Box label_box(const DotBuilder *builder, const Shape *shape) {
   Box box = shape->bounds;
   if (shape->flush_left)
     box.right = MIN(box.right + 0.04 * box_width(box) + 4, builder->page.right);
   return box;
 }
 
-static void set_label(const Builder *builder, void *object, const Shape *shape) {
+static void set_label(const DotBuilder *builder, void *object, const Shape *shape) {
   Font font = shape->font;
   bool html = (font.bold || font.italic) && *shape->text != '\0';
   g_autoptr(GString) label = g_string_new(NULL);
@@ -87,14 +87,14 @@ static void set_label(const Builder *builder, void *object, const Shape *shape) 
   set_ink(builder, object, "fontcolor", shape->text_ink);
 }
 
-static Agnode_t *add_node(const Builder *builder, Vector centre) {
+static Agnode_t *add_node(const DotBuilder *builder, Vector centre) {
   g_autofree char *name = g_strdup_printf("n%d", agnnodes(builder->graph));
   Agnode_t *node = agnode(builder->graph, name, 1);
   set_point(builder, node, "pos", centre);
   return node;
 }
 
-static Agnode_t *add_shape_node(const Builder *builder, const Shape *shape) {
+static Agnode_t *add_shape_node(const DotBuilder *builder, const Shape *shape) {
   Box box = label_box(builder, shape);
   Agnode_t *node = add_node(builder, box_centre(box));
   Box inner = box_grow(box, shape->doubled ? -SUMMARY_RING : 0);
@@ -115,7 +115,7 @@ static Agnode_t *add_shape_node(const Builder *builder, const Shape *shape) {
   return node;
 }
 
-static Agnode_t *add_anchor(const Builder *builder, Vector point) {
+static Agnode_t *add_anchor(const DotBuilder *builder, Vector point) {
   Agnode_t *node = add_node(builder, point);
   agraph_set(node, "label", "");
   agraph_set(node, "width", "0.01");
@@ -137,7 +137,7 @@ static bool must_lie_underneath(const Picture *picture, const Shape *link) {
 
 // Appends all but the first point of a cubic piece. Graphviz widens the page to hold every control
 // point, and then shrinks the figure, so a piece with one outside the page is cut in halves.
-static void append_piece(const Builder *builder, GString *spline, const Vector *piece,
+static void append_piece(const DotBuilder *builder, GString *spline, const Vector *piece,
                          int cuts_left) {
   if (cuts_left == 0 ||
       (box_distance(builder->page, piece[1]) == 0 && box_distance(builder->page, piece[2]) == 0)) {
@@ -157,7 +157,7 @@ static void append_piece(const Builder *builder, GString *spline, const Vector *
   append_piece(builder, spline, halves + 3, cuts_left - 1);
 }
 
-static void add_edge(const Builder *builder, const Shape *curve, Agnode_t *own_tail) {
+static void add_edge(const DotBuilder *builder, const Shape *curve, Agnode_t *own_tail) {
   const Vector *points = picture_curve_points(builder->picture, curve);
   Agnode_t *tail = own_tail != NULL          ? own_tail
                    : curve->tail == NO_SHAPE ? add_anchor(builder, points[0])
@@ -191,7 +191,7 @@ static void add_edge(const Builder *builder, const Shape *curve, Agnode_t *own_t
   }
 }
 
-static void set_defaults(const Builder *builder) {
+static void set_defaults(const DotBuilder *builder) {
   static const struct {
     int kind;
     const char *name;
@@ -215,7 +215,7 @@ static void set_defaults(const Builder *builder) {
 void picture_write_dot(const Picture *picture, Palette palette, GString *out) {
   size_t count = picture->shapes->len;
   g_autofree Agnode_t **nodes = g_new0(Agnode_t *, count + 1);
-  Builder builder = {picture, palette, picture_page(picture), agraph_new("figure"), nodes};
+  DotBuilder builder = {picture, palette, picture_page(picture), agraph_new("figure"), nodes};
   set_defaults(&builder);
   g_autofree bool *is_label = g_new0(bool, count + 1);
   for (size_t i = 0; i < count; i++) {

@@ -27,7 +27,7 @@ typedef struct CircuitBuilder {
   size_t table_size;
   size_t *predicate_at[2]; // by position: the unary and nullary predicates, and the binary ones
   uint32_t search;
-} Builder;
+} CircuitBuilder;
 
 // A longer conjunction stays a gate of its own, so that those who use it share its value.
 enum { LONGEST_FLATTENED = 6 };
@@ -49,7 +49,7 @@ static GateDraft *draft_at(const Circuit *circuit, size_t index) {
   return &g_array_index(circuit->builder->drafts, GateDraft, index);
 }
 
-static void push(Builder *builder, CircuitTerm term) {
+static void push(CircuitBuilder *builder, CircuitTerm term) {
   if (builder->height == builder->capacity) {
     builder->capacity *= 2;
     builder->stack = g_renew(CircuitTerm, builder->stack, builder->capacity);
@@ -57,7 +57,7 @@ static void push(Builder *builder, CircuitTerm term) {
   builder->stack[builder->height++] = term;
 }
 
-static void push_gate(Builder *builder, Wire wire) {
+static void push_gate(CircuitBuilder *builder, Wire wire) {
   push(builder, term_of(OPERAND_GATE, wire / 2, PLANE_MUST) | wire % 2);
 }
 
@@ -70,7 +70,7 @@ static uint32_t hash_gate(const Gate *gate, const CircuitTerm *terms, size_t cou
 
 // The table slot that holds such a gate, or the free slot where it belongs.
 static uint32_t *find_slot(const Circuit *circuit, const Gate *wanted, const GateDraft *operands) {
-  const Builder *builder = circuit->builder;
+  const CircuitBuilder *builder = circuit->builder;
   for (size_t probe = operands->hash;; probe++) {
     uint32_t *slot = &builder->table[probe & (builder->table_size - 1)];
     if (*slot == 0)
@@ -86,7 +86,7 @@ static uint32_t *find_slot(const Circuit *circuit, const Gate *wanted, const Gat
 }
 
 static void grow_table(Circuit *circuit) {
-  Builder *builder = circuit->builder;
+  CircuitBuilder *builder = circuit->builder;
   g_free(builder->table);
   builder->table_size = MAX(1024, 4 * builder->table_size);
   builder->table = g_new0(uint32_t, builder->table_size);
@@ -139,7 +139,7 @@ static void append_gate(Circuit *circuit, Gate gate, GateDraft draft) {
 
 // The gate with this operation over the stack from `begun` up, which is popped.
 static Wire intern(Circuit *circuit, Gate gate, size_t begun) {
-  Builder *builder = circuit->builder;
+  CircuitBuilder *builder = circuit->builder;
   if (2 * (size_t)circuit->gates->len >= builder->table_size)
     grow_table(circuit);
   GateDraft draft = {.terms = builder->stack + begun, .count = builder->height - begun};
@@ -154,7 +154,7 @@ static Wire intern(Circuit *circuit, Gate gate, size_t begun) {
 }
 
 Circuit *circuit_new(const Layout *layout) {
-  Builder *builder = g_new0(Builder, 1);
+  CircuitBuilder *builder = g_new0(CircuitBuilder, 1);
   builder->capacity = 64;
   builder->stack = g_new(CircuitTerm, builder->capacity);
   builder->drafts = g_array_sized_new(false, false, sizeof(GateDraft), 256);
@@ -178,7 +178,7 @@ Circuit *circuit_new(const Layout *layout) {
 }
 
 void circuit_free(Circuit *circuit) {
-  Builder *builder = circuit->builder;
+  CircuitBuilder *builder = circuit->builder;
   g_free(builder->stack);
   g_free(builder->table);
   g_free(builder->predicate_at[0]);
@@ -218,7 +218,7 @@ static uint64_t sort_key(const Circuit *circuit, CircuitTerm term) {
 
 // Sorts a conjunction and drops its repetitions. If it is a contradiction, pops it and fails.
 static bool tidy(Circuit *circuit, size_t begun) {
-  Builder *builder = circuit->builder;
+  CircuitBuilder *builder = circuit->builder;
   CircuitTerm *stack = builder->stack;
   for (size_t i = begun + 1; i < builder->height; i++) {
     CircuitTerm moving = stack[i];
@@ -243,7 +243,7 @@ static bool tidy(Circuit *circuit, size_t begun) {
 }
 
 Wire circuit_end_and(Circuit *circuit, size_t begun) {
-  Builder *builder = circuit->builder;
+  CircuitBuilder *builder = circuit->builder;
   if (!tidy(circuit, begun))
     return WIRE_FALSE;
   if (builder->height == begun + 1 && decode(builder->stack[begun]).kind == OPERAND_GATE) {
@@ -366,7 +366,7 @@ Wire circuit_loop(Circuit *circuit, Wire candidates, Place level, Wire body) {
 
 // Every operation is monotone, so only complements turn a gain into a loss.
 static void find_causes(Circuit *circuit, size_t index, bool gain, uint64_t *changes) {
-  Builder *builder = circuit->builder;
+  CircuitBuilder *builder = circuit->builder;
   GateDraft *draft = draft_at(circuit, index);
   if (draft->visits[gain] == builder->search)
     return;

@@ -1,4 +1,4 @@
-// Finds the strongest invariant of each richness in turn, until one implies the claim.
+// Finds the strongest invariant of each template in turn, until one implies the claim.
 #include "smt/integer_prover.h"
 
 #include "base/each.h"
@@ -76,7 +76,7 @@ static Answer may_break(IntegerInduction *induction, const Quantity *taken, cons
                              quantity_and(pool, taken, quantity_not(pool, fact)));
 }
 
-// The declared lines are duties, so only the rest of the invariant is at stake here.
+// The declared lines are proof obligations, so only the rest of the invariant is at stake here.
 static Answer may_leave(IntegerInduction *induction, const Transition *transition,
                         const SymbolicPair *pair) {
   const ObjectLayout *layout = layout_find(induction, pair);
@@ -109,7 +109,7 @@ static bool admit(IntegerInduction *induction, const Transition *transition,
     ObjectLayout *layout = layout_find(induction, pair);
     if (!layout && answer == ANSWER_YES)
       layout = add_layout(induction, pair);
-    if (decider_queries(induction->decider) > MAX_QUERIES || induction->is_overwhelmed ||
+    if (decider_queries(induction->decider) > MAX_QUERIES || induction->is_incomplete ||
         (!layout && answer == ANSWER_YES))
       return induction_fail(induction, transition->operation, (Location){0}, TOO_MANY);
     if (!layout || !((answer == ANSWER_YES && layout_widen(induction, layout, pair)) ||
@@ -144,22 +144,22 @@ static bool find_invariant(IntegerInduction *induction) {
           return false;
     }
   }
-  return !induction->is_overwhelmed || induction_fail(induction, NULL, (Location){0}, TOO_MANY);
+  return !induction->is_incomplete || induction_fail(induction, NULL, (Location){0}, TOO_MANY);
 }
 
-static bool meets_duties(IntegerInduction *induction) {
+static bool meets_obligations(IntegerInduction *induction) {
   FOR_EACH (const Transition, transition, induction->transitions)
-    FOR_EACH_VALUE (const Duty, duty, transition->duties) {
-      Answer answer = may_break(induction, is_taken(induction, transition), duty->holds);
+    FOR_EACH_VALUE (const ProofObligation, obligation, transition->obligations) {
+      Answer answer = may_break(induction, is_taken(induction, transition), obligation->holds);
       if (answer != ANSWER_NO)
-        return induction_fail(induction, transition->operation, duty->location,
-                              answer == ANSWER_UNKNOWN ? UNDECIDED : duty->otherwise);
+        return induction_fail(induction, transition->operation, obligation->location,
+                              answer == ANSWER_UNKNOWN ? UNDECIDED : obligation->otherwise);
     }
   return true;
 }
 
 bool induction_holds(IntegerInduction *induction) {
-  if (!meets_duties(induction))
+  if (!meets_obligations(induction))
     return false;
   FOR_EACH (const Transition, transition, induction->transitions)
     FOR_EACH_VALUE (const SymbolicPair, pair, transition->after)
@@ -196,11 +196,11 @@ static bool adds_splitters(IntegerInduction *induction) {
   return false;
 }
 
-static bool try_each_richness(IntegerInduction *induction) {
-  for (size_t richness = 0; richness < RICHNESS_COUNT; richness++) {
-    induction->richness = richness;
-    if ((richness < RICHNESS_FLAGS || adds_splitters(induction)) && find_invariant(induction) &&
-        meets_duties(induction))
+static bool try_each_template(IntegerInduction *induction) {
+  for (size_t template = 0; template <TEMPLATE_COUNT; template ++) {
+    induction->template = template;
+    if ((template <TEMPLATE_FLAGS || adds_splitters(induction)) && find_invariant(induction) &&
+         meets_obligations(induction))
       return true;
   }
   return false;
@@ -212,7 +212,7 @@ static bool prove(IntegerInduction *induction) {
     return induction_fail(induction, NULL, (Location){0}, "the claim has nodes or an %invariant");
   transitions_add_constructors(induction);
   size_t constructor_transitions = induction->transitions->len;
-  if (!try_each_richness(induction))
+  if (!try_each_template(induction))
     return false;
   if (problem->interface->has_new_methods && induction->layouts->len > 0) {
     g_clear_pointer(&induction->proof->reason, g_free);
@@ -222,7 +222,7 @@ static bool prove(IntegerInduction *induction) {
     g_ptr_array_set_size(induction->transitions, (gint)constructor_transitions);
     transitions_add_calls(induction);
     guesses_read_code(induction, constructor_transitions);
-    if (!try_each_richness(induction))
+    if (!try_each_template(induction))
       return false;
   }
   return is_meaningful(induction);
@@ -247,7 +247,7 @@ IntegerProof *integer_prove(const SubtypeProblem *problem, Budget *budget) {
                                 .budget = budget,
                                 .decider = decider,
                                 .pool = pool,
-                                .outlines = outlines_new(problem->program, problem->claim, pool),
+                                .graphs = object_graphs_new(problem->program, problem->claim, pool),
                                 .layouts = layouts,
                                 .transitions = transitions,
                                 .lists = lists,
@@ -260,7 +260,7 @@ IntegerProof *integer_prove(const SubtypeProblem *problem, Budget *budget) {
     *proof = (IntegerProof){.proved = true, .relation = proof->relation};
   }
   proof->queries = decider_queries(decider);
-  outlines_free(induction.outlines);
+  object_graphs_free(induction.graphs);
   return proof;
 }
 

@@ -11,11 +11,11 @@ libtvla3_a_SOURCES += \
   src/smt/integer/guesses.c \
   src/smt/integer/induction.h \
   src/smt/integer/invariant.c \
-  src/smt/integer/outline.c src/smt/integer/outline.h \
+  src/smt/integer/object_graph.c src/smt/integer/object_graph.h \
   src/smt/integer/quantity.c src/smt/integer/quantity.h \
   src/smt/integer/relation_text.c \
   src/smt/integer/transition.c \
-  src/smt/integer/walk.c src/smt/integer/walk.h
+  src/smt/integer/symbolic_execution.c src/smt/integer/symbolic_execution.h
 
 if HAVE_Z3
 plugin_PROGRAMS += plugins/z3.so

@@ -35,7 +35,7 @@ libtvla3_a_SOURCES += \
   src/tvp/classic/parse.c src/tvp/classic/parse.h \
   src/tvp/classic/properties.c src/tvp/classic/properties.h \
   src/tvp/classic/reporter.c src/tvp/classic/reporter.h \
-  src/tvp/classic/terms.c \
+  src/tvp/classic/formulas.c \
   src/tvp/classic/tokens.c \
   src/tvp/classic/tree.c src/tvp/classic/tree.h \
   src/tvp/classic/tvs.h \

@@ -2,9 +2,9 @@
 //
 // TVLA3_RULES=N tries N random rules, half of them deeper, instead of the usual few.
 #include "apps/refactor/attempt.h"
-#include "apps/refactor/inspector.h"
 #include "apps/refactor/instance_program.h"
 #include "apps/refactor/synthesis.h"
+#include "apps/refactor/verifier.h"
 #include "front/paired/load.h"
 #include "support/support.h"
 
@@ -35,14 +35,14 @@ static Tally sample_instances(const Z3 *z3, const Rule *rule, size_t steps, GRan
   g_autoptr(Instance) at = instance_find(z3, rule, size, GOAL_NONE, NULL);
   if (!at)
     return tally;
-  g_autoptr(Inspector) inspector = inspector_new(z3, at->sketch, NULL);
+  g_autoptr(InstanceVerifier) verifier = verifier_new(z3, at->sketch, NULL);
   g_autoptr(Instance) next = instance_copy(at);
   for (size_t step = 0; step < steps; step++) {
     instance_assign(next, at);
     for (int i = g_rand_int_range(random, 0, step % 2 ? MAX_MUTATIONS : 4); i >= 0; i--)
       instance_mutate(next, random);
     instance_fit_frames(next);
-    if (!inspector_accepts(inspector, next))
+    if (!verifier_accepts(verifier, next))
       continue;
     instance_assign(at, next);
     g_autoptr(InstanceReplay) replay = instance_replay(at);

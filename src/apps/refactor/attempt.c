@@ -36,8 +36,8 @@ Attempt *attempt_new(const Z3 *z3, const Rule *rule, Alignment alignment, Budget
   attempt->induction.group = attempt->loops = loop_group_new();
   Store *start = opaque_store(opaque, NULL);
   opaque_assume_at_start(opaque, start);
-  Termination before = execute_version(semantics, VERSION_BEFORE, start);
-  Termination after = execute_version(semantics, VERSION_AFTER, start);
+  MergedState before = execute_version(semantics, VERSION_BEFORE, start);
+  MergedState after = execute_version(semantics, VERSION_AFTER, start);
 
   Solver *solver = attempt->solver;
   Term endless = smt_or(z3, before.is[COMPLETION_ENDLESS], after.is[COMPLETION_ENDLESS]);
@@ -45,7 +45,7 @@ Attempt *attempt_new(const Z3 *z3, const Rule *rule, Alignment alignment, Budget
   attempt->both_end = solver_name(solver, smt_not(z3, endless));
   // Nothing is known of how a run that was cut would have ended.
   Term cut = smt_or(z3, before.is[COMPLETION_CUT], after.is[COMPLETION_CUT]);
-  attempt->differ = solver_name(solver, smt_or(z3, cut, finish_differs(semantics, before, after)));
+  attempt->differ = solver_name(solver, smt_or(z3, cut, merged_differs(semantics, before, after)));
   attempt->faults = solver_name(solver, before.is[COMPLETION_FAULT]);
   induction_prepare(opaque, attempt->loops, solver);
   opaque_assert_facts(opaque, solver);
@@ -193,7 +193,7 @@ Attempt *attempt_new_for_contradictions(const Z3 *z3, const Rule *rule, Budget *
   opaque_assume_of_elements(opaque, start);
   assume_at_samples(opaque, start);
   opaque_assert_facts(opaque, attempt->solver);
-  Termination before = execute_version(&opaque->semantics, VERSION_BEFORE, start);
+  MergedState before = execute_version(&opaque->semantics, VERSION_BEFORE, start);
   attempt->in_scope = solver_name(attempt->solver, smt_not(z3, before.is[COMPLETION_REQUIRE]));
   return attempt;
 }

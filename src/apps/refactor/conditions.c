@@ -5,25 +5,25 @@ static const Expr *argument(const Expr *call, size_t index) {
   return call->arguments->pdata[index];
 }
 
-static const ElementEffect *effect_in(Semantics *semantics, const ConditionScope *scene,
+static const ElementEffect *effect_in(Semantics *semantics, const ConditionScope *scope,
                                       const char *element) {
-  return store_effect(semantics, scene->store, scene->names,
+  return store_effect(semantics, scope->store, scope->names,
                       rule_find_element(semantics->rule, element));
 }
 
-static Term name_term(Semantics *semantics, const ConditionScope *scene, const char *name) {
+static Term name_term(Semantics *semantics, const ConditionScope *scope, const char *name) {
   gpointer type = g_hash_table_lookup(semantics->rule->locals, name);
-  size_t slot = names_find(semantics, scene->names, name);
+  size_t slot = names_find(semantics, scope->names, name);
   if (slot != NO_INDEX) {
     // Two locals of one name may differ in type, and the condition was checked against one.
-    Term value = scene->store->slots[slot];
+    Term value = scope->store->slots[slot];
     bool fits = !type || smt_sort_of(semantics->z3, value) ==
                              semantics_sort(semantics, GPOINTER_TO_INT(type));
     return fits ? value : NULL;
   }
   if (rule_find_element(semantics->rule, name) != NO_INDEX)
-    return effect_in(semantics, scene, name)->value;
-  return type ? NULL : scene->running;
+    return effect_in(semantics, scope, name)->value;
+  return type ? NULL : scope->running;
 }
 
 static Region region_of(const Semantics *semantics, const Expr *expr) {
@@ -51,7 +51,7 @@ static Term conflict(Semantics *semantics, RuleFunction function, const Expr *a,
 }
 
 // What a function about all locations says of one place. `effect` is that of its element, if any.
-static Term holds_at(Semantics *semantics, const ConditionScope *scene, const Expr *call,
+static Term holds_at(Semantics *semantics, const ConditionScope *scope, const Expr *call,
                      const ElementEffect *effect, size_t place) {
   const Z3 *z3 = semantics->z3;
   RuleFunction function = function_named(call->name);
@@ -69,23 +69,23 @@ static Term holds_at(Semantics *semantics, const ConditionScope *scene, const Ex
     return smt_implies(
         z3, semantics_contains(semantics, region_of(semantics, argument(call, 0)), place),
         in_second);
-  Term old = scene->store->slots[names_place(semantics, scene->names, place)];
+  Term old = scope->store->slots[names_place(semantics, scope->names, place)];
   return smt_implies(z3, in_second,
                      function == FUNCTION_OVERWRITES ? effect->writes[place]
                                                      : smt_equal(z3, effect->after[place], old));
 }
 
-static Term everywhere_term(Semantics *semantics, const ConditionScope *scene, const Expr *call,
+static Term everywhere_term(Semantics *semantics, const ConditionScope *scope, const Expr *call,
                             RuleFunction function) {
   const ElementEffect *effect =
-      function >= FUNCTION_OVERWRITES ? effect_in(semantics, scene, argument(call, 0)->name) : NULL;
+      function >= FUNCTION_OVERWRITES ? effect_in(semantics, scope, argument(call, 0)->name) : NULL;
   Term all = smt_bool(semantics->z3, true);
   for (size_t place = 0; place < semantics->place_count; place++)
-    all = smt_and(semantics->z3, all, holds_at(semantics, scene, call, effect, place));
+    all = smt_and(semantics->z3, all, holds_at(semantics, scope, call, effect, place));
   return semantics->everywhere(semantics, all);
 }
 
-static Term behaviour_term(Semantics *semantics, const ConditionScope *scene, const Expr *call,
+static Term behaviour_term(Semantics *semantics, const ConditionScope *scope, const Expr *call,
                            RuleFunction function) {
   static const Completion completions[] = {[FUNCTION_NORMAL] = COMPLETION_NORMAL,
                                            [FUNCTION_RETURNS] = COMPLETION_RETURN,
@@ -93,15 +93,15 @@ static Term behaviour_term(Semantics *semantics, const ConditionScope *scene, co
                                            [FUNCTION_BREAKS] = COMPLETION_BREAK,
                                            [FUNCTION_CONTINUES] = COMPLETION_CONTINUE};
   const Z3 *z3 = semantics->z3;
-  const ElementEffect *effect = effect_in(semantics, scene, argument(call, 0)->name);
+  const ElementEffect *effect = effect_in(semantics, scope, argument(call, 0)->name);
   if (function == FUNCTION_ABRUPT)
     return smt_not(z3, effect->is[COMPLETION_NORMAL]);
   if (function == FUNCTION_RESULT)
     return smt_if(z3, effect->is[COMPLETION_RETURN], effect->result, smt_int(z3, 0));
   if (function == FUNCTION_AFTER) {
-    Store *store = store_copy(semantics, scene->store, scene->store->count);
-    store_apply(semantics, store, scene->names, effect);
-    ConditionScope later = *scene;
+    Store *store = store_copy(semantics, scope->store, scope->store->count);
+    store_apply(semantics, store, scope->names, effect);
+    ConditionScope later = *scope;
     later.store = store;
     return condition_term(semantics, &later, argument(call, 1));
   }
@@ -112,20 +112,20 @@ static Term behaviour_term(Semantics *semantics, const ConditionScope *scene, co
   return smt_and(z3, ends_so, smt_equal(z3, effect->exception, exception));
 }
 
-static Term old_term(Semantics *semantics, const ConditionScope *scene, const Expr *expr) {
-  ConditionScope earlier = *scene, earlier_after = scene->after ? *scene->after : *scene;
+static Term old_term(Semantics *semantics, const ConditionScope *scope, const Expr *expr) {
+  ConditionScope earlier = *scope, earlier_after = scope->after ? *scope->after : *scope;
   earlier.store = earlier.old;
   earlier_after.store = earlier_after.old;
   earlier.after = &earlier_after;
   return condition_term(semantics, &earlier, expr);
 }
 
-static Term logic_term(Semantics *semantics, const ConditionScope *scene, const Expr *call,
+static Term logic_term(Semantics *semantics, const ConditionScope *scope, const Expr *call,
                        RuleFunction function) {
   const Z3 *z3 = semantics->z3;
   Term some = smt_bool(z3, false), two = some;
   for (size_t i = 0; i < call->arguments->len; i++) {
-    Term next = condition_term(semantics, scene, argument(call, i));
+    Term next = condition_term(semantics, scope, argument(call, i));
     if (!next || (function == FUNCTION_IMPLIES && i == 1))
       return next ? smt_implies(z3, some, next) : NULL;
     two = smt_or(z3, two, smt_and(z3, some, next));
@@ -134,21 +134,21 @@ static Term logic_term(Semantics *semantics, const ConditionScope *scene, const 
   return smt_not(z3, two);
 }
 
-static Term call_term(Semantics *semantics, const ConditionScope *scene, const Expr *call) {
+static Term call_term(Semantics *semantics, const ConditionScope *scope, const Expr *call) {
   RuleFunction function = function_named(call->name);
   if (function <= FUNCTION_AFTER)
-    return behaviour_term(semantics, scene, call, function);
+    return behaviour_term(semantics, scope, call, function);
   if (function == FUNCTION_OLD)
-    return old_term(semantics, scene, argument(call, 0));
-  return function < FUNCTION_DISJOINT ? logic_term(semantics, scene, call, function)
-                                      : everywhere_term(semantics, scene, call, function);
+    return old_term(semantics, scope, argument(call, 0));
+  return function < FUNCTION_DISJOINT ? logic_term(semantics, scope, call, function)
+                                      : everywhere_term(semantics, scope, call, function);
 }
 
-static Term operator_term(Semantics *semantics, const ConditionScope *scene, const Expr *expr) {
+static Term operator_term(Semantics *semantics, const ConditionScope *scope, const Expr *expr) {
   const Z3 *z3 = semantics->z3;
-  Term left = condition_term(semantics, scene, expr->left);
-  Term right = expr->right ? condition_term(semantics, scene, expr->right) : left;
-  Term condition = expr->condition ? condition_term(semantics, scene, expr->condition) : left;
+  Term left = condition_term(semantics, scope, expr->left);
+  Term right = expr->right ? condition_term(semantics, scope, expr->right) : left;
+  Term condition = expr->condition ? condition_term(semantics, scope, expr->condition) : left;
   if (!left || !right || !condition)
     return NULL;
   switch (expr->kind) {
@@ -167,7 +167,7 @@ static Term operator_term(Semantics *semantics, const ConditionScope *scene, con
   }
 }
 
-Term condition_term(Semantics *semantics, const ConditionScope *scene, const Expr *expr) {
+Term condition_term(Semantics *semantics, const ConditionScope *scope, const Expr *expr) {
   semantics_spend(semantics, 1);
   switch (expr->kind) {
   case EXPR_INTEGER:
@@ -175,13 +175,13 @@ Term condition_term(Semantics *semantics, const ConditionScope *scene, const Exp
   case EXPR_BOOL:
     return smt_bool(semantics->z3, expr->value);
   case EXPR_NAME:
-    return name_term(semantics, scene, expr->name);
+    return name_term(semantics, scope, expr->name);
   case EXPR_FIELD:
-    return name_term(semantics, g_str_equal(expr->left->name, "after") ? scene->after : scene,
+    return name_term(semantics, g_str_equal(expr->left->name, "after") ? scope->after : scope,
                      expr->name);
   case EXPR_CALL:
-    return call_term(semantics, scene, expr);
+    return call_term(semantics, scope, expr);
   default:
-    return operator_term(semantics, scene, expr);
+    return operator_term(semantics, scope, expr);
   }
 }

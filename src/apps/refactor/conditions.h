@@ -13,5 +13,5 @@ typedef struct ConditionScope {
   const struct ConditionScope *after; // the other loop of a %couple
 } ConditionScope;
 
-// NULL if the condition uses a local that the scene lacks.
-Term condition_term(Semantics *semantics, const ConditionScope *scene, const Expr *expr);
+// NULL if the condition uses a local that the scope lacks.
+Term condition_term(Semantics *semantics, const ConditionScope *scope, const Expr *expr);

@@ -2,8 +2,8 @@
 #include "apps/refactor/decide.h"
 
 #include "apps/refactor/attempt.h"
+#include "apps/refactor/local_search.h"
 #include "apps/refactor/synthesis.h"
-#include "apps/refactor/walk.h"
 #include "decide/evidence.h"
 
 // Each is {cells, cases, coefficients, rounds}. Z3 is exhaustive, but slow once rounds multiply.
@@ -134,8 +134,8 @@ static bool try_walking(const RuleDecider *decider, size_t first, size_t end) {
   for (size_t i = first; i < end && rule->elements->len > 0; i++) {
     SketchSize size = walked_sizes[i];
     g_autoptr(Instance) origin = instance_find(decider->z3, rule, size, GOAL_NONE, decider->budget);
-    if (origin &&
-        accept_instance(decider, instance_walk(decider->z3, origin, decider->budget), size))
+    if (origin && accept_instance(
+                      decider, instance_search_locally(decider->z3, origin, decider->budget), size))
       return true;
   }
   return false;

@@ -88,18 +88,18 @@ static void end_part(Executor *executor, const Executor *part) {
 }
 
 // Merges all paths. The current ones end as `completion`.
-static Termination gather(Executor *part, Completion completion) {
+static MergedState gather(Executor *part, Completion completion) {
   Semantics *semantics = part->semantics;
-  Termination finish = {.store = store_copy(semantics, part->now, slot_count(part))};
+  MergedState merged = {.store = store_copy(semantics, part->now, slot_count(part))};
   defer(part, completion, part->now);
-  finish.store->reached = smt_bool(semantics->z3, false);
+  merged.store->reached = smt_bool(semantics->z3, false);
   for (size_t i = 0; i < COMPLETION_COUNT; i++) {
     Store *paths = g_steal_pointer(&part->pending[i]);
-    finish.is[i] = paths ? paths->reached : smt_bool(semantics->z3, false);
-    finish.store = merge(part, paths, finish.store);
+    merged.is[i] = paths ? paths->reached : smt_bool(semantics->z3, false);
+    merged.store = merge(part, paths, merged.store);
   }
-  finish.store = store_copy(semantics, finish.store, slot_count(part));
-  return finish;
+  merged.store = store_copy(semantics, merged.store, slot_count(part));
+  return merged;
 }
 
 // The reverse: sends each of the current paths on as `is` says.
@@ -321,8 +321,8 @@ size_t loop_middle(const Stmt *loop) {
   return 0;
 }
 
-Termination execute_stretch(const Executor *executor, const Stmt *loop, CodeSegment stretch,
-                            Termination from) {
+MergedState execute_segment(const Executor *executor, const Stmt *loop, CodeSegment segment,
+                            MergedState from) {
   Semantics *semantics = executor->semantics;
   const Z3 *z3 = semantics->z3;
   Term running = from.is[COMPLETION_RUNNING];
@@ -332,14 +332,14 @@ Termination execute_stretch(const Executor *executor, const Stmt *loop, CodeSegm
   round.context = smt_and(z3, smt_and(z3, executor->context, executor->now->reached), running);
   round.now = store_copy(semantics, from.store, slot_count(executor));
   round.now->reached = smt_bool(z3, true);
-  if (stretch == STRETCH_ROUND || stretch == STRETCH_HEAD)
+  if (segment == SEGMENT_ROUND || segment == SEGMENT_HEAD)
     leave_if(&round, smt_not(z3, evaluate(&round, loop->expr)), COMPLETION_NORMAL, NULL);
   round.may_jump = true;
-  if (stretch == STRETCH_HEAD) {
+  if (segment == SEGMENT_HEAD) {
     execute_block(&round, loop->body, 0, loop_middle(loop));
     defer(&round, COMPLETION_CUT, g_steal_pointer(&round.pending[COMPLETION_CONTINUE]));
   } else {
-    if (stretch == STRETCH_TAIL)
+    if (segment == SEGMENT_TAIL)
       execute_block(&round, loop->body, loop_middle(loop), loop->body->list->len);
     else
       execute_scoped(&round, loop->body);
@@ -347,21 +347,21 @@ Termination execute_stretch(const Executor *executor, const Stmt *loop, CodeSegm
     round.may_jump = false;
     execute_scoped(&round, loop->other);
   }
-  return finish_select(semantics, running, gather(&round, COMPLETION_RUNNING), from);
+  return merged_select(semantics, running, gather(&round, COMPLETION_RUNNING), from);
 }
 
 // `do B while (g)` is one round without the guard, and then `while (g) B`.
 static void execute_loop(Executor *executor, const Stmt *loop) {
   Semantics *semantics = executor->semantics;
-  Termination finish = finish_as(semantics, executor->now, COMPLETION_RUNNING);
+  MergedState merged = merged_as(semantics, executor->now, COMPLETION_RUNNING);
   if (loop->kind == STMT_DO)
-    finish = execute_stretch(executor, loop, STRETCH_BODY, finish);
-  finish = semantics->run_loop(semantics, executor, loop, finish);
-  finish_rename(semantics, &finish, COMPLETION_BREAK, COMPLETION_NORMAL);
+    merged = execute_segment(executor, loop, SEGMENT_BODY, merged);
+  merged = semantics->run_loop(semantics, executor, loop, merged);
+  merged_rename(semantics, &merged, COMPLETION_BREAK, COMPLETION_NORMAL);
   Term reached = executor->now->reached;
-  executor->now = store_copy(semantics, finish.store, slot_count(executor));
+  executor->now = store_copy(semantics, merged.store, slot_count(executor));
   executor->now->reached = reached;
-  scatter(executor, finish.is, finish.store->payload);
+  scatter(executor, merged.is, merged.store->payload);
 }
 
 static void execute_try_and_catches(Executor *executor, const Stmt *stmt) {
@@ -398,11 +398,11 @@ static void execute_try(Executor *executor, const Stmt *stmt) {
   execute_try_and_catches(&attempt, stmt);
   for (size_t i = ELEMENT_COMPLETIONS; i < COMPLETION_COUNT; i++)
     defer(executor, i, g_steal_pointer(&attempt.pending[i]));
-  Termination finish = gather(&attempt, COMPLETION_NORMAL);
-  Term payload = finish.store->payload;
-  executor->now = finish.store;
+  MergedState merged = gather(&attempt, COMPLETION_NORMAL);
+  Term payload = merged.store->payload;
+  executor->now = merged.store;
   execute(executor, stmt->other);
-  scatter(executor, finish.is, payload);
+  scatter(executor, merged.is, payload);
 }
 
 static void execute_by_kind(Executor *executor, const Stmt *stmt) {
@@ -458,7 +458,7 @@ static void execute(Executor *executor, const Stmt *stmt) {
   executor->depth--;
 }
 
-Termination execute_version(Semantics *semantics, Version version, const Store *start) {
+MergedState execute_version(Semantics *semantics, Version version, const Store *start) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   Executor executor = {.semantics = semantics,
                        .version = version,

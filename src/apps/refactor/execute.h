@@ -18,19 +18,19 @@ struct Executor {
   size_t depth;                   // of nested statements, expressions and calls
 };
 
-Termination execute_version(Semantics *semantics, Version version, const Store *start);
+MergedState execute_version(Semantics *semantics, Version version, const Store *start);
 
 // The index of the first `if (...) break;` in the body of a while loop, if the body can be cut in
 // two there; otherwise 0.
 size_t loop_middle(const Stmt *loop);
 
 typedef enum CodeSegment {
-  STRETCH_ROUND, // guard, body and step
-  STRETCH_BODY,  // the same without the guard
-  STRETCH_HEAD,  // from the guard to the middle; a `continue` on the way ends as COMPLETION_CUT
-  STRETCH_TAIL,  // from the middle to the end of the round
+  SEGMENT_ROUND, // guard, body and step
+  SEGMENT_BODY,  // the same without the guard
+  SEGMENT_HEAD,  // from the guard to the middle; a `continue` on the way ends as COMPLETION_CUT
+  SEGMENT_TAIL,  // from the middle to the end of the round
 } CodeSegment;
 
 // Takes the loop that much further, if it is still running.
-Termination execute_stretch(const Executor *executor, const Stmt *loop, CodeSegment stretch,
-                            Termination from);
+MergedState execute_segment(const Executor *executor, const Stmt *loop, CodeSegment segment,
+                            MergedState from);

@@ -5,12 +5,12 @@
 
 enum { GUESS_WORK = 10, MAX_CONJUNCTS = 8 };
 
-// The same guesses are made once for each moment, so none may depend on it for its existence.
+// The same guesses are made once for each point, so none may depend on it for its existence.
 typedef struct Guesser {
   Semantics *semantics;
   GArray *guesses;
-  LoopPoint moment;
-  size_t count; // made at this moment
+  LoopPoint point;
+  size_t count; // made at this point
   Term premise; // of all that are being made: their loops are reached
 } Guesser;
 
@@ -18,7 +18,7 @@ static Guess *guess(Guesser *guesser, Term claim) {
   if (guesser->count == guesser->guesses->len)
     g_array_append_val(guesser->guesses, ((Guess){.hint = NO_INDEX}));
   Guess *made = &g_array_index(guesser->guesses, Guess, guesser->count++);
-  made->at[guesser->moment] = smt_implies(guesser->semantics->z3, guesser->premise, claim);
+  made->at[guesser->point] = smt_implies(guesser->semantics->z3, guesser->premise, claim);
   return made;
 }
 
@@ -26,12 +26,12 @@ static void guess_if(Guesser *guesser, Term condition, Term claim) {
   guess(guesser, smt_implies(guesser->semantics->z3, condition, claim));
 }
 
-static const Termination *now(const Guesser *guesser, const RuleLoop *loop) {
-  return &loop->at[guesser->moment];
+static const MergedState *now(const Guesser *guesser, const RuleLoop *loop) {
+  return &loop->at[guesser->point];
 }
 
-static Term slot_at(const RuleLoop *loop, LoopPoint moment, size_t slot) {
-  return loop->at[moment].store->slots[slot];
+static Term slot_at(const RuleLoop *loop, LoopPoint point, size_t slot) {
+  return loop->at[point].store->slots[slot];
 }
 
 static bool has_type(const Semantics *semantics, const RuleLoop *loop, size_t slot, TypeKind type) {
@@ -39,13 +39,13 @@ static bool has_type(const Semantics *semantics, const RuleLoop *loop, size_t sl
 }
 
 static bool changes(const RuleLoop *loop, size_t slot) {
-  return slot_at(loop, MOMENT_NEXT, slot) != slot_at(loop, MOMENT_SOME, slot);
+  return slot_at(loop, LOOP_NEXT, slot) != slot_at(loop, LOOP_SOME, slot);
 }
 
-static ConditionScope scene_at(const RuleLoop *loop, LoopPoint moment) {
-  return (ConditionScope){.store = loop->at[moment].store,
+static ConditionScope scope_at(const RuleLoop *loop, LoopPoint point) {
+  return (ConditionScope){.store = loop->at[point].store,
                           .names = loop->names,
-                          .running = loop->at[moment].is[COMPLETION_RUNNING],
+                          .running = loop->at[point].is[COMPLETION_RUNNING],
                           .old = loop->entry};
 }
 
@@ -116,10 +116,10 @@ static GPtrArray *add_plain_conjuncts(GPtrArray *conjuncts, const Expr *expr) {
   return conjuncts;
 }
 
-static Term distance(Semantics *semantics, const RuleLoop *loop, LoopPoint moment, const Expr *from,
+static Term distance(Semantics *semantics, const RuleLoop *loop, LoopPoint point, const Expr *from,
                      const Expr *to) {
-  ConditionScope scene = scene_at(loop, moment);
-  Term start = condition_term(semantics, &scene, from), end = condition_term(semantics, &scene, to);
+  ConditionScope scope = scope_at(loop, point);
+  Term start = condition_term(semantics, &scope, from), end = condition_term(semantics, &scope, to);
   bool is_int = start && end && smt_sort_of(semantics->z3, start) == smt_int_sort(semantics->z3);
   return is_int ? smt_subtract(semantics->z3, end, start) : NULL;
 }
@@ -135,16 +135,16 @@ static void guess_bound(Guesser *guesser, const RuleLoop *loop, const Expr *test
   if (!rises && !is_strict && test->symbol != SYMBOL_GREATER_EQUAL)
     return;
   const Expr *low = rises ? test->left : test->right, *high = rises ? test->right : test->left;
-  Term room = distance(semantics, loop, guesser->moment, low, high);
+  Term room = distance(semantics, loop, guesser->point, low, high);
   if (room)
     guess_if(guesser, smt_less(z3, room, smt_int(z3, is_strict ? 0 : -1)),
-             smt_equal(z3, room, distance(semantics, loop, MOMENT_START, low, high)));
+             smt_equal(z3, room, distance(semantics, loop, LOOP_START, low, high)));
 }
 
 static void guess_about_slot(Guesser *guesser, const RuleLoop *loop, size_t slot) {
   Semantics *semantics = guesser->semantics;
   const Z3 *z3 = semantics->z3;
-  Term value = slot_at(loop, guesser->moment, slot), start = slot_at(loop, MOMENT_START, slot);
+  Term value = slot_at(loop, guesser->point, slot), start = slot_at(loop, LOOP_START, slot);
   Term unchanged = smt_equal(z3, value, start);
   if (!changes(loop, slot)) {
     guess(guesser, unchanged);
@@ -161,14 +161,14 @@ static void guess_about_slot(Guesser *guesser, const RuleLoop *loop, size_t slot
   }
 }
 
-static void guess_hints(Guesser *guesser, const ConditionScope *scene) {
+static void guess_hints(Guesser *guesser, const ConditionScope *scope) {
   const GArray *hints = guesser->semantics->rule->hints;
   const Z3 *z3 = guesser->semantics->z3;
-  Term running = scene->after ? smt_and(z3, scene->running, scene->after->running) : scene->running;
+  Term running = scope->after ? smt_and(z3, scope->running, scope->after->running) : scope->running;
   for (size_t i = 0; i < hints->len; i++) {
     const Hint *hint = &g_array_index(hints, Hint, i);
-    Term holds = hint->couples == (scene->after != NULL)
-                     ? condition_term(guesser->semantics, scene, hint->expr)
+    Term holds = hint->couples == (scope->after != NULL)
+                     ? condition_term(guesser->semantics, scope, hint->expr)
                      : NULL;
     if (holds) {
       guess(guesser, holds)->hint = i;
@@ -179,21 +179,21 @@ static void guess_hints(Guesser *guesser, const ConditionScope *scene) {
 
 static void guess_about_loop(Guesser *guesser, const RuleLoop *loop) {
   const Z3 *z3 = guesser->semantics->z3;
-  const Termination *finish = now(guesser, loop), *start = &loop->at[MOMENT_START];
+  const MergedState *merged = now(guesser, loop), *start = &loop->at[LOOP_START];
   guesser->premise = loop->reached;
   for (size_t i = 0; i < COMPLETION_RUNNING; i++) {
-    guess_if(guesser, finish->is[i], start->is[i]);
-    guess_if(guesser, start->is[i], finish->is[i]);
+    guess_if(guesser, merged->is[i], start->is[i]);
+    guess_if(guesser, start->is[i], merged->is[i]);
   }
   for (size_t slot = 0; slot < loop->entry->count; slot++)
     guess_about_slot(guesser, loop, slot);
   guess_if(guesser, smt_not(z3, start->is[COMPLETION_RUNNING]),
-           smt_not(z3, finish->is[COMPLETION_RUNNING]));
+           smt_not(z3, merged->is[COMPLETION_RUNNING]));
   g_autoptr(GPtrArray) conjuncts = add_plain_conjuncts(g_ptr_array_new(), loop->stmt->expr);
   for (size_t i = 0; i < conjuncts->len; i++)
     guess_bound(guesser, loop, conjuncts->pdata[i]);
-  ConditionScope scene = scene_at(loop, guesser->moment);
-  guess_hints(guesser, &scene);
+  ConditionScope scope = scope_at(loop, guesser->point);
+  guess_hints(guesser, &scope);
 }
 
 // Two loops
@@ -207,7 +207,7 @@ static Term has_not_jumped(const Guesser *guesser, const RuleLoop *loop) {
 static void guess_flag_for_exit(Guesser *guesser, const RuleLoop *flagged, Term raised,
                                 const RuleLoop *other) {
   const Z3 *z3 = guesser->semantics->z3;
-  const Termination *exit = now(guesser, other);
+  const MergedState *exit = now(guesser, other);
   guess_if(guesser, raised, has_not_jumped(guesser, flagged));
   for (Completion how = COMPLETION_RETURN; how <= COMPLETION_THROW; how++) {
     guess_if(guesser, raised, exit->is[how]);
@@ -218,10 +218,10 @@ static void guess_flag_for_exit(Guesser *guesser, const RuleLoop *flagged, Term 
   for (size_t slot = 0; slot < flagged->entry->count; slot++) {
     if (!has_type(guesser->semantics, flagged, slot, TYPE_INT) || !changes(flagged, slot))
       continue;
-    Term value = slot_at(flagged, guesser->moment, slot);
+    Term value = slot_at(flagged, guesser->point, slot);
     guess_if(guesser, raised, smt_equal(z3, exit->store->payload, value));
     guess_if(guesser, smt_not(z3, raised),
-             smt_equal(z3, value, slot_at(flagged, MOMENT_START, slot)));
+             smt_equal(z3, value, slot_at(flagged, LOOP_START, slot)));
   }
 }
 
@@ -231,12 +231,12 @@ static void guess_flags(Guesser *guesser, const RuleLoop *flagged, const RuleLoo
   const Z3 *z3 = semantics->z3;
   g_autoptr(GPtrArray) flags = g_ptr_array_new();
   g_autoptr(GPtrArray) conjuncts = add_plain_conjuncts(g_ptr_array_new(), flagged->stmt->expr);
-  ConditionScope scene = scene_at(flagged, guesser->moment);
+  ConditionScope scope = scope_at(flagged, guesser->point);
   for (size_t i = 0; i < conjuncts->len; i++)
-    g_ptr_array_add(flags, condition_term(semantics, &scene, conjuncts->pdata[i]));
+    g_ptr_array_add(flags, condition_term(semantics, &scope, conjuncts->pdata[i]));
   for (size_t slot = 0; slot < flagged->entry->count; slot++) {
     if (has_type(semantics, flagged, slot, TYPE_BOOL) && changes(flagged, slot)) {
-      Term flag = scene.store->slots[slot];
+      Term flag = scope.store->slots[slot];
       g_ptr_array_add(flags, flag);
       g_ptr_array_add(flags, smt_not(z3, flag));
       guess_flag_for_exit(guesser, flagged, flag, other);
@@ -246,7 +246,7 @@ static void guess_flags(Guesser *guesser, const RuleLoop *flagged, const RuleLoo
   for (size_t i = 0; i < flags->len; i++) {
     if (!flags->pdata[i])
       continue;
-    Term goes_on = smt_and(z3, scene.running, flags->pdata[i]);
+    Term goes_on = smt_and(z3, scope.running, flags->pdata[i]);
     guess_if(guesser, goes_on, now(guesser, other)->is[COMPLETION_RUNNING]);
     guess_if(guesser, now(guesser, other)->is[COMPLETION_RUNNING], goes_on);
   }
@@ -256,7 +256,7 @@ static void guess_equal_slots(Guesser *guesser, const RuleLoop *a, size_t slot_a
                               size_t slot_b) {
   Semantics *semantics = guesser->semantics;
   const Z3 *z3 = semantics->z3;
-  Term x = slot_at(a, guesser->moment, slot_a), y = slot_at(b, guesser->moment, slot_b);
+  Term x = slot_at(a, guesser->point, slot_a), y = slot_at(b, guesser->point, slot_b);
   Term in_step = smt_and(z3, has_not_jumped(guesser, a), has_not_jumped(guesser, b));
   g_autoptr(GPtrArray) conditions =
       place_conditions(semantics, a, slot_a == slot_b ? slot_a : NO_INDEX);
@@ -267,8 +267,8 @@ static void guess_equal_slots(Guesser *guesser, const RuleLoop *a, size_t slot_a
   if (!has_type(semantics, a, slot_a, TYPE_INT))
     return;
   // They move by the same amount, in the same or in opposite directions.
-  Term moved = smt_subtract(z3, x, slot_at(a, MOMENT_START, slot_a));
-  Term y_start = slot_at(b, MOMENT_START, slot_b);
+  Term moved = smt_subtract(z3, x, slot_at(a, LOOP_START, slot_a));
+  Term y_start = slot_at(b, LOOP_START, slot_b);
   guess(guesser, smt_equal(z3, moved, smt_subtract(z3, y, y_start)));
   guess(guesser, smt_equal(z3, moved, smt_subtract(z3, y_start, y)));
 }
@@ -276,7 +276,7 @@ static void guess_equal_slots(Guesser *guesser, const RuleLoop *a, size_t slot_a
 static void guess_about_pair(Guesser *guesser, const RuleLoop *a, const RuleLoop *b) {
   Semantics *semantics = guesser->semantics;
   const Z3 *z3 = semantics->z3;
-  const Termination *first = now(guesser, a), *second = now(guesser, b);
+  const MergedState *first = now(guesser, a), *second = now(guesser, b);
   guesser->premise = smt_and(z3, a->reached, b->reached);
   for (size_t i = 0; i < COMPLETION_COUNT; i++) {
     guess_if(guesser, first->is[i], second->is[i]);
@@ -291,29 +291,29 @@ static void guess_about_pair(Guesser *guesser, const RuleLoop *a, const RuleLoop
       if (changes(a, i) && changes(b, j) &&
           smt_sort_of(z3, a->entry->slots[i]) == smt_sort_of(z3, b->entry->slots[j]))
         guess_equal_slots(guesser, a, i, b, j);
-  ConditionScope scene = scene_at(a, guesser->moment), after = scene_at(b, guesser->moment);
-  scene.after = &after;
-  guess_hints(guesser, &scene);
+  ConditionScope scope = scope_at(a, guesser->point), after = scope_at(b, guesser->point);
+  scope.after = &after;
+  guess_hints(guesser, &scope);
 }
 
-// Termination
+// Merged states
 
 // A loop ends if each round that goes on starts at a distance of at least 0, and shortens it.
 static void guess_end(Semantics *semantics, GArray *guesses, const RuleLoop *loop, const Expr *from,
                       const Expr *to) {
   const Z3 *z3 = semantics->z3;
-  Term some = distance(semantics, loop, MOMENT_SOME, from, to);
+  Term some = distance(semantics, loop, LOOP_SOME, from, to);
   if (!some)
     return;
   Term closer =
       smt_and(z3, semantics_operate(semantics, SYMBOL_GREATER_EQUAL, some, smt_int(z3, 0)),
-              smt_less(z3, distance(semantics, loop, MOMENT_NEXT, from, to), some));
-  Term goes_on = smt_and(z3, loop->reached, loop->at[MOMENT_NEXT].is[COMPLETION_RUNNING]);
-  Term endless = smt_and(z3, loop->reached, loop->at[MOMENT_FINAL].is[COMPLETION_RUNNING]);
-  Guess ends = {.at = {[MOMENT_START] = smt_bool(z3, true),
-                       [MOMENT_SOME] = smt_bool(z3, true),
-                       [MOMENT_NEXT] = smt_implies(z3, goes_on, closer),
-                       [MOMENT_FINAL] = smt_not(z3, endless)},
+              smt_less(z3, distance(semantics, loop, LOOP_NEXT, from, to), some));
+  Term goes_on = smt_and(z3, loop->reached, loop->at[LOOP_NEXT].is[COMPLETION_RUNNING]);
+  Term endless = smt_and(z3, loop->reached, loop->at[LOOP_FINAL].is[COMPLETION_RUNNING]);
+  Guess ends = {.at = {[LOOP_START] = smt_bool(z3, true),
+                       [LOOP_SOME] = smt_bool(z3, true),
+                       [LOOP_NEXT] = smt_implies(z3, goes_on, closer),
+                       [LOOP_FINAL] = smt_not(z3, endless)},
                 .hint = NO_INDEX};
   g_array_append_val(guesses, ends);
 }
@@ -350,8 +350,8 @@ GArray *guess_invariants(Semantics *semantics, const GArray *loops) {
   Guesser guesser = {.semantics = semantics, .guesses = g_array_new(false, false, sizeof(Guess))};
   if (!afford(semantics, all, loops->len))
     return guesser.guesses;
-  for (LoopPoint moment = MOMENT_START; moment <= MOMENT_FINAL; moment++) {
-    guesser.moment = moment;
+  for (LoopPoint point = LOOP_START; point <= LOOP_FINAL; point++) {
+    guesser.point = point;
     guesser.count = 0;
     for (size_t i = 0; i < loops->len; i++) {
       guess_about_loop(&guesser, &all[i]);

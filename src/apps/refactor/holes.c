@@ -133,15 +133,15 @@ static Term everywhere(Semantics *semantics, Term claim) {
 }
 
 // Follows a few rounds. A loop whose last round changes nothing is endless; any other is cut.
-static Termination run_loop(Semantics *semantics, Executor *executor, const Stmt *loop,
-                            Termination start) {
+static MergedState run_loop(Semantics *semantics, Executor *executor, const Stmt *loop,
+                            MergedState start) {
   const Z3 *z3 = semantics->z3;
   Holes *holes = (Holes *)semantics;
-  Termination previous = start, last = start;
+  MergedState previous = start, last = start;
   Term repeats = smt_and(z3, executor->context, executor->now->reached);
   for (size_t i = 0; i < holes->sketch->size.rounds && !semantics->gave_up; i++) {
     previous = last;
-    last = execute_stretch(executor, loop, STRETCH_ROUND, previous);
+    last = execute_segment(executor, loop, SEGMENT_ROUND, previous);
     repeats = i == 1 ? smt_and(z3, repeats, last.is[COMPLETION_RUNNING]) : repeats;
   }
   holes->repeats =
@@ -149,8 +149,8 @@ static Termination run_loop(Semantics *semantics, Executor *executor, const Stmt
   Term stuck = last.is[COMPLETION_RUNNING];
   for (size_t slot = 0; slot < last.store->count; slot++)
     stuck = smt_and(z3, stuck, smt_equal(z3, last.store->slots[slot], previous.store->slots[slot]));
-  finish_rename(semantics, &last, COMPLETION_RUNNING, COMPLETION_CUT);
-  return finish_select(semantics, stuck, finish_as(semantics, last.store, COMPLETION_ENDLESS),
+  merged_rename(semantics, &last, COMPLETION_RUNNING, COMPLETION_CUT);
+  return merged_select(semantics, stuck, merged_as(semantics, last.store, COMPLETION_ENDLESS),
                        last);
 }
 
@@ -249,7 +249,7 @@ Term holes_meet_assumptions(Holes *holes, const Store *store, bool about_element
   return smt_all(semantics->z3, conditions);
 }
 
-static Term either_is(const Z3 *z3, Termination a, Termination b, Completion completion) {
+static Term either_is(const Z3 *z3, MergedState a, MergedState b, Completion completion) {
   return smt_or(z3, a.is[completion], b.is[completion]);
 }
 
@@ -258,15 +258,15 @@ Term holes_reach_goal(Holes *holes, const Store *start, SynthesisGoal goal) {
   const Z3 *z3 = semantics->z3;
   if (goal == GOAL_NONE)
     return smt_bool(z3, true);
-  Termination before = execute_version(semantics, VERSION_BEFORE, start);
-  Termination after = execute_version(semantics, VERSION_AFTER, start);
+  MergedState before = execute_version(semantics, VERSION_BEFORE, start);
+  MergedState after = execute_version(semantics, VERSION_AFTER, start);
   Term unwanted = before.is[COMPLETION_REQUIRE];
   if (goal != GOAL_ANY_RUN)
     unwanted = smt_or(z3, unwanted, either_is(z3, before, after, COMPLETION_CUT));
   if (goal == GOAL_END || rule_assumes_termination(semantics->rule))
     unwanted = smt_or(z3, unwanted, either_is(z3, before, after, COMPLETION_ENDLESS));
   Term wanted =
-      goal == GOAL_DIFFERENCE ? finish_differs(semantics, before, after) : smt_bool(z3, true);
+      goal == GOAL_DIFFERENCE ? merged_differs(semantics, before, after) : smt_bool(z3, true);
   return smt_and(z3, wanted, smt_not(z3, unwanted));
 }
 

@@ -53,72 +53,72 @@ void loop_group_free(LoopGroup *group) {
 
 // Executing loops
 
-static Termination any_state(LoopInduction *induction, const Store *like) {
+static MergedState any_state(LoopInduction *induction, const Store *like) {
   Opaque *opaque = &induction->opaque;
   const Z3 *z3 = opaque->semantics.z3;
-  Termination finish = {.store = opaque_store(opaque, like)};
+  MergedState merged = {.store = opaque_store(opaque, like)};
   Term flags[COMPLETION_COUNT - 1];
   // A loop itself takes a continue, and only a rotation cuts a run.
   for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
     bool never = i == COMPLETION_CONTINUE || (i == COMPLETION_CUT && !induction->alignment.rotate);
     flags[i] = never ? smt_bool(z3, false) : smt_fresh_bool(z3);
   }
-  opaque_choose(z3, flags, finish.is, COMPLETION_COUNT);
-  return finish;
+  opaque_choose(z3, flags, merged.is, COMPLETION_COUNT);
+  return merged;
 }
 
 static bool is_rotated(const LoopInduction *induction, const Stmt *stmt) {
   return induction->alignment.rotate && loop_middle(stmt) > 0;
 }
 
-static Termination one_round(const LoopInduction *induction, const Executor *executor,
-                             const Stmt *stmt, Termination from) {
+static MergedState one_round(const LoopInduction *induction, const Executor *executor,
+                             const Stmt *stmt, MergedState from) {
   if (!is_rotated(induction, stmt))
-    return execute_stretch(executor, stmt, STRETCH_ROUND, from);
-  return execute_stretch(executor, stmt, STRETCH_HEAD,
-                         execute_stretch(executor, stmt, STRETCH_TAIL, from));
+    return execute_segment(executor, stmt, SEGMENT_ROUND, from);
+  return execute_segment(executor, stmt, SEGMENT_HEAD,
+                         execute_segment(executor, stmt, SEGMENT_TAIL, from));
 }
 
-static Termination round_in(LoopInduction *induction, LoopGroup *group, const Executor *executor,
-                            const Stmt *stmt, Termination from) {
+static MergedState round_in(LoopInduction *induction, LoopGroup *group, const Executor *executor,
+                            const Stmt *stmt, MergedState from) {
   LoopGroup *outer = induction->group;
-  Setting setting = induction->opaque.setting;
+  UseContext use_context = induction->opaque.use_context;
   induction->group = group;
-  induction->opaque.setting = group ? SETTING_SOME_ROUND : SETTING_LAST_ROUND;
-  Termination finish = one_round(induction, executor, stmt, from);
+  induction->opaque.use_context = group ? USED_SOME_ROUND : USED_LAST_ROUND;
+  MergedState merged = one_round(induction, executor, stmt, from);
   induction->group = outer;
-  induction->opaque.setting = setting;
-  return finish;
+  induction->opaque.use_context = use_context;
+  return merged;
 }
 
 // A loop that has ended did so in some round; one that is endless survives its next round too.
-static Termination final_state(LoopInduction *induction, const Executor *executor, const Stmt *stmt,
-                               Termination start) {
+static MergedState final_state(LoopInduction *induction, const Executor *executor, const Stmt *stmt,
+                               MergedState start) {
   Semantics *semantics = &induction->opaque.semantics;
-  Termination final = any_state(induction, start.store);
+  MergedState final = any_state(induction, start.store);
   if (induction->group) {
-    Termination last = finish_as(semantics, final.store, COMPLETION_RUNNING);
-    Termination later = round_in(induction, NULL, executor, stmt, last);
-    final = finish_select(semantics, later.is[COMPLETION_RUNNING], last, later);
+    MergedState last = merged_as(semantics, final.store, COMPLETION_RUNNING);
+    MergedState later = round_in(induction, NULL, executor, stmt, last);
+    final = merged_select(semantics, later.is[COMPLETION_RUNNING], last, later);
   }
-  return finish_select(semantics, start.is[COMPLETION_RUNNING], final, start);
+  return merged_select(semantics, start.is[COMPLETION_RUNNING], final, start);
 }
 
-Termination induction_run_loop(Semantics *semantics, Executor *executor, const Stmt *stmt,
-                               Termination start) {
+MergedState induction_run_loop(Semantics *semantics, Executor *executor, const Stmt *stmt,
+                               MergedState start) {
   LoopInduction *induction = (LoopInduction *)semantics;
   const Alignment *alignment = &induction->alignment;
   LoopGroup *group = induction->group;
   bool aligned = !alignment->loop || alignment->loop == stmt;
   if (is_rotated(induction, stmt))
-    start = execute_stretch(executor, stmt, STRETCH_HEAD, start);
+    start = execute_segment(executor, stmt, SEGMENT_HEAD, start);
   if (aligned && alignment->peel)
     start = one_round(induction, executor, stmt, start);
-  Termination final = final_state(induction, executor, stmt, start);
+  MergedState final = final_state(induction, executor, stmt, start);
   if (group) {
     group->inner = group->inner ? group->inner : loop_group_new();
-    Termination some = any_state(induction, start.store);
-    Termination next = round_in(induction, group->inner, executor, stmt, some);
+    MergedState some = any_state(induction, start.store);
+    MergedState next = round_in(induction, group->inner, executor, stmt, some);
     if (aligned && alignment->two_rounds)
       next = round_in(induction, group->inner, executor, stmt, next);
     RuleLoop loop = {
@@ -130,7 +130,7 @@ Termination induction_run_loop(Semantics *semantics, Executor *executor, const S
         .at = {start, some, next, final}};
     g_array_append_val(group->loops, loop);
   }
-  finish_rename(semantics, &final, COMPLETION_RUNNING, COMPLETION_ENDLESS);
+  merged_rename(semantics, &final, COMPLETION_RUNNING, COMPLETION_ENDLESS);
   return final;
 }
 
@@ -145,15 +145,15 @@ static CandidateInvariant *candidate_at(const LoopGroup *group, size_t index) {
 static void add_candidate(Opaque *opaque, LoopGroup *group, const Guess *guess, Solver *solver) {
   const Z3 *z3 = opaque->semantics.z3;
   CandidateInvariant candidate = {.kept = smt_fresh_bool(z3),
-                                  .holds = {solver_name(solver, guess->at[MOMENT_START]),
-                                            solver_name(solver, guess->at[MOMENT_NEXT])},
+                                  .holds = {solver_name(solver, guess->at[LOOP_START]),
+                                            solver_name(solver, guess->at[LOOP_NEXT])},
                                   .fact = smt_fresh_bool(z3),
                                   .hint = guess->hint,
                                   .proved_in = NO_INDEX};
   candidate.dropped = smt_not(z3, candidate.kept);
   Term supposed = smt_and(z3, group->hypothesis, candidate.kept);
-  g_ptr_array_add(opaque->facts, smt_implies(z3, supposed, guess->at[MOMENT_SOME]));
-  g_ptr_array_add(opaque->facts, smt_implies(z3, candidate.fact, guess->at[MOMENT_FINAL]));
+  g_ptr_array_add(opaque->facts, smt_implies(z3, supposed, guess->at[LOOP_SOME]));
+  g_ptr_array_add(opaque->facts, smt_implies(z3, candidate.fact, guess->at[LOOP_FINAL]));
   g_array_append_val(group->candidates, candidate);
 }
 

@@ -32,9 +32,9 @@ typedef struct LoopInduction {
   LoopGroup *group; // where loops now go; NULL if nothing will be proved about them
 } LoopInduction;
 
-// For Semantics.run_loop, in a semantics that is an LoopInduction.
-Termination induction_run_loop(Semantics *semantics, Executor *executor, const Stmt *stmt,
-                               Termination start);
+// For Semantics.run_loop, in a semantics that is a LoopInduction.
+MergedState induction_run_loop(Semantics *semantics, Executor *executor, const Stmt *stmt,
+                               MergedState start);
 
 // Makes the guesses, once the programs have been executed.
 void induction_prepare(Opaque *opaque, LoopGroup *group, Solver *solver);

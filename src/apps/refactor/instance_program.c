@@ -9,7 +9,7 @@ typedef struct InstanceWriter {
   const Rule *rule;
   GString *out;
   GHashTable *arguments; // for expr_format
-  Surroundings surroundings;
+  CodeContext context;
   size_t indent;
 } InstanceWriter;
 
@@ -42,10 +42,10 @@ static void write_contents(InstanceWriter *writer, const Stmt *stmt) {
 }
 
 static void write_contents_with(InstanceWriter *writer, const Stmt *stmt, bool may_jump) {
-  bool outer = writer->surroundings.may_jump;
-  writer->surroundings.may_jump = may_jump;
+  bool outer = writer->context.may_jump;
+  writer->context.may_jump = may_jump;
   write_contents(writer, stmt);
-  writer->surroundings.may_jump = outer;
+  writer->context.may_jump = outer;
 }
 
 // The step of a for loop may now be any statement, so it moves to the top of the next round.
@@ -101,7 +101,7 @@ static void write_expression_statement(InstanceWriter *writer, const Expr *expr,
     line(writer, "%s;", text);
     return;
   }
-  g_autofree char *code = instance_code(writer->instance, element, writer->surroundings);
+  g_autofree char *code = instance_code(writer->instance, element, writer->context);
   line(writer, "%s // %s", code, expr->name);
 }
 
@@ -174,7 +174,7 @@ static void write_expression_methods(InstanceWriter *writer) {
     const Element *element = rule_element(writer->rule, i);
     if (element->type == TYPE_VOID)
       continue;
-    g_autofree char *code = instance_code(writer->instance, i, writer->surroundings);
+    g_autofree char *code = instance_code(writer->instance, i, writer->context);
     line(writer, "%s %s(%s) { %s }", kind_name(element->type), element->name, parameters, code);
     g_hash_table_insert(writer->arguments, (char *)element->name,
                         hidden_variables(writer->rule, false));
@@ -188,7 +188,7 @@ static void write_helper(InstanceWriter *writer, const MethodSyntax *helper) {
     g_string_append_printf(parameters, "%s%s %s", i > 0 ? ", " : "", parameter->type.text,
                            parameter->name.text);
   }
-  writer->surroundings = (Surroundings){rule_type_named(helper->result.text), false};
+  writer->context = (CodeContext){rule_type_named(helper->result.text), false};
   line(writer, "%s %s(%s) {", helper->result.text, helper->name.text, parameters->str);
   write_contents(writer, helper->body);
   line(writer, "}");
@@ -200,7 +200,7 @@ static void write_version(InstanceWriter *writer, Version version, const char *e
   const char *nothing = result == TYPE_VOID ? "" : result == TYPE_INT ? " 0" : " false";
   g_autofree char *name =
       rule_fresh_name(writer->rule, version == VERSION_BEFORE ? "before" : "after");
-  writer->surroundings = (Surroundings){result, true};
+  writer->context = (CodeContext){result, true};
   line(writer, "%s %s() {", kind_name(result), name);
   line(writer, "%s = %d; // by return", ending, COMPLETION_RETURN);
   line(writer, "do {");

@@ -111,7 +111,7 @@ static void append_places(GString *text, const Instance *instance, SketchSum sum
   }
 }
 
-static char *finish_sum(GString *text, int64_t constant) {
+static char *merged_sum(GString *text, int64_t constant) {
   append_addend(text, constant, NULL);
   return g_string_free(text->len > 0 ? text : g_string_append_c(text, '0'), false);
 }
@@ -157,8 +157,8 @@ static char *test_text(const Instance *instance, SketchSum sum) {
   append_places(subtracted, instance, sum, -1, -1);
   int64_t constant = instance_value(instance, sum.constant);
   bool on_the_left = added->len == 0;
-  g_autofree char *left = finish_sum(added, on_the_left ? constant : 0);
-  g_autofree char *right = finish_sum(subtracted, on_the_left ? 0 : -constant);
+  g_autofree char *left = merged_sum(added, on_the_left ? constant : 0);
+  g_autofree char *right = merged_sum(subtracted, on_the_left ? 0 : -constant);
   return g_strconcat(left, symbols[instance_value(instance, sum.comparison)], right, NULL);
 }
 
@@ -168,11 +168,11 @@ static char *sum_text(const Instance *instance, SketchSum sum, TypeKind type) {
   GString *text = g_string_new(NULL);
   append_places(text, instance, sum, 1, 1);
   append_places(text, instance, sum, -1, 1);
-  return finish_sum(text, instance_value(instance, sum.constant));
+  return merged_sum(text, instance_value(instance, sum.constant));
 }
 
 static char *ending_text(const Instance *instance, const SketchCase *chosen, TypeKind type,
-                         Surroundings surroundings) {
+                         CodeContext context) {
   Completion completion = (Completion)instance_value(instance, chosen->completion);
   g_autofree char *result = sum_text(instance, chosen->result, type);
   if (completion == COMPLETION_THROW) {
@@ -180,20 +180,20 @@ static char *ending_text(const Instance *instance, const SketchCase *chosen, Typ
         exception_name(instance->sketch->rule, instance_value(instance, chosen->exception));
     return g_strdup_printf("throw %s;", name);
   }
-  if (type != TYPE_VOID || (completion == COMPLETION_RETURN && surroundings.result == TYPE_INT))
+  if (type != TYPE_VOID || (completion == COMPLETION_RETURN && context.result == TYPE_INT))
     return g_strdup_printf("return %s;", result);
   if (completion == COMPLETION_RETURN)
-    return surroundings.result == TYPE_BOOL ? g_strdup_printf("return %s != 0;", result)
-                                            : g_strdup("return;");
+    return context.result == TYPE_BOOL ? g_strdup_printf("return %s != 0;", result)
+                                       : g_strdup("return;");
   if (completion == COMPLETION_NORMAL)
     return g_strdup("");
-  return g_strdup(!surroundings.may_jump           ? "assert(false);"
+  return g_strdup(!context.may_jump                ? "assert(false);"
                   : completion == COMPLETION_BREAK ? "break;"
                                                    : "continue;");
 }
 
 static char *case_text(const Instance *instance, const SketchCase *chosen, TypeKind type,
-                       Surroundings surroundings) {
+                       CodeContext context) {
   GString *text = g_string_new(NULL);
   for (size_t place = 0; place < instance->sketch->place_count; place++) {
     if (!instance_value(instance, chosen->assigns + place))
@@ -203,11 +203,11 @@ static char *case_text(const Instance *instance, const SketchCase *chosen, TypeK
         sum_text(instance, chosen->values[place], sketch_place_type(instance->sketch, place));
     g_string_append_printf(text, "%s = %s; ", name, value);
   }
-  g_autofree char *ending = ending_text(instance, chosen, type, surroundings);
+  g_autofree char *ending = ending_text(instance, chosen, type, context);
   return g_strchomp(g_string_free(g_string_append(text, ending), false));
 }
 
-char *instance_code(const Instance *instance, size_t element, Surroundings surroundings) {
+char *instance_code(const Instance *instance, size_t element, CodeContext context) {
   const Sketch *sketch = instance->sketch;
   GString *text = g_string_new(NULL);
   for (size_t i = 0; i < sketch->size.cases; i++) {
@@ -215,7 +215,7 @@ char *instance_code(const Instance *instance, size_t element, Surroundings surro
     g_autofree char *guard =
         i + 1 < sketch->size.cases ? test_text(instance, chosen->guard) : g_strdup("true");
     g_autofree char *body =
-        case_text(instance, chosen, rule_element(sketch->rule, element)->type, surroundings);
+        case_text(instance, chosen, rule_element(sketch->rule, element)->type, context);
     if (g_str_equal(guard, "true")) {
       if (*body)
         g_string_append_printf(text, text->len > 0 ? " else { %s }" : "%s", body);
@@ -230,7 +230,7 @@ char *instance_code(const Instance *instance, size_t element, Surroundings surro
 
 char *instance_element_text(const Instance *instance, size_t element) {
   const Rule *rule = instance->sketch->rule;
-  g_autofree char *code = instance_code(instance, element, (Surroundings){rule->result, true});
+  g_autofree char *code = instance_code(instance, element, (CodeContext){rule->result, true});
   if (rule_element(rule, element)->type == TYPE_VOID)
     return g_steal_pointer(&code);
   if (g_str_has_prefix(code, "return "))

@@ -13,12 +13,12 @@ char *instance_set_text(const Instance *instance, size_t set);
 char *instance_state_text(const Instance *instance, const int64_t *values);
 
 // Where the code of an element stands.
-typedef struct Surroundings {
+typedef struct CodeContext {
   TypeKind result; // of the method
   bool may_jump;   // a break or continue has a loop to go to
-} Surroundings;
+} CodeContext;
 
 // The statements that stand for the element. Those for an expression return its value.
-char *instance_code(const Instance *instance, size_t element, Surroundings surroundings);
+char *instance_code(const Instance *instance, size_t element, CodeContext context);
 // The same for a reader: an expression that needs no statements is written as itself.
 char *instance_element_text(const Instance *instance, size_t element);

@@ -21,7 +21,7 @@ typedef struct ElementUse {
   Term snapshot;
   const ElementEffect *effect;
   size_t nesting; // 0 in code, more if only assumptions ask about it
-  Setting setting;
+  UseContext use_context;
 } ElementUse;
 
 typedef struct Unknown {
@@ -171,7 +171,7 @@ static const ElementEffect *effect_of(Semantics *semantics, size_t element, cons
   if (index == uses->len) {
     Term snapshot = smt_fresh(semantics->z3, smt_named_sort(semantics->z3, "Snapshot"));
     ElementUse use = {view, snapshot, build_effect(opaque, element, view, snapshot), SIZE_MAX,
-                      opaque->setting};
+                      opaque->use_context};
     g_array_append_val(uses, use);
   }
   if (opaque->nesting < g_array_index(uses, ElementUse, index).nesting) {
@@ -205,8 +205,8 @@ static Term link_uses(Opaque *opaque, Region reads, const ElementUse *a, const E
 
 // Leaving a link out only makes the proof know less.
 static bool are_worth_linking(const ElementUse *a, const ElementUse *b, size_t use_count) {
-  if (MAX(a->setting, b->setting) == SETTING_LAST_ROUND &&
-      MIN(a->setting, b->setting) != SETTING_OUTSIDE)
+  if (MAX(a->use_context, b->use_context) == USED_LAST_ROUND &&
+      MIN(a->use_context, b->use_context) != USED_OUTSIDE)
     return false;
   return a->nesting == 0 || b->nesting == 0 || use_count <= FEW_USES;
 }

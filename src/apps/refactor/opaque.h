@@ -9,7 +9,7 @@
 
 // Where an element is used. The state before a loop's last round is known only by what that round
 // leaves, so a use there is worth comparing only with those outside loops.
-typedef enum Setting { SETTING_OUTSIDE, SETTING_SOME_ROUND, SETTING_LAST_ROUND } Setting;
+typedef enum UseContext { USED_OUTSIDE, USED_SOME_ROUND, USED_LAST_ROUND } UseContext;
 
 typedef struct Opaque {
   Semantics semantics;
@@ -20,7 +20,7 @@ typedef struct Opaque {
   Term *membership;         // by set and place
   struct Unknown *unknowns; // by element
   GPtrArray *facts;
-  Setting setting;
+  UseContext use_context;
   size_t nesting; // of assumptions being applied
 } Opaque;
 

@@ -95,26 +95,26 @@ Store *store_select(Semantics *semantics, Term condition, const Store *a, const 
   return store;
 }
 
-Termination finish_as(Semantics *semantics, Store *store, Completion completion) {
-  Termination finish = {.store = store};
+MergedState merged_as(Semantics *semantics, Store *store, Completion completion) {
+  MergedState merged = {.store = store};
   for (size_t i = 0; i < COMPLETION_COUNT; i++)
-    finish.is[i] = smt_bool(semantics->z3, i == completion);
-  return finish;
+    merged.is[i] = smt_bool(semantics->z3, i == completion);
+  return merged;
 }
 
-Termination finish_select(Semantics *semantics, Term condition, Termination a, Termination b) {
-  Termination finish = {.store = store_select(semantics, condition, a.store, b.store)};
+MergedState merged_select(Semantics *semantics, Term condition, MergedState a, MergedState b) {
+  MergedState merged = {.store = store_select(semantics, condition, a.store, b.store)};
   for (size_t i = 0; i < COMPLETION_COUNT; i++)
-    finish.is[i] = smt_if(semantics->z3, condition, a.is[i], b.is[i]);
-  return finish;
+    merged.is[i] = smt_if(semantics->z3, condition, a.is[i], b.is[i]);
+  return merged;
 }
 
-void finish_rename(Semantics *semantics, Termination *finish, Completion from, Completion to) {
-  finish->is[to] = smt_or(semantics->z3, finish->is[to], finish->is[from]);
-  finish->is[from] = smt_bool(semantics->z3, false);
+void merged_rename(Semantics *semantics, MergedState *merged, Completion from, Completion to) {
+  merged->is[to] = smt_or(semantics->z3, merged->is[to], merged->is[from]);
+  merged->is[from] = smt_bool(semantics->z3, false);
 }
 
-Term finish_differs(Semantics *semantics, Termination a, Termination b) {
+Term merged_differs(Semantics *semantics, MergedState a, MergedState b) {
   const Z3 *z3 = semantics->z3;
   Term agree = smt_implies(z3, smt_or(z3, a.is[COMPLETION_RETURN], a.is[COMPLETION_THROW]),
                            smt_equal(z3, a.store->payload, b.store->payload));

@@ -20,10 +20,10 @@ typedef struct Store {
 } Store;
 
 // All paths through some code as one. Exactly one of `is` holds.
-typedef struct Termination {
+typedef struct MergedState {
   Store *store;
   Term is[COMPLETION_COUNT];
-} Termination;
+} MergedState;
 
 // What an element does when the places hold given values.
 typedef struct ElementEffect {
@@ -52,8 +52,8 @@ struct Semantics {
   // A condition that implies that `claim`, which is about the cells, holds of all locations.
   Term (*everywhere)(Semantics *semantics, Term claim);
   // Runs the loop from `start` until it is no longer COMPLETION_RUNNING.
-  Termination (*run_loop)(Semantics *semantics, Executor *executor, const Stmt *loop,
-                          Termination start);
+  MergedState (*run_loop)(Semantics *semantics, Executor *executor, const Stmt *loop,
+                          MergedState start);
 };
 
 // Zeroed memory that lives as long as the semantics.
@@ -75,12 +75,12 @@ Store *store_fresh(Semantics *semantics, SmtSort cell_sort);
 // `a` if the condition holds, else `b`; with the slots that they have in common.
 Store *store_select(Semantics *semantics, Term condition, const Store *a, const Store *b);
 
-Termination finish_as(Semantics *semantics, Store *store, Completion completion);
-Termination finish_select(Semantics *semantics, Term condition, Termination a, Termination b);
+MergedState merged_as(Semantics *semantics, Store *store, Completion completion);
+MergedState merged_select(Semantics *semantics, Term condition, MergedState a, MergedState b);
 // Makes `to` hold where `from` did.
-void finish_rename(Semantics *semantics, Termination *finish, Completion from, Completion to);
+void merged_rename(Semantics *semantics, MergedState *merged, Completion from, Completion to);
 // Whether the two differ in how they end, in result or exception, or in an observed place.
-Term finish_differs(Semantics *semantics, Termination a, Termination b);
+Term merged_differs(Semantics *semantics, MergedState a, MergedState b);
 
 // The locals that are visible: names[i] is in slot place_count + i, for i from `frame` on.
 typedef struct Names {

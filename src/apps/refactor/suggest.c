@@ -75,24 +75,24 @@ static void propose_endings(RuleRepair *repair, bool of_pairs) {
 
 // How much it takes from a rule to keep two sets or variables apart.
 typedef enum Restrictiveness {
-  SEVERITY_MILD,
-  SEVERITY_UNOBSERVED, // a variable's final value no longer counts
-  SEVERITY_DRASTIC,    // the same of a whole set, or one element mentions both sets
+  RESTRICTION_MILD,
+  RESTRICTION_UNOBSERVED, // a variable's final value no longer counts
+  RESTRICTION_DRASTIC,    // the same of a whole set, or one element mentions both sets
 } Restrictiveness;
 
 // Variables come before sets, and a < b.
-static Restrictiveness severity_of(const Rule *rule, size_t a, size_t b) {
+static Restrictiveness restrictiveness_of(const Rule *rule, size_t a, size_t b) {
   Region both = rule_bit(a) | rule_bit(b);
   if (a < rule->variables->len)
-    return rule->observed & both ? SEVERITY_UNOBSERVED : SEVERITY_MILD;
+    return rule->observed & both ? RESTRICTION_UNOBSERVED : RESTRICTION_MILD;
   for (size_t i = 0; i < rule->elements->len; i++)
     if (((rule_element(rule, i)->assigns | rule_element(rule, i)->reads) & both) == both)
-      return SEVERITY_DRASTIC;
-  return rule->observed & both ? SEVERITY_DRASTIC : SEVERITY_MILD;
+      return RESTRICTION_DRASTIC;
+  return rule->observed & both ? RESTRICTION_DRASTIC : RESTRICTION_MILD;
 }
 
 // Two sets that are only read never conflict. A variable may be assigned by the rule's own code.
-static void propose_disjointness(RuleRepair *repair, Restrictiveness severity) {
+static void propose_disjointness(RuleRepair *repair, Restrictiveness restrictiveness) {
   const Rule *rule = &repair->rule;
   size_t variables = rule->variables->len, count = variables + rule->sets->len;
   Region written = rule_bit(variables) - 1;
@@ -100,7 +100,8 @@ static void propose_disjointness(RuleRepair *repair, Restrictiveness severity) {
     written |= rule_element(rule, i)->assigns;
   for (size_t a = 0; a < count; a++) {
     for (size_t b = MAX(a + 1, variables); b < count; b++) {
-      if (!(written & (rule_bit(a) | rule_bit(b))) || severity_of(rule, a, b) != severity)
+      if (!(written & (rule_bit(a) | rule_bit(b))) ||
+          restrictiveness_of(rule, a, b) != restrictiveness)
         continue;
       bool swap = !(written & rule_bit(a));
       propose(repair,
@@ -114,11 +115,11 @@ static void propose_disjointness(RuleRepair *repair, Restrictiveness severity) {
 // From the most drastic to the mildest.
 static void propose_all(RuleRepair *repair) {
   const Rule *rule = &repair->rule;
-  propose_disjointness(repair, SEVERITY_DRASTIC);
+  propose_disjointness(repair, RESTRICTION_DRASTIC);
   repair->first_gentle = rule->assumptions->len;
-  propose_disjointness(repair, SEVERITY_UNOBSERVED);
+  propose_disjointness(repair, RESTRICTION_UNOBSERVED);
   propose_endings(repair, rule->loops->len == 0 && rule->elements->len <= MAX_PAIRED_ELEMENTS);
-  propose_disjointness(repair, SEVERITY_MILD);
+  propose_disjointness(repair, RESTRICTION_MILD);
   if (rule->loops->len > 0 && !rule_assumes_termination(rule))
     propose(repair, NULL, 0);
 }

@@ -1,7 +1,7 @@
 // Finds instances of a rule.
 #include "apps/refactor/synthesis.h"
 
-#include "apps/refactor/inspector.h"
+#include "apps/refactor/verifier.h"
 
 enum {
   MAX_SAMPLES = 60,    // that one search may add
@@ -12,7 +12,7 @@ enum {
 typedef struct InstanceSearch {
   Holes holes;
   Store *start;
-  Inspector *inspector;
+  InstanceVerifier *verifier;
   Solver *solver;
   GPtrArray *wishes; // literals for the next question
   Instance *best;
@@ -44,7 +44,7 @@ static bool solve(InstanceSearch *search) {
     answer = solver_is_possible(search->solver, search->wishes);
     if (answer != ANSWER_YES || !read_model(search))
       break;
-    Answer breach = inspector_find_breach(search->inspector, search->trial, sample);
+    Answer breach = verifier_find_breach(search->verifier, search->trial, sample);
     if (breach == ANSWER_NO) {
       instance_assign(search->best, search->trial);
       return true;
@@ -109,7 +109,7 @@ static bool run_search(InstanceSearch *search, SynthesisGoal goal) {
   // With loops each question is too costly to ask so many.
   if (goal == GOAL_DIFFERENCE && holes->semantics.rule->loops->len == 0)
     make_plain(search);
-  return inspector_accepts(search->inspector, search->best);
+  return verifier_accepts(search->verifier, search->best);
 }
 
 Instance *instance_find(const Z3 *z3, const Rule *rule, SketchSize size, SynthesisGoal goal,
@@ -118,7 +118,7 @@ Instance *instance_find(const Z3 *z3, const Rule *rule, SketchSize size, Synthes
   g_autoptr(Instance) best = instance_new(sketch);
   if (sketch->choices->len > MAX_CHOICES || budget_check(budget) != EXHAUSTED_NOTHING)
     return NULL;
-  InstanceSearch search = {.inspector = inspector_new(z3, sketch, budget),
+  InstanceSearch search = {.verifier = verifier_new(z3, sketch, budget),
                            .wishes = g_ptr_array_new(),
                            .best = best,
                            .trial = instance_new(sketch)};
@@ -128,7 +128,7 @@ Instance *instance_find(const Z3 *z3, const Rule *rule, SketchSize size, Synthes
   bool found = run_search(&search, goal);
   solver_free(search.solver);
   holes_clear(&search.holes);
-  inspector_free(search.inspector);
+  verifier_free(search.verifier);
   g_ptr_array_unref(search.wishes);
   instance_free(search.trial);
   return found ? g_steal_pointer(&best) : NULL;

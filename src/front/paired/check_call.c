@@ -33,12 +33,12 @@ static bool check_arguments(Checker *checker, const Expr *call, const Function *
     valid &= matches ? check_value_of_type(checker, argument, method->locals[i + 1].type)
                      : check_value(checker, argument);
   }
-  meaning_of(checker->front, call)->method = method;
+  expr_info(checker->front, call)->method = method;
   return valid;
 }
 
 static bool check_builtin(Checker *checker, const Expr *call, Builtin builtin) {
-  ExprInfo *result = meaning_of(checker->front, call);
+  ExprInfo *result = expr_info(checker->front, call);
   result->builtin = builtin;
   if (builtin == BUILTIN_CHOOSE) {
     Name type = {call->name + strlen("choose_"), call->location};
@@ -52,7 +52,7 @@ static bool check_builtin(Checker *checker, const Expr *call, Builtin builtin) {
     return check_value_of_type(checker, argument, (Type){.kind = TYPE_BOOL});
   if (!check_value(checker, argument))
     return false;
-  const ExprInfo *freed = meaning_of(checker->front, argument);
+  const ExprInfo *freed = expr_info(checker->front, argument);
   if (freed->is_null || type_is_node(freed->type))
     return true;
   diagnostics_error(checker->front->diagnostics, argument->location, "free takes a struct, not %s",
@@ -71,7 +71,7 @@ static const Record *check_receiver(Checker *checker, const Expr *call) {
     return check_this(checker, call) ? checker->class : NULL;
   if (!(call->left->kind == EXPR_SUPER ? check_effect : check_value)(checker, call->left))
     return NULL;
-  const ExprInfo *receiver = meaning_of(checker->front, call->left);
+  const ExprInfo *receiver = expr_info(checker->front, call->left);
   if (!type_is_object(receiver->type))
     diagnostics_error(checker->front->diagnostics, call->location, "%s has no methods%s",
                       receiver->is_null ? "null" : type_name(receiver->type),
@@ -87,7 +87,7 @@ bool check_call(Checker *checker, const Expr *call) {
   const Function *method =
       class ? resolve_method(checker->front, class, (Name){call->name, call->location}) : NULL;
   if (method)
-    meaning_of(checker->front, call)->type = method->result;
+    expr_info(checker->front, call)->type = method->result;
   return check_arguments(checker, call, method);
 }
 
@@ -100,7 +100,7 @@ bool check_new_object(Checker *checker, const Expr *creation) {
     return false;
   }
   const Record *class = resolve_class(front, (Name){creation->name, creation->location});
-  meaning_of(front, creation)->type = type_reference_to(class);
+  expr_info(front, creation)->type = type_reference_to(class);
   size_t arity = creation->arguments->len;
   return check_arguments(checker, creation,
                          class ? resolve_constructor(front, class, arity, creation->location)

@@ -7,8 +7,8 @@
 static const Type bool_type = {.kind = TYPE_BOOL};
 static const Type int_type = {.kind = TYPE_INT};
 
-static ExprInfo *meaning(const Checker *checker, const Expr *expr) {
-  return meaning_of(checker->front, expr);
+static ExprInfo *info(const Checker *checker, const Expr *expr) {
+  return expr_info(checker->front, expr);
 }
 
 static const char *describe(const ExprInfo *value) {
@@ -24,9 +24,9 @@ static bool fits(const ExprInfo *value, Type type) {
 }
 
 static void give_null_a_type(const Checker *checker, const Expr *expr, Type type) {
-  if (!meaning(checker, expr)->is_null)
+  if (!info(checker, expr)->is_null)
     return;
-  meaning(checker, expr)->type = type;
+  info(checker, expr)->type = type;
   if (expr->kind == EXPR_CONDITIONAL) {
     give_null_a_type(checker, expr->left, type);
     give_null_a_type(checker, expr->right, type);
@@ -50,7 +50,7 @@ static const char *advice_on_mismatch(const Expr *expr, const ExprInfo *found, T
 bool check_value_of_type(Checker *checker, const Expr *expr, Type type) {
   if (!check_value(checker, expr))
     return false;
-  const ExprInfo *found = meaning(checker, expr);
+  const ExprInfo *found = info(checker, expr);
   if (!fits(found, type))
     return FAIL(checker, expr, "expected %s, found %s%s", type_name(type), describe(found),
                 advice_on_mismatch(expr, found, type));
@@ -67,7 +67,7 @@ bool check_this(Checker *checker, const Expr *use) {
 }
 
 static bool use_local(Checker *checker, const Expr *expr, size_t local) {
-  ExprInfo *result = meaning(checker, expr);
+  ExprInfo *result = info(checker, expr);
   if (local == checker->declaring)
     return FAIL(checker, expr, "'%s' is used in its own initialiser", expr->name);
   result->local = local;
@@ -82,8 +82,8 @@ static bool check_name(Checker *checker, const Expr *expr) {
     return use_local(checker, expr, local);
   const Field *field = checker->class ? class_find_field(checker->class, NULL, expr->name) : NULL;
   if (field) {
-    meaning(checker, expr)->field = field;
-    meaning(checker, expr)->type = field->type;
+    info(checker, expr)->field = field;
+    info(checker, expr)->type = field->type;
     return check_this(checker, expr);
   }
   if (checker->class && class_find_method(checker->class, expr->name))
@@ -111,7 +111,7 @@ static bool check_super(Checker *checker, const Expr *expr) {
     return false;
   if (!checker->class->base)
     return FAIL(checker, expr, "%s extends no class, so it has no 'super'", checker->class->name);
-  meaning(checker, expr)->type = type_reference_to(checker->class->base);
+  info(checker, expr)->type = type_reference_to(checker->class->base);
   return true;
 }
 
@@ -140,10 +140,10 @@ static const Field *resolve_field(Checker *checker, const Expr *expr, const Expr
 static bool check_field(Checker *checker, const Expr *expr) {
   if (!(expr->left->kind == EXPR_SUPER ? check_effect : check_value)(checker, expr->left))
     return false;
-  const ExprInfo *holder = meaning(checker, expr->left);
+  const ExprInfo *holder = info(checker, expr->left);
   if (holder->is_null || !type_is_pointer(holder->type))
     return FAIL(checker, expr, "%s has no fields", describe(holder));
-  ExprInfo *result = meaning(checker, expr);
+  ExprInfo *result = info(checker, expr);
   result->field = resolve_field(checker, expr, holder);
   if (!result->field)
     return false;
@@ -154,7 +154,7 @@ static bool check_field(Checker *checker, const Expr *expr) {
 
 static bool check_new_node(Checker *checker, const Expr *expr) {
   Type type = resolve_type(checker->front, checker->class, (Name){expr->name, expr->location});
-  meaning(checker, expr)->type = type;
+  info(checker, expr)->type = type;
   if (type_is_object(type))
     return FAIL(checker, expr, "%s is a class; write 'new %s()'", expr->name, expr->name);
   if (!type_is_node(type) && type.kind != TYPE_VOID)
@@ -163,7 +163,7 @@ static bool check_new_node(Checker *checker, const Expr *expr) {
 }
 
 static bool check_operands(Checker *checker, const Expr *expr, Type type) {
-  meaning(checker, expr)->type = type;
+  info(checker, expr)->type = type;
   bool left = check_value_of_type(checker, expr->left, type);
   return (!expr->right || check_value_of_type(checker, expr->right, type)) && left;
 }
@@ -175,7 +175,7 @@ static bool check_both_values(Checker *checker, const Expr *expr) {
 
 // Finds the type that both operands fit, and gives it to those that are null.
 static bool unify(const Checker *checker, const Expr *expr, Type *common) {
-  const ExprInfo *left = meaning(checker, expr->left), *right = meaning(checker, expr->right);
+  const ExprInfo *left = info(checker, expr->left), *right = info(checker, expr->right);
   *common = !left->is_null && fits(right, left->type) ? left->type : right->type;
   if (!fits(left, *common) || !fits(right, *common))
     return false;
@@ -185,10 +185,10 @@ static bool unify(const Checker *checker, const Expr *expr, Type *common) {
 }
 
 static bool check_comparison(Checker *checker, const Expr *expr) {
-  meaning(checker, expr)->type = bool_type;
+  info(checker, expr)->type = bool_type;
   if (!check_both_values(checker, expr))
     return false;
-  const ExprInfo *left = meaning(checker, expr->left), *right = meaning(checker, expr->right);
+  const ExprInfo *left = info(checker, expr->left), *right = info(checker, expr->right);
   Type type;
   if (!unify(checker, expr, &type))
     return FAIL(checker, expr, "cannot compare %s with %s", describe(left), describe(right));
@@ -204,8 +204,8 @@ static bool check_conditional(Checker *checker, const Expr *expr) {
   bool condition = check_value_of_type(checker, expr->condition, bool_type);
   if (!check_both_values(checker, expr) || !condition)
     return false;
-  const ExprInfo *left = meaning(checker, expr->left), *right = meaning(checker, expr->right);
-  ExprInfo *result = meaning(checker, expr);
+  const ExprInfo *left = info(checker, expr->left), *right = info(checker, expr->right);
+  ExprInfo *result = info(checker, expr);
   result->is_null = left->is_null && right->is_null;
   result->viewer = left->viewer ? left->viewer : right->viewer;
   if (unify(checker, expr, &result->type))
@@ -227,10 +227,10 @@ static bool check_assignment(Checker *checker, const Expr *expr) {
     check_value(checker, expr->right);
     return false;
   }
-  const ExprInfo *target = meaning(checker, expr->left);
-  meaning(checker, expr)->type = target->type;
+  const ExprInfo *target = info(checker, expr->left);
+  info(checker, expr)->type = target->type;
   if (target->local != NO_INDEX)
-    meaning(checker, expr)->assigned = local_bit(target->local);
+    info(checker, expr)->assigned = local_bit(target->local);
   return check_value_of_type(checker, expr->right, target->type);
 }
 
@@ -252,7 +252,7 @@ static bool check_action(Checker *checker, const Expr *expr) {
 }
 
 static bool check_by_kind(Checker *checker, const Expr *expr) {
-  ExprInfo *result = meaning(checker, expr);
+  ExprInfo *result = info(checker, expr);
   switch (expr->kind) {
   case EXPR_INTEGER:
   case EXPR_BOOL:
@@ -287,11 +287,11 @@ static bool check_by_kind(Checker *checker, const Expr *expr) {
 }
 
 static uint64_t assigned_by(const Checker *checker, const Expr *expr) {
-  return expr ? meaning(checker, expr)->assigned : 0;
+  return expr ? info(checker, expr)->assigned : 0;
 }
 
 bool check_effect(Checker *checker, const Expr *expr) {
-  ExprInfo *result = meaning(checker, expr);
+  ExprInfo *result = info(checker, expr);
   *result = (ExprInfo){.local = NO_INDEX};
   if (!check_by_kind(checker, expr))
     return false;
@@ -307,7 +307,7 @@ bool check_value(Checker *checker, const Expr *expr) {
     return false;
   if (expr->kind == EXPR_SUPER && checker->class)
     return FAIL(checker, expr, "'super' is not a value; write 'this'");
-  if (meaning(checker, expr)->type.kind == TYPE_VOID)
+  if (info(checker, expr)->type.kind == TYPE_VOID)
     return FAIL(checker, expr, "'%s' returns no value", expr->name);
   return true;
 }

@@ -59,7 +59,7 @@ static void check_declaration(Checker *checker, const GPtrArray *variables) {
     size_t local =
         function_add_local(checker->method, front_keep_name(front, variable->name.text), type);
     g_array_append_val(checker->scope, local);
-    *meaning_of(front, variable->use) = (ExprInfo){.type = type, .local = local};
+    *expr_info(front, variable->use) = (ExprInfo){.type = type, .local = local};
     checker->declaring = local;
     if (variable->initialiser && type.kind != TYPE_VOID)
       check_value_of_type(checker, variable->initialiser, type);
@@ -148,7 +148,7 @@ static Endings check_try(Checker *checker, const Stmt *stmt, bool in_loop) {
 }
 
 static void check_monitor(Checker *checker, const Expr *expr) {
-  const ExprInfo *monitor = meaning_of(checker->front, expr);
+  const ExprInfo *monitor = expr_info(checker->front, expr);
   if (check_value(checker, expr) && !type_is_pointer(monitor->type))
     diagnostics_error(checker->front->diagnostics, expr->location,
                       "'synchronized' takes an object or a struct, not %s",
@@ -247,7 +247,7 @@ static void check_initialisers(Front *front, const ClassDefinition *definition) 
   for (size_t i = 0; i < definition->syntax->fields->len; i++) {
     const Declarator *field = definition->syntax->fields->pdata[i];
     if (field->initialiser && check_value(&checker, field->use))
-      check_value_of_type(&checker, field->initialiser, meaning_of(front, field->use)->type);
+      check_value_of_type(&checker, field->initialiser, expr_info(front, field->use)->type);
   }
   function_free(context);
 }

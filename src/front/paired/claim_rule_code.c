@@ -5,27 +5,27 @@
 #include "front/paired/claim_rule.h"
 #include "front/paired/typing.h"
 
-typedef struct Survey {
+typedef struct RuleCodeChecker {
   Front *front;
   Rule *rule;
   uint64_t used; // the elements that occur
-} Survey;
+} RuleCodeChecker;
 
-static void refuse(const Survey *survey, Location location) {
-  diagnostics_error(survey->front->diagnostics, location,
+static void refuse(const RuleCodeChecker *checker, Location location) {
+  diagnostics_error(checker->front->diagnostics, location,
                     "the code of a rule has only int and bool, and no objects, locks or choices; "
                     "abstract statements stand for the rest");
 }
 
 // Turns each use of an element into a call.
-static void survey_expr(Survey *survey, Expr *expr) {
+static void check_expr(RuleCodeChecker *checker, Expr *expr) {
   if (!expr)
     return;
-  Rule *rule = survey->rule;
+  Rule *rule = checker->rule;
   bool is_named = expr->kind == EXPR_NAME || expr->kind == EXPR_CALL;
   size_t element = is_named ? rule_find_element(rule, expr->name) : NO_INDEX;
   if (element != NO_INDEX) {
-    survey->used |= rule_bit(element);
+    checker->used |= rule_bit(element);
     expr->kind = EXPR_CALL;
     expr->arguments = expr->arguments ? expr->arguments : tree_list(rule->tree, NULL);
   }
@@ -33,22 +33,22 @@ static void survey_expr(Survey *survey, Expr *expr) {
   bool on_the_heap =
       (expr->kind >= EXPR_NULL && expr->kind <= EXPR_NEW_OBJECT) && !(is_named && !expr->left);
   if (on_the_heap || builtin == BUILTIN_FREE || builtin == BUILTIN_CHOOSE) {
-    refuse(survey, expr->location);
+    refuse(checker, expr->location);
     return;
   }
   rule_note_arithmetic(rule, expr);
-  survey_expr(survey, expr->condition);
-  survey_expr(survey, expr->left);
-  survey_expr(survey, expr->right);
+  check_expr(checker, expr->condition);
+  check_expr(checker, expr->left);
+  check_expr(checker, expr->right);
   for (size_t i = 0; expr->arguments && i < expr->arguments->len; i++)
-    survey_expr(survey, expr->arguments->pdata[i]);
+    check_expr(checker, expr->arguments->pdata[i]);
 }
 
-static void survey_local(Survey *survey, const Declarator *local) {
-  Rule *rule = survey->rule;
-  Diagnostics *diagnostics = survey->front->diagnostics;
+static void check_local(RuleCodeChecker *checker, const Declarator *local) {
+  Rule *rule = checker->rule;
+  Diagnostics *diagnostics = checker->front->diagnostics;
   Name name = local->name;
-  TypeKind type = resolve_rule_type(survey->front, local->type);
+  TypeKind type = resolve_rule_type(checker->front, local->type);
   size_t index = rule_find_variable(rule, name.text);
   g_hash_table_insert(rule->locals, (char *)name.text, GINT_TO_POINTER(type));
   if (index != NO_INDEX) {
@@ -66,37 +66,37 @@ static void survey_local(Survey *survey, const Declarator *local) {
   } else if (rule_find_element(rule, name.text) != NO_INDEX) {
     diagnostics_error(diagnostics, name.location, "'%s' is an abstract element", name.text);
   }
-  survey_expr(survey, local->initialiser);
+  check_expr(checker, local->initialiser);
 }
 
-static void survey_statement(Survey *survey, const Stmt *stmt) {
+static void check_statement(RuleCodeChecker *checker, const Stmt *stmt) {
   if (!stmt)
     return;
   if (stmt->kind == STMT_SYNCHRONIZED) {
-    refuse(survey, stmt->location);
+    refuse(checker, stmt->location);
     return;
   }
   if (stmt->kind == STMT_WHILE || stmt->kind == STMT_DO)
-    g_ptr_array_add(survey->rule->loops, (Stmt *)stmt);
+    g_ptr_array_add(checker->rule->loops, (Stmt *)stmt);
   if (stmt->name)
-    rule_note_exception(survey->rule, stmt->name);
-  survey_expr(survey, stmt->expr);
-  survey_statement(survey, stmt->body);
+    rule_note_exception(checker->rule, stmt->name);
+  check_expr(checker, stmt->expr);
+  check_statement(checker, stmt->body);
   for (size_t i = 0; stmt->list && i < stmt->list->len; i++) {
     if (stmt->kind == STMT_DECLARATION)
-      survey_local(survey, stmt->list->pdata[i]);
+      check_local(checker, stmt->list->pdata[i]);
     else
-      survey_statement(survey, stmt->list->pdata[i]);
+      check_statement(checker, stmt->list->pdata[i]);
   }
-  survey_statement(survey, stmt->other);
+  check_statement(checker, stmt->other);
 }
 
-static void survey_helper(Survey *survey, const MethodSyntax *helper) {
+static void check_helper(RuleCodeChecker *checker, const MethodSyntax *helper) {
   if (!g_str_equal(helper->result.text, "void"))
-    resolve_rule_type(survey->front, helper->result);
+    resolve_rule_type(checker->front, helper->result);
   for (size_t i = 0; i < helper->parameters->len; i++)
-    survey_local(survey, helper->parameters->pdata[i]);
-  survey_statement(survey, helper->body);
+    check_local(checker, helper->parameters->pdata[i]);
+  check_statement(checker, helper->body);
 }
 
 static void add_method(Tree *tree, GPtrArray *methods, Name name, TypeKind result, Stmt *only) {
@@ -157,16 +157,16 @@ static void check_types(Front *front, Rule *rule, const ClaimSyntax *syntax) {
 
 void check_rule_code(Front *front, Rule *rule, const ClaimSyntax *syntax) {
   size_t errors = diagnostics_error_count(front->diagnostics);
-  Survey survey = {.front = front, .rule = rule};
+  RuleCodeChecker checker = {.front = front, .rule = rule};
   for (size_t i = 0; i < rule->helpers->len; i++)
-    survey_helper(&survey, rule->helpers->pdata[i]);
-  survey_statement(&survey, rule->body[VERSION_BEFORE]);
-  survey_statement(&survey, rule->body[VERSION_AFTER]);
+    check_helper(&checker, rule->helpers->pdata[i]);
+  check_statement(&checker, rule->body[VERSION_BEFORE]);
+  check_statement(&checker, rule->body[VERSION_AFTER]);
   if (diagnostics_error_count(front->diagnostics) > errors)
     return;
   check_types(front, rule, syntax);
   for (size_t i = 0; i < rule->elements->len; i++)
-    if (!(survey.used & rule_bit(i)))
+    if (!(checker.used & rule_bit(i)))
       diagnostics_warning(front->diagnostics, rule_element(rule, i)->location,
                           "'%s' occurs in neither program", rule_element(rule, i)->name);
 }

@@ -1,7 +1,7 @@
 // Resolving names, and saying what was probably meant when that fails.
 #include "front/paired/front.h"
 
-#include "front/paired/habits.h"
+#include "front/paired/syntax_hints.h"
 
 // Past so many errors nobody reads the suggestions, and finding them takes time.
 enum { MAX_SUGGESTIONS = 100 };
@@ -14,7 +14,7 @@ Front front_make(Tree *tree, Diagnostics *diagnostics) {
   Front front = {.tree = tree,
                  .program = program_new(),
                  .diagnostics = diagnostics,
-                 .meanings = g_new0(ExprInfo, tree->expressions->len),
+                 .expr_infos = g_new0(ExprInfo, tree->expressions->len),
                  .definitions = g_array_new(false, false, sizeof(ClassDefinition)),
                  .exceptions = g_hash_table_new(g_str_hash, g_str_equal)};
   g_array_set_clear_func(front.definitions, (GDestroyNotify)definition_clear);
@@ -23,7 +23,7 @@ Front front_make(Tree *tree, Diagnostics *diagnostics) {
 
 void front_clear(Front *front) {
   program_free(front->program);
-  g_free(front->meanings);
+  g_free(front->expr_infos);
   g_array_unref(front->definitions);
   g_hash_table_unref(front->exceptions);
 }
@@ -52,7 +52,7 @@ void report_unknown(Diagnostics *diagnostics, Name name, GPtrArray *candidates, 
   if (diagnostics_error_count(diagnostics) < MAX_SUGGESTIONS)
     nearest = diagnostics_nearest_name(name.text, (const char *const *)candidates->pdata,
                                        candidates->len);
-  const char *advice = habit_behind_name(name.text);
+  const char *advice = syntax_hint_for_name(name.text);
   if (advice)
     diagnostics_error(diagnostics, name.location, "%s; %s", text, advice);
   else if (nearest && !g_str_equal(nearest, name.text))

@@ -1,7 +1,7 @@
 // What the stages between the syntax tree and the Program share. In order, they are:
 //
 //   declare.c        classes, structs, fields and the signatures of methods
-//   check_*.c        names and types in bodies, recorded as a ExprInfo per expression
+//   check_*.c        names and types in bodies, recorded as an ExprInfo per expression
 //   lower_*.c        control-flow graphs
 //   claim_*.c        claims
 #pragma once
@@ -55,7 +55,7 @@ typedef struct Front {
   Tree *tree;
   Program *program;
   Diagnostics *diagnostics;
-  ExprInfo *meanings;     // by Expr.index
+  ExprInfo *expr_infos;   // by Expr.index
   GArray *definitions;    // ClassDefinition, each class after its base
   GHashTable *exceptions; // name -> index in Program.exceptions
   size_t statement_count; // lowered so far
@@ -67,8 +67,8 @@ Front front_make(Tree *tree, Diagnostics *diagnostics);
 void front_clear(Front *front);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Front, front_clear)
 
-static inline ExprInfo *meaning_of(const Front *front, const Expr *expr) {
-  return &front->meanings[expr->index];
+static inline ExprInfo *expr_info(const Front *front, const Expr *expr) {
+  return &front->expr_infos[expr->index];
 }
 
 // A copy of the name that lives as long as the program.

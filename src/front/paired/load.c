@@ -1,9 +1,9 @@
 // From the text of paired files to a checked, lowered Program.
 #include "front/paired/load.h"
 
+#include "front/paired/lint.h"
 #include "front/paired/lower.h"
 #include "front/paired/read.h"
-#include "front/paired/slips.h"
 #include "front/paired/typing.h"
 
 enum { MAX_CLAIMS = 1000, MAX_CLAIM_LINES = 1000 };
@@ -40,7 +40,7 @@ static Program *program_from_tree(Tree *tree, Diagnostics *diagnostics) {
   g_auto(Front) front = front_make(tree, diagnostics);
   if (!check_classes(&front, tree->classes))
     return NULL;
-  warn_about_slips(diagnostics, tree->classes);
+  lint_classes(diagnostics, tree->classes);
   for (size_t i = 0; i < front.definitions->len; i++)
     if (diagnostics_error_count(diagnostics) == errors)
       lower_bodies(&front, &g_array_index(front.definitions, ClassDefinition, i));

@@ -4,8 +4,8 @@
 static const Type bool_type = {.kind = TYPE_BOOL};
 static const Type int_type = {.kind = TYPE_INT};
 
-static const ExprInfo *meaning(const BodyLowering *lowering, const Expr *expr) {
-  return meaning_of(lowering->front, expr);
+static const ExprInfo *info(const BodyLowering *lowering, const Expr *expr) {
+  return expr_info(lowering->front, expr);
 }
 
 // Whether both are constants and the operation neither faults nor overflows.
@@ -45,7 +45,7 @@ static Operand protect(BodyLowering *lowering, Operand value, uint64_t assigned,
 }
 
 static Operand lower_before(BodyLowering *lowering, const Expr *expr, const Expr *later) {
-  return protect(lowering, lower_value(lowering, expr), meaning(lowering, later)->assigned,
+  return protect(lowering, lower_value(lowering, expr), info(lowering, later)->assigned,
                  expr->location);
 }
 
@@ -100,7 +100,7 @@ static Operand lower_receiver(BodyLowering *lowering, const Expr *expr, uint64_t
 
 // The variable or field that a name or `x.f` stands for.
 static Destination lower_place(BodyLowering *lowering, const Expr *expr, uint64_t assigned_later) {
-  const ExprInfo *place = meaning(lowering, expr);
+  const ExprInfo *place = info(lowering, expr);
   if (!place->field)
     return (Destination){.kind = TO_LOCAL, .location = expr->location, .local = place->local};
   return (Destination){.kind = TO_FIELD,
@@ -114,7 +114,7 @@ static uint64_t assigned_by_arguments(const BodyLowering *lowering, const Expr *
                                       size_t first) {
   uint64_t assigned = 0;
   for (size_t i = first; i < call->arguments->len; i++)
-    assigned |= meaning(lowering, call->arguments->pdata[i])->assigned;
+    assigned |= info(lowering, call->arguments->pdata[i])->assigned;
   return assigned;
 }
 
@@ -146,7 +146,7 @@ void lower_super_call(BodyLowering *lowering, const Function *constructor, const
 }
 
 static void lower_method_call(BodyLowering *lowering, const Expr *expr, size_t target) {
-  const Function *callee = meaning(lowering, expr)->method;
+  const Function *callee = info(lowering, expr)->method;
   Operand receiver = lower_receiver(lowering, expr, assigned_by_arguments(lowering, expr, 0));
   Statement *call =
       add_call(lowering, receiver, callee, lower_arguments(lowering, expr), expr->location);
@@ -157,7 +157,7 @@ static void lower_method_call(BodyLowering *lowering, const Expr *expr, size_t t
 
 // A constructor may throw, and its arguments may read the target: `target` must be fresh.
 static Operand lower_new_object(BodyLowering *lowering, const Expr *expr, size_t target) {
-  const ExprInfo *creation = meaning(lowering, expr);
+  const ExprInfo *creation = info(lowering, expr);
   Operand *arguments = lower_arguments(lowering, expr);
   target = target_or_temporary(lowering, target, creation->type);
   add_assignment(lowering, STATEMENT_NEW, target, expr->location)->record =
@@ -168,11 +168,11 @@ static Operand lower_new_object(BodyLowering *lowering, const Expr *expr, size_t
 }
 
 static Operand lower_allocation_or_call(BodyLowering *lowering, const Expr *expr, size_t target) {
-  target = target_or_temporary(lowering, target, meaning(lowering, expr)->type);
+  target = target_or_temporary(lowering, target, info(lowering, expr)->type);
   if (expr->kind == EXPR_NEW_NODE)
     add_assignment(lowering, STATEMENT_NEW, target, expr->location)->record =
-        meaning(lowering, expr)->type.record;
-  else if (meaning(lowering, expr)->builtin == BUILTIN_CHOOSE)
+        info(lowering, expr)->type.record;
+  else if (info(lowering, expr)->builtin == BUILTIN_CHOOSE)
     add_assignment(lowering, STATEMENT_CHOOSE, target, expr->location);
   else
     lower_method_call(lowering, expr, target);
@@ -180,7 +180,7 @@ static Operand lower_allocation_or_call(BodyLowering *lowering, const Expr *expr
 }
 
 static Operand lower_update(BodyLowering *lowering, const Expr *expr, bool wants_old_value) {
-  uint64_t assigned = meaning(lowering, expr->right)->assigned;
+  uint64_t assigned = info(lowering, expr->right)->assigned;
   Destination place = lower_place(lowering, expr->left, assigned);
   if (wants_old_value)
     assigned = UINT64_MAX;
@@ -193,7 +193,7 @@ static Operand lower_update(BodyLowering *lowering, const Expr *expr, bool wants
 }
 
 static Operand lower_assignment(BodyLowering *lowering, const Expr *expr, bool wants_value) {
-  Destination place = lower_place(lowering, expr->left, meaning(lowering, expr->right)->assigned);
+  Destination place = lower_place(lowering, expr->left, info(lowering, expr->right)->assigned);
   if (place.kind == TO_FIELD && wants_value) {
     Operand value = lower_value(lowering, expr->right);
     deliver(lowering, value, place);
@@ -210,7 +210,7 @@ static bool needs_branches(const Expr *expr) {
 
 static Operand lower_with_target(BodyLowering *lowering, const Expr *expr, size_t target,
                                  bool fresh) {
-  const ExprInfo *value = meaning(lowering, expr);
+  const ExprInfo *value = info(lowering, expr);
   switch (expr->kind) {
   case EXPR_THIS:
   case EXPR_SUPER:
@@ -244,7 +244,7 @@ static Operand lower_with_target(BodyLowering *lowering, const Expr *expr, size_
 Operand lower_value(BodyLowering *lowering, const Expr *expr) {
   if (!needs_branches(expr))
     return lower_with_target(lowering, expr, NO_INDEX, false);
-  size_t local = lower_temporary(lowering, meaning(lowering, expr)->type);
+  size_t local = lower_temporary(lowering, info(lowering, expr)->type);
   lower_to(
       lowering, expr,
       (Destination){.kind = TO_LOCAL, .location = expr->location, .local = local, .fresh = true});
@@ -318,7 +318,7 @@ void lower_condition(BodyLowering *lowering, const Expr *expr, JumpTarget if_tru
 static void lower_free(BodyLowering *lowering, const Expr *call) {
   const Expr *argument = call->arguments->pdata[0];
   Operand node = lower_value(lowering, argument);
-  if (!meaning(lowering, argument)->is_null)
+  if (!info(lowering, argument)->is_null)
     graph_add(lowering->graph, STATEMENT_FREE, call->location)->left = node;
 }
 
@@ -332,7 +332,7 @@ static void lower_assertion(BodyLowering *lowering, const Expr *call, StatementK
 }
 
 void lower_effect(BodyLowering *lowering, const Expr *expr) {
-  Builtin builtin = meaning(lowering, expr)->builtin;
+  Builtin builtin = info(lowering, expr)->builtin;
   if (builtin == BUILTIN_FREE)
     lower_free(lowering, expr);
   else if (builtin == BUILTIN_ASSERT)

@@ -76,7 +76,7 @@ void lower_exit(BodyLowering *lowering, Exit exit, Operand value, Location locat
 }
 
 static void lower_declaration(BodyLowering *lowering, const Declarator *variable) {
-  const ExprInfo *declared = meaning_of(lowering->front, variable->use);
+  const ExprInfo *declared = expr_info(lowering->front, variable->use);
   Location location = variable->name.location;
   Destination destination = {
       .kind = TO_LOCAL, .location = location, .local = declared->local, .fresh = true};
@@ -212,7 +212,7 @@ static void lower_locked(BodyLowering *lowering, Operand monitor, const Stmt *bo
 static void lower_synchronized(BodyLowering *lowering, const Stmt *stmt) {
   size_t monitor = 0;
   if (stmt->expr->kind != EXPR_THIS) {
-    monitor = lower_temporary(lowering, meaning_of(lowering->front, stmt->expr)->type);
+    monitor = lower_temporary(lowering, expr_info(lowering->front, stmt->expr)->type);
     lower_to(lowering, stmt->expr,
              (Destination){.kind = TO_LOCAL, .location = stmt->location, .local = monitor});
   }
@@ -313,7 +313,7 @@ static void lower_prologue(BodyLowering *lowering, const ClassSyntax *syntax, co
                (Destination){.kind = TO_FIELD,
                              .location = field->name.location,
                              .holder = operand_local(lowering->method, 0),
-                             .field = meaning_of(lowering->front, field->use)->field});
+                             .field = expr_info(lowering->front, field->use)->field});
   }
 }
 

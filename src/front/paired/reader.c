@@ -1,8 +1,8 @@
 // What the scanner and the grammar of paired files call: keywords, nodes and error messages.
 #include "front/paired/reader.h"
 
-#include "front/paired/habits.h"
 #include "front/paired/paired_grammar.h"
+#include "front/paired/syntax_hints.h"
 
 #include <errno.h>
 #include <string.h>
@@ -233,9 +233,9 @@ static void append_expected(GString *text, const char *const *expected, size_t c
 
 void reader_syntax_error(PairedReader *reader, Span span, const char *const *expected,
                          size_t count) {
-  Habit habit = habit_behind(preprocessed_text(reader->file), span);
-  if (habit.advice) {
-    report(reader, reader_locate(reader, (Span){habit.place, habit.place}), habit.advice);
+  SyntaxHint hint = syntax_hint_for_token(preprocessed_text(reader->file), span);
+  if (hint.advice) {
+    report(reader, reader_locate(reader, (Span){hint.place, hint.place}), hint.advice);
     return;
   }
   g_autofree char *word = shown_text(span);

@@ -1,4 +1,4 @@
-// The type checker. It follows Java's rules, and records a ExprInfo for each expression.
+// The type checker. It follows Java's rules, and records an ExprInfo for each expression.
 #pragma once
 
 #include "front/paired/front.h"

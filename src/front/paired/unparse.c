@@ -5,54 +5,59 @@
 
 // From the loosest to the tightest.
 typedef enum Precedence {
-  BINDS_ASSIGNMENT,
-  BINDS_CONDITIONAL,
-  BINDS_OR,
-  BINDS_AND,
-  BINDS_EQUALITY,
-  BINDS_ORDER,
-  BINDS_SUM,
-  BINDS_PRODUCT,
-  BINDS_PREFIX,
-  BINDS_PRIMARY,
+  PRECEDENCE_ASSIGNMENT,
+  PRECEDENCE_CONDITIONAL,
+  PRECEDENCE_OR,
+  PRECEDENCE_AND,
+  PRECEDENCE_EQUALITY,
+  PRECEDENCE_ORDER,
+  PRECEDENCE_SUM,
+  PRECEDENCE_PRODUCT,
+  PRECEDENCE_PREFIX,
+  PRECEDENCE_PRIMARY,
 } Precedence;
 
 static const struct {
   const char *text;
-  Precedence binding;
-} symbols[] = {
-    [SYMBOL_NONE] = {"", BINDS_ASSIGNMENT},  [SYMBOL_PLUS] = {"+", BINDS_SUM},
-    [SYMBOL_MINUS] = {"-", BINDS_SUM},       [SYMBOL_TIMES] = {"*", BINDS_PRODUCT},
-    [SYMBOL_DIVIDE] = {"/", BINDS_PRODUCT},  [SYMBOL_REMAINDER] = {"%", BINDS_PRODUCT},
-    [SYMBOL_EQUAL] = {"==", BINDS_EQUALITY}, [SYMBOL_NOT_EQUAL] = {"!=", BINDS_EQUALITY},
-    [SYMBOL_LESS] = {"<", BINDS_ORDER},      [SYMBOL_LESS_EQUAL] = {"<=", BINDS_ORDER},
-    [SYMBOL_GREATER] = {">", BINDS_ORDER},   [SYMBOL_GREATER_EQUAL] = {">=", BINDS_ORDER}};
+  Precedence precedence;
+} symbols[] = {[SYMBOL_NONE] = {"", PRECEDENCE_ASSIGNMENT},
+               [SYMBOL_PLUS] = {"+", PRECEDENCE_SUM},
+               [SYMBOL_MINUS] = {"-", PRECEDENCE_SUM},
+               [SYMBOL_TIMES] = {"*", PRECEDENCE_PRODUCT},
+               [SYMBOL_DIVIDE] = {"/", PRECEDENCE_PRODUCT},
+               [SYMBOL_REMAINDER] = {"%", PRECEDENCE_PRODUCT},
+               [SYMBOL_EQUAL] = {"==", PRECEDENCE_EQUALITY},
+               [SYMBOL_NOT_EQUAL] = {"!=", PRECEDENCE_EQUALITY},
+               [SYMBOL_LESS] = {"<", PRECEDENCE_ORDER},
+               [SYMBOL_LESS_EQUAL] = {"<=", PRECEDENCE_ORDER},
+               [SYMBOL_GREATER] = {">", PRECEDENCE_ORDER},
+               [SYMBOL_GREATER_EQUAL] = {">=", PRECEDENCE_ORDER}};
 
-static Precedence binding_of(const Expr *expr) {
+static Precedence precedence_of(const Expr *expr) {
   switch (expr->kind) {
   case EXPR_ASSIGN:
   case EXPR_UPDATE:
-    return BINDS_ASSIGNMENT;
+    return PRECEDENCE_ASSIGNMENT;
   case EXPR_CONDITIONAL:
-    return BINDS_CONDITIONAL;
+    return PRECEDENCE_CONDITIONAL;
   case EXPR_OR:
-    return BINDS_OR;
+    return PRECEDENCE_OR;
   case EXPR_AND:
-    return BINDS_AND;
+    return PRECEDENCE_AND;
   case EXPR_ARITHMETIC:
   case EXPR_COMPARE:
-    return symbols[expr->symbol].binding;
+    return symbols[expr->symbol].precedence;
   case EXPR_NOT:
   case EXPR_NEGATE:
-    return BINDS_PREFIX;
+    return PRECEDENCE_PREFIX;
   default:
-    return BINDS_PRIMARY;
+    return PRECEDENCE_PRIMARY;
   }
 }
 
 static void format_operand(const Expr *expr, Precedence least, GHashTable *arguments,
                            GString *out) {
-  bool parenthesise = binding_of(expr) < least;
+  bool parenthesise = precedence_of(expr) < least;
   g_string_append(out, parenthesise ? "(" : "");
   expr_format(expr, arguments, out);
   g_string_append(out, parenthesise ? ")" : "");
@@ -69,16 +74,16 @@ static void format_call(const Expr *call, GHashTable *arguments, GString *out) {
 }
 
 static void format_infix(const Expr *expr, GHashTable *arguments, GString *out) {
-  Precedence binding = binding_of(expr);
+  Precedence precedence = precedence_of(expr);
   const char *symbol = expr->kind == EXPR_AND  ? "&&"
                        : expr->kind == EXPR_OR ? "||"
                                                : symbols[expr->symbol].text;
   // A comparison of comparisons is easier to read with parentheses, needed or not.
   bool compares = expr->kind == EXPR_COMPARE;
-  Precedence right = binding == BINDS_ASSIGNMENT ? binding : binding + 1;
-  format_operand(expr->left, compares ? BINDS_SUM : binding, arguments, out);
-  g_string_append_printf(out, " %s%s ", symbol, binding == BINDS_ASSIGNMENT ? "=" : "");
-  format_operand(expr->right, compares ? BINDS_SUM : right, arguments, out);
+  Precedence right = precedence == PRECEDENCE_ASSIGNMENT ? precedence : precedence + 1;
+  format_operand(expr->left, compares ? PRECEDENCE_SUM : precedence, arguments, out);
+  g_string_append_printf(out, " %s%s ", symbol, precedence == PRECEDENCE_ASSIGNMENT ? "=" : "");
+  format_operand(expr->right, compares ? PRECEDENCE_SUM : right, arguments, out);
 }
 
 void expr_format(const Expr *expr, GHashTable *arguments, GString *out) {
@@ -102,17 +107,17 @@ void expr_format(const Expr *expr, GHashTable *arguments, GString *out) {
   case EXPR_NOT:
   case EXPR_NEGATE:
     g_string_append_c(out, expr->kind == EXPR_NOT ? '!' : '-');
-    format_operand(expr->left, BINDS_PRIMARY, arguments, out);
+    format_operand(expr->left, PRECEDENCE_PRIMARY, arguments, out);
     break;
   case EXPR_POSTFIX:
     g_string_append_printf(out, "%s%s%s", expr->left->name, symbol, symbol);
     break;
   case EXPR_CONDITIONAL:
-    format_operand(expr->condition, BINDS_OR, arguments, out);
+    format_operand(expr->condition, PRECEDENCE_OR, arguments, out);
     g_string_append(out, " ? ");
-    format_operand(expr->left, BINDS_CONDITIONAL, arguments, out);
+    format_operand(expr->left, PRECEDENCE_CONDITIONAL, arguments, out);
     g_string_append(out, " : ");
-    format_operand(expr->right, BINDS_CONDITIONAL, arguments, out);
+    format_operand(expr->right, PRECEDENCE_CONDITIONAL, arguments, out);
     break;
   default:
     format_infix(expr, arguments, out);

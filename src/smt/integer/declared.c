@@ -4,74 +4,75 @@
 #include "smt/integer/induction.h"
 
 // A path that meets null reads as null, 0 or false.
-static const Quantity *follow(Quantities *pool, Depot depot, const Quantity *at, const Path *path) {
+static const Quantity *follow(Quantities *pool, SymbolicHeap heap, const Quantity *at,
+                              const Path *path) {
   for (size_t i = 0; i < path->length; i++) {
     const Field *field = path->fields[i];
     at = quantity_is(at, 0) ? quantity_constant(pool, field->type.kind, 0)
-                            : depot_fields(depot, at)[field->slot];
+                            : symbolic_heap_fields(heap, at)[field->slot];
   }
   return at;
 }
 
-// A relation holds where it returns true: not where it faults, and not where it is lost.
-static const Quantity *relation_holds(Quantities *pool, Depot depot, const Relation *relation,
+// A relation holds where it returns true: not where it faults, and not where it is abandoned.
+static const Quantity *relation_holds(Quantities *pool, SymbolicHeap heap, const Relation *relation,
                                       const Quantity *const *objects) {
   const Quantity *arguments[] = {quantity_constant(pool, TYPE_REFERENCE, 0), objects[SIDE_SUPER],
                                  objects[SIDE_SUB]};
-  g_autoptr(GArray) ways = walk_method(pool, depot, relation->holds, arguments);
+  g_autoptr(GArray) ended_paths = execute_symbolically(pool, heap, relation->holds, arguments);
   const Quantity *holds = quantity_truth(pool, false);
-  FOR_EACH_VALUE (const Way, way, ways)
-    if (way->kind == WAY_RETURNS)
-      holds = quantity_or(pool, holds, quantity_and(pool, way->condition, way->value));
+  FOR_EACH_VALUE (const EndedPath, ended, ended_paths)
+    if (ended->kind == PATH_RETURNS)
+      holds = quantity_or(pool, holds, quantity_and(pool, ended->condition, ended->value));
   return holds;
 }
 
 // False if a method has returned an object of a base class, of which the lines say nothing.
-static bool build_pair(IntegerInduction *induction, const ObjectGraph *const *outlines,
-                       GPtrArray *const *values, Depot depot, const Quantity **objects) {
+static bool build_pair(IntegerInduction *induction, const ObjectGraph *const *graphs,
+                       GPtrArray *const *values, SymbolicHeap heap, const Quantity **objects) {
   bool is_as_claimed = true;
   for (size_t side = 0; side < SIDE_COUNT; side++) {
-    objects[side] = outline_build(outlines[side], induction->pool, values[side], depot);
-    is_as_claimed &= class_extends(depot_class(depot, objects[side]),
+    objects[side] = object_graph_build(graphs[side], induction->pool, values[side], heap);
+    is_as_claimed &= class_extends(symbolic_heap_class(heap, objects[side]),
                                    induction->problem->interface->classes[side]);
   }
   return is_as_claimed;
 }
 
-GArray *declared_duties(IntegerInduction *induction, const SymbolicPair *pair) {
+GArray *declared_obligations(IntegerInduction *induction, const SymbolicPair *pair) {
   Quantities *pool = induction->pool;
   const SubtypeClaim *claim = induction->problem->claim;
-  GArray *duties = g_array_new(false, false, sizeof(Duty));
-  g_auto(Depot) depot = depot_new();
+  GArray *obligations = g_array_new(false, false, sizeof(ProofObligation));
+  g_auto(SymbolicHeap) heap = symbolic_heap_new();
   const Quantity *objects[SIDE_COUNT];
-  if (!build_pair(induction, pair->outline, pair->values, depot, objects))
-    return duties;
+  if (!build_pair(induction, pair->graph, pair->values, heap, objects))
+    return obligations;
   FOR_EACH_VALUE (const RootPair, line, claim->declared->roots) {
-    Duty duty = {quantity_equal(pool,
-                                follow(pool, depot, objects[SIDE_SUPER], &line->path[SIDE_SUPER]),
-                                follow(pool, depot, objects[SIDE_SUB], &line->path[SIDE_SUB])),
-                 "a %field line may not hold afterwards", line->location};
-    g_array_append_val(duties, duty);
+    ProofObligation obligation = {
+        quantity_equal(pool, follow(pool, heap, objects[SIDE_SUPER], &line->path[SIDE_SUPER]),
+                       follow(pool, heap, objects[SIDE_SUB], &line->path[SIDE_SUB])),
+        "a %field line may not hold afterwards", line->location};
+    g_array_append_val(obligations, obligation);
   }
   FOR_EACH_VALUE (const Relation, relation, claim->relations) {
-    Duty duty = {relation_holds(pool, depot, relation, objects),
-                 "a %relation line may not hold afterwards", relation->location};
-    g_array_append_val(duties, duty);
+    ProofObligation obligation = {relation_holds(pool, heap, relation, objects),
+                                  "a %relation line may not hold afterwards", relation->location};
+    g_array_append_val(obligations, obligation);
   }
-  return duties;
+  return obligations;
 }
 
 // Adoption
 
 static const Quantity *declared_partner(IntegerInduction *induction, const ObjectLayout *layout,
                                         const Quantity *variable) {
-  g_auto(Depot) depot = depot_new();
+  g_auto(SymbolicHeap) heap = symbolic_heap_new();
   const Quantity *objects[SIDE_COUNT];
-  if (!build_pair(induction, layout->outline, layout->variables, depot, objects))
+  if (!build_pair(induction, layout->graph, layout->variables, heap, objects))
     return NULL;
   FOR_EACH_VALUE (const RootPair, line, induction->problem->claim->declared->roots)
-    if (follow(induction->pool, depot, objects[SIDE_SUPER], &line->path[SIDE_SUPER]) == variable)
-      return follow(induction->pool, depot, objects[SIDE_SUB], &line->path[SIDE_SUB]);
+    if (follow(induction->pool, heap, objects[SIDE_SUPER], &line->path[SIDE_SUPER]) == variable)
+      return follow(induction->pool, heap, objects[SIDE_SUB], &line->path[SIDE_SUB]);
   return NULL;
 }
 
@@ -89,10 +90,10 @@ static bool always_equal(IntegerInduction *induction, const ObjectLayout *layout
 // A field of Sub that has been equal to it so far; a namesake is preferred.
 static const Quantity *equal_partner(IntegerInduction *induction, const ObjectLayout *layout,
                                      const Quantity *variable) {
-  const Field *own = layout->outline[SIDE_SUPER]->fields->pdata[variable->value];
+  const Field *own = layout->graph[SIDE_SUPER]->fields->pdata[variable->value];
   const Quantity *partner = NULL;
   FOR_EACH (const Quantity, other, layout->variables[SIDE_SUB]) {
-    const Field *field = layout->outline[SIDE_SUB]->fields->pdata[other->value];
+    const Field *field = layout->graph[SIDE_SUB]->fields->pdata[other->value];
     if ((!partner || g_str_equal(field->name, own->name)) &&
         always_equal(induction, layout, variable, other))
       partner = other;
@@ -141,7 +142,7 @@ bool declared_find_adoption(IntegerInduction *induction) {
     partner = partner ? partner : equal_partner(induction, layout, variable);
     partner = partner ? partner : computed_partner(induction, layout, variable);
     if (!partner) {
-      const Field *field = layout->outline[SIDE_SUPER]->fields->pdata[variable->value];
+      const Field *field = layout->graph[SIDE_SUPER]->fields->pdata[variable->value];
       g_autofree char *reason = g_strdup_printf(
           "the method is new, and no correspondence determines the field '%s'", field->name);
       return induction_fail(induction, culprit, field->location, reason);

@@ -61,8 +61,8 @@ void guesses_read_code(IntegerInduction *induction, size_t first) {
     size_t visits = 0;
     note_tests(pool, layout, transition->condition, &visits);
     const Quantity *guard = without_arguments(pool, transition->condition);
-    FOR_EACH_VALUE (const Duty, duty, transition->duties)
-      note(layout->hints, quantity_implies(pool, guard, duty->holds), MAX_HINTS);
+    FOR_EACH_VALUE (const ProofObligation, obligation, transition->obligations)
+      note(layout->hints, quantity_implies(pool, guard, obligation->holds), MAX_HINTS);
   }
 }
 
@@ -70,7 +70,7 @@ static void guess(GPtrArray *guesses, const Quantity *fact) {
   note(guesses, fact, MAX_GUESSES);
 }
 
-static void guess_either_way(Quantities *pool, GPtrArray *guesses, const Quantity *fact) {
+static void guess_either_ended(Quantities *pool, GPtrArray *guesses, const Quantity *fact) {
   guess(guesses, fact);
   guess(guesses, quantity_not(pool, fact));
 }
@@ -83,9 +83,10 @@ static void guess_pair(const IntegerInduction *induction, GPtrArray *guesses, co
                        const Quantity *b) {
   Quantities *pool = induction->pool;
   if (a->type != TYPE_INT)
-    guess_either_way(pool, guesses, quantity_equal(pool, a, b));
-  if (a->type == TYPE_BOOL || induction->richness < RICHNESS_BOUNDS ||
-      (a->type == TYPE_DATA && !induction->problem->orders_data))
+    guess_either_ended(pool, guesses, quantity_equal(pool, a, b));
+  if (a->type == TYPE_BOOL ||
+      induction->template <TEMPLATE_BOUNDS ||
+                           (a->type == TYPE_DATA && !induction->problem->orders_data))
     return;
   const Quantity *unordered = a->type == TYPE_DATA
                                   ? quantity_or(pool, is_null(pool, a), is_null(pool, b))
@@ -106,7 +107,7 @@ static void guess_bounds(const IntegerInduction *induction, GPtrArray *guesses,
     for (Operator op = OPERATOR_LESS; op <= OPERATOR_GREATER_EQUAL; op++)
       guess(guesses, quantity_apply(pool, op, variable, constant));
     if (value == 2)
-      guess_either_way(
+      guess_either_ended(
           pool, guesses,
           quantity_equal(pool, quantity_apply(pool, OPERATOR_REMAINDER, variable, constant), zero));
   }
@@ -127,9 +128,9 @@ GPtrArray *guesses_list(IntegerInduction *induction, const ObjectLayout *layout)
   for (size_t i = 0; i < variables->len; i++) {
     const Quantity *variable = variables->pdata[i];
     if (variable->type != TYPE_INT)
-      guess_either_way(pool, guesses,
-                       variable->type == TYPE_BOOL ? variable : is_null(pool, variable));
-    else if (induction->richness >= RICHNESS_BOUNDS)
+      guess_either_ended(pool, guesses,
+                         variable->type == TYPE_BOOL ? variable : is_null(pool, variable));
+    else if (induction->template >= TEMPLATE_BOUNDS)
       guess_bounds(induction, guesses, variable);
     else
       guess(guesses, quantity_apply(pool, OPERATOR_GREATER_EQUAL, variable,
@@ -138,8 +139,8 @@ GPtrArray *guesses_list(IntegerInduction *induction, const ObjectLayout *layout)
       if (((const Quantity *)variables->pdata[j])->type == variable->type)
         guess_pair(induction, guesses, variable, variables->pdata[j]);
   }
-  for (size_t i = 0; i < layout->tests->len && induction->richness >= RICHNESS_BOUNDS; i++)
-    guess_either_way(pool, guesses, layout->tests->pdata[i]);
+  for (size_t i = 0; i < layout->tests->len && induction->template >= TEMPLATE_BOUNDS; i++)
+    guess_either_ended(pool, guesses, layout->tests->pdata[i]);
   FOR_EACH (const Quantity, hint, layout->hints)
     note(guesses, hint, MAX_GUESSES + MAX_HINTS);
   return guesses;
@@ -147,7 +148,7 @@ GPtrArray *guesses_list(IntegerInduction *induction, const ObjectLayout *layout)
 
 GPtrArray *guesses_splitters(IntegerInduction *induction, const ObjectLayout *layout) {
   GPtrArray *splitters = g_ptr_array_new();
-  if (induction->richness < RICHNESS_FLAGS)
+  if (induction->template <TEMPLATE_FLAGS)
     return splitters;
   g_autoptr(GPtrArray) variables = all_variables(layout);
   FOR_EACH (const Quantity, variable, variables)
@@ -157,7 +158,7 @@ GPtrArray *guesses_splitters(IntegerInduction *induction, const ObjectLayout *la
     if (variable->type == TYPE_DATA)
       note(splitters, is_null(induction->pool, variable), MAX_SPLITTERS);
   FOR_EACH (const Quantity, test, layout->tests)
-    if (induction->richness >= RICHNESS_TESTS && test->is_linear)
+    if (induction->template >= TEMPLATE_TESTS && test->is_linear)
       note(splitters, test, MAX_SPLITTERS);
   return splitters;
 }

@@ -3,19 +3,20 @@
 // The client holds pairs of objects, and no two pairs share anything that can change. So a call
 // affects only the pairs that take part in it, and an invariant can speak of one pair. It gives,
 // for each *layout* that a pair can have, a condition on the pair's values. The claim follows if
-// every *transition* that starts within the invariant meets its duties and ends within it.
+// every *transition* that starts within the invariant meets its proof obligations and ends within
+// it.
 #pragma once
 
 #include "smt/integer/decider.h"
-#include "smt/integer/outline.h"
+#include "smt/integer/object_graph.h"
 #include "smt/integer_prover.h"
 
 // A call has at most this many distinct objects: the receiver, the arguments and the result.
-enum { MAX_PARTIES = 6 };
+enum { MAX_CALL_OBJECTS = 6 };
 
 // The variables of party p on side s form group SIDE_COUNT * p + s. An invariant is written over
 // those of party 0.
-enum { GROUP_ARGUMENTS = SIDE_COUNT * MAX_PARTIES };
+enum { GROUP_ARGUMENTS = SIDE_COUNT * MAX_CALL_OBJECTS };
 
 // One disjunct of an invariant.
 typedef struct StateRegion {
@@ -25,7 +26,7 @@ typedef struct StateRegion {
 } StateRegion;
 
 typedef struct ObjectLayout {
-  const ObjectGraph *outline[SIDE_COUNT];
+  const ObjectGraph *graph[SIDE_COUNT];
   GPtrArray *variables[SIDE_COUNT]; // Quantity
   GPtrArray *integers;              // the variables of type int, Super's first
   const Quantity *declared;         // the %field and %relation lines
@@ -40,49 +41,49 @@ typedef struct ObjectLayout {
 
 // A pair of objects at one moment.
 typedef struct SymbolicPair {
-  const ObjectGraph *outline[SIDE_COUNT];
+  const ObjectGraph *graph[SIDE_COUNT];
   GPtrArray *values[SIDE_COUNT]; // Quantity
 } SymbolicPair;
 
 // Something that must hold whenever a transition is taken.
-typedef struct Duty {
+typedef struct ProofObligation {
   const Quantity *holds;
   const char *otherwise; // the reason to report
   Location location;
-} Duty;
+} ProofObligation;
 
 // One way for a call to go on both sides.
 typedef struct Transition {
   const Operation *operation;
   const Quantity *condition;
-  GArray *before; // SymbolicPair: the client's pairs that take part
-  GArray *after;  // SymbolicPair: the same, and a pair that is new
-  GArray *duties; // Duty
-  bool ends;      // both sides return or throw; a constructor returns
-  size_t checked; // the versions for which `after` is known to be within the invariant
+  GArray *before;      // SymbolicPair: the client's pairs that take part
+  GArray *after;       // SymbolicPair: the same, and a pair that is new
+  GArray *obligations; // ProofObligation
+  bool ends;           // both sides return or throw; a constructor returns
+  size_t checked;      // the versions for which `after` is known to be within the invariant
 } Transition;
 
-// How rich the invariant may be. Each level includes those before it.
-typedef enum Richness {
-  RICHNESS_EQUATIONS, // linear equations, signs, and what the calls hint at
-  RICHNESS_BOUNDS,    // inequalities and divisibility
-  RICHNESS_FLAGS,     // a region for each value of the bools and of which data is null
-  RICHNESS_TESTS,     // and for each outcome of the code's own tests
-  RICHNESS_COUNT,
-} Richness;
+// What the invariant may be made of. Each template includes those before it.
+typedef enum InvariantTemplate {
+  TEMPLATE_EQUATIONS, // linear equations, signs, and what the calls hint at
+  TEMPLATE_BOUNDS,    // inequalities and divisibility
+  TEMPLATE_FLAGS,     // a region for each value of the bools and of which data is null
+  TEMPLATE_TESTS,     // and for each outcome of the code's own tests
+  TEMPLATE_COUNT,
+} InvariantTemplate;
 
 typedef struct IntegerInduction {
   const SubtypeProblem *problem;
   Budget *budget;
   Decider *decider;
   Quantities *pool;
-  Outlines *outlines;
+  ObjectGraphs *graphs;
   GPtrArray *layouts;     // ObjectLayout
   GPtrArray *transitions; // Transition
   GPtrArray *lists;       // owns the values of every SymbolicPair
   GStringChunk *strings;
-  Richness richness;
-  bool is_overwhelmed; // some calls were left out, so nothing can be proved
+  InvariantTemplate template;
+  bool is_incomplete;  // some calls were left out, so nothing can be proved
   GPtrArray *adoption; // Super's values in terms of Sub's, once new methods are considered
   IntegerProof *proof;
 } IntegerInduction;
@@ -103,8 +104,8 @@ void transitions_add_calls(IntegerInduction *induction);
 
 // declared.c
 
-// The %field and %relation lines on a pair: a Duty for each.
-GArray *declared_duties(IntegerInduction *induction, const SymbolicPair *pair);
+// The %field and %relation lines on a pair: a ProofObligation for each.
+GArray *declared_obligations(IntegerInduction *induction, const SymbolicPair *pair);
 // Sets `adoption`, given an invariant of the methods that are not new. False after a failure.
 bool declared_find_adoption(IntegerInduction *induction);
 
@@ -112,12 +113,12 @@ bool declared_find_adoption(IntegerInduction *induction);
 
 ObjectLayout *layout_new(IntegerInduction *induction, const SymbolicPair *pair);
 void layout_free(ObjectLayout *layout);
-// NULL if no pair has been seen with these outlines.
+// NULL if no pair has been seen with these object graphs.
 ObjectLayout *layout_find(const IntegerInduction *induction, const SymbolicPair *pair);
 // The invariant, with the declared lines, said of the pair.
 const Quantity *layout_admits(IntegerInduction *induction, const ObjectLayout *layout,
                               const SymbolicPair *pair);
-// Makes the invariant false, and chooses the splitters for the current richness.
+// Makes the invariant false, and chooses the splitters for the current template.
 void layout_reset(IntegerInduction *induction, ObjectLayout *layout);
 // Weakens it to admit the pair as the decider's witness has it. False if nothing changed.
 bool layout_widen(IntegerInduction *induction, ObjectLayout *layout, const SymbolicPair *pair);
@@ -152,7 +153,7 @@ const Quantity *equation_quantity(Quantities *pool, const int64_t *equation,
 
 // integer_prover.c and relation_text.c
 
-// Whether the invariant as it stands is inductive and implies every duty.
+// Whether the invariant as it stands is inductive and implies every proof obligation.
 bool induction_holds(IntegerInduction *induction);
 // Fills proof->relation, leaving out what the proof can do without.
 void induction_describe(IntegerInduction *induction);

@@ -19,15 +19,15 @@ ObjectLayout *layout_new(IntegerInduction *induction, const SymbolicPair *pair) 
                            .declared = quantity_truth(induction->pool, true)};
   SymbolicPair own = *pair;
   for (size_t side = 0; side < SIDE_COUNT; side++) {
-    layout->outline[side] = pair->outline[side];
+    layout->graph[side] = pair->graph[side];
     layout->variables[side] = own.values[side] =
-        induction_keep(induction, outline_variables(pair->outline[side], induction->pool, side));
+        induction_keep(induction, object_graph_variables(pair->graph[side], induction->pool, side));
     FOR_EACH (Quantity, variable, layout->variables[side])
       if (variable->type == TYPE_INT)
         g_ptr_array_add(layout->integers, variable);
   }
-  g_autoptr(GArray) lines = declared_duties(induction, &own);
-  FOR_EACH_VALUE (const Duty, line, lines)
+  g_autoptr(GArray) lines = declared_obligations(induction, &own);
+  FOR_EACH_VALUE (const ProofObligation, line, lines)
     layout->declared = quantity_and(induction->pool, layout->declared, line->holds);
   return layout;
 }
@@ -39,8 +39,8 @@ void layout_free(ObjectLayout *layout) {
 
 ObjectLayout *layout_find(const IntegerInduction *induction, const SymbolicPair *pair) {
   FOR_EACH (ObjectLayout, layout, induction->layouts)
-    if (layout->outline[SIDE_SUPER] == pair->outline[SIDE_SUPER] &&
-        layout->outline[SIDE_SUB] == pair->outline[SIDE_SUB])
+    if (layout->graph[SIDE_SUPER] == pair->graph[SIDE_SUPER] &&
+        layout->graph[SIDE_SUB] == pair->graph[SIDE_SUB])
       return layout;
   return NULL;
 }

@@ -199,24 +199,24 @@ const Quantity *quantity_substitute(Quantities *pool, const Quantity *quantity,
 
 // Printing
 
-typedef enum Tightness {
-  TIGHT_CHOICE,
-  TIGHT_OR,
-  TIGHT_AND,
-  TIGHT_COMPARISON,
-  TIGHT_SUM,
-  TIGHT_PRODUCT,
-  TIGHT_UNARY,
-} Tightness;
+typedef enum QuantityPrecedence {
+  PRECEDENCE_CHOICE,
+  PRECEDENCE_OR,
+  PRECEDENCE_AND,
+  PRECEDENCE_COMPARISON,
+  PRECEDENCE_SUM,
+  PRECEDENCE_PRODUCT,
+  PRECEDENCE_UNARY,
+} QuantityPrecedence;
 
-static Tightness tightness(const Quantity *quantity) {
+static QuantityPrecedence precedence(const Quantity *quantity) {
   if (quantity->kind == QUANTITY_OPERATION && operator_compares(quantity->op))
-    return TIGHT_COMPARISON;
+    return PRECEDENCE_COMPARISON;
   if (quantity->kind == QUANTITY_OPERATION)
-    return quantity->op <= OPERATOR_SUBTRACT ? TIGHT_SUM : TIGHT_PRODUCT;
+    return quantity->op <= OPERATOR_SUBTRACT ? PRECEDENCE_SUM : PRECEDENCE_PRODUCT;
   if (quantity->kind == QUANTITY_AND || quantity->kind == QUANTITY_OR)
-    return quantity->kind == QUANTITY_AND ? TIGHT_AND : TIGHT_OR;
-  return quantity->kind == QUANTITY_CHOICE ? TIGHT_CHOICE : TIGHT_UNARY;
+    return quantity->kind == QUANTITY_AND ? PRECEDENCE_AND : PRECEDENCE_OR;
+  return quantity->kind == QUANTITY_CHOICE ? PRECEDENCE_CHOICE : PRECEDENCE_UNARY;
 }
 
 typedef struct QuantityPrinter {
@@ -226,13 +226,13 @@ typedef struct QuantityPrinter {
 } QuantityPrinter;
 
 static void print(QuantityPrinter *printer, const char *before, const Quantity *quantity,
-                  Tightness least);
+                  QuantityPrecedence least);
 
 static void print_infix(QuantityPrinter *printer, const Quantity *quantity, const char *symbol) {
-  Tightness own = tightness(quantity);
-  print(printer, "", quantity->parts[0], own + (own == TIGHT_COMPARISON));
+  QuantityPrecedence own = precedence(quantity);
+  print(printer, "", quantity->parts[0], own + (own == PRECEDENCE_COMPARISON));
   g_string_append_printf(printer->out, " %s", symbol);
-  print(printer, " ", quantity->parts[1], own + (own >= TIGHT_COMPARISON));
+  print(printer, " ", quantity->parts[1], own + (own >= PRECEDENCE_COMPARISON));
 }
 
 static void print_leaf(QuantityPrinter *printer, const Quantity *leaf) {
@@ -247,17 +247,17 @@ static void print_leaf(QuantityPrinter *printer, const Quantity *leaf) {
 }
 
 static void print(QuantityPrinter *printer, const char *before, const Quantity *quantity,
-                  Tightness least) {
-  bool enclosed = tightness(quantity) < least;
+                  QuantityPrecedence least) {
+  bool enclosed = precedence(quantity) < least;
   g_string_append_printf(printer->out, "%s%s", before, enclosed ? "(" : "");
   if (!quantity->parts[0]) {
     print_leaf(printer, quantity);
   } else if (quantity->kind == QUANTITY_NOT) {
-    print(printer, "!", quantity->parts[0], TIGHT_UNARY);
+    print(printer, "!", quantity->parts[0], PRECEDENCE_UNARY);
   } else if (quantity->kind == QUANTITY_CHOICE) {
-    print(printer, "", quantity->parts[0], TIGHT_OR);
-    print(printer, " ? ", quantity->parts[1], TIGHT_OR);
-    print(printer, " : ", quantity->parts[2], TIGHT_CHOICE);
+    print(printer, "", quantity->parts[0], PRECEDENCE_OR);
+    print(printer, " ? ", quantity->parts[1], PRECEDENCE_OR);
+    print(printer, " : ", quantity->parts[2], PRECEDENCE_CHOICE);
   } else if (quantity->kind == QUANTITY_OPERATION) {
     print_infix(printer, quantity, operator_symbol(quantity->op));
   } else {
@@ -268,6 +268,6 @@ static void print(QuantityPrinter *printer, const char *before, const Quantity *
 
 char *quantity_text(const Quantity *quantity, const GPtrArray *const *names) {
   QuantityPrinter printer = {.names = names, .out = g_string_new(NULL)};
-  print(&printer, "", quantity, TIGHT_CHOICE);
+  print(&printer, "", quantity, PRECEDENCE_CHOICE);
   return g_string_free(printer.out, printer.failed);
 }

@@ -120,11 +120,11 @@ static GPtrArray *conditions_of(IntegerInduction *induction, const ObjectLayout 
 static GPtrArray *lines_of(IntegerInduction *induction, const ObjectLayout *layout) {
   GPtrArray *names[SIDE_COUNT];
   for (size_t side = 0; side < SIDE_COUNT; side++) {
-    const ObjectGraph *outline = layout->outline[side];
+    const ObjectGraph *graph = layout->graph[side];
     const Record *claimed = induction->problem->interface->classes[side];
     names[side] = induction_keep(induction, g_ptr_array_new_with_free_func(g_free));
-    for (size_t i = 0; i < outline->names->len; i++) {
-      const char *name = outline->classes->pdata[0] == claimed ? outline->names->pdata[i] : NULL;
+    for (size_t i = 0; i < graph->names->len; i++) {
+      const char *name = graph->classes->pdata[0] == claimed ? graph->names->pdata[i] : NULL;
       g_ptr_array_add(names[side], name ? g_strconcat(SIDE_NAMES[side], name, NULL) : NULL);
     }
   }
@@ -146,10 +146,10 @@ static bool has_text(const GPtrArray *texts, const char *text) {
 static char *guard_of(const IntegerInduction *induction, const ObjectLayout *layout) {
   GString *guard = g_string_new(NULL);
   for (size_t side = 0; side < SIDE_COUNT; side++)
-    FOR_EACH (const char, test, layout->outline[side]->nulls) {
+    FOR_EACH (const char, test, layout->graph[side]->nulls) {
       bool is_common = true;
       FOR_EACH (const ObjectLayout, other, induction->layouts)
-        is_common &= other->regions->len == 0 || has_text(other->outline[side]->nulls, test);
+        is_common &= other->regions->len == 0 || has_text(other->graph[side]->nulls, test);
       if (!is_common)
         g_string_append_printf(guard, "%s%s%s", guard->len ? " && " : "", SIDE_NAMES[side], test);
     }

@@ -8,38 +8,38 @@
 enum { MAX_TRANSITIONS = 5000 };
 
 // A call, as the client makes it. Index 0 stands for the receiver, and i for argument i.
-typedef struct Situation {
+typedef struct SymbolicCall {
   const Operation *operation;
-  Cast cast[SIDE_COUNT];
-  bool is_foreign[MAX_PARTIES];
+  CallObjects objects[SIDE_COUNT];
+  bool is_foreign[MAX_CALL_OBJECTS];
   size_t parties[OPERATION_MAX_ARITY + 1];
   const Quantity *arguments[SIDE_COUNT][OPERATION_MAX_ARITY + 1];
   const Quantity *condition;
   bool has_newest; // layout
-} Situation;
+} SymbolicCall;
 
 void transition_free(Transition *transition) {
   g_array_unref(transition->before);
   g_array_unref(transition->after);
-  g_array_unref(transition->duties);
+  g_array_unref(transition->obligations);
   g_free(transition);
 }
 
-static SymbolicPair snapshot_of(const Cast *super, const Cast *sub, size_t party) {
-  return (SymbolicPair){{super->outline[party], sub->outline[party]},
+static SymbolicPair pair_of(const CallObjects *super, const CallObjects *sub, size_t party) {
+  return (SymbolicPair){{super->graph[party], sub->graph[party]},
                         {super->values[party], sub->values[party]}};
 }
 
-static Transition *add_transition(IntegerInduction *induction, const Situation *call,
+static Transition *add_transition(IntegerInduction *induction, const SymbolicCall *call,
                                   const Quantity *condition) {
   Transition *transition = g_new(Transition, 1);
   *transition = (Transition){.operation = call->operation,
                              .condition = quantity_and(induction->pool, call->condition, condition),
                              .before = g_array_new(false, false, sizeof(SymbolicPair)),
                              .after = g_array_new(false, false, sizeof(SymbolicPair)),
-                             .duties = g_array_new(false, false, sizeof(Duty))};
-  for (size_t p = 0; p < call->cast[SIDE_SUB].count && !call->operation->constructor; p++) {
-    SymbolicPair pair = snapshot_of(&call->cast[SIDE_SUPER], &call->cast[SIDE_SUB], p);
+                             .obligations = g_array_new(false, false, sizeof(ProofObligation))};
+  for (size_t p = 0; p < call->objects[SIDE_SUB].count && !call->operation->constructor; p++) {
+    SymbolicPair pair = pair_of(&call->objects[SIDE_SUPER], &call->objects[SIDE_SUB], p);
     if (!call->is_foreign[p])
       g_array_append_val(transition->before, pair);
   }
@@ -49,38 +49,38 @@ static Transition *add_transition(IntegerInduction *induction, const Situation *
 
 static void demand(Transition *transition, const Quantity *holds, const char *otherwise,
                    Location location) {
-  Duty duty = {holds, otherwise, location};
+  ProofObligation obligation = {holds, otherwise, location};
   if (!quantity_is(holds, true))
-    g_array_append_val(transition->duties, duty);
+    g_array_append_val(transition->obligations, obligation);
 }
 
-static void forbid(IntegerInduction *induction, const Situation *call, const Quantity *condition,
+static void forbid(IntegerInduction *induction, const SymbolicCall *call, const Quantity *condition,
                    const char *reason, Location location) {
   demand(add_transition(induction, call, condition), quantity_truth(induction->pool, false), reason,
          location);
 }
 
-static void forbid_call(IntegerInduction *induction, const Situation *call, const char *reason) {
+static void forbid_call(IntegerInduction *induction, const SymbolicCall *call, const char *reason) {
   forbid(induction, call, quantity_truth(induction->pool, true), reason,
          call->operation->method[SIDE_SUB]->location);
 }
 
 // Judging
 
-// Whether the side returns or throws. If not, and that is no excuse, it is forbidden.
-static bool judge_ending(IntegerInduction *induction, const Situation *call, Side side,
+// Whether the side returns or throws. If not, and that is not allowed, it is forbidden.
+static bool judge_ending(IntegerInduction *induction, const SymbolicCall *call, Side side,
                          const CallEffect *effect, const Quantity *condition) {
-  if (effect->kind == WAY_RETURNS || effect->kind == WAY_THROWS)
+  if (effect->kind == PATH_RETURNS || effect->kind == PATH_THROWS)
     return true;
   const Operation *operation = call->operation;
   bool may_refuse = side == SIDE_SUPER || operation_is_new(operation) ||
                     operation->arity > operation->method[SIDE_SUPER]->parameter_count;
   bool may_fault = side == SIDE_SUPER && !induction->adoption;
-  if (effect->kind == WAY_REFUSES ? may_refuse : effect->kind == WAY_FAULTS && may_fault)
+  if (effect->kind == PATH_FAILS_REQUIRE ? may_refuse : effect->kind == PATH_FAULTS && may_fault)
     return false;
   const char *name = induction->problem->interface->classes[side]->name;
-  g_autofree char *reason = effect->kind == WAY_LOST ? g_strdup(effect->why)
-                            : effect->kind == WAY_REFUSES
+  g_autofree char *reason = effect->kind == PATH_ABANDONED ? g_strdup(effect->why)
+                            : effect->kind == PATH_FAILS_REQUIRE
                                 ? g_strdup_printf("a require of %s may fail", name)
                                 : g_strdup_printf("%s may fault: %s", name, effect->why);
   forbid(induction, call, condition, g_string_chunk_insert_const(induction->strings, reason),
@@ -91,16 +91,15 @@ static bool judge_ending(IntegerInduction *induction, const Situation *call, Sid
 static void hand_to_client(IntegerInduction *induction, Transition *transition,
                            const SymbolicPair *pair) {
   g_array_append_vals(transition->after, pair, 1);
-  g_autoptr(GArray) lines = declared_duties(induction, pair);
-  FOR_EACH_VALUE (const Duty, line, lines)
+  g_autoptr(GArray) lines = declared_obligations(induction, pair);
+  FOR_EACH_VALUE (const ProofObligation, line, lines)
     demand(transition, line->holds, line->otherwise, line->location);
 }
 
 static void demand_equal_objects(IntegerInduction *induction, Transition *transition,
                                  const SymbolicPair *pair, Location location) {
   Quantities *pool = induction->pool;
-  const Quantity *equal =
-      quantity_truth(pool, pair->outline[SIDE_SUPER] == pair->outline[SIDE_SUB]);
+  const Quantity *equal = quantity_truth(pool, pair->graph[SIDE_SUPER] == pair->graph[SIDE_SUB]);
   for (size_t i = 0; i < pair->values[SIDE_SUB]->len && !quantity_is(equal, false); i++)
     equal = quantity_and(
         pool, equal,
@@ -108,18 +107,18 @@ static void demand_equal_objects(IntegerInduction *induction, Transition *transi
   demand(transition, equal, "an object of another class may end up different", location);
 }
 
-static bool is_foreign_party(const IntegerInduction *induction, const Situation *call,
+static bool is_foreign_party(const IntegerInduction *induction, const SymbolicCall *call,
                              size_t party) {
   Side side = operation_is_new(call->operation) ? SIDE_SUB : SIDE_SUPER;
-  return party < call->cast[SIDE_SUB].count
+  return party < call->objects[SIDE_SUB].count
              ? call->is_foreign[party]
              : !interface_owns_type(induction->problem->interface, side,
                                     call->operation->method[side]->result);
 }
 
-static void judge_both(IntegerInduction *induction, const Situation *call, const CallEffect *super,
-                       const CallEffect *sub, const Quantity *condition) {
-  if (super->kind != sub->kind || (sub->kind == WAY_THROWS && super->value != sub->value)) {
+static void judge_both(IntegerInduction *induction, const SymbolicCall *call,
+                       const CallEffect *super, const CallEffect *sub, const Quantity *condition) {
+  if (super->kind != sub->kind || (sub->kind == PATH_THROWS && super->value != sub->value)) {
     forbid(induction, call, condition, "the exceptions may differ", sub->location);
     return;
   }
@@ -127,15 +126,15 @@ static void judge_both(IntegerInduction *induction, const Situation *call, const
     forbid(induction, call, condition, "the returned objects may not correspond", sub->location);
     return;
   }
-  if (sub->kind == WAY_THROWS && call->operation->constructor)
+  if (sub->kind == PATH_THROWS && call->operation->constructor)
     return;
   Transition *transition = add_transition(induction, call, condition);
   transition->ends = true;
   if (sub->value)
     demand(transition, quantity_equal(induction->pool, super->value, sub->value),
            "the results may differ", sub->location);
-  for (size_t p = 0; p < sub->cast.count; p++) {
-    SymbolicPair pair = snapshot_of(&super->cast, &sub->cast, p);
+  for (size_t p = 0; p < sub->objects.count; p++) {
+    SymbolicPair pair = pair_of(&super->objects, &sub->objects, p);
     if (is_foreign_party(induction, call, p))
       demand_equal_objects(induction, transition, &pair, sub->location);
     else
@@ -144,21 +143,21 @@ static void judge_both(IntegerInduction *induction, const Situation *call, const
 }
 
 // Super takes over the state that a new method leaves.
-static void judge_new_method(IntegerInduction *induction, const Situation *call,
+static void judge_new_method(IntegerInduction *induction, const SymbolicCall *call,
                              const CallEffect *sub) {
   const ObjectLayout *layout = induction->layouts->pdata[0];
   Transition *transition = add_transition(induction, call, sub->condition);
   transition->ends = true;
-  for (size_t p = 0; p < sub->cast.count; p++) {
+  for (size_t p = 0; p < sub->objects.count; p++) {
     if (is_foreign_party(induction, call, p))
       continue;
-    if (sub->cast.outline[p] != layout->outline[SIDE_SUB]) {
+    if (sub->objects.graph[p] != layout->graph[SIDE_SUB]) {
       demand(transition, quantity_truth(induction->pool, false),
              "the method is new, and may change which objects are held", sub->location);
       continue;
     }
-    SymbolicPair pair = {{layout->outline[SIDE_SUPER], layout->outline[SIDE_SUB]},
-                         {induction_keep(induction, g_ptr_array_new()), sub->cast.values[p]}};
+    SymbolicPair pair = {{layout->graph[SIDE_SUPER], layout->graph[SIDE_SUB]},
+                         {induction_keep(induction, g_ptr_array_new()), sub->objects.values[p]}};
     FOR_EACH (const Quantity, partner, induction->adoption)
       g_ptr_array_add(pair.values[SIDE_SUPER],
                       (gpointer)quantity_substitute(induction->pool, partner,
@@ -168,13 +167,13 @@ static void judge_new_method(IntegerInduction *induction, const Situation *call,
 }
 
 // The effects on one side, or NULL if an object there is of a class that does not fit the call.
-static GArray *run_side(IntegerInduction *induction, const Situation *call, Side side) {
-  const Cast *cast = &call->cast[side];
+static GArray *run_side(IntegerInduction *induction, const SymbolicCall *call, Side side) {
+  const CallObjects *objects = &call->objects[side];
   const Function *method = call->operation->method[side];
   for (size_t i = 0; i <= method->parameter_count; i++) {
     const Record *needed = type_object(method->locals[i].type);
     const Record *class =
-        call->parties[i] == NO_INDEX ? NULL : cast->outline[call->parties[i]]->classes->pdata[0];
+        call->parties[i] == NO_INDEX ? NULL : objects->graph[call->parties[i]]->classes->pdata[0];
     if (i == 0 && !method->is_constructor) {
       const Function *own = class_find_method(class, method->name);
       if (!own || own->slot != method->slot ||
@@ -185,10 +184,10 @@ static GArray *run_side(IntegerInduction *induction, const Situation *call, Side
       return NULL;
     }
   }
-  return effects_of_call(induction, method, cast, call->parties, call->arguments[side]);
+  return effects_of_call(induction, method, objects, call->parties, call->arguments[side]);
 }
 
-static void add_call(IntegerInduction *induction, const Situation *call) {
+static void add_call(IntegerInduction *induction, const SymbolicCall *call) {
   bool is_new = operation_is_new(call->operation);
   g_autoptr(GArray) subs = run_side(induction, call, SIDE_SUB);
   g_autoptr(GArray) supers = is_new ? NULL : run_side(induction, call, SIDE_SUPER);
@@ -215,7 +214,7 @@ static void add_call(IntegerInduction *induction, const Situation *call) {
 
 // Choosing arguments
 
-static const Quantity *any_value(IntegerInduction *induction, Situation *call, TypeKind type,
+static const Quantity *any_value(IntegerInduction *induction, SymbolicCall *call, TypeKind type,
                                  size_t index) {
   Quantities *pool = induction->pool;
   const Quantity *value = quantity_variable(pool, type, GROUP_ARGUMENTS, index);
@@ -226,40 +225,41 @@ static const Quantity *any_value(IntegerInduction *induction, Situation *call, T
   return value;
 }
 
-// The outline and the values of an object that no constructor has touched.
+// The object graph and the values of an object that no constructor has touched.
 static const ObjectGraph *blank_object(IntegerInduction *induction, const Record *class,
                                        GPtrArray **values) {
-  g_auto(Depot) depot = depot_new();
+  g_auto(SymbolicHeap) heap = symbolic_heap_new();
   g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
   const char *why = NULL;
   *values = induction_keep(induction, g_ptr_array_new());
-  return outlines_capture(induction->outlines, depot, depot_allocate(depot, induction->pool, class),
-                          taken, *values, &why);
+  return object_graphs_capture(induction->graphs, heap,
+                               symbolic_heap_allocate(heap, induction->pool, class), taken, *values,
+                               &why);
 }
 
-static void choose_argument(IntegerInduction *induction, Situation call, size_t index);
+static void choose_argument(IntegerInduction *induction, SymbolicCall call, size_t index);
 
-static void choose_new_party(IntegerInduction *induction, Situation call, size_t index,
-                             const ObjectGraph *const *outlines, bool is_foreign) {
-  size_t party = call.parties[index] = call.cast[SIDE_SUB].count;
-  if (party + 1 == MAX_PARTIES) {
+static void choose_new_party(IntegerInduction *induction, SymbolicCall call, size_t index,
+                             const ObjectGraph *const *graphs, bool is_foreign) {
+  size_t party = call.parties[index] = call.objects[SIDE_SUB].count;
+  if (party + 1 == MAX_CALL_OBJECTS) {
     forbid_call(induction, &call, "the call takes too many objects");
     return;
   }
   call.is_foreign[party] = is_foreign;
   for (size_t side = 0; side < SIDE_COUNT; side++) {
-    Cast *cast = &call.cast[side];
+    CallObjects *objects = &call.objects[side];
     size_t group = SIDE_COUNT * party + (is_foreign ? 0 : side);
-    cast->outline[party] = outlines[side];
-    cast->values[party] =
-        induction_keep(induction, outline_variables(outlines[side], induction->pool, group));
-    cast->count++;
+    objects->graph[party] = graphs[side];
+    objects->values[party] =
+        induction_keep(induction, object_graph_variables(graphs[side], induction->pool, group));
+    objects->count++;
   }
   choose_argument(induction, call, index + 1);
 }
 
-static void choose_pair(IntegerInduction *induction, Situation call, size_t index) {
-  for (size_t party = 0; party < call.cast[SIDE_SUB].count; party++) {
+static void choose_pair(IntegerInduction *induction, SymbolicCall call, size_t index) {
+  for (size_t party = 0; party < call.objects[SIDE_SUB].count; party++) {
     call.parties[index] = party;
     if (!call.is_foreign[party])
       choose_argument(induction, call, index + 1);
@@ -267,35 +267,35 @@ static void choose_pair(IntegerInduction *induction, Situation call, size_t inde
   for (size_t i = 0; i < induction->layouts->len; i++) {
     call.has_newest |= i + 1 == induction->layouts->len;
     const ObjectLayout *layout = induction->layouts->pdata[i];
-    choose_new_party(induction, call, index, layout->outline, false);
+    choose_new_party(induction, call, index, layout->graph, false);
   }
 }
 
-static void choose_foreign(IntegerInduction *induction, Situation call, size_t index,
+static void choose_foreign(IntegerInduction *induction, SymbolicCall call, size_t index,
                            const Record *type) {
-  for (size_t party = 0; party < call.cast[SIDE_SUB].count; party++) {
+  for (size_t party = 0; party < call.objects[SIDE_SUB].count; party++) {
     call.parties[index] = party;
-    if (class_extends(call.cast[SIDE_SUB].outline[party]->classes->pdata[0], type))
+    if (class_extends(call.objects[SIDE_SUB].graph[party]->classes->pdata[0], type))
       choose_argument(induction, call, index + 1);
   }
   FOR_EACH (const Record, class, induction->problem->program->classes) {
     if (!class_extends(class, type))
       continue;
     GPtrArray *values = NULL;
-    const ObjectGraph *outline = blank_object(induction, class, &values);
-    if (outline->links->len > 0)
+    const ObjectGraph *graph = blank_object(induction, class, &values);
+    if (graph->links->len > 0)
       forbid_call(induction, &call, "an argument of another class may hold further objects");
     else
-      choose_new_party(induction, call, index, (const ObjectGraph *[]){outline, outline}, true);
+      choose_new_party(induction, call, index, (const ObjectGraph *[]){graph, graph}, true);
   }
 }
 
-static void choose_argument(IntegerInduction *induction, Situation call, size_t index) {
+static void choose_argument(IntegerInduction *induction, SymbolicCall call, size_t index) {
   const Operation *operation = call.operation;
   const Function *method = operation->method[operation_is_new(operation) ? SIDE_SUB : SIDE_SUPER];
-  induction->is_overwhelmed |= induction->transitions->len > MAX_TRANSITIONS ||
-                               budget_check(induction->budget) != EXHAUSTED_NOTHING;
-  if (induction->is_overwhelmed)
+  induction->is_incomplete |= induction->transitions->len > MAX_TRANSITIONS ||
+                              budget_check(induction->budget) != EXHAUSTED_NOTHING;
+  if (induction->is_incomplete)
     return;
   if (index > operation->arity) {
     if (call.has_newest)
@@ -315,20 +315,20 @@ static void choose_argument(IntegerInduction *induction, Situation call, size_t 
 void transitions_add_calls(IntegerInduction *induction) {
   FOR_EACH (const Operation, operation, induction->problem->interface->methods)
     if (induction->adoption || !operation_is_new(operation))
-      choose_argument(
-          induction,
-          (Situation){.operation = operation, .condition = quantity_truth(induction->pool, true)},
-          0);
+      choose_argument(induction,
+                      (SymbolicCall){.operation = operation,
+                                     .condition = quantity_truth(induction->pool, true)},
+                      0);
 }
 
 // An argument of Sub's constructor that is computed from those of Super's.
-static const Quantity *compute_argument(IntegerInduction *induction, const Situation *call,
+static const Quantity *compute_argument(IntegerInduction *induction, const SymbolicCall *call,
                                         const Function *expression) {
   g_autoptr(GArray) effects =
-      effects_of_call(induction, expression, &(Cast){0}, NULL, call->arguments[SIDE_SUPER]);
+      effects_of_call(induction, expression, &(CallObjects){0}, NULL, call->arguments[SIDE_SUPER]);
   const Quantity *value = quantity_constant(induction->pool, expression->result.kind, 0);
   FOR_EACH_VALUE (const CallEffect, effect, effects) {
-    if (effect->kind == WAY_RETURNS && effect->value)
+    if (effect->kind == PATH_RETURNS && effect->value)
       value = effect->value;
     else
       forbid(induction, call, effect->condition, "a %construct argument may have no plain value",
@@ -338,7 +338,7 @@ static const Quantity *compute_argument(IntegerInduction *induction, const Situa
 }
 
 static void add_constructor(IntegerInduction *induction, const Operation *operation) {
-  Situation call = {.operation = operation, .condition = quantity_truth(induction->pool, true)};
+  SymbolicCall call = {.operation = operation, .condition = quantity_truth(induction->pool, true)};
   const Function *super = operation->method[SIDE_SUPER], *sub = operation->method[SIDE_SUB];
   for (size_t i = 1; i <= OPERATION_MAX_ARITY; i++)
     call.parties[i] = NO_INDEX;
@@ -352,10 +352,10 @@ static void add_constructor(IntegerInduction *induction, const Operation *operat
                                                          super->parameter_count + i);
   }
   for (size_t side = 0; side < SIDE_COUNT; side++) {
-    Cast *cast = &call.cast[side];
-    cast->outline[0] =
-        blank_object(induction, induction->problem->interface->classes[side], &cast->values[0]);
-    cast->count = 1;
+    CallObjects *objects = &call.objects[side];
+    objects->graph[0] =
+        blank_object(induction, induction->problem->interface->classes[side], &objects->values[0]);
+    objects->count = 1;
   }
   add_call(induction, &call);
 }

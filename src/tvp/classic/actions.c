@@ -82,13 +82,13 @@ static char *elaborate_text(Elaborator *elaborator, const GSList *parts,
 
 static void add_focus(Elaborator *elaborator, const Item *item, const Environment *environment,
                       void *action) {
-  action_add_focus(action, elaborate_open(elaborator, item->term, environment));
+  action_add_focus(action, elaborate_open(elaborator, item->formula, environment));
 }
 
 static void set_precondition(Elaborator *elaborator, Action *action, const Item *item,
                              const Environment *environment) {
   size_t failures = reporter_failures(elaborator->reporter);
-  action->precondition = elaborate_open(elaborator, item->term, environment);
+  action->precondition = elaborate_open(elaborator, item->formula, environment);
   g_array_append_vals(elaborator->variables, action->precondition->free,
                       (guint)action->precondition->free_count);
   // Its variables are not known after an error, and reporting them as unbound would mislead.
@@ -110,7 +110,7 @@ static void check_late_variables(Elaborator *elaborator, const Action *action, c
 
 static void add_message(Elaborator *elaborator, Action *action, const Item *item, bool late,
                         const Environment *environment) {
-  const Formula *condition = elaborate_closed(elaborator, item->term, environment);
+  const Formula *condition = elaborate_closed(elaborator, item->formula, environment);
   g_autofree char *text = elaborate_text(elaborator, item->text, environment);
   if (late)
     check_late_variables(elaborator, action, item, condition, text);
@@ -122,8 +122,9 @@ static void add_message(Elaborator *elaborator, Action *action, const Item *item
 static const Formula *elaborate_selection(Elaborator *elaborator, const Item *item,
                                           const Environment *environment) {
   size_t failures = reporter_failures(elaborator->reporter);
-  const Formula *formula = item->term ? elaborate_open(elaborator, item->term, environment)
-                                      : formula_constant(elaborator->scope.vocabulary, KLEENE_TRUE);
+  const Formula *formula = item->formula
+                               ? elaborate_open(elaborator, item->formula, environment)
+                               : formula_constant(elaborator->scope.vocabulary, KLEENE_TRUE);
   size_t own = 0;
   for (size_t i = 0; i < formula->free_count; i++)
     own += !elaborator_in_scope(elaborator, formula->free[i]);
@@ -156,7 +157,7 @@ static void add_update(Elaborator *elaborator, const Item *item, const Environme
   }
   guint outer = elaborator_bind(elaborator, item->variables);
   const Formula *value = instances_guard(elaborator->scope.vocabulary,
-                                         elaborate_closed(elaborator, item->term, environment));
+                                         elaborate_closed(elaborator, item->formula, environment));
   if (predicate && elaborator_spend(elaborator, item->offset, 4 + action->updates->len / 32)) {
     Update *update =
         action_set_update(action, predicate, &g_array_index(elaborator->variables, Variable, outer),

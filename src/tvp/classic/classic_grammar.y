@@ -26,8 +26,8 @@
 
 #define NODE(Type, ...) TREE_NODE(parser->tree, Type, __VA_ARGS__)
 #define ITEM(item_kind, at, ...) NODE(Item, .kind = (item_kind), .offset = (at), __VA_ARGS__)
-#define TERM(term_kind, at, ...) \
-  parser_term(parser, (FormulaSyntax){.kind = (term_kind), .offset = (at), __VA_ARGS__})
+#define FORMULA(formula_kind, at, ...) \
+  parser_formula(parser, (FormulaSyntax){.kind = (formula_kind), .offset = (at), __VA_ARGS__})
 #define SET(set_kind, at, ...) \
   parser_set(parser, (SetSyntax){.kind = (set_kind), .offset = (at), __VA_ARGS__})
 #define PUSH(list, data) classic_tree_prepend(parser->tree, list, data)
@@ -91,11 +91,11 @@ start
       parser->tree->edges = DONE($edges);
       parser->tree->printed = DONE($printed);
     }
-  | START_FORMULA formula   { parser->tree->term = $2; }
+  | START_FORMULA formula   { parser->tree->formula = $2; }
   | START_STRUCTURES blocks { parser->tree->blocks = DONE($2); }
   ;
 
-/* NameSyntaxs and sets */
+/* Names and sets */
 
 identifiers
   : %empty          { $$ = NULL; }
@@ -148,31 +148,31 @@ value
   ;
 
 formula
-  : value                          { $$ = TERM(TERM_CONSTANT, @$, .value = $1); }
-  | name '(' identifiers ')'       { $$ = TERM(TERM_ATOM, @$, .name = $1, .variables = $3); }
-  | name '+' '(' NAME ',' NAME ')' { $$ = TERM(TERM_PLUS, @$, .name = $1, .variables = PAIR($4, $6)); }
-  | name '*' '(' NAME ',' NAME ')' { $$ = TERM(TERM_STAR, @$, .name = $1, .variables = PAIR($4, $6)); }
-  | NAME "==" NAME                 { $$ = TERM(TERM_EQUAL, @$, .variables = PAIR($1, $3)); }
-  | NAME "!=" NAME                 { $$ = TERM(TERM_UNEQUAL, @$, .variables = PAIR($1, $3)); }
-  | '!' formula                    { $$ = TERM(TERM_NOT, @$, .operands = {$2}); }
-  | formula '&' formula            { $$ = TERM(TERM_AND, @$, .operands = {$1, $3}); }
-  | formula '|' formula            { $$ = TERM(TERM_OR, @$, .operands = {$1, $3}); }
-  | formula "->" formula           { $$ = TERM(TERM_IMPLIES, @$, .operands = {$1, $3}); }
-  | formula "<->" formula          { $$ = TERM(TERM_IFF, @$, .operands = {$1, $3}); }
+  : value                          { $$ = FORMULA(SYNTAX_CONSTANT, @$, .value = $1); }
+  | name '(' identifiers ')'       { $$ = FORMULA(SYNTAX_ATOM, @$, .name = $1, .variables = $3); }
+  | name '+' '(' NAME ',' NAME ')' { $$ = FORMULA(SYNTAX_PLUS, @$, .name = $1, .variables = PAIR($4, $6)); }
+  | name '*' '(' NAME ',' NAME ')' { $$ = FORMULA(SYNTAX_STAR, @$, .name = $1, .variables = PAIR($4, $6)); }
+  | NAME "==" NAME                 { $$ = FORMULA(SYNTAX_EQUAL, @$, .variables = PAIR($1, $3)); }
+  | NAME "!=" NAME                 { $$ = FORMULA(SYNTAX_UNEQUAL, @$, .variables = PAIR($1, $3)); }
+  | '!' formula                    { $$ = FORMULA(SYNTAX_NOT, @$, .operands = {$2}); }
+  | formula '&' formula            { $$ = FORMULA(SYNTAX_AND, @$, .operands = {$1, $3}); }
+  | formula '|' formula            { $$ = FORMULA(SYNTAX_OR, @$, .operands = {$1, $3}); }
+  | formula "->" formula           { $$ = FORMULA(SYNTAX_IMPLIES, @$, .operands = {$1, $3}); }
+  | formula "<->" formula          { $$ = FORMULA(SYNTAX_IFF, @$, .operands = {$1, $3}); }
   | '(' formula ')'                { $$ = $2; }
-  | '(' formula '?' formula ':' formula ')' { $$ = TERM(TERM_IF, @$, .operands = {$2, $4, $6}); }
+  | '(' formula '?' formula ':' formula ')' { $$ = FORMULA(SYNTAX_IF, @$, .operands = {$2, $4, $6}); }
   | "E" '(' identifiers ')' formula %prec BINDER {
-      $$ = TERM(TERM_EXISTS, @$, .variables = $3, .operands = {$5});
+      $$ = FORMULA(SYNTAX_EXISTS, @$, .variables = $3, .operands = {$5});
     }
   | "A" '(' identifiers ')' formula %prec BINDER {
-      $$ = TERM(TERM_FORALL, @$, .variables = $3, .operands = {$5});
+      $$ = FORMULA(SYNTAX_FORALL, @$, .variables = $3, .operands = {$5});
     }
   | "TC" '(' NAME ',' NAME ')' '(' NAME ',' NAME ')' formula %prec BINDER {
-      $$ = TERM(TERM_TC, @$, .variables = PAIR($3, $5), .step_variables = PAIR($8, $10),
+      $$ = FORMULA(SYNTAX_TC, @$, .variables = PAIR($3, $5), .step_variables = PAIR($8, $10),
                 .operands = {$12});
     }
-  | '|' '/' '{' formula ':' loop '}' { $$ = TERM(TERM_ANY, @$, .operands = {$4}, .loop = $6); }
-  | '&' '/' '{' formula ':' loop '}' { $$ = TERM(TERM_ALL, @$, .operands = {$4}, .loop = $6); }
+  | '|' '/' '{' formula ':' loop '}' { $$ = FORMULA(SYNTAX_ANY, @$, .operands = {$4}, .loop = $6); }
+  | '&' '/' '{' formula ':' loop '}' { $$ = FORMULA(SYNTAX_ALL, @$, .operands = {$4}, .loop = $6); }
   ;
 
 optional_formula
@@ -194,16 +194,16 @@ declaration
       $$ = ITEM(ITEM_PREDICATE, @$, .name = $2, .variables = $4, .properties = DONE($6), .shown = $7);
     }
   | "%i" name '(' identifiers ')' '=' formula properties shown {
-      $$ = ITEM(ITEM_PREDICATE, @$, .name = $2, .variables = $4, .term = $7,
+      $$ = ITEM(ITEM_PREDICATE, @$, .name = $2, .variables = $4, .formula = $7,
                 .properties = DONE($8), .shown = $9);
     }
-  | "%r" formula "==>" formula   { $$ = ITEM(ITEM_RULE, @$, .term = $2, .head = $4); }
+  | "%r" formula "==>" formula   { $$ = ITEM(ITEM_RULE, @$, .formula = $2, .head = $4); }
   | foreach '{' declarations '}' { $$ = ITEM(ITEM_FOREACH, @$, .loop = $1, .body = DONE($3)); }
   | focus
   | message
-  | "%dname" formula                { $$ = ITEM(ITEM_IGNORED, @$, .term = $2); }
-  | "%dname" formula name           { $$ = ITEM(ITEM_IGNORED, @$, .term = $2); }
-  | "%closecycle" name "->" formula { $$ = ITEM(ITEM_IGNORED, @$, .term = $4); }
+  | "%dname" formula                { $$ = ITEM(ITEM_IGNORED, @$, .formula = $2); }
+  | "%dname" formula name           { $$ = ITEM(ITEM_IGNORED, @$, .formula = $2); }
+  | "%closecycle" name "->" formula { $$ = ITEM(ITEM_IGNORED, @$, .formula = $4); }
   ;
 
 properties
@@ -239,13 +239,13 @@ focus_items
   | focus_items ',' focus_item { $$ = PUSH($1, $3); }
   ;
 focus_item
-  : formula                     { $$ = ITEM(ITEM_FORMULA, @$, .term = $1); }
+  : formula                     { $$ = ITEM(ITEM_FORMULA, @$, .formula = $1); }
   | foreach '{' focus_items '}' { $$ = ITEM(ITEM_FOREACH, @$, .loop = $1, .body = DONE($3)); }
   ;
 
 message
   : "%message" component formula MESSAGE_ARROW text {
-      $$ = ITEM(ITEM_MESSAGE, @$, .term = $3, .text = DONE($5));
+      $$ = ITEM(ITEM_MESSAGE, @$, .formula = $3, .text = DONE($5));
     }
   ;
 /* Only the decomposition engine reads it. */
@@ -279,13 +279,13 @@ clause
   : "%param" loop               { $$ = ITEM(ITEM_PARAMETER, @$, .loop = $2); }
   | "%t" text                   { $$ = ITEM(ITEM_TITLE, @$, .text = DONE($2)); }
   | focus
-  | "%p" formula                { $$ = ITEM(ITEM_PRECONDITION, @$, .term = $2); }
+  | "%p" formula                { $$ = ITEM(ITEM_PRECONDITION, @$, .formula = $2); }
   | message
-  | "%new" optional_formula     { $$ = ITEM(ITEM_NEW, @$, .term = $2); }
-  | "%clone" optional_formula   { $$ = ITEM(ITEM_CLONE, @$, .term = $2); }
+  | "%new" optional_formula     { $$ = ITEM(ITEM_NEW, @$, .formula = $2); }
+  | "%clone" optional_formula   { $$ = ITEM(ITEM_CLONE, @$, .formula = $2); }
   | '{' updates '}'             { $$ = ITEM(ITEM_UPDATES, @$, .body = DONE($2)); }
-  | "%retain" formula           { $$ = ITEM(ITEM_RETAIN, @$, .term = $2); }
-  | "%compose" optional_formula { $$ = ITEM(ITEM_IGNORED, @$, .term = $2); }
+  | "%retain" formula           { $$ = ITEM(ITEM_RETAIN, @$, .formula = $2); }
+  | "%compose" optional_formula { $$ = ITEM(ITEM_IGNORED, @$, .formula = $2); }
   ;
 
 updates
@@ -293,8 +293,8 @@ updates
   | updates update { $$ = PUSH($1, $2); }
   ;
 update
-  : assigned '=' formula        { $$ = $1; $$->term = $3; }
-  | assigned '=' formula "auto" { $$ = $1; $$->term = $3; $$->automatic = true; }
+  : assigned '=' formula        { $$ = $1; $$->formula = $3; }
+  | assigned '=' formula "auto" { $$ = $1; $$->formula = $3; $$->automatic = true; }
   | foreach '{' updates '}'     { $$ = ITEM(ITEM_FOREACH, @$, .loop = $1, .body = DONE($3)); }
   ;
 assigned

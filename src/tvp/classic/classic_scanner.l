@@ -66,7 +66,7 @@ void classic_scan(Parser *parser, size_t end) {
   const char *text = preprocessed_text(parser->reporter->text);
   yy_scan_bytes(text + parser->scanned, (int)(end - parser->scanned), yyscanner);
   struct yyguts_t *yyg = yyscanner;
-  BEGIN(parser->goal == GOAL_STRUCTURES ? INITIAL : RESERVING);
+  BEGIN(parser->start_symbol == START_STRUCTURES ? INITIAL : RESERVING);
   yylex(yyscanner);
   yylex_destroy(yyscanner);
 }

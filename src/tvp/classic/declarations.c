@@ -133,11 +133,11 @@ static bool check_order(Elaborator *elaborator, const Predicate *predicate, cons
                         const Formula *definition) {
   size_t latest = latest_predicate(definition);
   if (latest == predicate->index)
-    reporter_error(elaborator->reporter, item->term->offset,
+    reporter_error(elaborator->reporter, item->formula->offset,
                    "'%s' is defined in terms of itself; use TC, or n*(v,w), for reachability",
                    predicate->name);
   else if (latest > predicate->index)
-    reporter_error(elaborator->reporter, item->term->offset,
+    reporter_error(elaborator->reporter, item->formula->offset,
                    "this definition uses '%s' before its declaration",
                    vocabulary_at(elaborator->scope.vocabulary, latest)->name);
   return latest < predicate->index;
@@ -165,7 +165,7 @@ static void define(Elaborator *elaborator, Predicate *predicate, const Item *ite
                    const Environment *environment) {
   size_t failures = reporter_failures(elaborator->reporter);
   elaborator_bind(elaborator, item->variables);
-  const Formula *definition = elaborate_closed(elaborator, item->term, environment);
+  const Formula *definition = elaborate_closed(elaborator, item->formula, environment);
   if (reporter_failures(elaborator->reporter) == failures &&
       check_order(elaborator, predicate, item, definition) &&
       check_parameters(elaborator, item, definition))
@@ -181,7 +181,7 @@ static void complete_predicate(Elaborator *elaborator, Predicate *predicate, con
   if (item->shown != SHOWN_DEFAULT)
     for (size_t value = 0; value < G_N_ELEMENTS(predicate->shown); value++)
       predicate->shown[value] = (item->shown >> value & 1) != 0;
-  if (item->term)
+  if (item->formula)
     define(elaborator, predicate, item, environment);
 }
 
@@ -207,7 +207,7 @@ static const Formula *share_variables(Elaborator *elaborator, const Item *item, 
     const Formula *shared =
         formula_has_free(body, v) ? body : without_exists(elaborator->scope.vocabulary, body, v);
     if (shared != body)
-      reporter_warning(elaborator->reporter, item->term->offset,
+      reporter_warning(elaborator->reporter, item->formula->offset,
                        "E(%s) is ignored, as in TVLA, because the head of the rule uses '%s'",
                        variable_name(v), variable_name(v));
     body = shared;
@@ -216,7 +216,7 @@ static const Formula *share_variables(Elaborator *elaborator, const Item *item, 
 }
 
 static void add_rule(Elaborator *elaborator, const Item *item, const Environment *environment) {
-  const Formula *body = elaborate_open(elaborator, item->term, environment);
+  const Formula *body = elaborate_open(elaborator, item->formula, environment);
   const Formula *head = elaborate_open(elaborator, item->head, environment);
   Vocabulary *vocabulary = elaborator->scope.vocabulary;
   bool negated = false;

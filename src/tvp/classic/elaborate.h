@@ -64,20 +64,20 @@ typedef void ItemVisitor(Elaborator *elaborator, const Item *item, const Environ
 void elaborate_items(Elaborator *elaborator, const GSList *items, const Environment *environment,
                      ItemVisitor *visit, void *data);
 
-// terms.c
+// formulas.c
 
 // The predicate that a name means, or NULL after an error.
 const Predicate *elaborate_predicate(Elaborator *elaborator, const NameSyntax *name, size_t arity,
                                      const Environment *environment);
 
 // Its free variables must be in scope. After an error the result is valid but meaningless.
-const Formula *elaborate_closed(Elaborator *elaborator, const FormulaSyntax *term,
+const Formula *elaborate_closed(Elaborator *elaborator, const FormulaSyntax *formula,
                                 const Environment *environment);
 // Any variable may be free.
-const Formula *elaborate_open(Elaborator *elaborator, const FormulaSyntax *term,
+const Formula *elaborate_open(Elaborator *elaborator, const FormulaSyntax *formula,
                               const Environment *environment);
 
-// Puts the NameSyntaxs in scope. Returns the earlier length of `variables`, to restore afterwards.
+// Puts the names in scope. Returns the earlier length of `variables`, to restore afterwards.
 guint elaborator_bind(Elaborator *elaborator, const GSList *names);
 bool elaborator_in_scope(const Elaborator *elaborator, Variable variable);
 

@@ -48,7 +48,7 @@ static void add_initial_structures(Analysis *analysis, const TvsFile *file,
 // Returns whether the vocabulary is complete, so that structures can be read over it.
 static bool elaborate_program(Reporter *reporter, Analysis *analysis, const LoadOptions *options) {
   g_autoptr(ClassicTree) tree =
-      classic_parse(reporter, GOAL_PROGRAM, 0, preprocessed_length(reporter->text));
+      classic_parse(reporter, START_PROGRAM, 0, preprocessed_length(reporter->text));
   if (!tree)
     return false;
   g_auto(Elaborator) elaborator;
@@ -103,11 +103,11 @@ Analysis *classic_load_text(Sources *sources, const char *stem, const char *prog
 const Formula *classic_read_formula(const Preprocessed *text, size_t start, size_t end,
                                     const FormulaScope *scope, Diagnostics *diagnostics) {
   Reporter reporter = {.text = text, .diagnostics = diagnostics};
-  g_autoptr(ClassicTree) tree = classic_parse(&reporter, GOAL_FORMULA, start, end);
+  g_autoptr(ClassicTree) tree = classic_parse(&reporter, START_FORMULA, start, end);
   if (!tree)
     return NULL;
   g_auto(Elaborator) elaborator;
   elaborator_init(&elaborator, &reporter, tree, *scope);
-  const Formula *formula = elaborate_closed(&elaborator, tree->term, NULL);
+  const Formula *formula = elaborate_closed(&elaborator, tree->formula, NULL);
   return reporter.errors == 0 ? formula : NULL;
 }

@@ -84,23 +84,23 @@ static void supply_missing_separators(Parser *parser) {
   }
 }
 
-ClassicTree *classic_parse(Reporter *reporter, StartSymbol goal, size_t start, size_t end) {
-  static const int START_TOKENS[] = {[GOAL_PROGRAM] = CLASSIC_START_PROGRAM,
-                                     [GOAL_FORMULA] = CLASSIC_START_FORMULA,
-                                     [GOAL_STRUCTURES] = CLASSIC_START_STRUCTURES};
+ClassicTree *classic_parse(Reporter *reporter, StartSymbol start_symbol, size_t start, size_t end) {
+  static const int START_TOKENS[] = {[START_PROGRAM] = CLASSIC_START_PROGRAM,
+                                     [START_FORMULA] = CLASSIC_START_FORMULA,
+                                     [START_STRUCTURES] = CLASSIC_START_STRUCTURES};
   g_autoptr(ClassicTree) tree = classic_tree_new();
   g_autoptr(GArray) tokens = g_array_new(false, false, sizeof(Token));
   g_autoptr(GString) spelling = g_string_new(NULL);
-  Parser parser = {reporter, goal, tree, tokens, .scanned = start, .spelling = spelling};
-  parser_add_token(&parser, START_TOKENS[goal], 0);
+  Parser parser = {reporter, start_symbol, tree, tokens, .scanned = start, .spelling = spelling};
+  parser_add_token(&parser, START_TOKENS[start_symbol], 0);
   classic_scan(&parser, end);
-  if (goal == GOAL_PROGRAM && tokens->len == 1) {
+  if (start_symbol == START_PROGRAM && tokens->len == 1) {
     reporter_error(reporter, start,
                    "there is nothing to analyse: expected declarations, actions and edges, "
                    "separated by '%%%%'");
     return NULL;
   }
-  if (goal == GOAL_PROGRAM) {
+  if (start_symbol == START_PROGRAM) {
     mark_message_arrows(tokens);
     supply_missing_separators(&parser);
   }
@@ -158,10 +158,10 @@ static const char *hint_for(Parser *parser, const Token *found, const char *firs
     return "; nodes are compared by '=='";
   if (previous == CLASSIC_NAME && strcmp(first_expected, "==") == 0)
     return "; a predicate needs brackets even without arguments, as in p()";
-  if (found->kind == CLASSIC_NAME && parser->goal == GOAL_PROGRAM &&
+  if (found->kind == CLASSIC_NAME && parser->start_symbol == START_PROGRAM &&
       strcmp(spell_token(parser, found, 0), "class") == 0)
     return "; a class starts with '%class'";
-  if (found->kind == CLASSIC_END && parser->goal == GOAL_PROGRAM &&
+  if (found->kind == CLASSIC_END && parser->start_symbol == START_PROGRAM &&
       (previous == CLASSIC_SEPARATOR || strcmp(first_expected, "%%") == 0 ||
        strcmp(first_expected, "foreach") == 0))
     return "; a program has declarations, '%%', actions, '%%' and at least one edge";
@@ -180,7 +180,7 @@ void parser_syntax_error(Parser *parser, const char *const *expected, size_t cou
     g_string_append(text, ", but found ");
   }
   if (found->kind == CLASSIC_END)
-    g_string_append(text, parser->goal == GOAL_FORMULA ? "end of formula" : "end of file");
+    g_string_append(text, parser->start_symbol == START_FORMULA ? "end of formula" : "end of file");
   else if (found->kind == CLASSIC_STRING)
     g_string_append(text, count > MOST_ALTERNATIVES ? "string" : "a string");
   else
@@ -194,12 +194,12 @@ void parser_too_deep(Parser *parser, size_t offset) {
                  "this is nested too deeply; the limit is about %d levels", LIMIT_NESTING);
 }
 
-FormulaSyntax *parser_term(Parser *parser, FormulaSyntax term) {
-  for (size_t i = 0; i < G_N_ELEMENTS(term.operands) && term.operands[i]; i++)
-    term.depth = MAX(term.depth, term.operands[i]->depth + 1);
-  if (term.depth > LIMIT_NESTING)
-    parser_too_deep(parser, term.offset);
-  return classic_tree_copy(parser->tree, &term, sizeof term);
+FormulaSyntax *parser_formula(Parser *parser, FormulaSyntax formula) {
+  for (size_t i = 0; i < G_N_ELEMENTS(formula.operands) && formula.operands[i]; i++)
+    formula.depth = MAX(formula.depth, formula.operands[i]->depth + 1);
+  if (formula.depth > LIMIT_NESTING)
+    parser_too_deep(parser, formula.offset);
+  return classic_tree_copy(parser->tree, &formula, sizeof formula);
 }
 
 SetSyntax *parser_set(Parser *parser, SetSyntax set) {

@@ -4,10 +4,10 @@
 #include "tvp/classic/reporter.h"
 #include "tvp/classic/tree.h"
 
-typedef enum StartSymbol { GOAL_PROGRAM, GOAL_FORMULA, GOAL_STRUCTURES } StartSymbol;
+typedef enum StartSymbol { START_PROGRAM, START_FORMULA, START_STRUCTURES } StartSymbol;
 
 // Reads the bytes from `start` up to `end` of the reporter's text. Returns NULL after an error.
-ClassicTree *classic_parse(Reporter *reporter, StartSymbol goal, size_t start, size_t end);
+ClassicTree *classic_parse(Reporter *reporter, StartSymbol start_symbol, size_t start, size_t end);
 
 typedef struct Token {
   int kind; // a token of the grammar
@@ -18,7 +18,7 @@ typedef struct Token {
 // The whole text is scanned first, so that some tokens can be told apart by what follows them.
 typedef struct Parser {
   Reporter *reporter;
-  StartSymbol goal;
+  StartSymbol start_symbol;
   ClassicTree *tree;
   GArray *tokens;
   size_t next_token;
@@ -41,6 +41,6 @@ int parser_next_token(Parser *parser, NameSyntax **name, size_t *offset);
 void parser_syntax_error(Parser *parser, const char *const *expected, size_t count);
 
 // These add a node to the tree, and refuse one that is nested too deeply.
-FormulaSyntax *parser_term(Parser *parser, FormulaSyntax term);
+FormulaSyntax *parser_formula(Parser *parser, FormulaSyntax formula);
 SetSyntax *parser_set(Parser *parser, SetSyntax set);
 void parser_too_deep(Parser *parser, size_t offset);

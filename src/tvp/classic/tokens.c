@@ -96,7 +96,7 @@ static const char *last_scanned(Parser *parser, size_t length) {
 }
 
 static bool is_accepted(const Parser *parser, const Keyword *keyword) {
-  return parser->goal == GOAL_STRUCTURES ? keyword->in_structures : keyword->in_programs;
+  return parser->start_symbol == START_STRUCTURES ? keyword->in_structures : keyword->in_programs;
 }
 
 static void reject_keyword(Parser *parser, const Keyword *keyword, size_t offset) {
@@ -124,7 +124,7 @@ void parser_add_keyword(Parser *parser, size_t length) {
   for (size_t i = 0; i < G_N_ELEMENTS(KEYWORDS); i++)
     if (is_accepted(parser, &KEYWORDS[i]))
       g_ptr_array_add(candidates, (char *)KEYWORDS[i].spelling);
-  if (parser->goal == GOAL_PROGRAM)
+  if (parser->start_symbol == START_PROGRAM)
     g_ptr_array_add(candidates, (char *)"%class");
   reporter_unknown(parser->reporter, parser->scanned - length, "keyword", spelling, candidates);
   parser_add_token(parser, CLASSIC_CLASSIC_YYerror, length);
@@ -156,7 +156,7 @@ void parser_reject(Parser *parser, size_t length) {
   else if (g_ascii_isdigit(*sign))
     reporter_error(reporter, offset,
                    "'%s' is no value (0, 1 or 1/2), and a name cannot start with a digit%s", sign,
-                   parser->goal == GOAL_PROGRAM ? "; a label may be put in quotes" : "");
+                   parser->start_symbol == START_PROGRAM ? "; a label may be put in quotes" : "");
   else if (!g_unichar_isgraph(character) || g_unichar_isspace(character))
     reporter_error(reporter, offset,
                    "there is an invisible character U+%04X here; delete it, or type a plain space",

@@ -46,23 +46,23 @@ struct SetSyntax {
 };
 
 typedef enum FormulaSyntaxKind {
-  TERM_CONSTANT, // value
-  TERM_ATOM,     // name(variables)
-  TERM_PLUS,     // name+(variables)
-  TERM_STAR,     // name*(variables)
-  TERM_EQUAL,    // of two variables
-  TERM_UNEQUAL,
-  TERM_NOT,
-  TERM_AND,
-  TERM_OR,
-  TERM_IMPLIES,
-  TERM_IFF,
-  TERM_IF,
-  TERM_EXISTS, // E(variables) operand
-  TERM_FORALL,
-  TERM_TC,  // TC(variables)(step_variables) operand
-  TERM_ANY, // |/{operand : loop}
-  TERM_ALL, // &/{operand : loop}
+  SYNTAX_CONSTANT, // value
+  SYNTAX_ATOM,     // name(variables)
+  SYNTAX_PLUS,     // name+(variables)
+  SYNTAX_STAR,     // name*(variables)
+  SYNTAX_EQUAL,    // of two variables
+  SYNTAX_UNEQUAL,
+  SYNTAX_NOT,
+  SYNTAX_AND,
+  SYNTAX_OR,
+  SYNTAX_IMPLIES,
+  SYNTAX_IFF,
+  SYNTAX_IF,
+  SYNTAX_EXISTS, // E(variables) operand
+  SYNTAX_FORALL,
+  SYNTAX_TC,  // TC(variables)(step_variables) operand
+  SYNTAX_ANY, // |/{operand : loop}
+  SYNTAX_ALL, // &/{operand : loop}
 } FormulaSyntaxKind;
 
 // A formula as written.
@@ -86,21 +86,21 @@ typedef struct PropertySyntax {
 
 typedef enum ItemKind {
   ITEM_SET,       // %s name loop.set
-  ITEM_PREDICATE, // %p name(variables) properties shown, or %i with `= term`
-  ITEM_RULE,      // %r term ==> head
+  ITEM_PREDICATE, // %p name(variables) properties shown, or %i with `= formula`
+  ITEM_RULE,      // %r formula ==> head
   ITEM_FOREACH,   // foreach (loop) {body}
-  ITEM_FORMULA,   // term, in the body of %f
-  ITEM_UPDATE,    // name(variables) = term
+  ITEM_FORMULA,   // formula, in the body of %f
+  ITEM_UPDATE,    // name(variables) = formula
   // The clauses of an action, in the order in which they must be written.
   ITEM_PARAMETER,    // %param loop
   ITEM_TITLE,        // %t text
   ITEM_FOCUS,        // %f {body}
-  ITEM_PRECONDITION, // %p term
-  ITEM_MESSAGE,      // %message term -> text
-  ITEM_NEW,          // %new [term]
-  ITEM_CLONE,        // %clone [term]
+  ITEM_PRECONDITION, // %p formula
+  ITEM_MESSAGE,      // %message formula -> text
+  ITEM_NEW,          // %new [formula]
+  ITEM_CLONE,        // %clone [formula]
   ITEM_UPDATES,      // {body}
-  ITEM_RETAIN,       // %retain term
+  ITEM_RETAIN,       // %retain formula
   ITEM_IGNORED,      // a clause or declaration that only the decomposition engine reads
 } ItemKind;
 
@@ -110,7 +110,7 @@ typedef struct Item {
   size_t offset;
   const NameSyntax *name;
   GSList *variables; // of NameSyntax
-  const FormulaSyntax *term;
+  const FormulaSyntax *formula;
   const FormulaSyntax *head;
   ForeachSyntax loop;
   GSList *body;       // of Item
@@ -169,7 +169,7 @@ typedef struct ClassicTree {
   GSList *edges;        // of EdgeSyntax
   GSList *printed;      // of NameSyntax
   // Of a single formula.
-  const FormulaSyntax *term;
+  const FormulaSyntax *formula;
   // Of a TVS file.
   GSList *blocks; // of Block
 

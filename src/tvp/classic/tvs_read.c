@@ -219,7 +219,7 @@ TvsFile *tvs_read(const Preprocessed *text, const Vocabulary *vocabulary,
                       .nodes = nodes,
                       .spelling = spelling};
   g_autoptr(ClassicTree) tree =
-      classic_parse(&reader.reporter, GOAL_STRUCTURES, 0, preprocessed_length(text));
+      classic_parse(&reader.reporter, START_STRUCTURES, 0, preprocessed_length(text));
   if (!tree)
     return NULL;
   if (!vocabulary)

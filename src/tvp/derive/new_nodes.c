@@ -18,68 +18,68 @@ typedef struct NewNodeCheck {
   size_t effort; // counts down; at 0 every answer is "depends"
 } NewNodeCheck;
 
-static NewNodeCheck probe_for(const Action *action, Age others) {
+static NewNodeCheck check_for(const Action *action, Age others) {
   return (NewNodeCheck){
       .cloning = action->clone_formula != NULL, .others = others, .effort = 1000000};
 }
 
-static bool spend_effort(NewNodeCheck *probe) {
-  return probe->effort > 0 && probe->effort-- > 0;
+static bool spend_effort(NewNodeCheck *check) {
+  return check->effort > 0 && check->effort-- > 0;
 }
 
-static Age age_of(const NewNodeCheck *probe, const Ages *ages, Variable variable) {
+static Age age_of(const NewNodeCheck *check, const Ages *ages, Variable variable) {
   for (; ages; ages = ages->outer)
     if (ages->variable == variable)
       return ages->age;
-  return probe->others;
+  return check->others;
 }
 
-static bool has_argument(const NewNodeCheck *probe, const Formula *atom, const Ages *ages,
+static bool has_argument(const NewNodeCheck *check, const Formula *atom, const Ages *ages,
                          Age age) {
   for (size_t i = 0; i < atom->variable_count; i++)
-    if (age_of(probe, ages, atom->variables[i]) == age)
+    if (age_of(check, ages, atom->variables[i]) == age)
       return true;
   return false;
 }
 
 // All is 0 on a new node. A clone has the values of its original, but only among the clones.
-static Kleene atom_value(const NewNodeCheck *probe, const Formula *atom, const Ages *ages) {
-  bool touches_new = has_argument(probe, atom, ages, AGE_NEW);
-  bool touches_old = has_argument(probe, atom, ages, AGE_OLD);
+static Kleene atom_value(const NewNodeCheck *check, const Formula *atom, const Ages *ages) {
+  bool touches_new = has_argument(check, atom, ages, AGE_NEW);
+  bool touches_old = has_argument(check, atom, ages, AGE_OLD);
   if (atom->kind == FORMULA_EQUAL)
     return touches_new && touches_old ? KLEENE_FALSE : KLEENE_HALF;
   if (atom->predicate == PREDICATE_IS_NEW && (touches_new || touches_old))
     return kleene_from_bool(touches_new);
   if (atom->predicate < BUILT_IN_PREDICATES)
     return KLEENE_HALF;
-  return touches_new && (touches_old || !probe->cloning) ? KLEENE_FALSE : KLEENE_HALF;
+  return touches_new && (touches_old || !check->cloning) ? KLEENE_FALSE : KLEENE_HALF;
 }
 
-static Kleene value(NewNodeCheck *probe, const Formula *formula, const Ages *ages);
+static Kleene value(NewNodeCheck *check, const Formula *formula, const Ages *ages);
 
-static Kleene body_value(NewNodeCheck *probe, const Formula *quantifier, const Ages *ages,
+static Kleene body_value(NewNodeCheck *check, const Formula *quantifier, const Ages *ages,
                          Age age) {
-  return value(probe, quantifier->operands[0], &(Ages){quantifier->variables[0], age, ages});
+  return value(check, quantifier->operands[0], &(Ages){quantifier->variables[0], age, ages});
 }
 
-static bool has_no_step(NewNodeCheck *probe, const Formula *path, const Ages *ages, Age from,
+static bool has_no_step(NewNodeCheck *check, const Formula *path, const Ages *ages, Age from,
                         Age to) {
   Ages source = {path->variables[2], from, ages};
-  return value(probe, path->operands[0], &(Ages){path->variables[3], to, &source}) == KLEENE_FALSE;
+  return value(check, path->operands[0], &(Ages){path->variables[3], to, &source}) == KLEENE_FALSE;
 }
 
-static Kleene path_value(NewNodeCheck *probe, const Formula *path, const Ages *ages) {
-  bool none = (age_of(probe, ages, path->variables[0]) == AGE_NEW &&
-               has_no_step(probe, path, ages, AGE_NEW, AGE_ANY)) ||
-              (age_of(probe, ages, path->variables[1]) == AGE_NEW &&
-               has_no_step(probe, path, ages, AGE_ANY, AGE_NEW));
+static Kleene path_value(NewNodeCheck *check, const Formula *path, const Ages *ages) {
+  bool none = (age_of(check, ages, path->variables[0]) == AGE_NEW &&
+               has_no_step(check, path, ages, AGE_NEW, AGE_ANY)) ||
+              (age_of(check, ages, path->variables[1]) == AGE_NEW &&
+               has_no_step(check, path, ages, AGE_ANY, AGE_NEW));
   return none ? KLEENE_FALSE : KLEENE_HALF;
 }
 
-static Kleene connective_value(NewNodeCheck *probe, const Formula *formula, const Ages *ages) {
+static Kleene connective_value(NewNodeCheck *check, const Formula *formula, const Ages *ages) {
   Kleene of[3] = {KLEENE_HALF, KLEENE_HALF, KLEENE_HALF};
   for (size_t i = 0; i < formula->operand_count; i++)
-    of[i] = value(probe, formula->operands[i], ages);
+    of[i] = value(check, formula->operands[i], ages);
   switch (formula->kind) {
   case FORMULA_NOT:
     return kleene_not(of[0]);
@@ -94,41 +94,41 @@ static Kleene connective_value(NewNodeCheck *probe, const Formula *formula, cons
   }
 }
 
-static Kleene value(NewNodeCheck *probe, const Formula *formula, const Ages *ages) {
-  if (!spend_effort(probe))
+static Kleene value(NewNodeCheck *check, const Formula *formula, const Ages *ages) {
+  if (!spend_effort(check))
     return KLEENE_HALF;
   switch (formula->kind) {
   case FORMULA_CONSTANT:
     return formula->value;
   case FORMULA_ATOM:
   case FORMULA_EQUAL:
-    return atom_value(probe, formula, ages);
+    return atom_value(check, formula, ages);
   case FORMULA_EXISTS:
-    return kleene_and(body_value(probe, formula, ages, AGE_ANY), KLEENE_HALF);
+    return kleene_and(body_value(check, formula, ages, AGE_ANY), KLEENE_HALF);
   case FORMULA_FORALL:
-    return kleene_or(body_value(probe, formula, ages, AGE_ANY), KLEENE_HALF);
+    return kleene_or(body_value(check, formula, ages, AGE_ANY), KLEENE_HALF);
   case FORMULA_TC:
-    return path_value(probe, formula, ages);
+    return path_value(check, formula, ages);
   default:
-    return connective_value(probe, formula, ages);
+    return connective_value(check, formula, ages);
   }
 }
 
 // Whether the formula keeps its value on old nodes: no new node is a witness, a counterexample, or
 // part of a path between old nodes. All variables count as old.
-static bool ignores_new_nodes(NewNodeCheck *probe, const Formula *formula) {
-  if (!spend_effort(probe))
+static bool ignores_new_nodes(NewNodeCheck *check, const Formula *formula) {
+  if (!spend_effort(check))
     return false;
   if (formula->kind == FORMULA_EXISTS || formula->kind == FORMULA_FORALL) {
     Kleene neutral = kleene_from_bool(formula->kind == FORMULA_FORALL);
-    if (body_value(probe, formula, NULL, AGE_NEW) != neutral)
+    if (body_value(check, formula, NULL, AGE_NEW) != neutral)
       return false;
   }
-  if (formula->kind == FORMULA_TC && !has_no_step(probe, formula, NULL, AGE_OLD, AGE_NEW) &&
-      !has_no_step(probe, formula, NULL, AGE_NEW, AGE_OLD))
+  if (formula->kind == FORMULA_TC && !has_no_step(check, formula, NULL, AGE_OLD, AGE_NEW) &&
+      !has_no_step(check, formula, NULL, AGE_NEW, AGE_OLD))
     return false;
   for (size_t i = 0; i < formula->operand_count; i++)
-    if (!ignores_new_nodes(probe, formula->operands[i]))
+    if (!ignores_new_nodes(check, formula->operands[i]))
       return false;
   return true;
 }
@@ -138,13 +138,13 @@ static bool adds_nodes(const Action *action) {
 }
 
 static bool right_on_old_nodes(const Action *action, const Formula *formula) {
-  NewNodeCheck probe = probe_for(action, AGE_OLD);
-  return ignores_new_nodes(&probe, formula);
+  NewNodeCheck check = check_for(action, AGE_OLD);
+  return ignores_new_nodes(&check, formula);
 }
 
 static bool may_hold_on_new_node(const Action *action, const Formula *formula, Variable variable) {
-  NewNodeCheck probe = probe_for(action, AGE_ANY);
-  return value(&probe, formula, &(Ages){variable, AGE_NEW, NULL}) != KLEENE_FALSE;
+  NewNodeCheck check = check_for(action, AGE_ANY);
+  return value(&check, formula, &(Ages){variable, AGE_NEW, NULL}) != KLEENE_FALSE;
 }
 
 // Whether the formula looks at no node but those of its free variables.

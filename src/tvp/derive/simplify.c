@@ -31,26 +31,26 @@ struct OperandMatch {
   const OperandMatch *outer;
 };
 
-static bool variables_alike(Variable a, Variable b, const OperandMatch *pairing) {
-  for (; pairing; pairing = pairing->outer)
-    if (pairing->a == a || pairing->b == b)
-      return pairing->a == a && pairing->b == b;
+static bool variables_alike(Variable a, Variable b, const OperandMatch *match) {
+  for (; match; match = match->outer)
+    if (match->a == a || match->b == b)
+      return match->a == a && match->b == b;
   return a == b;
 }
 
 static bool all_alike(const Variable *a, const Variable *b, size_t count,
-                      const OperandMatch *pairing) {
+                      const OperandMatch *match) {
   for (size_t i = 0; i < count; i++)
-    if (!variables_alike(a[i], b[i], pairing))
+    if (!variables_alike(a[i], b[i], match))
       return false;
   return true;
 }
 
 // Shared subformulas can make a tree exponentially large, so `effort` counts down; running out
 // answers "no", which merely leaves a formula unsimplified.
-static bool alike(const Formula *a, const Formula *b, const OperandMatch *pairing, size_t *effort) {
+static bool alike(const Formula *a, const Formula *b, const OperandMatch *match, size_t *effort) {
   if (a->kind != b->kind || a->depth != b->depth || a->free_count != b->free_count ||
-      !all_alike(a->free, b->free, a->free_count, pairing))
+      !all_alike(a->free, b->free, a->free_count, match))
     return false;
   if (a == b)
     return true;
@@ -63,15 +63,15 @@ static bool alike(const Formula *a, const Formula *b, const OperandMatch *pairin
                  : a->kind == FORMULA_EXISTS || a->kind == FORMULA_FORALL ? 1
                                                                           : 0;
   size_t arguments = a->variable_count - bound;
-  if (!all_alike(a->variables, b->variables, arguments, pairing))
+  if (!all_alike(a->variables, b->variables, arguments, match))
     return false;
   OperandMatch inner[2];
   for (size_t i = 0; i < bound; i++) {
-    inner[i] = (OperandMatch){a->variables[arguments + i], b->variables[arguments + i], pairing};
-    pairing = &inner[i];
+    inner[i] = (OperandMatch){a->variables[arguments + i], b->variables[arguments + i], match};
+    match = &inner[i];
   }
   for (size_t i = 0; i < a->operand_count; i++)
-    if (!alike(a->operands[i], b->operands[i], pairing, effort))
+    if (!alike(a->operands[i], b->operands[i], match, effort))
       return false;
   return true;
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-// Text from `offset` up to the next stretch. It was either copied in one piece from `location`, or
+// Text from `offset` up to the next segment. It was either copied in one piece from `location`, or
 // comes from the body of a macro that was called there.
 typedef struct TextSegment {
   size_t offset;
@@ -11,16 +11,16 @@ typedef struct TextSegment {
   const Macro *macro;
 } TextSegment;
 
-// Locating a byte walks through its stretch, so stretches are kept short.
+// Locating a byte walks through its segment, so segments are kept short.
 enum { STRETCH_BYTES = 96 };
 
 struct Preprocessed {
   const Source *source;
   Macros *macros;
   GString *text;
-  GArray *stretches;
+  GArray *segments;
   GArray *properties;      // of PropertiesMention
-  const char *copied_upto; // in a source: what would continue the last stretch
+  const char *copied_upto; // in a source: what would continue the last segment
   bool is_paired;
 };
 
@@ -34,11 +34,11 @@ Preprocessed *preprocessed_new(const Source *source, Macros *macros) {
       (Preprocessed){.source = source,
                      .macros = macros,
                      .text = g_string_sized_new(source->length),
-                     .stretches = g_array_new(false, false, sizeof(TextSegment)),
+                     .segments = g_array_new(false, false, sizeof(TextSegment)),
                      .properties = g_array_new(false, false, sizeof(PropertiesMention))};
   g_array_set_clear_func(preprocessed->properties, clear_mention);
   TextSegment first = {.location = {source, 1, 1}};
-  g_array_append_val(preprocessed->stretches, first);
+  g_array_append_val(preprocessed->segments, first);
   return preprocessed;
 }
 
@@ -47,7 +47,7 @@ void preprocessed_free(Preprocessed *preprocessed) {
     return;
   macros_free(preprocessed->macros);
   g_string_free(preprocessed->text, true);
-  g_array_unref(preprocessed->stretches);
+  g_array_unref(preprocessed->segments);
   g_array_unref(preprocessed->properties);
   g_free(preprocessed);
 }
@@ -79,9 +79,9 @@ static void collect_properties(Preprocessed *preprocessed, const Lexeme *comment
   }
 }
 
-static bool continues_stretch(const Preprocessed *preprocessed, const Lexeme *lexeme) {
-  const GArray *stretches = preprocessed->stretches;
-  const TextSegment *last = &g_array_index(stretches, TextSegment, stretches->len - 1);
+static bool continues_segment(const Preprocessed *preprocessed, const Lexeme *lexeme) {
+  const GArray *segments = preprocessed->segments;
+  const TextSegment *last = &g_array_index(segments, TextSegment, segments->len - 1);
   if (lexeme->macro != last->macro || lexeme->location.source != last->location.source)
     return false;
   if (lexeme->macro)
@@ -98,9 +98,9 @@ static bool opens_paired_block(const Lexeme *lexeme) {
 }
 
 void preprocessed_append(Preprocessed *preprocessed, const Lexeme *lexeme) {
-  if (!continues_stretch(preprocessed, lexeme)) {
-    TextSegment stretch = {preprocessed->text->len, lexeme->location, lexeme->macro};
-    g_array_append_val(preprocessed->stretches, stretch);
+  if (!continues_segment(preprocessed, lexeme)) {
+    TextSegment segment = {preprocessed->text->len, lexeme->location, lexeme->macro};
+    g_array_append_val(preprocessed->segments, segment);
   }
   preprocessed->is_paired |= opens_paired_block(lexeme);
   if (lexeme->kind == LEXEME_COMMENT)
@@ -135,33 +135,33 @@ const PropertiesMention *preprocessed_properties(const Preprocessed *preprocesse
   return (const void *)preprocessed->properties->data;
 }
 
-static const TextSegment *stretch_at(const Preprocessed *preprocessed, size_t offset) {
-  const TextSegment *stretches = &g_array_index(preprocessed->stretches, TextSegment, 0);
+static const TextSegment *segment_at(const Preprocessed *preprocessed, size_t offset) {
+  const TextSegment *segments = &g_array_index(preprocessed->segments, TextSegment, 0);
   size_t low = 0;
-  size_t high = preprocessed->stretches->len;
+  size_t high = preprocessed->segments->len;
   while (high - low > 1) {
     size_t middle = low + (high - low) / 2;
-    if (stretches[middle].offset <= offset)
+    if (segments[middle].offset <= offset)
       low = middle;
     else
       high = middle;
   }
-  return &stretches[low];
+  return &segments[low];
 }
 
 Location preprocessed_locate(const Preprocessed *preprocessed, size_t offset) {
   offset = MIN(offset, preprocessed->text->len);
-  const TextSegment *stretch = stretch_at(preprocessed, offset);
-  Location location = stretch->location;
-  if (!stretch->macro)
-    location_advance(&location, preprocessed->text->str + stretch->offset,
-                     offset - stretch->offset);
+  const TextSegment *segment = segment_at(preprocessed, offset);
+  Location location = segment->location;
+  if (!segment->macro)
+    location_advance(&location, preprocessed->text->str + segment->offset,
+                     offset - segment->offset);
   return location;
 }
 
 void preprocessed_note_macro(const Preprocessed *preprocessed, size_t offset,
                              Diagnostics *diagnostics) {
-  const Macro *macro = stretch_at(preprocessed, offset)->macro;
+  const Macro *macro = segment_at(preprocessed, offset)->macro;
   if (macro)
     diagnostics_note(diagnostics, macro->location, "this comes from the macro '%s', defined %s",
                      macro->name, macro->location.source ? "here" : "with -D");

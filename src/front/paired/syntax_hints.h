@@ -3,13 +3,13 @@
 
 #include "front/paired/tree.h"
 
-typedef struct Habit {
+typedef struct SyntaxHint {
   const char *advice; // NULL if none was recognised
   const char *place;  // where it shows in the text
-} Habit;
+} SyntaxHint;
 
 // Looks at the declaration or statement of `text` in which the grammar refused `token`.
-Habit habit_behind(const char *text, Span token);
+SyntaxHint syntax_hint_for_token(const char *text, Span token);
 
 // Advice about a name that nothing declares, or NULL.
-const char *habit_behind_name(const char *name);
+const char *syntax_hint_for_name(const char *name);

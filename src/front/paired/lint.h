@@ -5,4 +5,4 @@
 #include "front/paired/tree.h"
 
 // `classes` holds ClassSyntax.
-void warn_about_slips(Diagnostics *diagnostics, const GPtrArray *classes);
+void lint_classes(Diagnostics *diagnostics, const GPtrArray *classes);

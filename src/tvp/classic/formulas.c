@@ -81,7 +81,7 @@ static void report_unbound(Elaborator *elaborator, const NameSyntax *name) {
                  name->text, name->text, known->str);
 }
 
-// Fills `variables` with those that the NameSyntaxs mean.
+// Fills `variables` with those that the names mean.
 static void use_variables(Elaborator *elaborator, const GSList *names, Variable *variables) {
   for (; names; names = names->next, variables++) {
     const NameSyntax *name = names->data;
@@ -93,7 +93,7 @@ static void use_variables(Elaborator *elaborator, const GSList *names, Variable 
 
 // Formulas
 
-static const Formula *elaborate(Elaborator *elaborator, const FormulaSyntax *term,
+static const Formula *elaborate(Elaborator *elaborator, const FormulaSyntax *syntax,
                                 const Environment *environment);
 
 // What stands in for a formula with an error.
@@ -111,136 +111,137 @@ static const Formula *within_limits(Elaborator *elaborator, const Formula *formu
 
 // Not inlined, so that its array stays out of the recursion's frames.
 G_GNUC_NO_INLINE
-static const Formula *elaborate_atom(Elaborator *elaborator, const FormulaSyntax *term,
+static const Formula *elaborate_atom(Elaborator *elaborator, const FormulaSyntax *syntax,
                                      const Environment *environment) {
   Vocabulary *vocabulary = elaborator->scope.vocabulary;
   const Predicate *predicate =
-      elaborate_predicate(elaborator, term->name, g_slist_length(term->variables), environment);
+      elaborate_predicate(elaborator, syntax->name, g_slist_length(syntax->variables), environment);
   if (!predicate)
     return placeholder(elaborator);
   Variable arguments[LIMIT_ARITY] = {0};
-  use_variables(elaborator, term->variables, arguments);
-  if (term->kind == TERM_PLUS)
+  use_variables(elaborator, syntax->variables, arguments);
+  if (syntax->kind == SYNTAX_PLUS)
     return formula_plus(vocabulary, predicate->index, arguments[0], arguments[1]);
-  if (term->kind == TERM_STAR)
+  if (syntax->kind == SYNTAX_STAR)
     return formula_star(vocabulary, predicate->index, arguments[0], arguments[1]);
   return formula_atom(vocabulary, predicate->index, arguments);
 }
 
-static const Formula *elaborate_comparison(Elaborator *elaborator, const FormulaSyntax *term) {
+static const Formula *elaborate_comparison(Elaborator *elaborator, const FormulaSyntax *syntax) {
   Variable sides[2] = {0};
-  use_variables(elaborator, term->variables, sides);
-  return (term->kind == TERM_EQUAL ? formula_equal : formula_unequal)(elaborator->scope.vocabulary,
-                                                                      sides[0], sides[1]);
+  use_variables(elaborator, syntax->variables, sides);
+  return (syntax->kind == SYNTAX_EQUAL ? formula_equal : formula_unequal)(
+      elaborator->scope.vocabulary, sides[0], sides[1]);
 }
 
-static const Formula *elaborate_quantifier(Elaborator *elaborator, const FormulaSyntax *term,
+static const Formula *elaborate_quantifier(Elaborator *elaborator, const FormulaSyntax *syntax,
                                            const Environment *environment) {
-  guint outer = elaborator_bind(elaborator, term->variables);
-  const Formula *formula = elaborate(elaborator, term->operands[0], environment);
+  guint outer = elaborator_bind(elaborator, syntax->variables);
+  const Formula *formula = elaborate(elaborator, syntax->operands[0], environment);
   for (guint i = elaborator->variables->len; i-- > outer && !elaborator->reporter->stopped;)
-    formula = (term->kind == TERM_EXISTS ? formula_exists : formula_forall)(
+    formula = (syntax->kind == SYNTAX_EXISTS ? formula_exists : formula_forall)(
         elaborator->scope.vocabulary, g_array_index(elaborator->variables, Variable, i), formula);
   g_array_set_size(elaborator->variables, outer);
   return formula;
 }
 
-static const Formula *elaborate_closure(Elaborator *elaborator, const FormulaSyntax *term,
+static const Formula *elaborate_closure(Elaborator *elaborator, const FormulaSyntax *syntax,
                                         const Environment *environment) {
   Variable ends[2] = {0};
-  use_variables(elaborator, term->variables, ends);
+  use_variables(elaborator, syntax->variables, ends);
   size_t failures = reporter_failures(elaborator->reporter);
-  guint outer = elaborator_bind(elaborator, term->step_variables);
+  guint outer = elaborator_bind(elaborator, syntax->step_variables);
   Variable v = g_array_index(elaborator->variables, Variable, outer);
   Variable w = g_array_index(elaborator->variables, Variable, outer + 1);
-  const Formula *step = elaborate(elaborator, term->operands[0], environment);
+  const Formula *step = elaborate(elaborator, syntax->operands[0], environment);
   g_array_set_size(elaborator->variables, outer);
   if (reporter_failures(elaborator->reporter) > failures)
     return placeholder(elaborator);
   if (v != w && formula_has_free(step, v) && formula_has_free(step, w))
     return formula_tc(elaborator->scope.vocabulary, ends[0], ends[1], v, w, step);
-  reporter_error(elaborator->reporter, ((const NameSyntax *)term->step_variables->data)->offset,
+  reporter_error(elaborator->reporter, ((const NameSyntax *)syntax->step_variables->data)->offset,
                  "a step of TC needs two different variables, and its formula must use both");
   return placeholder(elaborator);
 }
 
-static const Formula *elaborate_chain(Elaborator *elaborator, const FormulaSyntax *term,
+static const Formula *elaborate_chain(Elaborator *elaborator, const FormulaSyntax *syntax,
                                       const Environment *environment) {
   Vocabulary *vocabulary = elaborator->scope.vocabulary;
-  g_autoptr(GPtrArray) range = elaborate_set(elaborator, term->loop.set, environment);
-  const Formula *chain = formula_constant(vocabulary, kleene_from_bool(term->kind == TERM_ALL));
+  g_autoptr(GPtrArray) range = elaborate_set(elaborator, syntax->loop.set, environment);
+  const Formula *chain = formula_constant(vocabulary, kleene_from_bool(syntax->kind == SYNTAX_ALL));
   for (guint i = 0; i < range->len && !elaborator->reporter->stopped; i++) {
-    Environment inner = {term->loop.variable->text, range->pdata[i], environment};
-    const Formula *link = elaborate(elaborator, term->operands[0], &inner);
+    Environment inner = {syntax->loop.variable->text, range->pdata[i], environment};
+    const Formula *link = elaborate(elaborator, syntax->operands[0], &inner);
     if (i > 0)
-      link = (term->kind == TERM_ALL ? formula_and : formula_or)(vocabulary, chain, link);
-    chain = within_limits(elaborator, link, term->offset);
+      link = (syntax->kind == SYNTAX_ALL ? formula_and : formula_or)(vocabulary, chain, link);
+    chain = within_limits(elaborator, link, syntax->offset);
   }
   return chain;
 }
 
-static const Formula *elaborate_connective(Elaborator *elaborator, const FormulaSyntax *term,
+static const Formula *elaborate_connective(Elaborator *elaborator, const FormulaSyntax *syntax,
                                            const Environment *environment) {
   Vocabulary *vocabulary = elaborator->scope.vocabulary;
   const Formula *operands[3] = {0};
-  for (size_t i = 0; i < G_N_ELEMENTS(operands) && term->operands[i]; i++)
-    operands[i] = elaborate(elaborator, term->operands[i], environment);
-  switch (term->kind) {
-  case TERM_NOT:
+  for (size_t i = 0; i < G_N_ELEMENTS(operands) && syntax->operands[i]; i++)
+    operands[i] = elaborate(elaborator, syntax->operands[i], environment);
+  switch (syntax->kind) {
+  case SYNTAX_NOT:
     return formula_not(vocabulary, operands[0]);
-  case TERM_AND:
+  case SYNTAX_AND:
     return formula_and(vocabulary, operands[0], operands[1]);
-  case TERM_OR:
+  case SYNTAX_OR:
     return formula_or(vocabulary, operands[0], operands[1]);
-  case TERM_IMPLIES:
+  case SYNTAX_IMPLIES:
     return formula_implies(vocabulary, operands[0], operands[1]);
-  case TERM_IFF:
+  case SYNTAX_IFF:
     return formula_iff(vocabulary, operands[0], operands[1]);
   default:
     return formula_if(vocabulary, operands[0], operands[1], operands[2]);
   }
 }
 
-static const Formula *elaborate_by_kind(Elaborator *elaborator, const FormulaSyntax *term,
+static const Formula *elaborate_by_kind(Elaborator *elaborator, const FormulaSyntax *syntax,
                                         const Environment *environment) {
-  switch (term->kind) {
-  case TERM_CONSTANT:
-    return formula_constant(elaborator->scope.vocabulary, term->value);
-  case TERM_ATOM:
-  case TERM_PLUS:
-  case TERM_STAR:
-    return elaborate_atom(elaborator, term, environment);
-  case TERM_EQUAL:
-  case TERM_UNEQUAL:
-    return elaborate_comparison(elaborator, term);
-  case TERM_EXISTS:
-  case TERM_FORALL:
-    return elaborate_quantifier(elaborator, term, environment);
-  case TERM_TC:
-    return elaborate_closure(elaborator, term, environment);
-  case TERM_ANY:
-  case TERM_ALL:
-    return elaborate_chain(elaborator, term, environment);
+  switch (syntax->kind) {
+  case SYNTAX_CONSTANT:
+    return formula_constant(elaborator->scope.vocabulary, syntax->value);
+  case SYNTAX_ATOM:
+  case SYNTAX_PLUS:
+  case SYNTAX_STAR:
+    return elaborate_atom(elaborator, syntax, environment);
+  case SYNTAX_EQUAL:
+  case SYNTAX_UNEQUAL:
+    return elaborate_comparison(elaborator, syntax);
+  case SYNTAX_EXISTS:
+  case SYNTAX_FORALL:
+    return elaborate_quantifier(elaborator, syntax, environment);
+  case SYNTAX_TC:
+    return elaborate_closure(elaborator, syntax, environment);
+  case SYNTAX_ANY:
+  case SYNTAX_ALL:
+    return elaborate_chain(elaborator, syntax, environment);
   default:
-    return elaborate_connective(elaborator, term, environment);
+    return elaborate_connective(elaborator, syntax, environment);
   }
 }
 
-static const Formula *elaborate(Elaborator *elaborator, const FormulaSyntax *term,
+static const Formula *elaborate(Elaborator *elaborator, const FormulaSyntax *syntax,
                                 const Environment *environment) {
-  if (!elaborator_spend(elaborator, term->offset, 1 + elaborator->variables->len / 32))
+  if (!elaborator_spend(elaborator, syntax->offset, 1 + elaborator->variables->len / 32))
     return placeholder(elaborator);
-  return within_limits(elaborator, elaborate_by_kind(elaborator, term, environment), term->offset);
+  return within_limits(elaborator, elaborate_by_kind(elaborator, syntax, environment),
+                       syntax->offset);
 }
 
-const Formula *elaborate_closed(Elaborator *elaborator, const FormulaSyntax *term,
+const Formula *elaborate_closed(Elaborator *elaborator, const FormulaSyntax *syntax,
                                 const Environment *environment) {
   elaborator->allows_free = elaborator->scope_is_unknown;
-  return elaborate(elaborator, term, environment);
+  return elaborate(elaborator, syntax, environment);
 }
 
-const Formula *elaborate_open(Elaborator *elaborator, const FormulaSyntax *term,
+const Formula *elaborate_open(Elaborator *elaborator, const FormulaSyntax *syntax,
                               const Environment *environment) {
   elaborator->allows_free = true;
-  return elaborate(elaborator, term, environment);
+  return elaborate(elaborator, syntax, environment);
 }

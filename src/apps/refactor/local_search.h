@@ -7,7 +7,7 @@
 #include "apps/refactor/holes.h"
 
 // From an instance that meets the assumptions, reaches one on which the programs differ; or NULL.
-Instance *instance_walk(const Z3 *z3, const Instance *origin, Budget *budget);
+Instance *instance_search_locally(const Z3 *z3, const Instance *origin, Budget *budget);
 
 // Whether the instance meets the assumptions and the interpreter sees the programs differ. If so,
 // makes each of its choices as plain as it can be for that to stay true.

@@ -2,7 +2,7 @@
 //
 // The words below are not reserved, so the grammar reads them as names and fails only some tokens
 // later. The patterns see only code that it has already refused.
-#include "front/paired/habits.h"
+#include "front/paired/syntax_hints.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ enum { MAX_REACH = 200 };
 static const struct {
   const char *pattern;
   const char *advice;
-} habits[] = {
+} hints[] = {
     {"%expression\\s+(\\w+)\\s*(?:%|assigns\\b|reads\\b)",
      "an abstract expression has a type and a name, as in '%expression bool e'"},
     {"%(?:statement|expression\\s+\\w+)\\s+\\w+(?:\\s+(?:assigns|reads)\\s+\\w+!?(?:\\s*,\\s*\\w+!?"
@@ -67,25 +67,25 @@ static const struct {
 };
 
 // Compiled when first needed, and never changed.
-static const GRegex *regex_of(size_t habit) {
-  static GRegex *regexes[G_N_ELEMENTS(habits)];
-  if (g_once_init_enter(&regexes[habit]))
-    g_once_init_leave(&regexes[habit], g_regex_new(habits[habit].pattern, G_REGEX_RAW, 0, NULL));
-  return regexes[habit];
+static const GRegex *regex_of(size_t hint) {
+  static GRegex *regexes[G_N_ELEMENTS(hints)];
+  if (g_once_init_enter(&regexes[hint]))
+    g_once_init_leave(&regexes[hint], g_regex_new(hints[hint].pattern, G_REGEX_RAW, 0, NULL));
+  return regexes[hint];
 }
 
 static bool ends_phrase(char character) {
   return character == ';' || character == '{' || character == '}' || character == '\0';
 }
 
-Habit habit_behind(const char *text, Span token) {
+SyntaxHint syntax_hint_for_token(const char *text, Span token) {
   const char *begin = token.begin, *end = token.begin;
   while (begin > text && token.begin - begin < MAX_REACH && !ends_phrase(begin[-1]))
     begin--;
   while (end - token.begin < MAX_REACH && !ends_phrase(*end))
     end++;
   g_autofree char *phrase = g_strndup(begin, end - begin + 1);
-  for (size_t i = 0; i < G_N_ELEMENTS(habits); i++) {
+  for (size_t i = 0; i < G_N_ELEMENTS(hints); i++) {
     g_autoptr(GMatchInfo) match = NULL;
     int start, stop;
     if (!g_regex_match(regex_of(i), phrase, 0, &match) ||
@@ -93,12 +93,12 @@ Habit habit_behind(const char *text, Span token) {
       continue;
     // What starts after the refused token cannot be the reason.
     if (start == stop ? begin + start == token.begin : begin + start <= token.begin)
-      return (Habit){habits[i].advice, begin + start};
+      return (SyntaxHint){hints[i].advice, begin + start};
   }
-  return (Habit){NULL, NULL};
+  return (SyntaxHint){NULL, NULL};
 }
 
-const char *habit_behind_name(const char *name) {
+const char *syntax_hint_for_name(const char *name) {
   static const struct {
     const char *names; // each between spaces
     const char *advice;
