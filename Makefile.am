@@ -46,7 +46,8 @@ check_LIBRARIES = libsupport.a
 libsupport_a_SOURCES = tests/support/support.c tests/support/support.h
 LDADD = libsupport.a $(LIBRARIES_USED) $(CMOCKA_LIBS)
 check_PROGRAMS =
-TESTS = $(check_PROGRAMS)
+dist_check_SCRIPTS = tests/architecture/test_layers
+TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
 THREAD_TESTS =
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \

@@ -9,22 +9,22 @@
 #define REPLACEMENT_CHARACTER "\uFFFD"
 enum { DOS_END_OF_FILE = 0x1A };
 
-typedef struct Encoding {
+typedef struct WideEncoding {
   const char *name;
   size_t unit; // bytes in a code unit, and in the mark
   const char *mark;
-} Encoding;
+} WideEncoding;
 
-static const Encoding wide_encodings[] = {{"UTF-32LE", 4, "\xFF\xFE\0\0"},
-                                          {"UTF-32BE", 4, "\0\0\xFE\xFF"},
-                                          {"UTF-16LE", 2, "\xFF\xFE"},
-                                          {"UTF-16BE", 2, "\xFE\xFF"}};
+static const WideEncoding wide_encodings[] = {{"UTF-32LE", 4, "\xFF\xFE\0\0"},
+                                              {"UTF-32BE", 4, "\0\0\xFE\xFF"},
+                                              {"UTF-16LE", 2, "\xFF\xFE"},
+                                              {"UTF-16BE", 2, "\xFE\xFF"}};
 enum { UTF_16LE = 2, UTF_16BE = 3 };
 
 // NULL for text whose units are bytes.
-static const Encoding *wide_encoding_of(const char *bytes, size_t length) {
+static const WideEncoding *wide_encoding_of(const char *bytes, size_t length) {
   for (size_t i = 0; i < G_N_ELEMENTS(wide_encodings); i++) {
-    const Encoding *wide = &wide_encodings[i];
+    const WideEncoding *wide = &wide_encodings[i];
     if (length >= wide->unit && memcmp(bytes, wide->mark, wide->unit) == 0)
       return wide;
   }
@@ -41,7 +41,7 @@ static const Encoding *wide_encoding_of(const char *bytes, size_t length) {
 // The text in UTF-8, or NULL if the system lacks the encoding. A unit that has no meaning becomes
 // the replacement character. For NULL `wide`, what is UTF-8 stays, and other bytes are
 // Windows-1252.
-static GString *to_utf8(const char *bytes, size_t length, const Encoding *wide) {
+static GString *to_utf8(const char *bytes, size_t length, const WideEncoding *wide) {
   if (!wide && g_utf8_validate_len(bytes, length, NULL))
     return g_string_new_len(bytes, (gssize)length);
   GIConv converter = g_iconv_open("UTF-8", wide ? wide->name : "WINDOWS-1252");

@@ -68,7 +68,7 @@ static FigureSet *figure_set_at_lines(const Drawing *drawing, const AnalysisView
     g_array_append_vals(starts, own->data, own->len);
   }
   g_autoptr(GArray) labels = line_start_labels(starts);
-  return analysis_view_figure_set_at(view, labels);
+  return figures_at_labels(view, labels);
 }
 
 static FigureSet *figure_set_at_locations(const Drawing *drawing, const AnalysisView *view,
@@ -80,7 +80,7 @@ static FigureSet *figure_set_at_locations(const Drawing *drawing, const Analysis
       return no_such_location(drawing, view, "location", *patterns);
     g_array_append_vals(labels, own->data, own->len);
   }
-  return analysis_view_figure_set_at(view, labels);
+  return figures_at_labels(view, labels);
 }
 
 static bool equal_but_for_spaces(const char *a, const char *b) {
@@ -130,8 +130,7 @@ static FigureSet *figure_set_of_step(const Drawing *drawing, const AnalysisView 
   if (edges == NULL)
     return NULL;
   g_autoptr(Stepper) stepper = stepper_new(view->analysis);
-  FigureSet *figures =
-      analysis_view_figure_set_of_stages(view, stepper, edges, settings->structure);
+  FigureSet *figures = figures_of_stages(view, stepper, edges, settings->structure);
   if (figures == NULL && settings->structure > 0)
     command_error(drawing->invocation, "'%s' has no structure %zu that its action applies to",
                   settings->step, settings->structure);
@@ -144,7 +143,7 @@ static FigureSet *figure_set_of_step(const Drawing *drawing, const AnalysisView 
 static FigureSet *figure_set_of_loops(const Drawing *drawing, const AnalysisView *view) {
   g_autoptr(GArray) labels = analysis_view_loop_heads(view, drawing->settings->method);
   if (labels->len > 0)
-    return analysis_view_figure_set_at(view, labels);
+    return figures_at_labels(view, labels);
   if (view->proof != NULL)
     command_error(drawing->invocation,
                   "the analysis did not get into '%s'; see what tvla3 check says",
@@ -170,7 +169,7 @@ FigureSet *draw_analysis_view(Drawing *drawing, AnalysisView *view) {
   if (settings->step != NULL)
     return figure_set_of_step(drawing, view);
   if (settings->cfg)
-    return analysis_view_figure_set_of_flow(view);
+    return figures_of_flow(view);
   if (settings->method != NULL || (settings->invariant && view->proof == NULL))
     return figure_set_of_loops(drawing, view);
   if (settings->counterexample && view->fixpoint->findings->len == 0) {
@@ -180,9 +179,8 @@ FigureSet *draw_analysis_view(Drawing *drawing, AnalysisView *view) {
   g_autoptr(GArray) labels = drawing->to_folder && view->proof == NULL
                                  ? analysis_view_printed_labels(view)
                                  : analysis_view_main_labels(view);
-  FigureSet *figures =
-      settings->invariant ? figure_set_new(NULL) : analysis_view_figure_set_of_alarms(view);
+  FigureSet *figures = settings->invariant ? figure_set_new(NULL) : figures_of_alarms(view);
   if (!settings->counterexample)
-    figure_set_append(figures, analysis_view_figure_set_at(view, labels));
+    figure_set_append(figures, figures_at_labels(view, labels));
   return figures;
 }

@@ -3,23 +3,23 @@ libtvla3_a_SOURCES += \
   src/engine/blur.c src/engine/blur.h \
   src/engine/code.c src/engine/code.h \
   src/engine/coerce.c src/engine/coerce.h \
-  src/engine/worker_pool.c src/engine/worker_pool.h \
-  src/engine/incompleteness.c src/engine/incompleteness.h \
   src/engine/events.c src/engine/events.h \
   src/engine/fixpoint.c src/engine/fixpoint.h \
   src/engine/flow.c src/engine/flow.h \
   src/engine/focus.c src/engine/focus.h \
   src/engine/focus_plan.c src/engine/focus_plan.h \
   src/engine/focus_scan.c src/engine/focus_scan.h \
+  src/engine/incompleteness.c src/engine/incompleteness.h \
   src/engine/join.c src/engine/join.h \
   src/engine/result.c \
   src/engine/stages.c src/engine/stages.h \
   src/engine/statistics.c src/engine/statistics.h \
   src/engine/stopwatch.h \
   src/engine/store.h \
-  src/engine/transition_graph.c src/engine/transition_graph.h \
   src/engine/transformer.c src/engine/transformer.h \
-  src/engine/update.c src/engine/update.h
+  src/engine/transition_graph.c src/engine/transition_graph.h \
+  src/engine/update.c src/engine/update.h \
+  src/engine/worker_pool.c src/engine/worker_pool.h
 
 check_PROGRAMS += tests/engine/test_engine tests/engine/test_properties
 THREAD_TESTS += tests/engine/test_properties

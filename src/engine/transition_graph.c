@@ -44,6 +44,7 @@ void transition_graph_set_structure(TransitionGraph *graph, size_t state,
 }
 
 void transition_graph_add_step(TransitionGraph *graph, size_t from, const Edge *edge, size_t to) {
+  g_assert(!graph->arrivals);
   TransitionEdge step = {edge, from == NO_STATE ? 0 : from + 1, to + 1};
   g_array_append_val(graph->steps, step);
 }
@@ -75,6 +76,7 @@ static void clear_path_step(void *step) {
 }
 
 GArray *transition_graph_shortest_path(TransitionGraph *graph, size_t state) {
+  g_assert(state < graph->structures->len);
   if (!graph->arrivals)
     search(graph);
   size_t length = 0;

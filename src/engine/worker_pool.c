@@ -7,7 +7,7 @@
 enum { RING_SIZE = 64, CACHE_LINE = 64, SPINS_BEFORE_SLEEP = 4000 };
 
 // On a busy machine a worker may lose its processor in the middle of a job, and hold up everything.
-// After such a stall the worker pool works alone for a while, which bounds the loss.
+// After such a stall the pool works alone for a while, which bounds the loss.
 static const double STALL_SECONDS = 0.001;
 static const double ALONE_PER_STALL = 20;
 
@@ -79,7 +79,7 @@ static void sleep_until_needed(WorkerPool *pool) {
   pthread_mutex_unlock(&pool->lock);
 }
 
-static void *help(void *data) {
+static void *work(void *data) {
   Worker *worker = data;
   WorkerPool *pool = worker->pool;
   for (size_t spins = 0; !atomic_load(&pool->cancelled);)
@@ -100,7 +100,7 @@ static void start_workers(WorkerPool *pool) {
     Worker *worker = &pool->workers[pool->started];
     worker->pool = pool;
     worker->transformer = transformer_new(pool->own->code, pool->own->options);
-    if (pthread_create(&worker->thread, NULL, help, worker) != 0) {
+    if (pthread_create(&worker->thread, NULL, work, worker) != 0) {
       transformer_free(worker->transformer);
       pool->wanted = pool->started;
       return;
@@ -154,6 +154,7 @@ bool worker_pool_is_idle(const WorkerPool *pool) {
 }
 
 void worker_pool_submit(WorkerPool *pool, Job job, bool shared) {
+  g_assert(!worker_pool_is_full(pool));
   pool->ring[pool->submitted++ % RING_SIZE].job = job;
   if (!shared || pool->wanted == 0)
     return;
@@ -198,6 +199,7 @@ static void wait_for_worker(WorkerPool *pool, RingSlot *slot) {
 }
 
 Events *worker_pool_collect(WorkerPool *pool, Job *job) {
+  g_assert(!worker_pool_is_idle(pool));
   RingSlot *slot = &pool->ring[pool->collected % RING_SIZE];
   while (!is_done(slot))
     if (!do_one_job(pool, pool->own, pool->submitted))

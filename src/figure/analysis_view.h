@@ -18,9 +18,9 @@ AnalysisView analysis_view_of_analysis(const Fixpoint *fixpoint, Selection selec
 // The proof must have a fixpoint.
 AnalysisView analysis_view_of_proof(const Proof *proof, Selection selection);
 
-Reading *analysis_view_reading(const AnalysisView *analysis_view, size_t label);
+Reading *analysis_view_reading(const AnalysisView *view, size_t label);
 // Says where a location is: by its name, or by method and source lines. The caller frees it.
-char *analysis_view_title(const AnalysisView *analysis_view, size_t label);
+char *analysis_view_title(const AnalysisView *view, size_t label);
 
 // A source line that starts to run at a location.
 typedef struct LineStart {
@@ -30,31 +30,31 @@ typedef struct LineStart {
 } LineStart;
 
 // All of them, by location.
-GArray *analysis_view_line_starts(const AnalysisView *analysis_view);
+GArray *analysis_view_line_starts(const AnalysisView *view);
 
 // Each of these returns an array of labels (size_t).
 GArray *line_start_labels(const GArray *starts);
-GArray *analysis_view_labels_named(const AnalysisView *analysis_view, const char *pattern);
+GArray *analysis_view_labels_named(const AnalysisView *view, const char *pattern);
 // The heads of loops. In a proof, those of one method, or its start and end if it has no loop.
-GArray *analysis_view_loop_heads(const AnalysisView *analysis_view, const char *method);
-GArray *analysis_view_printed_labels(const AnalysisView *analysis_view);
+GArray *analysis_view_loop_heads(const AnalysisView *view, const char *method);
+GArray *analysis_view_printed_labels(const AnalysisView *view);
 // Where to look first: the invariant between calls; the locations that a program asks to have
 // printed; or else its entry and its exits.
-GArray *analysis_view_main_labels(const AnalysisView *analysis_view);
+GArray *analysis_view_main_labels(const AnalysisView *view);
 
-FigureSet *analysis_view_figure_set_at(const AnalysisView *analysis_view, const GArray *labels);
+FigureSet *figures_at_labels(const AnalysisView *view, const GArray *labels);
 // The structures on which messages fired, or that an update left in breach of a constraint.
-FigureSet *analysis_view_figure_set_of_alarms(const AnalysisView *analysis_view);
-FigureSet *analysis_view_figure_set_of_flow(const AnalysisView *analysis_view);
+FigureSet *figures_of_alarms(const AnalysisView *view);
+FigureSet *figures_of_flow(const AnalysisView *view);
 
 // stage_figure_set.c
 
 // The edges (const Edge) that run a source line: from its starts until the line is done.
-GPtrArray *analysis_view_edges_of_line(const AnalysisView *analysis_view, const GArray *starts);
+GPtrArray *analysis_view_edges_of_line(const AnalysisView *view, const GArray *starts);
 
 // One of the edges applied to one structure, stage by stage. `number` counts from 1 through the
 // structures at the edges' sources; 0 picks the most instructive. NULL if there is no such
 // structure.
 typedef struct Stepper Stepper;
-FigureSet *analysis_view_figure_set_of_stages(const AnalysisView *analysis_view, Stepper *stepper,
-                                              const GPtrArray *edges, size_t number);
+FigureSet *figures_of_stages(const AnalysisView *view, Stepper *stepper, const GPtrArray *edges,
+                             size_t number);

@@ -74,8 +74,8 @@ double draft_annotation_width(const Draft *draft, size_t cell) {
     side_by_side += variables.width;
     stacked = MAX(stacked, properties.width);
   }
-  for (size_t i = 0; i < draft->outline->arrow_count; i++) {
-    const Arrow *arrow = &draft->outline->arrows[i];
+  for (size_t i = 0; i < draft->topology->arrow_count; i++) {
+    const Arrow *arrow = &draft->topology->arrows[i];
     if (arrow->from == cell && arrow->to == cell) {
       g_auto(Caption) loop = caption_new(arrow->label, FONT_LABEL, arrow->mark);
       side_by_side += loop.width;
@@ -109,8 +109,8 @@ static Placement propose_loop(const Spot *spot, Vector direction, double extra,
                               const Caption *caption) {
   // Above and below a cell alike, a loop runs from left to right.
   double turn = direction.y <= 0 ? 27 : -27;
-  Vector leaving = point_rotate(direction, turn);
-  Vector arriving = point_rotate(direction, -turn);
+  Vector leaving = vector_rotate(direction, turn);
+  Vector arriving = vector_rotate(direction, -turn);
   Placement loop = {.points = {[0] = spot_rim(spot, leaving), [3] = spot_rim(spot, arriving)}};
   loop.points[1] = point_step(loop.points[0], leaving, LOOP_HEIGHT + 4 + extra);
   loop.points[2] = point_step(loop.points[3], arriving, LOOP_HEIGHT + 4 + extra);
@@ -129,7 +129,7 @@ static Placement find_placement(Draft *draft, const Spot *spot, const Caption *c
       if (cost >= best.cost)
         break;
       Placement next =
-          propose(spot, point_rotate(spot->outward, turns[i].angle), extras[j], caption);
+          propose(spot, vector_rotate(spot->outward, turns[i].angle), extras[j], caption);
       Box box = box_around(next.centre, caption->width, caption->height);
       if (!canvas_has_room(draft->canvas, box, CLEARANCE, NO_SHAPE))
         continue;
@@ -172,7 +172,7 @@ static void place_variables(Draft *draft, size_t cell, Mark mark, GArray *captio
 }
 
 static void place_loop(Draft *draft, size_t index, GArray *captions) {
-  const Arrow *arrow = &draft->outline->arrows[index];
+  const Arrow *arrow = &draft->topology->arrows[index];
   g_auto(Caption) caption = caption_new(arrow->label, FONT_LABEL, arrow->mark);
   Placement best = find_placement(draft, &draft->spots[arrow->from], &caption, propose_loop);
   if (caption.text == NULL || isinf(best.cost)) {
@@ -201,7 +201,7 @@ static void place_properties(Draft *draft, size_t cell, Mark highlight, GArray *
   const Spot *spot = &draft->spots[cell];
   Placement best = {.cost = INFINITY};
   for (size_t i = 0; i < G_N_ELEMENTS(turns); i++) {
-    Vector direction = point_rotate(spot->outward, turns[i].angle);
+    Vector direction = vector_rotate(spot->outward, turns[i].angle);
     for (int step = 2; step <= 4; step++) {
       Vector near = point_step(spot->centre, direction, spot->radius + step * GAP);
       consider(draft, &caption, box_centre_beyond(near, direction, caption.width, caption.height),
@@ -222,21 +222,21 @@ static void place_properties(Draft *draft, size_t cell, Mark highlight, GArray *
 
 // The most important kind goes first, at every cell, and so gets the best places.
 void draft_annotate_cells(Draft *draft) {
-  const Outline *outline = draft->outline;
+  const Topology *topology = draft->topology;
   g_autoptr(GPtrArray) captions = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-  for (size_t cell = 0; cell < outline->cell_count; cell++) {
+  for (size_t cell = 0; cell < topology->cell_count; cell++) {
     g_ptr_array_add(captions, g_array_new(FALSE, FALSE, sizeof(Box)));
     place_variables(draft, cell, MARK_HIGHLIGHT, captions->pdata[cell]);
     place_variables(draft, cell, MARK_NONE, captions->pdata[cell]);
   }
-  for (size_t i = 0; i < outline->arrow_count; i++)
-    if (outline->arrows[i].from == outline->arrows[i].to)
-      place_loop(draft, i, captions->pdata[outline->arrows[i].from]);
-  for (size_t cell = 0; cell < outline->cell_count; cell++) {
+  for (size_t i = 0; i < topology->arrow_count; i++)
+    if (topology->arrows[i].from == topology->arrows[i].to)
+      place_loop(draft, i, captions->pdata[topology->arrows[i].from]);
+  for (size_t cell = 0; cell < topology->cell_count; cell++) {
     place_variables(draft, cell, MARK_MAYBE | MARK_HIGHLIGHT, captions->pdata[cell]);
     place_variables(draft, cell, MARK_MAYBE, captions->pdata[cell]);
   }
-  for (size_t cell = 0; cell < outline->cell_count; cell++) {
+  for (size_t cell = 0; cell < topology->cell_count; cell++) {
     place_properties(draft, cell, MARK_HIGHLIGHT, captions->pdata[cell]);
     place_properties(draft, cell, MARK_NONE, captions->pdata[cell]);
   }

@@ -169,7 +169,7 @@ static Vector point_along(const Canvas *canvas, size_t curve, double share, Vect
   const Piece *piece = first;
   for (; left > point_distance(piece->from, piece->to); piece++)
     left -= point_distance(piece->from, piece->to);
-  *direction = point_direction(piece->from, piece->to);
+  *direction = vector_direction(piece->from, piece->to);
   return point_step(piece->from, *direction, left);
 }
 
@@ -186,7 +186,7 @@ bool canvas_find_room_beside(Canvas *canvas, size_t curve, double width, double 
     for (size_t i = 0; i < G_N_ELEMENTS(shares); i++) {
       Vector direction;
       Vector on_curve = point_along(canvas, curve, shares[i], &direction);
-      Vector normal = point_left_of(direction);
+      Vector normal = vector_left_of(direction);
       bool is_preferred = normal.x * side.x + normal.y * side.y >= 0;
       if (is_preferred != (attempt % 2 == 0))
         normal = (Vector){-normal.x, -normal.y};

@@ -2,7 +2,7 @@
 //
 // A cell and its partner move together, as a unit. The units start in depth-first order, and are
 // then moved one at a time for as long as that shortens the arrows.
-#include "figure/outline.h"
+#include "figure/topology.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ enum { MOST_UNITS_TO_IMPROVE = 24 };
 #define LONG_ARROW_COST 5.0
 
 typedef struct Units {
-  const Outline *outline;
+  const Topology *topology;
   size_t *cells; // one cell of each unit, from left to right
   size_t count;
   size_t *rank; // by cell: how many cells of its own heap stand to its left
@@ -20,7 +20,7 @@ typedef struct Units {
 
 // How many pairs of units stand against the order of the numbers in their labels.
 static double count_inversions(const Units *units) {
-  const Scene *scene = units->outline->scene;
+  const Scene *scene = units->topology->scene;
   double count = 0;
   for (size_t i = 0; i < units->count; i++)
     for (size_t j = 0; j < i; j++)
@@ -30,20 +30,20 @@ static double count_inversions(const Units *units) {
 }
 
 static double disorder(Units *units) {
-  const Outline *outline = units->outline;
+  const Topology *topology = units->topology;
   size_t placed[SCENE_MAX_HEAPS] = {0};
   for (size_t i = 0; i < units->count; i++) {
     size_t cell = units->cells[i];
-    units->rank[cell] = placed[outline_heap(outline, cell)]++;
-    if (outline->partner[cell] != NO_CELL)
-      units->rank[outline->partner[cell]] = placed[1 - outline_heap(outline, cell)]++;
+    units->rank[cell] = placed[topology_heap(topology, cell)]++;
+    if (topology->partner[cell] != NO_CELL)
+      units->rank[topology->partner[cell]] = placed[1 - topology_heap(topology, cell)]++;
   }
   double cost = 0;
-  for (size_t i = 0; i < outline->arrow_count && outline->arrows[i].heading != HEADING_DERIVED;
+  for (size_t i = 0; i < topology->arrow_count && topology->arrows[i].heading != HEADING_DERIVED;
        i++) {
-    const Arrow *arrow = &outline->arrows[i];
+    const Arrow *arrow = &topology->arrows[i];
     double step = (double)units->rank[arrow->to] - (double)units->rank[arrow->from];
-    double weight = (outline_heap(outline, arrow->from) == 0 ? 1 : 0.7) *
+    double weight = (topology_heap(topology, arrow->from) == 0 ? 1 : 0.7) *
                     (arrow->heading == HEADING_FORWARD ? 1 : 0.4) *
                     (arrow->mark & MARK_MAYBE ? 0.9 : 1);
     if (step > 1 || step < -1)
@@ -55,12 +55,12 @@ static double disorder(Units *units) {
   }
   // The first variable of each heap likes to stand on the left.
   bool counted[SCENE_MAX_HEAPS] = {false};
-  for (size_t i = 0; i < outline->scene->variables->len; i++) {
-    size_t cell = g_array_index(outline->scene->variables, Annotation, i).cell;
-    cost += counted[outline_heap(outline, cell)] ? 0 : 0.05 * (double)units->rank[cell];
-    counted[outline_heap(outline, cell)] = true;
+  for (size_t i = 0; i < topology->scene->variables->len; i++) {
+    size_t cell = g_array_index(topology->scene->variables, Annotation, i).cell;
+    cost += counted[topology_heap(topology, cell)] ? 0 : 0.05 * (double)units->rank[cell];
+    counted[topology_heap(topology, cell)] = true;
   }
-  return outline->scene->follows_labels ? cost + 0.01 * count_inversions(units) : cost;
+  return topology->scene->follows_labels ? cost + 0.01 * count_inversions(units) : cost;
 }
 
 static void move_unit(Units *units, size_t from, size_t to) {
@@ -96,21 +96,21 @@ static double improve(Units *units) {
 // The leading heap gives the order. A cell of the other that has no partner goes after the cell
 // that comes before it in its own heap, or first if there is none.
 static void list_units(Units *units, size_t leading) {
-  const Outline *outline = units->outline;
+  const Topology *topology = units->topology;
   units->count = 0;
-  for (size_t i = 0; i < outline->cell_count; i++)
-    if (outline_heap(outline, outline->order[i]) == leading)
-      units->cells[units->count++] = outline->order[i];
+  for (size_t i = 0; i < topology->cell_count; i++)
+    if (topology_heap(topology, topology->order[i]) == leading)
+      units->cells[units->count++] = topology->order[i];
   size_t place = 0;
-  for (size_t i = 0; i < outline->cell_count; i++) {
-    size_t cell = outline->order[i];
-    if (outline_heap(outline, cell) == leading)
+  for (size_t i = 0; i < topology->cell_count; i++) {
+    size_t cell = topology->order[i];
+    if (topology_heap(topology, cell) == leading)
       continue;
-    if (outline->partner[cell] == NO_CELL) {
+    if (topology->partner[cell] == NO_CELL) {
       units->cells[units->count++] = cell;
       move_unit(units, units->count - 1, place);
     } else {
-      for (place = 0; units->cells[place] != outline->partner[cell];)
+      for (place = 0; units->cells[place] != topology->partner[cell];)
         place++;
     }
     place++;
@@ -123,7 +123,7 @@ static void order_units(Units *units) {
   if (units->count > MOST_UNITS_TO_IMPROVE)
     return;
   double first = improve(units);
-  if (units->outline->scene->heap_count == 1 || first < LONG_ARROW_COST / 2)
+  if (units->topology->scene->heap_count == 1 || first < LONG_ARROW_COST / 2)
     return;
   size_t kept[MOST_UNITS_TO_IMPROVE];
   memcpy(kept, units->cells, units->count * sizeof *kept);
@@ -132,21 +132,21 @@ static void order_units(Units *units) {
     memcpy(units->cells, kept, units->count * sizeof *kept);
 }
 
-size_t *outline_columns(const Outline *outline) {
-  g_autofree size_t *cells = g_new(size_t, outline->cell_count + 1);
-  g_autofree size_t *rank = g_new(size_t, outline->cell_count + 1);
-  Units units = {outline, cells, 0, rank};
+size_t *topology_columns(const Topology *topology) {
+  g_autofree size_t *cells = g_new(size_t, topology->cell_count + 1);
+  g_autofree size_t *rank = g_new(size_t, topology->cell_count + 1);
+  Units units = {topology, cells, 0, rank};
   order_units(&units);
 
   // Between two pairs, each row fills its columns without regard to the other.
-  size_t *columns = g_new0(size_t, outline->cell_count + 1);
+  size_t *columns = g_new0(size_t, topology->cell_count + 1);
   size_t next[SCENE_MAX_HEAPS] = {0};
   for (size_t i = 0; i < units.count; i++) {
     size_t cell = cells[i];
-    if (outline->partner[cell] == NO_CELL) {
-      columns[cell] = next[outline_heap(outline, cell)]++;
+    if (topology->partner[cell] == NO_CELL) {
+      columns[cell] = next[topology_heap(topology, cell)]++;
     } else {
-      columns[cell] = columns[outline->partner[cell]] = MAX(next[0], next[1]);
+      columns[cell] = columns[topology->partner[cell]] = MAX(next[0], next[1]);
       next[0] = next[1] = columns[cell] + 1;
     }
   }

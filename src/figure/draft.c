@@ -27,24 +27,24 @@ static double cell_radius(const SceneCell *cell, Font font) {
   return cell->kind == CELL_SUMMARY ? radius + SUMMARY_RING : radius;
 }
 
-Draft *draft_new(const Outline *outline, double spread) {
+Draft *draft_new(const Topology *topology, double spread) {
   Draft *draft = g_new0(Draft, 1);
-  draft->scene = outline->scene;
-  draft->outline = outline;
+  draft->scene = topology->scene;
+  draft->topology = topology;
   draft->spread = spread;
   draft->label_margin = LABEL_MARGIN;
   draft->picture = picture_new();
   draft->canvas = canvas_new(draft->picture);
-  draft->spots = g_new0(Spot, outline->cell_count + 1);
-  draft->routes = g_new0(Route, outline->arrow_count + 1);
+  draft->spots = g_new0(Spot, topology->cell_count + 1);
+  draft->routes = g_new0(Route, topology->arrow_count + 1);
   draft->left_out = g_ptr_array_new_with_free_func(g_free);
   draft->small_names = long_names_are_common(draft->scene);
-  for (size_t i = 0; i < outline->cell_count; i++) {
+  for (size_t i = 0; i < topology->cell_count; i++) {
     const SceneCell *cell = scene_cell(draft->scene, i);
     draft->spots[i] =
         (Spot){.outward = {0, -1}, .radius = cell_radius(cell, cell_font(draft, cell))};
   }
-  for (size_t i = 0; i < outline->arrow_count; i++)
+  for (size_t i = 0; i < topology->arrow_count; i++)
     draft->routes[i].shape = NO_SHAPE;
   return draft;
 }
@@ -95,7 +95,7 @@ static void style_cell(const SceneCell *cell, Shape *circle) {
 }
 
 void draft_draw_cells(Draft *draft) {
-  for (size_t i = 0; i < draft->outline->cell_count; i++) {
+  for (size_t i = 0; i < draft->topology->cell_count; i++) {
     const SceneCell *cell = scene_cell(draft->scene, i);
     Spot *spot = &draft->spots[i];
     Font font = cell_font(draft, cell);
@@ -115,7 +115,7 @@ char *arrow_label_text(const Arrow *arrow) {
 
 void draft_draw_arrow(Draft *draft, size_t arrow, const Vector *points, size_t count,
                       Vector label_side) {
-  const Arrow *drawn = &draft->outline->arrows[arrow];
+  const Arrow *drawn = &draft->topology->arrows[arrow];
   Stroke stroke = mark_stroke(drawn->mark);
   if (drawn->heading == HEADING_DERIVED && stroke.ink == INK_BLACK)
     stroke.ink = INK_FAINT;

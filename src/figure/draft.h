@@ -6,7 +6,7 @@
 #pragma once
 
 #include "figure/canvas.h"
-#include "figure/outline.h"
+#include "figure/topology.h"
 
 typedef struct Spot {
   Vector centre;
@@ -24,7 +24,7 @@ typedef struct Route {
 
 typedef struct Draft {
   const Scene *scene;
-  const Outline *outline;
+  const Topology *topology;
   double spread;       // 1, or more for a roomier attempt
   const char *implied; // NULL, or a label that so many arrows have that it is given only once
   const char *links_in_words; // NULL, or a sentence that is given instead of the links
@@ -39,7 +39,7 @@ typedef struct Draft {
   GPtrArray *left_out; // a few words for each thing that found no room
 } Draft;
 
-Draft *draft_new(const Outline *outline, double spread);
+Draft *draft_new(const Topology *topology, double spread);
 void draft_free(Draft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
 

@@ -21,56 +21,56 @@ static void group_free(void *data) {
 }
 
 FigureSet *figure_set_new(const char *title) {
-  FigureSet *figure_set = g_new0(FigureSet, 1);
-  figure_set->title = g_strdup(title);
-  figure_set->highlight = "differs";
-  figure_set->groups = g_ptr_array_new_with_free_func(group_free);
-  return figure_set;
+  FigureSet *figures = g_new0(FigureSet, 1);
+  figures->title = g_strdup(title);
+  figures->highlight = "differs";
+  figures->groups = g_ptr_array_new_with_free_func(group_free);
+  return figures;
 }
 
-void figure_set_free(FigureSet *figure_set) {
-  if (figure_set == NULL)
+void figure_set_free(FigureSet *figures) {
+  if (figures == NULL)
     return;
-  g_free(figure_set->title);
-  g_free(figure_set->remark);
-  g_ptr_array_unref(figure_set->groups);
-  g_free(figure_set);
+  g_free(figures->title);
+  g_free(figures->remark);
+  g_ptr_array_unref(figures->groups);
+  g_free(figures);
 }
 
-void figure_set_remark(FigureSet *figure_set, const char *format, ...) {
+void figure_set_remark(FigureSet *figures, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   g_autofree char *sentence = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  if (figure_set->remark != NULL && strstr(figure_set->remark, sentence) != NULL)
+  if (figures->remark != NULL && strstr(figures->remark, sentence) != NULL)
     return;
-  g_autofree char *earlier = figure_set->remark;
-  figure_set->remark =
+  g_autofree char *earlier = figures->remark;
+  figures->remark =
       earlier == NULL ? g_strdup(sentence) : g_strconcat(earlier, " ", sentence, NULL);
 }
 
-Group *figure_set_add_group(FigureSet *figure_set, const char *name, const char *title) {
+Group *figure_set_add_group(FigureSet *figures, const char *name, const char *title) {
   Group *group = g_new0(Group, 1);
   group->name = g_strdup(name);
   group->title = g_strdup(title);
   group->panels = g_ptr_array_new_with_free_func(panel_free);
   group->by_look = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_ptr_array_add(figure_set->groups, group);
+  g_ptr_array_add(figures->groups, group);
   return group;
 }
 
-Group *figure_set_group_titled(FigureSet *figure_set, const char *name, const char *title) {
-  for (size_t i = 0; i < figure_set->groups->len; i++)
-    if (g_strcmp0(figure_set_group(figure_set, i)->title, title) == 0)
-      return figure_set_group(figure_set, i);
-  return figure_set_add_group(figure_set, name, title);
+Group *figure_set_group_titled(FigureSet *figures, const char *name, const char *title) {
+  for (size_t i = 0; i < figures->groups->len; i++)
+    if (g_strcmp0(figure_set_group(figures, i)->title, title) == 0)
+      return figure_set_group(figures, i);
+  return figure_set_add_group(figures, name, title);
 }
 
-void figure_set_append(FigureSet *figure_set, FigureSet *other) {
+void figure_set_append(FigureSet *figures, FigureSet *other) {
   while (other->groups->len > 0)
-    g_ptr_array_add(figure_set->groups, g_ptr_array_steal_index(other->groups, 0));
+    g_ptr_array_add(figures->groups, g_ptr_array_steal_index(other->groups, 0));
   if (other->remark != NULL)
-    figure_set_remark(figure_set, "%s", other->remark);
+    figure_set_remark(figures, "%s", other->remark);
   figure_set_free(other);
 }
 
@@ -99,10 +99,10 @@ void group_merge_scene(Group *group, Scene *scene) {
   }
 }
 
-size_t figure_set_panel_count(const FigureSet *figure_set) {
+size_t figure_set_panel_count(const FigureSet *figures) {
   size_t count = 0;
-  for (size_t i = 0; i < figure_set->groups->len; i++)
-    count += figure_set_group(figure_set, i)->panels->len;
+  for (size_t i = 0; i < figures->groups->len; i++)
+    count += figure_set_group(figures, i)->panels->len;
   return count;
 }
 
@@ -133,31 +133,31 @@ static void trim_group(Group *group, size_t most) {
   }
 }
 
-static void trim_sequence(FigureSet *figure_set, size_t most) {
-  size_t count = figure_set->groups->len;
+static void trim_sequence(FigureSet *figures, size_t most) {
+  size_t count = figures->groups->len;
   size_t first = most / 3;
-  g_ptr_array_remove_range(figure_set->groups, first, count - most);
-  figure_set_remark(figure_set, "%zu of the %zu steps are left out.", count - most, count);
+  g_ptr_array_remove_range(figures->groups, first, count - most);
+  figure_set_remark(figures, "%zu of the %zu steps are left out.", count - most, count);
 }
 
-void figure_set_trim(FigureSet *figure_set, size_t most) {
-  if (figure_set->groups->len > most && figure_set->is_sequence) {
-    trim_sequence(figure_set, most);
-  } else if (figure_set->groups->len > most) {
-    figure_set_remark(figure_set, "Only %zu of the %u locations are shown.", most,
-                      figure_set->groups->len);
-    g_ptr_array_set_size(figure_set->groups, (int)most);
+void figure_set_trim(FigureSet *figures, size_t most) {
+  if (figures->groups->len > most && figures->is_sequence) {
+    trim_sequence(figures, most);
+  } else if (figures->groups->len > most) {
+    figure_set_remark(figures, "Only %zu of the %u locations are shown.", most,
+                      figures->groups->len);
+    g_ptr_array_set_size(figures->groups, (int)most);
   }
   size_t share = 1;
   for (size_t kept = 0; share < most; share++) {
     kept = 0;
-    for (size_t i = 0; i < figure_set->groups->len; i++)
-      kept += MIN(figure_set_group(figure_set, i)->panels->len, share + 1);
+    for (size_t i = 0; i < figures->groups->len; i++)
+      kept += MIN(figure_set_group(figures, i)->panels->len, share + 1);
     if (kept > most)
       break;
-    if (kept == figure_set_panel_count(figure_set))
+    if (kept == figure_set_panel_count(figures))
       return;
   }
-  for (size_t i = 0; i < figure_set->groups->len; i++)
-    trim_group(figure_set_group(figure_set, i), share);
+  for (size_t i = 0; i < figures->groups->len; i++)
+    trim_group(figure_set_group(figures, i), share);
 }

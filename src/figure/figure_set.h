@@ -32,17 +32,17 @@ typedef struct FigureSet {
 } FigureSet;
 
 FigureSet *figure_set_new(const char *title);
-void figure_set_free(FigureSet *figure_set);
+void figure_set_free(FigureSet *figures);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FigureSet, figure_set_free)
 
 // Adds a sentence to the figure set's remark.
-void figure_set_remark(FigureSet *figure_set, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void figure_set_remark(FigureSet *figures, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-Group *figure_set_add_group(FigureSet *figure_set, const char *name, const char *title);
+Group *figure_set_add_group(FigureSet *figures, const char *name, const char *title);
 // The group with this title, which is added if there is none.
-Group *figure_set_group_titled(FigureSet *figure_set, const char *name, const char *title);
+Group *figure_set_group_titled(FigureSet *figures, const char *name, const char *title);
 // Moves the groups and the remark of `other` to the end of the figure set, and frees it.
-void figure_set_append(FigureSet *figure_set, FigureSet *other);
+void figure_set_append(FigureSet *figures, FigureSet *other);
 
 // Each takes the scene or the flowchart.
 Panel *group_add_scene(Group *group, Scene *scene, const char *caption);
@@ -50,22 +50,22 @@ Panel *group_add_flowchart(Group *group, Flowchart *flowchart, const char *capti
 // Like group_add_scene, but a scene that looks like an earlier one is only counted with that.
 void group_merge_scene(Group *group, Scene *scene);
 
-static inline Group *figure_set_group(const FigureSet *figure_set, size_t index) {
-  return figure_set->groups->pdata[index];
+static inline Group *figure_set_group(const FigureSet *figures, size_t index) {
+  return figures->groups->pdata[index];
 }
 
 static inline Panel *group_panel(const Group *group, size_t index) {
   return group->panels->pdata[index];
 }
 
-size_t figure_set_panel_count(const FigureSet *figure_set);
+size_t figure_set_panel_count(const FigureSet *figures);
 
 // Puts the panels of a group in order of size, smallest first.
 void group_sort(Group *group);
 
 // Keeps at most so many panels, and counts the others as omitted. Groups share them fairly; a
 // sequence keeps its start and its end.
-void figure_set_trim(FigureSet *figure_set, size_t most);
+void figure_set_trim(FigureSet *figures, size_t most);
 
 // sheet.c
 
@@ -83,7 +83,7 @@ Picture *panel_picture(const Panel *panel, LayoutKind layout, Graphviz *graphviz
 char *panel_caption(const Panel *panel);
 
 // One panel, with its group's title and a legend.
-Picture *figure_set_page(const FigureSet *figure_set, const Group *group, const Panel *panel,
+Picture *figure_set_page(const FigureSet *figures, const Group *group, const Panel *panel,
                          SheetStyle style, Graphviz *graphviz);
 // All panels, with one legend.
-Picture *figure_set_sheet(const FigureSet *figure_set, SheetStyle style, Graphviz *graphviz);
+Picture *figure_set_sheet(const FigureSet *figures, SheetStyle style, Graphviz *graphviz);

@@ -1,25 +1,25 @@
 // Distances and intersections, for keeping the parts of a figure apart.
 #include "figure/geometry.h"
 
-Vector point_direction(Vector from, Vector to) {
+Vector vector_direction(Vector from, Vector to) {
   double length = point_distance(from, to);
   if (length < 1e-9)
     return (Vector){1, 0};
   return (Vector){(to.x - from.x) / length, (to.y - from.y) / length};
 }
 
-Vector point_at_angle(double degrees) {
+Vector vector_at_angle(double degrees) {
   return (Vector){cos(degrees * G_PI / 180), -sin(degrees * G_PI / 180)};
 }
 
-Vector point_rotate(Vector direction, double degrees) {
-  Vector turn = point_at_angle(degrees);
+Vector vector_rotate(Vector direction, double degrees) {
+  Vector turn = vector_at_angle(degrees);
   return (Vector){direction.x * turn.x - direction.y * turn.y,
                   direction.x * turn.y + direction.y * turn.x};
 }
 
 double segment_distance(Vector a, Vector b, Vector point) {
-  Vector along = point_subtract(b, a);
+  Vector along = vector_subtract(b, a);
   double square = along.x * along.x + along.y * along.y;
   double share = square == 0 ? 0 : ((point.x - a.x) * along.x + (point.y - a.y) * along.y) / square;
   return point_distance(point, point_step(a, along, CLAMP(share, 0, 1)));

@@ -18,11 +18,11 @@ typedef struct Box {
   double bottom;
 } Box;
 
-static inline Vector point_add(Vector a, Vector b) {
+static inline Vector vector_add(Vector a, Vector b) {
   return (Vector){a.x + b.x, a.y + b.y};
 }
 
-static inline Vector point_subtract(Vector a, Vector b) {
+static inline Vector vector_subtract(Vector a, Vector b) {
   return (Vector){a.x - b.x, a.y - b.y};
 }
 
@@ -32,7 +32,7 @@ static inline Vector point_step(Vector from, Vector direction, double steps) {
 }
 
 static inline Vector point_between(Vector a, Vector b, double share) {
-  return point_step(a, point_subtract(b, a), share);
+  return point_step(a, vector_subtract(b, a), share);
 }
 
 static inline double point_distance(Vector a, Vector b) {
@@ -40,14 +40,14 @@ static inline double point_distance(Vector a, Vector b) {
 }
 
 // The left-hand side of someone who walks in this direction.
-static inline Vector point_left_of(Vector direction) {
+static inline Vector vector_left_of(Vector direction) {
   return (Vector){direction.y, -direction.x};
 }
 
 // Unit vectors. Degrees run counterclockwise on the page: 0 is right and 90 is up.
-Vector point_direction(Vector from, Vector to);
-Vector point_at_angle(double degrees);
-Vector point_rotate(Vector direction, double degrees);
+Vector vector_direction(Vector from, Vector to);
+Vector vector_at_angle(double degrees);
+Vector vector_rotate(Vector direction, double degrees);
 
 double segment_distance(Vector a, Vector b, Vector point);
 bool segments_cross(Vector a, Vector b, Vector c, Vector d);

@@ -10,10 +10,10 @@ enum { MOST_CELLS = 400, MOST_EDGES_A_CELL = 3, MOST_EXTRA_EDGES = 200 };
 enum { MOST_LISTED = 24, FEWEST_IMPLIED = 7 };
 
 // How many pointers a row could not draw as straight arrows.
-static size_t count_long_arrows(const Outline *outline, const size_t *columns) {
+static size_t count_long_arrows(const Topology *topology, const size_t *columns) {
   size_t count = 0;
-  for (size_t i = 0; i < outline->arrow_count; i++) {
-    const Arrow *arrow = &outline->arrows[i];
+  for (size_t i = 0; i < topology->arrow_count; i++) {
+    const Arrow *arrow = &topology->arrows[i];
     size_t span = MAX(columns[arrow->from], columns[arrow->to]) -
                   MIN(columns[arrow->from], columns[arrow->to]);
     count += arrow->heading != HEADING_DERIVED && span > 1;
@@ -22,58 +22,58 @@ static size_t count_long_arrows(const Outline *outline, const size_t *columns) {
 }
 
 // How many pointers a tree would not account for.
-static size_t count_shared(const Outline *outline) {
+static size_t count_shared(const Topology *topology) {
   size_t count = 0;
-  for (size_t i = 0; i < outline->arrow_count; i++)
-    count += arrow_leads_forward(&outline->arrows[i]);
-  return count > outline->cell_count ? count - outline->cell_count : 0;
+  for (size_t i = 0; i < topology->arrow_count; i++)
+    count += arrow_leads_forward(&topology->arrows[i]);
+  return count > topology->cell_count ? count - topology->cell_count : 0;
 }
 
-static LayoutKind choose_layout(const Outline *outline, const size_t *columns) {
-  bool is_pair = outline->scene->heap_count > 1;
-  if (outline->is_tree)
-    return is_pair || count_shared(outline) <= 4 ? LAYOUT_TREE : LAYOUT_GRAPH;
-  return is_pair || count_long_arrows(outline, columns) <= 5 ? LAYOUT_LIST : LAYOUT_GRAPH;
+static LayoutKind choose_layout(const Topology *topology, const size_t *columns) {
+  bool is_pair = topology->scene->heap_count > 1;
+  if (topology->is_tree)
+    return is_pair || count_shared(topology) <= 4 ? LAYOUT_TREE : LAYOUT_GRAPH;
+  return is_pair || count_long_arrows(topology, columns) <= 5 ? LAYOUT_LIST : LAYOUT_GRAPH;
 }
 
 // The centres that Graphviz's `dot` gives the cells, or NULL if it cannot be loaded.
-static Vector *centres_from_dot(const Outline *outline, Graphviz *graphviz) {
-  g_autoptr(Draft) sizes = draft_new(outline, 1);
+static Vector *centres_from_dot(const Topology *topology, Graphviz *graphviz) {
+  g_autoptr(Draft) sizes = draft_new(topology, 1);
   g_autoptr(Agraph_t) graph = agraph_new("heap");
   agraph_set(graph, "nodesep", "1.1");
   agraph_set(graph, "ranksep", "1.0");
   agraph_set(graph, "splines", "none");
-  g_autofree Agnode_t **nodes = g_new0(Agnode_t *, outline->cell_count + 1);
-  for (size_t i = 0; i < outline->cell_count; i++) {
-    size_t cell = outline->order[i];
+  g_autofree Agnode_t **nodes = g_new0(Agnode_t *, topology->cell_count + 1);
+  for (size_t i = 0; i < topology->cell_count; i++) {
+    size_t cell = topology->order[i];
     double diameter = 2 * sizes->spots[cell].radius;
     nodes[cell] = agraph_add_blank_node(
         graph, MAX(diameter, draft_annotation_width(sizes, cell) - 40), diameter);
   }
-  for (size_t i = 0; i < outline->arrow_count; i++)
-    if (arrow_leads_forward(&outline->arrows[i]))
-      agedge(graph, nodes[outline->arrows[i].from], nodes[outline->arrows[i].to], NULL, 1);
+  for (size_t i = 0; i < topology->arrow_count; i++)
+    if (arrow_leads_forward(&topology->arrows[i]))
+      agedge(graph, nodes[topology->arrows[i].from], nodes[topology->arrows[i].to], NULL, 1);
   if (!graphviz_arrange(graphviz, graph, NULL))
     return NULL;
-  Vector *centres = g_new0(Vector, outline->cell_count + 1);
-  for (size_t cell = 0; cell < outline->cell_count; cell++)
+  Vector *centres = g_new0(Vector, topology->cell_count + 1);
+  for (size_t cell = 0; cell < topology->cell_count; cell++)
     centres[cell] = agraph_read_point(agraph_get(nodes[cell], "pos"));
-  Vector first = centres[outline->order[0]];
-  for (size_t cell = 0; cell < outline->cell_count; cell++)
-    centres[cell] = point_subtract(centres[cell], first);
+  Vector first = centres[topology->order[0]];
+  for (size_t cell = 0; cell < topology->cell_count; cell++)
+    centres[cell] = vector_subtract(centres[cell], first);
   return centres;
 }
 
 // In a dense graph, the label that more arrows have than there are cells, or NULL.
-static const char *find_implied_label(const Outline *outline) {
+static const char *find_implied_label(const Topology *topology) {
   const char *implied = NULL;
-  size_t most = MAX(outline->cell_count, FEWEST_IMPLIED - 1);
-  for (size_t i = 0; i < outline->arrow_count; i++) {
+  size_t most = MAX(topology->cell_count, FEWEST_IMPLIED - 1);
+  for (size_t i = 0; i < topology->arrow_count; i++) {
     size_t count = 0;
-    for (const Arrow *other = &outline->arrows[i]; other < outline->arrows + outline->arrow_count;
-         other++)
-      count += other->from != other->to && strcmp(other->label, outline->arrows[i].label) == 0;
-    implied = count > most ? outline->arrows[i].label : implied;
+    for (const Arrow *other = &topology->arrows[i];
+         other < topology->arrows + topology->arrow_count; other++)
+      count += other->from != other->to && strcmp(other->label, topology->arrows[i].label) == 0;
+    implied = count > most ? topology->arrows[i].label : implied;
     most = MAX(most, count);
   }
   return implied;
@@ -85,21 +85,21 @@ static double badness(const Draft *draft) {
 }
 
 // Tries ever roomier drafts, each eager and not, until more room cannot pay.
-static Draft *best_draft(const Outline *outline, LayoutKind kind, Graphviz *graphviz) {
+static Draft *best_draft(const Topology *topology, LayoutKind kind, Graphviz *graphviz) {
   static const double spreads[] = {1, 1.15, 1.35, 1.6, 2};
-  g_autofree size_t *columns = outline_columns(outline);
-  if (outline->cell_count == 0)
+  g_autofree size_t *columns = topology_columns(topology);
+  if (topology->cell_count == 0)
     kind = LAYOUT_LIST;
   else if (kind == LAYOUT_AUTOMATIC)
-    kind = choose_layout(outline, columns);
-  g_autofree Vector *centres = kind == LAYOUT_GRAPH ? centres_from_dot(outline, graphviz) : NULL;
-  const char *implied = kind == LAYOUT_LIST ? NULL : find_implied_label(outline);
+    kind = choose_layout(topology, columns);
+  g_autofree Vector *centres = kind == LAYOUT_GRAPH ? centres_from_dot(topology, graphviz) : NULL;
+  const char *implied = kind == LAYOUT_LIST ? NULL : find_implied_label(topology);
   Draft *best = NULL;
   for (size_t i = 0; i < 2 * G_N_ELEMENTS(spreads); i++) {
     bool has_all = best != NULL && best->left_out->len == 0;
     if (has_all && (best->clutter < 4 || spreads[i / 2] > best->spread + 0.3))
       break;
-    Draft *draft = draft_new(outline, spreads[i / 2]);
+    Draft *draft = draft_new(topology, spreads[i / 2]);
     draft->eager = i % 2 == 1;
     draft->implied = implied;
     if (kind == LAYOUT_LIST)
@@ -210,8 +210,8 @@ Picture *layout_scene(const Scene *scene, LayoutKind kind, Graphviz *graphviz) {
     add_notes(picture, scene);
     return picture;
   }
-  g_autoptr(Outline) outline = outline_new(scene);
-  g_autoptr(Draft) draft = best_draft(outline, kind, graphviz);
+  g_autoptr(Topology) topology = topology_new(scene);
+  g_autoptr(Draft) draft = best_draft(topology, kind, graphviz);
   g_autofree char *implied = draft->implied == NULL
                                  ? g_strdup("")
                                  : g_strconcat("Unlabelled arrows: ", draft->implied, NULL);

@@ -31,22 +31,22 @@ static size_t right_column(const Rows *rows, const Arrow *arrow) {
   return MAX(rows->columns[arrow->from], rows->columns[arrow->to]);
 }
 
-static bool stays_in_row(const Outline *outline, const Arrow *arrow) {
+static bool stays_in_row(const Topology *topology, const Arrow *arrow) {
   return arrow->from != arrow->to &&
-         outline_heap(outline, arrow->from) == outline_heap(outline, arrow->to);
+         topology_heap(topology, arrow->from) == topology_heap(topology, arrow->to);
 }
 
 // Two straight arrows fit between neighbours.
 static bool needs_lane(const Rows *rows, size_t index) {
-  const Outline *outline = rows->draft->outline;
-  const Arrow *arrow = &outline->arrows[index];
-  if (!stays_in_row(outline, arrow))
+  const Topology *topology = rows->draft->topology;
+  const Arrow *arrow = &topology->arrows[index];
+  if (!stays_in_row(topology, arrow))
     return false;
   for (size_t column = left_column(rows, arrow) + 1; column < right_column(rows, arrow); column++)
-    if (cell_at(rows, outline_heap(outline, arrow->from), column) != NO_CELL)
+    if (cell_at(rows, topology_heap(topology, arrow->from), column) != NO_CELL)
       return true;
   size_t earlier = 0;
-  for (const Arrow *other = outline->arrows; other < arrow; other++)
+  for (const Arrow *other = topology->arrows; other < arrow; other++)
     earlier += (other->from == arrow->from && other->to == arrow->to) ||
                (other->from == arrow->to && other->to == arrow->from);
   return earlier >= 2;
@@ -58,17 +58,17 @@ static double lane_depth(const Rows *rows, size_t lane) {
 
 // Short arrows go first, so that they nest inside the long ones.
 static void assign_lanes(Rows *rows) {
-  const Outline *outline = rows->draft->outline;
+  const Topology *topology = rows->draft->topology;
   for (size_t span = 1; span < rows->column_count; span++) {
-    for (size_t i = 0; i < outline->arrow_count; i++) {
-      const Arrow *arrow = &outline->arrows[i];
+    for (size_t i = 0; i < topology->arrow_count; i++) {
+      const Arrow *arrow = &topology->arrows[i];
       if (right_column(rows, arrow) - left_column(rows, arrow) != span || !needs_lane(rows, i))
         continue;
-      size_t heap = outline_heap(outline, arrow->from);
+      size_t heap = topology_heap(topology, arrow->from);
       size_t deepest = 0;
-      for (size_t j = 0; j < outline->arrow_count; j++) {
-        const Arrow *other = &outline->arrows[j];
-        if (outline_heap(outline, other->from) == heap &&
+      for (size_t j = 0; j < topology->arrow_count; j++) {
+        const Arrow *other = &topology->arrows[j];
+        if (topology_heap(topology, other->from) == heap &&
             left_column(rows, other) < right_column(rows, arrow) &&
             left_column(rows, arrow) < right_column(rows, other))
           deepest = MAX(deepest, rows->lanes[j]);
@@ -83,8 +83,8 @@ static void assign_lanes(Rows *rows) {
 static double distance_needed(const Rows *rows, size_t left, size_t right) {
   const Draft *draft = rows->draft;
   double label = 0;
-  for (size_t i = 0; i < draft->outline->arrow_count; i++) {
-    const Arrow *arrow = &draft->outline->arrows[i];
+  for (size_t i = 0; i < draft->topology->arrow_count; i++) {
+    const Arrow *arrow = &draft->topology->arrows[i];
     if ((arrow->from == left && arrow->to == right) ||
         (arrow->from == right && arrow->to == left)) {
       g_autofree char *text = arrow_label_text(arrow);
@@ -124,13 +124,13 @@ static void place_cells(const Rows *rows, const double *row_y) {
 // The curve from a cell down into a lane. Deeper lanes leave more steeply.
 static void enter_lane(const Rows *rows, size_t index, size_t cell, size_t other,
                        Vector points[4]) {
-  const Outline *outline = rows->draft->outline;
+  const Topology *topology = rows->draft->topology;
   const Spot *spot = &rows->draft->spots[cell];
   bool rightward = rows->columns[other] > rows->columns[cell];
   double shallower = 0;
   double deeper = 0;
-  for (size_t i = 0; i < outline->arrow_count; i++) {
-    const Arrow *arrow = &outline->arrows[i];
+  for (size_t i = 0; i < topology->arrow_count; i++) {
+    const Arrow *arrow = &topology->arrows[i];
     size_t far_end = arrow->from == cell ? arrow->to : arrow->to == cell ? arrow->from : NO_CELL;
     if (rows->lanes[i] == 0 || far_end == NO_CELL ||
         (rows->columns[far_end] > rows->columns[cell]) != rightward)
@@ -139,7 +139,7 @@ static void enter_lane(const Rows *rows, size_t index, size_t cell, size_t other
     deeper += rows->lanes[i] > rows->lanes[index];
   }
   double steepness = shallower + deeper == 0 ? 0.45 : shallower / (shallower + deeper);
-  Vector slope = point_at_angle(48 + 20 * steepness);
+  Vector slope = vector_at_angle(48 + 20 * steepness);
   Vector direction = {rightward ? slope.x : -slope.x, slope.y * spot->outward.y};
   double lane_y = spot->centre.y - spot->outward.y * lane_depth(rows, rows->lanes[index]);
   points[0] = spot_rim(spot, direction);
@@ -151,7 +151,7 @@ static void enter_lane(const Rows *rows, size_t index, size_t cell, size_t other
 
 static void draw_lane(const Rows *rows, size_t index) {
   Draft *draft = rows->draft;
-  const Arrow *arrow = &draft->outline->arrows[index];
+  const Arrow *arrow = &draft->topology->arrows[index];
   const Spot *from = &draft->spots[arrow->from];
   Vector points[10];
   Vector arrival[4];
@@ -169,12 +169,12 @@ static void draw_lane(const Rows *rows, size_t index) {
 
 static void draw_arrows(const Rows *rows) {
   Draft *draft = rows->draft;
-  for (size_t i = 0; i < draft->outline->arrow_count; i++) {
-    const Arrow *arrow = &draft->outline->arrows[i];
-    if (stays_in_row(draft->outline, arrow) && rows->lanes[i] == 0)
+  for (size_t i = 0; i < draft->topology->arrow_count; i++) {
+    const Arrow *arrow = &draft->topology->arrows[i];
+    if (stays_in_row(draft->topology, arrow) && rows->lanes[i] == 0)
       draft_join_straight(draft, arrow->from, arrow->to);
   }
-  for (size_t i = 0; i < draft->outline->arrow_count; i++)
+  for (size_t i = 0; i < draft->topology->arrow_count; i++)
     if (rows->lanes[i] > 0 && draft->routes[i].shape == NO_SHAPE)
       draw_lane(rows, i);
   if (draft->eager)
@@ -202,21 +202,21 @@ static void name_rows(const Rows *rows, const double *row_y) {
 }
 
 void draft_rows(Draft *draft, const size_t *columns) {
-  const Outline *outline = draft->outline;
+  const Topology *topology = draft->topology;
   Rows rows = {.draft = draft, .columns = columns};
   double largest = CELL_RADIUS;
-  for (size_t cell = 0; cell < outline->cell_count; cell++) {
+  for (size_t cell = 0; cell < topology->cell_count; cell++) {
     rows.column_count = MAX(rows.column_count, columns[cell] + 1);
     largest = MAX(largest, draft->spots[cell].radius);
   }
   g_autofree size_t *cells = g_new(size_t, SCENE_MAX_HEAPS * rows.column_count + 1);
-  g_autofree size_t *lanes = g_new0(size_t, outline->arrow_count + 1);
+  g_autofree size_t *lanes = g_new0(size_t, topology->arrow_count + 1);
   rows.cells = cells;
   rows.lanes = lanes;
   for (size_t i = 0; i < SCENE_MAX_HEAPS * rows.column_count; i++)
     cells[i] = NO_CELL;
-  for (size_t cell = 0; cell < outline->cell_count; cell++)
-    cells[outline_heap(outline, cell) * rows.column_count + columns[cell]] = cell;
+  for (size_t cell = 0; cell < topology->cell_count; cell++)
+    cells[topology_heap(topology, cell) * rows.column_count + columns[cell]] = cell;
 
   assign_lanes(&rows);
   double distance = MAX(MAX(ROW_DISTANCE, 2 * largest + 60) * draft->spread,

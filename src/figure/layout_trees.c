@@ -22,16 +22,16 @@ typedef struct Branch {
   bool is_leaf;
 } Branch;
 
-static void choose_parents(const Outline *outline, Branch *branches) {
-  g_autofree bool *done = g_new0(bool, outline->cell_count + 1);
-  for (size_t i = 0; i < outline->cell_count; i++) {
-    size_t cell = outline->order[i];
+static void choose_parents(const Topology *topology, Branch *branches) {
+  g_autofree bool *done = g_new0(bool, topology->cell_count + 1);
+  for (size_t i = 0; i < topology->cell_count; i++) {
+    size_t cell = topology->order[i];
     Branch *branch = &branches[cell];
     branch->parent = NO_CELL;
-    for (const Arrow *arrow = outline->arrows; arrow < outline->arrows + outline->arrow_count;
+    for (const Arrow *arrow = topology->arrows; arrow < topology->arrows + topology->arrow_count;
          arrow++) {
       if (arrow->to != cell || !arrow_leads_forward(arrow) || !done[arrow->from] ||
-          outline_heap(outline, arrow->from) != outline_heap(outline, cell))
+          topology_heap(topology, arrow->from) != topology_heap(topology, cell))
         continue;
       if (arrow->from == branch->parent)
         branch->lean += arrow->lean;
@@ -49,10 +49,10 @@ static int sign(int number) {
 
 // A cell that points back at its parent has a label of two lines beside the two arrows.
 static double width_for_twin_label(const Draft *draft, size_t cell, size_t parent) {
-  const Outline *outline = draft->outline;
+  const Topology *topology = draft->topology;
   double width = 0;
   bool points_back = false;
-  for (const Arrow *arrow = outline->arrows; arrow < outline->arrows + outline->arrow_count;
+  for (const Arrow *arrow = topology->arrows; arrow < topology->arrows + topology->arrow_count;
        arrow++) {
     bool goes_up = arrow->from == cell && arrow->to == parent;
     points_back |= goes_up;
@@ -66,15 +66,15 @@ static double width_for_twin_label(const Draft *draft, size_t cell, size_t paren
 
 // Puts the finished subtrees of a cell's children side by side, and the cell over their middle.
 static void arrange_children(const Draft *draft, size_t cell, Branch *branches) {
-  const Outline *outline = draft->outline;
+  const Topology *topology = draft->topology;
   double own = MAX(SIBLING_DISTANCE,
                    MAX(2 * draft->spots[cell].radius + 50, draft_annotation_width(draft, cell)));
   own = MAX(own, width_for_twin_label(draft, cell, branches[cell].parent));
   Branch *last = NULL;
   size_t count = 0;
   for (int lean = -1; lean <= 1; lean++) {
-    for (size_t i = 0; i < outline->cell_count; i++) {
-      Branch *child = &branches[outline->order[i]];
+    for (size_t i = 0; i < topology->cell_count; i++) {
+      Branch *child = &branches[topology->order[i]];
       if (child->parent != cell || sign(child->lean) != lean)
         continue;
       child->offset = last == NULL ? 0 : last->offset + last->right + child->left;
@@ -89,7 +89,7 @@ static void arrange_children(const Draft *draft, size_t cell, Branch *branches) 
     return;
   double middle =
       count == 1 ? -sign(last->lean) * SIBLING_DISTANCE * draft->spread / 2 : last->offset / 2;
-  for (Branch *child = branches; child < branches + outline->cell_count; child++) {
+  for (Branch *child = branches; child < branches + topology->cell_count; child++) {
     if (child->parent != cell)
       continue;
     child->offset -= middle;
@@ -100,15 +100,15 @@ static void arrange_children(const Draft *draft, size_t cell, Branch *branches) 
 
 // Returns where the heap's trees end on the right.
 static double place_heap(Draft *draft, size_t heap, const Branch *branches, double x) {
-  const Outline *outline = draft->outline;
+  const Topology *topology = draft->topology;
   double largest = CELL_RADIUS;
-  for (size_t cell = 0; cell < outline->cell_count; cell++)
+  for (size_t cell = 0; cell < topology->cell_count; cell++)
     largest = MAX(largest, draft->spots[cell].radius);
   double level = MAX(LEVEL_DISTANCE, 2 * largest + 50) * draft->spread;
-  for (size_t i = 0; i < outline->cell_count; i++) {
-    size_t cell = outline->order[i];
+  for (size_t i = 0; i < topology->cell_count; i++) {
+    size_t cell = topology->order[i];
     const Branch *branch = &branches[cell];
-    if (outline_heap(outline, cell) != heap)
+    if (topology_heap(topology, cell) != heap)
       continue;
     Spot *spot = &draft->spots[cell];
     spot->centre.y = level * (double)branch->depth;
@@ -126,13 +126,13 @@ static double place_heap(Draft *draft, size_t heap, const Branch *branches, doub
 // Arrows from one level to the next go first, before any label can get in their way. Longer ones
 // are straight only if no bend disturbs less.
 static void join_levels(Draft *draft) {
-  const Outline *outline = draft->outline;
+  const Topology *topology = draft->topology;
   double level = INFINITY;
-  for (size_t cell = 0; cell < outline->cell_count; cell++)
+  for (size_t cell = 0; cell < topology->cell_count; cell++)
     if (draft->spots[cell].centre.y > 1)
       level = MIN(level, draft->spots[cell].centre.y);
-  for (size_t i = 0; i < outline->arrow_count; i++) {
-    const Arrow *arrow = &outline->arrows[i];
+  for (size_t i = 0; i < topology->arrow_count; i++) {
+    const Arrow *arrow = &topology->arrows[i];
     double rise = fabs(draft->spots[arrow->from].centre.y - draft->spots[arrow->to].centre.y);
     if (rise < 1.5 * level && arrow->from != arrow->to && arrow->heading != HEADING_DERIVED)
       draft_join_straight(draft, arrow->from, arrow->to);
@@ -143,16 +143,16 @@ static void join_levels(Draft *draft) {
 
 // Names each heap above its first cell, or above `fallback` if it has none.
 static void name_heaps(Draft *draft, const double *fallback) {
-  const Outline *outline = draft->outline;
+  const Topology *topology = draft->topology;
   double y = picture_bounds(draft->picture).top - FONT_HEADING.size;
   for (size_t heap = 0; heap < draft->scene->heap_count; heap++) {
     if (draft->scene->heap_names[heap] == NULL)
       continue;
     Vector centre = {fallback[heap], y};
     bool is_empty = true;
-    for (size_t i = 0; i < outline->cell_count && is_empty; i++) {
-      is_empty = outline_heap(outline, outline->order[i]) != heap;
-      centre.x = is_empty ? centre.x : draft->spots[outline->order[i]].centre.x;
+    for (size_t i = 0; i < topology->cell_count && is_empty; i++) {
+      is_empty = topology_heap(topology, topology->order[i]) != heap;
+      centre.x = is_empty ? centre.x : draft->spots[topology->order[i]].centre.x;
     }
     g_autofree char *name = text_clean(draft->scene->heap_names[heap]);
     double width = text_width(name, FONT_HEADING);
@@ -167,9 +167,9 @@ static void name_heaps(Draft *draft, const double *fallback) {
 }
 
 static bool has_branches(const Draft *draft) {
-  for (size_t a = 0; a < draft->outline->cell_count; a++)
+  for (size_t a = 0; a < draft->topology->cell_count; a++)
     for (size_t b = 0; b < a; b++)
-      if (outline_heap(draft->outline, a) == outline_heap(draft->outline, b) &&
+      if (topology_heap(draft->topology, a) == topology_heap(draft->topology, b) &&
           draft->spots[a].centre.y == draft->spots[b].centre.y)
         return true;
   return false;
@@ -222,11 +222,11 @@ static void draw_between_placed_cells(Draft *draft, const double *heap_x) {
 }
 
 void draft_trees(Draft *draft) {
-  const Outline *outline = draft->outline;
-  g_autofree Branch *branches = g_new0(Branch, outline->cell_count + 1);
-  choose_parents(outline, branches);
-  for (size_t i = outline->cell_count; i-- > 0;)
-    arrange_children(draft, outline->order[i], branches);
+  const Topology *topology = draft->topology;
+  g_autofree Branch *branches = g_new0(Branch, topology->cell_count + 1);
+  choose_parents(topology, branches);
+  for (size_t i = topology->cell_count; i-- > 0;)
+    arrange_children(draft, topology->order[i], branches);
   double heap_x[SCENE_MAX_HEAPS] = {0};
   double x = 0;
   for (size_t heap = 0; heap < draft->scene->heap_count; heap++) {
@@ -237,7 +237,7 @@ void draft_trees(Draft *draft) {
 }
 
 void draft_freely(Draft *draft, const Vector *centres) {
-  for (size_t cell = 0; cell < draft->outline->cell_count; cell++)
+  for (size_t cell = 0; cell < draft->topology->cell_count; cell++)
     draft->spots[cell].centre = point_step((Vector){0, 0}, centres[cell], draft->spread);
   const double heap_x[SCENE_MAX_HEAPS] = {0};
   draw_between_placed_cells(draft, heap_x);

@@ -1,10 +1,10 @@
 libtvla3_a_SOURCES += \
-  src/figure/figure_set.c src/figure/figure_set.h \
+  src/figure/analysis_view.c src/figure/analysis_view.h \
   src/figure/annotate.c \
   src/figure/canvas.c src/figure/canvas.h \
   src/figure/columns.c \
   src/figure/draft.c src/figure/draft.h \
-  src/report/figures_private.h \
+  src/figure/figure_set.c src/figure/figure_set.h \
   src/figure/flowchart.c src/figure/flowchart.h \
   src/figure/geometry.c src/figure/geometry.h \
   src/figure/graphviz.c src/figure/graphviz.h \
@@ -13,7 +13,6 @@ libtvla3_a_SOURCES += \
   src/figure/layout_trees.c \
   src/figure/legend.c \
   src/figure/method_flow.c \
-  src/figure/outline.c src/figure/outline.h \
   src/figure/picture.c src/figure/picture.h \
   src/figure/places.c \
   src/figure/plugins.h \
@@ -25,15 +24,16 @@ libtvla3_a_SOURCES += \
   src/figure/sides.c \
   src/figure/stage_figure_set.c \
   src/figure/structure_scene.c \
-  src/figure/analysis_view.c src/figure/analysis_view.h \
   src/figure/suspects.c src/figure/suspects.h \
   src/figure/text.c src/figure/text.h \
   src/figure/tidy.c src/figure/tidy.h \
+  src/figure/topology.c src/figure/topology.h \
   src/figure/tvla_dot.c src/figure/tvla_dot.h \
   src/figure/write.c src/figure/write.h \
   src/figure/write_dot.c \
   src/figure/write_svg.c \
-  src/figure/write_tikz.c
+  src/figure/write_tikz.c \
+  src/report/figures_private.h
 
 plugin_PROGRAMS += plugins/graphviz.so
 plugins_graphviz_so_SOURCES = src/figure/graphviz_plugin.c

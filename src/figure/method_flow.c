@@ -121,14 +121,14 @@ static bool pair_is_named(const Operation *pair, const char *name) {
 
 FigureSet *figure_set_of_method_flow(const Program *program, const SubtypeClaim *claim,
                                      const char *method) {
-  FigureSet *figure_set = figure_set_new(NULL);
-  figure_set->has_columns = true;
+  FigureSet *figures = figure_set_new(NULL);
+  figures->has_columns = true;
   for (size_t i = 0; i < claim->interface->methods->len; i++) {
     const Operation *pair = claim->interface->methods->pdata[i];
     if (method != NULL && !pair_is_named(pair, method))
       continue;
     const char *name = pair->method[pair->method[SIDE_SUPER] != NULL ? SIDE_SUPER : SIDE_SUB]->name;
-    Group *group = figure_set_add_group(figure_set, name, name);
+    Group *group = figure_set_add_group(figures, name, name);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
       if (pair->method[side] == NULL)
         continue;
@@ -138,5 +138,5 @@ FigureSet *figure_set_of_method_flow(const Program *program, const SubtypeClaim 
           side;
     }
   }
-  return figure_set;
+  return figures;
 }

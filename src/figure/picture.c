@@ -70,7 +70,7 @@ double arrow_length(double pen) {
 
 void picture_arrow_corners(const Picture *picture, const Shape *curve, Vector corners[3]) {
   Vector base = picture_curve_points(picture, curve)[curve->point_count - 1];
-  Vector side = point_left_of(point_subtract(curve->tip, base));
+  Vector side = vector_left_of(vector_subtract(curve->tip, base));
   corners[0] = curve->tip;
   corners[1] = point_step(base, side, 0.38);
   corners[2] = point_step(base, side, -0.38);
@@ -151,9 +151,9 @@ void picture_add_picture(Picture *picture, const Picture *part, Vector corner) {
   size_t first_shape = picture->shapes->len;
   for (size_t i = 0; i < part->shapes->len; i++) {
     Shape shape = *picture_shape(part, i);
-    shape.bounds = box_around(point_add(box_centre(shape.bounds), shift), box_width(shape.bounds),
+    shape.bounds = box_around(vector_add(box_centre(shape.bounds), shift), box_width(shape.bounds),
                               box_height(shape.bounds));
-    shape.tip = point_add(shape.tip, shift);
+    shape.tip = vector_add(shape.tip, shift);
     shape.first_point += picture->points->len;
     shape.tail = renumber(shape.tail, first_shape);
     shape.head = renumber(shape.head, first_shape);
@@ -161,7 +161,7 @@ void picture_add_picture(Picture *picture, const Picture *part, Vector corner) {
     add_shape(picture, shape);
   }
   for (size_t i = 0; i < part->points->len; i++) {
-    Vector point = point_add(g_array_index(part->points, Vector, i), shift);
+    Vector point = vector_add(g_array_index(part->points, Vector, i), shift);
     g_array_append_val(picture->points, point);
   }
   picture->conventions |= part->conventions;

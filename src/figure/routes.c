@@ -7,11 +7,11 @@
 #define TWIN_DISTANCE 16.0 // between two bent arrows
 
 static void straight_points(const Spot *from, const Spot *to, Vector shift, Vector points[4]) {
-  Vector direction = point_direction(from->centre, to->centre);
+  Vector direction = vector_direction(from->centre, to->centre);
   double square = shift.x * shift.x + shift.y * shift.y;
-  points[0] = point_step(point_add(from->centre, shift), direction,
+  points[0] = point_step(vector_add(from->centre, shift), direction,
                          sqrt(from->radius * from->radius - square));
-  points[3] = point_step(point_add(to->centre, shift), direction,
+  points[3] = point_step(vector_add(to->centre, shift), direction,
                          -1 - sqrt(to->radius * to->radius - square));
   points[1] = point_between(points[0], points[3], 1.0 / 3);
   points[2] = point_between(points[0], points[3], 2.0 / 3);
@@ -19,17 +19,17 @@ static void straight_points(const Spot *from, const Spot *to, Vector shift, Vect
 
 // Labels go above a level line, and on the outer side of a slanting one.
 static Vector upper_side(Vector from, Vector to) {
-  Vector side = point_left_of(point_direction(from, to));
+  Vector side = vector_left_of(vector_direction(from, to));
   bool is_upper = fabs(side.y) > 0.01 ? side.y < 0 : side.x < 0;
   return is_upper ? side : (Vector){-side.x, -side.y};
 }
 
 void draft_join_straight(Draft *draft, size_t first, size_t second) {
-  const Outline *outline = draft->outline;
+  const Topology *topology = draft->topology;
   size_t lanes[2];
   size_t count = 0;
-  for (size_t i = 0; i < outline->arrow_count; i++) {
-    const Arrow *arrow = &outline->arrows[i];
+  for (size_t i = 0; i < topology->arrow_count; i++) {
+    const Arrow *arrow = &topology->arrows[i];
     if (MIN(arrow->from, arrow->to) != MIN(first, second) ||
         MAX(arrow->from, arrow->to) != MAX(first, second))
       continue;
@@ -42,11 +42,11 @@ void draft_join_straight(Draft *draft, size_t first, size_t second) {
   Vector sides[G_N_ELEMENTS(lanes)];
   double cost = 0;
   for (size_t lane = 0; lane < count; lane++) {
-    const Spot *from = &draft->spots[outline->arrows[lanes[lane]].from];
-    const Spot *to = &draft->spots[outline->arrows[lanes[lane]].to];
+    const Spot *from = &draft->spots[topology->arrows[lanes[lane]].from];
+    const Spot *to = &draft->spots[topology->arrows[lanes[lane]].to];
     double offset =
-        count == 1 ? 0 : LANE_OFFSET + mark_stroke(outline->arrows[lanes[lane]].mark).pen;
-    sides[lane] = point_rotate(upper_side(from->centre, to->centre), 180.0 * (double)lane);
+        count == 1 ? 0 : LANE_OFFSET + mark_stroke(topology->arrows[lanes[lane]].mark).pen;
+    sides[lane] = vector_rotate(upper_side(from->centre, to->centre), 180.0 * (double)lane);
     straight_points(from, to, point_step((Vector){0, 0}, sides[lane], offset), points[lane]);
     cost += canvas_curve_cost(draft->canvas, points[lane], 4, from->shape, to->shape);
   }
@@ -55,7 +55,7 @@ void draft_join_straight(Draft *draft, size_t first, size_t second) {
   draft->clutter += cost;
   for (size_t lane = 0; lane < count; lane++)
     draft_draw_arrow(draft, lanes[lane], points[lane], 4, sides[lane]);
-  if (count == 2 && outline->arrows[lanes[0]].from == outline->arrows[lanes[1]].to)
+  if (count == 2 && topology->arrows[lanes[0]].from == topology->arrows[lanes[1]].to)
     draft->routes[lanes[0]].twin = lanes[1];
 }
 
@@ -78,9 +78,9 @@ static void try_bend(RouteSearch *search, Bend bend, double cost) {
   cost += (fabs(bend.leaving) + fabs(bend.arriving)) / 60;
   if (cost >= search->least)
     return;
-  Vector direction = point_direction(search->from->centre, search->to->centre);
-  Vector leaving = point_rotate(direction, bend.leaving);
-  Vector arriving = point_rotate(direction, 180 - bend.arriving);
+  Vector direction = vector_direction(search->from->centre, search->to->centre);
+  Vector leaving = vector_rotate(direction, bend.leaving);
+  Vector arriving = vector_rotate(direction, 180 - bend.arriving);
   Vector points[4] = {[0] = spot_rim(search->from, leaving), [3] = spot_rim(search->to, arriving)};
   double handle = point_distance(points[0], points[3]) * bend.reach;
   points[1] = point_step(points[0], leaving, handle);
@@ -134,8 +134,8 @@ void draft_route_links(Draft *draft, double pen) {
 
 // An arrow that runs the other way and is not drawn yet, or NO_SHAPE.
 static size_t find_opposite(const Draft *draft, const Arrow *arrow) {
-  for (size_t i = 0; i < draft->outline->arrow_count; i++) {
-    const Arrow *other = &draft->outline->arrows[i];
+  for (size_t i = 0; i < draft->topology->arrow_count; i++) {
+    const Arrow *other = &draft->topology->arrows[i];
     if (other->from == arrow->to && other->to == arrow->from && draft->routes[i].shape == NO_SHAPE)
       return i;
   }
@@ -145,21 +145,21 @@ static size_t find_opposite(const Draft *draft, const Arrow *arrow) {
 // Two bent arrows that found their ways apart would often cross. So the opposite arrow takes the
 // curve, and this one runs beside it on `side`. Returns false if there is no room for that.
 static bool bend_side_by_side(Draft *draft, size_t index, const Vector inner[4], Vector side) {
-  const Arrow *arrow = &draft->outline->arrows[index];
+  const Arrow *arrow = &draft->topology->arrows[index];
   const Spot *from = &draft->spots[arrow->from];
   const Spot *to = &draft->spots[arrow->to];
   size_t opposite = find_opposite(draft, arrow);
   if (opposite == NO_SHAPE)
     return false;
-  Vector left = point_left_of(point_direction(inner[0], inner[3]));
+  Vector left = vector_left_of(vector_direction(inner[0], inner[3]));
   double gap = left.x * side.x + left.y * side.y > 0 ? TWIN_DISTANCE : -TWIN_DISTANCE;
-  Vector start = point_left_of(point_direction(inner[0], inner[1]));
-  Vector end = point_left_of(point_direction(inner[2], inner[3]));
+  Vector start = vector_left_of(vector_direction(inner[0], inner[1]));
+  Vector end = vector_left_of(vector_direction(inner[2], inner[3]));
   const Vector outer[4] = {
-      spot_rim(from, point_direction(from->centre, point_step(inner[0], start, gap))),
+      spot_rim(from, vector_direction(from->centre, point_step(inner[0], start, gap))),
       point_step(point_step(inner[1], start, 0.7 * gap), left, 0.7 * gap),
       point_step(point_step(inner[2], end, 0.7 * gap), left, 0.7 * gap),
-      spot_rim(to, point_direction(to->centre, point_step(inner[3], end, gap)))};
+      spot_rim(to, vector_direction(to->centre, point_step(inner[3], end, gap)))};
   double cost = canvas_curve_cost(draft->canvas, outer, 4, from->shape, to->shape);
   if (isinf(cost))
     return false;
@@ -172,20 +172,20 @@ static bool bend_side_by_side(Draft *draft, size_t index, const Vector inner[4],
 }
 
 void draft_route_arrows(Draft *draft) {
-  const Outline *outline = draft->outline;
-  for (size_t i = 0; i < outline->arrow_count; i++) {
-    const Arrow *arrow = &outline->arrows[i];
+  const Topology *topology = draft->topology;
+  for (size_t i = 0; i < topology->arrow_count; i++) {
+    const Arrow *arrow = &topology->arrows[i];
     if (arrow->from == arrow->to || draft->routes[i].shape != NO_SHAPE)
       continue;
     Vector points[4];
     if (!find_curve(draft, &draft->spots[arrow->from], &draft->spots[arrow->to],
-                    outline->is_tree ? arrow->lean : 0, points)) {
+                    topology->is_tree ? arrow->lean : 0, points)) {
       draft_leave_out_arrow(draft, arrow);
       continue;
     }
     Vector chord = point_between(points[0], points[3], 0.5);
     Vector apex = bezier_at(points, 0.5);
-    Vector side = point_distance(chord, apex) > 1 ? point_direction(chord, apex)
+    Vector side = point_distance(chord, apex) > 1 ? vector_direction(chord, apex)
                                                   : upper_side(points[0], points[3]);
     if (!bend_side_by_side(draft, i, points, side))
       draft_draw_arrow(draft, i, points, 4, side);
@@ -196,7 +196,7 @@ void draft_route_arrows(Draft *draft) {
 
 static bool place_label(Draft *draft, size_t index, const char *text) {
   const Route *route = &draft->routes[index];
-  Font font = mark_font(FONT_LABEL, draft->outline->arrows[index].mark);
+  Font font = mark_font(FONT_LABEL, draft->topology->arrows[index].mark);
   Vector centre;
   if (!canvas_find_room_beside(draft->canvas, route->shape, text_width(text, font),
                                text_height(text, font), route->label_side, draft->label_margin,
@@ -213,8 +213,8 @@ static bool place_label(Draft *draft, size_t index, const char *text) {
 static bool place_shared_label(Draft *draft, size_t index) {
   if (draft->routes[index].twin == NO_SHAPE)
     return false;
-  const Arrow *arrow = &draft->outline->arrows[index];
-  const Arrow *twin = &draft->outline->arrows[draft->routes[index].twin];
+  const Arrow *arrow = &draft->topology->arrows[index];
+  const Arrow *twin = &draft->topology->arrows[draft->routes[index].twin];
   bool descends = draft->spots[arrow->to].centre.y > draft->spots[arrow->from].centre.y;
   if (!descends || ((arrow->mark ^ twin->mark) & MARK_HIGHLIGHT) != 0)
     return false;
@@ -226,23 +226,23 @@ static bool place_shared_label(Draft *draft, size_t index) {
 
 // Several names may also stand one above the other.
 static bool place_own_label(Draft *draft, size_t index) {
-  const Arrow *arrow = &draft->outline->arrows[index];
+  const Arrow *arrow = &draft->topology->arrows[index];
   g_autofree char *text = arrow_label_text(arrow);
   return place_label(draft, index, text) ||
          place_label(draft, index, g_strdelimit(text, " ", '\n'));
 }
 
 void draft_label_arrows(Draft *draft) {
-  for (size_t i = 0; i < draft->outline->arrow_count; i++) {
+  for (size_t i = 0; i < draft->topology->arrow_count; i++) {
     Route *route = &draft->routes[i];
     if (route->shape == NO_SHAPE || route->labelled)
       continue;
     route->labelled = true;
-    if (g_strcmp0(draft->outline->arrows[i].label, draft->implied) == 0)
+    if (g_strcmp0(draft->topology->arrows[i].label, draft->implied) == 0)
       continue;
     if (place_shared_label(draft, i))
       draft->routes[route->twin].labelled = true;
     else if (!place_own_label(draft, i))
-      draft_leave_out_arrow(draft, &draft->outline->arrows[i]);
+      draft_leave_out_arrow(draft, &draft->topology->arrows[i]);
   }
 }

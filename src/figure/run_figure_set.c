@@ -4,14 +4,14 @@
 // data.
 #include "figure/run_figure_set.h"
 
-#include "figure/outline.h"
 #include "figure/suspects.h"
 #include "figure/tidy.h"
+#include "figure/topology.h"
 #include "run/replay.h"
 
 enum { MOST_CELLS = 2000, STATES_COMPARED = 3 };
 
-typedef struct RunState {
+typedef struct StateSceneBuilder {
   const Replay *replay;
   Selection selection;
   const Heap *heap;
@@ -22,7 +22,7 @@ typedef struct RunState {
   GArray *references;   // Value, by cell
   GHashTable *unfolded; // the objects whose fields are drawn as variables
   Scene *scene;
-} RunState;
+} StateSceneBuilder;
 
 static char *value_text(Type type, Value value) {
   if (type.kind == TYPE_BOOL)
@@ -44,30 +44,32 @@ static const Field *inner_field(const Cell *cell) {
   return found;
 }
 
-static size_t find_cell(const RunState *moment, Value reference) {
-  return GPOINTER_TO_SIZE(g_hash_table_lookup(moment->cells, GSIZE_TO_POINTER(reference))) - 1;
+static size_t find_cell(const StateSceneBuilder *builder, Value reference) {
+  return GPOINTER_TO_SIZE(g_hash_table_lookup(builder->cells, GSIZE_TO_POINTER(reference))) - 1;
 }
 
-static size_t cell_for(RunState *moment, Side side, Value reference) {
-  if (find_cell(moment, reference) != NO_CELL)
-    return find_cell(moment, reference);
-  const Cell *cell = heap_cell(moment->heap, reference);
+static size_t cell_for(StateSceneBuilder *builder, Side side, Value reference) {
+  if (find_cell(builder, reference) != NO_CELL)
+    return find_cell(builder, reference);
+  const Cell *cell = heap_cell(builder->heap, reference);
   const Field *inner = cell->freed ? NULL : inner_field(cell);
   bool is_blank =
       inner == NULL || (inner->type.kind == TYPE_DATA && cell->fields[inner->slot] == 0);
   g_autofree char *label =
       is_blank ? g_strdup(" ") : value_text(inner->type, cell->fields[inner->slot]);
-  size_t index = scene_add_cell(moment->scene, side, label, cell->freed ? CELL_FREED : CELL_SINGLE);
-  g_hash_table_insert(moment->cells, GSIZE_TO_POINTER(reference), GSIZE_TO_POINTER(index + 1));
-  g_array_append_val(moment->references, reference);
+  size_t index =
+      scene_add_cell(builder->scene, side, label, cell->freed ? CELL_FREED : CELL_SINGLE);
+  g_hash_table_insert(builder->cells, GSIZE_TO_POINTER(reference), GSIZE_TO_POINTER(index + 1));
+  g_array_append_val(builder->references, reference);
   if (cell->freed)
-    scene_add_property(moment->scene, index, "freed", MARK_NONE);
+    scene_add_property(builder->scene, index, "freed", MARK_NONE);
   return index;
 }
 
 // Whether the broken %field line reads this field of this node or object.
-static bool is_mismatched(const RunState *moment, Side side, Value holder, const Field *field) {
-  const Mismatch *mismatch = &moment->mismatch;
+static bool is_mismatched(const StateSceneBuilder *builder, Side side, Value holder,
+                          const Field *field) {
+  const Mismatch *mismatch = &builder->mismatch;
   if (mismatch->kind == MISMATCH_NONE)
     return false;
   if (mismatch->field != NULL)
@@ -76,91 +78,92 @@ static bool is_mismatched(const RunState *moment, Side side, Value holder, const
   if (path.length == 0 || path.fields[--path.length] != field)
     return false;
   Value object = mismatch->holders.side[side];
-  return holder == (path.length == 0 ? object : heap_follow(moment->heap, object, &path));
+  return holder == (path.length == 0 ? object : heap_follow(builder->heap, object, &path));
 }
 
 // A pointer that should have been cleared usually fails a later call. It leads to a freed node, or
 // from a node with a partner to one that has left the structure.
-static bool looks_stale(const RunState *moment, Value holder, Value target) {
-  if (!moment->seeks_cause)
+static bool looks_stale(const StateSceneBuilder *builder, Value holder, Value target) {
+  if (!builder->seeks_cause)
     return false;
-  const Cell *cell = heap_cell(moment->heap, target);
-  size_t drawn = find_cell(moment, target);
-  for (size_t i = 0; i < moment->scene->variables->len && !cell->freed; i++)
-    if (g_array_index(moment->scene->variables, Annotation, i).cell == drawn)
+  const Cell *cell = heap_cell(builder->heap, target);
+  size_t drawn = find_cell(builder, target);
+  for (size_t i = 0; i < builder->scene->variables->len && !cell->freed; i++)
+    if (g_array_index(builder->scene->variables, Annotation, i).cell == drawn)
       return false;
-  return cell->freed || (pairing_partner(moment->pairing, holder) != 0 &&
-                         pairing_partner(moment->pairing, target) == 0 &&
-                         !pairing_is_null(moment->pairing, target));
+  return cell->freed || (pairing_partner(builder->pairing, holder) != 0 &&
+                         pairing_partner(builder->pairing, target) == 0 &&
+                         !pairing_is_null(builder->pairing, target));
 }
 
-static bool is_drawn(const RunState *moment, Side side, const Cell *cell, const Field *field) {
-  const Record *class = moment->replay->problem->interface->classes[side];
+static bool is_drawn(const StateSceneBuilder *builder, Side side, const Cell *cell,
+                     const Field *field) {
+  const Record *class = builder->replay->problem->interface->classes[side];
   // A struct has the fields that any subclass adds, and a base class never uses those.
   bool is_foreign =
       cell->record->is_node && field->owner != class && class_extends(field->owner, class);
-  return !is_foreign && !patterns_match(moment->selection.hide, field->name);
+  return !is_foreign && !patterns_match(builder->selection.hide, field->name);
 }
 
-static void unfold_object(RunState *moment, Side side, Value object, const char *prefix) {
-  const Cell *cell = heap_cell(moment->heap, object);
-  g_hash_table_add(moment->unfolded, GSIZE_TO_POINTER(object));
+static void unfold_object(StateSceneBuilder *builder, Side side, Value object, const char *prefix) {
+  const Cell *cell = heap_cell(builder->heap, object);
+  g_hash_table_add(builder->unfolded, GSIZE_TO_POINTER(object));
   for (size_t i = 0; i < cell_fields(cell)->len; i++) {
     const Field *field = cell_fields(cell)->pdata[i];
     Value value = cell->fields[field->slot];
     g_autofree char *name = g_strconcat(prefix, field->name, NULL);
-    Mark mark = is_mismatched(moment, side, object, field) ? MARK_HIGHLIGHT : MARK_NONE;
-    if (!is_drawn(moment, side, cell, field))
+    Mark mark = is_mismatched(builder, side, object, field) ? MARK_HIGHLIGHT : MARK_NONE;
+    if (!is_drawn(builder, side, cell, field))
       continue;
     if (!type_is_pointer(field->type) || value == 0) {
       g_autofree char *text = value_text(field->type, value);
       g_autofree char *note = g_strdup_printf("%s = %s", name, text);
-      scene_add_note(moment->scene, side, note, mark);
+      scene_add_note(builder->scene, side, note, mark);
     } else if (type_is_object(field->type) &&
-               heap_cell(moment->heap, value)->record != cell->record &&
-               !g_hash_table_contains(moment->unfolded, GSIZE_TO_POINTER(value))) {
+               heap_cell(builder->heap, value)->record != cell->record &&
+               !g_hash_table_contains(builder->unfolded, GSIZE_TO_POINTER(value))) {
       g_autofree char *inner = g_strconcat(name, ".", NULL);
-      unfold_object(moment, side, value, inner);
+      unfold_object(builder, side, value, inner);
     } else {
-      mark |= looks_stale(moment, object, value) ? MARK_HIGHLIGHT : MARK_NONE;
-      scene_add_variable(moment->scene, cell_for(moment, side, value), name, mark);
+      mark |= looks_stale(builder, object, value) ? MARK_HIGHLIGHT : MARK_NONE;
+      scene_add_variable(builder->scene, cell_for(builder, side, value), name, mark);
     }
   }
 }
 
-static void add_field(RunState *moment, size_t index, const Field *field) {
-  Value holder = g_array_index(moment->references, Value, index);
-  const Cell *cell = heap_cell(moment->heap, holder);
-  Side side = scene_cell(moment->scene, index)->heap;
+static void add_field(StateSceneBuilder *builder, size_t index, const Field *field) {
+  Value holder = g_array_index(builder->references, Value, index);
+  const Cell *cell = heap_cell(builder->heap, holder);
+  Side side = scene_cell(builder->scene, index)->heap;
   Value value = cell->fields[field->slot];
-  Mark mark = is_mismatched(moment, side, holder, field) ? MARK_HIGHLIGHT : MARK_NONE;
-  if (!is_drawn(moment, side, cell, field))
+  Mark mark = is_mismatched(builder, side, holder, field) ? MARK_HIGHLIGHT : MARK_NONE;
+  if (!is_drawn(builder, side, cell, field))
     return;
   bool is_pointer = type_is_pointer(field->type);
-  size_t name = is_pointer ? scene_field(moment->scene, field->name, FIELD_POINTER) : 0;
+  size_t name = is_pointer ? scene_field(builder->scene, field->name, FIELD_POINTER) : 0;
   if (is_pointer)
-    g_array_index(moment->scene->fields, SceneField, name).declared_in[side] = true;
+    g_array_index(builder->scene->fields, SceneField, name).declared_in[side] = true;
   if (is_pointer && value != 0) {
-    mark |= looks_stale(moment, holder, value) ? MARK_HIGHLIGHT : MARK_NONE;
-    scene_add_edge(moment->scene, index, cell_for(moment, side, value), name, mark);
+    mark |= looks_stale(builder, holder, value) ? MARK_HIGHLIGHT : MARK_NONE;
+    scene_add_edge(builder->scene, index, cell_for(builder, side, value), name, mark);
   } else if (field == inner_field(cell)) {
-    scene_cell(moment->scene, index)->mark |= mark;
+    scene_cell(builder->scene, index)->mark |= mark;
   } else if (!is_pointer || mark != MARK_NONE) {
     g_autofree char *text = value_text(field->type, value);
     g_autofree char *property = g_strdup_printf("%s=%s", field->name, text);
-    scene_add_property(moment->scene, index, property, mark);
-    scene_cell(moment->scene, index)->mark |= mark;
+    scene_add_property(builder->scene, index, property, mark);
+    scene_cell(builder->scene, index)->mark |= mark;
   }
 }
 
 // Following a field may add a cell, which then has its turn. Returns false if there are too many.
-static bool add_nodes(RunState *moment) {
-  for (size_t index = 0; index < moment->references->len; index++) {
+static bool add_nodes(StateSceneBuilder *builder) {
+  for (size_t index = 0; index < builder->references->len; index++) {
     if (index == MOST_CELLS)
       return false;
-    const Cell *cell = heap_cell(moment->heap, g_array_index(moment->references, Value, index));
+    const Cell *cell = heap_cell(builder->heap, g_array_index(builder->references, Value, index));
     for (size_t i = 0; i < cell_fields(cell)->len && !cell->freed; i++)
-      add_field(moment, index, cell_fields(cell)->pdata[i]);
+      add_field(builder, index, cell_fields(cell)->pdata[i]);
   }
   return true;
 }
@@ -172,18 +175,18 @@ static bool passes_nodes(const Replay *replay) {
   return false;
 }
 
-static void add_links(RunState *moment) {
-  bool numbered = passes_nodes(moment->replay);
-  for (size_t index = 0; index < moment->references->len; index++) {
-    Value node = g_array_index(moment->references, Value, index);
-    size_t partner = find_cell(moment, pairing_partner(moment->pairing, node));
-    if (scene_cell(moment->scene, index)->heap != SIDE_SUPER || partner == NO_CELL)
+static void add_links(StateSceneBuilder *builder) {
+  bool numbered = passes_nodes(builder->replay);
+  for (size_t index = 0; index < builder->references->len; index++) {
+    Value node = g_array_index(builder->references, Value, index);
+    size_t partner = find_cell(builder, pairing_partner(builder->pairing, node));
+    if (scene_cell(builder->scene, index)->heap != SIDE_SUPER || partner == NO_CELL)
       continue;
-    scene_add_link(moment->scene, index, partner, MARK_NONE);
-    size_t number = pairing_number(moment->pairing, node);
+    scene_add_link(builder->scene, index, partner, MARK_NONE);
+    size_t number = pairing_number(builder->pairing, node);
     g_autofree char *name = g_strdup_printf("#%zu", number);
     if (numbered && number != NO_INDEX)
-      scene_add_property(moment->scene, index, name, MARK_NONE);
+      scene_add_property(builder->scene, index, name, MARK_NONE);
   }
 }
 
@@ -192,34 +195,35 @@ static bool outcomes_differ(const ReplayStep *step) {
          g_strcmp0(step->outcome[SIDE_SUPER], step->outcome[SIDE_SUB]) != 0;
 }
 
-static void add_outcomes(const RunState *moment, size_t index) {
-  const ReplayStep *step = replay_step(moment->replay, index);
+static void add_outcomes(const StateSceneBuilder *builder, size_t index) {
+  const ReplayStep *step = replay_step(builder->replay, index);
   if (!outcomes_differ(step))
     return;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (step->outcome[side] != NULL)
-      scene_add_note(moment->scene, side, step->outcome[side], MARK_HIGHLIGHT);
+      scene_add_note(builder->scene, side, step->outcome[side], MARK_HIGHLIGHT);
 }
 
 // Stale pointers are judged by the pairing of `chief`, the objects that the call is about.
-static void add_objects(RunState *moment, const PairState *state, size_t chief) {
-  const Correspondence *declared = moment->replay->problem->claim->declared;
+static void add_objects(StateSceneBuilder *builder, const PairState *state, size_t chief) {
+  const Correspondence *declared = builder->replay->problem->claim->declared;
   size_t count = state->objects->len;
   chief = chief < count ? chief : 0;
   if (count > 0)
-    pairing_compute(moment->pairing, moment->heap, declared, pair_state_object(state, chief), NULL);
+    pairing_compute(builder->pairing, builder->heap, declared, pair_state_object(state, chief),
+                    NULL);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     for (size_t i = 0; i < count; i++) {
       g_autofree char *prefix = count > 1 ? g_strdup_printf("o%zu.", i) : g_strdup("");
       if (pair_state_object(state, i).side[side] != 0)
-        unfold_object(moment, side, pair_state_object(state, i).side[side], prefix);
+        unfold_object(builder, side, pair_state_object(state, i).side[side], prefix);
     }
   }
-  if (!add_nodes(moment))
-    scene_add_note(moment->scene, SIDE_SUB, "more nodes than are drawn", MARK_NONE);
+  if (!add_nodes(builder))
+    scene_add_note(builder->scene, SIDE_SUB, "more nodes than are drawn", MARK_NONE);
   for (size_t i = 0; i < count; i++) {
-    pairing_compute(moment->pairing, moment->heap, declared, pair_state_object(state, i), NULL);
-    add_links(moment);
+    pairing_compute(builder->pairing, builder->heap, declared, pair_state_object(state, i), NULL);
+    add_links(builder);
   }
 }
 
@@ -252,34 +256,33 @@ static Scene *scene_after(const Replay *replay, Selection selection, size_t inde
   g_autoptr(GHashTable) unfolded = g_hash_table_new(NULL, NULL);
   g_autoptr(GArray) references = g_array_new(FALSE, FALSE, sizeof(Value));
   g_autoptr(Scene) scene = scene_new_pair(classes[SIDE_SUPER]->name, classes[SIDE_SUB]->name);
-  RunState moment = {.replay = replay,
-                     .selection = selection,
-                     .heap = state->heap,
-                     .pairing = pairing,
-                     .cells = cells,
-                     .references = references,
-                     .unfolded = unfolded,
-                     .scene = scene};
+  StateSceneBuilder builder = {.replay = replay,
+                               .selection = selection,
+                               .heap = state->heap,
+                               .pairing = pairing,
+                               .cells = cells,
+                               .references = references,
+                               .unfolded = unfolded,
+                               .scene = scene};
   const Step *last = replay_last(replay);
-  moment.seeks_cause = last->judgement == JUDGEMENT_VIOLATED &&
-                       step->violation != VIOLATION_FIELDS && index + 2 >= replay->steps->len;
+  builder.seeks_cause = last->judgement == JUDGEMENT_VIOLATED &&
+                        step->violation != VIOLATION_FIELDS && index + 2 >= replay->steps->len;
   if (step->violation == VIOLATION_FIELDS)
-    moment.mismatch = step->mismatch;
-  add_objects(&moment, state, sequence_at(replay->calls, index)->receiver);
+    builder.mismatch = step->mismatch;
+  add_objects(&builder, state, sequence_at(replay->calls, index)->receiver);
   // A call that faults or never ends leaves its work half done.
   bool is_finished = step->violation != VIOLATION_FAULT && step->violation != VIOLATION_ENDLESS;
   if (is_finished && compares_data(replay, index))
     mark_surplus_data(scene);
-  if (moment.seeks_cause &&
+  if (builder.seeks_cause &&
       (step->judgement == JUDGEMENT_AGREED || step->violation == VIOLATION_INVARIANT))
     mark_broken_back_pointers(scene);
-  add_outcomes(&moment, index);
+  add_outcomes(&builder, index);
   shade_targets(scene);
   return scene_abridged(scene);
 }
 
-static void add_call(FigureSet *figure_set, const Replay *replay, Selection selection,
-                     size_t index) {
+static void add_call(FigureSet *figures, const Replay *replay, Selection selection, size_t index) {
   const ReplayStep *step = replay_step(replay, index);
   const char *outcome = step->outcome[SIDE_SUB];
   bool says_outcome = outcome != NULL && g_strcmp0(outcome, step->outcome[SIDE_SUPER]) == 0 &&
@@ -292,20 +295,20 @@ static void add_call(FigureSet *figure_set, const Replay *replay, Selection sele
   bool notes_say_it = outcomes_differ(step) && step->step.violation < VIOLATION_FIELDS &&
                       outcome != NULL && step->outcome[SIDE_SUPER] != NULL;
   bool has_caption = index + 1 == replay->steps->len && !notes_say_it;
-  group_add_scene(figure_set_add_group(figure_set, name, title),
-                  scene_after(replay, selection, index), has_caption ? replay->summary : NULL);
+  group_add_scene(figure_set_add_group(figures, name, title), scene_after(replay, selection, index),
+                  has_caption ? replay->summary : NULL);
 }
 
 FigureSet *figure_set_of_run(const Replay *replay, Selection selection, size_t most) {
-  FigureSet *figure_set = figure_set_new(NULL);
-  figure_set->is_sequence = true;
-  figure_set->highlight = "what goes wrong";
+  FigureSet *figures = figure_set_new(NULL);
+  figures->is_sequence = true;
+  figures->highlight = "what goes wrong";
   size_t count = replay->steps->len;
   size_t skipped = count > most ? count - most : 0;
   for (size_t index = 0; index < count; index++)
     if (index < most / 3 || index >= most / 3 + skipped)
-      add_call(figure_set, replay, selection, index);
+      add_call(figures, replay, selection, index);
   if (skipped > 0)
-    figure_set_remark(figure_set, "%zu of the %zu calls are left out.", skipped, count);
-  return figure_set;
+    figure_set_remark(figures, "%zu of the %zu calls are left out.", skipped, count);
+  return figures;
 }

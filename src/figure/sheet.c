@@ -47,7 +47,7 @@ static Picture *captioned_picture(const Panel *panel, SheetStyle style, Graphviz
 }
 
 typedef struct Sheet {
-  const FigureSet *figure_set;
+  const FigureSet *figures;
   SheetStyle style;
   GPtrArray *panels;                 // of all groups, in order
   GPtrArray *pictures;               // by panel
@@ -68,8 +68,8 @@ static double width_of(const Sheet *sheet, size_t index) {
 static void find_columns(Sheet *sheet) {
   double widths[MOST_COLUMNS] = {0};
   size_t index = 0;
-  for (size_t i = 0; i < sheet->figure_set->groups->len; i++) {
-    const Group *group = figure_set_group(sheet->figure_set, i);
+  for (size_t i = 0; i < sheet->figures->groups->len; i++) {
+    const Group *group = figure_set_group(sheet->figures, i);
     for (size_t j = 0; j < group->panels->len; j++) {
       size_t column = group_panel(group, j)->column;
       if (column >= MOST_COLUMNS || (j > 0 && column <= group_panel(group, j - 1)->column))
@@ -93,7 +93,7 @@ static double choose_width(const Sheet *sheet) {
     area += (width_of(sheet, i) + PANEL_GAP) * (height + LINE_GAP);
   }
   bool has_choice =
-      sheet->figure_set->is_sequence || sheet->pictures->len > sheet->figure_set->groups->len;
+      sheet->figures->is_sequence || sheet->pictures->len > sheet->figures->groups->len;
   bool is_long = area > 1.3 * COLUMN_WIDTH * COLUMN_WIDTH;
   return MAX(widest, has_choice && is_long ? PAGE_WIDTH : COLUMN_WIDTH);
 }
@@ -178,13 +178,13 @@ static void add_group(Sheet *sheet, const Group *group, size_t first) {
   sheet->y += GROUP_GAP;
 }
 
-static void add_foot(Picture *page, const FigureSet *figure_set, SheetStyle style) {
+static void add_foot(Picture *page, const FigureSet *figures, SheetStyle style) {
   Box bounds = picture_bounds(page);
   double width = MAX(box_width(bounds), NARROWEST_CAPTION);
-  write_text(page, bounds.bottom + 20, figure_set->remark, FONT_LABEL, INK_BLACK, width);
+  write_text(page, bounds.bottom + 20, figures->remark, FONT_LABEL, INK_BLACK, width);
   if (!style.legend || page->conventions == 0)
     return;
-  g_autoptr(Picture) legend = layout_legend(page->conventions, figure_set->highlight, width);
+  g_autoptr(Picture) legend = layout_legend(page->conventions, figures->highlight, width);
   picture_add_picture(page, legend, (Vector){0, picture_bounds(page).bottom + 28});
 }
 
@@ -196,28 +196,28 @@ static Picture *heading_over(const Picture *picture, const char *title) {
   return heading;
 }
 
-Picture *figure_set_page(const FigureSet *figure_set, const Group *group, const Panel *panel,
+Picture *figure_set_page(const FigureSet *figures, const Group *group, const Panel *panel,
                          SheetStyle style, Graphviz *graphviz) {
   g_autoptr(Picture) picture = captioned_picture(panel, style, graphviz);
   Picture *page = heading_over(picture, style.captions ? group->title : NULL);
   picture_add_picture(page, picture, (Vector){0, picture_bounds(page).bottom + HEADING_GAP});
-  add_foot(page, figure_set, style);
+  add_foot(page, figures, style);
   return page;
 }
 
 // A sequence with one panel a step is read like a comic strip: side by side, each under its title.
-static bool is_strip(const FigureSet *figure_set) {
-  return figure_set->is_sequence && figure_set_panel_count(figure_set) == figure_set->groups->len;
+static bool is_strip(const FigureSet *figures) {
+  return figures->is_sequence && figure_set_panel_count(figures) == figures->groups->len;
 }
 
-Picture *figure_set_sheet(const FigureSet *figure_set, SheetStyle style, Graphviz *graphviz) {
+Picture *figure_set_sheet(const FigureSet *figures, SheetStyle style, Graphviz *graphviz) {
   g_autoptr(GPtrArray) panels = g_ptr_array_new();
   g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func((GDestroyNotify)picture_free);
   g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func((GDestroyNotify)picture_free);
   g_autoptr(GArray) rules = g_array_new(FALSE, FALSE, sizeof(double));
-  bool has_headings = style.captions && is_strip(figure_set);
-  for (size_t i = 0; i < figure_set->groups->len; i++) {
-    const Group *group = figure_set_group(figure_set, i);
+  bool has_headings = style.captions && is_strip(figures);
+  for (size_t i = 0; i < figures->groups->len; i++) {
+    const Group *group = figure_set_group(figures, i);
     for (size_t j = 0; j < group->panels->len; j++) {
       Panel *panel = group_panel(group, j);
       g_ptr_array_add(panels, panel);
@@ -226,26 +226,26 @@ Picture *figure_set_sheet(const FigureSet *figure_set, SheetStyle style, Graphvi
       g_ptr_array_add(headings, heading_over(picture, has_headings ? group->title : NULL));
     }
   }
-  Sheet sheet = {.figure_set = figure_set,
+  Sheet sheet = {.figures = figures,
                  .style = style,
                  .panels = panels,
                  .pictures = pictures,
                  .headings = headings,
                  .rules = rules,
                  .page = picture_new()};
-  if (figure_set->has_columns && !is_strip(figure_set))
+  if (figures->has_columns && !is_strip(figures))
     find_columns(&sheet);
   sheet.width = choose_width(&sheet);
-  if (style.captions && figure_set->title != NULL)
-    sheet.y = 14 + write_text(sheet.page, 0, figure_set->title, (Font){.size = 27, .bold = true},
+  if (style.captions && figures->title != NULL)
+    sheet.y = 14 + write_text(sheet.page, 0, figures->title, (Font){.size = 27, .bold = true},
                               INK_BLACK, sheet.width);
-  if (is_strip(figure_set))
+  if (is_strip(figures))
     add_lines(&sheet, 0, pictures->len);
-  for (size_t i = 0, first = 0; i < figure_set->groups->len && !is_strip(figure_set); i++) {
-    add_group(&sheet, figure_set_group(figure_set, i), first);
-    first += figure_set_group(figure_set, i)->panels->len;
+  for (size_t i = 0, first = 0; i < figures->groups->len && !is_strip(figures); i++) {
+    add_group(&sheet, figure_set_group(figures, i), first);
+    first += figure_set_group(figures, i)->panels->len;
   }
   add_rules_between_lines(&sheet);
-  add_foot(sheet.page, figure_set, style);
+  add_foot(sheet.page, figures, style);
   return sheet.page;
 }

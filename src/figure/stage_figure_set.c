@@ -10,24 +10,24 @@
 
 enum { STAGE_COUNT = STAGE_BLUR + 1, MOST_CANDIDATES = 60, MOST_RULES_NAMED = 2 };
 
-typedef struct Showing {
-  const AnalysisView *analysis_view;
+typedef struct StageDrawer {
+  const AnalysisView *view;
   const Edge *edge;
   const GPtrArray *snapshots;
   char **input_names;     // by node of the input
   const Reading *reading; // at the source of the edge
-  FigureSet *figure_set;
+  FigureSet *figures;
   Group *groups[STAGE_COUNT];
-} Showing;
+} StageDrawer;
 
 static const Snapshot *snapshot_at(const GPtrArray *snapshots, size_t index) {
   return snapshots->pdata[index];
 }
 
 // Takes the text.
-static char *reworded(const Showing *showing, GString *text) {
+static char *reworded(const StageDrawer *drawer, GString *text) {
   g_autofree char *original = g_string_free(text, FALSE);
-  return reading_reword(showing->reading, showing->analysis_view->analysis->vocabulary, original);
+  return reading_reword(drawer->reading, drawer->view->analysis->vocabulary, original);
 }
 
 // High for an application that shows every stage doing something, on few and small structures.
@@ -57,40 +57,40 @@ static int instructiveness(const GPtrArray *snapshots) {
 }
 
 // The case that a snapshot belongs to: which of the results of focus it descends from.
-static size_t case_of(const Showing *showing, const Snapshot *snapshot) {
+static size_t case_of(const StageDrawer *drawer, const Snapshot *snapshot) {
   while (snapshot->stage > STAGE_FOCUS)
     snapshot = snapshot->parent;
   size_t earlier = 0;
-  for (size_t i = 0; snapshot_at(showing->snapshots, i) != snapshot; i++)
-    earlier += snapshot_at(showing->snapshots, i)->stage == STAGE_FOCUS;
+  for (size_t i = 0; snapshot_at(drawer->snapshots, i) != snapshot; i++)
+    earlier += snapshot_at(drawer->snapshots, i)->stage == STAGE_FOCUS;
   return earlier;
 }
 
 // Stages add nodes at the end. Blur, and any stage that removes a node, number them anew.
-static bool keeps_numbers(const Showing *showing, const Snapshot *snapshot) {
+static bool keeps_numbers(const StageDrawer *drawer, const Snapshot *snapshot) {
   return snapshot->stage != STAGE_BLUR &&
-         (snapshot->stage != STAGE_UPDATE || showing->edge->action->retain_formula == NULL) &&
+         (snapshot->stage != STAGE_UPDATE || drawer->edge->action->retain_formula == NULL) &&
          structure_node_count(snapshot->structure) >=
              structure_node_count(snapshot->parent->structure);
 }
 
 // The first name after u`*number` that the input uses in neither heap.
-static char *fresh_name(const Showing *showing, size_t *number) {
+static char *fresh_name(const StageDrawer *drawer, size_t *number) {
   for (;;) {
     g_autofree char *upper = text_with_subscript("u", ++*number);
     g_autofree char *lower = text_with_subscript("v", *number);
-    const char *const *taken = (const char *const *)showing->input_names;
+    const char *const *taken = (const char *const *)drawer->input_names;
     if (!g_strv_contains(taken, upper) && !g_strv_contains(taken, lower))
       return g_steal_pointer(&upper);
   }
 }
 
-static char **trace_names(const Showing *showing, const Snapshot *snapshot);
+static char **trace_names(const StageDrawer *drawer, const Snapshot *snapshot);
 
 // A node that stands for several gets all their names. NULL if they cannot be traced.
-static char **blurred_names(const Showing *showing, const Snapshot *snapshot) {
+static char **blurred_names(const StageDrawer *drawer, const Snapshot *snapshot) {
   const Structure *before = snapshot->parent->structure;
-  g_auto(GStrv) earlier = trace_names(showing, snapshot->parent);
+  g_auto(GStrv) earlier = trace_names(drawer, snapshot->parent);
   g_autofree size_t *images = g_new0(size_t, structure_node_count(before) + 1);
   if (earlier == NULL || !structure_embeds(before, snapshot->structure, images))
     return NULL;
@@ -108,19 +108,19 @@ static char **blurred_names(const Showing *showing, const Snapshot *snapshot) {
 }
 
 // NULL if the nodes can no longer be traced to those of the input.
-static char **trace_names(const Showing *showing, const Snapshot *snapshot) {
+static char **trace_names(const StageDrawer *drawer, const Snapshot *snapshot) {
   if (snapshot->stage == STAGE_BLUR)
-    return blurred_names(showing, snapshot);
+    return blurred_names(drawer, snapshot);
   for (const Snapshot *step = snapshot; step->parent != NULL; step = step->parent)
-    if (!keeps_numbers(showing, step))
+    if (!keeps_numbers(drawer, step))
       return NULL;
   size_t count = structure_node_count(snapshot->structure);
-  size_t inherited = g_strv_length(showing->input_names);
+  size_t inherited = g_strv_length(drawer->input_names);
   size_t number = 0;
   char **names = g_new0(char *, count + 1);
   for (size_t node = 0; node < count; node++)
     names[node] =
-        node < inherited ? g_strdup(showing->input_names[node]) : fresh_name(showing, &number);
+        node < inherited ? g_strdup(drawer->input_names[node]) : fresh_name(drawer, &number);
   return names;
 }
 
@@ -134,8 +134,8 @@ static char *rule_text(const Vocabulary *vocabulary, const Constraint *constrain
   return g_strjoinv("", parts);
 }
 
-static void append_rule(const Showing *showing, const Constraint *constraint, GString *caption) {
-  const Vocabulary *vocabulary = showing->analysis_view->analysis->vocabulary;
+static void append_rule(const StageDrawer *drawer, const Constraint *constraint, GString *caption) {
+  const Vocabulary *vocabulary = drawer->view->analysis->vocabulary;
   g_autofree char *rule = rule_text(vocabulary, constraint);
   g_autofree char *origin = constraint_describe_origin(vocabulary, constraint);
   g_string_append_printf(caption, "%s:\n%s", origin, rule);
@@ -153,14 +153,14 @@ static bool has_visible_head(const Constraint *constraint, const Reading *readin
   return head->kind == FORMULA_EQUAL;
 }
 
-static void describe_sharpening(const Showing *showing, const GPtrArray *rules,
+static void describe_sharpening(const StageDrawer *drawer, const GPtrArray *rules,
                                 const Reading *reading, GString *caption) {
   size_t named = 0;
   for (int round = 0; round < 2 && (round == 0 || named == 0); round++) {
     for (size_t i = 0; i < rules->len && named < (round == 0 ? MOST_RULES_NAMED : 1); i++) {
       if (round == 1 || has_visible_head(rules->pdata[i], reading)) {
         g_string_append(caption, named++ == 0 ? ": sharpened by " : "\nand by ");
-        append_rule(showing, rules->pdata[i], caption);
+        append_rule(drawer, rules->pdata[i], caption);
       }
     }
   }
@@ -168,16 +168,16 @@ static void describe_sharpening(const Showing *showing, const GPtrArray *rules,
     g_string_append_printf(caption, "\nand by %zu more", rules->len - named);
 }
 
-static char *describe(const Showing *showing, const Snapshot *snapshot, const Reading *reading) {
+static char *describe(const StageDrawer *drawer, const Snapshot *snapshot, const Reading *reading) {
   GString *caption = g_string_new("S");
   if (snapshot->stage != STAGE_INPUT)
-    g_string_append_printf(caption, "%zu", case_of(showing, snapshot) + 1);
+    g_string_append_printf(caption, "%zu", case_of(drawer, snapshot) + 1);
   bool is_coerce =
       snapshot->stage == STAGE_COERCE_FOCUSED || snapshot->stage == STAGE_COERCE_UPDATED;
   if (snapshot->breached != NULL)
-    append_rule(showing, snapshot->breached, g_string_append(caption, ": dropped. It breaks "));
+    append_rule(drawer, snapshot->breached, g_string_append(caption, ": dropped. It breaks "));
   else if (is_coerce && snapshot->sharpened_by != NULL && snapshot->sharpened_by->len > 0)
-    describe_sharpening(showing, snapshot->sharpened_by, reading, caption);
+    describe_sharpening(drawer, snapshot->sharpened_by, reading, caption);
   else if (is_coerce)
     g_string_append(caption, ": unchanged");
   else if (snapshot->stage == STAGE_PRECONDITION)
@@ -194,33 +194,31 @@ static char *describe(const Showing *showing, const Snapshot *snapshot, const Re
   for (size_t i = 0; snapshot->messages != NULL && i < snapshot->messages->len; i++)
     g_string_append_printf(caption, "\nmessage: %s",
                            ((const Message *)snapshot->messages->pdata[i])->text);
-  return reworded(showing, caption);
+  return reworded(drawer, caption);
 }
 
-static void add_snapshot(const Showing *showing, const Snapshot *snapshot) {
-  size_t label = snapshot->stage < STAGE_UPDATE ? showing->edge->source : showing->edge->target;
-  g_autoptr(Reading) reading = analysis_view_reading(showing->analysis_view, label);
+static void add_snapshot(const StageDrawer *drawer, const Snapshot *snapshot) {
+  size_t label = snapshot->stage < STAGE_UPDATE ? drawer->edge->source : drawer->edge->target;
+  g_autoptr(Reading) reading = analysis_view_reading(drawer->view, label);
   if (snapshot->breached != NULL) {
-    const Vocabulary *vocabulary = showing->analysis_view->analysis->vocabulary;
-    reading_add_mentioned(reading, vocabulary, snapshot->breached->body,
-                          showing->analysis_view->selection);
-    reading_add_mentioned(reading, vocabulary, snapshot->breached->head,
-                          showing->analysis_view->selection);
+    const Vocabulary *vocabulary = drawer->view->analysis->vocabulary;
+    reading_add_mentioned(reading, vocabulary, snapshot->breached->body, drawer->view->selection);
+    reading_add_mentioned(reading, vocabulary, snapshot->breached->head, drawer->view->selection);
   }
-  g_auto(GStrv) names = trace_names(showing, snapshot);
+  g_auto(GStrv) names = trace_names(drawer, snapshot);
   SceneOptions options = {.node_names = (const char *const *)names};
   // Coerce may have sharpened a structure before it found the breach; show what it was given.
   const Snapshot *shown = snapshot->breached != NULL && names != NULL ? snapshot->parent : snapshot;
-  if (shown == snapshot && snapshot->parent != NULL && keeps_numbers(showing, snapshot))
+  if (shown == snapshot && snapshot->parent != NULL && keeps_numbers(drawer, snapshot))
     options.earlier = snapshot->parent->structure;
-  g_autofree char *caption = describe(showing, snapshot, reading);
+  g_autofree char *caption = describe(drawer, snapshot, reading);
   Scene *scene = structure_scene(shown->structure, reading, options);
   scene->follows_labels = names != NULL;
   for (size_t i = 0; i < scene->cells->len && snapshot->stage == STAGE_BLUR; i++)
     if (strchr(scene_cell(scene, i)->label, ',') != NULL)
       scene_cell(scene, i)->mark |= MARK_HIGHLIGHT;
-  Panel *panel = group_add_scene(showing->groups[snapshot->stage], scene, caption);
-  panel->column = snapshot->stage == STAGE_INPUT ? 0 : case_of(showing, snapshot);
+  Panel *panel = group_add_scene(drawer->groups[snapshot->stage], scene, caption);
+  panel->column = snapshot->stage == STAGE_INPUT ? 0 : case_of(drawer, snapshot);
 }
 
 static bool is_visibly_sharpened(const Snapshot *snapshot, const Reading *reading) {
@@ -231,11 +229,11 @@ static bool is_visibly_sharpened(const Snapshot *snapshot, const Reading *readin
 }
 
 // The precondition and the second coerce get a row only if they have something to show.
-static bool stage_matters(const Showing *showing, Stage stage) {
-  g_autoptr(Reading) reading = analysis_view_reading(showing->analysis_view, showing->edge->target);
+static bool stage_matters(const StageDrawer *drawer, Stage stage) {
+  g_autoptr(Reading) reading = analysis_view_reading(drawer->view, drawer->edge->target);
   bool is_optional = stage == STAGE_PRECONDITION || stage == STAGE_COERCE_UPDATED;
-  for (size_t i = 0; i < showing->snapshots->len; i++) {
-    const Snapshot *snapshot = snapshot_at(showing->snapshots, i);
+  for (size_t i = 0; i < drawer->snapshots->len; i++) {
+    const Snapshot *snapshot = snapshot_at(drawer->snapshots, i);
     bool acts = snapshot->dropped || (snapshot->messages != NULL && snapshot->messages->len > 0) ||
                 is_visibly_sharpened(snapshot, reading) ||
                 (stage == STAGE_PRECONDITION && snapshot->precondition == KLEENE_HALF);
@@ -245,67 +243,64 @@ static bool stage_matters(const Showing *showing, Stage stage) {
   return false;
 }
 
-static char *stage_title(const Showing *showing, Stage stage) {
+static char *stage_title(const StageDrawer *drawer, Stage stage) {
   static const char *const titles[STAGE_COUNT] = {
       "Before", "Focus", "Coerce", "Precondition", "Update", "Coerce again", "Blur"};
-  const Action *action = showing->edge->action;
+  const Action *action = drawer->edge->action;
   GString *title = g_string_new(titles[stage]);
   size_t count = stage == STAGE_FOCUS ? action->focus->len : 0;
   for (size_t i = 0; i < MIN(count, 3); i++)
-    formula_print(showing->analysis_view->analysis->vocabulary, action->focus->pdata[i],
+    formula_print(drawer->view->analysis->vocabulary, action->focus->pdata[i],
                   g_string_append(title, i == 0 ? " on " : ";  "));
   if (count > 3)
     g_string_append_printf(title, ";  and %zu more", count - 3);
   if (stage == STAGE_FOCUS && count == 0)
     g_string_append(title, " (on nothing)");
-  return reworded(showing, title);
+  return reworded(drawer, title);
 }
 
-static FigureSet *figure_set_of(const AnalysisView *analysis_view, const Edge *edge,
+static FigureSet *figure_set_of(const AnalysisView *view, const Edge *edge,
                                 const GPtrArray *snapshots) {
   static const char *const names[STAGE_COUNT] = {"before", "focus",  "coerce", "precondition",
                                                  "update", "coerce", "blur"};
-  g_autoptr(Reading) reading = analysis_view_reading(analysis_view, edge->source);
+  g_autoptr(Reading) reading = analysis_view_reading(view, edge->source);
   g_auto(GStrv) input_names = structure_node_names(snapshot_at(snapshots, 0)->structure, reading);
-  g_autofree char *where = analysis_view_title(analysis_view, edge->source);
-  Showing showing = {analysis_view,        edge,  snapshots, input_names, reading,
-                     figure_set_new(NULL), {NULL}};
+  g_autofree char *where = analysis_view_title(view, edge->source);
+  StageDrawer drawer = {view, edge, snapshots, input_names, reading, figure_set_new(NULL), {NULL}};
   g_autofree char *action =
-      reworded(&showing, g_string_new(edge->action->title != NULL ? edge->action->title
-                                                                  : edge->action->name));
-  showing.figure_set->title = g_strdup_printf("%s: %s", where, action);
-  showing.figure_set->highlight = "changed by this stage";
-  showing.figure_set->is_sequence = showing.figure_set->has_columns = true;
+      reworded(&drawer, g_string_new(edge->action->title != NULL ? edge->action->title
+                                                                 : edge->action->name));
+  drawer.figures->title = g_strdup_printf("%s: %s", where, action);
+  drawer.figures->highlight = "changed by this stage";
+  drawer.figures->is_sequence = drawer.figures->has_columns = true;
   for (Stage stage = STAGE_INPUT; stage <= STAGE_BLUR; stage++) {
-    g_autofree char *heading = stage_title(&showing, stage);
-    g_autofree char *name =
-        g_strdup_printf("%u-%s", showing.figure_set->groups->len + 1, names[stage]);
-    if (stage_matters(&showing, stage))
-      showing.groups[stage] = figure_set_add_group(showing.figure_set, name, heading);
+    g_autofree char *heading = stage_title(&drawer, stage);
+    g_autofree char *name = g_strdup_printf("%u-%s", drawer.figures->groups->len + 1, names[stage]);
+    if (stage_matters(&drawer, stage))
+      drawer.groups[stage] = figure_set_add_group(drawer.figures, name, heading);
   }
   for (size_t i = 0; i < snapshots->len; i++)
-    if (showing.groups[snapshot_at(snapshots, i)->stage] != NULL)
-      add_snapshot(&showing, snapshot_at(snapshots, i));
-  return showing.figure_set;
+    if (drawer.groups[snapshot_at(snapshots, i)->stage] != NULL)
+      add_snapshot(&drawer, snapshot_at(snapshots, i));
+  return drawer.figures;
 }
 
-FigureSet *analysis_view_figure_set_of_stages(const AnalysisView *analysis_view, Stepper *stepper,
-                                              const GPtrArray *edges, size_t number) {
+FigureSet *figures_of_stages(const AnalysisView *view, Stepper *stepper, const GPtrArray *edges,
+                             size_t number) {
   size_t total = 0;
   for (size_t i = 0; i < edges->len; i++)
-    total +=
-        fixpoint_structure_count(analysis_view->fixpoint, ((const Edge *)edges->pdata[i])->source);
+    total += fixpoint_structure_count(view->fixpoint, ((const Edge *)edges->pdata[i])->source);
   size_t stride = total / MOST_CANDIDATES + 1;
   g_autoptr(GPtrArray) best = NULL;
   const Edge *best_edge = NULL;
   size_t seen = 0;
   for (size_t i = 0; i < edges->len; i++) {
     const Edge *edge = edges->pdata[i];
-    for (size_t j = 0; j < fixpoint_structure_count(analysis_view->fixpoint, edge->source); j++) {
+    for (size_t j = 0; j < fixpoint_structure_count(view->fixpoint, edge->source); j++) {
       seen++;
       if (number == 0 ? (seen - 1) % stride != 0 : seen != number)
         continue;
-      g_autoptr(Structure) structure = fixpoint_structure(analysis_view->fixpoint, edge->source, j);
+      g_autoptr(Structure) structure = fixpoint_structure(view->fixpoint, edge->source, j);
       g_autofree char *refusal = NULL;
       g_autoptr(GPtrArray) snapshots = stepper_apply(stepper, edge->action, structure, &refusal);
       if (snapshots != NULL &&
@@ -316,5 +311,5 @@ FigureSet *analysis_view_figure_set_of_stages(const AnalysisView *analysis_view,
       }
     }
   }
-  return best == NULL ? NULL : figure_set_of(analysis_view, best_edge, best);
+  return best == NULL ? NULL : figure_set_of(view, best_edge, best);
 }

@@ -1,10 +1,10 @@
 // Translates a three-valued structure into a scene, as a Reading says.
 //
 // The prover may keep a pair of corresponding nodes as one individual. It becomes two linked cells.
-#include "figure/outline.h"
 #include "figure/reading.h"
 #include "figure/text.h"
 #include "figure/tidy.h"
+#include "figure/topology.h"
 
 #include <string.h>
 
@@ -20,126 +20,124 @@ typedef struct SceneBuilder {
   Scene *scene;
 } SceneBuilder;
 
-static size_t cell_of(const SceneBuilder *translation, size_t node, size_t heap) {
-  return translation->cells[node * SCENE_MAX_HEAPS + heap];
+static size_t cell_of(const SceneBuilder *builder, size_t node, size_t heap) {
+  return builder->cells[node * SCENE_MAX_HEAPS + heap];
 }
 
 // The node's cell in the usage's heap, or in whichever heap has it.
-static size_t cell_for(const SceneBuilder *translation, const Usage *usage, size_t node) {
-  if (usage->heap != EVERY_HEAP && translation->reading->sides == SIDES_FUSED)
-    return cell_of(translation, node, usage->heap);
-  size_t upper = cell_of(translation, node, 0);
-  size_t cell = upper != NO_CELL ? upper : cell_of(translation, node, 1);
+static size_t cell_for(const SceneBuilder *builder, const Usage *usage, size_t node) {
+  if (usage->heap != EVERY_HEAP && builder->reading->sides == SIDES_FUSED)
+    return cell_of(builder, node, usage->heap);
+  size_t upper = cell_of(builder, node, 0);
+  size_t cell = upper != NO_CELL ? upper : cell_of(builder, node, 1);
   bool belongs = cell == NO_CELL || usage->heap == EVERY_HEAP ||
-                 scene_cell(translation->scene, cell)->heap == usage->heap;
+                 scene_cell(builder->scene, cell)->heap == usage->heap;
   return belongs ? cell : NO_CELL;
 }
 
-static const Predicate *predicate_of(const SceneBuilder *translation, size_t index) {
-  return vocabulary_at(structure_vocabulary(translation->structure), index);
+static const Predicate *predicate_of(const SceneBuilder *builder, size_t index) {
+  return vocabulary_at(structure_vocabulary(builder->structure), index);
 }
 
 // A value on a new node counts as a change only if it is definite; the rest were inherited.
-static bool has_changed(const SceneBuilder *translation, size_t predicate, const size_t *tuple) {
-  const Structure *earlier = translation->options.earlier;
+static bool has_changed(const SceneBuilder *builder, size_t predicate, const size_t *tuple) {
+  const Structure *earlier = builder->options.earlier;
   if (earlier == NULL)
     return false;
-  Kleene value = structure_get(translation->structure, predicate, tuple);
-  for (size_t i = 0; i < predicate_of(translation, predicate)->arity; i++)
+  Kleene value = structure_get(builder->structure, predicate, tuple);
+  for (size_t i = 0; i < predicate_of(builder, predicate)->arity; i++)
     if (tuple[i] >= structure_node_count(earlier))
       return value == KLEENE_TRUE;
   return value != structure_get(earlier, predicate, tuple);
 }
 
 // Returns false if the predicate is not to be drawn on this tuple.
-static bool find_mark(const SceneBuilder *translation, const Usage *usage, const size_t *tuple,
+static bool find_mark(const SceneBuilder *builder, const Usage *usage, const size_t *tuple,
                       Mark *mark) {
   size_t predicate = usage->predicate;
-  Kleene value = structure_get(translation->structure, predicate, tuple);
+  Kleene value = structure_get(builder->structure, predicate, tuple);
   if (value == KLEENE_FALSE ||
-      !(usage->requested || predicate_of(translation, predicate)->shown[value]))
+      !(usage->requested || predicate_of(builder, predicate)->shown[value]))
     return false;
   *mark = (value == KLEENE_HALF ? MARK_MAYBE : MARK_NONE) |
-          (has_changed(translation, predicate, tuple) ? MARK_HIGHLIGHT : MARK_NONE);
+          (has_changed(builder, predicate, tuple) ? MARK_HIGHLIGHT : MARK_NONE);
   return true;
 }
 
-static void add_cell(SceneBuilder *translation, size_t node, size_t heap) {
-  const Structure *structure = translation->structure;
-  const Structure *earlier = translation->options.earlier;
-  const char *const *names = translation->options.node_names;
+static void add_cell(SceneBuilder *builder, size_t node, size_t heap) {
+  const Structure *structure = builder->structure;
+  const Structure *earlier = builder->options.earlier;
+  const char *const *names = builder->options.node_names;
   g_autofree char *label = g_strdup(names == NULL ? "" : names[node]);
-  if ((label[0] == 'u' || label[0] == 'v') && translation->reading->sides == SIDES_FUSED)
+  if ((label[0] == 'u' || label[0] == 'v') && builder->reading->sides == SIDES_FUSED)
     label[0] = heap == 0 ? 'u' : 'v';
-  size_t index = scene_add_cell(translation->scene, heap, label,
+  size_t index = scene_add_cell(builder->scene, heap, label,
                                 structure_is_summary(structure, node) ? CELL_SUMMARY : CELL_SINGLE);
-  SceneCell *cell = scene_cell(translation->scene, index);
+  SceneCell *cell = scene_cell(builder->scene, index);
   if (structure_get1(structure, PREDICATE_AC, node) == KLEENE_HALF)
     cell->mark |= MARK_MAYBE;
   if (earlier != NULL &&
-      (node >= structure_node_count(earlier) || has_changed(translation, PREDICATE_SM, &node)))
+      (node >= structure_node_count(earlier) || has_changed(builder, PREDICATE_SM, &node)))
     cell->mark |= MARK_HIGHLIGHT;
-  translation->cells[node * SCENE_MAX_HEAPS + heap] = index;
+  builder->cells[node * SCENE_MAX_HEAPS + heap] = index;
 }
 
 // A unary predicate that holds on exactly the nodes of one heap is that heap's name.
-static const char *find_heap_name(SceneBuilder *translation, const unsigned *heaps, size_t heap) {
-  const GArray *usages = translation->reading->usages;
+static const char *find_heap_name(SceneBuilder *builder, const unsigned *heaps, size_t heap) {
+  const GArray *usages = builder->reading->usages;
   for (size_t i = 0; i < usages->len; i++) {
     const Usage *usage = &g_array_index(usages, Usage, i);
-    bool fits = usage->use == USE_EXTRA &&
-                predicate_of(translation, usage->predicate)->arity == 1 &&
-                !structure_is_clear(translation->structure, usage->predicate);
-    for (size_t node = 0; node < translation->count && fits; node++)
-      fits = structure_get1(translation->structure, usage->predicate, node) ==
+    bool fits = usage->use == USE_EXTRA && predicate_of(builder, usage->predicate)->arity == 1 &&
+                !structure_is_clear(builder->structure, usage->predicate);
+    for (size_t node = 0; node < builder->count && fits; node++)
+      fits = structure_get1(builder->structure, usage->predicate, node) ==
              kleene_from_bool(heaps[node] == 1U << heap);
     if (fits) {
-      translation->naming[heap] = usage->predicate;
+      builder->naming[heap] = usage->predicate;
       return usage->name;
     }
   }
   return NULL;
 }
 
-static void add_cells(SceneBuilder *translation) {
-  const Reading *reading = translation->reading;
-  g_autofree unsigned *heaps = structure_heaps(translation->structure, reading);
+static void add_cells(SceneBuilder *builder) {
+  const Reading *reading = builder->reading;
+  g_autofree unsigned *heaps = structure_heaps(builder->structure, reading);
   const char *names[SCENE_MAX_HEAPS];
   bool is_pair = reading->sides == SIDES_FUSED || reading->sides == SIDES_APART;
   for (size_t heap = 0; heap < SCENE_MAX_HEAPS; heap++) {
-    translation->naming[heap] = NO_PREDICATE;
-    names[heap] = reading->sides == SIDES_GUESSED ? find_heap_name(translation, heaps, heap)
+    builder->naming[heap] = NO_PREDICATE;
+    names[heap] = reading->sides == SIDES_GUESSED ? find_heap_name(builder, heaps, heap)
                                                   : reading->heap_names[heap];
   }
-  for (size_t node = 0; node < translation->count; node++)
+  for (size_t node = 0; node < builder->count; node++)
     is_pair |= heaps[node] > 1;
-  translation->scene = scene_new_pair(names[0], names[1]);
-  translation->scene->heap_count = is_pair ? 2 : 1;
-  for (size_t node = 0; node < translation->count; node++) {
+  builder->scene = scene_new_pair(names[0], names[1]);
+  builder->scene->heap_count = is_pair ? 2 : 1;
+  for (size_t node = 0; node < builder->count; node++) {
     for (size_t heap = 0; heap < SCENE_MAX_HEAPS; heap++) {
-      translation->cells[node * SCENE_MAX_HEAPS + heap] = NO_CELL;
+      builder->cells[node * SCENE_MAX_HEAPS + heap] = NO_CELL;
       if (heaps[node] & (1U << heap))
-        add_cell(translation, node, heap);
+        add_cell(builder, node, heap);
     }
     // Each node of a summary corresponds to one node opposite, not to all of them: hence 1/2.
-    if (cell_of(translation, node, 0) != NO_CELL && cell_of(translation, node, 1) != NO_CELL)
-      scene_add_link(translation->scene, cell_of(translation, node, 0),
-                     cell_of(translation, node, 1),
-                     structure_is_summary(translation->structure, node) ? MARK_MAYBE : MARK_NONE);
+    if (cell_of(builder, node, 0) != NO_CELL && cell_of(builder, node, 1) != NO_CELL)
+      scene_add_link(builder->scene, cell_of(builder, node, 0), cell_of(builder, node, 1),
+                     structure_is_summary(builder->structure, node) ? MARK_MAYBE : MARK_NONE);
   }
 }
 
-static void add_pinned_edges(const SceneBuilder *translation, const Usage *usage, size_t from,
+static void add_pinned_edges(const SceneBuilder *builder, const Usage *usage, size_t from,
                              Mark mark) {
-  size_t field = scene_field(translation->scene, usage->name, FIELD_POINTER);
+  size_t field = scene_field(builder->scene, usage->name, FIELD_POINTER);
   // At most one node of a list closes its ring, so not every node of a summary can.
-  if (scene_cell(translation->scene, from)->kind == CELL_SUMMARY)
+  if (scene_cell(builder->scene, from)->kind == CELL_SUMMARY)
     mark |= MARK_MAYBE;
-  for (size_t node = 0; node < translation->count; node++) {
-    Kleene value = structure_get1(translation->structure, usage->target, node);
-    size_t to = cell_for(translation, usage, node);
+  for (size_t node = 0; node < builder->count; node++) {
+    Kleene value = structure_get1(builder->structure, usage->target, node);
+    size_t to = cell_for(builder, usage, node);
     if (value != KLEENE_FALSE && to != NO_CELL)
-      scene_add_edge(translation->scene, from, to, field,
+      scene_add_edge(builder->scene, from, to, field,
                      value == KLEENE_HALF ? mark | MARK_MAYBE : mark);
   }
 }
@@ -154,42 +152,42 @@ static bool has_property(const Scene *scene, size_t cell, const char *name) {
 }
 
 // Several brands may have one name, which is then written once.
-static void add_brand(const SceneBuilder *translation, const Usage *usage, size_t node, Mark mark) {
+static void add_brand(const SceneBuilder *builder, const Usage *usage, size_t node, Mark mark) {
   for (size_t heap = 0; heap < SCENE_MAX_HEAPS && !(mark & MARK_MAYBE); heap++) {
-    size_t cell = cell_of(translation, node, heap);
-    if (cell != NO_CELL && !has_property(translation->scene, cell, usage->name)) {
-      scene_cell(translation->scene, cell)->branded = true;
-      scene_add_property(translation->scene, cell, usage->name, mark);
+    size_t cell = cell_of(builder, node, heap);
+    if (cell != NO_CELL && !has_property(builder->scene, cell, usage->name)) {
+      scene_cell(builder->scene, cell)->branded = true;
+      scene_add_property(builder->scene, cell, usage->name, mark);
     }
   }
 }
 
-static void add_unary(const SceneBuilder *translation, const Usage *usage, size_t node) {
-  size_t cell = cell_for(translation, usage, node);
+static void add_unary(const SceneBuilder *builder, const Usage *usage, size_t node) {
+  size_t cell = cell_for(builder, usage, node);
   Mark mark = MARK_NONE;
-  if (cell == NO_CELL || !find_mark(translation, usage, &node, &mark))
+  if (cell == NO_CELL || !find_mark(builder, usage, &node, &mark))
     return;
-  SceneCell *drawn = scene_cell(translation->scene, cell);
+  SceneCell *drawn = scene_cell(builder->scene, cell);
   if (usage->use == USE_FREED && !(mark & MARK_MAYBE) && drawn->kind == CELL_SINGLE)
     drawn->kind = CELL_FREED;
   if (usage->use == USE_VARIABLE)
-    scene_add_variable(translation->scene, cell, usage->name, mark);
+    scene_add_variable(builder->scene, cell, usage->name, mark);
   else if (usage->use == USE_PINNED_FIELD)
-    add_pinned_edges(translation, usage, cell, mark);
+    add_pinned_edges(builder, usage, cell, mark);
   else if (usage->use == USE_BRAND)
-    add_brand(translation, usage, node, mark);
+    add_brand(builder, usage, node, mark);
   else if (usage->use == USE_FREED)
-    scene_add_property(translation->scene, cell, "freed", mark);
-  else if (usage->use == USE_EXTRA && usage->predicate != translation->naming[drawn->heap])
-    scene_add_property(translation->scene, cell, usage->name, mark);
+    scene_add_property(builder->scene, cell, "freed", mark);
+  else if (usage->use == USE_EXTRA && usage->predicate != builder->naming[drawn->heap])
+    scene_add_property(builder->scene, cell, usage->name, mark);
 }
 
-static void add_binary(const SceneBuilder *translation, const Usage *usage, const size_t *pair) {
-  Scene *scene = translation->scene;
-  size_t from = cell_for(translation, usage, pair[0]);
-  size_t to = cell_for(translation, usage, pair[1]);
+static void add_binary(const SceneBuilder *builder, const Usage *usage, const size_t *pair) {
+  Scene *scene = builder->scene;
+  size_t from = cell_for(builder, usage, pair[0]);
+  size_t to = cell_for(builder, usage, pair[1]);
   Mark mark = MARK_NONE;
-  if (from == NO_CELL || to == NO_CELL || !find_mark(translation, usage, pair, &mark))
+  if (from == NO_CELL || to == NO_CELL || !find_mark(builder, usage, pair, &mark))
     return;
   bool crosses = scene_cell(scene, from)->heap != scene_cell(scene, to)->heap;
   if (usage->use != USE_PARTNER || !crosses) {
@@ -197,104 +195,102 @@ static void add_binary(const SceneBuilder *translation, const Usage *usage, cons
     scene_add_edge(scene, from, to, scene_field(scene, usage->name, kind), mark);
   } else if (scene_cell(scene, from)->heap == 0) {
     scene_add_link(scene, from, to, mark & MARK_MAYBE);
-  } else if (structure_get2(translation->structure, usage->predicate, pair[1], pair[0]) ==
+  } else if (structure_get2(builder->structure, usage->predicate, pair[1], pair[0]) ==
              KLEENE_FALSE) {
     scene_add_link(scene, to, from, mark & MARK_MAYBE);
   }
 }
 
 // Predicates without arguments, or with more than two, are written out below the figure.
-static void add_notes(const SceneBuilder *translation, const Usage *usage, size_t arity) {
+static void add_notes(const SceneBuilder *builder, const Usage *usage, size_t arity) {
   g_autofree size_t *tuple = g_new0(size_t, arity + 1);
   size_t noted = 0;
-  for (bool more = arity == 0 || translation->count > 0; more && noted <= MOST_TUPLES_NOTED;
-       more = arity > 0 && tuple_next(tuple, arity, translation->count)) {
+  for (bool more = arity == 0 || builder->count > 0; more && noted <= MOST_TUPLES_NOTED;
+       more = arity > 0 && tuple_next(tuple, arity, builder->count)) {
     Mark mark = MARK_NONE;
-    if (!find_mark(translation, usage, tuple, &mark))
+    if (!find_mark(builder, usage, tuple, &mark))
       continue;
     g_autoptr(GString) arguments = g_string_new(NULL);
     for (size_t i = 0; i < arity; i++)
-      text_append_item(arguments, translation->options.node_names[tuple[i]]);
+      text_append_item(arguments, builder->options.node_names[tuple[i]]);
     g_autofree char *text =
         g_strdup_printf("%s(%s) = %s", usage->name, arguments->str, mark & MARK_MAYBE ? "½" : "1");
-    scene_add_note(translation->scene, 0, noted++ == MOST_TUPLES_NOTED ? "…" : text, mark);
+    scene_add_note(builder->scene, 0, noted++ == MOST_TUPLES_NOTED ? "…" : text, mark);
   }
 }
 
-static void note_null(const SceneBuilder *translation, const Usage *usage) {
-  const Structure *earlier = translation->options.earlier;
+static void note_null(const SceneBuilder *builder, const Usage *usage) {
+  const Structure *earlier = builder->options.earlier;
   bool changed = earlier != NULL && !structure_is_clear(earlier, usage->predicate);
-  if (!structure_is_clear(translation->structure, usage->predicate) ||
-      !(usage->says_null || changed))
+  if (!structure_is_clear(builder->structure, usage->predicate) || !(usage->says_null || changed))
     return;
   g_autofree char *text = g_strdup_printf("%s = null", usage->name);
-  scene_add_note(translation->scene, usage->heap % SCENE_MAX_HEAPS, text,
+  scene_add_note(builder->scene, usage->heap % SCENE_MAX_HEAPS, text,
                  changed ? MARK_HIGHLIGHT : MARK_NONE);
 }
 
 // An arrow that is gone cannot be highlighted, so it is named.
-static void note_lost_edges(const SceneBuilder *translation, const Usage *usage) {
-  const Structure *earlier = translation->options.earlier;
-  size_t count = earlier == NULL || translation->options.node_names == NULL
-                     ? 0
-                     : structure_node_count(earlier);
+static void note_lost_edges(const SceneBuilder *builder, const Usage *usage) {
+  const Structure *earlier = builder->options.earlier;
+  size_t count =
+      earlier == NULL || builder->options.node_names == NULL ? 0 : structure_node_count(earlier);
   size_t noted = 0;
   for (size_t i = 0; i < count * count && noted <= MOST_LOSSES_NOTED; i++) {
     size_t pair[] = {i / count, i % count};
-    size_t from = cell_for(translation, usage, pair[0]);
-    size_t to = cell_for(translation, usage, pair[1]);
-    if (from == NO_CELL || to == NO_CELL || !has_changed(translation, usage->predicate, pair) ||
-        structure_get(translation->structure, usage->predicate, pair) != KLEENE_FALSE)
+    size_t from = cell_for(builder, usage, pair[0]);
+    size_t to = cell_for(builder, usage, pair[1]);
+    if (from == NO_CELL || to == NO_CELL || !has_changed(builder, usage->predicate, pair) ||
+        structure_get(builder->structure, usage->predicate, pair) != KLEENE_FALSE)
       continue;
-    const SceneCell *tail = scene_cell(translation->scene, from);
+    const SceneCell *tail = scene_cell(builder->scene, from);
     g_autofree char *text = g_strdup_printf("%s(%s,%s)=0", usage->name, tail->label,
-                                            scene_cell(translation->scene, to)->label);
-    scene_add_note(translation->scene, tail->heap, noted++ == MOST_LOSSES_NOTED ? "…" : text,
+                                            scene_cell(builder->scene, to)->label);
+    scene_add_note(builder->scene, tail->heap, noted++ == MOST_LOSSES_NOTED ? "…" : text,
                    MARK_HIGHLIGHT);
   }
 }
 
-static void add_usage(const SceneBuilder *translation, const Usage *usage) {
-  size_t arity = predicate_of(translation, usage->predicate)->arity;
+static void add_usage(const SceneBuilder *builder, const Usage *usage) {
+  size_t arity = predicate_of(builder, usage->predicate)->arity;
   if (usage->use == USE_FIELD) {
-    scene_field(translation->scene, usage->name, FIELD_POINTER);
-    note_lost_edges(translation, usage);
+    scene_field(builder->scene, usage->name, FIELD_POINTER);
+    note_lost_edges(builder, usage);
   }
   if (usage->use == USE_VARIABLE)
-    note_null(translation, usage);
-  if (arity == 0 || (arity > 2 && translation->options.node_names != NULL))
-    add_notes(translation, usage, arity);
-  for (size_t u = 0; u < translation->count; u++) {
+    note_null(builder, usage);
+  if (arity == 0 || (arity > 2 && builder->options.node_names != NULL))
+    add_notes(builder, usage, arity);
+  for (size_t u = 0; u < builder->count; u++) {
     if (arity == 1)
-      add_unary(translation, usage, u);
-    for (size_t v = 0; v < translation->count && arity == 2; v++)
-      add_binary(translation, usage, (size_t[]){u, v});
+      add_unary(builder, usage, u);
+    for (size_t v = 0; v < builder->count && arity == 2; v++)
+      add_binary(builder, usage, (size_t[]){u, v});
   }
 }
 
 // Leaves `translation->cells` pointing into the scene that it returns.
-static Scene *translate(SceneBuilder *translation) {
-  add_cells(translation);
-  g_autoptr(Scene) scene = translation->scene;
-  for (size_t i = 0; i < translation->reading->usages->len; i++)
-    add_usage(translation, &g_array_index(translation->reading->usages, Usage, i));
+static Scene *translate(SceneBuilder *builder) {
+  add_cells(builder);
+  g_autoptr(Scene) scene = builder->scene;
+  for (size_t i = 0; i < builder->reading->usages->len; i++)
+    add_usage(builder, &g_array_index(builder->reading->usages, Usage, i));
   g_autofree size_t *places = g_new0(size_t, scene->cells->len + 1);
   Scene *tidy = scene_tidied(scene, places);
-  for (size_t i = 0; i < translation->count * SCENE_MAX_HEAPS; i++)
-    if (translation->cells[i] != NO_CELL)
-      translation->cells[i] = places[translation->cells[i]];
+  for (size_t i = 0; i < builder->count * SCENE_MAX_HEAPS; i++)
+    if (builder->cells[i] != NO_CELL)
+      builder->cells[i] = places[builder->cells[i]];
   return tidy;
 }
 
 char **structure_node_names(const Structure *structure, const Reading *reading) {
   size_t count = structure_node_count(structure);
   g_autofree size_t *cells = g_new0(size_t, count * SCENE_MAX_HEAPS + 1);
-  SceneBuilder translation = {
+  SceneBuilder builder = {
       .structure = structure, .reading = reading, .count = count, .cells = cells};
-  g_autoptr(Scene) scene = translate(&translation);
+  g_autoptr(Scene) scene = translate(&builder);
   char **names = g_new0(char *, count + 1);
   for (size_t node = 0; node < count; node++) {
-    size_t cell = MIN(cell_of(&translation, node, 0), cell_of(&translation, node, 1));
+    size_t cell = MIN(cell_of(&builder, node, 0), cell_of(&builder, node, 1));
     names[node] = cell == NO_CELL ? text_with_subscript("w", node + 1)
                                   : g_strdup(scene_cell(scene, cell)->label);
   }
@@ -318,10 +314,10 @@ Scene *structure_scene(const Structure *structure, const Reading *reading, Scene
   }
   size_t count = structure_node_count(structure);
   g_autofree size_t *cells = g_new0(size_t, count * SCENE_MAX_HEAPS + 1);
-  SceneBuilder translation = {.structure = structure,
-                              .reading = reading,
-                              .options = options,
-                              .count = count,
-                              .cells = cells};
-  return translate(&translation);
+  SceneBuilder builder = {.structure = structure,
+                          .reading = reading,
+                          .options = options,
+                          .count = count,
+                          .cells = cells};
+  return translate(&builder);
 }

@@ -1,26 +1,26 @@
 // Looks for the usual causes of a failure in the scene of a concrete state.
 #include "figure/suspects.h"
 
-#include "figure/outline.h"
+#include "figure/topology.h"
 
 #include <string.h>
 
-static bool has_edge(const Outline *outline, size_t from, size_t to, Heading heading) {
-  for (size_t i = 0; i < outline->scene->edges->len; i++) {
-    const SceneEdge *edge = scene_edge(outline->scene, i);
+static bool has_edge(const Topology *topology, size_t from, size_t to, Heading heading) {
+  for (size_t i = 0; i < topology->scene->edges->len; i++) {
+    const SceneEdge *edge = scene_edge(topology->scene, i);
     if ((from == NO_CELL || edge->from == from) && (to == NO_CELL || edge->to == to) &&
-        outline->headings[edge->field] == heading)
+        topology->headings[edge->field] == heading)
       return true;
   }
   return false;
 }
 
 // The name of the one backward field that the cells of a heap have, or NULL.
-static const char *back_field(const Outline *outline, size_t heap) {
+static const char *back_field(const Topology *topology, size_t heap) {
   const char *name = NULL;
-  for (size_t i = 0; i < outline->scene->fields->len; i++) {
-    const SceneField *field = scene_field_at(outline->scene, i);
-    if (outline->headings[i] != HEADING_BACKWARD || !field->declared_in[heap])
+  for (size_t i = 0; i < topology->scene->fields->len; i++) {
+    const SceneField *field = scene_field_at(topology->scene, i);
+    if (topology->headings[i] != HEADING_BACKWARD || !field->declared_in[heap])
       continue;
     if (name != NULL)
       return NULL;
@@ -29,11 +29,11 @@ static const char *back_field(const Outline *outline, size_t heap) {
   return name;
 }
 
-static void mark_missing_back_pointer(Scene *scene, const Outline *outline, size_t cell) {
-  const char *name = back_field(outline, outline_heap(outline, cell));
+static void mark_missing_back_pointer(Scene *scene, const Topology *topology, size_t cell) {
+  const char *name = back_field(topology, topology_heap(topology, cell));
   if (name == NULL || scene_cell(scene, cell)->kind != CELL_SINGLE ||
-      !has_edge(outline, NO_CELL, cell, HEADING_FORWARD) ||
-      has_edge(outline, cell, NO_CELL, HEADING_BACKWARD))
+      !has_edge(topology, NO_CELL, cell, HEADING_FORWARD) ||
+      has_edge(topology, cell, NO_CELL, HEADING_BACKWARD))
     return;
   g_autofree char *property = g_strdup_printf("%s=null", name);
   scene_add_property(scene, cell, property, MARK_HIGHLIGHT);
@@ -41,18 +41,18 @@ static void mark_missing_back_pointer(Scene *scene, const Outline *outline, size
 }
 
 void mark_broken_back_pointers(Scene *scene) {
-  g_autoptr(Outline) outline = outline_new(scene);
+  g_autoptr(Topology) topology = topology_new(scene);
   bool found = false;
   for (size_t i = 0; i < scene->edges->len; i++) {
     SceneEdge *edge = &g_array_index(scene->edges, SceneEdge, i);
-    if (outline->headings[edge->field] == HEADING_BACKWARD &&
-        !has_edge(outline, edge->to, edge->from, HEADING_FORWARD))
+    if (topology->headings[edge->field] == HEADING_BACKWARD &&
+        !has_edge(topology, edge->to, edge->from, HEADING_FORWARD))
       edge->mark |= MARK_HIGHLIGHT;
     found |= edge->mark != MARK_NONE;
   }
   // A stale pointer keeps removed nodes in view, and what points from those means nothing.
   for (size_t cell = 0; cell < scene->cells->len && !found; cell++)
-    mark_missing_back_pointer(scene, outline, cell);
+    mark_missing_back_pointer(scene, topology, cell);
 }
 
 // In a cell, in a further field of one, or in a field of the object.

@@ -1,10 +1,10 @@
 // Reorders, names and abridges the cells of a scene.
 #include "figure/tidy.h"
 
-#include "figure/outline.h"
 #include "figure/text.h"
+#include "figure/topology.h"
 
-// Finding the outline takes time in the square of a scene's size.
+// Finding the topology takes time in the square of a scene's size.
 enum { MOST_EDGES = 4000 };
 enum { LONGEST_WHOLE_LIST = 8, SHORTEST_SKIPPED_STRETCH = 2 };
 
@@ -83,18 +83,19 @@ static size_t *reading_ranks(const Scene *scene) {
     ranks[cell] = cell;
   if (scene->edges->len > MOST_EDGES)
     return ranks;
-  g_autoptr(Outline) outline = outline_new(scene);
-  if (!outline->is_tree) {
+  g_autoptr(Topology) topology = topology_new(scene);
+  if (!topology->is_tree) {
     g_free(ranks);
-    return outline_columns(outline);
+    return topology_columns(topology);
   }
   size_t next = 0;
   for (size_t heap = 0; heap < scene->heap_count; heap++) {
-    for (size_t i = 0; i < outline->cell_count; i++) {
-      size_t cell = outline->order[i];
-      if (outline_heap(outline, cell) == heap)
-        ranks[cell] =
-            heap > 0 && outline->partner[cell] != NO_CELL ? ranks[outline->partner[cell]] : next++;
+    for (size_t i = 0; i < topology->cell_count; i++) {
+      size_t cell = topology->order[i];
+      if (topology_heap(topology, cell) == heap)
+        ranks[cell] = heap > 0 && topology->partner[cell] != NO_CELL
+                          ? ranks[topology->partner[cell]]
+                          : next++;
     }
   }
   return ranks;

@@ -105,12 +105,11 @@ static void append_structure(const Structure *structure, const Reading *reading,
     append_plain(structure, reading, title, out);
     return;
   }
-  g_autoptr(FigureSet) figure_set = figure_set_new(NULL);
-  Group *group = figure_set_add_group(figure_set, "structure", title);
+  g_autoptr(FigureSet) figures = figure_set_new(NULL);
+  Group *group = figure_set_add_group(figures, "structure", title);
   Panel *panel =
       group_add_scene(group, structure_scene(structure, reading, (SceneOptions){0}), NULL);
-  g_autoptr(Picture) page =
-      figure_set_page(figure_set, group, panel, SHEET_STYLE_DEFAULT, graphviz);
+  g_autoptr(Picture) page = figure_set_page(figures, group, panel, SHEET_STYLE_DEFAULT, graphviz);
   picture_write_dot(page, PALETTE_GREY, out);
 }
 

@@ -171,7 +171,7 @@ static void add_edge(const DotBuilder *builder, const Shape *curve, Agnode_t *ow
     double length = arrow_length(curve->pen) - 0.7 * curve->pen;
     Vector base = points[curve->point_count - 1];
     append_point(builder, g_string_append(spline, "e,"),
-                 point_step(base, point_direction(base, curve->tip), length));
+                 point_step(base, vector_direction(base, curve->tip), length));
     agraph_set_number(edge, "arrowsize", length / 10);
   } else {
     agraph_set(edge, "dir", "none");

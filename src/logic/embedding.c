@@ -161,6 +161,7 @@ static bool find_map(const Structure *from, const Structure *to, bool exact, siz
 }
 
 bool structure_embeds(const Structure *precise, const Structure *general, size_t *map) {
+  g_assert(structure_vocabulary(precise) == structure_vocabulary(general));
   return find_map(precise, general, false, map);
 }
 

@@ -194,6 +194,7 @@ size_t structure_copy_node(Structure *structure, size_t node) {
 }
 
 void structure_remove_node(Structure *structure, size_t node) {
+  g_assert(node < structure->node_count);
   // To every formula, a node that is gone is like one whose ac is 0.
   structure_set1(structure, PREDICATE_AC, node, KLEENE_FALSE);
   size_t count = structure->node_count - 1;

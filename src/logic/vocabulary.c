@@ -74,6 +74,7 @@ Predicate *vocabulary_add(Vocabulary *vocabulary, const char *name, size_t arity
 }
 
 void predicate_define(Predicate *predicate, const Variable *parameters, const Formula *definition) {
+  g_assert(definition);
   Variable *copy = g_new(Variable, predicate->arity);
   for (size_t i = 0; i < predicate->arity; i++)
     copy[i] = parameters[i];

@@ -184,11 +184,11 @@ static void add_lines(ClaimFigures *figures, AnalysisView view) {
       continue;
     g_autoptr(GArray) labels = line_start_labels(starts);
     view.most_per_label = MAX(8 * share / labels->len, 1);
-    line->structures = analysis_view_figure_set_at(&view, labels);
+    line->structures = figures_at_labels(&view, labels);
     figure_set_trim(line->structures, share);
     g_autoptr(GPtrArray) edges = analysis_view_edges_of_line(&view, starts);
     if (i < MOST_LINES_WITH_STAGES)
-      line->stages = analysis_view_figure_set_of_stages(&view, stepper, edges, 0);
+      line->stages = figures_of_stages(&view, stepper, edges, 0);
     else
       figure_set_remark(line->structures, "The stages of this line are left out.");
     if (line->stages != NULL)
@@ -199,9 +199,8 @@ static void add_lines(ClaimFigures *figures, AnalysisView view) {
 static void add_analysis_view(ClaimFigures *figures, AnalysisView view, const char *main_title) {
   view.most_per_label = 8 * MOST_IN_A_VIEW;
   g_autoptr(GArray) labels = analysis_view_main_labels(&view);
-  add_view(figures, analysis_view_figure_set_of_alarms(&view),
-           view.proof != NULL ? "Alarm" : "Messages");
-  add_view(figures, analysis_view_figure_set_at(&view, labels), main_title);
+  add_view(figures, figures_of_alarms(&view), view.proof != NULL ? "Alarm" : "Messages");
+  add_view(figures, figures_at_labels(&view, labels), main_title);
   if (figures->explorable)
     add_lines(figures, view);
 }
@@ -227,7 +226,7 @@ void claim_figures_add_analysis(ClaimFigures *figures, const Fixpoint *fixpoint)
   add_analysis_view(figures, view, "Result");
   if (!figures->explorable)
     return;
-  add_view(figures, analysis_view_figure_set_of_flow(&view), "Control flow");
+  add_view(figures, figures_of_flow(&view), "Control flow");
   add_initial_structures(figures, fixpoint->analysis);
   for (size_t i = 0; i < fixpoint->findings->len; i++)
     blame(figures, 0, g_array_index(fixpoint->findings, Finding, i).edge->location);

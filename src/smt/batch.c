@@ -9,14 +9,14 @@ typedef struct BatchGate {
 struct Batch {
   const Z3 *z3;
   GArray *gates;       // BatchGate, each after its operands
-  GArray *values;      // Lanes, by gate
+  GArray *values;      // BatchValues, by gate
   GHashTable *gate_of; // Term -> index
 };
 
 Batch *batch_new(const Z3 *z3) {
   Batch *batch = g_new(Batch, 1);
   *batch = (Batch){z3, g_array_new(false, false, sizeof(BatchGate)),
-                   g_array_new(false, true, sizeof(Lanes)), g_hash_table_new(NULL, NULL)};
+                   g_array_new(false, true, sizeof(BatchValues)), g_hash_table_new(NULL, NULL)};
   return batch;
 }
 
@@ -33,13 +33,13 @@ size_t batch_size(const Batch *batch) {
   return batch->gates->len;
 }
 
-Lanes *batch_values(Batch *batch) {
-  return (Lanes *)batch->values->data;
+BatchValues *batch_values(Batch *batch) {
+  return (BatchValues *)batch->values->data;
 }
 
 static size_t append(Batch *batch, BatchGate gate, int64_t value) {
   g_array_append_val(batch->gates, gate);
-  Lanes lanes;
+  BatchValues lanes;
   for (size_t i = 0; i < BATCH_LANES; i++)
     lanes.lane[i] = (int32_t)value;
   g_array_append_val(batch->values, lanes);
@@ -131,7 +131,7 @@ static void apply(SmtOperator kind, int32_t *restrict out, const int32_t *restri
 }
 
 void batch_evaluate(Batch *batch) {
-  Lanes *values = batch_values(batch);
+  BatchValues *values = batch_values(batch);
   for (size_t i = 0; i < batch->gates->len; i++) {
     const BatchGate *gate = &g_array_index(batch->gates, BatchGate, i);
     apply(gate->kind, values[i].lane, values[gate->operands[0]].lane,

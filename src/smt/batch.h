@@ -8,9 +8,9 @@
 enum { BATCH_LANES = 32 };
 
 // The values of one term, side by side. A bool is 0 or 1.
-typedef struct Lanes {
+typedef struct BatchValues {
   int32_t lane[BATCH_LANES];
-} Lanes;
+} BatchValues;
 
 typedef struct Batch Batch;
 
@@ -23,5 +23,5 @@ size_t batch_add(Batch *batch, Term term);
 size_t batch_size(const Batch *batch);
 
 // The values of all gates, good until the next batch_add. The caller sets those of the inputs.
-Lanes *batch_values(Batch *batch);
+BatchValues *batch_values(Batch *batch);
 void batch_evaluate(Batch *batch);

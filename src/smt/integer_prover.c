@@ -255,6 +255,7 @@ IntegerProof *integer_prove(const SubtypeProblem *problem, Budget *budget) {
                                 .proof = proof};
   proof->proved = prove(&induction);
   if (proof->proved) {
+    g_assert(!induction.is_incomplete);
     induction_describe(&induction);
     g_free(proof->reason);
     *proof = (IntegerProof){.proved = true, .relation = proof->relation};

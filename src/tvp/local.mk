@@ -27,6 +27,7 @@ libtvla3_a_SOURCES += \
   src/tvp/classic/configuration.c src/tvp/classic/configuration.h \
   src/tvp/classic/declarations.c \
   src/tvp/classic/elaborate.h \
+  src/tvp/classic/formulas.c \
   src/tvp/classic/graph.c \
   src/tvp/classic/graph_check.c \
   src/tvp/classic/job.c src/tvp/classic/job.h \
@@ -35,7 +36,6 @@ libtvla3_a_SOURCES += \
   src/tvp/classic/parse.c src/tvp/classic/parse.h \
   src/tvp/classic/properties.c src/tvp/classic/properties.h \
   src/tvp/classic/reporter.c src/tvp/classic/reporter.h \
-  src/tvp/classic/formulas.c \
   src/tvp/classic/tokens.c \
   src/tvp/classic/tree.c src/tvp/classic/tree.h \
   src/tvp/classic/tvs.h \

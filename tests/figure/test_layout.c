@@ -279,11 +279,11 @@ static void labels_stand_for_links_only_if_they_tell_them(void **state) {
 
 static void panels_side_by_side_share_their_rows(void **state) {
   (void)state;
-  g_autoptr(FigureSet) figure_set = figure_set_new(NULL);
-  Group *group = figure_set_add_group(figure_set, "name", "Title");
+  g_autoptr(FigureSet) figures = figure_set_new(NULL);
+  Group *group = figure_set_add_group(figures, "name", "Title");
   group_add_scene(group, scene_new_pair("Upper", "Lower"), NULL);
   group_add_scene(group, paired_lists("n"), NULL);
-  g_autoptr(Picture) sheet = figure_set_sheet(figure_set, SHEET_STYLE_DEFAULT, NULL);
+  g_autoptr(Picture) sheet = figure_set_sheet(figures, SHEET_STYLE_DEFAULT, NULL);
   assert_float_equal(centre_of(sheet, "Upper").y, centre_of(sheet, "SList").y, 0.01);
   assert_float_equal(centre_of(sheet, "Lower").y, centre_of(sheet, "DList").y, 0.01);
 }
@@ -418,14 +418,14 @@ static void a_sheet_keeps_its_parts_apart(void **state) {
   (void)state;
   g_autoptr(GRand) random = g_rand_new_with_seed(3);
   g_autoptr(Graphviz) graphviz = graphviz_new();
-  g_autoptr(FigureSet) figure_set =
+  g_autoptr(FigureSet) figures =
       figure_set_new("A title that is long enough to be broken into several lines, "
                      "since no sheet is anywhere near as wide as it is");
-  figure_set_remark(figure_set, "A remark.");
-  figure_set_add_group(figure_set, "empty", "An empty group");
+  figure_set_remark(figures, "A remark.");
+  figure_set_add_group(figures, "empty", "An empty group");
   for (int i = 0; i < 9; i++)
     group_add_scene(
-        figure_set_group_titled(figure_set, "name", i < 4 ? "One" : "Two"), random_scene(random),
+        figure_set_group_titled(figures, "name", i < 4 ? "One" : "Two"), random_scene(random),
         i % 2 == 0 ? NULL : "A caption that is longer than a small panel is wide, and wraps");
   Flowchart *flowchart = flowchart_new();
   for (size_t i = 0; i < 5; i++) {
@@ -433,8 +433,8 @@ static void a_sheet_keeps_its_parts_apart(void **state) {
     flowchart_add_arrow(flowchart, i, (i + 1) % 5, "x = x->n", false);
     flowchart_add_arrow(flowchart, i, i / 2, "x == NULL", i == 3);
   }
-  group_add_flowchart(figure_set_add_group(figure_set, "flow", "Flow"), flowchart, NULL);
-  g_autoptr(Picture) sheet = figure_set_sheet(figure_set, SHEET_STYLE_DEFAULT, graphviz);
+  group_add_flowchart(figure_set_add_group(figures, "flow", "Flow"), flowchart, NULL);
+  g_autoptr(Picture) sheet = figure_set_sheet(figures, SHEET_STYLE_DEFAULT, graphviz);
   assert_clear(sheet, NULL);
   g_autofree char *text = all_text(sheet);
   assert_contains(text, "x == NULL");
@@ -443,9 +443,9 @@ static void a_sheet_keeps_its_parts_apart(void **state) {
 
 static void trimming_is_fair_and_counts_what_goes(void **state) {
   (void)state;
-  g_autoptr(FigureSet) figure_set = figure_set_new(NULL);
-  Group *small = figure_set_add_group(figure_set, "small", "Small");
-  Group *large = figure_set_add_group(figure_set, "large", "Large");
+  g_autoptr(FigureSet) figures = figure_set_new(NULL);
+  Group *small = figure_set_add_group(figures, "small", "Small");
+  Group *large = figure_set_add_group(figures, "large", "Large");
   char kinds[21] = {0};
   for (size_t i = 0; i < 20; i++) {
     kinds[i] = 'n';
@@ -454,7 +454,7 @@ static void trimming_is_fair_and_counts_what_goes(void **state) {
   }
   assert_int_equal(small->panels->len, 2);
   assert_int_equal(group_panel(small, 0)->structures, 10);
-  figure_set_trim(figure_set, 7);
+  figure_set_trim(figures, 7);
   assert_int_equal(small->panels->len, 2);
   assert_int_equal(large->panels->len, 5);
   assert_int_equal(large->omitted, 15);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 Term holes_picks(const Holes *holes, size_t choice, size_t index) {
+  g_assert(index < sketch_choice(holes->sketch, choice)->count);
   const Z3 *z3 = holes->semantics.z3;
   bool is_last = index + 1 == sketch_choice(holes->sketch, choice)->count;
   Term picks = is_last ? smt_bool(z3, true) : holes->flags[choice][index];

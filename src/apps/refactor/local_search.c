@@ -84,7 +84,7 @@ static void propose(LocalSearch *search, size_t lane) {
   }
   search->next[lane] = next;
   search->scratch = previous;
-  Lanes *values = batch_values(search->batch);
+  BatchValues *values = batch_values(search->batch);
   for (size_t place = 0; place < sketch->place_count; place++)
     values[search->start_gates + place].lane[lane] = (int32_t)next->start[place];
 }

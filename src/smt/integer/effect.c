@@ -14,6 +14,7 @@ static CallEffect effect_of_path(IntegerInduction *induction, const EndedPath *e
                        {0},         ended->why,       ended->location};
   if (ended->kind != PATH_RETURNS && ended->kind != PATH_THROWS)
     return effect;
+  g_assert(count < MAX_CALL_OBJECTS); // a returned object may be one more
   const Quantity *references[MAX_CALL_OBJECTS];
   memcpy(references, parties, count * sizeof *references);
   if (ended->value && ended->value->type == TYPE_REFERENCE) {
@@ -88,6 +89,7 @@ GArray *effects_of_call(IntegerInduction *induction, const Function *method,
     add_effect(pool, effects, &effect);
   }
   // Some path is always taken.
+  g_assert(effects->len > 0);
   if (effects->len == 1)
     g_array_index(effects, CallEffect, 0).condition = quantity_truth(pool, true);
   return effects;

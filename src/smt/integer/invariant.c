@@ -52,6 +52,7 @@ static const Quantity *said_of(IntegerInduction *induction, const Quantity *fact
 
 const Quantity *layout_admits(IntegerInduction *induction, const ObjectLayout *layout,
                               const SymbolicPair *pair) {
+  g_assert(layout);
   return said_of(induction, quantity_and(induction->pool, layout->declared, layout->formula), pair);
 }
 

@@ -107,6 +107,7 @@ const Quantity *quantity_equal(Quantities *pool, const Quantity *a, const Quanti
 }
 
 const Quantity *quantity_not(Quantities *pool, const Quantity *a) {
+  g_assert(a->type == TYPE_BOOL);
   static const Operator opposite[] = {
       [OPERATOR_EQUAL] = OPERATOR_NOT_EQUAL,    [OPERATOR_NOT_EQUAL] = OPERATOR_EQUAL,
       [OPERATOR_LESS] = OPERATOR_GREATER_EQUAL, [OPERATOR_GREATER_EQUAL] = OPERATOR_LESS,
@@ -124,6 +125,7 @@ const Quantity *quantity_not(Quantities *pool, const Quantity *a) {
 // `decisive` is the value that settles the connective: false for "and", true for "or".
 static const Quantity *connect(Quantities *pool, QuantityKind kind, bool decisive,
                                const Quantity *a, const Quantity *b) {
+  g_assert(a->type == TYPE_BOOL && b->type == TYPE_BOOL);
   if (quantity_is(a, decisive) || quantity_is(b, !decisive) || a == b)
     return a;
   if (is_constant(a) || is_constant(b))
@@ -147,6 +149,7 @@ const Quantity *quantity_implies(Quantities *pool, const Quantity *a, const Quan
 
 const Quantity *quantity_choose(Quantities *pool, const Quantity *test, const Quantity *a,
                                 const Quantity *b) {
+  g_assert(test->type == TYPE_BOOL);
   if (is_constant(test) || a == b)
     return quantity_is(test, false) ? b : a;
   if (a->type == TYPE_BOOL && is_constant(a))

@@ -150,8 +150,12 @@ value
 formula
   : value                          { $$ = FORMULA(SYNTAX_CONSTANT, @$, .value = $1); }
   | name '(' identifiers ')'       { $$ = FORMULA(SYNTAX_ATOM, @$, .name = $1, .variables = $3); }
-  | name '+' '(' NAME ',' NAME ')' { $$ = FORMULA(SYNTAX_PLUS, @$, .name = $1, .variables = PAIR($4, $6)); }
-  | name '*' '(' NAME ',' NAME ')' { $$ = FORMULA(SYNTAX_STAR, @$, .name = $1, .variables = PAIR($4, $6)); }
+  | name '+' '(' NAME ',' NAME ')' {
+      $$ = FORMULA(SYNTAX_PLUS, @$, .name = $1, .variables = PAIR($4, $6));
+    }
+  | name '*' '(' NAME ',' NAME ')' {
+      $$ = FORMULA(SYNTAX_STAR, @$, .name = $1, .variables = PAIR($4, $6));
+    }
   | NAME "==" NAME                 { $$ = FORMULA(SYNTAX_EQUAL, @$, .variables = PAIR($1, $3)); }
   | NAME "!=" NAME                 { $$ = FORMULA(SYNTAX_UNEQUAL, @$, .variables = PAIR($1, $3)); }
   | '!' formula                    { $$ = FORMULA(SYNTAX_NOT, @$, .operands = {$2}); }
@@ -191,7 +195,8 @@ declarations
 declaration
   : "%s" NAME set { $$ = ITEM(ITEM_SET, @$, .name = $2, .loop.set = $3); }
   | "%p" name '(' identifiers ')' properties shown {
-      $$ = ITEM(ITEM_PREDICATE, @$, .name = $2, .variables = $4, .properties = DONE($6), .shown = $7);
+      $$ = ITEM(ITEM_PREDICATE, @$, .name = $2, .variables = $4, .properties = DONE($6),
+                .shown = $7);
     }
   | "%i" name '(' identifiers ')' '=' formula properties shown {
       $$ = ITEM(ITEM_PREDICATE, @$, .name = $2, .variables = $4, .formula = $7,
@@ -379,7 +384,8 @@ bindings
   ;
 binding
   : name '=' value {
-      $$ = NODE(BindingSyntax, .name = $1, .entries = PUSH(NULL, NODE(EntrySyntax, .offset = @3, .value = $3)));
+      $$ = NODE(BindingSyntax, .name = $1,
+                .entries = PUSH(NULL, NODE(EntrySyntax, .offset = @3, .value = $3)));
     }
   | name '=' '{' entries '}' { $$ = NODE(BindingSyntax, .name = $1, .entries = $4); }
   ;

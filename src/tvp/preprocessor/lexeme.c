@@ -4,6 +4,7 @@
 #include <string.h>
 
 Cursor cursor_over(const char *text, size_t length, Location location) {
+  g_assert(text[length] == '\0');
   return (Cursor){.start = text,
                   .next = text,
                   .end = text + length,

@@ -1,5 +1,5 @@
 // Finds the form of a scene's graph. These are guesses that only decide how it is laid out.
-#include "figure/outline.h"
+#include "figure/topology.h"
 
 #include <string.h>
 
@@ -77,26 +77,26 @@ static int lean_of_edge(const Scene *scene, const Heading *headings, const Scene
   return lean;
 }
 
-static Arrow *find_arrow(Outline *outline, const SceneEdge *edge, Heading heading) {
-  for (size_t i = 0; i < outline->arrow_count; i++) {
-    Arrow *arrow = &outline->arrows[i];
+static Arrow *find_arrow(Topology *topology, const SceneEdge *edge, Heading heading) {
+  for (size_t i = 0; i < topology->arrow_count; i++) {
+    Arrow *arrow = &topology->arrows[i];
     if (arrow->from == edge->from && arrow->to == edge->to && arrow->mark == edge->mark)
       return arrow;
   }
-  Arrow *arrow = &outline->arrows[outline->arrow_count++];
+  Arrow *arrow = &topology->arrows[topology->arrow_count++];
   *arrow = (Arrow){.from = edge->from, .to = edge->to, .mark = edge->mark, .heading = heading};
   return arrow;
 }
 
-static void bundle_edges(Outline *outline, const Heading *headings) {
-  const Scene *scene = outline->scene;
-  outline->arrows = g_new0(Arrow, scene->edges->len + 1);
+static void bundle_edges(Topology *topology, const Heading *headings) {
+  const Scene *scene = topology->scene;
+  topology->arrows = g_new0(Arrow, scene->edges->len + 1);
   for (Heading heading = HEADING_FORWARD; heading <= HEADING_DERIVED; heading++) {
     for (size_t i = 0; i < scene->edges->len; i++) {
       const SceneEdge *edge = scene_edge(scene, i);
       if (headings[edge->field] != heading)
         continue;
-      Arrow *arrow = find_arrow(outline, edge, heading);
+      Arrow *arrow = find_arrow(topology, edge, heading);
       g_autofree char *earlier = arrow->label;
       const char *name = scene_field_at(scene, edge->field)->name;
       arrow->label = earlier == NULL ? g_strdup(name) : g_strconcat(earlier, ", ", name, NULL);
@@ -152,75 +152,75 @@ static bool looks_like_tree(const Scene *scene, const Heading *headings) {
 }
 
 // A cell may have several 1/2 links. Definite links choose first.
-static void find_partners(Outline *outline) {
-  const GArray *links = outline->scene->links;
-  outline->partner = g_new(size_t, outline->cell_count + 1);
-  for (size_t cell = 0; cell < outline->cell_count; cell++)
-    outline->partner[cell] = NO_CELL;
+static void find_partners(Topology *topology) {
+  const GArray *links = topology->scene->links;
+  topology->partner = g_new(size_t, topology->cell_count + 1);
+  for (size_t cell = 0; cell < topology->cell_count; cell++)
+    topology->partner[cell] = NO_CELL;
   for (size_t i = 0; i < 2 * (size_t)links->len; i++) {
     const Link *link = &g_array_index(links, Link, i % links->len);
     bool has_turn = i >= links->len || (link->mark & MARK_MAYBE) == 0;
-    if (has_turn && outline->partner[link->cell[0]] == NO_CELL &&
-        outline->partner[link->cell[1]] == NO_CELL) {
-      outline->partner[link->cell[0]] = link->cell[1];
-      outline->partner[link->cell[1]] = link->cell[0];
+    if (has_turn && topology->partner[link->cell[0]] == NO_CELL &&
+        topology->partner[link->cell[1]] == NO_CELL) {
+      topology->partner[link->cell[0]] = link->cell[1];
+      topology->partner[link->cell[1]] = link->cell[0];
     }
   }
 }
 
 // Depth first; each cell goes in front of all that were finished since `start` was.
-static void visit(const Outline *outline, size_t cell, size_t start, bool *seen, GArray *order) {
+static void visit(const Topology *topology, size_t cell, size_t start, bool *seen, GArray *order) {
   if (seen[cell])
     return;
   seen[cell] = true;
-  for (size_t i = outline->arrow_count; i-- > 0;) {
-    const Arrow *arrow = &outline->arrows[i];
+  for (size_t i = topology->arrow_count; i-- > 0;) {
+    const Arrow *arrow = &topology->arrows[i];
     if (arrow->from == cell && arrow_leads_forward(arrow))
-      visit(outline, arrow->to, start, seen, order);
+      visit(topology, arrow->to, start, seen, order);
   }
   g_array_insert_val(order, start, cell);
 }
 
 // Starts from the cells that nothing leads to, then breaks into cycles; each time at variables
 // first.
-static void order_cells(Outline *outline) {
-  const GArray *variables = outline->scene->variables;
-  g_autofree bool *seen = g_new0(bool, outline->cell_count + 1);
-  g_autofree bool *is_target = g_new0(bool, outline->cell_count + 1);
-  for (size_t i = 0; i < outline->arrow_count; i++)
-    is_target[outline->arrows[i].to] |= arrow_leads_forward(&outline->arrows[i]);
-  GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(size_t), outline->cell_count + 1);
+static void order_cells(Topology *topology) {
+  const GArray *variables = topology->scene->variables;
+  g_autofree bool *seen = g_new0(bool, topology->cell_count + 1);
+  g_autofree bool *is_target = g_new0(bool, topology->cell_count + 1);
+  for (size_t i = 0; i < topology->arrow_count; i++)
+    is_target[topology->arrows[i].to] |= arrow_leads_forward(&topology->arrows[i]);
+  GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(size_t), topology->cell_count + 1);
   for (int round = 0; round < 2; round++) {
-    for (size_t i = 0; i < variables->len + outline->cell_count; i++) {
+    for (size_t i = 0; i < variables->len + topology->cell_count; i++) {
       size_t cell =
           i < variables->len ? g_array_index(variables, Annotation, i).cell : i - variables->len;
       if (round == 1 || !is_target[cell])
-        visit(outline, cell, order->len, seen, order);
+        visit(topology, cell, order->len, seen, order);
     }
   }
-  outline->order = (size_t *)g_array_free(order, FALSE);
+  topology->order = (size_t *)g_array_free(order, FALSE);
 }
 
-Outline *outline_new(const Scene *scene) {
-  Outline *outline = g_new0(Outline, 1);
-  outline->scene = scene;
-  outline->cell_count = scene->cells->len;
-  outline->headings = find_headings(scene);
-  bundle_edges(outline, outline->headings);
-  outline->is_tree = looks_like_tree(scene, outline->headings);
-  find_partners(outline);
-  order_cells(outline);
-  return outline;
+Topology *topology_new(const Scene *scene) {
+  Topology *topology = g_new0(Topology, 1);
+  topology->scene = scene;
+  topology->cell_count = scene->cells->len;
+  topology->headings = find_headings(scene);
+  bundle_edges(topology, topology->headings);
+  topology->is_tree = looks_like_tree(scene, topology->headings);
+  find_partners(topology);
+  order_cells(topology);
+  return topology;
 }
 
-void outline_free(Outline *outline) {
-  if (outline == NULL)
+void topology_free(Topology *topology) {
+  if (topology == NULL)
     return;
-  for (size_t i = 0; i < outline->arrow_count; i++)
-    g_free(outline->arrows[i].label);
-  g_free(outline->arrows);
-  g_free(outline->headings);
-  g_free(outline->partner);
-  g_free(outline->order);
-  g_free(outline);
+  for (size_t i = 0; i < topology->arrow_count; i++)
+    g_free(topology->arrows[i].label);
+  g_free(topology->arrows);
+  g_free(topology->headings);
+  g_free(topology->partner);
+  g_free(topology->order);
+  g_free(topology);
 }

@@ -24,7 +24,7 @@ typedef struct Arrow {
   int lean;        // in a tree: negative for a left child, positive for a right one
 } Arrow;
 
-typedef struct Outline {
+typedef struct Topology {
   const Scene *scene;
   Heading *headings; // by field
   Arrow *arrows;     // sorted by heading
@@ -33,14 +33,14 @@ typedef struct Outline {
   size_t *partner; // by cell: the one cell that is drawn opposite it, or NO_CELL
   size_t *order;   // all cells, each before those it leads forward to, as far as cycles allow
   bool is_tree;
-} Outline;
+} Topology;
 
-Outline *outline_new(const Scene *scene);
-void outline_free(Outline *outline);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
+Topology *topology_new(const Scene *scene);
+void topology_free(Topology *topology);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Topology, topology_free)
 
-static inline size_t outline_heap(const Outline *outline, size_t cell) {
-  return scene_cell(outline->scene, cell)->heap;
+static inline size_t topology_heap(const Topology *topology, size_t cell) {
+  return scene_cell(topology->scene, cell)->heap;
 }
 
 static inline bool arrow_leads_forward(const Arrow *arrow) {
@@ -49,4 +49,4 @@ static inline bool arrow_leads_forward(const Arrow *arrow) {
 
 // The column of each cell when each heap is drawn as one row: lists run from left to right, and
 // partners share a column. The caller frees the array.
-size_t *outline_columns(const Outline *outline);
+size_t *topology_columns(const Topology *topology);
