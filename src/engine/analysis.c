@@ -1,6 +1,8 @@
 // Builds and frees the parts of an analysis.
 #include "engine/analysis.h"
 
+#include "base/each.h"
+
 static void message_free(void *data) {
   Message *message = data;
   g_free(message->text);
@@ -110,11 +112,9 @@ Message *action_add_message(Action *action, const Formula *condition, const char
 }
 
 Update *action_find_update(const Action *action, size_t predicate) {
-  for (size_t i = 0; i < action->updates->len; i++) {
-    Update *update = action->updates->pdata[i];
+  FOR_EACH (Update, update, action->updates)
     if (update->predicate == predicate)
       return update;
-  }
   return NULL;
 }
 

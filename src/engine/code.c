@@ -1,6 +1,7 @@
 // Compiles the constraints and the actions of an analysis.
 #include "engine/code.h"
 
+#include "base/each.h"
 #include "engine/focus.h"
 
 static void free_plan(void *plan) {
@@ -116,8 +117,7 @@ static bool changes_nothing(const Update *update, size_t arity) {
 static void compile_updates(Code *code, ActionCode *compiled, Frame frame) {
   const GPtrArray *updates = compiled->action->updates;
   compiled->updates = g_new(UpdateCode, updates->len);
-  for (size_t i = 0; i < updates->len; i++) {
-    const Update *update = updates->pdata[i];
+  FOR_EACH (const Update, update, updates) {
     frame.arguments = update->arguments;
     frame.arity = vocabulary_at(code->analysis->vocabulary, update->predicate)->arity;
     if (!changes_nothing(update, frame.arity))

@@ -5,6 +5,7 @@
 // join has already replaced.
 #include "engine/fixpoint.h"
 
+#include "base/each.h"
 #include "engine/flow.h"
 #include "engine/store.h"
 #include "engine/worker_pool.h"
@@ -268,8 +269,7 @@ static void follow_edge(Run *run, const Edge *edge, GArray *batch, bool shared) 
 static void keep_latest(const Site *site, GArray *batch) {
   g_autofree uint64_t *seen = g_new0(uint64_t, bits_words(site->members.count));
   size_t kept = 0;
-  for (size_t i = 0; i < batch->len; i++) {
-    Pending *pending = &g_array_index(batch, Pending, i);
+  FOR_EACH_VALUE (Pending, pending, batch) {
     size_t member = pending->member;
     structure_free(g_steal_pointer(&pending->structure));
     if (!bits_has(seen, member))

@@ -3,6 +3,8 @@
 // the order.
 #include "engine/flow.h"
 
+#include "base/each.h"
+
 static void group_edges(FlowGraph *graph, const Analysis *analysis) {
   const GPtrArray *edges = analysis->edges;
   for (size_t i = 0; i < edges->len; i++)
@@ -13,8 +15,7 @@ static void group_edges(FlowGraph *graph, const Analysis *analysis) {
     *vertex = (Vertex){.edges = graph->edges + first, .rank = NO_LABEL};
     first += count;
   }
-  for (size_t i = 0; i < edges->len; i++) {
-    const Edge *edge = edges->pdata[i];
+  FOR_EACH (const Edge, edge, edges) {
     Vertex *source = &graph->vertices[edge->source];
     source->edges[source->edge_count++] = edge;
   }

@@ -2,6 +2,8 @@
 // file lists the ways in which it can fail to.
 #include "engine/incompleteness.h"
 
+#include "base/each.h"
+
 enum { MOST_DROPPED_SHOWN = 10 };
 
 const char *incompleteness_kind_name(IncompletenessKind kind) {
@@ -92,8 +94,7 @@ static const char *limit_reached(const Fixpoint *fixpoint) {
 
 // Such a message asks for an exact value, and 1/2 may hide it.
 static void add_undecided_properties(const Fixpoint *fixpoint, GArray *gaps) {
-  for (guint i = 0; i < fixpoint->failed_properties->len; i++) {
-    const Finding *failure = &g_array_index(fixpoint->failed_properties, Finding, i);
+  FOR_EACH_VALUE (const Finding, failure, fixpoint->failed_properties) {
     if (failure->value != KLEENE_HALF)
       continue;
     g_autofree char *edge = edge_describe(fixpoint->analysis, failure->edge);

@@ -6,7 +6,14 @@
 
 enum { MOST_LABELS = 5, MOST_CULPRITS = 6, MOST_EXAMINED = 20000 };
 
-const char *phase_name(Phase phase) {
+// How much one predicate adds to the number of structures at a location.
+typedef struct Culprit {
+  size_t predicate;
+  size_t patterns;  // different counts of nodes on which it is 1 and 1/2, over the structures
+  size_t remaining; // structures that would still differ if it were 0 everywhere
+} Culprit;
+
+static const char *phase_name(Phase phase) {
   static const char *const names[PHASE_COUNT] = {
       [PHASE_COMPILE] = "compile", [PHASE_FOCUS] = "focus",
       [PHASE_COERCE] = "coerce",   [PHASE_PRECONDITION] = "precondition",
@@ -72,7 +79,8 @@ static int compare_culprits(const void *left, const void *right) {
   return a->predicate < b->predicate ? -1 : 1;
 }
 
-GArray *statistics_culprits(const Fixpoint *fixpoint, size_t label, size_t count) {
+// The predicates that tell the first `count` structures of a location apart, the worst first.
+static GArray *statistics_culprits(const Fixpoint *fixpoint, size_t label, size_t count) {
   const Analysis *analysis = fixpoint->analysis;
   const Members *members = &fixpoint->store->sites[label].members;
   g_assert(count <= members->count);

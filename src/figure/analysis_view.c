@@ -1,6 +1,7 @@
 // Figures of the structures that an analysis found.
 #include "figure/analysis_view.h"
 
+#include "base/each.h"
 #include "prove/proof.h"
 #include "tvp/derive/constraints.h"
 
@@ -124,8 +125,7 @@ FigureSet *figures_of_flow(const AnalysisView *view) {
     g_autofree char *text = g_strdup_printf("%s (%zu)", label_name(view, label), count);
     flowchart_add_box(flowchart, count > 0 ? text : label_name(view, label));
   }
-  for (size_t i = 0; i < view->analysis->edges->len; i++) {
-    const Edge *edge = view->analysis->edges->pdata[i];
+  FOR_EACH (const Edge, edge, view->analysis->edges) {
     const Action *action = edge->action;
     flowchart_add_arrow(flowchart, edge->source, edge->target,
                         action->title != NULL ? action->title : action->name,

@@ -1,6 +1,7 @@
 // Places what belongs to a single cell: its variables, its loops and its properties.
 //
 // Each tries a range of directions and distances, and takes the cheapest that has room.
+#include "base/each.h"
 #include "figure/draft.h"
 
 #define ANNOTATION_WIDTH 150.0
@@ -43,19 +44,16 @@ static Caption caption_new(const char *text, Font font, Mark mark) {
 // Variables with the same mark share one arrow.
 static Caption variable_caption(const Scene *scene, size_t cell, Mark mark) {
   g_autoptr(GString) names = g_string_new(NULL);
-  for (size_t i = 0; i < scene->variables->len; i++) {
-    const Annotation *variable = &g_array_index(scene->variables, Annotation, i);
+  FOR_EACH_VALUE (const Annotation, variable, scene->variables)
     if (variable->cell == cell && variable->mark == mark)
       text_append_item(names, variable->name);
-  }
   return caption_new(names->str, FONT_NAME, mark);
 }
 
 // `highlight` is MARK_HIGHLIGHT or MARK_NONE.
 static Caption property_caption(const Scene *scene, size_t cell, Mark highlight) {
   g_autoptr(GString) names = g_string_new(NULL);
-  for (size_t i = 0; i < scene->properties->len; i++) {
-    const Annotation *property = &g_array_index(scene->properties, Annotation, i);
+  FOR_EACH_VALUE (const Annotation, property, scene->properties) {
     if (property->cell != cell || (property->mark & MARK_HIGHLIGHT) != highlight)
       continue;
     text_append_item(names, property->name);

@@ -1,6 +1,8 @@
 // Keeps labels clear of everything else. Curves are approximated by short straight pieces.
 #include "figure/canvas.h"
 
+#include "base/each.h"
+
 #define FLATNESS 1.0 // how far a piece may stray from its curve
 #define TEXT_MARGIN 3.0
 #define LABEL_GAP 5.0    // between a curve and its label
@@ -88,8 +90,7 @@ bool canvas_has_room(Canvas *canvas, Box box, double margin, size_t own) {
   for (size_t i = 0; i < canvas->picture->shapes->len; i++)
     if (shape_blocks(picture_shape(canvas->picture, i), box))
       return false;
-  for (size_t i = 0; i < canvas->pieces->len; i++) {
-    const Piece *piece = &g_array_index(canvas->pieces, Piece, i);
+  FOR_EACH_VALUE (const Piece, piece, canvas->pieces) {
     double reach = piece->reach + (piece->shape == own ? 0.5 : margin);
     if (segment_meets_box(piece->from, piece->to, box_grow(box, reach)))
       return false;
@@ -143,12 +144,10 @@ double canvas_curve_cost(Canvas *canvas, const Vector *points, size_t count, siz
         return INFINITY;
   }
   double cost = 0;
-  for (size_t index = 0; index < canvas->pieces->len; index++) {
-    const Piece *other = &g_array_index(canvas->pieces, Piece, index);
+  FOR_EACH_VALUE (const Piece, other, canvas->pieces)
     if (boxes_overlap(piece_bounds(other), near))
       for (size_t i = 0; i < flat->len; i++)
         cost += closeness(&pieces[i], other);
-  }
   return cost;
 }
 

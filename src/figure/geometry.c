@@ -29,10 +29,6 @@ static bool lies_left(Vector a, Vector b, Vector point) {
   return (b.x - a.x) * (point.y - a.y) < (b.y - a.y) * (point.x - a.x);
 }
 
-bool segments_cross(Vector a, Vector b, Vector c, Vector d) {
-  return lies_left(a, b, c) != lies_left(a, b, d) && lies_left(c, d, a) != lies_left(c, d, b);
-}
-
 // Their bounding boxes overlap, and the segment's line has corners of the box on both sides.
 bool segment_meets_box(Vector a, Vector b, Box box) {
   if (MAX(a.x, b.x) <= box.left || MIN(a.x, b.x) >= box.right || MAX(a.y, b.y) <= box.top ||

@@ -50,7 +50,6 @@ Vector vector_at_angle(double degrees);
 Vector vector_rotate(Vector direction, double degrees);
 
 double segment_distance(Vector a, Vector b, Vector point);
-bool segments_cross(Vector a, Vector b, Vector c, Vector d);
 bool segment_meets_box(Vector a, Vector b, Box box);
 
 static inline Box box_around(Vector centre, double width, double height) {

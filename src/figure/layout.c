@@ -1,6 +1,7 @@
 // Chooses a layout for a scene, gives it more room until everything fits, and adds the notes.
 #include "figure/layout.h"
 
+#include "base/each.h"
 #include "figure/draft.h"
 
 #include <string.h>
@@ -138,12 +139,10 @@ static void add_notes(Picture *picture, const Scene *scene) {
     size_t heap = line % scene->heap_count;
     Mark highlight = line < scene->heap_count ? MARK_NONE : MARK_HIGHLIGHT;
     g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < scene->notes->len; i++) {
-      const Note *note = &g_array_index(scene->notes, Note, i);
+    FOR_EACH_VALUE (const Note, note, scene->notes)
       if (note->heap == heap && (note->mark & MARK_HIGHLIGHT) == highlight &&
           !is_obvious(scene, note))
         text_append_item(text, note->text);
-    }
     if (text->len == 0)
       continue;
     if (scene->heap_names[heap] != NULL)
@@ -156,11 +155,9 @@ static void add_notes(Picture *picture, const Scene *scene) {
 // Objects of ints have no cells to draw, and a note on each says all there is.
 static bool notes_say_all(const Scene *scene) {
   unsigned noted = 0;
-  for (size_t i = 0; i < scene->notes->len; i++) {
-    const Note *note = &g_array_index(scene->notes, Note, i);
+  FOR_EACH_VALUE (const Note, note, scene->notes)
     if (note->mark == MARK_NONE && !is_obvious(scene, note))
       noted |= 1U << note->heap;
-  }
   return scene->cells->len == 0 && scene->heap_count == SCENE_MAX_HEAPS && noted == 3;
 }
 

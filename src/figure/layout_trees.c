@@ -2,6 +2,7 @@
 //
 // An abstract tree is rarely a tree, since many cells may lead to one summary node. Each cell hangs
 // below the deepest cell that leads to it, and its other arrows are bent around what is in the way.
+#include "base/each.h"
 #include "figure/draft.h"
 
 #include <string.h>
@@ -186,8 +187,7 @@ static bool labels_tell_links(const Scene *scene, const char *letters) {
     for (size_t b = 0; b < a; b++)
       alike += strcmp(upper->label + skip, scene_cell(scene, b)->label + skip) == 0;
   }
-  for (size_t i = 0; i < scene->links->len; i++) {
-    const Link *link = &g_array_index(scene->links, Link, i);
+  FOR_EACH_VALUE (const Link, link, scene->links) {
     const SceneCell *upper = scene_cell(scene, link->cell[0]);
     if (strcmp(upper->label + skip, scene_cell(scene, link->cell[1])->label + skip) != 0 ||
         (upper->kind == CELL_SUMMARY) != ((link->mark & MARK_MAYBE) != 0))

@@ -2,6 +2,7 @@
 //
 // Lowering cuts `first = first.next` into three statements. The figure puts them together again: a
 // temporary that only carries a value to the next box is replaced by the text of that value.
+#include "base/each.h"
 #include "figure/run_figure_set.h"
 #include "ir/print.h"
 
@@ -123,8 +124,7 @@ FigureSet *figure_set_of_method_flow(const Program *program, const SubtypeClaim 
                                      const char *method) {
   FigureSet *figures = figure_set_new(NULL);
   figures->has_columns = true;
-  for (size_t i = 0; i < claim->interface->methods->len; i++) {
-    const Operation *pair = claim->interface->methods->pdata[i];
+  FOR_EACH (const Operation, pair, claim->interface->methods) {
     if (method != NULL && !pair_is_named(pair, method))
       continue;
     const char *name = pair->method[pair->method[SIDE_SUPER] != NULL ? SIDE_SUPER : SIDE_SUB]->name;

@@ -1,4 +1,5 @@
 // The locations of an analysis in the reader's terms: names, source lines, loops and methods.
+#include "base/each.h"
 #include "figure/analysis_view.h"
 #include "prove/proof.h"
 
@@ -57,12 +58,10 @@ static const Instruction *running_instruction(ProgramPoint place) {
 static bool starts_line(const Routine *routine, const Instruction *instruction) {
   if (instruction == routine->instructions->pdata[0] || instruction->loop != NULL)
     return true;
-  for (size_t i = 0; i < routine->instructions->len; i++) {
-    const Instruction *other = routine->instructions->pdata[i];
+  FOR_EACH (const Instruction, other, routine->instructions)
     if ((other->next == instruction || other->otherwise == instruction) &&
         !same_line(other->location, instruction->location))
       return true;
-  }
   return false;
 }
 

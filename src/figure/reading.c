@@ -4,6 +4,7 @@
 // and would bury them.
 #include "figure/reading.h"
 
+#include "base/each.h"
 #include "prove/proof.h"
 
 #include <string.h>
@@ -44,8 +45,7 @@ static Usage *add_usage(Reading *reading, size_t predicate, PredicateUse use, si
 
 // Draws the predicate as USE_EXTRA, unless it has a use already.
 static void add_extra(Reading *reading, const Vocabulary *vocabulary, const Predicate *predicate) {
-  for (size_t i = 0; i < reading->usages->len; i++) {
-    Usage *usage = &g_array_index(reading->usages, Usage, i);
+  FOR_EACH_VALUE (Usage, usage, reading->usages) {
     if (usage->predicate == predicate->index && usage->use != USE_MEMBER) {
       usage->requested = true;
       return;

@@ -1,4 +1,5 @@
 // Draws arrows and links between cells that already have their places.
+#include "base/each.h"
 #include "figure/draft.h"
 
 #include <string.h>
@@ -112,8 +113,7 @@ static bool find_curve(Draft *draft, const Spot *from, const Spot *to, int lean,
 }
 
 void draft_route_links(Draft *draft, double pen) {
-  for (size_t i = 0; i < draft->scene->links->len; i++) {
-    const Link *link = &g_array_index(draft->scene->links, Link, i);
+  FOR_EACH_VALUE (const Link, link, draft->scene->links) {
     const Spot *upper = &draft->spots[link->cell[0]];
     const Spot *lower = &draft->spots[link->cell[1]];
     Vector points[4];

@@ -1,6 +1,8 @@
 // Builds scenes, and describes them as text so that equal ones can be recognised.
 #include "figure/scene.h"
 
+#include "base/each.h"
+
 #include <string.h>
 
 static const char *keep(Scene *scene, const char *text) {
@@ -90,11 +92,9 @@ static const char *mark_suffix(Mark mark) {
 }
 
 static void describe_annotations(const GArray *annotations, const char *kind, GString *out) {
-  for (size_t i = 0; i < annotations->len; i++) {
-    const Annotation *annotation = &g_array_index(annotations, Annotation, i);
+  FOR_EACH_VALUE (const Annotation, annotation, annotations)
     g_string_append_printf(out, "%s %s %zu%s\n", kind, annotation->name, annotation->cell,
                            mark_suffix(annotation->mark));
-  }
 }
 
 char *scene_describe(const Scene *scene) {
@@ -113,16 +113,12 @@ char *scene_describe(const Scene *scene) {
     g_string_append_printf(out, "edge %s %zu %zu%s\n", scene_field_at(scene, edge->field)->name,
                            edge->from, edge->to, mark_suffix(edge->mark));
   }
-  for (size_t i = 0; i < scene->links->len; i++) {
-    const Link *link = &g_array_index(scene->links, Link, i);
+  FOR_EACH_VALUE (const Link, link, scene->links)
     g_string_append_printf(out, "link %zu %zu%s\n", link->cell[0], link->cell[1],
                            mark_suffix(link->mark));
-  }
   describe_annotations(scene->variables, "variable", out);
   describe_annotations(scene->properties, "property", out);
-  for (size_t i = 0; i < scene->notes->len; i++) {
-    const Note *note = &g_array_index(scene->notes, Note, i);
+  FOR_EACH_VALUE (const Note, note, scene->notes)
     g_string_append_printf(out, "note %zu %s%s\n", note->heap, note->text, mark_suffix(note->mark));
-  }
   return g_string_free(out, FALSE);
 }

@@ -2,6 +2,7 @@
 //
 // Each stage is a row. The cases that focus makes are the columns, and each keeps its name (S1, S2,
 // ...) from row to row.
+#include "base/each.h"
 #include "engine/stages.h"
 #include "figure/analysis_view.h"
 #include "tvp/derive/constraints.h"
@@ -294,8 +295,7 @@ FigureSet *figures_of_stages(const AnalysisView *view, Stepper *stepper, const G
   g_autoptr(GPtrArray) best = NULL;
   const Edge *best_edge = NULL;
   size_t seen = 0;
-  for (size_t i = 0; i < edges->len; i++) {
-    const Edge *edge = edges->pdata[i];
+  FOR_EACH (const Edge, edge, edges) {
     for (size_t j = 0; j < fixpoint_structure_count(view->fixpoint, edge->source); j++) {
       seen++;
       if (number == 0 ? (seen - 1) % stride != 0 : seen != number)

@@ -1,6 +1,7 @@
 // Translates a three-valued structure into a scene, as a Reading says.
 //
 // The prover may keep a pair of corresponding nodes as one individual. It becomes two linked cells.
+#include "base/each.h"
 #include "figure/reading.h"
 #include "figure/text.h"
 #include "figure/tidy.h"
@@ -85,8 +86,7 @@ static void add_cell(SceneBuilder *builder, size_t node, size_t heap) {
 // A unary predicate that holds on exactly the nodes of one heap is that heap's name.
 static const char *find_heap_name(SceneBuilder *builder, const unsigned *heaps, size_t heap) {
   const GArray *usages = builder->reading->usages;
-  for (size_t i = 0; i < usages->len; i++) {
-    const Usage *usage = &g_array_index(usages, Usage, i);
+  FOR_EACH_VALUE (const Usage, usage, usages) {
     bool fits = usage->use == USE_EXTRA && predicate_of(builder, usage->predicate)->arity == 1 &&
                 !structure_is_clear(builder->structure, usage->predicate);
     for (size_t node = 0; node < builder->count && fits; node++)
@@ -143,11 +143,9 @@ static void add_pinned_edges(const SceneBuilder *builder, const Usage *usage, si
 }
 
 static bool has_property(const Scene *scene, size_t cell, const char *name) {
-  for (size_t i = 0; i < scene->properties->len; i++) {
-    const Annotation *property = &g_array_index(scene->properties, Annotation, i);
+  FOR_EACH_VALUE (const Annotation, property, scene->properties)
     if (property->cell == cell && strcmp(property->name, name) == 0)
       return true;
-  }
   return false;
 }
 

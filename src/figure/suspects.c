@@ -1,6 +1,7 @@
 // Looks for the usual causes of a failure in the scene of a concrete state.
 #include "figure/suspects.h"
 
+#include "base/each.h"
 #include "figure/topology.h"
 
 #include <string.h>
@@ -43,8 +44,7 @@ static void mark_missing_back_pointer(Scene *scene, const Topology *topology, si
 void mark_broken_back_pointers(Scene *scene) {
   g_autoptr(Topology) topology = topology_new(scene);
   bool found = false;
-  for (size_t i = 0; i < scene->edges->len; i++) {
-    SceneEdge *edge = &g_array_index(scene->edges, SceneEdge, i);
+  FOR_EACH_VALUE (SceneEdge, edge, scene->edges) {
     if (topology->headings[edge->field] == HEADING_BACKWARD &&
         !has_edge(topology, edge->to, edge->from, HEADING_FORWARD))
       edge->mark |= MARK_HIGHLIGHT;
@@ -60,16 +60,12 @@ static bool holds_data(const Scene *scene, size_t heap, const char *data) {
   for (size_t i = 0; i < scene->cells->len; i++)
     if (scene_cell(scene, i)->heap == heap && strcmp(scene_cell(scene, i)->label, data) == 0)
       return true;
-  for (size_t i = 0; i < scene->properties->len; i++) {
-    const Annotation *property = &g_array_index(scene->properties, Annotation, i);
+  FOR_EACH_VALUE (const Annotation, property, scene->properties)
     if (scene_cell(scene, property->cell)->heap == heap && g_str_has_suffix(property->name, data))
       return true;
-  }
-  for (size_t i = 0; i < scene->notes->len; i++) {
-    const Note *note = &g_array_index(scene->notes, Note, i);
+  FOR_EACH_VALUE (const Note, note, scene->notes)
     if (note->heap == heap && g_str_has_suffix(note->text, data))
       return true;
-  }
   return false;
 }
 
@@ -79,18 +75,14 @@ void mark_surplus_data(Scene *scene) {
     if (cell->label[0] != 'd' || holds_data(scene, 1 - cell->heap, cell->label))
       continue;
     cell->mark |= MARK_HIGHLIGHT;
-    for (size_t j = 0; j < scene->variables->len; j++) {
-      Annotation *variable = &g_array_index(scene->variables, Annotation, j);
+    FOR_EACH_VALUE (Annotation, variable, scene->variables)
       variable->mark |= variable->cell == i ? MARK_HIGHLIGHT : MARK_NONE;
-    }
   }
 }
 
 void shade_targets(Scene *scene) {
   for (size_t i = 0; i < scene->edges->len; i++)
     scene_cell(scene, scene_edge(scene, i)->to)->mark |= scene_edge(scene, i)->mark;
-  for (size_t i = 0; i < scene->variables->len; i++) {
-    const Annotation *variable = &g_array_index(scene->variables, Annotation, i);
+  FOR_EACH_VALUE (const Annotation, variable, scene->variables)
     scene_cell(scene, variable->cell)->mark |= variable->mark;
-  }
 }

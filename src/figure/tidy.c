@@ -1,6 +1,7 @@
 // Reorders, names and abridges the cells of a scene.
 #include "figure/tidy.h"
 
+#include "base/each.h"
 #include "figure/text.h"
 #include "figure/topology.h"
 
@@ -14,10 +15,8 @@ static Scene *copy_without_cells(const Scene *scene) {
   copy->follows_labels = scene->follows_labels;
   for (size_t i = 0; i < scene->fields->len; i++)
     scene_field(copy, scene_field_at(scene, i)->name, scene_field_at(scene, i)->kind);
-  for (size_t i = 0; i < scene->notes->len; i++) {
-    const Note *note = &g_array_index(scene->notes, Note, i);
+  FOR_EACH_VALUE (const Note, note, scene->notes)
     scene_add_note(copy, note->heap, note->text, note->mark);
-  }
   return copy;
 }
 
@@ -58,20 +57,14 @@ static void copy_connections(Scene *copy, const Scene *scene, const size_t *plac
     if (places[edge->from] != places[edge->to] || !is_skipped(copy, places[edge->to]))
       scene_add_edge(copy, places[edge->from], places[edge->to], edge->field, edge->mark);
   }
-  for (size_t i = 0; i < scene->links->len; i++) {
-    const Link *link = &g_array_index(scene->links, Link, i);
+  FOR_EACH_VALUE (const Link, link, scene->links)
     if (!is_skipped(copy, places[link->cell[0]]))
       scene_add_link(copy, places[link->cell[0]], places[link->cell[1]], link->mark);
-  }
-  for (size_t i = 0; i < scene->variables->len; i++) {
-    const Annotation *variable = &g_array_index(scene->variables, Annotation, i);
+  FOR_EACH_VALUE (const Annotation, variable, scene->variables)
     scene_add_variable(copy, places[variable->cell], variable->name, variable->mark);
-  }
-  for (size_t i = 0; i < scene->properties->len; i++) {
-    const Annotation *property = &g_array_index(scene->properties, Annotation, i);
+  FOR_EACH_VALUE (const Annotation, property, scene->properties)
     if (is_skipped(scene, property->cell) || !is_skipped(copy, places[property->cell]))
       scene_add_property(copy, places[property->cell], property->name, property->mark);
-  }
   g_array_sort(copy->edges, compare_edges);
   g_array_sort(copy->links, compare_links);
 }

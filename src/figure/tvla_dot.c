@@ -2,6 +2,7 @@
 // for a large analysis, building each graph in cgraph would take longer than the fixpoint.
 #include "figure/tvla_dot.h"
 
+#include "base/each.h"
 #include "figure/analysis_view.h"
 #include "figure/write.h"
 
@@ -38,8 +39,7 @@ static void append_flow(const Analysis *analysis, GString *out) {
     append_name(out, 'l', i);
     append_label(out, ((const Label *)analysis->labels->pdata[i])->name, "\"];\n");
   }
-  for (size_t i = 0; i < analysis->edges->len; i++) {
-    const Edge *edge = analysis->edges->pdata[i];
+  FOR_EACH (const Edge, edge, analysis->edges) {
     append_name(out, 'l', edge->source);
     append_name(g_string_append(out, " -> "), 'l', edge->target);
     append_label(out, edge->action->title != NULL ? edge->action->title : edge->action->name,
@@ -127,8 +127,7 @@ void tvla_dot_format(const Fixpoint *fixpoint, bool arranged, FileSink *sink, GS
   g_autoptr(Graphviz) graphviz =
       arranged && count_printed(fixpoint) <= MOST_ARRANGED ? graphviz_new() : NULL;
   append_flow(analysis, out);
-  for (size_t i = 0; i < fixpoint->findings->len; i++) {
-    const Finding *finding = &g_array_index(fixpoint->findings, Finding, i);
+  FOR_EACH_VALUE (const Finding, finding, fixpoint->findings) {
     const Label *label = analysis->labels->pdata[finding->edge->source];
     g_autofree char *title = g_strdup_printf("At %s: %s", label->name, finding->message->text);
     append_structure(finding->witness, reading, title, graphviz, out);

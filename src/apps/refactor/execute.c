@@ -1,6 +1,7 @@
 // Symbolic execution of a rule's programs.
 #include "apps/refactor/execute.h"
 
+#include "base/each.h"
 #include "front/paired/front.h"
 
 enum { MAX_DEPTH = 2 * TREE_MAX_DEPTH, STEP_WORK = 8 };
@@ -373,8 +374,7 @@ static void execute_try_and_catches(Executor *executor, const Stmt *stmt) {
   if (!thrown)
     return;
   Store *done = switch_to(executor, store_copy(semantics, thrown, slot_count(executor)));
-  for (size_t i = 0; i < stmt->list->len; i++) {
-    const Stmt *clause = stmt->list->pdata[i];
+  FOR_EACH (const Stmt, clause, stmt->list) {
     Term matches = smt_bool(semantics->z3, true);
     if (clause->name)
       matches =

@@ -2,6 +2,7 @@
 #include "apps/refactor/guesses.h"
 
 #include "apps/refactor/conditions.h"
+#include "base/each.h"
 
 enum { GUESS_WORK = 10, MAX_CONJUNCTS = 8 };
 
@@ -320,8 +321,7 @@ static void guess_end(Semantics *semantics, GArray *guesses, const RuleLoop *loo
 
 static void guess_ends(Semantics *semantics, GArray *guesses, const RuleLoop *loop) {
   g_autoptr(GPtrArray) conjuncts = add_plain_conjuncts(g_ptr_array_new(), loop->stmt->expr);
-  for (size_t i = 0; i < conjuncts->len; i++) {
-    const Expr *test = conjuncts->pdata[i];
+  FOR_EACH (const Expr, test, conjuncts) {
     if (test->kind == EXPR_COMPARE) {
       guess_end(semantics, guesses, loop, test->left, test->right);
       guess_end(semantics, guesses, loop, test->right, test->left);

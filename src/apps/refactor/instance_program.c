@@ -2,6 +2,7 @@
 #include "apps/refactor/instance_program.h"
 
 #include "apps/refactor/instance_text.h"
+#include "base/each.h"
 #include "front/paired/unparse.h"
 
 typedef struct InstanceWriter {
@@ -73,8 +74,7 @@ static void write_loop(InstanceWriter *writer, const Stmt *loop, const char *gua
 static void write_try(InstanceWriter *writer, const Stmt *stmt) {
   line(writer, "try {");
   write_contents(writer, stmt->body);
-  for (size_t i = 0; i < stmt->list->len; i++) {
-    const Stmt *clause = stmt->list->pdata[i];
+  FOR_EACH (const Stmt, clause, stmt->list) {
     if (clause->name)
       line(writer, "} catch (%s) {", clause->name);
     else

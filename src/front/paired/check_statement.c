@@ -2,6 +2,7 @@
 //
 // Checking a statement yields the ways in which it can end. As in Java, only the literal `true`
 // makes a loop endless, and `if (false)` hides nothing, so that macros can switch code off.
+#include "base/each.h"
 #include "front/paired/typing.h"
 
 typedef struct Endings {
@@ -46,8 +47,7 @@ size_t checker_find_local(const Checker *checker, const char *name) {
 static void check_declaration(Checker *checker, const GPtrArray *variables) {
   Front *front = checker->front;
   Type type = resolve_type(front, checker->class, ((const Declarator *)variables->pdata[0])->type);
-  for (size_t i = 0; i < variables->len; i++) {
-    const Declarator *variable = variables->pdata[i];
+  FOR_EACH (const Declarator, variable, variables) {
     if (checker_find_local(checker, variable->name.text) != NO_INDEX)
       diagnostics_error(front->diagnostics, variable->name.location,
                         "variable '%s' is already declared", variable->name.text);
@@ -132,8 +132,7 @@ static Endings check_try(Checker *checker, const Stmt *stmt, bool in_loop) {
     diagnostics_warning(diagnostics, stmt->location, "this 'try' has no 'catch' or 'finally'");
   Endings endings = check_statement(checker, stmt->body, in_loop);
   g_autoptr(GHashTable) caught = g_hash_table_new(g_str_hash, g_str_equal);
-  for (size_t i = 0; i < stmt->list->len; i++) {
-    const Stmt *clause = stmt->list->pdata[i];
+  FOR_EACH (const Stmt, clause, stmt->list) {
     if (g_hash_table_contains(caught, "") ||
         !g_hash_table_add(caught, (char *)(clause->name ? clause->name : "")))
       diagnostics_warning(diagnostics, clause->location,
@@ -244,11 +243,9 @@ static void check_method(Front *front, Function *method, const MethodSyntax *syn
 static void check_initialisers(Front *front, const ClassDefinition *definition) {
   Function *context = function_new("", definition->class, definition->class->location);
   g_auto(Checker) checker = checker_make(front, definition->class, context);
-  for (size_t i = 0; i < definition->syntax->fields->len; i++) {
-    const Declarator *field = definition->syntax->fields->pdata[i];
+  FOR_EACH (const Declarator, field, definition->syntax->fields)
     if (field->initialiser && check_value(&checker, field->use))
       check_value_of_type(&checker, field->initialiser, expr_info(front, field->use)->type);
-  }
   function_free(context);
 }
 

@@ -1,4 +1,5 @@
 // Pairs the constructors of a %subtype claim: by its %construct lines, or else by signature.
+#include "base/each.h"
 #include "front/paired/claim_subtype.h"
 #include "front/paired/lower.h"
 #include "front/paired/typing.h"
@@ -134,8 +135,7 @@ static bool same_parameters(const Function *super, const Function *sub) {
 static void assume_partners(Front *front, SubtypeClaim *claim, const Function *super,
                             Location location) {
   const GPtrArray *constructors = claim->interface->classes[SIDE_SUB]->constructors;
-  for (size_t i = 0; i < constructors->len; i++) {
-    const Function *sub = constructors->pdata[i];
+  FOR_EACH (const Function, sub, constructors) {
     if (sub->visibility == VISIBILITY_PUBLIC && same_parameters(super, sub)) {
       assume_pair(front, claim, super, sub, true, location);
       return;
@@ -161,11 +161,9 @@ void pair_constructors(Front *front, SubtypeClaim *claim, const ClaimSyntax *syn
   if (diagnostics_error_count(front->diagnostics) > errors)
     return;
   const GPtrArray *constructors = claim->interface->classes[SIDE_SUPER]->constructors;
-  for (size_t i = 0; i < constructors->len; i++) {
-    const Function *super = constructors->pdata[i];
+  FOR_EACH (const Function, super, constructors)
     if (super->visibility == VISIBILITY_PUBLIC && !has_partner(claim, super))
       assume_partners(front, claim, super, syntax->location);
-  }
   if (claim->interface->constructors->len == 0)
     diagnostics_error(
         front->diagnostics, syntax->location, "%s and %s must each have a public constructor",

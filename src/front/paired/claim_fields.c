@@ -1,6 +1,7 @@
 // Reads the %field lines of a %subtype claim.
 //
 // They must describe a one-to-one map: each root, field and struct has one partner, of its kind.
+#include "base/each.h"
 #include "front/paired/claim_subtype.h"
 
 // One side of a line: a path from the object, or else a field of a struct.
@@ -14,8 +15,7 @@ static Name name_at(const GPtrArray *names, size_t index) {
 }
 
 static void add_held(GPtrArray *classes, const Record *holder, const GPtrArray *fields) {
-  for (size_t i = 0; i < fields->len; i++) {
-    const Field *field = fields->pdata[i];
+  FOR_EACH (const Field, field, fields) {
     const Record *held = type_object(field->type);
     if (held && class_sees(holder, field) && !g_ptr_array_find(classes, held, NULL))
       g_ptr_array_add(classes, (Record *)held);
@@ -25,8 +25,7 @@ static void add_held(GPtrArray *classes, const Record *holder, const GPtrArray *
 GPtrArray *held_classes(const Record *class) {
   GPtrArray *classes = g_ptr_array_new();
   g_ptr_array_add(classes, (Record *)class);
-  for (size_t i = 0; i < classes->len; i++) {
-    const Record *holder = classes->pdata[i];
+  FOR_EACH (const Record, holder, classes) {
     add_held(classes, holder, holder->fields);
     for (size_t j = 0; j < holder->nested->len; j++)
       add_held(classes, holder, ((const Record *)holder->nested->pdata[j])->fields);
@@ -120,8 +119,7 @@ static const Record *partner_of(const Correspondence *correspondence, Side side,
     if (here && there && type_node(here->type) == node)
       return type_node(there->type);
   }
-  for (size_t i = 0; i < correspondence->fields->len; i++) {
-    const FieldPair *pair = &g_array_index(correspondence->fields, FieldPair, i);
+  FOR_EACH_VALUE (const FieldPair, pair, correspondence->fields) {
     if (field_node(pair->field[side]) == node)
       return field_node(pair->field[other]);
     if (type_node(pair->field[side]->type) == node)
@@ -190,8 +188,7 @@ static void add_root_pair(Front *front, SubtypeClaim *claim, RootPair pair) {
   }
   if (sub && super && !check_types(front, claim, super, sub, pair.location))
     return;
-  for (size_t i = 0; i < claim->declared->roots->len; i++) {
-    const RootPair *earlier = &g_array_index(claim->declared->roots, RootPair, i);
+  FOR_EACH_VALUE (const RootPair, earlier, claim->declared->roots) {
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
       if (pair.path[side].length > 0 && path_equal(&earlier->path[side], &pair.path[side])) {
         report_second_partner(front, last_field(&pair.path[side])->name, pair.location,
@@ -205,8 +202,7 @@ static void add_root_pair(Front *front, SubtypeClaim *claim, RootPair pair) {
 
 static void add_field_pair(Front *front, SubtypeClaim *claim, FieldPair pair) {
   const Field *super = pair.field[SIDE_SUPER], *sub = pair.field[SIDE_SUB];
-  for (size_t i = 0; i < claim->declared->fields->len; i++) {
-    const FieldPair *earlier = &g_array_index(claim->declared->fields, FieldPair, i);
+  FOR_EACH_VALUE (const FieldPair, earlier, claim->declared->fields) {
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
       if (earlier->field[side] == pair.field[side]) {
         report_second_partner(front, pair.field[side]->name, pair.location, earlier->location);

@@ -5,6 +5,7 @@
 // leaves no doubt.
 #include "front/paired/claim_subtype.h"
 
+#include "base/each.h"
 #include "logic/formula.h"
 #include "tvp/classic/load.h"
 
@@ -36,11 +37,9 @@ static GArray *list_candidates(const SubtypeClaim *claim) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     add_candidates(candidates, side, claim->interface->classes[side], NULL);
     g_autoptr(GPtrArray) held = held_classes(claim->interface->classes[side]);
-    for (size_t i = 0; i < held->len; i++) {
-      const Record *class = held->pdata[i];
+    FOR_EACH (const Record, class, held)
       for (size_t j = 0; j < class->nested->len; j++)
         add_candidates(candidates, side, class, class->nested->pdata[j]);
-    }
   }
   return candidates;
 }
@@ -71,11 +70,9 @@ static char *full_name(const char *class, const Field *field) {
 
 // Whether the %field lines make the two one predicate between calls.
 static bool are_paired(const Correspondence *declared, const Field *super, const Field *sub) {
-  for (size_t i = 0; i < declared->fields->len; i++) {
-    const FieldPair *pair = &g_array_index(declared->fields, FieldPair, i);
+  FOR_EACH_VALUE (const FieldPair, pair, declared->fields)
     if (pair->field[SIDE_SUPER] == super && pair->field[SIDE_SUB] == sub)
       return true;
-  }
   for (size_t i = 0; i < declared->roots->len; i++) {
     const Path *paths = g_array_index(declared->roots, RootPair, i).path;
     if (paths[SIDE_SUPER].length == 1 && paths[SIDE_SUPER].fields[0] == super &&
@@ -96,8 +93,7 @@ static bool mean_the_same(const SubtypeClaim *claim, const NamedField *first,
 
 static void report_unknown_field(Front *front, const GArray *candidates, Name name) {
   GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-  for (size_t i = 0; i < candidates->len; i++) {
-    const NamedField *candidate = &g_array_index(candidates, NamedField, i);
+  FOR_EACH_VALUE (const NamedField, candidate, candidates) {
     const Field *field = candidate->field;
     g_ptr_array_add(names, full_name(candidate->class->name, field));
     g_ptr_array_add(names, g_strjoin(".", candidate->class->name, field->name, NULL));
@@ -111,8 +107,7 @@ static void report_unknown_field(Front *front, const GArray *candidates, Name na
 static bool find_field(const Resolver *resolver, Name name, Atom *atom) {
   g_autoptr(GArray) candidates = list_candidates(resolver->claim);
   const NamedField *found = NULL;
-  for (size_t i = 0; i < candidates->len; i++) {
-    const NamedField *candidate = &g_array_index(candidates, NamedField, i);
+  FOR_EACH_VALUE (const NamedField, candidate, candidates) {
     if (!is_named(candidate, name.text))
       continue;
     if (found && !mean_the_same(resolver->claim, found, candidate)) {
@@ -152,11 +147,9 @@ static bool check_field_type(Diagnostics *diagnostics, const Atom *atom, Name na
 }
 
 static size_t declare_atom(SubtypeClaim *claim, Atom atom, const char *name, Location location) {
-  for (size_t i = 0; i < claim->atoms->len; i++) {
-    const Atom *earlier = &g_array_index(claim->atoms, Atom, i);
+  FOR_EACH_VALUE (const Atom, earlier, claim->atoms)
     if (earlier->kind == atom.kind && earlier->side == atom.side && earlier->field == atom.field)
       return earlier->predicate;
-  }
   size_t arity = (field_node(atom.field) != NULL) + (atom.field->type.kind != TYPE_BOOL);
   // A field may be named like a built-in predicate, such as `ready`.
   g_autofree char *qualified = full_name(side_name(atom.side), atom.field);
@@ -208,8 +201,7 @@ static void read_formula_line(Front *front, SubtypeClaim *claim, const Preproces
 
 void read_formula_lines(Front *front, SubtypeClaim *claim, const ClaimSyntax *syntax) {
   g_autoptr(GHashTable) brands = g_hash_table_new(g_str_hash, g_str_equal);
-  for (size_t i = 0; i < syntax->lines->len; i++) {
-    const Line *line = syntax->lines->pdata[i];
+  FOR_EACH (const Line, line, syntax->lines) {
     if (line->kind == LINE_BRAND && !g_hash_table_add(brands, (char *)line->first.text))
       diagnostics_error(front->diagnostics, line->first.location, "brand '%s' is already declared",
                         line->first.text);

@@ -1,4 +1,5 @@
 // Pairs the public methods of the two classes of a %subtype claim.
+#include "base/each.h"
 #include "front/paired/claim_subtype.h"
 
 typedef enum Agreement { TYPES_AGREE, TYPES_LACK_FIELD_LINES, TYPES_DIFFER } Agreement;
@@ -27,11 +28,9 @@ static Agreement compare_signatures(const SubtypeClaim *claim, const Function *s
 }
 
 static bool is_paired(const SubtypeClaim *claim, const Function *super, const Function *sub) {
-  for (size_t i = 0; i < claim->interface->methods->len; i++) {
-    const Operation *pair = claim->interface->methods->pdata[i];
+  FOR_EACH (const Operation, pair, claim->interface->methods)
     if ((!super || pair->method[SIDE_SUPER] == super) && (!sub || pair->method[SIDE_SUB] == sub))
       return true;
-  }
   return false;
 }
 
@@ -66,8 +65,7 @@ static const Function *resolve_public_method(Front *front, const Record *class, 
 
 static bool check_method_lines(Front *front, const SubtypeClaim *claim, const GPtrArray *lines) {
   bool valid = true;
-  for (size_t i = 0; i < lines->len; i++) {
-    const Line *line = lines->pdata[i];
+  FOR_EACH (const Line, line, lines) {
     if (line->kind != LINE_METHOD)
       continue;
     const Record *sub = claim->interface->classes[SIDE_SUB],
@@ -89,11 +87,9 @@ static bool check_method_lines(Front *front, const SubtypeClaim *claim, const GP
 static void find_partners(Front *front, SubtypeClaim *claim, const ClaimSyntax *syntax,
                           const Function *super) {
   const Record *class = claim->interface->classes[SIDE_SUB];
-  for (size_t i = 0; i < syntax->lines->len; i++) {
-    const Line *line = syntax->lines->pdata[i];
+  FOR_EACH (const Line, line, syntax->lines)
     if (line->kind == LINE_METHOD && g_str_equal(line->second.text, super->name))
       add_pair(front, claim, super, class_find_method(class, line->first.text), line->location);
-  }
   const Function *namesake = class_find_method(class, super->name);
   if (namesake && namesake->visibility == VISIBILITY_PUBLIC)
     add_pair(front, claim, super, namesake, syntax->location);
@@ -126,8 +122,7 @@ void pair_methods(Front *front, SubtypeClaim *claim, const ClaimSyntax *syntax) 
     return;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     const GPtrArray *methods = claim->interface->classes[side]->methods;
-    for (size_t i = 0; i < methods->len; i++) {
-      const Function *method = methods->pdata[i];
+    FOR_EACH (const Function, method, methods) {
       if (method->visibility != VISIBILITY_PUBLIC)
         continue;
       if (side == SIDE_SUPER)

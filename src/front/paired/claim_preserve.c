@@ -1,4 +1,5 @@
 // Reads a %preserve claim.
+#include "base/each.h"
 #include "front/paired/front.h"
 
 static const Record *after_change(const PreserveClaim *claim, const Record *class) {
@@ -50,8 +51,7 @@ static bool replaces(const PreserveClaim *claim, const Function *before, const F
 // The rest of the program stays as it is, so the new class must accept every call of the old.
 static void check_interface(Front *front, const PreserveClaim *claim, const ClassChange *change,
                             const GPtrArray *before, const GPtrArray *after) {
-  for (size_t i = 0; i < before->len; i++) {
-    const Function *method = before->pdata[i];
+  FOR_EACH (const Function, method, before) {
     bool found = method->visibility != VISIBILITY_PUBLIC;
     for (size_t j = 0; j < after->len && !found; j++)
       found = replaces(claim, method, after->pdata[j]);
@@ -87,16 +87,14 @@ Claim *claim_read_preserve(Front *front, const ClaimSyntax *syntax) {
   PreserveClaim *preserve = claim->preserve;
   read_entry(front, preserve, syntax);
   bool has_change = false;
-  for (size_t i = 0; i < syntax->lines->len; i++) {
-    const Line *line = syntax->lines->pdata[i];
+  FOR_EACH (const Line, line, syntax->lines) {
     has_change |= line->kind == LINE_CHANGE;
     (line->kind == LINE_CHANGE ? read_change : read_affected)(front, preserve, line);
   }
   if (!has_change)
     diagnostics_error(front->diagnostics, syntax->location,
                       "this claim needs a line such as '%%change Old => New'");
-  for (size_t i = 0; i < preserve->changes->len; i++) {
-    const ClassChange *change = &g_array_index(preserve->changes, ClassChange, i);
+  FOR_EACH_VALUE (const ClassChange, change, preserve->changes) {
     const Record *before = change->before, *after = change->after;
     check_interface(front, preserve, change, before->constructors, after->constructors);
     check_interface(front, preserve, change, before->methods, after->methods);

@@ -1,6 +1,8 @@
 // Reads a %refactoring claim: its variables, abstract elements and sets of locations.
 #include "front/paired/claim_rule.h"
 
+#include "base/each.h"
+
 static bool is_number(const Expr *expr) {
   return (expr->kind == EXPR_NEGATE ? expr->left : expr)->kind == EXPR_INTEGER;
 }
@@ -46,8 +48,7 @@ static bool is_free_name(Front *front, const Rule *rule, Name name, size_t count
 }
 
 static void read_variables(Front *front, Rule *rule, const ClassSyntax *members) {
-  for (size_t i = 0; i < members->fields->len; i++) {
-    const Declarator *field = members->fields->pdata[i];
+  FOR_EACH (const Declarator, field, members->fields) {
     RuleVariable variable = {field->name.text, resolve_rule_type(front, field->type), false};
     if (field->initialiser)
       diagnostics_error(front->diagnostics, field->initialiser->location,
@@ -74,8 +75,7 @@ static Region read_location(Front *front, Rule *rule, const Expr *expr) {
 // `required` gains the locations marked with `!`, which only a frame may have.
 static Region read_locations(Front *front, Rule *rule, const GPtrArray *list, Region *required) {
   Region all = 0;
-  for (size_t i = 0; i < list->len; i++) {
-    const Expr *item = list->pdata[i];
+  FOR_EACH (const Expr, item, list) {
     bool marked = item->kind == EXPR_NOT;
     Region region = read_location(front, rule, marked ? item->left : item);
     all |= region;
@@ -114,8 +114,7 @@ static void read_version(Front *front, Rule *rule, const Line *line) {
 static void read_declarations(Front *front, Rule *rule, const ClaimSyntax *syntax) {
   read_variables(front, rule, syntax->members);
   bool observes = false;
-  for (size_t i = 0; i < syntax->lines->len; i++) {
-    const Line *line = syntax->lines->pdata[i];
+  FOR_EACH (const Line, line, syntax->lines) {
     observes |= line->kind == LINE_OBSERVE;
     if (line->kind == LINE_ELEMENT)
       read_element(front, rule, line);

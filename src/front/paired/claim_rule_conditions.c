@@ -1,4 +1,5 @@
 // Checks the conditions of a %refactoring claim: its %assume, %invariant and %couple lines.
+#include "base/each.h"
 #include "front/paired/claim_rule.h"
 
 // A checker yields TYPE_INT or TYPE_BOOL, or else this after an error.
@@ -241,9 +242,7 @@ static void read_condition(Front *front, Rule *rule, LineKind line, const Expr *
 }
 
 void read_rule_conditions(Front *front, Rule *rule, const GPtrArray *lines) {
-  for (size_t i = 0; i < lines->len; i++) {
-    const Line *line = lines->pdata[i];
+  FOR_EACH (const Line, line, lines)
     for (size_t j = 0; line->expressions && j < line->expressions->len; j++)
       read_condition(front, rule, line->kind, line->expressions->pdata[j]);
-  }
 }

@@ -46,8 +46,7 @@ static void forbid_choices(Front *front, const SubtypeClaim *claim, Location loc
     const Record *class = classes->pdata[i];
     g_autoptr(GPtrArray) methods = g_ptr_array_copy(class->constructors, NULL, NULL);
     g_ptr_array_extend(methods, class->methods, NULL, NULL);
-    for (size_t j = 0; j < methods->len; j++) {
-      const Function *method = methods->pdata[j];
+    FOR_EACH (const Function, method, methods) {
       const Statement *choice = method->owner == class ? scan_method(classes, method) : NULL;
       if (!choice)
         continue;

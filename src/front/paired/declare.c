@@ -1,6 +1,7 @@
 // Declares the classes: their bases, structs and fields, and the signatures of their methods.
 //
 // A class may be used before its definition, so all names come first and members afterwards.
+#include "base/each.h"
 #include "front/paired/front.h"
 
 static void report_repeat(Front *front, const char *what, Name name, Location earlier) {
@@ -79,8 +80,7 @@ static void declare_fields(Front *front, const Record *class, const Record *node
   GPtrArray *fields = node ? node->fields : class->fields;
   Type type = {0};
   const char *type_text = NULL; // the same pointer throughout `Node a, b;`
-  for (size_t i = 0; i < variables->len; i++) {
-    const Declarator *variable = variables->pdata[i];
+  FOR_EACH (const Declarator, variable, variables) {
     if (!has_room(front, fields, MAX_MEMBERS, "fields", variable->name))
       return;
     if (variable->type.text != type_text)
@@ -131,8 +131,7 @@ static void add_constructor(Front *front, Record *class, Function *method,
   }
   if (syntax->modifiers.is_synchronized)
     diagnostics_error(front->diagnostics, method->location, "a constructor cannot be synchronized");
-  for (size_t i = 0; i < class->constructors->len; i++) {
-    const Function *earlier = class->constructors->pdata[i];
+  FOR_EACH (const Function, earlier, class->constructors) {
     if (earlier->parameter_count == method->parameter_count) {
       diagnostics_error(front->diagnostics, method->location,
                         "constructors must differ in their number of parameters");
@@ -193,8 +192,7 @@ static void add_method(Front *front, Record *class, Function *method, Name name)
 
 static void declare_methods(Front *front, const ClassDefinition *definition) {
   Record *class = definition->class;
-  for (size_t i = 0; i < definition->syntax->methods->len; i++) {
-    const MethodSyntax *syntax = definition->syntax->methods->pdata[i];
+  FOR_EACH (const MethodSyntax, syntax, definition->syntax->methods) {
     if (!has_room(front, class->methods, MAX_MEMBERS, "methods", syntax->name))
       return;
     Function *method = declare_signature(front, class, syntax);
@@ -219,8 +217,7 @@ static void declare_members(Front *front, const ClassDefinition *definition) {
     g_ptr_array_extend(class->fields, class->base->fields, NULL, NULL);
     g_ptr_array_extend(class->methods, class->base->methods, NULL, NULL);
   }
-  for (size_t i = 0; i < definition->syntax->structs->len; i++) {
-    const StructSyntax *syntax = definition->syntax->structs->pdata[i];
+  FOR_EACH (const StructSyntax, syntax, definition->syntax->structs) {
     const Record *node = class_find_struct(class, syntax->name.text);
     if (node)
       declare_fields(front, class, node, syntax->fields);
@@ -242,8 +239,7 @@ static int compare_by_bases(const void *a, const void *b) {
 }
 
 void declare_classes(Front *front, const GPtrArray *classes) {
-  for (size_t i = 0; i < classes->len; i++) {
-    const ClassSyntax *syntax = classes->pdata[i];
+  FOR_EACH (const ClassSyntax, syntax, classes) {
     if (!has_room(front, front->program->classes, MAX_CLASSES, "classes", syntax->name))
       return;
     const Record *earlier = program_find_class(front->program, syntax->name.text);

@@ -1,6 +1,7 @@
 // Resolving names, and saying what was probably meant when that fails.
 #include "front/paired/front.h"
 
+#include "base/each.h"
 #include "front/paired/syntax_hints.h"
 
 // Past so many errors nobody reads the suggestions, and finding them takes time.
@@ -70,11 +71,9 @@ GPtrArray *add_class_names(GPtrArray *names, const Program *program) {
 
 GPtrArray *add_field_names(GPtrArray *names, const Record *class, const Record *node) {
   const GPtrArray *fields = node ? node->fields : class->fields;
-  for (size_t i = 0; i < fields->len; i++) {
-    const Field *field = fields->pdata[i];
+  FOR_EACH (const Field, field, fields)
     if (class_sees(class, field))
       g_ptr_array_add(names, (char *)field->name);
-  }
   return names;
 }
 
@@ -110,19 +109,16 @@ const Function *resolve_method(Front *front, const Record *class, Name name) {
 }
 
 const Function *resolve_constructor(Front *front, const Record *class, size_t arity, Location use) {
-  for (size_t i = 0; i < class->constructors->len; i++) {
-    const Function *constructor = class->constructors->pdata[i];
+  FOR_EACH (const Function, constructor, class->constructors)
     if (constructor->parameter_count == arity)
       return constructor;
-  }
   diagnostics_error(front->diagnostics, use, "%s has no constructor with %zu parameter%s",
                     class->name, arity, arity == 1 ? "" : "s");
   return NULL;
 }
 
 static void report_unknown_type(Front *front, const Record *class, Name name) {
-  for (size_t i = 0; i < front->program->records->len; i++) {
-    const Record *node = front->program->records->pdata[i];
+  FOR_EACH (const Record, node, front->program->records) {
     if (node->is_node && g_str_equal(node->name, name.text)) {
       diagnostics_error(front->diagnostics, name.location,
                         "struct %s is visible only in %s and its subclasses", name.text,

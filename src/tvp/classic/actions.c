@@ -1,6 +1,7 @@
 // Builds an Action from its text and the arguments of one call.
 #include "tvp/classic/elaborate.h"
 
+#include "base/each.h"
 #include "tvp/derive/instances.h"
 
 #include <string.h>
@@ -203,13 +204,11 @@ static void add_clause(Elaborator *elaborator, Action *action, const Item *claus
 // As in TVLA, a global clause sees the parameters of the action that it is added to.
 static void add_global_clauses(Elaborator *elaborator, Action *action,
                                const Environment *parameters) {
-  for (guint i = 0; i < elaborator->globals->len; i++) {
-    const GlobalClause *global = &g_array_index(elaborator->globals, GlobalClause, i);
+  FOR_EACH_VALUE (const GlobalClause, global, elaborator->globals) {
     if (!elaborator_spend(elaborator, global->item->offset, 1 + global->bindings->len))
       return;
     const Environment *environment = parameters;
-    for (guint k = 0; k < global->bindings->len; k++) {
-      Environment *binding = &g_array_index(global->bindings, Environment, k);
+    FOR_EACH_VALUE (Environment, binding, global->bindings) {
       binding->outer = environment;
       environment = binding;
     }

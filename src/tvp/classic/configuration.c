@@ -1,6 +1,7 @@
 // The table of TVLA's properties, and how each kind of value is read.
 #include "tvp/classic/configuration.h"
 
+#include "base/each.h"
 #include "tvp/classic/properties.h"
 
 #include <string.h>
@@ -242,8 +243,7 @@ static void refuse_late_change(const Configuration *configuration, const Key *ke
 void configuration_read(Configuration *configuration, const Source *source, bool late,
                         Diagnostics *diagnostics) {
   g_autoptr(GArray) lines = properties_parse(source);
-  for (guint i = 0; i < lines->len; i++) {
-    const PropertyLine *line = &g_array_index(lines, PropertyLine, i);
+  FOR_EACH_VALUE (const PropertyLine, line, lines) {
     const Key *key = find_key(line->key);
     if (late && key && key->early)
       refuse_late_change(configuration, key, line, diagnostics);

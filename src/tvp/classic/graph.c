@@ -1,4 +1,5 @@
 // The last sections of a program: the edges, and the locations to print.
+#include "base/each.h"
 #include "tvp/classic/elaborate.h"
 
 typedef struct GraphBuilder {
@@ -103,8 +104,7 @@ static void add_edge(const GraphBuilder *builder, const EdgeSyntax *edge, bool b
 static void select_printed(Elaborator *elaborator) {
   const GPtrArray *labels = elaborator->analysis->labels;
   g_autoptr(GPtrArray) names = g_ptr_array_new();
-  for (guint i = 0; i < labels->len; i++) {
-    Label *label = labels->pdata[i];
+  FOR_EACH (Label, label, labels) {
     label->printed = false;
     g_ptr_array_add(names, label->name);
   }

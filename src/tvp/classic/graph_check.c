@@ -2,6 +2,7 @@
 // graph, and the messages behind the cut are never raised.
 #include "tvp/classic/elaborate.h"
 
+#include "base/each.h"
 #include "tvp/preprocessor/input_limits.h"
 
 #include <string.h>
@@ -31,8 +32,7 @@ static size_t spread(LabelNode *start, bool reached) {
   g_autoptr(GPtrArray) found = g_ptr_array_new();
   g_ptr_array_add(found, start);
   start->explained = true;
-  for (guint i = 0; i < found->len; i++) {
-    LabelNode *node = found->pdata[i];
+  FOR_EACH (LabelNode, node, found) {
     node->reached = reached;
     for (const GSList *cell = node->successors; cell; cell = cell->next) {
       LabelNode *next = cell->data;
@@ -126,8 +126,7 @@ void check_graph(const Analysis *analysis, bool has_print_list, Diagnostics *dia
   g_autofree LabelNode *nodes = g_new0(LabelNode, analysis->labels->len);
   for (guint i = 0; i < analysis->labels->len; i++)
     nodes[i].label = analysis->labels->pdata[i];
-  for (guint i = 0; i < analysis->edges->len; i++) {
-    const Edge *edge = analysis->edges->pdata[i];
+  FOR_EACH (const Edge, edge, analysis->edges) {
     LabelNode *source = &nodes[edge->source];
     source->successors = g_slist_prepend(source->successors, &nodes[edge->target]);
     nodes[edge->target].incoming++;

@@ -1,6 +1,7 @@
 // The steps from text to an analysis that is ready to run.
 #include "tvp/classic/load.h"
 
+#include "base/each.h"
 #include "tvp/classic/elaborate.h"
 #include "tvp/classic/parse.h"
 #include "tvp/classic/tvs.h"
@@ -27,8 +28,7 @@ static void add_initial_structures(Analysis *analysis, const TvsFile *file,
                                    Diagnostics *diagnostics) {
   const char *first_label = NULL;
   bool warned = false;
-  for (guint i = 0; i < file->structures->len; i++) {
-    TvsStructure *entry = file->structures->pdata[i];
+  FOR_EACH (TvsStructure, entry, file->structures) {
     if (entry->is_witness)
       continue;
     if (!first_label)

@@ -1,5 +1,6 @@
 // Writes structures and the results of a run in TVLA's layout, so that tools which read TVLA's
 // output read ours. Whatever is written here, tvs_read accepts.
+#include "base/each.h"
 #include "tvp/classic/tvs.h"
 
 #include <string.h>
@@ -156,11 +157,9 @@ GPtrArray *tvs_message_entries(const Fixpoint *fixpoint) {
   for (guint i = 0; i < fixpoint->analysis->labels->len; i++)
     g_ptr_array_add(by_label, g_ptr_array_new());
   g_autoptr(GHashTable) seen = g_hash_table_new(hash_entry, same_entry);
-  for (guint i = 0; i < fixpoint->findings->len; i++) {
-    Finding *finding = &g_array_index(fixpoint->findings, Finding, i);
+  FOR_EACH_VALUE (Finding, finding, fixpoint->findings)
     if (g_hash_table_add(seen, finding))
       g_ptr_array_add(by_label->pdata[finding->edge->source], finding);
-  }
   return by_label;
 }
 

@@ -1,6 +1,7 @@
 // Indexes the instrumentation predicates: see definitions.h.
 #include "tvp/derive/definitions.h"
 
+#include "base/each.h"
 #include "tvp/derive/simplify.h"
 
 #include <string.h>
@@ -70,8 +71,7 @@ const Formula *definitions_look_up(const Definitions *definitions, const Formula
   Vocabulary *vocabulary = definitions->vocabulary;
   if (formula->operand_count == 0)
     return formula;
-  for (size_t i = 0; i < definitions->by_name->len; i++) {
-    const Predicate *candidate = definitions->by_name->pdata[i];
+  FOR_EACH (const Predicate, candidate, definitions->by_name) {
     const Formula *definition = candidate->definition;
     if (definition->kind != formula->kind || definition->depth != formula->depth)
       continue;

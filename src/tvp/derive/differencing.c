@@ -4,6 +4,7 @@
 // and false. delta.c finds those; this file decides what to derive, and in which order.
 #include "tvp/derive/differencing.h"
 
+#include "base/each.h"
 #include "tvp/derive/definitions.h"
 #include "tvp/derive/edge_change.h"
 #include "tvp/derive/miniscope.h"
@@ -204,8 +205,7 @@ static void guard_cycles(const Deriver *deriver) {
 
 static void read_written_updates(const Deriver *deriver) {
   const GPtrArray *updates = deriver->action->updates;
-  for (size_t i = 0; i < updates->len; i++) {
-    const Update *update = updates->pdata[i];
+  FOR_EACH (const Update, update, updates) {
     const Predicate *predicate = vocabulary_at(deriver->vocabulary, update->predicate);
     deriver->written[update->predicate] = true;
     if (!is_derived(deriver, predicate))
@@ -221,11 +221,9 @@ static bool complete_action(Deriver deriver, Action *action) {
       g_new0(bool, vocabulary_count(deriver.vocabulary));
   read_written_updates(&deriver);
   const GArray *in_order = deriver.definitions->in_order;
-  for (size_t i = 0; i < in_order->len; i++) {
-    const Definition *definition = &g_array_index(in_order, Definition, i);
+  FOR_EACH_VALUE (const Definition, definition, in_order)
     if (is_derived(&deriver, definition->predicate) && !derive_update(&deriver, definition))
       return false;
-  }
   guard_cycles(&deriver);
   if (effect->several_edges != NO_PREDICATE && deriver.options->warn_non_unit)
     warn_once(&deriver,
