@@ -90,10 +90,12 @@ static bool is_complete(const Proof *proof, const DecideOptions *options) {
 
 // Returns BASIS_NONE if no prover succeeds. The problem must live as long as the outcome.
 static Basis prove(Outcome *outcome, const SubtypeProblem *problem, const DecideOptions *options) {
-  if (options->provers == PROVERS_ALL && integer_claim_applies(problem)) {
+  if (options->provers != PROVERS_SHAPES && integer_claim_applies(problem)) {
     outcome->integers = integer_prove(problem, options->prover.budget);
     if (outcome->integers->proved)
       return BASIS_SMT;
+    if (options->provers == PROVERS_FIRST)
+      return BASIS_NONE;
   }
   outcome->proof = prover_prove(problem, &options->prover);
   return is_complete(outcome->proof, options) ? BASIS_FIXPOINT : BASIS_NONE;

@@ -14,7 +14,8 @@ typedef enum Searches {
 
 typedef enum Provers {
   PROVERS_ALL,    // Z3 for classes without nodes, and shape analysis unless that succeeds
-  PROVERS_SHAPES, // only the second
+  PROVERS_FIRST,  // whichever of those comes first, but not both
+  PROVERS_SHAPES, // shape analysis, whatever the classes
   PROVERS_NONE,   // the verdict is at best passed
 } Provers;
 

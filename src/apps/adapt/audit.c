@@ -4,9 +4,9 @@
 #include "base/each.h"
 #include "front/paired/load.h"
 
-// Several proofs may fail, so each gets less effort than in `check`. That only cuts the prover's
-// list of attempts short. Any other limit would change the list, and `check` might then miss the
-// proof.
+// Several proofs may fail, so each gets one prover and less effort than in `check`. That only cuts
+// the list of attempts short. Any other limit would change the list, and `check` might then miss
+// the proof.
 enum { PROOF_EFFORT = 300000 };
 
 // The method belongs to the text's own copy of the old class.
@@ -41,10 +41,12 @@ static char *lines_found(const Outcome *outcome) {
 
 static Audit audit_claim(const AdaptTask *task, const Program *program, const SubtypeClaim *claim,
                          Searches searches, const AdaptOptions *options) {
+  const bool is_thorough = options->effort > 1;
   const DecideOptions deciding = {.searches = searches,
+                                  .provers = is_thorough ? PROVERS_ALL : PROVERS_FIRST,
                                   .prover = {.budget = task->budget,
                                              .threads = options->threads,
-                                             .max_effort = options->effort > 1 ? 0 : PROOF_EFFORT}};
+                                             .max_effort = is_thorough ? 0 : PROOF_EFFORT}};
   g_autoptr(Outcome) outcome = decide(program, claim, &deciding);
   const Operation *culprit = outcome->culprit;
   Audit audit = {.verdict = outcome->verdict,
