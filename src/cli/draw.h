@@ -7,7 +7,6 @@
 #include "figure/analysis_view.h"
 #include "figure/figure_set.h"
 #include "figure/reading.h"
-#include "run/replay.h"
 
 typedef struct DrawSettings {
   const char *output;
@@ -52,9 +51,6 @@ typedef struct Drawing {
 FigureSet *draw_structures(Drawing *drawing);
 FigureSet *draw_classic(Drawing *drawing);
 FigureSet *draw_paired(Drawing *drawing);
-FigureSet *draw_given_run(Drawing *drawing, const SubtypeClaim *claim);
-
-FigureSet *draw_replay(const Drawing *drawing, const Replay *replay);
 
 // The figures of a classic analysis or of a proof that the options ask for.
 FigureSet *draw_analysis_view(Drawing *drawing, AnalysisView *view);
@@ -65,8 +61,6 @@ FigureSet *draw_no_such(const Drawing *drawing, const char *what, const char *na
                         const GPtrArray *names);
 // Warns of each --show or --hide that matches none of the names.
 void draw_check_selection(const Drawing *drawing, const GPtrArray *names);
-// `proof` may be NULL.
-void draw_check_paired_selection(const Drawing *drawing, const Proof *proof);
 void append_predicate_names(const Vocabulary *vocabulary, GPtrArray *names);
 
 // Each returns false after printing an error.

@@ -1,6 +1,7 @@
 // Turns the options of `tvla3 draw` into locations and edges of a finished analysis.
 #include "cli/draw.h"
 
+#include "base/each.h"
 #include "engine/stages.h"
 #include "figure/analysis_view.h"
 
@@ -40,8 +41,7 @@ static GArray *starts_of_line(const Drawing *drawing, const AnalysisView *view, 
   g_autoptr(GArray) all = analysis_view_line_starts(view);
   g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(LineStart));
   int64_t nearest = 0;
-  for (size_t i = 0; i < all->len; i++) {
-    const LineStart *start = &g_array_index(all, LineStart, i);
+  FOR_EACH_VALUE (const LineStart, start, all) {
     int64_t own = start->location.line;
     if (!is_in_file(drawing, start->location.source, file))
       continue;

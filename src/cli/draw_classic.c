@@ -1,6 +1,7 @@
 // `tvla3 draw` on a classic analysis, and on a file of structures.
 #include "cli/draw.h"
 
+#include "base/each.h"
 #include "figure/analysis_view.h"
 #include "tvp/classic/job.h"
 #include "tvp/classic/tvs.h"
@@ -35,8 +36,7 @@ static FigureSet *figure_set_of_file(const Drawing *drawing, const TvsFile *file
       return draw_no_such(drawing, "location", *pattern, file->labels);
   }
   FigureSet *figures = figure_set_new(NULL);
-  for (size_t i = 0; i < file->structures->len; i++) {
-    const TvsStructure *entry = file->structures->pdata[i];
+  FOR_EACH (const TvsStructure, entry, file->structures) {
     if (at != NULL && (entry->label == NULL || !patterns_match(at, entry->label)))
       continue;
     SceneOptions options = {.node_names = own_names(entry)};

@@ -4,6 +4,7 @@
 #include "figure/analysis_view.h"
 #include "figure/run_figure_set.h"
 #include "report/report.h"
+#include "search/prepare.h"
 
 #include <string.h>
 
@@ -64,7 +65,8 @@ static bool knows_method(const Drawing *drawing, const SubtypeClaim *claim) {
   return false;
 }
 
-void draw_check_paired_selection(const Drawing *drawing, const Proof *proof) {
+// `proof` may be NULL.
+static void check_selection(const Drawing *drawing, const Proof *proof) {
   const GPtrArray *fields = drawing->input->program->fields;
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   for (size_t i = 0; i < fields->len; i++)
@@ -79,6 +81,34 @@ void draw_check_paired_selection(const Drawing *drawing, const Proof *proof) {
         g_ptr_array_add(names, (char *)g_array_index(meanings, PredicateMeaning, i).name);
   }
   draw_check_selection(drawing, names);
+}
+
+static FigureSet *draw_replay(const Drawing *drawing, const Replay *replay) {
+  check_selection(drawing, NULL);
+  size_t most = drawing->settings->structure > 0 ? replay->steps->len : drawing->limit;
+  return figure_set_of_run(replay, drawing->settings->selection, most);
+}
+
+static FigureSet *draw_given_run(Drawing *drawing, const SubtypeClaim *claim) {
+  Input *input = drawing->input;
+  g_autoptr(SubtypeProblem) problem = problem_new(input->program, claim, drawing->budget);
+  g_autofree char *text = g_utf8_make_valid(drawing->settings->run, -1);
+  g_autoptr(Scenario) scenario =
+      scenario_parse(problem, sources_add(input->sources, "--run", text), input->diagnostics);
+  if (scenario == NULL)
+    return NULL;
+  if (scenario->thread_count > 0) {
+    command_error(drawing->invocation, "a run with threads cannot be drawn; tvla3 test prints it");
+    return NULL;
+  }
+  g_autoptr(Replay) replay =
+      replay_with_constructor(problem, scenario->prefix, ORACLE_BOTH, drawing->budget);
+  drawing->incomplete = budget_check(drawing->budget) != EXHAUSTED_NOTHING;
+  if (replay == NULL || replay->steps->len == 0) {
+    command_error(drawing->invocation, "no pair of objects could be built to run these calls on");
+    return NULL;
+  }
+  return draw_replay(drawing, replay);
 }
 
 static DecideOptions decide_options(const Drawing *drawing) {
@@ -114,7 +144,7 @@ static FigureSet *draw_subtype(Drawing *drawing, const Claim *claim) {
     command_error(drawing->invocation, "there is nothing to draw: %s", proof->reason);
     return NULL;
   }
-  draw_check_paired_selection(drawing, proof);
+  check_selection(drawing, proof);
   AnalysisView view = analysis_view_of_proof(proof, settings->selection);
   FigureSet *figures = draw_analysis_view(drawing, &view);
   if (figures != NULL && outcome->verdict != VERDICT_PROVED)

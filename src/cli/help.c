@@ -2,30 +2,9 @@
 #include "cli/help.h"
 
 #include "cli/options.h"
-
-#include <string.h>
+#include "report/format.h"
 
 enum { LINE_WIDTH = 80, HELP_COLUMN = 26 };
-
-static size_t current_column(const GString *out) {
-  const char *newline = strrchr(out->str, '\n');
-  return strlen(newline ? newline + 1 : out->str);
-}
-
-// Fills lines that start at column `indent`, beginning on the current one if there is room.
-static void append_wrapped(GString *out, const char *text, size_t indent) {
-  g_auto(GStrv) words = g_strsplit(text, " ", -1);
-  for (size_t i = 0; words[i]; i++) {
-    size_t column = current_column(out);
-    if (i == 0 ? column > 0 && column + 2 > indent : column + 1 + strlen(words[i]) > LINE_WIDTH) {
-      g_string_append_c(out, '\n');
-      column = 0;
-    }
-    size_t gap = column < indent ? indent - column : column > 0;
-    g_string_append_printf(out, "%*s%s", (int)gap, "", words[i]);
-  }
-  g_string_append_c(out, '\n');
-}
 
 static void format_option(const Option *option, GString *out) {
   g_autofree char *value = option_value_name(option);
@@ -35,7 +14,7 @@ static void format_option(const Option *option, GString *out) {
     g_string_append_printf(out, "      --%s", option->name);
   if (value)
     g_string_append_printf(out, " %s", value);
-  append_wrapped(out, option->help, HELP_COLUMN);
+  wrap_text(out, option->help, HELP_COLUMN, LINE_WIDTH);
 }
 
 void help_format_command(const Command *command, GString *out) {
@@ -43,7 +22,7 @@ void help_format_command(const Command *command, GString *out) {
   g_auto(GStrv) paragraphs = g_strsplit(command->description, "\n", -1);
   for (char **paragraph = paragraphs; *paragraph; paragraph++) {
     g_string_append_c(out, '\n');
-    append_wrapped(out, *paragraph, 0);
+    wrap_text(out, *paragraph, 0, LINE_WIDTH);
   }
 
   g_autoptr(GPtrArray) options = options_of(command);
@@ -54,7 +33,7 @@ void help_format_command(const Command *command, GString *out) {
   g_string_append(out, "\nExamples:\n");
   for (const Example *example = command->examples; example && example->line; example++) {
     g_string_append_printf(out, "  %s\n", example->line);
-    append_wrapped(out, example->effect, 6);
+    wrap_text(out, example->effect, 6, LINE_WIDTH);
   }
 }
 
@@ -65,7 +44,7 @@ void help_format_overview(const Command *const *commands, GString *out) {
                        "Commands:\n");
   for (; *commands; commands++) {
     g_string_append_printf(out, "  %s", (*commands)->name);
-    append_wrapped(out, (*commands)->summary, 11);
+    wrap_text(out, (*commands)->summary, 11, LINE_WIDTH);
   }
   g_string_append(out,
                   "\nExit status:\n"

@@ -8,7 +8,6 @@ tvla3_SOURCES += \
   src/cli/draw_classic.c \
   src/cli/draw_output.c \
   src/cli/draw_paired.c \
-  src/cli/draw_run.c \
   src/cli/expand.c \
   src/cli/help.c src/cli/help.h \
   src/cli/manual.c \
@@ -16,7 +15,6 @@ tvla3_SOURCES += \
   src/cli/submission.c src/cli/submission.h \
   src/cli/test.c \
   src/cli/tvla.c \
-  src/cli/tvla_log.c src/cli/tvla_log.h \
   src/cli/tvla_options.c src/cli/tvla_options.h
 
 libtvla3_a_SOURCES += \

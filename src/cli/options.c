@@ -2,6 +2,7 @@
 // among the operands, and "--" before operands that start with a dash.
 #include "cli/options.h"
 
+#include "base/each.h"
 #include "base/terminal.h"
 
 #include <math.h>
@@ -170,8 +171,7 @@ static const Option *find_option(const CommandLine *line, const GPtrArray *optio
   bool is_long = argument[1] == '-';
   g_autofree char *word = g_strndup(argument, strcspn(argument, "="));
   const Option *found = NULL;
-  for (size_t i = 0; i < options->len; i++) {
-    const Option *option = options->pdata[i];
+  FOR_EACH (const Option, option, options) {
     if (!is_long && strcmp(word + 1, option->name) == 0 && word[2]) {
       found = NULL; // "-json" is a slip for "--json", not "-j son"
       break;
@@ -226,8 +226,7 @@ static bool is_complete(const Invocation *invocation, const GPtrArray *options, 
                   too_few ? "few" : "many", command->name, command->operands);
     return false;
   }
-  for (size_t i = 0; i < options->len; i++) {
-    const Option *option = options->pdata[i];
+  FOR_EACH (const Option, option, options) {
     if (option->required && !g_ptr_array_find(given, option, NULL)) {
       command_error(invocation, "'tvla3 %s' needs --%s %s", command->name, option->name,
                     option->value);

@@ -1,5 +1,6 @@
 // `tvla3 test`: finds the claims of each file, tests them, and prints the results.
 #include "apps/preserve/choices.h"
+#include "base/each.h"
 #include "cli/input.h"
 #include "front/paired/load.h"
 #include "report/report.h"
@@ -24,8 +25,7 @@ typedef struct TestOptions {
 // With no claim to test in the file, each class is tested against the one that it extends.
 static void claim_each_extends(const Input *input, GPtrArray *implied) {
   const Program *program = input->program;
-  for (size_t i = 0; i < program->classes->len; i++) {
-    const Record *class = program->classes->pdata[i];
+  FOR_EACH (const Record, class, program->classes) {
     Claim *claim =
         class->base ? claim_new_subtype(program, class, class->base, input->diagnostics) : NULL;
     if (claim)

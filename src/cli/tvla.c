@@ -1,15 +1,16 @@
 // `tvla3 tvla`: TVLA's command line, output files, log and exit status, for existing scripts.
 #include "config.h"
 
+#include "base/each.h"
 #include "base/files.h"
 #include "base/terminal.h"
 #include "cli/command.h"
 #include "cli/progress.h"
-#include "cli/tvla_log.h"
 #include "cli/tvla_options.h"
 #include "engine/incompleteness.h"
 #include "engine/statistics.h"
 #include "figure/tvla_dot.h"
+#include "report/tvla_log.h"
 #include "tvp/classic/tvs.h"
 #include "tvp/derive/constraints.h"
 
@@ -115,8 +116,7 @@ static void write_results(Session *session) {
 static void report_gaps(Session *session, const Fixpoint *fixpoint) {
   const Vocabulary *vocabulary = fixpoint->analysis->vocabulary;
   g_autoptr(GArray) gaps = fixpoint_incompleteness(fixpoint);
-  for (guint i = 0; i < gaps->len; i++) {
-    const Incompleteness *gap = &g_array_index(gaps, Incompleteness, i);
+  FOR_EACH_VALUE (const Incompleteness, gap, gaps) {
     if (gap->kind == INCOMPLETE_REFUSAL)
       diagnostics_error(session->diagnostics, gap->location, "%s", gap->text);
     else

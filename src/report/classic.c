@@ -1,9 +1,7 @@
 // The report on a classic analysis. Places are written as file:line:col, which editors can follow.
-#include "report/report.h"
-
-#include "base/json.h"
 #include "engine/incompleteness.h"
 #include "engine/statistics.h"
+#include "report/parts.h"
 #include "tvp/classic/reporter.h"
 #include "tvp/classic/tvs.h"
 #include "tvp/derive/constraints.h"
@@ -30,14 +28,6 @@ static void append_place(GString *text, Location location) {
 static void append_where(GString *text, const char *lead, Location location) {
   if (location.source)
     g_string_append_printf(text, "%s%s:%u", lead, location.source->name, location.line);
-}
-
-static void json_place(GString *json, Location location) {
-  if (!location.source)
-    return;
-  json_string(json, "file", location.source->name);
-  json_integer(json, "line", location.line);
-  json_integer(json, "column", location.column);
 }
 
 static void json_edge(GString *json, const Analysis *analysis, const Edge *edge) {
@@ -89,8 +79,7 @@ static int compare_alarms(const void *left, const void *right) {
 static GPtrArray *gather_alarms(const Fixpoint *fixpoint) {
   GPtrArray *alarms = g_ptr_array_new_with_free_func(alarm_free);
   g_autoptr(GHashTable) index = g_hash_table_new(hash_finding, same_alarm);
-  for (guint i = 0; i < fixpoint->findings->len; i++) {
-    Finding *finding = &g_array_index(fixpoint->findings, Finding, i);
+  FOR_EACH_VALUE (Finding, finding, fixpoint->findings) {
     Alarm *alarm = g_hash_table_lookup(index, finding);
     if (!alarm) {
       alarm = g_new(Alarm, 1);
@@ -167,7 +156,7 @@ static void report_alarm(const Fixpoint *fixpoint, const Alarm *alarm, Report *r
   json_begin_object(report->json, NULL);
   json_string(report->json, "text", words->str);
   json_edge(report->json, fixpoint->analysis, edge);
-  json_place(report->json, edge->location);
+  location_format_json(edge->location, true, report->json);
   json_integer(report->json, "structures", count);
   json_bool(report->json, "definite", alarm->definite);
   if (report->options.trace)
@@ -203,7 +192,7 @@ static void report_constraint(const Vocabulary *vocabulary, const Constraint *co
   json_begin_object(report->json, "constraint");
   json_string(report->json, "text", rule);
   json_string(report->json, "origin", origin);
-  json_place(report->json, constraint->location);
+  location_format_json(constraint->location, true, report->json);
   json_end_object(report->json);
 }
 
@@ -215,7 +204,7 @@ static void report_gap(const Fixpoint *fixpoint, const Incompleteness *gap, Repo
   json_begin_object(report->json, NULL);
   json_string(report->json, "kind", incompleteness_kind_name(gap->kind));
   json_string(report->json, "text", gap->text);
-  json_place(report->json, gap->location);
+  location_format_json(gap->location, true, report->json);
   if (gap->edge)
     json_edge(report->json, fixpoint->analysis, gap->edge);
   if (gap->constraint)

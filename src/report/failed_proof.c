@@ -1,7 +1,5 @@
-#include "report/failed_proof.h"
-
-#include "base/json.h"
-#include "report/format.h"
+// Says where and why a proof failed, in terms of the classes, and what might help.
+#include "report/parts.h"
 
 // ---- Source lines
 
@@ -133,19 +131,12 @@ static void append_structure(const Proof *proof, const char *indent, GString *ou
   if (cells->len == COLUMNS)
     return;
 
-  size_t widths[COLUMNS] = {0};
-  FOR_EACH (const char, cell, cells)
-    widths[cell_index % COLUMNS] = MAX(widths[cell_index % COLUMNS], strlen(cell));
   g_string_append_printf(
       out,
       "\n%sThe abstract structure there (+ is one or more nodes, ? a pointer that may exist):\n",
       indent);
-  for (guint row = 0; row < cells->len; row += COLUMNS) {
-    g_autoptr(GString) line = g_string_new(indent);
-    for (size_t i = 0; i < COLUMNS; i++)
-      g_string_append_printf(line, "  %-*s", (int)widths[i], (const char *)cells->pdata[row + i]);
-    g_string_append_printf(out, "%s\n", g_strchomp(line->str));
-  }
+  g_autofree char *deeper = g_strconcat(indent, "  ", NULL);
+  table_format(cells, COLUMNS, 2, deeper, out);
 }
 
 // ---- Advice
@@ -182,45 +173,44 @@ static const char *advice(const Proof *proof) {
          "earlier call that left a field stale: --trace shows the path.";
 }
 
-void failed_proof_format(const Proof *proof, bool trace, const char *indent, GString *out) {
+static void format_json(const Proof *proof, const Location locations[SIDE_COUNT], GString *json) {
+  static const char *const causes[] = {[PROOF_ALARM] = "alarm",
+                                       [PROOF_UNMODELLED] = "unmodelled",
+                                       [PROOF_NO_EXIT] = "no-exit",
+                                       [PROOF_TOO_LARGE] = "limit",
+                                       [PROOF_STOPPED] = "stopped"};
+  json_begin_object(json, "unknown");
+  json_string(json, "cause", causes[proof->status]);
+  json_string(json, "reason", proof->reason);
+  json_string(json, "method", proof->culprit ? proof->culprit->name : NULL);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    if (locations[side].source)
+      json_integer(json, side == SIDE_SUPER ? "super_line" : "sub_line", locations[side].line);
+  json_string(json, "advice", advice(proof));
+  json_end_object(json);
+}
+
+void report_failed_proof(const Proof *proof, const char *indent, Report *report) {
+  GString *out = report->text;
+  Location locations[SIDE_COUNT] = {{0}, {0}};
   g_autofree char *headline =
       g_strdup_printf("Not proved%s%s: %s.", proof->culprit ? ", in " : "",
                       proof->culprit ? proof->culprit->name : "", proof->reason);
-  paragraph_format(headline, indent, out);
+  wrap_text(out, headline, strlen(indent), REPORT_WIDTH);
   if (proof->alarm) {
-    Location locations[SIDE_COUNT] = {{0}, {0}};
     last_locations(proof, locations);
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
       append_line(proof, side, locations[side], indent, out);
     if (proof->status == PROOF_ALARM)
       append_structure(proof, indent, out);
-    if (trace)
+    if (report->options.trace)
       append_path(proof, indent, out);
   }
   g_autofree char *help =
       advice(proof) ? g_strconcat("What might help: ", advice(proof), NULL) : NULL;
   if (help) {
     g_string_append_c(out, '\n');
-    paragraph_format(help, indent, out);
+    wrap_text(out, help, strlen(indent), REPORT_WIDTH);
   }
-}
-
-void failed_proof_format_json(const Proof *proof, const char *key, GString *json) {
-  static const char *const causes[] = {[PROOF_ALARM] = "alarm",
-                                       [PROOF_UNMODELLED] = "unmodelled",
-                                       [PROOF_NO_EXIT] = "no-exit",
-                                       [PROOF_TOO_LARGE] = "limit",
-                                       [PROOF_STOPPED] = "stopped"};
-  json_begin_object(json, key);
-  json_string(json, "cause", causes[proof->status]);
-  json_string(json, "reason", proof->reason);
-  json_string(json, "method", proof->culprit ? proof->culprit->name : NULL);
-  Location locations[SIDE_COUNT] = {{0}, {0}};
-  if (proof->alarm)
-    last_locations(proof, locations);
-  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-    if (locations[side].source)
-      json_integer(json, side == SIDE_SUPER ? "super_line" : "sub_line", locations[side].line);
-  json_string(json, "advice", advice(proof));
-  json_end_object(json);
+  format_json(proof, locations, report->json);
 }

@@ -1,6 +1,7 @@
 // Gathers the figures of a claim while its proof or counterexample is still at hand.
-#include "report/figures_private.h"
+#include "report/figures.h"
 
+#include "base/each.h"
 #include "engine/stages.h"
 #include "figure/analysis_view.h"
 #include "figure/run_figure_set.h"
@@ -97,12 +98,10 @@ static void list_class(ClaimFigures *figures, size_t pane, const Record *class) 
 static void list_family(ClaimFigures *figures, size_t pane, const Record *class) {
   for (const Record *member = class; member != NULL; member = member->base)
     list_class(figures, pane, member);
-  for (size_t i = 0; i < class->fields->len; i++) {
-    const Field *field = class->fields->pdata[i];
+  FOR_EACH (const Field, field, class->fields)
     for (const Record *held = type_is_object(field->type) ? type_object(field->type) : NULL;
          held != NULL; held = held->base)
       list_class(figures, pane, held);
-  }
 }
 
 static void list_classes(ClaimFigures *figures, const SubtypeClaim *claim) {
@@ -117,8 +116,7 @@ void claim_figures_add_claim(ClaimFigures *figures, const Claim *claim) {
     list_classes(figures, claim->subtype);
     return;
   }
-  for (size_t i = 0; i < claim->preserve->changes->len; i++) {
-    const ClassChange *change = &g_array_index(claim->preserve->changes, ClassChange, i);
+  FOR_EACH_VALUE (const ClassChange, change, claim->preserve->changes) {
     list_family(figures, 0, change->before);
     list_family(figures, 1, change->after);
   }
@@ -130,11 +128,9 @@ static LineView *line_view(ClaimFigures *figures, size_t pane, Location location
   size_t listing = 0;
   if (!find_listing(figures, pane, location, &listing))
     add_listing(figures, pane, location.source->name, location.source, 1, UINT32_MAX);
-  for (size_t i = 0; i < figures->lines->len; i++) {
-    LineView *line = figures->lines->pdata[i];
+  FOR_EACH (LineView, line, figures->lines)
     if (line->listing == listing && line->line == location.line)
       return line;
-  }
   LineView *line = g_new0(LineView, 1);
   *line = (LineView){.listing = listing, .line = location.line};
   g_ptr_array_add(figures->lines, line);
@@ -160,8 +156,7 @@ static void add_view(ClaimFigures *figures, FigureSet *figure_set, const char *t
 static GHashTable *starts_by_line(ClaimFigures *figures, const AnalysisView *view) {
   GHashTable *table = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
   g_autoptr(GArray) starts = analysis_view_line_starts(view);
-  for (size_t i = 0; i < starts->len; i++) {
-    const LineStart *start = &g_array_index(starts, LineStart, i);
+  FOR_EACH_VALUE (const LineStart, start, starts) {
     if (start->location.source == NULL)
       continue;
     LineView *line = line_view(figures, start->side, start->location);

@@ -1,10 +1,12 @@
 #include "report/format.h"
 
+#include "base/json.h"
+
 #include <inttypes.h>
+#include <string.h>
 
-enum { GAP = 3, LINE_WIDTH = 100 };
-
-void table_format(const GPtrArray *cells, size_t columns, const char *indent, GString *out) {
+void table_format(const GPtrArray *cells, size_t columns, int gap, const char *indent,
+                  GString *out) {
   g_autofree glong *widths = g_new0(glong, columns);
   for (size_t i = 0; i < cells->len; i++)
     widths[i % columns] = MAX(widths[i % columns], g_utf8_strlen(cells->pdata[i], -1));
@@ -12,23 +14,28 @@ void table_format(const GPtrArray *cells, size_t columns, const char *indent, GS
     g_autoptr(GString) line = g_string_new(indent);
     for (size_t column = 0; column < columns; column++) {
       const char *cell = cells->pdata[row + column];
-      int padding = (int)(widths[column] - g_utf8_strlen(cell, -1)) + GAP;
+      int padding = (int)(widths[column] - g_utf8_strlen(cell, -1)) + gap;
       g_string_append_printf(line, "%s%*s", cell, padding, "");
     }
     g_string_append_printf(out, "%s\n", g_strchomp(line->str));
   }
 }
 
-void paragraph_format(const char *text, const char *indent, GString *out) {
+static size_t current_column(const GString *out) {
+  const char *newline = strrchr(out->str, '\n');
+  return strlen(newline ? newline + 1 : out->str);
+}
+
+void wrap_text(GString *out, const char *text, size_t indent, size_t width) {
   g_auto(GStrv) words = g_strsplit(text, " ", -1);
-  size_t column = 0;
-  for (char **word = words; *word; word++) {
-    const bool breaks = column > 0 && column + 1 + strlen(*word) > LINE_WIDTH;
-    if (breaks)
+  for (size_t i = 0; words[i]; i++) {
+    size_t column = current_column(out);
+    if (i == 0 ? column > 0 && column + 2 > indent : column + 1 + strlen(words[i]) > width) {
       g_string_append_c(out, '\n');
-    const char *gap = column == 0 || breaks ? indent : " ";
-    g_string_append_printf(out, "%s%s", gap, *word);
-    column = (breaks ? 0 : column) + strlen(gap) + strlen(*word);
+      column = 0;
+    }
+    size_t gap = column < indent ? indent - column : column > 0;
+    g_string_append_printf(out, "%*s%s", (int)gap, "", words[i]);
   }
   g_string_append_c(out, '\n');
 }
@@ -37,4 +44,13 @@ void source_line_format(Location location, GString *out) {
   g_autofree char *line = location_line_text(location);
   g_string_append_printf(out, "%s:%" PRIu32 ": %s", location.source->name, location.line,
                          g_strstrip(line));
+}
+
+void location_format_json(Location location, bool with_column, GString *json) {
+  if (!location.source)
+    return;
+  json_string(json, "file", location.source->name);
+  json_integer(json, "line", location.line);
+  if (with_column)
+    json_integer(json, "column", location.column);
 }

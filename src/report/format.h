@@ -3,11 +3,17 @@
 
 #include "base/source.h"
 
-// Appends `cells` (strings, row after row), each line after `indent`.
-void table_format(const GPtrArray *cells, size_t columns, const char *indent, GString *out);
+enum { TABLE_GAP = 3, REPORT_WIDTH = 100 };
 
-// Appends a paragraph, broken into lines.
-void paragraph_format(const char *text, const char *indent, GString *out);
+// Appends `cells` (strings, row after row) in columns `gap` apart, each line after `indent`.
+void table_format(const GPtrArray *cells, size_t columns, int gap, const char *indent,
+                  GString *out);
+
+// Fills lines that start at column `indent`, beginning on the current one if there is room.
+void wrap_text(GString *out, const char *text, size_t indent, size_t width);
 
 // Appends "file:line: text of the line".
 void source_line_format(Location location, GString *out);
+
+// Writes the members "file", "line" and maybe "column", unless it is nowhere.
+void location_format_json(Location location, bool with_column, GString *json);

@@ -2,9 +2,10 @@
 //
 // Every figure is laid out here, once, and travels as a list of shapes. The page only paints those
 // that are looked at. It puts text into the document as text, never as markup.
+#include "base/each.h"
 #include "base/json.h"
 #include "figure/write.h"
-#include "report/figures_private.h"
+#include "report/figures.h"
 
 #include <string.h>
 
@@ -162,8 +163,7 @@ static void write_figure_set(PageWriter *writer, const char *key, const FigureSe
 static void write_sources(PageWriter *writer, const ClaimFigures *figures) {
   GString *json = writer->json;
   json_begin_array(json, "listings");
-  for (size_t i = 0; i < figures->listings->len; i++) {
-    const SourceListing *listing = figures->listings->pdata[i];
+  FOR_EACH (const SourceListing, listing, figures->listings) {
     json_begin_object(json, NULL);
     json_integer(json, "pane", (int64_t)listing->pane);
     json_string(json, "title", listing->title);
@@ -173,8 +173,7 @@ static void write_sources(PageWriter *writer, const ClaimFigures *figures) {
   }
   json_end_array(json);
   json_begin_array(json, "lines");
-  for (size_t i = 0; i < figures->lines->len; i++) {
-    const LineView *view = figures->lines->pdata[i];
+  FOR_EACH (const LineView, view, figures->lines) {
     json_begin_object(json, NULL);
     json_integer(json, "listing", (int64_t)view->listing);
     json_integer(json, "line", view->line);

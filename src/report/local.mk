@@ -1,22 +1,23 @@
 libtvla3_a_SOURCES += \
   src/report/adapter.c src/report/adapter.h \
   src/report/classic.c \
-  src/report/failed_proof.c src/report/failed_proof.h \
+  src/report/failed_proof.c \
   src/report/figures.c src/report/figures.h \
-  src/report/figures_private.h \
   src/report/format.c src/report/format.h \
   src/report/html.c \
+  src/report/parts.h \
   src/report/preserve.c \
-  src/report/race.c src/report/race.h \
+  src/report/race.c \
   src/report/refactoring.c src/report/refactoring.h \
-  src/report/replay.c src/report/replay.h \
+  src/report/replay.c \
   src/report/report.c src/report/report.h \
   src/report/results.c src/report/results.h \
   src/report/results_format.c \
-  src/report/search.c src/report/search.h \
+  src/report/search.c \
   src/report/subtype.c \
   src/report/tests.c \
-  src/report/transcript.c src/report/transcript.h
+  src/report/transcript.c \
+  src/report/tvla_log.c src/report/tvla_log.h
 
 # The report's page is compiled into the program, as a list of bytes.
 REPORT_PARTS = src/report/page.html src/report/page.css src/report/page.js

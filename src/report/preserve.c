@@ -1,11 +1,6 @@
 // The report on a %preserve claim: what it changes, the runs that were made, and the proofs.
 #include "apps/preserve/reachable_classes.h"
-#include "base/each.h"
-#include "base/json.h"
-#include "report/failed_proof.h"
-#include "report/format.h"
-#include "report/search.h"
-#include "report/transcript.h"
+#include "report/parts.h"
 
 enum { MAX_SAMPLE_LENGTH = 1000, MAX_LISTED_CALLS = 20 };
 
@@ -50,16 +45,10 @@ static void report_misfit(const Statement *misfit, Report *report) {
 }
 
 static void report_run(const Transcript *transcript, bool whole, Report *report) {
-  if (transcript->misfit) {
+  if (transcript->misfit)
     report_misfit(transcript->misfit, report);
-    return;
-  }
-  const bool differs = transcript->stop == STOP_DIFFERENT;
-  g_string_append_c(report->text, '\n');
-  report_transcript(transcript, whole, "  ", report);
-  transcript_format_json(transcript, differs ? "counterexample" : "trace", report->json);
-  if (differs)
-    g_string_assign(report->summary, transcript->summary);
+  else
+    report_transcript(transcript, whole, report);
 }
 
 // Returns whether the search found something that leaves no more to say.
@@ -207,7 +196,7 @@ static void report_other_client(const Replay *replay, Report *report) {
   g_string_append_printf(text, "%s. In the last call, one version %s, and the other %s.",
                          replay->calls->len > MAX_LISTED_CALLS ? ", ..." : "",
                          last->outcome[SIDE_SUPER], last->outcome[SIDE_SUB]);
-  paragraph_format(text->str, "    ", report->text);
+  wrap_text(report->text, text->str, 4, REPORT_WIDTH);
 }
 
 static void report_failed_unit(const UnitProof *proof, Report *report) {
@@ -216,8 +205,7 @@ static void report_failed_unit(const UnitProof *proof, Report *report) {
   const Outcome *failed = proof->failed;
   if (failed && failed->cause == CAUSE_SHAPES) {
     g_string_append_printf(report->text, "  The prover cannot show that %s behave alike.\n", name);
-    failed_proof_format(failed->proof, report->options.trace, "    ", report->text);
-    failed_proof_format_json(failed->proof, "unknown", report->json);
+    report_failed_proof(failed->proof, "    ", report);
     if (failed->proof->fixpoint)
       claim_figures_add_proof(report->figures, failed->proof);
     return;

@@ -1,9 +1,5 @@
 // Replays the schedule of a race statement by statement, and writes down what each thread does.
-#include "report/race.h"
-
-#include "base/json.h"
-#include "report/format.h"
-#include "report/replay.h"
+#include "report/parts.h"
 #include "run/describe.h"
 
 #include <inttypes.h>
@@ -17,14 +13,14 @@ typedef struct ScheduleEvent {
   char *remark;
 } ScheduleEvent;
 
-struct RaceTrace {
+typedef struct RaceTrace {
   const Race *race;
   GArray *events;            // ScheduleEvent
   GPtrArray *later;          // strings: each call of the suffix, with what Sub did
   char *outcome;             // Sub's, if it does not fail
   GPtrArray *super_outcomes; // strings, likewise
   char *summary;
-};
+} RaceTrace;
 
 static void clear_event(gpointer event) {
   g_free(((ScheduleEvent *)event)->remark);
@@ -149,7 +145,7 @@ static void list_super_outcomes(RaceTrace *trace, RaceChecker *checker, const Pa
   }
 }
 
-RaceTrace *race_trace_new(const Race *race) {
+static RaceTrace *race_trace_new(const Race *race) {
   RaceTrace *trace = g_new(RaceTrace, 1);
   *trace = (RaceTrace){.race = race,
                        .events = g_array_new(FALSE, FALSE, sizeof(ScheduleEvent)),
@@ -178,19 +174,13 @@ RaceTrace *race_trace_new(const Race *race) {
   return trace;
 }
 
-void race_trace_free(RaceTrace *trace) {
-  if (!trace)
-    return;
+static void race_trace_free(RaceTrace *trace) {
   g_array_unref(trace->events);
   g_ptr_array_unref(trace->later);
   g_ptr_array_unref(trace->super_outcomes);
   g_free(trace->outcome);
   g_free(trace->summary);
   g_free(trace);
-}
-
-const char *race_trace_summary(const RaceTrace *trace) {
-  return trace->summary;
 }
 
 static char *event_text(const ScheduleEvent *event) {
@@ -209,15 +199,13 @@ static void format_schedule(const RaceTrace *trace, const char *indent, GString 
   g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
   for (size_t thread = 0; thread < threads; thread++)
     g_ptr_array_add(cells, g_strdup_printf("thread %zu", thread + 1));
-  for (size_t i = 0; i < trace->events->len; i++) {
-    const ScheduleEvent *event = &g_array_index(trace->events, ScheduleEvent, i);
+  FOR_EACH_VALUE (const ScheduleEvent, event, trace->events)
     for (size_t thread = 0; thread < threads; thread++)
       g_ptr_array_add(cells, thread == event->thread ? event_text(event) : g_strdup(""));
-  }
-  table_format(cells, threads, indent, out);
+  table_format(cells, threads, TABLE_GAP, indent, out);
 }
 
-void report_race(const RaceTrace *trace, const char *indent, Report *report) {
+static void report_trace(const RaceTrace *trace, const char *indent, Report *report) {
   GString *out = report->text;
   const Race *race = trace->race;
   const Record *const *classes = race->problem->interface->classes;
@@ -246,37 +234,26 @@ void report_race(const RaceTrace *trace, const char *indent, Report *report) {
   report_replay_command(CLAIM_SUBTYPE, calls->str, race->asked, indent, report);
 }
 
-static void format_calls_json(const GArray *calls, size_t start, const char *key, GString *json) {
-  json_begin_array(json, key);
-  for (size_t i = start; i < calls->len; i++)
-    call_format_json(sequence_at(calls, i), NULL, json);
-  json_end_array(json);
-}
-
 static void format_event_json(const ScheduleEvent *event, GString *json) {
   json_begin_object(json, NULL);
   json_integer(json, "thread", (int64_t)event->thread + 1);
-  if (event->remark) {
+  if (event->remark)
     json_string(json, "event", event->remark);
-  } else {
-    json_string(json, "file", event->location.source->name);
-    json_integer(json, "line", event->location.line);
-  }
+  location_format_json(event->location, false, json);
   json_end_object(json);
 }
 
-void race_trace_format_json(const RaceTrace *trace, const char *key, GString *json) {
+static void format_trace_json(const RaceTrace *trace, const char *key, GString *json) {
   const Race *race = trace->race;
   const Scenario *scenario = race->scenario;
   json_begin_object(json, key);
   json_string(json, "reason", race_reason(race));
-  format_calls_json(scenario->prefix, 1, "calls", json);
-  call_format_json(sequence_at(scenario->prefix, 0), "constructor", json);
+  sequence_format_json(scenario->prefix, json);
   json_begin_array(json, "threads");
   for (size_t thread = 0; thread < scenario->thread_count; thread++)
-    format_calls_json(scenario->threads[thread], 0, NULL, json);
+    calls_format_json(scenario->threads[thread], 0, NULL, json);
   json_end_array(json);
-  format_calls_json(scenario->suffix, 0, "after", json);
+  calls_format_json(scenario->suffix, 0, "after", json);
   json_string(json, "oracle", oracle_name(race->oracle));
   json_string(json, "summary", trace->summary);
   g_autoptr(GString) run = g_string_new(NULL);
@@ -287,4 +264,14 @@ void race_trace_format_json(const RaceTrace *trace, const char *key, GString *js
     format_event_json(&g_array_index(trace->events, ScheduleEvent, i), json);
   json_end_array(json);
   json_end_object(json);
+}
+
+char *report_race(const Race *race, const char *indent, const char *key, GString *json,
+                  Report *report) {
+  RaceTrace *trace = race_trace_new(race);
+  report_trace(trace, indent, report);
+  format_trace_json(trace, key, json);
+  char *summary = g_steal_pointer(&trace->summary);
+  race_trace_free(trace);
+  return summary;
 }

@@ -1,7 +1,5 @@
-#include "report/replay.h"
-
-#include "base/json.h"
-#include "report/format.h"
+// Shows a replayed sequence, as text and as JSON.
+#include "report/parts.h"
 
 // An abridged table keeps this many rows at each end.
 enum { COLUMNS = 1 + SIDE_COUNT, ROWS_AT_EACH_END = 8 };
@@ -43,7 +41,7 @@ static void format_table(const Replay *replay, const char *indent, bool whole, G
     for (size_t column = 0; column < COLUMNS; column++)
       g_ptr_array_insert(cells, (gint)gap, g_strdup("..."));
   }
-  table_format(cells, COLUMNS, indent, out);
+  table_format(cells, COLUMNS, TABLE_GAP, indent, out);
 }
 
 void report_replay(const Replay *replay, const char *indent, bool whole, Report *report) {
@@ -63,7 +61,7 @@ void report_replay(const Replay *replay, const char *indent, bool whole, Report 
     g_ptr_array_add(cells, g_strdup(replay->problem->interface->classes[side]->name));
     g_ptr_array_add(cells, g_string_free(place, FALSE));
   }
-  table_format(cells, 2, deeper, out);
+  table_format(cells, 2, TABLE_GAP, deeper, out);
   if (whole)
     return;
   g_autoptr(GString) calls = g_string_new(NULL);
@@ -71,42 +69,7 @@ void report_replay(const Replay *replay, const char *indent, bool whole, Report 
   report_replay_command(CLAIM_SUBTYPE, calls->str, replay->oracle, indent, report);
 }
 
-static void format_side_json(const Replay *replay, Side side, GString *json) {
-  Location location = replay->location[side];
-  json_begin_object(json, side == SIDE_SUPER ? "super" : "sub");
-  json_string(json, "class", replay->problem->interface->classes[side]->name);
-  json_begin_array(json, "outcomes");
-  for (size_t i = 1; i < replay->steps->len; i++)
-    json_string(json, NULL, replay_step(replay, i)->outcome[side]);
-  json_end_array(json);
-  if (location.source) {
-    json_string(json, "file", location.source->name);
-    json_integer(json, "line", location.line);
-    json_integer(json, "column", location.column);
-  }
-  json_end_object(json);
-}
-
-void replay_format_json(const Replay *replay, const char *key, GString *json) {
-  const Step *last = replay_last(replay);
-  json_begin_object(json, key);
-  json_string(json, "reason", violation_reason(last->violation));
-  json_begin_array(json, "calls");
-  for (size_t i = 1; i < replay->calls->len; i++)
-    call_format_json(sequence_at(replay->calls, i), NULL, json);
-  json_end_array(json);
-  call_format_json(sequence_at(replay->calls, 0), "constructor", json);
-  json_string(json, "oracle", oracle_name(last->oracle));
-  json_string(json, "summary", replay->summary);
-  g_autoptr(GString) run = g_string_new(NULL);
-  sequence_format(replay->problem, replay->calls, run);
-  json_string(json, "run", run->str);
-  for (size_t side = 0; side < SIDE_COUNT; side++)
-    format_side_json(replay, side, json);
-  json_end_object(json);
-}
-
-void call_format_json(const Call *call, const char *key, GString *json) {
+static void call_format_json(const Call *call, const char *key, GString *json) {
   g_autoptr(GString) text = g_string_new(NULL);
   json_begin_object(json, key);
   json_string(json, "method", call->operation->name);
@@ -120,5 +83,43 @@ void call_format_json(const Call *call, const char *key, GString *json) {
     g_string_printf(text, "o%zu", call->receiver);
     json_string(json, "receiver", text->str);
   }
+  json_end_object(json);
+}
+
+void calls_format_json(const GArray *calls, size_t start, const char *key, GString *json) {
+  json_begin_array(json, key);
+  for (size_t i = start; i < calls->len; i++)
+    call_format_json(sequence_at(calls, i), NULL, json);
+  json_end_array(json);
+}
+
+void sequence_format_json(const GArray *calls, GString *json) {
+  calls_format_json(calls, 1, "calls", json);
+  call_format_json(sequence_at(calls, 0), "constructor", json);
+}
+
+static void format_side_json(const Replay *replay, Side side, GString *json) {
+  json_begin_object(json, side == SIDE_SUPER ? "super" : "sub");
+  json_string(json, "class", replay->problem->interface->classes[side]->name);
+  json_begin_array(json, "outcomes");
+  for (size_t i = 1; i < replay->steps->len; i++)
+    json_string(json, NULL, replay_step(replay, i)->outcome[side]);
+  json_end_array(json);
+  location_format_json(replay->location[side], true, json);
+  json_end_object(json);
+}
+
+void replay_format_json(const Replay *replay, const char *key, GString *json) {
+  const Step *last = replay_last(replay);
+  json_begin_object(json, key);
+  json_string(json, "reason", violation_reason(last->violation));
+  sequence_format_json(replay->calls, json);
+  json_string(json, "oracle", oracle_name(last->oracle));
+  json_string(json, "summary", replay->summary);
+  g_autoptr(GString) run = g_string_new(NULL);
+  sequence_format(replay->problem, replay->calls, run);
+  json_string(json, "run", run->str);
+  for (size_t side = 0; side < SIDE_COUNT; side++)
+    format_side_json(replay, side, json);
   json_end_object(json);
 }

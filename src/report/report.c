@@ -1,7 +1,4 @@
-#include "report/report.h"
-
-#include "base/json.h"
-#include "report/format.h"
+#include "report/parts.h"
 
 Report *report_new(ReportOptions options) {
   Report *report = g_new(Report, 1);
@@ -50,7 +47,7 @@ void report_paragraph(Report *report, const char *format, ...) {
   va_start(arguments, format);
   g_autofree char *text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  paragraph_format(text, "  ", report->text);
+  wrap_text(report->text, text, 2, REPORT_WIDTH);
 }
 
 void report_source_line(Location location, Report *report) {

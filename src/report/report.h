@@ -58,18 +58,6 @@ void report_tests(const TestOutcome *outcome, const SearchOptions *options, size
                   Report *report);
 void report_scenario(const ScenarioOutcome *outcome, Report *report);
 
-// ---- Parts that those share
-
 // As in JSON, such as "tested".
 const char *termination_name(TerminationStatus termination);
 void report_termination(TerminationStatus termination, Report *report);
-
-// A paragraph, indented and broken into lines.
-void report_paragraph(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
-// An indented line with the location's source text, unless it is nowhere.
-void report_source_line(Location location, Report *report);
-void report_attempts(Report *report);
-
-// A line with the command that repeats a run of a claim of this kind.
-void report_replay_command(ClaimKind kind, const char *run, Oracle oracle, const char *indent,
-                           Report *report);

@@ -117,11 +117,9 @@ int results_exit_status(const GPtrArray *results) {
 GString *file_result_pack(const FileResult *result) {
   GVariantBuilder claims;
   g_variant_builder_init(&claims, G_VARIANT_TYPE("a" CLAIM_TYPE));
-  for (size_t i = 0; i < result->claims->len; i++) {
-    const ClaimResult *claim = &g_array_index(result->claims, ClaimResult, i);
+  FOR_EACH_VALUE (const ClaimResult, claim, result->claims)
     g_variant_builder_add(&claims, CLAIM_FORMAT, claim->kind, claim->name, claim->verdict,
                           claim->summary, claim->text, claim->fields);
-  }
   g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
       FILE_FORMAT, result->file, result->input, result->verdict, result->summary,
       result->diagnostics, result->coloured_diagnostics, result->json_diagnostics, &claims));

@@ -1,7 +1,5 @@
-#include "report/search.h"
-
-#include "base/each.h"
-#include "base/json.h"
+// What a search covered, and what it noticed on the way.
+#include "report/parts.h"
 
 void search_format_bounds(const SearchResult *result, GString *out) {
   const SearchBounds *bounds = &result->bounds;
@@ -54,8 +52,7 @@ void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics
   FOR_EACH_VALUE (const Fact, fact, result->problem->facts)
     if (fact->loophole)
       report_loophole(result->problem, fact, diagnostics);
-  for (size_t i = 0; i < result->warnings->len; i++) {
-    const Replay *replay = result->warnings->pdata[i];
+  FOR_EACH (const Replay, replay, result->warnings) {
     g_autoptr(GString) calls = g_string_new(NULL);
     sequence_format(result->problem, replay->calls, calls);
     diagnostics_warning(diagnostics, replay->location[SIDE_SUPER],

@@ -1,10 +1,6 @@
 // The report on a %subtype claim: a line for each operation, the evidence, and what was searched.
-#include "base/each.h"
-#include "base/json.h"
 #include "engine/statistics.h"
-#include "report/failed_proof.h"
-#include "report/replay.h"
-#include "report/search.h"
+#include "report/parts.h"
 
 // ---- A line for each pair of methods
 
@@ -127,8 +123,7 @@ static void report_integer_failure(const Outcome *outcome, Report *report) {
 }
 
 static void report_shape_failure(const Outcome *outcome, Report *report) {
-  failed_proof_format(outcome->proof, report->options.trace, "  ", report->text);
-  failed_proof_format_json(outcome->proof, "unknown", report->json);
+  report_failed_proof(outcome->proof, "  ", report);
   if (outcome->exhaustion == EXHAUSTED_NOTHING)
     return;
   g_string_printf(report->summary, "stopped by %s", exhaustion_describe(outcome->exhaustion));

@@ -1,17 +1,12 @@
 // The report on the tests of a %subtype claim: what each oracle found, and what was covered.
-#include "base/each.h"
-#include "base/json.h"
-#include "report/race.h"
-#include "report/replay.h"
-#include "report/search.h"
+#include "report/parts.h"
 
 #include <inttypes.h>
 
 // Constructors of one signature need not mean the same, so the reader has to see the pairing.
 void report_constructors(const Interface *interface, Report *report) {
   json_begin_array(report->json, "constructors");
-  for (size_t i = 0; i < interface->constructors->len; i++) {
-    const Operation *pair = interface->constructors->pdata[i];
+  FOR_EACH (const Operation, pair, interface->constructors) {
     bool takes_arguments = pair->method[SIDE_SUPER]->parameter_count > 0 ||
                            pair->method[SIDE_SUB]->parameter_count > 0;
     g_string_append_printf(report->text, "  constructors: %s%s\n", pair->constructor->text,
@@ -51,16 +46,16 @@ static void report_findings(const TestOutcome *outcome, Oracle wanted, Report *r
     if (!(wanted & oracle))
       continue;
     const TestFinding finding = finding_of(outcome, oracle);
-    g_autoptr(RaceTrace) trace = finding.race ? race_trace_new(finding.race) : NULL;
+    g_autofree char *summary = NULL;
     g_autoptr(GString) json = g_string_new(NULL);
     g_string_append_printf(report->text, "  %s oracle:%s\n", oracle_name(oracle),
-                           finding.replay || trace ? "" : " nothing found");
+                           finding.replay || finding.race ? "" : " nothing found");
     if (finding.replay) {
       report_replay(finding.replay, "    ", false, report);
       replay_format_json(finding.replay, NULL, json);
-    } else if (trace) {
-      report_race(trace, "    ", report);
-      race_trace_format_json(trace, NULL, json);
+      summary = g_strdup(finding.replay->summary);
+    } else if (finding.race) {
+      summary = report_race(finding.race, "    ", NULL, json, report);
     } else {
       continue;
     }
@@ -69,8 +64,7 @@ static void report_findings(const TestOutcome *outcome, Oracle wanted, Report *r
     if (length < shortest) {
       shortest = length;
       g_string_assign(counterexample, json->str);
-      g_string_assign(report->summary,
-                      finding.replay ? finding.replay->summary : race_trace_summary(trace));
+      g_string_assign(report->summary, summary);
     }
   }
   json_end_array(report->json);
@@ -183,10 +177,9 @@ void report_scenario(const ScenarioOutcome *outcome, Report *report) {
     if (outcome->verdict != VERDICT_PASSED)
       g_string_assign(report->summary, outcome->remark);
   } else if (outcome->race) {
-    g_autoptr(RaceTrace) trace = race_trace_new(outcome->race);
-    report_race(trace, "  ", report);
-    race_trace_format_json(trace, "counterexample", report->json);
-    g_string_assign(report->summary, race_trace_summary(trace));
+    g_autofree char *summary =
+        report_race(outcome->race, "  ", "counterexample", report->json, report);
+    g_string_assign(report->summary, summary);
   } else if (outcome->ran_threads) {
     g_string_append_printf(report->text, "  tested: all interleavings, %zu states\n",
                            outcome->states);

@@ -1,7 +1,5 @@
-#include "report/transcript.h"
-
-#include "base/json.h"
-#include "report/format.h"
+// A transcript as a table for a person, and as JSON.
+#include "report/parts.h"
 
 enum { SHORT_TABLE = 24, MAX_NESTING = 8, MAX_LISTED_CHOICES = 30 };
 
@@ -18,7 +16,7 @@ static void append_values(const GArray *values, guint from, guint to, GString *o
   }
 }
 
-static void format_heading(const Transcript *transcript, const char *indent, GString *out) {
+static void format_heading(const Transcript *transcript, GString *out) {
   const PreserveClaim *claim = transcript->revision->claim;
   const GArray *choices = transcript->choices;
   const guint arity = claim->entry->parameter_count;
@@ -33,7 +31,7 @@ static void format_heading(const Transcript *transcript, const char *indent, GSt
                                                    : ", with the free choice ");
     append_values(choices, arity, choices->len, text);
   }
-  paragraph_format(g_string_append_c(text, ':')->str, indent, out);
+  wrap_text(out, g_string_append_c(text, ':')->str, 2, REPORT_WIDTH);
 }
 
 static void add_cells(GPtrArray *cells, const char *first, const char *second, const char *third) {
@@ -42,8 +40,7 @@ static void add_cells(GPtrArray *cells, const char *first, const char *second, c
   g_ptr_array_add(cells, g_strdup(third));
 }
 
-static void format_table(const Transcript *transcript, bool whole, const char *indent,
-                         GString *out) {
+static void format_table(const Transcript *transcript, bool whole, GString *out) {
   const guint count = transcript->rows->len;
   const guint first = whole || count <= SHORT_TABLE ? 0 : count - SHORT_TABLE;
   g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
@@ -60,39 +57,30 @@ static void format_table(const Transcript *transcript, bool whole, const char *i
   }
   if (transcript->stop == STOP_PAUSED || transcript->stop == STOP_CHOICE)
     add_cells(cells, "", "...", "...");
-  table_format(cells, 3, indent, out);
+  table_format(cells, 3, TABLE_GAP, "  ", out);
 }
 
-static void format_place(const char *label, Location location, const char *indent, GString *out) {
+static void format_place(const char *label, Location location, GString *out) {
   if (!location.source)
     return;
-  g_string_append_printf(out, "%s  %-7s  ", indent, label);
+  g_string_append_printf(out, "    %-7s  ", label);
   source_line_format(location, out);
   g_string_append_c(out, '\n');
 }
 
-static void report_difference(const Transcript *transcript, const char *indent, Report *report) {
+static void report_difference(const Transcript *transcript, Report *report) {
   GString *out = report->text;
   const TraceRow *row = row_at(transcript, transcript->rows->len - 1);
-  g_string_append_printf(out, "\n%sThe change reaches %s, which should be unaffected.\n", indent,
+  g_string_append_printf(out, "\n  The change reaches %s, which should be unaffected.\n",
                          transcript->reached);
-  format_place("created", transcript->reached_origin, indent, out);
+  format_place("created", transcript->reached_origin, out);
   for (size_t version = 0; version < VERSION_COUNT; version++)
-    format_place(version_names[version], row->entry[version].location, indent, out);
+    format_place(version_names[version], row->entry[version].location, out);
   if (transcript->divergence)
-    paragraph_format(transcript->divergence, indent, out);
+    wrap_text(out, transcript->divergence, 2, REPORT_WIDTH);
   g_autoptr(GString) choices = g_string_new(NULL);
   append_values(transcript->choices, 0, transcript->choices->len, choices);
-  report_replay_command(CLAIM_PRESERVE, choices->str, ORACLE_BOTH, indent, report);
-}
-
-void report_transcript(const Transcript *transcript, bool whole, const char *indent,
-                       Report *report) {
-  GString *out = report->text;
-  format_heading(transcript, indent, out);
-  format_table(transcript, whole, indent, out);
-  if (transcript->stop == STOP_DIFFERENT)
-    report_difference(transcript, indent, report);
+  report_replay_command(CLAIM_PRESERVE, choices->str, ORACLE_BOTH, "  ", report);
 }
 
 // ---- JSON
@@ -102,13 +90,6 @@ static void json_words(GString *json, const char *key, const GPtrArray *words, g
   for (guint i = first; i < words->len; i++)
     json_string(json, NULL, words->pdata[i]);
   json_end_array(json);
-}
-
-static void json_place(GString *json, Location location) {
-  if (!location.source)
-    return;
-  json_string(json, "file", location.source->name);
-  json_integer(json, "line", location.line);
 }
 
 static void json_trace(const Transcript *transcript, Version version, GString *json) {
@@ -128,7 +109,7 @@ static void json_trace(const Transcript *transcript, Version version, GString *j
       json_string(json, "member", entry->member);
     json_words(json, "values", entry->values, 0);
     json_string(json, "text", entry->text);
-    json_place(json, entry->location);
+    location_format_json(entry->location, false, json);
     json_end_object(json);
   }
   json_end_array(json);
@@ -150,14 +131,21 @@ static void json_difference(const Transcript *transcript, GString *json) {
   json_end_array(json);
   json_begin_object(json, "reached");
   json_string(json, "object", transcript->reached);
-  json_place(json, transcript->reached_origin);
+  location_format_json(transcript->reached_origin, false, json);
   json_end_object(json);
 }
 
-void transcript_format_json(const Transcript *transcript, const char *key, GString *json) {
-  json_begin_object(json, key);
-  if (transcript->stop == STOP_DIFFERENT)
+void report_transcript(const Transcript *transcript, bool whole, Report *report) {
+  const bool differs = transcript->stop == STOP_DIFFERENT;
+  GString *json = report->json;
+  format_heading(transcript, g_string_append_c(report->text, '\n'));
+  format_table(transcript, whole, report->text);
+  json_begin_object(json, differs ? "counterexample" : "trace");
+  if (differs) {
+    report_difference(transcript, report);
     json_difference(transcript, json);
+    g_string_assign(report->summary, transcript->summary);
+  }
   json_begin_array(json, "choices");
   for (guint i = 0; i < transcript->choices->len; i++) {
     g_autofree char *text = plain_value_text(g_array_index(transcript->choices, TypedValue, i));

@@ -1,7 +1,7 @@
 // Each rule of %subtype on the concrete side, the reach of the search, and what it infers.
 #include "run/fixture.h"
 
-#include "report/search.h"
+#include "report/parts.h"
 #include "search/infer.h"
 #include "search/search.h"
 

@@ -1,7 +1,7 @@
 // Concurrent tests: the reduction against plain enumeration, and what counts as a race.
 #include "run/fixture.h"
 
-#include "report/race.h"
+#include "report/parts.h"
 #include "search/race_search.h"
 
 enum { AMPLE_WORK = 400 * 1000 * 1000 };
@@ -116,8 +116,11 @@ static void assert_judged(const char *text, const char *calls, RaceStatus expect
   assert_int_equal(race_checker_judge(checker, scenario, &race), expected);
   if (race) {
     assert_string_equal(race_reason(race), reason);
-    g_autoptr(RaceTrace) trace = race_trace_new(race);
-    assert_non_null(race_trace_summary(trace));
+    const PreprocessOptions plain = {0};
+    g_autoptr(Report) report =
+        report_new((ReportOptions){.file = "race.tvp", .preprocess = &plain});
+    g_autofree char *summary = report_race(race, "", "race", report->json, report);
+    assert_non_null(summary);
   }
 }
 

@@ -1,5 +1,5 @@
 // The wording and the columns of these lines are TVLA's, because scripts match them.
-#include "cli/tvla_log.h"
+#include "report/tvla_log.h"
 
 #include "tvp/classic/tvs.h"
 
