@@ -31,7 +31,8 @@ static Value draw_int(const Sampler *sampler, Type type) {
   const bool is_special = sampler_below(sampler, 6) < (sampler->likes_constants ? 3 : 1);
   if (is_special && type.bits > 0 && sampler_below(sampler, 4) == 0)
     return sampler_below(sampler, 2) ? type_greatest(type) : type_least(type);
-  Value value = (Value)sampler_below(sampler, sampler->spread);
+  // Boundary cases lie at 0, 1 and 2, however wide the spread is.
+  Value value = (Value)sampler_below(sampler, sampler_below(sampler, 4) ? sampler->spread : 3);
   if (is_special && constants->len > 0) {
     const Value constant = g_array_index(constants, Value, sampler_below(sampler, constants->len));
     const Value offset = offsets[sampler_below(sampler, G_N_ELEMENTS(offsets))];

@@ -1,53 +1,42 @@
-// Makes scripts. Each favours a few methods and one range of ints, so that structures grow and
-// shrink, and that both coincidences and their absence are seen.
+// Makes scripts, and runs them on one class. They are drawn like the random runs of the search, but
+// before any is run, since each is run on many prototypes.
 #include "apps/adapt/script.h"
 
 #include "base/each.h"
+#include "search/sampler.h"
 
-enum { LINKED_LENGTH = 20, PLAIN_LENGTH = 12, RANGE_COUNT = 4 };
+// A reference is a number that is taken modulo how many objects there are.
+enum { LINKED_LENGTH = 20, PLAIN_LENGTH = 12, REFERENCE_NUMBERS = 6000 };
 
-static Value random_int(const AdaptTask *task, GRand *random, size_t range) {
-  static const gint32 lowest[RANGE_COUNT] = {0, -9, 1, -2};
-  static const gint32 highest[RANGE_COUNT] = {9, 30, 20, 4};
-  const GArray *constants = task->constants;
-  if (constants->len == 0 || g_rand_int_range(random, 0, 6) > 0)
-    return g_rand_int_range(random, lowest[range], highest[range] + 1);
-  Value near = g_array_index(constants, Value, g_rand_int_range(random, 0, (gint32)constants->len));
-  near += g_rand_int_range(random, -1, 2);
-  return g_rand_int_range(random, 0, 4) == 0 ? -near : near;
-}
-
-static ScriptCall random_call(const AdaptTask *task, GRand *random, const GPtrArray *methods,
-                              size_t index, size_t range) {
-  const Function *method = methods->pdata[index];
-  ScriptCall call = {.method = index, .receiver = (size_t)g_rand_int_range(random, 0, 60)};
+static ScriptCall draw_call(const Sampler *sampler, GPtrArray *methods, const Function *method) {
+  guint index = 0;
+  g_ptr_array_find(methods, method, &index);
+  ScriptCall call = {.method = index, .receiver = sampler_below(sampler, REFERENCE_NUMBERS)};
   for (size_t i = 0; i < MIN(method->parameter_count, ADAPT_MAX_PARAMETERS); i++) {
-    TypeKind kind = parameter_type(method, i).kind;
-    call.arguments[i] = kind == TYPE_INT    ? random_int(task, random, range)
-                        : kind == TYPE_DATA ? g_rand_int_range(random, 1, range % 2 ? 10 : 5)
-                        : kind == TYPE_BOOL ? g_rand_boolean(random)
-                                            : g_rand_int_range(random, 0, 6000);
+    const Type type = parameter_type(method, i);
+    call.arguments[i] = type_is_plain(type) ? sampler_value(sampler, type)
+                                            : (Value)sampler_below(sampler, REFERENCE_NUMBERS);
   }
   return call;
 }
 
 // A comparison is learnt from the cases that just pass it and just fail it. So the arguments of
 // this call are taken from an earlier one, except for one, which is off by one if it is an int.
-static void echo(GRand *random, const GPtrArray *methods, const ScriptCall *earlier,
+static void echo(const Sampler *sampler, const GPtrArray *methods, const ScriptCall *earlier,
                  ScriptCall *call) {
   const Function *from = methods->pdata[earlier->method], *to = methods->pdata[call->method];
   size_t count = MIN(to->parameter_count, ADAPT_MAX_PARAMETERS);
   size_t sources = MIN(from->parameter_count, ADAPT_MAX_PARAMETERS);
-  size_t odd = (size_t)g_rand_int_range(random, 0, (gint32)count + 1);
+  size_t odd = sampler_below(sampler, count + 1);
   for (size_t i = 0; i < count && sources > 0; i++) {
-    size_t source = from == to ? i : (size_t)g_rand_int_range(random, 0, (gint32)sources);
+    size_t source = from == to ? i : sampler_below(sampler, sources);
     TypeKind kind = parameter_type(to, i).kind;
     if (kind != parameter_type(from, source).kind || kind == TYPE_REFERENCE)
       continue;
     if (i != odd)
       call->arguments[i] = earlier->arguments[source];
     else if (kind == TYPE_INT)
-      call->arguments[i] = earlier->arguments[source] + (g_rand_boolean(random) ? 1 : -1);
+      call->arguments[i] = earlier->arguments[source] + (sampler_below(sampler, 2) ? 1 : -1);
   }
 }
 
@@ -59,39 +48,37 @@ static bool takes_objects(const GPtrArray *methods) {
   return false;
 }
 
-static GArray *random_script(const AdaptTask *task, GRand *random, const GPtrArray *methods,
-                             size_t range, bool echoes) {
+static GArray *draw_script(const AdaptTask *task, const Sampler *sampler, GPtrArray *methods,
+                           bool echoes) {
+  g_autoptr(GPtrArray) constructors = g_ptr_array_new();
+  g_autoptr(GPtrArray) others = g_ptr_array_new();
+  g_autoptr(GPtrArray) urn = g_ptr_array_new();
+  FOR_EACH (Function, method, methods)
+    g_ptr_array_add(method->is_constructor ? constructors : others, method);
+  sampler_fill_urn(sampler, others, urn);
+  const size_t objects = !takes_objects(methods) ? 1 : echoes ? 3 : 2;
+  const size_t calls =
+      others->len == 0 ? 0 : others->len + (task->is_linked ? LINKED_LENGTH : PLAIN_LENGTH);
   GArray *script = g_array_new(false, false, sizeof(ScriptCall));
-  g_autoptr(GArray) urn = g_array_new(false, false, sizeof(size_t));
-  size_t constructors = 0;
-  for (size_t i = 0; i < methods->len; i++) {
-    const Function *method = methods->pdata[i];
-    constructors += method->is_constructor;
-    size_t weight = g_rand_int_range(random, 0, 3) == 0 ? 4 : 1;
-    weight *= method->is_constructor ? 0 : method->parameter_count > 0 ? 2 : 1;
-    while (weight-- > 0)
-      g_array_append_val(urn, i);
-  }
-  size_t objects = !takes_objects(methods) ? 1 : echoes ? 3 : 2;
-  size_t length = objects + (urn->len == 0 ? 0 : task->is_linked ? LINKED_LENGTH : PLAIN_LENGTH);
-  for (size_t i = 0; i < length + urn->len / 4 && constructors > 0; i++) {
-    size_t index = i < objects
-                       ? (size_t)g_rand_int_range(random, 0, (gint32)constructors)
-                       : g_array_index(urn, size_t, g_rand_int_range(random, 0, (gint32)urn->len));
-    ScriptCall call = random_call(task, random, methods, index, range);
-    if (echoes && i > 0 && (i < objects || g_rand_boolean(random)))
-      echo(random, methods, &g_array_index(script, ScriptCall, 0), &call);
+  for (size_t i = 0; i < objects + calls && constructors->len > 0; i++) {
+    ScriptCall call =
+        draw_call(sampler, methods, sampler_pick(sampler, i < objects ? constructors : urn));
+    if (echoes && i > 0 && (i < objects || sampler_below(sampler, 2)))
+      echo(sampler, methods, &g_array_index(script, ScriptCall, 0), &call);
     g_array_append_val(script, call);
   }
   return script;
 }
 
-GPtrArray *scripts_new(const AdaptTask *task, const GPtrArray *methods, size_t count) {
-  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+GPtrArray *scripts_new(const AdaptTask *task, GPtrArray *methods, size_t count) {
+  // Both coincidences and their absence must be seen, even in the first few scripts.
+  static const size_t spreads[] = {10, 30, 20, 5};
+  g_auto(Sampler) sampler = sampler_new(1, task->constants);
   GPtrArray *scripts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-  for (size_t i = 0; i < count; i++)
-    g_ptr_array_add(scripts,
-                    random_script(task, random, methods, i % RANGE_COUNT, i / RANGE_COUNT % 2));
+  for (size_t i = 0; i < count; i++) {
+    sampler.spread = spreads[i % G_N_ELEMENTS(spreads)];
+    g_ptr_array_add(scripts, draw_script(task, &sampler, methods, i / G_N_ELEMENTS(spreads) % 2));
+  }
   return scripts;
 }
 

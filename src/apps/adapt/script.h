@@ -12,7 +12,7 @@ typedef struct ScriptCall {
 } ScriptCall;
 
 // Scripts, each a GArray of ScriptCall. `methods` are those of one class, constructors first.
-GPtrArray *scripts_new(const AdaptTask *task, const GPtrArray *methods, size_t count);
+GPtrArray *scripts_new(const AdaptTask *task, GPtrArray *methods, size_t count);
 
 // A heap, and the objects of one class that a client holds in it.
 typedef struct Client {
