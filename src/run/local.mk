@@ -24,5 +24,5 @@ libtvla3_a_SOURCES += \
   src/run/world.c src/run/world.h
 
 check_PROGRAMS += tests/run/test_machine tests/run/test_search tests/run/test_threads \
-  tests/run/test_command
+  tests/run/test_command tests/run/test_strategies
 libsupport_a_SOURCES += tests/run/fixture.c tests/run/fixture.h

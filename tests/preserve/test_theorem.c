@@ -197,7 +197,7 @@ static bool traces_agree(const Revision *revision, unsigned choices) {
   return stop == STOP_ENDED;
 }
 
-// The hunt merges states, so it is also checked against this plain enumeration of the runs.
+// The search merges states, so it is also checked against this plain enumeration of the runs.
 static void test_equivalent_traces_leave_isomorphic_heaps(void **state) {
   (void)state;
   g_autoptr(GRand) random = g_rand_new_with_seed(2014);
@@ -216,9 +216,9 @@ static void test_equivalent_traces_leave_isomorphic_heaps(void **state) {
       counts[traces][heaps]++;
       always &= traces;
     }
-    g_autoptr(TraceSearch) hunt = trace_search_run(revision, &(TraceSearchOptions){0}, NULL);
-    if (trace_search_is_exhaustive(hunt) != always || (hunt->difference == NULL) != always)
-      fail_msg("the hunt disagrees with enumeration on\n%s", text);
+    g_autoptr(TraceSearch) search = trace_search_run(revision, &(TraceSearchOptions){0}, NULL);
+    if (trace_search_is_exhaustive(search) != always || (search->difference == NULL) != always)
+      fail_msg("the search disagrees with enumeration on\n%s", text);
   }
   assert_true(counts[true][true] > 1000);
   assert_true(counts[false][false] > 500);
@@ -322,12 +322,12 @@ static void check_proofs(char *(*generate)(GRand *), size_t rounds) {
         .searches = SEARCHES_NONE,
         .prover = {.threads = 1, .max_structures = 3000, .max_effort = 5000}};
     g_autoptr(Equivalence) proof = equivalence_prove(revision, &options);
-    g_autoptr(TraceSearch) hunt =
+    g_autoptr(TraceSearch) search =
         trace_search_run(revision, &(TraceSearchOptions){.depth = 12, .runs = 20}, NULL);
-    if (proof->proved && hunt->difference)
+    if (proof->proved && search->difference)
       fail_msg("this is proved, but false:\n%s", text);
     proved += proof->proved;
-    refuted += hunt->difference != NULL;
+    refuted += search->difference != NULL;
   }
   assert_true(proved >= 4);
   assert_true(refuted >= 4);

@@ -1,6 +1,7 @@
 // Each rule of %subtype on the concrete side, the reach of the search, and what it infers.
 #include "run/fixture.h"
 
+#include "base/each.h"
 #include "report/parts.h"
 #include "search/infer.h"
 #include "search/search.h"
@@ -326,6 +327,105 @@ static void test_a_guide_leads_where_chance_does_not(void **state) {
   assert_int_equal(guided->counterexample->calls->len, 1 + LOCKS + 1);
 }
 
+static void test_stages_of_rising_effort(void **state) {
+  (void)state;
+  g_autoptr(Fixture) fixture = fixture_new(FULL_AT("300"));
+  g_autoptr(Search) search = search_new(fixture->problem, &(SearchOptions){0}, NULL);
+  assert_false(search_advance(search, EFFORT_QUICK, 1));
+  assert_true(search_advance(search, EFFORT_QUICK, 100));
+  g_autoptr(SearchResult) result = search_finish(search);
+  assert_int_equal(result->counterexample->calls->len, 1 + 301);
+}
+
+// The paired language has no widths and no destructors, so these tests put them into the IR.
+
+static Operation *last_method(const Fixture *fixture) {
+  const GPtrArray *methods = fixture->problem->interface->methods;
+  return methods->pdata[methods->len - 1];
+}
+
+static void assert_fixture_finds(const Fixture *fixture, const char *expected) {
+  g_autoptr(SearchResult) result = search_run(fixture->problem, &(SearchOptions){0}, NULL);
+  g_autofree char *calls = result->counterexample ? calls_of(result->counterexample) : NULL;
+  assert_string_equal(calls ? calls : "", expected);
+}
+
+static void assert_finds_with_width(const char *condition, Type super, Type sub,
+                                    const char *expected) {
+  g_autofree char *text =
+      g_strdup_printf("%%class A { bool f(int k) { return false; } }"
+                      "%%class B { bool f(int k) { return %s; } } %%subtype B <: A",
+                      condition);
+  g_autoptr(Fixture) fixture = fixture_new(text);
+  last_method(fixture)->method[SIDE_SUPER]->locals[1].type = super;
+  last_method(fixture)->method[SIDE_SUB]->locals[1].type = sub;
+  assert_fixture_finds(fixture, expected);
+}
+
+static void test_ints_with_a_width(void **state) {
+  (void)state;
+  const Type int8 = {.kind = TYPE_INT, .bits = 8};
+  const Type int32 = {.kind = TYPE_INT, .bits = 32};
+  const Type uint8 = {.kind = TYPE_INT, .bits = 8, .is_unsigned = true};
+  assert_finds_with_width("k > 127 || k < -128", int8, int8, "");
+  assert_finds_with_width("k > 255 || k < 0", uint8, uint8, "");
+  assert_finds_with_width("k > 127 || k < 0", int8, uint8, "");
+  assert_finds_with_width("k / 40000 > 40000", int32, int32, "f(1600040000)");
+  assert_finds_with_width("k / 40000 < -40000", int32, int32, "f(-1600040000)");
+}
+
+static void assert_finds_in_destructor(const char *text, const char *expected) {
+  g_autoptr(Fixture) fixture = fixture_new(text);
+  last_method(fixture)->is_destructor = true;
+  assert_fixture_finds(fixture, expected);
+}
+
+#define DESTROYED(fails)                                                                           \
+  LIST_WITH("void destroy() {}")                                                                   \
+  SUB("int n, two = 2; void add(data d) { n++; super.add(d); }"                                    \
+      "void destroy() { assert(!(" fails ")); }",                                                  \
+      "")
+
+static void test_destructors_are_tried_at_many_sizes(void **state) {
+  (void)state;
+  assert_finds_in_destructor(DESTROYED("n == two * two * two * two * two"),
+                             "add(d1)*32; destroy()");
+  assert_finds_in_destructor(DESTROYED("n == two * two * two * two + 3"), "add(d1)*19; destroy()");
+}
+
+static void test_nodes_that_are_nested_in_no_class(void **state) {
+  (void)state;
+  g_autoptr(Fixture) fixture = fixture_new(LIST GOOD_RING "} %subtype Ring <: List");
+  FOR_EACH (Record, record, fixture->program->records) {
+    record->owner = NULL;
+    if (record->nested)
+      g_ptr_array_set_size(record->nested, 0);
+  }
+  FOR_EACH (Field, field, fixture->program->fields)
+    field->owner = field->record;
+  g_autoptr(GPtrArray) guesses = infer_correspondences(fixture->problem, NULL);
+  g_autoptr(GString) lines = g_string_new(NULL);
+  correspondence_format(guesses->pdata[0], "", lines);
+  assert_string_equal(lines->str, RING_FIELDS);
+}
+
+static void count_filled_lists(void *most, const PairState *state) {
+  guint count = 0;
+  FOR_EACH_VALUE (const Couple, objects, state->objects)
+    count += heap_cell(state->heap, objects->side[SIDE_SUPER])->fields[0] != 0;
+  *(guint *)most = MAX(*(guint *)most, count);
+}
+
+static void test_objects_that_no_method_takes(void **state) {
+  (void)state;
+  g_autoptr(Fixture) fixture = fixture_new(LIST SUB("", ""));
+  fixture->problem->claim->interface->passes_objects = true;
+  guint most = 0;
+  search_result_free(search_run(
+      fixture->problem, &(SearchOptions){.observe = count_filled_lists, .context = &most}, NULL));
+  assert_int_equal(most, 3);
+}
+
 // The best guess must be these lines, and must hold when pasted into the claim.
 static void assert_infers(const char *classes, const char *claim, const char *expected) {
   g_autofree char *bare = g_strconcat(classes, claim, NULL);
@@ -426,6 +526,11 @@ int main(void) {
       cmocka_unit_test(test_new_methods_with_undetermined_fields),
       cmocka_unit_test(test_large_structures),
       cmocka_unit_test(test_a_guide_leads_where_chance_does_not),
+      cmocka_unit_test(test_stages_of_rising_effort),
+      cmocka_unit_test(test_ints_with_a_width),
+      cmocka_unit_test(test_destructors_are_tried_at_many_sizes),
+      cmocka_unit_test(test_nodes_that_are_nested_in_no_class),
+      cmocka_unit_test(test_objects_that_no_method_takes),
       cmocka_unit_test(test_inference),
       cmocka_unit_test(test_inference_of_a_mirrored_tree),
       cmocka_unit_test(test_facts),
