@@ -207,3 +207,19 @@ const char *fault_describe(Fault fault) {
   };
   return descriptions[fault];
 }
+
+static void list_constant(const Operand *operand, GArray *constants) {
+  if (operand->type.kind != TYPE_INT || operand->local != NO_INDEX ||
+      operand->constant == VALUE_UNSET)
+    return;
+  for (size_t i = 0; i < constants->len; i++)
+    if (g_array_index(constants, int64_t, i) == operand->constant)
+      return;
+  g_array_append_val(constants, operand->constant);
+}
+
+void function_list_constants(const Function *function, GArray *constants) {
+  for (size_t s = 0; s < function->statement_count; s++)
+    for (size_t i = 0; i < statement_operand_count(&function->statements[s]); i++)
+      list_constant(statement_operand(&function->statements[s], i), constants);
+}

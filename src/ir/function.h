@@ -223,6 +223,9 @@ enum { STATEMENT_MAX_SUCCESSORS = 2 };
 size_t statement_successors(const Statement *statement,
                             size_t successors[STATEMENT_MAX_SUCCESSORS]);
 
+// Appends to `constants` (int64_t) the ints that the function mentions and that are not there yet.
+void function_list_constants(const Function *function, GArray *constants);
+
 // The function that a call statement runs on a receiver of exactly this class.
 const Function *class_dispatch(const Record *receiver, const Statement *call);
 

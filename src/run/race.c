@@ -123,7 +123,7 @@ static void note_race(RaceCheck *check, const GArray *schedule, const GArray *su
     g_array_append_vals(check->race->scenario->suffix, suffix->data, suffix->len);
 }
 
-// Whether the state has not been followed before, with as many calls left.
+// Whether these states have not been followed before, with as many calls left.
 static bool is_unseen(const RaceCheck *check, const SuffixState *state) {
   Fingerprint print = world_canonicalize(&check->sides[SIDE_SUB], state->sub);
   fingerprint_add(&print, check->depth - state->suffix->len);

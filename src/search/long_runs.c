@@ -1,3 +1,5 @@
+// Repeats patterns of calls, and probes the states on the way.
+//
 // While a run grows the structure it stops at some sizes, those beside the program's constants
 // among them, to try each method once. At full size each method is also repeated, to drain it.
 // Destructors are tried at each power of two as well.

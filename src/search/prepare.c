@@ -55,28 +55,6 @@ static bool may_require(const Program *program, const Function *start) {
   return false;
 }
 
-static void note_constant(GArray *constants, const Operand *operand) {
-  if (operand->type.kind != TYPE_INT || operand->local != NO_INDEX ||
-      operand->constant == VALUE_UNSET)
-    return;
-  for (size_t i = 0; i < constants->len; i++)
-    if (g_array_index(constants, Value, i) == operand->constant)
-      return;
-  g_array_append_val(constants, operand->constant);
-}
-
-static void scan_method(SubtypeProblem *problem, const Function *method) {
-  for (size_t s = 0; s < method->statement_count; s++) {
-    const Statement *statement = &method->statements[s];
-    problem->orders_data |= statement_orders_data(statement);
-    note_constant(problem->constants, &statement->left);
-    note_constant(problem->constants, &statement->right);
-    if (statement->kind == STATEMENT_CALL)
-      for (size_t i = 0; i < statement->callee->parameter_count; i++)
-        note_constant(problem->constants, &statement->arguments[i]);
-  }
-}
-
 static void scan_side(SubtypeProblem *problem, Side side) {
   g_autoptr(GPtrArray) methods = g_ptr_array_new();
   for (size_t i = 0; i < problem->interface->methods->len; i++)
@@ -90,8 +68,11 @@ static void scan_side(SubtypeProblem *problem, Side side) {
   for (size_t i = 0; i < problem->claim->relations->len; i++)
     add_method(methods, g_array_index(problem->claim->relations, Relation, i).holds);
   close_under_calls(problem->interface->classes[side], methods);
-  for (size_t i = 0; i < methods->len; i++)
-    scan_method(problem, methods->pdata[i]);
+  FOR_EACH (const Function, method, methods) {
+    function_list_constants(method, problem->constants);
+    for (size_t s = 0; s < method->statement_count; s++)
+      problem->orders_data |= statement_orders_data(&method->statements[s]);
+  }
 }
 
 // 0, -1, 1, -2, 2, ...

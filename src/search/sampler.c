@@ -1,3 +1,4 @@
+// Draws styles and values.
 #include "search/sampler.h"
 
 Sampler sampler_new(uint32_t seed, const GArray *constants) {

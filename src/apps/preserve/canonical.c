@@ -50,13 +50,11 @@ static void add_data_places(const Execution *execution, GPtrArray *places) {
       if (method->locals[i].type.kind == TYPE_DATA && locals[i] != 0)
         g_ptr_array_add(places, &locals[i]);
   }
-  for (size_t at = 1; at < execution->heap->length;) {
-    Cell *cell = heap_cell(execution->heap, (Value)at);
-    const GPtrArray *fields = cell_fields(cell);
-    for (size_t slot = 0; slot < fields->len; slot++)
-      if (((const Field *)fields->pdata[slot])->type.kind == TYPE_DATA && cell->fields[slot] != 0)
+  for (Value at = 1; (size_t)at < execution->heap->length; at = heap_next(execution->heap, at)) {
+    Cell *cell = heap_cell(execution->heap, at);
+    for (size_t slot = 0; slot < cell->length; slot++)
+      if (cell_field(cell, slot)->type.kind == TYPE_DATA && cell->fields[slot] != 0)
         g_ptr_array_add(places, &cell->fields[slot]);
-    at += CELL_HEADER_WORDS + fields->len;
   }
 }
 

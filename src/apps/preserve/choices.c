@@ -34,10 +34,10 @@ typedef struct ValueRange {
 } ValueRange;
 
 static bool reads_local(const Statement *statement, size_t local) {
-  bool reads = statement->left.local == local || statement->right.local == local;
-  for (size_t i = 0; statement->callee && i < statement->callee->parameter_count; i++)
-    reads |= statement->arguments[i].local == local;
-  return reads;
+  for (size_t i = 0; i < statement_operand_count(statement); i++)
+    if (statement_operand(statement, i)->local == local)
+      return true;
+  return false;
 }
 
 // Where a statement that reads the local goes if that holds `extreme`, which is beyond all

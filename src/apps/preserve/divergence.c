@@ -24,8 +24,7 @@ typedef struct Inventory {
 static Inventory take_inventory(const Heap *heap) {
   Inventory inventory = {heap, g_array_new(false, false, sizeof(Value)),
                          g_new0(Value, heap->length)};
-  for (Value at = 1; (size_t)at < heap->length;
-       at += CELL_HEADER_WORDS + cell_fields(heap_cell(heap, at))->len) {
+  for (Value at = 1; (size_t)at < heap->length; at = heap_next(heap, at)) {
     if (!cell_is_affected(heap, at))
       g_array_append_val(inventory.cells, at);
     inventory.numbers[at] = cell_is_affected(heap, at) ? -1 : (Value)inventory.cells->len;

@@ -182,6 +182,7 @@ static CrossingKind standstill(const CallEnd *ending) {
     return CROSSING_END;
   case STATUS_LIMIT:
   case STATUS_OVERFLOW:
+  case STATUS_UNSUPPORTED:
     return CROSSING_LIMIT;
   default:
     return ending->fault == FAULT_NO_METHOD || ending->fault == FAULT_NO_FIELD ? CROSSING_MISFIT

@@ -18,7 +18,7 @@ typedef enum CrossingKind {
   CROSSING_CHOICE, // it waits for a free choice, which counts as a call to the outside
   CROSSING_END,    // the entry method has returned or thrown
   CROSSING_HALT,   // there will be no more: a fault, a failed require, or a loop on one side
-  CROSSING_LIMIT,  // nobody knows: too many steps without a crossing, or an overflow
+  CROSSING_LIMIT,  // nobody knows: too many steps, an overflow, or an unsupported statement
   CROSSING_MISFIT, // a new class lacks a method or field that the program uses
 } CrossingKind;
 

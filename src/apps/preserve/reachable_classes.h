@@ -19,29 +19,28 @@ typedef struct ReachableClasses {
 } ReachableClasses;
 
 ReachableClasses *reachable_classes_new(const Revision *revision, Version version);
-void reachable_classes_free(ReachableClasses *reachable_classes);
+void reachable_classes_free(ReachableClasses *reachable);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReachableClasses, reachable_classes_free)
 
-void reachable_classes_add_instance(ReachableClasses *reachable_classes, CreatedClass instance);
-void reachable_classes_add_method(ReachableClasses *reachable_classes, const Function *method);
+void reachable_classes_add_instance(ReachableClasses *reachable, CreatedClass instance);
+void reachable_classes_add_method(ReachableClasses *reachable, const Function *method);
 
 // Adds all that the methods may create and call. It does not enter the methods of an instance that
 // passes `is_closed`, unless that is NULL.
 typedef bool InstanceTest(const Revision *revision, CreatedClass instance);
-void reachable_classes_complete(ReachableClasses *reachable_classes, InstanceTest *is_closed);
+void reachable_classes_complete(ReachableClasses *reachable, InstanceTest *is_closed);
 
 // The complete set of reachable classes of the version after.
 ReachableClasses *reachable_classes_of_program(const Revision *revision, InstanceTest *is_closed);
 
 // Whether it is a call that none of the instances can receive.
-bool reachable_classes_call_leaves(const ReachableClasses *reachable_classes,
-                                   const Statement *statement);
+bool reachable_classes_call_leaves(const ReachableClasses *reachable, const Statement *statement);
 
 // Whether a variable of this type may hold the instance.
 bool instance_fits(CreatedClass instance, const Record *type);
 
 // Whether the instance may be the receiver of this call in `caller`.
-bool reachable_classes_may_receive(const ReachableClasses *reachable_classes, CreatedClass instance,
+bool reachable_classes_may_receive(const ReachableClasses *reachable, CreatedClass instance,
                                    const Function *caller, const Statement *call);
 
 // Whether it is the call of a constructor that follows a `new`.

@@ -29,22 +29,11 @@ static Function *start_new(const PreserveClaim *claim) {
   return start;
 }
 
-static void note_constant(Revision *revision, GHashTable *seen, const Operand *operand) {
-  if (operand->type.kind == TYPE_INT && operand->local == NO_INDEX &&
-      g_hash_table_add(seen, (gpointer)&operand->constant))
-    g_array_append_val(revision->constants, operand->constant);
-}
-
-static void scan_method(Revision *revision, GHashTable *seen, const Function *method) {
+static void scan_method(Revision *revision, const Function *method) {
   g_hash_table_insert(revision->liveness, (gpointer)method, liveness_new(method));
-  for (size_t s = 0; s < method->statement_count; s++) {
-    const Statement *statement = &method->statements[s];
-    revision->orders_data |= statement_orders_data(statement);
-    note_constant(revision, seen, &statement->left);
-    note_constant(revision, seen, &statement->right);
-    for (size_t i = 0; statement->callee && i < statement->callee->parameter_count; i++)
-      note_constant(revision, seen, &statement->arguments[i]);
-  }
+  function_list_constants(method, revision->constants);
+  for (size_t s = 0; s < method->statement_count; s++)
+    revision->orders_data |= statement_orders_data(&method->statements[s]);
 }
 
 Revision *revision_new(const Program *program, const PreserveClaim *claim) {
@@ -56,10 +45,9 @@ Revision *revision_new(const Program *program, const PreserveClaim *claim) {
       .constants = g_array_new(false, false, sizeof(Value)),
       .liveness = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)liveness_free),
   };
-  g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
-  scan_method(revision, seen, revision->start);
+  scan_method(revision, revision->start);
   for (size_t i = 0; i < program->functions->len; i++)
-    scan_method(revision, seen, program->functions->pdata[i]);
+    scan_method(revision, program->functions->pdata[i]);
   return revision;
 }
 
