@@ -20,12 +20,9 @@ LIBRARIES_USED = libtvla3.a $(GLIB_LIBS) $(CGRAPH_LIBS) -lm
 #   plugins_x_so_CFLAGS = $(PLUGIN_CFLAGS) $(X_CFLAGS)
 #   plugins_x_so_LDFLAGS = $(PLUGIN_LDFLAGS)
 #   plugins_x_so_LDADD = $(X_LIBS) $(GLIB_LIBS)
-#
-# With `-z now` a function that the program lacks is an error of loading, not a crash later.
 plugindir = $(pkglibdir)/plugins
 plugin_PROGRAMS =
 PLUGIN_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden
-PLUGIN_LDFLAGS = -shared -Wl,-z,now
 
 # Every program holds and exports the functions of libtvla3.a that plug-ins call. Exporting all
 # would replace the functions of the same name in other libraries, such as libselinux's context_new.
@@ -89,10 +86,12 @@ install-data-local:
 uninstall-local:
 	$(list_libraries) | while read -r file; do rm -f "$(DESTDIR)$(pkgdatadir)/$$file"; done
 
-# The installed program must find the installed libraries from any folder.
+# The installed program must find the installed libraries and plug-ins from any folder.
 installcheck-local:
-	example="$$(cd $(srcdir) && pwd)/examples/dll_sll.tvp" && cd / && \
-	  "$(DESTDIR)$(bindir)/tvla3" check "$$example"
+	examples="$$(cd $(srcdir) && pwd)/examples" && cd / && \
+	  "$(DESTDIR)$(bindir)/tvla3" check "$$examples/dll_sll.tvp" && \
+	  LD_DEBUG=files "$(DESTDIR)$(bindir)/tvla3" draw "$$examples/classic/reverse.tvp" --cfg -o - \
+	    2>&1 | grep "calling init: .*/$(PACKAGE)/plugins/graphviz.so"
 
 # The tests that start threads, for a build with ThreadSanitizer.
 .PHONY: check-threads

@@ -22,6 +22,8 @@ PKG_CHECK_MODULES([CGRAPH], [libcgraph])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
 
 # The rest is for plug-ins. Without Z3, cairo or libclang, tvla3 says so where it needs them.
+# With `-z now` a function that the program lacks is an error of loading, not a crash later.
+AC_SUBST([PLUGIN_LDFLAGS], ["-shared -Wl,-z,now"])
 PKG_CHECK_MODULES([GVC], [libgvc])
 PKG_CHECK_MODULES([CAIRO], [pangocairo >= 1.44 cairo-pdf >= 1.16], [have_cairo=yes], [have_cairo=no])
 AM_CONDITIONAL([HAVE_CAIRO], [test "$have_cairo" = yes])

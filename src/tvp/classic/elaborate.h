@@ -71,10 +71,10 @@ const Predicate *elaborate_predicate(Elaborator *elaborator, const NameSyntax *n
                                      const Environment *environment);
 
 // Its free variables must be in scope. After an error the result is valid but meaningless.
-const Formula *elaborate_closed(Elaborator *elaborator, const FormulaSyntax *formula,
+const Formula *elaborate_closed(Elaborator *elaborator, const FormulaSyntax *syntax,
                                 const Environment *environment);
 // Any variable may be free.
-const Formula *elaborate_open(Elaborator *elaborator, const FormulaSyntax *formula,
+const Formula *elaborate_open(Elaborator *elaborator, const FormulaSyntax *syntax,
                               const Environment *environment);
 
 // Puts the names in scope. Returns the earlier length of `variables`, to restore afterwards.
