@@ -32,8 +32,7 @@ libtvla3_a_SOURCES += \
   src/figure/write.c src/figure/write.h \
   src/figure/write_dot.c \
   src/figure/write_svg.c \
-  src/figure/write_tikz.c \
-  src/report/figures_private.h
+  src/figure/write_tikz.c
 
 plugin_PROGRAMS += plugins/graphviz.so
 plugins_graphviz_so_SOURCES = src/figure/graphviz_plugin.c
