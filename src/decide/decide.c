@@ -39,7 +39,7 @@ static GPtrArray *calls_before_alarm(const Outcome *outcome) {
   g_autoptr(GArray) path = fixpoint_path(proof->fixpoint, proof->alarm);
   const CallCase *current = NULL;
   FOR_EACH_VALUE (const PathStep, step, path) {
-    const CallCase *call = step->edge ? proof_place(proof, step->edge->target).scenario : NULL;
+    const CallCase *call = step->edge ? proof_place(proof, step->edge->target).call_case : NULL;
     if (call && call != current && !call->operation->constructor)
       g_ptr_array_add(methods,
                       (gpointer)outcome_operation(outcome, call->operation)->method[SIDE_SUB]);
@@ -115,8 +115,8 @@ static bool is_open(const Outcome *outcome, const DecideOptions *options) {
 }
 
 static bool sub_has_loops(const Proof *proof) {
-  FOR_EACH (const CallCase, call, proof->model->scenarios)
-    if (routine_has(call->routine[SIDE_SUB], instruction_heads_loop))
+  FOR_EACH (const CallCase, call, proof->model->call_cases)
+    if (routine_has(call->routine[SIDE_SUB], statement_heads_loop))
       return true;
   return false;
 }

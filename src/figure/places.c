@@ -18,19 +18,19 @@ static GArray *labels_new(void) {
 }
 
 static char *place_title(const Proof *proof, ProgramPoint place) {
-  if (place.kind == PLACE_CLIENT)
+  if (place.kind == POINT_CLIENT)
     return g_strdup("Between calls");
-  if (place.kind != PLACE_BODY)
-    return g_strdup_printf("%s: %s", place.scenario->name,
-                           place.kind == PLACE_ENTRY ? "on entry" : "at the end");
-  GString *title = g_string_new(place.scenario->name);
+  if (place.kind != POINT_BODY)
+    return g_strdup_printf("%s: %s", place.call_case->name,
+                           place.kind == POINT_ENTRY ? "on entry" : "at the end");
+  GString *title = g_string_new(place.call_case->name);
   const char *separator = ":";
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
-    if (place.scenario->routine[side] == NULL)
+    if (place.call_case->routine[side] == NULL)
       continue;
     g_string_append_printf(title, "%s %s", separator,
                            proof->model->problem->interface->classes[side]->name);
-    if (place.at[side] == NULL || (side != place.turn && instruction_ends(place.at[side])))
+    if (place.at[side] == NULL || (side != place.turn && statement_ends(place.at[side])))
       g_string_append(title, " done");
     else
       g_string_append_printf(title, " at line %u", place.at[side]->location.line);
@@ -49,18 +49,19 @@ static bool same_line(Location a, Location b) {
   return a.source == b.source && a.line == b.line;
 }
 
-// The instruction that is about to run at a location of a proof, or NULL.
-static const Instruction *running_instruction(ProgramPoint place) {
-  return place.kind == PLACE_BODY ? place.at[place.turn] : NULL;
+// The statement that is about to run at a location of a proof, or NULL.
+static const Statement *running_statement(ProgramPoint place) {
+  return place.kind == POINT_BODY ? place.at[place.turn] : NULL;
 }
 
-// A line of several instructions starts where control comes in from another line.
-static bool starts_line(const Routine *routine, const Instruction *instruction) {
-  if (instruction == routine->instructions->pdata[0] || instruction->loop != NULL)
+// A line of several statements starts where control comes in from another line.
+static bool starts_line(const Routine *routine, const Statement *statement) {
+  const size_t index = routine_index(routine, statement);
+  if (index == 0 || statement_heads_loop(routine, statement))
     return true;
-  FOR_EACH (const Instruction, other, routine->instructions)
-    if ((other->next == instruction || other->otherwise == instruction) &&
-        !same_line(other->location, instruction->location))
+  FOR_EACH_STATEMENT (const Statement, other, routine->function)
+    if ((other->next == index || other->otherwise == index) &&
+        !same_line(other->location, statement->location))
       return true;
   return false;
 }
@@ -73,10 +74,9 @@ GArray *analysis_view_line_starts(const AnalysisView *view) {
   }
   for (size_t label = 0; view->proof != NULL && label < view->analysis->labels->len; label++) {
     ProgramPoint place = proof_place(view->proof, label);
-    const Instruction *instruction = running_instruction(place);
-    if (instruction != NULL && !place.minor &&
-        starts_line(place.scenario->routine[place.turn], instruction)) {
-      LineStart start = {instruction->location, place.turn, label};
+    const Statement *statement = running_statement(place);
+    if (statement != NULL && !place.minor && starts_line(place.routine[place.turn], statement)) {
+      LineStart start = {statement->location, place.turn, label};
       g_array_append_val(starts, start);
     }
   }
@@ -94,9 +94,9 @@ static bool edge_runs_line(const AnalysisView *view, const Edge *edge, const Lin
   if (view->proof == NULL)
     return same_line(edge->location, start->location);
   ProgramPoint place = proof_place(view->proof, edge->source);
-  const Instruction *instruction = running_instruction(place);
-  return instruction != NULL && place.turn == start->side &&
-         same_line(instruction->location, start->location);
+  const Statement *statement = running_statement(place);
+  return statement != NULL && place.turn == start->side &&
+         same_line(statement->location, start->location);
 }
 
 GPtrArray *analysis_view_edges_of_line(const AnalysisView *view, const GArray *starts) {
@@ -146,9 +146,9 @@ static void mark_loop_heads(const AnalysisView *view, bool *is_head) {
   }
 }
 
-static bool scenario_is_named(const CallCase *scenario, const char *name) {
-  const Function *const *methods = scenario->operation->method;
-  return strcmp(scenario->name, name) == 0 ||
+static bool call_case_is_named(const CallCase *call_case, const char *name) {
+  const Function *const *methods = call_case->operation->method;
+  return strcmp(call_case->name, name) == 0 ||
          (methods[SIDE_SUPER] != NULL && strcmp(methods[SIDE_SUPER]->name, name) == 0) ||
          strcmp(methods[SIDE_SUB]->name, name) == 0;
 }
@@ -157,30 +157,31 @@ typedef bool PlaceTest(ProgramPoint place);
 
 static bool is_at_loop_heads(ProgramPoint place) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-    if (place.at[side] == NULL || place.at[side]->loop == NULL)
+    if (place.at[side] == NULL || !statement_heads_loop(place.routine[side], place.at[side]))
       return false;
-  return place.kind == PLACE_BODY;
+  return place.kind == POINT_BODY;
 }
 
 static bool is_at_loop_head(ProgramPoint place) {
-  return running_instruction(place) != NULL && running_instruction(place)->loop != NULL;
+  return running_statement(place) != NULL &&
+         statement_heads_loop(place.routine[place.turn], running_statement(place));
 }
 
 static bool is_at_either_end(ProgramPoint place) {
-  const Instruction *instruction = running_instruction(place);
-  for (Side side = SIDE_SUPER; side <= SIDE_SUB && instruction != NULL; side++) {
-    const Routine *routine = place.scenario->routine[side];
-    if (routine != NULL && place.at[side] != routine->instructions->pdata[0])
+  const Statement *statement = running_statement(place);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB && statement != NULL; side++) {
+    const Routine *routine = place.call_case->routine[side];
+    if (routine != NULL && place.at[side] != routine->function->statements)
       return false;
   }
-  return instruction != NULL || place.kind == PLACE_EXIT;
+  return statement != NULL || place.kind == POINT_EXIT;
 }
 
 static void add_places(const AnalysisView *view, const char *method, PlaceTest *test,
                        GArray *labels) {
   for (size_t label = 0; label < view->analysis->labels->len; label++) {
     ProgramPoint place = proof_place(view->proof, label);
-    if (place.scenario != NULL && !place.minor && scenario_is_named(place.scenario, method) &&
+    if (place.call_case != NULL && !place.minor && call_case_is_named(place.call_case, method) &&
         fixpoint_structure_count(view->fixpoint, label) > 0 && test(place))
       g_array_append_val(labels, label);
   }

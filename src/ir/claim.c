@@ -1,6 +1,7 @@
 // The life cycle of claims, and the text of a correspondence.
 #include "ir/claim.h"
 
+#include "base/each.h"
 #include "logic/vocabulary.h"
 
 void path_format(const Path *path, GString *out) {
@@ -67,8 +68,17 @@ static SubtypeClaim *subtype_claim_new(void) {
   claim->relations = new_array(sizeof(Relation), (GDestroyNotify)relation_clear);
   claim->invariants = new_array(sizeof(ClaimFormula), (GDestroyNotify)claim_formula_clear);
   claim->brands = new_array(sizeof(ClaimFormula), (GDestroyNotify)claim_formula_clear);
+  claim->objects = g_ptr_array_new_with_free_func(g_free);
   claim->atoms = new_array(sizeof(Atom), NULL);
   return claim;
+}
+
+// It comes before the objects that it holds.
+const StaticObject *claim_client_object(const SubtypeClaim *claim, Side side, Holder holder) {
+  FOR_EACH (const StaticObject, object, claim->objects)
+    if (object->side == side && object->holder == holder)
+      return object;
+  g_assert_not_reached();
 }
 
 Claim *claim_new(ClaimKind kind, Location location) {
@@ -90,6 +100,7 @@ static void subtype_claim_free(SubtypeClaim *claim) {
   g_array_unref(claim->relations);
   g_array_unref(claim->invariants);
   g_array_unref(claim->brands);
+  g_ptr_array_unref(claim->objects);
   g_array_unref(claim->atoms);
   vocabulary_free(claim->vocabulary);
   g_free(claim);

@@ -78,6 +78,20 @@ typedef struct ClaimFormula {
   Location location;
 } ClaimFormula;
 
+// The client's objects in one call: the receiver, and one that is passed in or returned.
+typedef enum Holder { HOLDER_RECEIVER, HOLDER_OTHER, HOLDER_NONE } Holder;
+enum { HOLDER_COUNT = 2 };
+
+// An object whose identity is known without running the program (passes/scalarize.h).
+struct StaticObject {
+  const Record *record;
+  Storage storage;
+  Side side;
+  Holder holder;    // which of the client's objects it is or belongs to; none if it lasts one call
+  const char *name; // the path to it from there, ending in a dot; empty for the client's own
+  const StaticObject *holds[]; // by Field.slot: the object that is in the field between calls
+};
+
 typedef struct SubtypeClaim {
   Interface *interface;
   Correspondence *declared; // empty without %field lines
@@ -85,12 +99,16 @@ typedef struct SubtypeClaim {
   GArray *invariants;       // ClaimFormula
   GArray *brands;           // ClaimFormula
   Vocabulary *vocabulary;   // of those formulas; NULL if there are none
+  GPtrArray *objects;       // StaticObject: those with a holder, once a pass has found them
   GArray *atoms;            // Atom
 } SubtypeClaim;
 
 // The two programs that a %preserve or a %refactoring claim compares.
 typedef enum Version { VERSION_BEFORE, VERSION_AFTER } Version;
 enum { VERSION_COUNT = 2 };
+
+// The client's own object. A pass must have found it.
+const StaticObject *claim_client_object(const SubtypeClaim *claim, Side side, Holder holder);
 
 // `%change Logger => SortedLogger`
 typedef struct ClassChange {

@@ -146,6 +146,7 @@ static void copy_formulas(const GArray *from, GArray *to) {
 
 static void copy_claim(ProgramCopy *copy, const SubtypeClaim *original) {
   SubtypeClaim *claim = copy->claim;
+  g_assert(original->objects->len == 0); // nothing here redirects Local.object
   copy_interface(copy, original->interface);
   correspondence_free(claim->declared);
   claim->declared = program_copy_correspondence(copy, original->declared);
@@ -164,7 +165,7 @@ static void copy_claim(ProgramCopy *copy, const SubtypeClaim *original) {
 
 ProgramCopy *program_copy_new(const Program *program, const SubtypeClaim *claim) {
   Claim *only = claim_new(CLAIM_SUBTYPE, claim->interface->classes[SIDE_SUB]->location);
-  ProgramCopy *copy = g_new(ProgramCopy, 1);
+  ProgramCopy *copy = g_rc_box_new(ProgramCopy);
   *copy = (ProgramCopy){program_new(), only->subtype, g_hash_table_new(NULL, NULL)};
   g_ptr_array_add(copy->program->claims, only);
   copy_declarations(copy, program);
@@ -172,11 +173,18 @@ ProgramCopy *program_copy_new(const Program *program, const SubtypeClaim *claim)
   return copy;
 }
 
-void program_copy_free(ProgramCopy *copy) {
-  if (!copy)
-    return;
+ProgramCopy *program_copy_share(ProgramCopy *copy) {
+  return g_rc_box_acquire(copy);
+}
+
+static void program_copy_clear(gpointer data) {
+  ProgramCopy *copy = data;
   copy->claim->vocabulary = NULL; // the original's
   program_free(copy->program);
   g_hash_table_unref(copy->copies);
-  g_free(copy);
+}
+
+void program_copy_free(ProgramCopy *copy) {
+  if (copy)
+    g_rc_box_release_full(copy, program_copy_clear);
 }

@@ -11,6 +11,8 @@ typedef struct ProgramCopy {
 
 // The original must outlive it.
 ProgramCopy *program_copy_new(const Program *program, const SubtypeClaim *claim);
+// A copy may have several owners, each of which frees it.
+ProgramCopy *program_copy_share(ProgramCopy *copy);
 void program_copy_free(ProgramCopy *copy);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProgramCopy, program_copy_free)
 

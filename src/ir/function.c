@@ -31,6 +31,13 @@ Function *function_copy(const Function *function) {
   return copy;
 }
 
+Function *function_copy_signature(const Function *function) {
+  Function signature = *function;
+  signature.local_count = function->parameter_count + 1;
+  signature.statement_count = 0;
+  return function_copy(&signature);
+}
+
 // Asking for a power of two each time lets realloc return at once, most of the time.
 size_t function_add_local(Function *function, const char *name, Type type) {
   const size_t local = function->local_count++;
@@ -68,6 +75,12 @@ Statement statement_make(StatementKind kind, Location location) {
                      .otherwise = NO_INDEX,
                      .handler = NO_INDEX,
                      .caught = NO_INDEX};
+}
+
+void statement_give_up(Statement *statement, const char *construct) {
+  g_free(statement->arguments);
+  *statement = statement_make(STATEMENT_UNSUPPORTED, statement->location);
+  statement->text = construct;
 }
 
 Statement statement_copy(const Statement *statement) {

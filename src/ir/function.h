@@ -181,6 +181,8 @@ Function *function_new(const char *name, const Record *owner, Location location)
 void function_free(Function *function);
 // A copy with locals and statements of its own, which refer to the same declarations.
 Function *function_copy(const Function *function);
+// A copy with only the receiver and the parameters, and no statements yet.
+Function *function_copy_signature(const Function *function);
 size_t function_add_local(Function *function, const char *name, Type type);
 
 // Appends such as "data remove(Cell, int)".
@@ -199,6 +201,8 @@ static inline bool operand_is_constant(Operand operand, int64_t constant) {
 
 // A statement without operands, target or successors.
 Statement statement_make(StatementKind kind, Location location);
+// Turns the statement into a STATEMENT_UNSUPPORTED.
+void statement_give_up(Statement *statement, const char *construct);
 // A copy with arguments of its own.
 Statement statement_copy(const Statement *statement);
 // Gives it room for so many arguments, and returns them.
@@ -206,6 +210,11 @@ Operand *statement_new_arguments(Statement *statement, size_t count);
 
 static inline bool statement_ends(const Statement *statement) {
   return statement->kind >= STATEMENT_RETURN;
+}
+
+static inline bool statement_divides(const Statement *statement) {
+  return statement->kind == STATEMENT_ARITHMETIC &&
+         (statement->op == OPERATOR_DIVIDE || statement->op == OPERATOR_REMAINDER);
 }
 
 // All that a statement reads: left, right, the index and the arguments. Some may not exist.

@@ -11,6 +11,21 @@ libtvla3_a_SOURCES += \
   src/ir/type.c src/ir/type.h
 
 libtvla3_a_SOURCES += \
+  src/ir/passes/bindings.c src/ir/passes/bindings.h \
+  src/ir/passes/inline.c src/ir/passes/inline.h \
+  src/ir/passes/inline_entries.c \
+  src/ir/passes/inline_recursion.c \
+  src/ir/passes/inliner.h \
   src/ir/passes/passes.c src/ir/passes/passes.h \
+  src/ir/passes/recursion.c src/ir/passes/recursion.h \
+  src/ir/passes/restrict.c src/ir/passes/restrict.h \
   src/ir/passes/rewrite.c src/ir/passes/rewrite.h \
-  src/ir/passes/simplify.c src/ir/passes/simplify.h
+  src/ir/passes/scalarize.c src/ir/passes/scalarize.h \
+  src/ir/passes/scalarize_boundary.c \
+  src/ir/passes/scalarizer.h \
+  src/ir/passes/simplify.c src/ir/passes/simplify.h \
+  src/ir/passes/worklist.c src/ir/passes/worklist.h
+
+libsupport_a_SOURCES += tests/ir/c_like.c tests/ir/c_like.h
+check_PROGRAMS += tests/ir/test_passes
+EXTRA_DIST += tests/ir/cases

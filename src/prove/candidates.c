@@ -12,9 +12,9 @@ static GPtrArray *links_of(const Model *model, Side side, bool *paired) {
     if (type_is_node(pair->field[side]->type))
       g_ptr_array_add(links, (gpointer)pair->field[side]);
   *paired = links->len > 0;
-  FOR_EACH (const Column, column, model->columns)
-    if (!*paired && column->side == side && column->sort == SORT_NODE && column->field)
-      g_ptr_array_add(links, (gpointer)column->field);
+  FOR_EACH (const HeapField, field, model->fields)
+    if (!*paired && field->side == side && field->sort == SORT_NODE && field->declared)
+      g_ptr_array_add(links, (gpointer)field->declared);
   g_ptr_array_set_size(links, (gint)MIN(links->len, PLAN_MAX_TRACKED));
   return links;
 }
@@ -40,9 +40,9 @@ static Backbone backbone_of(const GPtrArray *links, unsigned mask) {
 
 static size_t constructor_allocations(const Model *model, Side side) {
   size_t most = 0;
-  FOR_EACH (const CallCase, scenario, model->scenarios)
-    if (scenario->operation->constructor)
-      most = MAX(most, routine_straight_allocations(scenario->routine[side]));
+  FOR_EACH (const CallCase, call_case, model->call_cases)
+    if (call_case->operation->constructor)
+      most = MAX(most, routine_straight_allocations(call_case->routine[side]));
   return most;
 }
 
@@ -94,7 +94,7 @@ static bool speaks_of_order(const Model *model, const GArray *facts) {
     FOR_EACH_VALUE (const Atom, atom, claim->atoms)
       if (atom->kind != ATOM_FIELD)
         return true;
-  return model_has(model, instruction_orders_data);
+  return model_has(model, statement_compares_order);
 }
 
 // A client that holds nodes can tell when their partners change.
@@ -106,30 +106,30 @@ static bool hands_out_nodes(const Model *model) {
 }
 
 static bool has_several_counters(const Model *model) {
-  FOR_EACH (const Slot, x, model->slots)
-    FOR_EACH (const Slot, y, model->slots)
-      if (x != y && x->kind == SLOT_ROOT && x->entity == y->entity && x->history.computed &&
+  FOR_EACH (const ProgramVariable, x, model->variables)
+    FOR_EACH (const ProgramVariable, y, model->variables)
+      if (x != y && x->kind == VARIABLE_ROOT && x->object == y->object && x->history.computed &&
           y->history.computed)
         return true;
   return false;
 }
 
 static bool has_limits(const Model *model) {
-  FOR_EACH (const Slot, slot, model->slots)
-    if (slot->kind == SLOT_ROOT && slot->history.given)
+  FOR_EACH (const ProgramVariable, variable, model->variables)
+    if (variable->kind == VARIABLE_ROOT && variable->history.given)
       return true;
   return model_has(model, constants_has_limit);
 }
 
 static bool has_tallies(const Model *model) {
-  FOR_EACH (const Slot, slot, model->slots)
-    if (slot->kind == SLOT_ROOT && slot_only_rises(slot))
+  FOR_EACH (const ProgramVariable, variable, model->variables)
+    if (variable->kind == VARIABLE_ROOT && variable_only_rises(variable))
       return true;
   return false;
 }
 
-static bool is_guard(const Instruction *instruction) {
-  return instruction->kind == INSTRUCTION_GUARD;
+static bool checks_path(G_GNUC_UNUSED const Routine *routine, const Statement *at) {
+  return at->kind == STATEMENT_CHECK_PATH;
 }
 
 // Adds a variation of each of the first `count` entries.
@@ -155,11 +155,11 @@ GArray *candidate_features(const Model *model, const GArray *facts, Features bas
     VARY(list, without_tokens, tokens = TOKENS_FOR_TALLIES)
   if (has_several_counters(model))
     VARY(list, list->len, own_lists = true)
-  if (model_has(model, instruction_stores_data) && !hands_out_nodes(model))
-    VARY(list, list->len, repairing = true)
-  if (model_has(model, instruction_relinks_in_loop))
-    VARY(list, 1, hoarding = true)
-  if (model_has(model, is_guard))
+  if (model_has(model, statement_stores_data) && !hands_out_nodes(model))
+    VARY(list, list->len, rematch_nodes = true)
+  if (model_has(model, statement_relinks_in_loop))
+    VARY(list, 1, defer_gc = true)
+  if (model_has(model, checks_path))
     VARY(list, 1, suspending = true)
   if (model->problem->claim->brands->len)
     VARY(list, 1, lazy_brands = true)
@@ -170,38 +170,39 @@ GArray *candidate_features(const Model *model, const GArray *facts, Features bas
 
 // ---- Schedules
 
-static bool heads_inner_loop(const Instruction *instruction) {
-  return instruction->loop && !instruction->loop->outermost;
+static bool heads_inner_loop(const Routine *routine, const Statement *at) {
+  const Loop *loop = routine_facts(routine, at)->loop;
+  return loop && !loop->outermost;
 }
 
-static void add(GArray *schedules, SwitchPoint pace, Side first) {
-  const Schedule schedule = {pace, first, false};
+static void add(GArray *schedules, SwitchPoint switches, Side first) {
+  const Schedule schedule = {switches, first, false};
   g_array_append_val(schedules, schedule);
 }
 
-GArray *candidate_schedules(const Plan *plan, const CallCase *scenario) {
+GArray *candidate_schedules(const Plan *plan, const CallCase *call_case) {
   GArray *schedules = g_array_new(false, false, sizeof(Schedule));
-  const Routine *super = scenario->routine[SIDE_SUPER];
-  const Routine *sub = scenario->routine[SIDE_SUB];
+  const Routine *super = call_case->routine[SIDE_SUPER];
+  const Routine *sub = call_case->routine[SIDE_SUB];
   if (routine_has(super, heads_inner_loop) && routine_has(sub, heads_inner_loop)) {
-    add(schedules, PACE_OUTER_LOOP, SIDE_SUPER);
-    add(schedules, PACE_OUTER_LOOP, SIDE_SUB);
+    add(schedules, SWITCH_AT_OUTER_LOOP, SIDE_SUPER);
+    add(schedules, SWITCH_AT_OUTER_LOOP, SIDE_SUB);
   }
-  add(schedules, PACE_LOOP, SIDE_SUPER);
-  if (!super || !scenario_has(scenario, instruction_heads_loop))
+  add(schedules, SWITCH_AT_LOOP, SIDE_SUPER);
+  if (!super || !call_case_has(call_case, statement_heads_loop))
     return schedules;
-  if (routine_has(super, instruction_compares_data) && routine_has(sub, instruction_compares_data))
-    add(schedules, PACE_COMPARISON, SIDE_SUPER);
+  if (routine_has(super, statement_compares_data) && routine_has(sub, statement_compares_data))
+    add(schedules, SWITCH_AT_COMPARISON, SIDE_SUPER);
   // In a tree one side cannot find the other's path again, unless it is marked.
-  if (plan_has_trees(plan, SIDE_SUPER) && routine_has(super, instruction_heads_loop) &&
-      routine_has(sub, instruction_heads_loop)) {
-    if (scenario_has(scenario, instruction_heads_followed_loop))
-      g_array_append_vals(schedules, &(Schedule){PACE_LOOP, SIDE_SUPER, true}, 1);
+  if (plan_has_trees(plan, SIDE_SUPER) && routine_has(super, statement_heads_loop) &&
+      routine_has(sub, statement_heads_loop)) {
+    if (call_case_has(call_case, statement_heads_followed_loop))
+      g_array_append_vals(schedules, &(Schedule){SWITCH_AT_LOOP, SIDE_SUPER, true}, 1);
     return schedules;
   }
   if (routine_has(super, heads_inner_loop) != routine_has(sub, heads_inner_loop))
-    add(schedules, PACE_OUTER_LOOP, SIDE_SUPER);
-  add(schedules, PACE_CALL, SIDE_SUPER);
-  add(schedules, PACE_CALL, SIDE_SUB);
+    add(schedules, SWITCH_AT_OUTER_LOOP, SIDE_SUPER);
+  add(schedules, SWITCH_AT_CALL, SIDE_SUPER);
+  add(schedules, SWITCH_AT_CALL, SIDE_SUB);
   return schedules;
 }

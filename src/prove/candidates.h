@@ -11,4 +11,4 @@ GArray *candidate_backbones(const Model *model, EncodingKind encoding);
 GArray *candidate_features(const Model *model, const GArray *facts, Features base);
 
 // Schedules: at least one.
-GArray *candidate_schedules(const Plan *plan, const CallCase *scenario);
+GArray *candidate_schedules(const Plan *plan, const CallCase *call_case);

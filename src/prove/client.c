@@ -8,45 +8,82 @@
 #include "prove/lowering.h"
 
 static Point exit_point(Lowering *lowering, const char *suffix) {
-  const ProgramPoint place = {.kind = PLACE_EXIT, .scenario = lowering->scenario};
-  return script_landmark(lowering->script, place,
-                         script_text(lowering->script, "%s.%s", lowering->scenario->label, suffix));
+  const ProgramPoint place = {.kind = POINT_EXIT, .call_case = lowering->call_case};
+  return script_landmark(
+      lowering->script, place,
+      script_text(lowering->script, "%s.%s", lowering->call_case->label, suffix));
 }
 
-static Point forget_results(Lowering *lowering, Point from,
-                            const Instruction *const at[SIDE_COUNT]) {
+static Point forget_results(Lowering *lowering, Point from, const Statement *const at[SIDE_COUNT]) {
   g_autoptr(GPtrArray) dead = g_ptr_array_new();
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (at[side])
-      g_ptr_array_extend(dead, at[side]->live, NULL, NULL);
+      g_ptr_array_extend(dead, routine_facts(lowering->call_case->routine[side], at[side])->live,
+                         NULL, NULL);
   return dead->len ? lowering->encoding->forget(lowering, from, dead) : from;
 }
 
-static const char *disagreement(const Instruction *super, const Instruction *sub) {
-  if (super->kind != sub->kind)
-    return "one side may throw where the other returns";
-  if (super->kind == INSTRUCTION_THROW && super->left.constant != sub->left.constant)
-    return "the sides may throw different exceptions";
-  return super->returned != sub->returned ? "the sides may return different objects" : NULL;
+// Number 0 is the result, and the further results follow.
+static const Operand *result_of(const Statement *exit, size_t number) {
+  return number == 0 ? &exit->left : &exit->arguments[number - 1];
 }
 
-static void finish_call(Lowering *lowering, Point from, const Instruction *const at[SIDE_COUNT],
+static const char *disagreement(Routine *const routines[SIDE_COUNT], const Statement *super,
+                                const Statement *sub) {
+  if (super->kind != sub->kind)
+    return "one side may throw where the other returns";
+  if (super->kind == STATEMENT_THROW)
+    return super->left.constant == sub->left.constant ? NULL
+                                                      : "the sides may throw different exceptions";
+  bool alike = super->argument_count == sub->argument_count;
+  for (size_t i = 0; alike && i <= sub->argument_count; i++)
+    alike = type_alike(result_of(super, i)->type, result_of(sub, i)->type);
+  if (!alike)
+    return "the results differ in their types";
+  return routine_returned(routines[SIDE_SUPER], super) == routine_returned(routines[SIDE_SUB], sub)
+             ? NULL
+             : "the sides may return different objects";
+}
+
+static Point compare_results(Lowering *lowering, Point from, const Statement *super,
+                             const Statement *sub) {
+  Routine *const *routines = lowering->call_case->routine;
+  for (size_t i = 0; i <= sub->argument_count; i++) {
+    const Operand *a = result_of(super, i), *b = result_of(sub, i);
+    if (!operand_exists(*b) || type_is_object(b->type))
+      continue;
+    const Sort sort = routine_sort(routines[SIDE_SUB], sub, b);
+    g_assert(sort == routine_sort(routines[SIDE_SUPER], super, a));
+    from = lowering->encoding->compare_results(lowering, from, sort,
+                                               routine_value(routines[SIDE_SUPER], *a),
+                                               routine_value(routines[SIDE_SUB], *b));
+  }
+  return from;
+}
+
+static void finish_call(Lowering *lowering, Point from, const Statement *const at[SIDE_COUNT],
                         Point end) {
-  const Instruction *sub = at[SIDE_SUB];
-  const char *problem = at[SIDE_SUPER] ? disagreement(at[SIDE_SUPER], sub) : NULL;
+  const CallCase *call_case = lowering->call_case;
+  const Statement *super = at[SIDE_SUPER], *sub = at[SIDE_SUB];
+  const char *problem = super ? disagreement(call_case->routine, super, sub) : NULL;
   if (problem) {
     script_alarm(lowering->script, from, problem);
     return;
   }
-  if (sub->kind == INSTRUCTION_THROW && lowering->scenario->operation->constructor)
-    return; // no objects to go on with
-  if (at[SIDE_SUPER] && sub->has_value)
-    from = lowering->encoding->compare_results(lowering, from, at);
-  script_link(lowering->script, forget_results(lowering, from, at), end);
+  const bool throws = sub->kind == STATEMENT_THROW;
+  if (super && !throws)
+    from = compare_results(lowering, from, super, sub);
+  const Point last = g_array_index(lowering->ends, CallEnds, call_case->index).last;
+  if (throws && program_exception(lowering->model->problem->program, sub->left.constant)->is_final)
+    script_link(lowering->script, from, last);
+  else if (call_case->operation->is_destructor || (throws && call_case->operation->constructor))
+    script_link(lowering->script, lowering->encoding->drop_object(lowering, from), last);
+  else
+    script_link(lowering->script, forget_results(lowering, from, at), end);
 }
 
-static bool returns_new_object(const Instruction *instruction) {
-  return instruction->returned == RETURNED_NEW;
+static bool returns_new_object(const Routine *routine, const Statement *at) {
+  return routine_returned(routine, at) == RETURNED_NEW;
 }
 
 // What must hold of an object between calls, apart from the correspondence.
@@ -57,31 +94,34 @@ static void check_object(Lowering *lowering, Point from, Point returned) {
   script_link(lowering->script, from, returned);
 }
 
-static void write_scenario(Lowering *lowering, Point from, Point returned) {
-  const CallCase *scenario = lowering->scenario;
+static void write_call_case(Lowering *lowering, Point from, Point returned) {
+  const CallCase *call_case = lowering->call_case;
   const Encoding *encoding = lowering->encoding;
-  const Point entry = script_point(
-      lowering->script, (ProgramPoint){.kind = PLACE_ENTRY, .scenario = scenario}, scenario->label);
+  const Point entry =
+      script_point(lowering->script, (ProgramPoint){.kind = POINT_ENTRY, .call_case = call_case},
+                   call_case->label);
   const Point end = exit_point(lowering, "end");
-  g_array_append_val(lowering->ends, end);
+  g_array_append_vals(lowering->ends, &(CallEnds){end, exit_point(lowering, "last")}, 1);
   script_link(lowering->script, from, entry);
-  schedule_call(lowering, encoding->enter(lowering, entry), scenario->routine, finish_call, end);
+  schedule_call(lowering, encoding->enter(lowering, entry), call_case->routine, finish_call, end);
+  if (call_case->operation->is_destructor)
+    return;
 
   // Where a method only sometimes returns a new object, the other holder keeps its zeroed fields.
   // That is one more state to cover, which is sound.
-  const bool two_objects = scenario->passes_other || scenario_has(scenario, returns_new_object);
+  const bool two_objects = call_case->passes_other || call_case_has(call_case, returns_new_object);
   const Point left = encoding->leave(lowering, end, two_objects);
   if (!two_objects) {
     check_object(lowering, left, returned);
     return;
   }
-  for (size_t holder = 0; holder < HOLDER_COUNT; holder++)
+  for (Holder holder = HOLDER_RECEIVER; holder <= HOLDER_OTHER; holder++)
     check_object(lowering, encoding->keep_object(lowering, left, holder), returned);
 }
 
 void lowering_write(Lowering *lowering) {
   Script *script = lowering->script;
-  const ProgramPoint between = {.kind = PLACE_CLIENT};
+  const ProgramPoint between = {.kind = POINT_CLIENT};
   lowering->encoding->declare(lowering);
   const Point start = script_landmark(script, between, "start");
   const Point returned = script_landmark(script, between, "returned");
@@ -95,10 +135,10 @@ void lowering_write(Lowering *lowering) {
     paired = script_action(script, start, "two objects", "%p paired() { paired() = 0 }");
   }
   unbuilt = lowering->encoding->start(lowering, unbuilt);
-  FOR_EACH (const CallCase, scenario, lowering->model->scenarios) {
-    lowering->scenario = scenario;
-    const Point one_object = scenario->operation->constructor ? unbuilt : lowering->invariant;
-    write_scenario(lowering, scenario->passes_other ? paired : one_object, returned);
+  FOR_EACH (const CallCase, call_case, lowering->model->call_cases) {
+    lowering->call_case = call_case;
+    const Point one_object = call_case->operation->constructor ? unbuilt : lowering->invariant;
+    write_call_case(lowering, call_case->passes_other ? paired : one_object, returned);
   }
   script_link(script, returned, lowering->invariant);
   script_finish(script);

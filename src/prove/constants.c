@@ -1,100 +1,108 @@
+// A constant operand becomes a new local, which the routine's table maps to the shared variable.
 #include "prove/constants.h"
 
-#include "prove/flow.h"
+#include "ir/graph.h"
 
 enum { SMALLEST_LIMIT = 3, MAX_LIMITS = 4 };
 
-static bool has_operands(const Instruction *at, Sort sort) {
-  if (at->kind == INSTRUCTION_BRANCH || at->kind == INSTRUCTION_RETURN)
-    return at->sort == sort;
-  if (at->kind == INSTRUCTION_STORE)
-    return at->column->sort == sort;
-  return (at->kind == INSTRUCTION_COPY || at->kind == INSTRUCTION_ARITHMETIC) &&
-         at->target->sort == sort;
+static bool is_int_constant(const Routine *routine, const Statement *at, const Operand *operand,
+                            Sort sort) {
+  return operand->type.kind == TYPE_INT && operand->local == NO_INDEX &&
+         routine_sort(routine, at, operand) == sort;
+}
+
+static void replace(Routine *routine, Operand *operand, ProgramVariable *variable) {
+  g_assert(routine->variables->len == routine->function->local_count);
+  g_ptr_array_add(routine->variables, variable);
+  *operand = operand_local(routine->function,
+                           function_add_local(routine->function, variable->name, operand->type));
 }
 
 // ---- Data
 
-static bool compares_ints(const Instruction *at) {
-  return at->kind == INSTRUCTION_BRANCH && at->is_integer;
+static bool compares_ints(const Routine *routine, const Statement *at) {
+  return at->kind == STATEMENT_BRANCH && at->left.type.kind == TYPE_INT &&
+         routine_sort(routine, at, &at->left) == SORT_DATA;
 }
 
-static bool needs_argument(const Instruction *at, FlatOperand operand) {
-  return !operand.slot && (operand.constant != 0 || compares_ints(at));
+static bool needs_argument(const Routine *routine, const Statement *at, const Operand *operand) {
+  return is_int_constant(routine, at, operand, SORT_DATA) &&
+         (operand->constant != 0 || at->kind == STATEMENT_BRANCH);
 }
 
-static Slot *pass_constant(Model *model, const CallCase *scenario, int64_t value) {
-  Slot *slot = model_constant(model, SORT_DATA, value);
+static ProgramVariable *pass_constant(Model *model, const CallCase *call_case, int64_t value) {
+  ProgramVariable *variable = model_constant(model, SORT_DATA, value);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-    if (scenario->routine[side] &&
-        !g_ptr_array_find(scenario->routine[side]->parameters, slot, NULL))
-      g_ptr_array_add(scenario->routine[side]->parameters, slot);
-  return slot;
+    if (call_case->routine[side] &&
+        !g_ptr_array_find(call_case->routine[side]->parameters, variable, NULL))
+      g_ptr_array_add(call_case->routine[side]->parameters, variable);
+  return variable;
 }
 
-static void pass_constants(Model *model, const CallCase *scenario, const Routine *routine) {
-  FOR_EACH (Instruction, at, routine->instructions) {
-    if (!has_operands(at, SORT_DATA))
-      continue;
-    if (compares_ints(at))
-      pass_constant(model, scenario, 0);
-    FlatOperand *operands[] = {&at->left, &at->right};
-    for (size_t i = 0; i < G_N_ELEMENTS(operands); i++)
-      if (needs_argument(at, *operands[i]))
-        *operands[i] = (FlatOperand){pass_constant(model, scenario, operands[i]->constant), 0};
+static void pass_constants(Model *model, const CallCase *call_case, Routine *routine) {
+  FOR_EACH_STATEMENT (const Statement, at, routine->function) {
+    if (compares_ints(routine, at))
+      pass_constant(model, call_case, 0);
+    for (size_t i = 0; i < statement_operand_count(at); i++) {
+      Operand *operand = statement_operand(at, i);
+      if (needs_argument(routine, at, operand))
+        replace(routine, operand, pass_constant(model, call_case, operand->constant));
+    }
   }
 }
 
 // A relation runs between calls, where there are no arguments.
 static void refuse_constants(Routine *relation) {
-  FOR_EACH (Instruction, at, relation->instructions)
-    if (has_operands(at, SORT_DATA) &&
-        (needs_argument(at, at->left) || needs_argument(at, at->right)))
-      flow_give_up(at, "a %relation between a constant and the ints in nodes");
-  flow_update(relation);
+  FOR_EACH_STATEMENT (Statement, at, relation->function)
+    if (needs_argument(relation, at, &at->left) || needs_argument(relation, at, &at->right))
+      statement_give_up(at, "a %relation between a constant and the ints in nodes");
+  function_reorder(relation->function);
 }
 
 // ---- Counts
 
-static bool is_limit(FlatOperand operand) {
-  return !operand.slot && operand.constant >= SMALLEST_LIMIT;
+static bool is_limit(const Routine *routine, const Statement *at, const Operand *operand) {
+  return operand->constant >= SMALLEST_LIMIT && is_int_constant(routine, at, operand, SORT_COUNT);
 }
 
-bool constants_has_limit(const Instruction *at) {
-  return has_operands(at, SORT_COUNT) && (is_limit(at->left) || is_limit(at->right));
+bool constants_has_limit(const Routine *routine, const Statement *at) {
+  for (size_t i = 0; i < statement_operand_count(at); i++)
+    if (is_limit(routine, at, statement_operand(at, i)))
+      return true;
+  return false;
 }
 
 // Each limit multiplies the structures, so those beyond the first few stay constants.
-static void name_limits(Model *model, const Routine *routine, GHashTable *named) {
-  FOR_EACH (Instruction, at, routine->instructions) {
-    FlatOperand *operands[] = {&at->left, &at->right};
-    for (size_t i = 0; i < G_N_ELEMENTS(operands) && has_operands(at, SORT_COUNT); i++)
-      if (is_limit(*operands[i]) && (g_hash_table_size(named) < MAX_LIMITS ||
-                                     g_hash_table_contains(named, &operands[i]->constant))) {
-        Slot *limit = model_constant(model, SORT_COUNT, operands[i]->constant);
+static void name_limits(Model *model, Routine *routine, GHashTable *named) {
+  FOR_EACH_STATEMENT (const Statement, at, routine->function)
+    for (size_t i = 0; i < statement_operand_count(at); i++) {
+      Operand *operand = statement_operand(at, i);
+      if (is_limit(routine, at, operand) && (g_hash_table_size(named) < MAX_LIMITS ||
+                                             g_hash_table_contains(named, &operand->constant))) {
+        ProgramVariable *limit = model_constant(model, SORT_COUNT, operand->constant);
         g_hash_table_add(named, &limit->value);
-        *operands[i] = (FlatOperand){limit, 0};
+        replace(routine, operand, limit);
       }
-  }
+    }
 }
 
 // ---- Both
 
 void constants_replace(Model *model) {
   g_autoptr(GHashTable) named = g_hash_table_new(g_int64_hash, g_int64_equal);
-  FOR_EACH (const Routine, routine, model->routines)
+  FOR_EACH (Routine, routine, model->routines)
     if (model->modelling.names_limits)
       name_limits(model, routine, named);
-  FOR_EACH (const CallCase, scenario, model->scenarios)
+  FOR_EACH (const CallCase, call_case, model->call_cases)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-      if (scenario->routine[side])
-        pass_constants(model, scenario, scenario->routine[side]);
+      if (call_case->routine[side])
+        pass_constants(model, call_case, call_case->routine[side]);
   FOR_EACH (Routine, relation, model->relations)
     refuse_constants(relation);
 }
 
-const Slot *constants_zero(const Routine *routine) {
-  FOR_EACH (const Slot, parameter, routine->parameters)
+const ProgramVariable *constants_zero(const Routine *routine) {
+  FOR_EACH (const ProgramVariable, parameter, routine->parameters)
     if (parameter->is_constant && parameter->value == 0)
       return parameter;
   return NULL;

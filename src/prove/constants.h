@@ -8,12 +8,12 @@
 
 #include "prove/model.h"
 
-// Replaces the constants. An argument joins the parameters of both routines of its scenario.
+// Replaces the constants. An argument joins the parameters of both routines of its call case.
 void constants_replace(Model *model);
 
-// The argument that a comparison uses in place of null. Every scenario that compares ints as data
+// The argument that a comparison uses in place of null. Every call case that compares ints as data
 // has it.
-const Slot *constants_zero(const Routine *routine);
+const ProgramVariable *constants_zero(const Routine *routine);
 
 // Whether an operand is a constant that Modelling.names_limits would replace.
-bool constants_has_limit(const Instruction *at);
+bool constants_has_limit(const Routine *routine, const Statement *at);

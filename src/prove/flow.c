@@ -1,110 +1,52 @@
+// The statements are numbered depth first (function_reorder).
 #include "prove/flow.h"
 
-size_t flow_successors(const Instruction *instruction, Instruction *successors[2]) {
-  successors[0] = instruction->next;
-  successors[1] = instruction->otherwise;
-  return (size_t)(instruction->next != NULL) + (instruction->otherwise != NULL);
-}
+#include "ir/liveness.h"
 
-void flow_give_up(Instruction *instruction, const char *construct) {
-  *instruction = (Instruction){.index = instruction->index,
-                               .kind = INSTRUCTION_UNMODELLED,
-                               .location = instruction->location,
-                               .text = construct,
-                               .live = instruction->live};
-}
-
-// A cycle of skips is an endless loop, and one of them stays.
-static Instruction *past_skips(const Routine *routine, Instruction *instruction) {
-  for (guint steps = 0; instruction && instruction->kind == INSTRUCTION_SKIP; steps++) {
-    if (steps > routine->instructions->len) {
-      instruction->next = instruction;
-      break;
-    }
-    instruction = instruction->next;
+static void find_live_variables(Routine *routine) {
+  g_autoptr(Liveness) liveness = liveness_new(routine->function);
+  for (size_t at = 0; at < routine->function->statement_count; at++) {
+    routine->facts[at].live = g_ptr_array_new();
+    FOR_EACH (ProgramVariable, variable, routine->variables)
+      if (variable->kind == VARIABLE_LOCAL && liveness_is_live(liveness, at, variable_index)) {
+        // The predicate of a dead count does not mean 0, so the passes must have assigned it.
+        g_assert(at > 0 || variable_index <= routine->function->parameter_count);
+        g_ptr_array_add(routine->facts[at].live, variable);
+      }
   }
-  return instruction;
 }
 
-static gint by_index(gconstpointer a, gconstpointer b) {
-  const size_t left = (*(Instruction *const *)a)->index;
-  const size_t right = (*(Instruction *const *)b)->index;
-  return (left > right) - (left < right);
-}
-
-// Numbers the instructions depth first, which roughly follows the source.
-static void keep_reachable(Routine *routine) {
-  FOR_EACH (Instruction, instruction, routine->instructions)
-    instruction->index = NO_INDEX;
-  g_autoptr(GPtrArray) stack = g_ptr_array_new();
-  g_ptr_array_add(stack, past_skips(routine, routine->instructions->pdata[0]));
-  guint count = 0;
-  while (stack->len) {
-    Instruction *instruction = g_ptr_array_steal_index(stack, stack->len - 1);
-    if (!instruction || instruction->index != NO_INDEX)
-      continue;
-    instruction->index = count++;
-    instruction->next = past_skips(routine, instruction->next);
-    instruction->otherwise = past_skips(routine, instruction->otherwise);
-    g_ptr_array_add(stack, instruction->otherwise);
-    g_ptr_array_add(stack, instruction->next);
-  }
-  g_ptr_array_sort(routine->instructions, by_index);
-  g_ptr_array_set_size(routine->instructions, (gint)count);
-}
-
-static bool make_live(Instruction *instruction, Slot *slot) {
-  if (!slot || instruction_is_live(instruction, slot))
-    return false;
-  g_ptr_array_add(instruction->live, slot);
-  return true;
-}
-
-static bool flow_backward(Instruction *instruction) {
-  bool changed = make_live(instruction, instruction->left.slot);
-  changed |= make_live(instruction, instruction->right.slot);
-  Instruction *successors[2];
-  for (size_t i = flow_successors(instruction, successors); i-- > 0;) {
-    FOR_EACH (Slot, slot, successors[i]->live)
-      if (slot != instruction->target)
-        changed |= make_live(instruction, slot);
-    changed |= successors[i]->may_give_up && !instruction->may_give_up;
-    instruction->may_give_up |= successors[i]->may_give_up;
-  }
-  return changed;
-}
-
-void flow_update(Routine *routine) {
-  keep_reachable(routine);
-  FOR_EACH (Instruction, instruction, routine->instructions) {
-    g_clear_pointer(&instruction->live, g_ptr_array_unref);
-    instruction->live = g_ptr_array_new();
-    instruction->may_give_up =
-        instruction->kind == INSTRUCTION_UNMET || instruction->kind == INSTRUCTION_FAULT;
-  }
+static void find_ways_to_give_up(Routine *routine) {
   for (bool changed = true; changed;) {
     changed = false;
-    for (guint i = routine->instructions->len; i-- > 0;)
-      changed |= flow_backward(routine->instructions->pdata[i]);
+    for (size_t at = routine->function->statement_count; at-- > 0;) {
+      const Statement *statement = routine_statement(routine, at);
+      bool may = statement->kind == STATEMENT_FAIL_REQUIRE || statement->kind == STATEMENT_FAULT;
+      size_t successors[STATEMENT_MAX_SUCCESSORS];
+      for (size_t i = statement_successors(statement, successors); i-- > 0;)
+        may |= routine->facts[successors[i]].may_give_up;
+      changed |= may != routine->facts[at].may_give_up;
+      routine->facts[at].may_give_up = may;
+    }
   }
 }
 
 // ---- Loops. They guide the schedule and nothing else, so they need not be exact.
 
-// The instructions that lie on a cycle through `head` which passes no earlier instruction.
-static bool *cycle_members(const Routine *routine, const Instruction *head) {
-  const guint count = routine->instructions->len;
+// The statements that lie on a cycle through `head` which passes no earlier statement.
+static bool *cycle_members(const Function *function, size_t head) {
+  const size_t count = function->statement_count;
   g_autofree bool *reached = g_new0(bool, count);
   bool *contains = g_new0(bool, count);
-  reached[head->index] = true;
+  reached[head] = true;
   for (bool changed = true; changed;) {
     changed = false;
-    for (size_t at = head->index; at < count; at++) {
-      Instruction *successors[2];
-      size_t i = reached[at] ? flow_successors(routine->instructions->pdata[at], successors) : 0;
+    for (size_t at = head; at < count; at++) {
+      size_t successors[STATEMENT_MAX_SUCCESSORS];
+      size_t i = reached[at] ? statement_successors(&function->statements[at], successors) : 0;
       while (i-- > 0) {
-        const size_t to = successors[i]->index;
-        const bool closes = to == head->index || contains[to];
+        const size_t to = successors[i];
+        const bool closes = to == head || contains[to];
         changed |= !reached[to] || (closes && !contains[at]);
         reached[to] = true;
         contains[at] |= closes;
@@ -114,85 +56,107 @@ static bool *cycle_members(const Routine *routine, const Instruction *head) {
   return contains;
 }
 
-// Whether the loop has `slot = loaded`, at once or through a copy.
-static bool flows_into(const Routine *routine, const Loop *loop, const Slot *loaded,
-                       const Slot *slot) {
-  FOR_EACH (const Instruction, copy, routine->instructions)
-    if (loop->contains[copy->index] && copy->kind == INSTRUCTION_COPY &&
-        copy->left.slot == loaded && copy->target == slot)
+// Whether the loop has `local = loaded`, at once or through a copy.
+static bool flows_into(const Routine *routine, const Loop *loop, size_t loaded, size_t local) {
+  FOR_EACH_STATEMENT (const Statement, copy, routine->function)
+    if (loop->contains[routine_index(routine, copy)] && copy->kind == STATEMENT_COPY &&
+        copy->left.local == loaded && copy->target == local)
       return true;
-  return loaded == slot;
+  return loaded == local;
 }
 
 // Best is a pointer that is advanced along one of its own fields, then one that is loaded at all.
-static const Slot *find_cursor(const Routine *routine, const Instruction *head) {
-  const Slot *loaded = NULL;
-  FOR_EACH (const Instruction, load, routine->instructions) {
-    if (!head->loop->contains[load->index] || load->kind != INSTRUCTION_LOAD ||
-        load->column->sort != SORT_NODE)
+static const ProgramVariable *find_cursor(const Routine *routine, const Statement *head) {
+  const Loop *loop = routine_facts(routine, head)->loop;
+  const ProgramVariable *loaded = NULL;
+  FOR_EACH_STATEMENT (const Statement, load, routine->function) {
+    if (!loop->contains[routine_index(routine, load)] || load->kind != STATEMENT_LOAD ||
+        !type_is_node(load->field->type))
       continue;
-    const Slot *base = load->left.slot;
-    if (base && instruction_is_live(head, base) &&
-        flows_into(routine, head->loop, load->target, base))
+    const ProgramVariable *base = routine_variable(routine, load->left.local);
+    if (base && routine_is_live(routine, head, base) &&
+        flows_into(routine, loop, load->target, load->left.local))
       return base;
-    if (!loaded && instruction_is_live(head, load->target))
-      loaded = load->target;
+    if (!loaded && routine_is_live(routine, head, routine_variable(routine, load->target)))
+      loaded = routine_variable(routine, load->target);
   }
   return loaded;
 }
 
-static void describe_loop(const Routine *routine, const Instruction *head) {
-  Loop *loop = head->loop;
+static void describe_loop(const Routine *routine, const Statement *head) {
+  Loop *loop = routine_facts(routine, head)->loop;
   loop->cursor = find_cursor(routine, head);
-  FOR_EACH (Instruction, instruction, routine->instructions) {
-    if (!loop->contains[instruction->index])
+  FOR_EACH_STATEMENT (const Statement, at, routine->function) {
+    if (!loop->contains[routine_index(routine, at)])
       continue;
-    instruction->in_loop = true;
-    Slot *target = instruction->target;
-    if (target && target->sort == SORT_COUNT && instruction_is_live(head, target) &&
+    routine_facts(routine, at)->in_loop = true;
+    ProgramVariable *target = routine_variable(routine, at->target);
+    if (target && target->sort == SORT_COUNT && routine_is_live(routine, head, target) &&
         !g_ptr_array_find(loop->counters, target, NULL))
       g_ptr_array_add(loop->counters, target);
   }
 }
 
-static bool leads_to_another_loop(const Routine *routine, const Instruction *head) {
-  g_autofree bool *reached = g_new0(bool, routine->instructions->len);
-  g_autoptr(GPtrArray) found = g_ptr_array_new();
-  g_ptr_array_add(found, (gpointer)head);
-  FOR_EACH (const Instruction, instruction, found) {
-    if (instruction->loop && !instruction->loop->contains[head->index] &&
-        !head->loop->contains[instruction->index])
+static bool leads_to_another_loop(const Routine *routine, size_t head) {
+  g_autofree bool *reached = g_new0(bool, routine->function->statement_count);
+  g_autoptr(GArray) found = g_array_new(false, false, sizeof(size_t));
+  g_array_append_val(found, head);
+  for (guint next = 0; next < found->len; next++) {
+    const size_t at = g_array_index(found, size_t, next);
+    const Loop *other = routine->facts[at].loop;
+    if (other && !other->contains[head] && !routine->facts[head].loop->contains[at])
       return true;
-    Instruction *successors[2];
-    for (size_t i = flow_successors(instruction, successors); i-- > 0;)
-      if (!reached[successors[i]->index]) {
-        reached[successors[i]->index] = true;
-        g_ptr_array_add(found, successors[i]);
+    size_t successors[STATEMENT_MAX_SUCCESSORS];
+    for (size_t i = statement_successors(routine_statement(routine, at), successors); i-- > 0;)
+      if (!reached[successors[i]]) {
+        reached[successors[i]] = true;
+        g_array_append_val(found, successors[i]);
       }
   }
   return false;
 }
 
-// Instructions are numbered depth first, so the head of a loop is its first instruction, and the
-// target of an edge that does not lead forward.
-void flow_find_loops(Routine *routine) {
-  g_autofree bool *entered_again = g_new0(bool, routine->instructions->len);
-  FOR_EACH (const Instruction, instruction, routine->instructions) {
-    Instruction *successors[2];
-    for (size_t i = flow_successors(instruction, successors); i-- > 0;)
-      entered_again[successors[i]->index] |= successors[i]->index <= instruction->index;
+// The head of a loop is its first statement, and the target of an edge that does not lead forward.
+static void find_loops(Routine *routine) {
+  const Function *function = routine->function;
+  g_autofree bool *entered_again = g_new0(bool, function->statement_count);
+  for (size_t at = 0; at < function->statement_count; at++) {
+    size_t successors[STATEMENT_MAX_SUCCESSORS];
+    for (size_t i = statement_successors(&function->statements[at], successors); i-- > 0;)
+      entered_again[successors[i]] |= successors[i] <= at;
   }
-  FOR_EACH (Instruction, head, routine->instructions) {
-    g_autofree bool *contains = entered_again[head->index] ? cycle_members(routine, head) : NULL;
-    if (!contains || !contains[head->index])
+  for (size_t head = 0; head < function->statement_count; head++) {
+    g_autofree bool *contains = entered_again[head] ? cycle_members(function, head) : NULL;
+    if (!contains || !contains[head])
       continue;
-    head->loop = g_new(Loop, 1);
-    *head->loop = (Loop){.contains = g_steal_pointer(&contains),
-                         .outermost = !head->in_loop,
-                         .counters = g_ptr_array_new()};
-    describe_loop(routine, head);
+    ControlFacts *facts = &routine->facts[head];
+    facts->loop = g_new(Loop, 1);
+    *facts->loop = (Loop){.contains = g_steal_pointer(&contains),
+                          .outermost = !facts->in_loop,
+                          .counters = g_ptr_array_new()};
+    describe_loop(routine, &function->statements[head]);
   }
-  FOR_EACH (const Instruction, head, routine->instructions)
-    if (head->loop)
-      head->loop->followed = leads_to_another_loop(routine, head);
+  for (size_t head = 0; head < function->statement_count; head++)
+    if (routine->facts[head].loop)
+      routine->facts[head].loop->followed = leads_to_another_loop(routine, head);
+}
+
+void flow_describe(Routine *routine) {
+  routine->facts = g_new0(ControlFacts, routine->function->statement_count);
+  find_live_variables(routine);
+  find_ways_to_give_up(routine);
+  find_loops(routine);
+}
+
+void flow_clear(Routine *routine) {
+  for (size_t at = 0; at < routine->function->statement_count; at++) {
+    Loop *loop = routine->facts[at].loop;
+    g_ptr_array_unref(routine->facts[at].live);
+    if (loop) {
+      g_free(loop->contains);
+      g_ptr_array_unref(loop->counters);
+      g_free(loop);
+    }
+  }
+  g_clear_pointer(&routine->facts, g_free);
 }

@@ -12,10 +12,10 @@ typedef struct AbstractAdoption {
 } AbstractAdoption;
 
 // The field of Sub that a field of Super copies, or NULL.
-static const Column *source_of(const Lowering *lowering, const Column *column) {
+static const HeapField *source_of(const Lowering *lowering, const HeapField *field) {
   FOR_EACH_VALUE (const FieldPair, pair, lowering->plan->correspondence->fields)
-    if (column->side == SIDE_SUPER && pair->field[SIDE_SUPER] == column->field)
-      return model_column(lowering->model, SIDE_SUB, pair->field[SIDE_SUB]);
+    if (field->side == SIDE_SUPER && pair->field[SIDE_SUPER] == field->declared)
+      return model_heap_field(lowering->model, SIDE_SUB, pair->field[SIDE_SUB]);
   return NULL;
 }
 
@@ -25,7 +25,7 @@ static void update(AbstractAdoption *adoption, const char *predicate, const char
                          adoption->inside, inside, outside);
 }
 
-// Copies NAME[source] to NAME[column], as in null[a_next] from null[b_fwd].
+// Copies NAME[source] to NAME[field], as in null[a_next] from null[b_fwd].
 static void copy_indexed(AbstractAdoption *adoption, const char *name, const char *index,
                          const char *source, const char *outside) {
   Script *script = adoption->lowering->script;
@@ -38,28 +38,28 @@ static const char *value_of(Script *script, const char *predicate) {
   return predicate ? script_text(script, "%s(v)", predicate) : "1/2";
 }
 
-static void adopt_same(AbstractAdoption *adoption, const Column *f, const Column *g) {
+static void adopt_same(AbstractAdoption *adoption, const HeapField *f, const HeapField *g) {
   const Lowering *lowering = adoption->lowering;
-  const Column *new_f = source_of(lowering, f);
-  const Column *new_g = source_of(lowering, g);
+  const HeapField *new_f = source_of(lowering, f);
+  const HeapField *new_g = source_of(lowering, g);
   if (!fused_same(lowering, f, g) || !new_f)
     return;
-  const Column *other = new_g ? new_g : g;
+  const HeapField *other = new_g ? new_g : g;
   update(adoption, fused_same(lowering, f, g),
          new_f == other ? "1" : value_of(lowering->script, fused_same(lowering, new_f, other)),
          new_g ? "1" : script_text(lowering->script, "null[%s](v)", g->predicate));
 }
 
-static void adopt_inverse(AbstractAdoption *adoption, const Column *f, const Column *g) {
+static void adopt_inverse(AbstractAdoption *adoption, const HeapField *f, const HeapField *g) {
   const Lowering *lowering = adoption->lowering;
   Script *script = lowering->script;
-  const Column *new_f = source_of(lowering, f);
-  const Column *new_g = source_of(lowering, g);
+  const HeapField *new_f = source_of(lowering, f);
+  const HeapField *new_g = source_of(lowering, g);
   const char *name = fused_inverse(lowering, f, g);
   if (!name || (!new_f && !new_g))
     return;
-  const Column *there = new_f ? new_f : f;
-  const Column *back = new_g ? new_g : g;
+  const HeapField *there = new_f ? new_f : f;
+  const HeapField *back = new_g ? new_g : g;
   const char *holds = value_of(script, fused_inverse(lowering, there, back));
   // A backbone has no cycle, so an edge of it never leads straight back.
   if (there == back && plan_tracks(lowering->plan, there))
@@ -70,44 +70,45 @@ static void adopt_inverse(AbstractAdoption *adoption, const Column *f, const Col
   update(adoption, name, holds, new_f ? "1" : holds);
 }
 
-static void adopt_column(AbstractAdoption *adoption, const Column *column, const Column *source) {
+static void adopt_field(AbstractAdoption *adoption, const HeapField *field,
+                        const HeapField *source) {
   const Lowering *lowering = adoption->lowering;
   Script *script = lowering->script;
-  const char *f = column->predicate;
+  const char *f = field->predicate;
   const char *g = source->predicate;
-  if (column->sort == SORT_FLAG) {
+  if (field->sort == SORT_FLAG) {
     update(adoption, f, value_of(script, g), "0");
-  } else if (column->sort == SORT_DATA) {
+  } else if (field->sort == SORT_DATA) {
     copy_indexed(adoption, "nil", f, g, "1");
     copy_indexed(adoption, "lost", f, g, "0");
     g_string_append_printf(
         adoption->updates,
         "foreach (p in Source_k%zu) { holds[%s, p](v) = %s & holds[%s, p](v) }\n    ",
-        column->data_class, f, adoption->inside, g);
+        field->data_class, f, adoption->inside, g);
   } else {
     g_string_append_printf(adoption->updates, "%s(v, w) = %s & %s(v, w)\n    ", f, adoption->inside,
                            g);
     copy_indexed(adoption, "null", f, g, "1");
     copy_indexed(adoption, "junk", f, g, "0");
-    if (fused_points_upward(lowering, column))
+    if (fused_points_upward(lowering, field))
       copy_indexed(adoption, "parent", f, g, "1");
   }
 }
 
 // Each of these returns false if the correspondence does not determine what it adopts.
 
-static bool adopt_columns(AbstractAdoption *adoption) {
+static bool adopt_fields(AbstractAdoption *adoption) {
   const Lowering *lowering = adoption->lowering;
   const Plan *plan = lowering->plan;
-  FOR_EACH (const Column, f, lowering->model->columns) {
-    const Column *source = source_of(lowering, f);
-    if (f->side == SIDE_SUPER && f->field &&
+  FOR_EACH (const HeapField, f, lowering->model->fields) {
+    const HeapField *source = source_of(lowering, f);
+    if (f->side == SIDE_SUPER && f->declared &&
         (!source || f->sort != source->sort || f->sort == SORT_COUNT ||
          f->data_class != source->data_class || plan_tracks(plan, f) != plan_tracks(plan, source)))
       return false;
     if (source)
-      adopt_column(adoption, f, source);
-    FOR_EACH (const Column, g, lowering->model->columns) {
+      adopt_field(adoption, f, source);
+    FOR_EACH (const HeapField, g, lowering->model->fields) {
       adopt_same(adoption, f, g);
       adopt_inverse(adoption, f, g);
     }
@@ -115,7 +116,7 @@ static bool adopt_columns(AbstractAdoption *adoption) {
   return plan->backbone[SIDE_SUPER].count == plan->backbone[SIDE_SUB].count;
 }
 
-static bool adopt_root(AbstractAdoption *adoption, const Slot *root) {
+static bool adopt_root(AbstractAdoption *adoption, const ProgramVariable *root) {
   const Lowering *lowering = adoption->lowering;
   FOR_EACH_VALUE (const RootPair, pair, lowering->plan->correspondence->roots) {
     const Path *paths = pair->path;
@@ -124,7 +125,7 @@ static bool adopt_root(AbstractAdoption *adoption, const Slot *root) {
             root ||
         used != paths[SIDE_SUPER].length)
       continue;
-    Slot *source =
+    ProgramVariable *source =
         model_path_root(lowering->model, SIDE_SUB, HOLDER_RECEIVER, &paths[SIDE_SUB], &used);
     const char *reach =
         fused_path_reach(lowering, SIDE_SUB, HOLDER_RECEIVER, &paths[SIDE_SUB], "v");
@@ -136,7 +137,7 @@ static bool adopt_root(AbstractAdoption *adoption, const Slot *root) {
     else if (root->sort != SORT_NODE && source && source->sort == root->sort &&
              root->data_class == source->data_class)
       g_string_append_printf(adoption->updates, "%s\n    ",
-                             fused_copy(lowering, root, (FlatOperand){source, 0}));
+                             fused_copy(lowering, root, (Rvalue){source, 0}));
     else
       return false;
     return true;
@@ -147,11 +148,11 @@ static bool adopt_root(AbstractAdoption *adoption, const Slot *root) {
 static bool adopt_all(AbstractAdoption *adoption) {
   const Lowering *lowering = adoption->lowering;
   g_autofree const char **pins = fused_pins(lowering, SIDE_SUPER);
-  if (pins[0] || !adopt_columns(adoption))
+  if (pins[0] || fused_tracks_stack(lowering, SIDE_SUPER) || !adopt_fields(adoption))
     return false;
-  FOR_EACH (const Slot, root, lowering->model->slots)
-    if (root->kind == SLOT_ROOT && root->side == SIDE_SUPER &&
-        root->entity->holder == HOLDER_RECEIVER && !adopt_root(adoption, root))
+  FOR_EACH (const ProgramVariable, root, lowering->model->variables)
+    if (root->kind == VARIABLE_ROOT && root->side == SIDE_SUPER &&
+        root->object->holder == HOLDER_RECEIVER && !adopt_root(adoption, root))
       return false;
   copy_indexed(adoption, "freed", "a", "b", "0");
   if (fused_sorted_class(lowering) != NO_INDEX)

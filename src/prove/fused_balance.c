@@ -12,34 +12,36 @@ static Point move_node(Lowering *lowering, Point from, const char *z, bool into)
                                    into ? "| " : "& !", offsets));
 }
 
-static bool counts_nodes(const Lowering *lowering, const Slot *slot) {
-  return slot->kind == SLOT_ROOT && slot->history.computed && !fused_counts_tokens(lowering, slot);
+static bool counts_nodes(const Lowering *lowering, const ProgramVariable *variable) {
+  return variable->kind == VARIABLE_ROOT && variable->history.computed &&
+         !fused_counts_tokens(lowering, variable);
 }
 
-static bool is_sibling(const Slot *slot, const Slot *counter, Sort sort) {
-  return slot->kind == SLOT_ROOT && slot->sort == sort && slot->entity == counter->entity;
+static bool is_sibling(const ProgramVariable *variable, const ProgramVariable *counter, Sort sort) {
+  return variable->kind == VARIABLE_ROOT && variable->sort == sort &&
+         variable->object == counter->object;
 }
 
 // The nodes that a counter is taken to count: those of its own object. With `own_lists`, the
 // pointers of the object are dealt out to its counters in the order of their declarations.
-const char *fused_counted_nodes(const Lowering *lowering, const Slot *counter) {
+const char *fused_counted_nodes(const Lowering *lowering, const ProgramVariable *counter) {
   Script *script = lowering->script;
   size_t counters = 0;
   size_t rank = 0;
   g_autoptr(GPtrArray) roots = g_ptr_array_new();
-  FOR_EACH (Slot, slot, lowering->model->slots) {
-    rank = slot == counter ? counters : rank;
-    counters += is_sibling(slot, counter, SORT_COUNT) && counts_nodes(lowering, slot);
-    if (is_sibling(slot, counter, SORT_NODE))
-      g_ptr_array_add(roots, slot);
+  FOR_EACH (ProgramVariable, variable, lowering->model->variables) {
+    rank = variable == counter ? counters : rank;
+    counters += is_sibling(variable, counter, SORT_COUNT) && counts_nodes(lowering, variable);
+    if (is_sibling(variable, counter, SORT_NODE))
+      g_ptr_array_add(roots, variable);
   }
   const char *reach = fused_reach(lowering, counter->side,
-                                  counter->entity ? counter->entity->holder : HOLDER_RECEIVER,
-                                  roots->len ? counter->entity : NULL, "v");
+                                  counter->object ? counter->object->holder : HOLDER_RECEIVER,
+                                  roots->len ? counter->object : NULL, "v");
   if (lowering->plan->features.own_lists && counts_nodes(lowering, counter) && counters > 1 &&
       roots->len >= counters) {
     const char *own = NULL;
-    FOR_EACH (const Slot, root, roots)
+    FOR_EACH (const ProgramVariable, root, roots)
       if (root_index * counters / roots->len == rank)
         own = script_or(script, own, "r[%s](v)", root->predicate);
     reach = script_any(script, own);
@@ -50,7 +52,8 @@ const char *fused_counted_nodes(const Lowering *lowering, const Slot *counter) {
 }
 
 // Uncounts the nodes that have left the structure, and counts those that have come.
-static Point balance_root(Lowering *lowering, Point from, const Slot *counter, bool in_call) {
+static Point balance_root(Lowering *lowering, Point from, const ProgramVariable *counter,
+                          bool in_call) {
   Script *script = lowering->script;
   const char *z = counter->predicate;
   const char *set = script_text(script, "in[%s](v)", z);
@@ -72,12 +75,10 @@ static Point balance_root(Lowering *lowering, Point from, const Slot *counter, b
                        script_text(script, "!(E(v) %s | %s)", gone, come));
 }
 
-Point fused_balance_loop(Lowering *lowering, Point from, const Instruction *head, Side side,
-                         bool again) {
-  const Loop *loop = head->loop;
+Point fused_balance_loop(Lowering *lowering, Point from, const Loop *loop, Side side, bool again) {
   bool counts = false;
-  FOR_EACH (const Slot, counter, loop->counters) {
-    counts |= counter->kind == SLOT_LOCAL;
+  FOR_EACH (const ProgramVariable, counter, loop->counters) {
+    counts |= counter->kind == VARIABLE_LOCAL;
     if (again && counts_nodes(lowering, counter))
       from = balance_root(lowering, from, counter, true);
   }
@@ -88,8 +89,9 @@ Point fused_balance_loop(Lowering *lowering, Point from, const Instruction *head
 }
 
 Point fused_balance_roots(Lowering *lowering, Point from, bool two_objects) {
-  FOR_EACH (const Slot, slot, lowering->model->slots)
-    if (counts_nodes(lowering, slot) && (two_objects || slot->entity->holder == HOLDER_RECEIVER))
-      from = balance_root(lowering, from, slot, false);
+  FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
+    if (counts_nodes(lowering, variable) &&
+        (two_objects || variable->object->holder == HOLDER_RECEIVER))
+      from = balance_root(lowering, from, variable, false);
   return fused_balance_tokens(lowering, from);
 }

@@ -33,9 +33,9 @@ static Count count_named(Script *script, const char *name) {
   return (Count){name, script_text(script, "in[%s](v)", name), 0};
 }
 
-static Count count_of(Script *script, FlatOperand term) {
-  if (term.slot)
-    return count_named(script, term.slot->predicate);
+static Count count_of(Script *script, Rvalue term) {
+  if (term.variable)
+    return count_named(script, term.variable->predicate);
   return (Count){NULL, NULL, CLAMP(term.constant, -HUGE_CONSTANT, HUGE_CONSTANT)};
 }
 
@@ -148,28 +148,29 @@ static const char *surely(Script *script, Count a, Operator op, Count b) {
   }
 }
 
-const char *fused_equal_counts(const Lowering *lowering, FlatOperand left, FlatOperand right) {
+const char *fused_equal_counts(const Lowering *lowering, Rvalue left, Rvalue right) {
   Script *script = lowering->script;
-  if (!left.slot && !right.slot)
+  if (!left.variable && !right.variable)
     return left.constant == right.constant ? "1" : "0";
   return surely(script, count_of(script, left), OPERATOR_EQUAL, count_of(script, right));
 }
 
-const char *fused_counts_set(const Lowering *lowering, FlatOperand count, int64_t offset,
+const char *fused_counts_set(const Lowering *lowering, Rvalue count, int64_t offset,
                              const char *set) {
   Script *script = lowering->script;
   return surely(script, count_of(script, count), OPERATOR_EQUAL, (Count){NULL, set, -offset});
 }
 
 // Each way is closed only where the opposite is sure.
-Successors fused_compare_counts(Lowering *lowering, Point from, const Instruction *branch) {
+Successors fused_compare_counts(Lowering *lowering, Point from, const Routine *routine,
+                                const Statement *branch) {
   static const Operator opposite[] = {
       [OPERATOR_EQUAL] = OPERATOR_NOT_EQUAL,    [OPERATOR_NOT_EQUAL] = OPERATOR_EQUAL,
       [OPERATOR_LESS] = OPERATOR_GREATER_EQUAL, [OPERATOR_GREATER_EQUAL] = OPERATOR_LESS,
       [OPERATOR_GREATER] = OPERATOR_LESS_EQUAL, [OPERATOR_LESS_EQUAL] = OPERATOR_GREATER};
   Script *script = lowering->script;
-  const Count a = count_of(script, branch->left);
-  const Count b = count_of(script, branch->right);
+  const Count a = count_of(script, routine_value(routine, branch->left));
+  const Count b = count_of(script, routine_value(routine, branch->right));
   Point ways[2];
   for (int taken = 0; taken <= 1; taken++) {
     const Operator op = taken ? branch->op : opposite[branch->op];
@@ -215,7 +216,7 @@ static const char *assign(Script *script, const char *z, Count a, int sign, Coun
                      offset_updates(script, z, a, sign, b, exact, "1"));
 }
 
-const char *fused_copy_count(const Lowering *lowering, const char *count, FlatOperand value) {
+const char *fused_copy_count(const Lowering *lowering, const char *count, Rvalue value) {
   return assign(lowering->script, count, count_of(lowering->script, value), 1, (Count){0});
 }
 
@@ -257,8 +258,8 @@ static Point unknown_count(Script *script, Point from, const char *z) {
   return set_count(script, from, z, "0", -HUGE_CONSTANT, HUGE_CONSTANT);
 }
 
-static bool is_huge(FlatOperand term) {
-  return !term.slot && (term.constant >= HUGE_CONSTANT || term.constant <= -HUGE_CONSTANT);
+static bool is_huge(Rvalue term) {
+  return !term.variable && (term.constant >= HUGE_CONSTANT || term.constant <= -HUGE_CONSTANT);
 }
 
 const char *fused_passing(Side side) {
@@ -267,7 +268,8 @@ const char *fused_passing(Side side) {
 
 // A loop that counts goes along with its cursor. So z = a + 1 counts the node that the loop is
 // passing, and z = a - 1 uncounts it, unless that has been done. Returns where it has.
-static Point step_with_cursor(Script *script, Point *from, const Slot *z, Count a, bool up) {
+static Point step_with_cursor(Script *script, Point *from, const ProgramVariable *z, Count a,
+                              bool up) {
   const char *node = fused_passing(z->side);
   const char *possible = script_text(script, "(E(v) %s(v) & %s%s)", node, up ? "!" : "", a.set);
   const Count moved = {a.name, script_text(script, up ? "%s | %s(v)" : "%s & !%s(v)", a.set, node),
@@ -280,21 +282,22 @@ static Point step_with_cursor(Script *script, Point *from, const Slot *z, Count 
   return done;
 }
 
-Point fused_compute(Lowering *lowering, Point from, const Instruction *instruction) {
+Point fused_compute(Lowering *lowering, Point from, const Routine *routine, const Statement *at) {
   Script *script = lowering->script;
-  const Slot *z = instruction->target;
-  const Operator op = instruction->op;
+  const ProgramVariable *z = routine_variable(routine, at->target);
+  const Rvalue left = routine_value(routine, at->left), right = routine_value(routine, at->right);
+  const Operator op = at->op;
   // Two clamped constants could cancel out.
-  if ((op != OPERATOR_ADD && op != OPERATOR_SUBTRACT) || is_huge(instruction->left) ||
-      is_huge(instruction->right))
+  if ((op != OPERATOR_ADD && op != OPERATOR_SUBTRACT) || is_huge(left) || is_huge(right))
     return unknown_count(script, from, z->predicate);
-  const bool commute = op == OPERATOR_ADD && !instruction->left.slot;
-  const Count a = count_of(script, commute ? instruction->right : instruction->left);
-  const Count b = count_of(script, commute ? instruction->left : instruction->right);
+  const bool commute = op == OPERATOR_ADD && !left.variable;
+  const Count a = count_of(script, commute ? right : left);
+  const Count b = count_of(script, commute ? left : right);
   const int sign = op == OPERATOR_ADD ? 1 : -1;
 
   Point along = NO_POINT;
-  if (instruction->in_loop && z->kind == SLOT_LOCAL && a.name && !b.name && ABS(b.constant) == 1)
+  if (routine_facts(routine, at)->in_loop && z->kind == VARIABLE_LOCAL && a.name && !b.name &&
+      ABS(b.constant) == 1)
     along = step_with_cursor(script, &from, z, a, sign * b.constant > 0);
   const Point done = script_update(script, from, script_text(script, "compute %s", z->predicate),
                                    assign(script, z->predicate, a, sign, b));
@@ -356,9 +359,9 @@ Point fused_count_argument(Lowering *lowering, Point from, const char *count) {
   const Point done = script_meeting(script, from);
   const char *all = fused_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, "v");
   const char *none = NULL;
-  FOR_EACH (const Slot, root, lowering->model->slots) {
-    if (root->kind != SLOT_ROOT || root->sort != SORT_NODE || root->side != SIDE_SUPER ||
-        root->entity->holder != HOLDER_RECEIVER)
+  FOR_EACH (const ProgramVariable, root, lowering->model->variables) {
+    if (root->kind != VARIABLE_ROOT || root->sort != SORT_NODE || root->side != SIDE_SUPER ||
+        root->object->holder != HOLDER_RECEIVER)
       continue;
     const char *heads = script_text(script, "(A(v) %s -> r[%s](v) | (|/{s(v) : s in Sentinel_a}))",
                                     all, root->predicate);

@@ -1,43 +1,46 @@
-// Instructions on data. predicates/fused/data.tvp says how it is represented.
+// Statements on data. predicates/fused/data.tvp says how it is represented.
 #include "prove/fused.h"
 
 #include "prove/constants.h"
 #include "prove/sorts.h"
 
-static bool is_argument(FlatOperand term) {
-  return term.slot && term.slot->kind == SLOT_ARGUMENT;
+static bool is_argument(Rvalue term) {
+  return term.variable && term.variable->kind == VARIABLE_ARGUMENT;
 }
 
 // ---- Stores
 
-Point fused_store_data(Lowering *lowering, Point from, const Instruction *store) {
+Point fused_store_data(Lowering *lowering, Point from, const Routine *routine,
+                       const Statement *store) {
   Script *script = lowering->script;
-  const Column *column = store->column;
-  const Column *other = model_data_partner(lowering->model, column);
-  const char *x = fused_term(store->left, SORT_NODE);
-  const char *y = fused_term(store->right, SORT_DATA);
-  if (lowering->plan->features.repairing && other && store->right.slot &&
-      lowering->scenario->routine[SIDE_SUPER])
-    from = fused_follow_datum(lowering, from, store, other);
-  if (store->right.slot && !is_argument(store->right))
-    from = script_call(script, from, "Remember_k%zu(%s, %s)", column->data_class, x, y);
-  return script_call(script, from, "StoreData_k%zu(%s, %s, %s, %s)", column->data_class, x,
-                     column->predicate, y, side_letter(column->side));
+  const HeapField *field = routine_field(routine, store);
+  const Rvalue value = routine_value(routine, store->right);
+  const HeapField *other = model_data_partner(lowering->model, field);
+  const char *x = fused_operand(routine, store, &store->left);
+  const char *y = fused_term(value, SORT_DATA);
+  if (lowering->plan->features.rematch_nodes && other && value.variable &&
+      lowering->call_case->routine[SIDE_SUPER])
+    from = fused_follow_datum(lowering, from, routine, store, other);
+  if (value.variable && !is_argument(value))
+    from = script_call(script, from, "Remember_k%zu(%s, %s)", field->data_class, x, y);
+  return script_call(script, from, "StoreData_k%zu(%s, %s, %s, %s)", field->data_class, x,
+                     field->predicate, y, side_letter(field->side));
 }
 
 // The fields of a class: Super's first. A class with one field has it twice; one with none, NULL.
-static void class_fields(const Model *model, size_t data_class, const Column *fields[SIDE_COUNT]) {
+static void class_fields(const Model *model, size_t data_class,
+                         const HeapField *fields[SIDE_COUNT]) {
   fields[SIDE_SUPER] = fields[SIDE_SUB] = NULL;
-  FOR_EACH (const Column, column, model->columns)
-    if (column->sort == SORT_DATA && column->data_class == data_class)
-      fields[column->side] = column;
+  FOR_EACH (const HeapField, field, model->fields)
+    if (field->sort == SORT_DATA && field->data_class == data_class)
+      fields[field->side] = field;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (!fields[side])
       fields[side] = fields[side_other(side)];
 }
 
 static Point commit_class(Lowering *lowering, Point from, size_t data_class,
-                          const Column *fields[SIDE_COUNT]) {
+                          const HeapField *fields[SIDE_COUNT]) {
   // The pivot stands for a datum too, and that may be about to change.
   if (fused_class_has_pivot(lowering, data_class))
     from =
@@ -48,7 +51,7 @@ static Point commit_class(Lowering *lowering, Point from, size_t data_class,
 
 Point fused_commit(Lowering *lowering, Point from) {
   for (size_t data_class = 0; data_class < lowering->model->data_classes; data_class++) {
-    const Column *fields[SIDE_COUNT];
+    const HeapField *fields[SIDE_COUNT];
     class_fields(lowering->model, data_class, fields);
     if (fields[SIDE_SUPER])
       from = commit_class(lowering, from, data_class, fields);
@@ -60,7 +63,7 @@ Point fused_commit(Lowering *lowering, Point from) {
 Point fused_commit_if_agreed(Lowering *lowering, Point from) {
   Script *script = lowering->script;
   for (size_t k = 0; k < lowering->model->data_classes; k++) {
-    const Column *fields[SIDE_COUNT];
+    const HeapField *fields[SIDE_COUNT];
     class_fields(lowering->model, k, fields);
     if (!fields[SIDE_SUPER])
       continue;
@@ -84,9 +87,9 @@ Point fused_commit_if_agreed(Lowering *lowering, Point from) {
   return from;
 }
 
-// ---- DataComparisons
+// ---- Comparisons
 
-const char *fused_equal_data(const Lowering *lowering, FlatOperand left, FlatOperand right) {
+const char *fused_equal_data(const Lowering *lowering, Rvalue left, Rvalue right) {
   const size_t data_class = data_class_of(left, right);
   if (data_class == DATA_CLASS_MIXED)
     return "0";
@@ -100,7 +103,9 @@ const char *fused_equal_data(const Lowering *lowering, FlatOperand left, FlatOpe
 
 typedef struct DataComparison {
   Lowering *lowering;
-  const Instruction *branch;
+  const Statement *branch;
+  Rvalue left;
+  Rvalue right;
   size_t data_class;
   Successors after;
 } DataComparison;
@@ -117,8 +122,8 @@ static void compare_with_pivot(DataComparison *comparison, Point from, bool left
       [OPERATOR_GREATER] = {{"lt", "gt"}, true}, [OPERATOR_LESS_EQUAL] = {{"lt", "gt"}, false},
   };
   Script *script = comparison->lowering->script;
-  const Instruction *branch = comparison->branch;
-  const char *x = (left ? branch->left : branch->right).slot->predicate;
+  const Statement *branch = comparison->branch;
+  const char *x = (left ? comparison->left : comparison->right).variable->predicate;
   for (int is = 0; is <= 1; is++)
     script_link(script,
                 script_call(script, from, "%s_k%zu(%s, %s, %s)", is ? "Is" : "IsNot",
@@ -127,25 +132,29 @@ static void compare_with_pivot(DataComparison *comparison, Point from, bool left
                                               : comparison->after.otherwise);
 }
 
-static bool loop_assigns(const Routine *routine, const Loop *loop, const Slot *slot) {
-  FOR_EACH (const Instruction, instruction, routine->instructions)
-    if (loop->contains[instruction->index] && instruction->target == slot)
+static bool loop_assigns(const Routine *routine, const Loop *loop,
+                         const ProgramVariable *variable) {
+  FOR_EACH_STATEMENT (const Statement, at, routine->function)
+    if (loop->contains[routine_index(routine, at)] &&
+        routine_variable(routine, at->target) == variable)
       return true;
   return false;
 }
 
 // Whether some loop keeps this datum, or the node it comes from, at hand while it runs: then it is
 // what the loop compares the others with, as insertion sort does with the node to be inserted.
-static bool is_steady(const Routine *routine, const Slot *datum) {
-  const Slot *origin = datum;
-  FOR_EACH (const Instruction, instruction, routine->instructions)
-    if (instruction->kind == INSTRUCTION_LOAD && instruction->target == datum &&
-        instruction->left.slot)
-      origin = instruction->left.slot;
-  FOR_EACH (const Instruction, head, routine->instructions)
-    if (head->loop && origin->kind == SLOT_LOCAL && instruction_is_live(head, origin) &&
-        !loop_assigns(routine, head->loop, origin))
+static bool is_steady(const Routine *routine, const ProgramVariable *datum) {
+  const ProgramVariable *origin = datum;
+  FOR_EACH_STATEMENT (const Statement, at, routine->function)
+    if (at->kind == STATEMENT_LOAD && routine_variable(routine, at->target) == datum &&
+        at->left.local != NO_INDEX)
+      origin = routine_variable(routine, at->left.local);
+  FOR_EACH_STATEMENT (const Statement, head, routine->function) {
+    const Loop *loop = routine_facts(routine, head)->loop;
+    if (loop && origin->kind == VARIABLE_LOCAL && routine_is_live(routine, head, origin) &&
+        !loop_assigns(routine, loop, origin))
       return true;
+  }
   return false;
 }
 
@@ -153,10 +162,10 @@ static bool is_steady(const Routine *routine, const Slot *datum) {
 // pivot goes to one of them. So the other side finds the outcome when it compares the same two.
 static void compare_variables(DataComparison *comparison, Point from, const Routine *routine) {
   Script *script = comparison->lowering->script;
-  const Slot *operands[] = {comparison->branch->left.slot, comparison->branch->right.slot};
+  const ProgramVariable *operands[] = {comparison->left.variable, comparison->right.variable};
   const char *movable = script_text(script, "pivot_k%zu", comparison->data_class);
   g_autoptr(GPtrArray) pivots = g_ptr_array_new();
-  FOR_EACH (const Slot, parameter, routine->parameters)
+  FOR_EACH (const ProgramVariable, parameter, routine->parameters)
     if (parameter->sort == SORT_DATA)
       g_ptr_array_add(pivots, (gpointer)parameter->predicate);
   g_ptr_array_add(pivots, (gpointer)movable);
@@ -182,14 +191,14 @@ static void compare_variables(DataComparison *comparison, Point from, const Rout
 // An int that is null is 0. The other one is compared with the argument that stands for that.
 static void compare_zero(DataComparison *comparison, Point from, const Routine *routine) {
   Script *script = comparison->lowering->script;
-  const Instruction *branch = comparison->branch;
-  const Slot *zero = constants_zero(routine);
+  const Statement *branch = comparison->branch;
+  const ProgramVariable *zero = constants_zero(routine);
   if (!zero) {
     script_unmodelled(script, from, "a %relation on an int that was never assigned");
     return;
   }
-  const char *x = script_text(script, "SET(%s)", branch->left.slot->predicate);
-  const char *y = script_text(script, "SET(%s)", branch->right.slot->predicate);
+  const char *x = script_text(script, "SET(%s)", comparison->left.variable->predicate);
+  const char *y = script_text(script, "SET(%s)", comparison->right.variable->predicate);
   compare_with_pivot(comparison, script_assume(script, from, "0 on the right", x), true,
                      zero->predicate);
   compare_with_pivot(comparison, script_assume(script, from, "0 on the left", y), false,
@@ -201,11 +210,11 @@ static void compare_zero(DataComparison *comparison, Point from, const Routine *
 
 static void compare_null(DataComparison *comparison, Point from, const Routine *routine) {
   Script *script = comparison->lowering->script;
-  const Instruction *branch = comparison->branch;
-  const char *x = fused_term(branch->left, SORT_DATA);
-  const char *y = fused_term(branch->right, SORT_DATA);
+  const Statement *branch = comparison->branch;
+  const char *x = fused_term(comparison->left, SORT_DATA);
+  const char *y = fused_term(comparison->right, SORT_DATA);
   from = script_assume(script, from, "null data", script_text(script, "!SET(%s) | !SET(%s)", x, y));
-  if (branch->is_integer) {
+  if (branch->left.type.kind == TYPE_INT) {
     compare_zero(comparison, from, routine);
   } else if (branch->op == OPERATOR_EQUAL || branch->op == OPERATOR_NOT_EQUAL) {
     const Point ways[] = {comparison->after.next, comparison->after.otherwise};
@@ -220,23 +229,25 @@ static void compare_null(DataComparison *comparison, Point from, const Routine *
 }
 
 Successors fused_compare_data(Lowering *lowering, Point from, const Routine *routine,
-                              const Instruction *branch) {
+                              const Statement *branch) {
   Script *script = lowering->script;
-  const FlatOperand left = branch->left;
-  const FlatOperand right = branch->right;
+  const Rvalue left = routine_value(routine, branch->left),
+               right = routine_value(routine, branch->right);
   DataComparison comparison = {
       lowering,
       branch,
+      left,
+      right,
       data_class_of(left, right),
       {script_meeting(script, from), script_meeting(script, from), NO_POINT, NULL}};
   compare_null(&comparison, from, routine);
-  if (!left.slot || !right.slot)
+  if (!left.variable || !right.variable)
     return comparison.after;
   // Of two arguments the earlier is the pivot, whichever way round a side compares them.
-  if (is_argument(right) && !(is_argument(left) && left.slot->index < right.slot->index))
-    compare_with_pivot(&comparison, from, true, right.slot->predicate);
+  if (is_argument(right) && !(is_argument(left) && left.variable->index < right.variable->index))
+    compare_with_pivot(&comparison, from, true, right.variable->predicate);
   else if (is_argument(left))
-    compare_with_pivot(&comparison, from, false, left.slot->predicate);
+    compare_with_pivot(&comparison, from, false, left.variable->predicate);
   else
     compare_variables(&comparison, from, routine);
   return comparison.after;

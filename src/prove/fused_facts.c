@@ -6,15 +6,15 @@
 
 #include "run/facts.h"
 
-static const char *inside(const Lowering *lowering, const char *variable) {
-  return fused_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, variable);
+static const char *inside(const Lowering *lowering, const char *v) {
+  return fused_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, v);
 }
 
 // NULL for a field that no method touches, which is null in every node.
-static const Column *column_of(const Lowering *lowering, const Field *field) {
-  FOR_EACH (const Column, column, lowering->model->columns)
-    if (field && column->side == SIDE_SUPER && column->field == field)
-      return column;
+static const HeapField *field_of(const Lowering *lowering, const Field *declared) {
+  FOR_EACH (const HeapField, field, lowering->model->fields)
+    if (declared && field->side == SIDE_SUPER && field->declared == declared)
+      return field;
   return NULL;
 }
 
@@ -24,7 +24,7 @@ static const char *everywhere(const Lowering *lowering, const char *predicate) {
   return script_text(lowering->script, "(A(n) %s -> %s(n))", inside(lowering, "n"), predicate);
 }
 
-static const char *never_set(const Lowering *lowering, const Column *link) {
+static const char *never_set(const Lowering *lowering, const HeapField *link) {
   return link ? everywhere(lowering, script_text(lowering->script, "null[%s]", link->predicate))
               : "1";
 }
@@ -34,7 +34,7 @@ static bool along_backbone(const Lowering *lowering, const Fact *fact, bool all)
   size_t tracked = 0;
   const Field *const fields[] = {fact->link, fact->second};
   for (size_t i = 0; i < 2; i++) {
-    const Column *link = column_of(lowering, fields[i]);
+    const HeapField *link = field_of(lowering, fields[i]);
     if (link && !plan_tracks(lowering->plan, link))
       return false;
     tracked += link != NULL;
@@ -45,8 +45,8 @@ static bool along_backbone(const Lowering *lowering, const Fact *fact, bool all)
 // Each edge of the link goes against an edge of the list. It then has no cycle, since the list has
 // none, and no two of its edges have one target, since the list's link is a function.
 static const char *points_back(const Lowering *lowering, const Fact *fact) {
-  const Column *link = column_of(lowering, fact->link);
-  const Column *list = fused_list_link(lowering, SIDE_SUPER);
+  const HeapField *link = field_of(lowering, fact->link);
+  const HeapField *list = fused_list_link(lowering, SIDE_SUPER);
   if (fact->second)
     return "0";
   if (fact->kind == FACT_ACYCLIC && fused_points_upward(lowering, link))
@@ -58,9 +58,9 @@ static const char *points_back(const Lowering *lowering, const Fact *fact) {
 static const char *roots_do_not_merge(const Lowering *lowering) {
   Script *script = lowering->script;
   const char *apart = NULL;
-  FOR_EACH (const Slot, x, lowering->model->slots)
-    FOR_EACH (const Slot, y, lowering->model->slots)
-      if (x->kind == SLOT_ROOT && y->kind == SLOT_ROOT && x->sort == SORT_NODE &&
+  FOR_EACH (const ProgramVariable, x, lowering->model->variables)
+    FOR_EACH (const ProgramVariable, y, lowering->model->variables)
+      if (x->kind == VARIABLE_ROOT && y->kind == VARIABLE_ROOT && x->sort == SORT_NODE &&
           y->sort == SORT_NODE && x->side == SIDE_SUPER && y->side == SIDE_SUPER &&
           x->index < y->index)
         apart = script_and(
@@ -69,18 +69,19 @@ static const char *roots_do_not_merge(const Lowering *lowering) {
   return script_all(script, apart);
 }
 
-static const char *target(const Lowering *lowering, const Path *path, const char *variable) {
+static const char *target(const Lowering *lowering, const Path *path, const char *v) {
   size_t used = 0;
-  const Slot *root = model_path_root(lowering->model, SIDE_SUPER, HOLDER_RECEIVER, path, &used);
+  const ProgramVariable *root =
+      model_path_root(lowering->model, SIDE_SUPER, HOLDER_RECEIVER, path, &used);
   return root && used == path->length
-             ? fused_path_target(lowering, SIDE_SUPER, HOLDER_RECEIVER, path, variable)
+             ? fused_path_target(lowering, SIDE_SUPER, HOLDER_RECEIVER, path, v)
              : NULL;
 }
 
 static const char *is_last(const Lowering *lowering, const Fact *fact) {
   Script *script = lowering->script;
-  const Column *link = column_of(lowering, fact->link);
-  const Column *list = fused_list_link(lowering, SIDE_SUPER);
+  const HeapField *link = field_of(lowering, fact->link);
+  const HeapField *list = fused_list_link(lowering, SIDE_SUPER);
   const char *root = target(lowering, &fact->root, "u");
   const char *last = target(lowering, &fact->other, "v");
   if (!root || !last)
@@ -97,16 +98,16 @@ static const char *is_last(const Lowering *lowering, const Fact *fact) {
 
 static const char *is_counted(const Lowering *lowering, const Fact *fact) {
   size_t used[2] = {0, 0};
-  const Slot *root =
+  const ProgramVariable *root =
       model_path_root(lowering->model, SIDE_SUPER, HOLDER_RECEIVER, &fact->root, &used[0]);
-  Slot *counter =
+  ProgramVariable *counter =
       model_path_root(lowering->model, SIDE_SUPER, HOLDER_RECEIVER, &fact->other, &used[1]);
   if (!target(lowering, &fact->root, "v") || !counter || counter->sort != SORT_COUNT)
     return "0";
   Script *script = lowering->script;
-  const Column *link = column_of(lowering, fact->link);
-  const Column *list = fused_list_link(lowering, SIDE_SUPER);
-  const FlatOperand count = {counter, 0};
+  const HeapField *link = field_of(lowering, fact->link);
+  const HeapField *list = fused_list_link(lowering, SIDE_SUPER);
+  const Rvalue count = {counter, 0};
   if (along_backbone(lowering, fact, true))
     return fused_counts_set(lowering, count, fact->offset,
                             script_text(script, "r[%s](v)", root->predicate));
@@ -122,8 +123,8 @@ static const char *is_counted(const Lowering *lowering, const Fact *fact) {
 
 // A closed formula that implies the fact.
 static const char *sufficient(const Lowering *lowering, const Fact *fact) {
-  const Column *link = column_of(lowering, fact->link);
-  const Column *second = column_of(lowering, fact->second);
+  const HeapField *link = field_of(lowering, fact->link);
+  const HeapField *second = field_of(lowering, fact->second);
   switch (fact->kind) {
   case FACT_ACYCLIC:
     return along_backbone(lowering, fact, false) ? "1" : points_back(lowering, fact);
@@ -152,8 +153,8 @@ static void check_fact(Lowering *lowering, Point from, const Fact *fact) {
   Script *script = lowering->script;
   g_autoptr(GString) message = g_string_new("after this new method it may no longer hold that ");
   fact_format(fact, message);
-  const Column *link = column_of(lowering, fact->link);
-  const Column *value = column_of(lowering, fact->value);
+  const HeapField *link = field_of(lowering, fact->link);
+  const HeapField *value = field_of(lowering, fact->value);
   const bool orders = fact->kind == FACT_ASCENDING || fact->kind == FACT_DESCENDING;
   if (!orders || !link || !value || value->sort != SORT_DATA ||
       value->data_class != fused_sorted_class(lowering)) {

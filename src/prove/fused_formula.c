@@ -7,9 +7,9 @@ typedef struct FormulaTranslation {
 } FormulaTranslation;
 
 // The claim's variables get a prefix, so that they cannot meet those of the generated formulas.
-static const char *name_of(Script *script, Variable variable) {
-  g_autofree char *name = g_strcanon(g_strdup(variable_name(variable)),
-                                     G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "$.", '_');
+static const char *name_of(Script *script, Variable bound) {
+  g_autofree char *name =
+      g_strcanon(g_strdup(variable_name(bound)), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "$.", '_');
   return script_text(script, "v_%s", name);
 }
 
@@ -20,25 +20,25 @@ static const Atom *atom_of(const Lowering *lowering, size_t predicate) {
   return NULL;
 }
 
-static const char *side_nodes(const Lowering *lowering, Side side, const char *variable) {
-  return fused_reach(lowering, side, HOLDER_RECEIVER, NULL, variable);
+static const char *side_nodes(const Lowering *lowering, Side side, const char *v) {
+  return fused_reach(lowering, side, HOLDER_RECEIVER, NULL, v);
 }
 
-static const char *in_range(const FormulaTranslation *translation, const char *variable) {
+static const char *in_range(const FormulaTranslation *translation, const char *v) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (translation->sides[side])
-      return side_nodes(translation->lowering, side, variable);
+      return side_nodes(translation->lowering, side, v);
   return "1";
 }
 
 // The field of the receiver, or of any object that it holds.
 static const char *translate_root(const Lowering *lowering, const Atom *atom, const char *v) {
   const char *roots = NULL;
-  FOR_EACH (const Slot, slot, lowering->model->slots)
-    if (slot->kind == SLOT_ROOT && slot->field == atom->field && slot->side == atom->side &&
-        slot->entity->holder == HOLDER_RECEIVER &&
-        (slot->sort == SORT_NODE || slot->sort == SORT_FLAG))
-      roots = script_or(lowering->script, roots, "%s(%s)", slot->predicate, v);
+  FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
+    if (variable->kind == VARIABLE_ROOT && variable->field == atom->field &&
+        variable->side == atom->side && variable->object->holder == HOLDER_RECEIVER &&
+        (variable->sort == SORT_NODE || variable->sort == SORT_FLAG))
+      roots = script_or(lowering->script, roots, "%s(%s)", variable->predicate, v);
   return roots ? script_any(lowering->script, roots) : "1/2";
 }
 
@@ -52,9 +52,9 @@ static const char *translate_atom(const Lowering *lowering, const Formula *formu
     return lowering->encoding->claim_atom(lowering, atom, v, w);
   if (!atom || !field_node(atom->field))
     return atom && atom->kind == ATOM_FIELD ? translate_root(lowering, atom, v) : "1/2";
-  const Column *column = model_column(lowering->model, atom->side, atom->field);
-  const char *f = column->predicate;
-  if (atom->kind == ATOM_FIELD && column->sort == SORT_FLAG)
+  const HeapField *field = model_heap_field(lowering->model, atom->side, atom->field);
+  const char *f = field->predicate;
+  if (atom->kind == ATOM_FIELD && field->sort == SORT_FLAG)
     return script_text(script, "%s(%s)", f, v);
   if (atom->kind == ATOM_FIELD && type_is_node(atom->field->type)) {
     const char *edge = script_text(script, "%s(%s, %s)", f, v, w);
@@ -63,8 +63,8 @@ static const char *translate_atom(const Lowering *lowering, const Formula *formu
       edge = script_or(script, edge, "via[%s, %s](%s) & %s(%s)", f, pins[i], v, pins[i], w);
     return pins[0] ? script_any(script, edge) : edge;
   }
-  if (atom->kind == ATOM_FIELD || column->sort != SORT_DATA ||
-      column->data_class != fused_sorted_class(lowering))
+  if (atom->kind == ATOM_FIELD || field->sort != SORT_DATA ||
+      field->data_class != fused_sorted_class(lowering))
     return "1/2";
   const char *order = script_text(script, "le(%s, %s)", v, w);
   if (atom->kind == ATOM_EQUAL)
@@ -80,10 +80,10 @@ static bool closes_list(const Lowering *lowering, const Formula *closure, Side *
   if (!atom || atom->kind != ATOM_FIELD || step->variable_count != 2 ||
       step->variables[0] != closure->variables[2] || step->variables[1] != closure->variables[3])
     return false;
-  const Column *list = fused_list_link(lowering, atom->side);
+  const HeapField *list = fused_list_link(lowering, atom->side);
   g_autofree const char **pins = fused_pins(lowering, atom->side);
   *side = atom->side;
-  return !lowering->encoding->claim_atom && list && list->field == atom->field && !pins[0];
+  return !lowering->encoding->claim_atom && list && list->declared == atom->field && !pins[0];
 }
 
 static const char *translate(const FormulaTranslation *translation, const Formula *formula);
@@ -155,7 +155,7 @@ void fused_check_closed(Lowering *lowering, Point from, Side side) {
   const char *letter = side_letter(side);
   const char *leaks =
       script_text(script, "freed[%s](v) | (|/{lost[f](v) : f in Datum_%s})", letter, letter);
-  FOR_EACH (const Column, link, lowering->model->columns)
+  FOR_EACH (const HeapField, link, lowering->model->fields)
     if (is_link(link) && link->side == side)
       leaks = script_or(
           script, leaks,
@@ -234,7 +234,7 @@ static bool live_nodes_are_declared(const Lowering *lowering) {
   size_t tracked = 0;
   FOR_EACH_VALUE (const FieldPair, pair, declared->fields)
     tracked +=
-        plan_tracks(plan, model_column(lowering->model, SIDE_SUPER, pair->field[SIDE_SUPER]));
+        plan_tracks(plan, model_heap_field(lowering->model, SIDE_SUPER, pair->field[SIDE_SUPER]));
   return plan->correspondence->roots->len == declared->roots->len &&
          plan->correspondence->fields->len == declared->fields->len &&
          tracked == plan->backbone[SIDE_SUPER].count;
@@ -268,20 +268,20 @@ static void check_invariant(Lowering *lowering, Point from, const ClaimFormula *
 }
 
 static bool some_new_method_writes(const Model *model) {
-  FOR_EACH (const CallCase, scenario, model->scenarios)
-    if (operation_is_new(scenario->operation) && scenario_has(scenario, instruction_writes))
+  FOR_EACH (const CallCase, call_case, model->call_cases)
+    if (operation_is_new(call_case->operation) && call_case_has(call_case, statement_writes))
       return true;
   return false;
 }
 
 void fused_check_invariants(Lowering *lowering, Point from) {
-  const CallCase *scenario = lowering->scenario;
-  if (scenario->operation->constructor || scenario_has(scenario, instruction_writes))
+  const CallCase *call_case = lowering->call_case;
+  if (call_case->operation->constructor || call_case_has(call_case, statement_writes))
     FOR_EACH_VALUE (const ClaimFormula, invariant, lowering->model->problem->claim->invariants)
       check_invariant(lowering, from, invariant);
   // Super's own methods may break a fact in a state that a new method has made. A new method that
   // only reads then ends in a state without that fact.
-  if (operation_is_new(scenario->operation) && some_new_method_writes(lowering->model))
+  if (operation_is_new(call_case->operation) && some_new_method_writes(lowering->model))
     fused_check_facts(lowering, from);
 }
 

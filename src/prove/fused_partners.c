@@ -9,7 +9,7 @@ static Point swap_picks(Lowering *lowering, Point from, Side side) {
   Script *script = lowering->script;
   const char *letter = side_letter(side);
   for (int pick = 1; pick <= 2; pick++)
-    FOR_EACH (const Column, link, lowering->model->columns)
+    FOR_EACH (const HeapField, link, lowering->model->fields)
       if (is_link(link)) {
         from = script_call(script, from, "Touch_%s(pick%d, %s)", letter, pick, link->predicate);
         from =
@@ -21,11 +21,11 @@ static Point swap_picks(Lowering *lowering, Point from, Side side) {
 // This side is about to store y in x, while the other side keeps that datum in another node. That
 // node is the better partner for x, so this side's nodes at the two individuals change places.
 // This is how removing a node can match copying its successor over it.
-Point fused_follow_datum(Lowering *lowering, Point from, const Instruction *store,
-                         const Column *other) {
+Point fused_follow_datum(Lowering *lowering, Point from, const Routine *routine,
+                         const Statement *store, const HeapField *other) {
   Script *script = lowering->script;
-  const char *x = fused_term(store->left, SORT_NODE);
-  const char *y = store->right.slot->predicate;
+  const char *x = fused_operand(routine, store, &store->left);
+  const char *y = fused_operand(routine, store, &store->right);
   const char *f = other->predicate;
   const char *keeps =
       script_text(script,
@@ -40,36 +40,36 @@ Point fused_follow_datum(Lowering *lowering, Point from, const Instruction *stor
   from = script_assume(script, from, "partners change", elsewhere);
   from = fused_pick(lowering, from, "pick2", keeps);
   from = script_call(script, from, "Point(pick1, %s)", x);
-  script_link(script, swap_picks(lowering, from, store->column->side), done);
+  script_link(script, swap_picks(lowering, from, routine->side), done);
   return done;
 }
 
 // One side has stored the argument in a node that only it keeps, and the other has kept a node with
 // an equal datum that the first has let go. This is how removing a value and adding it again can
 // match moving its node.
-static Point pair_equal_nodes(Lowering *lowering, Point from, const Column *column,
-                              const Slot *argument) {
+static Point pair_equal_nodes(Lowering *lowering, Point from, const HeapField *field,
+                              const ProgramVariable *argument) {
   Script *script = lowering->script;
-  const char *own = fused_reach(lowering, column->side, HOLDER_RECEIVER, NULL, "v");
-  const char *other = fused_reach(lowering, side_other(column->side), HOLDER_RECEIVER, NULL, "v");
-  const char *added = script_text(script, "(holds[%s, %s](v) & %s & !%s)", column->predicate,
+  const char *own = fused_reach(lowering, field->side, HOLDER_RECEIVER, NULL, "v");
+  const char *other = fused_reach(lowering, side_other(field->side), HOLDER_RECEIVER, NULL, "v");
+  const char *added = script_text(script, "(holds[%s, %s](v) & %s & !%s)", field->predicate,
                                   argument->predicate, own, other);
-  const char *moved = script_text(script, "(eq[k%zu, %s](v) & %s & !%s)", column->data_class,
+  const char *moved = script_text(script, "(eq[k%zu, %s](v) & %s & !%s)", field->data_class,
                                   argument->predicate, other, own);
   const char *both = script_text(script, "(E(v) %s) & (E(v) %s)", added, moved);
   const Point done =
       script_assume(script, from, "no equal nodes apart", script_text(script, "!(%s)", both));
   from =
       fused_pick(lowering, script_assume(script, from, "equal nodes apart", both), "pick1", added);
-  script_link(script,
-              swap_picks(lowering, fused_pick(lowering, from, "pick2", moved), column->side), done);
+  script_link(script, swap_picks(lowering, fused_pick(lowering, from, "pick2", moved), field->side),
+              done);
   return done;
 }
 
 Point fused_pair_equal_nodes(Lowering *lowering, Point from) {
-  FOR_EACH (const Column, column, lowering->model->columns)
-    FOR_EACH (const Slot, argument, lowering->scenario->routine[SIDE_SUB]->parameters)
-      if (column->sort == SORT_DATA && argument->sort == SORT_DATA)
-        from = pair_equal_nodes(lowering, from, column, argument);
+  FOR_EACH (const HeapField, field, lowering->model->fields)
+    FOR_EACH (const ProgramVariable, argument, lowering->call_case->routine[SIDE_SUB]->parameters)
+      if (field->sort == SORT_DATA && argument->sort == SORT_DATA)
+        from = pair_equal_nodes(lowering, from, field, argument);
   return from;
 }

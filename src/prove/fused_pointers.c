@@ -1,4 +1,4 @@
-// Instructions on pointers.
+// Statements on pointers.
 //
 // Reachability can be kept exact only while the backbone has no cycle. So an edge that would close
 // one is kept out of it, as a mark on its source that names a *pin*: a variable of the proof that
@@ -16,7 +16,8 @@ Point fused_pick(Lowering *lowering, Point from, const char *pick, const char *c
   return script_call(script, from, "Choose(%s)", pick);
 }
 
-Point fused_load(Lowering *lowering, Point from, const char *x, const char *y, const Column *link) {
+Point fused_load(Lowering *lowering, Point from, const char *x, const char *y,
+                 const HeapField *link) {
   Script *script = lowering->script;
   Point loaded = script_call(script, from, "Load_%s(%s, %s)", link->predicate, x, y);
   // Along a list, what x reaches follows from what y does.
@@ -30,13 +31,13 @@ Point fused_load(Lowering *lowering, Point from, const char *x, const char *y, c
   return loaded;
 }
 
-static Point store_edge(Lowering *lowering, Point from, const char *x, const Column *link,
+static Point store_edge(Lowering *lowering, Point from, const char *x, const HeapField *link,
                         const char *y) {
   return script_call(lowering->script, from, "Store_%s(%s, %s)", link->predicate, x, y);
 }
 
 // x.link = null, after which the loop pin may have lost its edge, or its cycle.
-static Point open_link(Lowering *lowering, Point from, const char *x, const Column *link) {
+static Point open_link(Lowering *lowering, Point from, const char *x, const HeapField *link) {
   Script *script = lowering->script;
   const char *loop = fused_loop_pin(lowering, link->side);
   from = store_edge(lowering, from, x, link, "null");
@@ -58,7 +59,7 @@ static Point open_link(Lowering *lowering, Point from, const char *x, const Colu
 }
 
 // x.link = y, where y is not a sentinel.
-static Point store_plain(Lowering *lowering, Point from, const char *x, const Column *link,
+static Point store_plain(Lowering *lowering, Point from, const char *x, const HeapField *link,
                          const char *y) {
   Script *script = lowering->script;
   const char *letter = side_letter(link->side);
@@ -83,7 +84,7 @@ static Point store_plain(Lowering *lowering, Point from, const char *x, const Co
   return done;
 }
 
-Point fused_store(Lowering *lowering, Point from, const char *x, const Column *link,
+Point fused_store(Lowering *lowering, Point from, const char *x, const HeapField *link,
                   const char *y) {
   Script *script = lowering->script;
   const size_t sentinels = fused_sentinel_count(lowering, link->side);
@@ -113,26 +114,26 @@ Point fused_store(Lowering *lowering, Point from, const char *x, const Column *l
 Point fused_free(Lowering *lowering, Point from, Side side, const char *x) {
   Script *script = lowering->script;
   const Point done = script_call(script, from, "Equal(%s, null)", x);
-  FOR_EACH (const Column, column, lowering->model->columns)
-    if (is_link(column) && column->side == side && column->field)
-      from = open_link(lowering, from, x, column);
+  FOR_EACH (const HeapField, field, lowering->model->fields)
+    if (is_link(field) && field->side == side && field->declared)
+      from = open_link(lowering, from, x, field);
   script_link(script, script_call(script, from, "Free_%s(%s)", side_letter(side), x), done);
   return done;
 }
 
 Point fused_new(Lowering *lowering, Point from, const Routine *routine,
-                const Instruction *instruction) {
+                const Statement *statement) {
   Script *script = lowering->script;
-  const char *x = instruction->target->predicate;
+  const char *x = routine_variable(routine, statement->target)->predicate;
   const char *letter = side_letter(routine->side);
   const Point done = script_call(script, from, "New_%s(%s)", letter, x);
   script_link(script, script_call(script, from, "Claim_%s(%s)", letter, x), done);
 
   size_t number = 0;
-  FOR_EACH (const Instruction, earlier, routine->instructions)
-    number +=
-        earlier->index < instruction->index && instruction_allocates(earlier) && !earlier->in_loop;
-  if (!lowering->scenario->operation->constructor || instruction->in_loop ||
+  FOR_EACH_STATEMENT (const Statement, earlier, routine->function)
+    number += earlier < statement && statement_allocates(routine, earlier) &&
+              !routine_facts(routine, earlier)->in_loop;
+  if (!lowering->call_case->operation->constructor || routine_facts(routine, statement)->in_loop ||
       number >= fused_sentinel_count(lowering, routine->side))
     return done;
   // The edges via a pin would change their target with it, so it is set only once.
@@ -147,14 +148,15 @@ static GPtrArray *roots_in_order(const Lowering *lowering, Side side) {
   GPtrArray *roots = g_ptr_array_new();
   FOR_EACH_VALUE (const RootPair, pair, lowering->plan->correspondence->roots) {
     size_t used = 0;
-    Slot *root = model_path_root(lowering->model, side, HOLDER_RECEIVER, &pair->path[side], &used);
+    ProgramVariable *root =
+        model_path_root(lowering->model, side, HOLDER_RECEIVER, &pair->path[side], &used);
     if (root && root->sort == SORT_NODE && used == pair->path[side].length)
       g_ptr_array_add(roots, root);
   }
-  FOR_EACH (Slot, slot, lowering->model->slots)
-    if (slot->kind == SLOT_ROOT && slot->sort == SORT_NODE && slot->side == side &&
-        !g_ptr_array_find(roots, slot, NULL))
-      g_ptr_array_add(roots, slot);
+  FOR_EACH (ProgramVariable, variable, lowering->model->variables)
+    if (variable->kind == VARIABLE_ROOT && variable->sort == SORT_NODE && variable->side == side &&
+        !g_ptr_array_find(roots, variable, NULL))
+      g_ptr_array_add(roots, variable);
   return roots;
 }
 
@@ -162,12 +164,12 @@ static GPtrArray *roots_in_order(const Lowering *lowering, Side side) {
 static Point align_ring(Lowering *lowering, Point from, Side side) {
   Script *script = lowering->script;
   const char *loop = fused_loop_pin(lowering, side);
-  const Column *link = fused_list_link(lowering, side);
+  const HeapField *link = fused_list_link(lowering, side);
   const char *behind = script_text(script, "behind_%s", side_letter(side));
   const Point done = script_meeting(script, from);
   const char *none = NULL;
   g_autoptr(GPtrArray) roots = roots_in_order(lowering, side);
-  FOR_EACH (const Slot, root, roots) {
+  FOR_EACH (const ProgramVariable, root, roots) {
     const char *x = root->predicate;
     const char *on_ring = script_text(script, "AT(%s, r[%s])", x, loop);
     Point moving = script_assume(script, from, "first root on the ring",

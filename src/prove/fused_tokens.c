@@ -14,18 +14,18 @@
 
 typedef enum CounterUse { USE_NONE = 0, USE_LIMIT = 1, USE_ROOM = 2, USE_TALLY = 4 } CounterUse;
 
-static CounterUse use_of(const Lowering *lowering, const Slot *slot) {
+static CounterUse use_of(const Lowering *lowering, const ProgramVariable *variable) {
   const Tokens tokens = lowering->plan->features.tokens;
-  if (tokens == TOKENS_NONE || slot->sort != SORT_COUNT ||
-      (slot->kind != SLOT_ROOT && !slot->is_constant))
+  if (tokens == TOKENS_NONE || variable->sort != SORT_COUNT ||
+      (variable->kind != VARIABLE_ROOT && !variable->is_constant))
     return USE_NONE;
-  if (slot->history.given)
-    return slot->history.computed ? USE_ROOM : USE_LIMIT;
-  return tokens == TOKENS_FOR_TALLIES && slot_only_rises(slot) ? USE_TALLY : USE_NONE;
+  if (variable->history.given)
+    return variable->history.computed ? USE_ROOM : USE_LIMIT;
+  return tokens == TOKENS_FOR_TALLIES && variable_only_rises(variable) ? USE_TALLY : USE_NONE;
 }
 
-bool fused_counts_tokens(const Lowering *lowering, const Slot *slot) {
-  return use_of(lowering, slot) != USE_NONE;
+bool fused_counts_tokens(const Lowering *lowering, const ProgramVariable *variable) {
+  return use_of(lowering, variable) != USE_NONE;
 }
 
 // ---- Unknown values
@@ -44,14 +44,15 @@ Point fused_add_any_tokens(Lowering *lowering, Point from, const char *count) {
 }
 
 // The constant that is next above this one, if it is near enough for an offset.
-static Slot *constant_above(const Model *model, const Slot *constant) {
-  FOR_EACH (Slot, slot, model->slots)
-    if (slot->is_constant && slot->sort == SORT_COUNT && slot->value - 1 == constant->value)
-      return slot;
+static ProgramVariable *constant_above(const Model *model, const ProgramVariable *constant) {
+  FOR_EACH (ProgramVariable, variable, model->variables)
+    if (variable->is_constant && variable->sort == SORT_COUNT &&
+        variable->value - 1 == constant->value)
+      return variable;
   return NULL;
 }
 
-static Point set_constant(Lowering *lowering, Point from, Slot *constant, FlatOperand value) {
+static Point set_constant(Lowering *lowering, Point from, ProgramVariable *constant, Rvalue value) {
   return script_update(lowering->script, from,
                        script_text(lowering->script, "set %s", constant->predicate),
                        fused_copy_count(lowering, constant->predicate, value));
@@ -62,21 +63,22 @@ static Point set_constant(Lowering *lowering, Point from, Slot *constant, FlatOp
 Point fused_choose_limits(Lowering *lowering, Point from) {
   Script *script = lowering->script;
   for (int dependent = 0; dependent <= 1; dependent++)
-    FOR_EACH (Slot, slot, lowering->model->slots) {
-      if (!slot->is_constant || slot->sort != SORT_COUNT)
+    FOR_EACH (ProgramVariable, variable, lowering->model->variables) {
+      if (!variable->is_constant || variable->sort != SORT_COUNT)
         continue;
-      Slot *above = constant_above(lowering->model, slot);
+      ProgramVariable *above = constant_above(lowering->model, variable);
       if (above && constant_above(lowering->model, above))
         above = NULL;
       if (dependent != (above != NULL))
         continue;
-      from = set_constant(lowering, from, slot, (FlatOperand){above, 0});
+      from = set_constant(lowering, from, variable, (Rvalue){above, 0});
       if (above)
         from = script_update(script, from, "less 1",
-                             fused_shift_offset(lowering, slot->predicate, -1, "1"));
+                             fused_shift_offset(lowering, variable->predicate, -1, "1"));
       else
-        from = script_assume(script, fused_add_any_tokens(lowering, from, slot->predicate),
-                             "positive", script_text(script, "E(v) in[%s](v)", slot->predicate));
+        from =
+            script_assume(script, fused_add_any_tokens(lowering, from, variable->predicate),
+                          "positive", script_text(script, "E(v) in[%s](v)", variable->predicate));
     }
   return from;
 }
@@ -91,8 +93,8 @@ typedef struct CounterStep {
 
 // Where the closed formula `when` holds, z gains the node `gained` and loses `lost`, each a
 // predicate or NULL. Its offset makes up for the difference.
-static void exchange(CounterStep *step, const Slot *z, const char *when, const char *gained,
-                     const char *lost) {
+static void exchange(CounterStep *step, const ProgramVariable *z, const char *when,
+                     const char *gained, const char *lost) {
   Script *script = step->lowering->script;
   step->updates =
       script_text(script, "%s\n    in[%s](v) = (%s ? in[%s](v) & !%s(v) | %s(v) : in[%s](v))",
@@ -104,7 +106,7 @@ static void exchange(CounterStep *step, const Slot *z, const char *when, const c
                     fused_shift_offset(step->lowering, z->predicate, gained ? -1 : 1, when));
 }
 
-static const char *holds(const Lowering *lowering, const Slot *z, const char *pick) {
+static const char *holds(const Lowering *lowering, const ProgramVariable *z, const char *pick) {
   return script_text(lowering->script, "AT(%s, in[%s])", pick, z->predicate);
 }
 
@@ -139,7 +141,7 @@ static Point refund(Lowering *lowering, Point from) {
   const char *gone = NULL;
   CounterStep swap = {lowering, ""};
   CounterStep rise = {lowering, ""};
-  FOR_EACH (const Slot, z, lowering->model->slots) {
+  FOR_EACH (const ProgramVariable, z, lowering->model->variables) {
     const CounterUse use = use_of(lowering, z);
     if (!(use & (USE_LIMIT | USE_ROOM)))
       continue;
@@ -168,7 +170,7 @@ static Point spend(Lowering *lowering, Point from) {
   const char *come = NULL;
   const char *tokens = NULL;
   CounterStep step = {lowering, ""};
-  FOR_EACH (const Slot, z, lowering->model->slots) {
+  FOR_EACH (const ProgramVariable, z, lowering->model->variables) {
     const char *held = holds(lowering, z, "pick1");
     if (use_of(lowering, z) == USE_ROOM)
       exchange(&step, z,
@@ -199,7 +201,7 @@ static Point settle(Lowering *lowering, Point from) {
   const char *spare = NULL;
   CounterStep rise = {lowering, ""};
   CounterStep fall = {lowering, ""};
-  FOR_EACH (const Slot, z, lowering->model->slots) {
+  FOR_EACH (const ProgramVariable, z, lowering->model->variables) {
     if (!(use_of(lowering, z) & (USE_ROOM | USE_TALLY)))
       continue;
     const char *up = fused_offset_leans(lowering, z->predicate, 1);

@@ -2,11 +2,7 @@ libtvla3_a_SOURCES += \
   src/prove/candidates.c src/prove/candidates.h \
   src/prove/client.c \
   src/prove/constants.c src/prove/constants.h \
-  src/prove/context.c src/prove/context.h \
-  src/prove/flatten.c src/prove/flatten.h \
-  src/prove/flatten_call.c \
-  src/prove/flatten_statement.c \
-  src/prove/flattener.h \
+  src/prove/extract.c src/prove/extract.h \
   src/prove/flow.c src/prove/flow.h \
   src/prove/fused.h \
   src/prove/fused_adopt.c \
@@ -21,6 +17,7 @@ libtvla3_a_SOURCES += \
   src/prove/fused_formula.c \
   src/prove/fused_partners.c \
   src/prove/fused_pointers.c \
+  src/prove/fused_storage.c \
   src/prove/fused_tokens.c \
   src/prove/fused_vocabulary.c \
   src/prove/lowering.h \
@@ -29,21 +26,21 @@ libtvla3_a_SOURCES += \
   src/prove/plan.c src/prove/plan.h \
   src/prove/proof.c src/prove/proof.h \
   src/prove/prover.c src/prove/prover.h \
-  src/prove/recursion.c src/prove/recursion.h \
   src/prove/registers.c src/prove/registers.h \
+  src/prove/routine.c src/prove/routine.h \
   src/prove/schedule.c \
   src/prove/script.c src/prove/script.h \
-  src/prove/simplify.c src/prove/simplify.h \
   src/prove/sorts.c src/prove/sorts.h \
   src/prove/two_heap.h \
   src/prove/two_heap_call.c \
   src/prove/two_heap_exit.c \
-  src/prove/two_heap_vocabulary.c
+  src/prove/two_heap_vocabulary.c \
+  src/prove/variables.h
 
 libsupport_a_SOURCES += tests/prove/claims.c tests/prove/claims.h \
   tests/prove/mutate.c tests/prove/mutate.h tests/prove/walk.c tests/prove/walk.h
 check_PROGRAMS += tests/prove/test_concrete tests/prove/test_ints tests/prove/test_mutants \
-  tests/prove/test_prover
+  tests/prove/test_core tests/prove/test_prover
 EXTRA_DIST += tests/prove/cases
 
 # The long mutation test. MUTANTS and SEED may be set on the command line.

@@ -1,5 +1,5 @@
 // Lowers a model to a classic analysis. client.c writes the most general client, schedule.c
-// interleaves the two sides of each call, and an Encoding says what each instruction does to a
+// interleaves the two sides of each call, and an Encoding says what each statement does to a
 // structure.
 #pragma once
 
@@ -10,18 +10,24 @@ typedef struct Encoding Encoding;
 // The predicate of a %brand is its name after this.
 #define BRAND_PREFIX "brand_"
 
+// Where both sides have returned or thrown alike.
+typedef struct CallEnds {
+  Point goes_on; // and the client may make another call
+  Point last;    // and it may not: after a destructor or a final exception
+} CallEnds;
+
 struct Lowering {
   Model *model;
   const Plan *plan;
   const GArray *facts; // Fact: what a new method must keep
   const Encoding *encoding;
   Script *script;
-  const CallCase *scenario; // the one at hand
-  Point invariant;          // between calls
-  GArray *ends;             // Point, by scenario: both sides have returned or thrown alike
+  const CallCase *call_case; // the one at hand
+  Point invariant;           // between calls
+  GArray *ends;              // CallEnds, by call case
 };
 
-// Where control is after an instruction. What cannot happen is NO_POINT.
+// Where control is after a statement. What cannot happen is NO_POINT.
 typedef struct Successors {
   Point next;
   Point otherwise;
@@ -37,32 +43,36 @@ struct Encoding {
   const char *empty_input;
   // Sets the fields of a new pair of objects to zero.
   Point (*start)(Lowering *lowering, Point from);
-  // Chooses the arguments of the scenario.
+  // Chooses the arguments of the call case.
   Point (*enter)(Lowering *lowering, Point from);
   // Unless `faults`, a run that faults here may simply have no successor.
   Successors (*execute)(Lowering *lowering, Point from, const Routine *routine,
-                        const Instruction *instruction, bool faults);
-  // For INSTRUCTION_GUARD. It may be NULL, or return NO_POINT, if the encoding cannot check that.
-  Point (*guard)(Lowering *lowering, Point from, const Instruction *guard);
-  // Clears the locals (Slot) that have died.
+                        const Statement *statement, bool faults);
+  // For STATEMENT_CHECK_PATH. It may be NULL, or return NO_POINT, if the encoding cannot check
+  // that.
+  Point (*check_path)(Lowering *lowering, Point from, const Routine *routine,
+                      const Statement *check);
+  // Clears the locals (ProgramVariable) that have died.
   Point (*forget)(Lowering *lowering, Point from, const GPtrArray *dead);
   // A side arrives at the head of a loop; `again` if from inside it, and `in_step` if the other
   // side has had its turn or is done.
-  Point (*arrive)(Lowering *lowering, Point from, const Instruction *head, Side side, bool again,
-                  bool in_step);
-  // Both sides are at a return with a value.
-  Point (*compare_results)(Lowering *lowering, Point from, const Instruction *const at[SIDE_COUNT]);
+  Point (*arrive)(Lowering *lowering, Point from, const Routine *routine, const Statement *head,
+                  bool again, bool in_step);
+  // Checks that Super and Sub return the same.
+  Point (*compare_results)(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b);
   // Ends the call, and checks the correspondence. `two_objects`: HOLDER_OTHER is in use.
   Point (*leave)(Lowering *lowering, Point from, bool two_objects);
+  // Ends a call after which the client has no object, and checks that Sub has freed all it must.
+  Point (*drop_object)(Lowering *lowering, Point from);
   // Checks the %invariants, and after a new method the facts.
   void (*check_invariants)(Lowering *lowering, Point from);
   // Keeps one of two objects, as the receiver of the next call.
-  Point (*keep_object)(Lowering *lowering, Point from, size_t holder);
+  Point (*keep_object)(Lowering *lowering, Point from, Holder holder);
   // Appends the PredicateMeanings of the predicates at a place.
   void (*explain)(const Lowering *lowering, const Vocabulary *vocabulary, const ProgramPoint *place,
                   GArray *meanings);
   // For a root, the predicates that hold its value, in the same order for like roots.
-  GPtrArray *(*root_predicates)(const Lowering *lowering, const Slot *root);
+  GPtrArray *(*root_predicates)(const Lowering *lowering, const ProgramVariable *root);
   // An atom of a %brand over the variables v and w. NULL for the fused vocabulary.
   const char *(*claim_atom)(const Lowering *lowering, const Atom *atom, const char *v,
                             const char *w);
@@ -76,7 +86,7 @@ void lowering_write(Lowering *lowering);
 
 // Interleaves two routines, of which the first may be NULL, from `from` to `end`. `finish` is
 // called for each way in which both can return or throw.
-typedef void FinishCall(Lowering *lowering, Point from, const Instruction *const at[SIDE_COUNT],
+typedef void FinishCall(Lowering *lowering, Point from, const Statement *const at[SIDE_COUNT],
                         Point end);
 void schedule_call(Lowering *lowering, Point from, Routine *const routines[SIDE_COUNT],
                    FinishCall *finish, Point end);

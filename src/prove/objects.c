@@ -26,13 +26,11 @@ static size_t *renaming(const Proof *proof) {
   size_t *renamed = g_new(size_t, vocabulary_count(vocabulary));
   for (size_t i = 0; i < vocabulary_count(vocabulary); i++)
     renamed[i] = i;
-  FOR_EACH (const Slot, other, proof->model->slots) {
-    if (other->kind != SLOT_ROOT || other->entity->holder != HOLDER_OTHER)
+  FOR_EACH (const ProgramVariable, other, proof->model->variables) {
+    if (other->kind != VARIABLE_ROOT || other->object->holder != HOLDER_OTHER)
       continue;
-    const Entity *receiver =
-        model_entity(proof->model, other->side, other->entity->class, HOLDER_RECEIVER, 0);
-    g_autoptr(GPtrArray) from = lowering->encoding->root_predicates(
-        lowering, model_root(proof->model, receiver, other->field));
+    g_autoptr(GPtrArray) from =
+        lowering->encoding->root_predicates(lowering, model_receiver_root(proof->model, other));
     g_autoptr(GPtrArray) to = lowering->encoding->root_predicates(lowering, other);
     for (guint i = 0; i < from->len; i++) {
       const size_t target = vocabulary_find(vocabulary, to->pdata[i]);

@@ -1,15 +1,15 @@
 #include "prove/plan.h"
 
-bool plan_tracks(const Plan *plan, const Column *column) {
-  const Backbone *backbone = &plan->backbone[column->side];
+bool plan_tracks(const Plan *plan, const HeapField *field) {
+  const Backbone *backbone = &plan->backbone[field->side];
   for (size_t i = 0; i < backbone->count; i++)
-    if (backbone->fields[i] == column->field)
+    if (backbone->fields[i] == field->declared)
       return true;
   return false;
 }
 
-Schedule plan_schedule(const Plan *plan, const CallCase *scenario) {
-  return g_array_index(plan->schedules, Schedule, scenario->index);
+Schedule plan_schedule(const Plan *plan, const CallCase *call_case) {
+  return g_array_index(plan->schedules, Schedule, call_case->index);
 }
 
 bool plan_has_trees(const Plan *plan, Side side) {
@@ -18,13 +18,15 @@ bool plan_has_trees(const Plan *plan, Side side) {
 
 const char *schedule_describe(Schedule schedule) {
   static const char *const phrases[][SIDE_COUNT] = {
-      [PACE_LOOP] = {"in lock-step", "in lock-step, subtype first"},
-      [PACE_COMPARISON] = {"comparison by comparison", "comparison by comparison, subtype first"},
-      [PACE_OUTER_LOOP] = {"outer loops in lock-step", "outer loops in lock-step, subtype first"},
-      [PACE_CALL] = {"one side after the other", "one side after the other, subtype first"},
+      [SWITCH_AT_LOOP] = {"in lock-step", "in lock-step, subtype first"},
+      [SWITCH_AT_COMPARISON] = {"comparison by comparison",
+                                "comparison by comparison, subtype first"},
+      [SWITCH_AT_OUTER_LOOP] = {"outer loops in lock-step",
+                                "outer loops in lock-step, subtype first"},
+      [SWITCH_AT_CALL] = {"one side after the other", "one side after the other, subtype first"},
   };
   return schedule.trailing ? "in lock-step, marking the path"
-                           : phrases[schedule.pace][schedule.first];
+                           : phrases[schedule.switches][schedule.first];
 }
 
 static void describe_backbone(const Backbone *backbone, GString *out) {
@@ -44,11 +46,11 @@ void plan_describe(const Plan *plan, GString *out) {
       {features->cycles[SIDE_SUPER] || features->cycles[SIDE_SUB], "cycles"},
       {features->order == ORDER_ASCENDING, "ascending order"},
       {features->order == ORDER_DESCENDING, "descending order"},
-      {features->repairing, "changing partners"},
+      {features->rematch_nodes, "changing partners"},
       {features->own_lists, "a counter per list"},
       {features->tokens == TOKENS_FOR_LIMITS, "tokens for limits"},
       {features->tokens == TOKENS_FOR_TALLIES, "tokens for tallies"},
-      {features->hoarding, "late dropping"},
+      {features->defer_gc, "late dropping"},
       {features->suspending, "a stack of calls"},
       {features->lazy_brands, "unfocused brands"},
   };

@@ -11,14 +11,14 @@ EncodingKind encoding_named(const char *name);
 
 // When the turn passes from one side to the other during a call.
 typedef enum SwitchPoint {
-  PACE_LOOP,       // at each loop head: lock-step
-  PACE_COMPARISON, // after each comparison of data
-  PACE_OUTER_LOOP, // at the heads of outermost loops
-  PACE_CALL,       // when the side is done
+  SWITCH_AT_LOOP,       // at each loop head: lock-step
+  SWITCH_AT_COMPARISON, // after each comparison of data
+  SWITCH_AT_OUTER_LOOP, // at the heads of outermost loops
+  SWITCH_AT_CALL,       // when the side is done
 } SwitchPoint;
 
 typedef struct Schedule {
-  SwitchPoint pace;
+  SwitchPoint switches;
   Side first;
   bool trailing; // in a tree, the path of a search stays marked, for a second search to follow
 } Schedule;
@@ -41,8 +41,8 @@ typedef struct Backbone {
 typedef struct Features {
   bool sentinels; // the nodes that a constructor allocates are landmarks, where rings are cut
   bool cycles[SIDE_COUNT]; // a store may close a cycle
-  bool repairing;          // a node changes partners when data is copied into it
-  bool hoarding;           // unreachable nodes are dropped only when a call ends
+  bool rematch_nodes;      // a node changes partners when data is copied into it
+  bool defer_gc;           // unreachable nodes are dropped only when a call ends
   bool suspending;         // see Modelling.suspends
   bool own_lists;          // each counter of an object counts one of its lists, rather than all
   bool lazy_brands;        // no focus on the formulas of the %brands
@@ -55,11 +55,11 @@ typedef struct Plan {
   const Correspondence *correspondence; // checked after each call; includes the declared one
   Backbone backbone[SIDE_COUNT];
   Features features;
-  GArray *schedules; // Schedule, by Model.scenarios
+  GArray *schedules; // Schedule, by Model.call_cases
 } Plan;
 
-bool plan_tracks(const Plan *plan, const Column *column);
-Schedule plan_schedule(const Plan *plan, const CallCase *scenario);
+bool plan_tracks(const Plan *plan, const HeapField *field);
+Schedule plan_schedule(const Plan *plan, const CallCase *call_case);
 bool plan_has_trees(const Plan *plan, Side side);
 
 // Such as "in lock-step".

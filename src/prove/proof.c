@@ -22,10 +22,10 @@ GArray *proof_meanings(const Proof *proof, size_t label) {
   return meanings;
 }
 
-size_t proof_scenario_structures(const Proof *proof, const CallCase *scenario) {
+size_t proof_call_case_structures(const Proof *proof, const CallCase *call_case) {
   size_t count = 0;
   for (guint label = 0; proof->fixpoint && label < proof->analysis->labels->len; label++)
-    if (proof_place(proof, label).scenario == scenario)
+    if (proof_place(proof, label).call_case == call_case)
       count += fixpoint_structure_count(proof->fixpoint, label);
   return count;
 }
@@ -129,16 +129,16 @@ static bool load(Proof *proof) {
 
 // ---- Reading the outcome
 
-static const CallCase *busiest_scenario(const Proof *proof) {
-  g_autofree size_t *counts = g_new0(size_t, proof->model->scenarios->len);
-  const CallCase *busiest = proof->model->scenarios->pdata[0];
+static const CallCase *busiest_call_case(const Proof *proof) {
+  g_autofree size_t *counts = g_new0(size_t, proof->model->call_cases->len);
+  const CallCase *busiest = proof->model->call_cases->pdata[0];
   for (guint label = 0; label < proof->analysis->labels->len; label++) {
-    const CallCase *scenario = proof_place(proof, label).scenario;
-    if (!scenario)
+    const CallCase *call_case = proof_place(proof, label).call_case;
+    if (!call_case)
       continue;
-    counts[scenario->index] += fixpoint_structure_count(proof->fixpoint, label);
-    if (counts[scenario->index] > counts[busiest->index])
-      busiest = scenario;
+    counts[call_case->index] += fixpoint_structure_count(proof->fixpoint, label);
+    if (counts[call_case->index] > counts[busiest->index])
+      busiest = call_case;
   }
   return busiest;
 }
@@ -146,7 +146,7 @@ static const CallCase *busiest_scenario(const Proof *proof) {
 static void read_alarm(Proof *proof) {
   proof->alarm = &g_array_index(proof->fixpoint->findings, Finding, 0);
   const char *text = proof->alarm->message->text;
-  const CallCase *culprit = proof_place(proof, proof->alarm->edge->source).scenario;
+  const CallCase *culprit = proof_place(proof, proof->alarm->edge->source).call_case;
   if (g_str_has_prefix(text, UNMODELLED_PREFIX))
     conclude(proof, PROOF_UNMODELLED, culprit, "the prover does not model %s",
              text + strlen(UNMODELLED_PREFIX));
@@ -159,7 +159,7 @@ static void read_incompleteness(Proof *proof) {
   const Incompleteness *gap = &g_array_index(gaps, Incompleteness, 0);
   g_autofree char *rule =
       gap->constraint ? constraint_to_string(proof->analysis->vocabulary, gap->constraint) : NULL;
-  conclude(proof, PROOF_STOPPED, gap->edge ? proof_place(proof, gap->edge->source).scenario : NULL,
+  conclude(proof, PROOF_STOPPED, gap->edge ? proof_place(proof, gap->edge->source).call_case : NULL,
            "%s%s%s", gap->text, rule ? "; the constraint is " : "", rule ? rule : "");
 }
 
@@ -169,7 +169,7 @@ static void read_failure(Proof *proof) {
   if (fixpoint->findings->len) {
     read_alarm(proof);
   } else if (fixpoint->ending == ENDED_BY_STRUCTURE_LIMIT) {
-    conclude(proof, PROOF_TOO_LARGE, busiest_scenario(proof),
+    conclude(proof, PROOF_TOO_LARGE, busiest_call_case(proof),
              "the structures grow too many (%zu so far)", fixpoint->statistics.changes);
   } else if (fixpoint->ending == ENDED_BY_BUDGET) {
     conclude(proof, PROOF_STOPPED, NULL, "stopped by %s",
@@ -179,13 +179,17 @@ static void read_failure(Proof *proof) {
   }
 }
 
+static bool is_reached(const Proof *proof, Point point) {
+  const Label *label =
+      analysis_find_label(proof->analysis, script_name(proof->lowering->script, point));
+  return label && fixpoint_reached(proof->fixpoint, label->index);
+}
+
 static bool has_ended(const Proof *proof, const Operation *operation) {
-  const Lowering *lowering = proof->lowering;
-  FOR_EACH (const CallCase, scenario, proof->model->scenarios) {
-    const Point end = g_array_index(lowering->ends, Point, scenario->index);
-    const Label *label = analysis_find_label(proof->analysis, script_name(lowering->script, end));
-    if (scenario->operation == operation && label &&
-        fixpoint_reached(proof->fixpoint, label->index))
+  FOR_EACH (const CallCase, call_case, proof->model->call_cases) {
+    const CallEnds ends = g_array_index(proof->lowering->ends, CallEnds, call_case->index);
+    if (call_case->operation == operation &&
+        (is_reached(proof, ends.goes_on) || is_reached(proof, ends.last)))
       return true;
   }
   return false;
@@ -194,14 +198,14 @@ static bool has_ended(const Proof *proof, const Operation *operation) {
 // A fixpoint in which a method never ends has no message, and says nothing about that method.
 static void demand_exits(Proof *proof) {
   if (!fixpoint_reached(proof->fixpoint, proof->invariant)) {
-    conclude(proof, PROOF_NO_EXIT, proof->model->scenarios->pdata[0],
+    conclude(proof, PROOF_NO_EXIT, proof->model->call_cases->pdata[0],
              "no pair of objects can be built");
     return;
   }
-  FOR_EACH (const CallCase, scenario, proof->model->scenarios)
-    if (!proof->reason && !scenario->operation->constructor &&
-        !has_ended(proof, scenario->operation))
-      conclude(proof, PROOF_NO_EXIT, scenario, "no call of it ever returns or throws");
+  FOR_EACH (const CallCase, call_case, proof->model->call_cases)
+    if (!proof->reason && !call_case->operation->constructor &&
+        !has_ended(proof, call_case->operation))
+      conclude(proof, PROOF_NO_EXIT, call_case, "no call of it ever returns or throws");
 }
 
 // Adds the pairs of states of the invariant to the input.
@@ -249,7 +253,7 @@ static Correspondence *copy_correspondence(const Correspondence *original) {
   return copy;
 }
 
-Proof *proof_attempt(const SubtypeProblem *problem, const Plan *plan, const GArray *facts,
+Proof *proof_attempt(const Model *any, const Plan *plan, const GArray *facts,
                      const FixpointOptions *options) {
   Proof *proof = g_new0(Proof, 1);
   proof->correspondence = copy_correspondence(plan->correspondence);
@@ -257,8 +261,8 @@ Proof *proof_attempt(const SubtypeProblem *problem, const Plan *plan, const GArr
   proof->plan.correspondence = proof->correspondence;
   proof->plan.schedules = g_array_copy(plan->schedules);
   proof->model =
-      model_new(problem, proof->correspondence,
-                (Modelling){plan->features.suspending, plan->features.tokens != TOKENS_NONE});
+      model_new(any->problem, proof->correspondence,
+                (Modelling){plan->features.suspending, plan->features.tokens != TOKENS_NONE}, any);
   proof->sources = sources_new();
   proof->lowering = g_new(Lowering, 1);
   *proof->lowering = (Lowering){.model = proof->model,
@@ -267,7 +271,7 @@ Proof *proof_attempt(const SubtypeProblem *problem, const Plan *plan, const GArr
                                 .encoding = plan->encoding == ENCODING_TWO_HEAP ? &two_heap_encoding
                                                                                 : &fused_encoding,
                                 .script = script_new(),
-                                .ends = g_array_new(false, false, sizeof(Point))};
+                                .ends = g_array_new(false, false, sizeof(CallEnds))};
   proof->input = g_strdup(proof->lowering->encoding->empty_input);
   lowering_write(proof->lowering);
   proof->lowering->facts = NULL;

@@ -16,19 +16,20 @@ typedef enum ProofStatus {
 } ProofStatus;
 
 typedef enum ProgramPointKind {
-  PLACE_CLIENT, // between calls
-  PLACE_ENTRY,  // the arguments are being chosen
-  PLACE_BODY,   // side `turn` is about to run its instruction
-  PLACE_EXIT,   // both sides are done; the checks run
+  POINT_CLIENT, // between calls
+  POINT_ENTRY,  // the arguments are being chosen
+  POINT_BODY,   // side `turn` is about to run its statement
+  POINT_EXIT,   // both sides are done; the checks run
 } ProgramPointKind;
 
 // What a location of the analysis stands for.
 typedef struct ProgramPoint {
   ProgramPointKind kind;
-  const CallCase *scenario;          // NULL between calls
-  const Instruction *at[SIDE_COUNT]; // each side's next instruction (and source line), or NULL
+  const CallCase *call_case;          // NULL between calls
+  const Routine *routine[SIDE_COUNT]; // what each side is running, or NULL
+  const Statement *at[SIDE_COUNT];    // each side's next statement (and source line), or NULL
   Side turn;
-  bool minor; // inside the actions of one instruction: not worth showing
+  bool minor; // inside the actions of one statement: not worth showing
 } ProgramPoint;
 
 // What a predicate means to a reader of the classes.
@@ -86,12 +87,13 @@ ProgramPoint proof_place(const Proof *proof, size_t label);
 // The PredicateMeanings of the predicates at a location. The caller frees the array.
 GArray *proof_meanings(const Proof *proof, size_t label);
 
-// How many structures the locations of one scenario hold.
-size_t proof_scenario_structures(const Proof *proof, const CallCase *scenario);
+// How many structures the locations of one call case hold.
+size_t proof_call_case_structures(const Proof *proof, const CallCase *call_case);
 
 // The analysis as one self-contained TVP text, which the caller frees.
 char *proof_program_text(const Proof *proof);
 
-// For the prover. `facts` (Fact) are what a new method must keep. The plan is copied.
-Proof *proof_attempt(const SubtypeProblem *problem, const Plan *plan, const GArray *facts,
+// For the prover. `any` is some model of the problem. `facts` (Fact) are what a new method must
+// keep. The plan is copied.
+Proof *proof_attempt(const Model *any, const Plan *plan, const GArray *facts,
                      const FixpointOptions *options);

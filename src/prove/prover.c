@@ -30,7 +30,7 @@ typedef struct Base {
   size_t progress;
 } Base;
 
-// A plan and, by scenario, the position of its schedule among the candidates.
+// A plan and, by call case, the position of its schedule among the candidates.
 typedef struct PlanTrial {
   Plan plan;
   GArray *choices;
@@ -70,11 +70,11 @@ static void log_attempt(const PlanSearch *search, const Proof *proof) {
 
 static Proof *attempt(PlanSearch *search, const PlanTrial *trial) {
   g_autoptr(GArray) schedules = g_array_new(false, false, sizeof(Schedule));
-  FOR_EACH (const CallCase, scenario, search->model->scenarios) {
-    g_autoptr(GArray) candidates = candidate_schedules(&trial->plan, scenario);
+  FOR_EACH (const CallCase, call_case, search->model->call_cases) {
+    g_autoptr(GArray) candidates = candidate_schedules(&trial->plan, call_case);
     g_array_append_vals(
         schedules,
-        &g_array_index(candidates, Schedule, g_array_index(trial->choices, guint, scenario_index)),
+        &g_array_index(candidates, Schedule, g_array_index(trial->choices, guint, call_case_index)),
         1);
   }
   Plan plan = trial->plan;
@@ -92,7 +92,7 @@ static Proof *attempt(PlanSearch *search, const PlanTrial *trial) {
                                   .time_phases = options->time_phases,
                                   .progress = options->progress,
                                   .progress_data = options->progress_data};
-  Proof *proof = proof_attempt(search->problem, &plan, search->facts, &limits);
+  Proof *proof = proof_attempt(search->model, &plan, search->facts, &limits);
   const size_t cost = ATTEMPT_COST + (proof->fixpoint ? proof->fixpoint->statistics.changes : 0);
   search->effort_left -= MIN(cost, search->effort_left);
   search->effort_spent += cost;
@@ -104,8 +104,8 @@ static Proof *attempt(PlanSearch *search, const PlanTrial *trial) {
 static bool is_final(const Proof *proof) {
   if (proof->status == PROOF_UNMODELLED) {
     const ProgramPoint place = proof_place(proof, proof->alarm->edge->source);
-    const Instruction *at = place.at[place.turn];
-    return at && at->kind == INSTRUCTION_UNMODELLED && !at->avoidable;
+    const Statement *at = place.at[place.turn];
+    return at && at->kind == STATEMENT_UNSUPPORTED && !at->is_guarded;
   }
   return proof->status == PROOF_COMPLETE || proof->status == PROOF_NO_EXIT || !proof->analysis;
 }
@@ -152,7 +152,7 @@ static bool next_schedule(const PlanSearch *search, PlanTrial *trial, const Proo
       g_str_has_prefix(proof->reason, "a store may"))
     return false;
   g_autoptr(GArray) candidates =
-      candidate_schedules(&trial->plan, search->model->scenarios->pdata[proof->culprit->index]);
+      candidate_schedules(&trial->plan, search->model->call_cases->pdata[proof->culprit->index]);
   return ++g_array_index(trial->choices, guint, proof->culprit->index) < candidates->len;
 }
 
@@ -177,7 +177,7 @@ static size_t pursue(PlanSearch *search, PlanTrial *trial) {
 // Also notes in the plan where it turned out to need cycles.
 static size_t try_plan(PlanSearch *search, Plan *plan) {
   g_autoptr(GArray) choices = g_array_new(false, true, sizeof(guint));
-  g_array_set_size(choices, search->model->scenarios->len);
+  g_array_set_size(choices, search->model->call_cases->len);
   PlanTrial trial = {*plan, choices, 0};
   const size_t progress = pursue(search, &trial);
   *plan = trial.plan;
@@ -185,7 +185,8 @@ static size_t try_plan(PlanSearch *search, Plan *plan) {
 }
 
 static void try_correspondence(PlanSearch *search, const Correspondence *correspondence) {
-  g_autoptr(Model) model = model_new(search->problem, correspondence, (Modelling){0});
+  g_autoptr(Model) model =
+      model_new(search->problem, correspondence, (Modelling){0}, search->model);
   g_autoptr(GArray) plans = candidate_backbones(model, search->options->encoding);
   FOR_EACH_VALUE (Plan, plan, plans)
     if (goes_on(search)) {
@@ -290,7 +291,7 @@ static void demand_adoption(const SubtypeProblem *problem, Proof *proof) {
 
 Proof *prover_prove(const SubtypeProblem *problem, const ProverOptions *options) {
   const Correspondence *declared = problem->claim->declared;
-  g_autoptr(Model) model = model_new(problem, declared, (Modelling){0});
+  g_autoptr(Model) model = model_new(problem, declared, (Modelling){0}, NULL);
   g_autoptr(GArray) facts = problem->interface->has_new_methods && !problem->adoptable
                                 ? infer_facts(problem, options->budget)
                                 : g_array_ref(problem->facts);

@@ -1,3 +1,4 @@
+// Greedy colouring, in the order of the statements.
 #include "prove/registers.h"
 
 // Such as a_first. Two sources of one name get distinct predicates.
@@ -12,55 +13,56 @@ static const char *unique_predicate(const Model *model, GHashTable *taken, Side 
   return predicate;
 }
 
-// Whether another slot holds a value in that predicate at a time when `slot` does, or is written.
-static bool is_occupied(const Routine *routine, const Slot *slot, const char *predicate) {
-  FOR_EACH (const Instruction, instruction, routine->instructions) {
-    const GPtrArray *rivals = instruction_is_live(instruction, slot) ? instruction->live : NULL;
-    for (guint i = 0; rivals && i < rivals->len; i++)
-      if (g_strcmp0(((const Slot *)rivals->pdata[i])->predicate, predicate) == 0)
-        return true;
-    const Slot *target = instruction->target;
-    if (!target)
-      continue;
-    if (target != slot && instruction_is_live(instruction->next, slot) &&
-        g_strcmp0(target->predicate, predicate) == 0)
+static bool is_live_in(const Routine *routine, const Statement *at, const char *predicate) {
+  FOR_EACH (const ProgramVariable, variable, routine_facts(routine, at)->live)
+    if (g_strcmp0(variable->predicate, predicate) == 0)
       return true;
-    FOR_EACH (const Slot, rival, instruction->next->live)
-      if (target == slot && g_strcmp0(rival->predicate, predicate) == 0)
-        return true;
+  return false;
+}
+
+// Whether another variable holds a value in that predicate at a time when `v` does, or is written.
+static bool is_occupied(const Routine *routine, const ProgramVariable *variable,
+                        const char *predicate) {
+  FOR_EACH_STATEMENT (const Statement, at, routine->function) {
+    if (routine_is_live(routine, at, variable) && is_live_in(routine, at, predicate))
+      return true;
+    const ProgramVariable *target = routine_variable(routine, at->target);
+    const Statement *next = routine_statement(routine, at->next);
+    if (target == variable ? is_live_in(routine, next, predicate)
+                           : target && routine_is_live(routine, next, variable) &&
+                                 g_strcmp0(target->predicate, predicate) == 0)
+      return true;
   }
   return false;
 }
 
-static void assign_register(const Model *model, const Routine *routine, Slot *slot) {
+static void assign_register(const Model *model, const Routine *routine, ProgramVariable *variable) {
   static const char *const stems[] = {
       [SORT_NODE] = "", [SORT_DATA] = "d", [SORT_COUNT] = "i", [SORT_FLAG] = "f"};
-  for (size_t number = 1; slot && !slot->predicate; number++) {
+  for (size_t number = 1; variable && !variable->predicate; number++) {
     const char *predicate =
-        model_string(model, "%s%s%zu", side_letter(routine->side), stems[slot->sort], number);
-    if (!is_occupied(routine, slot, predicate))
-      slot->predicate = predicate;
+        model_string(model, "%s%s%zu", side_letter(routine->side), stems[variable->sort], number);
+    if (!is_occupied(routine, variable, predicate))
+      variable->predicate = predicate;
   }
 }
 
 // A local that simplification has removed gets no predicate.
 static void assign_registers(const Model *model, const Routine *routine) {
-  FOR_EACH (const Instruction, instruction, routine->instructions) {
-    FOR_EACH (Slot, slot, instruction->live)
-      assign_register(model, routine, slot);
-    assign_register(model, routine, instruction->target);
+  FOR_EACH_STATEMENT (const Statement, statement, routine->function) {
+    FOR_EACH (ProgramVariable, variable, routine_facts(routine, statement)->live)
+      assign_register(model, routine, variable);
+    assign_register(model, routine, routine_variable(routine, statement->target));
   }
 }
 
 void registers_assign(Model *model) {
   g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
-  FOR_EACH (Slot, slot, model->slots)
-    if (slot->kind == SLOT_ROOT) {
-      slot->name = model_string(model, "%s%s", slot->entity->name, slot->field->name);
-      slot->predicate = unique_predicate(model, taken, slot->side, slot->name);
-    }
-  FOR_EACH (Column, column, model->columns)
-    column->predicate = unique_predicate(model, taken, column->side, column->name);
+  FOR_EACH (ProgramVariable, variable, model->variables)
+    if (variable->kind == VARIABLE_ROOT)
+      variable->predicate = unique_predicate(model, taken, variable->side, variable->name);
+  FOR_EACH (HeapField, field, model->fields)
+    field->predicate = unique_predicate(model, taken, field->side, field->name);
   FOR_EACH (const Routine, routine, model->routines)
     assign_registers(model, routine);
 }

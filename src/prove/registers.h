@@ -1,4 +1,4 @@
-// Gives every slot and column its predicate.
+// Gives every variable and field its predicate.
 //
 // Locals that are never live together share a predicate, as they would share a register: the
 // vocabulary then grows with the largest method and not with the number of methods.

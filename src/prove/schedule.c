@@ -4,11 +4,11 @@
 // to precision: the closer the sides stay, the fewer nodes are out of step at any time.
 #include "prove/lowering.h"
 
-// Each side's next instruction, and whose turn it is.
+// Each side's next statement, and whose turn it is.
 typedef struct ProductState {
-  const Instruction *at[SIDE_COUNT];
+  const Statement *at[SIDE_COUNT];
   Side turn;
-  const char *fault; // Sub has faulted at its instruction
+  const char *fault; // Sub has faulted at its statement
   Point point;
 } ProductState;
 
@@ -39,8 +39,8 @@ static gboolean position_equal(gconstpointer left, gconstpointer right) {
 }
 
 static bool is_done(const ProductState *position, Side side) {
-  const Instruction *at = position->at[side];
-  return !at || instruction_ends(at) || (side == SIDE_SUB && position->fault);
+  const Statement *at = position->at[side];
+  return !at || statement_ends(at) || (side == SIDE_SUB && position->fault);
 }
 
 static Point point_of(Scheduler *scheduler, ProductState position) {
@@ -56,9 +56,10 @@ static Point point_of(Scheduler *scheduler, ProductState position) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (position.at[side])
       name = script_text(script, "%s.%c%zu", name, (side == position.turn ? "AB" : "ab")[side],
-                         position.at[side]->index);
-  const ProgramPoint place = {PLACE_BODY,
-                              scheduler->lowering->scenario,
+                         routine_index(scheduler->routines[side], position.at[side]));
+  const ProgramPoint place = {POINT_BODY,
+                              scheduler->lowering->call_case,
+                              {scheduler->routines[0], scheduler->routines[1]},
                               {position.at[0], position.at[1]},
                               position.turn,
                               false};
@@ -88,7 +89,33 @@ static bool excuses_faults(const Scheduler *scheduler, Side side) {
   const Lowering *lowering = scheduler->lowering;
   return side == SIDE_SUPER && !scheduler->is_check &&
          (!lowering->model->problem->interface->has_new_methods ||
-          lowering->scenario->operation->constructor);
+          lowering->call_case->operation->constructor);
+}
+
+// Of a STATEMENT_FAULT or a STATEMENT_FAIL_REQUIRE.
+static const char *fault_text(const Scheduler *scheduler, const Statement *at) {
+  if (at->kind == STATEMENT_FAIL_REQUIRE)
+    return "a require may fail";
+  if (at->text)
+    return at->text;
+  switch (at->fault) {
+  case FAULT_NULL:
+    return "a null object may be used";
+  case FAULT_ASSERT:
+    return "an assertion may fail";
+  case FAULT_DIVISION:
+    return "a divisor may be zero";
+  case FAULT_NO_RESULT:
+    return "a method may end without a value";
+  default:
+    return script_text(scheduler->lowering->script, "there may be a fault (%s)",
+                       fault_describe(at->fault));
+  }
+}
+
+static bool super_may_give_up(const Scheduler *scheduler, const ProductState *position) {
+  const Statement *super = position->at[SIDE_SUPER];
+  return super && routine_facts(scheduler->routines[SIDE_SUPER], super)->may_give_up;
 }
 
 static const char *describe_fault(const Scheduler *scheduler, Side side, const char *text) {
@@ -99,7 +126,7 @@ static const char *describe_fault(const Scheduler *scheduler, Side side, const c
                      lowering->model->problem->interface->classes[side]->name, text);
 }
 
-// A Point after the position's, at which a report blames this side's instruction.
+// A Point after the position's, at which a report blames this side's statement.
 static Point blame(const Scheduler *scheduler, const ProductState *position, Side side) {
   Script *script = scheduler->lowering->script;
   const char *name = script_name(script, position->point);
@@ -118,104 +145,111 @@ static void raise_fault(const Scheduler *scheduler, const ProductState *position
 
 // Returns whether the call goes no further, because a side has stopped short.
 static bool stops_short(const Scheduler *scheduler, const ProductState *position) {
-  const Instruction *super = position->at[SIDE_SUPER];
-  const Instruction *sub = position->at[SIDE_SUB];
+  const Statement *super = position->at[SIDE_SUPER];
+  const Statement *sub = position->at[SIDE_SUB];
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-    if (position->at[side] && position->at[side]->kind == INSTRUCTION_UNMODELLED) {
+    if (position->at[side] && position->at[side]->kind == STATEMENT_UNSUPPORTED) {
       script_unmodelled(scheduler->lowering->script, blame(scheduler, position, side),
                         position->at[side]->text);
       return true;
     }
-  if (super && (super->kind == INSTRUCTION_FAULT || super->kind == INSTRUCTION_UNMET)) {
+  if (super && (super->kind == STATEMENT_FAULT || super->kind == STATEMENT_FAIL_REQUIRE)) {
     if (scheduler->is_check ||
-        (super->kind == INSTRUCTION_FAULT && !excuses_faults(scheduler, SIDE_SUPER)))
-      raise_fault(scheduler, position, SIDE_SUPER, super->text);
+        (super->kind == STATEMENT_FAULT && !excuses_faults(scheduler, SIDE_SUPER)))
+      raise_fault(scheduler, position, SIDE_SUPER, fault_text(scheduler, super));
     return true;
   }
   if (!sub ||
-      !(position->fault || sub->kind == INSTRUCTION_FAULT || sub->kind == INSTRUCTION_UNMET))
+      !(position->fault || sub->kind == STATEMENT_FAULT || sub->kind == STATEMENT_FAIL_REQUIRE))
     return false;
-  if (sub->kind == INSTRUCTION_UNMET && !scheduler->is_check &&
-      sub_may_refuse(scheduler->lowering->scenario->operation))
+  if (sub->kind == STATEMENT_FAIL_REQUIRE && !scheduler->is_check &&
+      sub_may_refuse(scheduler->lowering->call_case->operation))
     return true;
   // If Super can still fail a require, Sub's fault may not count: Super runs on alone.
-  if (super && super->may_give_up)
+  if (super_may_give_up(scheduler, position))
     return false;
-  raise_fault(scheduler, position, SIDE_SUB, position->fault ? position->fault : sub->text);
+  raise_fault(scheduler, position, SIDE_SUB,
+              position->fault ? position->fault : fault_text(scheduler, sub));
   return true;
 }
 
 // ---- Steps
 
-static bool pauses_at(SwitchPoint pace, const Instruction *instruction) {
-  return instruction->loop &&
-         (pace == PACE_LOOP || (pace == PACE_OUTER_LOOP && instruction->loop->outermost));
+// Whether the turn passes on when this side has come to its statement.
+static bool pauses(const Scheduler *scheduler, const ProductState *position, Side side) {
+  const Loop *loop = routine_facts(scheduler->routines[side], position->at[side])->loop;
+  const SwitchPoint switches = scheduler->schedule.switches;
+  return loop &&
+         (switches == SWITCH_AT_LOOP || (switches == SWITCH_AT_OUTER_LOOP && loop->outermost));
 }
 
-static Point forget_dead(Lowering *lowering, Point from, const Instruction *done,
-                         const Instruction *next) {
+static Point forget_dead(Lowering *lowering, Point from, const Routine *routine,
+                         const Statement *done, const Statement *next) {
   g_autoptr(GPtrArray) dead = g_ptr_array_new();
-  FOR_EACH (Slot, slot, done->live) {
+  ProgramVariable *target = routine_variable(routine, done->target);
+  FOR_EACH (ProgramVariable, variable, routine_facts(routine, done)->live) {
     // The target may have taken over the predicate of an operand.
-    const bool reused = done->target && g_str_equal(done->target->predicate, slot->predicate);
-    if (!reused && !instruction_is_live(next, slot))
-      g_ptr_array_add(dead, slot);
+    const bool reused = target && g_str_equal(target->predicate, variable->predicate);
+    if (!reused && !routine_is_live(routine, next, variable))
+      g_ptr_array_add(dead, variable);
   }
-  if (done->target && !instruction_is_live(next, done->target))
-    g_ptr_array_add(dead, done->target);
+  if (target && !routine_is_live(routine, next, target))
+    g_ptr_array_add(dead, target);
   return dead->len ? lowering->encoding->forget(lowering, from, dead) : from;
 }
 
-static void advance(Scheduler *scheduler, ProductState position, Point from,
-                    const Instruction *next) {
+static void advance(Scheduler *scheduler, ProductState position, Point from, size_t successor) {
   if (from == NO_POINT)
     return;
   Lowering *lowering = scheduler->lowering;
   const Side side = position.turn;
-  const Instruction *done = position.at[side];
-  from = forget_dead(lowering, from, done, next);
-  if (next->loop) {
+  const Routine *routine = scheduler->routines[side];
+  const Statement *done = position.at[side], *next = routine_statement(routine, successor);
+  from = forget_dead(lowering, from, routine, done, next);
+  const Loop *loop = routine_facts(routine, next)->loop;
+  if (loop) {
     const bool in_step = side != scheduler->schedule.first || is_done(&position, side_other(side));
-    from = lowering->encoding->arrive(lowering, from, next, side, next->loop->contains[done->index],
-                                      in_step);
+    from = lowering->encoding->arrive(lowering, from, routine, next,
+                                      loop->contains[routine_index(routine, done)], in_step);
   }
   position.at[side] = next;
-  const SwitchPoint pace = scheduler->schedule.pace;
-  if (pauses_at(pace, next) || (pace == PACE_COMPARISON && instruction_compares_data(done)))
+  if (pauses(scheduler, &position, side) || (scheduler->schedule.switches == SWITCH_AT_COMPARISON &&
+                                             statement_compares_data(routine, done)))
     position.turn = side_other(side);
   script_link(lowering->script, from, point_of(scheduler, position));
 }
 
 static void step(Scheduler *scheduler, const ProductState *position) {
   Lowering *lowering = scheduler->lowering;
+  const Encoding *encoding = lowering->encoding;
   const Side side = position->turn;
-  const Instruction *instruction = position->at[side];
-  if (instruction->kind == INSTRUCTION_GUARD) {
-    const Encoding *encoding = lowering->encoding;
-    const Point checked =
-        encoding->guard ? encoding->guard(lowering, position->point, instruction) : NO_POINT;
+  const Routine *routine = scheduler->routines[side];
+  const Statement *statement = position->at[side];
+  if (statement->kind == STATEMENT_CHECK_PATH) {
+    const Point checked = encoding->check_path
+                              ? encoding->check_path(lowering, position->point, routine, statement)
+                              : NO_POINT;
     if (checked == NO_POINT)
       script_unmodelled(lowering->script, position->point, "this recursion");
-    advance(scheduler, *position, checked, instruction->next);
+    advance(scheduler, *position, checked, statement->next);
     return;
   }
-  // A fault in the bookkeeping of a recursion is none of the program's, and excuses nothing.
-  const bool bookkeeping = instruction->column && !instruction->column->field;
-  const Successors after =
-      lowering->encoding->execute(lowering, position->point, scheduler->routines[side], instruction,
-                                  bookkeeping || !excuses_faults(scheduler, side));
-  if (after.fault != NO_POINT && bookkeeping) {
+  // A fault at a ghost field is none of the program's, and excuses nothing.
+  const bool is_ghost = statement->field && statement->field->is_ghost;
+  const Successors after = encoding->execute(lowering, position->point, routine, statement,
+                                             is_ghost || !excuses_faults(scheduler, side));
+  if (after.fault != NO_POINT && is_ghost) {
     script_unmodelled(lowering->script, after.fault, "a recursion through a null or freed node");
-  } else if (after.fault != NO_POINT && side == SIDE_SUB && position->at[SIDE_SUPER] &&
-             position->at[SIDE_SUPER]->may_give_up) {
+  } else if (after.fault != NO_POINT && side == SIDE_SUB &&
+             super_may_give_up(scheduler, position)) {
     ProductState faulted = *position;
     faulted.fault = after.fault_text;
     script_link(lowering->script, after.fault, point_of(scheduler, faulted));
   } else if (after.fault != NO_POINT && !excuses_faults(scheduler, side)) {
     script_alarm(lowering->script, after.fault, describe_fault(scheduler, side, after.fault_text));
   }
-  advance(scheduler, *position, after.otherwise, instruction->otherwise);
-  advance(scheduler, *position, after.next, instruction->next);
+  advance(scheduler, *position, after.otherwise, statement->otherwise);
+  advance(scheduler, *position, after.next, statement->next);
 }
 
 static void run(Scheduler *scheduler, Point from) {
@@ -224,11 +258,10 @@ static void run(Scheduler *scheduler, Point from) {
   ProductState start = {.turn = scheduler->schedule.first};
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (scheduler->routines[side])
-      start.at[side] = scheduler->routines[side]->instructions->pdata[0];
+      start.at[side] = scheduler->routines[side]->function->statements;
   // A side that starts at the head of a loop has had its first turn.
-  const SwitchPoint pace = scheduler->schedule.pace;
-  if (start.at[0] && start.at[1] && pauses_at(pace, start.at[start.turn]) &&
-      !pauses_at(pace, start.at[side_other(start.turn)]))
+  if (start.at[0] && start.at[1] && pauses(scheduler, &start, start.turn) &&
+      !pauses(scheduler, &start, side_other(start.turn)))
     start.turn = side_other(start.turn);
   script_link(scheduler->lowering->script, from, point_of(scheduler, start));
 
@@ -253,16 +286,16 @@ void schedule_call(Lowering *lowering, Point from, Routine *const routines[SIDE_
                    FinishCall *finish, Point end) {
   Scheduler scheduler = {.lowering = lowering,
                          .routines = routines,
-                         .schedule = plan_schedule(lowering->plan, lowering->scenario),
-                         .name = lowering->scenario->label,
+                         .schedule = plan_schedule(lowering->plan, lowering->call_case),
+                         .name = lowering->call_case->label,
                          .finish = finish,
                          .end = end};
   run(&scheduler, from);
 }
 
-static void finish_alone(Lowering *lowering, Point from, const Instruction *const at[SIDE_COUNT],
+static void finish_alone(Lowering *lowering, Point from, const Statement *const at[SIDE_COUNT],
                          Point end) {
-  if ((at[SIDE_SUPER] ? at[SIDE_SUPER] : at[SIDE_SUB])->kind == INSTRUCTION_RETURN)
+  if ((at[SIDE_SUPER] ? at[SIDE_SUPER] : at[SIDE_SUB])->kind == STATEMENT_RETURN)
     script_link(lowering->script, from, end);
   else
     script_alarm(lowering->script, from, "a %relation may throw");
@@ -273,7 +306,7 @@ Point schedule_alone(Lowering *lowering, Point from, Routine *routine) {
   routines[routine->side] = routine;
   Scheduler scheduler = {.lowering = lowering,
                          .routines = routines,
-                         .schedule = {.pace = PACE_CALL, .first = routine->side},
+                         .schedule = {.switches = SWITCH_AT_CALL, .first = routine->side},
                          .name = script_name(lowering->script, from),
                          .finish = finish_alone,
                          .end = script_meeting(lowering->script, from),

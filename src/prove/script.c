@@ -4,7 +4,7 @@ typedef struct ScriptPoint {
   const char *name;
   ProgramPoint place;
   bool landmark;
-  Point parent;    // the named Point whose instruction it is inside
+  Point parent;    // the named Point whose statement it is inside
   size_t children; // how many are inside this one
   size_t edges;    // that leave it
   Point skips_to;  // the target of its last Skip, or NO_POINT
@@ -218,11 +218,11 @@ static Point resolve(Script *script, Point point) {
 }
 
 static void comment_on(Script *script, const ProgramPoint *place, const ProgramPoint **previous) {
-  if (place->scenario && (!*previous || place->scenario != (*previous)->scenario))
-    g_string_append_printf(script->graph, "\n// ---- %s\n", place->scenario->name);
-  const Instruction *at = place->kind == PLACE_BODY ? place->at[place->turn] : NULL;
-  const Instruction *before =
-      *previous && (*previous)->kind == PLACE_BODY && (*previous)->turn == place->turn
+  if (place->call_case && (!*previous || place->call_case != (*previous)->call_case))
+    g_string_append_printf(script->graph, "\n// ---- %s\n", place->call_case->name);
+  const Statement *at = place->kind == POINT_BODY ? place->at[place->turn] : NULL;
+  const Statement *before =
+      *previous && (*previous)->kind == POINT_BODY && (*previous)->turn == place->turn
           ? (*previous)->at[place->turn]
           : NULL;
   *previous = place;

@@ -37,7 +37,7 @@ const char *script_list(Script *script, const char *so_far, const char *member);
 // A Point with a name of its own. A landmark stays in the graph even if it only has a Skip.
 Point script_point(Script *script, ProgramPoint place, const char *name);
 Point script_landmark(Script *script, ProgramPoint place, const char *name);
-// A Point inside the same instruction as `near`, for branches to meet at.
+// A Point inside the same statement as `near`, for branches to meet at.
 Point script_meeting(Script *script, Point near);
 
 // An edge with a library action, such as "Copy(a1, a_first)".

@@ -1,7 +1,8 @@
+// Both are fixpoints over all the routines at once.
 #include "prove/sorts.h"
 
+#include "ir/graph.h"
 #include "prove/constants.h"
-#include "prove/flow.h"
 
 #include <string.h>
 
@@ -31,31 +32,30 @@ static void relate(Spread *spread, const void *a, const void *b) {
   }
 }
 
-static const Local *local_at(const Function *method, size_t local) {
-  return local == NO_INDEX ? NULL : &method->locals[local];
+static const void *owner_of(const Function *function, size_t local) {
+  if (local == NO_INDEX)
+    return NULL;
+  const Local *declared = &function->locals[local];
+  return declared->object ? (const void *)declared->field : declared;
 }
 
-static void relate_signatures(Spread *spread, const Function *a, const Function *b) {
-  relate(spread, a, b);
-  for (size_t i = 1; i <= MIN(a->parameter_count, b->parameter_count); i++)
-    relate(spread, &a->locals[i], &b->locals[i]);
+const Type *sorts_result_type(const Function *function, size_t number) {
+  return number == 0 ? &function->result : &function->further_results[number - 1].type;
 }
 
-static void spread_statement(Spread *spread, const Function *method, const Statement *statement) {
-  const Local *target = local_at(method, statement->target);
-  const Local *left = local_at(method, statement->left.local);
-  const Local *right = local_at(method, statement->right.local);
-  if (spread->from_nodes && statement->field && field_node(statement->field))
-    reach(spread, statement->field);
-  switch (statement->kind) {
+static void spread_statement(Spread *spread, const Function *function, const Statement *at) {
+  const void *target = owner_of(function, at->target);
+  const void *left = owner_of(function, at->left.local);
+  const void *right = owner_of(function, at->right.local);
+  switch (at->kind) {
   case STATEMENT_COPY:
     relate(spread, target, left);
     break;
   case STATEMENT_LOAD:
-    relate(spread, target, statement->field);
+    relate(spread, target, at->field);
     break;
   case STATEMENT_STORE:
-    relate(spread, statement->field, right);
+    relate(spread, at->field, right);
     break;
   case STATEMENT_ARITHMETIC:
   case STATEMENT_CHOOSE:
@@ -67,44 +67,29 @@ static void spread_statement(Spread *spread, const Function *method, const State
     relate(spread, left, right);
     break;
   case STATEMENT_RETURN:
-    relate(spread, method, left);
-    break;
-  case STATEMENT_CALL:
-    if (target)
-      relate(spread, target, statement->callee);
-    for (size_t i = 0; i < statement->callee->parameter_count; i++)
-      relate(spread, &statement->callee->locals[i + 1],
-             local_at(method, statement->arguments[i].local));
+    relate(spread, sorts_result_type(function, 0), left);
+    for (size_t i = 0; i < at->argument_count; i++)
+      relate(spread, sorts_result_type(function, i + 1),
+             owner_of(function, at->arguments[i].local));
     break;
   default:
     break;
   }
 }
 
-static void spread_method(Spread *spread, const Function *method) {
-  for (size_t i = 0; method && i < method->statement_count; i++)
-    spread_statement(spread, method, &method->statements[i]);
+static void relate_signatures(Spread *spread, const Function *a, const Function *b) {
+  for (size_t i = 0; i <= MIN(a->further_result_count, b->further_result_count); i++)
+    relate(spread, sorts_result_type(a, i), sorts_result_type(b, i));
+  g_assert(a->parameter_count == b->parameter_count);
+  for (size_t i = 1; i <= a->parameter_count; i++)
+    relate(spread, &a->locals[i], &b->locals[i]);
 }
 
-// The expressions of %relation and %construct lines are methods too, but of no class.
-static void spread_claim(Spread *spread, const SubtypeClaim *claim, const Correspondence *lines) {
-  FOR_EACH_VALUE (const Relation, relation, claim->relations)
-    spread_method(spread, relation->holds);
-  FOR_EACH (const Operation, pair, claim->interface->methods)
-    if (pair->method[SIDE_SUPER])
-      relate_signatures(spread, pair->method[SIDE_SUPER], pair->method[SIDE_SUB]);
-  FOR_EACH (const Operation, pair, claim->interface->constructors) {
-    const Function *sub = pair->method[SIDE_SUB];
-    const Function *super = pair->method[SIDE_SUPER];
-    for (size_t i = 0; i < sub->parameter_count; i++) {
-      spread_method(spread, pair->constructor->arguments[i]);
-      relate(spread, &sub->locals[i + 1], pair->constructor->arguments[i]);
-      for (size_t j = 1; pair->constructor->arguments[i] && j <= super->parameter_count; j++)
-        relate(spread, &super->locals[j], &pair->constructor->arguments[i]->locals[j]);
-    }
-  }
-  FOR_EACH_VALUE (const FieldPair, pair, lines->fields)
-    relate(spread, pair->field[SIDE_SUPER], pair->field[SIDE_SUB]);
+static void spread_claim(Spread *spread, const Model *model, const Correspondence *lines) {
+  FOR_EACH (const CallCase, call_case, model->call_cases)
+    if (call_case->routine[SIDE_SUPER])
+      relate_signatures(spread, call_case->routine[SIDE_SUPER]->function,
+                        call_case->routine[SIDE_SUB]->function);
   FOR_EACH_VALUE (const RootPair, pair, lines->roots) {
     const Path *super = &pair->path[SIDE_SUPER];
     const Path *sub = &pair->path[SIDE_SUB];
@@ -113,17 +98,17 @@ static void spread_claim(Spread *spread, const SubtypeClaim *claim, const Corres
   }
 }
 
-static GHashTable *spread_from(const SubtypeProblem *problem, const Correspondence *correspondence,
-                               bool nodes) {
+static GHashTable *spread_from(const Model *model, const Correspondence *lines, bool nodes) {
   Spread spread = {g_hash_table_new(NULL, NULL), nodes, true};
+  FOR_EACH (const Field, field, model->lowered->program->fields)
+    if (nodes && field_node(field))
+      reach(&spread, field);
   while (spread.changed) {
     spread.changed = false;
-    FOR_EACH (const Function, method, problem->program->functions)
-      spread_method(&spread, method);
-    FOR_EACH (const Record, class, problem->program->classes)
-      for (guint i = 0; class->base && i < class->base->methods->len; i++)
-        relate_signatures(&spread, class->methods->pdata[i], class->base->methods->pdata[i]);
-    spread_claim(&spread, problem->claim, correspondence);
+    FOR_EACH (const Routine, routine, model->routines)
+      FOR_EACH_STATEMENT (const Statement, at, routine->function)
+        spread_statement(&spread, routine->function, at);
+    spread_claim(&spread, model, lines);
   }
   return spread.reached;
 }
@@ -132,36 +117,25 @@ static gboolean is_in(gpointer owner, G_GNUC_UNUSED gpointer value, gpointer set
   return g_hash_table_contains(set, owner);
 }
 
-GHashTable *sorts_find_counts(const SubtypeProblem *problem, const Correspondence *correspondence) {
-  g_autoptr(GHashTable) stored = spread_from(problem, correspondence, true);
-  GHashTable *counts = spread_from(problem, correspondence, false);
+GHashTable *sorts_find_counts(const Model *model) {
+  g_autoptr(Correspondence) lines =
+      program_copy_correspondence(model->lowered, model->correspondence);
+  g_autoptr(GHashTable) stored = spread_from(model, lines, true);
+  GHashTable *counts = spread_from(model, lines, false);
   g_hash_table_foreach_remove(counts, is_in, stored);
   return counts;
 }
 
-Sort sort_of(const Model *model, Type type, const void *owner) {
-  switch (type.kind) {
-  case TYPE_BOOL:
-    return SORT_FLAG;
-  case TYPE_INT:
-    return g_hash_table_contains(model->counts, owner) ? SORT_COUNT : SORT_DATA;
-  case TYPE_DATA:
-    return SORT_DATA;
-  default:
-    return SORT_NODE;
-  }
-}
-
 // ---- Classes of data
 
-static Column *first_unclassified(const Model *model, Side side) {
-  FOR_EACH (Column, column, model->columns)
-    if (column->sort == SORT_DATA && column->side == side && column->data_class == DATA_CLASS_ANY)
-      return column;
+static HeapField *first_unclassified(const Model *model, Side side) {
+  FOR_EACH (HeapField, field, model->fields)
+    if (field->sort == SORT_DATA && field->side == side && field->data_class == DATA_CLASS_ANY)
+      return field;
   return NULL;
 }
 
-static void add_class(Model *model, Column *super, Column *sub) {
+static void add_class(Model *model, HeapField *super, HeapField *sub) {
   if (super)
     super->data_class = model->data_classes;
   if (sub)
@@ -171,10 +145,10 @@ static void add_class(Model *model, Column *super, Column *sub) {
 
 // Fields that the correspondence leaves out are paired in the order of their first use. Any pairing
 // is sound, because the abstraction notices when two fields of a class hold different data.
-static void classify_columns(Model *model) {
+static void classify_fields(Model *model) {
   FOR_EACH_VALUE (const FieldPair, pair, model->correspondence->fields) {
-    Column *super = model_column(model, SIDE_SUPER, pair->field[SIDE_SUPER]);
-    Column *sub = model_column(model, SIDE_SUB, pair->field[SIDE_SUB]);
+    HeapField *super = model_heap_field(model, SIDE_SUPER, pair->field[SIDE_SUPER]);
+    HeapField *sub = model_heap_field(model, SIDE_SUB, pair->field[SIDE_SUB]);
     if (super->sort == SORT_DATA && sub->sort == SORT_DATA && super->data_class == DATA_CLASS_ANY &&
         sub->data_class == DATA_CLASS_ANY)
       add_class(model, super, sub);
@@ -190,11 +164,11 @@ static size_t join_classes(size_t a, size_t b) {
   return b == DATA_CLASS_ANY ? a : DATA_CLASS_MIXED;
 }
 
-static size_t term_class(FlatOperand term) {
-  return term.slot ? term.slot->data_class : DATA_CLASS_ANY;
+static size_t term_class(Rvalue term) {
+  return term.variable ? term.variable->data_class : DATA_CLASS_ANY;
 }
 
-size_t data_class_of(FlatOperand left, FlatOperand right) {
+size_t data_class_of(Rvalue left, Rvalue right) {
   const size_t data_class = join_classes(term_class(left), term_class(right));
   return data_class == DATA_CLASS_ANY ? 0 : data_class;
 }
@@ -204,80 +178,85 @@ static History join_histories(History a, History b) {
 }
 
 // Returns whether that changed the target.
-static bool receive(Slot *target, size_t data_class, History history) {
-  const Slot before = *target;
+static bool receive(ProgramVariable *target, size_t data_class, History history) {
+  const ProgramVariable before = *target;
   target->data_class = join_classes(target->data_class, data_class);
   target->history = join_histories(target->history, history);
   return target->data_class != before.data_class ||
          memcmp(&target->history, &before.history, sizeof(History)) != 0;
 }
 
-static History history_of(FlatOperand term) {
-  if (!term.slot)
+static History history_of(Rvalue term) {
+  if (!term.variable)
     return (History){0};
-  return join_histories(term.slot->history, (History){.given = term.slot->kind == SLOT_ARGUMENT});
+  return join_histories(term.variable->history,
+                        (History){.given = term.variable->kind == VARIABLE_ARGUMENT});
 }
 
-// Of the value that an instruction gives to a count.
-static History history_after(const Instruction *at) {
-  const bool computes = at->kind == INSTRUCTION_ARITHMETIC;
+// Of the value that a statement gives to a count.
+static History history_after(const Routine *routine, const Statement *at) {
+  const Rvalue left = routine_value(routine, at->left), right = routine_value(routine, at->right);
+  const bool computes = at->kind == STATEMENT_ARITHMETIC;
   const History own = {.computed = computes,
-                       .lowered =
-                           computes && (at->op == OPERATOR_SUBTRACT || at->right.constant < 0),
-                       .given = at->kind == INSTRUCTION_CHOOSE || constants_has_limit(at)};
-  return join_histories(own, join_histories(history_of(at->left), history_of(at->right)));
+                       .lowered = computes && (at->op == OPERATOR_SUBTRACT || right.constant < 0),
+                       .given = at->kind == STATEMENT_CHOOSE || constants_has_limit(routine, at)};
+  return join_histories(own, join_histories(history_of(left), history_of(right)));
 }
 
-static bool flow_forward(const Instruction *instruction) {
-  Slot *target = instruction->target;
-  if (target && target->sort == SORT_COUNT)
-    return receive(target, DATA_CLASS_ANY, history_after(instruction));
-  if (instruction->kind == INSTRUCTION_COPY)
-    return receive(target, term_class(instruction->left), (History){0});
-  return instruction->kind == INSTRUCTION_LOAD &&
-         receive(target, instruction->column->data_class, (History){0});
+static bool flow_forward(const Routine *routine, const Statement *at) {
+  ProgramVariable *target = routine_variable(routine, at->target);
+  if (!target)
+    return false;
+  if (target->sort == SORT_COUNT)
+    return receive(target, DATA_CLASS_ANY, history_after(routine, at));
+  if (at->kind == STATEMENT_COPY)
+    return receive(target, term_class(routine_value(routine, at->left)), (History){0});
+  return at->kind == STATEMENT_LOAD &&
+         receive(target, routine_field(routine, at)->data_class, (History){0});
 }
 
 // A result of arithmetic has its datum in every class. If it is stored at once, it gets the class
 // of that field, so that comparing it is the same as loading the field and comparing that.
-static bool flow_backward(const Instruction *instruction) {
-  const Instruction *store = instruction->next;
-  return instruction->kind == INSTRUCTION_ARITHMETIC && instruction_stores_data(store) &&
-         store->right.slot == instruction->target &&
-         receive(instruction->target, store->column->data_class, (History){0});
+static bool flow_backward(const Routine *routine, const Statement *at) {
+  const Statement *store = routine_statement(routine, at->next);
+  return at->kind == STATEMENT_ARITHMETIC && statement_stores_data(routine, store) &&
+         store->right.local == at->target &&
+         receive(routine_variable(routine, at->target), routine_field(routine, store)->data_class,
+                 (History){0});
 }
 
 // The receiver of one call is the other object of the next, so values pass between their roots.
 static bool flow_between_holders(const Model *model) {
   bool changed = false;
-  FOR_EACH (Slot, target, model->slots)
-    FOR_EACH (const Slot, source, model->slots)
-      if (target->kind == SLOT_ROOT && target->field == source->field &&
-          target->side == source->side && target->entity->holder != source->entity->holder)
+  FOR_EACH (ProgramVariable, target, model->variables)
+    FOR_EACH (const ProgramVariable, source, model->variables)
+      if (target->kind == VARIABLE_ROOT && target->field == source->field &&
+          target->side == source->side && target->object->holder != source->object->holder)
         changed |= receive(target, source->data_class, source->history);
   return changed;
 }
 
-static bool mixes_classes(const Instruction *instruction) {
-  if (instruction_stores_data(instruction))
-    return join_classes(instruction->column->data_class, term_class(instruction->right)) ==
-           DATA_CLASS_MIXED;
-  return instruction_compares_data(instruction) &&
-         data_class_of(instruction->left, instruction->right) == DATA_CLASS_MIXED;
+static bool mixes_classes(const Routine *routine, const Statement *at) {
+  if (statement_stores_data(routine, at))
+    return join_classes(routine_field(routine, at)->data_class,
+                        term_class(routine_value(routine, at->right))) == DATA_CLASS_MIXED;
+  return statement_compares_data(routine, at) &&
+         data_class_of(routine_value(routine, at->left), routine_value(routine, at->right)) ==
+             DATA_CLASS_MIXED;
 }
 
 void sorts_classify(Model *model) {
-  classify_columns(model);
+  classify_fields(model);
   for (bool changed = true; changed;) {
     changed = flow_between_holders(model);
     FOR_EACH (const Routine, routine, model->routines)
-      FOR_EACH (const Instruction, instruction, routine->instructions)
-        changed |= flow_forward(instruction) || flow_backward(instruction);
+      FOR_EACH_STATEMENT (const Statement, at, routine->function)
+        changed |= flow_forward(routine, at) || flow_backward(routine, at);
   }
   FOR_EACH (Routine, routine, model->routines) {
-    FOR_EACH (Instruction, instruction, routine->instructions)
-      if (mixes_classes(instruction))
-        flow_give_up(instruction, "data that moves between, or is compared across, two fields");
-    flow_update(routine);
+    FOR_EACH_STATEMENT (Statement, at, routine->function)
+      if (mixes_classes(routine, at))
+        statement_give_up(at, "data that moves between, or is compared across, two fields");
+    function_reorder(routine->function);
   }
 }

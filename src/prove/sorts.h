@@ -3,15 +3,15 @@
 
 #include "prove/model.h"
 
-// The int locals, fields and results that meet arithmetic or a constant, but not the ints in nodes.
-GHashTable *sorts_find_counts(const SubtypeProblem *problem, const Correspondence *correspondence);
+// The ints that meet arithmetic or a constant, but not the ints in nodes: a set of the routines'
+// Locals, of the lowered Fields of objects, and of what sorts_result_type gives.
+GHashTable *sorts_find_counts(const Model *model);
 
-// `owner` is the Local, the Field or, for a result, the Function that has this type.
-Sort sort_of(const Model *model, Type type, const void *owner);
+// Number 0 is the result, and the further results follow.
+const Type *sorts_result_type(const Function *function, size_t number);
 
-// Fills in data_class and history, and turns an instruction that mixes classes into
-// INSTRUCTION_UNMODELLED.
+// Fills in data_class and history, and makes a statement that mixes classes unsupported.
 void sorts_classify(Model *model);
 
-// The class in which an instruction compares or returns two terms; DATA_CLASS_MIXED if none fits.
-size_t data_class_of(FlatOperand left, FlatOperand right);
+// The class in which two values are compared; DATA_CLASS_MIXED if none fits.
+size_t data_class_of(Rvalue left, Rvalue right);

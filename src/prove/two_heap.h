@@ -1,9 +1,9 @@
 // What the files of the two-heap encoding share. The encoding itself is TVP, in
 // predicates/two_heap.tvp and tvp/two_heap.tvp; this code writes its sets, and chooses actions for
-// the instructions. It models lists: one backbone field and one data field on each side.
+// the statements. It models lists: one backbone field and one data field on each side.
 //
 //   two_heap_vocabulary.c  the sets, and what the predicates mean
-//   two_heap_call.c        arguments, instructions and loops, and the Encoding
+//   two_heap_call.c        arguments, statements and loops, and the Encoding
 //   two_heap_exit.c        the end of a call, and the check of the correspondence
 #pragma once
 
@@ -13,14 +13,14 @@
 bool two_heap_has(const Features *features);
 
 // n for the backbone of either side.
-const char *two_heap_link(const Lowering *lowering, const Column *column);
+const char *two_heap_link(const Lowering *lowering, const HeapField *field);
 // The one data field of a side that is modelled, or NULL.
-const Column *two_heap_data_column(const Lowering *lowering, Side side);
+const HeapField *two_heap_data_field(const Lowering *lowering, Side side);
 // The member of the set Site whose brands a store places.
-const char *two_heap_site(const Lowering *lowering, const Routine *routine,
-                          const Instruction *store);
+const char *two_heap_site(const Lowering *lowering, const Routine *routine, const Statement *store);
 // The roots that a %field line pairs, if both are plain fields of one sort that is modelled.
-bool two_heap_paired_roots(const Lowering *lowering, const RootPair *pair, Slot *roots[SIDE_COUNT]);
+bool two_heap_paired_roots(const Lowering *lowering, const RootPair *pair,
+                           ProgramVariable *roots[SIDE_COUNT]);
 
 void two_heap_declare(Lowering *lowering);
 const char *two_heap_claim_atom(const Lowering *lowering, const Atom *atom, const char *v,
@@ -30,8 +30,7 @@ void two_heap_explain(const Lowering *lowering, const Vocabulary *vocabulary,
 
 // Reports a construct that only the fused encoding may model.
 void two_heap_unmodelled(Lowering *lowering, Point from, const char *construct);
-// A formula on `variable`: the paired roots of this side reach it.
-const char *two_heap_live(const Lowering *lowering, Side side, const char *variable);
-Point two_heap_compare_results(Lowering *lowering, Point from,
-                               const Instruction *const at[SIDE_COUNT]);
+// A formula on `v`: the paired roots of this side reach it.
+const char *two_heap_live(const Lowering *lowering, Side side, const char *v);
+Point two_heap_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b);
 Point two_heap_leave(Lowering *lowering, Point from, bool two_objects);

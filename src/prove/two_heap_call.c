@@ -1,4 +1,4 @@
-// The two-heap encoding of a call: its arguments, its instructions, and the heads of its loops.
+// The two-heap encoding of a call: its arguments, its statements, and the heads of its loops.
 #include "prove/two_heap.h"
 
 #include "prove/fused.h"
@@ -33,21 +33,21 @@ static Point start(Lowering *lowering, Point from) {
 }
 
 static Point forget(Lowering *lowering, Point from, const GPtrArray *dead) {
-  FOR_EACH (const Slot, slot, dead) {
-    if (slot->sort == SORT_NODE)
-      from = script_call(lowering->script, from, "Copy(%s, null)", slot->predicate);
-    else if (slot->sort == SORT_DATA)
-      from = script_call(lowering->script, from, "Forget_Data(%s)", slot->predicate);
-    else if (slot->sort == SORT_FLAG)
-      from = script_call(lowering->script, from, "Copy_Flag(%s, false)", slot->predicate);
+  FOR_EACH (const ProgramVariable, variable, dead) {
+    if (variable->sort == SORT_NODE)
+      from = script_call(lowering->script, from, "Copy(%s, null)", variable->predicate);
+    else if (variable->sort == SORT_DATA)
+      from = script_call(lowering->script, from, "Forget_Data(%s)", variable->predicate);
+    else if (variable->sort == SORT_FLAG)
+      from = script_call(lowering->script, from, "Copy_Flag(%s, false)", variable->predicate);
   }
   return from;
 }
 
 // ---- Arguments
 
-// An int is left alone: every instruction that could read it is unmodelled.
-static Point choose(Lowering *lowering, Point from, const Slot *target) {
+// An int is left alone: every statement that could read it is unmodelled.
+static Point choose(Lowering *lowering, Point from, const ProgramVariable *target) {
   Script *script = lowering->script;
   if (target->sort == SORT_DATA)
     return script_call(script, from, "Any_Data(%s)", target->predicate);
@@ -67,10 +67,10 @@ static Point pass_node(Lowering *lowering, Point from, guint position) {
   Script *script = lowering->script;
   const char *given[SIDE_COUNT] = {NULL, NULL};
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
-    const Routine *routine = lowering->scenario->routine[side];
-    const Slot *slot = routine ? routine->parameters->pdata[position] : NULL;
-    if (slot && instruction_is_live(routine->instructions->pdata[0], slot))
-      given[side] = slot->predicate;
+    const Routine *routine = lowering->call_case->routine[side];
+    const ProgramVariable *variable = routine ? routine->parameters->pdata[position] : NULL;
+    if (variable && routine_is_live(routine, routine->function->statements, variable))
+      given[side] = variable->predicate;
   }
   const Side first = given[SIDE_SUPER] ? SIDE_SUPER : SIDE_SUB;
   const char *live = two_heap_live(lowering, first, "v");
@@ -86,23 +86,28 @@ static Point pass_node(Lowering *lowering, Point from, guint position) {
 }
 
 static Point enter(Lowering *lowering, Point from) {
-  FOR_EACH (const Slot, slot, lowering->scenario->routine[SIDE_SUB]->parameters)
-    from = slot->sort == SORT_NODE ? pass_node(lowering, from, slot_index)
-                                   : choose(lowering, from, slot);
+  FOR_EACH (const ProgramVariable, variable, lowering->call_case->routine[SIDE_SUB]->parameters)
+    from = variable->sort == SORT_NODE ? pass_node(lowering, from, variable_index)
+                                       : choose(lowering, from, variable);
   return from;
 }
 
-// ---- Instructions
+// ---- Statements
 
-static const char *unmodelled_instruction(const Lowering *lowering, const Instruction *at) {
-  const Column *column = at->column;
-  const bool reads_value = at->kind == INSTRUCTION_BRANCH;
-  if (at->kind == INSTRUCTION_ARITHMETIC || (at->target && at->target->sort == SORT_COUNT) ||
-      (reads_value && at->sort == SORT_COUNT))
+static const char *unmodelled_statement(const Lowering *lowering, const Routine *routine,
+                                        const Statement *at) {
+  const HeapField *field = routine_field(routine, at);
+  const ProgramVariable *target = routine_variable(routine, at->target);
+  if (at->kind == STATEMENT_ARITHMETIC || (target && target->sort == SORT_COUNT) ||
+      (at->kind == STATEMENT_BRANCH && routine_sort(routine, at, &at->left) == SORT_COUNT))
     return "ints that are counted or computed";
-  if (column && column->sort == SORT_FLAG)
+  if (routine->side == SIDE_SUB && statement_mallocs(routine, at))
+    return "memory that must be freed";
+  if (statement_uses_stack(routine, at))
+    return "a node on the stack";
+  if (field && field->sort == SORT_FLAG)
     return "a bool field of a node";
-  if (column && column->sort == SORT_DATA && column != two_heap_data_column(lowering, column->side))
+  if (field && field->sort == SORT_DATA && field != two_heap_data_field(lowering, field->side))
     return "a second data field";
   return NULL;
 }
@@ -116,107 +121,116 @@ static Successors two_ways(Lowering *lowering, Point from, const char *const tes
   return (Successors){ways[!first_holds], ways[first_holds], NO_POINT, NULL};
 }
 
-static Successors branch(Lowering *lowering, Point from, const Instruction *at) {
+static Successors branch(Lowering *lowering, Point from, const Routine *routine,
+                         const Statement *at) {
   static const char *const equality[][2] = {[SORT_NODE] = {"Is_Equal", "Is_Not_Equal"},
                                             [SORT_DATA] = {"Is_Same_Data", "Is_Other_Data"},
                                             [SORT_FLAG] = {"Is_Same_Flag", "Is_Other_Flag"}};
   static const char *const order[2] = {"Is_Less_Equal", "Is_Greater"};
   Script *script = lowering->script;
-  const char *x = fused_term(at->left, at->sort);
-  const char *y = fused_term(at->right, at->sort);
+  const Sort sort = routine_sort(routine, at, &at->left);
+  const bool is_integer = at->left.type.kind == TYPE_INT;
+  const char *x = fused_operand(routine, at, &at->left);
+  const char *y = fused_operand(routine, at, &at->right);
   const char *some_null = script_text(script, "!SET(%s) | !SET(%s)", x, y);
-  if (at->sort == SORT_DATA && at->is_integer)
+  if (sort == SORT_DATA && is_integer)
     script_unmodelled(script, script_assume(script, from, "null data", some_null),
                       "comparing an int field that was never assigned");
   if (at->op == OPERATOR_EQUAL || at->op == OPERATOR_NOT_EQUAL)
-    return two_ways(lowering, from, equality[at->sort], x, y, at->op == OPERATOR_EQUAL);
+    return two_ways(lowering, from, equality[sort], x, y, at->op == OPERATOR_EQUAL);
 
   // x >= y is y <= x, and x < y is its negation.
   const bool swapped = at->op == OPERATOR_GREATER_EQUAL || at->op == OPERATOR_LESS;
   Successors after = no_successors;
-  if (at->left.slot && at->right.slot)
+  if (statement_compares_data(routine, at))
     after = two_ways(lowering, from, order, swapped ? y : x, swapped ? x : y,
                      at->op == OPERATOR_LESS_EQUAL || at->op == OPERATOR_GREATER_EQUAL);
-  after.fault = at->is_integer ? NO_POINT : script_assume(script, from, "null data", some_null);
+  after.fault = is_integer ? NO_POINT : script_assume(script, from, "null data", some_null);
   after.fault_text = "null data may be ordered";
   return after;
 }
 
 static Point access_field(Lowering *lowering, Point from, const Routine *routine,
-                          const Instruction *at) {
+                          const Statement *at) {
   Script *script = lowering->script;
-  const Column *column = at->column;
-  const char *node = fused_term(at->left, SORT_NODE);
-  const bool is_back = is_link(column) && !plan_tracks(lowering->plan, column);
-  const char *field = is_link(column) ? "Next" : "Data";
-  if (at->kind == INSTRUCTION_LOAD && is_back)
-    return script_call(script, from, "Get_Back(%s, %s, %s)", at->target->predicate, node,
-                       column->predicate);
-  if (at->kind == INSTRUCTION_LOAD)
-    return script_call(script, from, "Get_%s(%s, %s)", field, at->target->predicate, node);
-  const char *value = fused_term(at->right, column->sort);
+  const HeapField *field = routine_field(routine, at);
+  const char *node = fused_operand(routine, at, &at->left);
+  const bool is_back = is_link(field) && !plan_tracks(lowering->plan, field);
+  const char *kind = is_link(field) ? "Next" : "Data";
+  if (at->kind == STATEMENT_LOAD && is_back)
+    return script_call(script, from, "Get_Back(%s, %s, %s)",
+                       routine_variable(routine, at->target)->predicate, node, field->predicate);
+  if (at->kind == STATEMENT_LOAD)
+    return script_call(script, from, "Get_%s(%s, %s)", kind,
+                       routine_variable(routine, at->target)->predicate, node);
+  const char *value = fused_operand(routine, at, &at->right);
   if (is_back)
-    return script_call(script, from, "Set_Back(%s, %s, %s)", node, column->predicate, value);
-  return script_call(script, from, "Set_%s(%s, %s, %s)", field, node, value,
+    return script_call(script, from, "Set_Back(%s, %s, %s)", node, field->predicate, value);
+  return script_call(script, from, "Set_%s(%s, %s, %s)", kind, node, value,
                      two_heap_site(lowering, routine, at));
 }
 
-static Point perform(Lowering *lowering, Point from, const Routine *routine,
-                     const Instruction *at) {
+static Point perform(Lowering *lowering, Point from, const Routine *routine, const Statement *at) {
   static const char *const copies[] = {
       [SORT_NODE] = "Copy", [SORT_DATA] = "Copy_Data", [SORT_FLAG] = "Copy_Flag"};
   Script *script = lowering->script;
-  if (at->column)
+  if (at->field)
     return access_field(lowering, from, routine, at);
-  if (at->kind == INSTRUCTION_COPY)
-    return script_call(script, from, "%s(%s, %s)", copies[at->target->sort], at->target->predicate,
-                       fused_term(at->left, at->target->sort));
-  if (at->kind == INSTRUCTION_NEW)
-    return script_call(script, from, "New(%s, %s)", at->target->predicate,
+  if (at->kind == STATEMENT_COPY)
+    return script_call(
+        script, from, "%s(%s, %s)", copies[routine_variable(routine, at->target)->sort],
+        routine_variable(routine, at->target)->predicate, fused_operand(routine, at, &at->left));
+  if (at->kind == STATEMENT_NEW)
+    return script_call(script, from, "New(%s, %s)",
+                       routine_variable(routine, at->target)->predicate,
                        side_letter(routine->side));
-  if (at->kind == INSTRUCTION_FREE)
-    return script_call(script, from, "Free(%s)", fused_term(at->left, SORT_NODE));
-  if (at->kind == INSTRUCTION_CHOOSE)
-    return choose(lowering, from, at->target);
-  g_assert(at->kind == INSTRUCTION_SKIP);
+  if (at->kind == STATEMENT_FREE)
+    return script_call(script, from, "Free(%s)", fused_operand(routine, at, &at->left));
+  if (at->kind == STATEMENT_CHOOSE)
+    return choose(lowering, from, routine_variable(routine, at->target));
+  g_assert(at->kind == STATEMENT_SKIP);
   return from;
 }
 
 static Successors execute(Lowering *lowering, Point from, const Routine *routine,
-                          const Instruction *at, bool faults) {
-  const char *construct = unmodelled_instruction(lowering, at);
+                          const Statement *at, bool faults) {
+  const char *construct = unmodelled_statement(lowering, routine, at);
   if (construct) {
     two_heap_unmodelled(lowering, from, construct);
     return no_successors;
   }
-  if (at->kind == INSTRUCTION_BRANCH)
-    return branch(lowering, from, at);
+  if (at->kind == STATEMENT_BRANCH)
+    return branch(lowering, from, routine, at);
   Successors after = no_successors;
   after.next = perform(lowering, from, routine, at);
-  if (faults && (at->column || at->kind == INSTRUCTION_FREE)) {
-    after.fault = script_call(lowering->script, from, "Is_%s(%s)",
-                              at->column ? "Unusable" : "Freed", fused_term(at->left, SORT_NODE));
-    after.fault_text =
-        at->column ? "a null or freed node may be used" : "a node may be freed twice";
+  if (faults && (at->field || at->kind == STATEMENT_FREE)) {
+    after.fault = script_call(lowering->script, from, "Is_%s(%s)", at->field ? "Unusable" : "Freed",
+                              fused_operand(routine, at, &at->left));
+    after.fault_text = at->field ? "a null or freed node may be used" : "a node may be freed twice";
   }
   return after;
 }
 
 // ---- Loops
 
-static bool writes_in_loop(const Instruction *instruction) {
-  return instruction->in_loop && instruction_writes(instruction);
+static bool writes_in_loop(const Routine *routine, const Statement *at) {
+  return routine_facts(routine, at)->in_loop && statement_writes(routine, at);
 }
 
-static Point arrive(Lowering *lowering, Point from, G_GNUC_UNUSED const Instruction *head,
-                    G_GNUC_UNUSED Side side, G_GNUC_UNUSED bool again, bool in_step) {
-  const CallCase *scenario = lowering->scenario;
+static Point arrive(Lowering *lowering, Point from, G_GNUC_UNUSED const Routine *routine,
+                    G_GNUC_UNUSED const Statement *head, G_GNUC_UNUSED bool again, bool in_step) {
+  const CallCase *call_case = lowering->call_case;
   if (!in_step)
     return from;
-  if (!lowering->plan->features.hoarding && scenario_has(scenario, instruction_relinks_in_loop))
+  if (!lowering->plan->features.defer_gc && call_case_has(call_case, statement_relinks_in_loop))
     from = script_call(lowering->script, from, "Drop()");
-  if (scenario_has(scenario, writes_in_loop))
+  if (call_case_has(call_case, writes_in_loop))
     from = script_call(lowering->script, from, "Fade()");
+  return from;
+}
+
+// No run gets past a statement that allocates what Sub must free.
+static Point drop_object(G_GNUC_UNUSED Lowering *lowering, Point from) {
   return from;
 }
 
@@ -226,7 +240,7 @@ static void check_invariants(G_GNUC_UNUSED Lowering *lowering, G_GNUC_UNUSED Poi
 }
 
 static Point keep_object(G_GNUC_UNUSED Lowering *lowering, Point from,
-                         G_GNUC_UNUSED size_t holder) {
+                         G_GNUC_UNUSED Holder holder) {
   return from;
 }
 
@@ -240,6 +254,7 @@ const Encoding two_heap_encoding = {
     .arrive = arrive,
     .compare_results = two_heap_compare_results,
     .leave = two_heap_leave,
+    .drop_object = drop_object,
     .check_invariants = check_invariants,
     .keep_object = keep_object,
     .explain = two_heap_explain,

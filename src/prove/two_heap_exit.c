@@ -11,7 +11,7 @@ static const char *some_root(const Lowering *lowering, Side side, const char *be
                              const char *after) {
   const char *formula = NULL;
   FOR_EACH_VALUE (const RootPair, pair, lowering->plan->correspondence->roots) {
-    Slot *roots[SIDE_COUNT];
+    ProgramVariable *roots[SIDE_COUNT];
     if (two_heap_paired_roots(lowering, pair, roots) && roots[side]->sort == SORT_NODE)
       formula =
           script_or(lowering->script, formula, "%s%s%s", before, roots[side]->predicate, after);
@@ -19,8 +19,8 @@ static const char *some_root(const Lowering *lowering, Side side, const char *be
   return script_any(lowering->script, formula);
 }
 
-const char *two_heap_live(const Lowering *lowering, Side side, const char *variable) {
-  return some_root(lowering, side, "r[", script_text(lowering->script, "](%s)", variable));
+const char *two_heap_live(const Lowering *lowering, Side side, const char *v) {
+  return some_root(lowering, side, "r[", script_text(lowering->script, "](%s)", v));
 }
 
 // One of the library's tests, such as ORDER_DIFFERS, holds of some list of either side.
@@ -30,7 +30,7 @@ static const char *some_list(const Lowering *lowering, const char *test) {
                      some_root(lowering, SIDE_SUB, before, ")"));
 }
 
-static const char *values_agree(const Lowering *lowering, Sort sort, FlatOperand a, FlatOperand b) {
+static const char *values_agree(const Lowering *lowering, Sort sort, Rvalue a, Rvalue b) {
   const char *x = fused_term(a, sort);
   const char *y = fused_term(b, sort);
   if (sort == SORT_FLAG)
@@ -39,46 +39,41 @@ static const char *values_agree(const Lowering *lowering, Sort sort, FlatOperand
                      x, y);
 }
 
-Point two_heap_compare_results(Lowering *lowering, Point from,
-                               const Instruction *const at[SIDE_COUNT]) {
+Point two_heap_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b) {
   Script *script = lowering->script;
-  const Sort sort = at[SIDE_SUB]->sort;
-  const FlatOperand a = at[SIDE_SUPER]->left;
-  const FlatOperand b = at[SIDE_SUB]->left;
   if (sort == SORT_COUNT) {
-    if (a.slot || b.slot || a.constant != b.constant)
+    if (a.variable || b.variable || a.constant != b.constant)
       two_heap_unmodelled(lowering, from, "ints that are counted or computed");
     return from;
   }
   const char *agree = values_agree(lowering, sort, a, b);
   // Two nodes may also differ if both are about to be dropped: no later call can reach them.
-  if (sort == SORT_NODE && a.slot && b.slot)
+  if (sort == SORT_NODE && a.variable && b.variable)
     agree = script_text(script,
                         "(%s | SET(%s) & SET(%s) & !(E(v) (%s(v) | %s(v)) &\n"
                         "      (|/{r[z](v) | r[twin[z]](v) : z in Root})))",
-                        agree, a.slot->predicate, b.slot->predicate, a.slot->predicate,
-                        b.slot->predicate);
+                        agree, a.variable->predicate, b.variable->predicate, a.variable->predicate,
+                        b.variable->predicate);
   return script_check(script, from, script_text(script, "!%s", agree), "the results may differ");
 }
 
 // ---- The correspondence
 
 static Point check_roots(Lowering *lowering, Point from, const RootPair *pair) {
-  Slot *roots[SIDE_COUNT];
+  ProgramVariable *roots[SIDE_COUNT];
   if (!two_heap_paired_roots(lowering, pair, roots)) {
     two_heap_unmodelled(lowering, from, "a %field line with a sentinel, a path or a counter");
     return from;
   }
-  const char *agree =
-      values_agree(lowering, roots[SIDE_SUB]->sort, (FlatOperand){roots[SIDE_SUPER], 0},
-                   (FlatOperand){roots[SIDE_SUB], 0});
+  const char *agree = values_agree(lowering, roots[SIDE_SUB]->sort, (Rvalue){roots[SIDE_SUPER], 0},
+                                   (Rvalue){roots[SIDE_SUB], 0});
   return script_check(lowering->script, from, script_text(lowering->script, "!%s", agree),
                       script_text(lowering->script, "%s ~ %s may not hold", roots[SIDE_SUB]->name,
                                   roots[SIDE_SUPER]->name));
 }
 
 // Two back fields correspond if each inverts n, and leads to no node outside the structure.
-static const char *back_field_strays(const Lowering *lowering, const Column *back) {
+static const char *back_field_strays(const Lowering *lowering, const HeapField *back) {
   Script *script = lowering->script;
   return script_text(script, "%s | (E(v, w) %s & %s(v, w) & !%s)",
                      some_root(lowering, back->side, "NOT_INVERSE(",
@@ -88,9 +83,9 @@ static const char *back_field_strays(const Lowering *lowering, const Column *bac
 }
 
 // A closed formula that is 0 if the two fields correspond, or NULL if there is no way to tell.
-static const char *fields_differ(const Lowering *lowering, const Column *a, const Column *b) {
-  if (a == two_heap_data_column(lowering, SIDE_SUPER) &&
-      b == two_heap_data_column(lowering, SIDE_SUB))
+static const char *fields_differ(const Lowering *lowering, const HeapField *a, const HeapField *b) {
+  if (a == two_heap_data_field(lowering, SIDE_SUPER) &&
+      b == two_heap_data_field(lowering, SIDE_SUB))
     return some_list(lowering, "DATA_DIFFERS");
   if (!is_link(a) || plan_tracks(lowering->plan, a) != plan_tracks(lowering->plan, b))
     return NULL;
@@ -101,8 +96,8 @@ static const char *fields_differ(const Lowering *lowering, const Column *a, cons
 }
 
 static Point check_fields(Lowering *lowering, Point from, const FieldPair *pair) {
-  const Column *a = model_column(lowering->model, SIDE_SUPER, pair->field[SIDE_SUPER]);
-  const Column *b = model_column(lowering->model, SIDE_SUB, pair->field[SIDE_SUB]);
+  const HeapField *a = model_heap_field(lowering->model, SIDE_SUPER, pair->field[SIDE_SUPER]);
+  const HeapField *b = model_heap_field(lowering->model, SIDE_SUB, pair->field[SIDE_SUB]);
   const char *differ = fields_differ(lowering, a, b);
   if (!differ) {
     two_heap_unmodelled(lowering, from, "a %field line on a second data field, a bool or an int");
@@ -110,8 +105,8 @@ static Point check_fields(Lowering *lowering, Point from, const FieldPair *pair)
   }
   return script_check(lowering->script, from, differ,
                       script_text(lowering->script, "%s.%s ~ %s.%s may not hold",
-                                  field_node(b->field)->name, b->name, field_node(a->field)->name,
-                                  a->name));
+                                  field_node(b->declared)->name, b->name,
+                                  field_node(a->declared)->name, a->name));
 }
 
 static Point check_correspondence(Lowering *lowering, Point from) {
@@ -129,13 +124,13 @@ static Point check_correspondence(Lowering *lowering, Point from) {
 
 Point two_heap_leave(Lowering *lowering, Point from, G_GNUC_UNUSED bool two_objects) {
   Script *script = lowering->script;
-  const CallCase *scenario = lowering->scenario;
-  FOR_EACH (const Slot, slot, scenario->routine[SIDE_SUB]->parameters)
-    if (slot->sort == SORT_FLAG)
-      from = script_call(script, from, "Copy_Flag(%s, false)", slot->predicate);
+  const CallCase *call_case = lowering->call_case;
+  FOR_EACH (const ProgramVariable, variable, call_case->routine[SIDE_SUB]->parameters)
+    if (variable->sort == SORT_FLAG)
+      from = script_call(script, from, "Copy_Flag(%s, false)", variable->predicate);
   from = script_call(script, script_call(script, from, "End_Call()"), "Drop()");
   // A call that writes nothing leaves a state that has passed the checks before.
-  if (!scenario->operation->constructor && !scenario_has(scenario, instruction_writes))
+  if (!call_case->operation->constructor && !call_case_has(call_case, statement_writes))
     return from;
   return check_correspondence(lowering, fused_focus_brands(lowering, from));
 }

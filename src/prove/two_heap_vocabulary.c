@@ -8,31 +8,32 @@
 enum { MAX_SITES = 4 };
 
 bool two_heap_has(const Features *features) {
-  return features->hoarding || features->lazy_brands;
+  return features->defer_gc || features->lazy_brands;
 }
 
-const char *two_heap_link(const Lowering *lowering, const Column *column) {
-  return plan_tracks(lowering->plan, column) ? "n" : column->predicate;
+const char *two_heap_link(const Lowering *lowering, const HeapField *field) {
+  return plan_tracks(lowering->plan, field) ? "n" : field->predicate;
 }
 
-const Column *two_heap_data_column(const Lowering *lowering, Side side) {
-  const Column *first = NULL;
-  FOR_EACH (const Column, column, lowering->model->columns) {
-    if (column->side != side || column->sort != SORT_DATA || !column->field)
+const HeapField *two_heap_data_field(const Lowering *lowering, Side side) {
+  const HeapField *first = NULL;
+  FOR_EACH (const HeapField, field, lowering->model->fields) {
+    if (field->side != side || field->sort != SORT_DATA || !field->declared)
       continue;
-    if (model_data_partner(lowering->model, column))
-      return column;
-    first = first ? first : column;
+    if (model_data_partner(lowering->model, field))
+      return field;
+    first = first ? first : field;
   }
   return first;
 }
 
-// How many stores that place brands come before the instruction at `end`.
+// How many stores that place brands come before the statement at `end`.
 static size_t count_sites(const Lowering *lowering, const Routine *routine, size_t end) {
   size_t count = 0;
-  FOR_EACH (const Instruction, at, routine->instructions)
-    count += at->index < end && at->kind == INSTRUCTION_STORE &&
-             (at->column->sort == SORT_DATA || plan_tracks(lowering->plan, at->column));
+  FOR_EACH_STATEMENT (const Statement, at, routine->function)
+    count += routine_index(routine, at) < end && at->kind == STATEMENT_STORE &&
+             (statement_stores_data(routine, at) ||
+              plan_tracks(lowering->plan, routine_field(routine, at)));
   return count;
 }
 
@@ -41,12 +42,13 @@ static const char *site_name(const Lowering *lowering, Side side, size_t number)
 }
 
 const char *two_heap_site(const Lowering *lowering, const Routine *routine,
-                          const Instruction *store) {
-  return site_name(lowering, routine->side, count_sites(lowering, routine, store->index));
+                          const Statement *store) {
+  return site_name(lowering, routine->side,
+                   count_sites(lowering, routine, routine_index(routine, store)));
 }
 
 bool two_heap_paired_roots(const Lowering *lowering, const RootPair *pair,
-                           Slot *roots[SIDE_COUNT]) {
+                           ProgramVariable *roots[SIDE_COUNT]) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     size_t used = 0;
     roots[side] = model_path_root(lowering->model, side, HOLDER_RECEIVER, &pair->path[side], &used);
@@ -58,14 +60,15 @@ bool two_heap_paired_roots(const Lowering *lowering, const RootPair *pair,
 
 // ---- The sets
 
-// `kinds` has a bit for each SlotKind. A set ignores repeated members, but reads better without.
-static void write_slots(const Lowering *lowering, const char *name, Sort sort, unsigned kinds) {
+// `kinds` has a bit for each VariableKind. A set ignores repeated members, but reads better
+// without.
+static void write_variables(const Lowering *lowering, const char *name, Sort sort, unsigned kinds) {
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   const char *members = NULL;
-  FOR_EACH (const Slot, slot, lowering->model->slots)
-    if (slot->sort == sort && (kinds & 1U << slot->kind) && slot->predicate &&
-        g_hash_table_add(seen, (gpointer)slot->predicate))
-      members = script_list(lowering->script, members, slot->predicate);
+  FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
+    if (variable->sort == sort && (kinds & 1U << variable->kind) && variable->predicate &&
+        g_hash_table_add(seen, (gpointer)variable->predicate))
+      members = script_list(lowering->script, members, variable->predicate);
   script_set(lowering->script, name, members);
 }
 
@@ -85,8 +88,8 @@ static void write_sites(const Lowering *lowering) {
 static bool allocates_many(const Model *model) {
   FOR_EACH (const Routine, routine, model->routines) {
     size_t count = 0;
-    FOR_EACH (const Instruction, at, routine->instructions)
-      count += instruction_allocates(at);
+    FOR_EACH_STATEMENT (const Statement, at, routine->function)
+      count += statement_allocates(routine, at);
     if (count > 2)
       return true;
   }
@@ -94,29 +97,33 @@ static bool allocates_many(const Model *model) {
 }
 
 void two_heap_declare(Lowering *lowering) {
-  enum { LOCAL = 1 << SLOT_LOCAL, ROOT = 1 << SLOT_ROOT, ARGUMENT = 1 << SLOT_ARGUMENT };
+  enum {
+    LOCAL = 1 << VARIABLE_LOCAL,
+    ROOT = 1 << VARIABLE_ROOT,
+    ARGUMENT = 1 << VARIABLE_ARGUMENT
+  };
   Script *script = lowering->script;
   const Model *model = lowering->model;
-  write_slots(lowering, "Root", SORT_NODE, ROOT);
-  write_slots(lowering, "Local", SORT_NODE, LOCAL);
-  write_slots(lowering, "Argument", SORT_DATA, ARGUMENT);
-  write_slots(lowering, "Data", SORT_DATA, LOCAL | ROOT);
-  write_slots(lowering, "Flag", SORT_FLAG, LOCAL | ROOT | ARGUMENT);
+  write_variables(lowering, "Root", SORT_NODE, ROOT);
+  write_variables(lowering, "Local", SORT_NODE, LOCAL);
+  write_variables(lowering, "Argument", SORT_DATA, ARGUMENT);
+  write_variables(lowering, "Data", SORT_DATA, LOCAL | ROOT);
+  write_variables(lowering, "Flag", SORT_FLAG, LOCAL | ROOT | ARGUMENT);
   if (model->problem->interface->passes_objects)
     script_set(script, "Flag", "paired"); // the client reads it
   write_sites(lowering);
 
   const char *back = NULL;
-  FOR_EACH (const Column, column, model->columns)
-    if (is_link(column) && !plan_tracks(lowering->plan, column))
-      back = script_list(script, back, column->predicate);
+  FOR_EACH (const HeapField, field, model->fields)
+    if (is_link(field) && !plan_tracks(lowering->plan, field))
+      back = script_list(script, back, field->predicate);
   script_set(script, "Back", back);
   const char *brands = NULL;
   FOR_EACH_VALUE (const ClaimFormula, brand, model->problem->claim->brands)
     brands = script_list(script, brands, fused_brand_name(lowering, brand));
   script_set(script, "Brand", brands);
 
-  if (model_has(model, instruction_orders_data))
+  if (model_has(model, statement_compares_order))
     script_declare(script, "#define ORDERED_DATA");
   if (allocates_many(model))
     script_declare(script, "#define LONG_QUEUE");
@@ -130,9 +137,11 @@ const char *two_heap_claim_atom(const Lowering *lowering, const Atom *atom, cons
                                 const char *w) {
   Script *script = lowering->script;
   if (!field_node(atom->field)) {
-    FOR_EACH (const Slot, root, lowering->model->slots) {
-      const bool named = root->kind == SLOT_ROOT && root->field == atom->field &&
-                         root->side == atom->side && root->entity->serial == 0;
+    FOR_EACH (const ProgramVariable, root, lowering->model->variables) {
+      const bool named = root->kind == VARIABLE_ROOT && root->field == atom->field &&
+                         root->side == atom->side &&
+                         root->object == claim_client_object(lowering->model->lowered->claim,
+                                                             atom->side, root->object->holder);
       if (named && root->sort == SORT_NODE)
         return script_text(script, "(%s(%s) | twin[%s](%s))", root->predicate, v, root->predicate,
                            v);
@@ -141,16 +150,16 @@ const char *two_heap_claim_atom(const Lowering *lowering, const Atom *atom, cons
     }
     return "1/2";
   }
-  const Column *column = model_column(lowering->model, atom->side, atom->field);
-  if (atom->kind == ATOM_FIELD && is_link(column))
-    return script_text(script, "%s(%s, %s)", two_heap_link(lowering, column), v, w);
-  if (atom->kind == ATOM_FIELD || column != two_heap_data_column(lowering, atom->side) ||
-      (atom->kind == ATOM_LESS_EQUAL && !model_has(lowering->model, instruction_orders_data)))
+  const HeapField *field = model_heap_field(lowering->model, atom->side, atom->field);
+  if (atom->kind == ATOM_FIELD && is_link(field))
+    return script_text(script, "%s(%s, %s)", two_heap_link(lowering, field), v, w);
+  if (atom->kind == ATOM_FIELD || field != two_heap_data_field(lowering, atom->side) ||
+      (atom->kind == ATOM_LESS_EQUAL && !model_has(lowering->model, statement_compares_order)))
     return "1/2";
   return script_text(script, "%s(%s, %s)", atom->kind == ATOM_EQUAL ? "eq" : "le", v, w);
 }
 
-// ---- PredicateMeanings
+// ---- What the predicates mean
 
 typedef struct Glossary {
   const Lowering *lowering;
@@ -169,15 +178,16 @@ static void define(const Glossary *glossary, const char *predicate, PredicateRol
     g_array_append_val(glossary->meanings, meaning);
 }
 
-static void define_variable(const Glossary *glossary, const Slot *slot) {
-  if (slot->sort == SORT_DATA && slot->predicate)
-    define(glossary, slot->predicate, ROLE_VALUE, slot->side, slot->name ? slot->name : "value");
-  else if (slot->sort == SORT_NODE && slot->name)
-    define(glossary, slot->predicate, slot->kind == SLOT_ROOT ? ROLE_ROOT : ROLE_LOCAL, slot->side,
-           slot->name);
+static void define_variable(const Glossary *glossary, const ProgramVariable *variable) {
+  if (variable->sort == SORT_DATA && variable->predicate)
+    define(glossary, variable->predicate, ROLE_VALUE, variable->side,
+           variable->name ? variable->name : "value");
+  else if (variable->sort == SORT_NODE && variable->name)
+    define(glossary, variable->predicate, variable->kind == VARIABLE_ROOT ? ROLE_ROOT : ROLE_LOCAL,
+           variable->side, variable->name);
 }
 
-static void define_brands(const Glossary *glossary, const CallCase *scenario) {
+static void define_brands(const Glossary *glossary, const CallCase *call_case) {
   static const char *const roles[][2] = {
       {"source", "written"}, {"old", "old target"}, {"new", "new target"}};
   const Lowering *lowering = glossary->lowering;
@@ -188,11 +198,11 @@ static void define_brands(const Glossary *glossary, const CallCase *scenario) {
                script_text(lowering->script, "brand[%s,%s]", roles[i][0],
                            site_name(lowering, side, site)),
                ROLE_BRAND, side, roles[i][1]);
-  FOR_EACH (const Slot, slot, lowering->model->slots)
-    if (slot->kind == SLOT_ARGUMENT)
-      define(glossary, script_text(lowering->script, "matches[%s]", slot->predicate), ROLE_BRAND,
-             SIDE_SUPER,
-             script_text(lowering->script, "= %s", scenario_argument_name(scenario, slot)));
+  FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
+    if (variable->kind == VARIABLE_ARGUMENT)
+      define(glossary, script_text(lowering->script, "matches[%s]", variable->predicate),
+             ROLE_BRAND, SIDE_SUPER,
+             script_text(lowering->script, "= %s", call_case_argument_name(call_case, variable)));
   FOR_EACH_VALUE (const ClaimFormula, brand, lowering->model->problem->claim->brands)
     define(glossary, fused_brand_name(lowering, brand), ROLE_BRAND, SIDE_SUPER, brand->name);
 }
@@ -200,20 +210,21 @@ static void define_brands(const Glossary *glossary, const CallCase *scenario) {
 void two_heap_explain(const Lowering *lowering, const Vocabulary *vocabulary,
                       const ProgramPoint *place, GArray *meanings) {
   const Glossary glossary = {lowering, vocabulary, meanings};
-  FOR_EACH (const Slot, slot, lowering->model->slots)
-    if (slot->kind != SLOT_LOCAL || slot->sort == SORT_DATA)
-      define_variable(&glossary, slot);
+  FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
+    if (variable->kind != VARIABLE_LOCAL || variable->sort == SORT_DATA)
+      define_variable(&glossary, variable);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     define(&glossary, side == SIDE_SUPER ? "on[a]" : "on[b]", ROLE_ON_SIDE, side, "node");
     define(&glossary, "freed", ROLE_FREED, side, "freed");
     if (place->at[side])
-      FOR_EACH (const Slot, slot, place->at[side]->live)
-        if (slot->sort == SORT_NODE)
-          define_variable(&glossary, slot);
+      FOR_EACH (const ProgramVariable, variable,
+                routine_facts(place->routine[side], place->at[side])->live)
+        if (variable->sort == SORT_NODE)
+          define_variable(&glossary, variable);
   }
-  FOR_EACH (const Column, column, lowering->model->columns)
-    if (column->field && is_link(column))
-      define(&glossary, two_heap_link(lowering, column), ROLE_LINK, column->side, column->name);
+  FOR_EACH (const HeapField, field, lowering->model->fields)
+    if (field->declared && is_link(field))
+      define(&glossary, two_heap_link(lowering, field), ROLE_LINK, field->side, field->name);
   define(&glossary, "c", ROLE_PARTNER, SIDE_SUPER, "partner");
-  define_brands(&glossary, place->scenario);
+  define_brands(&glossary, place->call_case);
 }

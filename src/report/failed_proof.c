@@ -12,18 +12,18 @@ static void append_line(const Proof *proof, Side side, Location location, const 
                          proof->model->problem->interface->classes[side]->name, g_strstrip(line));
 }
 
-// The instruction that each side ran last on the way to the alarm, or is about to run.
+// The statement that each side ran last on the way to the alarm, or is about to run.
 static void last_locations(const Proof *proof, Location locations[SIDE_COUNT]) {
   g_autoptr(GArray) path = fixpoint_path(proof->fixpoint, proof->alarm);
   for (guint i = 0; i <= path->len; i++) {
     const Edge *edge = i < path->len ? g_array_index(path, PathStep, i).edge : proof->alarm->edge;
     const ProgramPoint place =
-        edge ? proof_place(proof, edge->source) : (ProgramPoint){.kind = PLACE_CLIENT};
-    const Instruction *at = place.kind == PLACE_BODY ? place.at[place.turn] : NULL;
-    if (place.kind == PLACE_CLIENT)
+        edge ? proof_place(proof, edge->source) : (ProgramPoint){.kind = POINT_CLIENT};
+    const Statement *at = place.kind == POINT_BODY ? place.at[place.turn] : NULL;
+    if (place.kind == POINT_CLIENT)
       locations[SIDE_SUPER] = locations[SIDE_SUB] = (Location){0};
-    // One instruction stands for all the returns of a routine, so its line says nothing.
-    else if (at && at->kind != INSTRUCTION_RETURN && at->kind != INSTRUCTION_THROW)
+    // One statement stands for all the returns of a routine, so its line says nothing.
+    else if (at && at->kind != STATEMENT_RETURN && at->kind != STATEMENT_THROW)
       locations[place.turn] = at->location;
   }
 }
@@ -35,12 +35,12 @@ static void append_path(const Proof *proof, const char *indent, GString *out) {
   g_string_append_printf(out, "\n%sThe abstract path:\n", indent);
   FOR_EACH_VALUE (const PathStep, step, path) {
     const ProgramPoint place =
-        step->edge ? proof_place(proof, step->edge->target) : (ProgramPoint){.kind = PLACE_CLIENT};
-    if (place.scenario && place.scenario != current)
-      g_string_append_printf(out, "%s call %s\n", indent, place.scenario->name);
-    current = place.scenario;
-    const Instruction *at = place.kind == PLACE_BODY ? place.at[place.turn] : NULL;
-    if (at && !instruction_ends(at) && at->location.line != lines[place.turn])
+        step->edge ? proof_place(proof, step->edge->target) : (ProgramPoint){.kind = POINT_CLIENT};
+    if (place.call_case && place.call_case != current)
+      g_string_append_printf(out, "%s call %s\n", indent, place.call_case->name);
+    current = place.call_case;
+    const Statement *at = place.kind == POINT_BODY ? place.at[place.turn] : NULL;
+    if (at && !statement_ends(at) && at->location.line != lines[place.turn])
       append_line(proof, place.turn, at->location, indent, out);
     lines[place.turn] = at ? at->location.line : 0;
   }
@@ -141,9 +141,10 @@ static void append_structure(const Proof *proof, const char *indent, GString *ou
 
 // ---- Advice
 
-static bool computes(const Instruction *instruction) {
-  return instruction->kind == INSTRUCTION_ARITHMETIC ||
-         (instruction->kind == INSTRUCTION_BRANCH && instruction->sort == SORT_COUNT);
+static bool computes(const Routine *routine, const Statement *statement) {
+  return statement->kind == STATEMENT_ARITHMETIC ||
+         (statement->kind == STATEMENT_BRANCH &&
+          routine_sort(routine, statement, &statement->left) == SORT_COUNT);
 }
 
 static const char *advice(const Proof *proof) {
@@ -158,14 +159,14 @@ static const char *advice(const Proof *proof) {
            "sides. --stats names what grows.";
   if (proof->status != PROOF_ALARM || !culprit)
     return NULL;
-  if (scenario_has(culprit, computes))
+  if (call_case_has(culprit, computes))
     return "the prover follows an int that counts nodes, give or take 2, or that both sides "
            "compute "
            "alike. A test on the pointers may do instead of one on a count.";
   if (strstr(proof->reason, "null or freed"))
     return "if the node exists because the structure always has some least size, a %brand on the "
            "nodes that must exist keeps them out of a summary node.";
-  if (scenario_has(culprit, instruction_relinks_in_loop))
+  if (call_case_has(culprit, statement_relinks_in_loop))
     return "loops that change the same nodes in the same order on both sides.";
   if (correspondence_is_empty(proof->correspondence))
     return "%field lines that say which fields correspond.";

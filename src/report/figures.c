@@ -238,7 +238,7 @@ void claim_figures_add_proof(ClaimFigures *figures, const Proof *proof) {
   if (proof->alarm == NULL)
     return;
   ProgramPoint place = proof_place(proof, proof->alarm->edge->source);
-  if (place.kind == PLACE_BODY && place.at[place.turn] != NULL)
+  if (place.kind == POINT_BODY && place.at[place.turn] != NULL)
     blame(figures, place.turn, place.at[place.turn]->location);
 }
 

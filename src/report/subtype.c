@@ -36,11 +36,11 @@ static void report_pair(const Outcome *outcome, const Operation *operation, int 
   if (outcome->verdict == VERDICT_PROVED && outcome->proof) {
     size_t structures = 0;
     const char *schedule = NULL;
-    FOR_EACH (const CallCase, scenario, outcome->proof->model->scenarios)
-      if (outcome_operation(outcome, scenario->operation) == operation) {
-        structures += proof_scenario_structures(outcome->proof, scenario);
-        if (scenario->routine[SIDE_SUPER] && scenario_has(scenario, instruction_heads_loop))
-          schedule = schedule_describe(plan_schedule(&outcome->proof->plan, scenario));
+    FOR_EACH (const CallCase, call_case, outcome->proof->model->call_cases)
+      if (outcome_operation(outcome, call_case->operation) == operation) {
+        structures += proof_call_case_structures(outcome->proof, call_case);
+        if (call_case->routine[SIDE_SUPER] && call_case_has(call_case, statement_heads_loop))
+          schedule = schedule_describe(plan_schedule(&outcome->proof->plan, call_case));
       }
     json_integer(report->json, "structures", (int64_t)structures);
     g_string_append_printf(report->text, "  %5zu structures%s%s", structures, schedule ? ", " : "",

@@ -24,15 +24,15 @@ static void test_generated_analyses_hold_on_concrete_heaps(G_GNUC_UNUSED void **
     for (size_t i = 0; i < vocabulary_count(proof->analysis->vocabulary); i++)
       g_string_append_printf(predicates, " %s",
                              vocabulary_at(proof->analysis->vocabulary, i)->name);
-    g_string_append(predicates, proof->plan.features.repairing ? " repairing" : "");
+    g_string_append(predicates, proof->plan.features.rematch_nodes ? " rematch_nodes" : "");
   }
   if (test_stride() > 1)
     return;
   assert_true(most_nodes >= 10);
   static const char *const parts[] = {
-      " same[",     " inv[",   " parent[",  " sorted[", " in[",    " sentinel1_",
-      " loop_",     " pivot_", " copy1_",   " brand_",  " paired", "_caller1",
-      " repairing", " token",  " in[limit", " plus1",   " memo1_"};
+      " same[",         " inv[",   " parent[",  " sorted[", " in[",    " sentinel1_",
+      " loop_",         " pivot_", " copy1_",   " brand_",  " paired", "_caller1",
+      " rematch_nodes", " token",  " in[limit", " plus1",   " memo1_"};
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     assert_non_null(strstr(predicates->str, parts[i]));
 }

@@ -84,11 +84,11 @@ static bool take(const Walk *walk, const Edge *edge, const Structure *heap, GPtr
 // A run may end where Super follows a pointer, or where the client finds no node to pass.
 static bool may_be_stuck(const Walk *walk, size_t label) {
   const ProgramPoint place = proof_place(walk->proof, label);
-  const Instruction *at =
-      place.kind == PLACE_BODY && place.turn == SIDE_SUPER ? place.at[SIDE_SUPER] : NULL;
-  if (place.kind == PLACE_ENTRY)
-    return place.scenario->operation->uses_nodes;
-  return at && (at->column || at->kind == INSTRUCTION_FREE);
+  const Statement *at =
+      place.kind == POINT_BODY && place.turn == SIDE_SUPER ? place.at[SIDE_SUPER] : NULL;
+  if (place.kind == POINT_ENTRY)
+    return place.call_case->operation->uses_nodes;
+  return at && (at->field || at->kind == STATEMENT_FREE);
 }
 
 // Moves on, and returns false if the walk has ended.

@@ -48,7 +48,7 @@ static void test_proofs_hold_on_concrete_heaps(G_GNUC_UNUSED void **state) {
     if (proof->status != PROOF_COMPLETE)
       fail_msg("%s: %s", provable[i], proof->reason);
     assert_true(vocabulary_find(proof->analysis->vocabulary, "sync") != NO_PREDICATE);
-    assert_true(walk_concretely(proof, test_rounds(1500), random) >= 6);
+    assert_true(walk_concretely(proof, test_rounds(4000), random) >= 6);
   }
 }
 

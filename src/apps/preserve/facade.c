@@ -1,7 +1,7 @@
 // The entry methods of a unit: its entrances, the answers to its calls, and the argument fields.
 #include "apps/preserve/facade.h"
 
-#include "apps/preserve/inliner.h"
+#include "apps/preserve/calling_out.h"
 #include "apps/preserve/splice.h"
 #include "apps/preserve/suspension.h"
 #include "base/each.h"
@@ -38,10 +38,10 @@ static bool compares_data(const Program *program) {
   return false;
 }
 
-static void suspend_entrance(Facade *facade, guint index, Inliner *const *inliners) {
+static void suspend_entrance(Facade *facade, guint index, CallingOut *const *calling_out) {
   Function *flats[VERSION_COUNT];
   for (size_t version = 0; version < VERSION_COUNT; version++)
-    flats[version] = inliner_run(inliners[version], inner_method(facade, index, version));
+    flats[version] = calling_out_gather(calling_out[version], inner_method(facade, index, version));
   for (size_t version = 0; version < VERSION_COUNT; version++) {
     Copier *copier = facade->copiers[version];
     const Function *inner = inner_method(facade, index, version);
@@ -55,14 +55,14 @@ static void suspend_entrance(Facade *facade, guint index, Inliner *const *inline
 }
 
 static void suspend_entrances(Facade *facade) {
-  g_autoptr(Inliner) before = inliner_new(facade->copiers[VERSION_BEFORE]);
-  g_autoptr(Inliner) after = inliner_new(facade->copiers[VERSION_AFTER]);
+  g_autoptr(CallingOut) before = calling_out_new(facade->copiers[VERSION_BEFORE]);
+  g_autoptr(CallingOut) after = calling_out_new(facade->copiers[VERSION_AFTER]);
   for (guint i = 0; i < facade->unit->entrances->len; i++) {
     for (size_t version = 0; version < VERSION_COUNT; version++)
       g_ptr_array_add(facade->suspensions[version], NULL);
-    if (inliner_calls_out(before, inner_method(facade, i, VERSION_BEFORE)) ||
-        inliner_calls_out(after, inner_method(facade, i, VERSION_AFTER)))
-      suspend_entrance(facade, i, (Inliner *[]){before, after});
+    if (calling_out_contains(before, inner_method(facade, i, VERSION_BEFORE)) ||
+        calling_out_contains(after, inner_method(facade, i, VERSION_AFTER)))
+      suspend_entrance(facade, i, (CallingOut *[]){before, after});
   }
 }
 

@@ -1,5 +1,6 @@
 libtvla3_a_SOURCES += \
   src/apps/preserve/divergence.c src/apps/preserve/divergence.h \
+  src/apps/preserve/calling_out.c src/apps/preserve/calling_out.h \
   src/apps/preserve/canonical.c src/apps/preserve/canonical.h \
   src/apps/preserve/reachable_classes.c src/apps/preserve/reachable_classes.h \
   src/apps/preserve/choices.c src/apps/preserve/choices.h \
@@ -14,7 +15,6 @@ libtvla3_a_SOURCES += \
   src/apps/preserve/forward.c src/apps/preserve/forward.h \
   src/apps/preserve/trace_search.c src/apps/preserve/trace_search.h \
   src/apps/preserve/choice_system.c src/apps/preserve/choice_system.h \
-  src/apps/preserve/inliner.c src/apps/preserve/inliner.h \
   src/apps/preserve/lockstep.c src/apps/preserve/lockstep.h \
   src/apps/preserve/external_calls.c src/apps/preserve/external_calls.h \
   src/apps/preserve/outcome.c src/apps/preserve/outcome.h \

@@ -3,16 +3,14 @@
 
 #include "front/paired/front.h"
 
-Splice *splice_new(Graph *graph, Function *into, const Function *from, size_t receiver) {
+Splice *splice_new(Graph *graph, Function *into, const Function *from) {
   Splice *splice = g_new(Splice, 1);
   *splice = (Splice){.graph = graph,
                      .into = into,
                      .from = from,
                      .locals = g_new(size_t, from->local_count),
-                     .marks = g_new(JumpTarget, from->statement_count),
-                     .handler = NO_INDEX,
-                     .caught = NO_INDEX};
-  splice->locals[0] = receiver;
+                     .marks = g_new(JumpTarget, from->statement_count)};
+  splice->locals[0] = 0;
   for (size_t i = 1; i < from->local_count; i++)
     splice->locals[i] = function_add_local(into, from->locals[i].name, from->locals[i].type);
   for (size_t i = 0; i < from->statement_count; i++)
@@ -28,7 +26,7 @@ void splice_free(Splice *splice) {
   g_free(splice);
 }
 
-size_t splice_local(const Splice *splice, size_t local) {
+static size_t splice_local(const Splice *splice, size_t local) {
   return local == NO_INDEX ? NO_INDEX : splice->locals[local];
 }
 
@@ -43,22 +41,14 @@ static JumpTarget splice_jump(const Splice *splice, size_t statement) {
 
 Statement *splice_statement(const Splice *splice, const Statement *statement) {
   Statement *copy = graph_add(splice->graph, statement->kind, statement->location);
-  *copy = *statement;
+  *copy = statement_copy(statement);
+  for (size_t i = 0; i < statement_operand_count(copy); i++)
+    *statement_operand(copy, i) = splice_operand(splice, *statement_operand(statement, i));
   copy->target = splice_local(splice, statement->target);
-  copy->left = splice_operand(splice, statement->left);
-  copy->right = splice_operand(splice, statement->right);
+  copy->caught = splice_local(splice, statement->caught);
   copy->next = splice_jump(splice, statement->next);
   copy->otherwise = splice_jump(splice, statement->otherwise);
   copy->handler = splice_jump(splice, statement->handler);
-  copy->caught = splice_local(splice, statement->caught);
-  if (statement->handler == NO_INDEX &&
-      (statement->kind == STATEMENT_CALL || statement->kind == STATEMENT_THROW)) {
-    copy->handler = splice->handler;
-    copy->caught = splice->caught;
-  }
-  statement_new_arguments(copy, statement->argument_count);
-  for (size_t i = 0; i < statement->argument_count; i++)
-    copy->arguments[i] = splice_operand(splice, statement->arguments[i]);
   return copy;
 }
 

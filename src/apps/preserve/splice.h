@@ -9,18 +9,13 @@ typedef struct Splice {
   const Function *from;
   size_t *locals;    // for each local of `from`, the one of `into`
   JumpTarget *marks; // for each statement of `from`; whoever adds it places the mark
-  // Where an exception goes that would leave `from`, as in a Statement.
-  JumpTarget handler;
-  size_t caught;
 } Splice;
 
-// The local `receiver` of `into` serves as the `this` of `from`.
-Splice *splice_new(Graph *graph, Function *into, const Function *from, size_t receiver);
+// The two share their `this`.
+Splice *splice_new(Graph *graph, Function *into, const Function *from);
 void splice_free(Splice *splice);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Splice, splice_free)
 
-// NO_INDEX stays.
-size_t splice_local(const Splice *splice, size_t local);
 Operand splice_operand(const Splice *splice, Operand operand);
 
 // Appends a copy of a statement of `from`. The pointer is good until the graph grows.

@@ -78,7 +78,8 @@ static const Field *source_of(const Suspension *suspension, size_t local) {
     const Statement *statement = &flat->statements[i];
     if (statement->target != local)
       continue;
-    if (field || statement->kind != STATEMENT_LOAD || statement->left.local != 0)
+    if (statement->kind != STATEMENT_LOAD || statement->left.local != 0 ||
+        (field && field != statement->field))
       return NULL;
     field = statement->field;
   }
@@ -155,7 +156,7 @@ static void add_pieces(const Suspension *suspension, const EntryMethod *entry_me
 
 void suspension_start(const Suspension *suspension, const EntryMethod *entry_method) {
   const Function *flat = suspension->flat;
-  g_autoptr(Splice) splice = splice_new(entry_method->graph, entry_method->method, flat, 0);
+  g_autoptr(Splice) splice = splice_new(entry_method->graph, entry_method->method, flat);
   for (size_t i = 1; i <= flat->parameter_count; i++)
     add_assignment(entry_method->graph, splice->locals[i], operand_local(entry_method->method, i),
                    flat->location);
@@ -181,7 +182,7 @@ static void add_answer(const EntryMethod *entry_method, const Splice *splice, co
 void suspension_resume(const Suspension *suspension, const EntryMethod *entry_method,
                        const ExternalCall *external_call, int64_t exception) {
   g_autoptr(Splice) splice =
-      splice_new(entry_method->graph, entry_method->method, suspension->flat, 0);
+      splice_new(entry_method->graph, entry_method->method, suspension->flat);
   FOR_EACH_VALUE (const SuspensionPoint, site, suspension->sites) {
     if (site->external_call != external_call)
       continue;

@@ -26,7 +26,8 @@ typedef struct Suspension {
   const Field **saved; // by local; NULL where there is no need yet
 } Suspension;
 
-// `flats` has an entrance as the inliner gives it, in both versions. This takes the copier's.
+// `flats` has an entrance as calling_out_gather gives it, in both versions. This takes the
+// copier's.
 Suspension *suspension_new(Copier *copier, ExternalCalls *external_calls, Function *const *flats);
 void suspension_free(Suspension *suspension);
 

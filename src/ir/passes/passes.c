@@ -2,9 +2,16 @@
 #include "ir/passes/passes.h"
 
 #include "base/each.h"
+#include "ir/passes/inline.h"
+#include "ir/passes/restrict.h"
+#include "ir/passes/scalarize.h"
 #include "ir/passes/simplify.h"
 
 const Pass core_passes[] = {
+    {"restrict", restrict_to_core},
+    {"inline", inline_entries},
+    {"simplify", simplify_entries}, // so that no object is followed down a branch that is decided
+    {"scalarize", scalarize_objects},
     {"simplify", simplify_entries},
     {NULL, NULL},
 };

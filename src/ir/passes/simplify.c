@@ -170,9 +170,9 @@ static void propagate(Function *function) {
 static bool is_pure(const Statement *statement) {
   if (statement->kind != STATEMENT_ARITHMETIC)
     return statement->kind == STATEMENT_COPY;
-  const bool divides = statement->op == OPERATOR_DIVIDE || statement->op == OPERATOR_REMAINDER;
   return statement->left.type.kind == TYPE_INT && statement->left.type.bits == 0 &&
-         (!divides || (statement->right.local == NO_INDEX && statement->right.constant != 0));
+         (!statement_divides(statement) ||
+          (statement->right.local == NO_INDEX && statement->right.constant != 0));
 }
 
 static void remove_dead_assignments(Function *function) {

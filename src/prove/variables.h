@@ -1,0 +1,74 @@
+// What holds the state of the two sides: variables, and the fields of nodes.
+//
+// Every Field here is one of the problem's program, and not of the copy that the passes change. So
+// a correspondence, a plan or a fact means the same in each model.
+#pragma once
+
+#include "ir/claim.h"
+
+// How the abstraction represents a value.
+typedef enum Sort {
+  SORT_NODE,  // a pointer
+  SORT_DATA,  // data, or an int that meets those in nodes or is only copied and compared
+  SORT_COUNT, // any other int
+  SORT_FLAG,  // a bool
+} Sort;
+
+static inline Sort sort_of(Type type, bool counts) {
+  if (type.kind == TYPE_INT || type.kind == TYPE_DATA)
+    return type.kind == TYPE_INT && counts ? SORT_COUNT : SORT_DATA;
+  return type.kind == TYPE_BOOL ? SORT_FLAG : SORT_NODE;
+}
+
+// Data is followed by *class*: the data fields that correspond form one class.
+#define DATA_CLASS_ANY SIZE_MAX         // an argument or null
+#define DATA_CLASS_MIXED (SIZE_MAX - 1) // from fields of several classes
+
+typedef enum VariableKind {
+  VARIABLE_LOCAL,
+  VARIABLE_ROOT,     // a field of an object that outlives the call
+  VARIABLE_ARGUMENT, // chosen by the client, read by both sides and written by neither
+} VariableKind;
+
+// What the value of a count may have gone through. It guides the choice of what the count counts.
+typedef struct History {
+  bool computed; // arithmetic
+  bool lowered;  // a subtraction
+  bool given;    // it comes from an argument or a large constant
+} History;
+
+typedef struct ProgramVariable {
+  size_t index;     // in Model.variables
+  const char *name; // as in the source; NULL for a temporary
+  VariableKind kind;
+  Sort sort;
+  Side side;
+  const char *predicate;      // locals that are never live together share one
+  const StaticObject *object; // of a root
+  const Field *field;         // of a root
+  size_t data_class;
+  History history;
+  bool is_constant; // an argument that stands for the constant `value` (constants.h)
+  int64_t value;
+} ProgramVariable;
+
+static inline bool variable_only_rises(const ProgramVariable *variable) {
+  return variable->history.computed && !variable->history.lowered;
+}
+
+// A variable or a constant.
+typedef struct Rvalue {
+  ProgramVariable *variable; // NULL for a constant
+  int64_t constant;
+} Rvalue;
+
+// A field of one side's nodes.
+typedef struct HeapField {
+  const Field *declared; // NULL for a ghost field
+  const Field *lowered;  // the one that statements name
+  const char *name;
+  Sort sort;
+  Side side;
+  const char *predicate;
+  size_t data_class;
+} HeapField;

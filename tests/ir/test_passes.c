@@ -1,0 +1,256 @@
+// Runs the same random calls on each example before and after each pass, and compares what they do.
+#include "base/each.h"
+#include "front/paired/load.h"
+#include "ir/c_like.h"
+#include "ir/copy.h"
+#include "ir/passes/passes.h"
+#include "ir/passes/recursion.h"
+#include "run/pair.h"
+#include "search/prepare.h"
+#include "support/support.h"
+
+enum { SEQUENCES = 12, CALLS = 25 };
+
+typedef struct RunCounts {
+  size_t compared;    // calls
+  size_t unsupported; // of those, after a pass
+} RunCounts;
+
+// One version of a program, with the objects that the client holds.
+typedef struct ProgramRun {
+  SubtypeProblem problem;
+  Pair *pair;
+  Step step;
+} ProgramRun;
+
+// The facts that a new method must keep name the fields of one version, so they are left out.
+static void run_start(ProgramRun *run, const SubtypeProblem *original, const Program *program,
+                      const SubtypeClaim *claim) {
+  run->problem = *original;
+  run->problem.program = program;
+  run->problem.claim = claim;
+  run->problem.interface = claim->interface;
+  run->problem.facts = g_array_new(false, false, sizeof(Fact));
+  run->pair = pair_new(&run->problem);
+  run->pair->has_low_limit[SIDE_SUPER] = run->pair->has_low_limit[SIDE_SUB] = true;
+}
+
+static void run_finish(ProgramRun *run) {
+  pair_free(run->pair);
+  g_array_unref(run->problem.facts);
+}
+
+static void run_call(ProgramRun *run, Call call) {
+  const Interface *interface = run->problem.interface;
+  const GPtrArray *operations =
+      call.operation->constructor ? interface->constructors : interface->methods;
+  call.operation = operations->pdata[call.operation->index];
+  pair_call(run->pair, &call, &run->step);
+}
+
+// ---- Random calls
+
+static Value below(GRand *random, size_t count) {
+  return g_rand_int_range(random, 0, (gint32)count);
+}
+
+static Value random_argument(GRand *random, const Call *call, size_t index, size_t objects) {
+  switch (call->operation->parameters[index]) {
+  case PARAMETER_BOOL:
+    return below(random, 2);
+  case PARAMETER_INT:
+    return below(random, 6) - !operation_parameter_type(call->operation, index).is_unsigned;
+  case PARAMETER_DATA:
+    return below(random, 4) + 1;
+  case PARAMETER_OBJECT:
+    return below(random, MAX(objects, 1));
+  default:
+    return below(random, 3);
+  }
+}
+
+static Call random_call(GRand *random, const Interface *interface, size_t objects) {
+  const bool builds = objects == 0 || interface->methods->len == 0 ||
+                      (interface->passes_objects && below(random, 8) == 0);
+  const GPtrArray *operations = builds ? interface->constructors : interface->methods;
+  Call call = {.operation = operations->pdata[below(random, operations->len)],
+               .receiver = builds ? 0 : (size_t)below(random, objects)};
+  for (size_t i = 0; i < call.operation->arity; i++)
+    call.arguments[i] = random_argument(random, &call, i, objects);
+  return call;
+}
+
+// ---- Comparing
+
+static bool has_status(const Step *step, Status status) {
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    if (step->ran[side] && step->ending[side].status == status)
+      return true;
+  return false;
+}
+
+// A pass may change whether the state of such a run repeats.
+static bool never_ends(const Step *step) {
+  return has_status(step, STATUS_LIMIT) || has_status(step, STATUS_ENDLESS);
+}
+
+// The two heaps number their cells differently. The judgement covers which node is returned.
+static bool end_alike(const Function *function, CallEnd a, CallEnd b) {
+  if (a.status != b.status || a.fault != b.fault)
+    return false;
+  if (a.status == STATUS_RETURNED && type_is_pointer(function->result))
+    return (a.value == 0) == (b.value == 0);
+  return a.value == b.value;
+}
+
+static bool act_alike(const Operation *operation, const ProgramRun *before,
+                      const ProgramRun *after) {
+  const Step *a = &before->step, *b = &after->step;
+  if (never_ends(a) || never_ends(b))
+    return never_ends(a) == never_ends(b);
+  bool alike = a->judgement == b->judgement && a->violation == b->violation;
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    alike &=
+        a->ran[side] == b->ran[side] &&
+        (!a->ran[side] || end_alike(operation->method[side], a->ending[side], b->ending[side]));
+  for (size_t i = 0; a->ran[SIDE_SUB] && a->ending[SIDE_SUB].status == STATUS_RETURNED &&
+                     i < operation->method[SIDE_SUB]->further_result_count;
+       i++)
+    alike &= before->pair->machine->further_results[i] == after->pair->machine->further_results[i];
+  return alike;
+}
+
+// A method that the client cannot call now has changed nothing, so the sequence goes on.
+static bool ends_sequence(const Operation *operation, const ProgramRun *run) {
+  const Step *step = &run->step;
+  if (!step->ran[SIDE_SUPER] && !step->ran[SIDE_SUB])
+    return operation->constructor != NULL;
+  const CallEnd *sub = &step->ending[SIDE_SUB];
+  return step->judgement != JUDGEMENT_AGREED || operation->is_destructor ||
+         (sub->status == STATUS_THREW &&
+          program_exception(run->problem.program, sub->value)->is_final);
+}
+
+static void compare_sequence(const char *title, ProgramRun *before, ProgramRun *after,
+                             GRand *random, RunCounts *counts) {
+  pair_reset(before->pair);
+  pair_reset(after->pair);
+  g_autoptr(GArray) calls = sequence_new();
+  while (calls->len < CALLS) {
+    const Call call =
+        random_call(random, before->problem.interface, before->pair->state->objects->len);
+    g_array_append_val(calls, call);
+    run_call(before, call);
+    run_call(after, call);
+    counts->compared++;
+    if (has_status(&after->step, STATUS_UNSUPPORTED)) {
+      counts->unsupported += !has_status(&before->step, STATUS_UNSUPPORTED);
+      return;
+    }
+    if (!act_alike(call.operation, before, after)) {
+      g_autoptr(GString) text = g_string_new(NULL);
+      sequence_format(&before->problem, calls, text);
+      fail_msg("%s changes the outcome of %s", title, text->str);
+    }
+    if (ends_sequence(call.operation, before))
+      return;
+  }
+}
+
+// Runs a table of passes on the copy, and compares it with the original after each.
+static void compare_passes(const char *name, const SubtypeProblem *original, const Pass *passes,
+                           const ProgramCopy *copy, RunCounts *counts) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  for (const Pass *pass = passes; pass->name; pass++) {
+    pass->run(copy->program, copy->claim);
+    g_autofree char *title = g_strdup_printf("%s: %s", name, pass->name);
+    ProgramRun before, after;
+    run_start(&before, original, original->program, original->claim);
+    run_start(&after, original, copy->program, copy->claim);
+    for (size_t i = 0; i < test_rounds(SEQUENCES); i++)
+      compare_sequence(title, &before, &after, random, counts);
+    run_finish(&before);
+    run_finish(&after);
+  }
+}
+
+// A recursion that relinks can become a loop in two ways, and both are tried.
+static void compare_claim(const char *name, const Program *program, const SubtypeClaim *claim,
+                          RunCounts *counts) {
+  g_autoptr(SubtypeProblem) problem = problem_new(program, claim, NULL);
+  for (int relinks = 0; relinks <= 1; relinks++) {
+    g_autoptr(ProgramCopy) copy = program_copy_new(program, claim);
+    if (relinks)
+      recursion_mark_relinking(copy->program);
+    compare_passes(name, problem, core_passes, copy, counts);
+  }
+}
+
+// ---- The examples
+
+static gint by_name(gconstpointer a, gconstpointer b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void add_files(const char *path, GPtrArray *files) {
+  g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
+  for (const char *name; listing && (name = g_dir_read_name(listing));) {
+    g_autofree char *inner = g_build_filename(path, name, NULL);
+    add_files(inner, files);
+  }
+  if (g_str_has_suffix(path, ".tvp"))
+    g_ptr_array_add(files, g_strdup(path));
+}
+
+// Passes over what is no whole paired program. Returns how many claims there were.
+static size_t compare_folder(const char *folder, bool is_c_like, RunCounts *counts) {
+  g_autofree char *top = source_path(folder);
+  g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+  add_files(top, files);
+  g_ptr_array_sort(files, by_name);
+  size_t claims = 0;
+  FOR_EACH (const char, path, files) {
+    g_autofree char *text = NULL;
+    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    if (!strstr(text, "\n%subtype"))
+      continue;
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(Sources) sources = sources_new();
+    g_autoptr(Program) program = program_load_text(sources, path, text, diagnostics);
+    if (!program)
+      continue;
+    FOR_EACH (const Claim, claim, program->claims) {
+      if (claim->kind != CLAIM_SUBTYPE)
+        continue;
+      if (is_c_like)
+        make_c_like(program, claim->subtype);
+      compare_claim(path, program, claim->subtype, counts);
+      claims++;
+    }
+  }
+  return claims;
+}
+
+static void test_passes_keep_the_outcomes_of_the_examples(G_GNUC_UNUSED void **state) {
+  RunCounts counts = {0};
+  assert_true(compare_folder("examples", false, &counts) >= 70);
+  assert_true(compare_folder("tests/prove/cases", false, &counts) >= 15);
+  print_message("# %zu calls, %zu unsupported\n", counts.compared, counts.unsupported);
+  assert_true(counts.compared > 100000);
+  assert_true(counts.unsupported * 500 < counts.compared);
+}
+
+static void test_passes_keep_the_outcomes_of_the_core(G_GNUC_UNUSED void **state) {
+  RunCounts counts = {0};
+  assert_int_equal(compare_folder("tests/ir/cases", true, &counts), 3);
+  assert_true(counts.compared > 2000);
+  assert_int_equal(counts.unsupported, 0);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_passes_keep_the_outcomes_of_the_examples),
+      cmocka_unit_test(test_passes_keep_the_outcomes_of_the_core),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
