@@ -44,29 +44,24 @@ static void redirect_field(const ProgramCopy *copy, Field *field) {
   field->owner = program_copy_of(copy, field->owner);
 }
 
-static Statement copy_statement(const ProgramCopy *copy, const Statement *original) {
-  Statement statement = statement_copy(original);
-  for (size_t i = 0; i < statement_operand_count(&statement); i++)
-    redirect_type(copy, &statement_operand(&statement, i)->type);
-  statement.field = program_copy_of(copy, statement.field);
-  statement.record = program_copy_of(copy, statement.record);
-  statement.global = program_copy_of(copy, statement.global);
-  statement.callee = program_copy_of(copy, statement.callee);
-  return statement;
+static void redirect_statement(const ProgramCopy *copy, Statement *statement) {
+  for (size_t i = 0; i < statement_operand_count(statement); i++)
+    redirect_type(copy, &statement_operand(statement, i)->type);
+  statement->field = program_copy_of(copy, statement->field);
+  statement->record = program_copy_of(copy, statement->record);
+  statement->global = program_copy_of(copy, statement->global);
+  statement->callee = program_copy_of(copy, statement->callee);
 }
 
 static void redirect_function(const ProgramCopy *copy, Function *function) {
-  const Function original = *function;
-  function->owner = program_copy_of(copy, original.owner);
+  g_autofree Function *unshared = function_copy(function);
+  *function = *unshared;
+  function->owner = program_copy_of(copy, function->owner);
   redirect_type(copy, &function->result);
-  function->locals = g_new(Local, original.local_count);
-  for (size_t i = 0; i < original.local_count; i++) {
-    function->locals[i] = original.locals[i];
+  for (size_t i = 0; i < function->local_count; i++)
     redirect_type(copy, &function->locals[i].type);
-  }
-  function->statements = g_new(Statement, original.statement_count);
-  for (size_t i = 0; i < original.statement_count; i++)
-    function->statements[i] = copy_statement(copy, &original.statements[i]);
+  FOR_EACH_STATEMENT (Statement, statement, function)
+    redirect_statement(copy, statement);
 }
 
 static void copy_declarations(ProgramCopy *copy, const Program *original) {
