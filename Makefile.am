@@ -61,6 +61,7 @@ include src/engine/local.mk
 include src/tvp/local.mk
 include src/ir/local.mk
 include src/front/paired/local.mk
+include src/front/c/local.mk
 include src/run/local.mk
 include src/search/local.mk
 include src/smt/local.mk

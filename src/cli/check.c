@@ -175,12 +175,13 @@ static void receive_from_child(void *context, size_t index, const TaskEnding *en
 }
 
 // One file without limits has nothing to be kept apart from, and is easier to debug and profile
-// in this process.
+// in this process. Some C brings down clang's parser, though.
 static void run_jobs(FileBatch *batch) {
   double timeout = batch->invocation->timeout;
   size_t memory = batch->invocation->memory;
   batch->workers = MIN(batch->invocation->threads, batch->jobs->len);
-  if (batch->jobs->len == 1 && timeout == 0 && memory == 0) {
+  if (batch->jobs->len == 1 && timeout == 0 && memory == 0 &&
+      !input_is_c(g_array_index(batch->jobs, CheckJob, 0).file)) {
     g_autoptr(GTimer) timer = g_timer_new();
     FileResult *result = run_job(batch, 0);
     add_result(batch, result, g_timer_elapsed(timer, NULL));
@@ -205,7 +206,8 @@ static bool outputs_are_safe(const Invocation *invocation, const CheckSettings *
       continue;
     if (!command_may_write(invocation, outputs[i]))
       return false;
-    if (g_str_has_suffix(outputs[i], ".tvp") || is_structure_file(outputs[i])) {
+    if (g_str_has_suffix(outputs[i], ".tvp") || input_is_c(outputs[i]) ||
+        is_structure_file(outputs[i])) {
       // In "--junit *.tvp" the first submission would be taken for the output.
       command_error(invocation, "'%s' is no name for a report; is a name missing before it?",
                     outputs[i]);
@@ -280,9 +282,13 @@ static const Option options[] = {
      "write the structures behind the verdict, for Graphviz"},
     {OPTION("html", OPTION_PATH, CheckSettings, check.html), "OUT.html",
      "write a report to explore in a browser"},
-    {OPTION("reference", OPTION_PATH, CheckSettings, reference), "FILE.tvp",
-     "take the claims and the reference classes from this file, whatever each checked file says; "
-     "implies --confine"},
+    {OPTION("reference", OPTION_PATH, CheckSettings, reference), "FILE",
+     "the C file that each operand is to replace; or the paired file with the claims and the "
+     "reference classes, whatever each checked file says; implies --confine"},
+    {OPTION("method", OPTION_LIST, CheckSettings, check.methods), "NAME",
+     "let the client call only the operations that are named so"},
+    {OPTION("std", OPTION_TEXT, CheckSettings, check.standard), "STANDARD",
+     "read C as the compiler's -std does (default: gnu17)"},
     {OPTION("confine", OPTION_FLAG, CheckSettings, confine), NULL,
      "let a file include only from its own folder and the libraries"},
     {OPTION("summary", OPTION_FLAG, CheckSettings, summary), NULL,
@@ -295,6 +301,8 @@ static const Option options[] = {
 static const Example examples[] = {
     {"tvla3 check examples/dll_sll.tvp",
      "Prove that a doubly linked list can replace a singly linked one."},
+    {"tvla3 check --reference examples/c/sll.c examples/c/dll.c",
+     "The same for two C files, as they are written."},
     {"tvla3 check list.tvp --html list.html", "Also write a report to explore in a browser."},
     {"tvla3 check reverse.tvp list.tvs --trace",
      "Run a classic analysis, and show how each message is reached."},
@@ -304,11 +312,12 @@ static const Example examples[] = {
 
 const Command command_check = {
     .name = "check",
-    .operands = "FILE.tvp [INPUT.tvs]...",
-    .summary = "decide the claims of a paired file, or run a classic analysis",
+    .operands = "FILE [INPUT.tvs]...",
+    .summary = "compare C files, decide the claims of a paired file, or run a classic analysis",
     .description =
-        "Decides every claim of a paired file: proved for all sizes, refuted by a run that is "
-        "shown, or unknown. On a classic file it runs the analysis from the structures of "
+        "Decides whether a C file can replace the reference, or every claim of a paired file: "
+        "proved for all sizes, refuted by a run that is shown, or unknown. On a classic file it "
+        "runs the analysis from the structures of "
         "INPUT.tvs, and answers proved, alarm or unknown.\n"
         "Several files are checked apart, each within the limits, and a table follows. The exit "
         "status is that of the worst verdict.",

@@ -11,6 +11,8 @@ typedef struct CheckOptions {
   const char *html;              // NULL, or where to write a report to explore
   const char *const *properties; // TVLA property files; NULL-terminated or NULL
   const char *join;              // as TVLA names it, or NULL for the default
+  const char *standard;          // of C, or NULL
+  const char *const *methods;    // only these form the interface; NULL-terminated or NULL
   bool prove_only;
   bool stats;
   bool trace;    // a shortest abstract path to each message; the boundary trace of %preserve

@@ -107,11 +107,15 @@ static bool check_paired_input(const CheckJob *job, const Input *input) {
 static bool load_program(const FileCheck *check) {
   const CheckJob *job = check->job;
   PreprocessOptions options = check->options.preprocess;
-  if (job->reference)
-    return submission_read(check->input, job->file, job->reference, &options);
+  if (job->reference && (input_is_c(job->reference) || input_is_c(job->file)))
+    return submission_read_c(check->input, job->file, job->reference,
+                             &(COptions){options.defines, options.search_path,
+                                         check->options.standard, check->options.methods});
   g_autofree char *folder = g_path_get_dirname(job->file);
-  options.confine_to = job->confine ? folder : NULL;
-  return input_read(check->input, job->file, &options);
+  options.confine_to = job->confine && !job->reference ? folder : NULL;
+  return (job->reference ? submission_read(check->input, job->file, job->reference, &options)
+                         : input_read(check->input, job->file, &options)) &&
+         input_keep_methods(check->input, check->options.methods);
 }
 
 static bool load(const FileCheck *check) {

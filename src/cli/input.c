@@ -1,5 +1,6 @@
 #include "cli/input.h"
 
+#include "base/each.h"
 #include "front/paired/load.h"
 
 Input *input_new(void) {
@@ -19,15 +20,29 @@ void input_free(Input *input) {
   g_free(input);
 }
 
-Preprocessed *input_preprocess(Input *input, const char *path, const PreprocessOptions *options) {
+bool input_is_c(const char *path) {
+  return g_str_has_suffix(path, ".c");
+}
+
+const Source *input_read_source(Input *input, const char *path) {
   g_autoptr(GError) error = NULL;
   const Source *source = sources_read(input->sources, path, (Location){0}, &error);
-  if (!source) {
+  if (source)
+    input->source = source;
+  else
     diagnostics_error(input->diagnostics, (Location){0}, "%s", error->message);
+  return source;
+}
+
+Preprocessed *input_preprocess(Input *input, const char *path, const PreprocessOptions *options) {
+  const Source *source = input_read_source(input, path);
+  if (source && input_is_c(path)) {
+    diagnostics_error(
+        input->diagnostics, (Location){source, 1, 1},
+        "a C file can only be compared with another, as in 'tvla3 check --reference old.c new.c'");
     return NULL;
   }
-  input->source = source;
-  return preprocess(input->sources, source, options, input->diagnostics);
+  return source ? preprocess(input->sources, source, options, input->diagnostics) : NULL;
 }
 
 bool input_read(Input *input, const char *path, const PreprocessOptions *options) {
@@ -40,6 +55,31 @@ bool input_read(Input *input, const char *path, const PreprocessOptions *options
   const Preprocessed *files[] = {input->text};
   input->program = program_load(files, 1, input->diagnostics);
   return input->program != NULL;
+}
+
+static void keep_methods(Interface *interface, const char *const *names, GHashTable *found) {
+  for (guint i = interface->methods->len; i-- > 0;) {
+    const Operation *operation = interface->methods->pdata[i];
+    if (g_strv_contains(names, operation->name))
+      g_hash_table_add(found, (char *)operation->name);
+    else
+      interface_remove(interface, operation);
+  }
+}
+
+bool input_keep_methods(Input *input, const char *const *names) {
+  if (!names || !names[0])
+    return true;
+  g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
+  if (input->program)
+    FOR_EACH (const Claim, claim, input->program->claims)
+      if (claim->kind == CLAIM_SUBTYPE)
+        keep_methods(claim->subtype->interface, names, found);
+  for (; *names; names++)
+    if (!g_hash_table_contains(found, *names))
+      diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
+                        "no %%subtype claim has a method '%s'", *names);
+  return diagnostics_error_count(input->diagnostics) == 0;
 }
 
 void input_print_diagnostics(const Invocation *invocation, Input *input) {

@@ -16,6 +16,12 @@ Input *input_new(void);
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 
+// By its name.
+bool input_is_c(const char *path);
+
+// Reads one file into the input's sources. Returns NULL after an error.
+const Source *input_read_source(Input *input, const char *path);
+
 // Reads and preprocesses one file into the input's sources. Returns NULL after an error, which is
 // added to its diagnostics. The caller frees the result.
 Preprocessed *input_preprocess(Input *input, const char *path, const PreprocessOptions *options);
@@ -23,7 +29,12 @@ Preprocessed *input_preprocess(Input *input, const char *path, const PreprocessO
 // Fills a new input from the file, and prints nothing. Returns false after an error.
 bool input_read(Input *input, const char *path, const PreprocessOptions *options);
 
-// The same with the command line's options, printing the diagnostics. Returns NULL after an error.
+// Leaves only the named methods in the %subtype claims; with no names, all. Returns false after an
+// error.
+bool input_keep_methods(Input *input, const char *const *names);
+
+// input_read with the command line's options, printing the diagnostics. Returns NULL after an
+// error.
 Input *input_load(const Invocation *invocation, const char *path);
 
 // The same, but a classic file is an error.

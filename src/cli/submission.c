@@ -94,3 +94,17 @@ bool submission_read(Input *input, const char *path, const char *reference,
     check_claim(input, input->program->claims->pdata[i]);
   return diagnostics_error_count(input->diagnostics) == 0;
 }
+
+bool submission_read_c(Input *input, const char *path, const char *reference,
+                       const COptions *options) {
+  const Source *given = input_read_source(input, reference);
+  if (!given || !input_read_source(input, path))
+    return false;
+  if (g_str_has_suffix(reference, ".tvp") || !input_is_c(path))
+    diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
+                      "this file and the reference '%s' must be in one language", reference);
+  else
+    input->program =
+        program_load_c(input->sources, given, input->source, options, input->diagnostics);
+  return input->program != NULL;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/input.h"
+#include "front/c/load.h"
 
 // Like input_read. The claims, and every class that the reference defines, come from the reference
 // alone. The submission includes only from its own folder and the libraries.
@@ -10,3 +11,7 @@ bool submission_read(Input *input, const char *path, const char *reference,
 
 // Whether the file really lies in its folder, and is no link to another; if not, adds an error.
 bool submission_stays_home(Input *input, const char *path);
+
+// The same for two C files.
+bool submission_read_c(Input *input, const char *path, const char *reference,
+                       const COptions *options);

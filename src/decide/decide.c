@@ -5,6 +5,7 @@
 #include "decide/decide.h"
 
 #include "base/each.h"
+#include "ir/passes/passes.h"
 #include "search/prepare.h"
 
 const Operation *outcome_operation(const Outcome *outcome, const Operation *operation) {
@@ -88,8 +89,19 @@ static bool is_complete(const Proof *proof, const DecideOptions *options) {
           !proof->culprit->operation->constructor);
 }
 
-// Returns BASIS_NONE if no prover succeeds. The problem must live as long as the outcome.
-static Basis prove(Outcome *outcome, const SubtypeProblem *problem, const DecideOptions *options) {
+// The provers know nothing of addresses, unset values or widths.
+static const SubtypeProblem *lower(Outcome *outcome, Budget *budget) {
+  const SubtypeProblem *written = outcome->problem;
+  if (!program_has_layouts(written->program))
+    return written;
+  ProgramCopy *copy = outcome->lowered = program_copy_new(written->program, written->claim);
+  passes_run(memory_passes, copy->program, copy->claim);
+  return outcome->lowered_problem = problem_new(copy->program, copy->claim, budget);
+}
+
+// Returns BASIS_NONE if no prover succeeds.
+static Basis prove(Outcome *outcome, const DecideOptions *options) {
+  const SubtypeProblem *problem = lower(outcome, options->prover.budget);
   if (options->provers != PROVERS_SHAPES && integer_claim_applies(problem)) {
     outcome->integers = integer_prove(problem, options->prover.budget);
     if (outcome->integers->proved)
@@ -172,8 +184,7 @@ Outcome *decide(const Program *program, const SubtypeClaim *claim, const DecideO
   if (options->searches != SEARCHES_NONE)
     search(outcome, (SearchOptions){.effort = EFFORT_QUICK}, budget);
   if (!is_refuted(outcome))
-    outcome->basis =
-        options->provers == PROVERS_NONE ? BASIS_TESTS : prove(outcome, outcome->problem, options);
+    outcome->basis = options->provers == PROVERS_NONE ? BASIS_TESTS : prove(outcome, options);
   if (options->searches == SEARCHES_ALL && is_open(outcome, options) &&
       budget_check(budget) == EXHAUSTED_NOTHING)
     search_deeply(outcome, budget);
@@ -192,6 +203,8 @@ void outcome_free(Outcome *outcome) {
   g_clear_pointer(&outcome->proof, proof_free);
   g_clear_pointer(&outcome->integers, integer_proof_free);
   search_result_free(outcome->search);
+  problem_free(outcome->lowered_problem);
+  program_copy_free(outcome->lowered);
   problem_free(outcome->problem);
   g_free(outcome->reason);
   g_free(outcome->summary);

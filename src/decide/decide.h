@@ -2,6 +2,7 @@
 #pragma once
 
 #include "decide/evidence.h"
+#include "ir/copy.h"
 #include "prove/prover.h"
 #include "search/search.h"
 #include "smt/integer_prover.h"
@@ -46,7 +47,10 @@ typedef struct Outcome {
   Exhaustion exhaustion; // of the budget, at the end
 
   SubtypeProblem *problem; // as written
-  SearchResult *search;    // the last one; NULL if there was none
+  // What the provers get instead, if the program has to go through the memory passes; or NULL.
+  ProgramCopy *lowered;
+  SubtypeProblem *lowered_problem;
+  SearchResult *search; // the last one; NULL if there was none
   // Each is NULL unless its prover ran. They may be about a transformed copy of the problem, so
   // their operations are to be read through outcome_operation.
   IntegerProof *integers;

@@ -47,6 +47,21 @@ void build_store(Builder *builder, Operand base, const Field *field, Operand val
   store->right = value;
 }
 
+Operand build_new(Builder *builder, Type pointer, Storage storage, int64_t initial) {
+  Operand block;
+  Statement *creation = build_value(builder, STATEMENT_NEW, pointer, &block);
+  creation->record = pointer.record;
+  creation->storage = storage;
+  creation->right = operand_constant((Type){.kind = TYPE_INT}, initial);
+  return block;
+}
+
+void build_free(Builder *builder, Operand block, Storage storage) {
+  Statement *release = build_statement(builder, STATEMENT_FREE);
+  release->left = block;
+  release->storage = storage;
+}
+
 Operand build_call(Builder *builder, Operand receiver, const Function *callee,
                    const Operand *arguments) {
   Operand result = operand_none();

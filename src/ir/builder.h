@@ -23,6 +23,9 @@ Statement *build_value(Builder *builder, StatementKind kind, Type type, Operand 
 void build_copy(Builder *builder, Operand target, Operand value);
 Operand build_load(Builder *builder, Operand base, const Field *field);
 void build_store(Builder *builder, Operand base, const Field *field, Operand value);
+// One record, of the type that `pointer` points to, with `initial` in each field.
+Operand build_new(Builder *builder, Type pointer, Storage storage, int64_t initial);
+void build_free(Builder *builder, Operand block, Storage storage);
 // The receiver is of TYPE_VOID for a free function. Returns the result, which may be of TYPE_VOID.
 Operand build_call(Builder *builder, Operand receiver, const Function *callee,
                    const Operand *arguments);

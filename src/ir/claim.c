@@ -30,6 +30,18 @@ bool correspondence_is_empty(const Correspondence *correspondence) {
   return correspondence->roots->len == 0 && correspondence->fields->len == 0;
 }
 
+GPtrArray *correspondence_fields(const Correspondence *correspondence) {
+  GPtrArray *fields = g_ptr_array_new();
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    FOR_EACH_VALUE (const RootPair, pair, correspondence->roots)
+      for (size_t i = 0; i < pair->path[side].length; i++)
+        g_ptr_array_add(fields, (gpointer)pair->path[side].fields[i]);
+    FOR_EACH_VALUE (const FieldPair, pair, correspondence->fields)
+      g_ptr_array_add(fields, (gpointer)pair->field[side]);
+  }
+  return fields;
+}
+
 void correspondence_format(const Correspondence *correspondence, const char *indent, GString *out) {
   for (size_t i = 0; i < correspondence->roots->len; i++) {
     const RootPair *pair = &g_array_index(correspondence->roots, RootPair, i);

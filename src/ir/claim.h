@@ -46,6 +46,9 @@ void correspondence_free(Correspondence *correspondence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Correspondence, correspondence_free)
 bool correspondence_is_empty(const Correspondence *correspondence);
 
+// Field: all that the lines name, on both sides. The caller frees the array.
+GPtrArray *correspondence_fields(const Correspondence *correspondence);
+
 // Appends the %field lines that declare it, each after `indent`.
 void correspondence_format(const Correspondence *correspondence, const char *indent, GString *out);
 

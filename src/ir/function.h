@@ -10,6 +10,20 @@ typedef struct StaticObject StaticObject;
 // for equality with this very constant. Any other use is a fault.
 #define VALUE_UNSET (INT64_MIN + (INT64_C(0x5eed) << 32))
 
+// An address has the reference to its block in its low half, and a signed offset in bytes in its
+// high half.
+static inline int64_t address_cell(int64_t address) {
+  return address & UINT32_MAX;
+}
+
+static inline int64_t address_offset(int64_t address) {
+  return address >> 32;
+}
+
+static inline int64_t address_make(int64_t cell, int64_t offset) {
+  return (int64_t)((uint64_t)offset << 32) | cell;
+}
+
 // A local or a constant. Null and false are the constant 0, true is 1, and an exception is its
 // index in Program.exceptions. A null has the type of what it is assigned to or compared with.
 // An operand that a statement does not have is of TYPE_VOID.
@@ -156,8 +170,9 @@ struct Function {
   const Record *owner; // NULL for a free function
   Visibility visibility;
   bool is_constructor;
-  bool relinks; // a hint for the inliner (passes/recursion.h)
-  size_t slot;  // its index in Record.methods, or NO_INDEX
+  bool relinks;   // a hint for the inliner (passes/recursion.h)
+  bool is_driver; // it stands for the client, and has no source of its own (ir/client.h)
+  size_t slot;    // its index in Record.methods, or NO_INDEX
   Type result;
   // Bools and ints that are returned beside the result. Only the client calls such a function.
   Local further_results[FUNCTION_MAX_FURTHER_RESULTS];

@@ -30,6 +30,10 @@ static Statement *statement_at(const Graph *graph, size_t index) {
   return &g_array_index(graph->statements, Statement, index);
 }
 
+Statement *graph_last(const Graph *graph) {
+  return statement_at(graph, graph_size(graph) - 1);
+}
+
 Statement *graph_add(Graph *graph, StatementKind kind, Location location) {
   Statement statement = statement_make(kind, location);
   if (!statement_ends(&statement))
@@ -37,7 +41,7 @@ Statement *graph_add(Graph *graph, StatementKind kind, Location location) {
   g_array_append_val(graph->statements, statement);
   if (!statement_ends(&statement))
     graph_place(graph, statement.next);
-  return statement_at(graph, graph->statements->len - 1);
+  return graph_last(graph);
 }
 
 void graph_jump(Graph *graph, JumpTarget mark, Location location) {

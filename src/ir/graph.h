@@ -17,6 +17,8 @@ void graph_place(Graph *graph, JumpTarget mark);
 // Appends a statement without operands, which goes on to the one after it if its kind allows.
 // The pointer is good until the next call.
 Statement *graph_add(Graph *graph, StatementKind kind, Location location);
+// The statement that was added last.
+Statement *graph_last(const Graph *graph);
 void graph_jump(Graph *graph, JumpTarget mark, Location location);
 size_t graph_size(const Graph *graph);
 

@@ -2,6 +2,8 @@
 #include "ir/interface.h"
 
 #include "base/each.h"
+#include "ir/builder.h"
+#include "ir/client.h"
 
 static void operation_free(Operation *operation) {
   ConstructorMap *map = operation->constructor;
@@ -29,6 +31,7 @@ void interface_free(Interface *interface) {
     return;
   g_ptr_array_unref(interface->constructors);
   g_ptr_array_unref(interface->methods);
+  client_free(interface->client);
   g_free(interface);
 }
 
@@ -45,6 +48,24 @@ Operation *interface_add(Interface *interface, const Function *super, const Func
   }
   g_ptr_array_add(operations, operation);
   return operation;
+}
+
+Function *constructor_add_argument(Operation *constructors, size_t index, Location location) {
+  const Function *super = constructors->method[SIDE_SUPER], *sub = constructors->method[SIDE_SUB];
+  Function *function = function_new("%construct", sub->owner, location);
+  function->result = sub->locals[index + 1].type;
+  function->parameter_count = super->parameter_count;
+  for (size_t i = 1; i <= super->parameter_count; i++)
+    function_add_local(function, super->locals[i].name, super->locals[i].type);
+  return constructors->constructor->arguments[index] = function;
+}
+
+void constructor_pass_arguments(Operation *constructors, Location location) {
+  for (size_t i = 0; i < constructors->method[SIDE_SUB]->parameter_count; i++) {
+    Builder builder = builder_start(constructor_add_argument(constructors, i, location));
+    build_statement(&builder, STATEMENT_RETURN)->left = operand_local(builder.function, i + 1);
+    builder_finish(&builder);
+  }
 }
 
 void interface_remove(Interface *interface, const Operation *operation) {
@@ -99,7 +120,8 @@ static void infer_roles(Interface *interface, Operation *operation) {
 }
 
 void interface_infer_roles(Interface *interface) {
-  interface->passes_objects = interface->has_new_methods = false;
+  interface->passes_objects = interface->shares_globals;
+  interface->has_new_methods = false;
   FOR_EACH (Operation, operation, interface->constructors)
     infer_roles(interface, operation);
   FOR_EACH (Operation, operation, interface->methods)

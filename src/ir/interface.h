@@ -6,6 +6,9 @@
 
 #include "ir/function.h"
 
+typedef struct Client Client; // see ir/client.h
+typedef struct Signature Signature;
+
 // The two sides of a claim: the reference, and what is to replace it. Arrays of two are indexed by
 // Side.
 typedef enum Side { SIDE_SUPER, SIDE_SUB } Side;
@@ -44,8 +47,9 @@ typedef struct Operation {
   size_t index;                       // in Interface.methods or Interface.constructors
   size_t arity;                       // a constructor takes Super's arguments, then each `?`
   ParameterRole parameters[OPERATION_MAX_ARITY];
-  bool uses_nodes;    // as a parameter or result
-  bool is_destructor; // the client drops the receiver afterwards
+  bool uses_nodes;            // as a parameter or result
+  const Signature *signature; // of the free functions that the methods drive, or NULL
+  bool is_destructor;         // the client drops the receiver afterwards
 } Operation;
 
 static inline bool operation_is_new(const Operation *operation) {
@@ -71,6 +75,8 @@ typedef struct Interface {
   const Record *classes[SIDE_COUNT]; // of the objects that the client holds
   GPtrArray *constructors;           // Operation
   GPtrArray *methods;                // Operation, in Super's order, then the new methods
+  Client *client;                    // NULL unless the classes stand for a client of free functions
+  bool shares_globals;               // so it matters that the client may build several objects
   bool has_new_methods;
   bool passes_objects; // the client may hold several pairs of objects
 } Interface;
@@ -81,6 +87,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Interface, interface_free)
 
 // Adds a pair of methods, or of constructors whose map is all `?`. It has no roles yet.
 Operation *interface_add(Interface *interface, const Function *super, const Function *sub);
+// Makes Sub's constructor take the arguments that Super's gets.
+void constructor_pass_arguments(Operation *constructors, Location location);
+// A function for a ConstructorMap, with Super's parameters and no statements yet.
+Function *constructor_add_argument(Operation *constructors, size_t index, Location location);
 // Drops an operation, and numbers the rest anew.
 void interface_remove(Interface *interface, const Operation *operation);
 

@@ -1,6 +1,9 @@
 libtvla3_a_SOURCES += \
+  src/ir/aliases.c src/ir/aliases.h \
   src/ir/builder.c src/ir/builder.h \
+  src/ir/call_graph.c src/ir/call_graph.h \
   src/ir/claim.c src/ir/claim.h \
+  src/ir/client.c src/ir/client.h \
   src/ir/copy.c src/ir/copy.h \
   src/ir/function.c src/ir/function.h \
   src/ir/graph.c src/ir/graph.h \
@@ -11,12 +14,16 @@ libtvla3_a_SOURCES += \
   src/ir/type.c src/ir/type.h
 
 libtvla3_a_SOURCES += \
+  src/ir/passes/addresses.c \
   src/ir/passes/bindings.c src/ir/passes/bindings.h \
+  src/ir/passes/globals.c \
   src/ir/passes/inline.c src/ir/passes/inline.h \
   src/ir/passes/inline_entries.c \
   src/ir/passes/inline_recursion.c \
   src/ir/passes/inliner.h \
+  src/ir/passes/memory.h \
   src/ir/passes/passes.c src/ir/passes/passes.h \
+  src/ir/passes/points_to.c src/ir/passes/points_to.h \
   src/ir/passes/recursion.c src/ir/passes/recursion.h \
   src/ir/passes/restrict.c src/ir/passes/restrict.h \
   src/ir/passes/rewrite.c src/ir/passes/rewrite.h \
@@ -24,6 +31,10 @@ libtvla3_a_SOURCES += \
   src/ir/passes/scalarize_boundary.c \
   src/ir/passes/scalarizer.h \
   src/ir/passes/simplify.c src/ir/passes/simplify.h \
+  src/ir/passes/split_pointer.c src/ir/passes/split_pointer.h \
+  src/ir/passes/unset_analysis.c src/ir/passes/unset_analysis.h \
+  src/ir/passes/unset_flags.c \
+  src/ir/passes/widths.c \
   src/ir/passes/worklist.c src/ir/passes/worklist.h
 
 libsupport_a_SOURCES += tests/ir/c_like.c tests/ir/c_like.h

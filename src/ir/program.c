@@ -112,6 +112,13 @@ bool exception_extends(const Program *program, int64_t exception, int64_t base) 
   return exception != 0;
 }
 
+bool program_has_layouts(const Program *program) {
+  FOR_EACH (const Record, record, program->records)
+    if (record->size > 0)
+      return true;
+  return false;
+}
+
 const Record *program_find_class(const Program *program, const char *name) {
   FOR_EACH (const Record, class, program->classes)
     if (g_str_equal(class->name, name))

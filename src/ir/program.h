@@ -61,5 +61,8 @@ static inline const Exception *program_exception(const Program *program, int64_t
 // Whether the exception is `base` or inherits from it.
 bool exception_extends(const Program *program, int64_t exception, int64_t base);
 
+// Whether its records have sizes. Only then can it have addresses, unset values or leaks.
+bool program_has_layouts(const Program *program);
+
 // NULL if there is none of that name.
 const Record *program_find_class(const Program *program, const char *name);

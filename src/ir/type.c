@@ -3,6 +3,8 @@
 
 #include "ir/function.h"
 
+#include <inttypes.h>
+
 bool type_equal(Type a, Type b) {
   return type_alike(a, b) && a.record == b.record;
 }
@@ -55,6 +57,32 @@ int64_t type_wrap(Type type, int64_t value) {
   const int64_t modulus = INT64_C(1) << type.bits;
   const int64_t low = value & (modulus - 1);
   return low > type_greatest(type) ? low - modulus : low;
+}
+
+void scalar_format(Type type, int64_t value, GString *out) {
+  if (type.kind == TYPE_BOOL)
+    g_string_append(out, value ? "true" : "false");
+  else
+    g_string_append_printf(out, type.is_unsigned ? "%" PRIu64 : "%" PRId64, value);
+}
+
+// The fields are sorted by their offsets.
+size_t record_fields_before(const Record *record, size_t offset) {
+  size_t low = 0;
+  for (size_t high = record->fields->len; low < high;) {
+    const size_t middle = (low + high) / 2;
+    if (((const Field *)record->fields->pdata[middle])->offset < offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+const Field *record_field_at(const Record *record, size_t offset) {
+  const size_t slot = record_fields_before(record, offset);
+  const Field *field = slot < record->fields->len ? record->fields->pdata[slot] : NULL;
+  return field && field->offset == offset ? field : NULL;
 }
 
 // From the end, since a subclass may reuse the name of a private method of its base.

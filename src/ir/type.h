@@ -60,6 +60,8 @@ struct Record {
   // A structure is made of any number of *nodes*. All other records are *objects*, of which it has
   // a few. Both run alike, but a proof keeps nodes on the heap and turns objects into variables.
   bool is_node;
+  bool is_scalar; // it is no struct or array, but the one value that a pointer such as `int *`
+                  // leads to
   Location location;
   Location end; // the closing brace
 };
@@ -75,6 +77,11 @@ static inline Type type_address_of(const Record *record) {
 // Whether its values keep memory alive.
 static inline bool type_is_pointer(Type type) {
   return type.kind == TYPE_REFERENCE || type.kind == TYPE_ADDRESS;
+}
+
+// The mathematical integers are never VALUE_UNSET, since they may be any number.
+static inline bool type_may_be_unset(Type type) {
+  return type.kind != TYPE_INT || type.bits != 0;
 }
 
 static inline bool type_is_node(Type type) {
@@ -115,6 +122,14 @@ int64_t type_greatest(Type type);
 int64_t type_wrap(Type type, int64_t value);
 // The value of this int type that is nearest to a signed one.
 int64_t type_clamp(Type type, int64_t value);
+
+// Appends an int in decimal, or a bool as "true" or "false".
+void scalar_format(Type type, int64_t value, GString *out);
+
+// How many fields of a record with a size start before the offset.
+size_t record_fields_before(const Record *record, size_t offset);
+// The field that starts there, or NULL.
+const Field *record_field_at(const Record *record, size_t offset);
 
 // NULL if there is none of that name.
 const Function *class_find_method(const Record *class, const char *name);

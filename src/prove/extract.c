@@ -46,7 +46,8 @@ static void compose_constructor(Program *program, Operation *operation) {
 ProgramCopy *extract_lower(const SubtypeProblem *problem, bool suspends) {
   ProgramCopy *copy = program_copy_new(problem->program, problem->claim);
   FOR_EACH (Operation, operation, copy->claim->interface->constructors)
-    compose_constructor(copy->program, operation);
+    if (!operation->method[SIDE_SUB]->is_driver) // which takes the same, and may have results
+      compose_constructor(copy->program, operation);
   if (!suspends)
     recursion_mark_relinking(copy->program);
   passes_run(core_passes, copy->program, copy->claim);

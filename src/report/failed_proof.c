@@ -149,6 +149,9 @@ static bool computes(const Routine *routine, const Statement *statement) {
 
 static const char *advice(const Proof *proof) {
   const CallCase *culprit = proof->culprit;
+  // C has no lines with which to help a proof.
+  if (program_has_layouts(proof->model->problem->program) && proof->status != PROOF_TOO_LARGE)
+    return "doc/c.md lists what can be proved. --method narrows the claim to some operations.";
   if (proof->status == PROOF_UNMODELLED)
     return "doc/reach.md lists what the prover models. `tvla3 test` covers the whole language.";
   if (proof->status == PROOF_NO_EXIT)

@@ -89,7 +89,8 @@ static void list_class(ClaimFigures *figures, size_t pane, const Record *class) 
   if (source == NULL || find_listing(figures, pane, class->location, &index))
     return;
   g_autofree char *file = g_path_get_basename(source->name);
-  g_autofree char *title = g_strdup_printf("%s, in %s", class->name, file);
+  g_autofree char *title =
+      class->end.source ? g_strdup_printf("%s, in %s", class->name, file) : g_strdup(class->name);
   add_listing(figures, pane, title, source, class->location.line,
               class->end.source == source ? class->end.line : UINT32_MAX);
 }

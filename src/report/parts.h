@@ -56,3 +56,11 @@ void trace_search_format_bounds_json(const TraceSearch *search, const char *key,
 
 // Warns of each fact that only a new method was seen to break, and of each of result->warnings.
 void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics);
+
+// ---- client.c: free functions
+
+// How the client holds the structure, and what it can see. The calls are listed with their status.
+void report_interface(const SubtypeClaim *claim, Report *report);
+// Each construct that is not supported and that an operation can reach, with its line.
+void report_unsupported(const Interface *interface, Report *report);
+void report_assumptions(const Outcome *outcome, Report *report);

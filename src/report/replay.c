@@ -62,7 +62,7 @@ void report_replay(const Replay *replay, const char *indent, bool whole, Report 
     g_ptr_array_add(cells, g_string_free(place, FALSE));
   }
   table_format(cells, 2, TABLE_GAP, deeper, out);
-  if (whole)
+  if (whole || replay->problem->interface->client)
     return;
   g_autoptr(GString) calls = g_string_new(NULL);
   sequence_format(replay->problem, replay->calls, calls);

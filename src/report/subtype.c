@@ -1,10 +1,16 @@
 // The report on a %subtype claim: a line for each operation, the evidence, and what was searched.
 #include "engine/statistics.h"
+#include "ir/client.h"
 #include "report/parts.h"
 
 // ---- A line for each pair of methods
 
-static char *pair_name(const Operation *operation) {
+static char *pair_name(const Outcome *outcome, const Operation *operation) {
+  if (operation->signature) {
+    GString *call = g_string_new(NULL);
+    signature_format(outcome->problem->interface->client, operation->signature, 0, NULL, call);
+    return g_string_free(g_string_append(call, operation->is_destructor ? ", last" : ""), FALSE);
+  }
   const char *sub = operation->method[SIDE_SUB]->name;
   if (operation_is_new(operation))
     return g_strdup_printf("%s (new)", sub);
@@ -25,7 +31,7 @@ static const char *pair_status(const Outcome *outcome, const Operation *operatio
 
 static void report_pair(const Outcome *outcome, const Operation *operation, int width,
                         Report *report) {
-  g_autofree char *name = pair_name(operation);
+  g_autofree char *name = pair_name(outcome, operation);
   const char *status = pair_status(outcome, operation);
   json_begin_object(report->json, NULL);
   json_string(report->json, "sub", operation->method[SIDE_SUB]->name);
@@ -56,7 +62,7 @@ static void report_pairs(const Outcome *outcome, Report *report) {
   g_ptr_array_extend(operations, outcome->problem->interface->methods, NULL, NULL);
   size_t width = 0;
   FOR_EACH (const Operation, operation, operations) {
-    g_autofree char *name = pair_name(operation);
+    g_autofree char *name = pair_name(outcome, operation);
     width = MAX(width, strlen(name));
   }
   json_begin_array(report->json, "methods");
@@ -79,9 +85,9 @@ static void report_found_lines(const Outcome *outcome, Report *report) {
   g_autoptr(GString) lines = g_string_new(NULL);
   correspondence_format(used, "", lines);
   json_string(report->json, "correspondence", lines->str);
-  g_string_append(
-      report->text,
-      "\n  The proof found this correspondence. To make it part of the claim, paste:\n");
+  g_string_append_printf(
+      report->text, "\n  The proof found this correspondence%s:\n",
+      outcome->problem->interface->client ? "" : ". To make it part of the claim, paste");
   correspondence_format(used, "    ", report->text);
 }
 
@@ -180,6 +186,9 @@ void report_subtype(const Outcome *outcome, Report *report) {
   const Fixpoint *fixpoint = outcome->proof ? outcome->proof->fixpoint : NULL;
   if (outcome->search)
     search_report_warnings(outcome->search, report->diagnostics);
+  const Interface *interface = outcome->problem->interface;
+  if (interface->client)
+    report_interface(outcome->problem->claim, report);
   report_pairs(outcome, report);
   if (outcome->cause != CAUSE_NONE)
     report_cause(outcome, report);
@@ -188,6 +197,10 @@ void report_subtype(const Outcome *outcome, Report *report) {
   else
     report_proof(outcome, report);
   report_search(outcome, report);
+  if (interface->client && outcome->verdict != VERDICT_PROVED)
+    report_unsupported(interface, report);
+  if (interface->client)
+    report_assumptions(outcome, report);
   if (outcome->verdict == VERDICT_REFUTED)
     claim_figures_add_counterexample(report->figures, outcome->search->counterexample);
   else if (fixpoint)

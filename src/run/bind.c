@@ -53,7 +53,7 @@ static bool bind_argument(Pair *pair, const Call *call, size_t index, Side side,
     return *value != 0;
   default:
     *value = given;
-    return true;
+    return type_wrap(type, given) == given && (type.bits == 0 || given != VALUE_UNSET);
   }
 }
 

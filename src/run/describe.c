@@ -5,7 +5,7 @@
 
 static void format_reference(Value value, Type type, const Pairing *pairing, const GArray *objects,
                              GString *out) {
-  if (type_is_node(type)) {
+  if (type_is_node(type) || type.kind == TYPE_ADDRESS) {
     size_t number = pairing ? pairing_number(pairing, value) : NO_INDEX;
     if (number != NO_INDEX)
       g_string_append_printf(out, "#%zu", number);
@@ -29,10 +29,10 @@ static void format_reference(Value value, Type type, const Pairing *pairing, con
 
 static void format_value(Value value, Type type, const Pairing *pairing, const GArray *objects,
                          GString *out) {
-  if (type.kind == TYPE_BOOL)
-    g_string_append(out, value ? "true" : "false");
-  else if (type.kind == TYPE_INT)
-    g_string_append_printf(out, "%" PRId64, value);
+  if (value == VALUE_UNSET && type_may_be_unset(type))
+    g_string_append(out, "unset");
+  else if (type.kind == TYPE_BOOL || type.kind == TYPE_INT)
+    scalar_format(type, value, out);
   else if (value == 0)
     g_string_append(out, "null");
   else if (type.kind == TYPE_DATA)
@@ -57,13 +57,60 @@ char *describe_ending(const Program *program, const CallEnd *ending, Type result
       [STATUS_BLOCKED] = "waits for a lock",
   };
   GString *text = g_string_new(phrases[ending->status]);
-  if (ending->status == STATUS_THREW)
+  if (ending->status == STATUS_THREW && program_exception(program, ending->value)->is_final)
+    g_string_assign(text, program_exception(program, ending->value)->name);
+  else if (ending->status == STATUS_THREW)
     g_string_append_printf(text, " %s",
                            (const char *)program_exception(program, ending->value)->name);
   else if (ending->status == STATUS_FAULTED)
     g_string_append_printf(text, " (%s)", fault_describe(ending->fault));
   else if (ending->status == STATUS_RETURNED && result.kind != TYPE_VOID)
     format_value(ending->value, result, pairing, objects, g_string_append_c(text, ' '));
+  return g_string_free(text, FALSE);
+}
+
+// A driver has two further results for each out-parameter: whether it was set, and its value.
+static void format_out_parameters(const Function *driver, const Value *results, GString *out) {
+  for (size_t i = 0; i + 1 < driver->further_result_count; i += 2) {
+    const Local *parameter = &driver->further_results[i + 1];
+    g_string_append_printf(out, ", %s %s", parameter->name, results[i] ? "= " : "untouched");
+    if (results[i])
+      scalar_format(parameter->type, results[i + 1], out);
+  }
+}
+
+// What differs may come late, so a long text is shown from shortly before there.
+static void format_output(const GString *printed, const GString *other, GString *out) {
+  enum { SHOWN_BYTES = 60 };
+  size_t common = 0;
+  while (other && common < MIN(printed->len, other->len) &&
+         printed->str[common] == other->str[common])
+    common++;
+  const bool is_same = !other || g_string_equal(printed, other);
+  const size_t start = is_same || common < SHOWN_BYTES ? 0 : common - SHOWN_BYTES / 2;
+  g_autoptr(GString) part = g_string_new(NULL);
+  for (size_t i = start; i < MIN(printed->len, start + SHOWN_BYTES); i++) {
+    g_autofree char *escaped = g_strescape((char[]){printed->str[i], '\0'}, NULL);
+    g_string_append(part, *escaped ? escaped : "\\000");
+  }
+  g_string_append_printf(out, ", prints %s\"%s\"%s", start > 0 ? "..." : "", part->str,
+                         start + SHOWN_BYTES < printed->len ? "..." : "");
+}
+
+char *describe_side(Pair *pair, const Call *call, const Step *step, Side side) {
+  const Function *method = call->operation->method[side];
+  const Pairing *pairing = type_is_node(method->result) ? pair_pairing(pair, call->receiver) : NULL;
+  g_autofree char *ending = describe_ending(pair->problem->program, &step->ending[side],
+                                            method->result, pairing, pair->state->objects);
+  GString *text = g_string_new(ending);
+  if (step->ending[side].status == STATUS_RETURNED)
+    format_out_parameters(method, pair->further_results[side], text);
+  if (pair->output[side]->len > 0)
+    format_output(pair->output[side],
+                  step->ran[side_other(side)] ? pair->output[side_other(side)] : NULL, text);
+  else if (step->violation == VIOLATION_OUTPUT)
+    g_string_append(text, ", prints nothing");
+
   return g_string_free(text, FALSE);
 }
 
@@ -103,6 +150,12 @@ static void format_kept_nodes(const Pair *pair, Couple nodes, GString *out) {
 }
 
 static void format_wrong_state(Pair *pair, const Step *step, GString *out) {
+  if (step->violation == VIOLATION_LEAK) {
+    g_string_append_printf(
+        out, "%s has lost an allocated %s: nothing points to it, and it was not freed",
+        pair->problem->interface->classes[SIDE_SUB]->name, pair->state->leaks.in_sub->name);
+    return;
+  }
   pair_pairing(pair, step->object);
   if (pair->state->objects->len > 1)
     g_string_append_printf(out, "in o%zu ", step->object);

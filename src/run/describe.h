@@ -11,3 +11,6 @@ char *describe_ending(const Program *program, const CallEnd *ending, Type result
 // A sentence on a step that was not agreed. The pair must be as the step left it.
 char *describe_step(Pair *pair, const Call *call, const Step *step,
                     char *const outcomes[SIDE_COUNT]);
+
+// All that the client sees of one side in the call that the pair has just made.
+char *describe_side(Pair *pair, const Call *call, const Step *step, Side side);

@@ -86,7 +86,9 @@ Value heap_follow(const Heap *heap, Value object, const Path *path) {
   Value value = path->length > 0 ? object : 0;
   for (size_t i = 0; i < path->length && value != 0; i++) {
     const Field *field = path->fields[i];
-    value = cell_has_field(heap_cell(heap, value), field) ? heap_get(heap, value, field) : 0;
+    value = address_offset(value) == 0 && cell_has_field(heap_cell(heap, value), field)
+                ? heap_get(heap, value, field)
+                : 0;
   }
   return value;
 }

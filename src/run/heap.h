@@ -8,19 +8,6 @@
 // position of a cell in its heap. Null is 0.
 typedef int64_t Value;
 
-// An address is a reference in its low half, and a signed offset in bytes in its high half.
-static inline Value address_cell(Value address) {
-  return address & UINT32_MAX;
-}
-
-static inline int64_t address_offset(Value address) {
-  return address >> 32;
-}
-
-static inline Value address_make(Value cell, int64_t offset) {
-  return (Value)((uint64_t)offset << 32) | cell;
-}
-
 // One block of memory: a record, or an array of them.
 typedef struct Cell {
   const Record *record;
@@ -95,7 +82,8 @@ static inline bool cell_has_field(const Cell *cell, const Field *field) {
   return field->slot < MIN(fields->len, cell->length) && fields->pdata[field->slot] == field;
 }
 
-// The value at the end of a path. A path that is empty, or meets null or a freed node, gives 0.
+// The value at the end of a path. A path that is empty, or meets null, a freed node or anything
+// but the start of a block, gives 0.
 Value heap_follow(const Heap *heap, Value object, const Path *path);
 
 // Appends to `cells` (Value) what `root` reaches and is not there yet, breadth first.

@@ -9,6 +9,7 @@ libtvla3_a_SOURCES += \
   src/run/heap.c src/run/heap.h \
   src/run/interleave.c src/run/interleave.h \
   src/run/invariants.c src/run/invariants.h \
+  src/run/leaks.c src/run/leaks.h \
   src/run/machine.c src/run/machine.h \
   src/run/memory.c src/run/memory.h \
   src/run/pair.c src/run/pair.h \

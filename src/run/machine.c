@@ -161,16 +161,22 @@ static void complete(Machine *machine, Value value) {
 
 static bool run_return(Machine *machine, Heap *heap, const Statement *statement,
                        const Value *locals) {
+  const bool is_driver = machine->frames[0].method->is_driver;
   bool is_void = statement->left.type.kind == TYPE_VOID;
   Value result = is_void ? 0 : operand_value(&statement->left, locals);
   for (size_t i = 0; i < statement->argument_count; i++)
     machine->further_results[i] = operand_value(&statement->arguments[i], locals);
   pop_frame(machine, heap, false, result);
+  // A driver has no source, so the return of what it has called is the one to show.
+  const Statement *shown =
+      is_driver && machine->ending.statement ? machine->ending.statement : statement;
   if (machine->depth > 0) {
+    if (machine->depth == 1 && machine->frames[0].method->is_driver)
+      machine->ending.statement = statement;
     complete(machine, result);
     return true;
   }
-  machine->ending = (CallEnd){.status = STATUS_RETURNED, .value = result, .statement = statement};
+  machine->ending = (CallEnd){.status = STATUS_RETURNED, .value = result, .statement = shown};
   return false;
 }
 
@@ -198,16 +204,14 @@ static bool run_throw(Machine *machine, Heap *heap, const Statement *statement,
 // The cell that a statement touches, or NULL after a fault.
 static inline Cell *touch(Machine *machine, const Heap *heap, const Statement *statement,
                           Value reference) {
-  if (G_LIKELY(reference != 0 && !heap_cell(heap, reference)->freed))
+  if (G_LIKELY(reference > 0 && !heap_cell(heap, reference)->freed))
     return heap_cell(heap, reference);
-  fail(machine, reference == 0 ? FAULT_NULL : FAULT_USE_AFTER_FREE, statement);
+  fail(machine, memory_check_use(heap, reference), statement);
   return NULL;
 }
 
-// The mathematical integers are never unset, and may have any value.
 static inline bool is_unset(const Operand *operand, Value value) {
-  return G_UNLIKELY(value == VALUE_UNSET) &&
-         (operand->type.kind != TYPE_INT || operand->type.bits != 0);
+  return G_UNLIKELY(value == VALUE_UNSET) && type_may_be_unset(operand->type);
 }
 
 // A load, a store or the taking of an address, on a place in a block.
@@ -233,6 +237,9 @@ static bool run_addressing(Machine *machine, Heap *heap, const Statement *statem
     locals[statement->target] = *access.value;
   else
     *access.value = operand_value(&statement->right, locals);
+  if (machine->hooks && machine->hooks->access)
+    machine->hooks->access(machine->hooks->context, machine, heap, statement, address_cell(address),
+                           *access.value);
   return true;
 }
 

@@ -8,6 +8,13 @@ static Fault check_base(Value address) {
   return address_cell(address) == 0 ? FAULT_NULL : FAULT_NONE;
 }
 
+Fault memory_check_use(const Heap *heap, Value pointer) {
+  const Cell *cell = heap_cell(heap, address_cell(pointer));
+  if (address_cell(pointer) == 0 || !cell->freed)
+    return check_base(pointer);
+  return cell->storage == STORAGE_STACK ? FAULT_DANGLING : FAULT_USE_AFTER_FREE;
+}
+
 Fault memory_displace(Value *address, Value index, const Field *field) {
   const Fault fault = check_base(*address);
   if (fault != FAULT_NONE)
@@ -22,22 +29,9 @@ Fault memory_displace(Value *address, Value index, const Field *field) {
   return FAULT_NONE;
 }
 
-// How many of the record's fields start before the offset. They are sorted by it.
-static size_t fields_before(const Record *record, size_t offset) {
-  size_t low = 0;
-  for (size_t high = record->fields->len; low < high;) {
-    const size_t middle = (low + high) / 2;
-    if (((const Field *)record->fields->pdata[middle])->offset < offset)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
 size_t memory_fields_in(const Record *record, uint64_t bytes) {
   const size_t rest = bytes % record->size;
-  size_t partial = fields_before(record, rest);
+  size_t partial = record_fields_before(record, rest);
   const Field *last = partial > 0 ? record->fields->pdata[partial - 1] : NULL;
   if (last && last->offset + type_size(last->type) > rest)
     partial--;
@@ -48,15 +42,14 @@ MemoryAccess memory_locate(const Heap *heap, Value address, const Field *field) 
   Cell *cell = heap_cell(heap, address_cell(address));
   const Record *record = cell->record;
   if (cell->freed)
-    return (MemoryAccess){.fault = cell->storage == STORAGE_STACK ? FAULT_DANGLING
-                                                                  : FAULT_USE_AFTER_FREE};
+    return (MemoryAccess){.fault = memory_check_use(heap, address)};
   if (address_offset(address) < 0)
     return (MemoryAccess){.fault = FAULT_BOUNDS};
   const size_t offset = (size_t)address_offset(address);
   size_t slot = field->slot;
   if (record != field->record || offset != field->offset)
-    slot =
-        offset / record->size * record->fields->len + fields_before(record, offset % record->size);
+    slot = offset / record->size * record->fields->len +
+           record_fields_before(record, offset % record->size);
   if (slot >= cell->length)
     return (MemoryAccess){.fault = FAULT_BOUNDS};
   const Field *found = cell_field(cell, slot);

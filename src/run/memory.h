@@ -6,6 +6,9 @@
 
 #include "run/heap.h"
 
+// Why the block that a reference or an address leads to cannot be used, or FAULT_NONE.
+Fault memory_check_use(const Heap *heap, Value pointer);
+
 // Moves the address to `address[index].field`. It may leave its block, as long as it is not used.
 Fault memory_displace(Value *address, Value index, const Field *field);
 

@@ -1,12 +1,14 @@
 // One call on both sides, judged by the rules of %subtype.
 #include "run/pair.h"
 
+#include "ir/client.h"
 #include "run/adopt.h"
 #include "run/invariants.h"
 
 enum {
   FIRST_COLLECTION = 1 << 16, // words
-  CALL_COST = 12,             // in statements
+
+  CALL_COST = 12, // in statements
   LOW_STEP_LIMIT = 5000,
   HIGHEST_STEP_LIMIT = 40 * PAIR_STEP_LIMIT,
 };
@@ -15,6 +17,8 @@ const char *violation_reason(Violation violation) {
   static const char *const reasons[] = {
       [VIOLATION_RESULT] = "result",
       [VIOLATION_EXCEPTION] = "exception",
+      [VIOLATION_OUTPUT] = "output",
+      [VIOLATION_LEAK] = "leak",
       [VIOLATION_FAULT] = "fault",
       [VIOLATION_REQUIRE] = "require",
       [VIOLATION_ENDLESS] = "endless",
@@ -56,8 +60,13 @@ Pair *pair_new(const SubtypeProblem *problem) {
       .collector = collector_new(),
       .invariants = invariants_new(problem->claim),
       .mirror = mirror_super(problem->claim->declared),
-      .collect_at = FIRST_COLLECTION,
+      .super_records = program_has_layouts(problem->program)
+                           ? leaks_find_super_records(problem->interface)
+                           : NULL,
+      .output = {g_string_new(NULL), g_string_new(NULL)},
   };
+  pair->machine->program = problem->program;
+  pair_reset(pair);
   return pair;
 }
 
@@ -66,6 +75,9 @@ void pair_free(Pair *pair) {
     return;
   pair_state_free(pair->state);
   g_ptr_array_unref(pair->slow_on_huge_ints);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    g_string_free(pair->output[side], true);
+  g_clear_pointer(&pair->super_records, g_hash_table_unref);
   machine_free(pair->machine);
   pairing_free(pair->pairing);
   collector_free(pair->collector);
@@ -76,6 +88,8 @@ void pair_free(Pair *pair) {
 
 void pair_reset(Pair *pair) {
   heap_clear(pair->state->heap);
+  heap_add_globals(pair->state->heap, pair->problem->program);
+  pair->state->leaks = (Leaks){0};
   g_array_set_size(pair->state->objects, 0);
   g_array_set_size(pair->state->kept, 0);
   pair->state->phase = PHASE_PLAIN;
@@ -96,10 +110,15 @@ static void run_side(Pair *pair, const Call *call, Side side, const BoundCall *b
       (has_low_limit ? LOW_STEP_LIMIT : PAIR_STEP_LIMIT) + words * words + 16 * super_steps;
   step->ran[side] = true;
   step->had_low_limit = has_low_limit || limit > HIGHEST_STEP_LIMIT;
+  pair->machine->output = pair->output[side];
+  if (pair->output[side]->len > 0)
+    g_string_truncate(pair->output[side], 0);
   step->ending[side] =
       machine_call(pair->machine, pair->state->heap, binding->method, binding->receiver,
                    binding->arguments, MIN(limit, HIGHEST_STEP_LIMIT));
   pair->work += CALL_COST + pair->machine->steps;
+  for (size_t i = 0; i < binding->method->further_result_count; i++)
+    pair->further_results[side][i] = pair->machine->further_results[i];
   pair->calls++;
 }
 
@@ -168,7 +187,11 @@ static bool object_results_agree(PairState *state, Couple objects) {
 }
 
 static bool results_agree(Pair *pair, const Call *call, Couple results) {
-  Type type = call->operation->method[SIDE_SUPER]->result;
+  const Function *method = call->operation->method[SIDE_SUPER];
+  for (size_t i = 0; i < method->further_result_count; i++)
+    if (pair->further_results[SIDE_SUPER][i] != pair->further_results[SIDE_SUB][i])
+      return false;
+  Type type = method->result;
   if (type_is_node(type))
     return node_results_agree(pair, call->receiver, results);
   if (interface_owns_type(pair->problem->interface, SIDE_SUPER, type))
@@ -179,7 +202,7 @@ static bool results_agree(Pair *pair, const Call *call, Couple results) {
 }
 
 // Both sides have returned or thrown.
-static Judgement judge_outcomes(Pair *pair, const Call *call, Step *step) {
+static Judgement judge_endings(Pair *pair, const Call *call, Step *step) {
   const CallEnd *super = &step->ending[SIDE_SUPER];
   const CallEnd *sub = &step->ending[SIDE_SUB];
   if (super->status == STATUS_RETURNED && sub->status == STATUS_RETURNED) {
@@ -190,6 +213,31 @@ static Judgement judge_outcomes(Pair *pair, const Call *call, Step *step) {
     return JUDGEMENT_AGREED;
   return object_to(pair, step, VIOLATION_EXCEPTION,
                    super->status == STATUS_RETURNED ? ORACLE_CRASH : ORACLE_OUTPUT);
+}
+
+static bool is_final(const Pair *pair, const CallEnd *ending) {
+  return ending->status == STATUS_THREW &&
+         program_exception(pair->problem->program, ending->value)->is_final;
+}
+
+static Judgement judge_outcomes(Pair *pair, const Call *call, Step *step) {
+  Judgement judgement = judge_endings(pair, call, step);
+  if (judgement == JUDGEMENT_AGREED &&
+      pair->output[SIDE_SUPER]->len + pair->output[SIDE_SUB]->len > 0 &&
+      !g_string_equal(pair->output[SIDE_SUPER], pair->output[SIDE_SUB]))
+    judgement = object_to(pair, step, VIOLATION_OUTPUT, ORACLE_OUTPUT);
+
+  const bool ends =
+      is_final(pair, &step->ending[SIDE_SUPER]) || is_final(pair, &step->ending[SIDE_SUB]);
+  return judgement == JUDGEMENT_AGREED && ends ? JUDGEMENT_EXCLUDED : judgement;
+}
+
+// Null is passed only where the reference survives it, so a fault then is no news.
+static bool passes_null(const Operation *operation) {
+  for (size_t i = 0; operation->signature && i < signature_arity(operation->signature); i++)
+    if (operation->signature->passing[i] == PASSING_NULL)
+      return true;
+  return false;
 }
 
 // The kinds of call
@@ -204,7 +252,12 @@ static Judgement run_and_judge(Pair *pair, const Call *call, Side side, Value re
   // A `?` stands only for the values that Sub's constructor accepts.
   bool may_refuse = side == SIDE_SUPER || operation_is_new(operation) ||
                     operation->arity > operation->method[SIDE_SUPER]->parameter_count;
-  return judge_ending(pair, side, may_refuse, step);
+  const Judgement judgement = judge_ending(pair, side, may_refuse, step);
+  if (judgement == JUDGEMENT_AGREED && operation->is_destructor)
+    heap_release(pair->state->heap, receiver);
+
+  return judgement == JUDGEMENT_SUPER_FAILS && passes_null(operation) ? JUDGEMENT_EXCLUDED
+                                                                      : judgement;
 }
 
 static Judgement call_super_alone(Pair *pair, const Call *call, Value receiver, Step *step) {
@@ -235,8 +288,8 @@ static Judgement construct(Pair *pair, const Call *call, Step *step) {
   Value super = heap_allocate(pair->state->heap, classes[SIDE_SUPER]);
   Value sub = pair->super_only ? super : heap_allocate(pair->state->heap, classes[SIDE_SUB]);
   Couple objects = {{super, sub}};
-  Judgement judgement = call_both(pair, call, objects, step);
   g_array_append_val(pair->state->objects, objects);
+  Judgement judgement = call_both(pair, call, objects, step);
   bool threw = step->ending[SIDE_SUPER].status == STATUS_THREW;
   return judgement == JUDGEMENT_AGREED && threw ? JUDGEMENT_EXCLUDED : judgement;
 }
@@ -313,6 +366,8 @@ static Judgement call_method(Pair *pair, const Call *call, Step *step) {
   if (call->receiver >= pair->state->objects->len)
     return JUDGEMENT_EXCLUDED;
   Couple receivers = pair_state_object(pair->state, call->receiver);
+  if (heap_cell(pair->state->heap, receivers.side[SIDE_SUPER])->freed)
+    return JUDGEMENT_EXCLUDED;
   if (pair->state->phase == PHASE_DETACHED)
     return call_detached(pair, call, receivers.side[SIDE_SUB], step);
   if (operation_is_new(call->operation) && !pair->super_only)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "run/facts.h"
+#include "run/leaks.h"
 #include "run/machine.h"
 #include "run/pairing.h"
 #include "run/sequence.h"
@@ -9,7 +10,7 @@
 typedef enum Judgement {
   JUDGEMENT_AGREED,      // the sequence goes on
   JUDGEMENT_EXCLUDED,    // no client makes this call, or nothing can follow it; it shows nothing
-  JUDGEMENT_ABANDONED,   // an int overflowed, or the code makes a free choice
+  JUDGEMENT_ABANDONED,   // an int overflowed, or the code makes a free choice or is not supported
   JUDGEMENT_SUPER_FAILS, // Super faults, runs forever or exceeds the step limit: a warning
   JUDGEMENT_STEP_LIMIT,  // Sub exceeds the step limit
   JUDGEMENT_VIOLATED,
@@ -19,11 +20,14 @@ typedef enum Violation {
   VIOLATION_NONE,
   VIOLATION_RESULT,
   VIOLATION_EXCEPTION,
+  VIOLATION_OUTPUT,
+
   VIOLATION_FAULT, // of Sub; of Super after a new method
   VIOLATION_REQUIRE,
   VIOLATION_ENDLESS,
   // From here on, the state after the call is wrong.
   VIOLATION_FIELDS,    // see `mismatch`
+  VIOLATION_LEAK,      // see PairState.leaks
   VIOLATION_KEPT_NODE, // see `kept`
   VIOLATION_RELATION,  // see `relation`
   VIOLATION_INVARIANT, // see `invariant`
@@ -51,6 +55,7 @@ typedef struct Step {
   CallEnd ending[SIDE_COUNT]; // where `ran`
   bool had_low_limit;         // the step limit was lower than a heap of this size deserves
   size_t object;              // the pair of objects whose state is wrong
+
   Mismatch mismatch;
   Couple kept; // nodes returned together that no longer correspond
   const Relation *relation;
@@ -70,6 +75,7 @@ typedef struct PairState {
   GArray *objects; // Couple: o0, o1, ...
   GArray *kept;    // Couple: nodes that were returned together
   PairPhase phase;
+  Leaks leaks;
 } PairState;
 
 PairState *pair_state_new(void);
@@ -102,6 +108,10 @@ typedef struct Pair {
   GPtrArray *slow_on_huge_ints;   // Operation: and on these, when they get a huge int
   uint64_t work; // statements run and words visited: a clock that every machine agrees on
   uint64_t calls;
+  GHashTable *super_records; // see leaks_find_super_records
+  // Of the last call:
+  GString *output[SIDE_COUNT];
+  Value further_results[SIDE_COUNT][FUNCTION_MAX_FURTHER_RESULTS];
   Machine *machine;
   Pairing *pairing;
   Collector *collector;

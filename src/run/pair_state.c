@@ -1,4 +1,5 @@
 // The state of a pair between two calls: copying it, making it canonical, and judging it.
+#include "base/each.h"
 #include "run/invariants.h"
 #include "run/pair.h"
 
@@ -37,6 +38,7 @@ void pair_state_assign(PairState *state, const PairState *from) {
   assign_couples(state->objects, from->objects);
   assign_couples(state->kept, from->kept);
   state->phase = from->phase;
+  state->leaks = from->leaks;
 }
 
 static int compare_couples(gconstpointer left, gconstpointer right) {
@@ -74,12 +76,15 @@ Fingerprint pair_canonicalize(Pair *pair) {
     for (size_t side = 0; side < SIDE_COUNT; side++)
       objects[side] = collector_keep(pair->collector, objects[side]);
   }
+  if (pair->super_records)
+    leaks_note(&state->leaks, state->heap, pair->collector, pair->super_records);
   move_kept_nodes(state->kept, pair->collector);
   collector_finish(pair->collector, state->heap);
   pair->work += 10 + 2 * state->heap->length;
 
   Fingerprint print = {0};
-  fingerprint_add(&print, state->phase);
+  fingerprint_add(&print,
+                  4 * state->phase + 2 * state->leaks.in_super + (state->leaks.in_sub != NULL));
   add_couples(&print, state->objects);
   add_couples(&print, state->kept);
   heap_fingerprint(state->heap, &print);
@@ -143,6 +148,8 @@ static const Relation *first_broken_relation(Pair *pair, Couple objects) {
 
 static Violation check_object(Pair *pair, size_t object, Step *step) {
   Couple objects = pair_state_object(pair->state, object);
+  if (heap_cell(pair->state->heap, objects.side[SIDE_SUPER])->freed)
+    return VIOLATION_NONE;
   if (pair->challenged) {
     pair->work += 20 + 2 * pair->state->heap->length;
     return fact_holds(pair->challenged, pair->state->heap, objects.side[SIDE_SUPER])
@@ -164,12 +171,27 @@ static Violation check_object(Pair *pair, size_t object, Step *step) {
   return step->invariant ? VIOLATION_INVARIANT : VIOLATION_NONE;
 }
 
+// The collector's copy is not used, so references stay as they are.
+static bool sub_has_leaked(Pair *pair) {
+  PairState *state = pair->state;
+  collector_begin(pair->collector, state->heap);
+  FOR_EACH_VALUE (const Couple, objects, state->objects)
+    for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+      collector_keep(pair->collector, objects->side[side]);
+  leaks_note(&state->leaks, state->heap, pair->collector, pair->super_records);
+  pair->work += state->heap->length;
+  return state->leaks.in_sub != NULL;
+}
+
 Judgement pair_check_state(Pair *pair, Step *step) {
   step->judgement = JUDGEMENT_AGREED;
   if ((pair->super_only && !pair->challenged) || !(pair->oracle & ORACLE_OUTPUT))
     return step->judgement;
   for (size_t object = 0; object < pair->state->objects->len; object++) {
     step->violation = check_object(pair, object, step);
+    if (step->violation == VIOLATION_NONE && object == 0 && pair->super_records &&
+        sub_has_leaked(pair))
+      step->violation = VIOLATION_LEAK;
     if (step->violation != VIOLATION_NONE) {
       step->object = object;
       step->oracle = ORACLE_OUTPUT;

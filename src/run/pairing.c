@@ -117,12 +117,28 @@ static void pair_up(Pairing *pairing, const Heap *heap, const Correspondence *co
   }
 }
 
+static Type obligation_type(const Obligation *obligation) {
+  return obligation->root ? path_type(obligation->root->path)
+                          : obligation->field->field[SIDE_SUPER]->type;
+}
+
+static bool is_followable(const Heap *heap, Value address) {
+  return address == 0 || (address_offset(address) == 0 && !heap_cell(heap, address)->freed);
+}
+
+// Where Super leaves a value that no client of C could use, Sub may leave any.
 static MismatchKind discharge(Pairing *pairing, const Heap *heap,
                               const Correspondence *correspondence, const Obligation *obligation) {
   Value super = obligation->super_value;
   Value sub = obligation->sub_value;
+  if (super == VALUE_UNSET && type_may_be_unset(obligation_type(obligation)))
+    return MISMATCH_NONE;
   if (!obligation->is_reference)
     return super == sub ? MISMATCH_NONE : MISMATCH_VALUE;
+  if (obligation_type(obligation).kind == TYPE_ADDRESS && !is_followable(heap, super))
+    return MISMATCH_NONE;
+  if (address_offset(sub) != 0)
+    return MISMATCH_VALUE;
   bool super_is_null = pairing_is_null(pairing, super);
   bool sub_is_null = pairing_is_null(pairing, sub);
   if (super_is_null || sub_is_null)

@@ -31,7 +31,12 @@ static const Statement *find_writer(const GArray *writes, const Heap *heap,
   }
   for (size_t i = writes->len; i-- > 0;) {
     const Write *write = &g_array_index(writes, Write, i);
-    if (write->cell == holder && write->statement->field == field)
+    // Through an address, a field is written under the name of another.
+    const bool is_field = write->statement->field == field ||
+                          (write->statement->left.type.kind == TYPE_ADDRESS &&
+                           write->statement->field->record->is_scalar &&
+                           type_alike(write->statement->field->type, field->type));
+    if (write->cell == holder && is_field)
       return write->statement;
   }
   return NULL;
@@ -62,14 +67,9 @@ static ReplayStep run_step(Pair *pair, const Call *call) {
   call_format(pair->problem, call, text);
   done.call = g_string_free(text, FALSE);
   pair_call(pair, call, &done.step);
-  for (size_t side = 0; side < SIDE_COUNT; side++) {
-    if (!done.step.ran[side])
-      continue;
-    Type result = call->operation->method[side]->result;
-    const Pairing *pairing = type_is_node(result) ? pair_pairing(pair, call->receiver) : NULL;
-    done.outcome[side] = describe_ending(pair->problem->program, &done.step.ending[side], result,
-                                         pairing, pair->state->objects);
-  }
+  for (size_t side = 0; side < SIDE_COUNT; side++)
+    if (done.step.ran[side])
+      done.outcome[side] = describe_side(pair, call, &done.step, side);
   return done;
 }
 
@@ -89,7 +89,10 @@ Replay *replay_new(const SubtypeProblem *problem, const GArray *calls, Oracle or
   for (size_t i = 0; i < calls->len && !replay->summary; i++) {
     if (i > 0 && budget_check(budget) != EXHAUSTED_NOTHING)
       break;
-    const Call *call = sequence_at(calls, i);
+    Call made = *sequence_at(calls, i);
+    const Call *call = &made;
+    if (made.operation->constructor && made.operation->signature)
+      made.receiver = pair->state->objects->len; // so that its variable can be named
     g_array_set_size(writes, 0);
     ReplayStep done = run_step(pair, call);
     g_array_append_vals(replay->calls, call, 1);

@@ -1,6 +1,8 @@
 // Writes calls and sequences in the notation that `--run` reads.
 #include "run/sequence.h"
 
+#include "ir/client.h"
+
 #include <inttypes.h>
 
 GArray *sequence_new(void) {
@@ -39,6 +41,9 @@ void call_format_argument(const Call *call, size_t index, GString *out) {
     g_string_append(out, call->arguments[index] ? "true" : "false");
   else if (kind == PARAMETER_FOREIGN)
     g_string_append(out, "new");
+  else if (kind == PARAMETER_INT && call->operation->signature)
+    scalar_format(call->operation->method[SIDE_SUPER]->locals[1 + index].type,
+                  call->arguments[index], out);
   else
     g_string_append_printf(out, "%s%" PRId64, prefixes[kind], call->arguments[index]);
 }
@@ -55,6 +60,11 @@ static bool looks_like_another(const SubtypeProblem *problem, const Operation *c
 
 void call_format(const SubtypeProblem *problem, const Call *call, GString *out) {
   const Operation *operation = call->operation;
+  if (operation->signature) {
+    signature_format(problem->interface->client, operation->signature, call->receiver,
+                     call->arguments, out);
+    return;
+  }
   if (call->receiver > 0)
     g_string_append_printf(out, "o%zu.", call->receiver);
   g_string_append(out, operation->name);
@@ -69,6 +79,8 @@ void call_format(const SubtypeProblem *problem, const Call *call, GString *out) 
 }
 
 bool call_is_implied(const SubtypeProblem *problem, const Call *constructor) {
+  if (constructor->operation->signature)
+    return problem->interface->client->holding == HOLDING_NOTHING;
   return problem->interface->constructors->len == 1 && constructor->operation->arity == 0 &&
          !problem->interface->passes_objects;
 }

@@ -2,6 +2,7 @@
 #include "search/prepare.h"
 
 #include "base/each.h"
+#include "ir/call_graph.h"
 #include "run/adopt.h"
 #include "run/machine.h"
 #include "search/challenge.h"
@@ -12,31 +13,6 @@ static void add_method(GPtrArray *methods, const Function *method) {
     g_ptr_array_add(methods, (gpointer)method);
 }
 
-// Extends `methods` by all that they may call. A receiver is of class `class`, or of one that the
-// methods create.
-static void close_under_calls(const Record *class, GPtrArray *methods) {
-  g_autoptr(GPtrArray) classes = g_ptr_array_new();
-  g_ptr_array_add(classes, (gpointer) class);
-  for (size_t known = 0; known < classes->len;) {
-    known = classes->len;
-    for (size_t m = 0; m < methods->len; m++) {
-      const Function *method = methods->pdata[m];
-      for (size_t s = 0; s < method->statement_count; s++) {
-        const Statement *statement = &method->statements[s];
-        if (statement->kind == STATEMENT_NEW && !statement->record->is_node &&
-            !g_ptr_array_find(classes, statement->record, NULL))
-          g_ptr_array_add(classes, (gpointer)statement->record);
-        if (statement->kind != STATEMENT_CALL)
-          continue;
-        add_method(methods, statement->callee);
-        for (size_t c = 0; c < classes->len; c++)
-          if (statement->dispatch && class_extends(classes->pdata[c], statement->callee->owner))
-            add_method(methods, class_dispatch(classes->pdata[c], statement));
-      }
-    }
-  }
-}
-
 // A held object may be of any subclass, so every override counts.
 static bool may_require(const Program *program, const Function *start) {
   g_autoptr(GPtrArray) methods = g_ptr_array_new();
@@ -44,7 +20,7 @@ static bool may_require(const Program *program, const Function *start) {
   for (size_t known = 0; known < methods->len;) {
     known = methods->len;
     for (size_t c = 0; c < program->classes->len; c++)
-      close_under_calls(program->classes->pdata[c], methods);
+      call_graph_close(program->classes->pdata[c], methods);
   }
   for (size_t m = 0; m < methods->len; m++) {
     const Function *method = methods->pdata[m];
@@ -67,7 +43,7 @@ static void scan_side(SubtypeProblem *problem, Side side) {
   }
   for (size_t i = 0; i < problem->claim->relations->len; i++)
     add_method(methods, g_array_index(problem->claim->relations, Relation, i).holds);
-  close_under_calls(problem->interface->classes[side], methods);
+  call_graph_close(problem->interface->classes[side], methods);
   FOR_EACH (const Function, method, methods) {
     function_list_constants(method, problem->constants);
     for (size_t s = 0; s < method->statement_count; s++)
@@ -94,7 +70,8 @@ SubtypeProblem *problem_new(const Program *program, const SubtypeClaim *claim, B
       .interface = claim->interface,
       .super_may_require = g_new0(bool, claim->interface->methods->len),
       .constants = g_array_new(FALSE, FALSE, sizeof(Value)),
-      .adoptable = adopt_is_possible(claim->interface->classes[SIDE_SUPER], claim->declared),
+      .adoptable = claim->interface->has_new_methods &&
+                   adopt_is_possible(claim->interface->classes[SIDE_SUPER], claim->declared),
   };
   if (claim->interface->has_new_methods)
     FOR_EACH (const Operation, operation, claim->interface->methods)

@@ -17,7 +17,10 @@ static void reach_classes(const Function *method, GPtrArray *classes) {
   }
 }
 
+// It knows nothing of blocks that are freed or lost.
 bool integer_claim_applies(const SubtypeProblem *problem) {
+  if (program_has_layouts(problem->program))
+    return false;
   g_autoptr(GPtrArray) classes = g_ptr_array_new();
   for (size_t side = 0; side < SIDE_COUNT; side++)
     g_ptr_array_add(classes, (gpointer)problem->interface->classes[side]);

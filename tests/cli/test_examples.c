@@ -1,4 +1,4 @@
-// Runs each file under examples/ whose first line states its verdict:
+// Runs each file under examples/ and tests/c/cases/ whose first line states its verdict:
 //
 //   // expect: VERDICT [by COMMAND] [with ARGUMENTS]
 //
@@ -12,7 +12,7 @@
 // TVLA3_TEST_ADAPTERS is set, a proved one must also pass `test`, which takes seconds.
 #include "support/support.h"
 
-#include "base/verdict.h"
+#include "c/cases.h"
 
 #include <string.h>
 
@@ -66,7 +66,8 @@ static void find_examples(const char *name, GPtrArray *examples) {
     g_autofree char *inner = g_build_filename(name, entry, NULL);
     find_examples(inner, examples);
   }
-  if (g_str_has_suffix(name, ".tvp") || g_str_has_suffix(name, ".tvs"))
+  if (g_str_has_suffix(name, ".tvp") || g_str_has_suffix(name, ".tvs") ||
+      (g_str_has_suffix(name, ".c") && has_c()))
     add_expectations(name, path, examples);
 }
 
@@ -151,6 +152,7 @@ static void gets_its_verdict(void **state) {
 int main(void) {
   g_autoptr(GPtrArray) examples = g_ptr_array_new_with_free_func(example_free);
   find_examples("examples", examples);
+  find_examples("tests/c/cases", examples);
   g_ptr_array_sort(examples, compare_names);
   keep_sample(examples);
   run_side_by_side(examples);

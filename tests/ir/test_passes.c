@@ -1,5 +1,6 @@
 // Runs the same random calls on each example before and after each pass, and compares what they do.
 #include "base/each.h"
+#include "c/cases.h"
 #include "front/paired/load.h"
 #include "ir/c_like.h"
 #include "ir/copy.h"
@@ -96,6 +97,9 @@ static bool never_ends(const Step *step) {
 
 // The two heaps number their cells differently. The judgement covers which node is returned.
 static bool end_alike(const Function *function, CallEnd a, CallEnd b) {
+  // Only a block knows that it was a variable.
+  a.fault = a.fault == FAULT_DANGLING ? FAULT_USE_AFTER_FREE : a.fault;
+  b.fault = b.fault == FAULT_DANGLING ? FAULT_USE_AFTER_FREE : b.fault;
   if (a.status != b.status || a.fault != b.fault)
     return false;
   if (a.status == STATUS_RETURNED && type_is_pointer(function->result))
@@ -182,6 +186,8 @@ static void compare_claim(const char *name, const Program *program, const Subtyp
     g_autoptr(ProgramCopy) copy = program_copy_new(program, claim);
     if (relinks)
       recursion_mark_relinking(copy->program);
+    if (program_has_layouts(program))
+      compare_passes(name, problem, memory_passes, copy, counts);
     compare_passes(name, problem, core_passes, copy, counts);
   }
 }
@@ -247,10 +253,28 @@ static void test_passes_keep_the_outcomes_of_the_core(G_GNUC_UNUSED void **state
   assert_int_equal(counts.unsupported, 0);
 }
 
+static void test_passes_keep_the_outcomes_of_c(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  RunCounts counts = {0};
+  g_autoptr(GPtrArray) cases = c_cases_list();
+  FOR_EACH (const CCase, c_case, cases) {
+    g_autoptr(Sources) sources = sources_new();
+    g_autoptr(Program) program = c_case_load(c_case, sources);
+    // A claim that stays unknown is mostly one that the passes give up on.
+    RunCounts ignored = {0};
+    compare_claim(c_case->title, program, ((const Claim *)program->claims->pdata[0])->subtype,
+                  c_case->verdict == VERDICT_PROVED ? &counts : &ignored);
+  }
+  print_message("# %zu calls\n", counts.compared);
+  assert_true(counts.compared > 10000);
+  assert_int_equal(counts.unsupported, 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_passes_keep_the_outcomes_of_the_examples),
       cmocka_unit_test(test_passes_keep_the_outcomes_of_the_core),
+      cmocka_unit_test(test_passes_keep_the_outcomes_of_c),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

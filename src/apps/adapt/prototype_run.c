@@ -9,8 +9,8 @@ enum { POOL_SIZE = 400, MAX_FAILURES = 8 };
 
 typedef struct ScriptRun {
   Prototype *prototype;
-  Client old;
-  Client new; // holds, for each old object, the one inside its adapter
+  ScriptClient old;
+  ScriptClient new; // holds, for each old object, the one inside its adapter
   Heap *spare;
   size_t *failures;    // by part
   GString *transcript; // or NULL
@@ -122,8 +122,8 @@ static bool run_call(ScriptRun *run, PrototypePart *part, const ScriptCall *scri
 static void run_script(ScriptRun run, size_t number, size_t length) {
   Prototype *prototype = run.prototype;
   const GArray *script = prototype->scripts->pdata[number];
-  g_auto(Client) old = run.old = client_new(prototype->task->old);
-  G_GNUC_UNUSED g_auto(Client) new = run.new = client_new(prototype->task->new);
+  g_auto(ScriptClient) old = run.old = client_new(prototype->task->old);
+  G_GNUC_UNUSED g_auto(ScriptClient) new = run.new = client_new(prototype->task->new);
   g_autoptr(Heap) spare = run.spare = heap_new();
   for (size_t i = 0; i < length && budget_check(prototype->task->budget) == EXHAUSTED_NOTHING;
        i++) {

@@ -82,11 +82,11 @@ GPtrArray *scripts_new(const AdaptTask *task, GPtrArray *methods, size_t count) 
   return scripts;
 }
 
-Client client_new(const Record *class) {
-  return (Client){class, heap_new(), g_array_new(false, false, sizeof(Value))};
+ScriptClient client_new(const Record *class) {
+  return (ScriptClient){class, heap_new(), g_array_new(false, false, sizeof(Value))};
 }
 
-void client_clear(Client *client) {
+void client_clear(ScriptClient *client) {
   heap_free(client->heap);
   g_array_unref(client->objects);
 }
@@ -119,7 +119,7 @@ static Value build_foreign(AdaptTask *task, Heap *heap, const Record *class, Val
   return 0;
 }
 
-bool client_bind(AdaptTask *task, Client *client, const Record *own, const Function *method,
+bool client_bind(AdaptTask *task, ScriptClient *client, const Record *own, const Function *method,
                  const ScriptCall *call, Value *values) {
   size_t held = client->objects->len;
   if (held == 0 && !method->is_constructor)
@@ -142,8 +142,8 @@ bool client_bind(AdaptTask *task, Client *client, const Record *own, const Funct
 
 // Runs the first calls of a script, leaving out those that do not end. Returns the last receiver
 // or new object, or 0.
-static Value play(AdaptTask *task, Client *client, const GPtrArray *methods, const GArray *script,
-                  size_t length) {
+static Value play(AdaptTask *task, ScriptClient *client, const GPtrArray *methods,
+                  const GArray *script, size_t length) {
   g_autoptr(Heap) before = heap_new();
   Value last = 0;
   for (size_t i = 0; i < length; i++) {
@@ -184,7 +184,7 @@ GArray *sample_states_new(AdaptTask *task, const Record *class, size_t count) {
   g_autoptr(GPtrArray) scripts = scripts_new(task, methods, 8 * count);
   for (size_t i = 0; i < scripts->len && states->len < count; i++) {
     const GArray *script = scripts->pdata[i];
-    g_auto(Client) client = client_new(class);
+    g_auto(ScriptClient) client = client_new(class);
     // Short runs too, since a long one may end in the same state every time.
     size_t length = i % 3 == 2 ? MIN(script->len, 1 + i / 3 % 6) : script->len;
     Value object = play(task, &client, methods, script, length);

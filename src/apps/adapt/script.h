@@ -15,19 +15,19 @@ typedef struct ScriptCall {
 GPtrArray *scripts_new(const AdaptTask *task, GPtrArray *methods, size_t count);
 
 // A heap, and the objects of one class that a client holds in it.
-typedef struct Client {
+typedef struct ScriptClient {
   const Record *class;
   Heap *heap;
   GArray *objects; // Value
-} Client;
+} ScriptClient;
 
-Client client_new(const Record *class);
-void client_clear(Client *client);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Client, client_clear)
+ScriptClient client_new(const Record *class);
+void client_clear(ScriptClient *client);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScriptClient, client_clear)
 
 // The receiver and the arguments, where a parameter of class `own` takes one of the client's
 // objects. False if the client cannot make the call.
-bool client_bind(AdaptTask *task, Client *client, const Record *own, const Function *method,
+bool client_bind(AdaptTask *task, ScriptClient *client, const Record *own, const Function *method,
                  const ScriptCall *call, Value *values);
 
 // An object in some state.

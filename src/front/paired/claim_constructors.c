@@ -33,18 +33,6 @@ static Operation *add_pair(Front *front, SubtypeClaim *claim, const Function *su
   return interface_add(claim->interface, super, sub);
 }
 
-// A method that takes the arguments of Super's constructor, and will return one of Sub's.
-static Function *add_argument(Operation *pair, size_t index, Location location) {
-  const Function *super = pair->method[SIDE_SUPER], *sub = pair->method[SIDE_SUB];
-  Function *method = function_new("%construct", sub->owner, location);
-  method->result = sub->locals[index + 1].type;
-  method->parameter_count = super->parameter_count;
-  for (size_t i = 1; i <= super->parameter_count; i++)
-    function_add_local(method, super->locals[i].name, super->locals[i].type);
-  pair->constructor->arguments[index] = method;
-  return method;
-}
-
 static const Function *resolve_side(Front *front, const SubtypeClaim *claim, Side side, Name name,
                                     size_t arity) {
   const Record *class = claim->interface->classes[side];
@@ -86,7 +74,7 @@ static void read_construct_line(Front *front, SubtypeClaim *claim, const Line *l
       check_suppliable(front, sub, i + 1, expr->location);
       continue;
     }
-    Function *method = add_argument(pair, i, expr->location);
+    Function *method = constructor_add_argument(pair, i, expr->location);
     for (size_t j = 0; j < line->right->len; j++)
       method->locals[j + 1].name =
           front_keep_name(front, ((const Name *)line->right->pdata[j])->text);
@@ -112,16 +100,10 @@ static void assume_pair(Front *front, SubtypeClaim *claim, const Function *super
   g_string_append(text, " ~ ");
   append_call(text, super, super);
   pair->constructor->text = g_string_free(text, false);
-  for (size_t i = 0; i < sub->parameter_count; i++) {
-    if (!same_arguments) {
-      check_suppliable(front, sub, i + 1, location);
-      continue;
-    }
-    Function *method = add_argument(pair, i, location);
-    Graph *graph = graph_new();
-    graph_add(graph, STATEMENT_RETURN, location)->left = operand_local(method, i + 1);
-    graph_finish(graph, method);
-  }
+  if (same_arguments)
+    constructor_pass_arguments(pair, location);
+  for (size_t i = 1; !same_arguments && i <= sub->parameter_count; i++)
+    check_suppliable(front, sub, i, location);
 }
 
 static bool same_parameters(const Function *super, const Function *sub) {

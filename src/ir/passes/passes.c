@@ -3,9 +3,18 @@
 
 #include "base/each.h"
 #include "ir/passes/inline.h"
+#include "ir/passes/memory.h"
 #include "ir/passes/restrict.h"
 #include "ir/passes/scalarize.h"
 #include "ir/passes/simplify.h"
+
+const Pass memory_passes[] = {
+    {"globals", embed_globals},
+    {"addresses", remove_addresses},
+    {"unset values", flag_unset_values},
+    {"widths", remove_widths},
+    {NULL, NULL},
+};
 
 const Pass core_passes[] = {
     {"restrict", restrict_to_core},

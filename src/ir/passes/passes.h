@@ -14,6 +14,9 @@ typedef struct Pass {
 
 // A table of passes lists them in order, and ends with one that has no name.
 
+// These are for a program whose records have layouts. They leave records, references and integers.
+extern const Pass memory_passes[];
+
 // These make each function that the claim names into one graph over nodes and plain values.
 extern const Pass core_passes[];
 

@@ -1,0 +1,82 @@
+// `=`, `+=` and their kin, `++` and `--`.
+#include "front/c/body.h"
+
+// C computes in int at least.
+static Operand promote(CBody *body, CXCursor where, Operand value) {
+  const bool is_narrow =
+      value.type.kind == TYPE_BOOL || (value.type.kind == TYPE_INT && value.type.bits < C_INT.bits);
+  return is_narrow ? lower_conversion(body, where, value, C_INT) : value;
+}
+
+// clang has converted the right operand to the type of the computation, unless that is a shift.
+static Operand update(CBody *body, CXCursor where, CPlace place, Operand old, Operator op,
+                      Operand right) {
+  Operand left = promote(body, where, old);
+  if (left.type.kind == TYPE_INT && op != OPERATOR_SHIFT_LEFT && op != OPERATOR_SHIFT_RIGHT)
+    left = lower_conversion(body, where, left, right.type);
+  const Operand value =
+      lower_conversion(body, where, lower_operation(body, where, left, op, right), old.type);
+  place_store(body, where, place, value);
+  return value;
+}
+
+Operand lower_increment(CBody *body, CXCursor expression, Operator op, bool is_postfix) {
+  const CPlace place = lower_place(body, cursor_last_child(expression));
+  const Operand current = place_load(body, expression, place);
+  const Operand old = build_temporary(&body->builder, current.type);
+  build_copy(&body->builder, old, current);
+  const bool is_wide = old.type.kind == TYPE_INT && old.type.bits >= C_INT.bits;
+  const Operand value =
+      update(body, expression, place, old, op, operand_constant(is_wide ? old.type : C_INT, 1));
+  return is_postfix ? old : value;
+}
+
+static Operand assign_scalar(CBody *body, CXCursor assignment, const CXCursor *operands) {
+  Operator op;
+  const bool is_compound = operator_of(assignment, &op);
+  const Type type = unit_type(body->unit, cursor_type(operands[0]));
+  size_t writer = 0;
+  const Interference interference = operands_interfere(body, operands, 2, !is_compound, &writer);
+  if (interference == INTERFERENCE_WRITES) {
+    refuse_order(body, assignment);
+    return operand_constant(type, 0);
+  }
+  const bool right_again = interference == INTERFERENCE_READS && writer == 0;
+  Operand right = right_again ? lower_value(body, operands[1]) : operand_none();
+  const CPlace place = lower_place(body, operands[0]);
+  const Operand old = is_compound ? place_load(body, assignment, place) : operand_none();
+  if (right_again)
+    guard_order(body, right, lower_value(body, operands[1]));
+  else
+    right = lower_value(body, operands[1]);
+  if (interference == INTERFERENCE_READS && writer == 1 && place.record) {
+    const CPlace again = lower_place(body, operands[0]);
+    guard_order(body, place.address, again.address);
+    guard_order(body, place.index, again.index);
+    if (is_compound)
+      guard_order(body, old, place_load(body, assignment, again));
+  }
+  if (is_compound)
+    return update(body, assignment, place, old, op, right);
+  right = lower_conversion(body, assignment, right, type);
+  place_store(body, assignment, place, right);
+  return right;
+}
+
+static void assign_struct(CBody *body, CXCursor assignment, const CXCursor *operands) {
+  size_t writer = 0;
+  if (operands_interfere(body, operands, 2, true, &writer) != INTERFERENCE_NONE)
+    refuse_order(body, assignment);
+  const CPlace place = lower_place(body, operands[0]);
+  g_autoptr(GArray) parts = lower_parts(body, operands[1], place.type);
+  place_assign(body, assignment, place, parts, false);
+}
+
+Operand lower_assignment(CBody *body, CXCursor assignment) {
+  g_autoptr(GArray) children = cursor_children(assignment);
+  const CXCursor *operands = (const CXCursor *)children->data;
+  if (unit_type(body->unit, cursor_type(operands[0])).kind != TYPE_VOID)
+    return assign_scalar(body, assignment, operands);
+  assign_struct(body, assignment, operands);
+  return operand_none();
+}

@@ -1,0 +1,177 @@
+// What the files that lower the body of a C function share.
+//
+// Nothing is skipped or guessed at. What has no translation becomes a STATEMENT_UNSUPPORTED that
+// names it, and lowering goes on with a value that no run will ever see.
+#pragma once
+
+#include "front/c/unit.h"
+#include "ir/builder.h"
+
+// What an lvalue stands for: a part of a variable that is kept in locals, or of a block of memory.
+typedef struct CPlace {
+  CXType type;          // of that part
+  const Record *record; // the layout of the whole; NULL if the place is not supported
+  size_t offset;        // of the part, in bytes
+  size_t first_local;   // the whole has one for each field; NO_INDEX in memory
+  Operand address;      // in memory, the whole is `address[index]`
+  Operand index;
+  bool is_array; // a parameter is none, even if it is written as one
+  bool is_global;
+} CPlace;
+
+typedef struct CScope {
+  struct CScope *outer;
+  CXCursor statement;
+  GPtrArray *variables; // CPlace: those declared so far
+} CScope;
+
+// Where a `break` or a `continue` goes.
+typedef struct CExit {
+  JumpTarget target;
+  const CScope *scope;
+} CExit;
+
+typedef struct CBody {
+  CUnit *unit;
+  Builder builder;
+  const Record *allocates; // what an untyped malloc makes, or NULL
+  size_t depth;            // of the cursor at hand
+
+  GHashTable *addressed; // the declarations of the variables whose address is taken
+  GArray *for_headers;   // ForHeader (survey.c)
+  bool has_jumps;        // a goto or a switch may pass over a declaration
+
+  bool has_gap; // a statement was refused as a whole, with any label in it
+
+  GHashTable *variables; // declaration -> CPlace
+  GHashTable *labels;    // name -> JumpTarget, plus 1
+  CScope *scope;
+  CExit on_break;
+  CExit on_continue;
+  GArray *cases; // SwitchCase (statement.c), of the innermost switch
+} CBody;
+
+// ---- function.c: a whole body, its variables and their scopes
+
+CBody *body_new(CUnit *unit, Function *function);
+void body_free(CBody *body);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CBody, body_free)
+
+void lower_function(CUnit *unit, CXCursor definition, Function *function, const Record *allocates);
+void lower_declaration(CBody *body, CXCursor variable);
+void lower_global_initializer(CBody *body, CXCursor variable);
+
+void scope_open(CBody *body, CScope *scope, CXCursor statement);
+void scope_close(CBody *body);
+// Ends the lives of the variables that a jump to a place in `scope` leaves behind.
+void scope_leave_to(CBody *body, const CScope *scope);
+
+// Stops the run here. Returns a zero of the cursor's type, or else of int.
+Operand body_refuse(CBody *body, CXCursor cursor, const char *format, ...) G_GNUC_PRINTF(3, 4);
+// Counts one more level, unless it refuses the cursor as too deep. Decrement `depth` afterwards.
+bool body_descend(CBody *body, CXCursor cursor);
+
+// ---- survey.c: what has to be known beforehand
+
+// Fills in `addressed`, `for_headers` and `has_jumps`. Returns false if two labels have one name.
+bool survey_function(CBody *body, CXCursor definition);
+
+enum { FOR_START, FOR_CONDITION, FOR_STEP, FOR_BODY, FOR_PART_COUNT };
+// An absent part is the null cursor. Returns false if the parts cannot be told apart.
+bool survey_for(const CBody *body, CXCursor loop, CXCursor parts[FOR_PART_COUNT]);
+
+// ---- statement.c
+
+void lower_statement(CBody *body, CXCursor statement);
+// The value of `({ ... })`.
+Operand lower_statement_expression(CBody *body, CXCursor block);
+
+// ---- expression.c
+
+static const Type C_INT = {.kind = TYPE_INT, .bits = 32};
+static const Type C_LONG = {.kind = TYPE_INT, .bits = 64};
+
+// The value of a scalar expression; for a void one, an operand of TYPE_VOID.
+Operand lower_value(CBody *body, CXCursor expression);
+// Only its side effects.
+void lower_effect(CBody *body, CXCursor expression);
+// Goes on if it is true, and otherwise jumps.
+void lower_condition(CBody *body, CXCursor expression, JumpTarget otherwise);
+
+// ---- arithmetic.c
+
+Operand lower_conversion(CBody *body, CXCursor where, Operand value, Type type);
+// `left op right` on ints of left's type, or on a pointer and an int, or on two pointers.
+Operand lower_operation(CBody *body, CXCursor where, Operand left, Operator op, Operand right);
+// False for the operators that are no Operator, such as `=` and `&&`. `+=` gives OPERATOR_ADD.
+bool operator_of(CXCursor expression, Operator *op);
+
+// ---- place.c
+
+CPlace lower_place(CBody *body, CXCursor lvalue);
+// &lvalue
+Operand lower_address(CBody *body, CXCursor lvalue, Type type);
+CPlace place_at(CXType type, const Record *record, Operand address);
+CPlace place_of_global(CBody *body, CXCursor variable);
+// The first and the last need a scalar.
+Operand place_load(CBody *body, CXCursor where, CPlace place);
+Operand place_address(CBody *body, CXCursor where, CPlace place, Type type);
+void place_store(CBody *body, CXCursor where, CPlace place, Operand value);
+// The same for a scalar of this type, so many bytes into the place.
+Operand place_load_part(CBody *body, CXCursor where, CPlace place, size_t offset, Type type);
+void place_store_part(CBody *body, CXCursor where, CPlace place, size_t offset, Operand value);
+
+// ---- assignment.c
+
+// Each returns the value of the expression. That of a struct is of TYPE_VOID.
+Operand lower_assignment(CBody *body, CXCursor assignment);
+Operand lower_increment(CBody *body, CXCursor expression, Operator op, bool is_postfix);
+
+// ---- aggregate.c
+
+// One scalar of a struct or an array.
+typedef struct CPart {
+  size_t offset;
+  Operand value;
+} CPart;
+
+// CPart: what an expression or an initializer of this type gives. The rest is zero.
+GArray *lower_parts(CBody *body, CXCursor value, CXType type);
+// Stores them, and zero in the rest unless the place `is_zero` already.
+void place_assign(CBody *body, CXCursor where, CPlace place, const GArray *parts, bool is_zero);
+
+// ---- effects.c: operands whose order C leaves open
+
+typedef enum Interference {
+  INTERFERENCE_NONE,
+  INTERFERENCE_READS, // one operand may write memory that another reads
+  INTERFERENCE_WRITES,
+} Interference;
+
+// `is_place`: the first operand is an lvalue, of which only the address is needed. With
+// INTERFERENCE_READS, `writer` is set, and the other operands have no side effect.
+Interference operands_interfere(CBody *body, const CXCursor *operands, size_t count, bool is_place,
+                                size_t *writer);
+// Their values, which are the same in every order, or else the run is not supported.
+void lower_operands(CBody *body, const CXCursor *operands, size_t count, Operand *values);
+// The run goes on only if an operand had the same value before and after the others.
+void guard_order(CBody *body, Operand before, Operand after);
+void refuse_order(CBody *body, CXCursor where);
+
+// ---- call.c
+
+// `allocates` is what the caller converts the result to point to, or NULL.
+Operand lower_call(CBody *body, CXCursor call, const Record *allocates, bool is_used);
+// CXCursor. The caller frees the array.
+GArray *call_arguments(CXCursor call);
+// Whether it calls a function of the library that changes nothing that exists already.
+bool library_call_is_pure(CXCursor call);
+// The definition of the function that is called, or the null cursor.
+CXCursor call_definition(CXCursor call);
+
+// ---- output.c
+
+// Returns false unless this is a call that prints, in a way that is supported.
+bool lower_output(CBody *body, CXCursor call, const char *name);
+// Evaluates the arguments from `first` on, of a call that prints them to standard error.
+void lower_unseen_arguments(CBody *body, CXCursor call, size_t first);

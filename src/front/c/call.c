@@ -1,0 +1,194 @@
+// Calls: of the file's own functions, and of those of the C library that have a model.
+#include "front/c/body.h"
+
+#include "base/each.h"
+
+static CXCursor callee_of(CXCursor call) {
+  g_autoptr(GArray) children = cursor_children(call);
+  const CXCursor name = cursor_bare(cursor_at(children, 0));
+  const CXCursor callee = clang_getCursorReferenced(name);
+  return name.kind == CXCursor_DeclRefExpr && callee.kind == CXCursor_FunctionDecl
+             ? callee
+             : clang_getNullCursor();
+}
+
+CXCursor call_definition(CXCursor call) {
+  return clang_getCursorDefinition(callee_of(call));
+}
+
+GArray *call_arguments(CXCursor call) {
+  return g_array_remove_index(cursor_children(call), 0);
+}
+
+static GArray *lower_arguments(CBody *body, CXCursor call) {
+  g_autoptr(GArray) arguments = call_arguments(call);
+  GArray *values = g_array_set_size(g_array_new(false, false, sizeof(Operand)), arguments->len);
+  lower_operands(body, (const CXCursor *)arguments->data, arguments->len, (Operand *)values->data);
+  return values;
+}
+
+// Without a prototype, clang lets the arguments differ from the parameters.
+static Operand lower_own_call(CBody *body, CXCursor call, CXCursor definition,
+                              const Record *allocates, bool is_used) {
+  const CXType returned = ctype_plain(clang_getCursorResultType(definition));
+  const bool is_untyped =
+      returned.kind == CXType_Pointer && ctype_pointee(returned).kind == CXType_Void;
+  const Function *callee = unit_function(body->unit, definition, is_untyped ? allocates : NULL);
+  g_autoptr(GArray) values = lower_arguments(body, call);
+  if (values->len != callee->parameter_count)
+    return body_refuse(body, call, "a call of %s with %u arguments", callee->name, values->len);
+  FOR_EACH_VALUE (Operand, value, values)
+    *value = lower_conversion(body, call, *value, callee->locals[1 + value_index].type);
+  const Operand result =
+      build_call(&body->builder, operand_none(), callee, (const Operand *)values->data);
+  if (!is_used)
+    graph_last(body->builder.graph)->target = NO_INDEX;
+  return result;
+}
+
+// ---- The library
+
+typedef struct LibraryCall {
+  CBody *body;
+  CXCursor call;
+  const Record *allocates;
+  const Operand *arguments;
+} LibraryCall;
+
+static Operand allocate(const LibraryCall *call, Operand bytes, int64_t initial) {
+  const Record *record = call->allocates;
+  if (!record || record->fields->len == 0)
+    return body_refuse(call->body, call->call,
+                       "an allocation that is not at once given a supported type");
+  Builder *builder = &call->body->builder;
+  const Operand block = build_new(builder, type_address_of(record), STORAGE_MALLOC, initial);
+  if (!operand_is_constant(bytes, (int64_t)record->size))
+    graph_last(builder->graph)->left = bytes;
+  return block;
+}
+
+static Operand as_long(const LibraryCall *call, size_t argument) {
+  return lower_conversion(call->body, call->call, call->arguments[argument], C_LONG);
+}
+
+static Operand lower_malloc(const LibraryCall *call) {
+  return allocate(call, as_long(call, 0), VALUE_UNSET);
+}
+
+// The real one would return null where the product overflows.
+static Operand lower_calloc(const LibraryCall *call) {
+  const Type size = {.kind = TYPE_INT, .bits = 64, .is_unsigned = true, .overflow = OVERFLOW_WRAPS};
+  Operand factors[2];
+  for (size_t i = 0; i < 2; i++) {
+    factors[i] = lower_conversion(call->body, call->call, call->arguments[i], size);
+    if (factors[i].local != NO_INDEX || (uint64_t)factors[i].constant > UINT32_MAX)
+      build_guard(&call->body->builder, factors[i], OPERATOR_LESS_EQUAL,
+                  operand_constant(size, UINT32_MAX), "an allocation of this size");
+  }
+  return allocate(
+      call, lower_operation(call->body, call->call, factors[0], OPERATOR_MULTIPLY, factors[1]), 0);
+}
+
+static Operand lower_free(const LibraryCall *call) {
+  const Operand block =
+      lower_conversion(call->body, call->call, call->arguments[0], type_address_of(NULL));
+  build_free(&call->body->builder, block, STORAGE_MALLOC);
+  return operand_none();
+}
+
+// Only `memset(p, 0, sizeof *p)`.
+static Operand lower_memset(const LibraryCall *call) {
+  CBody *body = call->body;
+  g_autoptr(GArray) arguments = call_arguments(call->call);
+  const CXType type = cursor_type(cursor_bare(cursor_at(arguments, 0)));
+  const Record *record =
+      type.kind == CXType_Pointer ? unit_record(body->unit, ctype_pointee(type)) : NULL;
+  if (!record || call->arguments[0].type.kind != TYPE_ADDRESS ||
+      !operand_is_constant(call->arguments[1], 0) ||
+      !operand_is_constant(call->arguments[2], (int64_t)record->size))
+    return body_refuse(body, call->call, "a memset that does not just clear one struct");
+  g_autoptr(GArray) no_parts = g_array_new(false, false, sizeof(CPart));
+  place_assign(body, call->call, place_at(ctype_pointee(type), record, call->arguments[0]),
+               no_parts, false);
+  return call->arguments[0];
+}
+
+static Operand lower_exit(const LibraryCall *call) {
+  build_statement(&call->body->builder, STATEMENT_THROW)->left =
+      operand_constant((Type){.kind = TYPE_EXCEPTION}, call->body->unit->exit);
+  return operand_none();
+}
+
+static Operand lower_failed_assert(const LibraryCall *call) {
+  build_fault(&call->body->builder, FAULT_ASSERT);
+  return operand_none();
+}
+
+static Operand lower_expect(const LibraryCall *call) {
+  return call->arguments[0];
+}
+
+// The arguments of a function that ends the run make no difference.
+enum { ARGUMENTS_IGNORED = -1 };
+
+typedef struct LibraryFunction {
+  const char *name;
+  int arity;
+  bool is_pure; // it changes nothing that another operand could see
+  Operand (*lower)(const LibraryCall *call);
+} LibraryFunction;
+
+static const LibraryFunction LIBRARY[] = {
+    {"malloc", 1, true, lower_malloc},
+    {"calloc", 2, true, lower_calloc},
+    {"free", 1, false, lower_free},
+    {"memset", 3, false, lower_memset},
+    {"exit", 1, false, lower_exit},
+    {"_Exit", 1, false, lower_exit},
+    {"abort", 0, false, lower_exit},
+    {"err", ARGUMENTS_IGNORED, false, lower_exit},
+    {"errx", ARGUMENTS_IGNORED, false, lower_exit},
+    {"__assert_fail", ARGUMENTS_IGNORED, true, lower_failed_assert},
+    {"__builtin_expect", 2, true, lower_expect},
+};
+
+static const LibraryFunction *find_in_library(CXCursor call) {
+  g_autofree char *name = string_take(clang_getCursorSpelling(callee_of(call)));
+  for (size_t i = 0; i < G_N_ELEMENTS(LIBRARY); i++)
+    if (g_str_equal(LIBRARY[i].name, name))
+      return &LIBRARY[i];
+  return NULL;
+}
+
+bool library_call_is_pure(CXCursor call) {
+  const LibraryFunction *function = find_in_library(call);
+  return function && function->is_pure;
+}
+
+static Operand lower_library_call(CBody *body, CXCursor call, const LibraryFunction *function,
+                                  const Record *allocates) {
+  if (function->arity == ARGUMENTS_IGNORED) {
+    lower_unseen_arguments(body, call, function->lower == lower_exit ? 0 : SIZE_MAX);
+    return function->lower(&(LibraryCall){.body = body, .call = call});
+  }
+  g_autoptr(GArray) values = lower_arguments(body, call);
+  if ((int)values->len != function->arity)
+    return body_refuse(body, call, "a call of %s with %u arguments", function->name, values->len);
+  return function->lower(&(LibraryCall){body, call, allocates, (const Operand *)values->data});
+}
+
+Operand lower_call(CBody *body, CXCursor call, const Record *allocates, bool is_used) {
+  if (clang_Cursor_isNull(callee_of(call)))
+    return body_refuse(body, call, "a call through a function pointer");
+  allocates = allocates ? allocates : body->allocates;
+  const CXCursor definition = call_definition(call);
+  if (!clang_Cursor_isNull(definition))
+    return lower_own_call(body, call, definition, allocates, is_used);
+  const LibraryFunction *function = find_in_library(call);
+  if (function)
+    return lower_library_call(body, call, function, allocates);
+  const char *name = unit_name(body->unit, callee_of(call));
+  if (!lower_output(body, call, name))
+    return body_refuse(body, call, "a call of %s", name);
+  return is_used ? body_refuse(body, call, "the result of %s", name) : operand_none();
+}

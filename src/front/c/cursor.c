@@ -1,0 +1,138 @@
+// The ways around what libclang does not tell directly.
+#include "front/c/cursor.h"
+
+#include <string.h>
+
+char *string_take(CXString string) {
+  const char *text = clang_getCString(string);
+  char *copy = g_strdup(text ? text : "");
+  clang_disposeString(string);
+  return copy;
+}
+
+static enum CXChildVisitResult append_child(CXCursor child, G_GNUC_UNUSED CXCursor parent,
+                                            CXClientData children) {
+  g_array_append_val(children, child);
+  return CXChildVisit_Continue;
+}
+
+GArray *cursor_children(CXCursor cursor) {
+  GArray *children = g_array_new(false, false, sizeof(CXCursor));
+  clang_visitChildren(cursor, append_child, children);
+  return children;
+}
+
+CXCursor cursor_last_child(CXCursor cursor) {
+  g_autoptr(GArray) children = cursor_children(cursor);
+  return children->len > 0 ? cursor_at(children, children->len - 1) : clang_getNullCursor();
+}
+
+// Several things are "unexposed". Only an implicit cast has no text of its own.
+bool cursor_is_implicit_cast(CXCursor cursor) {
+  if (cursor.kind != CXCursor_UnexposedExpr)
+    return false;
+  g_autoptr(GArray) children = cursor_children(cursor);
+  return children->len == 1 && clang_equalRanges(clang_getCursorExtent(cursor),
+                                                 clang_getCursorExtent(cursor_at(children, 0)));
+}
+
+CXCursor cursor_without_parentheses(CXCursor cursor) {
+  while (cursor.kind == CXCursor_ParenExpr ||
+         (cursor.kind == CXCursor_UnaryOperator &&
+          clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Extension))
+    cursor = cursor_last_child(cursor);
+  return cursor;
+}
+
+CXCursor cursor_bare(CXCursor cursor) {
+  cursor = cursor_without_parentheses(cursor);
+  while (cursor_is_implicit_cast(cursor))
+    cursor = cursor_without_parentheses(cursor_last_child(cursor));
+  return cursor;
+}
+
+bool cursor_evaluate(CXCursor cursor, int64_t *value) {
+  CXEvalResult result = clang_Cursor_Evaluate(cursor);
+  const bool is_int = result && clang_EvalResult_getKind(result) == CXEval_Int;
+  if (is_int)
+    *value = clang_EvalResult_isUnsignedInt(result)
+                 ? (int64_t)clang_EvalResult_getAsUnsigned(result)
+                 : clang_EvalResult_getAsLongLong(result);
+  if (result)
+    clang_EvalResult_dispose(result);
+  return is_int;
+}
+
+// clang spells a literal in one piece, with octal escapes, which is what g_strcompress reads.
+char *cursor_string(CXCursor cursor) {
+  cursor = cursor_bare(cursor);
+  if (cursor.kind != CXCursor_StringLiteral)
+    return NULL;
+  g_autofree char *spelling = string_take(clang_getCursorSpelling(cursor));
+  if (spelling[0] != '"')
+    return NULL;
+  g_autoptr(GString) escaped = g_string_new(NULL);
+  for (const char *at = spelling + 1; at[1] != '\0'; at++) {
+    g_string_append_c(escaped, *at);
+    if (*at == '\\' && *++at == 'a')
+      g_string_append(escaped, "007");
+    else if (escaped->str[escaped->len - 1] == '\\')
+      g_string_append_c(escaped, *at);
+  }
+  return g_strcompress(escaped->str);
+}
+
+// libclang does not say which attribute a cursor is, but it prints them all in one way.
+bool cursor_has_attribute(CXCursor declaration, const char *attribute) {
+  if (!clang_Cursor_hasAttrs(declaration))
+    return false;
+  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, true);
+  g_autofree char *text = string_take(clang_getCursorPrettyPrinted(declaration, policy));
+  clang_PrintingPolicy_dispose(policy);
+  g_autofree char *gnu = g_strconcat("__attribute__((", attribute, NULL);
+  g_autofree char *standard = g_strconcat("[[gnu::", attribute, NULL);
+  return strstr(text, gnu) || strstr(text, standard);
+}
+
+CXType ctype_plain(CXType type) {
+  return type.kind == CXType_Invalid ? type
+                                     : clang_getUnqualifiedType(clang_getCanonicalType(type));
+}
+
+CXType cursor_type(CXCursor cursor) {
+  return ctype_plain(clang_getCursorType(cursor));
+}
+
+bool ctype_is_array(CXType type) {
+  return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||
+         type.kind == CXType_VariableArray;
+}
+
+CXType ctype_pointee(CXType type) {
+  return ctype_plain(ctype_is_array(type) ? clang_getArrayElementType(type)
+                                          : clang_getPointeeType(type));
+}
+
+static guint hash_cursor(gconstpointer cursor) {
+  return clang_hashCursor(*(const CXCursor *)cursor);
+}
+
+static gboolean equal_cursors(gconstpointer a, gconstpointer b) {
+  return clang_equalCursors(*(const CXCursor *)a, *(const CXCursor *)b) != 0;
+}
+
+GHashTable *declaration_table_new(GDestroyNotify free_value) {
+  return g_hash_table_new_full(hash_cursor, equal_cursors, g_free, free_value);
+}
+
+void *declaration_table_find(GHashTable *table, CXCursor declaration) {
+  const CXCursor key = clang_getCanonicalCursor(declaration);
+  return g_hash_table_lookup(table, &key);
+}
+
+void declaration_table_set(GHashTable *table, CXCursor declaration, void *value) {
+  CXCursor *key = g_new(CXCursor, 1);
+  *key = clang_getCanonicalCursor(declaration);
+  g_hash_table_insert(table, key, value);
+}

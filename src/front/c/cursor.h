@@ -1,0 +1,46 @@
+// libclang's cursors and types, in few words. A cursor is a node of clang's syntax tree.
+#pragma once
+
+#include <clang-c/Index.h>
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// Takes the string. The caller frees the result.
+char *string_take(CXString string);
+
+// CXCursor. The caller frees the array.
+GArray *cursor_children(CXCursor cursor);
+
+static inline CXCursor cursor_at(const GArray *cursors, size_t index) {
+  return g_array_index(cursors, CXCursor, index);
+}
+
+// The null cursor if there is none. An operand comes after the names of types, and so is last.
+CXCursor cursor_last_child(CXCursor cursor);
+
+bool cursor_is_implicit_cast(CXCursor cursor);
+CXCursor cursor_without_parentheses(CXCursor cursor);
+// Without implicit casts too.
+CXCursor cursor_bare(CXCursor cursor);
+
+// The value of an int constant. clang drops side effects, so this is only for what has none.
+bool cursor_evaluate(CXCursor cursor, int64_t *value);
+// The text of a plain string literal, or NULL. The caller frees it.
+char *cursor_string(CXCursor cursor);
+
+// Whether a declaration has this attribute of GNU C.
+bool cursor_has_attribute(CXCursor declaration, const char *attribute);
+
+// Its canonical type, without qualifiers.
+CXType cursor_type(CXCursor cursor);
+CXType ctype_plain(CXType type);
+bool ctype_is_array(CXType type);
+// What a pointer points to. libclang shows a parameter that is written as an array with that type,
+// so this takes arrays too.
+CXType ctype_pointee(CXType type);
+
+// A table whose keys are declarations. All declarations of one thing are one key.
+GHashTable *declaration_table_new(GDestroyNotify free_value);
+void *declaration_table_find(GHashTable *table, CXCursor declaration);
+void declaration_table_set(GHashTable *table, CXCursor declaration, void *value);

@@ -1,0 +1,238 @@
+// A function's body as a whole, and the lives of its variables.
+//
+// A variable is kept in locals, one for each of its scalars. Only if its address is taken, or if it
+// holds an array, does it get a block of memory, which is released when its scope ends.
+#include "front/c/body.h"
+
+#include "base/each.h"
+
+enum { MAX_DEPTH = 400, MAX_SCALARS_IN_LOCALS = 64 };
+
+CBody *body_new(CUnit *unit, Function *function) {
+  CBody *body = g_new(CBody, 1);
+  *body = (CBody){.unit = unit,
+                  .builder = builder_start(function),
+                  .addressed = declaration_table_new(NULL),
+                  .variables = declaration_table_new(g_free),
+                  .labels = g_hash_table_new(g_str_hash, g_str_equal)};
+  return body;
+}
+
+void body_free(CBody *body) {
+  g_hash_table_unref(body->addressed);
+  g_hash_table_unref(body->variables);
+  g_hash_table_unref(body->labels);
+  g_clear_pointer(&body->for_headers, g_array_unref);
+  g_free(body);
+}
+
+Operand body_refuse(CBody *body, CXCursor cursor, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *construct = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  body->builder.location = unit_locate_cursor(body->unit, cursor);
+  build_unsupported(&body->builder, program_name(body->unit->program, "%s", construct));
+  const Type type = unit_type(body->unit, cursor_type(cursor));
+  return operand_constant(type.kind == TYPE_VOID ? C_INT : type, 0);
+}
+
+bool body_descend(CBody *body, CXCursor cursor) {
+  if (body->depth == MAX_DEPTH) {
+    body_refuse(body, cursor, "code that is nested more than %d deep", MAX_DEPTH);
+    body->has_gap = true;
+    return false;
+  }
+  body->depth++;
+  return true;
+}
+
+// ---- Scopes
+
+static void unset_locals(CBody *body, const CPlace *variable) {
+  FOR_EACH (const Field, field, variable->record->fields)
+    build_copy(&body->builder,
+               operand_local(body->builder.function, variable->first_local + field->slot),
+               operand_constant(field->type, VALUE_UNSET));
+}
+
+// A jump may come back into the scope past the declaration, and must then find nothing there.
+static void end_life(CBody *body, const CPlace *variable) {
+  if (variable->first_local != NO_INDEX) {
+    if (body->has_jumps)
+      unset_locals(body, variable);
+    return;
+  }
+  build_free(&body->builder, variable->address, STORAGE_STACK);
+  if (body->has_jumps)
+    build_copy(&body->builder, variable->address, operand_zero_like(variable->address));
+}
+
+void scope_open(CBody *body, CScope *scope, CXCursor statement) {
+  *scope = (CScope){body->scope, statement, g_ptr_array_new()};
+  body->scope = scope;
+}
+
+void scope_leave_to(CBody *body, const CScope *scope) {
+  for (const CScope *left = body->scope; left != scope; left = left->outer)
+    FOR_EACH (const CPlace, variable, left->variables)
+      end_life(body, variable);
+}
+
+void scope_close(CBody *body) {
+  CScope *scope = body->scope;
+  scope_leave_to(body, scope->outer);
+  g_ptr_array_unref(scope->variables);
+  body->scope = scope->outer;
+}
+
+// ---- Variables
+
+static bool holds_array(const Record *record) {
+  FOR_EACH (const Field, field, record->fields)
+    if (strchr(field->name, '['))
+      return true;
+  return false;
+}
+
+static CPlace variable_in_locals(CBody *body, CXType type, const Record *record, const char *name) {
+  Function *function = body->builder.function;
+  const CPlace place = {.type = type, .record = record, .first_local = function->local_count};
+  FOR_EACH (const Field, field, record->fields)
+    function_add_local(function,
+                       type.kind == CXType_Record
+                           ? program_name(body->unit->program, "%s.%s", name, field->name)
+                           : name,
+                       field->type);
+  return place;
+}
+
+static CPlace variable_in_memory(CBody *body, CXCursor variable, CXType type, int64_t initial) {
+  Builder *builder = &body->builder;
+  const char *name = unit_name(body->unit, variable);
+  size_t count = 0;
+  const Record *record = unit_variable_record(body->unit, type, name, builder->location, &count);
+  if (!record)
+    return (CPlace){0};
+  const Operand address = build_temporary(builder, type_address_of(record));
+  if (body->has_jumps)
+    build_guard(builder, address, OPERATOR_EQUAL, operand_zero_like(address),
+                "a jump back over a variable whose address is taken");
+  const Operand block = build_new(builder, address.type, STORAGE_STACK, initial);
+  if (count > 1)
+    graph_last(builder->graph)->left = operand_constant(C_LONG, (int64_t)(count * record->size));
+  build_copy(builder, address, block);
+  return place_at(type, record, address);
+}
+
+static const CPlace *add_variable(CBody *body, CXCursor variable, CPlace place) {
+  CPlace *added = g_new(CPlace, 1);
+  *added = place;
+  declaration_table_set(body->variables, variable, added);
+  if (place.record)
+    g_ptr_array_add(body->scope->variables, added);
+  return added;
+}
+
+static void initialize(CBody *body, CXCursor initializer, CPlace place, bool is_zero) {
+  g_autoptr(GArray) parts = lower_parts(body, initializer, place.type);
+  place_assign(body, initializer, place, parts, is_zero);
+}
+
+void lower_declaration(CBody *body, CXCursor variable) {
+  if (clang_Cursor_hasVarDeclGlobalStorage(variable))
+    return;
+  const CXType type = cursor_type(variable);
+  const CXCursor initializer = clang_Cursor_getVarDeclInitializer(variable);
+  const bool is_initialized = !clang_Cursor_isNull(initializer);
+  if (type.kind == CXType_VariableArray || cursor_has_attribute(variable, "cleanup")) {
+    body_refuse(body, variable,
+                type.kind == CXType_VariableArray ? "an array of variable length"
+                                                  : "the attribute `cleanup`");
+    return;
+  }
+  const Record *record = ctype_is_array(type) ? NULL : unit_record(body->unit, type);
+  const bool in_locals = record && !declaration_table_find(body->addressed, variable) &&
+                         record->fields->len <= MAX_SCALARS_IN_LOCALS && !holds_array(record);
+  const bool starts_zero = !in_locals && initializer.kind == CXCursor_InitListExpr;
+  const CPlace *place = add_variable(
+      body, variable,
+      in_locals ? variable_in_locals(body, type, record, unit_name(body->unit, variable))
+                : variable_in_memory(body, variable, type, starts_zero ? 0 : VALUE_UNSET));
+  if (in_locals)
+    unset_locals(body, place);
+  if (is_initialized && !place->record)
+    body_refuse(body, variable, "a variable of type %s", unit_spell_type(body->unit, type));
+  else if (is_initialized)
+    initialize(body, initializer, *place, starts_zero);
+}
+
+void lower_global_initializer(CBody *body, CXCursor variable) {
+  body->builder.location = unit_locate_cursor(body->unit, variable);
+  initialize(body, clang_Cursor_getVarDeclInitializer(variable), place_of_global(body, variable),
+             true);
+}
+
+// ---- Functions
+
+static void declare_parameter(CBody *body, CXCursor parameter, Operand value) {
+  const CXType type = cursor_type(parameter);
+  const bool is_addressed = declaration_table_find(body->addressed, parameter) != NULL;
+  if (value.type.kind == TYPE_VOID || (is_addressed && ctype_is_array(type))) {
+    body_refuse(body, parameter, "a parameter of type %s", unit_spell_type(body->unit, type));
+  } else if (is_addressed) {
+    const CPlace *place =
+        add_variable(body, parameter, variable_in_memory(body, parameter, type, 0));
+    place_store(body, parameter, *place, value);
+  } else {
+    Record *record = program_add_record(body->unit->program, "parameter", body->builder.location);
+    record->size = type_size(value.type);
+    program_add_field(body->unit->program, record, "value", value.type, body->builder.location);
+    add_variable(body, parameter,
+                 (CPlace){.type = type, .record = record, .first_local = value.local});
+  }
+}
+
+// Reaching the end of a function is legal, as long as the caller does not use the result.
+static void lower_body(CBody *body, CXCursor definition) {
+  Builder *builder = &body->builder;
+  const Function *function = builder->function;
+  CScope parameters;
+  scope_open(body, &parameters, definition);
+  for (unsigned i = 0; i < function->parameter_count; i++)
+    declare_parameter(body, clang_Cursor_getArgument(definition, i),
+                      operand_local(function, i + 1));
+  lower_statement(body, cursor_last_child(definition));
+  builder->location = function->end;
+  scope_close(body);
+  build_statement(builder, STATEMENT_RETURN)->left =
+      operand_constant(function->result, function->result.kind == TYPE_VOID ? 0 : VALUE_UNSET);
+}
+
+// The variables are known only at the end, so the prologue is written last.
+void lower_function(CUnit *unit, CXCursor definition, Function *function, const Record *allocates) {
+  g_autoptr(CBody) body = body_new(unit, function);
+  Builder *builder = &body->builder;
+  body->allocates = allocates;
+  const JumpTarget prologue = graph_mark(builder->graph), start = graph_mark(builder->graph);
+  build_jump(builder, prologue);
+  graph_place(builder->graph, start);
+  const CXType result = ctype_plain(clang_getCursorResultType(definition));
+  if (function->result.kind == TYPE_VOID && result.kind != CXType_Void)
+    body_refuse(body, definition, "a result of type %s", unit_spell_type(unit, result));
+  else if (!survey_function(body, definition))
+    body_refuse(body, definition, "two labels of one name");
+  else
+    lower_body(body, definition);
+
+  builder->location = function->location;
+  graph_place(builder->graph, prologue);
+  if (body->has_jumps && body->has_gap)
+    body_refuse(body, definition, "a function that may jump into code that is not supported");
+  for (size_t i = function->parameter_count + 1; body->has_jumps && i < function->local_count; i++)
+    if (function->locals[i].name)
+      build_copy(builder, operand_local(function, i),
+                 operand_constant(function->locals[i].type, VALUE_UNSET));
+  build_jump(builder, start);
+  builder_finish(builder);
+}

@@ -1,0 +1,211 @@
+// The claim about two files: the reference's functions are the interface, and the replacement must
+// have each of them. The types of the structure are matched by their role, since layouts differ.
+#include "front/c/unit.h"
+
+#include "base/each.h"
+#include "front/c/calling_style.h"
+#include "front/c/usage.h"
+
+static const Function *find_export(CUnit *unit, const GArray *exports, const char *name) {
+  FOR_EACH_VALUE (const CXCursor, definition, exports)
+    if (g_str_equal(unit_name(unit, *definition), name))
+      return unit_function(unit, *definition, NULL);
+  return NULL;
+}
+
+static void report_missing(CUnit *unit, const GArray *exports, const char *name) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  FOR_EACH_VALUE (const CXCursor, definition, exports)
+    g_ptr_array_add(names, (char *)unit_name(unit, *definition));
+  const char *nearest = diagnostics_nearest_name(name, (const char **)names->pdata, names->len);
+  g_autofree char *hint = nearest ? g_strdup_printf("; did you mean '%s'?", nearest) : NULL;
+  diagnostics_error(unit->diagnostics, (Location){unit->source, 1, 1},
+                    "this file defines no function '%s' that other files can call%s", name,
+                    hint ? hint : "");
+}
+
+static GPtrArray *choose_functions(CUnit *reference, const COptions *options) {
+  g_autoptr(GArray) exports = unit_exports(reference);
+  GPtrArray *functions = g_ptr_array_new();
+  const bool takes_all = !options->operations || !options->operations[0];
+  FOR_EACH_VALUE (const CXCursor, definition, exports)
+    if (takes_all || g_strv_contains(options->operations, unit_name(reference, *definition)))
+      g_ptr_array_add(functions, (Function *)unit_function(reference, *definition, NULL));
+  for (const char *const *name = options->operations; !takes_all && *name; name++)
+    if (!find_export(reference, exports, *name))
+      report_missing(reference, exports, *name);
+  if (exports->len == 0)
+    diagnostics_error(reference->diagnostics, (Location){reference->source, 1, 1},
+                      "the reference has no function to compare: all are static, or main");
+  return functions;
+}
+
+// ---- The replacement's side
+
+// Any pointer can play the part of the structure, as long as it is of one type throughout.
+static bool plays_structure(Client *client, Type type) {
+  Type *known = &client->type[SIDE_SUB];
+  if (known->kind == TYPE_VOID)
+    *known = type;
+  const bool is_allocated =
+      client->holding != HOLDING_STRUCT || (type.record && type.record->fields->len > 0);
+  return type.kind == TYPE_ADDRESS && is_allocated && type_equal(*known, type);
+}
+
+static Type scalar_behind(Type pointer) {
+  const Record *record = pointer.record;
+  return record && record->is_scalar && record->fields->len == 1
+             ? ((const Field *)record->fields->pdata[0])->type
+             : (Type){0};
+}
+
+static bool parameter_fits(Client *client, Passing passing, Type super, Type sub) {
+  switch (passing) {
+  case PASSING_STRUCTURE:
+    return plays_structure(client, sub);
+  case PASSING_HOLDER:
+    return plays_structure(client, scalar_behind(sub));
+  case PASSING_OUT:
+  case PASSING_IN_OUT:
+    return type_alike(scalar_behind(super), scalar_behind(sub));
+  default:
+    return type_alike(super, sub);
+  }
+}
+
+static bool signature_fits(Client *client, const Signature *signature) {
+  const Function *super = signature->function[SIDE_SUPER], *sub = signature->function[SIDE_SUB];
+  bool fits = super->parameter_count == sub->parameter_count;
+  for (size_t i = 0; fits && i < signature_arity(signature); i++)
+    fits = parameter_fits(client, signature->passing[i], super->locals[1 + i].type,
+                          sub->locals[1 + i].type);
+  if (!fits || signature->obstacle)
+    return fits;
+  if (signature->returns_structure)
+    return plays_structure(client, sub->result);
+  return !signature->returns_value || type_alike(super->result, sub->result);
+}
+
+static void match_signatures(Client *client, CUnit *replacement) {
+  g_autoptr(GArray) exports = unit_exports(replacement);
+  const Function *previous = NULL;
+  FOR_EACH_VALUE (Signature, signature, client->signatures) {
+    const Function *super = signature->function[SIDE_SUPER];
+    const Function *sub = super ? find_export(replacement, exports, super->name) : NULL;
+    signature->function[SIDE_SUB] = sub;
+    if (!super || super == previous || (sub && signature_fits(client, signature))) {
+      previous = super;
+      continue;
+    }
+    previous = super;
+    if (sub)
+      diagnostics_error(replacement->diagnostics, sub->location,
+                        "'%s' has other parameters, or another result, than in the reference",
+                        sub->name);
+    else
+      report_missing(replacement, exports, super->name);
+    diagnostics_note(replacement->diagnostics, super->location,
+                     sub ? "the reference defines it here"
+                         : "the reference defines it here; if it is only a helper, make it static, "
+                           "or name the operations with --method");
+  }
+  if (client->holding == HOLDING_STRUCT && client->type[SIDE_SUB].kind == TYPE_VOID)
+    client->holding = HOLDING_HEAD; // every function that takes it has an obstacle
+  if (client->type[SIDE_SUB].kind == TYPE_VOID)
+    client->type[SIDE_SUB] = type_address_of(NULL);
+}
+
+// ---- Lists that the client can walk
+
+// Whether a header shows the struct to the clients of both sides, with the same members.
+static bool is_shown(CUnit *const units[SIDE_COUNT], const Record *super, const Record *sub) {
+  bool is_same = super && sub && !super->is_scalar && super->fields->len == sub->fields->len &&
+                 super->location.source != units[SIDE_SUPER]->source &&
+                 sub->location.source != units[SIDE_SUB]->source;
+  for (guint i = 0; is_same && i < super->fields->len; i++) {
+    const Field *a = super->fields->pdata[i], *b = sub->fields->pdata[i];
+    is_same = g_str_equal(a->name, b->name) && type_alike(a->type, b->type);
+  }
+  return is_same;
+}
+
+static bool is_shown_link(CUnit *const units[SIDE_COUNT], const Field *super, const Field *sub) {
+  return is_shown(units, super->type.record, sub->type.record) &&
+         record_is_recursive(super->type.record);
+}
+
+static bool is_readable(CUnit *const units[SIDE_COUNT], const Field *super, const Field *sub) {
+  return !strchr(super->name, '[') &&
+         (super->type.kind != TYPE_ADDRESS || is_shown_link(units, super, sub));
+}
+
+static void pair_nodes(CUnit *const units[SIDE_COUNT], const Record *super, const Record *sub,
+                       Correspondence *lines) {
+  FOR_EACH_VALUE (const FieldPair, known, lines->fields)
+    if (known->field[SIDE_SUPER]->record == super)
+      return;
+  for (int links = 0; links <= 1; links++)
+    FOR_EACH (const Field, field, super->fields) {
+      const FieldPair pair = {{field, sub->fields->pdata[field->slot]}, field->location};
+      if (!is_readable(units, field, pair.field[SIDE_SUB]))
+        continue;
+      if (!links)
+        g_array_append_val(lines->fields, pair);
+      else if (field->type.kind == TYPE_ADDRESS)
+        pair_nodes(units, field->type.record, pair.field[SIDE_SUB]->type.record, lines);
+    }
+}
+
+static void pair_roots(CUnit *const units[SIDE_COUNT], RootPair roots, Correspondence *lines) {
+  const Type type = path_type(&roots.path[SIDE_SUPER]);
+  g_array_append_val(lines->roots, roots);
+  if (type.kind == TYPE_ADDRESS)
+    pair_nodes(units, type.record, path_type(&roots.path[SIDE_SUB]).record, lines);
+}
+
+// If a header shows the nodes, then the lists themselves must be equal after each call, and so must
+// the rest of a struct that holds them.
+static void pair_shown_lists(CUnit *const units[SIDE_COUNT], const Interface *interface,
+                             Correspondence *lines) {
+  if (interface->client->holding == HOLDING_NOTHING)
+    return;
+  const Field *super = client_variable(interface->classes[SIDE_SUPER]);
+  const Field *sub = client_variable(interface->classes[SIDE_SUB]);
+  if (is_shown_link(units, super, sub)) {
+    pair_roots(units, (RootPair){{{{super}, 1}, {{sub}, 1}}, super->type.record->location}, lines);
+  } else if (is_shown(units, super->type.record, sub->type.record)) {
+    FOR_EACH (const Field, field, super->type.record->fields) {
+      const Field *partner = sub->type.record->fields->pdata[field->slot];
+      if (is_readable(units, field, partner))
+        pair_roots(units, (RootPair){{{{super, field}, 2}, {{sub, partner}, 2}}, field->location},
+                   lines);
+    }
+    if (lines->fields->len == 0)
+      g_array_set_size(lines->roots, 0);
+  }
+}
+
+void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
+  CUnit *reference = units[SIDE_SUPER], *replacement = units[SIDE_SUB];
+  const size_t errors = diagnostics_error_count(reference->diagnostics);
+  g_autoptr(GPtrArray) functions = choose_functions(reference, options);
+  const Function *start = unit_translate(reference);
+  g_autoptr(Client) client = infer_client(reference->program, functions);
+  match_signatures(client, replacement);
+  if (diagnostics_error_count(reference->diagnostics) > errors)
+    return;
+  client->start[SIDE_SUPER] = start;
+  client->start[SIDE_SUB] = unit_translate(replacement);
+  client->shares_globals = client->holding != HOLDING_NOTHING &&
+                           reference->global_changes + replacement->global_changes > 0;
+
+  const Location files[] = {
+      [SIDE_SUPER] = {reference->source, 1, 1}, [SIDE_SUB] = {replacement->source, 1, 1}};
+  Claim *claim = claim_new(CLAIM_SUBTYPE, files[SIDE_SUB]);
+  const Interface *interface = claim->subtype->interface =
+      client_build(reference->program, g_steal_pointer(&client), files);
+  claim->name = g_strdup_printf("%s <: %s", interface->classes[SIDE_SUB]->name,
+                                interface->classes[SIDE_SUPER]->name);
+  pair_shown_lists(units, interface, claim->subtype->declared);
+  g_ptr_array_add(reference->program->claims, claim);
+}

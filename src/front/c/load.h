@@ -1,0 +1,26 @@
+// From two C files to a Program with the claim that one can replace the other.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "ir/claim.h"
+
+// Each list ends with NULL, or is NULL.
+typedef struct COptions {
+  const char *const *defines;     // as after the compiler's -D
+  const char *const *search_path; // -I
+  const char *standard;           // as after -std=, or NULL
+  const char *const *operations;  // only these functions form the interface
+} COptions;
+
+// Returns NULL after reporting at least one error. No code of either file is run. The replacement
+// may include only what lies in its folder, what the reference includes, and the system's headers.
+typedef Program *LoadC(Sources *sources, const Source *reference, const Source *replacement,
+                       const COptions *options, Diagnostics *diagnostics);
+
+// Loads the plug-in, which holds all the rest of this folder.
+LoadC program_load_c;
+
+// What the plug-in exports.
+typedef struct CFrontEnd {
+  LoadC *load;
+} CFrontEnd;

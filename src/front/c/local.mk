@@ -1,0 +1,34 @@
+libtvla3_a_SOURCES += \
+  src/front/c/load.c src/front/c/load.h
+
+if HAVE_LIBCLANG
+plugin_PROGRAMS += plugins/c.so
+endif
+plugins_c_so_SOURCES = \
+  src/front/c/aggregate.c \
+  src/front/c/arithmetic.c \
+  src/front/c/assignment.c \
+  src/front/c/body.h \
+  src/front/c/call.c \
+  src/front/c/calling_style.c src/front/c/calling_style.h \
+  src/front/c/cursor.c src/front/c/cursor.h \
+  src/front/c/effects.c \
+  src/front/c/expression.c \
+  src/front/c/function.c \
+  src/front/c/interface.c \
+  src/front/c/output.c \
+  src/front/c/parse.c \
+  src/front/c/place.c \
+  src/front/c/plugin.c \
+  src/front/c/statement.c \
+  src/front/c/survey.c \
+  src/front/c/types.c \
+  src/front/c/unit.c src/front/c/unit.h \
+  src/front/c/usage.c src/front/c/usage.h
+plugins_c_so_CFLAGS = $(PLUGIN_CFLAGS) $(LIBCLANG_CFLAGS)
+plugins_c_so_LDFLAGS = $(PLUGIN_LDFLAGS)
+plugins_c_so_LDADD = $(LIBCLANG_LIBS) $(GLIB_LIBS)
+
+libsupport_a_SOURCES += tests/c/cases.c tests/c/cases.h
+check_PROGRAMS += tests/c/test_c
+EXTRA_DIST += tests/c/cases

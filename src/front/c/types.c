@@ -1,0 +1,164 @@
+// C's types as Types and Records. A struct or an array is spelled out as its scalars, each at the
+// offset that clang gives it.
+#include "front/c/unit.h"
+
+#include "base/each.h"
+#include "front/c/usage.h"
+
+// A larger array within a struct is a gap. A variable that is an array may be longer.
+enum { MAX_FIELDS = 1 << 12, MAX_VARIABLE_FIELDS = 1 << 20, MAX_RECORD_BYTES = 1 << 24 };
+
+typedef struct TypeRecord {
+  CXType type;
+  Record *record;
+} TypeRecord;
+
+GArray *type_records_new(void) {
+  return g_array_new(false, false, sizeof(TypeRecord));
+}
+
+static Type int_type(CXType type, bool is_unsigned) {
+  return (Type){.kind = TYPE_INT,
+                .bits = (uint8_t)(8 * clang_Type_getSizeOf(type)),
+                .is_unsigned = is_unsigned,
+                .overflow = is_unsigned ? OVERFLOW_WRAPS : OVERFLOW_FAULTS};
+}
+
+static Record *find_or_add_record(CUnit *unit, CXType type);
+
+Type unit_type(CUnit *unit, CXType type) {
+  type = ctype_plain(type);
+  switch (type.kind) {
+  case CXType_Bool:
+    return (Type){.kind = TYPE_BOOL};
+  case CXType_Char_U:
+  case CXType_UChar:
+  case CXType_UShort:
+  case CXType_UInt:
+  case CXType_ULong:
+  case CXType_ULongLong:
+    return int_type(type, true);
+  case CXType_Char_S:
+  case CXType_SChar:
+  case CXType_Short:
+  case CXType_Int:
+  case CXType_Long:
+  case CXType_LongLong:
+    return int_type(type, false);
+  case CXType_Enum:
+    return unit_type(unit, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+  default:
+    break;
+  }
+  if (type.kind != CXType_Pointer && !ctype_is_array(type))
+    return (Type){.kind = TYPE_VOID};
+  const CXType pointee = ctype_pointee(type);
+  if (pointee.kind == CXType_FunctionProto || pointee.kind == CXType_FunctionNoProto)
+    return (Type){.kind = TYPE_VOID};
+  return type_address_of(find_or_add_record(unit, pointee));
+}
+
+// A part of a record that is being spelled out.
+typedef struct Member {
+  CUnit *unit;
+  Record *record;
+  const char *name; // such as "link.next" or "items[2]"; empty for the whole
+  size_t offset;
+  Location location;
+} Member;
+
+static void add_fields(Member member, CXType type);
+
+static enum CXVisitorResult add_member(CXCursor declaration, CXClientData outer) {
+  Member member = *(const Member *)outer;
+  const char *name = unit_name(member.unit, declaration);
+  const bool is_anonymous =
+      clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(cursor_type(declaration)));
+  if (!is_anonymous)
+    member.name =
+        program_name(member.unit->program, "%s%s%s", member.name, *member.name ? "." : "", name);
+  member.offset += (size_t)clang_Cursor_getOffsetOfField(declaration) / 8;
+  member.location = unit_locate_cursor(member.unit, declaration);
+  if (!clang_Cursor_isBitField(declaration))
+    add_fields(member, cursor_type(declaration));
+  return CXVisit_Continue;
+}
+
+static void add_elements(Member array, CXType type) {
+  const CXType element = ctype_pointee(type);
+  const long long count = clang_getArraySize(type);
+  for (long long i = 0; count <= MAX_FIELDS && i < count; i++) {
+    Member member = array;
+    member.name = program_name(array.unit->program, "%s[%lld]", array.name, i);
+    member.offset += (size_t)(i * clang_Type_getSizeOf(element));
+    add_fields(member, element);
+  }
+}
+
+static void add_fields(Member member, CXType type) {
+  if (member.record->fields->len >= 4 * MAX_FIELDS)
+    return;
+  if (ctype_is_array(type)) {
+    add_elements(member, type);
+  } else if (clang_getTypeDeclaration(type).kind == CXCursor_StructDecl) {
+    clang_Type_visitFields(type, add_member, &member);
+  } else {
+    const Type scalar = unit_type(member.unit, type);
+    if (scalar.kind != TYPE_VOID)
+      program_add_field(member.unit->program, member.record, *member.name ? member.name : "value",
+                        scalar, member.location)
+          ->offset = member.offset;
+  }
+}
+
+static Record *add_record(CUnit *unit, CXType type, const char *name, Location location) {
+  const long long size = clang_Type_getSizeOf(type);
+  if (size <= 0 || size > MAX_RECORD_BYTES)
+    return NULL;
+  Record *record = program_add_record(unit->program, name, location);
+  record->size = (size_t)size;
+  return record;
+}
+
+// The record is known before its fields are, since they may point to it. NULL for an incomplete
+// type.
+static Record *find_or_add_record(CUnit *unit, CXType type) {
+  FOR_EACH_VALUE (const TypeRecord, known, unit->records)
+    if (clang_equalTypes(known->type, type))
+      return known->record;
+  const CXCursor declaration = clang_getTypeDeclaration(type);
+  const bool is_struct = declaration.kind == CXCursor_StructDecl;
+  const Location location =
+      is_struct ? unit_locate_cursor(unit, declaration) : (Location){unit->source, 1, 1};
+  const char *name = is_struct ? unit_name(unit, declaration) : unit_spell_type(unit, type);
+  const TypeRecord added = {
+      type, type.kind == CXType_Void ? NULL : add_record(unit, type, name, location)};
+  g_array_append_val(unit->records, added);
+  if (!added.record)
+    return NULL;
+  add_fields((Member){unit, added.record, "", 0, location}, type);
+  added.record->is_scalar = type.kind != CXType_Record && !ctype_is_array(type);
+  added.record->is_node = record_is_recursive(added.record);
+  return added.record;
+}
+
+Record *unit_record(CUnit *unit, CXType type) {
+  Record *record = find_or_add_record(unit, ctype_plain(type));
+  return record && record->fields->len > 0 ? record : NULL;
+}
+
+Record *unit_variable_record(CUnit *unit, CXType type, const char *name, Location location,
+                             size_t *count) {
+  const long long bytes = clang_Type_getSizeOf(type);
+  const bool is_array = ctype_is_array(type);
+  while (type.kind == CXType_ConstantArray)
+    type = ctype_pointee(type);
+  Record *record = bytes > 0 ? add_record(unit, type, name, location) : NULL;
+  if (!record)
+    return NULL;
+  *count = (size_t)bytes / record->size;
+  const bool is_struct = type.kind == CXType_Record;
+  add_fields((Member){unit, record, is_array || is_struct ? "" : name, 0, location}, type);
+  const size_t fields = record->fields->len;
+  return fields > 0 && *count <= MAX_VARIABLE_FIELDS / fields ? record : NULL;
+}

@@ -1,0 +1,83 @@
+// One C file on its way into the intermediate form. The stages are:
+//
+//   parse.c       clang reads the file
+//   types.c       C's types become Types and Records
+//   unit.c        functions and global variables are translated when they are first needed
+//   body.h        the statements and expressions of a function
+//   interface.c   the claim about two such files, in the style that calling_style.c infers
+#pragma once
+
+#include "front/c/cursor.h"
+#include "front/c/load.h"
+
+typedef struct CUnit {
+  Program *program;
+  Sources *sources;
+  Diagnostics *diagnostics;
+  const Source *source;
+  CXIndex index;
+  CXTranslationUnit tree;
+  GHashTable *files;   // CXFile -> Source
+  GPtrArray *included; // the real path of each header
+  GArray *records;     // TypeRecord (types.c)
+
+  GHashTable *definitions; // of the variables at file scope: declaration -> CXCursor
+  GHashTable *globals;     // declaration -> Global
+  GArray *to_initialize;   // CXCursor: the definitions of those globals
+  GArray *instances;       // FunctionInstance (unit.c)
+
+  size_t global_changes; // the uses of globals that do more than read them
+  int64_t exit;          // the exception that stands for the end of the process
+} CUnit;
+
+// ---- parse.c
+
+// `reference` is NULL when the reference itself is parsed. Returns false after an error.
+bool unit_parse(CUnit *unit, const COptions *options, const CUnit *reference);
+// Where the user wrote it: for the body of a macro, where the macro is used.
+Location unit_locate(CUnit *unit, CXSourceLocation location);
+Location unit_locate_cursor(CUnit *unit, CXCursor cursor);
+// These strings live as long as the program.
+const char *unit_name(const CUnit *unit, CXCursor cursor);
+const char *unit_spell_type(const CUnit *unit, CXType type);
+
+// ---- types.c
+
+GArray *type_records_new(void);
+
+// The type of a bool, an int, an enum or a pointer to data. For all others it is TYPE_VOID.
+Type unit_type(CUnit *unit, CXType type);
+
+// The layout of a value of this type in memory, or NULL if it has no field that is supported. What
+// is not supported, such as a float or a union, is a gap between the fields.
+Record *unit_record(CUnit *unit, CXType type);
+
+// A record of its own for a variable, and how many of them an array needs. NULL as above.
+Record *unit_variable_record(CUnit *unit, CXType type, const char *name, Location location,
+                             size_t *count);
+
+// ---- unit.c
+
+CUnit *unit_new(Program *program, Sources *sources, const Source *source, int64_t exit,
+                Diagnostics *diagnostics);
+void unit_free(CUnit *unit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CUnit, unit_free)
+
+// CXCursor: the definitions of the functions that other files can call, without `main`.
+GArray *unit_exports(const CUnit *unit);
+
+// The function with this definition; unit_translate gives it its statements. What it allocates as a
+// `void *` is taken for an `allocates`, if that is not NULL.
+const Function *unit_function(CUnit *unit, CXCursor definition, const Record *allocates);
+
+// NULL if the file does not define the variable, or if its type is not supported.
+const Global *unit_global(CUnit *unit, CXCursor declaration);
+
+// Translates all that has been asked for, and all that this needs. Returns a function that gives
+// the globals their initial values.
+const Function *unit_translate(CUnit *unit);
+
+// ---- interface.c
+
+// Adds the claim to the program, unless it reports an error.
+void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options);

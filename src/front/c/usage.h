@@ -1,0 +1,27 @@
+// What the statements of a function tell about how it is meant to be called. Parameters are
+// numbered as locals, from 1.
+#pragma once
+
+#include "ir/program.h"
+
+// Whether a record can lead back to one of its kind.
+bool record_is_recursive(const Record *record);
+// Whether following pointers from `from` can lead to a `to`.
+bool record_leads_to(const Record *from, const Record *to);
+
+// Each of these looks into all that the function calls.
+bool function_writes_heap(const Function *function);
+bool function_frees(const Function *function);
+// Whether it stores through a pointer, and loads nothing from such a record.
+bool function_only_fills(const Function *function, const Record *record);
+bool function_loads_from(const Function *function, const Record *record);
+// Whether a pointer to such a record may be kept, cast or indexed.
+bool function_keeps_or_indexes(const Function *function, const Record *record);
+
+// Whether some `return` has a value.
+bool function_returns_value(const Function *function);
+// Whether the parameter is compared with null.
+bool function_tests_for_null(const Function *function, size_t parameter);
+// Whether what a parameter points to is freed on every path. With `is_indirect` the parameter is
+// the address of that pointer.
+bool function_destroys(const Function *function, size_t parameter, bool is_indirect);

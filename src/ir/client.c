@@ -1,0 +1,308 @@
+// Writes the drivers.
+#include "ir/client.h"
+
+#include "base/each.h"
+#include "ir/builder.h"
+
+typedef struct DriverWriter {
+  Program *program;
+  const Client *client;
+  Side side;
+  Record *class;
+  int64_t no_structure;  // the exception with which a constructor that returned null ends
+  const Global *started; // whether Client.start has run, if there can be several structures
+  const Signature *signature;
+  Builder builder;
+} DriverWriter;
+
+void client_free(Client *client) {
+  if (client)
+    g_array_unref(client->signatures);
+  g_free(client);
+}
+
+const Field *client_variable(const Record *class) {
+  return class->fields->pdata[0];
+}
+
+static Operand self(const DriverWriter *writer) {
+  return operand_local(writer->builder.function, 0);
+}
+
+static Operand convert(Builder *builder, Operand value, Type type) {
+  Operand result;
+  build_value(builder, STATEMENT_CONVERT, type, &result)->left = value;
+  return result;
+}
+
+static Record *add_variable_record(Program *program, const char *name, Type type,
+                                   Location location) {
+  Record *record = program_add_record(program, name, location);
+  record->size = type_size(type);
+  program_add_field(program, record, name, type, location);
+  return record;
+}
+
+// ---- Arguments and results
+
+static Type pointee_of(Type pointer) {
+  return ((const Field *)pointer.record->fields->pdata[0])->type;
+}
+
+static bool is_out(Passing passing) {
+  return passing == PASSING_OUT || passing == PASSING_IN_OUT;
+}
+
+// The driver's parameters are the values that the client chooses.
+static void add_parameters(const DriverWriter *writer, Function *driver) {
+  const Signature *signature = writer->signature;
+  for (size_t i = 0; i < signature_arity(signature); i++) {
+    const Local *parameter = &signature->function[SIDE_SUPER]->locals[1 + i];
+    if (signature->passing[i] == PASSING_VALUE || signature->passing[i] == PASSING_IN_OUT)
+      driver->parameter_count = function_add_local(
+          driver, parameter->name,
+          signature->passing[i] == PASSING_VALUE ? parameter->type : pointee_of(parameter->type));
+  }
+}
+
+static Operand write_argument(DriverWriter *writer, size_t index, size_t *chosen) {
+  Builder *builder = &writer->builder;
+  const Passing passing = writer->signature->passing[index];
+  const Type type = writer->signature->function[writer->side]->locals[1 + index].type;
+  if (passing == PASSING_VALUE)
+    return operand_local(builder->function, ++*chosen);
+  if (passing == PASSING_STRUCTURE)
+    return build_load(builder, self(writer), client_variable(writer->class));
+  if (passing == PASSING_HOLDER)
+    return convert(builder, self(writer), type);
+  if (passing == PASSING_NULL)
+    return operand_constant(type, 0);
+  const Local *parameter = &writer->signature->function[SIDE_SUPER]->locals[1 + index];
+  const Record *record = add_variable_record(writer->program, parameter->name,
+                                             pointee_of(parameter->type), builder->location);
+  const Operand address = build_new(builder, type_address_of(record), STORAGE_STACK, VALUE_UNSET);
+  if (passing == PASSING_IN_OUT)
+    build_store(builder, address, record->fields->pdata[0],
+                operand_local(builder->function, ++*chosen));
+  return address;
+}
+
+static void add_further_result(Function *driver, Operand *results, const char *name,
+                               Operand value) {
+  g_assert(driver->further_result_count < FUNCTION_MAX_FURTHER_RESULTS);
+  driver->further_results[driver->further_result_count] = (Local){.name = name, .type = value.type};
+  results[driver->further_result_count++] = value;
+}
+
+// An out-parameter gives two results: whether it was set, and its value or else 0.
+static void write_out_results(Builder *builder, Operand address, Operand *results) {
+  const Field *field = address.type.record->fields->pdata[0];
+  const Operand value = build_load(builder, address, field);
+  const Operand is_set = build_temporary(builder, (Type){.kind = TYPE_BOOL});
+  const JumpTarget end = graph_mark(builder->graph);
+  build_copy(builder, is_set, operand_bool(true));
+  build_branch(builder, value, OPERATOR_EQUAL, operand_constant(value.type, VALUE_UNSET), end);
+  build_copy(builder, is_set, operand_bool(false));
+  build_copy(builder, value, operand_zero_like(value));
+  graph_place(builder->graph, end);
+  build_free(builder, address, STORAGE_STACK);
+  add_further_result(builder->function, results, NULL, is_set);
+  add_further_result(builder->function, results, field->name, value);
+}
+
+static void write_use(Builder *builder, Operand value) {
+  build_check(builder, value, OPERATOR_NOT_EQUAL, operand_constant(value.type, VALUE_UNSET),
+              FAULT_UNSET);
+}
+
+static void write_structure_result(DriverWriter *writer, Operand structure) {
+  Builder *builder = &writer->builder;
+  build_store(builder, self(writer), client_variable(writer->class), structure);
+  if (writer->client->holding != HOLDING_HANDLE)
+    return;
+  const JumpTarget is_built = graph_mark(builder->graph);
+  build_branch(builder, structure, OPERATOR_EQUAL, operand_zero_like(structure), is_built);
+  build_statement(builder, STATEMENT_THROW)->left =
+      operand_constant((Type){.kind = TYPE_EXCEPTION}, writer->no_structure);
+  graph_place(builder->graph, is_built);
+}
+
+static void write_call(DriverWriter *writer) {
+  Builder *builder = &writer->builder;
+  const Signature *signature = writer->signature;
+  Operand arguments[OPERATION_MAX_ARITY], further[FUNCTION_MAX_FURTHER_RESULTS];
+  const size_t arity = signature_arity(signature);
+  for (size_t i = 0, chosen = 0; i < arity; i++)
+    arguments[i] = write_argument(writer, i, &chosen);
+  const Operand result =
+      build_call(builder, operand_none(), signature->function[writer->side], arguments);
+  if (!signature->returns_structure && !signature->returns_value)
+    graph_last(builder->graph)->target = NO_INDEX;
+  if (signature->returns_structure)
+    write_structure_result(writer, result);
+  if (signature->returns_value) {
+    write_use(builder, result);
+    builder->function->result = result.type;
+  }
+  for (size_t i = 0; i < arity; i++)
+    if (is_out(signature->passing[i]))
+      write_out_results(builder, arguments[i], further);
+  Statement *exit = build_statement(builder, STATEMENT_RETURN);
+  exit->left = signature->returns_value ? result : operand_none();
+  statement_new_arguments(exit, builder->function->further_result_count);
+  for (size_t i = 0; i < exit->argument_count; i++)
+    exit->arguments[i] = further[i];
+}
+
+// ---- Drivers
+
+// The globals are initialized before the first structure is built.
+static void write_start(DriverWriter *writer) {
+  Builder *builder = &writer->builder;
+  const JumpTarget end = graph_mark(builder->graph);
+  if (writer->started) {
+    const Field *flag = writer->started->record->fields->pdata[0];
+    Operand address;
+    build_value(builder, STATEMENT_GLOBAL, type_address_of(flag->record), &address)->global =
+        writer->started;
+    build_branch(builder, build_load(builder, address, flag), OPERATOR_EQUAL, operand_bool(false),
+                 end);
+    build_store(builder, address, flag, operand_bool(true));
+  }
+  build_call(builder, operand_none(), writer->client->start[writer->side], NULL);
+  graph_place(builder->graph, end);
+  if (writer->client->holding == HOLDING_STRUCT) {
+    const int64_t initial = writer->signature->function[writer->side] ? VALUE_UNSET : 0;
+    build_store(builder, self(writer), client_variable(writer->class),
+                build_new(builder, writer->client->type[writer->side], STORAGE_STATIC, initial));
+  }
+}
+
+static Function *write_driver(DriverWriter *writer) {
+  const Signature *signature = writer->signature;
+  const Function *called = signature->function[writer->side];
+  Function *driver =
+      program_add_function(writer->program, called ? called->name : "start", writer->class,
+                           called ? called->location : writer->class->location);
+  driver->is_driver = true;
+  driver->is_constructor = signature->kind == SIGNATURE_CONSTRUCTOR;
+  driver->end = called ? called->end : driver->end;
+  GPtrArray *table = driver->is_constructor ? writer->class->constructors : writer->class->methods;
+  driver->slot = driver->is_constructor ? NO_INDEX : table->len;
+  g_ptr_array_add(table, driver);
+  add_parameters(writer, driver);
+
+  writer->builder = builder_start(driver);
+  if (driver->is_constructor)
+    write_start(writer);
+  if (signature->obstacle)
+    build_unsupported(&writer->builder, signature->obstacle);
+  else if (called)
+    write_call(writer);
+  else
+    build_statement(&writer->builder, STATEMENT_RETURN);
+  builder_finish(&writer->builder);
+  return driver;
+}
+
+static DriverWriter start_class(Program *program, const Client *client, Side side, const char *name,
+                                Location location) {
+  DriverWriter writer = {.program = program,
+                         .client = client,
+                         .side = side,
+                         .class = program_add_class(program, name, location)};
+  if (client->holding != HOLDING_NOTHING)
+    program_add_field(program, writer.class, client->variable, client->type[side], location);
+  writer.class->size = sizeof(void *);
+  writer.class->end = (Location){0}; // it stands for the whole file
+  if (client->shares_globals) {
+    const Record *flag =
+        add_variable_record(program, "started", (Type){.kind = TYPE_BOOL}, location);
+    writer.started = program_add_global(program, flag->name, flag, 1, location);
+  }
+  return writer;
+}
+
+// A side is named after its file, with the folders only where the two names would be equal.
+static const char *side_name(Program *program, const Location files[SIDE_COUNT], Side side) {
+  g_autofree char *own = g_path_get_basename(files[side].source->name);
+  g_autofree char *other = g_path_get_basename(files[side_other(side)].source->name);
+  return program_name(program, "%s", g_str_equal(own, other) ? files[side].source->name : own);
+}
+
+Interface *client_build(Program *program, Client *client, const Location files[SIDE_COUNT]) {
+  const size_t no_structure =
+      program_add_exception(program, (Exception){.name = "returns NULL", .is_final = true});
+  DriverWriter writers[SIDE_COUNT];
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    writers[side] =
+        start_class(program, client, side, side_name(program, files, side), files[side]);
+    writers[side].no_structure = (int64_t)no_structure;
+  }
+  Interface *interface = interface_new(writers[SIDE_SUPER].class, writers[SIDE_SUB].class);
+  interface->client = client;
+  interface->shares_globals = client->shares_globals;
+  FOR_EACH_VALUE (const Signature, signature, client->signatures) {
+    writers[SIDE_SUPER].signature = writers[SIDE_SUB].signature = signature;
+    const Function *super = write_driver(&writers[SIDE_SUPER]);
+    Operation *operation = interface_add(interface, super, write_driver(&writers[SIDE_SUB]));
+    operation->signature = signature;
+    operation->is_destructor = signature->kind == SIGNATURE_DESTRUCTOR;
+    if (operation->constructor)
+      constructor_pass_arguments(operation, super->location);
+  }
+  interface_infer_roles(interface);
+  return interface;
+}
+
+// ---- Calls as text
+
+static void format_holder(const Client *client, size_t holder, GString *out) {
+  g_string_append(out, client->variable);
+  if (holder > 0)
+    g_string_append_printf(out, "%zu", holder + 1);
+}
+
+static void format_argument(const Client *client, const Signature *signature, size_t index,
+                            size_t holder, const int64_t *value, GString *out) {
+  const Local *parameter = &signature->function[SIDE_SUPER]->locals[1 + index];
+  const Passing passing = signature->passing[index];
+  if (passing == PASSING_NULL) {
+    g_string_append(out, "NULL");
+  } else if (passing == PASSING_STRUCTURE || passing == PASSING_HOLDER) {
+    const bool by_address = passing == PASSING_HOLDER || client->holding == HOLDING_STRUCT;
+    format_holder(client, holder, g_string_append(out, by_address ? "&" : ""));
+  } else if (passing == PASSING_OUT || !value) {
+    g_string_append_printf(out, "%s%s", passing == PASSING_VALUE ? "" : "&", parameter->name);
+  } else if (passing == PASSING_VALUE) {
+    scalar_format(parameter->type, *value, out);
+  } else {
+    g_string_append_printf(out, "&(%s){", parameter->type.record->name);
+    scalar_format(pointee_of(parameter->type), *value, out);
+    g_string_append_c(out, '}');
+  }
+}
+
+void signature_format(const Client *client, const Signature *signature, size_t holder,
+                      const int64_t *arguments, GString *out) {
+  const Function *function = signature->function[SIDE_SUPER];
+  if (!function && client->holding == HOLDING_NOTHING) {
+    g_string_append(out, "start");
+    return;
+  }
+  if (!function || signature->returns_structure) {
+    format_holder(client, holder, out);
+    g_string_append(out, " = ");
+  }
+  if (!function) {
+    g_string_append(out, client->holding == HOLDING_STRUCT ? "{0}" : "NULL");
+    return;
+  }
+  g_string_append_printf(out, "%s(%s", function->name, signature->obstacle ? "..." : "");
+  for (size_t i = 0, chosen = 0; i < signature_arity(signature); i++) {
+    format_argument(client, signature, i, holder, arguments ? &arguments[chosen] : NULL,
+                    g_string_append(out, i > 0 ? ", " : ""));
+    chosen += signature->passing[i] == PASSING_VALUE || signature->passing[i] == PASSING_IN_OUT;
+  }
+  g_string_append_c(out, ')');
+}

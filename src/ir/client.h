@@ -1,0 +1,71 @@
+// How a client uses a structure through free functions, as in C.
+//
+// From this description, client_build writes a class for each side. Its one field is the variable
+// that the client holds, and each method is a *driver*: it makes one call as the client would, and
+// returns all that the client can see of it. So the search and the provers compare two classes,
+// whatever the calling style.
+#pragma once
+
+#include "ir/claim.h"
+
+// What the client's variable holds.
+typedef enum Holding {
+  HOLDING_NOTHING, // the structure is in global variables
+  HOLDING_HANDLE,  // a pointer that a constructor returns
+  HOLDING_HEAD,    // a pointer to the first node, which may be null
+  HOLDING_STRUCT,  // a struct, which is passed by its address
+} Holding;
+
+// What the client passes for a parameter.
+typedef enum Passing {
+  PASSING_VALUE,     // any int or bool
+  PASSING_STRUCTURE, // the handle, the head or the address of the struct
+  PASSING_HOLDER,    // the address of the handle or the head
+  PASSING_NULL,
+  PASSING_OUT,    // the address of an unset variable, which is a further result
+  PASSING_IN_OUT, // the same, but the variable starts with any value
+} Passing;
+
+typedef enum SignatureKind {
+  SIGNATURE_METHOD,
+  SIGNATURE_CONSTRUCTOR,
+  SIGNATURE_DESTRUCTOR
+} SignatureKind;
+
+// One way to call a function.
+struct Signature {
+  SignatureKind kind;
+  const Function *function[SIDE_COUNT]; // NULL where a structure starts zeroed, without a call
+  Passing passing[OPERATION_MAX_ARITY];
+  bool returns_structure; // the client assigns the result to its variable
+  bool returns_value;     // or else it looks at it
+  const char *obstacle;   // why the call is not supported, or NULL
+};
+
+struct Client {
+  Holding holding;
+  const char *variable;              // its name
+  Type type[SIDE_COUNT];             // the pointer that PASSING_STRUCTURE passes
+  const Function *start[SIDE_COUNT]; // gives the globals their initial values
+  GArray *signatures;                // Signature; at least one is of a constructor
+  bool shares_globals;               // the structures of one side can affect each other
+};
+
+void client_free(Client *client);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Client, client_free)
+
+// Adds the two classes to the program, and returns their interface, which takes the client.
+Interface *client_build(Program *program, Client *client, const Location files[SIDE_COUNT]);
+
+// The variable of a class that client_build has written.
+const Field *client_variable(const Record *class);
+
+static inline size_t signature_arity(const Signature *signature) {
+  const Function *function = signature->function[SIDE_SUPER];
+  return function && !signature->obstacle ? function->parameter_count : 0;
+}
+
+// Appends a call as the client would write it, such as "head = insert(head, 3)". `holder` numbers
+// the client's variables from 0. Without `arguments`, the parameters' names stand in for them.
+void signature_format(const Client *client, const Signature *signature, size_t holder,
+                      const int64_t *arguments, GString *out);

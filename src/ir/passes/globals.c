@@ -1,0 +1,78 @@
+// With one object on each side, that side's globals might as well be its fields. Every function
+// becomes a method, so that it can reach them through `this`.
+#include "ir/passes/memory.h"
+
+#include "base/each.h"
+#include "ir/call_graph.h"
+#include "ir/passes/points_to.h"
+#include "ir/passes/rewrite.h"
+
+// The globals lie so far apart that no address that is supported gets from one to the next.
+enum { GLOBAL_SPACING = 4 * MAX_DISPLACEMENT, MAX_GLOBALS = INT32_MAX / GLOBAL_SPACING - 1 };
+
+typedef struct GlobalEmbedding {
+  Program *program;
+  Record *class;
+  bool is_shared;
+  GHashTable *first_fields; // Global -> Field
+} GlobalEmbedding;
+
+// NULL for an array, and for a global that does not fit.
+static const Field *embed(GlobalEmbedding *embedding, const Global *global) {
+  const Field *first = g_hash_table_lookup(embedding->first_fields, global);
+  const size_t number = g_hash_table_size(embedding->first_fields);
+  if (first || global->count > 1 || number == MAX_GLOBALS ||
+      global->record->size > MAX_DISPLACEMENT || !record_field_at(global->record, 0))
+    return first;
+  const size_t start = (number + 1) * GLOBAL_SPACING;
+  FOR_EACH (const Field, field, global->record->fields) {
+    const char *name = g_str_equal(field->name, global->name)
+                           ? field->name
+                           : program_name(embedding->program, "%s.%s", global->name, field->name);
+    Field *added = program_add_field(embedding->program, embedding->class, name, field->type,
+                                     global->location);
+    added->offset = start + field->offset;
+    first = first ? first : added;
+  }
+  embedding->class->size = start + global->record->size;
+  g_hash_table_insert(embedding->first_fields, (gpointer)global, (gpointer)first);
+  return first;
+}
+
+static void rewrite(Rewriter *rewriter, const Statement *statement) {
+  GlobalEmbedding *embedding = rewriter->context;
+  Builder *builder = &rewriter->builder;
+  const Operand self = operand_local(builder->function, 0);
+  if (statement->kind != STATEMENT_GLOBAL) {
+    Statement *kept = rewriter_keep(rewriter, statement);
+    if (kept->kind == STATEMENT_CALL && !operand_exists(kept->left))
+      kept->left = self;
+    return;
+  }
+  const Field *field = embedding->is_shared ? NULL : embed(embedding, statement->global);
+  if (!field) {
+    build_unsupported(builder, embedding->is_shared
+                                   ? "a global variable that several structures may share"
+                                   : "this global variable");
+    return;
+  }
+  Statement *address = build_statement(builder, STATEMENT_ADDRESS);
+  address->target = statement->target;
+  address->left = self;
+  address->field = field;
+}
+
+void embed_globals(Program *program, SubtypeClaim *claim) {
+  for (Side side = SIDE_SUPER; program->globals->len > 0 && side <= SIDE_SUB; side++) {
+    Record *class = (Record *)claim->interface->classes[side];
+    g_autoptr(GHashTable) first_fields = g_hash_table_new(NULL, NULL);
+    GlobalEmbedding embedding = {program, class, claim->interface->passes_objects, first_fields};
+    g_autoptr(GPtrArray) functions = call_graph_of_class(class);
+    FOR_EACH (Function, function, functions) {
+      g_assert(!function->owner || function->owner == class);
+      function->owner = class;
+      function->locals[0].type = type_reference_to(class);
+      function_rewrite(function, rewrite, &embedding);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+// The passes that turn C's memory into records and references, and its ints into integers.
+//
+// Each keeps every run as it was, up to a STATEMENT_UNSUPPORTED. None makes a run fault that did
+// not, since a fault of the reference would excuse the replacement.
+#pragma once
+
+#include "ir/claim.h"
+
+// Global variables become fields of the client's object.
+void embed_globals(Program *program, SubtypeClaim *claim);
+// Addresses become references, and bools that choose among them.
+void remove_addresses(Program *program, SubtypeClaim *claim);
+// A variable that may be unset gets a bool that says so.
+void flag_unset_values(Program *program, SubtypeClaim *claim);
+// Ints lose their widths, where the arithmetic on them is exact.
+void remove_widths(Program *program, SubtypeClaim *claim);

@@ -1,0 +1,182 @@
+// The provers know the mathematical integers. This pass keeps the arithmetic that is exact, and
+// gives up on the rest.
+//
+// It makes the one assumption of a proof about C: that a *counter* of 32 bits or more does not
+// overflow. A counter is an int that starts from small constants and only moves in steps of one.
+// Going below zero is not covered by that, and is checked.
+#include "ir/passes/memory.h"
+
+#include "base/each.h"
+#include "ir/passes/rewrite.h"
+
+enum { SMALL_CONSTANT = 1 << 16, COUNTER_BITS = 32 };
+
+// The holders are Locals, Fields, and Functions for their results.
+typedef struct CounterAnalysis {
+  GHashTable *arbitrary; // the holders that are no counters
+  bool has_grown;
+} CounterAnalysis;
+
+static bool is_sized(Type type) {
+  return type.kind == TYPE_INT && type.bits != 0;
+}
+
+static bool is_counter(const CounterAnalysis *analysis, const Function *function, Operand operand) {
+  if (operand.local == NO_INDEX)
+    return operand.constant >= -SMALL_CONSTANT && operand.constant <= SMALL_CONSTANT;
+  return !g_hash_table_contains(analysis->arbitrary, &function->locals[operand.local]);
+}
+
+// The operand that a statement moves by one, or NULL.
+static const Operand *stepped_operand(const Statement *statement) {
+  if (statement->op == OPERATOR_ADD && operand_is_constant(statement->left, 1))
+    return &statement->right;
+  return statement->op <= OPERATOR_SUBTRACT && operand_is_constant(statement->right, 1)
+             ? &statement->left
+             : NULL;
+}
+
+// ---- Which ints are counters
+
+static void receive(CounterAnalysis *analysis, const void *holder, bool counter) {
+  if (!counter && holder)
+    analysis->has_grown |= g_hash_table_add(analysis->arbitrary, (gpointer)holder);
+}
+
+static void follow(CounterAnalysis *analysis, const Function *function,
+                   const Statement *statement) {
+  const Local *target = statement->target == NO_INDEX ? NULL : &function->locals[statement->target];
+  const Operand *stepped =
+      statement->kind == STATEMENT_ARITHMETIC ? stepped_operand(statement) : NULL;
+  if (statement->kind == STATEMENT_COPY || statement->kind == STATEMENT_CONVERT)
+    receive(analysis, target, is_counter(analysis, function, statement->left));
+  else if (statement->kind == STATEMENT_RETURN)
+    receive(analysis, function, is_counter(analysis, function, statement->left));
+  else if (statement->kind == STATEMENT_STORE)
+    receive(analysis, statement->field, is_counter(analysis, function, statement->right));
+  else if (statement->kind == STATEMENT_LOAD)
+    receive(analysis, target, !g_hash_table_contains(analysis->arbitrary, statement->field));
+  else if (statement->kind == STATEMENT_CALL)
+    receive(analysis, target, !g_hash_table_contains(analysis->arbitrary, statement->callee));
+  else
+    receive(analysis, target, stepped && is_counter(analysis, function, *stepped));
+  for (size_t i = 0; statement->kind == STATEMENT_CALL && i < statement->argument_count; i++)
+    receive(analysis, &statement->callee->locals[1 + i],
+            is_counter(analysis, function, statement->arguments[i]));
+}
+
+static void find_counters(CounterAnalysis *analysis, const Program *program) {
+  FOR_EACH (const Function, function, program->functions)
+    for (size_t i = 1; function->is_driver && i <= function->parameter_count; i++)
+      receive(analysis, &function->locals[i], false);
+  do {
+    analysis->has_grown = false;
+    FOR_EACH (const Function, function, program->functions)
+      for (size_t i = 0; i < function->statement_count; i++)
+        follow(analysis, function, &function->statements[i]);
+  } while (analysis->has_grown);
+}
+
+// ---- Statements
+
+static void forget_width(Type *type) {
+  if (type->kind == TYPE_INT)
+    *type = (Type){.kind = TYPE_INT};
+}
+
+static void guard_sign(Builder *builder, Operand value, Operator op, const char *construct) {
+  forget_width(&value.type);
+  build_guard(builder, value, op, operand_zero_like(value), construct);
+}
+
+// Each of the next two returns false if the statement may be inexact, whatever it guards.
+
+static bool guard_arithmetic(Builder *builder, const Statement *statement, bool counter) {
+  const Type type = statement->left.type;
+  const Operand right = statement->right;
+  if (counter && statement->op == OPERATOR_SUBTRACT && type.is_unsigned)
+    guard_sign(builder, statement->left, OPERATOR_NOT_EQUAL,
+               "an unsigned int that may go below zero");
+  if (counter)
+    return type.bits >= COUNTER_BITS;
+  if (statement->op != OPERATOR_SUBTRACT || right.local != NO_INDEX || right.constant < 0 ||
+      (type.is_unsigned && right.constant != 1))
+    return false;
+  guard_sign(builder, statement->left,
+             type.is_unsigned ? OPERATOR_NOT_EQUAL : OPERATOR_GREATER_EQUAL,
+             "a subtraction that may overflow");
+  return true;
+}
+
+static bool guard_conversion(Builder *builder, const Statement *statement, bool counter) {
+  const Type from = statement->left.type, to = builder->function->locals[statement->target].type;
+  if (!from.is_unsigned && to.is_unsigned)
+    guard_sign(builder, statement->left, OPERATOR_GREATER_EQUAL,
+               "a negative int that is used as unsigned");
+  return to.bits > from.bits || (to.bits == from.bits && to.is_unsigned >= from.is_unsigned) ||
+         (counter && to.bits >= COUNTER_BITS);
+}
+
+static void rewrite(Rewriter *rewriter, const Statement *statement) {
+  Builder *builder = &rewriter->builder;
+  const bool counter = ((const bool *)rewriter->context)[rewriter->index];
+  bool is_exact = true;
+  if (statement->kind == STATEMENT_ARITHMETIC && is_sized(statement->left.type))
+    is_exact = guard_arithmetic(builder, statement, counter);
+  else if (statement->kind == STATEMENT_CONVERT)
+    is_exact = guard_conversion(builder, statement, counter);
+  for (size_t i = 0; i < statement_operand_count(statement); i++) {
+    const Operand *operand = statement_operand(statement, i);
+    is_exact &= !(operand->type.is_unsigned && operand->constant < 0);
+  }
+  if (!is_exact || statement->kind == STATEMENT_OUTPUT) {
+    build_unsupported(builder, is_exact ? "output" : "arithmetic that may overflow");
+    return;
+  }
+  Statement *kept = rewriter_keep(rewriter, statement);
+  kept->kind = kept->kind == STATEMENT_CONVERT ? STATEMENT_COPY : kept->kind;
+  for (size_t i = 0; i < statement_operand_count(kept); i++)
+    forget_width(&statement_operand(kept, i)->type);
+}
+
+// For each statement, whether it converts a counter or moves one by a step.
+static bool *find_counting(const CounterAnalysis *analysis, const Function *function) {
+  bool *counts = g_new0(bool, function->statement_count);
+  for (size_t i = 0; i < function->statement_count; i++) {
+    const Statement *statement = &function->statements[i];
+    const Operand *moved =
+        statement->kind == STATEMENT_CONVERT ? &statement->left : stepped_operand(statement);
+    counts[i] = moved && is_counter(analysis, function, *moved);
+  }
+  return counts;
+}
+
+static void forget_declared_widths(Function *function) {
+  forget_width(&function->result);
+  for (size_t i = 0; i < function->further_result_count; i++)
+    forget_width(&function->further_results[i].type);
+  for (size_t i = 0; i < function->local_count; i++)
+    forget_width(&function->locals[i].type);
+  for (size_t i = 0; i < function->statement_count; i++)
+    forget_width(&function->statements[i].left.type);
+}
+
+void remove_widths(Program *program, SubtypeClaim *claim) {
+
+  g_autoptr(GHashTable) arbitrary = g_hash_table_new(NULL, NULL);
+  CounterAnalysis analysis = {arbitrary, false};
+  find_counters(&analysis, program);
+  g_autoptr(GPtrArray) counting = g_ptr_array_new_with_free_func(g_free);
+  FOR_EACH (const Function, function, program->functions)
+    g_ptr_array_add(counting, find_counting(&analysis, function));
+  FOR_EACH (Function, function, program->functions) {
+    function_rewrite(function, rewrite, counting->pdata[function_index]);
+    forget_declared_widths(function);
+  }
+  FOR_EACH (Field, field, program->fields)
+    forget_width(&field->type);
+  FOR_EACH (const Operation, operation, claim->interface->constructors)
+    for (size_t i = 0; i < operation->method[SIDE_SUB]->parameter_count; i++)
+      if (operation->constructor->arguments[i])
+        forget_declared_widths(operation->constructor->arguments[i]);
+}

@@ -1,0 +1,84 @@
+// The report starts with the interface and ends with the assumptions, so that a reader can tell
+// what the verdict is about.
+
+#include "ir/client.h"
+#include "ir/call_graph.h"
+#include "report/parts.h"
+
+void report_interface(const SubtypeClaim *claim, Report *report) {
+  static const char *const holdings[] = {[HOLDING_NOTHING] = "globals",
+                                         [HOLDING_HANDLE] = "handle",
+                                         [HOLDING_HEAD] = "head",
+                                         [HOLDING_STRUCT] = "struct"};
+  const Client *client = claim->interface->client;
+  const bool walks = !correspondence_is_empty(claim->declared);
+  json_begin_object(report->json, "interface");
+  json_string(report->json, "style", holdings[client->holding]);
+  json_bool(report->json, "walks_nodes", walks);
+  json_end_object(report->json);
+  if (client->holding == HOLDING_NOTHING)
+    report_paragraph(report, "Interface: the structure is in global variables.");
+  else
+    report_paragraph(report, "Interface: the client holds %s, %s %s.%s", client->variable,
+                     client->holding == HOLDING_STRUCT ? "a struct" : "a pointer to a struct",
+                     client->type[SIDE_SUPER].record->name,
+                     walks ? " A header shows the nodes, so the lists are compared after each call."
+                           : "");
+}
+
+static void add_unsupported(const Function *entry, GPtrArray *statements) {
+  g_autoptr(GPtrArray) functions = call_graph_from(entry);
+  FOR_EACH (const Function, function, functions)
+    for (size_t i = 0; i < function->statement_count; i++) {
+      const Statement *statement = &function->statements[i];
+      if (statement->kind == STATEMENT_UNSUPPORTED && !statement->is_guarded &&
+          !g_ptr_array_find(statements, statement, NULL))
+        g_ptr_array_add(statements, (gpointer)statement);
+    }
+}
+
+// Both drivers of an operation have the same obstacle, so only the reference's is shown.
+void report_unsupported(const Interface *interface, Report *report) {
+  g_autoptr(GPtrArray) statements = g_ptr_array_new();
+  const GPtrArray *groups[] = {interface->constructors, interface->methods};
+  for (size_t group = 0; group < G_N_ELEMENTS(groups); group++)
+    FOR_EACH (const Operation, operation, groups[group]) {
+      add_unsupported(operation->method[SIDE_SUPER], statements);
+      if (!operation->signature->obstacle)
+        add_unsupported(operation->method[SIDE_SUB], statements);
+    }
+  json_begin_array(report->json, "unsupported");
+  FOR_EACH (const Statement, statement, statements) {
+    if (statement_index == 0)
+      g_string_append(report->text,
+                      "\n  No run was followed past these, which are not supported:\n");
+    const Location at = statement->location;
+    g_string_append_printf(report->text, "    %s:%u: %s\n", at.source->name, at.line,
+                           statement->text);
+    json_begin_object(report->json, NULL);
+    json_string(report->json, "construct", statement->text);
+    json_string(report->json, "file", at.source->name);
+    json_integer(report->json, "line", at.line);
+    json_end_object(report->json);
+  }
+  json_end_array(report->json);
+}
+
+void report_assumptions(const Outcome *outcome, Report *report) {
+  const char *assumptions[] = {
+      "the client calls the functions only as listed", "malloc does not fail",
+      "a count of nodes or calls does not overflow an int of 32 bits or more"};
+  const size_t count = G_N_ELEMENTS(assumptions) - (outcome->verdict != VERDICT_PROVED);
+  g_autoptr(GString) text = g_string_new(NULL);
+  json_begin_array(report->json, "assumptions");
+  for (size_t i = 0; i < count; i++) {
+    json_string(report->json, NULL, assumptions[i]);
+    g_string_append_printf(text, "%s%s",
+                           i == 0          ? ""
+                           : i + 1 < count ? ", that "
+                                           : ", and that ",
+                           assumptions[i]);
+  }
+  json_end_array(report->json);
+  report_paragraph(report, "The verdict assumes that %s.", text->str);
+}

@@ -1,0 +1,171 @@
+// The C front end: its meaning against the C compiler's, its errors, and the prover's own rigour.
+// test_examples.c runs the verdicts that the files in cases/ state.
+#include "base/each.h"
+#include "c/cases.h"
+#include "decide/decide.h"
+#include "search/prepare.h"
+#include "support/support.h"
+
+enum { LEAST_INT = -3, GREATEST_INT = 6 };
+
+static void assert_shell(const char *script, int status, const char *part) {
+  g_autoptr(CommandResult) result = run_shell(script);
+  assert_status(result, status);
+  assert_contains(status == 2 ? result->err : result->out, part);
+}
+
+// ---- Meaning
+
+static void interpret(Pair *pair, Call call, GString *out) {
+  Step step;
+  assert_int_equal(pair_call(pair, &call, &step), JUDGEMENT_AGREED);
+  g_string_append_printf(out, "%s%s %" G_GINT64_FORMAT "\n", pair->output[SIDE_SUB]->str,
+                         call.operation->name, step.ending[SIDE_SUB].value);
+}
+
+static void test_the_interpreter_agrees_with_the_compiler(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  g_autofree char *path = source_path("tests/c/cases/semantics.c");
+  g_autoptr(Sources) sources = sources_new();
+  g_autoptr(Program) program =
+      c_case_load(&(CCase){.reference = path, .replacement = path}, sources);
+  g_autoptr(SubtypeProblem) problem =
+      problem_new(program, ((const Claim *)program->claims->pdata[0])->subtype, NULL);
+  g_autoptr(Pair) pair = pair_new(problem);
+  g_autoptr(GString) interpreted = g_string_new(NULL);
+  g_autoptr(GString) driver = g_string_new("#include \"semantics.c\"\nint main(void) {\n");
+  Step step;
+  pair_call(pair, &(Call){.operation = problem->interface->constructors->pdata[0]}, &step);
+  FOR_EACH (const Operation, operation, problem->interface->methods)
+    for (Value a = LEAST_INT; a <= GREATEST_INT; a++)
+      for (Value b = LEAST_INT; b <= GREATEST_INT; b++) {
+        interpret(pair, (Call){.operation = operation, .arguments = {a, b}}, interpreted);
+        g_string_append_printf(driver, "printf(\"%s %%ld\\n\", %s(%d, %d));\n", operation->name,
+                               operation->name, (int)a, (int)b);
+      }
+  g_free(scratch_file("driver.c", g_string_append(driver, "}\n")->str));
+  g_autoptr(CommandResult) compiled =
+      run_shell("cc -w -I \"$TOP/tests/c/cases\" driver.c -o driver && ./driver");
+  assert_status(compiled, 0);
+  assert_int_equal(problem->interface->methods->len, 8);
+  assert_string_equal(interpreted->str, compiled->out);
+}
+
+// The search finds these flaws first, and would hide a prover that overlooks them.
+static void test_no_flaw_is_proved_without_the_search(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  g_autoptr(GPtrArray) cases = c_cases_list();
+  size_t flaws = 0;
+  keep_sample(cases);
+  FOR_EACH (const CCase, c_case, cases) {
+    if (c_case->verdict != VERDICT_REFUTED)
+      continue;
+    g_autoptr(Sources) sources = sources_new();
+    g_autoptr(Program) program = c_case_load(c_case, sources);
+    g_autoptr(Outcome) outcome =
+        decide(program, ((const Claim *)program->claims->pdata[0])->subtype,
+               &(DecideOptions){.searches = SEARCHES_NONE, .prover.max_effort = 30000});
+    if (outcome->verdict != VERDICT_UNKNOWN)
+      fail_msg("%s is %s", c_case->title, verdict_name(outcome->verdict));
+    flaws++;
+  }
+  assert_true(flaws >= 25 / test_stride());
+}
+
+// ---- The command
+
+#define CASES "cp \"$TOP\"/tests/c/cases/* . && chmod u+w * && "
+
+static void test_a_file_that_does_not_compile_stops_no_other(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  g_autoptr(CommandResult) result =
+      run_shell(CASES "printf 'int f(void) {\\n  /* é */ return x;\\n}\\n' > bad.c && "
+                      "tvla3 check --reference queue.c bad.c queue_tail.c");
+  assert_status(result, 2);
+  assert_contains(result->err, "bad.c:2:18: error: use of undeclared identifier 'x'");
+  assert_contains(result->out, "proved: queue_tail.c <: queue.c");
+}
+
+static void test_the_interface_must_match(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  assert_shell(CASES
+               "sed s/dequeue/dequeu/ queue_tail.c > a.c && tvla3 check --reference queue.c a.c",
+               2, "no function 'dequeue' that other files can call; did you mean 'dequeu'?");
+  assert_shell(
+      CASES
+      "sed 's/enqueue(int/enqueue(char/' queue_tail.c > a.c && tvla3 check --reference queue.c a.c",
+      2, "'enqueue' has other parameters, or another result");
+  assert_shell(CASES "tvla3 check --reference queue.c queue_tail.c --method peek", 2,
+               "no function 'peek'");
+  assert_shell(CASES "echo 'int main() {}' > a.c && tvla3 check --reference a.c queue.c", 2,
+               "no function to compare");
+  assert_shell(CASES "tvla3 check --reference queue.c \"$TOP/examples/dll_sll.tvp\"", 2,
+               "must be in one language");
+  assert_shell(CASES "tvla3 check queue.c queue_tail.c", 2, "--reference old.c new.c");
+}
+
+static void test_a_replacement_is_confined(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  g_autoptr(CommandResult) result =
+      run_shell(CASES "mkdir -p ann other && echo 'the answers' > other/secret.h && "
+                      "echo '#include \"../other/secret.h\"' > ann/list.c && tvla3 check "
+                      "--reference list.c ann/list.c");
+  assert_status(result, 2);
+  assert_contains(result->err, "ann/list.c:1:10: error: a replacement may not include");
+  assert_lacks(result->err, "answers");
+  assert_shell(CASES "echo '#include \"list.c\"' > a.c && tvla3 check --reference list.c a.c", 2,
+               "may not include");
+  assert_shell(
+      CASES
+      "mkdir -p bob && cp list_dummy.c bob/list.c && tvla3 check --reference list.c bob/list.c",
+      0, "proved: bob/list.c <: list.c");
+}
+
+static void test_names_stay_text(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  assert_shell(
+      CASES "name='%% \"a\" /* <b>.c' && name=${name/\\//} && sed 's/next/nächste/g; s/front/E/g' "
+            "queue_tail.c > \"$name\" && "
+            "tvla3 check --reference queue.c \"$name\" --html page.html",
+      0, "proved");
+}
+
+static void test_code_that_is_too_deep_is_no_crash(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  assert_shell(
+      "{ printf 'int f(int a) { return a'; printf '+0%.0s' $(seq 1000); echo '; }'; } > deep.c && "
+      "tvla3 check --reference deep.c deep.c",
+      3, "nested more than 400 deep");
+}
+
+static void test_a_paired_file_does_not_load_clang(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  assert_shell(
+      CASES
+      "LD_DEBUG=files tvla3 check --reference queue.c queue_tail.c 2>&1 | grep -q libclang && "
+      "! LD_DEBUG=files tvla3 check \"$TOP/examples/dll_sll.tvp\" 2>&1 | grep libclang && echo "
+      "fine",
+      0, "fine");
+}
+
+static void test_method_narrows_a_paired_claim(G_GNUC_UNUSED void **state) {
+  assert_shell("tvla3 check \"$TOP/examples/dll_sll_bug.tvp\" --method is_empty --method add_last",
+               0, "proved");
+  assert_shell("tvla3 check \"$TOP/examples/dll_sll.tvp\" --method nothing", 2,
+               "no %subtype claim has a method 'nothing'");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_the_interpreter_agrees_with_the_compiler),
+      cmocka_unit_test(test_no_flaw_is_proved_without_the_search),
+      cmocka_unit_test(test_a_file_that_does_not_compile_stops_no_other),
+      cmocka_unit_test(test_the_interface_must_match),
+      cmocka_unit_test(test_a_replacement_is_confined),
+      cmocka_unit_test(test_names_stay_text),
+      cmocka_unit_test(test_code_that_is_too_deep_is_no_crash),
+      cmocka_unit_test(test_a_paired_file_does_not_load_clang),
+      cmocka_unit_test(test_method_narrows_a_paired_claim),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
