@@ -62,16 +62,9 @@ static void search_deeply(Outcome *outcome, Budget *budget) {
     search(outcome, (SearchOptions){.effort = EFFORT_DEEP}, budget);
 }
 
-// Why a proof would not be enough, or NULL. A proof covers only the runs that end.
+// Why a proof would not be enough, or NULL.
 static char *find_gap(const SearchResult *result, const DecideOptions *options) {
-  if (!result)
-    return NULL;
-  if (result->exhaustion != EXHAUSTED_NOTHING)
-    return g_strdup_printf("the search for endless runs was stopped by %s",
-                           exhaustion_describe(result->exhaustion));
-  if (result->step_limit)
-    return g_strdup("a call exceeds the step limit, and may never end");
-  if (options->may_be_vacuous)
+  if (!result || options->may_be_vacuous)
     return NULL;
   if (!result->constructed)
     return g_strdup("no pair of objects was ever built");
@@ -126,17 +119,9 @@ static bool is_open(const Outcome *outcome, const DecideOptions *options) {
   return verdict != VERDICT_PROVED && verdict != VERDICT_REFUTED;
 }
 
-static bool sub_has_loops(const Proof *proof) {
-  FOR_EACH (const CallCase, call, proof->model->call_cases)
-    if (routine_has(call->routine[SIDE_SUB], statement_heads_loop))
-      return true;
-  return false;
-}
-
-// A proof by Z3 includes that every call ends.
+// Both provers show that the replacement ends whenever the reference does.
 static TerminationStatus termination_of(const Outcome *outcome) {
-  if (outcome->verdict == VERDICT_PROVED &&
-      (outcome->basis == BASIS_SMT || !sub_has_loops(outcome->proof)))
+  if (outcome->verdict == VERDICT_PROVED)
     return TERMINATION_PROVED;
   return outcome->search ? TERMINATION_TESTED : TERMINATION_UNCHECKED;
 }
@@ -151,6 +136,10 @@ static void set_cause(Outcome *outcome, Cause cause, const Operation *culprit, c
                                      (int)strcspn(reason, "\n"), reason);
 }
 
+static bool only_termination_is_open(const Outcome *outcome) {
+  return outcome->proof && outcome->proof->status == PROOF_MAY_NOT_END;
+}
+
 static void find_cause(Outcome *outcome, const DecideOptions *options) {
   const SearchResult *result = outcome->search;
   if (is_refuted(outcome)) {
@@ -160,9 +149,7 @@ static void find_cause(Outcome *outcome, const DecideOptions *options) {
   } else if (outcome->basis != BASIS_NONE) {
     g_autofree char *gap = find_gap(result, options);
     set_cause(outcome, CAUSE_GAP, NULL, NULL, gap);
-    if (result->step_limit)
-      outcome->location = result->step_limit->location[SIDE_SUB];
-  } else if (outcome->integers) {
+  } else if (outcome->integers && !only_termination_is_open(outcome)) {
     const Operation *culprit = outcome->integers->culprit;
     set_cause(outcome, CAUSE_INTEGERS, culprit, culprit ? culprit->name : NULL,
               outcome->integers->reason);
@@ -171,6 +158,7 @@ static void find_cause(Outcome *outcome, const DecideOptions *options) {
     const CallCase *culprit = outcome->proof->culprit;
     set_cause(outcome, CAUSE_SHAPES, culprit ? culprit->operation : NULL,
               culprit ? culprit->name : NULL, outcome->proof->reason);
+    outcome->location = outcome->proof->loop;
   }
 }
 

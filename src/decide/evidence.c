@@ -2,8 +2,7 @@
 
 #include "engine/incompleteness.h"
 
-// A counterexample outweighs a proof: the proof covers the runs that end, and the counterexample
-// may be one that does not.
+// A counterexample outweighs a proof, since it was replayed on the interpreter.
 Verdict decide_from_evidence(Evidence evidence) {
   if (evidence.counterexample)
     return VERDICT_REFUTED;

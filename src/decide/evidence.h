@@ -23,7 +23,7 @@ typedef struct Evidence {
   bool counterexample; // a run that breaks the claim was replayed on the interpreter
   bool alarm;          // a classic analysis raised a message
   Basis basis;
-  bool has_gap; // the basis leaves something open, such as a call that may never end
+  bool has_gap; // the basis leaves something open, such as a method that is never called
 } Evidence;
 
 Verdict decide_from_evidence(Evidence evidence);

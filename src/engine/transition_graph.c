@@ -49,6 +49,19 @@ void transition_graph_add_step(TransitionGraph *graph, size_t from, const Edge *
   g_array_append_val(graph->steps, step);
 }
 
+size_t transition_graph_state_count(const TransitionGraph *graph) {
+  return graph->structures->len;
+}
+
+size_t transition_graph_step_count(const TransitionGraph *graph) {
+  return graph->steps->len;
+}
+
+GraphStep transition_graph_step(const TransitionGraph *graph, size_t index) {
+  const TransitionEdge *step = &g_array_index(graph->steps, TransitionEdge, index);
+  return (GraphStep){step->from ? step->from - 1 : NO_STATE, step->edge, step->to - 1};
+}
+
 static void search(TransitionGraph *graph) {
   size_t count = graph->structures->len + 1;
   const TransitionEdge *steps = &g_array_index(graph->steps, TransitionEdge, 0);

@@ -18,5 +18,16 @@ void transition_graph_set_structure(TransitionGraph *graph, size_t state,
 // For an initial structure, `from` is NO_STATE and `edge` is NULL.
 void transition_graph_add_step(TransitionGraph *graph, size_t from, const Edge *edge, size_t to);
 
+typedef struct GraphStep {
+  size_t from;
+  const Edge *edge;
+  size_t to;
+} GraphStep;
+
+size_t transition_graph_state_count(const TransitionGraph *graph);
+size_t transition_graph_step_count(const TransitionGraph *graph);
+// As it was added.
+GraphStep transition_graph_step(const TransitionGraph *graph, size_t index);
+
 // As fixpoint_path returns it. No step may be added afterwards.
 GArray *transition_graph_shortest_path(TransitionGraph *graph, size_t state);

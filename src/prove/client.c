@@ -5,7 +5,7 @@
 //
 // Every call goes through `returned`, which makes the engine finish one round of all methods before
 // it starts the next. An alarm then shows early, before other methods have explored a broken state.
-#include "prove/lowering.h"
+#include "prove/ranks.h"
 
 static Point exit_point(Lowering *lowering, const char *suffix) {
   const ProgramPoint place = {.kind = POINT_EXIT, .call_case = lowering->call_case};
@@ -123,6 +123,7 @@ void lowering_write(Lowering *lowering) {
   Script *script = lowering->script;
   const ProgramPoint between = {.kind = POINT_CLIENT};
   lowering->encoding->declare(lowering);
+  ranks_declare(lowering);
   const Point start = script_landmark(script, between, "start");
   const Point returned = script_landmark(script, between, "returned");
   lowering->invariant = script_landmark(script, between, "client");

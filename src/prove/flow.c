@@ -31,7 +31,8 @@ static void find_ways_to_give_up(Routine *routine) {
   }
 }
 
-// ---- Loops. They guide the schedule and nothing else, so they need not be exact.
+// ---- Loops. The first statement of every cycle is the head of one, on which termination.c relies.
+// All else about them only guides the proof, and need not be exact.
 
 // The statements that lie on a cycle through `head` which passes no earlier statement.
 static bool *cycle_members(const Function *function, size_t head) {

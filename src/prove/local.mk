@@ -26,11 +26,13 @@ libtvla3_a_SOURCES += \
   src/prove/plan.c src/prove/plan.h \
   src/prove/proof.c src/prove/proof.h \
   src/prove/prover.c src/prove/prover.h \
+  src/prove/ranks.c src/prove/ranks.h \
   src/prove/registers.c src/prove/registers.h \
   src/prove/routine.c src/prove/routine.h \
   src/prove/schedule.c \
   src/prove/script.c src/prove/script.h \
   src/prove/sorts.c src/prove/sorts.h \
+  src/prove/termination.c src/prove/termination.h \
   src/prove/two_heap.h \
   src/prove/two_heap_call.c \
   src/prove/two_heap_exit.c \

@@ -50,12 +50,19 @@ typedef struct Features {
   Tokens tokens;
 } Features;
 
+// Names a loop in every model of one problem and one Modelling.
+typedef struct LoopIndex {
+  size_t routine; // in Model.routines
+  size_t head;    // among its statements
+} LoopIndex;
+
 typedef struct Plan {
   EncodingKind encoding;
   const Correspondence *correspondence; // checked after each call; includes the declared one
   Backbone backbone[SIDE_COUNT];
   Features features;
-  GArray *schedules; // Schedule, by Model.call_cases
+  GArray *schedules;          // Schedule, by Model.call_cases
+  const GArray *ranked_loops; // LoopIndex, the outer ones first; or NULL. See termination.c.
 } Plan;
 
 bool plan_tracks(const Plan *plan, const HeapField *field);

@@ -7,12 +7,13 @@
 #include "prove/plan.h"
 
 typedef enum ProofStatus {
-  PROOF_COMPLETE,   // the fixpoint has no message, and every operation ends in it
-  PROOF_ALARM,      // a message: the claim may be false, or the abstraction too coarse
-  PROOF_UNMODELLED, // a run reaches a construct that the prover does not model
-  PROOF_NO_EXIT,    // some operation never returns or throws
-  PROOF_TOO_LARGE,  // the limit on structures was hit
-  PROOF_STOPPED,    // the budget ran out, or the engine could not go on
+  PROOF_COMPLETE,    // the fixpoint has no message, every operation ends in it, and no run hangs
+  PROOF_ALARM,       // a message: the claim may be false, or the abstraction too coarse
+  PROOF_UNMODELLED,  // a run reaches a construct that the prover does not model
+  PROOF_NO_EXIT,     // some operation never returns or throws
+  PROOF_MAY_NOT_END, // there is no message, but Sub may run for ever where Super ends
+  PROOF_TOO_LARGE,   // the limit on structures was hit
+  PROOF_STOPPED,     // the budget ran out, or the engine could not go on
 } ProofStatus;
 
 typedef enum ProgramPointKind {
@@ -29,8 +30,15 @@ typedef struct ProgramPoint {
   const Routine *routine[SIDE_COUNT]; // what each side is running, or NULL
   const Statement *at[SIDE_COUNT];    // each side's next statement (and source line), or NULL
   Side turn;
-  bool minor; // inside the actions of one statement: not worth showing
+  bool minor;    // inside the actions of one statement: not worth showing
+  bool must_end; // the claim is false if a run goes on for ever through such points alone
 } ProgramPoint;
+
+// Whether the side that has the turn starts a round of a loop here.
+static inline bool program_point_heads_loop(const ProgramPoint *place) {
+  return place->kind == POINT_BODY && !place->minor && place->at[place->turn] &&
+         statement_heads_loop(place->routine[place->turn], place->at[place->turn]);
+}
 
 // What a predicate means to a reader of the classes.
 typedef enum PredicateRole {
@@ -77,6 +85,8 @@ typedef struct Proof {
   char *reason;            // a phrase, such as "the results may differ"
   const CallCase *culprit; // or NULL
   const Finding *alarm;    // or NULL; it has the witness, and its edge leads from the place
+  Location loop;           // with PROOF_MAY_NOT_END: the head of one that may not
+  Side loop_side;
 } Proof;
 
 void proof_free(Proof *proof);
@@ -94,6 +104,6 @@ size_t proof_call_case_structures(const Proof *proof, const CallCase *call_case)
 char *proof_program_text(const Proof *proof);
 
 // For the prover. `any` is some model of the problem. `facts` (Fact) are what a new method must
-// keep. The plan is copied.
+// keep. The plan is copied. Termination is left to termination_demand.
 Proof *proof_attempt(const Model *any, const Plan *plan, const GArray *facts,
                      const FixpointOptions *options);

@@ -2,11 +2,12 @@
 //
 // A *base* is a correspondence with a backbone for each side. Every base is tried with the plainest
 // features; those that got furthest are then tried with the others. Within that, a method that
-// raises an alarm or grows too large is given its next schedule. Plans that were cut short by the
-// limit on structures get a second chance at the end, with a higher one.
+// raises an alarm, may not end or grows too large is given its next schedule. Plans that were cut
+// short by the limit on structures get a second chance at the end, with a higher one.
 #include "prove/prover.h"
 
 #include "prove/candidates.h"
+#include "prove/termination.h"
 #include "prove/two_heap.h"
 #include "run/adopt.h"
 #include "search/infer.h"
@@ -93,7 +94,9 @@ static Proof *attempt(PlanSearch *search, const PlanTrial *trial) {
                                   .progress = options->progress,
                                   .progress_data = options->progress_data};
   Proof *proof = proof_attempt(search->model, &plan, search->facts, &limits);
-  const size_t cost = ATTEMPT_COST + (proof->fixpoint ? proof->fixpoint->statistics.changes : 0);
+  const size_t ranked = termination_demand(proof, search->facts, &limits);
+  const size_t cost =
+      ATTEMPT_COST + ranked + (proof->fixpoint ? proof->fixpoint->statistics.changes : 0);
   search->effort_left -= MIN(cost, search->effort_left);
   search->effort_spent += cost;
   log_attempt(search, proof);
@@ -110,8 +113,12 @@ static bool is_final(const Proof *proof) {
   return proof->status == PROOF_COMPLETE || proof->status == PROOF_NO_EXIT || !proof->analysis;
 }
 
-// A failure under a correspondence tells the user more than one without.
+// A failure under a correspondence tells the user more than one without, and one that leaves only
+// termination open says most.
 static bool got_further(const Proof *proof, const Proof *best) {
+  if (best->status == PROOF_MAY_NOT_END || proof->status == PROOF_MAY_NOT_END)
+    return best->status != PROOF_MAY_NOT_END ||
+           (proof->status == PROOF_MAY_NOT_END && proof->culprit->index > best->culprit->index);
   const bool vague = correspondence_is_empty(proof->correspondence);
   return vague == correspondence_is_empty(best->correspondence) &&
          progress_of(proof) > progress_of(best);
@@ -280,10 +287,12 @@ static GPtrArray *try_correspondences(PlanSearch *search) {
 // What a new method leaves behind means nothing unless it can be read as a state of Super.
 static void demand_adoption(const SubtypeProblem *problem, Proof *proof) {
   const Correspondence *declared = problem->claim->declared;
-  if (proof->status != PROOF_COMPLETE ||
+  if ((proof->status != PROOF_COMPLETE && proof->status != PROOF_MAY_NOT_END) ||
       can_serve(problem, correspondence_is_empty(declared) ? proof->correspondence : declared))
     return;
   proof->status = PROOF_UNMODELLED;
+  proof->culprit = NULL;
+  g_free(proof->reason);
   proof->reason = g_strdup_printf(
       "%s has new methods, and the %%field lines do not determine every field of %s",
       problem->interface->classes[SIDE_SUB]->name, problem->interface->classes[SIDE_SUPER]->name);

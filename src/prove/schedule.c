@@ -2,7 +2,7 @@
 //
 // The sides share no state, so every interleaving has the same outcome, and the choice matters only
 // to precision: the closer the sides stay, the fewer nodes are out of step at any time.
-#include "prove/lowering.h"
+#include "prove/ranks.h"
 
 // Each side's next statement, and whose turn it is.
 typedef struct ProductState {
@@ -43,6 +43,14 @@ static bool is_done(const ProductState *position, Side side) {
   return !at || statement_ends(at) || (side == SIDE_SUB && position->fault);
 }
 
+// A fault or an endless run of Super ends the sequence, unless a new method may have led to it.
+static bool excuses_faults(const Scheduler *scheduler, Side side) {
+  const Lowering *lowering = scheduler->lowering;
+  return side == SIDE_SUPER && !scheduler->is_check &&
+         (!lowering->model->problem->interface->has_new_methods ||
+          lowering->call_case->operation->constructor);
+}
+
 static Point point_of(Scheduler *scheduler, ProductState position) {
   if (is_done(&position, position.turn))
     position.turn = is_done(&position, SIDE_SUPER) ? SIDE_SUB : SIDE_SUPER;
@@ -62,10 +70,13 @@ static Point point_of(Scheduler *scheduler, ProductState position) {
                               {scheduler->routines[0], scheduler->routines[1]},
                               {position.at[0], position.at[1]},
                               position.turn,
-                              false};
+                              false,
+                              !excuses_faults(scheduler, position.turn)};
   ProductState *added = g_new(ProductState, 1);
   *added = position;
-  added->point = script_point(script, place, name);
+  // The proof of termination looks for the heads of loops, so none may be skipped.
+  added->point =
+      (program_point_heads_loop(&place) ? script_landmark : script_point)(script, place, name);
   g_hash_table_add(scheduler->known, added);
   g_ptr_array_add(scheduler->pending, added);
   return added->point;
@@ -82,14 +93,6 @@ static bool sub_may_refuse(const Operation *operation) {
     if (operation->constructor->arguments[i])
       return false;
   return count > 0;
-}
-
-// A fault of Super ends the sequence, unless a new method may have led to it.
-static bool excuses_faults(const Scheduler *scheduler, Side side) {
-  const Lowering *lowering = scheduler->lowering;
-  return side == SIDE_SUPER && !scheduler->is_check &&
-         (!lowering->model->problem->interface->has_new_methods ||
-          lowering->call_case->operation->constructor);
 }
 
 // Of a STATEMENT_FAULT or a STATEMENT_FAIL_REQUIRE.
@@ -183,6 +186,12 @@ static bool pauses(const Scheduler *scheduler, const ProductState *position, Sid
          (switches == SWITCH_AT_LOOP || (switches == SWITCH_AT_OUTER_LOOP && loop->outermost));
 }
 
+// If Super has the next turn and need not end, a round of Sub is paid for by a round of Super.
+static bool needs_rank(const Scheduler *scheduler, const ProductState *position, Side side) {
+  return position->turn == side || is_done(position, SIDE_SUPER) ||
+         !excuses_faults(scheduler, SIDE_SUPER);
+}
+
 static Point forget_dead(Lowering *lowering, Point from, const Routine *routine,
                          const Statement *done, const Statement *next) {
   g_autoptr(GPtrArray) dead = g_ptr_array_new();
@@ -216,6 +225,7 @@ static void advance(Scheduler *scheduler, ProductState position, Point from, siz
   if (pauses(scheduler, &position, side) || (scheduler->schedule.switches == SWITCH_AT_COMPARISON &&
                                              statement_compares_data(routine, done)))
     position.turn = side_other(side);
+  from = ranks_follow(lowering, from, routine, done, next, needs_rank(scheduler, &position, side));
   script_link(lowering->script, from, point_of(scheduler, position));
 }
 
@@ -263,6 +273,10 @@ static void run(Scheduler *scheduler, Point from) {
   if (start.at[0] && start.at[1] && pauses(scheduler, &start, start.turn) &&
       !pauses(scheduler, &start, side_other(start.turn)))
     start.turn = side_other(start.turn);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    if (start.at[side])
+      from = ranks_follow(scheduler->lowering, from, scheduler->routines[side], NULL,
+                          start.at[side], needs_rank(scheduler, &start, side));
   script_link(scheduler->lowering->script, from, point_of(scheduler, start));
 
   while (scheduler->pending->len) {

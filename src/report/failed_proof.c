@@ -149,6 +149,10 @@ static bool computes(const Routine *routine, const Statement *statement) {
 
 static const char *advice(const Proof *proof) {
   const CallCase *culprit = proof->culprit;
+  if (proof->status == PROOF_MAY_NOT_END)
+    return "the prover sees that a loop ends if it keeps step with a loop of the reference, or if "
+           "its cursor keeps coming to nodes that it has not been at. All else holds for the runs "
+           "that end.";
   // C has no lines with which to help a proof.
   if (program_has_layouts(proof->model->problem->program) && proof->status != PROOF_TOO_LARGE)
     return "doc/c.md lists what can be proved. --method narrows the claim to some operations.";
@@ -178,11 +182,10 @@ static const char *advice(const Proof *proof) {
 }
 
 static void format_json(const Proof *proof, const Location locations[SIDE_COUNT], GString *json) {
-  static const char *const causes[] = {[PROOF_ALARM] = "alarm",
-                                       [PROOF_UNMODELLED] = "unmodelled",
-                                       [PROOF_NO_EXIT] = "no-exit",
-                                       [PROOF_TOO_LARGE] = "limit",
-                                       [PROOF_STOPPED] = "stopped"};
+  static const char *const causes[] = {
+      [PROOF_ALARM] = "alarm",     [PROOF_UNMODELLED] = "unmodelled",
+      [PROOF_NO_EXIT] = "no-exit", [PROOF_MAY_NOT_END] = "termination",
+      [PROOF_TOO_LARGE] = "limit", [PROOF_STOPPED] = "stopped"};
   json_begin_object(json, "unknown");
   json_string(json, "cause", causes[proof->status]);
   json_string(json, "reason", proof->reason);
@@ -201,6 +204,10 @@ void report_failed_proof(const Proof *proof, const char *indent, Report *report)
       g_strdup_printf("Not proved%s%s: %s.", proof->culprit ? ", in " : "",
                       proof->culprit ? proof->culprit->name : "", proof->reason);
   wrap_text(out, headline, strlen(indent), REPORT_WIDTH);
+  if (proof->status == PROOF_MAY_NOT_END) {
+    locations[proof->loop_side] = proof->loop;
+    append_line(proof, proof->loop_side, proof->loop, indent, out);
+  }
   if (proof->alarm) {
     last_locations(proof, locations);
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)

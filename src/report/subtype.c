@@ -147,8 +147,7 @@ static void report_cause(const Outcome *outcome, Report *report) {
     return;
   }
   if (outcome->cause == CAUSE_GAP)
-    g_string_append_printf(report->text, "  The claim holds for all runs that end, but %s.\n",
-                           outcome->reason);
+    g_string_append_printf(report->text, "  No run breaks the claim, but %s.\n", outcome->reason);
   else if (outcome->cause == CAUSE_INTEGERS)
     report_integer_failure(outcome, report);
   else
@@ -160,24 +159,18 @@ static void report_cause(const Outcome *outcome, Report *report) {
 }
 
 static void report_search(const Outcome *outcome, Report *report) {
-  const bool proved = outcome->verdict == VERDICT_PROVED;
   report_termination(outcome->termination, report);
   if (outcome->search)
     search_format_bounds_json(outcome->search, "search", report->json);
   if (outcome->verdict == VERDICT_REFUTED)
     return;
   if (outcome->termination == TERMINATION_PROVED) {
-    g_string_append(report->text, "  Every call of the subtype ends.\n");
+    g_string_append(report->text,
+                    "  Each call of the subtype ends whenever that of the supertype does.\n");
   } else if (outcome->search) {
     g_autoptr(GString) bounds = g_string_new(NULL);
     search_format_bounds(outcome->search, bounds);
-    report_paragraph(report, "%s %s.",
-                     proved ? "That every call ends was tested, not proved, on"
-                            : "Concrete search found no difference in",
-                     bounds->str);
-  } else if (proved) {
-    g_string_append(report->text,
-                    "  This covers the runs that end. Endless ones were not looked for.\n");
+    report_paragraph(report, "Concrete search found no difference in %s.", bounds->str);
   }
 }
 

@@ -30,26 +30,22 @@ static void test_report_has_a_line_for_each_pair(G_GNUC_UNUSED void **state) {
   assert_status(text, 0);
   assert_contains(text->out, "prepend ~ add_first  proved");
   assert_contains(text->out, "one of 4 abstract states");
-  assert_contains(text->out, "tested, not proved");
+  assert_contains(text->out, "ends whenever that of the supertype does");
   g_autoptr(CommandResult) json =
       run_tvla3("check", "--json", "--prove-only", "examples/dll_sll.tvp", NULL);
-  assert_contains(json->out, "\"termination\": \"unchecked\"");
+  assert_contains(json->out, "\"termination\": \"proved\"");
   assert_contains(json->out,
                   "{\"sub\": \"append\", \"super\": \"add_last\", \"status\": \"proved\"");
 }
 
-// Left out are the two whose only flaw is a run without end, which a proof does not cover.
 static void test_no_refuted_example_is_proved(G_GNUC_UNUSED void **state) {
   g_autoptr(GPtrArray) paths = files_that_expect("refuted");
   FOR_EACH (const char, path, paths) {
-    if (g_str_has_suffix(path, "remove_all_endless.tvp") ||
-        g_str_has_suffix(path, "circular_search_no_stop.tvp"))
-      continue;
     g_autofree char *text = file_text(path);
     g_autoptr(Loaded) loaded = loaded_new(text);
     g_autoptr(Proof) proof = loaded_prove(loaded, ENCODING_FUSED, 15000);
     if (proof->status != PROOF_ALARM && proof->status != PROOF_TOO_LARGE &&
-        proof->status != PROOF_UNMODELLED)
+        proof->status != PROOF_UNMODELLED && proof->status != PROOF_MAY_NOT_END)
       fail_msg("%s: %s", path, proof->reason ? proof->reason : "proved");
   }
 }

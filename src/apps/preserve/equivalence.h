@@ -33,8 +33,6 @@ typedef struct Equivalence {
   bool proved;
 } Equivalence;
 
-// Unless the options rule out searches, a unit is proved only if a quick one finds no call that
-// fails to end.
 Equivalence *equivalence_prove(const Revision *revision, const DecideOptions *options);
 void equivalence_free(Equivalence *equivalence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Equivalence, equivalence_free)

@@ -1,7 +1,5 @@
 #include "apps/preserve/outcome.h"
 
-#include "base/each.h"
-
 #include <inttypes.h>
 
 enum { MAX_GIVEN_LENGTH = 1000000 };
@@ -42,17 +40,6 @@ static Basis basis_of(const TraceSearch *search, const Equivalence *equivalence)
   return equivalence && equivalence->proved && !search->difference ? BASIS_PARTS : BASIS_NONE;
 }
 
-// A proof by Z3 also shows that every call ends.
-static bool is_proved_by_smt(const Equivalence *equivalence) {
-  if (!equivalence || !equivalence->proved)
-    return false;
-  FOR_EACH (const UnitProof, unit, equivalence->units)
-    for (size_t version = 0; version < VERSION_COUNT; version++)
-      if (unit->directions[version].outcome->basis != BASIS_SMT)
-        return false;
-  return true;
-}
-
 PreserveOutcome *preserve_decide(const Revision *revision, const DecideOptions *options) {
   Budget *budget = options->prover.budget;
   const bool proves_only = options->searches == SEARCHES_NONE;
@@ -78,11 +65,11 @@ PreserveOutcome *preserve_decide(const Revision *revision, const DecideOptions *
                         .proves_only = proves_only,
                         .search = search,
                         .equivalence = equivalence};
-  if (outcome->basis == BASIS_STATE_SPACE || is_proved_by_smt(equivalence))
+  if (basis_is_proof(outcome->basis))
     outcome->termination = TERMINATION_PROVED;
   if (!proves_only || !search->difference)
     confirm_findings(outcome);
-  if (outcome->basis == BASIS_NONE || (outcome->basis == BASIS_PARTS && !proves_only))
+  if (outcome->basis == BASIS_NONE)
     outcome->gap = find_gap(search);
   return conclude(outcome);
 }

@@ -1,0 +1,119 @@
+// The rank of a loop over nodes is the number of individuals that its cursor has not yet been at.
+//
+// On entering the loop, `unseen` is made true of every individual, and at the head it is made false
+// of the cursor's. No action of an encoding knows this predicate, so a new individual does not have
+// it, and one that is dropped only lowers the number. The rank thus rises nowhere but at the entry,
+// whatever the loop does to the heap. Which variable serves as the cursor matters only to
+// precision.
+#include "prove/ranks.h"
+
+// ---- Edges. The title of an action tells what it does to which rank.
+
+static const char *const titles[] = {
+    [RANK_FALLS] = "rank falls: ", [RANK_MAY_RISE] = "rank may rise: "};
+
+Point ranks_edge(Script *script, Point from, RankChange change, const char *rank,
+                 const char *body) {
+  g_assert(change != RANK_STAYS);
+  return script_action(script, from, script_text(script, "%s%s", titles[change], rank), body);
+}
+
+RankChange ranks_change(const Action *action, const char **rank) {
+  for (RankChange change = RANK_FALLS; action->title && change <= RANK_MAY_RISE; change++)
+    if (g_str_has_prefix(action->title, titles[change])) {
+      *rank = action->title + strlen(titles[change]);
+      return change;
+    }
+  return RANK_STAYS;
+}
+
+// ---- Marks on the nodes
+
+// A loop, and a variable that may lead it through the nodes.
+typedef struct MarkedLoop {
+  const Routine *routine;
+  const Statement *head;
+  const ProgramVariable *cursor;
+  const char *unseen; // the predicate, which also names the rank
+} MarkedLoop;
+
+static bool contains(const MarkedLoop *loop, const Statement *at) {
+  return at &&
+         routine_facts(loop->routine, loop->head)->loop->contains[routine_index(loop->routine, at)];
+}
+
+// Each mark multiplies the structures, so a loop that has a plain cursor gets no other.
+static bool may_lead(const Routine *routine, const Statement *head, const ProgramVariable *x) {
+  const Loop *loop = routine_facts(routine, head)->loop;
+  if (loop->cursor)
+    return x == loop->cursor;
+  FOR_EACH_STATEMENT (const Statement, at, routine->function)
+    if (loop->contains[routine_index(routine, at)] && routine_variable(routine, at->target) == x)
+      return x->sort == SORT_NODE && routine_is_live(routine, head, x);
+  return false;
+}
+
+// Loops that never run at the same time share a predicate, which keeps the vocabulary small.
+static const char *unseen_predicate(Script *script, const GArray *earlier, const MarkedLoop *loop) {
+  size_t around = 0;
+  FOR_EACH_VALUE (const MarkedLoop, other, earlier)
+    around += other->routine == loop->routine && contains(other, loop->head);
+  return script_text(script, "unseen%zu_%s", around + 1, side_letter(loop->routine->side));
+}
+
+static GArray *marked_loops(const Lowering *lowering) {
+  GArray *loops = g_array_new(false, false, sizeof(MarkedLoop));
+  FOR_EACH_VALUE (const LoopIndex, index, lowering->plan->ranked_loops) {
+    const Routine *routine = lowering->model->routines->pdata[index->routine];
+    FOR_EACH (const ProgramVariable, x, routine->variables) {
+      MarkedLoop loop = {routine, routine_statement(routine, index->head), x, NULL};
+      if (!may_lead(routine, loop.head, x))
+        continue;
+      loop.unseen = unseen_predicate(lowering->script, loops, &loop);
+      g_array_append_val(loops, loop);
+    }
+  }
+  return loops;
+}
+
+void ranks_declare(Lowering *lowering) {
+  if (!lowering->plan->ranked_loops)
+    return;
+  g_autoptr(GArray) loops = marked_loops(lowering);
+  g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
+  FOR_EACH_VALUE (const MarkedLoop, loop, loops)
+    if (g_hash_table_add(declared, (gpointer)loop->unseen))
+      script_declare(lowering->script, "%%p %s(v)", loop->unseen);
+}
+
+// One of the two edges can always be taken.
+static Point see_cursor(Script *script, Point from, const MarkedLoop *loop) {
+  const char *x = loop->cursor->predicate, *unseen = loop->unseen;
+  const char *is_new = script_text(script, "(E(u) %s(u) & %s(u))", x, unseen);
+  const Point done = ranks_edge(
+      script, from, RANK_FALLS, unseen,
+      script_text(script, "%%p %s  { %s(v) = %s(v) & !%s(v) }", is_new, unseen, unseen, x));
+  script_link(script,
+              script_assume(script, from, "nothing new", script_text(script, "!%s", is_new)), done);
+  return done;
+}
+
+Point ranks_follow(Lowering *lowering, Point from, const Routine *routine, const Statement *done,
+                   const Statement *next, bool needs_rank) {
+  if (!lowering->plan->ranked_loops)
+    return from;
+  Script *script = lowering->script;
+  g_autoptr(GArray) loops = marked_loops(lowering);
+  FOR_EACH_VALUE (const MarkedLoop, loop, loops)
+    if (loop->routine == routine && contains(loop, done) && !contains(loop, next))
+      from = script_action(script, from, "forget the marks",
+                           script_text(script, "{ %s(v) = 0 }", loop->unseen));
+  FOR_EACH_VALUE (const MarkedLoop, loop, loops) {
+    if (loop->routine == routine && !contains(loop, done) && contains(loop, next))
+      from = ranks_edge(script, from, RANK_MAY_RISE, loop->unseen,
+                        script_text(script, "{ %s(v) = 1 }", loop->unseen));
+    if (loop->head == next && needs_rank)
+      from = see_cursor(script, from, loop);
+  }
+  return from;
+}

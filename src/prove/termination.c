@@ -1,0 +1,119 @@
+// Let Super's call end, and Sub's not. Under any schedule, only Sub then moves from some time on,
+// and it passes the head of a loop again and again. So it is enough that engine/cycles.h finds no
+// head that a run of Sub's steps alone can leave infinitely often. A loop in lock-step with one of
+// Super's needs no more than that; the others get ranks (ranks.h) in a second analysis.
+//
+// The same goes for all other code that must end (ProgramPoint.must_end). The loops that an
+// encoding writes inside one statement are none of the program's, and have no such head.
+#include "prove/termination.h"
+
+#include "prove/ranks.h"
+
+// Marks multiply the structures, so the second analysis may have so many times those of the first.
+enum { RANKED_GROWTH = 4 };
+
+static size_t number_of(GPtrArray *names, const char *name) {
+  guint number = names->len;
+  if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &number))
+    g_ptr_array_add(names, (gpointer)name);
+  return number;
+}
+
+// By label: whether a run may leave it infinitely often, although it must end. The caller frees it.
+static bool *find_recurrent_labels(const Proof *proof) {
+  const GPtrArray *edges = proof->analysis->edges;
+  g_autofree EdgeProgress *progress = g_new(EdgeProgress, edges->len);
+  g_autoptr(GPtrArray) ranks = g_ptr_array_new();
+  FOR_EACH (const Edge, edge, edges) {
+    const char *rank = NULL;
+    const RankChange change = ranks_change(edge->action, &rank);
+    progress[edge->index] = (EdgeProgress){proof_place(proof, edge->source).must_end, change,
+                                           rank ? number_of(ranks, rank) : 0};
+  }
+  g_autofree bool *recurrent = cycles_find_recurrent_edges(proof->fixpoint, progress);
+  bool *labels = g_new0(bool, proof->analysis->labels->len);
+  FOR_EACH (const Edge, edge, edges)
+    labels[edge->source] |= recurrent[edge->index];
+  return labels;
+}
+
+// A loop that may not end, and a call in which it runs.
+typedef struct OpenLoop {
+  LoopIndex index;
+  size_t call_case;
+} OpenLoop;
+
+// A loop comes before those inside it.
+static gint compare_loops(gconstpointer left, gconstpointer right) {
+  const LoopIndex *a = &((const OpenLoop *)left)->index, *b = &((const OpenLoop *)right)->index;
+  if (a->routine != b->routine)
+    return a->routine < b->routine ? -1 : 1;
+  return (a->head > b->head) - (a->head < b->head);
+}
+
+// Each OpenLoop once, in order.
+static GArray *find_open_loops(const Proof *proof) {
+  GArray *loops = g_array_new(false, false, sizeof(OpenLoop));
+  g_autofree bool *recurrent = find_recurrent_labels(proof);
+  for (guint label = 0; label < proof->analysis->labels->len; label++) {
+    const ProgramPoint place = recurrent[label] ? proof_place(proof, label) : (ProgramPoint){0};
+    if (!program_point_heads_loop(&place))
+      continue;
+    const Routine *routine = place.routine[place.turn];
+    guint number = 0;
+    g_ptr_array_find(proof->model->routines, routine, &number);
+    const OpenLoop loop = {{number, routine_index(routine, place.at[place.turn])},
+                           place.call_case->index};
+    if (g_array_binary_search(loops, &loop, compare_loops, NULL))
+      continue;
+    g_array_append_val(loops, loop);
+    g_array_sort(loops, compare_loops);
+  }
+  return loops;
+}
+
+static bool has_no_alarm(const Proof *proof) {
+  return proof->status == PROOF_COMPLETE || proof->status == PROOF_NO_EXIT;
+}
+
+static Proof *attempt_with_ranks(const Proof *proof, const GArray *loops, const GArray *facts,
+                                 FixpointOptions options) {
+  g_autoptr(GArray) ranked = g_array_new(false, false, sizeof(LoopIndex));
+  FOR_EACH_VALUE (const OpenLoop, loop, loops)
+    g_array_append_val(ranked, loop->index);
+  Plan plan = proof->plan;
+  plan.ranked_loops = ranked;
+  options.max_structures =
+      MAX(options.max_structures, RANKED_GROWTH * proof->fixpoint->statistics.changes);
+  Proof *second = proof_attempt(proof->model, &plan, facts, &options);
+  second->plan.ranked_loops = NULL;
+  return second;
+}
+
+static void blame(Proof *proof, const OpenLoop *loop) {
+  const Routine *routine = proof->model->routines->pdata[loop->index.routine];
+  proof->status = PROOF_MAY_NOT_END;
+  proof->culprit = proof->model->call_cases->pdata[loop->call_case];
+  proof->loop = routine_statement(routine, loop->index.head)->location;
+  proof->loop_side = routine->side;
+  g_free(proof->reason);
+  proof->reason = g_strdup_printf(
+      "only termination is open: the loop or recursion at line %u may never end", proof->loop.line);
+}
+
+size_t termination_demand(Proof *proof, const GArray *facts, const FixpointOptions *options) {
+  if (!has_no_alarm(proof))
+    return 0;
+  g_autoptr(GArray) open = find_open_loops(proof);
+  if (open->len == 0)
+    return 0;
+  // It covers all runs too, so what it shows of them holds whatever the first has left open.
+  g_autoptr(Proof) ranked = attempt_with_ranks(proof, open, facts, *options);
+  if (has_no_alarm(ranked)) {
+    g_array_unref(open);
+    open = find_open_loops(ranked);
+  }
+  if (open->len > 0)
+    blame(proof, &g_array_index(open, OpenLoop, 0));
+  return ranked->fixpoint ? ranked->fixpoint->statistics.changes : 0;
+}
