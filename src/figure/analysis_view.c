@@ -55,8 +55,8 @@ FigureSet *figures_at_labels(const AnalysisView *view, const GArray *labels) {
       add_structures(view, label, figures);
     done[label] = true;
   }
-  for (size_t i = 0; i < figures->groups->len; i++)
-    group_sort(figure_set_group(figures, i));
+  FOR_EACH (Group, group, figures->groups)
+    group_sort(group);
   if (view->fixpoint->ending != ENDED_AT_FIXPOINT)
     figure_set_remark(figures,
                       "The analysis stopped before its fixpoint, so there may be more structures.");
@@ -104,16 +104,16 @@ FigureSet *figures_of_alarms(const AnalysisView *view) {
     add_finding(view, view->proof->alarm, figures);
   for (size_t i = 0; view->proof == NULL && i < findings->len; i++)
     add_finding(view, &g_array_index(findings, Finding, i), figures);
-  for (size_t i = 0; i < figures->groups->len; i++)
-    group_sort(figure_set_group(figures, i));
+  FOR_EACH (Group, group, figures->groups)
+    group_sort(group);
   if (view->fixpoint->breach.edge != NULL)
     add_breach(view, figures);
   return figures;
 }
 
 static bool edge_has_finding(const Fixpoint *fixpoint, const Edge *edge) {
-  for (size_t i = 0; i < fixpoint->findings->len; i++)
-    if (g_array_index(fixpoint->findings, Finding, i).edge == edge)
+  FOR_EACH_VALUE (const Finding, finding, fixpoint->findings)
+    if (finding->edge == edge)
       return true;
   return false;
 }

@@ -87,8 +87,8 @@ static bool shape_blocks(const Shape *shape, Box box) {
 
 bool canvas_has_room(Canvas *canvas, Box box, double margin, size_t own) {
   catch_up(canvas);
-  for (size_t i = 0; i < canvas->picture->shapes->len; i++)
-    if (shape_blocks(picture_shape(canvas->picture, i), box))
+  FOR_EACH_VALUE (const Shape, shape, canvas->picture->shapes)
+    if (shape_blocks(shape, box))
       return false;
   FOR_EACH_VALUE (const Piece, piece, canvas->pieces) {
     double reach = piece->reach + (piece->shape == own ? 0.5 : margin);

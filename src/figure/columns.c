@@ -2,6 +2,7 @@
 //
 // A cell and its partner move together, as a unit. The units start in depth-first order, and are
 // then moved one at a time for as long as that shortens the arrows.
+#include "base/each.h"
 #include "figure/topology.h"
 
 #include <string.h>
@@ -55,8 +56,8 @@ static double disorder(Units *units) {
   }
   // The first variable of each heap likes to stand on the left.
   bool counted[SCENE_MAX_HEAPS] = {false};
-  for (size_t i = 0; i < topology->scene->variables->len; i++) {
-    size_t cell = g_array_index(topology->scene->variables, Annotation, i).cell;
+  FOR_EACH_VALUE (const Annotation, variable, topology->scene->variables) {
+    size_t cell = variable->cell;
     cost += counted[topology_heap(topology, cell)] ? 0 : 0.05 * (double)units->rank[cell];
     counted[topology_heap(topology, cell)] = true;
   }

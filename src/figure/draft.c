@@ -1,6 +1,8 @@
 // How cells and arrows look, whatever the layout.
 #include "figure/draft.h"
 
+#include "base/each.h"
+
 #define ARROW_LABEL_WIDTH 170.0
 #define CELL_LABEL_WIDTH 110.0
 
@@ -10,8 +12,8 @@ static bool has_long_name(const SceneCell *cell) {
 
 static bool long_names_are_common(const Scene *scene) {
   size_t count = 0;
-  for (size_t i = 0; i < scene->cells->len; i++)
-    count += has_long_name(scene_cell(scene, i));
+  FOR_EACH_VALUE (const SceneCell, cell, scene->cells)
+    count += has_long_name(cell);
   return count > 1 && 3 * count >= scene->cells->len;
 }
 

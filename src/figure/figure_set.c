@@ -1,6 +1,8 @@
 // Collects figures, and cuts a collection down to size.
 #include "figure/figure_set.h"
 
+#include "base/each.h"
+
 #include <string.h>
 
 static void panel_free(void *data) {
@@ -60,9 +62,9 @@ Group *figure_set_add_group(FigureSet *figures, const char *name, const char *ti
 }
 
 Group *figure_set_group_titled(FigureSet *figures, const char *name, const char *title) {
-  for (size_t i = 0; i < figures->groups->len; i++)
-    if (g_strcmp0(figure_set_group(figures, i)->title, title) == 0)
-      return figure_set_group(figures, i);
+  FOR_EACH (Group, group, figures->groups)
+    if (g_strcmp0(group->title, title) == 0)
+      return group;
   return figure_set_add_group(figures, name, title);
 }
 
@@ -101,8 +103,8 @@ void group_merge_scene(Group *group, Scene *scene) {
 
 size_t figure_set_panel_count(const FigureSet *figures) {
   size_t count = 0;
-  for (size_t i = 0; i < figures->groups->len; i++)
-    count += figure_set_group(figures, i)->panels->len;
+  FOR_EACH (Group, group, figures->groups)
+    count += group->panels->len;
   return count;
 }
 
@@ -151,13 +153,13 @@ void figure_set_trim(FigureSet *figures, size_t most) {
   size_t share = 1;
   for (size_t kept = 0; share < most; share++) {
     kept = 0;
-    for (size_t i = 0; i < figures->groups->len; i++)
-      kept += MIN(figure_set_group(figures, i)->panels->len, share + 1);
+    FOR_EACH (Group, group, figures->groups)
+      kept += MIN(group->panels->len, share + 1);
     if (kept > most)
       break;
     if (kept == figure_set_panel_count(figures))
       return;
   }
-  for (size_t i = 0; i < figures->groups->len; i++)
-    trim_group(figure_set_group(figures, i), share);
+  FOR_EACH (Group, group, figures->groups)
+    trim_group(group, share);
 }

@@ -126,8 +126,8 @@ static void add_line_below(Picture *picture, const char *text, Font font, Ink in
 
 // In a heap without nodes, it goes without saying that a pointer is null.
 static bool is_obvious(const Scene *scene, const Note *note) {
-  for (size_t i = 0; i < scene->cells->len; i++)
-    if (scene_cell(scene, i)->heap == note->heap)
+  FOR_EACH_VALUE (const SceneCell, cell, scene->cells)
+    if (cell->heap == note->heap)
       return false;
   return note->mark == MARK_NONE && g_str_has_suffix(note->text, "= null");
 }
@@ -176,18 +176,17 @@ static Convention conventions_of(const Draft *draft) {
   size_t link_count = draft->links_in_words == NULL ? scene->links->len : 0;
   Convention used = link_count > 0 ? CONVENTION_LINK : 0;
   Mark marks = MARK_NONE;
-  for (size_t i = 0; i < scene->cells->len; i++) {
-    const SceneCell *cell = scene_cell(scene, i);
+  FOR_EACH_VALUE (const SceneCell, cell, scene->cells) {
     used |= cell->kind == CELL_SUMMARY ? CONVENTION_SUMMARY : 0;
     used |= cell->branded ? CONVENTION_BRAND : 0;
     marks |= cell->mark;
   }
-  for (size_t i = 0; i < scene->edges->len; i++)
-    marks |= scene_edge(scene, i)->mark;
+  FOR_EACH_VALUE (const SceneEdge, edge, scene->edges)
+    marks |= edge->mark;
   for (size_t i = 0; i < link_count; i++)
     marks |= g_array_index(scene->links, Link, i).mark;
-  for (size_t i = 0; i < scene->variables->len; i++)
-    marks |= g_array_index(scene->variables, Annotation, i).mark;
+  FOR_EACH_VALUE (const Annotation, variable, scene->variables)
+    marks |= variable->mark;
   used |= marks & MARK_MAYBE ? CONVENTION_MAYBE : 0;
   used |= marks & MARK_HIGHLIGHT ? CONVENTION_HIGHLIGHT : 0;
   return used;

@@ -1,6 +1,8 @@
 // Collects shapes into pictures, and pictures into larger ones.
 #include "figure/picture.h"
 
+#include "base/each.h"
+
 #include <string.h>
 
 // The colours are those of Okabe and Ito, which colour-blind readers can tell apart.
@@ -173,8 +175,8 @@ Box picture_bounds(const Picture *picture) {
   if (picture->shapes->len == 0)
     return (Box){0, 0, 0, 0};
   Box bounds = box_empty();
-  for (size_t i = 0; i < picture->shapes->len; i++)
-    bounds = box_union(bounds, picture_shape(picture, i)->bounds);
+  FOR_EACH_VALUE (const Shape, shape, picture->shapes)
+    bounds = box_union(bounds, shape->bounds);
   return bounds;
 }
 

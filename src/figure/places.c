@@ -85,8 +85,8 @@ GArray *analysis_view_line_starts(const AnalysisView *view) {
 
 GArray *line_start_labels(const GArray *starts) {
   GArray *labels = labels_new();
-  for (size_t i = 0; i < starts->len; i++)
-    g_array_append_val(labels, g_array_index(starts, LineStart, i).label);
+  FOR_EACH_VALUE (const LineStart, start, starts)
+    g_array_append_val(labels, start->label);
   return labels;
 }
 

@@ -4,6 +4,7 @@
 // data.
 #include "figure/run_figure_set.h"
 
+#include "base/each.h"
 #include "figure/suspects.h"
 #include "figure/tidy.h"
 #include "figure/topology.h"
@@ -230,8 +231,8 @@ static void add_objects(StateSceneBuilder *builder, const PairState *state, size
 static bool keeps_data_in_nodes(const Record *class) {
   for (size_t i = 0; i < class->nested->len; i++) {
     const GPtrArray *fields = ((const Record *)class->nested->pdata[i])->fields;
-    for (size_t j = 0; j < fields->len; j++)
-      if (((const Field *)fields->pdata[j])->type.kind == TYPE_DATA)
+    FOR_EACH (const Field, field, fields)
+      if (field->type.kind == TYPE_DATA)
         return true;
   }
   return false;

@@ -103,16 +103,12 @@ char *scene_describe(const Scene *scene) {
   for (size_t heap = 0; heap < scene->heap_count; heap++)
     g_string_append_printf(out, "heap %s\n",
                            scene->heap_names[heap] ? scene->heap_names[heap] : "");
-  for (size_t i = 0; i < scene->cells->len; i++) {
-    const SceneCell *cell = scene_cell(scene, i);
+  FOR_EACH_VALUE (const SceneCell, cell, scene->cells)
     g_string_append_printf(out, "%s %s in %zu%s%s\n", kinds[cell->kind], cell->label, cell->heap,
                            cell->branded ? " branded" : "", mark_suffix(cell->mark));
-  }
-  for (size_t i = 0; i < scene->edges->len; i++) {
-    const SceneEdge *edge = scene_edge(scene, i);
+  FOR_EACH_VALUE (const SceneEdge, edge, scene->edges)
     g_string_append_printf(out, "edge %s %zu %zu%s\n", scene_field_at(scene, edge->field)->name,
                            edge->from, edge->to, mark_suffix(edge->mark));
-  }
   FOR_EACH_VALUE (const Link, link, scene->links)
     g_string_append_printf(out, "link %zu %zu%s\n", link->cell[0], link->cell[1],
                            mark_suffix(link->mark));

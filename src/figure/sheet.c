@@ -1,5 +1,6 @@
 // Arranges the panels of a figure set on a page: a heading for each group, the panels in lines
 // below it, and one legend at the foot.
+#include "base/each.h"
 #include "figure/figure_set.h"
 
 #include <string.h>
@@ -68,8 +69,7 @@ static double width_of(const Sheet *sheet, size_t index) {
 static void find_columns(Sheet *sheet) {
   double widths[MOST_COLUMNS] = {0};
   size_t index = 0;
-  for (size_t i = 0; i < sheet->figures->groups->len; i++) {
-    const Group *group = figure_set_group(sheet->figures, i);
+  FOR_EACH (const Group, group, sheet->figures->groups) {
     for (size_t j = 0; j < group->panels->len; j++) {
       size_t column = group_panel(group, j)->column;
       if (column >= MOST_COLUMNS || (j > 0 && column <= group_panel(group, j - 1)->column))
@@ -216,10 +216,8 @@ Picture *figure_set_sheet(const FigureSet *figures, SheetStyle style, Graphviz *
   g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func((GDestroyNotify)picture_free);
   g_autoptr(GArray) rules = g_array_new(FALSE, FALSE, sizeof(double));
   bool has_headings = style.captions && is_strip(figures);
-  for (size_t i = 0; i < figures->groups->len; i++) {
-    const Group *group = figure_set_group(figures, i);
-    for (size_t j = 0; j < group->panels->len; j++) {
-      Panel *panel = group_panel(group, j);
+  FOR_EACH (const Group, group, figures->groups) {
+    FOR_EACH (Panel, panel, group->panels) {
       g_ptr_array_add(panels, panel);
       Picture *picture = captioned_picture(panel, style, graphviz);
       g_ptr_array_add(pictures, picture);

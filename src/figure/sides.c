@@ -1,4 +1,5 @@
 // Decides in which of a figure's two heaps each individual of a structure is drawn.
+#include "base/each.h"
 #include "figure/reading.h"
 
 enum { UPPER = 1 << 0, LOWER = 1 << 1, BOTH = UPPER | LOWER };
@@ -10,10 +11,6 @@ typedef struct HeapAssignment {
   unsigned *heaps; // by node
 } HeapAssignment;
 
-static const Usage *usage_at(const HeapAssignment *assignment, size_t index) {
-  return &g_array_index(assignment->reading->usages, Usage, index);
-}
-
 static bool may_hold(const HeapAssignment *assignment, const Usage *usage, size_t node) {
   return structure_get1(assignment->structure, usage->predicate, node) != KLEENE_FALSE;
 }
@@ -23,18 +20,15 @@ static bool may_join(const HeapAssignment *assignment, const Usage *usage, size_
 }
 
 static void claim_holders(const HeapAssignment *assignment, PredicateUse use) {
-  for (size_t i = 0; i < assignment->reading->usages->len; i++) {
-    const Usage *usage = usage_at(assignment, i);
+  FOR_EACH_VALUE (const Usage, usage, assignment->reading->usages)
     for (size_t node = 0; node < assignment->count && usage->use == use; node++)
       if (may_hold(assignment, usage, node))
         assignment->heaps[node] |= 1U << usage->heap;
-  }
 }
 
 // A side also has the nodes that its fields join.
 static void claim_field_ends(const HeapAssignment *assignment) {
-  for (size_t i = 0; i < assignment->reading->usages->len; i++) {
-    const Usage *usage = usage_at(assignment, i);
+  FOR_EACH_VALUE (const Usage, usage, assignment->reading->usages) {
     for (size_t from = 0; from < assignment->count && usage->use == USE_FIELD; from++) {
       for (size_t to = 0; to < assignment->count; to++) {
         if (may_join(assignment, usage, from, to)) {
@@ -51,8 +45,7 @@ static void spread_from(const HeapAssignment *assignment, size_t node, unsigned 
   if (assignment->heaps[node] != 0)
     return;
   assignment->heaps[node] = heap;
-  for (size_t i = 0; i < assignment->reading->usages->len; i++) {
-    const Usage *usage = usage_at(assignment, i);
+  FOR_EACH_VALUE (const Usage, usage, assignment->reading->usages) {
     if (usage->use != USE_FIELD && usage->use != USE_PARTNER)
       continue;
     for (size_t other = 0; other < assignment->count; other++)
@@ -64,8 +57,7 @@ static void spread_from(const HeapAssignment *assignment, size_t node, unsigned 
 // The one heap whose nodes share a unary property with this node, or else the upper.
 static unsigned heap_of_its_kind(const HeapAssignment *assignment, size_t node) {
   const Vocabulary *vocabulary = structure_vocabulary(assignment->structure);
-  for (size_t i = 0; i < assignment->reading->usages->len; i++) {
-    const Usage *usage = usage_at(assignment, i);
+  FOR_EACH_VALUE (const Usage, usage, assignment->reading->usages) {
     if (usage->use != USE_EXTRA || vocabulary_at(vocabulary, usage->predicate)->arity != 1 ||
         !may_hold(assignment, usage, node))
       continue;
@@ -83,8 +75,7 @@ static void guess_sides(const HeapAssignment *assignment) {
   const Vocabulary *vocabulary = structure_vocabulary(assignment->structure);
   static const PredicateUse leads[] = {USE_EXTRA, USE_VARIABLE};
   for (size_t lead = 0; lead < G_N_ELEMENTS(leads); lead++) {
-    for (size_t i = 0; i < assignment->reading->usages->len; i++) {
-      const Usage *usage = usage_at(assignment, i);
+    FOR_EACH_VALUE (const Usage, usage, assignment->reading->usages) {
       if (usage->use != leads[lead] || vocabulary_at(vocabulary, usage->predicate)->arity != 1)
         continue;
       for (size_t node = 0; node < assignment->count; node++)
@@ -97,12 +88,10 @@ static void guess_sides(const HeapAssignment *assignment) {
 }
 
 static void drop_values(const HeapAssignment *assignment) {
-  for (size_t i = 0; i < assignment->reading->usages->len; i++) {
-    const Usage *usage = usage_at(assignment, i);
+  FOR_EACH_VALUE (const Usage, usage, assignment->reading->usages)
     for (size_t node = 0; node < assignment->count && usage->use == USE_NOT_A_NODE; node++)
       if (structure_get1(assignment->structure, usage->predicate, node) == KLEENE_TRUE)
         assignment->heaps[node] = 0;
-  }
 }
 
 unsigned *structure_heaps(const Structure *structure, const Reading *reading) {

@@ -39,8 +39,7 @@ static int instructiveness(const GPtrArray *snapshots) {
   bool split = false;
   bool blurred = false;
   bool survives = false;
-  for (size_t i = 0; i < snapshots->len; i++) {
-    const Snapshot *snapshot = snapshot_at(snapshots, i);
+  FOR_EACH (const Snapshot, snapshot, snapshots) {
     cases += snapshot->stage == STAGE_FOCUS;
     dropped |= snapshot->breached != NULL;
     sharpened |= snapshot->sharpened_by != NULL && snapshot->sharpened_by->len > 0;
@@ -233,8 +232,7 @@ static bool is_visibly_sharpened(const Snapshot *snapshot, const Reading *readin
 static bool stage_matters(const StageDrawer *drawer, Stage stage) {
   g_autoptr(Reading) reading = analysis_view_reading(drawer->view, drawer->edge->target);
   bool is_optional = stage == STAGE_PRECONDITION || stage == STAGE_COERCE_UPDATED;
-  for (size_t i = 0; i < drawer->snapshots->len; i++) {
-    const Snapshot *snapshot = snapshot_at(drawer->snapshots, i);
+  FOR_EACH (const Snapshot, snapshot, drawer->snapshots) {
     bool acts = snapshot->dropped || (snapshot->messages != NULL && snapshot->messages->len > 0) ||
                 is_visibly_sharpened(snapshot, reading) ||
                 (stage == STAGE_PRECONDITION && snapshot->precondition == KLEENE_HALF);
@@ -280,17 +278,17 @@ static FigureSet *figure_set_of(const AnalysisView *view, const Edge *edge,
     if (stage_matters(&drawer, stage))
       drawer.groups[stage] = figure_set_add_group(drawer.figures, name, heading);
   }
-  for (size_t i = 0; i < snapshots->len; i++)
-    if (drawer.groups[snapshot_at(snapshots, i)->stage] != NULL)
-      add_snapshot(&drawer, snapshot_at(snapshots, i));
+  FOR_EACH (const Snapshot, snapshot, snapshots)
+    if (drawer.groups[snapshot->stage] != NULL)
+      add_snapshot(&drawer, snapshot);
   return drawer.figures;
 }
 
 FigureSet *figures_of_stages(const AnalysisView *view, Stepper *stepper, const GPtrArray *edges,
                              size_t number) {
   size_t total = 0;
-  for (size_t i = 0; i < edges->len; i++)
-    total += fixpoint_structure_count(view->fixpoint, ((const Edge *)edges->pdata[i])->source);
+  FOR_EACH (const Edge, edge, edges)
+    total += fixpoint_structure_count(view->fixpoint, edge->source);
   size_t stride = total / MOST_CANDIDATES + 1;
   g_autoptr(GPtrArray) best = NULL;
   const Edge *best_edge = NULL;

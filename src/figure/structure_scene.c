@@ -270,8 +270,8 @@ static void add_usage(const SceneBuilder *builder, const Usage *usage) {
 static Scene *translate(SceneBuilder *builder) {
   add_cells(builder);
   g_autoptr(Scene) scene = builder->scene;
-  for (size_t i = 0; i < builder->reading->usages->len; i++)
-    add_usage(builder, &g_array_index(builder->reading->usages, Usage, i));
+  FOR_EACH_VALUE (const Usage, usage, builder->reading->usages)
+    add_usage(builder, usage);
   g_autofree size_t *places = g_new0(size_t, scene->cells->len + 1);
   Scene *tidy = scene_tidied(scene, places);
   for (size_t i = 0; i < builder->count * SCENE_MAX_HEAPS; i++)
@@ -296,8 +296,8 @@ char **structure_node_names(const Structure *structure, const Reading *reading) 
 }
 
 static bool notes_name_nodes(const Structure *structure, const Reading *reading) {
-  for (size_t i = 0; i < reading->usages->len; i++) {
-    size_t predicate = g_array_index(reading->usages, Usage, i).predicate;
+  FOR_EACH_VALUE (const Usage, usage, reading->usages) {
+    size_t predicate = usage->predicate;
     if (vocabulary_at(structure_vocabulary(structure), predicate)->arity > 2)
       return true;
   }

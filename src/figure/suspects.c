@@ -7,12 +7,10 @@
 #include <string.h>
 
 static bool has_edge(const Topology *topology, size_t from, size_t to, Heading heading) {
-  for (size_t i = 0; i < topology->scene->edges->len; i++) {
-    const SceneEdge *edge = scene_edge(topology->scene, i);
+  FOR_EACH_VALUE (const SceneEdge, edge, topology->scene->edges)
     if ((from == NO_CELL || edge->from == from) && (to == NO_CELL || edge->to == to) &&
         topology->headings[edge->field] == heading)
       return true;
-  }
   return false;
 }
 
@@ -57,8 +55,8 @@ void mark_broken_back_pointers(Scene *scene) {
 
 // In a cell, in a further field of one, or in a field of the object.
 static bool holds_data(const Scene *scene, size_t heap, const char *data) {
-  for (size_t i = 0; i < scene->cells->len; i++)
-    if (scene_cell(scene, i)->heap == heap && strcmp(scene_cell(scene, i)->label, data) == 0)
+  FOR_EACH_VALUE (const SceneCell, cell, scene->cells)
+    if (cell->heap == heap && strcmp(cell->label, data) == 0)
       return true;
   FOR_EACH_VALUE (const Annotation, property, scene->properties)
     if (scene_cell(scene, property->cell)->heap == heap && g_str_has_suffix(property->name, data))
@@ -81,8 +79,8 @@ void mark_surplus_data(Scene *scene) {
 }
 
 void shade_targets(Scene *scene) {
-  for (size_t i = 0; i < scene->edges->len; i++)
-    scene_cell(scene, scene_edge(scene, i)->to)->mark |= scene_edge(scene, i)->mark;
+  FOR_EACH_VALUE (const SceneEdge, edge, scene->edges)
+    scene_cell(scene, edge->to)->mark |= edge->mark;
   FOR_EACH_VALUE (const Annotation, variable, scene->variables)
     scene_cell(scene, variable->cell)->mark |= variable->mark;
 }

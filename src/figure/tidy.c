@@ -13,8 +13,8 @@ static Scene *copy_without_cells(const Scene *scene) {
   Scene *copy = scene_new_pair(scene->heap_names[0], scene->heap_names[1]);
   copy->heap_count = scene->heap_count;
   copy->follows_labels = scene->follows_labels;
-  for (size_t i = 0; i < scene->fields->len; i++)
-    scene_field(copy, scene_field_at(scene, i)->name, scene_field_at(scene, i)->kind);
+  FOR_EACH_VALUE (const SceneField, field, scene->fields)
+    scene_field(copy, field->name, field->kind);
   FOR_EACH_VALUE (const Note, note, scene->notes)
     scene_add_note(copy, note->heap, note->text, note->mark);
   return copy;
@@ -52,11 +52,9 @@ static bool is_skipped(const Scene *scene, size_t cell) {
 
 // Copies what joins and names the cells. What lay inside an ellipsis goes.
 static void copy_connections(Scene *copy, const Scene *scene, const size_t *places) {
-  for (size_t i = 0; i < scene->edges->len; i++) {
-    const SceneEdge *edge = scene_edge(scene, i);
+  FOR_EACH_VALUE (const SceneEdge, edge, scene->edges)
     if (places[edge->from] != places[edge->to] || !is_skipped(copy, places[edge->to]))
       scene_add_edge(copy, places[edge->from], places[edge->to], edge->field, edge->mark);
-  }
   FOR_EACH_VALUE (const Link, link, scene->links)
     if (!is_skipped(copy, places[link->cell[0]]))
       scene_add_link(copy, places[link->cell[0]], places[link->cell[1]], link->mark);
@@ -127,10 +125,9 @@ static bool *find_eventful_columns(const Scene *scene, const size_t *columns, si
   size_t ends[SCENE_MAX_HEAPS] = {0};
   for (size_t i = 0; i < scene->cells->len; i++)
     ends[scene_cell(scene, i)->heap] = MAX(ends[scene_cell(scene, i)->heap], columns[i]);
-  for (size_t i = 0; i < scene->variables->len; i++)
-    eventful[columns[g_array_index(scene->variables, Annotation, i).cell]] = true;
-  for (size_t i = 0; i < scene->edges->len; i++) {
-    const SceneEdge *edge = scene_edge(scene, i);
+  FOR_EACH_VALUE (const Annotation, variable, scene->variables)
+    eventful[columns[variable->cell]] = true;
+  FOR_EACH_VALUE (const SceneEdge, edge, scene->edges) {
     size_t from = columns[edge->from];
     size_t to = columns[edge->to];
     if (edge->mark != MARK_NONE || (from + 1 != to && to + 1 != from))

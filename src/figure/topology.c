@@ -1,6 +1,8 @@
 // Finds the form of a scene's graph. These are guesses that only decide how it is laid out.
 #include "figure/topology.h"
 
+#include "base/each.h"
+
 #include <string.h>
 
 static bool name_starts_with(const char *name, const char *const *prefixes) {
@@ -27,8 +29,7 @@ static int lean_of_name(const char *name) {
 static bool inverts_earlier_fields(const Scene *scene, const Heading *headings, size_t field) {
   size_t count = 0;
   size_t inverted = 0;
-  for (size_t i = 0; i < scene->edges->len; i++) {
-    const SceneEdge *edge = scene_edge(scene, i);
+  FOR_EACH_VALUE (const SceneEdge, edge, scene->edges) {
     if (edge->field != field || edge->from == edge->to)
       continue;
     bool found = false;
@@ -92,8 +93,7 @@ static void bundle_edges(Topology *topology, const Heading *headings) {
   const Scene *scene = topology->scene;
   topology->arrows = g_new0(Arrow, scene->edges->len + 1);
   for (Heading heading = HEADING_FORWARD; heading <= HEADING_DERIVED; heading++) {
-    for (size_t i = 0; i < scene->edges->len; i++) {
-      const SceneEdge *edge = scene_edge(scene, i);
+    FOR_EACH_VALUE (const SceneEdge, edge, scene->edges) {
       if (headings[edge->field] != heading)
         continue;
       Arrow *arrow = find_arrow(topology, edge, heading);
@@ -108,8 +108,8 @@ static void bundle_edges(Topology *topology, const Heading *headings) {
 // Whether one field strings all the cells of a heap together, as in a skip list.
 static bool has_spine(const Scene *scene, size_t heap) {
   size_t count = 0;
-  for (size_t cell = 0; cell < scene->cells->len; cell++)
-    count += scene_cell(scene, cell)->heap == heap;
+  FOR_EACH_VALUE (const SceneCell, cell, scene->cells)
+    count += cell->heap == heap;
   for (size_t field = 0; field < scene->fields->len; field++) {
     g_autofree bool *leads = g_new0(bool, scene->cells->len);
     g_autofree bool *follows = g_new0(bool, scene->cells->len);

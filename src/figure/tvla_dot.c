@@ -93,8 +93,8 @@ static void append_plain(const Structure *structure, const Reading *reading, con
       g_string_append(out, " [style=dashed]");
     g_string_append(out, ";\n");
   }
-  for (size_t i = 0; i < reading->usages->len; i++)
-    append_predicate(structure, &g_array_index(reading->usages, Usage, i), out);
+  FOR_EACH_VALUE (const Usage, usage, reading->usages)
+    append_predicate(structure, usage, out);
   g_string_append(out, "}\n");
 }
 

@@ -1,4 +1,5 @@
 // A picture as TikZ, in the sans-serif font of the document that includes it.
+#include "base/each.h"
 #include "figure/write.h"
 
 #include <string.h>
@@ -178,11 +179,11 @@ void picture_write_tikz(const Picture *picture, Palette palette, GString *out) {
            "    every node/.style={anchor=base, inner sep=0pt}]\n"
            "\\useasboundingbox ");
   append_rectangle(out, picture_page(picture));
-  for (size_t i = 0; i < picture->shapes->len; i++)
-    if (picture_shape(picture, i)->kind == SHAPE_CURVE)
-      append_curve(out, picture, picture_shape(picture, i));
-  for (size_t i = 0; i < picture->shapes->len; i++)
-    if (picture_shape(picture, i)->kind != SHAPE_CURVE)
-      append_figure_shape(out, picture_shape(picture, i));
+  FOR_EACH_VALUE (const Shape, shape, picture->shapes)
+    if (shape->kind == SHAPE_CURVE)
+      append_curve(out, picture, shape);
+  FOR_EACH_VALUE (const Shape, shape, picture->shapes)
+    if (shape->kind != SHAPE_CURVE)
+      append_figure_shape(out, shape);
   g_string_append(out, "\\end{tikzpicture}%\n\\tvlaend\n");
 }

@@ -15,10 +15,10 @@ static char *describe_near_miss(Prototype *prototype, const PrototypePart *part)
 }
 
 static const Field *field_without_room(const Prototype *prototype, const Function *goal) {
-  for (size_t i = 0; i < goal->statement_count; i++)
+  FOR_EACH_STATEMENT (const Statement, statement, goal)
     for (size_t p = 0; p < prototype->part_count; p++) {
       const PrototypePart *part = &prototype->parts[p];
-      const Field *field = goal->statements[i].field;
+      const Field *field = statement->field;
       if (field && part->unkept == field && part->recipe && !prototype_has(prototype, p))
         return field;
     }

@@ -163,8 +163,8 @@ void prototype_polish(Prototype *prototype, uint64_t effort) {
 }
 
 static bool uses_state(const Function *goal) {
-  for (size_t i = 0; i < goal->statement_count; i++)
-    if (goal->statements[i].field || goal->statements[i].callee)
+  FOR_EACH_STATEMENT (const Statement, statement, goal)
+    if (statement->field || statement->callee)
       return true;
   return false;
 }

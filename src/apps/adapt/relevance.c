@@ -16,9 +16,9 @@ GPtrArray *methods_reached(const Program *program, const GPtrArray *methods) {
   GPtrArray *reached = g_ptr_array_new();
   g_ptr_array_extend(reached, (GPtrArray *)methods, NULL, NULL);
   FOR_EACH (const Function, method, reached)
-    for (size_t i = 0; i < method->statement_count; i++)
-      if (method->statements[i].kind == STATEMENT_CALL)
-        add_callees(program, &method->statements[i], reached);
+    FOR_EACH_STATEMENT (const Statement, statement, method)
+      if (statement->kind == STATEMENT_CALL)
+        add_callees(program, statement, reached);
   return reached;
 }
 
@@ -34,8 +34,7 @@ static void spread_backwards(const Function *method, GHashTable *fields) {
   g_autofree bool *matters = g_new0(bool, method->local_count);
   for (bool grew = true; grew;) {
     grew = false;
-    for (size_t i = 0; i < method->statement_count; i++) {
-      const Statement *statement = &method->statements[i];
+    FOR_EACH_STATEMENT (const Statement, statement, method) {
       StatementKind kind = statement->kind;
       bool computes =
           kind == STATEMENT_COPY || kind == STATEMENT_ARITHMETIC || kind == STATEMENT_LOAD;

@@ -42,8 +42,8 @@ struct Scorer {
 static const Value THROWN = INT64_MIN;
 
 static int points_for(const Function *method) {
-  for (size_t i = 0; i < method->statement_count; i++) {
-    StatementKind kind = method->statements[i].kind;
+  FOR_EACH_STATEMENT (const Statement, statement, method) {
+    StatementKind kind = statement->kind;
     if (kind == STATEMENT_ARITHMETIC || kind == STATEMENT_BRANCH)
       return POINTS_COMPUTING;
   }

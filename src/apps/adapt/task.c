@@ -30,8 +30,8 @@ static void add_used_classes(GPtrArray *classes, const Record *class) {
     add_once(classes, type_object(method->result));
     for (size_t i = 0; i < method->local_count; i++)
       add_once(classes, type_object(method->locals[i].type));
-    for (size_t i = 0; i < method->statement_count; i++)
-      add_once(classes, type_object(type_reference_to(method->statements[i].record)));
+    FOR_EACH_STATEMENT (const Statement, statement, method)
+      add_once(classes, type_object(type_reference_to(statement->record)));
   }
 }
 
@@ -59,13 +59,11 @@ static bool may_write(const Program *program, const Function *start) {
   add_once(first, start);
   g_autoptr(GPtrArray) methods = methods_reached(program, first);
   FOR_EACH (const Function, method, methods)
-    for (size_t i = 0; i < method->statement_count; i++) {
-      const Statement *statement = &method->statements[i];
+    FOR_EACH_STATEMENT (const Statement, statement, method)
       if (statement->kind == STATEMENT_FREE ||
           (statement->kind == STATEMENT_STORE &&
            !(method->is_constructor && statement->left.local == 0)))
         return true;
-    }
   return false;
 }
 
@@ -120,8 +118,7 @@ static void note_constant(AdaptTask *task, const Operand *operand) {
 static void scan_code(AdaptTask *task, const Record *class) {
   g_autoptr(GPtrArray) members = members_of(class);
   FOR_EACH (const Function, method, members)
-    for (size_t i = 0; i < method->statement_count; i++) {
-      const Statement *statement = &method->statements[i];
+    FOR_EACH_STATEMENT (const Statement, statement, method) {
       task->orders_data |= statement_orders_data(statement);
       note_constant(task, &statement->left);
       note_constant(task, &statement->right);

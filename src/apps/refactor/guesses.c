@@ -89,8 +89,8 @@ static GPtrArray *place_conditions(Semantics *semantics, const RuleLoop *loop, s
   for (size_t set = 0; set < rule->sets->len; set++)
     add_new(conditions, semantics->is_member(semantics, set, place));
   Region all_frames = 0;
-  for (size_t i = 0; i < rule->elements->len; i++) {
-    Region frame = rule_element(rule, i)->assigns;
+  FOR_EACH_VALUE (const Element, element, rule->elements) {
+    Region frame = element->assigns;
     all_frames |= frame;
     add_new(conditions, smt_not(z3, semantics_contains(semantics, frame, place)));
   }

@@ -2,6 +2,7 @@
 #include "apps/refactor/induction.h"
 
 #include "apps/refactor/guesses.h"
+#include "base/each.h"
 
 typedef enum InductionPhase { PHASE_BASE, PHASE_STEP } InductionPhase;
 enum { PHASE_COUNT = 2 };
@@ -162,15 +163,13 @@ void induction_prepare(Opaque *opaque, LoopGroup *group, Solver *solver) {
   for (; group && !opaque->semantics.gave_up; group = group->inner) {
     group->hypothesis = smt_fresh_bool(z3);
     g_autoptr(GArray) guesses = guess_invariants(&opaque->semantics, group->loops);
-    for (size_t i = 0; i < guesses->len; i++)
-      add_candidate(opaque, group, &g_array_index(guesses, Guess, i), solver);
+    FOR_EACH_VALUE (const Guess, guess, guesses)
+      add_candidate(opaque, group, guess, solver);
     for (size_t phase = 0; phase < PHASE_COUNT; phase++) {
       g_autoptr(GPtrArray) failures = g_ptr_array_new();
-      for (size_t i = 0; i < group->candidates->len; i++) {
-        const CandidateInvariant *candidate = candidate_at(group, i);
+      FOR_EACH_VALUE (const CandidateInvariant, candidate, group->candidates)
         g_ptr_array_add(failures,
                         smt_and(z3, candidate->kept, smt_not(z3, candidate->holds[phase])));
-      }
       group->some_fails[phase] = solver_name(solver, smt_any(z3, failures));
     }
   }
@@ -185,10 +184,8 @@ static GPtrArray *copy_literals(const GPtrArray *literals) {
 static Answer find_failure(LoopGroup *group, Solver *solver, const GPtrArray *given,
                            InductionPhase phase) {
   g_autoptr(GPtrArray) literals = copy_literals(given);
-  for (size_t i = 0; i < group->candidates->len; i++) {
-    const CandidateInvariant *candidate = candidate_at(group, i);
+  FOR_EACH_VALUE (const CandidateInvariant, candidate, group->candidates)
     g_ptr_array_add(literals, candidate->alive ? candidate->kept : candidate->dropped);
-  }
   if (phase == PHASE_STEP) {
     g_ptr_array_add(literals, group->hypothesis);
     if (!induction_prove(group->inner, solver, literals, NULL))
@@ -218,8 +215,7 @@ static bool drop_failures(LoopGroup *group, Solver *solver, const GPtrArray *giv
     if (group->inner)
       group->inner->resumed = true;
     bool dropped = false;
-    for (size_t i = 0; i < group->candidates->len; i++) {
-      CandidateInvariant *candidate = candidate_at(group, i);
+    FOR_EACH_VALUE (CandidateInvariant, candidate, group->candidates) {
       if (candidate->alive && !solver_holds(solver, candidate->holds[phase])) {
         candidate->alive = false;
         candidate->lost = group->narrowed;
@@ -243,8 +239,7 @@ static bool has_loops_in_turn(const LoopGroup *group) {
 // Makes facts of the guesses that are still alive. Returns whether any is new.
 static bool harvest(LoopGroup *group, GPtrArray *literals, size_t pass) {
   bool grew = false;
-  for (size_t i = 0; i < group->candidates->len; i++) {
-    CandidateInvariant *candidate = candidate_at(group, i);
+  FOR_EACH_VALUE (CandidateInvariant, candidate, group->candidates) {
     if (candidate->alive && candidate->proved_in == NO_INDEX) {
       candidate->proved_in = pass;
       g_ptr_array_add(literals, candidate->fact);
@@ -259,8 +254,7 @@ bool induction_prove(LoopGroup *group, Solver *solver, GPtrArray *literals,
                      const GPtrArray *failure) {
   if (!group || group->loops->len == 0)
     return true;
-  for (size_t i = 0; i < group->candidates->len; i++) {
-    CandidateInvariant *candidate = candidate_at(group, i);
+  FOR_EACH_VALUE (CandidateInvariant, candidate, group->candidates) {
     candidate->lost =
         candidate->first_pass == NO_INDEX || (group->resumed && candidate->proved_in == NO_INDEX);
     candidate->proved_in = NO_INDEX;
@@ -268,10 +262,8 @@ bool induction_prove(LoopGroup *group, Solver *solver, GPtrArray *literals,
   if (group->narrowed && failure && !reaches(group, solver, literals, failure, true))
     return false;
   for (size_t pass = 0;; pass++) {
-    for (size_t i = 0; i < group->candidates->len; i++) {
-      CandidateInvariant *candidate = candidate_at(group, i);
+    FOR_EACH_VALUE (CandidateInvariant, candidate, group->candidates)
       candidate->alive = !candidate->lost && candidate->first_pass <= pass;
-    }
     if (!drop_failures(group, solver, literals, failure, PHASE_BASE) ||
         !drop_failures(group, solver, literals, failure, PHASE_STEP))
       return false;
@@ -287,14 +279,14 @@ bool induction_prove(LoopGroup *group, Solver *solver, GPtrArray *literals,
 void induction_narrow(LoopGroup *group) {
   for (; group; group = group->inner) {
     group->narrowed = true;
-    for (size_t i = 0; i < group->candidates->len; i++)
-      candidate_at(group, i)->first_pass = candidate_at(group, i)->proved_in;
+    FOR_EACH_VALUE (CandidateInvariant, candidate, group->candidates)
+      candidate->first_pass = candidate->proved_in;
   }
 }
 
 void induction_proved_hints(const LoopGroup *group, bool *proved) {
   for (; group; group = group->inner)
-    for (size_t i = 0; i < group->candidates->len; i++)
-      if (candidate_at(group, i)->proved_in != NO_INDEX && candidate_at(group, i)->hint != NO_INDEX)
-        proved[candidate_at(group, i)->hint] = true;
+    FOR_EACH_VALUE (const CandidateInvariant, candidate, group->candidates)
+      if (candidate->proved_in != NO_INDEX && candidate->hint != NO_INDEX)
+        proved[candidate->hint] = true;
 }

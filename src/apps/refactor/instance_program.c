@@ -158,13 +158,11 @@ static const char *kind_name(TypeKind kind) {
 // The variables that a local may stand in for, as parameters or as arguments.
 static char *hidden_variables(const Rule *rule, bool with_types) {
   GString *text = g_string_new(NULL);
-  for (size_t i = 0; i < rule->variables->len; i++) {
-    const RuleVariable *variable = rule_variable(rule, i);
+  FOR_EACH_VALUE (const RuleVariable, variable, rule->variables)
     if (variable->hidden)
       g_string_append_printf(text, "%s%s%s%s", text->len > 0 ? ", " : "",
                              with_types ? kind_name(variable->type) : "", with_types ? " " : "",
                              variable->name);
-  }
   return g_string_free(text, false);
 }
 

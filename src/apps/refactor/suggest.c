@@ -5,6 +5,7 @@
 // Drastic conditions can make any rule true, so it first tries without them.
 #include "apps/refactor/attempt.h"
 #include "apps/refactor/decide.h"
+#include "base/each.h"
 
 #include <string.h>
 
@@ -85,8 +86,8 @@ static Restrictiveness restrictiveness_of(const Rule *rule, size_t a, size_t b) 
   Region both = rule_bit(a) | rule_bit(b);
   if (a < rule->variables->len)
     return rule->observed & both ? RESTRICTION_UNOBSERVED : RESTRICTION_MILD;
-  for (size_t i = 0; i < rule->elements->len; i++)
-    if (((rule_element(rule, i)->assigns | rule_element(rule, i)->reads) & both) == both)
+  FOR_EACH_VALUE (const Element, element, rule->elements)
+    if (((element->assigns | element->reads) & both) == both)
       return RESTRICTION_DRASTIC;
   return rule->observed & both ? RESTRICTION_DRASTIC : RESTRICTION_MILD;
 }
@@ -96,8 +97,8 @@ static void propose_disjointness(RuleRepair *repair, Restrictiveness restrictive
   const Rule *rule = &repair->rule;
   size_t variables = rule->variables->len, count = variables + rule->sets->len;
   Region written = rule_bit(variables) - 1;
-  for (size_t i = 0; i < rule->elements->len; i++)
-    written |= rule_element(rule, i)->assigns;
+  FOR_EACH_VALUE (const Element, element, rule->elements)
+    written |= element->assigns;
   for (size_t a = 0; a < count; a++) {
     for (size_t b = MAX(a + 1, variables); b < count; b++) {
       if (!(written & (rule_bit(a) | rule_bit(b))) ||

@@ -261,7 +261,7 @@ bool check_classes(Front *front, const GPtrArray *classes) {
   declare_classes(front, classes);
   if (diagnostics_error_count(front->diagnostics) > errors)
     return false;
-  for (size_t i = 0; i < front->definitions->len; i++)
-    check_bodies(front, &g_array_index(front->definitions, ClassDefinition, i));
+  FOR_EACH_VALUE (const ClassDefinition, definition, front->definitions)
+    check_bodies(front, definition);
   return true;
 }

@@ -123,23 +123,23 @@ static void assume_partners(Front *front, SubtypeClaim *claim, const Function *s
       return;
     }
   }
-  for (size_t i = 0; i < constructors->len; i++)
-    if (((const Function *)constructors->pdata[i])->visibility == VISIBILITY_PUBLIC)
-      assume_pair(front, claim, super, constructors->pdata[i], false, location);
+  FOR_EACH (const Function, method, constructors)
+    if (method->visibility == VISIBILITY_PUBLIC)
+      assume_pair(front, claim, super, method, false, location);
 }
 
 static bool has_partner(const SubtypeClaim *claim, const Function *super) {
-  for (size_t i = 0; i < claim->interface->constructors->len; i++)
-    if (((const Operation *)claim->interface->constructors->pdata[i])->method[SIDE_SUPER] == super)
+  FOR_EACH (const Operation, pair, claim->interface->constructors)
+    if (pair->method[SIDE_SUPER] == super)
       return true;
   return false;
 }
 
 void pair_constructors(Front *front, SubtypeClaim *claim, const ClaimSyntax *syntax) {
   size_t errors = diagnostics_error_count(front->diagnostics);
-  for (size_t i = 0; i < syntax->lines->len; i++)
-    if (((const Line *)syntax->lines->pdata[i])->kind == LINE_CONSTRUCT)
-      read_construct_line(front, claim, syntax->lines->pdata[i]);
+  FOR_EACH (const Line, line, syntax->lines)
+    if (line->kind == LINE_CONSTRUCT)
+      read_construct_line(front, claim, line);
   if (diagnostics_error_count(front->diagnostics) > errors)
     return;
   const GPtrArray *constructors = claim->interface->classes[SIDE_SUPER]->constructors;

@@ -113,8 +113,8 @@ static const Field *last_field(const Path *path) {
 static const Record *partner_of(const Correspondence *correspondence, Side side,
                                 const Record *node) {
   Side other = side_other(side);
-  for (size_t i = 0; i < correspondence->roots->len; i++) {
-    const Path *paths = g_array_index(correspondence->roots, RootPair, i).path;
+  FOR_EACH_VALUE (const RootPair, root, correspondence->roots) {
+    const Path *paths = root->path;
     const Field *here = last_field(&paths[side]), *there = last_field(&paths[other]);
     if (here && there && type_node(here->type) == node)
       return type_node(there->type);
@@ -235,8 +235,8 @@ static void read_field_line(Front *front, SubtypeClaim *claim, const Line *line)
 // A line about a struct that no declared root leads to constrains no node.
 static void warn_of_idle_lines(Front *front, const Correspondence *correspondence) {
   g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
-  for (size_t i = 0; i < correspondence->roots->len; i++) {
-    const Path *paths = g_array_index(correspondence->roots, RootPair, i).path;
+  FOR_EACH_VALUE (const RootPair, root, correspondence->roots) {
+    const Path *paths = root->path;
     if (paths[SIDE_SUB].length > 0 && paths[SIDE_SUPER].length > 0)
       g_hash_table_add(reached, (Record *)type_node(last_field(&paths[SIDE_SUB])->type));
   }
@@ -257,9 +257,9 @@ static void warn_of_idle_lines(Front *front, const Correspondence *correspondenc
 
 void read_field_lines(Front *front, SubtypeClaim *claim, const GPtrArray *lines) {
   size_t errors = diagnostics_error_count(front->diagnostics);
-  for (size_t i = 0; i < lines->len; i++)
-    if (((const Line *)lines->pdata[i])->kind == LINE_FIELD)
-      read_field_line(front, claim, lines->pdata[i]);
+  FOR_EACH (const Line, line, lines)
+    if (line->kind == LINE_FIELD)
+      read_field_line(front, claim, line);
   if (diagnostics_error_count(front->diagnostics) == errors)
     warn_of_idle_lines(front, claim->declared);
 }

@@ -73,8 +73,8 @@ static bool are_paired(const Correspondence *declared, const Field *super, const
   FOR_EACH_VALUE (const FieldPair, pair, declared->fields)
     if (pair->field[SIDE_SUPER] == super && pair->field[SIDE_SUB] == sub)
       return true;
-  for (size_t i = 0; i < declared->roots->len; i++) {
-    const Path *paths = g_array_index(declared->roots, RootPair, i).path;
+  FOR_EACH_VALUE (const RootPair, root, declared->roots) {
+    const Path *paths = root->path;
     if (paths[SIDE_SUPER].length == 1 && paths[SIDE_SUPER].fields[0] == super &&
         paths[SIDE_SUB].length == 1 && paths[SIDE_SUB].fields[0] == sub)
       return true;

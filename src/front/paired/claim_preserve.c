@@ -3,9 +3,9 @@
 #include "front/paired/front.h"
 
 static const Record *after_change(const PreserveClaim *claim, const Record *class) {
-  for (size_t i = 0; i < claim->changes->len; i++)
-    if (g_array_index(claim->changes, ClassChange, i).before == class)
-      return g_array_index(claim->changes, ClassChange, i).after;
+  FOR_EACH_VALUE (const ClassChange, change, claim->changes)
+    if (change->before == class)
+      return change->after;
   return class;
 }
 

@@ -2,6 +2,7 @@
 //
 // The type checker sees the rule as a class: its variables are fields, and its elements, helpers
 // and two programs are methods. That class is thrown away afterwards.
+#include "base/each.h"
 #include "front/paired/claim_rule.h"
 #include "front/paired/typing.h"
 
@@ -113,10 +114,8 @@ static ClassSyntax *as_class(const Rule *rule, const ClaimSyntax *syntax) {
   ClassSyntax class = *syntax->members;
   class.name = (Name){"the rule", syntax->first.location};
   class.methods = tree_list(tree, NULL);
-  for (size_t i = 0; i < rule->elements->len; i++) {
-    const Element *element = rule_element(rule, i);
+  FOR_EACH_VALUE (const Element, element, rule->elements)
     add_method(tree, class.methods, (Name){element->name, element->location}, element->type, NULL);
-  }
   g_ptr_array_extend(class.methods, (GPtrArray *)rule->helpers, NULL, NULL);
   // The two programs may stand in a loop, and so may break and continue.
   for (Version version = VERSION_BEFORE; version <= VERSION_AFTER; version++) {

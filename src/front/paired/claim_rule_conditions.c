@@ -28,8 +28,8 @@ static bool expect(ConditionChecker *checker, const Expr *expr, TypeKind type, P
 }
 
 static GPtrArray *add_element_names(GPtrArray *names, const Rule *rule) {
-  for (size_t i = 0; i < rule->elements->len; i++)
-    g_ptr_array_add(names, (char *)rule_element(rule, i)->name);
+  FOR_EACH_VALUE (const Element, element, rule->elements)
+    g_ptr_array_add(names, (char *)element->name);
   return names;
 }
 

@@ -28,11 +28,11 @@ static void reach_class(GPtrArray *classes, const Record *class) {
 static const Statement *scan_method(GPtrArray *classes, const Function *method) {
   for (size_t i = 1; i <= method->parameter_count; i++)
     reach_class(classes, type_object(method->locals[i].type));
-  for (size_t i = 0; i < method->statement_count; i++) {
-    if (method->statements[i].kind == STATEMENT_CHOOSE)
-      return &method->statements[i];
-    if (method->statements[i].kind == STATEMENT_NEW)
-      reach_class(classes, type_object(type_reference_to(method->statements[i].record)));
+  FOR_EACH_STATEMENT (const Statement, statement, method) {
+    if (statement->kind == STATEMENT_CHOOSE)
+      return statement;
+    if (statement->kind == STATEMENT_NEW)
+      reach_class(classes, type_object(type_reference_to(statement->record)));
   }
   return NULL;
 }
@@ -42,8 +42,7 @@ static void forbid_choices(Front *front, const SubtypeClaim *claim, Location loc
   g_autoptr(GPtrArray) classes = g_ptr_array_new();
   reach_class(classes, claim->interface->classes[SIDE_SUPER]);
   reach_class(classes, claim->interface->classes[SIDE_SUB]);
-  for (size_t i = 0; i < classes->len; i++) {
-    const Record *class = classes->pdata[i];
+  FOR_EACH (const Record, class, classes) {
     g_autoptr(GPtrArray) methods = g_ptr_array_copy(class->constructors, NULL, NULL);
     g_ptr_array_extend(methods, class->methods, NULL, NULL);
     FOR_EACH (const Function, method, methods) {
@@ -91,9 +90,9 @@ static Claim *read_claim(Front *front, const Record *sub, const Record *super,
   pair_constructors(front, subtype, syntax);
   if (diagnostics_error_count(front->diagnostics) == errors)
     limit_arities(front, subtype);
-  for (size_t i = 0; i < syntax->lines->len; i++)
-    if (((const Line *)syntax->lines->pdata[i])->kind == LINE_RELATION)
-      read_relation(front, subtype, syntax->lines->pdata[i]);
+  FOR_EACH (const Line, line, syntax->lines)
+    if (line->kind == LINE_RELATION)
+      read_relation(front, subtype, line);
   read_formula_lines(front, subtype, syntax);
   forbid_choices(front, subtype, syntax->location);
   if (diagnostics_error_count(front->diagnostics) > errors)

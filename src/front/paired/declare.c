@@ -43,8 +43,8 @@ static void declare_base(Front *front, Record *class, Name name) {
 static void declare_structs(Front *front, Record *class, const GPtrArray *structs) {
   if (class->base)
     g_ptr_array_extend(class->nested, class->base->nested, NULL, NULL);
-  for (size_t i = 0; i < structs->len; i++) {
-    Name name = ((const StructSyntax *)structs->pdata[i])->name;
+  FOR_EACH (const StructSyntax, syntax, structs) {
+    Name name = syntax->name;
     check_type_name(front, name);
     const Record *earlier = class_find_struct(class, name.text);
     if (earlier && earlier->owner == class)

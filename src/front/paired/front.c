@@ -64,8 +64,8 @@ void report_unknown(Diagnostics *diagnostics, Name name, GPtrArray *candidates, 
 }
 
 GPtrArray *add_class_names(GPtrArray *names, const Program *program) {
-  for (size_t i = 0; i < program->classes->len; i++)
-    g_ptr_array_add(names, (char *)((const Record *)program->classes->pdata[i])->name);
+  FOR_EACH (const Record, class, program->classes)
+    g_ptr_array_add(names, (char *)class->name);
   return names;
 }
 
@@ -78,8 +78,8 @@ GPtrArray *add_field_names(GPtrArray *names, const Record *class, const Record *
 }
 
 GPtrArray *add_method_names(GPtrArray *names, const Record *class) {
-  for (size_t i = 0; i < class->methods->len; i++)
-    g_ptr_array_add(names, (char *)((const Function *)class->methods->pdata[i])->name);
+  FOR_EACH (const Function, method, class->methods)
+    g_ptr_array_add(names, (char *)method->name);
   return names;
 }
 

@@ -1,6 +1,8 @@
 // Warnings about code in classes that is legal, but hardly what its author meant.
 #include "front/paired/lint.h"
 
+#include "base/each.h"
+
 typedef struct Linter {
   Diagnostics *diagnostics;
   GHashTable *thrown; // the names of exceptions
@@ -78,10 +80,10 @@ void lint_classes(Diagnostics *diagnostics, const GPtrArray *classes) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   g_autoptr(GPtrArray) catches = g_ptr_array_new();
   Linter linter = {diagnostics, thrown, names, catches};
-  for (size_t i = 0; i < classes->len; i++) {
-    const GPtrArray *methods = ((const ClassSyntax *)classes->pdata[i])->methods;
-    for (size_t j = 0; j < methods->len; j++)
-      lint_statement(&linter, ((const MethodSyntax *)methods->pdata[j])->body);
+  FOR_EACH (const ClassSyntax, class, classes) {
+    const GPtrArray *methods = class->methods;
+    FOR_EACH (const MethodSyntax, method, methods)
+      lint_statement(&linter, method->body);
   }
   lint_catches(&linter);
 }

@@ -1,6 +1,7 @@
 // From the text of paired files to a checked, lowered Program.
 #include "front/paired/load.h"
 
+#include "base/each.h"
 #include "front/paired/lint.h"
 #include "front/paired/lower.h"
 #include "front/paired/read.h"
@@ -41,9 +42,9 @@ static Program *program_from_tree(Tree *tree, Diagnostics *diagnostics) {
   if (!check_classes(&front, tree->classes))
     return NULL;
   lint_classes(diagnostics, tree->classes);
-  for (size_t i = 0; i < front.definitions->len; i++)
+  FOR_EACH_VALUE (const ClassDefinition, definition, front.definitions)
     if (diagnostics_error_count(diagnostics) == errors)
-      lower_bodies(&front, &g_array_index(front.definitions, ClassDefinition, i));
+      lower_bodies(&front, definition);
   read_claims(&front, tree->claims);
   return diagnostics_error_count(diagnostics) == errors ? g_steal_pointer(&front.program) : NULL;
 }

@@ -1,6 +1,7 @@
 // The life cycle of a Rule, and look-ups in it.
 #include "front/paired/rule.h"
 
+#include "base/each.h"
 #include "front/paired/unparse.h"
 
 Rule *rule_new(Tree *tree) {
@@ -55,15 +56,15 @@ size_t rule_find_exception(const Rule *rule, const char *name) {
 }
 
 const MethodSyntax *rule_find_helper(const Rule *rule, const char *name) {
-  for (size_t i = 0; i < rule->helpers->len; i++)
-    if (g_str_equal(((const MethodSyntax *)rule->helpers->pdata[i])->name.text, name))
-      return rule->helpers->pdata[i];
+  FOR_EACH (const MethodSyntax, method, rule->helpers)
+    if (g_str_equal(method->name.text, name))
+      return method;
   return NULL;
 }
 
 bool rule_assumes_termination(const Rule *rule) {
-  for (size_t i = 0; i < rule->assumptions->len; i++)
-    if (!rule_assumption(rule, i)->expr)
+  FOR_EACH_VALUE (const Assumption, assumption, rule->assumptions)
+    if (!assumption->expr)
       return true;
   return false;
 }

@@ -6,6 +6,7 @@
 // each literal that can be usefully concluded from the others.
 #include "tvp/derive/constraints.h"
 
+#include "base/each.h"
 #include "logic/closure.h"
 #include "logic/normal_form.h"
 
@@ -182,8 +183,8 @@ static GPtrArray *existential_conjunction(const Prenex *prenex) {
   if (!prenex || !may_drop_quantifiers(prenex, FORMULA_EXISTS))
     return NULL;
   g_autoptr(GPtrArray) literals = chain_operands(prenex->matrix, FORMULA_AND);
-  for (size_t i = 0; i < literals->len; i++)
-    if (((const Formula *)literals->pdata[i])->kind == FORMULA_OR)
+  FOR_EACH (const Formula, formula, literals)
+    if (formula->kind == FORMULA_OR)
       return NULL;
   return g_steal_pointer(&literals);
 }

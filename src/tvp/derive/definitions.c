@@ -59,8 +59,8 @@ Definitions *definitions_new(Vocabulary *vocabulary) {
 void definitions_free(Definitions *definitions) {
   if (!definitions)
     return;
-  for (size_t i = 0; i < definitions->in_order->len; i++)
-    g_array_unref(g_array_index(definitions->in_order, Definition, i).mentions);
+  FOR_EACH_VALUE (const Definition, definition, definitions->in_order)
+    g_array_unref(definition->mentions);
   g_array_unref(definitions->in_order);
   g_ptr_array_unref(definitions->by_name);
   g_free(definitions);

@@ -1,6 +1,7 @@
 // Evaluates the condition of an #if by precedence climbing, on its text after macro expansion.
 #include "tvp/preprocessor/condition.h"
 
+#include "base/each.h"
 #include "tvp/preprocessor/input_limits.h"
 
 #include <errno.h>
@@ -171,11 +172,9 @@ static bool decide_definedness(Macros *macros, Lexemes condition, GArray *result
 
 static char *expand_condition(Macros *macros, Lexemes condition) {
   g_autoptr(GArray) expanded = macros_expand(macros, condition);
-  for (guint i = 0; i < expanded->len; i++) {
-    Lexeme *lexeme = &g_array_index(expanded, Lexeme, i);
+  FOR_EACH_VALUE (Lexeme, lexeme, expanded)
     if (lexeme->kind == LEXEME_NAME)
       *lexeme = truth_value(false);
-  }
   return lexemes_text(lexemes_of(expanded));
 }
 
