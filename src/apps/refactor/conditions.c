@@ -163,7 +163,7 @@ static Term operator_term(Semantics *semantics, const ConditionScope *scope, con
   case EXPR_CONDITIONAL:
     return smt_if(z3, condition, left, right);
   default:
-    return semantics_operate(semantics, expr->symbol, left, right);
+    return semantics_operate(semantics, expr->op, left, right);
   }
 }
 

@@ -226,11 +226,11 @@ static Term evaluate_operation(Executor *executor, const Expr *expr) {
   const Z3 *z3 = executor->semantics->z3;
   Term left = evaluate(executor, expr->left);
   Term right = evaluate(executor, expr->right);
-  if (expr->symbol == SYMBOL_DIVIDE || expr->symbol == SYMBOL_REMAINDER)
+  if (expr->op == OPERATOR_DIVIDE || expr->op == OPERATOR_REMAINDER)
     leave_if(executor, smt_equal(z3, right, smt_int(z3, 0)), COMPLETION_FAULT, NULL);
   Term value = expr->kind == EXPR_ASSIGN
                    ? right
-                   : semantics_operate(executor->semantics, expr->symbol, left, right);
+                   : semantics_operate(executor->semantics, expr->op, left, right);
   if (expr->kind != EXPR_ARITHMETIC && expr->kind != EXPR_COMPARE)
     *variable(executor, expr->left->name) = value;
   return expr->kind == EXPR_POSTFIX ? left : value;

@@ -131,9 +131,9 @@ static Term distance(Semantics *semantics, const RuleLoop *loop, LoopPoint point
 static void guess_bound(Guesser *guesser, const RuleLoop *loop, const Expr *test) {
   Semantics *semantics = guesser->semantics;
   const Z3 *z3 = semantics->z3;
-  bool rises = test->symbol == SYMBOL_LESS || test->symbol == SYMBOL_LESS_EQUAL;
-  bool is_strict = test->symbol == SYMBOL_LESS || test->symbol == SYMBOL_GREATER;
-  if (!rises && !is_strict && test->symbol != SYMBOL_GREATER_EQUAL)
+  bool rises = test->op == OPERATOR_LESS || test->op == OPERATOR_LESS_EQUAL;
+  bool is_strict = test->op == OPERATOR_LESS || test->op == OPERATOR_GREATER;
+  if (!rises && !is_strict && test->op != OPERATOR_GREATER_EQUAL)
     return;
   const Expr *low = rises ? test->left : test->right, *high = rises ? test->right : test->left;
   Term room = distance(semantics, loop, guesser->point, low, high);
@@ -155,8 +155,8 @@ static void guess_about_slot(Guesser *guesser, const RuleLoop *loop, size_t slot
   for (size_t i = 0; i < conditions->len; i++)
     guess_if(guesser, conditions->pdata[i], unchanged);
   if (has_type(semantics, loop, slot, TYPE_INT)) {
-    guess(guesser, semantics_operate(semantics, SYMBOL_LESS_EQUAL, value, start));
-    guess(guesser, semantics_operate(semantics, SYMBOL_GREATER_EQUAL, value, start));
+    guess(guesser, semantics_operate(semantics, OPERATOR_LESS_EQUAL, value, start));
+    guess(guesser, semantics_operate(semantics, OPERATOR_GREATER_EQUAL, value, start));
   } else if (has_type(semantics, loop, slot, TYPE_BOOL)) {
     guess_if(guesser, now(guesser, loop)->is[COMPLETION_RUNNING], unchanged);
   }
@@ -307,7 +307,7 @@ static void guess_end(Semantics *semantics, GArray *guesses, const RuleLoop *loo
   if (!some)
     return;
   Term closer =
-      smt_and(z3, semantics_operate(semantics, SYMBOL_GREATER_EQUAL, some, smt_int(z3, 0)),
+      smt_and(z3, semantics_operate(semantics, OPERATOR_GREATER_EQUAL, some, smt_int(z3, 0)),
               smt_less(z3, distance(semantics, loop, LOOP_NEXT, from, to), some));
   Term goes_on = smt_and(z3, loop->reached, loop->at[LOOP_NEXT].is[COMPLETION_RUNNING]);
   Term endless = smt_and(z3, loop->reached, loop->at[LOOP_FINAL].is[COMPLETION_RUNNING]);

@@ -46,8 +46,8 @@ static Term build_multiple(const Semantics *semantics, int64_t factor, Term oper
   return factor == 1 ? operand : smt_add(semantics->z3, operand, operand);
 }
 
-static Term build_comparison(const Semantics *semantics, int64_t symbol, Term operand) {
-  return semantics_operate(semantics, (Symbol)symbol, operand, smt_int(semantics->z3, 0));
+static Term build_comparison(const Semantics *semantics, int64_t op, Term operand) {
+  return semantics_operate(semantics, (Operator)op, operand, smt_int(semantics->z3, 0));
 }
 
 static Term sum_term(Holes *holes, SketchSum sum, TypeKind type, const Term *places) {

@@ -116,11 +116,9 @@ static char *merged_sum(GString *text, int64_t constant) {
   return g_string_free(text->len > 0 ? text : g_string_append_c(text, '0'), false);
 }
 
-static bool compares(Symbol comparison, int64_t value) {
-  return comparison == SYMBOL_LESS        ? value < 0
-         : comparison == SYMBOL_EQUAL     ? value == 0
-         : comparison == SYMBOL_NOT_EQUAL ? value != 0
-                                          : value >= 0;
+static bool compares(Operator comparison, int64_t value) {
+  int64_t holds = 0;
+  return integer_apply(comparison, value, 0, &holds) && holds;
 }
 
 // A test of no place, or of one bool, needs no arithmetic. Otherwise NULL.
@@ -135,7 +133,7 @@ static char *simple_test_text(const Instance *instance, SketchSum sum) {
     factor = instance_value(instance, sum.coefficients + place);
     tested = place;
   }
-  Symbol comparison = (Symbol)instance_value(instance, sum.comparison);
+  Operator comparison = (Operator)instance_value(instance, sum.comparison);
   int64_t constant = CLAMP(instance_value(instance, sum.constant), G_MININT32, G_MAXINT32);
   bool if_true = compares(comparison, constant + factor);
   if (if_true == compares(comparison, constant))
@@ -145,10 +143,6 @@ static char *simple_test_text(const Instance *instance, SketchSum sum) {
 }
 
 static char *test_text(const Instance *instance, SketchSum sum) {
-  static const char *const symbols[] = {[SYMBOL_LESS] = " < ",
-                                        [SYMBOL_EQUAL] = " == ",
-                                        [SYMBOL_NOT_EQUAL] = " != ",
-                                        [SYMBOL_GREATER_EQUAL] = " >= "};
   char *simple = simple_test_text(instance, sum);
   if (simple)
     return simple;
@@ -159,7 +153,8 @@ static char *test_text(const Instance *instance, SketchSum sum) {
   bool on_the_left = added->len == 0;
   g_autofree char *left = merged_sum(added, on_the_left ? constant : 0);
   g_autofree char *right = merged_sum(subtracted, on_the_left ? 0 : -constant);
-  return g_strconcat(left, symbols[instance_value(instance, sum.comparison)], right, NULL);
+  return g_strjoin(" ", left, operator_symbol((Operator)instance_value(instance, sum.comparison)),
+                   right, NULL);
 }
 
 static char *sum_text(const Instance *instance, SketchSum sum, TypeKind type) {

@@ -44,10 +44,10 @@ ElementEffect *semantics_new_effect(Semantics *semantics) {
   return effect;
 }
 
-Term semantics_operate(const Semantics *semantics, Symbol symbol, Term left, Term right) {
+Term semantics_operate(const Semantics *semantics, Operator op, Term left, Term right) {
   const Z3 *z3 = semantics->z3;
-  Term term = smt_operate(z3, symbol_operator(symbol), left, right);
-  if (symbol != SYMBOL_DIVIDE && symbol != SYMBOL_REMAINDER)
+  Term term = smt_operate(z3, op, left, right);
+  if (op != OPERATOR_DIVIDE && op != OPERATOR_REMAINDER)
     return term;
   // A run that divides by 0 faults, but a condition needs a value.
   Term zero = smt_int(z3, 0);

@@ -66,7 +66,7 @@ Term semantics_zero(const Semantics *semantics, TypeKind type);
 Term semantics_contains(Semantics *semantics, Region region, size_t place);
 ElementEffect *semantics_new_effect(Semantics *semantics);
 // An arithmetic operation or a comparison.
-Term semantics_operate(const Semantics *semantics, Symbol symbol, Term left, Term right);
+Term semantics_operate(const Semantics *semantics, Operator op, Term left, Term right);
 
 // A copy with `count` slots.
 Store *store_copy(Semantics *semantics, const Store *store, size_t count);

@@ -5,8 +5,8 @@ enum { MAX_CONSTANTS = 24, UNNAMED_EXCEPTIONS = 2, MAX_NAMED_EXCEPTIONS = 16 };
 
 static const int64_t flags[] = {false, true};
 static const int64_t coefficients[] = {0, 1, -1, 2};
-static const int64_t comparisons[] = {SYMBOL_LESS, SYMBOL_EQUAL, SYMBOL_NOT_EQUAL,
-                                      SYMBOL_GREATER_EQUAL};
+static const int64_t comparisons[] = {OPERATOR_LESS, OPERATOR_EQUAL, OPERATOR_NOT_EQUAL,
+                                      OPERATOR_GREATER_EQUAL};
 // An expression has only the first two.
 static const int64_t completions[] = {COMPLETION_NORMAL, COMPLETION_THROW, COMPLETION_RETURN,
                                       COMPLETION_BREAK, COMPLETION_CONTINUE};

@@ -29,7 +29,7 @@ typedef struct SketchChoice {
 typedef struct SketchSum {
   size_t coefficients; // by place
   size_t constant;
-  size_t comparison; // a Symbol
+  size_t comparison; // an Operator
 } SketchSum;
 
 typedef struct SketchCase {

@@ -4,22 +4,19 @@
 #include <string.h>
 
 static bool check_access(Checker *checker, const Function *method, Location use) {
-  bool allowed =
-      method->visibility == VISIBILITY_PUBLIC || method->owner == checker->class ||
-      (method->visibility == VISIBILITY_PROTECTED && class_extends(checker->class, method->owner));
-  if (!allowed)
-    diagnostics_error(checker->front->diagnostics, use, "%s '%s' is %s in %s",
-                      method->is_constructor ? "this constructor" : "method", method->name,
-                      method->visibility == VISIBILITY_PRIVATE ? "private" : "protected",
-                      method->owner->name);
-  return allowed;
+  if (method->visibility == VISIBILITY_PUBLIC || method->owner == checker->class ||
+      (method->visibility == VISIBILITY_PROTECTED && class_extends(checker->class, method->owner)))
+    return true;
+  return front_error(checker->front, use, "%s '%s' is %s in %s",
+                     method->is_constructor ? "this constructor" : "method", method->name,
+                     method->visibility == VISIBILITY_PRIVATE ? "private" : "protected",
+                     method->owner->name);
 }
 
 static bool check_arity(Checker *checker, const Expr *call, size_t arity) {
   if (call->arguments->len != arity)
-    diagnostics_error(checker->front->diagnostics, call->location,
-                      "'%s' takes %zu argument%s, not %u", call->name, arity, arity == 1 ? "" : "s",
-                      call->arguments->len);
+    front_error(checker->front, call->location, "'%s' takes %zu argument%s, not %u", call->name,
+                arity, arity == 1 ? "" : "s", call->arguments->len);
   return call->arguments->len == arity;
 }
 
@@ -55,9 +52,8 @@ static bool check_builtin(Checker *checker, const Expr *call, Builtin builtin) {
   const ExprInfo *freed = expr_info(checker->front, argument);
   if (freed->is_null || type_is_node(freed->type))
     return true;
-  diagnostics_error(checker->front->diagnostics, argument->location, "free takes a struct, not %s",
-                    type_name(freed->type));
-  return false;
+  return front_error(checker->front, argument->location, "free takes a struct, not %s",
+                     type_name(freed->type));
 }
 
 static const char *advice_on_receiver(const ExprInfo *receiver) {
@@ -73,9 +69,8 @@ static const Record *check_receiver(Checker *checker, const Expr *call) {
     return NULL;
   const ExprInfo *receiver = expr_info(checker->front, call->left);
   if (!type_is_object(receiver->type))
-    diagnostics_error(checker->front->diagnostics, call->location, "%s has no methods%s",
-                      receiver->is_null ? "null" : type_name(receiver->type),
-                      advice_on_receiver(receiver));
+    front_error(checker->front, call->location, "%s has no methods%s", describe_value(receiver),
+                advice_on_receiver(receiver));
   return type_object(receiver->type);
 }
 
@@ -93,12 +88,10 @@ bool check_call(Checker *checker, const Expr *call) {
 
 bool check_new_object(Checker *checker, const Expr *creation) {
   Front *front = checker->front;
-  if (class_find_struct(checker->class, creation->name)) {
-    diagnostics_error(front->diagnostics, creation->location,
-                      "a struct has no constructor; write 'new %s', then set its fields",
-                      creation->name);
-    return false;
-  }
+  if (class_find_struct(checker->class, creation->name))
+    return front_error(front, creation->location,
+                       "a struct has no constructor; write 'new %s', then set its fields",
+                       creation->name);
   const Record *class = resolve_class(front, (Name){creation->name, creation->location});
   expr_info(front, creation)->type = type_reference_to(class);
   size_t arity = creation->arguments->len;
@@ -113,8 +106,7 @@ void check_super_call(Checker *checker, const Expr *call) {
   size_t arity = call ? call->arguments->len : 0;
   if (!base) {
     if (arity > 0)
-      diagnostics_error(checker->front->diagnostics, location, "%s extends no class",
-                        checker->class->name);
+      front_error(checker->front, location, "%s extends no class", checker->class->name);
     return;
   }
   const Function *constructor = resolve_constructor(checker->front, base, arity, location);

@@ -1,18 +1,12 @@
 // Names and types in expressions other than calls.
+#include "base/each.h"
 #include "front/paired/typing.h"
-
-#define FAIL(checker, expr, ...)                                                                   \
-  (diagnostics_error((checker)->front->diagnostics, (expr)->location, __VA_ARGS__), false)
 
 static const Type bool_type = {.kind = TYPE_BOOL};
 static const Type int_type = {.kind = TYPE_INT};
 
 static ExprInfo *info(const Checker *checker, const Expr *expr) {
   return expr_info(checker->front, expr);
-}
-
-static const char *describe(const ExprInfo *value) {
-  return value->is_null ? "null" : type_name(value->type);
 }
 
 static bool fits(const ExprInfo *value, Type type) {
@@ -52,24 +46,26 @@ bool check_value_of_type(Checker *checker, const Expr *expr, Type type) {
     return false;
   const ExprInfo *found = info(checker, expr);
   if (!fits(found, type))
-    return FAIL(checker, expr, "expected %s, found %s%s", type_name(type), describe(found),
-                advice_on_mismatch(expr, found, type));
+    return front_error(checker->front, expr->location, "expected %s, found %s%s", type_name(type),
+                       describe_value(found), advice_on_mismatch(expr, found, type));
   give_null_a_type(checker, expr, type);
   return true;
 }
 
 bool check_this(Checker *checker, const Expr *use) {
   if (!checker->class)
-    return FAIL(checker, use, "a claim has no 'this'");
+    return front_error(checker->front, use->location, "a claim has no 'this'");
   if (checker->before_super)
-    return FAIL(checker, use, "the arguments of super(...) cannot use the object being built");
+    return front_error(checker->front, use->location,
+                       "the arguments of super(...) cannot use the object being built");
   return true;
 }
 
 static bool use_local(Checker *checker, const Expr *expr, size_t local) {
   ExprInfo *result = info(checker, expr);
   if (local == checker->declaring)
-    return FAIL(checker, expr, "'%s' is used in its own initialiser", expr->name);
+    return front_error(checker->front, expr->location, "'%s' is used in its own initialiser",
+                       expr->name);
   result->local = local;
   result->type = checker->method->locals[local].type;
   result->viewer = type_object(result->type);
@@ -87,11 +83,11 @@ static bool check_name(Checker *checker, const Expr *expr) {
     return check_this(checker, expr);
   }
   if (checker->class && class_find_method(checker->class, expr->name))
-    return FAIL(checker, expr, "'%s' is a method; call it as %s(...)", expr->name, expr->name);
+    return front_error(checker->front, expr->location, "'%s' is a method; call it as %s(...)",
+                       expr->name, expr->name);
   GPtrArray *names = g_ptr_array_new();
-  for (size_t i = 0; i < checker->scope->len; i++)
-    g_ptr_array_add(names,
-                    (char *)checker->method->locals[g_array_index(checker->scope, size_t, i)].name);
+  FOR_EACH_VALUE (const size_t, visible, checker->scope)
+    g_ptr_array_add(names, (char *)checker->method->locals[*visible].name);
   if (checker->class)
     add_field_names(names, checker->class, NULL);
   static const char *const constants[] = {"null", "true", "false"};
@@ -110,7 +106,8 @@ static bool check_super(Checker *checker, const Expr *expr) {
   if (!check_this(checker, expr))
     return false;
   if (!checker->class->base)
-    return FAIL(checker, expr, "%s extends no class, so it has no 'super'", checker->class->name);
+    return front_error(checker->front, expr->location, "%s extends no class, so it has no 'super'",
+                       checker->class->name);
   info(checker, expr)->type = type_reference_to(checker->class->base);
   return true;
 }
@@ -129,9 +126,9 @@ static const Field *resolve_field(Checker *checker, const Expr *expr, const Expr
                    add_field_names(g_ptr_array_new(), viewer, node), "%s has no field '%s'",
                    type_name(holder->type), expr->name);
   } else if (!class_sees(checker->class ? checker->class : viewer, field)) {
-    diagnostics_error(checker->front->diagnostics, expr->location,
-                      "field '%s' is visible only in %s and its subclasses", expr->name,
-                      field->owner->name);
+    front_error(checker->front, expr->location,
+                "field '%s' is visible only in %s and its subclasses", expr->name,
+                field->owner->name);
     return NULL;
   }
   return field;
@@ -142,7 +139,7 @@ static bool check_field(Checker *checker, const Expr *expr) {
     return false;
   const ExprInfo *holder = info(checker, expr->left);
   if (holder->is_null || !type_is_pointer(holder->type))
-    return FAIL(checker, expr, "%s has no fields", describe(holder));
+    return front_error(checker->front, expr->location, "%s has no fields", describe_value(holder));
   ExprInfo *result = info(checker, expr);
   result->field = resolve_field(checker, expr, holder);
   if (!result->field)
@@ -156,9 +153,10 @@ static bool check_new_node(Checker *checker, const Expr *expr) {
   Type type = resolve_type(checker->front, checker->class, (Name){expr->name, expr->location});
   info(checker, expr)->type = type;
   if (type_is_object(type))
-    return FAIL(checker, expr, "%s is a class; write 'new %s()'", expr->name, expr->name);
+    return front_error(checker->front, expr->location, "%s is a class; write 'new %s()'",
+                       expr->name, expr->name);
   if (!type_is_node(type) && type.kind != TYPE_VOID)
-    return FAIL(checker, expr, "'new' takes a struct or a class");
+    return front_error(checker->front, expr->location, "'new' takes a struct or a class");
   return type_is_node(type);
 }
 
@@ -191,12 +189,13 @@ static bool check_comparison(Checker *checker, const Expr *expr) {
   const ExprInfo *left = info(checker, expr->left), *right = info(checker, expr->right);
   Type type;
   if (!unify(checker, expr, &type))
-    return FAIL(checker, expr, "cannot compare %s with %s", describe(left), describe(right));
-  if (expr->symbol == SYMBOL_EQUAL || expr->symbol == SYMBOL_NOT_EQUAL)
+    return front_error(checker->front, expr->location, "cannot compare %s with %s",
+                       describe_value(left), describe_value(right));
+  if (expr->op == OPERATOR_EQUAL || expr->op == OPERATOR_NOT_EQUAL)
     return true;
   if (left->is_null || right->is_null || (type.kind != TYPE_INT && type.kind != TYPE_DATA))
-    return FAIL(checker, expr, "%s has no order; use '==' or '!='",
-                describe(right->is_null ? right : left));
+    return front_error(checker->front, expr->location, "%s has no order; use '==' or '!='",
+                       describe_value(right->is_null ? right : left));
   return true;
 }
 
@@ -215,13 +214,15 @@ static bool check_conditional(Checker *checker, const Expr *expr) {
     if (fits(right, result->type))
       return true;
   }
-  return FAIL(checker, expr, "the two branches have different types, %s and %s", describe(left),
-              describe(right));
+  return front_error(checker->front, expr->location,
+                     "the two branches have different types, %s and %s", describe_value(left),
+                     describe_value(right));
 }
 
 static bool check_assignment(Checker *checker, const Expr *expr) {
   if (expr->left->kind != EXPR_NAME && expr->left->kind != EXPR_FIELD)
-    return FAIL(checker, expr, "only a variable or a field can be assigned");
+    return front_error(checker->front, expr->location,
+                       "only a variable or a field can be assigned");
   if (expr->kind == EXPR_ASSIGN ? !check_value(checker, expr->left)
                                 : !check_value_of_type(checker, expr->left, int_type)) {
     check_value(checker, expr->right);
@@ -236,12 +237,14 @@ static bool check_assignment(Checker *checker, const Expr *expr) {
 
 static bool check_action(Checker *checker, const Expr *expr) {
   if (!checker->class)
-    return FAIL(checker, expr, "a claim can only read: it cannot call, assign or allocate");
+    return front_error(checker->front, expr->location,
+                       "a claim can only read: it cannot call, assign or allocate");
   switch (expr->kind) {
   case EXPR_CALL:
     return check_call(checker, expr);
   case EXPR_SUPER_CALL:
-    return FAIL(checker, expr, "super(...) must be the first statement of a constructor");
+    return front_error(checker->front, expr->location,
+                       "super(...) must be the first statement of a constructor");
   case EXPR_NEW_NODE:
     return check_new_node(checker, expr);
   case EXPR_NEW_OBJECT:
@@ -306,8 +309,8 @@ bool check_value(Checker *checker, const Expr *expr) {
   if (!check_effect(checker, expr))
     return false;
   if (expr->kind == EXPR_SUPER && checker->class)
-    return FAIL(checker, expr, "'super' is not a value; write 'this'");
+    return front_error(checker->front, expr->location, "'super' is not a value; write 'this'");
   if (info(checker, expr)->type.kind == TYPE_VOID)
-    return FAIL(checker, expr, "'%s' returns no value", expr->name);
+    return front_error(checker->front, expr->location, "'%s' returns no value", expr->name);
   return true;
 }

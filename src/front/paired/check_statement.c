@@ -36,11 +36,9 @@ void checker_clear(Checker *checker) {
 }
 
 size_t checker_find_local(const Checker *checker, const char *name) {
-  for (size_t i = 0; i < checker->scope->len; i++) {
-    size_t local = g_array_index(checker->scope, size_t, i);
-    if (g_str_equal(checker->method->locals[local].name, name))
-      return local;
-  }
+  FOR_EACH_VALUE (const size_t, local, checker->scope)
+    if (g_str_equal(checker->method->locals[*local].name, name))
+      return *local;
   return NO_INDEX;
 }
 
@@ -49,11 +47,11 @@ static void check_declaration(Checker *checker, const GPtrArray *variables) {
   Type type = resolve_type(front, checker->class, ((const Declarator *)variables->pdata[0])->type);
   FOR_EACH (const Declarator, variable, variables) {
     if (checker_find_local(checker, variable->name.text) != NO_INDEX)
-      diagnostics_error(front->diagnostics, variable->name.location,
-                        "variable '%s' is already declared", variable->name.text);
+      front_error(front, variable->name.location, "variable '%s' is already declared",
+                  variable->name.text);
     if (checker->method->local_count > MAX_VARIABLES) {
-      diagnostics_error(front->diagnostics, variable->name.location,
-                        "too many variables in one method: the limit is %d", MAX_VARIABLES);
+      front_error(front, variable->name.location,
+                  "too many variables in one method: the limit is %d", MAX_VARIABLES);
       return;
     }
     size_t local =
@@ -116,14 +114,12 @@ static Endings check_loop(Checker *checker, const Stmt *loop) {
 static void check_return(Checker *checker, const Stmt *stmt) {
   const Function *method = checker->method;
   if (stmt->expr && method->result.kind == TYPE_VOID)
-    diagnostics_error(checker->front->diagnostics, stmt->expr->location, "'%s' returns no value",
-                      method->name);
+    front_error(checker->front, stmt->expr->location, "'%s' returns no value", method->name);
   else if (stmt->expr)
     check_value_of_type(checker, stmt->expr, method->result);
   else if (method->result.kind != TYPE_VOID)
-    diagnostics_error(checker->front->diagnostics, stmt->location,
-                      "'%s' must return a value of type %s", method->name,
-                      type_name(method->result));
+    front_error(checker->front, stmt->location, "'%s' must return a value of type %s", method->name,
+                type_name(method->result));
 }
 
 static Endings check_try(Checker *checker, const Stmt *stmt, bool in_loop) {
@@ -149,21 +145,20 @@ static Endings check_try(Checker *checker, const Stmt *stmt, bool in_loop) {
 static void check_monitor(Checker *checker, const Expr *expr) {
   const ExprInfo *monitor = expr_info(checker->front, expr);
   if (check_value(checker, expr) && !type_is_pointer(monitor->type))
-    diagnostics_error(checker->front->diagnostics, expr->location,
-                      "'synchronized' takes an object or a struct, not %s",
-                      monitor->is_null ? "null" : type_name(monitor->type));
+    front_error(checker->front, expr->location,
+                "'synchronized' takes an object or a struct, not %s", describe_value(monitor));
 }
 
 // The grammar reads `List<Node> all` as two comparisons, which no types can satisfy.
 static bool looks_generic(const Expr *expr) {
   if (expr->kind == EXPR_ASSIGN)
     expr = expr->left;
-  return expr->symbol == SYMBOL_GREATER && expr->left->symbol == SYMBOL_LESS;
+  return expr->op == OPERATOR_GREATER && expr->left->op == OPERATOR_LESS;
 }
 
 static void check_expression_statement(Checker *checker, const Expr *expr) {
   if (looks_generic(expr)) {
-    diagnostics_error(checker->front->diagnostics, expr->location, "there are no generics");
+    front_error(checker->front, expr->location, "there are no generics");
     return;
   }
   if (!(expr->kind == EXPR_CALL ? check_effect : check_value)(checker, expr))
@@ -171,7 +166,7 @@ static void check_expression_statement(Checker *checker, const Expr *expr) {
   if (expr->kind == EXPR_COMPARE || expr->kind == EXPR_ARITHMETIC || expr->kind == EXPR_NAME ||
       expr->kind == EXPR_FIELD)
     diagnostics_warning(checker->front->diagnostics, expr->location, "this value is not used%s",
-                        expr->symbol == SYMBOL_EQUAL ? "; did you mean '='?" : "");
+                        expr->op == OPERATOR_EQUAL ? "; did you mean '='?" : "");
 }
 
 static Endings check_statement(Checker *checker, const Stmt *stmt, bool in_loop) {
@@ -195,8 +190,8 @@ static Endings check_statement(Checker *checker, const Stmt *stmt, bool in_loop)
   case STMT_BREAK:
   case STMT_CONTINUE:
     if (!in_loop)
-      diagnostics_error(checker->front->diagnostics, stmt->location, "'%s' is outside any loop",
-                        stmt->kind == STMT_BREAK ? "break" : "continue");
+      front_error(checker->front, stmt->location, "'%s' is outside any loop",
+                  stmt->kind == STMT_BREAK ? "break" : "continue");
     return (Endings){!in_loop, stmt->kind == STMT_BREAK, stmt->kind == STMT_CONTINUE};
   case STMT_RETURN:
     check_return(checker, stmt);
@@ -226,8 +221,7 @@ static void check_method(Front *front, Function *method, const MethodSyntax *syn
   for (size_t i = 0; syntax && i < syntax->parameters->len; i++) {
     Name name = ((const Declarator *)syntax->parameters->pdata[i])->name;
     if (checker_find_local(&checker, name.text) != i + 1)
-      diagnostics_error(front->diagnostics, name.location, "parameter '%s' is already declared",
-                        name.text);
+      front_error(front, name.location, "parameter '%s' is already declared", name.text);
   }
   const Expr *super_call = method->is_constructor ? leading_super_call(body) : NULL;
   if (method->is_constructor)

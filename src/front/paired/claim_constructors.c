@@ -2,16 +2,6 @@
 #include "base/each.h"
 #include "front/paired/claim_subtype.h"
 #include "front/paired/lower.h"
-#include "front/paired/typing.h"
-
-static bool check_usable(Front *front, const Function *constructor, Location use) {
-  if (constructor->visibility != VISIBILITY_PUBLIC) {
-    diagnostics_error(front->diagnostics, use, "this constructor of %s is not public",
-                      constructor->name);
-    return false;
-  }
-  return true;
-}
 
 // Before the first object exists, a client has nothing but plain values.
 static void check_suppliable(Front *front, const Function *constructor, size_t parameter,
@@ -19,9 +9,9 @@ static void check_suppliable(Front *front, const Function *constructor, size_t p
   const Local *local = &constructor->locals[parameter];
   if (!type_is_pointer(local->type))
     return;
-  diagnostics_error(front->diagnostics, use,
-                    "a client can pass a constructor only int, bool and data, but %s's takes %s",
-                    constructor->name, type_name(local->type));
+  front_error(front, use,
+              "a client can pass a constructor only int, bool and data, but %s's takes %s",
+              constructor->name, type_name(local->type));
   diagnostics_note(front->diagnostics, constructor->location,
                    "make it private if clients do not use it");
 }
@@ -37,27 +27,23 @@ static const Function *resolve_side(Front *front, const SubtypeClaim *claim, Sid
                                     size_t arity) {
   const Record *class = claim->interface->classes[side];
   if (!g_str_equal(name.text, class->name)) {
-    diagnostics_error(front->diagnostics, name.location,
-                      "expected %s here, as in '%%construct %s(...) ~ %s(...)'", class->name,
-                      claim->interface->classes[SIDE_SUB]->name,
-                      claim->interface->classes[SIDE_SUPER]->name);
+    front_error(front, name.location, "expected %s here, as in '%%construct %s(...) ~ %s(...)'",
+                class->name, claim->interface->classes[SIDE_SUB]->name,
+                claim->interface->classes[SIDE_SUPER]->name);
     return NULL;
   }
   const Function *constructor = resolve_constructor(front, class, arity, name.location);
-  return constructor && check_usable(front, constructor, name.location) ? constructor : NULL;
+  if (!constructor || constructor->visibility == VISIBILITY_PUBLIC)
+    return constructor;
+  front_error(front, name.location, "this constructor of %s is not public", constructor->name);
+  return NULL;
 }
 
 static bool check_distinct(Front *front, const GPtrArray *names) {
-  for (size_t i = 0; i < names->len; i++) {
-    const Name *name = names->pdata[i];
-    for (size_t j = 0; j < i; j++) {
-      if (g_str_equal(name->text, ((const Name *)names->pdata[j])->text)) {
-        diagnostics_error(front->diagnostics, name->location, "'%s' names two arguments",
-                          name->text);
-        return false;
-      }
-    }
-  }
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+  FOR_EACH (const Name, name, names)
+    if (!g_hash_table_add(seen, (char *)name->text))
+      return front_error(front, name->location, "'%s' names two arguments", name->text);
   return true;
 }
 
@@ -78,9 +64,7 @@ static void read_construct_line(Front *front, SubtypeClaim *claim, const Line *l
     for (size_t j = 0; j < line->right->len; j++)
       method->locals[j + 1].name =
           front_keep_name(front, ((const Name *)line->right->pdata[j])->text);
-    g_auto(Checker) checker = checker_make(front, NULL, method);
-    if (check_value_of_type(&checker, expr, method->result))
-      lower_function(front, method, expr);
+    lower_function(front, method, expr);
   }
 }
 
@@ -123,9 +107,9 @@ static void assume_partners(Front *front, SubtypeClaim *claim, const Function *s
       return;
     }
   }
-  FOR_EACH (const Function, method, constructors)
-    if (method->visibility == VISIBILITY_PUBLIC)
-      assume_pair(front, claim, super, method, false, location);
+  FOR_EACH (const Function, sub, constructors)
+    if (sub->visibility == VISIBILITY_PUBLIC)
+      assume_pair(front, claim, super, sub, false, location);
 }
 
 static bool has_partner(const SubtypeClaim *claim, const Function *super) {
@@ -147,7 +131,7 @@ void pair_constructors(Front *front, SubtypeClaim *claim, const ClaimSyntax *syn
     if (super->visibility == VISIBILITY_PUBLIC && !has_partner(claim, super))
       assume_partners(front, claim, super, syntax->location);
   if (claim->interface->constructors->len == 0)
-    diagnostics_error(
-        front->diagnostics, syntax->location, "%s and %s must each have a public constructor",
-        claim->interface->classes[SIDE_SUB]->name, claim->interface->classes[SIDE_SUPER]->name);
+    front_error(front, syntax->location, "%s and %s must each have a public constructor",
+                claim->interface->classes[SIDE_SUB]->name,
+                claim->interface->classes[SIDE_SUPER]->name);
 }

@@ -27,8 +27,8 @@ GPtrArray *held_classes(const Record *class) {
   g_ptr_array_add(classes, (Record *)class);
   FOR_EACH (const Record, holder, classes) {
     add_held(classes, holder, holder->fields);
-    for (size_t j = 0; j < holder->nested->len; j++)
-      add_held(classes, holder, ((const Record *)holder->nested->pdata[j])->fields);
+    FOR_EACH (const Record, node, holder->nested)
+      add_held(classes, holder, node->fields);
   }
   return classes;
 }
@@ -46,15 +46,10 @@ static bool read_path(Front *front, const Record *viewer, const GPtrArray *names
   Type type = type_reference_to(viewer);
   for (size_t i = 0; i < names->len; i++) {
     Name name = name_at(names, i);
-    if (!type_is_pointer(type)) {
-      diagnostics_error(front->diagnostics, name.location, "%s has no fields", type_name(type));
-      return false;
-    }
-    if (i == PATH_MAX_LENGTH) {
-      diagnostics_error(front->diagnostics, name.location, "a path has at most %d fields",
-                        PATH_MAX_LENGTH);
-      return false;
-    }
+    if (!type_is_pointer(type))
+      return front_error(front, name.location, "%s has no fields", type_name(type));
+    if (i == PATH_MAX_LENGTH)
+      return front_error(front, name.location, "a path has at most %d fields", PATH_MAX_LENGTH);
     viewer = type_object(type) ? type_object(type) : viewer;
     const Field *field = resolve_field(front, viewer, type_node(type), name);
     if (!field)
@@ -65,7 +60,7 @@ static bool read_path(Front *front, const Record *viewer, const GPtrArray *names
   return true;
 }
 
-// The class whose struct `Record.field` or `Record.Record.field` names, or NULL.
+// The class whose struct `Struct.field` or `Class.Struct.field` names, or NULL.
 static const Record *find_struct_viewer(const GPtrArray *classes, const GPtrArray *names) {
   for (size_t i = 0; i < classes->len && (names->len == 2 || names->len == 3); i++) {
     const Record *class = classes->pdata[i];
@@ -114,8 +109,7 @@ static const Record *partner_of(const Correspondence *correspondence, Side side,
                                 const Record *node) {
   Side other = side_other(side);
   FOR_EACH_VALUE (const RootPair, root, correspondence->roots) {
-    const Path *paths = root->path;
-    const Field *here = last_field(&paths[side]), *there = last_field(&paths[other]);
+    const Field *here = last_field(&root->path[side]), *there = last_field(&root->path[other]);
     if (here && there && type_node(here->type) == node)
       return type_node(there->type);
   }
@@ -138,13 +132,10 @@ static bool check_struct_pair(Front *front, const SubtypeClaim *claim, const Rec
   const Record *nodes[SIDE_COUNT] = {[SIDE_SUPER] = super, [SIDE_SUB] = sub};
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     const Record *partner = partner_of(claim->declared, side, nodes[side]);
-    if (partner && partner != nodes[side_other(side)]) {
-      diagnostics_error(front->diagnostics, location,
-                        "this pairs %s's struct %s with both %s and %s",
-                        claim->interface->classes[side]->name, nodes[side]->name, partner->name,
-                        nodes[side_other(side)]->name);
-      return false;
-    }
+    if (partner && partner != nodes[side_other(side)])
+      return front_error(front, location, "this pairs %s's struct %s with both %s and %s",
+                         claim->interface->classes[side]->name, nodes[side]->name, partner->name,
+                         nodes[side_other(side)]->name);
   }
   return true;
 }
@@ -153,37 +144,31 @@ static bool check_types(Front *front, const SubtypeClaim *claim, const Field *su
                         const Field *sub, Location location) {
   if (type_is_object(super->type) || type_is_object(sub->type)) {
     const char *name = (type_is_object(sub->type) ? sub : super)->name;
-    diagnostics_error(front->diagnostics, location,
-                      "'%s' holds an object; pair a path through it, such as '%s.first'", name,
-                      name);
-    return false;
+    return front_error(front, location,
+                       "'%s' holds an object; pair a path through it, such as '%s.first'", name,
+                       name);
   }
-  if (!type_alike(super->type, sub->type)) {
-    diagnostics_error(front->diagnostics, location, "'%s' has type %s, but '%s' has type %s",
-                      sub->name, type_name(sub->type), super->name, type_name(super->type));
-    return false;
-  }
+  if (!type_alike(super->type, sub->type))
+    return front_error(front, location, "'%s' has type %s, but '%s' has type %s", sub->name,
+                       type_name(sub->type), super->name, type_name(super->type));
   return !type_is_node(super->type) ||
          check_struct_pair(front, claim, type_node(super->type), type_node(sub->type), location);
 }
 
 static void report_second_partner(Front *front, const char *name, Location line, Location earlier) {
-  diagnostics_error(front->diagnostics, line, "'%s' already has a partner", name);
+  front_error(front, line, "'%s' already has a partner", name);
   diagnostics_note(front->diagnostics, earlier, "it is paired here");
 }
 
 static bool path_equal(const Path *a, const Path *b) {
-  bool equal = a->length == b->length;
-  for (size_t i = 0; equal && i < a->length; i++)
-    equal = a->fields[i] == b->fields[i];
-  return equal;
+  return a->length == b->length && memcmp(a->fields, b->fields, a->length * sizeof(Field *)) == 0;
 }
 
 static void add_root_pair(Front *front, SubtypeClaim *claim, RootPair pair) {
   const Field *super = last_field(&pair.path[SIDE_SUPER]), *sub = last_field(&pair.path[SIDE_SUB]);
   const Field *some = sub ? sub : super;
   if (!(sub && super) && (!some || !type_is_node(some->type))) {
-    diagnostics_error(front->diagnostics, pair.location, "only a sentinel node can stand for null");
+    front_error(front, pair.location, "only a sentinel node can stand for null");
     return;
   }
   if (sub && super && !check_types(front, claim, super, sub, pair.location))
@@ -228,31 +213,28 @@ static void read_field_line(Front *front, SubtypeClaim *claim, const Line *line)
   else if (!sub.field && !super.field)
     add_root_pair(front, claim, (RootPair){{super.path, sub.path}, line->location});
   else
-    diagnostics_error(front->diagnostics, line->location,
-                      "a field of a struct can only be paired with a field of a struct");
+    front_error(front, line->location,
+                "a field of a struct can only be paired with a field of a struct");
 }
 
 // A line about a struct that no declared root leads to constrains no node.
 static void warn_of_idle_lines(Front *front, const Correspondence *correspondence) {
   g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
-  FOR_EACH_VALUE (const RootPair, root, correspondence->roots) {
-    const Path *paths = root->path;
-    if (paths[SIDE_SUB].length > 0 && paths[SIDE_SUPER].length > 0)
-      g_hash_table_add(reached, (Record *)type_node(last_field(&paths[SIDE_SUB])->type));
-  }
-  const FieldPair *pairs = (const FieldPair *)correspondence->fields->data;
+  FOR_EACH_VALUE (const RootPair, root, correspondence->roots)
+    if (root->path[SIDE_SUB].length > 0 && root->path[SIDE_SUPER].length > 0)
+      g_hash_table_add(reached, (Record *)type_node(path_type(&root->path[SIDE_SUB])));
   for (bool grew = true; grew;) {
     grew = false;
-    for (size_t i = 0; i < correspondence->fields->len; i++)
-      if (g_hash_table_contains(reached, field_node(pairs[i].field[SIDE_SUB])))
-        grew |= g_hash_table_add(reached, (Record *)type_node(pairs[i].field[SIDE_SUB]->type));
+    FOR_EACH_VALUE (const FieldPair, pair, correspondence->fields)
+      if (g_hash_table_contains(reached, field_node(pair->field[SIDE_SUB])))
+        grew |= g_hash_table_add(reached, (Record *)type_node(pair->field[SIDE_SUB]->type));
   }
-  for (size_t i = 0; i < correspondence->fields->len; i++)
-    if (!g_hash_table_contains(reached, field_node(pairs[i].field[SIDE_SUB])))
-      diagnostics_warning(front->diagnostics, pairs[i].location,
+  FOR_EACH_VALUE (const FieldPair, pair, correspondence->fields)
+    if (!g_hash_table_contains(reached, field_node(pair->field[SIDE_SUB])))
+      diagnostics_warning(front->diagnostics, pair->location,
                           "this line says nothing, since no %%field line leads from the object to "
                           "a %s; pair the roots too",
-                          field_node(pairs[i].field[SIDE_SUB])->name);
+                          field_node(pair->field[SIDE_SUB])->name);
 }
 
 void read_field_lines(Front *front, SubtypeClaim *claim, const GPtrArray *lines) {

@@ -1,6 +1,6 @@
 // Reads the %invariant and %brand lines of a %subtype claim.
 //
-// Their predicates are fields. A field's full name is Record.field or Record.Record.field, where
+// Their predicates are fields. A field's full name is Class.field or Class.Struct.field, where
 // `sub` and `super` may stand for the class; any part before the last may be left out if that
 // leaves no doubt.
 #include "front/paired/claim_subtype.h"
@@ -38,8 +38,8 @@ static GArray *list_candidates(const SubtypeClaim *claim) {
     add_candidates(candidates, side, claim->interface->classes[side], NULL);
     g_autoptr(GPtrArray) held = held_classes(claim->interface->classes[side]);
     FOR_EACH (const Record, class, held)
-      for (size_t j = 0; j < class->nested->len; j++)
-        add_candidates(candidates, side, class, class->nested->pdata[j]);
+      FOR_EACH (const Record, node, class->nested)
+        add_candidates(candidates, side, class, node);
   }
   return candidates;
 }
@@ -73,12 +73,10 @@ static bool are_paired(const Correspondence *declared, const Field *super, const
   FOR_EACH_VALUE (const FieldPair, pair, declared->fields)
     if (pair->field[SIDE_SUPER] == super && pair->field[SIDE_SUB] == sub)
       return true;
-  FOR_EACH_VALUE (const RootPair, root, declared->roots) {
-    const Path *paths = root->path;
-    if (paths[SIDE_SUPER].length == 1 && paths[SIDE_SUPER].fields[0] == super &&
-        paths[SIDE_SUB].length == 1 && paths[SIDE_SUB].fields[0] == sub)
+  FOR_EACH_VALUE (const RootPair, root, declared->roots)
+    if (root->path[SIDE_SUPER].length == 1 && root->path[SIDE_SUPER].fields[0] == super &&
+        root->path[SIDE_SUB].length == 1 && root->path[SIDE_SUB].fields[0] == sub)
       return true;
-  }
   return false;
 }
 
@@ -113,9 +111,8 @@ static bool find_field(const Resolver *resolver, Name name, Atom *atom) {
     if (found && !mean_the_same(resolver->claim, found, candidate)) {
       g_autofree char *one = full_name(side_name(found->side), found->field);
       g_autofree char *other = full_name(side_name(candidate->side), candidate->field);
-      diagnostics_error(resolver->front->diagnostics, name.location,
-                        "'%s' is ambiguous; write '%s' or '%s'", name.text, one, other);
-      return false;
+      return front_error(resolver->front, name.location, "'%s' is ambiguous; write '%s' or '%s'",
+                         name.text, one, other);
     }
     found = found ? found : candidate;
   }
@@ -128,22 +125,20 @@ static bool find_field(const Resolver *resolver, Name name, Atom *atom) {
   return true;
 }
 
-static bool check_field_type(Diagnostics *diagnostics, const Atom *atom, Name name) {
+static bool check_field_type(const Front *front, const Atom *atom, Name name) {
   const Field *field = atom->field;
   bool is_node_data = field->type.kind == TYPE_DATA && field_node(field);
   if (atom->kind != ATOM_FIELD && !is_node_data)
-    diagnostics_error(diagnostics, name.location, "eq[...] and le[...] take a struct's data field");
-  else if (atom->kind == ATOM_FIELD && is_node_data)
-    diagnostics_error(diagnostics, name.location,
-                      "data can only be compared: write eq[%s](v, w) or le[%s](v, w)", name.text,
-                      name.text);
-  else if (!is_node_data && !type_is_node(field->type) && field->type.kind != TYPE_BOOL)
-    diagnostics_error(diagnostics, name.location,
-                      "a formula cannot read '%s', of type %s; use %%relation", name.text,
-                      type_name(field->type));
-  else
-    return true;
-  return false;
+    return front_error(front, name.location, "eq[...] and le[...] take a struct's data field");
+  if (atom->kind == ATOM_FIELD && is_node_data)
+    return front_error(front, name.location,
+                       "data can only be compared: write eq[%s](v, w) or le[%s](v, w)", name.text,
+                       name.text);
+  if (!is_node_data && !type_is_node(field->type) && field->type.kind != TYPE_BOOL)
+    return front_error(front, name.location,
+                       "a formula cannot read '%s', of type %s; use %%relation", name.text,
+                       type_name(field->type));
+  return true;
 }
 
 static size_t declare_atom(SubtypeClaim *claim, Atom atom, const char *name, Location location) {
@@ -170,7 +165,7 @@ static size_t resolve_predicate(const char *name, size_t arity, Location locatio
                                ? g_strdup(name)
                                : g_strndup(name + strlen("eq["), strlen(name) - strlen("eq[]"));
   if (!find_field(resolver, (Name){field, location}, &atom) ||
-      !check_field_type(resolver->front->diagnostics, &atom, (Name){field, location}))
+      !check_field_type(resolver->front, &atom, (Name){field, location}))
     return NO_PREDICATE;
   return declare_atom(resolver->claim, atom, name, location);
 }
@@ -192,8 +187,8 @@ static void read_formula_line(Front *front, SubtypeClaim *claim, const Preproces
   if (!formula)
     return;
   if (is_brand && formula->free_count == 0)
-    diagnostics_error(front->diagnostics, line->second.location,
-                      "the formula must say something about '%s'", line->second.text);
+    front_error(front, line->second.location, "the formula must say something about '%s'",
+                line->second.text);
   ClaimFormula read = {is_brand ? front_keep_name(front, line->first.text) : NULL, formula,
                        span_text(line->text), line->location};
   g_array_append_val(is_brand ? claim->brands : claim->invariants, read);
@@ -203,8 +198,7 @@ void read_formula_lines(Front *front, SubtypeClaim *claim, const ClaimSyntax *sy
   g_autoptr(GHashTable) brands = g_hash_table_new(g_str_hash, g_str_equal);
   FOR_EACH (const Line, line, syntax->lines) {
     if (line->kind == LINE_BRAND && !g_hash_table_add(brands, (char *)line->first.text))
-      diagnostics_error(front->diagnostics, line->first.location, "brand '%s' is already declared",
-                        line->first.text);
+      front_error(front, line->first.location, "brand '%s' is already declared", line->first.text);
     else if (line->kind == LINE_BRAND || line->kind == LINE_INVARIANT)
       read_formula_line(front, claim, syntax->file, line);
   }

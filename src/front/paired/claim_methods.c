@@ -47,10 +47,10 @@ static void add_pair(Front *front, SubtypeClaim *claim, const Function *super, c
   function_format_signature(sub, text);
   g_string_append_printf(text, "' and %s's '", claim->interface->classes[SIDE_SUPER]->name);
   function_format_signature(super, text);
-  diagnostics_error(front->diagnostics, location, "%s' %s", text->str,
-                    agreement == TYPES_DIFFER
-                        ? "have different signatures"
-                        : "pass nodes, so they need %field lines that pair those structs");
+  front_error(front, location, "%s' %s", text->str,
+              agreement == TYPES_DIFFER
+                  ? "have different signatures"
+                  : "pass nodes, so they need %field lines that pair those structs");
   diagnostics_note(front->diagnostics, sub->location, "'%s' is declared here", sub->name);
 }
 
@@ -58,8 +58,7 @@ static const Function *resolve_public_method(Front *front, const Record *class, 
   const Function *method = resolve_method(front, class, name);
   if (!method || method->visibility == VISIBILITY_PUBLIC)
     return method;
-  diagnostics_error(front->diagnostics, name.location, "%s's '%s' is not public", class->name,
-                    name.text);
+  front_error(front, name.location, "%s's '%s' is not public", class->name, name.text);
   return NULL;
 }
 
@@ -72,9 +71,9 @@ static bool check_method_lines(Front *front, const SubtypeClaim *claim, const GP
                  *super = claim->interface->classes[SIDE_SUPER];
     if (!class_find_method(sub, line->first.text) && class_find_method(super, line->first.text) &&
         class_find_method(sub, line->second.text)) {
-      diagnostics_error(front->diagnostics, line->first.location,
-                        "the subtype's side comes first: write '%%method %s ~ %s'",
-                        line->second.text, line->first.text);
+      front_error(front, line->first.location,
+                  "the subtype's side comes first: write '%%method %s ~ %s'", line->second.text,
+                  line->first.text);
       valid = false;
       continue;
     }
@@ -107,9 +106,9 @@ static void add_new_method(Front *front, SubtypeClaim *claim, const Function *me
                            Location location) {
   for (size_t i = 1; i <= method->parameter_count; i++) {
     if (type_is_node(method->locals[i].type) && correspondence_is_empty(claim->declared)) {
-      diagnostics_error(front->diagnostics, location,
-                        "%s's new method '%s' takes a node, so the claim needs %%field lines",
-                        claim->interface->classes[SIDE_SUB]->name, method->name);
+      front_error(front, location,
+                  "%s's new method '%s' takes a node, so the claim needs %%field lines",
+                  claim->interface->classes[SIDE_SUB]->name, method->name);
       diagnostics_note(front->diagnostics, method->location, "a helper should be private");
       break;
     }

@@ -15,18 +15,18 @@ static void read_change(Front *front, PreserveClaim *claim, const Line *line) {
   if (!change.before || !change.after)
     return;
   if (change.before == change.after)
-    diagnostics_error(front->diagnostics, line->second.location,
-                      "this changes nothing; name the class that replaces %s", line->first.text);
+    front_error(front, line->second.location,
+                "this changes nothing; name the class that replaces %s", line->first.text);
   else if (after_change(claim, change.before) != change.before)
-    diagnostics_error(front->diagnostics, line->first.location, "%s is already changed to %s",
-                      line->first.text, after_change(claim, change.before)->name);
+    front_error(front, line->first.location, "%s is already changed to %s", line->first.text,
+                after_change(claim, change.before)->name);
   else
     g_array_append_val(claim->changes, change);
 }
 
 static void read_affected(Front *front, PreserveClaim *claim, const Line *line) {
-  for (size_t i = 0; i < line->left->len; i++) {
-    const Record *class = resolve_class(front, *(const Name *)line->left->pdata[i]);
+  FOR_EACH (const Name, name, line->left) {
+    const Record *class = resolve_class(front, *name);
     if (class && !g_ptr_array_find(claim->affected, class, NULL))
       g_ptr_array_add(claim->affected, (Record *)class);
   }
@@ -59,9 +59,8 @@ static void check_interface(Front *front, const PreserveClaim *claim, const Clas
       continue;
     g_autoptr(GString) signature = g_string_new(NULL);
     function_format_signature(method, signature);
-    diagnostics_error(front->diagnostics, change->location, "%s has no public %s to replace '%s'",
-                      change->after->name, method->is_constructor ? "constructor" : "method",
-                      signature->str);
+    front_error(front, change->location, "%s has no public %s to replace '%s'", change->after->name,
+                method->is_constructor ? "constructor" : "method", signature->str);
     diagnostics_note(front->diagnostics, method->location, "%s declares it here",
                      method->owner->name);
   }
@@ -75,9 +74,9 @@ static void read_entry(Front *front, PreserveClaim *claim, const ClaimSyntax *sy
   claim->entry = resolve_method(front, claim->driver, syntax->second);
   for (size_t i = 1; claim->entry && i <= claim->entry->parameter_count; i++)
     if (type_is_pointer(claim->entry->locals[i].type))
-      diagnostics_error(front->diagnostics, syntax->second.location,
-                        "an entry method can take only int, bool and data, but '%s' is a %s",
-                        claim->entry->locals[i].name, type_name(claim->entry->locals[i].type));
+      front_error(front, syntax->second.location,
+                  "an entry method can take only int, bool and data, but '%s' is a %s",
+                  claim->entry->locals[i].name, type_name(claim->entry->locals[i].type));
 }
 
 Claim *claim_read_preserve(Front *front, const ClaimSyntax *syntax) {
@@ -92,8 +91,7 @@ Claim *claim_read_preserve(Front *front, const ClaimSyntax *syntax) {
     (line->kind == LINE_CHANGE ? read_change : read_affected)(front, preserve, line);
   }
   if (!has_change)
-    diagnostics_error(front->diagnostics, syntax->location,
-                      "this claim needs a line such as '%%change Old => New'");
+    front_error(front, syntax->location, "this claim needs a line such as '%%change Old => New'");
   FOR_EACH_VALUE (const ClassChange, change, preserve->changes) {
     const Record *before = change->before, *after = change->after;
     check_interface(front, preserve, change, before->constructors, after->constructors);

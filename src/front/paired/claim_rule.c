@@ -10,9 +10,9 @@ static bool is_number(const Expr *expr) {
 void rule_note_arithmetic(Rule *rule, const Expr *expr) {
   if (expr->kind == EXPR_INTEGER)
     g_array_append_val(rule->literals, expr->value);
-  else if (expr->symbol == SYMBOL_TIMES)
+  else if (expr->op == OPERATOR_MULTIPLY)
     rule->nonlinear |= !is_number(expr->left) && !is_number(expr->right);
-  else if (expr->symbol == SYMBOL_DIVIDE || expr->symbol == SYMBOL_REMAINDER)
+  else if (expr->op == OPERATOR_DIVIDE || expr->op == OPERATOR_REMAINDER)
     rule->nonlinear |= !is_number(expr->right);
 }
 
@@ -24,8 +24,8 @@ void rule_note_exception(Rule *rule, const char *name) {
 TypeKind resolve_rule_type(Front *front, Name name) {
   TypeKind type = rule_type_named(name.text);
   if (type == TYPE_VOID)
-    diagnostics_error(front->diagnostics, name.location,
-                      "expected int or bool: in a rule, abstract sets stand for all other state");
+    front_error(front, name.location,
+                "expected int or bool: in a rule, abstract sets stand for all other state");
   return type;
 }
 
@@ -35,24 +35,21 @@ static bool names_region(const Rule *rule, const char *name, Region *region) {
 
 static bool is_free_name(Front *front, const Rule *rule, Name name, size_t count) {
   if (count == RULE_MAX_NAMES)
-    diagnostics_error(front->diagnostics, name.location,
-                      "a rule has at most %d abstract elements, and as many variables and sets",
-                      RULE_MAX_NAMES);
-  else if (names_region(rule, name.text, &(Region){0}) || g_str_equal(name.text, "terminates") ||
-           rule_find_element(rule, name.text) != NO_INDEX)
-    diagnostics_error(front->diagnostics, name.location, "'%s' already means something else here",
-                      name.text);
-  else
-    return true;
-  return false;
+    return front_error(front, name.location,
+                       "a rule has at most %d abstract elements, and as many variables and sets",
+                       RULE_MAX_NAMES);
+  if (names_region(rule, name.text, &(Region){0}) || g_str_equal(name.text, "terminates") ||
+      rule_find_element(rule, name.text) != NO_INDEX)
+    return front_error(front, name.location, "'%s' already means something else here", name.text);
+  return true;
 }
 
 static void read_variables(Front *front, Rule *rule, const ClassSyntax *members) {
   FOR_EACH (const Declarator, field, members->fields) {
     RuleVariable variable = {field->name.text, resolve_rule_type(front, field->type), false};
     if (field->initialiser)
-      diagnostics_error(front->diagnostics, field->initialiser->location,
-                        "a variable of a rule starts with any value; restrict it with %%assume");
+      front_error(front, field->initialiser->location,
+                  "a variable of a rule starts with any value; restrict it with %%assume");
     if (is_free_name(front, rule, field->name, rule->variables->len))
       g_array_append_val(rule->variables, variable);
   }
@@ -63,7 +60,7 @@ static Region read_location(Front *front, Rule *rule, const Expr *expr) {
   Region region = 0;
   size_t count = rule->variables->len + rule->sets->len;
   if (g_str_equal(expr->name, "observed")) {
-    diagnostics_error(front->diagnostics, expr->location, "'observed' is for conditions only");
+    front_error(front, expr->location, "'observed' is for conditions only");
   } else if (!names_region(rule, expr->name, &region) &&
              is_free_name(front, rule, (Name){expr->name, expr->location}, count)) {
     g_ptr_array_add(rule->sets, (char *)expr->name);
@@ -82,7 +79,7 @@ static Region read_locations(Front *front, Rule *rule, const GPtrArray *list, Re
     if (marked && required)
       *required |= region;
     else if (marked)
-      diagnostics_error(front->diagnostics, item->location, "'!' belongs only after 'assigns'");
+      front_error(front, item->location, "'!' belongs only after 'assigns'");
   }
   return all;
 }
@@ -106,8 +103,8 @@ static void read_element(Front *front, Rule *rule, const Line *line) {
 static void read_version(Front *front, Rule *rule, const Line *line) {
   Version version = line->kind == LINE_BEFORE ? VERSION_BEFORE : VERSION_AFTER;
   if (rule->body[version])
-    diagnostics_error(front->diagnostics, line->location, "a rule has only one %s",
-                      version == VERSION_BEFORE ? "%before" : "%after");
+    front_error(front, line->location, "a rule has only one %s",
+                version == VERSION_BEFORE ? "%before" : "%after");
   rule->body[version] = line->block;
 }
 
@@ -126,8 +123,8 @@ static void read_declarations(Front *front, Rule *rule, const ClaimSyntax *synta
   if (!observes)
     rule->observed = REGION_EVERYTHING;
   if (!rule->body[VERSION_BEFORE] || !rule->body[VERSION_AFTER])
-    diagnostics_error(front->diagnostics, syntax->location,
-                      "a rule needs both '%%before { ... }' and '%%after { ... }'");
+    front_error(front, syntax->location,
+                "a rule needs both '%%before { ... }' and '%%after { ... }'");
 }
 
 Claim *claim_read_refactoring(Front *front, const ClaimSyntax *syntax) {
@@ -143,7 +140,6 @@ Claim *claim_read_refactoring(Front *front, const ClaimSyntax *syntax) {
   check_rule_code(front, rule, syntax);
   read_rule_conditions(front, rule, syntax->lines);
   if (rule->exceptions->len > MAX_MEMBERS)
-    diagnostics_error(front->diagnostics, syntax->location, "too many exceptions: the limit is %d",
-                      MAX_MEMBERS);
+    front_error(front, syntax->location, "too many exceptions: the limit is %d", MAX_MEMBERS);
   return diagnostics_error_count(front->diagnostics) == errors ? g_steal_pointer(&claim) : NULL;
 }

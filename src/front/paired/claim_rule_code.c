@@ -13,9 +13,9 @@ typedef struct RuleCodeChecker {
 } RuleCodeChecker;
 
 static void refuse(const RuleCodeChecker *checker, Location location) {
-  diagnostics_error(checker->front->diagnostics, location,
-                    "the code of a rule has only int and bool, and no objects, locks or choices; "
-                    "abstract statements stand for the rest");
+  front_error(checker->front, location,
+              "the code of a rule has only int and bool, and no objects, locks or choices; "
+              "abstract statements stand for the rest");
 }
 
 // Turns each use of an element into a call.
@@ -47,7 +47,6 @@ static void check_expr(RuleCodeChecker *checker, Expr *expr) {
 
 static void check_local(RuleCodeChecker *checker, const Declarator *local) {
   Rule *rule = checker->rule;
-  Diagnostics *diagnostics = checker->front->diagnostics;
   Name name = local->name;
   TypeKind type = resolve_rule_type(checker->front, local->type);
   size_t index = rule_find_variable(rule, name.text);
@@ -56,16 +55,16 @@ static void check_local(RuleCodeChecker *checker, const Declarator *local) {
     RuleVariable *variable = &g_array_index(rule->variables, RuleVariable, index);
     variable->hidden = true;
     if (type != TYPE_VOID && type != variable->type)
-      diagnostics_error(diagnostics, name.location,
-                        "'%s' stands in for the rule's variable, so it must have the same type",
-                        name.text);
+      front_error(checker->front, name.location,
+                  "'%s' stands in for the rule's variable, so it must have the same type",
+                  name.text);
   } else if (g_ptr_array_find_with_equal_func(rule->sets, name.text, g_str_equal, NULL)) {
-    diagnostics_error(diagnostics, name.location,
-                      "'%s' is an abstract set; for elements to use this local, also declare "
-                      "'%s %s;' in the rule",
-                      name.text, local->type.text, name.text);
+    front_error(checker->front, name.location,
+                "'%s' is an abstract set; for elements to use this local, also declare "
+                "'%s %s;' in the rule",
+                name.text, local->type.text, name.text);
   } else if (rule_find_element(rule, name.text) != NO_INDEX) {
-    diagnostics_error(diagnostics, name.location, "'%s' is an abstract element", name.text);
+    front_error(checker->front, name.location, "'%s' is an abstract element", name.text);
   }
   check_expr(checker, local->initialiser);
 }
@@ -95,8 +94,8 @@ static void check_statement(RuleCodeChecker *checker, const Stmt *stmt) {
 static void check_helper(RuleCodeChecker *checker, const MethodSyntax *helper) {
   if (!g_str_equal(helper->result.text, "void"))
     resolve_rule_type(checker->front, helper->result);
-  for (size_t i = 0; i < helper->parameters->len; i++)
-    check_local(checker, helper->parameters->pdata[i]);
+  FOR_EACH (const Declarator, parameter, helper->parameters)
+    check_local(checker, parameter);
   check_statement(checker, helper->body);
 }
 
@@ -157,8 +156,8 @@ static void check_types(Front *front, Rule *rule, const ClaimSyntax *syntax) {
 void check_rule_code(Front *front, Rule *rule, const ClaimSyntax *syntax) {
   size_t errors = diagnostics_error_count(front->diagnostics);
   RuleCodeChecker checker = {.front = front, .rule = rule};
-  for (size_t i = 0; i < rule->helpers->len; i++)
-    check_helper(&checker, rule->helpers->pdata[i]);
+  FOR_EACH (const MethodSyntax, helper, rule->helpers)
+    check_helper(&checker, helper);
   check_statement(&checker, rule->body[VERSION_BEFORE]);
   check_statement(&checker, rule->body[VERSION_AFTER]);
   if (diagnostics_error_count(front->diagnostics) > errors)

@@ -211,7 +211,7 @@ static TypeKind check(ConditionChecker *checker, const Expr *expr, Polarity pola
   case EXPR_ARITHMETIC:
     return check_operands(checker, expr, TYPE_INT, TYPE_INT, MIXED);
   case EXPR_COMPARE:
-    if (expr->symbol != SYMBOL_EQUAL && expr->symbol != SYMBOL_NOT_EQUAL)
+    if (expr->op != OPERATOR_EQUAL && expr->op != OPERATOR_NOT_EQUAL)
       return check_operands(checker, expr, TYPE_INT, TYPE_BOOL, MIXED);
     return check_pair(checker, expr, MIXED) == TYPE_VOID ? TYPE_VOID : TYPE_BOOL;
   case EXPR_CONDITIONAL:

@@ -4,7 +4,6 @@
 #include "base/each.h"
 #include "front/paired/load.h"
 #include "front/paired/lower.h"
-#include "front/paired/typing.h"
 
 static void read_relation(Front *front, SubtypeClaim *claim, const Line *line) {
   Function *method = function_new("%relation", claim->interface->classes[SIDE_SUB], line->location);
@@ -14,9 +13,7 @@ static void read_relation(Front *front, SubtypeClaim *claim, const Line *line) {
   function_add_local(method, "sub", type_reference_to(claim->interface->classes[SIDE_SUB]));
   Relation relation = {method, span_text(line->text), line->location};
   g_array_append_val(claim->relations, relation);
-  g_auto(Checker) checker = checker_make(front, NULL, method);
-  if (check_value_of_type(&checker, line->expr, method->result))
-    lower_function(front, method, line->expr);
+  lower_function(front, method, line->expr);
 }
 
 static void reach_class(GPtrArray *classes, const Record *class) {
@@ -49,9 +46,9 @@ static void forbid_choices(Front *front, const SubtypeClaim *claim, Location loc
       const Statement *choice = method->owner == class ? scan_method(classes, method) : NULL;
       if (!choice)
         continue;
-      diagnostics_error(front->diagnostics, choice->location,
-                        "a free choice is for the drivers of %%preserve: the classes of a "
-                        "%%subtype claim must be deterministic");
+      front_error(front, choice->location,
+                  "a free choice is for the drivers of %%preserve: the classes of a "
+                  "%%subtype claim must be deterministic");
       diagnostics_note(front->diagnostics, location, "this claim uses %s", class->name);
     }
   }
@@ -59,9 +56,9 @@ static void forbid_choices(Front *front, const SubtypeClaim *claim, Location loc
 
 static void limit_arity(Front *front, const Function *method, size_t arity) {
   if (MAX(arity, method->parameter_count) > OPERATION_MAX_ARITY)
-    diagnostics_error(front->diagnostics, method->location,
-                      "too many parameters: a call in a %%subtype claim takes at most %d",
-                      OPERATION_MAX_ARITY);
+    front_error(front, method->location,
+                "too many parameters: a call in a %%subtype claim takes at most %d",
+                OPERATION_MAX_ARITY);
 }
 
 // The client chooses the arguments of Super's constructor, and those of Sub's that are `?`.

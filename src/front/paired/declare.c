@@ -5,23 +5,20 @@
 #include "front/paired/front.h"
 
 static void report_repeat(Front *front, const char *what, Name name, Location earlier) {
-  diagnostics_error(front->diagnostics, name.location, "%s '%s' is already declared", what,
-                    name.text);
+  front_error(front, name.location, "%s '%s' is already declared", what, name.text);
   diagnostics_note(front->diagnostics, earlier, "the earlier one is here");
 }
 
 static bool has_room(Front *front, const GPtrArray *list, size_t limit, const char *what,
                      Name name) {
-  if (list->len >= limit)
-    diagnostics_error(front->diagnostics, name.location, "too many %s: the limit is %zu", what,
-                      limit);
-  return list->len < limit;
+  return list->len < limit ||
+         front_error(front, name.location, "too many %s: the limit is %zu", what, limit);
 }
 
 static void check_type_name(Front *front, Name name) {
   for (TypeKind kind = TYPE_VOID; kind <= TYPE_DATA; kind++)
     if (g_str_equal(name.text, type_name((Type){.kind = kind})))
-      diagnostics_error(front->diagnostics, name.location, "'%s' is a built-in type", name.text);
+      front_error(front, name.location, "'%s' is a built-in type", name.text);
 }
 
 static Record *declare_class(Front *front, const ClassSyntax *syntax) {
@@ -35,7 +32,7 @@ static Record *declare_class(Front *front, const ClassSyntax *syntax) {
 static void declare_base(Front *front, Record *class, Name name) {
   const Record *base = name.text ? resolve_class(front, name) : NULL;
   if (base && class_extends(base, class))
-    diagnostics_error(front->diagnostics, name.location, "%s would extend itself", class->name);
+    front_error(front, name.location, "%s would extend itself", class->name);
   else
     class->base = base;
 }
@@ -87,8 +84,8 @@ static void declare_fields(Front *front, const Record *class, const Record *node
       type = resolve_type(front, class, variable->type);
     type_text = variable->type.text;
     if (node && variable->initialiser)
-      diagnostics_error(front->diagnostics, variable->initialiser->location,
-                        "a field of a struct takes no initialiser: it starts as null, 0 or false");
+      front_error(front, variable->initialiser->location,
+                  "a field of a struct takes no initialiser: it starts as null, 0 or false");
     if (!may_declare_field(front, class, node, variable->name))
       continue;
     Field *field = program_add_field(front->program, (Record *)(node ? node : class),
@@ -99,9 +96,8 @@ static void declare_fields(Front *front, const Record *class, const Record *node
 }
 
 static Function *declare_signature(Front *front, const Record *class, const MethodSyntax *syntax) {
-  Function *method =
-      function_new(front_keep_name(front, syntax->name.text), class, syntax->name.location);
-  g_ptr_array_add(front->program->functions, method);
+  Function *method = program_add_function(front->program, front_keep_name(front, syntax->name.text),
+                                          class, syntax->name.location);
   method->end = syntax->body->end;
   method->visibility = syntax->modifiers.is_private     ? VISIBILITY_PRIVATE
                        : syntax->modifiers.is_protected ? VISIBILITY_PROTECTED
@@ -110,8 +106,7 @@ static Function *declare_signature(Front *front, const Record *class, const Meth
   if (syntax->result.text && !g_str_equal(syntax->result.text, "void"))
     method->result = resolve_type(front, class, syntax->result);
   if (syntax->parameters->len > MAX_PARAMETERS)
-    diagnostics_error(front->diagnostics, method->location, "too many parameters: the limit is %d",
-                      MAX_PARAMETERS);
+    front_error(front, method->location, "too many parameters: the limit is %d", MAX_PARAMETERS);
   method->parameter_count = MIN(syntax->parameters->len, MAX_PARAMETERS);
   for (size_t i = 0; i < method->parameter_count; i++) {
     const Declarator *parameter = syntax->parameters->pdata[i];
@@ -124,17 +119,17 @@ static Function *declare_signature(Front *front, const Record *class, const Meth
 static void add_constructor(Front *front, Record *class, Function *method,
                             const MethodSyntax *syntax) {
   if (!g_str_equal(method->name, class->name)) {
-    diagnostics_error(front->diagnostics, method->location,
-                      "'%s' needs a result type, such as void; a constructor is named %s",
-                      method->name, class->name);
+    front_error(front, method->location,
+                "'%s' needs a result type, such as void; a constructor is named %s", method->name,
+                class->name);
     return;
   }
   if (syntax->modifiers.is_synchronized)
-    diagnostics_error(front->diagnostics, method->location, "a constructor cannot be synchronized");
+    front_error(front, method->location, "a constructor cannot be synchronized");
   FOR_EACH (const Function, earlier, class->constructors) {
     if (earlier->parameter_count == method->parameter_count) {
-      diagnostics_error(front->diagnostics, method->location,
-                        "constructors must differ in their number of parameters");
+      front_error(front, method->location,
+                  "constructors must differ in their number of parameters");
       diagnostics_note(front->diagnostics, earlier->location, "the earlier one is here");
       return;
     }
@@ -157,12 +152,12 @@ static void check_override(Front *front, const Function *method, const Function 
   g_autoptr(GString) signature = g_string_new(NULL);
   function_format_signature(inherited, signature);
   if (!can_override(method, inherited))
-    diagnostics_error(front->diagnostics, method->location,
-                      "'%s' must keep the inherited signature, %s: methods are not overloaded",
-                      method->name, signature->str);
+    front_error(front, method->location,
+                "'%s' must keep the inherited signature, %s: methods are not overloaded",
+                method->name, signature->str);
   else if (method->visibility > inherited->visibility)
-    diagnostics_error(front->diagnostics, method->location,
-                      "'%s' cannot be less visible than the method it overrides", method->name);
+    front_error(front, method->location, "'%s' cannot be less visible than the method it overrides",
+                method->name);
   else
     return;
   diagnostics_note(front->diagnostics, inherited->location, "%s declares it here",
@@ -173,8 +168,8 @@ static void add_method(Front *front, Record *class, Function *method, Name name)
   Builtin builtin = builtin_named(name.text);
   const Function *earlier = class_find_method(class, name.text);
   if (builtin != BUILTIN_NONE && builtin != BUILTIN_CHOOSE) {
-    diagnostics_error(front->diagnostics, name.location,
-                      "'%s' is a built-in statement; give the method another name", name.text);
+    front_error(front, name.location, "'%s' is a built-in statement; give the method another name",
+                name.text);
   } else if (earlier && earlier->owner == class) {
     report_repeat(front, "methods are not overloaded, and", name, earlier->location);
   } else if (earlier && earlier->visibility != VISIBILITY_PRIVATE) {
@@ -203,9 +198,9 @@ static void declare_methods(Front *front, const ClassDefinition *definition) {
       add_method(front, class, method, syntax->name);
   }
   if (class->constructors->len == 0) {
-    Function *constructor = function_new(class->name, class, class->location);
+    Function *constructor =
+        program_add_function(front->program, class->name, class, class->location);
     constructor->is_constructor = true;
-    g_ptr_array_add(front->program->functions, constructor);
     g_ptr_array_add(definition->methods, constructor);
     g_ptr_array_add(class->constructors, constructor);
   }
@@ -250,13 +245,11 @@ void declare_classes(Front *front, const GPtrArray *classes) {
     ClassDefinition definition = {declare_class(front, syntax), syntax, g_ptr_array_new()};
     g_array_append_val(front->definitions, definition);
   }
-  ClassDefinition *definitions = (ClassDefinition *)front->definitions->data;
-  size_t count = front->definitions->len;
-  for (size_t i = 0; i < count; i++)
-    declare_base(front, definitions[i].class, definitions[i].syntax->base);
+  FOR_EACH_VALUE (const ClassDefinition, definition, front->definitions)
+    declare_base(front, definition->class, definition->syntax->base);
   g_array_sort(front->definitions, compare_by_bases);
-  for (size_t i = 0; i < count; i++)
-    declare_structs(front, definitions[i].class, definitions[i].syntax->structs);
-  for (size_t i = 0; i < count; i++)
-    declare_members(front, &definitions[i]);
+  FOR_EACH_VALUE (const ClassDefinition, definition, front->definitions)
+    declare_structs(front, definition->class, definition->syntax->structs);
+  FOR_EACH_VALUE (const ClassDefinition, definition, front->definitions)
+    declare_members(front, definition);
 }

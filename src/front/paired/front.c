@@ -15,7 +15,7 @@ Front front_make(Tree *tree, Diagnostics *diagnostics) {
   Front front = {.tree = tree,
                  .program = program_new(),
                  .diagnostics = diagnostics,
-                 .expr_infos = g_new0(ExprInfo, tree->expressions->len),
+                 .expr_infos = g_new0(ExprInfo, tree->expr_count),
                  .definitions = g_array_new(false, false, sizeof(ClassDefinition)),
                  .exceptions = g_hash_table_new(g_str_hash, g_str_equal)};
   g_array_set_clear_func(front.definitions, (GDestroyNotify)definition_clear);
@@ -43,6 +43,15 @@ size_t front_exception(Front *front, const char *name) {
   return index;
 }
 
+bool front_error(const Front *front, Location location, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  diagnostics_error(front->diagnostics, location, "%s", text);
+  return false;
+}
+
 void report_unknown(Diagnostics *diagnostics, Name name, GPtrArray *candidates, const char *format,
                     ...) {
   va_list arguments;
@@ -63,7 +72,7 @@ void report_unknown(Diagnostics *diagnostics, Name name, GPtrArray *candidates, 
   g_ptr_array_unref(candidates);
 }
 
-GPtrArray *add_class_names(GPtrArray *names, const Program *program) {
+static GPtrArray *add_class_names(GPtrArray *names, const Program *program) {
   FOR_EACH (const Record, class, program->classes)
     g_ptr_array_add(names, (char *)class->name);
   return names;
@@ -84,8 +93,8 @@ GPtrArray *add_method_names(GPtrArray *names, const Record *class) {
 }
 
 GPtrArray *add_struct_names(GPtrArray *names, const Record *class) {
-  for (size_t i = 0; i < class->nested->len; i++)
-    g_ptr_array_add(names, (char *)((const Record *)class->nested->pdata[i])->name);
+  FOR_EACH (const Record, node, class->nested)
+    g_ptr_array_add(names, (char *)node->name);
   return names;
 }
 
@@ -100,8 +109,8 @@ const Record *resolve_class(Front *front, Name name) {
 const Function *resolve_method(Front *front, const Record *class, Name name) {
   const Function *method = class_find_method(class, name.text);
   if (!method && class_find_field(class, NULL, name.text))
-    diagnostics_error(front->diagnostics, name.location, "%s has no method '%s'; that is a field",
-                      class->name, name.text);
+    front_error(front, name.location, "%s has no method '%s'; that is a field", class->name,
+                name.text);
   else if (!method)
     report_unknown(front->diagnostics, name, add_method_names(g_ptr_array_new(), class),
                    "%s has no method '%s'", class->name, name.text);
@@ -112,17 +121,16 @@ const Function *resolve_constructor(Front *front, const Record *class, size_t ar
   FOR_EACH (const Function, constructor, class->constructors)
     if (constructor->parameter_count == arity)
       return constructor;
-  diagnostics_error(front->diagnostics, use, "%s has no constructor with %zu parameter%s",
-                    class->name, arity, arity == 1 ? "" : "s");
+  front_error(front, use, "%s has no constructor with %zu parameter%s", class->name, arity,
+              arity == 1 ? "" : "s");
   return NULL;
 }
 
 static void report_unknown_type(Front *front, const Record *class, Name name) {
   FOR_EACH (const Record, node, front->program->records) {
     if (node->is_node && g_str_equal(node->name, name.text)) {
-      diagnostics_error(front->diagnostics, name.location,
-                        "struct %s is visible only in %s and its subclasses", name.text,
-                        node->owner->name);
+      front_error(front, name.location, "struct %s is visible only in %s and its subclasses",
+                  name.text, node->owner->name);
       return;
     }
   }
@@ -136,14 +144,13 @@ Type resolve_type(Front *front, const Record *class, Name name) {
   for (TypeKind kind = TYPE_BOOL; kind <= TYPE_DATA; kind++)
     if (g_str_equal(name.text, type_name((Type){.kind = kind})))
       return (Type){.kind = kind};
-  const Record *node = class_find_struct(class, name.text);
-  if (node)
-    return type_reference_to(node);
-  const Record *object = program_find_class(front->program, name.text);
-  if (object)
-    return type_reference_to(object);
+  const Record *record = class_find_struct(class, name.text);
+  if (!record)
+    record = program_find_class(front->program, name.text);
+  if (record)
+    return type_reference_to(record);
   if (g_str_equal(name.text, "void"))
-    diagnostics_error(front->diagnostics, name.location, "only a method can be void");
+    front_error(front, name.location, "only a method can be void");
   else
     report_unknown_type(front, class, name);
   return (Type){.kind = TYPE_VOID};

@@ -2,13 +2,13 @@
 //
 //   declare.c        classes, structs, fields and the signatures of methods
 //   check_*.c        names and types in bodies, recorded as an ExprInfo per expression
+//   lint.c           warnings about code that is legal, but hardly what its author meant
 //   lower_*.c        control-flow graphs
 //   claim_*.c        claims
 #pragma once
 
 #include "base/diagnostics.h"
 #include "front/paired/tree.h"
-#include "ir/claim.h"
 
 // Limits that keep the time and memory of loading small, whatever the input.
 enum {
@@ -75,11 +75,14 @@ static inline ExprInfo *expr_info(const Front *front, const Expr *expr) {
 const char *front_keep_name(Front *front, const char *name);
 size_t front_exception(Front *front, const char *name);
 
+// Reports an error. Returns false, for a check to return in turn.
+bool front_error(const Front *front, Location location, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
 // Reports "TEXT; did you mean 'x'?". It takes `candidates`, an array of names.
 void report_unknown(Diagnostics *diagnostics, Name name, GPtrArray *candidates, const char *format,
                     ...) G_GNUC_PRINTF(4, 5);
 // Each adds names to `names`, and returns it.
-GPtrArray *add_class_names(GPtrArray *names, const Program *program);
 GPtrArray *add_field_names(GPtrArray *names, const Record *class, const Record *node);
 GPtrArray *add_method_names(GPtrArray *names, const Record *class);
 GPtrArray *add_struct_names(GPtrArray *names, const Record *class);
@@ -93,7 +96,9 @@ Type resolve_type(Front *front, const Record *class, Name name);
 
 Builtin builtin_named(const char *name);
 
+// `classes` holds ClassSyntax.
 void declare_classes(Front *front, const GPtrArray *classes);
+void lint_classes(Diagnostics *diagnostics, const GPtrArray *classes);
 
 // NULL after an error.
 Claim *claim_read_subtype(Front *front, const ClaimSyntax *syntax);

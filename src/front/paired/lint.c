@@ -1,5 +1,5 @@
 // Warnings about code in classes that is legal, but hardly what its author meant.
-#include "front/paired/lint.h"
+#include "front/paired/front.h"
 
 #include "base/each.h"
 
@@ -80,10 +80,8 @@ void lint_classes(Diagnostics *diagnostics, const GPtrArray *classes) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   g_autoptr(GPtrArray) catches = g_ptr_array_new();
   Linter linter = {diagnostics, thrown, names, catches};
-  FOR_EACH (const ClassSyntax, class, classes) {
-    const GPtrArray *methods = class->methods;
-    FOR_EACH (const MethodSyntax, method, methods)
+  FOR_EACH (const ClassSyntax, class, classes)
+    FOR_EACH (const MethodSyntax, method, class->methods)
       lint_statement(&linter, method->body);
-  }
   lint_catches(&linter);
 }

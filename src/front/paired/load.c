@@ -2,31 +2,30 @@
 #include "front/paired/load.h"
 
 #include "base/each.h"
-#include "front/paired/lint.h"
+#include "front/paired/front.h"
 #include "front/paired/lower.h"
-#include "front/paired/read.h"
+#include "front/paired/reader.h"
 #include "front/paired/typing.h"
 
 enum { MAX_CLAIMS = 1000, MAX_CLAIM_LINES = 1000 };
 
 static Claim *read_claim(Front *front, const ClaimSyntax *syntax) {
   if (syntax->lines->len > MAX_CLAIM_LINES) {
-    diagnostics_error(front->diagnostics, syntax->location,
-                      "too many lines in one claim: the limit is %d", MAX_CLAIM_LINES);
+    front_error(front, syntax->location, "too many lines in one claim: the limit is %d",
+                MAX_CLAIM_LINES);
     return NULL;
   }
-  if (syntax->kind == SYNTAX_REFACTORING)
+  if (syntax->kind == CLAIM_REFACTORING)
     return claim_read_refactoring(front, syntax);
-  return syntax->kind == SYNTAX_SUBTYPE ? claim_read_subtype(front, syntax)
-                                        : claim_read_preserve(front, syntax);
+  return syntax->kind == CLAIM_SUBTYPE ? claim_read_subtype(front, syntax)
+                                       : claim_read_preserve(front, syntax);
 }
 
 static void read_claims(Front *front, const GPtrArray *claims) {
   for (size_t i = 0; i < claims->len; i++) {
     const ClaimSyntax *syntax = claims->pdata[i];
     if (i == MAX_CLAIMS) {
-      diagnostics_error(front->diagnostics, syntax->location, "too many claims: the limit is %d",
-                        MAX_CLAIMS);
+      front_error(front, syntax->location, "too many claims: the limit is %d", MAX_CLAIMS);
       return;
     }
     Claim *claim = read_claim(front, syntax);

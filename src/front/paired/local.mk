@@ -13,14 +13,13 @@ libtvla3_a_SOURCES += \
   src/front/paired/claim_subtype.c src/front/paired/claim_subtype.h \
   src/front/paired/declare.c \
   src/front/paired/front.c src/front/paired/front.h \
-  src/front/paired/lint.c src/front/paired/lint.h \
+  src/front/paired/lint.c \
   src/front/paired/load.c src/front/paired/load.h \
   src/front/paired/lower.h \
   src/front/paired/lower_expression.c \
   src/front/paired/lower_statement.c \
   src/front/paired/paired_grammar.y \
   src/front/paired/paired_scanner.l \
-  src/front/paired/read.h \
   src/front/paired/reader.c src/front/paired/reader.h \
   src/front/paired/rule.c src/front/paired/rule.h \
   src/front/paired/syntax_hints.c src/front/paired/syntax_hints.h \

@@ -58,5 +58,5 @@ void lower_exit(BodyLowering *lowering, Exit exit, Operand value, Location locat
 void lower_attach_handler(BodyLowering *lowering, Statement *statement);
 
 void lower_bodies(Front *front, const ClassDefinition *definition);
-// Makes the method return the value of the expression.
+// Checks an expression of a claim against the method's result type, and makes the method return it.
 void lower_function(Front *front, Function *method, const Expr *expr);

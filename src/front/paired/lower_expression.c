@@ -186,8 +186,7 @@ static Operand lower_update(BodyLowering *lowering, const Expr *expr, bool wants
     assigned = UINT64_MAX;
   Operand old = protect(lowering, load(lowering, place, NO_INDEX), assigned, expr->location);
   Operand change = lower_value(lowering, expr->right);
-  Operand new =
-      calculate(lowering, old, symbol_operator(expr->symbol), change, place.local, expr->location);
+  Operand new = calculate(lowering, old, expr->op, change, place.local, expr->location);
   deliver(lowering, new, place);
   return wants_old_value ? old : new;
 }
@@ -228,8 +227,8 @@ static Operand lower_with_target(BodyLowering *lowering, const Expr *expr, size_
                      lower_value(lowering, expr->left), target, expr->location);
   case EXPR_ARITHMETIC: {
     Operand left = lower_before(lowering, expr->left, expr->right);
-    return calculate(lowering, left, symbol_operator(expr->symbol),
-                     lower_value(lowering, expr->right), target, expr->location);
+    return calculate(lowering, left, expr->op, lower_value(lowering, expr->right), target,
+                     expr->location);
   }
   case EXPR_ASSIGN:
     return lower_assignment(lowering, expr, true);
@@ -307,8 +306,8 @@ void lower_condition(BodyLowering *lowering, const Expr *expr, JumpTarget if_tru
     lower_condition(lowering, expr->right, if_true, if_false);
   } else if (expr->kind == EXPR_COMPARE) {
     Operand left = lower_before(lowering, expr->left, expr->right);
-    lower_branch(lowering, left, symbol_operator(expr->symbol), lower_value(lowering, expr->right),
-                 if_true, if_false, expr->location);
+    lower_branch(lowering, left, expr->op, lower_value(lowering, expr->right), if_true, if_false,
+                 expr->location);
   } else {
     lower_branch(lowering, lower_value(lowering, expr), OPERATOR_NOT_EQUAL,
                  operand_constant(bool_type, false), if_true, if_false, expr->location);

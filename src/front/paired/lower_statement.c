@@ -2,6 +2,7 @@
 //
 // Code that must run however a statement is left (a `finally` block, an unlock) is copied once
 // for each kind of exit that is taken, and each copy then carries on with its exit.
+#include "base/each.h"
 #include "front/paired/lower.h"
 #include "front/paired/typing.h"
 
@@ -148,8 +149,8 @@ static void lower_try_and_catches(BodyLowering *lowering, const Stmt *stmt) {
 
   graph_place(lowering->graph, handler);
   Operand exception = carried_value(lowering, &attempt, EXIT_THROW);
-  for (size_t i = 0; i < stmt->list->len; i++)
-    lower_catch(lowering, stmt->list->pdata[i], exception, end);
+  FOR_EACH (const Stmt, clause, stmt->list)
+    lower_catch(lowering, clause, exception, end);
   lower_exit(lowering, EXIT_THROW, exception, stmt->location);
   graph_place(lowering->graph, end);
 }
@@ -226,8 +227,8 @@ static void lower_statement(BodyLowering *lowering, const Stmt *stmt) {
   case STMT_BLOCK:
     // The skip counts towards the limit, which thereby bounds the time spent on empty blocks too.
     graph_add(lowering->graph, STATEMENT_SKIP, stmt->location);
-    for (size_t i = 0; i < stmt->list->len; i++)
-      lower_statement(lowering, stmt->list->pdata[i]);
+    FOR_EACH (const Stmt, inner, stmt->list)
+      lower_statement(lowering, inner);
     break;
   case STMT_EXPRESSION:
     graph_add(lowering->graph, STATEMENT_SKIP, stmt->location);
@@ -235,8 +236,8 @@ static void lower_statement(BodyLowering *lowering, const Stmt *stmt) {
       lower_effect(lowering, stmt->expr);
     break;
   case STMT_DECLARATION:
-    for (size_t i = 0; i < stmt->list->len; i++)
-      lower_declaration(lowering, stmt->list->pdata[i]);
+    FOR_EACH (const Declarator, variable, stmt->list)
+      lower_declaration(lowering, variable);
     break;
   case STMT_IF:
     lower_if(lowering, stmt);
@@ -278,10 +279,10 @@ static void finish(BodyLowering *lowering) {
   Function *method = lowering->method;
   if (is_too_large(lowering)) {
     if (front->statement_count <= MAX_PROGRAM_STATEMENTS)
-      diagnostics_error(front->diagnostics, method->location,
-                        "'%s' makes the code too large: with 'finally' blocks copied to each exit, "
-                        "the limits are %d steps a method and %d in all",
-                        method->name, MAX_METHOD_STATEMENTS, MAX_PROGRAM_STATEMENTS);
+      front_error(front, method->location,
+                  "'%s' makes the code too large: with 'finally' blocks copied to each exit, "
+                  "the limits are %d steps a method and %d in all",
+                  method->name, MAX_METHOD_STATEMENTS, MAX_PROGRAM_STATEMENTS);
     front->statement_count = MAX_PROGRAM_STATEMENTS + 1;
   }
   front->statement_count += graph_size(lowering->graph);
@@ -335,6 +336,9 @@ void lower_bodies(Front *front, const ClassDefinition *definition) {
 }
 
 void lower_function(Front *front, Function *method, const Expr *expr) {
+  g_auto(Checker) checker = checker_make(front, NULL, method);
+  if (!check_value_of_type(&checker, expr, method->result))
+    return;
   BodyLowering lowering = {.front = front, .method = method, .graph = graph_new()};
   lower_to(&lowering, expr, (Destination){.kind = TO_CALLER, .location = expr->location});
   finish(&lowering);

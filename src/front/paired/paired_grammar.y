@@ -33,7 +33,7 @@ int paired_lex(PAIRED_STYPE *value, Span *span, PairedReader *reader);
 #define LIST(first) tree_list(reader->tree, first)
 #define NAME_LIST(name) LIST(KEEP(Name, (name).text, (name).location))
 #define EXPR(span, ...) reader_expr(reader, span, (Expr){.kind = __VA_ARGS__})
-#define BINARY(span, kind, op, a, b) EXPR(span, kind, .symbol = op, .left = a, .right = b)
+#define BINARY(span, kind, sign, a, b) EXPR(span, kind, .op = sign, .left = a, .right = b)
 #define STEP(span, kind, op, a) BINARY(span, kind, op, a, EXPR(span, EXPR_INTEGER, .value = 1))
 #define STMT(span, ...) reader_stmt(reader, span, (Stmt){.kind = __VA_ARGS__})
 #define BLOCK(span, statements) STMT(span, STMT_BLOCK, .list = statements)
@@ -65,7 +65,7 @@ static void paired_error(const Span *span, PairedReader *reader, const char *mes
 %token END 0 "the end of the file"
 %token <Name> NAME "a name"
 %token <int64_t> INTEGER "a number"
-%token <Symbol> UPDATE "+="
+%token <Operator> UPDATE "+="
 %token FORMULA "a formula"
 %token CLASS "%class" SUBTYPE "%subtype" PRESERVE "%preserve"
 %token FIELD "%field" METHOD "%method" CONSTRUCT "%construct" RELATION "%relation"
@@ -252,30 +252,30 @@ optional_expr: %empty { $$ = NULL; } | expr ;
 
 expr
   : primary
-  | expr '=' expr { $$ = BINARY(@2, EXPR_ASSIGN, SYMBOL_NONE, $1, $3); }
+  | expr '=' expr { $$ = EXPR(@2, EXPR_ASSIGN, .left = $1, .right = $3); }
   | expr "+=" expr { $$ = BINARY(@2, EXPR_UPDATE, $2, $1, $3); }
   | expr '?' expr ':' expr {
       $$ = EXPR(@2, EXPR_CONDITIONAL, .condition = $1, .left = $3, .right = $5);
     }
-  | expr "||" expr { $$ = BINARY(@2, EXPR_OR, SYMBOL_NONE, $1, $3); }
-  | expr "&&" expr { $$ = BINARY(@2, EXPR_AND, SYMBOL_NONE, $1, $3); }
-  | expr "==" expr { $$ = BINARY(@2, EXPR_COMPARE, SYMBOL_EQUAL, $1, $3); }
-  | expr "!=" expr { $$ = BINARY(@2, EXPR_COMPARE, SYMBOL_NOT_EQUAL, $1, $3); }
-  | expr '<' expr { $$ = BINARY(@2, EXPR_COMPARE, SYMBOL_LESS, $1, $3); }
-  | expr "<=" expr { $$ = BINARY(@2, EXPR_COMPARE, SYMBOL_LESS_EQUAL, $1, $3); }
-  | expr '>' expr { $$ = BINARY(@2, EXPR_COMPARE, SYMBOL_GREATER, $1, $3); }
-  | expr ">=" expr { $$ = BINARY(@2, EXPR_COMPARE, SYMBOL_GREATER_EQUAL, $1, $3); }
-  | expr '+' expr { $$ = BINARY(@2, EXPR_ARITHMETIC, SYMBOL_PLUS, $1, $3); }
-  | expr '-' expr { $$ = BINARY(@2, EXPR_ARITHMETIC, SYMBOL_MINUS, $1, $3); }
-  | expr '*' expr { $$ = BINARY(@2, EXPR_ARITHMETIC, SYMBOL_TIMES, $1, $3); }
-  | expr '/' expr { $$ = BINARY(@2, EXPR_ARITHMETIC, SYMBOL_DIVIDE, $1, $3); }
-  | expr '%' expr { $$ = BINARY(@2, EXPR_ARITHMETIC, SYMBOL_REMAINDER, $1, $3); }
+  | expr "||" expr { $$ = EXPR(@2, EXPR_OR, .left = $1, .right = $3); }
+  | expr "&&" expr { $$ = EXPR(@2, EXPR_AND, .left = $1, .right = $3); }
+  | expr "==" expr { $$ = BINARY(@2, EXPR_COMPARE, OPERATOR_EQUAL, $1, $3); }
+  | expr "!=" expr { $$ = BINARY(@2, EXPR_COMPARE, OPERATOR_NOT_EQUAL, $1, $3); }
+  | expr '<' expr { $$ = BINARY(@2, EXPR_COMPARE, OPERATOR_LESS, $1, $3); }
+  | expr "<=" expr { $$ = BINARY(@2, EXPR_COMPARE, OPERATOR_LESS_EQUAL, $1, $3); }
+  | expr '>' expr { $$ = BINARY(@2, EXPR_COMPARE, OPERATOR_GREATER, $1, $3); }
+  | expr ">=" expr { $$ = BINARY(@2, EXPR_COMPARE, OPERATOR_GREATER_EQUAL, $1, $3); }
+  | expr '+' expr { $$ = BINARY(@2, EXPR_ARITHMETIC, OPERATOR_ADD, $1, $3); }
+  | expr '-' expr { $$ = BINARY(@2, EXPR_ARITHMETIC, OPERATOR_SUBTRACT, $1, $3); }
+  | expr '*' expr { $$ = BINARY(@2, EXPR_ARITHMETIC, OPERATOR_MULTIPLY, $1, $3); }
+  | expr '/' expr { $$ = BINARY(@2, EXPR_ARITHMETIC, OPERATOR_DIVIDE, $1, $3); }
+  | expr '%' expr { $$ = BINARY(@2, EXPR_ARITHMETIC, OPERATOR_REMAINDER, $1, $3); }
   | '!' expr %prec UNARY { $$ = EXPR(@1, EXPR_NOT, .left = $2); }
   | '-' expr %prec UNARY { $$ = EXPR(@1, EXPR_NEGATE, .left = $2); }
-  | "++" primary { $$ = STEP(@1, EXPR_UPDATE, SYMBOL_PLUS, $2); }
-  | "--" primary { $$ = STEP(@1, EXPR_UPDATE, SYMBOL_MINUS, $2); }
-  | primary "++" { $$ = STEP(@2, EXPR_POSTFIX, SYMBOL_PLUS, $1); }
-  | primary "--" { $$ = STEP(@2, EXPR_POSTFIX, SYMBOL_MINUS, $1); }
+  | "++" primary { $$ = STEP(@1, EXPR_UPDATE, OPERATOR_ADD, $2); }
+  | "--" primary { $$ = STEP(@1, EXPR_UPDATE, OPERATOR_SUBTRACT, $2); }
+  | primary "++" { $$ = STEP(@2, EXPR_POSTFIX, OPERATOR_ADD, $1); }
+  | primary "--" { $$ = STEP(@2, EXPR_POSTFIX, OPERATOR_SUBTRACT, $1); }
   ;
 
 primary
@@ -305,11 +305,11 @@ argument_list: expr { $$ = LIST($1); } | argument_list ',' expr { $$ = append($1
 claim
   : "%subtype" NAME "<:" NAME subtype_body optional_semicolon {
       append(reader->tree->claims,
-             CLAIM(@1, SYNTAX_SUBTYPE, .first = $2, .second = $4, .lines = $5));
+             CLAIM(@1, CLAIM_SUBTYPE, .first = $2, .second = $4, .lines = $5));
     }
   | "%preserve" NAME '.' NAME '{' preserve_lines '}' optional_semicolon {
       append(reader->tree->claims,
-             CLAIM(@1, SYNTAX_PRESERVE, .first = $2, .second = $4, .lines = $6));
+             CLAIM(@1, CLAIM_PRESERVE, .first = $2, .second = $4, .lines = $6));
     }
   | "%refactoring" NAME '{' rule_items '}' optional_semicolon {
       $rule_items->location = AT(@1);
@@ -376,7 +376,7 @@ preserve_line
 
 rule_items
   : %empty {
-      $$ = CLAIM(@$, SYNTAX_REFACTORING, .lines = LIST(NULL), .members = reader_class(reader));
+      $$ = CLAIM(@$, CLAIM_REFACTORING, .lines = LIST(NULL), .members = reader_class(reader));
     }
   | rule_items ';'
   | rule_items rule_line { $$ = $1; append($$->lines, $2); }
@@ -418,10 +418,10 @@ location
 
 static int yyreport_syntax_error(const yypcontext_t *context, PairedReader *reader) {
   yysymbol_kind_t tokens[YYNTOKENS];
-  const char *names[YYNTOKENS];
+  const char *names[YYNTOKENS + 1] = {NULL};
   int count = MAX(yypcontext_expected_tokens(context, tokens, YYNTOKENS), 0);
   for (int i = 0; i < count; i++)
     names[i] = yysymbol_name(tokens[i]);
-  reader_syntax_error(reader, *yypcontext_location(context), names, count);
+  reader_syntax_error(reader, *yypcontext_location(context), names);
   return 0;
 }

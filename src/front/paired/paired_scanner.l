@@ -90,11 +90,11 @@ braced3 "{"({plain}|{braced2})*"}"
 "||" return TOKEN_OR;
 "++" return TOKEN_INCREMENT;
 "--" return TOKEN_DECREMENT;
-"+=" { yylval->TOKEN_UPDATE = SYMBOL_PLUS; return TOKEN_UPDATE; }
-"-=" { yylval->TOKEN_UPDATE = SYMBOL_MINUS; return TOKEN_UPDATE; }
-"*=" { yylval->TOKEN_UPDATE = SYMBOL_TIMES; return TOKEN_UPDATE; }
-"/=" { yylval->TOKEN_UPDATE = SYMBOL_DIVIDE; return TOKEN_UPDATE; }
-"%=" { yylval->TOKEN_UPDATE = SYMBOL_REMAINDER; return TOKEN_UPDATE; }
+"+=" { yylval->TOKEN_UPDATE = OPERATOR_ADD; return TOKEN_UPDATE; }
+"-=" { yylval->TOKEN_UPDATE = OPERATOR_SUBTRACT; return TOKEN_UPDATE; }
+"*=" { yylval->TOKEN_UPDATE = OPERATOR_MULTIPLY; return TOKEN_UPDATE; }
+"/=" { yylval->TOKEN_UPDATE = OPERATOR_DIVIDE; return TOKEN_UPDATE; }
+"%=" { yylval->TOKEN_UPDATE = OPERATOR_REMAINDER; return TOKEN_UPDATE; }
 "->" return TOKEN_PAIRED_UNDEF;
 
 "{" { yyextra->braces++; return '{'; }

@@ -201,15 +201,9 @@ ClassSyntax *reader_class(PairedReader *reader) {
   return tree_keep(reader->tree, &class, sizeof class);
 }
 
-static bool expects(const char *const *expected, size_t count, const char *token) {
-  for (size_t i = 0; i < count; i++)
-    if (g_str_equal(expected[i], token))
-      return true;
-  return false;
-}
-
 // A long list of tokens is summed up by what they start or end.
-static void append_expected(GString *text, const char *const *expected, size_t count) {
+static void append_expected(GString *text, const char *const *expected) {
+  const size_t count = g_strv_length((char **)expected);
   if (count <= MAX_EXPECTED_SHOWN) {
     for (size_t i = 0; i < count; i++) {
       bool quote = expected[i][0] == '%' || (!strchr(expected[i], ' ') && expected[i][0] != '\'');
@@ -226,13 +220,12 @@ static void append_expected(GString *text, const char *const *expected, size_t c
                                              {"':'", "':'"},
                                              {"'}'", "a line of the claim or '}'"}};
   size_t i = 0;
-  while (i + 1 < G_N_ELEMENTS(summaries) && !expects(expected, count, summaries[i][0]))
+  while (i + 1 < G_N_ELEMENTS(summaries) && !g_strv_contains(expected, summaries[i][0]))
     i++;
   g_string_append(text, summaries[i][1]);
 }
 
-void reader_syntax_error(PairedReader *reader, Span span, const char *const *expected,
-                         size_t count) {
+void reader_syntax_error(PairedReader *reader, Span span, const char *const *expected) {
   SyntaxHint hint = syntax_hint_for_token(preprocessed_text(reader->file), span);
   if (hint.advice) {
     report(reader, reader_locate(reader, (Span){hint.place, hint.place}), hint.advice);
@@ -243,18 +236,18 @@ void reader_syntax_error(PairedReader *reader, Span span, const char *const *exp
   g_autoptr(GString) text = g_string_new("expected ");
   bool at_end = span.begin == span.end;
   bool new_line = at_end || memchr(reader->previous.end, '\n', span.begin - reader->previous.end);
-  bool is_outside = expects(expected, count, "%class");
-  bool missing_semicolon = new_line && expects(expected, count, "';'") &&
-                           !expects(expected, count, "'}'") && !is_outside;
+  bool is_outside = g_strv_contains(expected, "%class");
+  bool missing_semicolon = new_line && g_strv_contains(expected, "';'") &&
+                           !g_strv_contains(expected, "'}'") && !is_outside;
   if (is_outside)
     g_string_append(text, "a class or a claim");
   else if (missing_semicolon)
     g_string_append(text, "';'");
-  else if (expects(expected, count, "'}'") && (at_end || word[0] == '%') &&
-           !expects(expected, count, "%field") && !expects(expected, count, "%assume"))
+  else if (g_strv_contains(expected, "'}'") && (at_end || word[0] == '%') &&
+           !g_strv_contains(expected, "%field") && !g_strv_contains(expected, "%assume"))
     g_string_append(text, "'}'");
   else
-    append_expected(text, expected, count);
+    append_expected(text, expected);
 
   Location location = reader_locate(reader, span);
   if ((missing_semicolon || at_end) && before[0] != '\0') {

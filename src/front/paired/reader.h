@@ -1,7 +1,13 @@
-// The state that the scanner and the grammar of paired files share, and their helpers.
+// Reads the classes and claims of a paired file.
 #pragma once
 
-#include "front/paired/read.h"
+#include "front/paired/tree.h"
+#include "tvp/preprocessor/preprocess.h"
+
+// Adds them to the tree. After a failure, which it reports, the tree is only good for freeing.
+bool paired_read(Tree *tree, const Preprocessed *file, Diagnostics *diagnostics);
+
+// The rest is shared by the scanner and the grammar.
 
 typedef struct PairedReader {
   Tree *tree;
@@ -39,9 +45,8 @@ Expr *reader_expr(PairedReader *reader, Span span, Expr expr);
 Stmt *reader_stmt(PairedReader *reader, Span span, Stmt stmt);
 Declarator *reader_declarator(PairedReader *reader, Name type, Name name, Expr *initialiser);
 ClassSyntax *reader_class(PairedReader *reader);
-// `expected` names the tokens that could have come instead.
-void reader_syntax_error(PairedReader *reader, Span span, const char *const *expected,
-                         size_t count);
+// `expected` names the tokens that could have come instead, and ends with NULL.
+void reader_syntax_error(PairedReader *reader, Span span, const char *const *expected);
 
 // Defined in the scanner: runs the grammar over the file.
 void reader_run(PairedReader *reader);

@@ -107,7 +107,7 @@ static bool add_element_region(const Rule *rule, const Expr *call, Region *regio
 }
 
 const Expr *rule_region(const Rule *rule, const Expr *expr, Region *region) {
-  if (expr->kind == EXPR_ARITHMETIC && expr->symbol == SYMBOL_PLUS) {
+  if (expr->kind == EXPR_ARITHMETIC && expr->op == OPERATOR_ADD) {
     const Expr *wrong = rule_region(rule, expr->left, region);
     return wrong ? wrong : rule_region(rule, expr->right, region);
   }

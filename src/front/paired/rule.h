@@ -5,7 +5,6 @@
 #pragma once
 
 #include "front/paired/tree.h"
-#include "ir/claim.h"
 
 typedef RefactoringClaim Rule;
 

@@ -1,12 +1,8 @@
 // Allocation of syntax trees.
 #include "front/paired/tree.h"
 
-#include <string.h>
-
 Tree *tree_new(void) {
-  Tree *tree = g_atomic_rc_box_new(Tree);
-  tree->expressions = g_ptr_array_new_with_free_func(g_free);
-  tree->nodes = g_ptr_array_new_with_free_func(g_free);
+  Tree *tree = g_atomic_rc_box_new0(Tree);
   tree->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
   tree->names = g_string_chunk_new(1024);
   tree->classes = tree_list(tree, NULL);
@@ -19,8 +15,7 @@ Tree *tree_share(Tree *tree) {
 }
 
 static void tree_clear(Tree *tree) {
-  g_ptr_array_unref(tree->expressions);
-  g_ptr_array_unref(tree->nodes);
+  arena_clear(&tree->nodes);
   g_ptr_array_unref(tree->lists);
   g_string_chunk_free(tree->names);
 }
@@ -31,9 +26,7 @@ void tree_free(Tree *tree) {
 }
 
 void *tree_keep(Tree *tree, const void *node, size_t size) {
-  void *copy = memcpy(g_malloc(size), node, size);
-  g_ptr_array_add(tree->nodes, copy);
-  return copy;
+  return arena_copy(&tree->nodes, node, size);
 }
 
 GPtrArray *tree_list(Tree *tree, void *first) {
@@ -56,11 +49,8 @@ Expr *tree_expr(Tree *tree, Expr expr) {
   expr.depth = above_expr(above_expr(above_expr(1, expr.condition), expr.left), expr.right);
   for (size_t i = 0; expr.arguments && i < expr.arguments->len; i++)
     expr.depth = above_expr(expr.depth, expr.arguments->pdata[i]);
-  expr.index = tree->expressions->len;
-  Expr *copy = g_new(Expr, 1);
-  *copy = expr;
-  g_ptr_array_add(tree->expressions, copy);
-  return copy;
+  expr.index = tree->expr_count++;
+  return tree_keep(tree, &expr, sizeof expr);
 }
 
 Stmt *tree_stmt(Tree *tree, Stmt stmt) {
@@ -80,19 +70,4 @@ char *span_text(Span span) {
       g_string_append_c(text, ' ');
   }
   return g_strchomp(g_string_free(text, false));
-}
-
-Operator symbol_operator(Symbol symbol) {
-  static const Operator operators[] = {[SYMBOL_PLUS] = OPERATOR_ADD,
-                                       [SYMBOL_MINUS] = OPERATOR_SUBTRACT,
-                                       [SYMBOL_TIMES] = OPERATOR_MULTIPLY,
-                                       [SYMBOL_DIVIDE] = OPERATOR_DIVIDE,
-                                       [SYMBOL_REMAINDER] = OPERATOR_REMAINDER,
-                                       [SYMBOL_EQUAL] = OPERATOR_EQUAL,
-                                       [SYMBOL_NOT_EQUAL] = OPERATOR_NOT_EQUAL,
-                                       [SYMBOL_LESS] = OPERATOR_LESS,
-                                       [SYMBOL_LESS_EQUAL] = OPERATOR_LESS_EQUAL,
-                                       [SYMBOL_GREATER] = OPERATOR_GREATER,
-                                       [SYMBOL_GREATER_EQUAL] = OPERATOR_GREATER_EQUAL};
-  return operators[symbol];
 }

@@ -3,7 +3,8 @@
 // A Tree owns all of its nodes, lists and names. A part that is absent is NULL.
 #pragma once
 
-#include "ir/function.h"
+#include "ir/claim.h"
+#include "logic/arena.h"
 
 // The greatest depth of a statement or expression, so that walking it cannot overflow the stack.
 enum { TREE_MAX_DEPTH = 1000 };
@@ -20,23 +21,6 @@ typedef struct Name {
   Location location;
 } Name;
 
-typedef enum Symbol {
-  SYMBOL_NONE,
-  SYMBOL_PLUS,
-  SYMBOL_MINUS,
-  SYMBOL_TIMES,
-  SYMBOL_DIVIDE,
-  SYMBOL_REMAINDER,
-  SYMBOL_EQUAL,
-  SYMBOL_NOT_EQUAL,
-  SYMBOL_LESS,
-  SYMBOL_LESS_EQUAL,
-  SYMBOL_GREATER,
-  SYMBOL_GREATER_EQUAL,
-} Symbol;
-
-Operator symbol_operator(Symbol symbol);
-
 typedef enum ExprKind {
   EXPR_INTEGER,     // value
   EXPR_BOOL,        // value
@@ -52,23 +36,23 @@ typedef enum ExprKind {
   EXPR_NEW_OBJECT,  // new name(arguments)
   EXPR_NOT,         // !left
   EXPR_NEGATE,      // -left
-  EXPR_ARITHMETIC,  // left symbol right
-  EXPR_COMPARE,     // left symbol right
+  EXPR_ARITHMETIC,  // left op right
+  EXPR_COMPARE,     // left op right
   EXPR_AND,         // left && right
   EXPR_OR,          // left || right
   EXPR_CONDITIONAL, // condition ? left : right
   EXPR_ASSIGN,      // left = right
-  EXPR_UPDATE,      // left symbol= right; ++left is left += 1
+  EXPR_UPDATE,      // left op= right; ++left is left += 1
   EXPR_POSTFIX,     // the same, with the old value as its result: left++
 } ExprKind;
 
 typedef struct Expr Expr;
 struct Expr {
   ExprKind kind;
-  size_t index; // in Tree.expressions, so that later stages can keep tables about expressions
+  size_t index; // below Tree.expr_count, so that later stages can keep tables about expressions
   size_t depth;
   Location location; // of its operator or name
-  Symbol symbol;
+  Operator op;       // of the kinds that have one; otherwise OPERATOR_ADD
   int64_t value;
   const char *name;
   Expr *condition;
@@ -174,14 +158,9 @@ typedef struct Line {
   Span text; // what follows the keyword; of a brand, the formula
 } Line;
 
-typedef enum ClaimSyntaxKind {
-  SYNTAX_SUBTYPE,     // %subtype first <: second
-  SYNTAX_PRESERVE,    // %preserve first.second
-  SYNTAX_REFACTORING, // %refactoring first
-} ClaimSyntaxKind;
-
+// `%subtype first <: second`, `%preserve first.second` or `%refactoring first`
 typedef struct ClaimSyntax {
-  ClaimSyntaxKind kind;
+  ClaimKind kind;
   Location location;
   const struct Preprocessed *file;
   Name first;
@@ -191,10 +170,10 @@ typedef struct ClaimSyntax {
 } ClaimSyntax;
 
 typedef struct Tree {
-  GPtrArray *classes;     // ClassSyntax
-  GPtrArray *claims;      // ClaimSyntax
-  GPtrArray *expressions; // every Expr
-  GPtrArray *nodes;       // every other node
+  GPtrArray *classes; // ClassSyntax
+  GPtrArray *claims;  // ClaimSyntax
+  size_t expr_count;
+  Arena nodes;
   GPtrArray *lists;
   GStringChunk *names;
 } Tree;

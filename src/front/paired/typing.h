@@ -20,6 +20,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Checker, checker_clear)
 // The visible local of this name, or NO_INDEX.
 size_t checker_find_local(const Checker *checker, const char *name);
 
+// Its type, or "null".
+static inline const char *describe_value(const ExprInfo *value) {
+  return value->is_null ? "null" : type_name(value->type);
+}
+
 // Each returns false if the expression has an error. An error is reported once, where it arises.
 bool check_value(Checker *checker, const Expr *expr);
 bool check_value_of_type(Checker *checker, const Expr *expr, Type type);

@@ -17,22 +17,6 @@ typedef enum Precedence {
   PRECEDENCE_PRIMARY,
 } Precedence;
 
-static const struct {
-  const char *text;
-  Precedence precedence;
-} symbols[] = {[SYMBOL_NONE] = {"", PRECEDENCE_ASSIGNMENT},
-               [SYMBOL_PLUS] = {"+", PRECEDENCE_SUM},
-               [SYMBOL_MINUS] = {"-", PRECEDENCE_SUM},
-               [SYMBOL_TIMES] = {"*", PRECEDENCE_PRODUCT},
-               [SYMBOL_DIVIDE] = {"/", PRECEDENCE_PRODUCT},
-               [SYMBOL_REMAINDER] = {"%", PRECEDENCE_PRODUCT},
-               [SYMBOL_EQUAL] = {"==", PRECEDENCE_EQUALITY},
-               [SYMBOL_NOT_EQUAL] = {"!=", PRECEDENCE_EQUALITY},
-               [SYMBOL_LESS] = {"<", PRECEDENCE_ORDER},
-               [SYMBOL_LESS_EQUAL] = {"<=", PRECEDENCE_ORDER},
-               [SYMBOL_GREATER] = {">", PRECEDENCE_ORDER},
-               [SYMBOL_GREATER_EQUAL] = {">=", PRECEDENCE_ORDER}};
-
 static Precedence precedence_of(const Expr *expr) {
   switch (expr->kind) {
   case EXPR_ASSIGN:
@@ -45,8 +29,9 @@ static Precedence precedence_of(const Expr *expr) {
   case EXPR_AND:
     return PRECEDENCE_AND;
   case EXPR_ARITHMETIC:
+    return expr->op <= OPERATOR_SUBTRACT ? PRECEDENCE_SUM : PRECEDENCE_PRODUCT;
   case EXPR_COMPARE:
-    return symbols[expr->symbol].precedence;
+    return expr->op <= OPERATOR_NOT_EQUAL ? PRECEDENCE_EQUALITY : PRECEDENCE_ORDER;
   case EXPR_NOT:
   case EXPR_NEGATE:
     return PRECEDENCE_PREFIX;
@@ -75,9 +60,10 @@ static void format_call(const Expr *call, GHashTable *arguments, GString *out) {
 
 static void format_infix(const Expr *expr, GHashTable *arguments, GString *out) {
   Precedence precedence = precedence_of(expr);
-  const char *symbol = expr->kind == EXPR_AND  ? "&&"
-                       : expr->kind == EXPR_OR ? "||"
-                                               : symbols[expr->symbol].text;
+  const char *symbol = expr->kind == EXPR_AND      ? "&&"
+                       : expr->kind == EXPR_OR     ? "||"
+                       : expr->kind == EXPR_ASSIGN ? ""
+                                                   : operator_symbol(expr->op);
   // A comparison of comparisons is easier to read with parentheses, needed or not.
   bool compares = expr->kind == EXPR_COMPARE;
   Precedence right = precedence == PRECEDENCE_ASSIGNMENT ? precedence : precedence + 1;
@@ -87,7 +73,7 @@ static void format_infix(const Expr *expr, GHashTable *arguments, GString *out) 
 }
 
 void expr_format(const Expr *expr, GHashTable *arguments, GString *out) {
-  const char *symbol = symbols[expr->symbol].text;
+  const char *symbol = operator_symbol(expr->op);
   switch (expr->kind) {
   case EXPR_INTEGER:
     g_string_append_printf(out, "%" PRId64, expr->value);
