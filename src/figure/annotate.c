@@ -72,8 +72,7 @@ double draft_annotation_width(const Draft *draft, size_t cell) {
     side_by_side += variables.width;
     stacked = MAX(stacked, properties.width);
   }
-  for (size_t i = 0; i < draft->topology->arrow_count; i++) {
-    const Arrow *arrow = &draft->topology->arrows[i];
+  FOR_EACH_VALUE (const Arrow, arrow, draft->topology->arrows) {
     if (arrow->from == cell && arrow->to == cell) {
       g_auto(Caption) loop = caption_new(arrow->label, FONT_LABEL, arrow->mark);
       side_by_side += loop.width;
@@ -170,7 +169,7 @@ static void place_variables(Draft *draft, size_t cell, Mark mark, GArray *captio
 }
 
 static void place_loop(Draft *draft, size_t index, GArray *captions) {
-  const Arrow *arrow = &draft->topology->arrows[index];
+  const Arrow *arrow = topology_arrow(draft->topology, index);
   g_auto(Caption) caption = caption_new(arrow->label, FONT_LABEL, arrow->mark);
   Placement best = find_placement(draft, &draft->spots[arrow->from], &caption, propose_loop);
   if (caption.text == NULL || isinf(best.cost)) {
@@ -227,9 +226,9 @@ void draft_annotate_cells(Draft *draft) {
     place_variables(draft, cell, MARK_HIGHLIGHT, captions->pdata[cell]);
     place_variables(draft, cell, MARK_NONE, captions->pdata[cell]);
   }
-  for (size_t i = 0; i < topology->arrow_count; i++)
-    if (topology->arrows[i].from == topology->arrows[i].to)
-      place_loop(draft, i, captions->pdata[topology->arrows[i].from]);
+  FOR_EACH_VALUE (const Arrow, arrow, topology->arrows)
+    if (arrow->from == arrow->to)
+      place_loop(draft, arrow_index, captions->pdata[arrow->from]);
   for (size_t cell = 0; cell < topology->cell_count; cell++) {
     place_variables(draft, cell, MARK_MAYBE | MARK_HIGHLIGHT, captions->pdata[cell]);
     place_variables(draft, cell, MARK_MAYBE, captions->pdata[cell]);

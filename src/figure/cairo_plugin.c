@@ -1,7 +1,7 @@
 // The plug-in that is linked against cairo and Pango, and paints a picture as a PDF or a PNG.
 #include "base/each.h"
 #include "base/plugin.h"
-#include "figure/plugins.h"
+#include "figure/write.h"
 
 #include <cairo-pdf.h>
 #include <pango/pangocairo.h>

@@ -40,9 +40,9 @@ static double disorder(Units *units) {
       units->rank[topology->partner[cell]] = placed[1 - topology_heap(topology, cell)]++;
   }
   double cost = 0;
-  for (size_t i = 0; i < topology->arrow_count && topology->arrows[i].heading != HEADING_DERIVED;
-       i++) {
-    const Arrow *arrow = &topology->arrows[i];
+  for (size_t i = 0;
+       i < topology->arrows->len && topology_arrow(topology, i)->heading != HEADING_DERIVED; i++) {
+    const Arrow *arrow = topology_arrow(topology, i);
     double step = (double)units->rank[arrow->to] - (double)units->rank[arrow->from];
     double weight = (topology_heap(topology, arrow->from) == 0 ? 1 : 0.7) *
                     (arrow->heading == HEADING_FORWARD ? 1 : 0.4) *

@@ -38,15 +38,17 @@ Draft *draft_new(const Topology *topology, double spread) {
   draft->picture = picture_new();
   draft->canvas = canvas_new(draft->picture);
   draft->spots = g_new0(Spot, topology->cell_count + 1);
-  draft->routes = g_new0(Route, topology->arrow_count + 1);
+  draft->routes = g_new0(Route, topology->arrows->len + 1);
   draft->left_out = g_ptr_array_new_with_free_func(g_free);
   draft->small_names = long_names_are_common(draft->scene);
+  draft->largest_radius = CELL_RADIUS;
   for (size_t i = 0; i < topology->cell_count; i++) {
     const SceneCell *cell = scene_cell(draft->scene, i);
     draft->spots[i] =
         (Spot){.outward = {0, -1}, .radius = cell_radius(cell, cell_font(draft, cell))};
+    draft->largest_radius = MAX(draft->largest_radius, draft->spots[i].radius);
   }
-  for (size_t i = 0; i < topology->arrow_count; i++)
+  for (size_t i = 0; i < topology->arrows->len; i++)
     draft->routes[i].shape = NO_SHAPE;
   return draft;
 }
@@ -117,7 +119,7 @@ char *arrow_label_text(const Arrow *arrow) {
 
 void draft_draw_arrow(Draft *draft, size_t arrow, const Vector *points, size_t count,
                       Vector label_side) {
-  const Arrow *drawn = &draft->topology->arrows[arrow];
+  const Arrow *drawn = topology_arrow(draft->topology, arrow);
   Stroke stroke = mark_stroke(drawn->mark);
   if (drawn->heading == HEADING_DERIVED && stroke.ink == INK_BLACK)
     stroke.ink = INK_FAINT;

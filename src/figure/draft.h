@@ -30,6 +30,7 @@ typedef struct Draft {
   const char *links_in_words; // NULL, or a sentence that is given instead of the links
   bool eager; // each arrow gets its label before the next is drawn, and so keeps others away
   bool small_names;
+  double largest_radius;
   double label_margin; // how far an arrow's label would best stay from other curves
   Picture *picture;
   Canvas *canvas;

@@ -135,24 +135,18 @@ static void trim_group(Group *group, size_t most) {
   }
 }
 
-static void trim_sequence(FigureSet *figures, size_t most) {
-  size_t count = figures->groups->len;
-  size_t first = most / 3;
-  g_ptr_array_remove_range(figures->groups, first, count - most);
-  figure_set_remark(figures, "%zu of the %zu steps are left out.", count - most, count);
-}
-
 void figure_set_trim(FigureSet *figures, size_t most) {
-  if (figures->groups->len > most && figures->is_sequence) {
-    trim_sequence(figures, most);
-  } else if (figures->groups->len > most) {
-    figure_set_remark(figures, "Only %zu of the %u locations are shown.", most,
-                      figures->groups->len);
+  const size_t count = figures->groups->len;
+  if (count > most && figures->is_sequence) {
+    g_ptr_array_remove_range(figures->groups, most / 3, count - most);
+    figure_set_remark(figures, "%zu of the %zu steps are left out.", count - most, count);
+  } else if (count > most) {
+    figure_set_remark(figures, "Only %zu of the %zu locations are shown.", most, count);
     g_ptr_array_set_size(figures->groups, (int)most);
   }
   size_t share = 1;
-  for (size_t kept = 0; share < most; share++) {
-    kept = 0;
+  for (; share < most; share++) {
+    size_t kept = 0;
     FOR_EACH (Group, group, figures->groups)
       kept += MIN(group->panels->len, share + 1);
     if (kept > most)

@@ -2,7 +2,7 @@
 #include "figure/graphviz.h"
 
 #include "base/plugin.h"
-#include "figure/plugins.h"
+#include "figure/write.h"
 
 #include <stdio.h>
 #include <stdlib.h>

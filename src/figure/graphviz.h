@@ -37,3 +37,10 @@ Agnode_t *agraph_add_blank_node(Agraph_t *graph, double width, double height);
 
 // Appends the graph in the DOT language.
 void agraph_write(Agraph_t *graph, GString *out);
+
+// What the plug-in offers. A context is libgvc's GVC_t.
+typedef struct GraphvizPlugin {
+  struct GVC_s *(*context_new)(void);
+  int (*context_free)(struct GVC_s *context);
+  bool (*arrange)(struct GVC_s *context, Agraph_t *graph);
+} GraphvizPlugin;

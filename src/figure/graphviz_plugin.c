@@ -1,6 +1,6 @@
 // The plug-in that is linked against libgvc, for the layout of `dot`.
 #include "base/plugin.h"
-#include "figure/plugins.h"
+#include "figure/graphviz.h"
 
 #include <gvc.h>
 

@@ -13,8 +13,7 @@ enum { MOST_LISTED = 24, FEWEST_IMPLIED = 7 };
 // How many pointers a row could not draw as straight arrows.
 static size_t count_long_arrows(const Topology *topology, const size_t *columns) {
   size_t count = 0;
-  for (size_t i = 0; i < topology->arrow_count; i++) {
-    const Arrow *arrow = &topology->arrows[i];
+  FOR_EACH_VALUE (const Arrow, arrow, topology->arrows) {
     size_t span = MAX(columns[arrow->from], columns[arrow->to]) -
                   MIN(columns[arrow->from], columns[arrow->to]);
     count += arrow->heading != HEADING_DERIVED && span > 1;
@@ -25,8 +24,8 @@ static size_t count_long_arrows(const Topology *topology, const size_t *columns)
 // How many pointers a tree would not account for.
 static size_t count_shared(const Topology *topology) {
   size_t count = 0;
-  for (size_t i = 0; i < topology->arrow_count; i++)
-    count += arrow_leads_forward(&topology->arrows[i]);
+  FOR_EACH_VALUE (const Arrow, arrow, topology->arrows)
+    count += arrow_leads_forward(arrow);
   return count > topology->cell_count ? count - topology->cell_count : 0;
 }
 
@@ -51,9 +50,9 @@ static Vector *centres_from_dot(const Topology *topology, Graphviz *graphviz) {
     nodes[cell] = agraph_add_blank_node(
         graph, MAX(diameter, draft_annotation_width(sizes, cell) - 40), diameter);
   }
-  for (size_t i = 0; i < topology->arrow_count; i++)
-    if (arrow_leads_forward(&topology->arrows[i]))
-      agedge(graph, nodes[topology->arrows[i].from], nodes[topology->arrows[i].to], NULL, 1);
+  FOR_EACH_VALUE (const Arrow, arrow, topology->arrows)
+    if (arrow_leads_forward(arrow))
+      agedge(graph, nodes[arrow->from], nodes[arrow->to], NULL, 1);
   if (!graphviz_arrange(graphviz, graph, NULL))
     return NULL;
   Vector *centres = g_new0(Vector, topology->cell_count + 1);
@@ -69,12 +68,11 @@ static Vector *centres_from_dot(const Topology *topology, Graphviz *graphviz) {
 static const char *find_implied_label(const Topology *topology) {
   const char *implied = NULL;
   size_t most = MAX(topology->cell_count, FEWEST_IMPLIED - 1);
-  for (size_t i = 0; i < topology->arrow_count; i++) {
+  FOR_EACH_VALUE (const Arrow, arrow, topology->arrows) {
     size_t count = 0;
-    for (const Arrow *other = &topology->arrows[i];
-         other < topology->arrows + topology->arrow_count; other++)
-      count += other->from != other->to && strcmp(other->label, topology->arrows[i].label) == 0;
-    implied = count > most ? topology->arrows[i].label : implied;
+    FOR_EACH_VALUE (const Arrow, other, topology->arrows)
+      count += other->from != other->to && strcmp(other->label, arrow->label) == 0;
+    implied = count > most ? arrow->label : implied;
     most = MAX(most, count);
   }
   return implied;
@@ -126,10 +124,8 @@ static void add_line_below(Picture *picture, const char *text, Font font, Ink in
 
 // In a heap without nodes, it goes without saying that a pointer is null.
 static bool is_obvious(const Scene *scene, const Note *note) {
-  FOR_EACH_VALUE (const SceneCell, cell, scene->cells)
-    if (cell->heap == note->heap)
-      return false;
-  return note->mark == MARK_NONE && g_str_has_suffix(note->text, "= null");
+  return note->mark == MARK_NONE && g_str_has_suffix(note->text, "= null") &&
+         scene_count_cells(scene, note->heap) == 0;
 }
 
 // One line for each heap, and then another for its highlighted notes.

@@ -2,6 +2,7 @@
 //
 // Neighbours are joined by straight arrows. Longer arrows, such as the one that closes a ring, run
 // in lanes between the rows, so that the outer sides stay free for variables and loops.
+#include "base/each.h"
 #include "figure/draft.h"
 
 #define COLUMN_DISTANCE 112.0
@@ -39,14 +40,14 @@ static bool stays_in_row(const Topology *topology, const Arrow *arrow) {
 // Two straight arrows fit between neighbours.
 static bool needs_lane(const Rows *rows, size_t index) {
   const Topology *topology = rows->draft->topology;
-  const Arrow *arrow = &topology->arrows[index];
+  const Arrow *arrow = topology_arrow(topology, index);
   if (!stays_in_row(topology, arrow))
     return false;
   for (size_t column = left_column(rows, arrow) + 1; column < right_column(rows, arrow); column++)
     if (cell_at(rows, topology_heap(topology, arrow->from), column) != NO_CELL)
       return true;
   size_t earlier = 0;
-  for (const Arrow *other = topology->arrows; other < arrow; other++)
+  for (const Arrow *other = topology_arrow(topology, 0); other < arrow; other++)
     earlier += (other->from == arrow->from && other->to == arrow->to) ||
                (other->from == arrow->to && other->to == arrow->from);
   return earlier >= 2;
@@ -60,14 +61,14 @@ static double lane_depth(const Rows *rows, size_t lane) {
 static void assign_lanes(Rows *rows) {
   const Topology *topology = rows->draft->topology;
   for (size_t span = 1; span < rows->column_count; span++) {
-    for (size_t i = 0; i < topology->arrow_count; i++) {
-      const Arrow *arrow = &topology->arrows[i];
+    for (size_t i = 0; i < topology->arrows->len; i++) {
+      const Arrow *arrow = topology_arrow(topology, i);
       if (right_column(rows, arrow) - left_column(rows, arrow) != span || !needs_lane(rows, i))
         continue;
       size_t heap = topology_heap(topology, arrow->from);
       size_t deepest = 0;
-      for (size_t j = 0; j < topology->arrow_count; j++) {
-        const Arrow *other = &topology->arrows[j];
+      for (size_t j = 0; j < topology->arrows->len; j++) {
+        const Arrow *other = topology_arrow(topology, j);
         if (topology_heap(topology, other->from) == heap &&
             left_column(rows, other) < right_column(rows, arrow) &&
             left_column(rows, arrow) < right_column(rows, other))
@@ -83,8 +84,7 @@ static void assign_lanes(Rows *rows) {
 static double distance_needed(const Rows *rows, size_t left, size_t right) {
   const Draft *draft = rows->draft;
   double label = 0;
-  for (size_t i = 0; i < draft->topology->arrow_count; i++) {
-    const Arrow *arrow = &draft->topology->arrows[i];
+  FOR_EACH_VALUE (const Arrow, arrow, draft->topology->arrows) {
     if ((arrow->from == left && arrow->to == right) ||
         (arrow->from == right && arrow->to == left)) {
       g_autofree char *text = arrow_label_text(arrow);
@@ -129,8 +129,8 @@ static void enter_lane(const Rows *rows, size_t index, size_t cell, size_t other
   bool rightward = rows->columns[other] > rows->columns[cell];
   double shallower = 0;
   double deeper = 0;
-  for (size_t i = 0; i < topology->arrow_count; i++) {
-    const Arrow *arrow = &topology->arrows[i];
+  for (size_t i = 0; i < topology->arrows->len; i++) {
+    const Arrow *arrow = topology_arrow(topology, i);
     size_t far_end = arrow->from == cell ? arrow->to : arrow->to == cell ? arrow->from : NO_CELL;
     if (rows->lanes[i] == 0 || far_end == NO_CELL ||
         (rows->columns[far_end] > rows->columns[cell]) != rightward)
@@ -151,7 +151,7 @@ static void enter_lane(const Rows *rows, size_t index, size_t cell, size_t other
 
 static void draw_lane(const Rows *rows, size_t index) {
   Draft *draft = rows->draft;
-  const Arrow *arrow = &draft->topology->arrows[index];
+  const Arrow *arrow = topology_arrow(draft->topology, index);
   const Spot *from = &draft->spots[arrow->from];
   Vector points[10];
   Vector arrival[4];
@@ -169,12 +169,12 @@ static void draw_lane(const Rows *rows, size_t index) {
 
 static void draw_arrows(const Rows *rows) {
   Draft *draft = rows->draft;
-  for (size_t i = 0; i < draft->topology->arrow_count; i++) {
-    const Arrow *arrow = &draft->topology->arrows[i];
+  for (size_t i = 0; i < draft->topology->arrows->len; i++) {
+    const Arrow *arrow = topology_arrow(draft->topology, i);
     if (stays_in_row(draft->topology, arrow) && rows->lanes[i] == 0)
       draft_join_straight(draft, arrow->from, arrow->to);
   }
-  for (size_t i = 0; i < draft->topology->arrow_count; i++)
+  for (size_t i = 0; i < draft->topology->arrows->len; i++)
     if (rows->lanes[i] > 0 && draft->routes[i].shape == NO_SHAPE)
       draw_lane(rows, i);
   if (draft->eager)
@@ -182,14 +182,10 @@ static void draw_arrows(const Rows *rows) {
   draft_route_arrows(draft);
 }
 
-static void name_rows(const Rows *rows, const double *row_y) {
-  Draft *draft = rows->draft;
+static void name_rows(Draft *draft, const double *row_y) {
   for (size_t heap = 0; heap < draft->scene->heap_count; heap++) {
-    bool is_empty = true;
-    for (size_t column = 0; column < rows->column_count; column++)
-      is_empty &= cell_at(rows, heap, column) == NO_CELL;
     double right = -CELL_RADIUS - 16;
-    if (is_empty) {
+    if (scene_count_cells(draft->scene, heap) == 0) {
       double left =
           draft_write_leftward(draft, "no nodes", FONT_ASIDE, INK_FAINT, (Vector){64, row_y[heap]});
       right = MIN(right, left - 16);
@@ -204,13 +200,10 @@ static void name_rows(const Rows *rows, const double *row_y) {
 void draft_rows(Draft *draft, const size_t *columns) {
   const Topology *topology = draft->topology;
   Rows rows = {.draft = draft, .columns = columns};
-  double largest = CELL_RADIUS;
-  for (size_t cell = 0; cell < topology->cell_count; cell++) {
+  for (size_t cell = 0; cell < topology->cell_count; cell++)
     rows.column_count = MAX(rows.column_count, columns[cell] + 1);
-    largest = MAX(largest, draft->spots[cell].radius);
-  }
   g_autofree size_t *cells = g_new(size_t, SCENE_MAX_HEAPS * rows.column_count + 1);
-  g_autofree size_t *lanes = g_new0(size_t, topology->arrow_count + 1);
+  g_autofree size_t *lanes = g_new0(size_t, topology->arrows->len + 1);
   rows.cells = cells;
   rows.lanes = lanes;
   for (size_t i = 0; i < SCENE_MAX_HEAPS * rows.column_count; i++)
@@ -219,7 +212,7 @@ void draft_rows(Draft *draft, const size_t *columns) {
     cells[topology_heap(topology, cell) * rows.column_count + columns[cell]] = cell;
 
   assign_lanes(&rows);
-  double distance = MAX(MAX(ROW_DISTANCE, 2 * largest + 60) * draft->spread,
+  double distance = MAX(MAX(ROW_DISTANCE, 2 * draft->largest_radius + 60) * draft->spread,
                         MAX(rows.depth[0], 42) + MAX(rows.depth[1], 42) + 12);
   double row_y[SCENE_MAX_HEAPS] = {0, ceil(distance)};
   place_cells(&rows, row_y);
@@ -228,5 +221,5 @@ void draft_rows(Draft *draft, const size_t *columns) {
   draw_arrows(&rows);
   draft_label_arrows(draft);
   draft_annotate_cells(draft);
-  name_rows(&rows, row_y);
+  name_rows(draft, row_y);
 }

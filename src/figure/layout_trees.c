@@ -29,8 +29,7 @@ static void choose_parents(const Topology *topology, Branch *branches) {
     size_t cell = topology->order[i];
     Branch *branch = &branches[cell];
     branch->parent = NO_CELL;
-    for (const Arrow *arrow = topology->arrows; arrow < topology->arrows + topology->arrow_count;
-         arrow++) {
+    FOR_EACH_VALUE (const Arrow, arrow, topology->arrows) {
       if (arrow->to != cell || !arrow_leads_forward(arrow) || !done[arrow->from] ||
           topology_heap(topology, arrow->from) != topology_heap(topology, cell))
         continue;
@@ -53,8 +52,7 @@ static double width_for_twin_label(const Draft *draft, size_t cell, size_t paren
   const Topology *topology = draft->topology;
   double width = 0;
   bool points_back = false;
-  for (const Arrow *arrow = topology->arrows; arrow < topology->arrows + topology->arrow_count;
-       arrow++) {
+  FOR_EACH_VALUE (const Arrow, arrow, topology->arrows) {
     bool goes_up = arrow->from == cell && arrow->to == parent;
     points_back |= goes_up;
     if (goes_up || (arrow->from == parent && arrow->to == cell)) {
@@ -102,10 +100,7 @@ static void arrange_children(const Draft *draft, size_t cell, Branch *branches) 
 // Returns where the heap's trees end on the right.
 static double place_heap(Draft *draft, size_t heap, const Branch *branches, double x) {
   const Topology *topology = draft->topology;
-  double largest = CELL_RADIUS;
-  for (size_t cell = 0; cell < topology->cell_count; cell++)
-    largest = MAX(largest, draft->spots[cell].radius);
-  double level = MAX(LEVEL_DISTANCE, 2 * largest + 50) * draft->spread;
+  double level = MAX(LEVEL_DISTANCE, 2 * draft->largest_radius + 50) * draft->spread;
   for (size_t i = 0; i < topology->cell_count; i++) {
     size_t cell = topology->order[i];
     const Branch *branch = &branches[cell];
@@ -132,8 +127,7 @@ static void join_levels(Draft *draft) {
   for (size_t cell = 0; cell < topology->cell_count; cell++)
     if (draft->spots[cell].centre.y > 1)
       level = MIN(level, draft->spots[cell].centre.y);
-  for (size_t i = 0; i < topology->arrow_count; i++) {
-    const Arrow *arrow = &topology->arrows[i];
+  FOR_EACH_VALUE (const Arrow, arrow, topology->arrows) {
     double rise = fabs(draft->spots[arrow->from].centre.y - draft->spots[arrow->to].centre.y);
     if (rise < 1.5 * level && arrow->from != arrow->to && arrow->heading != HEADING_DERIVED)
       draft_join_straight(draft, arrow->from, arrow->to);

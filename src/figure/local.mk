@@ -15,7 +15,6 @@ libtvla3_a_SOURCES += \
   src/figure/method_flow.c \
   src/figure/picture.c src/figure/picture.h \
   src/figure/places.c \
-  src/figure/plugins.h \
   src/figure/reading.c src/figure/reading.h \
   src/figure/routes.c \
   src/figure/run_figure_set.c src/figure/run_figure_set.h \
@@ -24,9 +23,9 @@ libtvla3_a_SOURCES += \
   src/figure/sides.c \
   src/figure/stage_figure_set.c \
   src/figure/structure_scene.c \
-  src/figure/suspects.c src/figure/suspects.h \
+  src/figure/suspects.c \
   src/figure/text.c src/figure/text.h \
-  src/figure/tidy.c src/figure/tidy.h \
+  src/figure/tidy.c \
   src/figure/topology.c src/figure/topology.h \
   src/figure/tvla_dot.c src/figure/tvla_dot.h \
   src/figure/write.c src/figure/write.h \

@@ -32,11 +32,8 @@ static void count_uses(Folding *folding) {
       folding->writes[statement->target]++;
     if (statement->handler != NO_INDEX && statement->caught != NO_INDEX)
       folding->writes[statement->caught]++;
-    count_read(folding, statement->left, i);
-    count_read(folding, statement->right, i);
-    for (size_t j = 0; statement->kind == STATEMENT_CALL && j < statement->callee->parameter_count;
-         j++)
-      count_read(folding, statement->arguments[j], i);
+    for (size_t j = 0; j < statement_operand_count(statement); j++)
+      count_read(folding, *statement_operand(statement, j), i);
     size_t successors[STATEMENT_MAX_SUCCESSORS];
     for (size_t j = statement_successors(statement, successors); j-- > 0;)
       folding->arrivals[successors[j]]++;
@@ -114,7 +111,7 @@ static Flowchart *method_flowchart(const Program *program, const Function *metho
   return flowchart;
 }
 
-static bool pair_is_named(const Operation *pair, const char *name) {
+bool operation_is_named(const Operation *pair, const char *name) {
   const Function *super = pair->method[SIDE_SUPER];
   return strcmp(pair->method[SIDE_SUB]->name, name) == 0 ||
          (super != NULL && strcmp(super->name, name) == 0);
@@ -125,10 +122,9 @@ FigureSet *figure_set_of_method_flow(const Program *program, const SubtypeClaim 
   FigureSet *figures = figure_set_new(NULL);
   figures->has_columns = true;
   FOR_EACH (const Operation, pair, claim->interface->methods) {
-    if (method != NULL && !pair_is_named(pair, method))
+    if (method != NULL && !operation_is_named(pair, method))
       continue;
-    const char *name = pair->method[pair->method[SIDE_SUPER] != NULL ? SIDE_SUPER : SIDE_SUB]->name;
-    Group *group = figure_set_add_group(figures, name, name);
+    Group *group = figure_set_add_group(figures, pair->name, pair->name);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
       if (pair->method[side] == NULL)
         continue;

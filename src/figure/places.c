@@ -1,6 +1,7 @@
 // The locations of an analysis in the reader's terms: names, source lines, loops and methods.
 #include "base/each.h"
 #include "figure/analysis_view.h"
+#include "figure/run_figure_set.h"
 #include "prove/proof.h"
 
 #include <string.h>
@@ -101,13 +102,12 @@ static bool edge_runs_line(const AnalysisView *view, const Edge *edge, const Lin
 
 GPtrArray *analysis_view_edges_of_line(const AnalysisView *view, const GArray *starts) {
   GPtrArray *edges = g_ptr_array_new();
-  for (size_t i = 0; i < view->analysis->edges->len; i++) {
-    bool runs = false;
-    for (size_t j = 0; j < starts->len && !runs; j++)
-      runs = edge_runs_line(view, edge_at(view, i), &g_array_index(starts, LineStart, j));
-    if (runs)
-      g_ptr_array_add(edges, view->analysis->edges->pdata[i]);
-  }
+  FOR_EACH (Edge, edge, view->analysis->edges)
+    FOR_EACH_VALUE (const LineStart, start, starts)
+      if (edge_runs_line(view, edge, start)) {
+        g_ptr_array_add(edges, edge);
+        break;
+      }
   return edges;
 }
 
@@ -147,10 +147,7 @@ static void mark_loop_heads(const AnalysisView *view, bool *is_head) {
 }
 
 static bool call_case_is_named(const CallCase *call_case, const char *name) {
-  const Function *const *methods = call_case->operation->method;
-  return strcmp(call_case->name, name) == 0 ||
-         (methods[SIDE_SUPER] != NULL && strcmp(methods[SIDE_SUPER]->name, name) == 0) ||
-         strcmp(methods[SIDE_SUB]->name, name) == 0;
+  return strcmp(call_case->name, name) == 0 || operation_is_named(call_case->operation, name);
 }
 
 typedef bool PlaceTest(ProgramPoint place);
@@ -225,8 +222,8 @@ GArray *analysis_view_main_labels(const AnalysisView *view) {
   if (labels->len < count)
     return labels;
   g_autofree bool *is_inner = g_new0(bool, count + 1);
-  for (size_t i = 0; i < view->analysis->edges->len; i++)
-    is_inner[edge_at(view, i)->source] |= edge_at(view, i)->source != edge_at(view, 0)->source;
+  FOR_EACH (const Edge, edge, view->analysis->edges)
+    is_inner[edge->source] |= edge->source != edge_at(view, 0)->source;
   for (size_t label = count; label-- > 0;)
     if (is_inner[label] || fixpoint_structure_count(view->fixpoint, label) == 0)
       g_array_remove_index(labels, label);

@@ -29,8 +29,8 @@ void draft_join_straight(Draft *draft, size_t first, size_t second) {
   const Topology *topology = draft->topology;
   size_t lanes[2];
   size_t count = 0;
-  for (size_t i = 0; i < topology->arrow_count; i++) {
-    const Arrow *arrow = &topology->arrows[i];
+  for (size_t i = 0; i < topology->arrows->len; i++) {
+    const Arrow *arrow = topology_arrow(topology, i);
     if (MIN(arrow->from, arrow->to) != MIN(first, second) ||
         MAX(arrow->from, arrow->to) != MAX(first, second))
       continue;
@@ -43,10 +43,10 @@ void draft_join_straight(Draft *draft, size_t first, size_t second) {
   Vector sides[G_N_ELEMENTS(lanes)];
   double cost = 0;
   for (size_t lane = 0; lane < count; lane++) {
-    const Spot *from = &draft->spots[topology->arrows[lanes[lane]].from];
-    const Spot *to = &draft->spots[topology->arrows[lanes[lane]].to];
-    double offset =
-        count == 1 ? 0 : LANE_OFFSET + mark_stroke(topology->arrows[lanes[lane]].mark).pen;
+    const Arrow *arrow = topology_arrow(topology, lanes[lane]);
+    const Spot *from = &draft->spots[arrow->from];
+    const Spot *to = &draft->spots[arrow->to];
+    double offset = count == 1 ? 0 : LANE_OFFSET + mark_stroke(arrow->mark).pen;
     sides[lane] = vector_rotate(upper_side(from->centre, to->centre), 180.0 * (double)lane);
     straight_points(from, to, point_step((Vector){0, 0}, sides[lane], offset), points[lane]);
     cost += canvas_curve_cost(draft->canvas, points[lane], 4, from->shape, to->shape);
@@ -56,7 +56,8 @@ void draft_join_straight(Draft *draft, size_t first, size_t second) {
   draft->clutter += cost;
   for (size_t lane = 0; lane < count; lane++)
     draft_draw_arrow(draft, lanes[lane], points[lane], 4, sides[lane]);
-  if (count == 2 && topology->arrows[lanes[0]].from == topology->arrows[lanes[1]].to)
+  if (count == 2 &&
+      topology_arrow(topology, lanes[0])->from == topology_arrow(topology, lanes[1])->to)
     draft->routes[lanes[0]].twin = lanes[1];
 }
 
@@ -134,8 +135,8 @@ void draft_route_links(Draft *draft, double pen) {
 
 // An arrow that runs the other way and is not drawn yet, or NO_SHAPE.
 static size_t find_opposite(const Draft *draft, const Arrow *arrow) {
-  for (size_t i = 0; i < draft->topology->arrow_count; i++) {
-    const Arrow *other = &draft->topology->arrows[i];
+  for (size_t i = 0; i < draft->topology->arrows->len; i++) {
+    const Arrow *other = topology_arrow(draft->topology, i);
     if (other->from == arrow->to && other->to == arrow->from && draft->routes[i].shape == NO_SHAPE)
       return i;
   }
@@ -145,7 +146,7 @@ static size_t find_opposite(const Draft *draft, const Arrow *arrow) {
 // Two bent arrows that found their ways apart would often cross. So the opposite arrow takes the
 // curve, and this one runs beside it on `side`. Returns false if there is no room for that.
 static bool bend_side_by_side(Draft *draft, size_t index, const Vector inner[4], Vector side) {
-  const Arrow *arrow = &draft->topology->arrows[index];
+  const Arrow *arrow = topology_arrow(draft->topology, index);
   const Spot *from = &draft->spots[arrow->from];
   const Spot *to = &draft->spots[arrow->to];
   size_t opposite = find_opposite(draft, arrow);
@@ -173,8 +174,8 @@ static bool bend_side_by_side(Draft *draft, size_t index, const Vector inner[4],
 
 void draft_route_arrows(Draft *draft) {
   const Topology *topology = draft->topology;
-  for (size_t i = 0; i < topology->arrow_count; i++) {
-    const Arrow *arrow = &topology->arrows[i];
+  for (size_t i = 0; i < topology->arrows->len; i++) {
+    const Arrow *arrow = topology_arrow(topology, i);
     if (arrow->from == arrow->to || draft->routes[i].shape != NO_SHAPE)
       continue;
     Vector points[4];
@@ -196,7 +197,7 @@ void draft_route_arrows(Draft *draft) {
 
 static bool place_label(Draft *draft, size_t index, const char *text) {
   const Route *route = &draft->routes[index];
-  Font font = mark_font(FONT_LABEL, draft->topology->arrows[index].mark);
+  Font font = mark_font(FONT_LABEL, topology_arrow(draft->topology, index)->mark);
   Vector centre;
   if (!canvas_find_room_beside(draft->canvas, route->shape, text_width(text, font),
                                text_height(text, font), route->label_side, draft->label_margin,
@@ -213,8 +214,8 @@ static bool place_label(Draft *draft, size_t index, const char *text) {
 static bool place_shared_label(Draft *draft, size_t index) {
   if (draft->routes[index].twin == NO_SHAPE)
     return false;
-  const Arrow *arrow = &draft->topology->arrows[index];
-  const Arrow *twin = &draft->topology->arrows[draft->routes[index].twin];
+  const Arrow *arrow = topology_arrow(draft->topology, index);
+  const Arrow *twin = topology_arrow(draft->topology, draft->routes[index].twin);
   bool descends = draft->spots[arrow->to].centre.y > draft->spots[arrow->from].centre.y;
   if (!descends || ((arrow->mark ^ twin->mark) & MARK_HIGHLIGHT) != 0)
     return false;
@@ -226,23 +227,23 @@ static bool place_shared_label(Draft *draft, size_t index) {
 
 // Several names may also stand one above the other.
 static bool place_own_label(Draft *draft, size_t index) {
-  const Arrow *arrow = &draft->topology->arrows[index];
+  const Arrow *arrow = topology_arrow(draft->topology, index);
   g_autofree char *text = arrow_label_text(arrow);
   return place_label(draft, index, text) ||
          place_label(draft, index, g_strdelimit(text, " ", '\n'));
 }
 
 void draft_label_arrows(Draft *draft) {
-  for (size_t i = 0; i < draft->topology->arrow_count; i++) {
+  for (size_t i = 0; i < draft->topology->arrows->len; i++) {
     Route *route = &draft->routes[i];
     if (route->shape == NO_SHAPE || route->labelled)
       continue;
     route->labelled = true;
-    if (g_strcmp0(draft->topology->arrows[i].label, draft->implied) == 0)
+    if (g_strcmp0(topology_arrow(draft->topology, i)->label, draft->implied) == 0)
       continue;
     if (place_shared_label(draft, i))
       draft->routes[route->twin].labelled = true;
     else if (!place_own_label(draft, i))
-      draft_leave_out_arrow(draft, &draft->topology->arrows[i]);
+      draft_leave_out_arrow(draft, topology_arrow(draft->topology, i));
   }
 }

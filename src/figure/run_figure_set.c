@@ -5,8 +5,7 @@
 #include "figure/run_figure_set.h"
 
 #include "base/each.h"
-#include "figure/suspects.h"
-#include "figure/tidy.h"
+#include "figure/scene.h"
 #include "figure/topology.h"
 #include "run/replay.h"
 
@@ -109,8 +108,7 @@ static bool is_drawn(const StateSceneBuilder *builder, Side side, const Cell *ce
 static void unfold_object(StateSceneBuilder *builder, Side side, Value object, const char *prefix) {
   const Cell *cell = heap_cell(builder->heap, object);
   g_hash_table_add(builder->unfolded, GSIZE_TO_POINTER(object));
-  for (size_t i = 0; i < cell_fields(cell)->len; i++) {
-    const Field *field = cell_fields(cell)->pdata[i];
+  FOR_EACH (const Field, field, cell_fields(cell)) {
     Value value = cell->fields[field->slot];
     g_autofree char *name = g_strconcat(prefix, field->name, NULL);
     Mark mark = is_mismatched(builder, side, object, field) ? MARK_HIGHLIGHT : MARK_NONE;
@@ -205,13 +203,13 @@ static void add_outcomes(const StateSceneBuilder *builder, size_t index) {
       scene_add_note(builder->scene, side, step->outcome[side], MARK_HIGHLIGHT);
 }
 
-// Stale pointers are judged by the pairing of `chief`, the objects that the call is about.
-static void add_objects(StateSceneBuilder *builder, const PairState *state, size_t chief) {
+// Stale pointers are judged by the pairing of `receiver`, the objects that the call is about.
+static void add_objects(StateSceneBuilder *builder, const PairState *state, size_t receiver) {
   const Correspondence *declared = builder->replay->problem->claim->declared;
   size_t count = state->objects->len;
-  chief = chief < count ? chief : 0;
+  receiver = receiver < count ? receiver : 0;
   if (count > 0)
-    pairing_compute(builder->pairing, builder->heap, declared, pair_state_object(state, chief),
+    pairing_compute(builder->pairing, builder->heap, declared, pair_state_object(state, receiver),
                     NULL);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     for (size_t i = 0; i < count; i++) {
@@ -229,12 +227,10 @@ static void add_objects(StateSceneBuilder *builder, const PairState *state, size
 }
 
 static bool keeps_data_in_nodes(const Record *class) {
-  for (size_t i = 0; i < class->nested->len; i++) {
-    const GPtrArray *fields = ((const Record *)class->nested->pdata[i])->fields;
-    FOR_EACH (const Field, field, fields)
+  FOR_EACH (const Record, node, class->nested)
+    FOR_EACH (const Field, field, node->fields)
       if (field->type.kind == TYPE_DATA)
         return true;
-  }
   return false;
 }
 

@@ -11,6 +11,9 @@ typedef struct Replay Replay;
 // keeps the start and the end.
 FigureSet *figure_set_of_run(const Replay *replay, Selection selection, size_t most);
 
+// Whether either side calls its method so.
+bool operation_is_named(const Operation *pair, const char *name);
+
 // The two sides of each method pair; or of those that either side calls `method`, if not NULL.
 FigureSet *figure_set_of_method_flow(const Program *program, const SubtypeClaim *claim,
                                      const char *method);

@@ -86,6 +86,13 @@ void scene_add_note(Scene *scene, size_t heap, const char *text, Mark mark) {
   g_array_append_val(scene->notes, note);
 }
 
+size_t scene_count_cells(const Scene *scene, size_t heap) {
+  size_t count = 0;
+  FOR_EACH_VALUE (const SceneCell, cell, scene->cells)
+    count += cell->heap == heap;
+  return count;
+}
+
 static const char *mark_suffix(Mark mark) {
   static const char *const suffixes[] = {"", " ?", " !", " ?!"};
   return suffixes[mark];

@@ -114,5 +114,29 @@ static inline const SceneField *scene_field_at(const Scene *scene, size_t index)
   return &g_array_index(scene->fields, SceneField, index);
 }
 
+size_t scene_count_cells(const Scene *scene, size_t heap);
+
 // A text that is equal for two scenes exactly if they show the same. The caller frees it.
 char *scene_describe(const Scene *scene);
+
+// tidy.c: rearranges a scene for its reader.
+
+// Lists the cells in reading order, and names those with an empty label u₁, u₂, ... in the upper
+// heap and v₁, v₂, ... in the lower, partners alike. Scenes that differ only in how their cells
+// were numbered mostly become equal. If `places` is not NULL, it gets the new index of each cell.
+Scene *scene_tidied(const Scene *scene, size_t *places);
+
+// Replaces the uneventful stretches of a long list by an ellipsis.
+Scene *scene_abridged(const Scene *scene);
+
+// suspects.c: highlights what is likely to have made a run fail. These are hints to a reader, not
+// findings.
+
+// Back pointers whose target does not point forward to their holder, and those that are missing.
+void mark_broken_back_pointers(Scene *scene);
+
+// Cells whose data the other heap holds nowhere, and the variables that point to them.
+void mark_surplus_data(Scene *scene);
+
+// A thick arrow alone is easy to miss in greyscale, so the cell that it leads to is shaded.
+void shade_targets(Scene *scene);

@@ -157,10 +157,8 @@ static void add_lines(Sheet *sheet, size_t first, size_t last) {
 
 static void add_rules_between_lines(const Sheet *sheet) {
   double right = picture_bounds(sheet->page).right;
-  for (size_t i = 0; i < sheet->rules->len; i++) {
-    double y = g_array_index(sheet->rules, double, i);
-    add_rule(sheet->page, (Vector){0, y}, (Vector){right, y});
-  }
+  FOR_EACH_VALUE (const double, y, sheet->rules)
+    add_rule(sheet->page, (Vector){0, *y}, (Vector){right, *y});
 }
 
 // `first` is the index of the group's first picture.

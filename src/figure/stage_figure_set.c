@@ -25,6 +25,12 @@ static const Snapshot *snapshot_at(const GPtrArray *snapshots, size_t index) {
   return snapshots->pdata[index];
 }
 
+// By the stage that led to this snapshot.
+static int nodes_gained(const Snapshot *snapshot) {
+  return (int)structure_node_count(snapshot->structure) -
+         (int)structure_node_count(snapshot->parent->structure);
+}
+
 // Takes the text.
 static char *reworded(const StageDrawer *drawer, GString *text) {
   g_autofree char *original = g_string_free(text, FALSE);
@@ -44,12 +50,8 @@ static int instructiveness(const GPtrArray *snapshots) {
     dropped |= snapshot->breached != NULL;
     sharpened |= snapshot->sharpened_by != NULL && snapshot->sharpened_by->len > 0;
     survives |= snapshot->stage == STAGE_BLUR;
-    split |=
-        snapshot->stage == STAGE_FOCUS && structure_node_count(snapshot->structure) >
-                                              structure_node_count(snapshot->parent->structure);
-    blurred |=
-        snapshot->stage == STAGE_BLUR && structure_node_count(snapshot->structure) <
-                                             structure_node_count(snapshot->parent->structure);
+    split |= snapshot->stage == STAGE_FOCUS && nodes_gained(snapshot) > 0;
+    blurred |= snapshot->stage == STAGE_BLUR && nodes_gained(snapshot) < 0;
   }
   int nodes = (int)structure_node_count(snapshot_at(snapshots, 0)->structure);
   return 40 * survives + 16 * (cases > 1) + 10 * split + 6 * dropped + 8 * sharpened +
@@ -70,8 +72,7 @@ static size_t case_of(const StageDrawer *drawer, const Snapshot *snapshot) {
 static bool keeps_numbers(const StageDrawer *drawer, const Snapshot *snapshot) {
   return snapshot->stage != STAGE_BLUR &&
          (snapshot->stage != STAGE_UPDATE || drawer->edge->action->retain_formula == NULL) &&
-         structure_node_count(snapshot->structure) >=
-             structure_node_count(snapshot->parent->structure);
+         nodes_gained(snapshot) >= 0;
 }
 
 // The first name after u`*number` that the input uses in neither heap.
@@ -145,11 +146,10 @@ static void append_rule(const StageDrawer *drawer, const Constraint *constraint,
 static bool has_visible_head(const Constraint *constraint, const Reading *reading) {
   const Formula *head = constraint->head;
   head = head->kind == FORMULA_NOT ? head->operands[0] : head;
-  for (size_t i = 0; i < reading->usages->len && head->kind == FORMULA_ATOM; i++) {
-    const Usage *usage = &g_array_index(reading->usages, Usage, i);
-    if (usage->predicate == head->predicate && usage->use != USE_MEMBER)
+  FOR_EACH_VALUE (const Usage, usage, reading->usages)
+    if (head->kind == FORMULA_ATOM && usage->predicate == head->predicate &&
+        usage->use != USE_MEMBER)
       return true;
-  }
   return head->kind == FORMULA_EQUAL;
 }
 
@@ -183,14 +183,11 @@ static char *describe(const StageDrawer *drawer, const Snapshot *snapshot, const
   else if (snapshot->stage == STAGE_PRECONDITION)
     g_string_append_printf(caption, ": the condition is %s%s", kleene_name(snapshot->precondition),
                            snapshot->dropped ? ", so it is dropped" : "");
-  size_t merged = snapshot->stage != STAGE_BLUR
-                      ? 0
-                      : structure_node_count(snapshot->parent->structure) -
-                            structure_node_count(snapshot->structure);
-  if (snapshot->stage == STAGE_BLUR && merged == 0)
+  if (snapshot->stage == STAGE_BLUR && nodes_gained(snapshot) == 0)
     g_string_append(caption, ": no nodes merge");
   else if (snapshot->stage == STAGE_BLUR)
-    g_string_append_printf(caption, ": %zu node%s fewer", merged, merged == 1 ? "" : "s");
+    g_string_append_printf(caption, ": %d node%s fewer", -nodes_gained(snapshot),
+                           nodes_gained(snapshot) == -1 ? "" : "s");
   for (size_t i = 0; snapshot->messages != NULL && i < snapshot->messages->len; i++)
     g_string_append_printf(caption, "\nmessage: %s",
                            ((const Message *)snapshot->messages->pdata[i])->text);

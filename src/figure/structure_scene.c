@@ -3,8 +3,8 @@
 // The prover may keep a pair of corresponding nodes as one individual. It becomes two linked cells.
 #include "base/each.h"
 #include "figure/reading.h"
+#include "figure/scene.h"
 #include "figure/text.h"
-#include "figure/tidy.h"
 #include "figure/topology.h"
 
 #include <string.h>
@@ -85,8 +85,7 @@ static void add_cell(SceneBuilder *builder, size_t node, size_t heap) {
 
 // A unary predicate that holds on exactly the nodes of one heap is that heap's name.
 static const char *find_heap_name(SceneBuilder *builder, const unsigned *heaps, size_t heap) {
-  const GArray *usages = builder->reading->usages;
-  FOR_EACH_VALUE (const Usage, usage, usages) {
+  FOR_EACH_VALUE (const Usage, usage, builder->reading->usages) {
     bool fits = usage->use == USE_EXTRA && predicate_of(builder, usage->predicate)->arity == 1 &&
                 !structure_is_clear(builder->structure, usage->predicate);
     for (size_t node = 0; node < builder->count && fits; node++)
@@ -266,7 +265,7 @@ static void add_usage(const SceneBuilder *builder, const Usage *usage) {
   }
 }
 
-// Leaves `translation->cells` pointing into the scene that it returns.
+// Leaves `builder->cells` pointing into the scene that it returns.
 static Scene *translate(SceneBuilder *builder) {
   add_cells(builder);
   g_autoptr(Scene) scene = builder->scene;
@@ -296,11 +295,9 @@ char **structure_node_names(const Structure *structure, const Reading *reading) 
 }
 
 static bool notes_name_nodes(const Structure *structure, const Reading *reading) {
-  FOR_EACH_VALUE (const Usage, usage, reading->usages) {
-    size_t predicate = usage->predicate;
-    if (vocabulary_at(structure_vocabulary(structure), predicate)->arity > 2)
+  FOR_EACH_VALUE (const Usage, usage, reading->usages)
+    if (vocabulary_at(structure_vocabulary(structure), usage->predicate)->arity > 2)
       return true;
-  }
   return false;
 }
 

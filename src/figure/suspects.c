@@ -1,5 +1,5 @@
 // Looks for the usual causes of a failure in the scene of a concrete state.
-#include "figure/suspects.h"
+#include "figure/scene.h"
 
 #include "base/each.h"
 #include "figure/topology.h"

@@ -1,5 +1,5 @@
 // Reorders, names and abridges the cells of a scene.
-#include "figure/tidy.h"
+#include "figure/scene.h"
 
 #include "base/each.h"
 #include "figure/text.h"
@@ -120,11 +120,11 @@ Scene *scene_tidied(const Scene *scene, size_t *places) {
 // By column: whether it is more than one more step along the list, or next to one that is.
 static bool *find_eventful_columns(const Scene *scene, const size_t *columns, size_t count) {
   g_autofree bool *eventful = g_new0(bool, count + 1);
-  for (size_t i = 0; i < scene->cells->len; i++)
-    eventful[columns[i]] |= scene_cell(scene, i)->mark != MARK_NONE;
   size_t ends[SCENE_MAX_HEAPS] = {0};
-  for (size_t i = 0; i < scene->cells->len; i++)
-    ends[scene_cell(scene, i)->heap] = MAX(ends[scene_cell(scene, i)->heap], columns[i]);
+  FOR_EACH_VALUE (const SceneCell, cell, scene->cells) {
+    eventful[columns[cell_index]] |= cell->mark != MARK_NONE;
+    ends[cell->heap] = MAX(ends[cell->heap], columns[cell_index]);
+  }
   FOR_EACH_VALUE (const Annotation, variable, scene->variables)
     eventful[columns[variable->cell]] = true;
   FOR_EACH_VALUE (const SceneEdge, edge, scene->edges) {

@@ -79,19 +79,17 @@ static int lean_of_edge(const Scene *scene, const Heading *headings, const Scene
 }
 
 static Arrow *find_arrow(Topology *topology, const SceneEdge *edge, Heading heading) {
-  for (size_t i = 0; i < topology->arrow_count; i++) {
-    Arrow *arrow = &topology->arrows[i];
+  FOR_EACH_VALUE (Arrow, arrow, topology->arrows)
     if (arrow->from == edge->from && arrow->to == edge->to && arrow->mark == edge->mark)
       return arrow;
-  }
-  Arrow *arrow = &topology->arrows[topology->arrow_count++];
-  *arrow = (Arrow){.from = edge->from, .to = edge->to, .mark = edge->mark, .heading = heading};
-  return arrow;
+  Arrow added = {.from = edge->from, .to = edge->to, .mark = edge->mark, .heading = heading};
+  g_array_append_val(topology->arrows, added);
+  return &g_array_index(topology->arrows, Arrow, topology->arrows->len - 1);
 }
 
 static void bundle_edges(Topology *topology, const Heading *headings) {
   const Scene *scene = topology->scene;
-  topology->arrows = g_new0(Arrow, scene->edges->len + 1);
+  topology->arrows = g_array_sized_new(FALSE, FALSE, sizeof(Arrow), scene->edges->len);
   for (Heading heading = HEADING_FORWARD; heading <= HEADING_DERIVED; heading++) {
     FOR_EACH_VALUE (const SceneEdge, edge, scene->edges) {
       if (headings[edge->field] != heading)
@@ -107,9 +105,7 @@ static void bundle_edges(Topology *topology, const Heading *headings) {
 
 // Whether one field strings all the cells of a heap together, as in a skip list.
 static bool has_spine(const Scene *scene, size_t heap) {
-  size_t count = 0;
-  FOR_EACH_VALUE (const SceneCell, cell, scene->cells)
-    count += cell->heap == heap;
+  size_t count = scene_count_cells(scene, heap);
   for (size_t field = 0; field < scene->fields->len; field++) {
     g_autofree bool *leads = g_new0(bool, scene->cells->len);
     g_autofree bool *follows = g_new0(bool, scene->cells->len);
@@ -173,8 +169,8 @@ static void visit(const Topology *topology, size_t cell, size_t start, bool *see
   if (seen[cell])
     return;
   seen[cell] = true;
-  for (size_t i = topology->arrow_count; i-- > 0;) {
-    const Arrow *arrow = &topology->arrows[i];
+  for (size_t i = topology->arrows->len; i-- > 0;) {
+    const Arrow *arrow = topology_arrow(topology, i);
     if (arrow->from == cell && arrow_leads_forward(arrow))
       visit(topology, arrow->to, start, seen, order);
   }
@@ -187,8 +183,8 @@ static void order_cells(Topology *topology) {
   const GArray *variables = topology->scene->variables;
   g_autofree bool *seen = g_new0(bool, topology->cell_count + 1);
   g_autofree bool *is_target = g_new0(bool, topology->cell_count + 1);
-  for (size_t i = 0; i < topology->arrow_count; i++)
-    is_target[topology->arrows[i].to] |= arrow_leads_forward(&topology->arrows[i]);
+  FOR_EACH_VALUE (const Arrow, arrow, topology->arrows)
+    is_target[arrow->to] |= arrow_leads_forward(arrow);
   GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(size_t), topology->cell_count + 1);
   for (int round = 0; round < 2; round++) {
     for (size_t i = 0; i < variables->len + topology->cell_count; i++) {
@@ -216,9 +212,9 @@ Topology *topology_new(const Scene *scene) {
 void topology_free(Topology *topology) {
   if (topology == NULL)
     return;
-  for (size_t i = 0; i < topology->arrow_count; i++)
-    g_free(topology->arrows[i].label);
-  g_free(topology->arrows);
+  FOR_EACH_VALUE (Arrow, arrow, topology->arrows)
+    g_free(arrow->label);
+  g_array_unref(topology->arrows);
   g_free(topology->headings);
   g_free(topology->partner);
   g_free(topology->order);

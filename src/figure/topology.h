@@ -27,8 +27,7 @@ typedef struct Arrow {
 typedef struct Topology {
   const Scene *scene;
   Heading *headings; // by field
-  Arrow *arrows;     // sorted by heading
-  size_t arrow_count;
+  GArray *arrows;    // Arrow, sorted by heading
   size_t cell_count;
   size_t *partner; // by cell: the one cell that is drawn opposite it, or NO_CELL
   size_t *order;   // all cells, each before those it leads forward to, as far as cycles allow
@@ -38,6 +37,10 @@ typedef struct Topology {
 Topology *topology_new(const Scene *scene);
 void topology_free(Topology *topology);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Topology, topology_free)
+
+static inline const Arrow *topology_arrow(const Topology *topology, size_t index) {
+  return &g_array_index(topology->arrows, Arrow, index);
+}
 
 static inline size_t topology_heap(const Topology *topology, size_t cell) {
   return scene_cell(topology->scene, cell)->heap;

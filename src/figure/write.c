@@ -2,7 +2,6 @@
 #include "figure/write.h"
 
 #include "base/plugin.h"
-#include "figure/plugins.h"
 
 static const struct {
   const char *name;

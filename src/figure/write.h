@@ -20,3 +20,9 @@ void picture_write_dot(const Picture *picture, Palette palette, GString *out);
 void picture_write_svg(const Picture *picture, Palette palette, GString *out);
 // A TeX file that can be compiled alone, or be \input into a document that loads TikZ.
 void picture_write_tikz(const Picture *picture, Palette palette, GString *out);
+
+// The plug-in that paints FORMAT_PDF and FORMAT_PNG.
+typedef struct CairoPlugin {
+  bool (*paint)(const Picture *picture, Format format, Palette palette, GString *out,
+                GError **error);
+} CairoPlugin;

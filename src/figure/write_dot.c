@@ -1,6 +1,7 @@
 // A picture as a Graphviz graph: cells and names are nodes, arrows and links are edges.
 //
 // The graph asks for the engine nop2, which moves nothing, so plain `dot -Tpdf` paints it as it is.
+#include "base/each.h"
 #include "figure/graphviz.h"
 #include "figure/write.h"
 
@@ -34,20 +35,11 @@ static void set_ink(const DotBuilder *builder, void *object, const char *name, I
 
 // In a plain label, Graphviz gives a meaning to backslashes and to HTML's entities.
 static const char *escape_of(char character, bool html) {
-  switch (character) {
-  case '\n':
-    return html ? "<br/>" : "\\n";
-  case '\\':
-    return "\\\\";
-  case '&':
-    return "&amp;";
-  case '<':
-    return "&lt;";
-  case '>':
-    return "&gt;";
-  default:
-    return NULL;
-  }
+  static const char *const escapes[] = {
+      ['\n'] = "\\n", ['\\'] = "\\\\", ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;"};
+  if (html && character == '\n')
+    return "<br/>";
+  return (guchar)character < G_N_ELEMENTS(escapes) ? escapes[(guchar)character] : NULL;
 }
 
 // Graphviz's idea of a text's width differs a little from ours. To keep its left edge in place, the
@@ -225,12 +217,12 @@ void picture_write_dot(const Picture *picture, Palette palette, GString *out) {
     if (curve->kind == SHAPE_CURVE && must_lie_underneath(picture, curve))
       nodes[i] = add_anchor(&builder, picture_curve_points(picture, curve)[0]);
   }
-  for (size_t i = 0; i < count; i++)
-    if (picture_shape(picture, i)->kind != SHAPE_CURVE && !is_label[i])
-      nodes[i] = add_shape_node(&builder, picture_shape(picture, i));
-  for (size_t i = 0; i < count; i++)
-    if (picture_shape(picture, i)->kind == SHAPE_CURVE)
-      add_edge(&builder, picture_shape(picture, i), nodes[i]);
+  FOR_EACH_VALUE (const Shape, shape, picture->shapes)
+    if (shape->kind != SHAPE_CURVE && !is_label[shape_index])
+      nodes[shape_index] = add_shape_node(&builder, shape);
+  FOR_EACH_VALUE (const Shape, shape, picture->shapes)
+    if (shape->kind == SHAPE_CURVE)
+      add_edge(&builder, shape, nodes[shape_index]);
   // Graphviz fits the page to the nodes; these two keep its corners.
   add_anchor(&builder, (Vector){builder.page.left, builder.page.top});
   add_anchor(&builder, (Vector){builder.page.right, builder.page.bottom});

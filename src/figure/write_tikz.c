@@ -50,7 +50,6 @@ static const struct {
                {0x2026, "\\dots{}"},
                {0x2192, "$\\to$"},
                {0x2260, "$\\neq$"},
-
                {0x2191, "$\\uparrow$"},
                {0x2193, "$\\downarrow$"},
                {0x2264, "$\\leq$"},

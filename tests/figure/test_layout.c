@@ -2,7 +2,7 @@
 #include "support/support.h"
 
 #include "figure/figure_set.h"
-#include "figure/tidy.h"
+#include "figure/scene.h"
 
 #include <string.h>
 
