@@ -1,5 +1,5 @@
 libtvla3_a_SOURCES += \
-  src/tvp/preprocessor/condition.c src/tvp/preprocessor/condition.h \
+  src/tvp/preprocessor/condition.c \
   src/tvp/preprocessor/includes.c src/tvp/preprocessor/includes.h \
   src/tvp/preprocessor/input_limits.h \
   src/tvp/preprocessor/lexeme.c src/tvp/preprocessor/lexeme.h \
@@ -8,12 +8,12 @@ libtvla3_a_SOURCES += \
   src/tvp/preprocessor/preprocessed.c src/tvp/preprocessor/preprocessed.h
 
 libtvla3_a_SOURCES += \
-  src/tvp/derive/closure_delta.c src/tvp/derive/closure_delta.h \
+  src/tvp/derive/closure_delta.c \
   src/tvp/derive/constraints.c src/tvp/derive/constraints.h \
   src/tvp/derive/definitions.c src/tvp/derive/definitions.h \
   src/tvp/derive/delta.c src/tvp/derive/delta.h \
   src/tvp/derive/differencing.c src/tvp/derive/differencing.h \
-  src/tvp/derive/edge_change.c src/tvp/derive/edge_change.h \
+  src/tvp/derive/edge_change.c \
   src/tvp/derive/instances.c src/tvp/derive/instances.h \
   src/tvp/derive/miniscope.c src/tvp/derive/miniscope.h \
   src/tvp/derive/new_nodes.c src/tvp/derive/new_nodes.h \
@@ -37,7 +37,7 @@ libtvla3_a_SOURCES += \
   src/tvp/classic/properties.c src/tvp/classic/properties.h \
   src/tvp/classic/reporter.c src/tvp/classic/reporter.h \
   src/tvp/classic/tokens.c \
-  src/tvp/classic/tree.c src/tvp/classic/tree.h \
+  src/tvp/classic/tree.h \
   src/tvp/classic/tvs.h \
   src/tvp/classic/tvs_read.c \
   src/tvp/classic/tvs_write.c

@@ -16,8 +16,8 @@ static const char *const CLAUSE_NAMES[] = {
 
 // Checks that need no arguments
 
-// To override one round of a foreach is a habit. Two updates written out are more likely meant to
-// run one after the other.
+// One round of a foreach is often overridden on purpose. Two updates written out are more likely
+// meant to run one after the other.
 static void check_updates(Elaborator *elaborator, const GSList *updates) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   for (; updates; updates = updates->next) {

@@ -30,7 +30,7 @@
   parser_formula(parser, (FormulaSyntax){.kind = (formula_kind), .offset = (at), __VA_ARGS__})
 #define SET(set_kind, at, ...) \
   parser_set(parser, (SetSyntax){.kind = (set_kind), .offset = (at), __VA_ARGS__})
-#define PUSH(list, data) classic_tree_prepend(parser->tree, list, data)
+#define PUSH(list, first) NODE(GSList, .data = (first), .next = (list))
 #define PAIR(first, second) PUSH(PUSH(NULL, second), first)
 #define DONE(list) g_slist_reverse(list)
 

@@ -10,7 +10,7 @@ typedef struct GraphBuilder {
   size_t instrumentation_count;
 } GraphBuilder;
 
-// To override an included action is a habit, but two in one file are more likely a slip.
+// An included action is often overridden on purpose, but two in one file are likely a mistake.
 static void warn_of_replacement(Reporter *reporter, const NameSyntax *earlier,
                                 const NameSyntax *later) {
   Location first = reporter_locate(reporter, earlier->offset);

@@ -24,7 +24,7 @@ typedef struct LabelGraph {
   size_t comparisons;
 } LabelGraph;
 
-// The search for slips is quadratic. Only a generated graph is large enough to reach this.
+// The search for typos is quadratic. Only a generated graph is large enough to reach this.
 enum { MOST_COMPARISONS = 100000 };
 
 // Marks what can be reached from `start` and is not marked yet, and returns how much that is.
@@ -74,7 +74,7 @@ static void warn_unreachable(LabelGraph *graph, LabelNode *node) {
 
 // Whether the names differ in case only, or by one letter that is missing, added, wrong or swapped.
 // Digits do not count: exit1 and exit2 are two labels on purpose.
-static bool differ_by_a_slip(const char *a, const char *b) {
+static bool differ_by_a_typo(const char *a, const char *b) {
   for (; *a && g_ascii_tolower(*a) == g_ascii_tolower(*b); b++)
     a++;
   if (!*a && !*b)
@@ -87,7 +87,7 @@ static bool differ_by_a_slip(const char *a, const char *b) {
           strcmp(a + 2, b + 2) == 0);
 }
 
-// A location that one edge enters and none leaves may be a slip for a better established one.
+// A location that one edge enters and none leaves may be a typo for one with more edges.
 static void check_dead_end(LabelGraph *graph, const LabelNode *node) {
   const char *name = node->label->name;
   bool is_long = strlen(name) > 1; // any two single letters differ by one letter
@@ -96,7 +96,7 @@ static void check_dead_end(LabelGraph *graph, const LabelNode *node) {
     const char *meant = other->label->name;
     bool is_telling = is_long || g_ascii_strcasecmp(name, meant) == 0;
     if (other->reached && (other->successors || other->incoming > 1) && is_telling &&
-        differ_by_a_slip(name, meant)) {
+        differ_by_a_typo(name, meant)) {
       graph->warnings_left--;
       diagnostics_warning(graph->diagnostics, node->label->location,
                           "no edge leaves the location '%s'; is it a misspelling of '%s'?", name,

@@ -106,7 +106,7 @@ const char *elaborate_name(Elaborator *elaborator, const NameSyntax *name,
   if (elaborator->spelling->len > LIMIT_NAME_BYTES)
     reporter_fatal(elaborator->reporter, name->offset,
                    "this name passes the limit of %d characters", LIMIT_NAME_BYTES);
-  return classic_tree_intern(elaborator->tree, elaborator->spelling->str);
+  return g_string_chunk_insert_const(elaborator->tree->strings, elaborator->spelling->str);
 }
 
 // Sets

@@ -84,11 +84,18 @@ static void supply_missing_separators(Parser *parser) {
   }
 }
 
+void classic_tree_free(ClassicTree *tree) {
+  g_string_chunk_free(tree->strings);
+  arena_clear(&tree->nodes);
+  g_free(tree);
+}
+
 ClassicTree *classic_parse(Reporter *reporter, StartSymbol start_symbol, size_t start, size_t end) {
   static const int START_TOKENS[] = {[START_PROGRAM] = CLASSIC_START_PROGRAM,
                                      [START_FORMULA] = CLASSIC_START_FORMULA,
                                      [START_STRUCTURES] = CLASSIC_START_STRUCTURES};
-  g_autoptr(ClassicTree) tree = classic_tree_new();
+  g_autoptr(ClassicTree) tree = g_new0(ClassicTree, 1);
+  tree->strings = g_string_chunk_new(4096);
   g_autoptr(GArray) tokens = g_array_new(false, false, sizeof(Token));
   g_autoptr(GString) spelling = g_string_new(NULL);
   Parser parser = {reporter, start_symbol, tree, tokens, .scanned = start, .spelling = spelling};
@@ -127,9 +134,9 @@ int parser_next_token(Parser *parser, NameSyntax **name, size_t *offset) {
   bool quoted = token->kind == CLASSIC_STRING;
   *offset = token->offset;
   if (quoted || token->kind == CLASSIC_NAME || token->kind == CLASSIC_SUFFIX)
-    *name =
-        TREE_NODE(parser->tree, NameSyntax, .offset = token->offset, .quoted = quoted,
-                  .text = classic_tree_intern(parser->tree, spell_token(parser, token, quoted)));
+    *name = TREE_NODE(parser->tree, NameSyntax, .offset = token->offset, .quoted = quoted,
+                      .text = g_string_chunk_insert_const(parser->tree->strings,
+                                                          spell_token(parser, token, quoted)));
   return token->kind;
 }
 
@@ -199,7 +206,7 @@ FormulaSyntax *parser_formula(Parser *parser, FormulaSyntax formula) {
     formula.depth = MAX(formula.depth, formula.operands[i]->depth + 1);
   if (formula.depth > LIMIT_NESTING)
     parser_too_deep(parser, formula.offset);
-  return classic_tree_copy(parser->tree, &formula, sizeof formula);
+  return arena_copy(&parser->tree->nodes, &formula, sizeof formula);
 }
 
 SetSyntax *parser_set(Parser *parser, SetSyntax set) {
@@ -208,5 +215,5 @@ SetSyntax *parser_set(Parser *parser, SetSyntax set) {
     set.depth = MAX(set.depth, parts[i] ? parts[i]->depth + 1 : 0);
   if (set.depth > LIMIT_NESTING)
     parser_too_deep(parser, set.offset);
-  return classic_tree_copy(parser->tree, &set, sizeof set);
+  return arena_copy(&parser->tree->nodes, &set, sizeof set);
 }

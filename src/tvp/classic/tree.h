@@ -4,10 +4,8 @@
 // string that is made through it. Equal identifiers share one string.
 #pragma once
 
+#include "logic/arena.h"
 #include "logic/kleene.h"
-
-#include <glib.h>
-#include <stddef.h>
 
 // An identifier, a composite such as r[n,x], or a string.
 typedef struct NameSyntax {
@@ -174,18 +172,13 @@ typedef struct ClassicTree {
   GSList *blocks; // of Block
 
   GStringChunk *strings;
-  GPtrArray *memory;
-  size_t memory_left; // in the last piece of `memory`
+  Arena nodes;
 } ClassicTree;
 
-ClassicTree *classic_tree_new(void);
+// It is freed all at once, so the grammar needs no destructors.
 void classic_tree_free(ClassicTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClassicTree, classic_tree_free)
 
 // Copies a node into the tree: TREE_NODE(tree, NameSyntax, .offset = 3, .text = "x").
 #define TREE_NODE(tree, Type, ...)                                                                 \
-  ((Type *)classic_tree_copy(tree, &(Type){__VA_ARGS__}, sizeof(Type)))
-void *classic_tree_copy(ClassicTree *tree, const void *node, size_t size);
-
-GSList *classic_tree_prepend(ClassicTree *tree, GSList *list, const void *data);
-const char *classic_tree_intern(ClassicTree *tree, const char *text);
+  ((Type *)arena_copy(&(tree)->nodes, &(Type){__VA_ARGS__}, sizeof(Type)))

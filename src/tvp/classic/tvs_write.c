@@ -60,14 +60,14 @@ static inline char *put_node(char *at, size_t node) {
 enum { NODE_ROOM = 24, PUNCTUATION_ROOM = 24 }; // for a node with its separator, and for the rest
 
 // The line of one predicate, which its first tuple opens.
-typedef struct NodeBinding {
+typedef struct BindingWriter {
   const Predicate *predicate;
   size_t indent;
   bool open;
   GString *out;
-} NodeBinding;
+} BindingWriter;
 
-static void open_binding(NodeBinding *binding) {
+static void open_binding(BindingWriter *binding) {
   const Predicate *predicate = binding->predicate;
   const char *name = predicate->index == PREDICATE_AC ? "inac" : predicate->name;
   size_t length = strlen(name);
@@ -78,7 +78,7 @@ static void open_binding(NodeBinding *binding) {
 }
 
 static void write_tuple(const size_t *tuple, Kleene value, void *data) {
-  NodeBinding *binding = data;
+  BindingWriter *binding = data;
   size_t arity = binding->predicate->arity;
   bool first = !binding->open;
   if (first)
@@ -103,7 +103,7 @@ static void write_structure(const Structure *structure, const GPtrArray *predica
     at = put_node(node > 0 ? put(at, ", ") : at, node);
   written_up_to(out, put(put_indent(put(at, "}\n"), indent), "%p = {\n"));
   for (guint i = 0; i < predicates->len; i++) {
-    NodeBinding binding = {predicates->pdata[i], indent + 2, false, out};
+    BindingWriter binding = {predicates->pdata[i], indent + 2, false, out};
     structure_list_tuples(structure, binding.predicate->index, write_tuple, &binding);
     if (!binding.open)
       continue;

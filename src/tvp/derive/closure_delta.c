@@ -3,9 +3,8 @@
 // In an acyclic graph, first-order formulas over the old closure suffice when one edge comes or
 // goes (Dong and Su, 1995). In all other cases the closure is computed anew, with the old paths
 // that lose no edge as short cuts, since these are known even through summary nodes.
-#include "tvp/derive/closure_delta.h"
+#include "tvp/derive/delta.h"
 
-#include "tvp/derive/edge_change.h"
 #include "tvp/derive/new_nodes.h"
 
 typedef struct Paths {

@@ -183,8 +183,8 @@ static GPtrArray *existential_conjunction(const Prenex *prenex) {
   if (!prenex || !may_drop_quantifiers(prenex, FORMULA_EXISTS))
     return NULL;
   g_autoptr(GPtrArray) literals = chain_operands(prenex->matrix, FORMULA_AND);
-  FOR_EACH (const Formula, formula, literals)
-    if (formula->kind == FORMULA_OR)
+  FOR_EACH (const Formula, literal, literals)
+    if (literal->kind == FORMULA_OR)
       return NULL;
   return g_steal_pointer(&literals);
 }

@@ -27,10 +27,9 @@ static void visit(Definitions *definitions, size_t index, DefinitionVisit *visit
                            .mentions = g_array_new(false, false, sizeof(size_t))};
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   collect_mentions(predicate->definition, seen, definition.mentions);
-  for (size_t i = 0; i < definition.mentions->len; i++) {
-    size_t mentioned = g_array_index(definition.mentions, size_t, i);
-    definition.circular |= visits[mentioned] == VISIT_UNDER_WAY;
-    visit(definitions, mentioned, visits);
+  FOR_EACH_VALUE (const size_t, mentioned, definition.mentions) {
+    definition.circular |= visits[*mentioned] == VISIT_UNDER_WAY;
+    visit(definitions, *mentioned, visits);
   }
   visits[index] = VISIT_DONE;
   g_array_append_val(definitions->in_order, definition);

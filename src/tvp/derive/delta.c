@@ -5,8 +5,6 @@
 // mostly 0, and there the stored value survives.
 #include "tvp/derive/delta.h"
 
-#include "tvp/derive/closure_delta.h"
-
 Effect *effect_new(Simplifier *simplifier, const Action *action) {
   Effect *effect = g_new(Effect, 1);
   *effect = (Effect){.simplifier = simplifier,

@@ -43,3 +43,17 @@ const Formula *effect_future(Effect *effect, const Formula *formula);
 // For the definition of a predicate, over `predicate->parameters`. If it is a quantifier or a
 // closure, the gain may hold where it was true already, and the loss where it was false.
 Delta effect_definition_delta(Effect *effect, const Predicate *predicate);
+
+// closure_delta.c: how an action changes a transitive closure.
+
+// `defined` is the predicate whose whole definition the closure is, or NULL. The gain may hold
+// where there was a path already, and the loss where there was none.
+Delta closure_delta(Effect *effect, const Closure *closure, const Predicate *defined);
+
+// edge_change.c: actions that only add, or only remove, edges of an `acyclic` predicate at a node.
+
+typedef enum EdgeChange { EDGE_ADDED, EDGE_REMOVED, EDGES_CHANGED_OTHERWISE } EdgeChange;
+
+// With the first two answers, all the edges concerned share their source or their target; usually
+// there is just one. `edge` is a binary atom over two variables.
+EdgeChange edge_change(Effect *effect, const Formula *edge);

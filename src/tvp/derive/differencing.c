@@ -6,7 +6,7 @@
 
 #include "base/each.h"
 #include "tvp/derive/definitions.h"
-#include "tvp/derive/edge_change.h"
+#include "tvp/derive/delta.h"
 #include "tvp/derive/miniscope.h"
 #include "tvp/derive/new_nodes.h"
 #include "tvp/derive/removed_nodes.h"
@@ -56,8 +56,8 @@ static bool may_change(const Deriver *deriver, const Definition *definition) {
   const Action *action = deriver->action;
   if (action->new_formula || action->clone_formula || removed_nodes_possible(deriver->effect))
     return true;
-  for (size_t i = 0; i < definition->mentions->len; i++)
-    if (deriver->effect->next[g_array_index(definition->mentions, size_t, i)].value)
+  FOR_EACH_VALUE (const size_t, mentioned, definition->mentions)
+    if (deriver->effect->next[*mentioned].value)
       return true;
   return false;
 }
@@ -204,8 +204,7 @@ static void guard_cycles(const Deriver *deriver) {
 // Actions
 
 static void read_written_updates(const Deriver *deriver) {
-  const GPtrArray *updates = deriver->action->updates;
-  FOR_EACH (const Update, update, updates) {
+  FOR_EACH (const Update, update, deriver->action->updates) {
     const Predicate *predicate = vocabulary_at(deriver->vocabulary, update->predicate);
     deriver->written[update->predicate] = true;
     if (!is_derived(deriver, predicate))
@@ -220,8 +219,7 @@ static bool complete_action(Deriver deriver, Action *action) {
   G_GNUC_UNUSED g_autofree bool *written = deriver.written =
       g_new0(bool, vocabulary_count(deriver.vocabulary));
   read_written_updates(&deriver);
-  const GArray *in_order = deriver.definitions->in_order;
-  FOR_EACH_VALUE (const Definition, definition, in_order)
+  FOR_EACH_VALUE (const Definition, definition, deriver.definitions->in_order)
     if (is_derived(&deriver, definition->predicate) && !derive_update(&deriver, definition))
       return false;
   guard_cycles(&deriver);
@@ -248,8 +246,8 @@ bool derive_updates(Analysis *analysis, const DifferencingOptions *options,
                      .simplifier = simplifier,
                      .miniscoper = miniscoper,
                      .warned = warned};
-  for (size_t i = 0; i < analysis->actions->len; i++)
-    if (!complete_action(deriver, analysis->actions->pdata[i]))
+  FOR_EACH (Action, action, analysis->actions)
+    if (!complete_action(deriver, action))
       return false;
   return true;
 }

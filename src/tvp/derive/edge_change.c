@@ -1,6 +1,6 @@
 // Recognises changes to a single edge, by finding the variables that a formula *pins*: those that
 // have at most one value where it is true, thanks to `unique`, `function` and `invfunction`.
-#include "tvp/derive/edge_change.h"
+#include "tvp/derive/delta.h"
 
 // Beyond either limit variables go unpinned, which costs precision only.
 enum { MOST_PINS = 16, MOST_STEPS = 100000 };

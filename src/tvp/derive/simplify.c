@@ -24,22 +24,21 @@ void simplifier_free(Simplifier *simplifier) {
 enum { EFFORT = 100000 };
 
 // The pairs of variables bound around the two formulas, innermost first.
-typedef struct OperandMatch OperandMatch;
-struct OperandMatch {
+typedef struct BoundPair BoundPair;
+struct BoundPair {
   Variable a;
   Variable b;
-  const OperandMatch *outer;
+  const BoundPair *outer;
 };
 
-static bool variables_alike(Variable a, Variable b, const OperandMatch *match) {
+static bool variables_alike(Variable a, Variable b, const BoundPair *match) {
   for (; match; match = match->outer)
     if (match->a == a || match->b == b)
       return match->a == a && match->b == b;
   return a == b;
 }
 
-static bool all_alike(const Variable *a, const Variable *b, size_t count,
-                      const OperandMatch *match) {
+static bool all_alike(const Variable *a, const Variable *b, size_t count, const BoundPair *match) {
   for (size_t i = 0; i < count; i++)
     if (!variables_alike(a[i], b[i], match))
       return false;
@@ -48,7 +47,7 @@ static bool all_alike(const Variable *a, const Variable *b, size_t count,
 
 // Shared subformulas can make a tree exponentially large, so `effort` counts down; running out
 // answers "no", which merely leaves a formula unsimplified.
-static bool alike(const Formula *a, const Formula *b, const OperandMatch *match, size_t *effort) {
+static bool alike(const Formula *a, const Formula *b, const BoundPair *match, size_t *effort) {
   if (a->kind != b->kind || a->depth != b->depth || a->free_count != b->free_count ||
       !all_alike(a->free, b->free, a->free_count, match))
     return false;
@@ -65,9 +64,9 @@ static bool alike(const Formula *a, const Formula *b, const OperandMatch *match,
   size_t arguments = a->variable_count - bound;
   if (!all_alike(a->variables, b->variables, arguments, match))
     return false;
-  OperandMatch inner[2];
+  BoundPair inner[2];
   for (size_t i = 0; i < bound; i++) {
-    inner[i] = (OperandMatch){a->variables[arguments + i], b->variables[arguments + i], match};
+    inner[i] = (BoundPair){a->variables[arguments + i], b->variables[arguments + i], match};
     match = &inner[i];
   }
   for (size_t i = 0; i < a->operand_count; i++)

@@ -1,5 +1,5 @@
 // Evaluates the condition of an #if by precedence climbing, on its text after macro expansion.
-#include "tvp/preprocessor/condition.h"
+#include "tvp/preprocessor/macros.h"
 
 #include "base/each.h"
 #include "tvp/preprocessor/input_limits.h"

@@ -41,3 +41,9 @@ Lexeme expansion_next(Expansion *expansion);
 
 // Returns the fully expanded lexemes. The caller frees the array.
 GArray *macros_expand(Macros *macros, Lexemes text);
+
+// condition.c: the conditions of #if and #elif are C's integer expressions, with `defined`.
+
+// A malformed condition is reported, and is false. `location` is that of the directive.
+bool condition_holds(Macros *macros, Lexemes condition, Location location,
+                     Diagnostics *diagnostics);

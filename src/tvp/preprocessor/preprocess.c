@@ -1,9 +1,9 @@
 // The preprocessor's main loop, and its directives.
 #include "tvp/preprocessor/preprocess.h"
 
-#include "tvp/preprocessor/condition.h"
 #include "tvp/preprocessor/includes.h"
 #include "tvp/preprocessor/input_limits.h"
+#include "tvp/preprocessor/macros.h"
 #include "tvp/preprocessor/preprocessed.h"
 
 #include <string.h>

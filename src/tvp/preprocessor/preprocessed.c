@@ -12,7 +12,7 @@ typedef struct TextSegment {
 } TextSegment;
 
 // Locating a byte walks through its segment, so segments are kept short.
-enum { STRETCH_BYTES = 96 };
+enum { SEGMENT_BYTES = 96 };
 
 struct Preprocessed {
   const Source *source;
@@ -88,7 +88,7 @@ static bool continues_segment(const Preprocessed *preprocessed, const Lexeme *le
     return lexeme->location.line == last->location.line &&
            lexeme->location.column == last->location.column;
   return lexeme->text == preprocessed->copied_upto &&
-         preprocessed->text->len - last->offset < STRETCH_BYTES;
+         preprocessed->text->len - last->offset < SEGMENT_BYTES;
 }
 
 static bool opens_paired_block(const Lexeme *lexeme) {
