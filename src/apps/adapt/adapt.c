@@ -3,8 +3,7 @@
 #include "apps/adapt/adapt.h"
 
 #include "apps/adapt/audit.h"
-#include "apps/adapt/failure_reason.h"
-#include "apps/adapt/relevance.h"
+#include "apps/adapt/prototype.h"
 #include "apps/adapt/writer.h"
 #include "base/each.h"
 

@@ -1,7 +1,6 @@
 // Computes views, and finds the old fields that a coupling has to account for.
 #include "apps/adapt/coupling.h"
 
-#include "apps/adapt/relevance.h"
 #include "base/each.h"
 #include "search/places.h"
 
@@ -40,25 +39,25 @@ static uint64_t node_hash(const Cell *cell) {
   return has_data ? data : ints;
 }
 
-static TraversalSummary tally_bag(const Heap *heap, Value object) {
+static TraversalSummary summarize_bag(const Heap *heap, Value object) {
   g_autoptr(GArray) cells = g_array_new(false, false, sizeof(Value));
   heap_reach(heap, object, cells);
-  TraversalSummary tally = {0};
+  TraversalSummary summary = {0};
   FOR_EACH_VALUE (const Value, reference, cells) {
     const Cell *cell = heap_cell(heap, *reference);
     uint64_t own = node_hash(cell);
-    tally.values += own != 0;
-    tally.blanks += own == 0 && cell->record->is_node && !cell->freed;
-    tally.hash = (Value)((uint64_t)tally.hash + (own != 0 ? scramble(own) : 0));
+    summary.values += own != 0;
+    summary.blanks += own == 0 && cell->record->is_node && !cell->freed;
+    summary.hash = (Value)((uint64_t)summary.hash + (own != 0 ? scramble(own) : 0));
   }
-  return tally;
+  return summary;
 }
 
 TraversalSummary traversal_summarize(const Traversal *traversal, const Heap *heap, Value object) {
   static const uint64_t base = 0x9e3779b97f4a7c15U;
   if (traversal->kind == TRAVERSAL_BAG)
-    return tally_bag(heap, object);
-  TraversalSummary tally = {0};
+    return summarize_bag(heap, object);
+  TraversalSummary summary = {0};
   uint64_t hash = 0, power = 1;
   Value first = heap_follow(heap, object, &traversal->root), node = first;
   for (size_t steps = 0; node != 0 && steps < heap->length; steps++) {
@@ -68,14 +67,14 @@ TraversalSummary traversal_summarize(const Traversal *traversal, const Heap *hea
       hash = traversal->kind == TRAVERSAL_ALONG ? hash * base + own : hash + own * power;
       power *= base;
     }
-    tally.values += own != 0;
-    tally.blanks += own == 0;
+    summary.values += own != 0;
+    summary.blanks += own == 0;
     node = cell->freed || cell->fields[traversal->link->slot] == first
                ? 0
                : cell->fields[traversal->link->slot];
   }
-  tally.hash = (Value)hash;
-  return tally;
+  summary.hash = (Value)hash;
+  return summary;
 }
 
 static void view_equations(AdaptTask *task, const Coupling *coupling, Heap *heap, Value object,
@@ -113,11 +112,12 @@ void coupling_view(AdaptTask *task, const Coupling *coupling, Heap *heap, Value 
     view->values[t] = heap_follow(heap, object, &coupling->equations[t].field);
   view->count = coupling->equation_count;
   const Traversal *traversal = is_new ? &coupling->new_traversal : &coupling->old_traversal;
-  TraversalSummary tally = traversal->kind == TRAVERSAL_NONE
-                               ? (TraversalSummary){0}
-                               : traversal_summarize(traversal, heap, object);
-  view->values[view->count++] = (Value)((uint64_t)tally.hash + tally.blanks - traversal->sentinels);
-  task->work += tally.values * (traversal->kind == TRAVERSAL_BAG ? 16 : 3);
+  TraversalSummary summary = traversal->kind == TRAVERSAL_NONE
+                                 ? (TraversalSummary){0}
+                                 : traversal_summarize(traversal, heap, object);
+  view->values[view->count++] =
+      (Value)((uint64_t)summary.hash + summary.blanks - traversal->sentinels);
+  task->work += summary.values * (traversal->kind == TRAVERSAL_BAG ? 16 : 3);
 }
 
 GArray *couplings_old_fields(const AdaptTask *task) {

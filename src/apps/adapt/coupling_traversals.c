@@ -68,9 +68,9 @@ static bool says_more_than_the_nodes(const Path *field, const GArray *sampled_st
   bool varies = false, strays = false;
   FOR_EACH_VALUE (const SampleState, sampled, sampled_states) {
     Value value = heap_follow(sampled->heap, sampled->object, field);
-    TraversalSummary tally = traversal_summarize(&BAG, sampled->heap, sampled->object);
+    TraversalSummary summary = traversal_summarize(&BAG, sampled->heap, sampled->object);
     varies |= value != start;
-    strays |= (uint64_t)value - tally.values - tally.blanks !=
+    strays |= (uint64_t)value - summary.values - summary.blanks !=
               (uint64_t)start - at_start.values - at_start.blanks;
   }
   return varies && strays;

@@ -21,66 +21,62 @@ typedef struct ArgumentSolver {
   size_t result; // the variable of the last object that the plan makes, or NO_INDEX
 } ArgumentSolver;
 
-static void append_view(const AbstractValue *view, Value *values, size_t *count) {
-  for (size_t i = 0; i < view->count && *count < FIT_MAX_ROWS; i++)
-    values[(*count)++] = view->values[i];
-}
-
 // All the views that a sample speaks of, in one row: as it has them, or as they are in `heap`.
-static size_t gather_views(const ArgumentSolver *planner, const Sample *sample, Heap *heap,
+static size_t gather_views(const ArgumentSolver *solver, const Sample *sample, Heap *heap,
                            const Value *variables, Value *values) {
-  const MethodGoal *goal = planner->finder->goal;
+  const MethodGoal *goal = solver->finder->goal;
   size_t count = 0, parameters = goal->method->parameter_count;
   for (size_t v = 0; v <= parameters + 1; v++) {
     bool is_result = v > parameters;
     if (is_result ? sample->returned != RETURNS_FRESH : !type_object(goal->method->locals[v].type))
       continue;
     AbstractValue view = is_result ? sample->fresh : sample->views[v];
-    if (heap && is_result && planner->result == NO_INDEX)
+    if (heap && is_result && solver->result == NO_INDEX)
       return 0;
     if (heap)
-      coupling_view(goal->task, goal->coupling, heap, variables[is_result ? planner->result : v],
+      coupling_view(goal->task, goal->coupling, heap, variables[is_result ? solver->result : v],
                     &view);
-    append_view(&view, values, &count);
+    for (size_t i = 0; i < view.count && count < FIT_MAX_ROWS; i++)
+      values[count++] = view.values[i];
   }
   return count;
 }
 
 // Runs the plan with the constants that are in its holes. 0 if it does not return.
-static size_t run_plan(const ArgumentSolver *planner, size_t s, Value *views) {
-  Finder *finder = planner->finder;
+static size_t run_plan(const ArgumentSolver *solver, size_t s, Value *views) {
+  Finder *finder = solver->finder;
   Heap **heap = &finder->heaps[FINDER_MAX_CALLS + 1][0];
   if (!*heap)
     *heap = heap_new();
-  heap_assign(*heap, planner->start->heaps[s]);
+  heap_assign(*heap, solver->start->heaps[s]);
   Value variables[RECIPE_MAX_VARIABLES];
   memcpy(variables, finder->values[s], sizeof variables);
   finder->task->work += 20;
-  for (size_t i = 0; i < planner->length; i++)
-    if (move_run(finder->task, finder->goal->method, &planner->calls[i], *heap, variables).status !=
+  for (size_t i = 0; i < solver->length; i++)
+    if (move_run(finder->task, finder->goal->method, &solver->calls[i], *heap, variables).status !=
         STATUS_RETURNED)
       return 0;
-  return gather_views(planner, finder->samples[s], *heap, variables, views);
+  return gather_views(solver, finder->samples[s], *heap, variables, views);
 }
 
 typedef enum Solution { SOLUTION_FOUND, SOLUTION_NONE, SOLUTION_UNTESTED } Solution;
 
 // The runs use small, rising arguments, which most preconditions accept.
-static Solution solve_sample(ArgumentSolver *planner, size_t s, Value *values) {
-  for (size_t h = 0; h < planner->hole_count; h++)
-    *planner->holes[h] = sum_of_constant(planner->types[h] == TYPE_BOOL ? 0 : 1 + 2 * (Value)h);
+static Solution solve_sample(ArgumentSolver *solver, size_t s, Value *values) {
+  for (size_t h = 0; h < solver->hole_count; h++)
+    *solver->holes[h] = sum_of_constant(solver->types[h] == TYPE_BOOL ? 0 : 1 + 2 * (Value)h);
   Value base[FIT_MAX_ROWS], target[FIT_MAX_ROWS];
   Matrix matrix;
-  matrix.columns = planner->hole_count;
-  matrix.rows = gather_views(planner, planner->finder->samples[s], NULL, NULL, target);
-  if (run_plan(planner, s, base) != matrix.rows)
+  matrix.columns = solver->hole_count;
+  matrix.rows = gather_views(solver, solver->finder->samples[s], NULL, NULL, target);
+  if (run_plan(solver, s, base) != matrix.rows)
     return SOLUTION_UNTESTED;
   for (size_t row = 0; row < matrix.rows; row++)
     target[row] = (Value)((uint64_t)target[row] - (uint64_t)base[row]);
-  for (size_t h = 0; h < planner->hole_count; h++) {
-    Value *slope = matrix.at[h], start = planner->holes[h]->constant++;
-    size_t rows = run_plan(planner, s, slope);
-    planner->holes[h]->constant = start;
+  for (size_t h = 0; h < solver->hole_count; h++) {
+    Value *slope = matrix.at[h], start = solver->holes[h]->constant++;
+    size_t rows = run_plan(solver, s, slope);
+    solver->holes[h]->constant = start;
     if (rows != matrix.rows)
       return SOLUTION_UNTESTED;
     for (size_t row = 0; row < rows; row++) {
@@ -91,62 +87,62 @@ static Solution solve_sample(ArgumentSolver *planner, size_t s, Value *values) {
   return fit_solve(&matrix, target, values) ? SOLUTION_FOUND : SOLUTION_NONE;
 }
 
-static bool find_holes(ArgumentSolver *planner) {
-  planner->hole_count = 0;
-  planner->result = NO_INDEX;
-  for (size_t i = 0; i < planner->length; i++) {
-    Move *call = &planner->calls[i];
+static bool find_holes(ArgumentSolver *solver) {
+  solver->hole_count = 0;
+  solver->result = NO_INDEX;
+  for (size_t i = 0; i < solver->length; i++) {
+    Move *call = &solver->calls[i];
     if (call->target != 0 && type_object(component_result(call->component)))
-      planner->result = call->target;
+      solver->result = call->target;
     for (size_t a = 0; a < call->component->method->parameter_count; a++) {
       Type type = parameter_type(call->component->method, a);
       if (type_object(type))
         continue;
-      if (planner->hole_count == MAX_HOLES)
+      if (solver->hole_count == MAX_HOLES)
         return false;
-      planner->types[planner->hole_count] = type.kind;
-      planner->holes[planner->hole_count++] = &call->arguments[a];
+      solver->types[solver->hole_count] = type.kind;
+      solver->holes[solver->hole_count++] = &call->arguments[a];
     }
   }
-  return planner->hole_count > 0;
+  return solver->hole_count > 0;
 }
 
-static void try_plan(ArgumentSolver *planner) {
-  Finder *finder = planner->finder;
-  if (!find_holes(planner))
+static void try_plan(ArgumentSolver *solver) {
+  Finder *finder = solver->finder;
+  if (!find_holes(solver))
     return;
   Value needed[MAX_HOLES][FINDER_MAX_SAMPLES];
   Mask solved = 0;
   size_t untested = 0;
-  FOR_EACH_BIT (s, planner->start->active) {
+  FOR_EACH_BIT (s, solver->start->active) {
     if (finder->samples[s]->throws)
       continue;
     Value values[FIT_MAX_COLUMNS];
-    Solution solution = solve_sample(planner, s, values);
+    Solution solution = solve_sample(solver, s, values);
     untested += solution == SOLUTION_UNTESTED;
     if (solution == SOLUTION_NONE || untested > 4 + 3 * mask_count(solved))
       return;
     solved |= solution == SOLUTION_FOUND ? mask_bit(s) : 0;
-    for (size_t h = 0; solution == SOLUTION_FOUND && h < planner->hole_count; h++)
+    for (size_t h = 0; solution == SOLUTION_FOUND && h < solver->hole_count; h++)
       needed[h][s] = values[h];
   }
-  for (size_t h = 0; h < planner->hole_count; h++)
-    if (solved == 0 || !terms_find_sum(finder, planner->start, solved, planner->types[h], needed[h],
-                                       planner->holes[h]))
+  for (size_t h = 0; h < solver->hole_count; h++)
+    if (solved == 0 || !terms_find_sum(finder, solver->start, solved, solver->types[h], needed[h],
+                                       solver->holes[h]))
       return;
-  Position position = *planner->start;
-  position.planned = &planner->calls[1];
-  position.planned_count = planner->length - 1;
-  finder_call(finder, &position, &planner->calls[0]);
+  Position position = *solver->start;
+  position.planned = &solver->calls[1];
+  position.planned_count = solver->length - 1;
+  finder_call(finder, &position, &solver->calls[0]);
 }
 
-static void extend(ArgumentSolver *planner, Position position, size_t index);
+static void extend(ArgumentSolver *solver, Position position, size_t index);
 
 // Running the plan overwrites the types of its variables with the same ones.
-static void choose_objects(ArgumentSolver *planner, Position position, size_t index,
+static void choose_objects(ArgumentSolver *solver, Position position, size_t index,
                            size_t argument) {
-  Finder *finder = planner->finder;
-  Move *call = &planner->calls[index];
+  Finder *finder = solver->finder;
+  Move *call = &solver->calls[index];
   const Function *method = call->component->method;
   while (argument < method->parameter_count && !type_object(parameter_type(method, argument)))
     argument++;
@@ -154,7 +150,7 @@ static void choose_objects(ArgumentSolver *planner, Position position, size_t in
     FOR_EACH_BIT (
         v, finder_objects(finder, &position, type_object(parameter_type(method, argument)))) {
       call->arguments[argument] = sum_of_variable(v);
-      choose_objects(planner, position, index, argument + 1);
+      choose_objects(solver, position, index, argument + 1);
     }
     return;
   }
@@ -164,30 +160,30 @@ static void choose_objects(ArgumentSolver *planner, Position position, size_t in
     call->target = targets[i];
     finder->types[next.variables++] = component_result(call->component);
     next.visible |= type_object(component_result(call->component)) ? mask_bit(call->target) : 0;
-    extend(planner, next, index + 1);
+    extend(solver, next, index + 1);
   }
 }
 
 // A long plan works on one object. It may start by making it; then come distinct methods, in the
 // order in which they are declared.
-static bool may_come_next(const ArgumentSolver *planner, size_t index, const Component *component,
+static bool may_come_next(const ArgumentSolver *solver, size_t index, const Component *component,
                           size_t receiver) {
-  if (planner->length <= FREE_ORDER_LENGTH || index == 0)
+  if (solver->length <= FREE_ORDER_LENGTH || index == 0)
     return true;
-  const Move *first = &planner->calls[0];
+  const Move *first = &solver->calls[0];
   size_t object = type_object(component_result(first->component)) ? first->target : first->receiver;
   return !component->method->is_constructor && receiver == object &&
-         (index == 1 || component > planner->calls[index - 1].component);
+         (index == 1 || component > solver->calls[index - 1].component);
 }
 
-static void extend(ArgumentSolver *planner, Position position, size_t index) {
-  Finder *finder = planner->finder;
+static void extend(ArgumentSolver *solver, Position position, size_t index) {
+  Finder *finder = solver->finder;
   if (budget_check(finder->task->budget) != EXHAUSTED_NOTHING)
     finder->limits.deadline = 0;
   if (finder_must_stop(finder))
     return;
-  if (index == planner->length) {
-    try_plan(planner);
+  if (index == solver->length) {
+    try_plan(solver);
     return;
   }
   FOR_EACH_VALUE (const Component, component, finder->task->components) {
@@ -196,15 +192,15 @@ static void extend(ArgumentSolver *planner, Position position, size_t index) {
     Mask receivers =
         component->method->is_constructor ? 1 : finder_objects(finder, &position, component->class);
     FOR_EACH_BIT (receiver, receivers) {
-      planner->calls[index].component = component;
-      planner->calls[index].receiver = receiver;
-      if (may_come_next(planner, index, component, receiver))
-        choose_objects(planner, position, index, 0);
+      solver->calls[index].component = component;
+      solver->calls[index].receiver = receiver;
+      if (may_come_next(solver, index, component, receiver))
+        choose_objects(solver, position, index, 0);
     }
   }
 }
 
 void plans_try(Finder *finder, const Position *position, size_t length) {
-  ArgumentSolver planner = {.finder = finder, .start = position, .length = length};
-  extend(&planner, *position, 0);
+  ArgumentSolver solver = {.finder = finder, .start = position, .length = length};
+  extend(&solver, *position, 0);
 }

@@ -77,7 +77,7 @@ static void compare_all(GuardSearch *search, const Position *position, TypeKind 
   }
 }
 
-static void sift(GuardSearch *search, const Position *position, bool is_rich) {
+static void list_comparisons(GuardSearch *search, const Position *position, bool is_rich) {
   const Finder *finder = search->finder;
   for (size_t v = 0; v < position->variables; v++) {
     if (!(position->visible & mask_bit(v)) || finder->types[v].kind != TYPE_BOOL)
@@ -161,13 +161,13 @@ Mask tests_find(Finder *finder, const Position *position, Mask where, Mask wante
                 Phrase *phrase) {
   g_autoptr(GArray) kept = g_array_new(false, false, sizeof(GuardComparison));
   GuardSearch search = {finder, where, wanted, kept};
-  sift(&search, position, false);
+  list_comparisons(&search, position, false);
   bool found = cover_either_way(&search, phrase);
   const GuardComparison *partial = exact ? NULL : most_decisive(&search, wanted, true);
   const GuardComparison part = partial ? *partial : (GuardComparison){0};
   if (position->calls == 0 && position->guards <= 1 && !(found && phrase->count == 1)) {
     Phrase rich;
-    sift(&search, position, true);
+    list_comparisons(&search, position, true);
     if (cover_either_way(&search, &rich) && (!found || rich.count < phrase->count)) {
       *phrase = rich;
       found = true;

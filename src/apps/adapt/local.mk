@@ -5,7 +5,7 @@ libtvla3_a_SOURCES += \
   src/apps/adapt/coupling_equations.c \
   src/apps/adapt/coupling_traversals.c \
   src/apps/adapt/scorer.c src/apps/adapt/scorer.h \
-  src/apps/adapt/failure_reason.c src/apps/adapt/failure_reason.h \
+  src/apps/adapt/failure_reason.c \
   src/apps/adapt/finder.c src/apps/adapt/finder.h \
   src/apps/adapt/finder_exits.c \
   src/apps/adapt/finder_plans.c \
@@ -14,10 +14,9 @@ libtvla3_a_SOURCES += \
   src/apps/adapt/finder_tests.c \
   src/apps/adapt/fit.c src/apps/adapt/fit.h \
   src/apps/adapt/prototype.c src/apps/adapt/prototype.h \
-  src/apps/adapt/prototype_near.c \
   src/apps/adapt/prototype_run.c \
   src/apps/adapt/recipe.c src/apps/adapt/recipe.h \
-  src/apps/adapt/relevance.c src/apps/adapt/relevance.h \
+  src/apps/adapt/relevance.c \
   src/apps/adapt/sample.c src/apps/adapt/sample.h \
   src/apps/adapt/script.c src/apps/adapt/script.h \
   src/apps/adapt/task.c src/apps/adapt/task.h \

@@ -9,12 +9,9 @@ enum { MAX_BOUND = FINDER_MAX_CALLS * COST_OF_CALL + 8, POLISHING_EFFORT = 60000
 enum { FINAL_POLISHING_EFFORT = 20000000 };
 
 static bool is_related(const Coupling *coupling, const Path *path) {
-  for (size_t t = 0; t < coupling->equation_count; t++) {
-    const Path *field = &coupling->equations[t].field;
-    if (field->length == path->length &&
-        memcmp(field->fields, path->fields, path->length * sizeof(Field *)) == 0)
+  for (size_t t = 0; t < coupling->equation_count; t++)
+    if (paths_equal(&coupling->equations[t].field, path))
       return true;
-  }
   return false;
 }
 
@@ -55,7 +52,7 @@ void prototype_free(Prototype *prototype) {
 static void add_sample(PrototypePart *part, Sample *sample) {
   if (part->samples->len == FINDER_MAX_SAMPLES)
     g_ptr_array_remove_index(part->samples, 0);
-  g_ptr_array_add(part->samples, sample_ref(sample));
+  g_ptr_array_add(part->samples, g_rc_box_acquire(sample));
 }
 
 // Adds a sample from the pool that the recipe fails, if there is one.

@@ -56,11 +56,14 @@ void prototype_polish(Prototype *prototype, uint64_t effort);
 bool prototype_has(const Prototype *prototype, size_t part);
 size_t prototype_count_missing(const Prototype *prototype);
 
-// prototype_near.c
+// failure_reason.c
 
 // The single call that passes most samples of the pool but not all, or NULL. `witness` gets the
 // earliest that it fails.
 GArray *part_near_miss(const PrototypePart *part, const Sample **witness);
+
+// Why the method was not found, as a phrase for the user. The caller frees it.
+char *failure_reason_for(Prototype *prototype, size_t part);
 
 // prototype_run.c
 

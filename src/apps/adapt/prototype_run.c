@@ -111,7 +111,7 @@ static bool run_call(ScriptRun *run, PrototypePart *part, const ScriptCall *scri
     transcribe(run, goal, scripted);
   if (!run->transcript && ((!passes && run->failures[scripted->method]++ < MAX_FAILURES) ||
                            part->pool->len < POOL_SIZE))
-    g_ptr_array_add(part->pool, sample_ref(sample));
+    g_ptr_array_add(part->pool, g_rc_box_acquire(sample));
   if (passes)
     hold_results(run, goal, sample, old.value, new.value, variables);
   else
@@ -131,7 +131,7 @@ static void run_script(ScriptRun run, size_t number, size_t length) {
     PrototypePart *part = &prototype->parts[scripted->method];
     if (task_obstacle(prototype->task, part->goal.method))
       continue;
-    g_autoptr(Sample) sample = sample_new();
+    g_autoptr(Sample) sample = g_rc_box_new0(Sample);
     sample->script = number;
     sample->position = i;
     heap_assign(spare, old.heap);

@@ -129,7 +129,7 @@ CallEnd move_run(AdaptTask *task, const Function *goal, const Move *move, Heap *
   return end;
 }
 
-static const Move *end_of_block(const Move *move) {
+const Move *move_end_of_block(const Move *move) {
   for (size_t depth = 1; depth > 0;) {
     move++;
     depth += move_opens_block(move);
@@ -148,7 +148,7 @@ CallEnd recipe_run(AdaptTask *task, const Function *goal, const GArray *recipe, 
       if (end.status == STATUS_THREW && end.value == move->exception)
         end.status = STATUS_RETURNED;
       else
-        move = end_of_block(move);
+        move = move_end_of_block(move);
     } else if (end.status != STATUS_RETURNED) {
       return end;
     } else if (move->kind == MOVE_CALL) {
@@ -162,7 +162,7 @@ CallEnd recipe_run(AdaptTask *task, const Function *goal, const GArray *recipe, 
       *returned = move->phrase.count > 0 && result->count > 0 ? result->variables[0] : NO_INDEX;
       return (CallEnd){.status = STATUS_RETURNED, .value = value};
     } else if (!value) {
-      move = end_of_block(move);
+      move = move_end_of_block(move);
     }
   }
 }

@@ -8,8 +8,8 @@
 
 enum { RECIPE_MAX_VARIABLES = 64, SUM_MAX_PARTS = 8, PHRASE_MAX_CLAUSES = 6 };
 
-// A constant plus multiples of variables. That covers other types too: null is 0, and `!b` is 1 -
-// b.
+// A constant plus multiples of variables. That covers other types too: null is 0, and `!b` is
+// 1 - b.
 typedef struct Sum {
   Value constant;
   size_t count;
@@ -94,6 +94,9 @@ enum { COST_OF_CALL = 3, COST_OF_READ = 2, COST_OF_GUARD = 2 };
 GArray *recipe_new(const Move *moves, size_t count);
 unsigned recipe_cost(const AdaptTask *task, const Function *goal, const GArray *recipe);
 bool recipe_has_calls(const GArray *recipe);
+
+// The return or throw that ends the block which this move opens.
+const Move *move_end_of_block(const Move *move);
 
 // Adds to uses[v] how often the move reads variable v.
 void move_count_uses(const Move *move, size_t *uses);

@@ -1,5 +1,5 @@
 // A backward flow analysis that ignores the order of statements.
-#include "apps/adapt/relevance.h"
+#include "apps/adapt/task.h"
 
 #include "base/each.h"
 
@@ -43,10 +43,8 @@ static void spread_backwards(const Function *method, GHashTable *fields) {
         continue;
       if (kind == STATEMENT_LOAD)
         g_hash_table_add(fields, (gpointer)statement->field);
-      grew |= mark(matters, &statement->left);
-      grew |= mark(matters, &statement->right);
-      for (size_t a = 0; statement->callee && a < statement->callee->parameter_count; a++)
-        grew |= mark(matters, &statement->arguments[a]);
+      for (size_t i = 0; i < statement_operand_count(statement); i++)
+        grew |= mark(matters, statement_operand(statement, i));
     }
   }
 }

@@ -1,14 +1,6 @@
 // Judges a state and a result by a sample.
 #include "apps/adapt/sample.h"
 
-Sample *sample_new(void) {
-  return g_rc_box_new0(Sample);
-}
-
-Sample *sample_ref(Sample *sample) {
-  return g_rc_box_acquire(sample);
-}
-
 static void sample_clear(gpointer sample) {
   heap_free(((Sample *)sample)->heap);
 }

@@ -7,25 +7,22 @@
 #define RETURNS_NULL NO_INDEX
 #define RETURNS_FRESH (NO_INDEX - 1)
 
-// Samples are reference-counted.
+// Samples are shared, so they are allocated with g_rc_box_new0.
 typedef struct Sample {
   Heap *heap; // of the new class, before the call
   Value variables[1 + ADAPT_MAX_PARAMETERS];
 
   // What the old class did:
   bool throws;
-  Value value;     // the exception, or a result that is no object
-  size_t returned; // the variable that holds an object result
-  AbstractValue
-      views[1 + ADAPT_MAX_PARAMETERS]; // afterwards, of each variable that holds an object
+  Value value;                                   // the exception, or a result that is no object
+  size_t returned;                               // the variable that holds an object result
+  AbstractValue views[1 + ADAPT_MAX_PARAMETERS]; // afterwards, of the variables with objects
   AbstractValue fresh;
 
   size_t script; // which one leads here, and in how many calls
   size_t position;
 } Sample;
 
-Sample *sample_new(void);
-Sample *sample_ref(Sample *sample);
 void sample_unref(Sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sample, sample_unref)
 

@@ -42,11 +42,9 @@ struct Scorer {
 static const Value THROWN = INT64_MIN;
 
 static int points_for(const Function *method) {
-  FOR_EACH_STATEMENT (const Statement, statement, method) {
-    StatementKind kind = statement->kind;
-    if (kind == STATEMENT_ARITHMETIC || kind == STATEMENT_BRANCH)
+  FOR_EACH_STATEMENT (const Statement, statement, method)
+    if (statement->kind == STATEMENT_ARITHMETIC || statement->kind == STATEMENT_BRANCH)
       return POINTS_COMPUTING;
-  }
   return POINTS_PLAIN;
 }
 
@@ -187,8 +185,7 @@ static void find_dependents(Scorer *scorer, const GArray *olds) {
     Dependent dependent = {.path = *path};
     bool is_related = false;
     FOR_EACH_VALUE (const Path, field, scorer->fields)
-      is_related |= field->length == path->length &&
-                    memcmp(field->fields, path->fields, path->length * sizeof(Field *)) == 0;
+      is_related |= paths_equal(field, path);
     if (!is_related && fit_solve(&matrix, target, dependent.factors))
       g_array_append_val(scorer->dependents, dependent);
   }

@@ -1,7 +1,6 @@
 // Reads the goals and the components off the two classes.
 #include "apps/adapt/task.h"
 
-#include "apps/adapt/relevance.h"
 #include "base/each.h"
 
 enum { STEP_LIMIT = 20000, CALL_WORK = 16, MAX_CONSTANTS = 12 };
@@ -104,27 +103,20 @@ static void add_all_components(AdaptTask *task) {
       add_components(task, class);
 }
 
-static void note_constant(AdaptTask *task, const Operand *operand) {
-  if (operand->type.kind != TYPE_INT || operand->local != NO_INDEX || operand->constant == 0 ||
-      operand->constant > G_MAXINT32 || operand->constant < -G_MAXINT32)
-    return;
-  FOR_EACH_VALUE (const Value, known, task->constants)
-    if (*known == operand->constant)
-      return;
-  if (task->constants->len < MAX_CONSTANTS)
-    g_array_append_val(task->constants, operand->constant);
-}
-
-static void scan_code(AdaptTask *task, const Record *class) {
-  g_autoptr(GPtrArray) members = members_of(class);
-  FOR_EACH (const Function, method, members)
-    FOR_EACH_STATEMENT (const Statement, statement, method) {
-      task->orders_data |= statement_orders_data(statement);
-      note_constant(task, &statement->left);
-      note_constant(task, &statement->right);
-      for (size_t a = 0; statement->callee && a < statement->callee->parameter_count; a++)
-        note_constant(task, &statement->arguments[a]);
+static void scan_code(AdaptTask *task, const GPtrArray *classes) {
+  g_autoptr(GArray) constants = g_array_new(false, false, sizeof(Value));
+  FOR_EACH (const Record, class, classes) {
+    g_autoptr(GPtrArray) members = members_of(class);
+    FOR_EACH (const Function, method, members) {
+      function_list_constants(method, constants);
+      FOR_EACH_STATEMENT (const Statement, statement, method)
+        task->orders_data |= statement_orders_data(statement);
     }
+  }
+  FOR_EACH_VALUE (const Value, constant, constants)
+    if (*constant != 0 && *constant >= -G_MAXINT32 && *constant <= G_MAXINT32 &&
+        task->constants->len < MAX_CONSTANTS)
+      g_array_append_vals(task->constants, constant, 1);
 }
 
 AdaptTask *task_new(const Program *program, const Record *old, const Record *new, Budget *budget) {
@@ -146,8 +138,7 @@ AdaptTask *task_new(const Program *program, const Record *old, const Record *new
   FOR_EACH (const Record, class, own)
     task->is_linked |= class->nested->len > 0;
   g_autoptr(GPtrArray) all = classes_used_by(old, new);
-  FOR_EACH (const Record, class, all)
-    scan_code(task, class);
+  scan_code(task, all);
   return task;
 }
 

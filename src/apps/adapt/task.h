@@ -60,3 +60,11 @@ static inline Type component_result(const Component *component) {
   return component->method->is_constructor ? type_reference_to(component->class)
                                            : component->method->result;
 }
+
+// relevance.c: which fields can influence what a client sees.
+
+// The methods (Function) and all that they may call.
+GPtrArray *methods_reached(const Program *program, const GPtrArray *methods);
+
+// The set of fields whose values can reach a test, a call or a result of these methods.
+GHashTable *relevant_fields(const Program *program, const GPtrArray *methods);

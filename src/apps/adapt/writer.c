@@ -56,7 +56,8 @@ static bool is_declarable(const AdaptTask *task, const Function *goal) {
   return !task_obstacle(task, goal) || goal->parameter_count > ADAPT_MAX_PARAMETERS;
 }
 
-bool writer_can_claim(const AdaptTask *task) {
+// Whether the adapter can declare every method, so that the claim can be stated.
+static bool can_claim(const AdaptTask *task) {
   FOR_EACH (const Function, goal, task->goals)
     if (!is_declarable(task, goal))
       return false;
@@ -171,8 +172,8 @@ char *writer_file(const Prototype *prototype, const Preprocessed *source, const 
   FOR_EACH (const Record, class, classes)
     copy_class(preprocessed_text(source), class, out);
   write_adapter(prototype, adapter, marked, out);
-  g_string_append_printf(out, "%s%%subtype %s <: %s", writer_can_claim(task) ? "" : "// ",
-                         adapter->name, task->old->name);
+  g_string_append_printf(out, "%s%%subtype %s <: %s", can_claim(task) ? "" : "// ", adapter->name,
+                         task->old->name);
   if (adapter->lines && *adapter->lines)
     g_string_append_printf(out, " {\n%s}", adapter->lines);
   g_string_append_c(out, '\n');

@@ -19,9 +19,6 @@ typedef struct AdapterNames {
 char *writer_file(const Prototype *prototype, const Preprocessed *source, const Adapter *adapter,
                   bool marked);
 
-// Whether the adapter can declare every method, so that the claim can be stated.
-bool writer_can_claim(const AdaptTask *task);
-
 // Appends the statements of a recipe, one to an element of `lines` (char *).
 void writer_recipe(const AdapterNames *adapter_names, const Function *goal, const GArray *recipe,
                    GPtrArray *lines);

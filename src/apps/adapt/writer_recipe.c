@@ -245,12 +245,6 @@ static bool is_bare_return(const Move *move) {
   return move->kind == MOVE_RETURN && move->phrase.count == 0;
 }
 
-static size_t end_of_block(const BodyWriter *writer, size_t index) {
-  for (size_t depth = 1; depth > 0; depth -= move_exits(&writer->moves[index++]))
-    depth += move_opens_block(&writer->moves[index]);
-  return index;
-}
-
 // In a method with no result, `if (c) { A; return; } B` reads better as `if (c) A else B`.
 static size_t write_alternatives(BodyWriter *writer, size_t index, GPtrArray *lines) {
   const Phrase *test = &writer->moves[index].phrase;
@@ -278,7 +272,7 @@ static size_t write_block(BodyWriter *writer, size_t index, bool is_last, GPtrAr
       index = write_call(writer, index, lines, &end);
       if (index == NO_INDEX)
         return end;
-    } else if (is_last && is_bare_return(&writer->moves[end_of_block(writer, index + 1) - 1])) {
+    } else if (is_last && is_bare_return(move_end_of_block(move))) {
       return write_alternatives(writer, index, lines);
     } else {
       g_autoptr(GPtrArray) body = g_ptr_array_new_with_free_func(g_free);

@@ -2,6 +2,7 @@
 #include "apps/refactor/attempt.h"
 
 #include "apps/refactor/sketch.h"
+#include "base/each.h"
 
 enum { FEW_LOOPS = 2, MAX_ALIGNED_LOOPS = 6, MAX_SAMPLES = 40 };
 
@@ -35,16 +36,16 @@ Attempt *attempt_new(const Z3 *z3, const Rule *rule, Alignment alignment, Budget
   attempt->induction.alignment = alignment;
   attempt->induction.group = attempt->loops = loop_group_new();
   Store *start = opaque_store(opaque, NULL);
-  opaque_assume_at_start(opaque, start);
+  opaque_assume(opaque, start, false);
   MergedState before = execute_version(semantics, VERSION_BEFORE, start);
   MergedState after = execute_version(semantics, VERSION_AFTER, start);
 
   Solver *solver = attempt->solver;
-  Term endless = smt_or(z3, before.is[COMPLETION_ENDLESS], after.is[COMPLETION_ENDLESS]);
+  Term endless = merged_either_is(z3, before, after, COMPLETION_ENDLESS);
   attempt->in_scope = solver_name(solver, smt_not(z3, before.is[COMPLETION_REQUIRE]));
   attempt->both_end = solver_name(solver, smt_not(z3, endless));
   // Nothing is known of how a run that was cut would have ended.
-  Term cut = smt_or(z3, before.is[COMPLETION_CUT], after.is[COMPLETION_CUT]);
+  Term cut = merged_either_is(z3, before, after, COMPLETION_CUT);
   attempt->differ = solver_name(solver, smt_or(z3, cut, merged_differs(semantics, before, after)));
   attempt->faults = solver_name(solver, before.is[COMPLETION_FAULT]);
   induction_prepare(opaque, attempt->loops, solver);
@@ -62,8 +63,8 @@ void attempt_free(Attempt *attempt) {
 }
 
 static bool can_rotate(const Rule *rule) {
-  for (size_t i = 0; i < rule->loops->len; i++)
-    if (loop_middle(rule->loops->pdata[i]) > 0)
+  FOR_EACH (const Stmt, loop, rule->loops)
+    if (loop_middle(loop) > 0)
       return true;
   return false;
 }
@@ -164,12 +165,6 @@ void attempt_minimise(Attempt *attempt, bool *assumed, size_t first) {
   }
 }
 
-static Term sample_value(const Semantics *semantics, size_t variable, int64_t value) {
-  return rule_variable(semantics->rule, variable)->type == TYPE_BOOL
-             ? smt_bool(semantics->z3, value > 0)
-             : smt_int(semantics->z3, value);
-}
-
 // An assumption may be met in each state but not in all together, as when it makes an element
 // depend on a variable that it may not read. So states that differ in one variable are tried.
 static void assume_at_samples(Opaque *opaque, const Store *start) {
@@ -179,9 +174,10 @@ static void assume_at_samples(Opaque *opaque, const Store *start) {
   for (size_t i = 0; i < values->len * variables && i < MAX_SAMPLES; i++) {
     Store *sample = store_copy(semantics, start, start->count);
     for (size_t j = 0; j < variables; j++)
-      sample->slots[j] = sample_value(
-          semantics, j, j == i % variables ? g_array_index(values, int64_t, i / variables) : 0);
-    opaque_assume_of_elements(opaque, sample);
+      sample->slots[j] = semantics_constant(
+          semantics, rule_variable(semantics->rule, j)->type,
+          j == i % variables ? g_array_index(values, int64_t, i / variables) : 0);
+    opaque_assume(opaque, sample, true);
   }
 }
 
@@ -189,8 +185,8 @@ Attempt *attempt_new_for_contradictions(const Z3 *z3, const Rule *rule, Budget *
   Attempt *attempt = begin(z3, rule, budget);
   Opaque *opaque = &attempt->induction.opaque;
   Store *start = opaque_store(opaque, NULL);
-  opaque_assume_at_start(opaque, start);
-  opaque_assume_of_elements(opaque, start);
+  opaque_assume(opaque, start, false);
+  opaque_assume(opaque, start, true);
   assume_at_samples(opaque, start);
   opaque_assert_facts(opaque, attempt->solver);
   MergedState before = execute_version(&opaque->semantics, VERSION_BEFORE, start);

@@ -173,17 +173,16 @@ static void limit_recursion(Executor *executor, const MethodSyntax *helper) {
 static Term call_helper(Executor *executor, const MethodSyntax *helper, const Expr *call) {
   const Z3 *z3 = executor->semantics->z3;
   g_autoptr(GPtrArray) arguments = g_ptr_array_new();
-  for (size_t i = 0; i < call->arguments->len; i++)
-    g_ptr_array_add(arguments, evaluate(executor, call->arguments->pdata[i]));
+  FOR_EACH (const Expr, argument, call->arguments)
+    g_ptr_array_add(arguments, evaluate(executor, argument));
   limit_recursion(executor, helper);
   Executor callee = begin_part(executor);
   callee.calls = &(HelperCall){helper, executor->calls};
   callee.names.frame = callee.names.names->len;
   callee.result = rule_type_named(helper->result.text);
   callee.may_jump = false;
-  for (size_t i = 0; i < arguments->len; i++)
-    declare(&callee, ((const Declarator *)helper->parameters->pdata[i])->name.text,
-            arguments->pdata[i]);
+  FOR_EACH (const Declarator, parameter, helper->parameters)
+    declare(&callee, parameter->name.text, arguments->pdata[parameter_index]);
   execute(&callee, helper->body);
   if (callee.result != TYPE_VOID)
     leave(&callee, COMPLETION_FAULT, NULL);
@@ -288,7 +287,7 @@ static void execute_block(Executor *executor, const Stmt *block, size_t first, s
 // As in Java, the variable is in scope in its initialiser, where an element may read it.
 static void execute_declaration(Executor *executor, const Declarator *local) {
   declare(executor, local->name.text,
-          semantics_zero(executor->semantics, rule_type_named(local->type.text)));
+          semantics_constant(executor->semantics, rule_type_named(local->type.text), 0));
   if (local->initialiser) {
     Term value = evaluate(executor, local->initialiser);
     *variable(executor, local->name.text) = value;
@@ -312,12 +311,11 @@ static bool is_break(const Stmt *stmt) {
 size_t loop_middle(const Stmt *loop) {
   if (loop->kind != STMT_WHILE || loop->body->kind != STMT_BLOCK)
     return 0;
-  for (size_t i = 0; i < loop->body->list->len; i++) {
-    const Stmt *stmt = loop->body->list->pdata[i];
+  FOR_EACH (const Stmt, stmt, loop->body->list) {
     if (stmt->kind == STMT_DECLARATION)
       break;
     if (stmt->kind == STMT_IF && is_break(stmt->body))
-      return i;
+      return stmt_index;
   }
   return 0;
 }
@@ -415,8 +413,8 @@ static void execute_by_kind(Executor *executor, const Stmt *stmt) {
     evaluate(executor, stmt->expr);
     break;
   case STMT_DECLARATION:
-    for (size_t i = 0; i < stmt->list->len; i++)
-      execute_declaration(executor, stmt->list->pdata[i]);
+    FOR_EACH (const Declarator, local, stmt->list)
+      execute_declaration(executor, local);
     break;
   case STMT_IF:
     execute_if(executor, stmt);

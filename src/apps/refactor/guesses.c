@@ -163,17 +163,15 @@ static void guess_about_slot(Guesser *guesser, const RuleLoop *loop, size_t slot
 }
 
 static void guess_hints(Guesser *guesser, const ConditionScope *scope) {
-  const GArray *hints = guesser->semantics->rule->hints;
   const Z3 *z3 = guesser->semantics->z3;
   Term running = scope->after ? smt_and(z3, scope->running, scope->after->running) : scope->running;
-  for (size_t i = 0; i < hints->len; i++) {
-    const Hint *hint = &g_array_index(hints, Hint, i);
+  FOR_EACH_VALUE (const Hint, hint, guesser->semantics->rule->hints) {
     Term holds = hint->couples == (scope->after != NULL)
                      ? condition_term(guesser->semantics, scope, hint->expr)
                      : NULL;
     if (holds) {
-      guess(guesser, holds)->hint = i;
-      guess(guesser, smt_implies(z3, running, holds))->hint = i;
+      guess(guesser, holds)->hint = hint_index;
+      guess(guesser, smt_implies(z3, running, holds))->hint = hint_index;
     }
   }
 }
@@ -191,8 +189,8 @@ static void guess_about_loop(Guesser *guesser, const RuleLoop *loop) {
   guess_if(guesser, smt_not(z3, start->is[COMPLETION_RUNNING]),
            smt_not(z3, merged->is[COMPLETION_RUNNING]));
   g_autoptr(GPtrArray) conjuncts = add_plain_conjuncts(g_ptr_array_new(), loop->stmt->expr);
-  for (size_t i = 0; i < conjuncts->len; i++)
-    guess_bound(guesser, loop, conjuncts->pdata[i]);
+  FOR_EACH (const Expr, test, conjuncts)
+    guess_bound(guesser, loop, test);
   ConditionScope scope = scope_at(loop, guesser->point);
   guess_hints(guesser, &scope);
 }
@@ -244,10 +242,8 @@ static void guess_flags(Guesser *guesser, const RuleLoop *flagged, const RuleLoo
       guess_flag_for_exit(guesser, flagged, smt_not(z3, flag), other);
     }
   }
-  for (size_t i = 0; i < flags->len; i++) {
-    if (!flags->pdata[i])
-      continue;
-    Term goes_on = smt_and(z3, scope.running, flags->pdata[i]);
+  FOR_EACH (struct SmtTerm, flag, flags) {
+    Term goes_on = smt_and(z3, scope.running, flag);
     guess_if(guesser, goes_on, now(guesser, other)->is[COMPLETION_RUNNING]);
     guess_if(guesser, now(guesser, other)->is[COMPLETION_RUNNING], goes_on);
   }
@@ -297,7 +293,7 @@ static void guess_about_pair(Guesser *guesser, const RuleLoop *a, const RuleLoop
   guess_hints(guesser, &scope);
 }
 
-// Merged states
+// Termination
 
 // A loop ends if each round that goes on starts at a distance of at least 0, and shortens it.
 static void guess_end(Semantics *semantics, GArray *guesses, const RuleLoop *loop, const Expr *from,

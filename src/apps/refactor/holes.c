@@ -177,6 +177,7 @@ void holes_init(Holes *holes, const Z3 *z3, const Sketch *sketch) {
     for (size_t i = 0; i < count; i++)
       holes->flags[choice][i] = smt_fresh_bool(z3);
   }
+  holes->start = store_fresh(&holes->semantics, smt_int_sort(z3));
 }
 
 void holes_clear(Holes *holes) {
@@ -250,22 +251,18 @@ Term holes_meet_assumptions(Holes *holes, const Store *store, bool about_element
   return smt_all(semantics->z3, conditions);
 }
 
-static Term either_is(const Z3 *z3, MergedState a, MergedState b, Completion completion) {
-  return smt_or(z3, a.is[completion], b.is[completion]);
-}
-
-Term holes_reach_goal(Holes *holes, const Store *start, SynthesisGoal goal) {
+Term holes_reach_goal(Holes *holes, SynthesisGoal goal) {
   Semantics *semantics = &holes->semantics;
   const Z3 *z3 = semantics->z3;
   if (goal == GOAL_NONE)
     return smt_bool(z3, true);
-  MergedState before = execute_version(semantics, VERSION_BEFORE, start);
-  MergedState after = execute_version(semantics, VERSION_AFTER, start);
+  MergedState before = execute_version(semantics, VERSION_BEFORE, holes->start);
+  MergedState after = execute_version(semantics, VERSION_AFTER, holes->start);
   Term unwanted = before.is[COMPLETION_REQUIRE];
   if (goal != GOAL_ANY_RUN)
-    unwanted = smt_or(z3, unwanted, either_is(z3, before, after, COMPLETION_CUT));
+    unwanted = smt_or(z3, unwanted, merged_either_is(z3, before, after, COMPLETION_CUT));
   if (goal == GOAL_END || rule_assumes_termination(semantics->rule))
-    unwanted = smt_or(z3, unwanted, either_is(z3, before, after, COMPLETION_ENDLESS));
+    unwanted = smt_or(z3, unwanted, merged_either_is(z3, before, after, COMPLETION_ENDLESS));
   Term wanted =
       goal == GOAL_DIFFERENCE ? merged_differs(semantics, before, after) : smt_bool(z3, true);
   return smt_and(z3, wanted, smt_not(z3, unwanted));

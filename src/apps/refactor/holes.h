@@ -7,6 +7,7 @@
 typedef struct Holes {
   Semantics semantics;
   const Sketch *sketch;
+  Store *start; // any state
   // By choice. It has value i if flag i is its first flag that holds, or its last value if none
   // does.
   Term **flags;
@@ -35,7 +36,7 @@ typedef enum SynthesisGoal {
   GOAL_NONE, // the programs are not even run
 } SynthesisGoal;
 
-Term holes_reach_goal(Holes *holes, const Store *start, SynthesisGoal goal);
+Term holes_reach_goal(Holes *holes, SynthesisGoal goal);
 
 // An int that is the greater the more happens in the code executed so far.
 Term holes_activity(const Holes *holes);

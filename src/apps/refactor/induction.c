@@ -237,7 +237,7 @@ static bool has_loops_in_turn(const LoopGroup *group) {
 }
 
 // Makes facts of the guesses that are still alive. Returns whether any is new.
-static bool harvest(LoopGroup *group, GPtrArray *literals, size_t pass) {
+static bool record_proved(LoopGroup *group, GPtrArray *literals, size_t pass) {
   bool grew = false;
   FOR_EACH_VALUE (CandidateInvariant, candidate, group->candidates) {
     if (candidate->alive && candidate->proved_in == NO_INDEX) {
@@ -267,7 +267,7 @@ bool induction_prove(LoopGroup *group, Solver *solver, GPtrArray *literals,
     if (!drop_failures(group, solver, literals, failure, PHASE_BASE) ||
         !drop_failures(group, solver, literals, failure, PHASE_STEP))
       return false;
-    bool grew = harvest(group, literals, pass);
+    bool grew = record_proved(group, literals, pass);
     if (!group->narrowed)
       group->passes = pass + 1;
     bool may_grow = group->narrowed ? pass + 1 < group->passes : grew && has_loops_in_turn(group);

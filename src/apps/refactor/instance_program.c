@@ -117,8 +117,8 @@ static void write_statement(InstanceWriter *writer, const Stmt *stmt) {
     write_expression_statement(writer, stmt->expr, text);
     break;
   case STMT_DECLARATION:
-    for (size_t i = 0; i < stmt->list->len; i++)
-      write_declaration(writer, stmt->list->pdata[i]);
+    FOR_EACH (const Declarator, local, stmt->list)
+      write_declaration(writer, local);
     break;
   case STMT_IF:
     line(writer, "if (%s) {", text);
@@ -181,11 +181,9 @@ static void write_expression_methods(InstanceWriter *writer) {
 
 static void write_helper(InstanceWriter *writer, const MethodSyntax *helper) {
   g_autoptr(GString) parameters = g_string_new(NULL);
-  for (size_t i = 0; i < helper->parameters->len; i++) {
-    const Declarator *parameter = helper->parameters->pdata[i];
-    g_string_append_printf(parameters, "%s%s %s", i > 0 ? ", " : "", parameter->type.text,
-                           parameter->name.text);
-  }
+  FOR_EACH (const Declarator, parameter, helper->parameters)
+    g_string_append_printf(parameters, "%s%s %s", parameter_index > 0 ? ", " : "",
+                           parameter->type.text, parameter->name.text);
   writer->context = (CodeContext){rule_type_named(helper->result.text), false};
   line(writer, "%s %s(%s) {", helper->result.text, helper->name.text, parameters->str);
   write_contents(writer, helper->body);

@@ -111,7 +111,7 @@ static void append_places(GString *text, const Instance *instance, SketchSum sum
   }
 }
 
-static char *merged_sum(GString *text, int64_t constant) {
+static char *finish_sum(GString *text, int64_t constant) {
   append_addend(text, constant, NULL);
   return g_string_free(text->len > 0 ? text : g_string_append_c(text, '0'), false);
 }
@@ -151,8 +151,8 @@ static char *test_text(const Instance *instance, SketchSum sum) {
   append_places(subtracted, instance, sum, -1, -1);
   int64_t constant = instance_value(instance, sum.constant);
   bool on_the_left = added->len == 0;
-  g_autofree char *left = merged_sum(added, on_the_left ? constant : 0);
-  g_autofree char *right = merged_sum(subtracted, on_the_left ? 0 : -constant);
+  g_autofree char *left = finish_sum(added, on_the_left ? constant : 0);
+  g_autofree char *right = finish_sum(subtracted, on_the_left ? 0 : -constant);
   return g_strjoin(" ", left, operator_symbol((Operator)instance_value(instance, sum.comparison)),
                    right, NULL);
 }
@@ -163,7 +163,7 @@ static char *sum_text(const Instance *instance, SketchSum sum, TypeKind type) {
   GString *text = g_string_new(NULL);
   append_places(text, instance, sum, 1, 1);
   append_places(text, instance, sum, -1, 1);
-  return merged_sum(text, instance_value(instance, sum.constant));
+  return finish_sum(text, instance_value(instance, sum.constant));
 }
 
 static char *ending_text(const Instance *instance, const SketchCase *chosen, TypeKind type,

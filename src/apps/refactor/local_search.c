@@ -17,7 +17,6 @@ enum {
 // Each lane of the batch is a walker.
 typedef struct LocalSearch {
   Holes holes;
-  Store *start;
   Batch *batch;
   InstanceVerifier *verifier;
   GRand *random;
@@ -54,12 +53,11 @@ static void build_batch(LocalSearch *search) {
   }
   search->start_gates = batch_size(search->batch);
   for (size_t place = 0; place < sketch->place_count; place++)
-    batch_add(search->batch, search->start->slots[place]);
+    batch_add(search->batch, search->holes.start->slots[place]);
   search->fits = holes_respect_frames(holes);
-  demand(search, holes_meet_assumptions(holes, search->start, false));
-  demand(search, holes_meet_assumptions(holes, search->start, true));
-  search->differs_gate =
-      batch_add(search->batch, holes_reach_goal(holes, search->start, GOAL_DIFFERENCE));
+  demand(search, holes_meet_assumptions(holes, holes->start, false));
+  demand(search, holes_meet_assumptions(holes, holes->start, true));
+  search->differs_gate = batch_add(search->batch, holes_reach_goal(holes, GOAL_DIFFERENCE));
   search->activity_gate = batch_add(search->batch, holes_activity(holes));
 }
 
@@ -97,7 +95,7 @@ static int32_t output(LocalSearch *search, size_t gate, size_t lane) {
 // becomes a sample, and all walkers start again.
 static void learn_from(LocalSearch *search, const Instance *false_hit, const Instance *origin) {
   search->false_hits++;
-  g_autofree int64_t *state = g_new(int64_t, search->start->count);
+  g_autofree int64_t *state = g_new(int64_t, search->holes.start->count);
   if (verifier_find_breach(search->verifier, false_hit, state) == ANSWER_YES)
     demand(search,
            holes_meet_assumptions(&search->holes, holes_store(&search->holes, state), true));
@@ -162,7 +160,6 @@ Instance *instance_search_locally(const Z3 *z3, const Instance *origin, Budget *
   LocalSearch search = {
       .batch = batch, .verifier = verifier, .random = random, .flag_gates = flag_gates};
   holes_init(&search.holes, z3, sketch);
-  search.start = store_fresh(&search.holes.semantics, smt_int_sort(z3));
   for (size_t lane = 0; lane < BATCH_LANES; lane++) {
     search.at[lane] = instance_copy(origin);
     search.next[lane] = instance_copy(origin);

@@ -131,15 +131,9 @@ static void assume(Opaque *opaque, size_t index, const Store *store) {
   g_ptr_array_add(opaque->facts, smt_implies(semantics->z3, opaque->assumed[index], holds));
 }
 
-void opaque_assume_at_start(Opaque *opaque, const Store *store) {
+void opaque_assume(Opaque *opaque, const Store *store, bool about_elements) {
   for (size_t i = 0; i < opaque->semantics.rule->assumptions->len; i++)
-    if (rule_assumption(opaque->semantics.rule, i)->elements == 0)
-      assume(opaque, i, store);
-}
-
-void opaque_assume_of_elements(Opaque *opaque, const Store *store) {
-  for (size_t i = 0; i < opaque->semantics.rule->assumptions->len; i++)
-    if (rule_assumption(opaque->semantics.rule, i)->elements != 0)
+    if ((rule_assumption(opaque->semantics.rule, i)->elements != 0) == about_elements)
       assume(opaque, i, store);
 }
 
@@ -147,9 +141,7 @@ void opaque_assume_of_elements(Opaque *opaque, const Store *store) {
 // elements there; of those, only what is assumed of each alone is added, and there it stops.
 static void assume_of_use(Opaque *opaque, size_t element, const Term *view) {
   Semantics *semantics = &opaque->semantics;
-  Store *store =
-      semantics_allocate(semantics, sizeof(Store) + semantics->place_count * sizeof(Term));
-  store->count = semantics->place_count;
+  Store *store = store_new(semantics, semantics->place_count);
   memcpy(store->slots, view, store->count * sizeof(Term));
   size_t nesting = opaque->nesting++;
   for (size_t i = 0; i < semantics->rule->assumptions->len && nesting < 2; i++) {

@@ -34,9 +34,8 @@ Store *opaque_store(Opaque *opaque, const Store *like);
 // Sets exactly one of is[0] to is[count - 1] for each value of the `count - 1` unknown flags.
 void opaque_choose(const Z3 *z3, const Term *flags, Term *is, size_t count);
 
-// Applies to the store each assumption that is about the start, or each that is about elements.
-void opaque_assume_at_start(Opaque *opaque, const Store *store);
-void opaque_assume_of_elements(Opaque *opaque, const Store *store);
+// Applies to the store the assumptions about elements, or else those about the start.
+void opaque_assume(Opaque *opaque, const Store *store, bool about_elements);
 
 // Hands the facts to the solver, once all terms are built.
 void opaque_assert_facts(Opaque *opaque, Solver *solver);

@@ -23,8 +23,8 @@ SmtSort semantics_sort(const Semantics *semantics, TypeKind type) {
   return type == TYPE_BOOL ? smt_bool_sort(semantics->z3) : smt_int_sort(semantics->z3);
 }
 
-Term semantics_zero(const Semantics *semantics, TypeKind type) {
-  return type == TYPE_BOOL ? smt_bool(semantics->z3, false) : smt_int(semantics->z3, 0);
+Term semantics_constant(const Semantics *semantics, TypeKind type, int64_t value) {
+  return type == TYPE_BOOL ? smt_bool(semantics->z3, value > 0) : smt_int(semantics->z3, value);
 }
 
 Term semantics_contains(Semantics *semantics, Region region, size_t place) {
@@ -54,7 +54,7 @@ Term semantics_operate(const Semantics *semantics, Operator op, Term left, Term 
   return smt_if(z3, smt_equal(z3, right, zero), zero, term);
 }
 
-static Store *store_new(Semantics *semantics, size_t count) {
+Store *store_new(Semantics *semantics, size_t count) {
   Store *store = semantics_allocate(semantics, sizeof(Store) + count * sizeof(Term));
   store->count = count;
   return store;
@@ -112,6 +112,10 @@ MergedState merged_select(Semantics *semantics, Term condition, MergedState a, M
 void merged_rename(Semantics *semantics, MergedState *merged, Completion from, Completion to) {
   merged->is[to] = smt_or(semantics->z3, merged->is[to], merged->is[from]);
   merged->is[from] = smt_bool(semantics->z3, false);
+}
+
+Term merged_either_is(const Z3 *z3, MergedState a, MergedState b, Completion completion) {
+  return smt_or(z3, a.is[completion], b.is[completion]);
 }
 
 Term merged_differs(Semantics *semantics, MergedState a, MergedState b) {

@@ -2,7 +2,7 @@
 //
 // The executor and the evaluator of conditions know the class language. What an abstract set,
 // an abstract element or a loop means they leave to a Semantics. In the semantics of proofs
-// (opaque.c) those are unknown functions; in that of instances (synthesis.c), small programs with
+// (opaque.c) those are unknown functions; in that of instances (holes.c), small programs with
 // holes.
 #pragma once
 
@@ -62,12 +62,14 @@ void *semantics_allocate(Semantics *semantics, size_t size);
 bool semantics_spend(Semantics *semantics, size_t work);
 
 SmtSort semantics_sort(const Semantics *semantics, TypeKind type);
-Term semantics_zero(const Semantics *semantics, TypeKind type);
+// A bool is true if the value is positive.
+Term semantics_constant(const Semantics *semantics, TypeKind type, int64_t value);
 Term semantics_contains(Semantics *semantics, Region region, size_t place);
 ElementEffect *semantics_new_effect(Semantics *semantics);
 // An arithmetic operation or a comparison.
 Term semantics_operate(const Semantics *semantics, Operator op, Term left, Term right);
 
+Store *store_new(Semantics *semantics, size_t count);
 // A copy with `count` slots.
 Store *store_copy(Semantics *semantics, const Store *store, size_t count);
 // Reached always, with fresh constants for the places.
@@ -79,6 +81,7 @@ MergedState merged_as(Semantics *semantics, Store *store, Completion completion)
 MergedState merged_select(Semantics *semantics, Term condition, MergedState a, MergedState b);
 // Makes `to` hold where `from` did.
 void merged_rename(Semantics *semantics, MergedState *merged, Completion from, Completion to);
+Term merged_either_is(const Z3 *z3, MergedState a, MergedState b, Completion completion);
 // Whether the two differ in how they end, in result or exception, or in an observed place.
 Term merged_differs(Semantics *semantics, MergedState a, MergedState b);
 

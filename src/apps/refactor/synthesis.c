@@ -6,18 +6,17 @@
 enum {
   MAX_SAMPLES = 60,    // that one search may add
   MAX_CHOICES = 20000, // in a sketch worth searching
-  MAX_SETBACKS = 3,    // questions left open while an instance is made plain
+  MAX_UNDECIDED = 3,   // questions left open while an instance is made plain
 };
 
 typedef struct InstanceSearch {
   Holes holes;
-  Store *start;
   InstanceVerifier *verifier;
   Solver *solver;
-  GPtrArray *wishes; // literals for the next question
+  GPtrArray *literals; // for the next question
   Instance *best;
   Instance *trial;
-  size_t setbacks;
+  size_t undecided;
 } InstanceSearch;
 
 static bool read_model(InstanceSearch *search) {
@@ -31,17 +30,17 @@ static bool read_model(InstanceSearch *search) {
   }
   bool fits = true;
   for (size_t place = 0; place < sketch->place_count; place++)
-    fits &=
-        solver_number(search->solver, search->start->slots[place], &search->trial->start[place]);
+    fits &= solver_number(search->solver, search->holes.start->slots[place],
+                          &search->trial->start[place]);
   return fits;
 }
 
-// Looks for an instance that grants the wishes, and makes it the best.
+// Looks for an instance in which the literals hold, and makes it the best.
 static bool solve(InstanceSearch *search) {
-  g_autofree int64_t *sample = g_new(int64_t, search->start->count);
+  g_autofree int64_t *sample = g_new(int64_t, search->holes.start->count);
   Answer answer = ANSWER_UNKNOWN;
   for (size_t i = 0; i < MAX_SAMPLES; i++) {
-    answer = solver_is_possible(search->solver, search->wishes);
+    answer = solver_is_possible(search->solver, search->literals);
     if (answer != ANSWER_YES || !read_model(search))
       break;
     Answer breach = verifier_find_breach(search->verifier, search->trial, sample);
@@ -54,19 +53,19 @@ static bool solve(InstanceSearch *search) {
     solver_assert(search->solver, holes_meet_assumptions(
                                       &search->holes, holes_store(&search->holes, sample), true));
   }
-  search->setbacks += answer != ANSWER_NO;
+  search->undecided += answer != ANSWER_NO;
   return false;
 }
 
 // Keeps the condition from now on, if some instance meets it.
-static bool wish(InstanceSearch *search, Term condition, bool holds_already) {
+static bool try_constraint(InstanceSearch *search, Term condition, bool holds_already) {
   if (!holds_already) {
-    if (search->setbacks >= MAX_SETBACKS)
+    if (search->undecided >= MAX_UNDECIDED)
       return false;
-    g_ptr_array_add(search->wishes, solver_name(search->solver, condition));
-    bool granted = solve(search);
-    g_ptr_array_set_size(search->wishes, 0);
-    if (!granted)
+    g_ptr_array_add(search->literals, solver_name(search->solver, condition));
+    bool is_possible = solve(search);
+    g_ptr_array_set_size(search->literals, 0);
+    if (!is_possible)
       return false;
   }
   solver_assert(search->solver, condition);
@@ -78,17 +77,17 @@ static void make_plain(InstanceSearch *search) {
   const Sketch *sketch = search->holes.sketch;
   for (size_t choice = 0; choice < sketch->choices->len; choice++) {
     size_t pick = 0;
-    while (!wish(search, holes_picks(&search->holes, choice, pick),
-                 search->best->picks[choice] == pick))
+    while (!try_constraint(search, holes_picks(&search->holes, choice, pick),
+                           search->best->picks[choice] == pick))
       pick++;
   }
   for (size_t place = 0; place < sketch->place_count; place++) {
-    bool is_bool = sketch_place_type(sketch, place) == TYPE_BOOL;
-    for (size_t i = 0; i < (is_bool ? 2 : sketch->constants->len); i++) {
+    TypeKind type = sketch_place_type(sketch, place);
+    for (size_t i = 0; i < (type == TYPE_BOOL ? 2 : sketch->constants->len); i++) {
       int64_t value = g_array_index(sketch->constants, int64_t, i);
-      Term equal = smt_equal(z3, search->start->slots[place],
-                             is_bool ? smt_bool(z3, value) : smt_int(z3, value));
-      if (wish(search, equal, search->best->start[place] == value))
+      Term equal = smt_equal(z3, search->holes.start->slots[place],
+                             semantics_constant(&search->holes.semantics, type, value));
+      if (try_constraint(search, equal, search->best->start[place] == value))
         break;
     }
   }
@@ -96,12 +95,12 @@ static void make_plain(InstanceSearch *search) {
 
 static bool run_search(InstanceSearch *search, SynthesisGoal goal) {
   Holes *holes = &search->holes;
-  Term reaches_goal = holes_reach_goal(holes, search->start, goal);
+  Term reaches_goal = holes_reach_goal(holes, goal);
   if (holes->semantics.gave_up)
     return false;
   solver_assert(search->solver, holes_respect_frames(holes));
-  solver_assert(search->solver, holes_meet_assumptions(holes, search->start, false));
-  solver_assert(search->solver, holes_meet_assumptions(holes, search->start, true));
+  solver_assert(search->solver, holes_meet_assumptions(holes, holes->start, false));
+  solver_assert(search->solver, holes_meet_assumptions(holes, holes->start, true));
   solver_assert(search->solver, holes_are_tidy(holes));
   solver_assert(search->solver, reaches_goal);
   if (!solve(search))
@@ -118,18 +117,15 @@ Instance *instance_find(const Z3 *z3, const Rule *rule, SketchSize size, Synthes
   g_autoptr(Instance) best = instance_new(sketch);
   if (sketch->choices->len > MAX_CHOICES || budget_check(budget) != EXHAUSTED_NOTHING)
     return NULL;
-  InstanceSearch search = {.verifier = verifier_new(z3, sketch, budget),
-                           .wishes = g_ptr_array_new(),
-                           .best = best,
-                           .trial = instance_new(sketch)};
+  g_autoptr(InstanceVerifier) verifier = verifier_new(z3, sketch, budget);
+  g_autoptr(GPtrArray) literals = g_ptr_array_new();
+  g_autoptr(Instance) trial = instance_new(sketch);
+  InstanceSearch search = {
+      .verifier = verifier, .literals = literals, .best = best, .trial = trial};
   holes_init(&search.holes, z3, sketch);
-  search.start = store_fresh(&search.holes.semantics, smt_int_sort(z3));
   search.solver = solver_new(z3, PURPOSE_SEARCH, rule->nonlinear, budget);
   bool found = run_search(&search, goal);
   solver_free(search.solver);
   holes_clear(&search.holes);
-  verifier_free(search.verifier);
-  g_ptr_array_unref(search.wishes);
-  instance_free(search.trial);
   return found ? g_steal_pointer(&best) : NULL;
 }

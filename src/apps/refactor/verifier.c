@@ -6,7 +6,6 @@
 struct InstanceVerifier {
   Holes holes;
   Budget *budget;
-  Store *state;
   Term fits_at_start; // the frames, and the assumptions about the start
   Term fits_anywhere; // the assumptions about elements
 };
@@ -16,10 +15,9 @@ InstanceVerifier *verifier_new(const Z3 *z3, const Sketch *sketch, Budget *budge
   Holes *holes = &verifier->holes;
   holes_init(holes, z3, sketch);
   verifier->budget = budget;
-  verifier->state = store_fresh(&holes->semantics, smt_int_sort(z3));
-  verifier->fits_at_start = smt_and(z3, holes_respect_frames(holes),
-                                    holes_meet_assumptions(holes, verifier->state, false));
-  verifier->fits_anywhere = holes_meet_assumptions(holes, verifier->state, true);
+  verifier->fits_at_start =
+      smt_and(z3, holes_respect_frames(holes), holes_meet_assumptions(holes, holes->start, false));
+  verifier->fits_anywhere = holes_meet_assumptions(holes, holes->start, true);
   return verifier;
 }
 
@@ -32,8 +30,8 @@ void verifier_free(InstanceVerifier *verifier) {
 static Term is_within(const InstanceVerifier *verifier, int64_t bound) {
   const Z3 *z3 = verifier->holes.semantics.z3;
   Term within = smt_bool(z3, true);
-  for (size_t place = 0; place < verifier->state->count; place++) {
-    Term value = verifier->state->slots[place];
+  for (size_t place = 0; place < verifier->holes.start->count; place++) {
+    Term value = verifier->holes.start->slots[place];
     if (sketch_place_type(verifier->holes.sketch, place) == TYPE_INT)
       within = smt_and(z3, within,
                        smt_and(z3, smt_less(z3, smt_int(z3, -bound), value),
@@ -61,8 +59,8 @@ Answer verifier_find_breach(InstanceVerifier *verifier, const Instance *instance
     if (solver_is_possible(solver, small) == ANSWER_YES)
       break;
   }
-  for (size_t place = 0; place < verifier->state->count && answer == ANSWER_YES; place++)
-    if (!solver_number(solver, verifier->state->slots[place], &state[place]))
+  for (size_t place = 0; place < verifier->holes.start->count && answer == ANSWER_YES; place++)
+    if (!solver_number(solver, verifier->holes.start->slots[place], &state[place]))
       answer = ANSWER_UNKNOWN;
   return answer;
 }
@@ -71,8 +69,8 @@ bool verifier_accepts(InstanceVerifier *verifier, const Instance *instance) {
   Holes *holes = &verifier->holes;
   const Z3 *z3 = holes->semantics.z3;
   const Store *start = holes_store(holes, instance->start);
-  Term fits = smt_substitute(z3, verifier->fits_at_start, start->count, verifier->state->slots,
-                             start->slots);
+  Term fits = smt_substitute(z3, verifier->fits_at_start, start->count,
+                             verifier->holes.start->slots, start->slots);
   g_autofree int64_t *state = g_new(int64_t, start->count);
   return smt_is(z3, holes_fill(holes, instance, fits), true) &&
          verifier_find_breach(verifier, instance, state) == ANSWER_NO;
