@@ -182,7 +182,7 @@ static Adapter *judge(AdapterSearch *search, Prototype *prototype, uint64_t effo
     g_ptr_array_add(search->scripts, g_steal_pointer(&result.counterexample));
     if (repairs >= MAX_REPAIRS || !prototype_run_scripts(prototype)) {
       PrototypePart *part = &prototype->parts[result.culprit];
-      g_clear_pointer(&part->recipe, g_array_unref);
+      g_clear_pointer(&part->body, g_array_unref);
       part->is_missing = true;
     }
     prototype_complete(prototype, effort, false);

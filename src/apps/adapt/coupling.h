@@ -5,7 +5,7 @@
 // find their own relation.
 #pragma once
 
-#include "apps/adapt/recipe.h"
+#include "apps/adapt/body.h"
 #include "apps/adapt/script.h"
 
 enum { COUPLING_MAX_EQUATIONS = 12, COUPLING_MAX_PROBES = 24 };

@@ -1,4 +1,4 @@
-// A depth-first search over moves, up to a bound on their cost.
+// A depth-first search over instructions, up to a bound on their cost.
 //
 // Only the calls that change something are enumerated. Reads (finder_reads.c), and the ways out of
 // guards and handlers (finder_exits.c), follow from the samples.
@@ -31,11 +31,11 @@ size_t finder_targets(const Finder *finder, const Position *position, const Comp
   return 1 + may_replace;
 }
 
-Move *finder_push(Finder *finder, Position *position, MoveKind kind) {
-  Move *move = &finder->moves[position->moves++];
-  move->kind = kind;
-  move->phrase.count = 0;
-  return move;
+Instruction *finder_push(Finder *finder, Position *position, InstructionKind kind) {
+  Instruction *instruction = &finder->instructions[position->instructions++];
+  instruction->kind = kind;
+  instruction->expression.count = 0;
+  return instruction;
 }
 
 static void finish(Finder *finder, Position position) {
@@ -43,16 +43,16 @@ static void finish(Finder *finder, Position position) {
     return;
   if (position.otherwise) {
     Position rest = *position.otherwise;
-    rest.moves = position.moves;
+    rest.instructions = position.instructions;
     rest.variables = position.variables;
     rest.calls = position.calls;
     rest.cost = position.cost;
     explore(finder, rest);
     return;
   }
-  g_autoptr(GArray) recipe = recipe_new(finder->moves, position.moves);
-  if (recipe_cost(finder->task, finder->goal->method, recipe) < finder->limits.ceiling)
-    finder->found = g_steal_pointer(&recipe);
+  g_autoptr(GArray) body = body_new(finder->instructions, position.instructions);
+  if (body_cost(finder->task, finder->goal->method, body) < finder->limits.ceiling)
+    finder->found = g_steal_pointer(&body);
 }
 
 // Guards
@@ -62,7 +62,7 @@ static void try_guards(Finder *finder, const Position *position, Mask settled) {
   size_t count = exits_list(finder, position, settled, exits);
   for (size_t i = 0; i < count && !finder_must_stop(finder); i++) {
     Position next = *position;
-    Phrase *test = &finder_push(finder, &next, MOVE_IF)->phrase;
+    Expression *test = &finder_push(finder, &next, INSTRUCTION_IF)->expression;
     Mask leaving = exits[i] == next.active
                        ? 0
                        : tests_find(finder, position, next.active, exits[i], false, test);
@@ -84,8 +84,8 @@ static void try_branches(Finder *finder, const Position *position) {
         inside.active &= ~mask_bit(s);
     if (inside.active == 0 || inside.active == position->active || finder_must_stop(finder))
       continue;
-    finder_push(finder, &inside, MOVE_IF)->phrase =
-        (Phrase){.count = 1, .clauses = {{.type = TYPE_BOOL, .left = sum_of_variable(v)}}};
+    finder_push(finder, &inside, INSTRUCTION_IF)->expression =
+        (Expression){.count = 1, .clauses = {{.type = TYPE_BOOL, .left = sum_of_variable(v)}}};
     inside.guards++;
     inside.cost += COST_OF_BRANCH;
     Position otherwise = inside;
@@ -99,7 +99,7 @@ static void try_branches(Finder *finder, const Position *position) {
 
 // Runs the call in each sample. False as soon as one of them is beyond hope.
 static bool run_everywhere(Finder *finder, const Position *from, const Position *next,
-                           const Move *call, Mask *thrown, Value *exceptions) {
+                           const Instruction *call, Mask *thrown, Value *exceptions) {
   bool is_last =
       next->cost + COST_OF_CALL > finder->limits.bound || next->calls == FINDER_MAX_CALLS;
   FOR_EACH_BIT (s, from->active) {
@@ -107,8 +107,8 @@ static bool run_everywhere(Finder *finder, const Position *from, const Position 
       next->heaps[s] = heap_new();
     heap_assign(next->heaps[s], from->heaps[s]);
     finder->task->work += 4 + from->heaps[s]->length / 16;
-    CallEnd end =
-        move_run(finder->task, finder->goal->method, call, next->heaps[s], finder->values[s]);
+    CallEnd end = instruction_run(finder->task, finder->goal->method, call, next->heaps[s],
+                                  finder->values[s]);
     bool threw = end.status == STATUS_THREW;
     if (!call_has_ended(end) ||
         ((threw || is_last) &&
@@ -120,7 +120,7 @@ static bool run_everywhere(Finder *finder, const Position *from, const Position 
   return *thrown != from->active;
 }
 
-static void call_and_go_on(Finder *finder, const Position *position, const Move *call) {
+static void call_and_go_on(Finder *finder, const Position *position, const Instruction *call) {
   Position next = *position;
   next.cost += COST_OF_CALL;
   next.heaps = finder->heaps[++next.calls];
@@ -128,7 +128,7 @@ static void call_and_go_on(Finder *finder, const Position *position, const Move 
   Value exceptions[FINDER_MAX_SAMPLES];
   if (!run_everywhere(finder, position, &next, call, &thrown, exceptions))
     return;
-  finder->moves[next.moves++] = *call;
+  finder->instructions[next.instructions++] = *call;
   if (!exits_push_handlers(finder, &next, thrown, exceptions))
     return;
   next.active &= ~thrown;
@@ -140,12 +140,12 @@ static void call_and_go_on(Finder *finder, const Position *position, const Move 
   explore(finder, next);
 }
 
-void finder_call(Finder *finder, const Position *position, const Move *call) {
+void finder_call(Finder *finder, const Position *position, const Instruction *call) {
   if (call->target != 0) {
     call_and_go_on(finder, position, call);
     return;
   }
-  // This is the one move that changes variables, so it has to put them back.
+  // This is the one instruction that changes variables, so it has to put them back.
   Value saved[FINDER_MAX_SAMPLES][1 + ADAPT_MAX_PARAMETERS];
   size_t size = (1 + finder->goal->method->parameter_count) * sizeof(Value);
   FOR_EACH_BIT (s, position->active)
@@ -161,7 +161,7 @@ typedef struct TermCache {
   GArray *by_type[TYPE_DATA + 1];
 } TermCache;
 
-static void choose_arguments(Finder *finder, TermCache *cache, Position position, Move *call,
+static void choose_arguments(Finder *finder, TermCache *cache, Position position, Instruction *call,
                              size_t index) {
   const Function *method = call->component->method;
   if (index == method->parameter_count) {
@@ -196,7 +196,7 @@ static void choose_arguments(Finder *finder, TermCache *cache, Position position
 
 static void try_calls(Finder *finder, const Position *position) {
   TermCache cache = {.position = position};
-  Move call = {.kind = MOVE_CALL};
+  Instruction call = {.kind = INSTRUCTION_CALL};
   FOR_EACH_VALUE (const Component, component, finder->task->components) {
     call.component = component;
     Mask receivers =
@@ -249,8 +249,8 @@ static bool was_reached_cheaper(Finder *finder, const Position *position) {
 static void explore(Finder *finder, Position position) {
   if (budget_check(finder->task->budget) != EXHAUSTED_NOTHING)
     finder->limits.deadline = 0;
-  if (finder_must_stop(finder) || position.moves + FINDER_SPARE > FINDER_MAX_MOVES ||
-      position.variables + FINDER_MAX_CALLS >= RECIPE_MAX_VARIABLES)
+  if (finder_must_stop(finder) || position.instructions + FINDER_SPARE > FINDER_MAX_INSTRUCTIONS ||
+      position.variables + FINDER_MAX_CALLS >= BODY_MAX_VARIABLES)
     return;
   if (position.planned_count > 0) {
     position.planned_count--;

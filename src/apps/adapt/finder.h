@@ -1,31 +1,31 @@
-// The search for a recipe that passes some samples.
+// The search for a body that passes some samples.
 //
-// All samples are run side by side, one move at a time. A set of them is a bit mask, and a
+// All samples are run side by side, one instruction at a time. A set of them is a bit mask, and a
 // variable is a column of values.
 #pragma once
 
 #include "apps/adapt/sample.h"
 
 // Six calls, and one more to build the object.
-enum { FINDER_MAX_SAMPLES = 64, FINDER_MAX_CALLS = 7, FINDER_MAX_MOVES = 128 };
-// A position keeps room for FINDER_SPARE more moves and variables.
+enum { FINDER_MAX_SAMPLES = 64, FINDER_MAX_CALLS = 7, FINDER_MAX_INSTRUCTIONS = 128 };
+// A position keeps room for FINDER_SPARE more instructions and variables.
 enum { FINDER_MAX_EXITS = 6, FINDER_SPARE = 12 };
 
 typedef struct Limits {
   unsigned bound;    // on the cost of the calls and guards
-  unsigned ceiling;  // the whole recipe must cost less
+  unsigned ceiling;  // the whole body must cost less
   uint64_t deadline; // in AdaptTask.work
   bool plans_only;   // calls are not enumerated
 } Limits;
 
-// The first recipe within the limits that passes the samples (Sample), or NULL.
+// The first body within the limits that passes the samples (Sample), or NULL.
 GArray *finder_find(const MethodGoal *goal, const GPtrArray *samples, Limits limits);
 
 // The rest is shared by the finder's own files.
 
 typedef uint64_t Mask;
 
-// The last sample comes first: it refuted the last recipe, so it is the likeliest to refute more.
+// The last sample comes first: it refuted the last body, so it is the likeliest to refute more.
 #define FOR_EACH_BIT(name, mask)                                                                   \
   for (Mask name##_rest = (mask), name = 0;                                                        \
        name##_rest && (name = 63 - (Mask)__builtin_clzll(name##_rest), true);                      \
@@ -46,37 +46,38 @@ typedef struct Finder {
   Limits limits;
   GArray *found;
 
-  Move moves[FINDER_MAX_MOVES];
-  Type types[RECIPE_MAX_VARIABLES];
-  unsigned costs[RECIPE_MAX_VARIABLES];
-  Value values[FINDER_MAX_SAMPLES][RECIPE_MAX_VARIABLES];
+  Instruction instructions[FINDER_MAX_INSTRUCTIONS];
+  Type types[BODY_MAX_VARIABLES];
+  unsigned costs[BODY_MAX_VARIABLES];
+  Value values[FINDER_MAX_SAMPLES][BODY_MAX_VARIABLES];
   Heap *heaps[FINDER_MAX_CALLS + 2][FINDER_MAX_SAMPLES]; // after so many calls; the last is scratch
   Collector *collector;
   FingerprintSet *seen;
   GArray *seen_costs; // unsigned
 } Finder;
 
-// A recipe in the making.
+// A body in the making.
 typedef struct Position {
   Mask active;  // the samples that get this far
   Mask visible; // the variables worth using
-  size_t moves;
+  size_t instructions;
   size_t variables;
   size_t calls; // other than reads
   size_t guards;
   unsigned cost;
   Heap **heaps; // by sample
-  // Inside a MOVE_IF with calls of its own: where the samples that fail its test are waiting.
+  // Inside an INSTRUCTION_IF with calls of its own: where the samples that fail its test are
+  // waiting.
   const struct Position *otherwise;
   // Calls that must come next.
-  const Move *planned;
+  const Instruction *planned;
   size_t planned_count;
 } Position;
 
 bool finder_must_stop(const Finder *finder);
 
 // Makes the call, and searches on from there.
-void finder_call(Finder *finder, const Position *position, const Move *call);
+void finder_call(Finder *finder, const Position *position, const Instruction *call);
 
 // The variables that may be passed for a parameter of this class.
 Mask finder_objects(const Finder *finder, const Position *position, const Record *class);
@@ -84,8 +85,8 @@ Mask finder_objects(const Finder *finder, const Position *position, const Record
 size_t finder_targets(const Finder *finder, const Position *position, const Component *component,
                       size_t targets[2]);
 
-// Appends a move without a phrase.
-Move *finder_push(Finder *finder, Position *position, MoveKind kind);
+// Appends an instruction without an expression.
+Instruction *finder_push(Finder *finder, Position *position, InstructionKind kind);
 
 // finder_reads.c
 
@@ -122,15 +123,15 @@ GArray *terms_list(Finder *finder, const Position *position, Type type, unsigned
 // An expression with these values in the samples of `where`.
 bool terms_find_sum(Finder *finder, const Position *position, Mask where, TypeKind type,
                     const Value *target, Sum *sum);
-bool terms_find_phrase(Finder *finder, const Position *position, Mask where, TypeKind type,
-                       const Value *target, Phrase *phrase);
+bool terms_find_expression(Finder *finder, const Position *position, Mask where, TypeKind type,
+                           const Value *target, Expression *expression);
 
 // finder_tests.c
 
 // A condition that holds in `wanted` and in no other sample of `where`. Unless `exact` is set, one
 // that holds in only part of it will do. Returns where it holds, or 0.
 Mask tests_find(Finder *finder, const Position *position, Mask where, Mask wanted, bool exact,
-                Phrase *phrase);
+                Expression *expression);
 
 // finder_plans.c
 

@@ -40,11 +40,11 @@ static Mask returning(const Finder *finder, const Position *position, Mask among
 }
 
 static bool find_object_result(const Finder *finder, const Position *position, Mask where,
-                               Phrase *phrase) {
-  *phrase = (Phrase){.count = 1, .clauses = {{.type = TYPE_REFERENCE}}};
+                               Expression *expression) {
+  *expression = (Expression){.count = 1, .clauses = {{.type = TYPE_REFERENCE}}};
   for (size_t v = 0; v < position->variables; v++)
     if ((position->visible & mask_bit(v)) && returning(finder, position, where, v) == where) {
-      phrase->clauses[0].left = sum_of_variable(v);
+      expression->clauses[0].left = sum_of_variable(v);
       return true;
     }
   return returning(finder, position, where, NO_INDEX) == where;
@@ -54,7 +54,7 @@ bool exits_push(Finder *finder, Position *position, Mask where) {
   size_t first = (size_t)__builtin_ctzll(where);
   TypeKind type = finder->goal->method->result.kind;
   if (finder->samples[first]->throws) {
-    finder_push(finder, position, MOVE_THROW)->exception = finder->samples[first]->value;
+    finder_push(finder, position, INSTRUCTION_THROW)->exception = finder->samples[first]->value;
     return ending_like(finder, where, first) == where;
   }
   Value target[FINDER_MAX_SAMPLES];
@@ -63,10 +63,11 @@ bool exits_push(Finder *finder, Position *position, Mask where) {
       return false;
     target[s] = finder->samples[s]->value;
   }
-  Phrase *phrase = &finder_push(finder, position, MOVE_RETURN)->phrase;
+  Expression *expression = &finder_push(finder, position, INSTRUCTION_RETURN)->expression;
   if (type == TYPE_REFERENCE)
-    return find_object_result(finder, position, where, phrase);
-  return type == TYPE_VOID || terms_find_phrase(finder, position, where, type, target, phrase);
+    return find_object_result(finder, position, where, expression);
+  return type == TYPE_VOID ||
+         terms_find_expression(finder, position, where, type, target, expression);
 }
 
 static void add_exit(Mask *exits, size_t *count, Mask exit) {
@@ -110,7 +111,7 @@ bool exits_push_handlers(Finder *finder, Position *position, Mask thrown, const 
     thrown &= ~alike;
     if (passes_through)
       continue;
-    finder_push(finder, position, MOVE_CATCH)->exception = exception;
+    finder_push(finder, position, INSTRUCTION_CATCH)->exception = exception;
     if (handlers > 2 || !exits_push(finder, position, alike))
       return false;
   }

@@ -14,7 +14,7 @@ typedef struct ArgumentSolver {
   Finder *finder;
   const Position *start;
   size_t length;
-  Move calls[FINDER_MAX_CALLS];
+  Instruction calls[FINDER_MAX_CALLS];
   Sum *holes[MAX_HOLES];
   TypeKind types[MAX_HOLES];
   size_t hole_count;
@@ -49,12 +49,12 @@ static size_t run_plan(const ArgumentSolver *solver, size_t s, Value *views) {
   if (!*heap)
     *heap = heap_new();
   heap_assign(*heap, solver->start->heaps[s]);
-  Value variables[RECIPE_MAX_VARIABLES];
+  Value variables[BODY_MAX_VARIABLES];
   memcpy(variables, finder->values[s], sizeof variables);
   finder->task->work += 20;
   for (size_t i = 0; i < solver->length; i++)
-    if (move_run(finder->task, finder->goal->method, &solver->calls[i], *heap, variables).status !=
-        STATUS_RETURNED)
+    if (instruction_run(finder->task, finder->goal->method, &solver->calls[i], *heap, variables)
+            .status != STATUS_RETURNED)
       return 0;
   return gather_views(solver, finder->samples[s], *heap, variables, views);
 }
@@ -91,7 +91,7 @@ static bool find_holes(ArgumentSolver *solver) {
   solver->hole_count = 0;
   solver->result = NO_INDEX;
   for (size_t i = 0; i < solver->length; i++) {
-    Move *call = &solver->calls[i];
+    Instruction *call = &solver->calls[i];
     if (call->target != 0 && type_object(component_result(call->component)))
       solver->result = call->target;
     for (size_t a = 0; a < call->component->method->parameter_count; a++) {
@@ -142,7 +142,7 @@ static void extend(ArgumentSolver *solver, Position position, size_t index);
 static void choose_objects(ArgumentSolver *solver, Position position, size_t index,
                            size_t argument) {
   Finder *finder = solver->finder;
-  Move *call = &solver->calls[index];
+  Instruction *call = &solver->calls[index];
   const Function *method = call->component->method;
   while (argument < method->parameter_count && !type_object(parameter_type(method, argument)))
     argument++;
@@ -170,7 +170,7 @@ static bool may_come_next(const ArgumentSolver *solver, size_t index, const Comp
                           size_t receiver) {
   if (solver->length <= FREE_ORDER_LENGTH || index == 0)
     return true;
-  const Move *first = &solver->calls[0];
+  const Instruction *first = &solver->calls[0];
   size_t object = type_object(component_result(first->component)) ? first->target : first->receiver;
   return !component->method->is_constructor && receiver == object &&
          (index == 1 || component > solver->calls[index - 1].component);

@@ -1,5 +1,5 @@
 // Readers are not searched for: at each position every reader is called, and its result becomes a
-// variable. Those that the recipe does not use are left out at the end.
+// variable. Those that the body does not use are left out at the end.
 #include "apps/adapt/finder.h"
 
 #include "base/each.h"
@@ -24,24 +24,25 @@ bool finder_is_novel(const Finder *finder, const Position *position, size_t vari
   return true;
 }
 
-static void try_read(Finder *finder, Position *position, const Move *read) {
+static void try_read(Finder *finder, Position *position, const Instruction *read) {
   size_t variable = read->target;
-  if (variable + FINDER_SPARE >= RECIPE_MAX_VARIABLES || mask_count(position->visible) >= MAX_READS)
+  if (variable + FINDER_SPARE >= BODY_MAX_VARIABLES || mask_count(position->visible) >= MAX_READS)
     return;
   FOR_EACH_BIT (s, position->active)
-    if (move_run(finder->task, finder->goal->method, read, position->heaps[s], finder->values[s])
+    if (instruction_run(finder->task, finder->goal->method, read, position->heaps[s],
+                        finder->values[s])
             .status != STATUS_RETURNED)
       return;
   finder->types[variable] = read->component->method->result;
   finder->costs[variable] = COST_OF_READ;
   if (!finder_is_novel(finder, position, variable))
     return;
-  finder->moves[position->moves++] = *read;
+  finder->instructions[position->instructions++] = *read;
   position->visible |= mask_bit(position->variables++);
 }
 
 // A read's arguments are parameters.
-static void add_reads_of(Finder *finder, Position *position, Move *read, size_t index) {
+static void add_reads_of(Finder *finder, Position *position, Instruction *read, size_t index) {
   const Function *method = read->component->method;
   if (index == method->parameter_count) {
     read->target = position->variables;
@@ -59,7 +60,7 @@ static void add_reads_of(Finder *finder, Position *position, Move *read, size_t 
 }
 
 void reads_add(Finder *finder, Position *position) {
-  Move read = {.kind = MOVE_CALL, .is_read = true};
+  Instruction read = {.kind = INSTRUCTION_CALL, .is_read = true};
   for (size_t v = 0, count = position->variables; v < count; v++)
     FOR_EACH_VALUE (const Component, component, finder->task->components) {
       if (!component->is_reader || !(position->visible & mask_bit(v)) ||

@@ -66,7 +66,7 @@ static int compare_offers(gconstpointer a, gconstpointer b) {
 GArray *terms_list(Finder *finder, const Position *position, Type type, unsigned limit) {
   g_autoptr(GArray) offers = g_array_new(false, false, sizeof(Offer));
   TermEnumeration enumeration = {finder, limit, offers};
-  size_t variables[RECIPE_MAX_VARIABLES];
+  size_t variables[BODY_MAX_VARIABLES];
   size_t count = variables_of(finder, position, type.kind, variables);
   for (size_t i = 0; i < count; i++)
     offer(&enumeration, sum_of_variable(variables[i]), false);
@@ -147,7 +147,7 @@ static void shorten(Finder *finder, Mask where, const size_t *variables, size_t 
 
 bool terms_find_sum(Finder *finder, const Position *position, Mask where, TypeKind type,
                     const Value *target, Sum *sum) {
-  size_t variables[RECIPE_MAX_VARIABLES];
+  size_t variables[BODY_MAX_VARIABLES];
   size_t count = variables_of(finder, position, type, variables);
   Sum constant = sum_of_constant(target[__builtin_ctzll(where)]);
   bool is_constant =
@@ -190,16 +190,16 @@ static bool find_product(Finder *finder, const Position *position, Mask where, c
   return least != G_MAXUINT;
 }
 
-bool terms_find_phrase(Finder *finder, const Position *position, Mask where, TypeKind type,
-                       const Value *target, Phrase *phrase) {
-  *phrase = (Phrase){.count = 1, .clauses = {{.type = type}}};
-  if (terms_find_sum(finder, position, where, type, target, &phrase->clauses[0].left))
+bool terms_find_expression(Finder *finder, const Position *position, Mask where, TypeKind type,
+                           const Value *target, Expression *expression) {
+  *expression = (Expression){.count = 1, .clauses = {{.type = type}}};
+  if (terms_find_sum(finder, position, where, type, target, &expression->clauses[0].left))
     return true;
   if (type == TYPE_INT)
     return position->calls == 0 && position->guards <= 1 &&
-           find_product(finder, position, where, target, &phrase->clauses[0]);
+           find_product(finder, position, where, target, &expression->clauses[0]);
   Mask wanted = 0;
   FOR_EACH_BIT (s, where)
     wanted |= target[s] ? mask_bit(s) : 0;
-  return type == TYPE_BOOL && tests_find(finder, position, where, wanted, true, phrase) != 0;
+  return type == TYPE_BOOL && tests_find(finder, position, where, wanted, true, expression) != 0;
 }

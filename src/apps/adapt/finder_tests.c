@@ -124,15 +124,15 @@ static int compare_for_reading(const void *left, const void *right) {
   return order ? order : (a > b) - (a < b);
 }
 
-static bool cover(const GuardSearch *search, bool is_disjunction, Phrase *phrase) {
+static bool cover(const GuardSearch *search, bool is_disjunction, Expression *expression) {
   const Mask all = is_disjunction ? search->wanted : search->where & ~search->wanted;
-  const GuardComparison *chosen[2 * PHRASE_MAX_CLAUSES];
+  const GuardComparison *chosen[2 * EXPRESSION_MAX_CLAUSES];
   size_t count = 0;
   for (Mask open = all; open != 0; open &= ~decided_by(search, chosen[count++], is_disjunction))
     if (count == G_N_ELEMENTS(chosen) ||
         !(chosen[count] = most_decisive(search, open, is_disjunction)))
       return false;
-  *phrase = (Phrase){.is_disjunction = is_disjunction};
+  *expression = (Expression){.is_disjunction = is_disjunction};
   qsort(chosen, count, sizeof *chosen, compare_for_reading);
   for (size_t i = 0; i < count; i++) {
     Mask others = 0;
@@ -140,43 +140,44 @@ static bool cover(const GuardSearch *search, bool is_disjunction, Phrase *phrase
       others |= j != i && chosen[j] ? decided_by(search, chosen[j], is_disjunction) : 0;
     if (others == all)
       chosen[i] = NULL;
-    else if (phrase->count == PHRASE_MAX_CLAUSES)
+    else if (expression->count == EXPRESSION_MAX_CLAUSES)
       return false;
     else
-      phrase->clauses[phrase->count++] = chosen[i]->clause;
+      expression->clauses[expression->count++] = chosen[i]->clause;
   }
   return true;
 }
 
-static bool cover_either_way(const GuardSearch *search, Phrase *phrase) {
-  Phrase other;
-  bool found = cover(search, false, phrase);
-  if (!cover(search, true, &other) || (found && other.count >= phrase->count))
+static bool cover_either_way(const GuardSearch *search, Expression *expression) {
+  Expression other;
+  bool found = cover(search, false, expression);
+  if (!cover(search, true, &other) || (found && other.count >= expression->count))
     return found;
-  *phrase = other;
+  *expression = other;
   return true;
 }
 
 Mask tests_find(Finder *finder, const Position *position, Mask where, Mask wanted, bool exact,
-                Phrase *phrase) {
+                Expression *expression) {
   g_autoptr(GArray) kept = g_array_new(false, false, sizeof(GuardComparison));
   GuardSearch search = {finder, where, wanted, kept};
   list_comparisons(&search, position, false);
-  bool found = cover_either_way(&search, phrase);
+  bool found = cover_either_way(&search, expression);
   const GuardComparison *partial = exact ? NULL : most_decisive(&search, wanted, true);
   const GuardComparison part = partial ? *partial : (GuardComparison){0};
-  if (position->calls == 0 && position->guards <= 1 && !(found && phrase->count == 1)) {
-    Phrase rich;
+  if (position->calls == 0 && position->guards <= 1 && !(found && expression->count == 1)) {
+    Expression rich;
     list_comparisons(&search, position, true);
-    if (cover_either_way(&search, &rich) && (!found || rich.count < phrase->count)) {
-      *phrase = rich;
+    if (cover_either_way(&search, &rich) && (!found || rich.count < expression->count)) {
+      *expression = rich;
       found = true;
     }
   }
   // A sample that is settled by coincidence need not leave, so a guard is happy with one clause.
   bool is_most = 4 * mask_count(part.holds) >= 3 * mask_count(wanted);
-  if (found && (phrase->count == 1 || !is_most || finder->samples[__builtin_ctzll(wanted)]->throws))
+  if (found &&
+      (expression->count == 1 || !is_most || finder->samples[__builtin_ctzll(wanted)]->throws))
     return wanted;
-  *phrase = (Phrase){.count = 1, .clauses = {part.clause}};
+  *expression = (Expression){.count = 1, .clauses = {part.clause}};
   return part.holds;
 }

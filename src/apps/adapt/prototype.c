@@ -39,7 +39,7 @@ Prototype *prototype_new(AdaptTask *task, const Coupling *coupling, const GPtrAr
 
 void prototype_free(Prototype *prototype) {
   for (size_t i = 0; i < prototype->part_count; i++) {
-    g_clear_pointer(&prototype->parts[i].recipe, g_array_unref);
+    g_clear_pointer(&prototype->parts[i].body, g_array_unref);
     g_clear_pointer(&prototype->parts[i].stand_in, g_array_unref);
     g_ptr_array_unref(prototype->parts[i].pool);
     g_ptr_array_unref(prototype->parts[i].samples);
@@ -55,12 +55,12 @@ static void add_sample(PrototypePart *part, Sample *sample) {
   g_ptr_array_add(part->samples, g_rc_box_acquire(sample));
 }
 
-// Adds a sample from the pool that the recipe fails, if there is one.
-static bool refute(PrototypePart *part, const GArray *recipe) {
+// Adds a sample from the pool that the body fails, if there is one.
+static bool refute(PrototypePart *part, const GArray *body) {
   g_autoptr(Heap) heap = heap_new();
-  Value variables[RECIPE_MAX_VARIABLES];
+  Value variables[BODY_MAX_VARIABLES];
   FOR_EACH (Sample, sample, part->pool)
-    if (!sample_passes(&part->goal, sample, recipe, heap, variables, NULL)) {
+    if (!sample_passes(&part->goal, sample, body, heap, variables, NULL)) {
       add_sample(part, sample);
       part->refutations++;
       return true;
@@ -77,7 +77,7 @@ static void draw_samples(PrototypePart *part) {
     add_sample(part, part->pool->pdata[i * part->pool->len / count]);
 }
 
-// Raises the bound until a recipe passes the pool. A little more effort then goes into finding a
+// Raises the bound until a body passes the pool. A little more effort then goes into finding a
 // shorter one.
 static void deepen(const Prototype *prototype, PrototypePart *part, Limits limits,
                    uint64_t effort) {
@@ -86,33 +86,32 @@ static void deepen(const Prototype *prototype, PrototypePart *part, Limits limit
   while (limits.bound <= MAX_BOUND && limits.bound < limits.ceiling) {
     if (prototype->progress)
       prototype->progress(part->goal.method, limits.bound, prototype->progress_data);
-    g_autoptr(GArray) recipe = finder_find(&part->goal, part->samples, limits);
-    if (!recipe &&
-        (task->work >= limits.deadline || budget_check(task->budget) != EXHAUSTED_NOTHING))
+    g_autoptr(GArray) body = finder_find(&part->goal, part->samples, limits);
+    if (!body && (task->work >= limits.deadline || budget_check(task->budget) != EXHAUSTED_NOTHING))
       return;
-    if (!recipe) {
+    if (!body) {
       limits.bound++;
-      part->bound = part->recipe || limits.plans_only ? part->bound : limits.bound;
-    } else if (!refute(part, recipe)) {
-      limits.deadline = part->recipe ? limits.deadline : task->work + POLISHING_EFFORT;
-      limits.ceiling = recipe_cost(task, part->goal.method, recipe);
-      g_clear_pointer(&part->recipe, g_array_unref);
-      part->recipe = g_steal_pointer(&recipe);
+      part->bound = part->body || limits.plans_only ? part->bound : limits.bound;
+    } else if (!refute(part, body)) {
+      limits.deadline = part->body ? limits.deadline : task->work + POLISHING_EFFORT;
+      limits.ceiling = body_cost(task, part->goal.method, body);
+      g_clear_pointer(&part->body, g_array_unref);
+      part->body = g_steal_pointer(&body);
     } else if (part->refutations > MAX_REFUTATIONS) {
       return;
     }
   }
 }
 
-// Plans reach far longer recipes than enumeration does, so they get a turn of their own. They start
+// Plans reach far longer bodies than enumeration does, so they get a turn of their own. They start
 // from the lowest bound again, since more samples can make a plan succeed.
 static void search(const Prototype *prototype, PrototypePart *part, uint64_t effort) {
-  g_clear_pointer(&part->recipe, g_array_unref);
+  g_clear_pointer(&part->body, g_array_unref);
   draw_samples(part);
   deepen(prototype, part, (Limits){.bound = part->bound, .ceiling = G_MAXUINT}, effort);
-  if (!part->recipe && !prototype->task->is_linked)
+  if (!part->body && !prototype->task->is_linked)
     deepen(prototype, part, (Limits){.ceiling = G_MAXUINT, .plans_only = true}, effort / 2);
-  part->is_missing = !part->recipe;
+  part->is_missing = !part->body;
   const Sample *witness = NULL;
   if (part->is_missing && !part->stand_in)
     part->stand_in = part_near_miss(part, &witness);
@@ -139,7 +138,7 @@ void prototype_complete(Prototype *prototype, uint64_t effort, bool retry) {
   for (size_t round = 0; prototype_run_scripts(prototype); round++)
     for (size_t i = 0; i < prototype->part_count; i++) {
       PrototypePart *part = &prototype->parts[i];
-      if (!part->is_missing && part->pool->len > 0 && (!part->recipe || refute(part, part->recipe)))
+      if (!part->is_missing && part->pool->len > 0 && (!part->body || refute(part, part->body)))
         search(prototype, part, round < MAX_ROUNDS ? effort : 0);
     }
 }
@@ -150,11 +149,11 @@ void prototype_polish(Prototype *prototype, uint64_t effort) {
   prototype_complete(prototype, effort, false);
   for (size_t i = 0; i < prototype->part_count && !task->is_linked; i++) {
     PrototypePart *part = &prototype->parts[i];
-    if (part->recipe)
-      deepen(prototype, part,
-             (Limits){.ceiling = recipe_cost(task, part->goal.method, part->recipe),
-                      .plans_only = true},
-             FINAL_POLISHING_EFFORT);
+    if (part->body)
+      deepen(
+          prototype, part,
+          (Limits){.ceiling = body_cost(task, part->goal.method, part->body), .plans_only = true},
+          FINAL_POLISHING_EFFORT);
   }
   prototype_complete(prototype, effort, false);
 }
@@ -168,10 +167,10 @@ static bool uses_state(const Function *goal) {
 
 bool prototype_has(const Prototype *prototype, size_t part) {
   const PrototypePart *own = &prototype->parts[part];
-  if (!own->recipe || recipe_has_calls(own->recipe) || !uses_state(own->goal.method))
-    return own->recipe != NULL;
+  if (!own->body || body_has_calls(own->body) || !uses_state(own->goal.method))
+    return own->body != NULL;
   for (size_t i = 0; i < prototype->part_count; i++)
-    if (!prototype->parts[i].recipe)
+    if (!prototype->parts[i].body)
       return false;
   return true;
 }

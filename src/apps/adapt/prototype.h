@@ -1,7 +1,7 @@
 // An adapter in the making, under one coupling.
 //
 // Scripts are run on the old class and on the prototype. A call that the prototype gets wrong
-// becomes a sample for that method, whose recipe is then searched for again.
+// becomes a sample for that method, whose body is then searched for again.
 #pragma once
 
 #include "apps/adapt/sample.h"
@@ -13,15 +13,15 @@ enum { PROTOTYPE_FIRST_SCRIPTS = 160, PROTOTYPE_RANDOM_SCRIPTS = 1600 };
 // One method of the prototype.
 typedef struct PrototypePart {
   MethodGoal goal;
-  GArray *recipe;      // or NULL
-  GArray *stand_in;    // for a missing recipe, so that scripts reach the states behind it; or NULL
+  GArray *body;        // or NULL
+  GArray *stand_in;    // for a missing body, so that scripts reach the states behind it; or NULL
   bool is_missing;     // the search has given up
   const Field *unkept; // an old field that it changes, and that has no equation; or NULL
   bool changes_state;  // of an old object, in some call
   GPtrArray *pool;     // Sample: calls from the last run of the scripts
   GPtrArray *samples;  // Sample: those that the finder works with
   size_t refutations;
-  unsigned bound; // no cheaper recipe passes the samples
+  unsigned bound; // no cheaper body passes the samples
 } PrototypePart;
 
 typedef void PrototypeProgress(const Function *goal, unsigned bound, void *data);
@@ -48,7 +48,7 @@ void prototype_complete(Prototype *prototype, uint64_t effort, bool retry);
 // The same for the constructors alone. Returns whether all are found.
 bool prototype_construct(Prototype *prototype, uint64_t effort);
 
-// Spends what only a finalist is worth: a longer search for shorter recipes, and all the scripts.
+// Spends what only a finalist is worth: a longer search for shorter bodies, and all the scripts.
 void prototype_polish(Prototype *prototype, uint64_t effort);
 
 // While some part is missing, one that ignores the object may work only because no client can show
@@ -67,7 +67,7 @@ char *failure_reason_for(Prototype *prototype, size_t part);
 
 // prototype_run.c
 
-// Fills the pools. Returns whether some part that is not missing has no recipe, or a wrong one.
+// Fills the pools. Returns whether some part that is not missing has no body, or a wrong one.
 bool prototype_run_scripts(Prototype *prototype);
 
 // The calls that lead to a sample and include it, as `--run` writes them.

@@ -94,7 +94,7 @@ static bool run_call(ScriptRun *run, PrototypePart *part, const ScriptCall *scri
                      Sample *sample, bool is_last) {
   AdaptTask *task = run->prototype->task;
   const Function *goal = part->goal.method;
-  Value values[1 + ADAPT_MAX_PARAMETERS], variables[RECIPE_MAX_VARIABLES];
+  Value values[1 + ADAPT_MAX_PARAMETERS], variables[BODY_MAX_VARIABLES];
   if (!client_bind(task, &run->old, task->old, goal, scripted, values) ||
       !client_bind(task, &run->new, task->old, goal, scripted, sample->variables))
     return false;
@@ -104,9 +104,8 @@ static bool run_call(ScriptRun *run, PrototypePart *part, const ScriptCall *scri
   sample->heap = heap_copy(run->new.heap);
   describe_result(&part->goal, run->old.heap, values, old, sample);
   note_changes(run, part, values[0], sample);
-  const GArray *recipe = part->is_missing ? part->stand_in : part->recipe;
-  bool passes =
-      recipe && sample_passes(&part->goal, sample, recipe, run->new.heap, variables, &new);
+  const GArray *body = part->is_missing ? part->stand_in : part->body;
+  bool passes = body && sample_passes(&part->goal, sample, body, run->new.heap, variables, &new);
   if (run->transcript && (passes || is_last))
     transcribe(run, goal, scripted);
   if (!run->transcript && ((!passes && run->failures[scripted->method]++ < MAX_FAILURES) ||

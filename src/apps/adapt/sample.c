@@ -46,12 +46,12 @@ bool sample_returns(const MethodGoal *goal, const Sample *sample, Heap *heap,
   return has_view(goal, heap, variables[variable], &sample->fresh);
 }
 
-bool sample_passes(const MethodGoal *goal, const Sample *sample, const GArray *recipe, Heap *heap,
+bool sample_passes(const MethodGoal *goal, const Sample *sample, const GArray *body, Heap *heap,
                    Value *variables, CallEnd *end) {
   heap_assign(heap, sample->heap);
   memcpy(variables, sample->variables, sizeof sample->variables);
   size_t returned = NO_INDEX;
-  CallEnd own = recipe_run(goal->task, goal->method, recipe, heap, variables, &returned);
+  CallEnd own = body_run(goal->task, goal->method, body, heap, variables, &returned);
   if (end)
     *end = own;
   if (own.status != (sample->throws ? STATUS_THREW : STATUS_RETURNED) ||

@@ -41,6 +41,6 @@ bool sample_is_settled(const MethodGoal *goal, const Sample *sample, Heap *heap,
 bool sample_returns(const MethodGoal *goal, const Sample *sample, Heap *heap,
                     const Value *variables, size_t variable);
 
-// Runs the recipe on a copy of the sample's state in `heap` and `variables`. `end` may be NULL.
-bool sample_passes(const MethodGoal *goal, const Sample *sample, const GArray *recipe, Heap *heap,
+// Runs the body on a copy of the sample's state in `heap` and `variables`. `end` may be NULL.
+bool sample_passes(const MethodGoal *goal, const Sample *sample, const GArray *body, Heap *heap,
                    Value *variables, CallEnd *end);

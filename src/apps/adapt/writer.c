@@ -106,10 +106,10 @@ static void write_signature(const AdapterNames *adapter_names, const Function *g
 }
 
 static void write_method(const AdapterNames *adapter_names, const Function *goal,
-                         const GArray *recipe, GString *out) {
+                         const GArray *body, GString *out) {
   g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-  if (recipe)
-    writer_recipe(adapter_names, goal, recipe, lines);
+  if (body)
+    writer_body(adapter_names, goal, body, lines);
   else
     g_ptr_array_add(lines, g_strdup("throw NotAdapted;"));
   size_t start = out->len;
@@ -118,7 +118,7 @@ static void write_method(const AdapterNames *adapter_names, const Function *goal
   if (lines->len == 0) {
     g_string_append(out, " {}\n");
   } else if (lines->len == 1 &&
-             (!recipe || out->len - start + strlen(lines->pdata[0]) + 5 <= WRITER_WIDTH)) {
+             (!body || out->len - start + strlen(lines->pdata[0]) + 5 <= WRITER_WIDTH)) {
     g_string_append_printf(out, " { %s }\n", (const char *)lines->pdata[0]);
   } else {
     g_string_append(out, " {\n");
@@ -147,7 +147,7 @@ static void write_adapter(const Prototype *prototype, const Adapter *adapter, bo
     if (marked && method->status != METHOD_PROVED)
       g_string_append_printf(methods, "  // %s\n", method_status_name(method->status));
     write_method(&adapter_names, method->method,
-                 prototype_has(prototype, i) ? prototype->parts[i].recipe : NULL, methods);
+                 prototype_has(prototype, i) ? prototype->parts[i].body : NULL, methods);
   }
   g_string_append_printf(out, "%%class %s {\n  %s %s;\n\n", adapter->name, task->new->name, field);
   g_autofree char *wrapping = g_strdup_printf("return new %s(", adapter->name);

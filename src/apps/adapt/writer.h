@@ -19,6 +19,6 @@ typedef struct AdapterNames {
 char *writer_file(const Prototype *prototype, const Preprocessed *source, const Adapter *adapter,
                   bool marked);
 
-// Appends the statements of a recipe, one to an element of `lines` (char *).
-void writer_recipe(const AdapterNames *adapter_names, const Function *goal, const GArray *recipe,
-                   GPtrArray *lines);
+// Appends the statements of a body, one to an element of `lines` (char *).
+void writer_body(const AdapterNames *adapter_names, const Function *goal, const GArray *body,
+                 GPtrArray *lines);

@@ -1,4 +1,4 @@
-// Writes a recipe as a person would: a result that is used once and at once gets no variable.
+// Writes a body as a person would: a result that is used once and at once gets no variable.
 #include "apps/adapt/writer.h"
 
 #include "base/each.h"
@@ -8,10 +8,10 @@
 typedef struct BodyWriter {
   const AdapterNames *adapter_names;
   const Function *goal;
-  const Move *moves;
-  size_t uses[RECIPE_MAX_VARIABLES];
-  const char *texts[RECIPE_MAX_VARIABLES]; // a name, or the call itself
-  bool is_crowded;                         // every read gets a variable, to keep the lines short
+  const Instruction *instructions;
+  size_t uses[BODY_MAX_VARIABLES];
+  const char *texts[BODY_MAX_VARIABLES]; // a name, or the call itself
+  bool is_crowded;                       // every read gets a variable, to keep the lines short
   GPtrArray *strings;
   GPtrArray *names; // of the locals
 } BodyWriter;
@@ -58,37 +58,38 @@ static const char *operand_text(BodyWriter *writer, const Clause *clause, const 
   return clause->op < OPERATOR_EQUAL && is_compound ? say(writer, "(%s)", text) : text;
 }
 
-static const char *phrase_text(BodyWriter *writer, const Phrase *phrase) {
+static const char *expression_text(BodyWriter *writer, const Expression *expression) {
   const char *text = "";
-  for (size_t i = 0; i < phrase->count; i++) {
-    const Clause *clause = &phrase->clauses[i];
+  for (size_t i = 0; i < expression->count; i++) {
+    const Clause *clause = &expression->clauses[i];
     const char *own =
         clause->is_binary
             ? say(writer, "%s %s %s", operand_text(writer, clause, &clause->left),
                   operator_symbol(clause->op), operand_text(writer, clause, &clause->right))
             : sum_text(writer, &clause->left, clause->type);
-    text = i == 0 ? own : say(writer, "%s %s %s", text, phrase->is_disjunction ? "||" : "&&", own);
+    text =
+        i == 0 ? own : say(writer, "%s %s %s", text, expression->is_disjunction ? "||" : "&&", own);
   }
   return text;
 }
 
-static Phrase negated(Phrase phrase) {
+static Expression negated(Expression expression) {
   static const Operator opposites[] = {OPERATOR_NOT_EQUAL,     OPERATOR_EQUAL,
                                        OPERATOR_GREATER_EQUAL, OPERATOR_GREATER,
                                        OPERATOR_LESS_EQUAL,    OPERATOR_LESS};
-  phrase.is_disjunction = !phrase.is_disjunction;
-  for (size_t i = 0; i < phrase.count; i++) {
-    Clause *clause = &phrase.clauses[i];
+  expression.is_disjunction = !expression.is_disjunction;
+  for (size_t i = 0; i < expression.count; i++) {
+    Clause *clause = &expression.clauses[i];
     if (clause->is_binary)
       clause->op = opposites[clause->op - OPERATOR_EQUAL];
     else
       clause->left =
           sum_times(-clause->left.factors[0], clause->left.variables[0], 1 - clause->left.constant);
   }
-  return phrase;
+  return expression;
 }
 
-static const char *call_text(BodyWriter *writer, const Move *call) {
+static const char *call_text(BodyWriter *writer, const Instruction *call) {
   const Function *method = call->component->method;
   const char *text = method->is_constructor
                          ? say(writer, "new %s(", call->component->class->name)
@@ -99,8 +100,8 @@ static const char *call_text(BodyWriter *writer, const Move *call) {
   return say(writer, "%s)", text);
 }
 
-static const char *exception_name(const BodyWriter *writer, const Move *move) {
-  return program_exception(writer->adapter_names->task->program, move->exception)->name;
+static const char *exception_name(const BodyWriter *writer, const Instruction *instruction) {
+  return program_exception(writer->adapter_names->task->program, instruction->exception)->name;
 }
 
 // An adapter stands for the object that it holds.
@@ -114,47 +115,48 @@ static const char *adapter_text(BodyWriter *writer, size_t variable) {
   return say(writer, "%s)", text);
 }
 
-static const char *exit_text(BodyWriter *writer, const Move *exit) {
-  if (exit->kind == MOVE_THROW)
+static const char *exit_text(BodyWriter *writer, const Instruction *exit) {
+  if (exit->kind == INSTRUCTION_THROW)
     return say(writer, "throw %s;", exception_name(writer, exit));
-  if (exit->phrase.count == 0)
+  if (exit->expression.count == 0)
     return "return;";
-  const Sum *result = &exit->phrase.clauses[0].left;
+  const Sum *result = &exit->expression.clauses[0].left;
   bool is_adapter =
       type_object(writer->goal->result) == writer->adapter_names->task->old && result->count > 0;
   return say(writer, "return %s;",
              is_adapter ? adapter_text(writer, result->variables[0])
-                        : phrase_text(writer, &exit->phrase));
+                        : expression_text(writer, &exit->expression));
 }
 
 // Variables
 
-static bool uses_variable(const Move *move, size_t variable) {
-  size_t uses[RECIPE_MAX_VARIABLES] = {0};
-  move_count_uses(move, uses);
+static bool uses_variable(const Instruction *instruction, size_t variable) {
+  size_t uses[BODY_MAX_VARIABLES] = {0};
+  instruction_count_uses(instruction, uses);
   return uses[variable] > 0;
 }
 
 // A read may move to its one use, as long as no other call comes first.
 static bool is_read_in_place(const BodyWriter *writer, size_t index) {
-  size_t variable = writer->moves[index].target;
+  size_t variable = writer->instructions[index].target;
   for (size_t i = index + 1; writer->uses[variable] == 1 && !writer->is_crowded; i++) {
-    const Move *move = &writer->moves[i];
-    if (uses_variable(move, variable))
+    const Instruction *instruction = &writer->instructions[i];
+    if (uses_variable(instruction, variable))
       return true;
-    if (move->kind == MOVE_CALL && !move->is_read)
+    if (instruction->kind == INSTRUCTION_CALL && !instruction->is_read)
       break;
   }
   return false;
 }
 
-// Whether the move returns just what the call gave, so that the two can be one statement.
-static bool returns_result(const BodyWriter *writer, const Move *move, const Move *call) {
-  const Clause *clause = &move->phrase.clauses[0];
-  return move->kind == MOVE_RETURN && call->target != 0 &&
+// Whether the instruction returns just what the call gave, so that the two can be one statement.
+static bool returns_result(const BodyWriter *writer, const Instruction *instruction,
+                           const Instruction *call) {
+  const Clause *clause = &instruction->expression.clauses[0];
+  return instruction->kind == INSTRUCTION_RETURN && call->target != 0 &&
          !(writer->is_crowded && clause->type == TYPE_REFERENCE) &&
-         writer->uses[call->target] == 1 && move->phrase.count == 1 &&
-         uses_variable(move, call->target) &&
+         writer->uses[call->target] == 1 && instruction->expression.count == 1 &&
+         uses_variable(instruction, call->target) &&
          clause->left.count + (clause->is_binary ? clause->right.count : 0) == 1;
 }
 
@@ -175,7 +177,7 @@ static const char *name_of_read(BodyWriter *writer, const char *method) {
   return adapter_is_name(name) ? name : method;
 }
 
-static const char *name_result(BodyWriter *writer, const Move *call) {
+static const char *name_result(BodyWriter *writer, const Instruction *call) {
   TypeKind type = component_result(call->component).kind;
   const char *stem = call->is_read            ? name_of_read(writer, call->component->method->name)
                      : type == TYPE_REFERENCE ? "made"
@@ -194,23 +196,23 @@ static void add_line(GPtrArray *lines, const char *text) {
   g_ptr_array_add(lines, g_strdup(text));
 }
 
-// Writes a call and its handlers. Returns the index of the next move, or NO_INDEX if the call is
-// part of the return that ends its block; `*end` is then the move after that.
+// Writes a call and its handlers. Returns the index of the next instruction, or NO_INDEX if the
+// call is part of the return that ends its block; `*end` is then the instruction after that.
 static size_t write_call(BodyWriter *writer, size_t index, GPtrArray *lines, size_t *end) {
-  const Move *call = &writer->moves[index];
+  const Instruction *call = &writer->instructions[index];
   const char *text = writer->texts[call->target] =
       call->target ? call_text(writer, call) : writer->adapter_names->field;
   if (call->is_read && is_read_in_place(writer, index))
     return index + 1;
   size_t next = index + 1;
   const char *handlers = "";
-  for (; writer->moves[next].kind == MOVE_CATCH; next += 2)
-    handlers =
-        say(writer, "%s catch (%s) { %s }", handlers, exception_name(writer, &writer->moves[next]),
-            exit_text(writer, &writer->moves[next + 1]));
+  for (; writer->instructions[next].kind == INSTRUCTION_CATCH; next += 2)
+    handlers = say(writer, "%s catch (%s) { %s }", handlers,
+                   exception_name(writer, &writer->instructions[next]),
+                   exit_text(writer, &writer->instructions[next + 1]));
   const char *type = type_name(component_result(call->component));
-  if (returns_result(writer, &writer->moves[next], call)) {
-    text = exit_text(writer, &writer->moves[next]);
+  if (returns_result(writer, &writer->instructions[next], call)) {
+    text = exit_text(writer, &writer->instructions[next]);
     *end = next + 1;
     next = NO_INDEX;
   } else if (call->target == 0) {
@@ -227,13 +229,13 @@ static size_t write_call(BodyWriter *writer, size_t index, GPtrArray *lines, siz
   return next;
 }
 
-static void add_conditional(BodyWriter *writer, const char *head, const GPtrArray *body,
+static void add_conditional(BodyWriter *writer, const char *head, const GPtrArray *block,
                             GPtrArray *lines) {
-  if (body->len == 1 && !g_str_has_prefix(body->pdata[0], "if ")) {
-    add_line(lines, say(writer, "%s %s", head, (const char *)body->pdata[0]));
-  } else if (body->len > 0) {
+  if (block->len == 1 && !g_str_has_prefix(block->pdata[0], "if ")) {
+    add_line(lines, say(writer, "%s %s", head, (const char *)block->pdata[0]));
+  } else if (block->len > 0) {
     add_line(lines, say(writer, "%s {", head));
-    FOR_EACH (const char, line, body)
+    FOR_EACH (const char, line, block)
       add_line(lines, say(writer, "  %s", line));
     add_line(lines, "}");
   }
@@ -241,61 +243,62 @@ static void add_conditional(BodyWriter *writer, const char *head, const GPtrArra
 
 static size_t write_block(BodyWriter *writer, size_t index, bool is_last, GPtrArray *lines);
 
-static bool is_bare_return(const Move *move) {
-  return move->kind == MOVE_RETURN && move->phrase.count == 0;
+static bool is_bare_return(const Instruction *instruction) {
+  return instruction->kind == INSTRUCTION_RETURN && instruction->expression.count == 0;
 }
 
 // In a method with no result, `if (c) { A; return; } B` reads better as `if (c) A else B`.
 static size_t write_alternatives(BodyWriter *writer, size_t index, GPtrArray *lines) {
-  const Phrase *test = &writer->moves[index].phrase;
+  const Expression *test = &writer->instructions[index].expression;
   g_autoptr(GPtrArray) then = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GPtrArray) otherwise = g_ptr_array_new_with_free_func(g_free);
   size_t end = write_block(writer, write_block(writer, index + 1, true, then), true, otherwise);
-  Phrase opposite = negated(*test);
-  add_conditional(writer, say(writer, "if (%s)", phrase_text(writer, test)), then, lines);
-  add_conditional(writer,
-                  then->len > 0 ? "else" : say(writer, "if (%s)", phrase_text(writer, &opposite)),
-                  otherwise, lines);
+  Expression opposite = negated(*test);
+  add_conditional(writer, say(writer, "if (%s)", expression_text(writer, test)), then, lines);
+  add_conditional(
+      writer, then->len > 0 ? "else" : say(writer, "if (%s)", expression_text(writer, &opposite)),
+      otherwise, lines);
   return end;
 }
 
 // Returns the index after the block. The last block of a method needs no bare return.
 static size_t write_block(BodyWriter *writer, size_t index, bool is_last, GPtrArray *lines) {
   for (size_t end = 0;;) {
-    const Move *move = &writer->moves[index];
-    if (move_exits(move)) {
-      if (!is_last || !is_bare_return(move))
-        add_line(lines, exit_text(writer, move));
+    const Instruction *instruction = &writer->instructions[index];
+    if (instruction_exits(instruction)) {
+      if (!is_last || !is_bare_return(instruction))
+        add_line(lines, exit_text(writer, instruction));
       return index + 1;
     }
-    if (move->kind == MOVE_CALL) {
+    if (instruction->kind == INSTRUCTION_CALL) {
       index = write_call(writer, index, lines, &end);
       if (index == NO_INDEX)
         return end;
-    } else if (is_last && is_bare_return(move_end_of_block(move))) {
+    } else if (is_last && is_bare_return(instruction_end_of_block(instruction))) {
       return write_alternatives(writer, index, lines);
     } else {
-      g_autoptr(GPtrArray) body = g_ptr_array_new_with_free_func(g_free);
-      index = write_block(writer, index + 1, false, body);
-      add_conditional(writer, say(writer, "if (%s)", phrase_text(writer, &move->phrase)), body,
-                      lines);
+      g_autoptr(GPtrArray) block = g_ptr_array_new_with_free_func(g_free);
+      index = write_block(writer, index + 1, false, block);
+      add_conditional(writer,
+                      say(writer, "if (%s)", expression_text(writer, &instruction->expression)),
+                      block, lines);
     }
   }
 }
 
-static void write_recipe(const AdapterNames *adapter_names, const Function *goal,
-                         const GArray *recipe, bool is_crowded, GPtrArray *lines) {
+static void write_body(const AdapterNames *adapter_names, const Function *goal, const GArray *body,
+                       bool is_crowded, GPtrArray *lines) {
   g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   BodyWriter writer = {.adapter_names = adapter_names,
                        .goal = goal,
-                       .moves = (const Move *)recipe->data,
+                       .instructions = (const Instruction *)body->data,
                        .texts = {adapter_names->field},
                        .is_crowded = is_crowded,
                        .strings = strings,
                        .names = names};
-  FOR_EACH_VALUE (const Move, move, recipe)
-    move_count_uses(move, writer.uses);
+  FOR_EACH_VALUE (const Instruction, instruction, body)
+    instruction_count_uses(instruction, writer.uses);
   for (size_t v = 1; v <= goal->parameter_count; v++) {
     const Local *local = &goal->locals[v];
     writer.texts[v] = type_object(local->type) == adapter_names->task->old
@@ -305,14 +308,14 @@ static void write_recipe(const AdapterNames *adapter_names, const Function *goal
   write_block(&writer, 0, true, lines);
 }
 
-void writer_recipe(const AdapterNames *adapter_names, const Function *goal, const GArray *recipe,
-                   GPtrArray *lines) {
-  write_recipe(adapter_names, goal, recipe, false, lines);
+void writer_body(const AdapterNames *adapter_names, const Function *goal, const GArray *body,
+                 GPtrArray *lines) {
+  write_body(adapter_names, goal, body, false, lines);
   bool is_crowded = false;
   FOR_EACH (const char, line, lines)
     is_crowded |= strlen(line) + 4 > WRITER_WIDTH;
   if (!is_crowded)
     return;
   g_ptr_array_set_size(lines, 0);
-  write_recipe(adapter_names, goal, recipe, true, lines);
+  write_body(adapter_names, goal, body, true, lines);
 }

@@ -6,7 +6,7 @@
 
 #include "apps/adapt/task.h"
 
-enum { RECIPE_MAX_VARIABLES = 64, SUM_MAX_PARTS = 8, PHRASE_MAX_CLAUSES = 6 };
+enum { BODY_MAX_VARIABLES = 64, SUM_MAX_PARTS = 8, EXPRESSION_MAX_CLAUSES = 6 };
 
 // A constant plus multiples of variables. That covers other types too: null is 0, and `!b` is
 // 1 - b.
@@ -27,25 +27,32 @@ typedef struct Clause {
 } Clause;
 
 // One clause, or several joined by && or by ||.
-typedef struct Phrase {
+typedef struct Expression {
   size_t count;
   bool is_disjunction;
-  Clause clauses[PHRASE_MAX_CLAUSES];
-} Phrase;
+  Clause clauses[EXPRESSION_MAX_CLAUSES];
+} Expression;
 
-// MOVE_IF and MOVE_CATCH open a block, which ends with its MOVE_RETURN or MOVE_THROW.
-typedef enum MoveKind { MOVE_CALL, MOVE_IF, MOVE_CATCH, MOVE_RETURN, MOVE_THROW } MoveKind;
+// INSTRUCTION_IF and INSTRUCTION_CATCH open a block, which ends with its INSTRUCTION_RETURN or
+// INSTRUCTION_THROW.
+typedef enum InstructionKind {
+  INSTRUCTION_CALL,
+  INSTRUCTION_IF,
+  INSTRUCTION_CATCH,
+  INSTRUCTION_RETURN,
+  INSTRUCTION_THROW
+} InstructionKind;
 
-typedef struct Move {
-  MoveKind kind;
+typedef struct Instruction {
+  InstructionKind kind;
   const Component *component;
   size_t receiver;
   size_t target; // 0 replaces the held object
   bool is_read;  // the call changes nothing and never throws, so it may be moved or left out
   Sum arguments[ADAPT_MAX_PARAMETERS];
-  Value exception; // that the call before it throws, or that this move does
-  Phrase phrase;   // the condition or the result; no clauses if there is none
-} Move;
+  Value exception;       // that the call before it throws, or that this instruction does
+  Expression expression; // the condition or the result; no clauses if there is none
+} Instruction;
 
 static inline Sum sum_of_constant(Value constant) {
   return (Sum){.constant = constant};
@@ -66,7 +73,7 @@ static inline Sum sum_times(Value factor, size_t variable, Value constant) {
   return sum_plus(sum_of_constant(constant), factor, variable);
 }
 
-// It wraps around; such a run only ever rejects a good recipe or passes on a bad one to the prover.
+// It wraps around; such a run only ever rejects a good body or passes on a bad one to the prover.
 static inline Value sum_value(const Sum *sum, const Value *variables) {
   uint64_t value = (uint64_t)sum->constant;
   for (size_t i = 0; i < sum->count; i++)
@@ -74,12 +81,12 @@ static inline Value sum_value(const Sum *sum, const Value *variables) {
   return (Value)value;
 }
 
-static inline bool move_opens_block(const Move *move) {
-  return move->kind == MOVE_IF || move->kind == MOVE_CATCH;
+static inline bool instruction_opens_block(const Instruction *instruction) {
+  return instruction->kind == INSTRUCTION_IF || instruction->kind == INSTRUCTION_CATCH;
 }
 
-static inline bool move_exits(const Move *move) {
-  return move->kind == MOVE_RETURN || move->kind == MOVE_THROW;
+static inline bool instruction_exits(const Instruction *instruction) {
+  return instruction->kind == INSTRUCTION_RETURN || instruction->kind == INSTRUCTION_THROW;
 }
 
 // False if it faults.
@@ -90,21 +97,22 @@ unsigned sum_cost(const Sum *sum);
 
 enum { COST_OF_CALL = 3, COST_OF_READ = 2, COST_OF_GUARD = 2 };
 
-// A recipe is a GArray of Move. This one has the moves without the reads that nothing uses.
-GArray *recipe_new(const Move *moves, size_t count);
-unsigned recipe_cost(const AdaptTask *task, const Function *goal, const GArray *recipe);
-bool recipe_has_calls(const GArray *recipe);
+// A body is a GArray of Instruction. This one has the instructions without the reads that nothing
+// uses.
+GArray *body_new(const Instruction *instructions, size_t count);
+unsigned body_cost(const AdaptTask *task, const Function *goal, const GArray *body);
+bool body_has_calls(const GArray *body);
 
-// The return or throw that ends the block which this move opens.
-const Move *move_end_of_block(const Move *move);
+// The return or throw that ends the block which this instruction opens.
+const Instruction *instruction_end_of_block(const Instruction *instruction);
 
-// Adds to uses[v] how often the move reads variable v.
-void move_count_uses(const Move *move, size_t *uses);
+// Adds to uses[v] how often the instruction reads variable v.
+void instruction_count_uses(const Instruction *instruction, size_t *uses);
 
-// Runs a MOVE_CALL of a recipe for `goal`.
-CallEnd move_run(AdaptTask *task, const Function *goal, const Move *move, Heap *heap,
-                 Value *variables);
+// Runs an INSTRUCTION_CALL of a body for `goal`.
+CallEnd instruction_run(AdaptTask *task, const Function *goal, const Instruction *instruction,
+                        Heap *heap, Value *variables);
 
 // If the result is an object, `returned` gets its variable, or NO_INDEX for null.
-CallEnd recipe_run(AdaptTask *task, const Function *goal, const GArray *recipe, Heap *heap,
-                   Value *variables, size_t *returned);
+CallEnd body_run(AdaptTask *task, const Function *goal, const GArray *body, Heap *heap,
+                 Value *variables, size_t *returned);
