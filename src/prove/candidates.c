@@ -1,7 +1,6 @@
 #include "prove/candidates.h"
 
-#include "prove/constants.h"
-#include "run/facts.h"
+#include "prove/abstractions/reachability.h"
 
 // ---- Backbones
 
@@ -38,26 +37,6 @@ static Backbone backbone_of(const GPtrArray *links, unsigned mask) {
   return backbone;
 }
 
-static size_t constructor_allocations(const Model *model, Side side) {
-  size_t most = 0;
-  FOR_EACH (const CallCase, call_case, model->call_cases)
-    if (call_case->operation->constructor)
-      most = MAX(most, routine_straight_allocations(call_case->routine[side]));
-  return most;
-}
-
-// A pin is a variable of the whole structure, and would not move with one of two objects.
-static bool may_have_sentinels(const Model *model) {
-  return !model->problem->interface->passes_objects &&
-         constructor_allocations(model, SIDE_SUPER) + constructor_allocations(model, SIDE_SUB) > 0;
-}
-
-// Nodes that only one constructor allocates have no partners, so they are likely to be sentinels.
-static bool seems_to_have_sentinels(const Model *model) {
-  return may_have_sentinels(model) &&
-         constructor_allocations(model, SIDE_SUPER) != constructor_allocations(model, SIDE_SUB);
-}
-
 GArray *candidate_backbones(const Model *model, EncodingKind encoding) {
   bool paired = false;
   g_autoptr(GPtrArray) super_links = links_of(model, SIDE_SUPER, &paired);
@@ -71,7 +50,7 @@ GArray *candidate_backbones(const Model *model, EncodingKind encoding) {
           .encoding = encoding,
           .correspondence = model->correspondence,
           .backbone = {backbone_of(super_links, *super), backbone_of(sub_links, *sub)},
-          .features.sentinels = encoding == ENCODING_FUSED && seems_to_have_sentinels(model)};
+          .features.sentinels = encoding == ENCODING_FUSED && sentinels_are_likely(model)};
       if (paired ? *super == *sub
                  : plan_has_trees(&plan, SIDE_SUPER) == plan_has_trees(&plan, SIDE_SUB))
         g_array_append_val(plans, plan);
@@ -80,92 +59,6 @@ GArray *candidate_backbones(const Model *model, EncodingKind encoding) {
     g_array_append_vals(plans,
                         &(Plan){.encoding = encoding, .correspondence = model->correspondence}, 1);
   return plans;
-}
-
-// ---- Features
-
-static bool speaks_of_order(const Model *model, const GArray *facts) {
-  const SubtypeClaim *claim = model->problem->claim;
-  if (facts)
-    FOR_EACH_VALUE (const Fact, fact, facts)
-      if (fact->kind == FACT_ASCENDING || fact->kind == FACT_DESCENDING)
-        return true;
-  if (claim->atoms)
-    FOR_EACH_VALUE (const Atom, atom, claim->atoms)
-      if (atom->kind != ATOM_FIELD)
-        return true;
-  return model_has(model, statement_compares_order);
-}
-
-// A client that holds nodes can tell when their partners change.
-static bool hands_out_nodes(const Model *model) {
-  FOR_EACH (const Operation, operation, model->problem->interface->methods)
-    if (operation->uses_nodes)
-      return true;
-  return false;
-}
-
-static bool has_several_counters(const Model *model) {
-  FOR_EACH (const ProgramVariable, x, model->variables)
-    FOR_EACH (const ProgramVariable, y, model->variables)
-      if (x != y && x->kind == VARIABLE_ROOT && x->object == y->object && x->history.computed &&
-          y->history.computed)
-        return true;
-  return false;
-}
-
-static bool has_limits(const Model *model) {
-  FOR_EACH (const ProgramVariable, variable, model->variables)
-    if (variable->kind == VARIABLE_ROOT && variable->history.given)
-      return true;
-  return model_has(model, constants_has_limit);
-}
-
-static bool has_tallies(const Model *model) {
-  FOR_EACH (const ProgramVariable, variable, model->variables)
-    if (variable->kind == VARIABLE_ROOT && variable_only_rises(variable))
-      return true;
-  return false;
-}
-
-static bool checks_path(G_GNUC_UNUSED const Routine *routine, const Statement *at) {
-  return at->kind == STATEMENT_CHECK_PATH;
-}
-
-// Adds a variation of each of the first `count` entries.
-#define VARY(list, count, change)                                                                  \
-  for (guint i = 0, end = (count); i < end; i++) {                                                 \
-    Features variation = g_array_index(list, Features, i);                                         \
-    variation.change;                                                                              \
-    g_array_append_val(list, variation);                                                           \
-  }
-
-GArray *candidate_features(const Model *model, const GArray *facts, Features base) {
-  GArray *list = g_array_new(false, false, sizeof(Features));
-  g_array_append_val(list, base);
-  if (speaks_of_order(model, facts)) {
-    VARY(list, 1, order = ORDER_ASCENDING)
-    VARY(list, 1, order = ORDER_DESCENDING)
-  }
-  // A token belongs to the whole structure, and would not move with one of two objects.
-  const guint without_tokens = model->problem->interface->passes_objects ? 0 : list->len;
-  if (has_limits(model))
-    VARY(list, without_tokens, tokens = TOKENS_FOR_LIMITS)
-  if (has_tallies(model))
-    VARY(list, without_tokens, tokens = TOKENS_FOR_TALLIES)
-  if (has_several_counters(model))
-    VARY(list, list->len, own_lists = true)
-  if (model_has(model, statement_stores_data) && !hands_out_nodes(model))
-    VARY(list, list->len, rematch_nodes = true)
-  if (model_has(model, statement_relinks_in_loop))
-    VARY(list, 1, defer_gc = true)
-  if (model_has(model, checks_path))
-    VARY(list, 1, suspending = true)
-  if (model->problem->claim->brands->len)
-    VARY(list, 1, lazy_brands = true)
-  if (may_have_sentinels(model))
-    VARY(list, list->len, sentinels = !base.sentinels)
-  return list;
 }
 
 // ---- Schedules

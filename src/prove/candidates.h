@@ -7,8 +7,5 @@
 // nearly every such claim needs. They have no schedules yet.
 GArray *candidate_backbones(const Model *model, EncodingKind encoding);
 
-// Features: variations of `base` that might help with this model.
-GArray *candidate_features(const Model *model, const GArray *facts, Features base);
-
 // Schedules: at least one.
 GArray *candidate_schedules(const Plan *plan, const CallCase *call_case);

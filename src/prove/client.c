@@ -67,7 +67,7 @@ static void finish_call(Lowering *lowering, Point from, const Statement *const a
   const Statement *super = at[SIDE_SUPER], *sub = at[SIDE_SUB];
   const char *problem = super ? disagreement(call_case->routine, super, sub) : NULL;
   if (problem) {
-    script_alarm(lowering->script, from, problem);
+    script_alarm(lowering->script, from, (Alarm){ALARM_RESULTS, problem});
     return;
   }
   const bool throws = sub->kind == STATEMENT_THROW;

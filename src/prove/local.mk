@@ -1,25 +1,10 @@
 libtvla3_a_SOURCES += \
+  src/prove/alarm.h \
   src/prove/candidates.c src/prove/candidates.h \
   src/prove/client.c \
   src/prove/constants.c src/prove/constants.h \
   src/prove/extract.c src/prove/extract.h \
   src/prove/flow.c src/prove/flow.h \
-  src/prove/fused.h \
-  src/prove/fused_adopt.c \
-  src/prove/fused_arithmetic.c \
-  src/prove/fused_balance.c \
-  src/prove/fused_call.c \
-  src/prove/fused_counts.c \
-  src/prove/fused_data.c \
-  src/prove/fused_exit.c \
-  src/prove/fused_explain.c \
-  src/prove/fused_facts.c \
-  src/prove/fused_formula.c \
-  src/prove/fused_partners.c \
-  src/prove/fused_pointers.c \
-  src/prove/fused_storage.c \
-  src/prove/fused_tokens.c \
-  src/prove/fused_vocabulary.c \
   src/prove/lowering.h \
   src/prove/model.c src/prove/model.h \
   src/prove/objects.c src/prove/objects.h \
@@ -33,11 +18,43 @@ libtvla3_a_SOURCES += \
   src/prove/script.c src/prove/script.h \
   src/prove/sorts.c src/prove/sorts.h \
   src/prove/termination.c src/prove/termination.h \
-  src/prove/two_heap.h \
-  src/prove/two_heap_call.c \
-  src/prove/two_heap_exit.c \
-  src/prove/two_heap_vocabulary.c \
   src/prove/variables.h
+
+libtvla3_a_SOURCES += \
+  src/prove/abstractions/abstraction.c src/prove/abstractions/abstraction.h \
+  src/prove/abstractions/balance.c \
+  src/prove/abstractions/brands.c src/prove/abstractions/brands.h \
+  src/prove/abstractions/counts.c \
+  src/prove/abstractions/data.c src/prove/abstractions/data.h \
+  src/prove/abstractions/data_arithmetic.c \
+  src/prove/abstractions/data_comparison.c \
+  src/prove/abstractions/data_vocabulary.c \
+  src/prove/abstractions/flags.c \
+  src/prove/abstractions/order.c \
+  src/prove/abstractions/partners.c \
+  src/prove/abstractions/reachability.c src/prove/abstractions/reachability.h \
+  src/prove/abstractions/reachability_vocabulary.c \
+  src/prove/abstractions/rings.c \
+  src/prove/abstractions/sentinels.c \
+  src/prove/abstractions/sizes.c src/prove/abstractions/sizes.h \
+  src/prove/abstractions/storage.c \
+  src/prove/abstractions/tokens.c
+
+libtvla3_a_SOURCES += \
+  src/prove/fused/adopt.c \
+  src/prove/fused/correspondence.c \
+  src/prove/fused/encoding.c \
+  src/prove/fused/facts.c \
+  src/prove/fused/formula.c src/prove/fused/formula.h \
+  src/prove/fused/fused.h \
+  src/prove/fused/invariants.c \
+  src/prove/fused/paths.c src/prove/fused/paths.h
+
+libtvla3_a_SOURCES += \
+  src/prove/two_heap/encoding.c \
+  src/prove/two_heap/exit.c \
+  src/prove/two_heap/two_heap.h \
+  src/prove/two_heap/vocabulary.c
 
 libsupport_a_SOURCES += tests/prove/claims.c tests/prove/claims.h \
   tests/prove/mutate.c tests/prove/mutate.h tests/prove/walk.c tests/prove/walk.h

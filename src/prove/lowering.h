@@ -7,9 +7,6 @@
 
 typedef struct Encoding Encoding;
 
-// The predicate of a %brand is its name after this.
-#define BRAND_PREFIX "brand_"
-
 // Where both sides have returned or thrown alike.
 typedef struct CallEnds {
   Point goes_on; // and the client may make another call
@@ -32,8 +29,16 @@ typedef struct Successors {
   Point next;
   Point otherwise;
   Point fault;
-  const char *fault_text;
+  Alarm alarm; // for the fault
 } Successors;
+
+// A side comes to the head of a loop.
+typedef struct Arrival {
+  const Routine *routine;
+  const Loop *loop;
+  bool again;   // from inside the loop
+  bool in_step; // the other side has had its turn, or is done
+} Arrival;
 
 // Each function continues the graph from a Point, and most return where that leads.
 struct Encoding {
@@ -54,10 +59,7 @@ struct Encoding {
                       const Statement *check);
   // Clears the locals (ProgramVariable) that have died.
   Point (*forget)(Lowering *lowering, Point from, const GPtrArray *dead);
-  // A side arrives at the head of a loop; `again` if from inside it, and `in_step` if the other
-  // side has had its turn or is done.
-  Point (*arrive)(Lowering *lowering, Point from, const Routine *routine, const Statement *head,
-                  bool again, bool in_step);
+  Point (*arrive)(Lowering *lowering, Point from, const Arrival *arrival);
   // Checks that Super and Sub return the same.
   Point (*compare_results)(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b);
   // Ends the call, and checks the correspondence. `two_objects`: HOLDER_OTHER is in use.

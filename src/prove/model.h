@@ -72,6 +72,12 @@ bool call_case_has(const CallCase *call_case, StatementTest *test);
 bool model_side_has(const Model *model, Side side, StatementTest *test);
 bool model_has(const Model *model, StatementTest *test);
 
+// The argument at this position, which both routines read.
+static inline const ProgramVariable *call_case_parameter(const CallCase *call_case,
+                                                         guint position) {
+  return call_case->routine[SIDE_SUB]->parameters->pdata[position];
+}
+
 // As Super's method names it, if the call case is not NULL and has this argument.
 const char *call_case_argument_name(const CallCase *call_case, const ProgramVariable *argument);
 

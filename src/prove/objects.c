@@ -1,5 +1,7 @@
 #include "prove/objects.h"
 
+#include "prove/abstractions/brands.h"
+
 GPtrArray *objects_invariant(const Proof *proof) {
   GPtrArray *invariant = structure_array_new();
   for (size_t i = 0; i < fixpoint_structure_count(proof->fixpoint, proof->invariant); i++)

@@ -1,5 +1,13 @@
 #include "prove/plan.h"
 
+bool features_equal(const Features *a, const Features *b) {
+  return a->sentinels == b->sentinels && a->cycles[SIDE_SUPER] == b->cycles[SIDE_SUPER] &&
+         a->cycles[SIDE_SUB] == b->cycles[SIDE_SUB] && a->rematch_nodes == b->rematch_nodes &&
+         a->defer_gc == b->defer_gc && a->suspending == b->suspending &&
+         a->own_lists == b->own_lists && a->lazy_brands == b->lazy_brands && a->order == b->order &&
+         a->tokens == b->tokens;
+}
+
 bool plan_tracks(const Plan *plan, const HeapField *field) {
   const Backbone *backbone = &plan->backbone[field->side];
   for (size_t i = 0; i < backbone->count; i++)

@@ -25,7 +25,7 @@ typedef struct Schedule {
 
 typedef enum Order { ORDER_NONE, ORDER_ASCENDING, ORDER_DESCENDING } Order;
 
-// Which ints count tokens rather than nodes (fused_tokens.c). The last includes the second.
+// Which ints count tokens rather than nodes (abstractions/tokens.c). The last includes the second.
 typedef enum Tokens { TOKENS_NONE, TOKENS_FOR_LIMITS, TOKENS_FOR_TALLIES } Tokens;
 
 enum { PLAN_MAX_TRACKED = 4 };
@@ -64,6 +64,8 @@ typedef struct Plan {
   GArray *schedules;          // Schedule, by Model.call_cases
   const GArray *ranked_loops; // LoopIndex, the outer ones first; or NULL. See termination.c.
 } Plan;
+
+bool features_equal(const Features *a, const Features *b);
 
 bool plan_tracks(const Plan *plan, const HeapField *field);
 Schedule plan_schedule(const Plan *plan, const CallCase *call_case);

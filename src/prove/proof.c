@@ -2,6 +2,7 @@
 #include "prove/proof.h"
 
 #include "engine/incompleteness.h"
+#include "prove/abstractions/brands.h"
 #include "prove/objects.h"
 #include "tvp/classic/load.h"
 #include "tvp/classic/tvs.h"
@@ -145,13 +146,14 @@ static const CallCase *busiest_call_case(const Proof *proof) {
 
 static void read_alarm(Proof *proof) {
   proof->alarm = &g_array_index(proof->fixpoint->findings, Finding, 0);
-  const char *text = proof->alarm->message->text;
+  const Alarm alarm =
+      script_read_alarm(proof->lowering->script, proof->alarm->edge->action, proof->alarm->message);
+  proof->alarm_kind = alarm.kind;
   const CallCase *culprit = proof_place(proof, proof->alarm->edge->source).call_case;
-  if (g_str_has_prefix(text, UNMODELLED_PREFIX))
-    conclude(proof, PROOF_UNMODELLED, culprit, "the prover does not model %s",
-             text + strlen(UNMODELLED_PREFIX));
+  if (alarm.kind == ALARM_UNMODELLED)
+    conclude(proof, PROOF_UNMODELLED, culprit, "the prover does not model %s", alarm.text);
   else
-    conclude(proof, PROOF_ALARM, culprit, "%s", text);
+    conclude(proof, PROOF_ALARM, culprit, "%s", alarm.text);
 }
 
 static void read_incompleteness(Proof *proof) {

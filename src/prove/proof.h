@@ -4,6 +4,7 @@
 
 #include "base/diagnostics.h"
 #include "engine/fixpoint.h"
+#include "prove/alarm.h"
 #include "prove/plan.h"
 
 typedef enum ProofStatus {
@@ -87,6 +88,7 @@ typedef struct Proof {
   const Finding *alarm;    // or NULL; it has the witness, and its edge leads from the place
   Location loop;           // with PROOF_MAY_NOT_END: the head of one that may not
   Side loop_side;
+  AlarmKind alarm_kind;
 } Proof;
 
 void proof_free(Proof *proof);

@@ -1,14 +1,16 @@
 // The search for a plan that proves the claim.
 //
 // A *base* is a correspondence with a backbone for each side. Every base is tried with the plainest
-// features; those that got furthest are then tried with the others. Within that, a method that
+// features. Those that got furthest are then refined step by step: the abstractions say what might
+// get past each failure. Within one plan, a method that
 // raises an alarm, may not end or grows too large is given its next schedule. Plans that were cut
 // short by the limit on structures get a second chance at the end, with a higher one.
 #include "prove/prover.h"
 
+#include "prove/abstractions/abstraction.h"
 #include "prove/candidates.h"
 #include "prove/termination.h"
-#include "prove/two_heap.h"
+#include "prove/two_heap/two_heap.h"
 #include "run/adopt.h"
 #include "search/infer.h"
 
@@ -26,16 +28,18 @@ enum {
 
 enum { MAX_CORRESPONDENCES = 4 };
 
+// A plan that has been tried, and the attempt under it that got furthest.
 typedef struct Base {
   Plan plan;
   size_t progress;
+  AlarmKind alarm;
+  bool is_refined; // its suggestions have been tried, or are not worth it
 } Base;
 
 // A plan and, by call case, the position of its schedule among the candidates.
 typedef struct PlanTrial {
   Plan plan;
   GArray *choices;
-  size_t progress;
 } PlanTrial;
 
 typedef struct PlanSearch {
@@ -140,55 +144,51 @@ static bool goes_on(const PlanSearch *search) {
   return !search->decided && search->effort_left > 0;
 }
 
-// The cure for an alarm at a store that closes a cycle is known.
-static bool allow_cycles(const PlanSearch *search, PlanTrial *trial, const Proof *proof) {
-  if (!proof->alarm || !strstr(proof->reason, "cycle") ||
-      search->problem->interface->passes_objects)
+static bool cure(const PlanSearch *search, Plan *plan, const Proof *proof) {
+  if (!proof->alarm || plan->encoding == ENCODING_TWO_HEAP)
     return false;
-  const Side side = proof_place(proof, proof->alarm->edge->source).turn;
-  if (trial->plan.features.cycles[side] || trial->plan.backbone[side].count != 1 ||
-      trial->plan.encoding == ENCODING_TWO_HEAP)
-    return false;
-  trial->plan.features.cycles[side] = true;
-  return true;
+  const Setback setback = {search->model, search->facts, &proof->plan, proof->alarm_kind,
+                           proof_place(proof, proof->alarm->edge->source).turn};
+  FOR_EACH_ABSTRACTION_WITH (cure, abstraction)
+    if (abstraction->cure(&setback, &plan->features))
+      return true;
+  return false;
 }
 
 static bool next_schedule(const PlanSearch *search, PlanTrial *trial, const Proof *proof) {
-  // What a store does to its own side is the same under every schedule.
   if (!proof->culprit || proof->status == PROOF_UNMODELLED ||
-      g_str_has_prefix(proof->reason, "a store may"))
+      alarm_is_about_one_shape(proof->alarm_kind))
     return false;
   g_autoptr(GArray) candidates =
       candidate_schedules(&trial->plan, search->model->call_cases->pdata[proof->culprit->index]);
   return ++g_array_index(trial->choices, guint, proof->culprit->index) < candidates->len;
 }
 
-// Tries the plan under one schedule after another. Returns how far it got.
-static size_t pursue(PlanSearch *search, PlanTrial *trial) {
-  size_t progress = 0;
+// Tries the plan under one schedule after another.
+static Base pursue(PlanSearch *search, PlanTrial *trial) {
+  Base base = {0};
   for (bool more = true; more && goes_on(search);) {
     Proof *proof = attempt(search, trial);
-    progress = MAX(progress, progress_of(proof));
+    if (progress_of(proof) >= base.progress)
+      base = (Base){.progress = progress_of(proof), .alarm = proof->alarm_kind};
     if (proof->status == PROOF_TOO_LARGE && search->postponed) {
-      const PlanTrial later = {trial->plan, g_array_copy(trial->choices), progress_of(proof)};
+      const PlanTrial later = {trial->plan, g_array_copy(trial->choices)};
       g_array_append_val(search->postponed, later);
     }
-    more = allow_cycles(search, trial, proof) ||
+    more = cure(search, &trial->plan, proof) ||
            ((search->postponed || proof->status != PROOF_TOO_LARGE) &&
             next_schedule(search, trial, proof));
     consider(search, proof);
   }
-  return progress;
+  base.plan = trial->plan;
+  return base;
 }
 
-// Also notes in the plan where it turned out to need cycles.
-static size_t try_plan(PlanSearch *search, Plan *plan) {
+// The plan in the result includes the cures that it turned out to need.
+static Base try_plan(PlanSearch *search, const Plan *plan) {
   g_autoptr(GArray) choices = g_array_new(false, true, sizeof(guint));
   g_array_set_size(choices, search->model->call_cases->len);
-  PlanTrial trial = {*plan, choices, 0};
-  const size_t progress = pursue(search, &trial);
-  *plan = trial.plan;
-  return progress;
+  return pursue(search, &(PlanTrial){*plan, choices});
 }
 
 static void try_correspondence(PlanSearch *search, const Correspondence *correspondence) {
@@ -197,8 +197,7 @@ static void try_correspondence(PlanSearch *search, const Correspondence *corresp
   g_autoptr(GArray) plans = candidate_backbones(model, search->options->encoding);
   FOR_EACH_VALUE (Plan, plan, plans)
     if (goes_on(search)) {
-      const size_t progress = try_plan(search, plan);
-      const Base base = {*plan, progress};
+      const Base base = try_plan(search, plan);
       g_array_append_val(search->bases, base);
     }
 }
@@ -220,24 +219,43 @@ static void keep_promising(GArray *bases) {
   g_array_append_vals(bases, kept->data, kept->len);
 }
 
-// Order is tracked along lists only, so on trees it would repeat an attempt.
-static bool suits(const Plan *plan) {
-  if (plan->encoding == ENCODING_TWO_HEAP && !two_heap_has(&plan->features))
-    return false;
-  const bool trees = plan_has_trees(plan, SIDE_SUPER) || plan_has_trees(plan, SIDE_SUB);
-  return !trees || plan->features.order == ORDER_NONE;
+static bool is_worth_trying(const GArray *tried, const Plan *plan) {
+  FOR_EACH_VALUE (const Base, base, tried)
+    if (features_equal(&base->plan.features, &plan->features))
+      return false;
+  return plan->encoding != ENCODING_TWO_HEAP || two_heap_has(&plan->features);
 }
 
-static void vary_features(PlanSearch *search) {
-  keep_promising(search->bases);
-  FOR_EACH_VALUE (const Base, base, search->bases) {
-    g_autoptr(GArray) variations =
-        candidate_features(search->model, search->facts, base->plan.features);
-    for (guint i = 1; i < variations->len; i++) {
-      Plan plan = base->plan;
-      plan.features = g_array_index(variations, Features, i);
-      if (suits(&plan))
-        try_plan(search, &plan);
+// Of those that are still to be refined, the first that got furthest; or NULL.
+static Base *most_promising(GArray *tried) {
+  Base *best = NULL;
+  FOR_EACH_VALUE (Base, base, tried)
+    if (!base->is_refined && (!best || base->progress > best->progress))
+      best = base;
+  return best;
+}
+
+// A best-first search over the sets of features. A step that only loses ground is not built on.
+static void refine(PlanSearch *search, const Base *start) {
+  g_autoptr(GArray) tried = g_array_new(false, false, sizeof(Base));
+  g_array_append_val(tried, *start);
+  for (Base *next; goes_on(search) && (next = most_promising(tried));) {
+    next->is_refined = true;
+    const Base base = *next;
+    const Setback setback = {
+        .model = search->model, .facts = search->facts, .plan = &base.plan, .alarm = base.alarm};
+    g_autoptr(GArray) suggestions = g_array_new(false, false, sizeof(Features));
+    FOR_EACH_ABSTRACTION_WITH (suggest, abstraction)
+      abstraction->suggest(&setback, suggestions);
+    FOR_EACH_VALUE (const Features, features, suggestions) {
+      Plan plan = base.plan;
+      plan.features = *features;
+      if (!goes_on(search) || !is_worth_trying(tried, &plan))
+        continue;
+      Base refined = try_plan(search, &plan);
+      refined.plan = plan; // so that the same step is not taken again; a cure is found anew
+      refined.is_refined = refined.progress < base.progress && refined.alarm == base.alarm;
+      g_array_append_val(tried, refined);
     }
   }
 }
@@ -318,7 +336,9 @@ Proof *prover_prove(const SubtypeProblem *problem, const ProverOptions *options)
   if (options->max_effort)
     search.effort_left = options->max_effort;
   G_GNUC_UNUSED g_autoptr(GPtrArray) guesses = try_correspondences(&search);
-  vary_features(&search);
+  keep_promising(bases);
+  FOR_EACH_VALUE (const Base, base, bases)
+    refine(&search, base);
   retry_postponed(&search);
   demand_adoption(problem, search.best);
   search.best->effort = search.effort_spent;

@@ -20,7 +20,8 @@ static bool is_live_in(const Routine *routine, const Statement *at, const char *
   return false;
 }
 
-// Whether another variable holds a value in that predicate at a time when this one does, or is written.
+// Whether another variable holds a value in that predicate at a time when this one does, or is
+// written.
 static bool is_occupied(const Routine *routine, const ProgramVariable *variable,
                         const char *predicate) {
   FOR_EACH_STATEMENT (const Statement, at, routine->function) {

@@ -56,6 +56,19 @@ Sort routine_sort(const Routine *routine, const Statement *at, const Operand *op
   return SORT_COUNT;
 }
 
+const char *rvalue_predicate(Rvalue term, Sort sort) {
+  if (term.variable)
+    return term.variable->predicate;
+  if (sort == SORT_FLAG)
+    return term.constant ? "true" : "false";
+  g_assert(sort != SORT_DATA || term.constant == 0); // constants.c has replaced the others
+  return "null";
+}
+
+const char *routine_predicate(const Routine *routine, const Statement *at, const Operand *operand) {
+  return rvalue_predicate(routine_value(routine, *operand), routine_sort(routine, at, operand));
+}
+
 bool routine_is_live(const Routine *routine, const Statement *at, const ProgramVariable *variable) {
   return variable->kind != VARIABLE_LOCAL ||
          g_ptr_array_find(routine_facts(routine, at)->live, variable, NULL);

@@ -61,6 +61,11 @@ const HeapField *routine_field(const Routine *routine, const Statement *at);
 // Of one of the statement's own operands. An int constant has the sort of what it meets.
 Sort routine_sort(const Routine *routine, const Statement *at, const Operand *operand);
 
+// The predicate of a variable, or of a constant pointer, datum or flag.
+const char *rvalue_predicate(Rvalue term, Sort sort);
+// The same for one of a statement's own operands.
+const char *routine_predicate(const Routine *routine, const Statement *at, const Operand *operand);
+
 bool routine_is_live(const Routine *routine, const Statement *at, const ProgramVariable *variable);
 
 // Which object a statement returns.

@@ -8,7 +8,7 @@
 typedef struct ProductState {
   const Statement *at[SIDE_COUNT];
   Side turn;
-  const char *fault; // Sub has faulted at its statement
+  Alarm fault; // Sub has faulted at its statement
   Point point;
 } ProductState;
 
@@ -35,12 +35,13 @@ static guint position_hash(gconstpointer data) {
 static gboolean position_equal(gconstpointer left, gconstpointer right) {
   const ProductState *a = left;
   const ProductState *b = right;
-  return a->at[0] == b->at[0] && a->at[1] == b->at[1] && a->turn == b->turn && a->fault == b->fault;
+  return a->at[0] == b->at[0] && a->at[1] == b->at[1] && a->turn == b->turn &&
+         a->fault.text == b->fault.text;
 }
 
 static bool is_done(const ProductState *position, Side side) {
   const Statement *at = position->at[side];
-  return !at || statement_ends(at) || (side == SIDE_SUB && position->fault);
+  return !at || statement_ends(at) || (side == SIDE_SUB && position->fault.text);
 }
 
 // A fault or an endless run of Super ends the sequence, unless a new method may have led to it.
@@ -116,17 +117,22 @@ static const char *fault_text(const Scheduler *scheduler, const Statement *at) {
   }
 }
 
+static Alarm fault_alarm(const Scheduler *scheduler, const Statement *at) {
+  return (Alarm){scheduler->is_check ? ALARM_INVARIANT : ALARM_FAULT, fault_text(scheduler, at)};
+}
+
 static bool super_may_give_up(const Scheduler *scheduler, const ProductState *position) {
   const Statement *super = position->at[SIDE_SUPER];
   return super && routine_facts(scheduler->routines[SIDE_SUPER], super)->may_give_up;
 }
 
-static const char *describe_fault(const Scheduler *scheduler, Side side, const char *text) {
+// Says in which class the fault lies.
+static Alarm attribute(const Scheduler *scheduler, Side side, Alarm alarm) {
   const Lowering *lowering = scheduler->lowering;
-  if (scheduler->is_check)
-    return text;
-  return script_text(lowering->script, "in %s, %s",
-                     lowering->model->problem->interface->classes[side]->name, text);
+  if (!scheduler->is_check)
+    alarm.text = script_text(lowering->script, "in %s, %s",
+                             lowering->model->problem->interface->classes[side]->name, alarm.text);
+  return alarm;
 }
 
 // A Point after the position's, at which a report blames this side's statement.
@@ -141,9 +147,9 @@ static Point blame(const Scheduler *scheduler, const ProductState *position, Sid
 }
 
 static void raise_fault(const Scheduler *scheduler, const ProductState *position, Side side,
-                        const char *text) {
+                        Alarm alarm) {
   script_alarm(scheduler->lowering->script, blame(scheduler, position, side),
-               describe_fault(scheduler, side, text));
+               attribute(scheduler, side, alarm));
 }
 
 // Returns whether the call goes no further, because a side has stopped short.
@@ -159,11 +165,11 @@ static bool stops_short(const Scheduler *scheduler, const ProductState *position
   if (super && (super->kind == STATEMENT_FAULT || super->kind == STATEMENT_FAIL_REQUIRE)) {
     if (scheduler->is_check ||
         (super->kind == STATEMENT_FAULT && !excuses_faults(scheduler, SIDE_SUPER)))
-      raise_fault(scheduler, position, SIDE_SUPER, fault_text(scheduler, super));
+      raise_fault(scheduler, position, SIDE_SUPER, fault_alarm(scheduler, super));
     return true;
   }
-  if (!sub ||
-      !(position->fault || sub->kind == STATEMENT_FAULT || sub->kind == STATEMENT_FAIL_REQUIRE))
+  if (!sub || !(position->fault.text || sub->kind == STATEMENT_FAULT ||
+                sub->kind == STATEMENT_FAIL_REQUIRE))
     return false;
   if (sub->kind == STATEMENT_FAIL_REQUIRE && !scheduler->is_check &&
       sub_may_refuse(scheduler->lowering->call_case->operation))
@@ -172,7 +178,7 @@ static bool stops_short(const Scheduler *scheduler, const ProductState *position
   if (super_may_give_up(scheduler, position))
     return false;
   raise_fault(scheduler, position, SIDE_SUB,
-              position->fault ? position->fault : fault_text(scheduler, sub));
+              position->fault.text ? position->fault : fault_alarm(scheduler, sub));
   return true;
 }
 
@@ -218,8 +224,8 @@ static void advance(Scheduler *scheduler, ProductState position, Point from, siz
   const Loop *loop = routine_facts(routine, next)->loop;
   if (loop) {
     const bool in_step = side != scheduler->schedule.first || is_done(&position, side_other(side));
-    from = lowering->encoding->arrive(lowering, from, routine, next,
-                                      loop->contains[routine_index(routine, done)], in_step);
+    const Arrival arrival = {routine, loop, loop->contains[routine_index(routine, done)], in_step};
+    from = lowering->encoding->arrive(lowering, from, &arrival);
   }
   position.at[side] = next;
   if (pauses(scheduler, &position, side) || (scheduler->schedule.switches == SWITCH_AT_COMPARISON &&
@@ -253,10 +259,10 @@ static void step(Scheduler *scheduler, const ProductState *position) {
   } else if (after.fault != NO_POINT && side == SIDE_SUB &&
              super_may_give_up(scheduler, position)) {
     ProductState faulted = *position;
-    faulted.fault = after.fault_text;
+    faulted.fault = after.alarm;
     script_link(lowering->script, after.fault, point_of(scheduler, faulted));
   } else if (after.fault != NO_POINT && !excuses_faults(scheduler, side)) {
-    script_alarm(lowering->script, after.fault, describe_fault(scheduler, side, after.fault_text));
+    script_alarm(lowering->script, after.fault, attribute(scheduler, side, after.alarm));
   }
   advance(scheduler, *position, after.otherwise, statement->otherwise);
   advance(scheduler, *position, after.next, statement->next);
@@ -312,7 +318,7 @@ static void finish_alone(Lowering *lowering, Point from, const Statement *const 
   if ((at[SIDE_SUPER] ? at[SIDE_SUPER] : at[SIDE_SUB])->kind == STATEMENT_RETURN)
     script_link(lowering->script, from, end);
   else
-    script_alarm(lowering->script, from, "a %relation may throw");
+    script_alarm(lowering->script, from, (Alarm){ALARM_INVARIANT, "a %relation may throw"});
 }
 
 Point schedule_alone(Lowering *lowering, Point from, Routine *routine) {

@@ -16,8 +16,15 @@ typedef struct Arc {
   const char *action; // NULL for a Skip
 } Arc;
 
+typedef struct ScriptSet {
+  const char *name;
+  GPtrArray *members;
+} ScriptSet;
+
 struct Script {
   GStringChunk *strings;
+  GArray *sets; // ScriptSet
+  GString *macros;
   GString *declarations;
   GString *includes;
   GString *actions;
@@ -26,24 +33,33 @@ struct Script {
   GArray *arcs;        // Arc
   GHashTable *by_name; // name -> Point + 1
   GHashTable *written; // text of an action -> its call
+  GHashTable *alarms;  // name of an action -> Alarms, by message
 };
 
 Script *script_new(void) {
   Script *script = g_new(Script, 1);
-  *script = (Script){g_string_chunk_new(1 << 16),
-                     g_string_new(NULL),
-                     g_string_new(NULL),
-                     g_string_new(NULL),
-                     g_string_new(NULL),
-                     g_array_new(false, false, sizeof(ScriptPoint)),
-                     g_array_new(false, false, sizeof(Arc)),
-                     g_hash_table_new(g_str_hash, g_str_equal),
-                     g_hash_table_new(g_str_hash, g_str_equal)};
+  *script = (Script){.strings = g_string_chunk_new(1 << 16),
+                     .sets = g_array_new(false, false, sizeof(ScriptSet)),
+                     .macros = g_string_new(NULL),
+                     .declarations = g_string_new(NULL),
+                     .includes = g_string_new(NULL),
+                     .actions = g_string_new(NULL),
+                     .graph = g_string_new(NULL),
+                     .nodes = g_array_new(false, false, sizeof(ScriptPoint)),
+                     .arcs = g_array_new(false, false, sizeof(Arc)),
+                     .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                     .written = g_hash_table_new(g_str_hash, g_str_equal),
+                     .alarms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                     (GDestroyNotify)g_array_unref)};
   return script;
 }
 
 void script_free(Script *script) {
   g_string_chunk_free(script->strings);
+  FOR_EACH_VALUE (const ScriptSet, set, script->sets)
+    g_ptr_array_unref(set->members);
+  g_array_unref(script->sets);
+  g_string_free(script->macros, true);
   g_string_free(script->declarations, true);
   g_string_free(script->includes, true);
   g_string_free(script->actions, true);
@@ -52,6 +68,7 @@ void script_free(Script *script) {
   g_array_unref(script->arcs);
   g_hash_table_unref(script->by_name);
   g_hash_table_unref(script->written);
+  g_hash_table_unref(script->alarms);
   g_free(script);
 }
 
@@ -107,8 +124,24 @@ void script_include_actions(Script *script, const char *format, ...) {
   g_string_append_printf(script->includes, "%s\n", text);
 }
 
-void script_set(Script *script, const char *name, const char *members) {
-  script_declare(script, "%%s %s {%s}", name, members ? members : "");
+static GPtrArray *members_of(Script *script, const char *name) {
+  FOR_EACH_VALUE (const ScriptSet, set, script->sets)
+    if (g_str_equal(set->name, name))
+      return set->members;
+  const ScriptSet added = {script_text(script, "%s", name), g_ptr_array_new()};
+  g_array_append_val(script->sets, added);
+  return added.members;
+}
+
+void script_set(Script *script, const char *name, const char *member) {
+  GPtrArray *members = members_of(script, name);
+  if (member && !g_ptr_array_find_with_equal_func(members, member, g_str_equal, NULL))
+    g_ptr_array_add(members, (gpointer)script_text(script, "%s", member));
+}
+
+void script_define(Script *script, const char *format, ...) {
+  FORMAT_ARGUMENTS(script, format);
+  g_string_append_printf(script->macros, "#define %s\n", text);
 }
 
 // ---- The graph
@@ -186,18 +219,65 @@ Point script_assume(Script *script, Point from, const char *title, const char *f
   return script_action(script, from, title, script_text(script, "%%p %s", formula));
 }
 
-Point script_check(Script *script, Point from, const char *bad, const char *message) {
-  g_autofree char *quotable = g_strdelimit(g_strdup(message), "\"\\\n", ' ');
-  return script_action(script, from, "check",
-                       script_text(script, "%%message (%s)\n    -> \"%s\"", bad, quotable));
+// ---- Alarms
+
+// A call is the name of an action, and then its arguments.
+static char *action_name(const char *call) {
+  return g_strndup(call, strcspn(call, "("));
 }
 
-void script_alarm(Script *script, Point from, const char *message) {
-  script_check(script, from, "1", message);
+static GArray *new_alarms(Script *script, const char *call) {
+  GArray *alarms = g_array_new(false, false, sizeof(Alarm));
+  g_hash_table_replace(script->alarms, action_name(call), alarms);
+  return alarms;
+}
+
+Point script_checks(Script *script, Point from, const char *title, const char *focus,
+                    const ScriptCheck *checks, size_t count) {
+  const char *body = focus;
+  for (size_t i = 0; i < count; i++) {
+    g_autofree char *quotable = g_strdelimit(g_strdup(checks[i].alarm.text), "\"\\\n", ' ');
+    body = script_text(script, "%s%s%%message (%s)\n    -> \"%s%s\"", body, *body ? "\n  " : "",
+                       checks[i].bad,
+                       checks[i].alarm.kind == ALARM_UNMODELLED ? "not modelled: " : "", quotable);
+  }
+  const Point to = script_action(script, from, title, body);
+  GArray *alarms =
+      new_alarms(script, g_array_index(script->arcs, Arc, script->arcs->len - 1).action);
+  for (size_t i = 0; i < count; i++) {
+    const Alarm alarm = {checks[i].alarm.kind, script_text(script, "%s", checks[i].alarm.text)};
+    g_array_append_val(alarms, alarm);
+  }
+  return to;
+}
+
+Point script_check(Script *script, Point from, const char *bad, AlarmKind kind, const char *text) {
+  return script_checks(script, from, "check", "", &(ScriptCheck){bad, {kind, text}}, 1);
+}
+
+void script_alarm(Script *script, Point from, Alarm alarm) {
+  script_check(script, from, "1", alarm.kind, alarm.text);
 }
 
 void script_unmodelled(Script *script, Point from, const char *construct) {
-  script_alarm(script, from, script_text(script, UNMODELLED_PREFIX "%s", construct));
+  script_check(script, from, "1", ALARM_UNMODELLED, construct);
+}
+
+void script_library_alarms(Script *script, const char *action, const AlarmKind *kinds,
+                           size_t count) {
+  GArray *alarms = new_alarms(script, action);
+  for (size_t i = 0; i < count; i++)
+    g_array_append_vals(alarms, &(Alarm){kinds[i], NULL}, 1);
+}
+
+Alarm script_read_alarm(const Script *script, const Action *action, const Message *message) {
+  g_autofree char *name = action_name(action->name);
+  const GArray *alarms = g_hash_table_lookup(script->alarms, name);
+  guint position = 0;
+  g_ptr_array_find(action->messages, message, &position);
+  const Alarm alarm = alarms && position < alarms->len ? g_array_index(alarms, Alarm, position)
+                                                       : (Alarm){ALARM_LOST_TRACK, NULL};
+  return (Alarm){alarm.kind, alarm.text ? alarm.text : message->text};
 }
 
 // ---- Printing
@@ -234,7 +314,20 @@ static void comment_on(Script *script, const ProgramPoint *place, const ProgramP
                          at->location.line, g_str_is_ascii(line) ? line : "");
 }
 
+static void prepend_sets_and_macros(Script *script) {
+  g_autoptr(GString) head = g_string_new(NULL);
+  FOR_EACH_VALUE (const ScriptSet, set, script->sets) {
+    g_string_append_printf(head, "%%s %s {", set->name);
+    FOR_EACH (const char, member, set->members)
+      g_string_append_printf(head, "%s%s", member_index ? ", " : "", member);
+    g_string_append(head, "}\n");
+  }
+  g_string_append(head, script->macros->str);
+  g_string_prepend(script->declarations, head->str);
+}
+
 void script_finish(Script *script) {
+  prepend_sets_and_macros(script);
   g_string_append_printf(script->declarations, "\n%%%%\n\n%s\n%s", script->includes->str,
                          script->actions->str);
   node_at(script, 0)->landmark = true;

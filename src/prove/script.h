@@ -9,8 +9,11 @@
 typedef size_t Point;
 #define NO_POINT SIZE_MAX
 
-// A message that starts like this names a construct that the prover does not model.
-#define UNMODELLED_PREFIX "not modelled: "
+// A message, which is raised unless `bad` is 0.
+typedef struct ScriptCheck {
+  const char *bad;
+  Alarm alarm;
+} ScriptCheck;
 
 Script *script_new(void);
 void script_free(Script *script);
@@ -30,8 +33,11 @@ const char *script_all(Script *script, const char *conjunction);
 // Each adds a line to its section.
 void script_declare(Script *script, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void script_include_actions(Script *script, const char *format, ...) G_GNUC_PRINTF(2, 3);
-// %s NAME {MEMBERS}, where `members` is a list from script_list or NULL.
-void script_set(Script *script, const char *name, const char *members);
+// Sets and macros come before all other lines, so they may be given after the files that use them.
+// Makes sure that the set exists, and that it has the member unless that is NULL.
+void script_set(Script *script, const char *name, const char *member);
+void script_define(Script *script, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// For building a list with commas.
 const char *script_list(Script *script, const char *so_far, const char *member);
 
 // A Point with a name of its own. A landmark stays in the graph even if it only has a Skip.
@@ -47,12 +53,20 @@ Point script_action(Script *script, Point from, const char *title, const char *b
 Point script_update(Script *script, Point from, const char *title, const char *updates);
 // Passes unless the formula is 0.
 Point script_assume(Script *script, Point from, const char *title, const char *formula);
-// Raises the message unless `bad` is 0.
-Point script_check(Script *script, Point from, const char *bad, const char *message);
-void script_alarm(Script *script, Point from, const char *message);
+// One action that makes all these checks, after the %f clause `focus`, which may be empty.
+Point script_checks(Script *script, Point from, const char *title, const char *focus,
+                    const ScriptCheck *checks, size_t count);
+Point script_check(Script *script, Point from, const char *bad, AlarmKind kind, const char *text);
+void script_alarm(Script *script, Point from, Alarm alarm);
 void script_unmodelled(Script *script, Point from, const char *construct);
 // A Skip, which mostly disappears. Either Point may be NO_POINT, and then nothing happens.
 void script_link(Script *script, Point from, Point to);
+
+// The kinds of the messages of a library action, in its order. Any others are ALARM_LOST_TRACK.
+void script_library_alarms(Script *script, const char *action, const AlarmKind *kinds,
+                           size_t count);
+// What a message of the loaded analysis stands for.
+Alarm script_read_alarm(const Script *script, const Action *action, const Message *message);
 
 // Ends the writing. The entry is the first Point that was made.
 void script_finish(Script *script);

@@ -62,6 +62,10 @@ typedef struct Rvalue {
   int64_t constant;
 } Rvalue;
 
+static inline bool rvalue_is_argument(Rvalue value) {
+  return value.variable && value.variable->kind == VARIABLE_ARGUMENT;
+}
+
 // A field of one side's nodes.
 typedef struct HeapField {
   const Field *declared; // NULL for a ghost field
@@ -72,3 +76,7 @@ typedef struct HeapField {
   const char *predicate;
   size_t data_class;
 } HeapField;
+
+static inline bool is_link(const HeapField *field) {
+  return field->sort == SORT_NODE;
+}

@@ -7,10 +7,10 @@
 #include "tvp/derive/constraints.h"
 
 // The findings of one message on one edge.
-typedef struct Alarm {
+typedef struct ReportedFinding {
   GPtrArray *findings;
   bool definite; // the condition was not 1/2 in some structure
-} Alarm;
+} ReportedFinding;
 
 // Comparing the paths of more findings than this would cost more than a shorter path is worth.
 enum { MOST_PATHS_COMPARED = 200, MOST_LOCATIONS_LISTED = 8 };
@@ -44,11 +44,11 @@ static void append_structure(GString *text, const char *lead, const Structure *s
 // Messages
 
 static void alarm_free(void *data) {
-  g_ptr_array_unref(((Alarm *)data)->findings);
+  g_ptr_array_unref(((ReportedFinding *)data)->findings);
   g_free(data);
 }
 
-static const Finding *first_finding(const Alarm *alarm) {
+static const Finding *first_finding(const ReportedFinding *alarm) {
   return alarm->findings->pdata[0];
 }
 
@@ -64,8 +64,8 @@ static gboolean same_alarm(const void *left, const void *right) {
 }
 
 static int compare_alarms(const void *left, const void *right) {
-  const Finding *a = first_finding(*(Alarm *const *)left);
-  const Finding *b = first_finding(*(Alarm *const *)right);
+  const Finding *a = first_finding(*(ReportedFinding *const *)left);
+  const Finding *b = first_finding(*(ReportedFinding *const *)right);
   if (a->edge != b->edge)
     return a->edge->index < b->edge->index ? -1 : 1;
   guint position_of_a = 0;
@@ -80,10 +80,10 @@ static GPtrArray *gather_alarms(const Fixpoint *fixpoint) {
   GPtrArray *alarms = g_ptr_array_new_with_free_func(alarm_free);
   g_autoptr(GHashTable) index = g_hash_table_new(hash_finding, same_alarm);
   FOR_EACH_VALUE (Finding, finding, fixpoint->findings) {
-    Alarm *alarm = g_hash_table_lookup(index, finding);
+    ReportedFinding *alarm = g_hash_table_lookup(index, finding);
     if (!alarm) {
-      alarm = g_new(Alarm, 1);
-      *alarm = (Alarm){.findings = g_ptr_array_new()};
+      alarm = g_new(ReportedFinding, 1);
+      *alarm = (ReportedFinding){.findings = g_ptr_array_new()};
       g_hash_table_insert(index, finding, alarm);
       g_ptr_array_add(alarms, alarm);
     }
@@ -94,7 +94,8 @@ static GPtrArray *gather_alarms(const Fixpoint *fixpoint) {
   return alarms;
 }
 
-static GArray *shortest_path(const Fixpoint *fixpoint, const Alarm *alarm, const Finding **chosen) {
+static GArray *shortest_path(const Fixpoint *fixpoint, const ReportedFinding *alarm,
+                             const Finding **chosen) {
   GArray *shortest = NULL;
   for (guint i = 0; i < MIN(alarm->findings->len, MOST_PATHS_COMPARED); i++) {
     g_autoptr(GArray) path = fixpoint_path(fixpoint, alarm->findings->pdata[i]);
@@ -125,7 +126,7 @@ static void report_step(const Analysis *analysis, const PathStep *step, Report *
   json_end_object(report->json);
 }
 
-static void report_path(const Fixpoint *fixpoint, const Alarm *alarm, Report *report) {
+static void report_path(const Fixpoint *fixpoint, const ReportedFinding *alarm, Report *report) {
   const Finding *finding = first_finding(alarm);
   g_autoptr(GArray) path = shortest_path(fixpoint, alarm, &finding);
   g_string_append(report->text, "  a shortest abstract path:\n");
@@ -136,7 +137,7 @@ static void report_path(const Fixpoint *fixpoint, const Alarm *alarm, Report *re
   append_structure(report->text, "  raised on ", finding->witness);
 }
 
-static void report_alarm(const Fixpoint *fixpoint, const Alarm *alarm, Report *report) {
+static void report_alarm(const Fixpoint *fixpoint, const ReportedFinding *alarm, Report *report) {
   const Edge *edge = first_finding(alarm)->edge;
   const Message *message = first_finding(alarm)->message;
   guint count = alarm->findings->len;

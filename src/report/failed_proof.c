@@ -170,7 +170,7 @@ static const char *advice(const Proof *proof) {
     return "the prover follows an int that counts nodes, give or take 2, or that both sides "
            "compute "
            "alike. A test on the pointers may do instead of one on a count.";
-  if (strstr(proof->reason, "null or freed"))
+  if (proof->alarm_kind == ALARM_BAD_POINTER)
     return "if the node exists because the structure always has some least size, a %brand on the "
            "nodes that must exist keeps them out of a summary node.";
   if (call_case_has(culprit, statement_relinks_in_loop))

@@ -1,14 +1,15 @@
 // Writes the sets that the two-heap library ranges over, and tells a figure what its predicates
 // mean.
-#include "prove/two_heap.h"
+#include "prove/two_heap/two_heap.h"
 
-#include "prove/fused.h"
+#include "prove/abstractions/brands.h"
 
 // A method with more stores than this shares their brands, which costs precision only.
 enum { MAX_SITES = 4 };
 
 bool two_heap_has(const Features *features) {
-  return features->defer_gc || features->lazy_brands;
+  return features_equal(
+      features, &(Features){.defer_gc = features->defer_gc, .lazy_brands = features->lazy_brands});
 }
 
 const char *two_heap_link(const Lowering *lowering, const HeapField *field) {
@@ -60,29 +61,16 @@ bool two_heap_paired_roots(const Lowering *lowering, const RootPair *pair,
 
 // ---- The sets
 
-// `kinds` has a bit for each VariableKind. A set ignores repeated members, but reads better
-// without.
-static void write_variables(const Lowering *lowering, const char *name, Sort sort, unsigned kinds) {
-  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-  const char *members = NULL;
-  FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
-    if (variable->sort == sort && (kinds & 1U << variable->kind) && variable->predicate &&
-        g_hash_table_add(seen, (gpointer)variable->predicate))
-      members = script_list(lowering->script, members, variable->predicate);
-  script_set(lowering->script, name, members);
-}
-
 static void write_sites(const Lowering *lowering) {
-  const char *members = NULL;
+  script_set(lowering->script, "Site", NULL);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     size_t most = 0;
     FOR_EACH (const Routine, routine, lowering->model->routines)
       if (routine->side == side)
         most = MAX(most, count_sites(lowering, routine, SIZE_MAX));
     for (size_t number = 0; number < MIN(most, (size_t)MAX_SITES); number++)
-      members = script_list(lowering->script, members, site_name(lowering, side, number));
+      script_set(lowering->script, "Site", site_name(lowering, side, number));
   }
-  script_set(lowering->script, "Site", members);
 }
 
 static bool allocates_many(const Model *model) {
@@ -97,31 +85,21 @@ static bool allocates_many(const Model *model) {
 }
 
 void two_heap_declare(Lowering *lowering) {
-  enum {
-    LOCAL = 1 << VARIABLE_LOCAL,
-    ROOT = 1 << VARIABLE_ROOT,
-    ARGUMENT = 1 << VARIABLE_ARGUMENT
-  };
   Script *script = lowering->script;
   const Model *model = lowering->model;
-  write_variables(lowering, "Root", SORT_NODE, ROOT);
-  write_variables(lowering, "Local", SORT_NODE, LOCAL);
-  write_variables(lowering, "Argument", SORT_DATA, ARGUMENT);
-  write_variables(lowering, "Data", SORT_DATA, LOCAL | ROOT);
-  write_variables(lowering, "Flag", SORT_FLAG, LOCAL | ROOT | ARGUMENT);
+  declare_variables(lowering, "Root", SORT_NODE, ROOTS, NULL);
+  declare_variables(lowering, "Local", SORT_NODE, LOCALS, NULL);
+  declare_variables(lowering, "Argument", SORT_DATA, ARGUMENTS, NULL);
+  declare_variables(lowering, "Data", SORT_DATA, LOCALS | ROOTS, NULL);
+  declare_variables(lowering, "Flag", SORT_FLAG, ALL_VARIABLES, NULL);
   if (model->problem->interface->passes_objects)
     script_set(script, "Flag", "paired"); // the client reads it
   write_sites(lowering);
 
-  const char *back = NULL;
+  script_set(script, "Back", NULL);
   FOR_EACH (const HeapField, field, model->fields)
     if (is_link(field) && !plan_tracks(lowering->plan, field))
-      back = script_list(script, back, field->predicate);
-  script_set(script, "Back", back);
-  const char *brands = NULL;
-  FOR_EACH_VALUE (const ClaimFormula, brand, model->problem->claim->brands)
-    brands = script_list(script, brands, fused_brand_name(lowering, brand));
-  script_set(script, "Brand", brands);
+      script_set(script, "Back", field->predicate);
 
   if (model_has(model, statement_compares_order))
     script_declare(script, "#define ORDERED_DATA");
@@ -129,7 +107,8 @@ void two_heap_declare(Lowering *lowering) {
     script_declare(script, "#define LONG_QUEUE");
   script_declare(script, "#define FAULTS_BLOCK\n#include <predicates/two_heap.tvp>");
   script_include_actions(script, "#include <tvp/two_heap.tvp>");
-  fused_declare_brands(lowering);
+  script_library_alarms(script, "Set_Next", &(AlarmKind){ALARM_CYCLE}, 1);
+  brands_declare(lowering);
 }
 
 // In the formula of a %brand an individual is a pair, so a root also stands for its partner.
@@ -204,7 +183,7 @@ static void define_brands(const Glossary *glossary, const CallCase *call_case) {
              ROLE_BRAND, SIDE_SUPER,
              script_text(lowering->script, "= %s", call_case_argument_name(call_case, variable)));
   FOR_EACH_VALUE (const ClaimFormula, brand, lowering->model->problem->claim->brands)
-    define(glossary, fused_brand_name(lowering, brand), ROLE_BRAND, SIDE_SUPER, brand->name);
+    define(glossary, brand_predicate(lowering, brand), ROLE_BRAND, SIDE_SUPER, brand->name);
 }
 
 void two_heap_explain(const Lowering *lowering, const Vocabulary *vocabulary,

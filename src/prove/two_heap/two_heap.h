@@ -2,14 +2,14 @@
 // predicates/two_heap.tvp and tvp/two_heap.tvp; this code writes its sets, and chooses actions for
 // the statements. It models lists: one backbone field and one data field on each side.
 //
-//   two_heap_vocabulary.c  the sets, and what the predicates mean
-//   two_heap_call.c        arguments, statements and loops, and the Encoding
-//   two_heap_exit.c        the end of a call, and the check of the correspondence
+//   vocabulary.c  the sets, and what the predicates mean
+//   encoding.c    arguments, statements and loops, and the Encoding
+//   exit.c        the end of a call, and the check of the correspondence
 #pragma once
 
 #include "prove/lowering.h"
 
-// Whether a variation of the plainest features means anything to this encoding.
+// Whether this encoding has all of these features.
 bool two_heap_has(const Features *features);
 
 // n for the backbone of either side.

@@ -2,9 +2,8 @@
 //
 // If paired roots point to partners, and every node that they reach has a partner and is in sync,
 // then c is the one-to-one map that the claim asks for, by induction along each list.
-#include "prove/two_heap.h"
-
-#include "prove/fused.h"
+#include "prove/abstractions/brands.h"
+#include "prove/two_heap/two_heap.h"
 
 // A disjunction over the paired pointer roots of a side, each written between two texts.
 static const char *some_root(const Lowering *lowering, Side side, const char *before,
@@ -31,8 +30,8 @@ static const char *some_list(const Lowering *lowering, const char *test) {
 }
 
 static const char *values_agree(const Lowering *lowering, Sort sort, Rvalue a, Rvalue b) {
-  const char *x = fused_term(a, sort);
-  const char *y = fused_term(b, sort);
+  const char *x = rvalue_predicate(a, sort);
+  const char *y = rvalue_predicate(b, sort);
   if (sort == SORT_FLAG)
     return script_text(lowering->script, "(%s() <-> %s())", x, y);
   return script_text(lowering->script, "%s(%s, %s)", sort == SORT_NODE ? "PARTNERS" : "SAME_DATA",
@@ -54,7 +53,8 @@ Point two_heap_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue
                         "      (|/{r[z](v) | r[twin[z]](v) : z in Root})))",
                         agree, a.variable->predicate, b.variable->predicate, a.variable->predicate,
                         b.variable->predicate);
-  return script_check(script, from, script_text(script, "!%s", agree), "the results may differ");
+  return script_check(script, from, script_text(script, "!%s", agree), ALARM_RESULTS,
+                      "the results may differ");
 }
 
 // ---- The correspondence
@@ -68,6 +68,7 @@ static Point check_roots(Lowering *lowering, Point from, const RootPair *pair) {
   const char *agree = values_agree(lowering, roots[SIDE_SUB]->sort, (Rvalue){roots[SIDE_SUPER], 0},
                                    (Rvalue){roots[SIDE_SUB], 0});
   return script_check(lowering->script, from, script_text(lowering->script, "!%s", agree),
+                      ALARM_CORRESPONDENCE,
                       script_text(lowering->script, "%s ~ %s may not hold", roots[SIDE_SUB]->name,
                                   roots[SIDE_SUPER]->name));
 }
@@ -103,7 +104,7 @@ static Point check_fields(Lowering *lowering, Point from, const FieldPair *pair)
     two_heap_unmodelled(lowering, from, "a %field line on a second data field, a bool or an int");
     return from;
   }
-  return script_check(lowering->script, from, differ,
+  return script_check(lowering->script, from, differ, ALARM_CORRESPONDENCE,
                       script_text(lowering->script, "%s.%s ~ %s.%s may not hold",
                                   field_node(b->declared)->name, b->name,
                                   field_node(a->declared)->name, a->name));
@@ -117,8 +118,9 @@ static Point check_correspondence(Lowering *lowering, Point from) {
     from = check_fields(lowering, from, pair);
   // The checks above take c for the map on all that n reaches, whether or not a line pairs n.
   from = script_check(lowering->script, from, some_list(lowering, "ORDER_DIFFERS"),
-                      "the lists may differ in their nodes or their order");
+                      ALARM_CORRESPONDENCE, "the lists may differ in their nodes or their order");
   return script_check(lowering->script, from, some_list(lowering, "FREED_ALONE"),
+                      ALARM_CORRESPONDENCE,
                       "a node of the structure may be freed on one side only");
 }
 
@@ -132,5 +134,5 @@ Point two_heap_leave(Lowering *lowering, Point from, G_GNUC_UNUSED bool two_obje
   // A call that writes nothing leaves a state that has passed the checks before.
   if (!call_case->operation->constructor && !call_case_has(call_case, statement_writes))
     return from;
-  return check_correspondence(lowering, fused_focus_brands(lowering, from));
+  return check_correspondence(lowering, brands_focus(lowering, from));
 }

@@ -1,6 +1,6 @@
 // Keeps the offsets of counts small, by moving nodes into and out of their sets. Each move keeps
-// the value (see fused_counts.c), so the choices here matter only to precision.
-#include "prove/fused.h"
+// the value (see counts.c), so the choices here matter only to precision.
+#include "prove/abstractions/sizes.h"
 
 // Moves the node at pick1 into z's set, or out of it, and keeps the sum.
 static Point move_node(Lowering *lowering, Point from, const char *z, bool into) {
@@ -35,7 +35,7 @@ const char *fused_counted_nodes(const Lowering *lowering, const ProgramVariable 
     if (is_sibling(variable, counter, SORT_NODE))
       g_ptr_array_add(roots, variable);
   }
-  const char *reach = fused_reach(lowering, counter->side,
+  const char *reach = roots_reach(lowering, counter->side,
                                   counter->object ? counter->object->holder : HOLDER_RECEIVER,
                                   roots->len ? counter->object : NULL, "v");
   if (lowering->plan->features.own_lists && counts_nodes(lowering, counter) && counters > 1 &&
@@ -67,9 +67,9 @@ static Point balance_root(Lowering *lowering, Point from, const ProgramVariable 
 
   const Point again = script_meeting(script, from);
   script_link(script, from, again);
-  script_link(script, move_node(lowering, fused_pick(lowering, again, "pick1", gone), z, false),
+  script_link(script, move_node(lowering, pick_node(lowering, again, "pick1", gone), z, false),
               again);
-  script_link(script, move_node(lowering, fused_pick(lowering, again, "pick1", come), z, true),
+  script_link(script, move_node(lowering, pick_node(lowering, again, "pick1", come), z, true),
               again);
   return script_assume(script, again, "balanced",
                        script_text(script, "!(E(v) %s | %s)", gone, come));

@@ -2,12 +2,14 @@
 //
 // Concrete runs of Super have ruled out the facts that it does not have itself. Each of the others
 // is proved here, through a condition that is sufficient for it.
-#include "prove/fused.h"
-
 #include "run/facts.h"
+#include "prove/abstractions/data.h"
+#include "prove/abstractions/sizes.h"
+#include "prove/fused/fused.h"
+#include "prove/fused/paths.h"
 
 static const char *inside(const Lowering *lowering, const char *v) {
-  return fused_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, v);
+  return roots_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, v);
 }
 
 // NULL for a field that no method touches, which is null in every node.
@@ -46,12 +48,12 @@ static bool along_backbone(const Lowering *lowering, const Fact *fact, bool all)
 // none, and no two of its edges have one target, since the list's link is a function.
 static const char *points_back(const Lowering *lowering, const Fact *fact) {
   const HeapField *link = field_of(lowering, fact->link);
-  const HeapField *list = fused_list_link(lowering, SIDE_SUPER);
+  const HeapField *list = list_link(lowering, SIDE_SUPER);
   if (fact->second)
     return "0";
-  if (fact->kind == FACT_ACYCLIC && fused_points_upward(lowering, link))
+  if (fact->kind == FACT_ACYCLIC && points_upward(lowering, link))
     return everywhere(lowering, script_text(lowering->script, "parent[%s]", link->predicate));
-  return list ? everywhere(lowering, fused_inverse(lowering, link, list)) : "0";
+  return list ? everywhere(lowering, inverse_predicate(lowering, link, list)) : "0";
 }
 
 // Below one root paths are unique, so nothing is shared if the roots' lists do not run together.
@@ -81,16 +83,17 @@ static const char *target(const Lowering *lowering, const Path *path, const char
 static const char *is_last(const Lowering *lowering, const Fact *fact) {
   Script *script = lowering->script;
   const HeapField *link = field_of(lowering, fact->link);
-  const HeapField *list = fused_list_link(lowering, SIDE_SUPER);
+  const HeapField *list = list_link(lowering, SIDE_SUPER);
   const char *root = target(lowering, &fact->root, "u");
   const char *last = target(lowering, &fact->other, "v");
   if (!root || !last)
     return "0";
   const char *leads = "u == v";
   if (link && list)
-    leads = link == list ? "t[a](u, v)"
-                         : script_text(script, "t[a](v, u) & %s",
-                                       everywhere(lowering, fused_inverse(lowering, list, link)));
+    leads = link == list
+                ? "t[a](u, v)"
+                : script_text(script, "t[a](v, u) & %s",
+                              everywhere(lowering, inverse_predicate(lowering, list, link)));
   const char *ends = link ? script_text(script, "null[%s](v)", link->predicate) : "1";
   return script_text(script, "(!(E(u) %s) | (E(u, v) %s & %s & %s & %s))", root, root, last, leads,
                      ends);
@@ -106,7 +109,7 @@ static const char *is_counted(const Lowering *lowering, const Fact *fact) {
     return "0";
   Script *script = lowering->script;
   const HeapField *link = field_of(lowering, fact->link);
-  const HeapField *list = fused_list_link(lowering, SIDE_SUPER);
+  const HeapField *list = list_link(lowering, SIDE_SUPER);
   const Rvalue count = {counter, 0};
   if (along_backbone(lowering, fact, true))
     return fused_counts_set(lowering, count, fact->offset,
@@ -116,7 +119,7 @@ static const char *is_counted(const Lowering *lowering, const Fact *fact) {
   // Back from the one end of the list, through inverse pointers, is the whole list.
   return script_text(script, "(%s & %s & (A(v) %s -> (E(u) %s(u) & t[a](v, u))) & %s)",
                      points_back(lowering, fact),
-                     everywhere(lowering, fused_inverse(lowering, list, link)),
+                     everywhere(lowering, inverse_predicate(lowering, list, link)),
                      inside(lowering, "v"), root->predicate,
                      fused_counts_set(lowering, count, fact->offset, inside(lowering, "v")));
 }
@@ -139,7 +142,7 @@ static const char *sufficient(const Lowering *lowering, const Fact *fact) {
     return script_text(lowering->script, "((E(v) %s) <-> (E(v) %s))",
                        target(lowering, &fact->root, "v"), target(lowering, &fact->other, "v"));
   case FACT_INVERSE:
-    return link && second ? everywhere(lowering, fused_inverse(lowering, link, second))
+    return link && second ? everywhere(lowering, inverse_predicate(lowering, link, second))
                           : never_set(lowering, link);
   case FACT_COUNT:
     return is_counted(lowering, fact);
@@ -157,9 +160,9 @@ static void check_fact(Lowering *lowering, Point from, const Fact *fact) {
   const HeapField *value = field_of(lowering, fact->value);
   const bool orders = fact->kind == FACT_ASCENDING || fact->kind == FACT_DESCENDING;
   if (!orders || !link || !value || value->sort != SORT_DATA ||
-      value->data_class != fused_sorted_class(lowering)) {
+      value->data_class != sorted_class(lowering)) {
     script_check(script, from, script_text(script, "!%s", sufficient(lowering, fact)),
-                 message->str);
+                 ALARM_INVARIANT, message->str);
     return;
   }
   static const char *const variables[] = {"v", "w"};

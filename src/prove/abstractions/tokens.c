@@ -1,6 +1,6 @@
 // Ints that count something other than nodes: capacities, the room that is left, version numbers.
 //
-// A count is the size of a set (see fused_counts.c), so these get individuals of their own to
+// A count is the size of a set (see counts.c), so these get individuals of their own to
 // count, called *tokens*. Every step here keeps the value of every int, and is thus sound. The
 // steps aim at sets whose differences answer the questions that programs ask:
 //
@@ -10,7 +10,7 @@
 //   a tally   only goes up. It holds tokens of its own.
 //
 // Ints that are due for the same step take it together, which keeps equal ints in equal sets.
-#include "prove/fused.h"
+#include "prove/abstractions/sizes.h"
 
 typedef enum CounterUse { USE_NONE = 0, USE_LIMIT = 1, USE_ROOM = 2, USE_TALLY = 4 } CounterUse;
 
@@ -158,7 +158,7 @@ static Point refund(Lowering *lowering, Point from) {
     return from;
   gone = script_any(script, gone);
   const Point again = loop_head(script, from);
-  from = mint(script, fused_pick(lowering, again, "pick1", gone));
+  from = mint(script, pick_node(lowering, again, "pick1", gone));
   from = script_update(script, from, "a token in place of a node", swap.updates);
   return repeat(script, again, take_step(&rise, from, "more room"),
                 script_text(script, "E(v) %s", gone));
@@ -188,8 +188,8 @@ static Point spend(Lowering *lowering, Point from) {
     return from;
   come = script_any(script, come);
   const Point again = loop_head(script, from);
-  from = fused_pick(lowering, fused_pick(lowering, again, "pick2", come), "pick1",
-                    script_any(script, tokens));
+  from = pick_node(lowering, pick_node(lowering, again, "pick2", come), "pick1",
+                   script_any(script, tokens));
   return repeat(script, again, take_step(&step, from, "a node in place of a token"),
                 script_text(script, "E(v) %s", come));
 }
@@ -221,7 +221,7 @@ static Point settle(Lowering *lowering, Point from) {
       take_step(&rise, mint(script, script_assume(script, again, "risen", risen)), "count a token"),
       again);
   return repeat(script, again,
-                take_step(&fall, fused_pick(lowering, again, "pick1", spare), "uncount a token"),
+                take_step(&fall, pick_node(lowering, again, "pick1", spare), "uncount a token"),
                 script_text(script, "%s | (E(v) %s)", risen, spare));
 }
 

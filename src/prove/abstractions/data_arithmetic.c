@@ -4,8 +4,7 @@
 // is that both sides get the *same* individual from the same operands. So a statement leaves a
 // memo of its operands and result, and the other side looks for a fitting memo before it computes.
 // A memo is three data variables, and lasts no longer than its call.
-#include "prove/fused.h"
-
+#include "prove/abstractions/data.h"
 #include "prove/sorts.h"
 
 enum { MAX_MEMOS = 6 }; // for each side
@@ -33,19 +32,18 @@ static GPtrArray *memo_makers(const Routine *routine) {
   return makers;
 }
 
-GPtrArray *fused_memo_variables(const Lowering *lowering) {
-  GPtrArray *variables = g_ptr_array_new();
+void data_declare_memos(const Lowering *lowering, const char *set) {
+  script_set(lowering->script, set, NULL);
   FOR_EACH (const CallCase, call_case, lowering->model->call_cases)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
       g_autoptr(GPtrArray) makers = memo_makers(call_case->routine[side]);
       for (size_t i = 0; i < makers->len; i++) {
         const ComputedDatum memo = memo_named(lowering->script, side, i);
-        g_ptr_array_add(variables, (gpointer)memo.left);
-        g_ptr_array_add(variables, (gpointer)memo.right);
-        g_ptr_array_add(variables, (gpointer)memo.result);
+        script_set(lowering->script, set, memo.left);
+        script_set(lowering->script, set, memo.right);
+        script_set(lowering->script, set, memo.result);
       }
     }
-  return variables;
 }
 
 typedef struct OperandPair {
@@ -65,7 +63,7 @@ static const char *has_operands(Script *script, ComputedDatum memo, OperandPair 
       data_class_of(made.right, y) == DATA_CLASS_MIXED)
     return "0";
   return script_text(script, "(A(v) (%s(v) <-> %s(v)) & (%s(v) <-> %s(v)))", memo.left,
-                     fused_term(x, SORT_DATA), memo.right, fused_term(y, SORT_DATA));
+                     rvalue_predicate(x, SORT_DATA), memo.right, rvalue_predicate(y, SORT_DATA));
 }
 
 static const char *fits(Script *script, ComputedDatum memo, OperandPair made, Operator op,
@@ -90,16 +88,15 @@ static Point compute_anew(Script *script, Point from, const Routine *routine, co
   if (!in_call || !g_ptr_array_find(makers, at, &number))
     return script_call(script, from, "AnyData(%s)", target);
   const ComputedDatum memo = memo_named(script, routine->side, number);
-  from =
-      script_call(script, from, "Point(%s, %s)", memo.left, fused_operand(routine, at, &at->left));
+  from = script_call(script, from, "Point(%s, %s)", memo.left,
+                     routine_predicate(routine, at, &at->left));
   from = script_call(script, from, "Point(%s, %s)", memo.right,
-                     fused_operand(routine, at, &at->right));
+                     routine_predicate(routine, at, &at->right));
   from = script_call(script, from, "AnyData(%s)", memo.result);
   return script_call(script, from, "Point(%s, %s)", target, memo.result);
 }
 
-Point fused_compute_data(Lowering *lowering, Point from, const Routine *routine,
-                         const Statement *at) {
+Point data_compute(Lowering *lowering, Point from, const Routine *routine, const Statement *at) {
   Script *script = lowering->script;
   const Side other = side_other(routine->side);
   const bool in_call = routine == lowering->call_case->routine[routine->side]; // not a %relation

@@ -7,7 +7,7 @@
 // Adding 1 changes the offset. Moving a node into the set while lowering the offset keeps the sum,
 // so it is sound whichever node is moved; choosing well keeps the offset small, and makes a counter
 // *be* the set of nodes that it counts. Two ints are compared through the difference of their sets.
-#include "prove/fused.h"
+#include "prove/abstractions/sizes.h"
 
 enum { LOWEST = -2, HIGHEST = 3 };
 
@@ -179,7 +179,7 @@ Successors fused_compare_counts(Lowering *lowering, Point from, const Routine *r
     ways[taken] = script_assume(script, from, title,
                                 script_text(script, "!%s", surely(script, a, opposite[op], b)));
   }
-  return (Successors){ways[1], ways[0], NO_POINT, NULL};
+  return (Successors){.next = ways[1], .otherwise = ways[0], .fault = NO_POINT};
 }
 
 // ---- Updates
@@ -339,7 +339,7 @@ static void split_index(Lowering *lowering, Point from, const char *z, const cha
   Script *script = lowering->script;
   const char *listed = script_text(script, "r[%s](v) & !(|/{s(v) : s in Sentinel_a})", root);
   split_beyond(lowering, from, z, listed, done);
-  from = fused_pick(lowering, from, "pick1", listed);
+  from = pick_node(lowering, from, "pick1", listed);
   const char *before = "(E(u) pick1(u) & t[a](v, u))";
   script_link(
       script,
@@ -357,7 +357,7 @@ Point fused_count_argument(Lowering *lowering, Point from, const char *count) {
     return fused_any_count(lowering, from, count);
   // The list is that of the first root that no other root's list holds and prolongs.
   const Point done = script_meeting(script, from);
-  const char *all = fused_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, "v");
+  const char *all = roots_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, "v");
   const char *none = NULL;
   FOR_EACH (const ProgramVariable, root, lowering->model->variables) {
     if (root->kind != VARIABLE_ROOT || root->sort != SORT_NODE || root->side != SIDE_SUPER ||

@@ -1,100 +1,14 @@
-// Statements on data. predicates/fused/data.tvp says how it is represented.
-#include "prove/fused.h"
-
+// Comparisons of data. One operand is made a *pivot*, and the other is branded with the outcome.
+#include "prove/abstractions/data.h"
 #include "prove/constants.h"
 #include "prove/sorts.h"
 
-static bool is_argument(Rvalue term) {
-  return term.variable && term.variable->kind == VARIABLE_ARGUMENT;
-}
-
-// ---- Stores
-
-Point fused_store_data(Lowering *lowering, Point from, const Routine *routine,
-                       const Statement *store) {
-  Script *script = lowering->script;
-  const HeapField *field = routine_field(routine, store);
-  const Rvalue value = routine_value(routine, store->right);
-  const HeapField *other = model_data_partner(lowering->model, field);
-  const char *x = fused_operand(routine, store, &store->left);
-  const char *y = fused_term(value, SORT_DATA);
-  if (lowering->plan->features.rematch_nodes && other && value.variable &&
-      lowering->call_case->routine[SIDE_SUPER])
-    from = fused_follow_datum(lowering, from, routine, store, other);
-  if (value.variable && !is_argument(value))
-    from = script_call(script, from, "Remember_k%zu(%s, %s)", field->data_class, x, y);
-  return script_call(script, from, "StoreData_k%zu(%s, %s, %s, %s)", field->data_class, x,
-                     field->predicate, y, side_letter(field->side));
-}
-
-// The fields of a class: Super's first. A class with one field has it twice; one with none, NULL.
-static void class_fields(const Model *model, size_t data_class,
-                         const HeapField *fields[SIDE_COUNT]) {
-  fields[SIDE_SUPER] = fields[SIDE_SUB] = NULL;
-  FOR_EACH (const HeapField, field, model->fields)
-    if (field->sort == SORT_DATA && field->data_class == data_class)
-      fields[field->side] = field;
-  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-    if (!fields[side])
-      fields[side] = fields[side_other(side)];
-}
-
-static Point commit_class(Lowering *lowering, Point from, size_t data_class,
-                          const HeapField *fields[SIDE_COUNT]) {
-  // The pivot stands for a datum too, and that may be about to change.
-  if (fused_class_has_pivot(lowering, data_class))
-    from =
-        script_call(lowering->script, from, "Aim_k%zu(pivot_k%zu, null)", data_class, data_class);
-  return script_call(lowering->script, from, "Commit_k%zu(%s, %s)", data_class,
-                     fields[SIDE_SUPER]->predicate, fields[SIDE_SUB]->predicate);
-}
-
-Point fused_commit(Lowering *lowering, Point from) {
-  for (size_t data_class = 0; data_class < lowering->model->data_classes; data_class++) {
-    const HeapField *fields[SIDE_COUNT];
-    class_fields(lowering->model, data_class, fields);
-    if (fields[SIDE_SUPER])
-      from = commit_class(lowering, from, data_class, fields);
-  }
-  return from;
-}
-
-// A local that points to an individual would change its value with that individual's datum.
-Point fused_commit_if_agreed(Lowering *lowering, Point from) {
-  Script *script = lowering->script;
-  for (size_t k = 0; k < lowering->model->data_classes; k++) {
-    const HeapField *fields[SIDE_COUNT];
-    class_fields(lowering->model, k, fields);
-    if (!fields[SIDE_SUPER])
-      continue;
-    const char *a = fields[SIDE_SUPER]->predicate;
-    const char *b = fields[SIDE_SUB]->predicate;
-    const char *borrows = script_text(script, "(|/{holds[%s, p](v) : p in Source_k%zu})", a, k);
-    const char *agreed =
-        script_text(script,
-                    "(E(v) %s) & (A(v) &/{holds[%s, p](v) <-> holds[%s, p](v) : p in Source_k%zu})"
-                    " & !(E(v) %s & (|/{z(v) : z in DataVar - Source_k%zu - Pivot_k%zu}))",
-                    borrows, a, b, k, borrows, k, k);
-    const Point done =
-        script_assume(script, from, "data not agreed", script_text(script, "!(%s)", agreed));
-    // Where the test is 1/2 both ways are taken, so the check must be made again.
-    from = script_assume(script, from, "data agreed", agreed);
-    from = script_check(script, from, script_text(script, "!(%s)", agreed),
-                        "data is overwritten that a variable may still hold");
-    script_link(script, commit_class(lowering, from, k, fields), done);
-    from = done;
-  }
-  return from;
-}
-
-// ---- Comparisons
-
-const char *fused_equal_data(const Lowering *lowering, Rvalue left, Rvalue right) {
+const char *data_equal(const Lowering *lowering, Rvalue left, Rvalue right) {
   const size_t data_class = data_class_of(left, right);
   if (data_class == DATA_CLASS_MIXED)
     return "0";
-  const char *x = fused_term(left, SORT_DATA);
-  const char *y = fused_term(right, SORT_DATA);
+  const char *x = rvalue_predicate(left, SORT_DATA);
+  const char *y = rvalue_predicate(right, SORT_DATA);
   return script_text(lowering->script,
                      "((A(v) %s(v) <-> %s(v)) | (|/{(E(v) %s(v) & eq[k%zu, p](v)) & (E(v) %s(v) & "
                      "eq[k%zu, p](v)) : p in Pivot_k%zu}))",
@@ -211,8 +125,8 @@ static void compare_zero(DataComparison *comparison, Point from, const Routine *
 static void compare_null(DataComparison *comparison, Point from, const Routine *routine) {
   Script *script = comparison->lowering->script;
   const Statement *branch = comparison->branch;
-  const char *x = fused_term(comparison->left, SORT_DATA);
-  const char *y = fused_term(comparison->right, SORT_DATA);
+  const char *x = rvalue_predicate(comparison->left, SORT_DATA);
+  const char *y = rvalue_predicate(comparison->right, SORT_DATA);
   from = script_assume(script, from, "null data", script_text(script, "!SET(%s) | !SET(%s)", x, y));
   if (branch->left.type.kind == TYPE_INT) {
     compare_zero(comparison, from, routine);
@@ -224,29 +138,31 @@ static void compare_null(DataComparison *comparison, Point from, const Routine *
                 ways[branch->op == OPERATOR_EQUAL]);
   } else {
     comparison->after.fault = from;
-    comparison->after.fault_text = "null data may be ordered";
+    comparison->after.alarm = (Alarm){ALARM_FAULT, "null data may be ordered"};
   }
 }
 
-Successors fused_compare_data(Lowering *lowering, Point from, const Routine *routine,
-                              const Statement *branch) {
+Successors data_compare(Lowering *lowering, Point from, const Routine *routine,
+                        const Statement *branch) {
   Script *script = lowering->script;
   const Rvalue left = routine_value(routine, branch->left),
                right = routine_value(routine, branch->right);
-  DataComparison comparison = {
-      lowering,
-      branch,
-      left,
-      right,
-      data_class_of(left, right),
-      {script_meeting(script, from), script_meeting(script, from), NO_POINT, NULL}};
+  DataComparison comparison = {lowering,
+                               branch,
+                               left,
+                               right,
+                               data_class_of(left, right),
+                               {.next = script_meeting(script, from),
+                                .otherwise = script_meeting(script, from),
+                                .fault = NO_POINT}};
   compare_null(&comparison, from, routine);
   if (!left.variable || !right.variable)
     return comparison.after;
   // Of two arguments the earlier is the pivot, whichever way round a side compares them.
-  if (is_argument(right) && !(is_argument(left) && left.variable->index < right.variable->index))
+  if (rvalue_is_argument(right) &&
+      !(rvalue_is_argument(left) && left.variable->index < right.variable->index))
     compare_with_pivot(&comparison, from, true, right.variable->predicate);
-  else if (is_argument(left))
+  else if (rvalue_is_argument(left))
     compare_with_pivot(&comparison, from, false, left.variable->predicate);
   else
     compare_variables(&comparison, from, routine);

@@ -1,9 +1,8 @@
 // The two-heap encoding of a call: its arguments, its statements, and the heads of its loops.
-#include "prove/two_heap.h"
+#include "prove/two_heap/two_heap.h"
 
-#include "prove/fused.h"
-
-static const Successors no_successors = {NO_POINT, NO_POINT, NO_POINT, NULL};
+static const Successors no_successors = {
+    .next = NO_POINT, .otherwise = NO_POINT, .fault = NO_POINT};
 
 void two_heap_unmodelled(Lowering *lowering, Point from, const char *construct) {
   script_unmodelled(lowering->script, from,
@@ -118,7 +117,8 @@ static Successors two_ways(Lowering *lowering, Point from, const char *const tes
   Point ways[2];
   for (size_t i = 0; i < 2; i++)
     ways[i] = script_call(lowering->script, from, "%s(%s, %s)", tests[i], x, y);
-  return (Successors){ways[!first_holds], ways[first_holds], NO_POINT, NULL};
+  return (Successors){
+      .next = ways[!first_holds], .otherwise = ways[first_holds], .fault = NO_POINT};
 }
 
 static Successors branch(Lowering *lowering, Point from, const Routine *routine,
@@ -130,8 +130,8 @@ static Successors branch(Lowering *lowering, Point from, const Routine *routine,
   Script *script = lowering->script;
   const Sort sort = routine_sort(routine, at, &at->left);
   const bool is_integer = at->left.type.kind == TYPE_INT;
-  const char *x = fused_operand(routine, at, &at->left);
-  const char *y = fused_operand(routine, at, &at->right);
+  const char *x = routine_predicate(routine, at, &at->left);
+  const char *y = routine_predicate(routine, at, &at->right);
   const char *some_null = script_text(script, "!SET(%s) | !SET(%s)", x, y);
   if (sort == SORT_DATA && is_integer)
     script_unmodelled(script, script_assume(script, from, "null data", some_null),
@@ -146,7 +146,7 @@ static Successors branch(Lowering *lowering, Point from, const Routine *routine,
     after = two_ways(lowering, from, order, swapped ? y : x, swapped ? x : y,
                      at->op == OPERATOR_LESS_EQUAL || at->op == OPERATOR_GREATER_EQUAL);
   after.fault = is_integer ? NO_POINT : script_assume(script, from, "null data", some_null);
-  after.fault_text = "null data may be ordered";
+  after.alarm = (Alarm){ALARM_FAULT, "null data may be ordered"};
   return after;
 }
 
@@ -154,7 +154,7 @@ static Point access_field(Lowering *lowering, Point from, const Routine *routine
                           const Statement *at) {
   Script *script = lowering->script;
   const HeapField *field = routine_field(routine, at);
-  const char *node = fused_operand(routine, at, &at->left);
+  const char *node = routine_predicate(routine, at, &at->left);
   const bool is_back = is_link(field) && !plan_tracks(lowering->plan, field);
   const char *kind = is_link(field) ? "Next" : "Data";
   if (at->kind == STATEMENT_LOAD && is_back)
@@ -163,7 +163,7 @@ static Point access_field(Lowering *lowering, Point from, const Routine *routine
   if (at->kind == STATEMENT_LOAD)
     return script_call(script, from, "Get_%s(%s, %s)", kind,
                        routine_variable(routine, at->target)->predicate, node);
-  const char *value = fused_operand(routine, at, &at->right);
+  const char *value = routine_predicate(routine, at, &at->right);
   if (is_back)
     return script_call(script, from, "Set_Back(%s, %s, %s)", node, field->predicate, value);
   return script_call(script, from, "Set_%s(%s, %s, %s)", kind, node, value,
@@ -177,15 +177,16 @@ static Point perform(Lowering *lowering, Point from, const Routine *routine, con
   if (at->field)
     return access_field(lowering, from, routine, at);
   if (at->kind == STATEMENT_COPY)
-    return script_call(
-        script, from, "%s(%s, %s)", copies[routine_variable(routine, at->target)->sort],
-        routine_variable(routine, at->target)->predicate, fused_operand(routine, at, &at->left));
+    return script_call(script, from, "%s(%s, %s)",
+                       copies[routine_variable(routine, at->target)->sort],
+                       routine_variable(routine, at->target)->predicate,
+                       routine_predicate(routine, at, &at->left));
   if (at->kind == STATEMENT_NEW)
     return script_call(script, from, "New(%s, %s)",
                        routine_variable(routine, at->target)->predicate,
                        side_letter(routine->side));
   if (at->kind == STATEMENT_FREE)
-    return script_call(script, from, "Free(%s)", fused_operand(routine, at, &at->left));
+    return script_call(script, from, "Free(%s)", routine_predicate(routine, at, &at->left));
   if (at->kind == STATEMENT_CHOOSE)
     return choose(lowering, from, routine_variable(routine, at->target));
   g_assert(at->kind == STATEMENT_SKIP);
@@ -205,8 +206,9 @@ static Successors execute(Lowering *lowering, Point from, const Routine *routine
   after.next = perform(lowering, from, routine, at);
   if (faults && (at->field || at->kind == STATEMENT_FREE)) {
     after.fault = script_call(lowering->script, from, "Is_%s(%s)", at->field ? "Unusable" : "Freed",
-                              fused_operand(routine, at, &at->left));
-    after.fault_text = at->field ? "a null or freed node may be used" : "a node may be freed twice";
+                              routine_predicate(routine, at, &at->left));
+    after.alarm = at->field ? (Alarm){ALARM_BAD_POINTER, "a null or freed node may be used"}
+                            : (Alarm){ALARM_FAULT, "a node may be freed twice"};
   }
   return after;
 }
@@ -217,10 +219,9 @@ static bool writes_in_loop(const Routine *routine, const Statement *at) {
   return routine_facts(routine, at)->in_loop && statement_writes(routine, at);
 }
 
-static Point arrive(Lowering *lowering, Point from, G_GNUC_UNUSED const Routine *routine,
-                    G_GNUC_UNUSED const Statement *head, G_GNUC_UNUSED bool again, bool in_step) {
+static Point arrive(Lowering *lowering, Point from, const Arrival *arrival) {
   const CallCase *call_case = lowering->call_case;
-  if (!in_step)
+  if (!arrival->in_step)
     return from;
   if (!lowering->plan->features.defer_gc && call_case_has(call_case, statement_relinks_in_loop))
     from = script_call(lowering->script, from, "Drop()");

@@ -3,7 +3,9 @@
 //
 // Every derived predicate that mentions a field of Super then equals the one that mentions the
 // partner instead.
-#include "prove/fused.h"
+#include "prove/abstractions/data.h"
+#include "prove/fused/fused.h"
+#include "prove/fused/paths.h"
 
 typedef struct AbstractAdoption {
   Lowering *lowering;
@@ -42,11 +44,11 @@ static void adopt_same(AbstractAdoption *adoption, const HeapField *f, const Hea
   const Lowering *lowering = adoption->lowering;
   const HeapField *new_f = source_of(lowering, f);
   const HeapField *new_g = source_of(lowering, g);
-  if (!fused_same(lowering, f, g) || !new_f)
+  if (!same_predicate(lowering, f, g) || !new_f)
     return;
   const HeapField *other = new_g ? new_g : g;
-  update(adoption, fused_same(lowering, f, g),
-         new_f == other ? "1" : value_of(lowering->script, fused_same(lowering, new_f, other)),
+  update(adoption, same_predicate(lowering, f, g),
+         new_f == other ? "1" : value_of(lowering->script, same_predicate(lowering, new_f, other)),
          new_g ? "1" : script_text(lowering->script, "null[%s](v)", g->predicate));
 }
 
@@ -55,12 +57,12 @@ static void adopt_inverse(AbstractAdoption *adoption, const HeapField *f, const 
   Script *script = lowering->script;
   const HeapField *new_f = source_of(lowering, f);
   const HeapField *new_g = source_of(lowering, g);
-  const char *name = fused_inverse(lowering, f, g);
+  const char *name = inverse_predicate(lowering, f, g);
   if (!name || (!new_f && !new_g))
     return;
   const HeapField *there = new_f ? new_f : f;
   const HeapField *back = new_g ? new_g : g;
-  const char *holds = value_of(script, fused_inverse(lowering, there, back));
+  const char *holds = value_of(script, inverse_predicate(lowering, there, back));
   // A backbone has no cycle, so an edge of it never leads straight back.
   if (there == back && plan_tracks(lowering->plan, there))
     holds = script_text(script, "null[%s](v)", there->predicate);
@@ -90,7 +92,7 @@ static void adopt_field(AbstractAdoption *adoption, const HeapField *field,
                            g);
     copy_indexed(adoption, "null", f, g, "1");
     copy_indexed(adoption, "junk", f, g, "0");
-    if (fused_points_upward(lowering, field))
+    if (points_upward(lowering, field))
       copy_indexed(adoption, "parent", f, g, "1");
   }
 }
@@ -136,8 +138,9 @@ static bool adopt_root(AbstractAdoption *adoption, const ProgramVariable *root) 
           root->predicate, reach);
     else if (root->sort != SORT_NODE && source && source->sort == root->sort &&
              root->data_class == source->data_class)
-      g_string_append_printf(adoption->updates, "%s\n    ",
-                             fused_copy(lowering, root, (Rvalue){source, 0}));
+      g_string_append_printf(
+          adoption->updates, "%s\n    ",
+          representation_of(root->sort)->copy(lowering, root, (Rvalue){source, 0}));
     else
       return false;
     return true;
@@ -147,15 +150,15 @@ static bool adopt_root(AbstractAdoption *adoption, const ProgramVariable *root) 
 
 static bool adopt_all(AbstractAdoption *adoption) {
   const Lowering *lowering = adoption->lowering;
-  g_autofree const char **pins = fused_pins(lowering, SIDE_SUPER);
-  if (pins[0] || fused_tracks_stack(lowering, SIDE_SUPER) || !adopt_fields(adoption))
+  if (side_has_pins(lowering, SIDE_SUPER) ||
+      model_side_has(lowering->model, SIDE_SUPER, statement_uses_stack) || !adopt_fields(adoption))
     return false;
   FOR_EACH (const ProgramVariable, root, lowering->model->variables)
     if (root->kind == VARIABLE_ROOT && root->side == SIDE_SUPER &&
         root->object->holder == HOLDER_RECEIVER && !adopt_root(adoption, root))
       return false;
   copy_indexed(adoption, "freed", "a", "b", "0");
-  if (fused_sorted_class(lowering) != NO_INDEX)
+  if (sorted_class(lowering) != NO_INDEX)
     copy_indexed(adoption, "sorted", "a", "b", "1");
   g_string_append_printf(adoption->updates, "t[a](v, w) = (%s ? t[b](v, w) : v == w)",
                          adoption->inside);
@@ -169,8 +172,7 @@ Point fused_adopt(Lowering *lowering, Point from) {
                                updates};
   if (!adopt_all(&adoption))
     return script_check(
-        script, from, "1",
-        UNMODELLED_PREFIX
+        script, from, "1", ALARM_UNMODELLED,
         "a new method, where the supertype's state cannot be read off the subtype's");
   return script_action(script, from, "adopt the state of the subtype",
                        script_text(script, "%s\n  { %s REBRAND }",

@@ -1,0 +1,150 @@
+// Loads and stores of data, and the commit that makes what both sides have stored a node's own.
+#include "prove/abstractions/data.h"
+
+// ---- Statements
+
+static Point store(const Translation *translation) {
+  Script *script = translation->lowering->script;
+  const HeapField *field = routine_field(translation->routine, translation->at);
+  const Rvalue value = routine_value(translation->routine, translation->at->right);
+  const char *x = translation_left(translation), *y = rvalue_predicate(value, SORT_DATA);
+  Point from = translation->from;
+  if (value.variable && !rvalue_is_argument(value))
+    from = script_call(script, from, "Remember_k%zu(%s, %s)", field->data_class, x, y);
+  return script_call(script, from, "StoreData_k%zu(%s, %s, %s, %s)", field->data_class, x,
+                     field->predicate, y, side_letter(field->side));
+}
+
+static Successors execute(const Translation *translation) {
+  Lowering *lowering = translation->lowering;
+  Script *script = lowering->script;
+  const Point from = translation->from;
+  const HeapField *field = routine_field(translation->routine, translation->at);
+  switch (translation->at->kind) {
+  case STATEMENT_BRANCH:
+    return data_compare(lowering, from, translation->routine, translation->at);
+  case STATEMENT_ARITHMETIC:
+    return goes_to(data_compute(lowering, from, translation->routine, translation->at));
+  case STATEMENT_LOAD:
+    return goes_to(script_call(script, from, "LoadData_k%zu(%s, %s, %s, %s)", field->data_class,
+                               translation_target(translation), translation_left(translation),
+                               field->predicate, side_letter(field->side)));
+  case STATEMENT_STORE:
+    return goes_to(store(translation));
+  case STATEMENT_CHOOSE:
+    return goes_to(script_call(script, from, "AnyData(%s)", translation_target(translation)));
+  default:
+    g_assert(translation->at->kind == STATEMENT_COPY);
+    return goes_to(script_call(
+        script, from, "Point(%s, %s)", translation_target(translation),
+        rvalue_predicate(routine_value(translation->routine, translation->at->left), SORT_DATA)));
+  }
+}
+
+static const char *copy(const Lowering *lowering, const ProgramVariable *variable, Rvalue value) {
+  return script_text(lowering->script, "%s(v) = %s(v)", variable->predicate,
+                     rvalue_predicate(value, SORT_DATA));
+}
+
+static const char *keeps(const Lowering *lowering, const ProgramVariable *variable) {
+  return script_text(lowering->script, "%s(v)", variable->predicate);
+}
+
+static Point pass(Lowering *lowering, Point from, guint position) {
+  return script_call(lowering->script, from, "Argument(%s)",
+                     call_case_parameter(lowering->call_case, position)->predicate);
+}
+
+const Representation data_representation = {
+    .predicates = own_predicate,
+    .copy = copy,
+    .equal = data_equal,
+    .keeps = keeps,
+    .pass = pass,
+    .execute = execute,
+};
+
+// ---- Commits
+
+// The fields of a class: Super's first. A class with one field has it twice; one with none, NULL.
+static void class_fields(const Model *model, size_t data_class,
+                         const HeapField *fields[SIDE_COUNT]) {
+  fields[SIDE_SUPER] = fields[SIDE_SUB] = NULL;
+  FOR_EACH (const HeapField, field, model->fields)
+    if (field->sort == SORT_DATA && field->data_class == data_class)
+      fields[field->side] = field;
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    if (!fields[side])
+      fields[side] = fields[side_other(side)];
+}
+
+static Point commit_class(Lowering *lowering, Point from, size_t data_class,
+                          const HeapField *fields[SIDE_COUNT]) {
+  // The pivot stands for a datum too, and that may be about to change.
+  if (data_class_has_use(lowering, data_class, DATA_COMPARED_APART))
+    from =
+        script_call(lowering->script, from, "Aim_k%zu(pivot_k%zu, null)", data_class, data_class);
+  return script_call(lowering->script, from, "Commit_k%zu(%s, %s)", data_class,
+                     fields[SIDE_SUPER]->predicate, fields[SIDE_SUB]->predicate);
+}
+
+static Point commit(Lowering *lowering, Point from) {
+  for (size_t data_class = 0; data_class < lowering->model->data_classes; data_class++) {
+    const HeapField *fields[SIDE_COUNT];
+    class_fields(lowering->model, data_class, fields);
+    if (fields[SIDE_SUPER])
+      from = commit_class(lowering, from, data_class, fields);
+  }
+  return from;
+}
+
+// A local that points to an individual would change its value with that individual's datum.
+static Point commit_if_agreed(Lowering *lowering, Point from) {
+  Script *script = lowering->script;
+  for (size_t k = 0; k < lowering->model->data_classes; k++) {
+    const HeapField *fields[SIDE_COUNT];
+    class_fields(lowering->model, k, fields);
+    if (!fields[SIDE_SUPER])
+      continue;
+    const char *a = fields[SIDE_SUPER]->predicate;
+    const char *b = fields[SIDE_SUB]->predicate;
+    const char *borrows = script_text(script, "(|/{holds[%s, p](v) : p in Source_k%zu})", a, k);
+    const char *agreed =
+        script_text(script,
+                    "(E(v) %s) & (A(v) &/{holds[%s, p](v) <-> holds[%s, p](v) : p in Source_k%zu})"
+                    " & !(E(v) %s & (|/{z(v) : z in DataVar - Source_k%zu - Pivot_k%zu}))",
+                    borrows, a, b, k, borrows, k, k);
+    const Point done =
+        script_assume(script, from, "data not agreed", script_text(script, "!(%s)", agreed));
+    // Where the test is 1/2 both ways are taken, so the check must be made again.
+    from = script_assume(script, from, "data agreed", agreed);
+    from = script_check(script, from, script_text(script, "!(%s)", agreed), ALARM_LOST_TRACK,
+                        "data is overwritten that a variable may still hold");
+    script_link(script, commit_class(lowering, from, k, fields), done);
+    from = done;
+  }
+  return from;
+}
+
+static bool stores_data_in_loop(const Routine *routine, const Statement *at) {
+  return routine_facts(routine, at)->in_loop && statement_stores_data(routine, at);
+}
+
+static Point at_loop_head(Lowering *lowering, Point from, const Arrival *arrival) {
+  const bool is_due = arrival->in_step && call_case_has(lowering->call_case, stores_data_in_loop);
+  return is_due ? commit_if_agreed(lowering, from) : from;
+}
+
+static Point at_exit(Lowering *lowering, Point from, ExitStage stage,
+                     G_GNUC_UNUSED size_t holders) {
+  const bool is_due =
+      stage == EXIT_COMMITTING && call_case_has(lowering->call_case, statement_stores_data);
+  return is_due ? commit(lowering, from) : from;
+}
+
+const Abstraction data_abstraction = {
+    .declare = data_declare,
+    .explain = data_explain,
+    .at_loop_head = at_loop_head,
+    .at_exit = at_exit,
+};

@@ -1,0 +1,50 @@
+// Order: which stretches of a list are sorted by the data of one class.
+// predicates/fused/order.tvp has the predicates, which the actions on links and data keep.
+#include "prove/abstractions/data.h"
+#include "prove/abstractions/reachability.h"
+#include "run/facts.h"
+
+size_t sorted_class(const Lowering *lowering) {
+  if (lowering->plan->features.order == ORDER_NONE || !list_link(lowering, SIDE_SUPER) ||
+      !list_link(lowering, SIDE_SUB))
+    return NO_INDEX;
+  for (size_t data_class = 0; data_class < lowering->model->data_classes; data_class++)
+    if (data_class_has_use(lowering, data_class, DATA_ORDERED))
+      return data_class;
+  return 0;
+}
+
+static void declare(Lowering *lowering) {
+  Script *script = lowering->script;
+  const size_t sorted = sorted_class(lowering);
+  script_define(script, "SORTING %d", sorted != NO_INDEX);
+  script_define(script, "IN_ORDER(v, w) %s",
+                lowering->plan->features.order == ORDER_DESCENDING ? "le(w, v)" : "le(v, w)");
+  if (sorted != NO_INDEX)
+    script_declare(script, "#define K k%zu\n#include <predicates/fused/order.tvp>", sorted);
+}
+
+static bool speaks_of_order(const Model *model, const GArray *facts) {
+  const SubtypeClaim *claim = model->problem->claim;
+  if (facts)
+    FOR_EACH_VALUE (const Fact, fact, facts)
+      if (fact->kind == FACT_ASCENDING || fact->kind == FACT_DESCENDING)
+        return true;
+  if (claim->atoms)
+    FOR_EACH_VALUE (const Atom, atom, claim->atoms)
+      if (atom->kind != ATOM_FIELD)
+        return true;
+  return model_has(model, statement_compares_order);
+}
+
+// Order is tracked along lists only.
+static void suggest(const Setback *setback, GArray *features) {
+  Features sorted = setback->plan->features;
+  if (sorted.order != ORDER_NONE || plan_has_trees(setback->plan, SIDE_SUPER) ||
+      plan_has_trees(setback->plan, SIDE_SUB) || !speaks_of_order(setback->model, setback->facts))
+    return;
+  for (sorted.order = ORDER_ASCENDING; sorted.order <= ORDER_DESCENDING; sorted.order++)
+    g_array_append_val(features, sorted);
+}
+
+const Abstraction order_abstraction = {.declare = declare, .suggest = suggest};

@@ -1,0 +1,50 @@
+// Pointers, and what they reach along the backbone. The other abstractions build on this one.
+//
+// Reachability can be kept exact only while the backbone has no cycle. So an edge that would close
+// one is kept out of it, as a mark on its source that names a *pin*: a variable of the proof that
+// points to the target. sentinels.c and rings.c supply the pins.
+#pragma once
+
+#include "prove/abstractions/abstraction.h"
+
+// ---- Vocabulary (reachability_vocabulary.c)
+
+void reachability_declare(Lowering *lowering);
+void reachability_explain(const Legend *legend);
+
+// The names of a side's pins. The caller frees the array.
+GPtrArray *side_pins(const Lowering *lowering, Side side);
+bool side_has_pins(const Lowering *lowering, Side side);
+// The variable for the node where a cycle closes, or NULL if the side may have none (rings.c).
+const char *ring_pin(const Lowering *lowering, Side side);
+// Whether the plan's first choice is to have sentinels (sentinels.c).
+bool sentinels_are_likely(const Model *model);
+
+// The only field of a side's backbone; NULL if it has none or several.
+const HeapField *list_link(const Lowering *lowering, Side side);
+// Which of same[f,g] and same[g,f] exists, or NULL.
+const char *same_predicate(const Lowering *lowering, const HeapField *f, const HeapField *g);
+// inv[f,g], or NULL.
+const char *inverse_predicate(const Lowering *lowering, const HeapField *f, const HeapField *g);
+// Whether parent[f] exists.
+bool points_upward(const Lowering *lowering, const HeapField *f);
+
+// A formula on `v`: some pointer root of this holder and side reaches it. With an object,
+// only that object's roots count.
+const char *roots_reach(const Lowering *lowering, Side side, Holder holder,
+                        const StaticObject *object, const char *v);
+
+// ---- Actions (reachability.c)
+
+// Makes `pick` one of the nodes v on which the formula holds.
+Point pick_node(Lowering *lowering, Point from, const char *pick, const char *candidates);
+Point load_link(Lowering *lowering, Point from, const char *x, const char *y,
+                const HeapField *link);
+Point store_link(Lowering *lowering, Point from, const char *x, const HeapField *link,
+                 const char *y);
+// The same, as an edge of the heap whatever its target.
+Point store_edge(Lowering *lowering, Point from, const char *x, const HeapField *link,
+                 const char *y);
+// For STATEMENT_CHECK_PATH; NO_POINT unless its field is in the backbone.
+Point check_path(Lowering *lowering, Point from, const Routine *routine, const Statement *check);
+Point drop_unreachable(Lowering *lowering, Point from);

@@ -1,0 +1,92 @@
+// The lives of nodes that C manages by hand: leaks, and local variables whose address is taken.
+// predicates/fused/storage.tvp has the predicates. A program without such nodes gets none of this.
+#include "prove/abstractions/abstraction.h"
+
+static bool tracks_leaks(const Lowering *lowering, Side side) {
+  return side == SIDE_SUB && model_side_has(lowering->model, side, statement_mallocs);
+}
+
+static bool tracks_stack(const Lowering *lowering, Side side) {
+  return model_side_has(lowering->model, side, statement_uses_stack);
+}
+
+static void declare(Lowering *lowering) {
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    const bool leaks = tracks_leaks(lowering, side), stack = tracks_stack(lowering, side);
+    if (leaks || stack)
+      include_library(lowering, "storage",
+                      script_text(lowering->script,
+                                  "#define S %s\n#define LEAKS %d\n#define STACK %d\n",
+                                  side_letter(side), leaks, stack));
+  }
+}
+
+static Successors after_free(const Translation *translation, Successors after) {
+  const Lowering *lowering = translation->lowering;
+  Script *script = lowering->script;
+  const Side side = translation->routine->side;
+  const char *x = translation_left(translation);
+  if (tracks_leaks(lowering, side))
+    after.next = script_call(script, after.next, "Repay_%s(%s)", side_letter(side), x);
+  if (translation->faults && tracks_stack(lowering, side)) {
+    const char *misfits =
+        script_text(script, "E(v) %s(v) & %sautomatic[%s](v)", x,
+                    translation->at->storage == STORAGE_STACK ? "!" : "", side_letter(side));
+    script_link(script, script_assume(script, translation->from, "freed in the wrong way", misfits),
+                after.fault);
+    after.alarm.text = "a node may be freed twice, or a local variable may be passed to free";
+  }
+  return after;
+}
+
+static Successors after_statement(const Translation *translation, Successors after) {
+  const Side side = translation->routine->side;
+  if (translation->at->kind == STATEMENT_FREE)
+    return after_free(translation, after);
+  if (statement_mallocs(translation->routine, translation->at) &&
+      tracks_leaks(translation->lowering, side))
+    after.next = script_call(translation->lowering->script, after.next, "Owe_%s(%s)",
+                             side_letter(side), translation_target(translation));
+  return after;
+}
+
+// ---- Leaks
+
+// A formula on `v` that is 1 only where one of Sub's roots in these holders leads to the node.
+static const char *rooted(const Lowering *lowering, size_t holders, const char *v) {
+  const char *reach = NULL;
+  FOR_EACH (const ProgramVariable, root, lowering->model->variables)
+    if (root->kind == VARIABLE_ROOT && root->sort == SORT_NODE && root->side == SIDE_SUB &&
+        root->object->holder < holders)
+      reach = script_or(lowering->script, reach, "r[%s](%s)", root->predicate, v);
+  return script_any(lowering->script, reach);
+}
+
+// A pin is no variable of the program, so what it reaches counts only if an edge leads to it.
+static const char *reached(const Lowering *lowering, size_t holders) {
+  return script_text(
+      lowering->script,
+      "(%s | (|/{r[s](v) & (E(u) %s & (|/{via[f, s](u) : f in Link_b})) : s in Pin_b}))",
+      rooted(lowering, holders, "v"), rooted(lowering, holders, "u"));
+}
+
+static Point at_exit(Lowering *lowering, Point from, ExitStage stage, size_t holders) {
+  Script *script = lowering->script;
+  if (!tracks_leaks(lowering, SIDE_SUB))
+    return from;
+  if (stage == EXIT_DROPPED)
+    return script_check(script, from,
+                        script_text(script, "E(v) unfreed[b](v) & !%s", reached(lowering, holders)),
+                        ALARM_LEAK,
+                        script_text(script, "in %s, " LEAK_TEXT,
+                                    lowering->model->problem->interface->classes[SIDE_SUB]->name));
+  // That check has shown that each block belongs to one of the two objects.
+  if (stage == EXIT_PARTING)
+    return script_update(
+        script, from, "leave the other object's nodes to it",
+        script_text(script, "unfreed[b](v) = unfreed[b](v) & %s", reached(lowering, holders)));
+  return from;
+}
+
+const Abstraction storage_abstraction = {
+    .declare = declare, .after_statement = after_statement, .at_exit = at_exit};
