@@ -29,7 +29,7 @@ PKG_CHECK_MODULES([CAIRO], [pangocairo >= 1.44 cairo-pdf >= 1.16], [have_cairo=y
 AM_CONDITIONAL([HAVE_CAIRO], [test "$have_cairo" = yes])
 
 have_z3=no
-AC_CHECK_HEADERS([z3.h], [AC_CHECK_LIB([z3], [Z3_mk_context], [have_z3=yes])])
+AC_CHECK_HEADERS([z3.h], [AC_CHECK_LIB([z3], [Z3_solver_interrupt], [have_z3=yes])])
 AM_CONDITIONAL([HAVE_Z3], [test "$have_z3" = yes])
 
 # libclang has no pkg-config file. Debian keeps each version in a folder of its own.

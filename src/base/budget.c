@@ -1,14 +1,14 @@
 // Watches the clock, the memory of the whole process, and Ctrl-C.
 #include "base/budget.h"
 
-#include <math.h>
-#include <signal.h>
+#include "base/cgroup.h"
+#include "base/signals.h"
+
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
 // Asking for the memory in use takes system calls, so it is done only this often.
@@ -22,10 +22,6 @@ struct Budget {
   _Atomic gint64 next_memory_check;
   _Atomic Exhaustion exhaustion;
 };
-
-// The one mutable global of the program: a signal handler has nowhere else to write.
-static atomic_llong interrupted_at; // in milliseconds, or 0
-enum { ECHO_MILLISECONDS = 250 };
 
 // Reads up to `count` numbers from the first line of a file; returns how many there were.
 static size_t read_numbers(const char *path, size_t *numbers, size_t count) {
@@ -44,16 +40,10 @@ static size_t read_numbers(const char *path, size_t *numbers, size_t count) {
 }
 
 static size_t machine_memory(void) {
-  static const char *const container_limits[] = {"/sys/fs/cgroup/memory.max",
-                                                 "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
   long pages = sysconf(_SC_PHYS_PAGES);
-  size_t bytes = pages > 0 ? (size_t)pages * (size_t)sysconf(_SC_PAGESIZE) : SIZE_MAX;
-  for (size_t i = 0; i < G_N_ELEMENTS(container_limits); i++) {
-    size_t limit = 0;
-    if (read_numbers(container_limits[i], &limit, 1) == 1)
-      bytes = MIN(bytes, limit);
-  }
-  return bytes;
+  size_t installed = pages > 0 ? (size_t)pages * (size_t)sysconf(_SC_PAGESIZE) : SIZE_MAX;
+  size_t allowed = cgroup_memory_limit("/");
+  return MIN(installed, allowed);
 }
 
 // Leaves room for a table to double, and for the report.
@@ -115,7 +105,7 @@ static bool memory_is_spent(const Budget *budget) {
 }
 
 static Exhaustion measure(Budget *budget) {
-  if (budget_interrupted())
+  if (signals_interrupted())
     return EXHAUSTED_INTERRUPT;
   gint64 now = g_get_monotonic_time();
   if (now >= budget->deadline)
@@ -139,12 +129,6 @@ Exhaustion budget_check(Budget *budget) {
   return atomic_compare_exchange_strong(&budget->exhaustion, &known, found) ? found : known;
 }
 
-double budget_seconds_left(const Budget *budget) {
-  if (!budget || budget->deadline == G_MAXINT64)
-    return INFINITY;
-  return fmax(0, (double)(budget->deadline - g_get_monotonic_time()) / G_USEC_PER_SEC);
-}
-
 const char *exhaustion_describe(Exhaustion exhaustion) {
   static const char *const descriptions[] = {
       [EXHAUSTED_NOTHING] = "no limit",
@@ -153,28 +137,4 @@ const char *exhaustion_describe(Exhaustion exhaustion) {
       [EXHAUSTED_INTERRUPT] = "an interrupt",
   };
   return descriptions[exhaustion];
-}
-
-// One key press can arrive twice, from the terminal and from a parent that passes it on. So only
-// an interrupt that comes clearly later is the second Ctrl-C.
-static void note_interrupt(int signal_number) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  long long now = time.tv_sec * 1000LL + time.tv_nsec / 1000000 + 1;
-  long long first = 0;
-  if (!atomic_compare_exchange_strong(&interrupted_at, &first, now) &&
-      now - first > ECHO_MILLISECONDS) {
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
-  }
-}
-
-void budget_catch_interrupt(void) {
-  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
-  sigemptyset(&action.sa_mask);
-  sigaction(SIGINT, &action, NULL);
-}
-
-bool budget_interrupted(void) {
-  return atomic_load(&interrupted_at) != 0;
 }

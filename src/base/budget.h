@@ -26,15 +26,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Budget, budget_free)
 // Cheap enough to call once per structure or per call. Once exhausted, a budget stays so.
 Exhaustion budget_check(Budget *budget);
 
-// Seconds until the deadline, or INFINITY.
-double budget_seconds_left(const Budget *budget);
-
 // Such as "the time limit".
 const char *exhaustion_describe(Exhaustion exhaustion);
-
-// From now on Ctrl-C exhausts every budget; a second Ctrl-C ends the process.
-void budget_catch_interrupt(void);
-bool budget_interrupted(void);
 
 // The memory limit of a budget of zero bytes.
 size_t budget_default_bytes(void);

@@ -1,9 +1,12 @@
 #include "base/files.h"
 
+#include "base/files_read.h"
 #include "base/folders.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,44 +45,79 @@ static int named_descriptor(const char *path) {
   return strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO : -1;
 }
 
-// A regular file is written as a draft beside the old one, which it replaces only when whole.
-struct FileSink {
-  char *path;   // as the user gave it
-  char *target; // without links, so that a link stays a link
-  char *draft;  // NULL when writing in place
-  int descriptor;
-  int failure; // the first errno value, or 0
-};
+char *files_destination(const char *path) {
+  if (named_descriptor(path) >= 0)
+    return NULL;
+  struct stat old;
+  if (stat(path, &old) == 0)
+    return S_ISREG(old.st_mode) ? files_real_path(path) : NULL;
+  if (errno != ENOENT)
+    return NULL;
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *real_folder = files_real_path(folder);
+  g_autofree char *name = g_path_get_basename(path);
+  return real_folder ? g_build_filename(real_folder, name, NULL) : NULL;
+}
+
+// A regular file is written as a draft beside the old one, which it replaces only when whole. The
+// draft's name is global, so that a signal handler can find it.
+static char draft[PATH_MAX + sizeof "/.tvla3-XXXXXX"];
+static atomic_bool has_draft;
+
+void files_remove_draft(void) {
+  if (has_draft)
+    unlink(draft);
+  has_draft = false;
+}
 
 // Like open, it returns -1 and sets errno on failure.
-static int open_draft(FileSink *sink, const struct stat *old) {
-  sink->target = old ? files_real_path(sink->path) : g_strdup(sink->path);
-  if (!sink->target || (old && access(sink->target, W_OK) != 0))
+static int open_draft(const char *destination) {
+  g_assert(!has_draft);
+  struct stat old;
+  bool replaces = stat(destination, &old) == 0;
+  if (replaces && access(destination, W_OK) != 0)
     return -1;
-  char *folder = g_path_get_dirname(sink->target);
-  sink->draft = g_build_filename(folder, ".tvla3-XXXXXX", NULL);
-  g_free(folder);
-  int descriptor = g_mkstemp_full(sink->draft, O_WRONLY | O_CLOEXEC, 0666);
-  if (descriptor >= 0 && old)
-    fchmod(descriptor, old->st_mode & 0777);
+  g_autofree char *folder = g_path_get_dirname(destination);
+  g_snprintf(draft, sizeof draft, "%s/.tvla3-XXXXXX", folder);
+  has_draft = true; // before the file exists, so that no signal comes in between
+  int descriptor = g_mkstemp_full(draft, O_RDWR | O_CLOEXEC, 0666);
+  has_draft = descriptor >= 0;
+  if (has_draft && replaces)
+    fchmod(descriptor, old.st_mode & 0777);
   return descriptor;
 }
 
-static int open_destination(FileSink *sink) {
-  int descriptor = named_descriptor(sink->path);
-  if (descriptor >= 0)
-    return fflush(stdout) == 0 ? dup(descriptor) : -1;
-  struct stat old;
-  if (stat(sink->path, &old) != 0)
-    return open_draft(sink, NULL);
-  return S_ISREG(old.st_mode) ? open_draft(sink, &old) : open(sink->path, O_WRONLY | O_CLOEXEC);
+int files_open_scratch(const char *path) {
+  g_autofree char *destination = files_destination(path);
+  int descriptor = open_draft(destination ?: path);
+  files_remove_draft();
+  return descriptor;
 }
 
+static int open_in_place(const char *path) {
+  int descriptor = named_descriptor(path);
+  if (descriptor >= 0)
+    return fflush(stdout) == 0 ? dup(descriptor) : -1;
+  return open(path, O_WRONLY | O_CLOEXEC);
+}
+
+// No errno value says this.
+enum { FAILURE_IS_INPUT = -1 };
+
+struct FileSink {
+  char *path;        // as the user gave it
+  char *destination; // without links, so that a link stays a link; NULL when writing in place
+  int descriptor;
+  int failure; // the first errno value, FAILURE_IS_INPUT, or 0
+};
+
 FileSink *file_sink_open(const char *path) {
-  FileSink *sink = g_new0(FileSink, 1);
-  sink->path = g_strdup(path);
-  sink->descriptor = open_destination(sink);
-  sink->failure = sink->descriptor < 0 ? errno : 0;
+  FileSink *sink = g_new(FileSink, 1);
+  *sink = (FileSink){g_strdup(path), files_destination(path), -1, FAILURE_IS_INPUT};
+  if (!files_was_read(path)) {
+    sink->descriptor = sink->destination ? open_draft(sink->destination) : open_in_place(path);
+    sink->failure = sink->descriptor < 0 ? errno : 0;
+  }
   return sink;
 }
 
@@ -96,29 +134,38 @@ void file_sink_drain(FileSink *sink, GString *text) {
   }
 }
 
-static void sink_finish(FileSink *sink) {
+static void sink_finish(FileSink *sink, bool keep) {
   if (close(sink->descriptor) != 0 && !sink->failure)
     sink->failure = errno;
-  if (sink->draft && !sink->failure && rename(sink->draft, sink->target) != 0)
+  if (keep && sink->destination && !sink->failure && rename(draft, sink->destination) != 0)
     sink->failure = errno;
-  if (sink->draft && sink->failure)
-    unlink(sink->draft);
+  files_remove_draft();
+}
+
+static bool succeeded(const char *path, int failure, GError **error) {
+  if (failure == FAILURE_IS_INPUT)
+    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST, "writing '%s' would destroy the input",
+                path);
+  else if (failure)
+    g_set_error(error, G_FILE_ERROR, (gint)g_file_error_from_errno(failure),
+                "cannot write '%s': %s", path, g_strerror(failure));
+  return !failure;
+}
+
+static bool sink_close(FileSink *sink, bool keep, GError **error) {
+  if (sink->descriptor >= 0)
+    sink_finish(sink, keep);
+  bool written = succeeded(sink->path, sink->failure, error);
+  g_free(sink->path);
+  g_free(sink->destination);
+  g_free(sink);
+  return written;
 }
 
 bool file_sink_close(FileSink *sink, const GString *rest, GError **error) {
   if (rest)
     sink_write(sink, rest->str, rest->len);
-  if (sink->descriptor >= 0)
-    sink_finish(sink);
-  int failure = sink->failure;
-  if (failure)
-    g_set_error(error, G_FILE_ERROR, (gint)g_file_error_from_errno(failure),
-                "cannot write '%s': %s", sink->path, g_strerror(failure));
-  g_free(sink->path);
-  g_free(sink->target);
-  g_free(sink->draft);
-  g_free(sink);
-  return !failure;
+  return sink_close(sink, true, error);
 }
 
 bool files_write(const char *path, const char *bytes, size_t length, GError **error) {
@@ -127,11 +174,12 @@ bool files_write(const char *path, const char *bytes, size_t length, GError **er
   return file_sink_close(sink, NULL, error);
 }
 
-bool files_same(const char *a, const char *b) {
-  struct stat first;
-  struct stat second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+// The surest way to know is to try. But to open and close a pipe would end it for its reader.
+bool files_can_write(const char *path, GError **error) {
+  struct stat status;
+  if (named_descriptor(path) < 0 && stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
+    return succeeded(path, access(path, W_OK) == 0 ? 0 : errno, error);
+  return sink_close(file_sink_open(path), false, error);
 }
 
 // Where a part of tvla3 may be. The first two are relative to the folder of the program: looking

@@ -2,9 +2,9 @@
 #include "base/source.h"
 
 #include "base/encoding.h"
+#include "base/files_read.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 struct Sources {
@@ -51,36 +51,22 @@ static void refuse(GError **error, const char *path, GFileError code, const char
   g_set_error(error, G_FILE_ERROR, (gint)code, "cannot read '%s': %s", path, reason);
 }
 
-// Reads piece by piece, since a pipe or a device has no size to ask for.
-static GString *read_bytes(const char *path, GError **error) {
-  g_autoptr(GString) bytes = g_string_new(NULL);
-  FILE *file = fopen(path, "rbe");
-  int failure = file ? 0 : errno;
-  while (!failure && !feof(file) && bytes->len <= SOURCE_MAX_BYTES) {
-    char piece[16384];
-    g_string_append_len(bytes, piece, (gssize)fread(piece, 1, sizeof piece, file));
-    failure = ferror(file) ? errno : 0;
-  }
-  if (file)
-    fclose(file);
-
-  if (failure)
-    refuse(error, path, g_file_error_from_errno(failure),
-           failure == EISDIR ? "it is a directory" : g_strerror(failure));
-  else if (bytes->len > SOURCE_MAX_BYTES)
-    refuse(error, path, G_FILE_ERROR_FAILED,
-           "it is larger than the limit of " G_STRINGIFY(SOURCE_MAX_MEBIBYTES) " MiB");
-  else
-    return g_steal_pointer(&bytes);
-  return NULL;
+static const char *describe_failure(int failure) {
+  if (failure == EFBIG)
+    return "it is larger than the limit of " G_STRINGIFY(FILE_MAX_MEBIBYTES) " MiB";
+  return failure == EISDIR ? "it is a directory" : g_strerror(failure);
 }
 
 const Source *sources_read(Sources *sources, const char *path, Location included_from,
                            GError **error) {
-  g_autoptr(GString) bytes = read_bytes(path, error);
-  if (!bytes)
+  g_autoptr(GBytes) bytes =
+      files_read(included_from.source && g_str_equal(path, "-") ? "./-" : path);
+  if (!bytes) {
+    int failure = errno;
+    refuse(error, path, g_file_error_from_errno(failure), describe_failure(failure));
     return NULL;
-  GString *text = encoding_decode(bytes->str, bytes->len);
+  }
+  GString *text = encoding_decode(g_bytes_get_data(bytes, NULL) ?: "", g_bytes_get_size(bytes));
   if (!text) {
     refuse(error, path, G_FILE_ERROR_INVAL, "it is a binary file, or text with a NUL byte in it");
     return NULL;

@@ -9,9 +9,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SOURCE_MAX_MEBIBYTES 64
-#define SOURCE_MAX_BYTES ((size_t)SOURCE_MAX_MEBIBYTES << 20)
-
 typedef struct Source Source;
 
 // A place in a source. Lines and columns count from 1, columns in characters.
@@ -38,6 +35,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 
 // Reads and decodes a file. Fails on a missing, binary or oversized file, and on a directory,
 // with a G_FILE_ERROR that reads "cannot read 'PATH': REASON". An empty file is no failure.
+// The path "-" is standard input, unless another file names it.
 const Source *sources_read(Sources *sources, const char *path, Location included_from,
                            GError **error);
 

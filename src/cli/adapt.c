@@ -1,5 +1,6 @@
 // `tvla3 adapt`: finds an adapter, writes its file, and says how far each method got.
 #include "base/each.h"
+#include "cli/hard_limits.h"
 #include "cli/input.h"
 #include "cli/progress.h"
 #include "report/adapter.h"
@@ -79,14 +80,13 @@ static int deliver(const Invocation *invocation, const AdaptSettings *settings,
 static int run_adapt(const Invocation *invocation, const void *data) {
   const AdaptSettings *settings = data;
   const int error = verdict_exit_status(VERDICT_ERROR);
-  if (settings->output && !command_may_write(invocation, settings->output))
-    return error;
+  g_autoptr(Watchdog) watchdog = watchdog_new(invocation);
   g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
   g_autoptr(Input) input = input_load_paired(invocation, invocation->operands[0]);
   const Record *old =
       input ? class_named(invocation, input->program, invocation->operands[1]) : NULL;
   const Record *new = old ? class_named(invocation, input->program, invocation->operands[2]) : NULL;
-  if (!new)
+  if (!new || !command_may_write(invocation, &settings->output, 1))
     return error;
   if (old == new)
     return command_error(invocation, "OLD and NEW are the same class");
@@ -102,6 +102,7 @@ static int run_adapt(const Invocation *invocation, const void *data) {
                                 .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
                                 .progress_data = &progress};
   g_autoptr(Adapter) adapter = adapter_find(input->program, input->text, old, new, &options);
+  watchdog_set_armed(watchdog, false);
   progress_erase(progress.shown);
   return deliver(invocation, settings, adapter);
 }

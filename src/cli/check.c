@@ -1,16 +1,12 @@
 // `tvla3 check`: turns the operands into jobs, runs them, and prints their results in order.
 #include "cli/check.h"
 
-#include "cli/command.h"
-#include "cli/isolate.h"
+#include "base/each.h"
+#include "cli/spool.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-// A file that passes a limit ends by itself, with what it knows. It is killed only if it is this
-// far beyond the limit.
-enum { SPARE_SECONDS = 1, SPARE_SECONDS_TO_DRAW = 30, SPARE_BYTES = 16 << 20 };
 
 typedef struct CheckSettings {
   CheckOptions check;
@@ -25,8 +21,12 @@ typedef struct FileBatch {
   const Invocation *invocation;
   const CheckSettings *settings;
   GArray *jobs;       // CheckJob
-  GPtrArray *results; // FileResult, of the jobs that have ended
-  size_t workers;
+  GPtrArray *results; // FileResult, by job
+  GPtrArray *reports; // the path or NULL, for each job and format
+  bool *has_arrived;  // likewise
+  Spool *spool;
+  bool lacks_output; // since it could not be written
+  bool lacks_report; // since its job was stopped
 } FileBatch;
 
 static bool is_standard_output(const char *path) {
@@ -35,7 +35,8 @@ static bool is_standard_output(const char *path) {
 
 // A report that goes to standard output has it to itself, so that it can be piped.
 static bool output_is_taken(const CheckSettings *settings) {
-  return is_standard_output(settings->check.dot) || is_standard_output(settings->check.html) ||
+  return is_standard_output(settings->check.reports[REPORT_DOT]) ||
+         is_standard_output(settings->check.reports[REPORT_HTML]) ||
          is_standard_output(settings->junit);
 }
 
@@ -124,103 +125,95 @@ static char *output_path(const FileBatch *batch, const char *path, size_t index)
   return g_strdup_printf("%.*s-%s%s", (int)stem, path, label, path + stem);
 }
 
-static FileResult *run_job(const FileBatch *batch, size_t index) {
-  CheckOptions options = batch->settings->check;
-  g_autofree char *dot = output_path(batch, options.dot, index);
-  g_autofree char *html = output_path(batch, options.html, index);
-  options.dot = dot;
-  options.html = html;
-  options.preprocess = batch->invocation->preprocess;
-  options.threads = batch->invocation->threads / batch->workers;
-  options.progress = batch->jobs->len == 1 && isatty(STDERR_FILENO);
-  return check_file(&g_array_index(batch->jobs, CheckJob, index), &options);
+static size_t report_index(size_t job, ReportFormat format) {
+  return job * REPORT_FORMAT_COUNT + format;
 }
 
-static void add_result(FileBatch *batch, FileResult *result, double seconds) {
+static void plan_reads(const FileBatch *batch) {
+  g_autoptr(GPtrArray) paths = g_ptr_array_new();
+  FOR_EACH_VALUE (const CheckJob, job, batch->jobs) {
+    const char *const own[] = {job->file, job->input, job->reference};
+    for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
+      if (own[i])
+        g_ptr_array_add(paths, (gpointer)own[i]);
+    for (const char *const *path = batch->settings->check.properties; path && *path; path++)
+      g_ptr_array_add(paths, (gpointer)*path);
+  }
+  g_ptr_array_add(paths, NULL);
+  file_jobs_plan_reads(batch->invocation, (const char *const *)paths->pdata);
+}
+
+// In "--junit *.tvp" the first submission would be taken for the output.
+static bool is_name_for_report(const Invocation *invocation, const char *path) {
+  if (!path || !(g_str_has_suffix(path, ".tvp") || input_is_c(path) || is_structure_file(path)))
+    return true;
+  command_error(invocation, "'%s' is no name for a report; is a name missing before it?", path);
+  return false;
+}
+
+static bool plan_outputs(FileBatch *batch) {
+  const CheckSettings *settings = batch->settings;
+  for (ReportFormat format = 0; format < REPORT_FORMAT_COUNT; format++) {
+    if (!is_name_for_report(batch->invocation, settings->check.reports[format]))
+      return false;
+    if (batch->jobs->len > 1 && is_standard_output(settings->check.reports[format])) {
+      command_error(batch->invocation, "the figures of several files cannot all go to '-'");
+      return false;
+    }
+  }
+  for (size_t job = 0; job < batch->jobs->len; job++)
+    for (ReportFormat format = 0; format < REPORT_FORMAT_COUNT; format++)
+      g_ptr_array_add(batch->reports, output_path(batch, settings->check.reports[format], job));
+  g_autoptr(GPtrArray) paths = g_ptr_array_new();
+  g_ptr_array_extend(paths, batch->reports, NULL, NULL);
+  g_ptr_array_add(paths, (gpointer)settings->junit);
+  return is_name_for_report(batch->invocation, settings->junit) &&
+         command_may_write(batch->invocation, (const char *const *)paths->pdata, paths->len);
+}
+
+static void run_job(void *context, size_t job, size_t threads, TaskChannel *channel) {
+  const FileBatch *batch = context;
+  CheckOptions options = batch->settings->check;
+  options.preprocess = batch->invocation->preprocess;
+  options.threads = threads;
+  options.progress = batch->jobs->len == 1 && isatty(STDERR_FILENO);
+  check_file(&g_array_index(batch->jobs, CheckJob, job), &options, channel);
+}
+
+static void receive_report(void *context, size_t job, int kind, const GString *bytes) {
+  FileBatch *batch = context;
+  size_t index = report_index(job, (ReportFormat)(kind - MESSAGE_REPORT));
+  const char *path = batch->reports->pdata[index];
+  batch->has_arrived[index] = true;
+  bool may_yet_be_read = batch->jobs->len > 1 && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+  batch->lacks_output |= may_yet_be_read
+                             ? !spool_add(batch->spool, path, bytes)
+                             : !command_write(batch->invocation, path, bytes->str, bytes->len);
+}
+
+// A report from an earlier run may still lie there, and must not be taken for this one's.
+static void name_lost_reports(FileBatch *batch, size_t job, Exhaustion exhaustion) {
+  for (ReportFormat format = 0; format < REPORT_FORMAT_COUNT; format++) {
+    size_t index = report_index(job, format);
+    if (!batch->reports->pdata[index] || batch->has_arrived[index])
+      continue;
+    command_error(batch->invocation, "'%s' is not written: stopped by %s",
+                  (const char *)batch->reports->pdata[index], exhaustion_describe(exhaustion));
+    batch->lacks_report = true;
+  }
+}
+
+static void finish_job(void *context, size_t job, const TaskEnding *ending) {
+  FileBatch *batch = context;
+  FileResult *result = batch->results->pdata[job];
   if (batch->settings->check.stats)
-    result->seconds = seconds;
-  g_ptr_array_add(batch->results, result);
+    result->seconds = ending->seconds;
   if (output_is_taken(batch->settings))
     fputs(result->diagnostics, stderr);
   else if (!batch->settings->summary)
     command_print_result(batch->invocation, result, batch->jobs->len > 1);
-}
-
-static GString *run_in_child(void *batch, size_t index) {
-  g_autoptr(FileResult) result = run_job(batch, index);
-  return file_result_pack(result);
-}
-
-static FileResult *result_of_unfinished(const CheckJob *job, const TaskEnding *ending) {
-  FileResult *result = file_result_new(job->file, job->input);
-  if (ending->exhaustion != EXHAUSTED_NOTHING) {
-    g_autofree char *why =
-        g_strconcat("stopped by ", exhaustion_describe(ending->exhaustion), NULL);
-    file_result_set_verdict(result, VERDICT_UNKNOWN, why);
-    return result;
-  }
-  g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-  diagnostics_error(diagnostics, (Location){0}, "the check of '%s' broke off: %s", job->file,
-                    ending->failure ? ending->failure : "its result was damaged");
-  file_result_set_diagnostics(result, diagnostics);
-  return result;
-}
-
-static void receive_from_child(void *context, size_t index, const TaskEnding *ending) {
-  FileBatch *batch = context;
-  FileResult *result = ending->output ? file_result_unpack(ending->output) : NULL;
-  if (!result)
-    result = result_of_unfinished(&g_array_index(batch->jobs, CheckJob, index), ending);
-  add_result(batch, result, ending->seconds);
-}
-
-// One file without limits has nothing to be kept apart from, and is easier to debug and profile
-// in this process. Some C brings down clang's parser, though.
-static void run_jobs(FileBatch *batch) {
-  double timeout = batch->invocation->timeout;
-  size_t memory = batch->invocation->memory;
-  batch->workers = MIN(batch->invocation->threads, batch->jobs->len);
-  if (batch->jobs->len == 1 && timeout == 0 && memory == 0 &&
-      !input_is_c(g_array_index(batch->jobs, CheckJob, 0).file)) {
-    g_autoptr(GTimer) timer = g_timer_new();
-    FileResult *result = run_job(batch, 0);
-    add_result(batch, result, g_timer_elapsed(timer, NULL));
-    return;
-  }
-  bool draws = batch->settings->check.dot || batch->settings->check.html;
-  double spare_seconds = timeout / 10 + (draws ? SPARE_SECONDS_TO_DRAW : SPARE_SECONDS);
-  isolation_run(&(Isolation){.task_count = batch->jobs->len,
-                             .workers = batch->workers,
-                             .seconds = timeout > 0 ? timeout + spare_seconds : 0,
-                             .bytes = memory > 0 ? memory + memory / 4 + SPARE_BYTES : 0,
-                             .context = batch,
-                             .run = run_in_child,
-                             .finish = receive_from_child});
-}
-
-// Finds out before the work, not after it, that an output would land on an input.
-static bool outputs_are_safe(const Invocation *invocation, const CheckSettings *settings) {
-  const char *const outputs[] = {settings->check.dot, settings->check.html, settings->junit};
-  for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
-    if (!outputs[i])
-      continue;
-    if (!command_may_write(invocation, outputs[i]))
-      return false;
-    if (g_str_has_suffix(outputs[i], ".tvp") || input_is_c(outputs[i]) ||
-        is_structure_file(outputs[i])) {
-      // In "--junit *.tvp" the first submission would be taken for the output.
-      command_error(invocation, "'%s' is no name for a report; is a name missing before it?",
-                    outputs[i]);
-      return false;
-    }
-    for (size_t j = 0; j < i; j++) {
-      if (g_strcmp0(outputs[i], outputs[j]) == 0) {
-        command_error(invocation, "two reports cannot both go to '%s'", outputs[i]);
-        return false;
-      }
-    }
-  }
-  return true;
+  if (ending->exhaustion != EXHAUSTED_NOTHING)
+    name_lost_reports(batch, job, ending->exhaustion);
 }
 
 static bool write_summaries(const FileBatch *batch) {
@@ -242,17 +235,25 @@ static int run_check(const Invocation *invocation, const void *data) {
     return command_error(invocation, "--summary, --json and a report to '-' cannot be combined");
   g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(CheckJob));
   g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)file_result_free);
-  FileBatch batch = {
-      .invocation = invocation, .settings = settings, .jobs = jobs, .results = results};
-  if (!outputs_are_safe(invocation, settings) || !plan_jobs(&batch))
+  g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func(g_free);
+  g_autofree bool *has_arrived = g_new0(bool, invocation->operand_count *REPORT_FORMAT_COUNT);
+  g_autoptr(Spool) spool = spool_new(invocation);
+  FileBatch batch = {invocation, settings, jobs, results, reports, has_arrived, .spool = spool};
+  if (!plan_jobs(&batch))
     return verdict_exit_status(VERDICT_ERROR);
-  if (jobs->len > 1 &&
-      (is_standard_output(settings->check.dot) || is_standard_output(settings->check.html)))
-    return command_error(invocation, "the figures of several files cannot all go to '-'");
+  plan_reads(&batch);
+  if (!plan_outputs(&batch))
+    return verdict_exit_status(VERDICT_ERROR);
 
-  run_jobs(&batch);
-  return write_summaries(&batch) ? results_exit_status(results)
-                                 : verdict_exit_status(VERDICT_ERROR);
+  FOR_EACH_VALUE (const CheckJob, job, jobs)
+    g_ptr_array_add(results, file_result_new(job->file, job->input));
+  file_jobs_run(&(FileJobs){invocation, results, &batch, run_job, receive_report, finish_job});
+  batch.lacks_output |= !write_summaries(&batch);
+  batch.lacks_output |= !spool_write_all(spool);
+  if (batch.lacks_output)
+    return verdict_exit_status(VERDICT_ERROR);
+  int status = results_exit_status(results);
+  return status == 0 && batch.lacks_report ? verdict_exit_status(VERDICT_UNKNOWN) : status;
 }
 
 static const char *const encodings[] = {"fused", "two-heap", NULL};
@@ -278,9 +279,9 @@ static const Option options[] = {
      "look for conditions that repair a wrong %refactoring"},
     {OPTION("stats", OPTION_FLAG, CheckSettings, check.stats), NULL,
      "show where the time and the structures went"},
-    {OPTION("dot", OPTION_PATH, CheckSettings, check.dot), "OUT.dot",
+    {OPTION("dot", OPTION_PATH, CheckSettings, check.reports[REPORT_DOT]), "OUT.dot",
      "write the structures behind the verdict, for Graphviz"},
-    {OPTION("html", OPTION_PATH, CheckSettings, check.html), "OUT.html",
+    {OPTION("html", OPTION_PATH, CheckSettings, check.reports[REPORT_HTML]), "OUT.html",
      "write a report to explore in a browser"},
     {OPTION("reference", OPTION_PATH, CheckSettings, reference), "FILE",
      "the C file that each operand is to replace; or the paired file with the claims and the "

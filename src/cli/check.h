@@ -1,18 +1,24 @@
 // `tvla3 check`: from the command line to its files, and from a file to its claims.
 #pragma once
 
+#include "cli/file_jobs.h"
 #include "cli/input.h"
 #include "report/report.h"
 
+// The structures behind the verdict, and a report to explore.
+typedef enum ReportFormat { REPORT_DOT, REPORT_HTML, REPORT_FORMAT_COUNT } ReportFormat;
+
+// A job sends each as a message of this kind plus its format.
+enum { MESSAGE_REPORT = MESSAGE_RESULT + 1 };
+
 typedef struct CheckOptions {
   PreprocessOptions preprocess;
-  const char *encoding;          // "fused" or "two-heap"
-  const char *dot;               // NULL, or where to write the structures behind the verdict
-  const char *html;              // NULL, or where to write a report to explore
-  const char *const *properties; // TVLA property files; NULL-terminated or NULL
-  const char *join;              // as TVLA names it, or NULL for the default
-  const char *standard;          // of C, or NULL
-  const char *const *methods;    // only these form the interface; NULL-terminated or NULL
+  const char *encoding;                     // "fused" or "two-heap"
+  const char *reports[REPORT_FORMAT_COUNT]; // NULL, or where the parent is to write each
+  const char *const *properties;            // TVLA property files; NULL-terminated or NULL
+  const char *join;                         // as TVLA names it, or NULL for the default
+  const char *standard;                     // of C, or NULL
+  const char *const *methods; // only these form the interface; NULL-terminated or NULL
   bool prove_only;
   bool stats;
   bool trace;    // a shortest abstract path to each message; the boundary trace of %preserve
@@ -31,10 +37,19 @@ typedef struct CheckJob {
   size_t bytes;
 } CheckJob;
 
-// Prints nothing, but writes the files that options->dot and options->html name.
-FileResult *check_file(const CheckJob *job, const CheckOptions *options);
+// Prints and writes nothing: it publishes the result, and then sends the reports.
+void check_file(const CheckJob *job, const CheckOptions *options, TaskChannel *channel);
 
-// Decides one claim of the input and reports on it. For NULL it runs the classic analysis, from the
-// initial structures in job->input.
-Verdict check_claim(const CheckJob *job, const CheckOptions *options, const Input *input,
-                    const Claim *claim, Budget *budget, Report *report);
+// One claim among those of a file.
+typedef struct ClaimTask ClaimTask;
+
+// Decides one claim of the input, reports on it and concludes the task. For NULL it runs the
+// classic analysis, from the initial structures in job->input.
+void check_claim(const CheckJob *job, const CheckOptions *options, const Input *input,
+                 const Claim *claim, Budget *budget, Report *report, ClaimTask *task);
+
+// Between the decision and its report, which takes a while if it has figures or statistics.
+void claim_task_begin_report(ClaimTask *task);
+// Publishes the verdict with the report as it stands, and may be called again. It comes before all
+// work that could still be killed, and even to free a large analysis takes seconds.
+void claim_task_conclude(ClaimTask *task, Verdict verdict);

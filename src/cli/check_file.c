@@ -1,16 +1,12 @@
-// Loads a file, checks its claims side by side, and gathers their reports in order.
-#include "base/files.h"
+// Loads a file, checks its claims side by side, and publishes each as soon as it is decided.
+#include "base/each.h"
 #include "cli/check.h"
 #include "cli/submission.h"
 
 #include <stdatomic.h>
-#include <string.h>
 
-typedef struct ClaimTask {
-  const Claim *claim; // NULL for a classic analysis
-  Report *report;
-  Verdict verdict;
-} ClaimTask;
+// Figures and statistics are made even of an analysis that a limit has cut short.
+enum { SECONDS_TO_REPORT = 30 };
 
 typedef struct FileCheck {
   const CheckJob *job;
@@ -21,14 +17,49 @@ typedef struct FileCheck {
   size_t task_count;
   atomic_size_t next_task;
   GPtrArray *figures; // ClaimFigures, by task; empty without --dot and --html
+  TaskChannel *channel;
+  GMutex lock; // for the result, and for the diagnostics of the tasks
+  FileResult *result;
 } FileCheck;
+
+struct ClaimTask {
+  FileCheck *check;
+  const Claim *claim; // NULL for a classic analysis
+  Report *report;
+  Diagnostics *diagnostics; // those of the report when it was last published
+};
+
+static void publish(FileCheck *check) {
+  g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+  diagnostics_append(diagnostics, check->input->diagnostics);
+  for (size_t i = 0; i < check->task_count; i++)
+    diagnostics_append(diagnostics, check->tasks[i].diagnostics);
+  file_result_set_diagnostics(check->result, diagnostics);
+  file_job_publish(check->channel, check->result);
+}
+
+void claim_task_begin_report(ClaimTask *task) {
+  if (task->report->figures || task->report->options.stats)
+    task_ask_for_time(task->check->channel, SECONDS_TO_REPORT);
+}
+
+void claim_task_conclude(ClaimTask *task, Verdict verdict) {
+  FileCheck *check = task->check;
+  g_mutex_lock(&check->lock);
+  file_result_set_claim(check->result, (size_t)(task - check->tasks),
+                        report_result(task->report, task->claim, verdict));
+  diagnostics_clear(task->diagnostics);
+  diagnostics_append(task->diagnostics, task->report->diagnostics);
+  publish(check);
+  g_mutex_unlock(&check->lock);
+}
 
 static gpointer take_tasks(gpointer data) {
   FileCheck *check = data;
   for (size_t i; (i = atomic_fetch_add(&check->next_task, 1)) < check->task_count;) {
     ClaimTask *task = &check->tasks[i];
-    task->verdict = check_claim(check->job, &check->options, check->input, task->claim,
-                                check->budget, task->report);
+    check_claim(check->job, &check->options, check->input, task->claim, check->budget, task->report,
+                task);
   }
   return NULL;
 }
@@ -60,35 +91,41 @@ static void prepare_tasks(FileCheck *check) {
                                                 .preprocess = &options->preprocess,
                                                 .trace = options->trace,
                                                 .stats = options->stats});
-    if (options->dot || options->html) {
-      report->figures = claim_figures_new(options->html != NULL);
+    if (options->reports[REPORT_DOT] || options->reports[REPORT_HTML]) {
+      report->figures = claim_figures_new(options->reports[REPORT_HTML] != NULL);
       g_ptr_array_add(check->figures, report->figures);
     }
-    check->tasks[i] =
-        (ClaimTask){program ? program->claims->pdata[i] : NULL, report, VERDICT_UNKNOWN};
+    const Claim *claim = program ? program->claims->pdata[i] : NULL;
+    check->tasks[i] = (ClaimTask){check, claim, report, diagnostics_new()};
+    file_result_set_claim(check->result, i, report_pending(check->job->file, claim));
   }
 }
 
-static void gather(const FileCheck *check, const ClaimTask *task, FileResult *result) {
-  g_autoptr(Report) report = task->report;
-  const ClaimResult claim = report_result(report, task->claim, task->verdict);
-  if (task->claim)
-    claim_figures_add_claim(report->figures, task->claim);
-  claim_figures_conclude(report->figures, check->input->source, claim.name, claim.verdict,
-                         claim.text);
-  file_result_add_claim(result, claim);
-  diagnostics_append(check->input->diagnostics, report->diagnostics);
+static void free_tasks(FileCheck *check) {
+  for (size_t i = 0; i < check->task_count; i++) {
+    report_free(check->tasks[i].report);
+    diagnostics_free(check->tasks[i].diagnostics);
+  }
+  g_free(check->tasks);
 }
 
-static void write_figures(const FileCheck *check, const char *path,
-                          void (*format)(const GPtrArray *, GString *)) {
-  if (!path)
-    return;
-  g_autoptr(GString) text = g_string_new(NULL);
-  format(check->figures, text);
-  g_autoptr(GError) error = NULL;
-  if (!files_write(strcmp(path, "-") == 0 ? "/dev/stdout" : path, text->str, text->len, &error))
-    diagnostics_error(check->input->diagnostics, (Location){0}, "%s", error->message);
+static void send_reports(const FileCheck *check) {
+  static void (*const formats[])(const GPtrArray *, GString *) = {
+      [REPORT_DOT] = claim_figures_format_dot, [REPORT_HTML] = claim_figures_format_html};
+  FOR_EACH (ClaimFigures, figures, check->figures) {
+    const ClaimResult *claim = &g_array_index(check->result->claims, ClaimResult, figures_index);
+    if (check->tasks[figures_index].claim)
+      claim_figures_add_claim(figures, check->tasks[figures_index].claim);
+    claim_figures_conclude(figures, check->input->source, claim->name, claim->verdict, claim->text);
+  }
+  for (ReportFormat format = 0; format < REPORT_FORMAT_COUNT; format++) {
+    if (!check->options.reports[format])
+      continue;
+    task_ask_for_time(check->channel, SECONDS_TO_REPORT);
+    g_autoptr(GString) text = g_string_new(NULL);
+    formats[format](check->figures, text);
+    task_send(check->channel, MESSAGE_REPORT + (int)format, text);
+  }
 }
 
 // A file with nothing to check must not look proved.
@@ -126,27 +163,31 @@ static bool load(const FileCheck *check) {
   return load_program(check) && (!check->input->program || check_paired_input(job, check->input));
 }
 
-FileResult *check_file(const CheckJob *job, const CheckOptions *options) {
+void check_file(const CheckJob *job, const CheckOptions *options, TaskChannel *channel) {
   g_autoptr(Budget) budget = budget_new(job->seconds, job->bytes);
   g_autoptr(Input) input = input_new();
-  FileResult *result = file_result_new(job->file, job->input);
+  g_autoptr(FileResult) result = file_result_new(job->file, job->input);
   g_autoptr(GPtrArray) figures = g_ptr_array_new_with_free_func((GDestroyNotify)claim_figures_free);
-  FileCheck check = {
-      .job = job, .options = *options, .input = input, .budget = budget, .figures = figures};
+  FileCheck check = {.job = job,
+                     .options = *options,
+                     .input = input,
+                     .budget = budget,
+                     .figures = figures,
+                     .channel = channel,
+                     .result = result};
   // The one file of the user's that is read after loading is the .tvs file.
   g_autofree char *input_folder = g_path_get_dirname(job->input ? job->input : job->file);
-  if (load(&check)) {
-    check.options.preprocess.confine_to = job->confine ? input_folder : NULL;
-    prepare_tasks(&check);
-    run_tasks(&check);
-    for (size_t i = 0; i < check.task_count; i++)
-      gather(&check, &check.tasks[i], result);
-    g_free(check.tasks);
-    write_figures(&check, options->dot, claim_figures_format_dot);
-    write_figures(&check, options->html, claim_figures_format_html);
-  } else {
+  if (!load(&check)) {
     file_result_set_verdict(result, VERDICT_ERROR, "");
+    publish(&check);
+    return;
   }
-  file_result_set_diagnostics(result, input->diagnostics);
-  return result;
+  check.options.preprocess.confine_to = job->confine ? input_folder : NULL;
+  g_mutex_init(&check.lock);
+  prepare_tasks(&check);
+  publish(&check);
+  run_tasks(&check);
+  send_reports(&check);
+  free_tasks(&check);
+  g_mutex_clear(&check.lock);
 }

@@ -18,6 +18,11 @@ int command_error(const Invocation *invocation, const char *format, ...) {
   return verdict_exit_status(VERDICT_ERROR);
 }
 
+int command_stopped(const Invocation *invocation, Exhaustion exhaustion) {
+  command_error(invocation, "stopped by %s", exhaustion_describe(exhaustion));
+  return verdict_exit_status(VERDICT_UNKNOWN);
+}
+
 void command_print_diagnostics(const Invocation *invocation, const Diagnostics *diagnostics) {
   g_autoptr(GString) text = g_string_new(NULL);
   diagnostics_format(diagnostics, invocation->error_colour, text);
@@ -25,10 +30,20 @@ void command_print_diagnostics(const Invocation *invocation, const Diagnostics *
   fputs(text->str, stderr);
 }
 
-bool command_may_write(const Invocation *invocation, const char *path) {
-  for (size_t i = 0; i < invocation->operand_count; i++) {
-    if (files_same(path, invocation->operands[i])) {
-      command_error(invocation, "writing '%s' would destroy the input", path);
+bool command_may_write(const Invocation *invocation, const char *const *paths, size_t count) {
+  g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (size_t i = 0; i < count; i++) {
+    if (!paths[i])
+      continue;
+    bool is_file = strcmp(paths[i], "-") != 0;
+    g_autoptr(GError) error = NULL;
+    if (is_file && !files_can_write(paths[i], &error)) {
+      command_error(invocation, "%s", error->message);
+      return false;
+    }
+    char *destination = is_file ? files_destination(paths[i]) : g_strdup(paths[i]);
+    if (destination && !g_hash_table_add(taken, destination)) {
+      command_error(invocation, "two outputs cannot both go to '%s'", paths[i]);
       return false;
     }
   }
@@ -41,8 +56,6 @@ bool command_write(const Invocation *invocation, const char *path, const char *b
     fwrite(bytes, 1, length, stdout);
     return true;
   }
-  if (!command_may_write(invocation, path))
-    return false;
   g_autoptr(GError) error = NULL;
   if (files_write(path, bytes, length, &error))
     return true;

@@ -93,12 +93,17 @@ extern const Command command_check, command_test, command_adapt, command_expand,
 // Prints "tvla3: error: ..." and returns the exit status of an error.
 int command_error(const Invocation *invocation, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// Writes an output file, or standard output for "-". It refuses to overwrite an operand.
-// Returns false after printing the error.
+// The same for work that a limit or Ctrl-C left without a result, with the status of unknown.
+int command_stopped(const Invocation *invocation, Exhaustion exhaustion);
+
+// Writes an output file as files_write does, or standard output for "-". Returns false after
+// printing the error.
 bool command_write(const Invocation *invocation, const char *path, const char *bytes,
                    size_t length);
-// That refusal alone, for a command that wants it before it starts to work.
-bool command_may_write(const Invocation *invocation, const char *path);
+// Finds out before the work, not after it, whether all these outputs can be written, and none over
+// another or over a file that has been read. A path may be NULL. Returns false after printing the
+// error.
+bool command_may_write(const Invocation *invocation, const char *const *paths, size_t count);
 
 // To standard error.
 void command_print_diagnostics(const Invocation *invocation, const Diagnostics *diagnostics);

@@ -143,7 +143,9 @@ static Input *load(const Invocation *invocation, const char *reference) {
 static int run_draw(const Invocation *invocation, const void *options) {
   const DrawSettings *settings = options;
   g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
-  Drawing drawing = {.invocation = invocation, .settings = settings, .budget = budget};
+  g_autoptr(Watchdog) watchdog = watchdog_new(invocation);
+  Drawing drawing = {
+      .invocation = invocation, .settings = settings, .budget = budget, .watchdog = watchdog};
   if (!draw_check_output(&drawing))
     return verdict_exit_status(VERDICT_ERROR);
   drawing.limit = settings->limit > 0 ? settings->limit
@@ -238,11 +240,11 @@ const Command command_draw = {
                    "says what to draw, the figure shows what stands behind the verdict.\n"
                    "Only pointer fields and variables are drawn, unless --show adds more. The exit "
                    "status is 0 whatever the verdict, 2 if there is nothing to draw, and 3 if "
-                   "--timeout or --memory cut the analysis short.",
+                   "--timeout or --memory cut the work short.",
     .examples = examples,
     .minimum_operands = 1,
     .maximum_operands = 2,
-    .shared = SHARED_PREPROCESS | SHARED_LIMITS,
+    .shared = SHARED_PREPROCESS | SHARED_LIMITS | SHARED_JOBS,
     .options = option_table,
     .settings_size = sizeof(DrawSettings),
     .run = run_draw,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/verdict.h"
+#include "cli/hard_limits.h"
 #include "cli/input.h"
 #include "figure/analysis_view.h"
 #include "figure/figure_set.h"
@@ -41,10 +42,11 @@ typedef struct Drawing {
   const DrawSettings *settings;
   Input *input;
   Budget *budget;
+  Watchdog *watchdog;
   bool to_folder;
   size_t limit;       // of panels
   const char *choice; // the option that says what to draw, or NULL
-  bool incomplete;    // a limit cut the analysis short
+  bool incomplete;    // a limit cut the work short
 } Drawing;
 
 // Each returns NULL after printing an error.
@@ -65,4 +67,4 @@ void append_predicate_names(const Vocabulary *vocabulary, GPtrArray *names);
 
 // Each returns false after printing an error.
 bool draw_check_output(Drawing *drawing);
-bool draw_write(const Drawing *drawing, const FigureSet *figures);
+bool draw_write(Drawing *drawing, const FigureSet *figures);

@@ -155,10 +155,10 @@ static FigureSet *figure_set_of_loops(const Drawing *drawing, const AnalysisView
 
 FigureSet *draw_analysis_view(Drawing *drawing, AnalysisView *view) {
   const DrawSettings *settings = drawing->settings;
-  drawing->incomplete = view->fixpoint->ending == ENDED_BY_BUDGET;
+  drawing->incomplete |= view->fixpoint->ending == ENDED_BY_BUDGET;
   if (drawing->incomplete)
     diagnostics_warning(drawing->input->diagnostics, (Location){0}, "%s stopped the analysis",
-                        exhaustion_describe(view->fixpoint->exhaustion));
+                        exhaustion_describe(budget_check(drawing->budget)));
   // One file for each structure, but one panel for those that a sheet would show alike.
   view->merges = !drawing->to_folder;
   view->most_per_label = MAX(drawing->limit, 2000);

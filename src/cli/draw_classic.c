@@ -96,6 +96,7 @@ FigureSet *draw_classic(Drawing *drawing) {
   analysis->settings.save = SAVE_ALL;
   FixpointOptions options = configuration_limits(configuration);
   options.budget = drawing->budget;
+  options.threads = invocation->threads;
   g_autoptr(Fixpoint) fixpoint = fixpoint_run(analysis, &options);
   AnalysisView view = analysis_view_of_analysis(fixpoint, drawing->settings->selection);
   return draw_analysis_view(drawing, &view);

@@ -1,10 +1,12 @@
 // Where `tvla3 draw` puts its figures: on one sheet, or in a folder with a file for each.
 #include "cli/draw.h"
 
+#include "base/signals.h"
 #include "figure/write.h"
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LONGEST_STEM = 80 };
 
@@ -21,6 +23,23 @@ static bool find_format(const Drawing *drawing, Format *format) {
   return format_from_name(name, format);
 }
 
+static bool refuse_folder(const Drawing *drawing) {
+  command_error(drawing->invocation, "cannot make the folder '%s': %s", drawing->settings->output,
+                g_strerror(errno));
+  return false;
+}
+
+// The folder is made only once there are figures, so this asks the nearest one that exists.
+static bool may_fill_folder(const Drawing *drawing) {
+  g_autofree char *folder = g_strdup(drawing->settings->output);
+  while (access(folder, F_OK) != 0 && errno == ENOENT && !g_str_equal(folder, ".")) {
+    g_autofree char *missing = folder;
+    folder = g_path_get_dirname(missing);
+  }
+  g_autofree char *inside = g_build_filename(folder, ".", NULL);
+  return access(inside, W_OK) == 0 || refuse_folder(drawing);
+}
+
 bool draw_check_output(Drawing *drawing) {
   const char *path = drawing->settings->output;
   bool exists = strcmp(path, "-") == 0 || g_file_test(path, G_FILE_TEST_EXISTS);
@@ -34,7 +53,8 @@ bool draw_check_output(Drawing *drawing) {
                   path);
     return false;
   }
-  return command_may_write(drawing->invocation, path);
+  return drawing->to_folder ? may_fill_folder(drawing)
+                            : command_may_write(drawing->invocation, &path, 1);
 }
 
 static SheetStyle style_of(const DrawSettings *settings) {
@@ -57,6 +77,7 @@ static bool write_picture(const Drawing *drawing, const Picture *picture, const 
     command_error(drawing->invocation, "%s", error->message);
     return false;
   }
+  watchdog_set_armed(drawing->watchdog, false);
   return command_write(drawing->invocation, path, bytes->str, bytes->len);
 }
 
@@ -81,14 +102,11 @@ static char *unique_stem(const char *name, GHashTable *taken) {
   return g_strdup(stem->str);
 }
 
-static bool write_folder(const Drawing *drawing, const FigureSet *figures, Format format,
+static bool write_folder(Drawing *drawing, const FigureSet *figures, Format format,
                          Graphviz *graphviz) {
   const char *folder = drawing->settings->output;
-  if (g_mkdir_with_parents(folder, 0777) != 0) {
-    command_error(drawing->invocation, "cannot make the folder '%s': %s", folder,
-                  g_strerror(errno));
-    return false;
-  }
+  if (g_mkdir_with_parents(folder, 0777) != 0)
+    return refuse_folder(drawing);
   g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (size_t i = 0; i < figures->groups->len; i++) {
     const Group *group = figure_set_group(figures, i);
@@ -100,20 +118,22 @@ static bool write_folder(const Drawing *drawing, const FigureSet *figures, Forma
               ? g_strdup_printf("%s.%s", stem, format_suffix(format))
               : g_strdup_printf("%s-%0*zu.%s", stem, digits, j + 1, format_suffix(format));
       g_autofree char *path = g_build_filename(folder, name, NULL);
+      watchdog_set_armed(drawing->watchdog, true);
       g_autoptr(Picture) page = figure_set_page(figures, group, group_panel(group, j),
                                                 style_of(drawing->settings), graphviz);
       if (!write_picture(drawing, page, path, format))
         return false;
-      if (budget_interrupted()) {
+      if (signals_interrupted()) {
         command_error(drawing->invocation, "interrupted after writing '%s'", path);
-        return false;
+        drawing->incomplete = true;
+        return true;
       }
     }
   }
   return true;
 }
 
-bool draw_write(const Drawing *drawing, const FigureSet *figures) {
+bool draw_write(Drawing *drawing, const FigureSet *figures) {
   g_autoptr(Graphviz) graphviz = graphviz_new();
   Format format = FORMAT_SVG;
   find_format(drawing, &format);

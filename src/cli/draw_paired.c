@@ -116,7 +116,7 @@ static DecideOptions decide_options(const Drawing *drawing) {
   return (DecideOptions){
       .prover = {.encoding = encoding ? encoding_named(encoding) : ENCODING_FUSED,
                  .budget = drawing->budget,
-                 .threads = 1}};
+                 .threads = drawing->invocation->threads}};
 }
 
 // Without an option that says what to draw, it is whatever stands behind the verdict.
@@ -130,8 +130,9 @@ static FigureSet *draw_subtype(Drawing *drawing, const Claim *claim) {
   g_autoptr(Outcome) outcome = decide(drawing->input->program, claim->subtype, &options);
   if (outcome->verdict == VERDICT_REFUTED)
     return draw_replay(drawing, outcome->search->counterexample);
+  drawing->incomplete =
+      outcome->exhaustion != EXHAUSTED_NOTHING && outcome->verdict != VERDICT_PROVED;
   if (settings->counterexample) {
-    drawing->incomplete = outcome->exhaustion != EXHAUSTED_NOTHING;
     command_error(drawing->invocation,
                   "there is nothing to draw: the search finds no counterexample");
     return NULL;

@@ -1,4 +1,5 @@
 // `tvla3 expand`: writes the classic analysis that a %subtype claim lowers to.
+#include "cli/hard_limits.h"
 #include "cli/input.h"
 #include "decide/decide.h"
 
@@ -36,12 +37,21 @@ static char *program_text(const Claim *claim, const Proof *proof) {
       claim->subtype->interface->classes[SIDE_SUB]->name, plan->str, analysis);
 }
 
+static char *output_path(const char *stem, const char *suffix) {
+  size_t length = strlen(stem) - (g_str_has_suffix(stem, ".tvp") ? strlen(".tvp") : 0);
+  return g_strdup_printf("%.*s%s", (int)length, stem, suffix);
+}
+
+static bool may_write_analysis(const Invocation *invocation, const char *stem) {
+  g_autofree char *program_path = output_path(stem, ".tvp");
+  g_autofree char *input_path = output_path(stem, ".tvs");
+  return command_may_write(invocation, (const char *[]){program_path, input_path}, 2);
+}
+
 static bool write_analysis(const Invocation *invocation, const char *stem, const Claim *claim,
                            const Proof *proof) {
-  g_autofree char *bare =
-      g_strndup(stem, strlen(stem) - (g_str_has_suffix(stem, ".tvp") ? strlen(".tvp") : 0));
-  g_autofree char *program_path = g_strconcat(bare, ".tvp", NULL);
-  g_autofree char *input_path = g_strconcat(bare, ".tvs", NULL);
+  g_autofree char *program_path = output_path(stem, ".tvp");
+  g_autofree char *input_path = output_path(stem, ".tvs");
   g_autofree char *program = program_text(claim, proof);
   if (!command_write(invocation, program_path, program, strlen(program)) ||
       !command_write(invocation, input_path, proof->input, strlen(proof->input)))
@@ -56,8 +66,10 @@ static bool write_analysis(const Invocation *invocation, const char *stem, const
 
 static int run(const Invocation *invocation, const void *data) {
   const ExpandSettings *settings = data;
+  g_autoptr(Watchdog) watchdog = watchdog_new(invocation);
+  g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
   g_autoptr(Input) input = input_load_paired(invocation, invocation->operands[0]);
-  if (!input)
+  if (!input || !may_write_analysis(invocation, settings->stem))
     return verdict_exit_status(VERDICT_ERROR);
   const Claim *claim = find_claim(input->program, settings->claim);
   if (!claim)
@@ -65,19 +77,21 @@ static int run(const Invocation *invocation, const void *data) {
                          settings->claim ? " for " : "", settings->claim ? settings->claim : "");
 
   // The plan that is written is the one that `check` would settle on, so the prover must run.
-  g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
   const DecideOptions options = {.searches = SEARCHES_NONE,
                                  .provers = PROVERS_SHAPES,
                                  .prover = {.encoding = encoding_named(settings->encoding),
                                             .budget = budget,
                                             .threads = invocation->threads}};
   g_autoptr(Outcome) outcome = decide(input->program, claim->subtype, &options);
+  watchdog_set_armed(watchdog, false);
   const Proof *proof = outcome->proof;
-  if (!proof->analysis)
+  const bool is_cut_short =
+      outcome->exhaustion != EXHAUSTED_NOTHING && outcome->verdict != VERDICT_PROVED;
+  if (!proof->analysis && !is_cut_short)
     return command_error(invocation, "%s", proof->reason);
-  return write_analysis(invocation, settings->stem, claim, proof)
-             ? 0
-             : verdict_exit_status(VERDICT_ERROR);
+  if (proof->analysis && !write_analysis(invocation, settings->stem, claim, proof))
+    return verdict_exit_status(VERDICT_ERROR);
+  return is_cut_short ? command_stopped(invocation, outcome->exhaustion) : 0;
 }
 
 static const char *const encodings[] = {"fused", "two-heap", NULL};
@@ -105,7 +119,8 @@ const Command command_expand = {
     .description =
         "Writes the analysis behind a %subtype claim as one classic TVP file and its input, with "
         "the source lines as comments. The original TVLA runs it too.\n"
-        "The analysis is the one that proves the claim, or else the attempt that got furthest.",
+        "The analysis is the one that proves the claim, or else the attempt that got furthest. The "
+        "exit status is 3 if a limit cut the attempts short.",
     .examples = examples,
     .minimum_operands = 1,
     .maximum_operands = 1,

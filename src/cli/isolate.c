@@ -1,27 +1,39 @@
-// The parent forks a child for each task, collects its output from a pipe, and polices it.
+// The parent forks a child for each task, collects its messages from a pipe, and polices it.
 #include "cli/isolate.h"
 
 #include "base/files.h"
+#include "base/signals.h"
+#include "base/ticker.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
 
-enum { PATROL_MILLISECONDS = 20, SECONDS_TO_OBEY_INTERRUPT = 5 };
+typedef struct MessageHeader {
+  int64_t kind;
+  size_t length; // of the bytes that follow
+} MessageHeader;
+
+enum { MESSAGE_MORE_TIME = -1 };
+
+struct TaskChannel {
+  int pipe;
+  GMutex lock;
+};
 
 typedef struct Child {
   pid_t pid; // 0 before it starts and after it ends
   int pipe;
-  gint64 started;
-  gint64 interrupted; // when it was told, or 0
-  GString *output;
+  Supervision supervision;
+  GString *unread; // the start of a message
   bool ended;
   TaskEnding ending;
 } Child;
@@ -35,15 +47,32 @@ typedef struct ProcessPool {
   size_t total_bytes; // for all children together
 } ProcessPool;
 
-static double seconds_since(gint64 moment) {
-  return (double)(g_get_monotonic_time() - moment) / G_USEC_PER_SEC;
+// ---- In the child
+
+static void send_message(TaskChannel *channel, int kind, const void *bytes, size_t length) {
+  const MessageHeader header = {kind, length};
+  g_mutex_lock(&channel->lock);
+  if (!files_write_all(channel->pipe, (const char *)&header, sizeof header) ||
+      !files_write_all(channel->pipe, bytes, length))
+    _exit(EXIT_FAILURE);
+  g_mutex_unlock(&channel->lock);
+}
+
+void task_send(TaskChannel *channel, int kind, const GString *bytes) {
+  g_assert(kind >= 0);
+  send_message(channel, kind, bytes->str, bytes->len);
+}
+
+void task_ask_for_time(TaskChannel *channel, double seconds) {
+  send_message(channel, MESSAGE_MORE_TIME, &seconds, sizeof seconds);
 }
 
 G_GNUC_NORETURN static void live_as_child(const Isolation *isolation, size_t task, int pipe) {
-  GString *output = isolation->run(isolation->context, task);
-  bool sent = files_write_all(pipe, output->str, output->len);
-  g_string_free(output, TRUE);
-  exit(sent && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+  signals_defer_termination(false); // it is the parent that reports
+  TaskChannel channel = {.pipe = pipe};
+  g_mutex_init(&channel.lock);
+  isolation->run(isolation->context, task, &channel);
+  exit(EXIT_SUCCESS);
 }
 
 static void die_with_parent(pid_t parent) {
@@ -53,6 +82,8 @@ static void die_with_parent(pid_t parent) {
   if (getppid() != parent)
     _exit(EXIT_FAILURE);
 }
+
+// ---- In the parent
 
 // Returns false, with errno set, if the system has no pipe or process to spare.
 static bool start(ProcessPool *pool, size_t task) {
@@ -74,8 +105,10 @@ static bool start(ProcessPool *pool, size_t task) {
     errno = failure;
     return false;
   }
-  pool->children[task] = (Child){
-      .pid = pid, .pipe = ends[0], .started = g_get_monotonic_time(), .output = g_string_new(NULL)};
+  pool->children[task] = (Child){.pid = pid,
+                                 .pipe = ends[0],
+                                 .supervision = supervision_start(pool->isolation->limits),
+                                 .unread = g_string_new(NULL)};
   pool->running++;
   return true;
 }
@@ -85,7 +118,7 @@ static void start_more(ProcessPool *pool) {
   for (; pool->started < isolation->task_count && pool->running < isolation->workers;
        pool->started++) {
     Child *child = &pool->children[pool->started];
-    if (budget_interrupted())
+    if (signals_interrupted())
       *child = (Child){.ended = true, .ending.exhaustion = EXHAUSTED_INTERRUPT};
     else if (start(pool, pool->started))
       continue;
@@ -102,25 +135,48 @@ static void reap(ProcessPool *pool, Child *child) {
   while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
     continue;
   TaskEnding *ending = &child->ending;
-  ending->seconds = seconds_since(child->started);
+  ending->seconds = supervision_seconds(&child->supervision);
   if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS)
-    ending->output = child->output;
-  else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT)
+    ending->exhaustion = EXHAUSTED_NOTHING; // it was faster than the kill
+  else if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGINT || signals_terminating()))
     ending->exhaustion = EXHAUSTED_INTERRUPT;
-  else
+  else if (ending->exhaustion == EXHAUSTED_NOTHING)
     ending->failure = WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "Abnormal exit";
+  g_string_free(g_steal_pointer(&child->unread), TRUE);
   child->pid = 0;
   child->ended = true;
   pool->running--;
 }
 
+// Returns false if the first message is not yet whole.
+static bool deliver_message(const ProcessPool *pool, Child *child) {
+  MessageHeader header;
+  if (child->unread->len < sizeof header)
+    return false;
+  memcpy(&header, child->unread->str, sizeof header);
+  if (child->unread->len - sizeof header < header.length)
+    return false;
+  g_autoptr(GString) bytes =
+      g_string_new_len(child->unread->str + sizeof header, (gssize)header.length);
+  g_string_erase(child->unread, 0, (gssize)(sizeof header + header.length));
+  if (header.kind == MESSAGE_MORE_TIME)
+    memcpy(&child->supervision.extra_seconds, bytes->str, sizeof(double));
+  else
+    pool->isolation->receive(pool->isolation->context, (size_t)(child - pool->children),
+                             (int)header.kind, bytes);
+  return true;
+}
+
 static void receive(ProcessPool *pool, Child *child) {
-  char piece[16384];
+  char piece[65536];
   ssize_t length = read(child->pipe, piece, sizeof piece);
-  if (length > 0)
-    g_string_append_len(child->output, piece, length);
-  else if (length == 0 || errno != EINTR)
+  if (length > 0) {
+    g_string_append_len(child->unread, piece, length);
+    while (deliver_message(pool, child))
+      continue;
+  } else if (length == 0 || errno != EINTR) {
     reap(pool, child);
+  }
 }
 
 static void wait_for_output(ProcessPool *pool) {
@@ -133,7 +189,7 @@ static void wait_for_output(ProcessPool *pool) {
       pipes[count++] = (struct pollfd){.fd = pool->children[task].pipe, .events = POLLIN};
     }
   }
-  if (count == 0 || poll(pipes, count, PATROL_MILLISECONDS) <= 0)
+  if (count == 0 || poll(pipes, count, TICK_MILLISECONDS) <= 0)
     return;
   for (size_t i = 0; i < count; i++)
     if (pipes[i].revents)
@@ -146,17 +202,15 @@ static void stop(Child *child, Exhaustion exhaustion) {
   kill(child->pid, SIGKILL);
 }
 
-static void pass_on_interrupt(Child *child) {
-  if (!child->interrupted) {
-    child->interrupted = g_get_monotonic_time();
+static void supervise(Child *child, size_t bytes) {
+  if (signals_interrupted() && !child->supervision.interrupted)
     kill(child->pid, SIGINT);
-  } else if (seconds_since(child->interrupted) > SECONDS_TO_OBEY_INTERRUPT) {
-    stop(child, EXHAUSTED_INTERRUPT);
-  }
+  Exhaustion exhaustion = supervision_check(&child->supervision, bytes);
+  if (exhaustion != EXHAUSTED_NOTHING)
+    stop(child, exhaustion);
 }
 
 static void patrol(ProcessPool *pool) {
-  const Isolation *isolation = pool->isolation;
   Child *largest = NULL;
   size_t largest_bytes = 0;
   size_t total_bytes = 0;
@@ -170,12 +224,7 @@ static void patrol(ProcessPool *pool) {
       largest = child;
       largest_bytes = bytes;
     }
-    if (isolation->seconds > 0 && seconds_since(child->started) > isolation->seconds)
-      stop(child, EXHAUSTED_TIME);
-    else if (isolation->bytes > 0 && bytes > isolation->bytes)
-      stop(child, EXHAUSTED_MEMORY);
-    else if (budget_interrupted())
-      pass_on_interrupt(child);
+    supervise(child, bytes);
   }
   if (largest && pool->running > 1 && total_bytes > pool->total_bytes)
     stop(largest, EXHAUSTED_MEMORY);
@@ -185,8 +234,6 @@ static void hand_over(ProcessPool *pool) {
   for (; pool->finished < pool->started && pool->children[pool->finished].ended; pool->finished++) {
     Child *child = &pool->children[pool->finished];
     pool->isolation->finish(pool->isolation->context, pool->finished, &child->ending);
-    if (child->output)
-      g_string_free(child->output, TRUE);
   }
 }
 
@@ -194,7 +241,7 @@ void isolation_run(const Isolation *isolation) {
   g_autofree Child *children = g_new0(Child, isolation->task_count);
   ProcessPool pool = {.isolation = isolation,
                       .children = children,
-                      .total_bytes = MAX(budget_default_bytes(), isolation->bytes)};
+                      .total_bytes = MAX(budget_default_bytes(), isolation->limits.bytes)};
   signal(SIGCHLD, SIG_DFL); // if it were ignored, the children's exit status would be lost
   while (pool.finished < isolation->task_count) {
     start_more(&pool);

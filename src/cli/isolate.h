@@ -1,28 +1,36 @@
 // Runs tasks in child processes, so that one that crashes, hangs or fills the memory harms no
-// other.
+// other. A task sends what it finds as it goes, so nothing that it has sent is lost with it.
 #pragma once
 
-#include "base/budget.h"
+#include "cli/hard_limits.h"
 
+// A task's way to its parent. Any of its threads may use it.
+typedef struct TaskChannel TaskChannel;
+
+// `kind` is for the receiver, and is not negative.
+void task_send(TaskChannel *channel, int kind, const GString *bytes);
+// From now on the task may run so much longer after the time limit, or after Ctrl-C.
+void task_ask_for_time(TaskChannel *channel, double seconds);
+
+// If the task did not finish, one of the first two says why.
 typedef struct TaskEnding {
-  const GString *output; // NULL if the task did not finish; then one of the next two says why
   Exhaustion exhaustion;
-  const char *failure; // such as "Segmentation fault"
+  const char *failure; // such as "Segmentation fault", or NULL
   double seconds;
 } TaskEnding;
 
 typedef struct Isolation {
   size_t task_count;
-  size_t workers; // how many tasks run at once
-  double seconds; // a task is killed after this long; 0: never
-  size_t bytes;   // or when it holds this much memory; 0: only when the machine runs short
+  size_t workers;    // how many tasks run at once
+  HardLimits limits; // for each task; the largest is also killed when the machine runs short
   void *context;
   // Runs in the child.
-  GString *(*run)(void *context, size_t task);
-  // Runs in the parent, once for each task, in their order.
+  void (*run)(void *context, size_t task, TaskChannel *channel);
+  // These run in the parent: for each whole message, and then once for each task, in their order.
+  void (*receive)(void *context, size_t task, int kind, const GString *bytes);
   void (*finish)(void *context, size_t task, const TaskEnding *ending);
 } Isolation;
 
-// The caller must have no other thread. After Ctrl-C, running tasks are interrupted and the
-// others end without having started.
+// The caller must have no other thread. After Ctrl-C running tasks are interrupted, and after a
+// deferred SIGTERM they are killed; the others end without having started.
 void isolation_run(const Isolation *isolation);

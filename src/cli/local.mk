@@ -9,9 +9,11 @@ tvla3_SOURCES += \
   src/cli/draw_output.c \
   src/cli/draw_paired.c \
   src/cli/expand.c \
+  src/cli/file_jobs.c src/cli/file_jobs.h \
   src/cli/help.c src/cli/help.h \
   src/cli/manual.c \
   src/cli/progress.c src/cli/progress.h \
+  src/cli/spool.c src/cli/spool.h \
   src/cli/submission.c src/cli/submission.h \
   src/cli/test.c \
   src/cli/tvla.c \
@@ -19,6 +21,7 @@ tvla3_SOURCES += \
 
 libtvla3_a_SOURCES += \
   src/cli/command.c src/cli/command.h \
+  src/cli/hard_limits.c src/cli/hard_limits.h \
   src/cli/input.c src/cli/input.h \
   src/cli/isolate.c src/cli/isolate.h \
   src/cli/options.c src/cli/options.h
@@ -39,5 +42,7 @@ dist_vimsyntax_DATA = contrib/vim/syntax/tvp.vim
 vimdetectdir = $(datadir)/vim/vimfiles/ftdetect
 dist_vimdetect_DATA = contrib/vim/ftdetect/tvp.vim
 
-check_PROGRAMS += tests/cli/test_check tests/cli/test_command_line tests/cli/test_examples
+check_PROGRAMS += tests/cli/test_check tests/cli/test_command_line tests/cli/test_examples \
+  tests/cli/test_files tests/cli/test_limits
 THREAD_TESTS += tests/cli/test_check
+EXTRA_DIST += tests/cli/cases tests/cli/scripts.h

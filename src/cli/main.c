@@ -1,6 +1,7 @@
 // Picks the command, parses its options and runs it.
 #include "config.h"
 
+#include "base/signals.h"
 #include "base/verdict.h"
 #include "cli/help.h"
 #include "cli/options.h"
@@ -25,16 +26,13 @@ static int print_help(const Command *command) {
 }
 
 static int run_command(const Command *command, int argc, char **argv) {
-  if (command->run_raw) {
-    budget_catch_interrupt();
+  if (command->run_raw)
     return command->run_raw(argc, argv);
-  }
   g_autoptr(CommandLine) line = command_line_parse(command, argv + 1);
   if (!line)
     return verdict_exit_status(VERDICT_ERROR);
   if (line->help)
     return print_help(command);
-  budget_catch_interrupt();
   return command->run(&line->invocation, line->settings);
 }
 
@@ -99,12 +97,14 @@ int main(int argc, char **argv) {
 
   // A file that outgrows its quota is then a failed write, which is reported and cleaned up.
   signal(SIGXFSZ, SIG_IGN);
+  signals_catch();
   int status = dispatch(commands, argc, argv);
 
   // A verdict that nobody could read must not pass for success.
   errno = 0;
   if (fflush(stdout) != 0 || ferror(stdout))
-    return command_error(&(Invocation){0}, "cannot write to standard output%s%s", errno ? ": " : "",
-                         errno ? g_strerror(errno) : "");
+    status = command_error(&(Invocation){0}, "cannot write to standard output%s%s",
+                           errno ? ": " : "", errno ? g_strerror(errno) : "");
+  signals_finish();
   return status;
 }

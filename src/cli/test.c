@@ -1,6 +1,7 @@
 // `tvla3 test`: finds the claims of each file, tests them, and prints the results.
 #include "apps/preserve/choices.h"
 #include "base/each.h"
+#include "cli/file_jobs.h"
 #include "cli/input.h"
 #include "front/paired/load.h"
 #include "report/report.h"
@@ -175,20 +176,45 @@ static ClaimResult test_claim(const Invocation *invocation, const Input *input, 
   return report_result(report, claim, verdict);
 }
 
-static FileResult *test_file(const Invocation *invocation, const char *path,
-                             const TestOptions *options) {
+typedef struct TestBatch {
+  const Invocation *invocation;
+  const TestOptions *options;
+  GPtrArray *results; // FileResult, by operand
+} TestBatch;
+
+static void publish(const Input *input, FileResult *result, TaskChannel *channel) {
+  file_result_set_diagnostics(result, input->diagnostics);
+  file_job_publish(channel, result);
+}
+
+static void test_file(void *context, size_t job, G_GNUC_UNUSED size_t threads,
+                      TaskChannel *channel) {
+  const TestBatch *batch = context;
+  const Invocation *invocation = batch->invocation;
+  const char *path = invocation->operands[job];
   g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
   g_autoptr(Input) input = input_new();
   g_autoptr(GPtrArray) implied = g_ptr_array_new_with_free_func((GDestroyNotify)claim_free);
-  FileResult *result = file_result_new(path, NULL);
-  if (input_read(input, path, &invocation->preprocess)) {
-    g_autoptr(GPtrArray) claims = select_claims(input, options, implied);
-    for (size_t i = 0; i < claims->len && diagnostics_error_count(input->diagnostics) == 0; i++)
-      file_result_add_claim(result,
-                            test_claim(invocation, input, claims->pdata[i], options, budget));
+  g_autoptr(FileResult) result = file_result_new(path, NULL);
+  g_autoptr(GPtrArray) claims = input_read(input, path, &invocation->preprocess)
+                                    ? select_claims(input, batch->options, implied)
+                                    : g_ptr_array_new();
+  FOR_EACH (const Claim, claim, claims)
+    file_result_set_claim(result, claim_index, report_pending(path, claim));
+  guint tested = 0;
+  for (; tested < claims->len && diagnostics_error_count(input->diagnostics) == 0; tested++) {
+    publish(input, result, channel);
+    file_result_set_claim(
+        result, tested,
+        test_claim(invocation, input, claims->pdata[tested], batch->options, budget));
   }
-  file_result_set_diagnostics(result, input->diagnostics);
-  return result;
+  g_array_set_size(result->claims, tested);
+  publish(input, result, channel);
+}
+
+static void print_result(void *context, size_t job, G_GNUC_UNUSED const TaskEnding *ending) {
+  const TestBatch *batch = context;
+  command_print_result(batch->invocation, batch->results->pdata[job], batch->results->len > 1);
 }
 
 static int run_test(const Invocation *invocation, const void *settings) {
@@ -196,14 +222,13 @@ static int run_test(const Invocation *invocation, const void *settings) {
   if ((options->thread_calls || options->prefix) && options->threads < 2)
     return command_error(invocation, "--thread-calls and --prefix need --threads 2 or more");
   g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)file_result_free);
+  for (const char *const *path = invocation->operands; *path; path++)
+    g_ptr_array_add(results, file_result_new(*path, NULL));
+  file_jobs_plan_reads(invocation, invocation->operands);
+  TestBatch batch = {invocation, options, results};
+  file_jobs_run(&(FileJobs){invocation, results, &batch, test_file, NULL, print_result});
   g_autoptr(GString) text = g_string_new(NULL);
-  bool has_titles = invocation->operand_count > 1 && !invocation->json;
-  for (size_t i = 0; i < invocation->operand_count; i++) {
-    FileResult *result = test_file(invocation, invocation->operands[i], options);
-    g_ptr_array_add(results, result);
-    command_print_result(invocation, result, has_titles);
-  }
-  if (has_titles)
+  if (results->len > 1 && !invocation->json)
     results_format_table(results, invocation->colour, text);
   fputs(text->str, stdout);
   return results_exit_status(results);
@@ -265,7 +290,7 @@ const Command command_test = {
     .examples = examples,
     .minimum_operands = 1,
     .maximum_operands = SIZE_MAX,
-    .shared = SHARED_PREPROCESS | SHARED_LIMITS | SHARED_JSON,
+    .shared = SHARED_PREPROCESS | SHARED_LIMITS | SHARED_JSON | SHARED_JOBS,
     .options = option_table,
     .settings_size = sizeof(TestOptions),
     .run = run_test,

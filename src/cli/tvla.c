@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/files.h"
+#include "base/files_read.h"
 #include "base/terminal.h"
 #include "cli/command.h"
 #include "cli/progress.h"
@@ -27,6 +28,8 @@ typedef struct Session {
   Configuration *configuration;
   char *program;
   char *input;
+  char *tvs_path; // NULL if that output is not wanted
+  char *dot_path;
   const Fixpoint *fixpoint; // while the results are written
   GString *log;             // all of it, for -log
   bool failed;
@@ -67,19 +70,11 @@ typedef void TvlaWriter(const Session *session, FileSink *sink, GString *text);
 
 static void write_output(Session *session, const char *path, TvlaWriter *writer) {
   g_autoptr(GError) error = NULL;
-  // An earlier output may be the input of this run, and be replaced by it.
-  bool is_input = files_same(path, session->input) && !g_str_has_suffix(path, ".out.tvs");
-  if (is_input || files_same(path, session->program)) {
-    diagnostics_error(session->diagnostics, (Location){0}, "writing '%s' would destroy the input",
-                      path);
-  } else {
-    fflush(stdout); // the path may be /dev/stdout
-    FileSink *sink = file_sink_open(path);
-    g_autoptr(GString) text = g_string_new(NULL);
-    writer(session, sink, text);
-    if (!file_sink_close(sink, text, &error))
-      diagnostics_error(session->diagnostics, (Location){0}, "%s", error->message);
-  }
+  FileSink *sink = file_sink_open(path);
+  g_autoptr(GString) text = g_string_new(NULL);
+  writer(session, sink, text);
+  if (!file_sink_close(sink, text, &error))
+    diagnostics_error(session->diagnostics, (Location){0}, "%s", error->message);
   flush_diagnostics(session);
 }
 
@@ -100,14 +95,23 @@ static void write_log(const Session *session, FileSink *sink, GString *text) {
   g_string_append(text, session->log->str);
 }
 
-static void write_results(Session *session) {
+// Returns false after printing an error.
+static bool plan_outputs(Session *session) {
   const Configuration *configuration = session->configuration;
-  g_autofree char *tvs = output_path(session, configuration->tvs_file, "out.tvs");
-  g_autofree char *dot = output_path(session, configuration->dot_file, configuration->dot_suffix);
   if (configuration->writes_tvs)
-    write_output(session, tvs, write_structures);
+    session->tvs_path = output_path(session, configuration->tvs_file, "out.tvs");
   if (configuration->writes_dot)
-    write_output(session, dot, write_figures);
+    session->dot_path = output_path(session, configuration->dot_file, configuration->dot_suffix);
+  const char *paths[] = {session->tvs_path, session->dot_path, configuration->log_file};
+  return command_may_write(&(Invocation){.error_colour = terminal_wants_colour(STDERR_FILENO)},
+                           paths, G_N_ELEMENTS(paths));
+}
+
+static void write_results(Session *session) {
+  if (session->tvs_path)
+    write_output(session, session->tvs_path, write_structures);
+  if (session->dot_path)
+    write_output(session, session->dot_path, write_figures);
 }
 
 // The run
@@ -184,9 +188,16 @@ static void run_session(Session *session) {
   g_autofree char *stem = classic_stem(program);
   G_GNUC_UNUSED g_autofree char *input = session->input =
       with_suffix(names->len > 1 ? names->pdata[1] : stem, ".tvs");
+  // The log is written even if loading stops before it gets to these.
+  files_note_read(program);
+  files_note_read(input);
   g_autoptr(GTimer) timer = g_timer_new();
   g_autoptr(Analysis) analysis = load(session);
   flush_diagnostics(session);
+  if (analysis && !plan_outputs(session)) {
+    session->failed = true;
+    return;
+  }
   if (analysis)
     run_analysis(session, analysis, g_timer_elapsed(timer, NULL));
   if (session->configuration->log_file)
@@ -211,6 +222,8 @@ static int run_tvla(int argc, char **argv) {
     return 0;
   }
   run_session(&session);
+  g_free(session.tvs_path);
+  g_free(session.dot_path);
   return session.failed ? STATUS_FAILURE : 0;
 }
 

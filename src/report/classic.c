@@ -283,8 +283,9 @@ void report_analysis(const Fixpoint *fixpoint, Report *report) {
   report_gaps(fixpoint, report);
   report_extent(fixpoint, report);
   claim_figures_add_analysis(report->figures, fixpoint);
-  if (report->options.stats) {
-    statistics_format(fixpoint, report->text);
-    statistics_json(fixpoint, report->json, "statistics");
-  }
+}
+
+void report_statistics(const Fixpoint *fixpoint, Report *report) {
+  statistics_format(fixpoint, report->text);
+  statistics_json(fixpoint, report->json, "statistics");
 }

@@ -31,6 +31,14 @@ ClaimResult report_result(const Report *report, const Claim *claim, Verdict verd
                        .fields = g_strdup(report->json->str + strlen("{"))};
 }
 
+ClaimResult report_pending(const char *file, const Claim *claim) {
+  g_autoptr(Report) report = report_new((ReportOptions){.file = file});
+  report_termination(TERMINATION_UNCHECKED, report);
+  ClaimResult result = report_result(report, claim, VERDICT_UNKNOWN);
+  result.pending = true;
+  return result;
+}
+
 const char *termination_name(TerminationStatus termination) {
   static const char *const names[] = {[TERMINATION_UNCHECKED] = "unchecked",
                                       [TERMINATION_TESTED] = "tested",

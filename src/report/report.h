@@ -38,11 +38,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 // The finished report on a claim, or for NULL on a classic analysis. An error among the diagnostics
 // overrules the verdict.
 ClaimResult report_result(const Report *report, const Claim *claim, Verdict verdict);
+// What stands for that until the claim is decided.
+ClaimResult report_pending(const char *file, const Claim *claim);
 
 // ---- Outcomes
 
 void report_analysis(const Fixpoint *fixpoint, Report *report);
 void report_subtype(const Outcome *outcome, Report *report);
+// What --stats adds to either. It can take seconds.
+void report_statistics(const Fixpoint *fixpoint, Report *report);
 
 // What the claim changes comes first, and then one of the three kinds of outcome.
 void report_changes(const Revision *revision, const Claim *claim, Report *report);

@@ -58,15 +58,37 @@ void file_result_set_verdict(FileResult *result, Verdict verdict, const char *su
   replace(&result->summary, g_strndup(summary, strcspn(summary, "\n")));
 }
 
-void file_result_add_claim(FileResult *result, ClaimResult claim) {
-  g_array_append_val(result->claims, claim);
-  if (result->claims->len > 1 && claim.verdict <= result->verdict)
-    return;
+static void sum_up_claims(FileResult *result) {
+  const ClaimResult *worst = &g_array_index(result->claims, ClaimResult, 0);
+  FOR_EACH_VALUE (const ClaimResult, claim, result->claims)
+    worst = claim->verdict > worst->verdict ? claim : worst;
   // A classic analysis is named after its file, which the table shows anyway.
-  const char *name = strcmp(claim.name, result->file) == 0 ? "" : claim.name;
+  const char *name = strcmp(worst->name, result->file) == 0 ? "" : worst->name;
   g_autofree char *summary =
-      g_strconcat(name, *name && *claim.summary ? ": " : "", claim.summary, NULL);
-  file_result_set_verdict(result, claim.verdict, claim.verdict == VERDICT_PROVED ? "" : summary);
+      g_strconcat(name, *name && *worst->summary ? ": " : "", worst->summary, NULL);
+  file_result_set_verdict(result, worst->verdict, worst->verdict == VERDICT_PROVED ? "" : summary);
+}
+
+void file_result_set_claim(FileResult *result, size_t index, ClaimResult claim) {
+  if (index < result->claims->len)
+    g_array_remove_index(result->claims, index);
+  g_array_insert_val(result->claims, index, claim);
+  sum_up_claims(result);
+}
+
+void file_result_cut_short(FileResult *result, const char *why) {
+  FOR_EACH_VALUE (ClaimResult, claim, result->claims) {
+    if (claim->pending) {
+      replace(&claim->summary, g_strdup(why));
+      replace(&claim->text, g_strdup_printf("  not decided: %s\n", why));
+    }
+  }
+  if (result->verdict == VERDICT_ERROR)
+    return;
+  if (result->claims->len > 0)
+    sum_up_claims(result);
+  else
+    file_result_set_verdict(result, VERDICT_UNKNOWN, why);
 }
 
 static char *diagnostics_as_text(const Diagnostics *diagnostics, bool colour) {
@@ -109,9 +131,9 @@ int results_exit_status(const GPtrArray *results) {
 }
 
 // The packed form is a GVariant of byte strings, since a path need not be UTF-8.
-#define CLAIM_TYPE "(ayayiayayay)"
+#define CLAIM_TYPE "(ayayiayayayb)"
 #define FILE_TYPE "(ayayiayayayaya" CLAIM_TYPE ")"
-#define CLAIM_FORMAT "(^ay^ayi^ay^ay^ay)"
+#define CLAIM_FORMAT "(^ay^ayi^ay^ay^ayb)"
 #define FILE_FORMAT "(^ay^ayi^ay^ay^ay^aya" CLAIM_TYPE ")"
 
 GString *file_result_pack(const FileResult *result) {
@@ -119,7 +141,7 @@ GString *file_result_pack(const FileResult *result) {
   g_variant_builder_init(&claims, G_VARIANT_TYPE("a" CLAIM_TYPE));
   FOR_EACH_VALUE (const ClaimResult, claim, result->claims)
     g_variant_builder_add(&claims, CLAIM_FORMAT, claim->kind, claim->name, claim->verdict,
-                          claim->summary, claim->text, claim->fields);
+                          claim->summary, claim->text, claim->fields, claim->pending);
   g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
       FILE_FORMAT, result->file, result->input, result->verdict, result->summary,
       result->diagnostics, result->coloured_diagnostics, result->json_diagnostics, &claims));
@@ -129,16 +151,17 @@ GString *file_result_pack(const FileResult *result) {
 FileResult *file_result_unpack(const GString *bytes) {
   g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new_from_data(
       G_VARIANT_TYPE(FILE_TYPE), bytes->str, bytes->len, FALSE, NULL, NULL));
-  if (!g_variant_is_normal_form(packed))
-    return NULL;
   FileResult *result = file_result_allocate();
   g_autoptr(GVariantIter) claims = NULL;
   g_variant_get(packed, FILE_FORMAT, &result->file, &result->input, &result->verdict,
                 &result->summary, &result->diagnostics, &result->coloured_diagnostics,
                 &result->json_diagnostics, &claims);
   ClaimResult claim;
+  gboolean pending;
   while (g_variant_iter_next(claims, CLAIM_FORMAT, &claim.kind, &claim.name, &claim.verdict,
-                             &claim.summary, &claim.text, &claim.fields))
+                             &claim.summary, &claim.text, &claim.fields, &pending)) {
+    claim.pending = pending;
     g_array_append_val(result->claims, claim);
+  }
   return result;
 }

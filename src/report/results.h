@@ -14,6 +14,7 @@ typedef struct ClaimResult {
   char *summary; // one line on why the claim is not proved, or empty
   char *text;
   char *fields; // the report's members of the JSON object, without braces
+  bool pending; // it is not decided yet, and so unknown
 } ClaimResult;
 
 typedef struct FileResult {
@@ -33,13 +34,16 @@ FileResult *file_result_new(const char *file, const char *input);
 void file_result_free(FileResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FileResult, file_result_free)
 
-// Takes the claim's strings. The file's verdict and summary are those of its first worst claim.
-void file_result_add_claim(FileResult *result, ClaimResult claim);
-// Call it once, after adding the claims. An error among them makes the verdict error.
+// Takes the claim's strings, and puts it in place of the claim with that index, or after the last.
+// The file's verdict and summary become those of its first worst claim.
+void file_result_set_claim(FileResult *result, size_t index, ClaimResult claim);
+// Call it after setting claims. An error among the diagnostics makes the verdict error.
 void file_result_set_diagnostics(FileResult *result, const Diagnostics *diagnostics);
 void file_result_set_verdict(FileResult *result, Verdict verdict, const char *summary);
+// Says why the pending claims, or a file that has not yet loaded, stay unknown.
+void file_result_cut_short(FileResult *result, const char *why);
 
-// For the way from a child process to its parent. Unpacking returns NULL if bytes are missing.
+// For the way from a child process to its parent.
 GString *file_result_pack(const FileResult *result);
 FileResult *file_result_unpack(const GString *bytes);
 

@@ -1,5 +1,4 @@
 // The report on a %subtype claim: a line for each operation, the evidence, and what was searched.
-#include "engine/statistics.h"
 #include "ir/client.h"
 #include "report/parts.h"
 
@@ -199,8 +198,4 @@ void report_subtype(const Outcome *outcome, Report *report) {
   else if (fixpoint)
     claim_figures_add_proof(report->figures, outcome->proof);
   report_attempts(report);
-  if (report->options.stats && fixpoint) {
-    statistics_format(fixpoint, report->text);
-    statistics_json(fixpoint, report->json, "statistics");
-  }
 }

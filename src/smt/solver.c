@@ -1,6 +1,7 @@
 // Tunes Z3's solver and limits its effort.
 #include "smt/solver.h"
 
+#include "base/ticker.h"
 #include "smt/z3_plugin.h"
 
 #include <math.h>
@@ -10,6 +11,7 @@ struct Solver {
   SmtSolver *solver;
   Budget *budget;
   double last_effort; // the context's effort at which it stops answering
+  Ticker *ticker;     // watches the budget while Z3 works
 };
 
 // Effort is in Z3's resource units. Nonlinear reasoning barely counts them, so it needs the clock.
@@ -26,26 +28,34 @@ static const SolverLimits limits_by_purpose[][2] = {
     [PURPOSE_INVARIANT] = {{3000000, INFINITY, 5}, {150000, INFINITY, 5}},
 };
 
+static void interrupt_if_exhausted(void *data) {
+  const Solver *solver = data;
+  if (budget_check(solver->budget) != EXHAUSTED_NOTHING)
+    solver->z3->plugin->interrupt(solver->solver);
+}
+
 Solver *solver_new(const Z3 *z3, SolverPurpose purpose, bool nonlinear, Budget *budget) {
   SolverLimits limits = limits_by_purpose[purpose][nonlinear];
   const Z3Plugin *plugin = z3->plugin;
   SmtSolver *inner = plugin->solver_new(z3->context);
   plugin->set_parameter(inner, "rlimit", limits.effort);
-  double milliseconds = 1000 * MIN(budget_seconds_left(budget), limits.seconds);
-  if (milliseconds < G_MAXINT)
-    plugin->set_parameter(inner, "timeout", (unsigned)MAX(milliseconds, 1));
+  if (isfinite(limits.seconds))
+    plugin->set_parameter(inner, "timeout", (unsigned)(1000 * limits.seconds));
   // A proof asks many easy questions, where pruning irrelevant terms costs more than it saves.
   if (purpose == PURPOSE_PROOF && !nonlinear)
     plugin->set_parameter(inner, "relevancy", 0);
   Solver *solver = g_new(Solver, 1);
-  *solver =
-      (Solver){z3, inner, budget, plugin->effort(inner) + limits.full_questions * limits.effort};
+  *solver = (Solver){z3, inner, budget,
+                     plugin->effort(inner) + limits.full_questions * limits.effort, NULL};
+  solver->ticker = ticker_new(interrupt_if_exhausted, solver);
   return solver;
 }
 
 void solver_free(Solver *solver) {
-  if (solver)
-    solver->z3->plugin->solver_free(solver->solver);
+  if (!solver)
+    return;
+  ticker_free(solver->ticker);
+  solver->z3->plugin->solver_free(solver->solver);
   g_free(solver);
 }
 

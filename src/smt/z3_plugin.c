@@ -136,6 +136,13 @@ static SmtSolver *new_solver(SmtContext *context) {
   self->z3 = (Z3_context)context;
   self->solver = Z3_mk_simple_solver(self->z3);
   Z3_solver_inc_ref(self->z3, self->solver);
+  // Otherwise Z3 swaps the handler of SIGINT during each check, which swallows Ctrl-C and is not
+  // safe with several threads.
+  Z3_params parameters = Z3_mk_params(self->z3);
+  Z3_params_inc_ref(self->z3, parameters);
+  Z3_params_set_bool(self->z3, parameters, Z3_mk_string_symbol(self->z3, "ctrl_c"), false);
+  Z3_solver_set_params(self->z3, self->solver, parameters);
+  Z3_params_dec_ref(self->z3, parameters);
   return self;
 }
 
@@ -187,6 +194,11 @@ static Term evaluate(SmtSolver *self, Term term) {
   return Z3_model_eval(self->z3, self->model, (Z3_ast)term, true, &value) ? (Term)value : term;
 }
 
+// Z3_interrupt would also cancel what the context does between checks, and leave it without terms.
+static void interrupt(SmtSolver *self) {
+  Z3_solver_interrupt(self->z3, self->solver);
+}
+
 static double effort(SmtSolver *self) {
   Z3_context z3 = self->z3;
   Z3_stats statistics = Z3_solver_get_statistics(z3, self->solver);
@@ -201,7 +213,7 @@ static double effort(SmtSolver *self) {
 }
 
 PLUGIN_EXPORT const Z3Plugin z3_plugin = {
-    context_new, context_free, bool_sort, int_sort,   named_sort,  fresh_function,
-    call,        number,       operate,   substitute, simplify,    sort_of,
-    operator_of, operand,      number_of, new_solver, free_solver, set_parameter,
-    add_fact,    push,         pop,       check,      evaluate,    effort};
+    context_new, context_free, bool_sort,   int_sort,      named_sort, fresh_function, call,
+    number,      operate,      substitute,  simplify,      sort_of,    operator_of,    operand,
+    number_of,   new_solver,   free_solver, set_parameter, add_fact,   push,           pop,
+    check,       evaluate,     interrupt,   effort};

@@ -36,6 +36,8 @@ typedef struct Z3Plugin {
   // After ANSWER_YES, `evaluate` gives values in the model that was found.
   Answer (*check)(SmtSolver *solver, unsigned count, const Term *literals);
   Term (*evaluate)(SmtSolver *solver, Term term);
+  // Asks a check that is under way to give up. Another thread may call it at any time.
+  void (*interrupt)(SmtSolver *solver);
   // The resource units that the whole context has used.
   double (*effort)(SmtSolver *solver);
 } Z3Plugin;

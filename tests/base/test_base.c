@@ -2,18 +2,21 @@
 #include "support/support.h"
 
 #include "base/budget.h"
+#include "base/cgroup.h"
 #include "base/diagnostics.h"
 #include "base/each.h"
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/json.h"
 #include "base/plugin.h"
+#include "base/signals.h"
 
 #include <math.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define DECODES(bytes, text) assert_decodes(bytes, sizeof(bytes) - 1, text)
@@ -187,7 +190,7 @@ static void a_write_keeps_links_and_permissions(G_GNUC_UNUSED void **state) {
   assert_int_equal(symlink(path, link), 0);
   assert_true(files_write(link, "new", 3, NULL));
   assert_holds(path, "new");
-  assert_true(files_same(path, link));
+  assert_true(g_file_test(link, G_FILE_TEST_IS_SYMLINK));
   struct stat status;
   assert_int_equal(stat(path, &status), 0);
   assert_int_equal(status.st_mode & 0777, 0640);
@@ -206,6 +209,27 @@ static void a_long_text_appears_only_when_whole(G_GNUC_UNUSED void **state) {
   assert_holds(path, expected);
 }
 
+static void a_signal_leaves_no_draft(G_GNUC_UNUSED void **state) {
+  g_autofree char *path = scratch_file("signalled/out", "old");
+  const int fatal[] = {SIGTERM, SIGHUP, SIGINT};
+  for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
+    pid_t child = fork();
+    if (child == 0) {
+      signal(fatal[i], SIG_DFL);
+      signals_catch();
+      file_sink_open(path);
+      for (int round = 0; round < 2; round++, g_usleep(G_USEC_PER_SEC / 2))
+        raise(fatal[i]); // only the second Ctrl-C is fatal
+      _exit(0);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == fatal[i]);
+    g_autoptr(CommandResult) listing = run_shell("ls -A signalled; cat signalled/out");
+    assert_string_equal(listing->out, "out\nold");
+  }
+}
+
 static void a_budget_names_what_ran_out(G_GNUC_UNUSED void **state) {
   g_autoptr(Budget) ample = budget_new(0, 0);
   g_autoptr(Budget) brief = budget_new(1e-9, 0);
@@ -215,8 +239,34 @@ static void a_budget_names_what_ran_out(G_GNUC_UNUSED void **state) {
   assert_int_equal(budget_check(brief), EXHAUSTED_TIME);
   assert_int_equal(budget_check(small), EXHAUSTED_MEMORY);
   assert_int_equal(budget_check(small), EXHAUSTED_MEMORY);
-  assert_true(isinf(budget_seconds_left(ample)));
-  assert_in_range(budget_seconds_left(small), 900, 1000);
+}
+
+static size_t limit_in_mock(const char *script) {
+  g_autofree char *setup = g_strconcat(
+      "rm -rf mock; mkdir -p mock/proc/self mock/sys/fs/cgroup/{,memory/}{a/b/c,other}\n"
+      "groups() { printf '%s\\n' \"$@\" >../../../proc/self/cgroup; }; cd mock/sys/fs/cgroup\n",
+      script, NULL);
+  g_autoptr(CommandResult) outcome = run_shell(setup);
+  assert_status(outcome, 0);
+  g_autofree char *root = scratch_path("mock");
+  return cgroup_memory_limit(root);
+}
+
+static void the_least_limit_above_a_cgroup_counts(G_GNUC_UNUSED void **state) {
+  assert_int_equal(limit_in_mock(":"), SIZE_MAX);
+  assert_int_equal(limit_in_mock("groups 0::/a/b/c; echo max >a/b/c/memory.max\n"
+                                 "echo 700 >a/b/memory.max; echo 500 >a/memory.max\n"
+                                 "echo 900 >memory.max; echo 1 >other/memory.max"),
+                   500);
+  assert_int_equal(limit_in_mock("groups 5:cpu:/other 4:io,memory:/a/b 0::/\n"
+                                 "echo 300 >memory/a/memory.limit_in_bytes\n"
+                                 "echo 1 >memory/other/memory.limit_in_bytes"),
+                   300);
+  // In a container the group's own folder is the top one.
+  assert_int_equal(limit_in_mock("groups 4:memory:/docker/1f; cd memory\n"
+                                 "echo 800 >memory.limit_in_bytes\n"
+                                 "printf 'rss 1\\nhierarchical_memory_limit 200\\n' >memory.stat"),
+                   200);
 }
 
 static void a_missing_plugin_names_its_package(G_GNUC_UNUSED void **state) {
@@ -262,6 +312,8 @@ int main(void) {
       cmocka_unit_test(a_write_keeps_links_and_permissions),
       cmocka_unit_test(a_long_text_appears_only_when_whole),
       cmocka_unit_test(a_budget_names_what_ran_out),
+      cmocka_unit_test(the_least_limit_above_a_cgroup_counts),
+      cmocka_unit_test(a_signal_leaves_no_draft),
       cmocka_unit_test(for_each_breaks_and_continues_like_a_loop),
       cmocka_unit_test(a_missing_plugin_names_its_package),
   };

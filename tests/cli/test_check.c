@@ -1,27 +1,5 @@
 // The driver of `tvla3 check`: verdicts of several claims and files, limits, reports, and grading.
-#include "support/support.h"
-
-#define STACK(name, push)                                                                          \
-  "%class " name " {\n"                                                                            \
-  "  struct Node { Node next; data value; }\n"                                                     \
-  "  Node top;\n"                                                                                  \
-  "  void push(data d) { Node n = new Node; n.value = d; " push " top = n; }\n"                    \
-  "  data pop() { if (top == null) throw Empty; Node n = top; top = n.next; return n.value; }\n"   \
-  "}\n"
-#define RIGHT(name) STACK(name, "n.next = top;")
-#define WRONG(name) STACK(name, "")
-#define CLAIM "%subtype Mine <: Given\n"
-
-// Each step doubles the number of structures, to 2^40.
-static char *endless_analysis(void) {
-  GString *text = g_string_new(NULL);
-  for (int i = 0; i < 40; i++)
-    g_string_append_printf(text, "%%p b%d()\n", i);
-  g_string_append(text, "%%\n%action Set(b) { { b() = 1 } }\n%%\n");
-  for (int i = 0; i < 40; i++)
-    g_string_append_printf(text, "loop Set(b%d) loop\n", i);
-  return g_string_free(text, FALSE);
-}
+#include "cli/scripts.h"
 
 static int write_files(G_GNUC_UNUSED void **state) {
   g_autofree char *endless = endless_analysis();
@@ -41,14 +19,6 @@ static int write_files(G_GNUC_UNUSED void **state) {
   for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
     g_free(scratch_file(files[i][0], files[i][1]));
   return 0;
-}
-
-// Runs the script; `part` must be in what it prints.
-static void expect(const char *script, int status, const char *part) {
-  g_autoptr(CommandResult) outcome = run_shell(script);
-  g_autofree char *printed = g_strconcat(outcome->out, outcome->err, NULL);
-  assert_status(outcome, status);
-  assert_contains(printed, part);
 }
 
 static void the_worst_verdict_decides(G_GNUC_UNUSED void **state) {

@@ -186,7 +186,8 @@ static void tvla_keeps_its_status_but_says_why(void **state) {
   expect("tvla3 tvla list -DBUG -mm 0", 0, "warning: the limit on messages", NULL);
   expect("tvla3 tvla list mixed", 0, "1 structures are inconsistent", "mixed.tvs:2:1: warn", NULL);
   expect("echo '%% %action f() {%message 1 -> \"postal\"} %% \"a b\" f() \"1\"' > post.tvp\n"
-         "tvla3 tvla post list 2>/dev/null; sed -n 3,4p post.out.tvs; tvla3 tvla post post.out",
+         "tvla3 tvla post list 2>/dev/null; sed -n 3,4p post.out.tvs\n"
+         "tvla3 tvla post post.out -tvs again.tvs",
          0, "%location \"a b\" = {\n  %message \"postal\"", NULL);
   expect("tvla3 tvla list -jion rel", 0, "did you mean '-join'?", "!finished", NULL);
   expect("tvla3 tvla list -join real", 255, "-join cannot be 'real'", NULL);

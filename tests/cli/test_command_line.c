@@ -119,40 +119,47 @@ static void lost_output_is_an_error(G_GNUC_UNUSED void **state) {
   assert_contains(outcome->err, "cannot write to standard output");
 }
 
-enum { TASK_LARGE, TASK_CRASH, TASK_HANG, TASK_GREEDY, TASK_FINE };
+enum { TASK_LARGE, TASK_CRASH, TASK_HANG, TASK_GREEDY, TASK_SLOW, TASK_FINE };
 enum { LARGE_OUTPUT = 1 << 20, GREED = 96 << 20 };
 
 typedef struct IsolationTrial {
   const int *tasks;
   GString *log;
+  size_t received[4];
 } IsolationTrial;
 
-static GString *misbehave(void *context, size_t index) {
+static void misbehave(void *context, size_t index, TaskChannel *channel) {
   int task = ((const IsolationTrial *)context)->tasks[index];
   size_t length = task == TASK_GREEDY ? GREED : task == TASK_LARGE ? LARGE_OUTPUT : 1;
-  GString *output = g_string_set_size(g_string_new(NULL), length);
+  g_autoptr(GString) output = g_string_set_size(g_string_new(NULL), length);
   memset(output->str, 'x', length);
+  if (task == TASK_SLOW)
+    task_ask_for_time(channel, 60);
+  if (task == TASK_HANG || task == TASK_GREEDY || task == TASK_SLOW)
+    sleep(task == TASK_SLOW ? 2 : 60);
+  task_send(channel, task, output);
   if (task == TASK_CRASH)
     raise(SIGTERM);
-  if (task == TASK_HANG || task == TASK_GREEDY)
-    sleep(60);
-  return output;
+}
+
+static void count_bytes(void *context, size_t index, int kind, const GString *bytes) {
+  IsolationTrial *trial = context;
+  assert_int_equal(kind, trial->tasks[index]);
+  trial->received[index] += bytes->len;
 }
 
 static void log_ending(void *context, size_t index, const TaskEnding *ending) {
-  GString *log = ((IsolationTrial *)context)->log;
-  if (ending->output)
-    g_string_append_printf(log, "%zu: %zu bytes\n", index, ending->output->len);
-  else
-    g_string_append_printf(log, "%zu: %s\n", index,
-                           ending->exhaustion ? exhaustion_describe(ending->exhaustion)
-                                              : ending->failure);
+  const IsolationTrial *trial = context;
+  const char *why = ending->exhaustion ? exhaustion_describe(ending->exhaustion) : ending->failure;
+  g_string_append_printf(trial->log, "%zu: %zu bytes, %s\n", index, trial->received[index],
+                         why ? why : "done");
 }
 
 static void assert_endings(Isolation isolation, const int *tasks, const char *expected) {
   g_autoptr(GString) log = g_string_new(NULL);
-  isolation.context = &(IsolationTrial){tasks, log};
+  isolation.context = &(IsolationTrial){tasks, log, {0}};
   isolation.run = misbehave;
+  isolation.receive = count_bytes;
   isolation.finish = log_ending;
   isolation_run(&isolation);
   assert_string_equal(log->str, expected);
@@ -160,11 +167,15 @@ static void assert_endings(Isolation isolation, const int *tasks, const char *ex
 
 static void a_bad_task_stops_no_other(G_GNUC_UNUSED void **state) {
   size_t bytes = budget_process_bytes(getpid()) + GREED / 2;
-  assert_endings((Isolation){.task_count = 4, .workers = 2, .bytes = bytes},
+  assert_endings((Isolation){.task_count = 4, .workers = 2, .limits.bytes = bytes},
                  (int[]){TASK_GREEDY, TASK_LARGE, TASK_CRASH, TASK_FINE},
-                 "0: the memory limit\n1: 1048576 bytes\n2: Terminated\n3: 1 bytes\n");
-  assert_endings((Isolation){.task_count = 2, .workers = 1, .seconds = 0.05},
-                 (int[]){TASK_HANG, TASK_HANG}, "0: the time limit\n1: the time limit\n");
+                 "0: 0 bytes, the memory limit\n1: 1048576 bytes, done\n2: 1 bytes, Terminated\n3: "
+                 "1 bytes, done\n");
+  assert_endings((Isolation){.task_count = 2, .workers = 1, .limits.seconds = 0.05},
+                 (int[]){TASK_HANG, TASK_HANG},
+                 "0: 0 bytes, the time limit\n1: 0 bytes, the time limit\n");
+  assert_endings((Isolation){.task_count = 1, .workers = 1, .limits.seconds = 1},
+                 (int[]){TASK_SLOW}, "0: 1 bytes, done\n");
 }
 
 int main(void) {

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/files.h"
+#include "base/files_read.h"
 
 #include <string.h>
 
@@ -105,6 +106,7 @@ static void check_header(CXFile file, CXSourceLocation *stack, unsigned depth, C
   char *real_path = depth > 0 ? files_real_path(name) : NULL;
   if (!real_path)
     return;
+  files_note_read(real_path);
   g_ptr_array_add(check->unit->included, real_path);
   if (!check->is_confined || !check->reference || may_include(check, file, real_path))
     return;
