@@ -57,6 +57,7 @@ EXTRA_DIST = README.md bootstrap doc examples $(LIBRARY_FOLDERS)
 
 include src/base/local.mk
 include src/logic/local.mk
+include src/numeric/local.mk
 include src/engine/local.mk
 include src/tvp/local.mk
 include src/ir/local.mk

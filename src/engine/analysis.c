@@ -20,6 +20,7 @@ static void action_free(void *data) {
   g_free(action->name);
   g_free(action->title);
   g_ptr_array_unref(action->focus);
+  g_clear_pointer(&action->statements, g_array_unref);
   g_ptr_array_unref(action->messages);
   g_ptr_array_unref(action->updates);
   g_free(action);
@@ -59,6 +60,7 @@ Analysis *analysis_new(void) {
       .edges = g_ptr_array_new_with_free_func(g_free),
       .initial = g_ptr_array_new_with_free_func(initial_free),
       .node_bounds = g_array_new(false, false, sizeof(NodeBound)),
+      .thresholds = g_array_new(false, false, sizeof(int64_t)),
       .settings = settings_default(),
       .label_by_name = g_hash_table_new(g_str_hash, g_str_equal),
   };
@@ -69,6 +71,7 @@ void analysis_free(Analysis *analysis) {
   if (!analysis)
     return;
   g_hash_table_unref(analysis->label_by_name);
+  g_array_unref(analysis->thresholds);
   g_array_unref(analysis->node_bounds);
   g_ptr_array_unref(analysis->initial);
   g_ptr_array_unref(analysis->edges);
@@ -131,6 +134,28 @@ Update *action_set_update(Action *action, const Predicate *predicate, const Vari
   g_free(update->arguments);
   *update = (Update){predicate->index, copy, value, location, false};
   return update;
+}
+
+static void add_statement(Action *action, NumericStatement statement) {
+  if (!action->statements)
+    action->statements = g_array_new(false, false, sizeof statement);
+  g_array_append_val(action->statements, statement);
+}
+
+void action_assume(Action *action, LinearConstraint condition) {
+  add_statement(action, (NumericStatement){NUMERIC_ASSUME, NO_DIMENSION, .condition = condition});
+}
+
+void action_assign(Action *action, Dimension variable, Affine value) {
+  add_statement(action, (NumericStatement){NUMERIC_ASSIGN, variable, .value = value});
+}
+
+void action_forget(Action *action, Dimension variable) {
+  action_assign(action, variable, affine_unknown());
+}
+
+void action_count(Action *action, Dimension variable, const Formula *members) {
+  add_statement(action, (NumericStatement){NUMERIC_COUNT, variable, .members = members});
 }
 
 Label *analysis_find_label(const Analysis *analysis, const char *name) {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "logic/formula.h"
-#include "logic/structure.h"
+#include "numeric/numbers.h"
 
 typedef enum ConstraintOrigin {
   CONSTRAINT_WRITTEN,    // a %r
@@ -43,6 +43,24 @@ typedef struct Message {
   Location location;
 } Message;
 
+typedef enum NumericKind {
+  NUMERIC_ASSUME, // goes on only where `condition` holds
+  NUMERIC_ASSIGN, // variable = value; an unknown value forgets it
+  NUMERIC_COUNT,  // variable = the number of cells that satisfy `members`
+} NumericKind;
+
+// The numeric statements of an action run one after the other, between its precondition and its
+// early messages.
+typedef struct NumericStatement {
+  NumericKind kind;
+  Dimension variable;
+  union {
+    LinearConstraint condition;
+    Affine value;
+    const Formula *members; // has one free variable beyond the precondition's, or none
+  };
+} NumericStatement;
+
 // An action with its arguments filled in. Any number of edges may share one.
 //
 // The free variables of the precondition may occur in every later formula. Variables of a late
@@ -54,6 +72,7 @@ typedef struct Action {
   Location location;
   GPtrArray *focus;              // of const Formula, the global ones last
   const Formula *precondition;   // or NULL
+  GArray *statements;            // of NumericStatement; or NULL
   GPtrArray *messages;           // of Message
   const Formula *new_formula;    // NULL without %new; the constant 1 for a bare %new
   const Formula *clone_formula;  // or NULL; has one free variable beyond the precondition's
@@ -126,6 +145,7 @@ typedef struct Analysis {
   GPtrArray *edges;       // of Edge, in file order; the source of the first is the entry
   GPtrArray *initial;     // of InitialStructure
   GArray *node_bounds;    // of NodeBound
+  GArray *thresholds;     // of int64_t: bounds for widening, besides those that actions assume
   Settings settings;
   GHashTable *label_by_name; // private
 } Analysis;
@@ -149,6 +169,11 @@ Update *action_set_update(Action *action, const Predicate *predicate, const Vari
                           const Formula *value, Location location);
 // NULL if the action leaves the predicate alone.
 Update *action_find_update(const Action *action, size_t predicate);
+// Each appends a numeric statement. Its expressions speak only of ints.
+void action_assume(Action *action, LinearConstraint condition);
+void action_assign(Action *action, Dimension variable, Affine value);
+void action_forget(Action *action, Dimension variable);
+void action_count(Action *action, Dimension variable, const Formula *members);
 
 // Finds the label, or adds it.
 Label *analysis_label(Analysis *analysis, const char *name, Location location);

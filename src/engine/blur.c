@@ -1,6 +1,8 @@
 // Canonical names and blur.
 #include "engine/blur.h"
 
+#include "numeric/numbers.h"
+
 // Eight rows, of which at least one belongs to an abstraction predicate.
 typedef struct NameRows {
   Lanes unary[2];   // by plane: 1 in each lane that counts towards a node's name
@@ -100,7 +102,7 @@ uint64_t naming_hash(const CanonicalNaming *naming, const Structure *structure) 
   return lanes_hash_end(hash);
 }
 
-Structure *blur(const CanonicalNaming *naming, Structure *structure) {
+static Structure *merge_nodes(const CanonicalNaming *naming, Structure *structure) {
   size_t words = naming->name_words;
   uint64_t few[512];
   g_autofree uint64_t *many = words * structure->node_count > G_N_ELEMENTS(few)
@@ -133,5 +135,28 @@ Structure *blur(const CanonicalNaming *naming, Structure *structure) {
     return structure;
   Structure *blurred = structure_select(structure, sorted, count);
   structure_free(structure);
+  return blurred;
+}
+
+void blur_carry_numbers(const CanonicalNaming *naming, const Structure *from, Structure *to) {
+  size_t words = naming->name_words;
+  g_autofree uint64_t *names = g_new(uint64_t, words * (from->node_count + to->node_count + 1));
+  uint64_t *targets = names + words * from->node_count;
+  naming_write(naming, from, names);
+  naming_write(naming, to, targets);
+  size_t *map = g_newa(size_t, from->node_count + 1);
+  for (size_t node = 0; node < from->node_count; node++) {
+    map[node] = 0;
+    while (naming_compare(naming, names + words * node, targets + words * map[node]) != 0)
+      map[node]++;
+  }
+  numbers_carry(from, map, to);
+}
+
+Structure *blur(const CanonicalNaming *naming, Structure *structure) {
+  g_autoptr(Structure) before = structure->layout->domain ? structure_copy(structure) : NULL;
+  Structure *blurred = merge_nodes(naming, structure);
+  if (before)
+    blur_carry_numbers(naming, before, blurred);
   return blurred;
 }

@@ -25,3 +25,7 @@ uint64_t naming_hash(const CanonicalNaming *naming, const Structure *structure);
 // Takes a structure that nobody shares, and returns it or its replacement. The nodes of the result
 // are sorted by name, so two blurred structures are isomorphic only if they are equal.
 Structure *blur(const CanonicalNaming *naming, Structure *structure);
+
+// Gives a blurred structure the numbers of another, each of whose nodes has gone into the one of
+// the same name.
+void blur_carry_numbers(const CanonicalNaming *naming, const Structure *from, Structure *to);

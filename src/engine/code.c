@@ -2,6 +2,7 @@
 #include "engine/code.h"
 
 #include "base/each.h"
+#include "engine/arithmetic.h"
 #include "engine/focus.h"
 
 static void free_plan(void *plan) {
@@ -12,6 +13,7 @@ static void action_code_free(void *data) {
   ActionCode *code = data;
   g_ptr_array_unref(code->focus);
   g_free(code->candidates);
+  g_free(code->counted);
   g_free(code->messages);
   g_free(code->updates);
   g_free(code);
@@ -24,7 +26,8 @@ Code *code_new(const Analysis *analysis) {
       .analysis = analysis,
       .kernel = kernel_best(),
       .compiler = compiler_new(analysis->vocabulary),
-      .join = {settings->join, naming_new(analysis->vocabulary, settings->three_way_blur)},
+      .join = {settings->join, naming_new(analysis->vocabulary, settings->three_way_blur),
+               thresholds_new(analysis)},
       .focus_plans = g_hash_table_new_full(NULL, NULL, NULL, free_plan),
       .actions = g_hash_table_new_full(NULL, NULL, NULL, action_code_free),
   };
@@ -36,6 +39,7 @@ void code_free(Code *code) {
   g_hash_table_unref(code->actions);
   g_hash_table_unref(code->focus_plans);
   naming_free((CanonicalNaming *)code->join.naming);
+  g_array_unref(code->join.thresholds);
   rules_free(code->rules);
   compiler_free(code->compiler);
   g_free(code);
@@ -126,6 +130,15 @@ static void compile_updates(Code *code, ActionCode *compiled, Frame frame) {
   }
 }
 
+static void compile_counts(Compiler *compiler, ActionCode *compiled, Frame frame) {
+  const Action *action = compiled->action;
+  compiled->counted = g_new0(NodeFilter, action->statements->len);
+  FOR_EACH_VALUE (const NumericStatement, statement, action->statements)
+    if (statement->kind == NUMERIC_COUNT)
+      compiled->counted[statement_index] =
+          compile_filter(compiler, statement->members, action->precondition, frame);
+}
+
 static ActionCode *compile_action(Code *code, const Action *action) {
   Compiler *compiler = code->compiler;
   const Formula *precondition = action->precondition;
@@ -137,6 +150,8 @@ static ActionCode *compile_action(Code *code, const Action *action) {
     compile_precondition(compiler, precondition, compiled);
     frame = (Frame){.fixed = precondition->free, .fixed_count = precondition->free_count};
   }
+  if (action->statements)
+    compile_counts(compiler, compiled, frame);
   compiled->messages = g_new(MessageCode, action->messages->len);
   for (size_t i = 0; i < action->messages->len; i++) {
     const Message *message = action->messages->pdata[i];
@@ -149,7 +164,7 @@ static ActionCode *compile_action(Code *code, const Action *action) {
   compile_updates(code, compiled, frame);
   compiled->is_skip = compiled->focus->len == 0 && !precondition && action->messages->len == 0 &&
                       !action->new_formula && !action->clone_formula && !action->retain_formula &&
-                      compiled->update_count == 0;
+                      compiled->update_count == 0 && !action->statements;
   return compiled;
 }
 

@@ -17,7 +17,7 @@ typedef struct MessageCode {
   bool is_property; // it starts with "1:" or "0:"
 } MessageCode;
 
-// The formula of a %new, %clone or %retain.
+// The formula of a %new, %clone or %retain, or of a count.
 typedef struct NodeFilter {
   bool present;
   bool has_variable; // which is then the column
@@ -32,6 +32,7 @@ typedef struct ActionCode {
   size_t variable_count;
   Output enabled;     // not empty if the precondition can hold
   Output *candidates; // for each variable: its nodes with which it can, given the earlier variables
+  NodeFilter *counted; // by numeric statement
   MessageCode *messages;
   bool has_messages[2]; // early ones, late ones
   NodeFilter new_nodes;

@@ -105,7 +105,11 @@ static void arrive(Run *run, size_t from, const Edge *edge, Structure *structure
   Site *site = &run->sites[label];
   size_t member = 0;
   statistics->arrivals++;
-  bool changed = join_into(&run->code->join, &site->members, structure, &member);
+  Approach approach = APPROACH_PLAIN;
+  if (structure->numbers && run->graph->vertices[label].is_loop_head)
+    approach = edge && run->graph->closes_loop[edge->index] ? APPROACH_CLOSING_LOOP
+                                                            : APPROACH_ENTERING_LOOP;
+  bool changed = join_into(&run->code->join, &site->members, structure, approach, &member);
   if (run->transition_graph)
     record_step(run, from, edge, site, member, changed);
   if (!changed)
@@ -325,10 +329,11 @@ static void add_initial_structures(Run *run) {
     Structure *structure = structure_copy(initial->structure);
     DroppedStructure dropped = {initial, coerce(run->code->rules, run->transformer->evaluator,
                                                 structure, COERCE_ALL, NULL)};
+    numbers_settle(structure);
     if (run->transformer->evaluator->abandoned) {
       check_budget(run);
       structure_free(structure);
-    } else if (dropped.constraint) {
+    } else if (dropped.constraint || numbers_are_empty(structure)) {
       g_array_append_val(run->result->dropped, dropped);
       structure_free(structure);
     } else {

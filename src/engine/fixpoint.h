@@ -49,7 +49,7 @@ typedef struct Finding {
 
 typedef struct DroppedStructure {
   const InitialStructure *initial;
-  const Constraint *constraint; // which it breaches
+  const Constraint *constraint; // which it breaches; NULL if its numbers are contradictory
 } DroppedStructure;
 
 // The first update whose result broke a constraint.

@@ -40,9 +40,12 @@ static void search(FlowGraph *graph, size_t label_count) {
       height--;
       continue;
     }
-    size_t target = vertex->edges[vertex->edge_count - ++followed[label]]->target;
-    if (state[target] == ON_STACK)
-      graph->vertices[target].keeps = true;
+    const Edge *edge = vertex->edges[vertex->edge_count - ++followed[label]];
+    size_t target = edge->target;
+    if (state[target] == ON_STACK) {
+      graph->closes_loop[edge->index] = true;
+      graph->vertices[target].keeps = graph->vertices[target].is_loop_head = true;
+    }
     if (state[target] == UNSEEN) {
       state[target] = ON_STACK;
       stack[height++] = target;
@@ -70,6 +73,7 @@ FlowGraph *flow_graph_new(const Analysis *analysis) {
       .vertices = g_new0(Vertex, label_count),
       .by_rank = g_new(size_t, label_count),
       .edges = g_new(const Edge *, analysis->edges->len + 1),
+      .closes_loop = g_new0(bool, analysis->edges->len),
   };
   group_edges(graph, analysis);
   if (graph->entry != NO_LABEL)
@@ -89,5 +93,6 @@ void flow_graph_free(FlowGraph *graph) {
   g_free(graph->vertices);
   g_free(graph->by_rank);
   g_free(graph->edges);
+  g_free(graph->closes_loop);
   g_free(graph);
 }

@@ -10,7 +10,8 @@ typedef struct Vertex {
   const Edge **edges; // those that leave it, in file order
   size_t edge_count;
   size_t rank; // the lowest goes first; NO_LABEL if no path leads here from the entry
-  bool keeps;  // its structures, once they have been processed
+  bool is_loop_head;
+  bool keeps; // its structures, once they have been processed
 } Vertex;
 
 typedef struct FlowGraph {
@@ -19,6 +20,7 @@ typedef struct FlowGraph {
   size_t *by_rank;
   size_t ranked;
   const Edge **edges;
+  bool *closes_loop; // by edge: it is a back edge
 } FlowGraph;
 
 FlowGraph *flow_graph_new(const Analysis *analysis);

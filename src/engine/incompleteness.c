@@ -45,8 +45,9 @@ static void add_input_gaps(const Fixpoint *fixpoint, GArray *gaps) {
         (Incompleteness){.kind = INCOMPLETE_INCONSISTENT_INPUT,
                          .location = dropped->initial->location,
                          .constraint = dropped->constraint},
-        "this initial structure is inconsistent with a constraint, and was left out (%u of %u %s)",
-        count, initial->len, count == 1 ? "was" : "were");
+        "this initial structure is inconsistent with %s, and was left out (%u of %u %s)",
+        dropped->constraint ? "a constraint" : "its numbers", count, initial->len,
+        count == 1 ? "was" : "were");
   }
 }
 

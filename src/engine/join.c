@@ -79,12 +79,14 @@ static uint64_t hash_key(const Join *join, const Structure *structure) {
 Structure *join_prepare(const Join *join, Structure *structure) {
   if (join->kind != JOIN_CONCRETE)
     structure = blur(join->naming, structure);
+  else
+    numbers_settle(structure);
   structure_forget_changes(structure);
   structure->hash = (uint32_t)hash_key(join, structure);
   return structure;
 }
 
-static bool meets(const Join *join, const Structure *member, const Structure *structure) {
+static bool values_meet(const Join *join, const Structure *member, const Structure *structure) {
   switch (join->kind) {
   case JOIN_RELATIONAL:
     return structure_equal(member, structure);
@@ -147,7 +149,8 @@ static Structure *unite(const CanonicalNaming *naming, const Structure *a, const
 }
 
 // What replaces a member that the structure has met, or NULL if the member covers it already.
-static Structure *widen(const Join *join, const Structure *member, const Structure *structure) {
+static Structure *widen_values(const Join *join, const Structure *member,
+                               const Structure *structure) {
   if (member == structure || join->kind == JOIN_RELATIONAL || join->kind == JOIN_CONCRETE)
     return NULL;
   if (join->kind == JOIN_INDEPENDENT) {
@@ -161,6 +164,48 @@ static Structure *widen(const Join *join, const Structure *member, const Structu
   Structure *joined = structure_copy(member);
   structure_join_values(joined, structure);
   return joined;
+}
+
+// The numbers of one side of a join, over the nodes of its result.
+static Structure *with_numbers_of(const Join *join, const Structure *side,
+                                  const Structure *joined) {
+  Structure *copy = structure_copy(joined);
+  if (side->node_count == joined->node_count)
+    numbers_align(side, copy);
+  else
+    blur_carry_numbers(join->naming, side, copy);
+  return copy;
+}
+
+static bool numbers_meet(const Join *join, const Structure *member, const Structure *structure,
+                         Approach approach) {
+  if (join->kind == JOIN_CONCRETE)
+    return numbers_embed(structure, member);
+  if (approach != APPROACH_PLAIN || join->kind == JOIN_INDEPENDENT || member == structure)
+    return true;
+  g_autoptr(Structure) joined = widen_values(join, member, structure);
+  g_autoptr(Structure) old = with_numbers_of(join, member, joined ? joined : member);
+  g_autoptr(Structure) added = with_numbers_of(join, structure, old);
+  return numbers_contain(old, added) || numbers_contain(added, old);
+}
+
+static bool meets(const Join *join, const Structure *member, const Structure *structure,
+                  Approach approach) {
+  return values_meet(join, member, structure) &&
+         (!member->numbers || numbers_meet(join, member, structure, approach));
+}
+
+// As widen_values, with the numbers. Every cycle of the program has an edge that closes a loop, and
+// widening there ends the growth of the numbers.
+static Structure *widen(const Join *join, const Structure *member, const Structure *structure,
+                        Approach approach) {
+  g_autoptr(Structure) joined = widen_values(join, member, structure);
+  if (!member->numbers || member == structure || join->kind == JOIN_CONCRETE)
+    return g_steal_pointer(&joined);
+  g_autoptr(Structure) wider = with_numbers_of(join, member, joined ? joined : member);
+  g_autoptr(Structure) added = with_numbers_of(join, structure, wider);
+  numbers_join(wider, added, approach == APPROACH_CLOSING_LOOP ? join->thresholds : NULL);
+  return joined || wider->numbers != member->numbers ? g_steal_pointer(&wider) : NULL;
 }
 
 static Bucket *next_bucket(const Members *set, size_t *probe) {
@@ -182,13 +227,14 @@ static void grow(Members *set) {
   }
 }
 
-bool join_into(const Join *join, Members *set, Structure *structure, size_t *member) {
+bool join_into(const Join *join, Members *set, Structure *structure, Approach approach,
+               size_t *member) {
   if (2 * set->count == set->bucket_count)
     grow(set);
   size_t probe = structure->hash;
   Bucket *bucket = next_bucket(set, &probe);
   while (bucket->member && (bucket->hash != structure->hash ||
-                            !meets(join, set->structures[bucket->member - 1], structure)))
+                            !meets(join, set->structures[bucket->member - 1], structure, approach)))
     bucket = next_bucket(set, &probe);
   if (!bucket->member) {
     *member = set->count++;
@@ -198,7 +244,7 @@ bool join_into(const Join *join, Members *set, Structure *structure, size_t *mem
   }
 
   *member = bucket->member - 1;
-  Structure *wider = widen(join, set->structures[*member], structure);
+  Structure *wider = widen(join, set->structures[*member], structure, approach);
   if (wider && wider != structure)
     wider->hash = structure->hash;
   structure_free(structure);

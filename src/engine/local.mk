@@ -1,5 +1,6 @@
 libtvla3_a_SOURCES += \
   src/engine/analysis.c src/engine/analysis.h \
+  src/engine/arithmetic.c src/engine/arithmetic.h \
   src/engine/blur.c src/engine/blur.h \
   src/engine/code.c src/engine/code.h \
   src/engine/coerce.c src/engine/coerce.h \
@@ -22,7 +23,7 @@ libtvla3_a_SOURCES += \
   src/engine/update.c src/engine/update.h \
   src/engine/worker_pool.c src/engine/worker_pool.h
 
-check_PROGRAMS += tests/engine/test_engine tests/engine/test_properties
+check_PROGRAMS += tests/engine/test_engine tests/engine/test_numbers tests/engine/test_properties
 THREAD_TESTS += tests/engine/test_properties
 
 # CORPUS names a folder of TVLA's examples with their results. For BENCH_FLAGS see bench.py --help.

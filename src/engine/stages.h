@@ -20,7 +20,7 @@ struct Snapshot {
   Stage stage;
   const Snapshot *parent; // NULL for the input
   Structure *structure;
-  bool dropped;               // by coerce, by the precondition, or frozen by a message
+  bool dropped;               // by coerce, the sizes or the precondition; or frozen by a message
   const Constraint *breached; // if coerce dropped it
   GPtrArray *sharpened_by;    // of const Constraint: those that changed a value in this stage
   GPtrArray *messages;        // of const Message: early ones at the precondition, late ones at blur

@@ -61,7 +61,7 @@ static Culprit examine(const Join *join, Structure *const *structures, size_t co
   for (size_t i = 0, member = 0; i < count; i++) {
     Structure *structure = structure_copy(structures[i]);
     structure_clear(structure, predicate);
-    join_into(join, &without, join_prepare(join, structure), &member);
+    join_into(join, &without, join_prepare(join, structure), APPROACH_PLAIN, &member);
   }
   culprit.remaining = without.count;
   members_clear(&without);
@@ -85,7 +85,7 @@ static GArray *statistics_culprits(const Fixpoint *fixpoint, size_t label, size_
   const Members *members = &fixpoint->store->sites[label].members;
   g_assert(count <= members->count);
   CanonicalNaming *naming = naming_new(analysis->vocabulary, analysis->settings.three_way_blur);
-  Join join = {analysis->settings.join, naming};
+  Join join = {analysis->settings.join, naming, NULL};
   GArray *culprits = g_array_new(false, false, sizeof(Culprit));
   for (size_t p = BUILT_IN_PREDICATES; count > 1 && p < vocabulary_count(analysis->vocabulary);
        p++) {

@@ -6,6 +6,7 @@
 // alone, and then one structure is shared by many locations.
 #include "engine/transformer.h"
 
+#include "engine/arithmetic.h"
 #include "engine/focus.h"
 #include "engine/update.h"
 #include "logic/evaluate.h"
@@ -47,6 +48,7 @@ static Snapshot *snapshot(Application *application, Stage stage, const Snapshot 
                           const Structure *structure);
 static const Constraint *coerce_structure(Application *application, Structure *structure,
                                           CoerceScope scope, Snapshot *shot);
+static bool settle_sizes(Structure *structure, Snapshot *shot);
 static bool may_be_enabled(Application *application, const Structure *structure);
 static void pass_precondition(Application *application, const FocusCase *source,
                               const size_t *nodes);
@@ -94,7 +96,8 @@ static void coerce_stage(Application *application, Structure *focused, const Sna
   // As in TVLA, an action that focuses has witnesses of its own; others share their input.
   bool needs_witness = code->has_messages[false] && code->focus->len > 0;
   g_autoptr(Structure) copy = NULL;
-  if (!focused && ((coerces && scope == COERCE_ALL) || needs_witness))
+  bool has_numbers = application->input->layout->domain;
+  if (!focused && (((coerces || has_numbers) && scope == COERCE_ALL) || needs_witness))
     focused = copy = structure_copy(application->input);
 
   FocusCase source = {focused ? focused : application->input, application->events->count,
@@ -105,6 +108,8 @@ static void coerce_stage(Application *application, Structure *focused, const Sna
   if (++application->focused > most && most > 0)
     fail(application, (Event){.kind = EVENT_TOO_MANY_CASES});
   else if (focused && coerces && coerce_structure(application, focused, scope, source.snapshot))
+    application->infeasible++;
+  else if (focused && has_numbers && !settle_sizes(focused, source.snapshot))
     application->infeasible++;
   else
     precondition_stage(application, &source);
@@ -156,6 +161,10 @@ static void blur_stage(Application *application, Structure *result, const Snapsh
   const Join *join = &transformer->code->join;
   enter(application, PHASE_BLUR);
   result = result ? join_prepare(join, result) : structure_share(application->input);
+  if (result->numbers && numbers_are_empty(result)) {
+    structure_free(result);
+    return;
+  }
   if (application->code->has_messages[true] || parent) {
     enter(application, PHASE_PRECONDITION);
     // The concrete join has not blurred it.
@@ -233,11 +242,24 @@ static Snapshot *snapshot_assignment(Application *application, const FocusCase *
 // The evaluator has the case loaded and the assignment fixed.
 static void pass_precondition(Application *application, const FocusCase *source,
                               const size_t *nodes) {
+  g_autoptr(Structure) computed = NULL;
+  FocusCase after_statements;
+  if (application->code->action->statements) {
+    Evaluator *evaluator = application->transformer->evaluator;
+    computed = arithmetic_run(application->code, evaluator);
+    evaluator_load(evaluator, computed);
+    after_statements = *source;
+    after_statements.structure = computed;
+    source = &after_statements;
+  }
   Snapshot *shot = snapshot_assignment(application, source, nodes);
-  bool frozen = application->code->has_messages[false] &&
+  bool infeasible = computed && numbers_are_empty(computed);
+  if (infeasible && shot)
+    shot->precondition = KLEENE_FALSE;
+  bool frozen = !infeasible && application->code->has_messages[false] &&
                 check_messages(application, false, source->first_event, shot) &&
                 application->settings->freeze_on_message;
-  if (!frozen)
+  if (!infeasible && !frozen)
     update_stage(application, source, shot);
   else if (shot)
     shot->dropped = true;
@@ -296,6 +318,17 @@ static const Constraint *coerce_structure(Application *application, Structure *s
     shot->dropped = breached != NULL;
   }
   return breached;
+}
+
+// A case is impossible if its nodes need more cells than there are, or fewer.
+static bool settle_sizes(Structure *structure, Snapshot *shot) {
+  numbers_settle(structure);
+  bool possible = !numbers_are_empty(structure);
+  if (shot && possible)
+    numbers_settle(shot->structure);
+  else if (shot)
+    shot->dropped = true;
+  return possible;
 }
 
 // Several assignments may raise one message on one witness. It is then reported once.

@@ -70,6 +70,12 @@ static void add_clones(const NodeFilter *filter, Evaluator *evaluator, Structure
       structure_set1(structure, PREDICATE_AC, clone, KLEENE_HALF);
 }
 
+// For a node that may have lost or gained cells.
+static void forget_size(Structure *structure, size_t node) {
+  if (structure->layout->domain)
+    structure_size_origins(structure)[node] = 0;
+}
+
 // `kept` has a value for each of the first `count` nodes; later ones are new, and stay.
 static Structure *retain(Structure *structure, const Kleene *kept, size_t count) {
   size_t *survivors = g_newa(size_t, structure->node_count + 1);
@@ -79,6 +85,8 @@ static Structure *retain(Structure *structure, const Kleene *kept, size_t count)
     // Lowering ac to 0 also tells coerce that a node is gone.
     if (value != KLEENE_TRUE)
       structure_set1(structure, PREDICATE_AC, node, value);
+    if (value == KLEENE_HALF)
+      forget_size(structure, node);
     if (value != KLEENE_FALSE)
       survivors[surviving++] = node;
   }
@@ -134,6 +142,10 @@ Structure *update_structure(const ActionCode *code, Evaluator *evaluator) {
   for (size_t i = 0; i < code->update_count; i++)
     evaluator_store(evaluator, code->updates[i].value, code->variable_count,
                     code->updates[i].predicate, &after);
+  for (size_t i = 0; after && after->numbers && i < code->update_count; i++)
+    if (code->updates[i].predicate == PREDICATE_SM || code->updates[i].predicate == PREDICATE_AC)
+      for (size_t node = 0; node < after->node_count; node++)
+        forget_size(after, node);
   if (!after)
     after = g_steal_pointer(&grown);
 

@@ -176,6 +176,8 @@ static char *describe(const StageDrawer *drawer, const Snapshot *snapshot, const
       snapshot->stage == STAGE_COERCE_FOCUSED || snapshot->stage == STAGE_COERCE_UPDATED;
   if (snapshot->breached != NULL)
     append_rule(drawer, snapshot->breached, g_string_append(caption, ": dropped. It breaks "));
+  else if (is_coerce && snapshot->dropped)
+    g_string_append(caption, ": dropped. The numbers rule it out");
   else if (is_coerce && snapshot->sharpened_by != NULL && snapshot->sharpened_by->len > 0)
     describe_sharpening(drawer, snapshot->sharpened_by, reading, caption);
   else if (is_coerce)

@@ -6,6 +6,7 @@
 #include "figure/scene.h"
 #include "figure/text.h"
 #include "figure/topology.h"
+#include "numeric/numbers.h"
 
 #include <string.h>
 
@@ -294,11 +295,17 @@ char **structure_node_names(const Structure *structure, const Reading *reading) 
   return names;
 }
 
+static void note_numbers(Scene *scene, const Structure *structure, const char *const *node_names) {
+  g_autoptr(GPtrArray) lines = numbers_describe(structure, (NumbersStyle){"=", NULL, node_names});
+  FOR_EACH (const char, line, lines)
+    scene_add_note(scene, scene->heap_count - 1, line, MARK_NONE);
+}
+
 static bool notes_name_nodes(const Structure *structure, const Reading *reading) {
   FOR_EACH_VALUE (const Usage, usage, reading->usages)
     if (vocabulary_at(structure_vocabulary(structure), usage->predicate)->arity > 2)
       return true;
-  return false;
+  return ints_count(structure_vocabulary(structure)) > 0;
 }
 
 Scene *structure_scene(const Structure *structure, const Reading *reading, SceneOptions options) {
@@ -314,5 +321,7 @@ Scene *structure_scene(const Structure *structure, const Reading *reading, Scene
                           .options = options,
                           .count = count,
                           .cells = cells};
-  return translate(&builder);
+  Scene *scene = translate(&builder);
+  note_numbers(scene, structure, options.node_names);
+  return scene;
 }

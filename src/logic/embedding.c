@@ -12,6 +12,7 @@ typedef struct EmbeddingSearch {
   size_t *map;  // by node of `from`; NO_NODE while open
   size_t *uses; // by node of `to`: how many are mapped to it
   GArray *binary;
+  EmbeddingTest *accepts; // or NULL
 } EmbeddingSearch;
 
 static bool fits(const EmbeddingSearch *search, Kleene value, Kleene image) {
@@ -116,7 +117,7 @@ static bool extend(EmbeddingSearch *search, const bool *open, size_t unmapped) {
   if (!can_cover(search, open, unmapped))
     return false;
   if (unmapped == 0)
-    return true;
+    return !search->accepts || search->accepts(search->from, search->to, search->map);
   size_t images = search->to->node_count;
   size_t node = most_constrained(search, open);
   g_autofree bool *narrowed = g_new(bool, search->from->node_count *images);
@@ -133,13 +134,14 @@ static bool extend(EmbeddingSearch *search, const bool *open, size_t unmapped) {
   return false;
 }
 
-static bool find_map(const Structure *from, const Structure *to, bool exact, size_t *result) {
+static bool find_map(const Structure *from, const Structure *to, bool exact, EmbeddingTest *accepts,
+                     size_t *result) {
   size_t nodes = from->node_count;
   size_t images = to->node_count;
   g_autofree size_t *map = g_new(size_t, nodes);
   g_autofree size_t *uses = g_new0(size_t, images);
   g_autoptr(GArray) binary = g_array_new(false, false, sizeof(size_t));
-  EmbeddingSearch search = {from, to, exact, map, uses, binary};
+  EmbeddingSearch search = {from, to, exact, map, uses, binary, accepts};
   for (size_t p = 0; p < vocabulary_count(structure_vocabulary(from)); p++) {
     size_t arity = from->layout->slots[p].arity;
     if (arity == 0 && !fits(&search, structure_get0(from, p), structure_get0(to, p)))
@@ -162,9 +164,16 @@ static bool find_map(const Structure *from, const Structure *to, bool exact, siz
 
 bool structure_embeds(const Structure *precise, const Structure *general, size_t *map) {
   g_assert(structure_vocabulary(precise) == structure_vocabulary(general));
-  return find_map(precise, general, false, map);
+  return find_map(precise, general, false, NULL, map);
+}
+
+bool structure_embeds_if(const Structure *precise, const Structure *general,
+                         EmbeddingTest *accepts) {
+  g_assert(structure_vocabulary(precise) == structure_vocabulary(general));
+  return find_map(precise, general, false, accepts, NULL);
 }
 
 bool structure_isomorphic(const Structure *a, const Structure *b) {
-  return a->node_count == b->node_count && (structure_equal(a, b) || find_map(a, b, true, NULL));
+  return a->node_count == b->node_count &&
+         (structure_equal(a, b) || find_map(a, b, true, NULL, NULL));
 }

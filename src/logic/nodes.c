@@ -98,6 +98,10 @@ Structure *structure_select(const Structure *structure, const size_t *origins, s
   }
   for (size_t i = 0; i < layout->wide_count && count > 0; i++)
     select_wide(result, structure, layout->wide[i], origins);
+  result->numbers = structure->numbers;
+  for (size_t node = 0; layout->domain && node < count; node++)
+    if (origins[node] != NO_NODE)
+      structure_size_origins(result)[node] = structure_size_origins(structure)[origins[node]];
   memcpy(result->changes, structure->changes, layout->change_words * sizeof(uint64_t));
   return result;
 }
@@ -156,6 +160,8 @@ static void fill_node(Structure *structure, size_t node, size_t origin) {
   int from_bit = (int)(origin % LANE_NODES);
   for (size_t i = 0, vectors = 2 * structure->half / VECTOR_LANES; i < vectors; i++)
     into[i] |= (from[i] >> from_bit & 1) << to_bit;
+  if (layout->domain)
+    structure_size_origins(structure)[node] = structure_size_origins(structure)[origin];
   size_t height = structure->blocks * LANE_NODES;
   for (size_t half = 0; half < 2 * structure->blocks; half++) {
     Lane *rows = structure->lanes + half * structure->half + layout->single_rows;

@@ -10,7 +10,7 @@
 // A binary plane has 16 rows for each block, so it is made of 16x16 tiles. A nullary row is all
 // ones or all zeros. Apart from that, the bits and rows of nodes that do not exist are 0.
 //
-// Only the logic and the engine use this header; other code goes through structure.h.
+// Only the logic, the numbers and the engine use this header; other code goes through structure.h.
 #pragma once
 
 #include "logic/bits.h"
@@ -36,7 +36,8 @@ typedef struct PlaneSlot {
 // What the structures over one vocabulary have in common.
 typedef struct Layout {
   const Vocabulary *vocabulary;
-  PlaneSlot *slots; // by predicate
+  NumericDomain *domain; // NULL without ints
+  PlaneSlot *slots;      // by predicate
   size_t unary_count;
   size_t nullary_count;
   size_t single_rows; // the two together, padded to whole vectors
@@ -49,8 +50,11 @@ typedef struct Layout {
 // From the first call on, the vocabulary cannot grow.
 const Layout *vocabulary_layout(const Vocabulary *vocabulary);
 
+typedef struct Polyhedron Polyhedron;
+
 struct Structure {
   const Layout *layout;
+  const Polyhedron *numbers; // see numeric/numbers.h; NULL if nothing is known of them
   Lane *lanes; // follows `changes` in the same allocation, unless the structure has been resized
   size_t half; // the number of lanes in half a block
   uint32_t node_count;
@@ -91,6 +95,13 @@ static inline Structure *structure_share(const Structure *structure) {
 
 static inline size_t structure_lane_count(const Structure *structure) {
   return 2 * structure->half * structure->blocks;
+}
+
+// With ints, one more lane for each node follows the blocks. It names the node, plus 1, that this
+// one was or was a part of when the numbers were last settled; 0 if that had no size, or for a node
+// added since. It is copied with the node.
+static inline Lane *structure_size_origins(const Structure *structure) {
+  return structure->lanes + structure_lane_count(structure);
 }
 
 // Asks for a structure to be brought into the cache, guessing that it is as large as another.

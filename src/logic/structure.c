@@ -45,10 +45,19 @@ static Lane *inline_lanes(Structure *structure) {
   return (Lane *)(structure->changes + structure->layout->change_words);
 }
 
+static size_t origin_lanes(const Layout *layout, size_t blocks) {
+  return layout->domain ? blocks * LANE_NODES : 0;
+}
+
+static size_t all_lanes(const Structure *structure) {
+  return structure_lane_count(structure) + origin_lanes(structure->layout, structure->blocks);
+}
+
 static Structure *allocate(const Layout *layout, size_t node_count, size_t half) {
   size_t blocks = block_count(node_count);
-  Structure *structure = g_malloc(sizeof(Structure) + layout->change_words * sizeof(uint64_t) +
-                                  checked_product(2 * half, blocks) * sizeof(Lane));
+  size_t lanes = checked_product(2 * half, blocks) + origin_lanes(layout, blocks);
+  Structure *structure =
+      g_malloc(sizeof(Structure) + layout->change_words * sizeof(uint64_t) + lanes * sizeof(Lane));
   structure->layout = layout;
   structure->lanes = inline_lanes(structure);
   structure->half = half;
@@ -63,7 +72,8 @@ Structure *structure_blank(const Layout *layout, size_t node_count) {
   Structure *structure =
       allocate(layout, node_count, rows_before(layout, layout->wide_count, node_count));
   structure_forget_changes(structure);
-  memset(structure->lanes, 0, structure_lane_count(structure) * sizeof(Lane));
+  structure->numbers = NULL;
+  memset(structure->lanes, 0, all_lanes(structure) * sizeof(Lane));
   return structure;
 }
 
@@ -76,7 +86,8 @@ Structure *structure_new(const Vocabulary *vocabulary, size_t node_count) {
 
 static void copy_contents(Structure *copy, const Structure *original) {
   memcpy(copy->changes, original->changes, original->layout->change_words * sizeof(uint64_t));
-  memcpy(copy->lanes, original->lanes, structure_lane_count(original) * sizeof(Lane));
+  copy->numbers = original->numbers;
+  memcpy(copy->lanes, original->lanes, all_lanes(original) * sizeof(Lane));
 }
 
 Structure *structure_copy(const Structure *structure) {
@@ -91,9 +102,9 @@ static void free_outside_lanes(Structure *structure) {
 }
 
 void structure_take(Structure *structure, Structure *source) {
-  if (structure_lane_count(source) > structure_lane_count(structure)) {
+  if (all_lanes(source) > all_lanes(structure)) {
     free_outside_lanes(structure);
-    structure->lanes = g_new(Lane, structure_lane_count(source));
+    structure->lanes = g_new(Lane, all_lanes(source));
   }
   structure->half = source->half;
   structure->node_count = source->node_count;

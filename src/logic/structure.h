@@ -49,6 +49,8 @@ size_t structure_copy_node(Structure *structure, size_t node);
 // Later nodes move down by one.
 void structure_remove_node(Structure *structure, size_t node);
 
+// These three ignore the numbers beside a structure (numeric/numbers.h).
+
 // The same values under the same node numbers.
 bool structure_equal(const Structure *a, const Structure *b);
 // The same values under some renumbering.
@@ -58,6 +60,11 @@ bool structure_isomorphic(const Structure *a, const Structure *b);
 // covers each node with ac = 1, sends several nodes only to a summary, and keeps each value or
 // turns it into 1/2. If so, and `map` is not NULL, map[u] is the image of u.
 bool structure_embeds(const Structure *precise, const Structure *general, size_t *map);
+
+// The same, by an embedding that `accepts`, if that is not NULL.
+typedef bool EmbeddingTest(const Structure *precise, const Structure *general, const size_t *map);
+bool structure_embeds_if(const Structure *precise, const Structure *general,
+                         EmbeddingTest *accepts);
 
 // Steps through all tuples over `node_count` nodes, the last position fastest. Start from zeros;
 // returns false after the last.

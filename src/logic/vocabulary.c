@@ -44,6 +44,8 @@ Vocabulary *vocabulary_new(void) {
 void vocabulary_free(Vocabulary *vocabulary) {
   if (!vocabulary)
     return;
+  if (vocabulary->domain)
+    vocabulary->free_domain(vocabulary->domain);
   g_hash_table_unref(vocabulary->variables);
   g_hash_table_unref(vocabulary->renamings);
   g_hash_table_unref(vocabulary->formulas);
@@ -97,11 +99,23 @@ size_t vocabulary_find(const Vocabulary *vocabulary, const char *name) {
   return predicate ? predicate->index : NO_PREDICATE;
 }
 
+NumericDomain *vocabulary_domain(const Vocabulary *vocabulary) {
+  return vocabulary->domain;
+}
+
+void vocabulary_set_domain(Vocabulary *vocabulary, NumericDomain *domain,
+                           void (*free_domain)(NumericDomain *domain)) {
+  g_assert(!vocabulary->layout && !vocabulary->domain);
+  vocabulary->domain = domain;
+  vocabulary->free_domain = free_domain;
+}
+
 static Layout *layout_new(Vocabulary *vocabulary) {
   size_t count = vocabulary_count(vocabulary);
   Layout *layout = arena_new(&vocabulary->arena, Layout, 1);
   *layout = (Layout){
       .vocabulary = vocabulary,
+      .domain = vocabulary->domain,
       .slots = arena_new(&vocabulary->arena, PlaneSlot, count),
       .wide = arena_new(&vocabulary->arena, size_t, count),
       .change_words = bits_words(count * CHANGES_PER_PREDICATE),

@@ -73,6 +73,12 @@ const Predicate *vocabulary_at(const Vocabulary *vocabulary, size_t index);
 // The index, or NO_PREDICATE.
 size_t vocabulary_find(const Vocabulary *vocabulary, const char *name);
 
+// A vocabulary with ints also owns what numeric/numbers.h keeps about them; otherwise that is NULL.
+typedef struct NumericDomain NumericDomain;
+NumericDomain *vocabulary_domain(const Vocabulary *vocabulary);
+void vocabulary_set_domain(Vocabulary *vocabulary, NumericDomain *domain,
+                           void (*free_domain)(NumericDomain *domain));
+
 static inline bool predicate_has(const Predicate *predicate, Property property) {
   return (predicate->properties & property) != 0;
 }

@@ -12,6 +12,8 @@ struct Vocabulary {
   GHashTable *renamings; // what formula_rename has found
   GHashTable *variables; // those that are in use
   size_t fresh_count;
+  NumericDomain *domain;
+  void (*free_domain)(NumericDomain *domain);
   Layout *layout; // NULL until the first structure or circuit
 };
 

@@ -36,8 +36,14 @@ static void json_edge(GString *json, const Analysis *analysis, const Edge *edge)
   json_string(json, "to", label_name(analysis, edge->target));
 }
 
+static char *describe_structure(const Structure *structure) {
+  g_autofree char *values = structure_to_string(structure);
+  g_autofree char *numbers = numbers_to_string(structure, (NumbersStyle){"=", "", NULL});
+  return numbers ? g_strconcat(values, "; ", numbers, NULL) : g_steal_pointer(&values);
+}
+
 static void append_structure(GString *text, const char *lead, const Structure *structure) {
-  g_autofree char *line = structure_to_string(structure);
+  g_autofree char *line = describe_structure(structure);
   g_string_append_printf(text, "%s%s\n", lead, line);
 }
 
@@ -117,7 +123,7 @@ static void report_step(const Analysis *analysis, const PathStep *step, Report *
     append_where(report->text, "  at ", edge->location);
     g_string_append_c(report->text, '\n');
   }
-  g_autofree char *structure = structure_to_string(step->structure);
+  g_autofree char *structure = describe_structure(step->structure);
   g_string_append_printf(report->text, "    %s: %s\n", label, structure);
   json_begin_object(report->json, NULL);
   json_string(report->json, "action", edge ? edge->action->name : NULL);

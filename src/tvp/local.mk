@@ -33,6 +33,7 @@ libtvla3_a_SOURCES += \
   src/tvp/classic/job.c src/tvp/classic/job.h \
   src/tvp/classic/load.c src/tvp/classic/load.h \
   src/tvp/classic/names.c \
+  src/tvp/classic/numbers.c \
   src/tvp/classic/parse.c src/tvp/classic/parse.h \
   src/tvp/classic/properties.c src/tvp/classic/properties.h \
   src/tvp/classic/reporter.c src/tvp/classic/reporter.h \

@@ -274,8 +274,29 @@ static Action *random_action(GRand *random, Analysis *analysis) {
   return action;
 }
 
+enum { MODEL_INTS = 2 };
+
+static Affine random_sum(GRand *random) {
+  Affine sum = affine_constant(g_rand_int_range(random, -2, 3));
+  for (Dimension x = 0; x < MODEL_INTS; x++)
+    sum = affine_add(sum, g_rand_int_range(random, -1, 2), affine_of(x));
+  return sum;
+}
+
+static void add_random_statement(GRand *random, Vocabulary *vocabulary, Action *action) {
+  Dimension x = random_below(random, MODEL_INTS);
+  size_t kind = random_below(random, 8);
+  if (kind < 2)
+    action_assume(action, (LinearConstraint){random_sum(random), random_below(random, 6) == 0});
+  else if (kind < 5)
+    action_assign(action, x, random_sum(random));
+  else
+    action_count(action, x,
+                 definite_formula(random, vocabulary, &(Variable){model_variable(0)}, 1));
+}
+
 // A ring of three locations, with two edges from each to the next.
-static Analysis *random_program(GRand *random, JoinKind join) {
+static Analysis *random_program(GRand *random, JoinKind join, bool has_ints) {
   Analysis *analysis = analysis_new();
   model_declare(analysis->vocabulary, false);
   // Fewer names keep down the number of cases that focus makes.
@@ -287,8 +308,14 @@ static Analysis *random_program(GRand *random, JoinKind join) {
   for (size_t i = 0; i < 6; i++)
     analysis_add_edge(analysis, i / 2, random_action(random, analysis), (i / 2 + 1) % 3,
                       (Location){0});
-  analysis_add_initial(analysis, random_structure(random, analysis->vocabulary, 3, CONCRETE),
-                       (Location){0});
+  for (size_t x = 0; has_ints && x < MODEL_INTS; x++)
+    ints_declare(analysis->vocabulary, (char[]){(char)('i' + x), 0});
+  for (size_t i = 0; has_ints && i < 6; i++)
+    add_random_statement(random, analysis->vocabulary, analysis->actions->pdata[i]);
+  Structure *initial = random_structure(random, analysis->vocabulary, 3, CONCRETE);
+  for (Dimension x = 0; has_ints && x < MODEL_INTS; x++)
+    numbers_assign(initial, x, &(Affine){0});
+  analysis_add_initial(analysis, initial, (Location){0});
   return analysis;
 }
 
@@ -316,6 +343,27 @@ static Structure *model_apply(const Action *action, const Structure *heap) {
   return result;
 }
 
+static int64_t model_sum(const Affine *sum, const int64_t *ints) {
+  int64_t value = sum->constant;
+  for (size_t i = 0; i < sum->count; i++)
+    value += sum->terms[i].coefficient * ints[sum->terms[i].dimension];
+  return value;
+}
+
+// False if the statement does not let the run go on.
+static bool model_compute(const NumericStatement *statement, const Structure *heap, int64_t *ints) {
+  if (statement->kind == NUMERIC_ASSUME) {
+    int64_t value = model_sum(&statement->condition.expression, ints);
+    return statement->condition.is_equality ? value == 0 : value >= 0;
+  }
+  int64_t value = statement->kind == NUMERIC_ASSIGN ? model_sum(&statement->value, ints) : 0;
+  for (size_t u = 0; statement->kind == NUMERIC_COUNT && u < structure_node_count(heap); u++)
+    value += model_evaluate_on(statement->members, heap, &(Variable){model_variable(0)}, &u, 1) ==
+             KLEENE_TRUE;
+  ints[statement->variable] = value;
+  return true;
+}
+
 static bool was_found(const Fixpoint *fixpoint, const Edge *edge) {
   for (size_t i = 0; i < fixpoint->findings->len; i++)
     if (g_array_index(fixpoint->findings, Finding, i).edge == edge)
@@ -327,15 +375,20 @@ static void follow_concrete_run(GRand *random, const Fixpoint *fixpoint) {
   const Analysis *analysis = fixpoint->analysis;
   g_autoptr(Structure) heap =
       structure_copy(((InitialStructure *)analysis->initial->pdata[0])->structure);
+  int64_t ints[MODEL_INTS] = {0};
   for (size_t step = 0, label = 0; step < 12; step++) {
     const Edge *edge = analysis->edges->pdata[2 * label + random_below(random, 2)];
-    Structure *next = model_apply(edge->action, heap);
-    if (!next)
+    g_autoptr(Structure) next = model_apply(edge->action, heap);
+    const GArray *statements = edge->action->statements;
+    if (!next ||
+        (statements && !model_compute(&g_array_index(statements, NumericStatement, 0), heap, ints)))
       continue;
+    for (Dimension x = 0; statements && x < MODEL_INTS; x++)
+      numbers_assign(next, x, &(Affine){.constant = ints[x]});
     const Message *message = edge->action->messages->pdata[0];
     assert_true(model_evaluate(message->condition, heap, NULL) == KLEENE_FALSE ||
                 was_found(fixpoint, edge));
-    structure_take(heap, next);
+    structure_take(heap, g_steal_pointer(&next));
     label = edge->target;
     assert_true(model_is_covered(fixpoint, label, heap));
   }
@@ -344,9 +397,9 @@ static void follow_concrete_run(GRand *random, const Fixpoint *fixpoint) {
 static void a_fixpoint_covers_every_concrete_run(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(4);
   size_t finished[JOIN_CONCRETE + 1] = {0};
-  for (size_t i = 0; i < test_rounds(200); i++) {
+  for (size_t i = 0; i < test_rounds(300); i++) {
     JoinKind join = (JoinKind)(i % G_N_ELEMENTS(finished));
-    g_autoptr(Analysis) analysis = random_program(random, join);
+    g_autoptr(Analysis) analysis = random_program(random, join, i % 11 < 4);
     analysis->settings.three_way_blur = i % 3 != 0;
     analysis->settings.post_order = i % 4 == 0;
     analysis->settings.skip_replaced = i % 7 < 3;
@@ -368,8 +421,11 @@ static void assert_same_result(const Fixpoint *a, const Fixpoint *b) {
   assert_memory_equal(&a->statistics, &b->statistics, offsetof(Statistics, seconds));
   for (size_t label = 0; label < a->analysis->labels->len; label++) {
     assert_int_equal(fixpoint_structure_count(a, label), fixpoint_structure_count(b, label));
-    for (size_t i = 0; i < fixpoint_structure_count(a, label); i++)
+    for (size_t i = 0; i < fixpoint_structure_count(a, label); i++) {
       assert_true(structure_equal(fixpoint_peek(a, label, i), fixpoint_peek(b, label, i)));
+      assert_true(numbers_contain(fixpoint_peek(a, label, i), fixpoint_peek(b, label, i)));
+      assert_true(numbers_contain(fixpoint_peek(b, label, i), fixpoint_peek(a, label, i)));
+    }
   }
   assert_int_equal(a->findings->len, b->findings->len);
   for (size_t i = 0; i < a->findings->len; i++) {
@@ -383,15 +439,18 @@ static void assert_same_result(const Fixpoint *a, const Fixpoint *b) {
 static void threads_change_no_result(void **state G_GNUC_UNUSED) {
   g_autoptr(GRand) random = g_rand_new_with_seed(5);
   for (size_t i = 0; i < test_rounds(12); i++) {
-    g_autoptr(Analysis) analysis = random_program(random, (JoinKind)(i % JOIN_CONCRETE));
+    g_autoptr(Analysis) analysis =
+        random_program(random, (JoinKind)(i % JOIN_CONCRETE), i % 3 == 1);
     for (size_t input = 0; input < 200; input++)
       analysis_add_initial(analysis, random_structure(random, analysis->vocabulary, 3, CONCRETE),
                            (Location){0});
     FixpointOptions options = {
         .limit_structures = true, .max_structures = 1000, .record_paths = true};
-    g_autoptr(Fixpoint) alone = fixpoint_run(analysis, &options);
+    // The threads go first, so that they compute the polyhedra and do not just look them up.
     options.threads = 2 + i % 3;
     g_autoptr(Fixpoint) together = fixpoint_run(analysis, &options);
+    options.threads = 1;
+    g_autoptr(Fixpoint) alone = fixpoint_run(analysis, &options);
     assert_same_result(alone, together);
   }
 }

@@ -246,7 +246,7 @@ Structure *random_renumbering(GRand *random, const Structure *structure) {
 
 bool model_is_covered(const Fixpoint *fixpoint, size_t label, const Structure *heap) {
   for (size_t i = 0; i < fixpoint_structure_count(fixpoint, label); i++)
-    if (structure_embeds(heap, fixpoint_peek(fixpoint, label, i), NULL))
+    if (numbers_embed(heap, fixpoint_peek(fixpoint, label, i)))
       return true;
   return false;
 }

@@ -11,7 +11,7 @@ static const char *const CLAUSE_NAMES[] = {
     [ITEM_FOCUS] = "%f",         [ITEM_PRECONDITION] = "%p",
     [ITEM_MESSAGE] = "%message", [ITEM_NEW] = "%new",
     [ITEM_CLONE] = "%clone",     [ITEM_UPDATES] = "the block of updates",
-    [ITEM_RETAIN] = "%retain",
+    [ITEM_RETAIN] = "%retain",   [ITEM_NUMBERS] = "%numbers",
 };
 
 // Checks that need no arguments
@@ -180,6 +180,9 @@ static void add_clause(Elaborator *elaborator, Action *action, const Item *claus
     break;
   case ITEM_PRECONDITION:
     set_precondition(elaborator, action, clause, environment);
+    break;
+  case ITEM_NUMBERS:
+    elaborate_items(elaborator, clause->body, environment, elaborate_statement, action);
     break;
   case ITEM_MESSAGE:
     add_message(elaborator, action, clause, late, environment);

@@ -53,6 +53,8 @@ static void yyerror(const size_t *offset, Parser *parser, const char *message) {
 %token SEPARATOR "%%" P "%p" I "%i" R "%r" S "%s" F "%f" T "%t" ACTION "%action" PARAM "%param"
 %token MESSAGE "%message" NEW "%new" CLONE "%clone" RETAIN "%retain" IGNORED "%compose"
 %token COMPONENT "%dname" CYCLE "%closecycle"
+%token INT "%int" THRESHOLDS "%thresholds" NUMBERS "%numbers" AT_MOST "<=" AT_LEAST ">="
+%token <NameSyntax *> NUMERAL "a number"
 %token N "%n" D "%d" LOCATION "%location"
 %token ENTAILS "==>" DETERMINES "-->" IFF "<->" ARROW "->" EQUAL "==" UNEQUAL "!="
 %token MESSAGE_ARROW "'->' and the text of the message"
@@ -69,6 +71,11 @@ static void yyerror(const size_t *offset, Parser *parser, const char *message) {
 %type <GSList *> declarations actions edges printed identifiers identifier_list names name_list
 %type <GSList *> properties clauses focus_items updates text labels
 %type <GSList *> blocks structures messages nodes node_list bindings entries entry_list tuple
+%type <GSList *> sum constants statements statement_list numbers comparisons
+%type <TermSyntax *> term quantity number constant
+%type <ComparisonSyntax *> comparison
+%type <ComparisonKind> order
+%type <Item *> statement
 %type <Item *> declaration clause focus focus_item message update assigned
 %type <PropertySyntax *> property
 %type <ActionSyntax *> action
@@ -184,6 +191,68 @@ optional_formula
   | formula
   ;
 
+/* Numbers */
+
+number
+  : "0"     { $$ = NODE(TermSyntax, .offset = @$, .factor = 0); }
+  | "1"     { $$ = NODE(TermSyntax, .offset = @$, .factor = 1); }
+  | NUMERAL { $$ = NODE(TermSyntax, .offset = @$, .factor = parser_numeral(parser, $1)); }
+  ;
+quantity
+  : name         { $$ = NODE(TermSyntax, .offset = @$, .factor = 1, .name = $1); }
+  | '|' node '|' { $$ = NODE(TermSyntax, .offset = @$, .factor = 1, .name = $2, .is_size = true); }
+  ;
+term
+  : number
+  | quantity
+  | number '*' quantity { $$ = $3; $$->factor = $1->factor; }
+  ;
+/* Its terms stay in reverse order. */
+sum
+  : term         { $$ = PUSH(NULL, $1); }
+  | '-' term     { $$ = PUSH(NULL, $2); $2->factor *= -1; }
+  | sum '+' term { $$ = PUSH($1, $3); }
+  | sum '-' term { $$ = PUSH($1, $3); $3->factor *= -1; }
+  ;
+order
+  : '<'  { $$ = COMPARE_LESS; }
+  | "<=" { $$ = COMPARE_AT_MOST; }
+  | "==" { $$ = COMPARE_EQUAL; }
+  | ">=" { $$ = COMPARE_AT_LEAST; }
+  | '>'  { $$ = COMPARE_GREATER; }
+  ;
+comparison: sum order sum { $$ = NODE(ComparisonSyntax, @$, $1, $2, $3); } ;
+
+constant
+  : number
+  | '-' number { $$ = $2; $$->factor *= -1; }
+  ;
+constants
+  : constant               { $$ = PUSH(NULL, $1); }
+  | constants ',' constant { $$ = PUSH($1, $3); }
+  ;
+
+statements
+  : %empty         { $$ = NULL; }
+  | statement_list { $$ = DONE($1); }
+  ;
+statement_list
+  : statement                    { $$ = PUSH(NULL, $1); }
+  | statement_list ',' statement { $$ = PUSH($1, $3); }
+  ;
+/* `count` is not reserved. */
+statement
+  : comparison   { $$ = ITEM(ITEM_ASSUME, @$, .comparison = $1); }
+  | name '=' sum { $$ = ITEM(ITEM_ASSIGN, @$, .name = $1, .terms = $3); }
+  | name '=' '?' { $$ = ITEM(ITEM_ASSIGN, @$, .name = $1); }
+  | name '=' NAME '(' NAME ')' formula {
+      if (!g_str_equal($3->text, "count"))
+        reporter_error(parser->reporter, @3, "expected 'count', but found '%s'", $3->text);
+      $$ = ITEM(ITEM_COUNT, @$, .name = $1, .variables = PUSH(NULL, $5), .formula = $7);
+    }
+  | foreach '{' statements '}' { $$ = ITEM(ITEM_FOREACH, @$, .loop = $1, .body = $3); }
+  ;
+
 /* Declarations */
 
 declarations
@@ -204,6 +273,8 @@ declaration
     }
   | "%r" formula "==>" formula   { $$ = ITEM(ITEM_RULE, @$, .formula = $2, .head = $4); }
   | foreach '{' declarations '}' { $$ = ITEM(ITEM_FOREACH, @$, .loop = $1, .body = DONE($3)); }
+  | "%int" name_list             { $$ = ITEM(ITEM_INTS, @$, .variables = DONE($2)); }
+  | "%thresholds" '{' constants '}' { $$ = ITEM(ITEM_THRESHOLDS, @$, .terms = $3); }
   | focus
   | message
   | "%dname" formula                { $$ = ITEM(ITEM_IGNORED, @$, .formula = $2); }
@@ -285,6 +356,7 @@ clause
   | "%t" text                   { $$ = ITEM(ITEM_TITLE, @$, .text = DONE($2)); }
   | focus
   | "%p" formula                { $$ = ITEM(ITEM_PRECONDITION, @$, .formula = $2); }
+  | "%numbers" '{' statements '}' { $$ = ITEM(ITEM_NUMBERS, @$, .body = $3); }
   | message
   | "%new" optional_formula     { $$ = ITEM(ITEM_NEW, @$, .formula = $2); }
   | "%clone" optional_formula   { $$ = ITEM(ITEM_CLONE, @$, .formula = $2); }
@@ -359,9 +431,19 @@ messages
   | messages "%message" STRING { $$ = PUSH($1, $3); }
   ;
 bare_structure
-  : "%n" '=' '{' nodes '}' "%p" '=' '{' bindings '}' {
-      $$ = NODE(StructureSyntax, .offset = @$, .nodes = $nodes, .bindings = DONE($bindings));
+  : "%n" '=' '{' nodes '}' "%p" '=' '{' bindings '}' numbers {
+      $$ = NODE(StructureSyntax, .offset = @$, .nodes = $nodes, .bindings = DONE($bindings),
+                .numbers = $numbers);
     }
+  ;
+numbers
+  : %empty                             { $$ = NULL; }
+  | "%numbers" '=' '{' '}'             { $$ = NULL; }
+  | "%numbers" '=' '{' comparisons '}' { $$ = DONE($4); }
+  ;
+comparisons
+  : comparison                 { $$ = PUSH(NULL, $1); }
+  | comparisons ',' comparison { $$ = PUSH($1, $3); }
   ;
 
 node
@@ -422,7 +504,8 @@ static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser) {
   static const char *const beginnings[] = {"a name", "0",   "1",   "1/2", "A",   "E",
                                            "TC",     "'!'", "'('", "'|'", "'&'", NULL};
   static const char *const connectives[] = {"<->", "->", "'|'", "'&'", NULL};
-  static const char *const rarities[] = {"%compose", "%dname", "%closecycle", ".0", NULL};
+  static const char *const rarities[] = {"%compose", "%dname", "%closecycle", ".0",
+                                         "%int", "%thresholds", "%numbers", NULL};
   const char *expected[YYNTOKENS + 1];
   size_t kept = 0;
   if (may_begin_formula)

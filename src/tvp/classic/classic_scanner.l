@@ -15,6 +15,10 @@
     return 0;                                                                                      \
   yyextra->scanned += (size_t)yyleng;
 #define TOKEN(kind) parser_add_token(yyextra, CLASSIC_##kind, (size_t)yyleng)
+// Until a keyword announces numbers, their tokens are mistakes like any other.
+#define NUMERIC(kind)                                                                              \
+  (yyextra->has_numbers ? parser_add_token(yyextra, kind, (size_t)yyleng)                          \
+                        : parser_reject(yyextra, (size_t)yyleng))
 %}
 
 /* TVS has no reserved words. */
@@ -50,6 +54,11 @@ SPACE      [ \t\r\n\f\v\x1a]
 "=="                 TOKEN(EQUAL);
 "!="                 TOKEN(UNEQUAL);
 [-=!&|*+/?:,(){}\[\]] parser_add_token(yyextra, yytext[0], 1);
+
+[0-9]+               NUMERIC(CLASSIC_NUMERAL);
+"<="                 NUMERIC(CLASSIC_AT_MOST);
+">="                 NUMERIC(CLASSIC_AT_LEAST);
+[<>]                 NUMERIC(yytext[0]);
 
   /* What people write by mistake, taken whole so that the error can be precise. */
 "&&"|"||"|"=>"|"<=>"|":=" |

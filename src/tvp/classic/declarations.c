@@ -74,6 +74,8 @@ static void declare(Elaborator *elaborator, const Item *item, const Environment 
   if (item->kind == ITEM_PREDICATE)
     g_ptr_array_add(((Declared *)declared)->predicates,
                     declare_predicate(elaborator, item, environment));
+  else if (item->kind == ITEM_INTS || item->kind == ITEM_THRESHOLDS)
+    elaborate_numeric_declaration(elaborator, item, environment);
   else if (item->kind == ITEM_SET && environment)
     reporter_error(elaborator->reporter, item->offset,
                    "a set cannot be declared inside foreach; write {r[z] : z in S} instead");

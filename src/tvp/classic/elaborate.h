@@ -88,6 +88,25 @@ GPtrArray *predicate_names(const Vocabulary *vocabulary);
 
 void elaborate_declarations(Elaborator *elaborator);
 
+// numbers.c
+
+// Declares the ints of a %int, or adds the values of a %thresholds.
+void elaborate_numeric_declaration(Elaborator *elaborator, const Item *item,
+                                   const Environment *environment);
+
+// An ItemVisitor that adds a statement of %numbers to an Action.
+void elaborate_statement(Elaborator *elaborator, const Item *item, const Environment *environment,
+                         void *action);
+
+// What the name of a term stands for. After reporting an error, it is unknown.
+typedef Affine QuantityReader(const TermSyntax *term, void *data);
+LinearConstraint read_comparison(Reporter *reporter, const ComparisonSyntax *syntax,
+                                 QuantityReader *read, void *data);
+
+// The int with this name, or NO_DIMENSION after an error.
+Dimension read_int(Reporter *reporter, const Vocabulary *vocabulary, const char *name,
+                   size_t offset);
+
 // actions.c
 
 // Of an action, whether or not an edge calls it.

@@ -133,11 +133,19 @@ int parser_next_token(Parser *parser, NameSyntax **name, size_t *offset) {
   const Token *token = &g_array_index(parser->tokens, Token, parser->next_token++);
   bool quoted = token->kind == CLASSIC_STRING;
   *offset = token->offset;
-  if (quoted || token->kind == CLASSIC_NAME || token->kind == CLASSIC_SUFFIX)
+  if (quoted || token->kind == CLASSIC_NAME || token->kind == CLASSIC_SUFFIX ||
+      token->kind == CLASSIC_NUMERAL)
     *name = TREE_NODE(parser->tree, NameSyntax, .offset = token->offset, .quoted = quoted,
                       .text = g_string_chunk_insert_const(parser->tree->strings,
                                                           spell_token(parser, token, quoted)));
   return token->kind;
+}
+
+int64_t parser_numeral(Parser *parser, const NameSyntax *numeral) {
+  gint64 value = 0;
+  if (!g_ascii_string_to_signed(numeral->text, 10, 0, INT64_MAX, &value, NULL))
+    reporter_error(parser->reporter, numeral->offset, "this number does not fit in 64 bits");
+  return value;
 }
 
 // Bison's names for tokens are phrases, quoted signs, or bare spellings.
@@ -158,6 +166,8 @@ static const char *hint_for(Parser *parser, const Token *found, const char *firs
     return wants_name ? "; that word is reserved" : "";
   if (found->kind == CLASSIC_ZERO || found->kind == CLASSIC_ONE)
     return wants_name ? "; a name cannot be a number" : "";
+  if (found->kind == CLASSIC_UNEQUAL && parser->has_numbers)
+    return "; for ints that differ, take one edge with '<' and one with '>'";
   if (previous == CLASSIC_STRING &&
       memchr(preprocessed_text(parser->reporter->text) + found[-1].offset, '\n', found[-1].length))
     return "; the string before it spans lines, so a closing quote may be missing";

@@ -24,6 +24,7 @@ typedef struct Parser {
   size_t next_token;
   size_t scanned; // the offset that the scanner has reached
   GString *spelling;
+  bool has_numbers; // a keyword for numbers has been scanned
 } Parser;
 
 // Appends the tokens of the text from `parser->scanned` up to `end`.
@@ -36,6 +37,9 @@ void parser_reject(Parser *parser, size_t length);
 
 // For the grammar. Returns the kind of the next token.
 int parser_next_token(Parser *parser, NameSyntax **name, size_t *offset);
+
+// The value of a token of digits.
+int64_t parser_numeral(Parser *parser, const NameSyntax *numeral);
 
 // `expected` describes each token that could have come instead of the last one.
 void parser_syntax_error(Parser *parser, const char *const *expected, size_t count);

@@ -30,6 +30,9 @@ static const Keyword KEYWORDS[] = {
     {"%new", CLASSIC_NEW, true, false, NULL},
     {"%clone", CLASSIC_CLONE, true, false, NULL},
     {"%retain", CLASSIC_RETAIN, true, false, NULL},
+    {"%int", CLASSIC_INT, true, false, NULL},
+    {"%thresholds", CLASSIC_THRESHOLDS, true, false, NULL},
+    {"%numbers", CLASSIC_NUMBERS, true, true, NULL},
     {"%compose", CLASSIC_IGNORED, true, false, NULL},
     {"%decompose", CLASSIC_IGNORED, true, false, NULL},
     {"%frame", CLASSIC_IGNORED, true, false, NULL},
@@ -68,6 +71,8 @@ static const struct {
     {"∃", "E(v)"},
     {"∀", "A(v)"},
     {"≠", "!="},
+    {"≤", "<="},
+    {"≥", ">="},
     {"½ 0.5", "1/2"},
     {"− – — ‐ ‑", "-"},
     {"⁺ ＋", "+"},
@@ -114,6 +119,8 @@ void parser_add_keyword(Parser *parser, size_t length) {
   for (const Keyword *keyword = KEYWORDS; keyword < KEYWORDS + G_N_ELEMENTS(KEYWORDS); keyword++) {
     if (strcmp(keyword->spelling, spelling) != 0)
       continue;
+    parser->has_numbers |=
+        keyword->token == CLASSIC_NUMBERS || keyword->token == CLASSIC_THRESHOLDS;
     if (is_accepted(parser, keyword))
       parser_add_token(parser, keyword->token, length);
     else

@@ -82,18 +82,47 @@ typedef struct PropertySyntax {
   GSList *arguments; // of NameSyntax
 } PropertySyntax;
 
+// A term of a sum: factor * name, factor * |name|, or the factor alone.
+typedef struct TermSyntax {
+  size_t offset;
+  int64_t factor;
+  const NameSyntax *name; // or NULL
+  bool is_size;
+} TermSyntax;
+
+typedef enum ComparisonKind {
+  COMPARE_LESS,
+  COMPARE_AT_MOST,
+  COMPARE_EQUAL,
+  COMPARE_AT_LEAST,
+  COMPARE_GREATER,
+} ComparisonKind;
+
+typedef struct ComparisonSyntax {
+  size_t offset;
+  GSList *left; // of TermSyntax
+  ComparisonKind kind;
+  GSList *right;
+} ComparisonSyntax;
+
 typedef enum ItemKind {
-  ITEM_SET,       // %s name loop.set
-  ITEM_PREDICATE, // %p name(variables) properties shown, or %i with `= formula`
-  ITEM_RULE,      // %r formula ==> head
-  ITEM_FOREACH,   // foreach (loop) {body}
-  ITEM_FORMULA,   // formula, in the body of %f
-  ITEM_UPDATE,    // name(variables) = formula
+  ITEM_SET,        // %s name loop.set
+  ITEM_PREDICATE,  // %p name(variables) properties shown, or %i with `= formula`
+  ITEM_RULE,       // %r formula ==> head
+  ITEM_FOREACH,    // foreach (loop) {body}
+  ITEM_FORMULA,    // formula, in the body of %f
+  ITEM_UPDATE,     // name(variables) = formula
+  ITEM_INTS,       // %int variables
+  ITEM_THRESHOLDS, // %thresholds {terms}
+  ITEM_ASSUME,     // comparison, in the body of %numbers
+  ITEM_ASSIGN,     // name = terms, or name = ?
+  ITEM_COUNT,      // name = count(variables) formula
   // The clauses of an action, in the order in which they must be written.
   ITEM_PARAMETER,    // %param loop
   ITEM_TITLE,        // %t text
   ITEM_FOCUS,        // %f {body}
   ITEM_PRECONDITION, // %p formula
+  ITEM_NUMBERS,      // %numbers {body}
   ITEM_MESSAGE,      // %message formula -> text
   ITEM_NEW,          // %new [formula]
   ITEM_CLONE,        // %clone [formula]
@@ -114,7 +143,9 @@ typedef struct Item {
   GSList *body;       // of Item
   GSList *text;       // of NameSyntax
   GSList *properties; // of PropertySyntax
-  int shown;          // bit k is set if the Kleene value k is drawn; SHOWN_DEFAULT if not given
+  GSList *terms;      // of TermSyntax
+  const ComparisonSyntax *comparison;
+  int shown; // bit k is set if the Kleene value k is drawn; SHOWN_DEFAULT if not given
   bool automatic;
 } Item;
 
@@ -152,6 +183,7 @@ typedef struct StructureSyntax {
   bool has_message;
   GSList *nodes;    // of NameSyntax
   GSList *bindings; // of BindingSyntax
+  GSList *numbers;  // of ComparisonSyntax
 } StructureSyntax;
 
 // A %location block, or a structure outside any.

@@ -73,11 +73,31 @@ static void infer_predicates(TvsReader *reader, const StructureSyntax *syntax) {
   }
 }
 
+static void infer_ints(TvsReader *reader, const GSList *terms) {
+  for (; terms; terms = terms->next) {
+    const TermSyntax *term = terms->data;
+    if (term->name && !term->is_size && ints_count(reader->vocabulary) < LIMIT_INTS)
+      ints_declare(reader->file->inferred, spell(reader, term->name));
+  }
+}
+
+// Sizes alone need a domain too, which any int brings along.
+static void infer_numbers(TvsReader *reader, const StructureSyntax *syntax) {
+  for (const GSList *cell = syntax->numbers; cell; cell = cell->next) {
+    infer_ints(reader, ((const ComparisonSyntax *)cell->data)->left);
+    infer_ints(reader, ((const ComparisonSyntax *)cell->data)->right);
+  }
+  if (syntax->numbers && ints_count(reader->vocabulary) == 0)
+    ints_declare(reader->file->inferred, "");
+}
+
 static void infer_vocabulary(TvsReader *reader, const ClassicTree *tree) {
   reader->vocabulary = reader->file->inferred = vocabulary_new();
   for (const GSList *block = tree->blocks; block; block = block->next)
-    for (const GSList *cell = ((const Block *)block->data)->structures; cell; cell = cell->next)
+    for (const GSList *cell = ((const Block *)block->data)->structures; cell; cell = cell->next) {
       infer_predicates(reader, cell->data);
+      infer_numbers(reader, cell->data);
+    }
 }
 
 // Values
@@ -141,6 +161,42 @@ static void read_binding(TvsReader *reader, Structure *structure, const BindingS
   }
 }
 
+// Numbers
+
+static Affine read_quantity(const TermSyntax *term, void *data) {
+  TvsReader *reader = data;
+  if (!term->is_size) {
+    Dimension variable =
+        read_int(&reader->reporter, reader->vocabulary, spell(reader, term->name), term->offset);
+    return variable == NO_DIMENSION ? affine_unknown() : affine_of(variable);
+  }
+  const GPtrArray *structures = reader->file->structures;
+  const TvsStructure *current = structures->pdata[structures->len - 1];
+  size_t node = 0;
+  if (!read_tuple(reader, &(GSList){(NameSyntax *)term->name, NULL}, &node))
+    return affine_unknown();
+  return numbers_size(current->structure, node);
+}
+
+static void read_numbers(TvsReader *reader, Structure *structure, const GSList *comparisons) {
+  size_t offset = ((const ComparisonSyntax *)comparisons->data)->offset;
+  if (ints_count(reader->vocabulary) == 0) {
+    reporter_error(&reader->reporter, offset, "%%numbers needs an int; declare one with %%int");
+    return;
+  }
+  numbers_settle(structure);
+  for (; comparisons && !reader->reporter.stopped; comparisons = comparisons->next) {
+    const ComparisonSyntax *syntax = comparisons->data;
+    LinearConstraint constraint = read_comparison(&reader->reporter, syntax, read_quantity, reader);
+    numbers_assume(structure, &constraint);
+    if (numbers_are_empty(structure)) {
+      reporter_error(&reader->reporter, syntax->offset,
+                     "this cannot hold, given the nodes and the constraints before it");
+      return;
+    }
+  }
+}
+
 // Structures
 
 static char **read_nodes(TvsReader *reader, const GSList *names) {
@@ -196,6 +252,8 @@ static void read_structure(TvsReader *reader, const StructureSyntax *syntax, con
   g_ptr_array_add(reader->file->structures, entry);
   for (const GSList *cell = syntax->bindings; cell && !reader->reporter.stopped; cell = cell->next)
     read_binding(reader, entry->structure, cell->data);
+  if (syntax->numbers)
+    read_numbers(reader, entry->structure, syntax->numbers);
 }
 
 static void read_block(TvsReader *reader, const Block *block) {

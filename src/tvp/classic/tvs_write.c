@@ -94,6 +94,12 @@ static void write_tuple(const size_t *tuple, Kleene value, void *data) {
   written_up_to(binding->out, at + (value == KLEENE_TRUE ? strlen("1") : strlen("1/2")));
 }
 
+static void write_numbers(const Structure *structure, size_t indent, GString *out) {
+  g_autofree char *numbers = numbers_to_string(structure, (NumbersStyle){"==", "_", NULL});
+  if (numbers)
+    g_string_append_printf(out, "%*s%%numbers = {%s}\n", (int)indent, "", numbers);
+}
+
 static void write_structure(const Structure *structure, const GPtrArray *predicates, size_t indent,
                             GString *out) {
   size_t count = structure_node_count(structure);
@@ -111,6 +117,7 @@ static void write_structure(const Structure *structure, const GPtrArray *predica
     written_up_to(out, binding.predicate->arity ? put(at, "}\n") : put(at, "\n"));
   }
   written_up_to(out, put(put_indent(make_room(out, indent + PUNCTUATION_ROOM), indent), "}\n"));
+  write_numbers(structure, indent, out);
 }
 
 void tvs_write_structure(const Structure *structure, size_t indent, GString *out) {

@@ -15,6 +15,7 @@ enum {
   LIMIT_ARITY = 8,
   LIMIT_FREE_VARIABLES = 32,
   LIMIT_PREDICATES = 100000,
+  LIMIT_INTS = 1000,
   LIMIT_EXPANSION_STEPS = 10000000, // set members, foreach rounds and formula nodes of a program
   LIMIT_INPUT_BYTES = 1 << 30,      // that the structures of a TVS file take in memory
   LIMIT_READER_ERRORS = 25,         // a reader gives up after so many

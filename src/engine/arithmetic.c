@@ -1,0 +1,67 @@
+// Runs numeric statements, and finds the constants that they compare with.
+#include "engine/arithmetic.h"
+
+#include "base/each.h"
+
+static void count_cells(Structure *structure, Dimension variable, const NodeFilter *filter,
+                        Evaluator *evaluator) {
+  Kleene *members = g_newa(Kleene, structure->node_count + 1);
+  if (filter->has_variable)
+    evaluator_values(evaluator, filter->value, members);
+  for (size_t node = 0; !filter->has_variable && node < structure->node_count; node++)
+    members[node] = evaluator_value(evaluator, filter->value, 0, 0);
+  numbers_count(structure, variable, members);
+}
+
+Structure *arithmetic_run(const ActionCode *code, Evaluator *evaluator) {
+  Structure *result = structure_copy(evaluator->structure);
+  FOR_EACH_VALUE (const NumericStatement, statement, code->action->statements) {
+    switch (statement->kind) {
+    case NUMERIC_ASSUME:
+      numbers_assume(result, &statement->condition);
+      break;
+    case NUMERIC_ASSIGN:
+      numbers_assign(result, statement->variable, &statement->value);
+      break;
+    case NUMERIC_COUNT:
+      count_cells(result, statement->variable, &code->counted[statement_index], evaluator);
+      break;
+    }
+  }
+  return result;
+}
+
+static void add_threshold(GArray *thresholds, int64_t value) {
+  guint place = 0;
+  while (place < thresholds->len && g_array_index(thresholds, int64_t, place) < value)
+    place++;
+  if (place == thresholds->len || g_array_index(thresholds, int64_t, place) != value)
+    g_array_insert_val(thresholds, place, value);
+}
+
+static void add_neighbours(GArray *thresholds, int64_t value) {
+  for (int64_t step = -1, neighbour = 0; step <= 1; step++)
+    if (checked_combination(1, value, 1, step, &neighbour))
+      add_threshold(thresholds, neighbour);
+}
+
+static void add_compared_constants(GArray *thresholds, const GArray *statements) {
+  FOR_EACH_VALUE (const NumericStatement, statement, statements) {
+    const Affine *compared = &statement->condition.expression;
+    if (statement->kind == NUMERIC_ASSUME && compared->count == 1)
+      add_neighbours(thresholds, -compared->constant / compared->terms[0].coefficient);
+  }
+}
+
+GArray *thresholds_new(const Analysis *analysis) {
+  GArray *thresholds = g_array_new(false, false, sizeof(int64_t));
+  if (ints_count(analysis->vocabulary) == 0)
+    return thresholds;
+  add_neighbours(thresholds, 0);
+  FOR_EACH_VALUE (const int64_t, threshold, analysis->thresholds)
+    add_threshold(thresholds, *threshold);
+  FOR_EACH (const Action, action, analysis->actions)
+    if (action->statements)
+      add_compared_constants(thresholds, action->statements);
+  return thresholds;
+}
