@@ -206,7 +206,7 @@ static void start_over(Cutter *cutter) {
 
 // Whatever has been lost, each row that remains satisfies every row of the input. So constraints
 // made from generators are always true; but generators made from constraints must be complete.
-Cone cone_dual(const Cone *cone, Conversion conversion) {
+Cone cone_dual(const Cone *cone, ConeConversion conversion) {
   size_t words = bits_words(cone->rays->len);
   size_t count = cone->lines->len + cone->rays->len;
   Cutter cutter = {cone_new(cone->width + 1 + words), cone->width, words, 0, 0, false};

@@ -40,10 +40,10 @@ bool row_cancel(int64_t *row, int64_t on_row, const int64_t *pivot, int64_t on_p
 
 // What to do when a number overflows, or there would be too many rays. Either way the set that is
 // described can only grow.
-typedef enum Conversion {
+typedef enum ConeConversion {
   CONSTRAINTS_TO_GENERATORS, // ignores the constraint that it was working on
   GENERATORS_TO_CONSTRAINTS, // leaves out the constraint that it was making
-} Conversion;
+} ConeConversion;
 
 // The other description, without redundant rows.
-Cone cone_dual(const Cone *cone, Conversion conversion);
+Cone cone_dual(const Cone *cone, ConeConversion conversion);
