@@ -37,9 +37,8 @@ const Source *input_read_source(Input *input, const char *path) {
 Preprocessed *input_preprocess(Input *input, const char *path, const PreprocessOptions *options) {
   const Source *source = input_read_source(input, path);
   if (source && input_is_c(path)) {
-    diagnostics_error(
-        input->diagnostics, (Location){source, 1, 1},
-        "a C file can only be compared with another, as in 'tvla3 check --reference old.c new.c'");
+    diagnostics_error(input->diagnostics, (Location){source, 1, 1},
+                      "only 'tvla3 check --reference old.c new.c' takes C files");
     return NULL;
   }
   return source ? preprocess(input->sources, source, options, input->diagnostics) : NULL;
