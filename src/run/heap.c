@@ -152,7 +152,7 @@ void collector_free(Collector *collector) {
 }
 
 // An address keeps its offset.
-static Value move(Collector *collector, Value pointer) {
+static inline Value move(Collector *collector, Value pointer) {
   const Value reference = address_cell(pointer);
   if (reference != 0 && collector->moved[reference] == 0) {
     const Cell *cell = heap_cell(collector->from, reference);

@@ -329,10 +329,9 @@ static inline bool compare(Operator op, Value a, Value b) {
   }
 }
 
-static inline bool run_branch(Machine *machine, const Statement *statement, const Value *locals,
-                              size_t *next) {
-  Value a = operand_value(&statement->left, locals);
-  Value b = operand_value(&statement->right, locals);
+// A comparison that may fault, or that a hook watches.
+static bool run_checked_branch(Machine *machine, const Statement *statement, Value a, Value b,
+                               size_t *next) {
   const Type *type = &statement->left.type;
   const bool orders = statement->op >= OPERATOR_LESS;
   if (orders && type->kind == TYPE_DATA && (a == 0 || b == 0))
@@ -348,6 +347,19 @@ static inline bool run_branch(Machine *machine, const Statement *statement, cons
       statement->left.type.kind == TYPE_INT)
     holds = machine->hooks->compare(machine->hooks->context, statement, a, b, holds);
   if (!holds)
+    *next = statement->otherwise;
+  return true;
+}
+
+static inline bool run_branch(Machine *machine, const Statement *statement, const Value *locals,
+                              size_t *next) {
+  const Value a = operand_value(&statement->left, locals);
+  const Value b = operand_value(&statement->right, locals);
+  // Nearly all branches test two set values for equality.
+  if (statement->op >= OPERATOR_LESS ||
+      G_UNLIKELY(a == VALUE_UNSET || b == VALUE_UNSET || machine->hooks))
+    return run_checked_branch(machine, statement, a, b, next);
+  if ((a == b) != (statement->op == OPERATOR_EQUAL))
     *next = statement->otherwise;
   return true;
 }
@@ -453,7 +465,8 @@ static bool run_check_path(Machine *machine, const Heap *heap, const Statement *
          stop(machine, STATUS_UNSUPPORTED, check);
 }
 
-// Runs a statement that stays in its frame. `next` starts as statement->next.
+// Runs a statement, unless it changes frames. Returns whether the same frame goes on, at `next`,
+// which starts as statement->next.
 static inline bool run_simple(Machine *machine, Heap *heap, const Statement *statement,
                               Value *locals, size_t *next) {
   switch (statement->kind) {
@@ -498,9 +511,19 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
     return stop(machine, STATUS_REQUIRE, statement);
   case STATEMENT_UNSUPPORTED:
     return stop(machine, STATUS_UNSUPPORTED, statement);
-  default:
+  case STATEMENT_SKIP:
     return true;
+  default:
+    return false;
   }
+}
+
+static bool change_frame(Machine *machine, Heap *heap, const Statement *statement,
+                         const Value *locals) {
+  if (statement->kind == STATEMENT_CALL)
+    return run_call(machine, heap, statement);
+  return (statement->kind == STATEMENT_RETURN ? run_return : run_throw)(machine, heap, statement,
+                                                                        locals);
 }
 
 // Runs the top frame until another is on top, or until `*fuel` statements have run.
@@ -508,19 +531,13 @@ static bool run_frame(Machine *machine, Heap *heap, uint64_t *fuel) {
   StackFrame *top = &machine->frames[machine->depth - 1];
   const Statement *statements = top->method->statements;
   Value *locals = machine->locals + top->base;
-  while (*fuel > 0) {
-    const Statement *statement = &statements[top->statement];
+  for (size_t next = top->statement; *fuel > 0; top->statement = next) {
+    const Statement *statement = &statements[next];
     --*fuel;
-    if (statement->kind == STATEMENT_CALL)
-      return run_call(machine, heap, statement);
-    if (statement->kind == STATEMENT_RETURN)
-      return run_return(machine, heap, statement, locals);
-    if (statement->kind == STATEMENT_THROW)
-      return run_throw(machine, heap, statement, locals);
-    size_t next = statement->next;
+    next = statement->next;
     if (!run_simple(machine, heap, statement, locals, &next))
-      return false;
-    top->statement = next;
+      return machine->ending.status == STATUS_RUNNING &&
+             change_frame(machine, heap, statement, locals);
   }
   return true;
 }
