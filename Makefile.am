@@ -65,6 +65,7 @@ include src/front/paired/local.mk
 include src/front/c/local.mk
 include src/run/local.mk
 include src/search/local.mk
+include src/same/local.mk
 include src/smt/local.mk
 include src/prove/local.mk
 include src/decide/local.mk

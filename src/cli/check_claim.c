@@ -81,7 +81,9 @@ static void check_classes(const CheckOptions *options, const Input *input, const
                                              .time_phases = options->stats,
                                              .progress = options->progress ? progress_show : NULL,
                                              .progress_data = &shown,
-                                             .log = report->attempts}};
+                                             .log = report->attempts},
+                                  .sameness =
+                                      report->figures ? SAMENESS_ILLUSTRATED : SAMENESS_USED};
   if (claim->kind == CLAIM_SUBTYPE) {
     g_autoptr(Outcome) outcome = decide(input->program, claim->subtype, &deciding);
     progress_erase(shown);

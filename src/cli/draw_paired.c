@@ -116,7 +116,8 @@ static DecideOptions decide_options(const Drawing *drawing) {
   return (DecideOptions){
       .prover = {.encoding = encoding ? encoding_named(encoding) : ENCODING_FUSED,
                  .budget = drawing->budget,
-                 .threads = drawing->invocation->threads}};
+                 .threads = drawing->invocation->threads},
+      .sameness = SAMENESS_IGNORED};
 }
 
 // Without an option that says what to draw, it is whatever stands behind the verdict.

@@ -79,6 +79,7 @@ static int run(const Invocation *invocation, const void *data) {
   // The plan that is written is the one that `check` would settle on, so the prover must run.
   const DecideOptions options = {.searches = SEARCHES_NONE,
                                  .provers = PROVERS_SHAPES,
+                                 .sameness = SAMENESS_IGNORED,
                                  .prover = {.encoding = encoding_named(settings->encoding),
                                             .budget = budget,
                                             .threads = invocation->threads}};

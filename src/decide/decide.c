@@ -6,7 +6,11 @@
 
 #include "base/each.h"
 #include "ir/passes/passes.h"
+#include "same/remainder.h"
 #include "search/prepare.h"
+
+// Of a proof that is not the only hope, in the units of Proof.effort.
+enum { MODEST_EFFORT = 100000 };
 
 const Operation *outcome_operation(const Outcome *outcome, const Operation *operation) {
   if (!operation)
@@ -93,7 +97,7 @@ static const SubtypeProblem *lower(Outcome *outcome, Budget *budget) {
 }
 
 // Returns BASIS_NONE if no prover succeeds.
-static Basis prove(Outcome *outcome, const DecideOptions *options) {
+static Basis run_provers(Outcome *outcome, const DecideOptions *options) {
   const SubtypeProblem *problem = lower(outcome, options->prover.budget);
   if (options->provers != PROVERS_SHAPES && integer_claim_applies(problem)) {
     outcome->integers = integer_prove(problem, options->prover.budget);
@@ -104,6 +108,67 @@ static Basis prove(Outcome *outcome, const DecideOptions *options) {
   }
   outcome->proof = prover_prove(problem, &options->prover);
   return is_complete(outcome->proof, options) ? BASIS_FIXPOINT : BASIS_NONE;
+}
+
+// ---- Code that is the same on both sides
+
+static ProverOptions modest(ProverOptions options) {
+  options.max_effort = options.max_effort ? MIN(options.max_effort, MODEST_EFFORT) : MODEST_EFFORT;
+  return options;
+}
+
+// Sameness does not tell whether a method can end at all. Only a search shows that, so if none was
+// asked for, one is made for this purpose alone.
+static bool may_hide_a_gap(const Outcome *outcome, const DecideOptions *options) {
+  if (outcome->search || options->may_be_vacuous)
+    return false;
+  g_autoptr(SearchResult) result = search_run(
+      outcome->problem, &(SearchOptions){.effort = EFFORT_QUICK}, options->prover.budget);
+  g_autofree char *gap = find_gap(result, options);
+  return gap || result->counterexample;
+}
+
+// A remainder asks for more than the claim does, so its failure shows nothing.
+static bool prove_remainder(Outcome *outcome, const DecideOptions *options) {
+  const DecideOptions proving = {.searches = SEARCHES_NONE,
+                                 .provers = options->provers,
+                                 .prover = modest(options->prover),
+                                 .sameness = SAMENESS_IGNORED};
+  outcome->remainder_outcome =
+      decide(outcome->remainder->program, outcome->remainder->claim, &proving);
+  return outcome->remainder_outcome->verdict == VERDICT_PROVED;
+}
+
+static void illustrate(Outcome *outcome, const DecideOptions *options) {
+  const ProverOptions quick = modest(options->prover);
+  const SubtypeProblem *problem = lower(outcome, quick.budget);
+  g_autoptr(Proof) proof = integer_claim_applies(problem) ? NULL : prover_prove(problem, &quick);
+  if (proof && proof->status == PROOF_COMPLETE)
+    outcome->proof = g_steal_pointer(&proof);
+}
+
+// A remainder comes first only if it is much smaller than the claim, and otherwise last.
+static Basis prove(Outcome *outcome, const DecideOptions *options) {
+  if (options->sameness == SAMENESS_IGNORED)
+    return run_provers(outcome, options);
+  const Program *program = outcome->problem->program;
+  const SubtypeClaim *claim = outcome->problem->claim;
+  const SameCode *same = outcome->same = same_code_find(program, claim);
+  const ProgramCopy *remainder = outcome->remainder =
+      same->is_whole ? NULL : remainder_new(program, claim, same);
+  const bool is_small = remainder && 2 * claim_code_size(remainder->claim) < claim_code_size(claim);
+  if ((same->is_whole || (is_small && prove_remainder(outcome, options))) &&
+      !may_hide_a_gap(outcome, options)) {
+    if (options->sameness == SAMENESS_ILLUSTRATED)
+      illustrate(outcome, options);
+    return BASIS_SAME_CODE;
+  }
+  const Basis basis = run_provers(outcome, options);
+  if (basis != BASIS_NONE || !remainder || is_small || !prove_remainder(outcome, options) ||
+      may_hide_a_gap(outcome, options))
+    return basis;
+  g_clear_pointer(&outcome->proof, proof_free);
+  return BASIS_SAME_CODE;
 }
 
 // ---- Concluding
@@ -119,7 +184,7 @@ static bool is_open(const Outcome *outcome, const DecideOptions *options) {
   return verdict != VERDICT_PROVED && verdict != VERDICT_REFUTED;
 }
 
-// Both provers show that the replacement ends whenever the reference does.
+// Each kind of proof shows that the replacement ends whenever the reference does.
 static TerminationStatus termination_of(const Outcome *outcome) {
   if (outcome->verdict == VERDICT_PROVED)
     return TERMINATION_PROVED;
@@ -190,6 +255,9 @@ void outcome_free(Outcome *outcome) {
     return;
   g_clear_pointer(&outcome->proof, proof_free);
   g_clear_pointer(&outcome->integers, integer_proof_free);
+  outcome_free(outcome->remainder_outcome);
+  program_copy_free(outcome->remainder);
+  same_code_free(outcome->same);
   search_result_free(outcome->search);
   problem_free(outcome->lowered_problem);
   program_copy_free(outcome->lowered);

@@ -4,6 +4,7 @@
 #include "decide/evidence.h"
 #include "ir/copy.h"
 #include "prove/prover.h"
+#include "same/same_code.h"
 #include "search/search.h"
 #include "smt/integer_prover.h"
 
@@ -20,6 +21,13 @@ typedef enum Provers {
   PROVERS_NONE,   // the verdict is at best passed
 } Provers;
 
+// What to make of code that is the same on both sides.
+typedef enum Sameness {
+  SAMENESS_USED,        // it needs no prover
+  SAMENESS_ILLUSTRATED, // the same, but a quick shape proof is added for the sake of its structures
+  SAMENESS_IGNORED,     // it is proved like any other
+} Sameness;
+
 // All zeros is what `tvla3 check` does.
 typedef struct DecideOptions {
   Searches searches;
@@ -28,6 +36,7 @@ typedef struct DecideOptions {
   // A claim holds vacuously of a method that never ends, so that is a gap unless this is set. It
   // suits one half of an equivalence, whose other half says what happens in such a call.
   bool may_be_vacuous;
+  Sameness sameness;
 } DecideOptions;
 
 // The part of an outcome that explains why the claim is refuted or unknown.
@@ -40,7 +49,8 @@ typedef enum Cause {
 } Cause;
 
 // It owns all that it points to, and must not outlive the program.
-typedef struct Outcome {
+typedef struct Outcome Outcome;
+struct Outcome {
   Verdict verdict;
   Basis basis;
   TerminationStatus termination;
@@ -55,6 +65,10 @@ typedef struct Outcome {
   // their operations are to be read through outcome_operation.
   IntegerProof *integers;
   Proof *proof;
+  // With BASIS_SAME_CODE. Unless that is whole, a smaller claim remained, and was proved.
+  SameCode *same;
+  ProgramCopy *remainder;
+  Outcome *remainder_outcome;
 
   Cause cause; // CAUSE_NONE just if the verdict is proved or passed
   // With any other cause:
@@ -62,7 +76,7 @@ typedef struct Outcome {
   char *summary;            // the same on one line, with the culprit
   const Operation *culprit; // of `problem`; or NULL
   Location location;        // or nowhere
-} Outcome;
+};
 
 Outcome *decide(const Program *program, const SubtypeClaim *claim, const DecideOptions *options);
 void outcome_free(Outcome *outcome);

@@ -11,6 +11,7 @@ typedef enum Basis {
   BASIS_FIXPOINT,    // of an abstraction that covers every run
   BASIS_SMT,         // Z3 has shown each step of an argument
   BASIS_STATE_SPACE, // every reachable state was visited
+  BASIS_SAME_CODE,   // the sides are the same up to names, and any remainder is proved
   BASIS_PARTS,       // it follows from other claims, and the verdict of each is proved
 } Basis;
 

@@ -76,6 +76,13 @@ void interface_remove(Interface *interface, const Operation *operation) {
   interface_infer_roles(interface);
 }
 
+GPtrArray *interface_operations(const Interface *interface) {
+  GPtrArray *operations = g_ptr_array_new();
+  g_ptr_array_extend(operations, interface->constructors, NULL, NULL);
+  g_ptr_array_extend(operations, interface->methods, NULL, NULL);
+  return operations;
+}
+
 bool interface_owns_type(const Interface *interface, Side side, Type type) {
   return type_is_object(type) && (class_extends(interface->classes[side], type.record) ||
                                   type.record == interface->classes[SIDE_SUPER]);

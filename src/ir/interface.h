@@ -94,6 +94,9 @@ Function *constructor_add_argument(Operation *constructors, size_t index, Locati
 // Drops an operation, and numbers the rest anew.
 void interface_remove(Interface *interface, const Operation *operation);
 
+// The constructors, and then the methods. The caller frees the array.
+GPtrArray *interface_operations(const Interface *interface);
+
 // Gives each parameter the role that its type has. No arity may exceed OPERATION_MAX_ARITY.
 void interface_infer_roles(Interface *interface);
 

@@ -213,29 +213,29 @@ bool formula_has_free(const Formula *formula, Variable variable) {
   return contains(formula->free, formula->free_count, variable);
 }
 
-typedef struct Renaming {
+typedef struct VariableRenaming {
   Variable *from;
   Variable *to;
   size_t count;
-} Renaming;
+} VariableRenaming;
 
-static Variable renamed(const Renaming *renaming, Variable variable) {
+static Variable renamed(const VariableRenaming *renaming, Variable variable) {
   for (size_t i = 0; i < renaming->count; i++)
     if (renaming->from[i] == variable)
       return renaming->to[i];
   return variable;
 }
 
-static void add_pair(Renaming *renaming, Variable from, Variable to) {
+static void add_pair(VariableRenaming *renaming, Variable from, Variable to) {
   renaming->from[renaming->count] = from;
   renaming->to[renaming->count++] = to;
 }
 
 // Renames the body of a binder. Those of the `bound` variables that would capture are replaced.
 static const Formula *rename_body(Vocabulary *vocabulary, const Formula *body, Variable *bound,
-                                  size_t count, const Renaming *outer) {
-  Renaming inner = {g_newa(Variable, outer->count + count), g_newa(Variable, outer->count + count),
-                    0};
+                                  size_t count, const VariableRenaming *outer) {
+  VariableRenaming inner = {g_newa(Variable, outer->count + count),
+                            g_newa(Variable, outer->count + count), 0};
   for (size_t i = 0; i < outer->count; i++)
     if (formula_has_free(body, outer->from[i]) && !contains(bound, count, outer->from[i]))
       add_pair(&inner, outer->from[i], outer->to[i]);
@@ -249,7 +249,7 @@ static const Formula *rename_body(Vocabulary *vocabulary, const Formula *body, V
 }
 
 static const Formula *rename_node(Vocabulary *vocabulary, const Formula *formula,
-                                  const Renaming *renaming) {
+                                  const VariableRenaming *renaming) {
   size_t bound = bound_count(formula);
   size_t arguments = formula->variable_count - bound;
   Variable *variables = g_newa(Variable, formula->variable_count + 1);
@@ -267,7 +267,7 @@ static const Formula *rename_node(Vocabulary *vocabulary, const Formula *formula
 
 const Formula *formula_rename(Vocabulary *vocabulary, const Formula *formula, const Variable *from,
                               const Variable *to, size_t count) {
-  Renaming renaming = {g_newa(Variable, count + 1), g_newa(Variable, count + 1), 0};
+  VariableRenaming renaming = {g_newa(Variable, count + 1), g_newa(Variable, count + 1), 0};
   for (size_t i = 0; i < count; i++)
     if (from[i] != to[i] && formula_has_free(formula, from[i]))
       add_pair(&renaming, from[i], to[i]);

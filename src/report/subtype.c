@@ -38,7 +38,11 @@ static void report_pair(const Outcome *outcome, const Operation *operation, int 
               operation_is_new(operation) ? NULL : operation->method[SIDE_SUPER]->name);
   json_string(report->json, "status", status);
   g_string_append_printf(report->text, "  %-*s  %s", width, name, status);
-  if (outcome->verdict == VERDICT_PROVED && outcome->proof) {
+  if (outcome->verdict == VERDICT_PROVED && outcome->basis == BASIS_SAME_CODE) {
+    const bool is_same = same_code_has(outcome->same, operation);
+    json_bool(report->json, "same_code", is_same);
+    g_string_append(report->text, is_same ? "  same code" : "");
+  } else if (outcome->verdict == VERDICT_PROVED && outcome->proof) {
     size_t structures = 0;
     const char *schedule = NULL;
     FOR_EACH (const CallCase, call_case, outcome->proof->model->call_cases)
@@ -56,9 +60,7 @@ static void report_pair(const Outcome *outcome, const Operation *operation, int 
 }
 
 static void report_pairs(const Outcome *outcome, Report *report) {
-  g_autoptr(GPtrArray) operations = g_ptr_array_new();
-  g_ptr_array_extend(operations, outcome->problem->interface->constructors, NULL, NULL);
-  g_ptr_array_extend(operations, outcome->problem->interface->methods, NULL, NULL);
+  g_autoptr(GPtrArray) operations = interface_operations(outcome->problem->interface);
   size_t width = 0;
   FOR_EACH (const Operation, operation, operations) {
     g_autofree char *name = pair_name(outcome, operation);
@@ -113,6 +115,20 @@ static void report_relation(const IntegerProof *proof, Report *report) {
     integer_proof_format_relation(proof, "    ", report->text);
   }
   g_string_append(report->text, "\n  Proved with Z3, by induction over the calls.\n");
+}
+
+static void report_same_code(const Outcome *outcome, Report *report) {
+  const Outcome *rest = outcome->remainder_outcome;
+  json_string(report->json, "proof", rest ? "same code in part" : "same code");
+  g_string_append_c(report->text, '\n');
+  if (!rest)
+    report_paragraph(report, "The two sides are the same code up to names, so they take the same "
+                             "steps at every size.");
+  else
+    report_paragraph(report,
+                     "The same code takes the same steps on both sides while their fields "
+                     "correspond. That they always do, and all else, was proved by %s.",
+                     rest->basis == BASIS_SMT ? "Z3" : "shape analysis");
 }
 
 static void report_integer_failure(const Outcome *outcome, Report *report) {
@@ -175,7 +191,10 @@ static void report_search(const Outcome *outcome, Report *report) {
 
 void report_subtype(const Outcome *outcome, Report *report) {
   g_assert(outcome->verdict != VERDICT_PASSED);
-  const Fixpoint *fixpoint = outcome->proof ? outcome->proof->fixpoint : NULL;
+  const bool has_only_a_remainder =
+      outcome->basis == BASIS_SAME_CODE && outcome->remainder_outcome && !outcome->proof;
+  const Proof *proof = has_only_a_remainder ? outcome->remainder_outcome->proof : outcome->proof;
+  const Fixpoint *fixpoint = proof ? proof->fixpoint : NULL;
   if (outcome->search)
     search_report_warnings(outcome->search, report->diagnostics);
   const Interface *interface = outcome->problem->interface;
@@ -184,6 +203,8 @@ void report_subtype(const Outcome *outcome, Report *report) {
   report_pairs(outcome, report);
   if (outcome->cause != CAUSE_NONE)
     report_cause(outcome, report);
+  else if (outcome->basis == BASIS_SAME_CODE)
+    report_same_code(outcome, report);
   else if (outcome->basis == BASIS_SMT)
     report_relation(outcome->integers, report);
   else
@@ -196,6 +217,6 @@ void report_subtype(const Outcome *outcome, Report *report) {
   if (outcome->verdict == VERDICT_REFUTED)
     claim_figures_add_counterexample(report->figures, outcome->search->counterexample);
   else if (fixpoint)
-    claim_figures_add_proof(report->figures, outcome->proof);
+    claim_figures_add_proof(report->figures, proof);
   report_attempts(report);
 }

@@ -105,7 +105,8 @@ static const char SHORT[] = "bool f() { return top == null || top.next == null; 
 
 static void test_a_true_claim_is_proved_only_by_a_prover(void **state) {
   (void)state;
-  g_auto(DecidedClaim) whole = decide_stacks(EMPTY, EMPTY, (DecideOptions){0});
+  g_auto(DecidedClaim) whole =
+      decide_stacks(EMPTY, EMPTY, (DecideOptions){.sameness = SAMENESS_IGNORED});
   assert_int_equal(whole.outcome->verdict, VERDICT_PROVED);
   assert_int_equal(whole.outcome->basis, BASIS_FIXPOINT);
   assert_int_equal(whole.outcome->termination, TERMINATION_PROVED);

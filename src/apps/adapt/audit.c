@@ -46,7 +46,8 @@ static Audit audit_claim(const AdaptTask *task, const Program *program, const Su
                                   .provers = is_thorough ? PROVERS_ALL : PROVERS_FIRST,
                                   .prover = {.budget = task->budget,
                                              .threads = options->threads,
-                                             .max_effort = is_thorough ? 0 : PROOF_EFFORT}};
+                                             .max_effort = is_thorough ? 0 : PROOF_EFFORT},
+                                  .sameness = SAMENESS_IGNORED};
   g_autoptr(Outcome) outcome = decide(program, claim, &deciding);
   const Operation *culprit = outcome->culprit;
   Audit audit = {.verdict = outcome->verdict,

@@ -77,7 +77,7 @@ static UnitProof *prove_as_is(const Revision *revision, const DecideOptions *opt
   // A call to the outside that no run makes is never answered, and that leaves nothing open.
   const DecideOptions proving = {
       SEARCHES_NONE, links_objects(proof->slice->program) ? PROVERS_SHAPES : PROVERS_ALL,
-      options->prover, .may_be_vacuous = unit_proof_calls_out(proof)};
+      options->prover, .may_be_vacuous = unit_proof_calls_out(proof), .sameness = SAMENESS_IGNORED};
   decide_both_directions(proof, &proving);
   return proof;
 }

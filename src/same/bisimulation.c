@@ -1,0 +1,110 @@
+// A pair of functions is assumed to run alike while it is checked, which covers recursion: by
+// induction on the length of a run, the assumption is only ever used for shorter ones.
+#include "same/bisimulation.h"
+
+#include "base/each.h"
+#include "same/bodies.h"
+
+typedef struct FunctionPair {
+  const Function *function[SIDE_COUNT];
+} FunctionPair;
+
+Bisimulation *bisimulation_new(const Interface *interface) {
+  Bisimulation *bisimulation = g_new(Bisimulation, 1);
+  *bisimulation =
+      (Bisimulation){.names = renaming_new(),
+                     .receivers = {{interface->classes[SIDE_SUPER], interface->classes[SIDE_SUB]}},
+                     .created = g_array_new(false, false, sizeof(RecordPair)),
+                     .functions = g_array_new(false, false, sizeof(FunctionPair)),
+                     .inquiries = g_array_new(false, false, sizeof(StatementPair))};
+  return bisimulation;
+}
+
+void bisimulation_free(Bisimulation *bisimulation) {
+  renaming_free(bisimulation->names);
+  g_array_unref(bisimulation->created);
+  g_array_unref(bisimulation->functions);
+  g_array_unref(bisimulation->inquiries);
+  g_free(bisimulation);
+}
+
+// Returns whether it was new. No pair has padding.
+static bool add_once(GArray *pairs, const void *pair) {
+  const size_t size = g_array_get_element_size(pairs);
+  for (guint i = 0; i < pairs->len; i++)
+    if (memcmp(pairs->data + i * size, pair, size) == 0)
+      return false;
+  g_array_append_vals(pairs, pair, 1);
+  return true;
+}
+
+// Whether the two statements get like answers from objects of these classes.
+static bool answer(Bisimulation *bisimulation, StatementPair inquiry, RecordPair classes) {
+  bool applies[SIDE_COUNT];
+  FunctionPair called = {{NULL}};
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    const Statement *statement = inquiry.statement[side];
+    const bool is_call = statement->kind == STATEMENT_CALL;
+    applies[side] =
+        class_extends(classes.record[side], is_call ? statement->callee->owner : statement->record);
+    if (is_call && applies[side])
+      called.function[side] = class_dispatch(classes.record[side], statement);
+  }
+  if (called.function[SIDE_SUPER] && called.function[SIDE_SUB])
+    add_once(bisimulation->functions, &called);
+  return applies[SIDE_SUPER] == applies[SIDE_SUB];
+}
+
+static bool add_inquiry(Bisimulation *bisimulation, StatementPair inquiry) {
+  g_array_append_val(bisimulation->inquiries, inquiry);
+  bool alike = answer(bisimulation, inquiry, bisimulation->receivers);
+  FOR_EACH_VALUE (const RecordPair, classes, bisimulation->created)
+    alike &= answer(bisimulation, inquiry, *classes);
+  return alike;
+}
+
+static bool add_creation(Bisimulation *bisimulation, RecordPair classes) {
+  bool alike = true;
+  if (add_once(bisimulation->created, &classes))
+    FOR_EACH_VALUE (const StatementPair, inquiry, bisimulation->inquiries)
+      alike &= answer(bisimulation, *inquiry, classes);
+  return alike;
+}
+
+// What bodies_match leaves to its caller.
+static bool follow(Bisimulation *bisimulation, StatementPair pair) {
+  const Statement *super = pair.statement[SIDE_SUPER], *sub = pair.statement[SIDE_SUB];
+  if (super->kind == STATEMENT_NEW)
+    return add_creation(bisimulation, (RecordPair){{super->record, sub->record}});
+  if (super->dispatch || sub->dispatch || (super->kind == STATEMENT_IS_A && super->record))
+    return add_inquiry(bisimulation, pair);
+  if (super->kind == STATEMENT_CALL)
+    add_once(bisimulation->functions, &(FunctionPair){{super->callee, sub->callee}});
+  return true;
+}
+
+static bool check(Bisimulation *bisimulation, FunctionPair pair) {
+  g_autoptr(GArray) statements = g_array_new(false, false, sizeof(StatementPair));
+  bool alike = bodies_match(bisimulation->names, pair.function[SIDE_SUPER], pair.function[SIDE_SUB],
+                            statements);
+  FOR_EACH_VALUE (const StatementPair, both, statements)
+    alike = alike && follow(bisimulation, *both);
+  return alike;
+}
+
+bool bisimulation_add(Bisimulation *bisimulation, const Function *super, const Function *sub) {
+  GArray *functions = bisimulation->functions;
+  const size_t names = renaming_size(bisimulation->names);
+  const guint checked = functions->len, created = bisimulation->created->len,
+              inquiries = bisimulation->inquiries->len;
+  add_once(functions, &(FunctionPair){{super, sub}});
+  for (guint i = checked; i < functions->len; i++)
+    if (!check(bisimulation, g_array_index(functions, FunctionPair, i))) {
+      renaming_undo(bisimulation->names, names);
+      g_array_set_size(functions, checked);
+      g_array_set_size(bisimulation->created, created);
+      g_array_set_size(bisimulation->inquiries, inquiries);
+      return false;
+    }
+  return true;
+}

@@ -1,0 +1,12 @@
+libtvla3_a_SOURCES += \
+  src/same/bisimulation.c src/same/bisimulation.h \
+  src/same/bodies.c src/same/bodies.h \
+  src/same/relevance.c src/same/relevance.h \
+  src/same/remainder.c src/same/remainder.h \
+  src/same/renaming.c src/same/renaming.h \
+  src/same/same_code.c src/same/same_code.h \
+  src/same/statements.c src/same/statements.h
+
+libsupport_a_SOURCES += tests/same/disguise.c tests/same/disguise.h
+check_PROGRAMS += tests/same/test_disguises tests/same/test_same_code
+EXTRA_DIST += tests/same/cases

@@ -1,0 +1,247 @@
+// Near copies: what may differ in the same code, and what may not.
+#include "c/cases.h"
+#include "decide/decide.h"
+#include "prove/claims.h"
+
+// B is A after one change. Each calls itself Self.
+typedef struct NearCopy {
+  const char *class;
+  const char *from;
+  const char *to;
+  const char *lines;
+} NearCopy;
+
+#define STACK                                                                                      \
+  "struct N { N next, other; data v, w; bool m; } N top; int a, b;\n"                              \
+  "void push(data d) { N n = new N; n.v = d; n.next = top; top = n; a += 8; }\n"                   \
+  "data pop() { if (top == null) throw Empty; data d = top.v; top = top.next; return d; }\n"       \
+  "int half() { return a / 2 - b; }\n"
+
+#define MARKS                                                                                      \
+  "struct N { N next; data v; bool m; } N top;\n"                                                  \
+  "void push(data d) { N n = new N; n.v = d; n.next = top; top = n; }\n"                           \
+  "void mark() { if (top != null) top.m = true; }\n"                                               \
+  "bool marked() { return top != null && top.m; }\n"                                               \
+  "bool holds(data d) { for (N n = top; n != null; n = n.next) if (n.v == d) return true;\n"       \
+  "  return false; }\n"
+
+#define UNLINK "top = top.next;"
+#define DROP "void drop() { if (top == null || top.next == null) return; " UNLINK " }\n"
+
+static const char HELPERS[] =
+    "%class H { int get() { return 1; } int twice() { return 2 * get(); } }\n"
+    "%class I extends H { int get() { return 2; } }\n"
+    "%class Counter { int n; int next() { n++; return n; } }\n";
+
+static char *text_of(const NearCopy *copy) {
+  g_auto(GStrv) halves = g_strsplit(copy->class, copy->from, 2);
+  assert_non_null(halves[1]);
+  return g_strdup_printf("%s#define Self A\n%%class A {\n%s}\n#undef Self\n"
+                         "#define Self B\n%%class B {\n%s%s%s}\n%%subtype B <: A { %s }\n",
+                         HELPERS, copy->class, halves[0], copy->to, halves[1],
+                         copy->lines ? copy->lines : "");
+}
+
+// A vacuous claim is allowed, so that no search at all stands between the proof and the verdict.
+static void expect(const NearCopy *copy, Verdict verdict, bool is_whole) {
+  g_autofree char *text = text_of(copy);
+  g_autoptr(Loaded) loaded = loaded_new(text);
+  if (!loaded)
+    fail_msg("this does not load:\n%s", text);
+  const bool is_true = verdict == VERDICT_PROVED;
+  const DecideOptions unsearched = {.searches = SEARCHES_NONE,
+                                    .prover = {.max_effort = 20000, .max_structures = 3000},
+                                    .may_be_vacuous = true};
+  g_autoptr(Outcome) proof = decide(loaded->program, loaded->problem->claim, &unsearched);
+  g_autoptr(Outcome) tests =
+      decide(loaded->program, loaded->problem->claim, &(DecideOptions){.provers = PROVERS_NONE});
+  if ((proof->verdict == VERDICT_PROVED) != is_true || proof->same->is_whole != is_whole ||
+      (is_true && proof->basis != BASIS_SAME_CODE) ||
+      (tests->verdict == VERDICT_REFUTED) == is_true)
+    fail_msg("%s and %s:\n%s", verdict_name(proof->verdict), verdict_name(tests->verdict), text);
+}
+
+static void test_names_and_independent_statements_may_differ(G_GNUC_UNUSED void **state) {
+  static const NearCopy copies[] = {
+      {STACK, "n.v = d; n.next = top;", "n.next = top; n.v = d;", NULL},
+      {STACK, "int a, b;", "int b, unused, a;", "%field top ~ top %field N.other ~ N.other"},
+      {"Counter x = new Counter(); Counter y = new Counter(); int k = 3;\n"
+       "int f() { return x.next() * y.next() * x.next() * k; }",
+       "Counter x = new Counter(); Counter y = new Counter(); int k = 3;",
+       "int k = 3; Counter y = new Counter(); Counter x = new Counter();", NULL},
+      {"int n; Self twin() { Self t = new Self(); t.n = n * n + 2; return t; } int f() { return n; "
+       "}",
+       "int n;", "int n; ", NULL},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
+    expect(&copies[i], VERDICT_PROVED, true);
+}
+
+static void test_one_difference_in_the_code_is_no_copy(G_GNUC_UNUSED void **state) {
+  static const NearCopy copies[] = {
+      {STACK, "a += 8", "a += 9", NULL},
+      {STACK, "a += 8", "a -= 8", NULL},
+      {STACK, "a += 8", "b += 8", NULL},
+      {STACK, "n.v = d", "n.w = d", NULL},
+      {STACK, "top = top.next", "top = top.other", NULL},
+      {STACK, "n.next = top; top = n;", "top = n; n.next = top;", NULL},
+      {STACK, "throw Empty", "throw Missing", NULL},
+      {STACK, "throw Empty", "require(false)", NULL},
+      {STACK, "int a, b;", "int a, b = 1;", NULL},
+      {STACK, "top = top.next;", "free(top); top = top.next;", NULL},
+      {"int f(int x, int y) { return x - y; }", "int x, int y", "int y, int x", NULL},
+      {"int f(int x) { if (x < 1) return 1; else return 2; }", "return 1; else return 2",
+       "return 2; else return 1", NULL},
+      {"int f(int x) { require(x > 0); return x; }", "x > 0", "x > 1", NULL},
+      {"H h = new H(); int f() { return h.twice(); }", "new H", "new I", NULL},
+      {"int n; private int g() { n++; return n; } int f() { int x = g(); int y = n; return x + y; "
+       "}",
+       "int x = g(); int y = n;", "int y = n; int x = g();", NULL},
+      {"int n; private void g() { throw Stop; } int get() { return n; } void f() { n = 1; g(); }",
+       "n = 1; g();", "g(); n = 1;", NULL},
+      {"int f() { try { g(); } catch (One) { return 1; } return 0; } private void g() { throw One; "
+       "}",
+       "catch (One)", "catch (Two)", NULL},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
+    expect(&copies[i], VERDICT_REFUTED, false);
+}
+
+static void test_a_claim_may_ask_for_more_than_a_copy_gives(G_GNUC_UNUSED void **state) {
+  static const NearCopy copies[] = {
+      {STACK, "N top;", "N top;", "%field a ~ b"},
+      {STACK, "N top;", "N top;", "%field top ~ top %field N.v ~ N.w"},
+      {STACK, "N top;", "N top;", "%field top.next ~ top"},
+      {STACK, "N top;", "N top;", "%relation sub.a < 16"},
+      {STACK, "N top;", "N top;", "%invariant !E(u) sub.top(u)"},
+      {STACK, "N top;", "N top; void crash() { top.m = true; }", NULL},
+      {"int n; Self(int k) { n = k; } int f() { return n; }", "int n;", "int n;",
+       "%construct B(k + 1) ~ A(k)"},
+      {"int n; Self(int k) { n = k; } int f() { return n; }", "int n;", "int n;",
+       "%construct B(?) ~ A(k)"},
+      {"int n; Self(int j, int k) { n = j - k; } int f() { return n; }", "int n;", "int n;",
+       "%construct B(k, j) ~ A(j, k)"},
+      {"int f() { return 1; } int g() { return 2; }", "int f", "int f", "%method g ~ f"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
+    expect(&copies[i], VERDICT_REFUTED, false);
+}
+
+static void test_an_edit_needs_no_proof_of_the_rest(G_GNUC_UNUSED void **state) {
+  static const NearCopy copies[] = {
+      {STACK, "data d = top.v; top = top.next;", "N n = top; top = n.next; data d = n.v; free(n);",
+       NULL},
+      {STACK "int size() { return count(top); }\n"
+             "private int count(N n) { return n == null ? 0 : 1 + 3 * count(n.next); }",
+       "top == null) throw", "null == top) throw", NULL},
+      {STACK "Counter calls = new Counter(); int tick() { return calls.next() * a; }",
+       "top == null) throw", "null == top) throw", NULL},
+      {STACK, "N top;", "N top;", "%relation sub.b == 0"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
+    expect(&copies[i], VERDICT_PROVED, false);
+}
+
+// In each, the edited method returns what it did, and only the same code shows the damage.
+static void test_an_edit_must_keep_what_the_same_code_sees(G_GNUC_UNUSED void **state) {
+  static const NearCopy copies[] = {
+      // The mark stays on the wrong node.
+      {MARKS DROP, UNLINK, "top.v = top.next.v; top.next = top.next.next;", NULL},
+      {MARKS "void renew() { if (top != null) top.v = top.v; }", "top.v = top.v;",
+       "{ N n = new N; n.v = top.v; n.next = top.next; top = n; }", NULL},
+      // Only a method that changes nothing reads the link.
+      {MARKS DROP, UNLINK, UNLINK " top.next = null;", NULL},
+      // Only the same code has a pointer to the node that was dropped.
+      {MARKS DROP "N seen; void look() { seen = top; }\n"
+                  "bool f() { return seen != null && seen.next != null; }",
+       UNLINK, "N n = top; " UNLINK " n.next = null;", NULL},
+      {MARKS DROP "N seen; void look() { seen = top; } bool f() { return seen != null && seen.m; }",
+       UNLINK, "N n = top; " UNLINK " free(n);", NULL},
+      {MARKS DROP
+       "Self other; void look() { Self s = new Self(); s.top = top; other = s; }\n"
+       "bool f() { return other != null && other.top != null && other.top.next != null; }",
+       UNLINK, "N n = top; " UNLINK " n.next = null;", NULL},
+      // The state in which the edit is wrong comes only from arithmetic, a loop or a handler.
+      {"int n; bool on; void tick() { n++; if (n * n > 8) on = true; } bool f() { return false; }",
+       "return false", "return on", NULL},
+      {"bool on; void set(int k) { for (int i = 0; i < k && i < 9; i++) if (i == 2) on = true; }\n"
+       "bool f() { return false; }",
+       "return false", "return on", NULL},
+      {"int n; bool on; private void g() { n++; if (n > 2) throw Full; }\n"
+       "void tick() { try { g(); } catch (Full) { on = true; } } bool f() { return false; }",
+       "return false", "return on", NULL},
+      {"int n; bool on; private bool g() { n++; return n > 2; } void tick() { on = g(); }\n"
+       "bool f() { return false; }",
+       "return false", "return on", NULL},
+      // A mark comes back with a node that is used again.
+      {MARKS "N spare; void drop() { if (top != null) { spare = top; " UNLINK " } }\n"
+             "void add(data d) { N n = new N; n.v = d; n.next = top; top = n; }",
+       "void add(data d) { N n = new N;",
+       "void add(data d) { N n = spare == null || spare == top ? new N : spare; spare = null;",
+       NULL},
+      {"int a, b; void f() { a++; } int g() { return a * b; } void h() { b = 1; }", "b = 1",
+       "b = 2", NULL},
+      // A held object is out of step.
+      {"Counter c = new Counter(); int f() { return c.next(); } void g() { /*g*/ }", "/*g*/",
+       "c.next();", NULL},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
+    expect(&copies[i], VERDICT_REFUTED, false);
+}
+
+static void test_a_copy_of_a_method_that_never_ends_is_unknown(G_GNUC_UNUSED void **state) {
+  g_autofree char *text =
+      text_of(&(NearCopy){STACK "void f() { require(a == 4); }", "N top;", "N top;", NULL});
+  g_autoptr(Loaded) loaded = loaded_new(text);
+  for (Searches searches = SEARCHES_QUICK; searches <= SEARCHES_NONE; searches++) {
+    g_autoptr(Outcome) outcome =
+        decide(loaded->program, loaded->problem->claim,
+               &(DecideOptions){.searches = searches, .prover.max_effort = 1});
+    assert_int_equal(outcome->verdict, VERDICT_UNKNOWN);
+  }
+}
+
+static void expect_in_c(const char *reference, const char *replacement, const char *macro,
+                        int status) {
+  g_autofree char *old = g_build_filename("tests/same/cases", reference, NULL);
+  g_autofree char *new = g_build_filename("tests/same/cases", replacement, NULL);
+  g_autoptr(CommandResult) result = run_tvla3("check", "--prove-only", "--max-structures=100", "-D",
+                                              macro, "--reference", old, new, NULL);
+  assert_status(result, status);
+}
+
+static void test_copies_in_c(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  expect_in_c("tally.c", "tally.c", "NOTHING", 0);
+  expect_in_c("tally.c", "tally_copy.c", "NOTHING", 0);
+  expect_in_c("address_bits.c", "address_bits.c", "NOTHING", 3);
+  static const char *const differences[] = {"WIDER", "SWAPPED", "TEXT", "UNSET"};
+  for (size_t i = 0; i < G_N_ELEMENTS(differences); i++)
+    expect_in_c("tally.c", "tally_copy.c", differences[i], 3);
+}
+
+static void test_reports_say_why_and_keep_their_figures(G_GNUC_UNUSED void **state) {
+  g_autofree char *text = text_of(&(NearCopy){MARKS, "N top;", "N top;", NULL});
+  g_autofree char *path = scratch_file("copy.tvp", text);
+  g_autoptr(CommandResult) json = run_tvla3("check", "--json", path, NULL);
+  assert_contains(json->out, "\"same code\"");
+  g_autoptr(CommandResult) figures = run_tvla3("check", "--dot", "-", path, NULL);
+  assert_contains(figures->out, "digraph");
+  g_autoptr(CommandResult) again =
+      run_shell("tvla3 expand copy.tvp -o classic && tvla3 check classic.tvp");
+  assert_status(again, 0);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_names_and_independent_statements_may_differ),
+      cmocka_unit_test(test_one_difference_in_the_code_is_no_copy),
+      cmocka_unit_test(test_a_claim_may_ask_for_more_than_a_copy_gives),
+      cmocka_unit_test(test_an_edit_needs_no_proof_of_the_rest),
+      cmocka_unit_test(test_an_edit_must_keep_what_the_same_code_sees),
+      cmocka_unit_test(test_a_copy_of_a_method_that_never_ends_is_unknown),
+      cmocka_unit_test(test_copies_in_c),
+      cmocka_unit_test(test_reports_say_why_and_keep_their_figures),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
