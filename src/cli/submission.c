@@ -95,12 +95,20 @@ bool submission_read(Input *input, const char *path, const char *reference,
   return diagnostics_error_count(input->diagnostics) == 0;
 }
 
+// Given the name "-", clang would read standard input once more.
+static const Source *read_c(Input *input, const char *path) {
+  const Source *source = input_read_source(input, path);
+  if (source && g_str_equal(path, "-"))
+    source = input->source = sources_add(input->sources, "<stdin>.c", source->text);
+  return source;
+}
+
 bool submission_read_c(Input *input, const char *path, const char *reference,
                        const COptions *options) {
-  const Source *given = input_read_source(input, reference);
-  if (!given || !input_read_source(input, path))
+  const Source *given = read_c(input, reference);
+  if (!given || !read_c(input, path))
     return false;
-  if (g_str_has_suffix(reference, ".tvp") || !input_is_c(path))
+  if (g_str_has_suffix(reference, ".tvp") || !input_is_c(input->source->name))
     diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
                       "this file and the reference '%s' must be in one language", reference);
   else

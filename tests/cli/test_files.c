@@ -54,11 +54,13 @@ static void nor_one_that_another_job_reads(G_GNUC_UNUSED void **state) {
          0, "2 files: 2 proved");
 }
 
-static void nor_a_c_header(G_GNUC_UNUSED void **state) {
+static void c_files_are_treated_alike(G_GNUC_UNUSED void **state) {
   if (!plugin_load("c", "libclang-dev", NULL))
     skip();
   expect("cp \"$TOP\"/examples/c/{sll.c,dll.c,list.h} . && chmod u+w list.h", 0, "");
   expect_kept("list.h", "tvla3 check --reference sll.c dll.c --junit list.h", 2);
+  expect("tvla3 check --reference sll.c - <dll.c", 0, "proved: ");
+  expect("tvla3 check --reference - dll.c dll.c <sll.c", 0, "2 files: 2 proved");
 }
 
 static void tvla_keeps_its_inputs_too(G_GNUC_UNUSED void **state) {
@@ -127,7 +129,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(no_output_replaces_a_file_that_was_read),
       cmocka_unit_test(nor_one_that_another_job_reads),
-      cmocka_unit_test(nor_a_c_header),
+      cmocka_unit_test(c_files_are_treated_alike),
       cmocka_unit_test(tvla_keeps_its_inputs_too),
       cmocka_unit_test(two_outputs_need_two_files),
       cmocka_unit_test(a_pipe_serves_all_files),
