@@ -2,11 +2,13 @@
 // gives up on the rest.
 //
 // It makes the one assumption of a proof about C: that a *counter* of 32 bits or more does not
-// overflow. A counter is an int that starts from small constants and only moves in steps of one.
-// Going below zero is not covered by that, and is checked.
+// overflow. A counter is an int that starts from small constants and only moves in steps of one,
+// with a node or a call of the client between two of them. Going below zero is not covered by that,
+// and is checked.
 #include "ir/passes/memory.h"
 
 #include "base/each.h"
+#include "ir/call_graph.h"
 #include "ir/passes/rewrite.h"
 
 enum { SMALL_CONSTANT = 1 << 16, COUNTER_BITS = 32 };
@@ -14,6 +16,7 @@ enum { SMALL_CONSTANT = 1 << 16, COUNTER_BITS = 32 };
 // The holders are Locals, Fields, and Functions for their results.
 typedef struct CounterAnalysis {
   GHashTable *arbitrary; // the holders that are no counters
+  GHashTable *idle;      // see find_idle_loops
   bool has_grown;
 } CounterAnalysis;
 
@@ -75,6 +78,54 @@ static void find_counters(CounterAnalysis *analysis, const Program *program) {
       for (size_t i = 0; i < function->statement_count; i++)
         follow(analysis, function, &function->statements[i]);
   } while (analysis->has_grown);
+}
+
+// ---- Loops that meet no node. `for (i = 0; i <= n; i++)` counts neither nodes nor calls, and a
+// single call with the greatest n makes it overflow.
+
+static bool meets_node(const Statement *statement, G_GNUC_UNUSED const void *context) {
+  if (statement->kind == STATEMENT_LOAD)
+    return field_node(statement->field) && type_is_node(statement->field->type);
+  return statement->kind == STATEMENT_NEW && statement->record->is_node;
+}
+
+// Whether the statement can run again before one of `meets` does.
+static bool repeats_without_node(const Function *function, const bool *meets, size_t start) {
+  g_autofree bool *seen = g_new0(bool, function->statement_count);
+  g_autofree size_t *pending = g_new(size_t, function->statement_count + 1);
+  size_t count = 0;
+  for (pending[count++] = start; count > 0 && !seen[start];) {
+    const size_t at = pending[--count];
+    size_t successors[STATEMENT_MAX_SUCCESSORS];
+    for (size_t i = meets[at] ? 0 : statement_successors(&function->statements[at], successors);
+         i-- > 0;)
+      if (!seen[successors[i]]) {
+        seen[successors[i]] = true;
+        pending[count++] = successors[i];
+      }
+  }
+  return seen[start];
+}
+
+// Adds to `idle` the arithmetic Statements, and the Functions, that such a loop or recursion runs.
+static void find_idle_loops(const Function *function, GHashTable *idle) {
+  g_autofree bool *meets = g_new(bool, function->statement_count);
+  for (size_t i = 0; i < function->statement_count; i++) {
+    const Statement *at = &function->statements[i];
+    meets[i] = at->kind == STATEMENT_CALL ? call_graph_find(at->callee, meets_node, NULL) != NULL
+                                          : meets_node(at, NULL);
+  }
+  for (size_t i = 0; i < function->statement_count; i++) {
+    const Statement *at = &function->statements[i];
+    if (at->kind == STATEMENT_ARITHMETIC && repeats_without_node(function, meets, i))
+      g_hash_table_add(idle, (gpointer)at);
+    if (at->kind != STATEMENT_CALL || meets[i])
+      continue;
+    g_autoptr(GPtrArray) callees = call_graph_from(at->callee);
+    if (g_ptr_array_find(callees, function, NULL) || repeats_without_node(function, meets, i))
+      FOR_EACH (Function, callee, callees)
+        g_hash_table_add(idle, callee);
+  }
 }
 
 // ---- Statements
@@ -146,7 +197,10 @@ static bool *find_counting(const CounterAnalysis *analysis, const Function *func
     const Statement *statement = &function->statements[i];
     const Operand *moved =
         statement->kind == STATEMENT_CONVERT ? &statement->left : stepped_operand(statement);
-    counts[i] = moved && is_counter(analysis, function, *moved);
+    const bool is_idle = statement->kind == STATEMENT_ARITHMETIC &&
+                         (g_hash_table_contains(analysis->idle, statement) ||
+                          g_hash_table_contains(analysis->idle, function));
+    counts[i] = moved && !is_idle && is_counter(analysis, function, *moved);
   }
   return counts;
 }
@@ -162,9 +216,11 @@ static void forget_declared_widths(Function *function) {
 }
 
 void remove_widths(Program *program, SubtypeClaim *claim) {
-
   g_autoptr(GHashTable) arbitrary = g_hash_table_new(NULL, NULL);
-  CounterAnalysis analysis = {arbitrary, false};
+  g_autoptr(GHashTable) idle = g_hash_table_new(NULL, NULL);
+  CounterAnalysis analysis = {arbitrary, idle, false};
+  FOR_EACH (const Function, function, program->functions)
+    find_idle_loops(function, idle);
   find_counters(&analysis, program);
   g_autoptr(GPtrArray) counting = g_ptr_array_new_with_free_func(g_free);
   FOR_EACH (const Function, function, program->functions)
