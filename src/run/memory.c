@@ -38,6 +38,14 @@ size_t memory_fields_in(const Record *record, uint64_t bytes) {
   return bytes / record->size * record->fields->len + partial;
 }
 
+// A cell does not keep its size in bytes. It only tells that the next field did not fit, so what
+// ends before that one, such as a flexible array member, may still lie within the block.
+static bool passes_end(const Cell *cell, size_t end) {
+  const Field *next = cell_field(cell, cell->length);
+  const size_t records = cell->length / cell->record->fields->len;
+  return end >= records * cell->record->size + next->offset + type_size(next->type);
+}
+
 MemoryAccess memory_locate(const Heap *heap, Value address, const Field *field) {
   Cell *cell = heap_cell(heap, address_cell(address));
   const Record *record = cell->record;
@@ -51,7 +59,8 @@ MemoryAccess memory_locate(const Heap *heap, Value address, const Field *field) 
     slot = offset / record->size * record->fields->len +
            record_fields_before(record, offset % record->size);
   if (slot >= cell->length)
-    return (MemoryAccess){.fault = FAULT_BOUNDS};
+    return (MemoryAccess){.fault = passes_end(cell, offset + type_size(field->type)) ? FAULT_BOUNDS
+                                                                                     : FAULT_NONE};
   const Field *found = cell_field(cell, slot);
   const bool matches =
       found->offset == offset % record->size && type_alike(found->type, field->type);

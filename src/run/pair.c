@@ -8,7 +8,8 @@
 enum {
   FIRST_COLLECTION = 1 << 16, // words
 
-  CALL_COST = 12, // in statements
+  CALL_COST = 12,           // in statements
+  WORDS_PER_STATEMENT = 16, // one statement can fill a large array
   LOW_STEP_LIMIT = 5000,
   HIGHEST_STEP_LIMIT = 40 * PAIR_STEP_LIMIT,
 };
@@ -116,7 +117,8 @@ static void run_side(Pair *pair, const Call *call, Side side, const BoundCall *b
   step->ending[side] =
       machine_call(pair->machine, pair->state->heap, binding->method, binding->receiver,
                    binding->arguments, MIN(limit, HIGHEST_STEP_LIMIT));
-  pair->work += CALL_COST + pair->machine->steps;
+  pair->work +=
+      CALL_COST + pair->machine->steps + (pair->state->heap->length - words) / WORDS_PER_STATEMENT;
   for (size_t i = 0; i < binding->method->further_result_count; i++)
     pair->further_results[side][i] = pair->machine->further_results[i];
   pair->calls++;
