@@ -99,20 +99,39 @@ static bool name_has_one_of(const Function *function, const char *words) {
   return g_regex_match_simple(words, function->name, G_REGEX_CASELESS, 0);
 }
 
+// A function that reads the struct first, such as `create_node(list, value)`, cannot be the one.
+static const Function *find_named_initializer(const StyleInference *inference, const char *words) {
+  FOR_EACH (const Function, function, inference->functions) {
+    const size_t parameter = structure_parameter(function, inference->structure);
+    if (parameter > 0 && name_has_one_of(function, words) && function_writes_heap(function) &&
+        !function_reads_first(function, parameter, inference->structure))
+      return function;
+  }
+  return NULL;
+}
+
+// Whether it sets each field that some function reads.
+static bool fills_enough(const StyleInference *inference, const Function *filler) {
+  FOR_EACH (const Field, field, inference->structure->fields)
+    if (!strchr(field->name, '[') && !function_stores_to(filler, field))
+      FOR_EACH (const Function, function, inference->functions)
+        if (function_loads(function, field))
+          return false;
+  return true;
+}
+
 // A caller's struct is set up by a function that fills it without reading it. A `clear` may look
 // the same, so the name decides between several.
 static const Function *find_initializer(const StyleInference *inference) {
-  const Function *found = NULL;
-  FOR_EACH (const Function, function, inference->functions) {
-    if (structure_parameter(function, inference->structure) == 0)
-      continue;
-    if (name_has_one_of(function, "init|create|setup|construct") && function_writes_heap(function))
+  const Function *named = find_named_initializer(inference, "init");
+  named = named ? named : find_named_initializer(inference, "create|setup|construct");
+  if (named)
+    return named;
+  FOR_EACH (const Function, function, inference->functions)
+    if (function->parameter_count == 1 && structure_parameter(function, inference->structure) > 0 &&
+        function_only_fills(function, inference->structure) && fills_enough(inference, function))
       return function;
-    if (!found && function->parameter_count == 1 &&
-        function_only_fills(function, inference->structure))
-      found = function;
-  }
-  return found;
+  return NULL;
 }
 
 // ---- One function

@@ -37,6 +37,14 @@ static bool is_load_from(const Statement *statement, const void *record) {
   return statement->kind == STATEMENT_LOAD && statement->field->record == record;
 }
 
+static bool is_load_of(const Statement *statement, const void *field) {
+  return statement->kind == STATEMENT_LOAD && statement->field == field;
+}
+
+static bool is_store_to(const Statement *statement, const void *field) {
+  return statement->kind == STATEMENT_STORE && statement->field == field;
+}
+
 static bool keeps_or_indexes(const Statement *statement, const void *record) {
   if (statement->kind == STATEMENT_STORE && statement->right.type.record == record)
     return true;
@@ -55,6 +63,14 @@ bool function_frees(const Function *function) {
 
 bool function_loads_from(const Function *function, const Record *record) {
   return call_graph_find(function, is_load_from, record) != NULL;
+}
+
+bool function_loads(const Function *function, const Field *field) {
+  return call_graph_find(function, is_load_of, field) != NULL;
+}
+
+bool function_stores_to(const Function *function, const Field *field) {
+  return call_graph_find(function, is_store_to, field) != NULL;
 }
 
 bool function_only_fills(const Function *function, const Record *record) {
@@ -80,7 +96,8 @@ bool function_returns_value(const Function *function) {
 
 typedef struct PointerQuestion {
   PathTest *test;
-  size_t depth; // of the calls that have been followed
+  size_t depth;       // of the calls that have been followed
+  const Field *field; // that the question is about, or NULL
 } PointerQuestion;
 
 // Whether all paths pass in a callee that is given the pointer. `otherwise` if it is given to none.
@@ -107,7 +124,34 @@ static PathVerdict never_tests(AliasPoint point, const Statement *statement, voi
 
 bool function_tests_for_null(const Function *function, size_t parameter) {
   return !aliases_all_paths_from(function, 0, parameter, never_tests,
-                                 &(PointerQuestion){never_tests, 0});
+                                 &(PointerQuestion){.test = never_tests});
+}
+
+// A callee, or the address of a member, may set the field in a way that is not followed.
+static PathVerdict sets_first(AliasPoint point, const Statement *statement, void *context) {
+  const PointerQuestion *question = context;
+  if (statement->kind == STATEMENT_CALL) {
+    if (!ask_callee(point, statement, *question, true))
+      return PATH_FAILS;
+    return ask_callee(point, statement, *question, false) ? PATH_PASSES : PATH_GOES_ON;
+  }
+  if (!alias_held_by(point, statement->left) || !statement->field)
+    return PATH_GOES_ON;
+  if (is_load_of(statement, question->field))
+    return PATH_FAILS;
+  const bool may_set = statement->field == question->field ||
+                       statement->kind == STATEMENT_ADDRESS ||
+                       statement->field->record != question->field->record;
+  return may_set ? PATH_PASSES : PATH_GOES_ON;
+}
+
+bool function_reads_first(const Function *function, size_t parameter, const Record *record) {
+  FOR_EACH (const Field, field, record->fields)
+    if (function_loads(function, field) &&
+        !aliases_all_paths_from(function, 0, parameter, sets_first,
+                                &(PointerQuestion){.test = sets_first, .field = field}))
+      return true;
+  return false;
 }
 
 static bool leaves_alive(const Statement *statement) {
@@ -138,7 +182,7 @@ static PathVerdict never_frees_pointee(AliasPoint point, const Statement *statem
 }
 
 bool function_destroys(const Function *function, size_t parameter, bool is_indirect) {
-  PointerQuestion question = {frees, 0};
+  PointerQuestion question = {.test = frees};
   if (is_indirect)
     return !aliases_all_paths_from(function, 0, parameter, never_frees_pointee, &question);
   return !aliases_all_paths_from(function, 0, parameter, never_frees, &question) &&

@@ -15,6 +15,8 @@ bool function_frees(const Function *function);
 // Whether it stores through a pointer, and loads nothing from such a record.
 bool function_only_fills(const Function *function, const Record *record);
 bool function_loads_from(const Function *function, const Record *record);
+bool function_loads(const Function *function, const Field *field);
+bool function_stores_to(const Function *function, const Field *field);
 // Whether a pointer to such a record may be kept, cast or indexed.
 bool function_keeps_or_indexes(const Function *function, const Record *record);
 
@@ -22,6 +24,8 @@ bool function_keeps_or_indexes(const Function *function, const Record *record);
 bool function_returns_value(const Function *function);
 // Whether the parameter is compared with null.
 bool function_tests_for_null(const Function *function, size_t parameter);
+// Whether it may read a field of the record that the parameter points to, before it has set it.
+bool function_reads_first(const Function *function, size_t parameter, const Record *record);
 // Whether what a parameter points to is freed on every path. With `is_indirect` the parameter is
 // the address of that pointer.
 bool function_destroys(const Function *function, size_t parameter, bool is_indirect);
