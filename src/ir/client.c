@@ -4,6 +4,8 @@
 #include "base/each.h"
 #include "ir/builder.h"
 
+static const char DIRECT_ACCESS[] = "direct access";
+
 typedef struct DriverWriter {
   Program *program;
   const Client *client;
@@ -255,6 +257,25 @@ Interface *client_build(Program *program, Client *client, const Location files[S
   return interface;
 }
 
+void client_add_direct_access(Program *program, Interface *interface, const char *obstacle,
+                              Location location) {
+  Signature *signature = &interface->client->direct_access;
+  *signature = (Signature){.obstacle = obstacle};
+  Function *drivers[SIDE_COUNT];
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    const Record *class = interface->classes[side];
+    Function *driver = drivers[side] =
+        program_add_function(program, DIRECT_ACCESS, class, location);
+    driver->is_driver = true;
+    driver->slot = class->methods->len;
+    g_ptr_array_add(class->methods, driver);
+    Builder builder = builder_start(driver);
+    build_unsupported(&builder, obstacle);
+    builder_finish(&builder);
+  }
+  interface_add(interface, drivers[SIDE_SUPER], drivers[SIDE_SUB])->signature = signature;
+}
+
 // ---- Calls as text
 
 static void format_holder(const Client *client, size_t holder, GString *out) {
@@ -286,8 +307,8 @@ static void format_argument(const Client *client, const Signature *signature, si
 void signature_format(const Client *client, const Signature *signature, size_t holder,
                       const int64_t *arguments, GString *out) {
   const Function *function = signature->function[SIDE_SUPER];
-  if (!function && client->holding == HOLDING_NOTHING) {
-    g_string_append(out, "start");
+  if (!function && (signature->obstacle || client->holding == HOLDING_NOTHING)) {
+    g_string_append(out, signature->obstacle ? DIRECT_ACCESS : "start");
     return;
   }
   if (!function || signature->returns_structure) {

@@ -82,17 +82,44 @@ char *cursor_string(CXCursor cursor) {
   return g_strcompress(escaped->str);
 }
 
-// libclang does not say which attribute a cursor is, but it prints them all in one way.
-bool cursor_has_attribute(CXCursor declaration, const char *attribute) {
-  if (!clang_Cursor_hasAttrs(declaration))
-    return false;
+// Without the body of a function. The caller frees it.
+static char *print_declaration(CXCursor declaration) {
   CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
   clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, true);
-  g_autofree char *text = string_take(clang_getCursorPrettyPrinted(declaration, policy));
+  char *text = string_take(clang_getCursorPrettyPrinted(declaration, policy));
   clang_PrintingPolicy_dispose(policy);
-  g_autofree char *gnu = g_strconcat("__attribute__((", attribute, NULL);
-  g_autofree char *standard = g_strconcat("[[gnu::", attribute, NULL);
-  return strstr(text, gnu) || strstr(text, standard);
+  return text;
+}
+
+// libclang does not say which attribute a cursor is, but it prints them all in one way.
+const char *cursor_find_attribute(CXCursor declaration, const char *const *attributes) {
+  g_autofree char *text =
+      clang_Cursor_hasAttrs(declaration) ? print_declaration(declaration) : NULL;
+  for (; text && *attributes; attributes++) {
+    g_autofree char *gnu = g_strconcat("__attribute__((", *attributes, NULL);
+    g_autofree char *standard = g_strconcat("[[gnu::", *attributes, NULL);
+    if (strstr(text, gnu) || strstr(text, standard))
+      return *attributes;
+  }
+  return NULL;
+}
+
+bool cursor_has_attribute(CXCursor declaration, const char *attribute) {
+  return cursor_find_attribute(declaration, (const char *const[]){attribute, NULL}) != NULL;
+}
+
+// C's spellings stay with the declaration that has them, and GNU's becomes a part of the type.
+bool cursor_never_returns(CXCursor function) {
+  g_autofree char *first = print_declaration(clang_getCanonicalCursor(function));
+  g_autofree char *last = print_declaration(function);
+  g_autofree char *type = string_take(clang_getTypeSpelling(clang_getCursorType(function)));
+  g_autofree char *all = g_strjoin(" ", first, last, type, NULL);
+  return strstr(all, "_Noreturn") || strstr(all, "noreturn))") || strstr(all, "noreturn]]");
+}
+
+bool cursor_is_assembly(CXCursor cursor) {
+  g_autofree char *text = cursor.kind == CXCursor_UnexposedDecl ? print_declaration(cursor) : NULL;
+  return cursor.kind == CXCursor_AsmLabelAttr || (text && g_str_has_prefix(text, "__asm"));
 }
 
 CXType ctype_plain(CXType type) {

@@ -31,6 +31,12 @@ char *cursor_string(CXCursor cursor);
 
 // Whether a declaration has this attribute of GNU C.
 bool cursor_has_attribute(CXCursor declaration, const char *attribute);
+// The first of these that it has, or NULL. They end with NULL.
+const char *cursor_find_attribute(CXCursor declaration, const char *const *attributes);
+// Whether the function is declared `_Noreturn`.
+bool cursor_never_returns(CXCursor function);
+// Whether it is `asm("...")` at file scope, or after a declarator.
+bool cursor_is_assembly(CXCursor cursor);
 
 // Its canonical type, without qualifiers.
 CXType cursor_type(CXCursor cursor);

@@ -24,14 +24,18 @@ static void report_missing(CUnit *unit, const GArray *exports, const char *name)
                     hint ? hint : "");
 }
 
+static bool takes_all(const COptions *options) {
+  return !options->operations || !options->operations[0];
+}
+
 static GPtrArray *choose_functions(CUnit *reference, const COptions *options) {
   g_autoptr(GArray) exports = unit_exports(reference);
   GPtrArray *functions = g_ptr_array_new();
-  const bool takes_all = !options->operations || !options->operations[0];
   FOR_EACH_VALUE (const CXCursor, definition, exports)
-    if (takes_all || g_strv_contains(options->operations, unit_name(reference, *definition)))
+    if (takes_all(options) ||
+        g_strv_contains(options->operations, unit_name(reference, *definition)))
       g_ptr_array_add(functions, (Function *)unit_function(reference, *definition, NULL));
-  for (const char *const *name = options->operations; !takes_all && *name; name++)
+  for (const char *const *name = options->operations; !takes_all(options) && *name; name++)
     if (!find_export(reference, exports, *name))
       report_missing(reference, exports, *name);
   if (exports->len == 0)
@@ -117,11 +121,21 @@ static void match_signatures(Client *client, CUnit *replacement) {
 
 // ---- Lists that the client can walk
 
-// Whether a header shows the struct to the clients of both sides, with the same members.
-static bool is_shown(CUnit *const units[SIDE_COUNT], const Record *super, const Record *sub) {
-  bool is_same = super && sub && !super->is_scalar && super->fields->len == sub->fields->len &&
-                 super->location.source != units[SIDE_SUPER]->source &&
-                 sub->location.source != units[SIDE_SUB]->source;
+typedef struct ShownLists {
+  const CUnit *reference;
+  Correspondence *lines;
+  const Field *left_out; // the client can read it, but it is not compared
+} ShownLists;
+
+static bool is_in_header(const ShownLists *shown, const Record *record) {
+  return !record->is_scalar && record->location.source != shown->reference->source;
+}
+
+// Whether a header shows the reference's struct, and the replacement's has the same members. That
+// may be a copy in its own file: the client is compiled with the header all the same.
+static bool is_shown(const ShownLists *shown, const Record *super, const Record *sub) {
+  bool is_same =
+      super && sub && is_in_header(shown, super) && super->fields->len == sub->fields->len;
   for (guint i = 0; is_same && i < super->fields->len; i++) {
     const Field *a = super->fields->pdata[i], *b = sub->fields->pdata[i];
     is_same = g_str_equal(a->name, b->name) && type_alike(a->type, b->type);
@@ -129,60 +143,83 @@ static bool is_shown(CUnit *const units[SIDE_COUNT], const Record *super, const 
   return is_same;
 }
 
-static bool is_shown_link(CUnit *const units[SIDE_COUNT], const Field *super, const Field *sub) {
-  return is_shown(units, super->type.record, sub->type.record) &&
+static bool is_shown_link(const ShownLists *shown, const Field *super, const Field *sub) {
+  return is_shown(shown, super->type.record, sub->type.record) &&
          record_is_recursive(super->type.record);
 }
 
-static bool is_readable(CUnit *const units[SIDE_COUNT], const Field *super, const Field *sub) {
-  return !strchr(super->name, '[') &&
-         (super->type.kind != TYPE_ADDRESS || is_shown_link(units, super, sub));
+// Nothing tells how much of an array of ints is in use, or what lies behind another pointer.
+static bool is_compared(ShownLists *shown, const Field *super, const Field *sub) {
+  const bool compares = super->type.kind == TYPE_ADDRESS ? is_shown_link(shown, super, sub)
+                                                         : !strchr(super->name, '[');
+  if (!compares && !shown->left_out)
+    shown->left_out = super;
+  return compares;
 }
 
-static void pair_nodes(CUnit *const units[SIDE_COUNT], const Record *super, const Record *sub,
-                       Correspondence *lines) {
-  FOR_EACH_VALUE (const FieldPair, known, lines->fields)
+static void pair_nodes(ShownLists *shown, const Record *super, const Record *sub) {
+  FOR_EACH_VALUE (const FieldPair, known, shown->lines->fields)
     if (known->field[SIDE_SUPER]->record == super)
       return;
   for (int links = 0; links <= 1; links++)
     FOR_EACH (const Field, field, super->fields) {
       const FieldPair pair = {{field, sub->fields->pdata[field->slot]}, field->location};
-      if (!is_readable(units, field, pair.field[SIDE_SUB]))
+      if (!is_compared(shown, field, pair.field[SIDE_SUB]))
         continue;
       if (!links)
-        g_array_append_val(lines->fields, pair);
+        g_array_append_val(shown->lines->fields, pair);
       else if (field->type.kind == TYPE_ADDRESS)
-        pair_nodes(units, field->type.record, pair.field[SIDE_SUB]->type.record, lines);
+        pair_nodes(shown, field->type.record, pair.field[SIDE_SUB]->type.record);
     }
 }
 
-static void pair_roots(CUnit *const units[SIDE_COUNT], RootPair roots, Correspondence *lines) {
+static void pair_roots(ShownLists *shown, RootPair roots) {
   const Type type = path_type(&roots.path[SIDE_SUPER]);
-  g_array_append_val(lines->roots, roots);
+  g_array_append_val(shown->lines->roots, roots);
   if (type.kind == TYPE_ADDRESS)
-    pair_nodes(units, type.record, path_type(&roots.path[SIDE_SUB]).record, lines);
+    pair_nodes(shown, type.record, path_type(&roots.path[SIDE_SUB]).record);
+}
+
+static bool leads_to_shown_nodes(const ShownLists *shown, const Record *holder) {
+  FOR_EACH (const Record, record, shown->reference->program->records)
+    if (record->is_node && is_in_header(shown, record) && record_leads_to(holder, record))
+      return true;
+  return false;
 }
 
 // If a header shows the nodes, then the lists themselves must be equal after each call, and so must
 // the rest of a struct that holds them.
-static void pair_shown_lists(CUnit *const units[SIDE_COUNT], const Interface *interface,
-                             Correspondence *lines) {
+static void pair_shown_lists(ShownLists *shown, const Interface *interface) {
   if (interface->client->holding == HOLDING_NOTHING)
     return;
   const Field *super = client_variable(interface->classes[SIDE_SUPER]);
   const Field *sub = client_variable(interface->classes[SIDE_SUB]);
-  if (is_shown_link(units, super, sub)) {
-    pair_roots(units, (RootPair){{{{super}, 1}, {{sub}, 1}}, super->type.record->location}, lines);
-  } else if (is_shown(units, super->type.record, sub->type.record)) {
+  if (is_shown_link(shown, super, sub)) {
+    pair_roots(shown, (RootPair){{{{super}, 1}, {{sub}, 1}}, super->type.record->location});
+  } else if (is_shown(shown, super->type.record, sub->type.record) &&
+             leads_to_shown_nodes(shown, super->type.record)) {
     FOR_EACH (const Field, field, super->type.record->fields) {
       const Field *partner = sub->type.record->fields->pdata[field->slot];
-      if (is_readable(units, field, partner))
-        pair_roots(units, (RootPair){{{{super, field}, 2}, {{sub, partner}, 2}}, field->location},
-                   lines);
+      if (is_compared(shown, field, partner))
+        pair_roots(shown, (RootPair){{{{super, field}, 2}, {{sub, partner}, 2}}, field->location});
     }
-    if (lines->fields->len == 0)
-      g_array_set_size(lines->roots, 0);
   }
+}
+
+// A proof must not pass over what a client can see without a call. With --method the user has said
+// that the client only calls those functions, and so leaves the variables alone.
+static void compare_shown_memory(CUnit *reference, const COptions *options, SubtypeClaim *claim) {
+  Program *program = reference->program;
+  ShownLists shown = {reference, claim->declared, NULL};
+  pair_shown_lists(&shown, claim->interface);
+  const Field *field = shown.left_out;
+  const Global *global = takes_all(options) ? unit_shown_global(reference) : NULL;
+  if (field || global)
+    client_add_direct_access(
+        program, claim->interface,
+        program_name(program, "the %s '%s', which a header shows to the client",
+                     field ? "member" : "variable", field ? field->name : global->name),
+        field ? field->location : global->location);
 }
 
 void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
@@ -206,6 +243,6 @@ void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
       client_build(reference->program, g_steal_pointer(&client), files);
   claim->name = g_strdup_printf("%s <: %s", interface->classes[SIDE_SUB]->name,
                                 interface->classes[SIDE_SUPER]->name);
-  pair_shown_lists(units, interface, claim->subtype->declared);
+  compare_shown_memory(reference, options, claim->subtype);
   g_ptr_array_add(reference->program->claims, claim);
 }

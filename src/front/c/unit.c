@@ -24,7 +24,6 @@ CUnit *unit_new(Program *program, Sources *sources, const Source *source, int64_
                   .globals = declaration_table_new(NULL),
                   .to_initialize = g_array_new(false, false, sizeof(CXCursor)),
                   .instances = g_array_new(false, false, sizeof(FunctionInstance)),
-
                   .exit = exit};
   return unit;
 }
@@ -39,7 +38,6 @@ void unit_free(CUnit *unit) {
   g_hash_table_unref(unit->globals);
   g_array_unref(unit->to_initialize);
   g_array_unref(unit->instances);
-
   g_clear_pointer(&unit->tree, clang_disposeTranslationUnit);
   g_clear_pointer(&unit->index, clang_disposeIndex);
   g_free(unit);
@@ -110,6 +108,18 @@ static GHashTable *find_definitions(const CUnit *unit) {
   return definitions;
 }
 
+const Global *unit_shown_global(CUnit *unit) {
+  g_autoptr(GArray) declarations = top_level(unit);
+  FOR_EACH_VALUE (const CXCursor, cursor, declarations) {
+    const Global *global =
+        cursor->kind == CXCursor_VarDecl ? declaration_table_find(unit->globals, *cursor) : NULL;
+    if (global && clang_getCursorLinkage(*cursor) == CXLinkage_External &&
+        unit_locate_cursor(unit, *cursor).source != unit->source)
+      return global;
+  }
+  return NULL;
+}
+
 const Global *unit_global(CUnit *unit, CXCursor declaration) {
   enum { MAX_GLOBAL_FIELDS = 1 << 21 };
   Global *global = declaration_table_find(unit->globals, declaration);
@@ -139,12 +149,19 @@ const Global *unit_global(CUnit *unit, CXCursor declaration) {
   return global;
 }
 
-// Such a function runs although nothing calls it.
-static void refuse_constructors(CBody *setup) {
-  g_autoptr(GArray) declarations = top_level(setup->unit);
-  FOR_EACH_VALUE (const CXCursor, cursor, declarations)
-    if (cursor->kind == CXCursor_FunctionDecl && cursor_has_attribute(*cursor, "constructor"))
-      body_refuse(setup, *cursor, "a function with the attribute `constructor`");
+// These tell the linker to run code that nothing calls, or to give a name another meaning. The C
+// library does the latter for its own functions, which keep their meaning.
+static enum CXChildVisitResult refuse_linker_orders(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                                    CXClientData setup) {
+  static const char *const attributes[] = {"constructor", "destructor", "ifunc", "section", NULL};
+  const char *attribute =
+      clang_isDeclaration(cursor.kind) ? cursor_find_attribute(cursor, attributes) : NULL;
+  if (attribute)
+    body_refuse(setup, cursor, "the attribute `%s`", attribute);
+  else if (cursor_is_assembly(cursor))
+    body_refuse(setup, cursor, "assembly code");
+  return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)) ? CXChildVisit_Continue
+                                                                          : CXChildVisit_Recurse;
 }
 
 // An initializer is a constant, so it asks for no function, but it may ask for another global.
@@ -156,7 +173,7 @@ const Function *unit_translate(CUnit *unit) {
   Function *function =
       program_add_function(unit->program, "initialize", NULL, (Location){unit->source, 1, 1});
   g_autoptr(CBody) setup = body_new(unit, function);
-  refuse_constructors(setup);
+  clang_visitChildren(clang_getTranslationUnitCursor(unit->tree), refuse_linker_orders, setup);
   for (guint i = 0; i < unit->to_initialize->len; i++)
     lower_global_initializer(setup, cursor_at(unit->to_initialize, i));
   build_statement(&setup->builder, STATEMENT_RETURN);

@@ -72,6 +72,8 @@ const Function *unit_function(CUnit *unit, CXCursor definition, const Record *al
 
 // NULL if the file does not define the variable, or if its type is not supported.
 const Global *unit_global(CUnit *unit, CXCursor declaration);
+// One of those asked for so far that a header declares, so that a client can use it; or NULL.
+const Global *unit_shown_global(CUnit *unit);
 
 // Translates all that has been asked for, and all that this needs. Returns a function that gives
 // the globals their initial values.
