@@ -62,6 +62,7 @@ struct Record {
   bool is_node;
   bool is_scalar; // it is no struct or array, but the one value that a pointer such as `int *`
                   // leads to
+  bool has_gap;   // a member that is not supported, such as a float, has no field
   Location location;
   Location end; // the closing brace
 };

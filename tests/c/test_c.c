@@ -115,6 +115,10 @@ static void test_a_replacement_is_confined(G_GNUC_UNUSED void **state) {
   assert_lacks(result->err, "answers");
   assert_shell(CASES "echo '#include \"list.c\"' > a.c && tvla3 check --reference list.c a.c", 2,
                "may not include");
+  assert_shell(CASES
+               "printf 'enum { A =\\n%%: /**/ embed \"other/secret.h\" limit(1)\\n};' > a.c && "
+               "tvla3 check --reference list.c a.c",
+               2, "a.c:2:9: error: a replacement may not use #embed");
   assert_shell(
       CASES
       "mkdir -p bob && cp list_dummy.c bob/list.c && tvla3 check --reference list.c bob/list.c",

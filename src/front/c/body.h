@@ -73,7 +73,8 @@ bool body_descend(CBody *body, CXCursor cursor);
 
 // ---- survey.c: what has to be known beforehand
 
-// Fills in `addressed`, `for_headers` and `has_jumps`. Returns false if two labels have one name.
+// Fills in `addressed`, `for_headers` and `has_jumps`. Returns false if it has refused the whole
+// function.
 bool survey_function(CBody *body, CXCursor definition);
 
 enum { FOR_START, FOR_CONDITION, FOR_STEP, FOR_BODY, FOR_PART_COUNT };
@@ -173,5 +174,5 @@ CXCursor call_definition(CXCursor call);
 
 // Returns false unless this is a call that prints, in a way that is supported.
 bool lower_output(CBody *body, CXCursor call, const char *name);
-// Evaluates the arguments from `first` on, of a call that prints them to standard error.
-void lower_unseen_arguments(CBody *body, CXCursor call, size_t first);
+// The same for a call that prints to standard error, and has its format in this argument.
+bool lower_unseen_output(CBody *body, CXCursor call, size_t format);

@@ -43,6 +43,10 @@ static Operand lower_own_call(CBody *body, CXCursor call, CXCursor definition,
       build_call(&body->builder, operand_none(), callee, (const Operand *)values->data);
   if (!is_used)
     graph_last(body->builder.graph)->target = NO_INDEX;
+  if (cursor_never_returns(definition)) { // so the compiler writes no code behind the call
+    body_refuse(body, call, "a return from %s, which is declared not to return", callee->name);
+    graph_last(body->builder.graph)->is_guarded = true;
+  }
   return result;
 }
 
@@ -119,6 +123,15 @@ static Operand lower_exit(const LibraryCall *call) {
   return operand_none();
 }
 
+// err(status, format, ...)
+static Operand lower_err(const LibraryCall *call) {
+  g_autoptr(GArray) arguments = call_arguments(call->call);
+  if (!lower_unseen_output(call->body, call->call, 1))
+    return body_refuse(call->body, call->call, "this message");
+  lower_effect(call->body, cursor_at(arguments, 0));
+  return lower_exit(call);
+}
+
 static Operand lower_failed_assert(const LibraryCall *call) {
   build_fault(&call->body->builder, FAULT_ASSERT);
   return operand_none();
@@ -128,8 +141,8 @@ static Operand lower_expect(const LibraryCall *call) {
   return call->arguments[0];
 }
 
-// The arguments of a function that ends the run make no difference.
-enum { ARGUMENTS_IGNORED = -1 };
+// The arity of a function that gets no values of its arguments, since some are strings.
+enum { ARITY_ANY = -1 };
 
 typedef struct LibraryFunction {
   const char *name;
@@ -146,9 +159,9 @@ static const LibraryFunction LIBRARY[] = {
     {"exit", 1, false, lower_exit},
     {"_Exit", 1, false, lower_exit},
     {"abort", 0, false, lower_exit},
-    {"err", ARGUMENTS_IGNORED, false, lower_exit},
-    {"errx", ARGUMENTS_IGNORED, false, lower_exit},
-    {"__assert_fail", ARGUMENTS_IGNORED, true, lower_failed_assert},
+    {"err", ARITY_ANY, false, lower_err},
+    {"errx", ARITY_ANY, false, lower_err},
+    {"__assert_fail", ARITY_ANY, true, lower_failed_assert},
     {"__builtin_expect", 2, true, lower_expect},
 };
 
@@ -167,10 +180,8 @@ bool library_call_is_pure(CXCursor call) {
 
 static Operand lower_library_call(CBody *body, CXCursor call, const LibraryFunction *function,
                                   const Record *allocates) {
-  if (function->arity == ARGUMENTS_IGNORED) {
-    lower_unseen_arguments(body, call, function->lower == lower_exit ? 0 : SIZE_MAX);
+  if (function->arity == ARITY_ANY)
     return function->lower(&(LibraryCall){.body = body, .call = call});
-  }
   g_autoptr(GArray) values = lower_arguments(body, call);
   if ((int)values->len != function->arity)
     return body_refuse(body, call, "a call of %s with %u arguments", function->name, values->len);

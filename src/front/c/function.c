@@ -145,10 +145,8 @@ void lower_declaration(CBody *body, CXCursor variable) {
   const CXType type = cursor_type(variable);
   const CXCursor initializer = clang_Cursor_getVarDeclInitializer(variable);
   const bool is_initialized = !clang_Cursor_isNull(initializer);
-  if (type.kind == CXType_VariableArray || cursor_has_attribute(variable, "cleanup")) {
-    body_refuse(body, variable,
-                type.kind == CXType_VariableArray ? "an array of variable length"
-                                                  : "the attribute `cleanup`");
+  if (cursor_has_attribute(variable, "cleanup")) {
+    body_refuse(body, variable, "the attribute `cleanup`");
     return;
   }
   const Record *record = ctype_is_array(type) ? NULL : unit_record(body->unit, type);
@@ -220,9 +218,7 @@ void lower_function(CUnit *unit, CXCursor definition, Function *function, const 
   const CXType result = ctype_plain(clang_getCursorResultType(definition));
   if (function->result.kind == TYPE_VOID && result.kind != CXType_Void)
     body_refuse(body, definition, "a result of type %s", unit_spell_type(unit, result));
-  else if (!survey_function(body, definition))
-    body_refuse(body, definition, "two labels of one name");
-  else
+  else if (survey_function(body, definition))
     lower_body(body, definition);
 
   builder->location = function->location;

@@ -1,4 +1,5 @@
-// printf and its kin, with literal formats. What goes to standard error is seen by no client.
+// printf and its kin, with literal formats. What goes to standard error is seen by no client, but
+// its format must fit its arguments all the same.
 #include "front/c/body.h"
 
 #include <string.h>
@@ -33,18 +34,9 @@ static Operand *lower_scalars(CBody *body, const GArray *arguments, size_t first
   return values;
 }
 
-// A pointer might be printed as a string, and be invalid.
-void lower_unseen_arguments(CBody *body, CXCursor call, size_t first) {
-  g_autoptr(GArray) arguments = call_arguments(call);
-  g_autofree Operand *values = lower_scalars(body, arguments, first);
-  for (size_t i = first; i < arguments->len; i++)
-    if (values[i].type.kind == TYPE_ADDRESS)
-      body_refuse(body, cursor_at(arguments, i), "a pointer that is printed");
-}
-
 // %[flags][width][.precision][length]kind, where printf would read the very type of the value.
 static bool print_conversion(CBody *body, CXCursor call, const GMatchInfo *conversion,
-                             Operand value) {
+                             Operand value, bool is_seen) {
   g_autofree char *layout = g_match_info_fetch(conversion, 1);
   g_autofree char *length = g_match_info_fetch(conversion, 2);
   g_autofree char *kind = g_match_info_fetch(conversion, 3);
@@ -52,6 +44,11 @@ static bool print_conversion(CBody *body, CXCursor call, const GMatchInfo *conve
   if (value.type.kind != TYPE_INT || value.type.bits != (is_long ? 64 : 32) ||
       (*kind == 'c' && *length))
     return false;
+  if (!is_seen) {
+    build_check(&body->builder, value, OPERATOR_NOT_EQUAL,
+                operand_constant(value.type, VALUE_UNSET), FAULT_UNSET);
+    return true;
+  }
   const bool is_unsigned = !strchr("dic", *kind);
   const Type read = {.kind = TYPE_INT,
                      .bits = length[0] == 'h' ? (length[1] ? 8 : 16) : value.type.bits,
@@ -63,7 +60,8 @@ static bool print_conversion(CBody *body, CXCursor call, const GMatchInfo *conve
   return true;
 }
 
-static bool print_formatted(CBody *body, CXCursor call, const GArray *arguments, size_t next) {
+static bool print_formatted(CBody *body, CXCursor call, const GArray *arguments, size_t next,
+                            bool is_seen) {
   g_autofree char *format =
       next < arguments->len ? cursor_string(cursor_at(arguments, next++)) : NULL;
   if (!format)
@@ -78,14 +76,15 @@ static bool print_formatted(CBody *body, CXCursor call, const GArray *arguments,
         next < arguments->len ? cursor_string(cursor_at(arguments, next)) : NULL;
     int length = 2;
     if (*at != '%') {
-      print_text(body, at, length = (int)strcspn(at, "%"));
+      length = (int)strcspn(at, "%");
+      print_text(body, at, is_seen ? length : 0);
     } else if (at[1] == '%') {
-      print_text(body, at, 1);
+      print_text(body, at, is_seen ? 1 : 0);
     } else if (at[1] == 's' && string) {
-      print_text(body, string, strlen(string));
+      print_text(body, string, is_seen ? strlen(string) : 0);
       next++;
     } else if (!g_regex_match(pattern, at, 0, &conversion) || next == arguments->len ||
-               !print_conversion(body, call, conversion, values[next++])) {
+               !print_conversion(body, call, conversion, values[next++], is_seen)) {
       return false;
     } else {
       g_match_info_fetch_pos(conversion, 0, NULL, &length);
@@ -112,14 +111,19 @@ static bool is_stream(const CBody *body, const GArray *arguments, size_t index, 
              clang_getCursorLocation(clang_getCursorReferenced(stream)));
 }
 
+bool lower_unseen_output(CBody *body, CXCursor call, size_t format) {
+  g_autoptr(GArray) arguments = call_arguments(call);
+  return print_formatted(body, call, arguments, format, false);
+}
+
 bool lower_output(CBody *body, CXCursor call, const char *name) {
   g_autoptr(GArray) arguments = call_arguments(call);
   if (arguments->len == 0)
     return false;
   if (g_str_equal(name, "printf"))
-    return print_formatted(body, call, arguments, 0);
+    return print_formatted(body, call, arguments, 0, true);
   if (g_str_equal(name, "fprintf") && is_stream(body, arguments, 0, "stdout"))
-    return print_formatted(body, call, arguments, 1);
+    return print_formatted(body, call, arguments, 1, true);
   if (g_str_equal(name, "puts"))
     return print_string(body, arguments, "\n");
   if (g_str_equal(name, "fputs") && is_stream(body, arguments, 1, "stdout"))
@@ -133,9 +137,8 @@ bool lower_output(CBody *body, CXCursor call, const char *name) {
               lower_conversion(body, call, lower_value(body, cursor_at(arguments, 0)), C_INT));
     return true;
   }
-  const bool is_unseen = g_str_equal(name, "perror") ||
-                         (g_str_equal(name, "fprintf") && is_stream(body, arguments, 0, "stderr"));
-  if (is_unseen)
-    lower_unseen_arguments(body, call, g_str_equal(name, "fprintf"));
-  return is_unseen;
+  if (g_str_equal(name, "perror"))
+    return is_string(cursor_at(arguments, 0));
+  return g_str_equal(name, "fprintf") && is_stream(body, arguments, 0, "stderr") &&
+         lower_unseen_output(body, call, 1);
 }

@@ -100,10 +100,45 @@ static bool may_include(const HeaderCheck *check, CXFile file, const char *real_
          g_ptr_array_find_with_equal_func(check->reference->included, real_path, g_str_equal, NULL);
 }
 
+// `#`, in any of its spellings.
+static bool is_hash(const char *token) {
+  return strchr(token, '#') || (token[0] == '%' && strchr(token, ':')) ||
+         g_str_has_prefix(token, "??");
+}
+
+// libclang does not list the files that `#embed` reads, so no replacement may use it.
+static void check_embedding(HeaderCheck *check, CXFile file) {
+  CXTranslationUnit tree = check->unit->tree;
+  size_t length = 0;
+  clang_getFileContents(tree, file, &length);
+  CXToken *tokens = NULL;
+  unsigned count = 0;
+  clang_tokenize(tree,
+                 clang_getRange(clang_getLocationForOffset(tree, file, 0),
+                                clang_getLocationForOffset(tree, file, (unsigned)length)),
+                 &tokens, &count);
+  bool follows_hash = false;
+  for (unsigned i = 0; check->is_confined && i < count; i++) {
+    if (clang_getTokenKind(tokens[i]) == CXToken_Comment)
+      continue;
+    g_autofree char *token = string_take(clang_getTokenSpelling(tree, tokens[i]));
+    if (follows_hash && g_str_equal(token, "embed")) {
+      check->is_confined = false;
+      diagnostics_error(check->unit->diagnostics,
+                        unit_locate(check->unit, clang_getTokenLocation(tree, tokens[i])),
+                        "a replacement may not use #embed");
+    }
+    follows_hash = clang_getTokenKind(tokens[i]) == CXToken_Punctuation && is_hash(token);
+  }
+  clang_disposeTokens(tree, tokens, count);
+}
+
 static void check_header(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
   HeaderCheck *check = data;
   g_autofree char *name = string_take(clang_getFileName(file));
   char *real_path = depth > 0 ? files_real_path(name) : NULL;
+  if (check->reference && (!real_path || lies_beside(real_path, check->unit->source)))
+    check_embedding(check, file);
   if (!real_path)
     return;
   files_note_read(real_path);

@@ -124,6 +124,8 @@ static void lower_dispatch(CBody *body, Operand value, JumpTarget otherwise) {
     const Operand least = operand_constant(value.type, type_wrap(value.type, choice->least));
     const Operand greatest = operand_constant(value.type, type_wrap(value.type, choice->greatest));
     const bool is_range = choice->least != choice->greatest;
+    if (least.constant == VALUE_UNSET || greatest.constant == VALUE_UNSET)
+      build_unsupported(builder, "a case with this value");
     build_branch(builder, value, is_range ? OPERATOR_GREATER_EQUAL : OPERATOR_EQUAL, least, next);
     if (is_range)
       build_branch(builder, value, OPERATOR_LESS_EQUAL, greatest, next);
@@ -205,9 +207,6 @@ static void lower_declarations(CBody *body, const GArray *declarations) {
   FOR_EACH_VALUE (const CXCursor, declaration, declarations)
     if (declaration->kind == CXCursor_VarDecl)
       lower_declaration(body, *declaration);
-    else if (declaration->kind == CXCursor_TypedefDecl &&
-             cursor_type(*declaration).kind == CXType_VariableArray)
-      body_refuse(body, *declaration, "an array of variable length");
 }
 
 static void refuse_statement(CBody *body, CXCursor statement) {

@@ -15,7 +15,7 @@ typedef struct ForHeader {
 typedef struct FunctionSurvey {
   CBody *body;
   GHashTable *labels;
-  bool repeats_label;
+  CXCursor obstacle;
 } FunctionSurvey;
 
 // In `&s.link.next`, that is `s`.
@@ -27,6 +27,23 @@ static void note_address(CBody *body, CXCursor lvalue) {
     declaration_table_set(body->addressed, clang_getCursorReferenced(lvalue), body);
 }
 
+static bool has_variable_length(CXType type) {
+  while (type.kind != CXType_VariableArray && (type.kind == CXType_Pointer || ctype_is_array(type)))
+    type = ctype_pointee(type);
+  return type.kind == CXType_VariableArray;
+}
+
+// Such a length is computed where the type is written, even in `int (*p)[f()]`. The parameter
+// `int a[n]` is just a pointer, and to compute its length has no effect.
+static bool computes_length(CXCursor cursor) {
+  const CXType type = cursor_type(cursor);
+  if (cursor.kind == CXCursor_ParmDecl && type.kind == CXType_VariableArray &&
+      cursor_bare(cursor_last_child(cursor)).kind == CXCursor_DeclRefExpr)
+    return has_variable_length(ctype_pointee(type));
+  return (clang_isDeclaration(cursor.kind) || cursor.kind == CXCursor_CStyleCastExpr) &&
+         has_variable_length(type);
+}
+
 static enum CXChildVisitResult survey_cursor(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
                                              CXClientData data) {
   FunctionSurvey *survey = data;
@@ -34,9 +51,12 @@ static enum CXChildVisitResult survey_cursor(CXCursor cursor, G_GNUC_UNUSED CXCu
   if (cursor.kind == CXCursor_UnaryOperator &&
       clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_AddrOf)
     note_address(body, cursor_last_child(cursor));
-  if (cursor.kind == CXCursor_LabelStmt)
-    survey->repeats_label |=
-        !g_hash_table_add(survey->labels, (char *)unit_name(body->unit, cursor));
+  if (cursor.kind == CXCursor_LabelStmt
+          ? !g_hash_table_add(survey->labels, (char *)unit_name(body->unit, cursor))
+          : computes_length(cursor)) {
+    survey->obstacle = cursor;
+    return CXChildVisit_Break;
+  }
   if (cursor.kind == CXCursor_ForStmt)
     g_array_append_vals(body->for_headers,
                         &(ForHeader){.location = clang_getCursorLocation(cursor)}, 1);
@@ -81,12 +101,17 @@ static void read_headers(CXCursor definition, GArray *headers) {
 
 bool survey_function(CBody *body, CXCursor definition) {
   g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
-  FunctionSurvey survey = {body, labels, false};
+  FunctionSurvey survey = {body, labels, clang_getNullCursor()};
   body->for_headers = g_array_new(false, false, sizeof(ForHeader));
-  clang_visitChildren(definition, survey_cursor, &survey);
+  if (clang_visitChildren(definition, survey_cursor, &survey)) {
+    body_refuse(body, survey.obstacle,
+                survey.obstacle.kind == CXCursor_LabelStmt ? "two labels of one name"
+                                                           : "an array of variable length");
+    return false;
+  }
   if (body->for_headers->len > 0)
     read_headers(definition, body->for_headers);
-  return !survey.repeats_label;
+  return true;
 }
 
 bool survey_for(const CBody *body, CXCursor loop, CXCursor parts[FOR_PART_COUNT]) {

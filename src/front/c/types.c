@@ -79,7 +79,9 @@ static enum CXVisitorResult add_member(CXCursor declaration, CXClientData outer)
         program_name(member.unit->program, "%s%s%s", member.name, *member.name ? "." : "", name);
   member.offset += (size_t)clang_Cursor_getOffsetOfField(declaration) / 8;
   member.location = unit_locate_cursor(member.unit, declaration);
-  if (!clang_Cursor_isBitField(declaration))
+  if (clang_Cursor_isBitField(declaration))
+    member.record->has_gap = true;
+  else
     add_fields(member, cursor_type(declaration));
   return CXVisit_Continue;
 }
@@ -87,6 +89,7 @@ static enum CXVisitorResult add_member(CXCursor declaration, CXClientData outer)
 static void add_elements(Member array, CXType type) {
   const CXType element = ctype_pointee(type);
   const long long count = clang_getArraySize(type);
+  array.record->has_gap |= count > MAX_FIELDS;
   for (long long i = 0; count <= MAX_FIELDS && i < count; i++) {
     Member member = array;
     member.name = program_name(array.unit->program, "%s[%lld]", array.name, i);
@@ -95,15 +98,19 @@ static void add_elements(Member array, CXType type) {
   }
 }
 
+// Empty structs take no room, so no limit on bytes would bound an array of them.
 static void add_fields(Member member, CXType type) {
-  if (member.record->fields->len >= 4 * MAX_FIELDS)
+  if (clang_Type_getSizeOf(type) <= 0)
     return;
-  if (ctype_is_array(type)) {
+  if (member.record->fields->len >= 4 * MAX_FIELDS) {
+    member.record->has_gap = true;
+  } else if (ctype_is_array(type)) {
     add_elements(member, type);
   } else if (clang_getTypeDeclaration(type).kind == CXCursor_StructDecl) {
     clang_Type_visitFields(type, add_member, &member);
   } else {
     const Type scalar = unit_type(member.unit, type);
+    member.record->has_gap |= scalar.kind == TYPE_VOID;
     if (scalar.kind != TYPE_VOID)
       program_add_field(member.unit->program, member.record, *member.name ? member.name : "value",
                         scalar, member.location)

@@ -411,7 +411,6 @@ static void check_lines(AddressRemoval *removal, Correspondence *lines) {
 }
 
 void remove_addresses(Program *program, SubtypeClaim *claim) {
-
   g_autoptr(PointsTo) points_to = points_to_new(program, claim);
   g_autoptr(GHashTable) fields = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   g_autoptr(GHashTable) functions =

@@ -31,8 +31,12 @@ bool place_displacement(const Statement *statement, int64_t *bytes) {
   return statement->left.type.kind == TYPE_REFERENCE || ABS(*bytes) <= MAX_DISPLACEMENT;
 }
 
+// Copying or clearing a whole struct passes over its gaps, where a block of another type may end,
+// or have a field.
 const Field *pointee_field(Pointee pointee, const Statement *access) {
   int64_t bytes = 0;
+  if (access->field->record->has_gap && access->field->record != pointee.record)
+    return NULL;
   if (!place_displacement(access, &bytes) || !pointee_move(&pointee, bytes))
     return NULL;
   const Field *field = record_field_at(pointee.record, pointee.offset);
@@ -49,8 +53,10 @@ Storage points_to_storage(const PointsTo *analysis, const Record *record) {
   return (Storage)GPOINTER_TO_INT(g_hash_table_lookup(analysis->storages, record));
 }
 
+// A record with very many fields holds an array, and the later passes take cubic time on it.
 bool points_to_follows(const PointsTo *analysis, const Statement *creation) {
-  return !operand_exists(creation->left) &&
+  enum { MAX_FIELDS = 256 };
+  return !operand_exists(creation->left) && creation->record->fields->len <= MAX_FIELDS &&
          points_to_storage(analysis, creation->record) == creation->storage;
 }
 

@@ -175,7 +175,6 @@ static void pair_flags(Program *program, const Flagging *flagging, Correspondenc
 }
 
 void flag_unset_values(Program *program, SubtypeClaim *claim) {
-
   g_autoptr(GHashTable) unset = unset_fields(program);
   g_autoptr(GHashTable) field_flags = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) used = find_used_results(program);

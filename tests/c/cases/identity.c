@@ -1,0 +1,4 @@
+// The reference for identity_flaws.c.
+long identity(long n) {
+  return n;
+}
