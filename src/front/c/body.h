@@ -85,7 +85,7 @@ bool survey_for(const CBody *body, CXCursor loop, CXCursor parts[FOR_PART_COUNT]
 
 void lower_statement(CBody *body, CXCursor statement);
 // The value of `({ ... })`.
-Operand lower_statement_expression(CBody *body, CXCursor block);
+Operand lower_statement_expression(CBody *body, CXCursor expression);
 
 // ---- expression.c
 

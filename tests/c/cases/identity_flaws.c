@@ -31,9 +31,9 @@
 // expect: unknown with --reference identity.c -DCOPIES_GAP
 // says: used as another type
 // expect: unknown with --reference identity.c -DNO_RETURN=_Noreturn
-// says: declared not to return
+// says: a return from die
 // expect: unknown with --reference identity.c -DNO_RETURN=__attribute__((noreturn))
-// says: declared not to return
+// says: a return from die
 // expect: unknown with --reference identity.c -DLARGE_STRUCT
 // says: an array
 // Each macro adds code that has no bearing on the result, and that is easy to pass over.
@@ -69,9 +69,21 @@ static int next(int i) {
   return i + 1;
 }
 
-static void count(int i, long n) {
+static void count(int i, int n) {
   if (i <= n)
     count(i + 1, n);
+}
+
+void idle(int n) {
+#if defined COUNTS_PAST_ARGUMENT
+  for (int i = 0; i <= n; i++)
+    continue;
+#elif defined COUNTS_IN_CALLEE
+  for (int i = 0; i <= n; i = next(i))
+    continue;
+#elif defined COUNTS_BY_RECURSION
+  count(0, n);
+#endif
 }
 
 long identity(long n) {
@@ -82,14 +94,6 @@ long identity(long n) {
   fprintf(stderr, "%d\n", unset);
 #elif defined LOGS_INT_AS_STRING
   fprintf(stderr, "%s\n", n);
-#elif defined COUNTS_PAST_ARGUMENT
-  for (int i = 0; i <= n; i++)
-    continue;
-#elif defined COUNTS_IN_CALLEE
-  for (int i = 0; i <= n; i = next(i))
-    continue;
-#elif defined COUNTS_BY_RECURSION
-  count(0, n);
 #elif defined LENGTH_IN_TYPE
   int(*rows)[stop()];
 #elif defined LENGTH_IN_CAST
