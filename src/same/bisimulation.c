@@ -3,6 +3,7 @@
 #include "same/bisimulation.h"
 
 #include "base/each.h"
+#include "ir/call_graph.h"
 #include "same/bodies.h"
 
 typedef struct FunctionPair {
@@ -92,19 +93,47 @@ static bool check(Bisimulation *bisimulation, FunctionPair pair) {
   return alike;
 }
 
-bool bisimulation_add(Bisimulation *bisimulation, const Function *super, const Function *sub) {
-  GArray *functions = bisimulation->functions;
-  const size_t names = renaming_size(bisimulation->names);
-  const guint checked = functions->len, created = bisimulation->created->len,
-              inquiries = bisimulation->inquiries->len;
-  add_once(functions, &(FunctionPair){{super, sub}});
-  for (guint i = checked; i < functions->len; i++)
-    if (!check(bisimulation, g_array_index(functions, FunctionPair, i))) {
-      renaming_undo(bisimulation->names, names);
-      g_array_set_size(functions, checked);
-      g_array_set_size(bisimulation->created, created);
-      g_array_set_size(bisimulation->inquiries, inquiries);
-      return false;
-    }
+// How long the lists were at some moment. All the functions up to there were checked.
+typedef struct BisimulationMark {
+  size_t names;
+  guint created;
+  guint functions;
+  guint inquiries;
+} BisimulationMark;
+
+static BisimulationMark mark_of(const Bisimulation *bisimulation) {
+  return (BisimulationMark){renaming_size(bisimulation->names), bisimulation->created->len,
+                            bisimulation->functions->len, bisimulation->inquiries->len};
+}
+
+// Returns false.
+static bool go_back(Bisimulation *bisimulation, BisimulationMark mark) {
+  renaming_undo(bisimulation->names, mark.names);
+  g_array_set_size(bisimulation->created, mark.created);
+  g_array_set_size(bisimulation->functions, mark.functions);
+  g_array_set_size(bisimulation->inquiries, mark.inquiries);
+  return false;
+}
+
+static bool check_since(Bisimulation *bisimulation, BisimulationMark mark) {
+  for (guint i = mark.functions; i < bisimulation->functions->len; i++)
+    if (!check(bisimulation, g_array_index(bisimulation->functions, FunctionPair, i)))
+      return go_back(bisimulation, mark);
   return true;
+}
+
+bool bisimulation_add(Bisimulation *bisimulation, const Function *super, const Function *sub) {
+  const BisimulationMark mark = mark_of(bisimulation);
+  add_once(bisimulation->functions, &(FunctionPair){{super, sub}});
+  return check_since(bisimulation, mark);
+}
+
+bool bisimulation_add_class(Bisimulation *bisimulation, const Record *class) {
+  const BisimulationMark mark = mark_of(bisimulation);
+  if (!add_creation(bisimulation, (RecordPair){{class, class}}))
+    return go_back(bisimulation, mark);
+  g_autoptr(GPtrArray) functions = call_graph_of_class(class);
+  FOR_EACH (const Function, function, functions)
+    add_once(bisimulation->functions, &(FunctionPair){{function, function}});
+  return check_since(bisimulation, mark);
 }

@@ -26,3 +26,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bisimulation, bisimulation_free)
 
 // Adds the pair, and those that it leads to. If that fails, it returns false and changes nothing.
 bool bisimulation_add(Bisimulation *bisimulation, const Function *super, const Function *sub);
+// The same for a class that both sides use: each of its functions is paired with itself, and its
+// objects may turn up anywhere.
+bool bisimulation_add_class(Bisimulation *bisimulation, const Record *class);

@@ -36,7 +36,8 @@ static bool lines_suffice(const Program *program, const SubtypeClaim *claim) {
   FOR_EACH (const Record, record, program->records)
     if (record->is_node && record->base)
       return false;
-  return !program_has_layouts(program) && program->globals->len == 0 &&
+  g_autoptr(GPtrArray) foreign = interface_foreign_classes(claim->interface);
+  return foreign->len == 0 && !program_has_layouts(program) && program->globals->len == 0 &&
          !claim->interface->passes_objects && claim->invariants->len == 0;
 }
 

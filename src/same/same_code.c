@@ -26,25 +26,66 @@ static bool passes_equal_arguments(const Operation *operation) {
   return true;
 }
 
-// The client can do things to an object of another class that no operation describes.
-static bool passes_foreign_object(const Interface *interface, Side side, const Function *method) {
-  for (size_t i = 0; i <= method->parameter_count; i++) {
-    const Type type = i == 0 ? method->result : method->locals[i].type;
-    if (type_is_object(type) && !interface_owns_type(interface, side, type))
-      return true;
+static void add_operations(SameCode *same, const GPtrArray *operations) {
+  FOR_EACH (Operation, operation, operations)
+    if (passes_equal_arguments(operation) &&
+        bisimulation_add(same->bisimulation, operation->method[SIDE_SUPER],
+                         operation->method[SIDE_SUB]))
+      g_ptr_array_add(same->operations, operation);
+}
+
+// ---- Objects of other classes, which the client passes or is given
+
+// Adds the classes in the signature. With an interface, those under test are left out.
+static void add_signature_classes(GPtrArray *classes, const Function *function,
+                                  const Interface *interface, Side side) {
+  for (size_t i = 0; i <= function->parameter_count; i++) {
+    const Type type = i == 0 ? function->result : function->locals[i].type;
+    if (type_is_object(type) && !(interface && interface_owns_type(interface, side, type)) &&
+        !g_ptr_array_find(classes, type.record, NULL))
+      g_ptr_array_add(classes, (gpointer)type.record);
   }
+}
+
+GPtrArray *interface_foreign_classes(const Interface *interface) {
+  GPtrArray *classes = g_ptr_array_new();
+  g_autoptr(GPtrArray) operations = interface_operations(interface);
+  FOR_EACH (const Operation, operation, operations)
+    for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+      if (operation->method[side])
+        add_signature_classes(classes, operation->method[side], interface, side);
+  return classes;
+}
+
+static bool extends_any(const Record *class, const GPtrArray *bases) {
+  FOR_EACH (const Record, base, bases)
+    if (class_extends(class, base))
+      return true;
   return false;
 }
 
-static void add_operations(SameCode *same, const Interface *interface,
-                           const GPtrArray *operations) {
-  FOR_EACH (Operation, operation, operations) {
-    const Function *super = operation->method[SIDE_SUPER], *sub = operation->method[SIDE_SUB];
-    if (passes_equal_arguments(operation) && !passes_foreign_object(interface, SIDE_SUPER, super) &&
-        !passes_foreign_object(interface, SIDE_SUB, sub) &&
-        bisimulation_add(same->bisimulation, super, sub))
-      g_ptr_array_add(same->operations, operation);
-  }
+// The client may build such objects, call their methods, and so come by yet others. It does the
+// same on both sides, so those classes must be their own partners.
+static bool covers_foreign_objects(Bisimulation *bisimulation, const Program *program,
+                                   const Interface *interface) {
+  g_autoptr(GPtrArray) foreign = interface_foreign_classes(interface);
+  FOR_EACH (const Record, base, foreign)
+    FOR_EACH (const Record, class, program->classes) {
+      if (!class_extends(class, base))
+        continue;
+      if (!bisimulation_add_class(bisimulation, class))
+        return false;
+      FOR_EACH (const Function, constructor, class->constructors)
+        add_signature_classes(foreign, constructor, NULL, SIDE_SUPER);
+      FOR_EACH (const Function, method, class->methods)
+        add_signature_classes(foreign, method, NULL, SIDE_SUPER);
+    }
+  FOR_EACH_VALUE (const RecordPair, pair, bisimulation->created)
+    for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+      if (pair->record[SIDE_SUPER] != pair->record[SIDE_SUB] &&
+          extends_any(pair->record[side], foreign))
+        return false;
+  return true;
 }
 
 // ---- The claim
@@ -70,21 +111,34 @@ static bool covers_returned_objects(Bisimulation *bisimulation, const Interface 
   return true;
 }
 
+// Each kind of object may lead to more of the other.
+static bool covers_held_objects(Bisimulation *bisimulation, const Program *program,
+                                const Interface *interface) {
+  guint known = 0;
+  do {
+    known = bisimulation->created->len;
+    if (!covers_foreign_objects(bisimulation, program, interface) ||
+        (interface->passes_objects && !covers_returned_objects(bisimulation, interface)))
+      return false;
+  } while (known < bisimulation->created->len);
+  return true;
+}
+
 // Constructors come last. Their statements can often be paired in several ways, and by then the
 // methods have settled which field is which.
-static SameCode *compare_sides(const SubtypeClaim *claim) {
+static SameCode *compare_sides(const Program *program, const SubtypeClaim *claim) {
   const Interface *interface = claim->interface;
   SameCode *same = g_new(SameCode, 1);
   *same = (SameCode){bisimulation_new(interface), g_ptr_array_new(), false};
   if (interface->has_new_methods ||
       !renaming_pair_lines(same->bisimulation->names, claim->declared))
     return same;
-  add_operations(same, interface, interface->methods);
-  add_operations(same, interface, interface->constructors);
+  add_operations(same, interface->methods);
+  add_operations(same, interface->constructors);
   same->is_whole =
       same->operations->len == interface->methods->len + interface->constructors->len &&
       claim->relations->len == 0 && claim->invariants->len == 0 &&
-      (!interface->passes_objects || covers_returned_objects(same->bisimulation, interface));
+      covers_held_objects(same->bisimulation, program, interface);
   return same;
 }
 
@@ -94,12 +148,12 @@ static bool is_whole_without_addresses(const Program *program, const SubtypeClai
   g_autoptr(ProgramCopy) copy = program_copy_new(program, claim);
   embed_globals(copy->program, copy->claim);
   remove_addresses(copy->program, copy->claim);
-  g_autoptr(SameCode) same = compare_sides(copy->claim);
+  g_autoptr(SameCode) same = compare_sides(copy->program, copy->claim);
   return same->is_whole;
 }
 
 SameCode *same_code_find(const Program *program, const SubtypeClaim *claim) {
-  SameCode *same = compare_sides(claim);
+  SameCode *same = compare_sides(program, claim);
   if (!same->is_whole && program_has_layouts(program))
     same->is_whole = is_whole_without_addresses(program, claim);
   return same;

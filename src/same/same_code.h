@@ -16,3 +16,6 @@ void same_code_free(SameCode *same);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SameCode, same_code_free)
 
 bool same_code_has(const SameCode *same, const Operation *operation);
+
+// Record: the classes of the parameters and results that are not under test. The caller frees it.
+GPtrArray *interface_foreign_classes(const Interface *interface);

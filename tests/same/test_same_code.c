@@ -65,6 +65,9 @@ static void test_names_and_independent_statements_may_differ(G_GNUC_UNUSED void 
   static const NearCopy copies[] = {
       {STACK, "n.v = d; n.next = top;", "n.next = top; n.v = d;", NULL},
       {STACK, "int a, b;", "int b, unused, a;", "%field top ~ top %field N.other ~ N.other"},
+      {"int n; void add(H h, Counter c) { n += h.twice() * c.next(); } int f() { return n; }\n"
+       "H make() { return new I(); }",
+       "int n;", "int n; ", NULL},
       {"Counter x = new Counter(); Counter y = new Counter(); int k = 3;\n"
        "int f() { return x.next() * y.next() * x.next() * k; }",
        "Counter x = new Counter(); Counter y = new Counter(); int k = 3;",
@@ -93,6 +96,7 @@ static void test_one_difference_in_the_code_is_no_copy(G_GNUC_UNUSED void **stat
       {"int f(int x) { if (x < 1) return 1; else return 2; }", "return 1; else return 2",
        "return 2; else return 1", NULL},
       {"int f(int x) { require(x > 0); return x; }", "x > 0", "x > 1", NULL},
+      {"int f(H h) { return h.get(); }", "get", "twice", NULL},
       {"H h = new H(); int f() { return h.twice(); }", "new H", "new I", NULL},
       {"int n; private int g() { n++; return n; } int f() { int x = g(); int y = n; return x + y; "
        "}",
