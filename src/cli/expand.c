@@ -28,6 +28,7 @@ static char *program_text(const Claim *claim, const Proof *proof) {
       "// The claim %s as a classic analysis, written by tvla3 expand.\n"
       "// It holds for all runs that end if no message is raised and each location that is named\n"
       "// NAME.end is reached. The structures at `client` are the invariant between calls.\n"
+      "// That calls end is no part of this file: tvla3 reads it off the transition graph.\n"
       "//\n"
       "// Side a is %s and side b is %s. In a location such as call_pop.A3.b7 the numbers are\n"
       "// the next instructions, and the capital letter has the turn. The plan is:\n"

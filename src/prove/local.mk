@@ -59,7 +59,7 @@ libtvla3_a_SOURCES += \
 libsupport_a_SOURCES += tests/prove/claims.c tests/prove/claims.h \
   tests/prove/mutate.c tests/prove/mutate.h tests/prove/walk.c tests/prove/walk.h
 check_PROGRAMS += tests/prove/test_concrete tests/prove/test_ints tests/prove/test_mutants \
-  tests/prove/test_core tests/prove/test_prover
+  tests/prove/test_core tests/prove/test_prover tests/prove/test_termination
 EXTRA_DIST += tests/prove/cases
 
 # The long mutation test. MUTANTS and SEED may be set on the command line.

@@ -50,11 +50,12 @@ typedef struct Features {
   Tokens tokens;
 } Features;
 
-// Names a loop in every model of one problem and one Modelling.
-typedef struct LoopIndex {
-  size_t routine; // in Model.routines
-  size_t head;    // among its statements
-} LoopIndex;
+// A loop that gets ranks (ranks.h). The numbers are the same in each model of one plan.
+typedef struct RankedLoop {
+  size_t routine;     // in Model.routines
+  size_t head;        // among its statements
+  bool every_pointer; // that it changes leaves marks, and not only its cursor
+} RankedLoop;
 
 typedef struct Plan {
   EncodingKind encoding;
@@ -62,7 +63,7 @@ typedef struct Plan {
   Backbone backbone[SIDE_COUNT];
   Features features;
   GArray *schedules;          // Schedule, by Model.call_cases
-  const GArray *ranked_loops; // LoopIndex, the outer ones first; or NULL. See termination.c.
+  const GArray *ranked_loops; // RankedLoop, the outer ones first; or NULL. See termination.c.
 } Plan;
 
 bool features_equal(const Features *a, const Features *b);

@@ -42,10 +42,10 @@ static bool contains(const MarkedLoop *loop, const Statement *at) {
          routine_facts(loop->routine, loop->head)->loop->contains[routine_index(loop->routine, at)];
 }
 
-// Each mark multiplies the structures, so a loop that has a plain cursor gets no other.
-static bool may_lead(const Routine *routine, const Statement *head, const ProgramVariable *x) {
+static bool may_lead(const Routine *routine, const RankedLoop *ranked, const ProgramVariable *x) {
+  const Statement *head = routine_statement(routine, ranked->head);
   const Loop *loop = routine_facts(routine, head)->loop;
-  if (loop->cursor)
+  if (loop->cursor && !ranked->every_pointer)
     return x == loop->cursor;
   FOR_EACH_STATEMENT (const Statement, at, routine->function)
     if (loop->contains[routine_index(routine, at)] && routine_variable(routine, at->target) == x)
@@ -63,11 +63,11 @@ static const char *unseen_predicate(Script *script, const GArray *earlier, const
 
 static GArray *marked_loops(const Lowering *lowering) {
   GArray *loops = g_array_new(false, false, sizeof(MarkedLoop));
-  FOR_EACH_VALUE (const LoopIndex, index, lowering->plan->ranked_loops) {
-    const Routine *routine = lowering->model->routines->pdata[index->routine];
+  FOR_EACH_VALUE (const RankedLoop, ranked, lowering->plan->ranked_loops) {
+    const Routine *routine = lowering->model->routines->pdata[ranked->routine];
     FOR_EACH (const ProgramVariable, x, routine->variables) {
-      MarkedLoop loop = {routine, routine_statement(routine, index->head), x, NULL};
-      if (!may_lead(routine, loop.head, x))
+      MarkedLoop loop = {routine, routine_statement(routine, ranked->head), x, NULL};
+      if (!may_lead(routine, ranked, x))
         continue;
       loop.unseen = unseen_predicate(lowering->script, loops, &loop);
       g_array_append_val(loops, loop);

@@ -1,7 +1,7 @@
 // Let Super's call end, and Sub's not. Under any schedule, only Sub then moves from some time on,
 // and it passes the head of a loop again and again. So it is enough that engine/cycles.h finds no
 // head that a run of Sub's steps alone can leave infinitely often. A loop in lock-step with one of
-// Super's needs no more than that; the others get ranks (ranks.h) in a second analysis.
+// Super's needs no more than that; the others get ranks (ranks.h) in a further analysis.
 //
 // The same goes for all other code that must end (ProgramPoint.must_end). The loops that an
 // encoding writes inside one statement are none of the program's, and have no such head.
@@ -9,8 +9,10 @@
 
 #include "prove/ranks.h"
 
-// Marks multiply the structures, so the second analysis may have so many times those of the first.
-enum { RANKED_GROWTH = 4 };
+enum {
+  RANKED_ANALYSES = 2, // with marks for the cursors, and then for every pointer
+  RANKED_GROWTH = 4,   // each may have so many times the structures of the analysis without ranks
+};
 
 static size_t number_of(GPtrArray *names, const char *name) {
   guint number = names->len;
@@ -39,13 +41,13 @@ static bool *find_recurrent_labels(const Proof *proof) {
 
 // A loop that may not end, and a call in which it runs.
 typedef struct OpenLoop {
-  LoopIndex index;
+  RankedLoop loop;
   size_t call_case;
 } OpenLoop;
 
-// A loop comes before those inside it.
+// Of RankedLoops, with which OpenLoops start too. A loop comes before those inside it.
 static gint compare_loops(gconstpointer left, gconstpointer right) {
-  const LoopIndex *a = &((const OpenLoop *)left)->index, *b = &((const OpenLoop *)right)->index;
+  const RankedLoop *a = left, *b = right;
   if (a->routine != b->routine)
     return a->routine < b->routine ? -1 : 1;
   return (a->head > b->head) - (a->head < b->head);
@@ -62,7 +64,7 @@ static GArray *find_open_loops(const Proof *proof) {
     const Routine *routine = place.routine[place.turn];
     guint number = 0;
     g_ptr_array_find(proof->model->routines, routine, &number);
-    const OpenLoop loop = {{number, routine_index(routine, place.at[place.turn])},
+    const OpenLoop loop = {{number, routine_index(routine, place.at[place.turn]), false},
                            place.call_case->index};
     if (g_array_binary_search(loops, &loop, compare_loops, NULL))
       continue;
@@ -76,25 +78,24 @@ static bool has_no_alarm(const Proof *proof) {
   return proof->status == PROOF_COMPLETE || proof->status == PROOF_NO_EXIT;
 }
 
-static Proof *attempt_with_ranks(const Proof *proof, const GArray *loops, const GArray *facts,
-                                 FixpointOptions options) {
-  g_autoptr(GArray) ranked = g_array_new(false, false, sizeof(LoopIndex));
-  FOR_EACH_VALUE (const OpenLoop, loop, loops)
-    g_array_append_val(ranked, loop->index);
-  Plan plan = proof->plan;
-  plan.ranked_loops = ranked;
-  options.max_structures =
-      MAX(options.max_structures, RANKED_GROWTH * proof->fixpoint->statistics.changes);
-  Proof *second = proof_attempt(proof->model, &plan, facts, &options);
-  second->plan.ranked_loops = NULL;
-  return second;
+// Each mark multiplies the structures, so a loop first gets marks for its cursor alone.
+static void add_ranks(GArray *ranked, const GArray *open_loops) {
+  FOR_EACH_VALUE (const OpenLoop, open, open_loops) {
+    guint known = 0;
+    if (g_array_binary_search(ranked, &open->loop, compare_loops, &known)) {
+      g_array_index(ranked, RankedLoop, known).every_pointer = true;
+    } else {
+      g_array_append_val(ranked, open->loop);
+      g_array_sort(ranked, compare_loops);
+    }
+  }
 }
 
-static void blame(Proof *proof, const OpenLoop *loop) {
-  const Routine *routine = proof->model->routines->pdata[loop->index.routine];
+static void blame(Proof *proof, const OpenLoop *open) {
+  const Routine *routine = proof->model->routines->pdata[open->loop.routine];
   proof->status = PROOF_MAY_NOT_END;
-  proof->culprit = proof->model->call_cases->pdata[loop->call_case];
-  proof->loop = routine_statement(routine, loop->index.head)->location;
+  proof->culprit = proof->model->call_cases->pdata[open->call_case];
+  proof->loop = routine_statement(routine, open->loop.head)->location;
   proof->loop_side = routine->side;
   g_free(proof->reason);
   proof->reason = g_strdup_printf(
@@ -105,15 +106,24 @@ size_t termination_demand(Proof *proof, const GArray *facts, const FixpointOptio
   if (!has_no_alarm(proof))
     return 0;
   g_autoptr(GArray) open = find_open_loops(proof);
-  if (open->len == 0)
-    return 0;
-  // It covers all runs too, so what it shows of them holds whatever the first has left open.
-  g_autoptr(Proof) ranked = attempt_with_ranks(proof, open, facts, *options);
-  if (has_no_alarm(ranked)) {
+  g_autoptr(GArray) ranked = g_array_new(false, false, sizeof(RankedLoop));
+  Plan plan = proof->plan;
+  plan.ranked_loops = ranked;
+  FixpointOptions roomy = *options;
+  roomy.max_structures =
+      MAX(options->max_structures, RANKED_GROWTH * proof->fixpoint->statistics.changes);
+  size_t effort = 0;
+  for (size_t round = 0; round < RANKED_ANALYSES && open->len > 0; round++) {
+    add_ranks(ranked, open);
+    g_autoptr(Proof) again = proof_attempt(proof->model, &plan, facts, &roomy);
+    effort += again->fixpoint ? again->fixpoint->statistics.changes : 0;
+    if (!has_no_alarm(again))
+      break;
+    // It covers all runs too, so what it shows of them holds whatever the first has left open.
     g_array_unref(open);
-    open = find_open_loops(ranked);
+    open = find_open_loops(again);
   }
   if (open->len > 0)
     blame(proof, &g_array_index(open, OpenLoop, 0));
-  return ranked->fixpoint ? ranked->fixpoint->statistics.changes : 0;
+  return effort;
 }

@@ -5,6 +5,6 @@
 #include "prove/proof.h"
 
 // Changes the status of a proof without alarms to PROOF_MAY_NOT_END, unless it can show that. This
-// may take a second analysis, for which the other arguments are those of proof_attempt. Returns how
+// may take further analyses, for which the other arguments are those of proof_attempt. Returns how
 // many structures that took.
 size_t termination_demand(Proof *proof, const GArray *facts, const FixpointOptions *options);

@@ -44,7 +44,7 @@ typedef struct SearchBounds {
 typedef struct SearchResult {
   const SubtypeProblem *problem;
   Replay *counterexample; // shrunk and replayed; NULL if none was found
-  Replay *step_limit;     // a run on which Sub exceeded the step limit, or NULL: verdict unknown
+  Replay *step_limit;     // a run on which Sub exceeded the step limit, or NULL
   GPtrArray *warnings;    // Replay: Super faults or does not end; one per source line
   bool constructed;       // some pair of objects was built
   bool *ended;            // by SubtypeClaim.methods: some call returned or threw on both sides

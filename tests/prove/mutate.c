@@ -75,6 +75,11 @@ static const struct {
     {"\\b(\\d+)\\b", "(& - 1)", NULL},
     {"\\b(true|false)\\b", "!&", NULL},
     {"\\b(while) \\(", "if", NULL},
+    // These tend to make loops that never end.
+    {"\\b(if) \\(", "while", NULL},
+    {STATEMENT, "while (@) &", CONDITION},
+    {STATEMENT, "{ & while (@) {} }", CONDITION},
+    {"\\b(" NAME ") = \\1\\." NAME ";", "if (@) &", CONDITION},
     {"\\bthrow (\\w+)", "Other", NULL},
 };
 

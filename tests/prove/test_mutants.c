@@ -1,5 +1,5 @@
 // Soundness by mutation: the subtype of each proved example is changed at random, and whenever
-// concrete search finds a difference in a run that ends, the prover must not prove the mutant.
+// concrete search finds a difference or an endless run, the prover must not prove the mutant.
 //
 // TVLA3_MUTANTS and TVLA3_SEED choose another run; `make check-mutants` is the long one.
 #include "prove/claims.h"
@@ -23,8 +23,8 @@ typedef struct Original {
 
 typedef struct Tally {
   size_t refuted; // by a run that ends, and not proved
-  size_t endless;
-  size_t proved; // and no difference found
+  size_t endless; // and not proved
+  size_t proved;  // and no difference found
   size_t unknown;
 } Tally;
 
@@ -59,7 +59,7 @@ static void judge(const Original *original, const char *text, const Loaded *muta
     fail_msg("a mutant of %s: %s\n%s", original->path, proof->reason, text);
   const SearchOptions options = {.effort = EFFORT_QUICK};
   g_autoptr(SearchResult) search = search_run(mutant->problem, &options, NULL);
-  if (proved && differs_in_a_run_that_ends(search)) {
+  if (proved && search->counterexample) {
     fputs(text, stderr);
     fail_msg("this mutant of %s was proved, but %s", original->path,
              search->counterexample->summary);
@@ -105,6 +105,7 @@ static void test_no_refuted_mutant_is_proved(G_GNUC_UNUSED void **state) {
                 wanted, originals->len, tally.refuted, tally.endless, tally.proved, tally.unknown);
   // The test would mean nothing if the mutants were all harmless, or the prover proved none.
   assert_true(tally.refuted > wanted / 2);
+  assert_true(tally.endless > wanted / 20);
   assert_true(tally.proved > wanted / 50);
   FOR_EACH_VALUE (Original, original, originals)
     g_free(original->text);

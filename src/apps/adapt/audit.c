@@ -39,6 +39,14 @@ static char *lines_found(const Outcome *outcome) {
   return g_string_free(lines, false);
 }
 
+// The lines of the audited text have other numbers than those of any file, so a loop is quoted.
+static char *reason_of(const Outcome *outcome) {
+  if (outcome->cause != CAUSE_SHAPES || outcome->proof->status != PROOF_MAY_NOT_END)
+    return g_strdup(outcome->reason);
+  g_autofree char *line = location_line_text(outcome->location);
+  return g_strdup_printf("only termination is open, at: %s", g_strstrip(line));
+}
+
 static Audit audit_claim(const AdaptTask *task, const Program *program, const SubtypeClaim *claim,
                          Searches searches, const AdaptOptions *options) {
   const bool is_thorough = options->effort > 1;
@@ -52,7 +60,7 @@ static Audit audit_claim(const AdaptTask *task, const Program *program, const Su
   const Operation *culprit = outcome->culprit;
   Audit audit = {.verdict = outcome->verdict,
                  .termination = outcome->termination,
-                 .reason = g_strdup(outcome->reason),
+                 .reason = reason_of(outcome),
                  .culprit = culprit ? goal_of(task, culprit->method[SIDE_SUPER]) : NO_INDEX};
   if (outcome->verdict == VERDICT_PROVED)
     audit.lines = lines_found(outcome);
