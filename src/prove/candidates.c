@@ -52,7 +52,8 @@ GArray *candidate_backbones(const Model *model, EncodingKind encoding) {
           .backbone = {backbone_of(super_links, *super), backbone_of(sub_links, *sub)},
           .features.sentinels = encoding == ENCODING_FUSED && sentinels_are_likely(model)};
       if (paired ? *super == *sub
-                 : plan_has_trees(&plan, SIDE_SUPER) == plan_has_trees(&plan, SIDE_SUB))
+                 : !model_has_reference(model) ||
+                       plan_has_trees(&plan, SIDE_SUPER) == plan_has_trees(&plan, SIDE_SUB))
         g_array_append_val(plans, plan);
     }
   if (!plans->len)

@@ -177,6 +177,16 @@ const HeapField *model_data_partner(const Model *model, const HeapField *field) 
 
 // ---- Questions about call cases
 
+bool model_has_reference(const Model *model) {
+  FOR_EACH (const ProgramVariable, variable, model->variables)
+    if (variable->kind == VARIABLE_ROOT && variable->side == SIDE_SUPER)
+      return true;
+  FOR_EACH (const HeapField, field, model->fields)
+    if (field->side == SIDE_SUPER)
+      return true;
+  return false;
+}
+
 bool call_case_has(const CallCase *call_case, StatementTest *test) {
   return routine_has(call_case->routine[SIDE_SUPER], test) ||
          routine_has(call_case->routine[SIDE_SUB], test);

@@ -67,6 +67,10 @@ ProgramVariable *model_path_root(const Model *model, Side side, Holder holder, c
 // The field of the other side in the same data class, or NULL.
 const HeapField *model_data_partner(const Model *model, const HeapField *field);
 
+// Whether Super has any state. If not, and all of Sub's methods are new, Sub is analysed alone: the
+// claim is that it never faults, and that each of its calls ends.
+bool model_has_reference(const Model *model);
+
 // Whether some statement passes the test.
 bool call_case_has(const CallCase *call_case, StatementTest *test);
 bool model_side_has(const Model *model, Side side, StatementTest *test);

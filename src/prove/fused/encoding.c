@@ -120,7 +120,7 @@ static Point leave(Lowering *lowering, Point from, bool two_objects) {
 
   if (operation_is_new(call_case->operation) && two_objects)
     script_unmodelled(lowering->script, from, "a new method that takes or returns an object");
-  else if (operation_is_new(call_case->operation))
+  else if (operation_is_new(call_case->operation) && model_has_reference(lowering->model))
     from = fused_adopt(lowering, from);
   from = reach_stage(lowering, from, EXIT_RETURNED, holders);
   for (Holder holder = HOLDER_RECEIVER; holder < holders; holder++)
