@@ -47,13 +47,14 @@ dist_check_SCRIPTS = tests/architecture/test_layers
 TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
 THREAD_TESTS =
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+LOG_COMPILER = $(top_srcdir)/tests/support/run-test
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
   TVLA3_SOURCE_DIR='$(abs_top_srcdir)' TVLA3_BUILD_DIR='$(abs_top_builddir)';
 
 BUILT_SOURCES =
 CLEANFILES = plugin-imports
 EXTRA_PROGRAMS =
-EXTRA_DIST = README.md bootstrap doc examples $(LIBRARY_FOLDERS)
+EXTRA_DIST = README.md bootstrap doc examples tests/support/run-test $(LIBRARY_FOLDERS)
 
 include src/base/local.mk
 include src/logic/local.mk
