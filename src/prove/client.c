@@ -82,10 +82,6 @@ static void finish_call(Lowering *lowering, Point from, const Statement *const a
     script_link(lowering->script, forget_results(lowering, from, at), end);
 }
 
-static bool returns_new_object(const Routine *routine, const Statement *at) {
-  return routine_returned(routine, at) == RETURNED_NEW;
-}
-
 // What must hold of an object between calls, apart from the correspondence.
 static void check_object(Lowering *lowering, Point from, Point returned) {
   FOR_EACH (Routine, relation, lowering->model->relations)
@@ -109,7 +105,7 @@ static void write_call_case(Lowering *lowering, Point from, Point returned) {
 
   // Where a method only sometimes returns a new object, the other holder keeps its zeroed fields.
   // That is one more state to cover, which is sound.
-  const bool two_objects = call_case->passes_other || call_case_has(call_case, returns_new_object);
+  const bool two_objects = call_case_holders(call_case) == HOLDER_COUNT;
   const Point left = encoding->leave(lowering, end, two_objects);
   if (!two_objects) {
     check_object(lowering, left, returned);

@@ -32,6 +32,7 @@ libtvla3_a_SOURCES += \
   src/prove/abstractions/flags.c \
   src/prove/abstractions/order.c \
   src/prove/abstractions/partners.c \
+  src/prove/abstractions/pins.c src/prove/abstractions/pins.h \
   src/prove/abstractions/reachability.c src/prove/abstractions/reachability.h \
   src/prove/abstractions/reachability_vocabulary.c \
   src/prove/abstractions/rings.c \

@@ -192,6 +192,14 @@ bool call_case_has(const CallCase *call_case, StatementTest *test) {
          routine_has(call_case->routine[SIDE_SUB], test);
 }
 
+static bool returns_new_object(const Routine *routine, const Statement *at) {
+  return routine_returned(routine, at) == RETURNED_NEW;
+}
+
+size_t call_case_holders(const CallCase *call_case) {
+  return call_case->passes_other || call_case_has(call_case, returns_new_object) ? HOLDER_COUNT : 1;
+}
+
 bool model_side_has(const Model *model, Side side, StatementTest *test) {
   FOR_EACH (const CallCase, call_case, model->call_cases)
     if (routine_has(call_case->routine[side], test))

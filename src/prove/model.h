@@ -76,6 +76,9 @@ bool call_case_has(const CallCase *call_case, StatementTest *test);
 bool model_side_has(const Model *model, Side side, StatementTest *test);
 bool model_has(const Model *model, StatementTest *test);
 
+// How many of the client's objects the call may involve: the receiver, and one passed or returned.
+size_t call_case_holders(const CallCase *call_case);
+
 // The argument at this position, which both routines read.
 static inline const ProgramVariable *call_case_parameter(const CallCase *call_case,
                                                          guint position) {

@@ -1,6 +1,7 @@
 #include "prove/objects.h"
 
 #include "prove/abstractions/brands.h"
+#include "prove/abstractions/pins.h"
 
 GPtrArray *objects_invariant(const Proof *proof) {
   GPtrArray *invariant = structure_array_new();
@@ -20,8 +21,17 @@ bool objects_covered(const GPtrArray *invariant, const GPtrArray *assumed) {
   return true;
 }
 
+static void rename_all(size_t *renamed, const Vocabulary *vocabulary, const GPtrArray *from,
+                       const GPtrArray *to) {
+  for (guint i = 0; i < from->len; i++) {
+    const size_t target = vocabulary_find(vocabulary, to->pdata[i]);
+    renamed[vocabulary_find(vocabulary, from->pdata[i])] = target;
+    renamed[target] = NO_PREDICATE;
+  }
+}
+
 // For each predicate, the one that takes its value in the second object: itself unless it belongs
-// to a root, and NO_PREDICATE if it is a root of HOLDER_OTHER, which a single object does not use.
+// to a root or a pin, and NO_PREDICATE for those of HOLDER_OTHER, which one object does not use.
 static size_t *renaming(const Proof *proof) {
   const Vocabulary *vocabulary = proof->analysis->vocabulary;
   const Lowering *lowering = proof->lowering;
@@ -34,12 +44,11 @@ static size_t *renaming(const Proof *proof) {
     g_autoptr(GPtrArray) from =
         lowering->encoding->root_predicates(lowering, model_receiver_root(proof->model, other));
     g_autoptr(GPtrArray) to = lowering->encoding->root_predicates(lowering, other);
-    for (guint i = 0; i < from->len; i++) {
-      const size_t target = vocabulary_find(vocabulary, to->pdata[i]);
-      renamed[vocabulary_find(vocabulary, from->pdata[i])] = target;
-      renamed[target] = NO_PREDICATE;
-    }
+    rename_all(renamed, vocabulary, from, to);
   }
+  g_autoptr(GPtrArray) own_pins = pin_predicates(lowering, HOLDER_RECEIVER);
+  g_autoptr(GPtrArray) other_pins = pin_predicates(lowering, HOLDER_OTHER);
+  rename_all(renamed, vocabulary, own_pins, other_pins);
   return renamed;
 }
 

@@ -40,13 +40,13 @@ typedef struct Backbone {
 // The parts of the abstraction that not every proof needs.
 typedef struct Features {
   bool sentinels; // the nodes that a constructor allocates are landmarks, where rings are cut
-  bool cycles[SIDE_COUNT]; // a store may close a cycle
-  bool rematch_nodes;      // a node changes partners when data is copied into it
-  bool defer_gc;           // unreachable nodes are dropped only when a call ends
-  bool suspending;         // see Modelling.suspends
-  bool own_lists;          // each counter of an object counts one of its lists, rather than all
-  bool lazy_brands;        // no focus on the formulas of the %brands
-  Order order;             // keep track of which stretches of a list are sorted
+  size_t cycles[SIDE_COUNT]; // how many an object's backbone may have at once
+  bool rematch_nodes;        // a node changes partners when data is copied into it
+  bool defer_gc;             // unreachable nodes are dropped only when a call ends
+  bool suspending;           // see Modelling.suspends
+  bool own_lists;            // each counter of an object counts one of its lists, rather than all
+  bool lazy_brands;          // no focus on the formulas of the %brands
+  Order order;               // keep track of which stretches of a list are sorted
   Tokens tokens;
 } Features;
 

@@ -31,7 +31,7 @@ static void test_generated_analyses_hold_on_concrete_heaps(G_GNUC_UNUSED void **
   assert_true(most_nodes >= 10);
   static const char *const parts[] = {
       " same[",         " inv[",   " parent[",  " sorted[", " in[",    " sentinel1_",
-      " loop_",         " pivot_", " copy1_",   " brand_",  " paired", "_caller1",
+      " loop1_",        " pivot_", " copy1_",   " brand_",  " paired", "_caller1",
       " rematch_nodes", " token",  " in[limit", " plus1",   " memo1_"};
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     assert_non_null(strstr(predicates->str, parts[i]));

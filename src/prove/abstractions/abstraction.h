@@ -74,8 +74,8 @@ typedef struct Abstraction {
   // ---- Vocabulary
   // Fills the sets that the library ranges over, and includes its files.
   void (*declare)(Lowering *lowering);
-  // Appends the names of its pins on a side (reachability.h).
-  void (*add_pins)(const Lowering *lowering, Side side, GPtrArray *pins);
+  // Appends the names of its pins for one side of an object (pins.h).
+  void (*add_pins)(const Lowering *lowering, Side side, Holder holder, GPtrArray *pins);
   void (*explain)(const Legend *legend);
 
   // ---- The graph

@@ -1,24 +1,12 @@
 // Pointers, and what they reach along the backbone. The other abstractions build on this one.
-//
-// Reachability can be kept exact only while the backbone has no cycle. So an edge that would close
-// one is kept out of it, as a mark on its source that names a *pin*: a variable of the proof that
-// points to the target. sentinels.c and rings.c supply the pins.
 #pragma once
 
-#include "prove/abstractions/abstraction.h"
+#include "prove/abstractions/pins.h"
 
 // ---- Vocabulary (reachability_vocabulary.c)
 
 void reachability_declare(Lowering *lowering);
 void reachability_explain(const Legend *legend);
-
-// The names of a side's pins. The caller frees the array.
-GPtrArray *side_pins(const Lowering *lowering, Side side);
-bool side_has_pins(const Lowering *lowering, Side side);
-// The variable for the node where a cycle closes, or NULL if the side may have none (rings.c).
-const char *ring_pin(const Lowering *lowering, Side side);
-// Whether the plan's first choice is to have sentinels (sentinels.c).
-bool sentinels_are_likely(const Model *model);
 
 // The only field of a side's backbone; NULL if it has none or several.
 const HeapField *list_link(const Lowering *lowering, Side side);

@@ -3,18 +3,6 @@
 
 enum { MAX_SPARES = 8 };
 
-GPtrArray *side_pins(const Lowering *lowering, Side side) {
-  GPtrArray *pins = g_ptr_array_new();
-  FOR_EACH_ABSTRACTION_WITH (add_pins, abstraction)
-    abstraction->add_pins(lowering, side, pins);
-  return pins;
-}
-
-bool side_has_pins(const Lowering *lowering, Side side) {
-  g_autoptr(GPtrArray) pins = side_pins(lowering, side);
-  return pins->len > 0;
-}
-
 const HeapField *list_link(const Lowering *lowering, Side side) {
   if (lowering->plan->backbone[side].count == 1)
     FOR_EACH (const HeapField, field, lowering->model->fields)
@@ -27,18 +15,27 @@ static bool is_pointer_root(const ProgramVariable *variable, Side side) {
   return variable->kind == VARIABLE_ROOT && variable->sort == SORT_NODE && variable->side == side;
 }
 
-const char *roots_reach(const Lowering *lowering, Side side, Holder holder,
-                        const StaticObject *object, const char *v) {
-  Script *script = lowering->script;
+static const char *along_backbone(const Lowering *lowering, Side side, Holder holder,
+                                  const StaticObject *object, const char *v) {
   const char *reach = NULL;
   FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
     if (is_pointer_root(variable, side) && variable->object->holder == holder &&
         (!object || variable->object == object))
-      reach = script_or(script, reach, "r[%s](%s)", variable->predicate, v);
-  const char *loop = ring_pin(lowering, side);
-  if (reach && loop)
-    reach = script_or(script, reach, "r[%s](%s)", loop, v);
-  return script_any(script, reach);
+      reach = script_or(lowering->script, reach, "r[%s](%s)", variable->predicate, v);
+  return script_any(lowering->script, reach);
+}
+
+// A path that comes to the edge that closes a ring goes on through all of that ring.
+const char *roots_reach(const Lowering *lowering, Side side, Holder holder,
+                        const StaticObject *object, const char *v) {
+  Script *script = lowering->script;
+  const char *reach = along_backbone(lowering, side, holder, object, v);
+  g_autoptr(GPtrArray) loops = ring_pins(lowering, side);
+  FOR_EACH (const char, loop, loops)
+    reach = script_or(script, reach, "(E(closer) %s & via[%s, %s](closer)) & r[%s](%s)",
+                      along_backbone(lowering, side, holder, object, "closer"),
+                      list_link(lowering, side)->predicate, loop, loop, v);
+  return loops->len ? script_any(script, reach) : reach;
 }
 
 // ---- Which pointer fields are related

@@ -1,34 +1,50 @@
 // Rings without a sentinel, and cycles that exist for a moment.
 //
-// A side has one pin for these (reachability.h). It takes the edge that closes the cycle, and gives
-// it back to the backbone as soon as the cycle is broken elsewhere.
+// Each cycle has a pin (pins.h). It takes the edge that closes the cycle, and gives it back to the
+// backbone as soon as the cycle is broken elsewhere. A node has one successor, so no two cycles
+// meet, and a pin reaches just the nodes of its own.
 #include "prove/abstractions/reachability.h"
 
-const char *ring_pin(const Lowering *lowering, Side side) {
-  if (!lowering->plan->features.cycles[side] || !list_link(lowering, side))
-    return NULL;
-  return side == SIDE_SUPER ? "loop_a" : "loop_b";
+enum { MAX_CYCLES = 3 }; // of one object on one side
+
+static size_t cycle_count(const Lowering *lowering, Side side) {
+  return list_link(lowering, side) ? lowering->plan->features.cycles[side] : 0;
 }
 
-static void add_pins(const Lowering *lowering, Side side, GPtrArray *pins) {
-  if (ring_pin(lowering, side))
-    g_ptr_array_add(pins, (gpointer)ring_pin(lowering, side));
+static void add_pins(const Lowering *lowering, Side side, Holder holder, GPtrArray *pins) {
+  for (size_t i = 0; i < cycle_count(lowering, side); i++)
+    g_ptr_array_add(pins, (gpointer)pin_name(lowering, "loop", side, holder, i));
+}
+
+// Those of the first `holders` objects. The caller frees the array.
+static GPtrArray *loop_pins(const Lowering *lowering, Side side, size_t holders) {
+  GPtrArray *pins = g_ptr_array_new();
+  for (Holder holder = HOLDER_RECEIVER; holder < holders; holder++)
+    add_pins(lowering, side, holder, pins);
+  return pins;
+}
+
+GPtrArray *ring_pins(const Lowering *lowering, Side side) {
+  return loop_pins(lowering, side, pin_holders(lowering));
+}
+
+// During a call, a cycle may take a pin of any object that is involved.
+static GPtrArray *pins_at_hand(const Lowering *lowering, Side side) {
+  return loop_pins(lowering, side, call_case_holders(lowering->call_case));
 }
 
 static void declare(Lowering *lowering) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-    if (ring_pin(lowering, side))
+    if (cycle_count(lowering, side))
       script_set(lowering->script, side_set(lowering, "Var", side),
                  side_set(lowering, "behind", side));
 }
 
 // ---- Stores
 
-// x.link = null, after which the loop pin may have lost its edge, or its cycle.
-static Point open_link(Lowering *lowering, Point from, const char *x, const HeapField *link) {
+// After a link was cleared, the pin may have lost its edge, or its cycle.
+static Point review_pin(Lowering *lowering, Point from, const HeapField *link, const char *loop) {
   Script *script = lowering->script;
-  const char *loop = ring_pin(lowering, link->side);
-  from = store_edge(lowering, from, x, link, "null");
   const char *via = script_text(script, "via[%s, %s]", link->predicate, loop);
   const char *release = script_text(script, "%s(v) = 0  r[%s](v) = 0  pick1(v) = 0", loop, loop);
   const Point done = script_assume(script, from, "still a cycle",
@@ -44,47 +60,72 @@ static Point open_link(Lowering *lowering, Point from, const char *x, const Heap
   return done;
 }
 
+// x.link = null.
+static Point open_link(Lowering *lowering, Point from, const char *x, const HeapField *link) {
+  g_autoptr(GPtrArray) loops = pins_at_hand(lowering, link->side);
+  from = store_edge(lowering, from, x, link, "null");
+  FOR_EACH (const char, loop, loops)
+    from = review_pin(lowering, from, link, loop);
+  return from;
+}
+
+// The link is null now, and the store closes a cycle. The first pin that is free takes the edge.
+static void close_cycle(Lowering *lowering, Point from, const LinkStore *store) {
+  Script *script = lowering->script;
+  g_autoptr(GPtrArray) loops = pins_at_hand(lowering, store->link->side);
+  FOR_EACH (const char, loop, loops) {
+    Point closing =
+        script_assume(script, from, "a free loop pin", script_text(script, "!SET(%s)", loop));
+    closing = script_call(script, closing, "Copy(%s, %s)", loop, store->y);
+    closing =
+        script_call(script, closing, "StoreVia_%s(%s, %s)", store->link->predicate, store->x, loop);
+    script_link(script, closing, store->done);
+    from = script_assume(script, from, "a loop pin in use", script_text(script, "SET(%s)", loop));
+  }
+  if (cycle_count(lowering, store->link->side) < MAX_CYCLES)
+    script_alarm(script, from, (Alarm){ALARM_CYCLE, "a store may close one more cycle"});
+  else
+    script_unmodelled(script, from, "so many cycles at once");
+}
+
 static Point divert_store(Lowering *lowering, Point from, const LinkStore *store) {
   Script *script = lowering->script;
   const HeapField *link = store->link;
   const char *x = store->x, *y = store->y;
   const char *letter = side_letter(link->side);
-  const char *loop = ring_pin(lowering, link->side);
-  if (!loop || !plan_tracks(lowering->plan, link))
+  if (!cycle_count(lowering, link->side) || !plan_tracks(lowering->plan, link))
     return from;
   if (g_str_equal(y, "null")) {
     script_link(script, open_link(lowering, from, x, link), store->done);
     return NO_POINT;
   }
 
-  const char *simple = script_text(script, "!SET(%s) & !AT(%s, r[%s])", loop, x, y);
+  const char *simple = script_text(script, "!AT(%s, r[%s])", x, y);
+  g_autoptr(GPtrArray) loops = pins_at_hand(lowering, link->side);
+  FOR_EACH (const char, loop, loops)
+    simple = script_and(script, simple, "!SET(%s)", loop);
   const Point acyclic = script_assume(script, from, "no cycle before or after", simple);
   from =
       script_assume(script, from, "a cycle before or after", script_text(script, "!(%s)", simple));
   from = open_link(lowering, from, x, link);
   script_link(script, script_call(script, from, "Misses_%s(%s, %s)", letter, y, x), acyclic);
-
-  Point closing = script_call(script, from, "Reaches_%s(%s, %s)", letter, y, x);
-  closing = script_check(script, closing, script_text(script, "SET(%s)", loop), ALARM_UNMODELLED,
-                         "two cycles at once");
-  closing = script_call(script, closing, "Copy(%s, %s)", loop, y);
-  script_link(script, script_call(script, closing, "StoreVia_%s(%s, %s)", link->predicate, x, loop),
-              store->done);
+  close_cycle(lowering, script_call(script, from, "Reaches_%s(%s, %s)", letter, y, x), store);
   return acyclic;
 }
 
 // ---- Between calls
 
-// The pointer roots of one side, those that the correspondence names first and in its order.
+// The pointer roots of one side, first those that the correspondence names, in its order.
 static GPtrArray *roots_in_order(const Lowering *lowering, Side side) {
   GPtrArray *roots = g_ptr_array_new();
-  FOR_EACH_VALUE (const RootPair, pair, lowering->plan->correspondence->roots) {
-    size_t used = 0;
-    ProgramVariable *root =
-        model_path_root(lowering->model, side, HOLDER_RECEIVER, &pair->path[side], &used);
-    if (root && root->sort == SORT_NODE && used == pair->path[side].length)
-      g_ptr_array_add(roots, root);
-  }
+  for (Holder holder = HOLDER_RECEIVER; holder < call_case_holders(lowering->call_case); holder++)
+    FOR_EACH_VALUE (const RootPair, pair, lowering->plan->correspondence->roots) {
+      size_t used = 0;
+      ProgramVariable *root =
+          model_path_root(lowering->model, side, holder, &pair->path[side], &used);
+      if (root && root->sort == SORT_NODE && used == pair->path[side].length)
+        g_ptr_array_add(roots, root);
+    }
   FOR_EACH (ProgramVariable, variable, lowering->model->variables)
     if (variable->kind == VARIABLE_ROOT && variable->sort == SORT_NODE && variable->side == side &&
         !g_ptr_array_find(roots, variable, NULL))
@@ -93,9 +134,8 @@ static GPtrArray *roots_in_order(const Lowering *lowering, Side side) {
 }
 
 // Storing a pointer of a ring anew moves the loop pin to that edge.
-static Point align_ring(Lowering *lowering, Point from, Side side) {
+static Point align_ring(Lowering *lowering, Point from, Side side, const char *loop) {
   Script *script = lowering->script;
-  const char *loop = ring_pin(lowering, side);
   const HeapField *link = list_link(lowering, side);
   const char *behind = side_set(lowering, "behind", side);
   const Point done = script_meeting(script, from);
@@ -116,20 +156,34 @@ static Point align_ring(Lowering *lowering, Point from, Side side) {
   return done;
 }
 
+// Gives each object's cycles the first of that object's pins.
+static Point sort_pins(Lowering *lowering, Point from, Side side, const GPtrArray *loops) {
+  const size_t count = cycle_count(lowering, side);
+  for (size_t own = 0; own < loops->len; own++) {
+    const Holder holder = own < count ? HOLDER_RECEIVER : HOLDER_OTHER;
+    for (size_t spare = 0; spare < loops->len; spare++)
+      if (spare > own || spare / count != own / count)
+        from = pin_take_over(lowering, from, side, holder, loops->pdata[own], loops->pdata[spare]);
+  }
+  return from;
+}
+
 // Makes each ring close right behind a root, so that equal rings have equal structures.
 static Point align_rings(Lowering *lowering, Point from, ExitStage stage,
                          G_GNUC_UNUSED size_t holders) {
-  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-    if (stage == EXIT_NORMALIZING && ring_pin(lowering, side))
-      from = align_ring(lowering, from, side);
+  for (Side side = SIDE_SUPER; stage == EXIT_NORMALIZING && side <= SIDE_SUB; side++) {
+    g_autoptr(GPtrArray) loops = pins_at_hand(lowering, side);
+    FOR_EACH (const char, loop, loops)
+      from = align_ring(lowering, from, side, loop);
+    from = sort_pins(lowering, from, side, loops);
+  }
   return from;
 }
 
 // The loop pin alone must not keep a ring alive. Its edge then becomes junk like any other that
 // leads to a dropped node.
-static Point abandon_ring(Lowering *lowering, Point from, Side side) {
+static Point abandon_ring(Lowering *lowering, Point from, Side side, const char *loop) {
   Script *script = lowering->script;
-  const char *loop = ring_pin(lowering, side);
   const char *f = list_link(lowering, side)->predicate;
   const char *held =
       script_text(script, "(E(u) via[%s, %s](u) & (|/{r[z](u) : z in Var_%s - {%s}}))", f, loop,
@@ -143,20 +197,20 @@ static Point abandon_ring(Lowering *lowering, Point from, Side side) {
 }
 
 static Point abandon_rings(Lowering *lowering, Point from) {
-  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-    if (ring_pin(lowering, side))
-      from = abandon_ring(lowering, from, side);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    g_autoptr(GPtrArray) loops = pins_at_hand(lowering, side);
+    FOR_EACH (const char, loop, loops)
+      from = abandon_ring(lowering, from, side, loop);
+  }
   return from;
 }
 
-// A pin is a variable of the whole structure, and would not move with one of two objects.
-static bool allow_cycles(const Setback *setback, Features *features) {
+static bool allow_one_more_cycle(const Setback *setback, Features *features) {
   const Side side = setback->side;
-  if (setback->alarm != ALARM_CYCLE || features->cycles[side] ||
-      setback->plan->backbone[side].count != 1 ||
-      setback->model->problem->interface->passes_objects)
+  if (setback->alarm != ALARM_CYCLE || features->cycles[side] == MAX_CYCLES ||
+      setback->plan->backbone[side].count != 1)
     return false;
-  features->cycles[side] = true;
+  features->cycles[side]++;
   return true;
 }
 
@@ -166,5 +220,5 @@ const Abstraction rings_abstraction = {
     .divert_store = divert_store,
     .before_drop = abandon_rings,
     .at_exit = align_rings,
-    .cure = allow_cycles,
+    .cure = allow_one_more_cycle,
 };

@@ -1,4 +1,4 @@
-// Sentinels: the nodes that a constructor allocates. Each has a pin (reachability.h), and every
+// Sentinels: the nodes that a constructor allocates. Each has a pin (pins.h), and every
 // edge into it goes via that pin. So a ring with a sentinel is a list that ends there.
 #include "prove/abstractions/reachability.h"
 
@@ -18,57 +18,98 @@ static size_t sentinel_count(const Lowering *lowering, Side side) {
   return MIN(count, (size_t)MAX_SENTINELS);
 }
 
-static const char *sentinel_pin(const Lowering *lowering, Side side, size_t number) {
-  return script_text(lowering->script, "sentinel%zu_%s", number + 1, side_letter(side));
+static const char *sentinel_pin(const Lowering *lowering, Side side, Holder holder, size_t number) {
+  return pin_name(lowering, "sentinel", side, holder, number);
 }
 
-static void add_pins(const Lowering *lowering, Side side, GPtrArray *pins) {
+static void add_pins(const Lowering *lowering, Side side, Holder holder, GPtrArray *pins) {
   for (size_t i = 0; i < sentinel_count(lowering, side); i++)
-    g_ptr_array_add(pins, (gpointer)sentinel_pin(lowering, side, i));
+    g_ptr_array_add(pins, (gpointer)sentinel_pin(lowering, side, holder, i));
+}
+
+// Those of the first `holders` objects. The caller frees the array.
+static GPtrArray *sentinel_pins(const Lowering *lowering, Side side, size_t holders) {
+  GPtrArray *pins = g_ptr_array_new();
+  for (Holder holder = HOLDER_RECEIVER; holder < holders; holder++)
+    add_pins(lowering, side, holder, pins);
+  return pins;
 }
 
 static void declare(Lowering *lowering) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     const char *set = side_set(lowering, "Sentinel", side);
     script_set(lowering->script, set, NULL);
-    for (size_t i = 0; i < sentinel_count(lowering, side); i++)
-      script_set(lowering->script, set, sentinel_pin(lowering, side, i));
+    g_autoptr(GPtrArray) pins = sentinel_pins(lowering, side, pin_holders(lowering));
+    FOR_EACH (const char, pin, pins)
+      script_set(lowering->script, set, pin);
   }
 }
 
-// The n-th allocation of a constructor, outside its loops, makes the n-th sentinel.
+// ---- Statements
+
+static bool allocates_once(const Routine *routine, const Statement *at) {
+  return statement_allocates(routine, at) && !routine_facts(routine, at)->in_loop;
+}
+
+static bool come_from_one_place(const Statement *a, const Statement *b) {
+  return a->location.source == b->location.source && a->location.line == b->location.line &&
+         a->location.column == b->location.column;
+}
+
+// The n-th allocation of a constructor, outside its loops, makes the n-th sentinel. A method that
+// builds a new object has a copy of that statement.
+static bool makes_sentinel(const Translation *translation, size_t number) {
+  const CallCase *current = translation->lowering->call_case;
+  FOR_EACH (const CallCase, call_case, translation->lowering->model->call_cases) {
+    if (!call_case->operation->constructor)
+      continue;
+    const Routine *constructor = call_case->routine[translation->routine->side];
+    size_t seen = 0;
+    FOR_EACH_STATEMENT (const Statement, at, constructor->function)
+      if (allocates_once(constructor, at) && seen++ == number &&
+          (current->operation->constructor ? at == translation->at
+                                           : come_from_one_place(at, translation->at)))
+        return true;
+  }
+  return false;
+}
+
+// No edge leads to a new node yet, so any pin may go to it. But the edges via a pin would change
+// their target with it, so it must be one that is not in use.
 static Successors pin_new_node(const Translation *translation, Successors after) {
   const Lowering *lowering = translation->lowering;
-  const Routine *routine = translation->routine;
-  if (!lowering->call_case->operation->constructor ||
-      !statement_allocates(routine, translation->at) ||
-      routine_facts(routine, translation->at)->in_loop)
-    return after;
-  size_t number = 0;
-  FOR_EACH_STATEMENT (const Statement, earlier, routine->function)
-    number += earlier < translation->at && statement_allocates(routine, earlier) &&
-              !routine_facts(routine, earlier)->in_loop;
-  if (number >= sentinel_count(lowering, routine->side))
-    return after;
-  // The edges via a pin would change their target with it, so it is set only once.
   Script *script = lowering->script;
-  const char *sentinel = sentinel_pin(lowering, routine->side, number);
-  after.next = script_check(script, after.next, script_text(script, "SET(%s)", sentinel),
-                            ALARM_UNMODELLED, "a sentinel that is allocated twice");
-  after.next =
-      script_call(script, after.next, "Copy(%s, %s)", sentinel, translation_target(translation));
+  const Side side = translation->routine->side;
+  const bool constructs = lowering->call_case->operation->constructor != NULL;
+  if (!allocates_once(translation->routine, translation->at) ||
+      (!constructs && call_case_holders(lowering->call_case) == 1))
+    return after;
+  Point from = after.next;
+  after.next = script_meeting(script, from);
+  for (size_t i = 0; i < sentinel_count(lowering, side); i++) {
+    if (!makes_sentinel(translation, i))
+      continue;
+    const char *pin = sentinel_pin(lowering, side, constructs ? HOLDER_RECEIVER : HOLDER_OTHER, i);
+    const Point unused =
+        script_assume(script, from, "a new sentinel", script_text(script, "!SET(%s)", pin));
+    script_link(script,
+                script_call(script, unused, "Copy(%s, %s)", pin, translation_target(translation)),
+                after.next);
+    from = script_assume(script, from, "that sentinel exists", script_text(script, "SET(%s)", pin));
+  }
+  script_link(script, from, after.next);
   return after;
 }
 
 static Point divert_store(Lowering *lowering, Point from, const LinkStore *store) {
   Script *script = lowering->script;
   const HeapField *link = store->link;
-  const size_t sentinels = sentinel_count(lowering, link->side);
-  if (!sentinels || g_str_equal(store->y, "null"))
+  g_autoptr(GPtrArray) sentinels =
+      sentinel_pins(lowering, link->side, call_case_holders(lowering->call_case));
+  if (!sentinels->len || g_str_equal(store->y, "null"))
     return from;
   const char *plain = NULL;
-  for (size_t i = 0; i < sentinels; i++) {
-    const char *sentinel = sentinel_pin(lowering, link->side, i);
+  FOR_EACH (const char, sentinel, sentinels) {
     const char *meets = script_text(script, "MEET(%s, %s)", store->y, sentinel);
     const Point opened = store_link(lowering, script_assume(script, from, "to a sentinel", meets),
                                     store->x, link, "null");
@@ -81,12 +122,22 @@ static Point divert_store(Lowering *lowering, Point from, const LinkStore *store
   return script_assume(script, from, "not to a sentinel", plain);
 }
 
+// Two objects may have exchanged their sentinels.
+static Point follow_sentinels(Lowering *lowering, Point from, ExitStage stage, size_t holders) {
+  if (stage != EXIT_NORMALIZING || holders != HOLDER_COUNT)
+    return from;
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    for (size_t i = 0; i < sentinel_count(lowering, side); i++)
+      from = pin_take_over(lowering, from, side, HOLDER_RECEIVER,
+                           sentinel_pin(lowering, side, HOLDER_RECEIVER, i),
+                           sentinel_pin(lowering, side, HOLDER_OTHER, i));
+  return from;
+}
+
 // ---- Refinement
 
-// A pin is a variable of the whole structure, and would not move with one of two objects.
 static bool may_have_sentinels(const Model *model) {
-  return !model->problem->interface->passes_objects &&
-         constructor_allocations(model, SIDE_SUPER) + constructor_allocations(model, SIDE_SUB) > 0;
+  return constructor_allocations(model, SIDE_SUPER) + constructor_allocations(model, SIDE_SUB) > 0;
 }
 
 // Nodes that only one constructor allocates have no partners, so they are likely to be sentinels.
@@ -107,5 +158,6 @@ const Abstraction sentinels_abstraction = {
     .add_pins = add_pins,
     .after_statement = pin_new_node,
     .divert_store = divert_store,
+    .at_exit = follow_sentinels,
     .suggest = suggest,
 };

@@ -17,10 +17,15 @@ static Lowering as_declared(const Lowering *lowering, Plan *plan) {
 
 // ---- Results
 
-// Something other than a local keeps v for this holder. Pins belong to the receiver.
+// Something other than a local keeps v for this holder.
 static const char *kept_by(const Lowering *lowering, Holder holder) {
   Script *script = lowering->script;
-  const char *kept = holder == HOLDER_RECEIVER ? "(|/{r[s](v) : s in Pin_a + Pin_b})" : NULL;
+  const char *kept = NULL;
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    g_autoptr(GPtrArray) pins = holder_pins(lowering, side, holder);
+    FOR_EACH (const char, pin, pins)
+      kept = script_or(script, kept, "r[%s](v)", pin);
+  }
   FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
     if (variable->kind == VARIABLE_ROOT && variable->object->holder == holder &&
         representation_of(variable->sort)->keeps)

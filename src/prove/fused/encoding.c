@@ -155,6 +155,7 @@ static Point keep_object(Lowering *lowering, Point from, Holder holder) {
   from = script_update(script, from,
                        holder == HOLDER_OTHER ? "keep the other object" : "keep the receiver",
                        updates);
+  from = pins_keep(lowering, from, holder);
   return drop_unreachable(lowering, reach_stage(lowering, from, EXIT_PARTING, 1));
 }
 

@@ -22,11 +22,6 @@ void fused_check_closed(Lowering *lowering, Point from, Side side) {
                   leaks),
       ALARM_INVARIANT,
       "a node may be freed, or point out of the structure, where an invariant has to be checked");
-  if (ring_pin(lowering, side))
-    script_check(script, from,
-                 script_text(script, "SET(%s) & !(E(v) r[%s](v) & (|/{r[z](v) : z in Root_%s}))",
-                             ring_pin(lowering, side), ring_pin(lowering, side), letter),
-                 ALARM_INVARIANT, "a ring may be unreachable where an invariant has to be checked");
 }
 
 // On a summary node a formula about two nodes is mostly 1/2. So where it may fail, two nodes are

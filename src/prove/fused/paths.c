@@ -87,13 +87,13 @@ const char *fused_path_reach(const Lowering *lowering, Side side, Holder holder,
 const char *fused_live(const Lowering *lowering, Side side, Holder holder, const char *v) {
   Script *script = lowering->script;
   const char *live = NULL;
-  const char *loop = ring_pin(lowering, side);
+  g_autoptr(GPtrArray) loops = ring_pins(lowering, side);
   FOR_EACH_VALUE (const RootPair, pair, lowering->plan->correspondence->roots) {
     const char *reach = fused_path_reach(lowering, side, holder, &pair->path[side], v);
     if (!reach || !pair->path[side_other(side)].length)
       continue;
     live = script_or(script, live, "%s", reach);
-    if (loop)
+    FOR_EACH (const char, loop, loops)
       live = script_or(script, live, "(E(k) %s & via[%s, %s](k)) & r[%s](%s)",
                        fused_path_reach(lowering, side, holder, &pair->path[side], "k"),
                        list_link(lowering, side)->predicate, loop, loop, v);
