@@ -29,12 +29,14 @@ libtvla3_a_SOURCES += \
   src/prove/abstractions/data_arithmetic.c \
   src/prove/abstractions/data_comparison.c \
   src/prove/abstractions/data_vocabulary.c \
+  src/prove/abstractions/distinct.c \
   src/prove/abstractions/flags.c \
   src/prove/abstractions/order.c \
   src/prove/abstractions/partners.c \
   src/prove/abstractions/pins.c src/prove/abstractions/pins.h \
   src/prove/abstractions/reachability.c src/prove/abstractions/reachability.h \
   src/prove/abstractions/reachability_vocabulary.c \
+  src/prove/abstractions/remembered.c \
   src/prove/abstractions/rings.c \
   src/prove/abstractions/sentinels.c \
   src/prove/abstractions/sizes.c src/prove/abstractions/sizes.h \

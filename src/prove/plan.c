@@ -5,7 +5,7 @@ bool features_equal(const Features *a, const Features *b) {
          a->cycles[SIDE_SUB] == b->cycles[SIDE_SUB] && a->rematch_nodes == b->rematch_nodes &&
          a->defer_gc == b->defer_gc && a->suspending == b->suspending &&
          a->own_lists == b->own_lists && a->lazy_brands == b->lazy_brands && a->order == b->order &&
-         a->tokens == b->tokens;
+         a->remembered == b->remembered && a->distinct == b->distinct && a->tokens == b->tokens;
 }
 
 bool plan_tracks(const Plan *plan, const HeapField *field) {
@@ -54,6 +54,8 @@ void plan_describe(const Plan *plan, GString *out) {
       {features->cycles[SIDE_SUPER] || features->cycles[SIDE_SUB], "cycles"},
       {features->order == ORDER_ASCENDING, "ascending order"},
       {features->order == ORDER_DESCENDING, "descending order"},
+      {features->remembered, "remembered comparisons"},
+      {features->distinct, "distinct data"},
       {features->rematch_nodes, "changing partners"},
       {features->own_lists, "a counter per list"},
       {features->tokens == TOKENS_FOR_LIMITS, "tokens for limits"},

@@ -46,7 +46,9 @@ typedef struct Features {
   bool suspending;           // see Modelling.suspends
   bool own_lists;            // each counter of an object counts one of its lists, rather than all
   bool lazy_brands;          // no focus on the formulas of the %brands
-  Order order;               // keep track of which stretches of a list are sorted
+  bool remembered; // how the nodes compare with the data in the objects is kept between calls
+  bool distinct;   // keep track of which nodes hold pairwise different data
+  Order order;     // keep track of which stretches of a list are sorted
   Tokens tokens;
 } Features;
 

@@ -74,10 +74,12 @@ static void test_each_check_stops_its_bug(G_GNUC_UNUSED void **state) {
        SAME_FIELDS "}", "results"},
       {"Stack f() { return this; }", "Stack f() { return null; }", "", "different objects"},
       {"void f(Stack s) { top = s.top; }", "", "", "share a node"},
-      // `kept` points to the individual of a node, whose data this call replaces.
+      // `kept` points to the individual of a node, whose data `f` replaces.
       {"data kept; void keep() { if (top != null) kept = top.value; } data get() { return kept; }\n"
-       "void f(Stack s, data d) { if (s != this && s.top != null) s.top.value = d; }",
-       "", "", "still holds"},
+       "void f(data d) { if (top != null) top.value = d; }",
+       "Node at; void keep() { if (top != null && top.value != null) at = top; }\n"
+       "data get() { return at == null ? null : at.value; }",
+       "", "results"},
       {"", "void g() { if (top != null) top.next = top; }", SAME_FIELDS "}", "cycle"},
       {"Node spare;", "void g() {}", SAME_FIELDS "}", "do not determine"},
       {"data f() { return top.value; }", "void g() {}", SAME_FIELDS "}", "in Stack, a null"},

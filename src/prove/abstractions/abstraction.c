@@ -12,6 +12,8 @@ const Abstraction *const abstractions[] = {
     &sizes_abstraction,
     &storage_abstraction,
     &brands_abstraction,
+    &remembered_abstraction,
+    &distinct_abstraction,
     NULL,
 };
 

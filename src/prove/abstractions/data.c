@@ -78,8 +78,25 @@ static void class_fields(const Model *model, size_t data_class,
       fields[side] = fields[side_other(side)];
 }
 
+// A field of an object keeps its value when the node that it was read from gets another.
+static Point detach_lasting(Lowering *lowering, Point from, size_t data_class,
+                            const HeapField *fields[SIDE_COUNT]) {
+  Script *script = lowering->script;
+  const char *a = fields[SIDE_SUPER]->predicate, *b = fields[SIDE_SUB]->predicate;
+  g_autoptr(GPtrArray) lasting = data_lasting_variables(lowering, data_class);
+  FOR_EACH (const char, x, lasting) {
+    const Point done =
+        script_call(script, from, "Undisturbed_k%zu(%s, %s, %s)", data_class, x, a, b);
+    script_link(script, script_call(script, from, "Detach_k%zu(%s, %s, %s)", data_class, x, a, b),
+                done);
+    from = done;
+  }
+  return from;
+}
+
 static Point commit_class(Lowering *lowering, Point from, size_t data_class,
                           const HeapField *fields[SIDE_COUNT]) {
+  from = detach_lasting(lowering, from, data_class, fields);
   // The pivot stands for a datum too, and that may be about to change.
   if (data_class_has_use(lowering, data_class, DATA_COMPARED_APART))
     from =

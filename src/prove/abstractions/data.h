@@ -6,6 +6,7 @@
 
 // What the program does with the data of a class.
 typedef enum DataUse {
+  DATA_COMPARED,       // in any way
   DATA_ORDERED,        // it compares by < or >
   DATA_COPIED,         // it stores what is not an argument
   DATA_COMPARED_APART, // it compares two, of which neither is an argument
@@ -13,6 +14,9 @@ typedef enum DataUse {
 
 // data_vocabulary.c
 bool data_class_has_use(const Lowering *lowering, size_t data_class, DataUse use);
+// The variables that outlast a call and may point to a node for its datum in this class. The caller
+// frees the array of names.
+GPtrArray *data_lasting_variables(const Lowering *lowering, size_t data_class);
 void data_declare(Lowering *lowering);
 void data_explain(const Legend *legend);
 
@@ -28,3 +32,8 @@ void data_declare_memos(const Lowering *lowering, const char *set);
 
 // The class whose data `le` orders, or NO_INDEX (order.c).
 size_t sorted_class(const Lowering *lowering);
+
+// The pivot that stays with this field of an object, or NULL (remembered.c).
+const char *remembered_pivot(const Lowering *lowering, const ProgramVariable *variable);
+// Whether distinct[k] exists (distinct.c).
+bool class_is_distinct(const Lowering *lowering, size_t data_class);

@@ -14,9 +14,11 @@ static bool has_use(const Routine *routine, const Statement *at, size_t data_cla
   if (!statement_compares_data(routine, at))
     return false;
   const Rvalue left = routine_value(routine, at->left), right = routine_value(routine, at->right);
-  return data_class_of(left, right) == data_class &&
-         (use == DATA_ORDERED ? statement_compares_order(routine, at)
-                              : is_variable(left) && is_variable(right));
+  if (data_class_of(left, right) != data_class)
+    return false;
+  if (use == DATA_COMPARED_APART)
+    return is_variable(left) && is_variable(right);
+  return use == DATA_COMPARED || statement_compares_order(routine, at);
 }
 
 bool data_class_has_use(const Lowering *lowering, size_t data_class, DataUse use) {
@@ -25,6 +27,19 @@ bool data_class_has_use(const Lowering *lowering, size_t data_class, DataUse use
       if (has_use(routine, statement, data_class, use))
         return true;
   return false;
+}
+
+GPtrArray *data_lasting_variables(const Lowering *lowering, size_t data_class) {
+  GPtrArray *names = g_ptr_array_new();
+  FOR_EACH (const ProgramVariable, variable, lowering->model->variables) {
+    if (variable->sort != SORT_DATA || variable->kind != VARIABLE_ROOT ||
+        (variable->data_class != data_class && variable->data_class != DATA_CLASS_MIXED))
+      continue;
+    g_ptr_array_add(names, (gpointer)variable->predicate);
+    if (remembered_pivot(lowering, variable))
+      g_ptr_array_add(names, (gpointer)remembered_pivot(lowering, variable));
+  }
+  return names;
 }
 
 // Adds a variable of the proof to the set of its class, and to that of all data variables.
@@ -57,18 +72,18 @@ static void declare_class(const Lowering *lowering, size_t data_class) {
 
   const char *lasting = script_text(script, "Lasting_k%zu", data_class);
   script_set(script, lasting, NULL);
-  FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
-    if (variable->sort == SORT_DATA && variable->kind == VARIABLE_ROOT &&
-        (variable->data_class == data_class || variable->data_class == DATA_CLASS_MIXED))
-      script_set(script, lasting, variable->predicate);
+  g_autoptr(GPtrArray) names = data_lasting_variables(lowering, data_class);
+  FOR_EACH (const char, name, names)
+    script_set(script, lasting, name);
 
   const bool sorted = data_class == sorted_class(lowering);
   include_library(
       lowering, "data",
       script_text(script,
-                  "#define K k%zu\n#define ORDERED %d\n#define SORTED %d\n#define COPYING %d\n",
+                  "#define K k%zu\n#define ORDERED %d\n#define SORTED %d\n#define COPYING %d\n"
+                  "#define DISTINCT %d\n",
                   data_class, sorted || data_class_has_use(lowering, data_class, DATA_ORDERED),
-                  sorted, copies));
+                  sorted, copies, class_is_distinct(lowering, data_class)));
 }
 
 void data_declare(Lowering *lowering) {

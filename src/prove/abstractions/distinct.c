@@ -1,0 +1,49 @@
+// Distinct data: that no two nodes have the same key, as in a set or a map.
+//
+// Two searches for a key then end at the same node, in whatever order they go. A node joins the
+// distinct ones when a call stores an argument in it that it has found in no other.
+#include "prove/abstractions/data.h"
+
+bool class_is_distinct(const Lowering *lowering, size_t data_class) {
+  return lowering->plan->features.distinct &&
+         data_class_has_use(lowering, data_class, DATA_COMPARED);
+}
+
+static void declare(Lowering *lowering) {
+  for (size_t k = 0; k < lowering->model->data_classes; k++)
+    if (class_is_distinct(lowering, k))
+      include_library(lowering, "distinct", script_text(lowering->script, "#define K k%zu\n", k));
+}
+
+static Point at_exit(Lowering *lowering, Point from, ExitStage stage,
+                     G_GNUC_UNUSED size_t holders) {
+  const CallCase *call_case = lowering->call_case;
+  if (stage != EXIT_FORGETTING || !call_case_has(call_case, statement_stores_data))
+    return from;
+  for (size_t k = 0; k < lowering->model->data_classes; k++)
+    FOR_EACH (const ProgramVariable, argument, call_case->routine[SIDE_SUB]->parameters)
+      if (class_is_distinct(lowering, k) && argument->sort == SORT_DATA)
+        from = script_call(lowering->script, from, "Distinguish_k%zu(%s)", k, argument->predicate);
+  return from;
+}
+
+// Whether a method compares data and stores some, as one does that looks for a key before it adds
+// it.
+static bool looks_before_storing(const Model *model) {
+  FOR_EACH (const CallCase, call_case, model->call_cases)
+    if (call_case_has(call_case, statement_compares_data) &&
+        call_case_has(call_case, statement_stores_data))
+      return true;
+  return false;
+}
+
+// Two objects may well hold the same key, so their sets could not be put side by side.
+static void suggest(const Setback *setback, GArray *features) {
+  Features distinct = setback->plan->features;
+  distinct.distinct = true;
+  if (looks_before_storing(setback->model) && !setback->model->problem->interface->passes_objects)
+    g_array_append_val(features, distinct);
+}
+
+const Abstraction distinct_abstraction = {
+    .declare = declare, .at_exit = at_exit, .suggest = suggest};
