@@ -284,13 +284,14 @@ static guint line_count(const Correspondence *correspondence) {
 
 // Declared lines are tried as they are, and then with the lines that concrete runs add to them.
 // Without any, a proof may still succeed with none at all: the fixpoint then finds how the fields
-// relate, as it does for a queue made of two stacks.
+// relate, as it does for a queue made of two stacks. Lines that say which nodes the client
+// passes are part of the claim even if they are guessed, so no others are tried.
 static GPtrArray *try_correspondences(PlanSearch *search) {
   const SubtypeProblem *problem = search->problem;
   const Correspondence *declared = problem->claim->declared;
-  if (!correspondence_is_empty(declared))
+  if (!correspondence_is_empty(declared) || problem->guessed)
     try_correspondence(search, declared);
-  if (search->decided)
+  if (search->decided || problem->guessed)
     return NULL;
   GPtrArray *guesses = infer_correspondences(problem, search->options->budget);
   FOR_EACH (const Correspondence, guess, guesses)

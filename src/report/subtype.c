@@ -76,6 +76,16 @@ static void report_pairs(const Outcome *outcome, Report *report) {
                              operation->constructor->text);
 }
 
+// They say which nodes the client passes, so they are part of what the verdict means.
+static void report_guessed_lines(const SubtypeClaim *guessed, Report *report) {
+  g_autoptr(GString) lines = g_string_new(NULL);
+  correspondence_format(guessed->declared, "", lines);
+  json_string(report->json, "correspondence", lines->str);
+  correspondence_format(guessed->declared, "  assumed: ", report->text);
+  if (!lines->len)
+    g_string_append(report->text, "  No %field lines fit the runs, so no node was passed.\n");
+}
+
 // ---- The evidence
 
 static void report_found_lines(const Outcome *outcome, Report *report) {
@@ -201,6 +211,8 @@ void report_subtype(const Outcome *outcome, Report *report) {
   if (interface->client)
     report_interface(outcome->problem->claim, report);
   report_pairs(outcome, report);
+  if (outcome->problem->guessed)
+    report_guessed_lines(outcome->problem->guessed, report);
   if (outcome->cause != CAUSE_NONE)
     report_cause(outcome, report);
   else if (outcome->basis == BASIS_SAME_CODE)

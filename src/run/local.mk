@@ -6,6 +6,7 @@ libtvla3_a_SOURCES += \
   src/run/endless.c \
   src/run/facts.c src/run/facts.h \
   src/run/fingerprint.c src/run/fingerprint.h \
+  src/run/handles.c src/run/handles.h \
   src/run/heap.c src/run/heap.h \
   src/run/interleave.c src/run/interleave.h \
   src/run/invariants.c src/run/invariants.h \

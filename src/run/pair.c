@@ -3,6 +3,7 @@
 
 #include "ir/client.h"
 #include "run/adopt.h"
+#include "run/handles.h"
 #include "run/invariants.h"
 
 enum {
@@ -159,17 +160,24 @@ static void keep_nodes(PairState *state, Couple nodes) {
   g_array_append_val(state->kept, nodes);
 }
 
-static bool node_results_agree(Pair *pair, size_t receiver, Couple nodes) {
-  const Pairing *pairing = pair_pairing(pair, receiver);
+static bool nodes_correspond(const Pairing *pairing, Couple nodes) {
   Value super = nodes.side[SIDE_SUPER];
   Value sub = nodes.side[SIDE_SUB];
   if (pairing_is_null(pairing, super) || pairing_is_null(pairing, sub))
     return pairing_is_null(pairing, super) == pairing_is_null(pairing, sub);
   bool are_outside = pairing_partner(pairing, super) == 0 && pairing_partner(pairing, sub) == 0;
-  if (!are_outside && pairing_partner(pairing, super) != sub)
+  return are_outside || pairing_partner(pairing, super) == sub;
+}
+
+static bool node_results_agree(Pair *pair, size_t receiver, Couple nodes) {
+  const Pairing *pairing = pair_pairing(pair, receiver);
+  if (pair->problem->guessed ? handles_differ(pair->state, pairing, nodes)
+                             : !nodes_correspond(pairing, nodes))
     return false;
-  pair->work += pair->state->kept->len;
-  keep_nodes(pair->state, nodes);
+  if (!pairing_is_null(pairing, nodes.side[SIDE_SUPER])) {
+    pair->work += pair->state->kept->len;
+    keep_nodes(pair->state, nodes);
+  }
   return true;
 }
 
@@ -364,11 +372,28 @@ static Judgement call_detached(Pair *pair, const Call *call, Value receiver, Ste
   return run_and_judge(pair, call, SIDE_SUB, receiver, step);
 }
 
+bool pair_may_pass_nodes(Pair *pair, const Call *call) {
+  const SubtypeClaim *guessed = pair->problem->guessed;
+  for (size_t i = 0; guessed && !pair->super_only && i < call->operation->arity; i++) {
+    if (call->operation->parameters[i] != PARAMETER_NODE)
+      continue;
+    const size_t number = (size_t)call->arguments[i];
+    pair->work += pair->state->heap->length;
+    if (number >= pairing_count(pair->pairing) ||
+        !handles_may_pass(pair->state, guessed->declared,
+                          pair_state_object(pair->state, call->receiver),
+                          pairing_node(pair->pairing, number)))
+      return false;
+  }
+  return true;
+}
+
 static Judgement call_method(Pair *pair, const Call *call, Step *step) {
   if (call->receiver >= pair->state->objects->len)
     return JUDGEMENT_EXCLUDED;
   Couple receivers = pair_state_object(pair->state, call->receiver);
-  if (heap_cell(pair->state->heap, receivers.side[SIDE_SUPER])->freed)
+  if (heap_cell(pair->state->heap, receivers.side[SIDE_SUPER])->freed ||
+      !pair_may_pass_nodes(pair, call))
     return JUDGEMENT_EXCLUDED;
   if (pair->state->phase == PHASE_DETACHED)
     return call_detached(pair, call, receivers.side[SIDE_SUB], step);

@@ -141,6 +141,10 @@ bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, const Co
 // Unless the judgement is JUDGEMENT_AGREED, the state can be looked at but not continued from.
 Judgement pair_call(Pair *pair, const Call *call, Step *step);
 
+// Under guessed lines, the client passes only nodes that surely belong together (run/handles.h).
+// pair_pairing must have numbered the receiver's nodes.
+bool pair_may_pass_nodes(Pair *pair, const Call *call);
+
 // Checks %field, %relation and %invariant lines and kept nodes, as pair_call does.
 Judgement pair_check_state(Pair *pair, Step *step);
 

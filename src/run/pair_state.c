@@ -159,15 +159,16 @@ static Violation check_object(Pair *pair, size_t object, Step *step) {
   if (!pair_objects_are_as_claimed(pair->problem->claim, pair->state->heap, objects))
     return VIOLATION_NONE;
   bool knows_super = pair->state->phase != PHASE_DETACHED;
-  if (knows_super && !compute_pairing(pair, object, &step->mismatch))
+  bool has_lines = knows_super && !pair->problem->guessed;
+  if (has_lines && !compute_pairing(pair, object, &step->mismatch))
     return VIOLATION_FIELDS;
-  if (knows_super && !kept_nodes_correspond(pair, step))
+  if (has_lines && !kept_nodes_correspond(pair, step))
     return VIOLATION_KEPT_NODE;
   step->relation = knows_super ? first_broken_relation(pair, objects) : NULL;
   if (step->relation)
     return VIOLATION_RELATION;
   step->invariant = invariants_first_broken(pair->invariants, pair->state->heap, objects,
-                                            knows_super ? pair->pairing : NULL, &pair->work);
+                                            has_lines ? pair->pairing : NULL, &pair->work);
   return step->invariant ? VIOLATION_INVARIANT : VIOLATION_NONE;
 }
 

@@ -14,6 +14,10 @@ struct SubtypeProblem {
   bool *super_may_require;    // by Interface.methods: Super's method can reach a `require`
   GArray *constants;          // Value: the ints that the classes mention, by rising magnitude
   bool orders_data;
+  // Not NULL if the client passes or gets nodes, and the user gave no %field lines. It is then
+  // `claim`: a shallow copy of the user's, with lines that concrete runs suggest. A proof is of
+  // that claim, but a refutation does not rest on the lines (run/handles.h).
+  SubtypeClaim *guessed;
   bool adoptable; // the %field lines determine all of Super's state
   GArray *facts;  // Fact (run/facts.h): what a new method must keep
   // Called before facts[index] refutes anything. It sets the fact's standing, or it finds that the

@@ -54,7 +54,7 @@ static bool renumber(const Orders *orders, size_t thread, Call *call) {
       return false;
     call->arguments[i] = (Value)pairing_number(pairing, nodes[SIDE_SUPER]);
   }
-  return true;
+  return pair_may_pass_nodes(orders->pair, call);
 }
 
 static bool stay_from(Orders *orders, const PairState *state) {

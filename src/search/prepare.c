@@ -60,6 +60,23 @@ static int compare_magnitudes(gconstpointer left, gconstpointer right) {
   return (rank_a > rank_b) - (rank_a < rank_b);
 }
 
+// The interface of a C file says by itself what becomes of nodes.
+static bool lacks_lines_for_nodes(const SubtypeClaim *claim) {
+  FOR_EACH (const Operation, operation, claim->interface->methods)
+    if (operation_is_new(operation) ? operation_node_count(operation) > 0 : operation->uses_nodes)
+      return !claim->interface->client && correspondence_is_empty(claim->declared);
+  return false;
+}
+
+static void guess_lines(SubtypeProblem *problem, Budget *budget) {
+  problem->guessed = g_new(SubtypeClaim, 1);
+  *problem->guessed = *problem->claim;
+  problem->guessed->declared = correspondence_new();
+  problem->claim = problem->guessed;
+  problem->adoptable = false;
+  infer_lines_for_nodes(problem, budget);
+}
+
 SubtypeProblem *problem_new(const Program *program, const SubtypeClaim *claim, Budget *budget) {
   SubtypeProblem *problem = g_new(SubtypeProblem, 1);
   *problem = (SubtypeProblem){
@@ -80,15 +97,20 @@ SubtypeProblem *problem_new(const Program *program, const SubtypeClaim *claim, B
   scan_side(problem, SIDE_SUPER);
   scan_side(problem, SIDE_SUB);
   g_array_sort(problem->constants, compare_magnitudes);
-  problem->facts = problem->interface->has_new_methods && problem->adoptable
-                       ? infer_facts(problem, budget)
-                       : g_array_new(FALSE, FALSE, sizeof(Fact));
+  const bool guesses = lacks_lines_for_nodes(claim);
+  problem->facts = problem->adoptable && !guesses ? infer_facts(problem, budget)
+                                                  : g_array_new(FALSE, FALSE, sizeof(Fact));
+  if (guesses)
+    guess_lines(problem, budget);
   return problem;
 }
 
 void problem_free(SubtypeProblem *problem) {
   if (!problem)
     return;
+  if (problem->guessed)
+    correspondence_free(problem->guessed->declared);
+  g_free(problem->guessed);
   g_free(problem->super_may_require);
   g_array_unref(problem->constants);
   g_array_unref(problem->facts);

@@ -179,6 +179,11 @@ static bool pairs_structs(const Correspondence *lines, const Record *super, cons
   return found;
 }
 
+bool proposal_pairs_structs(const Correspondence *lines, const Record *super, const Record *sub) {
+  bool clashes = false;
+  return pairs_structs(lines, super, sub, &clashes);
+}
+
 // Structs pair up one to one.
 static bool types_clash(const Correspondence *lines, Type super, Type sub) {
   bool clashes = false;

@@ -145,7 +145,8 @@ static void test_flaws_in_classes(void **state) {
        "must be deterministic"},
       {"%class B {} %subtype B <: A", "B has no public method to replace A's 'f'"},
       {"%class B { void f(int k) {} } %subtype B <: A", "have different signatures"},
-      {"%class B extends A { void g(Node n) {} } %subtype B <: A", "needs %field lines"},
+      {"%class B extends A { void g(Node n) {} } %subtype B <: A { %invariant 1 }",
+       "needs %field lines"},
       {"%class B extends A { B(A a) {} } %subtype B <: A", "only int, bool and data"},
   };
   expect_flaws("%class A { struct Node { Node next; } int n; void f() {} private void p() {} }\n@",

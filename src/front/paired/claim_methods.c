@@ -34,13 +34,23 @@ static bool is_paired(const SubtypeClaim *claim, const Function *super, const Fu
   return false;
 }
 
-static void add_pair(Front *front, SubtypeClaim *claim, const Function *super, const Function *sub,
-                     Location location) {
+// Whether the %field lines are left to be inferred. A claim that no user wrote has no report to
+// show them in, and what an %invariant means depends on them.
+static bool infers_lines(const SubtypeClaim *claim, const ClaimSyntax *syntax) {
+  FOR_EACH (const Line, line, syntax->lines)
+    if (line->kind == LINE_INVARIANT)
+      return false;
+  return syntax->first.text && correspondence_is_empty(claim->declared);
+}
+
+static void add_pair(Front *front, SubtypeClaim *claim, const ClaimSyntax *syntax,
+                     const Function *super, const Function *sub, Location location) {
   if (is_paired(claim, super, sub))
     return;
   interface_add(claim->interface, super, sub);
   Agreement agreement = compare_signatures(claim, super, sub);
-  if (agreement == TYPES_AGREE)
+  if (agreement == TYPES_AGREE ||
+      (agreement == TYPES_LACK_FIELD_LINES && infers_lines(claim, syntax)))
     return;
   g_autoptr(GString) text = g_string_new(NULL);
   g_string_append_printf(text, "%s's '", claim->interface->classes[SIDE_SUB]->name);
@@ -88,10 +98,11 @@ static void find_partners(Front *front, SubtypeClaim *claim, const ClaimSyntax *
   const Record *class = claim->interface->classes[SIDE_SUB];
   FOR_EACH (const Line, line, syntax->lines)
     if (line->kind == LINE_METHOD && g_str_equal(line->second.text, super->name))
-      add_pair(front, claim, super, class_find_method(class, line->first.text), line->location);
+      add_pair(front, claim, syntax, super, class_find_method(class, line->first.text),
+               line->location);
   const Function *namesake = class_find_method(class, super->name);
   if (namesake && namesake->visibility == VISIBILITY_PUBLIC)
-    add_pair(front, claim, super, namesake, syntax->location);
+    add_pair(front, claim, syntax, super, namesake, syntax->location);
   if (is_paired(claim, super, NULL))
     return;
   report_unknown(front->diagnostics, (Name){super->name, syntax->location},
@@ -102,11 +113,12 @@ static void find_partners(Front *front, SubtypeClaim *claim, const ClaimSyntax *
                    "if it has another name, add '%%method NAME ~ %s' to the claim", super->name);
 }
 
-static void add_new_method(Front *front, SubtypeClaim *claim, const Function *method,
-                           Location location) {
+static void add_new_method(Front *front, SubtypeClaim *claim, const ClaimSyntax *syntax,
+                           const Function *method) {
   for (size_t i = 1; i <= method->parameter_count; i++) {
-    if (type_is_node(method->locals[i].type) && correspondence_is_empty(claim->declared)) {
-      front_error(front, location,
+    if (type_is_node(method->locals[i].type) && correspondence_is_empty(claim->declared) &&
+        !infers_lines(claim, syntax)) {
+      front_error(front, syntax->location,
                   "%s's new method '%s' takes a node, so the claim needs %%field lines",
                   claim->interface->classes[SIDE_SUB]->name, method->name);
       diagnostics_note(front->diagnostics, method->location, "a helper should be private");
@@ -127,7 +139,7 @@ void pair_methods(Front *front, SubtypeClaim *claim, const ClaimSyntax *syntax) 
       if (side == SIDE_SUPER)
         find_partners(front, claim, syntax, method);
       else if (!is_paired(claim, NULL, method))
-        add_new_method(front, claim, method, syntax->location);
+        add_new_method(front, claim, syntax, method);
     }
   }
 }

@@ -36,17 +36,21 @@ static const char *kept_by(const Lowering *lowering, Holder holder) {
 
 // Returned nodes may also differ if both are about to be dropped: no later call can reach them. A
 // declared sentinel counts as null, so it differs even from a node that is the same individual.
+// A guessed sentinel must not be returned at all, since the client could not pass it back.
 static const char *nodes_agree(const Lowering *lowering, Rvalue a, Rvalue b) {
   const char *x = rvalue_predicate(a, SORT_NODE);
   const char *y = rvalue_predicate(b, SORT_NODE);
   Plan plan;
   const Lowering declared = as_declared(lowering, &plan);
+  const char *super_null = fused_stands_for_null(&declared, SIDE_SUPER, HOLDER_RECEIVER, "v");
+  const char *sub_null = fused_stands_for_null(&declared, SIDE_SUB, HOLDER_RECEIVER, "v");
+  const char *alike = lowering->model->problem->guessed
+                          ? script_text(lowering->script, "!%s & !%s", super_null, sub_null)
+                          : script_text(lowering->script, "%s <-> %s", super_null, sub_null);
   return script_text(lowering->script,
-                     "(%s & (A(v) %s(v) -> (%s <-> %s))\n"
+                     "(%s & (A(v) %s(v) -> (%s))\n"
                      "      | SET(%s) & SET(%s) & !(E(v) (%s(v) | %s(v)) & (%s | %s)))",
-                     node_representation.equal(lowering, a, b), x,
-                     fused_stands_for_null(&declared, SIDE_SUPER, HOLDER_RECEIVER, "v"),
-                     fused_stands_for_null(&declared, SIDE_SUB, HOLDER_RECEIVER, "v"), x, y, x, y,
+                     node_representation.equal(lowering, a, b), x, alike, x, y, x, y,
                      kept_by(lowering, HOLDER_RECEIVER), kept_by(lowering, HOLDER_OTHER));
 }
 

@@ -1,4 +1,4 @@
-// The checks of %invariant lines.
+// The checks of %invariant lines, and that guessed %field lines leave no node out.
 #include "prove/abstractions/data.h"
 #include "prove/fused/formula.h"
 #include "prove/fused/fused.h"
@@ -21,7 +21,7 @@ void fused_check_closed(Lowering *lowering, Point from, Side side) {
       script_text(script, "E(v) %s & (%s)", roots_reach(lowering, side, HOLDER_RECEIVER, NULL, "v"),
                   leaks),
       ALARM_INVARIANT,
-      "a node may be freed, or point out of the structure, where an invariant has to be checked");
+      "a node may be freed, or point out of the structure, where all of it has to be known");
 }
 
 // On a summary node a formula about two nodes is mostly 1/2. So where it may fail, two nodes are
@@ -121,6 +121,23 @@ static void check_invariant(Lowering *lowering, Point from, const ClaimFormula *
       script_text(script, "the %%invariant of line %u may not hold", invariant->location.line));
 }
 
+// The client passes only nodes that the lines pair. If the user has not chosen the lines, they must
+// not spare the proof any node of Super, other than a sentinel that is never handed out.
+static void check_all_nodes_paired(Lowering *lowering, Point from) {
+  Script *script = lowering->script;
+  const char *live = live_nodes_are_declared(lowering)
+                         ? fused_live(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v")
+                         : "0";
+  const ScriptCheck check = {
+      script_text(script, "E(v) %s & !%s & !%s",
+                  roots_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, "v"), live,
+                  fused_stands_for_null(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v")),
+      {ALARM_CORRESPONDENCE, "the client may pass a node that no inferred %field line pairs"}};
+  script_checks(script, from, "are all nodes paired?", fused_path_focus(lowering, HOLDER_RECEIVER),
+                &check, 1);
+  fused_check_closed(lowering, from, SIDE_SUPER);
+}
+
 static bool some_new_method_writes(const Model *model) {
   FOR_EACH (const CallCase, call_case, model->call_cases)
     if (operation_is_new(call_case->operation) && call_case_has(call_case, statement_writes))
@@ -130,9 +147,12 @@ static bool some_new_method_writes(const Model *model) {
 
 void fused_check_invariants(Lowering *lowering, Point from) {
   const CallCase *call_case = lowering->call_case;
-  if (call_case->operation->constructor || call_case_has(call_case, statement_writes))
+  if (call_case->operation->constructor || call_case_has(call_case, statement_writes)) {
     FOR_EACH_VALUE (const ClaimFormula, invariant, lowering->model->problem->claim->invariants)
       check_invariant(lowering, from, invariant);
+    if (lowering->model->problem->guessed)
+      check_all_nodes_paired(lowering, from);
+  }
   // Super's own methods may break a fact in a state that a new method has made. A new method that
   // only reads then ends in a state without that fact.
   if (operation_is_new(call_case->operation) && some_new_method_writes(lowering->model))

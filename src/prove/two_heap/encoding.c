@@ -16,6 +16,8 @@ static const char *unmodelled_claim(const Lowering *lowering) {
     return "a method that takes or returns an object";
   if (problem->interface->has_new_methods)
     return "a new method of the subtype";
+  if (problem->guessed)
+    return "nodes as arguments or results without %field lines";
   if (problem->claim->invariants->len > 0)
     return "an %invariant";
   if (plan_has_trees(lowering->plan, SIDE_SUPER) || plan_has_trees(lowering->plan, SIDE_SUB))

@@ -1,0 +1,15 @@
+// What the client may do with nodes if the claim's %field lines are only a guess.
+//
+// A run that refutes the claim must then be one that the user would accept under any lines. So the
+// guess only numbers the nodes, and these rules say which pairs of them surely belong together.
+#pragma once
+
+#include "run/pair.h"
+
+// Whether one call returned the two, or each is the only node of its object that holds some value.
+bool handles_may_pass(const PairState *state, const Correspondence *lines, Couple objects,
+                      Couple nodes);
+
+// Whether the client can tell two results apart: one is null, or one is a node of the structure
+// that it has got before, together with another.
+bool handles_differ(const PairState *state, const Pairing *pairing, Couple nodes);
