@@ -109,6 +109,7 @@ static Verdict test_subtype(const TestOptions *options, const Input *input, cons
   const Oracle oracle = oracle_named(options->oracle);
   g_autoptr(SubtypeProblem) problem = problem_new(input->program, claim->subtype, budget);
   report_constructors(problem->interface, report);
+  report_guessed_lines(problem, report);
   if (options->run) {
     g_autoptr(Scenario) scenario =
         scenario_parse(problem, run_source(input, options->run), report->diagnostics);

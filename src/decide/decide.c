@@ -147,7 +147,8 @@ static void illustrate(Outcome *outcome, const DecideOptions *options) {
     outcome->proof = g_steal_pointer(&proof);
 }
 
-// A remainder comes first only if it is much smaller than the claim, and otherwise last.
+// A remainder comes first only if it is much smaller than the claim, and otherwise last. It has
+// lines of its own, so it could not show that guessed ones pair every node.
 static Basis prove(Outcome *outcome, const DecideOptions *options) {
   if (options->sameness == SAMENESS_IGNORED)
     return run_provers(outcome, options);
@@ -155,7 +156,7 @@ static Basis prove(Outcome *outcome, const DecideOptions *options) {
   const SubtypeClaim *claim = outcome->problem->claim;
   const SameCode *same = outcome->same = same_code_find(program, claim);
   const ProgramCopy *remainder = outcome->remainder =
-      same->is_whole ? NULL : remainder_new(program, claim, same);
+      same->is_whole || outcome->problem->guessed ? NULL : remainder_new(program, claim, same);
   const bool is_small = remainder && 2 * claim_code_size(remainder->claim) < claim_code_size(claim);
   if ((same->is_whole || (is_small && prove_remainder(outcome, options))) &&
       !may_hide_a_gap(outcome, options)) {

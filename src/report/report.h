@@ -56,6 +56,9 @@ void report_preserve_tests(const PreserveOutcome *outcome, Report *report);
 void report_preserve_replay(const PreserveOutcome *outcome, const GArray *locations,
                             Report *report);
 
+// The lines that were guessed, if any. They say which nodes the client passes.
+void report_guessed_lines(const SubtypeProblem *problem, Report *report);
+
 // Likewise the constructors that are paired, and then one of the two.
 void report_constructors(const Interface *interface, Report *report);
 void report_tests(const TestOutcome *outcome, const SearchOptions *options, size_t threads,

@@ -76,8 +76,10 @@ static void report_pairs(const Outcome *outcome, Report *report) {
                              operation->constructor->text);
 }
 
-// They say which nodes the client passes, so they are part of what the verdict means.
-static void report_guessed_lines(const SubtypeClaim *guessed, Report *report) {
+void report_guessed_lines(const SubtypeProblem *problem, Report *report) {
+  const SubtypeClaim *guessed = problem->guessed;
+  if (!guessed)
+    return;
   g_autoptr(GString) lines = g_string_new(NULL);
   correspondence_format(guessed->declared, "", lines);
   json_string(report->json, "correspondence", lines->str);
@@ -211,8 +213,7 @@ void report_subtype(const Outcome *outcome, Report *report) {
   if (interface->client)
     report_interface(outcome->problem->claim, report);
   report_pairs(outcome, report);
-  if (outcome->problem->guessed)
-    report_guessed_lines(outcome->problem->guessed, report);
+  report_guessed_lines(outcome->problem, report);
   if (outcome->cause != CAUSE_NONE)
     report_cause(outcome, report);
   else if (outcome->basis == BASIS_SAME_CODE)

@@ -183,7 +183,7 @@ static void compare_claim(const char *name, const Program *program, const Subtyp
                           RunCounts *counts) {
   g_autoptr(SubtypeProblem) problem = problem_new(program, claim, NULL);
   for (int relinks = 0; relinks <= 1; relinks++) {
-    g_autoptr(ProgramCopy) copy = program_copy_new(program, claim);
+    g_autoptr(ProgramCopy) copy = program_copy_new(program, problem->claim);
     if (relinks)
       recursion_mark_relinking(copy->program);
     if (program_has_layouts(program))

@@ -30,9 +30,10 @@ static void test_generated_analyses_hold_on_concrete_heaps(G_GNUC_UNUSED void **
     return;
   assert_true(most_nodes >= 10);
   static const char *const parts[] = {
-      " same[",         " inv[",   " parent[",  " sorted[", " in[",    " sentinel1_",
-      " loop1_",        " pivot_", " copy1_",   " brand_",  " paired", "_caller1",
-      " rematch_nodes", " token",  " in[limit", " plus1",   " memo1_"};
+      " same[",         " inv[",   " parent[",  " sorted[",  " in[",    " sentinel1_",
+      " loop1_",        " pivot_", " copy1_",   " brand_",   " paired", "_caller1",
+      " rematch_nodes", " token",  " in[limit", " plus1",    " memo1_", " other_sentinel1_",
+      " other_loop1_",  " loop2_", " last_",    " distinct["};
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     assert_non_null(strstr(predicates->str, parts[i]));
 }

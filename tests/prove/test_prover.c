@@ -159,6 +159,39 @@ static void test_the_lines_of_a_claim_keep_their_meaning(G_GNUC_UNUSED void **st
   }
 }
 
+#define SIDE_LIST                                                                                  \
+  "Node side; data get(Node n) { return n.value; }\n"                                              \
+  "void put(data d) { Node n = new Node; n.value = d; n.next = side; side = n; }"
+
+// A claim that passes nodes needs no lines, and a guess at them decides nothing by itself.
+static void test_lines_for_nodes_are_guessed(G_GNUC_UNUSED void **state) {
+  static const struct {
+    const char *in_super, *in_sub, *verdict, *text;
+  } cases[] = {
+      {SIDE_LIST, "data get(Node n) { return n == top ? top.value : n.value; }",
+       "proved:", "assumed: %field side ~ side"},
+      // No node is handed out, but the client can tell them apart by their values.
+      {SIDE_LIST, "data get(Node n) { return side == null ? n.value : side.value; }",
+       "refuted:", "In get("},
+      // The same node comes back with another partner.
+      {"Node f() { return top; }",
+       "Node f() { return top == null || top.next == null ? top : top.next; }",
+       "refuted:", "In f()"},
+      // The lines that fit leave out the nodes on which the classes differ.
+      {SIDE_LIST, "void put(data d) {}", "unknown:", "no inferred %field line pairs"},
+      // Only a call that passes a node shows that `seen ~ seen` was a wrong guess.
+      {"bool seen; void f(Node n) { seen = true; }", "void f(Node n) {}", "proved:", "top ~ top"},
+      // Lines with a sentinel would call these results equal.
+      {"Node end = new Node; Node f() { return end; }", "Sub() { end = null; }",
+       "refuted:", "returns null"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(CommandResult) result = check_stack(cases[i].in_super, cases[i].in_sub, "", NULL);
+    assert_contains(result->out, cases[i].verdict);
+    assert_contains(result->out, cases[i].text);
+  }
+}
+
 static void test_a_new_method_that_unsorts_is_not_proved(G_GNUC_UNUSED void **state) {
   g_autoptr(Loaded) loaded = loaded_new(
       "%class A { struct N { N next; data key; } N first;\n"
@@ -297,6 +330,7 @@ int main(void) {
       cmocka_unit_test(test_no_refuted_example_is_proved),
       cmocka_unit_test(test_each_check_stops_its_bug),
       cmocka_unit_test(test_the_lines_of_a_claim_keep_their_meaning),
+      cmocka_unit_test(test_lines_for_nodes_are_guessed),
       cmocka_unit_test(test_a_new_method_that_unsorts_is_not_proved),
       cmocka_unit_test(test_a_long_parameter_list_is_not_skipped),
       cmocka_unit_test(test_language_features_are_proved),
