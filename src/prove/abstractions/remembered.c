@@ -69,15 +69,40 @@ static Point at_exit(Lowering *lowering, Point from, ExitStage stage,
   return from;
 }
 
+// ---- Refinement
+
 // Of two objects, each would lack the brands of the other's pivots.
+static bool can_remember(const Model *model) {
+  FOR_EACH (const ProgramVariable, variable, model->variables)
+    if (is_data_root(variable))
+      return !model->problem->interface->passes_objects;
+  return false;
+}
+
+static bool compares_root(const Routine *routine, const Statement *at) {
+  return statement_compares_data(routine, at) &&
+         (is_data_root(routine_value(routine, at->left).variable) ||
+          is_data_root(routine_value(routine, at->right).variable));
+}
+
+// If only one side consults such a field, the other can follow its branch only by what is known of
+// that field.
+static bool cure(const Setback *setback, Features *features) {
+  const Model *model = setback->model;
+  if (setback->alarm != ALARM_RESULTS || features->remembered || !can_remember(model) ||
+      model_side_has(model, SIDE_SUPER, compares_root) ==
+          model_side_has(model, SIDE_SUB, compares_root))
+    return false;
+  features->remembered = true;
+  return true;
+}
+
 static void suggest(const Setback *setback, GArray *features) {
   Features remembering = setback->plan->features;
-  remembering.remembered = false;
-  FOR_EACH (const ProgramVariable, variable, setback->model->variables)
-    remembering.remembered |= is_data_root(variable);
-  if (remembering.remembered && !setback->model->problem->interface->passes_objects)
+  remembering.remembered = true;
+  if (can_remember(setback->model))
     g_array_append_val(features, remembering);
 }
 
 const Abstraction remembered_abstraction = {
-    .declare = declare, .at_exit = at_exit, .suggest = suggest};
+    .declare = declare, .at_exit = at_exit, .cure = cure, .suggest = suggest};
