@@ -147,6 +147,19 @@ bool interface_takes(const Interface *interface, ParameterRole role) {
   return any_takes(interface->constructors, role) || any_takes(interface->methods, role);
 }
 
+static const Function *version_in(const Record *class, const Function *method) {
+  const Function *own =
+      method && method->slot < class->methods->len ? class->methods->pdata[method->slot] : NULL;
+  return own && g_str_equal(own->name, method->name) ? own : NULL;
+}
+
+const Function *operation_dispatch(const Operation *operation, Side side, const Record *class) {
+  if (operation->constructor)
+    return operation->method[side];
+  const Function *own = version_in(class, operation->method[side]);
+  return own ? own : version_in(class, operation->method[SIDE_SUPER]);
+}
+
 // Of two int types, the one with the values that they share.
 static Type common_int_type(Type a, Type b) {
   if (a.bits == 0 || b.bits == 0)

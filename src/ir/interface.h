@@ -68,6 +68,11 @@ static inline bool operation_is_free_choice(const Operation *operation, size_t i
   return operation->constructor && index >= operation->method[SIDE_SUPER]->parameter_count;
 }
 
+// What the call runs on a receiver of exactly this class, or NULL if that has no such method. An
+// object that a method returned may be of another class than the claim names. Even Sub may return
+// one of Super's kind, and the client then calls it as it would on Super's side.
+const Function *operation_dispatch(const Operation *operation, Side side, const Record *class);
+
 // The type of an argument. That of an int has only the values that both sides take.
 Type operation_parameter_type(const Operation *operation, size_t index);
 

@@ -1,15 +1,6 @@
 // From the client's view of a call to one side's: which method runs, and on which values.
 #include "run/pair.h"
 
-// An object that a method returned may be of another class than the claim names.
-static const Function *dispatch(const Record *class, const Function *method) {
-  if (method->is_constructor)
-    return method;
-  const Function *own =
-      method->slot < class->methods->len ? class->methods->pdata[method->slot] : NULL;
-  return own == method || (own && strcmp(own->name, method->name) == 0) ? own : NULL;
-}
-
 // A new object from the first public constructor that takes only plain values, or 0.
 static Value build_foreign(Pair *pair, const Record *class) {
   for (size_t i = 0; i < class->constructors->len; i++) {
@@ -82,7 +73,7 @@ bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, const Co
                BoundCall *binding) {
   const Record *class = heap_cell(pair->state->heap, receiver)->record;
   binding->receiver = receiver;
-  binding->method = dispatch(class, call->operation->method[side]);
+  binding->method = operation_dispatch(call->operation, side, class);
   if (!binding->method)
     return false;
   if (call->operation->constructor && side == SIDE_SUB)

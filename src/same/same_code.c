@@ -90,21 +90,14 @@ static bool covers_foreign_objects(Bisimulation *bisimulation, const Program *pr
 
 // ---- The claim
 
-// What a call of the method runs on an object of this class, or NULL if the class lacks it.
-static const Function *version_in(const Record *class, const Function *method) {
-  const Function *own =
-      method->slot < class->methods->len ? class->methods->pdata[method->slot] : NULL;
-  return own && g_str_equal(own->name, method->name) ? own : NULL;
-}
-
 // An object that is returned to the client may be of another class than the claim names.
 static bool covers_returned_objects(Bisimulation *bisimulation, const Interface *interface) {
   for (guint i = 0; i < bisimulation->created->len; i++) {
     const RecordPair classes = g_array_index(bisimulation->created, RecordPair, i);
     FOR_EACH (const Operation, operation, interface->methods) {
-      const Function *super = version_in(classes.record[SIDE_SUPER], operation->method[SIDE_SUPER]);
-      const Function *sub = version_in(classes.record[SIDE_SUB], operation->method[SIDE_SUB]);
-      if (super && sub && !bisimulation_add(bisimulation, super, sub))
+      const Function *super = operation_dispatch(operation, SIDE_SUPER, classes.record[SIDE_SUPER]);
+      const Function *sub = operation_dispatch(operation, SIDE_SUB, classes.record[SIDE_SUB]);
+      if (super && !(sub && bisimulation_add(bisimulation, super, sub)))
         return false;
     }
   }

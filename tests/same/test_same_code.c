@@ -43,8 +43,7 @@ static char *text_of(const NearCopy *copy) {
 }
 
 // A vacuous claim is allowed, so that no search at all stands between the proof and the verdict.
-static void expect(const NearCopy *copy, Verdict verdict, bool is_whole) {
-  g_autofree char *text = text_of(copy);
+static void expect_of_text(const char *text, Verdict verdict, bool is_whole) {
   g_autoptr(Loaded) loaded = loaded_new(text);
   if (!loaded)
     fail_msg("this does not load:\n%s", text);
@@ -59,6 +58,11 @@ static void expect(const NearCopy *copy, Verdict verdict, bool is_whole) {
       (is_true && proof->basis != BASIS_SAME_CODE) ||
       (tests->verdict == VERDICT_REFUTED) == is_true)
     fail_msg("%s and %s:\n%s", verdict_name(proof->verdict), verdict_name(tests->verdict), text);
+}
+
+static void expect(const NearCopy *copy, Verdict verdict, bool is_whole) {
+  g_autofree char *text = text_of(copy);
+  expect_of_text(text, verdict, is_whole);
 }
 
 static void test_names_and_independent_statements_may_differ(G_GNUC_UNUSED void **state) {
@@ -109,6 +113,20 @@ static void test_one_difference_in_the_code_is_no_copy(G_GNUC_UNUSED void **stat
   };
   for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
     expect(&copies[i], VERDICT_REFUTED, false);
+}
+
+// B has its methods in other slots than the objects that it returns.
+static void test_a_returned_object_of_the_old_kind_is_called_too(G_GNUC_UNUSED void **state) {
+  static const char FORMAT[] =
+      "%%class A { int get() { return 0; } A copy() { return new One(); } }\n"
+      "%%class One extends A { int get() { return 1; } }\n"
+      "%%class Other extends A { int get() { return %d; } }\n"
+      "%%class B { A copy() { return new Other(); } int get() { return 0; } }\n"
+      "%%subtype B <: A\n";
+  for (int result = 1; result <= 2; result++) {
+    g_autofree char *text = g_strdup_printf(FORMAT, result);
+    expect_of_text(text, result == 1 ? VERDICT_PROVED : VERDICT_REFUTED, result == 1);
+  }
 }
 
 static void test_a_claim_may_ask_for_more_than_a_copy_gives(G_GNUC_UNUSED void **state) {
@@ -240,6 +258,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_names_and_independent_statements_may_differ),
       cmocka_unit_test(test_one_difference_in_the_code_is_no_copy),
+      cmocka_unit_test(test_a_returned_object_of_the_old_kind_is_called_too),
       cmocka_unit_test(test_a_claim_may_ask_for_more_than_a_copy_gives),
       cmocka_unit_test(test_an_edit_needs_no_proof_of_the_rest),
       cmocka_unit_test(test_an_edit_must_keep_what_the_same_code_sees),
