@@ -157,20 +157,9 @@ static Wide exact_result(Operator op, Wide a, Wide b) {
     return a * ((Wide)1 << b);
   case OPERATOR_SHIFT_RIGHT:
     return a >> b;
-  case OPERATOR_EQUAL:
-    return a == b;
-  case OPERATOR_NOT_EQUAL:
-    return a != b;
-  case OPERATOR_LESS:
-    return a < b;
-  case OPERATOR_LESS_EQUAL:
-    return a <= b;
-  case OPERATOR_GREATER:
-    return a > b;
-  case OPERATOR_GREATER_EQUAL:
-    return a >= b;
+  default: // a comparison, of values that may need 65 bits
+    return comparison_holds(op, a > b, a < b);
   }
-  g_assert_not_reached();
 }
 
 // What C leaves undefined although the exact result would fit.

@@ -259,6 +259,24 @@ static inline bool operator_compares(Operator op) {
 
 const char *operator_symbol(Operator op);
 
+// Whether a comparison holds of two mathematical integers.
+static inline bool comparison_holds(Operator op, int64_t a, int64_t b) {
+  switch (op) {
+  case OPERATOR_EQUAL:
+    return a == b;
+  case OPERATOR_NOT_EQUAL:
+    return a != b;
+  case OPERATOR_LESS:
+    return a < b;
+  case OPERATOR_LESS_EQUAL:
+    return a <= b;
+  case OPERATOR_GREATER:
+    return a > b;
+  default:
+    return a >= b;
+  }
+}
+
 // Computes `left op right` on ints of this type. A comparison yields 0 or 1. The mathematical
 // integers have FAULT_OVERFLOW where 64 bits cannot hold the result.
 Fault operator_apply(Operator op, Type type, int64_t left, int64_t right, int64_t *result);

@@ -31,6 +31,7 @@ libtvla3_a_SOURCES += \
   src/prove/abstractions/data_vocabulary.c \
   src/prove/abstractions/distinct.c \
   src/prove/abstractions/flags.c \
+  src/prove/abstractions/garbage.c \
   src/prove/abstractions/order.c \
   src/prove/abstractions/partners.c \
   src/prove/abstractions/pins.c src/prove/abstractions/pins.h \

@@ -144,8 +144,3 @@ size_t routine_straight_allocations(const Routine *routine) {
     count += statement_allocates(routine, at) && !routine_facts(routine, at)->in_loop;
   return count;
 }
-
-bool comparison_holds(Operator op, int64_t left, int64_t right) {
-  int64_t truth = 0;
-  return integer_apply(op, left, right, &truth) && truth;
-}

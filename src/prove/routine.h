@@ -98,5 +98,3 @@ StatementTest statement_uses_stack; // it starts or ends the life of a node with
 
 // How many allocations lie outside all loops.
 size_t routine_straight_allocations(const Routine *routine);
-
-bool comparison_holds(Operator op, int64_t left, int64_t right);

@@ -312,23 +312,6 @@ static bool is_a(const Machine *machine, const Heap *heap, const Statement *test
   return value != 0 && class_extends(heap_cell(heap, value)->record, test->record);
 }
 
-static inline bool compare(Operator op, Value a, Value b) {
-  switch (op) {
-  case OPERATOR_EQUAL:
-    return a == b;
-  case OPERATOR_NOT_EQUAL:
-    return a != b;
-  case OPERATOR_LESS:
-    return a < b;
-  case OPERATOR_LESS_EQUAL:
-    return a <= b;
-  case OPERATOR_GREATER:
-    return a > b;
-  default:
-    return a >= b;
-  }
-}
-
 // A comparison that may fault, or that a hook watches.
 static bool run_checked_branch(Machine *machine, const Statement *statement, Value a, Value b,
                                size_t *next) {
@@ -339,7 +322,7 @@ static bool run_checked_branch(Machine *machine, const Statement *statement, Val
   if ((is_unset(&statement->left, a) || is_unset(&statement->right, b)) &&
       !operand_is_constant(statement->right, VALUE_UNSET))
     return fail(machine, FAULT_UNSET, statement);
-  Value holds = compare(statement->op, a, b);
+  Value holds = comparison_holds(statement->op, a, b);
   if (orders && (type->is_unsigned || type->kind == TYPE_ADDRESS) &&
       !apply(machine, statement, a, b, &holds))
     return false;

@@ -102,7 +102,7 @@ typedef struct Abstraction {
 extern const Abstraction reachability_abstraction, sentinels_abstraction, rings_abstraction,
     flags_abstraction, data_abstraction, order_abstraction, remembered_abstraction,
     distinct_abstraction, partners_abstraction, sizes_abstraction, storage_abstraction,
-    brands_abstraction;
+    garbage_abstraction, brands_abstraction;
 extern const Representation node_representation, data_representation, count_representation,
     flag_representation;
 

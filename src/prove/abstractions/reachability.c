@@ -189,10 +189,8 @@ static bool checks_path(G_GNUC_UNUSED const Routine *routine, const Statement *a
 }
 
 static void suggest(const Setback *setback, GArray *features) {
-  Features late = setback->plan->features, stacked = late;
-  late.defer_gc = stacked.suspending = true;
-  if (model_has(setback->model, statement_relinks_in_loop))
-    g_array_append_val(features, late);
+  Features stacked = setback->plan->features;
+  stacked.suspending = true;
   if (model_has(setback->model, checks_path))
     g_array_append_val(features, stacked);
 }

@@ -88,9 +88,7 @@ static Point forget(Lowering *lowering, Point from, const GPtrArray *dead) {
 static Point arrive(Lowering *lowering, Point from, const Arrival *arrival) {
   FOR_EACH_ABSTRACTION_WITH (at_loop_head, abstraction)
     from = abstraction->at_loop_head(lowering, from, arrival);
-  if (arrival->in_step && !lowering->plan->features.defer_gc &&
-      call_case_has(lowering->call_case, statement_relinks_in_loop))
-    from = drop_unreachable(lowering, from);
+
   return from;
 }
 
