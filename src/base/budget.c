@@ -57,8 +57,12 @@ static size_t process_limit(int resource) {
   return limited ? most_of(limit.rlim_cur) : SIZE_MAX;
 }
 
+// Reading the limits takes as long as a small analysis, so it is done once.
 size_t budget_default_bytes(void) {
-  return most_of(machine_memory());
+  static atomic_size_t bytes;
+  if (!bytes)
+    bytes = most_of(machine_memory());
+  return bytes;
 }
 
 Budget *budget_new(double seconds, size_t bytes) {

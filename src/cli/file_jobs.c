@@ -9,10 +9,13 @@ void file_job_publish(TaskChannel *channel, const FileResult *result) {
 }
 
 void file_jobs_plan_reads(const Invocation *invocation, const char *const *paths) {
-  Watchdog *watchdog = watchdog_new(invocation); // a pipe that is read now may never end
-  for (; *paths; paths++)
+  g_autoptr(Watchdog) watchdog = NULL;
+  for (; *paths; paths++) {
+    // A pipe that is read now may never end.
+    if (!watchdog && (g_str_equal(*paths, "-") || !g_file_test(*paths, G_FILE_TEST_IS_REGULAR)))
+      watchdog = watchdog_new(invocation);
     files_plan_read(*paths);
-  watchdog_free(watchdog);
+  }
 }
 
 static size_t count_workers(const FileJobs *jobs) {
