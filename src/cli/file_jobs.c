@@ -2,6 +2,9 @@
 
 #include "base/files_read.h"
 #include "base/signals.h"
+#include "cli/input.h"
+
+#include <signal.h>
 
 void file_job_publish(TaskChannel *channel, const FileResult *result) {
   g_autoptr(GString) bytes = file_result_pack(result);
@@ -50,6 +53,10 @@ static void finish(void *context, size_t job, const TaskEnding *ending) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     diagnostics_error(diagnostics, (Location){0}, "the check of '%s' broke off: %s", result->file,
                       ending->failure);
+    if (input_is_c(result->file) && g_str_equal(ending->failure, g_strsignal(SIGSEGV)))
+      diagnostics_note(diagnostics, (Location){0},
+                       "clang runs out of stack on code that is nested "
+                       "thousands deep, such as a very long sum; if there is one, split it");
     file_result_set_diagnostics(result, diagnostics);
   }
   jobs->finish(jobs->context, job, ending);

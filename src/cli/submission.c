@@ -108,9 +108,12 @@ bool submission_read_c(Input *input, const char *path, const char *reference,
   const Source *given = read_c(input, reference);
   if (!given || !read_c(input, path))
     return false;
-  if (g_str_has_suffix(reference, ".tvp") || !input_is_c(input->source->name))
+  if (g_str_has_suffix(reference, ".tvp") || g_str_has_suffix(path, ".tvp"))
     diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
                       "this file and the reference '%s' must be in one language", reference);
+  else if (!input_is_c(input->source->name))
+    diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
+                      "the reference is C, so this file's name must end in '.c', in lower case");
   else
     input->program =
         program_load_c(input->sources, given, input->source, options, input->diagnostics);

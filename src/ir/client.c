@@ -4,8 +4,6 @@
 #include "base/each.h"
 #include "ir/builder.h"
 
-static const char DIRECT_ACCESS[] = "direct access";
-
 typedef struct DriverWriter {
   Program *program;
   const Client *client;
@@ -257,15 +255,15 @@ Interface *client_build(Program *program, Client *client, const Location files[S
   return interface;
 }
 
-void client_add_direct_access(Program *program, Interface *interface, const char *obstacle,
-                              Location location) {
-  Signature *signature = &interface->client->direct_access;
+void client_add_obstacle(Program *program, Interface *interface, const char *name,
+                         const char *obstacle, Location location) {
+  Signature *signature = &interface->client->left_out;
+  interface->client->left_out_name = name;
   *signature = (Signature){.obstacle = obstacle};
   Function *drivers[SIDE_COUNT];
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     const Record *class = interface->classes[side];
-    Function *driver = drivers[side] =
-        program_add_function(program, DIRECT_ACCESS, class, location);
+    Function *driver = drivers[side] = program_add_function(program, name, class, location);
     driver->is_driver = true;
     driver->slot = class->methods->len;
     g_ptr_array_add(class->methods, driver);
@@ -308,7 +306,7 @@ void signature_format(const Client *client, const Signature *signature, size_t h
                       const int64_t *arguments, GString *out) {
   const Function *function = signature->function[SIDE_SUPER];
   if (!function && (signature->obstacle || client->holding == HOLDING_NOTHING)) {
-    g_string_append(out, signature->obstacle ? DIRECT_ACCESS : "start");
+    g_string_append(out, signature->obstacle ? client->left_out_name : "start");
     return;
   }
   if (!function || signature->returns_structure) {

@@ -48,8 +48,9 @@ struct Client {
   Type type[SIDE_COUNT];             // the pointer that PASSING_STRUCTURE passes
   const Function *start[SIDE_COUNT]; // gives the globals their initial values
   GArray *signatures;                // Signature; at least one is of a constructor
-  Signature direct_access;           // see client_add_direct_access
-  bool shares_globals;               // the structures of one side can affect each other
+  Signature left_out;                // see client_add_obstacle
+  const char *left_out_name;
+  bool shares_globals; // the structures of one side can affect each other
 };
 
 void client_free(Client *client);
@@ -58,10 +59,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Client, client_free)
 // Adds the two classes to the program, and returns their interface, which takes the client.
 Interface *client_build(Program *program, Client *client, const Location files[SIDE_COUNT]);
 
-// Adds an operation that stands for reading memory without a call, and that is not supported. The
-// search goes on without it, and nothing is proved.
-void client_add_direct_access(Program *program, Interface *interface, const char *obstacle,
-                              Location location);
+// Adds an operation that stands for something other than a call, such as reading memory directly,
+// and that is not supported. The search goes on without it, and nothing is proved. At most once.
+void client_add_obstacle(Program *program, Interface *interface, const char *name,
+                         const char *obstacle, Location location);
 
 // The variable of a class that client_build has written.
 const Field *client_variable(const Record *class);

@@ -129,6 +129,7 @@ typedef struct Statement {
   size_t otherwise;
   const Field *field;
   Operand index;
+  bool fills_padding; // a store of C that also overwrites the bytes up to the record's next field
 
   const Record *record;
   const Global *global;

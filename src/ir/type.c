@@ -85,6 +85,13 @@ const Field *record_field_at(const Record *record, size_t offset) {
   return field && field->offset == offset ? field : NULL;
 }
 
+size_t field_padded_size(const Field *field) {
+  const Record *record = field->record;
+  const Field *next =
+      field->slot + 1 < record->fields->len ? record->fields->pdata[field->slot + 1] : NULL;
+  return (next ? MIN(next->offset, record->size) : record->size) - field->offset;
+}
+
 // From the end, since a subclass may reuse the name of a private method of its base.
 const Function *class_find_method(const Record *class, const char *name) {
   for (size_t i = class->methods->len; i-- > 0;) {

@@ -131,6 +131,8 @@ void scalar_format(Type type, int64_t value, GString *out);
 size_t record_fields_before(const Record *record, size_t offset);
 // The field that starts there, or NULL.
 const Field *record_field_at(const Record *record, size_t offset);
+// The bytes from the field's start to the next field, or to the end of its record.
+size_t field_padded_size(const Field *field);
 
 // NULL if there is none of that name.
 const Function *class_find_method(const Record *class, const char *name);

@@ -101,6 +101,8 @@ static void test_the_interface_must_match(G_GNUC_UNUSED void **state) {
                "no function to compare");
   assert_shell(CASES "tvla3 check --reference queue.c \"$TOP/examples/dll_sll.tvp\"", 2,
                "must be in one language");
+  assert_shell(CASES "cp queue.c DLL.C && tvla3 check --reference queue.c DLL.C", 2,
+               "must end in '.c'");
   assert_shell(CASES "tvla3 check queue.c queue_tail.c", 2, "--reference old.c new.c");
 }
 
@@ -123,6 +125,88 @@ static void test_a_replacement_is_confined(G_GNUC_UNUSED void **state) {
       CASES
       "mkdir -p bob && cp list_dummy.c bob/list.c && tvla3 check --reference list.c bob/list.c",
       0, "proved: bob/list.c <: list.c");
+}
+
+#define IDENTITY "echo 'int f(int a) { return a; }' > f.c && "
+
+// Checks a replacement of this text, which may include ann/own.h.
+static void assert_replacement(const char *header, const char *text, int status, const char *part) {
+  g_free(scratch_file("own.h", header));
+  g_free(scratch_file("a.c", text));
+  assert_shell(IDENTITY "mkdir -p ann other/include && mv own.h a.c ann && "
+                        "touch other/include/secret.h && sed -i \"s|HERE|$PWD|\" ann/a.c && "
+                        "tvla3 check --reference f.c ann/a.c",
+               status, part);
+}
+
+static void test_no_file_can_pose_as_a_system_header(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  const char *frees = "#include \"own.h\"\nint f(int a) { free(0); return a; }\n";
+  assert_replacement("#pragma GCC system_header\n#include \"../other/include/secret.h\"\n", frees,
+                     2, "may not include");
+  assert_replacement("", "#include <../../../../../../../..HERE/other/include/secret.h>\n", 2,
+                     "may not include");
+  assert_replacement("#pragma GCC system_header\nvoid free(void *) __asm__(\"abort\");\n", frees, 3,
+                     "assembly code");
+  assert_replacement("# 1 \"x\" 3\nvoid free(void *) __asm__(\"abort\");\n", frees, 3,
+                     "assembly code");
+  assert_replacement("#pragma redefine_extname free abort\nvoid free(void *);\n", frees, 3,
+                     "unknown");
+}
+
+static void test_code_that_asks_for_its_compiler_is_not_proved(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  const char *text = "#include <stdlib.h>\n#include \"own.h\"\n"
+                     "int f(int a) {\n#if TEST\n  return a;\n#endif\n  return 0;\n}\n";
+  assert_replacement("#define TEST __GNUC__ < 5\n", text, 3,
+                     "`__GNUC__`, which depends on the compiler");
+  assert_replacement("#ifdef __has_feature\n#define TEST 1\n#endif\n", text, 3, "`__has_feature`");
+  assert_replacement("#define TEST !__clang__\n", text, 3, "`__clang__`");
+  assert_replacement("#define TEST __cl##ang__\n", text, 1, "refuted");
+  assert_replacement("#if defined(__GNUC__) // not __clang__\n#define TEST 1\n#endif\n", text, 0,
+                     "proved");
+}
+
+static void test_no_proof_trusts_a_promise_to_the_compiler(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  static const char *const cases[][2] = {
+      {"int g(int *restrict p);", "`restrict`"},
+      {"__attribute__((__const__)) int g(int);", "`const`"},
+      {"int g(int *p __attribute__((nonnull)));", "`nonnull`"},
+      {"struct __attribute__((scalar_storage_order(\"big-endian\"))) s { int x; };",
+       "`scalar_storage_order`"},
+      {"#pragma weak free = abort", "`weak`"},
+      {"static void free(void *) __attribute__((weakref(\"abort\")));", "a call of free"},
+      {"int abs(int a) { return a; }", "`abs`, which the C library defines too"},
+      {"#include <stdlib.h>\nvoid free(void *p) {}", "`free`, which the C library defines too"},
+  };
+  const char *frees = "#include \"own.h\"\nint f(int a) { free(0); return a; }\n";
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+    assert_replacement(cases[i][0], frees, 3, cases[i][1]);
+  assert_replacement(
+      "void *malloc();\nint index(int a) { return a; }\nextern int g(void) { return 0; }", frees, 0,
+      "proved");
+}
+
+static void test_a_large_file_meets_a_stated_limit(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  assert_shell("printf 'void f%s(void) {}\\n' $(seq 1001) > a.c && tvla3 check --reference a.c a.c",
+               2, "a.c:1001:6: error: an interface has at most 1000 functions");
+  assert_shell(
+      IDENTITY
+      "for i in $(seq 1100); do echo \"int g$i(int a) { return g$((i + 1))(a); }\"; done > a.c && "
+      "echo 'int f(int a) { return g1(a); }' >> a.c && tvla3 check --reference f.c a.c",
+      3, "more than 1000 functions");
+  assert_shell(
+      IDENTITY
+      "{ printf 'int g%s;' $(seq 501); echo 'int f(int a) {'; printf 'g%s = 0;' $(seq 501); "
+      "echo 'return a; }'; } > a.c && tvla3 check --reference f.c a.c",
+      3, "more than 500 global variables");
+  assert_shell(
+      IDENTITY
+      "for i in $(seq 1100); do echo \"struct s$i { struct s$((i + 1)) *next; };\"; done > a.c && "
+      "echo 'int f(int a) { struct s1 *p; return a; }' >> a.c && tvla3 check --reference f.c a.c",
+      2, "a.c:500:28: error: types hold or point to each other more than 1000 deep");
 }
 
 static void test_names_stay_text(G_GNUC_UNUSED void **state) {
@@ -166,6 +250,10 @@ int main(void) {
       cmocka_unit_test(test_a_file_that_does_not_compile_stops_no_other),
       cmocka_unit_test(test_the_interface_must_match),
       cmocka_unit_test(test_a_replacement_is_confined),
+      cmocka_unit_test(test_no_file_can_pose_as_a_system_header),
+      cmocka_unit_test(test_code_that_asks_for_its_compiler_is_not_proved),
+      cmocka_unit_test(test_no_proof_trusts_a_promise_to_the_compiler),
+      cmocka_unit_test(test_a_large_file_meets_a_stated_limit),
       cmocka_unit_test(test_names_stay_text),
       cmocka_unit_test(test_code_that_is_too_deep_is_no_crash),
       cmocka_unit_test(test_a_paired_file_does_not_load_clang),

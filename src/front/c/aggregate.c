@@ -106,15 +106,23 @@ GArray *lower_parts(CBody *body, CXCursor value, CXType type) {
   return parts;
 }
 
+// The whole is written, and not just its scalars. That shows if the block is of another type.
+static void store_padded(CBody *body, CXCursor where, CPlace place, size_t offset, Operand value) {
+  place_store_part(body, where, place, offset, value);
+  Statement *store = graph_last(body->builder.graph);
+  if (store->kind == STATEMENT_STORE)
+    store->fills_padding = field_padded_size(store->field) > type_size(store->field->type);
+}
+
 void place_assign(CBody *body, CXCursor where, CPlace place, const GArray *parts, bool is_zero) {
   g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
   FOR_EACH_VALUE (const CPart, part, parts) {
     g_hash_table_add(given, GSIZE_TO_POINTER(part->offset));
-    place_store_part(body, where, place, part->offset, part->value);
+    store_padded(body, where, place, part->offset, part->value);
   }
   const Record *record = is_zero ? NULL : unit_record(body->unit, place.type);
   if (record)
     FOR_EACH (const Field, field, record->fields)
       if (!g_hash_table_contains(given, GSIZE_TO_POINTER(field->offset)))
-        place_store_part(body, where, place, field->offset, operand_constant(field->type, 0));
+        store_padded(body, where, place, field->offset, operand_constant(field->type, 0));
 }

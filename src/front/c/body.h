@@ -23,6 +23,7 @@ typedef struct CScope {
   struct CScope *outer;
   CXCursor statement;
   GPtrArray *variables; // CPlace: those declared so far
+  GHashTable *labels;   // the names of those within it; NULL until a goto asks
 } CScope;
 
 // Where a `break` or a `continue` goes.
@@ -46,6 +47,7 @@ typedef struct CBody {
   GHashTable *variables; // declaration -> CPlace
   GHashTable *labels;    // name -> JumpTarget, plus 1
   CScope *scope;
+  CXCursor subscripted; // the `a` of the innermost `a[i]` whose operands are being lowered
   CExit on_break;
   CExit on_continue;
   GArray *cases; // SwitchCase (statement.c), of the innermost switch
@@ -114,6 +116,8 @@ CPlace lower_place(CBody *body, CXCursor lvalue);
 Operand lower_address(CBody *body, CXCursor lvalue, Type type);
 CPlace place_at(CXType type, const Record *record, Operand address);
 CPlace place_of_global(CBody *body, CXCursor variable);
+// The address of an array's first element, which the array stands for.
+Operand place_decay(CBody *body, CXCursor lvalue, CPlace place, Type type);
 // The first and the last need a scalar.
 Operand place_load(CBody *body, CXCursor where, CPlace place);
 Operand place_address(CBody *body, CXCursor where, CPlace place, Type type);

@@ -188,6 +188,15 @@ static Operand lower_library_call(CBody *body, CXCursor call, const LibraryFunct
   return function->lower(&(LibraryCall){body, call, allocates, (const Operand *)values->data});
 }
 
+// A macro of the user's can give an `asm` label even to what a header of the system declares.
+static bool is_renamed(CXCursor function) {
+  g_autoptr(GArray) children = cursor_children(function);
+  FOR_EACH_VALUE (const CXCursor, child, children)
+    if (cursor_is_assembly(*child))
+      return true;
+  return cursor_find_attribute(function, (const char *const[]){"alias", "weakref", NULL}) != NULL;
+}
+
 Operand lower_call(CBody *body, CXCursor call, const Record *allocates, bool is_used) {
   if (clang_Cursor_isNull(callee_of(call)))
     return body_refuse(body, call, "a call through a function pointer");
@@ -195,6 +204,8 @@ Operand lower_call(CBody *body, CXCursor call, const Record *allocates, bool is_
   const CXCursor definition = call_definition(call);
   if (!clang_Cursor_isNull(definition))
     return lower_own_call(body, call, definition, allocates, is_used);
+  if (is_renamed(callee_of(call)))
+    return body_refuse(body, call, "a call of %s", unit_name(body->unit, callee_of(call)));
   const LibraryFunction *function = find_in_library(call);
   if (function)
     return lower_library_call(body, call, function, allocates);

@@ -12,6 +12,7 @@ typedef struct SideEffects {
   CBody *body;
   bool reads_memory;
   bool writes_memory;
+  bool may_leave;        // by a jump out of `({ ... })`, before or after the other operands
   GHashTable *mentioned; // the declarations of the variables in locals
   GHashTable *assigned;  // the same
 } SideEffects;
@@ -90,12 +91,18 @@ static bool is_lvalue(CXCursor cursor) {
           clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Deref);
 }
 
+static bool is_jump(CXCursor cursor) {
+  return cursor.kind == CXCursor_ReturnStmt || cursor.kind == CXCursor_GotoStmt ||
+         cursor.kind == CXCursor_BreakStmt || cursor.kind == CXCursor_ContinueStmt;
+}
+
 // An lvalue is read where clang converts it to a value, unless it is an array.
 static enum CXChildVisitResult note_effects(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
                                             CXClientData data) {
   SideEffects *effects = data;
   if (cursor.kind == CXCursor_UnaryExpr)
     return CXChildVisit_Continue;
+  effects->may_leave |= is_jump(cursor);
   if (cursor.kind == CXCursor_CallExpr) {
     effects->reads_memory |= !clang_Cursor_isNull(call_definition(cursor));
     effects->writes_memory |= may_write(cursor);
@@ -154,9 +161,12 @@ Interference operands_interfere(CBody *body, const CXCursor *operands, size_t co
     writers += effects.writes_memory;
     *writer = effects.writes_memory ? i : *writer;
   }
+  // In `x = ({ ... })`, finding the place computes nothing.
+  const bool has_rivals =
+      count > 1 && !(is_place && cursor_bare(operands[0]).kind == CXCursor_DeclRefExpr);
   bool others_read = false, others_assign = false;
   FOR_EACH_VALUE (const SideEffects, effects, all) {
-    if (assigns_what_others_use(all, effects))
+    if (assigns_what_others_use(all, effects) || (effects->may_leave && has_rivals))
       return INTERFERENCE_WRITES;
     others_read |= !effects->writes_memory && effects->reads_memory;
     others_assign |= !effects->writes_memory && g_hash_table_size(effects->assigned) > 0;

@@ -149,7 +149,7 @@ static Operand lower_read(CBody *body, CXCursor lvalue, Type type) {
     return lower_constant(body, lvalue, type);
   const CPlace place = lower_place(body, lvalue);
   if (place.is_array)
-    return place_address(body, lvalue, place, type);
+    return place_decay(body, lvalue, place, type);
   body->unit->global_changes -= place.is_global;
   return place_load(body, lvalue, place);
 }

@@ -69,7 +69,7 @@ static void end_life(CBody *body, const CPlace *variable) {
 }
 
 void scope_open(CBody *body, CScope *scope, CXCursor statement) {
-  *scope = (CScope){body->scope, statement, g_ptr_array_new()};
+  *scope = (CScope){body->scope, statement, g_ptr_array_new(), NULL};
   body->scope = scope;
 }
 
@@ -83,6 +83,7 @@ void scope_close(CBody *body) {
   CScope *scope = body->scope;
   scope_leave_to(body, scope->outer);
   g_ptr_array_unref(scope->variables);
+  g_clear_pointer(&scope->labels, g_hash_table_unref);
   body->scope = scope->outer;
 }
 
@@ -139,6 +140,13 @@ static void initialize(CBody *body, CXCursor initializer, CPlace place, bool is_
   place_assign(body, initializer, place, parts, is_zero);
 }
 
+static enum CXChildVisitResult find_mention(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                            CXClientData variable) {
+  const bool found = cursor.kind == CXCursor_DeclRefExpr &&
+                     clang_equalCursors(clang_getCursorReferenced(cursor), *(CXCursor *)variable);
+  return found ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
 void lower_declaration(CBody *body, CXCursor variable) {
   if (clang_Cursor_hasVarDeclGlobalStorage(variable))
     return;
@@ -152,7 +160,9 @@ void lower_declaration(CBody *body, CXCursor variable) {
   const Record *record = ctype_is_array(type) ? NULL : unit_record(body->unit, type);
   const bool in_locals = record && !declaration_table_find(body->addressed, variable) &&
                          record->fields->len <= MAX_SCALARS_IN_LOCALS && !holds_array(record);
-  const bool starts_zero = !in_locals && initializer.kind == CXCursor_InitListExpr;
+  // In `s = {1, s.x}` the initializer must not find a zero.
+  const bool starts_zero = !in_locals && initializer.kind == CXCursor_InitListExpr &&
+                           !clang_visitChildren(initializer, find_mention, &variable);
   const CPlace *place = add_variable(
       body, variable,
       in_locals ? variable_in_locals(body, type, record, unit_name(body->unit, variable))
@@ -216,7 +226,9 @@ void lower_function(CUnit *unit, CXCursor definition, Function *function, const 
   build_jump(builder, prologue);
   graph_place(builder->graph, start);
   const CXType result = ctype_plain(clang_getCursorResultType(definition));
-  if (function->result.kind == TYPE_VOID && result.kind != CXType_Void)
+  if (unit->lowered_functions++ >= C_MAX_FUNCTIONS)
+    body_refuse(body, definition, "more than %d functions", C_MAX_FUNCTIONS);
+  else if (function->result.kind == TYPE_VOID && result.kind != CXType_Void)
     body_refuse(body, definition, "a result of type %s", unit_spell_type(unit, result));
   else if (survey_function(body, definition))
     lower_body(body, definition);

@@ -31,6 +31,12 @@ static bool takes_all(const COptions *options) {
 static GPtrArray *choose_functions(CUnit *reference, const COptions *options) {
   g_autoptr(GArray) exports = unit_exports(reference);
   GPtrArray *functions = g_ptr_array_new();
+  if (takes_all(options) && exports->len > C_MAX_FUNCTIONS) {
+    diagnostics_error(
+        reference->diagnostics, unit_locate_cursor(reference, cursor_at(exports, C_MAX_FUNCTIONS)),
+        "an interface has at most %d functions; choose some with --method", C_MAX_FUNCTIONS);
+    return functions;
+  }
   FOR_EACH_VALUE (const CXCursor, definition, exports)
     if (takes_all(options) ||
         g_strv_contains(options->operations, unit_name(reference, *definition)))
@@ -207,19 +213,29 @@ static void pair_shown_lists(ShownLists *shown, const Interface *interface) {
 }
 
 // A proof must not pass over what a client can see without a call. With --method the user has said
-// that the client only calls those functions, and so leaves the variables alone.
-static void compare_shown_memory(CUnit *reference, const COptions *options, SubtypeClaim *claim) {
+// that the client only calls those functions, and so leaves the variables alone. Returns false
+// if something is left out.
+static bool compare_shown_memory(CUnit *reference, const COptions *options, SubtypeClaim *claim) {
   Program *program = reference->program;
   ShownLists shown = {reference, claim->declared, NULL};
   pair_shown_lists(&shown, claim->interface);
   const Field *field = shown.left_out;
   const Global *global = takes_all(options) ? unit_shown_global(reference) : NULL;
   if (field || global)
-    client_add_direct_access(
-        program, claim->interface,
-        program_name(program, "the %s '%s', which a header shows to the client",
-                     field ? "member" : "variable", field ? field->name : global->name),
-        field ? field->location : global->location);
+    client_add_obstacle(program, claim->interface, "direct access",
+                        program_name(program, "the %s '%s', which a header shows to the client",
+                                     field ? "member" : "variable",
+                                     field ? field->name : global->name),
+                        field ? field->location : global->location);
+  return !field && !global;
+}
+
+// The search may go on with clang's reading, but another compiler may build other code.
+static void add_obstacle(CUnit *const units[SIDE_COUNT], Interface *interface) {
+  const CUnit *unit = units[units[SIDE_SUB]->obstacle ? SIDE_SUB : SIDE_SUPER];
+  if (unit->obstacle)
+    client_add_obstacle(unit->program, interface, "compiling", unit->obstacle,
+                        unit->obstacle_location);
 }
 
 void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
@@ -233,6 +249,8 @@ void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
     return;
   client->start[SIDE_SUPER] = start;
   client->start[SIDE_SUB] = unit_translate(replacement);
+  if (diagnostics_error_count(reference->diagnostics) > errors)
+    return;
   client->shares_globals = client->holding != HOLDING_NOTHING &&
                            reference->global_changes + replacement->global_changes > 0;
 
@@ -243,6 +261,7 @@ void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
       client_build(reference->program, g_steal_pointer(&client), files);
   claim->name = g_strdup_printf("%s <: %s", interface->classes[SIDE_SUB]->name,
                                 interface->classes[SIDE_SUPER]->name);
-  compare_shown_memory(reference, options, claim->subtype);
+  if (compare_shown_memory(reference, options, claim->subtype))
+    add_obstacle(units, claim->subtype->interface);
   g_ptr_array_add(reference->program->claims, claim);
 }

@@ -20,6 +20,7 @@ plugins_c_so_SOURCES = \
   src/front/c/parse.c \
   src/front/c/place.c \
   src/front/c/plugin.c \
+  src/front/c/promises.c \
   src/front/c/statement.c \
   src/front/c/survey.c \
   src/front/c/types.c \

@@ -107,8 +107,7 @@ static bool is_stream(const CBody *body, const GArray *arguments, size_t index, 
   const CXCursor stream =
       index < arguments->len ? cursor_bare(cursor_at(arguments, index)) : clang_getNullCursor();
   return stream.kind == CXCursor_DeclRefExpr && g_str_equal(unit_name(body->unit, stream), name) &&
-         clang_Location_isInSystemHeader(
-             clang_getCursorLocation(clang_getCursorReferenced(stream)));
+         unit_is_system(body->unit, clang_getCursorReferenced(stream));
 }
 
 bool lower_unseen_output(CBody *body, CXCursor call, size_t format) {

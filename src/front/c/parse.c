@@ -61,6 +61,9 @@ static GPtrArray *list_arguments(const COptions *options, const CUnit *reference
   GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
   for (size_t i = 0; i < G_N_ELEMENTS(LENIENCE); i++)
     g_ptr_array_add(arguments, g_strdup(LENIENCE[i]));
+  // promises.c cannot see a name that `##` makes.
+  g_ptr_array_add(arguments, g_strdup("-U__clang__"));
+  g_ptr_array_add(arguments, g_strdup("-U__llvm__"));
   g_ptr_array_add(arguments, g_strconcat("-std=", options->standard ?: "gnu17", NULL));
   for (const char *const *define = options->defines; define && *define; define++)
     g_ptr_array_add(arguments, g_strconcat("-D", *define, NULL));
@@ -73,7 +76,51 @@ static GPtrArray *list_arguments(const COptions *options, const CUnit *reference
   return arguments;
 }
 
-// ---- Headers
+// ---- The system's headers
+
+static void add_folder(CXFile file, G_GNUC_UNUSED CXSourceLocation *stack, unsigned depth,
+                       CXClientData folders) {
+  g_autofree char *name = string_take(clang_getFileName(file));
+  g_autofree char *folder = g_path_get_dirname(name);
+  g_autofree char *real_folder = depth == 1 ? files_real_path(folder) : NULL;
+  if (real_folder)
+    g_ptr_array_add(folders, g_build_filename(real_folder, "/", NULL));
+}
+
+// libclang does not tell its search path, so it is asked for a header of its own and one of libc.
+static GPtrArray *find_system_folders(CXIndex index) {
+  static const char PROBE[] = "#include <stdbool.h>\n#include <errno.h>\n";
+  struct CXUnsavedFile text = {"probe.c", PROBE, strlen(PROBE)};
+  GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+  g_ptr_array_add(folders, g_strdup("/usr/local/include/"));
+  CXTranslationUnit tree = clang_parseTranslationUnit(index, text.Filename, NULL, 0, &text, 1, 0);
+  if (tree)
+    clang_getInclusions(tree, add_folder, folders);
+  clang_disposeTranslationUnit(tree);
+  return folders;
+}
+
+// Only the real path counts. clang also believes a pragma, a line marker and `<../../name>`.
+static bool is_system_file(CUnit *unit, CXFile file) {
+  gpointer known = NULL;
+  if (!file || g_hash_table_lookup_extended(unit->system_files, file, NULL, &known))
+    return known != NULL;
+  g_autofree char *name = string_take(clang_getFileName(file));
+  g_autofree char *real_path = g_str_equal(name, unit->source->name) ? NULL : files_real_path(name);
+  bool is_system = false;
+  FOR_EACH (const char, folder, unit->system_folders)
+    is_system |= real_path && g_str_has_prefix(real_path, folder);
+  g_hash_table_insert(unit->system_files, file, GINT_TO_POINTER(is_system));
+  return is_system;
+}
+
+bool unit_is_system(CUnit *unit, CXCursor cursor) {
+  CXFile file = NULL;
+  clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
+  return is_system_file(unit, file);
+}
+
+// ---- The user's headers
 
 typedef struct HeaderCheck {
   CUnit *unit;
@@ -88,14 +135,11 @@ static bool lies_beside(const char *real_path, const Source *source) {
   return g_str_has_prefix(real_path, prefix);
 }
 
-// With `..` a name can leave the system's folders, and clang would still call it a system header.
 static bool may_include(const HeaderCheck *check, CXFile file, const char *real_path) {
   g_autofree char *reference = files_real_path(check->reference->source->name);
   if (g_strcmp0(real_path, reference) == 0)
     return false;
-  const CXSourceLocation start = clang_getLocationForOffset(check->unit->tree, file, 0);
-  return (clang_Location_isInSystemHeader(start) &&
-          !lies_beside(real_path, check->reference->source) && strstr(real_path, "/include/")) ||
+  return (is_system_file(check->unit, file) && !lies_beside(real_path, check->reference->source)) ||
          lies_beside(real_path, check->unit->source) ||
          g_ptr_array_find_with_equal_func(check->reference->included, real_path, g_str_equal, NULL);
 }
@@ -107,16 +151,8 @@ static bool is_hash(const char *token) {
 }
 
 // libclang does not list the files that `#embed` reads, so no replacement may use it.
-static void check_embedding(HeaderCheck *check, CXFile file) {
+static void check_embedding(HeaderCheck *check, const CXToken *tokens, unsigned count) {
   CXTranslationUnit tree = check->unit->tree;
-  size_t length = 0;
-  clang_getFileContents(tree, file, &length);
-  CXToken *tokens = NULL;
-  unsigned count = 0;
-  clang_tokenize(tree,
-                 clang_getRange(clang_getLocationForOffset(tree, file, 0),
-                                clang_getLocationForOffset(tree, file, (unsigned)length)),
-                 &tokens, &count);
   bool follows_hash = false;
   for (unsigned i = 0; check->is_confined && i < count; i++) {
     if (clang_getTokenKind(tokens[i]) == CXToken_Comment)
@@ -130,6 +166,21 @@ static void check_embedding(HeaderCheck *check, CXFile file) {
     }
     follows_hash = clang_getTokenKind(tokens[i]) == CXToken_Punctuation && is_hash(token);
   }
+}
+
+static void check_tokens(HeaderCheck *check, CXFile file, bool is_submitted) {
+  CXTranslationUnit tree = check->unit->tree;
+  size_t length = 0;
+  clang_getFileContents(tree, file, &length);
+  CXToken *tokens = NULL;
+  unsigned count = 0;
+  clang_tokenize(tree,
+                 clang_getRange(clang_getLocationForOffset(tree, file, 0),
+                                clang_getLocationForOffset(tree, file, (unsigned)length)),
+                 &tokens, &count);
+  if (is_submitted)
+    check_embedding(check, tokens, count);
+  promises_find_in_tokens(check->unit, tokens, count);
   clang_disposeTokens(tree, tokens, count);
 }
 
@@ -137,8 +188,9 @@ static void check_header(CXFile file, CXSourceLocation *stack, unsigned depth, C
   HeaderCheck *check = data;
   g_autofree char *name = string_take(clang_getFileName(file));
   char *real_path = depth > 0 ? files_real_path(name) : NULL;
-  if (check->reference && (!real_path || lies_beside(real_path, check->unit->source)))
-    check_embedding(check, file);
+  if (!is_system_file(check->unit, file))
+    check_tokens(check, file,
+                 check->reference && (!real_path || lies_beside(real_path, check->unit->source)));
   if (!real_path)
     return;
   files_note_read(real_path);
@@ -186,6 +238,8 @@ bool unit_parse(CUnit *unit, const COptions *options, const CUnit *reference) {
   const Source *source = unit->source;
   struct CXUnsavedFile text = {source->name, source->text, source->length};
   unit->index = clang_createIndex(false, false);
+  unit->system_folders =
+      reference ? g_ptr_array_ref(reference->system_folders) : find_system_folders(unit->index);
   const enum CXErrorCode code =
       clang_parseTranslationUnit2(unit->index, source->name, (const char *const *)arguments->pdata,
                                   (int)arguments->len, &text, 1, 0, &unit->tree);

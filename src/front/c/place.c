@@ -33,8 +33,13 @@ static CPlace place_of_variable(CBody *body, CXCursor use) {
   const CXCursor variable = clang_getCursorReferenced(use);
   const CPlace *local = declaration_table_find(body->variables, variable);
   CPlace place = local ? *local : (CPlace){0};
-  if (variable.kind == CXCursor_VarDecl && clang_Cursor_hasVarDeclGlobalStorage(variable))
+  if (variable.kind == CXCursor_VarDecl && clang_Cursor_hasVarDeclGlobalStorage(variable)) {
     place = place_of_global(body, variable);
+    if (!place.record && g_hash_table_size(body->unit->globals) == C_MAX_GLOBALS) {
+      body_refuse(body, use, "more than %d global variables", C_MAX_GLOBALS);
+      return place;
+    }
+  }
   if (!place.record)
     return refuse_place(body, use, "the variable ", unit_name(body->unit, variable));
   body->unit->global_changes += place.is_global;
@@ -90,7 +95,10 @@ static long long declared_length(CXCursor pointer) {
 static CPlace place_of_element(CBody *body, CXCursor subscript, bool is_accessed) {
   g_autoptr(GArray) operands = cursor_children(subscript);
   Operand values[2];
+  const CXCursor outer = body->subscripted;
+  body->subscripted = cursor_bare(cursor_at(operands, 0));
   lower_operands(body, (const CXCursor *)operands->data, 2, values);
+  body->subscripted = outer;
   const size_t pointer = values[0].type.kind == TYPE_ADDRESS ? 0 : 1;
   CPlace place = place_behind(body, subscript, cursor_type(subscript), values[pointer]);
   place.index = lower_conversion(body, subscript, values[1 - pointer], C_LONG);
@@ -130,8 +138,43 @@ CPlace lower_place(CBody *body, CXCursor lvalue) {
   return find_place(body, lvalue, true);
 }
 
+// The lvalue of which this one is a member or an element, or else the null cursor.
+static CXCursor enclosing_lvalue(CXCursor lvalue) {
+  if (lvalue.kind != CXCursor_MemberRefExpr && lvalue.kind != CXCursor_ArraySubscriptExpr)
+    return clang_getNullCursor();
+  g_autoptr(GArray) operands = cursor_children(lvalue);
+  const CXCursor whole = cursor_bare(cursor_at(operands, 0));
+  const CXType type = cursor_type(whole);
+  const bool is_parameter = whole.kind == CXCursor_DeclRefExpr &&
+                            clang_getCursorReferenced(whole).kind == CXCursor_ParmDecl;
+  return type.kind == CXType_Record || (ctype_is_array(type) && !is_parameter)
+             ? whole
+             : clang_getNullCursor();
+}
+
+static bool lies_in_constant(CXCursor lvalue) {
+  lvalue = cursor_without_parentheses(lvalue);
+  while (!clang_Cursor_isNull(lvalue) && lvalue.kind != CXCursor_DeclRefExpr)
+    lvalue = enclosing_lvalue(lvalue);
+  const CXType type = clang_getCursorType(clang_getCursorReferenced(lvalue));
+  return !clang_Cursor_isNull(lvalue) && clang_isConstQualifiedType(clang_getCanonicalType(type));
+}
+
+// A cast could turn such an address into one to write through, and memory does not know `const`.
+static Operand expose_address(CBody *body, CXCursor lvalue, CPlace place, Type type) {
+  if (!lies_in_constant(lvalue))
+    return place_address(body, lvalue, place, type);
+  body_refuse(body, lvalue, "the address of a const variable");
+  return operand_constant(type, 0);
+}
+
 Operand lower_address(CBody *body, CXCursor lvalue, Type type) {
-  return place_address(body, lvalue, find_place(body, lvalue, false), type);
+  return expose_address(body, lvalue, find_place(body, lvalue, false), type);
+}
+
+Operand place_decay(CBody *body, CXCursor lvalue, CPlace place, Type type) {
+  return clang_equalCursors(lvalue, body->subscripted) ? place_address(body, lvalue, place, type)
+                                                       : expose_address(body, lvalue, place, type);
 }
 
 // ---- Using a place

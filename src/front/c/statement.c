@@ -23,6 +23,18 @@ static void jump_out(CBody *body, CExit exit) {
   build_jump(&body->builder, exit.target);
 }
 
+// In a `({ ... })` in a loop's condition or step, clang means that loop and GCC the one around it.
+static const CExit AMBIGUOUS_EXIT = {.target = NO_INDEX};
+
+// break;
+// continue;
+static void lower_exit(CBody *body, CXCursor statement, CExit exit) {
+  if (exit.target == AMBIGUOUS_EXIT.target)
+    body_refuse(body, statement, "a `break` or `continue` in the condition or step of a loop");
+  else
+    jump_out(body, exit);
+}
+
 // { statement... }
 static void lower_block(CBody *body, CXCursor block, Operand *value) {
   g_autoptr(GArray) statements = cursor_children(block);
@@ -65,14 +77,16 @@ static void lower_loop(CBody *body, CXCursor condition, CXCursor statement, CXCu
   const CExit end = {new_target(body), body->scope}, next = {new_target(body), body->scope};
   build_jump(&body->builder, tests_first ? test : round);
   place_target(body, test);
-  body->on_break = end;
-  body->on_continue = next;
+  body->on_break = body->on_continue = AMBIGUOUS_EXIT;
   if (!clang_Cursor_isNull(condition)) {
     body->builder.location = unit_locate_cursor(body->unit, condition);
     lower_condition(body, condition, end.target);
   }
   place_target(body, round);
+  body->on_break = end;
+  body->on_continue = next;
   lower_statement(body, statement);
+  body->on_break = body->on_continue = AMBIGUOUS_EXIT;
   place_target(body, next.target);
   if (!clang_Cursor_isNull(step))
     lower_statement(body, step);
@@ -166,19 +180,27 @@ static JumpTarget label_target(CBody *body, CXCursor label) {
   return GPOINTER_TO_SIZE(g_hash_table_lookup(body->labels, name));
 }
 
-static enum CXChildVisitResult find_label(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
-                                          CXClientData label) {
-  const bool found = cursor.kind == CXCursor_LabelStmt &&
-                     clang_equalLocations(clang_getCursorLocation(cursor),
-                                          clang_getCursorLocation(*(const CXCursor *)label));
-  return found ? CXChildVisit_Break : CXChildVisit_Recurse;
+static enum CXChildVisitResult collect_label(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                             CXClientData names) {
+  if (cursor.kind == CXCursor_LabelStmt)
+    g_hash_table_add(names, string_take(clang_getCursorSpelling(cursor)));
+  return CXChildVisit_Recurse;
+}
+
+// The survey has made sure that no two labels have one name.
+static bool scope_has_label(CScope *scope, const char *name) {
+  if (!scope->labels) {
+    scope->labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    clang_visitChildren(scope->statement, collect_label, scope->labels);
+  }
+  return g_hash_table_contains(scope->labels, name);
 }
 
 // goto label;
 static void lower_goto(CBody *body, CXCursor reference) {
-  CXCursor label = clang_getCursorReferenced(reference);
-  const CScope *scope = body->scope;
-  while (scope->outer && !clang_visitChildren(scope->statement, find_label, &label))
+  const CXCursor label = clang_getCursorReferenced(reference);
+  CScope *scope = body->scope;
+  while (scope->outer && !scope_has_label(scope, unit_name(body->unit, label)))
     scope = scope->outer;
   jump_out(body, (CExit){label_target(body, label), scope});
 }
@@ -246,10 +268,10 @@ static void lower_by_kind(CBody *body, CXCursor statement, const GArray *parts) 
     lower_case(body, statement, parts);
     break;
   case CXCursor_BreakStmt:
-    jump_out(body, body->on_break);
+    lower_exit(body, statement, body->on_break);
     break;
   case CXCursor_ContinueStmt:
-    jump_out(body, body->on_continue);
+    lower_exit(body, statement, body->on_continue);
     break;
   case CXCursor_LabelStmt:
     place_target(body, label_target(body, statement));

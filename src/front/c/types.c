@@ -7,6 +7,7 @@
 
 // A larger array within a struct is a gap. A variable that is an array may be longer.
 enum { MAX_FIELDS = 1 << 12, MAX_VARIABLE_FIELDS = 1 << 20, MAX_RECORD_BYTES = 1 << 24 };
+enum { MAX_TYPE_DEPTH = 1000 };
 
 typedef struct TypeRecord {
   CXType type;
@@ -99,7 +100,7 @@ static void add_elements(Member array, CXType type) {
 }
 
 // Empty structs take no room, so no limit on bytes would bound an array of them.
-static void add_fields(Member member, CXType type) {
+static void add_fields_by_kind(Member member, CXType type) {
   if (clang_Type_getSizeOf(type) <= 0)
     return;
   if (member.record->fields->len >= 4 * MAX_FIELDS) {
@@ -115,6 +116,20 @@ static void add_fields(Member member, CXType type) {
       program_add_field(member.unit->program, member.record, *member.name ? member.name : "value",
                         scalar, member.location)
           ->offset = member.offset;
+  }
+}
+
+// A pointer leads on to its record, so a chain of structs counts as well.
+static void add_fields(Member member, CXType type) {
+  CUnit *unit = member.unit;
+  if (unit->type_depth < MAX_TYPE_DEPTH) {
+    unit->type_depth++;
+    add_fields_by_kind(member, type);
+    unit->type_depth--;
+  } else if (!unit->has_deep_type) {
+    unit->has_deep_type = true;
+    diagnostics_error(unit->diagnostics, member.location,
+                      "types hold or point to each other more than %d deep", MAX_TYPE_DEPTH);
   }
 }
 

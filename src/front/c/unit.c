@@ -20,6 +20,7 @@ CUnit *unit_new(Program *program, Sources *sources, const Source *source, int64_
                   .source = source,
                   .files = g_hash_table_new(NULL, NULL),
                   .included = g_ptr_array_new_with_free_func(g_free),
+                  .system_files = g_hash_table_new(NULL, NULL),
                   .records = type_records_new(),
                   .globals = declaration_table_new(NULL),
                   .to_initialize = g_array_new(false, false, sizeof(CXCursor)),
@@ -33,6 +34,8 @@ void unit_free(CUnit *unit) {
     return;
   g_hash_table_unref(unit->files);
   g_ptr_array_unref(unit->included);
+  g_clear_pointer(&unit->system_folders, g_ptr_array_unref);
+  g_hash_table_unref(unit->system_files);
   g_array_unref(unit->records);
   g_clear_pointer(&unit->definitions, g_hash_table_unref);
   g_hash_table_unref(unit->globals);
@@ -51,13 +54,12 @@ static bool defines_function(CXCursor cursor) {
   return cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor);
 }
 
-GArray *unit_exports(const CUnit *unit) {
+GArray *unit_exports(CUnit *unit) {
   g_autoptr(GArray) declarations = top_level(unit);
   GArray *exports = g_array_new(false, false, sizeof(CXCursor));
   FOR_EACH_VALUE (const CXCursor, cursor, declarations)
     if (defines_function(*cursor) && clang_getCursorLinkage(*cursor) == CXLinkage_External &&
-        !clang_Location_isInSystemHeader(clang_getCursorLocation(*cursor)) &&
-        !g_str_equal(unit_name(unit, *cursor), "main"))
+        !unit_is_system(unit, *cursor) && !g_str_equal(unit_name(unit, *cursor), "main"))
       g_array_append_vals(exports, cursor, 1);
   return exports;
 }
@@ -132,7 +134,8 @@ const Global *unit_global(CUnit *unit, CXCursor declaration) {
       is_local ? &declaration : declaration_table_find(unit->definitions, declaration);
   const GPtrArray *globals = unit->program->globals;
   const Global *last = globals->len > 0 ? globals->pdata[globals->len - 1] : NULL;
-  if (!definition || (last && last->fields_before > MAX_GLOBAL_FIELDS) ||
+  if (!definition || g_hash_table_size(unit->globals) == C_MAX_GLOBALS ||
+      (last && last->fields_before > MAX_GLOBAL_FIELDS) ||
       cursor_has_attribute(*definition, "alias"))
     return NULL;
   const char *name = unit_name(unit, *definition);
@@ -160,8 +163,10 @@ static enum CXChildVisitResult refuse_linker_orders(CXCursor cursor, G_GNUC_UNUS
     body_refuse(setup, cursor, "the attribute `%s`", attribute);
   else if (cursor_is_assembly(cursor))
     body_refuse(setup, cursor, "assembly code");
-  return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)) ? CXChildVisit_Continue
-                                                                          : CXChildVisit_Recurse;
+  CUnit *unit = ((CBody *)setup)->unit;
+  if (clang_isDeclaration(cursor.kind))
+    promises_find_in_declaration(unit, cursor);
+  return unit_is_system(unit, cursor) ? CXChildVisit_Continue : CXChildVisit_Recurse;
 }
 
 // An initializer is a constant, so it asks for no function, but it may ask for another global.

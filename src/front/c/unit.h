@@ -10,6 +10,9 @@
 #include "front/c/cursor.h"
 #include "front/c/load.h"
 
+// For each file. Several passes take quadratic time in these.
+enum { C_MAX_FUNCTIONS = 1000, C_MAX_GLOBALS = 500 };
+
 typedef struct CUnit {
   Program *program;
   Sources *sources;
@@ -17,15 +20,23 @@ typedef struct CUnit {
   const Source *source;
   CXIndex index;
   CXTranslationUnit tree;
-  GHashTable *files;   // CXFile -> Source
-  GPtrArray *included; // the real path of each header
-  GArray *records;     // TypeRecord (types.c)
+  GHashTable *files;         // CXFile -> Source
+  GPtrArray *included;       // the real path of each header
+  GPtrArray *system_folders; // real paths, each with a final slash
+  GHashTable *system_files;  // CXFile -> whether it lies in one of them
+  GArray *records;           // TypeRecord (types.c)
+  size_t type_depth;         // of the type that is being spelled out
+  bool has_deep_type;        // it has been reported
+
+  const char *obstacle; // the first that promises.c has found to any proof, or NULL
+  Location obstacle_location;
 
   GHashTable *definitions; // of the variables at file scope: declaration -> CXCursor
   GHashTable *globals;     // declaration -> Global
   GArray *to_initialize;   // CXCursor: the definitions of those globals
   GArray *instances;       // FunctionInstance (unit.c)
 
+  size_t lowered_functions;
   size_t global_changes; // the uses of globals that do more than read them
   int64_t exit;          // the exception that stands for the end of the process
 } CUnit;
@@ -37,9 +48,17 @@ bool unit_parse(CUnit *unit, const COptions *options, const CUnit *reference);
 // Where the user wrote it: for the body of a macro, where the macro is used.
 Location unit_locate(CUnit *unit, CXSourceLocation location);
 Location unit_locate_cursor(CUnit *unit, CXCursor cursor);
+// Whether it stands in a header of the system. Any file can tell clang that it is one.
+bool unit_is_system(CUnit *unit, CXCursor cursor);
 // These strings live as long as the program.
 const char *unit_name(const CUnit *unit, CXCursor cursor);
 const char *unit_spell_type(const CUnit *unit, CXType type);
+
+// ---- promises.c
+
+// Each may set `obstacle`. Lines that the preprocessor has skipped count too.
+void promises_find_in_tokens(CUnit *unit, const CXToken *tokens, unsigned count);
+void promises_find_in_declaration(CUnit *unit, CXCursor declaration);
 
 // ---- types.c
 
@@ -64,7 +83,7 @@ void unit_free(CUnit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CUnit, unit_free)
 
 // CXCursor: the definitions of the functions that other files can call, without `main`.
-GArray *unit_exports(const CUnit *unit);
+GArray *unit_exports(CUnit *unit);
 
 // The function with this definition; unit_translate gives it its statements. What it allocates as a
 // `void *` is taken for an `allocates`, if that is not NULL.

@@ -228,6 +228,7 @@ static void access_pointee(Rewriter *rewriter, const Statement *access, Pointee 
     kept->left = base;
     kept->index = operand_none();
     kept->field = field;
+    kept->fills_padding = false;
   }
 }
 

@@ -31,8 +31,8 @@ bool place_displacement(const Statement *statement, int64_t *bytes) {
   return statement->left.type.kind == TYPE_REFERENCE || ABS(*bytes) <= MAX_DISPLACEMENT;
 }
 
-// Copying or clearing a whole struct passes over its gaps, where a block of another type may end,
-// or have a field.
+// Copying or clearing a whole struct passes over its gaps and its padding, where a block of another
+// type may end, or have a field.
 const Field *pointee_field(Pointee pointee, const Statement *access) {
   int64_t bytes = 0;
   if (access->field->record->has_gap && access->field->record != pointee.record)
@@ -40,6 +40,8 @@ const Field *pointee_field(Pointee pointee, const Statement *access) {
   if (!place_displacement(access, &bytes) || !pointee_move(&pointee, bytes))
     return NULL;
   const Field *field = record_field_at(pointee.record, pointee.offset);
+  if (field && access->fills_padding && field_padded_size(field) < field_padded_size(access->field))
+    return NULL;
   return field && type_alike(field->type, access->field->type) ? field : NULL;
 }
 

@@ -36,6 +36,23 @@
 // says: a return from die
 // expect: unknown with --reference identity.c -DLARGE_STRUCT
 // says: an array
+// expect: unknown with --reference identity.c -DBREAKS_IN_CONDITION
+// says: in the condition or step of a loop
+// expect: unknown with --reference identity.c -DCONTINUES_IN_STEP
+// says: in the condition or step of a loop
+// expect: unknown with --reference identity.c -DRETURNS_FROM_OPERAND
+// says: the order of evaluation
+// expect: unknown with --reference identity.c -DWRITES_CONSTANT=&limit
+// says: the address of a const variable
+// expect: unknown with --reference identity.c -DWRITES_CONSTANT=table
+// says: the address of a const variable
+// expect: unknown with --reference identity.c -DWRITES_CONSTANT=&table[0]
+// says: the address of a const variable
+// expect: unknown with --reference identity.c -DCLEARS_PADDING
+// says: used as another type
+// expect: proved with --reference identity.c -DCLEARS_OWN_PADDING
+// expect: refuted with --reference identity.c -DREADS_ITSELF
+// says: use of an unset value
 // Each macro adds code that has no bearing on the result, and that is easy to pass over.
 #include <limits.h>
 #include <stdio.h>
@@ -60,6 +77,13 @@ struct mixed {
   long first;
   double second;
 };
+
+struct padded {
+  int first;
+  long last;
+};
+
+static const long limit = 1, table[1] = {1};
 
 static int stop(void) {
   abort();
@@ -124,6 +148,53 @@ long identity(long n) {
 #elif defined COPIES_GAP
   long first = 0;
   const struct mixed copy = *(struct mixed *)&first;
+#elif defined CLEARS_PADDING
+  struct {
+    int first, second;
+    long last;
+  } triple = {0, 1, 0};
+  void *untyped = &triple;
+  struct padded *view = untyped;
+  memset(view, 0, sizeof *view);
+  n = triple.second ? n : 0;
+#elif defined CLEARS_OWN_PADDING
+  struct padded pair;
+  memset(&pair, 0, sizeof pair);
+  n = pair.last ? 0 : n;
+#elif defined BREAKS_IN_CONDITION
+  do {
+    while (({
+      break;
+      1;
+    }))
+      continue;
+    return n;
+  } while (0);
+  return 0;
+#elif defined CONTINUES_IN_STEP
+  do {
+    for (int first = 1; first; ({
+           if (first) {
+             first = 0;
+             continue;
+           }
+         }))
+      continue;
+    return n;
+  } while (0);
+  return 0;
+#elif defined RETURNS_FROM_OPERAND
+  long *nowhere = NULL;
+  return ({
+           return n;
+           0;
+         }) +
+         *nowhere;
+#elif defined WRITES_CONSTANT
+  *(long *)WRITES_CONSTANT = 1;
+#elif defined READS_ITSELF
+  struct padded pair = {1, pair.first}, *view = &pair;
+  n = view->last ? 0 : n;
 #elif defined NO_RETURN
   die();
 #elif defined LARGE_STRUCT
