@@ -78,6 +78,11 @@ GArray *candidate_schedules(const Plan *plan, const CallCase *call_case) {
   GArray *schedules = g_array_new(false, false, sizeof(Schedule));
   const Routine *super = call_case->routine[SIDE_SUPER];
   const Routine *sub = call_case->routine[SIDE_SUB];
+  // Two lists in unrelated orders have no steps in common.
+  if (plan->features.own_order) {
+    add(schedules, SWITCH_AT_CALL, SIDE_SUPER);
+    return schedules;
+  }
   if (routine_has(super, heads_inner_loop) && routine_has(sub, heads_inner_loop)) {
     add(schedules, SWITCH_AT_OUTER_LOOP, SIDE_SUPER);
     add(schedules, SWITCH_AT_OUTER_LOOP, SIDE_SUB);

@@ -5,7 +5,8 @@ bool features_equal(const Features *a, const Features *b) {
          a->cycles[SIDE_SUB] == b->cycles[SIDE_SUB] && a->rematch_nodes == b->rematch_nodes &&
          a->defer_gc == b->defer_gc && a->suspending == b->suspending &&
          a->own_lists == b->own_lists && a->lazy_brands == b->lazy_brands && a->order == b->order &&
-         a->remembered == b->remembered && a->distinct == b->distinct && a->tokens == b->tokens;
+         a->remembered == b->remembered && a->distinct == b->distinct &&
+         a->own_order == b->own_order && a->tokens == b->tokens;
 }
 
 bool plan_tracks(const Plan *plan, const HeapField *field) {
@@ -56,6 +57,7 @@ void plan_describe(const Plan *plan, GString *out) {
       {features->order == ORDER_DESCENDING, "descending order"},
       {features->remembered, "remembered comparisons"},
       {features->distinct, "distinct data"},
+      {features->own_order, "an order of its own"},
       {features->rematch_nodes, "changing partners"},
       {features->own_lists, "a counter per list"},
       {features->tokens == TOKENS_FOR_LIMITS, "tokens for limits"},

@@ -48,6 +48,7 @@ typedef struct Features {
   bool lazy_brands;          // no focus on the formulas of the %brands
   bool remembered; // how the nodes compare with the data in the objects is kept between calls
   bool distinct;   // keep track of which nodes hold pairwise different data
+  bool own_order;  // Sub's list is in an order that no other pointer field has
   Order order;     // keep track of which stretches of a list are sorted
   Tokens tokens;
 } Features;

@@ -3,6 +3,7 @@
 // Two searches for a key then end at the same node, in whatever order they go. A node joins the
 // distinct ones when a call stores an argument in it that it has found in no other.
 #include "prove/abstractions/data.h"
+#include "prove/abstractions/reachability.h"
 
 bool class_is_distinct(const Lowering *lowering, size_t data_class) {
   return lowering->plan->features.distinct &&
@@ -38,11 +39,19 @@ static bool looks_before_storing(const Model *model) {
 }
 
 // Two objects may well hold the same key, so their sets could not be put side by side.
+// Where keys are distinct the order of the nodes may not matter, and comparing the two orders may
+// be what has made the structures too many.
 static void suggest(const Setback *setback, GArray *features) {
+  const Model *model = setback->model;
+  if (!looks_before_storing(model) || model->problem->interface->passes_objects)
+    return;
   Features distinct = setback->plan->features;
   distinct.distinct = true;
-  if (looks_before_storing(setback->model) && !setback->model->problem->interface->passes_objects)
-    g_array_append_val(features, distinct);
+  Features unordered = distinct;
+  unordered.own_order = true;
+  if (setback->alarm == ALARM_NONE && list_order_is_free(model, setback->plan))
+    g_array_append_val(features, unordered);
+  g_array_append_val(features, distinct);
 }
 
 const Abstraction distinct_abstraction = {

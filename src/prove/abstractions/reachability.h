@@ -10,6 +10,8 @@ void reachability_explain(const Legend *legend);
 
 // The only field of a side's backbone; NULL if it has none or several.
 const HeapField *list_link(const Lowering *lowering, Side side);
+// Whether no check under this plan compares Sub's list with another pointer field.
+bool list_order_is_free(const Model *model, const Plan *plan);
 // Which of same[f,g] and same[g,f] exists, or NULL.
 const char *same_predicate(const Lowering *lowering, const HeapField *f, const HeapField *g);
 // inv[f,g], or NULL.

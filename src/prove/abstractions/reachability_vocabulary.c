@@ -41,10 +41,27 @@ const char *roots_reach(const Lowering *lowering, Side side, Holder holder,
 // ---- Which pointer fields are related
 //
 // In lists, all are: a field that goes stale must not let its node melt into a summary. In trees
-// that would tell left children from right ones, and multiply the structures.
+// that would tell left children from right ones, and multiply the structures. So it would where
+// Sub's list has an order of its own, and agrees with another field here and there by chance.
 
 static bool has_trees(const Lowering *lowering) {
   return plan_has_trees(lowering->plan, SIDE_SUPER) || plan_has_trees(lowering->plan, SIDE_SUB);
+}
+
+bool list_order_is_free(const Model *model, const Plan *plan) {
+  const Backbone *backbone = &plan->backbone[SIDE_SUB];
+  if (backbone->count != 1 || plan->features.order != ORDER_NONE ||
+      model->problem->interface->has_new_methods)
+    return false;
+  FOR_EACH_VALUE (const FieldPair, pair, plan->correspondence->fields)
+    if (pair->field[SIDE_SUB] == backbone->fields[0])
+      return false;
+  return true;
+}
+
+static bool is_related(const Lowering *lowering, const HeapField *f) {
+  return is_link(f) && !(lowering->plan->features.own_order && f == list_link(lowering, SIDE_SUB) &&
+                         list_order_is_free(lowering->model, lowering->plan));
 }
 
 static guint position_of(const Lowering *lowering, const HeapField *field) {
@@ -67,7 +84,7 @@ static bool are_partners(const Plan *plan, const HeapField *super, const HeapFie
 
 // Of two fields, that of Super or else the earlier one comes first in same[f,g].
 static bool declares_same(const Lowering *lowering, const HeapField *f, const HeapField *g) {
-  if (!is_link(f) || !is_link(g) || f->side > g->side)
+  if (!is_related(lowering, f) || !is_related(lowering, g) || f->side > g->side)
     return false;
   if (f->side == g->side)
     return !has_trees(lowering) && position_of(lowering, f) < position_of(lowering, g);
@@ -81,7 +98,7 @@ const char *same_predicate(const Lowering *lowering, const HeapField *f, const H
 }
 
 const char *inverse_predicate(const Lowering *lowering, const HeapField *f, const HeapField *g) {
-  if (!is_link(f) || !is_link(g) || f == g)
+  if (!is_related(lowering, f) || !is_related(lowering, g) || f == g)
     return NULL;
   const Plan *plan = lowering->plan;
   const bool down_then_up = plan_tracks(plan, f) && !plan_tracks(plan, g) && g->declared;
