@@ -153,8 +153,9 @@ static const Function *version_in(const Record *class, const Function *method) {
   return own && g_str_equal(own->name, method->name) ? own : NULL;
 }
 
-const Function *operation_dispatch(const Operation *operation, Side side, const Record *class) {
-  if (operation->constructor)
+const Function *interface_dispatch(const Interface *interface, const Operation *operation,
+                                   Side side, const Record *class) {
+  if (operation->constructor || class == interface->classes[side])
     return operation->method[side];
   const Function *own = version_in(class, operation->method[side]);
   return own ? own : version_in(class, operation->method[SIDE_SUPER]);

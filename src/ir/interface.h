@@ -68,11 +68,6 @@ static inline bool operation_is_free_choice(const Operation *operation, size_t i
   return operation->constructor && index >= operation->method[SIDE_SUPER]->parameter_count;
 }
 
-// What the call runs on a receiver of exactly this class, or NULL if that has no such method. An
-// object that a method returned may be of another class than the claim names. Even Sub may return
-// one of Super's kind, and the client then calls it as it would on Super's side.
-const Function *operation_dispatch(const Operation *operation, Side side, const Record *class);
-
 // The type of an argument. That of an int has only the values that both sides take.
 Type operation_parameter_type(const Operation *operation, size_t index);
 
@@ -107,6 +102,13 @@ void interface_infer_roles(Interface *interface);
 
 // Whether a parameter or result of this type on this side is an object of the class under test.
 bool interface_owns_type(const Interface *interface, Side side, Type type);
+
+// What the call runs on a receiver of exactly this class, or NULL if that has no such method. On
+// the side's own class it is the operation's method, which need not be the one in the class's table
+// (same/remainder.h). An object that a method returned may be of another class. Even Sub may return
+// one of Super's kind, and the client then calls it as it would on Super's side.
+const Function *interface_dispatch(const Interface *interface, const Operation *operation,
+                                   Side side, const Record *class);
 
 // Whether some constructor or method has a parameter with this role.
 bool interface_takes(const Interface *interface, ParameterRole role);

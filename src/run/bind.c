@@ -73,7 +73,7 @@ bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, const Co
                BoundCall *binding) {
   const Record *class = heap_cell(pair->state->heap, receiver)->record;
   binding->receiver = receiver;
-  binding->method = operation_dispatch(call->operation, side, class);
+  binding->method = interface_dispatch(pair->problem->interface, call->operation, side, class);
   if (!binding->method)
     return false;
   if (call->operation->constructor && side == SIDE_SUB)

@@ -95,8 +95,10 @@ static bool covers_returned_objects(Bisimulation *bisimulation, const Interface 
   for (guint i = 0; i < bisimulation->created->len; i++) {
     const RecordPair classes = g_array_index(bisimulation->created, RecordPair, i);
     FOR_EACH (const Operation, operation, interface->methods) {
-      const Function *super = operation_dispatch(operation, SIDE_SUPER, classes.record[SIDE_SUPER]);
-      const Function *sub = operation_dispatch(operation, SIDE_SUB, classes.record[SIDE_SUB]);
+      const Function *super =
+          interface_dispatch(interface, operation, SIDE_SUPER, classes.record[SIDE_SUPER]);
+      const Function *sub =
+          interface_dispatch(interface, operation, SIDE_SUB, classes.record[SIDE_SUB]);
       if (super && !(sub && bisimulation_add(bisimulation, super, sub)))
         return false;
     }

@@ -195,6 +195,10 @@ static void test_an_edit_must_keep_what_the_same_code_sees(G_GNUC_UNUSED void **
       {"int n; bool on; private bool g() { n++; return n > 2; } void tick() { on = g(); }\n"
        "bool f() { return false; }",
        "return false", "return on", NULL},
+      // The statement that is left out would fault without a method that is left out too.
+      {"int x, d, q; void enable() { d = 1; } void set(int n) { x = n; if (n > 2) q = 6 / d; }\n"
+       "bool f() { return false; }",
+       "return false", "return x > 2", NULL},
       // A mark comes back with a node that is used again.
       {MARKS "N spare; void drop() { if (top != null) { spare = top; " UNLINK " } }\n"
              "void add(data d) { N n = new N; n.v = d; n.next = top; top = n; }",

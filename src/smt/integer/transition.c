@@ -174,7 +174,8 @@ static GArray *run_side(IntegerInduction *induction, const SymbolicCall *call, S
     const Record *needed = type_object(method->locals[i].type);
     const Record *class =
         call->parties[i] == NO_INDEX ? NULL : objects->graph[call->parties[i]]->classes->pdata[0];
-    if (i == 0 && !method->is_constructor) {
+    if (i == 0 && !method->is_constructor &&
+        class != induction->problem->interface->classes[side]) {
       const Function *own = class_find_method(class, method->name);
       if (!own || own->slot != method->slot ||
           !(class_extends(class, method->owner) || class_extends(method->owner, class)))
