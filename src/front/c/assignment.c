@@ -37,7 +37,8 @@ static Operand assign_scalar(CBody *body, CXCursor assignment, const CXCursor *o
   const Type type = unit_type(body->unit, cursor_type(operands[0]));
   size_t writer = 0;
   const Interference interference = operands_interfere(body, operands, 2, !is_compound, &writer);
-  if (interference == INTERFERENCE_WRITES) {
+  if (interference == INTERFERENCE_WRITES ||
+      (writer == 1 && value_may_step_place(body, operands[1], operands[0]))) {
     refuse_order(body, assignment);
     return operand_constant(type, 0);
   }

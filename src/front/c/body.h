@@ -161,6 +161,8 @@ Interference operands_interfere(CBody *body, const CXCursor *operands, size_t co
 void lower_operands(CBody *body, const CXCursor *operands, size_t count, Operand *values);
 // The run goes on only if an operand had the same value before and after the others.
 void guard_order(CBody *body, Operand before, Operand after);
+// Whether a `++` or `--` in the value of an assignment may change the place that is assigned.
+bool value_may_step_place(const CBody *body, CXCursor value, CXCursor place);
 void refuse_order(CBody *body, CXCursor where);
 
 // ---- call.c

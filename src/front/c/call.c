@@ -37,8 +37,14 @@ static Operand lower_own_call(CBody *body, CXCursor call, CXCursor definition,
   g_autoptr(GArray) values = lower_arguments(body, call);
   if (values->len != callee->parameter_count)
     return body_refuse(body, call, "a call of %s with %u arguments", callee->name, values->len);
-  FOR_EACH_VALUE (Operand, value, values)
-    *value = lower_conversion(body, call, *value, callee->locals[1 + value_index].type);
+  FOR_EACH_VALUE (Operand, value, values) {
+    const Type wanted = callee->locals[1 + value_index].type;
+    if (value->type.kind == TYPE_INT && wanted.kind == TYPE_INT && value->type.bits < wanted.bits)
+      return body_refuse(body, call,
+                         "a call of %s, without a prototype, with too narrow an argument",
+                         callee->name);
+    *value = lower_conversion(body, call, *value, wanted);
+  }
   const Operand result =
       build_call(&body->builder, operand_none(), callee, (const Operand *)values->data);
   if (!is_used)

@@ -176,6 +176,33 @@ Interference operands_interfere(CBody *body, const CXCursor *operands, size_t co
   return writers == 1 && others_read ? INTERFERENCE_READS : INTERFERENCE_NONE;
 }
 
+// Whether two lvalues in memory may be one object.
+static bool may_alias(const CBody *body, CXCursor a, CXCursor b) {
+  if (!clang_Cursor_isNull(variable_in_locals(body, a)) ||
+      !clang_Cursor_isNull(variable_in_locals(body, b)))
+    return false;
+  const bool are_named =
+      a.kind == b.kind && (a.kind == CXCursor_MemberRefExpr || a.kind == CXCursor_DeclRefExpr);
+  return are_named ? clang_equalCursors(clang_getCanonicalCursor(clang_getCursorReferenced(a)),
+                                        clang_getCanonicalCursor(clang_getCursorReferenced(b)))
+                   : clang_equalTypes(cursor_type(a), cursor_type(b));
+}
+
+// The step of `*p = (*q)++` may come before or after the store.
+bool value_may_step_place(const CBody *body, CXCursor value, CXCursor place) {
+  if (is_lvalue(value) || value.kind == CXCursor_CallExpr)
+    return false;
+  if (value.kind == CXCursor_UnaryOperator &&
+      clang_getCursorUnaryOperatorKind(value) <= CXUnaryOperator_PostDec)
+    return may_alias(body, cursor_without_parentheses(first_child(value)),
+                     cursor_without_parentheses(place));
+  g_autoptr(GArray) children = cursor_children(value);
+  FOR_EACH_VALUE (const CXCursor, child, children)
+    if (value_may_step_place(body, *child, place))
+      return true;
+  return false;
+}
+
 static const char ORDER[] = "an expression whose result depends on the order of evaluation";
 
 void refuse_order(CBody *body, CXCursor where) {

@@ -14,6 +14,11 @@
 // says: an array of variable length
 // expect: unknown with --reference identity.c -DLENGTH_IN_CAST
 // says: an array of variable length
+// expect: unknown with --reference identity.c -DSTEPS_ITS_PLACE
+// says: the order of evaluation
+// expect: proved with --reference identity.c -DSTEPS_ANOTHER_MEMBER
+// expect: unknown with --reference identity.c -DNARROW_ARGUMENT
+// says: too narrow an argument
 // expect: unknown with --reference identity.c -DRESERVED_CASE
 // says: a case with this value
 // expect: unknown with --reference identity.c -DRENAMED
@@ -195,6 +200,17 @@ long identity(long n) {
 #elif defined READS_ITSELF
   struct padded pair = {1, pair.first}, *view = &pair;
   n = view->last ? 0 : n;
+#elif defined STEPS_ITS_PLACE
+  long *place = &n;
+  *place = (*place)++;
+#elif defined STEPS_ANOTHER_MEMBER
+  struct {
+    long taken, next;
+  } tickets = {0, 0}, *view = &tickets;
+  view->taken = view->next++;
+#elif defined NARROW_ARGUMENT
+  long widened();
+  n = widened(-1) == -1 ? n : 0;
 #elif defined NO_RETURN
   die();
 #elif defined LARGE_STRUCT
@@ -206,3 +222,8 @@ long identity(long n) {
 #endif
   return n;
 }
+
+#ifdef NARROW_ARGUMENT
+long widened(n) long n;
+{ return n; }
+#endif
