@@ -33,9 +33,13 @@ static char *program_text(const Claim *claim, const Proof *proof) {
       "// Side a is %s and side b is %s. In a location such as call_pop.A3.b7 the numbers are\n"
       "// the next instructions, and the capital letter has the turn. The plan is:\n"
       "// %s.\n"
-      "// The libraries in predicates/ and tvp/ explain each predicate, rule and action.\n\n%s",
+      "// The libraries in predicates/ and tvp/ explain each predicate, rule and action.\n%s\n%s",
       claim->name, claim->subtype->interface->classes[SIDE_SUPER]->name,
-      claim->subtype->interface->classes[SIDE_SUB]->name, plan->str, analysis);
+      claim->subtype->interface->classes[SIDE_SUB]->name, plan->str,
+      ints_count(proof->analysis->vocabulary) > 0
+          ? "// This proof needs ints. %int and %numbers are tvla3's own, so TVLA cannot run it.\n"
+          : "",
+      analysis);
 }
 
 static char *output_path(const char *stem, const char *suffix) {
@@ -120,7 +124,8 @@ const Command command_expand = {
     .summary = "write the classic analysis that a claim lowers to",
     .description =
         "Writes the analysis behind a %subtype claim as one classic TVP file and its input, with "
-        "the source lines as comments. The original TVLA runs it too.\n"
+        "the source lines as comments. The original TVLA runs it too, unless it has ints that "
+        "count.\n"
         "The analysis is the one that proves the claim, or else the attempt that got furthest. The "
         "exit status is 3 if a limit cut the attempts short.",
     .examples = examples,

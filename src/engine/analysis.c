@@ -146,6 +146,10 @@ void action_assume(Action *action, LinearConstraint condition) {
   add_statement(action, (NumericStatement){NUMERIC_ASSUME, NO_DIMENSION, .condition = condition});
 }
 
+void action_premise(Action *action, LinearConstraint condition) {
+  add_statement(action, (NumericStatement){NUMERIC_PREMISE, NO_DIMENSION, .condition = condition});
+}
+
 void action_assign(Action *action, Dimension variable, Affine value) {
   add_statement(action, (NumericStatement){NUMERIC_ASSIGN, variable, .value = value});
 }

@@ -44,9 +44,10 @@ typedef struct Message {
 } Message;
 
 typedef enum NumericKind {
-  NUMERIC_ASSUME, // goes on only where `condition` holds
-  NUMERIC_ASSIGN, // variable = value; an unknown value forgets it
-  NUMERIC_COUNT,  // variable = the number of cells that satisfy `members`
+  NUMERIC_ASSUME,  // goes on only where `condition` holds
+  NUMERIC_PREMISE, // the next assumption need hold only where `condition` does
+  NUMERIC_ASSIGN,  // variable = value; an unknown value forgets it
+  NUMERIC_COUNT,   // variable = the number of cells that satisfy `members`
 } NumericKind;
 
 // The numeric statements of an action run one after the other, between its precondition and its
@@ -171,6 +172,7 @@ Update *action_set_update(Action *action, const Predicate *predicate, const Vari
 Update *action_find_update(const Action *action, size_t predicate);
 // Each appends a numeric statement. Its expressions speak only of ints.
 void action_assume(Action *action, LinearConstraint condition);
+void action_premise(Action *action, LinearConstraint condition);
 void action_assign(Action *action, Dimension variable, Affine value);
 void action_forget(Action *action, Dimension variable);
 void action_count(Action *action, Dimension variable, const Formula *members);

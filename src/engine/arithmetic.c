@@ -13,12 +13,19 @@ static void count_cells(Structure *structure, Dimension variable, const NodeFilt
   numbers_count(structure, variable, members);
 }
 
+// An implication is not convex. It is used if its premises are sure, and otherwise ignored.
 Structure *arithmetic_run(const ActionCode *code, Evaluator *evaluator) {
   Structure *result = structure_copy(evaluator->structure);
+  bool premises_hold = true;
   FOR_EACH_VALUE (const NumericStatement, statement, code->action->statements) {
     switch (statement->kind) {
     case NUMERIC_ASSUME:
-      numbers_assume(result, &statement->condition);
+      if (premises_hold)
+        numbers_assume(result, &statement->condition);
+      premises_hold = true;
+      break;
+    case NUMERIC_PREMISE:
+      premises_hold = premises_hold && numbers_entail(result, &statement->condition);
       break;
     case NUMERIC_ASSIGN:
       numbers_assign(result, statement->variable, &statement->value);

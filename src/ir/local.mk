@@ -24,6 +24,7 @@ libtvla3_a_SOURCES += \
   src/ir/passes/memory.h \
   src/ir/passes/passes.c src/ir/passes/passes.h \
   src/ir/passes/points_to.c src/ir/passes/points_to.h \
+  src/ir/passes/range_guards.c src/ir/passes/range_guards.h \
   src/ir/passes/recursion.c src/ir/passes/recursion.h \
   src/ir/passes/restrict.c src/ir/passes/restrict.h \
   src/ir/passes/rewrite.c src/ir/passes/rewrite.h \

@@ -43,6 +43,8 @@ bool numbers_are_empty(const Structure *structure);
 // Statements, for a structure that is settled.
 
 void numbers_assume(Structure *structure, const LinearConstraint *constraint);
+// True only if the constraint holds in all its heaps.
+bool numbers_entail(const Structure *structure, const LinearConstraint *constraint);
 // An unknown value forgets the variable.
 void numbers_assign(Structure *structure, Dimension variable, const Affine *value);
 // The variable becomes the number of cells in a set. members[u] says whether those of u are in it.

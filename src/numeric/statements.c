@@ -4,8 +4,8 @@
 // The arguments of both operations: one word of its own, the constant, and then each term.
 enum { FIRST_TERM_WORD = 2, MOST_WORDS = FIRST_TERM_WORD + 2 * MOST_AFFINE_TERMS };
 
-static void apply(Structure *structure, PolyhedronOperation *operation, int64_t own,
-                  const Affine *affine) {
+static const Polyhedron *apply(const Structure *structure, PolyhedronOperation *operation,
+                               int64_t own, const Affine *affine) {
   int64_t words[MOST_WORDS];
   size_t count = 0;
   words[count++] = own;
@@ -14,8 +14,8 @@ static void apply(Structure *structure, PolyhedronOperation *operation, int64_t 
     words[count++] = affine->terms[i].coefficient;
     words[count++] = affine->terms[i].dimension;
   }
-  structure->numbers =
-      domain_apply(structure->layout->domain, operation, stored_numbers(structure), words, count);
+  return domain_apply(structure->layout->domain, operation, stored_numbers(structure), words,
+                      count);
 }
 
 static Affine affine_from_words(const int64_t *words, size_t count) {
@@ -36,7 +36,17 @@ static Polyhedron *assume(const Polyhedron *operand, const int64_t *words, size_
 
 void numbers_assume(Structure *structure, const LinearConstraint *constraint) {
   if (!constraint->expression.unknown)
-    apply(structure, assume, constraint->is_equality, &constraint->expression);
+    structure->numbers = apply(structure, assume, constraint->is_equality, &constraint->expression);
+}
+
+// Refuting the opposite has the help of rounding.
+bool numbers_entail(const Structure *structure, const LinearConstraint *constraint) {
+  for (int sign = -1; sign <= (constraint->is_equality ? 1 : -1); sign += 2) {
+    Affine opposite = affine_add(affine_constant(-1), sign, constraint->expression);
+    if (opposite.unknown || !polyhedron_is_empty(apply(structure, assume, false, &opposite)))
+      return false;
+  }
+  return true;
 }
 
 // A temporary takes the value, and then the place of the variable.
@@ -56,9 +66,9 @@ static Polyhedron *forget(const Polyhedron *operand, const int64_t *words, size_
 
 void numbers_assign(Structure *structure, Dimension variable, const Affine *value) {
   if (!value->unknown)
-    apply(structure, assign, variable, value);
+    structure->numbers = apply(structure, assign, variable, value);
   else if (polyhedron_constrains(stored_numbers(structure), variable))
-    apply(structure, forget, variable, value);
+    structure->numbers = apply(structure, forget, variable, value);
 }
 
 // Of a node with the value 1/2, any number of cells may be in the set.

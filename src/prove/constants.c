@@ -3,14 +3,6 @@
 
 #include "ir/graph.h"
 
-enum { SMALLEST_LIMIT = 3, MAX_LIMITS = 4 };
-
-static bool is_int_constant(const Routine *routine, const Statement *at, const Operand *operand,
-                            Sort sort) {
-  return operand->type.kind == TYPE_INT && operand->local == NO_INDEX &&
-         routine_sort(routine, at, operand) == sort;
-}
-
 static void replace(Routine *routine, Operand *operand, ProgramVariable *variable) {
   g_assert(routine->variables->len == routine->function->local_count);
   g_ptr_array_add(routine->variables, variable);
@@ -18,20 +10,19 @@ static void replace(Routine *routine, Operand *operand, ProgramVariable *variabl
                            function_add_local(routine->function, variable->name, operand->type));
 }
 
-// ---- Data
-
 static bool compares_ints(const Routine *routine, const Statement *at) {
   return at->kind == STATEMENT_BRANCH && at->left.type.kind == TYPE_INT &&
          routine_sort(routine, at, &at->left) == SORT_DATA;
 }
 
 static bool needs_argument(const Routine *routine, const Statement *at, const Operand *operand) {
-  return is_int_constant(routine, at, operand, SORT_DATA) &&
+  return operand->type.kind == TYPE_INT && operand->local == NO_INDEX &&
+         routine_sort(routine, at, operand) == SORT_DATA &&
          (operand->constant != 0 || at->kind == STATEMENT_BRANCH);
 }
 
 static ProgramVariable *pass_constant(Model *model, const CallCase *call_case, int64_t value) {
-  ProgramVariable *variable = model_constant(model, SORT_DATA, value);
+  ProgramVariable *variable = model_constant(model, value);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (call_case->routine[side] &&
         !g_ptr_array_find(call_case->routine[side]->parameters, variable, NULL))
@@ -59,40 +50,7 @@ static void refuse_constants(Routine *relation) {
   function_reorder(relation->function);
 }
 
-// ---- Counts
-
-static bool is_limit(const Routine *routine, const Statement *at, const Operand *operand) {
-  return operand->constant >= SMALLEST_LIMIT && is_int_constant(routine, at, operand, SORT_COUNT);
-}
-
-bool constants_has_limit(const Routine *routine, const Statement *at) {
-  for (size_t i = 0; i < statement_operand_count(at); i++)
-    if (is_limit(routine, at, statement_operand(at, i)))
-      return true;
-  return false;
-}
-
-// Each limit multiplies the structures, so those beyond the first few stay constants.
-static void name_limits(Model *model, Routine *routine, GHashTable *named) {
-  FOR_EACH_STATEMENT (const Statement, at, routine->function)
-    for (size_t i = 0; i < statement_operand_count(at); i++) {
-      Operand *operand = statement_operand(at, i);
-      if (is_limit(routine, at, operand) && (g_hash_table_size(named) < MAX_LIMITS ||
-                                             g_hash_table_contains(named, &operand->constant))) {
-        ProgramVariable *limit = model_constant(model, SORT_COUNT, operand->constant);
-        g_hash_table_add(named, &limit->value);
-        replace(routine, operand, limit);
-      }
-    }
-}
-
-// ---- Both
-
 void constants_replace(Model *model) {
-  g_autoptr(GHashTable) named = g_hash_table_new(g_int64_hash, g_int64_equal);
-  FOR_EACH (Routine, routine, model->routines)
-    if (model->modelling.names_limits)
-      name_limits(model, routine, named);
   FOR_EACH (const CallCase, call_case, model->call_cases)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
       if (call_case->routine[side])

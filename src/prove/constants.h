@@ -2,8 +2,7 @@
 // covers more runs than there are, and keeps what a proof needs: both sides use the same value.
 //
 // The ints in nodes are data, and data has no constant but null, which stands for 0. Any other
-// constant that meets them is one more argument of the call. A large constant that meets a count is
-// a *limit*, which is chosen once, before the constructor.
+// constant that meets them is one more argument of the call.
 #pragma once
 
 #include "prove/model.h"
@@ -14,6 +13,3 @@ void constants_replace(Model *model);
 // The argument that a comparison uses in place of null. Every call case that compares ints as data
 // has it.
 const ProgramVariable *constants_zero(const Routine *routine);
-
-// Whether an operand is a constant that Modelling.names_limits would replace.
-bool constants_has_limit(const Routine *routine, const Statement *at);

@@ -92,9 +92,7 @@ static void describe_loop(const Routine *routine, const Statement *head) {
       continue;
     routine_facts(routine, at)->in_loop = true;
     ProgramVariable *target = routine_variable(routine, at->target);
-    if (target && target->sort == SORT_COUNT && routine_is_live(routine, head, target) &&
-        !g_ptr_array_find(loop->counters, target, NULL))
-      g_ptr_array_add(loop->counters, target);
+    loop->counts |= target && target->sort == SORT_COUNT && routine_is_live(routine, head, target);
   }
 }
 
@@ -132,9 +130,7 @@ static void find_loops(Routine *routine) {
       continue;
     ControlFacts *facts = &routine->facts[head];
     facts->loop = g_new(Loop, 1);
-    *facts->loop = (Loop){.contains = g_steal_pointer(&contains),
-                          .outermost = !facts->in_loop,
-                          .counters = g_ptr_array_new()};
+    *facts->loop = (Loop){.contains = g_steal_pointer(&contains), .outermost = !facts->in_loop};
     describe_loop(routine, &function->statements[head]);
   }
   for (size_t head = 0; head < function->statement_count; head++)
@@ -142,11 +138,22 @@ static void find_loops(Routine *routine) {
       routine->facts[head].loop->followed = leads_to_another_loop(routine, head);
 }
 
+// Only a statement in a loop has a successor that does not come after it.
+static void find_loops_ahead(Routine *routine) {
+  for (size_t at = routine->function->statement_count; at-- > 0;) {
+    routine->facts[at].loop_ahead = routine->facts[at].in_loop;
+    size_t successors[STATEMENT_MAX_SUCCESSORS];
+    for (size_t i = statement_successors(routine_statement(routine, at), successors); i-- > 0;)
+      routine->facts[at].loop_ahead |= routine->facts[successors[i]].loop_ahead;
+  }
+}
+
 void flow_describe(Routine *routine) {
   routine->facts = g_new0(ControlFacts, routine->function->statement_count);
   find_live_variables(routine);
   find_ways_to_give_up(routine);
   find_loops(routine);
+  find_loops_ahead(routine);
 }
 
 void flow_clear(Routine *routine) {
@@ -155,7 +162,6 @@ void flow_clear(Routine *routine) {
     g_ptr_array_unref(routine->facts[at].live);
     if (loop) {
       g_free(loop->contains);
-      g_ptr_array_unref(loop->counters);
       g_free(loop);
     }
   }

@@ -22,9 +22,7 @@ libtvla3_a_SOURCES += \
 
 libtvla3_a_SOURCES += \
   src/prove/abstractions/abstraction.c src/prove/abstractions/abstraction.h \
-  src/prove/abstractions/balance.c \
   src/prove/abstractions/brands.c src/prove/abstractions/brands.h \
-  src/prove/abstractions/counts.c \
   src/prove/abstractions/data.c src/prove/abstractions/data.h \
   src/prove/abstractions/data_arithmetic.c \
   src/prove/abstractions/data_comparison.c \
@@ -41,8 +39,8 @@ libtvla3_a_SOURCES += \
   src/prove/abstractions/rings.c \
   src/prove/abstractions/sentinels.c \
   src/prove/abstractions/sizes.c src/prove/abstractions/sizes.h \
-  src/prove/abstractions/storage.c \
-  src/prove/abstractions/tokens.c
+  src/prove/abstractions/sizes_arithmetic.c \
+  src/prove/abstractions/storage.c
 
 libtvla3_a_SOURCES += \
   src/prove/fused/adopt.c \

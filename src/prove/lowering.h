@@ -36,7 +36,6 @@ typedef struct Successors {
 typedef struct Arrival {
   const Routine *routine;
   const Loop *loop;
-  bool again;   // from inside the loop
   bool in_step; // the other side has had its turn, or is done
 } Arrival;
 

@@ -97,15 +97,14 @@ static ProgramVariable *next_argument(Model *model, const Routine *routine, Sort
   return argument_named(model, sort, model_string(model, "%s%zu", stems[sort], number));
 }
 
-ProgramVariable *model_constant(Model *model, Sort sort, int64_t value) {
+ProgramVariable *model_constant(Model *model, int64_t value) {
   const char *name = model_string(model, "%" G_GINT64_FORMAT, value);
-  const char *stem = sort == SORT_COUNT ? "limit" : value < 0 ? "minus" : "plus";
+  const char *stem = value < 0 ? "minus" : "plus";
   ProgramVariable *variable =
-      argument_named(model, sort, model_string(model, "%s%s", stem, name + (value < 0)));
+      argument_named(model, SORT_DATA, model_string(model, "%s%s", stem, name + (value < 0)));
   variable->name = name;
   variable->is_constant = true;
   variable->value = value;
-  variable->history.given = true;
   return variable;
 }
 

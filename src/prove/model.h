@@ -23,8 +23,7 @@ typedef struct CallCase {
 
 // What a plan can change about the model.
 typedef struct Modelling {
-  bool suspends;     // a recursion that relinks is treated like any other
-  bool names_limits; // a large constant that meets a count is a variable (constants.h)
+  bool suspends; // a recursion that relinks is treated like any other
 } Modelling;
 
 typedef struct Model {
@@ -51,8 +50,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 // A string that lives as long as the model.
 const char *model_string(const Model *model, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// Finds the variable, or adds it.
-ProgramVariable *model_constant(Model *model, Sort sort, int64_t value);
+// The data argument that stands for a constant. Finds the variable, or adds it.
+ProgramVariable *model_constant(Model *model, int64_t value);
 
 // Of a field that the claim or the correspondence names.
 HeapField *model_heap_field(const Model *model, Side side, const Field *declared);

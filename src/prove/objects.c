@@ -14,7 +14,7 @@ bool objects_covered(const GPtrArray *invariant, const GPtrArray *assumed) {
   FOR_EACH (const Structure, structure, invariant) {
     bool covered = false;
     FOR_EACH (const Structure, general, assumed)
-      covered = covered || structure_embeds(structure, general, NULL);
+      covered = covered || numbers_embed(structure, general);
     if (!covered)
       return false;
   }
@@ -65,6 +65,26 @@ static void copy_values(Structure *whole, size_t to, const Structure *part, size
   }
 }
 
+// Each part gives the ints of its receiver; those of the second go to the other object.
+static void multiply_numbers(const Proof *proof, Structure *whole, const Structure *first,
+                             const Structure *second) {
+  const Vocabulary *vocabulary = proof->analysis->vocabulary;
+  g_autofree Dimension *of_first = g_new(Dimension, ints_count(vocabulary));
+  g_autofree Dimension *of_second = g_new(Dimension, ints_count(vocabulary));
+  for (Dimension x = 0; x < ints_count(vocabulary); x++)
+    of_first[x] = of_second[x] = NO_DIMENSION;
+  FOR_EACH (const ProgramVariable, root, proof->model->variables) {
+    const Dimension x =
+        root->kind == VARIABLE_ROOT ? ints_find(vocabulary, root->predicate) : NO_DIMENSION;
+    if (x != NO_DIMENSION && root->object->holder == HOLDER_OTHER)
+      of_second[ints_find(vocabulary, model_receiver_root(proof->model, root)->predicate)] = x;
+    else if (x != NO_DIMENSION)
+      of_first[x] = x;
+  }
+  numbers_include(whole, first, 0, of_first);
+  numbers_include(whole, second, structure_node_count(first), of_second);
+}
+
 static Structure *product(const Proof *proof, const size_t *renamed, const Structure *first,
                           const Structure *second) {
   const Vocabulary *vocabulary = proof->analysis->vocabulary;
@@ -76,6 +96,7 @@ static Structure *product(const Proof *proof, const size_t *renamed, const Struc
       copy_values(whole, renamed[p], second, p, offset);
       copy_values(whole, p, first, p, 0);
     }
+  multiply_numbers(proof, whole, first, second);
   structure_set0(whole, vocabulary_find(vocabulary, "paired"), KLEENE_TRUE);
 
   // No pointer leads from one object to the other, but their data may be in any order, and a brand

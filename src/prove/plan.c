@@ -4,9 +4,9 @@ bool features_equal(const Features *a, const Features *b) {
   return a->sentinels == b->sentinels && a->cycles[SIDE_SUPER] == b->cycles[SIDE_SUPER] &&
          a->cycles[SIDE_SUB] == b->cycles[SIDE_SUB] && a->rematch_nodes == b->rematch_nodes &&
          a->defer_gc == b->defer_gc && a->suspending == b->suspending &&
-         a->own_lists == b->own_lists && a->lazy_brands == b->lazy_brands && a->order == b->order &&
+         a->lazy_brands == b->lazy_brands && a->order == b->order &&
          a->remembered == b->remembered && a->distinct == b->distinct &&
-         a->own_order == b->own_order && a->tokens == b->tokens;
+         a->own_order == b->own_order;
 }
 
 bool plan_tracks(const Plan *plan, const HeapField *field) {
@@ -59,9 +59,6 @@ void plan_describe(const Plan *plan, GString *out) {
       {features->distinct, "distinct data"},
       {features->own_order, "an order of its own"},
       {features->rematch_nodes, "changing partners"},
-      {features->own_lists, "a counter per list"},
-      {features->tokens == TOKENS_FOR_LIMITS, "tokens for limits"},
-      {features->tokens == TOKENS_FOR_TALLIES, "tokens for tallies"},
       {features->defer_gc, "late dropping"},
       {features->suspending, "a stack of calls"},
       {features->lazy_brands, "unfocused brands"},

@@ -25,9 +25,6 @@ typedef struct Schedule {
 
 typedef enum Order { ORDER_NONE, ORDER_ASCENDING, ORDER_DESCENDING } Order;
 
-// Which ints count tokens rather than nodes (abstractions/tokens.c). The last includes the second.
-typedef enum Tokens { TOKENS_NONE, TOKENS_FOR_LIMITS, TOKENS_FOR_TALLIES } Tokens;
-
 enum { PLAN_MAX_TRACKED = 4 };
 
 // The pointer fields of one side along which reachability is followed. With more than one, the
@@ -44,13 +41,11 @@ typedef struct Features {
   bool rematch_nodes;        // a node changes partners when data is copied into it
   bool defer_gc;             // unreachable nodes are dropped only when a call ends
   bool suspending;           // see Modelling.suspends
-  bool own_lists;            // each counter of an object counts one of its lists, rather than all
   bool lazy_brands;          // no focus on the formulas of the %brands
   bool remembered; // how the nodes compare with the data in the objects is kept between calls
   bool distinct;   // keep track of which nodes hold pairwise different data
   bool own_order;  // Sub's list is in an order that no other pointer field has
   Order order;     // keep track of which stretches of a list are sorted
-  Tokens tokens;
 } Features;
 
 // A loop that gets ranks (ranks.h). The numbers are the same in each model of one plan.

@@ -9,6 +9,8 @@
 
 // More structures than this in the invariant of one object make too many pairs.
 enum { MAX_OBJECT_STATES = 60 };
+// The numbers of one object may grow in every round, since nothing widens between rounds.
+enum { MAX_OBJECT_ROUNDS = 16 };
 
 ProgramPoint proof_place(const Proof *proof, size_t label) {
   const Label *named = proof->analysis->labels->pdata[label];
@@ -226,7 +228,7 @@ static void assume_pairs(Proof *proof, const GPtrArray *invariant) {
 
 static void run(Proof *proof, const FixpointOptions *options) {
   g_autoptr(GPtrArray) assumed = structure_array_new();
-  while (true) {
+  for (size_t round = 1;; round++) {
     proof->fixpoint = fixpoint_run(proof->analysis, options);
     if (!fixpoint_is_proof(proof->fixpoint)) {
       read_failure(proof);
@@ -237,7 +239,7 @@ static void run(Proof *proof, const FixpointOptions *options) {
     g_autoptr(GPtrArray) invariant = objects_invariant(proof);
     if (objects_covered(invariant, assumed))
       break;
-    if (invariant->len > MAX_OBJECT_STATES) {
+    if (invariant->len > MAX_OBJECT_STATES || round == MAX_OBJECT_ROUNDS) {
       conclude(proof, PROOF_TOO_LARGE, NULL, "one object has too many states to try all pairs");
       return;
     }
@@ -263,8 +265,7 @@ Proof *proof_attempt(const Model *any, const Plan *plan, const GArray *facts,
   proof->plan.correspondence = proof->correspondence;
   proof->plan.schedules = g_array_copy(plan->schedules);
   proof->model =
-      model_new(any->problem, proof->correspondence,
-                (Modelling){plan->features.suspending, plan->features.tokens != TOKENS_NONE}, any);
+      model_new(any->problem, proof->correspondence, (Modelling){plan->features.suspending}, any);
   proof->sources = sources_new();
   proof->lowering = g_new(Lowering, 1);
   *proof->lowering = (Lowering){.model = proof->model,

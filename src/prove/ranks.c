@@ -5,7 +5,12 @@
 // it, and one that is dropped only lowers the number. The rank thus rises nowhere but at the entry,
 // whatever the loop does to the heap. Which variable serves as the cursor matters only to
 // precision.
+//
+// The rank of a loop on ints is a ghost that takes the difference of an exit test's operands at the
+// head. It counts as fallen if it was not negative, and is less than before.
 #include "prove/ranks.h"
+
+#include "prove/abstractions/sizes.h"
 
 // ---- Edges. The title of an action tells what it does to which rank.
 
@@ -98,6 +103,87 @@ static Point see_cursor(Script *script, Point from, const MarkedLoop *loop) {
   return done;
 }
 
+// ---- Differences of ints
+
+// `sum` plus or minus an operand, in terms of what is live at the head. NULL if that fails. Any
+// expression would be sound, so it takes the last definition before the test on trust.
+static const char *add_operand(Script *script, const MarkedLoop *loop, const char *sum, int sign,
+                               const Statement *user, Operand operand) {
+  const Routine *routine = loop->routine;
+  const Rvalue value = routine_value(routine, operand);
+  if (!value.variable && (value.constant > INT32_MAX || value.constant < INT32_MIN))
+    return NULL;
+  if (!value.variable || value.variable->kind != VARIABLE_LOCAL ||
+      routine_is_live(routine, loop->head, value.variable))
+    return sizes_add(script, sum, sign, value);
+  for (const Statement *at = user; at-- > loop->head;) {
+    if (at->target != operand.local || !contains(loop, at))
+      continue;
+    if (at->kind == STATEMENT_COPY)
+      return add_operand(script, loop, sum, sign, at, at->left);
+    if (at->kind != STATEMENT_ARITHMETIC || at->op > OPERATOR_SUBTRACT)
+      return NULL;
+    sum = add_operand(script, loop, sum, sign, at, at->left);
+    return sum ? add_operand(script, loop, sum, at->op == OPERATOR_ADD ? sign : -sign, at,
+                             at->right)
+               : NULL;
+  }
+  return NULL;
+}
+
+// One of the edges can always be taken.
+static Point compare_with_ghost(Script *script, Point from, const char *ghost, const char *now) {
+  const char *set = script_text(script, "%s = %s", ghost, now);
+  const Point done =
+      ranks_edge(script, from, RANK_FALLS, ghost,
+                 script_text(script, "%%numbers { %s >= 0, %s > %s, %s }", ghost, ghost, now, set));
+  const Point others[] = {
+      script_numbers(script, from,
+                     script_text(script, "%s < 0, %s > %s, %s", ghost, ghost, now, set)),
+      script_numbers(script, from, script_text(script, "%s == %s", ghost, now)),
+      ranks_edge(script, from, RANK_MAY_RISE, ghost,
+                 script_text(script, "%%numbers { %s < %s, %s }", ghost, now, set))};
+  for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+    script_link(script, others[i], done);
+  return done;
+}
+
+static bool is_exit_test(const MarkedLoop *loop, const Statement *at) {
+  const Routine *routine = loop->routine;
+  return at->kind == STATEMENT_BRANCH && contains(loop, at) &&
+         routine_sort(routine, at, &at->left) == SORT_COUNT &&
+         (at->left.local != NO_INDEX || at->right.local != NO_INDEX) &&
+         !(contains(loop, routine_statement(routine, at->next)) &&
+           contains(loop, routine_statement(routine, at->otherwise)));
+}
+
+// Outside its loop a ghost has no value, and the way back in is marked as a rise.
+static Point follow_differences(Script *script, Point from, const MarkedLoop *loop,
+                                const Statement *done, const Statement *next) {
+  const Routine *routine = loop->routine;
+  FOR_EACH_STATEMENT (const Statement, test, routine->function)
+    for (int sign = -1; sign <= 1 && is_exit_test(loop, test); sign += 2) {
+      const char *now = add_operand(script, loop, NULL, sign, test, test->left);
+      now = now ? add_operand(script, loop, now, -sign, test, test->right) : NULL;
+      if (!now)
+        continue;
+      const char *ghost = sizes_ghost(
+          script, script_text(script, "rank[%s%zu,%s%zu]", side_letter(routine->side),
+                              routine_index(routine, loop->head), sign > 0 ? "over" : "under",
+                              routine_index(routine, test)));
+      if (!contains(loop, done) && contains(loop, next))
+        from = ranks_edge(script, from, RANK_MAY_RISE, ghost,
+                          script_text(script, "%%numbers { %s = %s }", ghost, now));
+      else if (next == loop->head)
+        from = compare_with_ghost(script, from, ghost, now);
+      else if (contains(loop, done) && !contains(loop, next))
+        from = script_numbers(script, from, script_text(script, "%s = ?", ghost));
+    }
+  return from;
+}
+
+// ---- Both
+
 Point ranks_follow(Lowering *lowering, Point from, const Routine *routine, const Statement *done,
                    const Statement *next, bool needs_rank) {
   if (!lowering->plan->ranked_loops)
@@ -115,5 +201,11 @@ Point ranks_follow(Lowering *lowering, Point from, const Routine *routine, const
     if (loop->head == next && needs_rank)
       from = see_cursor(script, from, loop);
   }
+  FOR_EACH_VALUE (const LoopIndex, index, lowering->plan->ranked_loops)
+    if (lowering->model->routines->pdata[index->routine] == routine &&
+        lowering->plan->encoding == ENCODING_FUSED) {
+      const MarkedLoop loop = {.routine = routine, .head = routine_statement(routine, index->head)};
+      from = follow_differences(script, from, &loop, done, next);
+    }
   return from;
 }

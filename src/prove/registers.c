@@ -13,23 +13,16 @@ static const char *unique_predicate(const Model *model, GHashTable *taken, Side 
   return predicate;
 }
 
-static bool is_live_in(const Routine *routine, const Statement *at, const char *predicate) {
-  FOR_EACH (const ProgramVariable, variable, routine_facts(routine, at)->live)
-    if (g_strcmp0(variable->predicate, predicate) == 0)
-      return true;
-  return false;
-}
-
 // Whether another variable holds a value in that predicate at a time when this one does, or is
 // written.
 static bool is_occupied(const Routine *routine, const ProgramVariable *variable,
                         const char *predicate) {
   FOR_EACH_STATEMENT (const Statement, at, routine->function) {
-    if (routine_is_live(routine, at, variable) && is_live_in(routine, at, predicate))
+    if (routine_is_live(routine, at, variable) && routine_uses_predicate(routine, at, predicate))
       return true;
     const ProgramVariable *target = routine_variable(routine, at->target);
     const Statement *next = routine_statement(routine, at->next);
-    if (target == variable ? is_live_in(routine, next, predicate)
+    if (target == variable ? routine_uses_predicate(routine, next, predicate)
                            : target && routine_is_live(routine, next, variable) &&
                                  g_strcmp0(target->predicate, predicate) == 0)
       return true;

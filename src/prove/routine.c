@@ -69,6 +69,13 @@ const char *routine_predicate(const Routine *routine, const Statement *at, const
   return rvalue_predicate(routine_value(routine, *operand), routine_sort(routine, at, operand));
 }
 
+bool routine_uses_predicate(const Routine *routine, const Statement *at, const char *predicate) {
+  FOR_EACH (const ProgramVariable, variable, routine_facts(routine, at)->live)
+    if (g_strcmp0(variable->predicate, predicate) == 0)
+      return true;
+  return false;
+}
+
 bool routine_is_live(const Routine *routine, const Statement *at, const ProgramVariable *variable) {
   return variable->kind != VARIABLE_LOCAL ||
          g_ptr_array_find(routine_facts(routine, at)->live, variable, NULL);

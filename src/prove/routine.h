@@ -12,7 +12,7 @@ typedef struct Loop {
   bool outermost;
   bool followed;                 // by another loop
   const ProgramVariable *cursor; // the pointer that the loop advances, or NULL
-  GPtrArray *counters;           // the ProgramVariables of SORT_COUNT that it changes
+  bool counts;                   // it changes a count that is live at its head
 } Loop;
 
 // Where a statement lies in its graph (flow.h).
@@ -20,6 +20,7 @@ typedef struct ControlFacts {
   GPtrArray *live; // the locals (ProgramVariable) that may still be read, before it
   Loop *loop;      // if it is the head of one
   bool in_loop;
+  bool loop_ahead;  // it is in a loop, or one can follow
   bool may_give_up; // a failed require or a STATEMENT_FAULT can follow
 } ControlFacts;
 
@@ -67,6 +68,8 @@ const char *rvalue_predicate(Rvalue term, Sort sort);
 const char *routine_predicate(const Routine *routine, const Statement *at, const Operand *operand);
 
 bool routine_is_live(const Routine *routine, const Statement *at, const ProgramVariable *variable);
+// Whether a local that is live before the statement has this predicate.
+bool routine_uses_predicate(const Routine *routine, const Statement *at, const char *predicate);
 
 // Which object a statement returns.
 typedef enum Returned {

@@ -21,7 +21,8 @@ typedef struct Scheduler {
   GPtrArray *pending;
   FinishCall *finish;
   Point end;
-  bool is_check; // a routine of the claim, and not of a class: no fault is excused
+  bool keeps_places; // see keeps_pointers
+  bool is_check;     // a routine of the claim, and not of a class: no fault is excused
 } Scheduler;
 
 // Beyond this many positions a call is refused.
@@ -198,14 +199,41 @@ static bool needs_rank(const Scheduler *scheduler, const ProductState *position,
          !excuses_faults(scheduler, SIDE_SUPER);
 }
 
+static bool heads_counting_loop(const Routine *routine, const Statement *at) {
+  return routine_facts(routine, at)->loop && routine_facts(routine, at)->loop->counts;
+}
+
+// If both sides have loops and one of these counts, a side that is past its last keeps its dead
+// pointers while the other runs. Otherwise the nodes before and after its place would merge, and no
+// size would say where that was.
+static bool keeps_pointers(const Scheduler *scheduler, const ProductState *position,
+                           const Statement *next) {
+  return scheduler->keeps_places && !is_done(position, side_other(position->turn)) &&
+         !routine_facts(scheduler->routines[position->turn], next)->loop_ahead;
+}
+
+static Point forget_kept_pointers(const Scheduler *scheduler, const ProductState *position) {
+  g_autoptr(GPtrArray) dead = g_ptr_array_new();
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+  for (Side side = SIDE_SUPER; scheduler->keeps_places && side <= SIDE_SUB; side++)
+    FOR_EACH (ProgramVariable, x, scheduler->routines[side]->variables)
+      if (x->kind == VARIABLE_LOCAL && x->sort == SORT_NODE && x->predicate &&
+          !routine_uses_predicate(scheduler->routines[side], position->at[side], x->predicate) &&
+          g_hash_table_add(seen, (gpointer)x->predicate))
+        g_ptr_array_add(dead, x);
+  Lowering *lowering = scheduler->lowering;
+  return dead->len ? lowering->encoding->forget(lowering, position->point, dead) : position->point;
+}
+
 static Point forget_dead(Lowering *lowering, Point from, const Routine *routine,
-                         const Statement *done, const Statement *next) {
+                         const Statement *done, const Statement *next, bool keeps_pointers) {
   g_autoptr(GPtrArray) dead = g_ptr_array_new();
   ProgramVariable *target = routine_variable(routine, done->target);
   FOR_EACH (ProgramVariable, variable, routine_facts(routine, done)->live) {
     // The target may have taken over the predicate of an operand.
     const bool reused = target && g_str_equal(target->predicate, variable->predicate);
-    if (!reused && !routine_is_live(routine, next, variable))
+    if (!reused && !routine_is_live(routine, next, variable) &&
+        !(keeps_pointers && variable->sort == SORT_NODE))
       g_ptr_array_add(dead, variable);
   }
   if (target && !routine_is_live(routine, next, target))
@@ -220,11 +248,12 @@ static void advance(Scheduler *scheduler, ProductState position, Point from, siz
   const Side side = position.turn;
   const Routine *routine = scheduler->routines[side];
   const Statement *done = position.at[side], *next = routine_statement(routine, successor);
-  from = forget_dead(lowering, from, routine, done, next);
+  from =
+      forget_dead(lowering, from, routine, done, next, keeps_pointers(scheduler, &position, next));
   const Loop *loop = routine_facts(routine, next)->loop;
   if (loop) {
     const bool in_step = side != scheduler->schedule.first || is_done(&position, side_other(side));
-    const Arrival arrival = {routine, loop, loop->contains[routine_index(routine, done)], in_step};
+    const Arrival arrival = {routine, loop, in_step};
     from = lowering->encoding->arrive(lowering, from, &arrival);
   }
   position.at[side] = next;
@@ -294,7 +323,8 @@ static void run(Scheduler *scheduler, Point from) {
     else if (stops_short(scheduler, position))
       continue;
     else if (is_done(position, position->turn))
-      scheduler->finish(scheduler->lowering, position->point, position->at, scheduler->end);
+      scheduler->finish(scheduler->lowering, forget_kept_pointers(scheduler, position),
+                        position->at, scheduler->end);
     else
       step(scheduler, position);
   }
@@ -309,7 +339,10 @@ void schedule_call(Lowering *lowering, Point from, Routine *const routines[SIDE_
                          .schedule = plan_schedule(lowering->plan, lowering->call_case),
                          .name = lowering->call_case->label,
                          .finish = finish,
-                         .end = end};
+                         .end = end,
+                         .keeps_places = routine_has(routines[SIDE_SUPER], statement_heads_loop) &&
+                                         routine_has(routines[SIDE_SUB], statement_heads_loop) &&
+                                         call_case_has(lowering->call_case, heads_counting_loop)};
   run(&scheduler, from);
 }
 

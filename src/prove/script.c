@@ -215,6 +215,13 @@ Point script_update(Script *script, Point from, const char *title, const char *u
   return script_action(script, from, title, script_text(script, "{ %s REBRAND }", updates));
 }
 
+Point script_numbers(Script *script, Point from, const char *statements) {
+  if (!statements)
+    return from;
+  return script_action(script, from, script_text(script, "ints: %s", statements),
+                       script_text(script, "%%numbers { %s }", statements));
+}
+
 Point script_assume(Script *script, Point from, const char *title, const char *formula) {
   return script_action(script, from, title, script_text(script, "%%p %s", formula));
 }

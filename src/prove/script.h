@@ -51,6 +51,8 @@ Point script_call(Script *script, Point from, const char *format, ...) G_GNUC_PR
 // An edge with an action that is written out here. `body` is what follows its title.
 Point script_action(Script *script, Point from, const char *title, const char *body);
 Point script_update(Script *script, Point from, const char *title, const char *updates);
+// Numeric statements, with commas between them. NULL adds no edge.
+Point script_numbers(Script *script, Point from, const char *statements);
 // Passes unless the formula is 0.
 Point script_assume(Script *script, Point from, const char *title, const char *formula);
 // One action that makes all these checks, after the %f clause `focus`, which may be empty.

@@ -2,9 +2,6 @@
 #include "prove/sorts.h"
 
 #include "ir/graph.h"
-#include "prove/constants.h"
-
-#include <string.h>
 
 // ---- Ints. Those that meet the ints in nodes are data. So are those that are only copied and
 // compared with their like. The rest are counts. A sort spreads along every flow, both ways.
@@ -173,46 +170,20 @@ size_t data_class_of(Rvalue left, Rvalue right) {
   return data_class == DATA_CLASS_ANY ? 0 : data_class;
 }
 
-static History join_histories(History a, History b) {
-  return (History){a.computed || b.computed, a.lowered || b.lowered, a.given || b.given};
-}
-
 // Returns whether that changed the target.
-static bool receive(ProgramVariable *target, size_t data_class, History history) {
-  const ProgramVariable before = *target;
-  target->data_class = join_classes(target->data_class, data_class);
-  target->history = join_histories(target->history, history);
-  return target->data_class != before.data_class ||
-         memcmp(&target->history, &before.history, sizeof(History)) != 0;
-}
-
-static History history_of(Rvalue term) {
-  if (!term.variable)
-    return (History){0};
-  return join_histories(term.variable->history,
-                        (History){.given = term.variable->kind == VARIABLE_ARGUMENT});
-}
-
-// Of the value that a statement gives to a count.
-static History history_after(const Routine *routine, const Statement *at) {
-  const Rvalue left = routine_value(routine, at->left), right = routine_value(routine, at->right);
-  const bool computes = at->kind == STATEMENT_ARITHMETIC;
-  const History own = {.computed = computes,
-                       .lowered = computes && (at->op == OPERATOR_SUBTRACT || right.constant < 0),
-                       .given = at->kind == STATEMENT_CHOOSE || constants_has_limit(routine, at)};
-  return join_histories(own, join_histories(history_of(left), history_of(right)));
+static bool receive(ProgramVariable *target, size_t data_class) {
+  const size_t before = target->data_class;
+  target->data_class = join_classes(before, data_class);
+  return target->data_class != before;
 }
 
 static bool flow_forward(const Routine *routine, const Statement *at) {
   ProgramVariable *target = routine_variable(routine, at->target);
   if (!target)
     return false;
-  if (target->sort == SORT_COUNT)
-    return receive(target, DATA_CLASS_ANY, history_after(routine, at));
   if (at->kind == STATEMENT_COPY)
-    return receive(target, term_class(routine_value(routine, at->left)), (History){0});
-  return at->kind == STATEMENT_LOAD &&
-         receive(target, routine_field(routine, at)->data_class, (History){0});
+    return receive(target, term_class(routine_value(routine, at->left)));
+  return at->kind == STATEMENT_LOAD && receive(target, routine_field(routine, at)->data_class);
 }
 
 // A result of arithmetic has its datum in every class. If it is stored at once, it gets the class
@@ -221,8 +192,7 @@ static bool flow_backward(const Routine *routine, const Statement *at) {
   const Statement *store = routine_statement(routine, at->next);
   return at->kind == STATEMENT_ARITHMETIC && statement_stores_data(routine, store) &&
          store->right.local == at->target &&
-         receive(routine_variable(routine, at->target), routine_field(routine, store)->data_class,
-                 (History){0});
+         receive(routine_variable(routine, at->target), routine_field(routine, store)->data_class);
 }
 
 // The receiver of one call is the other object of the next, so values pass between their roots.
@@ -232,7 +202,7 @@ static bool flow_between_holders(const Model *model) {
     FOR_EACH (const ProgramVariable, source, model->variables)
       if (target->kind == VARIABLE_ROOT && target->field == source->field &&
           target->side == source->side && target->object->holder != source->object->holder)
-        changed |= receive(target, source->data_class, source->history);
+        changed |= receive(target, source->data_class);
   return changed;
 }
 

@@ -30,31 +30,19 @@ typedef enum VariableKind {
   VARIABLE_ARGUMENT, // chosen by the client, read by both sides and written by neither
 } VariableKind;
 
-// What the value of a count may have gone through. It guides the choice of what the count counts.
-typedef struct History {
-  bool computed; // arithmetic
-  bool lowered;  // a subtraction
-  bool given;    // it comes from an argument or a large constant
-} History;
-
 typedef struct ProgramVariable {
   size_t index;     // in Model.variables
   const char *name; // as in the source; NULL for a temporary
   VariableKind kind;
   Sort sort;
   Side side;
-  const char *predicate;      // locals that are never live together share one
+  const char *predicate; // or the int, for a count; locals that are never live together share one
   const StaticObject *object; // of a root
   const Field *field;         // of a root
   size_t data_class;
-  History history;
   bool is_constant; // an argument that stands for the constant `value` (constants.h)
   int64_t value;
 } ProgramVariable;
-
-static inline bool variable_only_rises(const ProgramVariable *variable) {
-  return variable->history.computed && !variable->history.lowered;
-}
 
 // A variable or a constant.
 typedef struct Rvalue {

@@ -49,6 +49,14 @@ static void statements_run_in_order(void **state G_GNUC_UNUSED) {
   assert_gives("%numbers {i = 0, foreach (z in {i, j}) {z = i + 1}}", EMPTY_HEAP, "{i = 1, j = 2}");
 }
 
+static void an_implication_needs_sure_premises(void **state G_GNUC_UNUSED) {
+  const char *body = "%numbers {i >= 0 & i == j -> i > 7}";
+  assert_gives(body, EMPTY_HEAP "%numbers = {i == j, j > 0}", "{i = j, j >= 8}");
+  assert_gives(body, EMPTY_HEAP "%numbers = {i == j}", "{i = j}");
+  assert_gives(body, EMPTY_HEAP "%numbers = {i >= j, j >= 0}", "{i >= j, j >= 0}");
+  assert_gives("%numbers {i > 0 -> j == 1, j == 2}", EMPTY_HEAP, "{j = 2}");
+}
+
 static void a_message_waits_for_the_statements(void **state G_GNUC_UNUSED) {
   const char *body = "%numbers {i < 0} %message 1 -> \"negative\"";
   assert_gives(body, EMPTY_HEAP "%numbers = {i >= 0}", "");
@@ -173,6 +181,7 @@ static void a_product_has_the_numbers_of_both(void **state G_GNUC_UNUSED) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(statements_run_in_order),
+      cmocka_unit_test(an_implication_needs_sure_premises),
       cmocka_unit_test(a_message_waits_for_the_statements),
       cmocka_unit_test(focus_splits_a_size),
       cmocka_unit_test(blur_adds_sizes),

@@ -24,16 +24,18 @@ static void test_generated_analyses_hold_on_concrete_heaps(G_GNUC_UNUSED void **
     for (size_t i = 0; i < vocabulary_count(proof->analysis->vocabulary); i++)
       g_string_append_printf(predicates, " %s",
                              vocabulary_at(proof->analysis->vocabulary, i)->name);
+    for (Dimension x = 0; x < ints_count(proof->analysis->vocabulary); x++)
+      g_string_append_printf(predicates, " %s", ints_name(proof->analysis->vocabulary, x));
     g_string_append(predicates, proof->plan.features.rematch_nodes ? " rematch_nodes" : "");
   }
   if (test_stride() > 1)
     return;
   assert_true(most_nodes >= 10);
   static const char *const parts[] = {
-      " same[",         " inv[",   " parent[",  " sorted[",  " in[",    " sentinel1_",
-      " loop1_",        " pivot_", " copy1_",   " brand_",   " paired", "_caller1",
-      " rematch_nodes", " token",  " in[limit", " plus1",    " memo1_", " other_sentinel1_",
-      " other_loop1_",  " loop2_", " last_",    " distinct["};
+      " same[",         " inv[",      " parent[", " sorted[",  " a_size", " sentinel1_",
+      " loop1_",        " pivot_",    " copy1_",  " brand_",   " paired", "_caller1",
+      " rematch_nodes", " quotient[", " result[", " plus1",    " memo1_", " other_sentinel1_",
+      " other_loop1_",  " loop2_",    " last_",   " distinct["};
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     assert_non_null(strstr(predicates->str, parts[i]));
 }

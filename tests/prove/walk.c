@@ -18,11 +18,12 @@ typedef struct Walk {
 static void fail_at(const Walk *walk, size_t label, const Structure *heap, const char *problem) {
   g_autofree char *text = structure_to_string(heap);
   const Label *named = walk->proof->analysis->labels->pdata[label];
-  fail_msg("at %s: %s\n%s", named->name, problem, text);
+  g_autofree char *numbers = numbers_to_string(heap, (NumbersStyle){"=", "", NULL});
+  fail_msg("at %s: %s\n%s\n%s", named->name, problem, text, numbers ? numbers : "");
 }
 
 // An action leaves 1/2 where any value will do, as for the brands of an argument. This picks values
-// that the rules allow. A pick is left to the next action, and the offset of an int stays open.
+// that the rules allow. A pick is left to the next action.
 static void make_definite(const Walk *walk, size_t label, Structure *heap) {
   const Vocabulary *vocabulary = structure_vocabulary(heap);
   const size_t count = structure_node_count(heap);
@@ -44,6 +45,22 @@ static void make_definite(const Walk *walk, size_t label, Structure *heap) {
   }
 }
 
+// Gives each int of the program that has no value yet, such as an argument, a small one.
+static void choose_ints(const Walk *walk, Structure **heap) {
+  FOR_EACH (const ProgramVariable, variable, walk->proof->model->variables) {
+    if (variable->sort != SORT_COUNT || !variable->predicate)
+      continue;
+    const Dimension x = ints_find(structure_vocabulary(*heap), variable->predicate);
+    const LinearConstraint guess =
+        linear_equal(affine_of(x), affine_constant(g_rand_int_range(walk->random, -2, 8)));
+    Structure *chosen = structure_copy(*heap);
+    numbers_assume(chosen, &guess);
+    const bool fits = !numbers_are_empty(chosen);
+    structure_free(fits ? *heap : chosen);
+    *heap = fits ? chosen : *heap;
+  }
+}
+
 static void check_embedding(const Walk *walk, size_t label, const Structure *heap) {
   const Fixpoint *fixpoint = walk->proof->fixpoint;
   if (!walk->stored[label]) {
@@ -52,7 +69,7 @@ static void check_embedding(const Walk *walk, size_t label, const Structure *hea
       g_ptr_array_add(walk->stored[label], fixpoint_structure(fixpoint, label, i));
   }
   FOR_EACH (const Structure, general, walk->stored[label])
-    if (structure_embeds(heap, general, NULL))
+    if (numbers_embed(heap, general))
       return;
   fail_at(walk, label, heap, "the heap embeds in no structure of the fixpoint");
 }
@@ -107,6 +124,7 @@ static bool step(const Walk *walk, size_t *label, Structure **heap) {
   *heap = g_ptr_array_steal_index(results, choice);
   *label = g_array_index(labels, size_t, choice);
   make_definite(walk, *label, *heap);
+  choose_ints(walk, heap);
   check_embedding(walk, *label, *heap);
   return true;
 }

@@ -1,5 +1,5 @@
-// The provers know the mathematical integers. This pass keeps the arithmetic that is exact, and
-// gives up on the rest.
+// The provers know the mathematical integers. This pass guards each operation on ints with a width,
+// so that a run goes on only if the mathematical result fits the type.
 //
 // It makes the one assumption of a proof about C: that a *counter* of 32 bits or more does not
 // overflow. A counter is an int that starts from small constants and only moves in steps of one,
@@ -9,7 +9,7 @@
 
 #include "base/each.h"
 #include "ir/call_graph.h"
-#include "ir/passes/rewrite.h"
+#include "ir/passes/range_guards.h"
 
 enum { SMALL_CONSTANT = 1 << 16, COUNTER_BITS = 32 };
 
@@ -130,42 +130,42 @@ static void find_idle_loops(const Function *function, GHashTable *idle) {
 
 // ---- Statements
 
-static void forget_width(Type *type) {
-  if (type->kind == TYPE_INT)
-    *type = (Type){.kind = TYPE_INT};
-}
-
-static void guard_sign(Builder *builder, Operand value, Operator op, const char *construct) {
-  forget_width(&value.type);
-  build_guard(builder, value, op, operand_zero_like(value), construct);
-}
-
 // Each of the next two returns false if the statement may be inexact, whatever it guards.
 
-static bool guard_arithmetic(Builder *builder, const Statement *statement, bool counter) {
+static bool guard_arithmetic(Rewriter *rewriter, const Statement *statement, bool counter) {
+  Builder *builder = &rewriter->builder;
   const Type type = statement->left.type;
-  const Operand right = statement->right;
-  if (counter && statement->op == OPERATOR_SUBTRACT && type.is_unsigned)
-    guard_sign(builder, statement->left, OPERATOR_NOT_EQUAL,
-               "an unsigned int that may go below zero");
-  if (counter)
-    return type.bits >= COUNTER_BITS;
-  if (statement->op != OPERATOR_SUBTRACT || right.local != NO_INDEX || right.constant < 0 ||
-      (type.is_unsigned && right.constant != 1))
+  const Operand left = without_width(statement->left), right = without_width(statement->right);
+  if (statement->op == OPERATOR_SUBTRACT && type.is_unsigned) {
+    const bool is_step = operand_is_constant(right, 1);
+    build_guard(builder, left, is_step ? OPERATOR_NOT_EQUAL : OPERATOR_GREATER_EQUAL,
+                is_step ? operand_zero_like(left) : right,
+                "an unsigned int that may go below zero");
+  } else if (statement_divides(statement)) {
+    if (!type.is_unsigned)
+      build_guard(builder, right, OPERATOR_NOT_EQUAL, operand_constant(right.type, -1),
+                  "a division that may overflow");
+  } else if (statement->op > OPERATOR_MULTIPLY) {
     return false;
-  guard_sign(builder, statement->left,
-             type.is_unsigned ? OPERATOR_NOT_EQUAL : OPERATOR_GREATER_EQUAL,
-             "a subtraction that may overflow");
+  } else if (!counter || type.bits < COUNTER_BITS) {
+    guard_result_range(rewriter, statement);
+  }
   return true;
 }
 
-static bool guard_conversion(Builder *builder, const Statement *statement, bool counter) {
+static bool guard_conversion(Rewriter *rewriter, const Statement *statement, bool counter) {
+  Builder *builder = &rewriter->builder;
   const Type from = statement->left.type, to = builder->function->locals[statement->target].type;
+  const Operand value = without_width(statement->left);
+  if (!is_sized(to))
+    return false;
   if (!from.is_unsigned && to.is_unsigned)
-    guard_sign(builder, statement->left, OPERATOR_GREATER_EQUAL,
-               "a negative int that is used as unsigned");
-  return to.bits > from.bits || (to.bits == from.bits && to.is_unsigned >= from.is_unsigned) ||
-         (counter && to.bits >= COUNTER_BITS);
+    build_guard(builder, value, OPERATOR_GREATER_EQUAL, operand_zero_like(value),
+                "a negative int that is used as unsigned");
+  if (to.bits < from.bits + (from.is_unsigned && !to.is_unsigned) &&
+      !(counter && to.bits >= COUNTER_BITS))
+    guard_converted_range(rewriter, statement, to);
+  return true;
 }
 
 static void rewrite(Rewriter *rewriter, const Statement *statement) {
@@ -173,9 +173,9 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
   const bool counter = ((const bool *)rewriter->context)[rewriter->index];
   bool is_exact = true;
   if (statement->kind == STATEMENT_ARITHMETIC && is_sized(statement->left.type))
-    is_exact = guard_arithmetic(builder, statement, counter);
+    is_exact = guard_arithmetic(rewriter, statement, counter);
   else if (statement->kind == STATEMENT_CONVERT)
-    is_exact = guard_conversion(builder, statement, counter);
+    is_exact = guard_conversion(rewriter, statement, counter);
   for (size_t i = 0; i < statement_operand_count(statement); i++) {
     const Operand *operand = statement_operand(statement, i);
     is_exact &= !(operand->type.is_unsigned && operand->constant < 0);

@@ -20,6 +20,24 @@ const Representation *representation_of(Sort sort) {
   return representations[sort];
 }
 
+void assignments_add(const Lowering *lowering, Assignments *assignments,
+                     const ProgramVariable *variable, const Rvalue *value) {
+  const Representation *values = representation_of(variable->sort);
+  const char *text = !value && values->clear
+                         ? values->clear(lowering, variable)
+                         : values->copy(lowering, variable, value ? *value : (Rvalue){0});
+  if (values->is_numeric)
+    assignments->statements = script_list(lowering->script, assignments->statements, text);
+  else
+    assignments->updates = script_text(lowering->script, "%s%s\n    ",
+                                       assignments->updates ? assignments->updates : "", text);
+}
+
+Point assignments_run(Script *script, Point from, const char *title, Assignments assignments) {
+  from = script_numbers(script, from, assignments.statements);
+  return assignments.updates ? script_update(script, from, title, assignments.updates) : from;
+}
+
 // ---- Statements
 
 const char *translation_target(const Translation *translation) {

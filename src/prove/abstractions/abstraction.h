@@ -19,6 +19,8 @@ typedef struct Translation {
 
 // How the values of one Sort are kept. Each sort belongs to one abstraction.
 typedef struct Representation {
+  // It lives in the numbers: `copy` and `clear` give numeric statements, and there is no `equal`.
+  bool is_numeric;
   // The predicates that hold a variable, in the same order for like ones. The caller frees it.
   GPtrArray *(*predicates)(const Lowering *lowering, const ProgramVariable *variable);
   // Updates that make a variable a copy of a value, and that clear a dead one (NULL: to zero).
@@ -115,6 +117,17 @@ extern const Abstraction *const abstractions[];
     if (abstraction->hook)
 
 const Representation *representation_of(Sort sort);
+
+// Assignments to variables of any sorts. All zero is none.
+typedef struct Assignments {
+  const char *statements; // numeric ones, which run in order
+  const char *updates;    // which happen at once
+} Assignments;
+
+// Without a value, the variable is cleared.
+void assignments_add(const Lowering *lowering, Assignments *assignments,
+                     const ProgramVariable *variable, const Rvalue *value);
+Point assignments_run(Script *script, Point from, const char *title, Assignments assignments);
 
 // ---- For the modules
 

@@ -1,54 +1,140 @@
+// Copies, comparisons and checks of ints, as numeric statements.
 #include "prove/abstractions/sizes.h"
 
-#include "prove/constants.h"
+#include <inttypes.h>
 
-static GPtrArray *predicates(const Lowering *lowering, const ProgramVariable *variable) {
-  return fused_count_predicates(lowering, variable->predicate);
+const char *sizes_ghost(Script *script, const char *name) {
+  script_set(script, "Int", name);
+  return name;
 }
 
+// The sum of two smaller constants still has 64 bits.
+static bool is_huge(Rvalue value) {
+  const int64_t huge = INT64_C(1) << 62;
+  return !value.variable && (value.constant >= huge || value.constant <= -huge);
+}
+
+static const char HUGE_CONSTANT[] = "a constant of 63 bits or more";
+
+const char *sizes_add(Script *script, const char *sum, int64_t factor, Rvalue value) {
+  g_assert(value.variable || ABS(factor) == 1);
+  const int64_t number = value.variable ? factor : value.constant;
+  const int64_t size = ABS(number);
+  const bool negative = (number < 0) != (!value.variable && factor < 0);
+  const char *term = script_text(script, "%" PRId64, size);
+  if (value.variable)
+    term = size == 1 ? value.variable->predicate
+                     : script_text(script, "%s*%s", term, value.variable->predicate);
+  if (!sum)
+    return script_text(script, "%s%s", negative ? "-" : "", term);
+  return script_text(script, "%s %c %s", sum, negative ? '-' : '+', term);
+}
+
+static const char *comparison(Script *script, Rvalue left, Operator op, Rvalue right) {
+  return script_text(script, "%s %s %s", sizes_add(script, NULL, 1, left), operator_symbol(op),
+                     sizes_add(script, NULL, 1, right));
+}
+
+// ---- Checks
+
+static void check_sums(Script *script, Point from, const char *left, const char *right,
+                       Alarm alarm) {
+  for (const char *order = "<>"; *order; order++)
+    script_checks(script, from, "check",
+                  script_text(script, "%%numbers { %s %c %s }", left, *order, right),
+                  &(ScriptCheck){"1", alarm}, 1);
+}
+
+void sizes_check_equal(Script *script, Point from, Rvalue left, Rvalue right, Alarm alarm) {
+  if (!left.variable && !right.variable && left.constant == right.constant)
+    return;
+  if (!left.variable && !right.variable)
+    script_alarm(script, from, alarm);
+  else if (is_huge(left) || is_huge(right))
+    script_unmodelled(script, from, HUGE_CONSTANT);
+  else
+    check_sums(script, from, sizes_add(script, NULL, 1, left), sizes_add(script, NULL, 1, right),
+               alarm);
+}
+
+void sizes_check_count(Script *script, Point from, Rvalue count, int64_t offset, const char *set,
+                       Alarm alarm) {
+  const char *nodes = sizes_ghost(script, "nodes");
+  from = script_numbers(script, from, script_text(script, "%s = count(v) %s", nodes, set));
+  check_sums(script, from,
+             sizes_add(script, sizes_add(script, NULL, 1, count), 1, (Rvalue){NULL, offset}), nodes,
+             alarm);
+}
+
+// ---- Statements
+
 static const char *copy(const Lowering *lowering, const ProgramVariable *variable, Rvalue value) {
-  return fused_copy_count(lowering, variable->predicate, value);
+  return script_text(lowering->script, "%s = %s", variable->predicate,
+                     sizes_add(lowering->script, NULL, 1, value));
 }
 
 static const char *clear(const Lowering *lowering, const ProgramVariable *variable) {
-  return fused_clear_count(lowering, variable->predicate);
+  return script_text(lowering->script, "%s = ?", variable->predicate);
 }
 
-static const char *keeps(const Lowering *lowering, const ProgramVariable *variable) {
-  return script_text(lowering->script, "in[%s](v)", variable->predicate);
+// An argument has been dead since the last call, so it has any value.
+static Point pass(G_GNUC_UNUSED Lowering *lowering, Point from, G_GNUC_UNUSED guint position) {
+  return from;
 }
 
-static Point pass(Lowering *lowering, Point from, guint position) {
-  return fused_count_argument(lowering, from,
-                              call_case_parameter(lowering->call_case, position)->predicate);
+// A polyhedron is convex, so != takes two edges.
+static Point assume(Script *script, Point from, Rvalue left, Operator op, Rvalue right) {
+  if (!left.variable && !right.variable)
+    return comparison_holds(op, left.constant, right.constant) ? from : NO_POINT;
+  if (op != OPERATOR_NOT_EQUAL)
+    return script_numbers(script, from, comparison(script, left, op, right));
+  const Point done = assume(script, from, left, OPERATOR_LESS, right);
+  script_link(script, assume(script, from, left, OPERATOR_GREATER, right), done);
+  return done;
 }
 
 static Successors execute(const Translation *translation) {
-  Lowering *lowering = translation->lowering;
+  static const Operator opposite[] = {
+      [OPERATOR_EQUAL] = OPERATOR_NOT_EQUAL,    [OPERATOR_NOT_EQUAL] = OPERATOR_EQUAL,
+      [OPERATOR_LESS] = OPERATOR_GREATER_EQUAL, [OPERATOR_GREATER_EQUAL] = OPERATOR_LESS,
+      [OPERATOR_GREATER] = OPERATOR_LESS_EQUAL, [OPERATOR_LESS_EQUAL] = OPERATOR_GREATER};
+  const Lowering *lowering = translation->lowering;
+  Script *script = lowering->script;
   const Routine *routine = translation->routine;
   const Statement *at = translation->at;
+  const Point from = translation->from;
+  const ProgramVariable *target = routine_variable(routine, at->target);
+  const Rvalue left = routine_value(routine, at->left), right = routine_value(routine, at->right);
+  if (is_huge(left) || is_huge(right)) {
+    script_unmodelled(script, from, HUGE_CONSTANT);
+    return goes_to(NO_POINT);
+  }
   switch (at->kind) {
-  case STATEMENT_BRANCH:
-    return fused_compare_counts(lowering, translation->from, routine, at);
+  case STATEMENT_BRANCH: {
+    const Point otherwise = assume(script, from, left, opposite[at->op], right);
+    const Point next = assume(script, from, left, at->op, right);
+    return (Successors){.next = next, .otherwise = otherwise, .fault = NO_POINT};
+  }
   case STATEMENT_ARITHMETIC:
-    return goes_to(fused_compute(lowering, translation->from, routine, at));
+    return goes_to(sizes_compute(translation));
   case STATEMENT_CHOOSE:
-    return goes_to(fused_any_count(lowering, translation->from, translation_target(translation)));
+    return goes_to(script_numbers(script, from, clear(lowering, target)));
   default:
     g_assert(at->kind == STATEMENT_COPY);
-    return goes_to(script_update(
-        lowering->script, translation->from,
-        script_text(lowering->script, "set %s", translation_target(translation)),
-        copy(lowering, routine_variable(routine, at->target), routine_value(routine, at->left))));
+    return goes_to(script_numbers(script, from, copy(lowering, target, left)));
   }
 }
 
+static GPtrArray *no_predicates(G_GNUC_UNUSED const Lowering *lowering,
+                                G_GNUC_UNUSED const ProgramVariable *variable) {
+  return g_ptr_array_new();
+}
+
 const Representation count_representation = {
-    .predicates = predicates,
+    .is_numeric = true,
+    .predicates = no_predicates,
     .copy = copy,
     .clear = clear,
-    .equal = fused_equal_counts,
-    .keeps = keeps,
     .pass = pass,
     .execute = execute,
 };
@@ -56,81 +142,39 @@ const Representation count_representation = {
 // ---- The module
 
 static void declare(Lowering *lowering) {
-  Script *script = lowering->script;
-  script_set(script, "Token", lowering->plan->features.tokens == TOKENS_NONE ? NULL : "token");
-  script_set(script, "Counted", NULL);
+  bool has_ints = false;
   FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
     if (variable->sort == SORT_COUNT && variable->predicate) {
-      g_autoptr(GPtrArray) names = predicates(lowering, variable);
-      FOR_EACH (const char, name, names)
-        script_set(script, name_index == 0 ? "Counted" : "Flag", name);
+      script_set(lowering->script, "Int", variable->predicate);
+      has_ints = true;
     }
+  if (has_ints)
+    script_declare(lowering->script, "foreach (x in Int) { %%int x }");
 }
 
 static Point start(Lowering *lowering, Point from) {
+  const char *statements = NULL;
   FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
     if (variable->kind == VARIABLE_ROOT && variable->sort == SORT_COUNT)
-      from = script_update(lowering->script, from, "zero", copy(lowering, variable, (Rvalue){0}));
-  return fused_choose_limits(lowering, from);
+      statements = script_list(lowering->script, statements, copy(lowering, variable, (Rvalue){0}));
+  return script_numbers(lowering->script, from, statements);
 }
 
-static Point at_loop_head(Lowering *lowering, Point from, const Arrival *arrival) {
-  return fused_balance_loop(lowering, from, arrival->loop, arrival->routine->side, arrival->again);
-}
-
-static Point at_exit(Lowering *lowering, Point from, ExitStage stage, size_t holders) {
-  if (stage == EXIT_FORGETTING)
-    FOR_EACH (const ProgramVariable, variable, lowering->call_case->routine[SIDE_SUB]->parameters)
-      if (variable->sort == SORT_COUNT)
-        from =
-            script_update(lowering->script, from, "forget an argument", clear(lowering, variable));
-  return stage == EXIT_NORMALIZING ? fused_balance_roots(lowering, from, holders > 1) : from;
-}
-
-static bool has_several_counters(const Model *model) {
-  FOR_EACH (const ProgramVariable, x, model->variables)
-    FOR_EACH (const ProgramVariable, y, model->variables)
-      if (x != y && x->kind == VARIABLE_ROOT && x->object == y->object && x->history.computed &&
-          y->history.computed)
-        return true;
-  return false;
-}
-
-static bool has_limits(const Model *model) {
-  FOR_EACH (const ProgramVariable, variable, model->variables)
-    if (variable->kind == VARIABLE_ROOT && variable->history.given)
-      return true;
-  return model_has(model, constants_has_limit);
-}
-
-static bool has_tallies(const Model *model) {
-  FOR_EACH (const ProgramVariable, variable, model->variables)
-    if (variable->kind == VARIABLE_ROOT && variable_only_rises(variable))
-      return true;
-  return false;
-}
-
-static void suggest(const Setback *setback, GArray *features) {
-  const Model *model = setback->model;
-  Features limits = setback->plan->features, tallies = limits, lists = limits;
-  // A token belongs to the whole structure, and would not move with one of two objects.
-  const bool may_add_tokens =
-      limits.tokens == TOKENS_NONE && !model->problem->interface->passes_objects;
-  limits.tokens = TOKENS_FOR_LIMITS;
-  tallies.tokens = TOKENS_FOR_TALLIES;
-  lists.own_lists = true;
-  if (may_add_tokens && has_limits(model))
-    g_array_append_val(features, limits);
-  if (may_add_tokens && has_tallies(model))
-    g_array_append_val(features, tallies);
-  if (has_several_counters(model))
-    g_array_append_val(features, lists);
+static Point at_exit(Lowering *lowering, Point from, ExitStage stage,
+                     G_GNUC_UNUSED size_t holders) {
+  if (stage == EXIT_NORMALIZING)
+    return sizes_keep_quotients(lowering, from);
+  if (stage != EXIT_FORGETTING)
+    return from;
+  const char *statements = NULL;
+  FOR_EACH (const ProgramVariable, variable, lowering->call_case->routine[SIDE_SUB]->parameters)
+    if (variable->sort == SORT_COUNT)
+      statements = script_list(lowering->script, statements, clear(lowering, variable));
+  return script_numbers(lowering->script, from, sizes_forget_memos(lowering, statements));
 }
 
 const Abstraction sizes_abstraction = {
     .declare = declare,
     .start = start,
-    .at_loop_head = at_loop_head,
     .at_exit = at_exit,
-    .suggest = suggest,
 };

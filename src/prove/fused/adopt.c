@@ -11,6 +11,7 @@ typedef struct AbstractAdoption {
   Lowering *lowering;
   const char *inside; // a formula on v: Sub's structure holds v
   GString *updates;
+  Assignments values; // to the roots that are no pointers
 } AbstractAdoption;
 
 // The field of Sub that a field of Super copies, or NULL.
@@ -138,9 +139,7 @@ static bool adopt_root(AbstractAdoption *adoption, const ProgramVariable *root) 
           root->predicate, reach);
     else if (root->sort != SORT_NODE && source && source->sort == root->sort &&
              root->data_class == source->data_class)
-      g_string_append_printf(
-          adoption->updates, "%s\n    ",
-          representation_of(root->sort)->copy(lowering, root, (Rvalue){source, 0}));
+      assignments_add(lowering, &adoption->values, root, &(Rvalue){source, 0});
     else
       return false;
     return true;
@@ -168,13 +167,15 @@ static bool adopt_all(AbstractAdoption *adoption) {
 Point fused_adopt(Lowering *lowering, Point from) {
   Script *script = lowering->script;
   g_autoptr(GString) updates = g_string_new(NULL);
-  AbstractAdoption adoption = {lowering, fused_live(lowering, SIDE_SUB, HOLDER_RECEIVER, "v"),
-                               updates};
+  AbstractAdoption adoption = {
+      lowering, fused_live(lowering, SIDE_SUB, HOLDER_RECEIVER, "v"), updates, {NULL, ""}};
   if (!adopt_all(&adoption))
     return script_check(
         script, from, "1", ALARM_UNMODELLED,
         "a new method, where the supertype's state cannot be read off the subtype's");
+  from = script_numbers(script, from, adoption.values.statements);
   return script_action(script, from, "adopt the state of the subtype",
-                       script_text(script, "%s\n  { %s REBRAND }",
-                                   fused_path_focus(lowering, HOLDER_RECEIVER), updates->str));
+                       script_text(script, "%s\n  { %s%s REBRAND }",
+                                   fused_path_focus(lowering, HOLDER_RECEIVER),
+                                   adoption.values.updates, updates->str));
 }

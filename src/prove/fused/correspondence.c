@@ -2,6 +2,7 @@
 //
 // Corresponding nodes are one individual, so the one-to-one map of the claim is the identity, and
 // checking it means checking that paired fields have the same values on the nodes of the structure.
+#include "prove/abstractions/sizes.h"
 #include "prove/fused/fused.h"
 #include "prove/fused/paths.h"
 #include "run/pairing.h"
@@ -56,10 +57,14 @@ static const char *nodes_agree(const Lowering *lowering, Rvalue a, Rvalue b) {
 
 Point fused_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b) {
   Script *script = lowering->script;
+  const Alarm alarm = {ALARM_RESULTS, "the results may differ"};
+  if (sort == SORT_COUNT) {
+    sizes_check_equal(script, from, a, b, alarm);
+    return from;
+  }
   const char *agree = sort == SORT_NODE ? nodes_agree(lowering, a, b)
                                         : representation_of(sort)->equal(lowering, a, b);
-  return script_check(script, from, script_text(script, "!%s", agree), ALARM_RESULTS,
-                      "the results may differ");
+  return script_check(script, from, script_text(script, "!%s", agree), alarm.kind, alarm.text);
 }
 
 // ---- The correspondence
@@ -67,6 +72,7 @@ Point fused_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a,
 // The messages of one action, which all look at the same structure.
 typedef struct Checks {
   Lowering *lowering;
+  Point from;
   Holder holder;
   GArray *checks; // ScriptCheck
 } Checks;
@@ -102,9 +108,12 @@ static void check_root_pair(Checks *checks, const RootPair *pair) {
   const char *message = describe_roots(script, pair);
   ProgramVariable *roots[SIDE_COUNT];
   if (value_roots(checks, pair, roots)) {
-    const char *equal = representation_of(roots[0]->sort)
-                            ->equal(lowering, (Rvalue){roots[0], 0}, (Rvalue){roots[1], 0});
-    add_check(checks, script_text(script, "!%s", equal), message);
+    const Rvalue a = {roots[SIDE_SUPER], 0}, b = {roots[SIDE_SUB], 0};
+    const Representation *values = representation_of(a.variable->sort);
+    if (values->is_numeric)
+      sizes_check_equal(script, checks->from, a, b, (Alarm){ALARM_CORRESPONDENCE, message});
+    else
+      add_check(checks, script_text(script, "!%s", values->equal(lowering, a, b)), message);
     return;
   }
   const char *targets[SIDE_COUNT];
@@ -189,7 +198,7 @@ static void check_fields(Checks *checks) {
 
 static Point check_correspondence(Lowering *lowering, Point from, Holder holder, bool data_roots) {
   g_autoptr(GArray) list = g_array_new(false, false, sizeof(ScriptCheck));
-  Checks checks = {lowering, holder, list};
+  Checks checks = {lowering, from, holder, list};
   FOR_EACH_VALUE (const RootPair, pair, lowering->plan->correspondence->roots) {
     ProgramVariable *roots[SIDE_COUNT];
     if ((value_roots(&checks, pair, roots) && roots[0]->sort == SORT_DATA) == data_roots)

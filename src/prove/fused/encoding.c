@@ -74,15 +74,12 @@ static Successors execute(Lowering *lowering, Point from, const Routine *routine
 static Point forget(Lowering *lowering, Point from, const GPtrArray *dead) {
   Script *script = lowering->script;
   const char *names = NULL;
-  const char *updates = "";
+  Assignments assignments = {0};
   FOR_EACH (const ProgramVariable, variable, dead) {
-    const Representation *values = representation_of(variable->sort);
     names = script_list(script, names, variable->predicate);
-    updates = script_text(script, "%s%s\n    ", updates,
-                          values->clear ? values->clear(lowering, variable)
-                                        : values->copy(lowering, variable, (Rvalue){0}));
+    assignments_add(lowering, &assignments, variable, NULL);
   }
-  return script_update(script, from, script_text(script, "forget %s", names), updates);
+  return assignments_run(script, from, script_text(script, "forget %s", names), assignments);
 }
 
 static Point arrive(Lowering *lowering, Point from, const Arrival *arrival) {
@@ -138,21 +135,18 @@ static Point drop_object(Lowering *lowering, Point from) {
 
 static Point keep_object(Lowering *lowering, Point from, Holder holder) {
   Script *script = lowering->script;
-  const char *updates = "";
+  Assignments assignments = {0};
   FOR_EACH (ProgramVariable, variable, lowering->model->variables) {
     if (variable->kind != VARIABLE_ROOT || variable->object->holder != HOLDER_OTHER)
       continue;
-    const Representation *values = representation_of(variable->sort);
     if (holder == HOLDER_OTHER)
-      updates = script_text(script, "%s%s\n    ", updates,
-                            values->copy(lowering, model_receiver_root(lowering->model, variable),
-                                         (Rvalue){variable, 0}));
-    updates =
-        script_text(script, "%s%s\n    ", updates, values->copy(lowering, variable, (Rvalue){0}));
+      assignments_add(lowering, &assignments, model_receiver_root(lowering->model, variable),
+                      &(Rvalue){variable, 0});
+    assignments_add(lowering, &assignments, variable, &(Rvalue){0});
   }
-  from = script_update(script, from,
-                       holder == HOLDER_OTHER ? "keep the other object" : "keep the receiver",
-                       updates);
+  from = assignments_run(script, from,
+                         holder == HOLDER_OTHER ? "keep the other object" : "keep the receiver",
+                         assignments);
   from = pins_keep(lowering, from, holder);
   return drop_unreachable(lowering, reach_stage(lowering, from, EXIT_PARTING, 1));
 }

@@ -99,7 +99,9 @@ static const char *is_last(const Lowering *lowering, const Fact *fact) {
                      ends);
 }
 
-static const char *is_counted(const Lowering *lowering, const Fact *fact) {
+// Checks the number on a branch from `from`. Returns the condition under which that is enough.
+static const char *check_count(const Lowering *lowering, Point from, const Fact *fact,
+                               Alarm alarm) {
   size_t used[2] = {0, 0};
   const ProgramVariable *root =
       model_path_root(lowering->model, SIDE_SUPER, HOLDER_RECEIVER, &fact->root, &used[0]);
@@ -111,20 +113,22 @@ static const char *is_counted(const Lowering *lowering, const Fact *fact) {
   const HeapField *link = field_of(lowering, fact->link);
   const HeapField *list = list_link(lowering, SIDE_SUPER);
   const Rvalue count = {counter, 0};
-  if (along_backbone(lowering, fact, true))
-    return fused_counts_set(lowering, count, fact->offset,
-                            script_text(script, "r[%s](v)", root->predicate));
+  if (along_backbone(lowering, fact, true)) {
+    sizes_check_count(script, from, count, fact->offset,
+                      script_text(script, "r[%s](v)", root->predicate), alarm);
+    return "1";
+  }
   if (!link || !list || fact->second)
     return "0";
   // Back from the one end of the list, through inverse pointers, is the whole list.
-  return script_text(script, "(%s & %s & (A(v) %s -> (E(u) %s(u) & t[a](v, u))) & %s)",
+  sizes_check_count(script, from, count, fact->offset, inside(lowering, "v"), alarm);
+  return script_text(script, "(%s & %s & (A(v) %s -> (E(u) %s(u) & t[a](v, u))))",
                      points_back(lowering, fact),
                      everywhere(lowering, inverse_predicate(lowering, list, link)),
-                     inside(lowering, "v"), root->predicate,
-                     fused_counts_set(lowering, count, fact->offset, inside(lowering, "v")));
+                     inside(lowering, "v"), root->predicate);
 }
 
-// A closed formula that implies the fact.
+// A closed formula that implies the fact, which is no FACT_COUNT.
 static const char *sufficient(const Lowering *lowering, const Fact *fact) {
   const HeapField *link = field_of(lowering, fact->link);
   const HeapField *second = field_of(lowering, fact->second);
@@ -144,8 +148,6 @@ static const char *sufficient(const Lowering *lowering, const Fact *fact) {
   case FACT_INVERSE:
     return link && second ? everywhere(lowering, inverse_predicate(lowering, link, second))
                           : never_set(lowering, link);
-  case FACT_COUNT:
-    return is_counted(lowering, fact);
   default: // an order that is not tracked holds at least where no node has a successor
     return script_text(lowering->script, "(%s & %s)", never_set(lowering, link),
                        never_set(lowering, second));
@@ -161,8 +163,10 @@ static void check_fact(Lowering *lowering, Point from, const Fact *fact) {
   const bool orders = fact->kind == FACT_ASCENDING || fact->kind == FACT_DESCENDING;
   if (!orders || !link || !value || value->sort != SORT_DATA ||
       value->data_class != sorted_class(lowering)) {
-    script_check(script, from, script_text(script, "!%s", sufficient(lowering, fact)),
-                 ALARM_INVARIANT, message->str);
+    const Alarm alarm = {ALARM_INVARIANT, message->str};
+    const char *holds = fact->kind == FACT_COUNT ? check_count(lowering, from, fact, alarm)
+                                                 : sufficient(lowering, fact);
+    script_check(script, from, script_text(script, "!%s", holds), alarm.kind, alarm.text);
     return;
   }
   static const char *const variables[] = {"v", "w"};

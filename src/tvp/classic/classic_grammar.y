@@ -71,7 +71,7 @@ static void yyerror(const size_t *offset, Parser *parser, const char *message) {
 %type <GSList *> declarations actions edges printed identifiers identifier_list names name_list
 %type <GSList *> properties clauses focus_items updates text labels
 %type <GSList *> blocks structures messages nodes node_list bindings entries entry_list tuple
-%type <GSList *> sum constants statements statement_list numbers comparisons
+%type <GSList *> sum constants statements statement_list numbers comparisons premises
 %type <TermSyntax *> term quantity number constant
 %type <ComparisonSyntax *> comparison
 %type <ComparisonKind> order
@@ -240,9 +240,16 @@ statement_list
   : statement                    { $$ = PUSH(NULL, $1); }
   | statement_list ',' statement { $$ = PUSH($1, $3); }
   ;
+premises
+  : comparison              { $$ = PUSH(NULL, $1); }
+  | premises '&' comparison { $$ = PUSH($1, $3); }
+  ;
 /* `count` is not reserved. */
 statement
   : comparison   { $$ = ITEM(ITEM_ASSUME, @$, .comparison = $1); }
+  | premises "->" comparison {
+      $$ = ITEM(ITEM_ASSUME, @$, .premises = DONE($1), .comparison = $3);
+    }
   | name '=' sum { $$ = ITEM(ITEM_ASSIGN, @$, .name = $1, .terms = $3); }
   | name '=' '?' { $$ = ITEM(ITEM_ASSIGN, @$, .name = $1); }
   | name '=' NAME '(' NAME ')' formula {

@@ -95,8 +95,11 @@ void elaborate_statement(Elaborator *elaborator, const Item *item, const Environ
                          void *action) {
   StatementScope scope = {elaborator, environment};
   Reporter *reporter = elaborator->reporter;
-  if (!elaborator_spend(elaborator, item->offset, 64))
+  if (!elaborator_spend(elaborator, item->offset,
+                        64 * (1 + (size_t)g_slist_length(item->premises))))
     return;
+  for (const GSList *cell = item->premises; cell; cell = cell->next)
+    action_premise(action, read_comparison(reporter, cell->data, elaborate_quantity, &scope));
   if (ints_count(elaborator->scope.vocabulary) == 0)
     reporter_error(reporter, item->offset, "%%numbers needs an int; declare one with %%int");
   else if (item->kind == ITEM_ASSUME)

@@ -114,7 +114,7 @@ typedef enum ItemKind {
   ITEM_UPDATE,     // name(variables) = formula
   ITEM_INTS,       // %int variables
   ITEM_THRESHOLDS, // %thresholds {terms}
-  ITEM_ASSUME,     // comparison, in the body of %numbers
+  ITEM_ASSUME,     // [premises ->] comparison, in the body of %numbers
   ITEM_ASSIGN,     // name = terms, or name = ?
   ITEM_COUNT,      // name = count(variables) formula
   // The clauses of an action, in the order in which they must be written.
@@ -144,6 +144,7 @@ typedef struct Item {
   GSList *text;       // of NameSyntax
   GSList *properties; // of PropertySyntax
   GSList *terms;      // of TermSyntax
+  GSList *premises;   // of ComparisonSyntax
   const ComparisonSyntax *comparison;
   int shown; // bit k is set if the Kleene value k is drawn; SHOWN_DEFAULT if not given
   bool automatic;
