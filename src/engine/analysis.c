@@ -158,6 +158,10 @@ void action_forget(Action *action, Dimension variable) {
   action_assign(action, variable, affine_unknown());
 }
 
+void action_forget_sizes(Action *action) {
+  add_statement(action, (NumericStatement){.kind = NUMERIC_FORGET_SIZES});
+}
+
 void action_count(Action *action, Dimension variable, const Formula *members) {
   add_statement(action, (NumericStatement){NUMERIC_COUNT, variable, .members = members});
 }

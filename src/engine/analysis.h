@@ -48,6 +48,7 @@ typedef enum NumericKind {
   NUMERIC_PREMISE, // the next assumption need hold only where `condition` does
   NUMERIC_ASSIGN,  // variable = value; an unknown value forgets it
   NUMERIC_COUNT,   // variable = the number of cells that satisfy `members`
+  NUMERIC_FORGET_SIZES,
 } NumericKind;
 
 // The numeric statements of an action run one after the other, between its precondition and its
@@ -175,6 +176,7 @@ void action_assume(Action *action, LinearConstraint condition);
 void action_premise(Action *action, LinearConstraint condition);
 void action_assign(Action *action, Dimension variable, Affine value);
 void action_forget(Action *action, Dimension variable);
+void action_forget_sizes(Action *action);
 void action_count(Action *action, Dimension variable, const Formula *members);
 
 // Finds the label, or adds it.

@@ -30,6 +30,9 @@ Structure *arithmetic_run(const ActionCode *code, Evaluator *evaluator) {
     case NUMERIC_ASSIGN:
       numbers_assign(result, statement->variable, &statement->value);
       break;
+    case NUMERIC_FORGET_SIZES:
+      numbers_forget_sizes(result);
+      break;
     case NUMERIC_COUNT:
       count_cells(result, statement->variable, &code->counted[statement_index], evaluator);
       break;
@@ -46,10 +49,11 @@ static void add_threshold(GArray *thresholds, int64_t value) {
     g_array_insert_val(thresholds, place, value);
 }
 
+// A huge constant is mostly the bound of a type. As a threshold it would make coefficients overflow.
 static void add_neighbours(GArray *thresholds, int64_t value) {
-  for (int64_t step = -1, neighbour = 0; step <= 1; step++)
-    if (checked_combination(1, value, 1, step, &neighbour))
-      add_threshold(thresholds, neighbour);
+  enum { HUGE_CONSTANT = 1 << 24 };
+  for (int64_t step = -1; step <= 1 && ABS(value) < HUGE_CONSTANT; step++)
+    add_threshold(thresholds, value + step);
 }
 
 static void add_compared_constants(GArray *thresholds, const GArray *statements) {

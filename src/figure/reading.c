@@ -33,6 +33,7 @@ void reading_free(Reading *reading) {
   if (reading == NULL)
     return;
   g_array_unref(reading->usages);
+  g_strfreev(reading->int_names);
   g_free(reading);
 }
 
@@ -206,6 +207,7 @@ Reading *reading_of_proof(const Proof *proof, size_t label, Selection selection)
   reading->sides = proof->plan.encoding == ENCODING_FUSED ? SIDES_FUSED : SIDES_APART;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     reading->heap_names[side] = proof->model->problem->interface->classes[side]->name;
+  reading->int_names = proof_int_names(proof, label);
   g_autoptr(GArray) meanings = proof_meanings(proof, label);
   // The fields that give a list its order go first, so that the layout follows them.
   for (size_t i = 0; i < 2 * (size_t)meanings->len; i++) {

@@ -49,7 +49,8 @@ typedef enum Sides {
 typedef struct Reading {
   Sides sides;
   const char *heap_names[SCENE_MAX_HEAPS];
-  GArray *usages; // Usage
+  GArray *usages;   // Usage
+  char **int_names; // or NULL, to call them as they are declared
 } Reading;
 
 // Core predicates by their declared properties.

@@ -295,8 +295,10 @@ char **structure_node_names(const Structure *structure, const Reading *reading) 
   return names;
 }
 
-static void note_numbers(Scene *scene, const Structure *structure, const char *const *node_names) {
-  g_autoptr(GPtrArray) lines = numbers_describe(structure, (NumbersStyle){"=", NULL, node_names});
+static void note_numbers(Scene *scene, const Structure *structure, const Reading *reading,
+                         const char *const *node_names) {
+  g_autoptr(GPtrArray) lines = numbers_describe(
+      structure, (NumbersStyle){"=", NULL, node_names, (const char *const *)reading->int_names});
   FOR_EACH (const char, line, lines)
     scene_add_note(scene, scene->heap_count - 1, line, MARK_NONE);
 }
@@ -322,6 +324,6 @@ Scene *structure_scene(const Structure *structure, const Reading *reading, Scene
                           .count = count,
                           .cells = cells};
   Scene *scene = translate(&builder);
-  note_numbers(scene, structure, options.node_names);
+  note_numbers(scene, structure, reading, options.node_names);
   return scene;
 }

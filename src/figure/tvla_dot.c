@@ -95,7 +95,7 @@ static void append_plain(const Structure *structure, const Reading *reading, con
   }
   FOR_EACH_VALUE (const Usage, usage, reading->usages)
     append_predicate(structure, usage, out);
-  g_autofree char *numbers = numbers_to_string(structure, (NumbersStyle){"=", "u", NULL});
+  g_autofree char *numbers = numbers_to_string(structure, (NumbersStyle){"=", .node_prefix = "u"});
   if (numbers != NULL)
     append_label(g_string_append(out, "numbers"), numbers, "\", shape=plain];\n");
   g_string_append(out, "}\n");

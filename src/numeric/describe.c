@@ -24,7 +24,9 @@ typedef struct DimensionNames {
 
 static void print_dimension(Dimension dimension, const void *data, GString *out) {
   const DimensionNames *names = data;
-  if (dimension < FIRST_SIZE)
+  if (dimension < FIRST_SIZE && names->style.int_names)
+    g_string_append(out, names->style.int_names[dimension]);
+  else if (dimension < FIRST_SIZE)
     g_string_append(out, ints_name(names->vocabulary, dimension));
   else if (names->style.node_names)
     g_string_append_printf(out, "|%s|", names->style.node_names[dimension - FIRST_SIZE]);

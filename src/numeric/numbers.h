@@ -47,6 +47,8 @@ void numbers_assume(Structure *structure, const LinearConstraint *constraint);
 bool numbers_entail(const Structure *structure, const LinearConstraint *constraint);
 // An unknown value forgets the variable.
 void numbers_assign(Structure *structure, Dimension variable, const Affine *value);
+// Keeps only what follows for the ints.
+void numbers_forget_sizes(Structure *structure);
 // The variable becomes the number of cells in a set. members[u] says whether those of u are in it.
 void numbers_count(Structure *structure, Dimension variable, const Kleene *members);
 
@@ -72,11 +74,12 @@ void numbers_include(Structure *whole, const Structure *part, size_t offset,
 GArray *numbers_constraints(const Structure *structure);
 
 // The same as strings, such as "size = |u1| + 2". The node u is called node_names[u]; or, without
-// those, by the prefix and its number.
+// those, by the prefix and its number. Without int_names, ints are called as they were declared.
 typedef struct NumbersStyle {
   const char *equals_sign;
   const char *node_prefix;
   const char *const *node_names;
+  const char *const *int_names;
 } NumbersStyle;
 GPtrArray *numbers_describe(const Structure *structure, NumbersStyle style);
 // The strings with commas between them; NULL if there are none.

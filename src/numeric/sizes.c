@@ -122,6 +122,11 @@ void numbers_settle(Structure *structure) {
   numbers_carry(structure, NULL, structure);
 }
 
+void numbers_forget_sizes(Structure *structure) {
+  memset(structure_size_origins(structure), 0, structure->node_count * sizeof(Lane));
+  numbers_settle(structure);
+}
+
 // Reshape also rounds. That must not happen at every join, or it could undo widening for ever.
 void numbers_align(const Structure *from, Structure *to) {
   to->numbers = from->numbers;

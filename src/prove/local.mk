@@ -5,6 +5,7 @@ libtvla3_a_SOURCES += \
   src/prove/constants.c src/prove/constants.h \
   src/prove/extract.c src/prove/extract.h \
   src/prove/flow.c src/prove/flow.h \
+  src/prove/int_names.c \
   src/prove/lowering.h \
   src/prove/model.c src/prove/model.h \
   src/prove/objects.c src/prove/objects.h \

@@ -99,6 +99,10 @@ ProgramPoint proof_place(const Proof *proof, size_t label);
 // The PredicateMeanings of the predicates at a location. The caller frees the array.
 GArray *proof_meanings(const Proof *proof, size_t label);
 
+// What the ints are called at a location, by Dimension: as in the source where they are live, with
+// the class in front if both sides have that name. The caller frees them with g_strfreev.
+char **proof_int_names(const Proof *proof, size_t label);
+
 // How many structures the locations of one call case hold.
 size_t proof_call_case_structures(const Proof *proof, const CallCase *call_case);
 

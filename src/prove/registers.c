@@ -35,7 +35,8 @@ static void assign_register(const Model *model, const Routine *routine, ProgramV
       [SORT_NODE] = "", [SORT_DATA] = "d", [SORT_COUNT] = "i", [SORT_FLAG] = "f"};
   for (size_t number = 1; variable && !variable->predicate; number++) {
     const char *predicate =
-        model_string(model, "%s%s%zu", side_letter(routine->side), stems[variable->sort], number);
+        model_string(model, "%s%s%zu", side_letter(routine->side),
+                     variable->is_enumeration ? "e" : stems[variable->sort], number);
     if (!is_occupied(routine, variable, predicate))
       variable->predicate = predicate;
   }

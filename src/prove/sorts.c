@@ -215,7 +215,42 @@ static bool mixes_classes(const Routine *routine, const Statement *at) {
              DATA_CLASS_MIXED;
 }
 
+// ---- Enumerations
+
+// A field is the same variable in both of the client's objects.
+static bool assigns(const Routine *routine, const Statement *at, const ProgramVariable *x) {
+  const ProgramVariable *target = routine_variable(routine, at->target);
+  return target == x || (target && x->kind == VARIABLE_ROOT && target->field == x->field &&
+                         target->side == x->side);
+}
+
+static bool takes_only_constants(const Model *model, const ProgramVariable *x) {
+  bool takes_constant = false;
+  FOR_EACH (const Routine, routine, model->routines)
+    FOR_EACH_STATEMENT (const Statement, at, routine->function) {
+      if (!assigns(routine, at, x))
+        continue;
+      if (at->kind != STATEMENT_COPY)
+        return false;
+      const Rvalue value = routine_value(routine, at->left);
+      takes_constant |= value.variable ? value.variable->is_enumeration : value.constant != 0;
+    }
+  return takes_constant;
+}
+
+static void find_enumerations(Model *model) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    FOR_EACH (ProgramVariable, x, model->variables)
+      if (x->sort == SORT_COUNT && !x->is_enumeration && takes_only_constants(model, x))
+        changed = x->is_enumeration = true;
+  }
+}
+
+// ---- All
+
 void sorts_classify(Model *model) {
+  find_enumerations(model);
   classify_fields(model);
   for (bool changed = true; changed;) {
     changed = flow_between_holders(model);

@@ -10,7 +10,7 @@ GHashTable *sorts_find_counts(const Model *model);
 // Number 0 is the result, and the further results follow.
 const Type *sorts_result_type(const Function *function, size_t number);
 
-// Fills in data_class, and makes a statement that mixes classes unsupported.
+// Fills in data_class and is_enumeration, and makes a statement that mixes classes unsupported.
 void sorts_classify(Model *model);
 
 // The class in which two values are compared; DATA_CLASS_MIXED if none fits.

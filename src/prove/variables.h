@@ -40,7 +40,8 @@ typedef struct ProgramVariable {
   const StaticObject *object; // of a root
   const Field *field;         // of a root
   size_t data_class;
-  bool is_constant; // an argument that stands for the constant `value` (constants.h)
+  bool is_enumeration; // a count that is set to constants and never calculated, such as a C bool
+  bool is_constant;    // an argument that stands for the constant `value` (constants.h)
   int64_t value;
 } ProgramVariable;
 

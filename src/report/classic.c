@@ -38,7 +38,7 @@ static void json_edge(GString *json, const Analysis *analysis, const Edge *edge)
 
 static char *describe_structure(const Structure *structure) {
   g_autofree char *values = structure_to_string(structure);
-  g_autofree char *numbers = numbers_to_string(structure, (NumbersStyle){"=", "", NULL});
+  g_autofree char *numbers = numbers_to_string(structure, (NumbersStyle){"=", .node_prefix = ""});
   return numbers ? g_strconcat(values, "; ", numbers, NULL) : g_steal_pointer(&values);
 }
 

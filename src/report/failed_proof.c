@@ -139,6 +139,19 @@ static void append_structure(const Proof *proof, const char *indent, GString *ou
   table_format(cells, COLUMNS, 2, deeper, out);
 }
 
+static void append_numbers(const Proof *proof, const char *indent, GString *out) {
+  const Structure *structure = proof->alarm->witness;
+  g_auto(GStrv) ints = proof_int_names(proof, proof->alarm->edge->source);
+  g_auto(GStrv) nodes = g_new0(char *, structure_node_count(structure) + 1);
+  for (size_t node = 0; node < structure_node_count(structure); node++)
+    nodes[node] = g_strdup_printf("u%zu", node + 1);
+  g_autofree char *numbers = numbers_to_string(
+      structure, (NumbersStyle){"=", NULL, (const char *const *)nodes, (const char *const *)ints});
+  if (numbers)
+    g_string_append_printf(out, "\n%sThe numbers there (|u| is how many nodes u stands for): %s\n",
+                           indent, numbers);
+}
+
 // ---- Advice
 
 static bool computes(const Routine *routine, const Statement *statement) {
@@ -151,8 +164,8 @@ static const char *advice(const Proof *proof) {
   const CallCase *culprit = proof->culprit;
   if (proof->status == PROOF_MAY_NOT_END)
     return "the prover sees that a loop ends if it keeps step with a loop of the reference, or if "
-           "its cursor keeps coming to nodes that it has not been at. All else holds for the runs "
-           "that end.";
+           "its cursor keeps coming to nodes that it has not been at, or if an int in its test "
+           "keeps coming nearer to the bound. All else holds for the runs that end.";
   // C has no lines with which to help a proof.
   if (program_has_layouts(proof->model->problem->program) && proof->status != PROOF_TOO_LARGE)
     return "doc/c.md lists what can be proved. --method narrows the claim to some operations.";
@@ -167,9 +180,9 @@ static const char *advice(const Proof *proof) {
   if (proof->status != PROOF_ALARM || !culprit)
     return NULL;
   if (call_case_has(culprit, computes))
-    return "the prover follows an int that counts nodes, give or take 2, or that both sides "
-           "compute "
-           "alike. A test on the pointers may do instead of one on a count.";
+    return "the prover follows linear relations between ints and numbers of nodes, and other "
+           "arithmetic that both sides do alike. A test on the pointers may do instead of one on a "
+           "count.";
   if (proof->alarm_kind == ALARM_BAD_POINTER)
     return "if the node exists because the structure always has some least size, a %brand on the "
            "nodes that must exist keeps them out of a summary node.";
@@ -212,8 +225,10 @@ void report_failed_proof(const Proof *proof, const char *indent, Report *report)
     last_locations(proof, locations);
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
       append_line(proof, side, locations[side], indent, out);
-    if (proof->status == PROOF_ALARM)
+    if (proof->status == PROOF_ALARM) {
       append_structure(proof, indent, out);
+      append_numbers(proof, indent, out);
+    }
     if (report->options.trace)
       append_path(proof, indent, out);
   }

@@ -24,7 +24,7 @@ static char *analyse(const char *program, const char *input) {
   size_t end = analysis_find_label(analysis, "end")->index;
   for (size_t i = 0; i < fixpoint_structure_count(fixpoint, end); i++) {
     g_autofree char *numbers =
-        numbers_to_string(fixpoint_peek(fixpoint, end, i), (NumbersStyle){"=", "u", NULL});
+        numbers_to_string(fixpoint_peek(fixpoint, end, i), (NumbersStyle){"=", .node_prefix = "u"});
     g_string_append_printf(out, "{%s}", numbers ? numbers : "");
   }
   g_string_append(out, fixpoint->findings->len > 0 ? " message" : "");
@@ -79,6 +79,7 @@ static void a_count_is_between_two_sums(void **state G_GNUC_UNUSED) {
 }
 
 static void a_node_that_may_lose_cells_loses_its_size(void **state G_GNUC_UNUSED) {
+  assert_gives("%numbers {|*| = ?}", SUMMARY "%numbers = {i == |u|, |u| > 2}", "{i >= 3}");
   assert_gives("%retain k(v)", SUMMARY "%numbers = {i == |u|}", "{i >= 1}");
   assert_gives("%retain c(v)", SUMMARY "%numbers = {i == |u|}", "{i >= 1}");
   assert_gives("{sm(v) = 0}", SUMMARY "%numbers = {i == |u|}", "{i >= 1}");
@@ -174,8 +175,19 @@ static void a_product_has_the_numbers_of_both(void **state G_GNUC_UNUSED) {
   Structure *whole = structure_at(file, 1);
   numbers_include(whole, structure_at(file, 0), 0, (Dimension[]){0, NO_DIMENSION});
   numbers_include(whole, structure_at(file, 0), 1, (Dimension[]){1, NO_DIMENSION});
-  g_autofree char *numbers = numbers_to_string(whole, (NumbersStyle){"=", "u", NULL});
+  g_autofree char *numbers = numbers_to_string(whole, (NumbersStyle){"=", .node_prefix = "u"});
   assert_string_equal(numbers, "i = |u0|, j = |u1|, |u1| >= 2");
+}
+
+static void an_expanded_proof_has_numbers_only_if_it_needs_them(void **state G_GNUC_UNUSED) {
+  g_autoptr(CommandResult) outcome =
+      run_shell("tvla3 expand \"$TOP/examples/dll_sll.tvp\" -o plain && "
+                "! grep -E '%int|%numbers' plain.tvp plain.tvs && "
+                "tvla3 expand \"$TOP/tests/prove/cases/merge_sizes.tvp\" -o sized && "
+                "grep -q 'TVLA cannot run it' sized.tvp && grep -q %numbers sized.tvs && "
+                "tvla3 check sized.tvp");
+  assert_status(outcome, 0);
+  assert_contains(outcome->out, "proved: sized.tvp");
 }
 
 int main(void) {
@@ -193,6 +205,7 @@ int main(void) {
       cmocka_unit_test(what_is_written_is_read_again),
       cmocka_unit_test(an_embedding_must_fit_the_sizes),
       cmocka_unit_test(a_product_has_the_numbers_of_both),
+      cmocka_unit_test(an_expanded_proof_has_numbers_only_if_it_needs_them),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

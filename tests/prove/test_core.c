@@ -57,7 +57,7 @@ static void test_each_planted_bug_is_stopped(G_GNUC_UNUSED void **state) {
     const char *reason;
   } bugs[] = {
       {"handle", 1, "results may differ"}, {"handle", 2, "may lose memory"},
-      {"handle", 3, "null or freed"},      {"handle", 4, "results may differ"},
+      {"handle", 3, "may lead out of"},    {"handle", 4, "results may differ"},
       {"handle", 5, "may lose memory"},    {"handle", 6, "not fixed by the constructor"},
       {"handle", 7, "use after free"},     {"handle", 8, "may lose memory"},
       {"handle", 9, "malloc did not"},     {"handle", 10, "may lose memory"},

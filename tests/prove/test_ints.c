@@ -72,7 +72,7 @@ static void test_ints_in_nodes(G_GNUC_UNUSED void **state) {
 #define POP "void pop() { unlink(); }"
 #define FULL_AT(test) "void push() { if (" test ") throw Full; link(); }"
 
-static void test_ints_that_count_tokens(G_GNUC_UNUSED void **state) {
+static void test_limits_and_tallies(G_GNUC_UNUSED void **state) {
   static const Twins twins[] = {
       {FULL_AT("size >= 500") POP, FULL_AT("size > 499") POP, FULL_AT("size > 500") POP},
       {FULL_AT("size == 500") POP, FULL_AT("size >= 500") POP, FULL_AT("size >= 700") POP},
@@ -89,8 +89,52 @@ static void test_ints_that_count_tokens(G_GNUC_UNUSED void **state) {
   tell_apart(sized_list, twins, G_N_ELEMENTS(twins));
 }
 
+#define PUSH "void push() { link(); }" POP
+
+static void test_arithmetic(G_GNUC_UNUSED void **state) {
+  static const Twins twins[] = {
+      {"int f(int i) { return i / 2; }", "int f(int i) { return -(i / -2); }",
+       "int f(int i) { return i < 0 ? (i - 1) / 2 : i / 2; }"},
+      {"int f(int i) { return i % 3; }", "int f(int i) { return i - i / 3 * 3; }",
+       "int f(int i) { return i % 3 < 0 ? i % 3 + 3 : i % 3; }"},
+      {"int f(int i) { return i % -3; }", "int f(int i) { return i % 3; }",
+       "int f(int i) { return -(i % 3); }"},
+      {PUSH "int f(int i) { return size * i; }", PUSH "int f(int i) { return i * (size + 1 - 1); }",
+       PUSH "int f(int i) { return i * (size + 1); }"},
+      {PUSH "int f(int i) { require(i > 0); return size / i; }",
+       PUSH "int f(int i) { return (2 * size - size) / i; }",
+       PUSH "int f(int i) { return size == 0 ? 0 : i / size; }"},
+      // A memo must not outlive the value of its operand.
+      {"int f(int i) { int j = i * i; return j * j; }",
+       "int f(int i) { int j = i * i; j *= j; return j; }",
+       "int f(int i) { int j = i * i; return j * i; }"},
+      {PUSH "bool f() { return size % 3 == 0; }",
+       "int r; void push() { link(); r = r == 2 ? 0 : r + 1; } bool f() { return r == 0; }"
+       "void pop() { unlink(); r = r == 0 ? 2 : r - 1; }",
+       "int r; void push() { link(); r = r == 2 ? 0 : r + 1; } bool f() { return r == 0; }"
+       "void pop() { unlink(); r = r == 0 ? 1 : r - 1; }"},
+  };
+  tell_apart(sized_list, twins, G_N_ELEMENTS(twins));
+}
+
+static void test_loops_on_ints_must_end(G_GNUC_UNUSED void **state) {
+  static const Twins twins[] = {
+      {"void f(int n) {}", "void f(int n) { while (n > 0) n -= 2; }",
+       "void f(int n) { while (n != 0) n -= 2; }"},
+      {PUSH "void f() {}", PUSH "void f() { for (int i = 0; i < size - 1; i++) {} }",
+       PUSH "void f() { for (int i = 0; i != size - 1; i++) {} }"},
+      {"void f(int n) {}",
+       "void f(int n) { for (int i = 0; i < n; i++) for (int j = 0; j < i; j++) {} }",
+       "void f(int n) { for (int i = 0; i < n; i++) for (int j = 0; j < 1; j++) i--; }"},
+      {"void f(int n) {}", "void f(int n) { int i = 0; while (i < n) { i += 2; n++; } }",
+       "void f(int n) { int i = 0; while (i < n) { i++; n++; } }"},
+  };
+  tell_apart(sized_list, twins, G_N_ELEMENTS(twins));
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(test_ints_in_nodes),
-                                     cmocka_unit_test(test_ints_that_count_tokens)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_ints_in_nodes), cmocka_unit_test(test_limits_and_tallies),
+      cmocka_unit_test(test_arithmetic), cmocka_unit_test(test_loops_on_ints_must_end)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,7 +18,7 @@ typedef struct Walk {
 static void fail_at(const Walk *walk, size_t label, const Structure *heap, const char *problem) {
   g_autofree char *text = structure_to_string(heap);
   const Label *named = walk->proof->analysis->labels->pdata[label];
-  g_autofree char *numbers = numbers_to_string(heap, (NumbersStyle){"=", "", NULL});
+  g_autofree char *numbers = numbers_to_string(heap, (NumbersStyle){"=", .node_prefix = ""});
   fail_msg("at %s: %s\n%s\n%s", named->name, problem, text, numbers ? numbers : "");
 }
 

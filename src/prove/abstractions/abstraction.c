@@ -26,9 +26,10 @@ void assignments_add(const Lowering *lowering, Assignments *assignments,
   const char *text = !value && values->clear
                          ? values->clear(lowering, variable)
                          : values->copy(lowering, variable, value ? *value : (Rvalue){0});
-  if (values->is_numeric)
-    assignments->statements = script_list(lowering->script, assignments->statements, text);
-  else
+  if (values->assign)
+    assignments->statements = script_list(lowering->script, assignments->statements,
+                                          values->assign(lowering, variable, value));
+  if (text)
     assignments->updates = script_text(lowering->script, "%s%s\n    ",
                                        assignments->updates ? assignments->updates : "", text);
 }

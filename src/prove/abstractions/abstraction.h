@@ -19,13 +19,15 @@ typedef struct Translation {
 
 // How the values of one Sort are kept. Each sort belongs to one abstraction.
 typedef struct Representation {
-  // It lives in the numbers: `copy` and `clear` give numeric statements, and there is no `equal`.
-  bool is_numeric;
   // The predicates that hold a variable, in the same order for like ones. The caller frees it.
   GPtrArray *(*predicates)(const Lowering *lowering, const ProgramVariable *variable);
   // Updates that make a variable a copy of a value, and that clear a dead one (NULL: to zero).
   const char *(*copy)(const Lowering *lowering, const ProgramVariable *variable, Rvalue value);
   const char *(*clear)(const Lowering *lowering, const ProgramVariable *variable);
+  // For a sort that lives in the numbers: the numeric statement that goes with either. Such a sort
+  // has no `equal`, and its updates may be NULL.
+  const char *(*assign)(const Lowering *lowering, const ProgramVariable *variable,
+                        const Rvalue *value);
   // A closed formula that is 1 if the two are surely equal.
   const char *(*equal)(const Lowering *lowering, Rvalue left, Rvalue right);
   // A formula on v: the variable has a use for this individual. NULL if it never has.

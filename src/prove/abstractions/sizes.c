@@ -66,15 +66,44 @@ void sizes_check_count(Script *script, Point from, Rvalue count, int64_t offset,
              alarm);
 }
 
-// ---- Statements
+// ---- Enumerations. The hull of 0 and 1 has the values between them, and ties them to other ints.
+// So two flags keep structures apart by the sign of the constant that such an int was last given.
+// Nothing reads them, so they cannot be wrong.
 
-static const char *copy(const Lowering *lowering, const ProgramVariable *variable, Rvalue value) {
-  return script_text(lowering->script, "%s = %s", variable->predicate,
-                     sizes_add(lowering->script, NULL, 1, value));
+static const char *const SIGNS[] = {"negative", "positive"};
+
+static const char *sign_flag(Script *script, const ProgramVariable *variable, size_t sign) {
+  return script_text(script, "%s[%s]", SIGNS[sign], variable->predicate);
 }
 
-static const char *clear(const Lowering *lowering, const ProgramVariable *variable) {
-  return script_text(lowering->script, "%s = ?", variable->predicate);
+static GPtrArray *sign_flags(const Lowering *lowering, const ProgramVariable *variable) {
+  GPtrArray *flags = g_ptr_array_new();
+  for (size_t sign = 0; variable->is_enumeration && sign < G_N_ELEMENTS(SIGNS); sign++)
+    g_ptr_array_add(flags, (gpointer)sign_flag(lowering->script, variable, sign));
+  return flags;
+}
+
+static const char *copy_sign(const Lowering *lowering, const ProgramVariable *variable,
+                             Rvalue value) {
+  Script *script = lowering->script;
+  const char *updates = NULL;
+  for (size_t sign = 0; variable->is_enumeration && sign < G_N_ELEMENTS(SIGNS); sign++) {
+    const char *flag =
+        !value.variable && (sign ? value.constant > 0 : value.constant < 0) ? "1" : "0";
+    if (value.variable && value.variable->is_enumeration)
+      flag = script_text(script, "%s()", sign_flag(script, value.variable, sign));
+    updates = script_text(script, "%s%s() = %s  ", updates ? updates : "",
+                          sign_flag(script, variable, sign), flag);
+  }
+  return updates;
+}
+
+// ---- Statements
+
+static const char *assign(const Lowering *lowering, const ProgramVariable *variable,
+                          const Rvalue *value) {
+  return script_text(lowering->script, "%s = %s", variable->predicate,
+                     value ? sizes_add(lowering->script, NULL, 1, *value) : "?");
 }
 
 // An argument has been dead since the last call, so it has any value.
@@ -117,38 +146,41 @@ static Successors execute(const Translation *translation) {
   }
   case STATEMENT_ARITHMETIC:
     return goes_to(sizes_compute(translation));
-  case STATEMENT_CHOOSE:
-    return goes_to(script_numbers(script, from, clear(lowering, target)));
-  default:
-    g_assert(at->kind == STATEMENT_COPY);
-    return goes_to(script_numbers(script, from, copy(lowering, target, left)));
+  default: {
+    g_assert(at->kind == STATEMENT_COPY || at->kind == STATEMENT_CHOOSE);
+    Assignments assignment = {0};
+    assignments_add(lowering, &assignment, target, at->kind == STATEMENT_COPY ? &left : NULL);
+    return goes_to(assignments_run(script, from, "note the sign", assignment));
+  }
   }
 }
 
-static GPtrArray *no_predicates(G_GNUC_UNUSED const Lowering *lowering,
-                                G_GNUC_UNUSED const ProgramVariable *variable) {
-  return g_ptr_array_new();
-}
-
 const Representation count_representation = {
-    .is_numeric = true,
-    .predicates = no_predicates,
-    .copy = copy,
-    .clear = clear,
+    .predicates = sign_flags,
+    .copy = copy_sign,
+    .assign = assign,
     .pass = pass,
     .execute = execute,
 };
 
 // ---- The module
 
+static bool has_ints(const Model *model, VariableKinds kinds) {
+  FOR_EACH (const ProgramVariable, variable, model->variables)
+    if (variable->sort == SORT_COUNT && variable->predicate && (kinds & 1U << variable->kind))
+      return true;
+  return false;
+}
+
 static void declare(Lowering *lowering) {
-  bool has_ints = false;
   FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
     if (variable->sort == SORT_COUNT && variable->predicate) {
       script_set(lowering->script, "Int", variable->predicate);
-      has_ints = true;
+      g_autoptr(GPtrArray) flags = sign_flags(lowering, variable);
+      FOR_EACH (const char, flag, flags)
+        script_set(lowering->script, "Flag", flag);
     }
-  if (has_ints)
+  if (has_ints(lowering->model, ALL_VARIABLES))
     script_declare(lowering->script, "foreach (x in Int) { %%int x }");
 }
 
@@ -156,25 +188,47 @@ static Point start(Lowering *lowering, Point from) {
   const char *statements = NULL;
   FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
     if (variable->kind == VARIABLE_ROOT && variable->sort == SORT_COUNT)
-      statements = script_list(lowering->script, statements, copy(lowering, variable, (Rvalue){0}));
+      statements =
+          script_list(lowering->script, statements, assign(lowering, variable, &(Rvalue){0}));
   return script_numbers(lowering->script, from, statements);
+}
+
+// A loop takes extra rounds to learn how sizes grow. If no field is an int, that is of use only
+// within the calls that have ints of their own.
+static Point forget_sizes(Lowering *lowering, Point from) {
+  const bool is_due = has_ints(lowering->model, ALL_VARIABLES) && !has_ints(lowering->model, ROOTS);
+  return script_numbers(lowering->script, from, is_due ? "|*| = ?" : NULL);
+}
+
+static bool sets_int(const Routine *routine, const Statement *at) {
+  const ProgramVariable *target = routine_variable(routine, at->target);
+  return target && target->sort == SORT_COUNT;
+}
+
+static Point at_loop_head(Lowering *lowering, Point from, const Arrival *arrival) {
+  return routine_has(arrival->routine, sets_int) || call_case_has(lowering->call_case, sets_int)
+             ? from
+             : forget_sizes(lowering, from);
 }
 
 static Point at_exit(Lowering *lowering, Point from, ExitStage stage,
                      G_GNUC_UNUSED size_t holders) {
   if (stage == EXIT_NORMALIZING)
     return sizes_keep_quotients(lowering, from);
+  if (stage == EXIT_DROPPED)
+    return forget_sizes(lowering, from);
   if (stage != EXIT_FORGETTING)
     return from;
   const char *statements = NULL;
   FOR_EACH (const ProgramVariable, variable, lowering->call_case->routine[SIDE_SUB]->parameters)
     if (variable->sort == SORT_COUNT)
-      statements = script_list(lowering->script, statements, clear(lowering, variable));
+      statements = script_list(lowering->script, statements, assign(lowering, variable, NULL));
   return script_numbers(lowering->script, from, sizes_forget_memos(lowering, statements));
 }
 
 const Abstraction sizes_abstraction = {
     .declare = declare,
     .start = start,
+    .at_loop_head = at_loop_head,
     .at_exit = at_exit,
 };

@@ -79,9 +79,14 @@ Point sizes_keep_quotients(Lowering *lowering, Point from) {
 // its last operands and result in three ghosts. These are always a true instance of the operator:
 // while they have no constraints, take them to be any one.
 
+// A remainder by a constant is found by way of the quotient, which is then what is remembered.
+static Operator operator_of(const Routine *routine, const Statement *at) {
+  return divides_by_constant(routine, at) ? OPERATOR_DIVIDE : at->op;
+}
+
 static bool applies(Script *script, const Routine *routine, const Statement *at, Operator op) {
-  return at->kind == STATEMENT_ARITHMETIC && at->op == op &&
-         routine_sort(routine, at, &at->left) == SORT_COUNT && !affine_result(script, routine, at);
+  return at->kind == STATEMENT_ARITHMETIC && routine_sort(routine, at, &at->left) == SORT_COUNT &&
+         operator_of(routine, at) == op && !affine_result(script, routine, at);
 }
 
 // The other routine of the call; NULL if there is none, and for a %relation.
@@ -92,9 +97,10 @@ static const Routine *partner_of(const Lowering *lowering, const Routine *routin
 
 static bool has_memo(const Lowering *lowering, const Routine *routine, const Statement *at) {
   const Routine *other = partner_of(lowering, routine);
-  if (other && applies(lowering->script, routine, at, at->op))
+  const Operator op = operator_of(routine, at);
+  if (other && applies(lowering->script, routine, at, op))
     FOR_EACH_STATEMENT (const Statement, like, other->function)
-      if (applies(lowering->script, other, like, at->op))
+      if (applies(lowering->script, other, like, op))
         return true;
   return false;
 }
@@ -119,31 +125,27 @@ static const char *add_congruence(Script *script, const char *statements, IntMem
                                  b.right, a.result, b.result));
 }
 
-// The statements that give the target a value, which may be "?", by way of the memo if there is
-// one.
-static const char *set_target(const Translation *translation, const char *value) {
+// The statements that fill the memo, and tie it to those of the other side.
+static const char *remember(const Translation *translation, Rvalue right, const char *result) {
   Script *script = translation->lowering->script;
   const Routine *routine = translation->routine;
-  const Statement *at = translation->at;
-  if (!has_memo(translation->lowering, routine, at))
-    return script_text(script, "%s = %s", translation_target(translation), value);
-  const IntMemo own = memo_of(script, routine, at);
+  const Operator op = operator_of(routine, translation->at);
+  const IntMemo own = memo_of(script, routine, translation->at);
   const char *statements =
       script_text(script, "%s = %s, %s = %s, %s = %s", own.left,
-                  sizes_add(script, NULL, 1, left_of(routine, at)), own.right,
-                  sizes_add(script, NULL, 1, right_of(routine, at)), own.result, value);
+                  sizes_add(script, NULL, 1, left_of(routine, translation->at)), own.right,
+                  sizes_add(script, NULL, 1, right), own.result, result);
   const Routine *other = partner_of(translation->lowering, routine);
   FOR_EACH_STATEMENT (const Statement, like, other->function) {
-    if (!applies(script, other, like, at->op))
+    if (!applies(script, other, like, op))
       continue;
     const IntMemo memo = memo_of(script, other, like);
     statements = add_congruence(script, statements, own, memo);
-    if (at->op == OPERATOR_MULTIPLY)
+    if (op == OPERATOR_MULTIPLY)
       statements =
           add_congruence(script, statements, own, (IntMemo){memo.right, memo.left, memo.result});
   }
-  return script_text(script, "%s, %s = %s", statements, translation_target(translation),
-                     own.result);
+  return statements;
 }
 
 const char *sizes_forget_memos(const Lowering *lowering, const char *statements) {
@@ -164,19 +166,37 @@ const char *sizes_forget_memos(const Lowering *lowering, const char *statements)
   return statements;
 }
 
+static Point compute_quotient(const Translation *translation) {
+  Script *script = translation->lowering->script;
+  const Statement *at = translation->at;
+  const Rvalue dividend = left_of(translation->routine, at),
+               divisor = {NULL, ABS(at->right.constant)};
+  const char *value = at->right.constant < 0 ? "-quotient" : "quotient";
+  if (at->op == OPERATOR_REMAINDER)
+    value = script_text(script, "%s - %" G_GINT64_FORMAT "*quotient",
+                        sizes_add(script, NULL, 1, dividend), divisor.constant);
+  const char *memo = has_memo(translation->lowering, translation->routine, at)
+                         ? remember(translation, divisor, "quotient")
+                         : NULL;
+  return divide(
+      script, translation->from, dividend, divisor.constant,
+      script_list(script, memo,
+                  script_text(script, "%s = %s", translation_target(translation), value)));
+}
+
 Point sizes_compute(const Translation *translation) {
   Script *script = translation->lowering->script;
   const Routine *routine = translation->routine;
   const Statement *at = translation->at;
-  if (!divides_by_constant(routine, at)) {
-    const char *sum = affine_result(script, routine, at);
-    return script_numbers(script, translation->from, set_target(translation, sum ? sum : "?"));
+  if (divides_by_constant(routine, at))
+    return compute_quotient(translation);
+  const char *memo = NULL, *value = affine_result(script, routine, at);
+  if (has_memo(translation->lowering, routine, at)) {
+    memo = remember(translation, right_of(routine, at), "?");
+    value = memo_of(script, routine, at).result;
   }
-  const Rvalue dividend = left_of(routine, at);
-  const int64_t divisor = at->right.constant;
-  const char *value = divisor < 0 ? "-quotient" : "quotient";
-  if (at->op == OPERATOR_REMAINDER)
-    value = script_text(script, "%s - %" G_GINT64_FORMAT "*quotient",
-                        sizes_add(script, NULL, 1, dividend), ABS(divisor));
-  return divide(script, translation->from, dividend, ABS(divisor), set_target(translation, value));
+  return script_numbers(script, translation->from,
+                        script_list(script, memo,
+                                    script_text(script, "%s = %s", translation_target(translation),
+                                                value ? value : "?")));
 }

@@ -110,7 +110,7 @@ static void check_root_pair(Checks *checks, const RootPair *pair) {
   if (value_roots(checks, pair, roots)) {
     const Rvalue a = {roots[SIDE_SUPER], 0}, b = {roots[SIDE_SUB], 0};
     const Representation *values = representation_of(a.variable->sort);
-    if (values->is_numeric)
+    if (a.variable->sort == SORT_COUNT)
       sizes_check_equal(script, checks->from, a, b, (Alarm){ALARM_CORRESPONDENCE, message});
     else
       add_check(checks, script_text(script, "!%s", values->equal(lowering, a, b)), message);

@@ -252,6 +252,7 @@ statement
     }
   | name '=' sum { $$ = ITEM(ITEM_ASSIGN, @$, .name = $1, .terms = $3); }
   | name '=' '?' { $$ = ITEM(ITEM_ASSIGN, @$, .name = $1); }
+  | '|' '*' '|' '=' '?' { $$ = ITEM(ITEM_ASSIGN, @$, .name = NULL); }
   | name '=' NAME '(' NAME ')' formula {
       if (!g_str_equal($3->text, "count"))
         reporter_error(parser->reporter, @3, "expected 'count', but found '%s'", $3->text);

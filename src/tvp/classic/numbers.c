@@ -107,6 +107,8 @@ void elaborate_statement(Elaborator *elaborator, const Item *item, const Environ
   else if (item->kind == ITEM_COUNT)
     action_count(action, elaborate_int(&scope, item->name),
                  elaborate_members(elaborator, item, environment));
+  else if (!item->name)
+    action_forget_sizes(action);
   else if (item->terms)
     action_assign(action, elaborate_int(&scope, item->name),
                   add_terms(reporter, (Affine){0}, 1, item->terms, elaborate_quantity, &scope));

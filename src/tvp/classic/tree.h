@@ -115,7 +115,7 @@ typedef enum ItemKind {
   ITEM_INTS,       // %int variables
   ITEM_THRESHOLDS, // %thresholds {terms}
   ITEM_ASSUME,     // [premises ->] comparison, in the body of %numbers
-  ITEM_ASSIGN,     // name = terms, or name = ?
+  ITEM_ASSIGN,     // name = terms, name = ?, or |*| = ?
   ITEM_COUNT,      // name = count(variables) formula
   // The clauses of an action, in the order in which they must be written.
   ITEM_PARAMETER,    // %param loop

@@ -95,7 +95,7 @@ static void write_tuple(const size_t *tuple, Kleene value, void *data) {
 }
 
 static void write_numbers(const Structure *structure, size_t indent, GString *out) {
-  g_autofree char *numbers = numbers_to_string(structure, (NumbersStyle){"==", "_", NULL});
+  g_autofree char *numbers = numbers_to_string(structure, (NumbersStyle){"==", .node_prefix = "_"});
   if (numbers)
     g_string_append_printf(out, "%*s%%numbers = {%s}\n", (int)indent, "", numbers);
 }
