@@ -201,10 +201,11 @@ Point ranks_follow(Lowering *lowering, Point from, const Routine *routine, const
     if (loop->head == next && needs_rank)
       from = see_cursor(script, from, loop);
   }
-  FOR_EACH_VALUE (const LoopIndex, index, lowering->plan->ranked_loops)
-    if (lowering->model->routines->pdata[index->routine] == routine &&
+  FOR_EACH_VALUE (const RankedLoop, ranked, lowering->plan->ranked_loops)
+    if (lowering->model->routines->pdata[ranked->routine] == routine &&
         lowering->plan->encoding == ENCODING_FUSED) {
-      const MarkedLoop loop = {.routine = routine, .head = routine_statement(routine, index->head)};
+      const MarkedLoop loop = {.routine = routine,
+                               .head = routine_statement(routine, ranked->head)};
       from = follow_differences(script, from, &loop, done, next);
     }
   return from;
