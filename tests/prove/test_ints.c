@@ -108,11 +108,11 @@ static void test_arithmetic(G_GNUC_UNUSED void **state) {
       {"int f(int i) { int j = i * i; return j * j; }",
        "int f(int i) { int j = i * i; j *= j; return j; }",
        "int f(int i) { int j = i * i; return j * i; }"},
-      {PUSH "bool f() { return size % 3 == 0; }",
-       "int r; void push() { link(); r = r == 2 ? 0 : r + 1; } bool f() { return r == 0; }"
-       "void pop() { unlink(); r = r == 0 ? 2 : r - 1; }",
-       "int r; void push() { link(); r = r == 2 ? 0 : r + 1; } bool f() { return r == 0; }"
-       "void pop() { unlink(); r = r == 0 ? 1 : r - 1; }"},
+      {PUSH "bool f() { return size % 2 == 0; }",
+       "int odd; void push() { link(); odd = odd == 0 ? 1 : 0; } bool f() { return odd == 0; }"
+       "void pop() { unlink(); odd = odd == 0 ? 1 : 0; }",
+       "int odd; void push() { link(); odd = odd == 0 ? 1 : 0; } bool f() { return odd == 0; }"
+       "void pop() { unlink(); odd = 0; }"},
   };
   tell_apart(sized_list, twins, G_N_ELEMENTS(twins));
 }

@@ -11,11 +11,12 @@ typedef struct NearCopy {
   const char *lines;
 } NearCopy;
 
+// The shape prover does not model the constant in half, so only the same code can prove that.
 #define STACK                                                                                      \
   "struct N { N next, other; data v, w; bool m; } N top; int a, b;\n"                              \
   "void push(data d) { N n = new N; n.v = d; n.next = top; top = n; a += 8; }\n"                   \
   "data pop() { if (top == null) throw Empty; data d = top.v; top = top.next; return d; }\n"       \
-  "int half() { return a / 2 - b; }\n"
+  "int half() { if (a == 9000000000000000000) throw Full; return a / 2 - b; }\n"
 
 #define MARKS                                                                                      \
   "struct N { N next; data v; bool m; } N top;\n"                                                  \
