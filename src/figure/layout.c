@@ -146,6 +146,11 @@ static void add_notes(Picture *picture, const Scene *scene) {
     add_line_below(picture, text->str, mark_font(FONT_LABEL, highlight), mark_ink(highlight), gap);
     gap = 5;
   }
+  FOR_EACH_VALUE (const Note, note, scene->notes)
+    if (note->heap == SCENE_MAX_HEAPS) {
+      add_line_below(picture, note->text, FONT_LABEL, mark_ink(MARK_NONE), gap);
+      gap = 5;
+    }
 }
 
 // Objects of ints have no cells to draw, and a note on each says all there is.

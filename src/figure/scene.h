@@ -53,7 +53,8 @@ typedef struct Link {
   Mark mark;
 } Link;
 
-// A line of text about one heap, such as "null: first, last".
+// A line of text about one heap, such as "null: first, last". With SCENE_MAX_HEAPS for its heap it
+// is about all of them, and gets a line of its own.
 typedef struct Note {
   size_t heap;
   const char *text;

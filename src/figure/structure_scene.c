@@ -300,7 +300,7 @@ static void note_numbers(Scene *scene, const Structure *structure, const Reading
   g_autoptr(GPtrArray) lines = numbers_describe(
       structure, (NumbersStyle){"=", NULL, node_names, (const char *const *)reading->int_names});
   FOR_EACH (const char, line, lines)
-    scene_add_note(scene, scene->heap_count - 1, line, MARK_NONE);
+    scene_add_note(scene, SCENE_MAX_HEAPS, line, MARK_NONE);
 }
 
 static bool notes_name_nodes(const Structure *structure, const Reading *reading) {
