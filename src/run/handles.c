@@ -46,14 +46,16 @@ static const Couple *handed_out(const PairState *state, Side side, Value node) {
   return NULL;
 }
 
-bool handles_may_pass(const PairState *state, const Correspondence *lines, Couple objects,
+bool handles_may_pass(const SubtypeProblem *problem, const PairState *state, Couple objects,
                       Couple nodes) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     const Couple *kept = handed_out(state, side, nodes.side[side]);
     if (kept)
       return kept->side[side_other(side)] == nodes.side[side_other(side)];
   }
-  FOR_EACH_VALUE (const FieldPair, line, lines->fields)
+  if (problem->may_have_sentinels)
+    return false;
+  FOR_EACH_VALUE (const FieldPair, line, problem->guessed->declared->fields)
     if (share_value(state->heap, nodes, line) && is_singled_out(state->heap, objects, nodes, line))
       return true;
   return is_singled_out(state->heap, objects, nodes, NULL);

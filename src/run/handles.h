@@ -7,7 +7,9 @@
 #include "run/pair.h"
 
 // Whether one call returned the two, or each is the only node of its object that holds some value.
-bool handles_may_pass(const PairState *state, const Correspondence *lines, Couple objects,
+// A sentinel can be such a node too, and the user's lines may leave it out. So where there may be
+// one, only the first reason counts.
+bool handles_may_pass(const SubtypeProblem *problem, const PairState *state, Couple objects,
                       Couple nodes);
 
 // Whether the client can tell two results apart: one is null, or one is a node of the structure

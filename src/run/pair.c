@@ -380,7 +380,7 @@ bool pair_may_pass_nodes(Pair *pair, const Call *call) {
     const size_t number = (size_t)call->arguments[i];
     pair->work += pair->state->heap->length;
     if (number >= pairing_count(pair->pairing) ||
-        !handles_may_pass(pair->state, guessed->declared,
+        !handles_may_pass(pair->problem, pair->state,
                           pair_state_object(pair->state, call->receiver),
                           pairing_node(pair->pairing, number)))
       return false;

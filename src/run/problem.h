@@ -18,8 +18,9 @@ struct SubtypeProblem {
   // `claim`: a shallow copy of the user's, with lines that concrete runs suggest. A proof is of
   // that claim, but a refutation does not rest on the lines (run/handles.h).
   SubtypeClaim *guessed;
-  bool adoptable; // the %field lines determine all of Super's state
-  GArray *facts;  // Fact (run/facts.h): what a new method must keep
+  bool may_have_sentinels; // there is such a guess, and a constructor allocates nodes
+  bool adoptable;          // the %field lines determine all of Super's state
+  GArray *facts;           // Fact (run/facts.h): what a new method must keep
   // Called before facts[index] refutes anything. It sets the fact's standing, or it finds that the
   // fact does not hold of Super, removes it, and returns false.
   bool (*challenge)(const SubtypeProblem *problem, size_t index);

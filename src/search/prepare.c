@@ -13,8 +13,18 @@ static void add_method(GPtrArray *methods, const Function *method) {
     g_ptr_array_add(methods, (gpointer)method);
 }
 
-// A held object may be of any subclass, so every override counts.
-static bool may_require(const Program *program, const Function *start) {
+static bool fails_require(const Statement *statement) {
+  return statement->kind == STATEMENT_FAIL_REQUIRE;
+}
+
+static bool allocates_node(const Statement *statement) {
+  return statement->kind == STATEMENT_NEW && statement->record->is_node;
+}
+
+// Whether a call can come to a statement that passes the test. A held object may be of any
+// subclass, so every override counts.
+static bool may_reach(const Program *program, const Function *start,
+                      bool (*test)(const Statement *statement)) {
   g_autoptr(GPtrArray) methods = g_ptr_array_new();
   add_method(methods, start);
   for (size_t known = 0; known < methods->len;) {
@@ -25,7 +35,7 @@ static bool may_require(const Program *program, const Function *start) {
   for (size_t m = 0; m < methods->len; m++) {
     const Function *method = methods->pdata[m];
     for (size_t s = 0; s < method->statement_count; s++)
-      if (method->statements[s].kind == STATEMENT_FAIL_REQUIRE)
+      if (test(&method->statements[s]))
         return true;
   }
   return false;
@@ -74,6 +84,10 @@ static void guess_lines(SubtypeProblem *problem, Budget *budget) {
   problem->guessed->declared = correspondence_new();
   problem->claim = problem->guessed;
   problem->adoptable = false;
+  FOR_EACH (const Operation, operation, problem->interface->constructors)
+    for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+      problem->may_have_sentinels |=
+          may_reach(problem->program, operation->method[side], allocates_node);
   infer_lines_for_nodes(problem, budget);
 }
 
@@ -93,7 +107,7 @@ SubtypeProblem *problem_new(const Program *program, const SubtypeClaim *claim, B
   if (claim->interface->has_new_methods)
     FOR_EACH (const Operation, operation, claim->interface->methods)
       problem->super_may_require[operation->index] =
-          may_require(program, operation->method[SIDE_SUPER]);
+          may_reach(program, operation->method[SIDE_SUPER], fails_require);
   scan_side(problem, SIDE_SUPER);
   scan_side(problem, SIDE_SUB);
   g_array_sort(problem->constants, compare_magnitudes);

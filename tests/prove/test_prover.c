@@ -163,6 +163,35 @@ static void test_the_lines_of_a_claim_keep_their_meaning(G_GNUC_UNUSED void **st
   "Node side; data get(Node n) { return n.value; }\n"                                              \
   "void put(data d) { Node n = new Node; n.value = d; n.next = side; side = n; }"
 
+// In each claim, `get` tells the classes apart on a node that the client was given, and that the
+// lines that fit the runs take for a sentinel.
+static void test_guessed_sentinel_is_never_in_the_clients_hands(G_GNUC_UNUSED void **state) {
+  static const char *const members[][SIDE_COUNT] = {
+      // A node becomes the sentinel after it was returned.
+      {"Node add(data d) { put(d); return top; } void f() { end = top; }",
+       "Node add(data d) { put(d); return top; }\n"
+       "void f() { if (top != end) top.value = null; top = end; }"},
+      // The sentinel of another object is returned.
+      {"Node f(A other) { return other == this ? null : other.end; }\n"
+       "void label(data d) { end.value = d; }",
+       "Node f(B other) { return other == this ? null : other.end; } void label(data d) {}"},
+  };
+  static const char common[] = "struct Node { data value; } Node top, end;\n"
+                               "void put(data d) { top = new Node; top.value = d; }\n"
+                               "data get(Node n) { return n.value; }\n";
+  for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
+    g_autofree char *text =
+        g_strdup_printf("%%class A { %s A() { end = new Node; top = end; } %s }\n"
+                        "%%class B { %s B() { end = new Node; top = end; } %s }\n"
+                        "%%subtype B <: A\n",
+                        common, members[i][SIDE_SUPER], common, members[i][SIDE_SUB]);
+    g_autofree char *path = scratch_file("claim.tvp", text);
+    g_autoptr(CommandResult) result = run_tvla3("check", "--prove-only", path, NULL);
+    assert_contains(result->out, "assumed: %field null ~ end");
+    assert_contains(result->out, "unknown: B <: A");
+  }
+}
+
 // A claim that passes nodes needs no lines, and a guess at them decides nothing by itself.
 static void test_lines_for_nodes_are_guessed(G_GNUC_UNUSED void **state) {
   static const struct {
@@ -181,6 +210,9 @@ static void test_lines_for_nodes_are_guessed(G_GNUC_UNUSED void **state) {
       {SIDE_LIST, "void put(data d) {}", "unknown:", "no inferred %field line pairs"},
       // Only a call that passes a node shows that `seen ~ seen` was a wrong guess.
       {"bool seen; void f(Node n) { seen = true; }", "void f(Node n) {}", "proved:", "top ~ top"},
+      // The lines pair the sentinels, but the client is never given one.
+      {"Stack() { top = new Node; } bool f(Node n) { return n != null; }",
+       "bool f(Node n) { return n.next != null || n.value != null; }", "unknown:", "top ~ top"},
       // Lines with a sentinel would call these results equal.
       {"Node end = new Node; Node f() { return end; }", "Sub() { end = null; }",
        "refuted:", "returns null"},
@@ -331,6 +363,7 @@ int main(void) {
       cmocka_unit_test(test_each_check_stops_its_bug),
       cmocka_unit_test(test_the_lines_of_a_claim_keep_their_meaning),
       cmocka_unit_test(test_lines_for_nodes_are_guessed),
+      cmocka_unit_test(test_guessed_sentinel_is_never_in_the_clients_hands),
       cmocka_unit_test(test_a_new_method_that_unsorts_is_not_proved),
       cmocka_unit_test(test_a_long_parameter_list_is_not_skipped),
       cmocka_unit_test(test_language_features_are_proved),

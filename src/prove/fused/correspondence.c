@@ -35,6 +35,16 @@ static const char *kept_by(const Lowering *lowering, Holder holder) {
   return script_any(script, kept);
 }
 
+// A formula on v: it is no sentinel of an object that the call involves.
+static const char *no_sentinel(const Lowering *lowering) {
+  const char *none = NULL;
+  for (Holder holder = HOLDER_RECEIVER; holder < call_case_holders(lowering->call_case); holder++)
+    for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+      none = script_and(lowering->script, none, "!%s",
+                        fused_stands_for_null(lowering, side, holder, "v"));
+  return none;
+}
+
 // Returned nodes may also differ if both are about to be dropped: no later call can reach them. A
 // declared sentinel counts as null, so it differs even from a node that is the same individual.
 // A guessed sentinel must not be returned at all, since the client could not pass it back.
@@ -46,7 +56,7 @@ static const char *nodes_agree(const Lowering *lowering, Rvalue a, Rvalue b) {
   const char *super_null = fused_stands_for_null(&declared, SIDE_SUPER, HOLDER_RECEIVER, "v");
   const char *sub_null = fused_stands_for_null(&declared, SIDE_SUB, HOLDER_RECEIVER, "v");
   const char *alike = lowering->model->problem->guessed
-                          ? script_text(lowering->script, "!%s & !%s", super_null, sub_null)
+                          ? no_sentinel(&declared)
                           : script_text(lowering->script, "%s <-> %s", super_null, sub_null);
   return script_text(lowering->script,
                      "(%s & (A(v) %s(v) -> (%s))\n"

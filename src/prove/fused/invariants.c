@@ -121,6 +121,30 @@ static void check_invariant(Lowering *lowering, Point from, const ClaimFormula *
       script_text(script, "the %%invariant of line %u may not hold", invariant->location.line));
 }
 
+static bool assigns(const Routine *routine, const ProgramVariable *variable) {
+  FOR_EACH_STATEMENT (const Statement, at, routine->function)
+    if (routine_variable(routine, at->target) == variable)
+      return true;
+  return false;
+}
+
+// Whether the call may make another node a sentinel of Super. The client may hold that node.
+static bool replaces_sentinel(const Lowering *lowering) {
+  const CallCase *call_case = lowering->call_case;
+  const Routine *super = call_case->routine[SIDE_SUPER];
+  if (!super || (call_case->operation->constructor && !call_case->passes_other))
+    return false;
+  FOR_EACH_VALUE (const RootPair, pair, lowering->plan->correspondence->roots)
+    for (Holder holder = HOLDER_RECEIVER; holder < call_case_holders(call_case); holder++) {
+      const Path *path = &pair->path[SIDE_SUPER];
+      size_t used = 0;
+      if (!pair->path[SIDE_SUB].length &&
+          assigns(super, model_path_root(lowering->model, SIDE_SUPER, holder, path, &used)))
+        return true;
+    }
+  return false;
+}
+
 // The client passes only nodes that the lines pair. If the user has not chosen the lines, they must
 // not spare the proof any node of Super, other than a sentinel that is never handed out.
 static void check_all_nodes_paired(Lowering *lowering, Point from) {
@@ -128,10 +152,12 @@ static void check_all_nodes_paired(Lowering *lowering, Point from) {
   const char *live = live_nodes_are_declared(lowering)
                          ? fused_live(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v")
                          : "0";
+  const char *spared = replaces_sentinel(lowering)
+                           ? "0"
+                           : fused_stands_for_null(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v");
   const ScriptCheck check = {
       script_text(script, "E(v) %s & !%s & !%s",
-                  roots_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, "v"), live,
-                  fused_stands_for_null(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v")),
+                  roots_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, "v"), live, spared),
       {ALARM_CORRESPONDENCE, "the client may pass a node that no inferred %field line pairs"}};
   script_checks(script, from, "are all nodes paired?", fused_path_focus(lowering, HOLDER_RECEIVER),
                 &check, 1);
