@@ -1,4 +1,5 @@
 // expect: proved with --reference positions.c
+// expect: proved with --reference positions.c -DWALKS
 // expect: refuted with --reference positions.c -DUNCHECKED
 // says: integer overflow
 // expect: refuted with --reference positions.c -DNARROW
@@ -24,6 +25,12 @@ void push(int value) {
 int has_after(int index) {
 #ifdef UNCHECKED
   return index >= 0 && index + 1 < size;
+#elif defined WALKS
+  int i = 0;
+  for (struct node *node = top; node; node = node->next, i++)
+    if (i == index)
+      return node->next != NULL;
+  return 0;
 #else
   return index >= 0 && index < size && size - (index + 1) > 0;
 #endif
