@@ -47,8 +47,6 @@ static char *own_locals_text(const Rule *rule) {
 // Ways in which a proved rule may say less than its author thinks.
 static void report_caveats(const Rule *rule, const RuleDecision *decision, Report *report) {
   json_begin_array(report->json, "notes");
-  if (decision->always_faults)
-    report_caveat(g_strdup("they agree only because both always fault"), report);
   for (size_t i = 0; i < rule->variables->len + rule->sets->len; i++)
     if (decision->empty_sets & rule_bit(i))
       report_caveat(g_strdup_printf("the assumptions leave %s empty", rule_location_name(rule, i)),

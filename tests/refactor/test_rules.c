@@ -109,7 +109,7 @@ static void test_a_proof_notes_where_it_says_little(void **state) {
          "%before { A; B; } %after { B; }",
          PROVED, "note: the assumptions leave a empty");
   expect("%statement A %assume normal(A) int m() { A; } %before { m(); } %after { A; m(); }",
-         PROVED, "note: they agree only because both always fault");
+         UNKNOWN, "agree only because both always fault");
   expect_with("--json",
               "int v; %statement A assigns f %before { int v, u, t = 1; A; } %after { int v; A; }",
               PROVED, "\"notes\": [\"the abstract code cannot read or write the locals t, u\"]");

@@ -64,18 +64,19 @@ static bool find_contradiction(const RuleDecider *decider) {
   return true;
 }
 
-// A proof from assumptions that nothing meets would say nothing, so it needs an example too.
+// A proof would say nothing if no instance met the assumptions, or if every run faulted.
 static void accept_proof(const RuleDecider *decider, Attempt *attempt) {
   RuleDecision *decision = decider->decision;
   g_autoptr(Instance) example = rule_find_example(decider->z3, decider->rule, decider->budget);
-  decision->verdict = decide_from_evidence((Evidence){.basis = BASIS_SMT, .has_gap = !example});
-  if (!example) {
+  const bool is_vacuous = !example || attempt_always_faults(attempt, decision->essential);
+  decision->verdict = decide_from_evidence((Evidence){.basis = BASIS_SMT, .has_gap = is_vacuous});
+  if (!example)
     decision->obstacle = "the rule follows from its assumptions, but they may be contradictory: no "
                          "small instance was found that meets them";
-    return;
-  }
-  decision->always_faults = attempt_always_faults(attempt, decision->essential);
-  attempt_minimise(attempt, decision->essential, 0);
+  else if (is_vacuous)
+    decision->obstacle = "the programs agree only because both always fault";
+  else
+    attempt_minimise(attempt, decision->essential, 0);
 }
 
 static bool try_proofs(RuleDecider *decider, size_t first, size_t end) {

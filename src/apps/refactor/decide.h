@@ -12,7 +12,6 @@ typedef struct RuleDecision {
   bool *essential;
   bool *hint_proved;      // by hint
   Region empty_sets;      // proved: those that the assumptions leave empty
-  bool always_faults;     // proved: only because both programs fault
   Instance *instance;     // refuted: the counterexample
   InstanceReplay *replay; // refuted: how it ran
   const char *obstacle;   // unknown: why
