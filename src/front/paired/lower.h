@@ -26,7 +26,8 @@ typedef struct BodyLowering {
   Front *front;
   Function *method;
   Graph *graph;
-  Enclosure *enclosure; // the innermost, or NULL
+  Enclosure *enclosure;       // the innermost, or NULL
+  const JumpTarget *unfolded; // a branch on constants stays if it leads here; or NULL
 } BodyLowering;
 
 // Where a value is wanted.

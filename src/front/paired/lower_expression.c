@@ -273,7 +273,8 @@ void lower_to(BodyLowering *lowering, const Expr *expr, Destination destination)
 void lower_branch(BodyLowering *lowering, Operand left, Operator op, Operand right,
                   JumpTarget if_true, JumpTarget if_false, Location location) {
   int64_t holds;
-  if (fold(left, op, right, &holds)) {
+  if (fold(left, op, right, &holds) &&
+      !(lowering->unfolded && *lowering->unfolded == (holds ? if_true : if_false))) {
     graph_jump(lowering->graph, holds ? if_true : if_false, location);
     return;
   }
@@ -323,7 +324,10 @@ static void lower_free(BodyLowering *lowering, const Expr *call) {
 
 static void lower_assertion(BodyLowering *lowering, const Expr *call, StatementKind failure) {
   JumpTarget holds = graph_mark(lowering->graph), fails = graph_mark(lowering->graph);
+  // The code behind `require(false)` stays, so that a claim can tell that no run gets there.
+  lowering->unfolded = failure == STATEMENT_FAIL_REQUIRE ? &fails : NULL;
   lower_condition(lowering, call->arguments->pdata[0], holds, fails);
+  lowering->unfolded = NULL;
   graph_place(lowering->graph, fails);
   graph_add(lowering->graph, failure, call->location)->fault =
       failure == STATEMENT_FAULT ? FAULT_ASSERT : FAULT_NONE;
