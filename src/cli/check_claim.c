@@ -41,6 +41,7 @@ static void check_analysis(const CheckJob *job, const CheckOptions *options, con
   }
   limits.budget = budget;
   limits.threads = options->threads;
+  limits.vet_inputs = true;
   limits.record_paths = options->trace;
   limits.time_phases = options->stats;
   g_autoptr(Fixpoint) fixpoint = run_showing_progress(analysis, limits, options->progress);

@@ -91,7 +91,8 @@ static FigureSet *draw_replay(const Drawing *drawing, const Replay *replay) {
 
 static FigureSet *draw_given_run(Drawing *drawing, const SubtypeClaim *claim) {
   Input *input = drawing->input;
-  g_autoptr(SubtypeProblem) problem = problem_new(input->program, claim, drawing->budget);
+  g_autoptr(SubtypeProblem) problem =
+      problem_new_with_prover(input->program, claim, drawing->budget);
   g_autofree char *text = g_utf8_make_valid(drawing->settings->run, -1);
   g_autoptr(Scenario) scenario =
       scenario_parse(problem, sources_add(input->sources, "--run", text), input->diagnostics);
@@ -129,10 +130,16 @@ static FigureSet *draw_subtype(Drawing *drawing, const Claim *claim) {
   else if (drawing->choice != NULL)
     options.searches = SEARCHES_NONE;
   g_autoptr(Outcome) outcome = decide(drawing->input->program, claim->subtype, &options);
-  if (outcome->verdict == VERDICT_REFUTED)
+  if (outcome->cause == CAUSE_COUNTEREXAMPLE)
     return draw_replay(drawing, outcome->search->counterexample);
   drawing->incomplete =
       outcome->exhaustion != EXHAUSTED_NOTHING && outcome->verdict != VERDICT_PROVED;
+  if (outcome->cause == CAUSE_RACE) {
+    command_error(
+        drawing->invocation,
+        "the claim is refuted by a run with threads, which cannot be drawn; tvla3 check prints it");
+    return NULL;
+  }
   if (settings->counterexample) {
     command_error(drawing->invocation,
                   "there is nothing to draw: the search finds no counterexample");

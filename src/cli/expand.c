@@ -85,6 +85,8 @@ static int run(const Invocation *invocation, const void *data) {
   const DecideOptions options = {.searches = SEARCHES_NONE,
                                  .provers = PROVERS_SHAPES,
                                  .sameness = SAMENESS_IGNORED,
+                                 .may_be_vacuous = true,
+                                 .one_thread = true,
                                  .prover = {.encoding = encoding_named(settings->encoding),
                                             .budget = budget,
                                             .threads = invocation->threads}};

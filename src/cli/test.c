@@ -107,7 +107,8 @@ static Oracle oracle_named(const char *name) {
 static Verdict test_subtype(const TestOptions *options, const Input *input, const Claim *claim,
                             Budget *budget, Report *report) {
   const Oracle oracle = oracle_named(options->oracle);
-  g_autoptr(SubtypeProblem) problem = problem_new(input->program, claim->subtype, budget);
+  g_autoptr(SubtypeProblem) problem =
+      problem_new_with_prover(input->program, claim->subtype, budget);
   report_constructors(problem->interface, report);
   report_guessed_lines(problem, report);
   if (options->run) {

@@ -5,9 +5,9 @@
 #include "decide/decide.h"
 
 #include "base/each.h"
+#include "decide/searches.h"
 #include "ir/passes/passes.h"
 #include "same/remainder.h"
-#include "search/prepare.h"
 
 // Of a proof that is not the only hope, in the units of Proof.effort.
 enum { MODEST_EFFORT = 100000 };
@@ -23,59 +23,41 @@ const Operation *outcome_operation(const Outcome *outcome, const Operation *oper
   return own;
 }
 
-// ---- Searching
-
-// Replaces the last search.
-static void search(Outcome *outcome, SearchOptions options, Budget *budget) {
-  search_result_free(outcome->search);
-  outcome->search = search_run(outcome->problem, &options, budget);
+// Without searches for a counterexample, a race only stands in the way of a proof.
+bool outcome_is_refuted(const Outcome *outcome) {
+  return outcome->search &&
+         (outcome->search->counterexample || (outcome->races && outcome->races->race));
 }
 
-static bool is_refuted(const Outcome *outcome) {
-  return outcome->search && outcome->search->counterexample;
+// ---- Gaps
+
+// A claim that holds only because a call can never be made is not worth "proved".
+static char *find_vacuity(const SearchResult *result) {
+  const Operation *idle = search_idle_operation(result);
+  if (idle && result->exhaustion != EXHAUSTED_NOTHING)
+    return g_strdup_printf("the search was stopped by %s", exhaustion_describe(result->exhaustion));
+  if (!result->constructed)
+    return g_strdup("no pair of objects was ever built");
+  return idle ? g_strdup_printf("no call of %s was seen to return or throw",
+                                idle->constructor ? idle->constructor->text : idle->name)
+              : NULL;
 }
 
-// The methods on the abstract path to the proof's alarm, in the order of the calls.
-static GPtrArray *calls_before_alarm(const Outcome *outcome) {
-  const Proof *proof = outcome->proof;
-  GPtrArray *methods = g_ptr_array_new();
-  if (!proof || !proof->alarm)
-    return methods;
-  g_autoptr(GArray) path = fixpoint_path(proof->fixpoint, proof->alarm);
-  const CallCase *current = NULL;
-  FOR_EACH_VALUE (const PathStep, step, path) {
-    const CallCase *call = step->edge ? proof_place(proof, step->edge->target).call_case : NULL;
-    if (call && call != current && !call->operation->constructor)
-      g_ptr_array_add(methods,
-                      (gpointer)outcome_operation(outcome, call->operation)->method[SIDE_SUB]);
-    current = call;
-  }
-  return methods;
-}
-
-// An alarm may be a real bug, so sequences like its path come first.
-static void search_deeply(Outcome *outcome, Budget *budget) {
-  g_autoptr(GPtrArray) guide = calls_before_alarm(outcome);
-  if (guide->len > 0)
-    search(outcome,
-           (SearchOptions){.effort = EFFORT_DEEP,
-                           .guide = (const Function *const *)guide->pdata,
-                           .guide_length = guide->len},
-           budget);
-  if (!is_refuted(outcome))
-    search(outcome, (SearchOptions){.effort = EFFORT_DEEP}, budget);
+static char *find_gap_with_threads(const RaceResult *races) {
+  if (races->race)
+    return g_strdup("two threads can tell the classes apart");
+  if (races->exhaustion != EXHAUSTED_NOTHING)
+    return g_strdup_printf("the search with threads was stopped by %s",
+                           exhaustion_describe(races->exhaustion));
+  return race_result_is_void(races) ? g_strdup("no test with threads could be run to its end")
+                                    : NULL;
 }
 
 // Why a proof would not be enough, or NULL.
-static char *find_gap(const SearchResult *result, const DecideOptions *options) {
-  if (!result || options->may_be_vacuous)
-    return NULL;
-  if (!result->constructed)
-    return g_strdup("no pair of objects was ever built");
-  FOR_EACH (const Operation, operation, result->problem->interface->methods)
-    if (!result->ended[operation->index])
-      return g_strdup_printf("no call of %s was seen to return or throw", operation->name);
-  return NULL;
+static char *find_gap(const Outcome *outcome, const DecideOptions *options) {
+  const SearchResult *result = outcome_runs(outcome);
+  char *gap = result && !options->may_be_vacuous ? find_vacuity(result) : NULL;
+  return gap || !outcome->races ? gap : find_gap_with_threads(outcome->races);
 }
 
 // ---- Proving
@@ -100,10 +82,10 @@ static const SubtypeProblem *lower(Outcome *outcome, Budget *budget) {
 static Basis run_provers(Outcome *outcome, const DecideOptions *options) {
   const SubtypeProblem *problem = lower(outcome, options->prover.budget);
   if (options->provers != PROVERS_SHAPES && integer_claim_applies(problem)) {
-    outcome->integers = integer_prove(problem, options->prover.budget);
+    outcome->integers = integer_prove(problem, options->prover.budget, options->prover.interlude);
     if (outcome->integers->proved)
       return BASIS_SMT;
-    if (options->provers == PROVERS_FIRST)
+    if (options->provers == PROVERS_FIRST || outcome_is_refuted(outcome))
       return BASIS_NONE;
   }
   outcome->proof = prover_prove(problem, &options->prover);
@@ -117,23 +99,13 @@ static ProverOptions modest(ProverOptions options) {
   return options;
 }
 
-// Sameness does not tell whether a method can end at all. Only a search shows that, so if none was
-// asked for, one is made for this purpose alone.
-static bool may_hide_a_gap(const Outcome *outcome, const DecideOptions *options) {
-  if (outcome->search || options->may_be_vacuous)
-    return false;
-  g_autoptr(SearchResult) result = search_run(
-      outcome->problem, &(SearchOptions){.effort = EFFORT_QUICK}, options->prover.budget);
-  g_autofree char *gap = find_gap(result, options);
-  return gap || result->counterexample;
-}
-
 // A remainder asks for more than the claim does, so its failure shows nothing.
 static bool prove_remainder(Outcome *outcome, const DecideOptions *options) {
   const DecideOptions proving = {.searches = SEARCHES_NONE,
                                  .provers = options->provers,
                                  .prover = modest(options->prover),
-                                 .sameness = SAMENESS_IGNORED};
+                                 .sameness = SAMENESS_IGNORED,
+                                 .one_thread = true};
   outcome->remainder_outcome =
       decide(outcome->remainder->program, outcome->remainder->claim, &proving);
   return outcome->remainder_outcome->verdict == VERDICT_PROVED;
@@ -158,15 +130,13 @@ static Basis prove(Outcome *outcome, const DecideOptions *options) {
   const ProgramCopy *remainder = outcome->remainder =
       same->is_whole || outcome->problem->guessed ? NULL : remainder_new(program, claim, same);
   const bool is_small = remainder && 2 * claim_code_size(remainder->claim) < claim_code_size(claim);
-  if ((same->is_whole || (is_small && prove_remainder(outcome, options))) &&
-      !may_hide_a_gap(outcome, options)) {
+  if (same->is_whole || (is_small && prove_remainder(outcome, options))) {
     if (options->sameness == SAMENESS_ILLUSTRATED)
       illustrate(outcome, options);
     return BASIS_SAME_CODE;
   }
   const Basis basis = run_provers(outcome, options);
-  if (basis != BASIS_NONE || !remainder || is_small || !prove_remainder(outcome, options) ||
-      may_hide_a_gap(outcome, options))
+  if (basis != BASIS_NONE || !remainder || is_small || !prove_remainder(outcome, options))
     return basis;
   g_clear_pointer(&outcome->proof, proof_free);
   return BASIS_SAME_CODE;
@@ -174,15 +144,11 @@ static Basis prove(Outcome *outcome, const DecideOptions *options) {
 
 // ---- Concluding
 
-static Evidence evidence_of(const Outcome *outcome, const DecideOptions *options) {
-  g_autofree char *gap = find_gap(outcome->search, options);
-  return (Evidence){
-      .counterexample = is_refuted(outcome), .basis = outcome->basis, .has_gap = gap != NULL};
-}
-
-static bool is_open(const Outcome *outcome, const DecideOptions *options) {
-  const Verdict verdict = decide_from_evidence(evidence_of(outcome, options));
-  return verdict != VERDICT_PROVED && verdict != VERDICT_REFUTED;
+static Verdict verdict_of(const Outcome *outcome, const DecideOptions *options) {
+  g_autofree char *gap = find_gap(outcome, options);
+  return decide_from_evidence((Evidence){.counterexample = outcome_is_refuted(outcome),
+                                         .basis = outcome->basis,
+                                         .has_gap = gap != NULL});
 }
 
 // Each kind of proof shows that the replacement ends whenever the reference does.
@@ -208,12 +174,15 @@ static bool only_termination_is_open(const Outcome *outcome) {
 
 static void find_cause(Outcome *outcome, const DecideOptions *options) {
   const SearchResult *result = outcome->search;
-  if (is_refuted(outcome)) {
+  if (result && result->counterexample) {
     const GArray *calls = result->counterexample->calls;
     set_cause(outcome, CAUSE_COUNTEREXAMPLE, sequence_at(calls, calls->len - 1)->operation, NULL,
               result->counterexample->summary);
+  } else if (outcome_is_refuted(outcome)) {
+    g_autofree char *race = find_gap_with_threads(outcome->races);
+    set_cause(outcome, CAUSE_RACE, NULL, NULL, race);
   } else if (outcome->basis != BASIS_NONE) {
-    g_autofree char *gap = find_gap(result, options);
+    g_autofree char *gap = find_gap(outcome, options);
     set_cause(outcome, CAUSE_GAP, NULL, NULL, gap);
   } else if (outcome->integers && !only_termination_is_open(outcome)) {
     const Operation *culprit = outcome->integers->culprit;
@@ -232,18 +201,17 @@ Outcome *decide(const Program *program, const SubtypeClaim *claim, const DecideO
   g_assert(options->searches != SEARCHES_NONE || options->provers != PROVERS_NONE);
   Budget *budget = options->prover.budget;
   Outcome *outcome = g_new0(Outcome, 1);
-  outcome->problem = problem_new(program, claim, budget);
+  outcome->problem = problem_new_with_prover(program, claim, budget);
 
-  // Most false claims fail within a few calls, and those are cheaper to run than a proof is to try.
-  if (options->searches != SEARCHES_NONE)
-    search(outcome, (SearchOptions){.effort = EFFORT_QUICK}, budget);
-  if (!is_refuted(outcome))
-    outcome->basis = options->provers == PROVERS_NONE ? BASIS_TESTS : prove(outcome, options);
-  if (options->searches == SEARCHES_ALL && is_open(outcome, options) &&
-      budget_check(budget) == EXHAUSTED_NOTHING)
-    search_deeply(outcome, budget);
+  SearchPlan searches = {.outcome = outcome, .options = options};
+  DecideOptions sharing = *options;
+  sharing.prover.interlude = &(Interlude){searches_during_proof, &searches};
+  searches_before_proof(&searches);
+  if (!outcome_is_refuted(outcome))
+    outcome->basis = options->provers == PROVERS_NONE ? BASIS_TESTS : prove(outcome, &sharing);
+  searches_after_proof(&searches, verdict_of(outcome, options) == VERDICT_PROVED);
 
-  outcome->verdict = decide_from_evidence(evidence_of(outcome, options));
+  outcome->verdict = verdict_of(outcome, options);
   outcome->termination = termination_of(outcome);
   outcome->exhaustion = budget_check(budget);
   if (outcome->verdict == VERDICT_REFUTED || outcome->verdict == VERDICT_UNKNOWN)
@@ -260,6 +228,8 @@ void outcome_free(Outcome *outcome) {
   program_copy_free(outcome->remainder);
   same_code_free(outcome->same);
   search_result_free(outcome->search);
+  search_result_free(outcome->ends);
+  race_result_free(outcome->races);
   problem_free(outcome->lowered_problem);
   program_copy_free(outcome->lowered);
   problem_free(outcome->problem);

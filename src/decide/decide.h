@@ -2,16 +2,18 @@
 #pragma once
 
 #include "decide/evidence.h"
+#include "decide/facts.h"
 #include "ir/copy.h"
 #include "prove/prover.h"
 #include "same/same_code.h"
+#include "search/race_search.h"
 #include "search/search.h"
 #include "smt/integer_prover.h"
 
 typedef enum Searches {
-  SEARCHES_ALL,   // a quick one first, and a deep one if the claim stays open
+  SEARCHES_ALL,   // a quick one first, and deep ones while the claim stays open
   SEARCHES_QUICK, // only the first
-  SEARCHES_NONE,
+  SEARCHES_NONE,  // the verdict is never refuted
 } Searches;
 
 typedef enum Provers {
@@ -28,6 +30,9 @@ typedef enum Sameness {
   SAMENESS_IGNORED,     // it is proved like any other
 } Sameness;
 
+// The work of a proof (base/interlude.h) after which a deep search gets its turn.
+enum { SEARCH_TURN_WORK = 500000 };
+
 // All zeros is what `tvla3 check` does.
 typedef struct DecideOptions {
   Searches searches;
@@ -37,15 +42,17 @@ typedef struct DecideOptions {
   // suits one half of an equivalence, whose other half says what happens in such a call.
   bool may_be_vacuous;
   Sameness sameness;
+  bool one_thread; // the client has no threads, even if Super synchronizes
 } DecideOptions;
 
 // The part of an outcome that explains why the claim is refuted or unknown.
 typedef enum Cause {
   CAUSE_NONE,
   CAUSE_COUNTEREXAMPLE, // search->counterexample
+  CAUSE_RACE,           // races->race
   CAUSE_INTEGERS,       // `integers` failed; its reason says more than that of `proof`
   CAUSE_SHAPES,         // `proof` failed
-  CAUSE_GAP,            // `search` leaves open what no proof covers
+  CAUSE_GAP,            // a search leaves open what no proof covers
 } Cause;
 
 // It owns all that it points to, and must not outlive the program.
@@ -60,7 +67,9 @@ struct Outcome {
   // What the provers get instead, if the program has to go through the memory passes; or NULL.
   ProgramCopy *lowered;
   SubtypeProblem *lowered_problem;
-  SearchResult *search; // the last one; NULL if there was none
+  SearchResult *search; // the widest one, or the one that refutes; NULL if there was none
+  SearchResult *ends;   // without one, that for a call of each operation that ends; or NULL
+  RaceResult *races;    // NULL unless Super synchronizes, and two threads were tried
   // Each is NULL unless its prover ran. They may be about a transformed copy of the problem, so
   // their operations are to be read through outcome_operation.
   IntegerProof *integers;
@@ -81,6 +90,13 @@ struct Outcome {
 Outcome *decide(const Program *program, const SubtypeClaim *claim, const DecideOptions *options);
 void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+
+bool outcome_is_refuted(const Outcome *outcome);
+
+// The search that tells which operations were seen to end, or NULL.
+static inline const SearchResult *outcome_runs(const Outcome *outcome) {
+  return outcome->search ? outcome->search : outcome->ends;
+}
 
 // The operation of outcome->problem that a prover's operation stands for. NULL gives NULL.
 const Operation *outcome_operation(const Outcome *outcome, const Operation *operation);

@@ -1,5 +1,9 @@
 #include "decide/testing.h"
 
+#include "base/each.h"
+
+static const char DOUBT[] = "a new method breaks a fact that the supertype may not have";
+
 enum { SCENARIO_WORK = 400 * 1000 * 1000 };
 
 static Verdict verdict_of_tests(bool refuted, bool has_gap) {
@@ -45,9 +49,12 @@ static char *find_gap(const SearchResult *search, const RaceResult *races) {
     return g_strdup_printf("stopped by %s", exhaustion_describe(exhaustion));
   if (!search->constructed)
     return g_strdup("no pair of objects could be built");
-  if (search_doubts_a_fact(search))
-    return g_strdup("a new method breaks a fact that the supertype may not have");
-  if (races && races->incomplete > 0 && races->incomplete + races->excused == races->tests)
+  const Operation *idle = search_idle_operation(search);
+  if (idle && idle->constructor)
+    return g_strdup_printf("no call of %s was seen to return or throw", idle->constructor->text);
+  if (search->doubt)
+    return g_strdup(DOUBT);
+  if (races && race_result_is_void(races))
     return g_strdup("no concurrent test could be run to its end");
   return NULL;
 }
@@ -87,13 +94,18 @@ static bool judge_calls(ScenarioOutcome *outcome, size_t length, Diagnostics *di
   const bool is_cut_short = last->judgement == JUDGEMENT_AGREED && replay->calls->len < length;
   const bool is_outside_claim =
       last->judgement == JUDGEMENT_SUPER_FAILS || last->judgement == JUDGEMENT_EXCLUDED;
+  bool has_doubt = false;
+  FOR_EACH_VALUE (const ReplayStep, done, replay->steps)
+    has_doubt |= done->step.doubt && last->judgement != JUDGEMENT_VIOLATED;
   if (is_cut_short)
     outcome->remark = "a limit stopped the replay here";
+  else if (has_doubt)
+    outcome->remark = DOUBT;
   else if (is_outside_claim)
     outcome->remark = "That ends the sequence, and refutes nothing.";
-  outcome->verdict =
-      verdict_of_tests(last->judgement == JUDGEMENT_VIOLATED,
-                       is_cut_short || (last->judgement != JUDGEMENT_AGREED && !is_outside_claim));
+  outcome->verdict = verdict_of_tests(
+      last->judgement == JUDGEMENT_VIOLATED,
+      is_cut_short || has_doubt || (last->judgement != JUDGEMENT_AGREED && !is_outside_claim));
   return true;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "decide/evidence.h"
+#include "decide/facts.h"
 #include "run/scenario.h"
 #include "search/race_search.h"
 #include "search/search.h"

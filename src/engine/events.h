@@ -35,6 +35,7 @@ typedef struct Event {
     struct {
       size_t focused;
       size_t infeasible;
+      bool is_dead; // no case was consistent, so the structure stands for no heap
     };
   };
 } Event;

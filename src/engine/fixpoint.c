@@ -6,7 +6,8 @@
 #include "engine/fixpoint.h"
 
 #include "base/each.h"
-#include "engine/flow.h"
+#include "engine/dead_ends.h"
+#include "engine/incompleteness.h"
 #include "engine/store.h"
 #include "engine/worker_pool.h"
 
@@ -14,6 +15,7 @@ enum {
   JOB_SIZE = 8,
   LEAST_SHARED_TURN = 32, // applications; fewer are not worth another thread's attention
   JOBS_BETWEEN_CHECKS = 16,
+  NODES_PER_WORK = 8, // of focused structures, in a unit of the interlude
 };
 static const double SECONDS_BETWEEN_REPORTS = 0.2;
 
@@ -30,6 +32,7 @@ typedef struct Run {
   uint64_t *waiting; // the ranks of the locations that have pending structures
   size_t first_waiting_word;
   bool joining; // false while messages are checked again at the fixpoint
+  bool met_dead_structure;
   size_t jobs;
   double started;
   double reported;
@@ -195,8 +198,12 @@ static void take_event(Run *run, const Edge *edge, const Pending *input, Event *
     result->statistics.applications++;
     result->statistics.focused += event->focused;
     result->statistics.infeasible += event->infeasible;
+    run->met_dead_structure |= event->is_dead;
     if (run->options.limit_messages && result->findings->len > run->options.max_messages)
       end(run, ENDED_BY_MESSAGE_LIMIT);
+    if (interlude_ends(run->options.interlude,
+                       1 + event->focused * input->structure->node_count / NODES_PER_WORK))
+      end(run, ENDED_BY_STRUCTURE_LIMIT);
     break;
   }
 }
@@ -327,8 +334,9 @@ static void add_initial_structures(Run *run) {
       return;
     }
     Structure *structure = structure_copy(initial->structure);
-    DroppedStructure dropped = {initial, coerce(run->code->rules, run->transformer->evaluator,
-                                                structure, COERCE_ALL, NULL)};
+    DroppedStructure dropped = {.initial = initial,
+                                .constraint = coerce(run->code->rules, run->transformer->evaluator,
+                                                     structure, COERCE_ALL, NULL)};
     numbers_settle(structure);
     if (run->transformer->evaluator->abandoned) {
       check_budget(run);
@@ -340,6 +348,22 @@ static void add_initial_structures(Run *run) {
       arrive(run, NO_STATE, NULL, join_prepare(&run->code->join, structure));
     }
   }
+}
+
+// No initial structure may have been dropped so far.
+static void drop_dead_inputs(Run *run) {
+  FOR_EACH (const InitialStructure, initial, run->analysis->initial) {
+    Structure *coerced = structure_copy(initial->structure);
+    coerce(run->code->rules, run->transformer->evaluator, coerced, COERCE_ALL, NULL);
+    numbers_settle(coerced);
+    g_autoptr(Structure) structure = join_prepare(&run->code->join, coerced);
+    const DroppedStructure dropped = {
+        .initial = initial,
+        .dead_end = find_dead_end(run->transformer, run->code, run->graph, structure)};
+    if (dropped.dead_end)
+      g_array_append_val(run->result->dropped, dropped);
+  }
+  check_budget(run);
 }
 
 // Replaces the findings of early messages by those that the final structures give. Findings that
@@ -400,6 +424,8 @@ Fixpoint *fixpoint_run(const Analysis *analysis, const FixpointOptions *options)
   work_off(&run);
   if (analysis->settings.messages_at_fixpoint && !has_ended(&run))
     check_messages_again(&run);
+  if (run.options.vet_inputs && run.met_dead_structure && fixpoint_is_proof(run.result))
+    drop_dead_inputs(&run);
   conclude(&run);
   return run.result;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/budget.h"
+#include "base/interlude.h"
 #include "engine/analysis.h"
 
 typedef struct Progress {
@@ -16,13 +17,15 @@ typedef struct Progress {
 // All zero is a full run on one thread. No option but the limits changes what is found.
 typedef struct FixpointOptions {
   Budget *budget;
-  bool limit_structures; // stop once more than `max_structures` were added or changed by joins
+  const Interlude *interlude; // or NULL; if it ends the run, that is a structure limit
+  bool limit_structures;      // stop once more than `max_structures` were added or changed by joins
   size_t max_structures;
   bool limit_messages; // stop once there are more than `max_messages`; with 0, at the first
   size_t max_messages;
   size_t max_focused; // if not 0: more cases than this in one application are a structure limit too
   size_t threads;
   bool record_paths; // keep what fixpoint_path needs
+  bool vet_inputs;   // a silent run ends with a search for dead ends (engine/dead_ends.h)
   bool time_phases;  // fill in Statistics.phase_seconds, at some cost
   void (*progress)(const Progress *progress, void *data); // called a few times a second
   void *progress_data;
@@ -49,7 +52,9 @@ typedef struct Finding {
 
 typedef struct DroppedStructure {
   const InitialStructure *initial;
-  const Constraint *constraint; // which it breaches; NULL if its numbers are contradictory
+  // With neither of these, its numbers are contradictory.
+  const Constraint *constraint; // which it breaches
+  const Edge *dead_end;         // where a run from it is discarded, as all of them are
 } DroppedStructure;
 
 // The first update whose result broke a constraint.

@@ -41,13 +41,21 @@ static void add_input_gaps(const Fixpoint *fixpoint, GArray *gaps) {
   guint count = fixpoint->dropped->len;
   for (guint i = 0; i < MIN(count, MOST_DROPPED_SHOWN); i++) {
     const DroppedStructure *dropped = &g_array_index(fixpoint->dropped, DroppedStructure, i);
-    add(gaps,
-        (Incompleteness){.kind = INCOMPLETE_INCONSISTENT_INPUT,
-                         .location = dropped->initial->location,
-                         .constraint = dropped->constraint},
-        "this initial structure is inconsistent with %s, and was left out (%u of %u %s)",
-        dropped->constraint ? "a constraint" : "its numbers", count, initial->len,
-        count == 1 ? "was" : "were");
+    const Incompleteness gap = {.kind = INCOMPLETE_INCONSISTENT_INPUT,
+                                .location = dropped->initial->location,
+                                .constraint = dropped->constraint};
+    g_autofree char *edge =
+        dropped->dead_end ? edge_describe(fixpoint->analysis, dropped->dead_end) : NULL;
+    if (edge)
+      add(gaps, gap,
+          "the runs from this initial structure are discarded: no case of the focus in %s is "
+          "consistent with the constraints",
+          edge);
+    else
+      add(gaps, gap,
+          "this initial structure is inconsistent with %s, and was left out (%u of %u %s)",
+          dropped->constraint ? "a constraint" : "its numbers", count, initial->len,
+          count == 1 ? "was" : "were");
   }
 }
 

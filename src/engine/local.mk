@@ -5,6 +5,7 @@ libtvla3_a_SOURCES += \
   src/engine/code.c src/engine/code.h \
   src/engine/coerce.c src/engine/coerce.h \
   src/engine/cycles.c src/engine/cycles.h \
+  src/engine/dead_ends.c src/engine/dead_ends.h \
   src/engine/events.c src/engine/events.h \
   src/engine/fixpoint.c src/engine/fixpoint.h \
   src/engine/flow.c src/engine/flow.h \

@@ -22,6 +22,7 @@ typedef struct Application {
   size_t focused;
   size_t infeasible;
   size_t steps;
+  bool has_case; // one that may be consistent
   bool stopped;
 } Application;
 
@@ -70,10 +71,13 @@ static void focus_stage(Application *application, Structure *focused, size_t nex
     coerce_stage(application, focused, parent);
     return;
   }
-  if ((focused && settings->coerce_during_focus &&
-       coerce_structure(application, focused, application->transformer->scope, NULL)) ||
-      (settings->filter_during_focus && !may_be_enabled(application, structure)))
+  if (focused && settings->coerce_during_focus &&
+      coerce_structure(application, focused, application->transformer->scope, NULL))
     return;
+  if (settings->filter_during_focus && !may_be_enabled(application, structure)) {
+    application->has_case = true;
+    return;
+  }
 
   enter(application, PHASE_FOCUS);
   GPtrArray *results = application->transformer->focused;
@@ -118,6 +122,7 @@ static void coerce_stage(Application *application, Structure *focused, const Sna
 // A precondition of 1/2 passes, and sharpens nothing: the structure may stand for heaps where it
 // is 1.
 static void precondition_stage(Application *application, const FocusCase *source) {
+  application->has_case = true;
   bool passed = may_be_enabled(application, source->structure);
   if (passed && application->code->variable_count == 0)
     pass_precondition(application, source, NULL);
@@ -415,7 +420,8 @@ bool transformer_apply(Transformer *transformer, const ActionCode *action,
   }
   emit(&application, (Event){.kind = EVENT_DONE,
                              .focused = application.focused,
-                             .infeasible = application.infeasible});
+                             .infeasible = application.infeasible,
+                             .is_dead = !application.has_case && !application.stopped});
   return !application.stopped;
 }
 

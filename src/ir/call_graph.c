@@ -56,3 +56,12 @@ const Statement *call_graph_find(const Function *function, StatementQuery *test,
         return &called->statements[i];
   return NULL;
 }
+
+bool class_locks(const Record *class) {
+  g_autoptr(GPtrArray) functions = call_graph_of_class(class);
+  FOR_EACH (const Function, function, functions)
+    FOR_EACH_STATEMENT (const Statement, statement, function)
+      if (statement->kind == STATEMENT_LOCK)
+        return true;
+  return false;
+}

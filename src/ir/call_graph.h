@@ -13,6 +13,9 @@ GPtrArray *call_graph_from(const Function *function);
 // The same for all the constructors and methods of a class.
 GPtrArray *call_graph_of_class(const Record *class);
 
+// Whether one of those takes a lock, so that the class is meant for threads.
+bool class_locks(const Record *class);
+
 // The first statement of those functions that passes the test, or NULL.
 typedef bool StatementQuery(const Statement *statement, const void *context);
 const Statement *call_graph_find(const Function *function, StatementQuery *test,

@@ -26,6 +26,23 @@ void correspondence_free(Correspondence *correspondence) {
   g_free(correspondence);
 }
 
+Correspondence *correspondence_mirror_super(const Correspondence *lines) {
+  Correspondence *mirror = correspondence_new();
+  for (size_t i = 0; i < lines->roots->len; i++) {
+    RootPair root = g_array_index(lines->roots, RootPair, i);
+    if (root.path[SIDE_SUB].length > 0)
+      root.path[SIDE_SUB] = root.path[SIDE_SUPER];
+    if (root.path[SIDE_SUPER].length > 0)
+      g_array_append_val(mirror->roots, root);
+  }
+  for (size_t i = 0; i < lines->fields->len; i++) {
+    FieldPair line = g_array_index(lines->fields, FieldPair, i);
+    line.field[SIDE_SUB] = line.field[SIDE_SUPER];
+    g_array_append_val(mirror->fields, line);
+  }
+  return mirror;
+}
+
 bool correspondence_is_empty(const Correspondence *correspondence) {
   return correspondence->roots->len == 0 && correspondence->fields->len == 0;
 }

@@ -44,6 +44,8 @@ typedef struct Correspondence {
 Correspondence *correspondence_new(void);
 void correspondence_free(Correspondence *correspondence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Correspondence, correspondence_free)
+// Pairs Super with itself, in the fields that the lines name. The caller frees it.
+Correspondence *correspondence_mirror_super(const Correspondence *lines);
 bool correspondence_is_empty(const Correspondence *correspondence);
 
 // Field: all that the lines name, on both sides. The caller frees the array.

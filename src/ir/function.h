@@ -136,7 +136,8 @@ typedef struct Statement {
   const char *text;
   Storage storage;
   Fault fault;
-  bool is_guarded; // a STATEMENT_UNSUPPORTED behind a test that runs are expected to pass
+  bool is_in_entry; // a STATEMENT_FAIL_REQUIRE of the method that the client calls, for the prover
+  bool is_guarded;  // a STATEMENT_UNSUPPORTED behind a test that runs are expected to pass
 
   const Function *callee;
   bool dispatch;      // run the receiver's method in callee's slot instead of callee itself

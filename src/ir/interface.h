@@ -68,6 +68,16 @@ static inline bool operation_is_free_choice(const Operation *operation, size_t i
   return operation->constructor && index >= operation->method[SIDE_SUPER]->parameter_count;
 }
 
+// Whether a failed `require` on this side only means that no client makes the call. One in a method
+// that a new method calls is the new method's duty to meet.
+static inline bool operation_may_refuse(const Operation *operation, Side side, bool in_callee) {
+  if (side == SIDE_SUPER)
+    return true;
+  return operation_is_new(operation)
+             ? !in_callee
+             : operation->arity > operation->method[SIDE_SUPER]->parameter_count;
+}
+
 // The type of an argument. That of an int has only the values that both sides take.
 Type operation_parameter_type(const Operation *operation, size_t index);
 

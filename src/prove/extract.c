@@ -43,11 +43,26 @@ static void compose_constructor(Program *program, Operation *operation) {
   operation->constructor->arguments = g_new0(Function *, composed->parameter_count);
 }
 
+// Only the client calls the copy, so its requires stay apart from those of the methods that it
+// calls, be it this very one.
+static void mark_own_requires(Program *program, Operation *operation) {
+  Function *entry = function_copy(operation->method[SIDE_SUB]);
+  g_ptr_array_add(program->functions, entry);
+  FOR_EACH_STATEMENT (Statement, statement, entry)
+    if (statement->kind == STATEMENT_FAIL_REQUIRE) {
+      statement->is_in_entry = true;
+      operation->method[SIDE_SUB] = entry;
+    }
+}
+
 ProgramCopy *extract_lower(const SubtypeProblem *problem, bool suspends) {
   ProgramCopy *copy = program_copy_new(problem->program, problem->claim);
   FOR_EACH (Operation, operation, copy->claim->interface->constructors)
     if (!operation->method[SIDE_SUB]->is_driver) // which takes the same, and may have results
       compose_constructor(copy->program, operation);
+  FOR_EACH (Operation, operation, copy->claim->interface->methods)
+    if (operation_is_new(operation))
+      mark_own_requires(copy->program, operation);
   if (!suspends)
     recursion_mark_relinking(copy->program);
   passes_run(core_passes, copy->program, copy->claim);

@@ -27,6 +27,7 @@ enum {
 };
 
 enum { MAX_CORRESPONDENCES = 4 };
+enum { EDGE_WORK = 20 }; // for the interlude: of writing and loading one edge of an analysis
 
 // A plan that has been tried, and the attempt under it that got furthest.
 typedef struct Base {
@@ -88,6 +89,7 @@ static Proof *attempt(PlanSearch *search, const PlanTrial *trial) {
   const bool is_roomy =
       search->postponed && !options->max_structures && plan_has_trees(&plan, SIDE_SUPER);
   const FixpointOptions limits = {.budget = options->budget,
+                                  .interlude = options->interlude,
                                   .limit_structures = true,
                                   .max_structures = search->limit * (is_roomy ? TREE_FACTOR : 1),
                                   .max_focused = MAX_FOCUSED,
@@ -131,7 +133,9 @@ static bool got_further(const Proof *proof, const Proof *best) {
 // Takes the proof. One that the budget cut short says less than any other.
 static void consider(PlanSearch *search, Proof *proof) {
   const bool exhausted = budget_check(search->options->budget) != EXHAUSTED_NOTHING;
-  search->decided = is_final(proof) || exhausted;
+  search->decided =
+      is_final(proof) || exhausted ||
+      interlude_ends(search->options->interlude, (uint64_t)EDGE_WORK * proof->analysis->edges->len);
   if (search->best && !is_final(proof) && (exhausted || !got_further(proof, search->best))) {
     proof_free(proof);
     return;
@@ -274,7 +278,7 @@ static void retry_postponed(PlanSearch *search) {
 }
 
 static bool can_serve(const SubtypeProblem *problem, const Correspondence *correspondence) {
-  return !problem->interface->has_new_methods ||
+  return !problem->new_methods_write ||
          adopt_is_possible(problem->interface->classes[SIDE_SUPER], correspondence);
 }
 
@@ -320,7 +324,7 @@ static void demand_adoption(const SubtypeProblem *problem, Proof *proof) {
 Proof *prover_prove(const SubtypeProblem *problem, const ProverOptions *options) {
   const Correspondence *declared = problem->claim->declared;
   g_autoptr(Model) model = model_new(problem, declared, (Modelling){0}, NULL);
-  g_autoptr(GArray) facts = problem->interface->has_new_methods && !problem->adoptable
+  g_autoptr(GArray) facts = problem->new_methods_write && !problem->adoptable
                                 ? infer_facts(problem, options->budget)
                                 : g_array_ref(problem->facts);
   g_autoptr(GArray) bases = g_array_new(false, false, sizeof(Base));

@@ -7,8 +7,9 @@
 typedef struct ProverOptions {
   EncodingKind encoding;
   Budget *budget;
-  size_t max_structures; // for one attempt; 0: the default
-  size_t max_effort;     // for all attempts, in the units of Proof.effort; 0: the default
+  const Interlude *interlude; // or NULL
+  size_t max_structures;      // for one attempt; 0: the default
+  size_t max_effort;          // for all attempts, in the units of Proof.effort; 0: the default
   size_t threads;
   bool time_phases;
   void (*progress)(const Progress *progress, void *data);

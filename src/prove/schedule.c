@@ -49,8 +49,7 @@ static bool is_done(const ProductState *position, Side side) {
 static bool excuses_faults(const Scheduler *scheduler, Side side) {
   const Lowering *lowering = scheduler->lowering;
   return side == SIDE_SUPER && !scheduler->is_check &&
-         (!lowering->model->problem->interface->has_new_methods ||
-          lowering->call_case->operation->constructor);
+         problem_excuses_faults(lowering->model->problem, lowering->call_case->operation);
 }
 
 static Point point_of(Scheduler *scheduler, ProductState position) {
@@ -86,15 +85,14 @@ static Point point_of(Scheduler *scheduler, ProductState position) {
 
 // ---- Ends
 
-// The client may try any value for a `?`, and a require of the constructor sorts them out.
-static bool sub_may_refuse(const Operation *operation) {
-  if (!operation->constructor)
-    return operation_is_new(operation);
-  const size_t count = operation->method[SIDE_SUB]->parameter_count;
-  for (size_t i = 0; i < count; i++)
+// A require may sort out the values for a `?` only if it leaves some, whatever Super's arguments.
+// Where Sub's arguments do not depend on those, one run shows that (decide/decide.c demands it).
+static bool sub_may_refuse(const Operation *operation, const Statement *require) {
+  for (size_t i = 0; operation->constructor && i < operation->method[SIDE_SUB]->parameter_count;
+       i++)
     if (operation->constructor->arguments[i])
       return false;
-  return count > 0;
+  return operation_may_refuse(operation, SIDE_SUB, !require->is_in_entry);
 }
 
 // Of a STATEMENT_FAULT or a STATEMENT_FAIL_REQUIRE.
@@ -173,7 +171,7 @@ static bool stops_short(const Scheduler *scheduler, const ProductState *position
                 sub->kind == STATEMENT_FAIL_REQUIRE))
     return false;
   if (sub->kind == STATEMENT_FAIL_REQUIRE && !scheduler->is_check &&
-      sub_may_refuse(scheduler->lowering->call_case->operation))
+      sub_may_refuse(scheduler->lowering->call_case->operation, sub))
     return true;
   // If Super can still fail a require, Sub's fault may not count: Super runs on alone.
   if (super_may_give_up(scheduler, position))

@@ -37,6 +37,9 @@ void adapter_format(const Adapter *adapter, const char *old, const char *path, b
       g_string_append_printf(out, "%17s%s\n", "", method->note);
   }
   g_string_append(out, adapter->lines ? adapter->lines : "");
+  if (adapter->has_threads && adapter->verdict == VERDICT_PROVED)
+    g_string_append(
+        out, "  The proof is for one thread; two were tested, within bounds that check states.\n");
   if (path) {
     g_string_append(out, "  written to ");
     terminal_append(out, path, STYLE_PLAIN, false);
@@ -66,6 +69,8 @@ void adapter_format_json(const Adapter *adapter, const char *old, const char *fi
   json_string(json, "name", claim);
   json_string(json, "verdict", verdict);
   json_string(json, "termination", termination_name(adapter->termination));
+  if (adapter->has_threads)
+    json_string(json, "threads", adapter->verdict == VERDICT_PROVED ? "tested" : "unchecked");
   json_begin_array(json, "methods");
   FOR_EACH_VALUE (const AdaptedMethod, method, adapter->methods) {
     g_autofree char *signature = signature_of(method->method);

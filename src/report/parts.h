@@ -35,6 +35,10 @@ void calls_format_json(const GArray *calls, size_t start, const char *key, GStri
 char *report_race(const Race *race, const char *indent, const char *key, GString *json,
                   Report *report);
 
+// A line for each kind of concurrent test that was run.
+void report_concurrent_bounds(const SubtypeProblem *problem, const RaceResult *result,
+                              Report *report);
+
 // transcript.c
 
 // The choices, the traces side by side and, if they part, where and how. Unless `whole`, a long
@@ -54,7 +58,7 @@ void trace_search_format_bounds(const TraceSearch *search, GString *out);
 void search_format_bounds_json(const SearchResult *result, const char *key, GString *json);
 void trace_search_format_bounds_json(const TraceSearch *search, const char *key, GString *json);
 
-// Warns of each fact that only a new method was seen to break, and of each of result->warnings.
+// Warns of result->doubt, and of each of result->warnings.
 void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics);
 
 // ---- client.c: free functions

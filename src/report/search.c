@@ -38,20 +38,19 @@ void search_format_bounds_json(const SearchResult *result, const char *key, GStr
   json_end_object(json);
 }
 
-static void report_loophole(const SubtypeProblem *problem, const Fact *fact,
-                            Diagnostics *diagnostics) {
+static void report_doubt(const SearchResult *result, Diagnostics *diagnostics) {
+  const Record *super = result->problem->interface->classes[SIDE_SUPER];
   g_autoptr(GString) text = g_string_new(NULL);
-  fact_format(fact, text);
-  diagnostics_warning(diagnostics, fact->loophole->location,
-                      "a new method breaks the fact that %s, but so may %s: no test made this "
-                      "comparison go the other way",
-                      text->str, problem->interface->classes[SIDE_SUPER]->name);
+  fact_format(result->doubt, text);
+  diagnostics_warning(
+      diagnostics, super->location,
+      "after a new method it may be false that %s, but that is not proved of %s either", text->str,
+      super->name);
 }
 
 void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics) {
-  FOR_EACH_VALUE (const Fact, fact, result->problem->facts)
-    if (fact->loophole)
-      report_loophole(result->problem, fact, diagnostics);
+  if (result->doubt && !result->counterexample)
+    report_doubt(result, diagnostics);
   FOR_EACH (const Replay, replay, result->warnings) {
     g_autoptr(GString) calls = g_string_new(NULL);
     sequence_format(result->problem, replay->calls, calls);

@@ -22,7 +22,8 @@ static char *pair_name(const Outcome *outcome, const Operation *operation) {
 // A proof is of the whole claim, so unless it is complete no single pair is proved.
 static const char *pair_status(const Outcome *outcome, const Operation *operation) {
   if (outcome->cause == CAUSE_GAP)
-    return operation->constructor || outcome->search->ended[operation->index] ? "open" : "unknown";
+    return !outcome_runs(outcome) || search_saw_end(outcome_runs(outcome), operation) ? "open"
+                                                                                      : "unknown";
   return outcome->verdict == VERDICT_PROVED || outcome->culprit == operation
              ? verdict_name(outcome->verdict)
              : "open";
@@ -173,8 +174,15 @@ static void report_cause(const Outcome *outcome, Report *report) {
     replay_format_json(search->counterexample, "counterexample", report->json);
     return;
   }
+  if (outcome->cause == CAUSE_RACE) {
+    g_autofree char *summary =
+        report_race(outcome->races->race, "  ", "counterexample", report->json, report);
+    g_string_printf(report->summary, "with two threads, %s", summary);
+    return;
+  }
   if (outcome->cause == CAUSE_GAP)
-    g_string_append_printf(report->text, "  No run breaks the claim, but %s.\n", outcome->reason);
+    report_paragraph(report, "No run %sbreaks the claim, but %s.",
+                     outcome->races ? "of one thread " : "", outcome->reason);
   else if (outcome->cause == CAUSE_INTEGERS)
     report_integer_failure(outcome, report);
   else
@@ -201,6 +209,22 @@ static void report_search(const Outcome *outcome, Report *report) {
   }
 }
 
+// A class that synchronizes is meant for threads, and no proof covers those.
+static void report_threads(const Outcome *outcome, Report *report) {
+  const RaceResult *races = outcome->races;
+  if (!outcome->problem->super_locks)
+    return;
+  json_string(report->json, "threads", !races ? "unchecked" : races->race ? "differ" : "tested");
+  if (!races || races->race)
+    return;
+  report_paragraph(report, "%s synchronizes. %s",
+                   outcome->problem->interface->classes[SIDE_SUPER]->name,
+                   outcome->verdict == VERDICT_PROVED
+                       ? "The proof is for one thread; two were tested, not proved:"
+                       : "Two threads showed no difference:");
+  report_concurrent_bounds(outcome->problem, races, report);
+}
+
 void report_subtype(const Outcome *outcome, Report *report) {
   g_assert(outcome->verdict != VERDICT_PASSED);
   const bool has_only_a_remainder =
@@ -223,13 +247,14 @@ void report_subtype(const Outcome *outcome, Report *report) {
   else
     report_proof(outcome, report);
   report_search(outcome, report);
+  report_threads(outcome, report);
   if (interface->client && outcome->verdict != VERDICT_PROVED)
     report_unsupported(interface, report);
   if (interface->client)
     report_assumptions(outcome, report);
-  if (outcome->verdict == VERDICT_REFUTED)
+  if (outcome->cause == CAUSE_COUNTEREXAMPLE)
     claim_figures_add_counterexample(report->figures, outcome->search->counterexample);
-  else if (fixpoint)
+  else if (fixpoint && outcome->cause != CAUSE_RACE)
     claim_figures_add_proof(report->figures, proof);
   report_attempts(report);
 }

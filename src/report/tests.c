@@ -87,42 +87,6 @@ static void report_sequential_bounds(const SearchResult *result, uint32_t seed, 
   json_number(report->json, "calls_per_second", rate);
 }
 
-static void report_concurrent_bounds(Report *report, const SubtypeProblem *problem,
-                                     const RaceResult *result) {
-  json_begin_object(report->json, "concurrent_bounds");
-  json_begin_array(report->json, "exhaustive");
-  for (size_t i = 0; i < result->coverage->len; i++) {
-    RaceCoverage shape = g_array_index(result->coverage, RaceCoverage, i);
-    g_string_append_printf(
-        report->text, "  tested: %zu threads of %s%zu call%s, after all prefixes of %zu call%s\n",
-        shape.threads, shape.calls > 1 ? "up to " : "", shape.calls, shape.calls > 1 ? "s" : "",
-        shape.prefix, shape.prefix == 1 ? "" : "s");
-    json_begin_object(report->json, NULL);
-    json_integer(report->json, "threads", (int64_t)shape.threads);
-    json_integer(report->json, "calls", (int64_t)shape.calls);
-    json_integer(report->json, "prefix", (int64_t)shape.prefix);
-    json_end_object(report->json);
-  }
-  json_end_array(report->json);
-  g_string_append_printf(report->text,
-                         "  tested: %zu concurrent tests (%zu random) with all interleavings and "
-                         "%d calls afterwards, %zu states\n",
-                         result->tests, result->random_tests, RACE_SUFFIX_DEPTH, result->states);
-  if (result->excused > 0)
-    g_string_append_printf(
-        report->text, "  %zu of them show nothing, as the supertype can fail%s\n", result->excused,
-        interface_takes(problem->interface, PARAMETER_NODE) ? " or a node can leave it" : "");
-  if (result->incomplete > 0)
-    g_string_append_printf(report->text, "  %zu of them had too many states, and were cut short\n",
-                           result->incomplete);
-  json_integer(report->json, "tests", (int64_t)result->tests);
-  json_integer(report->json, "random_tests", (int64_t)result->random_tests);
-  json_integer(report->json, "excused", (int64_t)result->excused);
-  json_integer(report->json, "incomplete", (int64_t)result->incomplete);
-  json_integer(report->json, "states", (int64_t)result->states);
-  json_end_object(report->json);
-}
-
 static void report_uncovered_methods(const SearchResult *search, bool has_threads, GString *text) {
   const GPtrArray *methods = search->problem->interface->methods;
   FOR_EACH (const Operation, operation, methods)
@@ -131,7 +95,7 @@ static void report_uncovered_methods(const SearchResult *search, bool has_thread
   if (!search->constructed || search->exhaustion != EXHAUSTED_NOTHING)
     return;
   FOR_EACH (const Operation, operation, methods)
-    if (!search->ended[operation->index])
+    if (!search_saw_end(search, operation))
       g_string_append_printf(text, "  no call of %s was seen to end\n", operation->name);
 }
 
@@ -146,7 +110,7 @@ void report_tests(const TestOutcome *outcome, const SearchOptions *options, size
   if (!search->counterexample)
     report_sequential_bounds(search, options->seed, report);
   if (races && !races->race)
-    report_concurrent_bounds(report, search->problem, races);
+    report_concurrent_bounds(search->problem, races, report);
   if (threads > 1 && !races)
     g_string_append(report->text, "  no threads were run, since one is enough to refute this\n");
   if (outcome->verdict == VERDICT_REFUTED)

@@ -171,7 +171,7 @@ static void format_wrong_state(Pair *pair, const Step *step, GString *out) {
   } else {
     g_string_append(out, "it is no longer true that ");
     fact_format(step->fact, out);
-    g_string_append_printf(out, ", which held in every test run of %s alone",
+    g_string_append_printf(out, ", which is proved of %s",
                            pair->problem->interface->classes[SIDE_SUPER]->name);
   }
 }

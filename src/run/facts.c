@@ -144,25 +144,16 @@ static bool holds(const ObjectView *view, const Fact *fact) {
   }
 }
 
-static size_t first_broken(const Fact *facts, size_t start, size_t count, const Heap *heap,
-                           Value object) {
+size_t facts_first_broken(const GArray *facts, size_t start, const Heap *heap, Value object) {
   g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Value));
   heap_reach(heap, object, cells);
   g_autofree uint32_t *counts = g_new(uint32_t, heap->length);
   g_autofree Value *stack = g_new(Value, cells->len);
   ObjectView view = {heap, object, cells, counts, stack};
-  for (size_t i = start; i < count; i++)
-    if (!holds(&view, &facts[i]))
+  for (size_t i = start; i < facts->len; i++)
+    if (!holds(&view, &g_array_index(facts, Fact, i)))
       return i;
   return NO_INDEX;
-}
-
-size_t facts_first_broken(const GArray *facts, size_t start, const Heap *heap, Value object) {
-  return first_broken((const Fact *)facts->data, start, facts->len, heap, object);
-}
-
-bool fact_holds(const Fact *fact, const Heap *heap, Value object) {
-  return first_broken(fact, 0, 1, heap, object) == NO_INDEX;
 }
 
 void fact_format(const Fact *fact, GString *out) {
@@ -202,6 +193,9 @@ void fact_format(const Fact *fact, GString *out) {
   case FACT_COUNT:
     g_string_append_printf(out, "%s counts the nodes %s %s along %s", other->str,
                            fact->offset ? "after" : "from", root->str, links->str);
+    break;
+  case FACT_TOTAL:
+    g_string_append_printf(out, "%s never faults or runs for ever", fact->method->name);
     break;
   }
 }

@@ -1,4 +1,5 @@
-// Simple facts about the shape of one object, which a new method of a subtype must not break.
+// Simple facts about a class and the shape of its objects, which a new method of a subtype must not
+// break.
 #pragma once
 
 #include "run/heap.h"
@@ -15,14 +16,14 @@ typedef enum FactKind {
   FACT_DESCENDING,    // n.value >= n.link.value
   FACT_SEARCH_TREE,   // from `root`, values ascend in the order link, node, second
   FACT_COUNT,         // `other` + offset counts the nodes from `root` along link (and second)
+  FACT_TOTAL,         // not about a state: `method` never faults or runs for ever
 } FactKind;
 
-// A fact that a quick search of Super has not broken is challenged when it is first needed to
-// refute.
+// A proof is tried when a fact is first needed to refute a claim.
 typedef enum FactStanding {
-  FACT_UNCHALLENGED,
-  FACT_FIRM,
-  FACT_DOUBTFUL, // it refutes nothing, but a proof must still keep it
+  FACT_UNTRIED,
+  FACT_PROVED,
+  FACT_UNPROVED, // it refutes nothing, but a proof of the claim must still keep it
 } FactStanding;
 
 typedef struct Fact {
@@ -33,14 +34,12 @@ typedef struct Fact {
   const Field *second;
   const Field *value;
   Value offset; // 1 if a sentinel is not counted
+  const Function *method;
   FactStanding standing;
-  const Statement *loophole; // the comparison that makes it doubtful, or NULL
 } Fact;
 
 // The index of the first fact from `start` on that the object breaks, or NO_INDEX.
 size_t facts_first_broken(const GArray *facts, size_t start, const Heap *heap, Value object);
-
-bool fact_holds(const Fact *fact, const Heap *heap, Value object);
 
 // Such as "last is the last node from first along next".
 void fact_format(const Fact *fact, GString *out);

@@ -33,23 +33,6 @@ const char *violation_reason(Violation violation) {
   return reasons[violation];
 }
 
-static Correspondence *mirror_super(const Correspondence *lines) {
-  Correspondence *mirror = correspondence_new();
-  for (size_t i = 0; i < lines->roots->len; i++) {
-    RootPair root = g_array_index(lines->roots, RootPair, i);
-    if (root.path[SIDE_SUB].length > 0)
-      root.path[SIDE_SUB] = root.path[SIDE_SUPER];
-    if (root.path[SIDE_SUPER].length > 0)
-      g_array_append_val(mirror->roots, root);
-  }
-  for (size_t i = 0; i < lines->fields->len; i++) {
-    FieldPair line = g_array_index(lines->fields, FieldPair, i);
-    line.field[SIDE_SUB] = line.field[SIDE_SUPER];
-    g_array_append_val(mirror->fields, line);
-  }
-  return mirror;
-}
-
 Pair *pair_new(const SubtypeProblem *problem) {
   Pair *pair = g_new(Pair, 1);
   *pair = (Pair){
@@ -61,7 +44,7 @@ Pair *pair_new(const SubtypeProblem *problem) {
       .pairing = pairing_new(),
       .collector = collector_new(),
       .invariants = invariants_new(problem->claim),
-      .mirror = mirror_super(problem->claim->declared),
+      .mirror = correspondence_mirror_super(problem->claim->declared),
       .super_records = program_has_layouts(problem->program)
                            ? leaks_find_super_records(problem->interface)
                            : NULL,
@@ -135,22 +118,41 @@ static Judgement object_to(const Pair *pair, Step *step, Violation violation, Or
   return JUDGEMENT_VIOLATED;
 }
 
-// Judges how one side ended, whatever the other did.
-static Judgement judge_ending(const Pair *pair, Side side, bool may_refuse, Step *step) {
+static bool is_proved(const SubtypeProblem *problem, Fact *fact) {
+  if (fact->standing == FACT_UNTRIED && problem->prove_fact)
+    fact->standing = problem->prove_fact(problem, fact) ? FACT_PROVED : FACT_UNPROVED;
+  return fact->standing == FACT_PROVED;
+}
+
+// A fault or an endless run. If it is Super's, a new method is to blame only if Super alone never
+// fails like that.
+static Judgement judge_failure(const Pair *pair, const Operation *operation, Side side,
+                               Step *step) {
+  if (side == SIDE_SUPER && (pair->state->phase == PHASE_PLAIN || operation->constructor))
+    return JUDGEMENT_SUPER_FAILS;
+  if (side == SIDE_SUPER && !is_proved(pair->problem, &pair->problem->totality[operation->index])) {
+    step->doubt = &pair->problem->totality[operation->index];
+    return JUDGEMENT_EXCLUDED;
+  }
+  const bool faults = step->ending[side].status == STATUS_FAULTED;
+  return object_to(pair, step, faults ? VIOLATION_FAULT : VIOLATION_ENDLESS, ORACLE_CRASH);
+}
+
+// Judges how the side that has just run ended, whatever the other did.
+static Judgement judge_ending(const Pair *pair, const Operation *operation, Side side, Step *step) {
   Status status = step->ending[side].status;
   if (status == STATUS_RETURNED || status == STATUS_THREW)
     return JUDGEMENT_AGREED;
   step->culprit = side;
   if (status == STATUS_REQUIRE)
-    return may_refuse ? JUDGEMENT_EXCLUDED : object_to(pair, step, VIOLATION_REQUIRE, ORACLE_CRASH);
+    return operation_may_refuse(operation, side, pair->machine->depth > 1)
+               ? JUDGEMENT_EXCLUDED
+               : object_to(pair, step, VIOLATION_REQUIRE, ORACLE_CRASH);
   if (status == STATUS_LIMIT)
     return side == SIDE_SUB ? JUDGEMENT_STEP_LIMIT : JUDGEMENT_SUPER_FAILS;
   if (status != STATUS_FAULTED && status != STATUS_ENDLESS)
     return JUDGEMENT_ABANDONED;
-  if (side == SIDE_SUPER && pair->state->phase == PHASE_PLAIN)
-    return JUDGEMENT_SUPER_FAILS;
-  return object_to(pair, step, status == STATUS_FAULTED ? VIOLATION_FAULT : VIOLATION_ENDLESS,
-                   ORACLE_CRASH);
+  return judge_failure(pair, operation, side, step);
 }
 
 static void keep_nodes(PairState *state, Couple nodes) {
@@ -259,10 +261,7 @@ static Judgement run_and_judge(Pair *pair, const Call *call, Side side, Value re
   if (!pair_bind(pair, call, side, receiver, NULL, &binding))
     return JUDGEMENT_EXCLUDED;
   run_side(pair, call, side, &binding, step);
-  // A `?` stands only for the values that Sub's constructor accepts.
-  bool may_refuse = side == SIDE_SUPER || operation_is_new(operation) ||
-                    operation->arity > operation->method[SIDE_SUPER]->parameter_count;
-  const Judgement judgement = judge_ending(pair, side, may_refuse, step);
+  const Judgement judgement = judge_ending(pair, operation, side, step);
   if (judgement == JUDGEMENT_AGREED && operation->is_destructor)
     heap_release(pair->state->heap, receiver);
 
@@ -316,13 +315,13 @@ static GArray *current_partners(Pair *pair) {
   return partners;
 }
 
-static const Fact *broken_firm_fact(const SubtypeProblem *problem, const Heap *heap, Value object) {
-  for (size_t i = 0; (i = facts_first_broken(problem->facts, i, heap, object)) != NO_INDEX;) {
-    if (!problem->challenge(problem, i))
-      continue;
-    const Fact *fact = &g_array_index(problem->facts, Fact, i++);
-    if (fact->standing == FACT_FIRM)
+static const Fact *broken_proved_fact(const SubtypeProblem *problem, const Heap *heap, Value object,
+                                      Step *step) {
+  for (size_t i = 0; (i = facts_first_broken(problem->facts, i, heap, object)) != NO_INDEX; i++) {
+    Fact *fact = &g_array_index(problem->facts, Fact, i);
+    if (is_proved(problem, fact))
       return fact;
+    step->doubt = fact;
   }
   return NULL;
 }
@@ -332,8 +331,8 @@ static Judgement check_facts(Pair *pair, Step *step) {
   for (size_t object = 0; (pair->oracle & ORACLE_OUTPUT) && object < state->objects->len;
        object++) {
     pair->work += (2 + pair->problem->facts->len / 2) * (20 + state->heap->length);
-    step->fact = broken_firm_fact(pair->problem, state->heap,
-                                  pair_state_object(state, object).side[SIDE_SUPER]);
+    step->fact = broken_proved_fact(pair->problem, state->heap,
+                                    pair_state_object(state, object).side[SIDE_SUPER], step);
     if (step->fact) {
       step->object = object;
       return object_to(pair, step, VIOLATION_FACT, ORACLE_OUTPUT);
@@ -342,18 +341,29 @@ static Judgement check_facts(Pair *pair, Step *step) {
   return JUDGEMENT_AGREED;
 }
 
+// A cell that is new matters only if an old one leads to it.
+static bool has_changed(const Heap *heap, const Heap *before) {
+  return memcmp(heap->words + 1, before->words + 1, (before->length - 1) * sizeof(Value)) != 0;
+}
+
+// A call that leaves Super's state as it was has done nothing that Super could be surprised by.
 static Judgement call_new_method(Pair *pair, const Call *call, Value receiver, Step *step) {
   PairState *state = pair->state;
+  const bool adopts = pair->problem->adoptable;
   g_autoptr(GArray) partners = current_partners(pair);
+  g_autoptr(Heap) before = heap_copy(state->heap);
   Judgement judgement = run_and_judge(pair, call, SIDE_SUB, receiver, step);
   if (judgement != JUDGEMENT_AGREED)
     return judgement;
-  state->phase = pair->problem->adoptable ? PHASE_ADOPTED : PHASE_DETACHED;
-  if (state->phase == PHASE_DETACHED)
-    return JUDGEMENT_AGREED;
-  for (size_t object = 0; object < state->objects->len; object++)
+  if (adopts)
+    heap_assign(before, state->heap);
+  for (size_t object = 0; adopts && object < state->objects->len; object++)
     adopt_state(state->heap, pair->problem->claim->declared, pair_state_object(state, object),
                 partners);
+  if (has_changed(state->heap, before))
+    state->phase = adopts ? PHASE_ADOPTED : PHASE_DETACHED;
+  if (state->phase == PHASE_DETACHED)
+    return JUDGEMENT_AGREED;
   const CallEnd *ending = &step->ending[SIDE_SUB];
   if (ending->status == STATUS_RETURNED &&
       type_is_node(call->operation->method[SIDE_SUB]->result)) {
@@ -361,13 +371,15 @@ static Judgement call_new_method(Pair *pair, const Call *call, Value receiver, S
     if (partner != 0)
       keep_nodes(state, (Couple){{partner, ending->value}});
   }
-  return check_facts(pair, step);
+  return state->phase == PHASE_ADOPTED ? check_facts(pair, step) : JUDGEMENT_AGREED;
 }
 
-// Super's state is unknown. Still, a fault of Sub refutes the claim whether or not Super would
-// fault too, unless Super might have refused the call.
+// Super's state is unknown, so Sub goes on only with the calls that Super takes in every state.
 static Judgement call_detached(Pair *pair, const Call *call, Value receiver, Step *step) {
-  if (pair->problem->super_may_require[call->operation->index] || call->operation->uses_nodes)
+  const SubtypeProblem *problem = pair->problem;
+  const Operation *operation = call->operation;
+  if (problem->super_may_require[operation->index] || operation->uses_nodes ||
+      (!operation_is_new(operation) && !is_proved(problem, &problem->totality[operation->index])))
     return JUDGEMENT_EXCLUDED;
   return run_and_judge(pair, call, SIDE_SUB, receiver, step);
 }

@@ -22,7 +22,7 @@ typedef enum Violation {
   VIOLATION_EXCEPTION,
   VIOLATION_OUTPUT,
 
-  VIOLATION_FAULT, // of Sub; of Super after a new method
+  VIOLATION_FAULT, // of Sub; or of Super, after a new method, where it never faults alone
   VIOLATION_REQUIRE,
   VIOLATION_ENDLESS,
   // From here on, the state after the call is wrong.
@@ -61,11 +61,12 @@ typedef struct Step {
   const Relation *relation;
   const ClaimFormula *invariant;
   const Fact *fact;
+  const Fact *doubt; // with any judgement: a fact that is broken, but not proved of Super; or NULL
 } Step;
 
 typedef enum PairPhase {
   PHASE_PLAIN,
-  PHASE_ADOPTED,  // Super has taken over a state that a new method made
+  PHASE_ADOPTED,  // Super has taken over a state that a new method changed
   PHASE_DETACHED, // it could not: Sub goes on alone, and only its faults and invariants count
 } PairPhase;
 
@@ -102,7 +103,6 @@ typedef struct Pair {
   PairState *state;
   Oracle oracle;                  // differences that the other oracle reports are passed over
   bool super_only;                // run Super alone; it then stands on both sides of each Couple
-  const Fact *challenged;         // with super_only: a state that breaks it is a violation; or NULL
   bool defers_state;              // leave pair_check_state to the caller where possible
   bool has_low_limit[SIDE_COUNT]; // use a much lower step limit on this side
   GPtrArray *slow_on_huge_ints;   // Operation: and on these, when they get a huge int

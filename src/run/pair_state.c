@@ -150,12 +150,6 @@ static Violation check_object(Pair *pair, size_t object, Step *step) {
   Couple objects = pair_state_object(pair->state, object);
   if (heap_cell(pair->state->heap, objects.side[SIDE_SUPER])->freed)
     return VIOLATION_NONE;
-  if (pair->challenged) {
-    pair->work += 20 + 2 * pair->state->heap->length;
-    return fact_holds(pair->challenged, pair->state->heap, objects.side[SIDE_SUPER])
-               ? VIOLATION_NONE
-               : VIOLATION_FACT;
-  }
   if (!pair_objects_are_as_claimed(pair->problem->claim, pair->state->heap, objects))
     return VIOLATION_NONE;
   bool knows_super = pair->state->phase != PHASE_DETACHED;
@@ -186,7 +180,7 @@ static bool sub_has_leaked(Pair *pair) {
 
 Judgement pair_check_state(Pair *pair, Step *step) {
   step->judgement = JUDGEMENT_AGREED;
-  if ((pair->super_only && !pair->challenged) || !(pair->oracle & ORACLE_OUTPUT))
+  if (pair->super_only || !(pair->oracle & ORACLE_OUTPUT))
     return step->judgement;
   for (size_t object = 0; object < pair->state->objects->len; object++) {
     step->violation = check_object(pair, object, step);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/budget.h"
-#include "run/heap.h"
+#include "run/facts.h"
 
 typedef struct SubtypeProblem SubtypeProblem;
 
@@ -19,10 +19,21 @@ struct SubtypeProblem {
   // that claim, but a refutation does not rest on the lines (run/handles.h).
   SubtypeClaim *guessed;
   bool may_have_sentinels; // there is such a guess, and a constructor allocates nodes
+  bool super_locks;        // so it is meant for threads
+  bool new_methods_write;  // so they may make a state that Super alone does not reach
   bool adoptable;          // the %field lines determine all of Super's state
-  GArray *facts;           // Fact (run/facts.h): what a new method must keep
-  // Called before facts[index] refutes anything. It sets the fact's standing, or it finds that the
-  // fact does not hold of Super, removes it, and returns false.
-  bool (*challenge)(const SubtypeProblem *problem, size_t index);
-  Budget *budget; // for that
+  GArray *facts;  // Fact: those that held in the tests of Super, which a new method must keep
+  Fact *totality; // by Interface.methods: its FACT_TOTAL
+  // Whether it can prove the fact of Super (decide/facts.h). While it is NULL, no fact refutes.
+  bool (*prove_fact)(const SubtypeProblem *problem, const Fact *fact);
+  Budget *budget;   // for that
+  const Fact *goal; // in a claim that serves only to prove a fact, that fact; or NULL
 };
+
+// Whether a proof may leave out the runs in which Super faults or hangs in this operation.
+static inline bool problem_excuses_faults(const SubtypeProblem *problem,
+                                          const Operation *operation) {
+  if (problem->goal)
+    return problem->goal->method != operation->method[SIDE_SUPER];
+  return operation->constructor || !problem->new_methods_write;
+}

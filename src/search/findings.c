@@ -13,7 +13,14 @@ static bool has_ended(const Step *step) {
   return step->ran[SIDE_SUB];
 }
 
+static bool *ended_flag(const SearchResult *result, const Operation *operation) {
+  const size_t first = operation->constructor ? result->problem->interface->methods->len : 0;
+  return &result->ended[first + operation->index];
+}
+
 static bool is_news(const Search *search, const Step *step) {
+  if (search->options.only_ends)
+    return false;
   if (step->judgement != JUDGEMENT_SUPER_FAILS && step->judgement != JUDGEMENT_STEP_LIMIT)
     return step->judgement == JUDGEMENT_VIOLATED;
   const CallEnd *ending = &step->ending[step->culprit];
@@ -33,8 +40,12 @@ static RunStatus apply(System *system, const void *move) {
   result->abandoned |= judgement == JUDGEMENT_ABANDONED;
   if (operation->constructor)
     result->constructed |= judgement == JUDGEMENT_AGREED;
-  else if (has_ended(step) && (step->ran[SIDE_SUPER] || operation_is_new(operation)))
-    result->ended[operation->index] = true;
+  if (has_ended(step) && (step->ran[SIDE_SUPER] || operation_is_new(operation)))
+    *ended_flag(result, operation) = true;
+  if (search->options.only_ends)
+    system->is_settled = result->constructed && !search_idle_operation(result);
+  if (!result->doubt)
+    result->doubt = step->doubt;
   if (judgement == JUDGEMENT_AGREED && search->options.observe)
     search->options.observe(search->options.context, system->state);
   system->has_news = is_news(search, step);
@@ -141,7 +152,8 @@ Search *search_new(const SubtypeProblem *problem, const SearchOptions *options, 
   *search->result = (SearchResult){
       .problem = problem,
       .warnings = g_ptr_array_new_with_free_func((GDestroyNotify)replay_free),
-      .ended = g_new0(bool, problem->interface->methods->len + 1),
+      .ended =
+          g_new0(bool, problem->interface->methods->len + problem->interface->constructors->len),
   };
   Pair *pair = pair_new(problem);
   pair->oracle = options->oracle ? options->oracle : ORACLE_BOTH;
@@ -189,9 +201,16 @@ void search_result_free(SearchResult *result) {
   g_free(result);
 }
 
-bool search_doubts_a_fact(const SearchResult *result) {
-  FOR_EACH_VALUE (const Fact, fact, result->problem->facts)
-    if (fact->loophole)
-      return true;
-  return false;
+bool search_saw_end(const SearchResult *result, const Operation *operation) {
+  return *ended_flag(result, operation);
+}
+
+const Operation *search_idle_operation(const SearchResult *result) {
+  const Interface *interface = result->problem->interface;
+  const GPtrArray *lists[] = {interface->constructors, interface->methods};
+  for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+    FOR_EACH (const Operation, operation, lists[i])
+      if (!search_saw_end(result, operation))
+        return operation;
+  return NULL;
 }

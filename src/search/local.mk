@@ -1,7 +1,6 @@
 libtvla3_a_SOURCES += \
   src/search/breadth_first.c \
   src/search/call_system.c src/search/call_system.h \
-  src/search/challenge.c src/search/challenge.h \
   src/search/fact_candidates.c src/search/fact_candidates.h \
   src/search/findings.c src/search/findings.h \
   src/search/infer.c src/search/infer.h \

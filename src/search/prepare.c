@@ -1,11 +1,10 @@
-// Reads off a claim what the search needs to know: constants, and who may `require`.
+// Reads off a claim what the search needs to know: constants, what methods may do, and facts.
 #include "search/prepare.h"
 
 #include "base/each.h"
 #include "ir/call_graph.h"
 #include "run/adopt.h"
 #include "run/machine.h"
-#include "search/challenge.h"
 #include "search/infer.h"
 
 static void add_method(GPtrArray *methods, const Function *method) {
@@ -15,6 +14,11 @@ static void add_method(GPtrArray *methods, const Function *method) {
 
 static bool fails_require(const Statement *statement) {
   return statement->kind == STATEMENT_FAIL_REQUIRE;
+}
+
+static bool writes(const Statement *statement) {
+  return statement->kind == STATEMENT_STORE || statement->kind == STATEMENT_NEW ||
+         statement->kind == STATEMENT_FREE;
 }
 
 static bool allocates_node(const Statement *statement) {
@@ -39,6 +43,14 @@ static bool may_reach(const Program *program, const Function *start,
         return true;
   }
   return false;
+}
+
+static void scan_operation(SubtypeProblem *problem, const Operation *operation) {
+  const Function *super = operation->method[SIDE_SUPER];
+  problem->super_may_require[operation->index] = may_reach(problem->program, super, fails_require);
+  problem->totality[operation->index] = (Fact){FACT_TOTAL, .method = super};
+  problem->new_methods_write |= operation_is_new(operation) &&
+                                may_reach(problem->program, operation->method[SIDE_SUB], writes);
 }
 
 static void scan_side(SubtypeProblem *problem, Side side) {
@@ -96,24 +108,25 @@ SubtypeProblem *problem_new(const Program *program, const SubtypeClaim *claim, B
   *problem = (SubtypeProblem){
       .program = program,
       .claim = claim,
-      .challenge = challenge_fact,
       .budget = budget,
+      .super_locks = class_locks(claim->interface->classes[SIDE_SUPER]),
       .interface = claim->interface,
       .super_may_require = g_new0(bool, claim->interface->methods->len),
+      .totality = g_new0(Fact, claim->interface->methods->len),
       .constants = g_array_new(FALSE, FALSE, sizeof(Value)),
       .adoptable = claim->interface->has_new_methods &&
                    adopt_is_possible(claim->interface->classes[SIDE_SUPER], claim->declared),
   };
   if (claim->interface->has_new_methods)
     FOR_EACH (const Operation, operation, claim->interface->methods)
-      problem->super_may_require[operation->index] =
-          may_reach(program, operation->method[SIDE_SUPER], fails_require);
+      scan_operation(problem, operation);
   scan_side(problem, SIDE_SUPER);
   scan_side(problem, SIDE_SUB);
   g_array_sort(problem->constants, compare_magnitudes);
   const bool guesses = lacks_lines_for_nodes(claim);
-  problem->facts = problem->adoptable && !guesses ? infer_facts(problem, budget)
-                                                  : g_array_new(FALSE, FALSE, sizeof(Fact));
+  problem->facts = problem->new_methods_write && problem->adoptable && !guesses
+                       ? infer_facts(problem, budget)
+                       : g_array_new(FALSE, FALSE, sizeof(Fact));
   if (guesses)
     guess_lines(problem, budget);
   return problem;
@@ -126,6 +139,7 @@ void problem_free(SubtypeProblem *problem) {
     correspondence_free(problem->guessed->declared);
   g_free(problem->guessed);
   g_free(problem->super_may_require);
+  g_free(problem->totality);
   g_array_unref(problem->constants);
   g_array_unref(problem->facts);
   g_free(problem);

@@ -32,5 +32,9 @@ typedef struct RaceResult {
 } RaceResult;
 
 RaceResult *race_search(const SubtypeProblem *problem, const RaceOptions *options, Budget *budget);
+// Whether some tests were cut short, and no other one showed anything.
+static inline bool race_result_is_void(const RaceResult *result) {
+  return result->incomplete > 0 && result->incomplete + result->excused == result->tests;
+}
 void race_result_free(RaceResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RaceResult, race_result_free)

@@ -56,7 +56,8 @@ static void explore_exhaustively(Search *search, Effort effort, const Allowance 
     limits = (BreadthLimits){options->depth + 1, WORK_UNBOUNDED, options->depth + 1, 0, 0};
   g_autoptr(Domain) domain = domain_new(search->problem, 2, 0);
   Coverage coverage = explore_domain(search, domain, limits);
-  if (!search->result->constructed && !search->found) {
+  const Operation *idle = search_idle_operation(search->result);
+  if ((!search->result->constructed || (idle && idle->constructor)) && !search->found) {
     domain_widen_constructors(domain, search->problem);
     coverage = explore_domain(search, domain, limits);
   }

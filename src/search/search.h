@@ -28,6 +28,7 @@ typedef struct SearchOptions {
   void (*observe)(void *context, const PairState *state);
   void *context;
   bool super_only; // run Super alone, for an observer
+  bool only_ends;  // look for no violation, and stop once a call of each operation has ended
 } SearchOptions;
 
 typedef struct SearchBounds {
@@ -47,7 +48,8 @@ typedef struct SearchResult {
   Replay *step_limit;     // a run on which Sub exceeded the step limit, or NULL
   GPtrArray *warnings;    // Replay: Super faults or does not end; one per source line
   bool constructed;       // some pair of objects was built
-  bool *ended;            // by SubtypeClaim.methods: some call returned or threw on both sides
+  bool *ended;            // for search_saw_end
+  const Fact *doubt;      // one that a new method broke, but that is not proved of Super; or NULL
   bool abandoned;         // some run overflowed an int
   Exhaustion exhaustion;  // of the Budget
   SearchBounds bounds;
@@ -75,5 +77,7 @@ SearchResult *search_run(const SubtypeProblem *problem, const SearchOptions *opt
 void search_result_free(SearchResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchResult, search_result_free)
 
-// Whether a new method broke a fact that Super may break too, in a run that no test reached.
-bool search_doubts_a_fact(const SearchResult *result);
+// Whether some call of it returned or threw on both sides.
+bool search_saw_end(const SearchResult *result, const Operation *operation);
+// The first constructor or method of which that is not so, or NULL.
+const Operation *search_idle_operation(const SearchResult *result);

@@ -61,14 +61,6 @@ bool steerer_watch(void *context, const Statement *branch, Value left, Value rig
   return holds;
 }
 
-GPtrArray *steerer_one_way(const Steerer *steerer) {
-  GPtrArray *one_way = g_ptr_array_new();
-  FOR_EACH (const BranchCounts, counts, steerer->branches)
-    if (counts->outcomes[false] == 0 || counts->outcomes[true] == 0)
-      g_ptr_array_add(one_way, (gpointer)counts->branch);
-  return one_way;
-}
-
 typedef struct Steering {
   System *system;
   Steerer *steerer;

@@ -15,6 +15,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Steerer, steerer_free)
 
 // For Hooks.compare. It changes no outcome.
 bool steerer_watch(void *steerer, const Statement *branch, Value left, Value right, bool holds);
-
-// The comparisons (Statement) that have always had one outcome, in the order of their first.
-GPtrArray *steerer_one_way(const Steerer *steerer);

@@ -231,11 +231,12 @@ static bool prove(IntegerInduction *induction) {
   return is_meaningful(induction);
 }
 
-IntegerProof *integer_prove(const SubtypeProblem *problem, Budget *budget) {
+IntegerProof *integer_prove(const SubtypeProblem *problem, Budget *budget,
+                            const Interlude *interlude) {
   IntegerProof *proof = g_new0(IntegerProof, 1);
   proof->relation = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GError) error = NULL;
-  g_autoptr(Decider) decider = decider_new(budget, &error);
+  g_autoptr(Decider) decider = decider_new(budget, interlude, &error);
   if (!decider) {
     proof->reason = g_strdup(error->message);
     return proof;

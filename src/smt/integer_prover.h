@@ -2,6 +2,7 @@
 // between their fields. Z3 decides each step.
 #pragma once
 
+#include "base/interlude.h"
 #include "run/problem.h"
 
 typedef struct IntegerProof {
@@ -21,7 +22,8 @@ typedef struct IntegerProof {
 bool integer_claim_applies(const SubtypeProblem *problem);
 
 // Never NULL. Without Z3 the claim is not proved, and the reason says what to install.
-IntegerProof *integer_prove(const SubtypeProblem *problem, Budget *budget);
+IntegerProof *integer_prove(const SubtypeProblem *problem, Budget *budget,
+                            const Interlude *interlude);
 void integer_proof_free(IntegerProof *proof);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(IntegerProof, integer_proof_free)
 

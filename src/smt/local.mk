@@ -1,5 +1,6 @@
 libtvla3_a_SOURCES += \
   src/smt/batch.c src/smt/batch.h \
+  src/smt/integer/choice.c \
   src/smt/integer/decider.c src/smt/integer/decider.h \
   src/smt/integer/declared.c \
   src/smt/integer/effect.c src/smt/integer/effect.h \

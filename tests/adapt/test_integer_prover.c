@@ -45,7 +45,7 @@ static bool is_refuted(const SubtypeProblem *problem, Effort effort) {
 static void assert_proved(const Program *program, const Claim *claim, GString *relation) {
   g_autoptr(SubtypeProblem) problem = problem_new(program, claim->subtype, NULL);
   assert_true(integer_claim_applies(problem));
-  g_autoptr(IntegerProof) proof = integer_prove(problem, NULL);
+  g_autoptr(IntegerProof) proof = integer_prove(problem, NULL, NULL);
   if (!proof->proved)
     fail_msg("%s: %s: %s", claim->name, proof->culprit ? proof->culprit->name : "", proof->reason);
   integer_proof_format_relation(proof, "", relation);
@@ -80,7 +80,7 @@ static void test_other_claims_are_not_proved(void **state) {
   g_auto(Loaded) loaded = load(text);
   FOR_EACH (const Claim, claim, loaded.program->claims) {
     g_autoptr(SubtypeProblem) problem = problem_new(loaded.program, claim->subtype, NULL);
-    g_autoptr(IntegerProof) proof = integer_prove(problem, NULL);
+    g_autoptr(IntegerProof) proof = integer_prove(problem, NULL, NULL);
     if (proof->proved)
       fail_msg("%s is proved", claim->name);
     g_autofree char *line = location_line_text(claim->location);
@@ -100,7 +100,7 @@ static bool proves_operation(Operator op, int64_t a, int64_t b, int64_t result) 
   g_auto(Loaded) loaded = load(text);
   const Claim *claim = loaded.program->claims->pdata[0];
   g_autoptr(SubtypeProblem) problem = problem_new(loaded.program, claim->subtype, NULL);
-  g_autoptr(IntegerProof) proof = integer_prove(problem, NULL);
+  g_autoptr(IntegerProof) proof = integer_prove(problem, NULL, NULL);
   return proof->proved;
 }
 
@@ -183,7 +183,7 @@ static void test_no_mutant_is_both_proved_and_refuted(void **state) {
       continue;
     tried++;
     g_autoptr(SubtypeProblem) problem = problem_new(loaded.program, claim->subtype, NULL);
-    g_autoptr(IntegerProof) proof = integer_prove(problem, NULL);
+    g_autoptr(IntegerProof) proof = integer_prove(problem, NULL, NULL);
     bool is_false = is_refuted(problem, wanted && proof->proved ? EFFORT_DEEP : EFFORT_QUICK);
     if (proof->proved && is_false)
       fail_msg("%s is proved and refuted with a mutant at line %u", claim->name,

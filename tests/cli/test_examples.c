@@ -1,4 +1,5 @@
-// Runs each file under examples/ and tests/c/cases/ whose first line states its verdict:
+// Runs each file under examples/, tests/c/cases/ and tests/decide/cases/ whose first line states
+// its verdict:
 //
 //   // expect: VERDICT [by COMMAND] [with ARGUMENTS]
 //
@@ -153,6 +154,7 @@ int main(void) {
   g_autoptr(GPtrArray) examples = g_ptr_array_new_with_free_func(example_free);
   find_examples("examples", examples);
   find_examples("tests/c/cases", examples);
+  find_examples("tests/decide/cases", examples);
   g_ptr_array_sort(examples, compare_names);
   keep_sample(examples);
   run_side_by_side(examples);

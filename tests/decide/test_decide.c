@@ -1,4 +1,5 @@
 // The one path to a verdict: its rule, its options, and that no other path exists.
+#include "apps/preserve/outcome.h"
 #include "decide/decide.h"
 #include "front/paired/load.h"
 #include "support/support.h"
@@ -184,6 +185,41 @@ static void test_less_effort_only_cuts_the_attempts_short(void **state) {
   assert_true(was_cut);
 }
 
+// ---- Sharing the effort
+
+// The prover's log on the claim with this index, which must be refuted.
+static char *attempts_before_refutation(guint index, size_t threads) {
+  g_autofree char *path = source_path("tests/decide/cases/effort_avl_deletion.tvp");
+  g_autofree char *text = NULL;
+  assert_true(g_file_get_contents(path, &text, NULL, NULL));
+  g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+  g_autoptr(Sources) sources = sources_new();
+  g_autoptr(Program) program = program_load_text(sources, "avl.tvp", text, diagnostics);
+  const Claim *claim = program->claims->pdata[index];
+  GString *log = g_string_new(NULL);
+  const DecideOptions options = {.prover = {.threads = threads, .log = log}};
+  if (claim->kind == CLAIM_SUBTYPE) {
+    g_autoptr(Outcome) outcome = decide(program, claim->subtype, &options);
+    assert_int_equal(outcome->verdict, VERDICT_REFUTED);
+  } else {
+    g_autoptr(Revision) revision = revision_new(program, claim->preserve);
+    g_autoptr(PreserveOutcome) outcome = preserve_decide(revision, &options);
+    assert_int_equal(outcome->verdict, VERDICT_REFUTED);
+  }
+  return g_string_free(log, false);
+}
+
+static void test_a_long_proof_gives_the_search_its_turn(void **state) {
+  (void)state;
+  for (guint claim = 0; claim < 2; claim++) {
+    g_autofree char *alone = attempts_before_refutation(claim, 1);
+    g_autofree char *shared = attempts_before_refutation(claim, 2);
+    g_auto(GStrv) attempts = g_strsplit(alone, "\n", -1);
+    assert_in_range(g_strv_length(attempts), 2, 10);
+    assert_string_equal(alone, shared);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_only_decide_says_proved),
@@ -194,6 +230,7 @@ int main(void) {
       cmocka_unit_test(test_a_method_that_never_ends_is_a_gap_unless_allowed),
       cmocka_unit_test(test_an_exhausted_budget_gives_unknown),
       cmocka_unit_test(test_less_effort_only_cuts_the_attempts_short),
+      cmocka_unit_test(test_a_long_proof_gives_the_search_its_turn),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 #include "prove/claims.h"
 
+#include "decide/facts.h"
 #include "front/paired/load.h"
-#include "search/prepare.h"
 
 Loaded *loaded_new(const char *text) {
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
@@ -12,8 +12,8 @@ Loaded *loaded_new(const char *text) {
   const Claim *claim = program->claims->pdata[0];
   assert_int_equal(claim->kind, CLAIM_SUBTYPE);
   Loaded *loaded = g_new(Loaded, 1);
-  *loaded =
-      (Loaded){g_steal_pointer(&sources), program, problem_new(program, claim->subtype, NULL)};
+  *loaded = (Loaded){g_steal_pointer(&sources), program,
+                     problem_new_with_prover(program, claim->subtype, NULL)};
   return loaded;
 }
 

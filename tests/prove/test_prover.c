@@ -81,8 +81,9 @@ static void test_each_check_stops_its_bug(G_GNUC_UNUSED void **state) {
        "data get() { return at == null ? null : at.value; }",
        "", "results"},
       {"", "void g() { if (top != null) top.next = top; }", SAME_FIELDS "}", "cycle"},
-      {"Node spare;", "void g() {}", SAME_FIELDS "}", "do not determine"},
-      {"data f() { return top.value; }", "void g() {}", SAME_FIELDS "}", "in Stack, a null"},
+      {"Node spare;", "void g() { Node n = new Node; }", SAME_FIELDS "}", "do not determine"},
+      {"data f() { return top.value; }", "void g() { top = null; }", SAME_FIELDS "}",
+       "in Stack, a null"},
       {"", "", SAME_FIELDS "%invariant A(v, w) !Stack.next(v, w)\n}", "%invariant"},
       {"", "", "{\n%relation sub.top == null\n}", "%relation"},
       // The deepest call changes the field that the outermost stores to afterwards.
@@ -289,10 +290,14 @@ static void test_language_features_are_proved(G_GNUC_UNUSED void **state) {
 }
 
 static void test_a_method_that_never_ends_is_reported(G_GNUC_UNUSED void **state) {
-  g_autoptr(CommandResult) outcome =
-      check_stack("void f() { require(top != top); }", "", "", "--prove-only");
+  static const char never[] = "void f() { require(top != top); }";
+  g_autoptr(CommandResult) outcome = check_stack(never, "", "", "--prove-only");
   assert_status(outcome, 3);
-  assert_contains(outcome->out, "in f: no call of it ever returns or throws");
+  assert_contains(outcome->out, "no call of f was seen to return or throw");
+  g_autofree char *text = stack_claim(never, "", "");
+  g_autoptr(Loaded) loaded = loaded_new(text);
+  g_autoptr(Proof) proof = loaded_prove(loaded, ENCODING_FUSED, 0);
+  assert_contains(proof->reason, "no call of it ever returns or throws");
 }
 
 static void test_an_unknown_says_where_and_why(G_GNUC_UNUSED void **state) {

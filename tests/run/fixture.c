@@ -18,7 +18,7 @@ Fixture *fixture_new(const char *text) {
     fail_with(diagnostics);
   } else if (fixture->program->claims->len > 0) {
     const Claim *claim = fixture->program->claims->pdata[0];
-    fixture->problem = problem_new(fixture->program, claim->subtype, NULL);
+    fixture->problem = problem_new_with_prover(fixture->program, claim->subtype, NULL);
   }
   return fixture;
 }

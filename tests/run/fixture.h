@@ -3,8 +3,8 @@
 
 #include "support/support.h"
 
+#include "decide/facts.h"
 #include "run/scenario.h"
-#include "search/prepare.h"
 
 typedef struct Fixture {
   Sources *sources;

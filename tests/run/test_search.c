@@ -250,20 +250,19 @@ static void test_new_methods(void **state) {
   "  void add(int k) { Node n = new Node; n.next = first; first = n;" count_up                     \
   "} }\n" SUB("void clear() { first = null; }", SORTED_FIELDS COUNT_FIELD)
 
-static void assert_spared(const char *text, bool is_doubtful) {
+static void assert_spared(const char *text) {
   g_autoptr(Fixture) fixture = fixture_new(text);
-  const guint facts = fixture->problem->facts->len;
   g_autoptr(SearchResult) result = search_run(fixture->problem, &(SearchOptions){0}, NULL);
   assert_null(result->counterexample);
-  assert_int_equal(search_doubts_a_fact(result), is_doubtful);
-  assert_int_equal(fixture->problem->facts->len, is_doubtful ? facts : facts - 1);
+  assert_non_null(result->doubt);
 }
 
-static void test_a_fact_is_challenged_before_it_refutes(void **state) {
+static void test_only_a_proved_fact_refutes(void **state) {
   (void)state;
-  assert_spared(CLEARED("if (count < 5000) count++;"), false);
-  assert_spared(CLEARED("if (3 * k + 7 != 37042) count++;"), false);
-  assert_spared(CLEARED("if (count < 1000000) count++;"), true);
+  assert_spared(CLEARED("if (count < 5000) count++;"));
+  assert_spared(CLEARED("if (3 * k + 7 != 37042) count++;"));
+  assert_spared(CLEARED("if (count < 1000000) count++;"));
+  assert_spared(CLEARED("if (k * k != 1522756) count++;"));
   assert_finds(CLEARED("if (++count > 1000000) throw Full;"), "invariant: add(0); clear()");
 }
 
@@ -517,7 +516,7 @@ int main(void) {
       cmocka_unit_test(test_failures_that_refute_nothing),
       cmocka_unit_test(test_declared_lines),
       cmocka_unit_test(test_invariants),
-      cmocka_unit_test(test_a_fact_is_challenged_before_it_refutes),
+      cmocka_unit_test(test_only_a_proved_fact_refutes),
       cmocka_unit_test(test_ints_are_steered),
       cmocka_unit_test(test_constructors),
       cmocka_unit_test(test_nodes_that_are_handed_out),

@@ -6,6 +6,7 @@
 #include "apps/adapt/prototype.h"
 #include "apps/adapt/writer.h"
 #include "base/each.h"
+#include "ir/call_graph.h"
 
 enum { MAX_REPAIRS = 24, MAX_UNPROVED_PROTOTYPES = 2, MAX_EXCLUSIONS = 3 };
 enum { DEEP_PROTOTYPES = 2 };
@@ -283,6 +284,7 @@ Adapter *adapter_find(const Program *program, const Preprocessed *text, const Re
   Adapter *best = search.best;
   const bool is_whole = adapter_status(best) == METHOD_PROVED;
   best->verdict = decide_from_evidence((Evidence){.basis = is_whole ? BASIS_PARTS : BASIS_NONE});
+  best->has_threads = class_locks(old);
   if (!is_whole) {
     best->termination = TERMINATION_TESTED;
     best->exhaustion = budget_check(options->budget);

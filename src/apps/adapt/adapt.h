@@ -26,6 +26,7 @@ typedef struct Adapter {
   Verdict verdict; // proved if every method is, and otherwise unknown
   TerminationStatus termination;
   Exhaustion exhaustion;
+  bool has_threads; // the old class synchronizes, so a proof comes with tests of two threads
 } Adapter;
 
 typedef struct AdaptOptions {

@@ -62,7 +62,9 @@ static Audit audit_claim(const AdaptTask *task, const Program *program, const Su
                  .termination = outcome->termination,
                  .reason = reason_of(outcome),
                  .culprit = culprit ? goal_of(task, culprit->method[SIDE_SUPER]) : NO_INDEX};
-  if (outcome->verdict == VERDICT_PROVED)
+  if (outcome->cause == CAUSE_RACE) // no script can repair that
+    audit.verdict = VERDICT_UNKNOWN;
+  else if (outcome->verdict == VERDICT_PROVED)
     audit.lines = lines_found(outcome);
   else if (outcome->verdict == VERDICT_REFUTED)
     audit.counterexample = script_of(task, outcome->search->counterexample->calls);

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "front/paired/load.h"
+#include "ir/call_graph.h"
 
 // The grammar knows best which words are reserved.
 bool adapter_is_name(const char *name) {
@@ -90,14 +91,13 @@ static const char *adapted_type(const AdapterNames *adapter_names, Type type) {
   return type_object(type) == adapter_names->task->old ? adapter_names->class : type_name(type);
 }
 
+// One lock around every method leaves threads only the orders of calls, which any class has.
 static void write_signature(const AdapterNames *adapter_names, const Function *goal, GString *out) {
-  const Statement *first = &goal->statements[0];
   if (goal->is_constructor)
     g_string_append_printf(out, "%s(", adapter_names->class);
   else
     g_string_append_printf(out, "%s%s %s(",
-                           first->kind == STATEMENT_LOCK && first->left.local == 0 ? "synchronized "
-                                                                                   : "",
+                           class_locks(adapter_names->task->old) ? "synchronized " : "",
                            adapted_type(adapter_names, goal->result), goal->name);
   for (size_t i = 1; i <= goal->parameter_count; i++)
     g_string_append_printf(out, "%s%s %s", i > 1 ? ", " : "",

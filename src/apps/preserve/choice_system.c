@@ -33,13 +33,24 @@ static RunStatus run_to_stop(ChoiceSystem *choices) {
                                         : RUN_OVER;
 }
 
-static void note_stop(TraceSearch *result, const Lockstep *lockstep, Stop stop) {
-  result->crossed |= lockstep->length > 0;
+static void note_halted_methods(ChoiceSystem *choices, const Execution *execution) {
+  const Machine *machine = execution->machine;
+  for (size_t frame = 0; frame < machine->depth; frame++) {
+    const Function *method = machine->frames[frame].method;
+    if (!cell_is_affected(execution->heap, machine_locals(machine, frame)[0]) &&
+        !g_ptr_array_find(choices->halted, method, NULL))
+      g_ptr_array_add(choices->halted, (gpointer)method);
+  }
+}
+
+static void note_stop(ChoiceSystem *choices, const Lockstep *lockstep, Stop stop) {
+  TraceSearch *result = choices->result;
+  if (stop == STOP_ENDED && lockstep->last[VERSION_BEFORE].kind == CROSSING_HALT)
+    note_halted_methods(choices, lockstep->execution[VERSION_BEFORE]);
   result->abandoned |= stop == STOP_LIMIT;
   for (size_t version = 0; version < VERSION_COUNT; version++) {
     const Crossing *last = &lockstep->last[version];
     const CallEnd *ending = &lockstep->execution[version]->machine->ending;
-    result->finished |= last->kind == CROSSING_END;
     if (last->kind == CROSSING_MISFIT)
       result->misfit = last->statement;
     if (last->kind == CROSSING_LIMIT && ending->status == STATUS_LIMIT && last->by_affected &&
@@ -68,7 +79,7 @@ static RunStatus advance(ChoiceSystem *choices) {
   const RunStatus status = run_to_stop(choices);
   // A loop that was steered to count to a billion is not suspect for doing so.
   if (!lockstep->execution[VERSION_BEFORE]->steerer || choices->stop != STOP_LIMIT)
-    note_stop(choices->result, lockstep, choices->stop);
+    note_stop(choices, lockstep, choices->stop);
   system->is_settled |= choices->stop == STOP_DIFFERENT || choices->stop == STOP_MISFIT;
   system->has_news = choices->stop == STOP_DIFFERENT || is_better_sample(choices, lockstep);
   return status;
@@ -235,7 +246,10 @@ void choice_system_init(ChoiceSystem *choices, TraceSearch *result, uint32_t see
       .collector = collector_new(),
       .sampler = sampler_new(seed, result->revision->constants),
       .biases = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+      .calls = g_hash_table_new(NULL, NULL),
+      .halted = g_ptr_array_new(),
   };
+  ((Lockstep *)choices->system.state)->execution[VERSION_BEFORE]->calls = choices->calls;
   system_init(&choices->system);
 }
 
@@ -246,6 +260,8 @@ void choice_system_clear(ChoiceSystem *choices) {
   collector_free(choices->collector);
   sampler_clear(&choices->sampler);
   g_hash_table_unref(choices->biases);
+  g_hash_table_unref(choices->calls);
+  g_ptr_array_unref(choices->halted);
   g_clear_pointer(&choices->difference, g_array_unref);
   g_clear_pointer(&choices->sample, g_array_unref);
 }

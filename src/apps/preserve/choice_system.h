@@ -23,6 +23,9 @@ typedef struct ChoiceSystem {
   Sampler sampler;
   GHashTable *biases; // Statement -> ChoiceBias
   size_t steadiness;  // a bias lasts for about this many of its choices
+  // Of the unaffected side, in the version before:
+  GHashTable *calls; // the call Statements that some run has made
+  GPtrArray *halted; // Function: those in progress when some run halted
 } ChoiceSystem;
 
 // It notes in `result` how its runs stop.

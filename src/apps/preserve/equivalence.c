@@ -71,13 +71,17 @@ static UnitProof *prove_as_is(const Revision *revision, const DecideOptions *opt
   // What the client does when it is called is taken from the program.
   proof->any_client &= !unit_proof_calls_out(proof);
   const DecideOptions searching = {SEARCHES_QUICK, PROVERS_NONE, options->prover,
-                                   .may_be_vacuous = true};
+                                   .may_be_vacuous = true, .one_thread = true};
   if (options->searches != SEARCHES_NONE)
     decide_both_directions(proof, &searching);
   // A call to the outside that no run makes is never answered, and that leaves nothing open.
-  const DecideOptions proving = {
-      SEARCHES_NONE, links_objects(proof->slice->program) ? PROVERS_SHAPES : PROVERS_ALL,
-      options->prover, .may_be_vacuous = unit_proof_calls_out(proof), .sameness = SAMENESS_IGNORED};
+  const DecideOptions proving = {SEARCHES_NONE,
+                                 links_objects(proof->slice->program) ? PROVERS_SHAPES
+                                                                      : PROVERS_ALL,
+                                 options->prover,
+                                 .may_be_vacuous = unit_proof_calls_out(proof),
+                                 .sameness = SAMENESS_IGNORED,
+                                 .one_thread = true};
   decide_both_directions(proof, &proving);
   return proof;
 }

@@ -29,14 +29,19 @@ static void add_value(Execution *execution, Crossing *crossing, TypeKind kind, V
   crossing->value_count++;
 }
 
-static void on_enter(void *context, const Machine *machine, G_GNUC_UNUSED Heap *heap) {
+static void on_enter(void *context, const Machine *machine, Heap *heap) {
   Execution *execution = context;
+  if (machine->depth == 1)
+    return;
+  const StackFrame *caller = &machine->frames[machine->depth - 2];
+  const Statement *site = &caller->method->statements[caller->statement];
+  if (execution->calls && !cell_is_affected(heap, frame_object(execution, 1)))
+    g_hash_table_add(execution->calls, (gpointer)site);
   Crossing *call =
       cross(execution, CROSSING_CALL, frame_object(execution, 1), frame_object(execution, 0));
   if (!call)
     return;
-  const StackFrame *caller = &machine->frames[machine->depth - 2];
-  call->statement = &caller->method->statements[caller->statement];
+  call->statement = site;
   call->method = machine->frames[machine->depth - 1].method;
   const Value *locals = machine_locals(machine, machine->depth - 1);
   for (size_t i = 0; i <= call->method->parameter_count; i++)

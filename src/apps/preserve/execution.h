@@ -49,12 +49,13 @@ typedef struct Execution {
   size_t delivered;
   uint64_t silence;    // the statements that it ran to get to them
   GHashTable *origins; // if not NULL, gets each cell with the Statement that creates it
+  GHashTable *calls;   // if not NULL, gets each call Statement that the unaffected side runs
   Steerer *steerer;    // or NULL
 } Execution;
 
 Execution *execution_new(const Revision *revision, Version version);
 Execution *execution_copy(const Execution *execution);
-// It keeps its own steerer.
+// It keeps its own `calls` and `steerer`.
 void execution_assign(Execution *execution, const Execution *from);
 void execution_free(Execution *execution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Execution, execution_free)

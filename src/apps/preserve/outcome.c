@@ -7,6 +7,11 @@ enum { MAX_GIVEN_LENGTH = 1000000 };
 static char *find_gap(const TraceSearch *search) {
   if (search->exhaustion != EXHAUSTED_NOTHING)
     return g_strdup_printf("the search was stopped by %s", exhaustion_describe(search->exhaustion));
+  if (search->cut_off && trace_search_is_exhaustive(search)) {
+    const Location call = search->cut_off->location;
+    return g_strdup_printf("runs halt early, and none makes the call at %s:%" PRIu32,
+                           call.source->name, call.line);
+  }
   if (!search->step_limit)
     return NULL;
   const Location location = search->step_limit->location;
@@ -35,29 +40,56 @@ static PreserveOutcome *conclude(PreserveOutcome *outcome) {
 }
 
 static Basis basis_of(const TraceSearch *search, const Equivalence *equivalence) {
-  if (trace_search_is_exhaustive(search))
+  if (trace_search_is_proof(search))
     return BASIS_STATE_SPACE;
   return equivalence && equivalence->proved && !search->difference ? BASIS_PARTS : BASIS_NONE;
 }
 
-PreserveOutcome *preserve_decide(const Revision *revision, const DecideOptions *options) {
-  Budget *budget = options->prover.budget;
-  const bool proves_only = options->searches == SEARCHES_NONE;
-  TraceSearch *search =
-      trace_search_run(revision, &(TraceSearchOptions){.effort = EFFORT_QUICK}, budget);
-  Equivalence *equivalence =
-      !trace_search_is_conclusive(search) || (proves_only && search->difference)
-          ? equivalence_prove(revision, options)
-          : NULL;
-  // A search that has tried only some values of an int can never be a proof.
-  if (equivalence && !equivalence->proved && !search->difference &&
-      !(proves_only && search->sampled)) {
-    trace_search_free(search);
-    search = trace_search_run(
-        revision, &(TraceSearchOptions){.effort = EFFORT_DEEP, .only_to_prove = proves_only},
-        budget);
-  }
+// The search, as it takes turns with the proof.
+typedef struct DeepeningSearch {
+  TraceSearch *result;
+  const DecideOptions *options;
+  uint64_t proof_work;
+  bool is_deep;
+} DeepeningSearch;
 
+// A search that has tried only some values of an int can never be a proof.
+static void deepen(DeepeningSearch *search) {
+  const bool proves_only = search->options->searches == SEARCHES_NONE;
+  if (search->is_deep || search->result->difference || trace_search_is_exhaustive(search->result) ||
+      (proves_only && search->result->sampled))
+    return;
+  search->is_deep = true;
+  g_autoptr(TraceSearch) quick = search->result;
+  search->result = trace_search_run(
+      quick->revision, &(TraceSearchOptions){.effort = EFFORT_DEEP, .only_to_prove = proves_only},
+      search->options->prover.budget);
+}
+
+static bool search_during_proof(void *context, uint64_t work) {
+  DeepeningSearch *search = context;
+  search->proof_work += work;
+  if (search->proof_work >= SEARCH_TURN_WORK)
+    deepen(search);
+  return search->is_deep && trace_search_is_conclusive(search->result);
+}
+
+PreserveOutcome *preserve_decide(const Revision *revision, const DecideOptions *options) {
+  const bool proves_only = options->searches == SEARCHES_NONE;
+  DeepeningSearch deepening = {trace_search_run(revision,
+                                                &(TraceSearchOptions){.effort = EFFORT_QUICK},
+                                                options->prover.budget),
+                               .options = options};
+  DecideOptions sharing = *options;
+  sharing.prover.interlude = &(Interlude){search_during_proof, &deepening};
+  Equivalence *equivalence =
+      !trace_search_is_conclusive(deepening.result) || (proves_only && deepening.result->difference)
+          ? equivalence_prove(revision, &sharing)
+          : NULL;
+  if (equivalence && !equivalence->proved)
+    deepen(&deepening);
+
+  TraceSearch *search = deepening.result;
   PreserveOutcome *outcome = g_new(PreserveOutcome, 1);
   *outcome =
       (PreserveOutcome){.basis = basis_of(search, equivalence),

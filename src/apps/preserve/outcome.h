@@ -18,8 +18,8 @@ typedef struct PreserveOutcome {
   char *gap;                // what the runs leave open; or NULL
 } PreserveOutcome;
 
-// A quick search, then a proof for any client, and if that fails a deep search. Proved comes from a
-// search that has seen every run, or from proofs about every unit.
+// A quick search, then a proof for any client, and if that fails or takes long a deep search.
+// Proved comes from a search that has seen every run, or from proofs about every unit.
 PreserveOutcome *preserve_decide(const Revision *revision, const DecideOptions *options);
 
 // The search alone.

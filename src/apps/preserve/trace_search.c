@@ -100,6 +100,14 @@ static GArray *values_of(const GArray *run) {
   return values;
 }
 
+static const Statement *find_cut_off_call(const ChoiceSystem *choices) {
+  FOR_EACH (const Function, method, choices->halted)
+    FOR_EACH_STATEMENT (const Statement, statement, method)
+      if (statement->kind == STATEMENT_CALL && !g_hash_table_contains(choices->calls, statement))
+        return statement;
+  return NULL;
+}
+
 TraceSearch *trace_search_run(const Revision *revision, const TraceSearchOptions *options,
                               Budget *budget) {
   TraceSearch *search = g_new0(TraceSearch, 1);
@@ -110,6 +118,7 @@ TraceSearch *trace_search_run(const Revision *revision, const TraceSearchOptions
   if (!options->only_to_prove && !trace_search_is_exhaustive(search))
     explore_at_random(&choices, options);
   search->exhaustion = choices.system.exhaustion;
+  search->cut_off = find_cut_off_call(&choices);
   if (choices.difference) {
     shrink_difference(&choices);
     search->difference = values_of(choices.difference);
@@ -132,7 +141,11 @@ bool trace_search_is_exhaustive(const TraceSearch *search) {
          !search->misfit;
 }
 
+bool trace_search_is_proof(const TraceSearch *search) {
+  return trace_search_is_exhaustive(search) && !search->cut_off;
+}
+
 bool trace_search_is_conclusive(const TraceSearch *search) {
-  return search->difference || search->misfit || trace_search_is_exhaustive(search) ||
+  return search->difference || search->misfit || trace_search_is_proof(search) ||
          search->exhaustion != EXHAUSTED_NOTHING;
 }

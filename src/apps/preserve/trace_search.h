@@ -28,8 +28,7 @@ typedef struct TraceSearch {
   const Statement *misfit;     // uses what a new class lacks; or NULL
   const Statement *step_limit; // an affected object may never get past it; or NULL
   CallEnd halt;                // of the version before, if both can halt at a fault or in a loop
-  bool crossed;                // something crossed the boundary in some run
-  bool finished;               // some run got to the end of the entry method
+  const Statement *cut_off;    // a call that no run made, in a method in which runs halt; or NULL
 
   bool closed;              // the first stage ran out of new states
   const Statement *sampled; // the first choice of an int that was not tried with every value
@@ -48,6 +47,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TraceSearch, trace_search_free)
 
 // Whether it has seen every run, and found no difference.
 bool trace_search_is_exhaustive(const TraceSearch *search);
+
+// Whether it is exhaustive, and the traces do not just agree because the runs halt too early.
+bool trace_search_is_proof(const TraceSearch *search);
 
 // Whether more effort would be wasted.
 bool trace_search_is_conclusive(const TraceSearch *search);

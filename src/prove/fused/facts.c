@@ -75,8 +75,8 @@ static const char *target(const Lowering *lowering, const Path *path, const char
   size_t used = 0;
   const ProgramVariable *root =
       model_path_root(lowering->model, SIDE_SUPER, HOLDER_RECEIVER, path, &used);
-  return root && used == path->length
-             ? fused_path_target(lowering, SIDE_SUPER, HOLDER_RECEIVER, path, v)
+  return root && root->sort == SORT_NODE && used == path->length
+             ? script_text(lowering->script, "%s(%s)", root->predicate, v)
              : NULL;
 }
 
@@ -99,6 +99,17 @@ static const char *is_last(const Lowering *lowering, const Fact *fact) {
                      ends);
 }
 
+// No edge that closes a ring leads out of what the root reaches along the backbone.
+static const char *keeps_pin_edges(const Lowering *lowering, const ProgramVariable *root) {
+  const char *kept = NULL;
+  FOR_EACH (const HeapField, link, lowering->model->fields)
+    if (link->side == SIDE_SUPER && plan_tracks(lowering->plan, link))
+      kept = script_and(lowering->script, kept,
+                        "(A(v, w) r[%s](v) & (|/{via[%s, s](v) & s(w) : s in Pin_a}) -> r[%s](w))",
+                        root->predicate, link->predicate, root->predicate);
+  return script_all(lowering->script, kept);
+}
+
 // Checks the number on a branch from `from`. Returns the condition under which that is enough.
 static const char *check_count(const Lowering *lowering, Point from, const Fact *fact,
                                Alarm alarm) {
@@ -116,9 +127,9 @@ static const char *check_count(const Lowering *lowering, Point from, const Fact 
   if (along_backbone(lowering, fact, true)) {
     sizes_check_count(script, from, count, fact->offset,
                       script_text(script, "r[%s](v)", root->predicate), alarm);
-    return "1";
+    return keeps_pin_edges(lowering, root);
   }
-  if (!link || !list || fact->second)
+  if (!link || !list || fact->second || side_has_pins(lowering, SIDE_SUPER))
     return "0";
   // Back from the one end of the list, through inverse pointers, is the whole list.
   sizes_check_count(script, from, count, fact->offset, inside(lowering, "v"), alarm);
@@ -160,6 +171,12 @@ static void check_fact(Lowering *lowering, Point from, const Fact *fact) {
   fact_format(fact, message);
   const HeapField *link = field_of(lowering, fact->link);
   const HeapField *value = field_of(lowering, fact->value);
+  // An edge to a pin is no part of the backbone, and only the condition for a count looks at it.
+  if (side_has_pins(lowering, SIDE_SUPER) && fact->kind != FACT_COUNT &&
+      fact->kind != FACT_NULL_TOGETHER) {
+    script_check(script, from, "1", ALARM_INVARIANT, message->str);
+    return;
+  }
   const bool orders = fact->kind == FACT_ASCENDING || fact->kind == FACT_DESCENDING;
   if (!orders || !link || !value || value->sort != SORT_DATA ||
       value->data_class != sorted_class(lowering)) {

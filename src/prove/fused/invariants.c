@@ -173,14 +173,20 @@ static bool some_new_method_writes(const Model *model) {
 
 void fused_check_invariants(Lowering *lowering, Point from) {
   const CallCase *call_case = lowering->call_case;
-  if (call_case->operation->constructor || call_case_has(call_case, statement_writes)) {
-    FOR_EACH_VALUE (const ClaimFormula, invariant, lowering->model->problem->claim->invariants)
+  const SubtypeProblem *problem = lowering->model->problem;
+  const bool writes =
+      call_case->operation->constructor || call_case_has(call_case, statement_writes);
+  if (writes) {
+    FOR_EACH_VALUE (const ClaimFormula, invariant, problem->claim->invariants)
       check_invariant(lowering, from, invariant);
-    if (lowering->model->problem->guessed)
+    if (problem->guessed)
       check_all_nodes_paired(lowering, from);
   }
   // Super's own methods may break a fact in a state that a new method has made. A new method that
   // only reads then ends in a state without that fact.
   if (operation_is_new(call_case->operation) && some_new_method_writes(lowering->model))
+    fused_check_facts(lowering, from);
+  // A fact is proved of Super by checking it in every state.
+  if (problem->goal && writes && lowering->facts->len > 0)
     fused_check_facts(lowering, from);
 }

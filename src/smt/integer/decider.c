@@ -2,10 +2,12 @@
 #include "smt/integer/decider.h"
 
 enum { MAX_UNKNOWNS = 12 };
+enum { LINEAR_WORK = 250, NONLINEAR_WORK = 5000, UNKNOWN_WORK = 500000 }; // of one question
 
 struct Decider {
   Z3 *z3;
   Budget *budget;
+  const Interlude *interlude;
   GHashTable *terms; // Quantity -> Term
   Solver *linear;
   Solver *nonlinear; // or NULL
@@ -14,13 +16,14 @@ struct Decider {
   size_t unknowns;
 };
 
-Decider *decider_new(Budget *budget, GError **error) {
+Decider *decider_new(Budget *budget, const Interlude *interlude, GError **error) {
   Z3 *z3 = z3_open(error);
   if (!z3)
     return NULL;
   Decider *decider = g_new(Decider, 1);
   *decider = (Decider){.z3 = z3,
                        .budget = budget,
+                       .interlude = interlude,
                        .terms = g_hash_table_new(NULL, NULL),
                        .linear = solver_new(z3, PURPOSE_INVARIANT, false, budget)};
   return decider;
@@ -84,6 +87,10 @@ Answer decider_is_possible(Decider *decider, const Quantity *condition) {
   Answer answer = solver_admits(solver, term);
   decider->witness = answer == ANSWER_YES ? solver : NULL;
   decider->unknowns += answer == ANSWER_UNKNOWN;
+  if (interlude_ends(decider->interlude, answer == ANSWER_UNKNOWN ? UNKNOWN_WORK
+                                         : condition->is_linear   ? LINEAR_WORK
+                                                                  : NONLINEAR_WORK))
+    decider->unknowns = MAX_UNKNOWNS;
   return answer;
 }
 

@@ -76,10 +76,16 @@ static const Quantity *declared_partner(IntegerInduction *induction, const Objec
   return NULL;
 }
 
+// Where the claim has %field lines, they say what state a new method leaves. That two other fields
+// have been equal so far must not add to that.
 static bool always_equal(IntegerInduction *induction, const ObjectLayout *layout, const Quantity *a,
                          const Quantity *b) {
   Quantities *pool = induction->pool;
-  const Quantity *known = quantity_and(pool, layout->declared, layout->formula);
+  const SubtypeProblem *problem = induction->problem;
+  const Quantity *known =
+      problem->new_methods_write && !correspondence_is_empty(problem->claim->declared)
+          ? layout->declared
+          : quantity_and(pool, layout->declared, layout->formula);
   return a->type == b->type &&
          decider_is_possible(
              induction->decider,

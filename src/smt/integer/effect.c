@@ -10,8 +10,8 @@ static bool is_plain_value(const IntegerInduction *induction, SymbolicHeap heap,
 
 static CallEffect effect_of_path(IntegerInduction *induction, const EndedPath *ended,
                                  const Quantity *const *parties, size_t count) {
-  CallEffect effect = {ended->kind, ended->condition, ended->value,   NO_INDEX,
-                       {0},         ended->why,       ended->location};
+  CallEffect effect = {ended->kind, ended->condition, ended->value,    NO_INDEX,
+                       {0},         ended->why,       ended->location, ended->in_callee};
   if (ended->kind != PATH_RETURNS && ended->kind != PATH_THROWS)
     return effect;
   g_assert(count < MAX_CALL_OBJECTS); // a returned object may be one more
@@ -32,7 +32,7 @@ static CallEffect effect_of_path(IntegerInduction *induction, const EndedPath *e
                                                     taken, effect.objects.values[p], &effect.why);
     if (!effect.objects.graph[p])
       return (CallEffect){PATH_ABANDONED, ended->condition, NULL, NO_INDEX, {0},
-                          effect.why,     ended->location};
+                          effect.why,     ended->location,  false};
   }
   effect.objects.count = count;
   return effect;
@@ -42,7 +42,8 @@ static bool end_alike(const CallEffect *a, const CallEffect *b) {
   bool alike = a->kind == b->kind && a->party == b->party && a->objects.count == b->objects.count &&
                (a->kind == PATH_RETURNS || a->value == b->value);
   if (a->kind != PATH_RETURNS && a->kind != PATH_THROWS)
-    alike &= a->why == b->why && a->location.line == b->location.line;
+    alike &=
+        a->why == b->why && a->in_callee == b->in_callee && a->location.line == b->location.line;
   for (size_t p = 0; alike && p < a->objects.count; p++)
     alike = a->objects.graph[p] == b->objects.graph[p];
   return alike;

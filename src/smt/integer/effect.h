@@ -18,6 +18,7 @@ typedef struct CallEffect {
   CallObjects objects;   // if it returns or throws
   const char *why;
   Location location;
+  bool in_callee; // as in EndedPath
 } CallEffect;
 
 // The effects (CallEffect) of a call. A receiver or argument i that is an object is parties[i] of

@@ -102,6 +102,13 @@ void transitions_add_constructors(IntegerInduction *induction);
 // Adds the calls in which the newest layout takes part.
 void transitions_add_calls(IntegerInduction *induction);
 
+// choice.c
+
+// Whether, for all values that meet `given`, it can show values of the variables from `first` on
+// that meet `wanted`. `variables` are those of GROUP_ARGUMENTS by their index, which starts at 1.
+bool choice_exists(IntegerInduction *induction, const Quantity *given, const Quantity *wanted,
+                   const GPtrArray *variables, size_t first);
+
 // declared.c
 
 // The %field and %relation lines on a pair: a ProofObligation for each.

@@ -301,7 +301,9 @@ static bool execute_statement(SymbolicExecutor *executor, SymbolicPath *path) {
   case STATEMENT_FAULT:
     return fault(executor, path, statement->fault);
   case STATEMENT_FAIL_REQUIRE:
-    return end(executor, path, (EndedPath){PATH_FAILS_REQUIRE, .location = statement->location});
+    return end(executor, path,
+               (EndedPath){PATH_FAILS_REQUIRE, .location = statement->location,
+                           .in_callee = path->frames->len > 1});
   default:
     return abandon(executor, path, "nodes and free choices are not modelled");
   }

@@ -38,6 +38,7 @@ typedef struct EndedPath {
   const char *why;           // it faults or is abandoned
   Location location;
   SymbolicHeap heap; // at its end
+  bool in_callee;    // the require that fails is not in the outermost call
 } EndedPath;
 
 // The ways (EndedPath) of a call. Their conditions exclude each other, and one of them always

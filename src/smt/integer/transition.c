@@ -73,9 +73,11 @@ static bool judge_ending(IntegerInduction *induction, const SymbolicCall *call, 
   if (effect->kind == PATH_RETURNS || effect->kind == PATH_THROWS)
     return true;
   const Operation *operation = call->operation;
-  bool may_refuse = side == SIDE_SUPER || operation_is_new(operation) ||
-                    operation->arity > operation->method[SIDE_SUPER]->parameter_count;
-  bool may_fault = side == SIDE_SUPER && !induction->adoption;
+  bool may_refuse = operation_may_refuse(operation, side, effect->in_callee);
+  // New methods come into play with the adoption.
+  bool may_fault =
+      side == SIDE_SUPER && (problem_excuses_faults(induction->problem, operation) ||
+                             (induction->problem->new_methods_write && !induction->adoption));
   if (effect->kind == PATH_FAILS_REQUIRE ? may_refuse : effect->kind == PATH_FAULTS && may_fault)
     return false;
   const char *name = induction->problem->interface->classes[side]->name;
@@ -338,6 +340,33 @@ static const Quantity *compute_argument(IntegerInduction *induction, const Symbo
   return value;
 }
 
+// When the call ends in one of these two ways.
+static const Quantity *ends_by(IntegerInduction *induction, const SymbolicCall *call, Side side,
+                               PathEnding one, PathEnding other) {
+  g_autoptr(GArray) effects = run_side(induction, call, side);
+  const Quantity *condition = quantity_truth(induction->pool, false);
+  FOR_EACH_VALUE (const CallEffect, effect, effects)
+    if (effect->kind == one || effect->kind == other)
+      condition = quantity_or(induction->pool, condition, effect->condition);
+  return condition;
+}
+
+// The values for `?` that fail a require are left out. If that left none, the proof would say
+// nothing of the object that Super builds.
+static void demand_free_choices(IntegerInduction *induction, const SymbolicCall *call,
+                                const Quantity *is_given, const GPtrArray *variables) {
+  Quantities *pool = induction->pool;
+  const Quantity *accepted =
+      quantity_and(pool, is_given, ends_by(induction, call, SIDE_SUPER, PATH_RETURNS, PATH_THROWS));
+  const Quantity *refused =
+      ends_by(induction, call, SIDE_SUB, PATH_FAILS_REQUIRE, PATH_FAILS_REQUIRE);
+  if (!quantity_is(refused, false) &&
+      !choice_exists(induction, accepted,
+                     quantity_and(pool, call->condition, quantity_not(pool, refused)), variables,
+                     1 + call->operation->method[SIDE_SUPER]->parameter_count))
+    forbid_call(induction, call, "for some arguments, no value for '?' may meet the requires");
+}
+
 static void add_constructor(IntegerInduction *induction, const Operation *operation) {
   SymbolicCall call = {.operation = operation, .condition = quantity_truth(induction->pool, true)};
   const Function *super = operation->method[SIDE_SUPER], *sub = operation->method[SIDE_SUB];
@@ -346,11 +375,17 @@ static void add_constructor(IntegerInduction *induction, const Operation *operat
   call.arguments[SIDE_SUPER][0] = quantity_constant(induction->pool, TYPE_REFERENCE, 0);
   for (size_t i = 1; i <= super->parameter_count; i++)
     call.arguments[SIDE_SUPER][i] = any_value(induction, &call, super->locals[i].type.kind, i);
+  const Quantity *is_given = call.condition;
+  g_autoptr(GPtrArray) variables = g_ptr_array_new();
+  for (size_t i = 0; i <= super->parameter_count; i++)
+    g_ptr_array_add(variables, (gpointer)call.arguments[SIDE_SUPER][i]);
   for (size_t i = 1; i <= sub->parameter_count; i++) {
     const Function *expression = operation->constructor->arguments[i - 1];
-    call.arguments[SIDE_SUB][i] = expression ? compute_argument(induction, &call, expression)
-                                             : any_value(induction, &call, sub->locals[i].type.kind,
-                                                         super->parameter_count + i);
+    call.arguments[SIDE_SUB][i] =
+        expression ? compute_argument(induction, &call, expression)
+                   : any_value(induction, &call, sub->locals[i].type.kind, variables->len);
+    if (!expression)
+      g_ptr_array_add(variables, (gpointer)call.arguments[SIDE_SUB][i]);
   }
   for (size_t side = 0; side < SIDE_COUNT; side++) {
     CallObjects *objects = &call.objects[side];
@@ -359,6 +394,8 @@ static void add_constructor(IntegerInduction *induction, const Operation *operat
     objects->count = 1;
   }
   add_call(induction, &call);
+  if (operation->arity > super->parameter_count)
+    demand_free_choices(induction, &call, is_given, variables);
 }
 
 void transitions_add_constructors(IntegerInduction *induction) {
