@@ -60,7 +60,8 @@ libtvla3_a_SOURCES += \
   src/prove/two_heap/vocabulary.c
 
 libsupport_a_SOURCES += tests/prove/claims.c tests/prove/claims.h \
-  tests/prove/mutate.c tests/prove/mutate.h tests/prove/walk.c tests/prove/walk.h
+  tests/prove/mutate.c tests/prove/mutate.h tests/prove/oracle.c tests/prove/oracle.h \
+  tests/prove/plant.c tests/prove/plant.h tests/prove/walk.c tests/prove/walk.h
 check_PROGRAMS += tests/prove/test_concrete tests/prove/test_ints tests/prove/test_mutants \
   tests/prove/test_core tests/prove/test_prover tests/prove/test_termination
 EXTRA_DIST += tests/prove/cases

@@ -14,7 +14,7 @@ typedef struct Region {
   GRand *random;
 } Region;
 
-static size_t line_start(const char *text, size_t line) {
+size_t line_start(const char *text, size_t line) {
   const char *at = text;
   while (--line > 0 && strchr(at, '\n'))
     at = strchr(at, '\n') + 1;
