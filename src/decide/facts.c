@@ -20,14 +20,18 @@ static void mirror_operations(const GPtrArray *operations, Interface *mirror) {
   }
 }
 
-// The %field lines say which nodes the client can pass.
-static Claim *reflexive_claim(const SubtypeClaim *claim) {
+// The %field lines say which nodes the client can pass. Guessed ones might leave some out, so they
+// are guessed again, and the proof then checks them.
+static Claim *reflexive_claim(const SubtypeProblem *problem) {
+  const SubtypeClaim *claim = problem->claim;
   const Record *super = claim->interface->classes[SIDE_SUPER];
   Claim *reflexive = claim_new(CLAIM_SUBTYPE, super->location);
   Interface *interface = reflexive->subtype->interface = interface_new(super, super);
   mirror_operations(claim->interface->constructors, interface);
   mirror_operations(claim->interface->methods, interface);
   interface_infer_roles(interface);
+  if (problem->guessed)
+    return reflexive;
   correspondence_free(reflexive->subtype->declared);
   reflexive->subtype->declared = correspondence_mirror_super(claim->declared);
   GArray *roots = reflexive->subtype->declared->roots;
@@ -38,7 +42,7 @@ static Claim *reflexive_claim(const SubtypeClaim *claim) {
 }
 
 static bool prove_fact(const SubtypeProblem *problem, const Fact *fact) {
-  g_autoptr(Claim) claim = reflexive_claim(problem->claim);
+  g_autoptr(Claim) claim = reflexive_claim(problem);
   g_autoptr(SubtypeProblem) alone = problem_new(problem->program, claim->subtype, problem->budget);
   alone->goal = fact;
   if (fact->kind != FACT_TOTAL) {
