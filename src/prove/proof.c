@@ -9,6 +9,9 @@
 
 // More structures than this in the invariant of one object make too many pairs.
 enum { MAX_OBJECT_STATES = 60 };
+
+// Each step on a polyhedron costs the cube of its dimension.
+enum { MAX_INTS = 64 };
 // The numbers of one object may grow in every round, since nothing widens between rounds.
 enum { MAX_OBJECT_ROUNDS = 16 };
 
@@ -102,7 +105,20 @@ static const Action *action_that_forgets_a_brand(const Analysis *analysis) {
   return NULL;
 }
 
+// Locals that are never live together count as one.
+static size_t count_ints(const Model *model) {
+  g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+  FOR_EACH (const ProgramVariable, variable, model->variables)
+    if (variable->sort == SORT_COUNT && variable->predicate)
+      g_hash_table_add(names, (gpointer)variable->predicate);
+  return g_hash_table_size(names);
+}
+
 static bool load(Proof *proof) {
+  if (count_ints(proof->model) > MAX_INTS) {
+    conclude(proof, PROOF_STOPPED, NULL, "the prover relates at most %d ints", MAX_INTS);
+    return false;
+  }
   const Script *script = proof->lowering->script;
   g_autofree char *text = g_strconcat(script_definitions(script), script_graph(script), NULL);
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();

@@ -202,6 +202,10 @@ static void test_a_large_file_meets_a_stated_limit(G_GNUC_UNUSED void **state) {
       "{ printf 'int g%s;' $(seq 501); echo 'int f(int a) {'; printf 'g%s = 0;' $(seq 501); "
       "echo 'return a; }'; } > a.c && tvla3 check --reference f.c a.c",
       3, "more than 500 global variables");
+  assert_shell(IDENTITY
+               "{ printf 'int g%s;' $(seq 65); echo 'int f(int a) {'; printf 'g%s++;' $(seq 65); "
+               "echo 'return a; }'; } > a.c && tvla3 check --prove-only --reference f.c a.c",
+               3, "at most 64 ints");
   assert_shell(
       IDENTITY
       "for i in $(seq 1100); do echo \"struct s$i { struct s$((i + 1)) *next; };\"; done > a.c && "
