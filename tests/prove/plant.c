@@ -45,6 +45,11 @@ static char *lock_every_method(const char *text, G_GNUC_UNUSED const Interface *
   return g_regex_replace_literal(heads, text, -1, 0, "  synchronized ", 0, NULL);
 }
 
+// A method does not lock an object that it gets, so with those the classes may well race.
+static char *lock_whole_state(const char *text, const Interface *interface, GRand *random) {
+  return interface->passes_objects ? g_strdup(text) : lock_every_method(text, interface, random);
+}
+
 static char *drop_lock(const char *text, const Interface *interface, GRand *random) {
   const Operation *operation = interface->methods->pdata[below(random, interface->methods->len)];
   char *locked = lock_every_method(text, interface, random);
@@ -110,7 +115,7 @@ static char *add_idle_method(const char *text, const Interface *interface,
 const Planter planters[] = {
     {"changed code", 40, TRUTH_OPEN, change_code},
     {"dropped lock", 2, TRUTH_OPEN, drop_lock},
-    {"all locks", 1, TRUTH_RIGHT, lock_every_method},
+    {"all locks", 1, TRUTH_RIGHT, lock_whole_state},
     {"contradictory require", 2, TRUTH_UNPROVEN, contradict_method},
     {"contradictory %construct", 2, TRUTH_UNPROVEN, contradict_constructor},
     {"contradictory relation", 2, TRUTH_UNPROVEN, contradict_relation},
