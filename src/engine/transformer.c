@@ -111,9 +111,9 @@ static void coerce_stage(Application *application, Structure *focused, const Sna
   size_t most = application->transformer->options->max_focused;
   if (++application->focused > most && most > 0)
     fail(application, (Event){.kind = EVENT_TOO_MANY_CASES});
-  else if (focused && coerces && coerce_structure(application, focused, scope, source.snapshot))
-    application->infeasible++;
-  else if (focused && has_numbers && !settle_sizes(focused, source.snapshot))
+  else if (focused &&
+           ((coerces && coerce_structure(application, focused, scope, source.snapshot)) ||
+            (has_numbers && !settle_sizes(focused, source.snapshot))))
     application->infeasible++;
   else
     precondition_stage(application, &source);
