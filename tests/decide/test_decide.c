@@ -185,6 +185,15 @@ static void test_less_effort_only_cuts_the_attempts_short(void **state) {
   assert_true(was_cut);
 }
 
+static void test_a_proof_that_threads_refute_is_not_drawn(void **state) {
+  (void)state;
+  g_autofree char *figure = scratch_path("race.svg");
+  g_autoptr(CommandResult) result = run_tvla3("draw", "tests/decide/cases/threads_dropped_lock.tvp",
+                                              "-DNODES", "-o", figure, NULL);
+  assert_status(result, 2);
+  assert_contains(result->err, "refuted by a run with threads");
+}
+
 // ---- Sharing the effort
 
 // The prover's log on the claim with this index, which must be refuted.
@@ -230,6 +239,7 @@ int main(void) {
       cmocka_unit_test(test_a_method_that_never_ends_is_a_gap_unless_allowed),
       cmocka_unit_test(test_an_exhausted_budget_gives_unknown),
       cmocka_unit_test(test_less_effort_only_cuts_the_attempts_short),
+      cmocka_unit_test(test_a_proof_that_threads_refute_is_not_drawn),
       cmocka_unit_test(test_a_long_proof_gives_the_search_its_turn),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
