@@ -49,7 +49,7 @@ static void add_threshold(GArray *thresholds, int64_t value) {
     g_array_insert_val(thresholds, place, value);
 }
 
-// A huge constant is mostly the bound of a type. As a threshold it would make coefficients overflow.
+// A huge constant is mostly the bound of a type. As a threshold it would overflow coefficients.
 static void add_neighbours(GArray *thresholds, int64_t value) {
   enum { HUGE_CONSTANT = 1 << 24 };
   for (int64_t step = -1; step <= 1 && ABS(value) < HUGE_CONSTANT; step++)

@@ -25,8 +25,7 @@ char *plain_value_text(TypedValue typed) {
 }
 
 static const char *cell_type_name(const TraceRecorder *recorder, Version version, Value reference) {
-  const Cell *cell = heap_cell(recorder->lockstep->execution[version]->heap, reference);
-  return !cell->record->is_node ? cell->record->name : cell->record->name;
+  return heap_cell(recorder->lockstep->execution[version]->heap, reference)->record->name;
 }
 
 // For a cell that has not crossed, such as "the Shop".
