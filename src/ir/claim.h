@@ -4,6 +4,8 @@
 #include "ir/interface.h"
 #include "ir/program.h"
 
+#include <string.h>
+
 typedef struct Formula Formula;
 typedef struct Vocabulary Vocabulary;
 
@@ -13,6 +15,10 @@ typedef struct Path {
   const Field *fields[PATH_MAX_LENGTH];
   size_t length;
 } Path;
+
+static inline bool paths_equal(const Path *a, const Path *b) {
+  return a->length == b->length && memcmp(a->fields, b->fields, a->length * sizeof(Field *)) == 0;
+}
 
 // The path must not be empty.
 static inline Type path_type(const Path *path) {

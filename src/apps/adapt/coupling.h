@@ -67,10 +67,6 @@ static inline bool view_equal(const AbstractValue *a, const AbstractValue *b) {
   return a->count == b->count && memcmp(a->values, b->values, a->count * sizeof(Value)) == 0;
 }
 
-static inline bool paths_equal(const Path *a, const Path *b) {
-  return a->length == b->length && memcmp(a->fields, b->fields, a->length * sizeof(Field *)) == 0;
-}
-
 // False if a reader does not return.
 bool probe_value(AdaptTask *task, const Probe *probe, Heap *heap, Value object, Value *value);
 

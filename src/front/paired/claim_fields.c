@@ -160,10 +160,6 @@ static void report_second_partner(Front *front, const char *name, Location line,
   diagnostics_note(front->diagnostics, earlier, "it is paired here");
 }
 
-static bool path_equal(const Path *a, const Path *b) {
-  return a->length == b->length && memcmp(a->fields, b->fields, a->length * sizeof(Field *)) == 0;
-}
-
 static void add_root_pair(Front *front, SubtypeClaim *claim, RootPair pair) {
   const Field *super = last_field(&pair.path[SIDE_SUPER]), *sub = last_field(&pair.path[SIDE_SUB]);
   const Field *some = sub ? sub : super;
@@ -175,7 +171,7 @@ static void add_root_pair(Front *front, SubtypeClaim *claim, RootPair pair) {
     return;
   FOR_EACH_VALUE (const RootPair, earlier, claim->declared->roots) {
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
-      if (pair.path[side].length > 0 && path_equal(&earlier->path[side], &pair.path[side])) {
+      if (pair.path[side].length > 0 && paths_equal(&earlier->path[side], &pair.path[side])) {
         report_second_partner(front, last_field(&pair.path[side])->name, pair.location,
                               earlier->location);
         return;
