@@ -10,7 +10,7 @@ const PANELS_AT_A_TIME = 30;
 const STEPS_AT_A_TIME = 14;
 const [CURVE, CIRCLE, BOX, TEXT] = [0, 1, 2, 3];
 
-const state = { claim: null, line: null, album: null, step: 0 };
+const state = { claim: null, line: null, figureSet: null, step: 0 };
 
 function element(tag, text, className) {
   const node = document.createElement(tag);
@@ -147,7 +147,7 @@ function figure(panel, name) {
   return node;
 }
 
-// Yields after each panel, so that a long album can be painted a few panels at a time.
+// Yields after each panel, so that a long figure set can be painted a few panels at a time.
 function* addGroups(parent, groups) {
   for (const group of groups) {
     const section = element("section");
@@ -195,14 +195,14 @@ function showGroups(parent, groups) {
 }
 
 function showSteps() {
-  const { album, step } = state;
-  byId("steps").hidden = !album?.sequence;
-  if (!album?.sequence) return;
-  const last = album.groups.length - 1;
+  const { figureSet, step } = state;
+  byId("steps").hidden = !figureSet?.sequence;
+  if (!figureSet?.sequence) return;
+  const last = figureSet.groups.length - 1;
   const back = button("← Back", () => goToStep(step - 1));
   const next = button("Next →", () => goToStep(step + 1));
   [back.disabled, next.disabled] = [step === 0, step === last];
-  const shortcuts = album.groups.length > STEPS_AT_A_TIME ? [] : album.groups;
+  const shortcuts = figureSet.groups.length > STEPS_AT_A_TIME ? [] : figureSet.groups;
   byId("steps").replaceChildren(
     back,
     next,
@@ -212,13 +212,13 @@ function showSteps() {
   );
 }
 
-function viewButton(title, album) {
-  return button(title, () => showAlbum(album), album === state.album);
+function viewButton(title, figureSet) {
+  return button(title, () => showFigureSet(figureSet), figureSet === state.figureSet);
 }
 
 function showViews() {
   const { claim, line } = state;
-  const buttons = claim.views.map((album) => viewButton(album.title, album));
+  const buttons = claim.views.map((figureSet) => viewButton(figureSet.title, figureSet));
   if (line?.structures) buttons.push(viewButton(`Before line ${line.line}`, line.structures));
   if (line?.stages) buttons.push(viewButton(`Line ${line.line}, stage by stage`, line.stages));
   byId("views").replaceChildren(...buttons);
@@ -226,33 +226,33 @@ function showViews() {
 }
 
 function render() {
-  const { album, step } = state;
+  const { figureSet, step } = state;
   const figures = byId("figures");
   showViews();
   showSteps();
   figures.replaceChildren();
   figures.scrollTop = 0;
-  byId("legend").hidden = !album || data.pictures[album.legend].length === 2;
-  if (!album) {
+  byId("legend").hidden = !figureSet || data.pictures[figureSet.legend].length === 2;
+  if (!figureSet) {
     const remark = element("p", "No structures stand behind this verdict. The evidence is:", "remark");
     figures.append(remark, element("pre", state.claim.text));
     return;
   }
-  if (album.title && !state.claim.views.includes(album)) figures.append(element("h2", album.title));
-  if (album.remark) figures.append(element("p", album.remark, "remark"));
-  if (album.groups.length === 0) figures.append(element("p", "No structure.", "remark"));
-  if (album.sequence) showSequence(figures, album.groups, step);
-  else showGroups(figures, album.groups);
-  byId("legend").replaceChildren(paint([album.legend], PIXELS_PER_UNIT));
+  if (figureSet.title && !state.claim.views.includes(figureSet)) figures.append(element("h2", figureSet.title));
+  if (figureSet.remark) figures.append(element("p", figureSet.remark, "remark"));
+  if (figureSet.groups.length === 0) figures.append(element("p", "No structure.", "remark"));
+  if (figureSet.sequence) showSequence(figures, figureSet.groups, step);
+  else showGroups(figures, figureSet.groups);
+  byId("legend").replaceChildren(paint([figureSet.legend], PIXELS_PER_UNIT));
 }
 
 function goToStep(step) {
-  state.step = Math.max(0, Math.min(step, state.album.groups.length - 1));
+  state.step = Math.max(0, Math.min(step, state.figureSet.groups.length - 1));
   render();
 }
 
-function showAlbum(album, step = 0) {
-  state.album = album;
+function showFigureSet(figureSet, step = 0) {
+  state.figureSet = figureSet;
   state.step = step;
   render();
 }
@@ -262,12 +262,12 @@ function showAlbum(album, step = 0) {
 function chooseLine(line, node) {
   byId("panes").querySelector("[aria-pressed=true]")?.setAttribute("aria-pressed", false);
   node.setAttribute("aria-pressed", true);
-  const wasStepping = state.line?.stages && state.album === state.line.stages;
+  const wasStepping = state.line?.stages && state.figureSet === state.line.stages;
   const evidence = state.claim.views[0];
   state.line = line;
-  if (wasStepping && line.stages) showAlbum(line.stages);
-  else if (line.structures) showAlbum(line.structures);
-  else showAlbum(evidence, evidence?.sequence ? evidence.groups.length - 1 : 0);
+  if (wasStepping && line.stages) showFigureSet(line.stages);
+  else if (line.structures) showFigureSet(line.structures);
+  else showFigureSet(evidence, evidence?.sequence ? evidence.groups.length - 1 : 0);
 }
 
 function sourceLine(text, number, line) {
@@ -316,7 +316,7 @@ function showClaim(claim) {
   state.claim = claim;
   state.line = null;
   showSources(claim);
-  showAlbum(claim.views[0]);
+  showFigureSet(claim.views[0]);
 }
 
 // The keys.
@@ -330,16 +330,16 @@ function moveLine(by) {
 }
 
 document.addEventListener("keydown", (event) => {
-  const { album, line, step } = state;
+  const { figureSet, line, step } = state;
   const actions = {
-    ...(album?.sequence && {
+    ...(figureSet?.sequence && {
       ArrowLeft: () => goToStep(step - 1),
       ArrowRight: () => goToStep(step + 1),
       Home: () => goToStep(0),
       End: () => goToStep(Infinity),
     }),
     ...(line && { ArrowUp: () => moveLine(-1), ArrowDown: () => moveLine(1) }),
-    ...(line?.stages && { s: () => showAlbum(album === line.stages ? line.structures : line.stages) }),
+    ...(line?.stages && { s: () => showFigureSet(figureSet === line.stages ? line.structures : line.stages) }),
   };
   const action = actions[event.key === "S" ? "s" : event.key];
   if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
