@@ -138,6 +138,8 @@ static void plan_reads(const FileBatch *batch) {
         g_ptr_array_add(paths, (gpointer)own[i]);
     for (const char *const *path = batch->settings->check.properties; path && *path; path++)
       g_ptr_array_add(paths, (gpointer)*path);
+    for (const char *const *path = batch->settings->check.with; path && *path; path++)
+      g_ptr_array_add(paths, (gpointer)*path);
   }
   g_ptr_array_add(paths, NULL);
   file_jobs_plan_reads(batch->invocation, (const char *const *)paths->pdata);
@@ -288,6 +290,8 @@ static const Option options[] = {
      "reference classes, whatever each checked file says; implies --confine"},
     {OPTION("method", OPTION_LIST, CheckSettings, check.methods), "NAME",
      "let the client call only the operations that are named so"},
+    {OPTION("with", OPTION_LIST, CheckSettings, check.with), "FILE.c",
+     "link one more C file with each side, such as an allocator"},
     {OPTION("std", OPTION_TEXT, CheckSettings, check.standard), "STANDARD",
      "read C as the compiler's -std does (default: gnu17)"},
     {OPTION("confine", OPTION_FLAG, CheckSettings, confine), NULL,

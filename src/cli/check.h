@@ -19,6 +19,7 @@ typedef struct CheckOptions {
   const char *join;                         // as TVLA names it, or NULL for the default
   const char *standard;                     // of C, or NULL
   const char *const *methods; // only these form the interface; NULL-terminated or NULL
+  const char *const *with;    // further C files; likewise
   bool prove_only;
   bool stats;
   bool trace;    // a shortest abstract path to each message; the boundary trace of %preserve

@@ -147,7 +147,8 @@ static bool load_program(const FileCheck *check) {
   if (job->reference && (input_is_c(job->reference) || input_is_c(job->file)))
     return submission_read_c(check->input, job->file, job->reference,
                              &(COptions){options.defines, options.search_path,
-                                         check->options.standard, check->options.methods});
+                                         check->options.standard, check->options.methods,
+                                         check->options.with, job->confine && !job->reference});
   g_autofree char *folder = g_path_get_dirname(job->file);
   options.confine_to = job->confine && !job->reference ? folder : NULL;
   return (job->reference ? submission_read(check->input, job->file, job->reference, &options)

@@ -20,8 +20,23 @@ void input_free(Input *input) {
   g_free(input);
 }
 
+static gint compare_paths(gconstpointer a, gconstpointer b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+GPtrArray *input_list_c_files(const char *path) {
+  GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+  for (const char *name; folder && (name = g_dir_read_name(folder));)
+    if (name[0] != '.' && g_str_has_suffix(name, ".c"))
+      g_ptr_array_add(paths, g_build_filename(path, name, NULL));
+  g_ptr_array_sort(paths, compare_paths);
+  return paths;
+}
+
 bool input_is_c(const char *path) {
-  return g_str_has_suffix(path, ".c");
+  g_autoptr(GPtrArray) files = input_list_c_files(path);
+  return g_str_has_suffix(path, ".c") || files->len > 0;
 }
 
 const Source *input_read_source(Input *input, const char *path) {

@@ -16,7 +16,9 @@ Input *input_new(void);
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 
-// By its name.
+// The paths of the C files in a folder, sorted; none for a file. The caller frees the array.
+GPtrArray *input_list_c_files(const char *path);
+// By its name, or those in a folder.
 bool input_is_c(const char *path);
 
 // Reads one file into the input's sources. Returns NULL after an error.

@@ -3,10 +3,13 @@
 // classes are dropped; and each claim must really be about something that it wrote.
 #include "cli/submission.h"
 
+#include "base/each.h"
 #include "base/files.h"
 #include "front/paired/load.h"
 
 bool submission_stays_home(Input *input, const char *path) {
+  if (g_file_test(path, G_FILE_TEST_IS_DIR))
+    return true; // each of its files is asked when it is read
   g_autofree char *folder = g_path_get_dirname(path);
   g_autofree char *real_path = files_real_path(path);
   g_autofree char *real_folder = files_real_path(folder);
@@ -95,18 +98,30 @@ bool submission_read(Input *input, const char *path, const char *reference,
   return diagnostics_error_count(input->diagnostics) == 0;
 }
 
-// Given the name "-", clang would read standard input once more.
-static const Source *read_c(Input *input, const char *path) {
-  const Source *source = input_read_source(input, path);
-  if (source && g_str_equal(path, "-"))
-    source = input->source = sources_add(input->sources, "<stdin>.c", source->text);
-  return source;
+GPtrArray *submission_read_c_files(Input *input, const char *path, bool is_confined) {
+  g_autoptr(GPtrArray) paths = input_list_c_files(path);
+  g_autoptr(GPtrArray) files = g_ptr_array_new();
+  if (paths->len == 0)
+    g_ptr_array_add(paths, g_strdup(path));
+  FOR_EACH (const char, name, paths) {
+    const Source *source =
+        !is_confined || submission_stays_home(input, name) ? input_read_source(input, name) : NULL;
+    if (!source)
+      return NULL;
+    // Given the name "-", clang would read standard input once more.
+    if (g_str_equal(name, "-"))
+      source = sources_add(input->sources, "<stdin>.c", source->text);
+    g_ptr_array_add(files, (Source *)source);
+  }
+  input->source = files->pdata[0];
+  return g_steal_pointer(&files);
 }
 
 bool submission_read_c(Input *input, const char *path, const char *reference,
                        const COptions *options) {
-  const Source *given = read_c(input, reference);
-  if (!given || !read_c(input, path))
+  g_autoptr(GPtrArray) given = submission_read_c_files(input, reference, false);
+  g_autoptr(GPtrArray) own = given ? submission_read_c_files(input, path, true) : NULL;
+  if (!own)
     return false;
   if (g_str_has_suffix(reference, ".tvp") || g_str_has_suffix(path, ".tvp"))
     diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
@@ -115,7 +130,6 @@ bool submission_read_c(Input *input, const char *path, const char *reference,
     diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
                       "the reference is C, so this file's name must end in '.c', in lower case");
   else
-    input->program =
-        program_load_c(input->sources, given, input->source, options, input->diagnostics);
+    input->program = program_load_c(input->sources, given, own, options, input->diagnostics);
   return input->program != NULL;
 }

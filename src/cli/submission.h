@@ -12,6 +12,9 @@ bool submission_read(Input *input, const char *path, const char *reference,
 // Whether the file really lies in its folder, and is no link to another; if not, adds an error.
 bool submission_stays_home(Input *input, const char *path);
 
-// The same for two C files.
+// Source: a C file, or those of a folder. NULL after an error. The caller frees the array.
+GPtrArray *submission_read_c_files(Input *input, const char *path, bool is_confined);
+
+// Like submission_read, for two C files or folders.
 bool submission_read_c(Input *input, const char *path, const char *reference,
                        const COptions *options);

@@ -67,12 +67,18 @@ GPtrArray *c_cases_list(void) {
   return cases;
 }
 
+static GPtrArray *read_side(Sources *sources, const char *path) {
+  GPtrArray *files = g_ptr_array_new();
+  g_ptr_array_add(files, (Source *)sources_read(sources, path, (Location){0}, NULL));
+  return files;
+}
+
 Program *c_case_load(const CCase *c_case, Sources *sources) {
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
   const COptions options = {.defines = (const char *const *)c_case->defines,
                             .operations = (const char *const *)c_case->operations};
-  const Source *reference = sources_read(sources, c_case->reference, (Location){0}, NULL);
-  const Source *replacement = sources_read(sources, c_case->replacement, (Location){0}, NULL);
+  g_autoptr(GPtrArray) reference = read_side(sources, c_case->reference);
+  g_autoptr(GPtrArray) replacement = read_side(sources, c_case->replacement);
   Program *program = program_load_c(sources, reference, replacement, &options, diagnostics);
   if (!program)
     fail_msg("%s: %s", c_case->replacement, diagnostics_at(diagnostics, 0)->text);

@@ -174,7 +174,7 @@ GArray *call_arguments(CXCursor call);
 // Whether it calls a function of the library that changes nothing that exists already.
 bool library_call_is_pure(CXCursor call);
 // The definition of the function that is called, or the null cursor.
-CXCursor call_definition(CXCursor call);
+CXCursor call_definition(const CUnit *unit, CXCursor call);
 
 // ---- output.c
 

@@ -12,8 +12,8 @@ static CXCursor callee_of(CXCursor call) {
              : clang_getNullCursor();
 }
 
-CXCursor call_definition(CXCursor call) {
-  return clang_getCursorDefinition(callee_of(call));
+CXCursor call_definition(const CUnit *unit, CXCursor call) {
+  return unit_definition(unit, callee_of(call));
 }
 
 GArray *call_arguments(CXCursor call) {
@@ -27,16 +27,45 @@ static GArray *lower_arguments(CBody *body, CXCursor call) {
   return values;
 }
 
-// Without a prototype, clang lets the arguments differ from the parameters.
+// A constant that the callee never looks at, such as the name of a plot, need not be built.
+static bool is_ignored_constant(CXCursor argument, CXCursor definition, size_t position) {
+  return cursor_bare(argument).kind == CXCursor_StringLiteral &&
+         (position >= (size_t)clang_Cursor_getNumArguments(definition) ||
+          !cursor_mentions(definition, clang_Cursor_getArgument(definition, (unsigned)position)));
+}
+
+static GArray *lower_own_arguments(CBody *body, CXCursor call, CXCursor definition) {
+  g_autoptr(GArray) arguments = call_arguments(call);
+  g_autoptr(GArray) needed = g_array_new(false, false, sizeof(CXCursor));
+  FOR_EACH_VALUE (const CXCursor, argument, arguments)
+    if (!is_ignored_constant(*argument, definition, argument_index))
+      g_array_append_vals(needed, argument, 1);
+  GArray *values = g_array_set_size(g_array_new(false, false, sizeof(Operand)), needed->len);
+  lower_operands(body, (const CXCursor *)needed->data, needed->len, (Operand *)values->data);
+  const Operand null = operand_constant(type_address_of(NULL), 0);
+  FOR_EACH_VALUE (const CXCursor, argument, arguments)
+    if (is_ignored_constant(*argument, definition, argument_index))
+      g_array_insert_val(values, (guint)argument_index, null);
+  return values;
+}
+
+// Without a prototype, or with a wrong one in another file, the arguments and the result may differ
+// from the definition's. Further arguments are only evaluated: `va_start` is not supported.
 static Operand lower_own_call(CBody *body, CXCursor call, CXCursor definition,
                               const Record *allocates, bool is_used) {
   const CXType returned = ctype_plain(clang_getCursorResultType(definition));
   const bool is_untyped =
       returned.kind == CXType_Pointer && ctype_pointee(returned).kind == CXType_Void;
   const Function *callee = unit_function(body->unit, definition, is_untyped ? allocates : NULL);
-  g_autoptr(GArray) values = lower_arguments(body, call);
-  if (values->len != callee->parameter_count)
+  g_autoptr(GArray) values = lower_own_arguments(body, call, definition);
+  if (values->len < callee->parameter_count ||
+      (values->len > callee->parameter_count &&
+       !clang_isFunctionTypeVariadic(cursor_type(definition))))
     return body_refuse(body, call, "a call of %s with %u arguments", callee->name, values->len);
+  if (is_used && !type_alike(callee->result, unit_type(body->unit, cursor_type(call))))
+    return body_refuse(body, call, "a call of %s, which is declared with another result",
+                       callee->name);
+  g_array_set_size(values, (guint)callee->parameter_count);
   FOR_EACH_VALUE (Operand, value, values) {
     const Type wanted = callee->locals[1 + value_index].type;
     if (value->type.kind == TYPE_INT && wanted.kind == TYPE_INT && value->type.bits < wanted.bits)
@@ -49,7 +78,8 @@ static Operand lower_own_call(CBody *body, CXCursor call, CXCursor definition,
       build_call(&body->builder, operand_none(), callee, (const Operand *)values->data);
   if (!is_used)
     graph_last(body->builder.graph)->target = NO_INDEX;
-  if (cursor_never_returns(definition)) { // so the compiler writes no code behind the call
+  // The compiler writes no code behind such a call.
+  if (cursor_never_returns(definition) || cursor_never_returns(callee_of(call))) {
     body_refuse(body, call, "a return from %s, which is declared not to return", callee->name);
     graph_last(body->builder.graph)->is_guarded = true;
   }
@@ -194,23 +224,14 @@ static Operand lower_library_call(CBody *body, CXCursor call, const LibraryFunct
   return function->lower(&(LibraryCall){body, call, allocates, (const Operand *)values->data});
 }
 
-// A macro of the user's can give an `asm` label even to what a header of the system declares.
-static bool is_renamed(CXCursor function) {
-  g_autoptr(GArray) children = cursor_children(function);
-  FOR_EACH_VALUE (const CXCursor, child, children)
-    if (cursor_is_assembly(*child))
-      return true;
-  return cursor_find_attribute(function, (const char *const[]){"alias", "weakref", NULL}) != NULL;
-}
-
 Operand lower_call(CBody *body, CXCursor call, const Record *allocates, bool is_used) {
   if (clang_Cursor_isNull(callee_of(call)))
     return body_refuse(body, call, "a call through a function pointer");
   allocates = allocates ? allocates : body->allocates;
-  const CXCursor definition = call_definition(call);
+  const CXCursor definition = call_definition(body->unit, call);
   if (!clang_Cursor_isNull(definition))
     return lower_own_call(body, call, definition, allocates, is_used);
-  if (is_renamed(callee_of(call)))
+  if (cursor_is_renamed(callee_of(call)))
     return body_refuse(body, call, "a call of %s", unit_name(body->unit, callee_of(call)));
   const LibraryFunction *function = find_in_library(call);
   if (function)

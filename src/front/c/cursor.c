@@ -122,6 +122,27 @@ bool cursor_is_assembly(CXCursor cursor) {
   return cursor.kind == CXCursor_AsmLabelAttr || (text && g_str_has_prefix(text, "__asm"));
 }
 
+// A macro of the user's can give an `asm` label even to what a header of the system declares.
+bool cursor_is_renamed(CXCursor declaration) {
+  g_autoptr(GArray) children = cursor_children(declaration);
+  for (guint i = 0; i < children->len; i++)
+    if (cursor_is_assembly(cursor_at(children, i)))
+      return true;
+  return cursor_find_attribute(declaration, (const char *const[]){"alias", "weakref", NULL}) !=
+         NULL;
+}
+
+static enum CXChildVisitResult find_mention(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                            CXClientData variable) {
+  const bool found = cursor.kind == CXCursor_DeclRefExpr &&
+                     clang_equalCursors(clang_getCursorReferenced(cursor), *(CXCursor *)variable);
+  return found ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+bool cursor_mentions(CXCursor cursor, CXCursor variable) {
+  return clang_visitChildren(cursor, find_mention, &variable) != 0;
+}
+
 CXType ctype_plain(CXType type) {
   return type.kind == CXType_Invalid ? type
                                      : clang_getUnqualifiedType(clang_getCanonicalType(type));

@@ -37,6 +37,10 @@ const char *cursor_find_attribute(CXCursor declaration, const char *const *attri
 bool cursor_never_returns(CXCursor function);
 // Whether it is `asm("...")` at file scope, or after a declarator.
 bool cursor_is_assembly(CXCursor cursor);
+// Whether it tells the linker to look for another name.
+bool cursor_is_renamed(CXCursor declaration);
+// Whether the variable is named anywhere below the cursor.
+bool cursor_mentions(CXCursor cursor, CXCursor variable);
 
 // Its canonical type, without qualifiers.
 CXType cursor_type(CXCursor cursor);

@@ -46,31 +46,35 @@ static CXCursor automatic_variable(CXCursor lvalue) {
 
 // ---- Functions
 
-// `visited` has the declarations of the functions that have been looked at.
-static bool call_writes(CXCursor call, GHashTable *visited);
+typedef struct WriteSearch {
+  const CUnit *unit;
+  GHashTable *visited; // the declarations of the functions that have been looked at
+} WriteSearch;
+
+static bool call_writes(CXCursor call, WriteSearch *search);
 
 static enum CXChildVisitResult find_write(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
-                                          CXClientData visited) {
+                                          CXClientData search) {
   const bool writes =
       (is_assignment(cursor) && clang_Cursor_isNull(automatic_variable(first_child(cursor)))) ||
-      (cursor.kind == CXCursor_CallExpr && call_writes(cursor, visited));
+      (cursor.kind == CXCursor_CallExpr && call_writes(cursor, search));
   return writes ? CXChildVisit_Break : CXChildVisit_Recurse;
 }
 
-static bool call_writes(CXCursor call, GHashTable *visited) {
-  const CXCursor definition = call_definition(call);
+static bool call_writes(CXCursor call, WriteSearch *search) {
+  const CXCursor definition = call_definition(search->unit, call);
   if (clang_Cursor_isNull(definition))
     return !library_call_is_pure(call);
-  if (declaration_table_find(visited, definition))
+  if (declaration_table_find(search->visited, definition))
     return false;
-  declaration_table_set(visited, definition, visited);
-  return clang_visitChildren(definition, find_write, visited) != 0;
+  declaration_table_set(search->visited, definition, search);
+  return clang_visitChildren(definition, find_write, search) != 0;
 }
 
 // Whether the call may write what its caller can see, or print.
-static bool may_write(CXCursor call) {
+static bool may_write(const CUnit *unit, CXCursor call) {
   g_autoptr(GHashTable) visited = declaration_table_new(NULL);
-  return call_writes(call, visited);
+  return call_writes(call, &(WriteSearch){unit, visited});
 }
 
 // ---- Operands
@@ -104,8 +108,8 @@ static enum CXChildVisitResult note_effects(CXCursor cursor, G_GNUC_UNUSED CXCur
     return CXChildVisit_Continue;
   effects->may_leave |= is_jump(cursor);
   if (cursor.kind == CXCursor_CallExpr) {
-    effects->reads_memory |= !clang_Cursor_isNull(call_definition(cursor));
-    effects->writes_memory |= may_write(cursor);
+    effects->reads_memory |= !clang_Cursor_isNull(call_definition(effects->body->unit, cursor));
+    effects->writes_memory |= may_write(effects->body->unit, cursor);
   } else if (is_assignment(cursor)) {
     const CXCursor variable = variable_in_locals(effects->body, first_child(cursor));
     effects->writes_memory |= clang_Cursor_isNull(variable);

@@ -140,13 +140,6 @@ static void initialize(CBody *body, CXCursor initializer, CPlace place, bool is_
   place_assign(body, initializer, place, parts, is_zero);
 }
 
-static enum CXChildVisitResult find_mention(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
-                                            CXClientData variable) {
-  const bool found = cursor.kind == CXCursor_DeclRefExpr &&
-                     clang_equalCursors(clang_getCursorReferenced(cursor), *(CXCursor *)variable);
-  return found ? CXChildVisit_Break : CXChildVisit_Recurse;
-}
-
 void lower_declaration(CBody *body, CXCursor variable) {
   if (clang_Cursor_hasVarDeclGlobalStorage(variable))
     return;
@@ -162,7 +155,7 @@ void lower_declaration(CBody *body, CXCursor variable) {
                          record->fields->len <= MAX_SCALARS_IN_LOCALS && !holds_array(record);
   // In `s = {1, s.x}` the initializer must not find a zero.
   const bool starts_zero = !in_locals && initializer.kind == CXCursor_InitListExpr &&
-                           !clang_visitChildren(initializer, find_mention, &variable);
+                           !cursor_mentions(initializer, variable);
   const CPlace *place = add_variable(
       body, variable,
       in_locals ? variable_in_locals(body, type, record, unit_name(body->unit, variable))

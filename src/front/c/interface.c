@@ -134,7 +134,7 @@ typedef struct ShownLists {
 } ShownLists;
 
 static bool is_in_header(const ShownLists *shown, const Record *record) {
-  return !record->is_scalar && record->location.source != shown->reference->source;
+  return !record->is_scalar && unit_is_header(shown->reference, record->location.source);
 }
 
 // Whether a header shows the reference's struct, and the replacement's has the same members. That
@@ -238,6 +238,16 @@ static void add_obstacle(CUnit *const units[SIDE_COUNT], Interface *interface) {
                         unit->obstacle_location);
 }
 
+// Of several files, the one that has the first operation names the side.
+static Location locate_side(const CUnit *unit, const Client *client, Side side) {
+  FOR_EACH_VALUE (const Signature, signature, client->signatures) {
+    const Function *function = signature->function[side];
+    if (function && !unit_is_header(unit, function->location.source))
+      return (Location){function->location.source, 1, 1};
+  }
+  return (Location){unit->source, 1, 1};
+}
+
 void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
   CUnit *reference = units[SIDE_SUPER], *replacement = units[SIDE_SUB];
   const size_t errors = diagnostics_error_count(reference->diagnostics);
@@ -254,8 +264,8 @@ void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
   client->shares_globals = client->holding != HOLDING_NOTHING &&
                            reference->global_changes + replacement->global_changes > 0;
 
-  const Location files[] = {
-      [SIDE_SUPER] = {reference->source, 1, 1}, [SIDE_SUB] = {replacement->source, 1, 1}};
+  const Location files[] = {[SIDE_SUPER] = locate_side(reference, client, SIDE_SUPER),
+                            [SIDE_SUB] = locate_side(replacement, client, SIDE_SUB)};
   Claim *claim = claim_new(CLAIM_SUBTYPE, files[SIDE_SUB]);
   const Interface *interface = claim->subtype->interface =
       client_build(reference->program, g_steal_pointer(&client), files);

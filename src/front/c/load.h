@@ -1,4 +1,4 @@
-// From two C files to a Program with the claim that one can replace the other.
+// From two sets of C files to a Program with the claim that one can replace the other.
 #pragma once
 
 #include "base/diagnostics.h"
@@ -10,11 +10,14 @@ typedef struct COptions {
   const char *const *search_path; // -I
   const char *standard;           // as after -std=, or NULL
   const char *const *operations;  // only these functions form the interface
+  const char *const *with;        // the paths of further files, for each side
+  bool confine; // a file that is checked alone may include only what a replacement may, and from -I
 } COptions;
 
-// Returns NULL after reporting at least one error. No code of either file is run. The replacement
+// Each side is a list of at least one Source.
+// Returns NULL after reporting at least one error. No code of either side is run. The replacement
 // may include only what lies in its folder, what the reference includes, and the system's headers.
-typedef Program *LoadC(Sources *sources, const Source *reference, const Source *replacement,
+typedef Program *LoadC(Sources *sources, const GPtrArray *reference, const GPtrArray *replacement,
                        const COptions *options, Diagnostics *diagnostics);
 
 // Loads the plug-in, which holds all the rest of this folder.

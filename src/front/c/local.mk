@@ -16,6 +16,7 @@ plugins_c_so_SOURCES = \
   src/front/c/expression.c \
   src/front/c/function.c \
   src/front/c/interface.c \
+  src/front/c/link.c \
   src/front/c/output.c \
   src/front/c/parse.c \
   src/front/c/place.c \
@@ -31,5 +32,5 @@ plugins_c_so_LDFLAGS = $(PLUGIN_LDFLAGS)
 plugins_c_so_LDADD = $(LIBCLANG_LIBS) $(GLIB_LIBS)
 
 libsupport_a_SOURCES += tests/c/cases.c tests/c/cases.h
-check_PROGRAMS += tests/c/test_c
+check_PROGRAMS += tests/c/test_c tests/c/test_language
 EXTRA_DIST += tests/c/cases

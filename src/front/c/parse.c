@@ -17,14 +17,23 @@ static const char *const LENIENCE[] = {"-xc",
                                        "-Wno-error=return-mismatch",
                                        "-Wno-error=incompatible-function-pointer-types"};
 
+static const Source *find_compiled(const CUnit *unit, const char *name) {
+  FOR_EACH (const CFile, file, unit->parsed)
+    if (g_str_equal(name, file->source->name))
+      return file->source;
+  return NULL;
+}
+
+bool unit_is_header(const CUnit *unit, const Source *source) {
+  return !find_compiled(unit, source->name);
+}
+
 static const Source *source_of(CUnit *unit, CXFile file) {
   const Source *source = g_hash_table_lookup(unit->files, file);
   if (source || !file)
     return source;
   g_autofree char *name = string_take(clang_getFileName(file));
-  source = g_str_equal(name, unit->source->name)
-               ? unit->source
-               : sources_read(unit->sources, name, (Location){0}, NULL);
+  source = find_compiled(unit, name) ?: sources_read(unit->sources, name, (Location){0}, NULL);
   g_hash_table_insert(unit->files, file, (gpointer)source);
   return source;
 }
@@ -37,7 +46,7 @@ Location unit_locate(CUnit *unit, CXSourceLocation location) {
   const Source *source = source_of(unit, file);
   if (!source)
     return (Location){unit->source, 1, 1};
-  if (source == unit->source)
+  if (!unit_is_header(unit, source))
     column = 1 + g_utf8_strlen(source->text + offset - (column - 1), column - 1);
   return (Location){source, line, column};
 }
@@ -106,7 +115,7 @@ static bool is_system_file(CUnit *unit, CXFile file) {
   if (!file || g_hash_table_lookup_extended(unit->system_files, file, NULL, &known))
     return known != NULL;
   g_autofree char *name = string_take(clang_getFileName(file));
-  g_autofree char *real_path = g_str_equal(name, unit->source->name) ? NULL : files_real_path(name);
+  g_autofree char *real_path = find_compiled(unit, name) ? NULL : files_real_path(name);
   bool is_system = false;
   FOR_EACH (const char, folder, unit->system_folders)
     is_system |= real_path && g_str_has_prefix(real_path, folder);
@@ -124,24 +133,50 @@ bool unit_is_system(CUnit *unit, CXCursor cursor) {
 
 typedef struct HeaderCheck {
   CUnit *unit;
+  const CFile *file;
+  const COptions *options;
   const CUnit *reference;
+  bool must_stay; // the file is a replacement, or --confine is given
   bool is_confined;
 } HeaderCheck;
 
-static bool lies_beside(const char *real_path, const Source *source) {
-  g_autofree char *folder = g_path_get_dirname(source->name);
+static const char *describe_confined(const HeaderCheck *check) {
+  return check->reference ? "a replacement" : "with --confine, a file";
+}
+
+static bool lies_in(const char *real_path, const char *folder) {
   g_autofree char *real_folder = files_real_path(folder);
   g_autofree char *prefix = g_build_filename(real_folder ?: folder, "/", NULL);
   return g_str_has_prefix(real_path, prefix);
 }
 
+static bool lies_beside(const char *real_path, const Source *source) {
+  g_autofree char *folder = g_path_get_dirname(source->name);
+  return lies_in(real_path, folder);
+}
+
+bool unit_compiles(const CUnit *unit, const char *real_path) {
+  FOR_EACH (const CFile, file, unit->parsed) {
+    g_autofree char *compiled = files_real_path(file->source->name);
+    if (g_strcmp0(real_path, compiled) == 0)
+      return true;
+  }
+  return false;
+}
+
 static bool may_include(const HeaderCheck *check, CXFile file, const char *real_path) {
-  g_autofree char *reference = files_real_path(check->reference->source->name);
-  if (g_strcmp0(real_path, reference) == 0)
+  const CUnit *reference = check->reference;
+  if (reference && unit_compiles(reference, real_path))
     return false;
-  return (is_system_file(check->unit, file) && !lies_beside(real_path, check->reference->source)) ||
-         lies_beside(real_path, check->unit->source) ||
-         g_ptr_array_find_with_equal_func(check->reference->included, real_path, g_str_equal, NULL);
+  for (const char *const *folder = check->options->search_path; !reference && folder && *folder;
+       folder++)
+    if (lies_in(real_path, *folder))
+      return true;
+  return (is_system_file(check->unit, file) &&
+          !(reference && lies_beside(real_path, reference->source))) ||
+         lies_beside(real_path, check->file->source) ||
+         g_ptr_array_find_with_equal_func((reference ?: check->unit)->included, real_path,
+                                          g_str_equal, NULL);
 }
 
 // `#`, in any of its spellings.
@@ -152,7 +187,7 @@ static bool is_hash(const char *token) {
 
 // libclang does not list the files that `#embed` reads, so no replacement may use it.
 static void check_embedding(HeaderCheck *check, const CXToken *tokens, unsigned count) {
-  CXTranslationUnit tree = check->unit->tree;
+  CXTranslationUnit tree = check->file->tree;
   bool follows_hash = false;
   for (unsigned i = 0; check->is_confined && i < count; i++) {
     if (clang_getTokenKind(tokens[i]) == CXToken_Comment)
@@ -162,14 +197,14 @@ static void check_embedding(HeaderCheck *check, const CXToken *tokens, unsigned 
       check->is_confined = false;
       diagnostics_error(check->unit->diagnostics,
                         unit_locate(check->unit, clang_getTokenLocation(tree, tokens[i])),
-                        "a replacement may not use #embed");
+                        "%s may not use #embed", describe_confined(check));
     }
     follows_hash = clang_getTokenKind(tokens[i]) == CXToken_Punctuation && is_hash(token);
   }
 }
 
 static void check_tokens(HeaderCheck *check, CXFile file, bool is_submitted) {
-  CXTranslationUnit tree = check->unit->tree;
+  CXTranslationUnit tree = check->file->tree;
   size_t length = 0;
   clang_getFileContents(tree, file, &length);
   CXToken *tokens = NULL;
@@ -180,28 +215,30 @@ static void check_tokens(HeaderCheck *check, CXFile file, bool is_submitted) {
                  &tokens, &count);
   if (is_submitted)
     check_embedding(check, tokens, count);
-  promises_find_in_tokens(check->unit, tokens, count);
+  promises_find_in_tokens(check->unit, tree, tokens, count);
   clang_disposeTokens(tree, tokens, count);
 }
 
 static void check_header(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
   HeaderCheck *check = data;
   g_autofree char *name = string_take(clang_getFileName(file));
-  char *real_path = depth > 0 ? files_real_path(name) : NULL;
+  g_autofree char *real_path = depth > 0 ? files_real_path(name) : NULL;
   if (!is_system_file(check->unit, file))
     check_tokens(check, file,
-                 check->reference && (!real_path || lies_beside(real_path, check->unit->source)));
+                 check->must_stay && (!real_path || lies_beside(real_path, check->file->source)));
   if (!real_path)
     return;
   files_note_read(real_path);
-  g_ptr_array_add(check->unit->included, real_path);
-  if (!check->is_confined || !check->reference || may_include(check, file, real_path))
+  const bool is_allowed = !check->must_stay || may_include(check, file, real_path);
+  if (!check->must_stay)
+    g_ptr_array_add(check->unit->included, g_strdup(real_path));
+  if (!check->is_confined || is_allowed)
     return;
   check->is_confined = false;
   diagnostics_error(check->unit->diagnostics, unit_locate(check->unit, stack[0]),
-                    "a replacement may not include '%s', but only its own folder, the reference's "
-                    "headers and the system's",
-                    name);
+                    "%s may not include '%s', but only its own folder, %s and the system's",
+                    describe_confined(check), name,
+                    check->reference ? "the reference's headers" : "the headers of -I");
 }
 
 // ---- Errors
@@ -216,10 +253,10 @@ static void report_diagnostic(CUnit *unit, CXDiagnostic diagnostic) {
     diagnostics_error(unit->diagnostics, location, "%s", text);
 }
 
-static bool report_errors(CUnit *unit) {
+static bool report_errors(CUnit *unit, CXTranslationUnit tree) {
   bool is_valid = true;
-  for (unsigned i = 0; i < clang_getNumDiagnostics(unit->tree); i++) {
-    CXDiagnostic diagnostic = clang_getDiagnostic(unit->tree, i);
+  for (unsigned i = 0; i < clang_getNumDiagnostics(tree); i++) {
+    CXDiagnostic diagnostic = clang_getDiagnostic(tree, i);
     if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
       is_valid = false;
       report_diagnostic(unit, diagnostic);
@@ -233,22 +270,26 @@ static bool report_errors(CUnit *unit) {
 }
 
 // The headers are checked first, since an error message would quote a forbidden one.
-bool unit_parse(CUnit *unit, const COptions *options, const CUnit *reference) {
-  g_autoptr(GPtrArray) arguments = list_arguments(options, reference);
-  const Source *source = unit->source;
+bool unit_parse(CUnit *unit, CFile *file, const COptions *options, const CUnit *reference) {
+  g_autoptr(GPtrArray) arguments = list_arguments(options, file->is_shared ? NULL : reference);
+  const Source *source = file->source;
   struct CXUnsavedFile text = {source->name, source->text, source->length};
-  unit->index = clang_createIndex(false, false);
-  unit->system_folders =
-      reference ? g_ptr_array_ref(reference->system_folders) : find_system_folders(unit->index);
+  if (!unit->index) {
+    unit->index = clang_createIndex(false, false);
+    unit->system_folders =
+        reference ? g_ptr_array_ref(reference->system_folders) : find_system_folders(unit->index);
+  }
   const enum CXErrorCode code =
       clang_parseTranslationUnit2(unit->index, source->name, (const char *const *)arguments->pdata,
-                                  (int)arguments->len, &text, 1, 0, &unit->tree);
+                                  (int)arguments->len, &text, 1, 0, &file->tree);
   if (code != CXError_Success) {
     diagnostics_error(unit->diagnostics, (Location){0}, "clang cannot parse '%s'%s", source->name,
                       code == CXError_Crashed ? ": it crashed" : " with these options");
     return false;
   }
-  HeaderCheck check = {unit, reference, true};
-  clang_getInclusions(unit->tree, check_header, &check);
-  return check.is_confined && report_errors(unit);
+  file->declarations = cursor_children(clang_getTranslationUnitCursor(file->tree));
+  const bool must_stay = !file->is_shared && (reference || options->confine);
+  HeaderCheck check = {unit, file, options, reference, must_stay, true};
+  clang_getInclusions(file->tree, check_header, &check);
+  return check.is_confined && report_errors(unit, file->tree);
 }

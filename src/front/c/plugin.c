@@ -1,16 +1,15 @@
-// What the plug-in exports. Each file is translated on its own, so the two sides share nothing.
+// What the plug-in exports. Each side is translated on its own, so the two sides share nothing.
 #include "front/c/unit.h"
 
 #include "base/plugin.h"
 
-static Program *load(Sources *sources, const Source *reference, const Source *replacement,
+static Program *load(Sources *sources, const GPtrArray *reference, const GPtrArray *replacement,
                      const COptions *options, Diagnostics *diagnostics) {
   g_autoptr(Program) program = program_new();
-  const int64_t exit =
-      (int64_t)program_add_exception(program, (Exception){.name = "exits", .is_final = true});
-  g_autoptr(CUnit) super = unit_new(program, sources, reference, exit, diagnostics);
-  g_autoptr(CUnit) sub = unit_new(program, sources, replacement, exit, diagnostics);
-  if (unit_parse(super, options, NULL) && unit_parse(sub, options, super))
+  g_autoptr(CUnit) super = unit_load(program, sources, reference, options, NULL, diagnostics);
+  g_autoptr(CUnit) sub =
+      super ? unit_load(program, sources, replacement, options, super, diagnostics) : NULL;
+  if (sub)
     units_compare((CUnit *[]){[SIDE_SUPER] = super, [SIDE_SUB] = sub}, options);
   return program->claims->len > 0 ? g_steal_pointer(&program) : NULL;
 }

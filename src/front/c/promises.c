@@ -51,7 +51,8 @@ static bool is_unseen_order(const char *token, const char *previous) {
          (g_str_has_prefix(token, "\"weak ") && strchr(token, '='));
 }
 
-void promises_find_in_tokens(CUnit *unit, const CXToken *tokens, unsigned count) {
+void promises_find_in_tokens(CUnit *unit, CXTranslationUnit tree, const CXToken *tokens,
+                             unsigned count) {
   static const char *const TESTS[] = {"defined", "ifdef", "ifndef", "elifdef", "elifndef", NULL};
   static const char *const RESTRICT[] = {"restrict", "__restrict", "__restrict__", NULL};
   g_autofree char *previous = g_strdup("");
@@ -59,10 +60,10 @@ void promises_find_in_tokens(CUnit *unit, const CXToken *tokens, unsigned count)
   for (unsigned i = 0; !unit->obstacle && i < count; i++) {
     if (clang_getTokenKind(tokens[i]) == CXToken_Comment)
       continue;
-    char *token = string_take(clang_getTokenSpelling(unit->tree, tokens[i]));
+    char *token = string_take(clang_getTokenSpelling(tree, tokens[i]));
     const bool depends = names_compiler(token, follows_test) || is_unseen_order(token, previous);
     if (depends || g_strv_contains(RESTRICT, token))
-      rule_out_proof(unit, unit_locate(unit, clang_getTokenLocation(unit->tree, tokens[i])), token,
+      rule_out_proof(unit, unit_locate(unit, clang_getTokenLocation(tree, tokens[i])), token,
                      depends ? DEPENDS : PROMISES);
     follows_test = g_strv_contains(TESTS, token) || (follows_test && g_str_equal(token, "("));
     g_free(previous);

@@ -9,13 +9,17 @@
 enum { MAX_FIELDS = 1 << 12, MAX_VARIABLE_FIELDS = 1 << 20, MAX_RECORD_BYTES = 1 << 24 };
 enum { MAX_TYPE_DEPTH = 1000 };
 
-typedef struct TypeRecord {
-  CXType type;
-  Record *record;
-} TypeRecord;
+// CXType has no function that hashes it, but clang_equalTypes compares just these two words.
+static guint hash_type(gconstpointer type) {
+  return g_direct_hash(((const CXType *)type)->data[0]);
+}
 
-GArray *type_records_new(void) {
-  return g_array_new(false, false, sizeof(TypeRecord));
+static gboolean equal_types(gconstpointer a, gconstpointer b) {
+  return clang_equalTypes(*(const CXType *)a, *(const CXType *)b) != 0;
+}
+
+GHashTable *type_table_new(void) {
+  return g_hash_table_new_full(hash_type, equal_types, g_free, NULL);
 }
 
 static Type int_type(CXType type, bool is_unsigned) {
@@ -142,26 +146,63 @@ static Record *add_record(CUnit *unit, CXType type, const char *name, Location l
   return record;
 }
 
+static void describe_type(CXType type, GString *out);
+
+static enum CXVisitorResult describe_member(CXCursor member, CXClientData out) {
+  g_autofree char *name = string_take(clang_getCursorSpelling(member));
+  g_string_append_printf(out, " %s@%lld:%d ", name, clang_Cursor_getOffsetOfField(member),
+                         clang_getFieldDeclBitWidth(member));
+  describe_type(cursor_type(member), out);
+  return CXVisit_Continue;
+}
+
+// Structs of different files are one type if their tags and members are the same (C17, 6.2.7).
+// Each level of nesting can double a description, so a long one ends in the type's own address.
+static void describe_type(CXType type, GString *out) {
+  enum { MAX_DESCRIPTION = 1 << 14 };
+  g_autofree char *name = string_take(clang_getTypeSpelling(type));
+  g_string_append_printf(out, "%s/%lld{", name, clang_Type_getSizeOf(type));
+  if (out->len > MAX_DESCRIPTION)
+    g_string_append_printf(out, "%p", type.data[0]);
+  else if (ctype_is_array(type))
+    describe_type(ctype_pointee(type), out);
+  else if (type.kind == CXType_Record)
+    clang_Type_visitFields(type, describe_member, out);
+  g_string_append_c(out, '}');
+}
+
+static Record *remember_record(CUnit *unit, CXType type, Record *record) {
+  CXType *key = g_new(CXType, 1);
+  *key = type;
+  g_hash_table_insert(unit->records, key, record);
+  return record;
+}
+
 // The record is known before its fields are, since they may point to it. NULL for an incomplete
 // type.
 static Record *find_or_add_record(CUnit *unit, CXType type) {
-  FOR_EACH_VALUE (const TypeRecord, known, unit->records)
-    if (clang_equalTypes(known->type, type))
-      return known->record;
+  gpointer known = NULL;
+  type = unit_complete_type(unit, type);
+  if (g_hash_table_lookup_extended(unit->records, &type, NULL, &known))
+    return known;
+  g_autoptr(GString) description = g_string_new(NULL);
+  describe_type(type, description);
+  if ((known = g_hash_table_lookup(unit->layouts, description->str)))
+    return remember_record(unit, type, known);
   const CXCursor declaration = clang_getTypeDeclaration(type);
   const bool is_struct = declaration.kind == CXCursor_StructDecl;
   const Location location =
       is_struct ? unit_locate_cursor(unit, declaration) : (Location){unit->source, 1, 1};
   const char *name = is_struct ? unit_name(unit, declaration) : unit_spell_type(unit, type);
-  const TypeRecord added = {
-      type, type.kind == CXType_Void ? NULL : add_record(unit, type, name, location)};
-  g_array_append_val(unit->records, added);
-  if (!added.record)
+  Record *record = remember_record(
+      unit, type, type.kind == CXType_Void ? NULL : add_record(unit, type, name, location));
+  if (!record)
     return NULL;
-  add_fields((Member){unit, added.record, "", 0, location}, type);
-  added.record->is_scalar = type.kind != CXType_Record && !ctype_is_array(type);
-  added.record->is_node = record_is_recursive(added.record);
-  return added.record;
+  g_hash_table_insert(unit->layouts, g_strdup(description->str), record);
+  add_fields((Member){unit, record, "", 0, location}, type);
+  record->is_scalar = type.kind != CXType_Record && !ctype_is_array(type);
+  record->is_node = record_is_recursive(record);
+  return record;
 }
 
 Record *unit_record(CUnit *unit, CXType type) {

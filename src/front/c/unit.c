@@ -1,8 +1,9 @@
-// The functions and the global variables of a file. Only those that the interface reaches are
+// The functions and the global variables of a side. Only those that the interface reaches are
 // translated, so a `main` or a debugging aid may use anything.
 #include "front/c/body.h"
 
 #include "base/each.h"
+#include "base/files.h"
 
 // A function that returns a `void *` is translated once for each type that it allocates.
 typedef struct FunctionInstance {
@@ -11,22 +12,65 @@ typedef struct FunctionInstance {
   Function *function;
 } FunctionInstance;
 
-CUnit *unit_new(Program *program, Sources *sources, const Source *source, int64_t exit,
-                Diagnostics *diagnostics) {
-  CUnit *unit = g_new(CUnit, 1);
-  *unit = (CUnit){.program = program,
-                  .sources = sources,
-                  .diagnostics = diagnostics,
-                  .source = source,
-                  .files = g_hash_table_new(NULL, NULL),
-                  .included = g_ptr_array_new_with_free_func(g_free),
-                  .system_files = g_hash_table_new(NULL, NULL),
-                  .records = type_records_new(),
-                  .globals = declaration_table_new(NULL),
-                  .to_initialize = g_array_new(false, false, sizeof(CXCursor)),
-                  .instances = g_array_new(false, false, sizeof(FunctionInstance)),
-                  .exit = exit};
-  return unit;
+static void file_free(CFile *file) {
+  g_clear_pointer(&file->declarations, g_array_unref);
+  g_clear_pointer(&file->tree, clang_disposeTranslationUnit);
+  g_free(file);
+}
+
+static void add_file(CUnit *unit, const Source *source, bool is_shared) {
+  CFile *file = g_new(CFile, 1);
+  *file = (CFile){.source = source, .is_shared = is_shared};
+  g_ptr_array_add(unit->parsed, file);
+}
+
+static bool add_shared_files(CUnit *unit, const char *const *paths) {
+  for (; paths && *paths; paths++) {
+    g_autoptr(GError) error = NULL;
+    const Source *source = sources_read(unit->sources, *paths, (Location){0}, &error);
+    if (!source) {
+      diagnostics_error(unit->diagnostics, (Location){0}, "%s", error->message);
+      return false;
+    }
+    g_autofree char *real_path = files_real_path(*paths);
+    if (!real_path || !unit_compiles(unit, real_path))
+      add_file(unit, source, true);
+  }
+  return true;
+}
+
+CUnit *unit_load(Program *program, Sources *sources, const GPtrArray *files,
+                 const COptions *options, const CUnit *reference, Diagnostics *diagnostics) {
+  const Exception exit = {.name = "exits", .is_final = true};
+  g_autoptr(CUnit) unit = g_new(CUnit, 1);
+  *unit =
+      (CUnit){.program = program,
+              .sources = sources,
+              .diagnostics = diagnostics,
+              .source = files->pdata[0],
+              .parsed = g_ptr_array_new_with_free_func((GDestroyNotify)file_free),
+              .files = g_hash_table_new(NULL, NULL),
+              .included = g_ptr_array_new_with_free_func(g_free),
+              .system_files = g_hash_table_new(NULL, NULL),
+              .records = type_table_new(),
+              .layouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+              .definitions = declaration_table_new(g_free),
+              .symbols = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+              .structs = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+              .second_main = clang_getNullCursor(),
+              .globals = declaration_table_new(NULL),
+              .to_initialize = g_array_new(false, false, sizeof(CXCursor)),
+              .instances = g_array_new(false, false, sizeof(FunctionInstance)),
+              .exit = reference ? reference->exit : (int64_t)program_add_exception(program, exit)};
+  FOR_EACH (const Source, source, files)
+    add_file(unit, source, false);
+  bool is_parsed = add_shared_files(unit, options->with);
+  // A file may include what a shared one does, so those come first.
+  for (int shared = 1; shared >= 0 && is_parsed; shared--)
+    FOR_EACH (CFile, file, unit->parsed)
+      if (file->is_shared == shared)
+        is_parsed &= unit_parse(unit, file, options, reference);
+  return is_parsed && unit_link(unit) ? g_steal_pointer(&unit) : NULL;
 }
 
 void unit_free(CUnit *unit) {
@@ -36,31 +80,34 @@ void unit_free(CUnit *unit) {
   g_ptr_array_unref(unit->included);
   g_clear_pointer(&unit->system_folders, g_ptr_array_unref);
   g_hash_table_unref(unit->system_files);
-  g_array_unref(unit->records);
-  g_clear_pointer(&unit->definitions, g_hash_table_unref);
+  g_hash_table_unref(unit->records);
+  g_hash_table_unref(unit->layouts);
+  g_hash_table_unref(unit->definitions);
+  g_hash_table_unref(unit->symbols);
+  g_hash_table_unref(unit->structs);
   g_hash_table_unref(unit->globals);
   g_array_unref(unit->to_initialize);
   g_array_unref(unit->instances);
-  g_clear_pointer(&unit->tree, clang_disposeTranslationUnit);
+  g_ptr_array_unref(unit->parsed);
   g_clear_pointer(&unit->index, clang_disposeIndex);
   g_free(unit);
 }
 
-static GArray *top_level(const CUnit *unit) {
-  return cursor_children(clang_getTranslationUnitCursor(unit->tree));
-}
-
-static bool defines_function(CXCursor cursor) {
-  return cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor);
+static bool is_export(CUnit *unit, CXCursor cursor) {
+  if (cursor.kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(cursor))
+    return false;
+  const char *name = unit_name(unit, cursor);
+  const CXCursor *symbol = g_hash_table_lookup(unit->symbols, name);
+  return symbol && clang_equalCursors(*symbol, cursor) && !unit_is_system(unit, cursor) &&
+         !g_str_equal(name, "main");
 }
 
 GArray *unit_exports(CUnit *unit) {
-  g_autoptr(GArray) declarations = top_level(unit);
   GArray *exports = g_array_new(false, false, sizeof(CXCursor));
-  FOR_EACH_VALUE (const CXCursor, cursor, declarations)
-    if (defines_function(*cursor) && clang_getCursorLinkage(*cursor) == CXLinkage_External &&
-        !unit_is_system(unit, *cursor) && !g_str_equal(unit_name(unit, *cursor), "main"))
-      g_array_append_vals(exports, cursor, 1);
+  FOR_EACH (const CFile, file, unit->parsed)
+    FOR_EACH_VALUE (const CXCursor, cursor, file->declarations)
+      if (!file->is_shared && is_export(unit, *cursor))
+        g_array_append_vals(exports, cursor, 1);
   return exports;
 }
 
@@ -88,67 +135,45 @@ const Function *unit_function(CUnit *unit, CXCursor definition, const Record *al
 
 // ---- Global variables
 
-static bool has_initializer(CXCursor variable) {
-  return !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(variable));
-}
-
-// `int n;` at file scope defines n, although clang does not call it a definition.
-static GHashTable *find_definitions(const CUnit *unit) {
-  GHashTable *definitions = declaration_table_new(g_free);
-  g_autoptr(GArray) declarations = top_level(unit);
-  FOR_EACH_VALUE (const CXCursor, cursor, declarations) {
-    if (cursor->kind != CXCursor_VarDecl)
-      continue;
-    const CXCursor *known = declaration_table_find(definitions, *cursor);
-    if (has_initializer(*cursor) || (clang_Cursor_getStorageClass(*cursor) != CX_SC_Extern &&
-                                     !(known && has_initializer(*known)))) {
-      CXCursor *definition = g_new(CXCursor, 1);
-      *definition = *cursor;
-      declaration_table_set(definitions, *cursor, definition);
-    }
-  }
-  return definitions;
-}
-
 const Global *unit_shown_global(CUnit *unit) {
-  g_autoptr(GArray) declarations = top_level(unit);
-  FOR_EACH_VALUE (const CXCursor, cursor, declarations) {
-    const Global *global =
-        cursor->kind == CXCursor_VarDecl ? declaration_table_find(unit->globals, *cursor) : NULL;
-    if (global && clang_getCursorLinkage(*cursor) == CXLinkage_External &&
-        unit_locate_cursor(unit, *cursor).source != unit->source)
-      return global;
-  }
+  FOR_EACH (const CFile, file, unit->parsed)
+    FOR_EACH_VALUE (const CXCursor, cursor, file->declarations) {
+      const Global *global =
+          cursor->kind == CXCursor_VarDecl && !file->is_shared
+              ? declaration_table_find(unit->globals, unit_definition(unit, *cursor))
+              : NULL;
+      if (global && clang_getCursorLinkage(*cursor) == CXLinkage_External &&
+          unit_is_header(unit, unit_locate_cursor(unit, *cursor).source))
+        return global;
+    }
   return NULL;
 }
 
 const Global *unit_global(CUnit *unit, CXCursor declaration) {
   enum { MAX_GLOBAL_FIELDS = 1 << 21 };
-  Global *global = declaration_table_find(unit->globals, declaration);
+  const CXCursor definition = unit_definition(unit, declaration);
+  if (clang_Cursor_isNull(definition))
+    return NULL;
+  Global *global = declaration_table_find(unit->globals, definition);
   if (global)
     return global;
-  if (!unit->definitions)
-    unit->definitions = find_definitions(unit);
-  const bool is_local = clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage;
-  const CXCursor *definition =
-      is_local ? &declaration : declaration_table_find(unit->definitions, declaration);
   const GPtrArray *globals = unit->program->globals;
   const Global *last = globals->len > 0 ? globals->pdata[globals->len - 1] : NULL;
-  if (!definition || g_hash_table_size(unit->globals) == C_MAX_GLOBALS ||
+  if (g_hash_table_size(unit->globals) == C_MAX_GLOBALS ||
       (last && last->fields_before > MAX_GLOBAL_FIELDS) ||
-      cursor_has_attribute(*definition, "alias"))
+      cursor_has_attribute(definition, "alias"))
     return NULL;
-  const char *name = unit_name(unit, *definition);
-  const Location location = unit_locate_cursor(unit, *definition);
+  const char *name = unit_name(unit, definition);
+  const Location location = unit_locate_cursor(unit, definition);
   size_t count = 0;
   const Record *record =
-      unit_variable_record(unit, cursor_type(*definition), name, location, &count);
+      unit_variable_record(unit, cursor_type(definition), name, location, &count);
   if (!record)
     return NULL;
   global = program_add_global(unit->program, name, record, count, location);
-  declaration_table_set(unit->globals, declaration, global);
-  if (has_initializer(*definition))
-    g_array_append_vals(unit->to_initialize, definition, 1);
+  declaration_table_set(unit->globals, definition, global);
+  if (!clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(definition)))
+    g_array_append_val(unit->to_initialize, definition);
   return global;
 }
 
@@ -178,7 +203,8 @@ const Function *unit_translate(CUnit *unit) {
   Function *function =
       program_add_function(unit->program, "initialize", NULL, (Location){unit->source, 1, 1});
   g_autoptr(CBody) setup = body_new(unit, function);
-  clang_visitChildren(clang_getTranslationUnitCursor(unit->tree), refuse_linker_orders, setup);
+  FOR_EACH (const CFile, file, unit->parsed)
+    clang_visitChildren(clang_getTranslationUnitCursor(file->tree), refuse_linker_orders, setup);
   for (guint i = 0; i < unit->to_initialize->len; i++)
     lower_global_initializer(setup, cursor_at(unit->to_initialize, i));
   build_statement(&setup->builder, STATEMENT_RETURN);

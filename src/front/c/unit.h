@@ -1,30 +1,40 @@
-// One C file on its way into the intermediate form. The stages are:
+// The C files of one side, linked, on their way into the intermediate form. The stages are:
 //
-//   parse.c       clang reads the file
+//   parse.c       clang reads each file
+//   link.c        each name is matched with its definition
 //   types.c       C's types become Types and Records
 //   unit.c        functions and global variables are translated when they are first needed
 //   body.h        the statements and expressions of a function
-//   interface.c   the claim about two such files, in the style that calling_style.c infers
+//   interface.c   the claim about two such sides, in the style that calling_style.c infers
 #pragma once
 
 #include "front/c/cursor.h"
 #include "front/c/load.h"
 
-// For each file. Several passes take quadratic time in these.
+// For each side. Several passes take quadratic time in these.
 enum { C_MAX_FUNCTIONS = 1000, C_MAX_GLOBALS = 500 };
+
+// A translation unit.
+typedef struct CFile {
+  const Source *source;
+  bool is_shared; // it comes from --with, and so adds nothing to the interface
+  CXTranslationUnit tree;
+  GArray *declarations; // CXCursor: those at file scope
+} CFile;
 
 typedef struct CUnit {
   Program *program;
   Sources *sources;
   Diagnostics *diagnostics;
-  const Source *source;
+  const Source *source; // the file that the side is named after
   CXIndex index;
-  CXTranslationUnit tree;
+  GPtrArray *parsed;         // CFile: the side's own, then the shared ones
   GHashTable *files;         // CXFile -> Source
-  GPtrArray *included;       // the real path of each header
+  GPtrArray *included;       // the real path of each header that a confined file may include too
   GPtrArray *system_folders; // real paths, each with a final slash
   GHashTable *system_files;  // CXFile -> whether it lies in one of them
-  GArray *records;           // TypeRecord (types.c)
+  GHashTable *records;       // CXType -> Record, or NULL
+  GHashTable *layouts;       // the same by a type's description, which all files share
   size_t type_depth;         // of the type that is being spelled out
   bool has_deep_type;        // it has been reported
 
@@ -32,9 +42,12 @@ typedef struct CUnit {
   Location obstacle_location;
 
   GHashTable *definitions; // of the variables at file scope: declaration -> CXCursor
-  GHashTable *globals;     // declaration -> Global
-  GArray *to_initialize;   // CXCursor: the definitions of those globals
-  GArray *instances;       // FunctionInstance (unit.c)
+  GHashTable *symbols;   // the name of an external function or variable -> CXCursor: its definition
+  GHashTable *structs;   // tag -> CXCursor: its definition
+  CXCursor second_main;  // or the null cursor
+  GHashTable *globals;   // definition -> Global
+  GArray *to_initialize; // CXCursor: the definitions of those globals
+  GArray *instances;     // FunctionInstance (unit.c)
 
   size_t lowered_functions;
   size_t global_changes; // the uses of globals that do more than read them
@@ -43,8 +56,12 @@ typedef struct CUnit {
 
 // ---- parse.c
 
-// `reference` is NULL when the reference itself is parsed. Returns false after an error.
-bool unit_parse(CUnit *unit, const COptions *options, const CUnit *reference);
+// `reference` is NULL unless a replacement is parsed. Returns false after an error.
+bool unit_parse(CUnit *unit, CFile *file, const COptions *options, const CUnit *reference);
+// Whether one of its files has this real path.
+bool unit_compiles(const CUnit *unit, const char *real_path);
+// Whether it is none of the files that are compiled.
+bool unit_is_header(const CUnit *unit, const Source *source);
 // Where the user wrote it: for the body of a macro, where the macro is used.
 Location unit_locate(CUnit *unit, CXSourceLocation location);
 Location unit_locate_cursor(CUnit *unit, CXCursor cursor);
@@ -54,15 +71,27 @@ bool unit_is_system(CUnit *unit, CXCursor cursor);
 const char *unit_name(const CUnit *unit, CXCursor cursor);
 const char *unit_spell_type(const CUnit *unit, CXType type);
 
+// ---- link.c
+
+// Returns false after an error.
+bool unit_link(CUnit *unit);
+// Of a function or of a variable that is not automatic, in any file; or else the null cursor.
+CXCursor unit_definition(const CUnit *unit, CXCursor declaration);
+// For a struct that its file only declares, the type that another file defines.
+CXType unit_complete_type(const CUnit *unit, CXType type);
+// The definition of `main`, or the null cursor. Reports an error if there are two.
+CXCursor unit_main(CUnit *unit);
+
 // ---- promises.c
 
 // Each may set `obstacle`. Lines that the preprocessor has skipped count too.
-void promises_find_in_tokens(CUnit *unit, const CXToken *tokens, unsigned count);
+void promises_find_in_tokens(CUnit *unit, CXTranslationUnit tree, const CXToken *tokens,
+                             unsigned count);
 void promises_find_in_declaration(CUnit *unit, CXCursor declaration);
 
 // ---- types.c
 
-GArray *type_records_new(void);
+GHashTable *type_table_new(void);
 
 // The type of a bool, an int, an enum or a pointer to data. For all others it is TYPE_VOID.
 Type unit_type(CUnit *unit, CXType type);
@@ -77,19 +106,22 @@ Record *unit_variable_record(CUnit *unit, CXType type, const char *name, Locatio
 
 // ---- unit.c
 
-CUnit *unit_new(Program *program, Sources *sources, const Source *source, int64_t exit,
-                Diagnostics *diagnostics);
+// Parses and links one side: the `files` (Source), and those of options->with. `reference` is NULL
+// unless this is a replacement. Returns NULL after an error.
+CUnit *unit_load(Program *program, Sources *sources, const GPtrArray *files,
+                 const COptions *options, const CUnit *reference, Diagnostics *diagnostics);
 void unit_free(CUnit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CUnit, unit_free)
 
-// CXCursor: the definitions of the functions that other files can call, without `main`.
+// CXCursor: the definitions of the functions that other files can call, without `main` and those of
+// shared files.
 GArray *unit_exports(CUnit *unit);
 
 // The function with this definition; unit_translate gives it its statements. What it allocates as a
 // `void *` is taken for an `allocates`, if that is not NULL.
 const Function *unit_function(CUnit *unit, CXCursor definition, const Record *allocates);
 
-// NULL if the file does not define the variable, or if its type is not supported.
+// NULL if no file defines the variable, or if its type is not supported.
 const Global *unit_global(CUnit *unit, CXCursor declaration);
 // One of those asked for so far that a header declares, so that a client can use it; or NULL.
 const Global *unit_shown_global(CUnit *unit);
