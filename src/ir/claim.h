@@ -100,6 +100,7 @@ struct StaticObject {
   Side side;
   Holder holder;    // which of the client's objects it is or belongs to; none if it lasts one call
   const char *name; // the path to it from there, ending in a dot; empty for the client's own
+  const StaticObject *twin; // with HOLDER_OTHER: what is to the receiver what this is to the other
   const StaticObject *holds[]; // by Field.slot: the object that is in the field between calls
 };
 

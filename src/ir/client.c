@@ -13,6 +13,7 @@ typedef struct DriverWriter {
   const Global *started; // whether Client.start has run, if there can be several structures
   const Signature *signature;
   Builder builder;
+  Operand other; // the driver's parameter for a second structure
 } DriverWriter;
 
 void client_free(Client *client) {
@@ -53,16 +54,41 @@ static bool is_out(Passing passing) {
   return passing == PASSING_OUT || passing == PASSING_IN_OUT;
 }
 
+// A driver takes and returns a node as a reference, which the search and the provers can pair.
+static Type node_reference(const DriverWriter *writer) {
+  return type_reference_to(writer->client->node[writer->side].record);
+}
+
+static Type chosen_type(const DriverWriter *writer, Passing passing, Type declared) {
+  if (passing_is_other(passing))
+    return type_reference_to(writer->class);
+  if (passing == PASSING_NODE)
+    return node_reference(writer);
+  return passing == PASSING_IN_OUT ? pointee_of(declared) : declared;
+}
+
 // The driver's parameters are the values that the client chooses.
 static void add_parameters(const DriverWriter *writer, Function *driver) {
   const Signature *signature = writer->signature;
   for (size_t i = 0; i < signature_arity(signature); i++) {
     const Local *parameter = &signature->function[SIDE_SUPER]->locals[1 + i];
-    if (signature->passing[i] == PASSING_VALUE || signature->passing[i] == PASSING_IN_OUT)
+    if (passing_is_chosen(signature->passing[i]))
       driver->parameter_count = function_add_local(
-          driver, parameter->name,
-          signature->passing[i] == PASSING_VALUE ? parameter->type : pointee_of(parameter->type));
+          driver, parameter->name, chosen_type(writer, signature->passing[i], parameter->type));
   }
+}
+
+static Operand write_other(DriverWriter *writer, Passing passing, Type type) {
+  Builder *builder = &writer->builder;
+  if (!writer->signature->may_alias) {
+    const JumpTarget are_apart = graph_mark(builder->graph);
+    build_branch(builder, self(writer), OPERATOR_EQUAL, writer->other, are_apart);
+    build_statement(builder, STATEMENT_FAIL_REQUIRE);
+    graph_place(builder->graph, are_apart);
+  }
+  return passing == PASSING_OTHER
+             ? build_load(builder, writer->other, client_variable(writer->class))
+             : convert(builder, writer->other, type);
 }
 
 static Operand write_argument(DriverWriter *writer, size_t index, size_t *chosen) {
@@ -75,6 +101,12 @@ static Operand write_argument(DriverWriter *writer, size_t index, size_t *chosen
     return build_load(builder, self(writer), client_variable(writer->class));
   if (passing == PASSING_HOLDER)
     return convert(builder, self(writer), type);
+  if (passing_is_other(passing)) {
+    writer->other = operand_local(builder->function, ++*chosen);
+    return write_other(writer, passing, type);
+  }
+  if (passing == PASSING_NODE)
+    return convert(builder, operand_local(builder->function, ++*chosen), type);
   if (passing == PASSING_NULL)
     return operand_constant(type, 0);
   const Local *parameter = &writer->signature->function[SIDE_SUPER]->locals[1 + index];
@@ -127,6 +159,65 @@ static void write_structure_result(DriverWriter *writer, Operand structure) {
   graph_place(builder->graph, is_built);
 }
 
+static Operand write_same_result(DriverWriter *writer, Operand result) {
+  Builder *builder = &writer->builder;
+  const Operand is_same = build_temporary(builder, operand_bool(true).type);
+  const Operand passed = build_load(builder, self(writer), client_variable(writer->class));
+  const JumpTarget end = graph_mark(builder->graph);
+  build_copy(builder, is_same, operand_bool(true));
+  build_branch(builder, result, OPERATOR_NOT_EQUAL, passed, end);
+  build_guard(builder, result, OPERATOR_EQUAL, operand_zero_like(result),
+              "a result that is another structure than the one that was passed");
+  build_copy(builder, is_same, operand_bool(false));
+  graph_place(builder->graph, end);
+  return is_same;
+}
+
+// A null head is an empty list, but a null handle is no structure.
+static Operand write_new_result(DriverWriter *writer, Operand result) {
+  Builder *builder = &writer->builder;
+  const Operand holder = build_temporary(builder, type_reference_to(writer->class));
+  const JumpTarget end = graph_mark(builder->graph);
+  if (writer->client->holding == HOLDING_HANDLE) {
+    build_copy(builder, holder, operand_zero_like(holder));
+    build_branch(builder, result, OPERATOR_NOT_EQUAL, operand_zero_like(result), end);
+  }
+  build_copy(builder, holder, build_new(builder, holder.type, STORAGE_COLLECTED, 0));
+  build_store(builder, holder, client_variable(writer->class), result);
+  graph_place(builder->graph, end);
+  return holder;
+}
+
+// Returns what the driver returns.
+static Operand write_result(DriverWriter *writer, Operand result) {
+  switch (writer->signature->returning) {
+  case RETURNING_NOTHING:
+    graph_last(writer->builder.graph)->target = NO_INDEX;
+    return operand_none();
+  case RETURNING_STRUCTURE:
+    write_structure_result(writer, result);
+    return operand_none();
+  case RETURNING_SAME:
+    return write_same_result(writer, result);
+  case RETURNING_NEW:
+    return write_new_result(writer, result);
+  case RETURNING_NODE:
+    return convert(&writer->builder, result, node_reference(writer));
+  case RETURNING_VALUE:
+    break;
+  }
+  write_use(&writer->builder, result);
+  return result;
+}
+
+static void write_renewal(DriverWriter *writer) {
+  const Function *renew = writer->signature->renew[writer->side];
+  const Field *variable = client_variable(writer->class);
+  build_store(&writer->builder, writer->other, variable,
+              renew ? build_call(&writer->builder, operand_none(), renew, NULL)
+                    : operand_constant(variable->type, 0));
+}
+
 static void write_call(DriverWriter *writer) {
   Builder *builder = &writer->builder;
   const Signature *signature = writer->signature;
@@ -134,21 +225,16 @@ static void write_call(DriverWriter *writer) {
   const size_t arity = signature_arity(signature);
   for (size_t i = 0, chosen = 0; i < arity; i++)
     arguments[i] = write_argument(writer, i, &chosen);
-  const Operand result =
-      build_call(builder, operand_none(), signature->function[writer->side], arguments);
-  if (!signature->returns_structure && !signature->returns_value)
-    graph_last(builder->graph)->target = NO_INDEX;
-  if (signature->returns_structure)
-    write_structure_result(writer, result);
-  if (signature->returns_value) {
-    write_use(builder, result);
-    builder->function->result = result.type;
-  }
+  const Operand result = write_result(
+      writer, build_call(builder, operand_none(), signature->function[writer->side], arguments));
+  builder->function->result = result.type;
+  if (signature->consumes_other)
+    write_renewal(writer);
   for (size_t i = 0; i < arity; i++)
     if (is_out(signature->passing[i]))
       write_out_results(builder, arguments[i], further);
   Statement *exit = build_statement(builder, STATEMENT_RETURN);
-  exit->left = signature->returns_value ? result : operand_none();
+  exit->left = result;
   statement_new_arguments(exit, builder->function->further_result_count);
   for (size_t i = 0; i < exit->argument_count; i++)
     exit->arguments[i] = further[i];
@@ -213,6 +299,8 @@ static DriverWriter start_class(Program *program, const Client *client, Side sid
                          .class = program_add_class(program, name, location)};
   if (client->holding != HOLDING_NOTHING)
     program_add_field(program, writer.class, client->variable, client->type[side], location);
+  if (client->node[side].record) // even if its links point into a member of it
+    ((Record *)client->node[side].record)->is_node = true;
   writer.class->size = sizeof(void *);
   writer.class->end = (Location){0}; // it stands for the whole file
   if (client->shares_globals) {
@@ -291,8 +379,13 @@ static void format_argument(const Client *client, const Signature *signature, si
   } else if (passing == PASSING_STRUCTURE || passing == PASSING_HOLDER) {
     const bool by_address = passing == PASSING_HOLDER || client->holding == HOLDING_STRUCT;
     format_holder(client, holder, g_string_append(out, by_address ? "&" : ""));
+  } else if (passing_is_other(passing)) {
+    const bool by_address = passing == PASSING_OTHER_HOLDER || client->holding == HOLDING_STRUCT;
+    format_holder(client, value ? (size_t)*value : 1, g_string_append(out, by_address ? "&" : ""));
+  } else if (passing == PASSING_NODE && value) {
+    g_string_append_printf(out, "#%" G_GINT64_FORMAT, *value);
   } else if (passing == PASSING_OUT || !value) {
-    g_string_append_printf(out, "%s%s", passing == PASSING_VALUE ? "" : "&", parameter->name);
+    g_string_append_printf(out, "%s%s", is_out(passing) ? "&" : "", parameter->name);
   } else if (passing == PASSING_VALUE) {
     scalar_format(parameter->type, *value, out);
   } else {
@@ -309,7 +402,7 @@ void signature_format(const Client *client, const Signature *signature, size_t h
     g_string_append(out, signature->obstacle ? client->left_out_name : "start");
     return;
   }
-  if (!function || signature->returns_structure) {
+  if (!function || signature->returning == RETURNING_STRUCTURE) {
     format_holder(client, holder, out);
     g_string_append(out, " = ");
   }
@@ -318,10 +411,20 @@ void signature_format(const Client *client, const Signature *signature, size_t h
     return;
   }
   g_string_append_printf(out, "%s(%s", function->name, signature->obstacle ? "..." : "");
+  size_t other = 1;
   for (size_t i = 0, chosen = 0; i < signature_arity(signature); i++) {
     format_argument(client, signature, i, holder, arguments ? &arguments[chosen] : NULL,
                     g_string_append(out, i > 0 ? ", " : ""));
-    chosen += signature->passing[i] == PASSING_VALUE || signature->passing[i] == PASSING_IN_OUT;
+    other =
+        arguments && passing_is_other(signature->passing[i]) ? (size_t)arguments[chosen] : other;
+    chosen += passing_is_chosen(signature->passing[i]);
   }
   g_string_append_c(out, ')');
+  if (signature->returning == RETURNING_SAME)
+    format_holder(client, holder, g_string_append(out, " == "));
+  if (signature->consumes_other) {
+    const Function *renew = signature->renew[SIDE_SUPER];
+    format_holder(client, other, g_string_append(out, ", "));
+    g_string_append_printf(out, " = %s%s", renew ? renew->name : "NULL", renew ? "()" : "");
+  }
 }

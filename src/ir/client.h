@@ -21,10 +21,24 @@ typedef enum Passing {
   PASSING_VALUE,     // any int or bool
   PASSING_STRUCTURE, // the handle, the head or the address of the struct
   PASSING_HOLDER,    // the address of the handle or the head
+  // The same two for a second structure, which is the variable of another of the client's objects.
+  PASSING_OTHER,
+  PASSING_OTHER_HOLDER,
+  PASSING_NODE, // a node that is in the structure, and that the client was given or can walk to
   PASSING_NULL,
   PASSING_OUT,    // the address of an unset variable, which is a further result
   PASSING_IN_OUT, // the same, but the variable starts with any value
 } Passing;
+
+// What the client does with a result.
+typedef enum Returning {
+  RETURNING_NOTHING,
+  RETURNING_VALUE,     // it looks at it
+  RETURNING_STRUCTURE, // it assigns it to its variable
+  RETURNING_SAME,      // it tests whether that is the structure which it has passed, or else null
+  RETURNING_NEW,       // it assigns it to a new variable
+  RETURNING_NODE,      // it compares it with null and with the nodes that it has, and keeps it
+} Returning;
 
 typedef enum SignatureKind {
   SIGNATURE_METHOD,
@@ -37,15 +51,19 @@ struct Signature {
   SignatureKind kind;
   const Function *function[SIDE_COUNT]; // NULL where a structure starts zeroed, without a call
   Passing passing[OPERATION_MAX_ARITY];
-  bool returns_structure; // the client assigns the result to its variable
-  bool returns_value;     // or else it looks at it
-  const char *obstacle;   // why the call is not supported, or NULL
+  Returning returning;
+  bool may_alias; // the second structure may be the first
+  // The call uses up the second structure. Its variable then gets null, or a handle from this.
+  bool consumes_other;
+  const Function *renew[SIDE_COUNT];
+  const char *obstacle; // why the call is not supported, or NULL
 };
 
 struct Client {
   Holding holding;
   const char *variable;              // its name
   Type type[SIDE_COUNT];             // the pointer that PASSING_STRUCTURE passes
+  Type node[SIDE_COUNT];             // of the nodes that are passed or returned, or TYPE_VOID
   const Function *start[SIDE_COUNT]; // gives the globals their initial values
   GArray *signatures;                // Signature; at least one is of a constructor
   Signature left_out;                // see client_add_obstacle
@@ -70,6 +88,16 @@ const Field *client_variable(const Record *class);
 static inline size_t signature_arity(const Signature *signature) {
   const Function *function = signature->function[SIDE_SUPER];
   return function && !signature->obstacle ? function->parameter_count : 0;
+}
+
+static inline bool passing_is_other(Passing passing) {
+  return passing == PASSING_OTHER || passing == PASSING_OTHER_HOLDER;
+}
+
+// Whether the client chooses the argument, which is then a parameter of the driver.
+static inline bool passing_is_chosen(Passing passing) {
+  return passing == PASSING_VALUE || passing == PASSING_IN_OUT || passing == PASSING_NODE ||
+         passing_is_other(passing);
 }
 
 // Appends a call as the client would write it, such as "head = insert(head, 3)". `holder` numbers

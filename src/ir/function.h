@@ -86,8 +86,10 @@ typedef enum Storage {
 // `try`.
 typedef enum StatementKind {
   STATEMENT_SKIP,
-  STATEMENT_COPY,       // target = left
-  STATEMENT_CONVERT,    // target = left, an int or an address, as target's type; an int wraps
+  STATEMENT_COPY, // target = left
+  // target = left, an int or a pointer, as target's type. An int wraps. An address becomes a
+  // reference only if it is null or the start of such a record; any other is not supported.
+  STATEMENT_CONVERT,
   STATEMENT_ARITHMETIC, // target = left op right, in target's type; or the bytes between addresses
   STATEMENT_BRANCH,     // if (left op right) goto next; else goto otherwise
   STATEMENT_IS_A,       // target = whether left extends `record`, or the exception `right`

@@ -147,6 +147,13 @@ bool interface_takes(const Interface *interface, ParameterRole role) {
   return any_takes(interface->constructors, role) || any_takes(interface->methods, role);
 }
 
+bool interface_uses_nodes(const Interface *interface) {
+  FOR_EACH (const Operation, operation, interface->methods)
+    if (operation->uses_nodes)
+      return true;
+  return false;
+}
+
 static const Function *version_in(const Record *class, const Function *method) {
   const Function *own =
       method && method->slot < class->methods->len ? class->methods->pdata[method->slot] : NULL;

@@ -120,5 +120,8 @@ bool interface_owns_type(const Interface *interface, Side side, Type type);
 const Function *interface_dispatch(const Interface *interface, const Operation *operation,
                                    Side side, const Record *class);
 
+// Whether some method takes or returns a node.
+bool interface_uses_nodes(const Interface *interface);
+
 // Whether some constructor or method has a parameter with this role.
 bool interface_takes(const Interface *interface, ParameterRole role);

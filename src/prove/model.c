@@ -59,8 +59,7 @@ static ProgramVariable *root_of(const Model *model, const StaticObject *object,
 }
 
 ProgramVariable *model_receiver_root(const Model *model, const ProgramVariable *other) {
-  return root_of(model, claim_client_object(model->lowered->claim, other->side, HOLDER_RECEIVER),
-                 other->field);
+  return root_of(model, other->object->twin, other->field);
 }
 
 ProgramVariable *model_path_root(const Model *model, Side side, Holder holder, const Path *path,

@@ -38,7 +38,8 @@ static bool bind_argument(Pair *pair, const Call *call, size_t index, Side side,
     if ((size_t)given >= state->objects->len)
       return false;
     *value = pair_state_object(state, (size_t)given).side[side];
-    return class_extends(heap_cell(state->heap, *value)->record, type_object(type));
+    return !heap_cell(state->heap, *value)->freed &&
+           class_extends(heap_cell(state->heap, *value)->record, type_object(type));
   case PARAMETER_FOREIGN:
     *value = build_foreign(pair, type_object(type));
     return *value != 0;

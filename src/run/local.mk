@@ -8,6 +8,7 @@ libtvla3_a_SOURCES += \
   src/run/fingerprint.c src/run/fingerprint.h \
   src/run/handles.c src/run/handles.h \
   src/run/heap.c src/run/heap.h \
+  src/run/held_nodes.c src/run/held_nodes.h \
   src/run/interleave.c src/run/interleave.h \
   src/run/invariants.c src/run/invariants.h \
   src/run/leaks.c src/run/leaks.h \

@@ -295,12 +295,17 @@ static inline bool run_arithmetic(Machine *machine, const Statement *statement, 
   return true;
 }
 
-static bool run_convert(Machine *machine, const Statement *statement, Value *locals) {
-  const Function *function = machine->frames[machine->depth - 1].method;
+static bool run_convert(Machine *machine, const Heap *heap, const Statement *statement,
+                        Value *locals) {
+  const Type to = machine->frames[machine->depth - 1].method->locals[statement->target].type;
   const Value value = operand_value(&statement->left, locals);
-  if (is_unset(&statement->left, value) && statement->left.type.kind != TYPE_ADDRESS)
+  if (is_unset(&statement->left, value) &&
+      (statement->left.type.kind != TYPE_ADDRESS || to.kind == TYPE_REFERENCE))
     return fail(machine, FAULT_UNSET, statement);
-  locals[statement->target] = type_wrap(function->locals[statement->target].type, value);
+  if (to.kind == TYPE_REFERENCE && value != 0 &&
+      (address_offset(value) != 0 || heap_cell(heap, value)->record != to.record))
+    return stop(machine, STATUS_UNSUPPORTED, statement);
+  locals[statement->target] = type_wrap(to, value);
   return true;
 }
 
@@ -464,7 +469,7 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
   case STATEMENT_BRANCH:
     return run_branch(machine, statement, locals, next);
   case STATEMENT_CONVERT:
-    return run_convert(machine, statement, locals);
+    return run_convert(machine, heap, statement, locals);
   case STATEMENT_IS_A:
     locals[statement->target] = is_a(machine, heap, statement, locals);
     return true;

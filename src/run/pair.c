@@ -4,6 +4,7 @@
 #include "ir/client.h"
 #include "run/adopt.h"
 #include "run/handles.h"
+#include "run/held_nodes.h"
 #include "run/invariants.h"
 
 enum {
@@ -172,11 +173,18 @@ static bool nodes_correspond(const Pairing *pairing, Couple nodes) {
 }
 
 static bool node_results_agree(Pair *pair, size_t receiver, Couple nodes) {
-  const Pairing *pairing = pair_pairing(pair, receiver);
-  if (pair->problem->guessed ? handles_differ(pair->state, pairing, nodes)
-                             : !nodes_correspond(pairing, nodes))
-    return false;
-  if (!pairing_is_null(pairing, nodes.side[SIDE_SUPER])) {
+  bool is_null = nodes.side[SIDE_SUPER] == 0;
+  if (problem_holds_nodes(pair->problem)) {
+    if (held_nodes_differ(pair->state, nodes))
+      return false;
+  } else {
+    const Pairing *pairing = pair_pairing(pair, receiver);
+    if (pair->problem->guessed ? handles_differ(pair->state, pairing, nodes)
+                               : !nodes_correspond(pairing, nodes))
+      return false;
+    is_null = pairing_is_null(pairing, nodes.side[SIDE_SUPER]);
+  }
+  if (!is_null) {
     pair->work += pair->state->kept->len;
     keep_nodes(pair->state, nodes);
   }
@@ -422,7 +430,7 @@ Judgement pair_call(Pair *pair, const Call *call, Step *step) {
   }
   const Operation *operation = call->operation;
   pair->work++;
-  if (operation->uses_nodes && call->receiver < pair->state->objects->len)
+  if (operation_node_count(operation) > 0 && call->receiver < pair->state->objects->len)
     pair_pairing(pair, call->receiver);
   step->judgement =
       operation->constructor ? construct(pair, call, step) : call_method(pair, call, step);

@@ -173,11 +173,8 @@ static void start_at_root(Pairing *pairing, const Heap *heap, const RootPair *ro
   }
 }
 
-bool pairing_compute(Pairing *pairing, const Heap *heap, const Correspondence *correspondence,
-                     Couple objects, Mismatch *mismatch) {
-  start(pairing, heap);
-  for (size_t i = correspondence->roots->len; i-- > 0;)
-    start_at_root(pairing, heap, &g_array_index(correspondence->roots, RootPair, i), objects);
+static bool discharge_all(Pairing *pairing, const Heap *heap, const Correspondence *correspondence,
+                          Mismatch *mismatch) {
   bool holds = true;
   while (pairing->pending_count > 0) {
     // An obligation that fails adds none, so it is still in place afterwards.
@@ -192,4 +189,23 @@ bool pairing_compute(Pairing *pairing, const Heap *heap, const Correspondence *c
     holds &= kind == MISMATCH_NONE;
   }
   return holds;
+}
+
+bool pairing_compute(Pairing *pairing, const Heap *heap, const Correspondence *correspondence,
+                     Couple objects, Mismatch *mismatch) {
+  start(pairing, heap);
+  for (size_t i = correspondence->roots->len; i-- > 0;)
+    start_at_root(pairing, heap, &g_array_index(correspondence->roots, RootPair, i), objects);
+  return discharge_all(pairing, heap, correspondence, mismatch);
+}
+
+bool pairing_compute_from(Pairing *pairing, const Heap *heap, const Correspondence *correspondence,
+                          const GArray *nodes, Mismatch *mismatch) {
+  start(pairing, heap);
+  for (size_t i = 0; i < nodes->len; i++) {
+    const Value *sides = g_array_index(nodes, Couple, i).side;
+    if (!find_entry(pairing, sides[SIDE_SUPER]) && !find_entry(pairing, sides[SIDE_SUB]))
+      pair_up(pairing, heap, correspondence, sides[SIDE_SUPER], sides[SIDE_SUB]);
+  }
+  return discharge_all(pairing, heap, correspondence, mismatch);
 }

@@ -36,6 +36,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairing, pairing_free)
 bool pairing_compute(Pairing *pairing, const Heap *heap, const Correspondence *correspondence,
                      Couple objects, Mismatch *mismatch);
 
+// The same from nodes (Couple) that are known to be partners, in place of the roots.
+bool pairing_compute_from(Pairing *pairing, const Heap *heap, const Correspondence *correspondence,
+                          const GArray *nodes, Mismatch *mismatch);
+
 // The nodes #0, #1, ...; freed ones have a partner but no number.
 size_t pairing_count(const Pairing *pairing);
 Couple pairing_node(const Pairing *pairing, size_t number);

@@ -40,7 +40,7 @@ bool statement_is_determinate(const Function *function, const Statement *stateme
     return !takes_address || statement->op == OPERATOR_EQUAL || statement->op == OPERATOR_NOT_EQUAL;
   case STATEMENT_CONVERT: {
     const Type to = function->locals[statement->target].type;
-    if (to.kind != TYPE_ADDRESS)
+    if (!type_is_pointer(to))
       return !takes_address;
     return !to.record || starts_with(statement->left.type.record, to.record);
   }

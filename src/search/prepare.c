@@ -82,25 +82,30 @@ static int compare_magnitudes(gconstpointer left, gconstpointer right) {
   return (rank_a > rank_b) - (rank_a < rank_b);
 }
 
-// The interface of a C file says by itself what becomes of nodes.
-static bool lacks_lines_for_nodes(const SubtypeClaim *claim) {
+// A client in C needs no lines (run/held_nodes.h). The proof of what the passes make of it does,
+// and they then extend those that say what it can read of a node.
+static bool lacks_lines_for_nodes(const Program *program, const SubtypeClaim *claim) {
+  const bool has_lines = program_has_layouts(program) ? claim->declared->roots->len > 0
+                                                      : !correspondence_is_empty(claim->declared);
   FOR_EACH (const Operation, operation, claim->interface->methods)
     if (operation_is_new(operation) ? operation_node_count(operation) > 0 : operation->uses_nodes)
-      return !claim->interface->client && correspondence_is_empty(claim->declared);
+      return !claim->interface->client && !has_lines;
   return false;
 }
 
 static void guess_lines(SubtypeProblem *problem, Budget *budget) {
   problem->guessed = g_new(SubtypeClaim, 1);
   *problem->guessed = *problem->claim;
+  const Correspondence *given = problem->claim->declared;
   problem->guessed->declared = correspondence_new();
+  g_array_append_vals(problem->guessed->declared->fields, given->fields->data, given->fields->len);
   problem->claim = problem->guessed;
   problem->adoptable = false;
   FOR_EACH (const Operation, operation, problem->interface->constructors)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
       problem->may_have_sentinels |=
           may_reach(problem->program, operation->method[side], allocates_node);
-  infer_lines_for_nodes(problem, budget);
+  infer_lines_for_nodes(problem, given, budget);
 }
 
 SubtypeProblem *problem_new(const Program *program, const SubtypeClaim *claim, Budget *budget) {
@@ -123,7 +128,7 @@ SubtypeProblem *problem_new(const Program *program, const SubtypeClaim *claim, B
   scan_side(problem, SIDE_SUPER);
   scan_side(problem, SIDE_SUB);
   g_array_sort(problem->constants, compare_magnitudes);
-  const bool guesses = lacks_lines_for_nodes(claim);
+  const bool guesses = lacks_lines_for_nodes(program, claim);
   problem->facts = problem->new_methods_write && problem->adoptable && !guesses
                        ? infer_facts(problem, budget)
                        : g_array_new(FALSE, FALSE, sizeof(Fact));

@@ -14,7 +14,8 @@ typedef struct StyleInference {
   const GPtrArray *functions;
   const Record *structure; // NULL if the functions take none
   Client *client;
-  bool moves_head; // some function can give the client another first node
+  bool moves_head;  // some function can give the client another first node
+  bool gives_nodes; // some function returns a node that is not the head
 } StyleInference;
 
 // The one scalar that a record consists of, if it is no struct.
@@ -134,7 +135,7 @@ static const Function *find_initializer(const StyleInference *inference) {
   return NULL;
 }
 
-// ---- One function
+// ---- What a function does with the structure
 
 static bool is_destructor(const StyleInference *inference, const Function *function) {
   if (function->parameter_count != 1 || structure_parameter(function, inference->structure) == 0 ||
@@ -147,6 +148,117 @@ static bool is_destructor(const StyleInference *inference, const Function *funct
   return !(is_indirect && inference->client->holding == HOLDING_HEAD) &&
          function_destroys(function, 1, is_indirect);
 }
+
+// Whether it takes a structure, and makes another.
+static bool returns_new(const StyleInference *inference, const Function *function) {
+  if (function->result.record != inference->structure ||
+      structure_parameter(function, inference->structure) == 0 ||
+      !function_allocates(function, inference->structure))
+    return false;
+  return !record_is_recursive(inference->structure) ||
+         name_has_one_of(function, "copy|clone|dup(licate)?(_?list)?$|union|intersect");
+}
+
+static bool returns_head(const StyleInference *inference, const Function *function) {
+  const size_t parameter = structure_parameter(function, inference->structure);
+  return inference->client->holding == HOLDING_HEAD &&
+         function->result.record == inference->structure && parameter > 0 &&
+         function->locals[parameter].type.record == inference->structure &&
+         function_writes_heap(function) && !returns_new(inference, function);
+}
+
+// ---- Nodes, and a second structure
+
+static bool is_named(const Local *parameter, const char *words) {
+  return parameter->name && g_regex_match_simple(words, parameter->name, G_REGEX_CASELESS, 0);
+}
+
+static bool is_named_like_a_node(const Local *parameter) {
+  return !is_named(parameter, "head|list|first|root|start|[12]$") &&
+         is_named(parameter, "node|link|pos|sibling|prev|after|before|elem|item|entry|cur|target|"
+                             "del|victim|^at$|^n$");
+}
+
+// Whether the type can be that of the nodes. The first such type is the only one.
+static bool plays_node(const StyleInference *inference, Type type) {
+  Type *known = &inference->client->node[SIDE_SUPER];
+  if (type.kind != TYPE_ADDRESS || !type.record || !record_has_links(type.record) ||
+      (type.record == inference->structure && inference->client->holding != HOLDING_HEAD))
+    return false;
+  if (known->kind == TYPE_VOID)
+    *known = type;
+  return type_equal(*known, type);
+}
+
+// The client passes a node that is in the structure. A function that links it in, or frees it
+// without the structure at hand, expects one that is not.
+static const char *infer_node(const StyleInference *inference, const Function *function,
+                              size_t index, Passing *passing) {
+  const bool is_alone = inference->structure && inference->client->holding != HOLDING_HEAD &&
+                        structure_parameter(function, inference->structure) == 0;
+  *passing = PASSING_NODE;
+  if (creates(inference, function) || function_adopts(function, index) ||
+      (is_alone && function_destroys(function, index, false)))
+    return "a node that the client owns";
+  return plays_node(inference, function->locals[index].type) ? NULL : "a second kind of node";
+}
+
+// With a bare head, a list and a node have one type. Whether this first one is a node, as in
+// `insert_after(node, value)` or `value_of(node)`.
+static bool takes_node_for_head(const StyleInference *inference, const Function *function,
+                                size_t index) {
+  if (!record_is_recursive(inference->structure) || returns_head(inference, function) ||
+      function->locals[index].type.record != inference->structure ||
+      is_destructor(inference, function))
+    return false;
+  if (function_writes_heap(function) && !returns_new(inference, function))
+    return inference->moves_head;
+  return inference->gives_nodes && is_named_like_a_node(&function->locals[index]) &&
+         !function_tests_for_null(function, index);
+}
+
+// A later parameter with the type of the structure.
+static const char *infer_second(const StyleInference *inference, const Function *function,
+                                size_t index, Passing *passing) {
+  const Local *parameter = &function->locals[index];
+  *passing = parameter->type.record == inference->structure ? PASSING_OTHER : PASSING_OTHER_HOLDER;
+  if (*passing == PASSING_OTHER_HOLDER || !record_is_recursive(inference->structure))
+    return NULL;
+  if (is_named_like_a_node(parameter))
+    return infer_node(inference, function, index, passing);
+  return is_named(parameter, "head|list|other|second|src|source|2$") ||
+                 name_has_one_of(function, "concat|merge|join|splice|equal|compare|same|zip")
+             ? NULL
+             : "a node, or a second structure";
+}
+
+static const Function *find_plain_constructor(const StyleInference *inference) {
+  FOR_EACH (const Function, function, inference->functions)
+    if (creates(inference, function) && function->parameter_count == 0)
+      return function;
+  return NULL;
+}
+
+// A list that is passed by its head cannot tell the client that its nodes have moved, and they do
+// move if the function writes without making any. One structure is passed twice only where the
+// reference looks for that, or changes nothing.
+static const char *infer_fate_of_other(const StyleInference *inference, Signature *signature,
+                                       size_t index) {
+  const Function *function = signature->function[SIDE_SUPER];
+  const bool is_head = inference->client->holding == HOLDING_HEAD;
+  const bool writes = function_writes_heap(function);
+  if (signature->passing[index - 1] == PASSING_OTHER)
+    signature->consumes_other = is_head ? writes && !function_allocates(function, NULL)
+                                        : function_may_destroy(function, index);
+  signature->may_alias = !writes || (!is_head && !signature->consumes_other &&
+                                     function_compares_with_its_like(function, index));
+  if (!signature->consumes_other)
+    return NULL;
+  signature->renew[SIDE_SUPER] = find_plain_constructor(inference);
+  return is_head || signature->renew[SIDE_SUPER] ? NULL : "a second structure that is freed";
+}
+
+// ---- Roles
 
 static const char *infer_pointer(const Function *function, const Local *parameter,
                                  Passing *passing) {
@@ -167,46 +279,56 @@ static const char *infer_parameter(const StyleInference *inference, const Functi
   if (parameter->type.kind != TYPE_ADDRESS)
     return parameter->type.kind == TYPE_VOID ? "neither an int nor a pointer to data" : NULL;
   if (!inference->structure || struct_behind(parameter->type) != inference->structure)
-    return infer_pointer(function, parameter, passing);
+    return parameter->type.record && record_has_links(parameter->type.record)
+               ? infer_node(inference, function, index, passing)
+               : infer_pointer(function, parameter, passing);
+  const size_t first = structure_parameter(function, inference->structure);
+  if (index != first)
+    return infer_second(inference, function, index, passing);
+  if (takes_node_for_head(inference, function, index))
+    return infer_node(inference, function, index, passing);
   *passing = parameter->type.record == inference->structure ? PASSING_STRUCTURE : PASSING_HOLDER;
-  return index == structure_parameter(function, inference->structure)
-             ? NULL
-             : "a node, or a second structure";
+  return NULL;
 }
 
-static bool returns_head(const StyleInference *inference, const Function *function) {
-  const size_t parameter = structure_parameter(function, inference->structure);
-  return inference->client->holding == HOLDING_HEAD &&
-         function->result.record == inference->structure && parameter > 0 &&
-         function->locals[parameter].type.record == inference->structure &&
-         function_writes_heap(function);
+static Returning classify_result(const StyleInference *inference, const Function *function) {
+  if (creates(inference, function) || returns_head(inference, function))
+    return RETURNING_STRUCTURE;
+  if (!function_returns_value(function))
+    return RETURNING_NOTHING;
+  if (function->result.kind != TYPE_ADDRESS || !function->result.record)
+    return RETURNING_VALUE;
+  if (returns_new(inference, function))
+    return RETURNING_NEW;
+  if (function->result.record == inference->structure && !record_is_recursive(inference->structure))
+    return RETURNING_SAME;
+  return record_has_links(function->result.record) ? RETURNING_NODE : RETURNING_VALUE;
 }
 
 static const char *infer_result(const StyleInference *inference, Signature *signature) {
   const Function *function = signature->function[SIDE_SUPER];
-  signature->returns_structure = creates(inference, function) || returns_head(inference, function);
-  signature->returns_value = !signature->returns_structure && function_returns_value(function);
-  if (signature->returns_value && function->result.kind == TYPE_ADDRESS)
-    return "a result that is a pointer, and not the structure";
-  const size_t parameter = structure_parameter(function, inference->structure);
-  // As in `insert_after(node, value)`.
-  if (inference->moves_head && parameter > 0 &&
-      signature->passing[parameter - 1] == PASSING_STRUCTURE &&
-      signature->kind == SIGNATURE_METHOD && !signature->returns_structure &&
-      record_is_recursive(inference->structure) && function_writes_heap(function))
-    return "a parameter that may be any node of the list";
+  const Returning returning = signature->returning = classify_result(inference, function);
+  if (returning == RETURNING_NODE && !plays_node(inference, function->result))
+    return "a result that is a second kind of node";
+  if (returning == RETURNING_NEW && inference->client->holding == HOLDING_STRUCT)
+    return "a result that is a new structure";
+  if (returning == RETURNING_VALUE && function->result.kind == TYPE_ADDRESS)
+    return "a result that is a pointer to neither the structure nor a node";
   return NULL;
 }
 
 static const char *infer_roles(const StyleInference *inference, Signature *signature) {
   const Function *function = signature->function[SIDE_SUPER];
-  size_t outs = 0;
+  size_t outs = 0, others = 0;
   for (size_t i = 1; i <= MIN(function->parameter_count, OPERATION_MAX_ARITY); i++) {
     const char *what = infer_parameter(inference, function, i, &signature->passing[i - 1]);
     if (what)
       return program_name(inference->program, "the parameter '%s', which is %s",
                           function->locals[i].name, what);
     outs += signature->passing[i - 1] >= PASSING_OUT;
+    if (passing_is_other(signature->passing[i - 1]) &&
+        (what = others++ ? "a third structure" : infer_fate_of_other(inference, signature, i)))
+      return what;
   }
   if (function->parameter_count > OPERATION_MAX_ARITY || outs > MAX_NULLABLE)
     return "a function with so many parameters";
@@ -219,7 +341,8 @@ static void add_null_variants(const StyleInference *inference, Signature signatu
   g_array_append_val(signatures, signature);
   for (size_t i = from; i < signature_arity(&signature); i++) {
     const Passing passing = signature.passing[i];
-    const bool is_head = passing == PASSING_STRUCTURE && inference->client->holding == HOLDING_HEAD;
+    const bool is_head = (passing == PASSING_STRUCTURE || passing == PASSING_OTHER) &&
+                         inference->client->holding == HOLDING_HEAD;
     const bool is_structure = passing == PASSING_STRUCTURE || passing == PASSING_HOLDER;
     if (passing == PASSING_VALUE || is_head ||
         (is_structure && signature.kind == SIGNATURE_CONSTRUCTOR) ||
@@ -228,6 +351,7 @@ static void add_null_variants(const StyleInference *inference, Signature signatu
     Signature variant = signature;
     variant.passing[i] = PASSING_NULL;
     variant.kind = is_structure ? SIGNATURE_METHOD : variant.kind;
+    variant.consumes_other &= !is_structure && !passing_is_other(passing);
     add_null_variants(inference, variant, i + 1);
   }
 }
@@ -245,19 +369,19 @@ static bool moves_head(const StyleInference *inference) {
 Client *infer_client(Program *program, const GPtrArray *functions) {
   Client *client = g_new0(Client, 1);
   client->signatures = g_array_new(false, true, sizeof(Signature));
-  StyleInference inference = {program, functions, find_structure(functions), client, false};
+  StyleInference inference = {program, functions, find_structure(functions), client, false, false};
   client->holding = find_holding(&inference);
   client->variable = name_variable(&inference);
   client->type[SIDE_SUPER] = type_address_of(inference.structure);
   inference.moves_head = moves_head(&inference);
+  FOR_EACH (const Function, function, functions)
+    inference.gives_nodes |= classify_result(&inference, function) == RETURNING_NODE;
   const Function *initializer =
       client->holding == HOLDING_STRUCT ? find_initializer(&inference) : NULL;
 
   // A list with a header node has a function that makes an empty one, and is never null.
-  bool starts_zeroed = client->holding != HOLDING_HANDLE && !initializer;
-  FOR_EACH (const Function, function, functions)
-    starts_zeroed &= !(creates(&inference, function) && function->parameter_count == 0);
-  if (starts_zeroed)
+  const bool starts_zeroed = client->holding != HOLDING_HANDLE && !initializer;
+  if (starts_zeroed && !find_plain_constructor(&inference))
     g_array_append_vals(client->signatures, &(Signature){.kind = SIGNATURE_CONSTRUCTOR}, 1);
   FOR_EACH (const Function, function, functions) {
     Signature signature = {.function = {[SIDE_SUPER] = function}};
@@ -266,6 +390,12 @@ Client *infer_client(Program *program, const GPtrArray *functions) {
     else if (is_destructor(&inference, function))
       signature.kind = SIGNATURE_DESTRUCTOR;
     signature.obstacle = infer_roles(&inference, &signature);
+    if (signature.obstacle)
+      signature = (Signature){signature.kind,
+                              {function},
+                              .obstacle = signature.obstacle,
+                              .returning = creates(&inference, function) ? RETURNING_STRUCTURE
+                                                                         : RETURNING_NOTHING};
     add_null_variants(&inference, signature, 0);
   }
   return client;

@@ -62,6 +62,15 @@ static bool plays_structure(Client *client, Type type) {
   return type.kind == TYPE_ADDRESS && is_allocated && type_equal(*known, type);
 }
 
+static bool plays_node(Client *client, Type type) {
+  Type *known = &client->node[SIDE_SUB];
+  if (type.kind != TYPE_ADDRESS || !type.record || type.record->is_scalar)
+    return false;
+  if (known->kind == TYPE_VOID)
+    *known = type;
+  return type_equal(*known, type);
+}
+
 static Type scalar_behind(Type pointer) {
   const Record *record = pointer.record;
   return record && record->is_scalar && record->fields->len == 1
@@ -72,9 +81,13 @@ static Type scalar_behind(Type pointer) {
 static bool parameter_fits(Client *client, Passing passing, Type super, Type sub) {
   switch (passing) {
   case PASSING_STRUCTURE:
+  case PASSING_OTHER:
     return plays_structure(client, sub);
   case PASSING_HOLDER:
+  case PASSING_OTHER_HOLDER:
     return plays_structure(client, scalar_behind(sub));
+  case PASSING_NODE:
+    return plays_node(client, sub);
   case PASSING_OUT:
   case PASSING_IN_OUT:
     return type_alike(scalar_behind(super), scalar_behind(sub));
@@ -91,9 +104,16 @@ static bool signature_fits(Client *client, const Signature *signature) {
                           sub->locals[1 + i].type);
   if (!fits || signature->obstacle)
     return fits;
-  if (signature->returns_structure)
+  switch (signature->returning) {
+  case RETURNING_NOTHING:
+    return true;
+  case RETURNING_VALUE:
+    return type_alike(super->result, sub->result);
+  case RETURNING_NODE:
+    return plays_node(client, sub->result);
+  default:
     return plays_structure(client, sub->result);
-  return !signature->returns_value || type_alike(super->result, sub->result);
+  }
 }
 
 static void match_signatures(Client *client, CUnit *replacement) {
@@ -103,6 +123,9 @@ static void match_signatures(Client *client, CUnit *replacement) {
     const Function *super = signature->function[SIDE_SUPER];
     const Function *sub = super ? find_export(replacement, exports, super->name) : NULL;
     signature->function[SIDE_SUB] = sub;
+    if (signature->renew[SIDE_SUPER])
+      signature->renew[SIDE_SUB] =
+          find_export(replacement, exports, signature->renew[SIDE_SUPER]->name);
     if (!super || super == previous || (sub && signature_fits(client, signature))) {
       previous = super;
       continue;
@@ -131,10 +154,12 @@ typedef struct ShownLists {
   const CUnit *reference;
   Correspondence *lines;
   const Field *left_out; // the client can read it, but it is not compared
+  bool must_walk;        // it passes nodes that no function returns, so it must know the structs
 } ShownLists;
 
 static bool is_in_header(const ShownLists *shown, const Record *record) {
-  return !record->is_scalar && unit_is_header(shown->reference, record->location.source);
+  return !record->is_scalar &&
+         (shown->must_walk || unit_is_header(shown->reference, record->location.source));
 }
 
 // Whether a header shows the reference's struct, and the replacement's has the same members. That
@@ -212,13 +237,32 @@ static void pair_shown_lists(ShownLists *shown, const Interface *interface) {
   }
 }
 
+// Even if the structure is opaque, the client can read a node that it is given, and walk on.
+static void pair_given_nodes(ShownLists *shown, const Client *client) {
+  const Record *super = client->node[SIDE_SUPER].record, *sub = client->node[SIDE_SUB].record;
+  if (!super || !sub || !is_in_header(shown, super))
+    return;
+  if (is_shown(shown, super, sub))
+    pair_nodes(shown, super, sub);
+  else if (!shown->must_walk)
+    shown->left_out = super->fields->pdata[0];
+}
+
+static bool only_takes_nodes(const Client *client) {
+  FOR_EACH_VALUE (const Signature, signature, client->signatures)
+    if (signature->returning == RETURNING_NODE)
+      return false;
+  return client->node[SIDE_SUB].record != NULL;
+}
+
 // A proof must not pass over what a client can see without a call. With --method the user has said
 // that the client only calls those functions, and so leaves the variables alone. Returns false
 // if something is left out.
 static bool compare_shown_memory(CUnit *reference, const COptions *options, SubtypeClaim *claim) {
   Program *program = reference->program;
-  ShownLists shown = {reference, claim->declared, NULL};
+  ShownLists shown = {reference, claim->declared, NULL, only_takes_nodes(claim->interface->client)};
   pair_shown_lists(&shown, claim->interface);
+  pair_given_nodes(&shown, claim->interface->client);
   const Field *field = shown.left_out;
   const Global *global = takes_all(options) ? unit_shown_global(reference) : NULL;
   if (field || global)

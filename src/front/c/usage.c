@@ -25,6 +25,23 @@ bool record_is_recursive(const Record *record) {
   return false;
 }
 
+static bool is_link(const Field *field) {
+  return field->type.record == field->record || (field->type.record && strchr(field->name, '.') &&
+                                                 record_is_recursive(field->type.record));
+}
+
+bool record_has_links(const Record *record) {
+  FOR_EACH (const Field, field, record->fields)
+    if (is_link(field))
+      return true;
+  return false;
+}
+
+static bool is_allocation(const Statement *statement, const void *record) {
+  return statement->kind == STATEMENT_NEW && statement->storage == STORAGE_MALLOC &&
+         (!record || statement->record == record);
+}
+
 static bool is_free(const Statement *statement, G_GNUC_UNUSED const void *context) {
   return statement->kind == STATEMENT_FREE && statement->storage == STORAGE_MALLOC;
 }
@@ -61,6 +78,10 @@ bool function_frees(const Function *function) {
   return call_graph_find(function, is_free, NULL) != NULL;
 }
 
+bool function_allocates(const Function *function, const Record *record) {
+  return call_graph_find(function, is_allocation, record) != NULL;
+}
+
 bool function_loads_from(const Function *function, const Record *record) {
   return call_graph_find(function, is_load_from, record) != NULL;
 }
@@ -94,6 +115,8 @@ bool function_returns_value(const Function *function) {
 
 // ---- Questions about one pointer
 
+enum { MAX_DEPTH = 4 };
+
 typedef struct PointerQuestion {
   PathTest *test;
   size_t depth;       // of the calls that have been followed
@@ -103,7 +126,6 @@ typedef struct PointerQuestion {
 // Whether all paths pass in a callee that is given the pointer. `otherwise` if it is given to none.
 static bool ask_callee(AliasPoint point, const Statement *call, PointerQuestion question,
                        bool otherwise) {
-  enum { MAX_DEPTH = 4 };
   for (size_t i = 0;
        call->kind == STATEMENT_CALL && question.depth < MAX_DEPTH && i < call->argument_count; i++)
     if (alias_held_by(point, call->arguments[i])) {
@@ -113,18 +135,74 @@ static bool ask_callee(AliasPoint point, const Statement *call, PointerQuestion 
   return otherwise;
 }
 
-static PathVerdict never_tests(AliasPoint point, const Statement *statement, void *question) {
-  const bool tests =
-      statement->kind == STATEMENT_BRANCH &&
-      ((alias_held_by(point, statement->left) && operand_is_constant(statement->right, 0)) ||
-       (alias_held_by(point, statement->right) && operand_is_constant(statement->left, 0)));
-  return tests || !ask_callee(point, statement, *(PointerQuestion *)question, true) ? PATH_FAILS
-                                                                                    : PATH_GOES_ON;
+// Whether a statement that passes the test can be reached, in the function or in a callee.
+typedef struct UseQuestion {
+  bool (*is_use)(AliasPoint point, const Statement *statement);
+  size_t depth; // of the calls that have been followed
+} UseQuestion;
+
+static bool may_use(const Function *function, size_t parameter, UseQuestion question);
+
+static PathVerdict avoids_use(AliasPoint point, const Statement *statement, void *context) {
+  UseQuestion question = *(const UseQuestion *)context;
+  bool uses = question.is_use(point, statement);
+  const bool descends = statement->kind == STATEMENT_CALL && question.depth++ < MAX_DEPTH;
+  for (size_t i = 0; descends && !uses && i < statement->argument_count; i++)
+    uses = alias_held_by(point, statement->arguments[i]) &&
+           may_use(statement->callee, 1 + i, question);
+  return uses ? PATH_FAILS : PATH_GOES_ON;
+}
+
+static bool may_use(const Function *function, size_t parameter, UseQuestion question) {
+  return !aliases_all_paths_from(function, 0, parameter, avoids_use, &question);
+}
+
+static bool tests_for_null(AliasPoint point, const Statement *statement) {
+  return statement->kind == STATEMENT_BRANCH &&
+         ((alias_held_by(point, statement->left) && operand_is_constant(statement->right, 0)) ||
+          (alias_held_by(point, statement->right) && operand_is_constant(statement->left, 0)));
+}
+
+static bool compares_with_its_like(AliasPoint point, const Statement *statement) {
+  return statement->kind == STATEMENT_BRANCH && statement->left.local != NO_INDEX &&
+         statement->right.local != NO_INDEX &&
+         alias_held_by(point, statement->left) != alias_held_by(point, statement->right);
+}
+
+static bool reads_link(AliasPoint point, const Statement *statement) {
+  return statement->kind == STATEMENT_LOAD && alias_held_by(point, statement->left) &&
+         is_link(statement->field);
+}
+
+// The address of a link may be used for either.
+static bool links_in(AliasPoint point, const Statement *statement) {
+  if (statement->kind == STATEMENT_STORE && alias_held_by(point, statement->right))
+    return true;
+  return (statement->kind == STATEMENT_STORE || statement->kind == STATEMENT_ADDRESS) &&
+         alias_held_by(point, statement->left) && is_link(statement->field);
+}
+
+static bool is_freed(AliasPoint point, const Statement *statement) {
+  return statement->kind == STATEMENT_FREE && alias_held_by(point, statement->left);
 }
 
 bool function_tests_for_null(const Function *function, size_t parameter) {
-  return !aliases_all_paths_from(function, 0, parameter, never_tests,
-                                 &(PointerQuestion){.test = never_tests});
+  return may_use(function, parameter, (UseQuestion){tests_for_null, 0});
+}
+
+bool function_compares_with_its_like(const Function *function, size_t parameter) {
+  return may_use(function, parameter, (UseQuestion){compares_with_its_like, 0});
+}
+
+bool function_may_destroy(const Function *function, size_t parameter) {
+  return may_use(function, parameter, (UseQuestion){is_freed, 0});
+}
+
+bool function_adopts(const Function *function, size_t parameter) {
+  return may_use(function, parameter, (UseQuestion){links_in, 0}) &&
+         !may_use(function, parameter, (UseQuestion){reads_link, 0}) &&
+         !function_compares_with_its_like(function, parameter) &&
+         !function_may_destroy(function, parameter);
 }
 
 // A callee, or the address of a member, may set the field in a way that is not followed.
@@ -166,25 +244,17 @@ static PathVerdict frees(AliasPoint point, const Statement *statement, void *que
   return leaves_alive(statement) ? PATH_FAILS : PATH_GOES_ON;
 }
 
-static PathVerdict never_frees(AliasPoint point, const Statement *statement, void *question) {
-  return frees(point, statement, question) == PATH_PASSES ? PATH_FAILS : PATH_GOES_ON;
-}
-
 // The pointer is loaded anew for each use, so it cannot be followed. It is enough that one of those
 // loads may be freed.
-static PathVerdict never_frees_pointee(AliasPoint point, const Statement *statement,
-                                       void *question) {
-  const bool loads = statement->kind == STATEMENT_LOAD && alias_held_by(point, statement->left);
-  return loads && !aliases_all_paths_from(point.function, statement->next, statement->target,
-                                          never_frees, question)
-             ? PATH_FAILS
-             : PATH_GOES_ON;
+static bool loads_what_is_freed(AliasPoint point, const Statement *statement) {
+  return statement->kind == STATEMENT_LOAD && alias_held_by(point, statement->left) &&
+         !aliases_all_paths_from(point.function, statement->next, statement->target, avoids_use,
+                                 &(UseQuestion){is_freed, 0});
 }
 
 bool function_destroys(const Function *function, size_t parameter, bool is_indirect) {
-  PointerQuestion question = {.test = frees};
   if (is_indirect)
-    return !aliases_all_paths_from(function, 0, parameter, never_frees_pointee, &question);
-  return !aliases_all_paths_from(function, 0, parameter, never_frees, &question) &&
-         aliases_all_paths_from(function, 0, parameter, frees, &question);
+    return may_use(function, parameter, (UseQuestion){loads_what_is_freed, MAX_DEPTH});
+  return function_may_destroy(function, parameter) &&
+         aliases_all_paths_from(function, 0, parameter, frees, &(PointerQuestion){.test = frees});
 }

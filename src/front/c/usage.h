@@ -6,12 +6,16 @@
 
 // Whether a record can lead back to one of its kind.
 bool record_is_recursive(const Record *record);
+// The same, or it has a member that can, as with intrusive links.
+bool record_has_links(const Record *record);
 // Whether following pointers from `from` can lead to a `to`.
 bool record_leads_to(const Record *from, const Record *to);
 
 // Each of these looks into all that the function calls.
 bool function_writes_heap(const Function *function);
 bool function_frees(const Function *function);
+// Such a record, or with NULL any.
+bool function_allocates(const Function *function, const Record *record);
 // Whether it stores through a pointer, and loads nothing from such a record.
 bool function_only_fills(const Function *function, const Record *record);
 bool function_loads_from(const Function *function, const Record *record);
@@ -24,6 +28,12 @@ bool function_keeps_or_indexes(const Function *function, const Record *record);
 bool function_returns_value(const Function *function);
 // Whether the parameter is compared with null.
 bool function_tests_for_null(const Function *function, size_t parameter);
+// Whether it is compared with another pointer of its type.
+bool function_compares_with_its_like(const Function *function, size_t parameter);
+// Whether it links the node in as a new one: it never reads its links, looks for it or frees it.
+bool function_adopts(const Function *function, size_t parameter);
+// Whether what the parameter points to is freed on some path.
+bool function_may_destroy(const Function *function, size_t parameter);
 // Whether it may read a field of the record that the parameter points to, before it has set it.
 bool function_reads_first(const Function *function, size_t parameter, const Record *record);
 // Whether what a parameter points to is freed on every path. With `is_indirect` the parameter is

@@ -280,6 +280,17 @@ static void rewrite_address(Rewriter *rewriter, const Statement *statement) {
   assign_to_target(rewriter, statement, base, bytes);
 }
 
+static void rewrite_reference(Rewriter *rewriter, const Statement *conversion, Operand target) {
+  if (target.type.kind != TYPE_REFERENCE) {
+    build_unsupported(&rewriter->builder, "a pointer that is used as a number");
+    return;
+  }
+  const SplitPointer reference = pointer_of_reference(target);
+  const SplitPointer value = pointer_operand(rewriter, conversion->left);
+  pointer_check_set(&rewriter->builder, &value);
+  pointer_assign(&rewriter->builder, &reference, &value, 0);
+}
+
 static void rewrite_branch(Rewriter *rewriter, const Statement *branch) {
   Builder *builder = &rewriter->builder;
   const SplitPointer left = pointer_operand(rewriter, branch->left),
@@ -379,6 +390,10 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
     rewrite_call(rewriter, statement);
   else if (!mentions)
     keep_scalars(rewriter, statement);
+  else if (statement->kind == STATEMENT_CONVERT &&
+           !split_of(rewriter, builder->function)->layouts[statement->target])
+    rewrite_reference(rewriter, statement,
+                      operand_local(builder->function, renumber(rewriter, statement->target)));
   else if (statement->kind == STATEMENT_COPY || statement->kind == STATEMENT_CONVERT)
     assign_to_target(rewriter, statement, pointer_operand(rewriter, statement->left), 0);
   else if (statement->kind == STATEMENT_LOAD || statement->kind == STATEMENT_STORE ||

@@ -62,11 +62,19 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
   address->field = field;
 }
 
+// Globals that never change may as well exist once for each object, if a constructor sets them.
+static bool must_share(const Interface *interface) {
+  FOR_EACH (const Operation, operation, interface->methods)
+    if (type_is_object(operation->method[SIDE_SUB]->result))
+      return true;
+  return interface->shares_globals;
+}
+
 void embed_globals(Program *program, SubtypeClaim *claim) {
   for (Side side = SIDE_SUPER; program->globals->len > 0 && side <= SIDE_SUB; side++) {
     Record *class = (Record *)claim->interface->classes[side];
     g_autoptr(GHashTable) first_fields = g_hash_table_new(NULL, NULL);
-    GlobalEmbedding embedding = {program, class, claim->interface->passes_objects, first_fields};
+    GlobalEmbedding embedding = {program, class, must_share(claim->interface), first_fields};
     g_autoptr(GPtrArray) functions = call_graph_of_class(class);
     FOR_EACH (Function, function, functions) {
       g_assert(!function->owner || function->owner == class);

@@ -4,8 +4,9 @@
 // each way in which it can be reached. So it decides every test on them, and every fault of one.
 //
 // The objects that last from call to call are those that the constructors leave in the receiver's
-// fields, and each call must leave them in place. They are listed in SubtypeClaim.objects, and the
-// locals for their fields have Local.object set. Afterwards a function touches objects only here:
+// fields, and each call must leave them in place. (If the client passes objects, like ones will
+// do.) They are listed in SubtypeClaim.objects, and the locals for their fields have Local.object
+// set. Afterwards a function touches objects only here:
 //
 // - If it takes one, it first tests whether that is the receiver, and has a body for each case.
 // - A body starts by loading the fields of the lasting objects into their locals.

@@ -70,13 +70,39 @@ static void define_layout(Scalarizer *scalarizer, const StaticBindings *bindings
     }
 }
 
-// Whether `actual` and what it holds can last as the client's object `own`. Both graphs are listed
-// breadth first, so they are isomorphic just if like positions match. With `moves` the objects may
-// be new, and their fields are then copied to those of the lasting ones.
-static bool settle(Scalarizer *scalarizer, const StaticBindings *bindings,
-                   const StaticObject *actual, const StaticObject *own, bool moves) {
+// Either object can be the receiver of the next call, so the other one holds the same.
+static void mirror_layout(Scalarizer *scalarizer) {
+  g_autoptr(GPtrArray) layout = layout_of(scalarizer, client_object(scalarizer, HOLDER_RECEIVER));
+  g_autoptr(GPtrArray) mirror = array_of(client_object(scalarizer, HOLDER_OTHER));
+  for (guint i = 1; i < layout->len; i++) {
+    const StaticObject *twin = layout->pdata[i];
+    StaticObject *added = static_object_new(twin->record, twin->storage, twin->side, HOLDER_OTHER);
+    added->name = program_name(scalarizer->program, "%s%s", added->name, twin->name);
+    added->twin = twin;
+    g_ptr_array_add(scalarizer->claim->objects, added);
+    g_ptr_array_add(mirror, added);
+  }
+  FOR_EACH (StaticObject, object, mirror)
+    FOR_EACH (const Field, field, object->record->fields) {
+      const StaticObject *held = object->twin->holds[field->slot];
+      object->holds[field->slot] = held ? mirror->pdata[index_in(layout, held)] : NULL;
+    }
+}
+
+// Which object at the end of a call goes on as which lasting one.
+typedef struct Settlement {
+  GPtrArray *actual;
+  GPtrArray *lasting;
+} Settlement;
+
+// Whether `actual` and what it holds can last as the client's object `own`, and shares none of that
+// with those that are settled already. Both graphs are listed breadth first, so they are isomorphic
+// just if like positions match.
+static bool settle(const Scalarizer *scalarizer, const StaticBindings *bindings,
+                   const StaticObject *actual, const StaticObject *own, Settlement *settlement) {
   g_autoptr(GPtrArray) layout = layout_of(scalarizer, own);
   g_autoptr(GPtrArray) objects = array_of(actual);
+  const bool moves = constructs(scalarizer) || scalarizer->claim->interface->passes_objects;
   bindings_reach(bindings, objects);
   if (objects->len != layout->len)
     return false;
@@ -84,29 +110,61 @@ static bool settle(Scalarizer *scalarizer, const StaticBindings *bindings,
     const StaticObject *lasting = layout->pdata[object_index];
     if ((object != lasting && !moves) || object->record != lasting->record ||
         object->storage != lasting->storage || object->storage == STORAGE_STACK ||
-        bindings_lifetime(bindings, object) != LIFETIME_ALIVE)
+        bindings_lifetime(bindings, object) != LIFETIME_ALIVE ||
+        index_in(settlement->actual, object) != NO_INDEX)
       return false;
     FOR_EACH (const Field, field, object->record->fields)
       if (index_in(objects, bindings_get(bindings, object, field->slot).object) !=
           index_in(layout, lasting->holds[field->slot]))
         return false;
-      else if (object != lasting && !type_is_static(field->type))
-        build_copy(&scalarizer->builder, scalarizer_field(scalarizer, lasting, field),
-                   scalarizer_field(scalarizer, object, field));
   }
+  g_ptr_array_extend(settlement->actual, objects, NULL, NULL);
+  g_ptr_array_extend(settlement->lasting, layout, NULL, NULL);
   return true;
 }
 
-// If objects are passed, either can be the receiver of the next call, and neither may hold any.
-static bool settle_given(Scalarizer *scalarizer, const StaticBindings *bindings) {
+static bool settle_given(Scalarizer *scalarizer, const StaticBindings *bindings,
+                         Settlement *settlement) {
   bool *defined = &scalarizer->has_layout[scalarizer->side];
-  if (constructs(scalarizer) && !*defined && !scalarizer->claim->interface->passes_objects)
+  if (constructs(scalarizer) && !*defined) {
     define_layout(scalarizer, bindings);
+    if (scalarizer->claim->interface->passes_objects)
+      mirror_layout(scalarizer);
+  }
   *defined |= constructs(scalarizer);
   FOR_EACH (const StaticObject, own, scalarizer->given)
-    if (!settle(scalarizer, bindings, own, own, constructs(scalarizer)))
+    if (!settle(scalarizer, bindings, own, own, settlement))
       return false;
   return true;
+}
+
+// No client can see which object a lasting one is, so it may take over the fields of another. Two
+// may trade places, so all are read before any is written. One that nothing holds now is lost.
+static void move_objects(Scalarizer *scalarizer, const StaticBindings *bindings,
+                         const Settlement *settlement) {
+  Builder *builder = &scalarizer->builder;
+  g_autoptr(GArray) values = g_array_new(false, false, sizeof(Operand));
+  g_autoptr(GArray) places = g_array_new(false, false, sizeof(Operand));
+  FOR_EACH (const StaticObject, object, settlement->actual) {
+    const StaticObject *lasting = settlement->lasting->pdata[object_index];
+    FOR_EACH (const Field, field, object->record->fields) {
+      if (object == lasting || type_is_static(field->type))
+        continue;
+      const Operand source = scalarizer_field(scalarizer, object, field);
+      const Operand place = scalarizer_field(scalarizer, lasting, field);
+      const Operand value =
+          object->holder == HOLDER_NONE ? source : build_temporary(builder, field->type);
+      if (object->holder != HOLDER_NONE)
+        build_copy(builder, value, source);
+      g_array_append_val(values, value);
+      g_array_append_val(places, place);
+    }
+  }
+  FOR_EACH_VALUE (const Operand, place, places)
+    build_copy(builder, *place, g_array_index(values, Operand, place_index));
+  FOR_EACH (const StaticObject, object, scalarizer->loaded)
+    if (index_in(settlement->actual, object) == NO_INDEX)
+      scalarizer_lose(scalarizer, bindings, object);
 }
 
 // ---- The ways out
@@ -154,15 +212,15 @@ static void jump_to_exit(Scalarizer *scalarizer, Statement last, const StaticObj
 }
 
 // A new object that is returned becomes the client's other object.
-static const StaticObject *hand_over(Scalarizer *scalarizer, const StaticBindings *bindings,
-                                     const StaticObject *object) {
+static const StaticObject *hand_over(const Scalarizer *scalarizer, const StaticBindings *bindings,
+                                     const StaticObject *object, Settlement *settlement) {
   if (index_in(scalarizer->given, object) != NO_INDEX)
     return object;
   if (object->holder != HOLDER_NONE || scalarizer->given->len > 1 ||
       !scalarizer->claim->interface->passes_objects)
     return NULL;
   const StaticObject *other = client_object(scalarizer, HOLDER_OTHER);
-  return settle(scalarizer, bindings, object, other, true) ? other : NULL;
+  return settle(scalarizer, bindings, object, other, settlement) ? other : NULL;
 }
 
 // Returns what stands in the way, or NULL. `*returned` becomes the object as the client knows it.
@@ -174,12 +232,17 @@ static const char *prepare_exit(Scalarizer *scalarizer, StaticBindings *bindings
     return "returning an exception";
   g_autoptr(GPtrArray) roots = array_of(*returned);
   scalarizer_collect(scalarizer, bindings, roots);
-  if (*returned && !(*returned = hand_over(scalarizer, bindings, *returned)))
+  g_autoptr(GPtrArray) actual = g_ptr_array_new();
+  g_autoptr(GPtrArray) lasting = g_ptr_array_new();
+  Settlement settlement = {actual, lasting};
+  if (*returned && !(*returned = hand_over(scalarizer, bindings, *returned, &settlement)))
     return "returning this object";
-  if (!drops_receiver(scalarizer, last))
-    return settle_given(scalarizer, bindings)
-               ? NULL
-               : "a field whose object is not fixed by the constructor";
+  if (!drops_receiver(scalarizer, last)) {
+    if (!settle_given(scalarizer, bindings, &settlement))
+      return "a field whose object is not fixed by the constructor";
+    move_objects(scalarizer, bindings, &settlement);
+    return NULL;
+  }
   if (*returned || scalarizer->given->len > 1)
     return "a destructor that takes or returns an object";
   FOR_EACH (const StaticObject, object, roots)
@@ -219,7 +282,7 @@ static void store_objects(Scalarizer *scalarizer, const SharedExit *exit) {
       has_built ? layout_of(scalarizer, client_object(scalarizer, HOLDER_RECEIVER))
                 : g_ptr_array_copy(scalarizer->loaded, NULL, NULL);
   if (exit->returned && index_in(objects, exit->returned) == NO_INDEX)
-    g_ptr_array_add(objects, (gpointer)exit->returned);
+    g_ptr_array_extend_and_steal(objects, layout_of(scalarizer, exit->returned));
   FOR_EACH (const StaticObject, object, objects)
     if (index_in(scalarizer->loaded, object) == NO_INDEX)
       set_reference(scalarizer, object, build_object(builder, object->record, object->storage));
@@ -228,7 +291,8 @@ static void store_objects(Scalarizer *scalarizer, const SharedExit *exit) {
     FOR_EACH (const Field, field, object->record->fields)
       if (!type_is_static(field->type))
         build_store(builder, reference, field, scalarizer_field(scalarizer, object, field));
-      else if (has_built && object->holds[field->slot])
+      else if ((has_built || index_in(scalarizer->loaded, object) == NO_INDEX) &&
+               object->holds[field->slot])
         build_store(builder, reference, field,
                     reference_to(scalarizer, object->holds[field->slot]));
     if (drops_receiver(scalarizer, &exit->last) && object->storage == STORAGE_MALLOC)
@@ -389,9 +453,12 @@ static void scalarize_operations(Scalarizer scalarizer, const GPtrArray *operati
 void scalarize_objects(Program *program, SubtypeClaim *claim) {
   const Interface *interface = claim->interface;
   for (size_t holder = 0; holder < (interface->passes_objects ? HOLDER_COUNT : 1); holder++)
-    for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-      g_ptr_array_add(claim->objects,
-                      static_object_new(interface->classes[side], STORAGE_COLLECTED, side, holder));
+    for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+      StaticObject *own =
+          static_object_new(interface->classes[side], STORAGE_COLLECTED, side, holder);
+      own->twin = holder == HOLDER_OTHER ? claim_client_object(claim, side, HOLDER_RECEIVER) : NULL;
+      g_ptr_array_add(claim->objects, own);
+    }
   bool has_layout[SIDE_COUNT] = {false, false};
   const Scalarizer scalarizer = {.program = program, .claim = claim, .has_layout = has_layout};
   scalarize_operations(scalarizer, interface->constructors);

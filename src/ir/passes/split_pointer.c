@@ -57,7 +57,7 @@ Operand pointer_witness(const SplitPointer *pointer) {
 
 // ---- Tests
 
-static void check_set(Builder *builder, const SplitPointer *pointer) {
+void pointer_check_set(Builder *builder, const SplitPointer *pointer) {
   const Operand witness = pointer_witness(pointer);
   if (!operand_is_constant(witness, 0))
     build_check(builder, witness, OPERATOR_NOT_EQUAL, operand_constant(witness.type, VALUE_UNSET),
@@ -71,7 +71,7 @@ void pointer_test_pointee(Builder *builder, const SplitPointer *pointer, size_t 
 }
 
 void pointer_test_null(Builder *builder, const SplitPointer *pointer, JumpTarget otherwise) {
-  check_set(builder, pointer);
+  pointer_check_set(builder, pointer);
   for (size_t i = 0; i < pointer->layout.pointees.count; i++) {
     const Operand part = indicator(pointer, i);
     build_branch(builder, part, OPERATOR_EQUAL, operand_zero_like(part), otherwise);
@@ -94,8 +94,8 @@ void pointer_test_equal(Builder *builder, const SplitPointer *a, const SplitPoin
     build_branch(builder, a->parts[0], OPERATOR_EQUAL, b->parts[0], otherwise);
     return;
   }
-  check_set(builder, a);
-  check_set(builder, b);
+  pointer_check_set(builder, a);
+  pointer_check_set(builder, b);
   const JumpTarget equal = graph_mark(builder->graph);
   for (size_t i = 0; i < pointees->count; i++) {
     const size_t j = pointee_set_find(&b->layout.pointees, pointees->members[i]);

@@ -40,6 +40,9 @@ SplitPointer pointer_converted(Builder *builder, const PointerLayout *layout,
 void pointer_assign(Builder *builder, const SplitPointer *target, const SplitPointer *value,
                     int64_t bytes);
 
+// Faults if it is unset.
+void pointer_check_set(Builder *builder, const SplitPointer *pointer);
+
 // Each goes on if the pointer is so, and otherwise jumps.
 void pointer_test_pointee(Builder *builder, const SplitPointer *pointer, size_t pointee,
                           JumpTarget otherwise);
