@@ -1,6 +1,8 @@
 // Short ways to write the commonest statements.
 #include "ir/builder.h"
 
+#include <string.h>
+
 Builder builder_start(Function *function) {
   return (Builder){function, graph_new(), function->location};
 }
@@ -74,6 +76,17 @@ Operand build_call(Builder *builder, Operand receiver, const Function *callee,
   for (size_t i = 0; i < callee->parameter_count; i++)
     call->arguments[i] = arguments[i];
   return result;
+}
+
+Operand build_string(Builder *builder, StringFunction function, Type result,
+                     const Operand *arguments, size_t count) {
+  Operand value = operand_none();
+  Statement *statement = result.kind == TYPE_VOID
+                             ? build_statement(builder, STATEMENT_STRING)
+                             : build_value(builder, STATEMENT_STRING, result, &value);
+  statement->string_function = function;
+  memcpy(statement_new_arguments(statement, count), arguments, count * sizeof(Operand));
+  return value;
 }
 
 void build_branch(Builder *builder, Operand left, Operator op, Operand right,

@@ -29,6 +29,9 @@ void build_free(Builder *builder, Operand block, Storage storage);
 // The receiver is of TYPE_VOID for a free function. Returns the result, which may be of TYPE_VOID.
 Operand build_call(Builder *builder, Operand receiver, const Function *callee,
                    const Operand *arguments);
+// The result may be of TYPE_VOID.
+Operand build_string(Builder *builder, StringFunction function, Type result,
+                     const Operand *arguments, size_t count);
 
 // Goes on if `left op right` holds, and otherwise jumps.
 void build_branch(Builder *builder, Operand left, Operator op, Operand right, JumpTarget otherwise);

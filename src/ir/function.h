@@ -69,6 +69,7 @@ typedef enum Fault {
   FAULT_BAD_FREE,
   FAULT_DANGLING, // the use of a local variable whose block has ended
   FAULT_OVERFLOW,
+  FAULT_READ_ONLY,
 } Fault;
 
 // Who ends the life of a block.
@@ -78,6 +79,32 @@ typedef enum Storage {
   STORAGE_STACK,     // a local variable whose address is taken
   STORAGE_STATIC,    // a Global
 } Storage;
+
+// The functions of C on strings. A last argument of 64 bits is the `n` of strncmp and its kin.
+typedef enum StringFunction {
+  STRING_LENGTH,
+  STRING_COMPARE,
+  STRING_COMPARE_CASELESS,
+  STRING_FIND_CHARACTER,
+  STRING_FIND_LAST_CHARACTER,
+  STRING_FIND,
+  STRING_FIND_ANY,
+  STRING_SPAN,
+  STRING_COMPLEMENT_SPAN,
+  STRING_TO_INT,
+  // The rest write through their first argument.
+  STRING_COPY,
+  STRING_APPEND,
+  // One piece of snprintf: of (buffer, size, position), and maybe a value, as for STATEMENT_OUTPUT.
+  // Its result is the next position.
+  STRING_PRINT,
+} StringFunction;
+
+enum { STRING_MAX_ARGUMENTS = 4 };
+
+static inline bool string_function_writes(StringFunction function) {
+  return function >= STRING_COPY;
+}
 
 // A statement reads or writes at most one *place*: `left.field`, or with an index
 // `left[index].field`, where `left` is then the address of an array of field->record.
@@ -105,6 +132,7 @@ typedef enum StatementKind {
   STATEMENT_UNLOCK, // leave it
   STATEMENT_CHOOSE, // target = any bool, any int or any non-null data, by target's type
   STATEMENT_OUTPUT, // prints `text`, or with `left` the one conversion that it is, such as %4lld
+  STATEMENT_STRING, // target = string_function(arguments); target may be NO_INDEX
   // Goes on if `right` is a node that is not freed, and `left` either is that node or has no path
   // to it. Otherwise it acts as STATEMENT_UNSUPPORTED. A path follows any `field` that such a
   // statement of the function names. Only the inliner writes one.
@@ -138,6 +166,7 @@ typedef struct Statement {
   const char *text;
   Storage storage;
   Fault fault;
+  StringFunction string_function;
   bool is_in_entry; // a STATEMENT_FAIL_REQUIRE of the method that the client calls, for the prover
   bool is_guarded;  // a STATEMENT_UNSUPPORTED behind a test that runs are expected to pass
 
@@ -174,9 +203,11 @@ struct Function {
   const Record *owner; // NULL for a free function
   Visibility visibility;
   bool is_constructor;
-  bool relinks;   // a hint for the inliner (passes/recursion.h)
-  bool is_driver; // it stands for the client, and has no source of its own (ir/client.h)
-  size_t slot;    // its index in Record.methods, or NO_INDEX
+  bool relinks;       // a hint for the inliner (passes/recursion.h)
+  bool is_driver;     // it stands for the client, and has no source of its own (ir/client.h)
+  bool is_dispatcher; // it stands for one call through a pointer (ir/indirect_calls.h)
+  int64_t address;    // the value of a pointer to it, or 0 if there is none
+  size_t slot;        // its index in Record.methods, or NO_INDEX
   Type result;
   // Bools and ints that are returned beside the result. Only the client calls such a function.
   Local further_results[FUNCTION_MAX_FURTHER_RESULTS];
@@ -234,6 +265,12 @@ static inline bool statement_ends(const Statement *statement) {
 static inline bool statement_divides(const Statement *statement) {
   return statement->kind == STATEMENT_ARITHMETIC &&
          (statement->op == OPERATOR_DIVIDE || statement->op == OPERATOR_REMAINDER);
+}
+
+// The `n` of a STATEMENT_STRING, or NULL.
+static inline const Operand *statement_string_limit(const Statement *statement) {
+  const Operand *last = &statement->arguments[statement->argument_count - 1];
+  return last->type.bits == 64 && statement->string_function != STRING_PRINT ? last : NULL;
 }
 
 // All that a statement reads: left, right, the index and the arguments. Some may not exist.

@@ -7,11 +7,13 @@ libtvla3_a_SOURCES += \
   src/ir/copy.c src/ir/copy.h \
   src/ir/function.c src/ir/function.h \
   src/ir/graph.c src/ir/graph.h \
+  src/ir/indirect_calls.c src/ir/indirect_calls.h \
   src/ir/interface.c src/ir/interface.h \
   src/ir/liveness.c src/ir/liveness.h \
   src/ir/print.c src/ir/print.h \
   src/ir/program.c src/ir/program.h \
-  src/ir/type.c src/ir/type.h
+  src/ir/type.c src/ir/type.h \
+  src/ir/value_graph.c src/ir/value_graph.h
 
 libtvla3_a_SOURCES += \
   src/ir/passes/addresses.c \

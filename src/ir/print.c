@@ -60,6 +60,28 @@ static void format_output(const Statement *statement, const char *value, GString
   g_string_append_c(out, ')');
 }
 
+static void format_string_function(const Program *program, const Function *function,
+                                   const Statement *statement, GString *out) {
+  static const char *const names[] = {
+      [STRING_LENGTH] = "strlen",
+      [STRING_COMPARE] = "strcmp",
+      [STRING_COMPARE_CASELESS] = "strcasecmp",
+      [STRING_FIND_CHARACTER] = "strchr",
+      [STRING_FIND_LAST_CHARACTER] = "strrchr",
+      [STRING_FIND] = "strstr",
+      [STRING_FIND_ANY] = "strpbrk",
+      [STRING_SPAN] = "strspn",
+      [STRING_COMPLEMENT_SPAN] = "strcspn",
+      [STRING_TO_INT] = "atoi",
+      [STRING_COPY] = "strcpy",
+      [STRING_APPEND] = "strcat",
+      [STRING_PRINT] = "snprintf",
+  };
+  g_string_append_printf(out, "%s(", names[statement->string_function]);
+  format_arguments(program, function, statement, out);
+  g_string_append_c(out, ')');
+}
+
 void statement_format(const Program *program, const Function *function, const Statement *statement,
                       GString *out) {
   g_autofree char *target = local_text(function, statement->target);
@@ -98,6 +120,9 @@ void statement_format(const Program *program, const Function *function, const St
     break;
   case STATEMENT_OUTPUT:
     format_output(statement, left, out);
+    break;
+  case STATEMENT_STRING:
+    format_string_function(program, function, statement, out);
     break;
   case STATEMENT_ARITHMETIC:
     g_string_append_printf(out, "%s %s %s", left, op, right);

@@ -84,7 +84,7 @@ Field *program_add_field(Program *program, Record *record, const char *name, Typ
 Global *program_add_global(Program *program, const char *name, const Record *record, size_t count,
                            Location location) {
   Global *global = g_new(Global, 1);
-  *global = (Global){name, record, count, program->globals->len, 0, location};
+  *global = (Global){name, record, count, program->globals->len, 0, location, NULL};
   if (global->index > 0) {
     const Global *last = program->globals->pdata[global->index - 1];
     global->fields_before = last->fields_before + last->count * last->record->fields->len;

@@ -6,7 +6,7 @@
 
 #include "ir/function.h"
 
-// A variable that lives as long as the run, and starts zeroed.
+// A variable that lives as long as the run, and starts zeroed; or a string literal.
 struct Global {
   const char *name;
   const Record *record;
@@ -14,6 +14,7 @@ struct Global {
   size_t index;         // in Program.globals
   size_t fields_before; // in all the globals before it
   Location location;
+  const char *text; // the `count` characters of a literal, or NULL
 };
 
 typedef struct Exception {

@@ -11,7 +11,8 @@ bool type_equal(Type a, Type b) {
 
 bool type_alike(Type a, Type b) {
   return a.kind == b.kind && a.bits == b.bits && a.is_unsigned == b.is_unsigned &&
-         a.overflow == b.overflow && type_is_node(a) == type_is_node(b);
+         a.overflow == b.overflow && a.is_function == b.is_function &&
+         type_is_node(a) == type_is_node(b);
 }
 
 static const char *sized_int_name(Type type) {
@@ -28,6 +29,8 @@ const char *type_name(Type type) {
                                       [TYPE_EXCEPTION] = "exception"};
   if (type_is_pointer(type))
     return type.record ? type.record->name : "void";
+  if (type.is_function)
+    return "function";
   return type.bits ? sized_int_name(type) : names[type.kind];
 }
 

@@ -27,6 +27,7 @@ typedef struct Type {
   uint8_t bits; // of an int; 0 for the mathematical integers
   bool is_unsigned;
   Overflow overflow : 8;
+  bool is_function : 1; // an int that is a Function.address, or 0 for null
   const Record *record; // what a reference or an address points to; NULL for `void *`
 } Type;
 
@@ -60,9 +61,10 @@ struct Record {
   // A structure is made of any number of *nodes*. All other records are *objects*, of which it has
   // a few. Both run alike, but a proof keeps nodes on the heap and turns objects into variables.
   bool is_node;
-  bool is_scalar; // it is no struct or array, but the one value that a pointer such as `int *`
-                  // leads to
-  bool has_gap;   // a member that is not supported, such as a float, has no field
+  bool is_scalar;    // it is no struct or array, but the one value that a pointer such as `int *`
+                     // leads to
+  bool is_read_only; // it is that of string literals
+  bool has_gap;      // a member that is not supported, such as a float, has no field
   Location location;
   Location end; // the closing brace
 };

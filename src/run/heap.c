@@ -71,6 +71,9 @@ void heap_add_globals(Heap *heap, const Program *program) {
     const size_t length = global->count * global->record->fields->len;
     const Value cell = heap_allocate_block(heap, global->record, length, STORAGE_STATIC, 0);
     g_assert(cell == heap_global(global));
+    for (size_t i = 0; global->text && i < length; i++)
+      heap_cell(heap, cell)->fields[i] =
+          type_wrap(cell_field(heap_cell(heap, cell), i)->type, global->text[i]);
     heap->globals_end = heap->length;
   }
 }

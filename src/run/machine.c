@@ -2,6 +2,7 @@
 #include "run/machine.h"
 
 #include "run/memory.h"
+#include "run/strings.h"
 
 // A run that needs more words than this, for its heap or for its stack, or that prints more bytes,
 // ends with STATUS_LIMIT.
@@ -233,6 +234,8 @@ static bool run_addressing(Machine *machine, Heap *heap, const Statement *statem
     return fail(machine, access.fault, statement);
   if (!access.value)
     return stop(machine, STATUS_UNSUPPORTED, statement);
+  if (statement->kind == STATEMENT_STORE && memory_is_read_only(heap, address))
+    return fail(machine, FAULT_READ_ONLY, statement);
   if (statement->kind == STATEMENT_LOAD)
     locals[statement->target] = *access.value;
   else
@@ -386,28 +389,37 @@ static bool run_free(Machine *machine, Heap *heap, const Statement *statement, V
   return true;
 }
 
-// The front end has checked that the format is one conversion, of a long long or of a character.
-static void append_conversion(GString *out, const char *format, Value value) {
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wformat-nonliteral"
-  if (g_str_has_suffix(format, "c"))
-    g_string_append_printf(out, format, (int)value);
-  else
-    g_string_append_printf(out, format, (long long)value);
-#pragma GCC diagnostic pop
+static bool survives(Machine *machine, StringOutcome outcome, const Statement *statement) {
+  if (outcome.fault != FAULT_NONE)
+    return fail(machine, outcome.fault, statement);
+  return !outcome.is_unsupported || stop(machine, STATUS_UNSUPPORTED, statement);
 }
 
-static bool run_output(Machine *machine, const Statement *statement, Value value) {
+static bool run_string(Machine *machine, Heap *heap, const Statement *statement, Value *locals) {
+  Value arguments[STRING_MAX_ARGUMENTS] = {0}, result = 0;
+  for (size_t i = 0; i < statement->argument_count; i++)
+    arguments[i] = operand_value(&statement->arguments[i], locals);
+  if (!survives(machine, string_apply(heap, statement, arguments, &result), statement))
+    return false;
+  if (statement->target != NO_INDEX)
+    locals[statement->target] = result;
+  return true;
+}
+
+// A string is read even if nobody looks at the output, since that may fault.
+static bool run_output(Machine *machine, const Heap *heap, const Statement *statement,
+                       Value value) {
   if (is_unset(&statement->left, value))
     return fail(machine, FAULT_UNSET, statement);
-  if (!machine->output)
+  if (!machine->output && statement->left.type.kind != TYPE_ADDRESS)
     return true;
-  if (machine->output->len > MAX_WORDS)
+  g_autoptr(GString) unseen = machine->output ? NULL : g_string_new(NULL);
+  GString *output = machine->output ? machine->output : unseen;
+  if (output->len > MAX_WORDS)
     return stop(machine, STATUS_LIMIT, statement);
   if (operand_exists(statement->left))
-    append_conversion(machine->output, statement->text, value);
-  else
-    g_string_append(machine->output, statement->text);
+    return survives(machine, string_convert(heap, statement->text, value, output), statement);
+  g_string_append(output, statement->text);
   return true;
 }
 
@@ -479,7 +491,9 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
     locals[statement->target] = heap_global(statement->global);
     return true;
   case STATEMENT_OUTPUT:
-    return run_output(machine, statement, operand_value(&statement->left, locals));
+    return run_output(machine, heap, statement, operand_value(&statement->left, locals));
+  case STATEMENT_STRING:
+    return run_string(machine, heap, statement, locals);
   case STATEMENT_NEW:
     return run_new(machine, heap, statement, locals);
   case STATEMENT_FREE:

@@ -20,6 +20,10 @@ typedef struct MemoryAccess {
 // The value at the address, which is expected to be of the field's type.
 MemoryAccess memory_locate(const Heap *heap, Value address, const Field *field);
 
+static inline bool memory_is_read_only(const Heap *heap, Value address) {
+  return heap_cell(heap, address_cell(address))->record->is_read_only;
+}
+
 // How many fields of an array of records lie wholly within so many bytes.
 size_t memory_fields_in(const Record *record, uint64_t bytes);
 

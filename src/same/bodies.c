@@ -52,7 +52,8 @@ static bool match_operands(BodyMatch *match, const Operand *super, const Operand
 static bool have_one_form(const Statement *a, const Statement *b) {
   return a->kind == b->kind && a->op == b->op && a->storage == b->storage && a->fault == b->fault &&
          a->fills_padding == b->fills_padding && a->argument_count == b->argument_count &&
-         !a->record == !b->record && (a->kind != STATEMENT_OUTPUT || g_str_equal(a->text, b->text));
+         !a->record == !b->record && a->string_function == b->string_function &&
+         g_strcmp0(a->text, b->text) == 0;
 }
 
 static bool match_declarations(BodyMatch *match, const Statement *a, const Statement *b) {

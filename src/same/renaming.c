@@ -69,6 +69,8 @@ bool renaming_pair_fields(Renaming *renaming, const Field *super, const Field *s
 bool renaming_pair_globals(Renaming *renaming, const Global *super, const Global *sub) {
   return renaming_pair(renaming, super, sub) && !renaming_partner(renaming, SIDE_SUB, super) &&
          !renaming_partner(renaming, SIDE_SUPER, sub) && super->count == sub->count &&
+         (super->text && sub->text ? memcmp(super->text, sub->text, super->count) == 0
+                                   : super->text == sub->text) &&
          renaming_pair_layouts(renaming, super->record, sub->record);
 }
 

@@ -47,7 +47,7 @@ static void test_the_interpreter_agrees_with_the_compiler(G_GNUC_UNUSED void **s
   g_autoptr(CommandResult) compiled =
       run_shell("cc -w -I \"$TOP/tests/c/cases\" driver.c -o driver && ./driver");
   assert_status(compiled, 0);
-  assert_int_equal(problem->interface->methods->len, 8);
+  assert_int_equal(problem->interface->methods->len, 10);
   assert_string_equal(interpreted->str, compiled->out);
 }
 

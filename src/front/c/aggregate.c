@@ -54,6 +54,9 @@ static void add_list(CBody *body, CXCursor list, CXType type, size_t offset, GAr
     refuse_order(body, list);
   if (items->len == 1 && is_zero(cursor_at(items, 0)))
     return;
+  if (is_array && items->len == 1 &&
+      string_literal_parts(body, cursor_at(items, 0), type, offset, parts))
+    return;
   int64_t position = 0;
   FOR_EACH_VALUE (CXCursor, item, items) {
     const bool is_designated =
@@ -94,6 +97,8 @@ static void add_parts(CBody *body, CXCursor value, CXType type, size_t offset, G
     add_part(body, parts, offset, lower_conversion(body, value, lower_value(body, value), scalar));
   else if (bare.kind == CXCursor_InitListExpr && (is_struct || ctype_is_array(type)))
     add_list(body, bare, type, offset, parts);
+  else if (ctype_is_array(type) && string_literal_parts(body, bare, type, offset, parts))
+    return;
   else if (is_struct && clang_equalTypes(cursor_type(bare), type) && unit_record(body->unit, type))
     add_copy(body, bare, unit_record(body->unit, type), offset, parts);
   else

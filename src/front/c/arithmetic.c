@@ -32,6 +32,11 @@ Operand lower_conversion(CBody *body, CXCursor where, Operand value, Type type) 
     return value;
   if (!operand_exists(value))
     return refuse_conversion(body, where, "the value of this expression", type);
+  if (type.is_function != value.type.is_function && type.kind != TYPE_BOOL)
+    return operand_is_constant(value, 0)
+               ? operand_constant(type, 0)
+               : refuse_conversion(body, where, "a pointer to a function that is used as data",
+                                   type);
   if (type.kind == TYPE_ADDRESS && value.type.kind != TYPE_ADDRESS)
     return int_as_address(body, where, value, type);
   if (type.kind == TYPE_INT && value.type.kind == TYPE_ADDRESS)

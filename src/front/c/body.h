@@ -93,6 +93,8 @@ Operand lower_statement_expression(CBody *body, CXCursor expression);
 
 static const Type C_INT = {.kind = TYPE_INT, .bits = 32};
 static const Type C_LONG = {.kind = TYPE_INT, .bits = 64};
+static const Type C_SIZE = {
+    .kind = TYPE_INT, .bits = 64, .is_unsigned = true, .overflow = OVERFLOW_WRAPS};
 
 // The value of a scalar expression; for a void one, an operand of TYPE_VOID.
 Operand lower_value(CBody *body, CXCursor expression);
@@ -171,10 +173,45 @@ void refuse_order(CBody *body, CXCursor where);
 Operand lower_call(CBody *body, CXCursor call, const Record *allocates, bool is_used);
 // CXCursor. The caller frees the array.
 GArray *call_arguments(CXCursor call);
+// Operand: their values. The caller frees the array.
+GArray *lower_arguments(CBody *body, CXCursor call);
+// Whether it calls a function of the library whose result depends on what memory holds.
+bool library_call_reads(CXCursor call);
 // Whether it calls a function of the library that changes nothing that exists already.
 bool library_call_is_pure(CXCursor call);
 // The definition of the function that is called, or the null cursor.
 CXCursor call_definition(const CUnit *unit, CXCursor call);
+
+// ---- function_pointers.c
+
+// `use` names a function.
+Operand lower_function_address(CBody *body, CXCursor use);
+Operand lower_indirect_call(CBody *body, CXCursor call, bool is_used);
+
+// ---- strings.c
+
+Operand lower_string_literal(CBody *body, CXCursor literal, Type type);
+// Appends to `parts` (CPart) the characters that it gives an array. False for wide ones.
+bool string_literal_parts(CBody *body, CXCursor literal, CXType array, size_t offset,
+                          GArray *parts);
+
+// The letters of its types are s for a string, i for an int and n for a size_t.
+typedef struct StringPrototype {
+  const char *name;
+  StringFunction function;
+  const char *parameters;
+  char result;
+} StringPrototype;
+
+// NULL if there is none of that name.
+const StringPrototype *string_prototype(const char *name);
+bool string_prototype_fits(CUnit *unit, const StringPrototype *prototype, CXType type);
+Operand lower_string_call(CBody *body, CXCursor call, const StringPrototype *prototype,
+                          bool is_used);
+// What strdup and strndup do with their arguments, before and after they allocate.
+Operand string_size_of_copy(CBody *body, CXCursor call, const Operand *arguments, size_t count);
+void string_fill_copy(CBody *body, CXCursor call, Operand block, const Operand *arguments,
+                      size_t count);
 
 // ---- output.c
 
@@ -182,3 +219,5 @@ CXCursor call_definition(const CUnit *unit, CXCursor call);
 bool lower_output(CBody *body, CXCursor call, const char *name);
 // The same for a call that prints to standard error, and has its format in this argument.
 bool lower_unseen_output(CBody *body, CXCursor call, size_t format);
+// sprintf, or with a size snprintf.
+Operand lower_print_to_buffer(CBody *body, CXCursor call, bool has_size, bool is_used);

@@ -20,7 +20,7 @@ GArray *call_arguments(CXCursor call) {
   return g_array_remove_index(cursor_children(call), 0);
 }
 
-static GArray *lower_arguments(CBody *body, CXCursor call) {
+GArray *lower_arguments(CBody *body, CXCursor call) {
   g_autoptr(GArray) arguments = call_arguments(call);
   GArray *values = g_array_set_size(g_array_new(false, false, sizeof(Operand)), arguments->len);
   lower_operands(body, (const CXCursor *)arguments->data, arguments->len, (Operand *)values->data);
@@ -117,7 +117,7 @@ static Operand lower_malloc(const LibraryCall *call) {
 
 // The real one would return null where the product overflows.
 static Operand lower_calloc(const LibraryCall *call) {
-  const Type size = {.kind = TYPE_INT, .bits = 64, .is_unsigned = true, .overflow = OVERFLOW_WRAPS};
+  const Type size = C_SIZE;
   Operand factors[2];
   for (size_t i = 0; i < 2; i++) {
     factors[i] = lower_conversion(call->body, call->call, call->arguments[i], size);
@@ -127,6 +127,27 @@ static Operand lower_calloc(const LibraryCall *call) {
   }
   return allocate(
       call, lower_operation(call->body, call->call, factors[0], OPERATOR_MULTIPLY, factors[1]), 0);
+}
+
+static Operand duplicate_string(const LibraryCall *call, size_t count) {
+  LibraryCall typed = *call;
+  typed.allocates = unit_type(call->body->unit, cursor_type(call->call)).record;
+  if (!typed.allocates || typed.allocates->size != 1 ||
+      call->arguments[0].type.kind != TYPE_ADDRESS ||
+      (count > 1 && !type_alike(call->arguments[1].type, C_SIZE)))
+    return body_refuse(call->body, call->call, "a copy of a string, without the prototype");
+  const Operand block = allocate(
+      &typed, string_size_of_copy(call->body, call->call, call->arguments, count), VALUE_UNSET);
+  string_fill_copy(call->body, call->call, block, call->arguments, count);
+  return block;
+}
+
+static Operand lower_strdup(const LibraryCall *call) {
+  return duplicate_string(call, 1);
+}
+
+static Operand lower_strndup(const LibraryCall *call) {
+  return duplicate_string(call, 2);
 }
 
 static Operand lower_free(const LibraryCall *call) {
@@ -190,6 +211,8 @@ typedef struct LibraryFunction {
 static const LibraryFunction LIBRARY[] = {
     {"malloc", 1, true, lower_malloc},
     {"calloc", 2, true, lower_calloc},
+    {"strdup", 1, true, lower_strdup},
+    {"strndup", 2, true, lower_strndup},
     {"free", 1, false, lower_free},
     {"memset", 3, false, lower_memset},
     {"exit", 1, false, lower_exit},
@@ -209,9 +232,21 @@ static const LibraryFunction *find_in_library(CXCursor call) {
   return NULL;
 }
 
+static const StringPrototype *find_string_function(CXCursor call) {
+  g_autofree char *name = string_take(clang_getCursorSpelling(callee_of(call)));
+  return string_prototype(name);
+}
+
 bool library_call_is_pure(CXCursor call) {
   const LibraryFunction *function = find_in_library(call);
-  return function && function->is_pure;
+  const StringPrototype *string = find_string_function(call);
+  return string ? !string_function_writes(string->function) : function && function->is_pure;
+}
+
+bool library_call_reads(CXCursor call) {
+  const LibraryFunction *function = find_in_library(call);
+  return function ? function->lower == lower_strdup || function->lower == lower_strndup
+                  : find_string_function(call) != NULL;
 }
 
 static Operand lower_library_call(CBody *body, CXCursor call, const LibraryFunction *function,
@@ -226,7 +261,7 @@ static Operand lower_library_call(CBody *body, CXCursor call, const LibraryFunct
 
 Operand lower_call(CBody *body, CXCursor call, const Record *allocates, bool is_used) {
   if (clang_Cursor_isNull(callee_of(call)))
-    return body_refuse(body, call, "a call through a function pointer");
+    return lower_indirect_call(body, call, is_used);
   allocates = allocates ? allocates : body->allocates;
   const CXCursor definition = call_definition(body->unit, call);
   if (!clang_Cursor_isNull(definition))
@@ -236,7 +271,11 @@ Operand lower_call(CBody *body, CXCursor call, const Record *allocates, bool is_
   const LibraryFunction *function = find_in_library(call);
   if (function)
     return lower_library_call(body, call, function, allocates);
+  if (find_string_function(call))
+    return lower_string_call(body, call, find_string_function(call), is_used);
   const char *name = unit_name(body->unit, callee_of(call));
+  if (g_str_equal(name, "sprintf") || g_str_equal(name, "snprintf"))
+    return lower_print_to_buffer(body, call, name[1] == 'n', is_used);
   if (!lower_output(body, call, name))
     return body_refuse(body, call, "a call of %s", name);
   return is_used ? body_refuse(body, call, "the result of %s", name) : operand_none();

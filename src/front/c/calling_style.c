@@ -277,7 +277,9 @@ static const char *infer_parameter(const StyleInference *inference, const Functi
   const Local *parameter = &function->locals[index];
   *passing = PASSING_VALUE;
   if (parameter->type.kind != TYPE_ADDRESS)
-    return parameter->type.kind == TYPE_VOID ? "neither an int nor a pointer to data" : NULL;
+    return parameter->type.kind == TYPE_VOID || parameter->type.is_function
+               ? "neither an int nor a pointer to data"
+               : NULL;
   if (!inference->structure || struct_behind(parameter->type) != inference->structure)
     return parameter->type.record && record_has_links(parameter->type.record)
                ? infer_node(inference, function, index, passing)
@@ -312,7 +314,8 @@ static const char *infer_result(const StyleInference *inference, Signature *sign
     return "a result that is a second kind of node";
   if (returning == RETURNING_NEW && inference->client->holding == HOLDING_STRUCT)
     return "a result that is a new structure";
-  if (returning == RETURNING_VALUE && function->result.kind == TYPE_ADDRESS)
+  if (returning == RETURNING_VALUE &&
+      (function->result.kind == TYPE_ADDRESS || function->result.is_function))
     return "a result that is a pointer to neither the structure nor a node";
   return NULL;
 }

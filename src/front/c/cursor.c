@@ -63,23 +63,32 @@ bool cursor_evaluate(CXCursor cursor, int64_t *value) {
   return is_int;
 }
 
-// clang spells a literal in one piece, with octal escapes, which is what g_strcompress reads.
-char *cursor_string(CXCursor cursor) {
+// clang spells a literal in one piece, with C's simple escapes and octal ones of three digits.
+GString *cursor_bytes(CXCursor cursor) {
+  static const char letters[] = "abfnrtv", controls[] = "\a\b\f\n\r\t\v";
   cursor = cursor_bare(cursor);
   if (cursor.kind != CXCursor_StringLiteral)
     return NULL;
   g_autofree char *spelling = string_take(clang_getCursorSpelling(cursor));
   if (spelling[0] != '"')
     return NULL;
-  g_autoptr(GString) escaped = g_string_new(NULL);
+  GString *bytes = g_string_new(NULL);
   for (const char *at = spelling + 1; at[1] != '\0'; at++) {
-    g_string_append_c(escaped, *at);
-    if (*at == '\\' && *++at == 'a')
-      g_string_append(escaped, "007");
-    else if (escaped->str[escaped->len - 1] == '\\')
-      g_string_append_c(escaped, *at);
+    char byte = *at;
+    if (byte == '\\' && g_ascii_isdigit(*++at)) {
+      byte = (char)g_ascii_strtoull((char[]){at[0], at[1], at[2], '\0'}, NULL, 8);
+      at += 2;
+    } else if (byte == '\\') {
+      byte = *(strchr(letters, *at) ? &controls[strchr(letters, *at) - letters] : at);
+    }
+    g_string_append_c(bytes, byte);
   }
-  return g_strcompress(escaped->str);
+  return bytes;
+}
+
+char *cursor_string(CXCursor cursor) {
+  GString *bytes = cursor_bytes(cursor);
+  return bytes ? g_string_free(bytes, false) : NULL;
 }
 
 // Without the body of a function. The caller frees it.
@@ -155,6 +164,10 @@ CXType cursor_type(CXCursor cursor) {
 bool ctype_is_array(CXType type) {
   return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||
          type.kind == CXType_VariableArray;
+}
+
+bool ctype_is_function(CXType type) {
+  return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
 }
 
 CXType ctype_pointee(CXType type) {

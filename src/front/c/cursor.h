@@ -28,6 +28,8 @@ CXCursor cursor_bare(CXCursor cursor);
 bool cursor_evaluate(CXCursor cursor, int64_t *value);
 // The text of a plain string literal, or NULL. The caller frees it.
 char *cursor_string(CXCursor cursor);
+// The same with any zeros within it.
+GString *cursor_bytes(CXCursor cursor);
 
 // Whether a declaration has this attribute of GNU C.
 bool cursor_has_attribute(CXCursor declaration, const char *attribute);
@@ -46,6 +48,7 @@ bool cursor_mentions(CXCursor cursor, CXCursor variable);
 CXType cursor_type(CXCursor cursor);
 CXType ctype_plain(CXType type);
 bool ctype_is_array(CXType type);
+bool ctype_is_function(CXType type);
 // What a pointer points to. libclang shows a parameter that is written as an array with that type,
 // so this takes arrays too.
 CXType ctype_pointee(CXType type);

@@ -108,7 +108,8 @@ static enum CXChildVisitResult note_effects(CXCursor cursor, G_GNUC_UNUSED CXCur
     return CXChildVisit_Continue;
   effects->may_leave |= is_jump(cursor);
   if (cursor.kind == CXCursor_CallExpr) {
-    effects->reads_memory |= !clang_Cursor_isNull(call_definition(effects->body->unit, cursor));
+    effects->reads_memory |= !clang_Cursor_isNull(call_definition(effects->body->unit, cursor)) ||
+                             library_call_reads(cursor);
     effects->writes_memory |= may_write(effects->body->unit, cursor);
   } else if (is_assignment(cursor)) {
     const CXCursor variable = variable_in_locals(effects->body, first_child(cursor));

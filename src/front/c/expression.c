@@ -25,6 +25,11 @@ static bool is_logical(CXCursor cursor) {
          is_binary(cursor, CXBinaryOperator_LOr) || is_comparison(cursor, &op);
 }
 
+static bool names_function(CXCursor cursor) {
+  return cursor.kind == CXCursor_DeclRefExpr &&
+         clang_getCursorReferenced(cursor).kind == CXCursor_FunctionDecl;
+}
+
 // ---- Conditions
 
 static void lower_test(CBody *body, Operand left, Operator op, Operand right,
@@ -65,6 +70,8 @@ static void lower_logic(CBody *body, CXCursor condition, JumpTarget otherwise) {
   if (is_comparison(condition, &op)) {
     Operand values[2];
     lower_operands(body, (const CXCursor *)operands->data, 2, values);
+    if (values[0].type.is_function && op >= OPERATOR_LESS)
+      body_refuse(body, condition, "the order of two functions");
     lower_test(body, values[0], op, lower_conversion(body, condition, values[1], values[0].type),
                otherwise);
   } else if (is_unary(condition, CXUnaryOperator_LNot)) {
@@ -145,7 +152,8 @@ static bool is_constant_global(CXCursor lvalue) {
 // An array stands for the address of its first element.
 static Operand lower_read(CBody *body, CXCursor lvalue, Type type) {
   int64_t constant = 0;
-  if (type.kind == TYPE_INT && is_constant_global(lvalue) && cursor_evaluate(lvalue, &constant))
+  if (type.kind == TYPE_INT && !type.is_function && is_constant_global(lvalue) &&
+      cursor_evaluate(lvalue, &constant))
     return lower_constant(body, lvalue, type);
   const CPlace place = lower_place(body, lvalue);
   if (place.is_array)
@@ -160,9 +168,9 @@ static Operand lower_cast(CBody *body, CXCursor cast, Type type) {
     lower_effect(body, operand);
     return operand_none();
   }
-  if (type.kind == TYPE_INT && type_of(body, operand).kind == TYPE_ADDRESS)
+  if (type.kind == TYPE_INT && !type.is_function && type_of(body, operand).kind == TYPE_ADDRESS)
     return body_refuse(body, cast, "a pointer that is used as an int");
-  if (is_logical(operand) && type.kind != TYPE_ADDRESS)
+  if (is_logical(operand) && type.kind != TYPE_ADDRESS && !type.is_function)
     return lower_truth(body, operand, type);
   const bool types_block = operand.kind == CXCursor_CallExpr && type.kind == TYPE_ADDRESS;
   const Operand value =
@@ -182,9 +190,10 @@ static Operand lower_unary(CBody *body, CXCursor expression, Type type) {
   case CXUnaryOperator_PreDec:
     return lower_increment(body, expression, OPERATOR_SUBTRACT, false);
   case CXUnaryOperator_AddrOf:
-    return lower_address(body, operand, type);
+    return type.is_function ? lower_value(body, operand) : lower_address(body, operand, type);
   case CXUnaryOperator_Deref:
-    return lower_read(body, expression, type);
+    return type_of(body, operand).is_function ? lower_value(body, operand)
+                                              : lower_read(body, expression, type);
   case CXUnaryOperator_Plus:
     return lower_value(body, operand);
   case CXUnaryOperator_Minus:
@@ -227,6 +236,8 @@ static Operand lower_by_kind(CBody *body, CXCursor expression, Type type) {
       (expression.kind == CXCursor_DeclRefExpr &&
        clang_getCursorReferenced(expression).kind == CXCursor_EnumConstantDecl))
     return lower_constant(body, expression, type);
+  if (names_function(expression))
+    return lower_function_address(body, expression);
   switch (expression.kind) {
   case CXCursor_IntegerLiteral:
   case CXCursor_CharacterLiteral:
@@ -252,7 +263,7 @@ static Operand lower_by_kind(CBody *body, CXCursor expression, Type type) {
   case CXCursor_StmtExpr:
     return lower_statement_expression(body, expression);
   case CXCursor_StringLiteral:
-    return body_refuse(body, expression, "a string");
+    return lower_string_literal(body, expression, type);
   default:
     return body_refuse(body, expression, "this expression");
   }

@@ -179,7 +179,8 @@ void lower_global_initializer(CBody *body, CXCursor variable) {
 static void declare_parameter(CBody *body, CXCursor parameter, Operand value) {
   const CXType type = cursor_type(parameter);
   const bool is_addressed = declaration_table_find(body->addressed, parameter) != NULL;
-  if (value.type.kind == TYPE_VOID || (is_addressed && ctype_is_array(type))) {
+  if (value.type.kind == TYPE_VOID ||
+      (is_addressed && (ctype_is_array(type) || ctype_is_function(type)))) {
     body_refuse(body, parameter, "a parameter of type %s", unit_spell_type(body->unit, type));
   } else if (is_addressed) {
     const CPlace *place =

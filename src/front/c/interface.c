@@ -181,8 +181,9 @@ static bool is_shown_link(const ShownLists *shown, const Field *super, const Fie
 
 // Nothing tells how much of an array of ints is in use, or what lies behind another pointer.
 static bool is_compared(ShownLists *shown, const Field *super, const Field *sub) {
-  const bool compares = super->type.kind == TYPE_ADDRESS ? is_shown_link(shown, super, sub)
-                                                         : !strchr(super->name, '[');
+  const bool compares = super->type.kind == TYPE_ADDRESS
+                            ? is_shown_link(shown, super, sub)
+                            : !strchr(super->name, '[') && !super->type.is_function;
   if (!compares && !shown->left_out)
     shown->left_out = super;
   return compares;

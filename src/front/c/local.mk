@@ -15,6 +15,7 @@ plugins_c_so_SOURCES = \
   src/front/c/effects.c \
   src/front/c/expression.c \
   src/front/c/function.c \
+  src/front/c/function_pointers.c \
   src/front/c/interface.c \
   src/front/c/link.c \
   src/front/c/output.c \
@@ -23,6 +24,7 @@ plugins_c_so_SOURCES = \
   src/front/c/plugin.c \
   src/front/c/promises.c \
   src/front/c/statement.c \
+  src/front/c/strings.c \
   src/front/c/survey.c \
   src/front/c/types.c \
   src/front/c/unit.c src/front/c/unit.h \

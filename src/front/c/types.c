@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "front/c/usage.h"
+#include "ir/indirect_calls.h"
 
 // A larger array within a struct is a gap. A variable that is an array may be longer.
 enum { MAX_FIELDS = 1 << 12, MAX_VARIABLE_FIELDS = 1 << 20, MAX_RECORD_BYTES = 1 << 24 };
@@ -55,11 +56,13 @@ Type unit_type(CUnit *unit, CXType type) {
   default:
     break;
   }
+  if (ctype_is_function(type))
+    return FUNCTION_POINTER;
   if (type.kind != CXType_Pointer && !ctype_is_array(type))
     return (Type){.kind = TYPE_VOID};
   const CXType pointee = ctype_pointee(type);
-  if (pointee.kind == CXType_FunctionProto || pointee.kind == CXType_FunctionNoProto)
-    return (Type){.kind = TYPE_VOID};
+  if (ctype_is_function(pointee))
+    return FUNCTION_POINTER;
   return type_address_of(find_or_add_record(unit, pointee));
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "base/files.h"
+#include "ir/indirect_calls.h"
 
 // A function that returns a `void *` is translated once for each type that it allocates.
 typedef struct FunctionInstance {
@@ -61,6 +62,8 @@ CUnit *unit_load(Program *program, Sources *sources, const GPtrArray *files,
               .globals = declaration_table_new(NULL),
               .to_initialize = g_array_new(false, false, sizeof(CXCursor)),
               .instances = g_array_new(false, false, sizeof(FunctionInstance)),
+              .addressed = g_ptr_array_new(),
+              .wrappers = g_hash_table_new(NULL, NULL),
               .exit = reference ? reference->exit : (int64_t)program_add_exception(program, exit)};
   FOR_EACH (const Source, source, files)
     add_file(unit, source, false);
@@ -88,6 +91,8 @@ void unit_free(CUnit *unit) {
   g_hash_table_unref(unit->globals);
   g_array_unref(unit->to_initialize);
   g_array_unref(unit->instances);
+  g_ptr_array_unref(unit->addressed);
+  g_hash_table_unref(unit->wrappers);
   g_ptr_array_unref(unit->parsed);
   g_clear_pointer(&unit->index, clang_disposeIndex);
   g_free(unit);
@@ -194,20 +199,28 @@ static enum CXChildVisitResult refuse_linker_orders(CXCursor cursor, G_GNUC_UNUS
   return unit_is_system(unit, cursor) ? CXChildVisit_Continue : CXChildVisit_Recurse;
 }
 
-// An initializer is a constant, so it asks for no function, but it may ask for another global.
+// A function may ask for a global, and its initializer for the address of another function.
 const Function *unit_translate(CUnit *unit) {
-  for (guint i = 0; i < unit->instances->len; i++) {
-    const FunctionInstance instance = g_array_index(unit->instances, FunctionInstance, i);
-    lower_function(unit, instance.definition, instance.function, instance.allocates);
-  }
   Function *function =
       program_add_function(unit->program, "initialize", NULL, (Location){unit->source, 1, 1});
   g_autoptr(CBody) setup = body_new(unit, function);
   FOR_EACH (const CFile, file, unit->parsed)
     clang_visitChildren(clang_getTranslationUnitCursor(file->tree), refuse_linker_orders, setup);
-  for (guint i = 0; i < unit->to_initialize->len; i++)
-    lower_global_initializer(setup, cursor_at(unit->to_initialize, i));
+  g_autoptr(GPtrArray) functions = g_ptr_array_new();
+  for (guint globals = 0;
+       functions->len < unit->instances->len || globals < unit->to_initialize->len;) {
+    if (functions->len == unit->instances->len) {
+      lower_global_initializer(setup, cursor_at(unit->to_initialize, globals++));
+      continue;
+    }
+    const FunctionInstance instance =
+        g_array_index(unit->instances, FunctionInstance, functions->len);
+    lower_function(unit, instance.definition, instance.function, instance.allocates);
+    g_ptr_array_add(functions, instance.function);
+  }
   build_statement(&setup->builder, STATEMENT_RETURN);
   builder_finish(&setup->builder);
+  g_ptr_array_add(functions, function);
+  dispatchers_resolve(functions, unit->addressed);
   return function;
 }

@@ -48,6 +48,9 @@ typedef struct CUnit {
   GHashTable *globals;   // definition -> Global
   GArray *to_initialize; // CXCursor: the definitions of those globals
   GArray *instances;     // FunctionInstance (unit.c)
+  GPtrArray *addressed;  // Function, by Function.address from 1
+  GHashTable *wrappers;  // those of them that stand for a function of the library
+  Record *literal;       // of its string literals, or NULL
 
   size_t lowered_functions;
   size_t global_changes; // the uses of globals that do more than read them
@@ -93,7 +96,7 @@ void promises_find_in_declaration(CUnit *unit, CXCursor declaration);
 
 GHashTable *type_table_new(void);
 
-// The type of a bool, an int, an enum or a pointer to data. For all others it is TYPE_VOID.
+// The type of a bool, an int, an enum, a pointer or a function. For all others it is TYPE_VOID.
 Type unit_type(CUnit *unit, CXType type);
 
 // The layout of a value of this type in memory, or NULL if it has no field that is supported. What

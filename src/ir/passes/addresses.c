@@ -407,6 +407,8 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
     rewrite_new(rewriter, statement);
   else if (statement->kind == STATEMENT_RETURN)
     rewrite_return(rewriter, statement);
+  else if (statement->kind == STATEMENT_STRING || statement->kind == STATEMENT_OUTPUT)
+    build_unsupported(builder, "this use of a string");
   else
     build_unsupported(builder, "arithmetic on this pointer");
 }

@@ -21,7 +21,7 @@ typedef struct GlobalEmbedding {
 static const Field *embed(GlobalEmbedding *embedding, const Global *global) {
   const Field *first = g_hash_table_lookup(embedding->first_fields, global);
   const size_t number = g_hash_table_size(embedding->first_fields);
-  if (first || global->count > 1 || number == MAX_GLOBALS ||
+  if (first || global->text || global->count > 1 || number == MAX_GLOBALS ||
       global->record->size > MAX_DISPLACEMENT || !record_field_at(global->record, 0))
     return first;
   const size_t start = (number + 1) * GLOBAL_SPACING;
@@ -53,7 +53,8 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
   if (!field) {
     build_unsupported(builder, embedding->is_shared
                                    ? "a global variable that several structures may share"
-                                   : "this global variable");
+                               : statement->global->text ? "a string literal"
+                                                         : "this global variable");
     return;
   }
   Statement *address = build_statement(builder, STATEMENT_ADDRESS);

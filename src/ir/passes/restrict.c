@@ -70,6 +70,8 @@ static const char *beyond_kind(const Function *function, const Statement *statem
     return "a global variable";
   case STATEMENT_OUTPUT:
     return "output";
+  case STATEMENT_STRING:
+    return "a string";
   case STATEMENT_SKIP:
   case STATEMENT_COPY:
   case STATEMENT_IS_A: // which scalarize_objects decides

@@ -61,7 +61,8 @@ static void rewrite_definition(const Function *function, const GArray *known,
 static bool disturbs(const Statement *statement, const Field *field) {
   if (statement->kind == STATEMENT_STORE)
     return statement->field == field || statement->left.type.kind == TYPE_ADDRESS;
-  return statement->kind == STATEMENT_FREE || statement->kind == STATEMENT_CALL;
+  return statement->kind == STATEMENT_FREE || statement->kind == STATEMENT_CALL ||
+         statement->kind == STATEMENT_STRING;
 }
 
 static bool assigns(const Statement *statement, size_t local) {

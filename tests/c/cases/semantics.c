@@ -3,12 +3,49 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 long conversions(int a, int b) {
   const unsigned char low = (unsigned char)a;
   const short middle = (short)(b * 1000);
   const _Bool truth = a;
   return low + middle + truth + (long)(uint32_t)b + (int8_t)(a * 50) + (a < (unsigned)b) + 'x';
+}
+
+static int add(int a, int b) { return a + b; }
+static int subtract(int a, int b) { return a - b; }
+static int first(int a) { return a; }
+static int (*const operations[])(int, int) = {add, &subtract, (int (*)(int, int))first};
+static int apply(int f(int, int), int a, int b) { return f ? (**f)(a, b) : -1; }
+static int (*choose(int a))(int, int) { return a > 4 ? NULL : operations[(a + 3) % 3]; }
+
+long function_pointers(int a, int b) {
+  struct { int (*compare)(const char *, const char *); void (*release)(void *); } with = {strcmp, free};
+  int *block = malloc(sizeof *block);
+  with.release(block);
+  const int applied = apply(choose(a), a, b), order = with.compare("b", a > 0 ? "a" : "c");
+  return applied * 100 + (choose(b) == add) + 2 * !choose(b) + 4 * (order > 0);
+}
+
+long strings(int a, int b) {
+  static const char *const words[] = {"", "a", "ab", "Ab", "pear", "a\0b", "\t\"\\\a", "é", " -12x", "ea"};
+  const char *x = words[a + 3], *y = words[b + 3];
+  char text[32] = "<", small[] = {"four"}, exact[2] = "ab";
+  char *copy = strdup(x), *part = strndup(y, 2);
+  strcat(strncat(strcat(text, copy), y, 1), part);
+  strncpy(small, x, 3);
+  printf("%s|%-6s|%5.2s|%.2s|%3s|%s\n", text, small, y, exact, "x", __func__);
+  const int needed = snprintf(text, (size_t)(b + 3), "%s:%d%%", x, a);
+  puts(text);
+  sprintf(text, "%zu %zu %zu %zu %d", strlen(x), strnlen(y, 1), strspn(x, y), strcspn(x, y), atoi(x));
+  fputs(text, stdout);
+  const char *found[] = {strchr(x, 'a'), strrchr(x, *y), strstr(x, y), strpbrk(x, y)};
+  for (int i = 0; i < 4; i++)
+    printf(" %ld", found[i] ? found[i] - x : -1);
+  free(copy);
+  free(part);
+  return needed + 100 * (strcmp(x, y) < 0) + 200 * !strncmp(x, y, 1) + 400 * !strcasecmp(x, y) +
+         1000 * "xyz"[a & 3];
 }
 
 long operators(int a, int b) {

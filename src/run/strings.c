@@ -1,0 +1,206 @@
+// Each function reads its strings whole, as C lets it, computes on those copies, and then writes.
+#include "run/strings.h"
+
+#include "run/memory.h"
+
+static const StringOutcome UNSUPPORTED = {.is_unsupported = true};
+
+// A char may be signed or not.
+static MemoryAccess locate_byte(const Heap *heap, Value start, uint64_t index, Type *type) {
+  static const Record bytes = {.size = 1};
+  Field byte = {.type = {.kind = TYPE_INT, .bits = 8}, .record = &bytes};
+  const Fault fault = memory_displace(&start, (Value)MIN(index, INT64_MAX), &byte);
+  if (fault != FAULT_NONE)
+    return (MemoryAccess){.fault = fault};
+  MemoryAccess access = memory_locate(heap, start, &byte);
+  if (access.fault == FAULT_NONE && !access.value) {
+    byte.type.is_unsigned = true;
+    byte.type.overflow = OVERFLOW_WRAPS;
+    access = memory_locate(heap, start, &byte);
+  }
+  *type = byte.type;
+  return access;
+}
+
+StringOutcome string_read(const Heap *heap, Value address, uint64_t limit, GString *out) {
+  for (uint64_t i = 0; i < limit; i++) {
+    Type type;
+    const MemoryAccess byte = locate_byte(heap, address, i, &type);
+    if (!byte.value)
+      return (StringOutcome){byte.fault, byte.fault == FAULT_NONE};
+    if (*byte.value == VALUE_UNSET)
+      return (StringOutcome){.fault = FAULT_UNSET};
+    if (*byte.value == 0)
+      break;
+    g_string_append_c(out, (char)*byte.value);
+  }
+  return (StringOutcome){0};
+}
+
+// Writes `count` bytes, from the index `first` on: the text, and then zeros.
+static StringOutcome write_bytes(Heap *heap, Value address, uint64_t first, const GString *text,
+                                 uint64_t count) {
+  for (uint64_t i = 0; i < count; i++) {
+    Type type;
+    const MemoryAccess byte = locate_byte(heap, address, first + i, &type);
+    if (!byte.value)
+      return (StringOutcome){byte.fault, byte.fault == FAULT_NONE};
+    if (memory_is_read_only(heap, address))
+      return (StringOutcome){.fault = FAULT_READ_ONLY};
+    *byte.value = type_wrap(type, i < text->len ? text->str[i] : 0);
+  }
+  return (StringOutcome){0};
+}
+
+// The front end has checked the format.
+StringOutcome string_convert(const Heap *heap, const char *format, Value value, GString *out) {
+  StringOutcome outcome = {0};
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+  if (g_str_has_suffix(format, "s")) {
+    const char *precision = strchr(format, '.');
+    g_autoptr(GString) text = g_string_new(NULL);
+    outcome = string_read(heap, value,
+                          precision ? g_ascii_strtoull(precision + 1, NULL, 10) : UINT64_MAX, text);
+    g_string_append_printf(out, format, text->str);
+  } else if (g_str_has_suffix(format, "c")) {
+    g_string_append_printf(out, format, (int)value);
+  } else {
+    g_string_append_printf(out, format, (long long)value);
+  }
+#pragma GCC diagnostic pop
+  return outcome;
+}
+
+// ---- The functions
+
+// What a function of one or two strings has been given.
+typedef struct StringCall {
+  Heap *heap;
+  const Value *arguments;
+  uint64_t limit; // the `n` of strncpy and its kin; otherwise the greatest
+  GString *first;
+  GString *second;
+} StringCall;
+
+// As in the GNU C library, the difference of the first bytes that differ.
+static Value compare(const StringCall *call, bool ignores_case) {
+  for (size_t i = 0;; i++) {
+    const char a = call->first->str[i], b = call->second->str[i];
+    const int difference = ignores_case ? (guchar)g_ascii_tolower(a) - (guchar)g_ascii_tolower(b)
+                                        : (guchar)a - (guchar)b;
+    if (difference != 0 || a == '\0')
+      return difference;
+  }
+}
+
+static Value address_within(const StringCall *call, const char *found) {
+  const Value start = call->arguments[0];
+  return found
+             ? address_make(address_cell(start), address_offset(start) + (found - call->first->str))
+             : 0;
+}
+
+// C leaves open what becomes of a copy onto its own source.
+static StringOutcome copy(const StringCall *call, uint64_t first, uint64_t count) {
+  const Value to = call->arguments[0], from = call->arguments[1];
+  const int64_t distance = address_offset(from) - address_offset(to) - (int64_t)first;
+  const bool overlaps = distance >= 0
+                            ? (uint64_t)distance < count
+                            : (uint64_t)-distance < MIN(call->second->len + 1, call->limit);
+  return address_cell(to) == address_cell(from) && overlaps
+             ? UNSUPPORTED
+             : write_bytes(call->heap, to, first, call->second, count);
+}
+
+static StringOutcome parse_int(const StringCall *call, Value *result) {
+  *result = g_ascii_strtoll(call->first->str, NULL, 10);
+  return *result < INT32_MIN || *result > INT32_MAX ? UNSUPPORTED : (StringOutcome){0};
+}
+
+static StringOutcome compute(const StringCall *call, StringFunction function, Value *result) {
+  const char *first = call->first->str, *second = call->second->str;
+  const bool has_limit = call->limit != UINT64_MAX;
+  *result = call->arguments[0];
+  switch (function) {
+  case STRING_LENGTH:
+    *result = (Value)call->first->len;
+    break;
+  case STRING_COMPARE:
+  case STRING_COMPARE_CASELESS:
+    *result = compare(call, function == STRING_COMPARE_CASELESS);
+    break;
+  case STRING_FIND_CHARACTER:
+    *result = address_within(call, strchr(first, (char)call->arguments[1]));
+    break;
+  case STRING_FIND_LAST_CHARACTER:
+    *result = address_within(call, strrchr(first, (char)call->arguments[1]));
+    break;
+  case STRING_FIND:
+    *result = address_within(call, strstr(first, second));
+    break;
+  case STRING_FIND_ANY:
+    *result = address_within(call, strpbrk(first, second));
+    break;
+  case STRING_SPAN:
+    *result = (Value)strspn(first, second);
+    break;
+  case STRING_COMPLEMENT_SPAN:
+    *result = (Value)strcspn(first, second);
+    break;
+  case STRING_TO_INT:
+    return parse_int(call, result);
+  case STRING_COPY:
+    return copy(call, 0, has_limit ? call->limit : call->second->len + 1);
+  case STRING_APPEND:
+    return copy(call, call->first->len, call->second->len + 1);
+  case STRING_PRINT:
+    g_assert_not_reached();
+  }
+  return (StringOutcome){0};
+}
+
+// The arguments are the buffer, its size, how much has been printed, and maybe a value.
+static StringOutcome print(Heap *heap, const Statement *statement, const Value *arguments,
+                           Value *result) {
+  g_autoptr(GString) text = g_string_new(statement->argument_count > 3 ? NULL : statement->text);
+  if (statement->argument_count > 3) {
+    const StringOutcome outcome = string_convert(heap, statement->text, arguments[3], text);
+    if (!string_outcome_is_good(outcome))
+      return outcome;
+    if (statement->arguments[3].type.kind == TYPE_ADDRESS &&
+        address_cell(arguments[3]) == address_cell(arguments[0]))
+      return UNSUPPORTED;
+  }
+  const uint64_t size = (uint64_t)arguments[1], position = (uint64_t)arguments[2];
+  *result = (Value)(position + text->len);
+  if (position >= size)
+    return (StringOutcome){0};
+  g_string_truncate(text, MIN(text->len, size - position - 1));
+  return write_bytes(heap, arguments[0], position, text, text->len + 1);
+}
+
+StringOutcome string_apply(Heap *heap, const Statement *statement, const Value *arguments,
+                           Value *result) {
+  const StringFunction function = statement->string_function;
+  for (size_t i = 0; i < statement->argument_count; i++)
+    if (arguments[i] == VALUE_UNSET)
+      return (StringOutcome){.fault = FAULT_UNSET};
+  if (function == STRING_PRINT)
+    return print(heap, statement, arguments, result);
+  g_autoptr(GString) first = g_string_new(NULL);
+  g_autoptr(GString) second = g_string_new(NULL);
+  const Operand *limit = statement_string_limit(statement);
+  const StringCall call = {heap, arguments,
+                           limit ? MIN((uint64_t)arguments[limit - statement->arguments], INT64_MAX)
+                                 : UINT64_MAX,
+                           first, second};
+  StringOutcome outcome = {0};
+  if (function != STRING_COPY)
+    outcome =
+        string_read(heap, arguments[0], function == STRING_APPEND ? UINT64_MAX : call.limit, first);
+  if (string_outcome_is_good(outcome) && statement->argument_count > 1 &&
+      statement->arguments[1].type.kind == TYPE_ADDRESS)
+    outcome = string_read(heap, arguments[1], call.limit, second);
+  return string_outcome_is_good(outcome) ? compute(&call, function, result) : outcome;
+}
