@@ -15,8 +15,7 @@ static void update_free(void *data) {
   g_free(update);
 }
 
-static void action_free(void *data) {
-  Action *action = data;
+void action_free(Action *action) {
   g_free(action->name);
   g_free(action->title);
   g_ptr_array_unref(action->focus);
@@ -55,7 +54,7 @@ Analysis *analysis_new(void) {
   *analysis = (Analysis){
       .vocabulary = vocabulary_new(),
       .constraints = g_ptr_array_new_with_free_func(g_free),
-      .actions = g_ptr_array_new_with_free_func(action_free),
+      .actions = g_ptr_array_new_with_free_func((GDestroyNotify)action_free),
       .labels = g_ptr_array_new_with_free_func(label_free),
       .edges = g_ptr_array_new_with_free_func(g_free),
       .initial = g_ptr_array_new_with_free_func(initial_free),
@@ -88,17 +87,26 @@ void analysis_add_constraint(Analysis *analysis, Constraint constraint) {
   g_ptr_array_add(analysis->constraints, copy);
 }
 
-Action *analysis_add_action(Analysis *analysis, const char *name, Location location) {
+Action *action_new(Location location) {
   Action *action = g_new(Action, 1);
   *action = (Action){
-      .index = analysis->actions->len,
-      .name = g_strdup(name),
       .location = location,
       .focus = g_ptr_array_new(),
       .messages = g_ptr_array_new_with_free_func(message_free),
       .updates = g_ptr_array_new_with_free_func(update_free),
   };
+  return action;
+}
+
+void analysis_take_action(Analysis *analysis, Action *action, const char *name) {
+  action->index = analysis->actions->len;
+  action->name = g_strdup(name);
   g_ptr_array_add(analysis->actions, action);
+}
+
+Action *analysis_add_action(Analysis *analysis, const char *name, Location location) {
+  Action *action = action_new(location);
+  analysis_take_action(analysis, action, name);
   return action;
 }
 

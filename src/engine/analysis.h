@@ -163,6 +163,10 @@ void analysis_add_constraint(Analysis *analysis, Constraint constraint);
 
 // An action that does nothing, for the caller to fill in.
 Action *analysis_add_action(Analysis *analysis, const char *name, Location location);
+// The same in two steps, for an action that may turn out not to be needed. The analysis takes it.
+Action *action_new(Location location);
+void action_free(Action *action);
+void analysis_take_action(Analysis *analysis, Action *action, const char *name);
 void action_add_focus(Action *action, const Formula *formula);
 Message *action_add_message(Action *action, const Formula *condition, const char *text, bool late,
                             Location location);

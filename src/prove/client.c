@@ -5,6 +5,7 @@
 //
 // Every call goes through `returned`, which makes the engine finish one round of all methods before
 // it starts the next. An alarm then shows early, before other methods have explored a broken state.
+#include "prove/abstractions/brands.h"
 #include "prove/ranks.h"
 
 static Point exit_point(Lowering *lowering, const char *suffix) {
@@ -115,10 +116,13 @@ static void write_call_case(Lowering *lowering, Point from, Point returned) {
     check_object(lowering, encoding->keep_object(lowering, left, holder), returned);
 }
 
-void lowering_write(Lowering *lowering) {
+bool lowering_write(Lowering *lowering) {
   Script *script = lowering->script;
   const ProgramPoint between = {.kind = POINT_CLIENT};
   lowering->encoding->declare(lowering);
+  if (!script_read_library(script))
+    return false;
+  brands_define(lowering);
   ranks_declare(lowering);
   const Point start = script_landmark(script, between, "start");
   const Point returned = script_landmark(script, between, "returned");
@@ -128,8 +132,8 @@ void lowering_write(Lowering *lowering) {
   Point unbuilt = start;
   Point paired = NO_POINT;
   if (lowering->model->problem->interface->passes_objects) {
-    unbuilt = script_assume(script, start, "no object yet", "!paired()");
-    paired = script_action(script, start, "two objects", "%p paired() { paired() = 0 }");
+    unbuilt = ACTION(script, start, "no object yet", "%p !paired()");
+    paired = ACTION(script, start, "two objects", "%p paired() { paired() = 0 }");
   }
   unbuilt = lowering->encoding->start(lowering, unbuilt);
   FOR_EACH (const CallCase, call_case, lowering->model->call_cases) {
@@ -138,5 +142,5 @@ void lowering_write(Lowering *lowering) {
     write_call_case(lowering, call_case->passes_other ? paired : one_object, returned);
   }
   script_link(script, returned, lowering->invariant);
-  script_finish(script);
+  return true;
 }

@@ -17,6 +17,9 @@ libtvla3_a_SOURCES += \
   src/prove/routine.c src/prove/routine.h \
   src/prove/schedule.c \
   src/prove/script.c src/prove/script.h \
+  src/prove/script_actions.c \
+  src/prove/script_graph.c \
+  src/prove/script_private.h \
   src/prove/sorts.c src/prove/sorts.h \
   src/prove/termination.c src/prove/termination.h \
   src/prove/variables.h

@@ -41,7 +41,7 @@ typedef struct Arrival {
 
 // Each function continues the graph from a Point, and most return where that leads.
 struct Encoding {
-  // Writes the vocabulary, and includes the library's actions.
+  // Fills the library's sets, and includes its files.
   void (*declare)(Lowering *lowering);
   // The .tvs text of the heap before any object exists.
   const char *empty_input;
@@ -75,15 +75,15 @@ struct Encoding {
   // For a root, the predicates that hold its value, in the same order for like roots.
   GPtrArray *(*root_predicates)(const Lowering *lowering, const ProgramVariable *root);
   // An atom of a %brand over the variables v and w. NULL for the fused vocabulary.
-  const char *(*claim_atom)(const Lowering *lowering, const Atom *atom, const char *v,
-                            const char *w);
+  const Formula *(*claim_atom)(const Lowering *lowering, const Atom *atom, const char *v,
+                               const char *w);
 };
 
 extern const Encoding fused_encoding;
 extern const Encoding two_heap_encoding;
 
-// Writes the whole script.
-void lowering_write(Lowering *lowering);
+// Builds the whole script, short of finishing it. False if the library cannot be read.
+bool lowering_write(Lowering *lowering);
 
 // Interleaves two routines, of which the first may be NULL, from `from` to `end`. `finish` is
 // called for each way in which both can return or throw.

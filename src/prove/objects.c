@@ -107,10 +107,11 @@ static Structure *product(const Proof *proof, const size_t *renamed, const Struc
       structure_set2(whole, le, v, w, KLEENE_HALF);
       structure_set2(whole, le, w, v, KLEENE_HALF);
     }
-  for (size_t p = 0; p < vocabulary_count(vocabulary); p++)
-    for (size_t v = 0;
-         g_str_has_prefix(vocabulary_at(vocabulary, p)->name, BRAND_PREFIX) && v < count; v++)
-      structure_set1(whole, p, v, KLEENE_HALF);
+  FOR_EACH_VALUE (const ClaimFormula, brand, proof->model->problem->claim->brands) {
+    const size_t predicate = vocabulary_find(vocabulary, brand_predicate(proof->lowering, brand));
+    for (size_t v = 0; v < count; v++)
+      structure_set1(whole, predicate, v, KLEENE_HALF);
+  }
   return whole;
 }
 

@@ -4,7 +4,6 @@
 #include "engine/incompleteness.h"
 #include "prove/abstractions/brands.h"
 #include "prove/objects.h"
-#include "tvp/classic/load.h"
 #include "tvp/classic/tvs.h"
 
 // More structures than this in the invariant of one object make too many pairs.
@@ -16,8 +15,7 @@ enum { MAX_INTS = 64 };
 enum { MAX_OBJECT_ROUNDS = 16 };
 
 ProgramPoint proof_place(const Proof *proof, size_t label) {
-  const Label *named = proof->analysis->labels->pdata[label];
-  return script_place(proof->lowering->script, named->name);
+  return script_label_place(proof->lowering->script, label);
 }
 
 GArray *proof_meanings(const Proof *proof, size_t label) {
@@ -36,24 +34,8 @@ size_t proof_call_case_structures(const Proof *proof, const CallCase *call_case)
   return count;
 }
 
-// The library is written out after preprocessing, so the text depends on no other file.
 char *proof_program_text(const Proof *proof) {
-  const Script *script = proof->lowering->script;
-  g_autoptr(Sources) sources = sources_new();
-  g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-  const PreprocessOptions options = {0};
-  g_autoptr(Preprocessed) definitions =
-      preprocess(sources, sources_add(sources, "proof.tvp", script_definitions(script)), &options,
-                 diagnostics);
-  if (!definitions)
-    return NULL;
-  GString *text = g_string_new(NULL);
-  g_auto(GStrv) lines = g_strsplit(preprocessed_text(definitions), "\n", -1);
-  for (char **line = lines; *line; line++)
-    if (*g_strchomp(*line))
-      g_string_append_printf(text, "%s%s\n", g_str_has_prefix(*line, "%action") ? "\n" : "", *line);
-  g_string_append(text, script_graph(script));
-  return g_string_free(text, false);
+  return script_to_tvp(proof->lowering->script, proof->analysis);
 }
 
 void proof_free(Proof *proof) {
@@ -65,7 +47,6 @@ void proof_free(Proof *proof) {
   model_free(proof->model);
   correspondence_free(proof->correspondence);
   g_array_unref(proof->plan.schedules);
-  sources_free(proof->sources);
   g_free(proof->input);
   g_free(proof->reason);
   g_free(proof);
@@ -82,28 +63,7 @@ static void conclude(Proof *proof, ProofStatus status, const CallCase *culprit, 
   proof->culprit = culprit;
 }
 
-// ---- Loading
-
-static bool may_change(const Action *action, const Formula *definition) {
-  FOR_EACH (const Update, update, action->updates)
-    if (formula_mentions(definition, update->predicate))
-      return true;
-  return action->new_formula || action->retain_formula;
-}
-
-// The rules that define a brand are sound only if no action leaves a stale value of it behind.
-static const Action *action_that_forgets_a_brand(const Analysis *analysis) {
-  FOR_EACH (const Constraint, rule, analysis->constraints) {
-    if (rule->head->kind != FORMULA_ATOM ||
-        !g_str_has_prefix(vocabulary_at(analysis->vocabulary, rule->head->predicate)->name,
-                          BRAND_PREFIX))
-      continue;
-    FOR_EACH (const Action, action, analysis->actions)
-      if (may_change(action, rule->body) && !action_find_update(action, rule->head->predicate))
-        return action;
-  }
-  return NULL;
-}
+// ---- Building
 
 // Locals that are never live together count as one.
 static size_t count_ints(const Model *model) {
@@ -114,35 +74,28 @@ static size_t count_ints(const Model *model) {
   return g_hash_table_size(names);
 }
 
-static bool load(Proof *proof) {
+static bool build(Proof *proof) {
   if (count_ints(proof->model) > MAX_INTS) {
     conclude(proof, PROOF_STOPPED, NULL, "the prover relates at most %d ints", MAX_INTS);
     return false;
   }
-  const Script *script = proof->lowering->script;
-  g_autofree char *text = g_strconcat(script_definitions(script), script_graph(script), NULL);
-  g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-  LoadOptions options = load_options_default();
-  options.check_graph = false;
-  options.settings.skip_replaced = true;
-  proof->analysis =
-      classic_load_text(proof->sources, "proof", text, proof->input, NULL, &options, diagnostics);
+  Script *script = proof->lowering->script;
+  if (lowering_write(proof->lowering))
+    proof->analysis = script_finish(script, proof->input);
   if (!proof->analysis) {
-    g_autoptr(GString) errors = g_string_new(NULL);
-    diagnostics_format(diagnostics, false, errors);
     conclude(proof, PROOF_STOPPED, NULL,
-             "the generated analysis does not load; is the library intact?\n%s", errors->str);
+             "the generated analysis does not load; is the library intact?\n%s",
+             script_errors(script));
     return false;
   }
-  const Action *careless = action_that_forgets_a_brand(proof->analysis);
+  const Action *careless = brands_find_careless_action(proof->lowering, proof->analysis);
   if (careless) {
     conclude(proof, PROOF_STOPPED, NULL, "the library's action %s does not update the brands",
              careless->name);
     g_clear_pointer(&proof->analysis, analysis_free);
     return false;
   }
-  proof->invariant =
-      analysis_find_label(proof->analysis, script_name(script, proof->lowering->invariant))->index;
+  proof->invariant = script_label(script, proof->lowering->invariant);
   return true;
 }
 
@@ -200,9 +153,8 @@ static void read_failure(Proof *proof) {
 }
 
 static bool is_reached(const Proof *proof, Point point) {
-  const Label *label =
-      analysis_find_label(proof->analysis, script_name(proof->lowering->script, point));
-  return label && fixpoint_reached(proof->fixpoint, label->index);
+  const size_t label = script_label(proof->lowering->script, point);
+  return label != NO_INDEX && fixpoint_reached(proof->fixpoint, label);
 }
 
 static bool has_ended(const Proof *proof, const Operation *operation) {
@@ -282,7 +234,6 @@ Proof *proof_attempt(const Model *any, const Plan *plan, const GArray *facts,
   proof->plan.schedules = g_array_copy(plan->schedules);
   proof->model =
       model_new(any->problem, proof->correspondence, (Modelling){plan->features.suspending}, any);
-  proof->sources = sources_new();
   proof->lowering = g_new(Lowering, 1);
   *proof->lowering = (Lowering){.model = proof->model,
                                 .plan = &proof->plan,
@@ -292,9 +243,9 @@ Proof *proof_attempt(const Model *any, const Plan *plan, const GArray *facts,
                                 .script = script_new(),
                                 .ends = g_array_new(false, false, sizeof(CallEnds))};
   proof->input = g_strdup(proof->lowering->encoding->empty_input);
-  lowering_write(proof->lowering);
+  const bool is_built = build(proof);
   proof->lowering->facts = NULL;
-  if (load(proof))
+  if (is_built)
     run(proof, options);
   return proof;
 }

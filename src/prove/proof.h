@@ -74,7 +74,6 @@ typedef struct Proof {
   Plan plan;
   Correspondence *correspondence; // the plan's
   Model *model;
-  Sources *sources; // of the analysis
   Lowering *lowering;
   char *input;        // the initial structures, as TVS
   Analysis *analysis; // NULL, like the fixpoint, only with PROOF_STOPPED

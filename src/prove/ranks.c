@@ -12,24 +12,13 @@
 
 #include "prove/abstractions/sizes.h"
 
-// ---- Edges. The title of an action tells what it does to which rank.
-
-static const char *const titles[] = {
-    [RANK_FALLS] = "rank falls: ", [RANK_MAY_RISE] = "rank may rise: "};
-
-Point ranks_edge(Script *script, Point from, RankChange change, const char *rank,
-                 const char *body) {
-  g_assert(change != RANK_STAYS);
-  return script_action(script, from, script_text(script, "%s%s", titles[change], rank), body);
-}
-
-RankChange ranks_change(const Action *action, const char **rank) {
-  for (RankChange change = RANK_FALLS; action->title && change <= RANK_MAY_RISE; change++)
-    if (g_str_has_prefix(action->title, titles[change])) {
-      *rank = action->title + strlen(titles[change]);
-      return change;
-    }
-  return RANK_STAYS;
+static Point ranked_edge(Script *script, Point from, RankChange change, const char *rank,
+                         const Template *clauses) {
+  Action *draft =
+      script_draft(script, script_text(script, "rank %s: %s",
+                                       change == RANK_FALLS ? "falls" : "may rise", rank));
+  script_add_clauses(script, draft, clauses);
+  return script_take_ranked(script, from, draft, change, rank);
 }
 
 // ---- Marks on the nodes
@@ -85,66 +74,60 @@ void ranks_declare(Lowering *lowering) {
   if (!lowering->plan->ranked_loops)
     return;
   g_autoptr(GArray) loops = marked_loops(lowering);
-  g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
   FOR_EACH_VALUE (const MarkedLoop, loop, loops)
-    if (g_hash_table_add(declared, (gpointer)loop->unseen))
-      script_declare(lowering->script, "%%p %s(v)", loop->unseen);
+    script_predicate(lowering->script, loop->unseen, 1);
 }
 
 // One of the two edges can always be taken.
 static Point see_cursor(Script *script, Point from, const MarkedLoop *loop) {
   const char *x = loop->cursor->predicate, *unseen = loop->unseen;
-  const char *is_new = script_text(script, "(E(u) %s(u) & %s(u))", x, unseen);
-  const Point done = ranks_edge(
-      script, from, RANK_FALLS, unseen,
-      script_text(script, "%%p %s  { %s(v) = %s(v) & !%s(v) }", is_new, unseen, unseen, x));
-  script_link(script,
-              script_assume(script, from, "nothing new", script_text(script, "!%s", is_new)), done);
+  const Formula *is_new = FORMULA(script, "E(u) $1(u) & $2(u)", x, unseen);
+  const Point done = ranked_edge(script, from, RANK_FALLS, unseen,
+                                 TEMPLATE("%p @1  { $2(v) = $2(v) & !$3(v) }", is_new, unseen, x));
+  script_link(script, script_assume(script, from, "nothing new", script_not(script, is_new)), done);
   return done;
 }
 
 // ---- Differences of ints
 
-// `sum` plus or minus an operand, in terms of what is live at the head. NULL if that fails. Any
-// expression would be sound, so it takes the last definition before the test on trust.
-static const char *add_operand(Script *script, const MarkedLoop *loop, const char *sum, int sign,
-                               const Statement *user, Operand operand) {
+// An operand in terms of what is live at the head; unknown if that fails. Any expression would be
+// sound, so it takes the last definition before the test on trust.
+static Affine operand_at_head(Script *script, const MarkedLoop *loop, const Statement *user,
+                              Operand operand) {
   const Routine *routine = loop->routine;
   const Rvalue value = routine_value(routine, operand);
   if (!value.variable && (value.constant > INT32_MAX || value.constant < INT32_MIN))
-    return NULL;
+    return affine_unknown();
   if (!value.variable || value.variable->kind != VARIABLE_LOCAL ||
       routine_is_live(routine, loop->head, value.variable))
-    return sizes_add(script, sum, sign, value);
+    return sizes_value(script, value);
   for (const Statement *at = user; at-- > loop->head;) {
     if (at->target != operand.local || !contains(loop, at))
       continue;
     if (at->kind == STATEMENT_COPY)
-      return add_operand(script, loop, sum, sign, at, at->left);
+      return operand_at_head(script, loop, at, at->left);
     if (at->kind != STATEMENT_ARITHMETIC || at->op > OPERATOR_SUBTRACT)
-      return NULL;
-    sum = add_operand(script, loop, sum, sign, at, at->left);
-    return sum ? add_operand(script, loop, sum, at->op == OPERATOR_ADD ? sign : -sign, at,
-                             at->right)
-               : NULL;
+      break;
+    const Affine left = operand_at_head(script, loop, at, at->left);
+    return left.unknown ? left
+                        : affine_add(left, at->op == OPERATOR_ADD ? 1 : -1,
+                                     operand_at_head(script, loop, at, at->right));
   }
-  return NULL;
+  return affine_unknown();
 }
 
 // One of the edges can always be taken.
-static Point compare_with_ghost(Script *script, Point from, const char *ghost, const char *now) {
-  const char *set = script_text(script, "%s = %s", ghost, now);
-  const Point done =
-      ranks_edge(script, from, RANK_FALLS, ghost,
-                 script_text(script, "%%numbers { %s >= 0, %s > %s, %s }", ghost, ghost, now, set));
-  const Point others[] = {
-      script_numbers(script, from,
-                     script_text(script, "%s < 0, %s > %s, %s", ghost, ghost, now, set)),
-      script_numbers(script, from, script_text(script, "%s == %s", ghost, now)),
-      ranks_edge(script, from, RANK_MAY_RISE, ghost,
-                 script_text(script, "%%numbers { %s < %s, %s }", ghost, now, set))};
-  for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
-    script_link(script, others[i], done);
+static Point compare_with_ghost(Script *script, Point from, const char *ghost, const Affine *now) {
+  const Point done = ranked_edge(script, from, RANK_FALLS, ghost,
+                                 TEMPLATE("%numbers { $1 >= 0, $1 > $2, $1 = $2 }", ghost, now));
+  script_link(script,
+              ACTION(script, from, NULL, "%numbers { $1 < 0, $1 > $2, $1 = $2 }", ghost, now),
+              done);
+  script_link(script, ACTION(script, from, NULL, "%numbers { $1 == $2 }", ghost, now), done);
+  script_link(script,
+              ranked_edge(script, from, RANK_MAY_RISE, ghost,
+                          TEMPLATE("%numbers { $1 < $2, $1 = $2 }", ghost, now)),
+              done);
   return done;
 }
 
@@ -163,21 +146,22 @@ static Point follow_differences(Script *script, Point from, const MarkedLoop *lo
   const Routine *routine = loop->routine;
   FOR_EACH_STATEMENT (const Statement, test, routine->function)
     for (int sign = -1; sign <= 1 && is_exit_test(loop, test); sign += 2) {
-      const char *now = add_operand(script, loop, NULL, sign, test, test->left);
-      now = now ? add_operand(script, loop, now, -sign, test, test->right) : NULL;
-      if (!now)
+      const Affine difference = affine_add(operand_at_head(script, loop, test, test->left), -1,
+                                           operand_at_head(script, loop, test, test->right));
+      const Affine now = affine_add(affine_constant(0), sign, difference);
+      if (now.unknown)
         continue;
-      const char *ghost = sizes_ghost(
-          script, script_text(script, "rank[%s%zu,%s%zu]", side_letter(routine->side),
-                              routine_index(routine, loop->head), sign > 0 ? "over" : "under",
-                              routine_index(routine, test)));
+      const char *ghost = script_text(script, "rank[%s%zu,%s%zu]", side_letter(routine->side),
+                                      routine_index(routine, loop->head),
+                                      sign > 0 ? "over" : "under", routine_index(routine, test));
+      script_int(script, ghost);
       if (!contains(loop, done) && contains(loop, next))
-        from = ranks_edge(script, from, RANK_MAY_RISE, ghost,
-                          script_text(script, "%%numbers { %s = %s }", ghost, now));
+        from = ranked_edge(script, from, RANK_MAY_RISE, ghost,
+                           TEMPLATE("%numbers { $1 = $2 }", ghost, &now));
       else if (next == loop->head)
-        from = compare_with_ghost(script, from, ghost, now);
+        from = compare_with_ghost(script, from, ghost, &now);
       else if (contains(loop, done) && !contains(loop, next))
-        from = script_numbers(script, from, script_text(script, "%s = ?", ghost));
+        from = ACTION(script, from, NULL, "%numbers { $1 = ? }", ghost);
     }
   return from;
 }
@@ -192,12 +176,11 @@ Point ranks_follow(Lowering *lowering, Point from, const Routine *routine, const
   g_autoptr(GArray) loops = marked_loops(lowering);
   FOR_EACH_VALUE (const MarkedLoop, loop, loops)
     if (loop->routine == routine && contains(loop, done) && !contains(loop, next))
-      from = script_action(script, from, "forget the marks",
-                           script_text(script, "{ %s(v) = 0 }", loop->unseen));
+      from = ACTION(script, from, "forget the marks", "{ $1(v) = 0 }", loop->unseen);
   FOR_EACH_VALUE (const MarkedLoop, loop, loops) {
     if (loop->routine == routine && !contains(loop, done) && contains(loop, next))
-      from = ranks_edge(script, from, RANK_MAY_RISE, loop->unseen,
-                        script_text(script, "{ %s(v) = 1 }", loop->unseen));
+      from = ranked_edge(script, from, RANK_MAY_RISE, loop->unseen,
+                         TEMPLATE("{ $1(v) = 1 }", loop->unseen));
     if (loop->head == next && needs_rank)
       from = see_cursor(script, from, loop);
   }

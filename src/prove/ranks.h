@@ -2,15 +2,7 @@
 // run, raises a message or changes what the program sees.
 #pragma once
 
-#include "engine/cycles.h"
 #include "prove/lowering.h"
-
-// An edge along which the rank of this name falls or may rise. `body` is as for script_action. No
-// other edge may raise the rank.
-Point ranks_edge(Script *script, Point from, RankChange change, const char *rank, const char *body);
-
-// What an action does, and in `rank` to which; that is left alone if all of them stay.
-RankChange ranks_change(const Action *action, const char **rank);
 
 // Declares the predicates for the plan's ranked loops.
 void ranks_declare(Lowering *lowering);

@@ -138,7 +138,7 @@ static Alarm attribute(const Scheduler *scheduler, Side side, Alarm alarm) {
 static Point blame(const Scheduler *scheduler, const ProductState *position, Side side) {
   Script *script = scheduler->lowering->script;
   const char *name = script_name(script, position->point);
-  ProgramPoint place = script_place(script, name);
+  ProgramPoint place = script_place(script, position->point);
   place.turn = side;
   const Point point = script_point(script, place, script_text(script, "%s.stop", name));
   script_link(script, position->point, point);

@@ -7,31 +7,19 @@
 // encoding writes inside one statement are none of the program's, and have no such head.
 #include "prove/termination.h"
 
-#include "prove/ranks.h"
+#include "prove/lowering.h"
 
 enum {
   RANKED_ANALYSES = 2, // with marks for the cursors, and then for every pointer
   RANKED_GROWTH = 4,   // each may have so many times the structures of the analysis without ranks
 };
 
-static size_t number_of(GPtrArray *names, const char *name) {
-  guint number = names->len;
-  if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &number))
-    g_ptr_array_add(names, (gpointer)name);
-  return number;
-}
-
 // By label: whether a run may leave it infinitely often, although it must end. The caller frees it.
 static bool *find_recurrent_labels(const Proof *proof) {
   const GPtrArray *edges = proof->analysis->edges;
   g_autofree EdgeProgress *progress = g_new(EdgeProgress, edges->len);
-  g_autoptr(GPtrArray) ranks = g_ptr_array_new();
-  FOR_EACH (const Edge, edge, edges) {
-    const char *rank = NULL;
-    const RankChange change = ranks_change(edge->action, &rank);
-    progress[edge->index] = (EdgeProgress){proof_place(proof, edge->source).must_end, change,
-                                           rank ? number_of(ranks, rank) : 0};
-  }
+  FOR_EACH (const Edge, edge, edges)
+    progress[edge->index] = script_progress(proof->lowering->script, edge);
   g_autofree bool *recurrent = cycles_find_recurrent_edges(proof->fixpoint, progress);
   bool *labels = g_new0(bool, proof->analysis->labels->len);
   FOR_EACH (const Edge, edge, edges)

@@ -22,6 +22,7 @@ libtvla3_a_SOURCES += \
 
 libtvla3_a_SOURCES += \
   src/tvp/classic/actions.c \
+  src/tvp/classic/calls.c \
   src/tvp/classic/classic_grammar.y \
   src/tvp/classic/classic_scanner.l \
   src/tvp/classic/configuration.c src/tvp/classic/configuration.h \
@@ -30,15 +31,19 @@ libtvla3_a_SOURCES += \
   src/tvp/classic/formulas.c \
   src/tvp/classic/graph.c \
   src/tvp/classic/graph_check.c \
+  src/tvp/classic/holes.c \
   src/tvp/classic/job.c src/tvp/classic/job.h \
+  src/tvp/classic/library.c src/tvp/classic/library.h \
   src/tvp/classic/load.c src/tvp/classic/load.h \
   src/tvp/classic/names.c \
   src/tvp/classic/numbers.c \
   src/tvp/classic/parse.c src/tvp/classic/parse.h \
   src/tvp/classic/properties.c src/tvp/classic/properties.h \
   src/tvp/classic/reporter.c src/tvp/classic/reporter.h \
+  src/tvp/classic/template.h \
   src/tvp/classic/tokens.c \
   src/tvp/classic/tree.h \
+  src/tvp/classic/tvp_write.c src/tvp/classic/tvp_write.h \
   src/tvp/classic/tvs.h \
   src/tvp/classic/tvs_read.c \
   src/tvp/classic/tvs_write.c
@@ -47,7 +52,7 @@ BUILT_SOURCES += src/tvp/classic/classic_grammar.h
 
 include fuzz/local.mk
 
-check_PROGRAMS += tests/tvp/test_preprocess tests/tvp/test_classic \
+check_PROGRAMS += tests/tvp/test_preprocess tests/tvp/test_classic tests/tvp/test_library \
   tests/cli/test_classic_commands
 EXTRA_DIST += tests/conformance
 

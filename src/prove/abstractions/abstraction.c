@@ -20,23 +20,23 @@ const Representation *representation_of(Sort sort) {
   return representations[sort];
 }
 
+Assignments assignments_new(Script *script, const char *title) {
+  return (Assignments){script_draft(script, NULL), script_draft(script, title)};
+}
+
 void assignments_add(const Lowering *lowering, Assignments *assignments,
                      const ProgramVariable *variable, const Rvalue *value) {
   const Representation *values = representation_of(variable->sort);
-  const char *text = !value && values->clear
-                         ? values->clear(lowering, variable)
-                         : values->copy(lowering, variable, value ? *value : (Rvalue){0});
+  values->copy(lowering, assignments->updates, variable, value ? *value : (Rvalue){0});
   if (values->assign)
-    assignments->statements = script_list(lowering->script, assignments->statements,
-                                          values->assign(lowering, variable, value));
-  if (text)
-    assignments->updates = script_text(lowering->script, "%s%s\n    ",
-                                       assignments->updates ? assignments->updates : "", text);
+    values->assign(lowering, assignments->statements, variable, value);
 }
 
-Point assignments_run(Script *script, Point from, const char *title, Assignments assignments) {
-  from = script_numbers(script, from, assignments.statements);
-  return assignments.updates ? script_update(script, from, title, assignments.updates) : from;
+Point assignments_run(Script *script, Point from, Assignments assignments) {
+  if (assignments.updates->updates->len > 0)
+    CLAUSES(script, assignments.updates, "{ REBRAND }");
+  return script_take(script, script_take(script, from, assignments.statements),
+                     assignments.updates);
 }
 
 // ---- Statements
@@ -59,8 +59,8 @@ Successors branch_on_equality(const Translation *translation, const char *equal,
   g_assert(op == OPERATOR_EQUAL || op == OPERATOR_NOT_EQUAL);
   Script *script = translation->lowering->script;
   const char *x = translation_left(translation), *y = translation_right(translation);
-  const Point ways[] = {script_call(script, translation->from, "%s(%s, %s)", equal, x, y),
-                        script_call(script, translation->from, "%s(%s, %s)", unequal, x, y)};
+  const Point ways[] = {CALL(script, translation->from, "$1($2, $3)", equal, x, y),
+                        CALL(script, translation->from, "$1($2, $3)", unequal, x, y)};
   return (Successors){.next = ways[op != OPERATOR_EQUAL],
                       .otherwise = ways[op == OPERATOR_EQUAL],
                       .fault = NO_POINT};
@@ -92,11 +92,6 @@ void declare_fields(const Lowering *lowering, const char *set, Sort sort, const 
 
 const char *side_set(const Lowering *lowering, const char *stem, Side side) {
   return script_text(lowering->script, "%s_%s", stem, side_letter(side));
-}
-
-void include_library(const Lowering *lowering, const char *file, const char *defines) {
-  script_declare(lowering->script, "%s#include <predicates/fused/%s.tvp>", defines, file);
-  script_include_actions(lowering->script, "%s#include <tvp/fused/%s.tvp>", defines, file);
 }
 
 void legend_add(const Legend *legend, const char *predicate, PredicateMeaning meaning) {

@@ -21,17 +21,17 @@ typedef struct Translation {
 typedef struct Representation {
   // The predicates that hold a variable, in the same order for like ones. The caller frees it.
   GPtrArray *(*predicates)(const Lowering *lowering, const ProgramVariable *variable);
-  // Updates that make a variable a copy of a value, and that clear a dead one (NULL: to zero).
-  const char *(*copy)(const Lowering *lowering, const ProgramVariable *variable, Rvalue value);
-  const char *(*clear)(const Lowering *lowering, const ProgramVariable *variable);
-  // For a sort that lives in the numbers: the numeric statement that goes with either. Such a sort
-  // has no `equal`, and its updates may be NULL.
-  const char *(*assign)(const Lowering *lowering, const ProgramVariable *variable,
-                        const Rvalue *value);
+  // Adds the updates that make a variable a copy of a value.
+  void (*copy)(const Lowering *lowering, Action *draft, const ProgramVariable *variable,
+               Rvalue value);
+  // For a sort that lives in the numbers: adds the numeric statement that goes with that. Without a
+  // value it forgets the variable. Such a sort has no `equal`.
+  void (*assign)(const Lowering *lowering, Action *draft, const ProgramVariable *variable,
+                 const Rvalue *value);
   // A closed formula that is 1 if the two are surely equal.
-  const char *(*equal)(const Lowering *lowering, Rvalue left, Rvalue right);
+  const Formula *(*equal)(const Lowering *lowering, Rvalue left, Rvalue right);
   // A formula on v: the variable has a use for this individual. NULL if it never has.
-  const char *(*keeps)(const Lowering *lowering, const ProgramVariable *variable);
+  const Formula *(*keeps)(const Lowering *lowering, const ProgramVariable *variable);
   // Gives the parameter at this position of Sub's routine any value that a client may pass.
   Point (*pass)(Lowering *lowering, Point from, guint position);
   // Runs a statement whose operands, field or target have this sort.
@@ -120,16 +120,18 @@ extern const Abstraction *const abstractions[];
 
 const Representation *representation_of(Sort sort);
 
-// Assignments to variables of any sorts. All zero is none.
+// Assignments to variables of any sorts, as two drafts.
 typedef struct Assignments {
-  const char *statements; // numeric ones, which run in order
-  const char *updates;    // which happen at once
+  Action *statements; // numeric ones, which run in order
+  Action *updates;    // which happen at once
 } Assignments;
+
+Assignments assignments_new(Script *script, const char *title);
 
 // Without a value, the variable is cleared.
 void assignments_add(const Lowering *lowering, Assignments *assignments,
                      const ProgramVariable *variable, const Rvalue *value);
-Point assignments_run(Script *script, Point from, const char *title, Assignments assignments);
+Point assignments_run(Script *script, Point from, Assignments assignments);
 
 // ---- For the modules
 
@@ -163,8 +165,6 @@ void declare_variables(const Lowering *lowering, const char *set, Sort sort, Var
 void declare_fields(const Lowering *lowering, const char *set, Sort sort, const Side *side);
 // Such as Root_a.
 const char *side_set(const Lowering *lowering, const char *stem, Side side);
-// Includes predicates/fused/FILE.tvp and tvp/fused/FILE.tvp, after the same #defines.
-void include_library(const Lowering *lowering, const char *file, const char *defines);
 
 // A predicate that this claim's vocabulary lacks is passed over.
 void legend_add(const Legend *legend, const char *predicate, PredicateMeaning meaning);

@@ -5,23 +5,45 @@
 const char *brand_predicate(const Lowering *lowering, const ClaimFormula *brand) {
   g_autofree char *name =
       g_strcanon(g_strdup(brand->name), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
-  return script_text(lowering->script, BRAND_PREFIX "%s", name);
+  return script_text(lowering->script, "brand_%s", name);
 }
 
-// A brand is an instrumentation predicate. The rules are its definition; each action that might
-// change it sets it to 1/2, and proof.c checks that none has been left out.
 void brands_declare(Lowering *lowering) {
+  script_set(lowering->script, "Brand", NULL);
+  FOR_EACH_VALUE (const ClaimFormula, brand, lowering->model->problem->claim->brands)
+    script_set(lowering->script, "Brand", brand_predicate(lowering, brand));
+}
+
+void brands_define(Lowering *lowering) {
   Script *script = lowering->script;
-  script_set(script, "Brand", NULL);
   FOR_EACH_VALUE (const ClaimFormula, brand, lowering->model->problem->claim->brands) {
-    const char *definition = formula_on_all_nodes(lowering, brand->formula);
+    const Formula *definition = formula_on_all_nodes(lowering, brand->formula);
     const char *v =
         brand->formula->free_count ? formula_variable(script, brand->formula->free[0]) : "v";
-    const char *name = brand_predicate(lowering, brand);
-    script_set(script, "Brand", name);
-    script_declare(script, "%%r %s & %s == %s ==> %s(%s)\n%%r !%s & %s == %s ==> !%s(%s)",
-                   definition, v, v, name, v, definition, v, v, name, v);
+    const Formula *atom = FORMULA(script, "$1($2)", brand_predicate(lowering, brand), v);
+    script_rule(script, FORMULA(script, "@1 & $2 == $2", definition, v), atom);
+    script_rule(script, FORMULA(script, "!@1 & $2 == $2", definition, v), script_not(script, atom));
   }
+}
+
+static bool may_change(const Action *action, const Formula *definition) {
+  FOR_EACH (const Update, update, action->updates)
+    if (formula_mentions(definition, update->predicate))
+      return true;
+  return action->new_formula || action->retain_formula;
+}
+
+const Action *brands_find_careless_action(const Lowering *lowering, const Analysis *analysis) {
+  FOR_EACH_VALUE (const ClaimFormula, brand, lowering->model->problem->claim->brands) {
+    const size_t predicate =
+        vocabulary_find(analysis->vocabulary, brand_predicate(lowering, brand));
+    FOR_EACH (const Constraint, rule, analysis->constraints)
+      if (rule->head->kind == FORMULA_ATOM && rule->head->predicate == predicate)
+        FOR_EACH (const Action, action, analysis->actions)
+          if (may_change(action, rule->body) && !action_find_update(action, predicate))
+            return action;
+  }
+  return NULL;
 }
 
 // Focus takes only existential conjunctions of atoms.
@@ -37,9 +59,8 @@ Point brands_focus(Lowering *lowering, Point from) {
   Script *script = lowering->script;
   FOR_EACH_VALUE (const ClaimFormula, brand, lowering->model->problem->claim->brands)
     if (!lowering->plan->features.lazy_brands && can_focus(brand->formula))
-      from = script_action(
-          script, from, "find the branded nodes",
-          script_text(script, "%%f { %s }", formula_on_all_nodes(lowering, brand->formula)));
+      from = ACTION(script, from, "find the branded nodes", "%f { @1 }",
+                    formula_on_all_nodes(lowering, brand->formula));
   return from;
 }
 

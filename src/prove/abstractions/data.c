@@ -10,9 +10,9 @@ static Point store(const Translation *translation) {
   const char *x = translation_left(translation), *y = rvalue_predicate(value, SORT_DATA);
   Point from = translation->from;
   if (value.variable && !rvalue_is_argument(value))
-    from = script_call(script, from, "Remember_k%zu(%s, %s)", field->data_class, x, y);
-  return script_call(script, from, "StoreData_k%zu(%s, %s, %s, %s)", field->data_class, x,
-                     field->predicate, y, side_letter(field->side));
+    from = CALL(script, from, "Remember_k$1($2, $3)", field->data_class, x, y);
+  return CALL(script, from, "StoreData_k$1($2, $3, $4, $5)", field->data_class, x, field->predicate,
+              y, side_letter(field->side));
 }
 
 static Successors execute(const Translation *translation) {
@@ -26,33 +26,34 @@ static Successors execute(const Translation *translation) {
   case STATEMENT_ARITHMETIC:
     return goes_to(data_compute(lowering, from, translation->routine, translation->at));
   case STATEMENT_LOAD:
-    return goes_to(script_call(script, from, "LoadData_k%zu(%s, %s, %s, %s)", field->data_class,
-                               translation_target(translation), translation_left(translation),
-                               field->predicate, side_letter(field->side)));
+    return goes_to(CALL(script, from, "LoadData_k$1($2, $3, $4, $5)", field->data_class,
+                        translation_target(translation), translation_left(translation),
+                        field->predicate, side_letter(field->side)));
   case STATEMENT_STORE:
     return goes_to(store(translation));
   case STATEMENT_CHOOSE:
-    return goes_to(script_call(script, from, "AnyData(%s)", translation_target(translation)));
+    return goes_to(CALL(script, from, "AnyData($1)", translation_target(translation)));
   default:
     g_assert(translation->at->kind == STATEMENT_COPY);
-    return goes_to(script_call(
-        script, from, "Point(%s, %s)", translation_target(translation),
+    return goes_to(CALL(
+        script, from, "Point($1, $2)", translation_target(translation),
         rvalue_predicate(routine_value(translation->routine, translation->at->left), SORT_DATA)));
   }
 }
 
-static const char *copy(const Lowering *lowering, const ProgramVariable *variable, Rvalue value) {
-  return script_text(lowering->script, "%s(v) = %s(v)", variable->predicate,
-                     rvalue_predicate(value, SORT_DATA));
+static void copy(const Lowering *lowering, Action *draft, const ProgramVariable *variable,
+                 Rvalue value) {
+  CLAUSES(lowering->script, draft, "{ $1(v) = $2(v) }", variable->predicate,
+          rvalue_predicate(value, SORT_DATA));
 }
 
-static const char *keeps(const Lowering *lowering, const ProgramVariable *variable) {
-  return script_text(lowering->script, "%s(v)", variable->predicate);
+static const Formula *keeps(const Lowering *lowering, const ProgramVariable *variable) {
+  return FORMULA(lowering->script, "$1(v)", variable->predicate);
 }
 
 static Point pass(Lowering *lowering, Point from, guint position) {
-  return script_call(lowering->script, from, "Argument(%s)",
-                     call_case_parameter(lowering->call_case, position)->predicate);
+  return CALL(lowering->script, from, "Argument($1)",
+              call_case_parameter(lowering->call_case, position)->predicate);
 }
 
 const Representation data_representation = {
@@ -85,10 +86,8 @@ static Point detach_lasting(Lowering *lowering, Point from, size_t data_class,
   const char *a = fields[SIDE_SUPER]->predicate, *b = fields[SIDE_SUB]->predicate;
   g_autoptr(GPtrArray) lasting = data_lasting_variables(lowering, data_class);
   FOR_EACH (const char, x, lasting) {
-    const Point done =
-        script_call(script, from, "Undisturbed_k%zu(%s, %s, %s)", data_class, x, a, b);
-    script_link(script, script_call(script, from, "Detach_k%zu(%s, %s, %s)", data_class, x, a, b),
-                done);
+    const Point done = CALL(script, from, "Undisturbed_k$1($2, $3, $4)", data_class, x, a, b);
+    script_link(script, CALL(script, from, "Detach_k$1($2, $3, $4)", data_class, x, a, b), done);
     from = done;
   }
   return from;
@@ -99,10 +98,9 @@ static Point commit_class(Lowering *lowering, Point from, size_t data_class,
   from = detach_lasting(lowering, from, data_class, fields);
   // The pivot stands for a datum too, and that may be about to change.
   if (data_class_has_use(lowering, data_class, DATA_COMPARED_APART))
-    from =
-        script_call(lowering->script, from, "Aim_k%zu(pivot_k%zu, null)", data_class, data_class);
-  return script_call(lowering->script, from, "Commit_k%zu(%s, %s)", data_class,
-                     fields[SIDE_SUPER]->predicate, fields[SIDE_SUB]->predicate);
+    from = CALL(lowering->script, from, "Aim_k$1(pivot_k$1, null)", data_class);
+  return CALL(lowering->script, from, "Commit_k$1($2, $3)", data_class,
+              fields[SIDE_SUPER]->predicate, fields[SIDE_SUB]->predicate);
 }
 
 static Point commit(Lowering *lowering, Point from) {
@@ -125,18 +123,18 @@ static Point commit_if_agreed(Lowering *lowering, Point from) {
       continue;
     const char *a = fields[SIDE_SUPER]->predicate;
     const char *b = fields[SIDE_SUB]->predicate;
-    const char *borrows = script_text(script, "(|/{holds[%s, p](v) : p in Source_k%zu})", a, k);
-    const char *agreed =
-        script_text(script,
-                    "(E(v) %s) & (A(v) &/{holds[%s, p](v) <-> holds[%s, p](v) : p in Source_k%zu})"
-                    " & !(E(v) %s & (|/{z(v) : z in DataVar - Source_k%zu - Pivot_k%zu}))",
-                    borrows, a, b, k, borrows, k, k);
-    const Point done =
-        script_assume(script, from, "data not agreed", script_text(script, "!(%s)", agreed));
+    const Formula *borrows = FORMULA(script, "|/{holds[$1, p](v) : p in Source_k$2}", a, k);
+    const Formula *agreed =
+        FORMULA(script,
+                "(E(v) @1) & (A(v) &/{holds[$2, p](v) <-> holds[$3, p](v) : p in Source_k$4})"
+                " & !(E(v) @1 & (|/{z(v) : z in DataVar - Source_k$4 - Pivot_k$4}))",
+                borrows, a, b, k);
+    const Point done = script_assume(script, from, "data not agreed", script_not(script, agreed));
     // Where the test is 1/2 both ways are taken, so the check must be made again.
     from = script_assume(script, from, "data agreed", agreed);
-    from = script_check(script, from, script_text(script, "!(%s)", agreed), ALARM_LOST_TRACK,
-                        "data is overwritten that a variable may still hold");
+    from = script_check(
+        script, from, script_not(script, agreed),
+        (Alarm){ALARM_LOST_TRACK, "data is overwritten that a variable may still hold"});
     script_link(script, commit_class(lowering, from, k, fields), done);
     from = done;
   }

@@ -23,7 +23,7 @@ void data_explain(const Legend *legend);
 // data_comparison.c
 Successors data_compare(Lowering *lowering, Point from, const Routine *routine,
                         const Statement *branch);
-const char *data_equal(const Lowering *lowering, Rvalue left, Rvalue right);
+const Formula *data_equal(const Lowering *lowering, Rvalue left, Rvalue right);
 
 // data_arithmetic.c
 Point data_compute(Lowering *lowering, Point from, const Routine *routine, const Statement *at);

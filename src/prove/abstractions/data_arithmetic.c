@@ -57,27 +57,28 @@ static OperandPair operands_of(const Routine *routine, const Statement *at) {
 
 // A formula: the memo that was made from `made` has the operands x and y. An individual has a datum
 // in each class, so operands of different classes never match.
-static const char *has_operands(Script *script, ComputedDatum memo, OperandPair made, Rvalue x,
-                                Rvalue y) {
+static const Formula *has_operands(Script *script, ComputedDatum memo, OperandPair made, Rvalue x,
+                                   Rvalue y) {
   if (data_class_of(made.left, x) == DATA_CLASS_MIXED ||
       data_class_of(made.right, y) == DATA_CLASS_MIXED)
-    return "0";
-  return script_text(script, "(A(v) (%s(v) <-> %s(v)) & (%s(v) <-> %s(v)))", memo.left,
-                     rvalue_predicate(x, SORT_DATA), memo.right, rvalue_predicate(y, SORT_DATA));
+    return script_constant(script, KLEENE_FALSE);
+  return FORMULA(script, "A(v) ($1(v) <-> $2(v)) & ($3(v) <-> $4(v))", memo.left,
+                 rvalue_predicate(x, SORT_DATA), memo.right, rvalue_predicate(y, SORT_DATA));
 }
 
-static const char *fits(Script *script, ComputedDatum memo, OperandPair made, Operator op,
-                        OperandPair wanted) {
-  const bool commutes = op == OPERATOR_ADD || op == OPERATOR_MULTIPLY;
-  return script_text(script, "(SET(%s) & (%s | %s))", memo.result,
-                     has_operands(script, memo, made, wanted.left, wanted.right),
-                     commutes ? has_operands(script, memo, made, wanted.right, wanted.left) : "0");
+static const Formula *fits(Script *script, ComputedDatum memo, OperandPair made, Operator op,
+                           OperandPair wanted) {
+  const Formula *matches = has_operands(script, memo, made, wanted.left, wanted.right);
+  if (op == OPERATOR_ADD || op == OPERATOR_MULTIPLY)
+    matches =
+        script_or(script, matches, has_operands(script, memo, made, wanted.right, wanted.left));
+  return FORMULA(script, "SET($1) & @2", memo.result, matches);
 }
 
 static Point use_memo(Script *script, Point from, const char *target, ComputedDatum memo) {
-  return script_update(script, from, script_text(script, "%s = %s", target, memo.result),
-                       script_text(script, "%s(v) = %s(v)  %s(v) = 0  %s(v) = 0  %s(v) = 0", target,
-                                   memo.result, memo.left, memo.right, memo.result));
+  return ACTION(script, from, script_text(script, "%s = %s", target, memo.result),
+                "{ $1(v) = $2(v)  $3(v) = 0  $4(v) = 0  $2(v) = 0  REBRAND }", target, memo.result,
+                memo.left, memo.right);
 }
 
 static Point compute_anew(Script *script, Point from, const Routine *routine, const Statement *at,
@@ -86,14 +87,13 @@ static Point compute_anew(Script *script, Point from, const Routine *routine, co
   g_autoptr(GPtrArray) makers = memo_makers(routine);
   guint number = 0;
   if (!in_call || !g_ptr_array_find(makers, at, &number))
-    return script_call(script, from, "AnyData(%s)", target);
+    return CALL(script, from, "AnyData($1)", target);
   const ComputedDatum memo = memo_named(script, routine->side, number);
-  from = script_call(script, from, "Point(%s, %s)", memo.left,
-                     routine_predicate(routine, at, &at->left));
-  from = script_call(script, from, "Point(%s, %s)", memo.right,
-                     routine_predicate(routine, at, &at->right));
-  from = script_call(script, from, "AnyData(%s)", memo.result);
-  return script_call(script, from, "Point(%s, %s)", target, memo.result);
+  from = CALL(script, from, "Point($1, $2)", memo.left, routine_predicate(routine, at, &at->left));
+  from =
+      CALL(script, from, "Point($1, $2)", memo.right, routine_predicate(routine, at, &at->right));
+  from = CALL(script, from, "AnyData($1)", memo.result);
+  return CALL(script, from, "Point($1, $2)", target, memo.result);
 }
 
 Point data_compute(Lowering *lowering, Point from, const Routine *routine, const Statement *at) {
@@ -103,21 +103,21 @@ Point data_compute(Lowering *lowering, Point from, const Routine *routine, const
   const Routine *partner = in_call ? lowering->call_case->routine[other] : NULL;
   g_autoptr(GPtrArray) makers = memo_makers(partner);
   const Point done = script_meeting(script, from);
-  const char *none = NULL;
+  const Formula *none = script_constant(script, KLEENE_TRUE);
   FOR_EACH (const Statement, maker, makers) {
     if (maker->op != at->op)
       continue;
     const ComputedDatum memo = memo_named(script, other, maker_index);
-    const char *found =
+    const Formula *found =
         fits(script, memo, operands_of(partner, maker), at->op, operands_of(routine, at));
     const Point known =
-        script_assume(script, from, "computed before", script_and(script, none, "%s", found));
+        script_assume(script, from, "computed before", script_and(script, none, found));
     script_link(script,
                 use_memo(script, known, routine_variable(routine, at->target)->predicate, memo),
                 done);
-    none = script_and(script, none, "!%s", found);
+    none = script_and(script, none, script_not(script, found));
   }
-  from = script_assume(script, from, "not computed before", script_all(script, none));
+  from = script_assume(script, from, "not computed before", none);
   script_link(script, compute_anew(script, from, routine, at, in_call), done);
   return done;
 }

@@ -3,16 +3,14 @@
 #include "prove/constants.h"
 #include "prove/sorts.h"
 
-const char *data_equal(const Lowering *lowering, Rvalue left, Rvalue right) {
+const Formula *data_equal(const Lowering *lowering, Rvalue left, Rvalue right) {
   const size_t data_class = data_class_of(left, right);
   if (data_class == DATA_CLASS_MIXED)
-    return "0";
-  const char *x = rvalue_predicate(left, SORT_DATA);
-  const char *y = rvalue_predicate(right, SORT_DATA);
-  return script_text(lowering->script,
-                     "((A(v) %s(v) <-> %s(v)) | (|/{(E(v) %s(v) & eq[k%zu, p](v)) & (E(v) %s(v) & "
-                     "eq[k%zu, p](v)) : p in Pivot_k%zu}))",
-                     x, y, x, data_class, y, data_class, data_class);
+    return script_constant(lowering->script, KLEENE_FALSE);
+  return FORMULA(lowering->script,
+                 "(A(v) $1(v) <-> $2(v)) | (|/{(E(v) $1(v) & eq[k$3, p](v))"
+                 " & (E(v) $2(v) & eq[k$3, p](v)) : p in Pivot_k$3})",
+                 rvalue_predicate(left, SORT_DATA), rvalue_predicate(right, SORT_DATA), data_class);
 }
 
 typedef struct DataComparison {
@@ -40,8 +38,8 @@ static void compare_with_pivot(DataComparison *comparison, Point from, bool left
   const char *x = (left ? comparison->left : comparison->right).variable->predicate;
   for (int is = 0; is <= 1; is++)
     script_link(script,
-                script_call(script, from, "%s_k%zu(%s, %s, %s)", is ? "Is" : "IsNot",
-                            comparison->data_class, x, tests[branch->op].how[left], pivot),
+                CALL(script, from, "$1_k$2($3, $4, $5)", is ? "Is" : "IsNot",
+                     comparison->data_class, x, tests[branch->op].how[left], pivot),
                 is == tests[branch->op].holds ? comparison->after.next
                                               : comparison->after.otherwise);
 }
@@ -84,21 +82,20 @@ static void compare_variables(DataComparison *comparison, Point from, const Rout
       g_ptr_array_add(pivots, (gpointer)parameter->predicate);
   g_ptr_array_add(pivots, (gpointer)movable);
 
-  const char *open =
-      script_text(script, "SET(%s) & SET(%s)", operands[0]->predicate, operands[1]->predicate);
+  const Formula *open =
+      FORMULA(script, "SET($1) & SET($2)", operands[0]->predicate, operands[1]->predicate);
   FOR_EACH (const char, pivot, pivots)
     for (int i = 0; i < 2; i++) {
-      const char *meets = script_text(script, "MEET(%s, %s)", operands[i]->predicate, pivot);
-      compare_with_pivot(
-          comparison,
-          script_assume(script, from, "at a pivot", script_and(script, open, "%s", meets)), i == 1,
-          pivot);
-      open = script_and(script, open, "!%s", meets);
+      const Formula *meets = FORMULA(script, "MEET($1, $2)", operands[i]->predicate, pivot);
+      compare_with_pivot(comparison,
+                         script_assume(script, from, "at a pivot", script_and(script, open, meets)),
+                         i == 1, pivot);
+      open = script_and(script, open, script_not(script, meets));
     }
   const int aimed = is_steady(routine, operands[0]) && !is_steady(routine, operands[1]) ? 0 : 1;
   from = script_assume(script, from, "at no pivot", open);
-  from = script_call(script, from, "Aim_k%zu(%s, %s)", comparison->data_class, movable,
-                     operands[aimed]->predicate);
+  from = CALL(script, from, "Aim_k$1($2, $3)", comparison->data_class, movable,
+              operands[aimed]->predicate);
   compare_with_pivot(comparison, from, aimed == 1, movable);
 }
 
@@ -111,15 +108,15 @@ static void compare_zero(DataComparison *comparison, Point from, const Routine *
     script_unmodelled(script, from, "a %relation on an int that was never assigned");
     return;
   }
-  const char *x = script_text(script, "SET(%s)", comparison->left.variable->predicate);
-  const char *y = script_text(script, "SET(%s)", comparison->right.variable->predicate);
+  const Formula *x = FORMULA(script, "SET($1)", comparison->left.variable->predicate);
+  const Formula *y = FORMULA(script, "SET($1)", comparison->right.variable->predicate);
   compare_with_pivot(comparison, script_assume(script, from, "0 on the right", x), true,
                      zero->predicate);
   compare_with_pivot(comparison, script_assume(script, from, "0 on the left", y), false,
                      zero->predicate);
-  script_link(
-      script, script_assume(script, from, "0 and 0", script_text(script, "!%s & !%s", x, y)),
-      comparison_holds(branch->op, 0, 0) ? comparison->after.next : comparison->after.otherwise);
+  script_link(script, ACTION(script, from, "0 and 0", "%p !@1 & !@2", x, y),
+              comparison_holds(branch->op, 0, 0) ? comparison->after.next
+                                                 : comparison->after.otherwise);
 }
 
 static void compare_null(DataComparison *comparison, Point from, const Routine *routine) {
@@ -127,14 +124,14 @@ static void compare_null(DataComparison *comparison, Point from, const Routine *
   const Statement *branch = comparison->branch;
   const char *x = rvalue_predicate(comparison->left, SORT_DATA);
   const char *y = rvalue_predicate(comparison->right, SORT_DATA);
-  from = script_assume(script, from, "null data", script_text(script, "!SET(%s) | !SET(%s)", x, y));
+  from = ACTION(script, from, "null data", "%p !SET($1) | !SET($2)", x, y);
   if (branch->left.type.kind == TYPE_INT) {
     compare_zero(comparison, from, routine);
   } else if (branch->op == OPERATOR_EQUAL || branch->op == OPERATOR_NOT_EQUAL) {
     const Point ways[] = {comparison->after.next, comparison->after.otherwise};
-    script_link(script, script_call(script, from, "Equal(%s, %s)", x, y),
+    script_link(script, CALL(script, from, "Equal($1, $2)", x, y),
                 ways[branch->op != OPERATOR_EQUAL]);
-    script_link(script, script_call(script, from, "Unequal(%s, %s)", x, y),
+    script_link(script, CALL(script, from, "Unequal($1, $2)", x, y),
                 ways[branch->op == OPERATOR_EQUAL]);
   } else {
     comparison->after.fault = from;

@@ -77,13 +77,11 @@ static void declare_class(const Lowering *lowering, size_t data_class) {
     script_set(script, lasting, name);
 
   const bool sorted = data_class == sorted_class(lowering);
-  include_library(
-      lowering, "data",
-      script_text(script,
-                  "#define K k%zu\n#define ORDERED %d\n#define SORTED %d\n#define COPYING %d\n"
-                  "#define DISTINCT %d\n",
-                  data_class, sorted || data_class_has_use(lowering, data_class, DATA_ORDERED),
-                  sorted, copies, class_is_distinct(lowering, data_class)));
+  script_include(script, LIBRARY_BOTH, "fused/data",
+                 script_text(script, "K=k%zu ORDERED=%d SORTED=%d COPYING=%d DISTINCT=%d",
+                             data_class,
+                             sorted || data_class_has_use(lowering, data_class, DATA_ORDERED),
+                             sorted, copies, class_is_distinct(lowering, data_class)));
 }
 
 void data_declare(Lowering *lowering) {

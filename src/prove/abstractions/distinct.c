@@ -13,7 +13,8 @@ bool class_is_distinct(const Lowering *lowering, size_t data_class) {
 static void declare(Lowering *lowering) {
   for (size_t k = 0; k < lowering->model->data_classes; k++)
     if (class_is_distinct(lowering, k))
-      include_library(lowering, "distinct", script_text(lowering->script, "#define K k%zu\n", k));
+      script_include(lowering->script, LIBRARY_BOTH, "fused/distinct",
+                     script_text(lowering->script, "K=k%zu", k));
 }
 
 static Point at_exit(Lowering *lowering, Point from, ExitStage stage,
@@ -24,7 +25,7 @@ static Point at_exit(Lowering *lowering, Point from, ExitStage stage,
   for (size_t k = 0; k < lowering->model->data_classes; k++)
     FOR_EACH (const ProgramVariable, argument, call_case->routine[SIDE_SUB]->parameters)
       if (class_is_distinct(lowering, k) && argument->sort == SORT_DATA)
-        from = script_call(lowering->script, from, "Distinguish_k%zu(%s)", k, argument->predicate);
+        from = CALL(lowering->script, from, "Distinguish_k$1($2)", k, argument->predicate);
   return from;
 }
 

@@ -20,20 +20,21 @@ static void explain(const Legend *legend) {
 
 const Abstraction flags_abstraction = {.declare = declare, .explain = explain};
 
-static const char *copy(const Lowering *lowering, const ProgramVariable *variable, Rvalue value) {
-  return script_text(lowering->script, "%s() = %s()", variable->predicate,
-                     rvalue_predicate(value, SORT_FLAG));
+static void copy(const Lowering *lowering, Action *draft, const ProgramVariable *variable,
+                 Rvalue value) {
+  CLAUSES(lowering->script, draft, "{ $1() = $2() }", variable->predicate,
+          rvalue_predicate(value, SORT_FLAG));
 }
 
-static const char *equal(const Lowering *lowering, Rvalue left, Rvalue right) {
-  return script_text(lowering->script, "(%s() <-> %s())", rvalue_predicate(left, SORT_FLAG),
-                     rvalue_predicate(right, SORT_FLAG));
+static const Formula *equal(const Lowering *lowering, Rvalue left, Rvalue right) {
+  return FORMULA(lowering->script, "$1() <-> $2()", rvalue_predicate(left, SORT_FLAG),
+                 rvalue_predicate(right, SORT_FLAG));
 }
 
 static Point any_flag(Lowering *lowering, Point from, const char *flag) {
   Script *script = lowering->script;
-  const Point done = script_call(script, from, "CopyFlag(%s, true)", flag);
-  script_link(script, script_call(script, from, "CopyFlag(%s, false)", flag), done);
+  const Point done = CALL(script, from, "CopyFlag($1, true)", flag);
+  script_link(script, CALL(script, from, "CopyFlag($1, false)", flag), done);
   return done;
 }
 
@@ -50,19 +51,19 @@ static Successors execute(const Translation *translation) {
   case STATEMENT_BRANCH:
     return branch_on_equality(translation, "EqualFlags", "UnequalFlags");
   case STATEMENT_LOAD:
-    return goes_to(script_call(script, from, "LoadFlag_%s(%s, %s, %s)", letter,
-                               translation_target(translation), translation_left(translation),
-                               field->predicate));
+    return goes_to(CALL(script, from, "LoadFlag_$1($2, $3, $4)", letter,
+                        translation_target(translation), translation_left(translation),
+                        field->predicate));
   case STATEMENT_STORE:
-    return goes_to(script_call(script, from, "StoreFlag_%s(%s, %s, %s)", letter,
-                               translation_left(translation), field->predicate,
-                               translation_right(translation)));
+    return goes_to(CALL(script, from, "StoreFlag_$1($2, $3, $4)", letter,
+                        translation_left(translation), field->predicate,
+                        translation_right(translation)));
   case STATEMENT_CHOOSE:
     return goes_to(any_flag(translation->lowering, from, translation_target(translation)));
   default:
     g_assert(translation->at->kind == STATEMENT_COPY);
-    return goes_to(script_call(script, from, "CopyFlag(%s, %s)", translation_target(translation),
-                               translation_left(translation)));
+    return goes_to(CALL(script, from, "CopyFlag($1, $2)", translation_target(translation),
+                        translation_left(translation)));
   }
 }
 

@@ -21,7 +21,8 @@ static void declare(Lowering *lowering) {
   script_define(script, "IN_ORDER(v, w) %s",
                 lowering->plan->features.order == ORDER_DESCENDING ? "le(w, v)" : "le(v, w)");
   if (sorted != NO_INDEX)
-    script_declare(script, "#define K k%zu\n#include <predicates/fused/order.tvp>", sorted);
+    script_include(script, LIBRARY_PREDICATES, "fused/order",
+                   script_text(script, "K=k%zu", sorted));
 }
 
 static bool speaks_of_order(const Model *model, const GArray *facts) {

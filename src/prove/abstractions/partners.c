@@ -8,14 +8,13 @@
 static Point swap_picks(Lowering *lowering, Point from, Side side) {
   Script *script = lowering->script;
   const char *letter = side_letter(side);
-  for (int pick = 1; pick <= 2; pick++)
+  for (size_t pick = 1; pick <= 2; pick++)
     FOR_EACH (const HeapField, link, lowering->model->fields)
       if (is_link(link)) {
-        from = script_call(script, from, "Touch_%s(pick%d, %s)", letter, pick, link->predicate);
-        from =
-            script_call(script, from, "TouchBefore_%s(pick%d, %s)", letter, pick, link->predicate);
+        from = CALL(script, from, "Touch_$1(pick$2, $3)", letter, pick, link->predicate);
+        from = CALL(script, from, "TouchBefore_$1(pick$2, $3)", letter, pick, link->predicate);
       }
-  return script_call(script, from, "Swap_%s()", letter);
+  return CALL(script, from, "Swap_$1()", letter);
 }
 
 // This side is about to store y in x, while the other side keeps that datum in another node. That
@@ -26,20 +25,17 @@ static Point follow_datum(Lowering *lowering, Point from, const Routine *routine
   Script *script = lowering->script;
   const char *x = routine_predicate(routine, store, &store->left);
   const char *y = routine_predicate(routine, store, &store->right);
-  const char *f = other->predicate;
-  const char *keeps =
-      script_text(script,
-                  "(%s(v) & !nil[%s](v) & !lost[%s](v) & !(|/{holds[%s, p](v) : p in Source_k%zu})"
-                  " | (|/{holds[%s, p](v) & MEET(p, %s) : p in Source_k%zu}))",
-                  y, f, f, f, other->data_class, f, y, other->data_class);
-  const char *elsewhere =
-      script_text(script, "SET(%s) & (E(v) %s) & !(E(v) %s(v) & %s)", x, keeps, x, keeps);
-  const Point done =
-      script_assume(script, from, "partners stay", script_text(script, "!(%s)", elsewhere));
+  const Formula *keeps =
+      FORMULA(script,
+              "$1(v) & !nil[$2](v) & !lost[$2](v) & !(|/{holds[$2, p](v) : p in Source_k$3})"
+              " | (|/{holds[$2, p](v) & MEET(p, $1) : p in Source_k$3})",
+              y, other->predicate, other->data_class);
+  const Formula *elsewhere = FORMULA(script, "SET($1) & (E(v) @2) & !(E(v) $1(v) & @2)", x, keeps);
+  const Point done = script_assume(script, from, "partners stay", script_not(script, elsewhere));
 
   from = script_assume(script, from, "partners change", elsewhere);
   from = pick_node(lowering, from, "pick2", keeps);
-  from = script_call(script, from, "Point(pick1, %s)", x);
+  from = CALL(script, from, "Point(pick1, $1)", x);
   script_link(script, swap_picks(lowering, from, routine->side), done);
   return done;
 }
@@ -50,15 +46,14 @@ static Point follow_datum(Lowering *lowering, Point from, const Routine *routine
 static Point pair_equal_nodes(Lowering *lowering, Point from, const HeapField *field,
                               const ProgramVariable *argument) {
   Script *script = lowering->script;
-  const char *own = roots_reach(lowering, field->side, HOLDER_RECEIVER, NULL, "v");
-  const char *other = roots_reach(lowering, side_other(field->side), HOLDER_RECEIVER, NULL, "v");
-  const char *added = script_text(script, "(holds[%s, %s](v) & %s & !%s)", field->predicate,
-                                  argument->predicate, own, other);
-  const char *moved = script_text(script, "(eq[k%zu, %s](v) & %s & !%s)", field->data_class,
-                                  argument->predicate, other, own);
-  const char *both = script_text(script, "(E(v) %s) & (E(v) %s)", added, moved);
-  const Point done =
-      script_assume(script, from, "no equal nodes apart", script_text(script, "!(%s)", both));
+  const Formula *own = roots_reach(lowering, field->side, HOLDER_RECEIVER, NULL, "v");
+  const Formula *other = roots_reach(lowering, side_other(field->side), HOLDER_RECEIVER, NULL, "v");
+  const Formula *added = FORMULA(script, "holds[$1, $2](v) & @3 & !@4", field->predicate,
+                                 argument->predicate, own, other);
+  const Formula *moved = FORMULA(script, "eq[k$1, $2](v) & @3 & !@4", field->data_class,
+                                 argument->predicate, other, own);
+  const Formula *both = FORMULA(script, "(E(v) @1) & (E(v) @2)", added, moved);
+  const Point done = script_assume(script, from, "no equal nodes apart", script_not(script, both));
   from =
       pick_node(lowering, script_assume(script, from, "equal nodes apart", both), "pick1", added);
   script_link(script, swap_picks(lowering, pick_node(lowering, from, "pick2", moved), field->side),
@@ -97,7 +92,7 @@ static Point at_exit(Lowering *lowering, Point from, ExitStage stage,
           from = pair_equal_nodes(lowering, from, field, argument);
   if (stage == EXIT_CHECKING)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-      from = script_call(lowering->script, from, "Scrub_%s()", side_letter(side));
+      from = CALL(lowering->script, from, "Scrub_$1()", side_letter(side));
   return from;
 }
 

@@ -49,24 +49,23 @@ GPtrArray *pin_predicates(const Lowering *lowering, Holder holder) {
 
 // ---- Moving pins. Which pin marks a node says nothing about the heap, so any exchange is sound.
 
-static const char *leads_to(const Lowering *lowering, Side side, Holder holder, const char *pin) {
-  return script_text(lowering->script, "(E(v) %s & (%s(v) | (|/{via[f, %s](v) : f in Link_%s})))",
-                     roots_reach(lowering, side, holder, NULL, "v"), pin, pin, side_letter(side));
+static const Formula *leads_to(const Lowering *lowering, Side side, Holder holder,
+                               const char *pin) {
+  return FORMULA(lowering->script, "E(v) @1 & ($2(v) | (|/{via[f, $2](v) : f in Link_$3}))",
+                 roots_reach(lowering, side, holder, NULL, "v"), pin, side_letter(side));
 }
 
 static Point exchange(Lowering *lowering, Point from, Side side, const char *one,
                       const char *another) {
-  return script_call(lowering->script, from, "ExchangePins_%s(%s, %s)", side_letter(side), one,
-                     another);
+  return CALL(lowering->script, from, "ExchangePins_$1($2, $3)", side_letter(side), one, another);
 }
 
 Point pin_take_over(Lowering *lowering, Point from, Side side, Holder holder, const char *own,
                     const char *spare) {
   Script *script = lowering->script;
-  const char *misplaced = script_text(script, "!%s & %s", leads_to(lowering, side, holder, own),
-                                      leads_to(lowering, side, holder, spare));
-  const Point done =
-      script_assume(script, from, "pins in place", script_text(script, "!(%s)", misplaced));
+  const Formula *misplaced = FORMULA(script, "!@1 & @2", leads_to(lowering, side, holder, own),
+                                     leads_to(lowering, side, holder, spare));
+  const Point done = script_assume(script, from, "pins in place", script_not(script, misplaced));
   from = script_assume(script, from, "pins out of place", misplaced);
   script_link(script, exchange(lowering, from, side, own, spare), done);
   return done;
@@ -79,7 +78,7 @@ Point pins_keep(Lowering *lowering, Point from, Holder holder) {
     FOR_EACH (const char, other, others) {
       if (holder == HOLDER_OTHER)
         from = exchange(lowering, from, side, own->pdata[other_index], other);
-      from = script_call(lowering->script, from, "ReleasePin_%s(%s)", side_letter(side), other);
+      from = CALL(lowering->script, from, "ReleasePin_$1($2)", side_letter(side), other);
     }
   }
   return from;

@@ -3,32 +3,32 @@
 
 #include "prove/fused/paths.h"
 
-Point pick_node(Lowering *lowering, Point from, const char *pick, const char *candidates) {
+Point pick_node(Lowering *lowering, Point from, const char *pick, const Formula *candidates) {
   Script *script = lowering->script;
-  from = script_action(
-      script, from, "pick any of these nodes",
-      script_text(script, "%%p E(v) %s\n  { %s(v) = %s & 1/2 }", candidates, pick, candidates));
-  return script_call(script, from, "Choose(%s)", pick);
+  from = ACTION(script, from, "pick any of these nodes", "%p E(v) @1  { $2(v) = @1 & 1/2 }",
+                candidates, pick);
+  return CALL(script, from, "Choose($1)", pick);
 }
 
 Point load_link(Lowering *lowering, Point from, const char *x, const char *y,
                 const HeapField *link) {
   Script *script = lowering->script;
-  Point loaded = script_call(script, from, "Load_%s(%s, %s)", link->predicate, x, y);
+  Point loaded = CALL(script, from, "Load_$1($2, $3)", link->predicate, x, y);
   // Along a list, what x reaches follows from what y does.
   if (link != list_link(lowering, link->side))
-    loaded = script_call(script, loaded, "Settle(%s)", x);
+    loaded = CALL(script, loaded, "Settle($1)", x);
   g_autoptr(GPtrArray) pins = side_pins(lowering, link->side);
   FOR_EACH (const char, pin, pins)
-    script_link(script,
-                script_call(script, from, "LoadVia_%s(%s, %s, %s)", link->predicate, x, y, pin),
+    script_link(script, CALL(script, from, "LoadVia_$1($2, $3, $4)", link->predicate, x, y, pin),
                 loaded);
   return loaded;
 }
 
 Point store_edge(Lowering *lowering, Point from, const char *x, const HeapField *link,
                  const char *y) {
-  return script_call(lowering->script, from, "Store_%s(%s, %s)", link->predicate, x, y);
+  static const AlarmKind alarms[] = {ALARM_CYCLE, ALARM_SHARING};
+  return script_call(lowering->script, from, TEMPLATE("Store_$1($2, $3)", link->predicate, x, y),
+                     alarms, G_N_ELEMENTS(alarms));
 }
 
 Point store_link(Lowering *lowering, Point from, const char *x, const HeapField *link,
@@ -45,7 +45,7 @@ Point store_link(Lowering *lowering, Point from, const char *x, const HeapField 
 Point drop_unreachable(Lowering *lowering, Point from) {
   FOR_EACH_ABSTRACTION_WITH (before_drop, abstraction)
     from = abstraction->before_drop(lowering, from);
-  return script_call(lowering->script, from, "Drop()");
+  return CALL(lowering->script, from, "Drop()");
 }
 
 // As long as no node of the chain is a pin, it consists of backbone edges, so its earlier nodes are
@@ -53,14 +53,14 @@ Point drop_unreachable(Lowering *lowering, Point from) {
 Point check_path(Lowering *lowering, Point from, const Routine *routine, const Statement *check) {
   if (!plan_tracks(lowering->plan, routine_field(routine, check)))
     return NO_POINT;
-  const char *side = side_letter(routine->side);
-  const char *x = routine_predicate(routine, check, &check->left);
-  const char *safe =
-      script_text(lowering->script,
-                  "E(v) %s(v) & !freed[%s](v) & !(|/{s(v) : s in Pin_%s}) & (%s(v) | !r[%s](v))",
-                  routine_predicate(routine, check, &check->right), side, side, x, x);
-  return script_check(lowering->script, from, script_text(lowering->script, "!(%s)", safe),
-                      ALARM_UNMODELLED, "a recursion that goes back to the nodes that it relinks");
+  Script *script = lowering->script;
+  const Formula *safe = FORMULA(
+      script, "E(v) $1(v) & !freed[$2](v) & !(|/{s(v) : s in Pin_$2}) & ($3(v) | !r[$3](v))",
+      routine_predicate(routine, check, &check->right), side_letter(routine->side),
+      routine_predicate(routine, check, &check->left));
+  return script_check(
+      script, from, script_not(script, safe),
+      (Alarm){ALARM_UNMODELLED, "a recursion that goes back to the nodes that it relinks"});
 }
 
 // ---- Statements
@@ -71,9 +71,9 @@ static Point allocate(const Translation *translation) {
   const char *x = translation_target(translation),
              *letter = side_letter(translation->routine->side);
   if (translation->at->storage == STORAGE_STACK)
-    return script_call(script, translation->from, "Automatic_%s(%s)", letter, x);
-  const Point done = script_call(script, translation->from, "New_%s(%s)", letter, x);
-  script_link(script, script_call(script, translation->from, "Claim_%s(%s)", letter, x), done);
+    return CALL(script, translation->from, "Automatic_$1($2)", letter, x);
+  const Point done = CALL(script, translation->from, "New_$1($2)", letter, x);
+  script_link(script, CALL(script, translation->from, "Claim_$1($2)", letter, x), done);
   return done;
 }
 
@@ -84,13 +84,13 @@ static Successors release(const Translation *translation) {
   const Side side = translation->routine->side;
   const char *x = translation_left(translation);
   Point from = translation->from;
-  Successors after = goes_to(script_call(script, from, "Equal(%s, null)", x));
+  Successors after = goes_to(CALL(script, from, "Equal($1, null)", x));
   FOR_EACH (const HeapField, field, lowering->model->fields)
     if (is_link(field) && field->side == side && field->declared)
       from = store_link(lowering, from, x, field, "null");
-  script_link(script, script_call(script, from, "Free_%s(%s)", side_letter(side), x), after.next);
+  script_link(script, CALL(script, from, "Free_$1($2)", side_letter(side), x), after.next);
   if (translation->faults) {
-    after.fault = script_call(script, translation->from, "Freed_%s(%s)", side_letter(side), x);
+    after.fault = CALL(script, translation->from, "Freed_$1($2)", side_letter(side), x);
     after.alarm = (Alarm){ALARM_FAULT, "a node may be freed twice"};
   }
   return after;
@@ -115,8 +115,8 @@ static Successors execute(const Translation *translation) {
     return release(translation);
   default:
     g_assert(translation->at->kind == STATEMENT_COPY);
-    return goes_to(script_call(lowering->script, from, "Copy(%s, %s)",
-                               translation_target(translation), translation_left(translation)));
+    return goes_to(CALL(lowering->script, from, "Copy($1, $2)", translation_target(translation),
+                        translation_left(translation)));
   }
 }
 
@@ -128,18 +128,19 @@ static GPtrArray *predicates(const Lowering *lowering, const ProgramVariable *va
   return names;
 }
 
-static const char *copy(const Lowering *lowering, const ProgramVariable *variable, Rvalue value) {
-  const char *x = variable->predicate, *y = rvalue_predicate(value, SORT_NODE);
-  return script_text(lowering->script, "%s(v) = %s(v)  r[%s](v) = r[%s](v)", x, y, x, y);
+static void copy(const Lowering *lowering, Action *draft, const ProgramVariable *variable,
+                 Rvalue value) {
+  CLAUSES(lowering->script, draft, "{ $1(v) = $2(v)  r[$1](v) = r[$2](v) }", variable->predicate,
+          rvalue_predicate(value, SORT_NODE));
 }
 
-static const char *equal(const Lowering *lowering, Rvalue left, Rvalue right) {
-  return script_text(lowering->script, "(A(v) %s(v) <-> %s(v))", rvalue_predicate(left, SORT_NODE),
-                     rvalue_predicate(right, SORT_NODE));
+static const Formula *equal(const Lowering *lowering, Rvalue left, Rvalue right) {
+  return FORMULA(lowering->script, "A(v) $1(v) <-> $2(v)", rvalue_predicate(left, SORT_NODE),
+                 rvalue_predicate(right, SORT_NODE));
 }
 
-static const char *keeps(const Lowering *lowering, const ProgramVariable *variable) {
-  return script_text(lowering->script, "r[%s](v)", variable->predicate);
+static const Formula *keeps(const Lowering *lowering, const ProgramVariable *variable) {
+  return FORMULA(lowering->script, "r[$1](v)", variable->predicate);
 }
 
 // Any node of the structure. Being one individual, it is a pair of nodes that correspond.
@@ -150,12 +151,11 @@ static Point pass_node(Lowering *lowering, Point from, guint position) {
     const Routine *routine = lowering->call_case->routine[side];
     const ProgramVariable *variable = routine ? routine->parameters->pdata[position] : NULL;
     if (variable && routine_is_live(routine, routine->function->statements, variable)) {
-      from =
-          script_call(script, from, "Take_%s(%s, pick1)", side_letter(side), variable->predicate);
-      from = script_call(script, from, "Settle(%s)", variable->predicate);
+      from = CALL(script, from, "Take_$1($2, pick1)", side_letter(side), variable->predicate);
+      from = CALL(script, from, "Settle($1)", variable->predicate);
     }
   }
-  return script_call(script, from, "Point(pick1, null)");
+  return CALL(script, from, "Point(pick1, null)");
 }
 
 const Representation node_representation = {
@@ -176,12 +176,11 @@ static Point fade_path(Lowering *lowering, Point from, const Arrival *arrival) {
   if (!arrival->in_step || !plan_has_trees(lowering->plan, side))
     return from;
   if (!plan_schedule(lowering->plan, lowering->call_case).trailing)
-    return script_call(lowering->script, from, "Fade(null)");
+    return CALL(lowering->script, from, "Fade(null)");
   const bool marks_matter =
       loop->followed || !loop->cursor ||
       routine_has(lowering->call_case->routine[side_other(side)], statement_heads_followed_loop);
-  return marks_matter ? from
-                      : script_call(lowering->script, from, "Fade(%s)", loop->cursor->predicate);
+  return marks_matter ? from : CALL(lowering->script, from, "Fade($1)", loop->cursor->predicate);
 }
 
 static bool checks_path(G_GNUC_UNUSED const Routine *routine, const Statement *at) {

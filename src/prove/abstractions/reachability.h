@@ -21,13 +21,13 @@ bool points_upward(const Lowering *lowering, const HeapField *f);
 
 // A formula on `v`: some pointer root of this holder and side reaches it. With an object,
 // only that object's roots count.
-const char *roots_reach(const Lowering *lowering, Side side, Holder holder,
-                        const StaticObject *object, const char *v);
+const Formula *roots_reach(const Lowering *lowering, Side side, Holder holder,
+                           const StaticObject *object, const char *v);
 
 // ---- Actions (reachability.c)
 
 // Makes `pick` one of the nodes v on which the formula holds.
-Point pick_node(Lowering *lowering, Point from, const char *pick, const char *candidates);
+Point pick_node(Lowering *lowering, Point from, const char *pick, const Formula *candidates);
 Point load_link(Lowering *lowering, Point from, const char *x, const char *y,
                 const HeapField *link);
 Point store_link(Lowering *lowering, Point from, const char *x, const HeapField *link,

@@ -15,27 +15,28 @@ static bool is_pointer_root(const ProgramVariable *variable, Side side) {
   return variable->kind == VARIABLE_ROOT && variable->sort == SORT_NODE && variable->side == side;
 }
 
-static const char *along_backbone(const Lowering *lowering, Side side, Holder holder,
-                                  const StaticObject *object, const char *v) {
-  const char *reach = NULL;
+static const Formula *along_backbone(const Lowering *lowering, Side side, Holder holder,
+                                     const StaticObject *object, const char *v) {
+  Script *script = lowering->script;
+  const Formula *reach = script_constant(script, KLEENE_FALSE);
   FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
     if (is_pointer_root(variable, side) && variable->object->holder == holder &&
         (!object || variable->object == object))
-      reach = script_or(lowering->script, reach, "r[%s](%s)", variable->predicate, v);
-  return script_any(lowering->script, reach);
+      reach = script_or(script, reach, FORMULA(script, "r[$1]($2)", variable->predicate, v));
+  return reach;
 }
 
 // A path that comes to the edge that closes a ring goes on through all of that ring.
-const char *roots_reach(const Lowering *lowering, Side side, Holder holder,
-                        const StaticObject *object, const char *v) {
+const Formula *roots_reach(const Lowering *lowering, Side side, Holder holder,
+                           const StaticObject *object, const char *v) {
   Script *script = lowering->script;
-  const char *reach = along_backbone(lowering, side, holder, object, v);
+  const Formula *reach = along_backbone(lowering, side, holder, object, v);
   g_autoptr(GPtrArray) loops = ring_pins(lowering, side);
   FOR_EACH (const char, loop, loops)
-    reach = script_or(script, reach, "(E(closer) %s & via[%s, %s](closer)) & r[%s](%s)",
-                      along_backbone(lowering, side, holder, object, "closer"),
-                      list_link(lowering, side)->predicate, loop, loop, v);
-  return loops->len ? script_any(script, reach) : reach;
+    reach = FORMULA(script, "@1 | (E(closer) @2 & via[$3, $4](closer)) & r[$4]($5)", reach,
+                    along_backbone(lowering, side, holder, object, "closer"),
+                    list_link(lowering, side)->predicate, loop, v);
+  return reach;
 }
 
 // ---- Which pointer fields are related
@@ -93,7 +94,7 @@ static bool declares_same(const Lowering *lowering, const HeapField *f, const He
 
 const char *same_predicate(const Lowering *lowering, const HeapField *f, const HeapField *g) {
   if (declares_same(lowering, f, g))
-    return script_text(lowering->script, "same[%s, %s]", f->predicate, g->predicate);
+    return script_text(lowering->script, "same[%s,%s]", f->predicate, g->predicate);
   return declares_same(lowering, g, f) ? same_predicate(lowering, g, f) : NULL;
 }
 
@@ -105,7 +106,7 @@ const char *inverse_predicate(const Lowering *lowering, const HeapField *f, cons
   const bool stack_then_down = !f->declared && plan_tracks(plan, g);
   if (has_trees(lowering) && (f->side != g->side || !(down_then_up || stack_then_down)))
     return NULL;
-  return script_text(lowering->script, "inv[%s, %s]", f->predicate, g->predicate);
+  return script_text(lowering->script, "inv[%s,%s]", f->predicate, g->predicate);
 }
 
 bool points_upward(const Lowering *lowering, const HeapField *f) {
@@ -150,13 +151,9 @@ static void declare_link(const Lowering *lowering, const HeapField *f) {
     sort_into(lowering, "InvOf", f->predicate, g, inverse_predicate(lowering, g, f));
     sort_into(lowering, "Across", f->predicate, g, is_link(g) && g->side != f->side);
   }
-  include_library(lowering, "link",
-                  script_text(lowering->script,
-                              "#define F %s\n#define TRACKED %d\n#define UPWARD %d\n", f->predicate,
-                              tracked, upward));
-  static const AlarmKind alarms[] = {ALARM_CYCLE, ALARM_SHARING};
-  script_library_alarms(lowering->script, script_text(lowering->script, "Store_%s", f->predicate),
-                        alarms, G_N_ELEMENTS(alarms));
+  script_include(
+      lowering->script, LIBRARY_BOTH, "fused/link",
+      script_text(lowering->script, "F=%s TRACKED=%d UPWARD=%d", f->predicate, tracked, upward));
 }
 
 // The queue of spares is as long as the most allocations that a side has in one call.
@@ -193,16 +190,14 @@ void reachability_declare(Lowering *lowering) {
   declare_variables(lowering, "Local", SORT_NODE, LOCALS, NULL);
   declare_ranks(lowering);
   define_switches(lowering);
-  include_library(lowering, "common",
-                  script_text(script, "#define FOREST %d\n", has_trees(lowering)));
+  script_include(script, LIBRARY_BOTH, "fused/common",
+                 script_text(script, "FOREST=%d", has_trees(lowering)));
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     declare_side_sets(lowering, side);
-    include_library(
-        lowering, "side",
-        script_text(script, "#define S %s\n#define OTHER %s\n#define TREES %d\n#define LINKED %d\n",
-                    side_letter(side), side_letter(side_other(side)),
-                    plan_has_trees(lowering->plan, side),
-                    lowering->plan->backbone[side].count > 0));
+    script_include(script, LIBRARY_BOTH, "fused/side",
+                   script_text(script, "S=%s OTHER=%s TREES=%d LINKED=%d", side_letter(side),
+                               side_letter(side_other(side)), plan_has_trees(lowering->plan, side),
+                               lowering->plan->backbone[side].count > 0));
     FOR_EACH (const HeapField, field, lowering->model->fields)
       if (is_link(field) && field->side == side)
         declare_link(lowering, field);

@@ -44,21 +44,20 @@ static void declare(Lowering *lowering) {
         script_set(script, script_text(script, "Pivot_k%zu", k), pivot);
   }
   for (size_t k = 0; k < model->data_classes; k++)
-    script_declare(script,
-                   "#define K k%zu\n#define FIRST_CLASS %d\n"
-                   "#include <predicates/fused/remembered.tvp>",
-                   k, k == 0);
+    script_include(script, LIBRARY_PREDICATES, "fused/remembered",
+                   script_text(script, "K=k%zu FIRST_CLASS=%d", k, k == 0));
 }
 
 // Moves the pivot to the field's value. It takes over the brands of any pivot that is there.
 static Point follow_root(Lowering *lowering, Point from, const ProgramVariable *root) {
   Script *script = lowering->script;
   const char *x = root->predicate, *pivot = remembered_pivot(lowering, root);
-  const char *updates = script_text(script, "%s(v) = %s(v)", pivot, x);
+  Action *draft = script_draft(script, script_text(script, "remember %s", x));
+  CLAUSES(script, draft, "{ $1(v) = $2(v)  REBRAND }", pivot, x);
   for (size_t k = 0; k < lowering->model->data_classes; k++)
     if (belongs_to(root, k))
-      updates = script_text(script, "%s\n    INHERIT_BRANDS(k%zu, %s, %s)", updates, k, pivot, x);
-  return script_update(script, from, script_text(script, "remember %s", x), updates);
+      CLAUSES(script, draft, "{ INHERIT_BRANDS(k$1, $2, $3) }", k, pivot, x);
+  return script_take(script, from, draft);
 }
 
 static Point at_exit(Lowering *lowering, Point from, ExitStage stage,

@@ -45,18 +45,20 @@ static void declare(Lowering *lowering) {
 // After a link was cleared, the pin may have lost its edge, or its cycle.
 static Point review_pin(Lowering *lowering, Point from, const HeapField *link, const char *loop) {
   Script *script = lowering->script;
-  const char *via = script_text(script, "via[%s, %s]", link->predicate, loop);
-  const char *release = script_text(script, "%s(v) = 0  r[%s](v) = 0  pick1(v) = 0", loop, loop);
-  const Point done = script_assume(script, from, "still a cycle",
-                                   script_text(script, "E(v) %s(v) & r[%s](v)", via, loop));
+  const char *f = link->predicate;
+  const Point done =
+      ACTION(script, from, "still a cycle", "%p E(v) via[$1, $2](v) & r[$2](v)", f, loop);
 
-  const Point unused = script_assume(script, from, "no edge via the loop pin",
-                                     script_text(script, "!(E(v) %s(v))", via));
-  Point broken = script_action(
-      script, from, "cycle broken",
-      script_text(script, "%%p E(u) %s(u) & !r[%s](u)\n  { pick1(v) = %s(v) }", via, loop, via));
+  const Point unused =
+      ACTION(script, from, "no edge via the loop pin", "%p !(E(v) via[$1, $2](v))", f, loop);
+  const Point broken =
+      ACTION(script, from, "cycle broken",
+             "%p E(u) via[$1, $2](u) & !r[$2](u)  { pick1(v) = via[$1, $2](v) }", f, loop);
   script_link(script, store_edge(lowering, broken, "pick1", link, loop), unused);
-  script_link(script, script_update(script, unused, "release the loop pin", release), done);
+  script_link(script,
+              ACTION(script, unused, "release the loop pin",
+                     "{ $1(v) = 0  r[$1](v) = 0  pick1(v) = 0  REBRAND }", loop),
+              done);
   return done;
 }
 
@@ -74,13 +76,11 @@ static void close_cycle(Lowering *lowering, Point from, const LinkStore *store) 
   Script *script = lowering->script;
   g_autoptr(GPtrArray) loops = pins_at_hand(lowering, store->link->side);
   FOR_EACH (const char, loop, loops) {
-    Point closing =
-        script_assume(script, from, "a free loop pin", script_text(script, "!SET(%s)", loop));
-    closing = script_call(script, closing, "Copy(%s, %s)", loop, store->y);
-    closing =
-        script_call(script, closing, "StoreVia_%s(%s, %s)", store->link->predicate, store->x, loop);
+    Point closing = ACTION(script, from, "a free loop pin", "%p !SET($1)", loop);
+    closing = CALL(script, closing, "Copy($1, $2)", loop, store->y);
+    closing = CALL(script, closing, "StoreVia_$1($2, $3)", store->link->predicate, store->x, loop);
     script_link(script, closing, store->done);
-    from = script_assume(script, from, "a loop pin in use", script_text(script, "SET(%s)", loop));
+    from = ACTION(script, from, "a loop pin in use", "%p SET($1)", loop);
   }
   if (cycle_count(lowering, store->link->side) < MAX_CYCLES)
     script_alarm(script, from, (Alarm){ALARM_CYCLE, "a store may close one more cycle"});
@@ -100,16 +100,15 @@ static Point divert_store(Lowering *lowering, Point from, const LinkStore *store
     return NO_POINT;
   }
 
-  const char *simple = script_text(script, "!AT(%s, r[%s])", x, y);
+  const Formula *simple = FORMULA(script, "!AT($1, r[$2])", x, y);
   g_autoptr(GPtrArray) loops = pins_at_hand(lowering, link->side);
   FOR_EACH (const char, loop, loops)
-    simple = script_and(script, simple, "!SET(%s)", loop);
+    simple = FORMULA(script, "@1 & !SET($2)", simple, loop);
   const Point acyclic = script_assume(script, from, "no cycle before or after", simple);
-  from =
-      script_assume(script, from, "a cycle before or after", script_text(script, "!(%s)", simple));
+  from = script_assume(script, from, "a cycle before or after", script_not(script, simple));
   from = open_link(lowering, from, x, link);
-  script_link(script, script_call(script, from, "Misses_%s(%s, %s)", letter, y, x), acyclic);
-  close_cycle(lowering, script_call(script, from, "Reaches_%s(%s, %s)", letter, y, x), store);
+  script_link(script, CALL(script, from, "Misses_$1($2, $3)", letter, y, x), acyclic);
+  close_cycle(lowering, CALL(script, from, "Reaches_$1($2, $3)", letter, y, x), store);
   return acyclic;
 }
 
@@ -139,20 +138,19 @@ static Point align_ring(Lowering *lowering, Point from, Side side, const char *l
   const HeapField *link = list_link(lowering, side);
   const char *behind = side_set(lowering, "behind", side);
   const Point done = script_meeting(script, from);
-  const char *none = NULL;
+  const Formula *none = script_constant(script, KLEENE_TRUE);
   g_autoptr(GPtrArray) roots = roots_in_order(lowering, side);
   FOR_EACH (const ProgramVariable, root, roots) {
     const char *x = root->predicate;
-    const char *on_ring = script_text(script, "AT(%s, r[%s])", x, loop);
-    Point moving = script_assume(script, from, "first root on the ring",
-                                 script_and(script, none, "%s", on_ring));
+    const Formula *on_ring = FORMULA(script, "AT($1, r[$2])", x, loop);
+    Point moving =
+        script_assume(script, from, "first root on the ring", script_and(script, none, on_ring));
     moving = load_link(lowering, moving, behind, x, link);
     moving = store_link(lowering, moving, x, link, behind);
-    script_link(script, script_call(script, moving, "Copy(%s, null)", behind), done);
-    none = script_and(script, none, "!%s", on_ring);
+    script_link(script, CALL(script, moving, "Copy($1, null)", behind), done);
+    none = script_and(script, none, script_not(script, on_ring));
   }
-  script_link(script, script_assume(script, from, "no root on a ring", script_all(script, none)),
-              done);
+  script_link(script, script_assume(script, from, "no root on a ring", none), done);
   return done;
 }
 
@@ -185,15 +183,12 @@ static Point align_rings(Lowering *lowering, Point from, ExitStage stage,
 static Point abandon_ring(Lowering *lowering, Point from, Side side, const char *loop) {
   Script *script = lowering->script;
   const char *f = list_link(lowering, side)->predicate;
-  const char *held =
-      script_text(script, "(E(u) via[%s, %s](u) & (|/{r[z](u) : z in Var_%s - {%s}}))", f, loop,
-                  side_letter(side), loop);
-  return script_update(
-      script, from, "abandon an unreachable ring",
-      script_text(script,
-                  "junk[%s](v) = junk[%s](v) | via[%s, %s](v) & !%s\n"
-                  "    foreach (q in {via[%s, %s], %s, r[%s]}) { q(v) = q(v) & %s }",
-                  f, f, f, loop, held, f, loop, loop, loop, held));
+  const Formula *held = FORMULA(script, "E(u) via[$1, $2](u) & (|/{r[z](u) : z in Var_$3 - {$2}})",
+                                f, loop, side_letter(side));
+  return ACTION(script, from, "abandon an unreachable ring",
+                "{ junk[$1](v) = junk[$1](v) | via[$1, $2](v) & !@3"
+                "  foreach (q in {via[$1, $2], $2, r[$2]}) { q(v) = q(v) & @3 }  REBRAND }",
+                f, loop, held);
 }
 
 static Point abandon_rings(Lowering *lowering, Point from) {

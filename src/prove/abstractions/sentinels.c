@@ -90,12 +90,10 @@ static Successors pin_new_node(const Translation *translation, Successors after)
     if (!makes_sentinel(translation, i))
       continue;
     const char *pin = sentinel_pin(lowering, side, constructs ? HOLDER_RECEIVER : HOLDER_OTHER, i);
-    const Point unused =
-        script_assume(script, from, "a new sentinel", script_text(script, "!SET(%s)", pin));
-    script_link(script,
-                script_call(script, unused, "Copy(%s, %s)", pin, translation_target(translation)),
+    const Point unused = ACTION(script, from, "a new sentinel", "%p !SET($1)", pin);
+    script_link(script, CALL(script, unused, "Copy($1, $2)", pin, translation_target(translation)),
                 after.next);
-    from = script_assume(script, from, "that sentinel exists", script_text(script, "SET(%s)", pin));
+    from = ACTION(script, from, "that sentinel exists", "%p SET($1)", pin);
   }
   script_link(script, from, after.next);
   return after;
@@ -108,16 +106,15 @@ static Point divert_store(Lowering *lowering, Point from, const LinkStore *store
       sentinel_pins(lowering, link->side, call_case_holders(lowering->call_case));
   if (!sentinels->len || g_str_equal(store->y, "null"))
     return from;
-  const char *plain = NULL;
+  const Formula *plain = script_constant(script, KLEENE_TRUE);
   FOR_EACH (const char, sentinel, sentinels) {
-    const char *meets = script_text(script, "MEET(%s, %s)", store->y, sentinel);
+    const Formula *meets = FORMULA(script, "MEET($1, $2)", store->y, sentinel);
     const Point opened = store_link(lowering, script_assume(script, from, "to a sentinel", meets),
                                     store->x, link, "null");
-    script_link(
-        script,
-        script_call(script, opened, "StoreVia_%s(%s, %s)", link->predicate, store->x, sentinel),
-        store->done);
-    plain = script_and(script, plain, "!%s", meets);
+    script_link(script,
+                CALL(script, opened, "StoreVia_$1($2, $3)", link->predicate, store->x, sentinel),
+                store->done);
+    plain = script_and(script, plain, script_not(script, meets));
   }
   return script_assume(script, from, "not to a sentinel", plain);
 }

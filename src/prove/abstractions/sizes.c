@@ -1,13 +1,6 @@
 // Copies, comparisons and checks of ints, as numeric statements.
 #include "prove/abstractions/sizes.h"
 
-#include <inttypes.h>
-
-const char *sizes_ghost(Script *script, const char *name) {
-  script_set(script, "Int", name);
-  return name;
-}
-
 // The sum of two smaller constants still has 64 bits.
 static bool is_huge(Rvalue value) {
   const int64_t huge = INT64_C(1) << 62;
@@ -16,33 +9,42 @@ static bool is_huge(Rvalue value) {
 
 static const char HUGE_CONSTANT[] = "a constant of 63 bits or more";
 
-const char *sizes_add(Script *script, const char *sum, int64_t factor, Rvalue value) {
-  g_assert(value.variable || ABS(factor) == 1);
-  const int64_t number = value.variable ? factor : value.constant;
-  const int64_t size = ABS(number);
-  const bool negative = (number < 0) != (!value.variable && factor < 0);
-  const char *term = script_text(script, "%" PRId64, size);
-  if (value.variable)
-    term = size == 1 ? value.variable->predicate
-                     : script_text(script, "%s*%s", term, value.variable->predicate);
-  if (!sum)
-    return script_text(script, "%s%s", negative ? "-" : "", term);
-  return script_text(script, "%s %c %s", sum, negative ? '-' : '+', term);
+Affine sizes_value(const Script *script, Rvalue value) {
+  if (!value.variable)
+    return affine_constant(value.constant);
+  const Dimension count = value.variable->sort == SORT_COUNT
+                              ? ints_find(script_vocabulary(script), value.variable->predicate)
+                              : NO_DIMENSION;
+  return count == NO_DIMENSION ? affine_unknown() : affine_of(count);
 }
 
-static const char *comparison(Script *script, Rvalue left, Operator op, Rvalue right) {
-  return script_text(script, "%s %s %s", sizes_add(script, NULL, 1, left), operator_symbol(op),
-                     sizes_add(script, NULL, 1, right));
+// Any comparison but !=.
+static LinearConstraint comparison(Affine left, Operator op, Affine right) {
+  switch (op) {
+  case OPERATOR_LESS:
+    return linear_greater(right, left);
+  case OPERATOR_LESS_EQUAL:
+    return linear_at_least(right, left);
+  case OPERATOR_GREATER:
+    return linear_greater(left, right);
+  case OPERATOR_GREATER_EQUAL:
+    return linear_at_least(left, right);
+  default:
+    g_assert(op == OPERATOR_EQUAL);
+    return linear_equal(left, right);
+  }
 }
 
 // ---- Checks
 
-static void check_sums(Script *script, Point from, const char *left, const char *right,
-                       Alarm alarm) {
-  for (const char *order = "<>"; *order; order++)
-    script_checks(script, from, "check",
-                  script_text(script, "%%numbers { %s %c %s }", left, *order, right),
-                  &(ScriptCheck){"1", alarm}, 1);
+static void check_sums(Script *script, Point from, Affine left, Affine right, Alarm alarm) {
+  const LinearConstraint ways[] = {linear_greater(right, left), linear_greater(left, right)};
+  for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+    Action *draft = script_draft(script, "check");
+    action_assume(draft, ways[i]);
+    script_add_check(script, draft, script_constant(script, KLEENE_TRUE), alarm);
+    script_take(script, from, draft);
+  }
 }
 
 void sizes_check_equal(Script *script, Point from, Rvalue left, Rvalue right, Alarm alarm) {
@@ -53,17 +55,15 @@ void sizes_check_equal(Script *script, Point from, Rvalue left, Rvalue right, Al
   else if (is_huge(left) || is_huge(right))
     script_unmodelled(script, from, HUGE_CONSTANT);
   else
-    check_sums(script, from, sizes_add(script, NULL, 1, left), sizes_add(script, NULL, 1, right),
-               alarm);
+    check_sums(script, from, sizes_value(script, left), sizes_value(script, right), alarm);
 }
 
-void sizes_check_count(Script *script, Point from, Rvalue count, int64_t offset, const char *set,
+void sizes_check_count(Script *script, Point from, Rvalue count, int64_t offset, const Formula *set,
                        Alarm alarm) {
-  const char *nodes = sizes_ghost(script, "nodes");
-  from = script_numbers(script, from, script_text(script, "%s = count(v) %s", nodes, set));
-  check_sums(script, from,
-             sizes_add(script, sizes_add(script, NULL, 1, count), 1, (Rvalue){NULL, offset}), nodes,
-             alarm);
+  const Affine nodes = script_int(script, "nodes");
+  from = ACTION(script, from, NULL, "%numbers { nodes = count(v) @1 }", set);
+  check_sums(script, from, affine_add(sizes_value(script, count), 1, affine_constant(offset)),
+             nodes, alarm);
 }
 
 // ---- Enumerations. The hull of 0 and 1 has the values between them, and ties them to other ints.
@@ -83,27 +83,24 @@ static GPtrArray *sign_flags(const Lowering *lowering, const ProgramVariable *va
   return flags;
 }
 
-static const char *copy_sign(const Lowering *lowering, const ProgramVariable *variable,
-                             Rvalue value) {
+static void copy_sign(const Lowering *lowering, Action *draft, const ProgramVariable *variable,
+                      Rvalue value) {
   Script *script = lowering->script;
-  const char *updates = NULL;
   for (size_t sign = 0; variable->is_enumeration && sign < G_N_ELEMENTS(SIGNS); sign++) {
-    const char *flag =
-        !value.variable && (sign ? value.constant > 0 : value.constant < 0) ? "1" : "0";
-    if (value.variable && value.variable->is_enumeration)
-      flag = script_text(script, "%s()", sign_flag(script, value.variable, sign));
-    updates = script_text(script, "%s%s() = %s  ", updates ? updates : "",
-                          sign_flag(script, variable, sign), flag);
+    const bool has_sign = !value.variable && (sign ? value.constant > 0 : value.constant < 0);
+    const Formula *flag = value.variable && value.variable->is_enumeration
+                              ? FORMULA(script, "$1()", sign_flag(script, value.variable, sign))
+                              : script_constant(script, kleene_from_bool(has_sign));
+    CLAUSES(script, draft, "{ $1() = @2 }", sign_flag(script, variable, sign), flag);
   }
-  return updates;
 }
 
 // ---- Statements
 
-static const char *assign(const Lowering *lowering, const ProgramVariable *variable,
-                          const Rvalue *value) {
-  return script_text(lowering->script, "%s = %s", variable->predicate,
-                     value ? sizes_add(lowering->script, NULL, 1, *value) : "?");
+static void assign(const Lowering *lowering, Action *draft, const ProgramVariable *variable,
+                   const Rvalue *value) {
+  const Affine sum = value ? sizes_value(lowering->script, *value) : affine_unknown();
+  CLAUSES(lowering->script, draft, "%numbers { $1 = $2 }", variable->predicate, &sum);
 }
 
 // An argument has been dead since the last call, so it has any value.
@@ -115,8 +112,11 @@ static Point pass(G_GNUC_UNUSED Lowering *lowering, Point from, G_GNUC_UNUSED gu
 static Point assume(Script *script, Point from, Rvalue left, Operator op, Rvalue right) {
   if (!left.variable && !right.variable)
     return comparison_holds(op, left.constant, right.constant) ? from : NO_POINT;
-  if (op != OPERATOR_NOT_EQUAL)
-    return script_numbers(script, from, comparison(script, left, op, right));
+  if (op != OPERATOR_NOT_EQUAL) {
+    Action *draft = script_draft(script, NULL);
+    action_assume(draft, comparison(sizes_value(script, left), op, sizes_value(script, right)));
+    return script_take(script, from, draft);
+  }
   const Point done = assume(script, from, left, OPERATOR_LESS, right);
   script_link(script, assume(script, from, left, OPERATOR_GREATER, right), done);
   return done;
@@ -148,9 +148,9 @@ static Successors execute(const Translation *translation) {
     return goes_to(sizes_compute(translation));
   default: {
     g_assert(at->kind == STATEMENT_COPY || at->kind == STATEMENT_CHOOSE);
-    Assignments assignment = {0};
+    Assignments assignment = assignments_new(script, "note the sign");
     assignments_add(lowering, &assignment, target, at->kind == STATEMENT_COPY ? &left : NULL);
-    return goes_to(assignments_run(script, from, "note the sign", assignment));
+    return goes_to(assignments_run(script, from, assignment));
   }
   }
 }
@@ -175,29 +175,26 @@ static bool has_ints(const Model *model, VariableKinds kinds) {
 static void declare(Lowering *lowering) {
   FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
     if (variable->sort == SORT_COUNT && variable->predicate) {
-      script_set(lowering->script, "Int", variable->predicate);
+      script_int(lowering->script, variable->predicate);
       g_autoptr(GPtrArray) flags = sign_flags(lowering, variable);
       FOR_EACH (const char, flag, flags)
         script_set(lowering->script, "Flag", flag);
     }
-  if (has_ints(lowering->model, ALL_VARIABLES))
-    script_declare(lowering->script, "foreach (x in Int) { %%int x }");
 }
 
 static Point start(Lowering *lowering, Point from) {
-  const char *statements = NULL;
+  Action *draft = script_draft(lowering->script, NULL);
   FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
     if (variable->kind == VARIABLE_ROOT && variable->sort == SORT_COUNT)
-      statements =
-          script_list(lowering->script, statements, assign(lowering, variable, &(Rvalue){0}));
-  return script_numbers(lowering->script, from, statements);
+      assign(lowering, draft, variable, &(Rvalue){0});
+  return script_take(lowering->script, from, draft);
 }
 
 // A loop takes extra rounds to learn how sizes grow. If no field is an int, that is of use only
 // within the calls that have ints of their own.
 static Point forget_sizes(Lowering *lowering, Point from) {
   const bool is_due = has_ints(lowering->model, ALL_VARIABLES) && !has_ints(lowering->model, ROOTS);
-  return script_numbers(lowering->script, from, is_due ? "|*| = ?" : NULL);
+  return is_due ? ACTION(lowering->script, from, NULL, "%numbers { |*| = ? }") : from;
 }
 
 static bool sets_int(const Routine *routine, const Statement *at) {
@@ -219,11 +216,12 @@ static Point at_exit(Lowering *lowering, Point from, ExitStage stage,
     return forget_sizes(lowering, from);
   if (stage != EXIT_FORGETTING)
     return from;
-  const char *statements = NULL;
+  Action *draft = script_draft(lowering->script, NULL);
   FOR_EACH (const ProgramVariable, variable, lowering->call_case->routine[SIDE_SUB]->parameters)
     if (variable->sort == SORT_COUNT)
-      statements = script_list(lowering->script, statements, assign(lowering, variable, NULL));
-  return script_numbers(lowering->script, from, sizes_forget_memos(lowering, statements));
+      assign(lowering, draft, variable, NULL);
+  sizes_forget_memos(lowering, draft);
+  return script_take(lowering->script, from, draft);
 }
 
 const Abstraction sizes_abstraction = {

@@ -14,16 +14,26 @@ static Rvalue right_of(const Routine *routine, const Statement *at) {
   return routine_value(routine, at->right);
 }
 
-// NULL unless the result is an affine function of the operands.
-static const char *affine_result(Script *script, const Routine *routine, const Statement *at) {
+static bool is_affine(const Routine *routine, const Statement *at) {
+  return at->op == OPERATOR_ADD || at->op == OPERATOR_SUBTRACT ||
+         (at->op == OPERATOR_MULTIPLY &&
+          !left_of(routine, at).variable != !right_of(routine, at).variable);
+}
+
+static Affine times(int64_t factor, Affine value) {
+  return affine_add(affine_constant(0), factor, value);
+}
+
+// Unknown unless the result is an affine function of the operands.
+static Affine affine_result(const Script *script, const Routine *routine, const Statement *at) {
   const Rvalue left = left_of(routine, at), right = right_of(routine, at);
-  if (at->op == OPERATOR_ADD || at->op == OPERATOR_SUBTRACT)
-    return sizes_add(script, sizes_add(script, NULL, 1, left), at->op == OPERATOR_ADD ? 1 : -1,
-                     right);
-  if (at->op != OPERATOR_MULTIPLY || !left.variable == !right.variable)
-    return NULL;
-  return left.variable ? sizes_add(script, NULL, right.constant, left)
-                       : sizes_add(script, NULL, left.constant, right);
+  if (!is_affine(routine, at))
+    return affine_unknown();
+  if (at->op == OPERATOR_MULTIPLY)
+    return left.variable ? times(right.constant, sizes_value(script, left))
+                         : times(left.constant, sizes_value(script, right));
+  return affine_add(sizes_value(script, left), at->op == OPERATOR_ADD ? 1 : -1,
+                    sizes_value(script, right));
 }
 
 // ---- Division by a constant
@@ -35,20 +45,34 @@ static bool divides_by_constant(const Routine *routine, const Statement *at) {
          right.constant <= LARGEST_DIVISOR;
 }
 
-// The ghost `quotient` becomes dividend / divisor, for a positive divisor. That is rounded towards
-// zero, so each sign has an edge. `then` are more statements, after which it is forgotten.
-static Point divide(Script *script, Point from, Rvalue dividend, int64_t divisor,
-                    const char *then) {
-  const char *x = sizes_add(script, NULL, 1, dividend);
-  const char *multiple =
-      script_text(script, "%" G_GINT64_FORMAT "*%s", divisor, sizes_ghost(script, "quotient"));
+// A division by a positive constant is rounded towards zero, so each sign of the dividend has an
+// edge. This starts the draft of one, after which the ghost `quotient` is dividend / divisor.
+static Action *begin_division(Script *script, Rvalue dividend, int64_t divisor, bool negative) {
+  const Affine x = sizes_value(script, dividend), step = affine_constant(divisor);
+  const Affine multiple = times(divisor, script_int(script, "quotient"));
+  Action *draft = script_draft(script, NULL);
+  CLAUSES(script, draft,
+          negative ? "%numbers { $1 < 0, $1 <= $2, $1 > $2 - $3 }"
+                   : "%numbers { $1 >= 0, $1 >= $2, $1 < $2 + $3 }",
+          &x, &multiple, &step);
+  return draft;
+}
+
+// Gives an int its value, which may speak of the quotient, and forgets that.
+static Point end_division(Script *script, Point from, Action *draft, const char *target,
+                          const Affine *value) {
+  CLAUSES(script, draft, "%numbers { $1 = $2, quotient = ? }", target, value);
+  return script_take(script, from, draft);
+}
+
+static Point keep_quotient(Script *script, Point from, const char *ghost, Rvalue dividend,
+                           int64_t divisor) {
+  script_int(script, ghost);
+  const Affine quotient = script_int(script, "quotient");
   const Point done = script_meeting(script, from);
   for (int negative = 0; negative <= 1; negative++) {
-    const char *statements =
-        script_text(script, "%s %s 0, %s %s %s, %s %s %s %c %" G_GINT64_FORMAT ", %s, quotient = ?",
-                    x, negative ? "<" : ">=", x, negative ? "<=" : ">=", multiple, x,
-                    negative ? ">" : "<", multiple, negative ? '-' : '+', divisor, then);
-    script_link(script, script_numbers(script, from, statements), done);
+    Action *draft = begin_division(script, dividend, divisor, negative);
+    script_link(script, end_division(script, from, draft, ghost, &quotient), done);
   }
   return done;
 }
@@ -69,8 +93,7 @@ Point sizes_keep_quotients(Lowering *lowering, Point from) {
       const char *ghost = script_text(script, "quotient[%s,by%" G_GINT64_FORMAT "]",
                                       field.variable->predicate, divisor);
       if (g_hash_table_add(kept, (gpointer)ghost))
-        from = divide(script, from, field, divisor,
-                      script_text(script, "%s = quotient", sizes_ghost(script, ghost)));
+        from = keep_quotient(script, from, ghost, field, divisor);
     }
   return from;
 }
@@ -84,9 +107,9 @@ static Operator operator_of(const Routine *routine, const Statement *at) {
   return divides_by_constant(routine, at) ? OPERATOR_DIVIDE : at->op;
 }
 
-static bool applies(Script *script, const Routine *routine, const Statement *at, Operator op) {
+static bool applies(const Routine *routine, const Statement *at, Operator op) {
   return at->kind == STATEMENT_ARITHMETIC && routine_sort(routine, at, &at->left) == SORT_COUNT &&
-         operator_of(routine, at) == op && !affine_result(script, routine, at);
+         operator_of(routine, at) == op && !is_affine(routine, at);
 }
 
 // The other routine of the call; NULL if there is none, and for a %relation.
@@ -98,9 +121,9 @@ static const Routine *partner_of(const Lowering *lowering, const Routine *routin
 static bool has_memo(const Lowering *lowering, const Routine *routine, const Statement *at) {
   const Routine *other = partner_of(lowering, routine);
   const Operator op = operator_of(routine, at);
-  if (other && applies(lowering->script, routine, at, op))
+  if (other && applies(routine, at, op))
     FOR_EACH_STATEMENT (const Statement, like, other->function)
-      if (applies(lowering->script, other, like, op))
+      if (applies(other, like, op))
         return true;
   return false;
 }
@@ -114,41 +137,42 @@ typedef struct IntMemo {
 static IntMemo memo_of(Script *script, const Routine *routine, const Statement *at) {
   const char *owner =
       script_text(script, "[%s%zu]", side_letter(routine->side), routine_index(routine, at));
-  return (IntMemo){sizes_ghost(script, script_text(script, "left%s", owner)),
-                   sizes_ghost(script, script_text(script, "right%s", owner)),
-                   sizes_ghost(script, script_text(script, "result%s", owner))};
+  const IntMemo memo = {script_text(script, "left%s", owner), script_text(script, "right%s", owner),
+                        script_text(script, "result%s", owner)};
+  script_int(script, memo.left);
+  script_int(script, memo.right);
+  script_int(script, memo.result);
+  return memo;
 }
 
-static const char *add_congruence(Script *script, const char *statements, IntMemo a, IntMemo b) {
-  return script_list(script, statements,
-                     script_text(script, "%s == %s & %s == %s -> %s == %s", a.left, b.left, a.right,
-                                 b.right, a.result, b.result));
+static void add_congruence(Script *script, Action *draft, IntMemo a, IntMemo b) {
+  CLAUSES(script, draft, "%numbers { $1 == $2 & $3 == $4 -> $5 == $6 }", a.left, b.left, a.right,
+          b.right, a.result, b.result);
 }
 
-// The statements that fill the memo, and tie it to those of the other side.
-static const char *remember(const Translation *translation, Rvalue right, const char *result) {
+// Adds the statements that fill the memo, and tie it to those of the other side.
+static void remember(const Translation *translation, Action *draft, Rvalue right_operand,
+                     const Affine *result) {
   Script *script = translation->lowering->script;
   const Routine *routine = translation->routine;
   const Operator op = operator_of(routine, translation->at);
   const IntMemo own = memo_of(script, routine, translation->at);
-  const char *statements =
-      script_text(script, "%s = %s, %s = %s, %s = %s", own.left,
-                  sizes_add(script, NULL, 1, left_of(routine, translation->at)), own.right,
-                  sizes_add(script, NULL, 1, right), own.result, result);
+  const Affine left = sizes_value(script, left_of(routine, translation->at));
+  const Affine right = sizes_value(script, right_operand);
+  CLAUSES(script, draft, "%numbers { $1 = $2, $3 = $4, $5 = $6 }", own.left, &left, own.right,
+          &right, own.result, result);
   const Routine *other = partner_of(translation->lowering, routine);
   FOR_EACH_STATEMENT (const Statement, like, other->function) {
-    if (!applies(script, other, like, op))
+    if (!applies(other, like, op))
       continue;
     const IntMemo memo = memo_of(script, other, like);
-    statements = add_congruence(script, statements, own, memo);
+    add_congruence(script, draft, own, memo);
     if (op == OPERATOR_MULTIPLY)
-      statements =
-          add_congruence(script, statements, own, (IntMemo){memo.right, memo.left, memo.result});
+      add_congruence(script, draft, own, (IntMemo){memo.right, memo.left, memo.result});
   }
-  return statements;
 }
 
-const char *sizes_forget_memos(const Lowering *lowering, const char *statements) {
+void sizes_forget_memos(const Lowering *lowering, Action *draft) {
   Script *script = lowering->script;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     const Routine *routine = lowering->call_case->routine[side];
@@ -158,12 +182,10 @@ const char *sizes_forget_memos(const Lowering *lowering, const char *statements)
       if (!has_memo(lowering, routine, at))
         continue;
       const IntMemo memo = memo_of(script, routine, at);
-      statements = script_list(
-          script, statements,
-          script_text(script, "%s = ?, %s = ?, %s = ?", memo.left, memo.right, memo.result));
+      CLAUSES(script, draft, "%numbers { $1 = ?, $2 = ?, $3 = ? }", memo.left, memo.right,
+              memo.result);
     }
   }
-  return statements;
 }
 
 static Point compute_quotient(const Translation *translation) {
@@ -171,17 +193,21 @@ static Point compute_quotient(const Translation *translation) {
   const Statement *at = translation->at;
   const Rvalue dividend = left_of(translation->routine, at),
                divisor = {NULL, ABS(at->right.constant)};
-  const char *value = at->right.constant < 0 ? "-quotient" : "quotient";
-  if (at->op == OPERATOR_REMAINDER)
-    value = script_text(script, "%s - %" G_GINT64_FORMAT "*quotient",
-                        sizes_add(script, NULL, 1, dividend), divisor.constant);
-  const char *memo = has_memo(translation->lowering, translation->routine, at)
-                         ? remember(translation, divisor, "quotient")
-                         : NULL;
-  return divide(
-      script, translation->from, dividend, divisor.constant,
-      script_list(script, memo,
-                  script_text(script, "%s = %s", translation_target(translation), value)));
+  const Affine quotient = script_int(script, "quotient");
+  const Affine value = at->op == OPERATOR_REMAINDER
+                           ? affine_add(sizes_value(script, dividend), -divisor.constant, quotient)
+                           : times(at->right.constant < 0 ? -1 : 1, quotient);
+  const Point done = script_meeting(script, translation->from);
+  for (int negative = 0; negative <= 1; negative++) {
+    Action *draft = begin_division(script, dividend, divisor.constant, negative);
+    if (has_memo(translation->lowering, translation->routine, at))
+      remember(translation, draft, divisor, &quotient);
+    script_link(
+        script,
+        end_division(script, translation->from, draft, translation_target(translation), &value),
+        done);
+  }
+  return done;
 }
 
 Point sizes_compute(const Translation *translation) {
@@ -190,13 +216,14 @@ Point sizes_compute(const Translation *translation) {
   const Statement *at = translation->at;
   if (divides_by_constant(routine, at))
     return compute_quotient(translation);
-  const char *memo = NULL, *value = affine_result(script, routine, at);
+  Action *draft = script_draft(script, NULL);
+  const char *target = translation_target(translation);
+  const Affine value = affine_result(script, routine, at);
   if (has_memo(translation->lowering, routine, at)) {
-    memo = remember(translation, right_of(routine, at), "?");
-    value = memo_of(script, routine, at).result;
+    remember(translation, draft, right_of(routine, at), &value);
+    CLAUSES(script, draft, "%numbers { $1 = $2 }", target, memo_of(script, routine, at).result);
+  } else {
+    CLAUSES(script, draft, "%numbers { $1 = $2 }", target, &value);
   }
-  return script_numbers(script, translation->from,
-                        script_list(script, memo,
-                                    script_text(script, "%s = %s", translation_target(translation),
-                                                value ? value : "?")));
+  return script_take(script, translation->from, draft);
 }

@@ -14,10 +14,9 @@ static void declare(Lowering *lowering) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     const bool leaks = tracks_leaks(lowering, side), stack = tracks_stack(lowering, side);
     if (leaks || stack)
-      include_library(lowering, "storage",
-                      script_text(lowering->script,
-                                  "#define S %s\n#define LEAKS %d\n#define STACK %d\n",
-                                  side_letter(side), leaks, stack));
+      script_include(
+          lowering->script, LIBRARY_BOTH, "fused/storage",
+          script_text(lowering->script, "S=%s LEAKS=%d STACK=%d", side_letter(side), leaks, stack));
   }
 }
 
@@ -27,11 +26,12 @@ static Successors after_free(const Translation *translation, Successors after) {
   const Side side = translation->routine->side;
   const char *x = translation_left(translation);
   if (tracks_leaks(lowering, side))
-    after.next = script_call(script, after.next, "Repay_%s(%s)", side_letter(side), x);
+    after.next = CALL(script, after.next, "Repay_$1($2)", side_letter(side), x);
   if (translation->faults && tracks_stack(lowering, side)) {
-    const char *misfits =
-        script_text(script, "E(v) %s(v) & %sautomatic[%s](v)", x,
-                    translation->at->storage == STORAGE_STACK ? "!" : "", side_letter(side));
+    const Formula *automatic = FORMULA(script, "automatic[$1](v)", side_letter(side));
+    const Formula *misfits = FORMULA(
+        script, "E(v) $1(v) & @2", x,
+        translation->at->storage == STORAGE_STACK ? script_not(script, automatic) : automatic);
     script_link(script, script_assume(script, translation->from, "freed in the wrong way", misfits),
                 after.fault);
     after.alarm.text = "a node may be freed twice, or a local variable may be passed to free";
@@ -45,29 +45,29 @@ static Successors after_statement(const Translation *translation, Successors aft
     return after_free(translation, after);
   if (statement_mallocs(translation->routine, translation->at) &&
       tracks_leaks(translation->lowering, side))
-    after.next = script_call(translation->lowering->script, after.next, "Owe_%s(%s)",
-                             side_letter(side), translation_target(translation));
+    after.next = CALL(translation->lowering->script, after.next, "Owe_$1($2)", side_letter(side),
+                      translation_target(translation));
   return after;
 }
 
 // ---- Leaks
 
 // A formula on `v` that is 1 only where one of Sub's roots in these holders leads to the node.
-static const char *rooted(const Lowering *lowering, size_t holders, const char *v) {
-  const char *reach = NULL;
+static const Formula *rooted(const Lowering *lowering, size_t holders, const char *v) {
+  Script *script = lowering->script;
+  const Formula *reach = script_constant(script, KLEENE_FALSE);
   FOR_EACH (const ProgramVariable, root, lowering->model->variables)
     if (root->kind == VARIABLE_ROOT && root->sort == SORT_NODE && root->side == SIDE_SUB &&
         root->object->holder < holders)
-      reach = script_or(lowering->script, reach, "r[%s](%s)", root->predicate, v);
-  return script_any(lowering->script, reach);
+      reach = script_or(script, reach, FORMULA(script, "r[$1]($2)", root->predicate, v));
+  return reach;
 }
 
 // A pin is no variable of the program, so what it reaches counts only if an edge leads to it.
-static const char *reached(const Lowering *lowering, size_t holders) {
-  return script_text(
-      lowering->script,
-      "(%s | (|/{r[s](v) & (E(u) %s & (|/{via[f, s](u) : f in Link_b})) : s in Pin_b}))",
-      rooted(lowering, holders, "v"), rooted(lowering, holders, "u"));
+static const Formula *reached(const Lowering *lowering, size_t holders) {
+  return FORMULA(lowering->script,
+                 "@1 | (|/{r[s](v) & (E(u) @2 & (|/{via[f, s](u) : f in Link_b})) : s in Pin_b})",
+                 rooted(lowering, holders, "v"), rooted(lowering, holders, "u"));
 }
 
 static Point at_exit(Lowering *lowering, Point from, ExitStage stage, size_t holders) {
@@ -75,16 +75,15 @@ static Point at_exit(Lowering *lowering, Point from, ExitStage stage, size_t hol
   if (!tracks_leaks(lowering, SIDE_SUB))
     return from;
   if (stage == EXIT_DROPPED)
-    return script_check(script, from,
-                        script_text(script, "E(v) unfreed[b](v) & !%s", reached(lowering, holders)),
-                        ALARM_LEAK,
-                        script_text(script, "in %s, " LEAK_TEXT,
-                                    lowering->model->problem->interface->classes[SIDE_SUB]->name));
+    return script_check(
+        script, from, FORMULA(script, "E(v) unfreed[b](v) & !@1", reached(lowering, holders)),
+        (Alarm){ALARM_LEAK,
+                script_text(script, "in %s, " LEAK_TEXT,
+                            lowering->model->problem->interface->classes[SIDE_SUB]->name)});
   // That check has shown that each block belongs to one of the two objects.
   if (stage == EXIT_PARTING)
-    return script_update(
-        script, from, "leave the other object's nodes to it",
-        script_text(script, "unfreed[b](v) = unfreed[b](v) & %s", reached(lowering, holders)));
+    return ACTION(script, from, "leave the other object's nodes to it",
+                  "{ unfreed[b](v) = unfreed[b](v) & @1  REBRAND }", reached(lowering, holders));
   return from;
 }
 

@@ -9,9 +9,8 @@
 
 typedef struct AbstractAdoption {
   Lowering *lowering;
-  const char *inside; // a formula on v: Sub's structure holds v
-  GString *updates;
-  Assignments values; // to the roots that are no pointers
+  const Formula *inside; // on v: Sub's structure holds v
+  Assignments changes;
 } AbstractAdoption;
 
 // The field of Sub that a field of Super copies, or NULL.
@@ -22,23 +21,23 @@ static const HeapField *source_of(const Lowering *lowering, const HeapField *fie
   return NULL;
 }
 
-static void update(AbstractAdoption *adoption, const char *predicate, const char *inside,
-                   const char *outside) {
-  g_string_append_printf(adoption->updates, "%s(v) = (%s ? %s : %s)\n    ", predicate,
-                         adoption->inside, inside, outside);
+static void update(AbstractAdoption *adoption, const char *predicate, const Formula *inside,
+                   const Formula *outside) {
+  CLAUSES(adoption->lowering->script, adoption->changes.updates, "{ $1(v) = (@2 ? @3 : @4) }",
+          predicate, adoption->inside, inside, outside);
 }
 
 // Copies NAME[source] to NAME[field], as in null[a_next] from null[b_fwd].
 static void copy_indexed(AbstractAdoption *adoption, const char *name, const char *index,
-                         const char *source, const char *outside) {
+                         const char *source, Kleene outside) {
   Script *script = adoption->lowering->script;
   update(adoption, script_text(script, "%s[%s]", name, index),
-         script_text(script, "%s[%s](v)", name, source), outside);
+         FORMULA(script, "$1[$2](v)", name, source), script_constant(script, outside));
 }
 
 // What is known of `predicate` at v, where NULL is one that the vocabulary lacks.
-static const char *value_of(Script *script, const char *predicate) {
-  return predicate ? script_text(script, "%s(v)", predicate) : "1/2";
+static const Formula *value_of(Script *script, const char *predicate) {
+  return predicate ? FORMULA(script, "$1(v)", predicate) : script_constant(script, KLEENE_HALF);
 }
 
 static void adopt_same(AbstractAdoption *adoption, const HeapField *f, const HeapField *g) {
@@ -48,9 +47,11 @@ static void adopt_same(AbstractAdoption *adoption, const HeapField *f, const Hea
   if (!same_predicate(lowering, f, g) || !new_f)
     return;
   const HeapField *other = new_g ? new_g : g;
+  Script *script = lowering->script;
+  const Formula *always = script_constant(script, KLEENE_TRUE);
   update(adoption, same_predicate(lowering, f, g),
-         new_f == other ? "1" : value_of(lowering->script, same_predicate(lowering, new_f, other)),
-         new_g ? "1" : script_text(lowering->script, "null[%s](v)", g->predicate));
+         new_f == other ? always : value_of(script, same_predicate(lowering, new_f, other)),
+         new_g ? always : FORMULA(script, "null[$1](v)", g->predicate));
 }
 
 static void adopt_inverse(AbstractAdoption *adoption, const HeapField *f, const HeapField *g) {
@@ -63,14 +64,14 @@ static void adopt_inverse(AbstractAdoption *adoption, const HeapField *f, const 
     return;
   const HeapField *there = new_f ? new_f : f;
   const HeapField *back = new_g ? new_g : g;
-  const char *holds = value_of(script, inverse_predicate(lowering, there, back));
+  const Formula *holds = value_of(script, inverse_predicate(lowering, there, back));
   // A backbone has no cycle, so an edge of it never leads straight back.
   if (there == back && plan_tracks(lowering->plan, there))
-    holds = script_text(script, "null[%s](v)", there->predicate);
+    holds = FORMULA(script, "null[$1](v)", there->predicate);
   if (new_g)
-    holds = script_text(script, "%s & (A(w) %s(v, w) -> %s)", holds, there->predicate,
-                        fused_live(lowering, SIDE_SUB, HOLDER_RECEIVER, "w"));
-  update(adoption, name, holds, new_f ? "1" : holds);
+    holds = FORMULA(script, "@1 & (A(w) $2(v, w) -> @3)", holds, there->predicate,
+                    fused_live(lowering, SIDE_SUB, HOLDER_RECEIVER, "w"));
+  update(adoption, name, holds, new_f ? script_constant(script, KLEENE_TRUE) : holds);
 }
 
 static void adopt_field(AbstractAdoption *adoption, const HeapField *field,
@@ -80,21 +81,20 @@ static void adopt_field(AbstractAdoption *adoption, const HeapField *field,
   const char *f = field->predicate;
   const char *g = source->predicate;
   if (field->sort == SORT_FLAG) {
-    update(adoption, f, value_of(script, g), "0");
+    update(adoption, f, value_of(script, g), script_constant(script, KLEENE_FALSE));
   } else if (field->sort == SORT_DATA) {
-    copy_indexed(adoption, "nil", f, g, "1");
-    copy_indexed(adoption, "lost", f, g, "0");
-    g_string_append_printf(
-        adoption->updates,
-        "foreach (p in Source_k%zu) { holds[%s, p](v) = %s & holds[%s, p](v) }\n    ",
-        field->data_class, f, adoption->inside, g);
+    copy_indexed(adoption, "nil", f, g, KLEENE_TRUE);
+    copy_indexed(adoption, "lost", f, g, KLEENE_FALSE);
+    CLAUSES(script, adoption->changes.updates,
+            "{ foreach (p in Source_k$1) { holds[$2, p](v) = @3 & holds[$4, p](v) } }",
+            field->data_class, f, adoption->inside, g);
   } else {
-    g_string_append_printf(adoption->updates, "%s(v, w) = %s & %s(v, w)\n    ", f, adoption->inside,
-                           g);
-    copy_indexed(adoption, "null", f, g, "1");
-    copy_indexed(adoption, "junk", f, g, "0");
+    CLAUSES(script, adoption->changes.updates, "{ $1(v, w) = @2 & $3(v, w) }", f, adoption->inside,
+            g);
+    copy_indexed(adoption, "null", f, g, KLEENE_TRUE);
+    copy_indexed(adoption, "junk", f, g, KLEENE_FALSE);
     if (points_upward(lowering, field))
-      copy_indexed(adoption, "parent", f, g, "1");
+      copy_indexed(adoption, "parent", f, g, KLEENE_TRUE);
   }
 }
 
@@ -130,16 +130,15 @@ static bool adopt_root(AbstractAdoption *adoption, const ProgramVariable *root) 
       continue;
     ProgramVariable *source =
         model_path_root(lowering->model, SIDE_SUB, HOLDER_RECEIVER, &paths[SIDE_SUB], &used);
-    const char *reach =
+    const Formula *reach =
         fused_path_reach(lowering, SIDE_SUB, HOLDER_RECEIVER, &paths[SIDE_SUB], "v");
     if (root->sort == SORT_NODE && reach)
-      g_string_append_printf(
-          adoption->updates, "%s(v) = %s  r[%s](v) = %s\n    ", root->predicate,
-          fused_path_target(lowering, SIDE_SUB, HOLDER_RECEIVER, &paths[SIDE_SUB], "v"),
-          root->predicate, reach);
+      CLAUSES(lowering->script, adoption->changes.updates, "{ $1(v) = @2  r[$1](v) = @3 }",
+              root->predicate,
+              fused_path_target(lowering, SIDE_SUB, HOLDER_RECEIVER, &paths[SIDE_SUB], "v"), reach);
     else if (root->sort != SORT_NODE && source && source->sort == root->sort &&
              root->data_class == source->data_class)
-      assignments_add(lowering, &adoption->values, root, &(Rvalue){source, 0});
+      assignments_add(lowering, &adoption->changes, root, &(Rvalue){source, 0});
     else
       return false;
     return true;
@@ -156,26 +155,23 @@ static bool adopt_all(AbstractAdoption *adoption) {
     if (root->kind == VARIABLE_ROOT && root->side == SIDE_SUPER &&
         root->object->holder == HOLDER_RECEIVER && !adopt_root(adoption, root))
       return false;
-  copy_indexed(adoption, "freed", "a", "b", "0");
+  copy_indexed(adoption, "freed", "a", "b", KLEENE_FALSE);
   if (sorted_class(lowering) != NO_INDEX)
-    copy_indexed(adoption, "sorted", "a", "b", "1");
-  g_string_append_printf(adoption->updates, "t[a](v, w) = (%s ? t[b](v, w) : v == w)",
-                         adoption->inside);
+    copy_indexed(adoption, "sorted", "a", "b", KLEENE_TRUE);
+  CLAUSES(lowering->script, adoption->changes.updates,
+          "{ t[a](v, w) = (@1 ? t[b](v, w) : v == w) }", adoption->inside);
   return true;
 }
 
 Point fused_adopt(Lowering *lowering, Point from) {
   Script *script = lowering->script;
-  g_autoptr(GString) updates = g_string_new(NULL);
-  AbstractAdoption adoption = {
-      lowering, fused_live(lowering, SIDE_SUB, HOLDER_RECEIVER, "v"), updates, {NULL, ""}};
+  AbstractAdoption adoption = {lowering, fused_live(lowering, SIDE_SUB, HOLDER_RECEIVER, "v"),
+                               assignments_new(script, "adopt the state of the subtype")};
   if (!adopt_all(&adoption))
     return script_check(
-        script, from, "1", ALARM_UNMODELLED,
-        "a new method, where the supertype's state cannot be read off the subtype's");
-  from = script_numbers(script, from, adoption.values.statements);
-  return script_action(script, from, "adopt the state of the subtype",
-                       script_text(script, "%s\n  { %s%s REBRAND }",
-                                   fused_path_focus(lowering, HOLDER_RECEIVER),
-                                   adoption.values.updates, updates->str));
+        script, from, script_constant(script, KLEENE_TRUE),
+        (Alarm){ALARM_UNMODELLED,
+                "a new method, where the supertype's state cannot be read off the subtype's"});
+  fused_focus_paths(lowering, adoption.changes.updates, HOLDER_RECEIVER);
+  return assignments_run(script, from, adoption.changes);
 }

@@ -19,50 +19,50 @@ static Lowering as_declared(const Lowering *lowering, Plan *plan) {
 // ---- Results
 
 // Something other than a local keeps v for this holder.
-static const char *kept_by(const Lowering *lowering, Holder holder) {
+static const Formula *kept_by(const Lowering *lowering, Holder holder) {
   Script *script = lowering->script;
-  const char *kept = NULL;
+  const Formula *kept = script_constant(script, KLEENE_FALSE);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     g_autoptr(GPtrArray) pins = holder_pins(lowering, side, holder);
     FOR_EACH (const char, pin, pins)
-      kept = script_or(script, kept, "r[%s](v)", pin);
+      kept = script_or(script, kept, FORMULA(script, "r[$1](v)", pin));
   }
   FOR_EACH (const ProgramVariable, variable, lowering->model->variables)
     if (variable->kind == VARIABLE_ROOT && variable->object->holder == holder &&
         representation_of(variable->sort)->keeps)
-      kept = script_or(script, kept, "%s",
-                       representation_of(variable->sort)->keeps(lowering, variable));
-  return script_any(script, kept);
+      kept = script_or(script, kept, representation_of(variable->sort)->keeps(lowering, variable));
+  return kept;
 }
 
 // A formula on v: it is no sentinel of an object that the call involves.
-static const char *no_sentinel(const Lowering *lowering) {
-  const char *none = NULL;
+static const Formula *no_sentinel(const Lowering *lowering) {
+  Script *script = lowering->script;
+  const Formula *none = script_constant(script, KLEENE_TRUE);
   for (Holder holder = HOLDER_RECEIVER; holder < call_case_holders(lowering->call_case); holder++)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-      none = script_and(lowering->script, none, "!%s",
-                        fused_stands_for_null(lowering, side, holder, "v"));
+      none = script_and(script, none,
+                        script_not(script, fused_stands_for_null(lowering, side, holder, "v")));
   return none;
 }
 
 // Returned nodes may also differ if both are about to be dropped: no later call can reach them. A
 // declared sentinel counts as null, so it differs even from a node that is the same individual.
 // A guessed sentinel must not be returned at all, since the client could not pass it back.
-static const char *nodes_agree(const Lowering *lowering, Rvalue a, Rvalue b) {
-  const char *x = rvalue_predicate(a, SORT_NODE);
-  const char *y = rvalue_predicate(b, SORT_NODE);
+static const Formula *nodes_agree(const Lowering *lowering, Rvalue a, Rvalue b) {
+  Script *script = lowering->script;
   Plan plan;
   const Lowering declared = as_declared(lowering, &plan);
-  const char *super_null = fused_stands_for_null(&declared, SIDE_SUPER, HOLDER_RECEIVER, "v");
-  const char *sub_null = fused_stands_for_null(&declared, SIDE_SUB, HOLDER_RECEIVER, "v");
-  const char *alike = lowering->model->problem->guessed
-                          ? no_sentinel(&declared)
-                          : script_text(lowering->script, "%s <-> %s", super_null, sub_null);
-  return script_text(lowering->script,
-                     "(%s & (A(v) %s(v) -> (%s))\n"
-                     "      | SET(%s) & SET(%s) & !(E(v) (%s(v) | %s(v)) & (%s | %s)))",
-                     node_representation.equal(lowering, a, b), x, alike, x, y, x, y,
-                     kept_by(lowering, HOLDER_RECEIVER), kept_by(lowering, HOLDER_OTHER));
+  const Formula *alike =
+      lowering->model->problem->guessed
+          ? no_sentinel(&declared)
+          : FORMULA(script, "@1 <-> @2",
+                    fused_stands_for_null(&declared, SIDE_SUPER, HOLDER_RECEIVER, "v"),
+                    fused_stands_for_null(&declared, SIDE_SUB, HOLDER_RECEIVER, "v"));
+  return FORMULA(
+      script, "@3 & (A(v) $1(v) -> @4) | SET($1) & SET($2) & !(E(v) ($1(v) | $2(v)) & (@5 | @6))",
+      rvalue_predicate(a, SORT_NODE), rvalue_predicate(b, SORT_NODE),
+      node_representation.equal(lowering, a, b), alike, kept_by(lowering, HOLDER_RECEIVER),
+      kept_by(lowering, HOLDER_OTHER));
 }
 
 Point fused_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b) {
@@ -72,9 +72,9 @@ Point fused_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a,
     sizes_check_equal(script, from, a, b, alarm);
     return from;
   }
-  const char *agree = sort == SORT_NODE ? nodes_agree(lowering, a, b)
-                                        : representation_of(sort)->equal(lowering, a, b);
-  return script_check(script, from, script_text(script, "!%s", agree), alarm.kind, alarm.text);
+  const Formula *agree = sort == SORT_NODE ? nodes_agree(lowering, a, b)
+                                           : representation_of(sort)->equal(lowering, a, b);
+  return script_check(script, from, script_not(script, agree), alarm);
 }
 
 // ---- The correspondence
@@ -84,11 +84,12 @@ typedef struct Checks {
   Lowering *lowering;
   Point from;
   Holder holder;
-  GArray *checks; // ScriptCheck
+  Action *draft;
 } Checks;
 
-static void add_check(Checks *checks, const char *bad, const char *message) {
-  g_array_append_vals(checks->checks, &(ScriptCheck){bad, {ALARM_CORRESPONDENCE, message}}, 1);
+static void add_check(Checks *checks, const Formula *bad, const char *message) {
+  script_add_check(checks->lowering->script, checks->draft, bad,
+                   (Alarm){ALARM_CORRESPONDENCE, message});
 }
 
 static const char *describe_roots(Script *script, const RootPair *pair) {
@@ -123,92 +124,89 @@ static void check_root_pair(Checks *checks, const RootPair *pair) {
     if (a.variable->sort == SORT_COUNT)
       sizes_check_equal(script, checks->from, a, b, (Alarm){ALARM_CORRESPONDENCE, message});
     else
-      add_check(checks, script_text(script, "!%s", values->equal(lowering, a, b)), message);
+      add_check(checks, script_not(script, values->equal(lowering, a, b)), message);
     return;
   }
-  const char *targets[SIDE_COUNT];
+  const Formula *targets[SIDE_COUNT];
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     const ProgramVariable *root = NULL;
     const HeapField *link =
         fused_path_hop(lowering, side, checks->holder, &pair->path[side], &root);
     if (link)
       add_check(checks,
-                script_text(script, "!(E(v) %s(v) & !freed[%s](v) & !junk[%s](v))", root->predicate,
-                            side_letter(side), link->predicate),
+                FORMULA(script, "!(E(v) $1(v) & !freed[$2](v) & !junk[$3](v))", root->predicate,
+                        side_letter(side), link->predicate),
                 message);
     targets[side] = fused_path_target(lowering, side, checks->holder, &pair->path[side], "v");
   }
   if (targets[SIDE_SUPER] && targets[SIDE_SUB])
     add_check(checks,
-              script_text(script, "E(v) !(%s <-> %s) | %s & !%s", targets[SIDE_SUPER],
-                          targets[SIDE_SUB], targets[SIDE_SUPER],
-                          fused_live(lowering, SIDE_SUPER, checks->holder, "v")),
+              FORMULA(script, "E(v) !(@1 <-> @2) | @1 & !@3", targets[SIDE_SUPER],
+                      targets[SIDE_SUB], fused_live(lowering, SIDE_SUPER, checks->holder, "v")),
               message);
   else
-    g_array_append_vals(checks->checks,
-                        &(ScriptCheck){"1", {ALARM_UNMODELLED, "a %field path of this form"}}, 1);
+    script_add_check(script, checks->draft, script_constant(script, KLEENE_TRUE),
+                     (Alarm){ALARM_UNMODELLED, "a %field path of this form"});
 }
 
 // An edge via a pin must stand for null, or have its like on the other side and stay inside.
-static const char *stray_pin_edges(const Checks *checks, const HeapField *link,
-                                   const HeapField *partner) {
+static const Formula *stray_pin_edges(const Checks *checks, const HeapField *link,
+                                      const HeapField *partner) {
   const Lowering *lowering = checks->lowering;
-  const char *null = fused_stands_for_null(lowering, link->side, checks->holder, "w");
-  return script_text(lowering->script,
-                     "(E(w) (|/{via[%s, o](v) & o(w) : o in Pin_%s}) & !%s & !(%s & (|/{via[%s, "
-                     "o](v) & o(w) : o in Pin_%s})))",
-                     link->predicate, side_letter(link->side), null,
-                     fused_live(lowering, SIDE_SUPER, checks->holder, "w"), partner->predicate,
-                     side_letter(partner->side));
+  return FORMULA(lowering->script,
+                 "E(w) (|/{via[$1, o](v) & o(w) : o in Pin_$2}) & !@3"
+                 " & !(@4 & (|/{via[$5, o](v) & o(w) : o in Pin_$6}))",
+                 link->predicate, side_letter(link->side),
+                 fused_stands_for_null(lowering, link->side, checks->holder, "w"),
+                 fused_live(lowering, SIDE_SUPER, checks->holder, "w"), partner->predicate,
+                 side_letter(partner->side));
 }
 
 // A formula on v: the two fields may differ there.
-static const char *fields_differ(const Checks *checks, const HeapField *a, const HeapField *b) {
+static const Formula *fields_differ(const Checks *checks, const HeapField *a, const HeapField *b) {
   const Lowering *lowering = checks->lowering;
   Script *script = lowering->script;
   const char *f = a->predicate;
   const char *g = b->predicate;
   if (a->sort == SORT_FLAG)
-    return script_text(script, "!(%s(v) <-> %s(v))", f, g);
+    return FORMULA(script, "!($1(v) <-> $2(v))", f, g);
   if (a->sort == SORT_DATA && a->data_class == b->data_class)
-    return script_text(script, "lost[%s](v) | lost[%s](v) | !(nil[%s](v) <-> nil[%s](v))", f, g, f,
-                       g);
-  if (a->sort != SORT_NODE)
-    return "1";
-  const char *differ = script_text(script, "!%s(v) | junk[%s](v) | junk[%s](v) | %s | %s",
-                                   same_predicate(lowering, a, b), f, g,
-                                   stray_pin_edges(checks, a, b), stray_pin_edges(checks, b, a));
+    return FORMULA(script, "lost[$1](v) | lost[$2](v) | !(nil[$1](v) <-> nil[$2](v))", f, g);
+  if (a->sort != SORT_NODE || !same_predicate(lowering, a, b))
+    return script_constant(script, KLEENE_TRUE);
+  const Formula *differ = FORMULA(script, "!$1(v) | junk[$2](v) | junk[$3](v) | @4 | @5",
+                                  same_predicate(lowering, a, b), f, g,
+                                  stray_pin_edges(checks, a, b), stray_pin_edges(checks, b, a));
   if (plan_tracks(lowering->plan, a))
     return differ;
-  return script_or(script, differ, "(E(w) %s(v, w) & !%s)", f,
-                   fused_live(lowering, SIDE_SUPER, checks->holder, "w"));
+  return FORMULA(script, "@1 | (E(w) $2(v, w) & !@3)", differ, f,
+                 fused_live(lowering, SIDE_SUPER, checks->holder, "w"));
 }
 
 static void check_fields(Checks *checks) {
   const Lowering *lowering = checks->lowering;
   Script *script = lowering->script;
-  const char *live = fused_live(lowering, SIDE_SUPER, checks->holder, "v");
-  add_check(checks, script_text(script, "E(v) %s & !(freed[a](v) <-> freed[b](v))", live),
+  const Formula *live = fused_live(lowering, SIDE_SUPER, checks->holder, "v");
+  add_check(checks, FORMULA(script, "E(v) @1 & !(freed[a](v) <-> freed[b](v))", live),
             "a node of the structure may be freed on one side only");
   add_check(checks,
-            script_text(script, "E(v) %s & (%s | %s)", live,
-                        fused_stands_for_null(lowering, SIDE_SUPER, checks->holder, "v"),
-                        fused_stands_for_null(lowering, SIDE_SUB, checks->holder, "v")),
+            FORMULA(script, "E(v) @1 & (@2 | @3)", live,
+                    fused_stands_for_null(lowering, SIDE_SUPER, checks->holder, "v"),
+                    fused_stands_for_null(lowering, SIDE_SUB, checks->holder, "v")),
             "a sentinel may be among the nodes of the structure");
   FOR_EACH_VALUE (const FieldPair, pair, lowering->plan->correspondence->fields) {
     const HeapField *a = model_heap_field(lowering->model, SIDE_SUPER, pair->field[SIDE_SUPER]);
     const HeapField *b = model_heap_field(lowering->model, SIDE_SUB, pair->field[SIDE_SUB]);
-    add_check(
-        checks,
-        script_text(script, "E(v) %s & !freed[a](v) & (%s)", live, fields_differ(checks, a, b)),
-        script_text(script, "%s.%s ~ %s.%s may not hold", field_node(b->declared)->name, b->name,
-                    field_node(a->declared)->name, a->name));
+    add_check(checks,
+              FORMULA(script, "E(v) @1 & !freed[a](v) & @2", live, fields_differ(checks, a, b)),
+              script_text(script, "%s.%s ~ %s.%s may not hold", field_node(b->declared)->name,
+                          b->name, field_node(a->declared)->name, a->name));
   }
 }
 
 static Point check_correspondence(Lowering *lowering, Point from, Holder holder, bool data_roots) {
-  g_autoptr(GArray) list = g_array_new(false, false, sizeof(ScriptCheck));
-  Checks checks = {lowering, from, holder, list};
+  Checks checks = {lowering, from, holder,
+                   script_draft(lowering->script, "check the correspondence")};
   FOR_EACH_VALUE (const RootPair, pair, lowering->plan->correspondence->roots) {
     ProgramVariable *roots[SIDE_COUNT];
     if ((value_roots(&checks, pair, roots) && roots[0]->sort == SORT_DATA) == data_roots)
@@ -216,11 +214,9 @@ static Point check_correspondence(Lowering *lowering, Point from, Holder holder,
   }
   if (!data_roots && !correspondence_is_empty(lowering->plan->correspondence))
     check_fields(&checks);
-  if (!list->len)
-    return from;
-  return script_checks(lowering->script, from, "check the correspondence",
-                       fused_path_focus(lowering, holder), (const ScriptCheck *)(void *)list->data,
-                       list->len);
+  if (checks.draft->messages->len > 0)
+    fused_focus_paths(lowering, checks.draft, holder);
+  return script_take(lowering->script, from, checks.draft);
 }
 
 static size_t sentinel_lines(const Correspondence *correspondence) {
@@ -246,8 +242,7 @@ Point fused_check_data_roots(Lowering *lowering, Point from, Holder holder) {
 
 Point fused_check_apart(Lowering *lowering, Point from) {
   return script_check(lowering->script, from,
-                      script_text(lowering->script, "E(v) %s & %s",
-                                  kept_by(lowering, HOLDER_RECEIVER),
-                                  kept_by(lowering, HOLDER_OTHER)),
-                      ALARM_CORRESPONDENCE, "two objects may share a node");
+                      FORMULA(lowering->script, "E(v) @1 & @2", kept_by(lowering, HOLDER_RECEIVER),
+                              kept_by(lowering, HOLDER_OTHER)),
+                      (Alarm){ALARM_CORRESPONDENCE, "two objects may share a node"});
 }

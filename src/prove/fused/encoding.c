@@ -20,12 +20,12 @@ static GPtrArray *root_predicates(const Lowering *lowering, const ProgramVariabl
 static Point start(Lowering *lowering, Point from) {
   FOR_EACH_ABSTRACTION_WITH (start, abstraction)
     from = abstraction->start(lowering, from);
-  return script_call(lowering->script, from, "EndCall()");
+  return CALL(lowering->script, from, "EndCall()");
 }
 
 static Point enter(Lowering *lowering, Point from) {
   if (plan_schedule(lowering->plan, lowering->call_case).trailing)
-    from = script_call(lowering->script, from, "CopyFlag(trailing, true)");
+    from = CALL(lowering->script, from, "CopyFlag(trailing, true)");
   FOR_EACH (const ProgramVariable, parameter, lowering->call_case->routine[SIDE_SUB]->parameters)
     from = representation_of(parameter->sort)->pass(lowering, from, parameter_index);
   return from;
@@ -64,22 +64,21 @@ static Successors execute(Lowering *lowering, Point from, const Routine *routine
   FOR_EACH_ABSTRACTION_WITH (after_statement, abstraction)
     after = abstraction->after_statement(&translation, after);
   if (faults && at->field) {
-    after.fault = script_call(lowering->script, from, "Unusable_%s(%s)", side_letter(routine->side),
-                              translation_left(&translation));
+    after.fault = CALL(lowering->script, from, "Unusable_$1($2)", side_letter(routine->side),
+                       translation_left(&translation));
     after.alarm = (Alarm){ALARM_BAD_POINTER, "a null or freed node may be used"};
   }
   return after;
 }
 
 static Point forget(Lowering *lowering, Point from, const GPtrArray *dead) {
-  Script *script = lowering->script;
-  const char *names = NULL;
-  Assignments assignments = {0};
-  FOR_EACH (const ProgramVariable, variable, dead) {
-    names = script_list(script, names, variable->predicate);
+  g_autoptr(GString) title = g_string_new("forget");
+  FOR_EACH (const ProgramVariable, variable, dead)
+    g_string_append_printf(title, "%s %s", variable_index ? "," : "", variable->predicate);
+  Assignments assignments = assignments_new(lowering->script, title->str);
+  FOR_EACH (const ProgramVariable, variable, dead)
     assignments_add(lowering, &assignments, variable, NULL);
-  }
-  return assignments_run(script, from, script_text(script, "forget %s", names), assignments);
+  return assignments_run(lowering->script, from, assignments);
 }
 
 static Point arrive(Lowering *lowering, Point from, const Arrival *arrival) {
@@ -98,8 +97,7 @@ static Point reach_stage(Lowering *lowering, Point from, ExitStage stage, size_t
 }
 
 static Point forget_call(Lowering *lowering, Point from, size_t holders) {
-  return script_call(lowering->script, reach_stage(lowering, from, EXIT_FORGETTING, holders),
-                     "EndCall()");
+  return CALL(lowering->script, reach_stage(lowering, from, EXIT_FORGETTING, holders), "EndCall()");
 }
 
 static Point leave(Lowering *lowering, Point from, bool two_objects) {
@@ -109,7 +107,7 @@ static Point leave(Lowering *lowering, Point from, bool two_objects) {
   // node that it has made.
   if (!call_case->operation->constructor && !two_objects &&
       !call_case_has(call_case, statement_writes)) {
-    from = script_call(lowering->script, forget_call(lowering, from, holders), "Drop()");
+    from = CALL(lowering->script, forget_call(lowering, from, holders), "Drop()");
     return reach_stage(lowering, from, EXIT_DROPPED, holders);
   }
 
@@ -135,7 +133,8 @@ static Point drop_object(Lowering *lowering, Point from) {
 
 static Point keep_object(Lowering *lowering, Point from, Holder holder) {
   Script *script = lowering->script;
-  Assignments assignments = {0};
+  Assignments assignments = assignments_new(script, holder == HOLDER_OTHER ? "keep the other object"
+                                                                           : "keep the receiver");
   FOR_EACH (ProgramVariable, variable, lowering->model->variables) {
     if (variable->kind != VARIABLE_ROOT || variable->object->holder != HOLDER_OTHER)
       continue;
@@ -144,9 +143,7 @@ static Point keep_object(Lowering *lowering, Point from, Holder holder) {
                       &(Rvalue){variable, 0});
     assignments_add(lowering, &assignments, variable, &(Rvalue){0});
   }
-  from = assignments_run(script, from,
-                         holder == HOLDER_OTHER ? "keep the other object" : "keep the receiver",
-                         assignments);
+  from = assignments_run(script, from, assignments);
   from = pins_keep(lowering, from, holder);
   return drop_unreachable(lowering, reach_stage(lowering, from, EXIT_PARTING, 1));
 }

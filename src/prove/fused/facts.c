@@ -8,7 +8,16 @@
 #include "prove/fused/fused.h"
 #include "prove/fused/paths.h"
 
-static const char *inside(const Lowering *lowering, const char *v) {
+// The condition of a fact that cannot be shown.
+static const Formula *never(const Lowering *lowering) {
+  return script_constant(lowering->script, KLEENE_FALSE);
+}
+
+static const Formula *always(const Lowering *lowering) {
+  return script_constant(lowering->script, KLEENE_TRUE);
+}
+
+static const Formula *inside(const Lowering *lowering, const char *v) {
   return roots_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, v);
 }
 
@@ -20,15 +29,15 @@ static const HeapField *field_of(const Lowering *lowering, const Field *declared
   return NULL;
 }
 
-static const char *everywhere(const Lowering *lowering, const char *predicate) {
+static const Formula *everywhere(const Lowering *lowering, const char *predicate) {
   if (!predicate)
-    return "0";
-  return script_text(lowering->script, "(A(n) %s -> %s(n))", inside(lowering, "n"), predicate);
+    return never(lowering);
+  return FORMULA(lowering->script, "A(n) @1 -> $2(n)", inside(lowering, "n"), predicate);
 }
 
-static const char *never_set(const Lowering *lowering, const HeapField *link) {
+static const Formula *never_set(const Lowering *lowering, const HeapField *link) {
   return link ? everywhere(lowering, script_text(lowering->script, "null[%s]", link->predicate))
-              : "1";
+              : always(lowering);
 }
 
 // Whether the links of the fact are in the backbone, and with `all` whether they are all of it.
@@ -46,106 +55,107 @@ static bool along_backbone(const Lowering *lowering, const Fact *fact, bool all)
 
 // Each edge of the link goes against an edge of the list. It then has no cycle, since the list has
 // none, and no two of its edges have one target, since the list's link is a function.
-static const char *points_back(const Lowering *lowering, const Fact *fact) {
+static const Formula *points_back(const Lowering *lowering, const Fact *fact) {
   const HeapField *link = field_of(lowering, fact->link);
   const HeapField *list = list_link(lowering, SIDE_SUPER);
   if (fact->second)
-    return "0";
+    return never(lowering);
   if (fact->kind == FACT_ACYCLIC && points_upward(lowering, link))
     return everywhere(lowering, script_text(lowering->script, "parent[%s]", link->predicate));
-  return list ? everywhere(lowering, inverse_predicate(lowering, link, list)) : "0";
+  return list ? everywhere(lowering, inverse_predicate(lowering, link, list)) : never(lowering);
 }
 
 // Below one root paths are unique, so nothing is shared if the roots' lists do not run together.
-static const char *roots_do_not_merge(const Lowering *lowering) {
+static const Formula *roots_do_not_merge(const Lowering *lowering) {
   Script *script = lowering->script;
-  const char *apart = NULL;
+  const Formula *apart = always(lowering);
   FOR_EACH (const ProgramVariable, x, lowering->model->variables)
     FOR_EACH (const ProgramVariable, y, lowering->model->variables)
       if (x->kind == VARIABLE_ROOT && y->kind == VARIABLE_ROOT && x->sort == SORT_NODE &&
           y->sort == SORT_NODE && x->side == SIDE_SUPER && y->side == SIDE_SUPER &&
           x->index < y->index)
-        apart = script_and(
-            script, apart, "(!(E(v) r[%s](v) & r[%s](v)) | AT(%s, r[%s]) | AT(%s, r[%s]))",
-            x->predicate, y->predicate, x->predicate, y->predicate, y->predicate, x->predicate);
-  return script_all(script, apart);
+        apart = script_and(script, apart,
+                           FORMULA(script,
+                                   "!(E(v) r[$1](v) & r[$2](v)) | AT($1, r[$2]) | AT($2, r[$1])",
+                                   x->predicate, y->predicate));
+  return apart;
 }
 
-static const char *target(const Lowering *lowering, const Path *path, const char *v) {
+static const Formula *target(const Lowering *lowering, const Path *path, const char *v) {
   size_t used = 0;
   const ProgramVariable *root =
       model_path_root(lowering->model, SIDE_SUPER, HOLDER_RECEIVER, path, &used);
   return root && root->sort == SORT_NODE && used == path->length
-             ? script_text(lowering->script, "%s(%s)", root->predicate, v)
+             ? FORMULA(lowering->script, "$1($2)", root->predicate, v)
              : NULL;
 }
 
-static const char *is_last(const Lowering *lowering, const Fact *fact) {
+static const Formula *is_last(const Lowering *lowering, const Fact *fact) {
   Script *script = lowering->script;
   const HeapField *link = field_of(lowering, fact->link);
   const HeapField *list = list_link(lowering, SIDE_SUPER);
-  const char *root = target(lowering, &fact->root, "u");
-  const char *last = target(lowering, &fact->other, "v");
+  const Formula *root = target(lowering, &fact->root, "u");
+  const Formula *last = target(lowering, &fact->other, "v");
   if (!root || !last)
-    return "0";
-  const char *leads = "u == v";
+    return never(lowering);
+  const Formula *leads = FORMULA(script, "u == v");
   if (link && list)
-    leads = link == list
-                ? "t[a](u, v)"
-                : script_text(script, "t[a](v, u) & %s",
-                              everywhere(lowering, inverse_predicate(lowering, list, link)));
-  const char *ends = link ? script_text(script, "null[%s](v)", link->predicate) : "1";
-  return script_text(script, "(!(E(u) %s) | (E(u, v) %s & %s & %s & %s))", root, root, last, leads,
-                     ends);
+    leads = link == list ? FORMULA(script, "t[a](u, v)")
+                         : FORMULA(script, "t[a](v, u) & @1",
+                                   everywhere(lowering, inverse_predicate(lowering, list, link)));
+  const Formula *ends = link ? FORMULA(script, "null[$1](v)", link->predicate) : always(lowering);
+  return FORMULA(script, "!(E(u) @1) | (E(u, v) @1 & @2 & @3 & @4)", root, last, leads, ends);
 }
 
 // No edge that closes a ring leads out of what the root reaches along the backbone.
-static const char *keeps_pin_edges(const Lowering *lowering, const ProgramVariable *root) {
-  const char *kept = NULL;
+static const Formula *keeps_pin_edges(const Lowering *lowering, const ProgramVariable *root) {
+  Script *script = lowering->script;
+  const Formula *kept = always(lowering);
   FOR_EACH (const HeapField, link, lowering->model->fields)
     if (link->side == SIDE_SUPER && plan_tracks(lowering->plan, link))
-      kept = script_and(lowering->script, kept,
-                        "(A(v, w) r[%s](v) & (|/{via[%s, s](v) & s(w) : s in Pin_a}) -> r[%s](w))",
-                        root->predicate, link->predicate, root->predicate);
-  return script_all(lowering->script, kept);
+      kept = script_and(
+          script, kept,
+          FORMULA(script, "A(v, w) r[$1](v) & (|/{via[$2, s](v) & s(w) : s in Pin_a}) -> r[$1](w)",
+                  root->predicate, link->predicate));
+  return kept;
 }
 
 // Checks the number on a branch from `from`. Returns the condition under which that is enough.
-static const char *check_count(const Lowering *lowering, Point from, const Fact *fact,
-                               Alarm alarm) {
+static const Formula *check_count(const Lowering *lowering, Point from, const Fact *fact,
+                                  Alarm alarm) {
   size_t used[2] = {0, 0};
   const ProgramVariable *root =
       model_path_root(lowering->model, SIDE_SUPER, HOLDER_RECEIVER, &fact->root, &used[0]);
   ProgramVariable *counter =
       model_path_root(lowering->model, SIDE_SUPER, HOLDER_RECEIVER, &fact->other, &used[1]);
   if (!target(lowering, &fact->root, "v") || !counter || counter->sort != SORT_COUNT)
-    return "0";
+    return never(lowering);
   Script *script = lowering->script;
   const HeapField *link = field_of(lowering, fact->link);
   const HeapField *list = list_link(lowering, SIDE_SUPER);
   const Rvalue count = {counter, 0};
   if (along_backbone(lowering, fact, true)) {
     sizes_check_count(script, from, count, fact->offset,
-                      script_text(script, "r[%s](v)", root->predicate), alarm);
+                      FORMULA(script, "r[$1](v)", root->predicate), alarm);
     return keeps_pin_edges(lowering, root);
   }
   if (!link || !list || fact->second || side_has_pins(lowering, SIDE_SUPER))
-    return "0";
+    return never(lowering);
   // Back from the one end of the list, through inverse pointers, is the whole list.
   sizes_check_count(script, from, count, fact->offset, inside(lowering, "v"), alarm);
-  return script_text(script, "(%s & %s & (A(v) %s -> (E(u) %s(u) & t[a](v, u))))",
-                     points_back(lowering, fact),
-                     everywhere(lowering, inverse_predicate(lowering, list, link)),
-                     inside(lowering, "v"), root->predicate);
+  return FORMULA(script, "@1 & @2 & (A(v) @3 -> (E(u) $4(u) & t[a](v, u)))",
+                 points_back(lowering, fact),
+                 everywhere(lowering, inverse_predicate(lowering, list, link)),
+                 inside(lowering, "v"), root->predicate);
 }
 
 // A closed formula that implies the fact, which is no FACT_COUNT.
-static const char *sufficient(const Lowering *lowering, const Fact *fact) {
+static const Formula *sufficient(const Lowering *lowering, const Fact *fact) {
   const HeapField *link = field_of(lowering, fact->link);
   const HeapField *second = field_of(lowering, fact->second);
   switch (fact->kind) {
   case FACT_ACYCLIC:
-    return along_backbone(lowering, fact, false) ? "1" : points_back(lowering, fact);
+    return along_backbone(lowering, fact, false) ? always(lowering) : points_back(lowering, fact);
   case FACT_UNSHARED:
     return along_backbone(lowering, fact, false) ? roots_do_not_merge(lowering)
                                                  : points_back(lowering, fact);
@@ -153,15 +163,15 @@ static const char *sufficient(const Lowering *lowering, const Fact *fact) {
     return is_last(lowering, fact);
   case FACT_NULL_TOGETHER:
     if (!target(lowering, &fact->root, "v") || !target(lowering, &fact->other, "v"))
-      return "0";
-    return script_text(lowering->script, "((E(v) %s) <-> (E(v) %s))",
-                       target(lowering, &fact->root, "v"), target(lowering, &fact->other, "v"));
+      return never(lowering);
+    return FORMULA(lowering->script, "(E(v) @1) <-> (E(v) @2)", target(lowering, &fact->root, "v"),
+                   target(lowering, &fact->other, "v"));
   case FACT_INVERSE:
     return link && second ? everywhere(lowering, inverse_predicate(lowering, link, second))
                           : never_set(lowering, link);
   default: // an order that is not tracked holds at least where no node has a successor
-    return script_text(lowering->script, "(%s & %s)", never_set(lowering, link),
-                       never_set(lowering, second));
+    return FORMULA(lowering->script, "@1 & @2", never_set(lowering, link),
+                   never_set(lowering, second));
   }
 }
 
@@ -174,23 +184,22 @@ static void check_fact(Lowering *lowering, Point from, const Fact *fact) {
   // An edge to a pin is no part of the backbone, and only the condition for a count looks at it.
   if (side_has_pins(lowering, SIDE_SUPER) && fact->kind != FACT_COUNT &&
       fact->kind != FACT_NULL_TOGETHER) {
-    script_check(script, from, "1", ALARM_INVARIANT, message->str);
+    script_alarm(script, from, (Alarm){ALARM_INVARIANT, message->str});
     return;
   }
   const bool orders = fact->kind == FACT_ASCENDING || fact->kind == FACT_DESCENDING;
   if (!orders || !link || !value || value->sort != SORT_DATA ||
       value->data_class != sorted_class(lowering)) {
     const Alarm alarm = {ALARM_INVARIANT, message->str};
-    const char *holds = fact->kind == FACT_COUNT ? check_count(lowering, from, fact, alarm)
-                                                 : sufficient(lowering, fact);
-    script_check(script, from, script_text(script, "!%s", holds), alarm.kind, alarm.text);
+    const Formula *holds = fact->kind == FACT_COUNT ? check_count(lowering, from, fact, alarm)
+                                                    : sufficient(lowering, fact);
+    script_check(script, from, script_not(script, holds), alarm);
     return;
   }
   static const char *const variables[] = {"v", "w"};
-  const char *bad =
-      script_text(script, "%s & %s(v, w) & (nil[%s](v) | nil[%s](w) | !%s)", inside(lowering, "v"),
-                  link->predicate, value->predicate, value->predicate,
-                  fact->kind == FACT_ASCENDING ? "le(v, w)" : "le(w, v)");
+  const Formula *in_order = FORMULA(script, fact->kind == FACT_ASCENDING ? "le(v, w)" : "le(w, v)");
+  const Formula *bad = FORMULA(script, "@1 & $2(v, w) & (nil[$3](v) | nil[$3](w) | !@4)",
+                               inside(lowering, "v"), link->predicate, value->predicate, in_order);
   fused_check_pairs(lowering, from, variables, bad, message->str);
 }
 

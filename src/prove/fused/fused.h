@@ -24,7 +24,7 @@ void fused_check_invariants(Lowering *lowering, Point from);
 void fused_check_closed(Lowering *lowering, Point from, Side side);
 // Checks that `bad`, a formula on two variables, is 0 for all nodes.
 void fused_check_pairs(Lowering *lowering, Point from, const char *const variables[2],
-                       const char *bad, const char *message);
+                       const Formula *bad, const char *message);
 
 Point fused_adopt(Lowering *lowering, Point from);
 void fused_check_facts(Lowering *lowering, Point from);

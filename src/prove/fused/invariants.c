@@ -7,45 +7,42 @@
 void fused_check_closed(Lowering *lowering, Point from, Side side) {
   Script *script = lowering->script;
   const char *letter = side_letter(side);
-  const char *leaks =
-      script_text(script, "freed[%s](v) | (|/{lost[f](v) : f in Datum_%s})", letter, letter);
+  const Formula *leaks = FORMULA(script, "freed[$1](v) | (|/{lost[f](v) : f in Datum_$1})", letter);
   FOR_EACH (const HeapField, link, lowering->model->fields)
     if (is_link(link) && link->side == side)
-      leaks = script_or(
-          script, leaks,
-          "junk[%s](v) | (E(w) (%s(v, w) | (|/{via[%s, s](v) & s(w) : s in Pin_%s})) & !%s)",
-          link->predicate, link->predicate, link->predicate, letter,
-          roots_reach(lowering, side, HOLDER_RECEIVER, NULL, "w"));
+      leaks = FORMULA(
+          script,
+          "@1 | junk[$2](v) | (E(w) ($2(v, w) | (|/{via[$2, s](v) & s(w) : s in Pin_$3})) & !@4)",
+          leaks, link->predicate, letter, roots_reach(lowering, side, HOLDER_RECEIVER, NULL, "w"));
   script_check(
       script, from,
-      script_text(script, "E(v) %s & (%s)", roots_reach(lowering, side, HOLDER_RECEIVER, NULL, "v"),
-                  leaks),
-      ALARM_INVARIANT,
-      "a node may be freed, or point out of the structure, where all of it has to be known");
+      FORMULA(script, "E(v) @1 & @2", roots_reach(lowering, side, HOLDER_RECEIVER, NULL, "v"),
+              leaks),
+      (Alarm){
+          ALARM_INVARIANT,
+          "a node may be freed, or point out of the structure, where all of it has to be known"});
 }
 
 // On a summary node a formula about two nodes is mostly 1/2. So where it may fail, two nodes are
 // picked out, their relations are made definite, and coerce decides.
 void fused_check_pairs(Lowering *lowering, Point from, const char *const variables[2],
-                       const char *bad, const char *message) {
+                       const Formula *bad, const char *message) {
   Script *script = lowering->script;
-  from = script_assume(script, from, "look closer",
-                       script_text(script, "E(%s, %s) %s", variables[0], variables[1], bad));
-  from = pick_node(lowering, from, "pick1", "v == v");
-  from = pick_node(lowering, from, "pick2", "v == v");
+  from = ACTION(script, from, "look closer", "%p E($1, $2) @3", variables[0], variables[1], bad);
+  from = pick_node(lowering, from, "pick1", FORMULA(script, "v == v"));
+  from = pick_node(lowering, from, "pick2", FORMULA(script, "v == v"));
   // One action, because a join in between would merge the cases again.
-  const char *relations = script_text(script, "Link + {t[a], t[b]%s}",
-                                      sorted_class(lowering) == NO_INDEX ? "" : ", le");
-  const ScriptCheck check = {script_text(script, "E(%s, %s) pick1(%s) & pick2(%s) & %s",
-                                         variables[0], variables[1], variables[0], variables[1],
-                                         bad),
-                             {ALARM_INVARIANT, message}};
-  script_checks(script, from, "check two nodes",
-                script_text(script,
-                            "%%f { foreach (q in %s) { pick1(v) & pick2(w) & q(v, w), pick1(v) & "
-                            "pick2(w) & q(w, v) } }",
-                            relations),
-                &check, 1);
+  Action *draft = script_draft(script, "check two nodes");
+  CLAUSES(script, draft,
+          "%f { foreach (q in Link + {t[a], t[b]}) {"
+          "  pick1(v) & pick2(w) & q(v, w), pick1(v) & pick2(w) & q(w, v) } }");
+  if (sorted_class(lowering) != NO_INDEX)
+    CLAUSES(script, draft, "%f { pick1(v) & pick2(w) & le(v, w), pick1(v) & pick2(w) & le(w, v) }");
+  script_add_check(
+      script, draft,
+      FORMULA(script, "E($1, $2) pick1($1) & pick2($2) & @3", variables[0], variables[1], bad),
+      (Alarm){ALARM_INVARIANT, message});
+  script_take(script, from, draft);
 }
 
 static void check_formula(Lowering *lowering, Point from, const FormulaTranslation *translation,
@@ -58,26 +55,27 @@ static void check_formula(Lowering *lowering, Point from, const FormulaTranslati
   }
   // The formula fails if there are values of its leading universal variables for which it does.
   const char *variables[2] = {"unused1", "unused2"};
-  const char *bad = NULL;
+  const Formula *range = script_constant(script, KLEENE_TRUE);
   bool negated = false;
-  for (size_t count = 0; count < 2;) {
+  size_t count = 0;
+  while (count < 2) {
     if (formula->kind == FORMULA_NOT) {
       negated = !negated;
     } else if (formula->kind == (negated ? FORMULA_EXISTS : FORMULA_FORALL) &&
                !g_str_equal(variables[0], formula_variable(script, formula->variables[0]))) {
       variables[count] = formula_variable(script, formula->variables[0]);
-      bad = script_and(script, bad, "%s", formula_range(translation, variables[count++]));
+      range = script_and(script, range, formula_range(translation, variables[count++]));
     } else {
       break;
     }
     formula = formula->operands[0];
   }
-  const char *fails =
-      script_text(script, "%s%s", negated ? "" : "!", formula_translate(translation, formula));
-  if (bad)
-    fused_check_pairs(lowering, from, variables, script_and(script, bad, "%s", fails), message);
+  const Formula *rest = formula_translate(translation, formula);
+  const Formula *fails = negated ? rest : script_not(script, rest);
+  if (count > 0)
+    fused_check_pairs(lowering, from, variables, script_and(script, range, fails), message);
   else
-    script_check(script, from, fails, ALARM_INVARIANT, message);
+    script_check(script, from, fails, (Alarm){ALARM_INVARIANT, message});
 }
 
 // Whether fused_live holds of just the nodes that the claim pairs: no line has been added to the
@@ -94,6 +92,12 @@ static bool live_nodes_are_declared(const Lowering *lowering) {
          tracked == plan->backbone[SIDE_SUPER].count;
 }
 
+// On v: the claim surely pairs it.
+static const Formula *declared_live(const Lowering *lowering) {
+  return live_nodes_are_declared(lowering) ? fused_live(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v")
+                                           : script_constant(lowering->script, KLEENE_FALSE);
+}
+
 static void check_invariant(Lowering *lowering, Point from, const ClaimFormula *invariant) {
   Script *script = lowering->script;
   const SubtypeClaim *claim = lowering->model->problem->claim;
@@ -103,15 +107,12 @@ static void check_invariant(Lowering *lowering, Point from, const ClaimFormula *
   // Over both sides, an individual stands for one node only if the claim pairs the two that it is.
   if (translation.sides[SIDE_SUPER] == translation.sides[SIDE_SUB]) {
     translation.sides[SIDE_SUPER] = translation.sides[SIDE_SUB] = true;
-    const char *live = live_nodes_are_declared(lowering)
-                           ? fused_live(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v")
-                           : "0";
     script_check(script, from,
-                 script_text(script, "E(v) !(%s <-> %s) | !(%s <-> %s)", live,
-                             roots_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, "v"), live,
-                             roots_reach(lowering, SIDE_SUB, HOLDER_RECEIVER, NULL, "v")),
-                 ALARM_UNMODELLED,
-                 "an %invariant over both sides, with nodes that no %field line pairs");
+                 FORMULA(script, "E(v) !(@1 <-> @2) | !(@1 <-> @3)", declared_live(lowering),
+                         roots_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, "v"),
+                         roots_reach(lowering, SIDE_SUB, HOLDER_RECEIVER, NULL, "v")),
+                 (Alarm){ALARM_UNMODELLED,
+                         "an %invariant over both sides, with nodes that no %field line pairs"});
   }
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (translation.sides[side])
@@ -149,18 +150,18 @@ static bool replaces_sentinel(const Lowering *lowering) {
 // not spare the proof any node of Super, other than a sentinel that is never handed out.
 static void check_all_nodes_paired(Lowering *lowering, Point from) {
   Script *script = lowering->script;
-  const char *live = live_nodes_are_declared(lowering)
-                         ? fused_live(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v")
-                         : "0";
-  const char *spared = replaces_sentinel(lowering)
-                           ? "0"
-                           : fused_stands_for_null(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v");
-  const ScriptCheck check = {
-      script_text(script, "E(v) %s & !%s & !%s",
-                  roots_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, "v"), live, spared),
-      {ALARM_CORRESPONDENCE, "the client may pass a node that no inferred %field line pairs"}};
-  script_checks(script, from, "are all nodes paired?", fused_path_focus(lowering, HOLDER_RECEIVER),
-                &check, 1);
+  const Formula *spared = replaces_sentinel(lowering)
+                              ? script_constant(script, KLEENE_FALSE)
+                              : fused_stands_for_null(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v");
+  Action *draft = script_draft(script, "are all nodes paired?");
+  fused_focus_paths(lowering, draft, HOLDER_RECEIVER);
+  script_add_check(script, draft,
+                   FORMULA(script, "E(v) @1 & !@2 & !@3",
+                           roots_reach(lowering, SIDE_SUPER, HOLDER_RECEIVER, NULL, "v"),
+                           declared_live(lowering), spared),
+                   (Alarm){ALARM_CORRESPONDENCE,
+                           "the client may pass a node that no inferred %field line pairs"});
+  script_take(script, from, draft);
   fused_check_closed(lowering, from, SIDE_SUPER);
 }
 

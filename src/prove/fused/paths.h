@@ -4,19 +4,19 @@
 #include "prove/lowering.h"
 
 // On `v`: the node belongs to the corresponding structure of this holder.
-const char *fused_live(const Lowering *lowering, Side side, Holder holder, const char *v);
+const Formula *fused_live(const Lowering *lowering, Side side, Holder holder, const char *v);
 // On `v`: a %field line pairs this node with null.
-const char *fused_stands_for_null(const Lowering *lowering, Side side, Holder holder,
-                                  const char *v);
+const Formula *fused_stands_for_null(const Lowering *lowering, Side side, Holder holder,
+                                     const char *v);
 // On `v`: the path leads there, and not to a sentinel that stands for null. NULL if the prover
 // cannot follow the path.
-const char *fused_path_target(const Lowering *lowering, Side side, Holder holder, const Path *path,
-                              const char *v);
+const Formula *fused_path_target(const Lowering *lowering, Side side, Holder holder,
+                                 const Path *path, const char *v);
 // The same for the nodes that can be reached from there.
-const char *fused_path_reach(const Lowering *lowering, Side side, Holder holder, const Path *path,
-                             const char *v);
+const Formula *fused_path_reach(const Lowering *lowering, Side side, Holder holder,
+                                const Path *path, const char *v);
 // The field and the root of a path that goes through a node, such as dummy.next; otherwise NULL.
 const HeapField *fused_path_hop(const Lowering *lowering, Side side, Holder holder,
                                 const Path *path, const ProgramVariable **root);
-// The %f clause, if any, that makes the targets of all paths in the correspondence definite.
-const char *fused_path_focus(const Lowering *lowering, Holder holder);
+// Adds the focus that makes the targets of all paths in the correspondence definite.
+void fused_focus_paths(const Lowering *lowering, Action *draft, Holder holder);

@@ -30,17 +30,17 @@ static Point start(Lowering *lowering, Point from) {
   if (!construct)
     return from;
   two_heap_unmodelled(lowering, from, construct);
-  return script_assume(lowering->script, from, "go no further", "0");
+  return ACTION(lowering->script, from, "go no further", "%p 0");
 }
 
 static Point forget(Lowering *lowering, Point from, const GPtrArray *dead) {
   FOR_EACH (const ProgramVariable, variable, dead) {
     if (variable->sort == SORT_NODE)
-      from = script_call(lowering->script, from, "Copy(%s, null)", variable->predicate);
+      from = CALL(lowering->script, from, "Copy($1, null)", variable->predicate);
     else if (variable->sort == SORT_DATA)
-      from = script_call(lowering->script, from, "Forget_Data(%s)", variable->predicate);
+      from = CALL(lowering->script, from, "Forget_Data($1)", variable->predicate);
     else if (variable->sort == SORT_FLAG)
-      from = script_call(lowering->script, from, "Copy_Flag(%s, false)", variable->predicate);
+      from = CALL(lowering->script, from, "Copy_Flag($1, false)", variable->predicate);
   }
   return from;
 }
@@ -51,15 +51,14 @@ static Point forget(Lowering *lowering, Point from, const GPtrArray *dead) {
 static Point choose(Lowering *lowering, Point from, const ProgramVariable *target) {
   Script *script = lowering->script;
   if (target->sort == SORT_DATA)
-    return script_call(script, from, "Any_Data(%s)", target->predicate);
+    return CALL(script, from, "Any_Data($1)", target->predicate);
   if (target->sort != SORT_FLAG)
     return from;
   const Point done = script_meeting(script, from);
   for (int value = 0; value <= 1; value++)
     script_link(
         script,
-        script_call(script, from, "Copy_Flag(%s, %s)", target->predicate, value ? "true" : "false"),
-        done);
+        CALL(script, from, "Copy_Flag($1, $2)", target->predicate, value ? "true" : "false"), done);
   return done;
 }
 
@@ -74,15 +73,14 @@ static Point pass_node(Lowering *lowering, Point from, guint position) {
       given[side] = variable->predicate;
   }
   const Side first = given[SIDE_SUPER] ? SIDE_SUPER : SIDE_SUB;
-  const char *live = two_heap_live(lowering, first, "v");
-  from = script_assume(script, from, "there is a node", script_text(script, "E(v) %s", live));
+  const Formula *live = two_heap_live(lowering, first, "v");
+  from = ACTION(script, from, "there is a node", "%p E(v) @1", live);
   if (!given[first])
     return from;
-  from =
-      script_update(script, from, "guess a node", script_text(script, "pick(v) = %s & 1/2", live));
-  from = script_call(script, from, "Take(%s)", given[first]);
+  from = ACTION(script, from, "guess a node", "{ pick(v) = @1 & 1/2  REBRAND }", live);
+  from = CALL(script, from, "Take($1)", given[first]);
   if (first == SIDE_SUPER && given[SIDE_SUB])
-    from = script_call(script, from, "Get_Partner(%s, %s)", given[SIDE_SUB], given[SIDE_SUPER]);
+    from = CALL(script, from, "Get_Partner($1, $2)", given[SIDE_SUB], given[SIDE_SUPER]);
   return from;
 }
 
@@ -118,7 +116,7 @@ static Successors two_ways(Lowering *lowering, Point from, const char *const tes
                            const char *x, const char *y, bool first_holds) {
   Point ways[2];
   for (size_t i = 0; i < 2; i++)
-    ways[i] = script_call(lowering->script, from, "%s(%s, %s)", tests[i], x, y);
+    ways[i] = CALL(lowering->script, from, "$1($2, $3)", tests[i], x, y);
   return (Successors){
       .next = ways[!first_holds], .otherwise = ways[first_holds], .fault = NO_POINT};
 }
@@ -134,9 +132,9 @@ static Successors branch(Lowering *lowering, Point from, const Routine *routine,
   const bool is_integer = at->left.type.kind == TYPE_INT;
   const char *x = routine_predicate(routine, at, &at->left);
   const char *y = routine_predicate(routine, at, &at->right);
-  const char *some_null = script_text(script, "!SET(%s) | !SET(%s)", x, y);
+  const Template *some_null = TEMPLATE("%p !SET($1) | !SET($2)", x, y);
   if (sort == SORT_DATA && is_integer)
-    script_unmodelled(script, script_assume(script, from, "null data", some_null),
+    script_unmodelled(script, script_action(script, from, "null data", some_null),
                       "comparing an int field that was never assigned");
   if (at->op == OPERATOR_EQUAL || at->op == OPERATOR_NOT_EQUAL)
     return two_ways(lowering, from, equality[sort], x, y, at->op == OPERATOR_EQUAL);
@@ -147,7 +145,7 @@ static Successors branch(Lowering *lowering, Point from, const Routine *routine,
   if (statement_compares_data(routine, at))
     after = two_ways(lowering, from, order, swapped ? y : x, swapped ? x : y,
                      at->op == OPERATOR_LESS_EQUAL || at->op == OPERATOR_GREATER_EQUAL);
-  after.fault = is_integer ? NO_POINT : script_assume(script, from, "null data", some_null);
+  after.fault = is_integer ? NO_POINT : script_action(script, from, "null data", some_null);
   after.alarm = (Alarm){ALARM_FAULT, "null data may be ordered"};
   return after;
 }
@@ -160,16 +158,18 @@ static Point access_field(Lowering *lowering, Point from, const Routine *routine
   const bool is_back = is_link(field) && !plan_tracks(lowering->plan, field);
   const char *kind = is_link(field) ? "Next" : "Data";
   if (at->kind == STATEMENT_LOAD && is_back)
-    return script_call(script, from, "Get_Back(%s, %s, %s)",
-                       routine_variable(routine, at->target)->predicate, node, field->predicate);
+    return CALL(script, from, "Get_Back($1, $2, $3)",
+                routine_variable(routine, at->target)->predicate, node, field->predicate);
   if (at->kind == STATEMENT_LOAD)
-    return script_call(script, from, "Get_%s(%s, %s)", kind,
-                       routine_variable(routine, at->target)->predicate, node);
+    return CALL(script, from, "Get_$1($2, $3)", kind,
+                routine_variable(routine, at->target)->predicate, node);
   const char *value = routine_predicate(routine, at, &at->right);
   if (is_back)
-    return script_call(script, from, "Set_Back(%s, %s, %s)", node, field->predicate, value);
-  return script_call(script, from, "Set_%s(%s, %s, %s)", kind, node, value,
-                     two_heap_site(lowering, routine, at));
+    return CALL(script, from, "Set_Back($1, $2, $3)", node, field->predicate, value);
+  return script_call(
+      script, from,
+      TEMPLATE("Set_$1($2, $3, $4)", kind, node, value, two_heap_site(lowering, routine, at)),
+      &(AlarmKind){ALARM_CYCLE}, is_link(field));
 }
 
 static Point perform(Lowering *lowering, Point from, const Routine *routine, const Statement *at) {
@@ -179,16 +179,14 @@ static Point perform(Lowering *lowering, Point from, const Routine *routine, con
   if (at->field)
     return access_field(lowering, from, routine, at);
   if (at->kind == STATEMENT_COPY)
-    return script_call(script, from, "%s(%s, %s)",
-                       copies[routine_variable(routine, at->target)->sort],
-                       routine_variable(routine, at->target)->predicate,
-                       routine_predicate(routine, at, &at->left));
+    return CALL(script, from, "$1($2, $3)", copies[routine_variable(routine, at->target)->sort],
+                routine_variable(routine, at->target)->predicate,
+                routine_predicate(routine, at, &at->left));
   if (at->kind == STATEMENT_NEW)
-    return script_call(script, from, "New(%s, %s)",
-                       routine_variable(routine, at->target)->predicate,
-                       side_letter(routine->side));
+    return CALL(script, from, "New($1, $2)", routine_variable(routine, at->target)->predicate,
+                side_letter(routine->side));
   if (at->kind == STATEMENT_FREE)
-    return script_call(script, from, "Free(%s)", routine_predicate(routine, at, &at->left));
+    return CALL(script, from, "Free($1)", routine_predicate(routine, at, &at->left));
   if (at->kind == STATEMENT_CHOOSE)
     return choose(lowering, from, routine_variable(routine, at->target));
   g_assert(at->kind == STATEMENT_SKIP);
@@ -207,8 +205,8 @@ static Successors execute(Lowering *lowering, Point from, const Routine *routine
   Successors after = no_successors;
   after.next = perform(lowering, from, routine, at);
   if (faults && (at->field || at->kind == STATEMENT_FREE)) {
-    after.fault = script_call(lowering->script, from, "Is_%s(%s)", at->field ? "Unusable" : "Freed",
-                              routine_predicate(routine, at, &at->left));
+    after.fault = CALL(lowering->script, from, "Is_$1($2)", at->field ? "Unusable" : "Freed",
+                       routine_predicate(routine, at, &at->left));
     after.alarm = at->field ? (Alarm){ALARM_BAD_POINTER, "a null or freed node may be used"}
                             : (Alarm){ALARM_FAULT, "a node may be freed twice"};
   }
@@ -226,9 +224,9 @@ static Point arrive(Lowering *lowering, Point from, const Arrival *arrival) {
   if (!arrival->in_step)
     return from;
   if (!lowering->plan->features.defer_gc && call_case_has(call_case, statement_relinks_in_loop))
-    from = script_call(lowering->script, from, "Drop()");
+    from = CALL(lowering->script, from, "Drop()");
   if (call_case_has(call_case, writes_in_loop))
-    from = script_call(lowering->script, from, "Fade()");
+    from = CALL(lowering->script, from, "Fade()");
   return from;
 }
 

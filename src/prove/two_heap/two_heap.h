@@ -23,14 +23,14 @@ bool two_heap_paired_roots(const Lowering *lowering, const RootPair *pair,
                            ProgramVariable *roots[SIDE_COUNT]);
 
 void two_heap_declare(Lowering *lowering);
-const char *two_heap_claim_atom(const Lowering *lowering, const Atom *atom, const char *v,
-                                const char *w);
+const Formula *two_heap_claim_atom(const Lowering *lowering, const Atom *atom, const char *v,
+                                   const char *w);
 void two_heap_explain(const Lowering *lowering, const Vocabulary *vocabulary,
                       const ProgramPoint *place, GArray *meanings);
 
 // Reports a construct that only the fused encoding may model.
 void two_heap_unmodelled(Lowering *lowering, Point from, const char *construct);
 // A formula on `v`: the paired roots of this side reach it.
-const char *two_heap_live(const Lowering *lowering, Side side, const char *v);
+const Formula *two_heap_live(const Lowering *lowering, Side side, const char *v);
 Point two_heap_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b);
 Point two_heap_leave(Lowering *lowering, Point from, bool two_objects);

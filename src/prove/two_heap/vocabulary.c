@@ -102,18 +102,17 @@ void two_heap_declare(Lowering *lowering) {
       script_set(script, "Back", field->predicate);
 
   if (model_has(model, statement_compares_order))
-    script_declare(script, "#define ORDERED_DATA");
+    script_define(script, "ORDERED_DATA");
   if (allocates_many(model))
-    script_declare(script, "#define LONG_QUEUE");
-  script_declare(script, "#define FAULTS_BLOCK\n#include <predicates/two_heap.tvp>");
-  script_include_actions(script, "#include <tvp/two_heap.tvp>");
-  script_library_alarms(script, "Set_Next", &(AlarmKind){ALARM_CYCLE}, 1);
+    script_define(script, "LONG_QUEUE");
+  script_define(script, "FAULTS_BLOCK");
+  script_include(script, LIBRARY_BOTH, "two_heap", NULL);
   brands_declare(lowering);
 }
 
 // In the formula of a %brand an individual is a pair, so a root also stands for its partner.
-const char *two_heap_claim_atom(const Lowering *lowering, const Atom *atom, const char *v,
-                                const char *w) {
+const Formula *two_heap_claim_atom(const Lowering *lowering, const Atom *atom, const char *v,
+                                   const char *w) {
   Script *script = lowering->script;
   if (!field_node(atom->field)) {
     FOR_EACH (const ProgramVariable, root, lowering->model->variables) {
@@ -122,20 +121,19 @@ const char *two_heap_claim_atom(const Lowering *lowering, const Atom *atom, cons
                          root->object == claim_client_object(lowering->model->lowered->claim,
                                                              atom->side, root->object->holder);
       if (named && root->sort == SORT_NODE)
-        return script_text(script, "(%s(%s) | twin[%s](%s))", root->predicate, v, root->predicate,
-                           v);
+        return FORMULA(script, "$1($2) | twin[$1]($2)", root->predicate, v);
       if (named && root->sort == SORT_FLAG)
-        return script_text(script, "%s()", root->predicate);
+        return FORMULA(script, "$1()", root->predicate);
     }
-    return "1/2";
+    return script_constant(script, KLEENE_HALF);
   }
   const HeapField *field = model_heap_field(lowering->model, atom->side, atom->field);
   if (atom->kind == ATOM_FIELD && is_link(field))
-    return script_text(script, "%s(%s, %s)", two_heap_link(lowering, field), v, w);
+    return FORMULA(script, "$1($2, $3)", two_heap_link(lowering, field), v, w);
   if (atom->kind == ATOM_FIELD || field != two_heap_data_field(lowering, atom->side) ||
       (atom->kind == ATOM_LESS_EQUAL && !model_has(lowering->model, statement_compares_order)))
-    return "1/2";
-  return script_text(script, "%s(%s, %s)", atom->kind == ATOM_EQUAL ? "eq" : "le", v, w);
+    return script_constant(script, KLEENE_HALF);
+  return FORMULA(script, "$1($2, $3)", atom->kind == ATOM_EQUAL ? "eq" : "le", v, w);
 }
 
 // ---- What the predicates mean

@@ -150,7 +150,7 @@ static void add_update(Elaborator *elaborator, const Item *item, const Environme
       elaborate_predicate(elaborator, item->name, g_slist_length(item->variables), environment);
   for (const GSList *cell = item->variables; cell && predicate; cell = cell->next) {
     const NameSyntax *argument = cell->data;
-    if (elaborator_in_scope(elaborator, variable_named(argument->text)))
+    if (elaborator_in_scope(elaborator, holes_fill_variable(elaborator, argument)))
       reporter_error(elaborator->reporter, argument->offset,
                      "'%s' is a variable of the precondition, so it cannot stand on the left; use "
                      "another, and compare the two with '=='",
@@ -254,4 +254,13 @@ const Action *elaborate_action(Elaborator *elaborator, const ActionSyntax *synta
   g_array_set_size(elaborator->variables, 0);
   elaborator->scope_is_unknown = false;
   return action;
+}
+
+void elaborate_further_clauses(Elaborator *elaborator, Action *action, const GSList *clauses) {
+  if (action->precondition)
+    g_array_append_vals(elaborator->variables, action->precondition->free,
+                        (guint)action->precondition->free_count);
+  for (; clauses; clauses = clauses->next)
+    add_clause(elaborator, action, clauses->data, false, NULL);
+  g_array_set_size(elaborator->variables, 0);
 }

@@ -1,6 +1,6 @@
-/* The grammars of TVP programs, of single formulas and of TVS files. The first token, which the
-   driver supplies, says which is read. Actions only build the tree; lists are built backwards and
-   reversed when complete. */
+/* The grammars of TVP programs, of their parts and of TVS files. The first token, which the driver
+   supplies, says which is read. Actions only build the tree; lists are built backwards and reversed
+   when complete. */
 
 %require "3.6"
 %define api.pure full
@@ -46,8 +46,8 @@ static void yyerror(const size_t *offset, Parser *parser, const char *message) {
 }
 
 %token END 0 "the end of the text"
-%token START_PROGRAM START_FORMULA START_STRUCTURES
-%token <NameSyntax *> NAME "a name" STRING "a string" SUFFIX ".0"
+%token START_PROGRAM START_FORMULA START_STRUCTURES START_LIBRARY START_CLAUSES START_CALL
+%token <NameSyntax *> NAME "a name" STRING "a string" SUFFIX ".0" HOLE "@1"
 %token ZERO "0" ONE "1" HALF "1/2"
 %token FORALL "A" EXISTS "E" TC "TC" FOREACH "foreach" AUTO "auto"
 %token SEPARATOR "%%" P "%p" I "%i" R "%r" S "%s" F "%f" T "%t" ACTION "%action" PARAM "%param"
@@ -100,6 +100,14 @@ start
     }
   | START_FORMULA formula   { parser->tree->formula = $2; }
   | START_STRUCTURES blocks { parser->tree->blocks = DONE($2); }
+  | START_LIBRARY declarations "%%" actions {
+      parser->tree->declarations = DONE($declarations);
+      parser->tree->actions = DONE($actions);
+    }
+  | START_CLAUSES clauses { parser->tree->clauses = DONE($2); }
+  | START_CALL NAME '(' names ')' {
+      parser->tree->call = NODE(EdgeSyntax, .action = $2, .arguments = $4);
+    }
   ;
 
 /* Names and sets */
@@ -156,6 +164,7 @@ value
 
 formula
   : value                          { $$ = FORMULA(SYNTAX_CONSTANT, @$, .value = $1); }
+  | HOLE                           { $$ = FORMULA(SYNTAX_HOLE, @$, .name = $1); }
   | name '(' identifiers ')'       { $$ = FORMULA(SYNTAX_ATOM, @$, .name = $1, .variables = $3); }
   | name '+' '(' NAME ',' NAME ')' {
       $$ = FORMULA(SYNTAX_PLUS, @$, .name = $1, .variables = PAIR($4, $6));
@@ -513,7 +522,7 @@ static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser) {
                                            "TC",     "'!'", "'('", "'|'", "'&'", NULL};
   static const char *const connectives[] = {"<->", "->", "'|'", "'&'", NULL};
   static const char *const rarities[] = {"%compose", "%dname", "%closecycle", ".0",
-                                         "%int", "%thresholds", "%numbers", NULL};
+                                         "%int", "%thresholds", "%numbers", "@1", NULL};
   const char *expected[YYNTOKENS + 1];
   size_t kept = 0;
   if (may_begin_formula)

@@ -15,6 +15,9 @@
     return 0;                                                                                      \
   yyextra->scanned += (size_t)yyleng;
 #define TOKEN(kind) parser_add_token(yyextra, CLASSIC_##kind, (size_t)yyleng)
+#define IN_TEMPLATE(kind)                                                                          \
+  (starts_template(yyextra->start_symbol) ? parser_add_token(yyextra, kind, (size_t)yyleng)        \
+                                          : parser_reject(yyextra, (size_t)yyleng))
 // Until a keyword announces numbers, their tokens are mistakes like any other.
 #define NUMERIC(kind)                                                                              \
   (yyextra->has_numbers ? parser_add_token(yyextra, kind, (size_t)yyleng)                          \
@@ -55,6 +58,7 @@ SPACE      [ \t\r\n\f\v\x1a]
 "!="                 TOKEN(UNEQUAL);
 [-=!&|*+/?:,(){}\[\]] parser_add_token(yyextra, yytext[0], 1);
 
+"@"[1-9]             IN_TEMPLATE(CLASSIC_HOLE);
 [0-9]+               NUMERIC(CLASSIC_NUMERAL);
 "<="                 NUMERIC(CLASSIC_AT_MOST);
 ">="                 NUMERIC(CLASSIC_AT_LEAST);

@@ -83,6 +83,13 @@ static void declare(Elaborator *elaborator, const Item *item, const Environment 
 
 // Properties
 
+const char *property_word(Property property) {
+  for (size_t i = 0; i < G_N_ELEMENTS(PROPERTY_WORDS); i++)
+    if (PROPERTY_WORDS[i].sets == property)
+      return PROPERTY_WORDS[i].name;
+  g_assert_not_reached();
+}
+
 static const PropertyWord *find_property(Elaborator *elaborator, const NameSyntax *name) {
   for (size_t i = 0; i < G_N_ELEMENTS(PROPERTY_WORDS); i++)
     if (strcmp(PROPERTY_WORDS[i].name, name->text) == 0)

@@ -6,6 +6,7 @@
 
 #include "tvp/classic/load.h"
 #include "tvp/classic/reporter.h"
+#include "tvp/classic/template.h"
 #include "tvp/classic/tree.h"
 
 // What parameters and loop variables stand for, innermost first. NULL is the empty environment.
@@ -25,13 +26,20 @@ typedef struct Elaborator {
   Reporter *reporter;
   ClassicTree *tree;
   FormulaScope scope;
-  Analysis *analysis;    // NULL while reading a single formula
-  GHashTable *sets;      // name -> NameSet
-  GArray *globals;       // of GlobalClause
-  GArray *variables;     // of Variable: those in scope
-  bool allows_free;      // whether other variables may occur
-  bool scope_is_unknown; // after an error in a precondition
+  Analysis *analysis;          // NULL while reading a single formula
+  GHashTable *sets;            // name -> NameSet
+  GArray *globals;             // of GlobalClause
+  GArray *variables;           // of Variable: those in scope
+  bool allows_free;            // whether other variables may occur
+  bool scope_is_unknown;       // after an error in a precondition
+  const Preprocessed *program; // where the actions are written
+  GHashTable *definitions;     // interned name -> ActionSyntax
+  GHashTable *instances;       // call, such as "Copy(x,y)" -> Action
+  size_t instrumentation_count;
+  const Template *template; // the one whose holes are being filled, or NULL
   GString *spelling;
+  GString *filled;
+  GString *call;
   size_t steps;
 } Elaborator;
 
@@ -58,11 +66,23 @@ GPtrArray *elaborate_set(Elaborator *elaborator, const SetSyntax *set,
 // %s: creates the set, or adds to it.
 void elaborate_set_declaration(Elaborator *elaborator, const Item *item);
 
+// The same from C. `member` may be NULL.
+void elaborator_add_member(Elaborator *elaborator, const char *set, const char *member);
+
 // Calls `visit` for each Item of the list, going through the rounds of each foreach among them.
 typedef void ItemVisitor(Elaborator *elaborator, const Item *item, const Environment *environment,
                          void *data);
 void elaborate_items(Elaborator *elaborator, const GSList *items, const Environment *environment,
                      ItemVisitor *visit, void *data);
+
+// holes.c
+
+// The interned identifier with its holes filled. Outside a template it has none.
+const char *holes_fill_name(Elaborator *elaborator, const char *identifier);
+Variable holes_fill_variable(Elaborator *elaborator, const NameSyntax *name);
+const Formula *holes_formula(const Elaborator *elaborator, const NameSyntax *hole);
+// NULL unless the name is a hole for a sum.
+const Affine *holes_sum(const Elaborator *elaborator, const NameSyntax *name);
 
 // formulas.c
 
@@ -87,6 +107,9 @@ GPtrArray *predicate_names(const Vocabulary *vocabulary);
 // declarations.c
 
 void elaborate_declarations(Elaborator *elaborator);
+
+// The word that gives a predicate this property.
+const char *property_word(Property property);
 
 // numbers.c
 
@@ -115,6 +138,17 @@ void check_clauses(Elaborator *elaborator, const GSList *clauses);
 // Adds the action to the analysis, under the name `call`, with its parameters bound.
 const Action *elaborate_action(Elaborator *elaborator, const ActionSyntax *syntax, const char *call,
                                const Environment *parameters);
+
+// Adds clauses to an action that C is building.
+void elaborate_further_clauses(Elaborator *elaborator, Action *action, const GSList *clauses);
+
+// calls.c
+
+// After the declarations: checks the actions of the tree, and makes them known by name.
+void elaborator_collect_actions(Elaborator *elaborator);
+
+// The action of an edge, or NULL after an error.
+const Action *elaborate_call(Elaborator *elaborator, const EdgeSyntax *edge);
 
 // graph.c
 

@@ -53,7 +53,7 @@ guint elaborator_bind(Elaborator *elaborator, const GSList *names) {
   guint before = elaborator->variables->len;
   for (; names; names = names->next) {
     const NameSyntax *name = names->data;
-    Variable variable = variable_named(name->text);
+    Variable variable = holes_fill_variable(elaborator, name);
     g_array_append_val(elaborator->variables, variable);
     if (elaborator->variables->len > LIMIT_NESTING)
       reporter_fatal(elaborator->reporter, name->offset, "more than %d variables are in scope here",
@@ -69,25 +69,27 @@ bool elaborator_in_scope(const Elaborator *elaborator, Variable variable) {
   return false;
 }
 
-static void report_unbound(Elaborator *elaborator, const NameSyntax *name) {
+static void check_bound(Elaborator *elaborator, Variable variable, size_t offset) {
   enum { MOST_LISTED = 8 };
+  if (elaborator->allows_free || elaborator_in_scope(elaborator, variable))
+    return;
+  const char *name = variable_name(variable);
   const GArray *variables = elaborator->variables;
   g_autoptr(GString) known = g_string_new(NULL);
   for (guint i = 0; i < variables->len && variables->len <= MOST_LISTED; i++)
     g_string_append_printf(known, "%s%s", i == 0 ? ", or use " : ", ",
                            variable_name(g_array_index(variables, Variable, i)));
-  reporter_error(elaborator->reporter, name->offset,
-                 "the variable '%s' is not bound; put E(%s) or A(%s) before it%s", name->text,
-                 name->text, name->text, known->str);
+  reporter_error(elaborator->reporter, offset,
+                 "the variable '%s' is not bound; put E(%s) or A(%s) before it%s", name, name, name,
+                 known->str);
 }
 
 // Fills `variables` with those that the names mean.
 static void use_variables(Elaborator *elaborator, const GSList *names, Variable *variables) {
   for (; names; names = names->next, variables++) {
     const NameSyntax *name = names->data;
-    *variables = variable_named(name->text);
-    if (!elaborator->allows_free && !elaborator_in_scope(elaborator, *variables))
-      report_unbound(elaborator, name);
+    *variables = holes_fill_variable(elaborator, name);
+    check_bound(elaborator, *variables, name->offset);
   }
 }
 
@@ -125,6 +127,13 @@ static const Formula *elaborate_atom(Elaborator *elaborator, const FormulaSyntax
   if (syntax->kind == SYNTAX_STAR)
     return formula_star(vocabulary, predicate->index, arguments[0], arguments[1]);
   return formula_atom(vocabulary, predicate->index, arguments);
+}
+
+static const Formula *elaborate_hole(Elaborator *elaborator, const FormulaSyntax *syntax) {
+  const Formula *formula = holes_formula(elaborator, syntax->name);
+  for (size_t i = 0; i < formula->free_count; i++)
+    check_bound(elaborator, formula->free[i], syntax->offset);
+  return formula;
 }
 
 static const Formula *elaborate_comparison(Elaborator *elaborator, const FormulaSyntax *syntax) {
@@ -206,6 +215,8 @@ static const Formula *elaborate_by_kind(Elaborator *elaborator, const FormulaSyn
   switch (syntax->kind) {
   case SYNTAX_CONSTANT:
     return formula_constant(elaborator->scope.vocabulary, syntax->value);
+  case SYNTAX_HOLE:
+    return elaborate_hole(elaborator, syntax);
   case SYNTAX_ATOM:
   case SYNTAX_PLUS:
   case SYNTAX_STAR:

@@ -62,6 +62,17 @@ static bool elaborate_program(Reporter *reporter, Analysis *analysis, const Load
   return declared;
 }
 
+bool classic_complete(Analysis *analysis, const Preprocessed *input, const LoadOptions *options,
+                      Diagnostics *diagnostics) {
+  g_autoptr(TvsFile) file = input ? tvs_read(input, analysis->vocabulary, diagnostics) : NULL;
+  if (input && !file)
+    return false;
+  if (file)
+    add_initial_structures(analysis, file, diagnostics);
+  derive_constraints(analysis, options->automatic_constraints);
+  return derive_updates(analysis, &options->differencing, diagnostics);
+}
+
 Analysis *classic_load(const Preprocessed *program, const Preprocessed *input,
                        const LoadOptions *options, Diagnostics *diagnostics) {
   const LoadOptions chosen = options ? *options : load_options_default();
@@ -69,16 +80,13 @@ Analysis *classic_load(const Preprocessed *program, const Preprocessed *input,
   analysis->settings = chosen.settings;
   Reporter reporter = {.text = program, .diagnostics = diagnostics};
   bool declared = elaborate_program(&reporter, analysis, &chosen);
-  g_autoptr(TvsFile) file =
+  if (reporter.errors == 0)
+    return classic_complete(analysis, input, &chosen, diagnostics) ? g_steal_pointer(&analysis)
+                                                                   : NULL;
+  // The input is read for its errors alone.
+  G_GNUC_UNUSED g_autoptr(TvsFile) file =
       input ? tvs_read(input, declared ? analysis->vocabulary : NULL, diagnostics) : NULL;
-  if (reporter.errors > 0 || (input && !file))
-    return NULL;
-  if (file)
-    add_initial_structures(analysis, file, diagnostics);
-  derive_constraints(analysis, chosen.automatic_constraints);
-  if (!derive_updates(analysis, &chosen.differencing, diagnostics))
-    return NULL;
-  return g_steal_pointer(&analysis);
+  return NULL;
 }
 
 static Preprocessed *preprocess_text(Sources *sources, const char *stem, const char *suffix,

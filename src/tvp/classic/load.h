@@ -24,7 +24,11 @@ LoadOptions load_options_default(void);
 Analysis *classic_load(const Preprocessed *program, const Preprocessed *input,
                        const LoadOptions *options, Diagnostics *diagnostics);
 
-// The same for texts in memory, which are added to `sources` as STEM.tvp and STEM.tvs. `input` and
+// The last steps of that, for an analysis that has its graph. Returns false after an error.
+bool classic_complete(Analysis *analysis, const Preprocessed *input, const LoadOptions *options,
+                      Diagnostics *diagnostics);
+
+// Loads texts in memory, which are added to `sources` as STEM.tvp and STEM.tvs. `input` and
 // both options may be NULL.
 Analysis *classic_load_text(Sources *sources, const char *stem, const char *program,
                             const char *input, const PreprocessOptions *preprocess_options,

@@ -43,7 +43,11 @@ void elaborator_init(Elaborator *elaborator, Reporter *reporter, ClassicTree *tr
       .sets = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)name_set_free),
       .globals = g_array_new(false, false, sizeof(GlobalClause)),
       .variables = g_array_sized_new(false, false, sizeof(Variable), 16),
+      .definitions = g_hash_table_new(NULL, NULL),
+      .instances = g_hash_table_new(g_str_hash, g_str_equal),
       .spelling = g_string_new(NULL),
+      .filled = g_string_new(NULL),
+      .call = g_string_new(NULL),
   };
   g_array_set_clear_func(elaborator->globals, clear_global);
   g_array_append_vals(elaborator->variables, scope.variables, (guint)scope.variable_count);
@@ -53,7 +57,11 @@ void elaborator_clear(Elaborator *elaborator) {
   g_hash_table_unref(elaborator->sets);
   g_array_unref(elaborator->globals);
   g_array_unref(elaborator->variables);
+  g_hash_table_unref(elaborator->definitions);
+  g_hash_table_unref(elaborator->instances);
   g_string_free(elaborator->spelling, true);
+  g_string_free(elaborator->filled, true);
+  g_string_free(elaborator->call, true);
 }
 
 bool elaborator_spend(Elaborator *elaborator, size_t offset, size_t steps) {
@@ -80,7 +88,7 @@ static const char *substitute(Elaborator *elaborator, const char *identifier,
       return environment->value;
     elaborator->steps += ++passed % 32 == 0;
   }
-  return identifier;
+  return holes_fill_name(elaborator, identifier);
 }
 
 static void spell(Elaborator *elaborator, const NameSyntax *name, const Environment *environment) {
@@ -201,16 +209,28 @@ GPtrArray *elaborate_set(Elaborator *elaborator, const SetSyntax *set,
   return g_ptr_array_ref(result->members);
 }
 
-void elaborate_set_declaration(Elaborator *elaborator, const Item *item) {
-  g_autoptr(GPtrArray) members = elaborate_set(elaborator, item->loop.set, NULL);
-  NameSet *set = g_hash_table_lookup(elaborator->sets, item->name->text);
+static NameSet *set_named(Elaborator *elaborator, const char *interned) {
+  NameSet *set = g_hash_table_lookup(elaborator->sets, interned);
   if (!set) {
     set = name_set_new();
-    g_hash_table_insert(elaborator->sets, (char *)item->name->text, set);
+    g_hash_table_insert(elaborator->sets, (char *)interned, set);
   }
+  return set;
+}
+
+void elaborate_set_declaration(Elaborator *elaborator, const Item *item) {
+  g_autoptr(GPtrArray) members = elaborate_set(elaborator, item->loop.set, NULL);
+  NameSet *set = set_named(elaborator, item->name->text);
   if (elaborator_spend(elaborator, item->offset, members->len))
     for (guint i = 0; i < members->len; i++)
       name_set_add(set, members->pdata[i]);
+}
+
+void elaborator_add_member(Elaborator *elaborator, const char *set, const char *member) {
+  GStringChunk *strings = elaborator->tree->strings;
+  NameSet *named = set_named(elaborator, g_string_chunk_insert_const(strings, set));
+  if (member)
+    name_set_add(named, g_string_chunk_insert_const(strings, member));
 }
 
 // foreach

@@ -72,6 +72,9 @@ static Dimension elaborate_int(const StatementScope *scope, const NameSyntax *na
 
 static Affine elaborate_quantity(const TermSyntax *term, void *data) {
   const StatementScope *scope = data;
+  const Affine *filler = holes_sum(scope->elaborator, term->name);
+  if (filler)
+    return *filler;
   if (term->is_size)
     reporter_error(scope->elaborator->reporter, term->offset,
                    "only a structure has sizes; an action can say n = count(v) p(v)");

@@ -84,18 +84,27 @@ static void supply_missing_separators(Parser *parser) {
   }
 }
 
+ClassicTree *classic_tree_new(void) {
+  ClassicTree *tree = g_new0(ClassicTree, 1);
+  tree->strings = g_string_chunk_new(4096);
+  return tree;
+}
+
 void classic_tree_free(ClassicTree *tree) {
   g_string_chunk_free(tree->strings);
   arena_clear(&tree->nodes);
   g_free(tree);
 }
 
-ClassicTree *classic_parse(Reporter *reporter, StartSymbol start_symbol, size_t start, size_t end) {
+bool classic_parse_into(ClassicTree *tree, Reporter *reporter, StartSymbol start_symbol,
+                        size_t start, size_t end) {
   static const int START_TOKENS[] = {[START_PROGRAM] = CLASSIC_START_PROGRAM,
                                      [START_FORMULA] = CLASSIC_START_FORMULA,
-                                     [START_STRUCTURES] = CLASSIC_START_STRUCTURES};
-  g_autoptr(ClassicTree) tree = g_new0(ClassicTree, 1);
-  tree->strings = g_string_chunk_new(4096);
+                                     [START_STRUCTURES] = CLASSIC_START_STRUCTURES,
+                                     [START_LIBRARY] = CLASSIC_START_LIBRARY,
+                                     [START_FORMULA_TEMPLATE] = CLASSIC_START_FORMULA,
+                                     [START_CLAUSES_TEMPLATE] = CLASSIC_START_CLAUSES,
+                                     [START_CALL_TEMPLATE] = CLASSIC_START_CALL};
   g_autoptr(GArray) tokens = g_array_new(false, false, sizeof(Token));
   g_autoptr(GString) spelling = g_string_new(NULL);
   Parser parser = {reporter, start_symbol, tree, tokens, .scanned = start, .spelling = spelling};
@@ -105,17 +114,23 @@ ClassicTree *classic_parse(Reporter *reporter, StartSymbol start_symbol, size_t 
     reporter_error(reporter, start,
                    "there is nothing to analyse: expected declarations, actions and edges, "
                    "separated by '%%%%'");
-    return NULL;
+    return false;
   }
-  if (start_symbol == START_PROGRAM) {
+  if (start_symbol == START_PROGRAM || start_symbol == START_LIBRARY ||
+      start_symbol == START_CLAUSES_TEMPLATE)
     mark_message_arrows(tokens);
+  if (start_symbol == START_PROGRAM)
     supply_missing_separators(&parser);
-  }
   const Token *last = &g_array_index(tokens, Token, tokens->len - 1);
   Token end_token = {CLASSIC_END, last->offset + last->length, 0};
   g_array_append_val(tokens, end_token);
-  bool parsed = classic_yyparse(&parser) == 0;
-  return parsed && reporter->errors == 0 ? g_steal_pointer(&tree) : NULL;
+  return classic_yyparse(&parser) == 0 && reporter->errors == 0;
+}
+
+ClassicTree *classic_parse(Reporter *reporter, StartSymbol start_symbol, size_t start, size_t end) {
+  g_autoptr(ClassicTree) tree = classic_tree_new();
+  return classic_parse_into(tree, reporter, start_symbol, start, end) ? g_steal_pointer(&tree)
+                                                                      : NULL;
 }
 
 // For the grammar
@@ -134,7 +149,7 @@ int parser_next_token(Parser *parser, NameSyntax **name, size_t *offset) {
   bool quoted = token->kind == CLASSIC_STRING;
   *offset = token->offset;
   if (quoted || token->kind == CLASSIC_NAME || token->kind == CLASSIC_SUFFIX ||
-      token->kind == CLASSIC_NUMERAL)
+      token->kind == CLASSIC_NUMERAL || token->kind == CLASSIC_HOLE)
     *name = TREE_NODE(parser->tree, NameSyntax, .offset = token->offset, .quoted = quoted,
                       .text = g_string_chunk_insert_const(parser->tree->strings,
                                                           spell_token(parser, token, quoted)));

@@ -4,10 +4,26 @@
 #include "tvp/classic/reporter.h"
 #include "tvp/classic/tree.h"
 
-typedef enum StartSymbol { START_PROGRAM, START_FORMULA, START_STRUCTURES } StartSymbol;
+typedef enum StartSymbol {
+  START_PROGRAM,
+  START_FORMULA,
+  START_STRUCTURES,
+  START_LIBRARY, // a program without its graph
+  START_FORMULA_TEMPLATE,
+  START_CLAUSES_TEMPLATE,
+  START_CALL_TEMPLATE,
+} StartSymbol;
+
+static inline bool starts_template(StartSymbol symbol) {
+  return symbol >= START_FORMULA_TEMPLATE;
+}
 
 // Reads the bytes from `start` up to `end` of the reporter's text. Returns NULL after an error.
 ClassicTree *classic_parse(Reporter *reporter, StartSymbol start_symbol, size_t start, size_t end);
+
+// The same into a tree that exists, whose identifiers the text then shares.
+bool classic_parse_into(ClassicTree *tree, Reporter *reporter, StartSymbol start_symbol,
+                        size_t start, size_t end);
 
 typedef struct Token {
   int kind; // a token of the grammar

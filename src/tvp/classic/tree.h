@@ -45,6 +45,7 @@ struct SetSyntax {
 
 typedef enum FormulaSyntaxKind {
   SYNTAX_CONSTANT, // value
+  SYNTAX_HOLE,     // @1, as `name`, in a template
   SYNTAX_ATOM,     // name(variables)
   SYNTAX_PLUS,     // name+(variables)
   SYNTAX_STAR,     // name*(variables)
@@ -201,6 +202,9 @@ typedef struct ClassicTree {
   GSList *printed;      // of NameSyntax
   // Of a single formula.
   const FormulaSyntax *formula;
+  // Of a template that is no formula.
+  GSList *clauses;        // of Item
+  const EdgeSyntax *call; // without its ends
   // Of a TVS file.
   GSList *blocks; // of Block
 
@@ -208,6 +212,7 @@ typedef struct ClassicTree {
   Arena nodes;
 } ClassicTree;
 
+ClassicTree *classic_tree_new(void);
 // It is freed all at once, so the grammar needs no destructors.
 void classic_tree_free(ClassicTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClassicTree, classic_tree_free)

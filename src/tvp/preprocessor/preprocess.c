@@ -290,14 +290,14 @@ static void read_source(Preprocessor *preprocessor, const Source *source) {
          &(Lexeme){.kind = LEXEME_NEWLINE, .text = "\n", .length = 1, .location = cursor.location});
 }
 
-Preprocessed *preprocess(Sources *sources, const Source *source, const PreprocessOptions *options,
-                         Diagnostics *diagnostics) {
+static Preprocessed *run(const Preprocessed *earlier, Sources *sources, const Source *source,
+                         const PreprocessOptions *options, Diagnostics *diagnostics) {
   const PreprocessOptions defaults = {0};
   if (!options)
     options = &defaults;
   g_autoptr(Includes) includes = includes_new(sources, source, options, diagnostics);
-  Macros *macros = macros_new(diagnostics);
-  g_autoptr(Preprocessed) result = preprocessed_new(source, macros);
+  g_autoptr(Preprocessed) result = preprocessed_new(source, earlier, diagnostics);
+  Macros *macros = preprocessed_macros(result);
   Preprocessor preprocessor = {.diagnostics = diagnostics,
                                .earlier_errors = diagnostics_error_count(diagnostics),
                                .includes = includes,
@@ -307,4 +307,14 @@ Preprocessed *preprocess(Sources *sources, const Source *source, const Preproces
     macros_define_option(macros, *option);
   read_source(&preprocessor, source);
   return error_count(&preprocessor) == 0 ? g_steal_pointer(&result) : NULL;
+}
+
+Preprocessed *preprocess(Sources *sources, const Source *source, const PreprocessOptions *options,
+                         Diagnostics *diagnostics) {
+  return run(NULL, sources, source, options, diagnostics);
+}
+
+Preprocessed *preprocess_after(const Preprocessed *earlier, Sources *sources, const Source *source,
+                               Diagnostics *diagnostics) {
+  return run(earlier, sources, source, NULL, diagnostics);
 }

@@ -20,6 +20,9 @@ typedef struct Preprocessed Preprocessed;
 // Returns NULL after reporting at least one error. `options` may be NULL.
 Preprocessed *preprocess(Sources *sources, const Source *source, const PreprocessOptions *options,
                          Diagnostics *diagnostics);
+// A further text, which sees the macros that `earlier` has left defined, and must not outlive it.
+Preprocessed *preprocess_after(const Preprocessed *earlier, Sources *sources, const Source *source,
+                               Diagnostics *diagnostics);
 void preprocessed_free(Preprocessed *preprocessed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Preprocessed, preprocessed_free)
 

@@ -17,6 +17,7 @@ enum { SEGMENT_BYTES = 96 };
 struct Preprocessed {
   const Source *source;
   Macros *macros;
+  bool owns_macros;
   GString *text;
   GArray *segments;
   GArray *properties;      // of PropertiesMention
@@ -28,11 +29,13 @@ static void clear_mention(void *mention) {
   g_free(((PropertiesMention *)mention)->path);
 }
 
-Preprocessed *preprocessed_new(const Source *source, Macros *macros) {
+Preprocessed *preprocessed_new(const Source *source, const Preprocessed *earlier,
+                               Diagnostics *diagnostics) {
   Preprocessed *preprocessed = g_new(Preprocessed, 1);
   *preprocessed =
       (Preprocessed){.source = source,
-                     .macros = macros,
+                     .macros = earlier ? earlier->macros : macros_new(diagnostics),
+                     .owns_macros = !earlier,
                      .text = g_string_sized_new(source->length),
                      .segments = g_array_new(false, false, sizeof(TextSegment)),
                      .properties = g_array_new(false, false, sizeof(PropertiesMention))};
@@ -42,10 +45,15 @@ Preprocessed *preprocessed_new(const Source *source, Macros *macros) {
   return preprocessed;
 }
 
+Macros *preprocessed_macros(const Preprocessed *preprocessed) {
+  return preprocessed->macros;
+}
+
 void preprocessed_free(Preprocessed *preprocessed) {
   if (!preprocessed)
     return;
-  macros_free(preprocessed->macros);
+  if (preprocessed->owns_macros)
+    macros_free(preprocessed->macros);
   g_string_free(preprocessed->text, true);
   g_array_unref(preprocessed->segments);
   g_array_unref(preprocessed->properties);

@@ -4,8 +4,10 @@
 #include "tvp/preprocessor/macros.h"
 #include "tvp/preprocessor/preprocess.h"
 
-// Takes over `macros`.
-Preprocessed *preprocessed_new(const Source *source, Macros *macros);
+// It has the macros of `earlier`, or new ones if that is NULL.
+Preprocessed *preprocessed_new(const Source *source, const Preprocessed *earlier,
+                               Diagnostics *diagnostics);
+Macros *preprocessed_macros(const Preprocessed *preprocessed);
 
 // A comment becomes one blank.
 void preprocessed_append(Preprocessed *preprocessed, const Lexeme *lexeme);
