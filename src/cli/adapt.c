@@ -1,7 +1,7 @@
 // `tvla3 adapt`: finds an adapter, writes its file, and says how far each method got.
 #include "base/each.h"
 #include "cli/hard_limits.h"
-#include "cli/input.h"
+#include "cli/operand.h"
 #include "cli/progress.h"
 #include "report/adapter.h"
 
@@ -82,7 +82,7 @@ static int run_adapt(const Invocation *invocation, const void *data) {
   const int error = verdict_exit_status(VERDICT_ERROR);
   g_autoptr(Watchdog) watchdog = watchdog_new(invocation);
   g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
-  g_autoptr(Input) input = input_load_paired(invocation, invocation->operands[0]);
+  g_autoptr(Input) input = operand_load_program(invocation);
   const Record *old =
       input ? class_named(invocation, input->program, invocation->operands[1]) : NULL;
   const Record *new = old ? class_named(invocation, input->program, invocation->operands[2]) : NULL;

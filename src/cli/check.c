@@ -2,6 +2,7 @@
 #include "cli/check.h"
 
 #include "base/each.h"
+#include "cli/operand.h"
 #include "cli/spool.h"
 
 #include <stdio.h>
@@ -11,9 +12,7 @@
 typedef struct CheckSettings {
   CheckOptions check;
   const char *input;
-  const char *reference;
   const char *junit;
-  bool confine;
   bool summary;
 } CheckSettings;
 
@@ -49,10 +48,7 @@ static bool is_structure_file(const char *path) {
 static bool plan_jobs(FileBatch *batch) {
   const Invocation *invocation = batch->invocation;
   const CheckSettings *settings = batch->settings;
-  CheckJob job = {.reference = settings->reference,
-                  .confine = settings->confine || settings->reference,
-                  .seconds = invocation->timeout,
-                  .bytes = invocation->memory};
+  CheckJob job = {.seconds = invocation->timeout, .bytes = invocation->memory};
   for (const char *const *operand = invocation->operands; *operand; operand++) {
     bool is_input = is_structure_file(*operand);
     if (is_input && !job.file) {
@@ -132,13 +128,10 @@ static size_t report_index(size_t job, ReportFormat format) {
 static void plan_reads(const FileBatch *batch) {
   g_autoptr(GPtrArray) paths = g_ptr_array_new();
   FOR_EACH_VALUE (const CheckJob, job, batch->jobs) {
-    const char *const own[] = {job->file, job->input, job->reference};
-    for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
-      if (own[i])
-        g_ptr_array_add(paths, (gpointer)own[i]);
+    operand_list_files(job->file, &batch->invocation->input, paths);
+    if (job->input)
+      g_ptr_array_add(paths, (gpointer)job->input);
     for (const char *const *path = batch->settings->check.properties; path && *path; path++)
-      g_ptr_array_add(paths, (gpointer)*path);
-    for (const char *const *path = batch->settings->check.with; path && *path; path++)
       g_ptr_array_add(paths, (gpointer)*path);
   }
   g_ptr_array_add(paths, NULL);
@@ -176,7 +169,7 @@ static bool plan_outputs(FileBatch *batch) {
 static void run_job(void *context, size_t job, size_t threads, TaskChannel *channel) {
   const FileBatch *batch = context;
   CheckOptions options = batch->settings->check;
-  options.preprocess = batch->invocation->preprocess;
+  options.input = batch->invocation->input;
   options.threads = threads;
   options.progress = batch->jobs->len == 1 && isatty(STDERR_FILENO);
   check_file(&g_array_index(batch->jobs, CheckJob, job), &options, channel);
@@ -285,17 +278,6 @@ static const Option options[] = {
      "write the structures behind the verdict, for Graphviz"},
     {OPTION("html", OPTION_PATH, CheckSettings, check.reports[REPORT_HTML]), "OUT.html",
      "write a report to explore in a browser"},
-    {OPTION("reference", OPTION_PATH, CheckSettings, reference), "FILE",
-     "the C file that each operand is to replace; or the paired file with the claims and the "
-     "reference classes, whatever each checked file says; implies --confine"},
-    {OPTION("method", OPTION_LIST, CheckSettings, check.methods), "NAME",
-     "let the client call only the operations that are named so"},
-    {OPTION("with", OPTION_LIST, CheckSettings, check.with), "FILE.c",
-     "link one more C file with each side, such as an allocator"},
-    {OPTION("std", OPTION_TEXT, CheckSettings, check.standard), "STANDARD",
-     "read C as the compiler's -std does (default: gnu17)"},
-    {OPTION("confine", OPTION_FLAG, CheckSettings, confine), NULL,
-     "let a file include only from its own folder and the libraries"},
     {OPTION("summary", OPTION_FLAG, CheckSettings, summary), NULL,
      "print only the table, with a line for each file"},
     {OPTION("junit", OPTION_PATH, CheckSettings, junit), "OUT.xml",
@@ -329,7 +311,7 @@ const Command command_check = {
     .examples = examples,
     .minimum_operands = 1,
     .maximum_operands = SIZE_MAX,
-    .shared = SHARED_PREPROCESS | SHARED_LIMITS | SHARED_JSON | SHARED_JOBS,
+    .shared = SHARED_PREPROCESS | SHARED_INPUT | SHARED_LIMITS | SHARED_JSON | SHARED_JOBS,
     .options = options,
     .defaults = &(const CheckSettings){.check.encoding = "fused"},
     .settings_size = sizeof(CheckSettings),

@@ -12,14 +12,11 @@ typedef enum ReportFormat { REPORT_DOT, REPORT_HTML, REPORT_FORMAT_COUNT } Repor
 enum { MESSAGE_REPORT = MESSAGE_RESULT + 1 };
 
 typedef struct CheckOptions {
-  PreprocessOptions preprocess;
+  InputOptions input;
   const char *encoding;                     // "fused" or "two-heap"
   const char *reports[REPORT_FORMAT_COUNT]; // NULL, or where the parent is to write each
   const char *const *properties;            // TVLA property files; NULL-terminated or NULL
   const char *join;                         // as TVLA names it, or NULL for the default
-  const char *standard;                     // of C, or NULL
-  const char *const *methods; // only these form the interface; NULL-terminated or NULL
-  const char *const *with;    // further C files; likewise
   bool prove_only;
   bool stats;
   bool trace;    // a shortest abstract path to each message; the boundary trace of %preserve
@@ -31,9 +28,7 @@ typedef struct CheckOptions {
 
 typedef struct CheckJob {
   const char *file;
-  const char *input;     // the .tvs file, or NULL
-  const char *reference; // the teacher's file, or NULL
-  bool confine;          // the file may include only from its own folder and the libraries
+  const char *input; // the .tvs file, or NULL
   double seconds;
   size_t bytes;
 } CheckJob;

@@ -21,7 +21,7 @@ static void check_analysis(const CheckJob *job, const CheckOptions *options, con
   const ClassicJob classic = {.program = preprocessed_source(input->text)->name,
                               .program_text = input->text,
                               .input = job->input,
-                              .preprocess = options->preprocess,
+                              .preprocess = options->input.preprocess,
                               .property_files = options->properties,
                               .overrides = &join,
                               .override_count = options->join ? 1 : 0,

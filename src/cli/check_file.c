@@ -1,6 +1,7 @@
 // Loads a file, checks its claims side by side, and publishes each as soon as it is decided.
 #include "base/each.h"
 #include "cli/check.h"
+#include "cli/operand.h"
 #include "cli/submission.h"
 
 #include <stdatomic.h>
@@ -87,8 +88,7 @@ static void prepare_tasks(FileCheck *check) {
   check->tasks = g_new0(ClaimTask, check->task_count);
   for (size_t i = 0; i < check->task_count; i++) {
     Report *report = report_new((ReportOptions){.file = check->job->file,
-                                                .reference = check->job->reference,
-                                                .preprocess = &options->preprocess,
+                                                .input_words = options->input.words,
                                                 .trace = options->trace,
                                                 .stats = options->stats});
     if (options->reports[REPORT_DOT] || options->reports[REPORT_HTML]) {
@@ -141,27 +141,13 @@ static bool check_paired_input(const CheckJob *job, const Input *input) {
   return diagnostics_error_count(input->diagnostics) == 0;
 }
 
-static bool load_program(const FileCheck *check) {
-  const CheckJob *job = check->job;
-  PreprocessOptions options = check->options.preprocess;
-  if (job->reference && (input_is_c(job->reference) || input_is_c(job->file)))
-    return submission_read_c(check->input, job->file, job->reference,
-                             &(COptions){options.defines, options.search_path,
-                                         check->options.standard, check->options.methods,
-                                         check->options.with, job->confine && !job->reference});
-  g_autofree char *folder = g_path_get_dirname(job->file);
-  options.confine_to = job->confine && !job->reference ? folder : NULL;
-  return (job->reference ? submission_read(check->input, job->file, job->reference, &options)
-                         : input_read(check->input, job->file, &options)) &&
-         input_keep_methods(check->input, check->options.methods);
-}
-
 static bool load(const FileCheck *check) {
   const CheckJob *job = check->job;
-  if (job->confine && (!submission_stays_home(check->input, job->file) ||
-                       (job->input && !submission_stays_home(check->input, job->input))))
+  const InputOptions *options = &check->options.input;
+  if (options->confine && job->input && !submission_stays_home(check->input, job->input))
     return false;
-  return load_program(check) && (!check->input->program || check_paired_input(job, check->input));
+  return operand_read(check->input, job->file, options) &&
+         (!check->input->program || check_paired_input(job, check->input));
 }
 
 void check_file(const CheckJob *job, const CheckOptions *options, TaskChannel *channel) {
@@ -183,7 +169,7 @@ void check_file(const CheckJob *job, const CheckOptions *options, TaskChannel *c
     publish(&check);
     return;
   }
-  check.options.preprocess.confine_to = job->confine ? input_folder : NULL;
+  check.options.input.preprocess.confine_to = options->input.confine ? input_folder : NULL;
   g_mutex_init(&check.lock);
   prepare_tasks(&check);
   publish(&check);

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/verdict.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -21,6 +22,14 @@ int command_error(const Invocation *invocation, const char *format, ...) {
 int command_stopped(const Invocation *invocation, Exhaustion exhaustion) {
   command_error(invocation, "stopped by %s", exhaustion_describe(exhaustion));
   return verdict_exit_status(VERDICT_UNKNOWN);
+}
+
+int command_flush(int status) {
+  errno = 0;
+  if (fflush(stdout) == 0 && !ferror(stdout))
+    return status;
+  return command_error(&(Invocation){0}, "cannot write to standard output%s%s", errno ? ": " : "",
+                       errno ? g_strerror(errno) : "");
 }
 
 void command_print_diagnostics(const Invocation *invocation, const Diagnostics *diagnostics) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/budget.h"
+#include "front/c/load.h"
 #include "report/results.h"
 #include "tvp/preprocessor/preprocess.h"
 
@@ -37,13 +38,25 @@ typedef struct Option {
 #define OPTION(option_name, option_kind, Settings, field)                                          \
   .name = (option_name), .kind = (option_kind), .offset = offsetof(Settings, field)
 
-// Options that mean the same in every command that takes them. All take --help and --color.
+// Options that mean the same in every command that takes them. All take --help and --color. An
+// option in the command's own table hides a shared one of its name.
 typedef enum SharedOptions {
   SHARED_PREPROCESS = 1 << 0, // -D, -I
   SHARED_LIMITS = 1 << 1,     // --timeout, --memory
   SHARED_JSON = 1 << 2,       // --json
   SHARED_JOBS = 1 << 3,       // -j
+  SHARED_INPUT = 1 << 4,      // the rest of InputOptions
 } SharedOptions;
+
+// How each operand is read (cli/operand.h).
+typedef struct InputOptions {
+  PreprocessOptions preprocess;
+  const char *reference;      // the teacher's file, or NULL
+  bool confine;               // an operand may include only from its own folder and the libraries
+  const char *const *methods; // only these form the interface; NULL-terminated or NULL
+  COptions c;                 // those of its fields that the others do not give
+  char *words;                // all of these as they are typed, each after a space
+} InputOptions;
 
 typedef struct Command Command;
 
@@ -52,7 +65,7 @@ typedef struct Invocation {
   const Command *command;
   const char *const *operands; // NULL-terminated
   size_t operand_count;
-  PreprocessOptions preprocess;
+  InputOptions input;
   double timeout; // seconds, or 0; pass both limits to budget_new
   size_t memory;  // bytes, or 0
   size_t threads; // at least 1
@@ -67,6 +80,10 @@ typedef struct Example {
   const char *effect;
 } Example;
 
+// Returns the exit status. Ctrl-C exhausts budgets by then, and main reports a failed write to
+// standard output.
+typedef int CommandRun(const Invocation *invocation, const void *settings);
+
 struct Command {
   const char *name;
   const char *operands;    // such as "FILE.tvp [INPUT.tvs]"
@@ -80,9 +97,7 @@ struct Command {
   const void *defaults; // the settings before any option is read; NULL for all zero
   size_t settings_size;
 
-  // Returns the exit status. Ctrl-C exhausts budgets by then, and main reports a failed write to
-  // standard output.
-  int (*run)(const Invocation *invocation, const void *settings);
+  CommandRun *run;
   // Instead of `run`, for a command with a syntax of its own. argv[0] is the command's name.
   int (*run_raw)(int argc, char **argv);
 };
@@ -95,6 +110,10 @@ int command_error(const Invocation *invocation, const char *format, ...) G_GNUC_
 
 // The same for work that a limit or Ctrl-C left without a result, with the status of unknown.
 int command_stopped(const Invocation *invocation, Exhaustion exhaustion);
+
+// Flushes standard output. Returns `status`, or that of an error after printing it: a verdict that
+// nobody could read must not pass for success.
+int command_flush(int status);
 
 // Writes an output file as files_write does, or standard output for "-". Returns false after
 // printing the error.

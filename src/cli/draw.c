@@ -1,7 +1,8 @@
 // `tvla3 draw`: figures of structures, analyses, proofs and counterexamples.
 #include "cli/draw.h"
 
-#include "cli/submission.h"
+#include "cli/file_jobs.h"
+#include "cli/operand.h"
 
 #include <string.h>
 
@@ -59,7 +60,7 @@ static bool options_fit(Drawing *drawing, InputKind kind) {
       {"--at", settings->at != NULL, INPUT_STRUCTURES | INPUT_CLASSIC | INPUT_PAIRED, true},
       {"--line", settings->lines != NULL, INPUT_CLASSIC | INPUT_PAIRED, true},
       {"--invariant", settings->invariant, INPUT_CLASSIC | INPUT_PAIRED, true},
-      {"--method", settings->method != NULL, INPUT_PAIRED, !settings->cfg && !settings->invariant},
+      {"--method", drawing->method != NULL, INPUT_PAIRED, !settings->cfg && !settings->invariant},
       {"--counterexample", settings->counterexample, INPUT_CLASSIC | INPUT_PAIRED, true},
       {"--run", settings->run != NULL, INPUT_PAIRED, true},
       {"--step", settings->step != NULL, INPUT_CLASSIC | INPUT_PAIRED, true},
@@ -75,7 +76,7 @@ static bool options_fit(Drawing *drawing, InputKind kind) {
     if (options[i].given && (options[i].kinds & kind) == 0) {
       command_error(drawing->invocation, "%s does not apply to %s, which is %s", options[i].name,
                     drawing->invocation->operands[0],
-                    kind == INPUT_PAIRED    ? "a paired file"
+                    kind == INPUT_PAIRED    ? "a pair of classes or of C files"
                     : kind == INPUT_CLASSIC ? "a classic analysis"
                                             : "a file of structures");
       return false;
@@ -130,17 +131,17 @@ static InputKind input_kind(const Input *input) {
 }
 
 // NULL after printing an error.
-static Input *load(const Invocation *invocation, const char *reference) {
-  if (reference == NULL)
-    return input_load(invocation, invocation->operands[0]);
-  g_autoptr(Input) input = input_new();
-  bool loaded = submission_stays_home(input, invocation->operands[0]) &&
-                submission_read(input, invocation->operands[0], reference, &invocation->preprocess);
-  input_print_diagnostics(invocation, input);
-  return loaded ? g_steal_pointer(&input) : NULL;
+static Input *load(Drawing *drawing) {
+  const char *const *methods = drawing->settings->methods;
+  InputOptions options = drawing->invocation->input;
+  if (methods != NULL && methods[1] != NULL)
+    options.methods = methods;
+  else if (methods != NULL)
+    drawing->method = methods[0];
+  return operand_load(drawing->invocation, &options);
 }
 
-static int run_draw(const Invocation *invocation, const void *options) {
+static int draw(const Invocation *invocation, const void *options) {
   const DrawSettings *settings = options;
   g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
   g_autoptr(Watchdog) watchdog = watchdog_new(invocation);
@@ -151,7 +152,7 @@ static int run_draw(const Invocation *invocation, const void *options) {
   drawing.limit = settings->limit > 0 ? settings->limit
                   : drawing.to_folder ? FOLDER_LIMIT
                                       : SHEET_LIMIT;
-  g_autoptr(Input) input = drawing.input = load(invocation, settings->reference);
+  g_autoptr(Input) input = drawing.input = load(&drawing);
   if (input == NULL || !options_fit(&drawing, input_kind(input)))
     return verdict_exit_status(VERDICT_ERROR);
   g_autoptr(FigureSet) figures = input_kind(input) == INPUT_PAIRED    ? draw_paired(&drawing)
@@ -165,6 +166,10 @@ static int run_draw(const Invocation *invocation, const void *options) {
   if (!draw_write(&drawing, figures))
     return verdict_exit_status(VERDICT_ERROR);
   return drawing.incomplete ? verdict_exit_status(VERDICT_UNKNOWN) : 0;
+}
+
+static int run_draw(const Invocation *invocation, const void *settings) {
+  return file_job_run_alone(invocation, draw, settings);
 }
 
 static const char *const formats[] = {"dot", "svg", "pdf", "png", "tikz", NULL};
@@ -184,8 +189,9 @@ static const Option option_table[] = {
      "draw the structures before a source line"},
     {OPTION("invariant", OPTION_FLAG, DrawSettings, invariant), NULL,
      "draw the structures between calls, or at a classic program's loop heads"},
-    {OPTION("method", OPTION_TEXT, DrawSettings, method), "NAME",
-     "draw the invariant of a method's loops"},
+    {OPTION("method", OPTION_LIST, DrawSettings, methods), "NAME",
+     "draw the invariant of a method's loops; given several times, choose the interface as for "
+     "check"},
     {OPTION("counterexample", OPTION_FLAG, DrawSettings, counterexample), NULL,
      "draw a refuting run call by call, or the structures of the messages"},
     {OPTION("run", OPTION_TEXT, DrawSettings, run), "CALLS",
@@ -212,8 +218,6 @@ static const Option option_table[] = {
      "leave out titles and captions"},
     {OPTION("claim", OPTION_TEXT, DrawSettings, claim), "CLASS",
      "draw the claim about this subtype (default: the first)"},
-    {OPTION("reference", OPTION_PATH, DrawSettings, reference), "FILE.tvp",
-     "take the claims and the reference classes from this file, as check does"},
     {OPTION("encoding", OPTION_CHOICE, DrawSettings, encoding), NULL, "as for check",
      .choices = encodings},
     {OPTION("props", OPTION_LIST, DrawSettings, properties), "FILE", "as for check"},
@@ -225,6 +229,8 @@ static const Example examples[] = {
      "Draw what holds between calls, or the counterexample if there is one."},
     {"tvla3 draw examples/dll_sll.tvp --method remove -o remove/",
      "Write a file for each structure at the loop heads of a method."},
+    {"tvla3 draw --reference examples/c/sll.c examples/c/dll.c -DBUG -o bug.svg",
+     "Draw the calls that tell two C files apart."},
     {"tvla3 draw reverse.tvp list.tvs --step L3 -o step.tex",
      "Show focus, coerce, update and blur on one structure, as TikZ."},
     {"tvla3 draw list.tvs --show 'r[*]' --palette colour -o list.svg",
@@ -236,7 +242,8 @@ const Command command_draw = {
     .name = "draw",
     .operands = "FILE [INPUT.tvs]",
     .summary = "draw structures, invariants, counterexamples and the stages of an action",
-    .description = "FILE is a paired file, a classic analysis or a .tvs file. With no option that "
+    .description = "FILE is a C file with its --reference, a paired file, a classic analysis or "
+                   "a .tvs file. With no option that "
                    "says what to draw, the figure shows what stands behind the verdict.\n"
                    "Only pointer fields and variables are drawn, unless --show adds more. The exit "
                    "status is 0 whatever the verdict, 2 if there is nothing to draw, and 3 if "
@@ -244,7 +251,7 @@ const Command command_draw = {
     .examples = examples,
     .minimum_operands = 1,
     .maximum_operands = 2,
-    .shared = SHARED_PREPROCESS | SHARED_LIMITS | SHARED_JOBS,
+    .shared = SHARED_PREPROCESS | SHARED_INPUT | SHARED_LIMITS | SHARED_JOBS,
     .options = option_table,
     .settings_size = sizeof(DrawSettings),
     .run = run_draw,

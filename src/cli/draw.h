@@ -15,7 +15,7 @@ typedef struct DrawSettings {
 
   const char *const *at;
   const char *const *lines;
-  const char *method;
+  const char *const *methods;
   const char *run;
   const char *step;
   bool invariant;
@@ -26,7 +26,6 @@ typedef struct DrawSettings {
   size_t limit;     // 0: the default
 
   const char *claim;
-  const char *reference;
   const char *encoding;
   const char *const *properties;
 
@@ -43,6 +42,7 @@ typedef struct Drawing {
   Input *input;
   Budget *budget;
   Watchdog *watchdog;
+  const char *method; // the one whose loops or flow are drawn, or NULL
   bool to_folder;
   size_t limit;       // of panels
   const char *choice; // the option that says what to draw, or NULL

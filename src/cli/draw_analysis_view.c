@@ -141,13 +141,12 @@ static FigureSet *figure_set_of_step(const Drawing *drawing, const AnalysisView 
 }
 
 static FigureSet *figure_set_of_loops(const Drawing *drawing, const AnalysisView *view) {
-  g_autoptr(GArray) labels = analysis_view_loop_heads(view, drawing->settings->method);
+  g_autoptr(GArray) labels = analysis_view_loop_heads(view, drawing->method);
   if (labels->len > 0)
     return figures_at_labels(view, labels);
   if (view->proof != NULL)
     command_error(drawing->invocation,
-                  "the analysis did not get into '%s'; see what tvla3 check says",
-                  drawing->settings->method);
+                  "the analysis did not get into '%s'; see what tvla3 check says", drawing->method);
   else
     command_error(drawing->invocation, "the program has no loop; choose locations with --at");
   return NULL;
@@ -170,7 +169,7 @@ FigureSet *draw_analysis_view(Drawing *drawing, AnalysisView *view) {
     return figure_set_of_step(drawing, view);
   if (settings->cfg)
     return figures_of_flow(view);
-  if (settings->method != NULL || (settings->invariant && view->proof == NULL))
+  if (drawing->method != NULL || (settings->invariant && view->proof == NULL))
     return figure_set_of_loops(drawing, view);
   if (settings->counterexample && view->fixpoint->findings->len == 0) {
     command_error(drawing->invocation, "there is nothing to draw: the analysis reports no message");

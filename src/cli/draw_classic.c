@@ -67,8 +67,8 @@ static FigureSet *figure_set_of_input(const Drawing *drawing, const Analysis *an
   while (source->included_from.source != NULL)
     source = source->included_from.source;
   Input *input = drawing->input;
-  g_autoptr(Preprocessed) text =
-      preprocess(input->sources, source, &drawing->invocation->preprocess, input->diagnostics);
+  g_autoptr(Preprocessed) text = preprocess(
+      input->sources, source, &drawing->invocation->input.preprocess, input->diagnostics);
   g_autoptr(TvsFile) file =
       text == NULL ? NULL : tvs_read(text, analysis->vocabulary, input->diagnostics);
   g_autoptr(Reading) reading =
@@ -82,7 +82,7 @@ FigureSet *draw_classic(Drawing *drawing) {
   ClassicJob job = {.program = invocation->operands[0],
                     .program_text = input->text,
                     .input = invocation->operands[1],
-                    .preprocess = invocation->preprocess,
+                    .preprocess = invocation->input.preprocess,
                     .property_files = drawing->settings->properties,
                     .for_verdict = true};
   g_autoptr(Configuration) configuration = configuration_new();

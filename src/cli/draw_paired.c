@@ -50,7 +50,7 @@ static FigureSet *draw_nothing(const Drawing *drawing, const Claim *claim, Verdi
 }
 
 static bool knows_method(const Drawing *drawing, const SubtypeClaim *claim) {
-  const char *wanted = drawing->settings->method;
+  const char *wanted = drawing->method;
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   for (size_t i = 0; wanted != NULL && i < SIDE_COUNT * (size_t)claim->interface->methods->len;
        i++) {
@@ -169,7 +169,7 @@ static FigureSet *draw_preserve(Drawing *drawing, const Claim *claim) {
   g_autoptr(PreserveOutcome) outcome = preserve_decide(revision, &options);
   drawing->incomplete = budget_check(drawing->budget) != EXHAUSTED_NOTHING;
   g_autoptr(Report) report = report_new((ReportOptions){
-      .file = drawing->input->source->name, .preprocess = &drawing->invocation->preprocess});
+      .file = drawing->input->source->name, .input_words = drawing->invocation->input.words});
   g_autoptr(ClaimFigures) kept = report->figures = claim_figures_new(false);
   report_changes(revision, claim, report);
   report_preserve(outcome, report);
@@ -206,7 +206,7 @@ FigureSet *draw_paired(Drawing *drawing) {
   if (claim == NULL || !knows_method(drawing, claim->subtype))
     return NULL;
   if (settings->cfg)
-    return figure_set_of_method_flow(program, claim->subtype, settings->method);
+    return figure_set_of_method_flow(program, claim->subtype, drawing->method);
   return settings->run != NULL ? draw_given_run(drawing, claim->subtype)
                                : draw_subtype(drawing, claim);
 }

@@ -1,6 +1,6 @@
 // `tvla3 expand`: writes the classic analysis that a %subtype claim lowers to.
-#include "cli/hard_limits.h"
-#include "cli/input.h"
+#include "cli/file_jobs.h"
+#include "cli/operand.h"
 #include "decide/decide.h"
 
 #include <stdio.h>
@@ -69,11 +69,11 @@ static bool write_analysis(const Invocation *invocation, const char *stem, const
   return true;
 }
 
-static int run(const Invocation *invocation, const void *data) {
+static int expand(const Invocation *invocation, const void *data) {
   const ExpandSettings *settings = data;
   g_autoptr(Watchdog) watchdog = watchdog_new(invocation);
   g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
-  g_autoptr(Input) input = input_load_paired(invocation, invocation->operands[0]);
+  g_autoptr(Input) input = operand_load_program(invocation);
   if (!input || !may_write_analysis(invocation, settings->stem))
     return verdict_exit_status(VERDICT_ERROR);
   const Claim *claim = find_claim(input->program, settings->claim);
@@ -102,6 +102,10 @@ static int run(const Invocation *invocation, const void *data) {
   return is_cut_short ? command_stopped(invocation, outcome->exhaustion) : 0;
 }
 
+static int run(const Invocation *invocation, const void *settings) {
+  return file_job_run_alone(invocation, expand, settings);
+}
+
 static const char *const encodings[] = {"fused", "two-heap", NULL};
 
 static const Option options[] = {
@@ -117,15 +121,18 @@ static const Option options[] = {
 static const Example examples[] = {
     {"tvla3 expand examples/dll_sll.tvp -o lists", "write lists.tvp and lists.tvs"},
     {"tvla3 check lists.tvp lists.tvs", "run that analysis"},
+    {"tvla3 expand --reference examples/c/sll.c examples/c/dll.c -o lists",
+     "the same for two C files"},
     {0},
 };
 
 const Command command_expand = {
     .name = "expand",
-    .operands = "FILE.tvp",
+    .operands = "FILE",
     .summary = "write the classic analysis that a claim lowers to",
     .description =
-        "Writes the analysis behind a %subtype claim as one classic TVP file and its input, with "
+        "Writes the analysis behind a %subtype claim, or the comparison of two C files, "
+        "as one classic TVP file and its input, with "
         "the source lines as comments. The original TVLA runs it too, unless it has ints that "
         "count.\n"
         "The analysis is the one that proves the claim, or else the attempt that got furthest. The "
@@ -133,7 +140,7 @@ const Command command_expand = {
     .examples = examples,
     .minimum_operands = 1,
     .maximum_operands = 1,
-    .shared = SHARED_PREPROCESS | SHARED_LIMITS | SHARED_JOBS,
+    .shared = SHARED_PREPROCESS | SHARED_INPUT | SHARED_LIMITS | SHARED_JOBS,
     .options = options,
     .defaults = &(const ExpandSettings){.encoding = "fused"},
     .settings_size = sizeof(ExpandSettings),

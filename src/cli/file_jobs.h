@@ -25,3 +25,7 @@ void file_jobs_plan_reads(const Invocation *invocation, const char *const *paths
 
 // From here on SIGTERM waits for the results to be printed.
 void file_jobs_run(const FileJobs *jobs);
+
+// Runs a command that has one operand, and returns its status. For C that happens in a child, so
+// that a file which kills the parser is an error like any other.
+int file_job_run_alone(const Invocation *invocation, CommandRun *run_command, const void *settings);

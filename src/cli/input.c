@@ -52,8 +52,9 @@ const Source *input_read_source(Input *input, const char *path) {
 Preprocessed *input_preprocess(Input *input, const char *path, const PreprocessOptions *options) {
   const Source *source = input_read_source(input, path);
   if (source && input_is_c(path)) {
-    diagnostics_error(input->diagnostics, (Location){source, 1, 1},
-                      "only 'tvla3 check --reference old.c new.c' takes C files");
+    diagnostics_error(
+        input->diagnostics, (Location){source, 1, 1},
+        "a C file is compared with another, as in 'tvla3 check --reference old.c new.c'");
     return NULL;
   }
   return source ? preprocess(input->sources, source, options, input->diagnostics) : NULL;
@@ -99,23 +100,4 @@ bool input_keep_methods(Input *input, const char *const *names) {
 void input_print_diagnostics(const Invocation *invocation, Input *input) {
   command_print_diagnostics(invocation, input->diagnostics);
   diagnostics_clear(input->diagnostics);
-}
-
-Input *input_load(const Invocation *invocation, const char *path) {
-  g_autoptr(Input) input = input_new();
-  bool loaded = input_read(input, path, &invocation->preprocess);
-  input_print_diagnostics(invocation, input);
-  return loaded ? g_steal_pointer(&input) : NULL;
-}
-
-Input *input_load_paired(const Invocation *invocation, const char *path) {
-  g_autoptr(Input) input = input_load(invocation, path);
-  if (input && !input->program) {
-    diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
-                      "'tvla3 %s' needs a paired file, with %%class blocks and no %%%%",
-                      invocation->command->name);
-    input_print_diagnostics(invocation, input);
-    return NULL;
-  }
-  return g_steal_pointer(&input);
 }

@@ -1,4 +1,4 @@
-// The first step of most commands: read a file, preprocess it and, if it is paired, load it.
+// A file as it has been read: preprocessed and, if it has claims, loaded.
 #pragma once
 
 #include "cli/command.h"
@@ -8,8 +8,8 @@ typedef struct Input {
   Sources *sources;
   Diagnostics *diagnostics;
   const Source *source;
-  Preprocessed *text;
-  Program *program; // NULL unless the file is paired
+  Preprocessed *text; // NULL for C
+  Program *program;   // NULL for a classic analysis
 } Input;
 
 Input *input_new(void);
@@ -34,13 +34,6 @@ bool input_read(Input *input, const char *path, const PreprocessOptions *options
 // Leaves only the named methods in the %subtype claims; with no names, all. Returns false after an
 // error.
 bool input_keep_methods(Input *input, const char *const *names);
-
-// input_read with the command line's options, printing the diagnostics. Returns NULL after an
-// error.
-Input *input_load(const Invocation *invocation, const char *path);
-
-// The same, but a classic file is an error.
-Input *input_load_paired(const Invocation *invocation, const char *path);
 
 // Prints the diagnostics that have gathered since they were last printed, and forgets them.
 void input_print_diagnostics(const Invocation *invocation, Input *input);

@@ -140,8 +140,11 @@ static void reap(ProcessPool *pool, Child *child) {
     ending->exhaustion = EXHAUSTED_NOTHING; // it was faster than the kill
   else if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGINT || signals_terminating()))
     ending->exhaustion = EXHAUSTED_INTERRUPT;
-  else if (ending->exhaustion == EXHAUSTED_NOTHING)
-    ending->failure = WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "Abnormal exit";
+  else if (ending->exhaustion == EXHAUSTED_NOTHING) {
+    ending->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    ending->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+    ending->failure = ending->signal ? g_strsignal(ending->signal) : "Abnormal exit";
+  }
   g_string_free(g_steal_pointer(&child->unread), TRUE);
   child->pid = 0;
   child->ended = true;

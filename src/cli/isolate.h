@@ -16,6 +16,8 @@ void task_ask_for_time(TaskChannel *channel, double seconds);
 typedef struct TaskEnding {
   Exhaustion exhaustion;
   const char *failure; // such as "Segmentation fault", or NULL
+  int signal;          // the one that caused the failure, or 0
+  int exit_status;     // otherwise this did
   double seconds;
 } TaskEnding;
 

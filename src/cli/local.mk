@@ -12,6 +12,7 @@ tvla3_SOURCES += \
   src/cli/file_jobs.c src/cli/file_jobs.h \
   src/cli/help.c src/cli/help.h \
   src/cli/manual.c \
+  src/cli/operand.c src/cli/operand.h \
   src/cli/progress.c src/cli/progress.h \
   src/cli/spool.c src/cli/spool.h \
   src/cli/submission.c src/cli/submission.h \
@@ -44,5 +45,6 @@ dist_vimdetect_DATA = contrib/vim/ftdetect/tvp.vim
 
 check_PROGRAMS += tests/cli/test_check tests/cli/test_command_line tests/cli/test_examples \
   tests/cli/test_files tests/cli/test_limits
+check_PROGRAMS += tests/c/test_c_commands
 THREAD_TESTS += tests/cli/test_check
 EXTRA_DIST += tests/cli/cases tests/cli/scripts.h

@@ -6,7 +6,6 @@
 #include "cli/help.h"
 #include "cli/options.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -98,13 +97,7 @@ int main(int argc, char **argv) {
   // A file that outgrows its quota is then a failed write, which is reported and cleaned up.
   signal(SIGXFSZ, SIG_IGN);
   signals_catch();
-  int status = dispatch(commands, argc, argv);
-
-  // A verdict that nobody could read must not pass for success.
-  errno = 0;
-  if (fflush(stdout) != 0 || ferror(stdout))
-    status = command_error(&(Invocation){0}, "cannot write to standard output%s%s",
-                           errno ? ": " : "", errno ? g_strerror(errno) : "");
+  const int status = command_flush(dispatch(commands, argc, argv));
   signals_finish();
   return status;
 }

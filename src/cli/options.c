@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "base/terminal.h"
+#include "report/format.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,12 +17,28 @@ static const struct {
   SharedOptions group;
   Option option;
 } shared_options[] = {
+    {SHARED_INPUT,
+     {OPTION("reference", OPTION_PATH, CommandLine, invocation.input.reference), "FILE",
+      "the C file that each operand is to replace; or the paired file with the claims and the "
+      "reference classes, whatever each operand says; implies --confine"}},
     {SHARED_PREPROCESS,
-     {OPTION("define", OPTION_LIST, CommandLine, invocation.preprocess.defines), "NAME[=VALUE]",
-      "define a macro", .letter = 'D'}},
+     {OPTION("define", OPTION_LIST, CommandLine, invocation.input.preprocess.defines),
+      "NAME[=VALUE]", "define a macro", .letter = 'D'}},
     {SHARED_PREPROCESS,
-     {OPTION("include-dir", OPTION_LIST, CommandLine, invocation.preprocess.search_path), "DIR",
-      "look for included files in DIR too", .letter = 'I'}},
+     {OPTION("include-dir", OPTION_LIST, CommandLine, invocation.input.preprocess.search_path),
+      "DIR", "look for included files in DIR too", .letter = 'I'}},
+    {SHARED_INPUT,
+     {OPTION("with", OPTION_LIST, CommandLine, invocation.input.c.with), "FILE.c",
+      "link one more C file with each side, such as an allocator"}},
+    {SHARED_INPUT,
+     {OPTION("std", OPTION_TEXT, CommandLine, invocation.input.c.standard), "STANDARD",
+      "read C as the compiler's -std does (default: gnu17)"}},
+    {SHARED_INPUT,
+     {OPTION("method", OPTION_LIST, CommandLine, invocation.input.methods), "NAME",
+      "let the client call only the operations that are named so"}},
+    {SHARED_INPUT,
+     {OPTION("confine", OPTION_FLAG, CommandLine, invocation.input.confine), NULL,
+      "let a file include only from its own folder and the libraries"}},
     {SHARED_LIMITS,
      {OPTION("timeout", OPTION_NUMBER, CommandLine, invocation.timeout), "SECONDS",
       "give up on a file after this long, with the verdict unknown; 0 means never"}},
@@ -43,12 +60,20 @@ static const struct {
     {0, {OPTION("help", OPTION_FLAG, CommandLine, help), NULL, "show this help", .letter = 'h'}},
 };
 
+static bool has_own_option(const Command *command, const char *name) {
+  for (const Option *option = command->options; option && option->name; option++)
+    if (g_str_equal(option->name, name))
+      return true;
+  return false;
+}
+
 GPtrArray *options_of(const Command *command) {
   GPtrArray *options = g_ptr_array_new();
   for (const Option *option = command->options; option && option->name; option++)
     g_ptr_array_add(options, (gpointer)option);
   for (size_t i = 0; i < G_N_ELEMENTS(shared_options) && !command->run_raw; i++)
-    if ((shared_options[i].group & command->shared) == shared_options[i].group)
+    if ((shared_options[i].group & command->shared) == shared_options[i].group &&
+        !has_own_option(command, shared_options[i].option.name))
       g_ptr_array_add(options, (gpointer)&shared_options[i].option);
   return options;
 }
@@ -236,6 +261,33 @@ static bool is_complete(const Invocation *invocation, const GPtrArray *options, 
   return true;
 }
 
+static void append_word(const Option *option, const char *value, GString *out) {
+  if (option->letter)
+    g_string_append_printf(out, " -%c%s", option->letter, option->letter == 'D' ? "" : " ");
+  else
+    g_string_append_printf(out, " --%s%s", option->name, value ? " " : "");
+  if (value)
+    shell_word_format(value, out);
+}
+
+// A command that repeats a run has to read its operand in the same way.
+static char *spell_input_options(CommandLine *line) {
+  GString *words = g_string_new(NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(shared_options); i++) {
+    const Option *option = &shared_options[i].option;
+    const void *field = field_of(line, option);
+    if (!(shared_options[i].group & (SHARED_PREPROCESS | SHARED_INPUT)))
+      continue;
+    if (option->kind == OPTION_LIST) {
+      for (const char *const *value = *(const char *const *const *)field; value && *value; value++)
+        append_word(option, *value, words);
+    } else if (option->kind == OPTION_FLAG ? *(const bool *)field : *(char *const *)field != NULL) {
+      append_word(option, option->kind == OPTION_FLAG ? NULL : *(char *const *)field, words);
+    }
+  }
+  return g_string_free(words, FALSE);
+}
+
 static CommandLine *command_line_new(const Command *command) {
   CommandLine *line = g_new0(CommandLine, 1);
   line->invocation = (Invocation){
@@ -268,6 +320,8 @@ CommandLine *command_line_parse(const Command *command, char *const *arguments) 
       choose_colour(invocation);
     }
   }
+  invocation->input.words = spell_input_options(line);
+  invocation->input.confine |= invocation->input.reference != NULL;
   return line->help || is_complete(invocation, options, given) ? g_steal_pointer(&line) : NULL;
 }
 
@@ -275,6 +329,7 @@ void command_line_free(CommandLine *line) {
   if (!line)
     return;
   g_hash_table_unref(line->lists);
+  g_free(line->invocation.input.words);
   g_free(line->settings);
   g_free(line);
 }

@@ -2,7 +2,7 @@
 #include "apps/preserve/choices.h"
 #include "base/each.h"
 #include "cli/file_jobs.h"
-#include "cli/input.h"
+#include "cli/operand.h"
 #include "front/paired/load.h"
 #include "report/report.h"
 #include "search/prepare.h"
@@ -109,7 +109,10 @@ static Verdict test_subtype(const TestOptions *options, const Input *input, cons
   const Oracle oracle = oracle_named(options->oracle);
   g_autoptr(SubtypeProblem) problem =
       problem_new_with_prover(input->program, claim->subtype, budget);
-  report_constructors(problem->interface, report);
+  if (problem->interface->client)
+    report_interface_with_calls(problem->claim, report);
+  else
+    report_constructors(problem->interface, report);
   report_guessed_lines(problem, report);
   if (options->run) {
     g_autoptr(Scenario) scenario =
@@ -120,6 +123,7 @@ static Verdict test_subtype(const TestOptions *options, const Input *input, cons
     if (!outcome)
       return VERDICT_ERROR;
     report_scenario(outcome, report);
+    report_scope(problem->interface, outcome->verdict, report);
     return outcome->verdict;
   }
   const SearchOptions sequential = {.effort = EFFORT_DEEP,
@@ -132,6 +136,7 @@ static Verdict test_subtype(const TestOptions *options, const Input *input, cons
                                   (uint32_t)options->seed};
   g_autoptr(TestOutcome) outcome = decide_by_tests(problem, sequential, concurrent, budget);
   report_tests(outcome, &sequential, options->threads, report);
+  report_scope(problem->interface, outcome->verdict, report);
   return outcome->verdict;
 }
 
@@ -165,8 +170,9 @@ static Verdict test_preserve(const TestOptions *options, const Input *input, con
 
 static ClaimResult test_claim(const Invocation *invocation, const Input *input, const Claim *claim,
                               const TestOptions *options, Budget *budget) {
-  g_autoptr(Report) report = report_new((ReportOptions){
-      .file = input->source->name, .preprocess = &invocation->preprocess, .stats = options->stats});
+  g_autoptr(Report) report = report_new((ReportOptions){.file = input->source->name,
+                                                        .input_words = invocation->input.words,
+                                                        .stats = options->stats});
   g_string_printf(report->text, "%s\n", claim->name);
   report_termination(TERMINATION_TESTED, report);
   const Verdict verdict = claim->kind == CLAIM_SUBTYPE
@@ -198,7 +204,7 @@ static void test_file(void *context, size_t job, G_GNUC_UNUSED size_t threads,
   g_autoptr(Input) input = input_new();
   g_autoptr(GPtrArray) implied = g_ptr_array_new_with_free_func((GDestroyNotify)claim_free);
   g_autoptr(FileResult) result = file_result_new(path, NULL);
-  g_autoptr(GPtrArray) claims = input_read(input, path, &invocation->preprocess)
+  g_autoptr(GPtrArray) claims = operand_read(input, path, &invocation->input)
                                     ? select_claims(input, batch->options, implied)
                                     : g_ptr_array_new();
   FOR_EACH (const Claim, claim, claims)
@@ -224,9 +230,15 @@ static int run_test(const Invocation *invocation, const void *settings) {
   if ((options->thread_calls || options->prefix) && options->threads < 2)
     return command_error(invocation, "--thread-calls and --prefix need --threads 2 or more");
   g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)file_result_free);
-  for (const char *const *path = invocation->operands; *path; path++)
+  g_autoptr(GPtrArray) reads = g_ptr_array_new();
+  for (const char *const *path = invocation->operands; *path; path++) {
+    if (options->threads > 1 && operand_is_c(*path, &invocation->input))
+      return command_error(invocation, "--threads does not apply to C");
     g_ptr_array_add(results, file_result_new(*path, NULL));
-  file_jobs_plan_reads(invocation, invocation->operands);
+    operand_list_files(*path, &invocation->input, reads);
+  }
+  g_ptr_array_add(reads, NULL);
+  file_jobs_plan_reads(invocation, (const char *const *)reads->pdata);
   TestBatch batch = {invocation, options, results};
   file_jobs_run(&(FileJobs){invocation, results, &batch, test_file, NULL, print_result});
   g_autoptr(GString) text = g_string_new(NULL);
@@ -273,6 +285,7 @@ static const Example examples[] = {
      "Find the calls on which a bounded set cannot replace a set."},
     {"tvla3 test examples/testing/bounded_set.tvp --run 'add(d1); add(d2); size()'",
      "Show what each class does on these calls."},
+    {"tvla3 test --reference examples/c/sll.c examples/c/dll.c -DBUG", "Test two C files."},
     {"tvla3 test examples/testing/dropped_lock.tvp --threads 2",
      "Find a schedule on which an override without a lock goes wrong."},
     {0},
@@ -280,10 +293,11 @@ static const Example examples[] = {
 
 const Command command_test = {
     .name = "test",
-    .operands = "FILE.tvp...",
-    .summary = "run generated tests, sequential and concurrent, on both classes of a claim",
+    .operands = "FILE...",
+    .summary = "run generated tests, sequential and concurrent, on both sides of a claim",
     .description =
-        "Runs the same calls on both classes of each %subtype claim: all short sequences, then "
+        "Runs the same calls on a C file and its reference, or on both classes of each %subtype "
+        "claim: all short sequences, then "
         "random and long ones. For a %preserve claim it runs both versions of the program on the "
         "same free choices. In a file with neither, every class is tested against the one that it "
         "extends.\n"
@@ -292,7 +306,7 @@ const Command command_test = {
     .examples = examples,
     .minimum_operands = 1,
     .maximum_operands = SIZE_MAX,
-    .shared = SHARED_PREPROCESS | SHARED_LIMITS | SHARED_JSON | SHARED_JOBS,
+    .shared = SHARED_PREPROCESS | SHARED_INPUT | SHARED_LIMITS | SHARED_JSON | SHARED_JOBS,
     .options = option_table,
     .settings_size = sizeof(TestOptions),
     .run = run_test,

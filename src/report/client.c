@@ -26,6 +26,24 @@ void report_interface(const SubtypeClaim *claim, Report *report) {
                            : "");
 }
 
+char *client_call_name(const Interface *interface, const Operation *operation) {
+  GString *call = g_string_new(NULL);
+  signature_format(interface->client, operation->signature, 0, NULL, call);
+  return g_string_free(g_string_append(call, operation->is_destructor ? ", last" : ""), FALSE);
+}
+
+void report_interface_with_calls(const SubtypeClaim *claim, Report *report) {
+  g_autoptr(GPtrArray) operations = interface_operations(claim->interface);
+  report_interface(claim, report);
+  json_begin_array(report->json, "calls");
+  FOR_EACH (const Operation, operation, operations) {
+    g_autofree char *name = client_call_name(claim->interface, operation);
+    g_string_append_printf(report->text, "    %s\n", name);
+    json_string(report->json, NULL, name);
+  }
+  json_end_array(report->json);
+}
+
 static void add_unsupported(const Function *entry, GPtrArray *statements) {
   g_autoptr(GPtrArray) functions = call_graph_from(entry);
   FOR_EACH (const Function, function, functions)
@@ -38,7 +56,7 @@ static void add_unsupported(const Function *entry, GPtrArray *statements) {
 }
 
 // Both drivers of an operation have the same obstacle, so only the reference's is shown.
-void report_unsupported(const Interface *interface, Report *report) {
+static void report_unsupported(const Interface *interface, Report *report) {
   g_autoptr(GPtrArray) statements = g_ptr_array_new();
   const GPtrArray *groups[] = {interface->constructors, interface->methods};
   for (size_t group = 0; group < G_N_ELEMENTS(groups); group++)
@@ -64,11 +82,11 @@ void report_unsupported(const Interface *interface, Report *report) {
   json_end_array(report->json);
 }
 
-void report_assumptions(const Outcome *outcome, Report *report) {
+static void report_assumptions(Verdict verdict, Report *report) {
   const char *assumptions[] = {
       "the client calls the functions only as listed", "malloc does not fail",
       "a count of nodes or calls does not overflow an int of 32 bits or more"};
-  const size_t count = G_N_ELEMENTS(assumptions) - (outcome->verdict != VERDICT_PROVED);
+  const size_t count = G_N_ELEMENTS(assumptions) - (verdict != VERDICT_PROVED);
   g_autoptr(GString) text = g_string_new(NULL);
   json_begin_array(report->json, "assumptions");
   for (size_t i = 0; i < count; i++) {
@@ -81,4 +99,12 @@ void report_assumptions(const Outcome *outcome, Report *report) {
   }
   json_end_array(report->json);
   report_paragraph(report, "The verdict assumes that %s.", text->str);
+}
+
+void report_scope(const Interface *interface, Verdict verdict, Report *report) {
+  if (!interface->client)
+    return;
+  if (verdict != VERDICT_PROVED)
+    report_unsupported(interface, report);
+  report_assumptions(verdict, report);
 }

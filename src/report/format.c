@@ -54,3 +54,10 @@ void location_format_json(Location location, bool with_column, GString *json) {
   if (with_column)
     json_integer(json, "column", location.column);
 }
+
+void shell_word_format(const char *text, GString *out) {
+  static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./=";
+  const bool is_plain = *text != '\0' && text[strspn(text, plain)] == '\0';
+  g_autofree char *word = is_plain ? g_strdup(text) : g_shell_quote(text);
+  g_string_append(out, word);
+}

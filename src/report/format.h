@@ -17,3 +17,6 @@ void source_line_format(Location location, GString *out);
 
 // Writes the members "file", "line" and maybe "column", unless it is nowhere.
 void location_format_json(Location location, bool with_column, GString *json);
+
+// Appends the text as one word of a shell command, quoted if it must be.
+void shell_word_format(const char *text, GString *out);

@@ -14,9 +14,8 @@ void report_paragraph(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 
 void report_source_line(Location location, Report *report);
 void report_attempts(Report *report);
 
-// A line with the command that repeats a run of a claim of this kind.
-void report_replay_command(ClaimKind kind, const char *run, Oracle oracle, const char *indent,
-                           Report *report);
+// A line with the command that repeats a run.
+void report_replay_command(const char *run, Oracle oracle, const char *indent, Report *report);
 
 // replay.c
 
@@ -65,6 +64,5 @@ void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics
 
 // How the client holds the structure, and what it can see. The calls are listed with their status.
 void report_interface(const SubtypeClaim *claim, Report *report);
-// Each construct that is not supported and that an operation can reach, with its line.
-void report_unsupported(const Interface *interface, Report *report);
-void report_assumptions(const Outcome *outcome, Report *report);
+// Such as "head = insert(head, value)". The caller frees it.
+char *client_call_name(const Interface *interface, const Operation *operation);

@@ -231,7 +231,7 @@ static void report_trace(const RaceTrace *trace, const char *indent, Report *rep
                            classes[SIDE_SUB]->name, trace->summary, classes[SIDE_SUPER]->name);
   }
   scenario_format(race->problem, race->scenario, g_string_truncate(calls, 0));
-  report_replay_command(CLAIM_SUBTYPE, calls->str, race->asked, indent, report);
+  report_replay_command(calls->str, race->asked, indent, report);
 }
 
 static void format_event_json(const ScheduleEvent *event, GString *json) {

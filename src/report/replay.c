@@ -62,11 +62,11 @@ void report_replay(const Replay *replay, const char *indent, bool whole, Report 
     g_ptr_array_add(cells, g_string_free(place, FALSE));
   }
   table_format(cells, 2, TABLE_GAP, deeper, out);
-  if (whole || replay->problem->interface->client)
+  if (whole)
     return;
   g_autoptr(GString) calls = g_string_new(NULL);
   sequence_format(replay->problem, replay->calls, calls);
-  report_replay_command(CLAIM_SUBTYPE, calls->str, replay->oracle, indent, report);
+  report_replay_command(calls->str, replay->oracle, indent, report);
 }
 
 static void call_format_json(const Call *call, const char *key, GString *json) {

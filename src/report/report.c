@@ -72,31 +72,13 @@ void report_attempts(Report *report) {
                            *line);
 }
 
-static void append_argument(GString *out, const char *option, const char *value) {
-  static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./=";
-  const bool is_plain = *value != '\0' && value[strspn(value, plain)] == '\0';
-  g_autofree char *word = is_plain ? g_strdup(value) : g_shell_quote(value);
-  g_string_append_printf(out, " %s%s", option, word);
-}
-
-// Only `draw` can run a submission together with its reference, and only on calls.
-void report_replay_command(ClaimKind kind, const char *run, Oracle oracle, const char *indent,
-                           Report *report) {
-  const char *reference = report->options.reference;
-  const PreprocessOptions *preprocess = report->options.preprocess;
+void report_replay_command(const char *run, Oracle oracle, const char *indent, Report *report) {
   GString *out = report->text;
-  if (reference && kind != CLAIM_SUBTYPE)
-    return;
-  g_string_append_printf(out, "%sreplay: tvla3 %s", indent, reference ? "draw" : "test");
-  if (reference)
-    append_argument(out, "--reference ", reference);
-  for (const char *const *define = preprocess->defines; define && *define; define++)
-    append_argument(out, "-D", *define);
-  for (const char *const *folder = preprocess->search_path; folder && *folder; folder++)
-    append_argument(out, "-I ", *folder);
-  append_argument(out, "", report->options.file);
-  g_string_append_printf(out, " --run '%s'", run);
+  g_string_append_printf(out, "%sreplay: tvla3 test%s ", indent, report->options.input_words);
+  shell_word_format(report->options.file, out);
+  g_autofree char *calls = g_shell_quote(run);
+  g_string_append_printf(out, " --run %s", calls);
   if (oracle != ORACLE_BOTH)
     g_string_append_printf(out, " --oracle %s", oracle_name(oracle));
-  g_string_append(out, reference ? " -o run.svg\n" : "\n");
+  g_string_append_c(out, '\n');
 }

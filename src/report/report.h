@@ -9,13 +9,11 @@
 #include "decide/testing.h"
 #include "report/figures.h"
 #include "report/results.h"
-#include "tvp/preprocessor/preprocess.h"
 
 typedef struct ReportOptions {
   // How the program was read. A command that replays a run has to read it in the same way.
   const char *file;
-  const char *reference; // or NULL
-  const PreprocessOptions *preprocess;
+  const char *input_words; // the options, each after a space
 
   bool trace; // show abstract paths, and whole runs
   bool stats;
@@ -59,7 +57,13 @@ void report_preserve_replay(const PreserveOutcome *outcome, const GArray *locati
 // The lines that were guessed, if any. They say which nodes the client passes.
 void report_guessed_lines(const SubtypeProblem *problem, Report *report);
 
-// Likewise the constructors that are paired, and then one of the two.
+// For free functions: what the client holds, and each call that it makes.
+void report_interface_with_calls(const SubtypeClaim *claim, Report *report);
+// The end of a report on free functions: each construct that is not supported and that an operation
+// can reach, and what the verdict assumes. For classes it adds nothing.
+void report_scope(const Interface *interface, Verdict verdict, Report *report);
+
+// For classes, the constructors that are paired; and then one of the two.
 void report_constructors(const Interface *interface, Report *report);
 void report_tests(const TestOutcome *outcome, const SearchOptions *options, size_t threads,
                   Report *report);

@@ -1,15 +1,11 @@
 // The report on a %subtype claim: a line for each operation, the evidence, and what was searched.
-#include "ir/client.h"
 #include "report/parts.h"
 
 // ---- A line for each pair of methods
 
 static char *pair_name(const Outcome *outcome, const Operation *operation) {
-  if (operation->signature) {
-    GString *call = g_string_new(NULL);
-    signature_format(outcome->problem->interface->client, operation->signature, 0, NULL, call);
-    return g_string_free(g_string_append(call, operation->is_destructor ? ", last" : ""), FALSE);
-  }
+  if (operation->signature)
+    return client_call_name(outcome->problem->interface, operation);
   const char *sub = operation->method[SIDE_SUB]->name;
   if (operation_is_new(operation))
     return g_strdup_printf("%s (new)", sub);
@@ -248,10 +244,7 @@ void report_subtype(const Outcome *outcome, Report *report) {
     report_proof(outcome, report);
   report_search(outcome, report);
   report_threads(outcome, report);
-  if (interface->client && outcome->verdict != VERDICT_PROVED)
-    report_unsupported(interface, report);
-  if (interface->client)
-    report_assumptions(outcome, report);
+  report_scope(interface, outcome->verdict, report);
   if (outcome->cause == CAUSE_COUNTEREXAMPLE)
     claim_figures_add_counterexample(report->figures, outcome->search->counterexample);
   else if (fixpoint && outcome->cause != CAUSE_RACE)

@@ -80,7 +80,7 @@ static void report_difference(const Transcript *transcript, Report *report) {
     wrap_text(out, transcript->divergence, 2, REPORT_WIDTH);
   g_autoptr(GString) choices = g_string_new(NULL);
   append_values(transcript->choices, 0, transcript->choices->len, choices);
-  report_replay_command(CLAIM_PRESERVE, choices->str, ORACLE_BOTH, "  ", report);
+  report_replay_command(choices->str, ORACLE_BOTH, "  ", report);
 }
 
 // ---- JSON

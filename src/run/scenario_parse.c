@@ -6,7 +6,11 @@
 //   call     ::= ['o' INTEGER '.'] NAME ['@' INTEGER] '(' [argument {',' argument}] ')'
 //   argument ::= ['?='] (INTEGER | 'd' INTEGER | '#' INTEGER | 'o' INTEGER | 'true' | 'false' |
 //   'new')
+//
+// A call of a free function is written as in C (run/client_call.h).
 #include "run/scenario.h"
+
+#include "run/client_call.h"
 
 #include <errno.h>
 
@@ -192,6 +196,11 @@ static bool read_call(NotationReader *reader, Call *call) {
   const char *at = reader->at;
   call->location = reader->call_location = locate(reader, at);
   reader->call_start = at;
+  if (reader->problem->interface->client) {
+    reader->at += client_call_length(at);
+    g_autofree char *text = g_strndup(at, (size_t)(reader->at - at));
+    return client_call_read(reader->problem, text, call, reader->diagnostics);
+  }
   g_autofree char *name = read_name(reader);
   guint64 receiver = 0;
   if (name[0] == 'o' && g_ascii_string_to_unsigned(name + 1, 10, 0, G_MAXINT, &receiver, NULL) &&
@@ -293,7 +302,7 @@ Scenario *scenario_parse(const SubtypeProblem *problem, const Source *source,
   NotationReader reader = {problem, source, source->text, .diagnostics = diagnostics};
   g_autoptr(Scenario) scenario = scenario_new();
   if (!read_sequence(&reader, 0, scenario->prefix) ||
-      (accept(&reader, "{") && !read_threads(&reader, scenario)) ||
+      (!problem->interface->client && accept(&reader, "{") && !read_threads(&reader, scenario)) ||
       (peek(&reader) != '\0' && !expected(&reader, "';'")))
     return NULL;
   return g_steal_pointer(&scenario);

@@ -160,7 +160,7 @@ static void a_replay_reads_the_file_as_the_check_did(G_GNUC_UNUSED void **state)
   expect("replay() { eval \"$(tvla3 check \"$@\" | sed -n 's/^ *replay: //p')\"; }\n"
          "mkdir -p 'a b' && cp silent.tvp 'a b/given.inc' && sed s/'n.next = top;'// answer.tvp "
          ">lossy.tvp\n"
-         "replay --reference task.tvp lossy.tvp && grep -q 'Mine: throws Empty' run.svg || exit 9\n"
+         "replay --reference task.tvp lossy.tvp | grep -q 'Mine throws Empty' || exit 9\n"
          "replay -D 'LINK=n.next = null;' -I 'a b' macro.tvp",
          1, "refuted: Mine <: Given");
 }

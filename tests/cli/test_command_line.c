@@ -36,7 +36,7 @@ static void every_spelling_of_an_option_is_read(G_GNUC_UNUSED void **state) {
   assert_int_equal(line->invocation.threads, 3);
   assert_true(line->invocation.timeout == 1.5);
   assert_int_equal(line->invocation.memory, (size_t)1536 << 20);
-  g_autofree char *defines = g_strjoinv(" ", (char **)line->invocation.preprocess.defines);
+  g_autofree char *defines = g_strjoinv(" ", (char **)line->invocation.input.preprocess.defines);
   g_autofree char *operands = g_strjoinv(" ", (char **)line->invocation.operands);
   assert_string_equal(defines, "A=1 B C=2");
   assert_string_equal(operands, "a --b");

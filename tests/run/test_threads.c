@@ -116,9 +116,7 @@ static void assert_judged(const char *text, const char *calls, RaceStatus expect
   assert_int_equal(race_checker_judge(checker, scenario, &race), expected);
   if (race) {
     assert_string_equal(race_reason(race), reason);
-    const PreprocessOptions plain = {0};
-    g_autoptr(Report) report =
-        report_new((ReportOptions){.file = "race.tvp", .preprocess = &plain});
+    g_autoptr(Report) report = report_new((ReportOptions){.file = "race.tvp", .input_words = ""});
     g_autofree char *summary = report_race(race, "", "race", report->json, report);
     assert_non_null(summary);
   }

@@ -1,0 +1,59 @@
+#include "cli/operand.h"
+
+#include "cli/submission.h"
+
+bool operand_is_c(const char *path, const InputOptions *options) {
+  return input_is_c(path) || (options->reference && input_is_c(options->reference));
+}
+
+void operand_list_files(const char *path, const InputOptions *options, GPtrArray *paths) {
+  g_ptr_array_add(paths, (gpointer)path);
+  if (options->reference)
+    g_ptr_array_add(paths, (gpointer)options->reference);
+  for (const char *const *with = options->c.with; with && *with; with++)
+    g_ptr_array_add(paths, (gpointer)*with);
+}
+
+static bool read_c(Input *input, const char *path, const InputOptions *options) {
+  COptions c = options->c;
+  c.defines = options->preprocess.defines;
+  c.search_path = options->preprocess.search_path;
+  c.operations = options->methods;
+  c.confine = options->confine && !options->reference;
+  return submission_read_c(input, path, options->reference, &c);
+}
+
+static bool read_tvp(Input *input, const char *path, const InputOptions *options) {
+  g_autofree char *folder = g_path_get_dirname(path);
+  PreprocessOptions preprocess = options->preprocess;
+  preprocess.confine_to = options->confine && !options->reference ? folder : NULL;
+  return (options->reference ? submission_read(input, path, options->reference, &preprocess)
+                             : input_read(input, path, &preprocess)) &&
+         input_keep_methods(input, options->methods);
+}
+
+bool operand_read(Input *input, const char *path, const InputOptions *options) {
+  if (options->confine && !submission_stays_home(input, path))
+    return false;
+  return options->reference && operand_is_c(path, options) ? read_c(input, path, options)
+                                                           : read_tvp(input, path, options);
+}
+
+Input *operand_load(const Invocation *invocation, const InputOptions *options) {
+  g_autoptr(Input) input = input_new();
+  const bool loaded = operand_read(input, invocation->operands[0], options);
+  input_print_diagnostics(invocation, input);
+  return loaded ? g_steal_pointer(&input) : NULL;
+}
+
+Input *operand_load_program(const Invocation *invocation) {
+  g_autoptr(Input) input = operand_load(invocation, &invocation->input);
+  if (input && !input->program) {
+    diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
+                      "'tvla3 %s' needs a paired file, with %%class blocks and no %%%%",
+                      invocation->command->name);
+    input_print_diagnostics(invocation, input);
+    return NULL;
+  }
+  return g_steal_pointer(&input);
+}

@@ -1,0 +1,19 @@
+// The one way from an operand and the options to an Input, whatever the command and the language.
+#pragma once
+
+#include "cli/input.h"
+
+// Whether it is read by the C front end.
+bool operand_is_c(const char *path, const InputOptions *options);
+
+// Adds to `paths` the files that operand_read opens by name.
+void operand_list_files(const char *path, const InputOptions *options, GPtrArray *paths);
+
+// Fills a new input, and prints nothing. Returns false after an error.
+bool operand_read(Input *input, const char *path, const InputOptions *options);
+
+// Reads the first operand, and prints the diagnostics. Returns NULL after an error.
+Input *operand_load(const Invocation *invocation, const InputOptions *options);
+
+// The same, but a classic file is an error.
+Input *operand_load_program(const Invocation *invocation);

@@ -1,0 +1,13 @@
+// Reads a call of a free function, as call_format writes it: `head = insert(head, 3)`.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "run/sequence.h"
+
+// The length of the call with which the text starts.
+size_t client_call_length(const char *text);
+
+// Spaces do not matter, and the assignment of the result may be left out. Returns false after an
+// error at call->location.
+bool client_call_read(const SubtypeProblem *problem, const char *text, Call *call,
+                      Diagnostics *diagnostics);
