@@ -13,7 +13,8 @@ typedef struct DriverWriter {
   const Global *started; // whether Client.start has run, if there can be several structures
   const Signature *signature;
   Builder builder;
-  Operand other; // the driver's parameter for a second structure
+  Operand new_struct; // what a constructor is about to set up, if the client holds a struct
+  Operand other;      // the driver's parameter for a second structure
 } DriverWriter;
 
 void client_free(Client *client) {
@@ -97,6 +98,8 @@ static Operand write_argument(DriverWriter *writer, size_t index, size_t *chosen
   const Type type = writer->signature->function[writer->side]->locals[1 + index].type;
   if (passing == PASSING_VALUE)
     return operand_local(builder->function, ++*chosen);
+  if (passing == PASSING_STRUCTURE && operand_exists(writer->new_struct))
+    return writer->new_struct;
   if (passing == PASSING_STRUCTURE)
     return build_load(builder, self(writer), client_variable(writer->class));
   if (passing == PASSING_HOLDER)
@@ -259,8 +262,9 @@ static void write_start(DriverWriter *writer) {
   graph_place(builder->graph, end);
   if (writer->client->holding == HOLDING_STRUCT) {
     const int64_t initial = writer->signature->function[writer->side] ? VALUE_UNSET : 0;
-    build_store(builder, self(writer), client_variable(writer->class),
-                build_new(builder, writer->client->type[writer->side], STORAGE_STATIC, initial));
+    writer->new_struct =
+        build_new(builder, writer->client->type[writer->side], STORAGE_STATIC, initial);
+    build_store(builder, self(writer), client_variable(writer->class), writer->new_struct);
   }
 }
 
@@ -279,6 +283,7 @@ static Function *write_driver(DriverWriter *writer) {
   add_parameters(writer, driver);
 
   writer->builder = builder_start(driver);
+  writer->new_struct = operand_none();
   if (driver->is_constructor)
     write_start(writer);
   if (signature->obstacle)

@@ -17,6 +17,7 @@ libtvla3_a_SOURCES += \
 
 libtvla3_a_SOURCES += \
   src/ir/passes/addresses.c \
+  src/ir/passes/anchors.c src/ir/passes/anchors.h \
   src/ir/passes/bindings.c src/ir/passes/bindings.h \
   src/ir/passes/globals.c \
   src/ir/passes/inline.c src/ir/passes/inline.h \
@@ -33,6 +34,7 @@ libtvla3_a_SOURCES += \
   src/ir/passes/scalarize.c src/ir/passes/scalarize.h \
   src/ir/passes/scalarize_boundary.c \
   src/ir/passes/scalarizer.h \
+  src/ir/passes/sharpen.c \
   src/ir/passes/simplify.c src/ir/passes/simplify.h \
   src/ir/passes/split_pointer.c src/ir/passes/split_pointer.h \
   src/ir/passes/unset_analysis.c src/ir/passes/unset_analysis.h \

@@ -45,7 +45,7 @@ bool statement_is_determinate(const Function *function, const Statement *stateme
     return !to.record || starts_with(statement->left.type.record, to.record);
   }
   default:
-    return !statement->field || !statement->field->is_ghost;
+    return !statement->field || !statement->field->is_ghost || !field_node(statement->field);
   }
 }
 

@@ -6,12 +6,14 @@
 #include "ir/passes/memory.h"
 
 #include "base/each.h"
+#include "ir/passes/anchors.h"
 #include "ir/passes/rewrite.h"
 #include "ir/passes/split_pointer.h"
 
 typedef struct SplitField {
   PointerLayout layout;
-  const Field *parts[MAX_POINTER_PARTS]; // the first is the field itself
+  const Field *parts[MAX_POINTER_PARTS]; // NULL for a reference that an anchor gives
+  size_t own;                            // the part that is the field itself
 } SplitField;
 
 typedef struct SplitFunction {
@@ -27,6 +29,7 @@ typedef struct SplitFunction {
 typedef struct AddressRemoval {
   Program *program;
   PointsTo *points_to;
+  const Anchors *anchors;
   GHashTable *fields;    // Field -> SplitField
   GHashTable *functions; // Function -> SplitFunction
   bool breaks_lines;     // a field that the claim names is not simply what it is declared to be
@@ -34,12 +37,23 @@ typedef struct AddressRemoval {
 
 // ---- Nodes
 
-static void add_successors(const AddressRemoval *removal, const Record *record,
-                           GPtrArray *records) {
+static bool is_handle(const Program *program, const Record *record) {
+  FOR_EACH (const Record, class, program->classes)
+    if (class->fields->len > 0 && ((const Field *)class->fields->pdata[0])->type.record == record)
+      return !record->is_node;
+  return false;
+}
+
+// A handle that points to itself, as a tail pointer may, is still one object.
+static void add_successors(const AddressRemoval *removal, const GPtrArray *heads,
+                           const Record *record, GPtrArray *records) {
   FOR_EACH (const Field, field, record->fields) {
     const PointeeSet *set = points_to_set(removal->points_to, field);
     for (size_t i = 0; i < set->count; i++) {
       const Record *next = set->members[i].record;
+      if (!next || g_ptr_array_find((GPtrArray *)heads, next, NULL) ||
+          (next == record && is_handle(removal->program, record)))
+        continue;
       const Storage storage = points_to_storage(removal->points_to, next);
       if ((storage == STORAGE_MALLOC || next->is_node) && storage != STORAGE_STATIC &&
           !g_ptr_array_find(records, next, NULL))
@@ -49,16 +63,18 @@ static void add_successors(const AddressRemoval *removal, const Record *record,
 }
 
 // There can be any number of the allocated records that lie on a cycle, and of all that they hold.
-static void find_nodes(const AddressRemoval *removal) {
+static void find_nodes(const AddressRemoval *removal, const SubtypeClaim *claim) {
+  g_autoptr(GPtrArray) heads = anchors_find_heads(removal->program, claim, removal->points_to);
   g_autoptr(GPtrArray) nodes = g_ptr_array_new();
   FOR_EACH (const Record, record, removal->program->records) {
     g_autoptr(GPtrArray) reached = g_ptr_array_new();
-    add_successors(removal, record, reached);
+    add_successors(removal, heads, record, reached);
     FOR_EACH (const Record, next, reached)
-      add_successors(removal, next, reached);
+      add_successors(removal, heads, next, reached);
     if (g_ptr_array_find(reached, record, NULL))
       g_ptr_array_extend(nodes, reached, NULL, NULL);
-    if (record->is_node && points_to_storage(removal->points_to, record) == STORAGE_MALLOC)
+    if (record->is_node && points_to_storage(removal->points_to, record) == STORAGE_MALLOC &&
+        !g_ptr_array_find(heads, record, NULL))
       g_ptr_array_add(nodes, (gpointer)record);
   }
   FOR_EACH (Record, record, removal->program->records)
@@ -75,11 +91,25 @@ static const char *part_name(Program *program, const char *name, size_t part) {
 // last, since the accesses are resolved by the former types.
 static void split_field(AddressRemoval *removal, Field *field) {
   SplitField *split = g_new(SplitField, 1);
-  *split = (SplitField){pointer_layout(points_to_set(removal->points_to, field)), {field}};
-  for (size_t i = 1; i < split->layout.part_count; i++) {
+  const PointeeSet *set = points_to_set(removal->points_to, field);
+  const bool is_anchored =
+      set->count == 1 && anchors_cover(removal->anchors, field, set->members[0].record);
+  *split = (SplitField){.layout = pointer_layout(set, is_anchored), .own = NO_INDEX};
+  const Type *types = split->layout.parts;
+  bool is_stored[MAX_POINTER_PARTS];
+  for (size_t i = 0; i < split->layout.part_count; i++) {
+    is_stored[i] = !anchors_cover(removal->anchors, field, types[i].record);
+    if (is_stored[i] &&
+        (split->own == NO_INDEX || (type_is_node(types[i]) && !type_is_node(types[split->own]))))
+      split->own = i;
+  }
+  split->parts[split->own] = field;
+  for (size_t i = 0, added = 0; i < split->layout.part_count; i++) {
+    if (!is_stored[i] || i == split->own)
+      continue;
     Field *part = program_add_field(removal->program, (Record *)field->record,
-                                    part_name(removal->program, field->name, i),
-                                    split->layout.parts[i], field->location);
+                                    part_name(removal->program, field->name, ++added), types[i],
+                                    field->location);
     part->offset = SIZE_MAX / 2;
     split->parts[i] = part;
   }
@@ -90,7 +120,7 @@ static void split_result(AddressRemoval *removal, Function *function, SplitFunct
   PointerLayout *layout = &split->result.layout;
   if (function->result.kind != TYPE_ADDRESS)
     return;
-  *layout = pointer_layout(points_to_set(removal->points_to, function));
+  *layout = pointer_layout(points_to_set(removal->points_to, function), false);
   function->result = layout->part_count == 1 ? layout->parts[0] : (Type){.kind = TYPE_VOID};
   if (layout->part_count == 1)
     return;
@@ -113,7 +143,8 @@ static void split_function(AddressRemoval *removal, Function *function) {
   for (size_t i = 0; i < split->local_count; i++)
     if (function->locals[i].type.kind == TYPE_ADDRESS) {
       split->layouts[i] = g_new(PointerLayout, 1);
-      *split->layouts[i] = pointer_layout(points_to_set(removal->points_to, &function->locals[i]));
+      *split->layouts[i] =
+          pointer_layout(points_to_set(removal->points_to, &function->locals[i]), false);
     }
   g_autofree Local *locals = g_steal_pointer(&function->locals);
   function->local_count = 0;
@@ -177,21 +208,52 @@ static void assign_to_target(Rewriter *rewriter, const Statement *statement, Spl
   pointer_assign(&rewriter->builder, &target, &value, bytes);
 }
 
-static SplitPointer load_pointer(Builder *builder, Operand base, const SplitField *field) {
+static Operand anchor_of(Rewriter *rewriter, Operand base, Type reference) {
+  return anchors_load(((const AddressRemoval *)rewriter->context)->anchors, &rewriter->builder,
+                      base, reference.record);
+}
+
+static SplitPointer load_pointer(Rewriter *rewriter, Operand base, const SplitField *field) {
   SplitPointer value = {.layout = field->layout};
   for (size_t i = 0; i < field->layout.part_count; i++) {
-    Statement *load = build_value(builder, STATEMENT_LOAD, field->layout.parts[i], &value.parts[i]);
+    if (!field->parts[i]) {
+      value.parts[i] = anchor_of(rewriter, base, field->layout.parts[i]);
+      continue;
+    }
+    Statement *load =
+        build_value(&rewriter->builder, STATEMENT_LOAD, field->layout.parts[i], &value.parts[i]);
     load->left = base;
     load->field = field->parts[i];
   }
   return value;
 }
 
-static void store_pointer(Builder *builder, Operand base, const SplitField *field,
+// The references are known while scalarizing, so mostly nothing is left of this.
+static void guard_anchor(Rewriter *rewriter, Operand base, const SplitPointer *value,
+                         size_t pointee) {
+  Builder *builder = &rewriter->builder;
+  const Operand reference = value->parts[value->layout.reference[pointee]];
+  const Operand selector = value->parts[value->layout.selector[pointee]];
+  const JumpTarget fits = graph_mark(builder->graph);
+  build_branch(builder, selector, OPERATOR_NOT_EQUAL, operand_constant(selector.type, VALUE_UNSET),
+               fits);
+  build_branch(builder, reference, OPERATOR_NOT_EQUAL, anchor_of(rewriter, base, reference.type),
+               fits);
+  build_guard(builder, selector, OPERATOR_EQUAL, operand_bool(false),
+              "a pointer to a second head of this kind");
+  graph_place(builder->graph, fits);
+}
+
+static void store_pointer(Rewriter *rewriter, Operand base, const SplitField *field,
                           SplitPointer value) {
-  value = pointer_converted(builder, &field->layout, &value);
+  value = pointer_converted(&rewriter->builder, &field->layout, &value);
+  for (size_t i = 0; i < field->layout.pointees.count; i++)
+    if (!field->parts[field->layout.reference[i]])
+      guard_anchor(rewriter, base, &value, i);
   for (size_t i = 0; i < field->layout.part_count; i++) {
-    Statement *store = build_statement(builder, STATEMENT_STORE);
+    if (!field->parts[i])
+      continue;
+    Statement *store = build_statement(&rewriter->builder, STATEMENT_STORE);
     store->left = base;
     store->field = field->parts[i];
     store->right = value.parts[i];
@@ -209,6 +271,8 @@ static Statement *keep_scalars(Rewriter *rewriter, const Statement *statement) {
 
 // ---- Statements
 
+static const char USES_NUMBER[] = "the use of a pointer that is made from a number";
+
 static void access_pointee(Rewriter *rewriter, const Statement *access, Pointee pointee,
                            Operand base) {
   const AddressRemoval *removal = rewriter->context;
@@ -220,9 +284,9 @@ static void access_pointee(Rewriter *rewriter, const Statement *access, Pointee 
                                    ? "an array"
                                    : "memory that is used as another type");
   } else if (split && access->kind == STATEMENT_LOAD) {
-    assign_to_target(rewriter, access, load_pointer(builder, base, split), 0);
+    assign_to_target(rewriter, access, load_pointer(rewriter, base, split), 0);
   } else if (split) {
-    store_pointer(builder, base, split, pointer_operand(rewriter, access->right));
+    store_pointer(rewriter, base, split, pointer_operand(rewriter, access->right));
   } else {
     Statement *kept = keep_scalars(rewriter, access);
     kept->left = base;
@@ -252,8 +316,11 @@ static void dispatch(Rewriter *rewriter, const Statement *statement) {
     const JumpTarget next = graph_mark(builder->graph);
     if (i + 1 < layout->pointees.count || layout->selector[i] != NO_INDEX)
       pointer_test_pointee(builder, &base, i, next);
-    (statement->kind == STATEMENT_FREE ? free_pointee : access_pointee)(
-        rewriter, statement, layout->pointees.members[i], base.parts[layout->reference[i]]);
+    if (layout->pointees.members[i].record)
+      (statement->kind == STATEMENT_FREE ? free_pointee : access_pointee)(
+          rewriter, statement, layout->pointees.members[i], base.parts[layout->reference[i]]);
+    else
+      build_unsupported(builder, USES_NUMBER);
     build_jump(builder, end);
     graph_place(builder->graph, next);
   }
@@ -277,6 +344,10 @@ static void rewrite_address(Rewriter *rewriter, const Statement *statement) {
   pointer_test_null(builder, &base, is_valid);
   build_fault(builder, FAULT_NULL);
   graph_place(builder->graph, is_valid);
+  for (size_t i = 0; i < base.layout.pointees.count; i++)
+    if (!base.layout.pointees.members[i].record)
+      build_guard(builder, base.parts[base.layout.selector[i]], OPERATOR_EQUAL, operand_bool(false),
+                  USES_NUMBER);
   assign_to_target(rewriter, statement, base, bytes);
 }
 
@@ -315,6 +386,7 @@ static void rewrite_new(Rewriter *rewriter, const Statement *creation) {
   kept->target = block.local;
   if (kept->storage == STORAGE_STATIC) // each attempt to free it has become a fault
     kept->storage = STORAGE_COLLECTED;
+  anchors_note_new(((const AddressRemoval *)rewriter->context)->anchors, &rewriter->builder, block);
   assign_to_target(rewriter, creation, pointer_of_reference(block), 0);
 }
 
@@ -343,7 +415,7 @@ static void rewrite_call(Rewriter *rewriter, const Statement *call) {
   if (call->target == NO_INDEX)
     return;
   if (callee->result_record)
-    assign_to_target(rewriter, call, load_pointer(builder, holder, &callee->result), 0);
+    assign_to_target(rewriter, call, load_pointer(rewriter, holder, &callee->result), 0);
   else if (callee->result.layout.part_count > 0)
     assign_to_target(rewriter, call, (SplitPointer){callee->result.layout, {result}}, 0);
   else
@@ -356,36 +428,28 @@ static void rewrite_return(Rewriter *rewriter, const Statement *statement) {
   const SplitPointer value = pointer_operand(rewriter, statement->left);
   Operand result = operand_none();
   if (split->result_record)
-    store_pointer(builder, operand_local(builder->function, builder->function->parameter_count),
+    store_pointer(rewriter, operand_local(builder->function, builder->function->parameter_count),
                   &split->result, value);
   else
     result = pointer_converted(builder, &split->result.layout, &value).parts[0];
   build_statement(builder, STATEMENT_RETURN)->left = result;
 }
 
-static bool mentions_address(const Rewriter *rewriter, const Statement *statement,
-                             bool *is_invalid) {
+static bool mentions_address(const Rewriter *rewriter, const Statement *statement) {
   bool mentions = statement->target != NO_INDEX &&
                   split_of(rewriter, rewriter->builder.function)->layouts[statement->target];
-  for (size_t i = 0; i < statement_operand_count(statement); i++) {
-    const Operand *operand = statement_operand(statement, i);
-    mentions |= operand->type.kind == TYPE_ADDRESS;
-    *is_invalid |= operand->type.kind == TYPE_ADDRESS && operand->constant != 0 &&
-                   operand->constant != VALUE_UNSET;
-  }
+  for (size_t i = 0; i < statement_operand_count(statement); i++)
+    mentions |= statement_operand(statement, i)->type.kind == TYPE_ADDRESS;
   return mentions;
 }
 
 static void rewrite(Rewriter *rewriter, const Statement *statement) {
   const AddressRemoval *removal = rewriter->context;
   Builder *builder = &rewriter->builder;
-  bool is_invalid = false;
-  const bool mentions = mentions_address(rewriter, statement, &is_invalid);
+  const bool mentions = mentions_address(rewriter, statement);
   if (removal->breaks_lines && builder->function->is_constructor)
     build_unsupported(builder,
                       "a list that the client can walk, and that holds more than its nodes");
-  else if (is_invalid)
-    build_unsupported(builder, "a pointer that is made from a number");
   else if (statement->kind == STATEMENT_CALL)
     rewrite_call(rewriter, statement);
   else if (!mentions)
@@ -433,8 +497,10 @@ void remove_addresses(Program *program, SubtypeClaim *claim) {
   g_autoptr(GHashTable) fields = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   g_autoptr(GHashTable) functions =
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)split_function_free);
-  AddressRemoval removal = {program, points_to, fields, functions, false};
-  find_nodes(&removal);
+  AddressRemoval removal = {program, points_to, NULL, fields, functions, false};
+  find_nodes(&removal, claim);
+  g_autoptr(Anchors) anchors = anchors_new(program, claim, points_to);
+  removal.anchors = anchors;
   check_lines(&removal, claim->declared);
   FOR_EACH (Field, field, program->fields)
     if (field->type.kind == TYPE_ADDRESS)
@@ -444,6 +510,8 @@ void remove_addresses(Program *program, SubtypeClaim *claim) {
   FOR_EACH (Function, function, program->functions)
     function_rewrite(function, rewrite, &removal);
   FOR_EACH (Field, field, program->fields)
-    if (field->type.kind == TYPE_ADDRESS)
-      field->type = ((const SplitField *)g_hash_table_lookup(fields, field))->layout.parts[0];
+    if (field->type.kind == TYPE_ADDRESS) {
+      const SplitField *split = g_hash_table_lookup(fields, field);
+      field->type = split->layout.parts[split->own];
+    }
 }

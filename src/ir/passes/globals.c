@@ -17,6 +17,18 @@ typedef struct GlobalEmbedding {
   GHashTable *first_fields; // Global -> Field
 } GlobalEmbedding;
 
+void class_give_receivers(const Record *class) {
+  g_autoptr(GPtrArray) functions = call_graph_of_class(class);
+  FOR_EACH (Function, function, functions) {
+    g_assert(!function->owner || function->owner == class);
+    function->owner = class;
+    function->locals[0].type = type_reference_to(class);
+    FOR_EACH_STATEMENT (Statement, call, function)
+      if (call->kind == STATEMENT_CALL && !operand_exists(call->left))
+        call->left = operand_local(function, 0);
+  }
+}
+
 // NULL for an array, and for a global that does not fit.
 static const Field *embed(GlobalEmbedding *embedding, const Global *global) {
   const Field *first = g_hash_table_lookup(embedding->first_fields, global);
@@ -44,9 +56,7 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
   Builder *builder = &rewriter->builder;
   const Operand self = operand_local(builder->function, 0);
   if (statement->kind != STATEMENT_GLOBAL) {
-    Statement *kept = rewriter_keep(rewriter, statement);
-    if (kept->kind == STATEMENT_CALL && !operand_exists(kept->left))
-      kept->left = self;
+    rewriter_keep(rewriter, statement);
     return;
   }
   const Field *field = embedding->is_shared ? NULL : embed(embedding, statement->global);
@@ -77,11 +87,8 @@ void embed_globals(Program *program, SubtypeClaim *claim) {
     g_autoptr(GHashTable) first_fields = g_hash_table_new(NULL, NULL);
     GlobalEmbedding embedding = {program, class, must_share(claim->interface), first_fields};
     g_autoptr(GPtrArray) functions = call_graph_of_class(class);
-    FOR_EACH (Function, function, functions) {
-      g_assert(!function->owner || function->owner == class);
-      function->owner = class;
-      function->locals[0].type = type_reference_to(class);
+    class_give_receivers(class);
+    FOR_EACH (Function, function, functions)
       function_rewrite(function, rewrite, &embedding);
-    }
   }
 }

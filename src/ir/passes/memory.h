@@ -6,8 +6,14 @@
 
 #include "ir/claim.h"
 
+// Makes a method of each function that the class may call, so that it can reach the client's
+// object.
+void class_give_receivers(const Record *class);
+
 // Global variables become fields of the client's object.
 void embed_globals(Program *program, SubtypeClaim *claim);
+// Each use of a helper, or of a pointer variable, gets locals of its own.
+void sharpen_drivers(Program *program, SubtypeClaim *claim);
 // Addresses become references, and bools that choose among them.
 void remove_addresses(Program *program, SubtypeClaim *claim);
 // A variable that may be unset gets a bool that says so.

@@ -9,11 +9,9 @@
 #include "ir/passes/simplify.h"
 
 const Pass memory_passes[] = {
-    {"globals", embed_globals},
-    {"addresses", remove_addresses},
-    {"unset values", flag_unset_values},
-    {"widths", remove_widths},
-    {NULL, NULL},
+    {"globals", embed_globals},      {"sharpen", sharpen_drivers},
+    {"addresses", remove_addresses}, {"unset values", flag_unset_values},
+    {"widths", remove_widths},       {NULL, NULL},
 };
 
 const Pass core_passes[] = {

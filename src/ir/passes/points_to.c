@@ -16,9 +16,17 @@ size_t pointee_set_find(const PointeeSet *set, Pointee pointee) {
   return NO_INDEX;
 }
 
+static bool starts_something(Pointee pointee) {
+  return pointee.offset == 0 || record_field_at(pointee.record, pointee.offset);
+}
+
+// No two steps in a row may lead to nothing, so a pointee stays near its record.
 bool pointee_move(Pointee *pointee, int64_t bytes) {
+  if (bytes == 0 || !pointee->record)
+    return bytes == 0;
+  const bool may_step_back = bytes < 0 && starts_something(*pointee);
   pointee->offset += (size_t)bytes;
-  return pointee->offset == 0 || record_field_at(pointee->record, pointee->offset);
+  return may_step_back || starts_something(*pointee);
 }
 
 // The base may also be a reference, to the very record that has the field.
@@ -35,6 +43,8 @@ bool place_displacement(const Statement *statement, int64_t *bytes) {
 // type may end, or have a field.
 const Field *pointee_field(Pointee pointee, const Statement *access) {
   int64_t bytes = 0;
+  if (!pointee.record)
+    return NULL;
   if (access->field->record->has_gap && access->field->record != pointee.record)
     return NULL;
   if (!place_displacement(access, &bytes) || !pointee_move(&pointee, bytes))
@@ -73,13 +83,19 @@ static void add_pointees(PointsTo *analysis, const void *holder, PointeeSet adde
   }
 }
 
+PointeeSet pointees_of_constant(int64_t address) {
+  return (PointeeSet){{{NULL, (size_t)address}}, address != 0 && address != VALUE_UNSET};
+}
+
 static PointeeSet start_of(const Record *record) {
   return (PointeeSet){{{record, 0}}, 1};
 }
 
 static PointeeSet pointees_of(PointsTo *analysis, const Function *function, Operand operand) {
-  if (operand.local == NO_INDEX || !type_is_pointer(operand.type))
+  if (!type_is_pointer(operand.type))
     return (PointeeSet){0};
+  if (operand.local == NO_INDEX)
+    return pointees_of_constant(operand.constant);
   return operand.type.kind == TYPE_REFERENCE
              ? start_of(operand.type.record)
              : *points_to_set(analysis, &function->locals[operand.local]);

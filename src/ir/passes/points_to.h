@@ -4,10 +4,12 @@
 
 #include "ir/claim.h"
 
-// A place in any block that holds one such record.
+// A place in any block that holds one such record. Its offset is 0, that of a field, or somewhat
+// less than that: `container_of` leads in front of a head that has no item around it. Without a
+// record it is the one address `offset`, which is made from a number and leads nowhere.
 typedef struct Pointee {
   const Record *record;
-  size_t offset; // 0, or that of a field
+  size_t offset;
 } Pointee;
 
 // A set that is full leaves out the rest, so whoever relies on it must stop the runs that would
@@ -19,10 +21,13 @@ typedef struct PointeeSet {
   size_t count;
 } PointeeSet;
 
+// None for null and VALUE_UNSET.
+PointeeSet pointees_of_constant(int64_t address);
+
 // NO_INDEX if it is no member.
 size_t pointee_set_find(const PointeeSet *set, Pointee pointee);
 
-// Moves a pointee by so many bytes. Returns false if nothing starts there.
+// Moves a pointee by so many bytes. Returns false if that is no pointee.
 bool pointee_move(Pointee *pointee, int64_t bytes);
 
 // How far the place of a statement lies from its base. False if that is not a small constant.

@@ -89,6 +89,19 @@ static void mirror_layout(Scalarizer *scalarizer) {
     }
 }
 
+// Whether the first leads to all the others without a ghost field. One that only a ghost holds
+// would be lost to the program.
+static bool are_all_held(const StaticBindings *bindings, const GPtrArray *objects) {
+  g_autoptr(GPtrArray) held = array_of(objects->pdata[0]);
+  FOR_EACH (const StaticObject, owner, held)
+    FOR_EACH (const Field, field, owner->record->fields) {
+      const StaticObject *object = bindings_get(bindings, owner, field->slot).object;
+      if (object && !field->is_ghost && index_in(held, object) == NO_INDEX)
+        g_ptr_array_add(held, (gpointer)object);
+    }
+  return held->len == objects->len;
+}
+
 // Which object at the end of a call goes on as which lasting one.
 typedef struct Settlement {
   GPtrArray *actual;
@@ -104,7 +117,7 @@ static bool settle(const Scalarizer *scalarizer, const StaticBindings *bindings,
   g_autoptr(GPtrArray) objects = array_of(actual);
   const bool moves = constructs(scalarizer) || scalarizer->claim->interface->passes_objects;
   bindings_reach(bindings, objects);
-  if (objects->len != layout->len)
+  if (objects->len != layout->len || !are_all_held(bindings, objects))
     return false;
   FOR_EACH (const StaticObject, object, objects) {
     const StaticObject *lasting = layout->pdata[object_index];

@@ -12,23 +12,31 @@ static size_t find_record(const PointeeSet *set, const Record *record, size_t fr
   return from < set->count ? from : NO_INDEX;
 }
 
+static bool is_in_node(Pointee pointee) {
+  return pointee.record && pointee.record->is_node;
+}
+
 // Those in objects come first, so that a chain of tests can end with a node, which needs none.
-PointerLayout pointer_layout(const PointeeSet *pointees) {
+PointerLayout pointer_layout(const PointeeSet *pointees, bool selects_objects) {
   PointerLayout layout = {0};
   PointeeSet *set = &layout.pointees;
   for (int nodes = 0; nodes <= 1; nodes++)
     for (size_t i = 0; i < pointees->count; i++)
-      if (pointees->members[i].record->is_node == nodes)
+      if (is_in_node(pointees->members[i]) == nodes)
         set->members[set->count++] = pointees->members[i];
   for (size_t i = 0; i < set->count; i++) {
     const Record *record = set->members[i].record;
+    if (!record) {
+      layout.reference[i] = layout.selector[i] = add_part(&layout, (Type){.kind = TYPE_BOOL});
+      continue;
+    }
     const size_t first = find_record(set, record, 0);
     const bool is_alone = first == i && find_record(set, record, i + 1) == NO_INDEX;
+    const bool speaks_for_itself = record->is_node ? is_alone : set->count == 1 && !selects_objects;
     layout.reference[i] =
         first == i ? add_part(&layout, type_reference_to(record)) : layout.reference[first];
-    layout.selector[i] = set->count == 1 || (is_alone && record->is_node)
-                             ? NO_INDEX
-                             : add_part(&layout, (Type){.kind = TYPE_BOOL});
+    layout.selector[i] =
+        speaks_for_itself ? NO_INDEX : add_part(&layout, (Type){.kind = TYPE_BOOL});
   }
   if (set->count == 0)
     add_part(&layout, (Type){.kind = TYPE_BOOL});
@@ -36,12 +44,14 @@ PointerLayout pointer_layout(const PointeeSet *pointees) {
 }
 
 SplitPointer pointer_constant(int64_t value) {
-  return (SplitPointer){pointer_layout(&(PointeeSet){0}),
-                        {operand_constant((Type){.kind = TYPE_BOOL}, value)}};
+  const PointeeSet pointees = pointees_of_constant(value);
+  return (SplitPointer){
+      pointer_layout(&pointees, false),
+      {operand_constant((Type){.kind = TYPE_BOOL}, pointees.count ? true : value)}};
 }
 
 SplitPointer pointer_of_reference(Operand reference) {
-  return (SplitPointer){pointer_layout(&(PointeeSet){{{reference.type.record, 0}}, 1}),
+  return (SplitPointer){pointer_layout(&(PointeeSet){{{reference.type.record, 0}}, 1}, false),
                         {reference}};
 }
 
@@ -59,7 +69,7 @@ Operand pointer_witness(const SplitPointer *pointer) {
 
 void pointer_check_set(Builder *builder, const SplitPointer *pointer) {
   const Operand witness = pointer_witness(pointer);
-  if (!operand_is_constant(witness, 0))
+  if (witness.local != NO_INDEX || witness.constant == VALUE_UNSET)
     build_check(builder, witness, OPERATOR_NOT_EQUAL, operand_constant(witness.type, VALUE_UNSET),
                 FAULT_UNSET);
 }
@@ -86,7 +96,7 @@ static bool has_same_pointees(const PointeeSet *a, const PointeeSet *b, int64_t 
   return is_same;
 }
 
-// Different pointees are different addresses, since each lies within its block.
+// Different pointees are different addresses, since they differ in their block or their offset.
 void pointer_test_equal(Builder *builder, const SplitPointer *a, const SplitPointer *b,
                         JumpTarget otherwise) {
   const PointeeSet *pointees = &a->layout.pointees;
@@ -134,15 +144,19 @@ void pointer_assign(Builder *builder, const SplitPointer *target, const SplitPoi
                     int64_t bytes) {
   const PointerLayout *to = &target->layout, *from = &value->layout;
   const Operand witness = pointer_witness(value);
-  if (has_same_pointees(&to->pointees, &from->pointees, bytes)) {
+  if (to->part_count == from->part_count &&
+      has_same_pointees(&to->pointees, &from->pointees, bytes)) {
     for (size_t i = 0; i < to->part_count; i++)
       build_copy(builder, target->parts[i], value->parts[i]);
     return;
   }
-  assign_constant(builder, target, witness.local == NO_INDEX ? witness.constant : 0);
-  if (witness.local == NO_INDEX)
+  const bool is_constant = witness.local == NO_INDEX && from->pointees.count == 0;
+  assign_constant(builder, target, is_constant ? witness.constant : 0);
+  if (is_constant)
     return;
   const JumpTarget is_set = graph_mark(builder->graph), end = graph_mark(builder->graph);
+  if (witness.local == NO_INDEX)
+    build_jump(builder, is_set);
   build_branch(builder, witness, OPERATOR_EQUAL, operand_constant(witness.type, VALUE_UNSET),
                is_set);
   assign_constant(builder, target, VALUE_UNSET);
@@ -161,6 +175,10 @@ void pointer_assign(Builder *builder, const SplitPointer *target, const SplitPoi
       build_copy(builder, target->parts[to->reference[j]], reference);
     if (is_plain && to->selector[j] == NO_INDEX)
       continue;
+    if (is_plain && from->selector[i] != NO_INDEX) {
+      build_copy(builder, target->parts[to->selector[j]], value->parts[from->selector[i]]);
+      continue;
+    }
     const JumpTarget next = graph_mark(builder->graph);
     pointer_test_pointee(builder, value, i, next);
     if (j == NO_INDEX)

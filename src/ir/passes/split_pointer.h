@@ -5,7 +5,8 @@
 // to the head of a list or to a `next` becomes a bool and a node: at the head, or behind that node.
 //
 // A reference to a node is null unless it is selected, so the only pointee in a node needs no
-// selector. One to an object may be stale, which keeps it the same in each round of a loop.
+// selector. One to an object may be stale, which keeps it the same in each round of a loop. A
+// number such as a poison value has just a selector, which also serves as its reference.
 #pragma once
 
 #include "ir/builder.h"
@@ -21,14 +22,15 @@ typedef struct PointerLayout {
   size_t part_count;
 } PointerLayout;
 
-PointerLayout pointer_layout(const PointeeSet *pointees);
+// With `selects_objects`, a pointee in an object has a selector even if it is the only one.
+PointerLayout pointer_layout(const PointeeSet *pointees, bool selects_objects);
 
 typedef struct SplitPointer {
   PointerLayout layout;
   Operand parts[MAX_POINTER_PARTS];
 } SplitPointer;
 
-// Null or VALUE_UNSET.
+// Null, VALUE_UNSET, or an address that is made from a number.
 SplitPointer pointer_constant(int64_t value);
 SplitPointer pointer_of_reference(Operand reference);
 // New temporaries that hold `value`.

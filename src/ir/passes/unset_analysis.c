@@ -54,16 +54,23 @@ bool result_may_be_unset(const Statement *statement, const bool *row, GHashTable
   return statement->kind == STATEMENT_LOAD && g_hash_table_contains(fields, statement->field);
 }
 
-// Returns whether the successor's row grew.
-static bool flow_to(const Function *function, bool *rows, size_t from, size_t to,
+// Whether this way out of the statement is taken just if its left operand is unset, or set.
+static bool leaves_test(const Statement *statement, size_t to, bool if_unset) {
+  return statement_tests_unset(statement) && statement->next != statement->otherwise &&
+         (to == statement->next) == ((statement->op == OPERATOR_EQUAL) == if_unset);
+}
+
+// Returns whether the successor's row grew, or it is now reached.
+static bool flow_to(const Function *function, bool *rows, bool *reached, size_t from, size_t to,
                     GHashTable *fields) {
   const Statement *statement = &function->statements[from];
   const bool *before = &rows[from * function->local_count];
   bool *after = &rows[to * function->local_count];
-  const bool shows_set = statement_tests_unset(statement) &&
-                         statement->next != statement->otherwise &&
-                         (to == statement->next) == (statement->op == OPERATOR_NOT_EQUAL);
-  bool has_grown = false;
+  if (leaves_test(statement, to, true) && !operand_may_be_unset(statement->left, before))
+    return false;
+  const bool shows_set = leaves_test(statement, to, false);
+  bool has_grown = !reached[to];
+  reached[to] = true;
   for (size_t local = 0; local < function->local_count; local++) {
     const bool is_unset = local == statement->target
                               ? result_may_be_unset(statement, before, fields)
@@ -74,14 +81,19 @@ static bool flow_to(const Function *function, bool *rows, size_t from, size_t to
   return has_grown;
 }
 
+// What only an unset value leads to must not count, or a copy of a pointer would make one.
 bool *unset_locals(const Function *function, GHashTable *fields) {
   bool *rows = g_new0(bool, function->statement_count * function->local_count);
+  g_autofree bool *reached = g_new0(bool, function->statement_count);
   for (bool has_grown = true; has_grown;) {
     has_grown = false;
     for (size_t i = 0; i < function->statement_count; i++) {
       size_t successors[STATEMENT_MAX_SUCCESSORS];
-      for (size_t j = statement_successors(&function->statements[i], successors); j-- > 0;)
-        has_grown |= flow_to(function, rows, i, successors[j], fields) && successors[j] <= i;
+      size_t j =
+          i == 0 || reached[i] ? statement_successors(&function->statements[i], successors) : 0;
+      while (j-- > 0)
+        has_grown |=
+            flow_to(function, rows, reached, i, successors[j], fields) && successors[j] <= i;
     }
   }
   return rows;
