@@ -55,9 +55,9 @@ static Point compare_results(Lowering *lowering, Point from, const Statement *su
       continue;
     const Sort sort = routine_sort(routines[SIDE_SUB], sub, b);
     g_assert(sort == routine_sort(routines[SIDE_SUPER], super, a));
-    from = lowering->encoding->compare_results(lowering, from, sort,
-                                               routine_value(routines[SIDE_SUPER], *a),
-                                               routine_value(routines[SIDE_SUB], *b));
+    from = lowering->encoding->compare_results(
+        lowering, from, sort, routine_value(routines[SIDE_SUPER], *a),
+        routine_value(routines[SIDE_SUB], *b), (Alarm){ALARM_RESULTS, "the results may differ"});
   }
   return from;
 }

@@ -3,6 +3,7 @@ libtvla3_a_SOURCES += \
   src/prove/candidates.c src/prove/candidates.h \
   src/prove/client.c \
   src/prove/constants.c src/prove/constants.h \
+  src/prove/events.c src/prove/events.h \
   src/prove/extract.c src/prove/extract.h \
   src/prove/flow.c src/prove/flow.h \
   src/prove/int_names.c \

@@ -59,8 +59,9 @@ struct Encoding {
   // Clears the locals (ProgramVariable) that have died.
   Point (*forget)(Lowering *lowering, Point from, const GPtrArray *dead);
   Point (*arrive)(Lowering *lowering, Point from, const Arrival *arrival);
-  // Checks that Super and Sub return the same.
-  Point (*compare_results)(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b);
+  // Checks that Super and Sub return the same, or emit it (events.h).
+  Point (*compare_results)(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b,
+                           Alarm alarm);
   // Ends the call, and checks the correspondence. `two_objects`: HOLDER_OTHER is in use.
   Point (*leave)(Lowering *lowering, Point from, bool two_objects);
   // Ends a call after which the client has no object, and checks that Sub has freed all it must.

@@ -2,6 +2,7 @@
 #include "prove/model.h"
 
 #include "prove/constants.h"
+#include "prove/events.h"
 #include "prove/extract.h"
 #include "prove/flow.h"
 #include "prove/registers.h"
@@ -256,6 +257,7 @@ Model *model_new(const SubtypeProblem *problem, const Correspondence *correspond
                        ? program_copy_share(earlier->lowered)
                        : extract_lower(problem, modelling.suspends);
   extract_routines(model);
+  events_spell_constants(model);
   g_autoptr(GHashTable) counts = sorts_find_counts(model);
   add_roots(model, counts);
   FOR_EACH (Routine, routine, model->routines)

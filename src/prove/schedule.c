@@ -2,11 +2,13 @@
 //
 // The sides share no state, so every interleaving has the same outcome, and the choice matters only
 // to precision: the closer the sides stay, the fewer nodes are out of step at any time.
+#include "prove/events.h"
 #include "prove/ranks.h"
 
 // Each side's next statement, and whose turn it is.
 typedef struct ProductState {
   const Statement *at[SIDE_COUNT];
+  size_t matched[SIDE_COUNT]; // see events.h
   Side turn;
   Alarm fault; // Sub has faulted at its statement
   Point point;
@@ -37,12 +39,22 @@ static gboolean position_equal(gconstpointer left, gconstpointer right) {
   const ProductState *a = left;
   const ProductState *b = right;
   return a->at[0] == b->at[0] && a->at[1] == b->at[1] && a->turn == b->turn &&
+         a->matched[0] == b->matched[0] && a->matched[1] == b->matched[1] &&
          a->fault.text == b->fault.text;
 }
 
 static bool is_done(const ProductState *position, Side side) {
   const Statement *at = position->at[side];
   return !at || statement_ends(at) || (side == SIDE_SUB && position->fault.text);
+}
+
+// Whether the side stands at an event that the other has yet to match. There is nothing to match
+// if it runs alone, or if Sub has faulted.
+static bool awaits_event(const ProductState *position, Side side) {
+  const Statement *other = position->at[side_other(side)];
+  return event_is_pending(position->at[side], position->matched[side]) && other &&
+         !position->fault.text && other->kind != STATEMENT_FAULT &&
+         other->kind != STATEMENT_FAIL_REQUIRE;
 }
 
 // A fault or an endless run of Super ends the sequence, unless a new method may have led to it.
@@ -55,6 +67,10 @@ static bool excuses_faults(const Scheduler *scheduler, Side side) {
 static Point point_of(Scheduler *scheduler, ProductState position) {
   if (is_done(&position, position.turn))
     position.turn = is_done(&position, SIDE_SUPER) ? SIDE_SUB : SIDE_SUPER;
+  const Side other = side_other(position.turn);
+  if (awaits_event(&position, position.turn) && !awaits_event(&position, other) &&
+      !is_done(&position, other))
+    position.turn = other;
   const ProductState *known = g_hash_table_lookup(scheduler->known, &position);
   if (known)
     return known->point;
@@ -194,7 +210,7 @@ static bool pauses(const Scheduler *scheduler, const ProductState *position, Sid
 // If Super has the next turn and need not end, a round of Sub is paid for by a round of Super.
 static bool needs_rank(const Scheduler *scheduler, const ProductState *position, Side side) {
   return position->turn == side || is_done(position, SIDE_SUPER) ||
-         !excuses_faults(scheduler, SIDE_SUPER);
+         awaits_event(position, SIDE_SUPER) || !excuses_faults(scheduler, SIDE_SUPER);
 }
 
 static bool heads_counting_loop(const Routine *routine, const Statement *at) {
@@ -255,11 +271,28 @@ static void advance(Scheduler *scheduler, ProductState position, Point from, siz
     from = lowering->encoding->arrive(lowering, from, &arrival);
   }
   position.at[side] = next;
+  position.matched[side] = 0;
   if (pauses(scheduler, &position, side) || (scheduler->schedule.switches == SWITCH_AT_COMPARISON &&
                                              statement_compares_data(routine, done)))
     position.turn = side_other(side);
   from = ranks_follow(lowering, from, routine, done, next, needs_rank(scheduler, &position, side));
   script_link(lowering->script, from, point_of(scheduler, position));
+}
+
+// The other side has an event pending too, or else it has ended. Matching moves neither side, but
+// uses up a text, so it closes no cycle that lacks a step of each.
+static void match_events(Scheduler *scheduler, const ProductState *position) {
+  Lowering *lowering = scheduler->lowering;
+  ProductState after = *position;
+  Point from = awaits_event(position, side_other(position->turn))
+                   ? events_match(lowering, position->point, scheduler->routines, position->at,
+                                  after.matched)
+                   : NO_POINT;
+  if (from == NO_POINT) {
+    from = position->point;
+    after.fault = OUTPUT_ALARM;
+  }
+  script_link(lowering->script, from, point_of(scheduler, after));
 }
 
 static void step(Scheduler *scheduler, const ProductState *position) {
@@ -268,6 +301,13 @@ static void step(Scheduler *scheduler, const ProductState *position) {
   const Side side = position->turn;
   const Routine *routine = scheduler->routines[side];
   const Statement *statement = position->at[side];
+  if (statement->kind == STATEMENT_OUTPUT) {
+    if (awaits_event(position, side))
+      match_events(scheduler, position);
+    else
+      advance(scheduler, *position, position->point, statement->next);
+    return;
+  }
   if (statement->kind == STATEMENT_CHECK_PATH) {
     const Point checked = encoding->check_path
                               ? encoding->check_path(lowering, position->point, routine, statement)

@@ -1,8 +1,6 @@
 // Puts what happened in a run into words.
 #include "run/describe.h"
 
-#include "run/held_nodes.h"
-
 #include <inttypes.h>
 
 static void format_reference(Value value, Type type, const Pairing *pairing, const GArray *objects,
@@ -102,7 +100,7 @@ static void format_output(const GString *printed, const GString *other, GString 
 char *describe_side(Pair *pair, const Call *call, const Step *step, Side side) {
   const Function *method = call->operation->method[side];
   const Pairing *pairing = type_is_node(method->result) ? pair_pairing(pair, call->receiver) : NULL;
-  if (pairing && problem_holds_nodes(pair->problem) &&
+  if (pairing && pair->problem->holds_nodes &&
       pairing_number(pairing, step->ending[side].value) == NO_INDEX)
     pairing = NULL; // the client does not hold it yet
   g_autofree char *ending = describe_ending(pair->problem->program, &step->ending[side],

@@ -7,11 +7,6 @@
 
 #include "run/pair.h"
 
-// Whether these rules apply.
-static inline bool problem_holds_nodes(const SubtypeProblem *problem) {
-  return problem->interface->client && problem->claim->declared->roots->len == 0;
-}
-
 // Couple: those that are in the structure of these objects, in the order in which a walk along the
 // first links comes to them. The caller frees the array.
 GArray *held_nodes_list(const PairState *state, Couple objects);

@@ -174,7 +174,7 @@ static bool nodes_correspond(const Pairing *pairing, Couple nodes) {
 
 static bool node_results_agree(Pair *pair, size_t receiver, Couple nodes) {
   bool is_null = nodes.side[SIDE_SUPER] == 0;
-  if (problem_holds_nodes(pair->problem)) {
+  if (pair->problem->holds_nodes) {
     if (held_nodes_differ(pair->state, nodes))
       return false;
   } else {

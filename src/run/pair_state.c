@@ -79,7 +79,7 @@ Fingerprint pair_canonicalize(Pair *pair) {
   }
   if (pair->super_records)
     leaks_note(&state->leaks, state->heap, pair->collector, pair->super_records);
-  if (problem_holds_nodes(pair->problem))
+  if (pair->problem->holds_nodes)
     held_nodes_collect(state, pair->collector);
   move_kept_nodes(state->kept, pair->collector);
   collector_finish(pair->collector, state->heap);
@@ -106,7 +106,7 @@ bool pair_objects_are_as_claimed(const SubtypeClaim *claim, const Heap *heap, Co
 static bool compute_pairing(Pair *pair, size_t object, Mismatch *mismatch) {
   Couple objects = pair_state_object(pair->state, object);
   const Correspondence *lines = pair->problem->claim->declared;
-  if (pair->state->kept->len > 0 && problem_holds_nodes(pair->problem)) {
+  if (pair->state->kept->len > 0 && pair->problem->holds_nodes) {
     g_autoptr(GArray) held = held_nodes_list(pair->state, objects);
     pair->work += 20 + pair->state->heap->length;
     return pairing_compute_from(pair->pairing, pair->state->heap, lines, held, mismatch);
@@ -125,16 +125,19 @@ const Pairing *pair_pairing(Pair *pair, size_t object) {
   return pair->pairing;
 }
 
+// A client in C may not even compare a pointer that is freed, so Sub may use its node again.
+static bool is_given_up(const Pair *pair, Couple nodes) {
+  return program_has_layouts(pair->problem->program) &&
+         pairing_number(pair->pairing, nodes.side[SIDE_SUPER]) == NO_INDEX;
+}
+
 static bool kept_nodes_correspond(const Pair *pair, Step *step) {
   const GArray *kept = pair->state->kept;
   for (size_t i = 0; i < kept->len; i++) {
     Couple nodes = g_array_index(kept, Couple, i);
-    // A client in C may not even compare a pointer that is freed, so Sub may use its node again.
-    const bool is_given_up = pair->problem->interface->client &&
-                             pairing_number(pair->pairing, nodes.side[SIDE_SUPER]) == NO_INDEX;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
       Value partner = pairing_partner(pair->pairing, nodes.side[side]);
-      if (partner != 0 && partner != nodes.side[side_other(side)] && !is_given_up) {
+      if (partner != 0 && partner != nodes.side[side_other(side)] && !is_given_up(pair, nodes)) {
         step->kept = nodes;
         return false;
       }
@@ -164,9 +167,9 @@ static Violation check_object(Pair *pair, size_t object, Step *step) {
   if (!pair_objects_are_as_claimed(pair->problem->claim, pair->state->heap, objects))
     return VIOLATION_NONE;
   bool knows_super = pair->state->phase != PHASE_DETACHED;
-  bool has_lines = knows_super && !pair->problem->guessed &&
-                   !(problem_holds_nodes(pair->problem) &&
-                     correspondence_is_empty(pair->problem->claim->declared));
+  bool has_lines =
+      knows_super && !pair->problem->guessed &&
+      !(pair->problem->holds_nodes && pair->problem->claim->declared->fields->len == 0);
   if (has_lines && !compute_pairing(pair, object, &step->mismatch))
     return VIOLATION_FIELDS;
   if (has_lines && !kept_nodes_correspond(pair, step))

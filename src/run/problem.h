@@ -19,6 +19,7 @@ struct SubtypeProblem {
   // that claim, but a refutation does not rest on the lines (run/handles.h).
   SubtypeClaim *guessed;
   bool may_have_sentinels; // there is such a guess, and a constructor allocates nodes
+  bool holds_nodes;        // the client has just the nodes that calls return (run/held_nodes.h)
   bool super_locks;        // so it is meant for threads
   bool new_methods_write;  // so they may make a state that Super alone does not reach
   bool adoptable;          // the %field lines determine all of Super's state

@@ -103,22 +103,14 @@ static bool pairs_signatures(const Interface *interface, const Correspondence *l
   return true;
 }
 
-static bool has_sentinel(const Correspondence *lines) {
-  FOR_EACH_VALUE (const RootPair, pair, lines->roots)
-    if (pair->path[SIDE_SUPER].length == 0 || pair->path[SIDE_SUB].length == 0)
-      return true;
-  return false;
-}
-
-// Replaces the guess by the best that fits the runs that it allows. False if none does. A sentinel
-// would weaken the given lines.
-static bool guess_again(SubtypeProblem *problem, const Correspondence *given, Budget *budget) {
+// Replaces the guess by the best that fits the runs that it allows. False if none does.
+static bool guess_again(SubtypeProblem *problem, Budget *budget) {
+  g_autoptr(Correspondence) none = correspondence_new();
   SubtypeClaim base = *problem->claim;
-  base.declared = (Correspondence *)given;
+  base.declared = none;
   g_autoptr(GPtrArray) guesses = extend_lines(problem, &base, budget);
   FOR_EACH (const Correspondence, guess, guesses)
-    if (pairs_signatures(problem->interface, guess) &&
-        (correspondence_is_empty(given) || !has_sentinel(guess))) {
+    if (pairs_signatures(problem->interface, guess)) {
       correspondence_free(problem->guessed->declared);
       problem->guessed->declared = g_ptr_array_steal_index(guesses, guess_index);
       return true;
@@ -140,9 +132,9 @@ static void test_guess(void *context, const PairState *state) {
 
 // The first guess comes from runs that pass no nodes. It allows more runs, which may correct it.
 // If they refute the claim instead, it has served.
-void infer_lines_for_nodes(SubtypeProblem *problem, const Correspondence *given, Budget *budget) {
+void infer_lines_for_nodes(SubtypeProblem *problem, Budget *budget) {
   g_autoptr(Pairing) pairing = pairing_new();
-  for (size_t round = 0; round < MAX_ROUNDS && guess_again(problem, given, budget); round++) {
+  for (size_t round = 0; round < MAX_ROUNDS && guess_again(problem, budget); round++) {
     GuessTest test = {problem->claim, pairing, false};
     if (watch(problem, (SearchOptions){.observe = test_guess, .context = &test}, budget) ||
         !test.fails)

@@ -8,9 +8,9 @@
 // Each is maximal: no line can be added to it. Declared %field lines are part of each.
 GPtrArray *infer_correspondences(const SubtypeProblem *problem, Budget *budget);
 
-// Gives problem->guessed, which has just the `given` lines, the best that extend those and pair the
-// nodes in the signatures. If there are none, it stays as it is.
-void infer_lines_for_nodes(SubtypeProblem *problem, const Correspondence *given, Budget *budget);
+// Gives problem->guessed, which has no lines yet, the best that pair the nodes in the signatures.
+// If there are none, it stays without.
+void infer_lines_for_nodes(SubtypeProblem *problem, Budget *budget);
 
 // The facts (Fact) that held in every state that Super was seen to reach alone.
 GArray *infer_facts(const SubtypeProblem *problem, Budget *budget);

@@ -82,30 +82,25 @@ static int compare_magnitudes(gconstpointer left, gconstpointer right) {
   return (rank_a > rank_b) - (rank_a < rank_b);
 }
 
-// A client in C needs no lines (run/held_nodes.h). The proof of what the passes make of it does,
-// and they then extend those that say what it can read of a node.
+// In C the client holds nodes without any lines (run/held_nodes.h).
 static bool lacks_lines_for_nodes(const Program *program, const SubtypeClaim *claim) {
-  const bool has_lines = program_has_layouts(program) ? claim->declared->roots->len > 0
-                                                      : !correspondence_is_empty(claim->declared);
   FOR_EACH (const Operation, operation, claim->interface->methods)
     if (operation_is_new(operation) ? operation_node_count(operation) > 0 : operation->uses_nodes)
-      return !claim->interface->client && !has_lines;
+      return !program_has_layouts(program) && correspondence_is_empty(claim->declared);
   return false;
 }
 
 static void guess_lines(SubtypeProblem *problem, Budget *budget) {
   problem->guessed = g_new(SubtypeClaim, 1);
   *problem->guessed = *problem->claim;
-  const Correspondence *given = problem->claim->declared;
   problem->guessed->declared = correspondence_new();
-  g_array_append_vals(problem->guessed->declared->fields, given->fields->data, given->fields->len);
   problem->claim = problem->guessed;
   problem->adoptable = false;
   FOR_EACH (const Operation, operation, problem->interface->constructors)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
       problem->may_have_sentinels |=
           may_reach(problem->program, operation->method[side], allocates_node);
-  infer_lines_for_nodes(problem, given, budget);
+  infer_lines_for_nodes(problem, budget);
 }
 
 SubtypeProblem *problem_new(const Program *program, const SubtypeClaim *claim, Budget *budget) {
@@ -114,6 +109,8 @@ SubtypeProblem *problem_new(const Program *program, const SubtypeClaim *claim, B
       .program = program,
       .claim = claim,
       .budget = budget,
+      .holds_nodes = program_has_layouts(program) && interface_uses_nodes(claim->interface) &&
+                     claim->declared->roots->len == 0,
       .super_locks = class_locks(claim->interface->classes[SIDE_SUPER]),
       .interface = claim->interface,
       .super_may_require = g_new0(bool, claim->interface->methods->len),

@@ -69,7 +69,7 @@ static const char *beyond_kind(const Function *function, const Statement *statem
   case STATEMENT_GLOBAL:
     return "a global variable";
   case STATEMENT_OUTPUT:
-    return "output";
+    return type_is_pointer(statement->left.type) ? "printing a pointer" : NULL;
   case STATEMENT_STRING:
     return "a string";
   case STATEMENT_SKIP:

@@ -293,8 +293,8 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
     const Operand *operand = statement_operand(statement, i);
     is_exact &= !(operand->type.is_unsigned && operand->constant < 0);
   }
-  if (!is_exact || statement->kind == STATEMENT_OUTPUT) {
-    build_unsupported(builder, is_exact ? "output" : "arithmetic that may overflow");
+  if (!is_exact) {
+    build_unsupported(builder, "arithmetic that may overflow");
     return;
   }
   Statement *kept = rewriter_keep(rewriter, statement);

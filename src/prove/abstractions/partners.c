@@ -97,18 +97,12 @@ static Point at_exit(Lowering *lowering, Point from, ExitStage stage,
 }
 
 // A client that holds nodes can tell when their partners change.
-static bool hands_out_nodes(const Model *model) {
-  FOR_EACH (const Operation, operation, model->problem->interface->methods)
-    if (operation->uses_nodes)
-      return true;
-  return false;
-}
-
 static void suggest(const Setback *setback, GArray *features) {
   Features rematching = setback->plan->features;
   rematching.rematch_nodes = true;
   if (!alarm_is_about_one_shape(setback->alarm) &&
-      model_has(setback->model, statement_stores_data) && !hands_out_nodes(setback->model))
+      model_has(setback->model, statement_stores_data) &&
+      !interface_uses_nodes(setback->model->problem->interface))
     g_array_append_val(features, rematching);
 }
 

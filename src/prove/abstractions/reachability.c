@@ -146,7 +146,7 @@ static const Formula *keeps(const Lowering *lowering, const ProgramVariable *var
 // Any node of the structure. Being one individual, it is a pair of nodes that correspond.
 static Point pass_node(Lowering *lowering, Point from, guint position) {
   Script *script = lowering->script;
-  from = pick_node(lowering, from, "pick1", fused_live(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v"));
+  from = pick_node(lowering, from, "pick1", fused_passable(lowering));
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     const Routine *routine = lowering->call_case->routine[side];
     const ProgramVariable *variable = routine ? routine->parameters->pdata[position] : NULL;

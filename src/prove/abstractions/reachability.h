@@ -24,6 +24,9 @@ bool points_upward(const Lowering *lowering, const HeapField *f);
 const Formula *roots_reach(const Lowering *lowering, Side side, Holder holder,
                            const StaticObject *object, const char *v);
 
+// On `v`, and 1 only where the side's roots in the first `holders` objects lead to the node.
+const Formula *holders_reach(const Lowering *lowering, Side side, size_t holders);
+
 // ---- Actions (reachability.c)
 
 // Makes `pick` one of the nodes v on which the formula holds.

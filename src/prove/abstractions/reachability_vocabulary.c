@@ -39,6 +39,21 @@ const Formula *roots_reach(const Lowering *lowering, Side side, Holder holder,
   return reach;
 }
 
+static const Formula *rooted(const Lowering *lowering, Side side, size_t holders, const char *v) {
+  const Formula *reach = script_constant(lowering->script, KLEENE_FALSE);
+  for (Holder holder = HOLDER_RECEIVER; holder < holders; holder++)
+    reach = script_or(lowering->script, reach, along_backbone(lowering, side, holder, NULL, v));
+  return reach;
+}
+
+// A pin is no variable of the program, so what it reaches counts only if an edge leads to it.
+const Formula *holders_reach(const Lowering *lowering, Side side, size_t holders) {
+  return FORMULA(lowering->script,
+                 "@1 | (|/{r[s](v) & (E(u) @2 & (|/{via[f, s](u) : f in Link_$3})) : s in Pin_$3})",
+                 rooted(lowering, side, holders, "v"), rooted(lowering, side, holders, "u"),
+                 side_letter(side));
+}
+
 // ---- Which pointer fields are related
 //
 // In lists, all are: a field that goes stale must not let its node melt into a summary. In trees

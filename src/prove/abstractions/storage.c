@@ -1,9 +1,12 @@
 // The lives of nodes that C manages by hand: leaks, and local variables whose address is taken.
 // predicates/fused/storage.tvp has the predicates. A program without such nodes gets none of this.
-#include "prove/abstractions/abstraction.h"
+#include "prove/abstractions/reachability.h"
 
+// Super may leak, unless the client has nodes. One that has left the structure without being freed
+// would then be the client's to read or to free, and no proof follows it there.
 static bool tracks_leaks(const Lowering *lowering, Side side) {
-  return side == SIDE_SUB && model_side_has(lowering->model, side, statement_mallocs);
+  return (side == SIDE_SUB || interface_uses_nodes(lowering->model->problem->interface)) &&
+         model_side_has(lowering->model, side, statement_mallocs);
 }
 
 static bool tracks_stack(const Lowering *lowering, Side side) {
@@ -52,38 +55,29 @@ static Successors after_statement(const Translation *translation, Successors aft
 
 // ---- Leaks
 
-// A formula on `v` that is 1 only where one of Sub's roots in these holders leads to the node.
-static const Formula *rooted(const Lowering *lowering, size_t holders, const char *v) {
+static Point check_leaks(Lowering *lowering, Point from, Side side, ExitStage stage,
+                         size_t holders) {
   Script *script = lowering->script;
-  const Formula *reach = script_constant(script, KLEENE_FALSE);
-  FOR_EACH (const ProgramVariable, root, lowering->model->variables)
-    if (root->kind == VARIABLE_ROOT && root->sort == SORT_NODE && root->side == SIDE_SUB &&
-        root->object->holder < holders)
-      reach = script_or(script, reach, FORMULA(script, "r[$1]($2)", root->predicate, v));
-  return reach;
-}
-
-// A pin is no variable of the program, so what it reaches counts only if an edge leads to it.
-static const Formula *reached(const Lowering *lowering, size_t holders) {
-  return FORMULA(lowering->script,
-                 "@1 | (|/{r[s](v) & (E(u) @2 & (|/{via[f, s](u) : f in Link_b})) : s in Pin_b})",
-                 rooted(lowering, holders, "v"), rooted(lowering, holders, "u"));
-}
-
-static Point at_exit(Lowering *lowering, Point from, ExitStage stage, size_t holders) {
-  Script *script = lowering->script;
-  if (!tracks_leaks(lowering, SIDE_SUB))
-    return from;
+  const char *letter = side_letter(side);
   if (stage == EXIT_DROPPED)
     return script_check(
-        script, from, FORMULA(script, "E(v) unfreed[b](v) & !@1", reached(lowering, holders)),
-        (Alarm){ALARM_LEAK,
-                script_text(script, "in %s, " LEAK_TEXT,
-                            lowering->model->problem->interface->classes[SIDE_SUB]->name)});
+        script, from,
+        FORMULA(script, "E(v) unfreed[$1](v) & !@2", letter,
+                holders_reach(lowering, side, holders)),
+        (Alarm){ALARM_LEAK, script_text(script, "in %s, " LEAK_TEXT,
+                                        lowering->model->problem->interface->classes[side]->name)});
   // That check has shown that each block belongs to one of the two objects.
   if (stage == EXIT_PARTING)
     return ACTION(script, from, "leave the other object's nodes to it",
-                  "{ unfreed[b](v) = unfreed[b](v) & @1  REBRAND }", reached(lowering, holders));
+                  "{ unfreed[$1](v) = unfreed[$1](v) & @2  REBRAND }", letter,
+                  holders_reach(lowering, side, holders));
+  return from;
+}
+
+static Point at_exit(Lowering *lowering, Point from, ExitStage stage, size_t holders) {
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    if (tracks_leaks(lowering, side))
+      from = check_leaks(lowering, from, side, stage, holders);
   return from;
 }
 

@@ -37,6 +37,8 @@ static const Formula *kept_by(const Lowering *lowering, Holder holder) {
 // A formula on v: it is no sentinel of an object that the call involves.
 static const Formula *no_sentinel(const Lowering *lowering) {
   Script *script = lowering->script;
+  if (lowering->model->problem->holds_nodes)
+    return script_not(script, fused_is_sentinel(lowering));
   const Formula *none = script_constant(script, KLEENE_TRUE);
   for (Holder holder = HOLDER_RECEIVER; holder < call_case_holders(lowering->call_case); holder++)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
@@ -53,7 +55,7 @@ static const Formula *nodes_agree(const Lowering *lowering, Rvalue a, Rvalue b) 
   Plan plan;
   const Lowering declared = as_declared(lowering, &plan);
   const Formula *alike =
-      lowering->model->problem->guessed
+      lowering->model->problem->guessed || lowering->model->problem->holds_nodes
           ? no_sentinel(&declared)
           : FORMULA(script, "@1 <-> @2",
                     fused_stands_for_null(&declared, SIDE_SUPER, HOLDER_RECEIVER, "v"),
@@ -65,9 +67,9 @@ static const Formula *nodes_agree(const Lowering *lowering, Rvalue a, Rvalue b) 
       kept_by(lowering, HOLDER_OTHER));
 }
 
-Point fused_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b) {
+Point fused_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b,
+                            Alarm alarm) {
   Script *script = lowering->script;
-  const Alarm alarm = {ALARM_RESULTS, "the results may differ"};
   if (sort == SORT_COUNT) {
     sizes_check_equal(script, from, a, b, alarm);
     return from;
@@ -226,11 +228,31 @@ static size_t sentinel_lines(const Correspondence *correspondence) {
   return count;
 }
 
+// The client can read the nodes that it holds, and walk on from them. So the declared lines must
+// hold of all that it may pass, and no sentinel may stand in for null.
+static Point check_held_nodes(Lowering *lowering, Point from, Holder holder) {
+  Script *script = lowering->script;
+  const Formula *unpaired =
+      sentinel_lines(lowering->plan->correspondence) > 0
+          ? script_constant(script, KLEENE_TRUE)
+          : FORMULA(script, "E(v) @1 & !freed[a](v) & !@2 & !@3 & !@4",
+                    holders_reach(lowering, SIDE_SUPER, holder + 1), fused_is_sentinel(lowering),
+                    fused_live(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v"),
+                    fused_live(lowering, SIDE_SUPER, holder, "v"));
+  Action *draft = script_draft(script, "are all nodes paired?");
+  fused_focus_paths(lowering, draft, holder);
+  script_add_check(script, draft, unpaired,
+                   (Alarm){ALARM_CORRESPONDENCE, "the client may read a node that has no partner"});
+  return script_take(script, from, draft);
+}
+
 // An inferred line mostly adds to what the declared ones demand. But one that makes a sentinel
 // stand for null weakens them, so they are then checked on their own as well.
 Point fused_check_nodes(Lowering *lowering, Point from, Holder holder) {
   Plan plan;
   Lowering declared = as_declared(lowering, &plan);
+  if (lowering->model->problem->holds_nodes && plan.correspondence->fields->len > 0)
+    from = check_held_nodes(lowering, from, holder);
   if (sentinel_lines(lowering->plan->correspondence) > sentinel_lines(plan.correspondence))
     from = check_correspondence(&declared, from, holder, false);
   return check_correspondence(lowering, from, holder, false);

@@ -12,7 +12,8 @@
 
 #include "prove/abstractions/reachability.h"
 
-Point fused_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b);
+Point fused_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b,
+                            Alarm alarm);
 // Data in the objects is compared while the brands still tell what is equal, the rest at the end.
 Point fused_check_data_roots(Lowering *lowering, Point from, Holder holder);
 Point fused_check_nodes(Lowering *lowering, Point from, Holder holder);

@@ -95,3 +95,17 @@ const Formula *fused_live(const Lowering *lowering, Side side, Holder holder, co
   }
   return live;
 }
+
+const Formula *fused_is_sentinel(const Lowering *lowering) {
+  return FORMULA(lowering->script, "|/{s(v) : s in Sentinel_a + Sentinel_b}");
+}
+
+// The nodes that a client holds (run/held_nodes.h) are among these. Each was returned as one
+// individual, and stays one. It was no sentinel then, and only a new node becomes one. And if Super
+// has not freed it, the check for leaks has shown that the roots of one object lead to it.
+const Formula *fused_passable(const Lowering *lowering) {
+  if (!lowering->model->problem->holds_nodes)
+    return fused_live(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v");
+  return FORMULA(lowering->script, "@1 & !freed[a](v) & !@2",
+                 holders_reach(lowering, SIDE_SUPER, 1), fused_is_sentinel(lowering));
+}

@@ -5,6 +5,10 @@
 
 // On `v`: the node belongs to the corresponding structure of this holder.
 const Formula *fused_live(const Lowering *lowering, Side side, Holder holder, const char *v);
+// On `v`: the client may pass the node.
+const Formula *fused_passable(const Lowering *lowering);
+// On `v`: it has the pin of a sentinel, on either side.
+const Formula *fused_is_sentinel(const Lowering *lowering);
 // On `v`: a %field line pairs this node with null.
 const Formula *fused_stands_for_null(const Lowering *lowering, Side side, Holder holder,
                                      const char *v);

@@ -16,7 +16,7 @@ static const char *unmodelled_claim(const Lowering *lowering) {
     return "a method that takes or returns an object";
   if (problem->interface->has_new_methods)
     return "a new method of the subtype";
-  if (problem->guessed)
+  if (problem->guessed || problem->holds_nodes)
     return "nodes as arguments or results without %field lines";
   if (problem->claim->invariants->len > 0)
     return "an %invariant";

@@ -38,7 +38,8 @@ static const Formula *values_agree(const Lowering *lowering, Sort sort, Rvalue a
                  rvalue_predicate(b, sort));
 }
 
-Point two_heap_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b) {
+Point two_heap_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b,
+                               Alarm alarm) {
   Script *script = lowering->script;
   if (sort == SORT_COUNT) {
     if (a.variable || b.variable || a.constant != b.constant)
@@ -52,8 +53,7 @@ Point two_heap_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue
                     "@1 | SET($2) & SET($3)"
                     " & !(E(v) ($2(v) | $3(v)) & (|/{r[z](v) | r[twin[z]](v) : z in Root}))",
                     agree, a.variable->predicate, b.variable->predicate);
-  return script_check(script, from, script_not(script, agree),
-                      (Alarm){ALARM_RESULTS, "the results may differ"});
+  return script_check(script, from, script_not(script, agree), alarm);
 }
 
 // ---- The correspondence

@@ -32,5 +32,6 @@ void two_heap_explain(const Lowering *lowering, const Vocabulary *vocabulary,
 void two_heap_unmodelled(Lowering *lowering, Point from, const char *construct);
 // A formula on `v`: the paired roots of this side reach it.
 const Formula *two_heap_live(const Lowering *lowering, Side side, const char *v);
-Point two_heap_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b);
+Point two_heap_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b,
+                               Alarm alarm);
 Point two_heap_leave(Lowering *lowering, Point from, bool two_objects);
