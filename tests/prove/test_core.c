@@ -218,7 +218,9 @@ static void assert_planted(Planted planted, const char *condition, const char *r
 static void test_what_is_outside_the_core_costs_the_runs_that_reach_it(G_GNUC_UNUSED void **state) {
   for (Planted planted = 0; planted < PLANTED_COUNT; planted++) {
     assert_planted(planted, "x == null",
-                   planted == PLANTED_FAULT ? "out of bounds" : "does not model");
+                   planted == PLANTED_FAULT    ? "out of bounds"
+                   : planted == PLANTED_OUTPUT ? "the output may differ"
+                                               : "does not model");
     assert_planted(planted, "x != null", "proved");
   }
 }
