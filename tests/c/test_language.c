@@ -34,7 +34,7 @@ static void test_the_files_of_a_side_are_linked(G_GNUC_UNUSED void **state) {
                            "void note(const char *what, ...) {}\n");
   assert_shell("mkdir two && mv stack.c nodes.c two && "
                "tvla3 check --reference one.c two --with aid.c -DNOTHING=0",
-               0, "proved: two/stack.c <: one.c");
+               0, "proved: stack.c <: one.c");
   assert_shell("tvla3 check --reference one.c two --with aid.c -DNOTHING=1", 1, "refuted");
   assert_shell("tvla3 check --reference one.c two -DNOTHING=0", 3, "a call of note");
   assert_shell("tvla3 check --reference two one.c --with aid.c -DNOTHING=0 --method push "
