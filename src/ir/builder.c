@@ -78,14 +78,27 @@ Operand build_call(Builder *builder, Operand receiver, const Function *callee,
   return result;
 }
 
+static Operand build_with_arguments(Builder *builder, StatementKind kind, Type result,
+                                    const Operand *arguments, size_t count) {
+  Operand value = operand_none();
+  Statement *statement = result.kind == TYPE_VOID ? build_statement(builder, kind)
+                                                  : build_value(builder, kind, result, &value);
+  memcpy(statement_new_arguments(statement, count), arguments, count * sizeof(Operand));
+  return value;
+}
+
 Operand build_string(Builder *builder, StringFunction function, Type result,
                      const Operand *arguments, size_t count) {
-  Operand value = operand_none();
-  Statement *statement = result.kind == TYPE_VOID
-                             ? build_statement(builder, STATEMENT_STRING)
-                             : build_value(builder, STATEMENT_STRING, result, &value);
-  statement->string_function = function;
-  memcpy(statement_new_arguments(statement, count), arguments, count * sizeof(Operand));
+  const Operand value = build_with_arguments(builder, STATEMENT_STRING, result, arguments, count);
+  graph_last(builder->graph)->string_function = function;
+  return value;
+}
+
+Operand build_primitive(Builder *builder, Primitive primitive, Type result,
+                        const Operand *arguments, size_t count) {
+  const Operand value =
+      build_with_arguments(builder, STATEMENT_PRIMITIVE, result, arguments, count);
+  graph_last(builder->graph)->primitive = primitive;
   return value;
 }
 

@@ -32,6 +32,8 @@ Operand build_call(Builder *builder, Operand receiver, const Function *callee,
 // The result may be of TYPE_VOID.
 Operand build_string(Builder *builder, StringFunction function, Type result,
                      const Operand *arguments, size_t count);
+Operand build_primitive(Builder *builder, Primitive primitive, Type result,
+                        const Operand *arguments, size_t count);
 
 // Goes on if `left op right` holds, and otherwise jumps.
 void build_branch(Builder *builder, Operand left, Operator op, Operand right, JumpTarget otherwise);

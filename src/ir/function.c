@@ -206,14 +206,15 @@ const char *fault_describe(Fault fault) {
       [FAULT_BAD_FREE] = "free of what malloc did not return",
       [FAULT_DANGLING] = "use of a variable whose block has ended",
       [FAULT_OVERFLOW] = "integer overflow",
-      [FAULT_READ_ONLY] = "write to a string literal",
+      [FAULT_READ_ONLY] = "write to a constant",
+      [FAULT_OVERLAP] = "memcpy between overlapping ranges",
   };
   return descriptions[fault];
 }
 
 static void list_constant(const Operand *operand, GArray *constants) {
-  if (operand->type.kind != TYPE_INT || operand->type.is_function || operand->local != NO_INDEX ||
-      operand->constant == VALUE_UNSET)
+  if (operand->type.kind != TYPE_INT || operand->type.is_function || operand->type.is_float ||
+      operand->local != NO_INDEX || operand->constant == VALUE_UNSET)
     return;
   for (size_t i = 0; i < constants->len; i++)
     if (g_array_index(constants, int64_t, i) == operand->constant)

@@ -1,7 +1,7 @@
 // Functions, as control-flow graphs of simple statements.
 #pragma once
 
-#include "ir/type.h"
+#include "ir/primitive.h"
 
 typedef struct Global Global;
 typedef struct StaticObject StaticObject;
@@ -22,6 +22,20 @@ static inline int64_t address_offset(int64_t address) {
 
 static inline int64_t address_make(int64_t cell, int64_t offset) {
   return (int64_t)((uint64_t)offset << 32) | cell;
+}
+
+// An address that leads to no block stands for a number, as null and `(void *)0xdeadbeef` do. Its
+// 32 bits are enough for most unsigned ones, and for some below zero.
+enum { ADDRESS_LEAST_NUMBER = -(1 << 24) };
+
+static inline int64_t address_number(int64_t address) {
+  const int64_t offset = address_offset(address);
+  return offset >= ADDRESS_LEAST_NUMBER ? offset : (uint32_t)offset;
+}
+
+static inline bool address_from_number(int64_t number, int64_t *address) {
+  *address = address_make(0, number);
+  return address_number(*address) == number && *address != VALUE_UNSET;
 }
 
 // A local or a constant. Null and false are the constant 0, true is 1, and an exception is its
@@ -70,6 +84,7 @@ typedef enum Fault {
   FAULT_DANGLING, // the use of a local variable whose block has ended
   FAULT_OVERFLOW,
   FAULT_READ_ONLY,
+  FAULT_OVERLAP,
 } Fault;
 
 // Who ends the life of a block.
@@ -123,6 +138,7 @@ typedef enum StatementKind {
   STATEMENT_LOAD,       // target = the place
   STATEMENT_STORE,      // the place = right
   STATEMENT_ADDRESS,    // target = the address of the place
+  STATEMENT_PRIMITIVE,  // target = primitive(arguments); target may be NO_INDEX
   STATEMENT_GLOBAL,     // target = the address of `global`
   // target = a new block with `storage`: one `record`, or as much of an array of them as fits into
   // `left` bytes. Each field starts as the constant `right`, which is 0 or VALUE_UNSET.
@@ -164,6 +180,7 @@ typedef struct Statement {
   const Record *record;
   const Global *global;
   const char *text;
+  Primitive primitive;
   Storage storage;
   Fault fault;
   StringFunction string_function;

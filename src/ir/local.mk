@@ -5,11 +5,13 @@ libtvla3_a_SOURCES += \
   src/ir/claim.c src/ir/claim.h \
   src/ir/client.c src/ir/client.h \
   src/ir/copy.c src/ir/copy.h \
+  src/ir/floats.c src/ir/floats.h \
   src/ir/function.c src/ir/function.h \
   src/ir/graph.c src/ir/graph.h \
   src/ir/indirect_calls.c src/ir/indirect_calls.h \
   src/ir/interface.c src/ir/interface.h \
   src/ir/liveness.c src/ir/liveness.h \
+  src/ir/primitive.c src/ir/primitive.h \
   src/ir/print.c src/ir/print.h \
   src/ir/program.c src/ir/program.h \
   src/ir/type.c src/ir/type.h \

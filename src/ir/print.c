@@ -115,6 +115,11 @@ void statement_format(const Program *program, const Function *function, const St
   case STATEMENT_ADDRESS:
     format_place(program, function, statement, left, g_string_append_c(out, '&'));
     break;
+  case STATEMENT_PRIMITIVE:
+    g_string_append_printf(out, "%s(", primitive_name(statement->primitive));
+    format_arguments(program, function, statement, out);
+    g_string_append_c(out, ')');
+    break;
   case STATEMENT_GLOBAL:
     g_string_append_printf(out, "&%s", statement->global->name);
     break;

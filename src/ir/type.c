@@ -1,7 +1,7 @@
 // Questions about types, and look-ups in records.
 #include "ir/type.h"
 
-#include "ir/function.h"
+#include "ir/floats.h"
 
 #include <inttypes.h>
 
@@ -11,7 +11,7 @@ bool type_equal(Type a, Type b) {
 
 bool type_alike(Type a, Type b) {
   return a.kind == b.kind && a.bits == b.bits && a.is_unsigned == b.is_unsigned &&
-         a.overflow == b.overflow && a.is_function == b.is_function &&
+         a.overflow == b.overflow && a.is_function == b.is_function && a.is_float == b.is_float &&
          type_is_node(a) == type_is_node(b);
 }
 
@@ -27,6 +27,8 @@ const char *type_name(Type type) {
                                       [TYPE_INT] = "int",
                                       [TYPE_DATA] = "data",
                                       [TYPE_EXCEPTION] = "exception"};
+  if (type.is_float)
+    return type.bits == 32 ? "float" : "double";
   if (type_is_pointer(type))
     return type.record ? type.record->name : "void";
   if (type.is_function)
@@ -35,7 +37,7 @@ const char *type_name(Type type) {
 }
 
 size_t type_size(Type type) {
-  if (type.kind == TYPE_ADDRESS)
+  if (type.kind == TYPE_ADDRESS && !type_is_byte(type))
     return sizeof(void *);
   return type.kind == TYPE_BOOL ? 1 : type.bits / 8U;
 }
@@ -62,9 +64,25 @@ int64_t type_wrap(Type type, int64_t value) {
   return low > type_greatest(type) ? low - modulus : low;
 }
 
+// With the fewest digits that read as the same number.
+static void format_float(Type type, int64_t bits, GString *out) {
+  enum { FEWEST_DIGITS = 6, MOST_DIGITS = 17 };
+  const size_t start = out->len;
+  for (int digits = FEWEST_DIGITS; digits <= MOST_DIGITS; digits++) {
+    g_autofree char *format = g_strdup_printf("%%.%dg", digits);
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(text, sizeof text, format, float_value(type, bits));
+    g_string_append(g_string_truncate(out, start), text);
+    if (float_bits(type, g_ascii_strtod(text, NULL)) == bits)
+      return;
+  }
+}
+
 void scalar_format(Type type, int64_t value, GString *out) {
   if (type.kind == TYPE_BOOL)
     g_string_append(out, value ? "true" : "false");
+  else if (type.is_float)
+    format_float(type, value, out);
   else
     g_string_append_printf(out, type.is_unsigned ? "%" PRIu64 : "%" PRId64, value);
 }

@@ -28,6 +28,7 @@ typedef struct Type {
   bool is_unsigned;
   Overflow overflow : 8;
   bool is_function : 1; // an int that is a Function.address, or 0 for null
+  bool is_float : 1;    // the int is the bits of a floating-point number (ir/floats.h)
   const Record *record; // what a reference or an address points to; NULL for `void *`
 } Type;
 
@@ -64,7 +65,7 @@ struct Record {
   bool is_scalar;    // it is no struct or array, but the one value that a pointer such as `int *`
                      // leads to
   bool is_read_only; // it is that of string literals
-  bool has_gap;      // a member that is not supported, such as a float, has no field
+  bool has_gap;      // a member that is not supported, such as a long double, has no field
   Location location;
   Location end; // the closing brace
 };
@@ -75,6 +76,16 @@ static inline Type type_reference_to(const Record *record) {
 
 static inline Type type_address_of(const Record *record) {
   return (Type){.kind = TYPE_ADDRESS, .record = record};
+}
+
+// A byte of memory that has no type of its own, as in a union. It can only be copied. It counts as
+// an address, since it may be a part of one (run/bytes.h).
+static inline Type type_byte(void) {
+  return (Type){.kind = TYPE_ADDRESS, .bits = 8};
+}
+
+static inline bool type_is_byte(Type type) {
+  return type.kind == TYPE_ADDRESS && type.bits != 0;
 }
 
 // Whether its values keep memory alive.

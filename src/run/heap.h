@@ -15,7 +15,9 @@ typedef struct Cell {
   bool freed : 1;
   Storage storage : 2;
   uint64_t lock_owner : 3; // the Machine.thread that holds the monitor, if lock_count > 0
-  uint64_t lock_count : 26;
+  uint64_t lock_count : 24;
+  bool is_read_only : 1;
+  bool is_cut : 1;      // its size in bytes is no multiple of its record's
   uint64_t length : 24; // of `fields`
   Value fields[];       // by Field.slot, record after record
 } Cell;

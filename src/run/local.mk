@@ -1,6 +1,7 @@
 libtvla3_a_SOURCES += \
   src/run/adopt.c src/run/adopt.h \
   src/run/bind.c \
+  src/run/bytes.c src/run/bytes.h \
   src/run/client_call.c src/run/client_call.h \
   src/run/describe.c src/run/describe.h \
   src/run/domain.c src/run/domain.h \
@@ -18,6 +19,7 @@ libtvla3_a_SOURCES += \
   src/run/pair.c src/run/pair.h \
   src/run/pair_state.c \
   src/run/pairing.c src/run/pairing.h \
+  src/run/primitives.c src/run/primitives.h \
   src/run/problem.h \
   src/run/race.c src/run/race.h \
   src/run/replay.c src/run/replay.h \

@@ -1,7 +1,8 @@
 // The meaning of each statement on a concrete heap.
 #include "run/machine.h"
 
-#include "run/memory.h"
+#include "run/bytes.h"
+#include "run/primitives.h"
 #include "run/strings.h"
 
 // A run that needs more words than this, for its heap or for its stack, or that prints more bytes,
@@ -215,6 +216,23 @@ static inline bool is_unset(const Operand *operand, Value value) {
   return G_UNLIKELY(value == VALUE_UNSET) && type_may_be_unset(operand->type);
 }
 
+static bool survives(Machine *machine, MemoryOutcome outcome, const Statement *statement) {
+  if (outcome.fault != FAULT_NONE)
+    return fail(machine, outcome.fault, statement);
+  return !outcome.is_unsupported || stop(machine, STATUS_UNSUPPORTED, statement);
+}
+
+// The block holds something of another type there.
+static bool run_byte_access(Machine *machine, Heap *heap, const Statement *statement, Value address,
+                            Value *locals) {
+  const Type type = statement->field->type;
+  return survives(machine,
+                  statement->kind == STATEMENT_LOAD
+                      ? bytes_load(heap, address, type, &locals[statement->target])
+                      : bytes_store(heap, address, type, operand_value(&statement->right, locals)),
+                  statement);
+}
+
 // A load, a store or the taking of an address, on a place in a block.
 static bool run_addressing(Machine *machine, Heap *heap, const Statement *statement,
                            Value *locals) {
@@ -232,12 +250,15 @@ static bool run_addressing(Machine *machine, Heap *heap, const Statement *statem
   const MemoryAccess access = memory_locate(heap, address, statement->field);
   if (access.fault != FAULT_NONE)
     return fail(machine, access.fault, statement);
+  if (statement->fills_padding &&
+      !survives(machine, bytes_spoil_padding(heap, address, statement->field), statement))
+    return false;
   if (!access.value)
-    return stop(machine, STATUS_UNSUPPORTED, statement);
-  if (statement->kind == STATEMENT_STORE && memory_is_read_only(heap, address))
-    return fail(machine, FAULT_READ_ONLY, statement);
+    return run_byte_access(machine, heap, statement, address, locals);
   if (statement->kind == STATEMENT_LOAD)
     locals[statement->target] = *access.value;
+  else if (memory_is_read_only(heap, address))
+    return fail(machine, FAULT_READ_ONLY, statement);
   else
     *access.value = operand_value(&statement->right, locals);
   if (machine->hooks && machine->hooks->access)
@@ -274,8 +295,11 @@ static bool apply(Machine *machine, const Statement *statement, Value a, Value b
   if (type.kind == TYPE_ADDRESS) {
     if (address_cell(a) != address_cell(b))
       return stop(machine, STATUS_UNSUPPORTED, statement);
-    a = address_offset(a);
-    b = address_offset(b);
+    const bool are_numbers = address_cell(a) == 0;
+    if (are_numbers && (address_number(a) < 0) != (address_number(b) < 0))
+      return stop(machine, STATUS_UNSUPPORTED, statement);
+    a = are_numbers ? address_number(a) : address_offset(a);
+    b = are_numbers ? address_number(b) : address_offset(b);
   }
   const Fault fault = operator_apply(statement->op, type, a, b, result);
   if (type.bits == 0 ? fault == FAULT_OVERFLOW : fault == FAULT_NONE && *result == VALUE_UNSET)
@@ -361,16 +385,19 @@ static bool run_new(Machine *machine, Heap *heap, const Statement *statement, Va
   if (hooks && hooks->substitute && !record->is_node)
     record = hooks->substitute(hooks->context, record);
   size_t length = record->fields->len;
+  bool is_cut = false;
   if (operand_exists(statement->left)) {
     const Value bytes = operand_value(&statement->left, locals);
     if (is_unset(&statement->left, bytes))
       return fail(machine, FAULT_UNSET, statement);
     length = memory_fields_in(record, (uint64_t)bytes);
+    is_cut = (uint64_t)bytes % record->size != 0;
   }
   if (length > MAX_WORDS || heap->length > MAX_WORDS)
     return stop(machine, STATUS_LIMIT, statement);
   const Value cell =
       heap_allocate_block(heap, record, length, statement->storage, statement->right.constant);
+  heap_cell(heap, cell)->is_cut = is_cut;
   locals[statement->target] = cell;
   if (hooks && hooks->allocate)
     hooks->allocate(hooks->context, machine, heap, cell);
@@ -387,12 +414,6 @@ static bool run_free(Machine *machine, Heap *heap, const Statement *statement, V
   if (machine->hooks && machine->hooks->release)
     machine->hooks->release(machine->hooks->context, machine, heap, node);
   return true;
-}
-
-static bool survives(Machine *machine, StringOutcome outcome, const Statement *statement) {
-  if (outcome.fault != FAULT_NONE)
-    return fail(machine, outcome.fault, statement);
-  return !outcome.is_unsupported || stop(machine, STATUS_UNSUPPORTED, statement);
 }
 
 static bool run_string(Machine *machine, Heap *heap, const Statement *statement, Value *locals) {
@@ -487,6 +508,11 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
     return true;
   case STATEMENT_ADDRESS:
     return run_addressing(machine, heap, statement, locals);
+  case STATEMENT_PRIMITIVE:
+    return survives(machine,
+                    primitive_run(heap, machine->frames[machine->depth - 1].method, statement,
+                                  locals, &machine->steps),
+                    statement);
   case STATEMENT_GLOBAL:
     locals[statement->target] = heap_global(statement->global);
     return true;

@@ -18,7 +18,7 @@ Fault memory_check_use(const Heap *heap, Value pointer) {
 Fault memory_displace(Value *address, Value index, const Field *field) {
   const Fault fault = check_base(*address);
   if (fault != FAULT_NONE)
-    return fault;
+    return fault == FAULT_NULL && index == 0 && field->offset == 0 ? FAULT_NONE : fault;
   if (index < INT32_MIN || index > INT32_MAX)
     return FAULT_BOUNDS;
   const int64_t offset =
@@ -38,19 +38,41 @@ size_t memory_fields_in(const Record *record, uint64_t bytes) {
   return bytes / record->size * record->fields->len + partial;
 }
 
-// A cell does not keep its size in bytes. It only tells that the next field did not fit, so what
-// ends before that one, such as a flexible array member, may still lie within the block.
+size_t memory_known_size(const Heap *heap, Value address) {
+  const Cell *cell = heap_cell(heap, address_cell(address));
+  const size_t fields = cell->record->fields->len;
+  if (!cell->is_cut || cell->length == 0)
+    return cell->length / fields * cell->record->size;
+  const Field *last = cell_field(cell, cell->length - 1U);
+  return (cell->length - 1U) / fields * cell->record->size + last->offset + type_size(last->type);
+}
+
+// A cell that is cut does not keep its size in bytes. It only tells that the next field did not
+// fit, so what ends before that one may still lie within the block.
 static bool passes_end(const Cell *cell, size_t end) {
   const Field *next = cell_field(cell, cell->length);
   const size_t records = cell->length / cell->record->fields->len;
-  return end >= records * cell->record->size + next->offset + type_size(next->type);
+  const size_t start = records * cell->record->size;
+  return cell->is_cut ? end >= start + next->offset + type_size(next->type) : end > start;
+}
+
+MemoryOutcome memory_check_range(const Heap *heap, Value address, uint64_t count) {
+  const Fault fault = count == 0 ? FAULT_NONE : memory_check_use(heap, address);
+  if (fault != FAULT_NONE || count == 0)
+    return (MemoryOutcome){.fault = fault};
+  const size_t end = (size_t)address_offset(address) + count;
+  if (address_offset(address) < 0 || count > INT32_MAX ||
+      passes_end(heap_cell(heap, address_cell(address)), end))
+    return (MemoryOutcome){.fault = FAULT_BOUNDS};
+  return (MemoryOutcome){.is_unsupported = end > memory_known_size(heap, address)};
 }
 
 MemoryAccess memory_locate(const Heap *heap, Value address, const Field *field) {
+  const Fault fault = memory_check_use(heap, address);
+  if (fault != FAULT_NONE)
+    return (MemoryAccess){.fault = fault};
   Cell *cell = heap_cell(heap, address_cell(address));
   const Record *record = cell->record;
-  if (cell->freed)
-    return (MemoryAccess){.fault = memory_check_use(heap, address)};
   if (address_offset(address) < 0)
     return (MemoryAccess){.fault = FAULT_BOUNDS};
   const size_t offset = (size_t)address_offset(address);

@@ -10,6 +10,7 @@
 Fault memory_check_use(const Heap *heap, Value pointer);
 
 // Moves the address to `address[index].field`. It may leave its block, as long as it is not used.
+// Null cannot be moved, except by nothing.
 Fault memory_displace(Value *address, Value index, const Field *field);
 
 typedef struct MemoryAccess {
@@ -20,8 +21,25 @@ typedef struct MemoryAccess {
 // The value at the address, which is expected to be of the field's type.
 MemoryAccess memory_locate(const Heap *heap, Value address, const Field *field);
 
+// How an operation on memory has ended. It may have no meaning here although it does not fault.
+typedef struct MemoryOutcome {
+  Fault fault;
+  bool is_unsupported;
+} MemoryOutcome;
+
+static inline bool memory_outcome_is_good(MemoryOutcome outcome) {
+  return outcome.fault == FAULT_NONE && !outcome.is_unsupported;
+}
+
+// Whether so many bytes from the address on lie in a live block. No bytes lie anywhere.
+MemoryOutcome memory_check_range(const Heap *heap, Value address, uint64_t count);
+
+// The bytes that the block of the address is sure to have.
+size_t memory_known_size(const Heap *heap, Value address);
+
 static inline bool memory_is_read_only(const Heap *heap, Value address) {
-  return heap_cell(heap, address_cell(address))->record->is_read_only;
+  const Cell *cell = heap_cell(heap, address_cell(address));
+  return cell->is_read_only || cell->record->is_read_only;
 }
 
 // How many fields of an array of records lie wholly within so many bytes.

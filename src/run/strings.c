@@ -1,60 +1,48 @@
 // Each function reads its strings whole, as C lets it, computes on those copies, and then writes.
 #include "run/strings.h"
 
-#include "run/memory.h"
+#include "ir/floats.h"
+#include "run/bytes.h"
 
-static const StringOutcome UNSUPPORTED = {.is_unsupported = true};
+static const MemoryOutcome UNSUPPORTED = {.is_unsupported = true};
 
-// A char may be signed or not.
-static MemoryAccess locate_byte(const Heap *heap, Value start, uint64_t index, Type *type) {
-  static const Record bytes = {.size = 1};
-  Field byte = {.type = {.kind = TYPE_INT, .bits = 8}, .record = &bytes};
-  const Fault fault = memory_displace(&start, (Value)MIN(index, INT64_MAX), &byte);
-  if (fault != FAULT_NONE)
-    return (MemoryAccess){.fault = fault};
-  MemoryAccess access = memory_locate(heap, start, &byte);
-  if (access.fault == FAULT_NONE && !access.value) {
-    byte.type.is_unsigned = true;
-    byte.type.overflow = OVERFLOW_WRAPS;
-    access = memory_locate(heap, start, &byte);
-  }
-  *type = byte.type;
-  return access;
+static const Type CHARACTER = {.kind = TYPE_INT, .bits = 8};
+
+// A block ends long before the offset could overflow.
+static Value address_after(Value address, uint64_t bytes) {
+  return address_cell(address) == 0
+             ? address
+             : address_make(address_cell(address), address_offset(address) + (int64_t)bytes);
 }
 
-StringOutcome string_read(const Heap *heap, Value address, uint64_t limit, GString *out) {
+MemoryOutcome string_read(const Heap *heap, Value address, uint64_t limit, GString *out) {
   for (uint64_t i = 0; i < limit; i++) {
-    Type type;
-    const MemoryAccess byte = locate_byte(heap, address, i, &type);
-    if (!byte.value)
-      return (StringOutcome){byte.fault, byte.fault == FAULT_NONE};
-    if (*byte.value == VALUE_UNSET)
-      return (StringOutcome){.fault = FAULT_UNSET};
-    if (*byte.value == 0)
+    Value byte = 0;
+    const MemoryOutcome outcome = bytes_load(heap, address_after(address, i), CHARACTER, &byte);
+    if (!memory_outcome_is_good(outcome))
+      return outcome;
+    if (byte == VALUE_UNSET)
+      return (MemoryOutcome){.fault = FAULT_UNSET};
+    if (byte == 0)
       break;
-    g_string_append_c(out, (char)*byte.value);
+    g_string_append_c(out, (char)byte);
   }
-  return (StringOutcome){0};
+  return (MemoryOutcome){0};
 }
 
 // Writes `count` bytes, from the index `first` on: the text, and then zeros.
-static StringOutcome write_bytes(Heap *heap, Value address, uint64_t first, const GString *text,
+static MemoryOutcome write_bytes(Heap *heap, Value address, uint64_t first, const GString *text,
                                  uint64_t count) {
-  for (uint64_t i = 0; i < count; i++) {
-    Type type;
-    const MemoryAccess byte = locate_byte(heap, address, first + i, &type);
-    if (!byte.value)
-      return (StringOutcome){byte.fault, byte.fault == FAULT_NONE};
-    if (memory_is_read_only(heap, address))
-      return (StringOutcome){.fault = FAULT_READ_ONLY};
-    *byte.value = type_wrap(type, i < text->len ? text->str[i] : 0);
-  }
-  return (StringOutcome){0};
+  MemoryOutcome outcome = {0};
+  for (uint64_t i = 0; i < count && memory_outcome_is_good(outcome); i++)
+    outcome = bytes_store(heap, address_after(address, first + i), CHARACTER,
+                          i < text->len ? text->str[i] : 0);
+  return outcome;
 }
 
 // The front end has checked the format.
-StringOutcome string_convert(const Heap *heap, const char *format, Value value, GString *out) {
-  StringOutcome outcome = {0};
+MemoryOutcome string_convert(const Heap *heap, const char *format, Value value, GString *out) {
+  MemoryOutcome outcome = {0};
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
   if (g_str_has_suffix(format, "s")) {
@@ -65,6 +53,8 @@ StringOutcome string_convert(const Heap *heap, const char *format, Value value, 
     g_string_append_printf(out, format, text->str);
   } else if (g_str_has_suffix(format, "c")) {
     g_string_append_printf(out, format, (int)value);
+  } else if (strchr("aAeEfFgG", format[strlen(format) - 1])) {
+    g_string_append_printf(out, format, float_value((Type){.bits = 64}, value));
   } else {
     g_string_append_printf(out, format, (long long)value);
   }
@@ -102,7 +92,7 @@ static Value address_within(const StringCall *call, const char *found) {
 }
 
 // C leaves open what becomes of a copy onto its own source.
-static StringOutcome copy(const StringCall *call, uint64_t first, uint64_t count) {
+static MemoryOutcome copy(const StringCall *call, uint64_t first, uint64_t count) {
   const Value to = call->arguments[0], from = call->arguments[1];
   const int64_t distance = address_offset(from) - address_offset(to) - (int64_t)first;
   const bool overlaps = distance >= 0
@@ -113,12 +103,12 @@ static StringOutcome copy(const StringCall *call, uint64_t first, uint64_t count
              : write_bytes(call->heap, to, first, call->second, count);
 }
 
-static StringOutcome parse_int(const StringCall *call, Value *result) {
+static MemoryOutcome parse_int(const StringCall *call, Value *result) {
   *result = g_ascii_strtoll(call->first->str, NULL, 10);
-  return *result < INT32_MIN || *result > INT32_MAX ? UNSUPPORTED : (StringOutcome){0};
+  return *result < INT32_MIN || *result > INT32_MAX ? UNSUPPORTED : (MemoryOutcome){0};
 }
 
-static StringOutcome compute(const StringCall *call, StringFunction function, Value *result) {
+static MemoryOutcome compute(const StringCall *call, StringFunction function, Value *result) {
   const char *first = call->first->str, *second = call->second->str;
   const bool has_limit = call->limit != UINT64_MAX;
   *result = call->arguments[0];
@@ -157,16 +147,16 @@ static StringOutcome compute(const StringCall *call, StringFunction function, Va
   case STRING_PRINT:
     g_assert_not_reached();
   }
-  return (StringOutcome){0};
+  return (MemoryOutcome){0};
 }
 
 // The arguments are the buffer, its size, how much has been printed, and maybe a value.
-static StringOutcome print(Heap *heap, const Statement *statement, const Value *arguments,
+static MemoryOutcome print(Heap *heap, const Statement *statement, const Value *arguments,
                            Value *result) {
   g_autoptr(GString) text = g_string_new(statement->argument_count > 3 ? NULL : statement->text);
   if (statement->argument_count > 3) {
-    const StringOutcome outcome = string_convert(heap, statement->text, arguments[3], text);
-    if (!string_outcome_is_good(outcome))
+    const MemoryOutcome outcome = string_convert(heap, statement->text, arguments[3], text);
+    if (!memory_outcome_is_good(outcome))
       return outcome;
     if (statement->arguments[3].type.kind == TYPE_ADDRESS &&
         address_cell(arguments[3]) == address_cell(arguments[0]))
@@ -175,17 +165,17 @@ static StringOutcome print(Heap *heap, const Statement *statement, const Value *
   const uint64_t size = (uint64_t)arguments[1], position = (uint64_t)arguments[2];
   *result = (Value)(position + text->len);
   if (position >= size)
-    return (StringOutcome){0};
+    return (MemoryOutcome){0};
   g_string_truncate(text, MIN(text->len, size - position - 1));
   return write_bytes(heap, arguments[0], position, text, text->len + 1);
 }
 
-StringOutcome string_apply(Heap *heap, const Statement *statement, const Value *arguments,
+MemoryOutcome string_apply(Heap *heap, const Statement *statement, const Value *arguments,
                            Value *result) {
   const StringFunction function = statement->string_function;
   for (size_t i = 0; i < statement->argument_count; i++)
     if (arguments[i] == VALUE_UNSET)
-      return (StringOutcome){.fault = FAULT_UNSET};
+      return (MemoryOutcome){.fault = FAULT_UNSET};
   if (function == STRING_PRINT)
     return print(heap, statement, arguments, result);
   g_autoptr(GString) first = g_string_new(NULL);
@@ -195,12 +185,12 @@ StringOutcome string_apply(Heap *heap, const Statement *statement, const Value *
                            limit ? MIN((uint64_t)arguments[limit - statement->arguments], INT64_MAX)
                                  : UINT64_MAX,
                            first, second};
-  StringOutcome outcome = {0};
+  MemoryOutcome outcome = {0};
   if (function != STRING_COPY)
     outcome =
         string_read(heap, arguments[0], function == STRING_APPEND ? UINT64_MAX : call.limit, first);
-  if (string_outcome_is_good(outcome) && statement->argument_count > 1 &&
+  if (memory_outcome_is_good(outcome) && statement->argument_count > 1 &&
       statement->arguments[1].type.kind == TYPE_ADDRESS)
     outcome = string_read(heap, arguments[1], call.limit, second);
-  return string_outcome_is_good(outcome) ? compute(&call, function, result) : outcome;
+  return memory_outcome_is_good(outcome) ? compute(&call, function, result) : outcome;
 }

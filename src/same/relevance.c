@@ -118,6 +118,8 @@ static bool may_call(const Relevance *relevance, const Statement *statement,
 static bool may_write(const Relevance *relevance, const Statement *statement) {
   if (statement->kind == STATEMENT_STORE)
     return relevance_has(relevance, statement->field);
+  if (statement->kind == STATEMENT_PRIMITIVE)
+    return true;
   if (statement->kind == STATEMENT_FREE)
     return !type_is_node(statement->left.type) ||
            relevance_has(relevance, statement->left.type.record);

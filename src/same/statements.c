@@ -31,6 +31,7 @@ bool statement_is_determinate(const Function *function, const Statement *stateme
   const bool takes_address = statement->left.type.kind == TYPE_ADDRESS;
   switch (statement->kind) {
   case STATEMENT_CHOOSE:
+  case STATEMENT_PRIMITIVE:
   case STATEMENT_CHECK_PATH:
   case STATEMENT_UNSUPPORTED:
     return false;

@@ -1,113 +1,100 @@
-// The values of structs and arrays, as lists of scalars: copies, and initializers in braces.
+// The values of structs and arrays, as lists of scalars.
 #include "front/c/body.h"
 
 #include "base/each.h"
 
 // All is read before anything is written, as `p = (Point){p.y, p.x}` needs.
 static void add_part(CBody *body, GArray *parts, size_t offset, Operand value) {
-  CPart part = {offset, value};
+  CPart part = {.offset = offset, .value = value};
   if (value.local != NO_INDEX)
     build_copy(&body->builder, part.value = build_temporary(&body->builder, value.type), value);
   g_array_append_val(parts, part);
 }
 
-static void add_parts(CBody *body, CXCursor value, CXType type, size_t offset, GArray *parts);
-
-static enum CXVisitorResult add_named_member(CXCursor member, CXClientData members) {
-  if (!clang_Cursor_isBitField(member) || clang_getFieldDeclBitWidth(member) > 0)
-    g_array_append_val(members, member);
-  return CXVisit_Continue;
-}
-
-// libclang shows `.member = value` and `[index] = value` as an unexposed expression of type void.
-// Moves `position` there. Returns false for a longer designator, such as `.link.next`.
-static bool follow_designator(CXCursor item, const GArray *members, int64_t *position) {
-  g_autoptr(GArray) children = cursor_children(item);
-  if (children->len != 2)
-    return false;
-  if (cursor_at(children, 0).kind != CXCursor_MemberRef)
-    return cursor_evaluate(cursor_at(children, 0), position);
-  const CXCursor named = clang_getCursorReferenced(cursor_at(children, 0));
-  for (*position = 0; *position < members->len; ++*position)
-    if (clang_equalLocations(clang_getCursorLocation(cursor_at(members, (size_t)*position)),
-                             clang_getCursorLocation(named)))
-      return true;
-  return false;
-}
-
-static bool is_zero(CXCursor item) {
-  int64_t value = 0;
-  item = cursor_bare(item);
-  return item.kind == CXCursor_IntegerLiteral && cursor_evaluate(item, &value) && value == 0;
-}
-
-// No member may be given twice, and no inner braces may be left out.
-static void add_list(CBody *body, CXCursor list, CXType type, size_t offset, GArray *parts) {
-  g_autoptr(GArray) items = cursor_children(list);
-  g_autoptr(GArray) members = g_array_new(false, false, sizeof(CXCursor));
-  g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
-  const bool is_array = ctype_is_array(type);
-  if (!is_array)
-    clang_Type_visitFields(type, add_named_member, members);
-  size_t writer = 0;
-  if (operands_interfere(body, (const CXCursor *)items->data, items->len, false, &writer))
-    refuse_order(body, list);
-  if (items->len == 1 && is_zero(cursor_at(items, 0)))
+static void add_copy(CBody *body, CXCursor where, CPlace place, size_t offset, GArray *parts) {
+  const Record *record = unit_record(body->unit, place.type);
+  if (!record) {
+    body_refuse(body, where, "a value of type %s", unit_spell_type(body->unit, place.type));
     return;
-  if (is_array && items->len == 1 &&
-      string_literal_parts(body, cursor_at(items, 0), type, offset, parts))
-    return;
-  int64_t position = 0;
-  FOR_EACH_VALUE (CXCursor, item, items) {
-    const bool is_designated =
-        item->kind == CXCursor_UnexposedExpr && cursor_type(*item).kind == CXType_Void;
-    if ((is_designated && !follow_designator(*item, members, &position)) ||
-        position >= (is_array ? clang_getArraySize(type) : members->len) ||
-        (!is_array && clang_Cursor_isBitField(cursor_at(members, (size_t)position))) ||
-        !g_hash_table_add(given, GSIZE_TO_POINTER(position))) {
-      body_refuse(body, *item, "this initializer");
-      return;
-    }
-    const CXType part =
-        is_array ? ctype_pointee(type) : cursor_type(cursor_at(members, (size_t)position));
-    const long long bytes =
-        is_array ? position * clang_Type_getSizeOf(part)
-                 : clang_Cursor_getOffsetOfField(cursor_at(members, (size_t)position)) / 8;
-    add_parts(body, is_designated ? cursor_last_child(*item) : *item, part, offset + (size_t)bytes,
-              parts);
-    position++;
+  }
+  FOR_EACH (const Field, field, record->fields)
+    add_part(body, parts, offset + field->offset,
+             place_load_part(body, where, place, field->offset, field->type));
+}
+
+GArray *place_parts(CBody *body, CXCursor where, CPlace place) {
+  GArray *parts = g_array_new(false, false, sizeof(CPart));
+  add_copy(body, where, place, 0, parts);
+  return parts;
+}
+
+// condition ? a : b
+static CPlace lower_struct_choice(CBody *body, CXCursor choice) {
+  Builder *builder = &body->builder;
+  g_autoptr(GArray) operands = cursor_children(choice);
+  const JumpTarget targets[] = {graph_mark(builder->graph), graph_mark(builder->graph)};
+  const CPlace place = place_on_stack(body, cursor_type(choice), "value");
+  lower_condition(body, cursor_at(operands, 0), targets[0]);
+  for (size_t i = 0; i < 2; i++) {
+    g_autoptr(GArray) parts = lower_parts(body, cursor_at(operands, 1 + i), place.type);
+    place_assign(body, choice, place, parts, false);
+    build_jump(builder, targets[1]);
+    graph_place(builder->graph, targets[i]);
+  }
+  return place;
+}
+
+static void add_struct(CBody *body, CXCursor value, size_t offset, GArray *parts) {
+  const enum CXBinaryOperatorKind op = clang_getCursorBinaryOperatorKind(value);
+  if (value.kind == CXCursor_CallExpr || value.kind == CXCursor_ConditionalOperator) {
+    const CPlace place = value.kind == CXCursor_CallExpr ? lower_struct_call(body, value)
+                                                         : lower_struct_choice(body, value);
+    add_copy(body, value, place, offset, parts);
+    if (place.record)
+      build_free(&body->builder, place.address, STORAGE_STACK);
+  } else if (op == CXBinaryOperator_Assign) {
+    add_copy(body, value, lower_struct_assignment(body, value), offset, parts);
+  } else if (op == CXBinaryOperator_Comma) {
+    g_autoptr(GArray) operands = cursor_children(value);
+    lower_effect(body, cursor_at(operands, 0));
+    parts_add_value(body, cursor_at(operands, 1), cursor_type(value), offset, parts);
+  } else {
+    add_copy(body, value, lower_place(body, value), offset, parts);
   }
 }
 
-static void add_copy(CBody *body, CXCursor lvalue, const Record *record, size_t offset,
-                     GArray *parts) {
-  const CPlace place = lower_place(body, lvalue);
-  FOR_EACH (const Field, field, record->fields)
-    add_part(body, parts, offset + field->offset,
-             place_load_part(body, lvalue, place, field->offset, field->type));
+// A scalar may stand in braces too.
+static void add_scalar(CBody *body, CXCursor value, Type type, size_t offset, GArray *parts) {
+  g_autoptr(GArray) items = value.kind == CXCursor_InitListExpr ? cursor_children(value) : NULL;
+  if (items && items->len == 0)
+    add_part(body, parts, offset, operand_constant(type, 0));
+  else if (items && items->len == 1)
+    add_scalar(body, cursor_at(items, 0), type, offset, parts);
+  else
+    add_part(body, parts, offset, lower_conversion(body, value, lower_value(body, value), type));
 }
 
-static void add_parts(CBody *body, CXCursor value, CXType type, size_t offset, GArray *parts) {
-  const bool is_struct = clang_getTypeDeclaration(type).kind == CXCursor_StructDecl;
+void parts_add_value(CBody *body, CXCursor value, CXType type, size_t offset, GArray *parts) {
+  if (!body_descend(body, value))
+    return;
   const Type scalar = ctype_is_array(type) ? (Type){0} : unit_type(body->unit, type);
   CXCursor bare = cursor_bare(value);
   if (bare.kind == CXCursor_CompoundLiteralExpr && clang_equalTypes(cursor_type(bare), type))
-    bare = cursor_last_child(bare);
+    value = bare = cursor_last_child(bare);
   if (scalar.kind != TYPE_VOID)
-    add_part(body, parts, offset, lower_conversion(body, value, lower_value(body, value), scalar));
-  else if (bare.kind == CXCursor_InitListExpr && (is_struct || ctype_is_array(type)))
-    add_list(body, bare, type, offset, parts);
-  else if (ctype_is_array(type) && string_literal_parts(body, bare, type, offset, parts))
-    return;
-  else if (is_struct && clang_equalTypes(cursor_type(bare), type) && unit_record(body->unit, type))
-    add_copy(body, bare, unit_record(body->unit, type), offset, parts);
-  else
+    add_scalar(body, value, scalar, offset, parts);
+  else if (bare.kind == CXCursor_InitListExpr && ctype_is_aggregate(type))
+    parts_add_list(body, bare, type, offset, parts);
+  else if (type.kind == CXType_Record && clang_equalTypes(cursor_type(bare), type))
+    add_struct(body, bare, offset, parts);
+  else if (!ctype_is_array(type) || !string_literal_parts(body, bare, type, offset, parts))
     body_refuse(body, value, "this value of type %s", unit_spell_type(body->unit, type));
+  body->depth--;
 }
 
 GArray *lower_parts(CBody *body, CXCursor value, CXType type) {
   GArray *parts = g_array_new(false, false, sizeof(CPart));
-  add_parts(body, value, type, 0, parts);
+  parts_add_value(body, value, type, 0, parts);
   return parts;
 }
 
@@ -119,15 +106,22 @@ static void store_padded(CBody *body, CXCursor where, CPlace place, size_t offse
     store->fills_padding = field_padded_size(store->field) > type_size(store->field->type);
 }
 
+// The zeros come first, since a member of a union or a bit-field is stored over their bytes.
 void place_assign(CBody *body, CXCursor where, CPlace place, const GArray *parts, bool is_zero) {
+  const Record *record = is_zero ? NULL : unit_record(body->unit, place.type);
   g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
   FOR_EACH_VALUE (const CPart, part, parts) {
-    g_hash_table_add(given, GSIZE_TO_POINTER(part->offset));
-    store_padded(body, where, place, part->offset, part->value);
+    const Field *field = record ? record_field_at(record, part->offset) : NULL;
+    if (field && type_alike(field->type, part->value.type))
+      g_hash_table_add(given, (Field *)field);
   }
-  const Record *record = is_zero ? NULL : unit_record(body->unit, place.type);
   if (record)
     FOR_EACH (const Field, field, record->fields)
-      if (!g_hash_table_contains(given, GSIZE_TO_POINTER(field->offset)))
+      if (!g_hash_table_contains(given, field))
         store_padded(body, where, place, field->offset, operand_constant(field->type, 0));
+  FOR_EACH_VALUE (const CPart, part, parts) {
+    place.first_bit = part->first_bit;
+    place.width = part->width;
+    store_padded(body, where, place, part->offset, part->value);
+  }
 }

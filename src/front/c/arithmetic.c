@@ -1,13 +1,38 @@
 // Conversions and operators. Constants are folded, unless that would hide a fault.
 #include "front/c/body.h"
 
+#include "ir/floats.h"
+
+static Operand compute_float(CBody *body, Operand left, Operator op, Operand right) {
+  Operand result = operand_constant(operator_compares(op) ? C_INT : left.type, 0);
+  if (left.local == NO_INDEX && right.local == NO_INDEX &&
+      float_operate(op, left.type, left.constant, right.constant, &result.constant))
+    return result;
+  result = build_primitive(&body->builder, PRIMITIVE_FLOAT_OPERATE, result.type,
+                           (Operand[]){left, right}, 2);
+  graph_last(body->builder.graph)->op = op;
+  return result;
+}
+
+void lower_test(CBody *body, Operand left, Operator op, Operand right, JumpTarget otherwise) {
+  int64_t holds = 0;
+  if (left.type.is_float)
+    lower_test(body, compute_float(body, left, op, right), OPERATOR_NOT_EQUAL,
+               operand_constant(C_INT, 0), otherwise);
+  else if (left.local != NO_INDEX || right.local != NO_INDEX || left.type.kind == TYPE_ADDRESS)
+    build_branch(&body->builder, left, op, right, otherwise);
+  else if (operator_apply(op, left.type, left.constant, right.constant, &holds) == FAULT_NONE &&
+           !holds)
+    build_jump(&body->builder, otherwise);
+}
+
 static Operand truth_as(CBody *body, Operand value, Type type) {
   Builder *builder = &body->builder;
   const Operand result = build_temporary(builder, type);
   const JumpTarget end = graph_mark(builder->graph);
   build_copy(builder, result, operand_constant(type, 0));
-  build_branch(builder, value, OPERATOR_NOT_EQUAL, operand_zero_like(value), end);
-  build_copy(builder, result, operand_constant(type, 1));
+  lower_test(body, value, OPERATOR_NOT_EQUAL, operand_zero_like(value), end);
+  build_copy(builder, result, operand_constant(type, type.is_float ? float_bits(type, 1) : 1));
   graph_place(builder->graph, end);
   return result;
 }
@@ -17,11 +42,25 @@ static Operand refuse_conversion(CBody *body, CXCursor where, const char *constr
   return operand_constant(type, 0);
 }
 
-// A small number, such as the poison that some lists put into a removed node, is no valid address.
-static Operand int_as_address(CBody *body, CXCursor where, Operand value, Type type) {
-  if (value.local == NO_INDEX && value.constant >= 0 && value.constant <= INT32_MAX)
-    return operand_constant(type, address_make(0, value.constant));
-  return refuse_conversion(body, where, "an int that is used as a pointer", type);
+// A number, such as the poison that some lists put into a removed node, is no valid address.
+static Operand cast_address(CBody *body, Operand value, Type type) {
+  Operand result = operand_constant(type, 0);
+  if (value.local == NO_INDEX && type.kind == TYPE_INT)
+    return operand_constant(type, type_wrap(type, address_number(value.constant)));
+  if (value.local == NO_INDEX && address_from_number(value.constant, &result.constant))
+    return result;
+  return build_primitive(&body->builder, PRIMITIVE_CAST_ADDRESS, type, &value, 1);
+}
+
+static Operand convert_float(CBody *body, CXCursor where, Operand value, Type type) {
+  Operand result = operand_constant(type, 0);
+  if (value.type.kind == TYPE_ADDRESS || type.kind == TYPE_ADDRESS)
+    return refuse_conversion(body, where, "a pointer that is used as a float", type);
+  if (value.type.kind == TYPE_BOOL || type.kind == TYPE_BOOL)
+    return truth_as(body, value, type);
+  if (value.local == NO_INDEX && float_convert(value.type, type, value.constant, &result.constant))
+    return result;
+  return build_primitive(&body->builder, PRIMITIVE_FLOAT_CONVERT, type, &value, 1);
 }
 
 Operand lower_conversion(CBody *body, CXCursor where, Operand value, Type type) {
@@ -37,10 +76,10 @@ Operand lower_conversion(CBody *body, CXCursor where, Operand value, Type type) 
                ? operand_constant(type, 0)
                : refuse_conversion(body, where, "a pointer to a function that is used as data",
                                    type);
-  if (type.kind == TYPE_ADDRESS && value.type.kind != TYPE_ADDRESS)
-    return int_as_address(body, where, value, type);
-  if (type.kind == TYPE_INT && value.type.kind == TYPE_ADDRESS)
-    return refuse_conversion(body, where, "a pointer that is used as an int", type);
+  if (type.is_float || value.type.is_float)
+    return convert_float(body, where, value, type);
+  if (type.kind != TYPE_BOOL && (type.kind == TYPE_ADDRESS) != (value.type.kind == TYPE_ADDRESS))
+    return cast_address(body, value, type);
   if (is_constant)
     return operand_constant(type, type.kind == TYPE_BOOL ? value.constant != 0
                                                          : type_wrap(type, value.constant));
@@ -52,6 +91,8 @@ Operand lower_conversion(CBody *body, CXCursor where, Operand value, Type type) 
 }
 
 static Operand compute(CBody *body, Type type, Operand left, Operator op, Operand right) {
+  if (type.is_float)
+    return compute_float(body, left, op, right);
   Operand result = operand_constant(type, 0);
   if (left.local == NO_INDEX && right.local == NO_INDEX && left.type.kind == TYPE_INT &&
       operator_apply(op, type, left.constant, right.constant, &result.constant) == FAULT_NONE &&
@@ -64,20 +105,10 @@ static Operand compute(CBody *body, Type type, Operand left, Operator op, Operan
   return result;
 }
 
-// GNU C steps a `void *` by the byte.
-static const Record *stride_of(CBody *body, CXCursor where, Operand pointer) {
-  if (pointer.type.record)
-    return pointer.type.record;
-  Program *program = body->unit->program;
-  Record *byte = program_add_record(program, "byte", unit_locate_cursor(body->unit, where));
-  byte->size = 1;
-  program_add_field(program, byte, "value", (Type){.kind = TYPE_INT, .bits = 8}, byte->location);
-  return byte;
-}
-
 static Operand lower_pointer_arithmetic(CBody *body, CXCursor where, Operand pointer, Operator op,
                                         Operand right) {
-  const Record *element = stride_of(body, where, pointer);
+  // GNU C steps a `void *` by the byte.
+  const Record *element = pointer.type.record ? pointer.type.record : unit_bytes(body->unit, 1);
   if (right.type.kind == TYPE_ADDRESS)
     return compute(body, C_LONG, compute(body, C_LONG, pointer, op, right), OPERATOR_DIVIDE,
                    operand_constant(C_LONG, (int64_t)element->size));

@@ -8,16 +8,22 @@ static Operand promote(CBody *body, CXCursor where, Operand value) {
   return is_narrow ? lower_conversion(body, where, value, C_INT) : value;
 }
 
+// Returns what the place then holds: a bit-field keeps only the low bits.
+static Operand store(CBody *body, CXCursor where, CPlace place, Operand value) {
+  place_store(body, where, place, value);
+  return place.width ? place_load(body, where, place) : value;
+}
+
 // clang has converted the right operand to the type of the computation, unless that is a shift.
 static Operand update(CBody *body, CXCursor where, CPlace place, Operand old, Operator op,
                       Operand right) {
-  Operand left = promote(body, where, old);
+  const bool is_narrow = place.width && place.width < C_INT.bits;
+  Operand left = is_narrow ? lower_conversion(body, where, old, C_INT) : promote(body, where, old);
   if (left.type.kind == TYPE_INT && op != OPERATOR_SHIFT_LEFT && op != OPERATOR_SHIFT_RIGHT)
     left = lower_conversion(body, where, left, right.type);
   const Operand value =
       lower_conversion(body, where, lower_operation(body, where, left, op, right), old.type);
-  place_store(body, where, place, value);
-  return value;
+  return store(body, where, place, value);
 }
 
 Operand lower_increment(CBody *body, CXCursor expression, Operator op, bool is_postfix) {
@@ -26,9 +32,18 @@ Operand lower_increment(CBody *body, CXCursor expression, Operator op, bool is_p
   const Operand old = build_temporary(&body->builder, current.type);
   build_copy(&body->builder, old, current);
   const bool is_wide = old.type.kind == TYPE_INT && old.type.bits >= C_INT.bits;
-  const Operand value =
-      update(body, expression, place, old, op, operand_constant(is_wide ? old.type : C_INT, 1));
+  const Operand one =
+      lower_conversion(body, expression, operand_constant(C_INT, 1), is_wide ? old.type : C_INT);
+  const Operand value = update(body, expression, place, old, op, one);
   return is_postfix ? old : value;
+}
+
+// The run goes on only if the other operand has not moved the place.
+static CPlace find_place_again(CBody *body, CXCursor lvalue, CPlace place) {
+  const CPlace again = lower_place(body, lvalue);
+  guard_order(body, place.address, again.address);
+  guard_order(body, place.index, again.index);
+  return again;
 }
 
 static Operand assign_scalar(CBody *body, CXCursor assignment, const CXCursor *operands) {
@@ -51,26 +66,29 @@ static Operand assign_scalar(CBody *body, CXCursor assignment, const CXCursor *o
   else
     right = lower_value(body, operands[1]);
   if (interference == INTERFERENCE_READS && writer == 1 && place.record) {
-    const CPlace again = lower_place(body, operands[0]);
-    guard_order(body, place.address, again.address);
-    guard_order(body, place.index, again.index);
+    const CPlace again = find_place_again(body, operands[0], place);
     if (is_compound)
       guard_order(body, old, place_load(body, assignment, again));
   }
   if (is_compound)
     return update(body, assignment, place, old, op, right);
   right = lower_conversion(body, assignment, right, type);
-  place_store(body, assignment, place, right);
-  return right;
+  return store(body, assignment, place, right);
 }
 
-static void assign_struct(CBody *body, CXCursor assignment, const CXCursor *operands) {
+CPlace lower_struct_assignment(CBody *body, CXCursor assignment) {
+  g_autoptr(GArray) children = cursor_children(assignment);
+  const CXCursor *operands = (const CXCursor *)children->data;
   size_t writer = 0;
-  if (operands_interfere(body, operands, 2, true, &writer) != INTERFERENCE_NONE)
+  const Interference interference = operands_interfere(body, operands, 2, true, &writer);
+  if (interference == INTERFERENCE_WRITES || (interference == INTERFERENCE_READS && writer == 0))
     refuse_order(body, assignment);
   const CPlace place = lower_place(body, operands[0]);
   g_autoptr(GArray) parts = lower_parts(body, operands[1], place.type);
+  if (interference == INTERFERENCE_READS && writer == 1)
+    find_place_again(body, operands[0], place);
   place_assign(body, assignment, place, parts, false);
+  return place;
 }
 
 Operand lower_assignment(CBody *body, CXCursor assignment) {
@@ -78,6 +96,6 @@ Operand lower_assignment(CBody *body, CXCursor assignment) {
   const CXCursor *operands = (const CXCursor *)children->data;
   if (unit_type(body->unit, cursor_type(operands[0])).kind != TYPE_VOID)
     return assign_scalar(body, assignment, operands);
-  assign_struct(body, assignment, operands);
+  lower_struct_assignment(body, assignment);
   return operand_none();
 }

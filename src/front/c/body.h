@@ -17,6 +17,10 @@ typedef struct CPlace {
   Operand index;
   bool is_array; // a parameter is none, even if it is written as one
   bool is_global;
+  size_t first_bit;  // of a bit-field, in the byte at `offset`
+  size_t width;      // in bits; 0 unless it is a bit-field
+  Operand bytes;     // the size of an array of variable length
+  bool is_temporary; // its scope may end although it was never created
 } CPlace;
 
 typedef struct CScope {
@@ -36,6 +40,9 @@ typedef struct CBody {
   CUnit *unit;
   Builder builder;
   const Record *allocates; // what an untyped malloc makes, or NULL
+  GHashTable *known;       // the declaration of a parameter -> Operand: its constant value
+  Operand result;          // where a struct is to be returned, or of TYPE_VOID
+  CXCursor initialized;    // the variable whose initializer is being lowered
   size_t depth;            // of the cursor at hand
 
   GHashTable *addressed; // the declarations of the variables whose address is taken
@@ -44,8 +51,9 @@ typedef struct CBody {
 
   bool has_gap; // a statement was refused as a whole, with any label in it
 
-  GHashTable *variables; // declaration -> CPlace
-  GHashTable *labels;    // name -> JumpTarget, plus 1
+  GHashTable *variables;  // declaration -> CPlace
+  GPtrArray *temporaries; // CPlace
+  GHashTable *labels;     // name -> JumpTarget, plus 1
   CScope *scope;
   CXCursor subscripted; // the `a` of the innermost `a[i]` whose operands are being lowered
   CExit on_break;
@@ -59,9 +67,14 @@ CBody *body_new(CUnit *unit, Function *function);
 void body_free(CBody *body);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CBody, body_free)
 
-void lower_function(CUnit *unit, CXCursor definition, Function *function, const Record *allocates);
+void lower_function(CUnit *unit, CXCursor definition, Function *function, const CVariant *variant);
 void lower_declaration(CBody *body, CXCursor variable);
 void lower_global_initializer(CBody *body, CXCursor variable);
+// An unnamed object with this value. It lives as long as the scope, and in memory if it
+// `is_addressed`.
+CPlace lower_temporary(CBody *body, CXCursor value, bool is_addressed);
+// A block of the stack, which the caller releases. Its record is NULL if the type is not supported.
+CPlace place_on_stack(CBody *body, CXType type, const char *name);
 
 void scope_open(CBody *body, CScope *scope, CXCursor statement);
 void scope_close(CBody *body);
@@ -78,6 +91,9 @@ bool body_descend(CBody *body, CXCursor cursor);
 // Fills in `addressed`, `for_headers` and `has_jumps`. Returns false if it has refused the whole
 // function.
 bool survey_function(CBody *body, CXCursor definition);
+
+// Whether a parameter is never changed, and goes into a call that may allocate so many bytes.
+bool survey_is_size(CXCursor definition, CXCursor parameter);
 
 enum { FOR_START, FOR_CONDITION, FOR_STEP, FOR_BODY, FOR_PART_COUNT };
 // An absent part is the null cursor. Returns false if the parts cannot be told apart.
@@ -108,6 +124,8 @@ void lower_condition(CBody *body, CXCursor expression, JumpTarget otherwise);
 Operand lower_conversion(CBody *body, CXCursor where, Operand value, Type type);
 // `left op right` on ints of left's type, or on a pointer and an int, or on two pointers.
 Operand lower_operation(CBody *body, CXCursor where, Operand left, Operator op, Operand right);
+// Goes on if `left op right` holds of two values of one type, and otherwise jumps.
+void lower_test(CBody *body, Operand left, Operator op, Operand right, JumpTarget otherwise);
 // False for the operators that are no Operator, such as `=` and `&&`. `+=` gives OPERATOR_ADD.
 bool operator_of(CXCursor expression, Operator *op);
 
@@ -118,6 +136,10 @@ CPlace lower_place(CBody *body, CXCursor lvalue);
 Operand lower_address(CBody *body, CXCursor lvalue, Type type);
 CPlace place_at(CXType type, const Record *record, Operand address);
 CPlace place_of_global(CBody *body, CXCursor variable);
+// The member that starts so many bits into the place.
+CPlace place_select(CPlace place, CXCursor member, size_t bits);
+// From here on, to write to the place's block is a fault.
+void place_protect(CBody *body, CPlace place);
 // The address of an array's first element, which the array stands for.
 Operand place_decay(CBody *body, CXCursor lvalue, CPlace place, Type type);
 // The first and the last need a scalar.
@@ -132,6 +154,8 @@ void place_store_part(CBody *body, CXCursor where, CPlace place, size_t offset, 
 
 // Each returns the value of the expression. That of a struct is of TYPE_VOID.
 Operand lower_assignment(CBody *body, CXCursor assignment);
+// Returns the place that has been assigned.
+CPlace lower_struct_assignment(CBody *body, CXCursor assignment);
 Operand lower_increment(CBody *body, CXCursor expression, Operator op, bool is_postfix);
 
 // ---- aggregate.c
@@ -140,10 +164,17 @@ Operand lower_increment(CBody *body, CXCursor expression, Operator op, bool is_p
 typedef struct CPart {
   size_t offset;
   Operand value;
+  size_t first_bit; // as in a CPlace
+  size_t width;
 } CPart;
 
 // CPart: what an expression or an initializer of this type gives. The rest is zero.
 GArray *lower_parts(CBody *body, CXCursor value, CXType type);
+// The same for what a place holds.
+GArray *place_parts(CBody *body, CXCursor where, CPlace place);
+// Appends the same for a member at this offset. The second takes a list in braces (initializer.c).
+void parts_add_value(CBody *body, CXCursor value, CXType type, size_t offset, GArray *parts);
+void parts_add_list(CBody *body, CXCursor list, CXType type, size_t offset, GArray *parts);
 // Stores them, and zero in the rest unless the place `is_zero` already.
 void place_assign(CBody *body, CXCursor where, CPlace place, const GArray *parts, bool is_zero);
 
@@ -159,7 +190,8 @@ typedef enum Interference {
 // INTERFERENCE_READS, `writer` is set, and the other operands have no side effect.
 Interference operands_interfere(CBody *body, const CXCursor *operands, size_t count, bool is_place,
                                 size_t *writer);
-// Their values, which are the same in every order, or else the run is not supported.
+// Their values, which are the same in every order, or else the run is not supported. That of a
+// struct is the address of a copy on the stack, which the caller releases.
 void lower_operands(CBody *body, const CXCursor *operands, size_t count, Operand *values);
 // The run goes on only if an operand had the same value before and after the others.
 void guard_order(CBody *body, Operand before, Operand after);
@@ -171,6 +203,8 @@ void refuse_order(CBody *body, CXCursor where);
 
 // `allocates` is what the caller converts the result to point to, or NULL.
 Operand lower_call(CBody *body, CXCursor call, const Record *allocates, bool is_used);
+// A call that returns a struct. The caller releases the place, as after place_on_stack.
+CPlace lower_struct_call(CBody *body, CXCursor call);
 // CXCursor. The caller frees the array.
 GArray *call_arguments(CXCursor call);
 // Operand: their values. The caller frees the array.
@@ -181,6 +215,36 @@ bool library_call_reads(CXCursor call);
 bool library_call_is_pure(CXCursor call);
 // The definition of the function that is called, or the null cursor.
 CXCursor call_definition(const CUnit *unit, CXCursor call);
+
+// A call of a function of the C library.
+typedef struct LibraryCall {
+  CBody *body;
+  CXCursor call;
+  const Record *allocates;
+  const Operand *arguments;
+} LibraryCall;
+
+Operand library_argument(const LibraryCall *call, size_t index, Type type);
+// What the argument points to before it is converted; an invalid type if it is no pointer.
+CXType library_pointee(const LibraryCall *call, size_t index);
+
+// ---- allocation.c
+
+// What a call that returns a `void *` may allocate, if the result is `converted` to point to that.
+const Record *allocation_guess(CBody *body, CXCursor call, const Record *converted);
+Operand lower_malloc(const LibraryCall *call);
+Operand lower_calloc(const LibraryCall *call);
+Operand lower_realloc(const LibraryCall *call);
+Operand lower_strdup(const LibraryCall *call);
+Operand lower_strndup(const LibraryCall *call);
+Operand lower_free(const LibraryCall *call);
+
+// ---- memory_functions.c
+
+Operand lower_memcpy(const LibraryCall *call);
+Operand lower_memmove(const LibraryCall *call);
+Operand lower_memset(const LibraryCall *call);
+Operand lower_memcmp(const LibraryCall *call);
 
 // ---- function_pointers.c
 

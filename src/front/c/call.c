@@ -49,129 +49,117 @@ static GArray *lower_own_arguments(CBody *body, CXCursor call, CXCursor definiti
   return values;
 }
 
-// Without a prototype, or with a wrong one in another file, the arguments and the result may differ
-// from the definition's. Further arguments are only evaluated: `va_start` is not supported.
+static bool returns_untyped(CXCursor function) {
+  const CXType returned = ctype_plain(clang_getCursorResultType(function));
+  return returned.kind == CXType_Pointer && ctype_pointee(returned).kind == CXType_Void;
+}
+
+static bool is_struct(CXCursor cursor) {
+  return cursor_type(cursor).kind == CXType_Record;
+}
+
+static const Function *find_callee(CBody *body, CXCursor definition, const Record *allocates,
+                                   const GArray *values) {
+  CVariant variant = {.allocates = returns_untyped(definition) ? allocates : NULL,
+                      .passes_structs =
+                          ctype_plain(clang_getCursorResultType(definition)).kind == CXType_Record};
+  for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(definition) && i < values->len; i++) {
+    const CXCursor parameter = clang_Cursor_getArgument(definition, i);
+    const Operand value = g_array_index(values, Operand, i);
+    variant.passes_structs |= is_struct(parameter);
+    if (i < C_MAX_KNOWN_ARGUMENTS && returns_untyped(definition) && value.local == NO_INDEX &&
+        value.type.kind == TYPE_INT &&
+        type_equal(value.type, unit_type(body->unit, cursor_type(parameter))) &&
+        survey_is_size(definition, parameter))
+      variant.known[i] = value;
+  }
+  return unit_function(body->unit, definition, &variant);
+}
+
+static const Record *struct_record(CBody *body, CXType type) {
+  return type.kind == CXType_Record ? unit_record(body->unit, type) : NULL;
+}
+
+// Without a prototype, or with a wrong one in another file, the arguments may differ from the
+// parameters. Those beyond the last are only evaluated, since `va_start` is not supported.
+static bool arguments_fit(CBody *body, CXCursor call, CXCursor definition, const GArray *values) {
+  g_autoptr(GArray) arguments = call_arguments(call);
+  const guint count = (guint)clang_Cursor_getNumArguments(definition);
+  bool fit = values->len == count ||
+             (values->len > count && clang_isFunctionTypeVariadic(cursor_type(definition)));
+  for (guint i = 0; fit && i < count; i++) {
+    const CXType parameter = cursor_type(clang_Cursor_getArgument(definition, i));
+    const Type given = g_array_index(values, Operand, i).type;
+    const Type wanted = unit_type(body->unit, parameter);
+    fit = struct_record(body, parameter) ==
+              struct_record(body, cursor_type(cursor_at(arguments, i))) &&
+          given.is_float == wanted.is_float &&
+          (given.kind != TYPE_INT || wanted.kind != TYPE_INT || given.bits >= wanted.bits);
+  }
+  return fit;
+}
+
+static bool result_fits(CBody *body, CXCursor call, CXCursor definition) {
+  const CXType returned = ctype_plain(clang_getCursorResultType(definition));
+  return type_alike(unit_type(body->unit, returned), unit_type(body->unit, cursor_type(call))) &&
+         struct_record(body, returned) == struct_record(body, cursor_type(call));
+}
+
+// A struct is returned as the address of a block on the stack, which the caller releases.
 static Operand lower_own_call(CBody *body, CXCursor call, CXCursor definition,
                               const Record *allocates, bool is_used) {
-  const CXType returned = ctype_plain(clang_getCursorResultType(definition));
-  const bool is_untyped =
-      returned.kind == CXType_Pointer && ctype_pointee(returned).kind == CXType_Void;
-  const Function *callee = unit_function(body->unit, definition, is_untyped ? allocates : NULL);
+  Builder *builder = &body->builder;
+  const char *name = unit_name(body->unit, definition);
   g_autoptr(GArray) values = lower_own_arguments(body, call, definition);
-  if (values->len < callee->parameter_count ||
-      (values->len > callee->parameter_count &&
-       !clang_isFunctionTypeVariadic(cursor_type(definition))))
-    return body_refuse(body, call, "a call of %s with %u arguments", callee->name, values->len);
-  if (is_used && !type_alike(callee->result, unit_type(body->unit, cursor_type(call))))
-    return body_refuse(body, call, "a call of %s, which is declared with another result",
-                       callee->name);
-  g_array_set_size(values, (guint)callee->parameter_count);
-  FOR_EACH_VALUE (Operand, value, values) {
-    const Type wanted = callee->locals[1 + value_index].type;
-    if (value->type.kind == TYPE_INT && wanted.kind == TYPE_INT && value->type.bits < wanted.bits)
-      return body_refuse(body, call,
-                         "a call of %s, without a prototype, with too narrow an argument",
-                         callee->name);
-    *value = lower_conversion(body, call, *value, wanted);
-  }
-  const Operand result =
-      build_call(&body->builder, operand_none(), callee, (const Operand *)values->data);
+  if (!arguments_fit(body, call, definition, values))
+    return body_refuse(body, call, "a call of %s with other arguments than it takes", name);
+  if ((is_used || ctype_plain(clang_getCursorResultType(definition)).kind == CXType_Record) &&
+      !result_fits(body, call, definition))
+    return body_refuse(body, call, "a call of %s, which is declared with another result", name);
+  const Function *callee = find_callee(body, definition, allocates, values);
+  g_autoptr(GArray) passed = g_array_set_size(g_array_copy(values), (guint)callee->parameter_count);
+  const Operand holder =
+      is_struct(call) ? place_on_stack(body, cursor_type(call), name).address : operand_none();
+  if (is_struct(call))
+    g_array_index(passed, Operand, passed->len - 1) = holder;
+  FOR_EACH_VALUE (Operand, value, passed)
+    *value = lower_conversion(body, call, *value, callee->locals[1 + value_index].type);
+  const Operand result = build_call(builder, operand_none(), callee, (const Operand *)passed->data);
   if (!is_used)
-    graph_last(body->builder.graph)->target = NO_INDEX;
+    graph_last(builder->graph)->target = NO_INDEX;
   // The compiler writes no code behind such a call.
   if (cursor_never_returns(definition) || cursor_never_returns(callee_of(call))) {
-    body_refuse(body, call, "a return from %s, which is declared not to return", callee->name);
-    graph_last(body->builder.graph)->is_guarded = true;
+    body_refuse(body, call, "a return from %s, which is declared not to return", name);
+    graph_last(builder->graph)->is_guarded = true;
   }
-  return result;
+  g_autoptr(GArray) arguments = call_arguments(call);
+  FOR_EACH_VALUE (const CXCursor, argument, arguments)
+    if (struct_record(body, cursor_type(*argument)))
+      build_free(builder, g_array_index(values, Operand, argument_index), STORAGE_STACK);
+  if (operand_exists(holder) && !is_used)
+    build_free(builder, holder, STORAGE_STACK);
+  return is_struct(call) ? holder : result;
+}
+
+CPlace lower_struct_call(CBody *body, CXCursor call) {
+  const Operand address = clang_Cursor_isNull(call_definition(body->unit, call))
+                              ? body_refuse(body, call, "this call that returns a struct")
+                              : lower_call(body, call, NULL, true);
+  return address.type.kind == TYPE_ADDRESS
+             ? place_at(cursor_type(call), address.type.record, address)
+             : (CPlace){.type = cursor_type(call)};
 }
 
 // ---- The library
 
-typedef struct LibraryCall {
-  CBody *body;
-  CXCursor call;
-  const Record *allocates;
-  const Operand *arguments;
-} LibraryCall;
-
-static Operand allocate(const LibraryCall *call, Operand bytes, int64_t initial) {
-  const Record *record = call->allocates;
-  if (!record || record->fields->len == 0)
-    return body_refuse(call->body, call->call,
-                       "an allocation that is not at once given a supported type");
-  Builder *builder = &call->body->builder;
-  const Operand block = build_new(builder, type_address_of(record), STORAGE_MALLOC, initial);
-  if (!operand_is_constant(bytes, (int64_t)record->size))
-    graph_last(builder->graph)->left = bytes;
-  return block;
+Operand library_argument(const LibraryCall *call, size_t index, Type type) {
+  return lower_conversion(call->body, call->call, call->arguments[index], type);
 }
 
-static Operand as_long(const LibraryCall *call, size_t argument) {
-  return lower_conversion(call->body, call->call, call->arguments[argument], C_LONG);
-}
-
-static Operand lower_malloc(const LibraryCall *call) {
-  return allocate(call, as_long(call, 0), VALUE_UNSET);
-}
-
-// The real one would return null where the product overflows.
-static Operand lower_calloc(const LibraryCall *call) {
-  const Type size = C_SIZE;
-  Operand factors[2];
-  for (size_t i = 0; i < 2; i++) {
-    factors[i] = lower_conversion(call->body, call->call, call->arguments[i], size);
-    if (factors[i].local != NO_INDEX || (uint64_t)factors[i].constant > UINT32_MAX)
-      build_guard(&call->body->builder, factors[i], OPERATOR_LESS_EQUAL,
-                  operand_constant(size, UINT32_MAX), "an allocation of this size");
-  }
-  return allocate(
-      call, lower_operation(call->body, call->call, factors[0], OPERATOR_MULTIPLY, factors[1]), 0);
-}
-
-static Operand duplicate_string(const LibraryCall *call, size_t count) {
-  LibraryCall typed = *call;
-  typed.allocates = unit_type(call->body->unit, cursor_type(call->call)).record;
-  if (!typed.allocates || typed.allocates->size != 1 ||
-      call->arguments[0].type.kind != TYPE_ADDRESS ||
-      (count > 1 && !type_alike(call->arguments[1].type, C_SIZE)))
-    return body_refuse(call->body, call->call, "a copy of a string, without the prototype");
-  const Operand block = allocate(
-      &typed, string_size_of_copy(call->body, call->call, call->arguments, count), VALUE_UNSET);
-  string_fill_copy(call->body, call->call, block, call->arguments, count);
-  return block;
-}
-
-static Operand lower_strdup(const LibraryCall *call) {
-  return duplicate_string(call, 1);
-}
-
-static Operand lower_strndup(const LibraryCall *call) {
-  return duplicate_string(call, 2);
-}
-
-static Operand lower_free(const LibraryCall *call) {
-  const Operand block =
-      lower_conversion(call->body, call->call, call->arguments[0], type_address_of(NULL));
-  build_free(&call->body->builder, block, STORAGE_MALLOC);
-  return operand_none();
-}
-
-// Only `memset(p, 0, sizeof *p)`.
-static Operand lower_memset(const LibraryCall *call) {
-  CBody *body = call->body;
+CXType library_pointee(const LibraryCall *call, size_t index) {
   g_autoptr(GArray) arguments = call_arguments(call->call);
-  const CXType type = cursor_type(cursor_bare(cursor_at(arguments, 0)));
-  const Record *record =
-      type.kind == CXType_Pointer ? unit_record(body->unit, ctype_pointee(type)) : NULL;
-  if (!record || call->arguments[0].type.kind != TYPE_ADDRESS ||
-      !operand_is_constant(call->arguments[1], 0) ||
-      !operand_is_constant(call->arguments[2], (int64_t)record->size))
-    return body_refuse(body, call->call, "a memset that does not just clear one struct");
-  g_autoptr(GArray) no_parts = g_array_new(false, false, sizeof(CPart));
-  place_assign(body, call->call, place_at(ctype_pointee(type), record, call->arguments[0]),
-               no_parts, false);
-  return call->arguments[0];
+  const CXType type = cursor_type(cursor_bare(cursor_at(arguments, index)));
+  return type.kind == CXType_Pointer ? ctype_pointee(type) : (CXType){.kind = CXType_Invalid};
 }
 
 static Operand lower_exit(const LibraryCall *call) {
@@ -198,6 +186,27 @@ static Operand lower_expect(const LibraryCall *call) {
   return call->arguments[0];
 }
 
+static Operand lower_prefetch(const LibraryCall *call) {
+  g_autoptr(GArray) arguments = call_arguments(call->call);
+  lower_effect(call->body, cursor_at(arguments, 0));
+  return operand_none();
+}
+
+static Operand lower_abs(const LibraryCall *call) {
+  CBody *body = call->body;
+  const Type type = unit_type(body->unit, cursor_type(call->call));
+  if (type.kind != TYPE_INT || type.is_float || type.is_unsigned)
+    return body_refuse(body, call->call, "this declaration of abs");
+  const Operand value = build_temporary(&body->builder, type), zero = operand_zero_like(value);
+  const JumpTarget end = graph_mark(body->builder.graph);
+  build_copy(&body->builder, value, library_argument(call, 0, type));
+  lower_test(body, value, OPERATOR_LESS, zero, end);
+  build_copy(&body->builder, value,
+             lower_operation(body, call->call, zero, OPERATOR_SUBTRACT, value));
+  graph_place(body->builder.graph, end);
+  return value;
+}
+
 // The arity of a function that gets no values of its arguments, since some are strings.
 enum { ARITY_ANY = -1 };
 
@@ -213,10 +222,21 @@ static const LibraryFunction LIBRARY[] = {
     {"calloc", 2, true, lower_calloc},
     {"strdup", 1, true, lower_strdup},
     {"strndup", 2, true, lower_strndup},
+    {"realloc", 2, false, lower_realloc},
     {"free", 1, false, lower_free},
     {"memset", 3, false, lower_memset},
+    {"memcpy", 3, false, lower_memcpy},
+    {"memmove", 3, false, lower_memmove},
+    {"memcmp", 3, true, lower_memcmp},
+    {"abs", 1, true, lower_abs},
+    {"labs", 1, true, lower_abs},
+    {"llabs", 1, true, lower_abs},
     {"exit", 1, false, lower_exit},
     {"_Exit", 1, false, lower_exit},
+    {"_exit", 1, false, lower_exit},
+    {"__builtin_trap", 0, false, lower_exit},
+    {"__builtin_unreachable", 0, true, lower_failed_assert},
+    {"__builtin_prefetch", ARITY_ANY, true, lower_prefetch},
     {"abort", 0, false, lower_exit},
     {"err", ARITY_ANY, false, lower_err},
     {"errx", ARITY_ANY, false, lower_err},
@@ -224,10 +244,13 @@ static const LibraryFunction LIBRARY[] = {
     {"__builtin_expect", 2, true, lower_expect},
 };
 
+// The compiler knows each function of the library by a second name too.
 static const LibraryFunction *find_in_library(CXCursor call) {
+  static const char BUILTIN[] = "__builtin_";
   g_autofree char *name = string_take(clang_getCursorSpelling(callee_of(call)));
+  const char *plain = g_str_has_prefix(name, BUILTIN) ? name + strlen(BUILTIN) : name;
   for (size_t i = 0; i < G_N_ELEMENTS(LIBRARY); i++)
-    if (g_str_equal(LIBRARY[i].name, name))
+    if (g_str_equal(LIBRARY[i].name, name) || g_str_equal(LIBRARY[i].name, plain))
       return &LIBRARY[i];
   return NULL;
 }
@@ -245,7 +268,8 @@ bool library_call_is_pure(CXCursor call) {
 
 bool library_call_reads(CXCursor call) {
   const LibraryFunction *function = find_in_library(call);
-  return function ? function->lower == lower_strdup || function->lower == lower_strndup
+  return function ? function->lower == lower_strdup || function->lower == lower_strndup ||
+                        function->lower == lower_memcmp
                   : find_string_function(call) != NULL;
 }
 
@@ -262,7 +286,7 @@ static Operand lower_library_call(CBody *body, CXCursor call, const LibraryFunct
 Operand lower_call(CBody *body, CXCursor call, const Record *allocates, bool is_used) {
   if (clang_Cursor_isNull(callee_of(call)))
     return lower_indirect_call(body, call, is_used);
-  allocates = allocates ? allocates : body->allocates;
+  allocates = returns_untyped(callee_of(call)) ? allocation_guess(body, call, allocates) : NULL;
   const CXCursor definition = call_definition(body->unit, call);
   if (!clang_Cursor_isNull(definition))
     return lower_own_call(body, call, definition, allocates, is_used);

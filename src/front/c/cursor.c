@@ -51,6 +51,19 @@ CXCursor cursor_bare(CXCursor cursor) {
   return cursor;
 }
 
+CXCursor cursor_enclosing_lvalue(CXCursor lvalue) {
+  if (lvalue.kind != CXCursor_MemberRefExpr && lvalue.kind != CXCursor_ArraySubscriptExpr)
+    return clang_getNullCursor();
+  g_autoptr(GArray) operands = cursor_children(lvalue);
+  const CXCursor whole = cursor_bare(cursor_at(operands, 0));
+  const CXType type = cursor_type(whole);
+  const bool is_parameter = whole.kind == CXCursor_DeclRefExpr &&
+                            clang_getCursorReferenced(whole).kind == CXCursor_ParmDecl;
+  return type.kind == CXType_Record || (ctype_is_array(type) && !is_parameter)
+             ? whole
+             : clang_getNullCursor();
+}
+
 bool cursor_evaluate(CXCursor cursor, int64_t *value) {
   CXEvalResult result = clang_Cursor_Evaluate(cursor);
   const bool is_int = result && clang_EvalResult_getKind(result) == CXEval_Int;
@@ -61,6 +74,16 @@ bool cursor_evaluate(CXCursor cursor, int64_t *value) {
   if (result)
     clang_EvalResult_dispose(result);
   return is_int;
+}
+
+bool cursor_evaluate_float(CXCursor cursor, double *value) {
+  CXEvalResult result = clang_Cursor_Evaluate(cursor);
+  const bool is_float = result && clang_EvalResult_getKind(result) == CXEval_Float;
+  if (is_float)
+    *value = clang_EvalResult_getAsDouble(result);
+  if (result)
+    clang_EvalResult_dispose(result);
+  return is_float;
 }
 
 // clang spells a literal in one piece, with C's simple escapes and octal ones of three digits.
@@ -168,6 +191,14 @@ bool ctype_is_array(CXType type) {
 
 bool ctype_is_function(CXType type) {
   return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
+}
+
+bool ctype_is_union(CXType type) {
+  return clang_getTypeDeclaration(type).kind == CXCursor_UnionDecl;
+}
+
+bool ctype_is_aggregate(CXType type) {
+  return type.kind == CXType_Record || ctype_is_array(type);
 }
 
 CXType ctype_pointee(CXType type) {

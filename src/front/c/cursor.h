@@ -23,9 +23,12 @@ bool cursor_is_implicit_cast(CXCursor cursor);
 CXCursor cursor_without_parentheses(CXCursor cursor);
 // Without implicit casts too.
 CXCursor cursor_bare(CXCursor cursor);
+// The lvalue of which this one is a member or an element, or else the null cursor.
+CXCursor cursor_enclosing_lvalue(CXCursor lvalue);
 
 // The value of an int constant. clang drops side effects, so this is only for what has none.
 bool cursor_evaluate(CXCursor cursor, int64_t *value);
+bool cursor_evaluate_float(CXCursor cursor, double *value);
 // The text of a plain string literal, or NULL. The caller frees it.
 char *cursor_string(CXCursor cursor);
 // The same with any zeros within it.
@@ -49,6 +52,9 @@ CXType cursor_type(CXCursor cursor);
 CXType ctype_plain(CXType type);
 bool ctype_is_array(CXType type);
 bool ctype_is_function(CXType type);
+bool ctype_is_union(CXType type);
+// An array, a struct or a union.
+bool ctype_is_aggregate(CXType type);
 // What a pointer points to. libclang shows a parameter that is written as an array with that type,
 // so this takes arrays too.
 CXType ctype_pointee(CXType type);

@@ -33,9 +33,8 @@ static CXCursor first_child(CXCursor cursor) {
 // The local variable or parameter of which an lvalue is a part, or else the null cursor.
 static CXCursor automatic_variable(CXCursor lvalue) {
   lvalue = cursor_without_parentheses(lvalue);
-  while (lvalue.kind == CXCursor_MemberRefExpr &&
-         cursor_type(cursor_last_child(lvalue)).kind == CXType_Record)
-    lvalue = cursor_without_parentheses(cursor_last_child(lvalue));
+  while (!clang_Cursor_isNull(lvalue) && lvalue.kind != CXCursor_DeclRefExpr)
+    lvalue = cursor_enclosing_lvalue(lvalue);
   const CXCursor variable = lvalue.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(lvalue)
                                                                 : clang_getNullCursor();
   const bool is_automatic =
@@ -219,6 +218,16 @@ void guard_order(CBody *body, Operand before, Operand after) {
     build_guard(&body->builder, before, OPERATOR_EQUAL, after, ORDER);
 }
 
+static Operand lower_operand(CBody *body, CXCursor operand) {
+  const CXType type = cursor_type(operand);
+  if (type.kind != CXType_Record || !unit_record(body->unit, type))
+    return lower_value(body, operand);
+  g_autoptr(GArray) parts = lower_parts(body, operand, type);
+  const CPlace copy = place_on_stack(body, type, "argument");
+  place_assign(body, operand, copy, parts, false);
+  return copy.address;
+}
+
 void lower_operands(CBody *body, const CXCursor *operands, size_t count, Operand *values) {
   size_t writer = 0;
   const Interference interference = operands_interfere(body, operands, count, false, &writer);
@@ -227,11 +236,11 @@ void lower_operands(CBody *body, const CXCursor *operands, size_t count, Operand
   const bool twice = interference == INTERFERENCE_READS;
   for (size_t i = 0; i < count; i++)
     if (!twice || i != writer)
-      values[i] = lower_value(body, operands[i]);
+      values[i] = lower_operand(body, operands[i]);
   if (!twice)
     return;
-  values[writer] = lower_value(body, operands[writer]);
+  values[writer] = lower_operand(body, operands[writer]);
   for (size_t i = 0; i < count; i++)
     if (i != writer)
-      guard_order(body, values[i], lower_value(body, operands[i]));
+      guard_order(body, values[i], lower_operand(body, operands[i]));
 }

@@ -1,6 +1,8 @@
 // Expressions as simple statements. clang has made every conversion explicit.
 #include "front/c/body.h"
 
+#include "ir/floats.h"
+
 static Type type_of(const CBody *body, CXCursor expression) {
   return unit_type(body->unit, cursor_type(expression));
 }
@@ -30,17 +32,71 @@ static bool names_function(CXCursor cursor) {
          clang_getCursorReferenced(cursor).kind == CXCursor_FunctionDecl;
 }
 
-// ---- Conditions
+// ---- Addresses as ints
 
-static void lower_test(CBody *body, Operand left, Operator op, Operand right,
-                       JumpTarget otherwise) {
-  int64_t holds = 0;
-  if (left.local != NO_INDEX || right.local != NO_INDEX || left.type.kind == TYPE_ADDRESS)
-    build_branch(&body->builder, left, op, right, otherwise);
-  else if (operator_apply(op, left.type, left.constant, right.constant, &holds) == FAULT_NONE &&
-           !holds)
-    build_jump(&body->builder, otherwise);
+// The operand of a cast between types of 64 bits, which changes no bit; or else the cursor itself.
+static CXCursor without_wide_cast(const CBody *body, CXCursor cursor) {
+  for (;;) {
+    cursor = cursor_without_parentheses(cursor);
+    const Type type = type_of(body, cursor);
+    if (type.bits != 64 || type.is_float || type.is_function ||
+        (cursor.kind != CXCursor_CStyleCastExpr && !cursor_is_implicit_cast(cursor)))
+      return cursor;
+    cursor = cursor_last_child(cursor);
+  }
 }
+
+// Whether it is a pointer, or an int that is one plus some bytes, as `(uintptr_t)p - 8` is. Such an
+// int is computed as an address, since that of a block has no number.
+static bool is_address(const CBody *body, CXCursor cursor) {
+  enum { MAX_TERMS = 8 };
+  for (size_t terms = 0; terms < MAX_TERMS; terms++) {
+    cursor = without_wide_cast(body, cursor);
+    const Type type = type_of(body, cursor);
+    if (type.kind == TYPE_ADDRESS)
+      return true;
+    if (type.bits != 64 || type.is_float || type.is_function ||
+        (!is_binary(cursor, CXBinaryOperator_Add) && !is_binary(cursor, CXBinaryOperator_Sub)))
+      return false;
+    g_autoptr(GArray) operands = cursor_children(cursor);
+    cursor = cursor_at(operands, 0);
+  }
+  return false;
+}
+
+static bool have_one_order(CBody *body, const GArray *operands) {
+  size_t writer = 0;
+  return operands_interfere(body, (const CXCursor *)operands->data, operands->len, false,
+                            &writer) == INTERFERENCE_NONE;
+}
+
+// A sum with null is that of two numbers, and must not fault as a step from null would.
+static Operand lower_as_address(CBody *body, CXCursor cursor) {
+  const Type type = type_address_of(NULL);
+  cursor = without_wide_cast(body, cursor);
+  g_autoptr(GArray) operands = cursor_children(cursor);
+  Operator op;
+  if (type_of(body, cursor).kind == TYPE_ADDRESS || !operator_of(cursor, &op) ||
+      !have_one_order(body, operands))
+    return lower_conversion(body, cursor, lower_value(body, cursor), type);
+  const Operand base = lower_as_address(body, cursor_at(operands, 0));
+  build_guard(&body->builder, base, OPERATOR_NOT_EQUAL, operand_zero_like(base),
+              "arithmetic on null as an int");
+  return lower_operation(body, cursor, base, op, lower_value(body, cursor_at(operands, 1)));
+}
+
+// Whether both operands are ints that stand for addresses. If so, gives their values.
+static bool lower_address_pair(CBody *body, const GArray *operands, Operand values[2]) {
+  if (type_of(body, cursor_at(operands, 0)).kind != TYPE_INT ||
+      !is_address(body, cursor_at(operands, 0)) || !is_address(body, cursor_at(operands, 1)) ||
+      !have_one_order(body, operands))
+    return false;
+  for (size_t i = 0; i < 2; i++)
+    values[i] = lower_as_address(body, cursor_at(operands, i));
+  return true;
+}
+
+// ---- Conditions
 
 // The operand of a cast that keeps whether a value is zero, or else the cursor itself.
 static CXCursor without_harmless_cast(const CBody *body, CXCursor cursor) {
@@ -69,7 +125,8 @@ static void lower_logic(CBody *body, CXCursor condition, JumpTarget otherwise) {
   Operator op;
   if (is_comparison(condition, &op)) {
     Operand values[2];
-    lower_operands(body, (const CXCursor *)operands->data, 2, values);
+    if (!lower_address_pair(body, operands, values))
+      lower_operands(body, (const CXCursor *)operands->data, 2, values);
     if (values[0].type.is_function && op >= OPERATOR_LESS)
       body_refuse(body, condition, "the order of two functions");
     lower_test(body, values[0], op, lower_conversion(body, condition, values[1], values[0].type),
@@ -106,7 +163,7 @@ static Operand lower_truth(CBody *body, CXCursor condition, Type type) {
   const Operand truth = build_temporary(builder, type);
   const JumpTarget is_false = graph_mark(builder->graph), end = graph_mark(builder->graph);
   lower_condition(body, condition, is_false);
-  build_copy(builder, truth, operand_constant(type, 1));
+  build_copy(builder, truth, lower_conversion(body, condition, operand_constant(C_INT, 1), type));
   build_jump(builder, end);
   graph_place(builder->graph, is_false);
   build_copy(builder, truth, operand_constant(type, 0));
@@ -133,13 +190,52 @@ static Operand lower_choice(CBody *body, CXCursor expression, Type type) {
   return value;
 }
 
+// GNU C's `a ?: b`. libclang shows `a` three times.
+static bool is_short_choice(CXCursor expression) {
+  g_autoptr(GArray) parts = cursor_children(expression);
+  return expression.kind == CXCursor_UnexposedExpr && parts->len == 4 &&
+         clang_equalRanges(clang_getCursorExtent(cursor_at(parts, 0)),
+                           clang_getCursorExtent(cursor_at(parts, 2)));
+}
+
+static Operand lower_short_choice(CBody *body, CXCursor expression, Type type) {
+  Builder *builder = &body->builder;
+  g_autoptr(GArray) parts = cursor_children(expression);
+  const Operand first = lower_value(body, cursor_at(parts, 0));
+  const Operand value = build_temporary(builder, type);
+  const JumpTarget end = graph_mark(builder->graph);
+  build_copy(builder, value, lower_conversion(body, expression, first, type));
+  lower_test(body, first, OPERATOR_EQUAL, operand_zero_like(first), end);
+  build_copy(builder, value,
+             lower_conversion(body, expression, lower_value(body, cursor_at(parts, 3)), type));
+  graph_place(builder->graph, end);
+  return value;
+}
+
 // ---- Values
 
 static Operand lower_constant(CBody *body, CXCursor expression, Type type) {
   int64_t value = 0;
+  double real = 0;
+  if (type.is_float && cursor_evaluate_float(expression, &real) &&
+      float_bits(type, real) != VALUE_UNSET)
+    return operand_constant(type, float_bits(type, real));
   if (type.kind == TYPE_ADDRESS || !cursor_evaluate(expression, &value) || value == VALUE_UNSET)
     return body_refuse(body, expression, "this expression");
   return operand_constant(type, type_wrap(type, value));
+}
+
+// sizeof and _Alignof
+static Operand lower_size(CBody *body, CXCursor expression, Type type) {
+  const CXCursor operand = cursor_bare(cursor_last_child(expression));
+  const CPlace *variable =
+      operand.kind == CXCursor_DeclRefExpr
+          ? declaration_table_find(body->variables, clang_getCursorReferenced(operand))
+          : NULL;
+  int64_t size = 0;
+  return variable && operand_exists(variable->bytes) && !cursor_evaluate(expression, &size)
+             ? variable->bytes
+             : lower_constant(body, expression, type);
 }
 
 static bool is_constant_global(CXCursor lvalue) {
@@ -155,6 +251,12 @@ static Operand lower_read(CBody *body, CXCursor lvalue, Type type) {
   if (type.kind == TYPE_INT && !type.is_function && is_constant_global(lvalue) &&
       cursor_evaluate(lvalue, &constant))
     return lower_constant(body, lvalue, type);
+  const Operand *known =
+      lvalue.kind == CXCursor_DeclRefExpr
+          ? declaration_table_find(body->known, clang_getCursorReferenced(lvalue))
+          : NULL;
+  if (known)
+    return *known;
   const CPlace place = lower_place(body, lvalue);
   if (place.is_array)
     return place_decay(body, lvalue, place, type);
@@ -168,8 +270,9 @@ static Operand lower_cast(CBody *body, CXCursor cast, Type type) {
     lower_effect(body, operand);
     return operand_none();
   }
-  if (type.kind == TYPE_INT && !type.is_function && type_of(body, operand).kind == TYPE_ADDRESS)
-    return body_refuse(body, cast, "a pointer that is used as an int");
+  if (type.kind == TYPE_ADDRESS && type_of(body, operand).kind == TYPE_INT &&
+      is_address(body, operand))
+    return lower_as_address(body, operand);
   if (is_logical(operand) && type.kind != TYPE_ADDRESS && !type.is_function)
     return lower_truth(body, operand, type);
   const bool types_block = operand.kind == CXCursor_CallExpr && type.kind == TYPE_ADDRESS;
@@ -197,8 +300,9 @@ static Operand lower_unary(CBody *body, CXCursor expression, Type type) {
   case CXUnaryOperator_Plus:
     return lower_value(body, operand);
   case CXUnaryOperator_Minus:
-    return lower_operation(body, expression, operand_constant(type, 0), OPERATOR_SUBTRACT,
-                           lower_value(body, operand));
+    return lower_operation(body, expression,
+                           operand_constant(type, type.is_float ? float_bits(type, -0.0) : 0),
+                           OPERATOR_SUBTRACT, lower_value(body, operand));
   case CXUnaryOperator_Not:
     return lower_operation(body, expression, operand_constant(type, type_wrap(type, -1)),
                            OPERATOR_XOR, lower_value(body, operand));
@@ -217,7 +321,8 @@ static Operand lower_binary(CBody *body, CXCursor expression) {
   if (is_binary(expression, CXBinaryOperator_Assign) || !operator_of(expression, &op))
     return lower_assignment(body, expression);
   Operand values[2];
-  lower_operands(body, (const CXCursor *)operands->data, 2, values);
+  if (op != OPERATOR_SUBTRACT || !lower_address_pair(body, operands, values))
+    lower_operands(body, (const CXCursor *)operands->data, 2, values);
   return lower_operation(body, expression, values[0], op, values[1]);
 }
 
@@ -238,12 +343,17 @@ static Operand lower_by_kind(CBody *body, CXCursor expression, Type type) {
     return lower_constant(body, expression, type);
   if (names_function(expression))
     return lower_function_address(body, expression);
+  if (type.kind != TYPE_VOID && is_short_choice(expression))
+    return lower_short_choice(body, expression, type);
   switch (expression.kind) {
   case CXCursor_IntegerLiteral:
   case CXCursor_CharacterLiteral:
   case CXCursor_CXXBoolLiteralExpr:
-  case CXCursor_UnaryExpr: // sizeof and _Alignof
+  case CXCursor_FloatingLiteral:
     return lower_constant(body, expression, type);
+  case CXCursor_UnaryExpr:
+    return lower_size(body, expression, type);
+  case CXCursor_CompoundLiteralExpr:
   case CXCursor_DeclRefExpr:
   case CXCursor_MemberRefExpr:
   case CXCursor_ArraySubscriptExpr:
@@ -298,7 +408,14 @@ void lower_effect(CBody *body, CXCursor expression) {
     g_autoptr(GArray) operands = cursor_children(expression);
     lower_effect(body, cursor_at(operands, 0));
     lower_effect(body, cursor_at(operands, 1));
-  } else if (cursor_bare(expression).kind != CXCursor_DeclRefExpr) { // as in `(void)unused`
+  } else if (is_unary(cursor_bare(expression), CXUnaryOperator_Deref) &&
+             cursor_type(expression).kind == CXType_Void) {
+    lower_effect(body, cursor_last_child(cursor_bare(expression))); // nothing is read
+  } else if (cursor_bare(expression).kind == CXCursor_DeclRefExpr) {
+    // as in `(void)unused`
+  } else if (cursor_type(expression).kind == CXType_Record) {
+    g_array_unref(lower_parts(body, expression, cursor_type(expression)));
+  } else {
     lower_value(body, expression);
   }
   body->depth--;

@@ -13,6 +13,10 @@ CBody *body_new(CUnit *unit, Function *function) {
   *body = (CBody){.unit = unit,
                   .builder = builder_start(function),
                   .addressed = declaration_table_new(NULL),
+                  .known = declaration_table_new(NULL),
+                  .result = operand_none(),
+                  .initialized = clang_getNullCursor(),
+                  .temporaries = g_ptr_array_new_with_free_func(g_free),
                   .variables = declaration_table_new(g_free),
                   .labels = g_hash_table_new(g_str_hash, g_str_equal)};
   return body;
@@ -21,6 +25,8 @@ CBody *body_new(CUnit *unit, Function *function) {
 void body_free(CBody *body) {
   g_hash_table_unref(body->addressed);
   g_hash_table_unref(body->variables);
+  g_hash_table_unref(body->known);
+  g_ptr_array_unref(body->temporaries);
   g_hash_table_unref(body->labels);
   g_clear_pointer(&body->for_headers, g_array_unref);
   g_free(body);
@@ -64,7 +70,7 @@ static void end_life(CBody *body, const CPlace *variable) {
     return;
   }
   build_free(&body->builder, variable->address, STORAGE_STACK);
-  if (body->has_jumps)
+  if (body->has_jumps || variable->is_temporary)
     build_copy(&body->builder, variable->address, operand_zero_like(variable->address));
 }
 
@@ -108,22 +114,82 @@ static CPlace variable_in_locals(CBody *body, CXType type, const Record *record,
   return place;
 }
 
-static CPlace variable_in_memory(CBody *body, CXCursor variable, CXType type, int64_t initial) {
+static bool fits_in_locals(const Record *record) {
+  return record && record->fields->len <= MAX_SCALARS_IN_LOCALS && !holds_array(record);
+}
+
+// With a `length`, the type is an array of so many elements.
+static CPlace new_block(CBody *body, CXType type, const char *name, Operand length,
+                        int64_t initial) {
   Builder *builder = &body->builder;
-  const char *name = unit_name(body->unit, variable);
   size_t count = 0;
   const Record *record = unit_variable_record(body->unit, type, name, builder->location, &count);
   if (!record)
-    return (CPlace){0};
-  const Operand address = build_temporary(builder, type_address_of(record));
+    return (CPlace){.type = type};
+  Operand bytes = operand_constant(C_LONG, (int64_t)(count * record->size));
+  if (operand_exists(length))
+    bytes = lower_operation(body, clang_getNullCursor(), length, OPERATOR_MULTIPLY, bytes);
+  CPlace place = place_at(type, record,
+                          build_new(builder, type_address_of(record),
+                                    body->scope ? STORAGE_STACK : STORAGE_STATIC, initial));
+  if (!operand_is_constant(bytes, (int64_t)record->size))
+    graph_last(builder->graph)->left = bytes;
+  place.bytes = operand_exists(length) ? bytes : operand_none();
+  return place;
+}
+
+CPlace place_on_stack(CBody *body, CXType type, const char *name) {
+  return new_block(body, type, name, operand_none(), VALUE_UNSET);
+}
+
+// GCC lets it be 0.
+static Operand lower_length(CBody *body, CXCursor variable) {
+  const CXCursor written = cursor_last_child(variable);
+  const Operand length = lower_conversion(body, written, lower_value(body, written), C_LONG);
+  build_check(&body->builder, length, OPERATOR_GREATER_EQUAL, operand_zero_like(length),
+              FAULT_BOUNDS);
+  return length;
+}
+
+static CPlace variable_in_memory(CBody *body, CXCursor variable, CXType type, int64_t initial) {
+  Builder *builder = &body->builder;
+  const Operand length =
+      type.kind == CXType_VariableArray ? lower_length(body, variable) : operand_none();
+  CPlace place = new_block(body, type, unit_name(body->unit, variable), length, initial);
+  if (!place.record)
+    return place;
+  const Operand address = build_temporary(builder, place.address.type);
   if (body->has_jumps)
     build_guard(builder, address, OPERATOR_EQUAL, operand_zero_like(address),
                 "a jump back over a variable whose address is taken");
-  const Operand block = build_new(builder, address.type, STORAGE_STACK, initial);
-  if (count > 1)
-    graph_last(builder->graph)->left = operand_constant(C_LONG, (int64_t)(count * record->size));
-  build_copy(builder, address, block);
-  return place_at(type, record, address);
+  build_copy(builder, address, place.address);
+  place.address = address;
+  return place;
+}
+
+CPlace lower_temporary(CBody *body, CXCursor value, bool is_addressed) {
+  Builder *builder = &body->builder;
+  const CXType type = cursor_type(value);
+  g_autoptr(GArray) parts = lower_parts(body, value, type);
+  const Record *record = is_addressed ? NULL : unit_record(body->unit, type);
+  const bool in_locals = fits_in_locals(record);
+  CPlace place = in_locals ? variable_in_locals(body, type, record, "value")
+                           : new_block(body, type, "value", operand_none(), 0);
+  if (!place.record)
+    body_refuse(body, value, "a value of type %s", unit_spell_type(body->unit, type));
+  place_assign(body, value, place, parts, !in_locals);
+  if (in_locals || !place.record || !body->scope)
+    return place;
+  // In the condition of a loop, it is made again within one scope.
+  CPlace *kept = g_new(CPlace, 1);
+  *kept = place;
+  kept->address = build_temporary(builder, place.address.type);
+  kept->is_temporary = true;
+  build_free(builder, kept->address, STORAGE_STACK);
+  build_copy(builder, kept->address, place.address);
+  g_ptr_array_add(body->temporaries, kept);
+  g_ptr_array_add(body->scope->variables, kept);
+  return place;
 }
 
 static const CPlace *add_variable(CBody *body, CXCursor variable, CPlace place) {
@@ -151,8 +217,8 @@ void lower_declaration(CBody *body, CXCursor variable) {
     return;
   }
   const Record *record = ctype_is_array(type) ? NULL : unit_record(body->unit, type);
-  const bool in_locals = record && !declaration_table_find(body->addressed, variable) &&
-                         record->fields->len <= MAX_SCALARS_IN_LOCALS && !holds_array(record);
+  const bool in_locals =
+      fits_in_locals(record) && !declaration_table_find(body->addressed, variable);
   // In `s = {1, s.x}` the initializer must not find a zero.
   const bool starts_zero = !in_locals && initializer.kind == CXCursor_InitListExpr &&
                            !cursor_mentions(initializer, variable);
@@ -162,10 +228,13 @@ void lower_declaration(CBody *body, CXCursor variable) {
                 : variable_in_memory(body, variable, type, starts_zero ? 0 : VALUE_UNSET));
   if (in_locals)
     unset_locals(body, place);
+  const CXCursor outer = body->initialized;
+  body->initialized = variable;
   if (is_initialized && !place->record)
     body_refuse(body, variable, "a variable of type %s", unit_spell_type(body->unit, type));
   else if (is_initialized)
     initialize(body, initializer, *place, starts_zero);
+  body->initialized = outer;
 }
 
 void lower_global_initializer(CBody *body, CXCursor variable) {
@@ -176,12 +245,21 @@ void lower_global_initializer(CBody *body, CXCursor variable) {
 
 // ---- Functions
 
+// The caller has made the copy, and releases it.
+static void declare_struct_parameter(CBody *body, CXCursor parameter, Operand address) {
+  CPlace *place = g_new(CPlace, 1);
+  *place = place_at(cursor_type(parameter), address.type.record, address);
+  declaration_table_set(body->variables, parameter, place);
+}
+
 static void declare_parameter(CBody *body, CXCursor parameter, Operand value) {
   const CXType type = cursor_type(parameter);
   const bool is_addressed = declaration_table_find(body->addressed, parameter) != NULL;
   if (value.type.kind == TYPE_VOID ||
       (is_addressed && (ctype_is_array(type) || ctype_is_function(type)))) {
     body_refuse(body, parameter, "a parameter of type %s", unit_spell_type(body->unit, type));
+  } else if (type.kind == CXType_Record) {
+    declare_struct_parameter(body, parameter, value);
   } else if (is_addressed) {
     const CPlace *place =
         add_variable(body, parameter, variable_in_memory(body, parameter, type, 0));
@@ -201,7 +279,7 @@ static void lower_body(CBody *body, CXCursor definition) {
   const Function *function = builder->function;
   CScope parameters;
   scope_open(body, &parameters, definition);
-  for (unsigned i = 0; i < function->parameter_count; i++)
+  for (unsigned i = 0; i < function->parameter_count - operand_exists(body->result); i++)
     declare_parameter(body, clang_Cursor_getArgument(definition, i),
                       operand_local(function, i + 1));
   lower_statement(body, cursor_last_child(definition));
@@ -212,17 +290,24 @@ static void lower_body(CBody *body, CXCursor definition) {
 }
 
 // The variables are known only at the end, so the prologue is written last.
-void lower_function(CUnit *unit, CXCursor definition, Function *function, const Record *allocates) {
+void lower_function(CUnit *unit, CXCursor definition, Function *function, const CVariant *variant) {
   g_autoptr(CBody) body = body_new(unit, function);
   Builder *builder = &body->builder;
-  body->allocates = allocates;
+  body->allocates = variant->allocates;
+  for (unsigned i = 0; i < C_MAX_KNOWN_ARGUMENTS; i++)
+    if (operand_exists(variant->known[i]))
+      declaration_table_set(body->known, clang_Cursor_getArgument(definition, i),
+                            (Operand *)&variant->known[i]);
   const JumpTarget prologue = graph_mark(builder->graph), start = graph_mark(builder->graph);
   build_jump(builder, prologue);
   graph_place(builder->graph, start);
   const CXType result = ctype_plain(clang_getCursorResultType(definition));
+  if (result.kind == CXType_Record && variant->passes_structs)
+    body->result = operand_local(function, function->parameter_count);
   if (unit->lowered_functions++ >= C_MAX_FUNCTIONS)
     body_refuse(body, definition, "more than %d functions", C_MAX_FUNCTIONS);
-  else if (function->result.kind == TYPE_VOID && result.kind != CXType_Void)
+  else if (function->result.kind == TYPE_VOID && result.kind != CXType_Void &&
+           !operand_exists(body->result))
     body_refuse(body, definition, "a result of type %s", unit_spell_type(unit, result));
   else if (survey_function(body, definition))
     lower_body(body, definition);

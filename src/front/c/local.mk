@@ -6,6 +6,7 @@ plugin_PROGRAMS += plugins/c.so
 endif
 plugins_c_so_SOURCES = \
   src/front/c/aggregate.c \
+  src/front/c/allocation.c \
   src/front/c/arithmetic.c \
   src/front/c/assignment.c \
   src/front/c/body.h \
@@ -16,8 +17,10 @@ plugins_c_so_SOURCES = \
   src/front/c/expression.c \
   src/front/c/function.c \
   src/front/c/function_pointers.c \
+  src/front/c/initializer.c \
   src/front/c/interface.c \
   src/front/c/link.c \
+  src/front/c/memory_functions.c \
   src/front/c/output.c \
   src/front/c/parse.c \
   src/front/c/place.c \
@@ -33,6 +36,6 @@ plugins_c_so_CFLAGS = $(PLUGIN_CFLAGS) $(LIBCLANG_CFLAGS)
 plugins_c_so_LDFLAGS = $(PLUGIN_LDFLAGS)
 plugins_c_so_LDADD = $(LIBCLANG_LIBS) $(GLIB_LIBS)
 
-libsupport_a_SOURCES += tests/c/cases.c tests/c/cases.h
-check_PROGRAMS += tests/c/test_c tests/c/test_language
+libsupport_a_SOURCES += tests/c/cases.c tests/c/cases.h tests/c/generate.c tests/c/generate.h
+check_PROGRAMS += tests/c/test_c tests/c/test_compiler tests/c/test_language
 EXTRA_DIST += tests/c/cases

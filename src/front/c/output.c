@@ -69,8 +69,9 @@ static bool print_conversion(TextSink *sink, CXCursor argument, const GMatchInfo
   g_autofree char *length = g_match_info_fetch(conversion, 2);
   g_autofree char *kind = g_match_info_fetch(conversion, 3);
   const bool is_text = *kind == 'c' || *kind == 's';
+  const bool is_float = strchr("aAeEfFgG", *kind) != NULL;
   const char *format =
-      program_name(body->unit->program, "%%%s%s%s", layout, is_text ? "" : "ll", kind);
+      program_name(body->unit->program, "%%%s%s%s", layout, is_text || is_float ? "" : "ll", kind);
   const bool is_long = length[0] != '\0' && length[0] != 'h';
   if (is_text && *length)
     return false;
@@ -80,7 +81,13 @@ static bool print_conversion(TextSink *sink, CXCursor argument, const GMatchInfo
       print_piece(sink, format, value);
     return value.type.kind == TYPE_ADDRESS;
   }
-  if (value.type.kind != TYPE_INT || value.type.is_function ||
+  if (is_float) {
+    const bool fits = value.type.is_float && (!*length || g_str_equal(length, "l"));
+    if (fits)
+      print_piece(sink, format, value);
+    return fits;
+  }
+  if (value.type.kind != TYPE_INT || value.type.is_function || value.type.is_float ||
       value.type.bits != (is_long ? 64 : 32))
     return false;
   const bool is_unsigned = !strchr("dic", *kind);
@@ -113,7 +120,7 @@ static bool print_formatted(TextSink *sink, const GArray *arguments, size_t next
   if (sink->buffer_arguments > 0 && !open_buffer(sink, values, format))
     return false;
   g_autoptr(GRegex) pattern =
-      g_regex_new("%([-+ #0]*\\d{0,3}(?:\\.\\d{0,3})?)(hh?|ll?|[zjt]|)([diuxXocs])",
+      g_regex_new("%([-+ #0]*\\d{0,3}(?:\\.\\d{0,3})?)(hh?|ll?|[zjt]|)([diuxXocsaAeEfFgG])",
                   G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
   for (const char *at = format; *at;) {
     g_autoptr(GMatchInfo) conversion = NULL;

@@ -61,6 +61,15 @@ static bool is_pointer(CXType type) {
   return type.kind == CXType_Pointer || ctype_is_array(type);
 }
 
+CPlace place_select(CPlace place, CXCursor member, size_t bits) {
+  place.type = cursor_type(member);
+  place.is_array = ctype_is_array(place.type);
+  place.offset += bits / 8;
+  place.first_bit = bits % 8;
+  place.width = (size_t)MAX(clang_getFieldDeclBitWidth(member), 0);
+  return place;
+}
+
 // whole.member or pointer->member
 static CPlace place_of_member(CBody *body, CXCursor access) {
   const CXCursor operand = cursor_last_child(access);
@@ -68,16 +77,13 @@ static CPlace place_of_member(CBody *body, CXCursor access) {
   const CXType given = cursor_type(operand);
   const CXType whole = is_pointer(given) ? ctype_pointee(given) : given;
   const long long bits = clang_Type_getOffsetOf(whole, unit_name(body->unit, member));
-  if (clang_getCursorSemanticParent(member).kind != CXCursor_StructDecl)
-    return refuse_place(body, access, "a union", "");
-  if (bits < 0 || clang_Cursor_isBitField(member))
+  // GCC computes in the very width of a bit-field that is wider than an int, and clang does not.
+  if (bits < 0 || clang_getFieldDeclBitWidth(member) > C_INT.bits)
     return refuse_place(body, access, "the member ", unit_name(body->unit, member));
-  CPlace place = is_pointer(given) ? place_behind(body, access, whole, lower_value(body, operand))
-                                   : lower_place(body, operand);
-  place.type = cursor_type(access);
-  place.is_array = ctype_is_array(place.type);
-  place.offset += (size_t)bits / 8;
-  return place;
+  const CPlace place = is_pointer(given)
+                           ? place_behind(body, access, whole, lower_value(body, operand))
+                           : lower_place(body, operand);
+  return place_select(place, member, (size_t)bits);
 }
 
 // The length of the array that a pointer expression stands for, or -1. An array of one element at
@@ -123,6 +129,12 @@ static CPlace place_by_kind(CBody *body, CXCursor lvalue, bool is_accessed) {
       clang_getCursorUnaryOperatorKind(lvalue) == CXUnaryOperator_Deref)
     return place_behind(body, lvalue, cursor_type(lvalue),
                         lower_value(body, cursor_last_child(lvalue)));
+  if (lvalue.kind == CXCursor_CompoundLiteralExpr)
+    return lower_temporary(body, lvalue, true);
+  if (cursor_type(lvalue).kind == CXType_Record &&
+      (lvalue.kind == CXCursor_CallExpr || lvalue.kind == CXCursor_ConditionalOperator ||
+       lvalue.kind == CXCursor_BinaryOperator))
+    return lower_temporary(body, lvalue, false);
   return refuse_place(body, lvalue, "this expression", "");
 }
 
@@ -138,34 +150,38 @@ CPlace lower_place(CBody *body, CXCursor lvalue) {
   return find_place(body, lvalue, true);
 }
 
-// The lvalue of which this one is a member or an element, or else the null cursor.
-static CXCursor enclosing_lvalue(CXCursor lvalue) {
-  if (lvalue.kind != CXCursor_MemberRefExpr && lvalue.kind != CXCursor_ArraySubscriptExpr)
-    return clang_getNullCursor();
-  g_autoptr(GArray) operands = cursor_children(lvalue);
-  const CXCursor whole = cursor_bare(cursor_at(operands, 0));
-  const CXType type = cursor_type(whole);
-  const bool is_parameter = whole.kind == CXCursor_DeclRefExpr &&
-                            clang_getCursorReferenced(whole).kind == CXCursor_ParmDecl;
-  return type.kind == CXType_Record || (ctype_is_array(type) && !is_parameter)
-             ? whole
-             : clang_getNullCursor();
-}
-
-static bool lies_in_constant(CXCursor lvalue) {
+// The const variable that the lvalue is a part of, or else the null cursor.
+static CXCursor enclosing_constant(CXCursor lvalue) {
   lvalue = cursor_without_parentheses(lvalue);
-  while (!clang_Cursor_isNull(lvalue) && lvalue.kind != CXCursor_DeclRefExpr)
-    lvalue = enclosing_lvalue(lvalue);
-  const CXType type = clang_getCursorType(clang_getCursorReferenced(lvalue));
-  return !clang_Cursor_isNull(lvalue) && clang_isConstQualifiedType(clang_getCanonicalType(type));
+  while (!clang_Cursor_isNull(lvalue) && lvalue.kind != CXCursor_DeclRefExpr &&
+         lvalue.kind != CXCursor_CompoundLiteralExpr)
+    lvalue = cursor_enclosing_lvalue(lvalue);
+  const CXCursor variable =
+      lvalue.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(lvalue) : lvalue;
+  const bool is_constant =
+      !clang_Cursor_isNull(lvalue) &&
+      clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(variable)));
+  return is_constant ? variable : clang_getNullCursor();
 }
 
-// A cast could turn such an address into one to write through, and memory does not know `const`.
+void place_protect(CBody *body, CPlace place) {
+  if (place.record && place.first_local == NO_INDEX)
+    build_primitive(&body->builder, PRIMITIVE_PROTECT, (Type){0}, &place.address, 1);
+}
+
+// A cast could turn the address of a constant into one to write through. So from then on, though
+// not before it has its value, its block is protected.
 static Operand expose_address(CBody *body, CXCursor lvalue, CPlace place, Type type) {
-  if (!lies_in_constant(lvalue))
+  const CXCursor constant = enclosing_constant(lvalue);
+  if (clang_Cursor_isNull(constant))
     return place_address(body, lvalue, place, type);
-  body_refuse(body, lvalue, "the address of a const variable");
-  return operand_constant(type, 0);
+  if (!body->scope && constant.kind == CXCursor_VarDecl)
+    g_array_append_val(body->unit->to_protect, constant);
+  else if (clang_equalCursors(constant, body->initialized))
+    body_refuse(body, lvalue, "the address of a const variable in its own initializer");
+  else
+    place_protect(body, place);
+  return place_address(body, lvalue, place, type);
 }
 
 Operand lower_address(CBody *body, CXCursor lvalue, Type type) {
@@ -203,9 +219,72 @@ static Operand refuse_access(CBody *body, CXCursor where, CPlace place, Type typ
   return operand_constant(type, 0);
 }
 
+// &address[index].field. A constant is folded, as the old way to write `offsetof` needs.
+static Operand displace(CBody *body, CPlace place, const Field *field, Type type) {
+  enum { MAX_FOLDED = 1 << 24 };
+  Operand address = operand_constant(type, 0);
+  if (place.address.local == NO_INDEX && place.index.local == NO_INDEX &&
+      place.index.constant > -MAX_FOLDED && place.index.constant < MAX_FOLDED &&
+      address_from_number(address_number(place.address.constant) + (int64_t)field->offset +
+                              place.index.constant * (int64_t)field->record->size,
+                          &address.constant))
+    return address;
+  name_place(build_value(&body->builder, STATEMENT_ADDRESS, type, &address), place, field);
+  return address;
+}
+
+// The address so many bytes into a place in memory, where no field needs to start.
+static Operand address_within(CBody *body, CPlace place, size_t offset, Type type) {
+  CPlace moved = place;
+  const Field *field = seek_field(&moved, offset);
+  if (field)
+    return displace(body, moved, field, type);
+  const Record *bytes = unit_bytes(body->unit, 1);
+  int64_t rest = (int64_t)(place.offset + offset);
+  if (operand_exists(place.index)) {
+    field = place.record->fields->pdata[0];
+    place.address = displace(body, place, field, type_address_of(bytes));
+    rest -= (int64_t)field->offset;
+  }
+  place.index = operand_constant(C_LONG, rest);
+  return displace(body, place, bytes->fields->pdata[0], type);
+}
+
+static Operand access_bits(CBody *body, CPlace place, size_t offset, Type type, Operand value) {
+  const Operand arguments[] = {address_within(body, place, offset, type_address_of(NULL)),
+                               operand_constant(C_INT, (int64_t)place.first_bit),
+                               operand_constant(C_INT, (int64_t)place.width), value};
+  return operand_exists(value)
+             ? build_primitive(&body->builder, PRIMITIVE_STORE_BITS, (Type){0}, arguments, 4)
+             : build_primitive(&body->builder, PRIMITIVE_LOAD_BITS, type, arguments, 3);
+}
+
+// The field for a scalar of this type, to which the place is moved. Where the record has none, as
+// in a union, the memory is used as if through a cast. NULL if the place is not supported.
+static const Field *seek_scalar(CBody *body, CXCursor where, CPlace *place, size_t offset,
+                                Type type) {
+  const CPlace whole = *place;
+  const Field *field = seek_field(place, offset);
+  if (field && type_alike(field->type, type))
+    return field;
+  if (!whole.record || whole.first_local != NO_INDEX || type.kind == TYPE_VOID)
+    return NULL;
+  field = unit_scalar(body->unit, type);
+  const Operand address = address_within(body, whole, offset, type_address_of(NULL));
+  *place = place_at(whole.type, field->record,
+                    lower_conversion(body, where, address, type_address_of(field->record)));
+  return field;
+}
+
+static bool has_bits(CPlace place) {
+  return place.width && place.record && place.first_local == NO_INDEX;
+}
+
 Operand place_load_part(CBody *body, CXCursor where, CPlace place, size_t offset, Type type) {
-  const Field *field = seek_field(&place, offset);
-  if (!field || !type_alike(field->type, type))
+  if (has_bits(place))
+    return access_bits(body, place, offset, type, operand_none());
+  const Field *field = seek_scalar(body, where, &place, offset, type);
+  if (!field)
     return refuse_access(body, where, place, type);
   if (place.first_local != NO_INDEX)
     return operand_local(body->builder.function, place.first_local + field->slot);
@@ -215,8 +294,12 @@ Operand place_load_part(CBody *body, CXCursor where, CPlace place, size_t offset
 }
 
 void place_store_part(CBody *body, CXCursor where, CPlace place, size_t offset, Operand value) {
-  const Field *field = seek_field(&place, offset);
-  if (!field || !type_alike(field->type, value.type)) {
+  if (has_bits(place) && operand_exists(value)) {
+    access_bits(body, place, offset, value.type, value);
+    return;
+  }
+  const Field *field = seek_scalar(body, where, &place, offset, value.type);
+  if (!field) {
     refuse_access(body, where, place, value.type);
   } else if (place.first_local != NO_INDEX) {
     build_copy(&body->builder,
@@ -238,14 +321,9 @@ void place_store(CBody *body, CXCursor where, CPlace place, Operand value) {
 
 // The address of a struct or an array is that of its first scalar.
 Operand place_address(CBody *body, CXCursor where, CPlace place, Type type) {
-  if (!place.record || place.first_local != NO_INDEX)
+  if (!place.record || place.record->fields->len == 0 || place.first_local != NO_INDEX)
     return refuse_access(body, where, place, type);
-  if (place.offset == 0 && !operand_exists(place.index))
+  if (place.offset == 0 && (!operand_exists(place.index) || operand_is_constant(place.index, 0)))
     return lower_conversion(body, where, place.address, type);
-  const Field *field = seek_field(&place, 0);
-  if (!field)
-    return refuse_access(body, where, place, type);
-  Operand address;
-  name_place(build_value(&body->builder, STATEMENT_ADDRESS, type, &address), place, field);
-  return address;
+  return address_within(body, place, 0, type);
 }

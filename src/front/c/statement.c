@@ -57,15 +57,23 @@ Operand lower_statement_expression(CBody *body, CXCursor expression) {
   return value;
 }
 
+// It is a block even without braces, so a compound literal in it ends with it.
+static void lower_substatement(CBody *body, CXCursor statement) {
+  CScope scope;
+  scope_open(body, &scope, statement);
+  lower_statement(body, statement);
+  scope_close(body);
+}
+
 // if (condition) statement [else statement]
 static void lower_if(CBody *body, const GArray *parts) {
   const JumpTarget otherwise = new_target(body), end = new_target(body);
   lower_condition(body, cursor_at(parts, 0), otherwise);
-  lower_statement(body, cursor_at(parts, 1));
+  lower_substatement(body, cursor_at(parts, 1));
   build_jump(&body->builder, end);
   place_target(body, otherwise);
   if (parts->len > 2)
-    lower_statement(body, cursor_at(parts, 2));
+    lower_substatement(body, cursor_at(parts, 2));
   place_target(body, end);
 }
 
@@ -85,7 +93,7 @@ static void lower_loop(CBody *body, CXCursor condition, CXCursor statement, CXCu
   place_target(body, round);
   body->on_break = end;
   body->on_continue = next;
-  lower_statement(body, statement);
+  lower_substatement(body, statement);
   body->on_break = body->on_continue = AMBIGUOUS_EXIT;
   place_target(body, next.target);
   if (!clang_Cursor_isNull(step))
@@ -205,13 +213,21 @@ static void lower_goto(CBody *body, CXCursor reference) {
   jump_out(body, (CExit){label_target(body, label), scope});
 }
 
+static void store_result(CBody *body, CXCursor value) {
+  const CPlace place = place_at(cursor_type(value), body->result.type.record, body->result);
+  g_autoptr(GArray) parts = lower_parts(body, value, place.type);
+  place_assign(body, value, place, parts, false);
+}
+
 // return [value];
 static void lower_return(CBody *body, const GArray *parts) {
   Builder *builder = &body->builder;
   const Type type = builder->function->result;
   const Location location = builder->location;
   Operand value = operand_constant(type, type.kind == TYPE_VOID ? 0 : VALUE_UNSET);
-  if (parts->len > 0 && type.kind == TYPE_VOID)
+  if (parts->len > 0 && operand_exists(body->result))
+    store_result(body, cursor_at(parts, 0));
+  else if (parts->len > 0 && type.kind == TYPE_VOID)
     lower_effect(body, cursor_at(parts, 0));
   else if (parts->len > 0)
     value =

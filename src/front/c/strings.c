@@ -51,8 +51,8 @@ bool string_literal_parts(CBody *body, CXCursor literal, CXType array, size_t of
   if (!text || element.bits != C_CHAR.bits)
     return false;
   for (long long i = 0; i < MIN((long long)text->len, clang_getArraySize(array)); i++) {
-    const CPart part = {offset + (size_t)i,
-                        operand_constant(element, type_wrap(element, text->str[i]))};
+    const CPart part = {.offset = offset + (size_t)i,
+                        .value = operand_constant(element, type_wrap(element, text->str[i]))};
     g_array_append_val(parts, part);
   }
   return true;

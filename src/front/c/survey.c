@@ -40,6 +40,9 @@ static bool computes_length(CXCursor cursor) {
   if (cursor.kind == CXCursor_ParmDecl && type.kind == CXType_VariableArray &&
       cursor_bare(cursor_last_child(cursor)).kind == CXCursor_DeclRefExpr)
     return has_variable_length(ctype_pointee(type));
+  if (cursor.kind == CXCursor_VarDecl && clang_getCursorType(cursor).kind == CXType_VariableArray &&
+      clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(cursor)))
+    return has_variable_length(ctype_pointee(type)); // lower_declaration computes the first length
   return (clang_isDeclaration(cursor.kind) || cursor.kind == CXCursor_CStyleCastExpr) &&
          has_variable_length(type);
 }
@@ -106,13 +109,39 @@ bool survey_function(CBody *body, CXCursor definition) {
   if (clang_visitChildren(definition, survey_cursor, &survey)) {
     body_refuse(body, survey.obstacle,
                 survey.obstacle.kind == CXCursor_LabelStmt ? "two labels of one name"
-                                                           : "an array of variable length");
+                                                           : "this array of variable length");
     return false;
   }
   if (body->for_headers->len > 0)
     read_headers(definition, body->for_headers);
   return true;
 }
+
+// ---- Parameters that are sizes
+
+typedef struct SizeSurvey {
+  CXCursor parameter;
+  bool is_passed_on;
+} SizeSurvey;
+
+// Only a conversion reads a variable.
+static enum CXChildVisitResult find_change(CXCursor cursor, CXCursor parent, CXClientData data) {
+  SizeSurvey *survey = data;
+  if (cursor.kind == CXCursor_CallExpr && cursor_type(cursor).kind == CXType_Pointer)
+    survey->is_passed_on |= cursor_mentions(cursor, survey->parameter);
+  const CXCursor operand = cursor_without_parentheses(cursor);
+  if (operand.kind != CXCursor_DeclRefExpr ||
+      !clang_equalCursors(clang_getCursorReferenced(operand), survey->parameter))
+    return CXChildVisit_Recurse;
+  return cursor_is_implicit_cast(parent) ? CXChildVisit_Continue : CXChildVisit_Break;
+}
+
+bool survey_is_size(CXCursor definition, CXCursor parameter) {
+  SizeSurvey survey = {parameter, false};
+  return !clang_visitChildren(definition, find_change, &survey) && survey.is_passed_on;
+}
+
+// ---- Loops
 
 bool survey_for(const CBody *body, CXCursor loop, CXCursor parts[FOR_PART_COUNT]) {
   g_autoptr(GArray) children = cursor_children(loop);

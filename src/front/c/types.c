@@ -51,6 +51,10 @@ Type unit_type(CUnit *unit, CXType type) {
   case CXType_Long:
   case CXType_LongLong:
     return int_type(type, false);
+  case CXType_Float:
+  case CXType_Double:
+    return (Type){
+        .kind = TYPE_INT, .bits = (uint8_t)(8 * clang_Type_getSizeOf(type)), .is_float = true};
   case CXType_Enum:
     return unit_type(unit, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
   default:
@@ -77,6 +81,18 @@ typedef struct Member {
 
 static void add_fields(Member member, CXType type);
 
+// Neighbouring bit-fields share a byte.
+static void add_bytes(Member member, size_t count) {
+  Program *program = member.unit->program;
+  const GPtrArray *fields = member.record->fields;
+  member.record->has_gap |= count > MAX_FIELDS;
+  for (size_t i = 0; count <= MAX_FIELDS && i < count; i++)
+    if (fields->len == 0 || ((Field *)fields->pdata[fields->len - 1])->offset < member.offset + i)
+      program_add_field(program, member.record, program_name(program, "%s[%zu]", member.name, i),
+                        type_byte(), member.location)
+          ->offset = member.offset + i;
+}
+
 static enum CXVisitorResult add_member(CXCursor declaration, CXClientData outer) {
   Member member = *(const Member *)outer;
   const char *name = unit_name(member.unit, declaration);
@@ -85,13 +101,39 @@ static enum CXVisitorResult add_member(CXCursor declaration, CXClientData outer)
   if (!is_anonymous)
     member.name =
         program_name(member.unit->program, "%s%s%s", member.name, *member.name ? "." : "", name);
-  member.offset += (size_t)clang_Cursor_getOffsetOfField(declaration) / 8;
+  const size_t bits = (size_t)clang_Cursor_getOffsetOfField(declaration);
+  member.offset += bits / 8;
   member.location = unit_locate_cursor(member.unit, declaration);
   if (clang_Cursor_isBitField(declaration))
-    member.record->has_gap = true;
+    add_bytes(member, (bits % 8 + (size_t)clang_getFieldDeclBitWidth(declaration) + 7) / 8);
   else
     add_fields(member, cursor_type(declaration));
+  if (ctype_is_array(cursor_type(declaration)) && clang_getArraySize(cursor_type(declaration)) <= 1)
+    g_hash_table_add(member.unit->flexible, member.record);
   return CXVisit_Continue;
+}
+
+static enum CXVisitorResult append_member(CXCursor declaration, CXClientData members) {
+  g_array_append_val(members, declaration);
+  return CXVisit_Continue;
+}
+
+// A union of pointers, or of ints of one type, is just its first member. Any other is bytes.
+static void add_union(Member member, CXType type) {
+  g_autoptr(GArray) members = g_array_new(false, false, sizeof(CXCursor));
+  clang_Type_visitFields(type, append_member, members);
+  bool is_uniform = members->len > 0;
+  FOR_EACH_VALUE (const CXCursor, other, members) {
+    const CXType own = cursor_type(*other);
+    is_uniform &= !ctype_is_aggregate(own) && !clang_Cursor_isBitField(*other) &&
+                  clang_Type_getSizeOf(own) == clang_Type_getSizeOf(type) &&
+                  type_alike(unit_type(member.unit, own),
+                             unit_type(member.unit, cursor_type(cursor_at(members, 0))));
+  }
+  if (is_uniform)
+    add_member(cursor_at(members, 0), &member);
+  else
+    add_bytes(member, (size_t)clang_Type_getSizeOf(type));
 }
 
 static void add_elements(Member array, CXType type) {
@@ -116,6 +158,8 @@ static void add_fields_by_kind(Member member, CXType type) {
     add_elements(member, type);
   } else if (clang_getTypeDeclaration(type).kind == CXCursor_StructDecl) {
     clang_Type_visitFields(type, add_member, &member);
+  } else if (ctype_is_union(type)) {
+    add_union(member, type);
   } else {
     const Type scalar = unit_type(member.unit, type);
     member.record->has_gap |= scalar.kind == TYPE_VOID;
@@ -193,7 +237,7 @@ static Record *find_or_add_record(CUnit *unit, CXType type) {
   if ((known = g_hash_table_lookup(unit->layouts, description->str)))
     return remember_record(unit, type, known);
   const CXCursor declaration = clang_getTypeDeclaration(type);
-  const bool is_struct = declaration.kind == CXCursor_StructDecl;
+  const bool is_struct = type.kind == CXType_Record;
   const Location location =
       is_struct ? unit_locate_cursor(unit, declaration) : (Location){unit->source, 1, 1};
   const char *name = is_struct ? unit_name(unit, declaration) : unit_spell_type(unit, type);
@@ -213,10 +257,46 @@ Record *unit_record(CUnit *unit, CXType type) {
   return record && record->fields->len > 0 ? record : NULL;
 }
 
+bool unit_is_flexible(const CUnit *unit, const Record *record) {
+  return g_hash_table_contains(unit->flexible, record);
+}
+
+static Record *add_plain_record(CUnit *unit, char *key, const char *name, size_t size) {
+  Record *record = program_add_record(unit->program, name, (Location){unit->source, 1, 1});
+  record->size = size;
+  g_hash_table_insert(unit->layouts, key, record);
+  return record;
+}
+
+const Record *unit_bytes(CUnit *unit, size_t count) {
+  enum { MAX_BYTES = 256 };
+  count = count == 0 || count > MAX_BYTES ? 1 : count;
+  g_autofree char *key = g_strdup_printf("%zu bytes", count);
+  Record *record = g_hash_table_lookup(unit->layouts, key);
+  if (!record) {
+    record = add_plain_record(unit, g_steal_pointer(&key), "block", count);
+    add_bytes((Member){unit, record, "byte", 0, record->location}, count);
+  }
+  return record;
+}
+
+const Field *unit_scalar(CUnit *unit, Type type) {
+  g_autofree char *key = g_strdup_printf("one %d %s %d", type.kind, type_name(type), type.bits);
+  Record *record = g_hash_table_lookup(unit->layouts, key);
+  if (!record) {
+    record = add_plain_record(unit, g_steal_pointer(&key), type_name(type), type_size(type));
+    record->is_scalar = true;
+    program_add_field(unit->program, record, "value", type, record->location);
+  }
+  return record->fields->pdata[0];
+}
+
 Record *unit_variable_record(CUnit *unit, CXType type, const char *name, Location location,
                              size_t *count) {
-  const long long bytes = clang_Type_getSizeOf(type);
   const bool is_array = ctype_is_array(type);
+  if (type.kind == CXType_VariableArray)
+    type = ctype_pointee(type);
+  const long long bytes = clang_Type_getSizeOf(type);
   while (type.kind == CXType_ConstantArray)
     type = ctype_pointee(type);
   Record *record = bytes > 0 ? add_record(unit, type, name, location) : NULL;

@@ -6,10 +6,9 @@
 #include "base/files.h"
 #include "ir/indirect_calls.h"
 
-// A function that returns a `void *` is translated once for each type that it allocates.
 typedef struct FunctionInstance {
   CXCursor definition;
-  const Record *allocates;
+  CVariant variant;
   Function *function;
 } FunctionInstance;
 
@@ -56,6 +55,8 @@ CUnit *unit_load(Program *program, Sources *sources, const GPtrArray *files,
               .records = type_table_new(),
               .layouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
               .definitions = declaration_table_new(g_free),
+              .flexible = g_hash_table_new(NULL, NULL),
+              .to_protect = g_array_new(false, false, sizeof(CXCursor)),
               .symbols = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
               .structs = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
               .second_main = clang_getNullCursor(),
@@ -85,6 +86,8 @@ void unit_free(CUnit *unit) {
   g_hash_table_unref(unit->system_files);
   g_hash_table_unref(unit->records);
   g_hash_table_unref(unit->layouts);
+  g_hash_table_unref(unit->flexible);
+  g_array_unref(unit->to_protect);
   g_hash_table_unref(unit->definitions);
   g_hash_table_unref(unit->symbols);
   g_hash_table_unref(unit->structs);
@@ -118,10 +121,41 @@ GArray *unit_exports(CUnit *unit) {
 
 // ---- Functions
 
-const Function *unit_function(CUnit *unit, CXCursor definition, const Record *allocates) {
-  FOR_EACH_VALUE (const FunctionInstance, known, unit->instances)
-    if (known->allocates == allocates && clang_equalCursors(known->definition, definition))
+static bool variants_equal(const CVariant *a, const CVariant *b) {
+  bool are_equal = a->allocates == b->allocates && a->passes_structs == b->passes_structs;
+  for (size_t i = 0; i < C_MAX_KNOWN_ARGUMENTS; i++)
+    are_equal &= a->known[i].type.kind == b->known[i].type.kind &&
+                 a->known[i].constant == b->known[i].constant;
+  return are_equal;
+}
+
+static Type type_of_parameter(CUnit *unit, CXType type, const CVariant *variant) {
+  return type.kind == CXType_Record && variant->passes_structs
+             ? type_address_of(unit_record(unit, type))
+             : unit_type(unit, type);
+}
+
+static bool knows_arguments(const CVariant *variant) {
+  return !variants_equal(variant, &(CVariant){.allocates = variant->allocates,
+                                              .passes_structs = variant->passes_structs});
+}
+
+const Function *unit_function(CUnit *unit, CXCursor definition, const CVariant *variant) {
+  enum { MAX_VARIANTS = 32 }; // a recursion may have ever new arguments
+  const CVariant plain = {0};
+  variant = variant ? variant : &plain;
+  size_t variants = 0;
+  FOR_EACH_VALUE (const FunctionInstance, known, unit->instances) {
+    if (!clang_equalCursors(known->definition, definition))
+      continue;
+    if (variants_equal(&known->variant, variant))
       return known->function;
+    variants++;
+  }
+  if (variants >= MAX_VARIANTS && knows_arguments(variant))
+    return unit_function(
+        unit, definition,
+        &(CVariant){.allocates = variant->allocates, .passes_structs = variant->passes_structs});
   Function *function = program_add_function(unit->program, unit_name(unit, definition), NULL,
                                             unit_locate_cursor(unit, definition));
   function->end = unit_locate(unit, clang_getRangeEnd(clang_getCursorExtent(definition)));
@@ -131,9 +165,13 @@ const Function *unit_function(CUnit *unit, CXCursor definition, const Record *al
   for (unsigned i = 0; i < function->parameter_count; i++) {
     const CXCursor parameter = clang_Cursor_getArgument(definition, i);
     function_add_local(function, unit_name(unit, parameter),
-                       unit_type(unit, cursor_type(parameter)));
+                       type_of_parameter(unit, cursor_type(parameter), variant));
   }
-  const FunctionInstance added = {definition, allocates, function};
+  const CXType result = ctype_plain(clang_getCursorResultType(definition));
+  if (result.kind == CXType_Record && variant->passes_structs)
+    function->parameter_count =
+        function_add_local(function, "result", type_of_parameter(unit, result, variant));
+  const FunctionInstance added = {definition, *variant, function};
   g_array_append_val(unit->instances, added);
   return function;
 }
@@ -215,9 +253,11 @@ const Function *unit_translate(CUnit *unit) {
     }
     const FunctionInstance instance =
         g_array_index(unit->instances, FunctionInstance, functions->len);
-    lower_function(unit, instance.definition, instance.function, instance.allocates);
+    lower_function(unit, instance.definition, instance.function, &instance.variant);
     g_ptr_array_add(functions, instance.function);
   }
+  FOR_EACH_VALUE (const CXCursor, variable, unit->to_protect)
+    place_protect(setup, place_of_global(setup, *variable));
   build_statement(&setup->builder, STATEMENT_RETURN);
   builder_finish(&setup->builder);
   g_ptr_array_add(functions, function);

@@ -35,6 +35,7 @@ typedef struct CUnit {
   GHashTable *system_files;  // CXFile -> whether it lies in one of them
   GHashTable *records;       // CXType -> Record, or NULL
   GHashTable *layouts;       // the same by a type's description, which all files share
+  GHashTable *flexible;      // the Records that may have more elements than their type says
   size_t type_depth;         // of the type that is being spelled out
   bool has_deep_type;        // it has been reported
 
@@ -47,6 +48,7 @@ typedef struct CUnit {
   CXCursor second_main;  // or the null cursor
   GHashTable *globals;   // definition -> Global
   GArray *to_initialize; // CXCursor: the definitions of those globals
+  GArray *to_protect;    // CXCursor: the const globals whose address an initializer takes
   GArray *instances;     // FunctionInstance (unit.c)
   GPtrArray *addressed;  // Function, by Function.address from 1
   GHashTable *wrappers;  // those of them that stand for a function of the library
@@ -96,12 +98,20 @@ void promises_find_in_declaration(CUnit *unit, CXCursor declaration);
 
 GHashTable *type_table_new(void);
 
-// The type of a bool, an int, an enum, a pointer or a function. For all others it is TYPE_VOID.
+// The type of a bool, a number, a pointer or a function. For all others it is TYPE_VOID.
 Type unit_type(CUnit *unit, CXType type);
 
 // The layout of a value of this type in memory, or NULL if it has no field that is supported. What
-// is not supported, such as a float or a union, is a gap between the fields.
+// is not supported, such as a long double, is a gap between the fields.
 Record *unit_record(CUnit *unit, CXType type);
+
+// Whether it has an array of unknown length, or of the length 0 or 1 that older code writes for
+// that.
+bool unit_is_flexible(const CUnit *unit, const Record *record);
+// A record of so many bytes without a type. If that would be too long or empty, of one.
+const Record *unit_bytes(CUnit *unit, size_t count);
+// The one field of a record that holds just such a scalar.
+const Field *unit_scalar(CUnit *unit, Type type);
 
 // A record of its own for a variable, and how many of them an array needs. NULL as above.
 Record *unit_variable_record(CUnit *unit, CXType type, const char *name, Location location,
@@ -120,9 +130,21 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CUnit, unit_free)
 // shared files.
 GArray *unit_exports(CUnit *unit);
 
-// The function with this definition; unit_translate gives it its statements. What it allocates as a
-// `void *` is taken for an `allocates`, if that is not NULL.
-const Function *unit_function(CUnit *unit, CXCursor definition, const Record *allocates);
+enum { C_MAX_KNOWN_ARGUMENTS = 4 };
+
+// How a function is translated for some of its calls. One that returns a `void *` often wraps
+// malloc, and is translated once for each type and size that it allocates.
+typedef struct CVariant {
+  const Record *allocates;              // what it allocates as a `void *`, or NULL
+  Operand known[C_MAX_KNOWN_ARGUMENTS]; // the first arguments, where they are constant sizes
+  // Each struct is passed as the address of a copy. One that is returned is stored at a further
+  // address, which is passed last.
+  bool passes_structs;
+} CVariant;
+
+// The function with this definition; unit_translate gives it its statements. Without a variant it
+// is as a client would call it.
+const Function *unit_function(CUnit *unit, CXCursor definition, const CVariant *variant);
 
 // NULL if no file defines the variable, or if its type is not supported.
 const Global *unit_global(CUnit *unit, CXCursor declaration);

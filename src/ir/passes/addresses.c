@@ -450,6 +450,8 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
   if (removal->breaks_lines && builder->function->is_constructor)
     build_unsupported(builder,
                       "a list that the client can walk, and that holds more than its nodes");
+  else if (statement->kind == STATEMENT_PRIMITIVE)
+    build_unsupported(builder, primitive_name(statement->primitive));
   else if (statement->kind == STATEMENT_CALL)
     rewrite_call(rewriter, statement);
   else if (!mentions)

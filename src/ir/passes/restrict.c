@@ -66,6 +66,8 @@ static const char *beyond_kind(const Function *function, const Statement *statem
     return "a conversion";
   case STATEMENT_ADDRESS:
     return "an address";
+  case STATEMENT_PRIMITIVE:
+    return primitive_name(statement->primitive);
   case STATEMENT_GLOBAL:
     return "a global variable";
   case STATEMENT_OUTPUT:

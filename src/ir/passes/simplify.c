@@ -62,7 +62,7 @@ static bool disturbs(const Statement *statement, const Field *field) {
   if (statement->kind == STATEMENT_STORE)
     return statement->field == field || statement->left.type.kind == TYPE_ADDRESS;
   return statement->kind == STATEMENT_FREE || statement->kind == STATEMENT_CALL ||
-         statement->kind == STATEMENT_STRING;
+         statement->kind == STATEMENT_STRING || statement->kind == STATEMENT_PRIMITIVE;
 }
 
 static bool assigns(const Statement *statement, size_t local) {

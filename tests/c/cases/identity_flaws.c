@@ -11,14 +11,14 @@
 // expect: unknown with --reference identity.c -DCOUNTS_BY_RECURSION
 // says: arithmetic that may overflow
 // expect: unknown with --reference identity.c -DLENGTH_IN_TYPE
-// says: an array of variable length
+// says: this array of variable length
 // expect: unknown with --reference identity.c -DLENGTH_IN_CAST
-// says: an array of variable length
+// says: this array of variable length
 // expect: unknown with --reference identity.c -DSTEPS_ITS_PLACE
 // says: the order of evaluation
 // expect: proved with --reference identity.c -DSTEPS_ANOTHER_MEMBER
 // expect: unknown with --reference identity.c -DNARROW_ARGUMENT
-// says: too narrow an argument
+// says: with other arguments than it takes
 // expect: unknown with --reference identity.c -DRESERVED_CASE
 // says: a case with this value
 // expect: unknown with --reference identity.c -DRENAMED
@@ -31,8 +31,8 @@
 // expect: refuted with --reference identity.c -DFLEXIBLE=0
 // says: out of bounds
 // expect: proved with --reference identity.c -DEMPTY_STRUCTS
-// expect: unknown with --reference identity.c -DCLEARS_GAP
-// says: used as another type
+// expect: refuted with --reference identity.c -DCLEARS_GAP
+// says: returns 0
 // expect: unknown with --reference identity.c -DCOPIES_GAP
 // says: used as another type
 // expect: unknown with --reference identity.c -DNO_RETURN=_Noreturn
@@ -47,12 +47,12 @@
 // says: in the condition or step of a loop
 // expect: unknown with --reference identity.c -DRETURNS_FROM_OPERAND
 // says: the order of evaluation
-// expect: unknown with --reference identity.c -DWRITES_CONSTANT=&limit
-// says: the address of a const variable
-// expect: unknown with --reference identity.c -DWRITES_CONSTANT=table
-// says: the address of a const variable
-// expect: unknown with --reference identity.c -DWRITES_CONSTANT=&table[0]
-// says: the address of a const variable
+// expect: refuted with --reference identity.c -DWRITES_CONSTANT=&limit
+// says: write to a constant
+// expect: refuted with --reference identity.c -DWRITES_CONSTANT=table
+// says: write to a constant
+// expect: refuted with --reference identity.c -DWRITES_CONSTANT=&table[0]
+// says: write to a constant
 // expect: unknown with --reference identity.c -DCLEARS_PADDING
 // says: used as another type
 // expect: proved with --reference identity.c -DCLEARS_OWN_PADDING
@@ -80,7 +80,7 @@ static void die(void) {
 
 struct mixed {
   long first;
-  double second;
+  long double second;
 };
 
 struct padded {
@@ -146,8 +146,8 @@ long identity(long n) {
   } holder;
 #elif defined CLEARS_GAP
   struct {
-    long first, second;
-  } pair = {0, n};
+    long first, padding, second, last;
+  } pair = {0, 0, n};
   memset((struct mixed *)&pair, 0, sizeof(struct mixed));
   n = pair.second;
 #elif defined COPIES_GAP

@@ -45,7 +45,7 @@
 // expect: refuted with --reference stack.c -DEXITS
 // says: exits
 // expect: unknown with --reference stack.c -DFLOAT
-// says: a value of type double
+// says: a floating-point conversion
 // expect: unknown with --reference stack.c -DORDER
 // says: order of evaluation
 // expect: unknown with --reference stack.c -DCLEANUP
