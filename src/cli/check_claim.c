@@ -94,6 +94,15 @@ static void check_classes(const CheckOptions *options, const Input *input, const
                       report);
     return;
   }
+  if (claim->kind == CLAIM_SAFETY) {
+    g_autoptr(SafetyOutcome) outcome = decide_safety(input->program, claim->safety, &deciding);
+    progress_erase(shown);
+    claim_task_begin_report(task);
+    report_safety(outcome, report);
+    conclude_analysis(task, outcome->verdict, outcome->proof ? outcome->proof->fixpoint : NULL,
+                      report);
+    return;
+  }
   g_autoptr(Revision) revision = revision_new(input->program, claim->preserve);
   g_autoptr(PreserveOutcome) outcome = preserve_decide(revision, &deciding);
   progress_erase(shown);

@@ -35,8 +35,8 @@ static bool read_tvp(Input *input, const char *path, const InputOptions *options
 bool operand_read(Input *input, const char *path, const InputOptions *options) {
   if (options->confine && !submission_stays_home(input, path))
     return false;
-  return options->reference && operand_is_c(path, options) ? read_c(input, path, options)
-                                                           : read_tvp(input, path, options);
+  return operand_is_c(path, options) ? read_c(input, path, options)
+                                     : read_tvp(input, path, options);
 }
 
 Input *operand_load(const Invocation *invocation, const InputOptions *options) {

@@ -60,6 +60,8 @@ static void check_claim(const Input *input, const Claim *claim) {
       check_roles(input, claim, claim->preserve->driver, change->after);
     }
     break;
+  case CLAIM_SAFETY:
+    g_assert_not_reached();
   case CLAIM_REFACTORING:
     diagnostics_error(input->diagnostics, claim->location,
                       "a %%refactoring claim does not depend on the submission");
@@ -119,11 +121,13 @@ GPtrArray *submission_read_c_files(Input *input, const char *path, bool is_confi
 
 bool submission_read_c(Input *input, const char *path, const char *reference,
                        const COptions *options) {
-  g_autoptr(GPtrArray) given = submission_read_c_files(input, reference, false);
-  g_autoptr(GPtrArray) own = given ? submission_read_c_files(input, path, true) : NULL;
+  g_autoptr(GPtrArray) given = reference ? submission_read_c_files(input, reference, false) : NULL;
+  g_autoptr(GPtrArray) own =
+      given || !reference ? submission_read_c_files(input, path, reference || options->confine)
+                          : NULL;
   if (!own)
     return false;
-  if (g_str_has_suffix(reference, ".tvp") || g_str_has_suffix(path, ".tvp"))
+  if (reference && (g_str_has_suffix(reference, ".tvp") || g_str_has_suffix(path, ".tvp")))
     diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
                       "this file and the reference '%s' must be in one language", reference);
   else if (!input_is_c(input->source->name))

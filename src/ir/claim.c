@@ -119,6 +119,8 @@ Claim *claim_new(ClaimKind kind, Location location) {
     claim->preserve = g_new0(PreserveClaim, 1);
     claim->preserve->changes = new_array(sizeof(ClassChange), NULL);
     claim->preserve->affected = g_ptr_array_new();
+  } else if (kind == CLAIM_SAFETY) {
+    claim->safety = g_new0(SafetyClaim, 1);
   }
   return claim;
 }
@@ -148,6 +150,8 @@ void claim_free(Claim *claim) {
     subtype_claim_free(claim->subtype);
   else if (claim->kind == CLAIM_PRESERVE)
     preserve_claim_free(claim->preserve);
+  else if (claim->kind == CLAIM_SAFETY)
+    g_free(claim->safety);
   else
     claim->free_refactoring(claim->refactoring);
   g_free(claim->name);
@@ -157,6 +161,7 @@ void claim_free(Claim *claim) {
 const char *claim_kind_name(ClaimKind kind) {
   static const char *const names[] = {[CLAIM_SUBTYPE] = "subtype",
                                       [CLAIM_PRESERVE] = "preserve",
-                                      [CLAIM_REFACTORING] = "refactoring"};
+                                      [CLAIM_REFACTORING] = "refactoring",
+                                      [CLAIM_SAFETY] = "safety"};
   return names[kind];
 }

@@ -139,7 +139,14 @@ typedef struct PreserveClaim {
 // A rule has abstract statements in it, so it stays a syntax tree of the paired language.
 typedef struct RefactoringClaim RefactoringClaim;
 
-typedef enum ClaimKind { CLAIM_SUBTYPE, CLAIM_PRESERVE, CLAIM_REFACTORING } ClaimKind;
+// No run of a whole program faults, or loses a block.
+typedef struct SafetyClaim {
+  const Function *entry; // it takes no arguments, gives the globals their values, and calls main
+  const char *obstacle;  // something in the source that rules out a proof, or NULL
+  Location obstacle_location;
+} SafetyClaim;
+
+typedef enum ClaimKind { CLAIM_SUBTYPE, CLAIM_PRESERVE, CLAIM_REFACTORING, CLAIM_SAFETY } ClaimKind;
 
 typedef struct Claim {
   ClaimKind kind;
@@ -149,6 +156,7 @@ typedef struct Claim {
     SubtypeClaim *subtype;
     PreserveClaim *preserve;
     RefactoringClaim *refactoring;
+    SafetyClaim *safety;
   };
   GDestroyNotify free_refactoring;
 } Claim;
@@ -158,5 +166,5 @@ Claim *claim_new(ClaimKind kind, Location location);
 void claim_free(Claim *claim);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Claim, claim_free)
 
-// "subtype", "preserve" or "refactoring".
+// "subtype", "preserve", "refactoring" or "safety".
 const char *claim_kind_name(ClaimKind kind);

@@ -71,3 +71,10 @@ void liveness_free(Liveness *liveness) {
 bool liveness_is_live(const Liveness *liveness, size_t statement, size_t local) {
   return (live_before(liveness, statement)[local / WORD_BITS] & bit_of(local)) != 0;
 }
+
+bool liveness_outlasts(const Liveness *liveness, const Statement *statement, size_t local) {
+  return (statement->next != NO_INDEX && statement->target != local &&
+          liveness_is_live(liveness, statement->next, local)) ||
+         (statement->handler != NO_INDEX && statement->caught != local &&
+          liveness_is_live(liveness, statement->handler, local));
+}

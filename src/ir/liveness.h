@@ -11,3 +11,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Liveness, liveness_free)
 
 // Whether some path from just before the statement reads the local before assigning it.
 bool liveness_is_live(const Liveness *liveness, size_t statement, size_t local);
+// Whether the value that the local has during this statement, such as a call, may be read after it.
+bool liveness_outlasts(const Liveness *liveness, const Statement *statement, size_t local);

@@ -7,6 +7,7 @@ typedef enum AlarmKind {
   ALARM_NONE,
   ALARM_UNMODELLED,     // a run reaches a construct that the prover does not model
   ALARM_BAD_POINTER,    // a null or freed node is used
+  ALARM_OVERFLOW,       // an int may leave its type
   ALARM_FAULT,          // any other fault
   ALARM_LEAK,           // a block can no longer be freed
   ALARM_RESULTS,        // the sides return or throw different things

@@ -63,6 +63,22 @@ libtvla3_a_SOURCES += \
   src/prove/two_heap/two_heap.h \
   src/prove/two_heap/vocabulary.c
 
+libtvla3_a_SOURCES += \
+  src/prove/safety/accesses.c \
+  src/prove/safety/backbone.c src/prove/safety/backbone.h \
+  src/prove/safety/encode.c src/prove/safety/encode.h \
+  src/prove/safety/heap_program.c src/prove/safety/heap_program.h \
+  src/prove/safety/integers.c \
+  src/prove/safety/layout.c src/prove/safety/layout.h \
+  src/prove/safety/meeting.c \
+  src/prove/safety/recursion.c \
+  src/prove/safety/safety_prover.c src/prove/safety/safety_prover.h \
+  src/prove/safety/specialize.c src/prove/safety/specialize.h \
+  src/prove/safety/specializer.h \
+  src/prove/safety/state.c src/prove/safety/state.h \
+  src/prove/safety/value.h \
+  src/prove/safety/vocabulary.c src/prove/safety/vocabulary.h
+
 libsupport_a_SOURCES += tests/prove/claims.c tests/prove/claims.h \
   tests/prove/mutate.c tests/prove/mutate.h tests/prove/oracle.c tests/prove/oracle.h \
   tests/prove/plant.c tests/prove/plant.h tests/prove/walk.c tests/prove/walk.h

@@ -111,7 +111,7 @@ static void list_classes(ClaimFigures *figures, const SubtypeClaim *claim) {
 }
 
 void claim_figures_add_claim(ClaimFigures *figures, const Claim *claim) {
-  if (figures == NULL || claim->kind == CLAIM_REFACTORING)
+  if (figures == NULL || claim->kind == CLAIM_REFACTORING || claim->kind == CLAIM_SAFETY)
     return;
   if (claim->kind == CLAIM_SUBTYPE) {
     list_classes(figures, claim->subtype);

@@ -14,6 +14,7 @@ libtvla3_a_SOURCES += \
   src/report/report.c src/report/report.h \
   src/report/results.c src/report/results.h \
   src/report/results_format.c \
+  src/report/safety.c \
   src/report/search.c \
   src/report/subtype.c \
   src/report/tests.c \

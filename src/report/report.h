@@ -6,6 +6,7 @@
 
 #include "apps/preserve/outcome.h"
 #include "decide/decide.h"
+#include "decide/safety.h"
 #include "decide/testing.h"
 #include "report/figures.h"
 #include "report/results.h"
@@ -43,7 +44,8 @@ ClaimResult report_pending(const char *file, const Claim *claim);
 
 void report_analysis(const Fixpoint *fixpoint, Report *report);
 void report_subtype(const Outcome *outcome, Report *report);
-// What --stats adds to either. It can take seconds.
+void report_safety(const SafetyOutcome *outcome, Report *report);
+// What --stats adds to any of these. It can take seconds.
 void report_statistics(const Fixpoint *fixpoint, Report *report);
 
 // What the claim changes comes first, and then one of the three kinds of outcome.

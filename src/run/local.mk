@@ -7,6 +7,7 @@ libtvla3_a_SOURCES += \
   src/run/domain.c src/run/domain.h \
   src/run/endless.c \
   src/run/facts.c src/run/facts.h \
+  src/run/failure.c src/run/failure.h \
   src/run/fingerprint.c src/run/fingerprint.h \
   src/run/handles.c src/run/handles.h \
   src/run/heap.c src/run/heap.h \
@@ -21,6 +22,7 @@ libtvla3_a_SOURCES += \
   src/run/pairing.c src/run/pairing.h \
   src/run/primitives.c src/run/primitives.h \
   src/run/problem.h \
+  src/run/program_run.c src/run/program_run.h \
   src/run/race.c src/run/race.h \
   src/run/replay.c src/run/replay.h \
   src/run/scenario.c src/run/scenario.h \

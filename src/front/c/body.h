@@ -76,6 +76,12 @@ CPlace lower_temporary(CBody *body, CXCursor value, bool is_addressed);
 // A block of the stack, which the caller releases. Its record is NULL if the type is not supported.
 CPlace place_on_stack(CBody *body, CXType type, const char *name);
 
+// Whether a variable is unset when its scope ends. A jump may come back past the declaration, and
+// must then find nothing there. In a whole program, what the variable pointed to may then be lost.
+static inline bool scope_unsets_variables(const CBody *body) {
+  return body->has_jumps || body->unit->is_whole_program;
+}
+
 void scope_open(CBody *body, CScope *scope, CXCursor statement);
 void scope_close(CBody *body);
 // Ends the lives of the variables that a jump to a place in `scope` leaves behind.
@@ -245,6 +251,12 @@ Operand lower_memcpy(const LibraryCall *call);
 Operand lower_memmove(const LibraryCall *call);
 Operand lower_memset(const LibraryCall *call);
 Operand lower_memcmp(const LibraryCall *call);
+// ---- verifier.c
+
+// Returns false unless this is a call of one of its functions, in a whole program.
+bool lower_verifier_call(CBody *body, CXCursor call, const char *name, bool is_defined,
+                         Operand *result);
+bool verifier_call_is_pure(const char *name);
 
 // ---- function_pointers.c
 

@@ -263,6 +263,9 @@ static const StringPrototype *find_string_function(CXCursor call) {
 bool library_call_is_pure(CXCursor call) {
   const LibraryFunction *function = find_in_library(call);
   const StringPrototype *string = find_string_function(call);
+  g_autofree char *name = string_take(clang_getCursorSpelling(callee_of(call)));
+  if (verifier_call_is_pure(name))
+    return true;
   return string ? !string_function_writes(string->function) : function && function->is_pure;
 }
 
@@ -288,6 +291,10 @@ Operand lower_call(CBody *body, CXCursor call, const Record *allocates, bool is_
     return lower_indirect_call(body, call, is_used);
   allocates = returns_untyped(callee_of(call)) ? allocation_guess(body, call, allocates) : NULL;
   const CXCursor definition = call_definition(body->unit, call);
+  Operand chosen;
+  if (lower_verifier_call(body, call, unit_name(body->unit, callee_of(call)),
+                          !clang_Cursor_isNull(definition), &chosen))
+    return chosen;
   if (!clang_Cursor_isNull(definition))
     return lower_own_call(body, call, definition, allocates, is_used);
   if (cursor_is_renamed(callee_of(call)))

@@ -62,10 +62,9 @@ static void unset_locals(CBody *body, const CPlace *variable) {
                operand_constant(field->type, VALUE_UNSET));
 }
 
-// A jump may come back into the scope past the declaration, and must then find nothing there.
 static void end_life(CBody *body, const CPlace *variable) {
   if (variable->first_local != NO_INDEX) {
-    if (body->has_jumps)
+    if (scope_unsets_variables(body))
       unset_locals(body, variable);
     return;
   }

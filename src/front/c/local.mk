@@ -31,7 +31,9 @@ plugins_c_so_SOURCES = \
   src/front/c/survey.c \
   src/front/c/types.c \
   src/front/c/unit.c src/front/c/unit.h \
-  src/front/c/usage.c src/front/c/usage.h
+  src/front/c/usage.c src/front/c/usage.h \
+  src/front/c/verifier.c \
+  src/front/c/whole_program.c
 plugins_c_so_CFLAGS = $(PLUGIN_CFLAGS) $(LIBCLANG_CFLAGS)
 plugins_c_so_LDFLAGS = $(PLUGIN_LDFLAGS)
 plugins_c_so_LDADD = $(LIBCLANG_LIBS) $(GLIB_LIBS)

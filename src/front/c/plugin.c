@@ -6,6 +6,13 @@
 static Program *load(Sources *sources, const GPtrArray *reference, const GPtrArray *replacement,
                      const COptions *options, Diagnostics *diagnostics) {
   g_autoptr(Program) program = program_new();
+  if (!reference) {
+    g_autoptr(CUnit) unit = unit_load(program, sources, replacement, options, NULL, diagnostics);
+    const CXCursor main = unit ? unit_main(unit) : clang_getNullCursor();
+    if (!clang_Cursor_isNull(main))
+      unit_claim_safety(unit, main);
+    return program->claims->len > 0 ? g_steal_pointer(&program) : NULL;
+  }
   g_autoptr(CUnit) super = unit_load(program, sources, reference, options, NULL, diagnostics);
   g_autoptr(CUnit) sub =
       super ? unit_load(program, sources, replacement, options, super, diagnostics) : NULL;

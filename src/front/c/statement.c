@@ -232,7 +232,7 @@ static void lower_return(CBody *body, const GArray *parts) {
   else if (parts->len > 0)
     value =
         lower_conversion(body, cursor_at(parts, 0), lower_value(body, cursor_at(parts, 0)), type);
-  if (body->has_jumps && value.local != NO_INDEX) { // leaving a scope unsets its variables
+  if (scope_unsets_variables(body) && value.local != NO_INDEX) {
     const Operand variable = value;
     build_copy(builder, value = build_temporary(builder, type), variable);
   }

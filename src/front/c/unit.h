@@ -54,6 +54,7 @@ typedef struct CUnit {
   GHashTable *wrappers;  // those of them that stand for a function of the library
   Record *literal;       // of its string literals, or NULL
 
+  bool is_whole_program; // it runs from its main
   size_t lowered_functions;
   size_t global_changes; // the uses of globals that do more than read them
   int64_t exit;          // the exception that stands for the end of the process
@@ -154,6 +155,11 @@ const Global *unit_shown_global(CUnit *unit);
 // Translates all that has been asked for, and all that this needs. Returns a function that gives
 // the globals their initial values.
 const Function *unit_translate(CUnit *unit);
+
+// ---- whole_program.c
+
+// Adds the claim to the program, unless it reports an error.
+void unit_claim_safety(CUnit *unit, CXCursor main);
 
 // ---- interface.c
 

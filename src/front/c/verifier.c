@@ -1,0 +1,49 @@
+// The functions through which a whole program makes free choices and states what must not happen,
+// as in the Competition on Software Verification.
+#include "front/c/body.h"
+
+static const char CHOOSES[] = "__VERIFIER_nondet_";
+
+static Operand choose(CBody *body, Type type) {
+  Operand value;
+  build_value(&body->builder, STATEMENT_CHOOSE, type, &value);
+  return value;
+}
+
+static void lower_assumption(CBody *body, CXCursor condition) {
+  Builder *builder = &body->builder;
+  const JumpTarget fails = graph_mark(builder->graph), holds = graph_mark(builder->graph);
+  lower_condition(body, condition, fails);
+  build_jump(builder, holds);
+  graph_place(builder->graph, fails);
+  build_statement(builder, STATEMENT_FAIL_REQUIRE);
+  graph_place(builder->graph, holds);
+}
+
+bool verifier_call_is_pure(const char *name) {
+  return g_str_has_prefix(name, CHOOSES) || g_str_equal(name, "rand");
+}
+
+// To call reach_error is the failure, even where a program gives it a body.
+bool lower_verifier_call(CBody *body, CXCursor call, const char *name, bool is_defined,
+                         Operand *result) {
+  g_autoptr(GArray) arguments = call_arguments(call);
+  const Type type = unit_type(body->unit, cursor_type(call));
+  const bool is_plain_int = type.kind == TYPE_INT && !type.is_function;
+  *result = operand_none();
+  if (!body->unit->is_whole_program || (is_defined && !g_str_equal(name, "reach_error")))
+    return false;
+  if (g_str_equal(name, "reach_error") || g_str_equal(name, "__VERIFIER_error"))
+    build_fault(&body->builder, FAULT_ASSERT);
+  else if (g_str_equal(name, "__VERIFIER_assume") && arguments->len == 1)
+    lower_assumption(body, cursor_at(arguments, 0));
+  else if (g_str_has_prefix(name, CHOOSES) && arguments->len == 0 &&
+           (is_plain_int || type.kind == TYPE_BOOL))
+    *result = choose(body, type);
+  else if (g_str_equal(name, "rand") && arguments->len == 0 && type_equal(type, C_INT))
+    *result = lower_operation(body, call, choose(body, type), OPERATOR_AND,
+                              operand_constant(type, INT32_MAX));
+  else
+    return false;
+  return true;
+}
