@@ -1,6 +1,8 @@
 // Short ways to write the commonest statements.
 #include "ir/builder.h"
 
+#include "ir/program.h"
+
 #include <string.h>
 
 Builder builder_start(Function *function) {
@@ -47,6 +49,21 @@ void build_store(Builder *builder, Operand base, const Field *field, Operand val
   store->left = base;
   store->field = field;
   store->right = value;
+}
+
+static Operand address_of(Builder *builder, const Global *global) {
+  Operand address;
+  build_value(builder, STATEMENT_GLOBAL, type_address_of(global->record), &address)->global =
+      global;
+  return address;
+}
+
+Operand build_load_global(Builder *builder, const Global *global) {
+  return build_load(builder, address_of(builder, global), global->record->fields->pdata[0]);
+}
+
+void build_store_global(Builder *builder, const Global *global, Operand value) {
+  build_store(builder, address_of(builder, global), global->record->fields->pdata[0], value);
 }
 
 Operand build_new(Builder *builder, Type pointer, Storage storage, int64_t initial) {
@@ -137,6 +154,10 @@ void build_guard(Builder *builder, Operand left, Operator op, Operand right,
   Statement *exit = build_exit_unless(builder, left, op, right, STATEMENT_UNSUPPORTED);
   exit->text = construct;
   exit->is_guarded = true;
+}
+
+void build_require(Builder *builder, Operand left, Operator op, Operand right) {
+  build_exit_unless(builder, left, op, right, STATEMENT_FAIL_REQUIRE);
 }
 
 void build_fault(Builder *builder, Fault fault) {

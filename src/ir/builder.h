@@ -23,6 +23,9 @@ Statement *build_value(Builder *builder, StatementKind kind, Type type, Operand 
 void build_copy(Builder *builder, Operand target, Operand value);
 Operand build_load(Builder *builder, Operand base, const Field *field);
 void build_store(Builder *builder, Operand base, const Field *field, Operand value);
+// Of a global that is one scalar.
+Operand build_load_global(Builder *builder, const Global *global);
+void build_store_global(Builder *builder, const Global *global, Operand value);
 // One record, of the type that `pointer` points to, with `initial` in each field.
 Operand build_new(Builder *builder, Type pointer, Storage storage, int64_t initial);
 void build_free(Builder *builder, Operand block, Storage storage);
@@ -42,6 +45,8 @@ void build_jump(Builder *builder, JumpTarget target);
 // Each goes on if `left op right` holds. Otherwise the run faults, or is not supported.
 void build_check(Builder *builder, Operand left, Operator op, Operand right, Fault fault);
 void build_guard(Builder *builder, Operand left, Operator op, Operand right, const char *construct);
+// Or it is not a call that a client makes.
+void build_require(Builder *builder, Operand left, Operator op, Operand right);
 
 void build_fault(Builder *builder, Fault fault);
 void build_unsupported(Builder *builder, const char *construct);

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "ir/builder.h"
+#include "ir/words.h"
 
 typedef struct DriverWriter {
   Program *program;
@@ -18,8 +19,10 @@ typedef struct DriverWriter {
 } DriverWriter;
 
 void client_free(Client *client) {
-  if (client)
-    g_array_unref(client->signatures);
+  if (!client)
+    return;
+  g_array_unref(client->signatures);
+  g_ptr_array_unref(client->callbacks);
   g_free(client);
 }
 
@@ -35,14 +38,6 @@ static Operand convert(Builder *builder, Operand value, Type type) {
   Operand result;
   build_value(builder, STATEMENT_CONVERT, type, &result)->left = value;
   return result;
-}
-
-static Record *add_variable_record(Program *program, const char *name, Type type,
-                                   Location location) {
-  Record *record = program_add_record(program, name, location);
-  record->size = type_size(type);
-  program_add_field(program, record, name, type, location);
-  return record;
 }
 
 // ---- Arguments and results
@@ -65,6 +60,8 @@ static Type chosen_type(const DriverWriter *writer, Passing passing, Type declar
     return type_reference_to(writer->class);
   if (passing == PASSING_NODE)
     return node_reference(writer);
+  if (passing == PASSING_PREDICATE || passing == PASSING_STRING)
+    return passing == PASSING_STRING ? CLIENT_STRING : CLIENT_ITEM;
   return passing == PASSING_IN_OUT ? pointee_of(declared) : declared;
 }
 
@@ -96,10 +93,12 @@ static Operand write_argument(DriverWriter *writer, size_t index, size_t *chosen
   Builder *builder = &writer->builder;
   const Passing passing = writer->signature->passing[index];
   const Type type = writer->signature->function[writer->side]->locals[1 + index].type;
-  if (passing == PASSING_VALUE)
+  if (passing == PASSING_VALUE || passing == PASSING_PREDICATE || passing == PASSING_STRING)
     return operand_local(builder->function, ++*chosen);
   if (passing == PASSING_STRUCTURE && operand_exists(writer->new_struct))
     return writer->new_struct;
+  if (passing == PASSING_CALLBACK || passing == PASSING_BUFFER)
+    return operand_none();
   if (passing == PASSING_STRUCTURE)
     return build_load(builder, self(writer), client_variable(writer->class));
   if (passing == PASSING_HOLDER)
@@ -113,8 +112,8 @@ static Operand write_argument(DriverWriter *writer, size_t index, size_t *chosen
   if (passing == PASSING_NULL)
     return operand_constant(type, 0);
   const Local *parameter = &writer->signature->function[SIDE_SUPER]->locals[1 + index];
-  const Record *record = add_variable_record(writer->program, parameter->name,
-                                             pointee_of(parameter->type), builder->location);
+  const Record *record = program_add_variable_record(
+      writer->program, parameter->name, pointee_of(parameter->type), builder->location);
   const Operand address = build_new(builder, type_address_of(record), STORAGE_STACK, VALUE_UNSET);
   if (passing == PASSING_IN_OUT)
     build_store(builder, address, record->fields->pdata[0],
@@ -143,6 +142,16 @@ static void write_out_results(Builder *builder, Operand address, Operand *result
   build_free(builder, address, STORAGE_STACK);
   add_further_result(builder->function, results, NULL, is_set);
   add_further_result(builder->function, results, field->name, value);
+}
+
+static void write_buffer_results(DriverWriter *writer, size_t index, Operand buffer,
+                                 Operand *results) {
+  Function *driver = writer->builder.function;
+  Operand read[2];
+  client_values_read_buffer(&writer->builder, buffer, read);
+  add_further_result(driver, results, NULL, read[0]);
+  add_further_result(driver, results,
+                     writer->signature->function[SIDE_SUPER]->locals[1 + index].name, read[1]);
 }
 
 static void write_use(Builder *builder, Operand value) {
@@ -206,6 +215,8 @@ static Operand write_result(DriverWriter *writer, Operand result) {
     return write_new_result(writer, result);
   case RETURNING_NODE:
     return convert(&writer->builder, result, node_reference(writer));
+  case RETURNING_STRING:
+    return client_values_read_result(&writer->builder, writer->signature, result);
   case RETURNING_VALUE:
     break;
   }
@@ -228,6 +239,7 @@ static void write_call(DriverWriter *writer) {
   const size_t arity = signature_arity(signature);
   for (size_t i = 0, chosen = 0; i < arity; i++)
     arguments[i] = write_argument(writer, i, &chosen);
+  client_values_pass(builder, signature, writer->side, arguments);
   const Operand result = write_result(
       writer, build_call(builder, operand_none(), signature->function[writer->side], arguments));
   builder->function->result = result.type;
@@ -236,6 +248,9 @@ static void write_call(DriverWriter *writer) {
   for (size_t i = 0; i < arity; i++)
     if (is_out(signature->passing[i]))
       write_out_results(builder, arguments[i], further);
+    else if (signature->passing[i] == PASSING_BUFFER)
+      write_buffer_results(writer, i, arguments[i], further);
+  client_values_release(builder, signature, writer->side, arguments);
   Statement *exit = build_statement(builder, STATEMENT_RETURN);
   exit->left = result;
   statement_new_arguments(exit, builder->function->further_result_count);
@@ -250,13 +265,9 @@ static void write_start(DriverWriter *writer) {
   Builder *builder = &writer->builder;
   const JumpTarget end = graph_mark(builder->graph);
   if (writer->started) {
-    const Field *flag = writer->started->record->fields->pdata[0];
-    Operand address;
-    build_value(builder, STATEMENT_GLOBAL, type_address_of(flag->record), &address)->global =
-        writer->started;
-    build_branch(builder, build_load(builder, address, flag), OPERATOR_EQUAL, operand_bool(false),
-                 end);
-    build_store(builder, address, flag, operand_bool(true));
+    build_branch(builder, build_load_global(builder, writer->started), OPERATOR_EQUAL,
+                 operand_bool(false), end);
+    build_store_global(builder, writer->started, operand_bool(true));
   }
   build_call(builder, operand_none(), writer->client->start[writer->side], NULL);
   graph_place(builder->graph, end);
@@ -310,7 +321,7 @@ static DriverWriter start_class(Program *program, const Client *client, Side sid
   writer.class->end = (Location){0}; // it stands for the whole file
   if (client->shares_globals) {
     const Record *flag =
-        add_variable_record(program, "started", (Type){.kind = TYPE_BOOL}, location);
+        program_add_variable_record(program, "started", (Type){.kind = TYPE_BOOL}, location);
     writer.started = program_add_global(program, flag->name, flag, 1, location);
   }
   return writer;
@@ -331,6 +342,7 @@ Interface *client_build(Program *program, Client *client, const Location files[S
     writers[side] =
         start_class(program, client, side, side_name(program, files, side), files[side]);
     writers[side].no_structure = (int64_t)no_structure;
+    client_values_declare(program, client, side, files[side]);
   }
   Interface *interface = interface_new(writers[SIDE_SUPER].class, writers[SIDE_SUB].class);
   interface->client = client;
@@ -389,13 +401,21 @@ static void format_argument(const Client *client, const Signature *signature, si
     format_holder(client, value ? (size_t)*value : 1, g_string_append(out, by_address ? "&" : ""));
   } else if (passing == PASSING_NODE && value) {
     g_string_append_printf(out, "#%" G_GINT64_FORMAT, *value);
-  } else if (passing == PASSING_OUT || !value) {
+  } else if (passing_is_callback(passing)) {
+    g_string_append(out, signature->details[index].callback->name);
+    if (passing == PASSING_PREDICATE && value)
+      g_string_append(out, *value & 1 ? "_odd" : "_even");
+  } else if (passing == PASSING_STRING && value) {
+    const bool is_given = signature->details[index].storage == STORAGE_MALLOC;
+    plain_value_format(CLIENT_STRING, *value, g_string_append(out, is_given ? "strdup(" : ""));
+    g_string_append(out, is_given ? ")" : "");
+  } else if (passing == PASSING_OUT || passing == PASSING_BUFFER || !value) {
     g_string_append_printf(out, "%s%s", is_out(passing) ? "&" : "", parameter->name);
   } else if (passing == PASSING_VALUE) {
-    scalar_format(parameter->type, *value, out);
+    plain_value_format(parameter->type, *value, out);
   } else {
     g_string_append_printf(out, "&(%s){", parameter->type.record->name);
-    scalar_format(pointee_of(parameter->type), *value, out);
+    plain_value_format(pointee_of(parameter->type), *value, out);
     g_string_append_c(out, '}');
   }
 }

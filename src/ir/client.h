@@ -7,6 +7,7 @@
 #pragma once
 
 #include "ir/claim.h"
+#include "ir/client_values.h"
 
 // What the client's variable holds.
 typedef enum Holding {
@@ -18,13 +19,17 @@ typedef enum Holding {
 
 // What the client passes for a parameter.
 typedef enum Passing {
-  PASSING_VALUE,     // any int or bool
+  PASSING_VALUE,     // any int, bool or item
   PASSING_STRUCTURE, // the handle, the head or the address of the struct
   PASSING_HOLDER,    // the address of the handle or the head
   // The same two for a second structure, which is the variable of another of the client's objects.
   PASSING_OTHER,
   PASSING_OTHER_HOLDER,
   PASSING_NODE, // a node that is in the structure, and that the client was given or can walk to
+  PASSING_CALLBACK,
+  PASSING_PREDICATE, // a callback, and the client chooses what it accepts
+  PASSING_STRING,    // the address of any word
+  PASSING_BUFFER,    // the address of unset characters, which are a further result
   PASSING_NULL,
   PASSING_OUT,    // the address of an unset variable, which is a further result
   PASSING_IN_OUT, // the same, but the variable starts with any value
@@ -34,6 +39,7 @@ typedef enum Passing {
 typedef enum Returning {
   RETURNING_NOTHING,
   RETURNING_VALUE,     // it looks at it
+  RETURNING_STRING,    // it reads the characters
   RETURNING_STRUCTURE, // it assigns it to its variable
   RETURNING_SAME,      // it tests whether that is the structure which it has passed, or else null
   RETURNING_NEW,       // it assigns it to a new variable
@@ -51,7 +57,9 @@ struct Signature {
   SignatureKind kind;
   const Function *function[SIDE_COUNT]; // NULL where a structure starts zeroed, without a call
   Passing passing[OPERATION_MAX_ARITY];
+  ArgumentDetail details[OPERATION_MAX_ARITY];
   Returning returning;
+  bool frees_result;
   bool may_alias; // the second structure may be the first
   // The call uses up the second structure. Its variable then gets null, or a handle from this.
   bool consumes_other;
@@ -66,6 +74,7 @@ struct Client {
   Type node[SIDE_COUNT];             // of the nodes that are passed or returned, or TYPE_VOID
   const Function *start[SIDE_COUNT]; // gives the globals their initial values
   GArray *signatures;                // Signature; at least one is of a constructor
+  GPtrArray *callbacks;              // Callback
   Signature left_out;                // see client_add_obstacle
   const char *left_out_name;
   bool shares_globals; // the structures of one side can affect each other
@@ -94,10 +103,14 @@ static inline bool passing_is_other(Passing passing) {
   return passing == PASSING_OTHER || passing == PASSING_OTHER_HOLDER;
 }
 
+static inline bool passing_is_callback(Passing passing) {
+  return passing == PASSING_CALLBACK || passing == PASSING_PREDICATE;
+}
+
 // Whether the client chooses the argument, which is then a parameter of the driver.
 static inline bool passing_is_chosen(Passing passing) {
   return passing == PASSING_VALUE || passing == PASSING_IN_OUT || passing == PASSING_NODE ||
-         passing_is_other(passing);
+         passing == PASSING_PREDICATE || passing == PASSING_STRING || passing_is_other(passing);
 }
 
 // Appends a call as the client would write it, such as "head = insert(head, 3)". `holder` numbers

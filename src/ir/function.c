@@ -208,6 +208,7 @@ const char *fault_describe(Fault fault) {
       [FAULT_OVERFLOW] = "integer overflow",
       [FAULT_READ_ONLY] = "write to a constant",
       [FAULT_OVERLAP] = "memcpy between overlapping ranges",
+      [FAULT_CONTEXT] = "wrong context for a callback",
   };
   return descriptions[fault];
 }

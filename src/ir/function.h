@@ -85,6 +85,7 @@ typedef enum Fault {
   FAULT_OVERFLOW,
   FAULT_READ_ONLY,
   FAULT_OVERLAP,
+  FAULT_CONTEXT, // a callback gets another than the client has passed
 } Fault;
 
 // Who ends the life of a block.
@@ -95,7 +96,8 @@ typedef enum Storage {
   STORAGE_STATIC,    // a Global
 } Storage;
 
-// The functions of C on strings. A last argument of 64 bits is the `n` of strncmp and its kin.
+// The functions of C on strings, which are given by their address or as a word (ir/words.h). A last
+// argument of 64 bits is the `n` of strncmp and its kin.
 typedef enum StringFunction {
   STRING_LENGTH,
   STRING_COMPARE,
@@ -107,6 +109,9 @@ typedef enum StringFunction {
   STRING_SPAN,
   STRING_COMPLEMENT_SPAN,
   STRING_TO_INT,
+  STRING_VALUE,      // the word that it is
+  STRING_IS_WRITTEN, // whether a buffer's first character is set
+  STRING_CONTENTS,   // the word that a buffer holds, up to a zero or to what is not set; or null
   // The rest write through their first argument.
   STRING_COPY,
   STRING_APPEND,
@@ -120,6 +125,13 @@ enum { STRING_MAX_ARGUMENTS = 4 };
 static inline bool string_function_writes(StringFunction function) {
   return function >= STRING_COPY;
 }
+
+// What the client's callback tells of two items.
+typedef enum Criterion {
+  CRITERION_ORDER,    // by its sign, which comes first in a total preorder
+  CRITERION_TIE,      // by being nonzero, that neither does
+  CRITERION_LIKENESS, // the same for another equivalence, which is unrelated to that order
+} Criterion;
 
 // A statement reads or writes at most one *place*: `left.field`, or with an index
 // `left[index].field`, where `left` is then the address of an array of field->record.
@@ -143,12 +155,15 @@ typedef enum StatementKind {
   // target = a new block with `storage`: one `record`, or as much of an array of them as fits into
   // `left` bytes. Each field starts as the constant `right`, which is 0 or VALUE_UNSET.
   STATEMENT_NEW,
-  STATEMENT_FREE,   // ends the life of left, which for STORAGE_STACK must be a local variable
-  STATEMENT_LOCK,   // enter the monitor of left
-  STATEMENT_UNLOCK, // leave it
-  STATEMENT_CHOOSE, // target = any bool, any int or any non-null data, by target's type
-  STATEMENT_OUTPUT, // prints `text`, or with `left` the one conversion that it is, such as %4lld
-  STATEMENT_STRING, // target = string_function(arguments); target may be NO_INDEX
+  STATEMENT_FREE,    // ends the life of left, which for STORAGE_STACK must be a local variable
+  STATEMENT_LOCK,    // enter the monitor of left
+  STATEMENT_UNLOCK,  // leave it
+  STATEMENT_CHOOSE,  // target = any bool, any int or any non-null data, by target's type
+  STATEMENT_OUTPUT,  // prints `text`, or with `left` the one conversion that it is, such as %4lld
+  STATEMENT_STRING,  // target = string_function(arguments); target may be NO_INDEX
+  STATEMENT_COMPARE, // target = what `criterion` says of left and right, which must not be null
+  STATEMENT_DESTROY, // the destructor `text` gets the item left; a call's are compared as a
+                     // multiset
   // Goes on if `right` is a node that is not freed, and `left` either is that node or has no path
   // to it. Otherwise it acts as STATEMENT_UNSUPPORTED. A path follows any `field` that such a
   // statement of the function names. Only the inliner writes one.
@@ -184,6 +199,7 @@ typedef struct Statement {
   Storage storage;
   Fault fault;
   StringFunction string_function;
+  Criterion criterion;
   bool is_in_entry; // a STATEMENT_FAIL_REQUIRE of the method that the client calls, for the prover
   bool is_guarded;  // a STATEMENT_UNSUPPORTED behind a test that runs are expected to pass
 
@@ -282,6 +298,12 @@ static inline bool statement_ends(const Statement *statement) {
 static inline bool statement_divides(const Statement *statement) {
   return statement->kind == STATEMENT_ARITHMETIC &&
          (statement->op == OPERATOR_DIVIDE || statement->op == OPERATOR_REMAINDER);
+}
+
+static inline bool statement_writes_first_argument(const Statement *statement) {
+  if (statement->kind == STATEMENT_PRIMITIVE)
+    return statement->target == NO_INDEX && statement->primitive != PRIMITIVE_PROTECT;
+  return statement->kind == STATEMENT_STRING && string_function_writes(statement->string_function);
 }
 
 // The `n` of a STATEMENT_STRING, or NULL.

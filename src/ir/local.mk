@@ -4,6 +4,7 @@ libtvla3_a_SOURCES += \
   src/ir/call_graph.c src/ir/call_graph.h \
   src/ir/claim.c src/ir/claim.h \
   src/ir/client.c src/ir/client.h \
+  src/ir/client_values.c src/ir/client_values.h \
   src/ir/copy.c src/ir/copy.h \
   src/ir/floats.c src/ir/floats.h \
   src/ir/function.c src/ir/function.h \
@@ -14,8 +15,10 @@ libtvla3_a_SOURCES += \
   src/ir/primitive.c src/ir/primitive.h \
   src/ir/print.c src/ir/print.h \
   src/ir/program.c src/ir/program.h \
+  src/ir/retype.c src/ir/retype.h \
   src/ir/type.c src/ir/type.h \
-  src/ir/value_graph.c src/ir/value_graph.h
+  src/ir/value_graph.c src/ir/value_graph.h \
+  src/ir/words.c src/ir/words.h
 
 libtvla3_a_SOURCES += \
   src/ir/passes/addresses.c \

@@ -73,6 +73,9 @@ static void format_string_function(const Program *program, const Function *funct
       [STRING_SPAN] = "strspn",
       [STRING_COMPLEMENT_SPAN] = "strcspn",
       [STRING_TO_INT] = "atoi",
+      [STRING_VALUE] = "characters",
+      [STRING_IS_WRITTEN] = "is_written",
+      [STRING_CONTENTS] = "contents",
       [STRING_COPY] = "strcpy",
       [STRING_APPEND] = "strcat",
       [STRING_PRINT] = "snprintf",
@@ -128,6 +131,12 @@ void statement_format(const Program *program, const Function *function, const St
     break;
   case STATEMENT_STRING:
     format_string_function(program, function, statement, out);
+    break;
+  case STATEMENT_COMPARE:
+    g_string_append_printf(out, "compare(%s, %s)", left, right);
+    break;
+  case STATEMENT_DESTROY:
+    g_string_append_printf(out, "%s(%s)", statement->text, left);
     break;
   case STATEMENT_ARITHMETIC:
     g_string_append_printf(out, "%s %s %s", left, op, right);

@@ -84,12 +84,31 @@ Field *program_add_field(Program *program, Record *record, const char *name, Typ
 Global *program_add_global(Program *program, const char *name, const Record *record, size_t count,
                            Location location) {
   Global *global = g_new(Global, 1);
-  *global = (Global){name, record, count, program->globals->len, 0, location, NULL};
+  *global = (Global){.name = name,
+                     .record = record,
+                     .count = count,
+                     .index = program->globals->len,
+                     .location = location};
   if (global->index > 0) {
     const Global *last = program->globals->pdata[global->index - 1];
     global->fields_before = last->fields_before + last->count * last->record->fields->len;
   }
   g_ptr_array_add(program->globals, global);
+  return global;
+}
+
+Record *program_add_variable_record(Program *program, const char *name, Type type,
+                                    Location location) {
+  Record *record = program_add_record(program, name, location);
+  record->size = type_size(type);
+  program_add_field(program, record, name, type, location);
+  return record;
+}
+
+Global *program_add_call_global(Program *program, const char *name, Type type, Location location) {
+  Global *global = program_add_global(
+      program, name, program_add_variable_record(program, name, type, location), 1, location);
+  global->is_per_call = true;
   return global;
 }
 

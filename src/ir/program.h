@@ -15,6 +15,7 @@ struct Global {
   size_t fields_before; // in all the globals before it
   Location location;
   const char *text; // the `count` characters of a literal, or NULL
+  bool is_per_call; // a driver sets it before any use, and clears it afterwards
 };
 
 typedef struct Exception {
@@ -49,6 +50,11 @@ Field *program_add_field(Program *program, Record *record, const char *name, Typ
                          Location location);
 Global *program_add_global(Program *program, const char *name, const Record *record, size_t count,
                            Location location);
+// A record for one variable, with its one field.
+Record *program_add_variable_record(Program *program, const char *name, Type type,
+                                    Location location);
+// See Global.is_per_call.
+Global *program_add_call_global(Program *program, const char *name, Type type, Location location);
 // A function that is in no table of methods.
 Function *program_add_function(Program *program, const char *name, const Record *owner,
                                Location location);

@@ -12,7 +12,7 @@ bool type_equal(Type a, Type b) {
 bool type_alike(Type a, Type b) {
   return a.kind == b.kind && a.bits == b.bits && a.is_unsigned == b.is_unsigned &&
          a.overflow == b.overflow && a.is_function == b.is_function && a.is_float == b.is_float &&
-         type_is_node(a) == type_is_node(b);
+         a.is_string == b.is_string && type_is_node(a) == type_is_node(b);
 }
 
 static const char *sized_int_name(Type type) {
@@ -37,7 +37,7 @@ const char *type_name(Type type) {
 }
 
 size_t type_size(Type type) {
-  if (type.kind == TYPE_ADDRESS && !type_is_byte(type))
+  if (type.kind == TYPE_DATA || (type.kind == TYPE_ADDRESS && !type_is_byte(type)))
     return sizeof(void *);
   return type.kind == TYPE_BOOL ? 1 : type.bits / 8U;
 }

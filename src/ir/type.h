@@ -29,6 +29,7 @@ typedef struct Type {
   Overflow overflow : 8;
   bool is_function : 1; // an int that is a Function.address, or 0 for null
   bool is_float : 1;    // the int is the bits of a floating-point number (ir/floats.h)
+  bool is_string : 1;   // data that is the characters of a string (ir/words.h)
   const Record *record; // what a reference or an address points to; NULL for `void *`
 } Type;
 
@@ -98,6 +99,10 @@ static inline bool type_may_be_unset(Type type) {
   return type.kind != TYPE_INT || type.bits != 0;
 }
 
+static inline bool type_is_number(Type type) {
+  return type.kind == TYPE_BOOL || (type.kind == TYPE_INT && !type.is_function && !type.is_float);
+}
+
 static inline bool type_is_node(Type type) {
   return type.kind == TYPE_REFERENCE && type.record && type.record->is_node;
 }
@@ -126,7 +131,7 @@ bool type_alike(Type a, Type b);
 // Such as "int", "uint8_t" or "Node".
 const char *type_name(Type type);
 
-// In bytes, of a bool, an address or an int with a width.
+// In bytes, of a bool, an address, data or an int with a width.
 size_t type_size(Type type);
 
 // An unsigned int of 64 bits is kept as its bit pattern, so its greatest value is -1.

@@ -24,6 +24,7 @@ void report_interface(const SubtypeClaim *claim, Report *report) {
                      client->type[SIDE_SUPER].record->name,
                      walks ? " A header shows the nodes, so the lists are compared after each call."
                            : "");
+  report_client_values(client, report);
 }
 
 char *client_call_name(const Interface *interface, const Operation *operation) {
@@ -82,11 +83,16 @@ static void report_unsupported(const Interface *interface, Report *report) {
   json_end_array(report->json);
 }
 
-static void report_assumptions(Verdict verdict, Report *report) {
-  const char *assumptions[] = {
-      "the client calls the functions only as listed", "malloc does not fail",
-      "a count of nodes or calls does not overflow an int of 32 bits or more"};
-  const size_t count = G_N_ELEMENTS(assumptions) - (verdict != VERDICT_PROVED);
+static void report_assumptions(const Client *client, Verdict verdict, Report *report) {
+  g_autoptr(GPtrArray) all = g_ptr_array_new();
+  g_ptr_array_add(all, (char *)"the client calls the functions only as listed");
+  client_values_list_assumptions(client, all);
+  g_ptr_array_add(all, (char *)"malloc does not fail");
+  if (verdict == VERDICT_PROVED)
+    g_ptr_array_add(
+        all, (char *)"a count of nodes or calls does not overflow an int of 32 bits or more");
+  const char *const *assumptions = (const char *const *)all->pdata;
+  const size_t count = all->len;
   g_autoptr(GString) text = g_string_new(NULL);
   json_begin_array(report->json, "assumptions");
   for (size_t i = 0; i < count; i++) {
@@ -106,5 +112,5 @@ void report_scope(const Interface *interface, Verdict verdict, Report *report) {
     return;
   if (verdict != VERDICT_PROVED)
     report_unsupported(interface, report);
-  report_assumptions(verdict, report);
+  report_assumptions(interface->client, verdict, report);
 }

@@ -2,6 +2,7 @@ libtvla3_a_SOURCES += \
   src/report/adapter.c src/report/adapter.h \
   src/report/classic.c \
   src/report/client.c \
+  src/report/client_values.c \
   src/report/failed_proof.c \
   src/report/figures.c src/report/figures.h \
   src/report/format.c src/report/format.h \

@@ -66,3 +66,9 @@ void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics
 void report_interface(const SubtypeClaim *claim, Report *report);
 // Such as "head = insert(head, value)". The caller frees it.
 char *client_call_name(const Interface *interface, const Operation *operation);
+
+// ---- client_values.c
+
+void report_client_values(const Client *client, Report *report);
+// Appends those that the client's items, callbacks and strings bring with them.
+void client_values_list_assumptions(const Client *client, GPtrArray *assumptions);

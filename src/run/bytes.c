@@ -29,6 +29,11 @@ static unsigned byte_unset_mask(Value byte) {
 
 // ---- One scalar
 
+// The number of a function or of a client's item is not its address, so its bits are not known.
+static bool is_opaque(Type type) {
+  return type.is_function || type.kind == TYPE_DATA;
+}
+
 static Value byte_of(Type type, Value value, size_t position) {
   if (value == VALUE_UNSET || type_is_byte(type))
     return value;
@@ -36,8 +41,8 @@ static Value byte_of(Type type, Value value, size_t position) {
     const int64_t offset = address_offset(value) * MAX_SCALAR_BYTES + (int64_t)position;
     return offset == (int32_t)offset ? address_make(address_cell(value), offset) : byte_unknown();
   }
-  if (type.is_function && value != 0)
-    return address_make(0, UNKNOWN_BITS + value * MAX_SCALAR_BYTES + (int64_t)position);
+  if (is_opaque(type) && value != 0)
+    return address_make(0, UNKNOWN_BITS + (2 * value + type.is_function) * MAX_SCALAR_BYTES + (int64_t)position);
   const int64_t number = type.kind == TYPE_ADDRESS ? address_number(value) : value;
   return byte_make((uint64_t)number >> (8 * position) & UINT8_MAX, 0);
 }
@@ -45,8 +50,8 @@ static Value byte_of(Type type, Value value, size_t position) {
 static bool join_address(Type type, const Value *bytes, Value *value) {
   const int64_t cell = address_cell(bytes[0]), offset = address_offset(bytes[0]);
   *value = cell != 0 ? address_make(cell, offset / MAX_SCALAR_BYTES)
-                     : (offset - UNKNOWN_BITS) / MAX_SCALAR_BYTES;
-  bool is_whole = cell != 0 ? type.kind == TYPE_ADDRESS : type.is_function;
+                     : (offset - UNKNOWN_BITS) / MAX_SCALAR_BYTES / 2;
+  bool is_whole = cell != 0 ? type.kind == TYPE_ADDRESS : is_opaque(type);
   for (size_t i = 0; is_whole && i < type_size(type); i++)
     is_whole = bytes[i] == byte_of(type, *value, i);
   return is_whole;
@@ -71,7 +76,7 @@ static bool join_bytes(Type type, const Value *bytes, Value *value) {
   if (type.kind == TYPE_ADDRESS)
     return address_from_number((int64_t)number, value);
   *value = type_wrap(type, (int64_t)number);
-  if (type.is_function)
+  if (is_opaque(type))
     return number == 0;
   return type.kind == TYPE_BOOL ? number <= 1 : *value != VALUE_UNSET;
 }

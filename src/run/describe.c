@@ -1,6 +1,9 @@
 // Puts what happened in a run into words.
 #include "run/describe.h"
 
+#include "ir/words.h"
+#include "run/callbacks.h"
+
 #include <inttypes.h>
 
 static void format_reference(Value value, Type type, const Pairing *pairing, const GArray *objects,
@@ -36,7 +39,7 @@ static void format_value(Value value, Type type, const Pairing *pairing, const G
   else if (value == 0)
     g_string_append(out, "null");
   else if (type.kind == TYPE_DATA)
-    g_string_append_printf(out, "d%" PRId64, value);
+    plain_value_format(type, value, out);
   else
     format_reference(value, type, pairing, objects, out);
 }
@@ -75,7 +78,7 @@ static void format_out_parameters(const Function *driver, const Value *results, 
     const Local *parameter = &driver->further_results[i + 1];
     g_string_append_printf(out, ", %s %s", parameter->name, results[i] ? "= " : "untouched");
     if (results[i])
-      scalar_format(parameter->type, results[i + 1], out);
+      plain_value_format(parameter->type, results[i + 1], out);
   }
 }
 
@@ -113,6 +116,10 @@ char *describe_side(Pair *pair, const Call *call, const Step *step, Side side) {
                   step->ran[side_other(side)] ? pair->output[side_other(side)] : NULL, text);
   else if (step->violation == VIOLATION_OUTPUT)
     g_string_append(text, ", prints nothing");
+  if (pair->destroyed[side]->len > 0)
+    destructions_format(pair->destroyed[side], g_string_append(text, ", calls "));
+  else if (step->violation == VIOLATION_DESTRUCTOR)
+    g_string_append(text, ", calls no destructor");
 
   return g_string_free(text, FALSE);
 }

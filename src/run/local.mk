@@ -2,6 +2,7 @@ libtvla3_a_SOURCES += \
   src/run/adopt.c src/run/adopt.h \
   src/run/bind.c \
   src/run/bytes.c src/run/bytes.h \
+  src/run/callbacks.c src/run/callbacks.h \
   src/run/client_call.c src/run/client_call.h \
   src/run/describe.c src/run/describe.h \
   src/run/domain.c src/run/domain.h \

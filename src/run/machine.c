@@ -1,7 +1,9 @@
 // The meaning of each statement on a concrete heap.
 #include "run/machine.h"
 
+#include "ir/words.h"
 #include "run/bytes.h"
+#include "run/callbacks.h"
 #include "run/primitives.h"
 #include "run/strings.h"
 
@@ -438,9 +440,34 @@ static bool run_output(Machine *machine, const Heap *heap, const Statement *stat
   GString *output = machine->output ? machine->output : unseen;
   if (output->len > MAX_WORDS)
     return stop(machine, STATUS_LIMIT, statement);
+  if (statement->left.type.kind == TYPE_DATA) {
+    plain_value_format(statement->left.type, value, output);
+    return true;
+  }
   if (operand_exists(statement->left))
     return survives(machine, string_convert(heap, statement->text, value, output), statement);
   g_string_append(output, statement->text);
+  return true;
+}
+
+static bool run_compare(Machine *machine, const Statement *statement, Value *locals) {
+  const Value a = operand_value(&statement->left, locals),
+              b = operand_value(&statement->right, locals);
+  if (is_unset(&statement->left, a) || is_unset(&statement->right, b))
+    return fail(machine, FAULT_UNSET, statement);
+  if (statement->left.type.kind == TYPE_DATA && (a == 0 || b == 0))
+    return fail(machine, FAULT_NULL, statement);
+  locals[statement->target] = callback_compare(statement, a, b);
+  return true;
+}
+
+static bool run_destroy(Machine *machine, const Statement *statement, Value item) {
+  if (item == VALUE_UNSET)
+    return fail(machine, FAULT_UNSET, statement);
+  if (machine->destroyed && machine->destroyed->len > MAX_WORDS)
+    return stop(machine, STATUS_LIMIT, statement);
+  if (machine->destroyed)
+    g_array_append_vals(machine->destroyed, &(Destruction){statement->text, item}, 1);
   return true;
 }
 
@@ -520,6 +547,10 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
     return run_output(machine, heap, statement, operand_value(&statement->left, locals));
   case STATEMENT_STRING:
     return run_string(machine, heap, statement, locals);
+  case STATEMENT_COMPARE:
+    return run_compare(machine, statement, locals);
+  case STATEMENT_DESTROY:
+    return run_destroy(machine, statement, operand_value(&statement->left, locals));
   case STATEMENT_NEW:
     return run_new(machine, heap, statement, locals);
   case STATEMENT_FREE:

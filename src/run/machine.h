@@ -65,6 +65,7 @@ struct Machine {
   const Hooks *hooks;     // or NULL
   uint8_t thread;         // names the owner of a lock
   GString *output;        // gets what is printed, unless it is NULL
+  GArray *destroyed;      // the same for each Destruction (run/callbacks.h)
   CallEnd ending;
   Value further_results[FUNCTION_MAX_FURTHER_RESULTS];
   uint64_t steps; // statements run since machine_start

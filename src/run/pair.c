@@ -3,6 +3,7 @@
 
 #include "ir/client.h"
 #include "run/adopt.h"
+#include "run/callbacks.h"
 #include "run/handles.h"
 #include "run/held_nodes.h"
 #include "run/invariants.h"
@@ -21,6 +22,7 @@ const char *violation_reason(Violation violation) {
       [VIOLATION_RESULT] = "result",
       [VIOLATION_EXCEPTION] = "exception",
       [VIOLATION_OUTPUT] = "output",
+      [VIOLATION_DESTRUCTOR] = "destructor",
       [VIOLATION_LEAK] = "leak",
       [VIOLATION_FAULT] = "fault",
       [VIOLATION_REQUIRE] = "require",
@@ -50,6 +52,8 @@ Pair *pair_new(const SubtypeProblem *problem) {
                            ? leaks_find_super_records(problem->interface)
                            : NULL,
       .output = {g_string_new(NULL), g_string_new(NULL)},
+      .destroyed = {g_array_new(false, false, sizeof(Destruction)),
+                    g_array_new(false, false, sizeof(Destruction))},
   };
   pair->machine->program = problem->program;
   pair_reset(pair);
@@ -61,8 +65,10 @@ void pair_free(Pair *pair) {
     return;
   pair_state_free(pair->state);
   g_ptr_array_unref(pair->slow_on_huge_ints);
-  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     g_string_free(pair->output[side], true);
+    g_array_unref(pair->destroyed[side]);
+  }
   g_clear_pointer(&pair->super_records, g_hash_table_unref);
   machine_free(pair->machine);
   pairing_free(pair->pairing);
@@ -99,6 +105,9 @@ static void run_side(Pair *pair, const Call *call, Side side, const BoundCall *b
   pair->machine->output = pair->output[side];
   if (pair->output[side]->len > 0)
     g_string_truncate(pair->output[side], 0);
+  pair->machine->destroyed = pair->destroyed[side];
+  if (pair->destroyed[side]->len > 0)
+    g_array_set_size(pair->destroyed[side], 0);
   step->ending[side] =
       machine_call(pair->machine, pair->state->heap, binding->method, binding->receiver,
                    binding->arguments, MIN(limit, HIGHEST_STEP_LIMIT));
@@ -106,6 +115,7 @@ static void run_side(Pair *pair, const Call *call, Side side, const BoundCall *b
       CALL_COST + pair->machine->steps + (pair->state->heap->length - words) / WORDS_PER_STATEMENT;
   for (size_t i = 0; i < binding->method->further_result_count; i++)
     pair->further_results[side][i] = pair->machine->further_results[i];
+  destructions_sort(pair->destroyed[side]);
   pair->calls++;
 }
 
@@ -246,6 +256,9 @@ static Judgement judge_outcomes(Pair *pair, const Call *call, Step *step) {
       pair->output[SIDE_SUPER]->len + pair->output[SIDE_SUB]->len > 0 &&
       !g_string_equal(pair->output[SIDE_SUPER], pair->output[SIDE_SUB]))
     judgement = object_to(pair, step, VIOLATION_OUTPUT, ORACLE_OUTPUT);
+  if (judgement == JUDGEMENT_AGREED &&
+      !destructions_equal(pair->destroyed[SIDE_SUPER], pair->destroyed[SIDE_SUB]))
+    judgement = object_to(pair, step, VIOLATION_DESTRUCTOR, ORACLE_OUTPUT);
 
   const bool ends =
       is_final(pair, &step->ending[SIDE_SUPER]) || is_final(pair, &step->ending[SIDE_SUB]);

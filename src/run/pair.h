@@ -21,6 +21,7 @@ typedef enum Violation {
   VIOLATION_RESULT,
   VIOLATION_EXCEPTION,
   VIOLATION_OUTPUT,
+  VIOLATION_DESTRUCTOR,
 
   VIOLATION_FAULT, // of Sub; or of Super, after a new method, where it never faults alone
   VIOLATION_REQUIRE,
@@ -111,6 +112,7 @@ typedef struct Pair {
   GHashTable *super_records; // see leaks_find_super_records
   // Of the last call:
   GString *output[SIDE_COUNT];
+  GArray *destroyed[SIDE_COUNT]; // Destruction, sorted
   Value further_results[SIDE_COUNT][FUNCTION_MAX_FURTHER_RESULTS];
   Machine *machine;
   Pairing *pairing;

@@ -2,6 +2,7 @@
 #include "run/strings.h"
 
 #include "ir/floats.h"
+#include "ir/words.h"
 #include "run/bytes.h"
 
 static const MemoryOutcome UNSUPPORTED = {.is_unsupported = true};
@@ -68,7 +69,8 @@ MemoryOutcome string_convert(const Heap *heap, const char *format, Value value, 
 typedef struct StringCall {
   Heap *heap;
   const Value *arguments;
-  uint64_t limit; // the `n` of strncpy and its kin; otherwise the greatest
+  bool copies_word; // which lies in no block
+  uint64_t limit;   // the `n` of strncpy and its kin; otherwise the greatest
   GString *first;
   GString *second;
 } StringCall;
@@ -98,7 +100,7 @@ static MemoryOutcome copy(const StringCall *call, uint64_t first, uint64_t count
   const bool overlaps = distance >= 0
                             ? (uint64_t)distance < count
                             : (uint64_t)-distance < MIN(call->second->len + 1, call->limit);
-  return address_cell(to) == address_cell(from) && overlaps
+  return !call->copies_word && address_cell(to) == address_cell(from) && overlaps
              ? UNSUPPORTED
              : write_bytes(call->heap, to, first, call->second, count);
 }
@@ -140,10 +142,15 @@ static MemoryOutcome compute(const StringCall *call, StringFunction function, Va
     break;
   case STRING_TO_INT:
     return parse_int(call, result);
+  case STRING_VALUE:
+    *result = word_of_text(first, false);
+    break;
   case STRING_COPY:
     return copy(call, 0, has_limit ? call->limit : call->second->len + 1);
   case STRING_APPEND:
     return copy(call, call->first->len, call->second->len + 1);
+  case STRING_IS_WRITTEN:
+  case STRING_CONTENTS:
   case STRING_PRINT:
     g_assert_not_reached();
   }
@@ -170,6 +177,26 @@ static MemoryOutcome print(Heap *heap, const Statement *statement, const Value *
   return write_bytes(heap, arguments[0], position, text, text->len + 1);
 }
 
+// The client does not read past what has been written.
+static MemoryOutcome inspect_buffer(const Heap *heap, StringFunction function, Value buffer,
+                                    Value *result) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  const MemoryOutcome outcome = string_read(heap, buffer, UINT64_MAX, text);
+  const bool is_unterminated = outcome.fault != FAULT_NONE;
+  *result = !is_unterminated || text->len > 0;
+  if (*result && function == STRING_CONTENTS)
+    *result = word_of_text(text->str, is_unterminated);
+  return (MemoryOutcome){.is_unsupported = outcome.is_unsupported};
+}
+
+static MemoryOutcome read_argument(const StringCall *call, const Statement *statement, size_t index,
+                                   uint64_t limit, GString *out) {
+  if (statement->arguments[index].type.kind != TYPE_DATA)
+    return string_read(call->heap, call->arguments[index], limit, out);
+  word_spell(call->arguments[index], out);
+  return (MemoryOutcome){0};
+}
+
 MemoryOutcome string_apply(Heap *heap, const Statement *statement, const Value *arguments,
                            Value *result) {
   const StringFunction function = statement->string_function;
@@ -178,19 +205,24 @@ MemoryOutcome string_apply(Heap *heap, const Statement *statement, const Value *
       return (MemoryOutcome){.fault = FAULT_UNSET};
   if (function == STRING_PRINT)
     return print(heap, statement, arguments, result);
+  if (function == STRING_IS_WRITTEN || function == STRING_CONTENTS)
+    return inspect_buffer(heap, function, arguments[0], result);
   g_autoptr(GString) first = g_string_new(NULL);
   g_autoptr(GString) second = g_string_new(NULL);
   const Operand *limit = statement_string_limit(statement);
-  const StringCall call = {heap, arguments,
-                           limit ? MIN((uint64_t)arguments[limit - statement->arguments], INT64_MAX)
-                                 : UINT64_MAX,
-                           first, second};
+  const StringCall call = {
+      heap,
+      arguments,
+      statement->argument_count > 1 && statement->arguments[1].type.kind == TYPE_DATA,
+      limit ? MIN((uint64_t)arguments[limit - statement->arguments], INT64_MAX) : UINT64_MAX,
+      first,
+      second};
   MemoryOutcome outcome = {0};
   if (function != STRING_COPY)
-    outcome =
-        string_read(heap, arguments[0], function == STRING_APPEND ? UINT64_MAX : call.limit, first);
+    outcome = read_argument(&call, statement, 0,
+                            function == STRING_APPEND ? UINT64_MAX : call.limit, first);
   if (memory_outcome_is_good(outcome) && statement->argument_count > 1 &&
-      statement->arguments[1].type.kind == TYPE_ADDRESS)
-    outcome = string_read(heap, arguments[1], call.limit, second);
+      statement->arguments[1].type.kind != TYPE_INT)
+    outcome = read_argument(&call, statement, 1, call.limit, second);
   return memory_outcome_is_good(outcome) ? compute(&call, function, result) : outcome;
 }

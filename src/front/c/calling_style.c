@@ -5,12 +5,13 @@
 
 #include "base/each.h"
 #include "front/c/usage.h"
+#include "front/c/value_roles.h"
 
 // Each pointer that may be null doubles the ways to call a function.
 enum { MAX_NULLABLE = 3 };
 
 typedef struct StyleInference {
-  Program *program;
+  CUnit *unit;
   const GPtrArray *functions;
   const Record *structure; // NULL if the functions take none
   Client *client;
@@ -138,7 +139,10 @@ static const Function *find_initializer(const StyleInference *inference) {
 // ---- What a function does with the structure
 
 static bool is_destructor(const StyleInference *inference, const Function *function) {
-  if (function->parameter_count != 1 || structure_parameter(function, inference->structure) == 0 ||
+  const bool takes_callback =
+      function->parameter_count == 2 && function->locals[2].type.is_function;
+  if ((function->parameter_count != 1 && !takes_callback) ||
+      structure_parameter(function, inference->structure) != 1 ||
       function->result.kind == TYPE_ADDRESS)
     return false;
   const bool is_indirect = function->locals[1].type.record != inference->structure;
@@ -264,7 +268,7 @@ static const char *infer_pointer(const Function *function, const Local *paramete
                                  Passing *passing) {
   const Record *record = parameter->type.record;
   const Field *scalar = scalar_of(record);
-  if (!scalar || scalar->type.kind == TYPE_ADDRESS || scalar->type.bits == 8)
+  if (!scalar || scalar->type.kind == TYPE_ADDRESS || scalar->type.is_function)
     return "a pointer to neither the structure nor one int";
   if (function_keeps_or_indexes(function, record))
     return "a pointer that may be kept, or be an array";
@@ -277,9 +281,7 @@ static const char *infer_parameter(const StyleInference *inference, const Functi
   const Local *parameter = &function->locals[index];
   *passing = PASSING_VALUE;
   if (parameter->type.kind != TYPE_ADDRESS)
-    return parameter->type.kind == TYPE_VOID || parameter->type.is_function
-               ? "neither an int nor a pointer to data"
-               : NULL;
+    return parameter->type.kind == TYPE_VOID ? "neither an int nor a pointer to data" : NULL;
   if (!inference->structure || struct_behind(parameter->type) != inference->structure)
     return parameter->type.record && record_has_links(parameter->type.record)
                ? infer_node(inference, function, index, passing)
@@ -298,6 +300,8 @@ static Returning classify_result(const StyleInference *inference, const Function
     return RETURNING_STRUCTURE;
   if (!function_returns_value(function))
     return RETURNING_NOTHING;
+  if (returns_string(inference->unit, function))
+    return RETURNING_STRING;
   if (function->result.kind != TYPE_ADDRESS || !function->result.record)
     return RETURNING_VALUE;
   if (returns_new(inference, function))
@@ -310,6 +314,8 @@ static Returning classify_result(const StyleInference *inference, const Function
 static const char *infer_result(const StyleInference *inference, Signature *signature) {
   const Function *function = signature->function[SIDE_SUPER];
   const Returning returning = signature->returning = classify_result(inference, function);
+  signature->frees_result = returning == RETURNING_STRING &&
+                            returns_owned_string(inference->unit, inference->functions, function);
   if (returning == RETURNING_NODE && !plays_node(inference, function->result))
     return "a result that is a second kind of node";
   if (returning == RETURNING_NEW && inference->client->holding == HOLDING_STRUCT)
@@ -324,11 +330,14 @@ static const char *infer_roles(const StyleInference *inference, Signature *signa
   const Function *function = signature->function[SIDE_SUPER];
   size_t outs = 0, others = 0;
   for (size_t i = 1; i <= MIN(function->parameter_count, OPERATION_MAX_ARITY); i++) {
-    const char *what = infer_parameter(inference, function, i, &signature->passing[i - 1]);
+    const char *what = is_value_parameter(inference->unit, function, i)
+                           ? infer_value_parameter(inference->unit, inference->functions,
+                                                   inference->client, signature, i)
+                           : infer_parameter(inference, function, i, &signature->passing[i - 1]);
     if (what)
-      return program_name(inference->program, "the parameter '%s', which is %s",
+      return program_name(inference->unit->program, "the parameter '%s', which is %s",
                           function->locals[i].name, what);
-    outs += signature->passing[i - 1] >= PASSING_OUT;
+    outs += signature->passing[i - 1] >= PASSING_OUT || signature->passing[i - 1] == PASSING_BUFFER;
     if (passing_is_other(signature->passing[i - 1]) &&
         (what = others++ ? "a third structure" : infer_fate_of_other(inference, signature, i)))
       return what;
@@ -338,18 +347,29 @@ static const char *infer_roles(const StyleInference *inference, Signature *signa
   return infer_result(inference, signature);
 }
 
-// Null is passed only where the reference looks for it. A head is null often enough by itself.
+// Null is passed only where the reference looks for it, or as a context that it only hands on. A
+// head is null often enough by itself.
+static bool may_be_null(const StyleInference *inference, const Signature *signature, size_t index) {
+  const Function *function = signature->function[SIDE_SUPER];
+  const Passing passing = signature->passing[index];
+  if (passing_is_callback(passing))
+    return signature->details[index].may_be_null;
+  if (passing == PASSING_VALUE && function->locals[1 + index].type.kind != TYPE_DATA)
+    return false;
+  const bool is_head = (passing == PASSING_STRUCTURE || passing == PASSING_OTHER) &&
+                       inference->client->holding == HOLDING_HEAD;
+  return !is_head && (is_context_parameter(signature, index + 1) ||
+                      function_tests_for_null(function, index + 1));
+}
+
 static void add_null_variants(const StyleInference *inference, Signature signature, size_t from) {
   GArray *signatures = inference->client->signatures;
   g_array_append_val(signatures, signature);
   for (size_t i = from; i < signature_arity(&signature); i++) {
     const Passing passing = signature.passing[i];
-    const bool is_head = (passing == PASSING_STRUCTURE || passing == PASSING_OTHER) &&
-                         inference->client->holding == HOLDING_HEAD;
     const bool is_structure = passing == PASSING_STRUCTURE || passing == PASSING_HOLDER;
-    if (passing == PASSING_VALUE || is_head ||
-        (is_structure && signature.kind == SIGNATURE_CONSTRUCTOR) ||
-        !function_tests_for_null(signature.function[SIDE_SUPER], i + 1))
+    if ((is_structure && signature.kind == SIGNATURE_CONSTRUCTOR) ||
+        !may_be_null(inference, &signature, i))
       continue;
     Signature variant = signature;
     variant.passing[i] = PASSING_NULL;
@@ -369,10 +389,11 @@ static bool moves_head(const StyleInference *inference) {
   return false;
 }
 
-Client *infer_client(Program *program, const GPtrArray *functions) {
+Client *infer_client(CUnit *unit, const GPtrArray *functions) {
   Client *client = g_new0(Client, 1);
   client->signatures = g_array_new(false, true, sizeof(Signature));
-  StyleInference inference = {program, functions, find_structure(functions), client, false, false};
+  client->callbacks = g_ptr_array_new_with_free_func(g_free);
+  StyleInference inference = {unit, functions, find_structure(functions), client, false, false};
   client->holding = find_holding(&inference);
   client->variable = name_variable(&inference);
   client->type[SIDE_SUPER] = type_address_of(inference.structure);
@@ -401,5 +422,6 @@ Client *infer_client(Program *program, const GPtrArray *functions) {
                                                                          : RETURNING_NOTHING};
     add_null_variants(&inference, signature, 0);
   }
+  add_callback_variants(unit, client);
   return client;
 }

@@ -4,7 +4,10 @@
 
 #include "base/each.h"
 #include "front/c/calling_style.h"
+#include "front/c/items.h"
 #include "front/c/usage.h"
+#include "ir/call_graph.h"
+#include "ir/indirect_calls.h"
 
 static const Function *find_export(CUnit *unit, const GArray *exports, const char *name) {
   FOR_EACH_VALUE (const CXCursor, definition, exports)
@@ -88,6 +91,9 @@ static bool parameter_fits(Client *client, Passing passing, Type super, Type sub
     return plays_structure(client, scalar_behind(sub));
   case PASSING_NODE:
     return plays_node(client, sub);
+  case PASSING_STRING:
+  case PASSING_BUFFER:
+    return type_size(scalar_behind(sub)) == 1;
   case PASSING_OUT:
   case PASSING_IN_OUT:
     return type_alike(scalar_behind(super), scalar_behind(sub));
@@ -109,11 +115,28 @@ static bool signature_fits(Client *client, const Signature *signature) {
     return true;
   case RETURNING_VALUE:
     return type_alike(super->result, sub->result);
+  case RETURNING_STRING:
+    return type_size(scalar_behind(sub->result)) == 1;
   case RETURNING_NODE:
     return plays_node(client, sub->result);
   default:
     return plays_structure(client, sub->result);
   }
+}
+
+// Returns the function that gives its globals their initial values.
+static const Function *translate_replacement(CUnit *replacement, const GPtrArray *operations,
+                                             bool has_items) {
+  Program *program = replacement->program;
+  const guint first_function = program->functions->len, first_field = program->fields->len;
+  g_autoptr(GArray) exports = unit_exports(replacement);
+  g_autoptr(GPtrArray) own = g_ptr_array_new();
+  FOR_EACH (const Function, operation, operations)
+    g_ptr_array_add(own, (Function *)find_export(replacement, exports, operation->name));
+  const Function *start = unit_translate(replacement);
+  if (has_items)
+    find_items(program, first_function, first_field, own);
+  return start;
 }
 
 static void match_signatures(Client *client, CUnit *replacement) {
@@ -153,8 +176,9 @@ static void match_signatures(Client *client, CUnit *replacement) {
 typedef struct ShownLists {
   const CUnit *reference;
   Correspondence *lines;
-  const Field *left_out; // the client can read it, but it is not compared
-  bool must_walk;        // it passes nodes that no function returns, so it must know the structs
+  const Field *left_out;  // the client can read it, but it is not compared
+  bool must_walk;         // it passes nodes that no function returns, so it must know the structs
+  bool has_own_functions; // a pointer may lead to one, and the two sides share only callbacks
 } ShownLists;
 
 static bool is_in_header(const ShownLists *shown, const Record *record) {
@@ -181,9 +205,10 @@ static bool is_shown_link(const ShownLists *shown, const Field *super, const Fie
 
 // Nothing tells how much of an array of ints is in use, or what lies behind another pointer.
 static bool is_compared(ShownLists *shown, const Field *super, const Field *sub) {
-  const bool compares = super->type.kind == TYPE_ADDRESS
-                            ? is_shown_link(shown, super, sub)
-                            : !strchr(super->name, '[') && !super->type.is_function;
+  const bool compares =
+      super->type.kind == TYPE_ADDRESS
+          ? is_shown_link(shown, super, sub)
+          : !strchr(super->name, '[') && !(super->type.is_function && shown->has_own_functions);
   if (!compares && !shown->left_out)
     shown->left_out = super;
   return compares;
@@ -259,9 +284,12 @@ static bool only_takes_nodes(const Client *client) {
 // A proof must not pass over what a client can see without a call. With --method the user has said
 // that the client only calls those functions, and so leaves the variables alone. Returns false
 // if something is left out.
-static bool compare_shown_memory(CUnit *reference, const COptions *options, SubtypeClaim *claim) {
+static bool compare_shown_memory(CUnit *const units[SIDE_COUNT], const COptions *options,
+                                 SubtypeClaim *claim) {
+  CUnit *reference = units[SIDE_SUPER];
   Program *program = reference->program;
-  ShownLists shown = {reference, claim->declared, NULL, only_takes_nodes(claim->interface->client)};
+  ShownLists shown = {reference, claim->declared, NULL, only_takes_nodes(claim->interface->client),
+                      reference->addressed->len + units[SIDE_SUB]->addressed->len > 0};
   pair_shown_lists(&shown, claim->interface);
   pair_given_nodes(&shown, claim->interface->client);
   const Field *field = shown.left_out;
@@ -293,17 +321,28 @@ static Location locate_side(const CUnit *unit, const Client *client, Side side) 
   return (Location){unit->source, 1, 1};
 }
 
+static void resolve_callbacks(const CUnit *unit, const Interface *interface, Side side) {
+  g_autoptr(GPtrArray) functions = call_graph_of_class(interface->classes[side]);
+  g_autoptr(GPtrArray) targets = g_ptr_array_copy(unit->addressed, NULL, NULL);
+  FOR_EACH (const Callback, callback, interface->client->callbacks)
+    g_ptr_array_add(targets, (Function *)callback->function[side]);
+  dispatchers_resolve(functions, targets);
+}
+
 void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
   CUnit *reference = units[SIDE_SUPER], *replacement = units[SIDE_SUB];
   const size_t errors = diagnostics_error_count(reference->diagnostics);
   g_autoptr(GPtrArray) functions = choose_functions(reference, options);
   const Function *start = unit_translate(reference);
-  g_autoptr(Client) client = infer_client(reference->program, functions);
-  match_signatures(client, replacement);
+  const bool has_items = functions_take_items(functions);
+  if (has_items)
+    find_items(reference->program, 0, 0, functions);
+  g_autoptr(Client) client = infer_client(reference, functions);
   if (diagnostics_error_count(reference->diagnostics) > errors)
     return;
   client->start[SIDE_SUPER] = start;
-  client->start[SIDE_SUB] = unit_translate(replacement);
+  client->start[SIDE_SUB] = translate_replacement(replacement, functions, has_items);
+  match_signatures(client, replacement);
   if (diagnostics_error_count(reference->diagnostics) > errors)
     return;
   client->shares_globals = client->holding != HOLDING_NOTHING &&
@@ -314,9 +353,11 @@ void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
   Claim *claim = claim_new(CLAIM_SUBTYPE, files[SIDE_SUB]);
   const Interface *interface = claim->subtype->interface =
       client_build(reference->program, g_steal_pointer(&client), files);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    resolve_callbacks(units[side], interface, side);
   claim->name = g_strdup_printf("%s <: %s", interface->classes[SIDE_SUB]->name,
                                 interface->classes[SIDE_SUPER]->name);
-  if (compare_shown_memory(reference, options, claim->subtype))
+  if (compare_shown_memory(units, options, claim->subtype))
     add_obstacle(units, claim->subtype->interface);
   g_ptr_array_add(reference->program->claims, claim);
 }

@@ -19,6 +19,7 @@ plugins_c_so_SOURCES = \
   src/front/c/function_pointers.c \
   src/front/c/initializer.c \
   src/front/c/interface.c \
+  src/front/c/items.c src/front/c/items.h \
   src/front/c/link.c \
   src/front/c/memory_functions.c \
   src/front/c/output.c \
@@ -32,6 +33,7 @@ plugins_c_so_SOURCES = \
   src/front/c/types.c \
   src/front/c/unit.c src/front/c/unit.h \
   src/front/c/usage.c src/front/c/usage.h \
+  src/front/c/value_roles.c src/front/c/value_roles.h \
   src/front/c/verifier.c \
   src/front/c/whole_program.c
 plugins_c_so_CFLAGS = $(PLUGIN_CFLAGS) $(LIBCLANG_CFLAGS)

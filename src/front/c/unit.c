@@ -176,6 +176,13 @@ const Function *unit_function(CUnit *unit, CXCursor definition, const CVariant *
   return function;
 }
 
+CXCursor unit_function_definition(const CUnit *unit, const Function *function) {
+  FOR_EACH_VALUE (const FunctionInstance, known, unit->instances)
+    if (known->function == function)
+      return known->definition;
+  g_assert_not_reached();
+}
+
 // ---- Global variables
 
 const Global *unit_shown_global(CUnit *unit) {

@@ -146,6 +146,7 @@ typedef struct CVariant {
 // The function with this definition; unit_translate gives it its statements. Without a variant it
 // is as a client would call it.
 const Function *unit_function(CUnit *unit, CXCursor definition, const CVariant *variant);
+CXCursor unit_function_definition(const CUnit *unit, const Function *function);
 
 // NULL if no file defines the variable, or if its type is not supported.
 const Global *unit_global(CUnit *unit, CXCursor declaration);

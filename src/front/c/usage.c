@@ -48,10 +48,7 @@ static bool is_free(const Statement *statement, G_GNUC_UNUSED const void *contex
 
 static bool is_write(const Statement *statement, const void *context) {
   return statement->kind == STATEMENT_STORE || is_free(statement, context) ||
-         (statement->kind == STATEMENT_STRING &&
-          string_function_writes(statement->string_function)) ||
-         (statement->kind == STATEMENT_PRIMITIVE && statement->target == NO_INDEX &&
-          statement->primitive != PRIMITIVE_PROTECT);
+         statement_writes_first_argument(statement);
 }
 
 static bool is_load_from(const Statement *statement, const void *record) {

@@ -59,10 +59,10 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
     rewriter_keep(rewriter, statement);
     return;
   }
-  const Field *field = embedding->is_shared ? NULL : embed(embedding, statement->global);
+  const bool is_shared = embedding->is_shared && !statement->global->is_per_call;
+  const Field *field = is_shared ? NULL : embed(embedding, statement->global);
   if (!field) {
-    build_unsupported(builder, embedding->is_shared
-                                   ? "a global variable that several structures may share"
+    build_unsupported(builder, is_shared ? "a global variable that several structures may share"
                                : statement->global->text ? "a string literal"
                                                          : "this global variable");
     return;

@@ -74,6 +74,9 @@ static const char *beyond_kind(const Function *function, const Statement *statem
     return type_is_pointer(statement->left.type) ? "printing a pointer" : NULL;
   case STATEMENT_STRING:
     return "a string";
+  case STATEMENT_COMPARE:
+  case STATEMENT_DESTROY:
+    return "this use of a callback";
   case STATEMENT_SKIP:
   case STATEMENT_COPY:
   case STATEMENT_IS_A: // which scalarize_objects decides
