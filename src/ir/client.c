@@ -74,6 +74,9 @@ static void add_parameters(const DriverWriter *writer, Function *driver) {
       driver->parameter_count = function_add_local(
           driver, parameter->name, chosen_type(writer, signature->passing[i], parameter->type));
   }
+  for (size_t i = 0; i < signature->input.count; i++)
+    driver->parameter_count = function_add_local(driver, signature->input.values[i].name,
+                                                 signature->input.values[i].type);
 }
 
 static Operand write_other(DriverWriter *writer, Passing passing, Type type) {
@@ -232,6 +235,16 @@ static void write_renewal(DriverWriter *writer) {
                     : operand_constant(variable->type, 0));
 }
 
+static Operand write_reading_call(DriverWriter *writer, const Operand *arguments) {
+  const Function *driver = writer->builder.function;
+  const InputList *list = &writer->signature->input;
+  Operand inputs[INPUT_MAX_VALUES];
+  for (size_t i = 0; i < list->count; i++)
+    inputs[i] = operand_local(driver, driver->parameter_count - list->count + 1 + i);
+  return input_build_call(writer->program, &writer->builder,
+                          writer->signature->function[writer->side], arguments, list, inputs);
+}
+
 static void write_call(DriverWriter *writer) {
   Builder *builder = &writer->builder;
   const Signature *signature = writer->signature;
@@ -240,8 +253,7 @@ static void write_call(DriverWriter *writer) {
   for (size_t i = 0, chosen = 0; i < arity; i++)
     arguments[i] = write_argument(writer, i, &chosen);
   client_values_pass(builder, signature, writer->side, arguments);
-  const Operand result = write_result(
-      writer, build_call(builder, operand_none(), signature->function[writer->side], arguments));
+  const Operand result = write_result(writer, write_reading_call(writer, arguments));
   builder->function->result = result.type;
   if (signature->consumes_other)
     write_renewal(writer);
@@ -347,7 +359,10 @@ Interface *client_build(Program *program, Client *client, const Location files[S
   Interface *interface = interface_new(writers[SIDE_SUPER].class, writers[SIDE_SUB].class);
   interface->client = client;
   interface->shares_globals = client->shares_globals;
-  FOR_EACH_VALUE (const Signature, signature, client->signatures) {
+  FOR_EACH_VALUE (Signature, signature, client->signatures) {
+    if (signature->function[SIDE_SUPER] && !signature->obstacle &&
+        signature_arity(signature) + INPUT_MAX_VALUES <= OPERATION_MAX_ARITY)
+      signature->input = input_list_of(signature->function[SIDE_SUPER]);
     writers[SIDE_SUPER].signature = writers[SIDE_SUB].signature = signature;
     const Function *super = write_driver(&writers[SIDE_SUPER]);
     Operation *operation = interface_add(interface, super, write_driver(&writers[SIDE_SUB]));
@@ -436,8 +451,8 @@ void signature_format(const Client *client, const Signature *signature, size_t h
     return;
   }
   g_string_append_printf(out, "%s(%s", function->name, signature->obstacle ? "..." : "");
-  size_t other = 1;
-  for (size_t i = 0, chosen = 0; i < signature_arity(signature); i++) {
+  size_t other = 1, chosen = 0;
+  for (size_t i = 0; i < signature_arity(signature); i++) {
     format_argument(client, signature, i, holder, arguments ? &arguments[chosen] : NULL,
                     g_string_append(out, i > 0 ? ", " : ""));
     other =
@@ -447,6 +462,9 @@ void signature_format(const Client *client, const Signature *signature, size_t h
   g_string_append_c(out, ')');
   if (signature->returning == RETURNING_SAME)
     format_holder(client, holder, g_string_append(out, " == "));
+  for (size_t i = 0; i < signature->input.count; i++)
+    input_format(&signature->input.values[i], arguments ? &arguments[chosen + i] : NULL,
+                 g_string_append(out, i > 0 ? ", " : " with input "));
   if (signature->consumes_other) {
     const Function *renew = signature->renew[SIDE_SUPER];
     format_holder(client, other, g_string_append(out, ", "));

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "ir/claim.h"
+#include "ir/client_input.h"
 #include "ir/client_values.h"
 
 // What the client's variable holds.
@@ -57,6 +58,7 @@ struct Signature {
   SignatureKind kind;
   const Function *function[SIDE_COUNT]; // NULL where a structure starts zeroed, without a call
   Passing passing[OPERATION_MAX_ARITY];
+  InputList input; // chosen after the arguments; client_build finds it out
   ArgumentDetail details[OPERATION_MAX_ARITY];
   Returning returning;
   bool frees_result;

@@ -126,6 +126,14 @@ static inline bool string_function_writes(StringFunction function) {
   return function >= STRING_COPY;
 }
 
+// What a STATEMENT_CHOOSE reads from standard input, if anything. Its `text` names the value.
+typedef enum ReadKind {
+  READ_NONE,
+  READ_VALUE,     // after any spaces: a number, or one character if its type has 8 bits
+  READ_CHARACTER, // the very next one
+  READ_FAILURE,   // whether the next read fails
+} ReadKind;
+
 // What the client's callback tells of two items.
 typedef enum Criterion {
   CRITERION_ORDER,    // by its sign, which comes first in a total preorder
@@ -196,6 +204,7 @@ typedef struct Statement {
   const Global *global;
   const char *text;
   Primitive primitive;
+  ReadKind reads;
   Storage storage;
   Fault fault;
   StringFunction string_function;

@@ -4,6 +4,7 @@ libtvla3_a_SOURCES += \
   src/ir/call_graph.c src/ir/call_graph.h \
   src/ir/claim.c src/ir/claim.h \
   src/ir/client.c src/ir/client.h \
+  src/ir/client_input.c src/ir/client_input.h \
   src/ir/client_values.c src/ir/client_values.h \
   src/ir/copy.c src/ir/copy.h \
   src/ir/floats.c src/ir/floats.h \

@@ -72,6 +72,11 @@ static bool bind_sub_constructor(Pair *pair, const Call *call, BoundCall *bindin
 
 bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, const Couple *nodes,
                BoundCall *binding) {
+  Call given;
+  if (call->operation->signature) {
+    given = call_with_floats(call);
+    call = &given;
+  }
   const Record *class = heap_cell(pair->state->heap, receiver)->record;
   binding->receiver = receiver;
   binding->method = interface_dispatch(pair->problem->interface, call->operation, side, class);

@@ -2,6 +2,7 @@
 #include "run/sequence.h"
 
 #include "ir/client.h"
+#include "ir/floats.h"
 
 #include <inttypes.h>
 
@@ -27,6 +28,16 @@ bool call_has_huge_int(const Call *call) {
   return false;
 }
 
+Call call_with_floats(const Call *call) {
+  Call given = *call;
+  for (size_t i = 0; call->operation->signature && i < call->operation->arity; i++) {
+    const Type type = call->operation->method[SIDE_SUPER]->locals[1 + i].type;
+    if (type.is_float)
+      given.arguments[i] = float_bits(type, (double)call->arguments[i] * 11 / 10);
+  }
+  return given;
+}
+
 void call_format_argument(const Call *call, size_t index, GString *out) {
   static const char *const prefixes[] = {
       [PARAMETER_INT] = "",
@@ -43,7 +54,7 @@ void call_format_argument(const Call *call, size_t index, GString *out) {
     g_string_append(out, "new");
   else if (kind == PARAMETER_INT && call->operation->signature)
     scalar_format(call->operation->method[SIDE_SUPER]->locals[1 + index].type,
-                  call->arguments[index], out);
+                  call_with_floats(call).arguments[index], out);
   else
     g_string_append_printf(out, "%s%" PRId64, prefixes[kind], call->arguments[index]);
 }
@@ -62,7 +73,7 @@ void call_format(const SubtypeProblem *problem, const Call *call, GString *out) 
   const Operation *operation = call->operation;
   if (operation->signature) {
     signature_format(problem->interface->client, operation->signature, call->receiver,
-                     call->arguments, out);
+                     call_with_floats(call).arguments, out);
     return;
   }
   if (call->receiver > 0)

@@ -35,3 +35,7 @@ void call_format(const SubtypeProblem *problem, const Call *call, GString *out);
 // Whether the first constructor call goes without saying.
 bool call_is_implied(const SubtypeProblem *problem, const Call *constructor);
 void sequence_format(const SubtypeProblem *problem, const GArray *calls, GString *out);
+
+// The call with the values that the functions get. A search counts in ints, so for a float it keeps
+// a number that stands for 1.1 times as much.
+Call call_with_floats(const Call *call);

@@ -289,7 +289,20 @@ Operand string_size_of_copy(CBody *body, CXCursor call, const Operand *arguments
 void string_fill_copy(CBody *body, CXCursor call, Operand block, const Operand *arguments,
                       size_t count);
 
+// ---- characters.c
+
+bool names_character_function(const char *name);
+Operand lower_character_function(CBody *body, CXCursor call, const char *name);
+
+// ---- input.c
+
+// Returns false unless this is a call that reads standard input.
+bool lower_input(CBody *body, CXCursor call, const char *name, bool is_used, Operand *result);
+
 // ---- output.c
+
+// Whether that argument is the stream of this name, such as "stdout".
+bool call_names_stream(const CBody *body, const GArray *arguments, size_t index, const char *name);
 
 // Returns false unless this is a call that prints, in a way that is supported.
 bool lower_output(CBody *body, CXCursor call, const char *name);

@@ -264,7 +264,7 @@ bool library_call_is_pure(CXCursor call) {
   const LibraryFunction *function = find_in_library(call);
   const StringPrototype *string = find_string_function(call);
   g_autofree char *name = string_take(clang_getCursorSpelling(callee_of(call)));
-  if (verifier_call_is_pure(name))
+  if (verifier_call_is_pure(name) || names_character_function(name))
     return true;
   return string ? !string_function_writes(string->function) : function && function->is_pure;
 }
@@ -307,6 +307,11 @@ Operand lower_call(CBody *body, CXCursor call, const Record *allocates, bool is_
   const char *name = unit_name(body->unit, callee_of(call));
   if (g_str_equal(name, "sprintf") || g_str_equal(name, "snprintf"))
     return lower_print_to_buffer(body, call, name[1] == 'n', is_used);
+  if (names_character_function(name))
+    return lower_character_function(body, call, name);
+  Operand read;
+  if (lower_input(body, call, name, is_used, &read))
+    return read;
   if (!lower_output(body, call, name))
     return body_refuse(body, call, "a call of %s", name);
   return is_used ? body_refuse(body, call, "the result of %s", name) : operand_none();

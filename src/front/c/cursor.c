@@ -76,6 +76,12 @@ bool cursor_evaluate(CXCursor cursor, int64_t *value) {
   return is_int;
 }
 
+bool cursor_is_zero(CXCursor cursor) {
+  int64_t value = 0;
+  cursor = cursor_bare(cursor);
+  return cursor.kind == CXCursor_IntegerLiteral && cursor_evaluate(cursor, &value) && value == 0;
+}
+
 bool cursor_evaluate_float(CXCursor cursor, double *value) {
   CXEvalResult result = clang_Cursor_Evaluate(cursor);
   const bool is_float = result && clang_EvalResult_getKind(result) == CXEval_Float;

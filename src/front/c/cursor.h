@@ -29,6 +29,8 @@ CXCursor cursor_enclosing_lvalue(CXCursor lvalue);
 // The value of an int constant. clang drops side effects, so this is only for what has none.
 bool cursor_evaluate(CXCursor cursor, int64_t *value);
 bool cursor_evaluate_float(CXCursor cursor, double *value);
+// Whether it is the literal 0.
+bool cursor_is_zero(CXCursor cursor);
 // The text of a plain string literal, or NULL. The caller frees it.
 char *cursor_string(CXCursor cursor);
 // The same with any zeros within it.

@@ -164,18 +164,12 @@ static bool add_item(InitializerWalk *walk, CXCursor item) {
   return true;
 }
 
-static bool is_zero(CXCursor item) {
-  int64_t value = 0;
-  item = cursor_bare(item);
-  return item.kind == CXCursor_IntegerLiteral && cursor_evaluate(item, &value) && value == 0;
-}
-
 void parts_add_list(CBody *body, CXCursor list, CXType type, size_t offset, GArray *parts) {
   g_autoptr(GArray) items = cursor_children(list);
   size_t writer = 0;
   if (operands_interfere(body, (const CXCursor *)items->data, items->len, false, &writer))
     refuse_order(body, list);
-  if (items->len == 1 && is_zero(cursor_at(items, 0)))
+  if (items->len == 1 && cursor_is_zero(cursor_at(items, 0)))
     return;
   // A string may stand in braces of its own.
   if (items->len == 1 && cursor_bare(cursor_at(items, 0)).kind == CXCursor_StringLiteral &&

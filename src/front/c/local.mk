@@ -12,12 +12,14 @@ plugins_c_so_SOURCES = \
   src/front/c/body.h \
   src/front/c/call.c \
   src/front/c/calling_style.c src/front/c/calling_style.h \
+  src/front/c/characters.c \
   src/front/c/cursor.c src/front/c/cursor.h \
   src/front/c/effects.c \
   src/front/c/expression.c \
   src/front/c/function.c \
   src/front/c/function_pointers.c \
   src/front/c/initializer.c \
+  src/front/c/input.c \
   src/front/c/interface.c \
   src/front/c/items.c src/front/c/items.h \
   src/front/c/link.c \

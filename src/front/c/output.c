@@ -160,7 +160,20 @@ static bool print_string(TextSink *sink, const GArray *arguments, const char *en
   return true;
 }
 
-static bool is_stream(const CBody *body, const GArray *arguments, size_t index, const char *name) {
+static bool print_character(TextSink *sink, const GArray *arguments) {
+  const CXCursor given = cursor_at(arguments, 0);
+  print_piece(sink, "%c",
+              lower_conversion(sink->body, given, lower_value(sink->body, given), C_INT));
+  return true;
+}
+
+static bool is_null(CXCursor argument) {
+  argument = cursor_bare(argument);
+  return cursor_is_zero(argument.kind == CXCursor_CStyleCastExpr ? cursor_last_child(argument)
+                                                                 : argument);
+}
+
+bool call_names_stream(const CBody *body, const GArray *arguments, size_t index, const char *name) {
   const CXCursor stream =
       index < arguments->len ? cursor_bare(cursor_at(arguments, index)) : clang_getNullCursor();
   return stream.kind == CXCursor_DeclRefExpr && g_str_equal(unit_name(body->unit, stream), name) &&
@@ -189,23 +202,31 @@ bool lower_output(CBody *body, CXCursor call, const char *name) {
     return false;
   if (g_str_equal(name, "printf"))
     return print_formatted(&seen, arguments, 0);
-  if (g_str_equal(name, "fprintf") && is_stream(body, arguments, 0, "stdout"))
+  if (g_str_equal(name, "fprintf") && call_names_stream(body, arguments, 0, "stdout"))
     return print_formatted(&seen, arguments, 1);
   if (g_str_equal(name, "puts"))
     return print_string(&seen, arguments, "\n");
-  if (g_str_equal(name, "fputs") && is_stream(body, arguments, 1, "stdout"))
+  if (g_str_equal(name, "fputs") && call_names_stream(body, arguments, 1, "stdout"))
     return print_string(&seen, arguments, "");
   if (g_str_equal(name, "fputs"))
-    return is_stream(body, arguments, 1, "stderr") && print_string(&unseen, arguments, "");
-  if (g_str_equal(name, "fflush"))
-    return is_stream(body, arguments, 0, "stdout") || is_stream(body, arguments, 0, "stderr");
-  if (g_str_equal(name, "putchar")) {
-    print_piece(&seen, "%c",
-                lower_conversion(body, call, lower_value(body, cursor_at(arguments, 0)), C_INT));
-    return true;
-  }
+    return call_names_stream(body, arguments, 1, "stderr") && print_string(&unseen, arguments, "");
+  // When the bytes appear is not observed.
+  if (g_str_equal(name, "fflush") ||
+      (g_str_equal(name, "setbuf") && is_null(cursor_at(arguments, arguments->len - 1))))
+    return call_names_stream(body, arguments, 0, "stdout") ||
+           call_names_stream(body, arguments, 0, "stderr") ||
+           call_names_stream(body, arguments, 0, "stdin") || is_null(cursor_at(arguments, 0));
+  if (g_str_equal(name, "putchar"))
+    return print_character(&seen, arguments);
+  if (g_str_equal(name, "putc") || g_str_equal(name, "fputc"))
+    return call_names_stream(body, arguments, 1, "stdout")
+               ? print_character(&seen, arguments)
+               : call_names_stream(body, arguments, 1, "stderr") &&
+                     print_character(&unseen, arguments);
   if (g_str_equal(name, "perror"))
-    return is_string(cursor_at(arguments, 0));
-  return g_str_equal(name, "fprintf") && is_stream(body, arguments, 0, "stderr") &&
+    return is_null(cursor_at(arguments, 0)) || print_string(&unseen, arguments, "");
+  if (g_str_equal(name, "warn") || g_str_equal(name, "warnx"))
+    return lower_unseen_output(body, call, 0);
+  return g_str_equal(name, "fprintf") && call_names_stream(body, arguments, 0, "stderr") &&
          lower_unseen_output(body, call, 1);
 }

@@ -73,6 +73,8 @@ static GPtrArray *list_arguments(const COptions *options, const CUnit *reference
   // promises.c cannot see a name that `##` makes.
   g_ptr_array_add(arguments, g_strdup("-U__clang__"));
   g_ptr_array_add(arguments, g_strdup("-U__llvm__"));
+  // The GNU C library then declares <ctype.h> as functions, and not as macros over its tables.
+  g_ptr_array_add(arguments, g_strdup("-D__NO_CTYPE"));
   g_ptr_array_add(arguments, g_strconcat("-std=", options->standard ?: "gnu17", NULL));
   for (const char *const *define = options->defines; define && *define; define++)
     g_ptr_array_add(arguments, g_strconcat("-D", *define, NULL));

@@ -1,0 +1,137 @@
+// scanf and getchar, as free choices that are marked as input. In a whole program they stay that.
+// In an operation, ir/client_input.h makes arguments of them.
+#include "front/c/body.h"
+
+#include "base/each.h"
+#include "ir/client_input.h"
+
+static const Type C_UNSIGNED_CHAR = {
+    .kind = TYPE_INT, .bits = 8, .is_unsigned = true, .overflow = OVERFLOW_WRAPS};
+
+static Operand read_input(CBody *body, ReadKind kind, Type type, const char *name) {
+  Operand value;
+  Statement *choice = build_value(&body->builder, STATEMENT_CHOOSE, type, &value);
+  choice->reads = kind;
+  choice->text = name;
+  return value;
+}
+
+// Jumps if there is nothing to read, or nothing of the right form.
+static void branch_on_failure(CBody *body, JumpTarget fails) {
+  const Operand no = operand_bool(false);
+  build_branch(&body->builder, read_input(body, READ_FAILURE, no.type, "fails"), OPERATOR_EQUAL,
+               no, fails);
+}
+
+static Operand lower_getchar(CBody *body, CXCursor call, bool is_used) {
+  Builder *builder = &body->builder;
+  const Operand result = build_temporary(builder, C_INT);
+  const JumpTarget end = graph_mark(builder->graph);
+  build_copy(builder, result, operand_constant(C_INT, -1));
+  if (is_used)
+    branch_on_failure(body, end);
+  const Operand character = read_input(body, READ_CHARACTER, C_UNSIGNED_CHAR, "character");
+  build_copy(builder, result, lower_conversion(body, call, character, C_INT));
+  graph_place(builder->graph, end);
+  return result;
+}
+
+typedef struct InputConversion {
+  ReadKind kind;
+  Type type;
+} InputConversion;
+
+// InputConversion, or NULL if the format has anything but spaces and plain conversions.
+static GArray *parse_format(const char *format) {
+  g_autoptr(GRegex) pattern = g_regex_new("(\\s*)%(?|(h|ll?|z|)([diu])|(l?)([feg])|()(c))",
+                                          G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
+  g_autoptr(GArray) conversions = g_array_new(false, false, sizeof(InputConversion));
+  for (int end = 0; format[strspn(format, " \t\n")] != '\0'; format += end) {
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(pattern, format, 0, &match))
+      return NULL;
+    g_match_info_fetch_pos(match, 0, NULL, &end);
+    g_autofree char *length = g_match_info_fetch(match, 2);
+    const char letter = format[end - 1];
+    InputConversion added = {letter == 'c' && format[0] == '%' ? READ_CHARACTER : READ_VALUE,
+                             {.kind = TYPE_INT,
+                              .bits = *length == 'h'  ? 16
+                                      : *length       ? 64
+                                      : letter == 'c' ? 8
+                                                      : 32,
+                              .is_unsigned = letter == 'u',
+                              .overflow = letter == 'u' ? OVERFLOW_WRAPS : OVERFLOW_FAULTS,
+                              .is_float = strchr("feg", letter) != NULL}};
+    g_array_append_val(conversions, added);
+  }
+  return g_steal_pointer(&conversions);
+}
+
+// In `&node->value`, that is "value".
+static const char *name_target(const CBody *body, CXCursor argument) {
+  CXCursor named = cursor_bare(argument);
+  if (named.kind == CXCursor_UnaryOperator)
+    named = cursor_bare(cursor_last_child(named));
+  const char *name = unit_name(body->unit, named);
+  return *name ? name : "value";
+}
+
+static void store_input(CBody *body, CXCursor argument, Operand address, Operand value) {
+  const Record *record = address.type.record;
+  if (!record || !record->is_scalar || record->fields->len == 0)
+    record = unit_scalar(body->unit, value.type)->record;
+  place_store(body, argument,
+              place_at(cursor_type(argument), record,
+                       lower_conversion(body, argument, address, type_address_of(record))),
+              value);
+}
+
+// A program that ignores the result relies on well-formed input, and gets it.
+static Operand lower_scanf(CBody *body, CXCursor call, const CXCursor *arguments, size_t count,
+                           bool is_used) {
+  Builder *builder = &body->builder;
+  g_autofree char *format = count > 0 ? cursor_string(arguments[0]) : NULL;
+  g_autoptr(GArray) conversions = format ? parse_format(format) : NULL;
+  if (!conversions || conversions->len == 0 || conversions->len != count - 1)
+    return body_refuse(body, call, "this format of scanf");
+  g_autofree Operand *addresses = g_new(Operand, conversions->len);
+  lower_operands(body, arguments + 1, conversions->len, addresses);
+  const Operand result = build_temporary(builder, C_INT);
+  const JumpTarget end = graph_mark(builder->graph);
+  build_copy(builder, result, operand_constant(C_INT, -1));
+  if (is_used)
+    branch_on_failure(body, end);
+  FOR_EACH_VALUE (const InputConversion, conversion, conversions) {
+    const CXCursor argument = arguments[1 + conversion_index];
+    const bool is_character = input_is_character(conversion->type);
+    build_copy(builder, result, operand_constant(C_INT, conversion_index));
+    if (is_used && (conversion_index > 0 || !is_character))
+      branch_on_failure(body, end);
+    const Operand value =
+        read_input(body, conversion->kind, conversion->type, name_target(body, argument));
+    if (is_character && conversion->kind == READ_VALUE)
+      input_build_require_visible(builder, value);
+    store_input(body, argument, addresses[conversion_index], value);
+  }
+  if (g_ascii_isspace(format[strlen(format) - 1]))
+    read_input(body, READ_CHARACTER, C_UNSIGNED_CHAR, "space");
+  build_copy(builder, result, operand_constant(C_INT, conversions->len));
+  graph_place(builder->graph, end);
+  return result;
+}
+
+bool lower_input(CBody *body, CXCursor call, const char *name, bool is_used, Operand *result) {
+  g_autoptr(GArray) arguments = call_arguments(call);
+  const CXCursor *all = (const CXCursor *)arguments->data;
+  const bool names_stdin = call_names_stream(body, arguments, 0, "stdin");
+  if (g_str_equal(name, "scanf"))
+    *result = lower_scanf(body, call, all, arguments->len, is_used);
+  else if (g_str_equal(name, "fscanf") && names_stdin)
+    *result = lower_scanf(body, call, all + 1, arguments->len - 1, is_used);
+  else if ((g_str_equal(name, "getchar") && arguments->len == 0) ||
+           ((g_str_equal(name, "getc") || g_str_equal(name, "fgetc")) && names_stdin))
+    *result = lower_getchar(body, call, is_used);
+  else
+    return false;
+  return true;
+}
