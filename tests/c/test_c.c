@@ -163,6 +163,9 @@ static void test_code_that_asks_for_its_compiler_is_not_proved(G_GNUC_UNUSED voi
   assert_replacement("#ifdef __has_feature\n#define TEST 1\n#endif\n", text, 3, "`__has_feature`");
   assert_replacement("#define TEST !__clang__\n", text, 3, "`__clang__`");
   assert_replacement("#define TEST __cl##ang__\n", text, 1, "refuted");
+  assert_replacement("#define TEST __GN##UC__ < 5\n", text, 3, "`__GNUC`, which `##` may make");
+  assert_replacement("#define TEST 0##1\n", text, 0, "proved");
+  assert_shell("tvla3 check --reference f.c f.c '-DOLD=(__GNUC__<5)'", 3, "which -D brings in");
   assert_replacement("#if defined(__GNUC__) // not __clang__\n#define TEST 1\n#endif\n", text, 0,
                      "proved");
 }
@@ -170,9 +173,10 @@ static void test_code_that_asks_for_its_compiler_is_not_proved(G_GNUC_UNUSED voi
 static void test_no_proof_trusts_a_promise_to_the_compiler(G_GNUC_UNUSED void **state) {
   skip_without_c();
   static const char *const cases[][2] = {
-      {"int g(int *restrict p);", "`restrict`"},
-      {"__attribute__((__const__)) int g(int);", "`const`"},
-      {"int g(int *p __attribute__((nonnull)));", "`nonnull`"},
+      {"#define free(p) int *re##strict q = p", "`restrict`"},
+      {"static void free(int p[restrict]) {}", "`restrict`"},
+      {"__attribute__((__const__)) int f(int);", "`const`"},
+      {"static void free(int *p __attribute__((nonnull))) {}", "`nonnull`"},
       {"struct __attribute__((scalar_storage_order(\"big-endian\"))) s { int x; };",
        "`scalar_storage_order`"},
       {"#pragma weak free = abort", "`weak`"},
@@ -184,8 +188,9 @@ static void test_no_proof_trusts_a_promise_to_the_compiler(G_GNUC_UNUSED void **
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
     assert_replacement(cases[i][0], frees, 3, cases[i][1]);
   assert_replacement(
-      "void *malloc();\nint index(int a) { return a; }\nextern int g(void) { return 0; }", frees, 0,
-      "proved");
+      "__attribute__((pure)) int unused(int *restrict p) { return 0; }\n"
+      "void *malloc();\nint index(int a) { return a; }\nextern int g(void) { return 0; }",
+      frees, 0, "proved");
 }
 
 static void test_a_large_file_meets_a_stated_limit(G_GNUC_UNUSED void **state) {

@@ -160,11 +160,20 @@ bool cursor_is_assembly(CXCursor cursor) {
   return cursor.kind == CXCursor_AsmLabelAttr || (text && g_str_has_prefix(text, "__asm"));
 }
 
+// The GNU C library gives scanf and its kin a label that asks for just the meaning of the standard.
+static bool names_standard_version(CXCursor label, CXCursor declaration) {
+  g_autofree char *written = string_take(clang_getCursorSpelling(label));
+  g_autofree char *name = string_take(clang_getCursorSpelling(declaration));
+  return (g_str_has_prefix(written, "__isoc99_") || g_str_has_prefix(written, "__isoc23_")) &&
+         g_str_equal(written + strlen("__isoc99_"), name);
+}
+
 // A macro of the user's can give an `asm` label even to what a header of the system declares.
 bool cursor_is_renamed(CXCursor declaration) {
   g_autoptr(GArray) children = cursor_children(declaration);
   for (guint i = 0; i < children->len; i++)
-    if (cursor_is_assembly(cursor_at(children, i)))
+    if (cursor_is_assembly(cursor_at(children, i)) &&
+        !names_standard_version(cursor_at(children, i), declaration))
       return true;
   return cursor_find_attribute(declaration, (const char *const[]){"alias", "weakref", NULL}) !=
          NULL;

@@ -236,10 +236,35 @@ void lower_declaration(CBody *body, CXCursor variable) {
   body->initialized = outer;
 }
 
+// No file defines it, so it may hold anything. Of a pointer, only null can be followed further.
+static void choose_contents(CBody *body, CXCursor variable, CPlace place) {
+  Builder *builder = &body->builder;
+  const Record *record = unit_record(body->unit, place.type);
+  if (!record || record->fields->len > MAX_SCALARS_IN_LOCALS) {
+    body_refuse(body, variable, "so large a variable that no file defines");
+    return;
+  }
+  FOR_EACH (const Field, field, record->fields) {
+    const bool is_number = field->type.kind != TYPE_ADDRESS && !field->type.is_function;
+    Operand chosen;
+    build_value(builder, STATEMENT_CHOOSE, is_number ? field->type : operand_bool(true).type,
+                &chosen);
+    if (is_number)
+      place_store_part(body, variable, place, field->offset, chosen);
+    else
+      build_guard(builder, chosen, OPERATOR_EQUAL, operand_bool(false),
+                  "a pointer that no file defines, and that is not null");
+  }
+}
+
 void lower_global_initializer(CBody *body, CXCursor variable) {
+  const CXCursor initializer = clang_Cursor_getVarDeclInitializer(variable);
   body->builder.location = unit_locate_cursor(body->unit, variable);
-  initialize(body, clang_Cursor_getVarDeclInitializer(variable), place_of_global(body, variable),
-             true);
+  const CPlace place = place_of_global(body, variable);
+  if (clang_Cursor_isNull(initializer))
+    choose_contents(body, variable, place);
+  else
+    initialize(body, initializer, place, true);
 }
 
 // ---- Functions

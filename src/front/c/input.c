@@ -19,8 +19,8 @@ static Operand read_input(CBody *body, ReadKind kind, Type type, const char *nam
 // Jumps if there is nothing to read, or nothing of the right form.
 static void branch_on_failure(CBody *body, JumpTarget fails) {
   const Operand no = operand_bool(false);
-  build_branch(&body->builder, read_input(body, READ_FAILURE, no.type, "fails"), OPERATOR_EQUAL,
-               no, fails);
+  build_branch(&body->builder, read_input(body, READ_FAILURE, no.type, "fails"), OPERATOR_EQUAL, no,
+               fails);
 }
 
 static Operand lower_getchar(CBody *body, CXCursor call, bool is_used) {

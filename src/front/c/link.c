@@ -96,6 +96,11 @@ CXCursor unit_definition(const CUnit *unit, CXCursor declaration) {
                                                                             : clang_getNullCursor();
 }
 
+void unit_link_outside(CUnit *unit, CXCursor declaration) {
+  if (!g_hash_table_contains(unit->symbols, unit_name(unit, declaration)))
+    add_symbol(unit, declaration);
+}
+
 CXType unit_complete_type(const CUnit *unit, CXType type) {
   if (type.kind != CXType_Record || clang_Type_getSizeOf(type) != CXTypeLayoutError_Incomplete)
     return type;

@@ -51,6 +51,7 @@ static enum CXChildVisitResult survey_cursor(CXCursor cursor, G_GNUC_UNUSED CXCu
                                              CXClientData data) {
   FunctionSurvey *survey = data;
   CBody *body = survey->body;
+  promises_find_in_code(body->unit, cursor);
   if (cursor.kind == CXCursor_UnaryOperator &&
       clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_AddrOf)
     note_address(body, cursor_last_child(cursor));
@@ -105,6 +106,7 @@ static void read_headers(CXCursor definition, GArray *headers) {
 bool survey_function(CBody *body, CXCursor definition) {
   g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
   FunctionSurvey survey = {body, labels, clang_getNullCursor()};
+  promises_find_in_code(body->unit, definition);
   body->for_headers = g_array_new(false, false, sizeof(ForHeader));
   if (clang_visitChildren(definition, survey_cursor, &survey)) {
     body_refuse(body, survey.obstacle,

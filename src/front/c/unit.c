@@ -55,6 +55,8 @@ CUnit *unit_load(Program *program, Sources *sources, const GPtrArray *files,
               .records = type_table_new(),
               .layouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
               .definitions = declaration_table_new(g_free),
+              .words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+              .used_functions = g_hash_table_new(g_str_hash, g_str_equal),
               .flexible = g_hash_table_new(NULL, NULL),
               .to_protect = g_array_new(false, false, sizeof(CXCursor)),
               .symbols = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
@@ -74,6 +76,9 @@ CUnit *unit_load(Program *program, Sources *sources, const GPtrArray *files,
     FOR_EACH (CFile, file, unit->parsed)
       if (file->is_shared == shared)
         is_parsed &= unit_parse(unit, file, options, reference);
+  for (const char *const *definition = options->defines; definition && *definition; definition++)
+    promises_find_in_definition(unit, *definition);
+  promises_find_pasted(unit);
   return is_parsed && unit_link(unit) ? g_steal_pointer(&unit) : NULL;
 }
 
@@ -87,6 +92,8 @@ void unit_free(CUnit *unit) {
   g_hash_table_unref(unit->records);
   g_hash_table_unref(unit->layouts);
   g_hash_table_unref(unit->flexible);
+  g_hash_table_unref(unit->words);
+  g_hash_table_unref(unit->used_functions);
   g_array_unref(unit->to_protect);
   g_hash_table_unref(unit->definitions);
   g_hash_table_unref(unit->symbols);
@@ -201,6 +208,9 @@ const Global *unit_shown_global(CUnit *unit) {
 
 const Global *unit_global(CUnit *unit, CXCursor declaration) {
   enum { MAX_GLOBAL_FIELDS = 1 << 21 };
+  if (unit->is_whole_program && clang_getCursorLinkage(declaration) == CXLinkage_External &&
+      !unit_is_system(unit, clang_getCanonicalCursor(declaration)))
+    unit_link_outside(unit, declaration);
   const CXCursor definition = unit_definition(unit, declaration);
   if (clang_Cursor_isNull(definition))
     return NULL;
@@ -222,23 +232,30 @@ const Global *unit_global(CUnit *unit, CXCursor declaration) {
     return NULL;
   global = program_add_global(unit->program, name, record, count, location);
   declaration_table_set(unit->globals, definition, global);
-  if (!clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(definition)))
+  if (!clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(definition)) ||
+      clang_Cursor_getStorageClass(definition) == CX_SC_Extern)
     g_array_append_val(unit->to_initialize, definition);
   return global;
 }
 
 // These tell the linker to run code that nothing calls, or to give a name another meaning. The C
 // library does the latter for its own functions, which keep their meaning.
-static enum CXChildVisitResult refuse_linker_orders(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+static enum CXChildVisitResult refuse_linker_orders(CXCursor cursor, CXCursor parent,
                                                     CXClientData setup) {
   static const char *const attributes[] = {"constructor", "destructor", "ifunc", "section", NULL};
   const char *attribute =
       clang_isDeclaration(cursor.kind) ? cursor_find_attribute(cursor, attributes) : NULL;
   if (attribute)
     body_refuse(setup, cursor, "the attribute `%s`", attribute);
-  else if (cursor_is_assembly(cursor))
+  else if (cursor_is_assembly(cursor) &&
+           (cursor.kind != CXCursor_AsmLabelAttr || cursor_is_renamed(parent)))
     body_refuse(setup, cursor, "assembly code");
-  CUnit *unit = ((CBody *)setup)->unit;
+  return unit_is_system(((CBody *)setup)->unit, cursor) ? CXChildVisit_Continue
+                                                        : CXChildVisit_Recurse;
+}
+
+static enum CXChildVisitResult find_promises(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                             CXClientData unit) {
   if (clang_isDeclaration(cursor.kind))
     promises_find_in_declaration(unit, cursor);
   return unit_is_system(unit, cursor) ? CXChildVisit_Continue : CXChildVisit_Recurse;
@@ -263,6 +280,8 @@ const Function *unit_translate(CUnit *unit) {
     lower_function(unit, instance.definition, instance.function, &instance.variant);
     g_ptr_array_add(functions, instance.function);
   }
+  FOR_EACH (const CFile, file, unit->parsed)
+    clang_visitChildren(clang_getTranslationUnitCursor(file->tree), find_promises, unit);
   FOR_EACH_VALUE (const CXCursor, variable, unit->to_protect)
     place_protect(setup, place_of_global(setup, *variable));
   build_statement(&setup->builder, STATEMENT_RETURN);

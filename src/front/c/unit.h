@@ -41,6 +41,9 @@ typedef struct CUnit {
 
   const char *obstacle; // the first that promises.c has found to any proof, or NULL
   Location obstacle_location;
+  GHashTable *words;          // the tokens outside the system's headers
+  Location pasting;           // the first `##` among them, or nowhere
+  GHashTable *used_functions; // the names of those that the translated code defines or mentions
 
   GHashTable *definitions; // of the variables at file scope: declaration -> CXCursor
   GHashTable *symbols;   // the name of an external function or variable -> CXCursor: its definition
@@ -83,6 +86,8 @@ const char *unit_spell_type(const CUnit *unit, CXType type);
 bool unit_link(CUnit *unit);
 // Of a function or of a variable that is not automatic, in any file; or else the null cursor.
 CXCursor unit_definition(const CUnit *unit, CXCursor declaration);
+// Makes the declaration of a variable that no file defines stand for its definition.
+void unit_link_outside(CUnit *unit, CXCursor declaration);
 // For a struct that its file only declares, the type that another file defines.
 CXType unit_complete_type(const CUnit *unit, CXType type);
 // The definition of `main`, or the null cursor. Reports an error if there are two.
@@ -93,6 +98,13 @@ CXCursor unit_main(CUnit *unit);
 // Each may set `obstacle`. Lines that the preprocessor has skipped count too.
 void promises_find_in_tokens(CUnit *unit, CXTranslationUnit tree, const CXToken *tokens,
                              unsigned count);
+// The argument of a -D.
+void promises_find_in_definition(CUnit *unit, const char *definition);
+// After all tokens and definitions.
+void promises_find_pasted(CUnit *unit);
+// For a function that is translated, and each cursor in it.
+void promises_find_in_code(CUnit *unit, CXCursor cursor);
+// After all the code.
 void promises_find_in_declaration(CUnit *unit, CXCursor declaration);
 
 // ---- types.c
@@ -148,7 +160,7 @@ typedef struct CVariant {
 const Function *unit_function(CUnit *unit, CXCursor definition, const CVariant *variant);
 CXCursor unit_function_definition(const CUnit *unit, const Function *function);
 
-// NULL if no file defines the variable, or if its type is not supported.
+// NULL if no file defines the variable, unless in a whole program, or if its type is not supported.
 const Global *unit_global(CUnit *unit, CXCursor declaration);
 // One of those asked for so far that a header declares, so that a client can use it; or NULL.
 const Global *unit_shown_global(CUnit *unit);
