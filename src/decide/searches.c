@@ -2,7 +2,8 @@
 
 #include "base/each.h"
 
-enum { TRIAL_PERCENT = 10 };
+// Most proofs that get as far as the first turn succeed, so it costs only a part of their work.
+enum { TRIAL_PERCENT = 2 };
 
 // Keeps the result if it is a finding, or else if `is_widest`: the report states its bounds.
 static void search(SearchPlan *plan, SearchOptions options, unsigned percent, bool is_widest) {
