@@ -15,6 +15,7 @@ typedef enum AlarmKind {
   ALARM_INVARIANT,      // an %invariant or a %relation fails, or a fact that a new method must keep
   ALARM_CYCLE,          // a store closes a cycle in the backbone
   ALARM_SHARING,        // a store makes a second path to a node of a tree
+  ALARM_STALE,          // a field is read that the plan takes to be stale
   ALARM_LOST_TRACK,     // the program needs something that the abstraction has let go
 } AlarmKind;
 

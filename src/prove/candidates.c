@@ -1,5 +1,6 @@
 #include "prove/candidates.h"
 
+#include "prove/abstractions/data.h"
 #include "prove/abstractions/reachability.h"
 
 // ---- Backbones
@@ -59,6 +60,55 @@ GArray *candidate_backbones(const Model *model, EncodingKind encoding) {
   if (!plans->len)
     g_array_append_vals(plans,
                         &(Plan){.encoding = encoding, .correspondence = model->correspondence}, 1);
+  return plans;
+}
+
+// ---- Indexes
+
+// Whether some loop follows the link, and compares data on its way.
+static bool searches_along(const Routine *routine, const HeapField *link) {
+  FOR_EACH_STATEMENT (const Statement, head, routine->function) {
+    const Loop *loop = routine_facts(routine, head)->loop;
+    if (!loop)
+      continue;
+    bool compares = false, follows = false;
+    FOR_EACH_STATEMENT (const Statement, at, routine->function)
+      if (loop->contains[routine_index(routine, at)]) {
+        compares |= statement_compares_data(routine, at);
+        follows |= at->kind == STATEMENT_LOAD && routine_field(routine, at) == link;
+      }
+    if (compares && follows)
+      return true;
+  }
+  return false;
+}
+
+static bool is_searched(const Model *model, const HeapField *link) {
+  FOR_EACH (const Routine, routine, model->routines)
+    if (is_link(link) && link->declared && searches_along(routine, link))
+      return true;
+  return false;
+}
+
+GArray *candidate_indexes(const Model *model) {
+  GArray *plans = g_array_new(false, false, sizeof(Plan));
+  if (correspondence_is_empty(model->correspondence) || !keys_may_be_distinct(model))
+    return plans;
+  g_autoptr(GPtrArray) searched = g_ptr_array_new();
+  FOR_EACH (HeapField, link, model->fields)
+    if (is_searched(model, link))
+      g_ptr_array_add(searched, link);
+  FOR_EACH (const HeapField, super, searched)
+    FOR_EACH (const HeapField, sub, searched) {
+      const Plan plan = {.correspondence = model->correspondence,
+                         .backbone = {{{super->declared}, 1}, {{sub->declared}, 1}},
+                         .features = {.sentinels = sentinels_are_likely(model),
+                                      .distinct = true,
+                                      .own_order = true,
+                                      .stale_links = true}};
+      if (super->side == SIDE_SUPER && sub->side == SIDE_SUB && list_order_is_free(model, &plan))
+        g_array_append_val(plans, plan);
+    }
   return plans;
 }
 

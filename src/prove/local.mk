@@ -45,6 +45,7 @@ libtvla3_a_SOURCES += \
   src/prove/abstractions/sentinels.c \
   src/prove/abstractions/sizes.c src/prove/abstractions/sizes.h \
   src/prove/abstractions/sizes_arithmetic.c \
+  src/prove/abstractions/stale.c \
   src/prove/abstractions/storage.c
 
 libtvla3_a_SOURCES += \

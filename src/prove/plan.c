@@ -6,7 +6,8 @@ bool features_equal(const Features *a, const Features *b) {
          a->defer_gc == b->defer_gc && a->suspending == b->suspending &&
          a->lazy_brands == b->lazy_brands && a->order == b->order &&
          a->remembered == b->remembered && a->distinct == b->distinct &&
-         a->own_order == b->own_order;
+         a->own_order == b->own_order && a->stale_links == b->stale_links &&
+         a->fresh_links == b->fresh_links;
 }
 
 bool plan_tracks(const Plan *plan, const HeapField *field) {
@@ -58,6 +59,7 @@ void plan_describe(const Plan *plan, GString *out) {
       {features->remembered, "remembered comparisons"},
       {features->distinct, "distinct data"},
       {features->own_order, "an order of its own"},
+      {features->stale_links, "stale pointers"},
       {features->rematch_nodes, "changing partners"},
       {features->defer_gc, "late dropping"},
       {features->suspending, "a stack of calls"},

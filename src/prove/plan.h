@@ -42,10 +42,12 @@ typedef struct Features {
   bool defer_gc;             // unreachable nodes are dropped only when a call ends
   bool suspending;           // see Modelling.suspends
   bool lazy_brands;          // no focus on the formulas of the %brands
-  bool remembered; // how the nodes compare with the data in the objects is kept between calls
-  bool distinct;   // keep track of which nodes hold pairwise different data
-  bool own_order;  // Sub's list is in an order that no other pointer field has
-  Order order;     // keep track of which stretches of a list are sorted
+  bool remembered;      // how the nodes compare with the data in the objects is kept between calls
+  bool distinct;        // keep track of which nodes hold pairwise different data
+  bool own_order;       // Sub's list is in an order that no other pointer field has
+  bool stale_links;     // the fields of the roots' nodes are forgotten between calls,
+  uint64_t fresh_links; // but for this set of them (stale.c)
+  Order order;          // keep track of which stretches of a list are sorted
 } Features;
 
 // A loop that gets ranks (ranks.h). The numbers are the same in each model of one plan.

@@ -151,8 +151,12 @@ static bool goes_on(const PlanSearch *search) {
 static bool cure(const PlanSearch *search, Plan *plan, const Proof *proof) {
   if (!proof->alarm || plan->encoding == ENCODING_TWO_HEAP)
     return false;
-  const Setback setback = {search->model, search->facts, &proof->plan, proof->alarm_kind,
-                           proof_place(proof, proof->alarm->edge->source).turn};
+  const Setback setback = {search->model,
+                           search->facts,
+                           &proof->plan,
+                           proof->alarm_kind,
+                           proof_place(proof, proof->alarm->edge->source).turn,
+                           proof};
   FOR_EACH_ABSTRACTION_WITH (cure, abstraction)
     if (abstraction->cure(&setback, &plan->features))
       return true;
@@ -204,6 +208,11 @@ static void try_correspondence(PlanSearch *search, const Correspondence *corresp
       const Base base = try_plan(search, plan);
       g_array_append_val(search->bases, base);
     }
+  // These start with all the features that they need, so they are no bases for refinement.
+  g_autoptr(GArray) indexed = candidate_indexes(model);
+  FOR_EACH_VALUE (const Plan, plan, indexed)
+    if (goes_on(search) && search->options->encoding == ENCODING_FUSED)
+      try_plan(search, plan);
 }
 
 // The most promising bases: of those with a correspondence and of those without, the first one that

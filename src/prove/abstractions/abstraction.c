@@ -3,13 +3,11 @@
 // Reachability comes first, since the files of the others use its predicates. The others stand in
 // the order in which their suggestions are tried. A store meets the sentinels before the rings.
 const Abstraction *const abstractions[] = {
-    &reachability_abstraction, &flags_abstraction,
-    &data_abstraction,         &order_abstraction,
-    &sizes_abstraction,        &partners_abstraction,
-    &storage_abstraction,      &garbage_abstraction,
-    &brands_abstraction,       &sentinels_abstraction,
-    &rings_abstraction,        &remembered_abstraction,
-    &distinct_abstraction,     NULL,
+    &reachability_abstraction, &flags_abstraction,   &data_abstraction,
+    &order_abstraction,        &sizes_abstraction,   &partners_abstraction,
+    &storage_abstraction,      &garbage_abstraction, &brands_abstraction,
+    &sentinels_abstraction,    &rings_abstraction,   &remembered_abstraction,
+    &distinct_abstraction,     &stale_abstraction,   NULL,
 };
 
 const Representation *representation_of(Sort sort) {

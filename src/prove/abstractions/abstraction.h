@@ -62,8 +62,9 @@ typedef struct Setback {
   const Model *model;
   const GArray *facts; // Fact
   const Plan *plan;
-  AlarmKind alarm; // ALARM_NONE if the attempt grew too large or could not go on
-  Side side;       // whose turn it was
+  AlarmKind alarm;    // ALARM_NONE if the attempt grew too large or could not go on
+  Side side;          // whose turn it was
+  const Proof *proof; // for a cure: the attempt that raised the alarm
 } Setback;
 
 // Where a figure learns what the predicates at a place mean.
@@ -106,7 +107,7 @@ typedef struct Abstraction {
 extern const Abstraction reachability_abstraction, sentinels_abstraction, rings_abstraction,
     flags_abstraction, data_abstraction, order_abstraction, remembered_abstraction,
     distinct_abstraction, partners_abstraction, sizes_abstraction, storage_abstraction,
-    garbage_abstraction, brands_abstraction;
+    garbage_abstraction, brands_abstraction, stale_abstraction;
 extern const Representation node_representation, data_representation, count_representation,
     flag_representation;
 

@@ -37,3 +37,5 @@ size_t sorted_class(const Lowering *lowering);
 const char *remembered_pivot(const Lowering *lowering, const ProgramVariable *variable);
 // Whether distinct[k] exists (distinct.c).
 bool class_is_distinct(const Lowering *lowering, size_t data_class);
+// Whether it is worth a plan to keep track of that.
+bool keys_may_be_distinct(const Model *model);

@@ -30,26 +30,25 @@ static Point at_exit(Lowering *lowering, Point from, ExitStage stage,
 }
 
 // Whether a method compares data and stores some, as one does that looks for a key before it adds
-// it.
-static bool looks_before_storing(const Model *model) {
+// it. Two objects may well hold the same key, so their sets could not be put side by side.
+bool keys_may_be_distinct(const Model *model) {
   FOR_EACH (const CallCase, call_case, model->call_cases)
     if (call_case_has(call_case, statement_compares_data) &&
         call_case_has(call_case, statement_stores_data))
-      return true;
+      return !model->problem->interface->passes_objects;
   return false;
 }
 
-// Two objects may well hold the same key, so their sets could not be put side by side.
 // Where keys are distinct the order of the nodes may not matter, and comparing the two orders may
 // be what has made the structures too many.
 static void suggest(const Setback *setback, GArray *features) {
   const Model *model = setback->model;
-  if (!looks_before_storing(model) || model->problem->interface->passes_objects)
+  if (!keys_may_be_distinct(model))
     return;
   Features distinct = setback->plan->features;
   distinct.distinct = true;
   Features unordered = distinct;
-  unordered.own_order = true;
+  unordered.own_order = unordered.stale_links = true;
   if (setback->alarm == ALARM_NONE && list_order_is_free(model, setback->plan))
     g_array_append_val(features, unordered);
   g_array_append_val(features, distinct);

@@ -75,9 +75,15 @@ bool list_order_is_free(const Model *model, const Plan *plan) {
   return true;
 }
 
+// Sub's link, if its list has an order of its own; otherwise NULL.
+static const HeapField *unordered_link(const Lowering *lowering) {
+  return lowering->plan->features.own_order && list_order_is_free(lowering->model, lowering->plan)
+             ? list_link(lowering, SIDE_SUB)
+             : NULL;
+}
+
 static bool is_related(const Lowering *lowering, const HeapField *f) {
-  return is_link(f) && !(lowering->plan->features.own_order && f == list_link(lowering, SIDE_SUB) &&
-                         list_order_is_free(lowering->model, lowering->plan));
+  return is_link(f) && f != unordered_link(lowering);
 }
 
 static guint position_of(const Lowering *lowering, const HeapField *field) {
@@ -186,6 +192,14 @@ static void declare_ranks(const Lowering *lowering) {
   script_define(script, "EACH_RANK(EACH)%s", pairs);
 }
 
+static void declare_unordered(const Lowering *lowering) {
+  const HeapField *link = unordered_link(lowering);
+  if (!link)
+    return;
+  script_set(lowering->script, "Unordered", link->predicate);
+  declare_variables(lowering, "Unordered", SORT_NODE, ROOTS | LOCALS, &link->side);
+}
+
 static void define_switches(const Lowering *lowering) {
   Script *script = lowering->script;
   const char *links = "";
@@ -204,6 +218,7 @@ void reachability_declare(Lowering *lowering) {
   declare_fields(lowering, "Link", SORT_NODE, NULL);
   declare_variables(lowering, "Local", SORT_NODE, LOCALS, NULL);
   declare_ranks(lowering);
+  declare_unordered(lowering);
   define_switches(lowering);
   script_include(script, LIBRARY_BOTH, "fused/common",
                  script_text(script, "FOREST=%d", has_trees(lowering)));
