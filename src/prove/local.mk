@@ -97,3 +97,6 @@ check-mutants: tests/prove/test_mutants$(EXEEXT)
 
 check_PROGRAMS += tests/two_heap/test_two_heap
 EXTRA_DIST += tests/two_heap/planted_bugs.tvp
+
+check_PROGRAMS += tests/safety/test_safety
+EXTRA_DIST += tests/safety/cases

@@ -10,10 +10,11 @@
 
 // In statements run and words copied.
 enum { QUICK_WORK = 1 << 18, DEEP_WORK = 1 << 26, SHRINK_WORK = 1 << 24, QUEUE_WORDS = 1 << 24 };
-enum { STRETCH = 1 << 10, SAMPLE_STRETCH = 61, SAMPLE_WORK = 1 << 14 };
-enum { QUICK_RUNS = 60, DEEP_RUNS = 20000, SAMPLE_RUNS = 12 };
+enum { STRETCH = 1 << 10, SAMPLE_STRETCH = 61, SAMPLE_WORK = 1 << 15 };
+enum { QUICK_RUNS = 60, DEEP_RUNS = 20000, SAMPLE_RUNS = 24 };
 enum { SHORT_LENGTH = 480, LONG_LENGTH = 16000 }; // in choices
-enum { BREADTH_VALUES = 4 };                      // of a choice that has no complete list
+enum { MAX_RETRIES = 6 };
+enum { BREADTH_VALUES = 4 }; // of a choice that has no complete list
 
 typedef struct ProgramMove {
   Value value;
@@ -169,10 +170,12 @@ static ProgramMove draw_choice(ProgramSystem *self) {
                        type};
 }
 
-static bool draw_move(System *system, G_GNUC_UNUSED size_t failures, void *move) {
+// A move that ends the run is taken back, or few runs would get past a menu.
+static bool draw_move(System *system, size_t failures, void *move) {
   ProgramSystem *self = program_system(system);
   *(ProgramMove *)move = draw_choice(self);
-  return self->work < self->run_deadline;
+  return self->work < self->run_deadline &&
+         failures < (system->run->len < self->wind_up ? MAX_RETRIES : 1);
 }
 
 static void walk(ProgramSystem *self, size_t runs, size_t length, uint64_t run_work,
@@ -256,6 +259,7 @@ static void program_system_init(ProgramSystem *self, const Program *program, con
                  .get_value = get_value,
                  .set_value = set_value,
                  .reproduces = reproduces,
+                 .takes_back = true,
                  .longest_round = 6},
       .runner = program_runner_new(program, entry),
       .functions = call_graph_from(entry),

@@ -8,14 +8,15 @@
 enum { MAX_FIXED_LENGTH = 4096, MAX_HEAP_LENGTH = 256 };
 
 // A fixed block has this in the place after its last field.
-typedef enum BlockStatus { BLOCK_UNBORN, BLOCK_LIVE, BLOCK_FREED } BlockStatus;
+typedef enum BlockStatus { BLOCK_UNBORN, BLOCK_LIVE, BLOCK_READ_ONLY, BLOCK_FREED } BlockStatus;
 
 static KnownName status_of(size_t block) {
   return name_in_block(block, UINT32_MAX);
 }
 
 bool access_is_live(const KnownState *state, size_t block) {
-  return state_get(state, status_of(block)).number == BLOCK_LIVE;
+  const int64_t status = state_get(state, status_of(block)).number;
+  return status == BLOCK_LIVE || status == BLOCK_READ_ONLY;
 }
 
 static KnownValue address_of(size_t block) {
@@ -24,15 +25,22 @@ static KnownValue address_of(size_t block) {
 
 static void check(Specializer *specializer, KnownState *state, HeapStepKind kind,
                   KnownValue pointer) {
-  if (pointer.kind == KNOWN_POINTER && (!pointer.is_sure || kind == HEAP_CHECK_LIVE))
+  if (pointer.kind == KNOWN_POINTER &&
+      pointer.certainty < (kind == HEAP_CHECK_LIVE ? SURELY_LIVE : SURELY_BLOCK))
     specializer_emit(specializer, state, (HeapStep){kind, .x = pointer.holder});
 }
 
-// On this path the register has turned out to point to a block.
-static void make_sure(KnownState *state, KnownValue pointer) {
+// What this path has shown of the register.
+static void make_sure(KnownState *state, KnownValue pointer, Certainty certainty) {
   FOR_EACH_VALUE (KnownBinding, binding, state->bindings)
     if (binding->value.kind == KNOWN_POINTER && binding->value.holder == pointer.holder)
-      binding->value.is_sure = true;
+      binding->value.certainty = MAX(binding->value.certainty, certainty);
+}
+
+// Any register may point to the block that has been freed.
+static void doubt_liveness(KnownState *state) {
+  FOR_EACH_VALUE (KnownBinding, binding, state->bindings)
+    binding->value.certainty = MIN(binding->value.certainty, SURELY_BLOCK);
 }
 
 static KnownValue new_register(Specializer *specializer, KnownState *state, KnownValue pointer) {
@@ -54,13 +62,32 @@ static FixedBlock block_of_global(const Global *global) {
   return (FixedBlock){global, type, STORAGE_STATIC, global->name};
 }
 
+// They start as in the interpreter, where a pointer is null at first.
 void access_add_globals(Specializer *specializer, KnownState *state) {
+  g_autoptr(Heap) heap = heap_new();
+  heap_add_globals(heap, specializer->program);
   FOR_EACH (const Global, global, specializer->program->globals) {
-    const FixedBlock block = block_of_global(global);
-    if (block.type.length <= MAX_FIXED_LENGTH)
-      begin_life(state, layout_add_fixed_block(specializer->code->layout, block), block.type,
-                 known_constant(0));
+    const FixedBlock fixed = block_of_global(global);
+    if (fixed.type.length > MAX_FIXED_LENGTH)
+      continue;
+    const size_t block = layout_add_fixed_block(specializer->code->layout, fixed);
+    const Cell *cell = heap_cell(heap, heap_global(global));
+    for (size_t position = 0; position < cell->length; position++)
+      state_set(state, name_in_block(block, position), known_constant(cell->fields[position]));
+    state_set(state, status_of(block),
+              known_constant(memory_is_read_only(heap, heap_global(global)) ? BLOCK_READ_ONLY
+                                                                            : BLOCK_LIVE));
   }
+}
+
+void access_protect(Specializer *specializer, KnownState *state) {
+  const KnownValue address = state_evaluate(state, state_next(state)->arguments[0]);
+  if (address.kind != KNOWN_ADDRESS || !access_is_live(state, address.block)) {
+    specializer_give_up(specializer, state, ALARM_UNMODELLED, "this constant");
+    return;
+  }
+  state_set(state, status_of(address.block), known_constant(BLOCK_READ_ONLY));
+  specializer_go_on(specializer, state, state_next(state)->next, false);
 }
 
 void access_global(Specializer *specializer, KnownState *state) {
@@ -108,7 +135,8 @@ void access_allocate(Specializer *specializer, KnownState *state) {
                                           ? memory_fields_in(at->record, (uint64_t)bytes.number)
                                           : at->record->fields->len};
   const bool is_fixed = at->storage == STORAGE_STACK || !is_repeated(specializer, type);
-  if (bytes.kind != KNOWN_CONSTANT || at->storage == STORAGE_COLLECTED) {
+  if (bytes.kind != KNOWN_CONSTANT || at->storage == STORAGE_COLLECTED ||
+      at->record->is_read_only) {
     specializer_give_up(specializer, state, ALARM_UNMODELLED, "a block of unknown size");
   } else if (type.length > (is_fixed ? MAX_FIXED_LENGTH : MAX_HEAP_LENGTH)) {
     specializer_give_up(specializer, state, ALARM_UNMODELLED, "so large an array");
@@ -118,7 +146,7 @@ void access_allocate(Specializer *specializer, KnownState *state) {
     const size_t block = layout_add_block_type(specializer->code->layout, type);
     const KnownValue pointer = new_register(
         specializer, state,
-        (KnownValue){.kind = KNOWN_POINTER, .block = (uint32_t)block, .is_sure = true});
+        (KnownValue){.kind = KNOWN_POINTER, .block = (uint32_t)block, .certainty = SURELY_LIVE});
     specializer_emit(
         specializer, state,
         (HeapStep){HEAP_NEW, .x = pointer.holder, .block = block,
@@ -158,7 +186,7 @@ static void free_fixed(Specializer *specializer, KnownState *state, KnownValue a
 static void free_heap_block(Specializer *specializer, KnownState *state, KnownValue pointer) {
   const Statement *at = state_next(state);
   check(specializer, state, HEAP_CHECK_SET, pointer);
-  if (!pointer.is_sure) {
+  if (!pointer.certainty) {
     KnownState *null = known_state_copy(state);
     specializer_emit(specializer, null, (HeapStep){HEAP_IF_NULL, .x = pointer.holder});
     specializer_go_on(specializer, null, at->next, true);
@@ -171,7 +199,8 @@ static void free_heap_block(Specializer *specializer, KnownState *state, KnownVa
   check(specializer, state, HEAP_CHECK_LIVE, pointer);
   specializer_emit(specializer, state,
                    (HeapStep){HEAP_FREE, .x = pointer.holder, .block = pointer.block});
-  specializer_go_on(specializer, state, at->next, !pointer.is_sure);
+  doubt_liveness(state);
+  specializer_go_on(specializer, state, at->next, !pointer.certainty);
 }
 
 void access_free(Specializer *specializer, KnownState *state) {
@@ -207,7 +236,7 @@ GPtrArray *access_load_slot(Specializer *specializer, KnownState *state, KnownVa
     HeapStep step = {HEAP_IF_HOLDS, .y = block.holder, .slot = slot, .value = index};
     if (value.kind == KNOWN_POINTER) {
       value = new_register(specializer, outcome, value);
-      value.is_sure = index != first;
+      value.certainty = index == first ? UNCERTAIN : SURELY_LIVE;
       step.kind = HEAP_LOAD;
       step.x = value.holder;
     }
@@ -234,10 +263,13 @@ void access_store_slot(Specializer *specializer, KnownState *state, KnownValue b
 // ---- Places
 
 // Which field of the block lies at the offset, if it is of the type that the access expects.
-static size_t find_position(BlockType type, int64_t offset, const Field *expected) {
+// A store that fills padding must find nothing else there.
+static size_t find_position(BlockType type, int64_t offset, const Statement *access) {
+  const Field *expected = access->field;
   const Record *record = type.record;
   const Field *field = offset < 0 ? NULL : record_field_at(record, (size_t)offset % record->size);
-  if (!field || !type_alike(field->type, expected->type))
+  if (!field || !type_alike(field->type, expected->type) ||
+      (access->fills_padding && field_padded_size(field) < field_padded_size(expected)))
     return NO_INDEX;
   const size_t position = (size_t)offset / record->size * record->fields->len + field->slot;
   return position < type.length ? position : NO_INDEX;
@@ -249,6 +281,10 @@ static void access_fixed(Specializer *specializer, KnownState *state, size_t blo
   const KnownName name = name_in_block(block, position);
   if (!access_is_live(state, block)) {
     specializer_fault(specializer, state, FAULT_USE_AFTER_FREE);
+    return;
+  }
+  if (at->kind == STATEMENT_STORE && state_get(state, status_of(block)).number == BLOCK_READ_ONLY) {
+    specializer_fault(specializer, state, FAULT_READ_ONLY);
     return;
   }
   if (at->kind == STATEMENT_STORE)
@@ -267,7 +303,7 @@ static void access_heap(Specializer *specializer, KnownState *state, KnownValue 
                                               .holds_pointers = type_is_pointer(field->type),
                                               .is_exact = field->type.is_function});
   check(specializer, state, HEAP_CHECK_LIVE, pointer);
-  make_sure(state, pointer);
+  make_sure(state, pointer, SURELY_LIVE);
   if (at->kind == STATEMENT_STORE) {
     access_store_slot(specializer, state, pointer, slot, state_evaluate(state, at->right));
     specializer_go_on(specializer, state, at->next, false);
@@ -286,6 +322,12 @@ void access_place(Specializer *specializer, KnownState *state) {
   const HeapLayout *layout = specializer->code->layout;
   const KnownValue index = state_evaluate(state, at->index);
   KnownValue pointer = state_evaluate(state, at->left);
+  if (at->kind == STATEMENT_ADDRESS && known_is_null(index) && at->field->offset == 0 &&
+      pointer.kind != KNOWN_JUNK) {
+    check(specializer, state, HEAP_CHECK_SET, pointer); // even null may be moved by nothing
+    specializer_complete(specializer, state, pointer, false);
+    return;
+  }
   if (pointer.kind != KNOWN_POINTER && pointer.kind != KNOWN_ADDRESS) {
     specializer_fault(specializer, state, pointer.kind == KNOWN_JUNK ? FAULT_UNSET : FAULT_NULL);
     return;
@@ -299,14 +341,15 @@ void access_place(Specializer *specializer, KnownState *state) {
   pointer.number = address_offset(address);
   if (at->kind == STATEMENT_ADDRESS) {
     check(specializer, state, HEAP_CHECK_BLOCK, pointer);
-    pointer.is_sure = pointer.kind == KNOWN_POINTER;
+    if (pointer.kind == KNOWN_POINTER)
+      pointer.certainty = MAX(pointer.certainty, SURELY_BLOCK);
     specializer_complete(specializer, state, pointer, false);
     return;
   }
   const bool is_fixed = pointer.kind == KNOWN_ADDRESS;
   const size_t position = find_position(is_fixed ? layout_fixed_block(layout, pointer.block).type
                                                  : layout_block_type(layout, pointer.block),
-                                        pointer.number, at->field);
+                                        pointer.number, at);
   if (position == NO_INDEX)
     specializer_give_up(specializer, state, ALARM_FAULT,
                         "an access may be out of bounds, or to a value of another type");
@@ -326,11 +369,11 @@ static void go_by(Specializer *specializer, KnownState *state, bool are_equal) {
 
 // Goes on with the path on which the pointer is not null, and returns the other one or NULL.
 static KnownState *split_on_null(Specializer *specializer, KnownState *state, KnownValue pointer) {
-  KnownState *null = pointer.is_sure ? NULL : known_state_copy(state);
+  KnownState *null = pointer.certainty ? NULL : known_state_copy(state);
   if (null) {
     specializer_emit(specializer, null, (HeapStep){HEAP_IF_NULL, .x = pointer.holder});
     specializer_emit(specializer, state, (HeapStep){HEAP_IF_NOT_NULL, .x = pointer.holder});
-    make_sure(state, pointer);
+    make_sure(state, pointer, SURELY_BLOCK);
   }
   go_by(specializer, state, false);
   return null;

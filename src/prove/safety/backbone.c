@@ -3,19 +3,22 @@
 #include "base/each.h"
 #include "search/program_search.h"
 
-enum { MAX_SAMPLES = 160, MAX_SAMPLE_WORDS = 600 };
+enum { MAX_SAMPLES = 160, MAX_SAMPLE_WORDS = 600, TELLING_WORDS = 40 };
 
 struct HeapSamples {
   GPtrArray *runs; // ProgramRun
   size_t offered;
+  size_t largest;
   GRand *random;
 };
 
-// Reservoir sampling gives each state the same chance.
+// Reservoir sampling gives each state the same chance, but the smallest tell little.
 static void offer(const ProgramRun *run, void *context) {
   HeapSamples *samples = context;
-  if (run->heap->length - run->heap->globals_end > MAX_SAMPLE_WORDS)
+  const size_t words = run->heap->length - run->heap->globals_end;
+  if (words > MAX_SAMPLE_WORDS || words < MIN(samples->largest / 2, TELLING_WORDS))
     return;
+  samples->largest = MAX(samples->largest, words);
   const guint place = (guint)g_rand_int_range(samples->random, 0, (gint32)++samples->offered);
   if (samples->runs->len < MAX_SAMPLES)
     g_ptr_array_add(samples->runs, program_run_copy(run));
@@ -59,6 +62,7 @@ typedef struct SampleGraph {
   GArray *links;  // HeapLink
   GArray *blocks; // SampleBlock
   GArray *edges;  // SampleEdge
+  BackboneChoice choice;
 } SampleGraph;
 
 static SampleBlock *block_at(const SampleGraph *graph, size_t index) {
@@ -173,7 +177,8 @@ static size_t merit(SampleGraph *graph, size_t link, bool is_shunned) {
   take_from_forest(graph, link);
   const bool is_preferred = 20 * targets >= 19 * edges && !is_shunned;
   const bool is_loaded = g_array_index(graph->links, HeapLink, link).slot->is_loaded;
-  return gain == 0 ? 0 : 1 + is_loaded + 2 * (held + is_preferred * (graph->blocks->len + 1));
+  const bool is_needed = gain > 0 && (4 * gain >= edges || graph->choice == BACKBONE_WIDEST);
+  return !is_needed ? 0 : 1 + is_loaded + 2 * (held + is_preferred * (graph->blocks->len + 1));
 }
 
 static size_t best_link(SampleGraph *graph, size_t shunned) {
@@ -188,8 +193,8 @@ static size_t best_link(SampleGraph *graph, size_t shunned) {
   return best;
 }
 
-static void choose_backbone(SampleGraph *graph, bool is_contrary) {
-  const size_t shunned = is_contrary ? best_link(graph, NO_INDEX) : NO_INDEX;
+static void choose_backbone(SampleGraph *graph) {
+  const size_t shunned = graph->choice == BACKBONE_CONTRARY ? best_link(graph, NO_INDEX) : NO_INDEX;
   for (size_t best; (best = best_link(graph, shunned)) != NO_INDEX;) {
     g_array_index(graph->links, HeapLink, best).owns = true;
     add_to_forest(graph, best);
@@ -256,23 +261,25 @@ static void choose_traits(SampleGraph *graph, size_t link) {
   }
 }
 
-GArray *backbone_guess(const HeapSamples *samples, const HeapLayout *layout, bool is_contrary) {
+GArray *backbone_guess(const HeapSamples *samples, const HeapLayout *layout,
+                       BackboneChoice choice) {
   g_autoptr(GArray) blocks = g_array_new(false, false, sizeof(SampleBlock));
   g_autoptr(GArray) edges = g_array_new(false, false, sizeof(SampleEdge));
-  SampleGraph graph = {g_array_new(false, false, sizeof(HeapLink)), blocks, edges};
+  SampleGraph graph = {g_array_new(false, false, sizeof(HeapLink)), blocks, edges, choice};
   FOR_EACH (const Slot, slot, layout->slots)
     FOR_EACH_VALUE (const KnownValue, value, slot->values)
       if (value->kind == KNOWN_POINTER)
         g_array_append_vals(graph.links, &(HeapLink){slot, .value = value_index}, 1);
   FOR_EACH (const ProgramRun, run, samples->runs)
     add_sample(&graph, layout, run);
-  choose_backbone(&graph, is_contrary);
+  choose_backbone(&graph);
   FOR_EACH_VALUE (HeapLink, link, graph.links) {
     size_t targets = 0;
     choose_traits(&graph, link_index);
     // What no sample shows may be all that holds a block. A recursion mostly goes down the
     // backbone.
-    link->owns |= count_edges(&graph, link_index, &targets) == 0;
+    link->owns |= link->slot->saves_for ? choice == BACKBONE_WIDEST
+                                        : count_edges(&graph, link_index, &targets) == 0;
     link->traits[EDGE_UP] |=
         link->slot->saves_for && link_target(link).block == link->slot->block_type;
   }

@@ -26,6 +26,11 @@ HeapSamples *samples_new(const Program *program, const Function *entry);
 void samples_free(HeapSamples *samples);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HeapSamples, samples_free)
 
-// HeapLink: all those of the layout. With `is_contrary`, the first choice for the backbone is
-// taken last, so that a doubly linked list is followed the other way.
-GArray *backbone_guess(const HeapSamples *samples, const HeapLayout *layout, bool is_contrary);
+typedef enum BackboneChoice {
+  BACKBONE_LIKELIEST,
+  BACKBONE_CONTRARY, // the first choice comes last, so a doubly linked list is followed backwards
+  BACKBONE_WIDEST,   // even a link that is seldom needed may own, as `prev` is during a reversal
+} BackboneChoice;
+
+// HeapLink: all those of the layout.
+GArray *backbone_guess(const HeapSamples *samples, const HeapLayout *layout, BackboneChoice choice);

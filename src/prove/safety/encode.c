@@ -26,7 +26,8 @@ static Point move(const HeapEncoding *encoding, Point from, const HeapStep *step
       CLAUSES(script, draft, "{ $1(v) = $2(v)  r[$1](v) = r[$2](v)  junk[$1]() = junk[$2]() }", x,
               y);
   }
-  const Formula *recent = FORMULA(script, step->starts_round ? "0" : "recent(v)");
+  const Formula *recent =
+      FORMULA(script, step->starts_round || !encoding->marks_recent ? "0" : "recent(v) | NAMED(v)");
   CLAUSES(script, draft,
           "{ old(v) = 0  r[old](v) = 0  recent(v) = @2"
           "  foreach (p in Marked) { was[p](v) = (@1 | @2) & p(v) } }"

@@ -134,7 +134,7 @@ static void assign_registers(Specializer *specializer, KnownState *state, bool h
     if (!needs_register(specializer, state, binding, &source))
       continue;
     binding->value.holder = (uint16_t)sources->len;
-    binding->value.is_sure = false;
+    binding->value.certainty = UNCERTAIN;
     g_array_append_val(sources, source);
   }
   specializer->code->registers = MAX(specializer->code->registers, sources->len);

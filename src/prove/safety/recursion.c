@@ -48,6 +48,18 @@ static bool passes_result_on(const Function *function, const Statement *call) {
          (!operand_exists(at->left) || (result != NO_INDEX && at->left.local == result));
 }
 
+// A walk through a tree is easier to follow if each carrier is the parent of the next. So its last
+// call keeps its caller too, unless that may have freed its block by then.
+static bool replaces_caller(const Function *function, const Statement *call) {
+  bool suspends = false, frees = false;
+  FOR_EACH_STATEMENT (const Statement, at, function) {
+    suspends |=
+        at->kind == STATEMENT_CALL && at->callee == function && !passes_result_on(function, at);
+    frees |= at->kind == STATEMENT_FREE;
+  }
+  return passes_result_on(function, call) && (!suspends || frees);
+}
+
 static bool is_saved(Specializer *specializer, const Function *function, const Statement *call,
                      size_t local) {
   return local == latest_carrier(function) ||
@@ -118,7 +130,7 @@ static GPtrArray *load_waiting_call(Specializer *specializer, KnownState *state,
 void recursion_descend(Specializer *specializer, KnownState *state) {
   const Function *function = state_top(state)->function;
   const Statement *call = state_next(state);
-  if (passes_result_on(function, call)) {
+  if (replaces_caller(function, call)) {
     enter(specializer, state, state_get(state, state_local(state, latest_carrier(function))));
     return;
   }

@@ -5,7 +5,14 @@
 #include "engine/incompleteness.h"
 
 // In structures.
-enum { ATTEMPT_LIMIT = 250000, EFFORT = 700000, ATTEMPT_COST = 5000, MAX_FOCUSED = 20000 };
+enum {
+  FIRST_LIMIT = 40000,
+  SECOND_LIMIT = 600000,
+  EFFORT = 1000000,
+  ATTEMPT_COST = 5000,
+  MAX_FOCUSED = 20000
+};
+enum { MAX_REFINED = 3 };
 enum { SHORT_UNROLLING = 3, LONG_UNROLLING = 40 };
 
 void safety_proof_free(SafetyProof *proof) {
@@ -63,8 +70,8 @@ static SafetyProof *attempt(const Program *program, const Function *entry,
     return proof;
   }
   proof->encoding =
-      (HeapEncoding){proof->code, backbone_guess(samples, proof->code->layout, plan.is_contrary),
-                     .sharpness = plan.sharpness};
+      (HeapEncoding){proof->code, backbone_guess(samples, proof->code->layout, plan.backbone),
+                     .sharpness = plan.sharpness, .marks_recent = plan.marks_recent};
   proof->analysis = encode_heap_program(&proof->encoding);
   if (!proof->analysis) {
     proof->reason = g_strconcat("the generated analysis does not load; is the library intact?\n",
@@ -81,7 +88,8 @@ static SafetyProof *attempt(const Program *program, const Function *entry,
 // ---- The next plans
 
 static bool plans_equal(const SafetyPlan *a, const SafetyPlan *b) {
-  return a->sharpness == b->sharpness && a->is_contrary == b->is_contrary &&
+  return a->sharpness == b->sharpness && a->backbone == b->backbone &&
+         a->marks_recent == b->marks_recent && a->is_patient == b->is_patient &&
          a->specialization.unrolling == b->specialization.unrolling &&
          a->specialization.counts == b->specialization.counts &&
          a->specialization.keeps_dead == b->specialization.keeps_dead;
@@ -101,41 +109,53 @@ static bool has_cross_links(const HeapEncoding *encoding) {
   return false;
 }
 
+// A refinement is first tried under the lower limit again.
 static void suggest(const SafetyProof *proof, GArray *plans) {
-  SafetyPlan counting = proof->plan, unrolled = proof->plan, keeping = proof->plan;
-  SafetyPlan sharper = proof->plan, blunter = proof->plan, contrary = proof->plan;
+  SafetyPlan base = proof->plan;
+  base.is_patient = false;
+  SafetyPlan counting = base, unrolled = base, keeping = base, marking = base;
+  SafetyPlan sharper = base, blunter = base, contrary = base, widest = base, patient = base;
   counting.specialization.counts = true;
   unrolled.specialization.unrolling = LONG_UNROLLING;
   keeping.specialization.keeps_dead = true;
-  sharper.sharpness = MIN(sharper.sharpness + 1, SHARPNESS_HIGH);
+  marking.marks_recent = true;
+  sharper.sharpness = MIN(base.sharpness + 1, SHARPNESS_HIGH);
   blunter.sharpness = SHARPNESS_LOW;
-  contrary.is_contrary = true;
+  contrary.backbone = BACKBONE_CONTRARY;
+  widest.backbone = BACKBONE_WIDEST;
+  patient.is_patient = true;
   if (proof->alarm == ALARM_NONE) {
     propose(plans, blunter);
+    propose(plans, patient);
     return;
   }
-  if (proof->alarm == ALARM_LEAK)
+  const bool is_about_shapes = proof->alarm != ALARM_OVERFLOW && proof->alarm != ALARM_UNMODELLED;
+  if (proof->alarm == ALARM_LEAK) {
     propose(plans, keeping);
-  if (proof->alarm == ALARM_OVERFLOW || proof->code->compares_unknown_ints)
+    propose(plans, widest);
+  }
+  if (is_about_shapes)
+    propose(plans, marking);
+  if (proof->alarm == ALARM_OVERFLOW || proof->code->compares_unknown_ints || proof->code->widens)
     propose(plans, counting);
   if (proof->code->widens)
     propose(plans, unrolled);
-  if (proof->alarm == ALARM_OVERFLOW || proof->alarm == ALARM_UNMODELLED)
-    return;
-  propose(plans, sharper);
-  if (has_cross_links(&proof->encoding))
+  if (is_about_shapes)
+    propose(plans, sharper);
+  if (is_about_shapes && has_cross_links(&proof->encoding))
     propose(plans, contrary);
 }
 
 static void log_attempt(const SafetyProof *proof, GString *log) {
-  static const char *const SHARPNESS[] = {"low", "usual", "raised", "high"};
+  static const char *const SHARPNESS[] = {"low", "usual", "high"};
+  static const char *const BACKBONES[] = {"", ", contrary backbone", ", widest backbone"};
   const SafetyPlan *plan = &proof->plan;
-  g_string_append_printf(log, "%s sharpness%s%s%s%s: %s", SHARPNESS[plan->sharpness],
+  g_string_append_printf(log, "%s sharpness%s%s%s%s%s: %s", SHARPNESS[plan->sharpness],
+                         plan->marks_recent ? ", recent blocks" : "",
                          plan->specialization.counts ? ", counting" : "",
                          plan->specialization.unrolling == LONG_UNROLLING ? ", unrolled" : "",
                          plan->specialization.keeps_dead ? ", dead variables" : "",
-                         plan->is_contrary ? ", other backbone" : "",
-                         proof->is_complete ? "proved" : proof->reason);
+                         BACKBONES[plan->backbone], proof->is_complete ? "proved" : proof->reason);
   if (proof->location.source)
     g_string_append_printf(log, ", at line %u", proof->location.line);
   g_string_append_printf(log, " (%zu structures)\n",
@@ -153,34 +173,55 @@ static size_t worth(const SafetyProof *proof) {
   return proof->alarm == ALARM_NONE ? 0 : 1 + 1000 * reached / proof->analysis->labels->len;
 }
 
+// Where and how an attempt has ended.
+typedef struct SafetySetback {
+  AlarmKind alarm;
+  Location location;
+  size_t count; // of the attempts that have ended so
+} SafetySetback;
+
+// Two refinements may help only together, but one alarm is not worth trying all their combinations.
+static bool is_worth_refining(const SafetyProof *proof, GArray *setbacks) {
+  FOR_EACH_VALUE (SafetySetback, setback, setbacks)
+    if (setback->alarm == proof->alarm && setback->location.source == proof->location.source &&
+        setback->location.line == proof->location.line)
+      return ++setback->count <= MAX_REFINED || proof->alarm == ALARM_NONE;
+  g_array_append_vals(setbacks, &(SafetySetback){proof->alarm, proof->location, 1}, 1);
+  return true;
+}
+
 SafetyProof *safety_prove(const Program *program, const Function *entry,
                           const ProverOptions *options) {
   g_autoptr(HeapSamples) samples = samples_new(program, entry);
   g_autoptr(GArray) plans = g_array_new(false, false, sizeof(SafetyPlan));
   propose(plans,
           (SafetyPlan){.specialization.unrolling = SHORT_UNROLLING, .sharpness = SHARPNESS_USUAL});
-  const FixpointOptions limits = {
-      .budget = options->budget,
-      .interlude = options->interlude,
-      .limit_structures = true,
-      .max_structures = options->max_structures ? options->max_structures : ATTEMPT_LIMIT,
-      .max_focused = MAX_FOCUSED,
-      .limit_messages = true,
-      .threads = options->threads,
-      .record_paths = true,
-      .time_phases = options->time_phases,
-      .progress = options->progress,
-      .progress_data = options->progress_data};
+  FixpointOptions limits = {.budget = options->budget,
+                            .interlude = options->interlude,
+                            .limit_structures = true,
+                            .max_focused = MAX_FOCUSED,
+                            .limit_messages = true,
+                            .threads = options->threads,
+                            .record_paths = true,
+                            .time_phases = options->time_phases,
+                            .progress = options->progress,
+                            .progress_data = options->progress_data};
+  g_autoptr(GArray) setbacks = g_array_new(false, false, sizeof(SafetySetback));
   SafetyProof *best = NULL;
   size_t effort = 0;
-  for (guint next = 0; next < plans->len && effort < MAX(EFFORT, 2 * limits.max_structures);
+  for (guint next = 0; next < plans->len && effort < MAX(EFFORT, 2 * options->max_structures);
        next++) {
-    g_autoptr(SafetyProof) proof =
-        attempt(program, entry, samples, g_array_index(plans, SafetyPlan, next), &limits);
+    const SafetyPlan plan = g_array_index(plans, SafetyPlan, next);
+    limits.max_structures = plan.is_patient ? SECOND_LIMIT : FIRST_LIMIT;
+    if (options->max_structures)
+      limits.max_structures = options->max_structures;
+    if (options->max_structures && plan.is_patient)
+      continue;
+    g_autoptr(SafetyProof) proof = attempt(program, entry, samples, plan, &limits);
     effort += ATTEMPT_COST + (proof->fixpoint ? proof->fixpoint->statistics.changes : 0);
     if (options->log)
       log_attempt(proof, options->log);
-    if (proof->fixpoint && !proof->is_complete)
+    if (proof->fixpoint && !proof->is_complete && is_worth_refining(proof, setbacks))
       suggest(proof, plans);
     if (!best || worth(proof) > worth(best)) {
       safety_proof_free(best);

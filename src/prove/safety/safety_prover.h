@@ -13,7 +13,9 @@
 typedef struct SafetyPlan {
   Specialization specialization;
   Sharpness sharpness;
-  bool is_contrary; // see backbone_guess
+  bool marks_recent;
+  bool is_patient; // it has the higher limit on structures
+  BackboneChoice backbone;
 } SafetyPlan;
 
 typedef struct SafetyProof {

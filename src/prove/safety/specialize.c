@@ -160,6 +160,28 @@ static void run_output(Specializer *specializer, KnownState *state) {
     specializer_go_on(specializer, state, state_next(state)->next, false);
 }
 
+// Arithmetic on floating-point numbers has no faults, so its result may be taken for any.
+static void run_primitive(Specializer *specializer, KnownState *state) {
+  const Statement *at = state_next(state);
+  const KnownValue first = state_evaluate(state, at->arguments[0]);
+  const KnownValue last = state_evaluate(state, at->arguments[at->argument_count - 1]);
+  const Type type =
+      at->target == NO_INDEX ? (Type){0} : state_top(state)->function->locals[at->target].type;
+  int64_t address = 0;
+  if (first.kind == KNOWN_JUNK || last.kind == KNOWN_JUNK)
+    specializer_fault(specializer, state, FAULT_UNSET);
+  else if (at->primitive == PRIMITIVE_PROTECT)
+    access_protect(specializer, state);
+  else if (at->primitive == PRIMITIVE_FLOAT_OPERATE ||
+           (at->primitive == PRIMITIVE_FLOAT_CONVERT && type.is_float))
+    specializer_complete(specializer, state, integers_unknown(specializer, state), false);
+  else if (at->primitive == PRIMITIVE_CAST_ADDRESS && type_is_pointer(type) &&
+           first.kind == KNOWN_CONSTANT && address_from_number(first.number, &address))
+    specializer_complete(specializer, state, known_constant(address), false);
+  else
+    specializer_give_up(specializer, state, ALARM_UNMODELLED, primitive_name(at->primitive));
+}
+
 static void run_statement(Specializer *specializer, KnownState *state) {
   const Statement *at = state_next(state);
   switch (at->kind) {
@@ -182,6 +204,12 @@ static void run_statement(Specializer *specializer, KnownState *state) {
   case STATEMENT_STORE:
   case STATEMENT_ADDRESS:
     access_place(specializer, state);
+    break;
+  case STATEMENT_PRIMITIVE:
+    run_primitive(specializer, state);
+    break;
+  case STATEMENT_STRING:
+    specializer_give_up(specializer, state, ALARM_UNMODELLED, "the functions on strings");
     break;
   case STATEMENT_GLOBAL:
     access_global(specializer, state);

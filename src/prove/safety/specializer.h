@@ -73,6 +73,7 @@ void meeting_end(Specializer *specializer, KnownState *state);
 
 void access_add_globals(Specializer *specializer, KnownState *state);
 void access_global(Specializer *specializer, KnownState *state);
+void access_protect(Specializer *specializer, KnownState *state);
 void access_allocate(Specializer *specializer, KnownState *state);
 void access_free(Specializer *specializer, KnownState *state);
 void access_place(Specializer *specializer, KnownState *state); // a load, a store or an address

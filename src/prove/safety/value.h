@@ -13,6 +13,10 @@ typedef enum KnownValueKind {
   KNOWN_ANY,      // some int that is set
 } KnownValueKind;
 
+// What need not be checked of a register again: that it is neither null nor junk, or even that its
+// block is not freed.
+typedef enum Certainty { UNCERTAIN, SURELY_BLOCK, SURELY_LIVE } Certainty;
+
 // It has no padding, so arrays of these can be hashed as bytes. All zero is the constant 0.
 typedef struct KnownValue {
   int64_t number;
@@ -20,8 +24,8 @@ typedef struct KnownValue {
   // The register of a KNOWN_POINTER, which tells which block it is. The Dimension of a KNOWN_ANY,
   // if the plan counts.
   uint16_t holder;
-  uint8_t kind; // KnownValueKind
-  bool is_sure; // a KNOWN_POINTER that is neither null nor junk
+  uint8_t kind;      // KnownValueKind
+  uint8_t certainty; // Certainty, of a KNOWN_POINTER
 } KnownValue;
 
 static inline KnownValue known_constant(int64_t number) {

@@ -113,8 +113,10 @@ static void declare_slot(const HeapEncoding *encoding, const Slot *slot) {
       declare_link(encoding, safety_find_link(encoding, slot, value_index));
     } else {
       script_set(script, "Value", member);
-      rate(encoding, member,
-           slot->holds_pointers && value_index == SLOT_ZERO ? SHARPNESS_HIGH : SHARPNESS_USUAL);
+      if (!slot->holds_pointers || value_index != SLOT_ZERO)
+        rate(encoding, member, SHARPNESS_USUAL);
+      else if (encoding->marks_recent || encoding->sharpness == SHARPNESS_HIGH)
+        rate(encoding, member, SHARPNESS_HIGH);
     }
   }
   script_include(
@@ -137,7 +139,7 @@ void safety_declare(const HeapEncoding *encoding) {
   FOR_EACH_VALUE (const HeapStep, step, code->steps)
     if (step->kind == HEAP_NEW)
       script_set(script, "Origin", safety_site(encoding, step));
-  script_define(script, "MARKS_LOADS %d", encoding->sharpness >= SHARPNESS_RECENT);
+  script_define(script, "MARKS_LOADS %d", encoding->marks_recent);
   script_include(script, LIBRARY_BOTH, "safety/forest", NULL);
   FOR_EACH (const Slot, slot, code->layout->slots)
     if (safety_tracks(encoding, slot))
