@@ -5,6 +5,7 @@
 #include "base/each.h"
 #include "ir/call_graph.h"
 #include "ir/passes/rewrite.h"
+#include "ir/words.h"
 
 static bool is_input(const Statement *statement, G_GNUC_UNUSED const void *context) {
   return statement->kind == STATEMENT_CHOOSE && statement->reads != READ_NONE;
@@ -189,14 +190,15 @@ static const Function *thread_function(InputThreading *threading, const Function
   return copy;
 }
 
-void input_build_require_visible(Builder *builder, Operand character) {
-  for (const char *space = " \t\n\v\f\r"; *space; space++) {
-    const JumpTarget differs = graph_mark(builder->graph);
-    build_branch(builder, character, OPERATOR_EQUAL, operand_constant(character.type, *space),
-                 differs);
-    build_statement(builder, STATEMENT_FAIL_REQUIRE);
-    graph_place(builder->graph, differs);
-  }
+bool input_is_readable(Type type, int64_t value) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  if (type.is_string)
+    word_spell(value, text);
+  else if (input_is_character(type))
+    g_string_append_c(text, (char)value);
+  else
+    return true;
+  return text->len > 0 && !strpbrk(text->str, INPUT_SPACES);
 }
 
 Operand input_build_call(Program *program, Builder *builder, const Function *function,
@@ -215,8 +217,6 @@ Operand input_build_call(Program *program, Builder *builder, const Function *fun
                                             list->values[i].type, location);
     threading.is_taken[i] =
         program_add_field(program, record, program_name(program, "is_taken%zu", i), flag, location);
-    if (input_is_character(list->values[i].type))
-      input_build_require_visible(builder, inputs[i]);
     build_store(builder, input, threading.values[i], inputs[i]);
   }
   return call_with_input(&threading, builder, function, arguments, input);
@@ -228,5 +228,5 @@ void input_format(const Local *input, const int64_t *value, GString *out) {
   else if (input_is_character(input->type) && g_ascii_isalnum(*value))
     g_string_append_printf(out, "'%c'", (char)*value);
   else
-    scalar_format(input->type, *value, out);
+    plain_value_format(input->type, *value, out);
 }

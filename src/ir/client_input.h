@@ -29,5 +29,8 @@ Operand input_build_call(Program *program, Builder *builder, const Function *fun
 // Appends the value as a constant of C, or without one its name.
 void input_format(const Local *input, const int64_t *value, GString *out);
 
-// Ends the runs in which the value is a space, which " %c" never reads.
-void input_build_require_visible(Builder *builder, Operand character);
+#define INPUT_SPACES " \t\n\v\f\r"
+
+// Whether scanf can read this value: it skips spaces, and so never reads one. The search passes
+// only these, and a proof covers more.
+bool input_is_readable(Type type, int64_t value);

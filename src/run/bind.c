@@ -1,6 +1,8 @@
 // From the client's view of a call to one side's: which method runs, and on which values.
 #include "run/pair.h"
 
+#include "ir/client.h"
+
 // A new object from the first public constructor that takes only plain values, or 0.
 static Value build_foreign(Pair *pair, const Record *class) {
   for (size_t i = 0; i < class->constructors->len; i++) {
@@ -76,6 +78,10 @@ bool pair_bind(Pair *pair, const Call *call, Side side, Value receiver, const Co
   if (call->operation->signature) {
     given = call_with_floats(call);
     call = &given;
+    const InputList *input = &call->operation->signature->input;
+    for (size_t i = 0, at = call->operation->arity - input->count; i < input->count; i++)
+      if (!input_is_readable(input->values[i].type, call->arguments[at + i]))
+        return false;
   }
   const Record *class = heap_cell(pair->state->heap, receiver)->record;
   binding->receiver = receiver;

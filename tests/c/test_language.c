@@ -47,9 +47,157 @@ static void test_the_files_of_a_side_are_linked(G_GNUC_UNUSED void **state) {
   assert_shell("tvla3 check --reference one.c one.c --with none.c", 2, "cannot read 'none.c'");
 }
 
+// ---- Whole programs
+
+enum { SAFE = 0, UNSAFE = 1, UNKNOWN = 3 };
+
+typedef struct Snippet {
+  const char *outside; // at file scope
+  const char *body;    // of main
+  int status;
+  const char *says;
+} Snippet;
+
+static void assert_snippets(const Snippet *snippets, size_t count) {
+  skip_without_c();
+  for (const Snippet *snippet = snippets; snippet < snippets + count; snippet++) {
+    g_autofree char *text = g_strdup_printf(
+        "#include <assert.h>\n#include <ctype.h>\n#include <stdint.h>\n#include <stdio.h>\n"
+        "#include <stdlib.h>\n#include <string.h>\n%s\nint main(void) {\n%s\n}\n",
+        snippet->outside, snippet->body);
+    write_file("a.c", text);
+    g_autoptr(CommandResult) result = run_shell("tvla3 check a.c 2>&1 | tr -s '\\n ' ' '; "
+                                                "exit ${PIPESTATUS[0]}");
+    if (result->status != snippet->status || !strstr(result->out, snippet->says))
+      fail_msg("%s\nhas status %d: %s", snippet->body, result->status, result->out);
+  }
+}
+
+#define ASSERT_SNIPPETS(...)                                                                       \
+  assert_snippets((Snippet[]){__VA_ARGS__}, G_N_ELEMENTS(((Snippet[]){__VA_ARGS__})))
+
+static void test_blocks_of_any_size(G_GNUC_UNUSED void **state) {
+  const char *text = "struct text { long length; char letters[]; };";
+  ASSERT_SNIPPETS(
+      {"",
+       "free(malloc(0)); void *p = calloc(1, 119); ((void **)p)[13] = malloc(1); "
+       "free(((void **)p)[13]); free(p);",
+       SAFE, "proved"},
+      {"", "void *p = calloc(1, 119); ((void **)p)[14] = 0; free(p);", UNSAFE, "out of bounds"},
+      {"", "void *p = malloc(16); ((void **)p)[1] = malloc(1); free(p);", UNSAFE, "lost"},
+      {"", "char *p = malloc(0); *p = 0;", UNSAFE, "out of bounds"},
+      {text, "struct text *t = malloc(sizeof *t + 3); strcpy(t->letters, \"ab\"); free(t);", SAFE,
+       "proved"},
+      {text, "struct text *t = malloc(sizeof *t + 2); strcpy(t->letters, \"ab\"); free(t);", UNSAFE,
+       "out of bounds"},
+      {"",
+       "int *p = malloc(4), *q; *p = 7; q = realloc(p, 8); assert(*q == 7); "
+       "assert(!realloc(q, 0));",
+       SAFE, "proved"},
+      {"", "int *p = malloc(4), *q = realloc(p, 4); *p = 1;", UNSAFE, "use after free"},
+      {"", "int *p = calloc(1, 4); p = realloc(p, 8); assert(p[1] == 0);", UNSAFE, "unset"},
+      {"", "int x; free(realloc(&x, 8));", UNSAFE, "what malloc did not return"},
+      {"", "for (int n = 1; n < 4; n++) { int a[n]; a[2 * n - 2] = 0; }", UNSAFE, "out of bounds"});
+}
+
+static void test_memory_by_the_byte(G_GNUC_UNUSED void **state) {
+  const char *cell = "union cell { int *pointer; long number; char bytes[8]; };";
+  ASSERT_SNIPPETS(
+      {"", "int a[3] = {0}; memcpy(a, a + 1, 8);", UNSAFE, "overlapping"},
+      {"", "int a[3]; memset(a, 0, 13);", UNSAFE, "out of bounds"},
+      {"", "int a[2], b[2] = {0}; memcpy(b, a, 4); assert(b[1] == 0); return b[0] > 0;", UNSAFE,
+       "unset"},
+      {"", "char a[2] = {1}, b[2]; b[0] = 1; return memcmp(a, b, 2);", UNSAFE, "unset"},
+      {"struct padded { char c; int i; } a, b;", "assert(memcmp(&a, &b, sizeof a) == 0);", UNKNOWN,
+       "unknown"},
+      {cell, "union cell c = {malloc(4)}, d = c; c.number = 0; free(d.pointer);", SAFE, "proved"},
+      {cell, "union cell c = {malloc(4)}; c.number = 0; exit(0);", UNSAFE, "lost"},
+      {cell, "int x; union cell c = {&x}; assert(c.number % 64 != 4);", UNKNOWN, "unknown"},
+      {cell, "int x, y; union cell c = {&x}, d = {&y}; memcpy(&c, &d, 4); *c.pointer = 1;", UNKNOWN,
+       "unknown"},
+      {"struct bits { unsigned a : 1, b : 1; };", "struct bits s; s.a = 3; assert(s.a == 1);", SAFE,
+       "proved"},
+      {"struct bits { unsigned a : 1, b : 1; };", "struct bits s; s.a = 1; assert(s.b < 2);",
+       UNSAFE, "unset"});
+}
+
+static void test_addresses_that_are_numbers(G_GNUC_UNUSED void **state) {
+  ASSERT_SNIPPETS(
+      {"int *one = (int *)NULL + 1;", "assert(one && (long)one == 4); *(void *)0;", SAFE, "proved"},
+      {"", "int *p = (int *)0xdeadbeef; assert((uintptr_t)p == 0xdeadbeef); *p = 0;", UNSAFE,
+       "null dereference"},
+      {"", "int n = 0, *p = NULL; assert(p + n == NULL);", SAFE, "proved"},
+      {"",
+       "int a[2]; assert((uintptr_t)&a[1] - (uintptr_t)a == 4); "
+       "*(int *)((uintptr_t)a + 8) = 0;",
+       UNSAFE, "out of bounds"},
+      {"", "int x; assert((uintptr_t)&x % 64 != 4);", UNKNOWN, "unknown"});
+}
+
+static void test_the_lives_of_objects(G_GNUC_UNUSED void **state) {
+  const char *box = "struct box { int *p; }; struct box same(struct box b) { return b; }";
+  ASSERT_SNIPPETS(
+      {"const int one = 1, *const to = &one;", "assert(*to == 1);", SAFE, "proved"},
+      {"const int one = 1, *const to = &one;", "*(int *)to = 2;", UNSAFE, "write to a constant"},
+      {"", "const char a[] = {1}; memset((char *)a, 0, 1);", UNSAFE, "write to a constant"},
+      {"", "int *p; if (1) p = &(int){1}; return *p;", UNSAFE, "whose block has ended"},
+      {box, "free(same((struct box){malloc(4)}).p);", SAFE, "proved"},
+      {box, "same((struct box){malloc(4)}); exit(0);", UNSAFE, "lost"},
+      {"extern int *outside;", "return *outside;", UNSAFE, "null dereference"},
+      {"extern int outside;", "assert(outside != 77);", UNSAFE, "assert"});
+}
+
+static void test_floats_and_characters(G_GNUC_UNUSED void **state) {
+  ASSERT_SNIPPETS(
+      {"", "float f = 16777216; f++; assert(f == 16777216 && 0.1f != 0.1 && 1 / -0.0 < 0);", SAFE,
+       "proved"},
+      {"", "double d = 1e10; assert((int)d != 0);", UNKNOWN, "unknown"},
+      {"", "assert(isdigit('7') && !isalpha('7') && isspace('\\n') && toupper('a') == 'A');", SAFE,
+       "proved"});
+}
+
+static void test_input_is_a_free_choice(G_GNUC_UNUSED void **state) {
+  ASSERT_SNIPPETS(
+      {"", "int n; scanf(\"%d\", &n); printf(\"%d %p\", n, &n); fflush(stdin);", SAFE, "proved"},
+      {"", "int n; scanf(\"%d\", &n); assert(n != 41);", UNSAFE, "assert"},
+      {"", "int n; while (scanf(\"%d\", &n) == 1) continue; malloc(1);", UNSAFE, "lost"},
+      {"", "int n = 0; scanf(\"%ld\", &n);", UNSAFE, "out of bounds"},
+      {"", "while (getchar() != EOF) continue; abort();", SAFE, "proved"},
+      {"", "assert(getchar() != EOF);", UNSAFE, "assert"});
+}
+
+static void test_what_gcc_accepts(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  write_file("a.c", "char *__builtin_strchr(char *, int);\n"
+                    "twice(n) { return 2 * n; }\n"
+                    "void main() { int *p = malloc(4); *p = later(); if (twice(*p) != 2) *p /= 0;\n"
+                    "  free(p); if (!__builtin_strchr(\"ab\", 'b')) free(p); }\n"
+                    "later() { return 1; }\n");
+  assert_shell("tvla3 check a.c", SAFE, "proved");
+  assert_shell("echo '#include <conio.h>' > a.c && tvla3 check a.c", 2, "'conio.h' file not found");
+}
+
+static void test_a_wrapper_of_malloc_is_proved(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  assert_shell(
+      "{ echo '#include <stdlib.h>\nstatic void *take(int n, unsigned size) { "
+      "void *p = calloc(n, size); if (!p) abort(); return p; }\n"
+      "#define malloc(size) take(1, size)'; cat \"$TOP\"/tests/c/cases/queue.c; } > a.c && "
+      "tvla3 check --reference \"$TOP\"/tests/c/cases/queue_tail.c a.c",
+      0, "proved");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_the_files_of_a_side_are_linked),
+      cmocka_unit_test(test_blocks_of_any_size),
+      cmocka_unit_test(test_memory_by_the_byte),
+      cmocka_unit_test(test_addresses_that_are_numbers),
+      cmocka_unit_test(test_the_lives_of_objects),
+      cmocka_unit_test(test_floats_and_characters),
+      cmocka_unit_test(test_input_is_a_free_choice),
+      cmocka_unit_test(test_what_gcc_accepts),
+      cmocka_unit_test(test_a_wrapper_of_malloc_is_proved),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

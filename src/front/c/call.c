@@ -192,6 +192,27 @@ static Operand lower_prefetch(const LibraryCall *call) {
   return operand_none();
 }
 
+// With _FORTIFY_SOURCE, a last argument says how much room there is.
+static const LibraryCall *guard_room(const LibraryCall *call) {
+  build_guard(&call->body->builder, library_argument(call, 2, C_SIZE), OPERATOR_LESS_EQUAL,
+              library_argument(call, 3, C_SIZE), "a check of _FORTIFY_SOURCE that fails");
+  return call;
+}
+
+static Operand lower_checked_memset(const LibraryCall *call) {
+  return lower_memset(guard_room(call));
+}
+
+static Operand lower_checked_memcpy(const LibraryCall *call) {
+  return lower_memcpy(guard_room(call));
+}
+
+// It may always answer that it does not know.
+static Operand lower_object_size(const LibraryCall *call) {
+  promises_note_dependence(call->body->unit, call->call, "__builtin_object_size");
+  return operand_constant(C_SIZE, call->arguments[1].constant < 2 ? -1 : 0);
+}
+
 static Operand lower_abs(const LibraryCall *call) {
   CBody *body = call->body;
   const Type type = unit_type(body->unit, cursor_type(call->call));
@@ -228,6 +249,9 @@ static const LibraryFunction LIBRARY[] = {
     {"memcpy", 3, false, lower_memcpy},
     {"memmove", 3, false, lower_memmove},
     {"memcmp", 3, true, lower_memcmp},
+    {"__builtin___memset_chk", 4, false, lower_checked_memset},
+    {"__builtin___memcpy_chk", 4, false, lower_checked_memcpy},
+    {"__builtin_object_size", 2, true, lower_object_size},
     {"abs", 1, true, lower_abs},
     {"labs", 1, true, lower_abs},
     {"llabs", 1, true, lower_abs},
@@ -244,19 +268,34 @@ static const LibraryFunction LIBRARY[] = {
     {"__builtin_expect", 2, true, lower_expect},
 };
 
-// The compiler knows each function of the library by a second name too.
-static const LibraryFunction *find_in_library(CXCursor call) {
-  static const char BUILTIN[] = "__builtin_";
-  g_autofree char *name = string_take(clang_getCursorSpelling(callee_of(call)));
-  const char *plain = g_str_has_prefix(name, BUILTIN) ? name + strlen(BUILTIN) : name;
+static const LibraryFunction *find_named(const char *name) {
   for (size_t i = 0; i < G_N_ELEMENTS(LIBRARY); i++)
-    if (g_str_equal(LIBRARY[i].name, name) || g_str_equal(LIBRARY[i].name, plain))
+    if (g_str_equal(LIBRARY[i].name, name))
       return &LIBRARY[i];
   return NULL;
 }
 
-static const StringPrototype *find_string_function(CXCursor call) {
+static bool is_only_builtin(const char *plain) {
+  g_autofree char *name = g_strconcat(C_BUILTIN, plain, NULL);
+  return find_named(name) != NULL;
+}
+
+// The name in LIBRARY. The caller frees it.
+static char *library_name(CXCursor call) {
   g_autofree char *name = string_take(clang_getCursorSpelling(callee_of(call)));
+  const char *plain = name;
+  while (g_str_has_prefix(plain, C_BUILTIN))
+    plain += strlen(C_BUILTIN);
+  return g_strconcat(plain != name && is_only_builtin(plain) ? C_BUILTIN : "", plain, NULL);
+}
+
+static const LibraryFunction *find_in_library(CXCursor call) {
+  g_autofree char *name = library_name(call);
+  return find_named(name);
+}
+
+static const StringPrototype *find_string_function(CXCursor call) {
+  g_autofree char *name = library_name(call);
   return string_prototype(name);
 }
 

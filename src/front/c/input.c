@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "ir/client_input.h"
+#include "ir/client_values.h"
 
 static const Type C_UNSIGNED_CHAR = {
     .kind = TYPE_INT, .bits = 8, .is_unsigned = true, .overflow = OVERFLOW_WRAPS};
@@ -43,10 +44,10 @@ typedef struct InputConversion {
 
 // InputConversion, or NULL if the format has anything but spaces and plain conversions.
 static GArray *parse_format(const char *format) {
-  g_autoptr(GRegex) pattern = g_regex_new("(\\s*)%(?|(h|ll?|z|)([diu])|(l?)([feg])|()(c))",
+  g_autoptr(GRegex) pattern = g_regex_new("(\\s*)%(?|(h|ll?|z|)([diu])|(l?)([feg])|()([cs]))",
                                           G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
   g_autoptr(GArray) conversions = g_array_new(false, false, sizeof(InputConversion));
-  for (int end = 0; format[strspn(format, " \t\n")] != '\0'; format += end) {
+  for (int end = 0; format[strspn(format, INPUT_SPACES)] != '\0'; format += end) {
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(pattern, format, 0, &match))
       return NULL;
@@ -62,6 +63,7 @@ static GArray *parse_format(const char *format) {
                               .is_unsigned = letter == 'u',
                               .overflow = letter == 'u' ? OVERFLOW_WRAPS : OVERFLOW_FAULTS,
                               .is_float = strchr("feg", letter) != NULL}};
+    added.type = letter == 's' ? CLIENT_STRING : added.type;
     g_array_append_val(conversions, added);
   }
   return g_steal_pointer(&conversions);
@@ -78,6 +80,12 @@ static const char *name_target(const CBody *body, CXCursor argument) {
 
 static void store_input(CBody *body, CXCursor argument, Operand address, Operand value) {
   const Record *record = address.type.record;
+  if (value.type.is_string) {
+    build_string(
+        &body->builder, STRING_COPY, operand_none().type,
+        (Operand[]){lower_conversion(body, argument, address, type_address_of(record)), value}, 2);
+    return;
+  }
   if (!record || !record->is_scalar || record->fields->len == 0)
     record = unit_scalar(body->unit, value.type)->record;
   place_store(body, argument,
@@ -86,13 +94,19 @@ static void store_input(CBody *body, CXCursor argument, Operand address, Operand
               value);
 }
 
+static void require_visible(Builder *builder, Operand character) {
+  for (const char *space = INPUT_SPACES; *space; space++)
+    build_require(builder, character, OPERATOR_NOT_EQUAL, operand_constant(character.type, *space));
+}
+
 // A program that ignores the result relies on well-formed input, and gets it.
 static Operand lower_scanf(CBody *body, CXCursor call, const CXCursor *arguments, size_t count,
                            bool is_used) {
   Builder *builder = &body->builder;
   g_autofree char *format = count > 0 ? cursor_string(arguments[0]) : NULL;
   g_autoptr(GArray) conversions = format ? parse_format(format) : NULL;
-  if (!conversions || conversions->len == 0 || conversions->len != count - 1)
+  if (!conversions || conversions->len == 0 || conversions->len != count - 1 ||
+      (body->unit->is_whole_program && strstr(format, "%s")))
     return body_refuse(body, call, "this format of scanf");
   g_autofree Operand *addresses = g_new(Operand, conversions->len);
   lower_operands(body, arguments + 1, conversions->len, addresses);
@@ -105,12 +119,12 @@ static Operand lower_scanf(CBody *body, CXCursor call, const CXCursor *arguments
     const CXCursor argument = arguments[1 + conversion_index];
     const bool is_character = input_is_character(conversion->type);
     build_copy(builder, result, operand_constant(C_INT, conversion_index));
-    if (is_used && (conversion_index > 0 || !is_character))
+    if (is_used && (conversion_index > 0 || !(is_character || conversion->type.is_string)))
       branch_on_failure(body, end);
     const Operand value =
         read_input(body, conversion->kind, conversion->type, name_target(body, argument));
     if (is_character && conversion->kind == READ_VALUE)
-      input_build_require_visible(builder, value);
+      require_visible(builder, value);
     store_input(body, argument, addresses[conversion_index], value);
   }
   if (g_ascii_isspace(format[strlen(format) - 1]))

@@ -61,7 +61,8 @@ static Operand *lower_scalars(const TextSink *sink, const GArray *arguments, siz
   return values;
 }
 
-// %[flags][width][.precision][length]kind, where printf would read the very type of the value.
+// %[flags][width][.precision][length]kind, where printf would read the value, or on this platform
+// its low half.
 static bool print_conversion(TextSink *sink, CXCursor argument, const GMatchInfo *conversion,
                              Operand value) {
   CBody *body = sink->body;
@@ -81,6 +82,14 @@ static bool print_conversion(TextSink *sink, CXCursor argument, const GMatchInfo
       print_piece(sink, format, value);
     return value.type.kind == TYPE_ADDRESS;
   }
+  if (*kind == 'p' || (value.type.kind == TYPE_ADDRESS && !is_float)) {
+    // Which number an address is, is left open. Nobody compares what a whole program prints.
+    const bool is_ignored =
+        sink->buffer_arguments == 0 && (!sink->is_seen || body->unit->is_whole_program);
+    if (is_ignored && value.type.kind == TYPE_ADDRESS)
+      lower_conversion(body, argument, value, operand_bool(true).type); // it must be set
+    return is_ignored && value.type.kind == TYPE_ADDRESS;
+  }
   if (is_float) {
     const bool fits = value.type.is_float && (!*length || g_str_equal(length, "l"));
     if (fits)
@@ -88,11 +97,13 @@ static bool print_conversion(TextSink *sink, CXCursor argument, const GMatchInfo
     return fits;
   }
   if (value.type.kind != TYPE_INT || value.type.is_function || value.type.is_float ||
-      value.type.bits != (is_long ? 64 : 32))
+      value.type.bits < (is_long ? 64 : 32))
     return false;
   const bool is_unsigned = !strchr("dic", *kind);
   const Type read = {.kind = TYPE_INT,
-                     .bits = length[0] == 'h' ? (length[1] ? 8 : 16) : value.type.bits,
+                     .bits = length[0] == 'h' ? (length[1] ? 8 : 16)
+                             : is_long        ? 64
+                                              : 32,
                      .is_unsigned = is_unsigned,
                      .overflow = is_unsigned ? OVERFLOW_WRAPS : OVERFLOW_FAULTS};
   const bool is_kept = sink->is_seen || sink->buffer_arguments > 0;
@@ -120,7 +131,7 @@ static bool print_formatted(TextSink *sink, const GArray *arguments, size_t next
   if (sink->buffer_arguments > 0 && !open_buffer(sink, values, format))
     return false;
   g_autoptr(GRegex) pattern =
-      g_regex_new("%([-+ #0]*\\d{0,3}(?:\\.\\d{0,3})?)(hh?|ll?|[zjt]|)([diuxXocsaAeEfFgG])",
+      g_regex_new("%([-+ #0]*\\d{0,3}(?:\\.\\d{0,3})?)(hh?|ll?|[zjt]|)([diuxXocspaAeEfFgG])",
                   G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
   for (const char *at = format; *at;) {
     g_autoptr(GMatchInfo) conversion = NULL;

@@ -271,19 +271,42 @@ static bool report_errors(CUnit *unit, CXTranslationUnit tree) {
   return is_valid;
 }
 
+// GCC lets a file declare a builtin with other types, and clang does not. Under another name it is
+// an ordinary function of the library. Returns whether any has been renamed.
+static bool rename_redeclared_builtins(CXTranslationUnit tree, GPtrArray *arguments) {
+  const guint before = arguments->len;
+  g_autoptr(GArray) declarations = cursor_children(clang_getTranslationUnitCursor(tree));
+  FOR_EACH_VALUE (const CXCursor, declaration, declarations) {
+    g_autofree char *name = clang_isInvalidDeclaration(*declaration)
+                                ? string_take(clang_getCursorSpelling(*declaration))
+                                : NULL;
+    if (name && g_str_has_prefix(name, C_BUILTIN))
+      g_ptr_array_add(arguments, g_strconcat("-D", name, "=", C_BUILTIN, name, NULL));
+  }
+  return arguments->len > before;
+}
+
+static enum CXErrorCode run_clang(CUnit *unit, CFile *file, const GPtrArray *arguments) {
+  const Source *source = file->source;
+  struct CXUnsavedFile text = {source->name, source->text, source->length};
+  g_clear_pointer(&file->tree, clang_disposeTranslationUnit);
+  return clang_parseTranslationUnit2(unit->index, source->name,
+                                     (const char *const *)arguments->pdata, (int)arguments->len,
+                                     &text, 1, 0, &file->tree);
+}
+
 // The headers are checked first, since an error message would quote a forbidden one.
 bool unit_parse(CUnit *unit, CFile *file, const COptions *options, const CUnit *reference) {
   g_autoptr(GPtrArray) arguments = list_arguments(options, file->is_shared ? NULL : reference);
   const Source *source = file->source;
-  struct CXUnsavedFile text = {source->name, source->text, source->length};
   if (!unit->index) {
     unit->index = clang_createIndex(false, false);
     unit->system_folders =
         reference ? g_ptr_array_ref(reference->system_folders) : find_system_folders(unit->index);
   }
-  const enum CXErrorCode code =
-      clang_parseTranslationUnit2(unit->index, source->name, (const char *const *)arguments->pdata,
-                                  (int)arguments->len, &text, 1, 0, &file->tree);
+  enum CXErrorCode code = run_clang(unit, file, arguments);
+  if (code == CXError_Success && rename_redeclared_builtins(file->tree, arguments))
+    code = run_clang(unit, file, arguments);
   if (code != CXError_Success) {
     diagnostics_error(unit->diagnostics, (Location){0}, "clang cannot parse '%s'%s", source->name,
                       code == CXError_Crashed ? ": it crashed" : " with these options");

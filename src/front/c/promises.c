@@ -15,6 +15,10 @@ static void rule_out_proof(CUnit *unit, Location location, const char *name, con
 static const char DEPENDS[] = "depends on the compiler";
 static const char PROMISES[] = "is a promise to the compiler that is not checked";
 
+void promises_note_dependence(CUnit *unit, CXCursor where, const char *name) {
+  rule_out_proof(unit, unit_locate_cursor(unit, where), name, DEPENDS);
+}
+
 // ---- Tokens
 
 // The starts of the names of macros that differ between compilers, or with their options.

@@ -238,6 +238,19 @@ const Global *unit_global(CUnit *unit, CXCursor declaration) {
   return global;
 }
 
+// A header that has been preprocessed into the file asks for versions such as `__xpg_strerror_r`
+// and `fopen64`. That matters only where they are called.
+static bool selects_library_version(CUnit *unit, CXCursor label, CXCursor function) {
+  const char *written = unit_name(unit, label), *name = unit_name(unit, function);
+  g_autofree char *large = g_strconcat(name, "64", NULL);
+  return label.kind == CXCursor_AsmLabelAttr && function.kind == CXCursor_FunctionDecl &&
+         !clang_isCursorDefinition(clang_getCursorDefinition(function)) &&
+         !g_hash_table_contains(unit->symbols, written) &&
+         (g_str_equal(written, large) ||
+          ((g_str_has_prefix(written, "__xpg_") || g_str_has_prefix(written, "__isoc")) &&
+           g_str_has_suffix(written, name)));
+}
+
 // These tell the linker to run code that nothing calls, or to give a name another meaning. The C
 // library does the latter for its own functions, which keep their meaning.
 static enum CXChildVisitResult refuse_linker_orders(CXCursor cursor, CXCursor parent,
@@ -248,7 +261,7 @@ static enum CXChildVisitResult refuse_linker_orders(CXCursor cursor, CXCursor pa
   if (attribute)
     body_refuse(setup, cursor, "the attribute `%s`", attribute);
   else if (cursor_is_assembly(cursor) &&
-           (cursor.kind != CXCursor_AsmLabelAttr || cursor_is_renamed(parent)))
+           !selects_library_version(((CBody *)setup)->unit, cursor, parent))
     body_refuse(setup, cursor, "assembly code");
   return unit_is_system(((CBody *)setup)->unit, cursor) ? CXChildVisit_Continue
                                                         : CXChildVisit_Recurse;

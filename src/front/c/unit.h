@@ -14,6 +14,9 @@
 // For each side. Several passes take quadratic time in these.
 enum { C_MAX_FUNCTIONS = 1000, C_MAX_GLOBALS = 500 };
 
+// The compiler knows each function of the library by a second name, which starts with this.
+#define C_BUILTIN "__builtin_"
+
 // A translation unit.
 typedef struct CFile {
   const Source *source;
@@ -98,6 +101,7 @@ CXCursor unit_main(CUnit *unit);
 // Each may set `obstacle`. Lines that the preprocessor has skipped count too.
 void promises_find_in_tokens(CUnit *unit, CXTranslationUnit tree, const CXToken *tokens,
                              unsigned count);
+void promises_note_dependence(CUnit *unit, CXCursor where, const char *name);
 // The argument of a -D.
 void promises_find_in_definition(CUnit *unit, const char *definition);
 // After all tokens and definitions.
