@@ -7,7 +7,6 @@
 #include "base/each.h"
 #include "decide/searches.h"
 #include "ir/passes/passes.h"
-#include "same/remainder.h"
 
 // Of a proof that is not the only hope, in the units of Proof.effort.
 enum { MODEST_EFFORT = 100000 };
@@ -69,18 +68,18 @@ static bool is_complete(const Proof *proof, const DecideOptions *options) {
 }
 
 // The provers know nothing of addresses, unset values or widths.
-static const SubtypeProblem *lower(Outcome *outcome, Budget *budget) {
+static const SubtypeProblem *lower(Outcome *outcome, const DecideOptions *options) {
   const SubtypeProblem *written = outcome->problem;
   if (!program_has_layouts(written->program))
     return written;
   ProgramCopy *copy = outcome->lowered = program_copy_new(written->program, written->claim);
-  passes_run(memory_passes, copy->program, copy->claim);
-  return outcome->lowered_problem = problem_new(copy->program, copy->claim, budget);
+  passes_run(options->passes ? options->passes : memory_passes, copy->program, copy->claim);
+  return outcome->lowered_problem = problem_new(copy->program, copy->claim, options->prover.budget);
 }
 
 // Returns BASIS_NONE if no prover succeeds.
 static Basis run_provers(Outcome *outcome, const DecideOptions *options) {
-  const SubtypeProblem *problem = lower(outcome, options->prover.budget);
+  const SubtypeProblem *problem = lower(outcome, options);
   if (options->provers != PROVERS_SHAPES && integer_claim_applies(problem)) {
     outcome->integers = integer_prove(problem, options->prover.budget, options->prover.interlude);
     if (outcome->integers->proved)
@@ -99,21 +98,44 @@ static ProverOptions modest(ProverOptions options) {
   return options;
 }
 
-// A remainder asks for more than the claim does, so its failure shows nothing.
-static bool prove_remainder(Outcome *outcome, const DecideOptions *options) {
+// A remainder asks for more than the claim does, so its failure shows nothing. Takes the remainder,
+// which may be NULL.
+static bool prove_remainder(Outcome *outcome, Remainder *taken, const DecideOptions *options) {
+  g_autoptr(Remainder) remainder = taken;
+  if (!remainder || outcome_is_refuted(outcome) ||
+      budget_check(options->prover.budget) != EXHAUSTED_NOTHING)
+    return false;
   const DecideOptions proving = {.searches = SEARCHES_NONE,
                                  .provers = options->provers,
                                  .prover = modest(options->prover),
                                  .sameness = SAMENESS_IGNORED,
-                                 .one_thread = true};
-  outcome->remainder_outcome =
-      decide(outcome->remainder->program, outcome->remainder->claim, &proving);
-  return outcome->remainder_outcome->verdict == VERDICT_PROVED;
+                                 .one_thread = true,
+                                 .passes = remainder->passes};
+  g_autoptr(Outcome) rest = decide(remainder->copy->program, remainder->copy->claim, &proving);
+  if (rest->verdict != VERDICT_PROVED)
+    return false;
+  outcome->remainder = g_steal_pointer(&remainder);
+  outcome->remainder_outcome = g_steal_pointer(&rest);
+  return true;
+}
+
+// First with the differing operations as they are, in `plain`, which it takes. Then with their
+// edits alone, as far as that leaves out more.
+static bool prove_some_remainder(Outcome *outcome, Remainder *plain, const DecideOptions *options) {
+  if (prove_remainder(outcome, plain, options))
+    return true;
+  const SubtypeProblem *problem = outcome->problem;
+  g_autoptr(Remainder) before = remainder_new(problem->program, problem->claim, STRETCHES_BEFORE);
+  g_autoptr(Remainder) around = remainder_new(problem->program, problem->claim, STRETCHES_AROUND);
+  if (around && around->stretched > (before ? before->stretched : 0) &&
+      prove_remainder(outcome, g_steal_pointer(&around), options))
+    return true;
+  return prove_remainder(outcome, g_steal_pointer(&before), options);
 }
 
 static void illustrate(Outcome *outcome, const DecideOptions *options) {
   const ProverOptions quick = modest(options->prover);
-  const SubtypeProblem *problem = lower(outcome, quick.budget);
+  const SubtypeProblem *problem = lower(outcome, options);
   g_autoptr(Proof) proof = integer_claim_applies(problem) ? NULL : prover_prove(problem, &quick);
   if (proof && proof->status == PROOF_COMPLETE)
     outcome->proof = g_steal_pointer(&proof);
@@ -127,16 +149,18 @@ static Basis prove(Outcome *outcome, const DecideOptions *options) {
   const Program *program = outcome->problem->program;
   const SubtypeClaim *claim = outcome->problem->claim;
   const SameCode *same = outcome->same = same_code_find(program, claim);
-  const ProgramCopy *remainder = outcome->remainder =
-      same->is_whole || outcome->problem->guessed ? NULL : remainder_new(program, claim, same);
-  const bool is_small = remainder && 2 * claim_code_size(remainder->claim) < claim_code_size(claim);
-  if (same->is_whole || (is_small && prove_remainder(outcome, options))) {
+  const bool may_remain = !same->is_whole && same->is_comparable && !outcome->problem->guessed;
+  g_autoptr(Remainder) plain = may_remain ? remainder_new(program, claim, STRETCHES_NONE) : NULL;
+  const bool is_small = plain && 2 * plain->size < plain->original_size;
+  if (same->is_whole ||
+      (is_small && prove_some_remainder(outcome, g_steal_pointer(&plain), options))) {
     if (options->sameness == SAMENESS_ILLUSTRATED)
       illustrate(outcome, options);
     return BASIS_SAME_CODE;
   }
   const Basis basis = run_provers(outcome, options);
-  if (basis != BASIS_NONE || !remainder || is_small || !prove_remainder(outcome, options))
+  if (basis != BASIS_NONE || !may_remain || is_small ||
+      !prove_some_remainder(outcome, g_steal_pointer(&plain), options))
     return basis;
   g_clear_pointer(&outcome->proof, proof_free);
   return BASIS_SAME_CODE;
@@ -225,7 +249,7 @@ void outcome_free(Outcome *outcome) {
   g_clear_pointer(&outcome->proof, proof_free);
   g_clear_pointer(&outcome->integers, integer_proof_free);
   outcome_free(outcome->remainder_outcome);
-  program_copy_free(outcome->remainder);
+  remainder_free(outcome->remainder);
   same_code_free(outcome->same);
   search_result_free(outcome->search);
   search_result_free(outcome->ends);

@@ -5,7 +5,7 @@
 #include "decide/facts.h"
 #include "ir/copy.h"
 #include "prove/prover.h"
-#include "same/same_code.h"
+#include "same/remainder.h"
 #include "search/race_search.h"
 #include "search/search.h"
 #include "smt/integer_prover.h"
@@ -42,7 +42,8 @@ typedef struct DecideOptions {
   // suits one half of an equivalence, whose other half says what happens in such a call.
   bool may_be_vacuous;
   Sameness sameness;
-  bool one_thread; // the client has no threads, even if Super synchronizes
+  bool one_thread;    // the client has no threads, even if Super synchronizes
+  const Pass *passes; // if some of the memory passes have run, the rest of them
 } DecideOptions;
 
 // The part of an outcome that explains why the claim is refuted or unknown.
@@ -76,7 +77,7 @@ struct Outcome {
   Proof *proof;
   // With BASIS_SAME_CODE. Unless that is whole, a smaller claim remained, and was proved.
   SameCode *same;
-  ProgramCopy *remainder;
+  Remainder *remainder;
   Outcome *remainder_outcome;
 
   Cause cause; // CAUSE_NONE just if the verdict is proved or passed

@@ -100,6 +100,7 @@ static void copy_operation(ProgramCopy *copy, const Operation *original) {
                     program_copy_of(copy, original->method[SIDE_SUB]));
   operation->name = original->name;
   operation->is_destructor = original->is_destructor;
+  operation->is_last = original->is_last;
   if (!original->constructor)
     return;
   operation->constructor->assumed = original->constructor->assumed;

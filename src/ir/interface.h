@@ -50,6 +50,7 @@ typedef struct Operation {
   bool uses_nodes;            // as a parameter or result
   const Signature *signature; // of the free functions that the methods drive, or NULL
   bool is_destructor;         // the client drops the receiver afterwards
+  bool is_last;               // a proof need not follow any call after this one (same/checkpoint.h)
 } Operation;
 
 static inline bool operation_is_new(const Operation *operation) {

@@ -108,6 +108,8 @@ static void write_call_case(Lowering *lowering, Point from, Point returned) {
   // That is one more state to cover, which is sound.
   const bool two_objects = call_case_holders(call_case) == HOLDER_COUNT;
   const Point left = encoding->leave(lowering, end, two_objects);
+  if (call_case->operation->is_last)
+    return;
   if (!two_objects) {
     check_object(lowering, left, returned);
     return;

@@ -4,11 +4,6 @@
 
 #include "base/each.h"
 #include "ir/call_graph.h"
-#include "same/bodies.h"
-
-typedef struct FunctionPair {
-  const Function *function[SIDE_COUNT];
-} FunctionPair;
 
 Bisimulation *bisimulation_new(const Interface *interface) {
   Bisimulation *bisimulation = g_new(Bisimulation, 1);
@@ -72,7 +67,7 @@ static bool add_creation(Bisimulation *bisimulation, RecordPair classes) {
   return alike;
 }
 
-// What bodies_match leaves to its caller.
+// What a CodeComparison leaves to its caller.
 static bool follow(Bisimulation *bisimulation, StatementPair pair) {
   const Statement *super = pair.statement[SIDE_SUPER], *sub = pair.statement[SIDE_SUB];
   if (super->kind == STATEMENT_NEW)
@@ -84,13 +79,26 @@ static bool follow(Bisimulation *bisimulation, StatementPair pair) {
   return true;
 }
 
-static bool check(Bisimulation *bisimulation, FunctionPair pair) {
+static bool check_part(Bisimulation *bisimulation, const Function *const functions[SIDE_COUNT],
+                       Renaming *locals, PartMatch *match, StatementPair starts) {
   g_autoptr(GArray) statements = g_array_new(false, false, sizeof(StatementPair));
-  bool alike = bodies_match(bisimulation->names, pair.function[SIDE_SUPER], pair.function[SIDE_SUB],
-                            statements);
+  const CodeComparison comparison = {
+      {functions[SIDE_SUPER], functions[SIDE_SUB]}, bisimulation->names, locals, statements};
+  bool alike = match(&comparison, starts);
   FOR_EACH_VALUE (const StatementPair, both, statements)
     alike = alike && follow(bisimulation, *both);
   return alike;
+}
+
+static bool bodies_match(const CodeComparison *comparison, StatementPair entries) {
+  return signatures_match(comparison) && tails_match(comparison, entries);
+}
+
+static bool check(Bisimulation *bisimulation, FunctionPair pair) {
+  g_autoptr(Renaming) locals = renaming_new();
+  const StatementPair entries = {
+      {pair.function[SIDE_SUPER]->statements, pair.function[SIDE_SUB]->statements}};
+  return check_part(bisimulation, pair.function, locals, bodies_match, entries);
 }
 
 // How long the lists were at some moment. All the functions up to there were checked.
@@ -126,6 +134,25 @@ bool bisimulation_add(Bisimulation *bisimulation, const Function *super, const F
   const BisimulationMark mark = mark_of(bisimulation);
   add_once(bisimulation->functions, &(FunctionPair){{super, sub}});
   return check_since(bisimulation, mark);
+}
+
+bool bisimulation_add_part(Bisimulation *bisimulation, const Function *const functions[SIDE_COUNT],
+                           Renaming *locals, PartMatch *match, StatementPair starts) {
+  const BisimulationMark mark = mark_of(bisimulation);
+  const size_t known_locals = renaming_size(locals);
+  if (check_part(bisimulation, functions, locals, match, starts) && check_since(bisimulation, mark))
+    return true;
+  renaming_undo(locals, known_locals);
+  return go_back(bisimulation, mark);
+}
+
+bool bisimulation_allows_tails(Bisimulation *bisimulation,
+                               const Function *const functions[SIDE_COUNT], StatementPair starts) {
+  const BisimulationMark mark = mark_of(bisimulation);
+  g_autoptr(Renaming) locals = renaming_new();
+  const bool alike = bisimulation_add_part(bisimulation, functions, locals, tails_match, starts);
+  go_back(bisimulation, mark);
+  return alike;
 }
 
 bool bisimulation_add_class(Bisimulation *bisimulation, const Record *class) {

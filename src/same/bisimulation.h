@@ -6,11 +6,15 @@
 // same, and leaves a like state. Neither touches a field that is not renamed.
 #pragma once
 
-#include "same/renaming.h"
+#include "same/bodies.h"
 
 typedef struct RecordPair {
   const Record *record[SIDE_COUNT];
 } RecordPair;
+
+typedef struct FunctionPair {
+  const Function *function[SIDE_COUNT];
+} FunctionPair;
 
 typedef struct Bisimulation {
   Renaming *names;
@@ -26,6 +30,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bisimulation, bisimulation_free)
 
 // Adds the pair, and those that it leads to. If that fails, it returns false and changes nothing.
 bool bisimulation_add(Bisimulation *bisimulation, const Function *super, const Function *sub);
-// The same for a class that both sides use: each of its functions is paired with itself, and its
-// objects may turn up anywhere.
+// The same for a part of two functions, which `match` compares from `starts`: steps_match or
+// tails_match. That part runs alike if the partners in `locals` are alike too.
+typedef bool PartMatch(const CodeComparison *comparison, StatementPair starts);
+bool bisimulation_add_part(Bisimulation *bisimulation, const Function *const functions[SIDE_COUNT],
+                           Renaming *locals, PartMatch *match, StatementPair starts);
+// Whether that would succeed. It changes nothing.
+bool bisimulation_allows_tails(Bisimulation *bisimulation,
+                               const Function *const functions[SIDE_COUNT], StatementPair starts);
+// The same as bisimulation_add, for a class that both sides use: each of its functions is paired
+// with itself, and its objects may turn up anywhere.
 bool bisimulation_add_class(Bisimulation *bisimulation, const Record *class);

@@ -17,14 +17,10 @@ typedef struct BasicBlock {
 } BasicBlock;
 
 typedef struct BodyMatch {
-  Renaming *names;
-  Renaming *locals;
-  const Function *function[SIDE_COUNT];
+  const CodeComparison *code;
   size_t *predecessors[SIDE_COUNT]; // how many each statement has
   size_t *partner;                  // by Super's statement that starts a block: Sub's, or NO_INDEX
   GArray *pending;                  // size_t: such statements, whose blocks are still to compare
-  GArray *pairs;
-
   // Of the blocks at hand:
   BasicBlock block[SIDE_COUNT];
   bool is_taken[MAX_BLOCK]; // by position in Sub's
@@ -33,7 +29,7 @@ typedef struct BodyMatch {
 
 // ---- Statements
 
-static bool match_locals(BodyMatch *match, size_t super, size_t sub) {
+static bool match_locals(const CodeComparison *match, size_t super, size_t sub) {
   if (super == NO_INDEX || sub == NO_INDEX)
     return super == sub;
   const Local *a = &match->function[SIDE_SUPER]->locals[super];
@@ -41,7 +37,7 @@ static bool match_locals(BodyMatch *match, size_t super, size_t sub) {
   return renaming_pair(match->locals, a, b) && renaming_pair_types(match->names, a->type, b->type);
 }
 
-static bool match_operands(BodyMatch *match, const Operand *super, const Operand *sub) {
+static bool match_operands(const CodeComparison *match, const Operand *super, const Operand *sub) {
   if (!type_alike(super->type, sub->type))
     return false;
   return !operand_exists(*super) ||
@@ -56,7 +52,8 @@ static bool have_one_form(const Statement *a, const Statement *b) {
          a->criterion == b->criterion && g_strcmp0(a->text, b->text) == 0;
 }
 
-static bool match_declarations(BodyMatch *match, const Statement *a, const Statement *b) {
+static bool match_declarations(const CodeComparison *match, const Statement *a,
+                               const Statement *b) {
   Renaming *names = match->names;
   switch (a->kind) {
   case STATEMENT_LOAD:
@@ -80,7 +77,8 @@ static bool match_declarations(BodyMatch *match, const Statement *a, const State
   }
 }
 
-static bool match_statements(BodyMatch *match, const Statement *super, const Statement *sub) {
+static bool match_statements(const CodeComparison *match, const Statement *super,
+                             const Statement *sub) {
   bool alike = have_one_form(super, sub) && match_locals(match, super->target, sub->target) &&
                match_locals(match, super->caught, sub->caught);
   for (size_t i = 0; alike && i < statement_operand_count(super); i++)
@@ -88,6 +86,11 @@ static bool match_statements(BodyMatch *match, const Statement *super, const Sta
   return alike && match_declarations(match, super, sub) &&
          statement_is_determinate(match->function[SIDE_SUPER], super) &&
          statement_is_determinate(match->function[SIDE_SUB], sub);
+}
+
+bool steps_match(const CodeComparison *comparison, StatementPair steps) {
+  g_array_append_val(comparison->pairs, steps);
+  return match_statements(comparison, steps.statement[SIDE_SUPER], steps.statement[SIDE_SUB]);
 }
 
 // ---- Blocks
@@ -99,7 +102,7 @@ static bool is_straight(const Statement *statement) {
 
 // A statement that is not straight is a block of its own.
 static void read_block(BodyMatch *match, Side side, size_t start) {
-  const Statement *all = match->function[side]->statements;
+  const Statement *all = match->code->function[side]->statements;
   BasicBlock *block = &match->block[side];
   const Statement *last = block->statements[0] = &all[start];
   for (block->length = 1; block->length < MAX_BLOCK && is_straight(last) &&
@@ -122,7 +125,8 @@ static bool match_from(BodyMatch *match, size_t position) {
   const size_t length = match->block[SIDE_SUPER].length;
   if (position == length)
     return true;
-  const size_t names = renaming_size(match->names), locals = renaming_size(match->locals);
+  const size_t names = renaming_size(match->code->names),
+               locals = renaming_size(match->code->locals);
   for (size_t i = 0; i < length && match->tries_left > 0; i++) {
     if (match->is_taken[i])
       continue;
@@ -130,14 +134,14 @@ static bool match_from(BodyMatch *match, size_t position) {
     const StatementPair pair = {
         {match->block[SIDE_SUPER].statements[position], match->block[SIDE_SUB].statements[i]}};
     match->is_taken[i] = true;
-    if (match_statements(match, pair.statement[SIDE_SUPER], pair.statement[SIDE_SUB]) &&
+    if (match_statements(match->code, pair.statement[SIDE_SUPER], pair.statement[SIDE_SUB]) &&
         can_come_next(match, i) && match_from(match, position + 1)) {
-      g_array_append_val(match->pairs, pair);
+      g_array_append_val(match->code->pairs, pair);
       return true;
     }
     match->is_taken[i] = false;
-    renaming_undo(match->names, names);
-    renaming_undo(match->locals, locals);
+    renaming_undo(match->code->names, names);
+    renaming_undo(match->code->locals, locals);
   }
   return false;
 }
@@ -169,19 +173,23 @@ static bool match_blocks(BodyMatch *match, size_t start) {
 
 // ---- Functions
 
-// The entry counts as a predecessor.
-static size_t *count_predecessors(const Function *function) {
+// Only those count that can run after the start, which has one more.
+static size_t *count_predecessors(const Function *function, size_t start) {
   size_t *counts = g_new0(size_t, function->statement_count);
-  counts[0] = 1;
-  FOR_EACH_STATEMENT (const Statement, statement, function) {
+  g_autoptr(GArray) reached = g_array_new(false, false, sizeof(size_t));
+  g_array_append_val(reached, start);
+  counts[start] = 1;
+  for (guint next = 0; next < reached->len; next++) {
+    const Statement *statement = &function->statements[g_array_index(reached, size_t, next)];
     size_t successors[STATEMENT_MAX_SUCCESSORS];
     for (size_t i = statement_successors(statement, successors); i-- > 0;)
-      counts[successors[i]]++;
+      if (counts[successors[i]]++ == 0)
+        g_array_append_val(reached, successors[i]);
   }
   return counts;
 }
 
-static bool match_signatures(BodyMatch *match) {
+bool signatures_match(const CodeComparison *match) {
   const Function *super = match->function[SIDE_SUPER], *sub = match->function[SIDE_SUB];
   bool alike = super->parameter_count == sub->parameter_count &&
                renaming_pair_types(match->names, super->result, sub->result);
@@ -190,22 +198,21 @@ static bool match_signatures(BodyMatch *match) {
   return alike;
 }
 
-bool bodies_match(Renaming *names, const Function *super, const Function *sub, GArray *pairs) {
-  g_autoptr(Renaming) locals = renaming_new();
+bool tails_match(const CodeComparison *comparison, StatementPair starts) {
+  const Function *super = comparison->function[SIDE_SUPER], *sub = comparison->function[SIDE_SUB];
+  const size_t super_start = (size_t)(starts.statement[SIDE_SUPER] - super->statements);
+  const size_t sub_start = (size_t)(starts.statement[SIDE_SUB] - sub->statements);
   g_autoptr(GArray) pending = g_array_new(false, false, sizeof(size_t));
-  g_autofree size_t *in_super = count_predecessors(super);
-  g_autofree size_t *in_sub = count_predecessors(sub);
+  g_autofree size_t *in_super = count_predecessors(super, super_start);
+  g_autofree size_t *in_sub = count_predecessors(sub, sub_start);
   g_autofree size_t *partner = g_new(size_t, super->statement_count);
   for (size_t i = 0; i < super->statement_count; i++)
     partner[i] = NO_INDEX;
-  BodyMatch match = {.names = names,
-                     .locals = locals,
-                     .function = {super, sub},
+  BodyMatch match = {.code = comparison,
                      .predecessors = {in_super, in_sub},
                      .partner = partner,
-                     .pending = pending,
-                     .pairs = pairs};
-  bool alike = match_signatures(&match) && match_jumps(&match, 0, 0);
+                     .pending = pending};
+  bool alike = match_jumps(&match, super_start, sub_start);
   for (guint i = 0; alike && i < pending->len; i++)
     alike = match_blocks(&match, g_array_index(pending, size_t, i));
   return alike;

@@ -17,6 +17,9 @@ struct Relevance {
   GHashTable *entries[SIDE_COUNT]; // Operation -> one of those
   GHashTable *writers;             // Function: it may change what matters, also through a call
   GHashTable *throwers;            // Function: it may throw, also through a call
+  GPtrArray *fresh_fields;         // Field: see edit_fresh_fields
+  bool has_own_pointers;
+  bool is_manual; // the program must free its memory
   bool has_grown;
 };
 
@@ -24,9 +27,14 @@ bool relevance_has(const Relevance *relevance, const void *declaration) {
   return g_hash_table_contains(relevance->declarations, declaration);
 }
 
+bool relevance_has_own_pointers(const Relevance *relevance) {
+  return relevance->has_own_pointers;
+}
+
 // The client keeps the nodes that it is given, and the claim follows them.
 bool relevance_needs_whole(const SameCode *same, const Operation *operation) {
-  return !same_code_has(same, operation) || type_is_node(operation->method[SIDE_SUB]->result);
+  return (!same_code_has(same, operation) && !same_code_edit(same, operation)) ||
+         type_is_node(operation->method[SIDE_SUB]->result);
 }
 
 const FunctionSlice *relevance_of_entry(const Relevance *relevance, const Operation *operation,
@@ -120,6 +128,10 @@ static bool may_write(const Relevance *relevance, const Statement *statement) {
     return relevance_has(relevance, statement->field);
   if (statement->kind == STATEMENT_PRIMITIVE)
     return true;
+  // Even a block that a side never uses matters, if that side must free it.
+  if (statement->kind == STATEMENT_NEW)
+    return statement->storage == STORAGE_MALLOC &&
+           (!statement->record->is_node || relevance_has(relevance, statement->record));
   if (statement->kind == STATEMENT_FREE)
     return !type_is_node(statement->left.type) ||
            relevance_has(relevance, statement->left.type.record);
@@ -152,7 +164,8 @@ static bool is_needed(const Relevance *relevance, const FunctionSlice *slice,
 
 static void mark_inputs(Relevance *relevance, FunctionSlice *slice, const Statement *statement) {
   mark_declaration(relevance, statement->field);
-  if (statement->kind != STATEMENT_RETURN || slice->has_result)
+  if (statement->kind != STATEMENT_RETURN ||
+      slice_has_result(slice, (size_t)(statement - slice->function->statements)))
     for (size_t i = 0; i < statement_operand_count(statement); i++)
       mark_local(relevance, slice, statement_operand(statement, i)->local);
   g_autoptr(GPtrArray) targets = targets_of(relevance, statement);
@@ -184,7 +197,7 @@ static void find_landings(FunctionSlice *slice) {
   size_t first_return = NO_INDEX;
   for (size_t i = 0; i < function->statement_count; i++) {
     const bool returns = function->statements[i].kind == STATEMENT_RETURN;
-    if (returns && first_return == NO_INDEX)
+    if (returns && !slice->statements[i] && first_return == NO_INDEX)
       first_return = i;
     slice->landings[i] = slice->statements[i] ? i : returns ? first_return : NO_INDEX;
   }
@@ -219,11 +232,22 @@ static bool is_renamed(const Relevance *relevance, Side side, const Field *field
   return renaming_partner(relevance->same->bisimulation->names, side, field) != NULL;
 }
 
+// Where memory is freed by hand, each pointer does, since a block must not be lost.
+static bool leads_to_what_matters(const Relevance *relevance, const Field *pointer) {
+  if (!type_is_pointer(pointer->type))
+    return false;
+  bool matters = relevance->is_manual || relevance_has(relevance, type_node(pointer->type));
+  if (type_object(pointer->type))
+    FOR_EACH (const Field, field, pointer->type.record->fields)
+      matters |= relevance_has(relevance, field);
+  return matters;
+}
+
 // The same code may follow any renamed pointer, so a proof must know of each one that leads to a
-// node that matters.
+// node that matters, or to an object of which a field does.
 static void follow_pointers(Relevance *relevance) {
   FOR_EACH (const Field, field, relevance->program->fields) {
-    if (relevance_has(relevance, type_node(field->type)) &&
+    if (leads_to_what_matters(relevance, field) &&
         (is_renamed(relevance, SIDE_SUPER, field) || is_renamed(relevance, SIDE_SUB, field)))
       mark_declaration(relevance, field);
     if (relevance_has(relevance, field)) {
@@ -233,14 +257,32 @@ static void follow_pointers(Relevance *relevance) {
   }
 }
 
+static void mark_fields_if_needed(Relevance *relevance, const Record *record) {
+  if (relevance_has(relevance, record))
+    FOR_EACH (const Field, field, record->fields)
+      mark_declaration(relevance, field);
+}
+
 // A proof follows two partners only from when the renamed fields lead to them between calls
 // (same/remainder.c). If other pointers can keep nodes alive, it may miss some that the same code
-// creates, so the fields of those cannot be left out.
+// creates, so the fields of those cannot be left out. After a checkpoint, the same code may also
+// fill the nodes that the edit has just created.
 static void mark_created_nodes(Relevance *relevance) {
   FOR_EACH_VALUE (const RecordPair, pair, relevance->same->bisimulation->created)
-    if (relevance_has(relevance, pair->record[SIDE_SUPER]))
-      FOR_EACH (const Field, field, pair->record[SIDE_SUPER]->fields)
-        mark_declaration(relevance, field);
+    mark_fields_if_needed(relevance, pair->record[SIDE_SUPER]);
+  FOR_EACH (const Edit, edit, relevance->same->edits)
+    if (edit->operation->is_last)
+      FOR_EACH (const Record, record, relevance->program->records)
+        mark_fields_if_needed(relevance, record);
+}
+
+// Until a call ends, nothing makes a proof pair the nodes that its common steps have created. The
+// edit may put any new node in the place of one, and the fields that are left out must be 0 in
+// both.
+static void mark_fresh_fields(Relevance *relevance) {
+  FOR_EACH (const Field, field, relevance->fresh_fields)
+    if (relevance_has(relevance, field->record))
+      mark_declaration(relevance, field);
 }
 
 // ---- Operations
@@ -260,21 +302,77 @@ static void mark_whole(Relevance *relevance, const Function *function) {
   }
 }
 
-static bool stores_own_pointer(const Relevance *relevance, Side side, const Function *method) {
-  g_autoptr(GPtrArray) functions = g_ptr_array_new();
-  g_ptr_array_add(functions, (gpointer)method);
-  call_graph_close(relevance->interface->classes[side], functions);
-  FOR_EACH (const Function, function, functions)
-    FOR_EACH_STATEMENT (const Statement, statement, function)
-      if (statement->kind == STATEMENT_STORE && type_is_pointer(statement->field->type) &&
-          !is_renamed(relevance, side, statement->field))
-        return true;
-  return false;
+static void mark_edit(Relevance *relevance, const Edit *edit, Side side) {
+  const Function *method = edit->operation->method[side];
+  FunctionSlice *slice = slice_in(relevance, relevance->entries[side], edit->operation, method);
+  slice->edited = edit->has[side];
+  for (size_t i = 0; i < method->statement_count; i++) {
+    const Statement *statement = &method->statements[i];
+    // A lock may be taken before the edit and be given back in it.
+    slice->statements[i] = slice->edited[i] || statement->kind == STATEMENT_LOCK;
+    if (!slice->edited[i])
+      continue;
+    mark_local(relevance, slice, statement->target);
+    g_autoptr(GPtrArray) targets = targets_of(relevance, statement);
+    FOR_EACH (const Function, target, targets)
+      mark_whole(relevance, target);
+  }
 }
 
-// Every constructor matters, and each method that may change what does.
+// The functions that the operations which differ may run on one side. The caller frees the array.
+static GPtrArray *differing_functions(const Relevance *relevance, const GPtrArray *operations,
+                                      Side side) {
+  GPtrArray *functions = g_ptr_array_new();
+  FOR_EACH (const Operation, operation, operations)
+    if (relevance_needs_whole(relevance->same, operation) ||
+        same_code_edit(relevance->same, operation))
+      g_ptr_array_add(functions, (gpointer)operation->method[side]);
+  call_graph_close(relevance->interface->classes[side], functions);
+  return functions;
+}
+
+// No line can say that two objects have stayed partners. So if differing code puts one into a
+// renamed field, none of its fields can be left out.
+static void note_store(Relevance *relevance, Side side, const Field *field) {
+  if (!type_is_pointer(field->type))
+    return;
+  if (!is_renamed(relevance, side, field)) {
+    relevance->has_own_pointers = true;
+  } else if (type_object(field->type)) {
+    FOR_EACH (const Field, member, field->type.record->fields)
+      mark_declaration(relevance, member);
+  }
+}
+
+static void note_differing_code(Relevance *relevance, const GPtrArray *operations, Side side) {
+  g_autoptr(GPtrArray) functions = differing_functions(relevance, operations, side);
+  FOR_EACH (const Function, function, functions)
+    FOR_EACH_STATEMENT (const Statement, statement, function)
+      if (statement->kind == STATEMENT_STORE)
+        note_store(relevance, side, statement->field);
+}
+
+static void mark_criterion(Relevance *relevance, const SubtypeClaim *claim,
+                           const GPtrArray *operations) {
+  const SameCode *same = relevance->same;
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    FOR_EACH (const Operation, operation, operations)
+      if (relevance_needs_whole(same, operation))
+        mark_whole(relevance, operation->method[side]);
+    FOR_EACH (const Edit, edit, same->edits)
+      mark_edit(relevance, edit, side);
+    note_differing_code(relevance, operations, side);
+  }
+  FOR_EACH (const Edit, edit, same->edits)
+    g_ptr_array_extend_and_steal(relevance->fresh_fields,
+                                 edit_fresh_fields(same->bisimulation, edit));
+  FOR_EACH_VALUE (const Relation, relation, claim->relations)
+    mark_whole(relevance, relation->holds);
+}
+
+// Every constructor matters, each edit, and each method that may change what does.
 static void follow_entry(Relevance *relevance, const Operation *operation) {
-  if (!operation->constructor &&
+  if (!operation->constructor && !same_code_edit(relevance->same, operation) &&
       !g_hash_table_contains(relevance->writers, operation->method[SIDE_SUPER]) &&
       !g_hash_table_contains(relevance->writers, operation->method[SIDE_SUB]))
     return;
@@ -297,18 +395,11 @@ Relevance *relevance_new(const Program *program, const SubtypeClaim *claim, cons
                   .callees = g_hash_table_new(NULL, NULL),
                   .entries = {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)},
                   .writers = g_hash_table_new(NULL, NULL),
-                  .throwers = g_hash_table_new(NULL, NULL)};
+                  .throwers = g_hash_table_new(NULL, NULL),
+                  .fresh_fields = g_ptr_array_new(),
+                  .is_manual = program_has_layouts(program)};
   g_autoptr(GPtrArray) operations = interface_operations(claim->interface);
-  bool has_own_pointers = false;
-  FOR_EACH (const Operation, operation, operations)
-    for (Side side = SIDE_SUPER; side <= SIDE_SUB && relevance_needs_whole(same, operation);
-         side++) {
-      mark_whole(relevance, operation->method[side]);
-      has_own_pointers |= stores_own_pointer(relevance, side, operation->method[side]);
-    }
-  FOR_EACH_VALUE (const Relation, relation, claim->relations)
-    mark_whole(relevance, relation->holds);
-
+  mark_criterion(relevance, claim, operations);
   do {
     relevance->has_grown = false;
     find_effects(relevance);
@@ -320,7 +411,8 @@ Relevance *relevance_new(const Program *program, const SubtypeClaim *claim, cons
       follow_control(relevance, slice);
     }
     follow_pointers(relevance);
-    if (has_own_pointers)
+    mark_fresh_fields(relevance);
+    if (relevance->has_own_pointers)
       mark_created_nodes(relevance);
   } while (relevance->has_grown);
   return relevance;
@@ -334,5 +426,6 @@ void relevance_free(Relevance *relevance) {
     g_hash_table_unref(relevance->entries[side]);
   g_hash_table_unref(relevance->writers);
   g_hash_table_unref(relevance->throwers);
+  g_ptr_array_unref(relevance->fresh_fields);
   g_free(relevance);
 }

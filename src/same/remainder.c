@@ -4,7 +4,7 @@
 //
 // - keeps of the same code only the slice that computes those fields, which reaches all the states
 //   that the whole does;
-// - has a %field line for each of them that is renamed;
+// - has a %field line for each of them that is renamed (same/lines.h);
 // - lets the client hold on to nodes, if those have further renamed fields. Two such nodes must
 //   then stay partners, so the fields that were left out still agree.
 #include "same/remainder.h"
@@ -12,9 +12,10 @@
 #include "base/each.h"
 #include "ir/builder.h"
 #include "ir/call_graph.h"
-#include "same/relevance.h"
+#include "ir/passes/memory.h"
+#include "same/lines.h"
 
-size_t claim_code_size(const SubtypeClaim *claim) {
+static size_t claim_code_size(const SubtypeClaim *claim) {
   g_autoptr(GPtrArray) operations = interface_operations(claim->interface);
   size_t size = 0;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
@@ -26,55 +27,6 @@ size_t claim_code_size(const SubtypeClaim *claim) {
       size += function->statement_count;
   }
   return size;
-}
-
-// ---- The lines
-
-// Lines describe one pair of objects and their nodes. They say nothing of addresses or globals, nor
-// of a node's class. A formula would miss the nodes that are left out.
-static bool lines_suffice(const Program *program, const SubtypeClaim *claim) {
-  FOR_EACH (const Record, record, program->records)
-    if (record->is_node && record->base)
-      return false;
-  g_autoptr(GPtrArray) foreign = interface_foreign_classes(claim->interface);
-  return foreign->len == 0 && !program_has_layouts(program) && program->globals->len == 0 &&
-         !claim->interface->passes_objects && claim->invariants->len == 0;
-}
-
-static bool creates_relevant_object(const Bisimulation *bisimulation, const Relevance *relevance) {
-  FOR_EACH_VALUE (const RecordPair, pair, bisimulation->created)
-    for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-      FOR_EACH (const Field, field, pair->record[side]->fields)
-        if (!pair->record[side]->is_node && relevance_has(relevance, field))
-          return true;
-  return false;
-}
-
-// Returns false if no line can pair the two.
-static bool add_line(Correspondence *lines, RecordPair classes, const Field *super,
-                     const Field *sub) {
-  if (type_is_object(super->type))
-    return false;
-  if (field_node(super)) {
-    g_array_append_vals(lines->fields, &(FieldPair){{super, sub}, sub->location}, 1);
-    return true;
-  }
-  g_array_append_vals(lines->roots, &(RootPair){{{{super}, 1}, {{sub}, 1}}, sub->location}, 1);
-  return class_extends(classes.record[SIDE_SUPER], super->record) &&
-         class_extends(classes.record[SIDE_SUB], sub->record);
-}
-
-// NULL if some renamed field that matters can have none.
-static Correspondence *find_lines(const Program *program, const Bisimulation *bisimulation,
-                                  const Relevance *relevance) {
-  g_autoptr(Correspondence) lines = correspondence_new();
-  FOR_EACH (const Field, field, program->fields) {
-    const Field *partner = renaming_partner(bisimulation->names, SIDE_SUPER, field);
-    if (partner && relevance_has(relevance, field) &&
-        !add_line(lines, bisimulation->receivers, field, partner))
-      return NULL;
-  }
-  return g_steal_pointer(&lines);
 }
 
 // ---- Holding on to nodes
@@ -122,8 +74,9 @@ static void cut_to_slice(Function *function, const FunctionSlice *slice) {
       *statement = statement_make(landing == NO_INDEX ? STATEMENT_FAIL_REQUIRE : STATEMENT_SKIP,
                                   statement->location);
       statement->next = landing;
-    } else if (statement->kind == STATEMENT_RETURN && !slice->has_result) {
-      statement->left = operand_zero_like(statement->left);
+    } else if (statement->kind == STATEMENT_RETURN && !slice_has_result(slice, i)) {
+      for (size_t k = 0; k < statement_operand_count(statement); k++)
+        *statement_operand(statement, k) = operand_zero_like(*statement_operand(statement, k));
     }
   }
   function_reorder(function);
@@ -158,19 +111,70 @@ static void cut_code(ProgramCopy *copy, const Program *program, const SubtypeCla
       cut_to_slice(program_copy_of(copy, function), relevance_of_callee(relevance, function));
 }
 
-ProgramCopy *remainder_new(const Program *program, const SubtypeClaim *claim,
-                           const SameCode *same) {
-  if (same->operations->len == 0 || !lines_suffice(program, claim))
-    return NULL;
+// Of the operations that are in `same` now but were not at first, and of those with an edit.
+static size_t count_stretched(const SameCode *same, guint first_added, const Relevance *relevance) {
+  g_autoptr(GPtrArray) operations = g_ptr_array_new();
+  for (guint i = first_added; i < same->operations->len; i++)
+    g_ptr_array_add(operations, same->operations->pdata[i]);
+  FOR_EACH (const Edit, edit, same->edits)
+    if (!edit->operation->is_last)
+      g_ptr_array_add(operations, (gpointer)edit->operation);
+  size_t count = 0;
+  FOR_EACH (const Operation, operation, operations) {
+    const Function *method = operation->method[SIDE_SUPER];
+    const FunctionSlice *slice = relevance_of_entry(relevance, operation, SIDE_SUPER);
+    for (size_t i = 0; i < method->statement_count; i++)
+      count += !(slice && slice->statements[i]) && !statement_ends(&method->statements[i]);
+  }
+  return count;
+}
+
+// Fields can be told apart once addresses are gone. Widths must stay until the same code is cut
+// out, since their pass gives up on most arithmetic. Returns the passes that are left.
+static const Pass *remove_memory(ProgramCopy *copy) {
+  const Pass *pass = memory_passes;
+  for (; program_has_layouts(copy->program) && pass->run != remove_widths; pass++)
+    pass->run(copy->program, copy->claim);
+  return pass;
+}
+
+static bool cut(Remainder *remainder, Stretches stretches) {
+  Program *program = remainder->prepared->program;
+  SubtypeClaim *claim = remainder->prepared->claim;
+  g_autoptr(SameCode) same = same_code_compare(program, claim);
+  if (!same->is_comparable || (stretches == STRETCHES_NONE && same->operations->len == 0) ||
+      !lines_suffice(program, claim))
+    return false;
+  remainder->original_size = claim_code_size(claim);
+  const guint unedited = same->operations->len;
+  stretches_find(program, claim, same, stretches);
   g_autoptr(Relevance) relevance = relevance_new(program, claim, same);
-  g_autoptr(Correspondence) lines = find_lines(program, same->bisimulation, relevance);
-  if (!lines || creates_relevant_object(same->bisimulation, relevance))
-    return NULL;
-  g_autoptr(ProgramCopy) copy = program_copy_new(program, claim);
+  g_autoptr(Correspondence) lines = lines_find(program, claim, same, relevance);
+  if (!lines)
+    return false;
+  ProgramCopy *copy = remainder->copy = program_copy_new(program, claim);
   correspondence_free(copy->claim->declared);
   copy->claim->declared = program_copy_correspondence(copy, lines);
   cut_code(copy, program, claim, same, relevance);
   add_holds(copy, program, same->bisimulation->names, relevance);
   interface_infer_roles(copy->claim->interface);
-  return claim_code_size(copy->claim) < claim_code_size(claim) ? g_steal_pointer(&copy) : NULL;
+  remainder->size = claim_code_size(copy->claim);
+  remainder->stretched = count_stretched(same, unedited, relevance);
+  return stretches == STRETCHES_NONE ? remainder->size < remainder->original_size
+                                     : remainder->stretched > 0;
+}
+
+Remainder *remainder_new(const Program *program, const SubtypeClaim *claim, Stretches stretches) {
+  g_autoptr(Remainder) remainder = g_new0(Remainder, 1);
+  remainder->prepared = program_copy_new(program, claim);
+  remainder->passes = remove_memory(remainder->prepared);
+  return cut(remainder, stretches) ? g_steal_pointer(&remainder) : NULL;
+}
+
+void remainder_free(Remainder *remainder) {
+  if (!remainder)
+    return;
+  program_copy_free(remainder->copy);
+  program_copy_free(remainder->prepared);
+  g_free(remainder);
 }

@@ -11,6 +11,13 @@ bool same_code_has(const SameCode *same, const Operation *operation) {
   return same->is_whole || g_ptr_array_find(same->operations, operation, NULL);
 }
 
+const Edit *same_code_edit(const SameCode *same, const Operation *operation) {
+  FOR_EACH (const Edit, edit, same->edits)
+    if (edit->operation == operation)
+      return edit;
+  return NULL;
+}
+
 // ---- Operations
 
 static bool returns_parameter(const Function *function, size_t local) {
@@ -121,12 +128,15 @@ static bool covers_held_objects(Bisimulation *bisimulation, const Program *progr
 
 // Constructors come last. Their statements can often be paired in several ways, and by then the
 // methods have settled which field is which.
-static SameCode *compare_sides(const Program *program, const SubtypeClaim *claim) {
+SameCode *same_code_compare(const Program *program, const SubtypeClaim *claim) {
   const Interface *interface = claim->interface;
   SameCode *same = g_new(SameCode, 1);
-  *same = (SameCode){bisimulation_new(interface), g_ptr_array_new(), false};
-  if (interface->has_new_methods ||
-      !renaming_pair_lines(same->bisimulation->names, claim->declared))
+  *same = (SameCode){.bisimulation = bisimulation_new(interface),
+                     .operations = g_ptr_array_new(),
+                     .edits = g_ptr_array_new_with_free_func((GDestroyNotify)edit_free)};
+  same->is_comparable = !interface->has_new_methods &&
+                        renaming_pair_lines(same->bisimulation->names, claim->declared);
+  if (!same->is_comparable)
     return same;
   add_operations(same, interface->methods);
   add_operations(same, interface->constructors);
@@ -143,12 +153,12 @@ static bool is_whole_without_addresses(const Program *program, const SubtypeClai
   g_autoptr(ProgramCopy) copy = program_copy_new(program, claim);
   embed_globals(copy->program, copy->claim);
   remove_addresses(copy->program, copy->claim);
-  g_autoptr(SameCode) same = compare_sides(copy->program, copy->claim);
+  g_autoptr(SameCode) same = same_code_compare(copy->program, copy->claim);
   return same->is_whole;
 }
 
 SameCode *same_code_find(const Program *program, const SubtypeClaim *claim) {
-  SameCode *same = compare_sides(program, claim);
+  SameCode *same = same_code_compare(program, claim);
   if (!same->is_whole && program_has_layouts(program))
     same->is_whole = is_whole_without_addresses(program, claim);
   return same;
@@ -159,5 +169,6 @@ void same_code_free(SameCode *same) {
     return;
   bisimulation_free(same->bisimulation);
   g_ptr_array_unref(same->operations);
+  g_ptr_array_unref(same->edits);
   g_free(same);
 }

@@ -89,13 +89,17 @@ static bool sameness_proves(const Loaded *loaded) {
   g_autoptr(SameCode) same = same_code_find(loaded->program, claim);
   if (same->is_whole)
     return true;
-  g_autoptr(ProgramCopy) remainder = remainder_new(loaded->program, claim, same);
   const DecideOptions options = {.searches = SEARCHES_NONE,
                                  .prover = {.max_effort = 1, .max_structures = 3000},
                                  .sameness = SAMENESS_IGNORED};
-  g_autoptr(Outcome) outcome =
-      remainder ? decide(remainder->program, remainder->claim, &options) : NULL;
-  return outcome && outcome->verdict == VERDICT_PROVED;
+  for (Stretches stretches = STRETCHES_NONE; stretches <= STRETCHES_AROUND; stretches++) {
+    g_autoptr(Remainder) remainder = remainder_new(loaded->program, claim, stretches);
+    g_autoptr(Outcome) outcome =
+        remainder ? decide(remainder->copy->program, remainder->copy->claim, &options) : NULL;
+    if (outcome && outcome->verdict == VERDICT_PROVED)
+      return true;
+  }
+  return false;
 }
 
 static void expect_no_wrong_mutant(const char *text, const Loaded *loaded, GRand *random,

@@ -216,6 +216,104 @@ static void test_an_edit_must_keep_what_the_same_code_sees(G_GNUC_UNUSED void **
     expect(&copies[i], VERDICT_REFUTED, false);
 }
 
+// No prover models the constant, so each method that has it needs the same code around its edit.
+#define TOO_WIDE "9000000000000000000"
+#define LEDGER                                                                                     \
+  "struct N { N next; data v; int stamp; } N top; int clock, hash, last;\n"                        \
+  "private int scramble(int k) { return (k * k + " TOO_WIDE " % 7) % 101; }\n"                     \
+  "void push(data d) { N n = new N; n.v = d; n.next = top; top = n; clock++; }\n"                  \
+  "void stamp() { if (top != null) top.stamp = scramble(clock); }\n"                               \
+  "int stamped() { return top == null ? -1 : top.stamp; }\n"                                       \
+  "data peek() { if (top == null) throw Empty; return top.v; }\n"                                  \
+  "int digest() { return hash * 1000 + last; }\n"
+#define SCRAMBLE " hash = scramble(hash + clock); "
+#define SKIP "if (top != null) top = top.next;"
+
+static void test_an_edit_needs_no_proof_of_the_stretches_around_it(G_GNUC_UNUSED void **state) {
+  static const NearCopy copies[] = {
+      {LEDGER "void f() {" SCRAMBLE SKIP "}", SKIP, "N n = top; top = n == null ? n : n.next;",
+       NULL},
+      {LEDGER "void f() {" SKIP SCRAMBLE "}", SKIP, "N n = top; top = n == null ? n : n.next;",
+       NULL},
+      // A value passes the edit, and another comes out of it.
+      {LEDGER
+       "int f() { int h = scramble(hash); int k = 0; if (top != null) { k = 1; top = top.next; }\n"
+       "  hash = scramble(h + k); return hash; }",
+       "int k = 0; if (top != null) { k = 1; top = top.next; }",
+       "int k = 1; if (top == null) k--; else top = top.next;", NULL},
+      // The edit is in a helper, and clears a node that the rest is done with.
+      {LEDGER "private N unlink() { N n = top; top = n.next; return n; }\n"
+              "data f() { if (top == null) throw Empty;" SCRAMBLE "N n = unlink(); data d = n.v;\n"
+              "  last = scramble(last + 1); return d; }",
+       "top = n.next; return", "top = top.next; n.next = null; return", NULL},
+      // The rest walks the list that the edit leaves.
+      {LEDGER "void f() {" SKIP
+              "for (N n = top; n != null; n = n.next) hash = scramble(hash + n.stamp); }",
+       SKIP, "N m = top; top = m == null ? m : m.next;", NULL},
+      // Code has only moved into a helper.
+      {LEDGER "void f() { clock++;" SCRAMBLE "}", "void f() { clock++;" SCRAMBLE "}",
+       "void f() { clock++; g(); } private void g() {" SCRAMBLE "}", NULL},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
+    expect(&copies[i], VERDICT_PROVED, false);
+}
+
+// In each, what the edit itself returns and leaves is right, but for what the stretches make of it.
+static void test_an_edit_must_keep_what_the_stretches_see(G_GNUC_UNUSED void **state) {
+  static const NearCopy copies[] = {
+      // A local differs after the edit, or is another one.
+      {LEDGER "void f() { int k = 0; if (top != null) k = 1; hash = scramble(k); }", "k = 1",
+       "k = 2", NULL},
+      {LEDGER "void f(int i, int j) { top = null; hash = scramble(i + 1); }",
+       "top = null; hash = scramble(i + 1)", SKIP "top = null; hash = scramble(j + 1)", NULL},
+      {LEDGER "void f() { int h = scramble(clock); /*e*/ hash = scramble(h); }", "/*e*/",
+       "if (top != null) h = 0;", NULL},
+      {LEDGER "void f() { N n = top; if (n == null) return; /*e*/ hash = scramble(hash); last = "
+              "n.stamp; }",
+       "/*e*/", "if (n.next != null) n = n.next;", NULL},
+      // One side leaves before the rest, or goes through it twice.
+      {LEDGER "void f() { /*e*/" SCRAMBLE "}", "/*e*/", "if (top == null) return;", NULL},
+      {LEDGER "void f() { while (top != null) { top = top.next;" SCRAMBLE "} }", "top = top.next;",
+       "top = null;", NULL},
+      {LEDGER "void f() { for (N n = top; n != null; n = n.next) {" SCRAMBLE "/*e*/ } }", "/*e*/",
+       "break;", NULL},
+      // The states differ where the rest begins, and are alike again at its end.
+      {LEDGER "void f() { /*e*/ hash = scramble(hash); if (top != null) last++; top = null; }",
+       "/*e*/", "top = null;", NULL},
+      // A node that only a local has differs, or is freed.
+      {LEDGER
+       "void f() { N n = top; if (n == null) return; top = n.next; /*e*/ hash = scramble(hash);\n"
+       "  if (n.next != null) last++; }",
+       "/*e*/", "n.next = null;", NULL},
+      {LEDGER
+       "void f() { N n = top; if (n == null) return; top = n.next; /*e*/ hash = scramble(hash);\n"
+       "  last = n.stamp; }",
+       "/*e*/", "free(n);", NULL},
+      // The node that the first stretch has filled is exchanged for a blank one.
+      {LEDGER "void f(data d) { N n = new N; n.stamp = 3; hash = scramble(hash); /*e*/ n.v = d; "
+              "n.next = top; top = n; }",
+       "/*e*/", "n = new N;", NULL},
+      // The stretches differ too.
+      {LEDGER "void f() {" SCRAMBLE SKIP "last = scramble(1); }", SKIP "last = scramble(1);",
+       "N n = top; top = n == null ? n : n.next; last = scramble(2);", NULL},
+      // An exception leaves the edit for a handler that is the same code.
+      {LEDGER "private void g() { if (top == null) throw Empty; }\n"
+              "void f() { try { g(); } catch (Empty) { last++; }" SCRAMBLE "}",
+       "if (top == null) throw Empty; }\nvoid f", "}\nvoid f", NULL},
+      // The rest gets another object.
+      {LEDGER "Counter c = new Counter(); int count() { return c.next(); }\n"
+              "void f() { Counter d = c; /*e*/ hash = scramble(hash); d.next(); }",
+       "/*e*/", "d = new Counter();", NULL},
+      {LEDGER "Counter c = new Counter(); int count() { return c.next(); } void f() { /*e*/ }",
+       "/*e*/", "c = new Counter();", NULL},
+      // The edit never ends.
+      {LEDGER "void f() {" SCRAMBLE "/*e*/ last = scramble(last); }", "/*e*/",
+       "while (top != null) top = top;", NULL},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
+    expect(&copies[i], VERDICT_REFUTED, false);
+}
+
 static void test_a_copy_of_a_method_that_never_ends_is_unknown(G_GNUC_UNUSED void **state) {
   g_autofree char *text =
       text_of(&(NearCopy){STACK "void f() { require(a == 4); }", "N top;", "N top;", NULL});
@@ -247,6 +345,28 @@ static void test_copies_in_c(G_GNUC_UNUSED void **state) {
     expect_in_c("tally.c", "tally_copy.c", differences[i], 3);
 }
 
+static void expect_of_edit(const char *macro, const char *option, int status) {
+  g_autoptr(CommandResult) result =
+      run_tvla3("check", option, "-D", macro, "--reference", "tests/same/cases/journal.c",
+                "tests/same/cases/journal_edited.c", NULL);
+  assert_status(result, status);
+  if (status == 0)
+    assert_contains(result->out, "same code");
+}
+
+static void test_edits_in_c(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  static const char *const right[] = {"APPEND", "TAKE", "DESTROY"};
+  for (size_t i = 0; i < G_N_ELEMENTS(right); i++)
+    expect_of_edit(right[i], "--prove-only", 0);
+  static const char *const wrong[] = {"LEAK", "UNSET",  "EARLY_FREE",  "STALE_TAIL",
+                                      "COPY", "SILENT", "FREE_HANDLE", "SCRATCH"};
+  for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++) {
+    expect_of_edit(wrong[i], "--prove-only", 3);
+    expect_of_edit(wrong[i], "--timeout=60", 1);
+  }
+}
+
 static void test_reports_say_why_and_keep_their_figures(G_GNUC_UNUSED void **state) {
   g_autofree char *text = text_of(&(NearCopy){MARKS, "N top;", "N top;", NULL});
   g_autofree char *path = scratch_file("copy.tvp", text);
@@ -267,8 +387,11 @@ int main(void) {
       cmocka_unit_test(test_a_claim_may_ask_for_more_than_a_copy_gives),
       cmocka_unit_test(test_an_edit_needs_no_proof_of_the_rest),
       cmocka_unit_test(test_an_edit_must_keep_what_the_same_code_sees),
+      cmocka_unit_test(test_an_edit_needs_no_proof_of_the_stretches_around_it),
+      cmocka_unit_test(test_an_edit_must_keep_what_the_stretches_see),
       cmocka_unit_test(test_a_copy_of_a_method_that_never_ends_is_unknown),
       cmocka_unit_test(test_copies_in_c),
+      cmocka_unit_test(test_edits_in_c),
       cmocka_unit_test(test_reports_say_why_and_keep_their_figures),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

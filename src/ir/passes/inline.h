@@ -19,5 +19,9 @@ typedef struct InlinePolicy {
 Function *function_inline(const Function *function, const Record *class,
                           const InlinePolicy *policy);
 
+// For InlinePolicy.classes: those that the program creates, and those that the client may create to
+// pass them in. The caller frees the array.
+GPtrArray *claim_receiver_classes(const Program *program, const SubtypeClaim *claim);
+
 // The pass: gives each operation and each %relation functions of its own, which make no calls.
 void inline_entries(Program *program, SubtypeClaim *claim);

@@ -14,8 +14,7 @@ static void add_created_classes(GPtrArray *classes, const Function *function) {
       add_class(classes, statement->record);
 }
 
-// Those that the program creates, and those that the client may create to pass them in.
-static GPtrArray *created_classes(const Program *program, const SubtypeClaim *claim) {
+GPtrArray *claim_receiver_classes(const Program *program, const SubtypeClaim *claim) {
   GPtrArray *classes = g_ptr_array_new();
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     add_class(classes, claim->interface->classes[side]);
@@ -43,7 +42,7 @@ static void inline_operations(const Interface *interface, const GPtrArray *opera
 
 void inline_entries(Program *program, SubtypeClaim *claim) {
   const Interface *interface = claim->interface;
-  g_autoptr(GPtrArray) classes = created_classes(program, claim);
+  g_autoptr(GPtrArray) classes = claim_receiver_classes(program, claim);
   const InlinePolicy policy = {.classes = classes, .program = program};
   inline_operations(interface, interface->constructors, &policy);
   inline_operations(interface, interface->methods, &policy);
