@@ -3,7 +3,6 @@
 
 #include "base/each.h"
 #include "cli/operand.h"
-#include "cli/spool.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -21,11 +20,7 @@ typedef struct FileBatch {
   const CheckSettings *settings;
   GArray *jobs;       // CheckJob
   GPtrArray *results; // FileResult, by job
-  GPtrArray *reports; // the path or NULL, for each job and format
-  bool *has_arrived;  // likewise
-  Spool *spool;
-  bool lacks_output; // since it could not be written
-  bool lacks_report; // since its job was stopped
+  JobOutputs *outputs;
 } FileBatch;
 
 static bool is_standard_output(const char *path) {
@@ -34,14 +29,10 @@ static bool is_standard_output(const char *path) {
 
 // A report that goes to standard output has it to itself, so that it can be piped.
 static bool output_is_taken(const CheckSettings *settings) {
-  return is_standard_output(settings->check.reports[REPORT_DOT]) ||
-         is_standard_output(settings->check.reports[REPORT_HTML]) ||
-         is_standard_output(settings->junit);
-}
-
-static bool is_structure_file(const char *path) {
-  const char *suffix = strrchr(path, '.');
-  return suffix && g_ascii_strcasecmp(suffix, ".tvs") == 0;
+  bool is_taken = is_standard_output(settings->junit);
+  for (OutputKind kind = 0; kind < OUTPUT_KIND_COUNT; kind++)
+    is_taken |= is_standard_output(settings->check.outputs[kind]);
+  return is_taken;
 }
 
 // Each .tvs operand is an input of the last program before it.
@@ -50,7 +41,7 @@ static bool plan_jobs(FileBatch *batch) {
   const CheckSettings *settings = batch->settings;
   CheckJob job = {.seconds = invocation->timeout, .bytes = invocation->memory};
   for (const char *const *operand = invocation->operands; *operand; operand++) {
-    bool is_input = is_structure_file(*operand);
+    bool is_input = input_is_structures(*operand);
     if (is_input && !job.file) {
       command_error(invocation,
                     "'%s' holds structures; name the program first, as in 'tvla3 "
@@ -60,7 +51,7 @@ static bool plan_jobs(FileBatch *batch) {
     }
     job.file = is_input ? job.file : *operand;
     job.input = is_input ? *operand : settings->input;
-    if (is_input || !operand[1] || !is_structure_file(operand[1]))
+    if (is_input || !operand[1] || !input_is_structures(operand[1]))
       g_array_append_val(batch->jobs, job);
   }
   return true;
@@ -78,53 +69,6 @@ static GPtrArray *distinguishing_paths(const GArray *jobs) {
   return paths;
 }
 
-// The length of the folders that all paths start with.
-static size_t shared_folder_length(const GPtrArray *paths) {
-  const char *first = paths->pdata[0];
-  size_t length = strlen(first);
-  for (size_t i = 0; i < paths->len; i++)
-    while (length > 0 && (first[length - 1] != '/' || strncmp(first, paths->pdata[i], length) != 0))
-      length--;
-  return length;
-}
-
-static size_t stem_length(const char *path) {
-  const char *dot = strrchr(path, '.');
-  return dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
-}
-
-// A word for the job that no other has: "class/ann/list.tvp" among its like is "ann-list".
-static char *job_label(const GArray *jobs, size_t index) {
-  g_autoptr(GPtrArray) paths = distinguishing_paths(jobs);
-  g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  size_t shared = shared_folder_length(paths);
-  char *label = NULL;
-  for (size_t i = 0; i <= index; i++) {
-    const char *rest = (const char *)paths->pdata[i] + shared;
-    g_autofree char *word = g_strdelimit(g_strndup(rest, stem_length(rest)), "/", '-');
-    label = g_strdup(word);
-    for (size_t copy = 2; g_hash_table_contains(taken, label); copy++) {
-      g_free(label);
-      label = g_strdup_printf("%s-%zu", word, copy);
-    }
-    g_hash_table_add(taken, label);
-  }
-  return g_strdup(label);
-}
-
-// With several files, "out.html" becomes "out-LABEL.html" for each.
-static char *output_path(const FileBatch *batch, const char *path, size_t index) {
-  if (!path || batch->jobs->len == 1)
-    return g_strdup(path);
-  size_t stem = stem_length(path);
-  g_autofree char *label = job_label(batch->jobs, index);
-  return g_strdup_printf("%.*s-%s%s", (int)stem, path, label, path + stem);
-}
-
-static size_t report_index(size_t job, ReportFormat format) {
-  return job * REPORT_FORMAT_COUNT + format;
-}
-
 static void plan_reads(const FileBatch *batch) {
   g_autoptr(GPtrArray) paths = g_ptr_array_new();
   FOR_EACH_VALUE (const CheckJob, job, batch->jobs) {
@@ -138,64 +82,18 @@ static void plan_reads(const FileBatch *batch) {
   file_jobs_plan_reads(batch->invocation, (const char *const *)paths->pdata);
 }
 
-// In "--junit *.tvp" the first submission would be taken for the output.
-static bool is_name_for_report(const Invocation *invocation, const char *path) {
-  if (!path || !(g_str_has_suffix(path, ".tvp") || input_is_c(path) || is_structure_file(path)))
-    return true;
-  command_error(invocation, "'%s' is no name for a report; is a name missing before it?", path);
-  return false;
-}
-
-static bool plan_outputs(FileBatch *batch) {
-  const CheckSettings *settings = batch->settings;
-  for (ReportFormat format = 0; format < REPORT_FORMAT_COUNT; format++) {
-    if (!is_name_for_report(batch->invocation, settings->check.reports[format]))
-      return false;
-    if (batch->jobs->len > 1 && is_standard_output(settings->check.reports[format])) {
-      command_error(batch->invocation, "the figures of several files cannot all go to '-'");
-      return false;
-    }
-  }
-  for (size_t job = 0; job < batch->jobs->len; job++)
-    for (ReportFormat format = 0; format < REPORT_FORMAT_COUNT; format++)
-      g_ptr_array_add(batch->reports, output_path(batch, settings->check.reports[format], job));
-  g_autoptr(GPtrArray) paths = g_ptr_array_new();
-  g_ptr_array_extend(paths, batch->reports, NULL, NULL);
-  g_ptr_array_add(paths, (gpointer)settings->junit);
-  return is_name_for_report(batch->invocation, settings->junit) &&
-         command_may_write(batch->invocation, (const char *const *)paths->pdata, paths->len);
-}
-
 static void run_job(void *context, size_t job, size_t threads, TaskChannel *channel) {
   const FileBatch *batch = context;
   CheckOptions options = batch->settings->check;
   options.input = batch->invocation->input;
+  options.outputs[OUTPUT_TEST] = job_outputs_path(batch->outputs, job, OUTPUT_TEST);
   options.threads = threads;
   options.progress = batch->jobs->len == 1 && isatty(STDERR_FILENO);
   check_file(&g_array_index(batch->jobs, CheckJob, job), &options, channel);
 }
 
-static void receive_report(void *context, size_t job, int kind, const GString *bytes) {
-  FileBatch *batch = context;
-  size_t index = report_index(job, (ReportFormat)(kind - MESSAGE_REPORT));
-  const char *path = batch->reports->pdata[index];
-  batch->has_arrived[index] = true;
-  bool may_yet_be_read = batch->jobs->len > 1 && g_file_test(path, G_FILE_TEST_IS_REGULAR);
-  batch->lacks_output |= may_yet_be_read
-                             ? !spool_add(batch->spool, path, bytes)
-                             : !command_write(batch->invocation, path, bytes->str, bytes->len);
-}
-
-// A report from an earlier run may still lie there, and must not be taken for this one's.
-static void name_lost_reports(FileBatch *batch, size_t job, Exhaustion exhaustion) {
-  for (ReportFormat format = 0; format < REPORT_FORMAT_COUNT; format++) {
-    size_t index = report_index(job, format);
-    if (!batch->reports->pdata[index] || batch->has_arrived[index])
-      continue;
-    command_error(batch->invocation, "'%s' is not written: stopped by %s",
-                  (const char *)batch->reports->pdata[index], exhaustion_describe(exhaustion));
-    batch->lacks_report = true;
-  }
+static void receive_output(void *context, size_t job, int kind, const GString *bytes) {
+  job_outputs_receive(((FileBatch *)context)->outputs, job, kind, bytes);
 }
 
 static void finish_job(void *context, size_t job, const TaskEnding *ending) {
@@ -207,8 +105,7 @@ static void finish_job(void *context, size_t job, const TaskEnding *ending) {
     fputs(result->diagnostics, stderr);
   else if (!batch->settings->summary)
     command_print_result(batch->invocation, result, batch->jobs->len > 1);
-  if (ending->exhaustion != EXHAUSTED_NOTHING)
-    name_lost_reports(batch, job, ending->exhaustion);
+  job_outputs_finish(batch->outputs, job, ending);
 }
 
 static bool write_summaries(const FileBatch *batch) {
@@ -230,25 +127,21 @@ static int run_check(const Invocation *invocation, const void *data) {
     return command_error(invocation, "--summary, --json and a report to '-' cannot be combined");
   g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(CheckJob));
   g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)file_result_free);
-  g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func(g_free);
-  g_autofree bool *has_arrived = g_new0(bool, invocation->operand_count *REPORT_FORMAT_COUNT);
-  g_autoptr(Spool) spool = spool_new(invocation);
-  FileBatch batch = {invocation, settings, jobs, results, reports, has_arrived, .spool = spool};
+  FileBatch batch = {invocation, settings, jobs, results, NULL};
   if (!plan_jobs(&batch))
     return verdict_exit_status(VERDICT_ERROR);
   plan_reads(&batch);
-  if (!plan_outputs(&batch))
+  g_autoptr(GPtrArray) job_paths = distinguishing_paths(jobs);
+  g_autoptr(JobOutputs) outputs = batch.outputs =
+      job_outputs_plan(invocation, job_paths, settings->check.outputs, settings->junit);
+  if (!outputs)
     return verdict_exit_status(VERDICT_ERROR);
 
   FOR_EACH_VALUE (const CheckJob, job, jobs)
     g_ptr_array_add(results, file_result_new(job->file, job->input));
-  file_jobs_run(&(FileJobs){invocation, results, &batch, run_job, receive_report, finish_job});
-  batch.lacks_output |= !write_summaries(&batch);
-  batch.lacks_output |= !spool_write_all(spool);
-  if (batch.lacks_output)
-    return verdict_exit_status(VERDICT_ERROR);
-  int status = results_exit_status(results);
-  return status == 0 && batch.lacks_report ? verdict_exit_status(VERDICT_UNKNOWN) : status;
+  file_jobs_run(&(FileJobs){invocation, results, &batch, run_job, receive_output, finish_job});
+  return job_outputs_close(outputs, write_summaries(&batch) ? results_exit_status(results)
+                                                            : verdict_exit_status(VERDICT_ERROR));
 }
 
 static const char *const encodings[] = {"fused", "two-heap", NULL};
@@ -274,10 +167,11 @@ static const Option options[] = {
      "look for conditions that repair a wrong %refactoring"},
     {OPTION("stats", OPTION_FLAG, CheckSettings, check.stats), NULL,
      "show where the time and the structures went"},
-    {OPTION("dot", OPTION_PATH, CheckSettings, check.reports[REPORT_DOT]), "OUT.dot",
+    {OPTION("dot", OPTION_PATH, CheckSettings, check.outputs[OUTPUT_DOT]), "OUT.dot",
      "write the structures behind the verdict, for Graphviz"},
-    {OPTION("html", OPTION_PATH, CheckSettings, check.reports[REPORT_HTML]), "OUT.html",
+    {OPTION("html", OPTION_PATH, CheckSettings, check.outputs[OUTPUT_HTML]), "OUT.html",
      "write a report to explore in a browser"},
+    OPTION_EMIT_TEST(CheckSettings, check.outputs[OUTPUT_TEST]),
     {OPTION("summary", OPTION_FLAG, CheckSettings, summary), NULL,
      "print only the table, with a line for each file"},
     {OPTION("junit", OPTION_PATH, CheckSettings, junit), "OUT.xml",

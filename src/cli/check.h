@@ -1,22 +1,16 @@
 // `tvla3 check`: from the command line to its files, and from a file to its claims.
 #pragma once
 
-#include "cli/file_jobs.h"
 #include "cli/input.h"
+#include "cli/job_outputs.h"
 #include "report/report.h"
-
-// The structures behind the verdict, and a report to explore.
-typedef enum ReportFormat { REPORT_DOT, REPORT_HTML, REPORT_FORMAT_COUNT } ReportFormat;
-
-// A job sends each as a message of this kind plus its format.
-enum { MESSAGE_REPORT = MESSAGE_RESULT + 1 };
 
 typedef struct CheckOptions {
   InputOptions input;
-  const char *encoding;                     // "fused" or "two-heap"
-  const char *reports[REPORT_FORMAT_COUNT]; // NULL, or where the parent is to write each
-  const char *const *properties;            // TVLA property files; NULL-terminated or NULL
-  const char *join;                         // as TVLA names it, or NULL for the default
+  const char *encoding;                   // "fused" or "two-heap"
+  const char *outputs[OUTPUT_KIND_COUNT]; // NULL, or where the parent is to write each
+  const char *const *properties;          // TVLA property files; NULL-terminated or NULL
+  const char *join;                       // as TVLA names it, or NULL for the default
   bool prove_only;
   bool stats;
   bool trace;    // a shortest abstract path to each message; the boundary trace of %preserve

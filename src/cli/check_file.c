@@ -13,6 +13,7 @@ typedef struct FileCheck {
   const CheckJob *job;
   CheckOptions options;
   Input *input;
+  CBuild *build; // NULL without --emit-test
   Budget *budget;
   ClaimTask *tasks;
   size_t task_count;
@@ -89,10 +90,11 @@ static void prepare_tasks(FileCheck *check) {
   for (size_t i = 0; i < check->task_count; i++) {
     Report *report = report_new((ReportOptions){.file = check->job->file,
                                                 .input_words = options->input.words,
+                                                .build = check->build,
                                                 .trace = options->trace,
                                                 .stats = options->stats});
-    if (options->reports[REPORT_DOT] || options->reports[REPORT_HTML]) {
-      report->figures = claim_figures_new(options->reports[REPORT_HTML] != NULL);
+    if (options->outputs[OUTPUT_DOT] || options->outputs[OUTPUT_HTML]) {
+      report->figures = claim_figures_new(options->outputs[OUTPUT_HTML] != NULL);
       g_ptr_array_add(check->figures, report->figures);
     }
     const Claim *claim = program ? program->claims->pdata[i] : NULL;
@@ -111,20 +113,22 @@ static void free_tasks(FileCheck *check) {
 
 static void send_reports(const FileCheck *check) {
   static void (*const formats[])(const GPtrArray *, GString *) = {
-      [REPORT_DOT] = claim_figures_format_dot, [REPORT_HTML] = claim_figures_format_html};
+      [OUTPUT_DOT] = claim_figures_format_dot, [OUTPUT_HTML] = claim_figures_format_html};
   FOR_EACH (ClaimFigures, figures, check->figures) {
     const ClaimResult *claim = &g_array_index(check->result->claims, ClaimResult, figures_index);
     if (check->tasks[figures_index].claim)
       claim_figures_add_claim(figures, check->tasks[figures_index].claim);
     claim_figures_conclude(figures, check->input->source, claim->name, claim->verdict, claim->text);
   }
-  for (ReportFormat format = 0; format < REPORT_FORMAT_COUNT; format++) {
-    if (!check->options.reports[format])
+  if (check->tasks[0].report->test->len > 0)
+    job_output_send(check->channel, OUTPUT_TEST, check->tasks[0].report->test);
+  for (OutputKind format = 0; format < G_N_ELEMENTS(formats); format++) {
+    if (!check->options.outputs[format])
       continue;
     task_ask_for_time(check->channel, SECONDS_TO_REPORT);
     g_autoptr(GString) text = g_string_new(NULL);
     formats[format](check->figures, text);
-    task_send(check->channel, MESSAGE_REPORT + (int)format, text);
+    job_output_send(check->channel, format, text);
   }
 }
 
@@ -170,6 +174,8 @@ void check_file(const CheckJob *job, const CheckOptions *options, TaskChannel *c
     return;
   }
   check.options.input.preprocess.confine_to = options->input.confine ? input_folder : NULL;
+  g_autoptr(CBuild) build = check.build =
+      operand_describe_build(job->file, &options->input, options->outputs[OUTPUT_TEST]);
   g_mutex_init(&check.lock);
   prepare_tasks(&check);
   publish(&check);

@@ -124,10 +124,9 @@ static void trim(const Drawing *drawing, FigureSet *figures) {
 }
 
 static InputKind input_kind(const Input *input) {
-  g_autofree char *name = g_ascii_strdown(input->source->name, -1);
   if (input->program != NULL)
     return INPUT_PAIRED;
-  return g_str_has_suffix(name, ".tvs") ? INPUT_STRUCTURES : INPUT_CLASSIC;
+  return input_is_structures(input->source->name) ? INPUT_STRUCTURES : INPUT_CLASSIC;
 }
 
 // NULL after printing an error.

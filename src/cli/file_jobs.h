@@ -10,7 +10,7 @@ typedef struct FileJobs {
   void *context;
   // Runs in the child, and may use so many threads.
   void (*run)(void *context, size_t job, size_t threads, TaskChannel *channel);
-  // These run in the parent. The first, which may be NULL, takes what a job sends under a kind
+  // These run in the parent. The first takes what a job sends under a kind
   // other than MESSAGE_RESULT. The second is called for the jobs in order.
   void (*receive)(void *context, size_t job, int kind, const GString *bytes);
   void (*finish)(void *context, size_t job, const TaskEnding *ending);

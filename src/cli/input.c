@@ -39,6 +39,11 @@ bool input_is_c(const char *path) {
   return g_str_has_suffix(path, ".c") || files->len > 0;
 }
 
+bool input_is_structures(const char *path) {
+  const char *suffix = strrchr(path, '.');
+  return suffix && g_ascii_strcasecmp(suffix, ".tvs") == 0;
+}
+
 const Source *input_read_source(Input *input, const char *path) {
   g_autoptr(GError) error = NULL;
   const Source *source = sources_read(input->sources, path, (Location){0}, &error);

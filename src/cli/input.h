@@ -20,6 +20,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 GPtrArray *input_list_c_files(const char *path);
 // By its name, or those in a folder.
 bool input_is_c(const char *path);
+// Whether its name is that of a .tvs file.
+bool input_is_structures(const char *path);
 
 // Reads one file into the input's sources. Returns NULL after an error.
 const Source *input_read_source(Input *input, const char *path);

@@ -11,6 +11,7 @@ tvla3_SOURCES += \
   src/cli/expand.c \
   src/cli/file_jobs.c src/cli/file_jobs.h \
   src/cli/help.c src/cli/help.h \
+  src/cli/job_outputs.c src/cli/job_outputs.h \
   src/cli/manual.c \
   src/cli/operand.c src/cli/operand.h \
   src/cli/progress.c src/cli/progress.h \
@@ -45,6 +46,6 @@ dist_vimdetect_DATA = contrib/vim/ftdetect/tvp.vim
 
 check_PROGRAMS += tests/cli/test_check tests/cli/test_command_line tests/cli/test_examples \
   tests/cli/test_files tests/cli/test_limits
-check_PROGRAMS += tests/c/test_c_commands
+check_PROGRAMS += tests/c/test_c_commands tests/c/test_emitted
 THREAD_TESTS += tests/cli/test_check
 EXTRA_DIST += tests/cli/cases tests/cli/scripts.h

@@ -14,6 +14,29 @@ void operand_list_files(const char *path, const InputOptions *options, GPtrArray
     g_ptr_array_add(paths, (gpointer)*with);
 }
 
+static GPtrArray *list_side(const char *path, const InputOptions *options) {
+  GPtrArray *files = input_list_c_files(path);
+  if (files->len == 0)
+    g_ptr_array_add(files, g_strdup(g_str_equal(path, "-") ? "stdin.c" : path));
+  for (const char *const *with = options->c.with; with && *with; with++)
+    g_ptr_array_add(files, g_strdup(*with));
+  return files;
+}
+
+CBuild *operand_describe_build(const char *path, const InputOptions *options, const char *output) {
+  if (!output)
+    return NULL;
+  CBuild *build = g_new(CBuild, 1);
+  *build =
+      (CBuild){output,
+               {options->reference ? list_side(options->reference, options) : g_ptr_array_new(),
+                list_side(path, options)},
+               options->preprocess.defines,
+               options->preprocess.search_path,
+               options->c.standard};
+  return build;
+}
+
 static bool read_c(Input *input, const char *path, const InputOptions *options) {
   COptions c = options->c;
   c.defines = options->preprocess.defines;

@@ -1,7 +1,7 @@
 // `tvla3 test`: finds the claims of each file, tests them, and prints the results.
 #include "apps/preserve/choices.h"
 #include "base/each.h"
-#include "cli/file_jobs.h"
+#include "cli/job_outputs.h"
 #include "cli/operand.h"
 #include "front/paired/load.h"
 #include "report/report.h"
@@ -13,6 +13,7 @@ typedef struct TestOptions {
   const char *run;    // the calls to replay, or NULL to generate tests
   const char *oracle; // "crash", "output", or NULL for both
   const char *claim;  // only claims of this subtype, or NULL
+  const char *outputs[OUTPUT_KIND_COUNT];
   size_t threads;
   size_t seed;
   size_t depth; // for this and the rest, 0 is the default
@@ -169,8 +170,10 @@ static Verdict test_preserve(const TestOptions *options, const Input *input, con
 }
 
 static ClaimResult test_claim(const Invocation *invocation, const Input *input, const Claim *claim,
-                              const TestOptions *options, Budget *budget) {
-  g_autoptr(Report) report = report_new((ReportOptions){.file = input->source->name,
+                              const TestOptions *options, const CBuild *build, Budget *budget,
+                              TaskChannel *channel) {
+  g_autoptr(Report) report = report_new((ReportOptions){.build = build,
+                                                        .file = input->source->name,
                                                         .input_words = invocation->input.words,
                                                         .stats = options->stats});
   g_string_printf(report->text, "%s\n", claim->name);
@@ -180,6 +183,8 @@ static ClaimResult test_claim(const Invocation *invocation, const Input *input, 
                               : test_preserve(options, input, claim, budget, report);
   if (diagnostics_error_count(report->diagnostics) > 0)
     g_string_truncate(report->text, 0);
+  if (report->test->len > 0)
+    job_output_send(channel, OUTPUT_TEST, report->test);
   diagnostics_append(input->diagnostics, report->diagnostics);
   return report_result(report, claim, verdict);
 }
@@ -188,6 +193,7 @@ typedef struct TestBatch {
   const Invocation *invocation;
   const TestOptions *options;
   GPtrArray *results; // FileResult, by operand
+  JobOutputs *outputs;
 } TestBatch;
 
 static void publish(const Input *input, FileResult *result, TaskChannel *channel) {
@@ -209,20 +215,32 @@ static void test_file(void *context, size_t job, G_GNUC_UNUSED size_t threads,
                                     : g_ptr_array_new();
   FOR_EACH (const Claim, claim, claims)
     file_result_set_claim(result, claim_index, report_pending(path, claim));
+  g_autoptr(CBuild) build = operand_describe_build(
+      path, &invocation->input, job_outputs_path(batch->outputs, job, OUTPUT_TEST));
   guint tested = 0;
   for (; tested < claims->len && diagnostics_error_count(input->diagnostics) == 0; tested++) {
     publish(input, result, channel);
-    file_result_set_claim(
-        result, tested,
-        test_claim(invocation, input, claims->pdata[tested], batch->options, budget));
+    file_result_set_claim(result, tested,
+                          test_claim(invocation, input, claims->pdata[tested], batch->options,
+                                     build, budget, channel));
   }
   g_array_set_size(result->claims, tested);
   publish(input, result, channel);
 }
 
-static void print_result(void *context, size_t job, G_GNUC_UNUSED const TaskEnding *ending) {
+static void receive_output(void *context, size_t job, int kind, const GString *bytes) {
+  job_outputs_receive(((const TestBatch *)context)->outputs, job, kind, bytes);
+}
+
+// A test that goes to standard output has it to itself.
+static void print_result(void *context, size_t job, const TaskEnding *ending) {
   const TestBatch *batch = context;
-  command_print_result(batch->invocation, batch->results->pdata[job], batch->results->len > 1);
+  const FileResult *result = batch->results->pdata[job];
+  if (g_strcmp0(batch->options->outputs[OUTPUT_TEST], "-") == 0)
+    fputs(result->diagnostics, stderr);
+  else
+    command_print_result(batch->invocation, result, batch->results->len > 1);
+  job_outputs_finish(batch->outputs, job, ending);
 }
 
 static int run_test(const Invocation *invocation, const void *settings) {
@@ -230,22 +248,26 @@ static int run_test(const Invocation *invocation, const void *settings) {
   if ((options->thread_calls || options->prefix) && options->threads < 2)
     return command_error(invocation, "--thread-calls and --prefix need --threads 2 or more");
   g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)file_result_free);
-  g_autoptr(GPtrArray) reads = g_ptr_array_new();
+  g_autoptr(GPtrArray) reads = g_ptr_array_new(), job_paths = g_ptr_array_new();
   for (const char *const *path = invocation->operands; *path; path++) {
     if (options->threads > 1 && operand_is_c(*path, &invocation->input))
       return command_error(invocation, "--threads does not apply to C");
     g_ptr_array_add(results, file_result_new(*path, NULL));
+    g_ptr_array_add(job_paths, (gpointer)*path);
     operand_list_files(*path, &invocation->input, reads);
   }
   g_ptr_array_add(reads, NULL);
   file_jobs_plan_reads(invocation, (const char *const *)reads->pdata);
-  TestBatch batch = {invocation, options, results};
-  file_jobs_run(&(FileJobs){invocation, results, &batch, test_file, NULL, print_result});
+  g_autoptr(JobOutputs) outputs = job_outputs_plan(invocation, job_paths, options->outputs, NULL);
+  if (!outputs)
+    return verdict_exit_status(VERDICT_ERROR);
+  TestBatch batch = {invocation, options, results, outputs};
+  file_jobs_run(&(FileJobs){invocation, results, &batch, test_file, receive_output, print_result});
   g_autoptr(GString) text = g_string_new(NULL);
   if (results->len > 1 && !invocation->json)
     results_format_table(results, invocation->colour, text);
   fputs(text->str, stdout);
-  return results_exit_status(results);
+  return job_outputs_close(outputs, results_exit_status(results));
 }
 
 static const char *const oracles[] = {"crash", "output", NULL};
@@ -276,6 +298,7 @@ static const Option option_table[] = {
     {OPTION("prefix", OPTION_COUNT, TestOptions, prefix), "N",
      "start the threads after every sequence of up to N calls (default: while it is cheap)",
      .minimum = 1, .maximum = 100},
+    OPTION_EMIT_TEST(TestOptions, outputs[OUTPUT_TEST]),
     {OPTION("stats", OPTION_FLAG, TestOptions, stats), NULL, "show how fast the tests ran"},
     {0},
 };

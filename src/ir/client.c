@@ -10,7 +10,6 @@ typedef struct DriverWriter {
   const Client *client;
   Side side;
   Record *class;
-  int64_t no_structure;  // the exception with which a constructor that returned null ends
   const Global *started; // whether Client.start has run, if there can be several structures
   const Signature *signature;
   Builder builder;
@@ -41,14 +40,6 @@ static Operand convert(Builder *builder, Operand value, Type type) {
 }
 
 // ---- Arguments and results
-
-static Type pointee_of(Type pointer) {
-  return ((const Field *)pointer.record->fields->pdata[0])->type;
-}
-
-static bool is_out(Passing passing) {
-  return passing == PASSING_OUT || passing == PASSING_IN_OUT;
-}
 
 // A driver takes and returns a node as a reference, which the search and the provers can pair.
 static Type node_reference(const DriverWriter *writer) {
@@ -170,7 +161,7 @@ static void write_structure_result(DriverWriter *writer, Operand structure) {
   const JumpTarget is_built = graph_mark(builder->graph);
   build_branch(builder, structure, OPERATOR_EQUAL, operand_zero_like(structure), is_built);
   build_statement(builder, STATEMENT_THROW)->left =
-      operand_constant((Type){.kind = TYPE_EXCEPTION}, writer->no_structure);
+      operand_constant((Type){.kind = TYPE_EXCEPTION}, writer->client->no_structure);
   graph_place(builder->graph, is_built);
 }
 
@@ -258,7 +249,7 @@ static void write_call(DriverWriter *writer) {
   if (signature->consumes_other)
     write_renewal(writer);
   for (size_t i = 0; i < arity; i++)
-    if (is_out(signature->passing[i]))
+    if (passing_is_out(signature->passing[i]))
       write_out_results(builder, arguments[i], further);
     else if (signature->passing[i] == PASSING_BUFFER)
       write_buffer_results(writer, i, arguments[i], further);
@@ -347,13 +338,12 @@ static const char *side_name(Program *program, const Location files[SIDE_COUNT],
 }
 
 Interface *client_build(Program *program, Client *client, const Location files[SIDE_COUNT]) {
-  const size_t no_structure =
-      program_add_exception(program, (Exception){.name = "returns NULL", .is_final = true});
+  client->no_structure = (int64_t)program_add_exception(
+      program, (Exception){.name = "returns NULL", .is_final = true});
   DriverWriter writers[SIDE_COUNT];
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     writers[side] =
         start_class(program, client, side, side_name(program, files, side), files[side]);
-    writers[side].no_structure = (int64_t)no_structure;
     client_values_declare(program, client, side, files[side]);
   }
   Interface *interface = interface_new(writers[SIDE_SUPER].class, writers[SIDE_SUB].class);
@@ -425,7 +415,7 @@ static void format_argument(const Client *client, const Signature *signature, si
     plain_value_format(CLIENT_STRING, *value, g_string_append(out, is_given ? "strdup(" : ""));
     g_string_append(out, is_given ? ")" : "");
   } else if (passing == PASSING_OUT || passing == PASSING_BUFFER || !value) {
-    g_string_append_printf(out, "%s%s", is_out(passing) ? "&" : "", parameter->name);
+    g_string_append_printf(out, "%s%s", passing_is_out(passing) ? "&" : "", parameter->name);
   } else if (passing == PASSING_VALUE) {
     plain_value_format(parameter->type, *value, out);
   } else {

@@ -79,7 +79,8 @@ struct Client {
   GPtrArray *callbacks;              // Callback
   Signature left_out;                // see client_add_obstacle
   const char *left_out_name;
-  bool shares_globals; // the structures of one side can affect each other
+  int64_t no_structure; // the exception with which a constructor that returned null ends
+  bool shares_globals;  // the structures of one side can affect each other
 };
 
 void client_free(Client *client);
@@ -107,6 +108,15 @@ static inline bool passing_is_other(Passing passing) {
 
 static inline bool passing_is_callback(Passing passing) {
   return passing == PASSING_CALLBACK || passing == PASSING_PREDICATE;
+}
+
+static inline bool passing_is_out(Passing passing) {
+  return passing == PASSING_OUT || passing == PASSING_IN_OUT;
+}
+
+// The type of the variable that an out-parameter points to.
+static inline Type pointee_of(Type pointer) {
+  return ((const Field *)pointer.record->fields->pdata[0])->type;
 }
 
 // Whether the client chooses the argument, which is then a parameter of the driver.

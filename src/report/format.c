@@ -58,6 +58,13 @@ void location_format_json(Location location, bool with_column, GString *json) {
 void shell_word_format(const char *text, GString *out) {
   static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./=";
   const bool is_plain = *text != '\0' && text[strspn(text, plain)] == '\0';
+  if (g_regex_match_simple("[[:cntrl:]]", text, G_REGEX_RAW, 0)) { // it stays on one line
+    g_string_append(out, "$'");
+    for (const char *c = text; *c != '\0'; c++)
+      g_string_append_printf(out, strchr(plain, *c) ? "%c" : "\\%03o", (unsigned char)*c);
+    g_string_append_c(out, '\'');
+    return;
+  }
   g_autofree char *word = is_plain ? g_strdup(text) : g_shell_quote(text);
   g_string_append(out, word);
 }

@@ -1,5 +1,9 @@
 libtvla3_a_SOURCES += \
   src/report/adapter.c src/report/adapter.h \
+  src/report/c_test.c src/report/c_test.h \
+  src/report/c_test_calls.c \
+  src/report/c_test_nodes.c \
+  src/report/c_test_writer.h \
   src/report/classic.c \
   src/report/client.c \
   src/report/client_values.c \
@@ -23,6 +27,7 @@ libtvla3_a_SOURCES += \
   src/report/tvla_log.c src/report/tvla_log.h
 
 # The report's page is compiled into the program, as a list of bytes.
+LIST_BYTES = od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
 REPORT_PARTS = src/report/page.html src/report/page.css src/report/page.js
 EXTRA_DIST += $(REPORT_PARTS)
 BUILT_SOURCES += src/report/page.inc
@@ -32,4 +37,13 @@ src/report/page.inc: $(REPORT_PARTS)
 	$(AM_V_GEN)$(MKDIR_P) src/report && \
 	  sed -e '/^@CSS[@]/{r $(srcdir)/src/report/page.css' -e 'd;}' \
 	    -e '/^@JS[@]/{r $(srcdir)/src/report/page.js' -e 'd;}' $(srcdir)/src/report/page.html | \
-	  od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@.new && mv $@.new $@
+	  $(LIST_BYTES) > $@.new && mv $@.new $@
+
+# So is the code that supports an emitted test.
+EXTRA_DIST += src/report/c_test_support.c.in
+BUILT_SOURCES += src/report/c_test_support.inc
+CLEANFILES += src/report/c_test_support.inc
+src/report/c_test.$(OBJEXT): src/report/c_test_support.inc
+src/report/c_test_support.inc: src/report/c_test_support.c.in
+	$(AM_V_GEN)$(MKDIR_P) src/report && \
+	  cat $(srcdir)/src/report/c_test_support.c.in | $(LIST_BYTES) > $@.new && mv $@.new $@

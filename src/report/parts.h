@@ -17,6 +17,9 @@ void report_attempts(Report *report);
 // A line with the command that repeats a run.
 void report_replay_command(const char *run, Oracle oracle, const char *indent, Report *report);
 
+// Says where report->test goes.
+void report_test(const char *indent, Report *report);
+
 // replay.c
 
 // A table of the calls and what each side did, the summary, the source lines, and the command that

@@ -62,6 +62,11 @@ void report_replay(const Replay *replay, const char *indent, bool whole, Report 
     g_ptr_array_add(cells, g_string_free(place, FALSE));
   }
   table_format(cells, 2, TABLE_GAP, deeper, out);
+  if (report->options.build && report->test->len == 0 &&
+      replay_last(replay)->judgement == JUDGEMENT_VIOLATED) {
+    c_test_format_calls(replay, report->options.build, report->test);
+    report_test(indent, report);
+  }
   if (whole)
     return;
   g_autoptr(GString) calls = g_string_new(NULL);

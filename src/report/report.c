@@ -6,6 +6,7 @@ Report *report_new(ReportOptions options) {
                      .text = g_string_new(NULL),
                      .summary = g_string_new(NULL),
                      .json = g_string_new("{"),
+                     .test = g_string_new(NULL),
                      .attempts = options.stats ? g_string_new(NULL) : NULL,
                      .diagnostics = diagnostics_new()};
   return report;
@@ -15,6 +16,7 @@ void report_free(Report *report) {
   g_string_free(report->text, true);
   g_string_free(report->summary, true);
   g_string_free(report->json, true);
+  g_string_free(report->test, true);
   if (report->attempts)
     g_string_free(report->attempts, true);
   diagnostics_free(report->diagnostics);
@@ -81,4 +83,10 @@ void report_replay_command(const char *run, Oracle oracle, const char *indent, R
   if (oracle != ORACLE_BOTH)
     g_string_append_printf(out, " --oracle %s", oracle_name(oracle));
   g_string_append_c(out, '\n');
+}
+
+void report_test(const char *indent, Report *report) {
+  shell_word_format(report->options.build->output,
+                    g_string_append(g_string_append(report->text, indent), "test: "));
+  g_string_append(report->text, ", whose first lines say how to run it\n");
 }

@@ -8,6 +8,7 @@
 #include "decide/decide.h"
 #include "decide/safety.h"
 #include "decide/testing.h"
+#include "report/c_test.h"
 #include "report/figures.h"
 #include "report/results.h"
 
@@ -15,6 +16,7 @@ typedef struct ReportOptions {
   // How the program was read. A command that replays a run has to read it in the same way.
   const char *file;
   const char *input_words; // the options, each after a space
+  const CBuild *build;     // for a test, or NULL if none is wanted
 
   bool trace; // show abstract paths, and whole runs
   bool stats;
@@ -26,6 +28,7 @@ typedef struct Report {
   GString *summary;  // one short line on why the verdict is not proved, for tables
   GString *json;     // an open object
   GString *attempts; // for ProverOptions.log; NULL without `stats`
+  GString *test;     // the counterexample as a C program, or empty
   Diagnostics *diagnostics;
   ClaimFigures *figures; // NULL unless the caller sets it, who then also frees it
 } Report;

@@ -107,7 +107,7 @@ CommandResult *run_tvla3_argv(const char *const *arguments) {
   return outcome;
 }
 
-CommandResult *run_shell(const char *script) {
+CommandResult *run_program_script(const char *script) {
   g_autofree char *build = build_path(".");
   g_autofree char *top = source_path(".");
   g_autofree char *path = g_strconcat(build, ":", g_getenv("PATH"), NULL);
@@ -115,7 +115,11 @@ CommandResult *run_shell(const char *script) {
   environment = g_environ_setenv(environment, "TOP", top, TRUE);
   g_autofree char *folder = scratch_path(".");
   const char *command[] = {"bash", "-c", script, NULL};
-  CommandResult *outcome = spawn(folder, (char **)command, environment);
+  return spawn(folder, (char **)command, environment);
+}
+
+CommandResult *run_shell(const char *script) {
+  CommandResult *outcome = run_program_script(script);
   assert_sound(outcome);
   return outcome;
 }

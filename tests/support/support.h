@@ -44,6 +44,8 @@ CommandResult *run_tvla3_argv(const char *const *arguments);
 // Runs a bash script in the scratch folder, with the built tvla3 on PATH and the source tree in
 // $TOP.
 CommandResult *run_shell(const char *script);
+// The same for a script whose own programs may trip a sanitizer.
+CommandResult *run_program_script(const char *script);
 // Asserts nothing, so any thread may call it. Pass the outcome to assert_sound afterwards.
 CommandResult *spawn_tvla3(const char *folder, const char *const *arguments);
 void command_result_free(CommandResult *outcome);

@@ -1,0 +1,124 @@
+// --emit-test: each counterexample shows under the C compiler, and no user's file comes to harm.
+#include "base/each.h"
+#include "c/cases.h"
+#include "cli/scripts.h"
+
+// `shows TEST.c` runs the commands of its head comment: one must fail, but not in the compiler, and
+// that for the reference must pass.
+#define SHOWS                                                                                      \
+  "shows() {\n"                                                                                    \
+  "  local line shown=no\n"                                                                        \
+  "  while IFS= read -r line; do\n"                                                                \
+  "    case $shown$line in yes*valgrind*) continue;; esac\n"                                       \
+  "    eval \"${line%% && *}\" -g0 || return 9\n"                                                  \
+  "    case $line in\n"                                                                            \
+  "    *-DREFERENCE*) ./counterexample || return 8;;\n"                                            \
+  "    *valgrind*) ! command -v valgrind || ! eval \"${line##* && }\" && shown=yes;;\n"            \
+  "    *) ./counterexample || shown=yes;;\n"                                                       \
+  "    esac </dev/null\n"                                                                          \
+  "  done < <(sed -n 's|^//     ||p' \"$1\")\n"                                                    \
+  "  [ $shown = yes ]\n"                                                                           \
+  "}\n"                                                                                            \
+  "unset ASAN_OPTIONS LSAN_OPTIONS UBSAN_OPTIONS\n"
+#define EXAMPLES "cp \"$TOP\"/examples/c/*.[ch] . && chmod u+w *.[ch] && "
+
+static void append_options(const char *option, char **words, GString *out) {
+  for (; *words; words++)
+    g_string_append_printf(out, " %s%s", option, *words);
+}
+
+static void every_counterexample_of_the_examples_shows(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  g_autoptr(GPtrArray) cases = c_cases_list();
+  size_t shown = 0;
+  keep_sample(cases);
+  FOR_EACH (const CCase, c_case, cases) {
+    if (c_case->verdict != VERDICT_REFUTED)
+      continue;
+    g_autofree char *reference = g_shell_quote(c_case->reference);
+    g_autofree char *replacement = g_shell_quote(c_case->replacement);
+    g_autoptr(GString) script = g_string_new(SHOWS "rm -f t.c; tvla3 check --emit-test t.c");
+    append_options("-D", c_case->defines, script);
+    append_options("--method ", c_case->operations, script);
+    g_string_append_printf(script, " --reference %s %s; shows t.c", reference, replacement);
+    g_autoptr(CommandResult) result = run_program_script(script->str);
+    if (result->status != 0)
+      fail_msg("%s: status %d\n%s%s", c_case->title, result->status, result->out, result->err);
+    shown++;
+  }
+  assert_true(shown >= 25 / test_stride());
+}
+
+// The test for these two files must fail with `message`.
+static void assert_shows(const char *reference, const char *replacement, const char *message) {
+  g_free(scratch_file("old.c", reference));
+  g_free(scratch_file("new.c", replacement));
+  g_autoptr(CommandResult) result = run_program_script(
+      SHOWS "rm -f t.c; tvla3 check --reference old.c new.c --emit-test t.c; shows t.c");
+  assert_status(result, 0);
+  assert_contains(result->err, message);
+}
+
+static void the_users_names_and_text_do_no_harm(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  assert_shows("#include <stdio.h>\n"
+               "static int tvla3_test;\n"
+               "void link(int *link) { printf(\"*/ \\\"?\\?/\\\\\\n\\0011\"); *link = 1; }\n"
+               "int main(void) { return 0; }\n",
+               "#include <stdio.h>\n"
+               "void link(int *link) { printf(\"*/ \\\"?\\?/\\\\\\n\\11\"); *link = 1; }\n"
+               "int main(void) { return 0; }\n",
+               "the call prints");
+  g_autoptr(CommandResult) result = run_program_script(
+      SHOWS EXAMPLES
+      "name=$'-a \"\\n#error \\\\\\n.c' && cp dll.c \"./$name\" && "
+      "tvla3 check -DBUG --emit-test odd.c --reference sll.c -- \"$name\"; shows odd.c");
+  assert_status(result, 0);
+  assert_contains(result->err, "heap-use-after-free");
+}
+
+static void an_exit_is_an_outcome(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  const char *returns = "int f(int a) { return a; }\n";
+  assert_shows(returns, "#include <stdlib.h>\nint f(int a) { exit(0); }\n", "a call exits");
+  assert_shows("#include <stdlib.h>\nint f(int a) { abort(); }\n", returns, "the call returns");
+  assert_shows("#include <stdlib.h>\nint f(int a) { abort(); }\n",
+               "#include <assert.h>\nint f(int a) { assert(0); }\n", "Assertion");
+}
+
+static void a_test_replaces_only_a_test(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  expect(EXAMPLES "cp dll.c a.c && tvla3 check -DBUG --reference sll.c --emit-test a.c dll.c; "
+                  "cmp a.c dll.c",
+         0, "'a.c' is not a test that tvla3 wrote");
+  expect("tvla3 test -DBUG --reference sll.c dll.c --emit-test list.h", 2, "not replaced");
+  expect("for i in 1 2; do tvla3 check -DBUG --reference sll.c dll.c --emit-test again.c; done", 1,
+         "test: again.c");
+  expect("tvla3 check --reference sll.c dll.c --emit-test again.c", 0,
+         "'again.c' is not written: there is no counterexample");
+  expect("tvla3 check \"$TOP/examples/dll_sll.tvp\" --emit-test again.c", 2, "needs C");
+}
+
+static void each_operand_gets_its_own_test(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  g_autoptr(CommandResult) result = run_program_script(
+      SHOWS EXAMPLES "mkdir -p ann bob && cp dll.c ann && cp sll.c bob && "
+                     "echo 'int main() {}' >ann/main.c && "
+                     "tvla3 check -DBUG --reference sll.c ann/ bob/ --emit-test out.c; "
+                     "[ ! -e out-bob.c ] && shows out-ann.c");
+  assert_status(result, 0);
+  expect("tvla3 test -DBUG --reference sll.c dll.c --emit-test - "
+         "--run 'list_add_first(list, 7)*40; list_remove_first(list, &value)*2'",
+         1, "tvla3_i < 40");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_counterexample_of_the_examples_shows),
+      cmocka_unit_test(the_users_names_and_text_do_no_harm),
+      cmocka_unit_test(an_exit_is_an_outcome),
+      cmocka_unit_test(a_test_replaces_only_a_test),
+      cmocka_unit_test(each_operand_gets_its_own_test),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
