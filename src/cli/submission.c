@@ -105,6 +105,11 @@ GPtrArray *submission_read_c_files(Input *input, const char *path, bool is_confi
   g_autoptr(GPtrArray) files = g_ptr_array_new();
   if (paths->len == 0)
     g_ptr_array_add(paths, g_strdup(path));
+  FOR_EACH (char, name, paths)
+    if (name[0] == '-' && name[1] != '\0') { // clang would take it for an option
+      paths->pdata[name_index] = g_strconcat("./", name, NULL);
+      g_free(name);
+    }
   FOR_EACH (const char, name, paths) {
     const Source *source =
         !is_confined || submission_stays_home(input, name) ? input_read_source(input, name) : NULL;

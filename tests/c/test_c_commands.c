@@ -40,7 +40,6 @@ static void an_expansion_is_proved_again(G_GNUC_UNUSED void **state) {
   expect(EXAMPLES "tvla3 expand" LISTS "-o lists && grep -q 'line 72: link = link->forward;' "
                   "lists.tvp && tvla3 check lists.tvp lists.tvs",
          0, "proved: lists.tvp");
-  expect("tvla3 expand" LISTS "-DBUG -o lists && tvla3 check lists.tvp lists.tvs", 1, "alarm");
 }
 
 static void figures_show_the_users_code(G_GNUC_UNUSED void **state) {

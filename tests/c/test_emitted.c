@@ -20,7 +20,7 @@
   "  [ $shown = yes ]\n"                                                                           \
   "}\n"                                                                                            \
   "unset ASAN_OPTIONS LSAN_OPTIONS UBSAN_OPTIONS\n"
-#define EXAMPLES "cp \"$TOP\"/examples/c/*.[ch] . && chmod u+w *.[ch] && "
+#define EXAMPLES "cp \"$TOP\"/examples/c/*.[ch] . && chmod u+w ./*.[ch] && "
 
 static void append_options(const char *option, char **words, GString *out) {
   for (; *words; words++)
@@ -30,7 +30,7 @@ static void append_options(const char *option, char **words, GString *out) {
 static void every_counterexample_of_the_examples_shows(G_GNUC_UNUSED void **state) {
   skip_without_c();
   g_autoptr(GPtrArray) cases = c_cases_list();
-  size_t shown = 0;
+  size_t shown = 0, missed = 0;
   keep_sample(cases);
   FOR_EACH (const CCase, c_case, cases) {
     if (c_case->verdict != VERDICT_REFUTED)
@@ -43,9 +43,11 @@ static void every_counterexample_of_the_examples_shows(G_GNUC_UNUSED void **stat
     g_string_append_printf(script, " --reference %s %s; shows t.c", reference, replacement);
     g_autoptr(CommandResult) result = run_program_script(script->str);
     if (result->status != 0)
-      fail_msg("%s: status %d\n%s%s", c_case->title, result->status, result->out, result->err);
-    shown++;
+      print_error("%s: status %d\n%s", c_case->title, result->status, result->err);
+    shown += result->status == 0;
+    missed += result->status != 0;
   }
+  assert_int_equal(missed, 0);
   assert_true(shown >= 25 / test_stride());
 }
 
