@@ -95,32 +95,36 @@ static void append_files(const CBuild *build, Side side, GString *out) {
   g_string_append(out, files->len > 1 ? " -Wl,--allow-multiple-definition" : "");
 }
 
-static void append_command(const CTest *test, const CBuild *build, Side side, const char *flags,
-                           const char *runner, GString *out) {
-  g_string_append_printf(out, "//\n//     cc -g -w %s%s", flags,
+static void append_command(const CTest *test, const CBuild *build, Side side, const char *compiler,
+                           GString *out) {
+  g_string_append_printf(out, "//\n//     %s -g -w%s", compiler,
                          side == SIDE_SUPER ? " -DREFERENCE" : "");
   append_flags(test, build, out);
   append_files(build, side, out);
-  g_string_append_printf(out, " -lm -o counterexample && %s./counterexample\n//\n", runner);
+  g_string_append(out, " -lm -o counterexample && ./counterexample\n//\n");
 }
 
 static void append_instructions(const CTest *test, const CBuild *build, GString *out) {
   const char *sanitizers = test->fault == FAULT_UNSET
-                               ? "-fsanitize=address,undefined -ftrivial-auto-var-init=pattern"
-                               : "-fsanitize=address,undefined";
+                               ? "cc -fsanitize=address,undefined -ftrivial-auto-var-init=pattern"
+                               : "cc -fsanitize=address,undefined";
   g_autofree char *summary =
       g_strdup_printf("%c%s.", g_ascii_toupper(test->summary[0]), test->summary + 1);
   append_comment(summary, g_string_append(out, C_TEST_MARK));
   g_string_append(out, "//\n// In the folder in which tvla3 ran, this fails:\n");
-  append_command(test, build, SIDE_SUB, sanitizers, "", out);
+  append_command(test, build, SIDE_SUB, sanitizers, out);
   if (test->fault == FAULT_UNSET) {
-    append_comment("These sanitizers see unset memory only by its effects. Valgrind sees its use:",
+    append_comment("These sanitizers see unset memory only by its effects. This one sees its use:",
                    out);
-    append_command(test, build, SIDE_SUB, "-gdwarf-4", "valgrind -q --error-exitcode=1 ", out);
+    append_command(test, build, SIDE_SUB, "clang -fsanitize=memory", out);
+  } else if (test->fault == FAULT_OVERFLOW) {
+    append_comment("GCC simplifies some overflows away before its sanitizer looks. Clang does not:",
+                   out);
+    append_command(test, build, SIDE_SUB, "clang -fsanitize=undefined", out);
   }
   if (build->files[SIDE_SUPER]->len > 0) {
     append_comment("With the reference it passes:", out);
-    append_command(test, build, SIDE_SUPER, sanitizers, "", out);
+    append_command(test, build, SIDE_SUPER, sanitizers, out);
   }
   append_comment("It runs the code natively, so read a stranger's files first.", out);
 }

@@ -4,18 +4,18 @@
 #include "cli/scripts.h"
 
 // `shows TEST.c` runs the commands of its head comment: one must fail, but not in the compiler, and
-// that for the reference must pass.
+// that for the reference must pass. Where the test asks for clang, and that or its sanitizers are
+// not installed, nothing can be said.
 #define SHOWS                                                                                      \
   "shows() {\n"                                                                                    \
   "  local line shown=no\n"                                                                        \
   "  while IFS= read -r line; do\n"                                                                \
-  "    case $shown$line in yes*valgrind*) continue;; esac\n"                                       \
-  "    eval \"${line%% && *}\" -g0 || return 9\n"                                                  \
-  "    case $line in\n"                                                                            \
-  "    *-DREFERENCE*) ./counterexample || return 8;;\n"                                            \
-  "    *valgrind*) ! command -v valgrind || ! eval \"${line##* && }\" && shown=yes;;\n"            \
-  "    *) ./counterexample || shown=yes;;\n"                                                       \
-  "    esac </dev/null\n"                                                                          \
+  "    case $shown$line in yesclang*) continue;; esac\n"                                           \
+  "    if ! eval \"${line%% && *}\" -g0; then\n"                                                   \
+  "      case $line in clang*) shown=yes;; *) return 9;; esac\n"                                   \
+  "    elif [[ $line == *-DREFERENCE* ]]; then ./counterexample || return 8\n"                     \
+  "    else ./counterexample || shown=yes\n"                                                       \
+  "    fi </dev/null\n"                                                                            \
   "  done < <(sed -n 's|^//     ||p' \"$1\")\n"                                                    \
   "  [ $shown = yes ]\n"                                                                           \
   "}\n"                                                                                            \
@@ -24,7 +24,7 @@
 
 static void append_options(const char *option, char **words, GString *out) {
   for (; *words; words++)
-    g_string_append_printf(out, " %s%s", option, *words);
+    g_string_append_printf(out, " %s'%s'", option, *words);
 }
 
 static void every_counterexample_of_the_examples_shows(G_GNUC_UNUSED void **state) {
