@@ -357,7 +357,7 @@ Interface *client_build(Program *program, Client *client, const Location files[S
     const Function *super = write_driver(&writers[SIDE_SUPER]);
     Operation *operation = interface_add(interface, super, write_driver(&writers[SIDE_SUB]));
     operation->signature = signature;
-    operation->is_destructor = signature->kind == SIGNATURE_DESTRUCTOR;
+    operation->is_destructor = signature_is_last(client, signature);
     if (operation->constructor)
       constructor_pass_arguments(operation, super->location);
   }
@@ -450,6 +450,7 @@ void signature_format(const Client *client, const Signature *signature, size_t h
     chosen += passing_is_chosen(signature->passing[i]);
   }
   g_string_append_c(out, ')');
+  g_string_append(out, signature->fails_allocations ? " [malloc fails]" : "");
   if (signature->returning == RETURNING_SAME)
     format_holder(client, holder, g_string_append(out, " == "));
   for (size_t i = 0; i < signature->input.count; i++)

@@ -62,7 +62,8 @@ struct Signature {
   ArgumentDetail details[OPERATION_MAX_ARITY];
   Returning returning;
   bool frees_result;
-  bool may_alias; // the second structure may be the first
+  bool fails_allocations; // see ir/failing_allocations.h
+  bool may_alias;         // the second structure may be the first
   // The call uses up the second structure. Its variable then gets null, or a handle from this.
   bool consumes_other;
   const Function *renew[SIDE_COUNT];
@@ -80,6 +81,7 @@ struct Client {
   Signature left_out;                // see client_add_obstacle
   const char *left_out_name;
   int64_t no_structure; // the exception with which a constructor that returned null ends
+  bool malloc_fails;    // some signatures may have `fails_allocations`
   bool shares_globals;  // the structures of one side can affect each other
 };
 
@@ -117,6 +119,19 @@ static inline bool passing_is_out(Passing passing) {
 // The type of the variable that an out-parameter points to.
 static inline Type pointee_of(Type pointer) {
   return ((const Field *)pointer.record->fields->pdata[0])->type;
+}
+
+// A claim says nothing of an operation that never ends, so one call of each must be seen to. But
+// the reference need not survive a failing allocation.
+static inline bool operation_must_end(const Operation *operation) {
+  return !operation->signature || !operation->signature->fails_allocations;
+}
+
+// The client does not use a struct whose initializer has failed.
+static inline bool signature_is_last(const Client *client, const Signature *signature) {
+  return signature->kind == SIGNATURE_DESTRUCTOR ||
+         (signature->kind == SIGNATURE_CONSTRUCTOR && signature->fails_allocations &&
+          client->holding == HOLDING_STRUCT);
 }
 
 // Whether the client chooses the argument, which is then a parameter of the driver.

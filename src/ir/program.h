@@ -22,6 +22,9 @@ typedef struct Exception {
   const char *name;
   size_t base;   // the exception that it extends, or 0
   bool is_final; // it stands for the end of the process: nothing catches it, and no call follows
+  // Whatever the other side does is not compared with it, and no call follows. The replacement must
+  // still have lost no block, unless it is final (ir/failing_allocations.h).
+  bool is_incomparable;
 } Exception;
 
 typedef struct Program {

@@ -29,6 +29,10 @@ int64_t word_of_text(const char *text, bool is_unterminated) {
   return OTHER_TEXT | (is_unterminated ? UNTERMINATED : 0) | g_quark_from_string(text);
 }
 
+bool word_is_unterminated(int64_t word) {
+  return word & UNTERMINATED;
+}
+
 void plain_value_format(Type type, int64_t value, GString *out) {
   if (type.kind != TYPE_DATA) {
     scalar_format(type, value, out);

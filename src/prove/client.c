@@ -62,10 +62,33 @@ static Point compare_results(Lowering *lowering, Point from, const Statement *su
   return from;
 }
 
+// The exception that a side ends in, or the entry that stands for none.
+static const Exception *exception_of(const Lowering *lowering, const Statement *exit) {
+  return program_exception(lowering->model->problem->program,
+                           exit && exit->kind == STATEMENT_THROW ? exit->left.constant : 0);
+}
+
+// Nothing is compared and no call follows, so all that is left to show is that Sub has lost
+// nothing.
+static Point abandon_call(Lowering *lowering, Point from, const Statement *const at[SIDE_COUNT]) {
+  const CallCase *call_case = lowering->call_case;
+  if (exception_of(lowering, at[SIDE_SUPER])->is_final ||
+      exception_of(lowering, at[SIDE_SUB])->is_final)
+    return from;
+  const bool drops = call_case->operation->is_destructor && !call_case->operation->constructor;
+  return lowering->encoding->drop_object(lowering, from, drops ? 0 : call_case_holders(call_case));
+}
+
 static void finish_call(Lowering *lowering, Point from, const Statement *const at[SIDE_COUNT],
                         Point end) {
   const CallCase *call_case = lowering->call_case;
   const Statement *super = at[SIDE_SUPER], *sub = at[SIDE_SUB];
+  const Point last = g_array_index(lowering->ends, CallEnds, call_case->index).last;
+  if (exception_of(lowering, super)->is_incomparable ||
+      exception_of(lowering, sub)->is_incomparable) {
+    script_link(lowering->script, abandon_call(lowering, from, at), last);
+    return;
+  }
   const char *problem = super ? disagreement(call_case->routine, super, sub) : NULL;
   if (problem) {
     script_alarm(lowering->script, from, (Alarm){ALARM_RESULTS, problem});
@@ -74,11 +97,10 @@ static void finish_call(Lowering *lowering, Point from, const Statement *const a
   const bool throws = sub->kind == STATEMENT_THROW;
   if (super && !throws)
     from = compare_results(lowering, from, super, sub);
-  const Point last = g_array_index(lowering->ends, CallEnds, call_case->index).last;
-  if (throws && program_exception(lowering->model->problem->program, sub->left.constant)->is_final)
+  if (exception_of(lowering, sub)->is_final)
     script_link(lowering->script, from, last);
   else if (call_case->operation->is_destructor || (throws && call_case->operation->constructor))
-    script_link(lowering->script, lowering->encoding->drop_object(lowering, from), last);
+    script_link(lowering->script, lowering->encoding->drop_object(lowering, from, 0), last);
   else
     script_link(lowering->script, forget_results(lowering, from, at), end);
 }

@@ -64,8 +64,8 @@ struct Encoding {
                            Alarm alarm);
   // Ends the call, and checks the correspondence. `two_objects`: HOLDER_OTHER is in use.
   Point (*leave)(Lowering *lowering, Point from, bool two_objects);
-  // Ends a call after which the client has no object, and checks that Sub has freed all it must.
-  Point (*drop_object)(Lowering *lowering, Point from);
+  // Ends the last call, and checks that Sub has freed all but what so many holders lead to.
+  Point (*drop_object)(Lowering *lowering, Point from, size_t holders);
   // Checks the %invariants, and after a new method the facts.
   void (*check_invariants)(Lowering *lowering, Point from);
   // Keeps one of two objects, as the receiver of the next call.

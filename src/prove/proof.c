@@ -2,6 +2,7 @@
 #include "prove/proof.h"
 
 #include "engine/incompleteness.h"
+#include "ir/client.h"
 #include "prove/abstractions/brands.h"
 #include "prove/objects.h"
 #include "tvp/classic/tvs.h"
@@ -176,7 +177,7 @@ static void demand_exits(Proof *proof) {
   }
   FOR_EACH (const CallCase, call_case, proof->model->call_cases)
     if (!proof->reason && !call_case->operation->constructor &&
-        !has_ended(proof, call_case->operation))
+        operation_must_end(call_case->operation) && !has_ended(proof, call_case->operation))
       conclude(proof, PROOF_NO_EXIT, call_case, "no call of it ever returns or throws");
 }
 

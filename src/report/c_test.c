@@ -31,8 +31,27 @@ void c_string_format(const char *bytes, size_t length, GString *out) {
   g_string_append_c(out, '"');
 }
 
+// Without a point, -0 would be the int 0.
+static void format_float(Type type, Value bits, GString *out) {
+  g_autoptr(GString) digits = g_string_new(NULL);
+  scalar_format(type, bits, digits);
+  g_string_append(out, type.bits == 32 ? "(float)" : "");
+  if (g_str_has_suffix(digits->str, "inf"))
+    g_string_append(out, digits->str[0] == '-' ? "-1e999" : "1e999");
+  else
+    g_string_append_printf(out, "%s%s", digits->str, strpbrk(digits->str, ".e") ? "" : ".0");
+}
+
 void c_constant_format(Type type, Value value, GString *out) {
-  if (value == INT64_MIN && !type.is_unsigned)
+  if (type.is_float) {
+    format_float(type, value, out);
+    return;
+  }
+  if (type.kind == TYPE_DATA && value != 0)
+    g_string_append_printf(out, "ITEM(%" G_GINT64_FORMAT ")", value);
+  else if (type.kind == TYPE_DATA)
+    g_string_append(out, "NULL");
+  else if (value == INT64_MIN && !type.is_unsigned)
     g_string_append(out, "INT64_MIN");
   else
     scalar_format(type, value, out);
@@ -77,7 +96,7 @@ static void append_flags(const CTest *test, const CBuild *build, GString *out) {
   for (const char *const *folder = build->search_path; folder && *folder; folder++)
     append_word("-I", *folder, out);
   for (size_t i = 0; test->fails_allocations && i < G_N_ELEMENTS(allocators); i++)
-    g_string_append_printf(out, " -D%s=tvla3_%s", allocators[i], allocators[i]);
+    g_string_append_printf(out, "%s--wrap=%s", i == 0 ? " -Wl," : ",", allocators[i]);
 }
 
 // A replacement may lack the header that it shares with the reference, and a folder may have
@@ -151,6 +170,7 @@ void c_test_format(const CTest *test, const CBuild *build, GString *out) {
   if (test->statements)
     append_statements(test, out);
   g_string_append_printf(out, "\n// ---- Support\n\n#define TVLA3_SEEKS_LEAKS %d\n", test->is_leak);
+  g_string_append_printf(out, "#define TVLA3_FAILS_ALLOCATIONS %d\n", test->fails_allocations);
   // The library's headers may declare the user's names too, as they do `remove` and `link`.
   for (guint i = 0; test->names && i < test->names->len; i++)
     g_string_append_printf(out, "#define %s tvla3_hidden_%u\n", (char *)test->names->pdata[i], i);

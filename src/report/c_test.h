@@ -38,6 +38,6 @@ void c_test_format(const CTest *test, const CBuild *build, GString *out);
 // The test for calls that tell a replacement from its reference.
 void c_test_format_calls(const Replay *replay, const CBuild *build, GString *out);
 
-// Appends a string literal, or a constant of this int or bool type.
+// Appends a string literal, or a constant of this int, bool or item.
 void c_string_format(const char *bytes, size_t length, GString *out);
 void c_constant_format(Type type, Value value, GString *out);

@@ -1,6 +1,7 @@
 // Writes the calls of a counterexample as C. Each is made as its driver makes it (ir/client.c), and
 // is expected to do what the reference did in the interpreter.
 #include "base/each.h"
+#include "ir/words.h"
 #include "report/c_test_writer.h"
 
 enum { UNSET_BYTE = 0xbe }; // what AddressSanitizer puts into a new block
@@ -35,29 +36,34 @@ const char *test_constant(TestWriter *writer, Type type, Value value) {
   return test_text(writer, "%s", text->str);
 }
 
+void test_expect_value(TestWriter *writer, const char *expression, Type type, Value value) {
+  test_add_line(writer, "EXPECT_%s(%s, %s);", type.is_float ? "FLOAT" : "EQUAL", expression,
+                test_constant(writer, type, value));
+}
+
 const char *test_by_side(TestWriter *writer, size_t super, size_t sub) {
   return super == sub ? test_text(writer, "%zu", sub)
                       : test_text(writer, "BY_SIDE(%zu, %zu)", super, sub);
 }
 
 const char *test_type_name(Type type) {
-  return type_is_pointer(type) || type.is_function ? "void *" : type_name(type);
+  return type_is_pointer(type) || type.is_function || type.kind == TYPE_DATA ? "void *"
+                                                                             : type_name(type);
+}
+
+const char *test_declarator(TestWriter *writer, Type type, const char *name) {
+  const char *type_text = test_type_name(type);
+  return test_text(writer, "%s%s%s", type_text, g_str_has_suffix(type_text, "*") ? "" : " ", name);
 }
 
 // ---- Declarations
-
-static void append_declarator(Type type, const char *name, GString *out) {
-  const char *type_text = test_type_name(type);
-  g_string_append_printf(out, "%s%s%s", type_text, g_str_has_suffix(type_text, "*") ? "" : " ",
-                         name);
-}
 
 static const char *declare_function(TestWriter *writer, const Function *function) {
   if (!g_hash_table_insert(writer->declared, (Function *)function, (char *)function->name))
     return function->name;
   GString *out = writer->declarations;
   g_ptr_array_add(writer->functions, (char *)function->name);
-  append_declarator(function->result, function->name, out);
+  g_string_append(out, test_declarator(writer, function->result, function->name));
   for (size_t i = 1; i <= function->parameter_count; i++)
     g_string_append_printf(out, "%s%s", i == 1 ? "(" : ", ",
                            test_type_name(function->locals[i].type));
@@ -93,10 +99,22 @@ typedef struct WrittenCall {
   Step step;
 } WrittenCall;
 
+static const char *parameter_variable(TestWriter *writer, const Local *parameter, Type type) {
+  const char *name = g_hash_table_lookup(writer->declared, parameter);
+  if (name)
+    return name;
+  name = test_new_name(writer, parameter->name && *parameter->name ? parameter->name : "out");
+  g_hash_table_insert(writer->declared, (Local *)parameter, (char *)name);
+  g_string_append_printf(writer->variables, "  %s;\n", test_declarator(writer, type, name));
+  return name;
+}
+
 // Before the call runs, since a node is named by where it is then.
 static const char *write_argument(TestWriter *writer, WrittenCall *written, size_t index) {
   const Local *parameter = &written->signature->function[SIDE_SUPER]->locals[1 + index];
+  const ArgumentDetail *detail = &written->signature->details[index];
   const Value given = written->given[index];
+  const Value partner = detail->partner ? written->given[detail->partner - 1] : BUFFER_ROOM;
   switch (written->signature->passing[index]) {
   case PASSING_VALUE:
     return test_constant(writer, parameter->type, given);
@@ -110,24 +128,32 @@ static const char *write_argument(TestWriter *writer, WrittenCall *written, size
     return test_text(writer, "&%s", written->other = holder_name(writer, (size_t)given));
   case PASSING_NODE:
     return test_node_argument(writer, written->call->receiver, (size_t)given);
+  case PASSING_CALLBACK:
+  case PASSING_PREDICATE:
+    return test_callback(writer, detail->callback, partner, given);
+  case PASSING_STRING:
+    return test_string_argument(writer, detail->storage, given);
+  case PASSING_BUFFER: {
+    const char *name = parameter_variable(writer, parameter, parameter->type);
+    test_add_line(writer, "%s = tvla3_buffer(%" G_GINT64_FORMAT ");", name, partner);
+    return name;
+  }
   case PASSING_NULL:
     return "NULL";
   case PASSING_OUT:
   case PASSING_IN_OUT:
     break;
   }
-  const char *name = g_hash_table_lookup(writer->declared, parameter);
-  if (!name) {
-    name = test_new_name(writer, parameter->name && *parameter->name ? parameter->name : "out");
-    g_hash_table_insert(writer->declared, (Local *)parameter, (char *)name);
-    append_declarator(pointee_of(parameter->type), name, g_string_append(writer->variables, "  "));
-    g_string_append(writer->variables, ";\n");
-  }
-  return test_text(writer, "&%s", name);
+  return test_text(writer, "&%s",
+                   parameter_variable(writer, parameter, pointee_of(parameter->type)));
 }
 
 static bool has_returned(const WrittenCall *written, Side side) {
   return written->step.ran[side] && written->step.ending[side].status == STATUS_RETURNED;
+}
+
+static bool is_compared(const TestWriter *writer, const WrittenCall *written) {
+  return !step_is_incomparable(writer->pair->problem->program, &written->step);
 }
 
 // "Untouched" is shown by a value that neither side stores, if the type has one.
@@ -147,18 +173,22 @@ static Value choose_untouched(const TestWriter *writer, const WrittenCall *writt
 static void write_out_parameters(TestWriter *writer, const WrittenCall *written, bool is_after) {
   const Signature *signature = written->signature;
   for (size_t i = 0, result = 0; i < signature_arity(signature); i++) {
+    const Value *left = writer->pair->further_results[SIDE_SUPER] + result;
+    if (signature->passing[i] == PASSING_BUFFER && is_after)
+      test_add_line(writer, "EXPECT_BUFFER(%s, %s, %s);", written->arguments[i],
+                    test_word(writer, left[1]), word_is_unterminated(left[1]) ? "false" : "true");
+    result += signature->passing[i] == PASSING_BUFFER ? 2 : 0;
     if (!passing_is_out(signature->passing[i]))
       continue;
     const Type type = pointee_of(signature->function[SIDE_SUPER]->locals[1 + i].type);
-    const Value *left = writer->pair->further_results[SIDE_SUPER] + result;
     const Value before = signature->passing[i] == PASSING_IN_OUT
                              ? written->given[i]
                              : choose_untouched(writer, written, type, result);
     const char *variable = written->arguments[i] + strlen("&");
+    if (is_after && !left[0])
+      test_add_line(writer, "// It stays untouched.");
     if (is_after)
-      test_add_line(writer, "EXPECT_EQUAL(%s, %s);%s", variable,
-                    test_constant(writer, type, left[0] ? left[1] : before),
-                    left[0] ? "" : " // untouched");
+      test_expect_value(writer, variable, type, left[0] ? left[1] : before);
     else
       test_add_line(writer, "%s = %s;", variable, test_constant(writer, type, before));
     result += 2;
@@ -186,13 +216,20 @@ static void write_result(TestWriter *writer, const WrittenCall *written, size_t 
   const char *call = call_text(writer, written);
   const CallEnd *endings = written->step.ending;
   const Value result = endings[SIDE_SUPER].value;
-  switch (written->signature->returning) {
+  if (!is_compared(writer, written) && written->signature->returning == RETURNING_STRUCTURE) {
+    test_add_line(writer, "%s = %s;", written->holder, call);
+    return;
+  }
+  switch (is_compared(writer, written) ? written->signature->returning : RETURNING_NOTHING) {
   case RETURNING_NOTHING:
     test_add_line(writer, "%s;", call);
     break;
   case RETURNING_VALUE:
-    test_add_line(writer, "EXPECT_EQUAL(%s, %s);", call,
-                  test_constant(writer, written->signature->function[SIDE_SUPER]->result, result));
+    test_expect_value(writer, call, written->signature->function[SIDE_SUPER]->result, result);
+    break;
+  case RETURNING_STRING:
+    test_add_line(writer, "EXPECT_STRING(%s, %s, %s);", call, test_word(writer, result),
+                  written->signature->frees_result ? "true" : "false");
     break;
   case RETURNING_STRUCTURE:
     write_assignment(writer, written->holder, call, has_returned(written, SIDE_SUPER));
@@ -212,10 +249,7 @@ static void write_result(TestWriter *writer, const WrittenCall *written, size_t 
 }
 
 static const char *output_literal(TestWriter *writer) {
-  const GString *printed = writer->pair->output[SIDE_SUPER];
-  g_autoptr(GString) text = g_string_new(NULL);
-  c_string_format(printed->str, printed->len, text);
-  return test_text(writer, "%s", text->str);
+  return test_string(writer, writer->pair->output[SIDE_SUPER]);
 }
 
 static void clear_holder(TestWriter *writer, const char *holder, int byte) {
@@ -231,32 +265,63 @@ static void write_aftermath(TestWriter *writer, const WrittenCall *written) {
   if (signature->consumes_other)
     test_add_line(writer, "%s = %s%s;", written->other,
                   renew ? declare_function(writer, renew) : "NULL", renew ? "()" : "");
-  if (has_returned(written, SIDE_SUPER))
-    write_out_parameters(writer, written, true);
-  if (writer->pair->output[SIDE_SUPER]->len + writer->pair->output[SIDE_SUB]->len > 0)
-    test_add_line(writer, "EXPECT_OUTPUT(%s);", output_literal(writer));
+  if (is_compared(writer, written)) {
+    if (has_returned(written, SIDE_SUPER))
+      write_out_parameters(writer, written, true);
+    if (writer->pair->output[SIDE_SUPER]->len + writer->pair->output[SIDE_SUB]->len > 0)
+      test_add_line(writer, "EXPECT_OUTPUT(%s);", output_literal(writer));
+    test_expect_destructions(writer);
+  }
+  for (size_t i = 0; i < signature_arity(signature); i++)
+    if (signature->passing[i] == PASSING_BUFFER ||
+        (signature->passing[i] == PASSING_STRING &&
+         signature->details[i].storage == STORAGE_STACK)) {
+      test_add_line(writer, "tvla3_end_loans();");
+      break;
+    }
   if (signature->kind == SIGNATURE_DESTRUCTOR)
     clear_holder(writer, written->holder, 0);
+}
+
+static void write_input(TestWriter *writer, const Call *call) {
+  const InputList *input = &call->operation->signature->input;
+  const Value *values = call->arguments + call->operation->arity - input->count;
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (size_t i = 0; i < input->count; i++) {
+    if (input_is_character(input->values[i].type))
+      g_string_append_c(text, (char)values[i]);
+    else
+      scalar_format(input->values[i].type, values[i], text);
+    g_string_append_c(text, '\n');
+  }
+  if (input->count > 0)
+    test_add_line(writer, "SET_INPUT(%s);", test_string(writer, text));
 }
 
 static void write_call(TestWriter *writer, const Call *call) {
   const Signature *signature = call->operation->signature;
   const size_t objects = writer->pair->state->objects->len;
+  const Call given = call_with_floats(call);
   WrittenCall written = {.call = call, .signature = signature};
   if (writer->client->holding != HOLDING_NOTHING)
     written.holder = holder_name(writer, call->receiver);
-  for (size_t i = 0, chosen = 0; i < signature_arity(signature); i++) {
-    written.given[i] = passing_is_chosen(signature->passing[i]) ? call->arguments[chosen++] : 0;
+  for (size_t i = 0, chosen = 0; i < signature_arity(signature); i++)
+    written.given[i] = passing_is_chosen(signature->passing[i]) ? given.arguments[chosen++] : 0;
+  for (size_t i = 0; i < signature_arity(signature); i++)
     written.arguments[i] = write_argument(writer, &written, i);
-  }
   pair_call(writer->pair, call, &written.step);
   if (!signature->function[SIDE_SUPER])
     return; // a static variable starts zeroed
   if (signature->kind == SIGNATURE_CONSTRUCTOR && writer->client->holding == HOLDING_STRUCT)
     clear_holder(writer, written.holder, UNSET_BYTE);
   write_out_parameters(writer, &written, false);
+  write_input(writer, &given);
+  if (signature->fails_allocations)
+    test_add_line(writer, "tvla3_fail_allocations(true);");
+  writer->fails_allocations |= signature->fails_allocations;
   const CallEnd *endings = written.step.ending;
   if (endings[SIDE_SUPER].status == STATUS_THREW &&
+      program_exception(writer->pair->problem->program, endings[SIDE_SUPER].value)->is_final &&
       endings[SIDE_SUPER].value != writer->client->no_structure) {
     // A failed assertion aborts too, but that is a fault.
     test_add_line(writer, "EXPECT_EXIT(%s, %s);", output_literal(writer),
@@ -265,6 +330,8 @@ static void write_call(TestWriter *writer, const Call *call) {
     return;
   }
   write_result(writer, &written, objects);
+  if (signature->fails_allocations)
+    test_add_line(writer, "tvla3_fail_allocations(false);");
   write_aftermath(writer, &written);
   test_expect_state(writer, &written.step);
 }
@@ -322,7 +389,8 @@ void c_test_format_calls(const Replay *replay, const CBuild *build, GString *out
                        nodes,
                        declarations,
                        variables,
-                       lines};
+                       lines,
+                       false};
   pair->oracle = replay->oracle;
   pair->collect_at = SIZE_MAX; // so a reference names one cell throughout
   FOR_EACH_VALUE (const Signature, signature, writer.client->signatures)
@@ -336,6 +404,7 @@ void c_test_format_calls(const Replay *replay, const CBuild *build, GString *out
                          .fault = last->ending[SIDE_SUB].fault,
                          .is_leak = last->violation == VIOLATION_LEAK,
                          .is_endless = last->violation == VIOLATION_ENDLESS,
+                         .fails_allocations = writer.fails_allocations,
                          .names = functions,
                          .declarations = declarations->str,
                          .statements = g_string_append(variables, calls->str)->str},

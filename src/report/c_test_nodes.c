@@ -21,9 +21,8 @@ static const char *declare_reader(TestWriter *writer, const void *line,
   const char *type = test_type_name(field->type);
   name = test_new_name(writer, test_text(writer, "%s_%s", field->record->name, field->name));
   g_hash_table_insert(writer->declared, (void *)line, (char *)name);
-  g_string_append_printf(writer->declarations,
-                         "static %s%s%s(void *p) { return MEMBER(p, %s, %s); }\n", type,
-                         g_str_has_suffix(type, "*") ? "" : " ", name,
+  g_string_append_printf(writer->declarations, "static %s(void *p) { return MEMBER(p, %s, %s); }\n",
+                         test_declarator(writer, field->type, name),
                          test_by_side(writer, field->offset, fields[SIDE_SUB]->offset), type);
   return name;
 }
@@ -156,8 +155,7 @@ static void expect_member(TestWriter *writer, const GArray *ways, const Step *st
   if (type_is_pointer(type))
     expect_pointer(writer, ways, text, mismatch->values);
   else
-    test_add_line(writer, "EXPECT_EQUAL(%s, %s);", text,
-                  test_constant(writer, type, mismatch->values.side[SIDE_SUPER]));
+    test_expect_value(writer, text, type, mismatch->values.side[SIDE_SUPER]);
 }
 
 void test_expect_state(TestWriter *writer, const Step *step) {

@@ -87,7 +87,12 @@ static void report_assumptions(const Client *client, Verdict verdict, Report *re
   g_autoptr(GPtrArray) all = g_ptr_array_new();
   g_ptr_array_add(all, (char *)"the client calls the functions only as listed");
   client_values_list_assumptions(client, all);
-  g_ptr_array_add(all, (char *)"malloc does not fail");
+  if (client->malloc_fails) {
+    g_ptr_array_add(all, (char *)"the allocations of one call all succeed or all fail");
+    g_ptr_array_add(all, (char *)"no call follows one in which just one side meets a failure");
+  } else {
+    g_ptr_array_add(all, (char *)"malloc does not fail");
+  }
   if (verdict == VERDICT_PROVED)
     g_ptr_array_add(
         all, (char *)"a count of nodes or calls does not overflow an int of 32 bits or more");

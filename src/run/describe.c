@@ -60,7 +60,9 @@ char *describe_ending(const Program *program, const CallEnd *ending, Type result
       [STATUS_BLOCKED] = "waits for a lock",
   };
   GString *text = g_string_new(phrases[ending->status]);
-  if (ending->status == STATUS_THREW && program_exception(program, ending->value)->is_final)
+  if (ending->status == STATUS_THREW &&
+      (program_exception(program, ending->value)->is_final ||
+       program_exception(program, ending->value)->is_incomparable))
     g_string_assign(text, program_exception(program, ending->value)->name);
   else if (ending->status == STATUS_THREW)
     g_string_append_printf(text, " %s",

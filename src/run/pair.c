@@ -250,7 +250,20 @@ static bool is_final(const Pair *pair, const CallEnd *ending) {
          program_exception(pair->problem->program, ending->value)->is_final;
 }
 
+bool step_is_incomparable(const Program *program, const Step *step) {
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    if (step->ran[side] && step->ending[side].status == STATUS_THREW &&
+        program_exception(program, step->ending[side].value)->is_incomparable)
+      return true;
+  return false;
+}
+
 static Judgement judge_outcomes(Pair *pair, const Call *call, Step *step) {
+  if (step_is_incomparable(pair->problem->program, step))
+    return !is_final(pair, &step->ending[SIDE_SUPER]) && !is_final(pair, &step->ending[SIDE_SUB]) &&
+                   pair_check_leaks(pair, step) == JUDGEMENT_VIOLATED
+               ? JUDGEMENT_VIOLATED
+               : JUDGEMENT_EXCLUDED;
   Judgement judgement = judge_endings(pair, call, step);
   if (judgement == JUDGEMENT_AGREED &&
       pair->output[SIDE_SUPER]->len + pair->output[SIDE_SUB]->len > 0 &&
@@ -295,6 +308,8 @@ static Judgement call_super_alone(Pair *pair, const Call *call, Value receiver, 
     return JUDGEMENT_EXCLUDED;
   Judgement judgement = run_and_judge(pair, call, SIDE_SUPER, receiver, step);
   const CallEnd *ending = &step->ending[SIDE_SUPER];
+  if (step_is_incomparable(pair->problem->program, step))
+    return JUDGEMENT_EXCLUDED;
   if (judgement == JUDGEMENT_AGREED && ending->status == STATUS_RETURNED &&
       interface_owns_type(pair->problem->interface, SIDE_SUPER,
                           call->operation->method[SIDE_SUPER]->result))

@@ -65,6 +65,9 @@ typedef struct Step {
   const Fact *doubt; // with any judgement: a fact that is broken, but not proved of Super; or NULL
 } Step;
 
+// Whether a side has ended in an exception that Exception.is_incomparable.
+bool step_is_incomparable(const Program *program, const Step *step);
+
 typedef enum PairPhase {
   PHASE_PLAIN,
   PHASE_ADOPTED,  // Super has taken over a state that a new method changed
@@ -149,6 +152,9 @@ bool pair_may_pass_nodes(Pair *pair, const Call *call);
 
 // Checks %field, %relation and %invariant lines and kept nodes, as pair_call does.
 Judgement pair_check_state(Pair *pair, Step *step);
+
+// The same for leaks alone.
+Judgement pair_check_leaks(Pair *pair, Step *step);
 
 // The declared pairing of one pair of objects, valid until the pair is next used.
 const Pairing *pair_pairing(Pair *pair, size_t object);

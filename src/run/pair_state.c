@@ -194,6 +194,14 @@ static bool sub_has_leaked(Pair *pair) {
   return state->leaks.in_sub != NULL;
 }
 
+Judgement pair_check_leaks(Pair *pair, Step *step) {
+  if (!(pair->oracle & ORACLE_OUTPUT) || !pair->super_records || !sub_has_leaked(pair))
+    return JUDGEMENT_AGREED;
+  step->violation = VIOLATION_LEAK;
+  step->oracle = ORACLE_OUTPUT;
+  return JUDGEMENT_VIOLATED;
+}
+
 Judgement pair_check_state(Pair *pair, Step *step) {
   step->judgement = JUDGEMENT_AGREED;
   if (pair->super_only || !(pair->oracle & ORACLE_OUTPUT))

@@ -2,6 +2,7 @@
 #include "search/findings.h"
 
 #include "base/each.h"
+#include "ir/client.h"
 
 enum { MAX_FAILURES = 8, MAX_LENGTH_FOR_STATES = 32 };
 
@@ -210,7 +211,7 @@ const Operation *search_idle_operation(const SearchResult *result) {
   const GPtrArray *lists[] = {interface->constructors, interface->methods};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
     FOR_EACH (const Operation, operation, lists[i])
-      if (!search_saw_end(result, operation))
+      if (operation_must_end(operation) && !search_saw_end(result, operation))
         return operation;
   return NULL;
 }

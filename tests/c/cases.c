@@ -44,6 +44,7 @@ static CCase *read_line(const char *path, const char *line) {
                     g_strdup(path),
                     words_after(line, " -D"),
                     words_after(line, "--method "),
+                    strstr(line, "--malloc-fails") != NULL,
                     VERDICT_PROVED};
   while (!g_str_equal(verdict_name(c_case->verdict), verdict[0]))
     c_case->verdict++;
@@ -76,7 +77,8 @@ static GPtrArray *read_side(Sources *sources, const char *path) {
 Program *c_case_load(const CCase *c_case, Sources *sources) {
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
   const COptions options = {.defines = (const char *const *)c_case->defines,
-                            .operations = (const char *const *)c_case->operations};
+                            .operations = (const char *const *)c_case->operations,
+                            .malloc_fails = c_case->malloc_fails};
   g_autoptr(GPtrArray) reference = read_side(sources, c_case->reference);
   g_autoptr(GPtrArray) replacement = read_side(sources, c_case->replacement);
   Program *program = program_load_c(sources, reference, replacement, &options, diagnostics);

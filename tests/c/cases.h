@@ -10,6 +10,7 @@ typedef struct CCase {
   char *replacement;
   char **defines;
   char **operations;
+  bool malloc_fails;
   Verdict verdict;
 } CCase;
 

@@ -27,19 +27,27 @@ static void append_options(const char *option, char **words, GString *out) {
     g_string_append_printf(out, " %s'%s'", option, *words);
 }
 
+// No sanitizer sees these two uses of an unset value. One is only handed to fprintf, and the other
+// is set in the order in which GCC and clang run an initializer, although C does not promise that.
+static bool is_beyond_sanitizers(const CCase *c_case) {
+  const char *const *defines = (const char *const *)c_case->defines;
+  return g_strv_contains(defines, "LOGS_UNSET") || g_strv_contains(defines, "READS_ITSELF");
+}
+
 static void every_counterexample_of_the_examples_shows(G_GNUC_UNUSED void **state) {
   skip_without_c();
   g_autoptr(GPtrArray) cases = c_cases_list();
   size_t shown = 0, missed = 0;
   keep_sample(cases);
   FOR_EACH (const CCase, c_case, cases) {
-    if (c_case->verdict != VERDICT_REFUTED)
+    if (c_case->verdict != VERDICT_REFUTED || is_beyond_sanitizers(c_case))
       continue;
     g_autofree char *reference = g_shell_quote(c_case->reference);
     g_autofree char *replacement = g_shell_quote(c_case->replacement);
     g_autoptr(GString) script = g_string_new(SHOWS "rm -f t.c; tvla3 check --emit-test t.c");
     append_options("-D", c_case->defines, script);
     append_options("--method ", c_case->operations, script);
+    g_string_append(script, c_case->malloc_fails ? " --malloc-fails" : "");
     g_string_append_printf(script, " --reference %s %s; shows t.c", reference, replacement);
     g_autoptr(CommandResult) result = run_program_script(script->str);
     if (result->status != 0)
@@ -88,6 +96,23 @@ static void an_exit_is_an_outcome(G_GNUC_UNUSED void **state) {
                "#include <assert.h>\nint f(int a) { assert(0); }\n", "Assertion");
 }
 
+static void every_kind_of_value_is_passed_and_compared(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  static const char *const cases[][3] = {
+      {"float f(float x) { return x * 0; }", "float f(float x) { return 0; }", "is 0, but -0"},
+      {"void f(double *x) { *x = 0.1; }", "void f(double *x) { *x = 0.1f; }", "but 0.1000"},
+      {"void f(int a, void (*visit)(int)) { visit(a); visit(2); }",
+       "void f(int a, void (*visit)(int)) { visit(2); visit(a); }", "the call prints"},
+      {"int f(void *a, void *b, int (*cmp)(void *, void *)) { return cmp(a, b) > 0; }",
+       "int f(void *a, void *b, int (*cmp)(void *, void *)) { return cmp(a, b) >= 0; }",
+       "is 1, but 0"},
+      {"void f(const char *s, char *out) { while ((*out++ = *s++)); }",
+       "void f(const char *s, char *out) { while (*s) *out++ = *s++; }", "with the reference"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+    assert_shows(cases[i][0], cases[i][1], cases[i][2]);
+}
+
 static void a_test_replaces_only_a_test(G_GNUC_UNUSED void **state) {
   skip_without_c();
   expect(EXAMPLES "cp dll.c a.c && tvla3 check -DBUG --reference sll.c --emit-test a.c dll.c; "
@@ -119,6 +144,7 @@ int main(void) {
       cmocka_unit_test(every_counterexample_of_the_examples_shows),
       cmocka_unit_test(the_users_names_and_text_do_no_harm),
       cmocka_unit_test(an_exit_is_an_outcome),
+      cmocka_unit_test(every_kind_of_value_is_passed_and_compared),
       cmocka_unit_test(a_test_replaces_only_a_test),
       cmocka_unit_test(each_operand_gets_its_own_test),
   };

@@ -7,6 +7,7 @@
 #include "front/c/items.h"
 #include "front/c/usage.h"
 #include "ir/call_graph.h"
+#include "ir/failing_allocations.h"
 #include "ir/indirect_calls.h"
 
 static const Function *find_export(CUnit *unit, const GArray *exports, const char *name) {
@@ -348,6 +349,10 @@ void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
   client->shares_globals = client->holding != HOLDING_NOTHING &&
                            reference->global_changes + replacement->global_changes > 0;
 
+  client->malloc_fails = options->malloc_fails;
+  if (client->malloc_fails)
+    client_add_failing_signatures(client);
+
   const Location files[] = {[SIDE_SUPER] = locate_side(reference, client, SIDE_SUPER),
                             [SIDE_SUB] = locate_side(replacement, client, SIDE_SUB)};
   Claim *claim = claim_new(CLAIM_SUBTYPE, files[SIDE_SUB]);
@@ -355,6 +360,8 @@ void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
       client_build(reference->program, g_steal_pointer(&client), files);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     resolve_callbacks(units[side], interface, side);
+  if (options->malloc_fails)
+    interface_fail_allocations(reference->program, interface);
   claim->name = g_strdup_printf("%s <: %s", interface->classes[SIDE_SUB]->name,
                                 interface->classes[SIDE_SUPER]->name);
   if (compare_shown_memory(units, options, claim->subtype))

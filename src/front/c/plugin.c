@@ -10,7 +10,7 @@ static Program *load(Sources *sources, const GPtrArray *reference, const GPtrArr
     g_autoptr(CUnit) unit = unit_load(program, sources, replacement, options, NULL, diagnostics);
     const CXCursor main = unit ? unit_main(unit) : clang_getNullCursor();
     if (!clang_Cursor_isNull(main))
-      unit_claim_safety(unit, main);
+      unit_claim_safety(unit, main, options);
     return program->claims->len > 0 ? g_steal_pointer(&program) : NULL;
   }
   g_autoptr(CUnit) super = unit_load(program, sources, reference, options, NULL, diagnostics);

@@ -176,7 +176,7 @@ const Function *unit_translate(CUnit *unit);
 // ---- whole_program.c
 
 // Adds the claim to the program, unless it reports an error.
-void unit_claim_safety(CUnit *unit, CXCursor main);
+void unit_claim_safety(CUnit *unit, CXCursor main, const COptions *options);
 
 // ---- interface.c
 

@@ -2,6 +2,7 @@
 #include "front/c/unit.h"
 
 #include "ir/builder.h"
+#include "ir/failing_allocations.h"
 #include "ir/liveness.h"
 
 static bool reads_arguments(const Function *main) {
@@ -29,13 +30,15 @@ static const Function *write_entry(CUnit *unit, const Function *initialize, cons
   return entry;
 }
 
-void unit_claim_safety(CUnit *unit, CXCursor main) {
+void unit_claim_safety(CUnit *unit, CXCursor main, const COptions *options) {
   const size_t errors = diagnostics_error_count(unit->diagnostics);
   unit->is_whole_program = true;
   const Function *function = unit_function(unit, main, NULL);
   const Function *initialize = unit_translate(unit);
   if (diagnostics_error_count(unit->diagnostics) > errors)
     return;
+  if (options->malloc_fails)
+    program_let_allocations_fail(function);
   Claim *claim = claim_new(CLAIM_SAFETY, function->location);
   claim->name = g_strdup("memory safety");
   *claim->safety = (SafetyClaim){write_entry(unit, initialize, function), unit->obstacle,

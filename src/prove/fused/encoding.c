@@ -127,8 +127,8 @@ static Point leave(Lowering *lowering, Point from, bool two_objects) {
   return two_objects ? fused_check_apart(lowering, from) : from;
 }
 
-static Point drop_object(Lowering *lowering, Point from) {
-  return reach_stage(lowering, from, EXIT_DROPPED, 0);
+static Point drop_object(Lowering *lowering, Point from, size_t holders) {
+  return reach_stage(lowering, from, EXIT_DROPPED, holders);
 }
 
 static Point keep_object(Lowering *lowering, Point from, Holder holder) {

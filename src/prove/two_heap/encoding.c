@@ -231,7 +231,8 @@ static Point arrive(Lowering *lowering, Point from, const Arrival *arrival) {
 }
 
 // No run gets past a statement that allocates what Sub must free.
-static Point drop_object(G_GNUC_UNUSED Lowering *lowering, Point from) {
+static Point drop_object(G_GNUC_UNUSED Lowering *lowering, Point from,
+                         G_GNUC_UNUSED size_t holders) {
   return from;
 }
 
