@@ -12,8 +12,9 @@
 
 typedef struct SplitField {
   PointerLayout layout;
-  const Field *parts[MAX_POINTER_PARTS]; // NULL for a reference that an anchor gives
-  size_t own;                            // the part that is the field itself
+  const Field *parts[MAX_POINTER_PARTS];  // NULL for a reference that an anchor gives
+  const Field *tokens[MAX_POINTER_PARTS]; // of such a reference, or NULL
+  size_t own;                             // the part that is the field itself
 } SplitField;
 
 typedef struct SplitFunction {
@@ -105,13 +106,15 @@ static void split_field(AddressRemoval *removal, Field *field) {
   }
   split->parts[split->own] = field;
   for (size_t i = 0, added = 0; i < split->layout.part_count; i++) {
-    if (!is_stored[i] || i == split->own)
+    const Type type =
+        is_stored[i] ? types[i] : anchors_token(removal->anchors, field, types[i].record);
+    if (type.kind == TYPE_VOID || i == split->own)
       continue;
-    Field *part = program_add_field(removal->program, (Record *)field->record,
-                                    part_name(removal->program, field->name, ++added), types[i],
-                                    field->location);
+    Field *part =
+        program_add_field(removal->program, (Record *)field->record,
+                          part_name(removal->program, field->name, ++added), type, field->location);
     part->offset = SIZE_MAX / 2;
-    split->parts[i] = part;
+    (is_stored[i] ? split->parts : split->tokens)[i] = part;
   }
   g_hash_table_insert(removal->fields, field, split);
 }
@@ -208,52 +211,64 @@ static void assign_to_target(Rewriter *rewriter, const Statement *statement, Spl
   pointer_assign(&rewriter->builder, &target, &value, bytes);
 }
 
-static Operand anchor_of(Rewriter *rewriter, Operand base, Type reference) {
-  return anchors_load(((const AddressRemoval *)rewriter->context)->anchors, &rewriter->builder,
-                      base, reference.record);
+// Of two selectors, which are both unset or both set.
+static Operand build_either(Builder *builder, Operand first, Operand second) {
+  const Operand either = build_temporary(builder, first.type);
+  const JumpTarget end = graph_mark(builder->graph);
+  build_copy(builder, either, first);
+  build_branch(builder, first, OPERATOR_NOT_EQUAL, operand_constant(first.type, VALUE_UNSET), end);
+  build_branch(builder, first, OPERATOR_EQUAL, operand_bool(false), end);
+  build_copy(builder, either, second);
+  graph_place(builder->graph, end);
+  return either;
+}
+
+// Whether the reference that this part holds is selected, at any of its offsets.
+static AnchoredPointee anchored_part(Builder *builder, Operand base, const SplitField *field,
+                                     const SplitPointer *value, size_t part) {
+  const PointerLayout *layout = &field->layout;
+  AnchoredPointee pointee = {base, layout->parts[part].record, field->tokens[part], operand_none()};
+  for (size_t i = 0; i < layout->pointees.count; i++) {
+    if (layout->reference[i] != part)
+      continue;
+    const Operand selector = value->parts[layout->selector[i]];
+    pointee.selector = operand_exists(pointee.selector)
+                           ? build_either(builder, pointee.selector, selector)
+                           : selector;
+  }
+  return pointee;
 }
 
 static SplitPointer load_pointer(Rewriter *rewriter, Operand base, const SplitField *field) {
+  const AddressRemoval *removal = rewriter->context;
+  Builder *builder = &rewriter->builder;
   SplitPointer value = {.layout = field->layout};
   for (size_t i = 0; i < field->layout.part_count; i++) {
-    if (!field->parts[i]) {
-      value.parts[i] = anchor_of(rewriter, base, field->layout.parts[i]);
+    if (!field->parts[i])
       continue;
-    }
-    Statement *load =
-        build_value(&rewriter->builder, STATEMENT_LOAD, field->layout.parts[i], &value.parts[i]);
+    Statement *load = build_value(builder, STATEMENT_LOAD, field->layout.parts[i], &value.parts[i]);
     load->left = base;
     load->field = field->parts[i];
   }
+  for (size_t i = 0; i < field->layout.part_count; i++)
+    if (!field->parts[i])
+      value.parts[i] =
+          anchors_load(removal->anchors, builder, anchored_part(builder, base, field, &value, i));
   return value;
-}
-
-// The references are known while scalarizing, so mostly nothing is left of this.
-static void guard_anchor(Rewriter *rewriter, Operand base, const SplitPointer *value,
-                         size_t pointee) {
-  Builder *builder = &rewriter->builder;
-  const Operand reference = value->parts[value->layout.reference[pointee]];
-  const Operand selector = value->parts[value->layout.selector[pointee]];
-  const JumpTarget fits = graph_mark(builder->graph);
-  build_branch(builder, selector, OPERATOR_NOT_EQUAL, operand_constant(selector.type, VALUE_UNSET),
-               fits);
-  build_branch(builder, reference, OPERATOR_NOT_EQUAL, anchor_of(rewriter, base, reference.type),
-               fits);
-  build_guard(builder, selector, OPERATOR_EQUAL, operand_bool(false),
-              "a pointer to a second head of this kind");
-  graph_place(builder->graph, fits);
 }
 
 static void store_pointer(Rewriter *rewriter, Operand base, const SplitField *field,
                           SplitPointer value) {
-  value = pointer_converted(&rewriter->builder, &field->layout, &value);
-  for (size_t i = 0; i < field->layout.pointees.count; i++)
-    if (!field->parts[field->layout.reference[i]])
-      guard_anchor(rewriter, base, &value, i);
+  const AddressRemoval *removal = rewriter->context;
+  Builder *builder = &rewriter->builder;
+  value = pointer_converted(builder, &field->layout, &value);
   for (size_t i = 0; i < field->layout.part_count; i++) {
-    if (!field->parts[i])
+    if (!field->parts[i]) {
+      anchors_store(removal->anchors, builder, anchored_part(builder, base, field, &value, i),
+                    value.parts[i]);
       continue;
-    Statement *store = build_statement(&rewriter->builder, STATEMENT_STORE);
+    }
+    Statement *store = build_statement(builder, STATEMENT_STORE);
     store->left = base;
     store->field = field->parts[i];
     store->right = value.parts[i];

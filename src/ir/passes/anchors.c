@@ -8,6 +8,7 @@
 struct Anchors {
   PointsTo *points_to;
   GHashTable *ghosts; // Record -> its Field in a class; NULL for the class itself
+  GHashTable *tokens; // class -> its Field
 };
 
 static bool creates(const Statement *statement, const void *record) {
@@ -43,7 +44,7 @@ GPtrArray *anchors_find_heads(const Program *program, const SubtypeClaim *claim,
   GPtrArray *heads = g_ptr_array_new();
   FOR_EACH (const Field, field, program->fields) {
     const PointeeSet *set = points_to_set(points_to, field);
-    for (size_t i = 0; !interface->passes_objects && i < set->count; i++) {
+    for (size_t i = 0; i < set->count; i++) {
       const Record *record = set->members[i].record;
       if (record && points_to_storage(points_to, record) == STORAGE_MALLOC &&
           !g_ptr_array_find(heads, record, NULL) && only_constructors_create(interface, record) &&
@@ -61,6 +62,15 @@ static bool needs_anchor(PointsTo *points_to, const Field *field, const Record *
          (field_node(field) || points_to_set(points_to, field)->count > 1);
 }
 
+static Field *add_token(Program *program, Record *class) {
+  Record *record = program_add_record(program, "token", class->location);
+  record->is_node = true;
+  Field *token =
+      program_add_field(program, class, "token", type_reference_to(record), class->location);
+  token->offset = SIZE_MAX / 2;
+  return token;
+}
+
 static void add_ghost(Anchors *anchors, Program *program, const Interface *interface,
                       const Record *object) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
@@ -73,21 +83,22 @@ static void add_ghost(Anchors *anchors, Program *program, const Interface *inter
       ghost->offset = SIZE_MAX / 2; // no address leads there
       ghost->is_ghost = true;
     }
-    if (ghost || object == class) {
+    if (ghost && interface->passes_objects && !g_hash_table_contains(anchors->tokens, class))
+      g_hash_table_insert(anchors->tokens, class, add_token(program, class));
+    if (ghost || (object == class && !interface->passes_objects)) {
       g_hash_table_insert(anchors->ghosts, (gpointer)object, ghost);
       class_give_receivers(class);
     }
   }
 }
 
-// With several client objects, a node could not tell whose head it points to.
 Anchors *anchors_new(Program *program, const SubtypeClaim *claim, PointsTo *points_to) {
   const Interface *interface = claim->interface;
   Anchors *anchors = g_new(Anchors, 1);
-  *anchors = (Anchors){points_to, g_hash_table_new(NULL, NULL)};
+  *anchors = (Anchors){points_to, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
   FOR_EACH (const Field, field, program->fields) {
     const PointeeSet *set = points_to_set(points_to, field);
-    for (size_t i = 0; !interface->passes_objects && i < set->count; i++) {
+    for (size_t i = 0; i < set->count; i++) {
       const Record *object = set->members[i].record;
       if (needs_anchor(points_to, field, object) && object != field->record &&
           !g_hash_table_contains(anchors->ghosts, object) && field_node(field))
@@ -99,6 +110,7 @@ Anchors *anchors_new(Program *program, const SubtypeClaim *claim, PointsTo *poin
 
 void anchors_free(Anchors *anchors) {
   g_hash_table_unref(anchors->ghosts);
+  g_hash_table_unref(anchors->tokens);
   g_free(anchors);
 }
 
@@ -107,16 +119,100 @@ bool anchors_cover(const Anchors *anchors, const Field *field, const Record *obj
          (object == field->record || g_hash_table_contains(anchors->ghosts, object));
 }
 
-Operand anchors_load(const Anchors *anchors, Builder *builder, Operand holder,
-                     const Record *object) {
-  const Operand self = operand_local(builder->function, 0);
+static const Field *token_of(const Anchors *anchors, const Record *object) {
   const Field *ghost = g_hash_table_lookup(anchors->ghosts, object);
-  if (holder.type.record == object)
-    return holder;
-  if (self.type.record == (ghost ? ghost->record : object))
-    return ghost ? build_load(builder, self, ghost) : self;
+  return ghost ? g_hash_table_lookup(anchors->tokens, ghost->record) : NULL;
+}
+
+Type anchors_token(const Anchors *anchors, const Field *field, const Record *object) {
+  const Field *token = object == field->record ? NULL : token_of(anchors, object);
+  return token ? token->type : (Type){.kind = TYPE_VOID};
+}
+
+// ---- Statements
+
+static const char OTHER_HEAD[] = "a pointer to a second head of this kind";
+
+// The parameter that is the client's other object, if this is a driver that has one; else `this`.
+static Operand other_object(const Function *function) {
+  for (size_t i = function->parameter_count; i > 0; i--)
+    if (type_equal(function->locals[i].type, function->locals[0].type))
+      return operand_local(function, i);
+  return operand_local(function, 0);
+}
+
+static Operand load_anchor(const Anchors *anchors, Builder *builder, AnchoredPointee pointee,
+                           Operand client_object) {
+  const Field *ghost = g_hash_table_lookup(anchors->ghosts, pointee.object);
+  if (pointee.holder.type.record == pointee.object)
+    return pointee.holder;
+  if (client_object.type.record == (ghost ? ghost->record : pointee.object))
+    return ghost ? build_load(builder, client_object, ghost) : client_object;
   build_unsupported(builder, "a pointer to a head, in a function that no operation calls");
-  return operand_constant(type_reference_to(object), 0);
+  return operand_constant(type_reference_to(pointee.object), 0);
+}
+
+// An unset selector may be copied, so it must not be tested.
+static void skip_unless_selected(Builder *builder, Operand selector, JumpTarget end) {
+  build_branch(builder, selector, OPERATOR_NOT_EQUAL, operand_constant(selector.type, VALUE_UNSET),
+               end);
+  build_branch(builder, selector, OPERATOR_EQUAL, operand_bool(true), end);
+}
+
+Operand anchors_load(const Anchors *anchors, Builder *builder, AnchoredPointee pointee) {
+  const Operand self = operand_local(builder->function, 0), other = other_object(builder->function);
+  const Operand anchor = load_anchor(anchors, builder, pointee, self);
+  if (!pointee.token || anchor.local == NO_INDEX)
+    return anchor;
+  const Field *own = token_of(anchors, pointee.object);
+  const JumpTarget end = graph_mark(builder->graph);
+  skip_unless_selected(builder, pointee.selector, end);
+  const Operand token = build_load(builder, pointee.holder, pointee.token);
+  build_branch(builder, token, OPERATOR_NOT_EQUAL, build_load(builder, self, own), end);
+  build_guard(builder, token, OPERATOR_EQUAL, build_load(builder, other, own), OTHER_HEAD);
+  if (other.local != self.local)
+    build_copy(builder, anchor, load_anchor(anchors, builder, pointee, other));
+  graph_place(builder->graph, end);
+  return anchor;
+}
+
+static void store_token(const Anchors *anchors, Builder *builder, AnchoredPointee pointee,
+                        Operand reference) {
+  const Operand objects[] = {operand_local(builder->function, 0), other_object(builder->function)};
+  const JumpTarget end = graph_mark(builder->graph);
+  build_store(builder, pointee.holder, pointee.token, operand_constant(pointee.token->type, 0));
+  skip_unless_selected(builder, pointee.selector, end);
+  for (size_t i = 0; i < G_N_ELEMENTS(objects); i++) {
+    const JumpTarget next = graph_mark(builder->graph);
+    const Operand anchor = load_anchor(anchors, builder, pointee, objects[i]);
+    if (anchor.local == NO_INDEX)
+      break;
+    build_branch(builder, reference, OPERATOR_EQUAL, anchor, next);
+    build_store(builder, pointee.holder, pointee.token,
+                build_load(builder, objects[i], token_of(anchors, pointee.object)));
+    build_jump(builder, end);
+    graph_place(builder->graph, next);
+  }
+  build_unsupported(builder, OTHER_HEAD);
+  graph_last(builder->graph)->is_guarded = true;
+  graph_place(builder->graph, end);
+}
+
+// The references are known while scalarizing, so without a token mostly nothing is left of this.
+void anchors_store(const Anchors *anchors, Builder *builder, AnchoredPointee pointee,
+                   Operand reference) {
+  if (pointee.token) {
+    store_token(anchors, builder, pointee, reference);
+    return;
+  }
+  const Operand selector = pointee.selector;
+  const JumpTarget fits = graph_mark(builder->graph);
+  build_branch(builder, selector, OPERATOR_NOT_EQUAL, operand_constant(selector.type, VALUE_UNSET),
+               fits);
+  build_branch(builder, reference, OPERATOR_NOT_EQUAL,
+               load_anchor(anchors, builder, pointee, operand_local(builder->function, 0)), fits);
+  build_guard(builder, selector, OPERATOR_EQUAL, operand_bool(false), OTHER_HEAD);
+  graph_place(builder->graph, fits);
 }
 
 void anchors_note_new(const Anchors *anchors, Builder *builder, Operand block) {
@@ -128,5 +224,11 @@ void anchors_note_new(const Anchors *anchors, Builder *builder, Operand block) {
   build_branch(builder, build_load(builder, self, ghost), OPERATOR_EQUAL, operand_zero_like(block),
                is_taken);
   build_store(builder, self, ghost, block);
+  const Field *token = token_of(anchors, block.type.record);
+  if (token) {
+    build_branch(builder, build_load(builder, self, token), OPERATOR_EQUAL,
+                 operand_constant(token->type, 0), is_taken);
+    build_store(builder, self, token, build_new(builder, token->type, STORAGE_COLLECTED, 0));
+  }
   graph_place(builder->graph, is_taken);
 }

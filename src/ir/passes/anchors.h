@@ -10,6 +10,9 @@
 //
 // An anchor never changes. A store of any other object is not supported, so a load gives back just
 // what was stored. The ring is then a plain doubly linked list, with a bool on each of its ends.
+//
+// If the client passes its objects to each other, a node may point to the head of either. Each
+// object then has a *token*, an empty node, and the field stores that to say whose anchor it means.
 #pragma once
 
 #include "ir/builder.h"
@@ -29,8 +32,22 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Anchors, anchors_free)
 
 // Whether the field keeps no reference to such an object.
 bool anchors_cover(const Anchors *anchors, const Field *field, const Record *object);
-// That reference, for the field in the record that `holder` points to.
-Operand anchors_load(const Anchors *anchors, Builder *builder, Operand holder,
-                     const Record *object);
+// The type of the token that goes with it, or TYPE_VOID if it needs none.
+Type anchors_token(const Anchors *anchors, const Field *field, const Record *object);
+
+// A pointee that is covered: the object's record, and the parts of a split pointer that are about
+// it.
+typedef struct AnchoredPointee {
+  Operand holder; // of the field
+  const Record *object;
+  const Field *token; // or NULL
+  Operand selector;
+} AnchoredPointee;
+
+// Gives the reference, after the selector has been loaded.
+Operand anchors_load(const Anchors *anchors, Builder *builder, AnchoredPointee pointee);
+// Stops the run unless a load would give this reference back.
+void anchors_store(const Anchors *anchors, Builder *builder, AnchoredPointee pointee,
+                   Operand reference);
 // Comes after each creation.
 void anchors_note_new(const Anchors *anchors, Builder *builder, Operand block);
