@@ -7,6 +7,7 @@
 #include "base/each.h"
 #include "decide/searches.h"
 #include "ir/passes/passes.h"
+#include "ir/passes/shared_globals.h"
 
 // Of a proof that is not the only hope, in the units of Proof.effort.
 enum { MODEST_EFFORT = 100000 };
@@ -16,6 +17,9 @@ const Operation *outcome_operation(const Outcome *outcome, const Operation *oper
     return NULL;
   const Interface *interface = outcome->problem->interface;
   const GPtrArray *all = operation->constructor ? interface->constructors : interface->methods;
+  FOR_EACH (const Operation, constructor, interface->constructors) // see shared_globals.h
+    if (operation->index >= all->len && g_str_equal(constructor->name, operation->name))
+      return constructor;
   g_assert(operation->index < all->len);
   const Operation *own = all->pdata[operation->index];
   g_assert(g_str_equal(own->name, operation->name));
@@ -73,6 +77,8 @@ static const SubtypeProblem *lower(Outcome *outcome, const DecideOptions *option
   if (!program_has_layouts(written->program))
     return written;
   ProgramCopy *copy = outcome->lowered = program_copy_new(written->program, written->claim);
+  if (!options->passes)
+    hand_over_shared_globals(copy->program, copy->claim);
   passes_run(options->passes ? options->passes : memory_passes, copy->program, copy->claim);
   return outcome->lowered_problem = problem_new(copy->program, copy->claim, options->prover.budget);
 }

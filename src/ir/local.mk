@@ -41,6 +41,7 @@ libtvla3_a_SOURCES += \
   src/ir/passes/scalarize.c src/ir/passes/scalarize.h \
   src/ir/passes/scalarize_boundary.c \
   src/ir/passes/scalarizer.h \
+  src/ir/passes/shared_globals.c src/ir/passes/shared_globals.h \
   src/ir/passes/sharpen.c \
   src/ir/passes/simplify.c src/ir/passes/simplify.h \
   src/ir/passes/split_pointer.c src/ir/passes/split_pointer.h \

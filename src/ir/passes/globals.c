@@ -81,14 +81,29 @@ static bool must_share(const Interface *interface) {
   return interface->shares_globals;
 }
 
-void embed_globals(Program *program, SubtypeClaim *claim) {
+bool globals_are_shared(const Program *program, const Interface *interface) {
+  FOR_EACH (const Global, global, program->globals)
+    if (!global->is_per_call && !global->text)
+      return must_share(interface);
+  return false;
+}
+
+static void embed_in_classes(Program *program, SubtypeClaim *claim, bool are_shared) {
   for (Side side = SIDE_SUPER; program->globals->len > 0 && side <= SIDE_SUB; side++) {
     Record *class = (Record *)claim->interface->classes[side];
     g_autoptr(GHashTable) first_fields = g_hash_table_new(NULL, NULL);
-    GlobalEmbedding embedding = {program, class, must_share(claim->interface), first_fields};
+    GlobalEmbedding embedding = {program, class, are_shared, first_fields};
     g_autoptr(GPtrArray) functions = call_graph_of_class(class);
     class_give_receivers(class);
     FOR_EACH (Function, function, functions)
       function_rewrite(function, rewrite, &embedding);
   }
+}
+
+void embed_globals(Program *program, SubtypeClaim *claim) {
+  embed_in_classes(program, claim, globals_are_shared(program, claim->interface));
+}
+
+void embed_all_globals(Program *program, SubtypeClaim *claim) {
+  embed_in_classes(program, claim, false);
 }

@@ -10,8 +10,13 @@
 // object.
 void class_give_receivers(const Record *class);
 
-// Global variables become fields of the client's object.
+// Whether one of the client's objects may see what a call on another has done to a global.
+bool globals_are_shared(const Program *program, const Interface *interface);
+
+// Global variables become fields of the client's object. Shared ones are not supported.
 void embed_globals(Program *program, SubtypeClaim *claim);
+// The same for the shared ones too, which changes the runs (shared_globals.h).
+void embed_all_globals(Program *program, SubtypeClaim *claim);
 // Each use of a helper, or of a pointer variable, gets locals of its own.
 void sharpen_drivers(Program *program, SubtypeClaim *claim);
 // Addresses become references, and bools that choose among them.
