@@ -39,6 +39,10 @@ static Operand convert(Builder *builder, Operand value, Type type) {
   return result;
 }
 
+static Operand with_sign_of(Builder *builder, Operand value, Type type) {
+  return value.type.is_unsigned == type.is_unsigned ? value : convert(builder, value, type);
+}
+
 // ---- Arguments and results
 
 // A driver takes and returns a node as a reference, which the search and the provers can pair.
@@ -87,7 +91,9 @@ static Operand write_argument(DriverWriter *writer, size_t index, size_t *chosen
   Builder *builder = &writer->builder;
   const Passing passing = writer->signature->passing[index];
   const Type type = writer->signature->function[writer->side]->locals[1 + index].type;
-  if (passing == PASSING_VALUE || passing == PASSING_PREDICATE || passing == PASSING_STRING)
+  if (passing == PASSING_VALUE)
+    return with_sign_of(builder, operand_local(builder->function, ++*chosen), type);
+  if (passing == PASSING_PREDICATE || passing == PASSING_STRING)
     return operand_local(builder->function, ++*chosen);
   if (passing == PASSING_STRUCTURE && operand_exists(writer->new_struct))
     return writer->new_struct;
@@ -215,7 +221,7 @@ static Operand write_result(DriverWriter *writer, Operand result) {
     break;
   }
   write_use(&writer->builder, result);
-  return result;
+  return with_sign_of(&writer->builder, result, writer->signature->function[SIDE_SUPER]->result);
 }
 
 static void write_renewal(DriverWriter *writer) {

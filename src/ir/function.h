@@ -210,7 +210,9 @@ typedef struct Statement {
   StringFunction string_function;
   Criterion criterion;
   bool is_in_entry; // a STATEMENT_FAIL_REQUIRE of the method that the client calls, for the prover
-  bool is_guarded;  // a STATEMENT_UNSUPPORTED behind a test that runs are expected to pass
+  // A STATEMENT_UNSUPPORTED behind a test that runs are expected to pass, or a
+  // STATEMENT_FAIL_REQUIRE behind one that they all pass, which tells the prover so.
+  bool is_guarded;
 
   const Function *callee;
   bool dispatch;      // run the receiver's method in callee's slot instead of callee itself

@@ -82,6 +82,13 @@ static Type scalar_behind(Type pointer) {
              : (Type){0};
 }
 
+// An int may differ in its sign, as an enum does from `int`. The driver converts it.
+static bool value_fits(Type super, Type sub) {
+  sub.is_unsigned = super.is_unsigned;
+  sub.overflow = super.overflow;
+  return type_alike(super, sub);
+}
+
 static bool parameter_fits(Client *client, Passing passing, Type super, Type sub) {
   switch (passing) {
   case PASSING_STRUCTURE:
@@ -99,7 +106,7 @@ static bool parameter_fits(Client *client, Passing passing, Type super, Type sub
   case PASSING_IN_OUT:
     return type_alike(scalar_behind(super), scalar_behind(sub));
   default:
-    return type_alike(super, sub);
+    return value_fits(super, sub);
   }
 }
 
@@ -115,7 +122,7 @@ static bool signature_fits(Client *client, const Signature *signature) {
   case RETURNING_NOTHING:
     return true;
   case RETURNING_VALUE:
-    return type_alike(super->result, sub->result);
+    return value_fits(super->result, sub->result);
   case RETURNING_STRING:
     return type_size(scalar_behind(sub->result)) == 1;
   case RETURNING_NODE:
