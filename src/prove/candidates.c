@@ -119,6 +119,10 @@ static bool heads_inner_loop(const Routine *routine, const Statement *at) {
   return loop && !loop->outermost;
 }
 
+static bool manages_node_in_loop(const Routine *routine, const Statement *at) {
+  return routine_facts(routine, at)->in_loop && statement_manages_node(routine, at);
+}
+
 static void add(GArray *schedules, SwitchPoint switches, Side first) {
   const Schedule schedule = {switches, first, false};
   g_array_append_val(schedules, schedule);
@@ -133,6 +137,12 @@ GArray *candidate_schedules(const Plan *plan, const CallCase *call_case) {
     add(schedules, SWITCH_AT_CALL, SIDE_SUPER);
     return schedules;
   }
+  // A side that searches anew from the start for each node keeps no step with a single pass.
+  const bool both_manage =
+      routine_has(super, manages_node_in_loop) && routine_has(sub, manages_node_in_loop);
+  const bool nests = call_case_has(call_case, heads_inner_loop);
+  if (both_manage && nests)
+    add(schedules, SWITCH_AT_ALLOCATION, SIDE_SUPER);
   if (routine_has(super, heads_inner_loop) && routine_has(sub, heads_inner_loop)) {
     add(schedules, SWITCH_AT_OUTER_LOOP, SIDE_SUPER);
     add(schedules, SWITCH_AT_OUTER_LOOP, SIDE_SUB);
@@ -149,6 +159,8 @@ GArray *candidate_schedules(const Plan *plan, const CallCase *call_case) {
       g_array_append_vals(schedules, &(Schedule){SWITCH_AT_LOOP, SIDE_SUPER, true}, 1);
     return schedules;
   }
+  if (both_manage && !nests)
+    add(schedules, SWITCH_AT_ALLOCATION, SIDE_SUPER);
   if (routine_has(super, heads_inner_loop) != routine_has(sub, heads_inner_loop))
     add(schedules, SWITCH_AT_OUTER_LOOP, SIDE_SUPER);
   add(schedules, SWITCH_AT_CALL, SIDE_SUPER);

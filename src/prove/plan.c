@@ -33,6 +33,7 @@ const char *schedule_describe(Schedule schedule) {
                                 "comparison by comparison, subtype first"},
       [SWITCH_AT_OUTER_LOOP] = {"outer loops in lock-step",
                                 "outer loops in lock-step, subtype first"},
+      [SWITCH_AT_ALLOCATION] = {"node by node", "node by node, subtype first"},
       [SWITCH_AT_CALL] = {"one side after the other", "one side after the other, subtype first"},
   };
   return schedule.trailing ? "in lock-step, marking the path"

@@ -14,6 +14,7 @@ typedef enum SwitchPoint {
   SWITCH_AT_LOOP,       // at each loop head: lock-step
   SWITCH_AT_COMPARISON, // after each comparison of data
   SWITCH_AT_OUTER_LOOP, // at the heads of outermost loops
+  SWITCH_AT_ALLOCATION, // after each node that is allocated or freed
   SWITCH_AT_CALL,       // when the side is done
 } SwitchPoint;
 

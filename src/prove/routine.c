@@ -141,6 +141,10 @@ bool statement_mallocs(G_GNUC_UNUSED const Routine *routine, const Statement *at
   return at->kind == STATEMENT_NEW && at->storage == STORAGE_MALLOC;
 }
 
+bool statement_manages_node(G_GNUC_UNUSED const Routine *routine, const Statement *at) {
+  return (at->kind == STATEMENT_NEW || at->kind == STATEMENT_FREE) && at->storage != STORAGE_STACK;
+}
+
 bool statement_uses_stack(G_GNUC_UNUSED const Routine *routine, const Statement *at) {
   return (at->kind == STATEMENT_NEW || at->kind == STATEMENT_FREE) && at->storage == STORAGE_STACK;
 }

@@ -97,7 +97,8 @@ StatementTest statement_writes;          // it changes a node or an object
 StatementTest statement_relinks_in_loop; // it can leave garbage in each round
 StatementTest statement_allocates;       // a node that can outlast the call
 StatementTest statement_mallocs;
-StatementTest statement_uses_stack; // it starts or ends the life of a node with STORAGE_STACK
+StatementTest statement_manages_node; // it allocates or frees one
+StatementTest statement_uses_stack;   // it starts or ends the life of a node with STORAGE_STACK
 
 // How many allocations lie outside all loops.
 size_t routine_straight_allocations(const Routine *routine);

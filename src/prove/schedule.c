@@ -104,6 +104,8 @@ static Point point_of(Scheduler *scheduler, ProductState position) {
 // A require may sort out the values for a `?` only if it leaves some, whatever Super's arguments.
 // Where Sub's arguments do not depend on those, one run shows that (decide/decide.c demands it).
 static bool sub_may_refuse(const Operation *operation, const Statement *require) {
+  if (require->is_guarded)
+    return true;
   for (size_t i = 0; operation->constructor && i < operation->method[SIDE_SUB]->parameter_count;
        i++)
     if (operation->constructor->arguments[i])
@@ -207,6 +209,13 @@ static bool pauses(const Scheduler *scheduler, const ProductState *position, Sid
          (switches == SWITCH_AT_LOOP || (switches == SWITCH_AT_OUTER_LOOP && loop->outermost));
 }
 
+// Whether it passes on after this statement.
+static bool ends_turn(const Scheduler *scheduler, const Routine *routine, const Statement *done) {
+  const SwitchPoint switches = scheduler->schedule.switches;
+  return (switches == SWITCH_AT_COMPARISON && statement_compares_data(routine, done)) ||
+         (switches == SWITCH_AT_ALLOCATION && statement_manages_node(routine, done));
+}
+
 // If Super has the next turn and need not end, a round of Sub is paid for by a round of Super.
 static bool needs_rank(const Scheduler *scheduler, const ProductState *position, Side side) {
   return position->turn == side || is_done(position, SIDE_SUPER) ||
@@ -272,8 +281,7 @@ static void advance(Scheduler *scheduler, ProductState position, Point from, siz
   }
   position.at[side] = next;
   position.matched[side] = 0;
-  if (pauses(scheduler, &position, side) || (scheduler->schedule.switches == SWITCH_AT_COMPARISON &&
-                                             statement_compares_data(routine, done)))
+  if (pauses(scheduler, &position, side) || ends_turn(scheduler, routine, done))
     position.turn = side_other(side);
   from = ranks_follow(lowering, from, routine, done, next, needs_rank(scheduler, &position, side));
   script_link(lowering->script, from, point_of(scheduler, position));

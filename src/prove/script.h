@@ -97,6 +97,8 @@ Point script_action(Script *script, Point from, const char *title, const Templat
 
 // Passes unless the formula is 0.
 Point script_assume(Script *script, Point from, const char *title, const Formula *formula);
+// From now on no check is written, since another analysis has shown that none fails.
+void script_omit_checks(Script *script);
 // Raises the alarm unless `bad`, a closed formula, is 0. The run goes on either way.
 Point script_check(Script *script, Point from, const Formula *bad, Alarm alarm);
 void script_alarm(Script *script, Point from, Alarm alarm);

@@ -45,7 +45,13 @@ void script_add_clauses(Script *script, Action *draft, const Template *clauses) 
   library_add_clauses(script->library, draft, clauses);
 }
 
+void script_omit_checks(Script *script) {
+  script->omits_checks = true;
+}
+
 void script_add_check(Script *script, Action *draft, const Formula *bad, Alarm alarm) {
+  if (script->omits_checks)
+    return;
   alarm.text = script_text(script, "%s", alarm.text);
   GArray *alarms = alarms_of(script, draft);
   while (alarms->len < draft->messages->len)

@@ -38,6 +38,7 @@ struct Script {
   GHashTable *drafts;      // a set of Action
   GHashTable *own_actions; // what tells an action from the others, as GBytes -> Action
   GHashTable *alarms;      // Action -> Alarms, by message
+  bool omits_checks;
 
   GArray *nodes;     // ScriptPoint, by Point
   GArray *arcs;      // Arc; in the finished analysis, by Edge.index

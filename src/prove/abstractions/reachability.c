@@ -96,6 +96,19 @@ static Successors release(const Translation *translation) {
   return after;
 }
 
+// After `n.prev = x.prev`, two pointers lead to a node that no variable may hold. In a summary it
+// would no longer be the same for both. That happens where the client passes x, since no walk has
+// then come by that node.
+static Point keep_target_apart(const Translation *translation, const HeapField *link) {
+  Lowering *lowering = translation->lowering;
+  if (plan_tracks(lowering->plan, link) ||
+      operation_node_count(lowering->call_case->operation) == 0 ||
+      routine_facts(translation->routine, translation->at)->in_loop)
+    return translation->from;
+  return ACTION(lowering->script, translation->from, "keep the target apart",
+                "{ touched(v) = touched(v) | $1(v) }", translation_right(translation));
+}
+
 static Successors execute(const Translation *translation) {
   Lowering *lowering = translation->lowering;
   const Point from = translation->from;
@@ -107,8 +120,8 @@ static Successors execute(const Translation *translation) {
     return goes_to(load_link(lowering, from, translation_target(translation),
                              translation_left(translation), link));
   case STATEMENT_STORE:
-    return goes_to(store_link(lowering, from, translation_left(translation), link,
-                              translation_right(translation)));
+    return goes_to(store_link(lowering, keep_target_apart(translation, link),
+                              translation_left(translation), link, translation_right(translation)));
   case STATEMENT_NEW:
     return goes_to(allocate(translation));
   case STATEMENT_FREE:

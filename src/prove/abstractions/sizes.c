@@ -103,11 +103,6 @@ static void assign(const Lowering *lowering, Action *draft, const ProgramVariabl
   CLAUSES(lowering->script, draft, "%numbers { $1 = $2 }", variable->predicate, &sum);
 }
 
-// An argument has been dead since the last call, so it has any value.
-static Point pass(G_GNUC_UNUSED Lowering *lowering, Point from, G_GNUC_UNUSED guint position) {
-  return from;
-}
-
 // A polyhedron is convex, so != takes two edges.
 static Point assume(Script *script, Point from, Rvalue left, Operator op, Rvalue right) {
   if (!left.variable && !right.variable)
@@ -119,6 +114,25 @@ static Point assume(Script *script, Point from, Rvalue left, Operator op, Rvalue
   }
   const Point done = assume(script, from, left, OPERATOR_LESS, right);
   script_link(script, assume(script, from, left, OPERATOR_GREATER, right), done);
+  return done;
+}
+
+static bool seeks_position(const Routine *routine, const Statement *at) {
+  return at->kind == STATEMENT_BRANCH && at->op <= OPERATOR_NOT_EQUAL &&
+         routine_facts(routine, at)->in_loop && routine_sort(routine, at, &at->left) == SORT_COUNT;
+}
+
+// An argument has been dead since the last call, so it has any value. A loop that counts up to it
+// misses it if it is too large or negative, which is no convex set. So a flag keeps those apart.
+static Point pass(Lowering *lowering, Point from, guint position) {
+  Script *script = lowering->script;
+  ProgramVariable *argument = (ProgramVariable *)call_case_parameter(lowering->call_case, position);
+  if (!call_case_has(lowering->call_case, seeks_position))
+    return from;
+  const Rvalue value = {argument, 0}, zero = {0};
+  const Point done = CALL(script, assume(script, from, value, OPERATOR_LESS, zero),
+                          "CopyFlag($1, true)", sign_flag(script, argument, 0));
+  script_link(script, assume(script, from, value, OPERATOR_GREATER_EQUAL, zero), done);
   return done;
 }
 
@@ -179,6 +193,10 @@ static void declare(Lowering *lowering) {
       g_autoptr(GPtrArray) flags = sign_flags(lowering, variable);
       FOR_EACH (const char, flag, flags)
         script_set(lowering->script, "Flag", flag);
+      if (variable->kind == VARIABLE_ARGUMENT && model_has(lowering->model, seeks_position)) {
+        script_set(lowering->script, "Flag", sign_flag(lowering->script, variable, 0));
+        script_set(lowering->script, "ArgumentFlag", sign_flag(lowering->script, variable, 0));
+      }
     }
 }
 
