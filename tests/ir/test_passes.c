@@ -184,10 +184,10 @@ static void compare_claim(const char *name, const Program *program, const Subtyp
   g_autoptr(SubtypeProblem) problem = problem_new(program, claim, NULL);
   for (int relinks = 0; relinks <= 1; relinks++) {
     g_autoptr(ProgramCopy) copy = program_copy_new(program, problem->claim);
-    if (relinks)
-      recursion_mark_relinking(copy->program);
     if (program_has_layouts(program))
       compare_passes(name, problem, memory_passes, copy, counts);
+    if (relinks)
+      recursion_mark_relinking(copy->program);
     compare_passes(name, problem, core_passes, copy, counts);
   }
 }

@@ -222,9 +222,10 @@ void recursion_call(Inliner *inliner, CallStack *stack, guint depth, Activation 
     inliner_enter(inliner, stack, depth, callee);
   else if (!inliner->policy->program)
     build_unsupported(&inliner->builder, "a call that is recursive, and no tail call");
-  else if (direct && callee.function->relinks)
+  else if (direct && callee.function->relinks &&
+           recursion_relinking_store(callee.function, activation_statement(call_stack_top(stack))))
     descend(inliner, stack, callee);
-  else if (direct && may_suspend(inliner, call_stack_top(stack)))
+  else if (direct && !callee.function->relinks && may_suspend(inliner, call_stack_top(stack)))
     suspend(inliner, stack, callee);
   else
     build_unsupported(&inliner->builder,
