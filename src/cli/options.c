@@ -37,6 +37,10 @@ static const struct {
      {OPTION("method", OPTION_LIST, CommandLine, invocation.input.methods), "NAME",
       "let the client call only the operations that are named so"}},
     {SHARED_INPUT,
+     {OPTION("role", OPTION_LIST, CommandLine, invocation.input.c.roles), "NAME=ROLE",
+      "correct what is inferred of a C interface, as in list=struct, clear=destructor, "
+      "pop.out=nullable or find.return=compared"}},
+    {SHARED_INPUT,
      {OPTION("malloc-fails", OPTION_FLAG, CommandLine, invocation.input.c.malloc_fails), NULL,
       "let the allocations of C fail too"}},
     {SHARED_INPUT,

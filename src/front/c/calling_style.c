@@ -1,6 +1,6 @@
 // The *structure* is the struct that the functions take. Its type, and the functions that make one,
 // tell what the client holds. Where a parameter's role would be a guess, the function gets an
-// obstacle instead, and no claim about it is proved.
+// obstacle instead, and no claim about it is proved. The user can settle each guess (roles.h).
 #include "front/c/calling_style.h"
 
 #include "base/each.h"
@@ -18,6 +18,10 @@ typedef struct StyleInference {
   bool moves_head;  // some function can give the client another first node
   bool gives_nodes; // some function returns a node that is not the head
 } StyleInference;
+
+static bool plays(const StyleInference *inference, RoleBearer bearer, Role role, bool guess) {
+  return roles_decide(inference->unit->roles, bearer, role, guess);
+}
 
 // The one scalar that a record consists of, if it is no struct.
 static const Field *scalar_of(const Record *record) {
@@ -46,11 +50,13 @@ static size_t count_takers(const GPtrArray *functions, const Record *structure) 
 }
 
 // A list is chosen before its nodes, and otherwise the struct that most functions take.
-static const Record *find_structure(const GPtrArray *functions) {
+static const Record *find_structure(const Roles *roles, const GPtrArray *functions) {
   const Record *best = NULL;
   FOR_EACH (const Function, function, functions)
     for (size_t i = 1; i <= function->parameter_count; i++) {
       const Record *rival = struct_behind(function->locals[i].type);
+      if (rival && roles_peek(roles, of_struct(rival), ROLE_HANDLE) != ROLE_NONE)
+        return rival;
       if (!rival || !best) {
         best = best ? best : rival;
         continue;
@@ -84,17 +90,20 @@ static const char *name_variable(const StyleInference *inference) {
 static Holding find_holding(const StyleInference *inference) {
   if (!inference->structure)
     return HOLDING_NOTHING;
-  if (record_is_recursive(inference->structure))
-    return HOLDING_HEAD;
-  FOR_EACH (const Function, function, inference->functions)
-    if (creates(inference, function))
-      return HOLDING_HANDLE;
+  bool is_created = false, is_set = false; // the latter: a pointer to it, through its address
   FOR_EACH (const Function, function, inference->functions) {
     const size_t parameter = structure_parameter(function, inference->structure);
-    if (parameter > 0 && function->locals[parameter].type.record != inference->structure)
-      return HOLDING_HEAD; // a pointer that starts as null, and that such a function sets
+    is_created |= creates(inference, function);
+    is_set |= parameter > 0 && function->locals[parameter].type.record != inference->structure;
   }
-  return HOLDING_STRUCT;
+  const RoleBearer bearer = of_struct(inference->structure);
+  if (plays(inference, bearer, ROLE_HEAD, record_is_recursive(inference->structure)))
+    return HOLDING_HEAD;
+  if (is_created && plays(inference, bearer, ROLE_HANDLE, true))
+    return HOLDING_HANDLE;
+  if (!is_created && !is_set && plays(inference, bearer, ROLE_STRUCT, true))
+    return HOLDING_STRUCT;
+  return HOLDING_HEAD;
 }
 
 static bool name_has_one_of(const Function *function, const char *words) {
@@ -123,8 +132,12 @@ static bool fills_enough(const StyleInference *inference, const Function *filler
 }
 
 // A caller's struct is set up by a function that fills it without reading it. A `clear` may look
-// the same, so the name decides between several.
+// the same, so the name decides between several. Nothing is guessed if the user has named one.
 static const Function *find_initializer(const StyleInference *inference) {
+  FOR_EACH (const Function, function, inference->functions)
+    if (!creates(inference, function) && roles_peek(inference->unit->roles, of_function(function),
+                                                    ROLE_CONSTRUCTOR) == ROLE_CONSTRUCTOR)
+      return NULL;
   const Function *named = find_named_initializer(inference, "init");
   named = named ? named : find_named_initializer(inference, "create|setup|construct");
   if (named)
@@ -138,7 +151,24 @@ static const Function *find_initializer(const StyleInference *inference) {
 
 // ---- What a function does with the structure
 
-static bool is_destructor(const StyleInference *inference, const Function *function) {
+// Whether the user has said that it takes a node where it seems to take the structure.
+static bool takes_given_node(const StyleInference *inference, const Function *function) {
+  const size_t parameter = structure_parameter(function, inference->structure);
+  return parameter > 0 && roles_peek(inference->unit->roles, of_parameter(function, parameter),
+                                     ROLE_NODE) == ROLE_NODE;
+}
+
+// Whether it takes no node and no second structure, and returns neither.
+static bool concerns_one_structure(const StyleInference *inference, const Function *function) {
+  const size_t first = structure_parameter(function, inference->structure);
+  for (size_t i = 1; i <= function->parameter_count; i++)
+    if (i != first && struct_behind(function->locals[i].type))
+      return false;
+  return (first > 0 || !inference->structure) && !struct_behind(function->result) &&
+         !takes_given_node(inference, function);
+}
+
+static bool looks_like_destructor(const StyleInference *inference, const Function *function) {
   const bool takes_callback =
       function->parameter_count == 2 && function->locals[2].type.is_function;
   if ((function->parameter_count != 1 && !takes_callback) ||
@@ -153,14 +183,31 @@ static bool is_destructor(const StyleInference *inference, const Function *funct
          function_destroys(function, 1, is_indirect);
 }
 
+static bool is_destructor(const StyleInference *inference, const Function *function) {
+  return concerns_one_structure(inference, function) &&
+         plays(inference, of_function(function), ROLE_DESTRUCTOR,
+               looks_like_destructor(inference, function));
+}
+
+// Whether it sets up what the client has declared. `guessed` may be NULL.
+static bool is_initializer(const StyleInference *inference, const Function *function,
+                           const Function *guessed) {
+  return (function == guessed || (inference->client->holding != HOLDING_HANDLE &&
+                                  concerns_one_structure(inference, function))) &&
+         plays(inference, of_function(function), ROLE_CONSTRUCTOR, function == guessed);
+}
+
 // Whether it takes a structure, and makes another.
 static bool returns_new(const StyleInference *inference, const Function *function) {
   if (function->result.record != inference->structure ||
       structure_parameter(function, inference->structure) == 0 ||
-      !function_allocates(function, inference->structure))
+      takes_given_node(inference, function))
     return false;
-  return !record_is_recursive(inference->structure) ||
-         name_has_one_of(function, "copy|clone|dup(licate)?(_?list)?$|union|intersect");
+  return plays(
+      inference, of_result(function), ROLE_NEW,
+      function_allocates(function, inference->structure) &&
+          (!record_is_recursive(inference->structure) ||
+           name_has_one_of(function, "copy|clone|dup(licate)?(_?list)?$|union|intersect")));
 }
 
 static bool returns_head(const StyleInference *inference, const Function *function) {
@@ -168,7 +215,9 @@ static bool returns_head(const StyleInference *inference, const Function *functi
   return inference->client->holding == HOLDING_HEAD &&
          function->result.record == inference->structure && parameter > 0 &&
          function->locals[parameter].type.record == inference->structure &&
-         function_writes_heap(function) && !returns_new(inference, function);
+         !takes_given_node(inference, function) &&
+         plays(inference, of_result(function), ROLE_ASSIGNED,
+               function_writes_heap(function) && !returns_new(inference, function));
 }
 
 // ---- Nodes, and a second structure
@@ -211,14 +260,17 @@ static const char *infer_node(const StyleInference *inference, const Function *f
 // `insert_after(node, value)` or `value_of(node)`.
 static bool takes_node_for_head(const StyleInference *inference, const Function *function,
                                 size_t index) {
-  if (!record_is_recursive(inference->structure) || returns_head(inference, function) ||
-      function->locals[index].type.record != inference->structure ||
-      is_destructor(inference, function))
+  if (!record_is_recursive(inference->structure) ||
+      function->locals[index].type.record != inference->structure)
     return false;
-  if (function_writes_heap(function) && !returns_new(inference, function))
-    return inference->moves_head;
-  return inference->gives_nodes && is_named_like_a_node(&function->locals[index]) &&
-         !function_tests_for_null(function, index);
+  const bool looks_so = function_writes_heap(function) && !returns_new(inference, function)
+                            ? inference->moves_head
+                            : inference->gives_nodes &&
+                                  is_named_like_a_node(&function->locals[index]) &&
+                                  !function_tests_for_null(function, index);
+  return plays(inference, of_parameter(function, index), ROLE_NODE,
+               looks_so && !returns_head(inference, function) &&
+                   !is_destructor(inference, function));
 }
 
 // A later parameter with the type of the structure.
@@ -228,12 +280,14 @@ static const char *infer_second(const StyleInference *inference, const Function 
   *passing = parameter->type.record == inference->structure ? PASSING_OTHER : PASSING_OTHER_HOLDER;
   if (*passing == PASSING_OTHER_HOLDER || !record_is_recursive(inference->structure))
     return NULL;
-  if (is_named_like_a_node(parameter))
+  const RoleBearer bearer = of_parameter(function, index);
+  if (plays(inference, bearer, ROLE_NODE, is_named_like_a_node(parameter)))
     return infer_node(inference, function, index, passing);
-  return is_named(parameter, "head|list|other|second|src|source|2$") ||
+  return plays(inference, bearer, ROLE_STRUCTURE, false) ||
+                 is_named(parameter, "head|list|other|second|src|source|2$") ||
                  name_has_one_of(function, "concat|merge|join|splice|equal|compare|same|zip")
              ? NULL
-             : "a node, or a second structure";
+             : "a node, or a second structure (--role can say which)";
 }
 
 static const Function *find_plain_constructor(const StyleInference *inference) {
@@ -252,10 +306,13 @@ static const char *infer_fate_of_other(const StyleInference *inference, Signatur
   const bool is_head = inference->client->holding == HOLDING_HEAD;
   const bool writes = function_writes_heap(function);
   if (signature->passing[index - 1] == PASSING_OTHER)
-    signature->consumes_other = is_head ? writes && !function_allocates(function, NULL)
-                                        : function_may_destroy(function, index);
-  signature->may_alias = !writes || (!is_head && !signature->consumes_other &&
-                                     function_compares_with_its_like(function, index));
+    signature->consumes_other = plays(inference, of_parameter(function, index), ROLE_CONSUMED,
+                                      is_head ? writes && !function_allocates(function, NULL)
+                                              : function_may_destroy(function, index));
+  signature->may_alias =
+      !signature->consumes_other &&
+      plays(inference, of_parameter(function, index), ROLE_ALIASED,
+            !writes || (!is_head && function_compares_with_its_like(function, index)));
   if (!signature->consumes_other)
     return NULL;
   signature->renew[SIDE_SUPER] = find_plain_constructor(inference);
@@ -264,15 +321,20 @@ static const char *infer_fate_of_other(const StyleInference *inference, Signatur
 
 // ---- Roles
 
-static const char *infer_pointer(const Function *function, const Local *parameter,
-                                 Passing *passing) {
-  const Record *record = parameter->type.record;
+static const char *infer_pointer(const StyleInference *inference, const Function *function,
+                                 size_t index, Passing *passing) {
+  const Record *record = function->locals[index].type.record;
   const Field *scalar = scalar_of(record);
   if (!scalar || scalar->type.kind == TYPE_ADDRESS || scalar->type.is_function)
     return "a pointer to neither the structure nor one int";
-  if (function_keeps_or_indexes(function, record))
+  const RoleBearer bearer = of_parameter(function, index);
+  const bool is_plain = !function_keeps_or_indexes(function, record);
+  if (plays(inference, bearer, ROLE_IN_OUT, is_plain && function_loads_from(function, record)))
+    *passing = PASSING_IN_OUT;
+  else if (plays(inference, bearer, ROLE_OUT, is_plain))
+    *passing = PASSING_OUT;
+  else
     return "a pointer that may be kept, or be an array";
-  *passing = function_loads_from(function, record) ? PASSING_IN_OUT : PASSING_OUT;
   return NULL;
 }
 
@@ -285,7 +347,7 @@ static const char *infer_parameter(const StyleInference *inference, const Functi
   if (!inference->structure || struct_behind(parameter->type) != inference->structure)
     return parameter->type.record && record_has_links(parameter->type.record)
                ? infer_node(inference, function, index, passing)
-               : infer_pointer(function, parameter, passing);
+               : infer_pointer(inference, function, index, passing);
   const size_t first = structure_parameter(function, inference->structure);
   if (index != first)
     return infer_second(inference, function, index, passing);
@@ -298,7 +360,7 @@ static const char *infer_parameter(const StyleInference *inference, const Functi
 static Returning classify_result(const StyleInference *inference, const Function *function) {
   if (creates(inference, function) || returns_head(inference, function))
     return RETURNING_STRUCTURE;
-  if (!function_returns_value(function))
+  if (plays(inference, of_result(function), ROLE_IGNORED, !function_returns_value(function)))
     return RETURNING_NOTHING;
   if (returns_string(inference->unit, function))
     return RETURNING_STRING;
@@ -314,8 +376,10 @@ static Returning classify_result(const StyleInference *inference, const Function
 static const char *infer_result(const StyleInference *inference, Signature *signature) {
   const Function *function = signature->function[SIDE_SUPER];
   const Returning returning = signature->returning = classify_result(inference, function);
-  signature->frees_result = returning == RETURNING_STRING &&
-                            returns_owned_string(inference->unit, inference->functions, function);
+  signature->frees_result =
+      returning == RETURNING_STRING &&
+      plays(inference, of_result(function), ROLE_OWNED,
+            returns_owned_string(inference->unit, inference->functions, function));
   if (returning == RETURNING_NODE && !plays_node(inference, function->result))
     return "a result that is a second kind of node";
   if (returning == RETURNING_NEW && inference->client->holding == HOLDING_STRUCT)
@@ -352,14 +416,16 @@ static const char *infer_roles(const StyleInference *inference, Signature *signa
 static bool may_be_null(const StyleInference *inference, const Signature *signature, size_t index) {
   const Function *function = signature->function[SIDE_SUPER];
   const Passing passing = signature->passing[index];
+  const RoleBearer bearer = of_parameter(function, index + 1);
   if (passing_is_callback(passing))
-    return signature->details[index].may_be_null;
+    return plays(inference, bearer, ROLE_NULLABLE, signature->details[index].may_be_null);
   if (passing == PASSING_VALUE && function->locals[1 + index].type.kind != TYPE_DATA)
     return false;
   const bool is_head = (passing == PASSING_STRUCTURE || passing == PASSING_OTHER) &&
                        inference->client->holding == HOLDING_HEAD;
-  return !is_head && (is_context_parameter(signature, index + 1) ||
-                      function_tests_for_null(function, index + 1));
+  return !is_head && plays(inference, bearer, ROLE_NULLABLE,
+                           is_context_parameter(inference->unit, signature, index + 1) ||
+                               function_tests_for_null(function, index + 1));
 }
 
 static void add_null_variants(const StyleInference *inference, Signature signature, size_t from) {
@@ -393,7 +459,8 @@ Client *infer_client(CUnit *unit, const GPtrArray *functions) {
   Client *client = g_new0(Client, 1);
   client->signatures = g_array_new(false, true, sizeof(Signature));
   client->callbacks = g_ptr_array_new_with_free_func(g_free);
-  StyleInference inference = {unit, functions, find_structure(functions), client, false, false};
+  StyleInference inference = {unit,   functions, find_structure(unit->roles, functions),
+                              client, false,     false};
   client->holding = find_holding(&inference);
   client->variable = name_variable(&inference);
   client->type[SIDE_SUPER] = type_address_of(inference.structure);
@@ -402,14 +469,17 @@ Client *infer_client(CUnit *unit, const GPtrArray *functions) {
     inference.gives_nodes |= classify_result(&inference, function) == RETURNING_NODE;
   const Function *initializer =
       client->holding == HOLDING_STRUCT ? find_initializer(&inference) : NULL;
+  bool is_initialized = false;
+  FOR_EACH (const Function, function, functions)
+    is_initialized |= is_initializer(&inference, function, initializer);
 
   // A list with a header node has a function that makes an empty one, and is never null.
-  const bool starts_zeroed = client->holding != HOLDING_HANDLE && !initializer;
+  const bool starts_zeroed = client->holding != HOLDING_HANDLE && !is_initialized;
   if (starts_zeroed && !find_plain_constructor(&inference))
     g_array_append_vals(client->signatures, &(Signature){.kind = SIGNATURE_CONSTRUCTOR}, 1);
   FOR_EACH (const Function, function, functions) {
     Signature signature = {.function = {[SIDE_SUPER] = function}};
-    if (function == initializer || creates(&inference, function))
+    if (is_initializer(&inference, function, initializer) || creates(&inference, function))
       signature.kind = SIGNATURE_CONSTRUCTOR;
     else if (is_destructor(&inference, function))
       signature.kind = SIGNATURE_DESTRUCTOR;

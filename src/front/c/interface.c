@@ -191,7 +191,9 @@ typedef struct ShownLists {
 
 static bool is_in_header(const ShownLists *shown, const Record *record) {
   return !record->is_scalar &&
-         (shown->must_walk || unit_is_header(shown->reference, record->location.source));
+         (shown->must_walk ||
+          roles_decide(shown->reference->roles, of_struct(record), ROLE_SHOWN,
+                       unit_is_header(shown->reference, record->location.source)));
 }
 
 // Whether a header shows the reference's struct, and the replacement's has the same members. That
@@ -345,6 +347,7 @@ void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
   const bool has_items = functions_take_items(functions);
   if (has_items)
     find_items(reference->program, 0, 0, functions);
+  reference->roles = roles_read(options->roles, reference->diagnostics);
   g_autoptr(Client) client = infer_client(reference, functions);
   if (diagnostics_error_count(reference->diagnostics) > errors)
     return;
@@ -373,5 +376,9 @@ void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
                                 interface->classes[SIDE_SUPER]->name);
   if (compare_shown_memory(units, options, claim->subtype))
     add_obstacle(units, claim->subtype->interface);
-  g_ptr_array_add(reference->program->claims, claim);
+  roles_report_unused(reference->roles, functions, reference->diagnostics);
+  if (diagnostics_error_count(reference->diagnostics) > errors)
+    claim_free(claim);
+  else
+    g_ptr_array_add(reference->program->claims, claim);
 }

@@ -10,6 +10,7 @@ typedef struct COptions {
   const char *const *search_path; // -I
   const char *standard;           // as after -std=, or NULL
   const char *const *operations;  // only these functions form the interface
+  const char *const *roles;       // as after --role
   const char *const *with;        // the paths of further files, for each side
   bool malloc_fails;              // the client also meets failing allocations
   bool confine; // a file that is checked alone may include only what a replacement may, and from -I

@@ -103,6 +103,7 @@ void unit_free(CUnit *unit) {
   g_array_unref(unit->instances);
   g_ptr_array_unref(unit->addressed);
   g_hash_table_unref(unit->wrappers);
+  roles_free(unit->roles);
   g_ptr_array_unref(unit->parsed);
   g_clear_pointer(&unit->index, clang_disposeIndex);
   g_free(unit);

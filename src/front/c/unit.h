@@ -10,6 +10,7 @@
 
 #include "front/c/cursor.h"
 #include "front/c/load.h"
+#include "front/c/roles.h"
 
 // For each side. Several passes take quadratic time in these.
 enum { C_MAX_FUNCTIONS = 1000, C_MAX_GLOBALS = 500 };
@@ -60,6 +61,7 @@ typedef struct CUnit {
   GHashTable *wrappers;  // those of them that stand for a function of the library
   Record *literal;       // of its string literals, or NULL
 
+  Roles *roles;          // of a reference, once its interface is inferred
   bool is_whole_program; // it runs from its main
   size_t lowered_functions;
   size_t global_changes; // the uses of globals that do more than read them

@@ -129,30 +129,37 @@ bool returns_owned_string(CUnit *unit, const GPtrArray *operations, const Functi
   return owns && function_frees(function);
 }
 
-static bool is_size(const Function *function, size_t parameter) {
+static bool is_size(CUnit *unit, const Function *function, size_t parameter) {
   return parameter >= 1 && parameter <= function->parameter_count &&
          function->locals[parameter].type.kind == TYPE_INT &&
-         has_word(function->locals[parameter].name,
-                  "size|len|^n$|sz|cap|max|count|room|bytes|limit");
+         roles_decide(unit->roles, of_parameter(function, parameter), ROLE_SIZE,
+                      has_word(function->locals[parameter].name,
+                               "size|len|^n$|sz|cap|max|count|room|bytes|limit"));
 }
 
-static const char *infer_string(const GPtrArray *operations, Signature *signature,
+static const char *infer_string(CUnit *unit, const GPtrArray *operations, Signature *signature,
                                 size_t parameter) {
   const Function *function = signature->function[SIDE_SUPER];
   ArgumentDetail *detail = &signature->details[parameter - 1];
   const ValueFate here = fate_in_call(function, parameter);
-  if (here.is_written && !here.is_kept) {
+  const RoleBearer bearer = of_parameter(function, parameter);
+  if (roles_decide(unit->roles, bearer, ROLE_BUFFER, here.is_written && !here.is_kept)) {
     signature->passing[parameter - 1] = PASSING_BUFFER;
-    detail->partner = is_size(function, parameter + 1)   ? parameter + 1
-                      : is_size(function, parameter - 1) ? parameter - 1
-                                                         : 0;
+    detail->partner = is_size(unit, function, parameter + 1)   ? parameter + 1
+                      : is_size(unit, function, parameter - 1) ? parameter - 1
+                                                               : 0;
     return NULL;
   }
   signature->passing[parameter - 1] = PASSING_STRING;
   const bool is_freed =
       here.is_freed ||
       (here.is_kept && find_fate(operations, &function->locals[parameter]).is_freed);
-  detail->storage = is_freed ? STORAGE_MALLOC : here.is_kept ? STORAGE_STATIC : STORAGE_STACK;
+  if (roles_decide(unit->roles, bearer, ROLE_GIVEN, is_freed))
+    detail->storage = STORAGE_MALLOC;
+  else if (roles_decide(unit->roles, bearer, ROLE_KEPT, here.is_kept))
+    detail->storage = STORAGE_STATIC;
+  else if (roles_decide(unit->roles, bearer, ROLE_LENT, true))
+    detail->storage = STORAGE_STACK;
   return NULL;
 }
 
@@ -189,37 +196,53 @@ static bool takes(const Callback *callback, size_t count) {
 }
 
 // `names` has those of the parameter and of its type.
-static bool find_kind(const Function *function, size_t parameter, const char *names,
+static bool find_kind(Roles *roles, const Function *function, size_t parameter, const char *names,
                       Callback *callback) {
+  const RoleBearer bearer = of_parameter(function, parameter);
   if (callback->result.kind == TYPE_VOID) {
     const bool destroys =
         callback->arity == 1 && callback->parameters[0].kind == TYPE_DATA &&
-        (has_word(names, "free|destr|dtor|del|release|dispose|clean|drop|unref") ||
-         (!has_word(names, "visit|print|show") && function_frees(function)));
+        roles_decide(roles, bearer, ROLE_RELEASER,
+                     has_word(names, "free|destr|dtor|del|release|dispose|clean|drop|unref") ||
+                         (!has_word(names, "visit|print|show") && function_frees(function)));
     callback->kind = destroys ? CALLBACK_DESTRUCTOR : CALLBACK_VISITOR;
-  } else if (takes(callback, 2) && has_word(names, "equal|(\\b|_)eq(\\b|_|f)|match|same")) {
+    return destroys || roles_decide(roles, bearer, ROLE_VISITOR, true);
+  }
+  if (takes(callback, 2) && roles_decide(roles, bearer, ROLE_EQUALITY,
+                                         has_word(names, "equal|(\\b|_)eq(\\b|_|f)|match|same"))) {
     callback->kind = CALLBACK_EQUALITY;
-  } else if (takes(callback, 2) && has_word(names, "cmp|comp|order")) {
+    return true;
+  }
+  if (takes(callback, 2) &&
+      roles_decide(roles, bearer, ROLE_COMPARATOR, has_word(names, "cmp|comp|order"))) {
     callback->kind = CALLBACK_COMPARATOR;
     return callback->result.bits >= 32 && !callback->result.is_unsigned;
-  } else if (has_word(function->name, "each|iterat|walk|visit|travers|apply") ||
-             has_word(names, "visit")) {
+  }
+  if (roles_decide(roles, bearer, ROLE_VISITOR,
+                   has_word(function->name, "each|iterat|walk|visit|travers|apply") ||
+                       has_word(names, "visit"))) {
     callback->kind = CALLBACK_VISITOR;
     return callback->parameters[0].kind != TYPE_ADDRESS &&
            !fate_in_call(function, parameter).is_kept;
-  } else {
-    callback->kind = CALLBACK_PREDICATE;
-    return takes(callback, 1) &&
-           (has_word(names, "pred|test|cond|filter|keep|check|accept|select|should|match|\\bis_") ||
-            has_word(function->name, "if$|filter|any|all|count|find|while|where"));
   }
-  return true;
+  callback->kind = CALLBACK_PREDICATE;
+  return takes(callback, 1) &&
+         roles_decide(
+             roles, bearer, ROLE_PREDICATE,
+             has_word(names,
+                      "pred|test|cond|filter|keep|check|accept|select|should|match|\\bis_") ||
+                 has_word(function->name, "if$|filter|any|all|count|find|while|where"));
 }
 
-static size_t find_context(const Function *function) {
+static size_t find_context(Roles *roles, const Function *function) {
+  for (size_t i = 1; i <= function->parameter_count; i++)
+    if (function->locals[i].type.kind == TYPE_DATA &&
+        roles_decide(roles, of_parameter(function, i), ROLE_CONTEXT, false))
+      return i;
   size_t last = 0;
   for (size_t i = 1; i <= function->parameter_count; i++) {
-    if (function->locals[i].type.kind != TYPE_DATA || fate_in_call(function, i).is_kept)
+    if (function->locals[i].type.kind != TYPE_DATA || fate_in_call(function, i).is_kept ||
+        !roles_decide(roles, of_parameter(function, i), ROLE_CONTEXT, true))
       continue;
     if (has_word(function->locals[i].name, "ctx|context|user|arg|closure|aux|priv|cookie|extra"))
       return i;
@@ -273,11 +296,11 @@ static const char *infer_callback(CUnit *unit, const GPtrArray *operations, Clie
     callback.name = "free_item";
   if (!read_prototype(unit, type, &callback))
     return "a callback of this type";
-  if (!find_kind(function, parameter, names, &callback))
-    return "a callback whose name does not tell its purpose";
+  if (!find_kind(unit->roles, function, parameter, names, &callback))
+    return "a callback whose name does not tell its purpose (--role can)";
   if (callback.kind < CALLBACK_PREDICATE && has_earlier(signature, parameter, callback.kind))
     return "a second comparison";
-  const size_t context = callback_has_context(&callback) ? find_context(function) : 0;
+  const size_t context = callback_has_context(&callback) ? find_context(unit->roles, function) : 0;
   if (callback_has_context(&callback) ? !context || callback.is_kept
                                       : callback_has_sample(&callback) && callback.is_kept)
     return "a callback that is kept with its context";
@@ -290,13 +313,13 @@ static const char *infer_callback(CUnit *unit, const GPtrArray *operations, Clie
   return NULL;
 }
 
-bool is_context_parameter(const Signature *signature, size_t parameter) {
+bool is_context_parameter(CUnit *unit, const Signature *signature, size_t parameter) {
   for (size_t i = 0; i < signature_arity(signature); i++) {
     const Callback *callback = signature->details[i].callback;
     if (callback && (callback_has_context(callback) ||
                      (callback->kind == CALLBACK_VISITOR && callback->arity > 1 &&
                       callback->parameters[callback->arity - 1].kind == TYPE_DATA)))
-      return find_context(signature->function[SIDE_SUPER]) == parameter;
+      return find_context(unit->roles, signature->function[SIDE_SUPER]) == parameter;
   }
   return false;
 }
@@ -328,6 +351,9 @@ void add_callback_variants(CUnit *unit, Client *client) {
 bool is_value_parameter(CUnit *unit, const Function *function, size_t parameter) {
   if (!is_string_type(parameter_type(unit, function, parameter)))
     return function->locals[parameter].type.is_function;
+  const Role given = roles_peek(unit->roles, of_parameter(function, parameter), ROLE_OUT);
+  if (given != ROLE_NONE)
+    return given != ROLE_OUT && given != ROLE_IN_OUT;
   const ValueFate fate = fate_in_call(function, parameter);
   return fate.is_sequence || fate.is_kept || !fate.is_written;
 }
@@ -336,5 +362,5 @@ const char *infer_value_parameter(CUnit *unit, const GPtrArray *operations, Clie
                                   Signature *signature, size_t parameter) {
   return signature->function[SIDE_SUPER]->locals[parameter].type.is_function
              ? infer_callback(unit, operations, client, signature, parameter)
-             : infer_string(operations, signature, parameter);
+             : infer_string(unit, operations, signature, parameter);
 }

@@ -19,7 +19,7 @@ bool returns_string(CUnit *unit, const Function *function);
 bool returns_owned_string(CUnit *unit, const GPtrArray *operations, const Function *function);
 
 // Whether it is an item that is only handed on to a callback, and so may well be null.
-bool is_context_parameter(const Signature *signature, size_t parameter);
+bool is_context_parameter(CUnit *unit, const Signature *signature, size_t parameter);
 
 // A method that keeps a visitor or a destructor may later be given another, so this adds a second
 // way to call each.
