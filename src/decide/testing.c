@@ -47,6 +47,8 @@ static char *find_gap(const SearchResult *search, const RaceResult *races) {
     return g_strdup(search->step_limit->summary);
   if (exhaustion != EXHAUSTED_NOTHING)
     return g_strdup_printf("stopped by %s", exhaustion_describe(exhaustion));
+  if (search->unsupported)
+    return g_strdup_printf("no run was followed past %s", search->unsupported->text);
   if (!search->constructed)
     return g_strdup("no pair of objects could be built");
   const Operation *idle = search_idle_operation(search);

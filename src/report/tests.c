@@ -76,8 +76,10 @@ static void report_sequential_bounds(const SearchResult *result, uint32_t seed, 
   search_format_bounds(result, g_string_append(report->text, "  tested: "));
   g_string_append_printf(report->text, " (seed %" PRIu32 ")\n", seed);
   search_format_bounds_json(result, "bounds", report->json);
-  if (result->abandoned)
-    g_string_append(report->text, "  some runs were abandoned, because an int left 64 bits\n");
+  if (result->abandoned && !result->unsupported)
+    g_string_append_printf(report->text, "  some runs were abandoned, because %s\n",
+                           result->problem->interface->client ? "they came to what is not supported"
+                                                              : "an int left 64 bits");
   if (!report->options.stats)
     return;
   double rate = (double)result->short_calls / MAX(result->short_seconds, 1e-6);

@@ -32,6 +32,19 @@ static bool is_news(const Search *search, const Step *step) {
           !g_ptr_array_find(search->failed_at, ending->statement, NULL));
 }
 
+// A guard only bounds the values that are tried, and what the client has left out is no call.
+static const Statement *find_unsupported(const Interface *interface, const Operation *operation,
+                                         const Step *step) {
+  if (!interface->client || operation->signature == &interface->client->left_out)
+    return NULL;
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    const Statement *at = step->ran[side] ? step->ending[side].statement : NULL;
+    if (at && at->kind == STATEMENT_UNSUPPORTED && !at->is_guarded)
+      return at;
+  }
+  return NULL;
+}
+
 static RunStatus apply(System *system, const void *move) {
   Search *search = (Search *)system;
   const Operation *operation = ((const Call *)move)->operation;
@@ -39,6 +52,8 @@ static RunStatus apply(System *system, const void *move) {
   Step *step = &search->last;
   const Judgement judgement = pair_call(search->calls.pair, move, step);
   result->abandoned |= judgement == JUDGEMENT_ABANDONED;
+  if (judgement == JUDGEMENT_ABANDONED && !result->unsupported)
+    result->unsupported = find_unsupported(result->problem->interface, operation, step);
   if (operation->constructor)
     result->constructed |= judgement == JUDGEMENT_AGREED;
   if (has_ended(step) && (step->ran[SIDE_SUPER] || operation_is_new(operation)))

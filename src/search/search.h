@@ -50,8 +50,9 @@ typedef struct SearchResult {
   bool constructed;       // some pair of objects was built
   bool *ended;            // for search_saw_end
   const Fact *doubt;      // one that a new method broke, but that is not proved of Super; or NULL
-  bool abandoned;         // some run overflowed an int
-  Exhaustion exhaustion;  // of the Budget
+  bool abandoned;         // some run overflowed an int, or could not go on for another reason
+  const Statement *unsupported; // the first such construct that a call came to, or NULL
+  Exhaustion exhaustion;        // of the Budget
   SearchBounds bounds;
   // The calls and the processor time of the exhaustive and random sequences, without the long runs.
   uint64_t short_calls;
