@@ -34,6 +34,7 @@ HEAVY = [
 ]
 # Folders of examples/ whose files are timed by the commands of their "// expect" lines.
 GROUPS = ["lists", "shapes", "testing", "preserve", "adapt", "refactoring"]
+SUBMISSIONS = 100
 EXPECT_LINE = re.compile(r"^// expect: (\w+)(?: by (\w+))?(?: with (.+))?$", re.MULTILINE)
 STATUS = {"proved": 0, "passed": 0, "refuted": 1, "unknown": 3}
 RATE = re.compile(r"([\d.]+) million calls")
@@ -160,6 +161,16 @@ class Bench:
             line += ["-o", str(self.scratch / "adapter.tvp")]
         return self.run(line, file.parent, f"{verdict}:", STATUS[verdict])[0]
 
+    def time_c(self, options: Sequence[str], operands: Sequence[str]) -> Cost:
+        """Each operand must be refuted with -DBUG, and else proved. The reference comes first."""
+        verdict = "refuted" if "-DBUG" in options else "proved"
+        count = len(operands)
+        wanted = f"{verdict}:" if count == 1 else f"{count} files: {count} {verdict}"
+        command = [self.tvla3, "check", "-j", "2", "--reference", *options, *operands]
+        repeats = self.repeats if count == 1 else 1
+        runs = [self.run(command, SOURCE, wanted, STATUS[verdict]) for _ in range(repeats)]
+        return median_cost([cost for cost, _ in runs])
+
     def test_rate(self, example: str) -> float:
         """The millions of calls a second that `tvla3 test` reports."""
         command = [self.tvla3, "test", "--stats", example]
@@ -264,6 +275,36 @@ def print_checks(bench: Bench, examples: Sequence[str]) -> None:
         print_line(example, *cells, cost_cells(bench.time_check(example, 2))[0])
 
 
+def write_submissions(scratch: Path) -> list[str]:
+    """Copies of the doubly linked list, each in its own folder and with its own names."""
+    text = (SOURCE / "examples" / "c" / "dll.c").read_text()
+    paths = [scratch / "class" / f"student{number}" / "list.c" for number in range(SUBMISSIONS)]
+    for number, path in enumerate(paths):
+        path.parent.mkdir(parents=True)
+        path.write_text(re.sub(r"\b(link|back|forward|item)\b", rf"\g<1>{number}", text))
+    return [str(path) for path in paths]
+
+
+def print_c(bench: Bench, pattern: str) -> None:
+    pair, submissions = ["examples/c/dll.c"], write_submissions(bench.scratch)
+    plain = "examples/c/sll.c"
+    rows = [
+        ("C: dll.c against sll.c", [plain], pair),
+        ("C: the same with -DBUG", [plain, "-DBUG"], pair),
+        ("C: the same with --malloc-fails", [plain, "--malloc-fails"], pair),
+        (f"C: {SUBMISSIONS} right submissions", [plain], submissions),
+        (f"C: {SUBMISSIONS} wrong submissions", [plain, "-DBUG"], submissions),
+    ]
+    rows = [row for row in rows if fnmatch.fnmatch(row[0], pattern)]
+    if rows and not (Path(bench.tvla3).parent / "plugins" / "c.so").exists():
+        print("\nThis build does not read C, so that is skipped.")
+        return
+    if rows:
+        print_heading("C, on two cores", "check", "ms", "CPU ms", "MB")
+    for name, options, operands in rows:
+        print_line(name, *cost_cells(bench.time_c(options, operands)))
+
+
 def print_groups(bench: Bench, folders: Sequence[str]) -> None:
     if folders:
         print_heading("Examples, one run each", "folder", "runs", "median ms", "most ms", "slowest")
@@ -307,6 +348,7 @@ def run_all(bench: Bench, corpus: Path | None, pattern: str) -> None:
     print_cases(bench, "Other analyses", chosen(own_cases(bench)))
     checks = ["examples/classic/reverse.tvp", "examples/dll_sll.tvp"]
     print_checks(bench, fnmatch.filter(checks, pattern))
+    print_c(bench, pattern)
     print_groups(bench, fnmatch.filter([f"examples/{group}" for group in GROUPS], pattern))
     lists = ["examples/dll_sll.tvp", "examples/lists/deque_ends.tvp", "examples/lists/reverse.tvp"]
     print_rates(bench, fnmatch.filter(lists, pattern))
