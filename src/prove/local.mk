@@ -87,13 +87,18 @@ check_PROGRAMS += tests/prove/test_concrete tests/prove/test_ints tests/prove/te
   tests/prove/test_core tests/prove/test_prover tests/prove/test_termination
 EXTRA_DIST += tests/prove/cases
 
-# The long mutation test. MUTANTS and SEED may be set on the command line.
+# The long mutation tests. MUTANTS, C_MUTANTS and SEED may be set on the command line.
 MUTANTS = 5000
+C_MUTANTS = 2000
 SEED = 1
-.PHONY: check-mutants
-check-mutants: tests/prove/test_mutants$(EXEEXT)
-	TVLA3_MUTANTS=$(MUTANTS) TVLA3_SEED=$(SEED) TVLA3_SOURCE_DIR='$(abs_top_srcdir)' \
-	  tests/prove/test_mutants$(EXEEXT)
+MUTANT_SETTINGS = TVLA3_SEED=$(SEED) TVLA3_SOURCE_DIR='$(abs_top_srcdir)' \
+  TVLA3_BUILD_DIR='$(abs_top_builddir)'
+.PHONY: check-mutants check-paired-mutants check-c-mutants
+check-mutants: check-paired-mutants check-c-mutants
+check-paired-mutants: tests/prove/test_mutants$(EXEEXT)
+	TVLA3_MUTANTS=$(MUTANTS) $(MUTANT_SETTINGS) tests/prove/test_mutants$(EXEEXT)
+check-c-mutants: tests/c/test_c_mutants$(EXEEXT) $(plugin_PROGRAMS)
+	TVLA3_MUTANTS=$(C_MUTANTS) $(MUTANT_SETTINGS) tests/c/test_c_mutants$(EXEEXT)
 
 check_PROGRAMS += tests/two_heap/test_two_heap
 EXTRA_DIST += tests/two_heap/planted_bugs.tvp

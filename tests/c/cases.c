@@ -53,7 +53,7 @@ static CCase *read_line(const char *path, const char *line) {
 
 GPtrArray *c_cases_list(void) {
   GPtrArray *cases = g_ptr_array_new_with_free_func((GDestroyNotify)c_case_free);
-  g_autofree char *pattern = source_path("{examples/c,tests/c/cases}/*.c");
+  g_autofree char *pattern = source_path("{examples/c,examples/c/*,tests/c/cases}/*.c");
   glob_t files;
   assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &files), 0);
   for (size_t i = 0; i < files.gl_pathc; i++) {
@@ -68,20 +68,26 @@ GPtrArray *c_cases_list(void) {
   return cases;
 }
 
-static GPtrArray *read_side(Sources *sources, const char *path) {
+static GPtrArray *read_side(Sources *sources, const char *path, const char *text) {
   GPtrArray *files = g_ptr_array_new();
-  g_ptr_array_add(files, (Source *)sources_read(sources, path, (Location){0}, NULL));
+  g_ptr_array_add(files, (Source *)(text ? sources_add(sources, path, text)
+                                         : sources_read(sources, path, (Location){0}, NULL)));
   return files;
+}
+
+Program *c_case_load_texts(const CCase *c_case, const char *const texts[SIDE_COUNT],
+                           Sources *sources, Diagnostics *diagnostics) {
+  const COptions options = {.defines = (const char *const *)c_case->defines,
+                            .operations = (const char *const *)c_case->operations,
+                            .malloc_fails = c_case->malloc_fails};
+  g_autoptr(GPtrArray) reference = read_side(sources, c_case->reference, texts[SIDE_SUPER]);
+  g_autoptr(GPtrArray) replacement = read_side(sources, c_case->replacement, texts[SIDE_SUB]);
+  return program_load_c(sources, reference, replacement, &options, diagnostics);
 }
 
 Program *c_case_load(const CCase *c_case, Sources *sources) {
   g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-  const COptions options = {.defines = (const char *const *)c_case->defines,
-                            .operations = (const char *const *)c_case->operations,
-                            .malloc_fails = c_case->malloc_fails};
-  g_autoptr(GPtrArray) reference = read_side(sources, c_case->reference);
-  g_autoptr(GPtrArray) replacement = read_side(sources, c_case->replacement);
-  Program *program = program_load_c(sources, reference, replacement, &options, diagnostics);
+  Program *program = c_case_load_texts(c_case, (const char *[]){NULL, NULL}, sources, diagnostics);
   if (!program)
     fail_msg("%s: %s", c_case->replacement, diagnostics_at(diagnostics, 0)->text);
   return program;

@@ -47,11 +47,13 @@ static Span any_match(const Region *region, const char *pattern) {
 #define CONDITION "\\b(?:if|while) \\(([^()]*)\\)"
 
 // A match of `where` becomes `becomes`, in which & is the match and @ is any match of `other`.
-static const struct {
+typedef struct TextChange {
   const char *where;
   const char *becomes;
   const char *other;
-} changes[] = {
+} TextChange;
+
+static const TextChange changes[] = {
     {STATEMENT, ";", NULL},
     {STATEMENT, "{ & & }", NULL},
     {STATEMENT, "{ @ & }", STATEMENT},
@@ -91,16 +93,75 @@ static const struct {
     {"\\bthrow (\\w+)", "Other", NULL},
 };
 
-char *mutate(const char *text, size_t first_line, size_t last_line, GRand *random) {
-  const Region region = {
-      text, {line_start(text, first_line), line_start(text, last_line + 1)}, random};
-  const size_t kind = (size_t)g_rand_int_range(random, 0, G_N_ELEMENTS(changes));
-  const Span where = any_match(&region, changes[kind].where);
-  const Span other = changes[kind].other ? any_match(&region, changes[kind].other) : where;
+#define C_VARIABLE                                                                                 \
+  "(?<![.>\\w]|struct )(?!(?:return|break|continue|else|int|sizeof)\\b)(" NAME                     \
+  ")(?=[.;,)[]|->| ?[=!<>]| [-+&|?])"
+#define C_FIELD "(?:->|\\.)(" NAME ")\\b"
+#define C_PLACE "\\(?\\**" NAME "\\)?(?:(?:->|\\.)" NAME ")*"
+#define C_STATEMENT                                                                                \
+  "(?m)(?:^|(?<=[;{})]|else))[ \\t]+(?!(?:if|for|while|return|switch)\\b)(" C_PLACE                \
+  "(?: ?[-+]?= ?[^;{}]*|\\+\\+|--|\\([^;{}]*\\));)"
+#define C_CONDITION "\\b(?:if|while) ?\\(((?:[^()]|\\((?1)\\))*)\\)"
+#define C_COMPARISON " (==|!=|<|>|<=|>=) "
+
+static const TextChange c_changes[] = {
+    {C_STATEMENT, ";", NULL},
+    {C_STATEMENT, ";", NULL},
+    {C_STATEMENT, "{ & & }", NULL},
+    {C_STATEMENT, "{ @ & }", C_STATEMENT},
+    {C_STATEMENT, "{ & @ }", C_STATEMENT},
+    {C_STATEMENT, "{ if (@) & }", C_CONDITION},
+    {C_STATEMENT, "{ if (!(@)) & }", C_CONDITION},
+    {C_STATEMENT, "{ while (@) & }", C_CONDITION},
+    {C_STATEMENT, "{ & free(@); }", C_VARIABLE},
+    {C_VARIABLE, "@", C_VARIABLE},
+    {C_VARIABLE, "@", C_VARIABLE},
+    {C_VARIABLE, "0", NULL},
+    {C_VARIABLE, "&->@", C_FIELD},
+    {C_VARIABLE, "(& + 1)", NULL},
+    {C_VARIABLE, "(& - 1)", NULL},
+    {C_FIELD, "@", C_FIELD},
+    {"(->" NAME ")\\b", "", NULL},
+    {"\\b(NULL)\\b", "@", C_VARIABLE},
+    {C_CONDITION, "!(&)", NULL},
+    {C_CONDITION, "(&) || (@)", C_CONDITION},
+    {C_CONDITION, "!(!(&) || !(@))", C_CONDITION},
+    {C_COMPARISON, "@", C_COMPARISON},
+    {" (==) ", "<=", NULL},
+    {" ([<>]) ", "&=", NULL},
+    {" [<>](=) ", "", NULL},
+    {"( && | \\|\\| )", " | ", NULL},
+    {"\\b(\\d+)\\b", "(& + 1)", NULL},
+    {"\\b(\\d+)\\b", "(& - 1)", NULL},
+    {"\\b(true|false)\\b", "!&", NULL},
+    {"(\\+\\+)", "--", NULL},
+    {"(--)", "++", NULL},
+    {"\\b(while) ?\\(", "if", NULL},
+    {"\\b(if) ?\\(", "while", NULL},
+    {"\\b(break|continue|return);", "", NULL},
+    // These are C's own: memory that is unset or too small, and ints that are too narrow.
+    {"\\b(calloc\\(1, ?)", "malloc(", NULL},
+    {"\\bsizeof ?\\(?(\\*)", "", NULL},
+    {"\\b(int|size_t|unsigned|long) " NAME " ?=", "unsigned char", NULL},
+    {"\\b(int|size_t|unsigned|long) " NAME " ?=", "static &", NULL},
+    {"\\*" NAME "( = [^;,()]*);", "", NULL},
+    {"\\breturn ([^;]+);", "(char)(&)", NULL},
+    {"\\b(strdup|strcmp)\\(", "", NULL},
+};
+
+static Region region_of(const char *text, size_t first_line, size_t last_line, GRand *random) {
+  return (Region){text, {line_start(text, first_line), line_start(text, last_line + 1)}, random};
+}
+
+// The change is made in `target`, with another match from `source`.
+static char *apply(const TextChange *change, const Region *target, const Region *source) {
+  const char *text = target->text;
+  const Span where = any_match(target, change->where);
+  const Span other = change->other ? any_match(source, change->other) : where;
   if (where.start == where.end)
     return g_strdup(text);
   GString *mutant = g_string_new_len(text, (gssize)where.start);
-  for (const char *c = changes[kind].becomes; *c; c++) {
+  for (const char *c = change->becomes; *c; c++) {
     const Span copied = *c == '&' ? where : other;
     if (*c == '&' || *c == '@')
       g_string_append_len(mutant, text + copied.start, (gssize)(copied.end - copied.start));
@@ -109,4 +170,16 @@ char *mutate(const char *text, size_t first_line, size_t last_line, GRand *rando
   }
   g_string_append(mutant, text + where.end);
   return g_string_free(mutant, false);
+}
+
+char *mutate(const char *text, size_t first_line, size_t last_line, GRand *random) {
+  const Region region = region_of(text, first_line, last_line, random);
+  return apply(&changes[g_rand_int_range(random, 0, G_N_ELEMENTS(changes))], &region, &region);
+}
+
+char *mutate_c(const char *text, MutableLine line, GRand *random) {
+  const Region target = region_of(text, line.line, line.line, random);
+  const Region function = region_of(text, line.first, line.last, random);
+  return apply(&c_changes[g_rand_int_range(random, 0, G_N_ELEMENTS(c_changes))], &target,
+               &function);
 }

@@ -29,6 +29,7 @@ plugins_c_so_SOURCES = \
   src/front/c/place.c \
   src/front/c/plugin.c \
   src/front/c/promises.c \
+  src/front/c/roles.c src/front/c/roles.h \
   src/front/c/statement.c \
   src/front/c/strings.c \
   src/front/c/survey.c \
@@ -44,4 +45,5 @@ plugins_c_so_LDADD = $(LIBCLANG_LIBS) $(GLIB_LIBS)
 
 libsupport_a_SOURCES += tests/c/cases.c tests/c/cases.h tests/c/generate.c tests/c/generate.h
 check_PROGRAMS += tests/c/test_c tests/c/test_compiler tests/c/test_language
+check_PROGRAMS += tests/c/test_c_mutants tests/c/test_roles
 EXTRA_DIST += tests/c/cases
