@@ -5,6 +5,7 @@
 #include "ir/client.h"
 
 const char BUFFER_TOO_LARGE[] = "a buffer of this size";
+const char ALLOCATION_TOO_LARGE[] = "an allocation of this size";
 
 static const Type SIZE = {
     .kind = TYPE_INT, .bits = 64, .is_unsigned = true, .overflow = OVERFLOW_WRAPS};

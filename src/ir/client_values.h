@@ -63,6 +63,8 @@ static const Type CLIENT_STRING = {.kind = TYPE_DATA, .is_string = true};
 enum { BUFFER_ROOM = 1024 };
 // The text of the STATEMENT_UNSUPPORTED for a larger one.
 extern const char BUFFER_TOO_LARGE[];
+// The same, for a factor of calloc.
+extern const char ALLOCATION_TOO_LARGE[];
 
 // Writes the functions of the callbacks.
 void client_values_declare(Program *program, const Client *client, Side side, Location location);

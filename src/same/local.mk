@@ -2,6 +2,7 @@ libtvla3_a_SOURCES += \
   src/same/bisimulation.c src/same/bisimulation.h \
   src/same/bodies.c src/same/bodies.h \
   src/same/checkpoint.c src/same/checkpoint.h \
+  src/same/determinacy.c src/same/determinacy.h \
   src/same/edit.c src/same/edit.h \
   src/same/lines.c src/same/lines.h \
   src/same/relevance.c src/same/relevance.h \

@@ -126,7 +126,7 @@ static bool may_call(const Relevance *relevance, const Statement *statement,
 static bool may_write(const Relevance *relevance, const Statement *statement) {
   if (statement->kind == STATEMENT_STORE)
     return relevance_has(relevance, statement->field);
-  if (statement->kind == STATEMENT_PRIMITIVE)
+  if (statement_writes_first_argument(statement))
     return true;
   // Even a block that a side never uses matters, if that side must free it.
   if (statement->kind == STATEMENT_NEW)

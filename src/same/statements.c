@@ -3,55 +3,6 @@
 #include "base/each.h"
 #include "ir/call_graph.h"
 
-// ---- Determinacy
-
-static bool is_byte(const Field *field) {
-  return field->type.bits == 8;
-}
-
-// Whether a pointer to a `whole` can be used as one to a `part` without reading any memory as
-// another type. Through a pointer to bytes, C lets a program read all of the whole.
-static bool starts_with(const Record *whole, const Record *part) {
-  if (!whole || whole->fields->len < part->fields->len)
-    return false;
-  bool reads_bytes = true;
-  FOR_EACH (const Field, field, part->fields) {
-    const Field *found = whole->fields->pdata[field_index];
-    if (found->offset != field->offset || !type_equal(found->type, field->type))
-      return false;
-    reads_bytes &= is_byte(field);
-  }
-  FOR_EACH (const Field, field, whole->fields)
-    if (reads_bytes && !is_byte(field))
-      return false;
-  return true;
-}
-
-bool statement_is_determinate(const Function *function, const Statement *statement) {
-  const bool takes_address = statement->left.type.kind == TYPE_ADDRESS;
-  switch (statement->kind) {
-  case STATEMENT_CHOOSE:
-  case STATEMENT_PRIMITIVE:
-  case STATEMENT_CHECK_PATH:
-  case STATEMENT_UNSUPPORTED:
-    return false;
-  case STATEMENT_ARITHMETIC:
-    return !takes_address;
-  case STATEMENT_BRANCH:
-    return !takes_address || statement->op == OPERATOR_EQUAL || statement->op == OPERATOR_NOT_EQUAL;
-  case STATEMENT_CONVERT: {
-    const Type to = function->locals[statement->target].type;
-    if (!type_is_pointer(to))
-      return !takes_address;
-    return !to.record || starts_with(statement->left.type.record, to.record);
-  }
-  default:
-    return !statement->field || !statement->field->is_ghost || !field_node(statement->field);
-  }
-}
-
-// ---- Commuting
-
 static bool reaches_outside(const Statement *statement) {
   return statement->kind == STATEMENT_GLOBAL || statement->kind == STATEMENT_OUTPUT ||
          statement->kind == STATEMENT_THROW;

@@ -345,6 +345,15 @@ static void test_copies_in_c(G_GNUC_UNUSED void **state) {
     expect_in_c("tally.c", "tally_copy.c", differences[i], 3);
 }
 
+static void test_copies_that_use_memory_by_the_byte(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  expect_in_c("samples.c", "samples.c", "NOTHING", 0);
+  static const char *const leaks[] = {"COPIES_BYTES", "COMPARES_BYTES", "CUTS_POINTER",
+                                      "HIDES_TYPE"};
+  for (size_t i = 0; i < G_N_ELEMENTS(leaks); i++)
+    expect_in_c("samples.c", "samples.c", leaks[i], 3);
+}
+
 static void expect_of_edit(const char *macro, const char *option, int status) {
   g_autoptr(CommandResult) result =
       run_tvla3("check", option, "-D", macro, "--reference", "tests/same/cases/journal.c",
@@ -391,6 +400,7 @@ int main(void) {
       cmocka_unit_test(test_an_edit_must_keep_what_the_stretches_see),
       cmocka_unit_test(test_a_copy_of_a_method_that_never_ends_is_unknown),
       cmocka_unit_test(test_copies_in_c),
+      cmocka_unit_test(test_copies_that_use_memory_by_the_byte),
       cmocka_unit_test(test_edits_in_c),
       cmocka_unit_test(test_reports_say_why_and_keep_their_figures),
   };

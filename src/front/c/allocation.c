@@ -1,6 +1,7 @@
 // malloc and its kin. C gives a block no type, but a proof needs one, so it is guessed from
 // what becomes of the result. A wrong guess changes no run: at worst one is not supported.
 #include "front/c/body.h"
+#include "ir/client_values.h"
 
 static enum CXChildVisitResult find_sizeof(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
                                            CXClientData found) {
@@ -66,7 +67,7 @@ Operand lower_calloc(const LibraryCall *call) {
     factors[i] = library_argument(call, i, C_SIZE);
     if (factors[i].local != NO_INDEX || (uint64_t)factors[i].constant > UINT32_MAX)
       build_guard(&call->body->builder, factors[i], OPERATOR_LESS_EQUAL,
-                  operand_constant(C_SIZE, UINT32_MAX), "an allocation of this size");
+                  operand_constant(C_SIZE, UINT32_MAX), ALLOCATION_TOO_LARGE);
   }
   return allocate(
       call, call->allocates,
