@@ -21,6 +21,51 @@ static bool needs_argument(const Routine *routine, const Statement *at, const Op
          (operand->constant != 0 || at->kind == STATEMENT_BRANCH);
 }
 
+// ---- Thresholds
+
+// If the branch asks whether an int of the nodes is above a constant, finds that constant: it is 0
+// for `x > 0`, `x >= 1`, `x < 1` and `0 < x` alike. NULL otherwise, or else the operand that says
+// so.
+static Operand *find_threshold(const Routine *routine, Statement *at, int64_t *threshold) {
+  if (!compares_ints(routine, at) || at->op < OPERATOR_LESS ||
+      (at->left.local == NO_INDEX) == (at->right.local == NO_INDEX))
+    return NULL;
+  const bool is_right = at->right.local == NO_INDEX;
+  Operand *constant = is_right ? &at->right : &at->left;
+  const bool is_above = is_right == (at->op == OPERATOR_LESS || at->op == OPERATOR_GREATER_EQUAL);
+  return __builtin_sub_overflow(constant->constant, is_above, threshold) ? NULL : constant;
+}
+
+static bool names_threshold(const CallCase *call_case, int64_t wanted) {
+  int64_t threshold = 0;
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    if (call_case->routine[side])
+      FOR_EACH_STATEMENT (Statement, at, call_case->routine[side]->function) {
+        const Operand *constant = find_threshold(call_case->routine[side], at, &threshold);
+        if (constant && threshold == wanted && constant->constant == wanted)
+          return true;
+      }
+  return false;
+}
+
+// Nothing relates the arguments for 0 and 1. So beside a test `x > 0`, `x >= 1` becomes that too.
+static void unify_thresholds(const CallCase *call_case, Routine *routine) {
+  static const Operator shifted[] = {[OPERATOR_LESS] = OPERATOR_LESS_EQUAL,
+                                     [OPERATOR_LESS_EQUAL] = OPERATOR_LESS,
+                                     [OPERATOR_GREATER] = OPERATOR_GREATER_EQUAL,
+                                     [OPERATOR_GREATER_EQUAL] = OPERATOR_GREATER};
+  int64_t threshold = 0;
+  FOR_EACH_STATEMENT (Statement, at, routine->function) {
+    Operand *constant = find_threshold(routine, at, &threshold);
+    if (constant && constant->constant != threshold && names_threshold(call_case, threshold)) {
+      constant->constant = threshold;
+      at->op = shifted[at->op];
+    }
+  }
+}
+
+// ---- Arguments
+
 static ProgramVariable *pass_constant(Model *model, const CallCase *call_case, int64_t value) {
   ProgramVariable *variable = model_constant(model, value);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
@@ -51,6 +96,10 @@ static void refuse_constants(Routine *relation) {
 }
 
 void constants_replace(Model *model) {
+  FOR_EACH (const CallCase, call_case, model->call_cases)
+    for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+      if (call_case->routine[side])
+        unify_thresholds(call_case, call_case->routine[side]);
   FOR_EACH (const CallCase, call_case, model->call_cases)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
       if (call_case->routine[side])
