@@ -35,6 +35,8 @@ size_t sorted_class(const Lowering *lowering);
 
 // The pivot that stays with this field of an object, or NULL (remembered.c).
 const char *remembered_pivot(const Lowering *lowering, const ProgramVariable *variable);
+// Whether the brands lt and gt exist beside eq.
+bool class_is_ordered(const Lowering *lowering, size_t data_class);
 // Whether distinct[k] exists (distinct.c).
 bool class_is_distinct(const Lowering *lowering, size_t data_class);
 // Whether it is worth a plan to keep track of that.

@@ -29,6 +29,11 @@ bool data_class_has_use(const Lowering *lowering, size_t data_class, DataUse use
   return false;
 }
 
+bool class_is_ordered(const Lowering *lowering, size_t data_class) {
+  return data_class == sorted_class(lowering) ||
+         data_class_has_use(lowering, data_class, DATA_ORDERED);
+}
+
 GPtrArray *data_lasting_variables(const Lowering *lowering, size_t data_class) {
   GPtrArray *names = g_ptr_array_new();
   FOR_EACH (const ProgramVariable, variable, lowering->model->variables) {
@@ -79,9 +84,8 @@ static void declare_class(const Lowering *lowering, size_t data_class) {
   const bool sorted = data_class == sorted_class(lowering);
   script_include(script, LIBRARY_BOTH, "fused/data",
                  script_text(script, "K=k%zu ORDERED=%d SORTED=%d COPYING=%d DISTINCT=%d",
-                             data_class,
-                             sorted || data_class_has_use(lowering, data_class, DATA_ORDERED),
-                             sorted, copies, class_is_distinct(lowering, data_class)));
+                             data_class, class_is_ordered(lowering, data_class), sorted, copies,
+                             class_is_distinct(lowering, data_class)));
 }
 
 void data_declare(Lowering *lowering) {

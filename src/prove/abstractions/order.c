@@ -20,6 +20,11 @@ static void declare(Lowering *lowering) {
   script_define(script, "SORTING %d", sorted != NO_INDEX);
   script_define(script, "IN_ORDER(v, w) %s",
                 lowering->plan->features.order == ORDER_DESCENDING ? "le(w, v)" : "le(v, w)");
+  script_set(script, "Unsorted", NULL);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    if (lowering->plan->features.own_order &&
+        !model_side_has(lowering->model, side, statement_compares_order))
+      script_set(script, "Unsorted", side_letter(side));
   if (sorted != NO_INDEX)
     script_include(script, LIBRARY_PREDICATES, "fused/order",
                    script_text(script, "K=k%zu", sorted));
@@ -38,14 +43,30 @@ static bool speaks_of_order(const Model *model, const GArray *facts) {
   return model_has(model, statement_compares_order);
 }
 
-// Order is tracked along lists only.
-static void suggest(const Setback *setback, GArray *features) {
-  Features sorted = setback->plan->features;
-  if (sorted.order != ORDER_NONE || plan_has_trees(setback->plan, SIDE_SUPER) ||
-      plan_has_trees(setback->plan, SIDE_SUB) || !speaks_of_order(setback->model, setback->facts))
-    return;
+// A set that only one side keeps sorted has its nodes in two unrelated orders.
+static bool is_sorted_on_one_side(const Setback *setback) {
+  const Model *model = setback->model;
+  return keys_may_be_distinct(model) && list_order_is_free(model, setback->plan) &&
+         model_side_has(model, SIDE_SUPER, statement_compares_order) !=
+             model_side_has(model, SIDE_SUB, statement_compares_order);
+}
+
+static void add_directions(Features sorted, GArray *features) {
   for (sorted.order = ORDER_ASCENDING; sorted.order <= ORDER_DESCENDING; sorted.order++)
     g_array_append_val(features, sorted);
+}
+
+// Order is tracked along lists only.
+static void suggest(const Setback *setback, GArray *features) {
+  const Features given = setback->plan->features;
+  if (given.order != ORDER_NONE || plan_has_trees(setback->plan, SIDE_SUPER) ||
+      plan_has_trees(setback->plan, SIDE_SUB) || !speaks_of_order(setback->model, setback->facts))
+    return;
+  Features as_set = given;
+  as_set.distinct = as_set.own_order = as_set.stale_links = true;
+  if (is_sorted_on_one_side(setback))
+    add_directions(as_set, features);
+  add_directions(given, features);
 }
 
 const Abstraction order_abstraction = {.declare = declare, .suggest = suggest};

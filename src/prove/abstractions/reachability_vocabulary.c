@@ -66,8 +66,7 @@ static bool has_trees(const Lowering *lowering) {
 
 bool list_order_is_free(const Model *model, const Plan *plan) {
   const Backbone *backbone = &plan->backbone[SIDE_SUB];
-  if (backbone->count != 1 || plan->features.order != ORDER_NONE ||
-      model->problem->interface->has_new_methods)
+  if (backbone->count != 1 || model->problem->interface->has_new_methods)
     return false;
   FOR_EACH_VALUE (const FieldPair, pair, plan->correspondence->fields)
     if (pair->field[SIDE_SUB] == backbone->fields[0])

@@ -2,7 +2,8 @@
 //
 // The brands of a pivot (data_comparison.c) go when the call ends. Here each data field of an
 // object gets a pivot that stays, so the invariant can say "no node before this one has the cached
-// key". predicates/fused/remembered.tvp carries that over to the arguments of later calls.
+// key", or "none is above the cached maximum". predicates/fused/remembered.tvp carries that over to
+// the arguments of later calls.
 #include "prove/abstractions/data.h"
 
 static bool is_data_root(const ProgramVariable *variable) {
@@ -45,7 +46,8 @@ static void declare(Lowering *lowering) {
   }
   for (size_t k = 0; k < model->data_classes; k++)
     script_include(script, LIBRARY_PREDICATES, "fused/remembered",
-                   script_text(script, "K=k%zu FIRST_CLASS=%d", k, k == 0));
+                   script_text(script, "K=k%zu FIRST_CLASS=%d ORDERED=%d", k, k == 0,
+                               class_is_ordered(lowering, k)));
 }
 
 // Moves the pivot to the field's value. It takes over the brands of any pivot that is there.
