@@ -80,6 +80,9 @@ static int deliver(const Invocation *invocation, const AdaptSettings *settings,
 static int run_adapt(const Invocation *invocation, const void *data) {
   const AdaptSettings *settings = data;
   const int error = verdict_exit_status(VERDICT_ERROR);
+  if (input_is_c(invocation->operands[0]))
+    return command_error(invocation,
+                         "'tvla3 adapt' needs a paired file; it writes no adapter in C");
   g_autoptr(Watchdog) watchdog = watchdog_new(invocation);
   g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
   g_autoptr(Input) input = operand_load_program(invocation);

@@ -176,6 +176,7 @@ void check_file(const CheckJob *job, const CheckOptions *options, TaskChannel *c
   check.options.input.preprocess.confine_to = options->input.confine ? input_folder : NULL;
   g_autoptr(CBuild) build = check.build =
       operand_describe_build(job->file, &options->input, options->outputs[OUTPUT_TEST]);
+  input_note_exports(input, result);
   g_mutex_init(&check.lock);
   prepare_tasks(&check);
   publish(&check);

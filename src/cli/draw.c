@@ -9,7 +9,13 @@
 // A sheet with more panels than this is no use to a reader, but a folder may hold many files.
 enum { SHEET_LIMIT = 36, FOLDER_LIMIT = 5000, MOST_NAMES_LISTED = 16 };
 
-typedef enum InputKind { INPUT_STRUCTURES = 1, INPUT_CLASSIC = 2, INPUT_PAIRED = 4 } InputKind;
+typedef enum InputKind {
+  INPUT_STRUCTURES = 1,
+  INPUT_CLASSIC = 2,
+  INPUT_PAIRED = 4,
+  INPUT_PROGRAM = 8,
+  INPUT_CODE = INPUT_CLASSIC | INPUT_PAIRED | INPUT_PROGRAM,
+} InputKind;
 
 FigureSet *draw_no_such(const Drawing *drawing, const char *what, const char *name,
                         const GPtrArray *names) {
@@ -57,15 +63,15 @@ static bool options_fit(Drawing *drawing, InputKind kind) {
     unsigned kinds;
     bool says_what;
   } options[] = {
-      {"--at", settings->at != NULL, INPUT_STRUCTURES | INPUT_CLASSIC | INPUT_PAIRED, true},
-      {"--line", settings->lines != NULL, INPUT_CLASSIC | INPUT_PAIRED, true},
-      {"--invariant", settings->invariant, INPUT_CLASSIC | INPUT_PAIRED, true},
+      {"--at", settings->at != NULL, INPUT_STRUCTURES | INPUT_CODE, true},
+      {"--line", settings->lines != NULL, INPUT_CODE, true},
+      {"--invariant", settings->invariant, INPUT_CODE, true},
       {"--method", drawing->method != NULL, INPUT_PAIRED, !settings->cfg && !settings->invariant},
-      {"--counterexample", settings->counterexample, INPUT_CLASSIC | INPUT_PAIRED, true},
-      {"--run", settings->run != NULL, INPUT_PAIRED, true},
-      {"--step", settings->step != NULL, INPUT_CLASSIC | INPUT_PAIRED, true},
+      {"--counterexample", settings->counterexample, INPUT_CODE, true},
+      {"--run", settings->run != NULL, INPUT_PAIRED | INPUT_PROGRAM, true},
+      {"--step", settings->step != NULL, INPUT_CODE, true},
       {"--initial", settings->initial, INPUT_CLASSIC, true},
-      {"--cfg", settings->cfg, INPUT_CLASSIC | INPUT_PAIRED, true},
+      {"--cfg", settings->cfg, INPUT_CODE, true},
       {"--claim", settings->claim != NULL, INPUT_PAIRED, false},
       {"--encoding", settings->encoding != NULL, INPUT_PAIRED, false},
       {"--props", settings->properties != NULL, INPUT_CLASSIC, false},
@@ -76,7 +82,8 @@ static bool options_fit(Drawing *drawing, InputKind kind) {
     if (options[i].given && (options[i].kinds & kind) == 0) {
       command_error(drawing->invocation, "%s does not apply to %s, which is %s", options[i].name,
                     drawing->invocation->operands[0],
-                    kind == INPUT_PAIRED    ? "a pair of classes or of C files"
+                    kind == INPUT_PAIRED    ? "a pair of classes, or the functions of C files"
+                    : kind == INPUT_PROGRAM ? "a program that runs from its main"
                     : kind == INPUT_CLASSIC ? "a classic analysis"
                                             : "a file of structures");
       return false;
@@ -124,8 +131,12 @@ static void trim(const Drawing *drawing, FigureSet *figures) {
 }
 
 static InputKind input_kind(const Input *input) {
-  if (input->program != NULL)
-    return INPUT_PAIRED;
+  if (input->program != NULL) {
+    const GPtrArray *claims = input->program->claims;
+    return claims->len > 0 && ((const Claim *)claims->pdata[0])->kind == CLAIM_SAFETY
+               ? INPUT_PROGRAM
+               : INPUT_PAIRED;
+  }
   return input_is_structures(input->source->name) ? INPUT_STRUCTURES : INPUT_CLASSIC;
 }
 
@@ -155,6 +166,7 @@ static int draw(const Invocation *invocation, const void *options) {
   if (input == NULL || !options_fit(&drawing, input_kind(input)))
     return verdict_exit_status(VERDICT_ERROR);
   g_autoptr(FigureSet) figures = input_kind(input) == INPUT_PAIRED    ? draw_paired(&drawing)
+                                 : input_kind(input) == INPUT_PROGRAM ? draw_program(&drawing)
                                  : input_kind(input) == INPUT_CLASSIC ? draw_classic(&drawing)
                                                                       : draw_structures(&drawing);
   input_print_diagnostics(invocation, input);
@@ -241,12 +253,13 @@ const Command command_draw = {
     .name = "draw",
     .operands = "FILE [INPUT.tvs]",
     .summary = "draw structures, invariants, counterexamples and the stages of an action",
-    .description = "FILE is a C file with its --reference, a paired file, a classic analysis or "
-                   "a .tvs file. With no option that "
-                   "says what to draw, the figure shows what stands behind the verdict.\n"
-                   "Only pointer fields and variables are drawn, unless --show adds more. The exit "
-                   "status is 0 whatever the verdict, 2 if there is nothing to draw, and 3 if "
-                   "--timeout or --memory cut the work short.",
+    .description =
+        "FILE is a C file, alone or with its --reference, a paired file, a classic analysis or "
+        "a .tvs file. With no option that "
+        "says what to draw, the figure shows what stands behind the verdict.\n"
+        "Only pointer fields and variables are drawn, unless --show adds more. The exit "
+        "status is 0 whatever the verdict, 2 if there is nothing to draw, and 3 if "
+        "--timeout or --memory cut the work short.",
     .examples = examples,
     .minimum_operands = 1,
     .maximum_operands = 2,

@@ -53,6 +53,10 @@ typedef struct Drawing {
 FigureSet *draw_structures(Drawing *drawing);
 FigureSet *draw_classic(Drawing *drawing);
 FigureSet *draw_paired(Drawing *drawing);
+FigureSet *draw_program(Drawing *drawing);
+
+// The figures of a proof of a whole program, complete or not.
+FigureSet *draw_program_proof(Drawing *drawing, const SafetyProof *proof);
 
 // The figures of a classic analysis or of a proof that the options ask for.
 FigureSet *draw_analysis_view(Drawing *drawing, AnalysisView *view);

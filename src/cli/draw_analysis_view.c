@@ -148,7 +148,8 @@ static FigureSet *figure_set_of_loops(const Drawing *drawing, const AnalysisView
     command_error(drawing->invocation,
                   "the analysis did not get into '%s'; see what tvla3 check says", drawing->method);
   else
-    command_error(drawing->invocation, "the program has no loop; choose locations with --at");
+    command_error(drawing->invocation, "the program has no loop; choose %s",
+                  view->program != NULL ? "lines with --line" : "locations with --at");
   return NULL;
 }
 
@@ -175,7 +176,7 @@ FigureSet *draw_analysis_view(Drawing *drawing, AnalysisView *view) {
     command_error(drawing->invocation, "there is nothing to draw: the analysis reports no message");
     return NULL;
   }
-  g_autoptr(GArray) labels = drawing->to_folder && view->proof == NULL
+  g_autoptr(GArray) labels = drawing->to_folder && analysis_view_is_classic(view)
                                  ? analysis_view_printed_labels(view)
                                  : analysis_view_main_labels(view);
   FigureSet *figures = settings->invariant ? figure_set_new(NULL) : figures_of_alarms(view);

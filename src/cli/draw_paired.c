@@ -145,6 +145,8 @@ static FigureSet *draw_subtype(Drawing *drawing, const Claim *claim) {
                   "there is nothing to draw: the search finds no counterexample");
     return NULL;
   }
+  if (outcome->program_proof != NULL)
+    return draw_program_proof(drawing, outcome->program_proof);
   const Proof *proof = outcome->proof;
   if (proof == NULL)
     return draw_nothing(drawing, claim, outcome->verdict);

@@ -1,7 +1,9 @@
-// `tvla3 expand`: writes the classic analysis that a %subtype claim lowers to.
+// `tvla3 expand`: writes the classic analysis that a claim lowers to.
 #include "cli/file_jobs.h"
 #include "cli/operand.h"
-#include "decide/decide.h"
+#include "decide/safety.h"
+#include "prove/lowering.h"
+#include "tvp/classic/tvs.h"
 
 #include <stdio.h>
 
@@ -14,29 +16,65 @@ typedef struct ExpandSettings {
 // The first %subtype claim, or that of the named subtype.
 static const Claim *find_claim(const Program *program, const char *sub) {
   FOR_EACH (const Claim, claim, program->claims)
-    if (claim->kind == CLAIM_SUBTYPE &&
-        (!sub || g_str_equal(sub, claim->subtype->interface->classes[SIDE_SUB]->name)))
+    if (claim->kind == CLAIM_SUBTYPE
+            ? !sub || g_str_equal(sub, claim->subtype->interface->classes[SIDE_SUB]->name)
+            : !sub && claim->kind == CLAIM_SAFETY)
       return claim;
   return NULL;
 }
 
-static char *program_text(const Claim *claim, const Proof *proof) {
-  g_autofree char *analysis = proof_program_text(proof);
+// An attempt of either prover, as it is to be written.
+typedef struct Expansion {
+  const Analysis *analysis; // NULL if the attempt did not get so far
+  const Script *script;
+  char *preface;      // a comment
+  const char *reason; // why it is no proof, or NULL
+} Expansion;
+
+static void expansion_clear(Expansion *expansion) {
+  g_free(expansion->preface);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Expansion, expansion_clear)
+
+static Expansion expansion_of_proof(const Proof *proof) {
+  const Interface *interface = proof->model->problem->interface;
+  const char *sub = interface->classes[SIDE_SUB]->name;
   g_autoptr(GString) plan = g_string_new(NULL);
   plan_describe(&proof->plan, plan);
-  return g_strdup_printf(
-      "// The claim %s as a classic analysis, written by tvla3 expand.\n"
+  g_autofree char *sides = interface->is_alone
+                               ? g_strdup_printf("Side b is %s, and side a is empty", sub)
+                               : g_strdup_printf("Side a is %s and side b is %s",
+                                                 interface->classes[SIDE_SUPER]->name, sub);
+  char *preface = g_strdup_printf(
       "// It holds for all runs that end if no message is raised and each location that is named\n"
       "// NAME.end is reached. The structures at `client` are the invariant between calls.\n"
-      "// That calls end is no part of this file: tvla3 reads it off the transition graph.\n"
-      "//\n"
-      "// Side a is %s and side b is %s. In a location such as call_pop.A3.b7 the numbers are\n"
+      "%s//\n"
+      "// %s. In a location such as call_pop.A3.b7 the numbers are\n"
       "// the next instructions, and the capital letter has the turn. The plan is:\n"
-      "// %s.\n"
+      "// %s.\n",
+      interface->is_alone
+          ? ""
+          : "// That calls end is no part of this file: tvla3 reads it off the transition graph.\n",
+      sides, plan->str);
+  return (Expansion){proof->analysis, proof->lowering->script, preface, proof->reason};
+}
+
+static Expansion expansion_of_program(const SafetyProof *proof) {
+  return (Expansion){
+      proof->analysis, proof->encoding.script,
+      g_strdup(
+          "// It holds if no message is raised. The registers x1, x2, ... stand for the program's\n"
+          "// pointers, and a location such as line12_3 lies in that line of the source.\n"),
+      proof->is_complete ? NULL : proof->reason};
+}
+
+static char *program_text(const Claim *claim, const Expansion *expansion) {
+  g_autofree char *analysis = script_to_tvp(expansion->script, expansion->analysis);
+  return g_strdup_printf(
+      "// The claim %s%s as a classic analysis, written by tvla3 expand.\n%s"
       "// The libraries in predicates/ and tvp/ explain each predicate, rule and action.\n%s\n%s",
-      claim->name, claim->subtype->interface->classes[SIDE_SUPER]->name,
-      claim->subtype->interface->classes[SIDE_SUB]->name, plan->str,
-      ints_count(proof->analysis->vocabulary) > 0
+      claim_is_of_safety(claim) ? "of " : "", claim->name, expansion->preface,
+      ints_count(expansion->analysis->vocabulary) > 0
           ? "// This proof needs ints. %int and %numbers are tvla3's own, so TVLA cannot run it.\n"
           : "",
       analysis);
@@ -54,19 +92,33 @@ static bool may_write_analysis(const Invocation *invocation, const char *stem) {
 }
 
 static bool write_analysis(const Invocation *invocation, const char *stem, const Claim *claim,
-                           const Proof *proof) {
+                           const Expansion *expansion) {
+  const Analysis *analysis = expansion->analysis;
   g_autofree char *program_path = output_path(stem, ".tvp");
   g_autofree char *input_path = output_path(stem, ".tvs");
-  g_autofree char *program = program_text(claim, proof);
+  g_autofree char *program = program_text(claim, expansion);
+  g_autoptr(GString) input = g_string_new(NULL);
+  FOR_EACH (const InitialStructure, initial, analysis->initial)
+    tvs_write_structure(initial->structure, 0, input);
   if (!command_write(invocation, program_path, program, strlen(program)) ||
-      !command_write(invocation, input_path, proof->input, strlen(proof->input)))
+      !command_write(invocation, input_path, input->str, input->len))
     return false;
   printf("wrote %s and %s: %zu predicates, %u rules, %u locations\n", program_path, input_path,
-         vocabulary_count(proof->analysis->vocabulary) - BUILT_IN_PREDICATES,
-         proof->analysis->constraints->len, proof->analysis->labels->len);
-  if (proof->reason)
-    printf("no plan proves the claim, and this one got furthest: %s\n", proof->reason);
+         vocabulary_count(analysis->vocabulary) - BUILT_IN_PREDICATES, analysis->constraints->len,
+         analysis->labels->len);
+  if (expansion->reason)
+    printf("no plan proves the claim, and this one got furthest: %s\n", expansion->reason);
   return true;
+}
+
+static int deliver(const Invocation *invocation, const char *stem, const Claim *claim,
+                   const Expansion *expansion, Exhaustion exhaustion) {
+  const bool is_cut_short = exhaustion != EXHAUSTED_NOTHING && expansion->reason;
+  if (!expansion->analysis && !is_cut_short)
+    return command_error(invocation, "%s", expansion->reason);
+  if (expansion->analysis && !write_analysis(invocation, stem, claim, expansion))
+    return verdict_exit_status(VERDICT_ERROR);
+  return is_cut_short ? command_stopped(invocation, exhaustion) : 0;
 }
 
 static int expand(const Invocation *invocation, const void *data) {
@@ -90,16 +142,21 @@ static int expand(const Invocation *invocation, const void *data) {
                                  .prover = {.encoding = encoding_named(settings->encoding),
                                             .budget = budget,
                                             .threads = invocation->threads}};
+  if (claim->kind == CLAIM_SAFETY) {
+    g_autoptr(SafetyOutcome) outcome = decide_safety(input->program, claim->safety, &options);
+    watchdog_set_armed(watchdog, false);
+    if (!outcome->proof)
+      return command_error(invocation, "no proof is tried, since the file has %s",
+                           claim->safety->obstacle);
+    g_auto(Expansion) expansion = expansion_of_program(outcome->proof);
+    return deliver(invocation, settings->stem, claim, &expansion, outcome->exhaustion);
+  }
   g_autoptr(Outcome) outcome = decide(input->program, claim->subtype, &options);
   watchdog_set_armed(watchdog, false);
-  const Proof *proof = outcome->proof;
-  const bool is_cut_short =
-      outcome->exhaustion != EXHAUSTED_NOTHING && outcome->verdict != VERDICT_PROVED;
-  if (!proof->analysis && !is_cut_short)
-    return command_error(invocation, "%s", proof->reason);
-  if (proof->analysis && !write_analysis(invocation, settings->stem, claim, proof))
-    return verdict_exit_status(VERDICT_ERROR);
-  return is_cut_short ? command_stopped(invocation, outcome->exhaustion) : 0;
+  g_auto(Expansion) expansion = outcome->program_proof
+                                    ? expansion_of_program(outcome->program_proof)
+                                    : expansion_of_proof(outcome->proof);
+  return deliver(invocation, settings->stem, claim, &expansion, outcome->exhaustion);
 }
 
 static int run(const Invocation *invocation, const void *settings) {
@@ -131,7 +188,8 @@ const Command command_expand = {
     .operands = "FILE",
     .summary = "write the classic analysis that a claim lowers to",
     .description =
-        "Writes the analysis behind a %subtype claim, or the comparison of two C files, "
+        "Writes the analysis behind a %subtype claim, the comparison of two C files or the safety "
+        "of one, "
         "as one classic TVP file and its input, with "
         "the source lines as comments. The original TVLA runs it too, unless it has ints that "
         "count.\n"

@@ -77,6 +77,9 @@ void file_jobs_run(const FileJobs *jobs) {
                              .run = run,
                              .receive = receive,
                              .finish = finish});
+  g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+  results_note_uncompared(jobs->results, jobs->invocation->command->name, diagnostics);
+  command_print_diagnostics(jobs->invocation, diagnostics);
 }
 
 // ---- A command with one operand

@@ -1,5 +1,6 @@
 #include "cli/input.h"
 
+#include "apps/preserve/choices.h"
 #include "base/each.h"
 #include "front/paired/load.h"
 
@@ -100,6 +101,28 @@ bool input_keep_methods(Input *input, const char *const *names) {
       diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
                         "no %%subtype claim has a method '%s'", *names);
   return diagnostics_error_count(input->diagnostics) == 0;
+}
+
+GArray *input_read_choices(const Input *input, const char *text, Diagnostics *diagnostics) {
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  g_autoptr(GArray) locations = g_array_new(false, false, sizeof(Location));
+  g_autoptr(GArray) choices =
+      choices_read(sources_add(input->sources, "--run", valid), locations, diagnostics);
+  if (!choices)
+    return NULL;
+  GArray *values = g_array_new(false, false, sizeof(Value));
+  FOR_EACH_VALUE (const TypedValue, choice, choices)
+    g_array_append_val(values, choice->value);
+  return values;
+}
+
+void input_note_exports(const Input *input, FileResult *result) {
+  const Claim *claim =
+      input->program && input->program->claims->len > 0 ? input->program->claims->pdata[0] : NULL;
+  if (!claim || !claim->exports)
+    return;
+  g_free(result->exports);
+  result->exports = g_strdup(claim->exports);
 }
 
 void input_print_diagnostics(const Invocation *invocation, Input *input) {

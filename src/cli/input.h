@@ -37,5 +37,11 @@ bool input_read(Input *input, const char *path, const PreprocessOptions *options
 // error.
 bool input_keep_methods(Input *input, const char *const *names);
 
+// The free choices (Value) of a whole program that --run lists. Returns NULL after an error.
+GArray *input_read_choices(const Input *input, const char *text, Diagnostics *diagnostics);
+
+// Tells the result which functions a C file without a reference has.
+void input_note_exports(const Input *input, FileResult *result);
+
 // Prints the diagnostics that have gathered since they were last printed, and forgets them.
 void input_print_diagnostics(const Invocation *invocation, Input *input);

@@ -7,6 +7,7 @@ tvla3_SOURCES += \
   src/cli/draw_analysis_view.c \
   src/cli/draw_classic.c \
   src/cli/draw_output.c \
+  src/cli/draw_program.c \
   src/cli/draw_paired.c \
   src/cli/expand.c \
   src/cli/file_jobs.c src/cli/file_jobs.h \

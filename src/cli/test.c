@@ -169,6 +169,26 @@ static Verdict test_preserve(const TestOptions *options, const Input *input, con
   return outcome->verdict;
 }
 
+// Here too. The search of a whole program has no settings.
+static Verdict test_program(const TestOptions *options, const Input *input, const Claim *claim,
+                            Budget *budget, Report *report) {
+  if (options->oracle || options->seed || options->depth || options->runs || options->length)
+    diagnostics_warning(report->diagnostics, claim->location,
+                        "--oracle, --seed, --depth, --runs and --length do not apply to a program "
+                        "that runs from its main");
+  g_autoptr(GArray) values =
+      options->run ? input_read_choices(input, options->run, report->diagnostics) : NULL;
+  if (options->run && !values)
+    return VERDICT_ERROR;
+  g_autoptr(SafetyOutcome) outcome =
+      options->run
+          ? decide_safety_by_run(input->program, claim->safety, values)
+          : decide_safety(input->program, claim->safety,
+                          &(DecideOptions){.provers = PROVERS_NONE, .prover.budget = budget});
+  report_safety(outcome, report);
+  return outcome->verdict;
+}
+
 static ClaimResult test_claim(const Invocation *invocation, const Input *input, const Claim *claim,
                               const TestOptions *options, const CBuild *build, Budget *budget,
                               TaskChannel *channel) {
@@ -177,10 +197,13 @@ static ClaimResult test_claim(const Invocation *invocation, const Input *input, 
                                                         .input_words = invocation->input.words,
                                                         .stats = options->stats});
   g_string_printf(report->text, "%s\n", claim->name);
-  report_termination(TERMINATION_TESTED, report);
-  const Verdict verdict = claim->kind == CLAIM_SUBTYPE
-                              ? test_subtype(options, input, claim, budget, report)
-                              : test_preserve(options, input, claim, budget, report);
+  if (claim->kind != CLAIM_SAFETY)
+    report_termination(claim_is_of_safety(claim) ? TERMINATION_UNCHECKED : TERMINATION_TESTED,
+                       report);
+  const Verdict verdict =
+      claim->kind == CLAIM_SUBTYPE  ? test_subtype(options, input, claim, budget, report)
+      : claim->kind == CLAIM_SAFETY ? test_program(options, input, claim, budget, report)
+                                    : test_preserve(options, input, claim, budget, report);
   if (diagnostics_error_count(report->diagnostics) > 0)
     g_string_truncate(report->text, 0);
   if (report->test->len > 0)
@@ -213,6 +236,7 @@ static void test_file(void *context, size_t job, G_GNUC_UNUSED size_t threads,
   g_autoptr(GPtrArray) claims = operand_read(input, path, &invocation->input)
                                     ? select_claims(input, batch->options, implied)
                                     : g_ptr_array_new();
+  input_note_exports(input, result);
   FOR_EACH (const Claim, claim, claims)
     file_result_set_claim(result, claim_index, report_pending(path, claim));
   g_autoptr(CBuild) build = operand_describe_build(
@@ -274,7 +298,8 @@ static const char *const oracles[] = {"crash", "output", NULL};
 
 static const Option option_table[] = {
     {OPTION("run", OPTION_TEXT, TestOptions, run), "CALLS",
-     "replay these calls, or the free choices of a %preserve claim, instead of generating tests"},
+     "replay these calls, or the free choices of a %preserve claim or a C program, instead of "
+     "generating tests"},
     {OPTION("oracle", OPTION_CHOICE, TestOptions, oracle), NULL,
      "report only crashes, or only differences in output (default: both, apart)",
      .choices = oracles},
@@ -323,7 +348,7 @@ const Command command_test = {
         "claim: all short sequences, then "
         "random and long ones. For a %preserve claim it runs both versions of the program on the "
         "same free choices. In a file with neither, every class is tested against the one that it "
-        "extends.\n"
+        "extends. A C file without --reference is searched for a fault or a leak.\n"
         "The answer is refuted, with a shrunk run that --run replays, or passed, with the bounds "
         "of the tests. It is never proved.",
     .examples = examples,

@@ -6,6 +6,7 @@
 
 #include "base/each.h"
 #include "decide/searches.h"
+#include "ir/client_main.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/shared_globals.h"
 
@@ -77,6 +78,10 @@ static const SubtypeProblem *lower(Outcome *outcome, const DecideOptions *option
   if (!program_has_layouts(written->program))
     return written;
   ProgramCopy *copy = outcome->lowered = program_copy_new(written->program, written->claim);
+  if (written->interface->is_alone) { // the lines only tell the search where the client can walk
+    g_array_set_size(copy->claim->declared->roots, 0);
+    g_array_set_size(copy->claim->declared->fields, 0);
+  }
   if (!options->passes)
     hand_over_shared_globals(copy->program, copy->claim);
   passes_run(options->passes ? options->passes : memory_passes, copy->program, copy->claim);
@@ -95,6 +100,32 @@ static Basis run_provers(Outcome *outcome, const DecideOptions *options) {
   }
   outcome->proof = prover_prove(problem, &options->prover);
   return is_complete(outcome->proof, options) ? BASIS_FIXPOINT : BASIS_NONE;
+}
+
+// ---- A side that is alone
+
+static bool prove_with_main(Outcome *outcome, const ProverOptions *options) {
+  ProgramCopy *copy = outcome->driven =
+      program_copy_new(outcome->problem->program, outcome->problem->claim);
+  const Function *main = client_write_main(copy->program, copy->claim->interface);
+  g_autoptr(SafetyProof) proof = main ? safety_prove(copy->program, main, options) : NULL;
+  if (proof && proof->is_complete)
+    outcome->program_proof = g_steal_pointer(&proof);
+  return outcome->program_proof != NULL;
+}
+
+// That the two sides are the same code shows nothing here, and neither does their comparison by Z3.
+static Basis prove_alone(Outcome *outcome, const DecideOptions *options) {
+  ProverOptions fused = options->prover;
+  fused.encoding = ENCODING_FUSED;
+  outcome->proof = prover_prove(lower(outcome, options), &fused);
+  if (is_complete(outcome->proof, options))
+    return BASIS_FIXPOINT;
+  if (outcome_is_refuted(outcome) || budget_check(fused.budget) != EXHAUSTED_NOTHING ||
+      !prove_with_main(outcome, &fused))
+    return BASIS_NONE;
+  g_clear_pointer(&outcome->proof, proof_free);
+  return BASIS_FIXPOINT;
 }
 
 // ---- Code that is the same on both sides
@@ -150,6 +181,8 @@ static void illustrate(Outcome *outcome, const DecideOptions *options) {
 // A remainder comes first only if it is much smaller than the claim, and otherwise last. It has
 // lines of its own, so it could not show that guessed ones pair every node.
 static Basis prove(Outcome *outcome, const DecideOptions *options) {
+  if (outcome->problem->interface->is_alone)
+    return prove_alone(outcome, options);
   if (options->sameness == SAMENESS_IGNORED)
     return run_provers(outcome, options);
   const Program *program = outcome->problem->program;
@@ -183,6 +216,8 @@ static Verdict verdict_of(const Outcome *outcome, const DecideOptions *options) 
 
 // Each kind of proof shows that the replacement ends whenever the reference does.
 static TerminationStatus termination_of(const Outcome *outcome) {
+  if (outcome->problem->interface->is_alone)
+    return TERMINATION_UNCHECKED;
   if (outcome->verdict == VERDICT_PROVED)
     return TERMINATION_PROVED;
   return outcome->search ? TERMINATION_TESTED : TERMINATION_UNCHECKED;
@@ -254,6 +289,8 @@ void outcome_free(Outcome *outcome) {
     return;
   g_clear_pointer(&outcome->proof, proof_free);
   g_clear_pointer(&outcome->integers, integer_proof_free);
+  safety_proof_free(outcome->program_proof);
+  program_copy_free(outcome->driven);
   outcome_free(outcome->remainder_outcome);
   remainder_free(outcome->remainder);
   same_code_free(outcome->same);

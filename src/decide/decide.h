@@ -5,6 +5,7 @@
 #include "decide/facts.h"
 #include "ir/copy.h"
 #include "prove/prover.h"
+#include "prove/safety/safety_prover.h"
 #include "same/remainder.h"
 #include "search/race_search.h"
 #include "search/search.h"
@@ -75,6 +76,10 @@ struct Outcome {
   // their operations are to be read through outcome_operation.
   IntegerProof *integers;
   Proof *proof;
+  // If Sub is alone: a complete proof about its client as a whole program, which is `driven`. Then
+  // there is no `proof`.
+  SafetyProof *program_proof;
+  ProgramCopy *driven;
   // With BASIS_SAME_CODE. Unless that is whole, a smaller claim remained, and was proved.
   SameCode *same;
   Remainder *remainder;

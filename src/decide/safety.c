@@ -35,12 +35,29 @@ static bool search_during_proof(void *context, uint64_t work) {
   return is_settled(decision->outcome);
 }
 
+static bool has_taken_long(void *so_far, uint64_t work) {
+  return (*(uint64_t *)so_far += work) >= SEARCH_TURN_WORK;
+}
+
+// A search that has visited every state leaves nothing to draw. Returns NULL unless a quick proof
+// succeeds too.
+static SafetyProof *illustrate(const Program *program, const SafetyClaim *claim,
+                               ProverOptions options) {
+  uint64_t work = 0;
+  options.interlude = &(Interlude){has_taken_long, &work};
+  g_autoptr(SafetyProof) proof = safety_prove(program, claim->entry, &options);
+  return proof->is_complete ? g_steal_pointer(&proof) : NULL;
+}
+
 static Basis find_basis(const SafetyOutcome *outcome, const DecideOptions *options) {
-  if (outcome->proof && outcome->proof->is_complete)
-    return BASIS_FIXPOINT;
   if (outcome->search && outcome->search->is_exhaustive && options->provers != PROVERS_NONE)
     return BASIS_STATE_SPACE;
-  return options->provers == PROVERS_NONE && !outcome->search->abandoned ? BASIS_TESTS : BASIS_NONE;
+  if (outcome->proof && outcome->proof->is_complete)
+    return BASIS_FIXPOINT;
+  return options->provers == PROVERS_NONE && !outcome->search->abandoned &&
+                 (outcome->search->is_exhaustive || outcome->exhaustion == EXHAUSTED_NOTHING)
+             ? BASIS_TESTS
+             : BASIS_NONE;
 }
 
 SafetyOutcome *decide_safety(const Program *program, const SafetyClaim *claim,
@@ -57,12 +74,26 @@ SafetyOutcome *decide_safety(const Program *program, const SafetyClaim *claim,
   }
   if (!outcome->proof || !outcome->proof->is_complete)
     search(&decision, EFFORT_DEEP);
-  outcome->basis = find_basis(outcome, options);
   outcome->exhaustion = budget_check(options->prover.budget);
+  if (options->sameness == SAMENESS_ILLUSTRATED && !outcome->proof && outcome->search &&
+      outcome->search->is_exhaustive)
+    outcome->proof = illustrate(program, claim, options->prover);
+  outcome->basis = find_basis(outcome, options);
   outcome->verdict = decide_from_evidence(
       (Evidence){.counterexample = outcome->search && outcome->search->failure,
                  .basis = outcome->basis,
                  .has_gap = claim->obstacle && basis_is_proof(outcome->basis)});
+  return outcome;
+}
+
+SafetyOutcome *decide_safety_by_run(const Program *program, const SafetyClaim *claim,
+                                    const GArray *choices) {
+  SafetyOutcome *outcome = g_new0(SafetyOutcome, 1);
+  outcome->claim = claim;
+  outcome->search = program_search_follow(program, claim->entry, choices);
+  outcome->basis = outcome->search->abandoned ? BASIS_NONE : BASIS_TESTS;
+  outcome->verdict = decide_from_evidence(
+      (Evidence){.counterexample = outcome->search->failure != NULL, .basis = outcome->basis});
   return outcome;
 }
 

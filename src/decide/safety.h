@@ -17,5 +17,8 @@ typedef struct SafetyOutcome {
 
 SafetyOutcome *decide_safety(const Program *program, const SafetyClaim *claim,
                              const DecideOptions *options);
+// The same for the one run that makes these choices (Value), each wrapped to its type.
+SafetyOutcome *decide_safety_by_run(const Program *program, const SafetyClaim *claim,
+                                    const GArray *choices);
 void safety_outcome_free(SafetyOutcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SafetyOutcome, safety_outcome_free)

@@ -2,19 +2,26 @@
 #include "figure/analysis_view.h"
 
 #include "base/each.h"
-#include "prove/proof.h"
+#include "prove/safety/meanings.h"
 #include "tvp/derive/constraints.h"
 
 AnalysisView analysis_view_of_analysis(const Fixpoint *fixpoint, Selection selection) {
-  return (AnalysisView){fixpoint->analysis, fixpoint, NULL, selection, true, SIZE_MAX};
+  return (AnalysisView){fixpoint->analysis, fixpoint, NULL, NULL, selection, true, SIZE_MAX};
 }
 
 AnalysisView analysis_view_of_proof(const Proof *proof, Selection selection) {
   g_assert(proof->fixpoint);
-  return (AnalysisView){proof->analysis, proof->fixpoint, proof, selection, true, SIZE_MAX};
+  return (AnalysisView){proof->analysis, proof->fixpoint, proof, NULL, selection, true, SIZE_MAX};
+}
+
+AnalysisView analysis_view_of_program(const SafetyProof *proof, Selection selection) {
+  g_assert(proof->fixpoint);
+  return (AnalysisView){proof->analysis, proof->fixpoint, NULL, proof, selection, true, SIZE_MAX};
 }
 
 Reading *analysis_view_reading(const AnalysisView *view, size_t label) {
+  if (view->program != NULL)
+    return reading_of_program(view->program, label, view->selection);
   return view->proof != NULL ? reading_of_proof(view->proof, label, view->selection)
                              : reading_of_vocabulary(view->analysis->vocabulary, view->selection);
 }
@@ -26,7 +33,7 @@ static const char *label_name(const AnalysisView *view, size_t label) {
 static void add_structures(const AnalysisView *view, size_t label, FigureSet *figures) {
   g_autofree char *title = analysis_view_title(view, label);
   Group *group = figure_set_group_titled(
-      figures, view->proof != NULL ? title : label_name(view, label), title);
+      figures, analysis_view_is_classic(view) ? label_name(view, label) : title, title);
   g_autoptr(Reading) reading = analysis_view_reading(view, label);
   size_t count = fixpoint_structure_count(view->fixpoint, label);
   size_t taken = MIN(count, view->most_per_label);
@@ -50,7 +57,8 @@ FigureSet *figures_at_labels(const AnalysisView *view, const GArray *labels) {
   for (size_t i = 0; i < labels->len; i++) {
     size_t label = g_array_index(labels, size_t, i);
     // A proof has a location for each pair of places, and never reaches most of them.
-    bool is_idle = view->proof != NULL && fixpoint_structure_count(view->fixpoint, label) == 0;
+    bool is_idle =
+        !analysis_view_is_classic(view) && fixpoint_structure_count(view->fixpoint, label) == 0;
     if (!done[label] && !is_idle)
       add_structures(view, label, figures);
     done[label] = true;
@@ -97,12 +105,34 @@ static void add_finding(const AnalysisView *view, const Finding *finding, Figure
   group_merge_scene(group, structure_scene(finding->witness, reading, (SceneOptions){0}));
 }
 
+// The witness itself lies among the steps of a statement, where the registers have no names.
+static void add_program_alarm(const AnalysisView *view, const Finding *finding,
+                              FigureSet *figures) {
+  g_autoptr(GArray) path = fixpoint_path(view->fixpoint, finding);
+  size_t label = finding->edge->source;
+  const Structure *structure = finding->witness;
+  const bool is_named = safety_proof_meeting(view->program, label) != NULL;
+  FOR_EACH_VALUE (const PathStep, step, path)
+    if (!is_named && step->edge && safety_proof_meeting(view->program, step->edge->target)) {
+      label = step->edge->target;
+      structure = step->structure;
+    }
+  g_autofree char *where = analysis_view_title(view, label);
+  g_autofree char *title =
+      g_strdup_printf("Line %u: %s", view->program->location.line, view->program->reason);
+  g_autoptr(Reading) reading = analysis_view_reading(view, label);
+  group_add_scene(figure_set_add_group(figures, "alarm", title),
+                  structure_scene(structure, reading, (SceneOptions){0}), where);
+}
+
 FigureSet *figures_of_alarms(const AnalysisView *view) {
   FigureSet *figures = figure_set_new(NULL);
   const GArray *findings = view->fixpoint->findings;
   if (view->proof != NULL && view->proof->alarm != NULL)
     add_finding(view, view->proof->alarm, figures);
-  for (size_t i = 0; view->proof == NULL && i < findings->len; i++)
+  if (view->program != NULL && findings->len > 0)
+    add_program_alarm(view, &g_array_index(findings, Finding, 0), figures);
+  for (size_t i = 0; analysis_view_is_classic(view) && i < findings->len; i++)
     add_finding(view, &g_array_index(findings, Finding, i), figures);
   FOR_EACH (Group, group, figures->groups)
     group_sort(group);

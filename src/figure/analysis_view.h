@@ -8,7 +8,9 @@
 typedef struct AnalysisView {
   const Analysis *analysis;
   const Fixpoint *fixpoint;
-  const Proof *proof; // NULL for a classic analysis
+  // At most one of these, and neither for a classic analysis.
+  const Proof *proof;
+  const SafetyProof *program;
   Selection selection;
   bool merges;           // structures that look alike share a panel
   size_t most_per_label; // structures that are looked at; the others count as omitted
@@ -17,6 +19,11 @@ typedef struct AnalysisView {
 AnalysisView analysis_view_of_analysis(const Fixpoint *fixpoint, Selection selection);
 // The proof must have a fixpoint.
 AnalysisView analysis_view_of_proof(const Proof *proof, Selection selection);
+AnalysisView analysis_view_of_program(const SafetyProof *proof, Selection selection);
+
+static inline bool analysis_view_is_classic(const AnalysisView *view) {
+  return view->proof == NULL && view->program == NULL;
+}
 
 Reading *analysis_view_reading(const AnalysisView *view, size_t label);
 // Says where a location is: by its name, or by method and source lines. The caller frees it.
@@ -29,7 +36,8 @@ typedef struct LineStart {
   size_t label;
 } LineStart;
 
-// All of them, by location.
+// All of them, by location. In a whole program only the places where paths meet have names for
+// their variables, so a line starts at the last of those before it.
 GArray *analysis_view_line_starts(const AnalysisView *view);
 
 // Each of these returns an array of labels (size_t).
@@ -38,8 +46,9 @@ GArray *analysis_view_labels_named(const AnalysisView *view, const char *pattern
 // The heads of loops. In a proof, those of one method, or its start and end if it has no loop.
 GArray *analysis_view_loop_heads(const AnalysisView *view, const char *method);
 GArray *analysis_view_printed_labels(const AnalysisView *view);
-// Where to look first: the invariant between calls; the locations that a program asks to have
-// printed; or else its entry and its exits.
+// Where to look first: the invariant between calls; the loop heads of a whole program, or else its
+// ends; the locations that a classic analysis asks to have printed; or else its entry and its
+// exits.
 GArray *analysis_view_main_labels(const AnalysisView *view);
 
 FigureSet *figures_at_labels(const AnalysisView *view, const GArray *labels);

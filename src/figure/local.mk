@@ -17,6 +17,8 @@ libtvla3_a_SOURCES += \
   src/figure/places.c \
   src/figure/reading.c src/figure/reading.h \
   src/figure/routes.c \
+  src/figure/failure_figure_set.c src/figure/failure_figure_set.h \
+  src/figure/heap_scene.c src/figure/heap_scene.h \
   src/figure/run_figure_set.c src/figure/run_figure_set.h \
   src/figure/scene.c src/figure/scene.h \
   src/figure/sheet.c \

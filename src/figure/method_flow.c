@@ -4,6 +4,7 @@
 // temporary that only carries a value to the next box is replaced by the text of that value.
 #include "base/each.h"
 #include "figure/run_figure_set.h"
+#include "ir/call_graph.h"
 #include "ir/print.h"
 
 #include <string.h>
@@ -111,6 +112,16 @@ static Flowchart *method_flowchart(const Program *program, const Function *metho
   return flowchart;
 }
 
+FigureSet *figure_set_of_program_flow(const Program *program, const Function *entry) {
+  FigureSet *figures = figure_set_new(NULL);
+  g_autoptr(GPtrArray) functions = call_graph_from(entry);
+  FOR_EACH (const Function, function, functions)
+    if (!function->is_driver && !function->is_dispatcher && function->statement_count > 1)
+      group_add_flowchart(figure_set_add_group(figures, function->name, function->name),
+                          method_flowchart(program, function), NULL);
+  return figures;
+}
+
 bool operation_is_named(const Operation *pair, const char *name) {
   const Function *super = pair->method[SIDE_SUPER];
   return strcmp(pair->method[SIDE_SUB]->name, name) == 0 ||
@@ -125,13 +136,13 @@ FigureSet *figure_set_of_method_flow(const Program *program, const SubtypeClaim 
     if (method != NULL && !operation_is_named(pair, method))
       continue;
     Group *group = figure_set_add_group(figures, pair->name, pair->name);
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
+    for (Side side = interface_first_side(claim->interface); side <= SIDE_SUB; side++) {
       if (pair->method[side] == NULL)
         continue;
       g_autofree char *caption =
           g_strdup_printf("%s.%s", claim->interface->classes[side]->name, pair->method[side]->name);
       group_add_flowchart(group, method_flowchart(program, pair->method[side]), caption)->column =
-          side;
+          side - interface_first_side(claim->interface);
     }
   }
   return figures;

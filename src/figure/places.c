@@ -2,7 +2,7 @@
 #include "base/each.h"
 #include "figure/analysis_view.h"
 #include "figure/run_figure_set.h"
-#include "prove/proof.h"
+#include "prove/safety/meanings.h"
 
 #include <string.h>
 
@@ -40,9 +40,20 @@ static char *place_title(const Proof *proof, ProgramPoint place) {
   return g_string_free(title, FALSE);
 }
 
+// The statements of a client that is written as a `main` stand at the start of the file.
+static char *program_title(const SafetyProof *proof, size_t label) {
+  const Statement *at = safety_proof_statement(proof, label);
+  if (at->location.line == 1 && at->location.column == 1)
+    return g_strdup("Between calls");
+  g_autofree char *line = location_line_text(at->location);
+  return g_strdup_printf("Before line %u: %s", at->location.line, g_strstrip(line));
+}
+
 char *analysis_view_title(const AnalysisView *view, size_t label) {
   if (view->proof != NULL)
     return place_title(view->proof, proof_place(view->proof, label));
+  if (view->program != NULL)
+    return program_title(view->program, label);
   return g_strconcat("At ", label_at(view, label)->name, NULL);
 }
 
@@ -67,9 +78,38 @@ static bool starts_line(const Routine *routine, const Statement *statement) {
   return false;
 }
 
+// Between two meetings the steps form a tree, and each comes after the one that leads to it. A line
+// gets the meetings that lie on it, or if there are none, those from which it is reached.
+static void add_program_starts(const SafetyProof *proof, GArray *starts) {
+  const HeapProgram *code = proof->code;
+  g_autofree size_t *labels = g_new(size_t, code->nodes->len); // by node: of its last meeting
+  g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);    // the lines that have one
+  FOR_EACH_VALUE (const HeapNode, node, code->nodes) {
+    labels[node_index] = node->starts_statement ? script_label(proof->encoding.script,
+                                                               proof->encoding.points[node_index])
+                                                : NO_INDEX;
+    if (labels[node_index] == NO_INDEX)
+      continue;
+    g_array_append_vals(starts, &(LineStart){node->at->location, 0, labels[node_index]}, 1);
+    g_hash_table_add(met, GUINT_TO_POINTER(node->at->location.line));
+  }
+  FOR_EACH_VALUE (const HeapStep, step, code->steps) {
+    const HeapNode *from = heap_program_node(code, step->from),
+                   *to = heap_program_node(code, step->to);
+    if (to->starts_statement || labels[step->from] == NO_INDEX)
+      continue;
+    labels[step->to] = labels[step->from];
+    if (!same_line(from->at->location, to->at->location) &&
+        !g_hash_table_contains(met, GUINT_TO_POINTER(to->at->location.line)))
+      g_array_append_vals(starts, &(LineStart){to->at->location, 0, labels[step->to]}, 1);
+  }
+}
+
 GArray *analysis_view_line_starts(const AnalysisView *view) {
   GArray *starts = g_array_new(FALSE, FALSE, sizeof(LineStart));
-  for (size_t i = 0; view->proof == NULL && i < view->analysis->edges->len; i++) {
+  if (view->program != NULL)
+    add_program_starts(view->program, starts);
+  for (size_t i = 0; analysis_view_is_classic(view) && i < view->analysis->edges->len; i++) {
     LineStart start = {edge_at(view, i)->location, 0, edge_at(view, i)->source};
     g_array_append_val(starts, start);
   }
@@ -92,6 +132,9 @@ GArray *line_start_labels(const GArray *starts) {
 }
 
 static bool edge_runs_line(const AnalysisView *view, const Edge *edge, const LineStart *start) {
+  if (view->program != NULL)
+    return same_line(safety_proof_statement(view->program, edge->source)->location,
+                     start->location);
   if (view->proof == NULL)
     return same_line(edge->location, start->location);
   ProgramPoint place = proof_place(view->proof, edge->source);
@@ -194,7 +237,31 @@ static GArray *method_labels(const AnalysisView *view, const char *method) {
   return labels;
 }
 
+static bool ends_run(const HeapNode *node) {
+  return node->starts_statement && statement_ends(node->at);
+}
+
+static gint compare_lines(gconstpointer left, gconstpointer right, gpointer proof) {
+  const uint32_t a = safety_proof_statement(proof, *(const size_t *)left)->location.line;
+  const uint32_t b = safety_proof_statement(proof, *(const size_t *)right)->location.line;
+  return (a > b) - (a < b);
+}
+
+// The heads of loops, or the ends of functions, in the order of the source.
+static GArray *program_labels(const SafetyProof *proof, bool ends) {
+  GArray *labels = labels_new();
+  FOR_EACH_VALUE (const HeapNode, node, proof->code->nodes) {
+    const size_t label = script_label(proof->encoding.script, proof->encoding.points[node_index]);
+    if ((ends ? ends_run(node) : node->heads_loop) && label != NO_INDEX)
+      g_array_append_val(labels, label);
+  }
+  g_array_sort_with_data(labels, compare_lines, (gpointer)proof);
+  return labels;
+}
+
 GArray *analysis_view_loop_heads(const AnalysisView *view, const char *method) {
+  if (view->program != NULL)
+    return program_labels(view->program, false);
   if (view->proof != NULL)
     return method_labels(view, method);
   g_autofree bool *is_head = g_new0(bool, view->analysis->labels->len + 1);
@@ -217,6 +284,10 @@ GArray *analysis_view_printed_labels(const AnalysisView *view) {
 GArray *analysis_view_main_labels(const AnalysisView *view) {
   if (view->proof != NULL)
     return g_array_append_val(labels_new(), view->proof->invariant);
+  if (view->program != NULL) {
+    g_autoptr(GArray) heads = program_labels(view->program, false);
+    return heads->len > 0 ? g_steal_pointer(&heads) : program_labels(view->program, true);
+  }
   size_t count = view->analysis->labels->len;
   GArray *labels = analysis_view_printed_labels(view);
   if (labels->len < count)

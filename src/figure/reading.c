@@ -5,7 +5,7 @@
 #include "figure/reading.h"
 
 #include "base/each.h"
-#include "prove/proof.h"
+#include "prove/safety/meanings.h"
 
 #include <string.h>
 
@@ -195,20 +195,14 @@ static void add_meaning(Reading *reading, const PredicateMeaning *meaning) {
   bool compares = use == USE_BRAND && !g_ascii_isalpha(meaning->name[0]) && meaning->name[0] != '_';
   const char *lead = meaning->role == ROLE_HOLDS ? "holds " : compares ? "data " : "";
   g_autofree char *name = g_strconcat(lead, meaning->name, NULL);
-  Usage *usage =
-      add_usage(reading, meaning->predicate, use, is_shared ? EVERY_HEAP : meaning->side, name);
+  const size_t heap = is_shared || reading->sides == SIDES_ONE ? EVERY_HEAP : meaning->side;
+  Usage *usage = add_usage(reading, meaning->predicate, use, heap, name);
   usage->target = meaning->target;
   usage->says_null = use == USE_VARIABLE;
 }
 
-Reading *reading_of_proof(const Proof *proof, size_t label, Selection selection) {
-  const Vocabulary *vocabulary = proof->analysis->vocabulary;
-  Reading *reading = reading_new();
-  reading->sides = proof->plan.encoding == ENCODING_FUSED ? SIDES_FUSED : SIDES_APART;
-  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-    reading->heap_names[side] = proof->model->problem->interface->classes[side]->name;
-  reading->int_names = proof_int_names(proof, label);
-  g_autoptr(GArray) meanings = proof_meanings(proof, label);
+static void add_meanings(Reading *reading, const Vocabulary *vocabulary, const GArray *meanings,
+                         Selection selection) {
   // The fields that give a list its order go first, so that the layout follows them.
   for (size_t i = 0; i < 2 * (size_t)meanings->len; i++) {
     const PredicateMeaning *meaning = &g_array_index(meanings, PredicateMeaning, i % meanings->len);
@@ -221,6 +215,28 @@ Reading *reading_of_proof(const Proof *proof, size_t label, Selection selection)
       add_meaning(reading, meaning);
   }
   add_requested(reading, vocabulary, selection);
+}
+
+Reading *reading_of_proof(const Proof *proof, size_t label, Selection selection) {
+  const Interface *interface = proof->model->problem->interface;
+  Reading *reading = reading_new();
+  reading->sides = interface->is_alone                      ? SIDES_ONE
+                   : proof->plan.encoding == ENCODING_FUSED ? SIDES_FUSED
+                                                            : SIDES_APART;
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB && !interface->is_alone; side++)
+    reading->heap_names[side] = interface->classes[side]->name;
+  reading->int_names = proof_int_names(proof, label);
+  g_autoptr(GArray) meanings = proof_meanings(proof, label);
+  add_meanings(reading, proof->analysis->vocabulary, meanings, selection);
+  return reading;
+}
+
+// Its ints are numbered anew wherever paths meet, and have no names.
+Reading *reading_of_program(const SafetyProof *proof, size_t label, Selection selection) {
+  Reading *reading = reading_new();
+  reading->hides_ints = true;
+  g_autoptr(GArray) meanings = safety_proof_meanings(proof, label);
+  add_meanings(reading, proof->analysis->vocabulary, meanings, selection);
   return reading;
 }
 

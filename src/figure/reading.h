@@ -5,6 +5,7 @@
 #include "logic/structure.h"
 
 typedef struct Proof Proof;
+typedef struct SafetyProof SafetyProof;
 
 // The predicates to draw besides the usual ones, and those to leave out. Each list is NULL or
 // NULL-terminated, and its patterns may use * and ?. Hiding wins.
@@ -34,7 +35,7 @@ typedef struct Usage {
   PredicateUse use;
   size_t heap; // or EVERY_HEAP
   char *name;
-  size_t target;
+  size_t target;  // as in PredicateMeaning
   bool requested; // drawn whatever values its declaration asks to have drawn
   bool says_null; // a variable that points nowhere gets a note
 } Usage;
@@ -51,6 +52,7 @@ typedef struct Reading {
   const char *heap_names[SCENE_MAX_HEAPS];
   GArray *usages;   // Usage
   char **int_names; // or NULL, to call them as they are declared
+  bool hides_ints;
 } Reading;
 
 // Core predicates by their declared properties.
@@ -60,6 +62,8 @@ Reading *reading_of_examples(const Vocabulary *vocabulary, const GPtrArray *stru
                              Selection selection);
 // The fields, live variables and brands of the two classes at a location.
 Reading *reading_of_proof(const Proof *proof, size_t label, Selection selection);
+// The same for a whole program.
+Reading *reading_of_program(const SafetyProof *proof, size_t label, Selection selection);
 void reading_free(Reading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reading, reading_free)
 

@@ -1,70 +1,25 @@
-// A concrete run, call by call.
-//
-// The fields of the client's objects are drawn as variables, and nodes as cells that hold their
-// data.
+// A concrete run, call by call. The fields of the client's objects are drawn as variables.
 #include "figure/run_figure_set.h"
 
 #include "base/each.h"
-#include "figure/scene.h"
+#include "figure/heap_scene.h"
 #include "figure/topology.h"
+#include "ir/call_graph.h"
+#include "ir/client.h"
 #include "run/replay.h"
 
-enum { MOST_CELLS = 2000, STATES_COMPARED = 3 };
+enum { STATES_COMPARED = 3 };
 
 typedef struct StateSceneBuilder {
   const Replay *replay;
-  Selection selection;
   const Heap *heap;
   Pairing *pairing;
-  Mismatch mismatch;    // MISMATCH_NONE unless this call ends in one
-  bool seeks_cause;     // the run is about to fail, or does
-  GHashTable *cells;    // reference -> index of its cell + 1
-  GArray *references;   // Value, by cell
-  GHashTable *unfolded; // the objects whose fields are drawn as variables
+  Mismatch mismatch; // MISMATCH_NONE unless this call ends in one
+  bool has_lost;     // this call has lost a block
+  bool seeks_cause;  // the run is about to fail, or does
+  HeapScene *drawing;
   Scene *scene;
 } StateSceneBuilder;
-
-static char *value_text(Type type, Value value) {
-  if (type.kind == TYPE_BOOL)
-    return g_strdup(value != 0 ? "true" : "false");
-  if (type.kind == TYPE_INT)
-    return g_strdup_printf("%" G_GINT64_FORMAT, value);
-  return value == 0 ? g_strdup("null") : text_with_subscript("d", (size_t)value);
-}
-
-// The field that is written inside a cell: its first data, or else its first int.
-static const Field *inner_field(const Cell *cell) {
-  const Field *found = NULL;
-  for (size_t i = cell_fields(cell)->len; i-- > 0;) {
-    const Field *field = cell_fields(cell)->pdata[i];
-    if (field->type.kind == TYPE_DATA ||
-        (field->type.kind == TYPE_INT && (found == NULL || found->type.kind == TYPE_INT)))
-      found = field;
-  }
-  return found;
-}
-
-static size_t find_cell(const StateSceneBuilder *builder, Value reference) {
-  return GPOINTER_TO_SIZE(g_hash_table_lookup(builder->cells, GSIZE_TO_POINTER(reference))) - 1;
-}
-
-static size_t cell_for(StateSceneBuilder *builder, Side side, Value reference) {
-  if (find_cell(builder, reference) != NO_CELL)
-    return find_cell(builder, reference);
-  const Cell *cell = heap_cell(builder->heap, reference);
-  const Field *inner = cell->freed ? NULL : inner_field(cell);
-  bool is_blank =
-      inner == NULL || (inner->type.kind == TYPE_DATA && cell->fields[inner->slot] == 0);
-  g_autofree char *label =
-      is_blank ? g_strdup(" ") : value_text(inner->type, cell->fields[inner->slot]);
-  size_t index =
-      scene_add_cell(builder->scene, side, label, cell->freed ? CELL_FREED : CELL_SINGLE);
-  g_hash_table_insert(builder->cells, GSIZE_TO_POINTER(reference), GSIZE_TO_POINTER(index + 1));
-  g_array_append_val(builder->references, reference);
-  if (cell->freed)
-    scene_add_property(builder->scene, index, "freed", MARK_NONE);
-  return index;
-}
 
 // Whether the broken %field line reads this field of this node or object.
 static bool is_mismatched(const StateSceneBuilder *builder, Side side, Value holder,
@@ -87,7 +42,7 @@ static bool looks_stale(const StateSceneBuilder *builder, Value holder, Value ta
   if (!builder->seeks_cause)
     return false;
   const Cell *cell = heap_cell(builder->heap, target);
-  size_t drawn = find_cell(builder, target);
+  size_t drawn = heap_scene_find(builder->drawing, target);
   for (size_t i = 0; i < builder->scene->variables->len && !cell->freed; i++)
     if (g_array_index(builder->scene->variables, Annotation, i).cell == drawn)
       return false;
@@ -96,75 +51,13 @@ static bool looks_stale(const StateSceneBuilder *builder, Value holder, Value ta
                          !pairing_is_null(builder->pairing, target));
 }
 
-static bool is_drawn(const StateSceneBuilder *builder, Side side, const Cell *cell,
-                     const Field *field) {
-  const Record *class = builder->replay->problem->interface->classes[side];
-  // A struct has the fields that any subclass adds, and a base class never uses those.
-  bool is_foreign =
-      cell->record->is_node && field->owner != class && class_extends(field->owner, class);
-  return !is_foreign && !patterns_match(builder->selection.hide, field->name);
-}
-
-static void unfold_object(StateSceneBuilder *builder, Side side, Value object, const char *prefix) {
-  const Cell *cell = heap_cell(builder->heap, object);
-  g_hash_table_add(builder->unfolded, GSIZE_TO_POINTER(object));
-  FOR_EACH (const Field, field, cell_fields(cell)) {
-    Value value = cell->fields[field->slot];
-    g_autofree char *name = g_strconcat(prefix, field->name, NULL);
-    Mark mark = is_mismatched(builder, side, object, field) ? MARK_HIGHLIGHT : MARK_NONE;
-    if (!is_drawn(builder, side, cell, field))
-      continue;
-    if (!type_is_pointer(field->type) || value == 0) {
-      g_autofree char *text = value_text(field->type, value);
-      g_autofree char *note = g_strdup_printf("%s = %s", name, text);
-      scene_add_note(builder->scene, side, note, mark);
-    } else if (type_is_object(field->type) &&
-               heap_cell(builder->heap, value)->record != cell->record &&
-               !g_hash_table_contains(builder->unfolded, GSIZE_TO_POINTER(value))) {
-      g_autofree char *inner = g_strconcat(name, ".", NULL);
-      unfold_object(builder, side, value, inner);
-    } else {
-      mark |= looks_stale(builder, object, value) ? MARK_HIGHLIGHT : MARK_NONE;
-      scene_add_variable(builder->scene, cell_for(builder, side, value), name, mark);
-    }
-  }
-}
-
-static void add_field(StateSceneBuilder *builder, size_t index, const Field *field) {
-  Value holder = g_array_index(builder->references, Value, index);
-  const Cell *cell = heap_cell(builder->heap, holder);
-  Side side = scene_cell(builder->scene, index)->heap;
-  Value value = cell->fields[field->slot];
-  Mark mark = is_mismatched(builder, side, holder, field) ? MARK_HIGHLIGHT : MARK_NONE;
-  if (!is_drawn(builder, side, cell, field))
-    return;
-  bool is_pointer = type_is_pointer(field->type);
-  size_t name = is_pointer ? scene_field(builder->scene, field->name, FIELD_POINTER) : 0;
-  if (is_pointer)
-    g_array_index(builder->scene->fields, SceneField, name).declared_in[side] = true;
-  if (is_pointer && value != 0) {
-    mark |= looks_stale(builder, holder, value) ? MARK_HIGHLIGHT : MARK_NONE;
-    scene_add_edge(builder->scene, index, cell_for(builder, side, value), name, mark);
-  } else if (field == inner_field(cell)) {
-    scene_cell(builder->scene, index)->mark |= mark;
-  } else if (!is_pointer || mark != MARK_NONE) {
-    g_autofree char *text = value_text(field->type, value);
-    g_autofree char *property = g_strdup_printf("%s=%s", field->name, text);
-    scene_add_property(builder->scene, index, property, mark);
-    scene_cell(builder->scene, index)->mark |= mark;
-  }
-}
-
-// Following a field may add a cell, which then has its turn. Returns false if there are too many.
-static bool add_nodes(StateSceneBuilder *builder) {
-  for (size_t index = 0; index < builder->references->len; index++) {
-    if (index == MOST_CELLS)
-      return false;
-    const Cell *cell = heap_cell(builder->heap, g_array_index(builder->references, Value, index));
-    for (size_t i = 0; i < cell_fields(cell)->len && !cell->freed; i++)
-      add_field(builder, index, cell_fields(cell)->pdata[i]);
-  }
-  return true;
+static Mark mark_field(const HeapScene *drawing, Side side, Value holder, const Field *field,
+                       Value target) {
+  const StateSceneBuilder *builder = drawing->context;
+  return is_mismatched(builder, side, holder, field) ||
+                 (target != 0 && looks_stale(builder, holder, target))
+             ? MARK_HIGHLIGHT
+             : MARK_NONE;
 }
 
 static bool passes_nodes(const Replay *replay) {
@@ -176,9 +69,9 @@ static bool passes_nodes(const Replay *replay) {
 
 static void add_links(StateSceneBuilder *builder) {
   bool numbered = passes_nodes(builder->replay);
-  for (size_t index = 0; index < builder->references->len; index++) {
-    Value node = g_array_index(builder->references, Value, index);
-    size_t partner = find_cell(builder, pairing_partner(builder->pairing, node));
+  for (size_t index = 0; index < builder->drawing->references->len; index++) {
+    Value node = g_array_index(builder->drawing->references, Value, index);
+    size_t partner = heap_scene_find(builder->drawing, pairing_partner(builder->pairing, node));
     if (scene_cell(builder->scene, index)->heap != SIDE_SUPER || partner == NO_CELL)
       continue;
     scene_add_link(builder->scene, index, partner, MARK_NONE);
@@ -196,11 +89,49 @@ static bool outcomes_differ(const ReplayStep *step) {
 
 static void add_outcomes(const StateSceneBuilder *builder, size_t index) {
   const ReplayStep *step = replay_step(builder->replay, index);
-  if (!outcomes_differ(step))
+  if (builder->replay->problem->interface->is_alone && step->step.violation == VIOLATION_FAULT)
+    scene_add_note(builder->scene, 0, step->outcome[SIDE_SUB], MARK_HIGHLIGHT);
+  if (!outcomes_differ(step) || builder->replay->problem->interface->is_alone)
     return;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     if (step->outcome[side] != NULL)
       scene_add_note(builder->scene, side, step->outcome[side], MARK_HIGHLIGHT);
+}
+
+// In C the client's variables are called as in its calls: list, list2, and so on.
+static void add_object(const StateSceneBuilder *builder, Side side, Value object, size_t number,
+                       size_t count) {
+  const Client *client = builder->replay->problem->interface->client;
+  if (object == 0 || heap_cell(builder->heap, object)->freed)
+    return;
+  if (!client || number == 0) {
+    g_autofree char *prefix =
+        count > 1 && !client ? g_strdup_printf("o%zu.", number) : g_strdup("");
+    heap_scene_unfold(builder->drawing, side, object, prefix);
+  } else if (client->holding != HOLDING_NOTHING) {
+    const Field *variable = client_variable(heap_cell(builder->heap, object)->record);
+    g_autofree char *name = g_strdup_printf("%s%zu", variable->name, number + 1);
+    heap_scene_add_variable(builder->drawing, side, name, variable->type,
+                            heap_get(builder->heap, object, variable), MARK_NONE);
+  }
+}
+
+// These are Sub's blocks that nothing drawn so far leads to.
+static void add_lost_blocks(const StateSceneBuilder *builder) {
+  const Heap *heap = builder->heap;
+  g_autoptr(GHashTable) records =
+      leaks_find_records(builder->replay->problem->interface->classes[SIDE_SUB]);
+  for (Value at = 1; at < (Value)heap->length; at = heap_next(heap, at)) {
+    const Cell *cell = heap_cell(heap, at);
+    if (cell->storage != STORAGE_MALLOC || cell->freed ||
+        !g_hash_table_contains(records, cell->record) ||
+        heap_scene_find(builder->drawing, at) != NO_CELL)
+      continue;
+    const size_t index = heap_scene_cell(builder->drawing, SIDE_SUB, at);
+    scene_cell(builder->scene, index)->mark |= MARK_HIGHLIGHT;
+    scene_add_property(builder->scene, index, "lost", MARK_HIGHLIGHT);
+  }
+  heap_scene_follow(builder->drawing);
 }
 
 // Stale pointers are judged by the pairing of `receiver`, the objects that the call is about.
@@ -211,16 +142,17 @@ static void add_objects(StateSceneBuilder *builder, const PairState *state, size
   if (count > 0)
     pairing_compute(builder->pairing, builder->heap, declared, pair_state_object(state, receiver),
                     NULL);
-  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
-    for (size_t i = 0; i < count; i++) {
-      g_autofree char *prefix = count > 1 ? g_strdup_printf("o%zu.", i) : g_strdup("");
-      if (pair_state_object(state, i).side[side] != 0)
-        unfold_object(builder, side, pair_state_object(state, i).side[side], prefix);
-    }
+  const Interface *interface = builder->replay->problem->interface;
+  for (Side side = interface_first_side(interface); side <= SIDE_SUB; side++) {
+    g_autoptr(GPtrArray) functions = call_graph_of_class(interface->classes[side]);
+    heap_scene_add_globals(builder->drawing, side, functions);
+    for (size_t i = 0; i < count; i++)
+      add_object(builder, side, pair_state_object(state, i).side[side], i, count);
   }
-  if (!add_nodes(builder))
-    scene_add_note(builder->scene, SIDE_SUB, "more nodes than are drawn", MARK_NONE);
-  for (size_t i = 0; i < count; i++) {
+  heap_scene_follow(builder->drawing);
+  if (builder->has_lost)
+    add_lost_blocks(builder);
+  for (size_t i = 0; i < count && !interface->is_alone; i++) {
     pairing_compute(builder->pairing, builder->heap, declared, pair_state_object(state, i), NULL);
     add_links(builder);
   }
@@ -249,18 +181,19 @@ static Scene *scene_after(const Replay *replay, Selection selection, size_t inde
   const Step *step = &replay_step(replay, index)->step;
   g_autoptr(PairState) state = replay_state_after(replay, index);
   g_autoptr(Pairing) pairing = pairing_new();
-  g_autoptr(GHashTable) cells = g_hash_table_new(NULL, NULL);
-  g_autoptr(GHashTable) unfolded = g_hash_table_new(NULL, NULL);
-  g_autoptr(GArray) references = g_array_new(FALSE, FALSE, sizeof(Value));
-  g_autoptr(Scene) scene = scene_new_pair(classes[SIDE_SUPER]->name, classes[SIDE_SUB]->name);
+  g_autoptr(Scene) scene = replay->problem->interface->is_alone
+                               ? scene_new()
+                               : scene_new_pair(classes[SIDE_SUPER]->name, classes[SIDE_SUB]->name);
+  g_autoptr(HeapScene) drawing = heap_scene_new(scene, state->heap, selection);
   StateSceneBuilder builder = {.replay = replay,
-                               .selection = selection,
                                .heap = state->heap,
                                .pairing = pairing,
-                               .cells = cells,
-                               .references = references,
-                               .unfolded = unfolded,
+                               .has_lost = step->violation == VIOLATION_LEAK && !selection.hide,
+                               .drawing = drawing,
                                .scene = scene};
+  memcpy(drawing->classes, classes, sizeof drawing->classes);
+  drawing->marker = mark_field;
+  drawing->context = &builder;
   const Step *last = replay_last(replay);
   builder.seeks_cause = last->judgement == JUDGEMENT_VIOLATED &&
                         step->violation != VIOLATION_FIELDS && index + 2 >= replay->steps->len;

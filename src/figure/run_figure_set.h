@@ -17,3 +17,5 @@ bool operation_is_named(const Operation *pair, const char *name);
 // The two sides of each method pair; or of those that either side calls `method`, if not NULL.
 FigureSet *figure_set_of_method_flow(const Program *program, const SubtypeClaim *claim,
                                      const char *method);
+// Each function that a whole program may run.
+FigureSet *figure_set_of_program_flow(const Program *program, const Function *entry);

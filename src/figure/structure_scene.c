@@ -180,6 +180,17 @@ static void add_unary(const SceneBuilder *builder, const Usage *usage, size_t no
     scene_add_property(builder->scene, cell, usage->name, mark);
 }
 
+// Several predicates may stand for one field.
+static void add_edge_once(Scene *scene, SceneEdge edge) {
+  FOR_EACH_VALUE (SceneEdge, known, scene->edges)
+    if (known->from == edge.from && known->to == edge.to && known->field == edge.field) {
+      known->mark =
+          (known->mark & edge.mark & MARK_MAYBE) | ((known->mark | edge.mark) & MARK_HIGHLIGHT);
+      return;
+    }
+  scene_add_edge(scene, edge.from, edge.to, edge.field, edge.mark);
+}
+
 static void add_binary(const SceneBuilder *builder, const Usage *usage, const size_t *pair) {
   Scene *scene = builder->scene;
   size_t from = cell_for(builder, usage, pair[0]);
@@ -190,7 +201,7 @@ static void add_binary(const SceneBuilder *builder, const Usage *usage, const si
   bool crosses = scene_cell(scene, from)->heap != scene_cell(scene, to)->heap;
   if (usage->use != USE_PARTNER || !crosses) {
     FieldKind kind = usage->use == USE_FIELD ? FIELD_POINTER : FIELD_DERIVED;
-    scene_add_edge(scene, from, to, scene_field(scene, usage->name, kind), mark);
+    add_edge_once(scene, (SceneEdge){from, to, scene_field(scene, usage->name, kind), mark});
   } else if (scene_cell(scene, from)->heap == 0) {
     scene_add_link(scene, from, to, mark & MARK_MAYBE);
   } else if (structure_get2(builder->structure, usage->predicate, pair[1], pair[0]) ==
@@ -222,7 +233,12 @@ static void note_null(const SceneBuilder *builder, const Usage *usage) {
   bool changed = earlier != NULL && !structure_is_clear(earlier, usage->predicate);
   if (!structure_is_clear(builder->structure, usage->predicate) || !(usage->says_null || changed))
     return;
-  g_autofree char *text = g_strdup_printf("%s = null", usage->name);
+  const Kleene is_unset =
+      usage->target ? structure_get(builder->structure, usage->target, NULL) : KLEENE_FALSE;
+  g_autofree char *text = g_strdup_printf("%s = %s", usage->name,
+                                          is_unset == KLEENE_FALSE  ? "null"
+                                          : is_unset == KLEENE_TRUE ? "unset"
+                                                                    : "null or unset");
   scene_add_note(builder->scene, usage->heap % SCENE_MAX_HEAPS, text,
                  changed ? MARK_HIGHLIGHT : MARK_NONE);
 }
@@ -324,6 +340,7 @@ Scene *structure_scene(const Structure *structure, const Reading *reading, Scene
                           .count = count,
                           .cells = cells};
   Scene *scene = translate(&builder);
-  note_numbers(scene, structure, reading, options.node_names);
+  if (!reading->hides_ints)
+    note_numbers(scene, structure, reading, options.node_names);
   return scene;
 }

@@ -29,10 +29,11 @@ static void go_on(PathWalk *walk, AliasPoint point, const Statement *statement) 
       statement->kind == STATEMENT_BRANCH && statement->op <= OPERATOR_NOT_EQUAL &&
       ((alias_held_by(point, statement->left) && operand_is_constant(statement->right, 0)) ||
        (alias_held_by(point, statement->right) && operand_is_constant(statement->left, 0)));
-  if (!tests_null || statement->op == OPERATOR_EQUAL)
+  const bool fails = tests_null && (statement->op == OPERATOR_EQUAL) != point.is_null;
+  if (!tests_null || fails)
     reach(walk, statement->otherwise, point.holds);
   reach(walk, statement->handler, point.holds);
-  if (tests_null && statement->op == OPERATOR_EQUAL)
+  if (fails)
     return;
   g_autofree bool *holds = g_new(bool, walk->function->local_count);
   memcpy(holds, point.holds, walk->function->local_count);
@@ -50,7 +51,7 @@ bool aliases_all_paths(AliasPoint start, PathTest *test, void *context) {
   PathVerdict verdict = PATH_GOES_ON;
   while (verdict != PATH_FAILS && !g_queue_is_empty(&walk.pending)) {
     const size_t *bytes = g_bytes_get_data(g_queue_pop_head(&walk.pending), NULL);
-    const AliasPoint point = {start.function, bytes[0], (const bool *)&bytes[1]};
+    const AliasPoint point = {start.function, bytes[0], (const bool *)&bytes[1], start.is_null};
     const Statement *statement = &start.function->statements[point.statement];
     verdict = g_hash_table_size(seen) > MAX_POINTS ? PATH_FAILS : test(point, statement, context);
     if (verdict == PATH_GOES_ON)
@@ -64,5 +65,5 @@ bool aliases_all_paths_from(const Function *function, size_t statement, size_t l
                             PathTest *test, void *context) {
   g_autofree bool *holds = g_new0(bool, function->local_count);
   holds[local] = true;
-  return aliases_all_paths((AliasPoint){function, statement, holds}, test, context);
+  return aliases_all_paths((AliasPoint){function, statement, holds, false}, test, context);
 }

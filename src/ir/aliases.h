@@ -1,4 +1,4 @@
-// Follows one pointer, which is not null, along every path through a function.
+// Follows one pointer along every path through a function.
 #pragma once
 
 #include "ir/function.h"
@@ -8,6 +8,7 @@ typedef struct AliasPoint {
   const Function *function;
   size_t statement;
   const bool *holds; // by local
+  bool is_null;      // otherwise the pointer is not
 } AliasPoint;
 
 static inline bool alias_held_by(AliasPoint point, Operand operand) {
@@ -21,6 +22,6 @@ typedef PathVerdict PathTest(AliasPoint point, const Statement *statement, void 
 
 // Whether no path from there fails before it passes or ends. If there are too many, it says no.
 bool aliases_all_paths(AliasPoint start, PathTest *test, void *context);
-// The same where one local holds the pointer.
+// The same where one local holds the pointer, which is not null.
 bool aliases_all_paths_from(const Function *function, size_t statement, size_t local,
                             PathTest *test, void *context);

@@ -155,6 +155,7 @@ void claim_free(Claim *claim) {
   else
     claim->free_refactoring(claim->refactoring);
   g_free(claim->name);
+  g_free(claim->exports);
   g_free(claim);
 }
 

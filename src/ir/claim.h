@@ -144,6 +144,7 @@ typedef struct SafetyClaim {
   const Function *entry; // it takes no arguments, gives the globals their values, and calls main
   const char *obstacle;  // something in the source that rules out a proof, or NULL
   Location obstacle_location;
+  bool malloc_fails; // each allocation may, by a free choice
 } SafetyClaim;
 
 typedef enum ClaimKind { CLAIM_SUBTYPE, CLAIM_PRESERVE, CLAIM_REFACTORING, CLAIM_SAFETY } ClaimKind;
@@ -159,12 +160,19 @@ typedef struct Claim {
     SafetyClaim *safety;
   };
   GDestroyNotify free_refactoring;
+  char *exports; // of a C file without a reference: the names of its functions, between spaces
 } Claim;
 
 // A claim with no name and with empty lists. The interface or the rule is still to be given.
 Claim *claim_new(ClaimKind kind, Location location);
 void claim_free(Claim *claim);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Claim, claim_free)
+
+// Whether it is about one side only, be that a whole program or the functions of a file.
+static inline bool claim_is_of_safety(const Claim *claim) {
+  return claim->kind == CLAIM_SAFETY ||
+         (claim->kind == CLAIM_SUBTYPE && claim->subtype->interface->is_alone);
+}
 
 // "subtype", "preserve", "refactoring" or "safety".
 const char *claim_kind_name(ClaimKind kind);

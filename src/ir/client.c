@@ -340,7 +340,8 @@ static DriverWriter start_class(Program *program, const Client *client, Side sid
 static const char *side_name(Program *program, const Location files[SIDE_COUNT], Side side) {
   g_autofree char *own = g_path_get_basename(files[side].source->name);
   g_autofree char *other = g_path_get_basename(files[side_other(side)].source->name);
-  return program_name(program, "%s", g_str_equal(own, other) ? files[side].source->name : own);
+  const bool clash = g_str_equal(own, other) && files[SIDE_SUPER].source != files[SIDE_SUB].source;
+  return program_name(program, "%s", clash ? files[side].source->name : own);
 }
 
 Interface *client_build(Program *program, Client *client, const Location files[SIDE_COUNT]) {

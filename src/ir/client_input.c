@@ -156,7 +156,7 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
   const Operand target = operand_local(builder->function, statement->target);
   if (statement->reads == READ_VALUE)
     write_value_read(threading, builder, target);
-  else if (statement->reads == READ_CHARACTER)
+  else if (statement->reads == READ_CHARACTER || statement->reads == READ_SPACE)
     write_character_read(threading, builder, target);
   else
     build_copy(builder, target, operand_bool(false));

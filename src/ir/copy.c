@@ -114,6 +114,7 @@ static void copy_interface(ProgramCopy *copy, const Interface *original) {
   copy->claim->interface = interface_new(program_copy_of(copy, original->classes[SIDE_SUPER]),
                                          program_copy_of(copy, original->classes[SIDE_SUB]));
   copy->claim->interface->shares_globals = original->shares_globals;
+  copy->claim->interface->is_alone = original->is_alone;
   FOR_EACH (const Operation, operation, original->constructors)
     copy_operation(copy, operation);
   FOR_EACH (const Operation, operation, original->methods)

@@ -127,10 +127,13 @@ static inline bool string_function_writes(StringFunction function) {
 }
 
 // What a STATEMENT_CHOOSE reads from standard input, if anything. Its `text` names the value.
+// In a C program a choice may instead stand for a call of the function that `text` names, or for
+// the part at offset `right` of such a variable, which no file defines.
 typedef enum ReadKind {
   READ_NONE,
   READ_VALUE,     // after any spaces: a number, or one character if its type has 8 bits
   READ_CHARACTER, // the very next one
+  READ_SPACE,     // the same, but it is only skipped
   READ_FAILURE,   // whether the next read fails
 } ReadKind;
 

@@ -88,6 +88,9 @@ typedef struct Interface {
   GPtrArray *methods;                // Operation, in Super's order, then the new methods
   Client *client;                    // NULL unless the classes stand for a client of free functions
   bool shares_globals;               // so it matters that the client may build several objects
+  // Both sides are translations of one file, and all that is claimed is that Sub neither faults nor
+  // loses a block. Super excuses nothing: in a run it just goes along, and a proof leaves it out.
+  bool is_alone;
   bool has_new_methods;
   bool passes_objects; // the client may hold several pairs of objects
 } Interface;
@@ -120,6 +123,11 @@ bool interface_owns_type(const Interface *interface, Side side, Type type);
 // one of Super's kind, and the client then calls it as it would on Super's side.
 const Function *interface_dispatch(const Interface *interface, const Operation *operation,
                                    Side side, const Record *class);
+
+// The first of the sides that a report or a figure shows.
+static inline Side interface_first_side(const Interface *interface) {
+  return interface->is_alone ? SIDE_SUB : SIDE_SUPER;
+}
 
 // Whether some method takes or returns a node.
 bool interface_uses_nodes(const Interface *interface);

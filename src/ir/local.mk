@@ -6,6 +6,7 @@ libtvla3_a_SOURCES += \
   src/ir/client.c src/ir/client.h \
   src/ir/client_input.c src/ir/client_input.h \
   src/ir/client_values.c src/ir/client_values.h \
+  src/ir/client_main.c src/ir/client_main.h \
   src/ir/copy.c src/ir/copy.h \
   src/ir/failing_allocations.c src/ir/failing_allocations.h \
   src/ir/floats.c src/ir/floats.h \

@@ -97,6 +97,12 @@ static void finish_call(Lowering *lowering, Point from, const Statement *const a
   const bool throws = sub->kind == STATEMENT_THROW;
   if (super && !throws)
     from = compare_results(lowering, from, super, sub);
+  const bool is_alone = lowering->model->problem->interface->is_alone;
+  if (is_alone && !throws && type_is_node(sub->left.type))
+    from = lowering->encoding->give_node(lowering, from,
+                                         routine_value(call_case->routine[SIDE_SUB], sub->left));
+  if (is_alone && throws && call_case->operation->constructor)
+    from = lowering->encoding->drop_object(lowering, from, 0);
   if (exception_of(lowering, sub)->is_final)
     script_link(lowering->script, from, last);
   else if (call_case->operation->is_destructor || (throws && call_case->operation->constructor))

@@ -133,7 +133,7 @@ static void add_call_case(Model *model, const Operation *operation, const Operat
       g_strcanon(g_strdup(operation->name), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
   call_case->label = model_string(model, "%s_%s%s", operation->constructor ? "new" : "call", label,
                                   passes_other ? "_other" : "");
-  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+  for (Side side = interface_first_side(model->problem->interface); side <= SIDE_SUB; side++)
     if (lowered->method[side]) {
       Function *function = stripped(lowered->method[side], call_case, side);
       function_reorder(function);

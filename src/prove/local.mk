@@ -71,6 +71,7 @@ libtvla3_a_SOURCES += \
   src/prove/safety/heap_program.c src/prove/safety/heap_program.h \
   src/prove/safety/integers.c \
   src/prove/safety/layout.c src/prove/safety/layout.h \
+  src/prove/safety/meanings.c src/prove/safety/meanings.h \
   src/prove/safety/meeting.c \
   src/prove/safety/recursion.c \
   src/prove/safety/safety_prover.c src/prove/safety/safety_prover.h \
@@ -103,5 +104,5 @@ check-c-mutants: tests/c/test_c_mutants$(EXEEXT) $(plugin_PROGRAMS)
 check_PROGRAMS += tests/two_heap/test_two_heap
 EXTRA_DIST += tests/two_heap/planted_bugs.tvp
 
-check_PROGRAMS += tests/safety/test_safety
+check_PROGRAMS += tests/safety/test_alone tests/safety/test_safety
 EXTRA_DIST += tests/safety/cases

@@ -62,6 +62,8 @@ struct Encoding {
   // Checks that Super and Sub return the same, or emit it (events.h).
   Point (*compare_results)(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b,
                            Alarm alarm);
+  // Sub is alone, and returns this node to the client. Only the fused encoding can do that.
+  Point (*give_node)(Lowering *lowering, Point from, Rvalue node);
   // Ends the call, and checks the correspondence. `two_objects`: HOLDER_OTHER is in use.
   Point (*leave)(Lowering *lowering, Point from, bool two_objects);
   // Ends the last call, and checks that Sub has freed all but what so many holders lead to.

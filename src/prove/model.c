@@ -41,7 +41,8 @@ static ProgramVariable *add_variable(Model *model, ProgramVariable variable) {
 static void add_roots(Model *model, GHashTable *counts) {
   FOR_EACH (const StaticObject, object, model->lowered->claim->objects)
     FOR_EACH (const Field, field, object->record->fields)
-      if (!type_is_object(field->type))
+      if (!type_is_object(field->type) &&
+          object->side >= interface_first_side(model->problem->interface))
         add_variable(model, (ProgramVariable){
                                 .name = model_string(model, "%s%s", object->name, field->name),
                                 .kind = VARIABLE_ROOT,

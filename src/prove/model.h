@@ -17,7 +17,7 @@ typedef struct CallCase {
   const Operation *operation; // the problem's
   const char *name;
   const char *label;            // the start of the names of its locations
-  Routine *routine[SIDE_COUNT]; // Super's is NULL for a new method
+  Routine *routine[SIDE_COUNT]; // Super's is NULL for a new method, and if Sub is alone
   bool passes_other;            // an object parameter is not the receiver
 } CallCase;
 

@@ -5,7 +5,6 @@
 #include "ir/client.h"
 #include "prove/abstractions/brands.h"
 #include "prove/objects.h"
-#include "tvp/classic/tvs.h"
 
 // More structures than this in the invariant of one object make too many pairs.
 enum { MAX_OBJECT_STATES = 60 };
@@ -35,10 +34,6 @@ size_t proof_call_case_structures(const Proof *proof, const CallCase *call_case)
   return count;
 }
 
-char *proof_program_text(const Proof *proof) {
-  return script_to_tvp(proof->lowering->script, proof->analysis);
-}
-
 void proof_free(Proof *proof) {
   g_clear_pointer(&proof->fixpoint, fixpoint_free);
   g_clear_pointer(&proof->analysis, analysis_free);
@@ -48,7 +43,6 @@ void proof_free(Proof *proof) {
   model_free(proof->model);
   correspondence_free(proof->correspondence);
   g_array_unref(proof->plan.schedules);
-  g_free(proof->input);
   g_free(proof->reason);
   g_free(proof);
 }
@@ -82,7 +76,7 @@ static bool build(Proof *proof) {
   }
   Script *script = proof->lowering->script;
   if (lowering_write(proof->lowering))
-    proof->analysis = script_finish(script, proof->input);
+    proof->analysis = script_finish(script, proof->lowering->encoding->empty_input);
   if (!proof->analysis) {
     conclude(proof, PROOF_STOPPED, NULL,
              "the generated analysis does not load; is the library intact?\n%s",
@@ -184,15 +178,10 @@ static void demand_exits(Proof *proof) {
 // Adds the pairs of states of the invariant to the input.
 static void assume_pairs(Proof *proof, const GPtrArray *invariant) {
   g_autoptr(GPtrArray) products = objects_products(proof, invariant);
-  GString *input = g_string_new(proof->lowering->encoding->empty_input);
   g_clear_pointer(&proof->fixpoint, fixpoint_free);
   g_ptr_array_set_size(proof->analysis->initial, 1);
-  FOR_EACH (const Structure, structure, products) {
-    tvs_write_structure(structure, 0, input);
+  FOR_EACH (const Structure, structure, products)
     analysis_add_initial(proof->analysis, structure_copy(structure), (Location){0});
-  }
-  g_free(proof->input);
-  proof->input = g_string_free(input, false);
 }
 
 static void run(Proof *proof, const FixpointOptions *options) {
@@ -243,7 +232,6 @@ Proof *proof_attempt(const Model *any, const Plan *plan, const GArray *facts,
                                                                                 : &fused_encoding,
                                 .script = script_new(),
                                 .ends = g_array_new(false, false, sizeof(CallEnds))};
-  proof->input = g_strdup(proof->lowering->encoding->empty_input);
   const bool is_built = build(proof);
   proof->lowering->facts = NULL;
   if (is_built)

@@ -62,7 +62,7 @@ typedef struct PredicateMeaning {
   PredicateRole role;
   Side side;
   const char *name; // as in the source
-  size_t target;    // ROLE_PIN_LINK
+  size_t target;    // for ROLE_PIN_LINK. For ROLE_LOCAL, 0 or the predicate that says it is unset
   bool backbone;    // a link that gives the order of a list or the children in a tree
 } PredicateMeaning;
 
@@ -75,7 +75,6 @@ typedef struct Proof {
   Correspondence *correspondence; // the plan's
   Model *model;
   Lowering *lowering;
-  char *input;        // the initial structures, as TVS
   Analysis *analysis; // NULL, like the fixpoint, only with PROOF_STOPPED
   Fixpoint *fixpoint;
   size_t invariant; // the location between calls
@@ -104,9 +103,6 @@ char **proof_int_names(const Proof *proof, size_t label);
 
 // How many structures the locations of one call case hold.
 size_t proof_call_case_structures(const Proof *proof, const CallCase *call_case);
-
-// The analysis as one self-contained TVP text, which the caller frees.
-char *proof_program_text(const Proof *proof);
 
 // For the prover. `any` is some model of the problem. `facts` (Fact) are what a new method must
 // keep. The plan is copied. Termination is left to termination_demand.

@@ -86,8 +86,8 @@ static Proof *attempt(PlanSearch *search, const PlanTrial *trial) {
   Plan plan = trial->plan;
   plan.schedules = schedules;
   const ProverOptions *options = search->options;
-  const bool is_roomy =
-      search->postponed && !options->max_structures && plan_has_trees(&plan, SIDE_SUPER);
+  const bool is_roomy = search->postponed && !options->max_structures &&
+                        plan_has_trees(&plan, interface_first_side(search->problem->interface));
   const FixpointOptions limits = {.budget = options->budget,
                                   .interlude = options->interlude,
                                   .limit_structures = true,
@@ -302,9 +302,10 @@ static guint line_count(const Correspondence *correspondence) {
 static GPtrArray *try_correspondences(PlanSearch *search) {
   const SubtypeProblem *problem = search->problem;
   const Correspondence *declared = problem->claim->declared;
-  if (!correspondence_is_empty(declared) || problem->guessed)
+  const bool is_fixed = problem->guessed || problem->interface->is_alone;
+  if (!correspondence_is_empty(declared) || is_fixed)
     try_correspondence(search, declared);
-  if (search->decided || problem->guessed)
+  if (search->decided || is_fixed)
     return NULL;
   GPtrArray *guesses = infer_correspondences(problem, search->options->budget);
   FOR_EACH (const Correspondence, guess, guesses)

@@ -151,7 +151,8 @@ bool statement_uses_stack(G_GNUC_UNUSED const Routine *routine, const Statement 
 
 size_t routine_straight_allocations(const Routine *routine) {
   size_t count = 0;
-  FOR_EACH_STATEMENT (const Statement, at, routine->function)
-    count += statement_allocates(routine, at) && !routine_facts(routine, at)->in_loop;
+  if (routine)
+    FOR_EACH_STATEMENT (const Statement, at, routine->function)
+      count += statement_allocates(routine, at) && !routine_facts(routine, at)->in_loop;
   return count;
 }

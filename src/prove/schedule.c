@@ -64,6 +64,11 @@ static bool excuses_faults(const Scheduler *scheduler, Side side) {
          problem_excuses_faults(lowering->model->problem, lowering->call_case->operation);
 }
 
+// Then its calls need not end, and each require is the driver's: no client makes that call.
+static bool is_alone(const Scheduler *scheduler) {
+  return scheduler->lowering->model->problem->interface->is_alone;
+}
+
 static Point point_of(Scheduler *scheduler, ProductState position) {
   if (is_done(&position, position.turn))
     position.turn = is_done(&position, SIDE_SUPER) ? SIDE_SUB : SIDE_SUPER;
@@ -88,7 +93,7 @@ static Point point_of(Scheduler *scheduler, ProductState position) {
                               {position.at[0], position.at[1]},
                               position.turn,
                               false,
-                              !excuses_faults(scheduler, position.turn)};
+                              !excuses_faults(scheduler, position.turn) && !is_alone(scheduler)};
   ProductState *added = g_new(ProductState, 1);
   *added = position;
   // The proof of termination looks for the heads of loops, so none may be skipped.
@@ -189,7 +194,7 @@ static bool stops_short(const Scheduler *scheduler, const ProductState *position
                 sub->kind == STATEMENT_FAIL_REQUIRE))
     return false;
   if (sub->kind == STATEMENT_FAIL_REQUIRE && !scheduler->is_check &&
-      sub_may_refuse(scheduler->lowering->call_case->operation, sub))
+      (is_alone(scheduler) || sub_may_refuse(scheduler->lowering->call_case->operation, sub)))
     return true;
   // If Super can still fail a require, Sub's fault may not count: Super runs on alone.
   if (super_may_give_up(scheduler, position))

@@ -95,13 +95,16 @@ static void append_flags(const CTest *test, const CBuild *build, GString *out) {
     append_word("-D", *define, out);
   for (const char *const *folder = build->search_path; folder && *folder; folder++)
     append_word("-I", *folder, out);
+  // Every allocation must be made, and a function that is never called need not be defined.
+  g_string_append(out,
+                  test->statements ? "" : " -fno-builtin -ffunction-sections -Wl,--gc-sections");
   for (size_t i = 0; test->fails_allocations && i < G_N_ELEMENTS(allocators); i++)
     g_string_append_printf(out, "%s--wrap=%s", i == 0 ? " -Wl," : ",", allocators[i]);
 }
 
 // A replacement may lack the header that it shares with the reference, and a folder may have
-// several files with a `main`.
-static void append_files(const CBuild *build, Side side, GString *out) {
+// several files with a `main`. A whole program may define reach_error, as the test does.
+static void append_files(const CTest *test, const CBuild *build, Side side, GString *out) {
   const GPtrArray *files = build->files[side], *reference = build->files[SIDE_SUPER];
   g_autofree char *own = g_path_get_dirname(files->pdata[0]);
   g_autofree char *other =
@@ -111,7 +114,8 @@ static void append_files(const CBuild *build, Side side, GString *out) {
   append_path(g_str_equal(build->output, "-") ? "test.c" : build->output, out);
   FOR_EACH (const char, file, files)
     append_path(file, out);
-  g_string_append(out, files->len > 1 ? " -Wl,--allow-multiple-definition" : "");
+  g_string_append(out,
+                  files->len > 1 || !test->statements ? " -Wl,--allow-multiple-definition" : "");
 }
 
 static void append_command(const CTest *test, const CBuild *build, Side side, const char *compiler,
@@ -119,7 +123,7 @@ static void append_command(const CTest *test, const CBuild *build, Side side, co
   g_string_append_printf(out, "//\n//     %s -g -w%s", compiler,
                          side == SIDE_SUPER ? " -DREFERENCE" : "");
   append_flags(test, build, out);
-  append_files(build, side, out);
+  append_files(test, build, side, out);
   g_string_append(out, " -lm -o counterexample && ./counterexample\n//\n");
 }
 
@@ -140,6 +144,10 @@ static void append_instructions(const CTest *test, const CBuild *build, GString 
     append_comment("GCC simplifies some overflows away before its sanitizer looks. Clang does not:",
                    out);
     append_command(test, build, SIDE_SUB, "clang -fsanitize=undefined", out);
+  } else if (test->order_may_matter) {
+    append_comment("GCC may make the choices of one expression from right to left. Clang does not:",
+                   out);
+    append_command(test, build, SIDE_SUB, "clang -fsanitize=address,undefined", out);
   }
   if (build->files[SIDE_SUPER]->len > 0) {
     append_comment("With the reference it passes:", out);

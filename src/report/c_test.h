@@ -4,6 +4,7 @@
 // static names and their `main` cannot clash with it.
 #pragma once
 
+#include "run/failure.h"
 #include "run/replay.h"
 
 // How the user's files are compiled. Each list ends with NULL, or is NULL.
@@ -25,6 +26,7 @@ typedef struct CTest {
   bool is_leak;
   bool is_endless;
   bool fails_allocations;   // it calls tvla3_fail_allocations
+  bool order_may_matter;    // in which the operands of an expression are evaluated
   const GPtrArray *names;   // of the user's functions that it declares; or NULL
   const char *declarations; // at file scope
   const char *statements;   // they run instead of the user's `main`; NULL to run that
@@ -37,6 +39,10 @@ void c_test_format(const CTest *test, const CBuild *build, GString *out);
 
 // The test for calls that tell a replacement from its reference.
 void c_test_format_calls(const Replay *replay, const CBuild *build, GString *out);
+
+// The test for the failing run of a whole program.
+void c_test_format_program(const ProgramFailure *failure, const char *summary, const CBuild *build,
+                           GString *out);
 
 // Appends a string literal, or a constant of this int, bool or item.
 void c_string_format(const char *bytes, size_t length, GString *out);

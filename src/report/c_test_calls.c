@@ -152,8 +152,10 @@ static bool has_returned(const WrittenCall *written, Side side) {
   return written->step.ran[side] && written->step.ending[side].status == STATUS_RETURNED;
 }
 
+// A side that is alone has no reference to say what a call that faults should have done.
 static bool is_compared(const TestWriter *writer, const WrittenCall *written) {
-  return !step_is_incomparable(writer->pair->problem->program, &written->step);
+  return written->step.ending[SIDE_SUPER].status != STATUS_FAULTED &&
+         !step_is_incomparable(writer->pair->problem->program, &written->step);
 }
 
 // "Untouched" is shown by a value that neither side stores, if the type has one.

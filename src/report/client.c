@@ -12,6 +12,10 @@ void report_interface(const SubtypeClaim *claim, Report *report) {
                                          [HOLDING_STRUCT] = "struct"};
   const Client *client = claim->interface->client;
   const bool walks = !correspondence_is_empty(claim->declared);
+  const char *walking =
+      claim->interface->is_alone
+          ? " It walks the list to get the nodes that it passes."
+          : " A header shows the nodes, so the lists are compared after each call.";
   json_begin_object(report->json, "interface");
   json_string(report->json, "style", holdings[client->holding]);
   json_bool(report->json, "walks_nodes", walks);
@@ -21,9 +25,7 @@ void report_interface(const SubtypeClaim *claim, Report *report) {
   else
     report_paragraph(report, "Interface: the client holds %s, %s %s.%s", client->variable,
                      client->holding == HOLDING_STRUCT ? "a struct" : "a pointer to a struct",
-                     client->type[SIDE_SUPER].record->name,
-                     walks ? " A header shows the nodes, so the lists are compared after each call."
-                           : "");
+                     client->type[SIDE_SUPER].record->name, walks ? walking : "");
   report_client_values(client, report);
 }
 
@@ -57,15 +59,19 @@ static void add_unsupported(const Function *entry, GPtrArray *statements) {
 }
 
 // Both drivers of an operation have the same obstacle, so only the reference's is shown.
-static void report_unsupported(const Interface *interface, Report *report) {
-  g_autoptr(GPtrArray) statements = g_ptr_array_new();
+static GPtrArray *find_unsupported(const Interface *interface) {
+  GPtrArray *statements = g_ptr_array_new();
   const GPtrArray *groups[] = {interface->constructors, interface->methods};
   for (size_t group = 0; group < G_N_ELEMENTS(groups); group++)
     FOR_EACH (const Operation, operation, groups[group]) {
       add_unsupported(operation->method[SIDE_SUPER], statements);
-      if (!operation->signature->obstacle)
+      if (!operation->signature->obstacle && !interface->is_alone)
         add_unsupported(operation->method[SIDE_SUB], statements);
     }
+  return statements;
+}
+
+static void report_unsupported(const GPtrArray *statements, Report *report) {
   json_begin_array(report->json, "unsupported");
   FOR_EACH (const Statement, statement, statements) {
     if (statement_index == 0)
@@ -83,19 +89,7 @@ static void report_unsupported(const Interface *interface, Report *report) {
   json_end_array(report->json);
 }
 
-static void report_assumptions(const Client *client, Verdict verdict, Report *report) {
-  g_autoptr(GPtrArray) all = g_ptr_array_new();
-  g_ptr_array_add(all, (char *)"the client calls the functions only as listed");
-  client_values_list_assumptions(client, all);
-  if (client->malloc_fails) {
-    g_ptr_array_add(all, (char *)"the allocations of one call all succeed or all fail");
-    g_ptr_array_add(all, (char *)"no call follows one in which just one side meets a failure");
-  } else {
-    g_ptr_array_add(all, (char *)"malloc does not fail");
-  }
-  if (verdict == VERDICT_PROVED)
-    g_ptr_array_add(
-        all, (char *)"a count of nodes or calls does not overflow an int of 32 bits or more");
+static void report_assumptions(const GPtrArray *all, Report *report) {
   const char *const *assumptions = (const char *const *)all->pdata;
   const size_t count = all->len;
   g_autoptr(GString) text = g_string_new(NULL);
@@ -112,10 +106,46 @@ static void report_assumptions(const Client *client, Verdict verdict, Report *re
   report_paragraph(report, "The verdict assumes that %s.", text->str);
 }
 
+static const char MALLOC_SUCCEEDS[] = "malloc does not fail";
+
 void report_scope(const Interface *interface, Verdict verdict, Report *report) {
   if (!interface->client)
     return;
-  if (verdict != VERDICT_PROVED)
-    report_unsupported(interface, report);
-  report_assumptions(interface->client, verdict, report);
+  if (verdict != VERDICT_PROVED) {
+    g_autoptr(GPtrArray) statements = find_unsupported(interface);
+    report_unsupported(statements, report);
+  }
+  g_autoptr(GPtrArray) all = g_ptr_array_new();
+  g_ptr_array_add(all, (char *)"the client calls the functions only as listed");
+  client_values_list_assumptions(interface->client, all);
+  if (interface->is_alone && interface->client->callbacks->len > 0)
+    g_ptr_array_add(all, (char *)"a callback may be given any item, however often");
+  if (interface->is_alone && interface_uses_nodes(interface))
+    g_ptr_array_add(all,
+                    (char *)"the client frees a node that it is left with, and passes it no more");
+  g_ptr_array_add(all, (char *)(interface->client->malloc_fails
+                                    ? "the allocations of one call all succeed or all fail"
+                                    : MALLOC_SUCCEEDS));
+  if (interface->client->malloc_fails && !interface->is_alone)
+    g_ptr_array_add(all, (char *)"no call follows one in which just one side meets a failure");
+  if (verdict == VERDICT_PROVED)
+    g_ptr_array_add(
+        all, (char *)"a count of nodes or calls does not overflow an int of 32 bits or more");
+  report_assumptions(all, report);
+}
+
+void report_program_scope(const SafetyOutcome *outcome, Report *report) {
+  const bool is_proved = outcome->verdict == VERDICT_PROVED;
+  if (!is_proved) {
+    g_autoptr(GPtrArray) statements = g_ptr_array_new();
+    add_unsupported(outcome->claim->entry, statements);
+    report_unsupported(statements, report);
+  }
+  g_autoptr(GPtrArray) all = g_ptr_array_new();
+  g_ptr_array_add(all, (char *)"the stack does not overflow");
+  if (!outcome->claim->malloc_fails)
+    g_ptr_array_add(all, (char *)MALLOC_SUCCEEDS);
+  if (is_proved && outcome->basis == BASIS_FIXPOINT && outcome->proof->plan.specialization.counts)
+    g_ptr_array_add(all, (char *)"a count of blocks does not overflow an int of 32 bits or more");
+  report_assumptions(all, report);
 }

@@ -115,20 +115,21 @@ static void append_structure(const Proof *proof, const char *indent, GString *ou
   const SubtypeClaim *claim = proof->model->problem->claim;
   g_autoptr(GArray) meanings = proof_meanings(proof, proof->alarm->edge->source);
   g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-  enum { COLUMNS = 4 };
-  const char *const heads[COLUMNS] = {"node", claim->interface->classes[SIDE_SUPER]->name,
-                                      claim->interface->classes[SIDE_SUB]->name, ""};
-  for (size_t i = 0; i < COLUMNS; i++)
-    g_ptr_array_add(cells, g_strdup(heads[i]));
+  const size_t first = interface_first_side(claim->interface);
+  g_ptr_array_add(cells, g_strdup("node"));
+  for (size_t side = first; side <= SIDE_COUNT; side++)
+    g_ptr_array_add(cells,
+                    g_strdup(side < SIDE_COUNT ? claim->interface->classes[side]->name : ""));
+  const size_t columns = cells->len;
   for (size_t node = 0; node < structure_node_count(structure); node++) {
     if (!is_drawn(structure, meanings, node))
       continue;
     g_ptr_array_add(cells, g_strdup_printf("u%zu%s", node + 1,
                                            structure_is_summary(structure, node) ? "+" : ""));
-    for (size_t side = 0; side <= SIDE_COUNT; side++)
+    for (size_t side = first; side <= SIDE_COUNT; side++)
       g_ptr_array_add(cells, cell_text(structure, meanings, node, side));
   }
-  if (cells->len == COLUMNS)
+  if (cells->len == columns)
     return;
 
   g_string_append_printf(
@@ -136,7 +137,7 @@ static void append_structure(const Proof *proof, const char *indent, GString *ou
       "\n%sThe abstract structure there (+ is one or more nodes, ? a pointer that may exist):\n",
       indent);
   g_autofree char *deeper = g_strconcat(indent, "  ", NULL);
-  table_format(cells, COLUMNS, 2, deeper, out);
+  table_format(cells, columns, 2, deeper, out);
 }
 
 static void append_numbers(const Proof *proof, const char *indent, GString *out) {
@@ -167,7 +168,8 @@ static const char *advice(const Proof *proof) {
            "its cursor keeps coming to nodes that it has not been at, or if an int in its test "
            "keeps coming nearer to the bound. All else holds for the runs that end.";
   // C has no lines with which to help a proof.
-  if (program_has_layouts(proof->model->problem->program) && proof->status != PROOF_TOO_LARGE)
+  if (program_has_layouts(proof->model->problem->program) &&
+      (proof->status != PROOF_TOO_LARGE || proof->model->problem->interface->is_alone))
     return "doc/c.md lists what can be proved. --method narrows the claim to some operations.";
   if (proof->status == PROOF_UNMODELLED)
     return "doc/reach.md lists what the prover models. `tvla3 test` covers the whole language.";

@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "engine/stages.h"
 #include "figure/analysis_view.h"
+#include "figure/failure_figure_set.h"
 #include "figure/run_figure_set.h"
 #include "figure/write.h"
 #include "prove/proof.h"
@@ -105,9 +106,13 @@ static void list_family(ClaimFigures *figures, size_t pane, const Record *class)
       list_class(figures, pane, held);
 }
 
+static size_t pane_of(const Interface *interface, Side side) {
+  return side - interface_first_side(interface);
+}
+
 static void list_classes(ClaimFigures *figures, const SubtypeClaim *claim) {
-  for (size_t side = 0; side < SIDE_COUNT; side++)
-    list_family(figures, side, claim->interface->classes[side]);
+  for (Side side = interface_first_side(claim->interface); side <= SIDE_SUB; side++)
+    list_family(figures, pane_of(claim->interface, side), claim->interface->classes[side]);
 }
 
 void claim_figures_add_claim(ClaimFigures *figures, const Claim *claim) {
@@ -160,7 +165,9 @@ static GHashTable *starts_by_line(ClaimFigures *figures, const AnalysisView *vie
   FOR_EACH_VALUE (const LineStart, start, starts) {
     if (start->location.source == NULL)
       continue;
-    LineView *line = line_view(figures, start->side, start->location);
+    const size_t pane =
+        view->proof != NULL ? pane_of(view->proof->model->problem->interface, start->side) : 0;
+    LineView *line = line_view(figures, pane, start->location);
     if (!g_hash_table_contains(table, line))
       g_hash_table_insert(table, line, g_array_new(FALSE, FALSE, sizeof(LineStart)));
     g_array_append_vals(g_hash_table_lookup(table, line), start, 1);
@@ -183,6 +190,8 @@ static void add_lines(ClaimFigures *figures, AnalysisView view) {
     line->structures = figures_at_labels(&view, labels);
     figure_set_trim(line->structures, share);
     g_autoptr(GPtrArray) edges = analysis_view_edges_of_line(&view, starts);
+    if (view.program != NULL) // its steps work on registers, which a reader does not know
+      continue;
     if (i < MOST_LINES_WITH_STAGES)
       line->stages = figures_of_stages(&view, stepper, edges, 0);
     else
@@ -195,7 +204,8 @@ static void add_lines(ClaimFigures *figures, AnalysisView view) {
 static void add_analysis_view(ClaimFigures *figures, AnalysisView view, const char *main_title) {
   view.most_per_label = 8 * MOST_IN_A_VIEW;
   g_autoptr(GArray) labels = analysis_view_main_labels(&view);
-  add_view(figures, figures_of_alarms(&view), view.proof != NULL ? "Alarm" : "Messages");
+  add_view(figures, figures_of_alarms(&view),
+           analysis_view_is_classic(&view) ? "Messages" : "Alarm");
   add_view(figures, figures_at_labels(&view, labels), main_title);
   if (figures->explorable)
     add_lines(figures, view);
@@ -240,7 +250,8 @@ void claim_figures_add_proof(ClaimFigures *figures, const Proof *proof) {
     return;
   ProgramPoint place = proof_place(proof, proof->alarm->edge->source);
   if (place.kind == POINT_BODY && place.at[place.turn] != NULL)
-    blame(figures, place.turn, place.at[place.turn]->location);
+    blame(figures, pane_of(proof->model->problem->interface, place.turn),
+          place.at[place.turn]->location);
 }
 
 FigureSet *claim_figures_take(ClaimFigures *figures) {
@@ -293,6 +304,25 @@ void claim_figures_add_counterexample(ClaimFigures *figures, const Replay *repla
   run->title = g_strdup("Counterexample");
   g_ptr_array_insert(figures->views, 0, run);
   list_classes(figures, replay->problem->claim);
-  for (size_t side = 0; side < SIDE_COUNT; side++)
-    blame(figures, side, replay->location[side]);
+  for (Side side = interface_first_side(replay->problem->interface); side <= SIDE_SUB; side++)
+    blame(figures, pane_of(replay->problem->interface, side), replay->location[side]);
+}
+
+void claim_figures_add_program_proof(ClaimFigures *figures, const SafetyProof *proof) {
+  if (figures == NULL || proof->fixpoint == NULL)
+    return;
+  add_analysis_view(figures, analysis_view_of_program(proof, (Selection){0}),
+                    proof->is_complete ? "Invariants" : "States found");
+  blame(figures, 0, proof->location);
+}
+
+void claim_figures_add_failure(ClaimFigures *figures, const ProgramFailure *failure) {
+  if (figures == NULL)
+    return;
+  add_view(figures, figure_set_of_failure(failure, (Selection){0}), "Counterexample");
+  const Statement *marked[] = {stack_frame_statement(&g_array_index(failure->stack, StackFrame, 0)),
+                               failure->allocated, failure->freed};
+  for (size_t i = 0; i < G_N_ELEMENTS(marked); i++)
+    if (marked[i] != NULL)
+      blame(figures, 0, marked[i]->location);
 }

@@ -6,7 +6,8 @@
 
 #include "base/verdict.h"
 #include "figure/figure_set.h"
-#include "prove/proof.h"
+#include "prove/safety/safety_prover.h"
+#include "run/failure.h"
 #include "run/replay.h"
 
 // A stretch of a source file, shown in the left or the right pane.
@@ -48,6 +49,9 @@ void claim_figures_add_analysis(ClaimFigures *figures, const Fixpoint *fixpoint)
 // Complete or not.
 void claim_figures_add_proof(ClaimFigures *figures, const Proof *proof);
 void claim_figures_add_counterexample(ClaimFigures *figures, const Replay *replay);
+// The same two for a whole program.
+void claim_figures_add_program_proof(ClaimFigures *figures, const SafetyProof *proof);
+void claim_figures_add_failure(ClaimFigures *figures, const ProgramFailure *failure);
 // The sources of the classes that the claim compares.
 void claim_figures_add_claim(ClaimFigures *figures, const Claim *claim);
 

@@ -3,6 +3,7 @@ libtvla3_a_SOURCES += \
   src/report/c_test.c src/report/c_test.h \
   src/report/c_test_calls.c \
   src/report/c_test_nodes.c \
+  src/report/c_test_program.c \
   src/report/c_test_values.c \
   src/report/c_test_writer.h \
   src/report/classic.c \

@@ -67,6 +67,8 @@ void search_report_warnings(const SearchResult *result, Diagnostics *diagnostics
 
 // How the client holds the structure, and what it can see. The calls are listed with their status.
 void report_interface(const SubtypeClaim *claim, Report *report);
+// What report_scope is for an interface.
+void report_program_scope(const SafetyOutcome *outcome, Report *report);
 // Such as "head = insert(head, value)". The caller frees it.
 char *client_call_name(const Interface *interface, const Operation *operation);
 

@@ -2,7 +2,11 @@
 #include "report/parts.h"
 
 // An abridged table keeps this many rows at each end.
-enum { COLUMNS = 1 + SIDE_COUNT, ROWS_AT_EACH_END = 8 };
+enum { ROWS_AT_EACH_END = 8 };
+
+static Side first_side(const Replay *replay) {
+  return interface_first_side(replay->problem->interface);
+}
 
 static bool look_alike(const ReplayStep *a, const ReplayStep *b) {
   return strcmp(a->call, b->call) == 0 &&
@@ -20,7 +24,7 @@ static size_t add_row(const Replay *replay, size_t index, GPtrArray *cells) {
   count = count > 2 ? count : 1;
   g_ptr_array_add(cells,
                   count > 1 ? g_strdup_printf("%s*%zu", step->call, count) : g_strdup(step->call));
-  for (size_t side = 0; side < SIDE_COUNT; side++)
+  for (Side side = first_side(replay); side <= SIDE_SUB; side++)
     g_ptr_array_add(cells, g_strdup(step->outcome[side] ? step->outcome[side] : "-"));
   return count;
 }
@@ -28,20 +32,21 @@ static size_t add_row(const Replay *replay, size_t index, GPtrArray *cells) {
 static void format_table(const Replay *replay, const char *indent, bool whole, GString *out) {
   g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
   g_ptr_array_add(cells, g_strdup("call"));
-  for (size_t side = 0; side < SIDE_COUNT; side++)
+  for (Side side = first_side(replay); side <= SIDE_SUB; side++)
     g_ptr_array_add(cells, g_strdup(replay->problem->interface->classes[side]->name));
+  const size_t columns = cells->len;
   size_t index =
       replay->steps->len > 1 && call_is_implied(replay->problem, sequence_at(replay->calls, 0));
   while (index < replay->steps->len)
     index += add_row(replay, index, cells);
-  size_t rows = cells->len / COLUMNS - 1;
+  size_t rows = cells->len / columns - 1;
   if (!whole && rows > 3 * ROWS_AT_EACH_END) {
-    size_t gap = (1 + ROWS_AT_EACH_END) * COLUMNS;
-    g_ptr_array_remove_range(cells, gap, (rows - 2 * ROWS_AT_EACH_END) * COLUMNS);
-    for (size_t column = 0; column < COLUMNS; column++)
+    size_t gap = (1 + ROWS_AT_EACH_END) * columns;
+    g_ptr_array_remove_range(cells, gap, (rows - 2 * ROWS_AT_EACH_END) * columns);
+    for (size_t column = 0; column < columns; column++)
       g_ptr_array_insert(cells, (gint)gap, g_strdup("..."));
   }
-  table_format(cells, COLUMNS, TABLE_GAP, indent, out);
+  table_format(cells, columns, TABLE_GAP, indent, out);
 }
 
 void report_replay(const Replay *replay, const char *indent, bool whole, Report *report) {
@@ -53,7 +58,7 @@ void report_replay(const Replay *replay, const char *indent, bool whole, Report 
   g_string_append_printf(out, "%s%c%s.\n", indent, g_ascii_toupper(replay->summary[0]),
                          replay->summary + 1);
   g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-  for (size_t side = 0; side < SIDE_COUNT; side++) {
+  for (Side side = first_side(replay); side <= SIDE_SUB; side++) {
     if (!replay->location[side].source)
       continue;
     GString *place = g_string_new(NULL);
@@ -124,7 +129,7 @@ void replay_format_json(const Replay *replay, const char *key, GString *json) {
   g_autoptr(GString) run = g_string_new(NULL);
   sequence_format(replay->problem, replay->calls, run);
   json_string(json, "run", run->str);
-  for (size_t side = 0; side < SIDE_COUNT; side++)
+  for (Side side = first_side(replay); side <= SIDE_SUB; side++)
     format_side_json(replay, side, json);
   json_end_object(json);
 }

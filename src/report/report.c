@@ -24,7 +24,9 @@ void report_free(Report *report) {
 }
 
 ClaimResult report_result(const Report *report, const Claim *claim, Verdict verdict) {
-  return (ClaimResult){.kind = g_strdup(claim ? claim_kind_name(claim->kind) : "classic"),
+  const char *kind =
+      claim ? claim_kind_name(claim_is_of_safety(claim) ? CLAIM_SAFETY : claim->kind) : "classic";
+  return (ClaimResult){.kind = g_strdup(kind),
                        .name = g_strdup(claim ? claim->name : report->options.file),
                        .verdict = diagnostics_error_count(report->diagnostics) > 0 ? VERDICT_ERROR
                                                                                    : verdict,

@@ -2,6 +2,7 @@
 #include "report/results.h"
 
 #include "base/each.h"
+#include "report/format.h"
 
 #include <math.h>
 #include <string.h>
@@ -32,6 +33,7 @@ FileResult *file_result_new(const char *file, const char *input) {
   result->diagnostics = g_strdup("");
   result->coloured_diagnostics = g_strdup("");
   result->json_diagnostics = g_strdup("[]");
+  result->exports = g_strdup("");
   return result;
 }
 
@@ -44,6 +46,7 @@ void file_result_free(FileResult *result) {
   g_free(result->diagnostics);
   g_free(result->coloured_diagnostics);
   g_free(result->json_diagnostics);
+  g_free(result->exports);
   g_array_unref(result->claims);
   g_free(result);
 }
@@ -122,6 +125,32 @@ void file_result_set_diagnostics(FileResult *result, const Diagnostics *diagnost
   }
 }
 
+static bool could_replace(const FileResult *replacement, const FileResult *reference) {
+  g_auto(GStrv) needed = g_strsplit(reference->exports, " ", -1);
+  g_auto(GStrv) offered = g_strsplit(replacement->exports, " ", -1);
+  for (char **name = needed; *name; name++)
+    if (!g_strv_contains((const char *const *)offered, *name))
+      return false;
+  return needed[0] && !g_str_equal(replacement->file, reference->file);
+}
+
+void results_note_uncompared(const GPtrArray *results, const char *command,
+                             Diagnostics *diagnostics) {
+  FOR_EACH (const FileResult, reference, results)
+    FOR_EACH (const FileResult, replacement, results) {
+      if (!*reference->exports || !could_replace(replacement, reference))
+        continue;
+      g_autoptr(GString) files = g_string_new(NULL);
+      shell_word_format(reference->file, files);
+      shell_word_format(replacement->file, g_string_append_c(files, ' '));
+      diagnostics_warning(diagnostics, (Location){0},
+                          "'%s' has the functions of '%s', but each file was checked alone; to "
+                          "compare them, run: tvla3 %s --reference %s",
+                          replacement->file, reference->file, command, files->str);
+      return;
+    }
+}
+
 int results_exit_status(const GPtrArray *results) {
   g_assert(results->len > 0);
   Verdict worst = ((const FileResult *)results->pdata[0])->verdict;
@@ -132,9 +161,9 @@ int results_exit_status(const GPtrArray *results) {
 
 // The packed form is a GVariant of byte strings, since a path need not be UTF-8.
 #define CLAIM_TYPE "(ayayiayayayb)"
-#define FILE_TYPE "(ayayiayayayaya" CLAIM_TYPE ")"
+#define FILE_TYPE "(ayayiayayayayaya" CLAIM_TYPE ")"
 #define CLAIM_FORMAT "(^ay^ayi^ay^ay^ayb)"
-#define FILE_FORMAT "(^ay^ayi^ay^ay^ay^aya" CLAIM_TYPE ")"
+#define FILE_FORMAT "(^ay^ayi^ay^ay^ay^ay^aya" CLAIM_TYPE ")"
 
 GString *file_result_pack(const FileResult *result) {
   GVariantBuilder claims;
@@ -142,9 +171,10 @@ GString *file_result_pack(const FileResult *result) {
   FOR_EACH_VALUE (const ClaimResult, claim, result->claims)
     g_variant_builder_add(&claims, CLAIM_FORMAT, claim->kind, claim->name, claim->verdict,
                           claim->summary, claim->text, claim->fields, claim->pending);
-  g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
-      FILE_FORMAT, result->file, result->input, result->verdict, result->summary,
-      result->diagnostics, result->coloured_diagnostics, result->json_diagnostics, &claims));
+  g_autoptr(GVariant) packed = g_variant_ref_sink(
+      g_variant_new(FILE_FORMAT, result->file, result->input, result->verdict, result->summary,
+                    result->diagnostics, result->coloured_diagnostics, result->json_diagnostics,
+                    result->exports, &claims));
   return g_string_new_len(g_variant_get_data(packed), (gssize)g_variant_get_size(packed));
 }
 
@@ -155,7 +185,7 @@ FileResult *file_result_unpack(const GString *bytes) {
   g_autoptr(GVariantIter) claims = NULL;
   g_variant_get(packed, FILE_FORMAT, &result->file, &result->input, &result->verdict,
                 &result->summary, &result->diagnostics, &result->coloured_diagnostics,
-                &result->json_diagnostics, &claims);
+                &result->json_diagnostics, &result->exports, &claims);
   ClaimResult claim;
   gboolean pending;
   while (g_variant_iter_next(claims, CLAIM_FORMAT, &claim.kind, &claim.name, &claim.verdict,

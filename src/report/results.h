@@ -25,6 +25,7 @@ typedef struct FileResult {
   char *diagnostics; // as plain text
   char *coloured_diagnostics;
   char *json_diagnostics;
+  char *exports;  // as in Claim, or empty
   GArray *claims; // ClaimResult
   double seconds; // NAN unless times were asked for
 } FileResult;
@@ -56,6 +57,10 @@ void file_result_format_json(const FileResult *result, GString *out);
 // For an array of FileResult: a table with a line each, and a JUnit document with a case each.
 void results_format_table(const GPtrArray *results, bool colour, GString *out);
 void results_format_junit(const GPtrArray *results, GString *out);
+
+// Notes the first two C files that were checked apart although one has all the other's functions.
+void results_note_uncompared(const GPtrArray *results, const char *command,
+                             Diagnostics *diagnostics);
 
 // That of the worst verdict.
 int results_exit_status(const GPtrArray *results);

@@ -1,7 +1,7 @@
 // The report on a whole program: the run that fails, or what stands behind the verdict.
 #include "report/parts.h"
 
-enum { CHOICES_AT_EACH_END = 8, MOST_CALLERS = 8 };
+enum { CHOICES_AT_EACH_END = 8, MOST_CALLERS = 8, MOST_REPLAYED = 200 };
 
 // ---- A failing run
 
@@ -72,10 +72,21 @@ static void report_failure(const ProgramFailure *failure, Report *report) {
                          failure->fault == FAULT_NONE ? "" : "there is a fault, ",
                          failure_describe(failure));
   format_places(failure, report->text);
+  if (report->options.build) {
+    c_test_format_program(failure, report->summary->str, report->options.build, report->test);
+    report_test("  ", report);
+  }
+  g_autoptr(GString) run = g_string_new(NULL);
+  FOR_EACH_VALUE (const MadeChoice, choice, failure->choices)
+    g_string_append_printf(run, "%s%" G_GINT64_FORMAT, choice_index > 0 ? " " : "", choice->value);
+  if (failure->choices->len > 0 &&
+      (failure->choices->len <= MOST_REPLAYED || report->options.trace))
+    report_replay_command(run->str, ORACLE_BOTH, "  ", report);
   json_begin_object(json, "counterexample");
   json_string(json, "reason", failure->fault == FAULT_NONE ? "leak" : "fault");
   json_string(json, "summary", failure_describe(failure));
   location_format_json(at->location, true, json);
+  json_string(json, "run", run->str);
   json_begin_array(json, "choices");
   FOR_EACH_VALUE (const MadeChoice, choice, failure->choices)
     json_integer(json, NULL, choice->value);
@@ -103,16 +114,19 @@ static void report_proof(const SafetyOutcome *outcome, Report *report) {
 static void report_doubt(const SafetyOutcome *outcome, Report *report) {
   const SafetyClaim *claim = outcome->claim;
   const SafetyProof *proof = outcome->proof;
+  const Statement *abandoned = outcome->search ? outcome->search->abandoned : NULL;
   const Location location = claim->obstacle ? claim->obstacle_location
                             : proof         ? proof->location
-                                            : outcome->search->abandoned->location;
+                            : abandoned     ? abandoned->location
+                                            : (Location){0};
   if (claim->obstacle)
     g_string_printf(report->summary, "the file has %s", claim->obstacle);
   else if (outcome->exhaustion != EXHAUSTED_NOTHING && !location.source)
     g_string_printf(report->summary, "stopped by %s", exhaustion_describe(outcome->exhaustion));
   else
     g_string_assign(report->summary, proof ? proof->reason : "a run could not be followed");
-  report_paragraph(report, "Not proved: %s.", report->summary->str);
+  report_paragraph(report, "%s: %s.", proof || claim->obstacle ? "Not proved" : "Not decided",
+                   report->summary->str);
   report_source_line(location, report);
   json_begin_object(report->json, "unknown");
   json_string(report->json, "reason", report->summary->str);
@@ -121,7 +135,9 @@ static void report_doubt(const SafetyOutcome *outcome, Report *report) {
 }
 
 static void report_bounds(const ProgramSearch *search, Report *report) {
-  if (search->is_exhaustive)
+  if (search->states == 0)
+    report_paragraph(report, "No failure comes before these choices run out, or the run ends.");
+  else if (search->is_exhaustive)
     report_paragraph(report, "Concrete search found no failure in any of the program's states.");
   else
     report_paragraph(report, "Concrete search found no failure in %zu states and %zu random runs.",
@@ -144,5 +160,10 @@ void report_safety(const SafetyOutcome *outcome, Report *report) {
     report_doubt(outcome, report);
   if (search && (outcome->verdict == VERDICT_UNKNOWN || outcome->verdict == VERDICT_PASSED))
     report_bounds(search, report);
+  report_program_scope(outcome, report);
+  if (outcome->verdict == VERDICT_REFUTED)
+    claim_figures_add_failure(report->figures, search->failure);
+  else if (outcome->proof)
+    claim_figures_add_program_proof(report->figures, outcome->proof);
   report_attempts(report);
 }

@@ -32,7 +32,9 @@ static void report_pair(const Outcome *outcome, const Operation *operation, int 
   json_begin_object(report->json, NULL);
   json_string(report->json, "sub", operation->method[SIDE_SUB]->name);
   json_string(report->json, "super",
-              operation_is_new(operation) ? NULL : operation->method[SIDE_SUPER]->name);
+              operation_is_new(operation) || outcome->problem->interface->is_alone
+                  ? NULL
+                  : operation->method[SIDE_SUPER]->name);
   json_string(report->json, "status", status);
   g_string_append_printf(report->text, "  %-*s  %s", width, name, status);
   if (outcome->verdict == VERDICT_PROVED && outcome->basis == BASIS_SAME_CODE) {
@@ -101,11 +103,28 @@ static void report_found_lines(const Outcome *outcome, Report *report) {
   correspondence_format(used, "    ", report->text);
 }
 
+#define NO_CALL_FAILS "At any size, no call faults, fails an assertion or returns with a block lost"
+
+static void report_program_proof(const SafetyProof *proof, Report *report) {
+  const size_t structures = proof->fixpoint->statistics.stored;
+  json_integer(report->json, "structures", (int64_t)structures);
+  g_string_append_c(report->text, '\n');
+  report_paragraph(report, NO_CALL_FAILS ": %zu abstract structures cover all the states.",
+                   structures);
+}
+
 static void report_proof(const Outcome *outcome, Report *report) {
   const Proof *proof = outcome->proof;
   const size_t invariant = fixpoint_structure_count(proof->fixpoint, proof->invariant);
   json_integer(report->json, "invariant", (int64_t)invariant);
   json_integer(report->json, "structures", (int64_t)proof->fixpoint->statistics.stored);
+  if (outcome->problem->interface->is_alone) {
+    g_string_append_c(report->text, '\n');
+    report_paragraph(report,
+                     NO_CALL_FAILS ": between calls the heap is in one of %zu abstract states.",
+                     invariant);
+    return;
+  }
   report_found_lines(outcome, report);
   g_string_append_printf(
       report->text,
@@ -198,10 +217,11 @@ static void report_search(const Outcome *outcome, Report *report) {
   if (outcome->termination == TERMINATION_PROVED) {
     g_string_append(report->text,
                     "  Each call of the subtype ends whenever that of the supertype does.\n");
-  } else if (outcome->search) {
+  } else if (outcome->search && outcome->verdict != VERDICT_PROVED) {
     g_autoptr(GString) bounds = g_string_new(NULL);
     search_format_bounds(outcome->search, bounds);
-    report_paragraph(report, "Concrete search found no difference in %s.", bounds->str);
+    report_paragraph(report, "Concrete search found no %s in %s.",
+                     outcome->problem->interface->is_alone ? "failure" : "difference", bounds->str);
   }
 }
 
@@ -240,6 +260,8 @@ void report_subtype(const Outcome *outcome, Report *report) {
     report_same_code(outcome, report);
   else if (outcome->basis == BASIS_SMT)
     report_relation(outcome->integers, report);
+  else if (outcome->program_proof)
+    report_program_proof(outcome->program_proof, report);
   else
     report_proof(outcome, report);
   report_search(outcome, report);
@@ -247,6 +269,8 @@ void report_subtype(const Outcome *outcome, Report *report) {
   report_scope(interface, outcome->verdict, report);
   if (outcome->cause == CAUSE_COUNTEREXAMPLE)
     claim_figures_add_counterexample(report->figures, outcome->search->counterexample);
+  else if (outcome->program_proof)
+    claim_figures_add_program_proof(report->figures, outcome->program_proof);
   else if (fixpoint && outcome->cause != CAUSE_RACE)
     claim_figures_add_proof(report->figures, proof);
   report_attempts(report);

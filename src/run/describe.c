@@ -204,10 +204,11 @@ char *describe_step(Pair *pair, const Call *call, const Step *step,
                         ? "the %field lines do not say what state a new method leaves"
                         : "it names a node or an object that the client does not have");
   } else {
-    for (size_t side = 0; side < SIDE_COUNT; side++)
+    const Side first =
+        outcomes[SIDE_SUB] ? interface_first_side(pair->problem->interface) : SIDE_SUPER;
+    for (Side side = first; side <= SIDE_SUB; side++)
       if (outcomes[side])
-        g_string_append_printf(text, "%s%s %s",
-                               side == SIDE_SUB && outcomes[SIDE_SUPER] ? ", but " : "",
+        g_string_append_printf(text, "%s%s %s", side > first && outcomes[first] ? ", but " : "",
                                classes[side]->name, outcomes[side]);
     if (step->violation != VIOLATION_NONE && step->ran[SIDE_SUPER] && !step->ran[SIDE_SUB])
       g_string_append(text, " on the state that a new method left");

@@ -48,7 +48,7 @@ static Status run_for(const Replayer *replayer, uint64_t steps) {
          failure->choices->len < replayer->values->len) {
     const Type type = program_run_choice_type(run);
     const MadeChoice choice = {g_array_index(replayer->values, Value, failure->choices->len), type,
-                               locate_choice(run->machine)};
+                               locate_choice(run->machine), machine_next(run->machine)};
     g_array_append_val(failure->choices, choice);
     machine_choose(run->machine, choice.value);
   }

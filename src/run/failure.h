@@ -7,6 +7,7 @@ typedef struct MadeChoice {
   Value value;
   Type type;
   Location location; // in the innermost function that does more than make it
+  const Statement *statement;
 } MadeChoice;
 
 typedef struct ProgramFailure {

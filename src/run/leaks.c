@@ -4,7 +4,7 @@
 #include "base/each.h"
 #include "ir/call_graph.h"
 
-static GHashTable *find_records(const Record *class) {
+GHashTable *leaks_find_records(const Record *class) {
   GHashTable *records = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) functions = call_graph_of_class(class);
   FOR_EACH (const Function, function, functions)
@@ -15,8 +15,11 @@ static GHashTable *find_records(const Record *class) {
 }
 
 GHashTable *leaks_find_super_records(const Interface *interface) {
-  g_autoptr(GHashTable) sub = find_records(interface->classes[SIDE_SUB]);
-  return g_hash_table_size(sub) > 0 ? find_records(interface->classes[SIDE_SUPER]) : NULL;
+  g_autoptr(GHashTable) sub = leaks_find_records(interface->classes[SIDE_SUB]);
+  if (g_hash_table_size(sub) == 0)
+    return NULL;
+  return interface->is_alone ? g_hash_table_new(NULL, NULL)
+                             : leaks_find_records(interface->classes[SIDE_SUPER]);
 }
 
 void leaks_note(Leaks *leaks, const Heap *heap, const Collector *collector,
@@ -33,4 +36,15 @@ void leaks_note(Leaks *leaks, const Heap *heap, const Collector *collector,
   }
   if (!leaks->in_super && !leaks->in_sub)
     leaks->in_sub = in_sub;
+}
+
+// The collector copies in the order in which it comes to the blocks.
+void leaks_forgive(Heap *heap, Collector *collector, Value node) {
+  const Value first_new = (Value)collector_heap(collector)->length;
+  if (collector_keep(collector, node) < first_new)
+    return;
+  for (Value at = 1; at < (Value)heap->length; at = heap_next(heap, at))
+    if (collector_moved(collector, at) >= first_new &&
+        heap_cell(heap, at)->storage == STORAGE_MALLOC)
+      heap_cell(heap, at)->storage = STORAGE_COLLECTED;
 }

@@ -1,6 +1,7 @@
 // One call on both sides, judged by the rules of %subtype.
 #include "run/pair.h"
 
+#include "ir/call_graph.h"
 #include "ir/client.h"
 #include "run/adopt.h"
 #include "run/callbacks.h"
@@ -288,6 +289,18 @@ static bool passes_null(const Operation *operation) {
 
 // The kinds of call
 
+// A function such as `unref` is a destructor only now and then. In a pair, the reference's fault
+// rules out any further call.
+static bool has_freed_handle(const Pair *pair, Value receiver) {
+  const Interface *interface = pair->problem->interface;
+  if (!interface->is_alone || interface->client->holding != HOLDING_HANDLE)
+    return false;
+  const Heap *heap = pair->state->heap;
+  const Value handle =
+      address_cell(heap_get(heap, receiver, client_variable(heap_cell(heap, receiver)->record)));
+  return handle != 0 && heap_cell(heap, handle)->freed;
+}
+
 static Judgement run_and_judge(Pair *pair, const Call *call, Side side, Value receiver,
                                Step *step) {
   const Operation *operation = call->operation;
@@ -295,8 +308,12 @@ static Judgement run_and_judge(Pair *pair, const Call *call, Side side, Value re
   if (!pair_bind(pair, call, side, receiver, NULL, &binding))
     return JUDGEMENT_EXCLUDED;
   run_side(pair, call, side, &binding, step);
+  if (side == SIDE_SUPER && pair->problem->interface->is_alone &&
+      step->ending[side].status == STATUS_FAULTED)
+    return JUDGEMENT_AGREED; // Sub is about to do the same, and to be blamed
   const Judgement judgement = judge_ending(pair, operation, side, step);
-  if (judgement == JUDGEMENT_AGREED && operation->is_destructor)
+  if (judgement == JUDGEMENT_AGREED &&
+      (operation->is_destructor || (!operation->constructor && has_freed_handle(pair, receiver))))
     heap_release(pair->state->heap, receiver);
 
   return judgement == JUDGEMENT_SUPER_FAILS && passes_null(operation) ? JUDGEMENT_EXCLUDED
@@ -317,6 +334,26 @@ static Judgement call_super_alone(Pair *pair, const Call *call, Value receiver, 
   return judgement;
 }
 
+static bool frees_block(const Statement *statement, G_GNUC_UNUSED const void *context) {
+  return statement->kind == STATEMENT_FREE && statement->storage == STORAGE_MALLOC;
+}
+
+// No reference tells who is to free a node that has left the structure. It is taken to be the
+// client if the call has returned the node, or was passed it and has no `free` at all.
+static void hand_over_nodes(Pair *pair, const Call *call, const Step *step) {
+  const Operation *operation = call->operation;
+  const Function *method = operation->method[SIDE_SUB];
+  Couple nodes[OPERATION_MAX_ARITY + 1];
+  size_t count = 0;
+  for (size_t i = 0; i < operation->arity; i++)
+    if (operation->parameters[i] == PARAMETER_NODE && !call_graph_find(method, frees_block, NULL))
+      nodes[count++] = pairing_node(pair->pairing, (size_t)call->arguments[i]);
+  if (type_is_node(method->result) && step->ending[SIDE_SUB].status == STATUS_RETURNED)
+    nodes[count++] = (Couple){{step->ending[SIDE_SUPER].value, step->ending[SIDE_SUB].value}};
+  for (size_t i = 0; i < count; i++)
+    pair_hand_over(pair, nodes[i]);
+}
+
 static Judgement call_both(Pair *pair, const Call *call, Couple receivers, Step *step) {
   if (pair->super_only)
     return call_super_alone(pair, call, receivers.side[SIDE_SUPER], step);
@@ -325,6 +362,8 @@ static Judgement call_both(Pair *pair, const Call *call, Couple receivers, Step 
     if (judgement != JUDGEMENT_AGREED)
       return judgement;
   }
+  if (pair->problem->interface->is_alone && call->operation->uses_nodes)
+    hand_over_nodes(pair, call, step);
   return judge_outcomes(pair, call, step);
 }
 
@@ -450,6 +489,13 @@ static Judgement call_method(Pair *pair, const Call *call, Step *step) {
   return call_both(pair, call, receivers, step);
 }
 
+// A constructor that returns null ends the sequence, but may have lost a block first.
+static bool has_built_nothing(const Pair *pair, const Step *step) {
+  const CallEnd *ending = &step->ending[SIDE_SUB];
+  return step->ran[SIDE_SUB] && ending->status == STATUS_THREW &&
+         ending->value == pair->problem->interface->client->no_structure;
+}
+
 Judgement pair_call(Pair *pair, const Call *call, Step *step) {
   *step = (Step){0};
   if (pair->state->heap->length > pair->collect_at) {
@@ -462,6 +508,9 @@ Judgement pair_call(Pair *pair, const Call *call, Step *step) {
     pair_pairing(pair, call->receiver);
   step->judgement =
       operation->constructor ? construct(pair, call, step) : call_method(pair, call, step);
+  if (pair->problem->interface->is_alone && operation->constructor &&
+      has_built_nothing(pair, step) && pair_check_state(pair, step) == JUDGEMENT_AGREED)
+    step->judgement = JUDGEMENT_EXCLUDED;
   bool results_differ = step->violation == VIOLATION_RESULT;
   if (step->judgement == JUDGEMENT_AGREED && !pair->defers_state)
     pair_check_state(pair, step);

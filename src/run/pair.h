@@ -156,6 +156,9 @@ Judgement pair_check_state(Pair *pair, Step *step);
 // The same for leaks alone.
 Judgement pair_check_leaks(Pair *pair, Step *step);
 
+// Makes the client responsible for the blocks that these nodes lead to, and no object does.
+void pair_hand_over(Pair *pair, Couple nodes);
+
 // The declared pairing of one pair of objects, valid until the pair is next used.
 const Pairing *pair_pairing(Pair *pair, size_t object);
 

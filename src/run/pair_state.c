@@ -183,14 +183,26 @@ static Violation check_object(Pair *pair, size_t object, Step *step) {
 }
 
 // The collector's copy is not used, so references stay as they are.
-static bool sub_has_leaked(Pair *pair) {
-  PairState *state = pair->state;
-  collector_begin(pair->collector, state->heap);
-  FOR_EACH_VALUE (const Couple, objects, state->objects)
+static void mark_from_objects(Pair *pair) {
+  collector_begin(pair->collector, pair->state->heap);
+  FOR_EACH_VALUE (const Couple, objects, pair->state->objects)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
       collector_keep(pair->collector, objects->side[side]);
+  pair->work += pair->state->heap->length;
+}
+
+void pair_hand_over(Pair *pair, Couple nodes) {
+  if (nodes.side[SIDE_SUB] == 0)
+    return;
+  mark_from_objects(pair);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    leaks_forgive(pair->state->heap, pair->collector, nodes.side[side]);
+}
+
+static bool sub_has_leaked(Pair *pair) {
+  PairState *state = pair->state;
+  mark_from_objects(pair);
   leaks_note(&state->leaks, state->heap, pair->collector, pair->super_records);
-  pair->work += state->heap->length;
   return state->leaks.in_sub != NULL;
 }
 

@@ -34,6 +34,8 @@ struct SubtypeProblem {
 // Whether a proof may leave out the runs in which Super faults or hangs in this operation.
 static inline bool problem_excuses_faults(const SubtypeProblem *problem,
                                           const Operation *operation) {
+  if (problem->interface->is_alone)
+    return false;
   if (problem->goal)
     return problem->goal->method != operation->method[SIDE_SUPER];
   return operation->constructor || !problem->new_methods_write;

@@ -219,12 +219,13 @@ static bool reproduces(System *system, GArray *moves) {
   return self->has_failed && run->machine->ending.status != STATUS_REQUIRE;
 }
 
-static ProgramFailure *shrink_and_replay(ProgramSystem *self) {
-  shrink_run(&self->system, self->failing, SHRINK_WORK);
+// NULL unless the moves in `failing` make a run fail.
+static ProgramFailure *replay(ProgramSystem *self) {
+  if (!reproduces(&self->system, self->failing))
+    return NULL;
   g_autoptr(GArray) values = g_array_new(false, false, sizeof(Value));
   FOR_EACH_VALUE (const ProgramMove, move, self->failing)
     g_array_append_val(values, move->value);
-  reproduces(&self->system, self->failing);
   return failure_replay(self->runner, values, ((ProgramRun *)self->system.state)->machine->steps);
 }
 
@@ -304,8 +305,21 @@ ProgramSearch *program_search_run(const Program *program, const Function *entry,
     walk(&self, is_quick ? QUICK_RUNS : DEEP_RUNS, SHORT_LENGTH, QUICK_WORK / 4, work);
     walk(&self, is_quick ? 0 : DEEP_RUNS, LONG_LENGTH, work / 16, work / 2);
   }
-  if (system->is_settled)
-    self.result->failure = shrink_and_replay(&self);
+  if (system->is_settled) {
+    shrink_run(system, self.failing, SHRINK_WORK);
+    self.result->failure = replay(&self);
+  }
+  return program_system_clear(&self);
+}
+
+ProgramSearch *program_search_follow(const Program *program, const Function *entry,
+                                     const GArray *choices) {
+  ProgramSystem self;
+  program_system_init(&self, program, entry, NULL);
+  FOR_EACH_VALUE (const Value, value, choices)
+    g_array_append_vals(self.failing, &(ProgramMove){.value = *value}, 1);
+  self.failing_steps = DEEP_WORK;
+  self.result->failure = replay(&self);
   return program_system_clear(&self);
 }
 

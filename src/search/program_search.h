@@ -17,6 +17,9 @@ typedef struct ProgramSearch {
 
 ProgramSearch *program_search_run(const Program *program, const Function *entry, Effort effort,
                                   Budget *budget);
+// Makes only the run with these choices (Value), as far as they go. It counts no states.
+ProgramSearch *program_search_follow(const Program *program, const Function *entry,
+                                     const GArray *choices);
 void program_search_free(ProgramSearch *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProgramSearch, program_search_free)
 

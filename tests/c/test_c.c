@@ -103,7 +103,6 @@ static void test_the_interface_must_match(G_GNUC_UNUSED void **state) {
                "must be in one language");
   assert_shell(CASES "cp queue.c DLL.C && tvla3 check --reference queue.c DLL.C", 2,
                "must end in '.c'");
-  assert_shell(CASES "tvla3 check queue.c queue_tail.c", 2, "--reference old.c new.c");
 }
 
 static void test_a_replacement_is_confined(G_GNUC_UNUSED void **state) {

@@ -113,6 +113,53 @@ static void every_kind_of_value_is_passed_and_compared(G_GNUC_UNUSED void **stat
     assert_shows(cases[i][0], cases[i][1], cases[i][2]);
 }
 
+// The test for this file alone must fail with `message`.
+static void assert_lone_file_shows(const char *text, const char *options, const char *message) {
+  g_autofree char *whole =
+      g_strconcat("#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n", text, NULL);
+  g_autofree char *script =
+      g_strdup_printf(SHOWS "rm -f t.c; tvla3 check lone.c %s --emit-test t.c; shows t.c", options);
+  g_free(scratch_file("lone.c", whole));
+  g_autoptr(CommandResult) result = run_program_script(script);
+  assert_status(result, 0);
+  assert_contains(result->err, message);
+}
+
+static void a_lone_file_shows_its_failure(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  g_autoptr(CommandResult) result = run_program_script(
+      SHOWS "for file in \"$TOP\"/examples/safety/*.c \"$TOP/examples/c/dll.c\"; do\n"
+            "  grep -q BUG \"$file\" || continue\n"
+            "  rm -f t.c; tvla3 check -DBUG \"$file\" --emit-test t.c; shows t.c || exit\n"
+            "done");
+  assert_status(result, 0);
+  assert_contains(result->err, "heap-use-after-free");
+  assert_lone_file_shows("int f(int a) { assert(a != 3); return 7; }", "", "a != 3");
+}
+
+static void a_program_gets_each_kind_of_choice(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  static const char *const cases[][3] = {
+      {"char __VERIFIER_nondet_char(void);\nlong __VERIFIER_nondet_long(void);\n"
+       "void reach_error(void) {}\nextern int level;\n"
+       "long unused(void) { return __VERIFIER_nondet_long(); }\n"
+       "int main(void) {\n  char c = __VERIFIER_nondet_char();\n"
+       "  if (c == -1 && rand() == 2 && level == 3) reach_error(); }",
+       "", "reaches its error"},
+      {"int main(void) {\n  int a, b;\n  char c;\n"
+       "  if (scanf(\"%d %c \", &a, &c) == 2 && a == 3 && c == 'y' && scanf(\"%d\", &b) == 0)\n"
+       "    assert(!\"read\"); }",
+       "", "\"read\""},
+      {"int main(void) { if (getchar() == 'a' && getchar() == EOF) assert(!\"end\"); }", "",
+       "\"end\""},
+      {"int main(void) { int *a = malloc(4), *b = malloc(4); if (a) *b = 1; free(a); free(b); }",
+       "--malloc-fails", "null pointer"},
+      {"int main(void) { for (;;) if (rand() == 1) malloc(1); }", "", "leaked"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+    assert_lone_file_shows(cases[i][0], cases[i][1], cases[i][2]);
+}
+
 static void a_test_replaces_only_a_test(G_GNUC_UNUSED void **state) {
   skip_without_c();
   expect(EXAMPLES "cp dll.c a.c && tvla3 check -DBUG --reference sll.c --emit-test a.c dll.c; "
@@ -145,6 +192,8 @@ int main(void) {
       cmocka_unit_test(the_users_names_and_text_do_no_harm),
       cmocka_unit_test(an_exit_is_an_outcome),
       cmocka_unit_test(every_kind_of_value_is_passed_and_compared),
+      cmocka_unit_test(a_lone_file_shows_its_failure),
+      cmocka_unit_test(a_program_gets_each_kind_of_choice),
       cmocka_unit_test(a_test_replaces_only_a_test),
       cmocka_unit_test(each_operand_gets_its_own_test),
   };

@@ -425,7 +425,7 @@ static bool may_be_null(const StyleInference *inference, const Signature *signat
                        inference->client->holding == HOLDING_HEAD;
   return !is_head && plays(inference, bearer, ROLE_NULLABLE,
                            is_context_parameter(inference->unit, signature, index + 1) ||
-                               function_tests_for_null(function, index + 1));
+                               function_allows_null(function, index + 1));
 }
 
 static void add_null_variants(const StyleInference *inference, Signature signature, size_t from) {

@@ -247,8 +247,10 @@ static void choose_contents(CBody *body, CXCursor variable, CPlace place) {
   FOR_EACH (const Field, field, record->fields) {
     const bool is_number = field->type.kind != TYPE_ADDRESS && !field->type.is_function;
     Operand chosen;
-    build_value(builder, STATEMENT_CHOOSE, is_number ? field->type : operand_bool(true).type,
-                &chosen);
+    Statement *choice = build_value(builder, STATEMENT_CHOOSE,
+                                    is_number ? field->type : operand_bool(true).type, &chosen);
+    choice->text = unit_name(body->unit, variable);
+    choice->right = operand_constant(C_INT, (int64_t)field->offset);
     if (is_number)
       place_store_part(body, variable, place, field->offset, chosen);
     else

@@ -128,7 +128,7 @@ static Operand lower_scanf(CBody *body, CXCursor call, const CXCursor *arguments
     store_input(body, argument, addresses[conversion_index], value);
   }
   if (g_ascii_isspace(format[strlen(format) - 1]))
-    read_input(body, READ_CHARACTER, C_UNSIGNED_CHAR, "space");
+    read_input(body, READ_SPACE, C_UNSIGNED_CHAR, "space");
   build_copy(builder, result, operand_constant(C_INT, conversions->len));
   graph_place(builder->graph, end);
   return result;

@@ -29,10 +29,10 @@ static void report_missing(CUnit *unit, const GArray *exports, const char *name)
 }
 
 static bool takes_all(const COptions *options) {
-  return !options->operations || !options->operations[0];
+  return !c_options_name_operations(options);
 }
 
-static GPtrArray *choose_functions(CUnit *reference, const COptions *options) {
+static GPtrArray *choose_functions(CUnit *reference, const COptions *options, bool is_alone) {
   g_autoptr(GArray) exports = unit_exports(reference);
   GPtrArray *functions = g_ptr_array_new();
   if (takes_all(options) && exports->len > C_MAX_FUNCTIONS) {
@@ -50,7 +50,10 @@ static GPtrArray *choose_functions(CUnit *reference, const COptions *options) {
       report_missing(reference, exports, *name);
   if (exports->len == 0)
     diagnostics_error(reference->diagnostics, (Location){reference->source, 1, 1},
-                      "the reference has no function to compare: all are static, or main");
+                      is_alone
+                          ? "there is nothing to check: this file has no main, and no "
+                            "function that other files can call"
+                          : "the reference has no function to compare: all are static, or main");
   return functions;
 }
 
@@ -313,6 +316,31 @@ static bool compare_shown_memory(CUnit *const units[SIDE_COUNT], const COptions 
   return !field && !global;
 }
 
+static const Statement *find_freed_item(const Record *class) {
+  g_autoptr(GPtrArray) functions = call_graph_of_class(class);
+  FOR_EACH (const Function, function, functions)
+    FOR_EACH_STATEMENT (const Statement, statement, function)
+      if (statement->kind == STATEMENT_DESTROY && statement->storage == STORAGE_MALLOC)
+        return statement;
+  return NULL;
+}
+
+// Nothing is compared, so the lists matter only to a client that must walk them to get nodes. An
+// item is a value and no block, so nothing would notice if it were freed twice. Returns false if
+// that may happen.
+static bool prepare_alone(CUnit *unit, SubtypeClaim *claim) {
+  ShownLists shown = {.reference = unit,
+                      .lines = claim->declared,
+                      .must_walk = only_takes_nodes(claim->interface->client)};
+  if (shown.must_walk)
+    pair_shown_lists(&shown, claim->interface);
+  const Statement *freeing = find_freed_item(claim->interface->classes[SIDE_SUB]);
+  if (freeing)
+    client_add_obstacle(unit->program, claim->interface, "freeing items",
+                        "the question whether an item is freed twice", freeing->location);
+  return !freeing;
+}
+
 // The search may go on with clang's reading, but another compiler may build other code.
 static void add_obstacle(CUnit *const units[SIDE_COUNT], Interface *interface) {
   const CUnit *unit = units[units[SIDE_SUB]->obstacle ? SIDE_SUB : SIDE_SUPER];
@@ -339,10 +367,10 @@ static void resolve_callbacks(const CUnit *unit, const Interface *interface, Sid
   dispatchers_resolve(functions, targets);
 }
 
-void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
+void units_claim(CUnit *const units[SIDE_COUNT], const COptions *options, bool is_alone) {
   CUnit *reference = units[SIDE_SUPER], *replacement = units[SIDE_SUB];
   const size_t errors = diagnostics_error_count(reference->diagnostics);
-  g_autoptr(GPtrArray) functions = choose_functions(reference, options);
+  g_autoptr(GPtrArray) functions = choose_functions(reference, options, is_alone);
   const Function *start = unit_translate(reference);
   const bool has_items = functions_take_items(functions);
   if (has_items)
@@ -372,9 +400,12 @@ void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options) {
     resolve_callbacks(units[side], interface, side);
   if (options->malloc_fails)
     interface_fail_allocations(reference->program, interface);
-  claim->name = g_strdup_printf("%s <: %s", interface->classes[SIDE_SUB]->name,
-                                interface->classes[SIDE_SUPER]->name);
-  if (compare_shown_memory(units, options, claim->subtype))
+  claim->subtype->interface->is_alone = is_alone;
+  claim->name = is_alone ? g_strdup(SAFETY_CLAIM_NAME)
+                         : g_strdup_printf("%s <: %s", interface->classes[SIDE_SUB]->name,
+                                           interface->classes[SIDE_SUPER]->name);
+  if (is_alone ? prepare_alone(reference, claim->subtype)
+               : compare_shown_memory(units, options, claim->subtype))
     add_obstacle(units, claim->subtype->interface);
   roles_report_unused(reference->roles, functions, reference->diagnostics);
   if (diagnostics_error_count(reference->diagnostics) > errors)

@@ -54,6 +54,7 @@ static void rewrite(Rewriter *rewriter, const Statement *original) {
                  rewriter_target(rewriter, statement.next));
     Statement *destruction = build_statement(builder, STATEMENT_DESTROY);
     destruction->text = "free";
+    destruction->storage = STORAGE_MALLOC;
     destruction->left = statement.left;
   } else {
     build_unsupported(builder, "a use of the client's `void *` as an address");

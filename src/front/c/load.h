@@ -16,7 +16,11 @@ typedef struct COptions {
   bool confine; // a file that is checked alone may include only what a replacement may, and from -I
 } COptions;
 
-// Each side is a list of at least one Source.
+static inline bool c_options_name_operations(const COptions *options) {
+  return options->operations && options->operations[0];
+}
+
+// Each side is a list of at least one Source. With NULL for the reference, the claim is of safety.
 // Returns NULL after reporting at least one error. No code of either side is run. The replacement
 // may include only what lies in its folder, what the reference includes, and the system's headers.
 typedef Program *LoadC(Sources *sources, const GPtrArray *reference, const GPtrArray *replacement,

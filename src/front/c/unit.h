@@ -177,10 +177,12 @@ const Function *unit_translate(CUnit *unit);
 
 // ---- whole_program.c
 
+#define SAFETY_CLAIM_NAME "memory safety"
+
 // Adds the claim to the program, unless it reports an error.
 void unit_claim_safety(CUnit *unit, CXCursor main, const COptions *options);
 
 // ---- interface.c
 
-// Adds the claim to the program, unless it reports an error.
-void units_compare(CUnit *const units[SIDE_COUNT], const COptions *options);
+// Adds the claim to the program, unless it reports an error. For `is_alone` see Interface.
+void units_claim(CUnit *const units[SIDE_COUNT], const COptions *options, bool is_alone);

@@ -191,6 +191,30 @@ bool function_tests_for_null(const Function *function, size_t parameter) {
   return may_use(function, parameter, (UseQuestion){tests_for_null, 0});
 }
 
+static bool may_survive_null(const Function *function, size_t parameter, size_t depth);
+
+static PathVerdict faults_on_null(AliasPoint point, const Statement *statement, void *context) {
+  const size_t depth = *(const size_t *)context;
+  bool faults = statement->kind == STATEMENT_FAULT ||
+                (statement->field && alias_held_by(point, statement->left));
+  for (size_t i = 0; statement->kind == STATEMENT_CALL && i < statement->argument_count; i++)
+    faults |= depth < MAX_DEPTH && alias_held_by(point, statement->arguments[i]) &&
+              !may_survive_null(statement->callee, 1 + i, depth + 1);
+  if (faults)
+    return PATH_PASSES;
+  return statement_ends(statement) ? PATH_FAILS : PATH_GOES_ON;
+}
+
+static bool may_survive_null(const Function *function, size_t parameter, size_t depth) {
+  g_autofree bool *holds = g_new0(bool, function->local_count);
+  holds[parameter] = true;
+  return !aliases_all_paths((AliasPoint){function, 0, holds, true}, faults_on_null, &depth);
+}
+
+bool function_allows_null(const Function *function, size_t parameter) {
+  return function_tests_for_null(function, parameter) && may_survive_null(function, parameter, 0);
+}
+
 bool function_compares_with_its_like(const Function *function, size_t parameter) {
   return may_use(function, parameter, (UseQuestion){compares_with_its_like, 0});
 }
@@ -233,16 +257,12 @@ bool function_reads_first(const Function *function, size_t parameter, const Reco
   return false;
 }
 
-static bool leaves_alive(const Statement *statement) {
-  return statement->kind == STATEMENT_RETURN || statement->kind == STATEMENT_UNSUPPORTED ||
-         statement->kind == STATEMENT_THROW;
-}
-
+// No call follows one that exits, or that comes to what is not supported.
 static PathVerdict frees(AliasPoint point, const Statement *statement, void *question) {
   if ((statement->kind == STATEMENT_FREE && alias_held_by(point, statement->left)) ||
       ask_callee(point, statement, *(PointerQuestion *)question, false))
     return PATH_PASSES;
-  return leaves_alive(statement) ? PATH_FAILS : PATH_GOES_ON;
+  return statement->kind == STATEMENT_RETURN ? PATH_FAILS : PATH_GOES_ON;
 }
 
 // The pointer is loaded anew for each use, so it cannot be followed. It is enough that one of those

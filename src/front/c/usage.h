@@ -28,6 +28,8 @@ bool function_keeps_or_indexes(const Function *function, const Record *record);
 bool function_returns_value(const Function *function);
 // Whether the parameter is compared with null.
 bool function_tests_for_null(const Function *function, size_t parameter);
+// It does, and not just in order to fail, as `assert(list)` does.
+bool function_allows_null(const Function *function, size_t parameter);
 // Whether it is compared with another pointer of its type.
 bool function_compares_with_its_like(const Function *function, size_t parameter);
 // Whether it links the node in as a new one: it never reads its links, looks for it or frees it.

@@ -4,9 +4,10 @@
 
 static const char CHOOSES[] = "__VERIFIER_nondet_";
 
-static Operand choose(CBody *body, Type type) {
+static Operand choose(CBody *body, const char *name, Type type) {
   Operand value;
-  build_value(&body->builder, STATEMENT_CHOOSE, type, &value);
+  build_value(&body->builder, STATEMENT_CHOOSE, type, &value)->text =
+      program_name(body->unit->program, "%s", name);
   return value;
 }
 
@@ -39,9 +40,9 @@ bool lower_verifier_call(CBody *body, CXCursor call, const char *name, bool is_d
     lower_assumption(body, cursor_at(arguments, 0));
   else if (g_str_has_prefix(name, CHOOSES) && arguments->len == 0 &&
            (is_plain_int || type.kind == TYPE_BOOL))
-    *result = choose(body, type);
+    *result = choose(body, name, type);
   else if (g_str_equal(name, "rand") && arguments->len == 0 && type_equal(type, C_INT))
-    *result = lower_operation(body, call, choose(body, type), OPERATOR_AND,
+    *result = lower_operation(body, call, choose(body, name, type), OPERATOR_AND,
                               operand_constant(type, INT32_MAX));
   else
     return false;

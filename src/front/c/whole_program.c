@@ -40,8 +40,8 @@ void unit_claim_safety(CUnit *unit, CXCursor main, const COptions *options) {
   if (options->malloc_fails)
     program_let_allocations_fail(function);
   Claim *claim = claim_new(CLAIM_SAFETY, function->location);
-  claim->name = g_strdup("memory safety");
+  claim->name = g_strdup(SAFETY_CLAIM_NAME);
   *claim->safety = (SafetyClaim){write_entry(unit, initialize, function), unit->obstacle,
-                                 unit->obstacle_location};
+                                 unit->obstacle_location, options->malloc_fails};
   g_ptr_array_add(unit->program->claims, claim);
 }

@@ -79,6 +79,21 @@ Point fused_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a,
   return script_check(script, from, script_not(script, agree), alarm);
 }
 
+// The client could not pass a sentinel back. What the node leads to outside the structure becomes
+// the client's to free. Those nodes are then dropped, so that a pointer left to one is junk.
+Point fused_give_node(Lowering *lowering, Point from, Rvalue node) {
+  Script *script = lowering->script;
+  const char *x = rvalue_predicate(node, SORT_NODE);
+  from =
+      script_check(script, from, FORMULA(script, "E(v) $1(v) & @2", x, fused_is_sentinel(lowering)),
+                   (Alarm){ALARM_RESULTS, "a sentinel may be returned"});
+  if (!model_has(lowering->model, statement_mallocs))
+    return from;
+  return ACTION(script, from, "leave what has left the structure to the client",
+                "{ unfreed[b](v) = unfreed[b](v) & (!r[$1](v) | @2 | @3)  REBRAND }", x,
+                kept_by(lowering, HOLDER_RECEIVER), kept_by(lowering, HOLDER_OTHER));
+}
+
 // ---- The correspondence
 
 // The messages of one action, which all look at the same structure.

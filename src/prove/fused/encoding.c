@@ -158,6 +158,7 @@ const Encoding fused_encoding = {
     .forget = forget,
     .arrive = arrive,
     .compare_results = fused_compare_results,
+    .give_node = fused_give_node,
     .leave = leave,
     .drop_object = drop_object,
     .check_invariants = fused_check_invariants,

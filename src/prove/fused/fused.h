@@ -14,6 +14,7 @@
 
 Point fused_compare_results(Lowering *lowering, Point from, Sort sort, Rvalue a, Rvalue b,
                             Alarm alarm);
+Point fused_give_node(Lowering *lowering, Point from, Rvalue node);
 // Data in the objects is compared while the brands still tell what is equal, the rest at the end.
 Point fused_check_data_roots(Lowering *lowering, Point from, Holder holder);
 Point fused_check_nodes(Lowering *lowering, Point from, Holder holder);

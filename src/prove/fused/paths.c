@@ -100,10 +100,21 @@ const Formula *fused_is_sentinel(const Lowering *lowering) {
   return FORMULA(lowering->script, "|/{s(v) : s in Sentinel_a + Sentinel_b}");
 }
 
+static bool returns_node(G_GNUC_UNUSED const Routine *routine, const Statement *at) {
+  return at->kind == STATEMENT_RETURN && type_is_node(at->left.type);
+}
+
 // The nodes that a client holds (run/held_nodes.h) are among these. Each was returned as one
 // individual, and stays one. It was no sentinel then, and only a new node becomes one. And if Super
 // has not freed it, the check for leaks has shown that the roots of one object lead to it.
+//
+// If Sub is alone and returns no node, the client walks to its nodes, and so to sentinels too.
 const Formula *fused_passable(const Lowering *lowering) {
+  if (lowering->model->problem->interface->is_alone)
+    return FORMULA(
+        lowering->script, "@1 & !freed[b](v) & !@2", holders_reach(lowering, SIDE_SUB, 1),
+        model_has(lowering->model, returns_node) ? fused_is_sentinel(lowering)
+                                                 : script_constant(lowering->script, KLEENE_FALSE));
   if (!lowering->model->problem->holds_nodes)
     return fused_live(lowering, SIDE_SUPER, HOLDER_RECEIVER, "v");
   return FORMULA(lowering->script, "@1 & !freed[a](v) & !@2",
