@@ -27,6 +27,7 @@ libtvla3_a_SOURCES += \
   src/ir/passes/addresses.c \
   src/ir/passes/anchors.c src/ir/passes/anchors.h \
   src/ir/passes/bindings.c src/ir/passes/bindings.h \
+  src/ir/passes/counters.c src/ir/passes/counters.h \
   src/ir/passes/globals.c \
   src/ir/passes/inline.c src/ir/passes/inline.h \
   src/ir/passes/inline_entries.c \
