@@ -3,7 +3,11 @@
 
 #include "base/each.h"
 #include "ir/builder.h"
+#include "ir/call_graph.h"
 #include "ir/words.h"
+
+static const Type SEED = {
+    .kind = TYPE_INT, .bits = 32, .is_unsigned = true, .overflow = OVERFLOW_WRAPS};
 
 typedef struct DriverWriter {
   Program *program;
@@ -69,6 +73,8 @@ static void add_parameters(const DriverWriter *writer, Function *driver) {
       driver->parameter_count = function_add_local(
           driver, parameter->name, chosen_type(writer, signature->passing[i], parameter->type));
   }
+  if (signature->takes_seed)
+    driver->parameter_count = function_add_local(driver, "seed", SEED);
   for (size_t i = 0; i < signature->input.count; i++)
     driver->parameter_count = function_add_local(driver, signature->input.values[i].name,
                                                  signature->input.values[i].type);
@@ -344,6 +350,16 @@ static const char *side_name(Program *program, const Location files[SIDE_COUNT],
   return program_name(program, "%s", clash ? files[side].source->name : own);
 }
 
+static bool draws(const Statement *statement, G_GNUC_UNUSED const void *context) {
+  return statement_draws(statement);
+}
+
+static bool needs_seed(const Signature *signature) {
+  return signature->function[SIDE_SUB] && !signature->obstacle &&
+         signature_arity(signature) + signature->input.count < OPERATION_MAX_ARITY &&
+         call_graph_find(signature->function[SIDE_SUB], draws, NULL);
+}
+
 Interface *client_build(Program *program, Client *client, const Location files[SIDE_COUNT]) {
   client->no_structure = (int64_t)program_add_exception(
       program, (Exception){.name = "returns NULL", .is_final = true});
@@ -360,6 +376,7 @@ Interface *client_build(Program *program, Client *client, const Location files[S
     if (signature->function[SIDE_SUPER] && !signature->obstacle &&
         signature_arity(signature) + INPUT_MAX_VALUES <= OPERATION_MAX_ARITY)
       signature->input = input_list_of(signature->function[SIDE_SUPER]);
+    signature->takes_seed = needs_seed(signature);
     writers[SIDE_SUPER].signature = writers[SIDE_SUB].signature = signature;
     const Function *super = write_driver(&writers[SIDE_SUPER]);
     Operation *operation = interface_add(interface, super, write_driver(&writers[SIDE_SUB]));
@@ -460,6 +477,8 @@ void signature_format(const Client *client, const Signature *signature, size_t h
   g_string_append(out, signature->fails_allocations ? " [malloc fails]" : "");
   if (signature->returning == RETURNING_SAME)
     format_holder(client, holder, g_string_append(out, " == "));
+  if (signature->takes_seed && arguments)
+    g_string_append_printf(out, " after srand(%" G_GINT64_FORMAT ")", arguments[chosen++]);
   for (size_t i = 0; i < signature->input.count; i++)
     input_format(&signature->input.values[i], arguments ? &arguments[chosen + i] : NULL,
                  g_string_append(out, i > 0 ? ", " : " with input "));

@@ -58,6 +58,7 @@ struct Signature {
   SignatureKind kind;
   const Function *function[SIDE_COUNT]; // NULL where a structure starts zeroed, without a call
   Passing passing[OPERATION_MAX_ARITY];
+  bool takes_seed; // the replacement may call rand(); client_build finds it out
   InputList input; // chosen after the arguments; client_build finds it out
   ArgumentDetail details[OPERATION_MAX_ARITY];
   Returning returning;
@@ -102,6 +103,20 @@ const Field *client_variable(const Record *class);
 static inline size_t signature_arity(const Signature *signature) {
   const Function *function = signature->function[SIDE_SUPER];
   return function && !signature->obstacle ? function->parameter_count : 0;
+}
+
+static inline bool operation_takes_seed(const Operation *operation) {
+  return operation->signature && operation->signature->takes_seed;
+}
+
+// The seed is chosen between the arguments and the input.
+static inline size_t operation_seed_index(const Operation *operation) {
+  return operation->arity - operation->signature->input.count - 1;
+}
+
+// Whether it stands for a call of rand().
+static inline bool statement_draws(const Statement *statement) {
+  return statement->kind == STATEMENT_CHOOSE && statement->reads == READ_NONE;
 }
 
 static inline bool passing_is_other(Passing passing) {

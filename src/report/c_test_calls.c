@@ -298,6 +298,9 @@ static void write_input(TestWriter *writer, const Call *call) {
   }
   if (input->count > 0)
     test_add_line(writer, "SET_INPUT(%s);", test_string(writer, text));
+  if (operation_takes_seed(call->operation))
+    test_add_line(writer, "srand(%uU);",
+                  (unsigned)call->arguments[operation_seed_index(call->operation)]);
 }
 
 static void write_call(TestWriter *writer, const Call *call) {

@@ -24,6 +24,7 @@ libtvla3_a_SOURCES += \
   src/run/primitives.c src/run/primitives.h \
   src/run/problem.h \
   src/run/program_run.c src/run/program_run.h \
+  src/run/random.c src/run/random.h \
   src/run/race.c src/run/race.h \
   src/run/replay.c src/run/replay.h \
   src/run/scenario.c src/run/scenario.h \

@@ -8,6 +8,7 @@
 #include "run/handles.h"
 #include "run/held_nodes.h"
 #include "run/invariants.h"
+#include "run/random.h"
 
 enum {
   FIRST_COLLECTION = 1 << 16, // words
@@ -91,6 +92,16 @@ void pair_reset(Pair *pair) {
 
 // Running
 
+// Any values make a run that the code can have. Those of one seed can be had again.
+static CallEnd draw_until_end(Pair *pair, const Call *call, uint64_t step_limit) {
+  RandomStream stream =
+      random_stream_start((uint32_t)call->arguments[operation_seed_index(call->operation)]);
+  do
+    machine_choose(pair->machine, random_stream_next(&stream));
+  while (machine_finish(pair->machine, pair->state->heap, step_limit) == STATUS_CHOOSING);
+  return pair->machine->ending;
+}
+
 // The limit leaves room for quadratic work on the heap, and for Sub to be slower than Super.
 static void run_side(Pair *pair, const Call *call, Side side, const BoundCall *binding,
                      Step *step) {
@@ -112,6 +123,8 @@ static void run_side(Pair *pair, const Call *call, Side side, const BoundCall *b
   step->ending[side] =
       machine_call(pair->machine, pair->state->heap, binding->method, binding->receiver,
                    binding->arguments, MIN(limit, HIGHEST_STEP_LIMIT));
+  if (step->ending[side].status == STATUS_CHOOSING && operation_takes_seed(call->operation))
+    step->ending[side] = draw_until_end(pair, call, MIN(limit, HIGHEST_STEP_LIMIT));
   pair->work +=
       CALL_COST + pair->machine->steps + (pair->state->heap->length - words) / WORDS_PER_STATEMENT;
   for (size_t i = 0; i < binding->method->further_result_count; i++)

@@ -367,6 +367,18 @@ static void resolve_callbacks(const CUnit *unit, const Interface *interface, Sid
   dispatchers_resolve(functions, targets);
 }
 
+// The replacement has to agree with some choice of the reference, and not with each. So one run of
+// a reference that has drawn refutes nothing, not even a copy of itself.
+static void refuse_draws(const Record *reference) {
+  g_autoptr(GPtrArray) functions = call_graph_of_class(reference);
+  FOR_EACH (Function, function, functions) {
+    FOR_EACH_STATEMENT (Statement, statement, function)
+      if (statement_draws(statement))
+        statement_give_up(statement, "a call of rand in the reference");
+    function_reorder(function);
+  }
+}
+
 void units_claim(CUnit *const units[SIDE_COUNT], const COptions *options, bool is_alone) {
   CUnit *reference = units[SIDE_SUPER], *replacement = units[SIDE_SUB];
   const size_t errors = diagnostics_error_count(reference->diagnostics);
@@ -398,6 +410,8 @@ void units_claim(CUnit *const units[SIDE_COUNT], const COptions *options, bool i
       client_build(reference->program, g_steal_pointer(&client), files);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     resolve_callbacks(units[side], interface, side);
+  if (!is_alone)
+    refuse_draws(interface->classes[SIDE_SUPER]);
   if (options->malloc_fails)
     interface_fail_allocations(reference->program, interface);
   claim->subtype->interface->is_alone = is_alone;
