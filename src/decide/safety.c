@@ -82,7 +82,8 @@ SafetyOutcome *decide_safety(const Program *program, const SafetyClaim *claim,
   outcome->verdict = decide_from_evidence(
       (Evidence){.counterexample = outcome->search && outcome->search->failure,
                  .basis = outcome->basis,
-                 .has_gap = claim->obstacle && basis_is_proof(outcome->basis)});
+                 .has_gap = (claim->obstacle || (outcome->search && outcome->search->type_pun)) &&
+                            basis_is_proof(outcome->basis)});
   return outcome;
 }
 

@@ -15,6 +15,18 @@ bool type_alike(Type a, Type b) {
          a.is_string == b.is_string && type_is_node(a) == type_is_node(b);
 }
 
+// GCC lets a `void *` stand for any pointer.
+bool field_is_accessible_as(const Field *found, const Field *access) {
+  const Type a = found->type, b = access->type;
+  if (found == access || !found->member || !access->member || access->record->may_alias ||
+      (b.bits == 8 && !*access->member))
+    return true;
+  if (*access->member)
+    return g_str_equal(found->member, access->member);
+  return a.kind == b.kind && a.bits == b.bits && a.is_float == b.is_float &&
+         (!a.record || !b.record || a.record == b.record);
+}
+
 static const char *sized_int_name(Type type) {
   static const char *const names[][4] = {{"int8_t", "int16_t", "int32_t", "int64_t"},
                                          {"uint8_t", "uint16_t", "uint32_t", "uint64_t"}};

@@ -44,6 +44,9 @@ typedef struct Field {
   // A pass has added it for its own bookkeeping. To use it on a null or freed node is no fault of
   // the program, and acts as STATEMENT_UNSUPPORTED.
   bool is_ghost;
+  // In C, the innermost struct that has it, with the member's name; or "" if it is in none. NULL
+  // for a field that does not come from C's text.
+  const char *member;
   Location location;
 } Field;
 
@@ -66,6 +69,7 @@ struct Record {
   bool is_scalar;    // it is no struct or array, but the one value that a pointer such as `int *`
                      // leads to
   bool is_read_only; // it is that of string literals
+  bool may_alias;    // it may be used for memory of any other type
   bool has_gap;      // a member that is not supported, such as a long double, has no field
   Location location;
   Location end; // the closing brace
@@ -151,6 +155,10 @@ size_t record_fields_before(const Record *record, size_t offset);
 const Field *record_field_at(const Record *record, size_t offset);
 // The bytes from the field's start to the next field, or to the end of its record.
 size_t field_padded_size(const Field *field);
+
+// Whether C lets a program use the field `found` through an lvalue that names `access` (C17, 6.5
+// §7). A compiler may assume that two different structs never overlap, however alike they are.
+bool field_is_accessible_as(const Field *found, const Field *access);
 
 // NULL if there is none of that name.
 const Function *class_find_method(const Record *class, const char *name);

@@ -115,12 +115,18 @@ static void report_doubt(const SafetyOutcome *outcome, Report *report) {
   const SafetyClaim *claim = outcome->claim;
   const SafetyProof *proof = outcome->proof;
   const Statement *abandoned = outcome->search ? outcome->search->abandoned : NULL;
+  const Statement *type_pun = outcome->search ? outcome->search->type_pun : NULL;
   const Location location = claim->obstacle ? claim->obstacle_location
+                            : type_pun      ? type_pun->location
                             : proof         ? proof->location
                             : abandoned     ? abandoned->location
                                             : (Location){0};
   if (claim->obstacle)
     g_string_printf(report->summary, "the file has %s", claim->obstacle);
+  else if (type_pun)
+    g_string_assign(
+        report->summary,
+        "memory is used as another type than it has, which a compiler may take to be impossible");
   else if (outcome->exhaustion != EXHAUSTED_NOTHING && !location.source)
     g_string_printf(report->summary, "stopped by %s", exhaustion_describe(outcome->exhaustion));
   else

@@ -42,7 +42,8 @@ static Value byte_of(Type type, Value value, size_t position) {
     return offset == (int32_t)offset ? address_make(address_cell(value), offset) : byte_unknown();
   }
   if (is_opaque(type) && value != 0)
-    return address_make(0, UNKNOWN_BITS + (2 * value + type.is_function) * MAX_SCALAR_BYTES + (int64_t)position);
+    return address_make(0, UNKNOWN_BITS + (2 * value + type.is_function) * MAX_SCALAR_BYTES +
+                               (int64_t)position);
   const int64_t number = type.kind == TYPE_ADDRESS ? address_number(value) : value;
   return byte_make((uint64_t)number >> (8 * position) & UINT8_MAX, 0);
 }
@@ -150,11 +151,12 @@ MemoryOutcome bytes_store(Heap *heap, Value address, Type type, Value value) {
   return write_bytes(heap, address, type_size(type), bytes);
 }
 
-MemoryOutcome bytes_spoil_padding(Heap *heap, Value address, const Field *field) {
+MemoryOutcome bytes_fill_padding(Heap *heap, Value address, const Field *field, bool is_zero) {
   MemoryOutcome outcome = DONE;
   for (size_t i = type_size(field->type);
        memory_outcome_is_good(outcome) && i < field_padded_size(field); i++)
-    outcome = bytes_store(heap, address + address_make(0, (int64_t)i), type_byte(), byte_unknown());
+    outcome = bytes_store(heap, address + address_make(0, (int64_t)i), type_byte(),
+                          is_zero ? byte_make(0, 0) : byte_unknown());
   return outcome;
 }
 

@@ -17,8 +17,8 @@
 MemoryOutcome bytes_load(const Heap *heap, Value address, Type type, Value *value);
 MemoryOutcome bytes_store(Heap *heap, Value address, Type type, Value value);
 
-// Makes the padding behind a field unknown, since the block may have something else there.
-MemoryOutcome bytes_spoil_padding(Heap *heap, Value address, const Field *field);
+// Makes the padding behind a field zero or unknown, since the block may have something else there.
+MemoryOutcome bytes_fill_padding(Heap *heap, Value address, const Field *field, bool is_zero);
 
 // A load and a store for a bit-field. Bits are numbered from the lowest of the byte at the address.
 typedef struct BitRange {

@@ -252,8 +252,12 @@ static bool run_addressing(Machine *machine, Heap *heap, const Statement *statem
   const MemoryAccess access = memory_locate(heap, address, statement->field);
   if (access.fault != FAULT_NONE)
     return fail(machine, access.fault, statement);
+  if (access.breaks_type_rule)
+    machine->type_pun = statement;
   if (statement->fills_padding &&
-      !survives(machine, bytes_spoil_padding(heap, address, statement->field), statement))
+      !survives(machine,
+                bytes_fill_padding(heap, address, statement->field, statement->clears_padding),
+                statement))
     return false;
   if (!access.value)
     return run_byte_access(machine, heap, statement, address, locals);

@@ -66,6 +66,9 @@ struct Machine {
   uint8_t thread;         // names the owner of a lock
   GString *output;        // gets what is printed, unless it is NULL
   GArray *destroyed;      // the same for each Destruction (run/callbacks.h)
+  // The last access that has broken C's rule on types, or NULL. The run goes on as if the compiler
+  // took no advantage of that, but shows nothing to be safe.
+  const Statement *type_pun;
   CallEnd ending;
   Value further_results[FUNCTION_MAX_FURTHER_RESULTS];
   uint64_t steps; // statements run since machine_start

@@ -67,6 +67,17 @@ MemoryOutcome memory_check_range(const Heap *heap, Value address, uint64_t count
   return (MemoryOutcome){.is_unsupported = end > memory_known_size(heap, address)};
 }
 
+// A union has no one type, and nor have characters from malloc. Any character may be used as such.
+static bool is_type_pun(const Cell *cell, size_t offset, const Field *access) {
+  const Record *record = cell->record;
+  const size_t within = offset % record->size, before = record_fields_before(record, within + 1);
+  const Field *found = before > 0 ? record->fields->pdata[before - 1] : NULL;
+  if (!found || (cell->storage == STORAGE_MALLOC && record->size == 1) ||
+      type_size(access->type) == 1)
+    return false;
+  return !field_is_accessible_as(found, access) || (found->member && found->offset != within);
+}
+
 MemoryAccess memory_locate(const Heap *heap, Value address, const Field *field) {
   const Fault fault = memory_check_use(heap, address);
   if (fault != FAULT_NONE)
@@ -82,11 +93,14 @@ MemoryAccess memory_locate(const Heap *heap, Value address, const Field *field) 
            record_fields_before(record, offset % record->size);
   if (slot >= cell->length)
     return (MemoryAccess){.fault = passes_end(cell, offset + type_size(field->type)) ? FAULT_BOUNDS
-                                                                                     : FAULT_NONE};
+                                                                                     : FAULT_NONE,
+                          .breaks_type_rule = is_type_pun(cell, offset, field)};
   const Field *found = cell_field(cell, slot);
   const bool matches =
       found->offset == offset % record->size && type_alike(found->type, field->type);
-  return (MemoryAccess){.value = matches ? &cell->fields[slot] : NULL};
+  return (MemoryAccess){.value = matches ? &cell->fields[slot] : NULL,
+                        .breaks_type_rule =
+                            (found != field || !matches) && is_type_pun(cell, offset, field)};
 }
 
 Fault memory_check_free(const Heap *heap, Value address, Storage storage) {

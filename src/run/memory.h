@@ -15,7 +15,8 @@ Fault memory_displace(Value *address, Value index, const Field *field);
 
 typedef struct MemoryAccess {
   Fault fault;
-  Value *value; // NULL after a fault, and where the block holds something of another type
+  Value *value;          // NULL after a fault, and where the block holds something of another type
+  bool breaks_type_rule; // see field_is_accessible_as
 } MemoryAccess;
 
 // The value at the address, which is expected to be of the field's type.

@@ -48,10 +48,10 @@ static bool match_operands(const CodeComparison *match, const Operand *super, co
 
 static bool have_one_form(const Statement *a, const Statement *b) {
   return a->kind == b->kind && a->op == b->op && a->storage == b->storage && a->fault == b->fault &&
-         a->fills_padding == b->fills_padding && a->argument_count == b->argument_count &&
-         !a->record == !b->record && a->string_function == b->string_function &&
-         a->criterion == b->criterion && a->primitive == b->primitive &&
-         g_strcmp0(a->text, b->text) == 0;
+         a->fills_padding == b->fills_padding && a->clears_padding == b->clears_padding &&
+         a->argument_count == b->argument_count && !a->record == !b->record &&
+         a->string_function == b->string_function && a->criterion == b->criterion &&
+         a->primitive == b->primitive && g_strcmp0(a->text, b->text) == 0;
 }
 
 static bool match_declarations(const CodeComparison *match, const Statement *a,

@@ -72,7 +72,8 @@ static bool starts_with(const Record *whole, const Record *part) {
   bool reads_bytes = true;
   FOR_EACH (const Field, field, part->fields) {
     const Field *found = whole->fields->pdata[field_index];
-    if (found->offset != field->offset || !type_equal(found->type, field->type))
+    if (found->offset != field->offset || !type_equal(found->type, field->type) ||
+        !field_is_accessible_as(found, field))
       return false;
     reads_bytes &= is_byte(field);
   }

@@ -54,6 +54,8 @@ static RunStatus advance(ProgramSystem *self) {
   const uint64_t before = run->machine->steps;
   const Status status = program_run_advance(run, self->stretch + 2 * run->heap->length);
   self->work += run->machine->steps - before + 2 * run->heap->length + 16 * run->machine->depth;
+  if (!self->result->type_pun)
+    self->result->type_pun = run->machine->type_pun;
   if (status == STATUS_REQUIRE) // an assumption does not hold, so this is no run
     return RUN_OVER;
   self->has_failed = status == STATUS_FAULTED || program_run_collect(self->runner, run);

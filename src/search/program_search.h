@@ -13,6 +13,7 @@ typedef struct ProgramSearch {
   size_t longest;             // of those, in choices
   const Statement *abandoned; // the first at which a run could not go on, or NULL
   Status abandoned_for;
+  const Statement *type_pun; // see Machine.type_pun
 } ProgramSearch;
 
 ProgramSearch *program_search_run(const Program *program, const Function *entry, Effort effort,

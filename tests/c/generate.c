@@ -8,7 +8,7 @@
 
 static const char PRELUDE[] =
     "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n#include <stdio.h>\n"
-    "#include <stdlib.h>\n#include <string.h>\n"
+    "#include <ctype.h>\n#include <stdarg.h>\n#include <stdlib.h>\n#include <string.h>\n"
     "typedef unsigned long U;\n"
     "enum colour { RED, GREEN = 5, BLUE };\n"
     "struct point { short x; long y; };\n"
@@ -33,6 +33,17 @@ static const char PRELUDE[] =
     "  heap = realloc(heap, n * sizeof *heap);\n"
     "  for (size_t i = room; i < n; i++) heap[i] = i;\n"
     "  room = n;\n}\n"
+    "static char text[24] = \" -0x1f, 077 Zz\";\n"
+    "static int rising(const void *a, const void *b) { return *(short *)a - *(short *)b; }\n"
+    "static int falling(const void *a, const void *b) { return rising(b, a); }\n"
+    "static int (*const orders[])(const void *, const void *) = {rising, &falling};\n"
+    "static int (*order)(const void *, const void *) = rising;\n"
+    "static U mix(const char *kinds, ...) {\n"
+    "  va_list rest, copy; va_start(rest, kinds); va_copy(copy, rest); va_end(rest); U all = 0;\n"
+    "  for (; *kinds; kinds++, all *= 3)\n"
+    "    all += *kinds == 'i' ? (U)va_arg(copy, int) : *kinds == 'u' ? va_arg(copy, U)\n"
+    "         : *kinds == 'd' ? va_arg(copy, double) > 1 : strlen(va_arg(copy, char *));\n"
+    "  va_end(copy); return all;\n}\n"
     "static U digest(const struct item *i) {\n"
     "  return i->tag + 3UL * i->at.x + 5UL * i->at.y + sum(i->list, 3) + 7 * i->w.all + i->f.a +\n"
     "         11 * i->f.b + 13 * i->f.c + 17 * i->f.d + i->f.e + (long)(i->weight * 64);\n}\n";
@@ -46,6 +57,7 @@ static const char FUNCTION[] =
     "@S@S@S@S@S@S"
     "printf(\"%lu %lu %lu %ld %a\\n\", digest(items), digest(items + 1), digest(&t),\n"
     "       sum(grid[0], 4) + sum(grid[1], 4) + sum(grid[2], 4) + sum(heap, room), d + real);\n"
+    "puts(text);\n"
     "return (U)v0 + 3UL * v1 + 5UL * v2 + s.x + s.y + u.all + sum(row, 4) + g0 + g1 + g2 + g3 +\n"
     "       g4 + g5;\n}\n";
 
@@ -113,56 +125,73 @@ static const char *const PLACES[] = {"v0",
                                      "(*(row + (U)@E % 4))",
                                      NULL};
 
-static const char *const EXPRESSIONS[] = {"a",
-                                          "b",
-                                          "@C",
-                                          "@L",
-                                          "@L",
-                                          "@L",
-                                          "((U)@E + @E)",
-                                          "((unsigned)@E * (unsigned)@E)",
-                                          "(@E - (U)@E)",
-                                          "((short)@E * (int8_t)@E)",
-                                          "((uint16_t)@E - (short)@E)",
-                                          "((long)(int)@E + (int)@E)",
-                                          "((short)@E / ((short)@E | 1))",
-                                          "((short)@E % ((int8_t)@E | 1))",
-                                          "(@E / ((unsigned)@E | 1))",
-                                          "(@E & @E)",
-                                          "(@E | @E)",
-                                          "(@E ^ @E)",
-                                          "(~@E)",
-                                          "(-(short)@E)",
-                                          "(-(unsigned)@E)",
-                                          "(!@E)",
-                                          "(@E >> (@E & 31))",
-                                          "((U)@E << (@E & 63))",
-                                          "((uint8_t)@E << (@E & 15))",
-                                          "(@E < @E)",
-                                          "(@E >= @E)",
-                                          "(@E == @E)",
-                                          "(@E && @E)",
-                                          "(@E || @E)",
-                                          "(@E ? @E : @E)",
-                                          "(@E ?: @E)",
-                                          "((@T)@E)",
-                                          "((@T)@E)",
-                                          "(@E, @E)",
-                                          "table[(U)@E % 4]",
-                                          "sum(table, (U)@E % 5)",
-                                          "abs((short)@E)",
-                                          "(@F < @F)",
-                                          "((long)d)",
-                                          "((int)q->weight)",
-                                          "((bool)@F)",
-                                          "swap((struct point){@E, @E}).x",
-                                          "mark(t, @E).f.b",
-                                          "(@E ? s : q->at).y",
-                                          "(int[]){@E, @E}[@E & 1]",
-                                          "(&row[3] - (row + (U)@E % 4))",
-                                          "(q == &t)",
-                                          "({ @T local = @E; local; })",
-                                          NULL};
+static const char *const EXPRESSIONS[] = {
+    "a",
+    "b",
+    "@C",
+    "@L",
+    "@L",
+    "@L",
+    "((U)@E + @E)",
+    "((unsigned)@E * (unsigned)@E)",
+    "(@E - (U)@E)",
+    "((short)@E * (int8_t)@E)",
+    "((uint16_t)@E - (short)@E)",
+    "((long)(int)@E + (int)@E)",
+    "((short)@E / ((short)@E | 1))",
+    "((short)@E % ((int8_t)@E | 1))",
+    "(@E / ((unsigned)@E | 1))",
+    "(@E & @E)",
+    "(@E | @E)",
+    "(@E ^ @E)",
+    "(~@E)",
+    "(-(short)@E)",
+    "(-(unsigned)@E)",
+    "(!@E)",
+    "(@E >> (@E & 31))",
+    "((U)@E << (@E & 63))",
+    "((uint8_t)@E << (@E & 15))",
+    "(@E < @E)",
+    "(@E >= @E)",
+    "(@E == @E)",
+    "(@E && @E)",
+    "(@E || @E)",
+    "(@E ? @E : @E)",
+    "(@E ?: @E)",
+    "((@T)@E)",
+    "((@T)@E)",
+    "(@E, @E)",
+    "table[(U)@E % 4]",
+    "strlen(@W)",
+    "(strcmp(@W, @W) > 0)",
+    "(strncmp(@W, @W, @E & 3) < 0)",
+    "strspn(@W, @W)",
+    "strcspn(@W, @W)",
+    "(strchr(@W, 'a' + (@E & 3)) != NULL)",
+    "(!strstr(@W, @W))",
+    "(strrchr(text, 0) - text)",
+    "(!memchr(row, @E, (U)@E % 17))",
+    "@W[0]",
+
+    "toupper((uint8_t)(@E))",
+    "(!isalnum((uint8_t)(@E)) + 2 * !ispunct(*(@W)) + 4 * !iscntrl((@E) & 127))",
+    "(order == falling)",
+
+    "sum(table, (U)@E % 5)",
+    "abs((short)@E)",
+    "(@F < @F)",
+    "((long)d)",
+    "((int)q->weight)",
+    "((bool)@F)",
+    "swap((struct point){@E, @E}).x",
+    "mark(t, @E).f.b",
+    "(@E ? s : q->at).y",
+    "(int[]){@E, @E}[@E & 1]",
+    "(&row[3] - (row + (U)@E % 4))",
+    "(q == &t)",
+    "(&row[2] - row == &u.bytes[@E & 3] - u.bytes)",
+    "({ @T local = @E; local; })",
+    NULL};
 
 static const char *const FLOATS[] = {"d",
                                      "real",
@@ -180,6 +209,16 @@ static const char *const FLOATS[] = {"d",
                                      "(-@F)",
                                      "((float)@F)",
                                      NULL};
+
+static const char *const WORDS[] = {"text",
+                                    "\"\"",
+                                    "\"abc\"",
+                                    "\"12a\"",
+                                    "\" ,\"",
+                                    "\"-99999999999999999999\"",
+                                    "(text + (U)@E % (strlen(text) + 1))",
+                                    "(@E ? @W : @W)",
+                                    NULL};
 
 static const char *const REALS[] = {"d", "real", "t.weight", NULL};
 
@@ -228,6 +267,20 @@ static const char *const STATEMENTS[] = {
     "printf(\"%d %5u|%-3ld|%lx %hhd%c\\n\", (int)@E, (unsigned)@E, (long)@E, (U)@E, (int)@E,"
     " 'a' + (int)(@E & 7));\n",
     "printf(\"%f %8.2e %g\\n\", @F, @F, @F);\n",
+    "order = orders[@E & 1];\n",
+    "g3 = atol(@W);\n",
+    "{ short key = @E; int i = @E & 1; g2 = orders[i](&key, &s.x); g3 = (*order)(&u.lo, &u.hi); "
+    "}\n",
+    "qsort(row, (U)@E % 5, sizeof *row, order);\n",
+    "{ short keys[] = {1, 4, 7}, key = @E & 7, *at = bsearch(&key, keys, 3, 2, rising); g2 = at ? "
+    "at - keys : -1; }\n",
+    "g3 = mix(\"iudsi\", (int8_t)@E, (U)@E, @F, @W, (int)@E);\n",
+    "{ char *copy = strdup(@W); snprintf(text, 1 + (U)@E % 24, \"%.5s%d, %x\", copy, (int)@E, "
+    "(int)@E); free(copy); }\n",
+    "{ char line[48]; strcpy(line, @W); strncat(line, @W, @E & 7); strncpy(text, line, 23); }\n",
+    "{ char *end; g3 = strtol(text, &end, (int[]){0, 2, 10, 16}[@E & 3]); g2 = end - text; }\n",
+    "{ char line[24]; strcpy(line, @W); for (char *w = strtok(line, \" ,\"); w; w = strtok(NULL, "
+    "\"1,\")) printf(\"<%-4s>\", w); }\n",
     "if (@E) {\n@S} else {\n@S}\n",
     "if (@E && !@E)\n@S",
     "for (int i = @E & 3; i > 0; i--) {\n@Sif (@E) continue;\n@Sif (@E) break;\n}\n",
@@ -240,7 +293,7 @@ static const char *const STATEMENTS[] = {
 // A leaf statement has expressions, but no statement.
 static const Production GRAMMAR[] = {
     {'T', 10, TYPES}, {'C', 17, CONSTANTS}, {'L', 24, PLACES},     {'E', 6, EXPRESSIONS},
-    {'F', 6, FLOATS}, {'R', 3, REALS},      {'S', 40, STATEMENTS},
+    {'F', 6, FLOATS}, {'R', 3, REALS},      {'S', 50, STATEMENTS}, {'W', 6, WORDS},
 };
 
 typedef struct ProgramWriter {

@@ -2,10 +2,12 @@
 #include "c/cases.h"
 #include "c/generate.h"
 #include "run/pair.h"
+#include "run/random.h"
 #include "search/prepare.h"
 #include "support/support.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { PROGRAMS = 3, FUNCTIONS = 25, CALLS = 150 };
 
@@ -71,7 +73,21 @@ static void test_random_programs_run_as_compiled(G_GNUC_UNUSED void **state) {
   }
 }
 
+static void test_rand_gives_what_the_library_does(G_GNUC_UNUSED void **state) {
+#ifndef __GLIBC__
+  skip();
+#endif
+  static const uint32_t seeds[] = {0, 1, 2, 1000, INT32_MAX, UINT32_C(1) << 31, UINT32_MAX};
+  for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++) {
+    RandomStream stream = random_stream_start(seeds[i]);
+    srand(seeds[i]);
+    for (size_t j = 0; j < 100; j++)
+      assert_int_equal(random_stream_next(&stream), rand());
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(test_random_programs_run_as_compiled)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(test_random_programs_run_as_compiled),
+                                     cmocka_unit_test(test_rand_gives_what_the_library_does)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -44,6 +44,9 @@ static void test_the_files_of_a_side_are_linked(G_GNUC_UNUSED void **state) {
                "two/z.c:1:5: error: 'top' is defined twice");
   assert_shell("ln -sf ../one.c two/z.c && tvla3 check --reference one.c two", 2,
                "is a link out of its folder");
+  assert_shell("echo 'const int c = 1;' > c.c && echo 'extern int c; main() { c = 2; }' > m.c && "
+               "tvla3 check m.c --with c.c",
+               1, "write to a constant");
   assert_shell("tvla3 check --reference one.c one.c --with none.c", 2, "cannot read 'none.c'");
 }
 
@@ -126,6 +129,10 @@ static void test_addresses_that_are_numbers(G_GNUC_UNUSED void **state) {
       {"int *one = (int *)NULL + 1;", "assert(one && (long)one == 4); *(void *)0;", SAFE, "proved"},
       {"", "int *p = (int *)0xdeadbeef; assert((uintptr_t)p == 0xdeadbeef); *p = 0;", UNSAFE,
        "null dereference"},
+      {"", "int x; assert((uintptr_t)&x != 0);", SAFE, "proved"},
+      {"", "int a[2]; union { char *c; int *i; } u = {.i = a}; u.i++; assert(u.i == a + 1);", SAFE,
+       "proved"},
+      {"", "int n = 2, a[n]; assert((char *)(&a + 1) - (char *)a == 8);", UNKNOWN, "unknown"},
       {"", "int n = 0, *p = NULL; assert(p + n == NULL);", SAFE, "proved"},
       {"",
        "int a[2]; assert((uintptr_t)&a[1] - (uintptr_t)a == 4); "
@@ -166,6 +173,49 @@ static void test_input_is_a_free_choice(G_GNUC_UNUSED void **state) {
       {"", "assert(getchar() != EOF);", UNSAFE, "assert"});
 }
 
+static void test_lines_and_words_are_free_choices(G_GNUC_UNUSED void **state) {
+  ASSERT_SNIPPETS(
+      {"", "char s[4]; gets(s);", UNSAFE, "out of bounds"},
+      {"", "char s[4]; scanf(\"%s\", s);", UNSAFE, "out of bounds"},
+      {"", "char s[4]; scanf(\" %4[^\\n]\", s);", UNSAFE, "out of bounds"},
+      {"", "char s[4]; fgets(s, 5, stdin);", UNSAFE, "out of bounds"},
+      {"", "char s[4]; scanf(\"%3s\", s); assert(s[0] != ' ');", SAFE, "proved"},
+      {"", "char s[4]; if (fgets(s, sizeof s, stdin)) return s[1] == 0;", SAFE, "proved"},
+      {"", "char s[4]; if (!fgets(s, sizeof s, stdin)) return s[0] == 0;", UNSAFE, "unset"},
+      {"#include <time.h>", "srand(time(NULL)); assert(rand() != 77);", UNSAFE, "assert"});
+}
+
+static void test_variadic_functions(G_GNUC_UNUSED void **state) {
+  const char *last = "#include <stdarg.h>\nint last(int n, ...) { va_list rest; va_start(rest, n); "
+                     "int v = 0; while (n--) v = va_arg(rest, int); va_end(rest); return v; }";
+  ASSERT_SNIPPETS({last, "assert(last(2, 5, 6) == 6 && last(0) == 0);", SAFE, "proved"},
+                  {last, "last(3, 5, 6);", UNSAFE, "out of bounds"},
+                  {last, "assert(last(1, 0.0) == 0);", UNSAFE, "unset"},
+                  {last, "int (*f)(int, ...) = last; f(1, 2);", UNKNOWN, "unknown"});
+}
+
+static void test_the_rule_on_types(G_GNUC_UNUSED void **state) {
+  const char *two = "struct a { int x; }; struct b { int x; }; struct outer { struct a first; };";
+  const char *says = "used as another type";
+  ASSERT_SNIPPETS(
+      {"", "float f = 0; assert(*(int *)&f == 0);", UNKNOWN, says},
+      {"", "int i = 1; void *p = &i; assert(((short *)p)[1] == 0);", UNKNOWN, says},
+      {"", "char bytes[4] = {0}; assert(*(int *)bytes == 0);", UNKNOWN, says},
+      {"", "int *p = 0; assert(!*(long **)&p);", UNKNOWN, says},
+      {two, "struct a a = {1}; void *p = &a; assert(((struct b *)p)->x == 1);", UNKNOWN, says},
+      {two, "struct a a = {1}; void *p = &a; assert(((struct b *)p)->x == 2);", UNSAFE, "assert"},
+      {two, "struct outer o = {{1}}; assert(((struct a *)&o)->x == *(int *)&o);", SAFE, "proved"},
+      {"", "int i = 1, *p = &i; assert(*(unsigned *)&i == *(char *)&i && *(void **)&p);", SAFE,
+       "proved"},
+      {"", "union { float f; int i; } u = {0}; assert(u.i == 0);", SAFE, "proved"});
+  const char *pun =
+      "static struct a { struct a *n; int x; } a;\n"
+      "int get(void) { struct b { struct b *n; int x; } *b = (void *)&a; return b->x; }\n";
+  write_file("pun.c", pun);
+  write_file("zero.c", "int get(void) { return 0; }\n");
+  assert_shell("tvla3 check --reference zero.c pun.c", UNKNOWN, "unknown");
+}
+
 static void test_what_gcc_accepts(G_GNUC_UNUSED void **state) {
   skip_without_c();
   write_file("a.c", "char *__builtin_strchr(char *, int);\n"
@@ -174,7 +224,16 @@ static void test_what_gcc_accepts(G_GNUC_UNUSED void **state) {
                     "  free(p); if (!__builtin_strchr(\"ab\", 'b')) free(p); }\n"
                     "later() { return 1; }\n");
   assert_shell("tvla3 check a.c", SAFE, "proved");
-  assert_shell("echo '#include <conio.h>' > a.c && tvla3 check a.c", 2, "'conio.h' file not found");
+  ASSERT_SNIPPETS({"inline int one(void) { return 1; } int add(a, b) char a; { return a + b; }",
+                   "assert(add(one(), 2) == 3);", SAFE, "proved"},
+                  {"int f(void) { return; } void g(void) { return 1; }",
+                   "int *p = 0, n = p; f(); g(); p = n;", SAFE, "proved"},
+                  {"", "assert(__func__[0] == 'm');", SAFE, "proved"},
+                  {"",
+                   "int n = 1; switch (n) { case 1: int m = 2; n = m; default: } assert(n == 2);",
+                   SAFE, "proved"});
+  assert_shell("echo '#include <conio.h>'  > a.c && tvla3 check a.c", 2,
+               "'conio.h' file not found");
 }
 
 static void test_a_wrapper_of_malloc_is_proved(G_GNUC_UNUSED void **state) {
@@ -196,6 +255,9 @@ int main(void) {
       cmocka_unit_test(test_the_lives_of_objects),
       cmocka_unit_test(test_floats_and_characters),
       cmocka_unit_test(test_input_is_a_free_choice),
+      cmocka_unit_test(test_lines_and_words_are_free_choices),
+      cmocka_unit_test(test_variadic_functions),
+      cmocka_unit_test(test_the_rule_on_types),
       cmocka_unit_test(test_what_gcc_accepts),
       cmocka_unit_test(test_a_wrapper_of_malloc_is_proved),
   };

@@ -99,11 +99,21 @@ GArray *lower_parts(CBody *body, CXCursor value, CXType type) {
 }
 
 // The whole is written, and not just its scalars. That shows if the block is of another type.
-static void store_padded(CBody *body, CXCursor where, CPlace place, size_t offset, Operand value) {
+static Statement *store_padded(CBody *body, CXCursor where, CPlace place, size_t offset,
+                               Operand value) {
   place_store_part(body, where, place, offset, value);
   Statement *store = graph_last(body->builder.graph);
   if (store->kind == STATEMENT_STORE)
     store->fills_padding = field_padded_size(store->field) > type_size(store->field->type);
+  return store;
+}
+
+void place_clear(CBody *body, CXCursor where, CPlace place) {
+  FOR_EACH (const Field, field, place.record->fields) {
+    Statement *store =
+        store_padded(body, where, place, field->offset, operand_constant(field->type, 0));
+    store->clears_padding = store->fills_padding;
+  }
 }
 
 // The zeros come first, since a member of a union or a bit-field is stored over their bytes.

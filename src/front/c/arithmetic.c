@@ -107,9 +107,14 @@ static Operand compute(CBody *body, Type type, Operand left, Operator op, Operan
 
 static Operand lower_pointer_arithmetic(CBody *body, CXCursor where, Operand pointer, Operator op,
                                         Operand right) {
+  const bool is_distance = right.type.kind == TYPE_ADDRESS;
+  const CXType written = cursor_type(is_distance ? cursor_last_child(where) : where);
+  if (!pointer.type.record && written.kind == CXType_Pointer &&
+      ctype_pointee(written).kind != CXType_Void)
+    return body_refuse(body, where, "arithmetic on a %s", unit_spell_type(body->unit, written));
   // GNU C steps a `void *` by the byte.
   const Record *element = pointer.type.record ? pointer.type.record : unit_bytes(body->unit, 1);
-  if (right.type.kind == TYPE_ADDRESS)
+  if (is_distance)
     return compute(body, C_LONG, compute(body, C_LONG, pointer, op, right), OPERATOR_DIVIDE,
                    operand_constant(C_LONG, (int64_t)element->size));
   CPlace place = place_at(cursor_type(where), element, pointer);

@@ -42,6 +42,7 @@ typedef struct CBody {
   const Record *allocates; // what an untyped malloc makes, or NULL
   GHashTable *known;       // the declaration of a parameter -> Operand: its constant value
   Operand result;          // where a struct is to be returned, or of TYPE_VOID
+  Operand rest;            // the address of the arguments for `...`, or of TYPE_VOID
   CXCursor initialized;    // the variable whose initializer is being lowered
   size_t depth;            // of the cursor at hand
 
@@ -184,6 +185,9 @@ void parts_add_list(CBody *body, CXCursor list, CXType type, size_t offset, GArr
 // Stores them, and zero in the rest unless the place `is_zero` already.
 void place_assign(CBody *body, CXCursor where, CPlace place, const GArray *parts, bool is_zero);
 
+// Makes each byte zero.
+void place_clear(CBody *body, CXCursor where, CPlace place);
+
 // ---- effects.c: operands whose order C leaves open
 
 typedef enum Interference {
@@ -211,6 +215,8 @@ void refuse_order(CBody *body, CXCursor where);
 Operand lower_call(CBody *body, CXCursor call, const Record *allocates, bool is_used);
 // A call that returns a struct. The caller releases the place, as after place_on_stack.
 CPlace lower_struct_call(CBody *body, CXCursor call);
+// A call of a function of library.c.
+Operand lower_model_call(CBody *body, CXCursor where, const char *name, const Operand *arguments);
 // CXCursor. The caller frees the array.
 GArray *call_arguments(CXCursor call);
 // Operand: their values. The caller frees the array.
@@ -251,12 +257,31 @@ Operand lower_memcpy(const LibraryCall *call);
 Operand lower_memmove(const LibraryCall *call);
 Operand lower_memset(const LibraryCall *call);
 Operand lower_memcmp(const LibraryCall *call);
+
+// ---- environment.c
+
+Operand lower_rand(const LibraryCall *call);
+Operand lower_srand(const LibraryCall *call);
+Operand lower_time(const LibraryCall *call);
+
+// ---- variadic.c
+
+// Whether the function looks at its arguments for `...`.
+bool reads_rest(CXCursor definition);
+// A block on the stack with the `values` (Operand) from this one on. The caller releases it.
+Operand pack_rest(CBody *body, CXCursor call, const GArray *values, size_t first);
+Operand lower_va_start(const LibraryCall *call);
+Operand lower_va_copy(const LibraryCall *call);
+Operand lower_va_end(const LibraryCall *call);
+Operand lower_va_arg(CBody *body, CXCursor expression, Type type);
+
 // ---- verifier.c
 
 // Returns false unless this is a call of one of its functions, in a whole program.
 bool lower_verifier_call(CBody *body, CXCursor call, const char *name, bool is_defined,
                          Operand *result);
 bool verifier_call_is_pure(const char *name);
+Operand lower_free_choice(CBody *body, const char *name, Type type);
 
 // ---- function_pointers.c
 

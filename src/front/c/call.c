@@ -30,8 +30,10 @@ GArray *lower_arguments(CBody *body, CXCursor call) {
 // A constant that the callee never looks at, such as the name of a plot, need not be built.
 static bool is_ignored_constant(CXCursor argument, CXCursor definition, size_t position) {
   return cursor_bare(argument).kind == CXCursor_StringLiteral &&
-         (position >= (size_t)clang_Cursor_getNumArguments(definition) ||
-          !cursor_mentions(definition, clang_Cursor_getArgument(definition, (unsigned)position)));
+         (position >= (size_t)clang_Cursor_getNumArguments(definition)
+              ? !reads_rest(definition)
+              : !cursor_mentions(definition,
+                                 clang_Cursor_getArgument(definition, (unsigned)position)));
 }
 
 static GArray *lower_own_arguments(CBody *body, CXCursor call, CXCursor definition) {
@@ -62,7 +64,8 @@ static const Function *find_callee(CBody *body, CXCursor definition, const Recor
                                    const GArray *values) {
   CVariant variant = {.allocates = returns_untyped(definition) ? allocates : NULL,
                       .passes_structs =
-                          ctype_plain(clang_getCursorResultType(definition)).kind == CXType_Record};
+                          ctype_plain(clang_getCursorResultType(definition)).kind == CXType_Record,
+                      .passes_rest = reads_rest(definition)};
   for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(definition) && i < values->len; i++) {
     const CXCursor parameter = clang_Cursor_getArgument(definition, i);
     const Operand value = g_array_index(values, Operand, i);
@@ -81,7 +84,7 @@ static const Record *struct_record(CBody *body, CXType type) {
 }
 
 // Without a prototype, or with a wrong one in another file, the arguments may differ from the
-// parameters. Those beyond the last are only evaluated, since `va_start` is not supported.
+// parameters.
 static bool arguments_fit(CBody *body, CXCursor call, CXCursor definition, const GArray *values) {
   g_autoptr(GArray) arguments = call_arguments(call);
   const guint count = (guint)clang_Cursor_getNumArguments(definition);
@@ -118,6 +121,11 @@ static Operand lower_own_call(CBody *body, CXCursor call, CXCursor definition,
     return body_refuse(body, call, "a call of %s, which is declared with another result", name);
   const Function *callee = find_callee(body, definition, allocates, values);
   g_autoptr(GArray) passed = g_array_set_size(g_array_copy(values), (guint)callee->parameter_count);
+  const guint named = (guint)clang_Cursor_getNumArguments(definition);
+  const Operand rest =
+      reads_rest(definition) ? pack_rest(body, call, values, named) : operand_none();
+  if (operand_exists(rest))
+    g_array_index(passed, Operand, named) = rest;
   const Operand holder =
       is_struct(call) ? place_on_stack(body, cursor_type(call), name).address : operand_none();
   if (is_struct(call))
@@ -136,9 +144,22 @@ static Operand lower_own_call(CBody *body, CXCursor call, CXCursor definition,
   FOR_EACH_VALUE (const CXCursor, argument, arguments)
     if (struct_record(body, cursor_type(*argument)))
       build_free(builder, g_array_index(values, Operand, argument_index), STORAGE_STACK);
+  if (operand_exists(rest))
+    build_free(builder, rest, STORAGE_STACK);
   if (operand_exists(holder) && !is_used)
     build_free(builder, holder, STORAGE_STACK);
   return is_struct(call) ? holder : result;
+}
+
+Operand lower_model_call(CBody *body, CXCursor where, const char *name, const Operand *arguments) {
+  const CXCursor definition = library_model(body->unit, name);
+  if (clang_Cursor_isNull(definition))
+    return body_refuse(body, where, "this call");
+  const Function *model = unit_function(body->unit, definition, NULL);
+  g_autofree Operand *passed = g_new(Operand, model->parameter_count);
+  for (size_t i = 0; i < model->parameter_count; i++)
+    passed[i] = lower_conversion(body, where, arguments[i], model->locals[1 + i].type);
+  return build_call(&body->builder, operand_none(), model, passed);
 }
 
 CPlace lower_struct_call(CBody *body, CXCursor call) {
@@ -252,6 +273,14 @@ static const LibraryFunction LIBRARY[] = {
     {"__builtin___memset_chk", 4, false, lower_checked_memset},
     {"__builtin___memcpy_chk", 4, false, lower_checked_memcpy},
     {"__builtin_object_size", 2, true, lower_object_size},
+    {"rand", 0, true, lower_rand},
+    {"random", 0, true, lower_rand},
+    {"srand", ARITY_ANY, true, lower_srand},
+    {"srandom", ARITY_ANY, true, lower_srand},
+    {"time", 1, true, lower_time},
+    {"__builtin_va_start", ARITY_ANY, false, lower_va_start},
+    {"__builtin_va_copy", 2, false, lower_va_copy},
+    {"__builtin_va_end", 1, false, lower_va_end},
     {"abs", 1, true, lower_abs},
     {"labs", 1, true, lower_abs},
     {"llabs", 1, true, lower_abs},

@@ -82,6 +82,24 @@ bool cursor_is_zero(CXCursor cursor) {
   return cursor.kind == CXCursor_IntegerLiteral && cursor_evaluate(cursor, &value) && value == 0;
 }
 
+bool cursor_is_null(CXCursor cursor) {
+  cursor = cursor_bare(cursor);
+  return cursor_is_zero(cursor.kind == CXCursor_CStyleCastExpr ? cursor_last_child(cursor)
+                                                               : cursor);
+}
+
+// It is the only unexposed expression, but for a cast, whose last operand is a `va_list`.
+bool cursor_is_va_arg(CXCursor cursor) {
+  if (cursor.kind != CXCursor_UnexposedExpr || cursor_is_implicit_cast(cursor))
+    return false;
+  const CXType list = cursor_type(cursor_last_child(cursor));
+  if (list.kind != CXType_Pointer && !ctype_is_array(list))
+    return false;
+  g_autofree char *name = string_take(clang_getTypeSpelling(ctype_pointee(list)));
+  return g_str_has_suffix(name, "__va_list_tag") && cursor_type(cursor).kind != CXType_Void &&
+         !clang_equalTypes(cursor_type(cursor), list);
+}
+
 bool cursor_evaluate_float(CXCursor cursor, double *value) {
   CXEvalResult result = clang_Cursor_Evaluate(cursor);
   const bool is_float = result && clang_EvalResult_getKind(result) == CXEval_Float;
@@ -193,6 +211,10 @@ bool cursor_mentions(CXCursor cursor, CXCursor variable) {
 CXType ctype_plain(CXType type) {
   return type.kind == CXType_Invalid ? type
                                      : clang_getUnqualifiedType(clang_getCanonicalType(type));
+}
+
+bool cursor_is_const(CXCursor cursor) {
+  return clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(cursor)));
 }
 
 CXType cursor_type(CXCursor cursor) {

@@ -31,6 +31,9 @@ bool cursor_evaluate(CXCursor cursor, int64_t *value);
 bool cursor_evaluate_float(CXCursor cursor, double *value);
 // Whether it is the literal 0.
 bool cursor_is_zero(CXCursor cursor);
+// Or that with a cast.
+bool cursor_is_null(CXCursor cursor);
+bool cursor_is_va_arg(CXCursor cursor);
 // The text of a plain string literal, or NULL. The caller frees it.
 char *cursor_string(CXCursor cursor);
 // The same with any zeros within it.
@@ -49,6 +52,7 @@ bool cursor_is_renamed(CXCursor declaration);
 // Whether the variable is named anywhere below the cursor.
 bool cursor_mentions(CXCursor cursor, CXCursor variable);
 
+bool cursor_is_const(CXCursor cursor);
 // Its canonical type, without qualifiers.
 CXType cursor_type(CXCursor cursor);
 CXType ctype_plain(CXType type);

@@ -55,6 +55,7 @@ static bool call_writes(CXCursor call, WriteSearch *search);
 static enum CXChildVisitResult find_write(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
                                           CXClientData search) {
   const bool writes =
+      cursor_is_va_arg(cursor) ||
       (is_assignment(cursor) && clang_Cursor_isNull(automatic_variable(first_child(cursor)))) ||
       (cursor.kind == CXCursor_CallExpr && call_writes(cursor, search));
   return writes ? CXChildVisit_Break : CXChildVisit_Recurse;
@@ -106,6 +107,7 @@ static enum CXChildVisitResult note_effects(CXCursor cursor, G_GNUC_UNUSED CXCur
   if (cursor.kind == CXCursor_UnaryExpr)
     return CXChildVisit_Continue;
   effects->may_leave |= is_jump(cursor);
+  effects->writes_memory |= cursor_is_va_arg(cursor);
   if (cursor.kind == CXCursor_CallExpr) {
     effects->reads_memory |= !clang_Cursor_isNull(call_definition(effects->body->unit, cursor)) ||
                              library_call_reads(cursor);

@@ -60,6 +60,8 @@ static bool is_address(const CBody *body, CXCursor cursor) {
       return false;
     g_autoptr(GArray) operands = cursor_children(cursor);
     cursor = cursor_at(operands, 0);
+    if (type_of(body, cursor).kind == TYPE_ADDRESS) // the distance between two pointers
+      return false;
   }
   return false;
 }
@@ -88,7 +90,8 @@ static Operand lower_as_address(CBody *body, CXCursor cursor) {
 // Whether both operands are ints that stand for addresses. If so, gives their values.
 static bool lower_address_pair(CBody *body, const GArray *operands, Operand values[2]) {
   if (type_of(body, cursor_at(operands, 0)).kind != TYPE_INT ||
-      !is_address(body, cursor_at(operands, 0)) || !is_address(body, cursor_at(operands, 1)) ||
+      !is_address(body, cursor_at(operands, 0)) ||
+      !(is_address(body, cursor_at(operands, 1)) || cursor_is_zero(cursor_at(operands, 1))) ||
       !have_one_order(body, operands))
     return false;
   for (size_t i = 0; i < 2; i++)
@@ -241,8 +244,7 @@ static Operand lower_size(CBody *body, CXCursor expression, Type type) {
 static bool is_constant_global(CXCursor lvalue) {
   const CXCursor variable = clang_getCursorReferenced(lvalue);
   return lvalue.kind == CXCursor_DeclRefExpr &&
-         clang_Cursor_hasVarDeclGlobalStorage(variable) == 1 &&
-         clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(variable)));
+         clang_Cursor_hasVarDeclGlobalStorage(variable) == 1 && cursor_is_const(variable);
 }
 
 // An array stands for the address of its first element.
@@ -275,6 +277,10 @@ static Operand lower_cast(CBody *body, CXCursor cast, Type type) {
     return lower_as_address(body, operand);
   if (is_logical(operand) && type.kind != TYPE_ADDRESS && !type.is_function)
     return lower_truth(body, operand, type);
+  // What the system's own macros do, as TAILQ_LAST does, has to work with the system's compiler.
+  if (cast.kind == CXCursor_CStyleCastExpr && type.record &&
+      unit_is_spelled_by_system(body->unit, cast))
+    ((Record *)type.record)->may_alias = true;
   const bool types_block = operand.kind == CXCursor_CallExpr && type.kind == TYPE_ADDRESS;
   const Operand value =
       types_block ? lower_call(body, operand, type.record, true) : lower_value(body, operand);
@@ -321,7 +327,8 @@ static Operand lower_binary(CBody *body, CXCursor expression) {
   if (is_binary(expression, CXBinaryOperator_Assign) || !operator_of(expression, &op))
     return lower_assignment(body, expression);
   Operand values[2];
-  if (op != OPERATOR_SUBTRACT || !lower_address_pair(body, operands, values))
+  if (op != OPERATOR_SUBTRACT || cursor_is_zero(cursor_at(operands, 1)) ||
+      !lower_address_pair(body, operands, values))
     lower_operands(body, (const CXCursor *)operands->data, 2, values);
   return lower_operation(body, expression, values[0], op, values[1]);
 }
@@ -341,6 +348,8 @@ static Operand lower_by_kind(CBody *body, CXCursor expression, Type type) {
       (expression.kind == CXCursor_DeclRefExpr &&
        clang_getCursorReferenced(expression).kind == CXCursor_EnumConstantDecl))
     return lower_constant(body, expression, type);
+  if (cursor_is_va_arg(expression))
+    return lower_va_arg(body, expression, type);
   if (names_function(expression))
     return lower_function_address(body, expression);
   if (type.kind != TYPE_VOID && is_short_choice(expression))

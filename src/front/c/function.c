@@ -15,6 +15,7 @@ CBody *body_new(CUnit *unit, Function *function) {
                   .addressed = declaration_table_new(NULL),
                   .known = declaration_table_new(NULL),
                   .result = operand_none(),
+                  .rest = operand_none(),
                   .initialized = clang_getNullCursor(),
                   .temporaries = g_ptr_array_new_with_free_func(g_free),
                   .variables = declaration_table_new(g_free),
@@ -106,7 +107,7 @@ static CPlace variable_in_locals(CBody *body, CXType type, const Record *record,
   const CPlace place = {.type = type, .record = record, .first_local = function->local_count};
   FOR_EACH (const Field, field, record->fields)
     function_add_local(function,
-                       type.kind == CXType_Record
+                       type.kind == CXType_Record && name
                            ? program_name(body->unit->program, "%s.%s", name, field->name)
                            : name,
                        field->type);
@@ -172,7 +173,7 @@ CPlace lower_temporary(CBody *body, CXCursor value, bool is_addressed) {
   g_autoptr(GArray) parts = lower_parts(body, value, type);
   const Record *record = is_addressed ? NULL : unit_record(body->unit, type);
   const bool in_locals = fits_in_locals(record);
-  CPlace place = in_locals ? variable_in_locals(body, type, record, "value")
+  CPlace place = in_locals ? variable_in_locals(body, type, record, NULL)
                            : new_block(body, type, "value", operand_none(), 0);
   if (!place.record)
     body_refuse(body, value, "a value of type %s", unit_spell_type(body->unit, type));
@@ -305,7 +306,7 @@ static void lower_body(CBody *body, CXCursor definition) {
   const Function *function = builder->function;
   CScope parameters;
   scope_open(body, &parameters, definition);
-  for (unsigned i = 0; i < function->parameter_count - operand_exists(body->result); i++)
+  for (unsigned i = 0; (int)i < clang_Cursor_getNumArguments(definition); i++)
     declare_parameter(body, clang_Cursor_getArgument(definition, i),
                       operand_local(function, i + 1));
   lower_statement(body, cursor_last_child(definition));
@@ -330,6 +331,8 @@ void lower_function(CUnit *unit, CXCursor definition, Function *function, const 
   const CXType result = ctype_plain(clang_getCursorResultType(definition));
   if (result.kind == CXType_Record && variant->passes_structs)
     body->result = operand_local(function, function->parameter_count);
+  if (variant->passes_rest)
+    body->rest = operand_local(function, 1 + (size_t)clang_Cursor_getNumArguments(definition));
   if (unit->lowered_functions++ >= C_MAX_FUNCTIONS)
     body_refuse(body, definition, "more than %d functions", C_MAX_FUNCTIONS);
   else if (function->result.kind == TYPE_VOID && result.kind != CXType_Void &&

@@ -90,8 +90,9 @@ CXCursor unit_definition(const CUnit *unit, CXCursor declaration) {
   if (clang_getCursorLinkage(declaration) != CXLinkage_External ||
       (!clang_Cursor_isNull(own) && !cursor_has_attribute(own, "weak")))
     return own;
-  const CXCursor linked =
-      cursor_or_null(g_hash_table_lookup(unit->symbols, unit_name(unit, declaration)));
+  const char *name = unit_name(unit, declaration);
+  const CXCursor *symbol = g_hash_table_lookup(unit->symbols, name);
+  const CXCursor linked = symbol ? *symbol : library_model(unit, name);
   return linked.kind == declaration.kind && !cursor_is_renamed(declaration) ? linked
                                                                             : clang_getNullCursor();
 }

@@ -48,8 +48,7 @@ Operand lower_memset(const LibraryCall *call) {
   if (!record || !operand_is_constant(call->arguments[1], 0))
     return call_primitive(call, PRIMITIVE_MEMSET, C_INT, (Type){0});
   const CPlace place = place_of_argument(call, 0, record);
-  g_autoptr(GArray) no_parts = g_array_new(false, false, sizeof(CPart));
-  place_assign(call->body, call->call, place, no_parts, false);
+  place_clear(call->body, call->call, place);
   return place.address;
 }
 

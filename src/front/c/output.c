@@ -178,12 +178,6 @@ static bool print_character(TextSink *sink, const GArray *arguments) {
   return true;
 }
 
-static bool is_null(CXCursor argument) {
-  argument = cursor_bare(argument);
-  return cursor_is_zero(argument.kind == CXCursor_CStyleCastExpr ? cursor_last_child(argument)
-                                                                 : argument);
-}
-
 bool call_names_stream(const CBody *body, const GArray *arguments, size_t index, const char *name) {
   const CXCursor stream =
       index < arguments->len ? cursor_bare(cursor_at(arguments, index)) : clang_getNullCursor();
@@ -223,10 +217,11 @@ bool lower_output(CBody *body, CXCursor call, const char *name) {
     return call_names_stream(body, arguments, 1, "stderr") && print_string(&unseen, arguments, "");
   // When the bytes appear is not observed.
   if (g_str_equal(name, "fflush") ||
-      (g_str_equal(name, "setbuf") && is_null(cursor_at(arguments, arguments->len - 1))))
+      (g_str_equal(name, "setbuf") && cursor_is_null(cursor_at(arguments, arguments->len - 1))))
     return call_names_stream(body, arguments, 0, "stdout") ||
            call_names_stream(body, arguments, 0, "stderr") ||
-           call_names_stream(body, arguments, 0, "stdin") || is_null(cursor_at(arguments, 0));
+           call_names_stream(body, arguments, 0, "stdin") ||
+           cursor_is_null(cursor_at(arguments, 0));
   if (g_str_equal(name, "putchar"))
     return print_character(&seen, arguments);
   if (g_str_equal(name, "putc") || g_str_equal(name, "fputc"))
@@ -235,7 +230,7 @@ bool lower_output(CBody *body, CXCursor call, const char *name) {
                : call_names_stream(body, arguments, 1, "stderr") &&
                      print_character(&unseen, arguments);
   if (g_str_equal(name, "perror"))
-    return is_null(cursor_at(arguments, 0)) || print_string(&unseen, arguments, "");
+    return cursor_is_null(cursor_at(arguments, 0)) || print_string(&unseen, arguments, "");
   if (g_str_equal(name, "warn") || g_str_equal(name, "warnx"))
     return lower_unseen_output(body, call, 0);
   return g_str_equal(name, "fprintf") && call_names_stream(body, arguments, 0, "stderr") &&

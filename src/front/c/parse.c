@@ -131,6 +131,12 @@ bool unit_is_system(CUnit *unit, CXCursor cursor) {
   return is_system_file(unit, file);
 }
 
+bool unit_is_spelled_by_system(CUnit *unit, CXCursor cursor) {
+  CXFile file = NULL;
+  clang_getSpellingLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
+  return is_system_file(unit, file);
+}
+
 // ---- The user's headers
 
 typedef struct HeaderCheck {

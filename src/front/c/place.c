@@ -35,6 +35,9 @@ static CPlace place_of_variable(CBody *body, CXCursor use) {
   CPlace place = local ? *local : (CPlace){0};
   if (variable.kind == CXCursor_VarDecl && clang_Cursor_hasVarDeclGlobalStorage(variable)) {
     place = place_of_global(body, variable);
+    if (place.record && cursor_is_const(unit_definition(body->unit, variable)) &&
+        !cursor_is_const(variable))
+      place_protect(body, place);
     if (!place.record && g_hash_table_size(body->unit->globals) == C_MAX_GLOBALS) {
       body_refuse(body, use, "more than %d global variables", C_MAX_GLOBALS);
       return place;
@@ -158,10 +161,7 @@ static CXCursor enclosing_constant(CXCursor lvalue) {
     lvalue = cursor_enclosing_lvalue(lvalue);
   const CXCursor variable =
       lvalue.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(lvalue) : lvalue;
-  const bool is_constant =
-      !clang_Cursor_isNull(lvalue) &&
-      clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(variable)));
-  return is_constant ? variable : clang_getNullCursor();
+  return cursor_is_const(variable) ? variable : clang_getNullCursor();
 }
 
 void place_protect(CBody *body, CPlace place) {
@@ -312,7 +312,9 @@ void place_store_part(CBody *body, CXCursor where, CPlace place, size_t offset, 
 }
 
 Operand place_load(CBody *body, CXCursor where, CPlace place) {
-  return place_load_part(body, where, place, 0, unit_type(body->unit, place.type));
+  // The pointers of a union share a field, which has the type of just one of them.
+  const Type type = unit_type(body->unit, place.type);
+  return lower_conversion(body, where, place_load_part(body, where, place, 0, type), type);
 }
 
 void place_store(CBody *body, CXCursor where, CPlace place, Operand value) {

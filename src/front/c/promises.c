@@ -139,12 +139,16 @@ void promises_find_pasted(CUnit *unit) {
 
 // ---- Declarations
 
-// clang shows `int a[restrict]` only as text.
+// clang shows `int a[restrict]` only in the type of the function, and there only as text.
+static bool has_restricted_parameter(CUnit *unit, CXCursor function) {
+  return strstr(unit_spell_type(unit, clang_getCursorType(function)), "restrict") != NULL;
+}
+
 void promises_find_in_code(CUnit *unit, CXCursor cursor) {
   const CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
   const bool is_restricted =
       cursor.kind == CXCursor_ParmDecl && ctype_is_array(type)
-          ? strstr(unit_spell_type(unit, type), "restrict") != NULL
+          ? has_restricted_parameter(unit, clang_getCursorSemanticParent(cursor))
           : type.kind == CXType_Pointer && clang_isRestrictQualifiedType(type);
   if (is_restricted && !unit_is_system(unit, cursor))
     rule_out_proof(unit, unit_locate_cursor(unit, cursor), "restrict", PROMISES);

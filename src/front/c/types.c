@@ -77,6 +77,7 @@ typedef struct Member {
   const char *name; // such as "link.next" or "items[2]"; empty for the whole
   size_t offset;
   Location location;
+  const char *declared; // see Field.member
 } Member;
 
 static void add_fields(Member member, CXType type);
@@ -104,6 +105,9 @@ static enum CXVisitorResult add_member(CXCursor declaration, CXClientData outer)
   const size_t bits = (size_t)clang_Cursor_getOffsetOfField(declaration);
   member.offset += bits / 8;
   member.location = unit_locate_cursor(member.unit, declaration);
+  member.declared = program_name(
+      member.unit->program, "%s.%s",
+      unit_spell_type(member.unit, cursor_type(clang_getCursorSemanticParent(declaration))), name);
   if (clang_Cursor_isBitField(declaration))
     add_bytes(member, (bits % 8 + (size_t)clang_getFieldDeclBitWidth(declaration) + 7) / 8);
   else
@@ -163,10 +167,12 @@ static void add_fields_by_kind(Member member, CXType type) {
   } else {
     const Type scalar = unit_type(member.unit, type);
     member.record->has_gap |= scalar.kind == TYPE_VOID;
-    if (scalar.kind != TYPE_VOID)
-      program_add_field(member.unit->program, member.record, *member.name ? member.name : "value",
-                        scalar, member.location)
-          ->offset = member.offset;
+    if (scalar.kind == TYPE_VOID)
+      return;
+    Field *field = program_add_field(member.unit->program, member.record,
+                                     *member.name ? member.name : "value", scalar, member.location);
+    field->offset = member.offset;
+    field->member = member.declared;
   }
 }
 
@@ -246,7 +252,8 @@ static Record *find_or_add_record(CUnit *unit, CXType type) {
   if (!record)
     return NULL;
   g_hash_table_insert(unit->layouts, g_strdup(description->str), record);
-  add_fields((Member){unit, record, "", 0, location}, type);
+  add_fields((Member){unit, record, "", 0, location, ""}, type);
+  record->may_alias = is_struct && cursor_has_attribute(declaration, "may_alias");
   record->is_scalar = type.kind != CXType_Record && !ctype_is_array(type);
   record->is_node = record_is_recursive(record);
   return record;
@@ -275,7 +282,7 @@ const Record *unit_bytes(CUnit *unit, size_t count) {
   Record *record = g_hash_table_lookup(unit->layouts, key);
   if (!record) {
     record = add_plain_record(unit, g_steal_pointer(&key), "block", count);
-    add_bytes((Member){unit, record, "byte", 0, record->location}, count);
+    add_bytes((Member){unit, record, "byte", 0, record->location, ""}, count);
   }
   return record;
 }
@@ -286,7 +293,7 @@ const Field *unit_scalar(CUnit *unit, Type type) {
   if (!record) {
     record = add_plain_record(unit, g_steal_pointer(&key), type_name(type), type_size(type));
     record->is_scalar = true;
-    program_add_field(unit->program, record, "value", type, record->location);
+    program_add_field(unit->program, record, "value", type, record->location)->member = "";
   }
   return record->fields->pdata[0];
 }
@@ -304,7 +311,7 @@ Record *unit_variable_record(CUnit *unit, CXType type, const char *name, Locatio
     return NULL;
   *count = (size_t)bytes / record->size;
   const bool is_struct = type.kind == CXType_Record;
-  add_fields((Member){unit, record, is_array || is_struct ? "" : name, 0, location}, type);
+  add_fields((Member){unit, record, is_array || is_struct ? "" : name, 0, location, ""}, type);
   const size_t fields = record->fields->len;
   return fields > 0 && *count <= MAX_VARIABLE_FIELDS / fields ? record : NULL;
 }

@@ -79,6 +79,8 @@ CUnit *unit_load(Program *program, Sources *sources, const GPtrArray *files,
   for (const char *const *definition = options->defines; definition && *definition; definition++)
     promises_find_in_definition(unit, *definition);
   promises_find_pasted(unit);
+  if (is_parsed)
+    library_load(unit);
   return is_parsed && unit_link(unit) ? g_steal_pointer(&unit) : NULL;
 }
 
@@ -105,6 +107,7 @@ void unit_free(CUnit *unit) {
   g_hash_table_unref(unit->wrappers);
   roles_free(unit->roles);
   g_ptr_array_unref(unit->parsed);
+  g_clear_pointer(&unit->library, file_free);
   g_clear_pointer(&unit->index, clang_disposeIndex);
   g_free(unit);
 }
@@ -130,7 +133,8 @@ GArray *unit_exports(CUnit *unit) {
 // ---- Functions
 
 static bool variants_equal(const CVariant *a, const CVariant *b) {
-  bool are_equal = a->allocates == b->allocates && a->passes_structs == b->passes_structs;
+  bool are_equal = a->allocates == b->allocates && a->passes_structs == b->passes_structs &&
+                   a->passes_rest == b->passes_rest;
   for (size_t i = 0; i < C_MAX_KNOWN_ARGUMENTS; i++)
     are_equal &= a->known[i].type.kind == b->known[i].type.kind &&
                  a->known[i].constant == b->known[i].constant;
@@ -143,9 +147,9 @@ static Type type_of_parameter(CUnit *unit, CXType type, const CVariant *variant)
              : unit_type(unit, type);
 }
 
-static bool knows_arguments(const CVariant *variant) {
-  return !variants_equal(variant, &(CVariant){.allocates = variant->allocates,
-                                              .passes_structs = variant->passes_structs});
+static CVariant forget_arguments(CVariant variant) {
+  memset(variant.known, 0, sizeof variant.known);
+  return variant;
 }
 
 const Function *unit_function(CUnit *unit, CXCursor definition, const CVariant *variant) {
@@ -160,10 +164,9 @@ const Function *unit_function(CUnit *unit, CXCursor definition, const CVariant *
       return known->function;
     variants++;
   }
-  if (variants >= MAX_VARIANTS && knows_arguments(variant))
-    return unit_function(
-        unit, definition,
-        &(CVariant){.allocates = variant->allocates, .passes_structs = variant->passes_structs});
+  const CVariant general = forget_arguments(*variant);
+  if (variants >= MAX_VARIANTS && !variants_equal(variant, &general))
+    return unit_function(unit, definition, &general);
   Function *function = program_add_function(unit->program, unit_name(unit, definition), NULL,
                                             unit_locate_cursor(unit, definition));
   function->end = unit_locate(unit, clang_getRangeEnd(clang_getCursorExtent(definition)));
@@ -175,6 +178,8 @@ const Function *unit_function(CUnit *unit, CXCursor definition, const CVariant *
     function_add_local(function, unit_name(unit, parameter),
                        type_of_parameter(unit, cursor_type(parameter), variant));
   }
+  if (variant->passes_rest)
+    function->parameter_count = function_add_local(function, NULL, type_address_of(NULL));
   const CXType result = ctype_plain(clang_getCursorResultType(definition));
   if (result.kind == CXType_Record && variant->passes_structs)
     function->parameter_count =

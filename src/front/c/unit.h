@@ -33,6 +33,7 @@ typedef struct CUnit {
   const Source *source; // the file that the side is named after
   CXIndex index;
   GPtrArray *parsed;         // CFile: the side's own, then the shared ones
+  CFile *library;            // the models of library.c, or NULL if none is needed
   GHashTable *files;         // CXFile -> Source
   GPtrArray *included;       // the real path of each header that a confined file may include too
   GPtrArray *system_folders; // real paths, each with a final slash
@@ -81,9 +82,18 @@ Location unit_locate(CUnit *unit, CXSourceLocation location);
 Location unit_locate_cursor(CUnit *unit, CXCursor cursor);
 // Whether it stands in a header of the system. Any file can tell clang that it is one.
 bool unit_is_system(CUnit *unit, CXCursor cursor);
+// The same, but also for what a macro of such a header has written.
+bool unit_is_spelled_by_system(CUnit *unit, CXCursor cursor);
 // These strings live as long as the program.
 const char *unit_name(const CUnit *unit, CXCursor cursor);
 const char *unit_spell_type(const CUnit *unit, CXType type);
+
+// ---- library.c
+
+// Parses the models, if the files mention a function that has one.
+void library_load(CUnit *unit);
+// The definition of the model with this name, or the null cursor.
+CXCursor library_model(const CUnit *unit, const char *name);
 
 // ---- link.c
 
@@ -159,6 +169,7 @@ typedef struct CVariant {
   // Each struct is passed as the address of a copy. One that is returned is stored at a further
   // address, which is passed last.
   bool passes_structs;
+  bool passes_rest; // the address of the arguments for `...` follows the parameters
 } CVariant;
 
 // The function with this definition; unit_translate gives it its statements. Without a variant it

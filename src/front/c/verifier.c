@@ -4,7 +4,7 @@
 
 static const char CHOOSES[] = "__VERIFIER_nondet_";
 
-static Operand choose(CBody *body, const char *name, Type type) {
+Operand lower_free_choice(CBody *body, const char *name, Type type) {
   Operand value;
   build_value(&body->builder, STATEMENT_CHOOSE, type, &value)->text =
       program_name(body->unit->program, "%s", name);
@@ -22,7 +22,7 @@ static void lower_assumption(CBody *body, CXCursor condition) {
 }
 
 bool verifier_call_is_pure(const char *name) {
-  return g_str_has_prefix(name, CHOOSES) || g_str_equal(name, "rand");
+  return g_str_has_prefix(name, CHOOSES);
 }
 
 // To call reach_error is the failure, even where a program gives it a body.
@@ -40,10 +40,7 @@ bool lower_verifier_call(CBody *body, CXCursor call, const char *name, bool is_d
     lower_assumption(body, cursor_at(arguments, 0));
   else if (g_str_has_prefix(name, CHOOSES) && arguments->len == 0 &&
            (is_plain_int || type.kind == TYPE_BOOL))
-    *result = choose(body, name, type);
-  else if (g_str_equal(name, "rand") && arguments->len == 0 && type_equal(type, C_INT))
-    *result = lower_operation(body, call, choose(body, name, type), OPERATOR_AND,
-                              operand_constant(type, INT32_MAX));
+    *result = lower_free_choice(body, name, type);
   else
     return false;
   return true;

@@ -44,6 +44,7 @@ static const Field *embed(GlobalEmbedding *embedding, const Global *global) {
     Field *added = program_add_field(embedding->program, embedding->class, name, field->type,
                                      global->location);
     added->offset = start + field->offset;
+    added->member = field->member;
     first = first ? first : added;
   }
   embedding->class->size = start + global->record->size;

@@ -52,7 +52,10 @@ const Field *pointee_field(Pointee pointee, const Statement *access) {
   const Field *field = record_field_at(pointee.record, pointee.offset);
   if (field && access->fills_padding && field_padded_size(field) < field_padded_size(access->field))
     return NULL;
-  return field && type_alike(field->type, access->field->type) ? field : NULL;
+  return field && type_alike(field->type, access->field->type) &&
+                 field_is_accessible_as(field, access->field)
+             ? field
+             : NULL;
 }
 
 const PointeeSet *points_to_set(PointsTo *analysis, const void *holder) {
