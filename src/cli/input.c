@@ -25,11 +25,17 @@ static gint compare_paths(gconstpointer a, gconstpointer b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+// Windows keeps no case apart, so LIST.C is C, although GCC would take it for C++.
+static bool has_suffix(const char *path, const char *suffix) {
+  const char *own = strrchr(path, '.');
+  return own && g_ascii_strcasecmp(own, suffix) == 0;
+}
+
 GPtrArray *input_list_c_files(const char *path) {
   GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
   for (const char *name; folder && (name = g_dir_read_name(folder));)
-    if (name[0] != '.' && g_str_has_suffix(name, ".c"))
+    if (name[0] != '.' && has_suffix(name, ".c"))
       g_ptr_array_add(paths, g_build_filename(path, name, NULL));
   g_ptr_array_sort(paths, compare_paths);
   return paths;
@@ -37,12 +43,11 @@ GPtrArray *input_list_c_files(const char *path) {
 
 bool input_is_c(const char *path) {
   g_autoptr(GPtrArray) files = input_list_c_files(path);
-  return g_str_has_suffix(path, ".c") || files->len > 0;
+  return has_suffix(path, ".c") || files->len > 0;
 }
 
 bool input_is_structures(const char *path) {
-  const char *suffix = strrchr(path, '.');
-  return suffix && g_ascii_strcasecmp(suffix, ".tvs") == 0;
+  return has_suffix(path, ".tvs");
 }
 
 const Source *input_read_source(Input *input, const char *path) {

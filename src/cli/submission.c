@@ -137,7 +137,7 @@ bool submission_read_c(Input *input, const char *path, const char *reference,
                       "this file and the reference '%s' must be in one language", reference);
   else if (!input_is_c(input->source->name))
     diagnostics_error(input->diagnostics, (Location){input->source, 1, 1},
-                      "the reference is C, so this file's name must end in '.c', in lower case");
+                      "the reference is C, so this file's name must end in '.c'");
   else
     input->program = program_load_c(input->sources, given, own, options, input->diagnostics);
   return input->program != NULL;

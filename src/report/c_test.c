@@ -112,8 +112,10 @@ static void append_files(const CTest *test, const CBuild *build, Side side, GStr
   if (!g_str_equal(own, other))
     append_word("-idirafter ", other, out);
   append_path(g_str_equal(build->output, "-") ? "test.c" : build->output, out);
-  FOR_EACH (const char, file, files)
+  FOR_EACH (const char, file, files) {
+    g_string_append(out, g_str_has_suffix(file, ".c") ? "" : " -x c"); // .C would mean C++
     append_path(file, out);
+  }
   g_string_append(out,
                   files->len > 1 || !test->statements ? " -Wl,--allow-multiple-definition" : "");
 }

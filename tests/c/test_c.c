@@ -101,7 +101,7 @@ static void test_the_interface_must_match(G_GNUC_UNUSED void **state) {
                "no function to compare");
   assert_shell(CASES "tvla3 check --reference queue.c \"$TOP/examples/dll_sll.tvp\"", 2,
                "must be in one language");
-  assert_shell(CASES "cp queue.c DLL.C && tvla3 check --reference queue.c DLL.C", 2,
+  assert_shell(CASES "cp queue.c a.cpp && tvla3 check --reference queue.c a.cpp", 2,
                "must end in '.c'");
 }
 

@@ -87,6 +87,15 @@ static void the_users_names_and_text_do_no_harm(G_GNUC_UNUSED void **state) {
   assert_contains(result->err, "heap-use-after-free");
 }
 
+static void a_name_in_capitals_is_c_too(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  g_autoptr(CommandResult) result = run_program_script(
+      SHOWS EXAMPLES "mkdir -p dos && cp dll.c dos/DLL.C && cp sll.c OLD.C && "
+                     "tvla3 check -DBUG --reference OLD.C dos --emit-test dos.c; shows dos.c");
+  assert_status(result, 0);
+  assert_contains(result->err, "heap-use-after-free");
+}
+
 static void an_exit_is_an_outcome(G_GNUC_UNUSED void **state) {
   skip_without_c();
   const char *returns = "int f(int a) { return a; }\n";
@@ -190,6 +199,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_counterexample_of_the_examples_shows),
       cmocka_unit_test(the_users_names_and_text_do_no_harm),
+      cmocka_unit_test(a_name_in_capitals_is_c_too),
       cmocka_unit_test(an_exit_is_an_outcome),
       cmocka_unit_test(every_kind_of_value_is_passed_and_compared),
       cmocka_unit_test(a_lone_file_shows_its_failure),
