@@ -23,7 +23,7 @@ static void write_function(const ProgramFailure *failure, const char *source, Ty
                            GString *out) {
   g_string_append_printf(out, "CHOOSES(%s, %s,", type_name(type),
                          source == ALLOCATION_FAILS ? "tvla3_allocation_fails" : source);
-  const Value mask = g_str_equal(source, "rand") ? INT32_MAX : -1;
+  const Value mask = g_str_equal(source, "rand") || g_str_equal(source, "random") ? INT32_MAX : -1;
   size_t count = 0;
   FOR_EACH_VALUE (const MadeChoice, choice, failure->choices)
     if (is_of_function(choice->statement) && g_str_equal(choice->statement->text, source)) {

@@ -258,11 +258,10 @@ Operand lower_memmove(const LibraryCall *call);
 Operand lower_memset(const LibraryCall *call);
 Operand lower_memcmp(const LibraryCall *call);
 
-// ---- environment.c
+// ---- rand.c
 
 Operand lower_rand(const LibraryCall *call);
 Operand lower_srand(const LibraryCall *call);
-Operand lower_time(const LibraryCall *call);
 
 // ---- variadic.c
 

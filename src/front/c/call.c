@@ -277,7 +277,7 @@ static const LibraryFunction LIBRARY[] = {
     {"random", 0, true, lower_rand},
     {"srand", ARITY_ANY, true, lower_srand},
     {"srandom", ARITY_ANY, true, lower_srand},
-    {"time", 1, true, lower_time},
+
     {"__builtin_va_start", ARITY_ANY, false, lower_va_start},
     {"__builtin_va_copy", 2, false, lower_va_copy},
     {"__builtin_va_end", 1, false, lower_va_end},

@@ -47,9 +47,9 @@ typedef struct InputConversion {
 
 // InputConversion, or NULL if the format has anything but spaces and plain conversions.
 static GArray *parse_format(const char *format) {
-  g_autoptr(GRegex) pattern =
-      g_regex_new("(\\s*)%(?|(h|ll?|z|)([diu])|(l?)([feg])|()(c)|([1-9]\\d{0,5}|)(s|\\[\\^\\n\\]))",
-                  G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
+  g_autoptr(GRegex) pattern = g_regex_new(
+      "(\\s*)%(?|(h|ll?|z|)([diu])|(l?)([feg])|()(c)|([1-9]\\d{0,5}|)(s|\\[\\^\\n\\]s?))",
+      G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
   g_autoptr(GArray) conversions = g_array_new(false, false, sizeof(InputConversion));
   for (int end = 0; format[strspn(format, INPUT_SPACES)] != '\0'; format += end) {
     g_autoptr(GMatchInfo) match = NULL;
@@ -57,7 +57,8 @@ static GArray *parse_format(const char *format) {
       return NULL;
     g_match_info_fetch_pos(match, 0, NULL, &end);
     g_autofree char *length = g_match_info_fetch(match, 2);
-    const char letter = format[end - 1];
+    // The `s` of the common `%[^\n]s` is plain text, which stores nothing.
+    const char letter = format[end - 1 - (format[end - 2] == ']')];
     InputConversion added = {letter == 'c' && format[0] == '%' ? READ_CHARACTER : READ_VALUE,
                              .type = {.kind = TYPE_INT,
                                       .bits = *length == 'h'  ? 16

@@ -15,7 +15,6 @@ plugins_c_so_SOURCES = \
   src/front/c/characters.c \
   src/front/c/cursor.c src/front/c/cursor.h \
   src/front/c/effects.c \
-  src/front/c/environment.c \
   src/front/c/expression.c \
   src/front/c/function.c \
   src/front/c/function_pointers.c \
@@ -32,6 +31,7 @@ plugins_c_so_SOURCES = \
   src/front/c/plugin.c \
   src/front/c/promises.c \
   src/front/c/roles.c src/front/c/roles.h \
+  src/front/c/rand.c \
   src/front/c/statement.c \
   src/front/c/strings.c \
   src/front/c/survey.c \

@@ -82,6 +82,8 @@ void specializer_complete(Specializer *specializer, KnownState *state, KnownValu
 
 void specializer_give_up(Specializer *specializer, KnownState *state, AlarmKind kind,
                          const char *text) {
+  // An alarm is shown at the node that it leaves, which is still that of an earlier statement.
+  specializer_emit(specializer, state, (HeapStep){.kind = HEAP_SKIP});
   specializer_emit(specializer, state, (HeapStep){HEAP_ALARM, .alarm = {kind, text}});
   known_state_free(state);
 }

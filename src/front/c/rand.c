@@ -1,19 +1,14 @@
-// The functions of the C library whose results the program does not determine: they are free
-// choices.
+// rand() is a free choice, whatever its seed.
 #include "front/c/body.h"
 
-static Operand choose_natural(const LibraryCall *call, int64_t greatest) {
+Operand lower_rand(const LibraryCall *call) {
   const Type type = unit_type(call->body->unit, cursor_type(call->call));
   if (type.kind != TYPE_INT || !type_is_number(type) || type.bits < C_INT.bits)
     return body_refuse(call->body, call->call, "a function that is declared with this result");
   return lower_operation(
       call->body, call->call,
       lower_free_choice(call->body, unit_name(call->body->unit, call->call), type), OPERATOR_AND,
-      operand_constant(type, greatest));
-}
-
-Operand lower_rand(const LibraryCall *call) {
-  return choose_natural(call, INT32_MAX);
+      operand_constant(type, INT32_MAX));
 }
 
 // It is `time(NULL)`, `clock()` or `getpid()`, maybe with a cast.
@@ -28,7 +23,6 @@ static bool only_asks_system(const CUnit *unit, CXCursor seed) {
   return arguments->len == 0 || (arguments->len == 1 && cursor_is_null(cursor_at(arguments, 0)));
 }
 
-// No seed narrows the choice.
 Operand lower_srand(const LibraryCall *call) {
   g_autoptr(GArray) arguments = call_arguments(call->call);
   if (arguments->len != 1)
@@ -36,12 +30,4 @@ Operand lower_srand(const LibraryCall *call) {
   if (!only_asks_system(call->body->unit, cursor_at(arguments, 0)))
     lower_effect(call->body, cursor_at(arguments, 0));
   return operand_none();
-}
-
-// Two sides would have to see the same clock, so only a whole program may read it.
-Operand lower_time(const LibraryCall *call) {
-  const Type type = unit_type(call->body->unit, cursor_type(call->call));
-  return call->body->unit->is_whole_program && operand_is_constant(call->arguments[0], 0)
-             ? choose_natural(call, type_greatest(type_is_number(type) && type.bits ? type : C_INT))
-             : body_refuse(call->body, call->call, "this call of time");
 }
