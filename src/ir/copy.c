@@ -101,6 +101,7 @@ static void copy_operation(ProgramCopy *copy, const Operation *original) {
   operation->name = original->name;
   operation->is_destructor = original->is_destructor;
   operation->is_last = original->is_last;
+  operation->leaks_alike = original->leaks_alike;
   if (!original->constructor)
     return;
   operation->constructor->assumed = original->constructor->assumed;

@@ -100,6 +100,18 @@ static void cut_operation(ProgramCopy *copy, const Relevance *relevance,
   }
 }
 
+// Where all pointers are renamed, the same code loses a node on both sides or on neither. But a
+// client that holds nodes may still have it.
+static void excuse_leaks(ProgramCopy *copy, const SubtypeClaim *claim, const SameCode *same,
+                         const Relevance *relevance) {
+  if (relevance_has_own_pointers(relevance) || interface_uses_nodes(claim->interface))
+    return;
+  g_autoptr(GPtrArray) originals = interface_operations(claim->interface);
+  g_autoptr(GPtrArray) copies = interface_operations(copy->claim->interface);
+  FOR_EACH (Operation, operation, copies)
+    operation->leaks_alike = same_code_has(same, originals->pdata[operation_index]);
+}
+
 static void cut_code(ProgramCopy *copy, const Program *program, const SubtypeClaim *claim,
                      const SameCode *same, const Relevance *relevance) {
   g_autoptr(GPtrArray) operations = interface_operations(claim->interface);
@@ -155,6 +167,7 @@ static bool cut(Remainder *remainder, Stretches stretches) {
   ProgramCopy *copy = remainder->copy = program_copy_new(program, claim);
   correspondence_free(copy->claim->declared);
   copy->claim->declared = program_copy_correspondence(copy, lines);
+  excuse_leaks(copy, claim, same, relevance);
   cut_code(copy, program, claim, same, relevance);
   add_holds(copy, program, same->bisimulation->names, relevance);
   interface_infer_roles(copy->claim->interface);

@@ -376,6 +376,20 @@ static void test_edits_in_c(G_GNUC_UNUSED void **state) {
   }
 }
 
+static void test_a_leak_in_the_same_code_excuses_no_other(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  static const struct {
+    const char *macro;
+    int status;
+  } edits[] = {{"RIGHT", 0}, {"LEAK", 3}, {"KEEPS", 3}};
+  for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+    g_autoptr(CommandResult) result =
+        run_tvla3("check", "--prove-only", "-D", edits[i].macro, "--reference",
+                  "tests/same/cases/careless.c", "tests/same/cases/careless_edited.c", NULL);
+    assert_status(result, edits[i].status);
+  }
+}
+
 static void test_reports_say_why_and_keep_their_figures(G_GNUC_UNUSED void **state) {
   g_autofree char *text = text_of(&(NearCopy){MARKS, "N top;", "N top;", NULL});
   g_autofree char *path = scratch_file("copy.tvp", text);
@@ -402,6 +416,7 @@ int main(void) {
       cmocka_unit_test(test_copies_in_c),
       cmocka_unit_test(test_copies_that_use_memory_by_the_byte),
       cmocka_unit_test(test_edits_in_c),
+      cmocka_unit_test(test_a_leak_in_the_same_code_excuses_no_other),
       cmocka_unit_test(test_reports_say_why_and_keep_their_figures),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -55,11 +55,20 @@ static Successors after_statement(const Translation *translation, Successors aft
 
 // ---- Leaks
 
+static Point disown_unreached(Lowering *lowering, Point from, const char *title, Side side,
+                              size_t holders) {
+  return ACTION(lowering->script, from, title, "{ unfreed[$1](v) = unfreed[$1](v) & @2  REBRAND }",
+                side_letter(side), holders_reach(lowering, side, holders));
+}
+
 static Point check_leaks(Lowering *lowering, Point from, Side side, ExitStage stage,
                          size_t holders) {
   Script *script = lowering->script;
   const char *letter = side_letter(side);
-  if (stage == EXIT_DROPPED)
+  const bool is_excused = lowering->call_case->operation->leaks_alike;
+  if (stage == EXIT_FORGETTING && is_excused)
+    return disown_unreached(lowering, from, "excuse what both sides lose", side, holders);
+  if (stage == EXIT_DROPPED && !is_excused)
     return script_check(
         script, from,
         FORMULA(script, "E(v) unfreed[$1](v) & !@2", letter,
@@ -68,9 +77,7 @@ static Point check_leaks(Lowering *lowering, Point from, Side side, ExitStage st
                                         lowering->model->problem->interface->classes[side]->name)});
   // That check has shown that each block belongs to one of the two objects.
   if (stage == EXIT_PARTING)
-    return ACTION(script, from, "leave the other object's nodes to it",
-                  "{ unfreed[$1](v) = unfreed[$1](v) & @2  REBRAND }", letter,
-                  holders_reach(lowering, side, holders));
+    return disown_unreached(lowering, from, "leave the other object's nodes to it", side, holders);
   return from;
 }
 
