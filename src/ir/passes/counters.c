@@ -420,11 +420,20 @@ static bool starts_over(const Function *function, const bool *loop, size_t curso
   return advances && is_set;
 }
 
+// A step down that always comes with a change of a link is taken to count the node that leaves.
+static void add_unlinking(const Function *function, const Statement *step, bool *stops) {
+  for (size_t i = 0; step->op == OPERATOR_SUBTRACT && i < function->statement_count; i++) {
+    const Statement *at = &function->statements[i];
+    stops[i] |= at->kind == STATEMENT_STORE && type_is_node(at->field->type);
+  }
+}
+
 static bool counts_again(const Program *program, GHashTable *repeated, const Function *function,
                          size_t index) {
   const Statement *step = &function->statements[index];
   g_autofree bool *stops = find_allocations(function, 0);
-  if (!repeats(repeated, function, stops, index))
+  add_unlinking(function, step, stops);
+ if (!repeats(repeated, function, stops, index))
     return false;
   g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
   g_hash_table_add(reached, &function->locals[step->target]);

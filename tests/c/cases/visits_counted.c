@@ -12,6 +12,8 @@
 // says: arithmetic that may overflow
 // expect: unknown with --reference visits.c --prove-only -DROUND
 // says: arithmetic that may overflow
+// expect: unknown with --reference visits.c --prove-only -DDOWN
+// says: arithmetic that may overflow
 // A count of nodes is assumed not to overflow. One that meets the same nodes again is checked.
 #include <stdlib.h>
 
@@ -63,6 +65,8 @@ void visit(int depth) {
       count++;
 #elif defined TOTAL || defined RECOUNT
     total++;
+#elif defined DOWN
+    total--;
 #elif defined HELPER
     tick();
 #else
