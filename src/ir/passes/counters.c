@@ -433,7 +433,7 @@ static bool counts_again(const Program *program, GHashTable *repeated, const Fun
   const Statement *step = &function->statements[index];
   g_autofree bool *stops = find_allocations(function, 0);
   add_unlinking(function, step, stops);
- if (!repeats(repeated, function, stops, index))
+  if (!repeats(repeated, function, stops, index))
     return false;
   g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
   g_hash_table_add(reached, &function->locals[step->target]);

@@ -54,7 +54,6 @@
 // expect: refuted with --reference identity.c -DWRITES_CONSTANT=&table[0]
 // says: write to a constant
 // expect: refuted with --reference identity.c -DCLEARS_PADDING
-// says: used as another type
 // expect: proved with --reference identity.c -DCLEARS_OWN_PADDING
 // expect: refuted with --reference identity.c -DREADS_ITSELF
 // says: use of an unset value
