@@ -31,8 +31,8 @@ static void find_ways_to_give_up(Routine *routine) {
   }
 }
 
-// ---- Loops. The first statement of every cycle is the head of one, on which termination.c relies.
-// All else about them only guides the proof, and need not be exact.
+// ---- Loops. The first statement of every cycle is the head of one, which contains the cycle. The
+// proof of termination relies on that. All else about them is only a guide, and need not be exact.
 
 // The statements that lie on a cycle through `head` which passes no earlier statement.
 static bool *cycle_members(const Function *function, size_t head) {

@@ -9,6 +9,7 @@ libtvla3_a_SOURCES += \
   src/prove/int_names.c \
   src/prove/lowering.h \
   src/prove/model.c src/prove/model.h \
+  src/prove/monotone.c src/prove/monotone.h \
   src/prove/objects.c src/prove/objects.h \
   src/prove/plan.c src/prove/plan.h \
   src/prove/proof.c src/prove/proof.h \

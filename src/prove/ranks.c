@@ -134,13 +134,17 @@ static Point compare_with_ghost(Script *script, Point from, const char *ghost, c
   return done;
 }
 
+// A guard that a pass has added is none.
+static bool is_exit(const MarkedLoop *loop, size_t successor) {
+  const Statement *at = routine_statement(loop->routine, successor);
+  return !contains(loop, at) && !at->is_guarded;
+}
+
 static bool is_exit_test(const MarkedLoop *loop, const Statement *at) {
-  const Routine *routine = loop->routine;
   return at->kind == STATEMENT_BRANCH && contains(loop, at) &&
-         routine_sort(routine, at, &at->left) == SORT_COUNT &&
+         routine_sort(loop->routine, at, &at->left) == SORT_COUNT &&
          (at->left.local != NO_INDEX || at->right.local != NO_INDEX) &&
-         !(contains(loop, routine_statement(routine, at->next)) &&
-           contains(loop, routine_statement(routine, at->otherwise)));
+         (is_exit(loop, at->next) || is_exit(loop, at->otherwise));
 }
 
 // Outside its loop a ghost has no value, and the way back in is marked as a rise.

@@ -3,11 +3,15 @@
 // head that a run of Sub's steps alone can leave infinitely often. A loop in lock-step with one of
 // Super's needs no more than that; the others get ranks (ranks.h) in a further analysis.
 //
+// Of the statements that an endless run passes infinitely often, the first is a head, and the run
+// stays in its loop from some time on. So a monotone loop (monotone.h) needs no rank either.
+//
 // The same goes for all other code that must end (ProgramPoint.must_end). The loops that an
 // encoding writes inside one statement are none of the program's, and have no such head.
 #include "prove/termination.h"
 
 #include "prove/lowering.h"
+#include "prove/monotone.h"
 
 enum {
   RANKED_ANALYSES = 2, // with marks for the cursors, and then for every pointer
@@ -58,6 +62,12 @@ static GArray *find_open_loops(const Proof *proof) {
       continue;
     g_array_append_val(loops, loop);
     g_array_sort(loops, compare_loops);
+  }
+  for (guint i = loops->len; i-- > 0;) {
+    const RankedLoop *loop = &g_array_index(loops, OpenLoop, i).loop;
+    const Routine *routine = proof->model->routines->pdata[loop->routine];
+    if (loop_is_monotone(&proof->plan, routine, routine_statement(routine, loop->head)))
+      g_array_remove_index(loops, i);
   }
   return loops;
 }

@@ -88,6 +88,31 @@ static void test_rings_ints_and_recursion_may_not_end(G_GNUC_UNUSED void **state
     expect((Members){NOTHING, methods[i], NULL}, ENCODING_FUSED, PROOF_MAY_NOT_END);
 }
 
+// Each lacks one of the things that make a loop monotone.
+static void test_endless_loops_are_not_monotone(G_GNUC_UNUSED void **state) {
+  static const char *const bodies[] = {
+      "int i = 0;\n while (i < 5) i--;",
+      "int i = 5;\n while (i >= 5) i++;",
+      "int i = 0;\n while (i < 5) i += -1;",
+      "int i = 6;\n while (i != 5) i++;",
+      "int i = 0, n = 5;\n while (i < n) { i++; n++; }",
+      "int i = 0;\n while (i < 5) if (top == null) i++;",
+      "int i = 0;\n while (i < 5) { i++; if (top != null) i--; }",
+      "int i = 0;\n while (i < 5) { i++; for (Node p = top; p != null; p = p.next) i--; }",
+      "int i = 0, j = 0;\n while (i < 5) { i = j + 1; }",
+      "int i = 0;\n while (true) { i++; if (top == null && i > 5) return; }",
+      "int i = 0;\n while (true) { int n = i + 1; if (i > n) return; i++; }",
+      "\n while (top != null)\n for (int i = 0; i < 5; i++) {}",
+      "Node p = new Node;\n while (top != null) { p.next = new Node; p = p.next; }",
+      "Node p = top, q = top;\n while (p != null) p = q.next;",
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++) {
+    g_autofree char *method =
+        g_strdup_printf("void f() { if (top == null || top.next == null) return; %s }", bodies[i]);
+    expect((Members){NOTHING, method, NULL}, ENCODING_FUSED, PROOF_MAY_NOT_END);
+  }
+}
+
 static void test_every_way_for_super_to_end_counts(G_GNUC_UNUSED void **state) {
   static const Members claims[] = {
       {"void f() { if (top != null) throw Full; }", "void f() {\n" SPIN "}", NULL},
@@ -218,6 +243,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_endless_loops_do_not_fool_the_marks),
       cmocka_unit_test(test_rings_ints_and_recursion_may_not_end),
+      cmocka_unit_test(test_endless_loops_are_not_monotone),
       cmocka_unit_test(test_every_way_for_super_to_end_counts),
       cmocka_unit_test(test_a_new_method_must_lead_to_no_endless_run),
       cmocka_unit_test(test_loops_that_end_are_proved),
