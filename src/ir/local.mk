@@ -50,7 +50,8 @@ libtvla3_a_SOURCES += \
   src/ir/passes/unset_analysis.c src/ir/passes/unset_analysis.h \
   src/ir/passes/unset_flags.c \
   src/ir/passes/widths.c \
-  src/ir/passes/worklist.c src/ir/passes/worklist.h
+  src/ir/passes/worklist.c src/ir/passes/worklist.h \
+  src/ir/passes/wrapping.c src/ir/passes/wrapping.h
 
 libsupport_a_SOURCES += tests/ir/c_like.c tests/ir/c_like.h
 check_PROGRAMS += tests/ir/test_passes

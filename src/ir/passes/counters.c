@@ -18,6 +18,7 @@ typedef struct CounterAnalysis {
   ValueFlow arbitrary; // what is no counter
   ValueFlow computed;  // the results of arithmetic
   GHashTable *idle;    // see find_idle_loops
+  ValueFlow driven[2]; // counters that idle steps may have taken far down, and far up
 } CounterAnalysis;
 
 static bool reaches(const ValueFlow *flow, const Function *function, Operand operand) {
@@ -468,28 +469,84 @@ static void find_repeated_counts(CounterAnalysis *analysis, const Program *progr
     }
 }
 
+// ---- What idle steps leave. After `for (i = 0; i < n; i++)`, i may be as large as n.
+
+static bool is_idle(const CounterAnalysis *analysis, const Function *function,
+                    const Statement *at) {
+  return at->kind == STATEMENT_ARITHMETIC && (g_hash_table_contains(analysis->idle, at) ||
+                                              g_hash_table_contains(analysis->idle, function));
+}
+
+// An unsigned int stops at zero.
+static void follow_driven(CounterAnalysis *analysis, const Function *function,
+                          const Statement *at) {
+  const Operand *stepped = at->kind == STATEMENT_ARITHMETIC ? stepped_operand(at) : NULL;
+  for (int up = 0; up <= 1; up++) {
+    const bool drives = stepped && is_idle(analysis, function, at) &&
+                        (at->op == OPERATOR_ADD) == up && (up || !stepped->type.is_unsigned);
+    follow(&analysis->driven[up], function, at,
+           drives || (stepped && reaches(&analysis->driven[up], function, *stepped)));
+  }
+}
+
+static void find_driven(CounterAnalysis *analysis, const Program *program) {
+  do {
+    analysis->driven[0].has_grown = analysis->driven[1].has_grown = false;
+    FOR_EACH (const Function, function, program->functions)
+      for (size_t i = 0; i < function->statement_count; i++)
+        follow_driven(analysis, function, &function->statements[i]);
+  } while (analysis->driven[0].has_grown || analysis->driven[1].has_grown);
+}
+
+// Whether the assumption, or the type of a counter, says that it fits an int of 32 bits.
+static bool is_count(const CounterAnalysis *analysis, const Function *function, Operand operand) {
+  return is_counter(analysis, function, operand) &&
+         (operand.type.bits + operand.type.is_unsigned <= COUNTER_BITS ||
+          !(reaches(&analysis->driven[0], function, operand) ||
+            reaches(&analysis->driven[1], function, operand)));
+}
+
 // ---- The result
 
 static bool *find_counting(const CounterAnalysis *analysis, const Function *function) {
   bool *counts = g_new0(bool, function->statement_count);
   for (size_t i = 0; i < function->statement_count; i++) {
     const Statement *statement = &function->statements[i];
-    const Operand *moved =
-        statement->kind == STATEMENT_CONVERT ? &statement->left : stepped_operand(statement);
-    const bool is_idle = statement->kind == STATEMENT_ARITHMETIC &&
-                         (g_hash_table_contains(analysis->idle, statement) ||
-                          g_hash_table_contains(analysis->idle, function));
-    counts[i] = moved && !is_idle && is_counter(analysis, function, *moved);
+    const Operand *stepped = stepped_operand(statement);
+    if (statement->kind == STATEMENT_CONVERT)
+      counts[i] = is_count(analysis, function, statement->left);
+    else if (statement->kind == STATEMENT_ARITHMETIC && stepped)
+      counts[i] = !is_idle(analysis, function, statement) &&
+                  is_counter(analysis, function, *stepped) &&
+                  !reaches(&analysis->driven[statement->op == OPERATOR_ADD], function, *stepped);
   }
   return counts;
+}
+
+static bool *find_counts(const CounterAnalysis *analysis, const Function *function) {
+  bool *counts = g_new(bool, function->local_count);
+  for (size_t x = 0; x < function->local_count; x++)
+    counts[x] = is_count(analysis, function, operand_local(function, x));
+  return counts;
+}
+
+static void counters_free(gpointer data) {
+  Counters *counters = data;
+  g_free(counters->is_counting);
+  g_free(counters->is_count);
+  g_free(counters);
 }
 
 GPtrArray *counters_find(const Program *program) {
   g_autoptr(GHashTable) arbitrary = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) idle = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) computed = g_hash_table_new(NULL, NULL);
-  CounterAnalysis analysis = {
-      {arbitrary, SMALL_CONSTANT, false}, {computed, INT64_MAX, false}, idle};
+  g_autoptr(GHashTable) lowered = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) raised = g_hash_table_new(NULL, NULL);
+  CounterAnalysis analysis = {{arbitrary, SMALL_CONSTANT, false},
+                              {computed, INT64_MAX, false},
+                              idle,
+                              {{lowered, INT64_MAX, false}, {raised, INT64_MAX, false}}};
   find_counters(&analysis, program);
   FOR_EACH (const Function, function, program->functions) {
     find_idle_loops(function, idle);
@@ -497,8 +554,12 @@ GPtrArray *counters_find(const Program *program) {
     find_recursion_on_ints(&analysis, function);
   }
   find_repeated_counts(&analysis, program);
-  GPtrArray *counting = g_ptr_array_new_with_free_func(g_free);
-  FOR_EACH (const Function, function, program->functions)
-    g_ptr_array_add(counting, find_counting(&analysis, function));
-  return counting;
+  find_driven(&analysis, program);
+  GPtrArray *all = g_ptr_array_new_with_free_func(counters_free);
+  FOR_EACH (const Function, function, program->functions) {
+    Counters *counters = g_new(Counters, 1);
+    *counters = (Counters){find_counting(&analysis, function), find_counts(&analysis, function)};
+    g_ptr_array_add(all, counters);
+  }
+  return all;
 }

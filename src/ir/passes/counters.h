@@ -6,6 +6,12 @@
 
 #include "ir/program.h"
 
-// For each of the program's functions an array of bools: whether each statement converts a counter,
-// or moves one by a step. The caller frees it.
+enum { COUNTER_BITS = 32 };
+
+typedef struct Counters {
+  bool *is_counting; // by statement: whether it converts a count, or moves one by a step
+  bool *is_count;    // by local: whether it holds a counter that fits a signed int of COUNTER_BITS
+} Counters;
+
+// Counters, for each of the program's functions. The caller frees the array.
 GPtrArray *counters_find(const Program *program);
