@@ -87,8 +87,18 @@ static bool flow_from(const LoopRound *round, size_t index) {
   return changed;
 }
 
-static void follow_round(const LoopRound *round) {
-  const Function *function = round->routine->function;
+static void loop_round_free(LoopRound *round) {
+  g_free(round->values);
+  g_free(round);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LoopRound, loop_round_free)
+
+static LoopRound *loop_round_new(const Plan *plan, const Routine *routine, const Statement *head) {
+  const Function *function = routine->function;
+  LoopRound *round = g_new(LoopRound, 1);
+  *round = (LoopRound){
+      plan, routine, routine_index(routine, head), routine_facts(routine, head)->loop->contains,
+      g_new0(RelativeValue, (function->statement_count + 1) * function->local_count)};
   for (size_t x = 0; x < function->local_count; x++)
     values_before(round, round->head)[x] = (RelativeValue){x, DRIFT_NONE};
   for (bool changed = true; changed;) {
@@ -97,6 +107,7 @@ static void follow_round(const LoopRound *round) {
       if (round->contains[at] && values_before(round, at)->drifts != 0)
         changed |= flow_from(round, at);
   }
+  return round;
 }
 
 // How a local changes from one round to the next.
@@ -107,17 +118,22 @@ static unsigned drifts_per_round(const LoopRound *round, size_t local) {
   return value.origin == local ? value.drifts : DRIFT_ANY;
 }
 
-// ---- Ints
+static bool changes_backbone(const LoopRound *round, const Statement *at) {
+  return at->kind == STATEMENT_STORE && is_on_backbone(round, at);
+}
 
-static bool every_round_passes(const LoopRound *round, size_t test) {
+// With NO_INDEX, whether each changes the backbone.
+static bool every_round_passes(const LoopRound *round, size_t stop) {
   g_autofree bool *reached = g_new0(bool, round->routine->function->statement_count);
   g_autoptr(GArray) found = g_array_new(false, false, sizeof(size_t));
   g_array_append_val(found, round->head);
   for (guint next = 0; next < found->len; next++) {
     const size_t at = g_array_index(found, size_t, next);
+    const Statement *statement = routine_statement(round->routine, at);
+    if (stop == NO_INDEX ? changes_backbone(round, statement) : at == stop)
+      continue;
     size_t successors[STATEMENT_MAX_SUCCESSORS];
-    for (size_t i = statement_successors(routine_statement(round->routine, at), successors);
-         at != test && i-- > 0;)
+    for (size_t i = statement_successors(statement, successors); i-- > 0;)
       if (round->contains[successors[i]] && !reached[successors[i]]) {
         reached[successors[i]] = true;
         g_array_append_val(found, successors[i]);
@@ -125,6 +141,8 @@ static bool every_round_passes(const LoopRound *round, size_t test) {
   }
   return !reached[round->head];
 }
+
+// ---- Ints
 
 // The loop goes on only if low <= high at the test. Then that held of their origins at the head,
 // and the difference of those falls in each round.
@@ -162,8 +180,7 @@ static bool descends_backbone(const LoopRound *round) {
   if (!fields_have_no_cycle(round->plan, round->routine->side))
     return false;
   FOR_EACH_STATEMENT (const Statement, at, function)
-    if (round->contains[routine_index(round->routine, at)] && at->kind == STATEMENT_STORE &&
-        is_on_backbone(round, at))
+    if (round->contains[routine_index(round->routine, at)] && changes_backbone(round, at))
       return false;
   for (size_t x = 0; x < function->local_count; x++)
     if (type_is_node(function->locals[x].type) && drifts_per_round(round, x) == DRIFT_UP)
@@ -172,14 +189,47 @@ static bool descends_backbone(const LoopRound *round) {
 }
 
 bool loop_is_monotone(const Plan *plan, const Routine *routine, const Statement *head) {
-  const Function *function = routine->function;
-  g_autofree RelativeValue *values =
-      g_new0(RelativeValue, (function->statement_count + 1) * function->local_count);
-  const LoopRound round = {plan, routine, routine_index(routine, head),
-                           routine_facts(routine, head)->loop->contains, values};
-  follow_round(&round);
-  for (size_t at = 0; at < function->statement_count; at++)
-    if (round.contains[at] && counts_to_bound(&round, at))
+  g_autoptr(LoopRound) round = loop_round_new(plan, routine, head);
+  for (size_t at = 0; at < routine->function->statement_count; at++)
+    if (round->contains[at] && counts_to_bound(round, at))
       return true;
-  return descends_backbone(&round);
+  return descends_backbone(round);
+}
+
+// ---- Distances
+
+// Of a round that ends with this statement.
+static RankChange distance_change(const LoopRound *round, size_t local, const Statement *last) {
+  const RelativeValue *before = values_before(round, routine_index(round->routine, last));
+  const RelativeValue value =
+      last->target == local ? result_of(round, last, before) : before[local];
+  if (value.origin != local || value.drifts & DRIFT_DOWN)
+    return RANK_MAY_RISE;
+  return value.drifts == DRIFT_UP ? RANK_FALLS : RANK_STAYS;
+}
+
+bool loop_may_descend(const Plan *plan, const Routine *routine, const Statement *head) {
+  const Function *function = routine->function;
+  g_autoptr(LoopRound) round = loop_round_new(plan, routine, head);
+  if (!fields_have_no_cycle(plan, routine->side) || every_round_passes(round, NO_INDEX))
+    return false;
+  FOR_EACH_STATEMENT (const Statement, last, function) {
+    const bool ends_round = round->contains[routine_index(routine, last)] &&
+                            (last->next == round->head || last->otherwise == round->head);
+    for (size_t x = 0; ends_round && x < function->local_count; x++)
+      if (type_is_node(function->locals[x].type) && distance_change(round, x, last) == RANK_FALLS)
+        return true;
+  }
+  return false;
+}
+
+RankChange loop_distance_change(const Plan *plan, const Routine *routine, const Statement *head,
+                                size_t local, const Statement *done, const Statement *next) {
+  if (!fields_have_no_cycle(plan, routine->side) ||
+      changes_backbone(&(LoopRound){.plan = plan, .routine = routine}, done))
+    return RANK_MAY_RISE;
+  if (next != head)
+    return RANK_STAYS;
+  g_autoptr(LoopRound) round = loop_round_new(plan, routine, head);
+  return distance_change(round, local, done);
 }

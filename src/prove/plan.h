@@ -51,11 +51,14 @@ typedef struct Features {
   Order order;          // keep track of which stretches of a list are sorted
 } Features;
 
+// Which of the pointers that a loop changes leave marks on the nodes.
+typedef enum Marking { MARKING_NONE, MARKING_CURSOR, MARKING_EVERY_POINTER } Marking;
+
 // A loop that gets ranks (ranks.h). The numbers are the same in each model of one plan.
 typedef struct RankedLoop {
-  size_t routine;     // in Model.routines
-  size_t head;        // among its statements
-  bool every_pointer; // that it changes leaves marks, and not only its cursor
+  size_t routine; // in Model.routines
+  size_t head;    // among its statements
+  Marking marking;
 } RankedLoop;
 
 typedef struct Plan {

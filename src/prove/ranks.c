@@ -6,18 +6,23 @@
 // whatever the loop does to the heap. Which variable serves as the cursor matters only to
 // precision.
 //
+// Where the code shows how a pointer moves along the backbone, its distance from the end is a rank
+// that needs no marks (monotone.h).
+//
 // The rank of a loop on ints is a ghost that takes the difference of an exit test's operands at the
 // head. It counts as fallen if it was not negative, and is less than before.
 #include "prove/ranks.h"
 
 #include "prove/abstractions/sizes.h"
+#include "prove/monotone.h"
 
 static Point ranked_edge(Script *script, Point from, RankChange change, const char *rank,
                          const Template *clauses) {
   Action *draft =
       script_draft(script, script_text(script, "rank %s: %s",
                                        change == RANK_FALLS ? "falls" : "may rise", rank));
-  script_add_clauses(script, draft, clauses);
+  if (clauses)
+    script_add_clauses(script, draft, clauses);
   return script_take_ranked(script, from, draft, change, rank);
 }
 
@@ -39,7 +44,9 @@ static bool contains(const MarkedLoop *loop, const Statement *at) {
 static bool may_lead(const Routine *routine, const RankedLoop *ranked, const ProgramVariable *x) {
   const Statement *head = routine_statement(routine, ranked->head);
   const Loop *loop = routine_facts(routine, head)->loop;
-  if (loop->cursor && !ranked->every_pointer)
+  if (ranked->marking == MARKING_NONE)
+    return false;
+  if (loop->cursor && ranked->marking == MARKING_CURSOR)
     return x == loop->cursor;
   FOR_EACH_STATEMENT (const Statement, at, routine->function)
     if (loop->contains[routine_index(routine, at)] && routine_variable(routine, at->target) == x)
@@ -173,7 +180,31 @@ static Point follow_differences(Script *script, Point from, const MarkedLoop *lo
   return from;
 }
 
-// ---- Both
+// ---- Distances along the backbone
+
+// A run that leaves the loop enters it again before the rank can fall.
+static Point follow_distance(Lowering *lowering, Point from, const MarkedLoop *loop,
+                             const Statement *done, const Statement *next) {
+  const Routine *routine = loop->routine;
+  FOR_EACH (const ProgramVariable, x, routine->variables) {
+    if (!x || x->sort != SORT_NODE || !contains(loop, next) ||
+        (x->kind == VARIABLE_LOCAL && !routine_is_live(routine, loop->head, x)))
+      continue;
+    const RankChange change =
+        contains(loop, done)
+            ? loop_distance_change(lowering->plan, routine, loop->head, x_index, done, next)
+            : RANK_MAY_RISE;
+    if (change != RANK_STAYS)
+      from = ranked_edge(lowering->script, from, change,
+                         script_text(lowering->script, "distance[%s%zu,%zu]",
+                                     side_letter(routine->side), routine_index(routine, loop->head),
+                                     (size_t)x_index),
+                         NULL);
+  }
+  return from;
+}
+
+// ---- All of them
 
 Point ranks_follow(Lowering *lowering, Point from, const Routine *routine, const Statement *done,
                    const Statement *next, bool needs_rank) {
@@ -196,7 +227,8 @@ Point ranks_follow(Lowering *lowering, Point from, const Routine *routine, const
         lowering->plan->encoding == ENCODING_FUSED) {
       const MarkedLoop loop = {.routine = routine,
                                .head = routine_statement(routine, ranked->head)};
-      from = follow_differences(script, from, &loop, done, next);
+      from = ranked->marking == MARKING_NONE ? follow_distance(lowering, from, &loop, done, next)
+                                             : follow_differences(script, from, &loop, done, next);
     }
   return from;
 }

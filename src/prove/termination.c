@@ -13,10 +13,8 @@
 #include "prove/lowering.h"
 #include "prove/monotone.h"
 
-enum {
-  RANKED_ANALYSES = 2, // with marks for the cursors, and then for every pointer
-  RANKED_GROWTH = 4,   // each may have so many times the structures of the analysis without ranks
-};
+// An analysis with ranks may have so many times the structures of the one without.
+enum { RANKED_GROWTH = 4 };
 
 // By label: whether a run may leave it infinitely often, although it must end. The caller frees it.
 static bool *find_recurrent_labels(const Proof *proof) {
@@ -56,7 +54,7 @@ static GArray *find_open_loops(const Proof *proof) {
     const Routine *routine = place.routine[place.turn];
     guint number = 0;
     g_ptr_array_find(proof->model->routines, routine, &number);
-    const OpenLoop loop = {{number, routine_index(routine, place.at[place.turn]), false},
+    const OpenLoop loop = {{number, routine_index(routine, place.at[place.turn]), MARKING_NONE},
                            place.call_case->index};
     if (g_array_binary_search(loops, &loop, compare_loops, NULL))
       continue;
@@ -76,17 +74,27 @@ static bool has_no_alarm(const Proof *proof) {
   return proof->status == PROOF_COMPLETE || proof->status == PROOF_NO_EXIT;
 }
 
-// Each mark multiplies the structures, so a loop first gets marks for its cursor alone.
-static void add_ranks(GArray *ranked, const GArray *open_loops) {
+// Each mark multiplies the structures, so a loop gets as few as may do. Returns false if there are
+// no more to add.
+static bool add_ranks(const Proof *proof, GArray *ranked, const GArray *open_loops) {
+  bool has_added = false;
   FOR_EACH_VALUE (const OpenLoop, open, open_loops) {
     guint known = 0;
     if (g_array_binary_search(ranked, &open->loop, compare_loops, &known)) {
-      g_array_index(ranked, RankedLoop, known).every_pointer = true;
-    } else {
-      g_array_append_val(ranked, open->loop);
-      g_array_sort(ranked, compare_loops);
+      RankedLoop *loop = &g_array_index(ranked, RankedLoop, known);
+      has_added |= loop->marking != MARKING_EVERY_POINTER;
+      loop->marking = loop->marking == MARKING_NONE ? MARKING_CURSOR : MARKING_EVERY_POINTER;
+      continue;
     }
+    RankedLoop loop = open->loop;
+    const Routine *routine = proof->model->routines->pdata[loop.routine];
+    if (!loop_may_descend(&proof->plan, routine, routine_statement(routine, loop.head)))
+      loop.marking = MARKING_CURSOR;
+    g_array_append_val(ranked, loop);
+    g_array_sort(ranked, compare_loops);
+    has_added = true;
   }
+  return has_added;
 }
 
 static void blame(Proof *proof, const OpenLoop *open) {
@@ -111,8 +119,7 @@ size_t termination_demand(Proof *proof, const GArray *facts, const FixpointOptio
   roomy.max_structures =
       MAX(options->max_structures, RANKED_GROWTH * proof->fixpoint->statistics.changes);
   size_t effort = 0;
-  for (size_t round = 0; round < RANKED_ANALYSES && open->len > 0; round++) {
-    add_ranks(ranked, open);
+  while (add_ranks(proof, ranked, open)) {
     g_autoptr(Proof) again = proof_attempt(proof->model, &plan, facts, &roomy);
     effort += again->fixpoint ? again->fixpoint->statistics.changes : 0;
     if (!has_no_alarm(again))

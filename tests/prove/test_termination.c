@@ -105,6 +105,10 @@ static void test_endless_loops_are_not_monotone(G_GNUC_UNUSED void **state) {
       "\n while (top != null)\n for (int i = 0; i < 5; i++) {}",
       "Node p = new Node;\n while (top != null) { p.next = new Node; p = p.next; }",
       "Node p = top, q = top;\n while (p != null) p = q.next;",
+      // Some rounds lower the distance, and others raise it.
+      "Node p = top;\n while (p != null) if (p.next != null) p = p.next; else p = top;",
+      "Node p = new Node;\n while (p != null) if (p.next != null) p = p.next; else p.next = new "
+      "Node;",
   };
   for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++) {
     g_autofree char *method =
