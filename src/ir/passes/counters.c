@@ -5,6 +5,8 @@
 #include "base/each.h"
 #include "ir/call_graph.h"
 
+#include <string.h>
+
 enum { SMALL_CONSTANT = 1 << 16 };
 
 // The holders that a kind of value reaches: Locals, Fields, and Functions for their results.
@@ -429,6 +431,50 @@ static void add_unlinking(const Function *function, const Statement *step, bool 
   }
 }
 
+// Whether all that the loop assigns to the cursor was loaded from the cursor's node.
+static bool only_follows_links(const Function *function, const bool *loop, size_t cursor) {
+  g_autofree bool *is_source = g_new0(bool, function->local_count);
+  for (bool has_grown = is_source[cursor] = true; has_grown;) {
+    has_grown = false;
+    for (size_t i = 0; i < function->statement_count; i++) {
+      const Statement *at = &function->statements[i];
+      const size_t from = at->left.local;
+      if (!loop[i] || at->target == NO_INDEX || !is_source[at->target] ||
+          (at->kind == STATEMENT_LOAD && from == cursor))
+        continue;
+      if (at->kind != STATEMENT_COPY || from == NO_INDEX || from == cursor)
+        return false;
+      has_grown |= !is_source[from];
+      is_source[from] = true;
+    }
+  }
+  // One that the loop does not assign holds the same node in each round.
+  for (size_t i = 0; i < function->statement_count; i++)
+    if (loop[i] && function->statements[i].target != NO_INDEX)
+      is_source[function->statements[i].target] = false;
+  return !memchr(is_source, true, function->local_count);
+}
+
+static bool leaves_at_null(const Statement *at, const bool *loop, size_t cursor) {
+  return at->kind == STATEMENT_BRANCH && at->left.local == cursor &&
+         operand_is_constant(at->right, 0) &&
+         !loop[at->op == OPERATOR_EQUAL ? at->next : at->otherwise];
+}
+
+// Whether the cursor walks once to the end of a list, and moves on between any two of these steps.
+// It then does not matter what else the loop walks through.
+static bool paces(const Function *function, const bool *stops, const bool *loop, size_t cursor,
+                  size_t step) {
+  g_autofree bool *moves = g_new(bool, function->statement_count);
+  bool ends = false;
+  for (size_t i = 0; i < function->statement_count; i++) {
+    moves[i] = stops[i] || function->statements[i].target == cursor;
+    ends |= loop[i] && leaves_at_null(&function->statements[i], loop, cursor);
+  }
+  return ends && !can_follow(function, moves, step, step) &&
+         only_follows_links(function, loop, cursor);
+}
+
 static bool counts_again(const Program *program, GHashTable *repeated, const Function *function,
                          size_t index) {
   const Statement *step = &function->statements[index];
@@ -451,6 +497,9 @@ static bool counts_again(const Program *program, GHashTable *repeated, const Fun
     if (recurses(function, at) && comes_to(function, stops, index) &&
         g_hash_table_contains(reached, function))
       return true;
+  for (size_t local = 0; local < function->local_count; local++)
+    if (type_is_node(function->locals[local].type) && paces(function, stops, loop, local, index))
+      return false;
   for (size_t local = 0; local < function->local_count; local++)
     if (type_is_node(function->locals[local].type) && starts_over(function, loop, local))
       return true;

@@ -2,6 +2,7 @@
 // expect: proved with --reference visits.c --prove-only -DRECURSION
 // expect: proved with --reference visits.c --prove-only -DRECOUNT
 // expect: proved with --reference visits.c --prove-only -DRESET
+// expect: proved with --reference visits.c --prove-only -DINNER_WALK
 // expect: unknown with --reference visits.c --prove-only -DPAIRS
 // says: arithmetic that may overflow
 // expect: unknown with --reference visits.c --prove-only -DFLAT_PAIRS
@@ -67,6 +68,10 @@ void visit(int depth) {
     total++;
 #elif defined DOWN
     total--;
+#elif defined INNER_WALK
+    for (struct node *q = head; q != p; q = q->next)
+      continue;
+    count++;
 #elif defined HELPER
     tick();
 #else
