@@ -24,19 +24,19 @@ static const Claim *find_claim(const Program *program, const char *sub) {
 }
 
 // An attempt of either prover, as it is to be written.
-typedef struct Expansion {
+typedef struct WrittenProof {
   const Analysis *analysis; // NULL if the attempt did not get so far
   const Script *script;
   char *preface;      // a comment
   const char *reason; // why it is no proof, or NULL
-} Expansion;
+} WrittenProof;
 
-static void expansion_clear(Expansion *expansion) {
-  g_free(expansion->preface);
+static void written_proof_clear(WrittenProof *written) {
+  g_free(written->preface);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Expansion, expansion_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WrittenProof, written_proof_clear)
 
-static Expansion expansion_of_proof(const Proof *proof) {
+static WrittenProof written_proof_of_claim(const Proof *proof) {
   const Interface *interface = proof->model->problem->interface;
   const char *sub = interface->classes[SIDE_SUB]->name;
   g_autoptr(GString) plan = g_string_new(NULL);
@@ -56,11 +56,11 @@ static Expansion expansion_of_proof(const Proof *proof) {
           ? ""
           : "// That calls end is no part of this file: tvla3 reads it off the transition graph.\n",
       sides, plan->str);
-  return (Expansion){proof->analysis, proof->lowering->script, preface, proof->reason};
+  return (WrittenProof){proof->analysis, proof->lowering->script, preface, proof->reason};
 }
 
-static Expansion expansion_of_program(const SafetyProof *proof) {
-  return (Expansion){
+static WrittenProof written_proof_of_program(const SafetyProof *proof) {
+  return (WrittenProof){
       proof->analysis, proof->encoding.script,
       g_strdup(
           "// It holds if no message is raised. The registers x1, x2, ... stand for the program's\n"
@@ -68,13 +68,13 @@ static Expansion expansion_of_program(const SafetyProof *proof) {
       proof->is_complete ? NULL : proof->reason};
 }
 
-static char *program_text(const Claim *claim, const Expansion *expansion) {
-  g_autofree char *analysis = script_to_tvp(expansion->script, expansion->analysis);
+static char *program_text(const Claim *claim, const WrittenProof *written) {
+  g_autofree char *analysis = script_to_tvp(written->script, written->analysis);
   return g_strdup_printf(
       "// The claim %s%s as a classic analysis, written by tvla3 expand.\n%s"
       "// The libraries in predicates/ and tvp/ explain each predicate, rule and action.\n%s\n%s",
-      claim_is_of_safety(claim) ? "of " : "", claim->name, expansion->preface,
-      ints_count(expansion->analysis->vocabulary) > 0
+      claim_is_of_safety(claim) ? "of " : "", claim->name, written->preface,
+      ints_count(written->analysis->vocabulary) > 0
           ? "// This proof needs ints. %int and %numbers are tvla3's own, so TVLA cannot run it.\n"
           : "",
       analysis);
@@ -92,11 +92,11 @@ static bool may_write_analysis(const Invocation *invocation, const char *stem) {
 }
 
 static bool write_analysis(const Invocation *invocation, const char *stem, const Claim *claim,
-                           const Expansion *expansion) {
-  const Analysis *analysis = expansion->analysis;
+                           const WrittenProof *written) {
+  const Analysis *analysis = written->analysis;
   g_autofree char *program_path = output_path(stem, ".tvp");
   g_autofree char *input_path = output_path(stem, ".tvs");
-  g_autofree char *program = program_text(claim, expansion);
+  g_autofree char *program = program_text(claim, written);
   g_autoptr(GString) input = g_string_new(NULL);
   FOR_EACH (const InitialStructure, initial, analysis->initial)
     tvs_write_structure(initial->structure, 0, input);
@@ -106,17 +106,17 @@ static bool write_analysis(const Invocation *invocation, const char *stem, const
   printf("wrote %s and %s: %zu predicates, %u rules, %u locations\n", program_path, input_path,
          vocabulary_count(analysis->vocabulary) - BUILT_IN_PREDICATES, analysis->constraints->len,
          analysis->labels->len);
-  if (expansion->reason)
-    printf("no plan proves the claim, and this one got furthest: %s\n", expansion->reason);
+  if (written->reason)
+    printf("no plan proves the claim, and this one got furthest: %s\n", written->reason);
   return true;
 }
 
 static int deliver(const Invocation *invocation, const char *stem, const Claim *claim,
-                   const Expansion *expansion, Exhaustion exhaustion) {
-  const bool is_cut_short = exhaustion != EXHAUSTED_NOTHING && expansion->reason;
-  if (!expansion->analysis && !is_cut_short)
-    return command_error(invocation, "%s", expansion->reason);
-  if (expansion->analysis && !write_analysis(invocation, stem, claim, expansion))
+                   const WrittenProof *written, Exhaustion exhaustion) {
+  const bool is_cut_short = exhaustion != EXHAUSTED_NOTHING && written->reason;
+  if (!written->analysis && !is_cut_short)
+    return command_error(invocation, "%s", written->reason);
+  if (written->analysis && !write_analysis(invocation, stem, claim, written))
     return verdict_exit_status(VERDICT_ERROR);
   return is_cut_short ? command_stopped(invocation, exhaustion) : 0;
 }
@@ -148,15 +148,15 @@ static int expand(const Invocation *invocation, const void *data) {
     if (!outcome->proof)
       return command_error(invocation, "no proof is tried, since the file has %s",
                            claim->safety->obstacle);
-    g_auto(Expansion) expansion = expansion_of_program(outcome->proof);
-    return deliver(invocation, settings->stem, claim, &expansion, outcome->exhaustion);
+    g_auto(WrittenProof) written = written_proof_of_program(outcome->proof);
+    return deliver(invocation, settings->stem, claim, &written, outcome->exhaustion);
   }
   g_autoptr(Outcome) outcome = decide(input->program, claim->subtype, &options);
   watchdog_set_armed(watchdog, false);
-  g_auto(Expansion) expansion = outcome->program_proof
-                                    ? expansion_of_program(outcome->program_proof)
-                                    : expansion_of_proof(outcome->proof);
-  return deliver(invocation, settings->stem, claim, &expansion, outcome->exhaustion);
+  g_auto(WrittenProof) written = outcome->program_proof
+                                     ? written_proof_of_program(outcome->program_proof)
+                                     : written_proof_of_claim(outcome->proof);
+  return deliver(invocation, settings->stem, claim, &written, outcome->exhaustion);
 }
 
 static int run(const Invocation *invocation, const void *settings) {

@@ -90,17 +90,17 @@ static const MadeChoice *next_read(const GArray *choices, size_t from) {
   return NULL;
 }
 
-// A read that fails at once meets the end of the input. One that fails later meets something other
-// than a number, which is the next character that the program reads, if it reads one.
+// A read fails because the input ends, or because it meets something other than a number. That is
+// the next character that the program reads, if it reads one. scanf asks for the end first, so the
+// second of two such choices in a row is of the other kind.
 static void format_input(const GArray *choices, GString *text) {
-  const Statement *previous = NULL;
+  ReadKind previous = READ_NONE;
   FOR_EACH_VALUE (const MadeChoice, choice, choices) {
     const Statement *at = choice->statement;
     if (at->reads == READ_FAILURE && choice->value) {
-      if (!previous || previous->location.line != at->location.line ||
-          previous->location.column != at->location.column || previous >= at)
-        return;
       const MadeChoice *next = next_read(choices, choice_index);
+      if (!next && previous != READ_FAILURE)
+        return;
       g_string_append(text, next && input_is_character(next->type) ? "" : " ?");
     } else if (at->reads == READ_VALUE || at->reads == READ_CHARACTER) {
       g_string_append(text, at->reads == READ_VALUE && text->len > 0 ? "\n" : "");
@@ -109,7 +109,7 @@ static void format_input(const GArray *choices, GString *text) {
       else
         scalar_format(choice->type, choice->value, text);
     }
-    previous = at->reads == READ_NONE ? previous : at;
+    previous = at->reads == READ_NONE ? previous : at->reads;
   }
 }
 

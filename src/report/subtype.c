@@ -120,9 +120,8 @@ static void report_proof(const Outcome *outcome, Report *report) {
   json_integer(report->json, "structures", (int64_t)proof->fixpoint->statistics.stored);
   if (outcome->problem->interface->is_alone) {
     g_string_append_c(report->text, '\n');
-    report_paragraph(report,
-                     NO_CALL_FAILS ": between calls the heap is in one of %zu abstract states.",
-                     invariant);
+    report_paragraph(report, NO_CALL_FAILS ": between calls the heap is in %s%zu abstract state%s.",
+                     invariant == 1 ? "" : "one of ", invariant, invariant == 1 ? "" : "s");
     return;
   }
   report_found_lines(outcome, report);
