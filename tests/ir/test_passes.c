@@ -3,6 +3,7 @@
 #include "c/cases.h"
 #include "front/paired/load.h"
 #include "ir/c_like.h"
+#include "ir/client.h"
 #include "ir/copy.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/recursion.h"
@@ -45,7 +46,13 @@ static void run_call(ProgramRun *run, Call call) {
   const Interface *interface = run->problem.interface;
   const GPtrArray *operations =
       call.operation->constructor ? interface->constructors : interface->methods;
-  call.operation = operations->pdata[call.operation->index];
+  Operation *own = operations->pdata[call.operation->index];
+  // A copy has no signature to tell it the seed, and a pass may forget which ints are floats.
+  if (operation_takes_seed(call.operation))
+    own->signature = call.operation->signature;
+  else if (own != call.operation)
+    call = call_with_floats(&call);
+  call.operation = own;
   pair_call(run->pair, &call, &run->step);
 }
 
