@@ -196,8 +196,8 @@ void hand_over_shared_globals(Program *program, SubtypeClaim *claim) {
   g_autoptr(GPtrArray) operations = interface_operations(interface);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     Record *class = (Record *)interface->classes[side];
-    Field *flag = program_add_field(program, class, "has the globals", operand_bool(true).type,
-                                    class->location);
+    Field *flag =
+        program_add_field(program, class, "has_globals", operand_bool(true).type, class->location);
     flag->offset = SIZE_MAX / 2; // no address leads there
     sides[side] = (HandOver){program, class, flag};
     FOR_EACH (const Operation, operation, operations) {
