@@ -5,8 +5,10 @@
 #include "ir/c_like.h"
 #include "ir/client.h"
 #include "ir/copy.h"
+#include "ir/passes/memory.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/recursion.h"
+#include "ir/passes/shared_globals.h"
 #include "run/pair.h"
 #include "search/prepare.h"
 #include "support/support.h"
@@ -269,7 +271,13 @@ static void test_passes_keep_the_outcomes_of_c(G_GNUC_UNUSED void **state) {
     g_autoptr(Program) program = c_case_load(c_case, sources);
     // A claim that stays unknown is mostly one that the passes give up on.
     RunCounts ignored = {0};
-    compare_claim(c_case->title, program, ((const Claim *)program->claims->pdata[0])->subtype,
+    const SubtypeClaim *claim = ((const Claim *)program->claims->pdata[0])->subtype;
+    // That changes the interface, so it is the original with which the passes are compared.
+    g_autoptr(ProgramCopy) handed =
+        globals_are_shared(program, claim->interface) ? program_copy_new(program, claim) : NULL;
+    if (handed)
+      hand_over_shared_globals(handed->program, handed->claim);
+    compare_claim(c_case->title, handed ? handed->program : program, handed ? handed->claim : claim,
                   c_case->verdict == VERDICT_PROVED ? &counts : &ignored);
   }
   print_message("# %zu calls\n", counts.compared);

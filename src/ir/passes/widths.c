@@ -52,7 +52,60 @@ static bool guard_conversion(Rewriter *rewriter, const Statement *statement, boo
   return true;
 }
 
+// ---- Bit operators on truth values, as in `i < 0 | i > size`
+
+static bool is_truth(const bool *truths, Operand operand) {
+  return operand.local == NO_INDEX ? operand.constant == 0 || operand.constant == 1
+                                   : truths[operand.local];
+}
+
+static bool combines_truths(const bool *truths, const Statement *at) {
+  return at->kind == STATEMENT_ARITHMETIC && at->op >= OPERATOR_AND && at->op <= OPERATOR_XOR &&
+         is_truth(truths, at->left) && is_truth(truths, at->right);
+}
+
+// By local, whether it is an int that only ever holds 0 or 1. The caller frees it.
+static bool *find_truths(const Function *function) {
+  bool *truths = g_new(bool, function->local_count);
+  for (size_t x = 0; x < function->local_count; x++)
+    truths[x] = x > function->parameter_count && is_sized(function->locals[x].type) &&
+                !function->locals[x].type.is_float;
+  for (bool has_shrunk = true; has_shrunk;) {
+    has_shrunk = false;
+    FOR_EACH_STATEMENT (const Statement, at, function)
+      if (at->target != NO_INDEX && truths[at->target] && !combines_truths(truths, at) &&
+          !(at->kind == STATEMENT_COPY && is_truth(truths, at->left))) {
+        truths[at->target] = false;
+        has_shrunk = true;
+      }
+  }
+  return truths;
+}
+
+static void combine_by_cases(Rewriter *rewriter, const Statement *at) {
+  Builder *builder = &rewriter->builder;
+  const Operand left = without_width(at->left), right = without_width(at->right);
+  const Operand target = without_width(operand_local(builder->function, at->target));
+  for (int64_t a = 0; a <= 1; a++)
+    for (int64_t b = 0; b <= 1; b++) {
+      const JumpTarget next_case = graph_mark(builder->graph);
+      if (a == 0)
+        build_branch(builder, left, OPERATOR_EQUAL, operand_zero_like(left), next_case);
+      if (b == 0)
+        build_branch(builder, right, OPERATOR_EQUAL, operand_zero_like(right), next_case);
+      const int64_t result = at->op == OPERATOR_AND ? a & b : at->op == OPERATOR_OR ? a | b : a ^ b;
+      build_copy(builder, target, operand_constant(target.type, result));
+      if (a == 1 && b == 1)
+        return;
+      build_jump(builder, rewriter_target(rewriter, at->next));
+      graph_place(builder->graph, next_case);
+    }
+}
+
+// ---- The pass
+
 typedef struct WidthRemoval {
+  const bool *truths;
   const Counters *counters;
   const Wrapping *wrapping;
 } WidthRemoval;
@@ -60,6 +113,10 @@ typedef struct WidthRemoval {
 static void rewrite(Rewriter *rewriter, const Statement *statement) {
   Builder *builder = &rewriter->builder;
   const WidthRemoval *removal = rewriter->context;
+  if (combines_truths(removal->truths, statement)) {
+    combine_by_cases(rewriter, statement);
+    return;
+  }
   const bool counter = removal->counters->is_counting[rewriter->index];
   const bool needs_guard = !wrapping_is_deferred(removal->wrapping, statement);
   wrapping_divert(removal->wrapping, rewriter, statement);
@@ -96,8 +153,9 @@ void remove_widths(Program *program, SubtypeClaim *claim) {
   g_autoptr(GPtrArray) all = counters_find(program);
   FOR_EACH (Function, function, program->functions) {
     const Counters *counters = all->pdata[function_index];
+    g_autofree bool *truths = find_truths(function);
     g_autoptr(Wrapping) wrapping = wrapping_new(function, counters->is_count);
-    function_rewrite(function, rewrite, &(WidthRemoval){counters, wrapping});
+    function_rewrite(function, rewrite, &(WidthRemoval){truths, counters, wrapping});
     forget_declared_widths(function);
   }
   FOR_EACH (Field, field, program->fields)

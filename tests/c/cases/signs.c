@@ -21,6 +21,10 @@ int is_place(int position) {
   return position >= 0 && position <= size;
 }
 
+int is_outside(int position) {
+  return position < 0 || position > size;
+}
+
 int last_position(void) {
   return size - 1;
 }

@@ -3,9 +3,12 @@
 // expect: refuted with --reference signs.c -DSIGNED_PLACE
 // expect: refuted with --reference signs.c -DWIDENS_LAST
 // expect: refuted with --reference signs.c -DBOTH_NEGATIVE
+// expect: refuted with --reference signs.c -DBOTH_OUTSIDE
+// expect: refuted with --reference signs.c -DTWO_IS_TRUE
 // expect: unknown with --reference signs.c -DCOUNTS_PAST_INT --method is_natural
 // expect: unknown with --reference signs.c -DCOUNTS_TO_MAX --method has_successor
-// Unsigned ints that wrap. The last two flaws take too many rounds for the search to find them.
+// Unsigned ints that wrap, and bit operators on truth values.
+// The last two flaws take too many rounds for the search to find them.
 #include <stdlib.h>
 
 static struct node {
@@ -38,6 +41,16 @@ int is_place(unsigned position) {
   return (int)position < (int)places;
 #endif
   return position < places;
+}
+
+int is_outside(int position) {
+  const int is_before = position < 0, is_after = position > (int)size;
+#if defined BOTH_OUTSIDE
+  return is_before & is_after;
+#elif defined TWO_IS_TRUE
+  return (is_before ? 2 : 0) | is_after;
+#endif
+  return (is_before | is_after) & ((is_before & is_after) ^ 1);
 }
 
 int last_position(void) {
