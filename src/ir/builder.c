@@ -35,6 +35,15 @@ void build_copy(Builder *builder, Operand target, Operand value) {
   copy->left = value;
 }
 
+Operand build_arithmetic(Builder *builder, Operand left, Operator op, Operand right) {
+  Operand result;
+  Statement *arithmetic = build_value(builder, STATEMENT_ARITHMETIC, left.type, &result);
+  arithmetic->left = left;
+  arithmetic->op = op;
+  arithmetic->right = right;
+  return result;
+}
+
 Operand build_load(Builder *builder, Operand base, const Field *field) {
   Operand value;
   Statement *load = build_value(builder, STATEMENT_LOAD, field->type, &value);

@@ -21,6 +21,8 @@ Statement *build_statement(Builder *builder, StatementKind kind);
 Statement *build_value(Builder *builder, StatementKind kind, Type type, Operand *result);
 
 void build_copy(Builder *builder, Operand target, Operand value);
+// In the type of `left`.
+Operand build_arithmetic(Builder *builder, Operand left, Operator op, Operand right);
 Operand build_load(Builder *builder, Operand base, const Field *field);
 void build_store(Builder *builder, Operand base, const Field *field, Operand value);
 // Of a global that is one scalar.

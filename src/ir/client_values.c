@@ -114,11 +114,7 @@ static Operand write_characters(Builder *builder, Type pointer, Storage storage,
 
 static Operand write_string(Builder *builder, Type pointer, Storage storage, Operand word) {
   const Operand length = build_string(builder, STRING_LENGTH, SIZE, &word, 1);
-  Operand size;
-  Statement *sum = build_value(builder, STATEMENT_ARITHMETIC, SIZE, &size);
-  sum->left = length;
-  sum->op = OPERATOR_ADD;
-  sum->right = operand_constant(SIZE, 1);
+  const Operand size = build_arithmetic(builder, length, OPERATOR_ADD, operand_constant(SIZE, 1));
   const Operand block = write_characters(builder, pointer, storage, size);
   build_string(builder, STRING_COPY, operand_none().type, (Operand[]){block, word}, 2);
   return block;

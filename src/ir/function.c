@@ -46,6 +46,21 @@ size_t function_add_local(Function *function, const char *name, Type type) {
   return local;
 }
 
+void function_add_parameter(Function *function, const char *name, Type type) {
+  const size_t last = function_add_local(function, name, type), added = ++function->parameter_count;
+  const Local parameter = function->locals[last];
+  memmove(&function->locals[added + 1], &function->locals[added], (last - added) * sizeof(Local));
+  function->locals[added] = parameter;
+  FOR_EACH_STATEMENT (Statement, statement, function) {
+    statement->target += statement->target != NO_INDEX && statement->target >= added;
+    statement->caught += statement->caught != NO_INDEX && statement->caught >= added;
+    for (size_t i = 0; i < statement_operand_count(statement); i++) {
+      Operand *operand = statement_operand(statement, i);
+      operand->local += operand->local != NO_INDEX && operand->local >= added;
+    }
+  }
+}
+
 void function_format_signature(const Function *function, GString *out) {
   if (!function->is_constructor)
     g_string_append_printf(out, "%s ", type_name(function->result));
@@ -94,6 +109,12 @@ Statement statement_copy(const Statement *statement) {
 Operand *statement_new_arguments(Statement *statement, size_t count) {
   statement->argument_count = count;
   return statement->arguments = g_new(Operand, count);
+}
+
+void statement_add_arguments(Statement *statement, const Operand *arguments, size_t count) {
+  statement->arguments = g_renew(Operand, statement->arguments, statement->argument_count + count);
+  for (size_t i = 0; i < count; i++)
+    statement->arguments[statement->argument_count++] = arguments[i];
 }
 
 size_t statement_successors(const Statement *statement,

@@ -118,6 +118,12 @@ typedef enum StringFunction {
   // One piece of snprintf: of (buffer, size, position), and maybe a value, as for STATEMENT_OUTPUT.
   // Its result is the next position.
   STRING_PRINT,
+  // These mark the life of a string that has become data. They exist only between two passes
+  // (passes/strings.c), and cannot be run. The first two have a `storage`.
+  STRING_ALLOCATE,
+  STRING_RELEASE,
+  STRING_FILL,
+  STRING_TERMINATE,
 } StringFunction;
 
 enum { STRING_MAX_ARGUMENTS = 4 };
@@ -166,10 +172,12 @@ typedef enum StatementKind {
   // target = a new block with `storage`: one `record`, or as much of an array of them as fits into
   // `left` bytes. Each field starts as the constant `right`, which is 0 or VALUE_UNSET.
   STATEMENT_NEW,
-  STATEMENT_FREE,    // ends the life of left, which for STORAGE_STACK must be a local variable
-  STATEMENT_LOCK,    // enter the monitor of left
-  STATEMENT_UNLOCK,  // leave it
-  STATEMENT_CHOOSE,  // target = any bool, any int or any non-null data, by target's type
+  STATEMENT_FREE,   // ends the life of left, which for STORAGE_STACK must be a local variable
+  STATEMENT_LOCK,   // enter the monitor of left
+  STATEMENT_UNLOCK, // leave it
+  // target = any bool, any int or any non-null data, by target's type. If only a proof needs the
+  // choice, a run takes the constant `right`.
+  STATEMENT_CHOOSE,
   STATEMENT_OUTPUT,  // prints `text`, or with `left` the one conversion that it is, such as %4lld
   STATEMENT_STRING,  // target = string_function(arguments); target may be NO_INDEX
   STATEMENT_COMPARE, // target = what `criterion` says of left and right, which must not be null
@@ -282,6 +290,8 @@ Function *function_copy(const Function *function);
 // A copy with only the receiver and the parameters, and no statements yet.
 Function *function_copy_signature(const Function *function);
 size_t function_add_local(Function *function, const char *name, Type type);
+// Adds a last parameter. The other locals move up, in the statements too, but the callers stay.
+void function_add_parameter(Function *function, const char *name, Type type);
 
 // Appends such as "data remove(Cell, int)".
 void function_format_signature(const Function *function, GString *out);
@@ -305,6 +315,7 @@ void statement_give_up(Statement *statement, const char *construct);
 Statement statement_copy(const Statement *statement);
 // Gives it room for so many arguments, and returns them.
 Operand *statement_new_arguments(Statement *statement, size_t count);
+void statement_add_arguments(Statement *statement, const Operand *arguments, size_t count);
 
 static inline bool statement_ends(const Statement *statement) {
   return statement->kind >= STATEMENT_RETURN;

@@ -68,6 +68,21 @@ void constructor_pass_arguments(Operation *constructors, Location location) {
   }
 }
 
+void operation_add_parameter(Interface *interface, Operation *operation, const char *name,
+                             Type type) {
+  ConstructorMap *map = operation->constructor;
+  const size_t count = operation->method[SIDE_SUB]->parameter_count;
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    function_add_parameter((Function *)operation->method[side], name, type);
+  if (map) {
+    for (size_t i = 0; i < count; i++)
+      function_free(map->arguments[i]);
+    map->arguments = g_renew(Function *, map->arguments, count + 1);
+    constructor_pass_arguments(operation, operation->method[SIDE_SUPER]->location);
+  }
+  interface_infer_roles(interface);
+}
+
 void interface_remove(Interface *interface, const Operation *operation) {
   GPtrArray *operations = operation->constructor ? interface->constructors : interface->methods;
   g_ptr_array_remove_index(operations, operation->index);

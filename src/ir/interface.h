@@ -106,6 +106,9 @@ Operation *interface_add(Interface *interface, const Function *super, const Func
 void constructor_pass_arguments(Operation *constructors, Location location);
 // A function for a ConstructorMap, with Super's parameters and no statements yet.
 Function *constructor_add_argument(Operation *constructors, size_t index, Location location);
+// Gives both drivers of an operation a last parameter, which the client chooses.
+void operation_add_parameter(Interface *interface, Operation *operation, const char *name,
+                             Type type);
 // Drops an operation, and numbers the rest anew.
 void interface_remove(Interface *interface, const Operation *operation);
 

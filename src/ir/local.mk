@@ -27,12 +27,16 @@ libtvla3_a_SOURCES += \
   src/ir/passes/addresses.c \
   src/ir/passes/anchors.c src/ir/passes/anchors.h \
   src/ir/passes/bindings.c src/ir/passes/bindings.h \
+  src/ir/passes/buffers.c src/ir/passes/buffers.h \
   src/ir/passes/counters.c src/ir/passes/counters.h \
+  src/ir/passes/decrements.c \
+  src/ir/passes/destructions.c \
   src/ir/passes/globals.c \
   src/ir/passes/inline.c src/ir/passes/inline.h \
   src/ir/passes/inline_entries.c \
   src/ir/passes/inline_recursion.c \
   src/ir/passes/inliner.h \
+  src/ir/passes/keys.c \
   src/ir/passes/memory.h \
   src/ir/passes/passes.c src/ir/passes/passes.h \
   src/ir/passes/points_to.c src/ir/passes/points_to.h \
@@ -43,12 +47,16 @@ libtvla3_a_SOURCES += \
   src/ir/passes/scalarize.c src/ir/passes/scalarize.h \
   src/ir/passes/scalarize_boundary.c \
   src/ir/passes/scalarizer.h \
+  src/ir/passes/shadows.c src/ir/passes/shadows.h \
   src/ir/passes/shared_globals.c src/ir/passes/shared_globals.h \
   src/ir/passes/sharpen.c \
   src/ir/passes/simplify.c src/ir/passes/simplify.h \
   src/ir/passes/split_pointer.c src/ir/passes/split_pointer.h \
+  src/ir/passes/string_tracking.c \
+  src/ir/passes/strings.c \
   src/ir/passes/unset_analysis.c src/ir/passes/unset_analysis.h \
   src/ir/passes/unset_flags.c \
+  src/ir/passes/values.h \
   src/ir/passes/widths.c \
   src/ir/passes/worklist.c src/ir/passes/worklist.h \
   src/ir/passes/wrapping.c src/ir/passes/wrapping.h

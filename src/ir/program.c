@@ -138,6 +138,14 @@ bool program_has_layouts(const Program *program) {
   return false;
 }
 
+bool program_has_statement(const Program *program, StatementKind kind) {
+  FOR_EACH (const Function, function, program->functions)
+    FOR_EACH_STATEMENT (const Statement, statement, function)
+      if (statement->kind == kind)
+        return true;
+  return false;
+}
+
 const Record *program_find_class(const Program *program, const char *name) {
   FOR_EACH (const Record, class, program->classes)
     if (g_str_equal(class->name, name))

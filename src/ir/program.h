@@ -74,5 +74,7 @@ bool exception_extends(const Program *program, int64_t exception, int64_t base);
 // Whether its records have sizes. Only then can it have addresses, unset values or leaks.
 bool program_has_layouts(const Program *program);
 
+bool program_has_statement(const Program *program, StatementKind kind);
+
 // NULL if there is none of that name.
 const Record *program_find_class(const Program *program, const char *name);

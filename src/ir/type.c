@@ -51,6 +51,8 @@ const char *type_name(Type type) {
 size_t type_size(Type type) {
   if (type.kind == TYPE_DATA || (type.kind == TYPE_ADDRESS && !type_is_byte(type)))
     return sizeof(void *);
+  if (type.kind == TYPE_INT && type.bits == 0)
+    return sizeof(int64_t);
   return type.kind == TYPE_BOOL ? 1 : type.bits / 8U;
 }
 

@@ -47,6 +47,9 @@ typedef struct Field {
   // In C, the innermost struct that has it, with the member's name; or "" if it is in none. NULL
   // for a field that does not come from C's text.
   const char *member;
+  // It stands for such a Global. In a node it holds data that the client may choose anew between
+  // calls, so a proof may keep nothing of it but that corresponding fields agree.
+  bool is_per_call;
   Location location;
 } Field;
 

@@ -8,6 +8,7 @@ struct ValueGraph {
   GHashTable *targets; // holder -> GPtrArray of holders
   GPtrArray *indirect; // Field: what is read or written through a pointer to one scalar
   GHashTable *members; // Field, by its declaration
+  bool has_addresses;
 };
 
 // Each side has its own records, but they are named alike in all of its files.
@@ -28,6 +29,8 @@ static gboolean have_one_declaration(gconstpointer left, gconstpointer right) {
 
 // A pointer to one scalar may lead to any field of that type.
 const void *holder_of_field(ValueGraph *graph, const Field *field) {
+  if (!graph->has_addresses)
+    return field;
   FOR_EACH (const Field, indirect, graph->indirect)
     if (have_one_type(indirect, field))
       return indirect;
@@ -70,15 +73,18 @@ static void add_edges(ValueGraph *graph, const Function *function, const Stateme
 
 ValueGraph *value_graph_new(const GPtrArray *functions) {
   ValueGraph *graph = g_new(ValueGraph, 1);
-  *graph =
-      (ValueGraph){g_array_new(false, false, sizeof(ValueEdge)),
-                   g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
-                   g_ptr_array_new(), g_hash_table_new(hash_declaration, have_one_declaration)};
+  *graph = (ValueGraph){g_array_new(false, false, sizeof(ValueEdge)),
+                        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+                        g_ptr_array_new(), g_hash_table_new(hash_declaration, have_one_declaration),
+                        false};
   FOR_EACH (const Function, function, functions)
-    FOR_EACH_STATEMENT (const Statement, at, function)
-      if (at->field && at->field->record->is_scalar &&
-          !g_ptr_array_find(graph->indirect, at->field, NULL))
+    FOR_EACH_STATEMENT (const Statement, at, function) {
+      if (!at->field || at->left.type.kind != TYPE_ADDRESS)
+        continue;
+      graph->has_addresses = true;
+      if (at->field->record->is_scalar && !g_ptr_array_find(graph->indirect, at->field, NULL))
         g_ptr_array_add(graph->indirect, (gpointer)at->field);
+    }
   FOR_EACH (const Function, function, functions)
     FOR_EACH_STATEMENT (const Statement, at, function)
       add_edges(graph, function, at);
@@ -106,6 +112,15 @@ void value_graph_spread(const ValueGraph *graph, GHashTable *holders) {
       FOR_EACH (void, target, targets)
         if (g_hash_table_add(holders, target))
           pending = g_list_prepend(pending, target);
+  }
+}
+
+void value_graph_spread_back(const ValueGraph *graph, GHashTable *holders) {
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    FOR_EACH_VALUE (const ValueEdge, edge, graph->edges)
+      if (edge->source && g_hash_table_contains(holders, edge->target))
+        has_grown |= g_hash_table_add(holders, (gpointer)edge->source);
   }
 }
 

@@ -15,7 +15,7 @@ void value_graph_free(ValueGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ValueGraph, value_graph_free)
 
 // A struct has a record for each of its variables, and is spelled out in the structs around it. All
-// those fields have one holder.
+// those fields have one holder, unless the functions use no addresses.
 const void *holder_of_field(ValueGraph *graph, const Field *field);
 
 // NULL for a constant.
@@ -37,5 +37,7 @@ const GArray *value_graph_edges(const ValueGraph *graph);
 
 // Adds to a set of holders all that their values may reach.
 void value_graph_spread(const ValueGraph *graph, GHashTable *holders);
+// Or all whose values may reach them.
+void value_graph_spread_back(const ValueGraph *graph, GHashTable *holders);
 // A new such set, from one holder.
 GHashTable *value_graph_reach(const ValueGraph *graph, const void *holder);

@@ -177,6 +177,13 @@ const HeapField *model_data_partner(const Model *model, const HeapField *field) 
 
 // ---- Questions about call cases
 
+bool model_class_is_per_call(const Model *model, size_t data_class) {
+  FOR_EACH (const HeapField, field, model->fields)
+    if (field->sort == SORT_DATA && field->data_class == data_class && field->lowered->is_per_call)
+      return true;
+  return false;
+}
+
 bool model_has_reference(const Model *model) {
   FOR_EACH (const ProgramVariable, variable, model->variables)
     if (variable->kind == VARIABLE_ROOT && variable->side == SIDE_SUPER)

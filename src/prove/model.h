@@ -66,6 +66,9 @@ ProgramVariable *model_path_root(const Model *model, Side side, Holder holder, c
 // The field of the other side in the same data class, or NULL.
 const HeapField *model_data_partner(const Model *model, const HeapField *field);
 
+// Whether nothing may be kept of how the data of a class compare (Field.is_per_call).
+bool model_class_is_per_call(const Model *model, size_t data_class);
+
 // Whether Super has any state. If not, and all of Sub's methods are new, Sub is analysed alone: the
 // claim is that it never faults, and that each of its calls ends.
 bool model_has_reference(const Model *model);

@@ -18,7 +18,8 @@
 enum {
   TWO_HEAP_COST = 8, // how much dearer a structure is with two heaps; they get no second chance
   FIRST_LIMIT = 40000,
-  TREE_FACTOR = 3, // the first limit is so much higher for trees
+  USUAL_CALL_CASES = 10, // with more, the first limit grows in proportion, up to three times
+  TREE_FACTOR = 3,       // the first limit is so much higher for trees
   SECOND_LIMIT = 500000,
   FIRST_EFFORT = 600000, // of all attempts under the first limit
   SECOND_EFFORT = 800000,
@@ -331,6 +332,11 @@ static void demand_adoption(const SubtypeProblem *problem, Proof *proof) {
       problem->interface->classes[SIDE_SUB]->name, problem->interface->classes[SIDE_SUPER]->name);
 }
 
+static size_t first_limit(const Model *model) {
+  const size_t cases = CLAMP(model->call_cases->len, USUAL_CALL_CASES, 3 * USUAL_CALL_CASES);
+  return FIRST_LIMIT * cases / USUAL_CALL_CASES;
+}
+
 Proof *prover_prove(const SubtypeProblem *problem, const ProverOptions *options) {
   const Correspondence *declared = problem->claim->declared;
   g_autoptr(Model) model = model_new(problem, declared, (Modelling){0}, NULL);
@@ -342,7 +348,8 @@ Proof *prover_prove(const SubtypeProblem *problem, const ProverOptions *options)
                        .options = options,
                        .facts = facts,
                        .model = model,
-                       .limit = options->max_structures ? options->max_structures : FIRST_LIMIT,
+                       .limit =
+                           options->max_structures ? options->max_structures : first_limit(model),
                        .bases = bases,
                        .postponed = g_array_new(false, false, sizeof(PlanTrial))};
   search.effort_left = MAX(FIRST_EFFORT / FIRST_LIMIT * search.limit, FIRST_EFFORT);

@@ -567,7 +567,10 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
   case STATEMENT_CHECK_PATH:
     return run_check_path(machine, heap, statement, locals);
   case STATEMENT_CHOOSE:
-    return stop(machine, STATUS_CHOOSING, statement);
+    if (!operand_exists(statement->right))
+      return stop(machine, STATUS_CHOOSING, statement);
+    locals[statement->target] = statement->right.constant;
+    return true;
   case STATEMENT_FAULT:
     return fail(machine, statement->fault, statement);
   case STATEMENT_FAIL_REQUIRE:

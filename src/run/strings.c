@@ -149,9 +149,7 @@ static MemoryOutcome compute(const StringCall *call, StringFunction function, Va
     return copy(call, 0, has_limit ? call->limit : call->second->len + 1);
   case STRING_APPEND:
     return copy(call, call->first->len, call->second->len + 1);
-  case STRING_IS_WRITTEN:
-  case STRING_CONTENTS:
-  case STRING_PRINT:
+  default:
     g_assert_not_reached();
   }
   return (MemoryOutcome){0};
@@ -203,6 +201,8 @@ MemoryOutcome string_apply(Heap *heap, const Statement *statement, const Value *
   for (size_t i = 0; i < statement->argument_count; i++)
     if (arguments[i] == VALUE_UNSET)
       return (MemoryOutcome){.fault = FAULT_UNSET};
+  if (function >= STRING_ALLOCATE)
+    return UNSUPPORTED;
   if (function == STRING_PRINT)
     return print(heap, statement, arguments, result);
   if (function == STRING_IS_WRITTEN || function == STRING_CONTENTS)

@@ -9,6 +9,7 @@
 #include "ir/passes/passes.h"
 #include "ir/passes/recursion.h"
 #include "ir/passes/shared_globals.h"
+#include "ir/words.h"
 #include "run/pair.h"
 #include "search/prepare.h"
 #include "support/support.h"
@@ -44,8 +45,22 @@ static void run_finish(ProgramRun *run) {
   g_array_unref(run->problem.facts);
 }
 
+// A pass may add a parameter for the key or the class of an item, as run/callbacks.c has them, or
+// one for a witness, which may be any item.
+static Value added_argument(const Function *driver, const Call *call, size_t index) {
+  const char *name = driver->locals[1 + index].name, *suffix = strrchr(name, '\'');
+  for (size_t i = 0; suffix && i < index; i++)
+    if (strncmp(driver->locals[1 + i].name, name, (size_t)(suffix - name)) == 0 &&
+        driver->locals[1 + i].name[suffix - name] == '\0')
+      return g_str_equal(suffix, "'key") ? (call->arguments[i] + 1) / 2
+                                         : 1 + call->arguments[i] % 2;
+  return 1;
+}
+
 static void run_call(ProgramRun *run, Call call) {
+  const size_t arity = call.operation->arity;
   const Interface *interface = run->problem.interface;
+
   const GPtrArray *operations =
       call.operation->constructor ? interface->constructors : interface->methods;
   Operation *own = operations->pdata[call.operation->index];
@@ -55,6 +70,8 @@ static void run_call(ProgramRun *run, Call call) {
   else if (own != call.operation)
     call = call_with_floats(&call);
   call.operation = own;
+  for (size_t i = arity; i < call.operation->arity; i++)
+    call.arguments[i] = added_argument(call.operation->method[SIDE_SUB], &call, i);
   pair_call(run->pair, &call, &run->step);
 }
 
@@ -104,6 +121,15 @@ static bool never_ends(const Step *step) {
   return has_status(step, STATUS_LIMIT) || has_status(step, STATUS_ENDLESS);
 }
 
+// A word of the client's gets another number when it is read back from memory.
+static bool spell_alike(Value a, Value b) {
+  g_autoptr(GString) first = g_string_new(NULL);
+  g_autoptr(GString) second = g_string_new(NULL);
+  word_spell(a, first);
+  word_spell(b, second);
+  return g_string_equal(first, second);
+}
+
 // The two heaps number their cells differently. The judgement covers which node is returned.
 static bool end_alike(const Function *function, CallEnd a, CallEnd b) {
   // Only a block knows that it was a variable.
@@ -113,6 +139,8 @@ static bool end_alike(const Function *function, CallEnd a, CallEnd b) {
     return false;
   if (a.status == STATUS_RETURNED && type_is_pointer(function->result))
     return (a.value == 0) == (b.value == 0);
+  if (a.status == STATUS_RETURNED && function->result.is_string && a.value != 0 && b.value != 0)
+    return spell_alike(a.value, b.value);
   return a.value == b.value;
 }
 
@@ -133,6 +161,26 @@ static bool act_alike(const Operation *operation, const ProgramRun *before,
   return alike;
 }
 
+// Where destructors or strings have become data, a flaw shows only for some witness or tracked
+// string, and two buffers may count as different that read the same. What was right must stay so.
+static bool keeps_what_is_right(const Operation *operation, const Step *before, const Step *after) {
+  if (before->judgement != JUDGEMENT_AGREED)
+    return true;
+  const bool may_differ = operation->method[SIDE_SUB]->further_result_count > 0;
+  bool keeps =
+      after->judgement == JUDGEMENT_AGREED || (may_differ && after->violation == VIOLATION_RESULT);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    keeps &= end_alike(operation->method[side], before->ending[side], after->ending[side]);
+  return keeps;
+}
+
+static bool has_become_data(const ProgramRun *before, const ProgramRun *after) {
+  const Program *original = before->problem.program;
+  return program_has_statement(original, STATEMENT_DESTROY) ||
+         (program_has_statement(original, STATEMENT_STRING) &&
+          after->problem.program->fields->len > original->fields->len);
+}
+
 // A method that the client cannot call now has changed nothing, so the sequence goes on.
 static bool ends_sequence(const Operation *operation, const ProgramRun *run) {
   const Step *step = &run->step;
@@ -146,6 +194,7 @@ static bool ends_sequence(const Operation *operation, const ProgramRun *run) {
 
 static void compare_sequence(const char *title, ProgramRun *before, ProgramRun *after,
                              GRand *random, RunCounts *counts) {
+  const bool is_exact = !has_become_data(before, after);
   pair_reset(before->pair);
   pair_reset(after->pair);
   g_autoptr(GArray) calls = sequence_new();
@@ -160,14 +209,26 @@ static void compare_sequence(const char *title, ProgramRun *before, ProgramRun *
       counts->unsupported += !has_status(&before->step, STATUS_UNSUPPORTED);
       return;
     }
-    if (!act_alike(call.operation, before, after)) {
+    if (is_exact ? !act_alike(call.operation, before, after)
+                 : !keeps_what_is_right(call.operation, &before->step, &after->step)) {
       g_autoptr(GString) text = g_string_new(NULL);
       sequence_format(&before->problem, calls, text);
+
       fail_msg("%s changes the outcome of %s", title, text->str);
     }
-    if (ends_sequence(call.operation, before))
+    if (ends_sequence(call.operation, before) || ends_sequence(call.operation, after))
       return;
   }
+}
+
+// From abstract_strings to compare_keys, the interpreter does not know what strings mean.
+static bool can_run(const Program *program) {
+  FOR_EACH (const Function, function, program->functions)
+    FOR_EACH_STATEMENT (const Statement, at, function)
+      if ((at->kind == STATEMENT_STRING && at->string_function == STRING_ALLOCATE) ||
+          (at->kind == STATEMENT_COMPARE && at->left.type.is_string))
+        return false;
+  return true;
 }
 
 // Runs a table of passes on the copy, and compares it with the original after each.
@@ -176,6 +237,8 @@ static void compare_passes(const char *name, const SubtypeProblem *original, con
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   for (const Pass *pass = passes; pass->name; pass++) {
     pass->run(copy->program, copy->claim);
+    if (!can_run(copy->program))
+      continue;
     g_autofree char *title = g_strdup_printf("%s: %s", name, pass->name);
     ProgramRun before, after;
     run_start(&before, original, original->program, original->claim);

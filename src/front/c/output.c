@@ -30,6 +30,7 @@ static void print_piece(TextSink *sink, const char *text, Operand value) {
     print_piece(&(TextSink){sink->body, false, 2, operand_zero_like(value),
                             operand_constant(C_SIZE, 0), operand_constant(C_INT, 0)},
                 text, value);
+    graph_last(builder->graph)->target = NO_INDEX;
   } else if (operand_exists(value)) {
     build_check(builder, value, OPERATOR_NOT_EQUAL, operand_constant(value.type, VALUE_UNSET),
                 FAULT_UNSET);

@@ -7,9 +7,6 @@
 #include "ir/call_graph.h"
 #include "ir/value_graph.h"
 
-// Above those of the files' own functions.
-enum { FIRST_CALLBACK_ADDRESS = 2 * C_MAX_FUNCTIONS };
-
 static CXType parameter_type(CUnit *unit, const Function *function, size_t parameter) {
   return clang_getCursorType(
       clang_Cursor_getArgument(unit_function_definition(unit, function), (unsigned)parameter - 1));
@@ -270,7 +267,9 @@ static const Callback *add_callback(Program *program, Client *client, Callback c
     callback.name = program_name(program, "%s%u", name, ++number);
     i = 0;
   }
-  callback.address = FIRST_CALLBACK_ADDRESS + client->callbacks->len;
+  // The files' own functions count up from 1. A proof keeps states apart by the sign of such a
+  // number.
+  callback.address = -1 - (int64_t)client->callbacks->len;
   Callback *added = g_new(Callback, 1);
   *added = callback;
   g_ptr_array_add(client->callbacks, added);

@@ -45,6 +45,7 @@ static const Field *embed(GlobalEmbedding *embedding, const Global *global) {
                                      global->location);
     added->offset = start + field->offset;
     added->member = field->member;
+    added->is_per_call = global->is_per_call;
     first = first ? first : added;
   }
   embedding->class->size = start + global->record->size;

@@ -23,5 +23,7 @@ void sharpen_drivers(Program *program, SubtypeClaim *claim);
 void remove_addresses(Program *program, SubtypeClaim *claim);
 // A variable that may be unset gets a bool that says so.
 void flag_unset_values(Program *program, SubtypeClaim *claim);
+// An unsigned subtraction comes only after the test that tells whether its result is needed.
+void sink_decrements(Program *program, SubtypeClaim *claim);
 // Ints lose their widths, where the arithmetic on them is exact.
 void remove_widths(Program *program, SubtypeClaim *claim);

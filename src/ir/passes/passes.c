@@ -7,11 +7,20 @@
 #include "ir/passes/restrict.h"
 #include "ir/passes/scalarize.h"
 #include "ir/passes/simplify.h"
+#include "ir/passes/values.h"
 
 const Pass memory_passes[] = {
-    {"globals", embed_globals},      {"sharpen", sharpen_drivers},
-    {"addresses", remove_addresses}, {"unset values", flag_unset_values},
-    {"widths", remove_widths},       {NULL, NULL},
+    {"destructions", count_destructions},
+    {"globals", embed_globals},
+    {"sharpen", sharpen_drivers},
+    {"strings", abstract_strings},
+    {"addresses", remove_addresses},
+    {"unset values", flag_unset_values},
+    {"tracked string", track_one_string},
+    {"keys", compare_keys},
+    {"decrements", sink_decrements},
+    {"widths", remove_widths},
+    {NULL, NULL},
 };
 
 const Pass core_passes[] = {

@@ -98,3 +98,12 @@ void guard_converted_range(Rewriter *rewriter, const Statement *statement, Type 
     guard_end(rewriter, statement, value, to, LOWER_END);
   guard_end(rewriter, statement, value, to, UPPER_END);
 }
+
+void state_bound(Builder *builder, Operand value, Operator op, int64_t bound) {
+  const JumpTarget fails = graph_mark(builder->graph), end = graph_mark(builder->graph);
+  build_branch(builder, value, op, operand_constant(value.type, bound), fails);
+  build_jump(builder, end);
+  graph_place(builder->graph, fails);
+  build_statement(builder, STATEMENT_FAIL_REQUIRE)->is_guarded = true;
+  graph_place(builder->graph, end);
+}

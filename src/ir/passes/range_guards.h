@@ -17,3 +17,6 @@ static inline Operand without_width(Operand operand) {
 // conversion of a negative int to an unsigned type needs a guard of its own.
 void guard_result_range(Rewriter *rewriter, const Statement *statement);
 void guard_converted_range(Rewriter *rewriter, const Statement *statement, Type to);
+
+// The provers do not know that an int lies within its type.
+void state_bound(Builder *builder, Operand value, Operator op, int64_t bound);

@@ -22,6 +22,8 @@ static bool guard_arithmetic(Rewriter *rewriter, const Statement *statement, boo
   const Operand left = without_width(statement->left), right = without_width(statement->right);
   if (statement->op == OPERATOR_SUBTRACT && type.is_unsigned) {
     const bool is_step = operand_is_constant(right, 1);
+    if (is_step)
+      state_bound(builder, left, OPERATOR_GREATER_EQUAL, 0);
     build_guard(builder, left, is_step ? OPERATOR_NOT_EQUAL : OPERATOR_GREATER_EQUAL,
                 is_step ? operand_zero_like(left) : right,
                 "an unsigned int that may go below zero");

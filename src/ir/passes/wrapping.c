@@ -130,16 +130,6 @@ static bool converts_count(const Wrapping *wrapping, const Statement *conversion
   return conversion->left.local == NO_INDEX || wrapping->is_count[conversion->left.local];
 }
 
-// The provers do not know that an int lies within its type.
-static void state_bound(Builder *builder, Operand value, Operator op, int64_t bound) {
-  const JumpTarget fails = graph_mark(builder->graph), end = graph_mark(builder->graph);
-  build_branch(builder, value, op, operand_constant(value.type, bound), fails);
-  build_jump(builder, end);
-  graph_place(builder->graph, fails);
-  build_statement(builder, STATEMENT_FAIL_REQUIRE)->is_guarded = true;
-  graph_place(builder->graph, end);
-}
-
 static void convert_negative(Rewriter *rewriter, const Statement *conversion, Operand has_wrapped) {
   Builder *builder = &rewriter->builder;
   const Operand value = without_width(conversion->left);

@@ -145,7 +145,24 @@ static bool stores_data_in_loop(const Routine *routine, const Statement *at) {
   return routine_facts(routine, at)->in_loop && statement_stores_data(routine, at);
 }
 
+static bool frees_in_loop(const Routine *routine, const Statement *at) {
+  return routine_facts(routine, at)->in_loop && at->kind == STATEMENT_FREE;
+}
+
+// A loop that frees a list without unlinking it leaves nodes behind whose brands come in any order.
+// Nothing can read their data again, and without brands they make one summary.
+static Point unbrand_freed(Lowering *lowering, Point from) {
+  if (!call_case_has(lowering->call_case, frees_in_loop) ||
+      !call_case_has(lowering->call_case, statement_compares_data))
+    return from;
+  for (size_t k = 0; k < lowering->model->data_classes; k++)
+    if (data_class_has_use(lowering, k, DATA_COMPARED))
+      from = CALL(lowering->script, from, "Unbrand_k$1()", k);
+  return from;
+}
+
 static Point at_loop_head(Lowering *lowering, Point from, const Arrival *arrival) {
+  from = unbrand_freed(lowering, from);
   const bool is_due = arrival->in_step && call_case_has(lowering->call_case, stores_data_in_loop);
   return is_due ? commit_if_agreed(lowering, from) : from;
 }

@@ -7,6 +7,7 @@
 
 bool class_is_distinct(const Lowering *lowering, size_t data_class) {
   return lowering->plan->features.distinct &&
+         !model_class_is_per_call(lowering->model, data_class) &&
          data_class_has_use(lowering, data_class, DATA_COMPARED);
 }
 

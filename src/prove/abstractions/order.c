@@ -10,8 +10,8 @@ size_t sorted_class(const Lowering *lowering) {
     return NO_INDEX;
   for (size_t data_class = 0; data_class < lowering->model->data_classes; data_class++)
     if (data_class_has_use(lowering, data_class, DATA_ORDERED))
-      return data_class;
-  return 0;
+      return model_class_is_per_call(lowering->model, data_class) ? NO_INDEX : data_class;
+  return model_class_is_per_call(lowering->model, 0) ? NO_INDEX : 0;
 }
 
 static void declare(Lowering *lowering) {

@@ -74,8 +74,11 @@ static Point at_exit(Lowering *lowering, Point from, ExitStage stage,
 
 // Of two objects, each would lack the brands of the other's pivots.
 static bool can_remember(const Model *model) {
+  for (size_t k = 0; k < model->data_classes; k++)
+    if (model_class_is_per_call(model, k))
+      return false;
   FOR_EACH (const ProgramVariable, variable, model->variables)
-    if (is_data_root(variable))
+    if (is_data_root(variable) && !variable->field->is_per_call)
       return !model->problem->interface->passes_objects;
   return false;
 }
