@@ -32,7 +32,7 @@ CORPUS = $(abs_top_srcdir)/../shared/tvla-corpus
 EXTRA_PROGRAMS += bench/measure
 bench_measure_LDADD =
 CLEANFILES += bench/measure$(EXEEXT)
-EXTRA_DIST += bench/bench.py
+EXTRA_DIST += bench/bench.py bench/libraries.py bench/libraries
 
 .PHONY: bench
 bench: all bench/measure$(EXEEXT)

@@ -1,0 +1,3 @@
+#define List GList
+#define LIST(name) g_list_##name
+#include "calls.h"

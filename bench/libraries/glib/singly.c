@@ -1,0 +1,3 @@
+#define List GSList
+#define LIST(name) g_slist_##name
+#include "calls.h"
