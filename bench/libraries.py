@@ -2,7 +2,8 @@
 """Proves C libraries against plain lists, and prints the table of doc/c-libraries.md.
 
 A library is read where its checkout lies, and is neither copied nor built. One whose checkout is not
-given is skipped. The references and the thin files of calls are in the folder libraries/.
+given is skipped, and so is utlist.h unless it is installed. The references and the thin files of calls
+are in the folder libraries/.
 """
 
 from __future__ import annotations
@@ -97,6 +98,26 @@ def c_algorithms(checkout: Path, _scratch: Path) -> Iterator[Claim]:
     yield claim("queue", "plain_queue.c", queues)
 
 
+def system_headers() -> Iterator[Claim]:
+    core = "new free push_front insert_after remove remove_first first next find is_empty count"
+    both_ways = "push_back insert_before last previous"
+    further = {
+        "queue": {"SLIST": "", "LIST": "insert_before", "STAILQ": "push_back concat",
+                  "TAILQ": f"{both_ways} concat"},
+        "utlist": {"LL": "push_back insert_before concat", "DL": f"{both_ways} concat",
+                   "CDL": both_ways},
+    }
+    if not Path("/usr/include/utlist.h").exists():
+        del further["utlist"]
+    for header, kinds in further.items():
+        for kind, names in kinds.items():
+            operations = " ".join(f"list_{name}" for name in f"{core} {names}".split())
+            yield Claim(
+                f"{header}.h {kind}", OURS / "ints_plain.c", OURS / f"ints_{header}.c",
+                f"{operations} item_value", [f"-DKIND={kind}"],
+            )
+
+
 # For each option, the repository that it names and the claims about that.
 LIBRARIES: dict[str, tuple[str, Callable[[Path, Path], Iterator[Claim]]]] = {
     "glib": ("GNOME/glib", glib),
@@ -140,7 +161,7 @@ def main() -> int:
         parser.error("--repeats must be at least 1")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.build.resolve(), Path(scratch), options.repeats, None)
-        claims: list[Claim] = []
+        claims = list(system_headers())
         for option, (_, claims_about) in LIBRARIES.items():
             if checkout := getattr(options, option):
                 if not checkout.is_dir():
