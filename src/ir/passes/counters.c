@@ -20,6 +20,7 @@ typedef struct CounterAnalysis {
   ValueFlow arbitrary; // what is no counter
   ValueFlow computed;  // the results of arithmetic
   GHashTable *idle;    // see find_idle_loops
+  GHashTable *frees;   // the Statements that a counter counts
   ValueFlow driven[2]; // counters that idle steps may have taken far down, and far up
 } CounterAnalysis;
 
@@ -475,8 +476,27 @@ static bool paces(const Function *function, const bool *stops, const bool *loop,
          only_follows_links(function, loop, cursor);
 }
 
+// Whether a node is freed between any two of these steps. No node is freed twice, so that is a
+// count of nodes however the loop finds them, provided that the pointers are not null. Adds those
+// to `frees`.
+static bool counts_frees(const Function *function, const bool *loop, size_t step,
+                         GHashTable *frees) {
+  g_autofree bool *stops = g_new(bool, function->statement_count);
+  for (size_t i = 0; i < function->statement_count; i++) {
+    const Statement *at = &function->statements[i];
+    stops[i] = !loop[i] || (at->kind == STATEMENT_FREE && at->storage == STORAGE_MALLOC &&
+                            type_is_node(at->left.type));
+  }
+  if (can_follow(function, stops, step, step))
+    return false;
+  for (size_t i = 0; i < function->statement_count; i++)
+    if (loop[i] && stops[i])
+      g_hash_table_add(frees, &function->statements[i]);
+  return true;
+}
+
 static bool counts_again(const Program *program, GHashTable *repeated, const Function *function,
-                         size_t index) {
+                         size_t index, GHashTable *frees) {
   const Statement *step = &function->statements[index];
   g_autofree bool *stops = find_allocations(function, 0);
   add_unlinking(function, step, stops);
@@ -500,10 +520,10 @@ static bool counts_again(const Program *program, GHashTable *repeated, const Fun
   for (size_t local = 0; local < function->local_count; local++)
     if (type_is_node(function->locals[local].type) && paces(function, stops, loop, local, index))
       return false;
-  for (size_t local = 0; local < function->local_count; local++)
-    if (type_is_node(function->locals[local].type) && starts_over(function, loop, local))
-      return true;
-  return is_in_inner_loop(function, stops, loop, index);
+  bool restarts = is_in_inner_loop(function, stops, loop, index);
+  for (size_t local = 0; !restarts && local < function->local_count; local++)
+    restarts = type_is_node(function->locals[local].type) && starts_over(function, loop, local);
+  return restarts && !counts_frees(function, loop, index, frees);
 }
 
 static void find_repeated_counts(CounterAnalysis *analysis, const Program *program) {
@@ -513,7 +533,7 @@ static void find_repeated_counts(CounterAnalysis *analysis, const Program *progr
       const Statement *at = &function->statements[i];
       const Operand *moved = at->kind == STATEMENT_ARITHMETIC ? stepped_operand(at) : NULL;
       if (moved && is_counter(analysis, function, *moved) &&
-          counts_again(program, repeated, function, i))
+          counts_again(program, repeated, function, i, analysis->frees))
         make_idle(at, analysis->idle);
     }
 }
@@ -562,7 +582,9 @@ static bool *find_counting(const CounterAnalysis *analysis, const Function *func
   for (size_t i = 0; i < function->statement_count; i++) {
     const Statement *statement = &function->statements[i];
     const Operand *stepped = stepped_operand(statement);
-    if (statement->kind == STATEMENT_CONVERT)
+    if (statement->kind == STATEMENT_FREE)
+      counts[i] = g_hash_table_contains(analysis->frees, statement);
+    else if (statement->kind == STATEMENT_CONVERT)
       counts[i] = is_count(analysis, function, statement->left);
     else if (statement->kind == STATEMENT_ARITHMETIC && stepped)
       counts[i] = !is_idle(analysis, function, statement) &&
@@ -589,12 +611,14 @@ static void counters_free(gpointer data) {
 GPtrArray *counters_find(const Program *program) {
   g_autoptr(GHashTable) arbitrary = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) idle = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) frees = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) computed = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) lowered = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) raised = g_hash_table_new(NULL, NULL);
   CounterAnalysis analysis = {{arbitrary, SMALL_CONSTANT, false},
                               {computed, INT64_MAX, false},
                               idle,
+                              frees,
                               {{lowered, INT64_MAX, false}, {raised, INT64_MAX, false}}};
   find_counters(&analysis, program);
   FOR_EACH (const Function, function, program->functions) {

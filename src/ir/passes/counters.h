@@ -9,8 +9,10 @@
 enum { COUNTER_BITS = 32 };
 
 typedef struct Counters {
-  bool *is_counting; // by statement: whether it converts a count, or moves one by a step
-  bool *is_count;    // by local: whether it holds a counter that fits a signed int of COUNTER_BITS
+  // By statement: whether it converts a count, moves one by a step, or frees a node that is
+  // counted.
+  bool *is_counting;
+  bool *is_count; // by local: whether it holds a counter that fits a signed int of COUNTER_BITS
 } Counters;
 
 // Counters, for each of the program's functions. The caller frees the array.

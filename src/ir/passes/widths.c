@@ -122,6 +122,9 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
   const bool counter = removal->counters->is_counting[rewriter->index];
   const bool needs_guard = !wrapping_is_deferred(removal->wrapping, statement);
   wrapping_divert(removal->wrapping, rewriter, statement);
+  if (counter && statement->kind == STATEMENT_FREE)
+    build_guard(builder, statement->left, OPERATOR_NOT_EQUAL, operand_zero_like(statement->left),
+                "a count of calls of free that may get NULL");
   bool is_exact = true;
   if (needs_guard && statement->kind == STATEMENT_ARITHMETIC && is_sized(statement->left.type))
     is_exact = guard_arithmetic(rewriter, statement, counter);

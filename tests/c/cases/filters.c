@@ -39,3 +39,18 @@ void push_unless_any(void *item, Test test) {
 int top_passes_one(Test test, Test other_test) {
   return top && test(top->item) && !other_test(top->item);
 }
+
+int remove_if(Test test) {
+  int count = 0;
+  for (struct node **link = &top; *link;) {
+    struct node *node = *link;
+    if (test(node->item)) {
+      *link = node->next;
+      free(node);
+      count++;
+    } else {
+      link = &node->next;
+    }
+  }
+  return count;
+}

@@ -2,6 +2,9 @@
 // expect: proved with --reference filters.c --method push --method any -DLOOKS_AT_ALL
 // expect: unknown with --reference filters.c --method push_unless_any --method count_if -DCOUNTS_ONE
 // expect: refuted with --reference filters.c --method push --method top_passes_one -DASKS_ONE
+// expect: proved with --reference filters.c --method push --method remove_if
+// expect: unknown with --reference filters.c --method push --method remove_if -DCOUNTS_PAIRS
+// says: may get NULL
 #include <stdlib.h>
 
 typedef int (*Test)(void *item);
@@ -55,4 +58,27 @@ int top_passes_one(Test test, Test other_test) {
   return stack && test(stack->item);
 #endif
   return stack && !other_test(stack->item) && test(stack->item);
+}
+
+int remove_if(Test test) {
+  int count = 0;
+#ifdef COUNTS_PAIRS // which overflows, although each step comes with a call of free
+  struct cell *spare = malloc(sizeof *spare);
+  for (struct cell *a = stack; a; a = a->below)
+    for (struct cell *b = stack; b; b = b->below)
+      free(spare), spare = NULL, count++;
+  free(spare);
+  count = 0;
+#endif
+  for (struct cell *above = NULL, *cell = stack, *below; cell; cell = below) {
+    below = cell->below;
+    if (!test(cell->item)) {
+      above = cell;
+      continue;
+    }
+    *(above ? &above->below : &stack) = below;
+    free(cell);
+    count++;
+  }
+  return count;
 }
