@@ -52,11 +52,11 @@ def glib(checkout: Path, scratch: Path) -> Iterator[Claim]:
     options = [f"-I{ours}", f"-I{scratch}", *linked_with(scratch / "gslist.c", scratch / "glist.c")]
     operations = (
         "prepend append insert insert_sorted remove_first remove_all reverse concat length"
-        " index_of nth_data last find find_custom for_each release release_full"
+        " index_of nth_data last find find_custom for_each release release_full copy"
     )
     yield Claim("GSList", ours / "plain.c", ours / "singly.c", operations, options)
     yield Claim("GList", ours / "plain.c", ours / "doubly.c", operations, options)
-    yield Claim("GList for GSList", ours / "singly.c", ours / "doubly.c", f"{operations} copy", options)
+    yield Claim("GList for GSList", ours / "singly.c", ours / "doubly.c", operations, options)
 
 
 def redis(checkout: Path, _scratch: Path) -> Iterator[Claim]:
