@@ -15,6 +15,7 @@ static void mirror_operations(const GPtrArray *operations, Interface *mirror) {
       continue;
     Operation *mirrored = interface_add(mirror, super, super);
     mirrored->is_destructor = operation->is_destructor;
+    mirrored->may_never_end = operation->may_never_end;
     if (mirrored->constructor)
       constructor_pass_arguments(mirrored, super->location);
   }

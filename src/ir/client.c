@@ -381,6 +381,7 @@ Interface *client_build(Program *program, Client *client, const Location files[S
     const Function *super = write_driver(&writers[SIDE_SUPER]);
     Operation *operation = interface_add(interface, super, write_driver(&writers[SIDE_SUB]));
     operation->signature = signature;
+    operation->may_never_end = signature->fails_allocations;
     operation->is_destructor = signature_is_last(client, signature);
     if (operation->constructor)
       constructor_pass_arguments(operation, super->location);

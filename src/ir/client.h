@@ -136,12 +136,6 @@ static inline Type pointee_of(Type pointer) {
   return ((const Field *)pointer.record->fields->pdata[0])->type;
 }
 
-// A claim says nothing of an operation that never ends, so one call of each must be seen to. But
-// the reference need not survive a failing allocation.
-static inline bool operation_must_end(const Operation *operation) {
-  return !operation->signature || !operation->signature->fails_allocations;
-}
-
 // The client does not use a struct whose initializer has failed.
 static inline bool signature_is_last(const Client *client, const Signature *signature) {
   return signature->kind == SIGNATURE_DESTRUCTOR ||

@@ -100,6 +100,7 @@ static void copy_operation(ProgramCopy *copy, const Operation *original) {
                     program_copy_of(copy, original->method[SIDE_SUB]));
   operation->name = original->name;
   operation->is_destructor = original->is_destructor;
+  operation->may_never_end = original->may_never_end;
   operation->is_last = original->is_last;
   operation->leaks_alike = original->leaks_alike;
   if (!original->constructor)

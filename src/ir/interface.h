@@ -51,7 +51,8 @@ typedef struct Operation {
   const Signature *signature; // of the free functions that the methods drive, or NULL
   bool is_destructor;         // the client drops the receiver afterwards
   bool is_last;               // a proof need not follow any call after this one (same/checkpoint.h)
-  bool leaks_alike; // it is known that Sub loses a node here only if Super does, which excuses it
+  bool leaks_alike;   // it is known that Sub loses a node here only if Super does, which excuses it
+  bool may_never_end; // the reference need not survive it, as when malloc fails
 } Operation;
 
 static inline bool operation_is_new(const Operation *operation) {

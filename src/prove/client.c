@@ -84,8 +84,9 @@ static void finish_call(Lowering *lowering, Point from, const Statement *const a
   const CallCase *call_case = lowering->call_case;
   const Statement *super = at[SIDE_SUPER], *sub = at[SIDE_SUB];
   const Point last = g_array_index(lowering->ends, CallEnds, call_case->index).last;
-  if (exception_of(lowering, super)->is_incomparable ||
-      exception_of(lowering, sub)->is_incomparable) {
+  // A checkpoint cuts the call short, so there Sub has not been shown to be safe to its end.
+  if (!call_case->operation->is_last && (exception_of(lowering, super)->is_incomparable ||
+                                         exception_of(lowering, sub)->is_incomparable)) {
     script_link(lowering->script, abandon_call(lowering, from, at), last);
     return;
   }

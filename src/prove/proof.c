@@ -2,7 +2,6 @@
 #include "prove/proof.h"
 
 #include "engine/incompleteness.h"
-#include "ir/client.h"
 #include "prove/abstractions/brands.h"
 #include "prove/objects.h"
 
@@ -171,7 +170,7 @@ static void demand_exits(Proof *proof) {
   }
   FOR_EACH (const CallCase, call_case, proof->model->call_cases)
     if (!proof->reason && !call_case->operation->constructor &&
-        operation_must_end(call_case->operation) && !has_ended(proof, call_case->operation))
+        !call_case->operation->may_never_end && !has_ended(proof, call_case->operation))
       conclude(proof, PROOF_NO_EXIT, call_case, "no call of it ever returns or throws");
 }
 

@@ -226,7 +226,7 @@ const Operation *search_idle_operation(const SearchResult *result) {
   const GPtrArray *lists[] = {interface->constructors, interface->methods};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
     FOR_EACH (const Operation, operation, lists[i])
-      if (operation_must_end(operation) && !search_saw_end(result, operation))
+      if (!operation->may_never_end && !search_saw_end(result, operation))
         return operation;
   return NULL;
 }

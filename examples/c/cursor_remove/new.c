@@ -1,4 +1,6 @@
 // expect: proved with --reference old.c
+// expect: proved with --reference old.c --malloc-fails
+// says: push(&head, data) [malloc fails]
 // expect: refuted with --reference old.c -DBUG
 /* BUG: wrong result. removeAll also advances after a removal, so it skips an adjacent duplicate. */
 #include <stdlib.h>
