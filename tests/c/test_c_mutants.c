@@ -7,6 +7,7 @@
 #include "c/cases.h"
 #include "decide/decide.h"
 #include "ir/call_graph.h"
+#include "ir/client.h"
 #include "prove/mutate.h"
 #include "support/support.h"
 
@@ -100,7 +101,8 @@ static void judge(const ProvedPair *original, const Program *program, const char
       &(SearchOptions){.effort = is_proved ? EFFORT_DEEP : EFFORT_QUICK, .seed = OTHER_SEED}, NULL);
   if (has_stopped || (is_proved && search->counterexample)) {
     fputs(text, stderr);
-    fail_msg("this mutant of %s %s: %s", original->c_case->title,
+    fail_msg("this mutant of %s%s %s: %s", original->c_case->title,
+             claim_of(program)->interface->client->malloc_fails ? ", with --malloc-fails," : "",
              has_stopped ? "stopped the prover" : "was proved",
              has_stopped ? outcome->proof->reason : search->counterexample->summary);
   }
@@ -113,6 +115,8 @@ static void judge(const ProvedPair *original, const Program *program, const char
 static bool try_mutant(const ProvedPair *original, Side side, GHashTable *seen, GRand *random,
                        MutantTally *tally) {
   const GArray *lines = original->lines[side];
+  CCase c_case = *original->c_case;
+  c_case.malloc_fails |= g_rand_int_range(random, 0, 4) == 0;
   for (int tries = 0; lines->len > 0 && tries < MAX_TRIES; tries++) {
     const MutableLine line =
         g_array_index(lines, MutableLine, g_rand_int_range(random, 0, (gint32)lines->len));
@@ -124,7 +128,7 @@ static bool try_mutant(const ProvedPair *original, Side side, GHashTable *seen, 
     texts[side] = text;
     g_autoptr(Sources) sources = sources_new();
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Program) program = c_case_load_texts(original->c_case, texts, sources, diagnostics);
+    g_autoptr(Program) program = c_case_load_texts(&c_case, texts, sources, diagnostics);
     if (program) {
       judge(original, program, text, tally);
       return true;
