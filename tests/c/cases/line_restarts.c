@@ -1,6 +1,6 @@
 // expect: proved with --reference line.c -DALONE
 // expect: refuted with --reference line.c -DALONE -DSTARTS_OVER
-// says: never returns
+// says: runs forever
 // After each removal the search starts over, so its cursor comes to the same nodes again.
 #include <stdlib.h>
 
