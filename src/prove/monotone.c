@@ -153,11 +153,17 @@ static bool closes_gap(const LoopRound *round, RelativeValue low, RelativeValue 
          (lower == DRIFT_UP || upper == DRIFT_DOWN);
 }
 
+// The assumption that a count does not overflow (ir/passes/wrapping.h) looks like a bound too, but
+// the real loop goes on there.
+static bool may_leave_loop(const LoopRound *round, const Statement *test) {
+  const size_t exit = round->contains[test->next] ? test->otherwise : test->next;
+  return !round->contains[exit] && !routine_statement(round->routine, exit)->is_guarded;
+}
+
 static bool counts_to_bound(const LoopRound *round, size_t index) {
   const Statement *test = routine_statement(round->routine, index);
   if (test->kind != STATEMENT_BRANCH || test->left.type.kind != TYPE_INT ||
-      test->op == OPERATOR_EQUAL || test->op == OPERATOR_NOT_EQUAL ||
-      round->contains[test->next] == round->contains[test->otherwise])
+      test->op == OPERATOR_EQUAL || test->op == OPERATOR_NOT_EQUAL || !may_leave_loop(round, test))
     return false;
   const RelativeValue left = value_of(values_before(round, index), test->left);
   const RelativeValue right = value_of(values_before(round, index), test->right);

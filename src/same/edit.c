@@ -1,6 +1,7 @@
 #include "same/edit.h"
 
 #include "base/each.h"
+#include "ir/call_graph.h"
 
 enum {
   MAX_STATEMENTS = 2000, // of a function in which an edit is looked for
@@ -47,6 +48,16 @@ static bool have_like_jumps(const Statement *a, const Statement *b) {
          (a->handler == NO_INDEX) == (b->handler == NO_INDEX);
 }
 
+static bool is_event(const Statement *statement, G_GNUC_UNUSED const void *context) {
+  return statement->kind == STATEMENT_OUTPUT || statement->kind == STATEMENT_DESTROY;
+}
+
+// A remainder must leave out what a common step prints on both sides, or on neither. A callee that
+// one edit needs too would still print on that side, and so could make up for a difference.
+static bool calls_for_events(const Statement *statement) {
+  return statement->callee && call_graph_find(statement->callee, is_event, NULL);
+}
+
 static void add_successors(const Edit *edit, StatementPair pair, GArray *pending) {
   size_t successors[SIDE_COUNT][STATEMENT_MAX_SUCCESSORS], count = 0;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
@@ -75,7 +86,7 @@ static void walk_in_step(Bisimulation *bisimulation, Edit *edit, const Statement
       continue;
     const bool is_at_end =
         end && (super == end->statement[SIDE_SUPER] || sub == end->statement[SIDE_SUB]);
-    if (*partner || is_at_end || !have_like_jumps(super, sub) ||
+    if (*partner || is_at_end || !have_like_jumps(super, sub) || calls_for_events(super) ||
         !bisimulation_add_part(bisimulation, methods, edit->locals, steps_match, pair)) {
       begin_at(edit, pair, end);
       continue;

@@ -270,8 +270,8 @@ static void mark_fields_if_needed(Relevance *relevance, const Record *record) {
 static void mark_created_nodes(Relevance *relevance) {
   FOR_EACH_VALUE (const RecordPair, pair, relevance->same->bisimulation->created)
     mark_fields_if_needed(relevance, pair->record[SIDE_SUPER]);
-  FOR_EACH (const Edit, edit, relevance->same->edits)
-    if (edit->operation->is_last)
+  FOR_EACH (const Operation, operation, relevance->interface->methods)
+    if (operation->is_last)
       FOR_EACH (const Record, record, relevance->program->records)
         mark_fields_if_needed(relevance, record);
 }
@@ -370,9 +370,11 @@ static void mark_criterion(Relevance *relevance, const SubtypeClaim *claim,
     mark_whole(relevance, relation->holds);
 }
 
-// Every constructor matters, each edit, and each method that may change what does.
+// Each edit matters, and each method that may change what does. So do constructors, and
+// destructors: even after one that does nothing, the blocks that are left are lost.
 static void follow_entry(Relevance *relevance, const Operation *operation) {
-  if (!operation->constructor && !same_code_edit(relevance->same, operation) &&
+  if (!operation->constructor && !operation->is_destructor &&
+      !same_code_edit(relevance->same, operation) &&
       !g_hash_table_contains(relevance->writers, operation->method[SIDE_SUPER]) &&
       !g_hash_table_contains(relevance->writers, operation->method[SIDE_SUB]))
     return;

@@ -390,6 +390,59 @@ static void test_a_leak_in_the_same_code_excuses_no_other(G_GNUC_UNUSED void **s
   }
 }
 
+// The file is both sides, and EDITED is 1 in the replacement. Each flaw is one that search can
+// find.
+static void expect_of_variant(const char *text, const char *option, bool is_right) {
+  char *paths[SIDE_COUNT];
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    g_autofree char *variant = g_strdup_printf("#define EDITED %d\n#define RIGHT %d\n%s",
+                                               side == SIDE_SUB, is_right, text);
+    paths[side] = scratch_file(side == SIDE_SUB ? "new.c" : "old.c", variant);
+  }
+  g_autofree char *old = paths[SIDE_SUPER], *new = paths[SIDE_SUB];
+  g_autoptr(CommandResult) proof =
+      run_tvla3("check", "--prove-only", option, "--reference", old, new, NULL);
+  assert_status(proof, is_right ? 0 : 3);
+  g_autoptr(CommandResult) tests = run_tvla3("check", option, "--reference", old, new, NULL);
+  assert_status(tests, is_right ? 0 : 1);
+}
+
+// Only the reference needs the result of the first call, which prints on both sides.
+static void test_output_before_an_edit_makes_up_for_none_in_it(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  static const char text[] =
+      "#include <stdio.h>\n"
+      "static unsigned hash;\n"
+      "static int beep(int k) { if (k) return beep(0); printf(\"x\"); return 1; }\n"
+      "void show(void) { hash = hash * 31u ^ 7u; int k = beep(1);\n"
+      "#if EDITED\n"
+      "  beep(1); if (!RIGHT) beep(1);\n"
+      "#else\n"
+      "  if (k) beep(1);\n"
+      "#endif\n"
+      "}\n";
+  expect_of_variant(text, "--timeout=60", true);
+  expect_of_variant(text, "--timeout=60", false);
+}
+
+static void test_a_destructor_that_frees_nothing_still_loses_blocks(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  static const char text[] =
+      "#include <stdlib.h>\n"
+      "struct node { struct node *next; };\n"
+      "struct s { unsigned hash; int on; struct node *cache; };\n"
+      "int mix(struct s *s) { s->hash = s->hash * 31u ^ 7u; return s->on; }\n"
+      "int get(struct s *s) {\n"
+      "#if EDITED\n"
+      "  if (!s->cache) s->cache = calloc(1, sizeof(struct node));\n"
+      "  if (RIGHT) { free(s->cache); s->cache = NULL; }\n"
+      "#endif\n"
+      "  return s->on; }\n"
+      "void finish(struct s *s) { s->hash = 0; }\n";
+  expect_of_variant(text, "--role=finish=destructor", true);
+  expect_of_variant(text, "--role=finish=destructor", false);
+}
+
 static void test_reports_say_why_and_keep_their_figures(G_GNUC_UNUSED void **state) {
   g_autofree char *text = text_of(&(NearCopy){MARKS, "N top;", "N top;", NULL});
   g_autofree char *path = scratch_file("copy.tvp", text);
@@ -417,6 +470,8 @@ int main(void) {
       cmocka_unit_test(test_copies_that_use_memory_by_the_byte),
       cmocka_unit_test(test_edits_in_c),
       cmocka_unit_test(test_a_leak_in_the_same_code_excuses_no_other),
+      cmocka_unit_test(test_output_before_an_edit_makes_up_for_none_in_it),
+      cmocka_unit_test(test_a_destructor_that_frees_nothing_still_loses_blocks),
       cmocka_unit_test(test_reports_say_why_and_keep_their_figures),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
