@@ -64,6 +64,7 @@ include src/tvp/local.mk
 include src/ir/local.mk
 include src/front/paired/local.mk
 include src/front/c/local.mk
+include src/front/java/local.mk
 include src/run/local.mk
 include src/search/local.mk
 include src/same/local.mk
@@ -107,4 +108,4 @@ check-threads: all
 .PHONY: print-cppflags
 print-cppflags:
 	@echo -DHAVE_CONFIG_H $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(LIBCLANG_CFLAGS) \
-	  $(patsubst -I%,-isystem %,$(CAIRO_CFLAGS))
+	  $(patsubst -I%,-isystem %,$(CAIRO_CFLAGS) $(ARCHIVE_CFLAGS))

@@ -53,6 +53,13 @@ CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
 AC_MSG_RESULT([$have_libclang])
 AM_CONDITIONAL([HAVE_LIBCLANG], [test "$have_libclang" = yes])
 
+# The front end for Java reads jars with libarchive, and its models are written in Java.
+AC_ARG_VAR([JAVAC], [the compiler of a JDK, version 11 or later])
+AC_CHECK_PROG([JAVAC], [javac], [javac])
+AC_CHECK_PROG([JAR], [jar], [jar])
+PKG_CHECK_MODULES([ARCHIVE], [libarchive], [have_archive=yes], [have_archive=no])
+AM_CONDITIONAL([HAVE_JAVA], [test -n "$JAVAC" && test "$have_archive" = yes])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

@@ -5,6 +5,7 @@
 
 #include "base/budget.h"
 #include "front/c/load.h"
+#include "front/java/load.h"
 #include "report/results.h"
 #include "tvp/preprocessor/preprocess.h"
 
@@ -55,6 +56,7 @@ typedef struct InputOptions {
   bool confine;               // an operand may include only from its own folder and the libraries
   const char *const *methods; // only these form the interface; NULL-terminated or NULL
   COptions c;                 // those of its fields that the others do not give
+  JavaOptions java;           // likewise
   char *words;                // all of these as they are typed, each after a space
 } InputOptions;
 

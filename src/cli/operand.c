@@ -46,6 +46,38 @@ static bool read_c(Input *input, const char *path, const InputOptions *options) 
   return submission_read_c(input, path, options->reference, &c);
 }
 
+// A class is named only where there is no such file.
+static bool names_class(const char *path, const InputOptions *options) {
+  return (options->java.class_path || g_str_has_prefix(path, "java.")) && !strchr(path, '/') &&
+         !g_str_has_suffix(path, ".java") && !g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool is_java(const char *path, const InputOptions *options) {
+  return path && (g_str_has_suffix(path, ".java") || names_class(path, options));
+}
+
+static bool read_java(Input *input, const char *path, const InputOptions *options) {
+  JavaInput inputs[] = {[SIDE_SUPER] = {.name = options->reference}, [SIDE_SUB] = {.name = path}};
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    const char *name = inputs[side].name;
+    if (!is_java(name, options)) {
+      diagnostics_error(input->diagnostics, (Location){0},
+                        "a Java class is compared with another, as in 'tvla3 check --reference "
+                        "Old.java New.java'");
+      return false;
+    }
+    if (names_class(name, options))
+      input->source = sources_add(input->sources, name, "");
+    else if (!(inputs[side].source = input_read_source(input, name)))
+      return false;
+  }
+  JavaOptions java = options->java;
+  java.source_roots = options->preprocess.search_path;
+  java.operations = options->methods;
+  input->program = program_load_java(input->sources, inputs, &java, input->diagnostics);
+  return input->program != NULL;
+}
+
 static bool read_tvp(Input *input, const char *path, const InputOptions *options) {
   g_autofree char *folder = g_path_get_dirname(path);
   PreprocessOptions preprocess = options->preprocess;
@@ -58,6 +90,8 @@ static bool read_tvp(Input *input, const char *path, const InputOptions *options
 bool operand_read(Input *input, const char *path, const InputOptions *options) {
   if (options->confine && !submission_stays_home(input, path))
     return false;
+  if (is_java(path, options) || is_java(options->reference, options))
+    return read_java(input, path, options);
   return operand_is_c(path, options) ? read_c(input, path, options)
                                      : read_tvp(input, path, options);
 }

@@ -110,7 +110,7 @@ static Verdict test_subtype(const TestOptions *options, const Input *input, cons
   const Oracle oracle = oracle_named(options->oracle);
   g_autoptr(SubtypeProblem) problem =
       problem_new_with_prover(input->program, claim->subtype, budget);
-  if (problem->interface->client)
+  if (interface_has_client(problem->interface))
     report_interface_with_calls(problem->claim, report);
   else
     report_constructors(problem->interface, report);

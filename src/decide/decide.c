@@ -75,16 +75,20 @@ static bool is_complete(const Proof *proof, const DecideOptions *options) {
 // The provers know nothing of addresses, unset values or widths.
 static const SubtypeProblem *lower(Outcome *outcome, const DecideOptions *options) {
   const SubtypeProblem *written = outcome->problem;
-  if (!program_has_layouts(written->program))
+  const bool is_dynamic = written->program->is_dynamically_typed;
+  if (!program_has_layouts(written->program) && !is_dynamic)
     return written;
   ProgramCopy *copy = outcome->lowered = program_copy_new(written->program, written->claim);
   if (written->interface->is_alone) { // the lines only tell the search where the client can walk
     g_array_set_size(copy->claim->declared->roots, 0);
     g_array_set_size(copy->claim->declared->fields, 0);
   }
-  if (!options->passes)
+  if (!options->passes && !is_dynamic)
     hand_over_shared_globals(copy->program, copy->claim);
-  passes_run(options->passes ? options->passes : memory_passes, copy->program, copy->claim);
+  passes_run(options->passes ? options->passes
+             : is_dynamic    ? object_passes
+                             : memory_passes,
+             copy->program, copy->claim);
   return outcome->lowered_problem = problem_new(copy->program, copy->claim, options->prover.budget);
 }
 
@@ -183,7 +187,7 @@ static void illustrate(Outcome *outcome, const DecideOptions *options) {
 static Basis prove(Outcome *outcome, const DecideOptions *options) {
   if (outcome->problem->interface->is_alone)
     return prove_alone(outcome, options);
-  if (options->sameness == SAMENESS_IGNORED)
+  if (options->sameness == SAMENESS_IGNORED || outcome->problem->program->is_dynamically_typed)
     return run_provers(outcome, options);
   const Program *program = outcome->problem->program;
   const SubtypeClaim *claim = outcome->problem->claim;

@@ -9,19 +9,20 @@ static void add_once(GPtrArray *array, GHashTable *members, const void *member) 
     g_ptr_array_add(array, (gpointer)member);
 }
 
-void call_graph_close(const Record *class, GPtrArray *functions) {
-  g_autoptr(GPtrArray) classes = g_ptr_array_new();
+void call_graph_close_over(GPtrArray *classes, GPtrArray *functions) {
   g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
   FOR_EACH (Function, function, functions)
     g_hash_table_add(known, function);
-  add_once(classes, known, class);
+  FOR_EACH (Record, class, classes)
+    g_hash_table_add(known, class);
   guint class_count = 0;
   do {
     class_count = classes->len;
     FOR_EACH (const Function, function, functions)
       for (size_t i = 0; i < function->statement_count; i++) {
         const Statement *statement = &function->statements[i];
-        if (statement->kind == STATEMENT_NEW && statement->record->methods->len > 0)
+        if ((statement->kind == STATEMENT_NEW || statement->kind == STATEMENT_BOX) &&
+            statement->record->methods->len > 0)
           add_once(classes, known, statement->record);
         add_once(functions, known, statement->callee);
         if (statement->dispatch)
@@ -30,6 +31,13 @@ void call_graph_close(const Record *class, GPtrArray *functions) {
               add_once(functions, known, class_dispatch(receiver, statement));
       }
   } while (class_count < classes->len);
+}
+
+void call_graph_close(const Record *class, GPtrArray *functions) {
+  g_autoptr(GPtrArray) classes = g_ptr_array_new();
+  if (class)
+    g_ptr_array_add(classes, (gpointer) class);
+  call_graph_close_over(classes, functions);
 }
 
 GPtrArray *call_graph_from(const Function *function) {

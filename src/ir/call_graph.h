@@ -7,6 +7,9 @@
 // of `class`, which may be NULL, or of a class that those functions create.
 void call_graph_close(const Record *class, GPtrArray *functions);
 
+// The same for receivers of several classes, to which it adds those that are created.
+void call_graph_close_over(GPtrArray *classes, GPtrArray *functions);
+
 // The same for one free function. The caller frees the array.
 GPtrArray *call_graph_from(const Function *function);
 

@@ -33,7 +33,9 @@ static void redirect_type(const ProgramCopy *copy, Type *type) {
 static void redirect_record(const ProgramCopy *copy, Record *record) {
   record->base = program_copy_of(copy, record->base);
   record->owner = program_copy_of(copy, record->owner);
-  GPtrArray **lists[] = {&record->fields, &record->methods, &record->constructors, &record->nested};
+  record->component = program_copy_of(copy, record->component);
+  GPtrArray **lists[] = {&record->fields, &record->methods, &record->constructors, &record->nested,
+                         &record->interfaces};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
     *lists[i] = add_copies(copy, *lists[i], g_ptr_array_new());
 }
@@ -71,6 +73,8 @@ static void copy_declarations(ProgramCopy *copy, const Program *original) {
   duplicate_all(copy, original->globals, program->globals, sizeof(Global));
   duplicate_all(copy, original->functions, program->functions, sizeof(Function));
   add_copies(copy, original->classes, program->classes);
+  add_copies(copy, original->boxes, program->boxes);
+  program->is_dynamically_typed = original->is_dynamically_typed;
   FOR_EACH (Record, record, program->records)
     redirect_record(copy, record);
   FOR_EACH (Field, field, program->fields)

@@ -38,6 +38,14 @@ Function *function_copy_signature(const Function *function) {
   return function_copy(&signature);
 }
 
+void function_swap_bodies(Function *a, Function *b) {
+  const Function saved = *a;
+  a->locals = b->locals, a->local_count = b->local_count;
+  a->statements = b->statements, a->statement_count = b->statement_count;
+  b->locals = saved.locals, b->local_count = saved.local_count;
+  b->statements = saved.statements, b->statement_count = saved.statement_count;
+}
+
 // Asking for a power of two each time lets realloc return at once, most of the time.
 size_t function_add_local(Function *function, const char *name, Type type) {
   const size_t local = function->local_count++;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/primitive.h"
+#include "ir/texts.h"
 
 typedef struct Global Global;
 typedef struct StaticObject StaticObject;
@@ -148,10 +149,14 @@ typedef enum Criterion {
   CRITERION_ORDER,    // by its sign, which comes first in a total preorder
   CRITERION_TIE,      // by being nonzero, that neither does
   CRITERION_LIKENESS, // the same for another equivalence, which is unrelated to that order
+  CRITERION_RANK,     // by its sign, which comes first in a second preorder, likewise unrelated
+  CRITERION_SPELLING, // an order with the same ties as the first: that of their TEXT_SPELLING
+  CRITERION_HASH,     // a number for the first item, which is the same for ties
 } Criterion;
 
 // A statement reads or writes at most one *place*: `left.field`, or with an index
-// `left[index].field`, where `left` is then the address of an array of field->record.
+// `left[index].field`, where `left` is then the address of an array of field->record, or a
+// reference to an array, which is a block with that one field.
 //
 // Conditions are branches, never values, and `finally` blocks are copied to each way out of their
 // `try`.
@@ -163,14 +168,20 @@ typedef enum StatementKind {
   STATEMENT_CONVERT,
   STATEMENT_ARITHMETIC, // target = left op right, in target's type; or the bytes between addresses
   STATEMENT_BRANCH,     // if (left op right) goto next; else goto otherwise
-  STATEMENT_IS_A,       // target = whether left extends `record`, or the exception `right`
-  STATEMENT_LOAD,       // target = the place
-  STATEMENT_STORE,      // the place = right
-  STATEMENT_ADDRESS,    // target = the address of the place
-  STATEMENT_PRIMITIVE,  // target = primitive(arguments); target may be NO_INDEX
-  STATEMENT_GLOBAL,     // target = the address of `global`
+  // target = whether left extends `record`; or the exception `right`; or the component of the
+  // array `right`
+  STATEMENT_IS_A,
+  STATEMENT_LENGTH,    // target = that of the array left
+  STATEMENT_BOX,       // target = the one `record` that holds left, if that exists (ir/boxes.h)
+  STATEMENT_TEXT,      // target = text_function(left, right); a new text is made of `record`s
+  STATEMENT_LOAD,      // target = the place
+  STATEMENT_STORE,     // the place = right
+  STATEMENT_ADDRESS,   // target = the address of the place
+  STATEMENT_PRIMITIVE, // target = primitive(arguments); target may be NO_INDEX
+  STATEMENT_GLOBAL,    // target = the address of `global`
   // target = a new block with `storage`: one `record`, or as much of an array of them as fits into
-  // `left` bytes. Each field starts as the constant `right`, which is 0 or VALUE_UNSET.
+  // `left` bytes, or `left` of them if they have no size. Each field starts as the constant
+  // `right`, which is 0 or VALUE_UNSET.
   STATEMENT_NEW,
   STATEMENT_FREE,   // ends the life of left, which for STORAGE_STACK must be a local variable
   STATEMENT_LOCK,   // enter the monitor of left
@@ -220,6 +231,7 @@ typedef struct Statement {
   Storage storage;
   Fault fault;
   StringFunction string_function;
+  TextFunction text_function;
   Criterion criterion;
   bool is_in_entry; // a STATEMENT_FAIL_REQUIRE of the method that the client calls, for the prover
   // A STATEMENT_UNSUPPORTED behind a test that runs are expected to pass, or a
@@ -251,6 +263,13 @@ enum { FUNCTION_MAX_FURTHER_RESULTS = 8 };
 
 typedef enum Visibility { VISIBILITY_PUBLIC, VISIBILITY_PROTECTED, VISIBILITY_PRIVATE } Visibility;
 
+// Who wrote a function. A report points to the innermost call whose origin comes first here.
+typedef enum Origin {
+  ORIGIN_USER,
+  ORIGIN_LIBRARY, // it has no source text
+  ORIGIN_MODEL,   // it is a part of tvla3
+} Origin;
+
 // Local 0 is the receiver, which in a free function is of TYPE_VOID. Locals 1 to parameter_count
 // are the parameters, and every other starts as 0. Execution starts at statement 0, and every
 // statement is reachable.
@@ -258,6 +277,7 @@ struct Function {
   const char *name;
   const Record *owner; // NULL for a free function
   Visibility visibility;
+  Origin origin;
   bool is_constructor;
   bool relinks;       // a hint for the inliner (passes/recursion.h)
   bool is_driver;     // it stands for the client, and has no source of its own (ir/client.h)
@@ -289,6 +309,8 @@ void function_free(Function *function);
 Function *function_copy(const Function *function);
 // A copy with only the receiver and the parameters, and no statements yet.
 Function *function_copy_signature(const Function *function);
+// Their locals and their statements.
+void function_swap_bodies(Function *a, Function *b);
 size_t function_add_local(Function *function, const char *name, Type type);
 // Adds a last parameter. The other locals move up, in the statements too, but the callers stay.
 void function_add_parameter(Function *function, const char *name, Type type);

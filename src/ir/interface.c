@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "ir/builder.h"
 #include "ir/client.h"
+#include "ir/object_client.h"
 
 static void operation_free(Operation *operation) {
   ConstructorMap *map = operation->constructor;
@@ -32,6 +33,7 @@ void interface_free(Interface *interface) {
   g_ptr_array_unref(interface->constructors);
   g_ptr_array_unref(interface->methods);
   client_free(interface->client);
+  object_client_free(interface->object_client);
   g_free(interface);
 }
 

@@ -8,6 +8,8 @@
 
 typedef struct Client Client; // see ir/client.h
 typedef struct Signature Signature;
+typedef struct ObjectClient ObjectClient; // see ir/object_client.h
+typedef struct MemberCall MemberCall;
 
 // The two sides of a claim: the reference, and what is to replace it. Arrays of two are indexed by
 // Side.
@@ -49,6 +51,7 @@ typedef struct Operation {
   ParameterRole parameters[OPERATION_MAX_ARITY];
   bool uses_nodes;            // as a parameter or result
   const Signature *signature; // of the free functions that the methods drive, or NULL
+  const MemberCall *member;   // of the class that the methods drive, or NULL
   bool is_destructor;         // the client drops the receiver afterwards
   bool is_last;               // a proof need not follow any call after this one (same/checkpoint.h)
   bool leaks_alike;   // it is known that Sub loses a node here only if Super does, which excuses it
@@ -89,6 +92,7 @@ typedef struct Interface {
   GPtrArray *constructors;           // Operation
   GPtrArray *methods;                // Operation, in Super's order, then the new methods
   Client *client;                    // NULL unless the classes stand for a client of free functions
+  ObjectClient *object_client;       // NULL unless they stand for a client of two other classes
   bool shares_globals;               // so it matters that the client may build several objects
   // Both sides are translations of one file, and all that is claimed is that Sub neither faults nor
   // loses a block. Super excuses nothing: in a run it just goes along, and a proof leaves it out.
@@ -96,6 +100,11 @@ typedef struct Interface {
   bool has_new_methods;
   bool passes_objects; // the client may hold several pairs of objects
 } Interface;
+
+// Whether its classes only stand for a client, and so have no source.
+static inline bool interface_has_client(const Interface *interface) {
+  return interface->client || interface->object_client;
+}
 
 Interface *interface_new(const Record *super, const Record *sub);
 void interface_free(Interface *interface);

@@ -1,5 +1,6 @@
 libtvla3_a_SOURCES += \
   src/ir/aliases.c src/ir/aliases.h \
+  src/ir/boxes.h \
   src/ir/builder.c src/ir/builder.h \
   src/ir/call_graph.c src/ir/call_graph.h \
   src/ir/claim.c src/ir/claim.h \
@@ -15,10 +16,12 @@ libtvla3_a_SOURCES += \
   src/ir/indirect_calls.c src/ir/indirect_calls.h \
   src/ir/interface.c src/ir/interface.h \
   src/ir/liveness.c src/ir/liveness.h \
+  src/ir/object_client.c src/ir/object_client.h \
   src/ir/primitive.c src/ir/primitive.h \
   src/ir/print.c src/ir/print.h \
   src/ir/program.c src/ir/program.h \
   src/ir/retype.c src/ir/retype.h \
+  src/ir/texts.c src/ir/texts.h \
   src/ir/type.c src/ir/type.h \
   src/ir/value_graph.c src/ir/value_graph.h \
   src/ir/words.c src/ir/words.h
@@ -31,6 +34,9 @@ libtvla3_a_SOURCES += \
   src/ir/passes/counters.c src/ir/passes/counters.h \
   src/ir/passes/decrements.c \
   src/ir/passes/destructions.c \
+  src/ir/passes/class_flow.c src/ir/passes/class_flow.h \
+  src/ir/passes/monomorphize.c src/ir/passes/objects.h \
+  src/ir/passes/representation.c src/ir/passes/representation.h \
   src/ir/passes/globals.c \
   src/ir/passes/inline.c src/ir/passes/inline.h \
   src/ir/passes/inline_entries.c \

@@ -112,6 +112,16 @@ void statement_format(const Program *program, const Function *function, const St
     g_string_append_printf(out, "%s is a %s", left,
                            statement->record ? statement->record->name : right);
     break;
+  case STATEMENT_LENGTH:
+    g_string_append_printf(out, "%s.length", left);
+    break;
+  case STATEMENT_BOX:
+    g_string_append_printf(out, "box %s(%s)", statement->record->name, left);
+    break;
+  case STATEMENT_TEXT:
+    g_string_append_printf(out, "%s(%s%s%s)", text_function_name(statement->text_function), left,
+                           operand_exists(statement->right) ? ", " : "", right);
+    break;
   case STATEMENT_LOAD:
     format_place(program, function, statement, left, out);
     break;

@@ -9,6 +9,7 @@ static void record_free(Record *record) {
   g_ptr_array_unref(record->methods);
   g_ptr_array_unref(record->constructors);
   g_ptr_array_unref(record->nested);
+  g_ptr_array_unref(record->interfaces);
   g_free(record);
 }
 
@@ -21,7 +22,9 @@ Program *program_new(void) {
                        .functions = g_ptr_array_new_with_free_func((GDestroyNotify)function_free),
                        .exceptions = g_array_new(false, false, sizeof(Exception)),
                        .claims = g_ptr_array_new_with_free_func((GDestroyNotify)claim_free),
+                       .boxes = g_ptr_array_new(),
                        .names = g_string_chunk_new(1024)};
+  g_ptr_array_add(program->boxes, NULL);
   program_add_exception(program, (Exception){0});
   return program;
 }
@@ -31,6 +34,7 @@ void program_free(Program *program) {
     return;
   g_ptr_array_unref(program->claims);
   g_ptr_array_unref(program->classes);
+  g_ptr_array_unref(program->boxes);
   g_ptr_array_unref(program->records);
   g_ptr_array_unref(program->fields);
   g_ptr_array_unref(program->globals);
@@ -55,6 +59,7 @@ Record *program_add_record(Program *program, const char *name, Location location
                      .methods = g_ptr_array_new(),
                      .constructors = g_ptr_array_new(),
                      .nested = g_ptr_array_new(),
+                     .interfaces = g_ptr_array_new(),
                      .location = location,
                      .end = location};
   g_ptr_array_add(program->records, record);
@@ -129,6 +134,13 @@ bool exception_extends(const Program *program, int64_t exception, int64_t base) 
   while (exception != 0 && exception != base)
     exception = (int64_t)program_exception(program, exception)->base;
   return exception != 0;
+}
+
+bool exception_stands_for(const Program *program, int64_t thrown, int64_t expected) {
+  const char *name = program_exception(program, expected)->name;
+  while (thrown != 0 && !g_str_equal(program_exception(program, thrown)->name, name))
+    thrown = (int64_t)program_exception(program, thrown)->base;
+  return thrown != 0;
 }
 
 bool program_has_layouts(const Program *program) {

@@ -36,6 +36,9 @@ typedef struct Program {
   GPtrArray *functions; // Function, methods and constructors included
   GArray *exceptions;   // Exception; entry 0 stands for "no exception"
   GPtrArray *claims;    // Claim (ir/claim.h)
+  GPtrArray *boxes;     // Record, by Record.box; entry 0 is NULL
+  // The types of its references say nothing: each may be of any class, or a box, or an array.
+  bool is_dynamically_typed;
   GStringChunk *names;
 } Program;
 
@@ -70,6 +73,10 @@ static inline const Exception *program_exception(const Program *program, int64_t
 
 // Whether the exception is `base` or inherits from it.
 bool exception_extends(const Program *program, int64_t exception, int64_t base);
+
+// Whether the replacement may throw the one where the reference throws the other: it has that
+// name, or extends an exception that has.
+bool exception_stands_for(const Program *program, int64_t thrown, int64_t expected);
 
 // Whether its records have sizes. Only then can it have addresses, unset values or leaks.
 bool program_has_layouts(const Program *program);

@@ -34,14 +34,12 @@ static const char *sized_int_name(Type type) {
 }
 
 const char *type_name(Type type) {
-  static const char *const names[] = {[TYPE_VOID] = "void",
-                                      [TYPE_BOOL] = "bool",
-                                      [TYPE_INT] = "int",
-                                      [TYPE_DATA] = "data",
-                                      [TYPE_EXCEPTION] = "exception"};
+  static const char *const names[] = {
+      [TYPE_VOID] = "void", [TYPE_BOOL] = "bool",           [TYPE_INT] = "int",
+      [TYPE_DATA] = "data", [TYPE_EXCEPTION] = "exception", [TYPE_TEXT] = "text"};
   if (type.is_float)
     return type.bits == 32 ? "float" : "double";
-  if (type_is_pointer(type))
+  if (type_is_pointer(type) && type.kind != TYPE_TEXT)
     return type.record ? type.record->name : "void";
   if (type.is_function)
     return "function";
@@ -157,9 +155,14 @@ const Field *class_find_field(const Record *class, const Record *node, const cha
 }
 
 bool class_extends(const Record *class, const Record *base) {
-  while (class && class != base)
-    class = class->base;
-  return class != NULL;
+  for (; class; class = class->base) {
+    if (class == base)
+      return true;
+    for (guint i = 0; i < class->interfaces->len; i++)
+      if (class->interfaces->pdata[i] == base)
+        return true;
+  }
+  return false;
 }
 
 // A struct that is nested in no class hides nothing.

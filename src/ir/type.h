@@ -17,6 +17,7 @@ typedef enum TypeKind {
   TYPE_REFERENCE, // null, or one whole record of that type or of a type that extends it
   TYPE_ADDRESS,   // a pointer of C: null, or any byte of a block, whatever the block holds
   TYPE_EXCEPTION, // an index in Program.exceptions
+  TYPE_TEXT,      // characters that never change, and have no identity (ir/texts.h)
 } TypeKind;
 
 // What becomes of a result that an int with a width cannot hold.
@@ -50,6 +51,7 @@ typedef struct Field {
   // It stands for such a Global. In a node it holds data that the client may choose anew between
   // calls, so a proof may keep nothing of it but that corresponding fields agree.
   bool is_per_call;
+  bool is_outer; // an object of an inner class gets it first of all, and keeps it: Java's this$0
   Location location;
 } Field;
 
@@ -65,6 +67,9 @@ struct Record {
   GPtrArray *methods;      // Function by Function.slot: inherited, overriding and new ones
   GPtrArray *constructors; // Function; each runs super(...) and the initialisers
   GPtrArray *nested;       // Record, inherited ones first
+  GPtrArray *interfaces;   // Record: all that it extends beside its bases, and that those do not
+  const Record *component; // of an array of references: what they must extend
+  uint8_t box;             // its index in Program.boxes, or 0 (ir/boxes.h)
   size_t size;             // in bytes; 0 in a language that does not tell
   // A structure is made of any number of *nodes*. All other records are *objects*, of which it has
   // a few. Both run alike, but a proof keeps nodes on the heap and turns objects into variables.
@@ -98,7 +103,7 @@ static inline bool type_is_byte(Type type) {
 
 // Whether its values keep memory alive.
 static inline bool type_is_pointer(Type type) {
-  return type.kind == TYPE_REFERENCE || type.kind == TYPE_ADDRESS;
+  return type.kind == TYPE_REFERENCE || type.kind == TYPE_ADDRESS || type.kind == TYPE_TEXT;
 }
 
 // The mathematical integers are never VALUE_UNSET, since they may be any number.

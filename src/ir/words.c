@@ -38,6 +38,8 @@ void plain_value_format(Type type, int64_t value, GString *out) {
     scalar_format(type, value, out);
   } else if (value == 0) {
     g_string_append(out, "NULL");
+  } else if (!type.is_string && (value & OTHER_TEXT)) {
+    word_spell(value, out);
   } else if (!type.is_string) {
     g_string_append_printf(out, "d%" PRId64, value);
   } else {

@@ -10,5 +10,6 @@ void word_spell(int64_t word, GString *out);
 int64_t word_of_text(const char *text, bool is_unterminated);
 bool word_is_unterminated(int64_t word);
 
-// Appends an int, a bool, an item or a word, such as 3, true, d1 or "pear".
+// Appends an int, a bool, an item or a word, such as 3, true, d1 or "pear". A TEXT_DATUM is its
+// text.
 void plain_value_format(Type type, int64_t value, GString *out);

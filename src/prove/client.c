@@ -29,13 +29,14 @@ static const Operand *result_of(const Statement *exit, size_t number) {
   return number == 0 ? &exit->left : &exit->arguments[number - 1];
 }
 
-static const char *disagreement(Routine *const routines[SIDE_COUNT], const Statement *super,
-                                const Statement *sub) {
+static const char *disagreement(const Program *program, Routine *const routines[SIDE_COUNT],
+                                const Statement *super, const Statement *sub) {
   if (super->kind != sub->kind)
     return "one side may throw where the other returns";
   if (super->kind == STATEMENT_THROW)
-    return super->left.constant == sub->left.constant ? NULL
-                                                      : "the sides may throw different exceptions";
+    return exception_stands_for(program, sub->left.constant, super->left.constant)
+               ? NULL
+               : "the sides may throw different exceptions";
   bool alike = super->argument_count == sub->argument_count;
   for (size_t i = 0; alike && i <= sub->argument_count; i++)
     alike = type_alike(result_of(super, i)->type, result_of(sub, i)->type);
@@ -90,7 +91,9 @@ static void finish_call(Lowering *lowering, Point from, const Statement *const a
     script_link(lowering->script, abandon_call(lowering, from, at), last);
     return;
   }
-  const char *problem = super ? disagreement(call_case->routine, super, sub) : NULL;
+  const char *problem =
+      super ? disagreement(lowering->model->problem->program, call_case->routine, super, sub)
+            : NULL;
   if (problem) {
     script_alarm(lowering->script, from, (Alarm){ALARM_RESULTS, problem});
     return;

@@ -3,9 +3,33 @@
 
 #include "ir/client.h"
 #include "ir/call_graph.h"
+#include "ir/object_client.h"
 #include "report/parts.h"
 
+static void report_object_client(const Interface *interface, Report *report) {
+  const ObjectClient *client = interface->object_client;
+  g_autoptr(GString) closing = g_string_new(NULL);
+  bool iterates = false;
+  FOR_EACH (const MemberCall, call, client->calls) {
+    iterates |= call->receiver == RECEIVER_ITERATOR;
+    if (call->closes_iterator)
+      member_call_format(interface, call, 0, NULL,
+                         g_string_append(closing, closing->len ? ", " : " These calls close it: "));
+  }
+  json_begin_object(report->json, "interface");
+  json_string(report->json, "style", "object");
+  json_end_object(report->json);
+  report_paragraph(report, "Interface: the public methods of %s.%s%s%s",
+                   client->classes[SIDE_SUPER],
+                   iterates ? " The client holds one iterator, `it`." : "", closing->str,
+                   closing->len ? "." : "");
+}
+
 void report_interface(const SubtypeClaim *claim, Report *report) {
+  if (claim->interface->object_client) {
+    report_object_client(claim->interface, report);
+    return;
+  }
   static const char *const holdings[] = {[HOLDING_NOTHING] = "globals",
                                          [HOLDING_HANDLE] = "handle",
                                          [HOLDING_HEAD] = "head",
@@ -31,7 +55,10 @@ void report_interface(const SubtypeClaim *claim, Report *report) {
 
 char *client_call_name(const Interface *interface, const Operation *operation) {
   GString *call = g_string_new(NULL);
-  signature_format(interface->client, operation->signature, 0, NULL, call);
+  if (operation->member)
+    member_call_format(interface, operation->member, 0, NULL, call);
+  else
+    signature_format(interface->client, operation->signature, 0, NULL, call);
   return g_string_free(g_string_append(call, operation->is_destructor ? ", last" : ""), FALSE);
 }
 
@@ -47,22 +74,34 @@ void report_interface_with_calls(const SubtypeClaim *claim, Report *report) {
   json_end_array(report->json);
 }
 
-static void add_unsupported(const Function *entry, GPtrArray *statements) {
-  g_autoptr(GPtrArray) functions = call_graph_from(entry);
-  FOR_EACH (const Function, function, functions)
-    for (size_t i = 0; i < function->statement_count; i++) {
+// Most of what a library lacks is never reached, and a proof names the rest.
+static void add_unsupported_of(const GPtrArray *functions, bool with_drivers,
+                               GPtrArray *statements) {
+  FOR_EACH (const Function, function, functions) {
+    const bool is_shown = function->is_driver ? with_drivers : function->origin == ORIGIN_USER;
+    for (size_t i = 0; is_shown && i < function->statement_count; i++) {
       const Statement *statement = &function->statements[i];
       if (statement->kind == STATEMENT_UNSUPPORTED && !statement->is_guarded &&
           !g_ptr_array_find(statements, statement, NULL))
         g_ptr_array_add(statements, (gpointer)statement);
     }
+  }
+}
+
+static void add_unsupported(const Function *entry, GPtrArray *statements) {
+  g_autoptr(GPtrArray) functions = call_graph_from(entry);
+  add_unsupported_of(functions, true, statements);
 }
 
 // Both drivers of an operation have the same obstacle, so only the reference's is shown.
 static GPtrArray *find_unsupported(const Interface *interface) {
   GPtrArray *statements = g_ptr_array_new();
+  for (Side side = SIDE_SUPER; interface->object_client && side <= SIDE_SUB; side++) {
+    g_autoptr(GPtrArray) functions = call_graph_of_class(interface->classes[side]);
+    add_unsupported_of(functions, side == SIDE_SUPER, statements);
+  }
   const GPtrArray *groups[] = {interface->constructors, interface->methods};
-  for (size_t group = 0; group < G_N_ELEMENTS(groups); group++)
+  for (size_t group = 0; interface->client && group < G_N_ELEMENTS(groups); group++)
     FOR_EACH (const Operation, operation, groups[group]) {
       add_unsupported(operation->method[SIDE_SUPER], statements);
       if (!operation->signature->obstacle && !interface->is_alone)
@@ -108,14 +147,7 @@ static void report_assumptions(const GPtrArray *all, Report *report) {
 
 static const char MALLOC_SUCCEEDS[] = "malloc does not fail";
 
-void report_scope(const Interface *interface, Verdict verdict, Report *report) {
-  if (!interface->client)
-    return;
-  if (verdict != VERDICT_PROVED) {
-    g_autoptr(GPtrArray) statements = find_unsupported(interface);
-    report_unsupported(statements, report);
-  }
-  g_autoptr(GPtrArray) all = g_ptr_array_new();
+static void list_function_assumptions(const Interface *interface, GPtrArray *all) {
   g_ptr_array_add(all, (char *)"the client calls the functions only as listed");
   client_values_list_assumptions(interface->client, all);
   if (interface->is_alone && interface->client->callbacks->len > 0)
@@ -128,6 +160,26 @@ void report_scope(const Interface *interface, Verdict verdict, Report *report) {
                                     : MALLOC_SUCCEEDS));
   if (interface->client->malloc_fails && !interface->is_alone)
     g_ptr_array_add(all, (char *)"no call follows one in which just one side meets a failure");
+}
+
+static void list_object_assumptions(const Interface *interface, GPtrArray *all) {
+  g_ptr_array_add(all, (char *)"one thread calls the methods, and only as listed");
+  if (interface_takes(interface, PARAMETER_DATA))
+    g_ptr_array_add(
+        all, (char *)"the elements' equals, hashCode and compareTo agree, and change nothing");
+  if (interface_takes(interface, PARAMETER_DATA) && !interface->object_client->passes_nulls)
+    g_ptr_array_add(all, (char *)"no element is null");
+}
+
+void report_scope(const Interface *interface, Verdict verdict, Report *report) {
+  if (!interface_has_client(interface))
+    return;
+  if (verdict != VERDICT_PROVED) {
+    g_autoptr(GPtrArray) statements = find_unsupported(interface);
+    report_unsupported(statements, report);
+  }
+  g_autoptr(GPtrArray) all = g_ptr_array_new();
+  (interface->client ? list_function_assumptions : list_object_assumptions)(interface, all);
   if (verdict == VERDICT_PROVED)
     g_ptr_array_add(
         all, (char *)"a count of nodes or calls does not overflow an int of 32 bits or more");

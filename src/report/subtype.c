@@ -4,7 +4,7 @@
 // ---- A line for each pair of methods
 
 static char *pair_name(const Outcome *outcome, const Operation *operation) {
-  if (operation->signature)
+  if (operation->signature || operation->member)
     return client_call_name(outcome->problem->interface, operation);
   const char *sub = operation->method[SIDE_SUB]->name;
   if (operation_is_new(operation))
@@ -97,9 +97,10 @@ static void report_found_lines(const Outcome *outcome, Report *report) {
   g_autoptr(GString) lines = g_string_new(NULL);
   correspondence_format(used, "", lines);
   json_string(report->json, "correspondence", lines->str);
-  g_string_append_printf(
-      report->text, "\n  The proof found this correspondence%s:\n",
-      outcome->problem->interface->client ? "" : ". To make it part of the claim, paste");
+  g_string_append_printf(report->text, "\n  The proof found this correspondence%s:\n",
+                         interface_has_client(outcome->problem->interface)
+                             ? ""
+                             : ". To make it part of the claim, paste");
   correspondence_format(used, "    ", report->text);
 }
 
@@ -249,7 +250,7 @@ void report_subtype(const Outcome *outcome, Report *report) {
   if (outcome->search)
     search_report_warnings(outcome->search, report->diagnostics);
   const Interface *interface = outcome->problem->interface;
-  if (interface->client)
+  if (interface_has_client(interface))
     report_interface(outcome->problem->claim, report);
   report_pairs(outcome, report);
   report_guessed_lines(outcome->problem, report);

@@ -4,7 +4,7 @@
 #include "run/heap.h"
 
 // The result of a STATEMENT_COMPARE. The items d1 and d2 are a tie, and come before d3 and d4. An
-// item is like those of its own parity.
+// item is like those of its own parity. By rank, d3 to d6 are a tie, and come before d1 and d2.
 Value callback_compare(const Statement *comparison, Value left, Value right);
 
 // One STATEMENT_DESTROY.

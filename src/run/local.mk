@@ -30,6 +30,7 @@ libtvla3_a_SOURCES += \
   src/run/scenario.c src/run/scenario.h \
   src/run/scenario_parse.c \
   src/run/sequence.c src/run/sequence.h \
+  src/run/ropes.c src/run/ropes.h \
   src/run/strings.c src/run/strings.h \
   src/run/thread_nodes.c src/run/thread_nodes.h \
   src/run/world.c src/run/world.h

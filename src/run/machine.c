@@ -1,10 +1,12 @@
 // The meaning of each statement on a concrete heap.
 #include "run/machine.h"
 
+#include "ir/boxes.h"
 #include "ir/words.h"
 #include "run/bytes.h"
 #include "run/callbacks.h"
 #include "run/primitives.h"
+#include "run/ropes.h"
 #include "run/strings.h"
 
 // A run that needs more words than this, for its heap or for its stack, or that prints more bytes,
@@ -68,9 +70,31 @@ static bool stop(Machine *machine, Status status, const Statement *statement) {
   return false;
 }
 
+// The statement to show for one of the top frame: that is the user's call, if it is in a library.
+// What a model does on its own, it does about the ending that came before.
+static const Statement *place_to_show(const Machine *machine, const Statement *statement) {
+  Origin origin = machine->frames[machine->depth - 1].method->origin;
+  for (size_t depth = machine->depth - 1; origin != ORIGIN_USER && depth-- > 0;) {
+    const StackFrame *frame = &machine->frames[depth];
+    if (frame->method->origin < origin) {
+      origin = frame->method->origin;
+      statement = &frame->method->statements[frame->statement];
+    }
+  }
+  return origin == ORIGIN_MODEL && machine->ending.statement ? machine->ending.statement
+                                                             : statement;
+}
+
 static bool fail(Machine *machine, Fault fault, const Statement *statement) {
+  statement = place_to_show(machine, statement);
   machine->ending = (CallEnd){.status = STATUS_FAULTED, .fault = fault, .statement = statement};
   return false;
+}
+
+// The reference must not be null.
+static inline const Record *class_of(const Machine *machine, const Heap *heap, Value reference) {
+  return reference_is_box(reference) ? box_class(machine->program, reference)
+                                     : heap_cell(heap, reference)->record;
 }
 
 // Returns the locals of the new frame. They start as 0, so the collector never sees a stale one.
@@ -143,7 +167,7 @@ static bool run_call(Machine *machine, Heap *heap, const Statement *call) {
   if (base + machine->depth > MAX_WORDS)
     return stop(machine, STATUS_LIMIT, call);
   const Function *method = call->callee->owner
-                               ? find_method(machine, heap_cell(heap, receiver)->record, call)
+                               ? find_method(machine, class_of(machine, heap, receiver), call)
                                : call->callee;
   if (!method)
     return fail(machine, FAULT_NO_METHOD, call);
@@ -166,6 +190,7 @@ static void complete(Machine *machine, Value value) {
 static bool run_return(Machine *machine, Heap *heap, const Statement *statement,
                        const Value *locals) {
   const bool is_driver = machine->frames[0].method->is_driver;
+  const bool is_model = machine->frames[machine->depth - 1].method->origin == ORIGIN_MODEL;
   bool is_void = statement->left.type.kind == TYPE_VOID;
   Value result = is_void ? 0 : operand_value(&statement->left, locals);
   for (size_t i = 0; i < statement->argument_count; i++)
@@ -175,7 +200,7 @@ static bool run_return(Machine *machine, Heap *heap, const Statement *statement,
   const Statement *shown =
       is_driver && machine->ending.statement ? machine->ending.statement : statement;
   if (machine->depth > 0) {
-    if (machine->depth == 1 && machine->frames[0].method->is_driver)
+    if (machine->depth == 1 && is_driver && !is_model)
       machine->ending.statement = statement;
     complete(machine, result);
     return true;
@@ -187,9 +212,10 @@ static bool run_return(Machine *machine, Heap *heap, const Statement *statement,
 static bool run_throw(Machine *machine, Heap *heap, const Statement *statement,
                       const Value *locals) {
   Value exception = operand_value(&statement->left, locals);
-  // A throw of a local only passes on what a handler caught, as after a `finally`.
-  if (statement->left.local == NO_INDEX || !machine->ending.statement)
-    machine->ending.statement = statement;
+  // To throw a local exception only passes on what a handler caught, as after a `finally`.
+  if (statement->left.local == NO_INDEX || statement->left.type.kind == TYPE_REFERENCE ||
+      !machine->ending.statement)
+    machine->ending.statement = place_to_show(machine, statement);
   for (; machine->depth > 0; pop_frame(machine, heap, true, exception)) {
     const Statement *at = machine_next(machine);
     if (at->handler == NO_INDEX)
@@ -210,7 +236,8 @@ static inline Cell *touch(Machine *machine, const Heap *heap, const Statement *s
                           Value reference) {
   if (G_LIKELY(reference > 0 && !heap_cell(heap, reference)->freed))
     return heap_cell(heap, reference);
-  fail(machine, memory_check_use(heap, reference), statement);
+  fail(machine, reference_is_box(reference) ? FAULT_NO_FIELD : memory_check_use(heap, reference),
+       statement);
   return NULL;
 }
 
@@ -273,15 +300,52 @@ static bool run_addressing(Machine *machine, Heap *heap, const Statement *statem
   return true;
 }
 
+static bool run_unbox(Machine *machine, const Statement *load, Value box, Value *locals) {
+  if (load->kind != STATEMENT_LOAD || load->field != box_field(box_class(machine->program, box)))
+    return fail(machine, FAULT_NO_FIELD, load);
+  locals[load->target] = box_content(box, load->field->type);
+  return true;
+}
+
+static bool run_element_access(Machine *machine, Heap *heap, const Statement *statement,
+                               Value array, Value *locals) {
+  Cell *cell = touch(machine, heap, statement, array);
+  const Value index = operand_value(&statement->index, locals);
+  if (!cell)
+    return false;
+  if (index < 0 || index >= cell->length)
+    return fail(machine, FAULT_BOUNDS, statement);
+  if (!cell_has_field(cell, statement->field))
+    return fail(machine, FAULT_NO_FIELD, statement);
+  if (statement->kind == STATEMENT_LOAD)
+    locals[statement->target] = cell->fields[index];
+  else
+    cell->fields[index] = operand_value(&statement->right, locals);
+  return true;
+}
+
+static bool run_length(Machine *machine, const Heap *heap, const Statement *statement,
+                       Value *locals) {
+  const Cell *cell = touch(machine, heap, statement, operand_value(&statement->left, locals));
+  if (cell)
+    locals[statement->target] = cell->length;
+  return cell != NULL;
+}
+
 static inline bool run_access(Machine *machine, Heap *heap, const Statement *statement,
                               Value *locals) {
   if (statement->left.type.kind == TYPE_ADDRESS)
     return run_addressing(machine, heap, statement, locals);
   Value reference = operand_value(&statement->left, locals);
+  if (G_UNLIKELY(operand_exists(statement->index)))
+    return run_element_access(machine, heap, statement, reference, locals);
+  if (G_UNLIKELY(reference_is_box(reference)))
+    return run_unbox(machine, statement, reference, locals);
   Cell *cell = touch(machine, heap, statement, reference);
   if (!cell)
     return statement->field->is_ghost && stop(machine, STATUS_UNSUPPORTED, statement);
-  if (G_UNLIKELY(machine->hooks) && !cell_has_field(cell, statement->field))
+  if (G_UNLIKELY(cell->record != statement->field->record) &&
+      !cell_has_field(cell, statement->field))
     return fail(machine, FAULT_NO_FIELD, statement);
   Value *field = &cell->fields[statement->field->slot];
   if (statement->kind == STATEMENT_LOAD)
@@ -345,9 +409,13 @@ static bool run_convert(Machine *machine, const Heap *heap, const Statement *sta
 static bool is_a(const Machine *machine, const Heap *heap, const Statement *test,
                  const Value *locals) {
   const Value value = operand_value(&test->left, locals);
-  if (!test->record)
-    return exception_extends(machine->program, value, operand_value(&test->right, locals));
-  return value != 0 && class_extends(heap_cell(heap, value)->record, test->record);
+  const Value right = operand_value(&test->right, locals);
+  if (test->left.type.kind == TYPE_EXCEPTION)
+    return exception_extends(machine->program, value, right);
+  const Record *base = test->record ? test->record
+                       : right      ? class_of(machine, heap, right)->component
+                                    : NULL;
+  return value != 0 && class_extends(class_of(machine, heap, value), base);
 }
 
 // A comparison that may fault, or that a hook watches.
@@ -396,8 +464,8 @@ static bool run_new(Machine *machine, Heap *heap, const Statement *statement, Va
     const Value bytes = operand_value(&statement->left, locals);
     if (is_unset(&statement->left, bytes))
       return fail(machine, FAULT_UNSET, statement);
-    length = memory_fields_in(record, (uint64_t)bytes);
-    is_cut = (uint64_t)bytes % record->size != 0;
+    length = record->size ? memory_fields_in(record, (uint64_t)bytes) : (size_t)bytes;
+    is_cut = record->size && (uint64_t)bytes % record->size != 0;
   }
   if (length > MAX_WORDS || heap->length > MAX_WORDS)
     return stop(machine, STATUS_LIMIT, statement);
@@ -433,6 +501,13 @@ static bool run_string(Machine *machine, Heap *heap, const Statement *statement,
   return true;
 }
 
+static bool run_text(Machine *machine, Heap *heap, const Statement *statement, Value *locals) {
+  return rope_apply(heap, statement, operand_value(&statement->left, locals),
+                    operand_value(&statement->right, locals), &locals[statement->target],
+                    &machine->steps) ||
+         stop(machine, STATUS_LIMIT, statement);
+}
+
 // A string is read even if nobody looks at the output, since that may fault.
 static bool run_output(Machine *machine, const Heap *heap, const Statement *statement,
                        Value value) {
@@ -444,6 +519,10 @@ static bool run_output(Machine *machine, const Heap *heap, const Statement *stat
   GString *output = machine->output ? machine->output : unseen;
   if (output->len > MAX_WORDS)
     return stop(machine, STATUS_LIMIT, statement);
+  if (statement->left.type.kind == TYPE_TEXT) {
+    machine->steps += rope_spell(heap, value, output);
+    return true;
+  }
   if (statement->left.type.kind == TYPE_DATA) {
     plain_value_format(statement->left.type, value, output);
     return true;
@@ -537,6 +616,14 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
   case STATEMENT_IS_A:
     locals[statement->target] = is_a(machine, heap, statement, locals);
     return true;
+  case STATEMENT_LENGTH:
+    return run_length(machine, heap, statement, locals);
+  case STATEMENT_BOX:
+    return box_make(statement->record, statement->left.type,
+                    operand_value(&statement->left, locals), &locals[statement->target]) ||
+           stop(machine, STATUS_OVERFLOW, statement);
+  case STATEMENT_TEXT:
+    return run_text(machine, heap, statement, locals);
   case STATEMENT_ADDRESS:
     return run_addressing(machine, heap, statement, locals);
   case STATEMENT_PRIMITIVE:

@@ -61,7 +61,7 @@ typedef struct Hooks {
 const Function *class_dispatch_substituted(const Record *class, const Statement *call);
 
 struct Machine {
-  const Program *program; // needed only where exceptions extend each other
+  const Program *program; // needed only for boxes, and where exceptions extend each other
   const Hooks *hooks;     // or NULL
   uint8_t thread;         // names the owner of a lock
   GString *output;        // gets what is printed, unless it is NULL

@@ -253,7 +253,8 @@ static Judgement judge_endings(Pair *pair, const Call *call, Step *step) {
     bool agree = results_agree(pair, call, (Couple){{super->value, sub->value}});
     return agree ? JUDGEMENT_AGREED : object_to(pair, step, VIOLATION_RESULT, ORACLE_OUTPUT);
   }
-  if (super->status == sub->status && super->value == sub->value)
+  if (super->status == sub->status &&
+      exception_stands_for(pair->problem->program, sub->value, super->value))
     return JUDGEMENT_AGREED;
   return object_to(pair, step, VIOLATION_EXCEPTION,
                    super->status == STATUS_RETURNED ? ORACLE_CRASH : ORACLE_OUTPUT);

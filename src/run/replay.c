@@ -91,7 +91,7 @@ Replay *replay_new(const SubtypeProblem *problem, const GArray *calls, Oracle or
       break;
     Call made = *sequence_at(calls, i);
     const Call *call = &made;
-    if (made.operation->constructor && made.operation->signature)
+    if (made.operation->constructor && (made.operation->signature || made.operation->member))
       made.receiver = pair->state->objects->len; // so that its variable can be named
     g_array_set_size(writes, 0);
     ReplayStep done = run_step(pair, call);

@@ -3,6 +3,7 @@
 
 #include "ir/client.h"
 #include "ir/floats.h"
+#include "ir/object_client.h"
 
 #include <inttypes.h>
 
@@ -74,6 +75,10 @@ void call_format(const SubtypeProblem *problem, const Call *call, GString *out) 
   if (operation->signature) {
     signature_format(problem->interface->client, operation->signature, call->receiver,
                      call_with_floats(call).arguments, out);
+    return;
+  }
+  if (operation->member) {
+    member_call_format(problem->interface, operation->member, call->receiver, call->arguments, out);
     return;
   }
   if (call->receiver > 0)

@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "ir/passes/inline.h"
 #include "ir/passes/memory.h"
+#include "ir/passes/objects.h"
 #include "ir/passes/restrict.h"
 #include "ir/passes/scalarize.h"
 #include "ir/passes/simplify.h"
@@ -19,6 +20,14 @@ const Pass memory_passes[] = {
     {"tracked string", track_one_string},
     {"keys", compare_keys},
     {"decrements", sink_decrements},
+    {"widths", remove_widths},
+    {NULL, NULL},
+};
+
+const Pass object_passes[] = {
+    {"monomorphize", monomorphize},
+    {"unset values", flag_unset_values},
+    {"foreign values", excuse_foreign_values},
     {"widths", remove_widths},
     {NULL, NULL},
 };

@@ -17,6 +17,9 @@ typedef struct Pass {
 // These are for a program whose records have layouts. They leave records, references and integers.
 extern const Pass memory_passes[];
 
+// These do the same for a program that is dynamically typed.
+extern const Pass object_passes[];
+
 // These make each function that the claim names into one graph over nodes and plain values.
 extern const Pass core_passes[];
 

@@ -7,6 +7,8 @@
 static const char *beyond_type(Type type) {
   if (type.kind == TYPE_ADDRESS)
     return "an address";
+  if (type.kind == TYPE_TEXT)
+    return "a string";
   return type.bits ? "an int with a width" : NULL;
 }
 
@@ -73,7 +75,12 @@ static const char *beyond_kind(const Function *function, const Statement *statem
   case STATEMENT_OUTPUT:
     return type_is_pointer(statement->left.type) ? "printing a pointer" : NULL;
   case STATEMENT_STRING:
+  case STATEMENT_TEXT:
     return "a string";
+  case STATEMENT_LENGTH:
+    return "an array";
+  case STATEMENT_BOX:
+    return "a box";
   case STATEMENT_COMPARE:
   case STATEMENT_DESTROY:
     return "this use of a callback";

@@ -28,14 +28,6 @@ static bool is_not_recursive(void *known, const Statement *call) {
   return g_hash_table_lookup(known, call->callee) != NULL;
 }
 
-static void swap_bodies(Function *a, Function *b) {
-  const Function saved = *a;
-  a->locals = b->locals, a->local_count = b->local_count;
-  a->statements = b->statements, a->statement_count = b->statement_count;
-  b->locals = saved.locals, b->local_count = saved.local_count;
-  b->statements = saved.statements, b->statement_count = saved.statement_count;
-}
-
 // What nothing calls any more must not add to the analyses.
 static void empty_unused_functions(Program *program, const Interface *interface) {
   g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
@@ -120,7 +112,7 @@ void sharpen_drivers(Program *program, SubtypeClaim *claim) {
   FOR_EACH (Function, driver, drivers) {
     Function *flat = function_inline(driver, driver->owner, &policy);
     if (flat->statement_count <= MAX_INLINED) {
-      swap_bodies(driver, flat);
+      function_swap_bodies(driver, flat);
       split_webs(driver);
     }
     function_free(flat);

@@ -210,6 +210,9 @@ static void run_statement(Specializer *specializer, KnownState *state) {
   case STATEMENT_PRIMITIVE:
     run_primitive(specializer, state);
     break;
+  case STATEMENT_LENGTH:
+  case STATEMENT_BOX:
+  case STATEMENT_TEXT:
   case STATEMENT_STRING:
     specializer_give_up(specializer, state, ALARM_UNMODELLED, "the functions on strings");
     break;

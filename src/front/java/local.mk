@@ -1,0 +1,52 @@
+libtvla3_a_SOURCES += \
+  src/front/java/load.c src/front/java/load.h
+
+if HAVE_JAVA
+plugin_PROGRAMS += plugins/java.so
+plugin_DATA = plugins/java-models.jar
+endif
+plugins_java_so_SOURCES = \
+  src/front/java/arithmetic.c \
+  src/front/java/arrays.c \
+  src/front/java/body.c \
+  src/front/java/body.h \
+  src/front/java/booleans.c \
+  src/front/java/byte_reader.h \
+  src/front/java/bytecode.c \
+  src/front/java/bytecode.h \
+  src/front/java/calls.c \
+  src/front/java/class_file.c \
+  src/front/java/class_file.h \
+  src/front/java/class_store.c \
+  src/front/java/class_store.h \
+  src/front/java/classes.c \
+  src/front/java/compiler.c \
+  src/front/java/compiler.h \
+  src/front/java/control.c \
+  src/front/java/descriptor.c \
+  src/front/java/descriptor.h \
+  src/front/java/dispatch.c \
+  src/front/java/drivers.c \
+  src/front/java/dynamic.c \
+  src/front/java/interface.c \
+  src/front/java/interface.h \
+  src/front/java/members.c \
+  src/front/java/natives.c \
+  src/front/java/objects.c \
+  src/front/java/plugin.c \
+  src/front/java/side.h \
+  src/front/java/variables.c \
+  src/front/java/variables.h
+plugins_java_so_CFLAGS = $(PLUGIN_CFLAGS) $(ARCHIVE_CFLAGS)
+plugins_java_so_LDFLAGS = $(PLUGIN_LDFLAGS)
+plugins_java_so_LDADD = $(ARCHIVE_LIBS) $(GLIB_LIBS)
+
+# The models take the place of classes in the JDK's own module. No JVM ever runs them.
+JAVA_MODELS = $(sort $(shell find $(srcdir)/models -name '*.java'))
+plugins/java-models.jar: $(JAVA_MODELS)
+	$(AM_V_GEN)rm -rf java-models && $(MKDIR_P) java-models plugins && \
+	  $(JAVAC) -g -proc:none -Xlint:all,-serial,-overrides,-exports $(WERROR) -encoding UTF-8 \
+	    --patch-module java.base=$(srcdir)/models -d java-models $(JAVA_MODELS) && \
+	  $(JAR) --create --file $@ -C java-models . && rm -rf java-models
+CLEANFILES += plugins/java-models.jar
+EXTRA_DIST += models

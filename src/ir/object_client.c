@@ -1,0 +1,69 @@
+// The calls of a client of objects, as text.
+#include "ir/object_client.h"
+
+#include "ir/words.h"
+
+#include <inttypes.h>
+
+void object_client_free(ObjectClient *client) {
+  if (!client)
+    return;
+  g_ptr_array_unref(client->calls);
+  g_free(client);
+}
+
+// Of two strings that are equal, the second is a copy.
+static void format_string(int64_t item, GString *out) {
+  g_autofree char *word = item_spelling(item);
+  g_string_append_printf(out, item % 2 ? "\"%s\"" : "new String(\"%s\")", word);
+}
+
+static void format_argument(const MemberParameter *parameter, int64_t value, GString *out) {
+  if (parameter->kind == ARGUMENT_STRING)
+    format_string(value, out);
+  else if (parameter->kind == ARGUMENT_OBJECT)
+    g_string_append_printf(out, "o%" PRId64, value);
+  else if (parameter->value.kind == TYPE_VOID)
+    g_string_append(out, parameter->kind == ARGUMENT_COMPARATOR ? "byRank" : "print");
+  else
+    plain_value_format(parameter->value, value, out);
+}
+
+static const char *simple_name(const char *type) {
+  const char *dot = strrchr(type, '.');
+  return dot ? dot + 1 : type;
+}
+
+static void format_receiver(const Interface *interface, const MemberCall *call, size_t holder,
+                            bool is_named, GString *out) {
+  if (is_named && interface->passes_objects)
+    g_string_append_printf(out,
+                           call->receiver == RECEIVER_NEW        ? "o%zu = "
+                           : call->receiver == RECEIVER_ITERATOR ? "it%zu."
+                                                                 : "o%zu.",
+                           holder);
+  else if (call->receiver == RECEIVER_ITERATOR)
+    g_string_append(out, "it.");
+}
+
+void member_call_format(const Interface *interface, const MemberCall *call, size_t holder,
+                        const int64_t *arguments, GString *out) {
+  format_receiver(interface, call, holder, arguments != NULL, out);
+  g_string_append_printf(out, "%s(", call->name);
+  for (size_t i = 0; i < call->arity; i++) {
+    const MemberParameter *parameter = &call->parameters[i];
+    g_string_append(out, i > 0 ? ", " : "");
+    if (!arguments || call->obstacle) {
+      g_string_append(out, parameter->kind == ARGUMENT_OBJECT
+                               ? interface->classes[SIDE_SUPER]->name
+                               : simple_name(parameter->type[SIDE_SUPER]));
+      continue;
+    }
+    const int64_t value = parameter->value.kind == TYPE_VOID ? 0 : *arguments++;
+    if (parameter->may_be_null && *arguments++)
+      g_string_append(out, "null");
+    else
+      format_argument(parameter, value, out);
+  }
+  g_string_append_c(out, ')');
+}

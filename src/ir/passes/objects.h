@@ -1,0 +1,12 @@
+// The passes that give a dynamically typed program static types. Like those on memory, each keeps
+// every run as it was, up to a STATEMENT_UNSUPPORTED.
+#pragma once
+
+#include "ir/claim.h"
+
+// Writes each function once for each way in which class_flow.h finds it called, with the types of
+// representation.h. No call is dispatched afterwards, and there are no boxes and no globals.
+void monomorphize(Program *program, SubtypeClaim *claim);
+
+// A foreign value is kept as an unset one. Once those have flags, this makes its use no fault.
+void excuse_foreign_values(Program *program, SubtypeClaim *claim);

@@ -1,0 +1,31 @@
+// To the collector, a constant looks like an address that leads to no block.
+#include "ir/texts.h"
+
+#include "ir/function.h"
+
+#include <inttypes.h>
+
+const char *text_function_name(TextFunction function) {
+  static const char *const names[] = {
+      [TEXT_OF] = "text",     [TEXT_CHARACTER] = "character", [TEXT_SPELLING] = "spelling",
+      [TEXT_JOIN] = "join",   [TEXT_LENGTH] = "length",       [TEXT_CHARACTER_AT] = "character_at",
+      [TEXT_DATUM] = "datum",
+  };
+  return names[function];
+}
+
+int64_t text_constant(const char *characters) {
+  return *characters ? address_make(0, g_quark_from_string(characters)) : 0;
+}
+
+const char *text_constant_characters(int64_t constant) {
+  return constant ? g_quark_to_string((GQuark)address_offset(constant)) : "";
+}
+
+// The first ones differ in little: in their case, their length, or a space. Two have one hash code.
+char *item_spelling(int64_t item) {
+  static const char *const words[] = {"a", "c", "A", "ab", "", "b", " a", "Aa", "BB"};
+  const int64_t key = item_key(item);
+  return key <= (int64_t)G_N_ELEMENTS(words) ? g_strdup(words[key - 1])
+                                             : g_strdup_printf("w%" PRId64, key);
+}
