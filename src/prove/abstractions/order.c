@@ -57,10 +57,34 @@ static void add_directions(Features sorted, GArray *features) {
 }
 
 // Order is tracked along lists only.
+static bool has_only_lists(const Plan *plan) {
+  return !plan_has_trees(plan, SIDE_SUPER) && !plan_has_trees(plan, SIDE_SUB);
+}
+
+// Both sides order their data, but in this call only one does: it stops a search early, and no
+// schedule can make up for that. The direction is a guess.
+static bool cure(const Setback *setback, Features *features) {
+  const CallCase *call_case = setback->proof->culprit;
+  if (setback->alarm != ALARM_RESULTS || features->order != ORDER_NONE ||
+      !has_only_lists(setback->plan) || !call_case || !call_case->routine[SIDE_SUPER])
+    return false;
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+    if (!model_side_has(setback->model, side, statement_compares_order) ||
+        !routine_has(call_case->routine[side], statement_compares_data))
+      return false;
+  if (routine_has(call_case->routine[SIDE_SUPER], statement_compares_order) ==
+      routine_has(call_case->routine[SIDE_SUB], statement_compares_order))
+    return false;
+  features->order = ORDER_ASCENDING;
+  return true;
+}
+
 static void suggest(const Setback *setback, GArray *features) {
   const Features given = setback->plan->features;
-  if (given.order != ORDER_NONE || plan_has_trees(setback->plan, SIDE_SUPER) ||
-      plan_has_trees(setback->plan, SIDE_SUB) || !speaks_of_order(setback->model, setback->facts))
+  if (given.order == ORDER_ASCENDING)
+    add_directions(given, features);
+  if (given.order != ORDER_NONE || !has_only_lists(setback->plan) ||
+      !speaks_of_order(setback->model, setback->facts))
     return;
   Features as_set = given;
   as_set.distinct = as_set.own_order = as_set.stale_links = true;
@@ -69,4 +93,4 @@ static void suggest(const Setback *setback, GArray *features) {
   add_directions(given, features);
 }
 
-const Abstraction order_abstraction = {.declare = declare, .suggest = suggest};
+const Abstraction order_abstraction = {.declare = declare, .cure = cure, .suggest = suggest};
