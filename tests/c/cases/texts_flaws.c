@@ -1,5 +1,5 @@
 // expect: proved with --reference texts.c
-// says: pop returns a string that the client frees; peek returns a string that the client only reads
+// says: frees; peek returns a string that the client only reads
 // expect: proved with --reference texts.c -DPOPS_A_COPY
 // expect: proved with --reference texts.c -DENDS_BY_HAND
 // expect: refuted with --reference texts.c -DKEEPS_ARGUMENT
