@@ -87,6 +87,10 @@ static bool is_before_c99(const char *standard) {
   return g_regex_match_simple("(89|90|199409)$", standard, 0, 0);
 }
 
+static bool guards_empty_blocks(const CTest *test) {
+  return test->fault == FAULT_BOUNDS && !test->fails_allocations;
+}
+
 static void append_flags(const CTest *test, const CBuild *build, GString *out) {
   static const char *const allocators[] = {"malloc", "calloc", "realloc", "strdup", "strndup"};
   if (build->standard && !is_before_c99(build->standard))
@@ -98,6 +102,7 @@ static void append_flags(const CTest *test, const CBuild *build, GString *out) {
   // Every allocation must be made, and a function that is never called need not be defined.
   g_string_append(out,
                   test->statements ? "" : " -fno-builtin -ffunction-sections -Wl,--gc-sections");
+  g_string_append(out, guards_empty_blocks(test) ? " -Wl,--wrap=malloc" : "");
   for (size_t i = 0; test->fails_allocations && i < G_N_ELEMENTS(allocators); i++)
     g_string_append_printf(out, "%s--wrap=%s", i == 0 ? " -Wl," : ",", allocators[i]);
 }
@@ -181,6 +186,7 @@ void c_test_format(const CTest *test, const CBuild *build, GString *out) {
     append_statements(test, out);
   g_string_append_printf(out, "\n// ---- Support\n\n#define TVLA3_SEEKS_LEAKS %d\n", test->is_leak);
   g_string_append_printf(out, "#define TVLA3_FAILS_ALLOCATIONS %d\n", test->fails_allocations);
+  g_string_append_printf(out, "#define TVLA3_GUARDS_EMPTY_BLOCKS %d\n", guards_empty_blocks(test));
   // The library's headers may declare the user's names too, as they do `remove` and `link`.
   for (guint i = 0; test->names && i < test->names->len; i++)
     g_string_append_printf(out, "#define %s tvla3_hidden_%u\n", (char *)test->names->pdata[i], i);
