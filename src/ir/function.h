@@ -135,7 +135,7 @@ static inline bool string_function_writes(StringFunction function) {
 
 // What a STATEMENT_CHOOSE reads from standard input, if anything. Its `text` names the value.
 // In a C program a choice may instead stand for a call of the function that `text` names, or for
-// the part at offset `right` of such a variable, which no file defines.
+// the part at offset `left` of such a variable, which no file defines.
 typedef enum ReadKind {
   READ_NONE,
   READ_VALUE,     // after any spaces: a number, or one character if its type has 8 bits

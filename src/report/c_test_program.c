@@ -10,7 +10,7 @@
 enum { VALUES_IN_A_LINE = 16, SECONDS_TO_LOSE = 1, SECONDS_TO_FAULT = 60 };
 
 static bool is_of_variable(const Statement *choice) {
-  return operand_exists(choice->right);
+  return operand_exists(choice->left);
 }
 
 static bool is_of_function(const Statement *choice) {
@@ -73,7 +73,7 @@ static void write_variables(const ProgramFailure *failure, GString *declarations
         defined = name;
       }
     g_string_append_printf(lines, "  MEMBER(%s, %" G_GINT64_FORMAT ", %s) = ", name,
-                           choice->statement->right.constant, type_name(choice->type));
+                           choice->statement->left.constant, type_name(choice->type));
     c_constant_format(choice->type, choice->value, lines);
     g_string_append(lines, ";\n");
   }

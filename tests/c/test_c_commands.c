@@ -49,6 +49,13 @@ static void figures_show_the_users_code(G_GNUC_UNUSED void **state) {
   expect("tvla3 draw" LISTS "-o list.h --format dot", 2, "list.h");
 }
 
+static void a_variable_that_no_file_defines_holds_any_value(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  g_free(scratch_file("outside.c", "#include <assert.h>\nextern int level;\n"
+                                   "int main(void) { assert(level != 3); }\n"));
+  expect("tvla3 check outside.c", 1, "failed assert");
+}
+
 // ---- Files that cannot be read
 
 static void a_file_that_does_not_compile_is_an_error_in_each_command(G_GNUC_UNUSED void **state) {
@@ -127,6 +134,7 @@ int main(void) {
       cmocka_unit_test(a_run_is_written_as_in_c),
       cmocka_unit_test(an_expansion_is_proved_again),
       cmocka_unit_test(figures_show_the_users_code),
+      cmocka_unit_test(a_variable_that_no_file_defines_holds_any_value),
       cmocka_unit_test(a_file_that_does_not_compile_is_an_error_in_each_command),
       cmocka_unit_test(what_gcc_only_warns_of_is_accepted),
       cmocka_unit_test(a_file_that_kills_the_parser_stops_no_other),

@@ -251,7 +251,7 @@ static void choose_contents(CBody *body, CXCursor variable, CPlace place) {
     Statement *choice = build_value(builder, STATEMENT_CHOOSE,
                                     is_number ? field->type : operand_bool(true).type, &chosen);
     choice->text = unit_name(body->unit, variable);
-    choice->right = operand_constant(C_INT, (int64_t)field->offset);
+    choice->left = operand_constant(C_INT, (int64_t)field->offset);
     if (is_number)
       place_store_part(body, variable, place, field->offset, chosen);
     else
