@@ -40,6 +40,12 @@ void call_graph_close(const Record *class, GPtrArray *functions) {
   call_graph_close_over(classes, functions);
 }
 
+void call_graph_close_for_any_class(const Program *program, GPtrArray *functions) {
+  g_autoptr(GPtrArray) classes = g_ptr_array_new();
+  g_ptr_array_extend(classes, program->classes, NULL, NULL);
+  call_graph_close_over(classes, functions);
+}
+
 GPtrArray *call_graph_from(const Function *function) {
   GPtrArray *functions = g_ptr_array_new();
   g_ptr_array_add(functions, (gpointer)function);

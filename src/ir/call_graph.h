@@ -10,7 +10,10 @@ void call_graph_close(const Record *class, GPtrArray *functions);
 // The same for receivers of several classes, to which it adds those that are created.
 void call_graph_close_over(GPtrArray *classes, GPtrArray *functions);
 
-// The same for one free function. The caller frees the array.
+// The same where a receiver may be of any class, since other code may have created it.
+void call_graph_close_for_any_class(const Program *program, GPtrArray *functions);
+
+// What one free function may run. The caller frees the array.
 GPtrArray *call_graph_from(const Function *function);
 
 // The same for all the constructors and methods of a class.

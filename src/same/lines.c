@@ -6,17 +6,12 @@
 #include "base/each.h"
 #include "ir/call_graph.h"
 
-// Function: all that this operation may run on a side. The caller frees the array.
-static GPtrArray *functions_of(const Interface *interface, const Operation *operation, Side side) {
-  GPtrArray *functions = g_ptr_array_new();
-  g_ptr_array_add(functions, (gpointer)operation->method[side]);
-  call_graph_close(interface->classes[side], functions);
-  return functions;
-}
-
-static bool operation_has(const Interface *interface, const Operation *operation, Side side,
-                          StatementQuery *test, const void *context) {
-  g_autoptr(GPtrArray) functions = functions_of(interface, operation, side);
+// Whether the method, or anything that it may call, has such a statement.
+static bool may_run(const Program *program, const Function *method, StatementQuery *test,
+                    const void *context) {
+  g_autoptr(GPtrArray) functions = g_ptr_array_new();
+  g_ptr_array_add(functions, (gpointer)method);
+  call_graph_close_for_any_class(program, functions);
   FOR_EACH (const Function, function, functions)
     FOR_EACH_STATEMENT (const Statement, statement, function)
       if (test(statement, context))
@@ -41,7 +36,7 @@ bool lines_suffice(const Program *program, const SubtypeClaim *claim) {
   g_autoptr(GPtrArray) operations = interface_operations(interface);
   FOR_EACH (const Operation, operation, operations)
     for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-      if (!operation->method[side] || operation_has(interface, operation, side, uses_address, NULL))
+      if (!operation->method[side] || may_run(program, operation->method[side], uses_address, NULL))
         return false;
   g_autoptr(GPtrArray) foreign = interface_foreign_classes(interface);
   return foreign->len == 0 && !interface->passes_objects && claim->invariants->len == 0;
@@ -95,9 +90,9 @@ static bool is_left_alone(const LineSearch *search, const Field *holder, Side si
   FOR_EACH (const Operation, operation, operations)
     if (!same_code_has(search->same, operation) &&
         ((!operation->is_destructor &&
-          operation_has(search->interface, operation, side, frees, held)) ||
+          may_run(search->program, operation->method[side], frees, held)) ||
          (g_ptr_array_find(search->program->classes, held, NULL) &&
-          operation_has(search->interface, operation, side, stores, holder))))
+          may_run(search->program, operation->method[side], stores, holder))))
       return false;
   return true;
 }
@@ -133,7 +128,8 @@ static void add_root_line(const LineSearch *search, const Field *holder, const F
   g_array_append_val(search->lines->roots, line);
 }
 
-// A line through the field also shows that it is not null, so there must be one.
+// Code that differs may store in the field only in C. There a line through it also shows that it is
+// not null, so there must be one.
 static bool covers_holder(const LineSearch *search, const Relevance *relevance,
                           const Field *holder) {
   if (!can_hold(search, holder))

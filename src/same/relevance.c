@@ -327,7 +327,7 @@ static GPtrArray *differing_functions(const Relevance *relevance, const GPtrArra
     if (relevance_needs_whole(relevance->same, operation) ||
         same_code_edit(relevance->same, operation))
       g_ptr_array_add(functions, (gpointer)operation->method[side]);
-  call_graph_close(relevance->interface->classes[side], functions);
+  call_graph_close_for_any_class(relevance->program, functions);
   return functions;
 }
 

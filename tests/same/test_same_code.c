@@ -130,6 +130,21 @@ static void test_a_returned_object_of_the_old_kind_is_called_too(G_GNUC_UNUSED v
   }
 }
 
+// Only through an object that another method has made does the edit come to the same code.
+static void test_an_edit_may_call_any_class(G_GNUC_UNUSED void **state) {
+#define HOLDER                                                                                     \
+  "Counter c = new Counter(); void clear() { c = null; } bool has() { return c != null; }\n"       \
+  "int get() { return c == null ? 0 : c.get(); }\n"
+  expect_of_text("%class Counter { int n; int get() { return n; } }\n"
+                 "%class Hook { void run(B b) {} }\n"
+                 "%class Clearing extends Hook { void run(B b) { b.clear(); } }\n"
+                 "%class A { " HOLDER "void prepare() {} void poke() { get(); } }\n"
+                 "%class B { " HOLDER "Hook hook; void prepare() { hook = new Clearing(); }\n"
+                 "  void poke() { if (hook != null) hook.run(this); } }\n"
+                 "%subtype B <: A\n",
+                 VERDICT_REFUTED, false);
+}
+
 static void test_a_claim_may_ask_for_more_than_a_copy_gives(G_GNUC_UNUSED void **state) {
   static const NearCopy copies[] = {
       {STACK, "N top;", "N top;", "%field a ~ b"},
@@ -460,6 +475,7 @@ int main(void) {
       cmocka_unit_test(test_names_and_independent_statements_may_differ),
       cmocka_unit_test(test_one_difference_in_the_code_is_no_copy),
       cmocka_unit_test(test_a_returned_object_of_the_old_kind_is_called_too),
+      cmocka_unit_test(test_an_edit_may_call_any_class),
       cmocka_unit_test(test_a_claim_may_ask_for_more_than_a_copy_gives),
       cmocka_unit_test(test_an_edit_needs_no_proof_of_the_rest),
       cmocka_unit_test(test_an_edit_must_keep_what_the_same_code_sees),
