@@ -12,6 +12,7 @@ typedef struct ChoiceFlow {
   GHashTable *seen; // Local
   GQueue pending;   // Function and then the number of its local, in turn
   ChoiceValues *result;
+  bool is_ordered; // a test compares it by order
 } ChoiceFlow;
 
 static void add_value(ChoiceFlow *flow, Value value) {
@@ -32,12 +33,24 @@ static void add_local(ChoiceFlow *flow, const Function *function, size_t local) 
   g_queue_push_tail(&flow->pending, GSIZE_TO_POINTER(local));
 }
 
-// At the ends of the type a neighbour wraps round, which only adds a value.
+// The constants cut the type into ranges, and each range begins just after one of them, except the
+// lowest. Only a test of order tells that one from the others. At the ends of the type a neighbour
+// wraps round, which only adds a value.
 static void add_comparison(ChoiceFlow *flow, Operator op, Value constant) {
   add_value(flow, constant);
   add_value(flow, type_wrap(flow->type, (Value)((uint64_t)constant + 1)));
-  if (op != OPERATOR_EQUAL && op != OPERATOR_NOT_EQUAL)
+  if (op != OPERATOR_EQUAL && op != OPERATOR_NOT_EQUAL) {
     add_value(flow, type_wrap(flow->type, (Value)((uint64_t)constant - 1)));
+    flow->is_ordered = true;
+  }
+}
+
+static void add_lowest_range(ChoiceFlow *flow) {
+  Value least = 0;
+  FOR_EACH_VALUE (const Value, value, flow->result->values)
+    least = MIN(least, *value);
+  if (!flow->type.is_unsigned && least > type_least(flow->type))
+    add_value(flow, least - 1);
 }
 
 static void add_callers(ChoiceFlow *flow, const Function *callee) {
@@ -77,7 +90,8 @@ ChoiceValues *choice_values_new(const GPtrArray *functions, const Function *func
   ChoiceValues *result = g_new(ChoiceValues, 1);
   *result = (ChoiceValues){g_array_new(false, false, sizeof(Value)), true};
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  ChoiceFlow flow = {functions, function->locals[choice->target].type, seen, G_QUEUE_INIT, result};
+  ChoiceFlow flow = {functions, function->locals[choice->target].type, seen, G_QUEUE_INIT,
+                     .result = result};
   add_value(&flow, 0);
   add_value(&flow, 1);
   if (flow.type.kind != TYPE_BOOL)
@@ -90,6 +104,8 @@ ChoiceValues *choice_values_new(const GPtrArray *functions, const Function *func
         if (operand_exists(*statement_operand(at, i)) && statement_operand(at, i)->local == local)
           follow_use(&flow, user, at, statement_operand(at, i));
   }
+  if (flow.is_ordered)
+    add_lowest_range(&flow);
   if (!result->is_complete)
     add_all_comparisons(&flow);
   return result;
