@@ -220,7 +220,7 @@ typedef struct Statement {
   size_t otherwise;
   const Field *field;
   Operand index;
-  bool fills_padding;  // a store of C that also overwrites the bytes up to the record's next field
+  bool fills_padding;  // in C, it also writes or reads the bytes up to the record's next field
   bool clears_padding; // with zeros, as memset does
 
   const Record *record;

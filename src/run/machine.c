@@ -262,6 +262,12 @@ static bool run_byte_access(Machine *machine, Heap *heap, const Statement *state
                   statement);
 }
 
+static MemoryOutcome touch_padding(Heap *heap, const Statement *access, Value address) {
+  return access->kind == STATEMENT_LOAD
+             ? memory_check_range(heap, address, field_padded_size(access->field))
+             : bytes_fill_padding(heap, address, access->field, access->clears_padding);
+}
+
 // A load, a store or the taking of an address, on a place in a block.
 static bool run_addressing(Machine *machine, Heap *heap, const Statement *statement,
                            Value *locals) {
@@ -282,9 +288,7 @@ static bool run_addressing(Machine *machine, Heap *heap, const Statement *statem
   if (access.breaks_type_rule)
     machine->type_pun = statement;
   if (statement->fills_padding &&
-      !survives(machine,
-                bytes_fill_padding(heap, address, statement->field, statement->clears_padding),
-                statement))
+      !survives(machine, touch_padding(heap, statement, address), statement))
     return false;
   if (!access.value)
     return run_byte_access(machine, heap, statement, address, locals);

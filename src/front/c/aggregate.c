@@ -11,15 +11,25 @@ static void add_part(CBody *body, GArray *parts, size_t offset, Operand value) {
   g_array_append_val(parts, part);
 }
 
+static void cover_padding(CBody *body, StatementKind kind) {
+  Statement *access = graph_last(body->builder.graph);
+  if (access->kind == kind)
+    access->fills_padding = field_padded_size(access->field) > type_size(access->field->type);
+}
+
+// The padding at the end is read too, so a block must have room for it.
 static void add_copy(CBody *body, CXCursor where, CPlace place, size_t offset, GArray *parts) {
   const Record *record = unit_record(body->unit, place.type);
   if (!record) {
     body_refuse(body, where, "a value of type %s", unit_spell_type(body->unit, place.type));
     return;
   }
-  FOR_EACH (const Field, field, record->fields)
-    add_part(body, parts, offset + field->offset,
-             place_load_part(body, where, place, field->offset, field->type));
+  FOR_EACH (const Field, field, record->fields) {
+    const Operand value = place_load_part(body, where, place, field->offset, field->type);
+    if (place.first_local == NO_INDEX && field_index + 1 == record->fields->len)
+      cover_padding(body, STATEMENT_LOAD);
+    add_part(body, parts, offset + field->offset, value);
+  }
 }
 
 GArray *place_parts(CBody *body, CXCursor where, CPlace place) {
@@ -102,10 +112,8 @@ GArray *lower_parts(CBody *body, CXCursor value, CXType type) {
 static Statement *store_padded(CBody *body, CXCursor where, CPlace place, size_t offset,
                                Operand value) {
   place_store_part(body, where, place, offset, value);
-  Statement *store = graph_last(body->builder.graph);
-  if (store->kind == STATEMENT_STORE)
-    store->fills_padding = field_padded_size(store->field) > type_size(store->field->type);
-  return store;
+  cover_padding(body, STATEMENT_STORE);
+  return graph_last(body->builder.graph);
 }
 
 void place_clear(CBody *body, CXCursor where, CPlace place) {

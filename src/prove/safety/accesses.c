@@ -58,7 +58,7 @@ static void begin_life(KnownState *state, size_t block, BlockType type, KnownVal
 }
 
 static FixedBlock block_of_global(const Global *global) {
-  const BlockType type = {global->record, global->count * global->record->fields->len};
+  const BlockType type = {global->record, .length = global->count * global->record->fields->len};
   return (FixedBlock){global, type, STORAGE_STATIC, global->name};
 }
 
@@ -131,9 +131,11 @@ static void allocate_fixed(Specializer *specializer, KnownState *state, BlockTyp
 void access_allocate(Specializer *specializer, KnownState *state) {
   const Statement *at = state_next(state);
   const KnownValue bytes = state_evaluate(state, at->left);
-  const BlockType type = {at->record, operand_exists(at->left)
-                                          ? memory_fields_in(at->record, (uint64_t)bytes.number)
-                                          : at->record->fields->len};
+  const BlockType type = {at->record,
+                          operand_exists(at->left)
+                              ? memory_fields_in(at->record, (uint64_t)bytes.number)
+                              : at->record->fields->len,
+                          (uint64_t)bytes.number % MAX(at->record->size, 1) != 0};
   const bool is_fixed = at->storage == STORAGE_STACK || !is_repeated(specializer, type);
   if (bytes.kind != KNOWN_CONSTANT || at->storage == STORAGE_COLLECTED ||
       at->record->is_read_only) {
@@ -263,7 +265,7 @@ void access_store_slot(Specializer *specializer, KnownState *state, KnownValue b
 // ---- Places
 
 // Which field of the block lies at the offset, if it is of the type that the access expects.
-// A store that fills padding must find nothing else there.
+// One that covers padding must find that there, and nothing else.
 static size_t find_position(BlockType type, int64_t offset, const Statement *access) {
   const Field *expected = access->field;
   const Record *record = type.record;
@@ -273,7 +275,7 @@ static size_t find_position(BlockType type, int64_t offset, const Statement *acc
       (access->fills_padding && field_padded_size(field) < field_padded_size(expected)))
     return NO_INDEX;
   const size_t position = (size_t)offset / record->size * record->fields->len + field->slot;
-  return position < type.length ? position : NO_INDEX;
+  return position + (access->fills_padding && type.is_cut) < type.length ? position : NO_INDEX;
 }
 
 static void access_fixed(Specializer *specializer, KnownState *state, size_t block,
@@ -358,6 +360,26 @@ void access_place(Specializer *specializer, KnownState *state) {
     access_fixed(specializer, state, pointer.block, position);
   else
     access_heap(specializer, state, pointer, position);
+}
+
+// A reference is what a client gets, so it must be set, and null or the start of such a record.
+void access_convert(Specializer *specializer, KnownState *state, Type to) {
+  const HeapLayout *layout = specializer->code->layout;
+  const KnownValue value = state_evaluate(state, state_next(state)->left);
+  const Record *record = value.kind == KNOWN_POINTER ? layout_block_type(layout, value.block).record
+                         : value.kind == KNOWN_ADDRESS
+                             ? layout_fixed_block(layout, value.block).type.record
+                             : to.record;
+  if (to.kind != TYPE_REFERENCE) {
+    specializer_complete(specializer, state, value, false);
+  } else if (value.kind == KNOWN_JUNK) {
+    specializer_fault(specializer, state, FAULT_UNSET);
+  } else if (value.number != 0 || record != to.record) {
+    specializer_give_up(specializer, state, ALARM_UNMODELLED, "a result that is no node");
+  } else {
+    check(specializer, state, HEAP_CHECK_SET, value);
+    specializer_complete(specializer, state, value, false);
+  }
 }
 
 // ---- Comparisons

@@ -72,7 +72,7 @@ static SampleBlock *block_at(const SampleGraph *graph, size_t index) {
 static size_t type_of_cell(const HeapLayout *layout, const Cell *cell) {
   FOR_EACH_VALUE (const BlockType, type, layout->block_types)
     if (cell->storage == STORAGE_MALLOC && !cell->freed &&
-        block_types_equal(*type, (BlockType){cell->record, cell->length}))
+        block_types_equal(*type, (BlockType){cell->record, cell->length, cell->is_cut}))
       return type_index;
   return NO_INDEX;
 }

@@ -203,7 +203,7 @@ void integers_convert(Specializer *specializer, KnownState *state) {
   const Type from = at->left.type, to = state_top(state)->function->locals[at->target].type;
   const KnownValue value = state_evaluate(state, at->left);
   if (type_is_pointer(from) && type_is_pointer(to))
-    specializer_complete(specializer, state, value, false);
+    access_convert(specializer, state, to);
   else if (to.kind != TYPE_INT || (from.kind != TYPE_INT && from.kind != TYPE_BOOL))
     specializer_give_up(specializer, state, ALARM_UNMODELLED, "this conversion");
   else if (value.kind == KNOWN_JUNK)

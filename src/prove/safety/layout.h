@@ -8,6 +8,7 @@
 typedef struct BlockType {
   const Record *record;
   size_t length; // in fields
+  bool is_cut;   // as in a Cell: the padding after the last field may be missing
 } BlockType;
 
 // A block of which at most one exists at a time: a global, a local variable whose address is taken,
@@ -51,7 +52,7 @@ void heap_layout_free(HeapLayout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HeapLayout, heap_layout_free)
 
 static inline bool block_types_equal(BlockType a, BlockType b) {
-  return a.record == b.record && a.length == b.length;
+  return a.record == b.record && a.length == b.length && a.is_cut == b.is_cut;
 }
 
 static inline BlockType layout_block_type(const HeapLayout *layout, size_t index) {

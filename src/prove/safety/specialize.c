@@ -55,10 +55,19 @@ const FunctionFacts *specializer_facts(Specializer *specializer, const Function 
 
 // ---- Going on
 
-void specializer_emit(Specializer *specializer, KnownState *state, HeapStep step) {
+static void add_step(Specializer *specializer, KnownState *state, HeapStep step) {
   step.from = state->node;
   step.to = state->node = heap_program_add_node(specializer->code, state_next(state));
   heap_program_add_step(specializer->code, step);
+}
+
+// An alarm is shown at the node that it leaves, which may still be that of an earlier statement.
+void specializer_emit(Specializer *specializer, KnownState *state, HeapStep step) {
+  const bool may_alarm =
+      step.kind == HEAP_ALARM || (HEAP_CHECK_SET <= step.kind && step.kind <= HEAP_CHECK_LEAKS);
+  if (may_alarm && heap_program_node(specializer->code, state->node)->at != state_next(state))
+    add_step(specializer, state, (HeapStep){.kind = HEAP_SKIP});
+  add_step(specializer, state, step);
 }
 
 void specializer_go_on(Specializer *specializer, KnownState *state, size_t statement,
@@ -82,8 +91,7 @@ void specializer_complete(Specializer *specializer, KnownState *state, KnownValu
 
 void specializer_give_up(Specializer *specializer, KnownState *state, AlarmKind kind,
                          const char *text) {
-  // An alarm is shown at the node that it leaves, which is still that of an earlier statement.
-  specializer_emit(specializer, state, (HeapStep){.kind = HEAP_SKIP});
+
   specializer_emit(specializer, state, (HeapStep){HEAP_ALARM, .alarm = {kind, text}});
   known_state_free(state);
 }
@@ -244,7 +252,7 @@ static void run_statement(Specializer *specializer, KnownState *state) {
     else
       specializer_give_up(specializer, state, ALARM_UNMODELLED, "an exception");
     break;
-  case STATEMENT_FAIL_REQUIRE: // an assumption does not hold, so this is no run
+  case STATEMENT_FAIL_REQUIRE: // no client or input does this, so it is no run
     known_state_free(state);
     break;
   case STATEMENT_FAULT:

@@ -77,6 +77,7 @@ void access_protect(Specializer *specializer, KnownState *state);
 void access_allocate(Specializer *specializer, KnownState *state);
 void access_free(Specializer *specializer, KnownState *state);
 void access_place(Specializer *specializer, KnownState *state); // a load, a store or an address
+void access_convert(Specializer *specializer, KnownState *state, Type to);
 void access_compare(Specializer *specializer, KnownState *state);
 
 // Returns a KnownState for each value that the slot of this block may have, which `target` then
