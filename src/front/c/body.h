@@ -21,6 +21,7 @@ typedef struct CPlace {
   size_t width;      // in bits; 0 unless it is a bit-field
   Operand bytes;     // the size of an array of variable length
   bool is_temporary; // its scope may end although it was never created
+  bool is_value;     // such a temporary that is no lvalue, as the result of a call
 } CPlace;
 
 typedef struct CScope {
@@ -71,9 +72,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CBody, body_free)
 void lower_function(CUnit *unit, CXCursor definition, Function *function, const CVariant *variant);
 void lower_declaration(CBody *body, CXCursor variable);
 void lower_global_initializer(CBody *body, CXCursor variable);
-// An unnamed object with this value. It lives as long as the scope, and in memory if it
-// `is_addressed`.
+// An unnamed object with this value. If it `is_addressed`, it lives in memory as long as the scope.
 CPlace lower_temporary(CBody *body, CXCursor value, bool is_addressed);
+// At the end of a full expression: ends the lives of the others, from `temporaries[first]` on.
+void end_temporary_values(CBody *body, guint first);
 // A block of the stack, which the caller releases. Its record is NULL if the type is not supported.
 CPlace place_on_stack(CBody *body, CXType type, const char *name);
 
@@ -280,6 +282,7 @@ Operand lower_va_arg(CBody *body, CXCursor expression, Type type);
 bool lower_verifier_call(CBody *body, CXCursor call, const char *name, bool is_defined,
                          Operand *result);
 bool verifier_call_is_pure(const char *name);
+bool verifier_ignores_body(const CUnit *unit, const char *name);
 Operand lower_free_choice(CBody *body, const char *name, Type type);
 
 // ---- function_pointers.c

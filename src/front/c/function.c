@@ -185,11 +185,20 @@ CPlace lower_temporary(CBody *body, CXCursor value, bool is_addressed) {
   *kept = place;
   kept->address = build_temporary(builder, place.address.type);
   kept->is_temporary = true;
+  kept->is_value = !is_addressed;
   build_free(builder, kept->address, STORAGE_STACK);
   build_copy(builder, kept->address, place.address);
   g_ptr_array_add(body->temporaries, kept);
   g_ptr_array_add(body->scope->variables, kept);
   return place;
+}
+
+void end_temporary_values(CBody *body, guint first) {
+  for (guint i = first; i < body->temporaries->len; i++) {
+    const CPlace *temporary = body->temporaries->pdata[i];
+    if (temporary->is_value)
+      end_life(body, temporary);
+  }
 }
 
 static const CPlace *add_variable(CBody *body, CXCursor variable, CPlace place) {

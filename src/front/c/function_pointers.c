@@ -47,7 +47,7 @@ Operand lower_function_address(CBody *body, CXCursor use) {
   Function *function = clang_Cursor_isNull(definition)
                            ? wrap_library_function(body, use, declaration)
                            : (Function *)unit_function(unit, definition, NULL);
-  if (!function || cursor_never_returns(declaration))
+  if (!function || cursor_never_returns(declaration) || verifier_ignores_body(unit, function->name))
     return body_refuse(body, use, "the address of %s", unit_name(unit, declaration));
   if (function->address == 0) {
     g_ptr_array_add(unit->addressed, function);

@@ -65,10 +65,23 @@ static void lower_substatement(CBody *body, CXCursor statement) {
   scope_close(body);
 }
 
+// The condition's temporary values are gone on both ways out of it.
+static void lower_full_condition(CBody *body, CXCursor condition, JumpTarget otherwise) {
+  const guint first = body->temporaries->len;
+  const JumpTarget fails = new_target(body), holds = new_target(body);
+  lower_condition(body, condition, fails);
+  end_temporary_values(body, first);
+  build_jump(&body->builder, holds);
+  place_target(body, fails);
+  end_temporary_values(body, first);
+  build_jump(&body->builder, otherwise);
+  place_target(body, holds);
+}
+
 // if (condition) statement [else statement]
 static void lower_if(CBody *body, const GArray *parts) {
   const JumpTarget otherwise = new_target(body), end = new_target(body);
-  lower_condition(body, cursor_at(parts, 0), otherwise);
+  lower_full_condition(body, cursor_at(parts, 0), otherwise);
   lower_substatement(body, cursor_at(parts, 1));
   build_jump(&body->builder, end);
   place_target(body, otherwise);
@@ -88,7 +101,7 @@ static void lower_loop(CBody *body, CXCursor condition, CXCursor statement, CXCu
   body->on_break = body->on_continue = AMBIGUOUS_EXIT;
   if (!clang_Cursor_isNull(condition)) {
     body->builder.location = unit_locate_cursor(body->unit, condition);
-    lower_condition(body, condition, end.target);
+    lower_full_condition(body, condition, end.target);
   }
   place_target(body, round);
   body->on_break = end;
@@ -161,7 +174,9 @@ static void lower_dispatch(CBody *body, Operand value, JumpTarget otherwise) {
 // The cases are known only afterwards, so the tests are written behind the statement.
 static void lower_switch(CBody *body, const GArray *parts) {
   const Location location = body->builder.location;
+  const guint temporaries = body->temporaries->len;
   const Operand value = lower_value(body, cursor_at(parts, 0));
+  end_temporary_values(body, temporaries);
   const CExit outer_break = body->on_break, end = {new_target(body), body->scope};
   GArray *outer_cases = body->cases;
   g_autoptr(GArray) cases = g_array_new(false, false, sizeof(SwitchCase));
@@ -242,9 +257,12 @@ static void lower_return(CBody *body, const GArray *parts) {
 }
 
 static void lower_declarations(CBody *body, const GArray *declarations) {
-  FOR_EACH_VALUE (const CXCursor, declaration, declarations)
+  FOR_EACH_VALUE (const CXCursor, declaration, declarations) {
+    const guint temporaries = body->temporaries->len;
     if (declaration->kind == CXCursor_VarDecl)
       lower_declaration(body, *declaration);
+    end_temporary_values(body, temporaries);
+  }
 }
 
 static void refuse_statement(CBody *body, CXCursor statement) {
@@ -314,6 +332,9 @@ void lower_statement(CBody *body, CXCursor statement) {
     return;
   g_autoptr(GArray) parts = cursor_children(statement);
   body->builder.location = unit_locate_cursor(body->unit, statement);
+  const guint temporaries = body->temporaries->len;
   lower_by_kind(body, statement, parts);
+  if (clang_isExpression(statement.kind))
+    end_temporary_values(body, temporaries);
   body->depth--;
 }
