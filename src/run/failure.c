@@ -70,6 +70,40 @@ static uint64_t find_loss(const Replayer *replayer, uint64_t lost_by) {
   return lost_by;
 }
 
+// The unsupported statement that every path from this one comes to, or one of several; else NULL.
+static const Statement *find_inevitable_gap(const Function *function, size_t from) {
+  g_autofree const Statement **gaps = g_new0(const Statement *, function->statement_count);
+  for (bool grows = true; grows;) {
+    grows = false;
+    for (size_t i = function->statement_count; i-- > 0;) {
+      const Statement *at = &function->statements[i];
+      const Statement *gap = at->kind == STATEMENT_UNSUPPORTED ? at : NULL;
+      size_t successors[STATEMENT_MAX_SUCCESSORS];
+      const size_t count = statement_successors(at, successors);
+      if (count > 0 && gaps[successors[0]])
+        gap = gaps[successors[count - 1]];
+      if (gap && !gaps[i]) {
+        gaps[i] = gap;
+        grows = true;
+      }
+    }
+  }
+  return gaps[from];
+}
+
+// An unsupported statement cuts off the rest of its expression, so the temporaries that the rest
+// would have read seem dead. The machine stands before the statement after which a block is lost.
+static const Statement *find_doubt(const Machine *machine, size_t next) {
+  const Statement *at = machine_next(machine);
+  const bool returns = at->kind == STATEMENT_RETURN && machine->depth > 1;
+  const StackFrame *frame = &machine->frames[machine->depth - 1 - returns];
+  const size_t target = stack_frame_statement(frame)->target;
+  const bool drops_temporary =
+      at->kind == STATEMENT_BRANCH || (target != NO_INDEX && !frame->method->locals[target].name);
+  return drops_temporary && at->kind != STATEMENT_CALL ? find_inevitable_gap(frame->method, next)
+                                                       : NULL;
+}
+
 static Value block_of_fault(const Machine *machine) {
   const Statement *at = machine_next(machine);
   const bool uses_block = at->kind == STATEMENT_FREE || at->field;
@@ -95,7 +129,10 @@ ProgramFailure *failure_replay(ProgramRunner *runner, const GArray *values, uint
   } else {
     return NULL;
   }
+  const size_t next = machine->depth > 0 ? machine->frames[machine->depth - 1].statement : 0;
   run_for(&replayer, steps - 1);
+  if (failure->fault == FAULT_NONE)
+    failure->unsupported = find_doubt(machine, next);
   for (size_t frame = machine->depth; frame-- > 1;) // the entry has no source
     g_array_append_val(failure->stack, machine->frames[frame]);
   if (failure->stack->len == 0)

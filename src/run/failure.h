@@ -18,6 +18,8 @@ typedef struct ProgramFailure {
   Value block;                // in that run's heap, the block that the failure concerns; or 0
   const Statement *allocated; // where that was allocated and freed, or NULL
   const Statement *freed;
+  // If not NULL, the run shows nothing: the block may only seem lost because of this statement.
+  const Statement *unsupported;
 } ProgramFailure;
 
 // `values` (Value) are the choices. NULL unless the run fails with them, within so many statements.

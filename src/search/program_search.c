@@ -56,7 +56,7 @@ static RunStatus advance(ProgramSystem *self) {
   self->work += run->machine->steps - before + 2 * run->heap->length + 16 * run->machine->depth;
   if (!self->result->type_pun)
     self->result->type_pun = run->machine->type_pun;
-  if (status == STATUS_REQUIRE) // an assumption does not hold, so this is no run
+  if (status == STATUS_REQUIRE) // no input does this, so it is no run
     return RUN_OVER;
   self->has_failed = status == STATUS_FAULTED || program_run_collect(self->runner, run);
   self->system.has_news = self->has_failed;
@@ -228,7 +228,13 @@ static ProgramFailure *replay(ProgramSystem *self) {
   g_autoptr(GArray) values = g_array_new(false, false, sizeof(Value));
   FOR_EACH_VALUE (const ProgramMove, move, self->failing)
     g_array_append_val(values, move->value);
-  return failure_replay(self->runner, values, ((ProgramRun *)self->system.state)->machine->steps);
+  g_autoptr(ProgramFailure) failure =
+      failure_replay(self->runner, values, ((ProgramRun *)self->system.state)->machine->steps);
+  if (!failure || !failure->unsupported)
+    return g_steal_pointer(&failure);
+  self->result->abandoned = failure->unsupported;
+  self->result->abandoned_for = STATUS_UNSUPPORTED;
+  return NULL;
 }
 
 // ---- The whole search
