@@ -78,6 +78,56 @@ static void test_each_trap_gets_its_verdict(G_GNUC_UNUSED void **state) {
   assert_true(count > 30);
 }
 
+// ---- Neither verdict
+
+static SafetyOutcome *decide_text(const LoadedProgram *loaded) {
+  return decide_safety(loaded->program, loaded->claim, &(DecideOptions){0});
+}
+
+static void test_what_is_not_modelled_stays_unknown(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  static const char *const BODIES[] = {
+      // The block has room for the fields, but not for the padding after them.
+      "Pair *p = malloc(9); memset(p, 0, sizeof *p); free(p);",
+      "Pair *p = malloc(9), q; p->a = p->b = 1; q = *p; free(p);",
+      "for (int i = 0; i < 2; i++) { Pair *p = malloc(9); *p = (Pair){0}; free(p); }",
+      "void (*fail)(void) = reach_error; fail();",
+      // The first argument is not lost when the run gives up in the second.
+      "release(malloc(1), calloc(__VERIFIER_nondet_ulong(), 1));",
+      "release(malloc(1), calloc(1UL << 40, 1));",
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(BODIES); i++) {
+    g_autofree char *text = g_strconcat("#include <stdlib.h>\n#include <string.h>\n"
+                                        "typedef struct { long a; char b; } Pair;\n"
+                                        "unsigned long __VERIFIER_nondet_ulong(void);\n"
+                                        "void reach_error(void) {}\n"
+                                        "void release(void *a, void *b) { free(a); free(b); }\n"
+                                        "int main(void) {",
+                                        BODIES[i], "}\n", NULL);
+    g_auto(LoadedProgram) loaded = load(text, NULL);
+    g_autoptr(SafetyOutcome) outcome = decide_text(&loaded);
+    if (outcome->verdict != VERDICT_UNKNOWN)
+      fail_msg("%s is decided", BODIES[i]);
+  }
+}
+
+static void test_an_alarm_names_its_own_line(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  g_auto(LoadedProgram) loaded = load("#include <stdlib.h>\n"
+                                      "struct node { struct node *next; } *list, *at;\n"
+                                      "int main(void) {\n"
+                                      "  for (int i = 0; i < 2; i++)\n"
+                                      "    at = malloc(sizeof *at), at->next = list, list = at;\n"
+                                      "  at = list->next->next;\n"
+                                      "  at->next = list;\n"
+                                      "}\n",
+                                      NULL);
+  g_autoptr(SafetyProof) proof =
+      safety_prove(loaded.program, loaded.claim->entry, &(ProverOptions){0});
+  assert_int_equal(proof->alarm, ALARM_BAD_POINTER);
+  assert_int_equal(proof->location.line, 7);
+}
+
 // ---- Mutants
 
 static size_t below(GRand *random, size_t count) {
@@ -274,6 +324,8 @@ static void test_the_library_keeps_its_definitions(G_GNUC_UNUSED void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_each_trap_gets_its_verdict),
+      cmocka_unit_test(test_what_is_not_modelled_stays_unknown),
+      cmocka_unit_test(test_an_alarm_names_its_own_line),
       cmocka_unit_test(test_the_library_keeps_its_definitions),
       cmocka_unit_test(test_no_faulty_mutant_is_proved),
   };

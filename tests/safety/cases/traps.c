@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 int __VERIFIER_nondet_int(void);
 unsigned __VERIFIER_nondet_uint(void);
@@ -79,6 +80,12 @@ void bad_result_dropped_in_an_endless_run(void) {
   build();
   for (;;)
     continue;
+}
+void bad_lost_before_an_assumption_fails(void) {
+  const int choice = ANY;
+  if (choice == 5)
+    push(NULL);
+  __VERIFIER_assume(choice != 5);
 }
 void bad_handle_lost(void) {
   Node **handle = malloc(sizeof *handle);
@@ -162,6 +169,25 @@ void bad_block_of_another_size(void) {
     free(small);
   }
 }
+typedef struct row {
+  int cells[2];
+} Row;
+static Row make_row(void) {
+  return (Row){{1, 2}};
+}
+void bad_array_of_a_result_outlives_its_expression(void) {
+  const int *cells = make_row().cells;
+  assert(cells[0] == 1);
+}
+void bad_array_of_a_result_outlives_its_condition(void) {
+  const int *cells = NULL;
+  if ((cells = make_row().cells))
+    assert(cells[0] == 1);
+}
+void good_array_of_a_result_in_its_expression(void) {
+  while (make_row().cells[0] == ANY)
+    assert(make_row().cells[1] == 2);
+}
 void bad_unset_field_in_some_nodes(void) {
   while (ANY) {
     kept = push(kept);
@@ -204,6 +230,15 @@ void bad_defined_reach_error(void) {
 }
 
 // ---- Ints
+
+void bad_below_every_constant(void) {
+  const int choice = ANY;
+  assert(choice >= 1 || choice == 0);
+}
+extern int outside[3];
+void bad_variable_that_no_file_defines(void) {
+  assert(outside[2] != 77);
+}
 
 void bad_client_int_overflows(void) {
   int sum = ANY;
