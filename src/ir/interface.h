@@ -53,7 +53,7 @@ typedef struct Operation {
   const Signature *signature; // of the free functions that the methods drive, or NULL
   const MemberCall *member;   // of the class that the methods drive, or NULL
   bool is_destructor;         // the client drops the receiver afterwards
-  bool is_last;               // a proof need not follow any call after this one (same/checkpoint.h)
+  bool is_checkpoint;         // it cuts a call short, and none follows it (same/checkpoint.h)
   bool leaks_alike;   // it is known that Sub loses a node here only if Super does, which excuses it
   bool may_never_end; // the reference need not survive it, as when malloc fails
 } Operation;

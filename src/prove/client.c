@@ -86,8 +86,8 @@ static void finish_call(Lowering *lowering, Point from, const Statement *const a
   const Statement *super = at[SIDE_SUPER], *sub = at[SIDE_SUB];
   const Point last = g_array_index(lowering->ends, CallEnds, call_case->index).last;
   // A checkpoint cuts the call short, so there Sub has not been shown to be safe to its end.
-  if (!call_case->operation->is_last && (exception_of(lowering, super)->is_incomparable ||
-                                         exception_of(lowering, sub)->is_incomparable)) {
+  if (!call_case->operation->is_checkpoint && (exception_of(lowering, super)->is_incomparable ||
+                                               exception_of(lowering, sub)->is_incomparable)) {
     script_link(lowering->script, abandon_call(lowering, from, at), last);
     return;
   }
@@ -140,7 +140,7 @@ static void write_call_case(Lowering *lowering, Point from, Point returned) {
   // That is one more state to cover, which is sound.
   const bool two_objects = call_case_holders(call_case) == HOLDER_COUNT;
   const Point left = encoding->leave(lowering, end, two_objects);
-  if (call_case->operation->is_last)
+  if (call_case->operation->is_checkpoint)
     return;
   if (!two_objects) {
     check_object(lowering, left, returned);

@@ -175,7 +175,7 @@ Operation *checkpoint_add(Program *program, Interface *interface, Bisimulation *
   add_fields(&checkpoint);
   const Function *super = write_side(&checkpoint, SIDE_SUPER);
   Operation *added = interface_add(interface, super, write_side(&checkpoint, SIDE_SUB));
-  added->is_last = true;
+  added->is_checkpoint = true;
   interface_infer_roles(interface);
   return added;
 }

@@ -138,6 +138,9 @@ bool statement_is_determinate(const Function *function, const Statement *stateme
   switch (statement->kind) {
   case STATEMENT_CHOOSE:
   case STATEMENT_CHECK_PATH:
+  case STATEMENT_LENGTH: // a renaming knows nothing of Java's arrays, boxes and texts
+  case STATEMENT_BOX:
+  case STATEMENT_TEXT:
     return false;
   case STATEMENT_UNSUPPORTED:
     return is_size_limit(statement);

@@ -271,7 +271,7 @@ static void mark_created_nodes(Relevance *relevance) {
   FOR_EACH_VALUE (const RecordPair, pair, relevance->same->bisimulation->created)
     mark_fields_if_needed(relevance, pair->record[SIDE_SUPER]);
   FOR_EACH (const Operation, operation, relevance->interface->methods)
-    if (operation->is_last)
+    if (operation->is_checkpoint)
       FOR_EACH (const Record, record, relevance->program->records)
         mark_fields_if_needed(relevance, record);
 }

@@ -129,7 +129,7 @@ static size_t count_stretched(const SameCode *same, guint first_added, const Rel
   for (guint i = first_added; i < same->operations->len; i++)
     g_ptr_array_add(operations, same->operations->pdata[i]);
   FOR_EACH (const Edit, edit, same->edits)
-    if (!edit->operation->is_last)
+    if (!edit->operation->is_checkpoint)
       g_ptr_array_add(operations, (gpointer)edit->operation);
   size_t count = 0;
   FOR_EACH (const Operation, operation, operations) {
