@@ -58,7 +58,7 @@ AC_ARG_VAR([JAVAC], [the compiler of a JDK, version 11 or later])
 AC_CHECK_PROG([JAVAC], [javac], [javac])
 AC_CHECK_PROG([JAR], [jar], [jar])
 PKG_CHECK_MODULES([ARCHIVE], [libarchive], [have_archive=yes], [have_archive=no])
-AM_CONDITIONAL([HAVE_JAVA], [test -n "$JAVAC" && test "$have_archive" = yes])
+AM_CONDITIONAL([HAVE_JAVA], [test -n "$JAVAC" && test -n "$JAR" && test "$have_archive" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

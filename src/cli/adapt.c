@@ -80,9 +80,11 @@ static int deliver(const Invocation *invocation, const AdaptSettings *settings,
 static int run_adapt(const Invocation *invocation, const void *data) {
   const AdaptSettings *settings = data;
   const int error = verdict_exit_status(VERDICT_ERROR);
-  if (input_is_c(invocation->operands[0]))
+  const bool is_java = operand_is_java(invocation->operands[0], &invocation->input);
+  if (is_java || input_is_c(invocation->operands[0]))
     return command_error(invocation,
-                         "'tvla3 adapt' needs a paired file; it writes no adapter in C");
+                         "'tvla3 adapt' needs a paired file; it writes no adapter in %s",
+                         is_java ? "Java" : "C");
   g_autoptr(Watchdog) watchdog = watchdog_new(invocation);
   g_autoptr(Budget) budget = budget_new(invocation->timeout, invocation->memory);
   g_autoptr(Input) input = operand_load_program(invocation);

@@ -52,12 +52,13 @@ typedef enum SharedOptions {
 // How each operand is read (cli/operand.h).
 typedef struct InputOptions {
   PreprocessOptions preprocess;
-  const char *reference;      // the teacher's file, or NULL
-  bool confine;               // an operand may include only from its own folder and the libraries
-  const char *const *methods; // only these form the interface; NULL-terminated or NULL
-  COptions c;                 // those of its fields that the others do not give
-  JavaOptions java;           // likewise
-  char *words;                // all of these as they are typed, each after a space
+  const char *reference;       // the teacher's file, or NULL
+  bool confine;                // an operand may include only from its own folder and the libraries
+  const char *const *methods;  // only these form the interface; NULL-terminated or NULL
+  COptions c;                  // those of its fields that the others do not give
+  JavaOptions java;            // likewise
+  const JavaBuild *java_build; // NULL unless the reference is Java
+  char *words;                 // all of these as they are typed, each after a space
 } InputOptions;
 
 typedef struct Command Command;

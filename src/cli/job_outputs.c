@@ -64,7 +64,8 @@ static char *output_path(const GPtrArray *job_paths, const char *path, size_t jo
 
 // In "--junit *.tvp" the first submission would be taken for the output.
 static bool is_name_for_report(const Invocation *invocation, const char *path) {
-  if (!path || !(g_str_has_suffix(path, ".tvp") || input_is_c(path) || input_is_structures(path)))
+  if (!path || !(g_str_has_suffix(path, ".tvp") || input_is_c(path) || java_is_source(path) ||
+                 input_is_structures(path)))
     return true;
   command_error(invocation, "'%s' is no name for a report; is a name missing before it?", path);
   return false;

@@ -4,6 +4,7 @@
 #include "base/signals.h"
 #include "base/verdict.h"
 #include "cli/help.h"
+#include "cli/operand.h"
 #include "cli/options.h"
 
 #include <signal.h>
@@ -32,6 +33,8 @@ static int run_command(const Command *command, int argc, char **argv) {
     return verdict_exit_status(VERDICT_ERROR);
   if (line->help)
     return print_help(command);
+  g_autoptr(JavaBuild) java = operands_compile_java(&line->invocation);
+  line->invocation.input.java_build = java;
   return command->run(&line->invocation, line->settings);
 }
 

@@ -3,7 +3,8 @@
 #include "cli/submission.h"
 
 bool operand_is_c(const char *path, const InputOptions *options) {
-  return input_is_c(path) || (options->reference && input_is_c(options->reference));
+  return !operand_is_java(path, options) &&
+         (input_is_c(path) || (options->reference && input_is_c(options->reference)));
 }
 
 void operand_list_files(const char *path, const InputOptions *options, GPtrArray *paths) {
@@ -47,34 +48,52 @@ static bool read_c(Input *input, const char *path, const InputOptions *options) 
 }
 
 // A class is named only where there is no such file.
-static bool names_class(const char *path, const InputOptions *options) {
-  return (options->java.class_path || g_str_has_prefix(path, "java.")) && !strchr(path, '/') &&
-         !g_str_has_suffix(path, ".java") && !g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 static bool is_java(const char *path, const InputOptions *options) {
-  return path && (g_str_has_suffix(path, ".java") || names_class(path, options));
+  if (!path || java_is_source(path))
+    return path != NULL;
+  return (options->java.class_path || g_str_has_prefix(path, "java.")) && !strchr(path, '/') &&
+         !g_str_equal(path, "-") && !g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static bool read_java(Input *input, const char *path, const InputOptions *options) {
-  JavaInput inputs[] = {[SIDE_SUPER] = {.name = options->reference}, [SIDE_SUB] = {.name = path}};
-  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
-    const char *name = inputs[side].name;
-    if (!is_java(name, options)) {
-      diagnostics_error(input->diagnostics, (Location){0},
-                        "a Java class is compared with another, as in 'tvla3 check --reference "
-                        "Old.java New.java'");
-      return false;
-    }
-    if (names_class(name, options))
-      input->source = sources_add(input->sources, name, "");
-    else if (!(inputs[side].source = input_read_source(input, name)))
-      return false;
-  }
+bool operand_is_java(const char *path, const InputOptions *options) {
+  return is_java(path, options) || is_java(options->reference, options);
+}
+
+JavaBuild *operands_compile_java(const Invocation *invocation) {
+  const InputOptions *options = &invocation->input;
+  if (!is_java(options->reference, options))
+    return NULL;
+  g_autoptr(Input) ignored = input_new();
+  g_autoptr(GPtrArray) operands = g_ptr_array_new();
+  for (const char *const *path = invocation->operands; *path; path++)
+    if (is_java(*path, options) && submission_stays_home(ignored, *path))
+      g_ptr_array_add(operands, (gpointer)*path);
+  g_ptr_array_add(operands, NULL);
   JavaOptions java = options->java;
   java.source_roots = options->preprocess.search_path;
   java.operations = options->methods;
-  input->program = program_load_java(input->sources, inputs, &java, input->diagnostics);
+  java.seconds = invocation->timeout;
+  return java_build_new(options->reference, (const char *const *)operands->pdata, &java);
+}
+
+static bool read_java(Input *input, const char *path, const InputOptions *options) {
+  if (!options->reference) {
+    diagnostics_error(input->diagnostics, (Location){0},
+                      "Java is memory safe, so there is nothing to check in '%s' alone; compare it "
+                      "with another class, as in 'tvla3 check --reference Old.java New.java'",
+                      path);
+  } else if (!options->java_build || !is_java(path, options)) {
+    diagnostics_error(input->diagnostics, (Location){0},
+                      "'%s' must be Java, as '%s' is: a file that ends in '.java', or the name of "
+                      "a class with --class-path",
+                      options->java_build ? path : options->reference,
+                      options->java_build ? options->reference : path);
+  } else {
+    input->source =
+        java_build_source(options->java_build, path) ?: sources_add(input->sources, path, "");
+    input->program =
+        program_load_java(options->java_build, path, input->sources, input->diagnostics);
+  }
   return input->program != NULL;
 }
 
@@ -90,7 +109,7 @@ static bool read_tvp(Input *input, const char *path, const InputOptions *options
 bool operand_read(Input *input, const char *path, const InputOptions *options) {
   if (options->confine && !submission_stays_home(input, path))
     return false;
-  if (is_java(path, options) || is_java(options->reference, options))
+  if (operand_is_java(path, options))
     return read_java(input, path, options);
   return operand_is_c(path, options) ? read_c(input, path, options)
                                      : read_tvp(input, path, options);

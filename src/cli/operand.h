@@ -7,6 +7,13 @@
 // Whether it is read by the C front end.
 bool operand_is_c(const char *path, const InputOptions *options);
 
+// Likewise for Java: a source, or the name of a class.
+bool operand_is_java(const char *path, const InputOptions *options);
+
+// Compiles the reference and all operands, which operand_read then needs in
+// InputOptions.java_build. Returns NULL if the reference is not Java.
+JavaBuild *operands_compile_java(const Invocation *invocation);
+
 // Adds to `paths` the files that operand_read opens by name.
 void operand_list_files(const char *path, const InputOptions *options, GPtrArray *paths);
 

@@ -19,14 +19,14 @@ static const struct {
 } shared_options[] = {
     {SHARED_INPUT,
      {OPTION("reference", OPTION_PATH, CommandLine, invocation.input.reference), "FILE",
-      "the C file that each operand is to replace; or the paired file with the claims and the "
-      "reference classes, whatever each operand says; implies --confine"}},
+      "the C file, Java file or class that each operand is to replace; or the paired file with the "
+      "claims and the reference classes, whatever each operand says; implies --confine"}},
     {SHARED_PREPROCESS,
      {OPTION("define", OPTION_LIST, CommandLine, invocation.input.preprocess.defines),
       "NAME[=VALUE]", "define a macro", .letter = 'D'}},
     {SHARED_PREPROCESS,
      {OPTION("include-dir", OPTION_LIST, CommandLine, invocation.input.preprocess.search_path),
-      "DIR", "look for included files in DIR too", .letter = 'I'}},
+      "DIR", "look for included files, or for Java's packages, in DIR too", .letter = 'I'}},
     {SHARED_INPUT,
      {OPTION("with", OPTION_LIST, CommandLine, invocation.input.c.with), "FILE.c",
       "link one more C file with each side, such as an allocator"}},
@@ -334,6 +334,7 @@ CommandLine *command_line_parse(const Command *command, char *const *arguments) 
     }
   }
   invocation->input.words = spell_input_options(line);
+  invocation->input.java.confine = invocation->input.confine;
   invocation->input.confine |= invocation->input.reference != NULL;
   return line->help || is_complete(invocation, options, given) ? g_steal_pointer(&line) : NULL;
 }

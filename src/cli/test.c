@@ -274,8 +274,9 @@ static int run_test(const Invocation *invocation, const void *settings) {
   g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)file_result_free);
   g_autoptr(GPtrArray) reads = g_ptr_array_new(), job_paths = g_ptr_array_new();
   for (const char *const *path = invocation->operands; *path; path++) {
-    if (options->threads > 1 && operand_is_c(*path, &invocation->input))
-      return command_error(invocation, "--threads does not apply to C");
+    const bool is_java = operand_is_java(*path, &invocation->input);
+    if (options->threads > 1 && (is_java || operand_is_c(*path, &invocation->input)))
+      return command_error(invocation, "--threads does not apply to %s", is_java ? "Java" : "C");
     g_ptr_array_add(results, file_result_new(*path, NULL));
     g_ptr_array_add(job_paths, (gpointer)*path);
     operand_list_files(*path, &invocation->input, reads);

@@ -2,8 +2,11 @@
 // a module of the JDK, which is far larger, one package at a time.
 #include "front/java/class_store.h"
 
+#include "base/files_read.h"
+
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 #include <string.h>
 
 enum { MAX_CLASS_BYTES = 16 << 20, MAX_UNPACKED_BYTES = 512 << 20, BLOCK_BYTES = 1 << 14 };
@@ -12,7 +15,7 @@ struct ClassStore {
   char *path;
   bool is_folder;
   bool is_module;
-  GHashTable *packages; // those that have been unpacked; a jar counts as one
+  GHashTable *packages; // those of a module that have been unpacked
   GHashTable *unpacked; // a name -> GBytes; or NULL if its package is still to be unpacked
   GHashTable *classes;  // a name -> ClassFile
 };
@@ -22,12 +25,12 @@ static void bytes_free(gpointer bytes) {
     g_bytes_unref(bytes);
 }
 
-ClassStore *class_store_new(const char *path) {
+ClassStore *class_store_new_empty(const char *name) {
   ClassStore *store = g_new(ClassStore, 1);
   *store = (ClassStore){
-      g_strdup(path),
-      g_file_test(path, G_FILE_TEST_IS_DIR),
-      g_str_has_suffix(path, ".jmod"),
+      g_strdup(name),
+      false,
+      false,
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, bytes_free),
       g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)class_file_free)};
@@ -46,6 +49,10 @@ void class_store_free(ClassStore *store) {
 
 const char *class_store_path(const ClassStore *store) {
   return store->path;
+}
+
+void class_store_add(ClassStore *store, const char *name, GBytes *bytes) {
+  g_hash_table_insert(store->unpacked, g_strdup(name), g_bytes_ref(bytes));
 }
 
 // ---- Archives
@@ -100,24 +107,33 @@ static bool unpack(ClassStore *store, GError **error) {
   if (!damage && status != ARCHIVE_EOF)
     damage = archive_error_string(archive) ? archive_error_string(archive) : "it is damaged";
   if (damage)
-    g_set_error(error, CLASS_FILE_ERROR, 0, "cannot read the archive '%s': %s", store->path,
-                damage);
+    g_set_error(error, CLASS_FILE_ERROR, 0, "cannot read '%s' as a jar: %s", store->path, damage);
   archive_read_free(archive);
   return damage == NULL;
 }
 
-static GBytes *read_from_archive(ClassStore *store, const char *name, GError **error) {
+ClassStore *class_store_open(const char *path, GError **error) {
   static const char *const usual[] = {"java/lang", "java/util", "java/util/function", "java/io"};
-  const bool is_first = g_hash_table_size(store->packages) == 0;
-  if (is_first || (g_hash_table_contains(store->unpacked, name) &&
-                   !g_hash_table_lookup(store->unpacked, name))) {
-    for (size_t i = 0; is_first && i < G_N_ELEMENTS(usual); i++)
-      g_hash_table_add(store->packages, g_strdup(usual[i]));
+  g_autoptr(ClassStore) store = class_store_new_empty(path);
+  store->is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+  store->is_module = g_str_has_suffix(path, ".jmod");
+  if (store->is_folder)
+    return g_steal_pointer(&store);
+  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+    g_set_error(error, CLASS_FILE_ERROR, 0, "there is no jar or folder '%s'", path);
+    return NULL;
+  }
+  files_note_read(path);
+  for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
+    g_hash_table_add(store->packages, g_strdup(usual[i]));
+  return unpack(store, error) ? g_steal_pointer(&store) : NULL;
+}
+
+static GBytes *read_from_archive(ClassStore *store, const char *name, GError **error) {
+  if (class_store_has(store, name) && !g_hash_table_lookup(store->unpacked, name)) {
     g_hash_table_add(store->packages, g_path_get_dirname(name));
-    if (!unpack(store, error)) {
-      g_hash_table_remove_all(store->packages); // so that the next user gets the error too
+    if (!unpack(store, error))
       return NULL;
-    }
   }
   GBytes *bytes = g_hash_table_lookup(store->unpacked, name);
   return bytes ? g_bytes_ref(bytes) : NULL;
@@ -125,14 +141,42 @@ static GBytes *read_from_archive(ClassStore *store, const char *name, GError **e
 
 // ---- Classes
 
+static char *path_in_folder(const ClassStore *store, const char *name) {
+  return g_strdup_printf("%s/%s.class", store->path, name);
+}
+
+bool class_store_has(const ClassStore *store, const char *name) {
+  g_autofree char *path = store->is_folder ? path_in_folder(store, name) : NULL;
+  return path ? g_file_test(path, G_FILE_TEST_IS_REGULAR)
+              : g_hash_table_contains(store->unpacked, name);
+}
+
+GPtrArray *class_store_list(const ClassStore *store, const char *package) {
+  GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+  g_autofree char *prefix = g_strconcat(package, *package ? "/" : "", NULL);
+  g_autofree char *folder = g_build_filename(store->path, package, NULL);
+  g_autoptr(GDir) files = store->is_folder ? g_dir_open(folder, 0, NULL) : NULL;
+  for (const char *file; files && (file = g_dir_read_name(files));) {
+    g_autofree char *entry = g_strconcat(prefix, file, NULL), *name = class_in(store, entry);
+    if (name)
+      g_ptr_array_add(names, g_steal_pointer(&name));
+  }
+  GHashTableIter unpacked;
+  g_hash_table_iter_init(&unpacked, store->unpacked);
+  for (gpointer name; g_hash_table_iter_next(&unpacked, &name, NULL);)
+    if (g_str_has_prefix(name, prefix) && !strchr((char *)name + strlen(prefix), '/'))
+      g_ptr_array_add(names, g_strdup(name));
+  return names;
+}
+
 static GBytes *read_from_folder(const ClassStore *store, const char *name, GError **error) {
-  g_autofree char *path = g_strdup_printf("%s/%s.class", store->path, name);
-  char *content = NULL;
-  gsize length = 0;
-  return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-                 g_file_get_contents(path, &content, &length, error)
-             ? g_bytes_new_take(content, length)
-             : NULL;
+  if (!class_store_has(store, name))
+    return NULL;
+  g_autofree char *path = path_in_folder(store, name);
+  GBytes *bytes = files_read(path);
+  if (!bytes)
+    g_set_error(error, CLASS_FILE_ERROR, 0, "cannot read '%s': %s", path, g_strerror(errno));
+  return bytes;
 }
 
 const ClassFile *class_store_find(ClassStore *store, const char *name, GError **error) {

@@ -68,21 +68,10 @@ const char *java_simple_name(Program *program, const char *name) {
   return program_name(program, "%s", valid);
 }
 
-static const Source *read_source(JavaSide *side, const char *relative) {
-  const Source *main = side->operand->source;
-  g_autofree char *own = g_path_get_basename(main->name), *name = g_path_get_basename(relative);
-  if (g_str_equal(own, name))
-    return main;
-  const Source *found = NULL;
-  FOR_EACH (const char, root, side->operand->roots)
-    for (int is_flat = 0; !found && is_flat < 2; is_flat++) {
-      g_autofree char *path = g_build_filename(root, is_flat ? name : relative, NULL);
-      found = sources_read(side->sources, path, (Location){0}, NULL);
-    }
-  return found;
-}
-
 Location side_locate(JavaSide *side, const JavaClass *class, uint32_t line) {
+  const Source *own = g_hash_table_lookup(side->operand->sources, class->name);
+  if (own)
+    return (Location){own, MAX(line, 1), 1};
   const char *package_end = strrchr(class->name, '/');
   const char *given = class->file ? class->file->source_name : NULL;
   g_autofree char *raw =
@@ -92,8 +81,7 @@ Location side_locate(JavaSide *side, const JavaClass *class, uint32_t line) {
   g_autofree char *relative = g_utf8_make_valid(raw, -1);
   const Source *source = g_hash_table_lookup(side->files, relative);
   if (!source) {
-    source = class->origin == ORIGIN_USER ? read_source(side, relative) : NULL;
-    source = source ? source : sources_add(side->sources, relative, "");
+    source = sources_add(side->sources, relative, "");
     g_hash_table_insert(side->files, g_steal_pointer(&relative), (gpointer)source);
   }
   return (Location){source, MAX(line, 1), 1};

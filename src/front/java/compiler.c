@@ -1,104 +1,190 @@
 #include "front/java/compiler.h"
 
 #include "base/each.h"
-#include "base/files.h"
+#include "front/java/descriptor.h"
+#include "front/java/jvm.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
-JavaLibrary *java_library_new(const JavaOptions *options, Diagnostics *diagnostics) {
-  g_autofree char *javac = g_find_program_in_path("javac");
-  g_autofree char *real = javac ? files_real_path(javac) : NULL;
-  if (!real) {
-    diagnostics_error(diagnostics, (Location){0},
-                      "Java needs a JDK; install default-jdk-headless (the name on Debian)");
-    return NULL;
-  }
-  g_autofree char *bin = g_path_get_dirname(real), *plugins = files_plugin_dir();
-  g_autofree char *module = g_canonicalize_filename("../jmods/java.base.jmod", bin);
-  g_autofree char *models = g_build_filename(plugins, "java-models.jar", NULL);
-  JavaLibrary *library = g_new(JavaLibrary, 1);
-  *library = (JavaLibrary){class_store_new(models), class_store_new(module),
-                           g_ptr_array_new_with_free_func((GDestroyNotify)class_store_free)};
-  g_auto(GStrv) paths = g_strsplit(options->class_path ? options->class_path : "", ":", -1);
-  for (char **path = paths; *path; path++)
-    g_ptr_array_add(library->class_path, class_store_new(*path));
-  return library;
+struct JavaCompiler {
+  char *jdk;
+  double seconds;
+  Jvm *jvm; // or NULL
+};
+
+typedef struct CompilerRequest {
+  const CompilerPaths *paths; // NULL for the JDK's classes
+  JavaOperand *operand;
+  Diagnostics *diagnostics;
+} CompilerRequest;
+
+JavaCompiler *java_compiler_new(const char *jdk, double seconds) {
+  JavaCompiler *compiler = g_new(JavaCompiler, 1);
+  *compiler = (JavaCompiler){g_strdup(jdk), seconds, NULL};
+  return compiler;
 }
 
-void java_library_free(JavaLibrary *library) {
-  if (!library)
+void java_compiler_free(JavaCompiler *compiler) {
+  if (!compiler)
     return;
-  class_store_free(library->models);
-  class_store_free(library->jdk);
-  g_ptr_array_unref(library->class_path);
-  g_free(library);
+  jvm_free(compiler->jvm);
+  g_free(compiler->jdk);
+  g_free(compiler);
 }
 
-static void remove_tree(const char *path) {
-  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-  for (const char *name; folder && (name = g_dir_read_name(folder));) {
-    g_autofree char *inner = g_build_filename(path, name, NULL);
-    remove_tree(inner);
-  }
-  g_remove(path);
+static const char *text_at(const GPtrArray *message, size_t index) {
+  return index < message->len ? ((const GString *)message->pdata[index])->str : "";
 }
 
-JavaOperand *java_operand_new(JavaInput input, const JavaOptions *options,
-                              Diagnostics *diagnostics) {
-  g_autoptr(JavaOperand) operand = g_new(JavaOperand, 1);
-  *operand = (JavaOperand){.source = input.source, .roots = g_ptr_array_new_with_free_func(g_free)};
-  if (!input.source) {
-    operand->class = g_strdelimit(g_strdup(input.name), ".", '/');
-    return g_steal_pointer(&operand);
+static char *with_slashes(const char *name) {
+  return g_strdelimit(g_strdup(name), ".", '/');
+}
+
+// ---- The driver's questions
+
+static bool is_hidden(const CompilerPaths *paths, const char *class) {
+  const char *hidden = paths->hidden_class;
+  return hidden && g_str_has_prefix(class, hidden) && strchr("$", class[strlen(hidden)]);
+}
+
+static void list_classes(const CompilerPaths *paths, const char *package, GPtrArray *answer) {
+  g_autofree char *folder = with_slashes(package);
+  FOR_EACH (const ClassStore, store, paths->classes) {
+    g_autoptr(GPtrArray) names = class_store_list(store, folder);
+    FOR_EACH (char, name, names)
+      if (!is_hidden(paths, name))
+        message_add(answer, g_strdelimit(name, "/", '.'), -1);
   }
-  g_autoptr(GRegex) line =
-      g_regex_new("^\\s*package\\s+([\\w.]+)\\s*;", G_REGEX_MULTILINE, 0, NULL);
-  g_autoptr(GMatchInfo) match = NULL;
-  g_autofree char *package = g_regex_match(line, input.source->text, 0, &match)
-                                 ? g_strdelimit(g_match_info_fetch(match, 1), ".", '/')
-                                 : NULL;
-  g_autofree char *name = g_path_get_basename(input.name);
-  name[strlen(name) - strlen(".java")] = '\0';
-  operand->class = package ? g_build_filename(package, name, NULL) : g_strdup(name);
-  char *root = g_path_get_dirname(input.name);
-  if (package && g_str_has_suffix(root, package))
-    root[strlen(root) - strlen(package)] = '\0';
-  g_ptr_array_add(operand->roots, root);
-  g_autofree char *out = g_dir_make_tmp("tvla3-XXXXXX", NULL), *errors = NULL;
-  operand->compiled = class_store_new(out);
-  const char *command[] = {"javac",
-                           "-J-XX:TieredStopAtLevel=1",
-                           "-J-XX:+UseSerialGC",
-                           "-g",
-                           "-proc:none",
-                           "-nowarn",
-                           "-encoding",
-                           "UTF-8",
-                           "-d",
-                           out,
-                           "-sourcepath",
-                           *root ? root : ".",
-                           "-cp",
-                           options->class_path ? options->class_path : out,
-                           input.name,
-                           NULL};
-  int status = 1;
-  g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, &errors,
-               &status, NULL);
-  if (status == 0)
-    return g_steal_pointer(&operand);
-  diagnostics_error(diagnostics, (Location){input.source, 1, 1}, "%s", errors ? errors : "");
+}
+
+static void list_sources(const CompilerPaths *paths, const char *package, GPtrArray *answer) {
+  g_autoptr(GPtrArray) names = source_path_list(paths->sources, package);
+  FOR_EACH (const char, name, names)
+    message_add(answer, name, -1);
+}
+
+static void read_class(const CompilerRequest *request, const char *class, GPtrArray *answer) {
+  g_autofree char *name = with_slashes(class);
+  g_autoptr(GError) error = NULL;
+  const ClassFile *file = NULL;
+  FOR_EACH (ClassStore, store, request->paths->classes)
+    if (!file && !error && class_name_is_valid(name))
+      file = class_store_find(store, name, &error);
+  if (file)
+    message_add(answer, g_bytes_get_data(file->bytes, NULL), (gssize)g_bytes_get_size(file->bytes));
+  if (error)
+    diagnostics_error(request->diagnostics, (Location){0}, "%s", error->message);
+}
+
+static GPtrArray *answer_question(const CompilerRequest *request, const GPtrArray *question) {
+  const bool is_of_source = g_str_equal(text_at(question, 1), ".java");
+  const char *name = text_at(question, 2);
+  GPtrArray *answer = message_new();
+  const Source *source = NULL;
+  if (g_str_equal(text_at(question, 0), "list"))
+    (is_of_source ? list_sources : list_classes)(request->paths, name, answer);
+  else if (!is_of_source)
+    read_class(request, name, answer);
+  else if ((source = source_path_read(request->paths->sources, name)))
+    message_add(answer, source->text, (gssize)source->length);
+  return answer;
+}
+
+// ---- Its results
+
+static const Source *source_at(const CompilerRequest *request, const GPtrArray *message,
+                               size_t index) {
+  return request->paths ? source_path_read(request->paths->sources, text_at(message, index)) : NULL;
+}
+
+// javac cannot know why it does not find such a class.
+static void note_withheld(const CompilerRequest *request, Location location) {
+  g_autofree char *line = location_line_text(location);
+  if (location.column == 0 || location.column > g_utf8_strlen(line, -1))
+    return;
+  char *name = g_utf8_offset_to_pointer(line, location.column - 1);
+  name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_$")] = '\0';
+  const char *file = source_path_withheld(request->paths->sources, name);
+  if (file)
+    diagnostics_note(request->diagnostics, (Location){0},
+                     "'%s' is on the other side of the comparison, so this one cannot use it",
+                     file);
+}
+
+static void take_diagnostic(const CompilerRequest *request, const GPtrArray *message) {
+  const Location location = {source_at(request, message, 1),
+                             (uint32_t)g_ascii_strtoull(text_at(message, 2), NULL, 10),
+                             (uint32_t)g_ascii_strtoull(text_at(message, 3), NULL, 10)};
+  if (g_str_equal(text_at(message, 0), "warning"))
+    diagnostics_warning(request->diagnostics, location, "%s", text_at(message, 4));
+  else
+    diagnostics_error(request->diagnostics, location, "%s", text_at(message, 4));
+  if (request->paths && g_str_has_prefix(text_at(message, 4), "cannot find symbol"))
+    note_withheld(request, location);
+}
+
+static void take_class(const CompilerRequest *request, const GPtrArray *message) {
+  char *name = with_slashes(text_at(message, 1));
+  const GString *content = message->pdata[message->len - 1];
+  g_autoptr(GBytes) bytes = g_bytes_new(content->str, content->len);
+  class_store_add(request->operand->compiled, name, bytes);
+  g_hash_table_insert(request->operand->sources, name, (gpointer)source_at(request, message, 2));
+}
+
+// Returns the answer, or NULL if the message needs none.
+static GPtrArray *take_message(const CompilerRequest *request, const GPtrArray *message) {
+  const char *kind = text_at(message, 0);
+  if (g_str_equal(kind, "list") || g_str_equal(kind, "read"))
+    return answer_question(request, message);
+  if (g_str_equal(kind, "class"))
+    take_class(request, message);
+  else if (g_str_equal(kind, "operand"))
+    request->operand->class = with_slashes(text_at(message, 1));
+  else
+    take_diagnostic(request, message);
   return NULL;
 }
 
-void java_operand_free(JavaOperand *operand) {
-  if (!operand)
+// ---- Requests
+
+static bool converse(JavaCompiler *compiler, const CompilerRequest *request, GPtrArray *first,
+                     GError **error) {
+  if (!compiler->jvm && !(compiler->jvm = jvm_new(compiler->jdk, error)))
+    return false;
+  jvm_allow(compiler->jvm, compiler->seconds);
+  for (GPtrArray *next = g_ptr_array_ref(first);;) {
+    g_autoptr(GPtrArray) sent = next;
+    g_autoptr(GPtrArray) message = jvm_exchange(compiler->jvm, sent, error);
+    if (!message || g_str_equal(text_at(message, 0), "done"))
+      return message != NULL;
+    next = take_message(request, message);
+  }
+}
+
+static void run_request(JavaCompiler *compiler, const CompilerRequest *request, const char *kind,
+                        const char *argument) {
+  g_autoptr(GPtrArray) message = message_new();
+  message_add(message, kind, -1);
+  message_add(message, argument, -1);
+  g_autoptr(GError) error = NULL;
+  if (converse(compiler, request, message, &error))
     return;
-  if (operand->compiled)
-    remove_tree(class_store_path(operand->compiled));
-  class_store_free(operand->compiled);
-  g_ptr_array_unref(operand->roots);
-  g_free(operand->class);
-  g_free(operand);
+  g_clear_pointer(&compiler->jvm, jvm_free);
+  diagnostics_error(request->diagnostics, (Location){0}, "cannot %s '%s': %s",
+                    request->paths ? "compile" : "read the classes of", request->operand->name,
+                    error->message);
+}
+
+void java_compiler_compile(JavaCompiler *compiler, const CompilerPaths *paths, JavaOperand *operand,
+                           Diagnostics *diagnostics) {
+  g_autofree char *name = g_path_get_basename(operand->name);
+  name[strcspn(name, ".")] = '\0';
+  run_request(compiler, &(CompilerRequest){paths, operand, diagnostics}, "compile", name);
+}
+
+ClassStore *java_compiler_read_base(JavaCompiler *compiler, Diagnostics *diagnostics) {
+  const size_t errors = diagnostics_error_count(diagnostics);
+  g_autoptr(JavaOperand) base = java_operand_new(compiler->jdk);
+  run_request(compiler, &(CompilerRequest){NULL, base, diagnostics}, "base", "");
+  return diagnostics_error_count(diagnostics) == errors ? g_steal_pointer(&base->compiled) : NULL;
 }

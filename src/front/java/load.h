@@ -1,4 +1,4 @@
-// From two Java files or classes to a Program with the claim that one can replace the other.
+// From Java files or classes to Programs, each with the claim that one can replace the reference.
 #pragma once
 
 #include "base/diagnostics.h"
@@ -10,22 +10,41 @@ typedef struct JavaOptions {
   const char *const *operations;   // only these methods form the interface
   const char *class_path;          // jars and folders, with colons between them; or NULL
   bool nulls;                      // the client passes null elements too
+  bool confine;                    // a `package` line opens no folder above that of an operand
+  double seconds;                  // the user's time limit, or 0
 } JavaOptions;
 
-// A source file, or else the name of a class, such as java.util.LinkedList.
-typedef struct JavaInput {
-  const Source *source;
-  const char *name;
-} JavaInput;
+// Whether the path is that of a Java source. Any other operand names a class.
+bool java_is_source(const char *path);
 
-// Returns NULL after reporting at least one error. No code of either side is run.
-typedef Program *LoadJava(Sources *sources, const JavaInput inputs[SIDE_COUNT],
-                          const JavaOptions *options, Diagnostics *diagnostics);
+// The class files of a reference and of its operands. Starting javac takes far longer than
+// compiling a file, so one build serves all the operands of a command, and its child processes.
+typedef struct JavaBuild JavaBuild;
 
-// Loads the plug-in, which holds all the rest of this folder.
-LoadJava program_load_java;
+// Compiles them all, and keeps the errors for program_load_java. No code of theirs is run. The
+// options' strings must outlive the build.
+JavaBuild *java_build_new(const char *reference, const char *const *operands,
+                          const JavaOptions *options);
+void java_build_free(JavaBuild *build);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(JavaBuild, java_build_free)
 
-// What the plug-in exports.
+// For one of the build's operands. Returns NULL after reporting at least one error. The build owns
+// the sources that the user wrote, and `sources` gets the others.
+Program *program_load_java(const JavaBuild *build, const char *operand, Sources *sources,
+                           Diagnostics *diagnostics);
+
+// The text of an operand, or NULL if it has none.
+const Source *java_build_source(const JavaBuild *build, const char *operand);
+
+// ---- What the plug-in exports. It holds all the rest of this folder.
+
+typedef struct JavaProject JavaProject;
+
 typedef struct JavaFrontEnd {
-  LoadJava *load;
+  JavaProject *(*compile)(const char *reference, const char *const *operands,
+                          const JavaOptions *options);
+  Program *(*load)(const JavaProject *project, const char *operand, Sources *sources,
+                   Diagnostics *diagnostics);
+  const Source *(*source)(const JavaProject *project, const char *operand);
+  void (*free)(JavaProject *project);
 } JavaFrontEnd;

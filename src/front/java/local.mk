@@ -3,7 +3,7 @@ libtvla3_a_SOURCES += \
 
 if HAVE_JAVA
 plugin_PROGRAMS += plugins/java.so
-plugin_DATA = plugins/java-models.jar
+plugin_DATA = plugins/java-models.jar plugins/javac-driver.jar
 endif
 plugins_java_so_SOURCES = \
   src/front/java/arithmetic.c \
@@ -30,11 +30,19 @@ plugins_java_so_SOURCES = \
   src/front/java/dynamic.c \
   src/front/java/interface.c \
   src/front/java/interface.h \
+  src/front/java/jvm.c \
+  src/front/java/jvm.h \
   src/front/java/members.c \
   src/front/java/natives.c \
   src/front/java/objects.c \
+  src/front/java/operand.c \
+  src/front/java/operand.h \
   src/front/java/plugin.c \
   src/front/java/side.h \
+  src/front/java/source_path.c \
+  src/front/java/source_path.h \
+  src/front/java/translate.c \
+  src/front/java/translate.h \
   src/front/java/variables.c \
   src/front/java/variables.h
 plugins_java_so_CFLAGS = $(PLUGIN_CFLAGS) $(ARCHIVE_CFLAGS)
@@ -48,5 +56,13 @@ plugins/java-models.jar: $(JAVA_MODELS)
 	  $(JAVAC) -g -proc:none -Xlint:all,-serial,-overrides,-exports $(WERROR) -encoding UTF-8 \
 	    --patch-module java.base=$(srcdir)/models -d java-models $(JAVA_MODELS) && \
 	  $(JAR) --create --file $@ -C java-models . && rm -rf java-models
-CLEANFILES += plugins/java-models.jar
-EXTRA_DIST += models
+
+# The driver of javac. Concatenating strings the old way lets its JVM start sooner.
+JAVAC_DRIVER = $(sort $(wildcard $(srcdir)/src/front/java/driver/*.java))
+plugins/javac-driver.jar: $(JAVAC_DRIVER)
+	$(AM_V_GEN)rm -rf javac-driver && $(MKDIR_P) javac-driver plugins && \
+	  $(JAVAC) --release 11 -proc:none -Xlint:all,-options $(WERROR) -XDstringConcat=inline \
+	    -cp javac-driver -d javac-driver $(JAVAC_DRIVER) && \
+	  $(JAR) --create --file $@ -C javac-driver . && rm -rf javac-driver
+CLEANFILES += plugins/java-models.jar plugins/javac-driver.jar
+EXTRA_DIST += models src/front/java/driver

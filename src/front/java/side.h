@@ -7,24 +7,9 @@
 // classes.c loads classes, members.c finds fields and methods, and dispatch.c completes the tables.
 #pragma once
 
-#include "front/java/class_store.h"
 #include "front/java/descriptor.h"
+#include "front/java/operand.h"
 #include "ir/program.h"
-
-// Where classes are looked for, in this order; an operand's own come before the class path.
-typedef struct JavaLibrary {
-  ClassStore *models; // our own versions of String and a few more, from models/
-  ClassStore *jdk;
-  GPtrArray *class_path; // ClassStore
-} JavaLibrary;
-
-// What the user has named.
-typedef struct JavaOperand {
-  char *class;          // such as deque/ArrayDeque
-  const Source *source; // NULL if the user has named a class
-  ClassStore *compiled; // what javac has made of the source; or NULL
-  GPtrArray *roots;     // the paths of the folders with further sources
-} JavaOperand;
 
 // A null dereference or a bad index is a fault, unless some handler may catch it. That is known
 // only once all is translated, and the translation is then repeated.
