@@ -206,6 +206,18 @@ static Operand write_new_result(DriverWriter *writer, Operand result) {
   return holder;
 }
 
+static Operand write_node_result(DriverWriter *writer, Operand result) {
+  Builder *builder = &writer->builder;
+  const Operand node = convert(builder, result, node_reference(writer));
+  if (writer->client->uses_results) {
+    const JumpTarget end = graph_mark(builder->graph);
+    build_branch(builder, node, OPERATOR_NOT_EQUAL, operand_zero_like(node), end);
+    build_load(builder, node, node.type.record->fields->pdata[0]);
+    graph_place(builder->graph, end);
+  }
+  return node;
+}
+
 // Returns what the driver returns.
 static Operand write_result(DriverWriter *writer, Operand result) {
   switch (writer->signature->returning) {
@@ -220,7 +232,7 @@ static Operand write_result(DriverWriter *writer, Operand result) {
   case RETURNING_NEW:
     return write_new_result(writer, result);
   case RETURNING_NODE:
-    return convert(&writer->builder, result, node_reference(writer));
+    return write_node_result(writer, result);
   case RETURNING_STRING:
     return client_values_read_result(&writer->builder, writer->signature, result);
   case RETURNING_VALUE:

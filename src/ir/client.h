@@ -84,6 +84,7 @@ struct Client {
   int64_t no_structure; // the exception with which a constructor that returned null ends
   bool malloc_fails;    // some signatures may have `fails_allocations`
   bool shares_globals;  // the structures of one side can affect each other
+  bool uses_results;    // it reads each node that it gets, since no reference shows which are live
 };
 
 void client_free(Client *client);

@@ -222,6 +222,12 @@ static void write_result(TestWriter *writer, const WrittenCall *written, size_t 
     test_add_line(writer, "%s = %s;", written->holder, call);
     return;
   }
+  if (!is_compared(writer, written) && written->signature->returning == RETURNING_NODE &&
+      writer->client->uses_results) {
+    test_add_line(writer, "{ const volatile char *node = (void *)%s; if (node) (void)*node; }",
+                  call);
+    return;
+  }
   switch (is_compared(writer, written) ? written->signature->returning : RETURNING_NOTHING) {
   case RETURNING_NOTHING:
     test_add_line(writer, "%s;", call);

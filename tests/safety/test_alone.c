@@ -154,6 +154,14 @@ static void a_node_that_is_returned_is_not_lost(G_GNUC_UNUSED void **state) {
                  "has lost an allocated node");
 }
 
+static void a_node_that_is_returned_must_be_live(G_GNUC_UNUSED void **state) {
+  skip_without_c();
+  expect_of_text(CHAIN "  if (n) c->first = n->next; free(n); return n; }\n", 1, "use after free");
+  expect("tvla3 check lone.c --prove-only", 3, "unknown");
+  expect_of_text(CHAIN "  struct node *unset; return n ? n : unset; }\n", 1, "unset");
+  expect("tvla3 check lone.c --prove-only", 3, "unknown");
+}
+
 // ---- Commands
 
 static void the_report_has_the_users_calls_and_its_scope(G_GNUC_UNUSED void **state) {
@@ -220,6 +228,7 @@ int main(void) {
       cmocka_unit_test(a_freed_handle_is_not_passed_again),
       cmocka_unit_test(several_structures_may_share_a_global),
       cmocka_unit_test(a_node_that_is_returned_is_not_lost),
+      cmocka_unit_test(a_node_that_is_returned_must_be_live),
       cmocka_unit_test(the_report_has_the_users_calls_and_its_scope),
       cmocka_unit_test(files_that_were_not_compared_draw_a_warning),
       cmocka_unit_test(each_format_of_report_is_written),

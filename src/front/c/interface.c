@@ -399,6 +399,7 @@ void units_claim(CUnit *const units[SIDE_COUNT], const COptions *options, bool i
   client->shares_globals = client->holding != HOLDING_NOTHING &&
                            reference->global_changes + replacement->global_changes > 0;
 
+  client->uses_results = is_alone;
   client->malloc_fails = options->malloc_fails;
   if (client->malloc_fails)
     client_add_failing_signatures(client);
