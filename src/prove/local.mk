@@ -79,6 +79,7 @@ libtvla3_a_SOURCES += \
   src/prove/safety/specialize.c src/prove/safety/specialize.h \
   src/prove/safety/specializer.h \
   src/prove/safety/state.c src/prove/safety/state.h \
+  src/prove/safety/vacuity.c src/prove/safety/vacuity.h \
   src/prove/safety/value.h \
   src/prove/safety/vocabulary.c src/prove/safety/vocabulary.h
 

@@ -81,7 +81,8 @@ static void test_each_trap_gets_its_verdict(G_GNUC_UNUSED void **state) {
 // ---- Neither verdict
 
 static SafetyOutcome *decide_text(const LoadedProgram *loaded) {
-  return decide_safety(loaded->program, loaded->claim, &(DecideOptions){0});
+  return decide_safety(loaded->program, loaded->claim,
+                       &(DecideOptions){.searches = SEARCHES_QUICK});
 }
 
 static void test_what_is_not_modelled_stays_unknown(G_GNUC_UNUSED void **state) {
@@ -92,6 +93,12 @@ static void test_what_is_not_modelled_stays_unknown(G_GNUC_UNUSED void **state) 
       "Pair *p = malloc(9), q; p->a = p->b = 1; q = *p; free(p);",
       "for (int i = 0; i < 2; i++) { Pair *p = malloc(9); *p = (Pair){0}; free(p); }",
       "void (*fail)(void) = reach_error; fail();",
+      // Only an overflow leads to the null dereference.
+      "void **all = NULL;"
+      "for (unsigned i = 1; i; i++) { void **p = malloc(8); *p = all; all = p; }"
+      "all = NULL; *all = NULL;",
+      "void **all = NULL;"
+      "for (int i = 1; i > 0; i++) { void **p = malloc(8); *p = all; all = p; }",
       // The first argument is not lost when the run gives up in the second.
       "release(malloc(1), calloc(__VERIFIER_nondet_ulong(), 1));",
       "release(malloc(1), calloc(1UL << 40, 1));",

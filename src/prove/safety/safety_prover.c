@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "engine/incompleteness.h"
+#include "prove/safety/vacuity.h"
 
 // In structures.
 enum {
@@ -59,6 +60,16 @@ static void read_failure(SafetyProof *proof) {
     proof->location = script_label_place(script, edge->source).at[SIDE_SUB]->location;
 }
 
+static void reject_if_vacuous(SafetyProof *proof) {
+  const Statement *endless = vacuity_find_endless_allocation(&proof->encoding, proof->fixpoint);
+  if (!endless)
+    return;
+  proof->is_complete = false;
+  proof->alarm = ALARM_OVERFLOW;
+  proof->reason = g_strdup("the loop around this allocation may go on until a count overflows");
+  proof->location = endless->location;
+}
+
 static SafetyProof *attempt(const Program *program, const Function *entry,
                             const HeapSamples *samples, SafetyPlan plan,
                             const FixpointOptions *options) {
@@ -80,7 +91,9 @@ static SafetyProof *attempt(const Program *program, const Function *entry,
   }
   proof->fixpoint = fixpoint_run(proof->analysis, options);
   proof->is_complete = fixpoint_is_proof(proof->fixpoint);
-  if (!proof->is_complete)
+  if (proof->is_complete)
+    reject_if_vacuous(proof);
+  else
     read_failure(proof);
   return proof;
 }
