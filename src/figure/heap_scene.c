@@ -3,10 +3,11 @@
 #include "base/each.h"
 #include "figure/text.h"
 #include "figure/topology.h"
+#include "figure/value_objects.h"
 #include "ir/words.h"
 #include "run/strings.h"
 
-enum { MOST_CELLS = 2000, MOST_ELEMENTS = 6, MOST_CHARACTERS = 12 };
+enum { MOST_CELLS = 2000, MOST_ELEMENTS = 6, MOST_CHARACTERS = 12, MOST_IN_A_ROW = 32 };
 
 HeapScene *heap_scene_new(Scene *scene, const Heap *heap, Selection selection) {
   HeapScene *drawing = g_new(HeapScene, 1);
@@ -29,12 +30,16 @@ void heap_scene_free(HeapScene *drawing) {
 // ---- Values
 
 // The block that a value points into, or 0. Of the bytes of an address, the first stands for it.
-static Value target_of(Type type, Value value) {
+static Value target_of(const HeapScene *drawing, Type type, Value value) {
+  if (drawing->program && is_value_object(drawing->heap, type, value))
+    return 0;
   const bool is_later_byte = type_is_byte(type) && address_offset(value) % (int)sizeof(void *) != 0;
   return type_is_pointer(type) && value != VALUE_UNSET && !is_later_byte ? address_cell(value) : 0;
 }
 
-static char *value_text(Type type, Value value) {
+static char *value_text(const HeapScene *drawing, Type type, Value value) {
+  if (drawing->program && is_value_object(drawing->heap, type, value))
+    return value_object_text(drawing->program, drawing->heap, type, value);
   if (value == VALUE_UNSET && type_may_be_unset(type))
     return g_strdup("unset");
   if (value == 0 && type.kind != TYPE_BOOL && (type.kind != TYPE_INT || type.is_function))
@@ -61,8 +66,27 @@ static Mark mark_of(const HeapScene *drawing, Side side, Value holder, const Fie
 
 // ---- Cells
 
+// An array of Java has the one field `element`.
+static bool is_array(const HeapScene *drawing, const Cell *cell) {
+  return drawing->program && g_str_has_suffix(cell->record->name, "[]");
+}
+
+static size_t count_ints(const Cell *cell) {
+  size_t count = 0;
+  FOR_EACH (const Field, field, cell_fields(cell))
+    count += field->type.kind == TYPE_INT;
+  return count;
+}
+
 // The field that is written inside a cell: its first data, or else its first int.
-static const Field *inner_field(const Cell *cell) {
+static const Field *inner_field(const HeapScene *drawing, const Cell *cell) {
+  if (is_array(drawing, cell))
+    return NULL;
+  for (size_t i = 0; drawing->program && i < cell->length; i++)
+    if (is_value_object(drawing->heap, cell_field(cell, i)->type, cell->fields[i]))
+      return cell_field(cell, i);
+  if (drawing->program && count_ints(cell) > 1) // such as a size and a modification count
+    return NULL;
   const Field *found = NULL;
   for (size_t i = MIN(cell_fields(cell)->len, cell->length); i-- > 0;) {
     const Field *field = cell_fields(cell)->pdata[i];
@@ -74,13 +98,31 @@ static const Field *inner_field(const Cell *cell) {
   return cell->length > cell_fields(cell)->len ? NULL : found;
 }
 
-static char *cell_label(const Cell *cell) {
-  const Field *inner = cell->freed ? NULL : inner_field(cell);
+// Such as "d1 d2 · ·". An element that leads to a cell has an arrow too.
+static char *array_label(const HeapScene *drawing, const Cell *cell) {
+  GString *label = g_string_new(NULL);
+  for (size_t i = 0; i < MIN(cell->length, MOST_IN_A_ROW); i++) {
+    const Type type = cell_field(cell, i)->type;
+    g_autofree char *text = target_of(drawing, type, cell->fields[i]) != 0 ? g_strdup("•")
+                            : type_is_pointer(type) && cell->fields[i] == 0
+                                ? g_strdup("·")
+                                : value_text(drawing, type, cell->fields[i]);
+    g_string_append_printf(label, "%s%s", i > 0 ? " " : "", text);
+  }
+  g_string_prepend_c(g_string_append(label, cell->length > MOST_IN_A_ROW ? " …]" : "]"), '[');
+  return g_string_free(label, FALSE);
+}
+
+static char *cell_label(const HeapScene *drawing, const Cell *cell) {
+  if (is_array(drawing, cell))
+    return array_label(drawing, cell);
+  const Field *inner = cell->freed ? NULL : inner_field(drawing, cell);
   if (inner == NULL || (inner->type.kind == TYPE_DATA && cell->fields[inner->slot] == 0))
     return g_strdup(" ");
   const Value value = cell->fields[inner->slot];
-  return value == VALUE_UNSET && type_may_be_unset(inner->type) ? g_strdup("?")
-                                                                : value_text(inner->type, value);
+  return value == VALUE_UNSET && type_may_be_unset(inner->type)
+             ? g_strdup("?")
+             : value_text(drawing, inner->type, value);
 }
 
 size_t heap_scene_find(const HeapScene *drawing, Value block) {
@@ -91,7 +133,7 @@ size_t heap_scene_cell(HeapScene *drawing, Side side, Value block) {
   if (heap_scene_find(drawing, block) != NO_CELL)
     return heap_scene_find(drawing, block);
   const Cell *cell = heap_cell(drawing->heap, block);
-  g_autofree char *label = cell_label(cell);
+  g_autofree char *label = cell_label(drawing, cell);
   const size_t index = scene_add_cell(drawing->scene, heap_of(drawing, side), label,
                                       cell->freed ? CELL_FREED : CELL_SINGLE);
   g_hash_table_insert(drawing->cells, GSIZE_TO_POINTER(block), GSIZE_TO_POINTER(index + 1));
@@ -107,26 +149,45 @@ static bool is_drawn(const HeapScene *drawing, Side side, const Cell *cell, cons
   // A struct has the fields that any subclass adds, and a base class never uses those.
   const bool is_foreign =
       class && cell->record->is_node && field->owner != class && class_extends(field->owner, class);
-  return !is_foreign && !patterns_match(drawing->selection.hide, field->name);
+  return !is_foreign && !field->is_outer && !patterns_match(drawing->selection.hide, field->name);
 }
 
 // ---- Variables
 
-static const char *variable_at(const HeapScene *drawing, Value block) {
+static const char *unfolded_name(const HeapScene *drawing, Value block) {
   return g_hash_table_lookup(drawing->unfolded, GSIZE_TO_POINTER(block));
+}
+
+// How a pointer to an unfolded block is written, or NULL. The caller frees it.
+static char *variable_at(const HeapScene *drawing, Type type, Value block) {
+  const char *name = unfolded_name(drawing, block);
+  return name && (type.kind == TYPE_ADDRESS || drawing->program)
+             ? g_strconcat(drawing->program ? "" : "&", name, NULL)
+             : NULL;
+}
+
+// Such an array is written in one line, and needs no cell.
+static bool is_array_of_values(const HeapScene *drawing, Value block) {
+  const Cell *cell = block != 0 ? heap_cell(drawing->heap, block) : NULL;
+  bool is_flat = cell && is_array(drawing, cell);
+  for (size_t i = 0; is_flat && i < cell->length; i++)
+    is_flat = target_of(drawing, cell_field(cell, i)->type, cell->fields[i]) == 0;
+  return is_flat;
 }
 
 void heap_scene_add_variable(HeapScene *drawing, Side side, const char *name, Type type,
                              Value value, Mark mark) {
-  const Value target = target_of(type, value);
-  const char *variable = type.kind == TYPE_ADDRESS ? variable_at(drawing, target) : NULL;
+  const Value target = target_of(drawing, type, value);
+  g_autofree char *variable = is_array_of_values(drawing, target)
+                                  ? array_label(drawing, heap_cell(drawing->heap, target))
+                                  : variable_at(drawing, type, target);
   if (patterns_match(drawing->selection.hide, name))
     return;
   if (target != 0 && !variable) {
     scene_add_variable(drawing->scene, heap_scene_cell(drawing, side, target), name, mark);
     return;
   }
-  g_autofree char *text = variable ? g_strconcat("&", variable, NULL) : value_text(type, value);
+  g_autofree char *text = variable ? g_strdup(variable) : value_text(drawing, type, value);
   g_autofree char *note = g_strdup_printf("%s = %s", name, text);
   scene_add_note(drawing->scene, heap_of(drawing, side), note, mark);
 }
@@ -137,12 +198,13 @@ void heap_scene_unfold(HeapScene *drawing, Side side, Value object, const char *
   g_hash_table_insert(drawing->unfolded, GSIZE_TO_POINTER(object),
                       g_strconcat(prefix, first ? first->name : NULL, NULL));
   FOR_EACH (const Field, field, cell_fields(cell)) {
-    const Value value = cell->fields[field->slot], target = target_of(field->type, value);
+    const Value value = cell->fields[field->slot], target = target_of(drawing, field->type, value);
     g_autofree char *name = g_strconcat(prefix, field->name, NULL);
     if (!is_drawn(drawing, side, cell, field))
       continue;
     if (target != 0 && type_is_object(field->type) &&
-        heap_cell(drawing->heap, target)->record != cell->record && !variable_at(drawing, target)) {
+        heap_cell(drawing->heap, target)->record != cell->record &&
+        !unfolded_name(drawing, target)) {
       g_autofree char *inner = g_strconcat(name, ".", NULL);
       heap_scene_unfold(drawing, side, target, inner);
     } else {
@@ -150,6 +212,34 @@ void heap_scene_unfold(HeapScene *drawing, Side side, Value object, const char *
                               mark_of(drawing, side, object, field, target));
     }
   }
+}
+
+static void add_fields_as_variables(HeapScene *drawing, Side side, Value object, size_t first,
+                                    const char *prefix) {
+  const Cell *cell = heap_cell(drawing->heap, object);
+  for (size_t slot = first; slot < cell->length; slot++) {
+    const Field *field = cell_field(cell, slot);
+    const Value value = cell->fields[slot];
+    g_autofree char *name = g_strconcat(prefix, field->name, NULL);
+    if (is_drawn(drawing, side, cell, field))
+      heap_scene_add_variable(
+          drawing, side, name, field->type, value,
+          mark_of(drawing, side, object, field, target_of(drawing, field->type, value)));
+  }
+}
+
+void heap_scene_unfold_once(HeapScene *drawing, Side side, Value object, const char *prefix) {
+  g_hash_table_insert(drawing->unfolded, GSIZE_TO_POINTER(object),
+                      *prefix ? g_strndup(prefix, strlen(prefix) - 1) : g_strdup("this"));
+  add_fields_as_variables(drawing, side, object, 0, prefix);
+}
+
+// The first field only says whether the class is initialized. A library has no source text.
+static void add_static_fields(HeapScene *drawing, Side side, const Global *statics) {
+  const Source *source = statics->record->location.source;
+  g_autofree char *prefix = g_strconcat(statics->name, ".", NULL);
+  if (source && source->length > 0)
+    add_fields_as_variables(drawing, side, heap_global(statics), 1, prefix);
 }
 
 void heap_scene_add_named_block(HeapScene *drawing, Side side, const char *name, Value block) {
@@ -165,7 +255,7 @@ void heap_scene_add_named_block(HeapScene *drawing, Side side, const char *name,
   g_hash_table_insert(drawing->unfolded, GSIZE_TO_POINTER(block), g_strdup(name));
   heap_scene_add_variable(
       drawing, side, name, field->type, cell->fields[0],
-      mark_of(drawing, side, block, field, target_of(field->type, cell->fields[0])));
+      mark_of(drawing, side, block, field, target_of(drawing, field->type, cell->fields[0])));
 }
 
 void heap_scene_add_globals(HeapScene *drawing, Side side, const GPtrArray *functions) {
@@ -173,8 +263,12 @@ void heap_scene_add_globals(HeapScene *drawing, Side side, const GPtrArray *func
   FOR_EACH (const Function, function, functions)
     FOR_EACH_STATEMENT (const Statement, at, function)
       if (at->global && !at->global->text && !function->is_driver &&
-          g_hash_table_add(seen, (gpointer)at->global))
-        heap_scene_add_named_block(drawing, side, at->global->name, heap_global(at->global));
+          g_hash_table_add(seen, (gpointer)at->global)) {
+        if (drawing->program)
+          add_static_fields(drawing, side, at->global);
+        else
+          heap_scene_add_named_block(drawing, side, at->global->name, heap_global(at->global));
+      }
 }
 
 // ---- Fields
@@ -200,16 +294,17 @@ static void add_field(HeapScene *drawing, size_t index, size_t slot, size_t *lis
   const Cell *cell = heap_cell(drawing->heap, holder);
   const Field *field = cell_field(cell, slot);
   const Side side = scene->heap_count == 1 ? SIDE_SUB : scene_cell(scene, index)->heap;
-  const Value value = cell->fields[slot], target = target_of(field->type, value);
-  if (!is_drawn(drawing, side, cell, field) || (type_is_byte(field->type) && target == 0))
+  const Value value = cell->fields[slot], target = target_of(drawing, field->type, value);
+  if (!is_drawn(drawing, side, cell, field) ||
+      ((type_is_byte(field->type) || is_array(drawing, cell)) && target == 0))
     return;
   const Mark mark = mark_of(drawing, side, holder, field, target);
   const size_t width = cell_fields(cell)->len;
-  g_autofree char *name = cell->length <= width ? g_strdup(field->name)
-                          : width == 1          ? g_strdup_printf("[%zu]", slot)
+  g_autofree char *name = cell->length <= width && !is_array(drawing, cell) ? g_strdup(field->name)
+                          : width == 1 ? g_strdup_printf("[%zu]", slot)
                                        : g_strdup_printf("[%zu].%s", slot / width, field->name);
-  const char *variable = field->type.kind == TYPE_ADDRESS ? variable_at(drawing, target) : NULL;
-  if (type_is_pointer(field->type) && (target != 0 || !strchr(name, '['))) {
+  g_autofree char *variable = variable_at(drawing, field->type, target);
+  if (type_is_pointer(field->type) && (target != 0 || (!strchr(name, '[') && !drawing->program))) {
     const size_t number = scene_field(scene, name, FIELD_POINTER);
     g_array_index(scene->fields, SceneField, number).declared_in[heap_of(drawing, side)] = true;
     if (target != 0 && !variable) {
@@ -218,11 +313,11 @@ static void add_field(HeapScene *drawing, size_t index, size_t slot, size_t *lis
     }
   }
   scene_cell(scene, index)->mark |= mark;
-  if (field == inner_field(cell) || (type_is_pointer(field->type) && value == 0 && !mark) ||
+  if (field == inner_field(drawing, cell) ||
+      (type_is_pointer(field->type) && value == 0 && !mark) ||
       (strchr(name, '[') && (value == VALUE_UNSET || (*listed)++ > MOST_ELEMENTS)))
     return;
-  g_autofree char *text =
-      variable ? g_strconcat("&", variable, NULL) : value_text(field->type, value);
+  g_autofree char *text = variable ? g_strdup(variable) : value_text(drawing, field->type, value);
   g_autofree char *property = g_strdup_printf("%s=%s", name, text);
   scene_add_property(scene, index, strchr(name, '[') && *listed > MOST_ELEMENTS ? "…" : property,
                      mark);
@@ -234,7 +329,7 @@ void heap_scene_follow(HeapScene *drawing) {
     const size_t index = drawing->followed++;
     const Value block = g_array_index(drawing->references, Value, index);
     const Cell *cell = heap_cell(drawing->heap, block);
-    if (cell->freed || add_string(drawing, index, block))
+    if (cell->freed || (!drawing->program && add_string(drawing, index, block)))
       continue;
     for (size_t slot = 0, listed = 0; slot < cell->length; slot++) {
       if (drawing->references->len > MOST_CELLS) {

@@ -14,6 +14,7 @@ typedef Mark FieldMarker(const HeapScene *drawing, Side side, Value holder, cons
 struct HeapScene {
   Scene *scene; // the caller's
   const Heap *heap;
+  const Program *program; // if it is dynamically typed; otherwise NULL
   Selection selection;
   const Record *classes[SIDE_COUNT]; // fields that only their subclasses add are left out; or NULL
   FieldMarker *marker;               // or NULL
@@ -38,6 +39,8 @@ void heap_scene_add_variable(HeapScene *drawing, Side side, const char *name, Ty
                              Value value, Mark mark);
 // Each field of the object as a variable, with `prefix` before its name.
 void heap_scene_unfold(HeapScene *drawing, Side side, Value object, const char *prefix);
+// The same for an object of Java, whose fields all lead to cells, or are plain values.
+void heap_scene_unfold_once(HeapScene *drawing, Side side, Value object, const char *prefix);
 // A variable of C that lies in memory: as a variable if it is a scalar, or else as a named cell.
 void heap_scene_add_named_block(HeapScene *drawing, Side side, const char *name, Value block);
 // Those of the globals that these Functions mention.

@@ -30,6 +30,7 @@ libtvla3_a_SOURCES += \
   src/figure/tidy.c \
   src/figure/topology.c src/figure/topology.h \
   src/figure/tvla_dot.c src/figure/tvla_dot.h \
+  src/figure/value_objects.c src/figure/value_objects.h \
   src/figure/write.c src/figure/write.h \
   src/figure/write_dot.c \
   src/figure/write_svg.c \

@@ -5,6 +5,7 @@
 #include "base/each.h"
 #include "figure/run_figure_set.h"
 #include "ir/call_graph.h"
+#include "ir/object_client.h"
 #include "ir/print.h"
 
 #include <string.h>
@@ -128,6 +129,24 @@ bool operation_is_named(const Operation *pair, const char *name) {
          (super != NULL && strcmp(super->name, name) == 0);
 }
 
+// In Java a driver only calls the method, and stands where that does. That of an iterator may call
+// several, of which the user's own comes first. NULL if there is none.
+static const Function *method_to_show(const Interface *interface, const Operation *pair,
+                                      Side side) {
+  const Function *driver = pair->method[side], *found = NULL;
+  if (!pair->member)
+    return driver;
+  g_autoptr(GPtrArray) functions = call_graph_of_class(interface->classes[side]);
+  FOR_EACH (const Function, function, functions)
+    if (function->origin < (found ? found->origin : ORIGIN_MODEL) &&
+        g_str_equal(function->name, pair->member->name) &&
+        (pair->member->receiver == RECEIVER_ITERATOR ||
+         (function->location.source == driver->location.source &&
+          function->location.line == driver->location.line)))
+      found = function;
+  return found;
+}
+
 FigureSet *figure_set_of_method_flow(const Program *program, const SubtypeClaim *claim,
                                      const char *method) {
   FigureSet *figures = figure_set_new(NULL);
@@ -135,13 +154,15 @@ FigureSet *figure_set_of_method_flow(const Program *program, const SubtypeClaim 
   FOR_EACH (const Operation, pair, claim->interface->methods) {
     if (method != NULL && !operation_is_named(pair, method))
       continue;
-    Group *group = figure_set_add_group(figures, pair->name, pair->name);
+    Group *group = NULL;
     for (Side side = interface_first_side(claim->interface); side <= SIDE_SUB; side++) {
-      if (pair->method[side] == NULL)
+      const Function *shown = method_to_show(claim->interface, pair, side);
+      if (shown == NULL)
         continue;
+      group = group ? group : figure_set_add_group(figures, pair->name, pair->name);
       g_autofree char *caption =
-          g_strdup_printf("%s.%s", claim->interface->classes[side]->name, pair->method[side]->name);
-      group_add_flowchart(group, method_flowchart(program, pair->method[side]), caption)->column =
+          g_strdup_printf("%s.%s", claim->interface->classes[side]->name, shown->name);
+      group_add_flowchart(group, method_flowchart(program, shown), caption)->column =
           side - interface_first_side(claim->interface);
     }
   }

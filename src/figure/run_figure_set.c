@@ -98,13 +98,26 @@ static void add_outcomes(const StateSceneBuilder *builder, size_t index) {
       scene_add_note(builder->scene, side, step->outcome[side], MARK_HIGHLIGHT);
 }
 
+// The holder's first field is the object, and its second the iterator, if it may have one.
+static void add_held_object(const StateSceneBuilder *builder, Side side, Value holder,
+                            size_t number, size_t count) {
+  const Cell *cell = heap_cell(builder->heap, holder);
+  g_autofree char *object = count > 1 ? g_strdup_printf("o%zu.", number) : g_strdup("");
+  g_autofree char *iterator = count > 1 ? g_strdup_printf("it%zu.", number) : g_strdup("it.");
+  for (size_t slot = 0; slot < MIN(cell->length, 2); slot++)
+    if (address_cell(cell->fields[slot]) != 0)
+      heap_scene_unfold_once(builder->drawing, side, cell->fields[slot], slot ? iterator : object);
+}
+
 // In C the client's variables are called as in its calls: list, list2, and so on.
 static void add_object(const StateSceneBuilder *builder, Side side, Value object, size_t number,
                        size_t count) {
   const Client *client = builder->replay->problem->interface->client;
   if (object == 0 || heap_cell(builder->heap, object)->freed)
     return;
-  if (!client || number == 0) {
+  if (builder->replay->problem->interface->object_client) {
+    add_held_object(builder, side, object, number, count);
+  } else if (!client || number == 0) {
     g_autofree char *prefix =
         count > 1 && !client ? g_strdup_printf("o%zu.", number) : g_strdup("");
     heap_scene_unfold(builder->drawing, side, object, prefix);
@@ -192,6 +205,8 @@ static Scene *scene_after(const Replay *replay, Selection selection, size_t inde
                                .drawing = drawing,
                                .scene = scene};
   memcpy(drawing->classes, classes, sizeof drawing->classes);
+  drawing->program =
+      replay->problem->program->is_dynamically_typed ? replay->problem->program : NULL;
   drawing->marker = mark_field;
   drawing->context = &builder;
   const Step *last = replay_last(replay);

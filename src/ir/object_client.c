@@ -1,6 +1,7 @@
 // The calls of a client of objects, as text.
 #include "ir/object_client.h"
 
+#include "base/each.h"
 #include "ir/words.h"
 
 #include <inttypes.h>
@@ -34,6 +35,23 @@ static const char *simple_name(const char *type) {
   return dot ? dot + 1 : type;
 }
 
+// Whether an overload would take an argument that is written the same, so that it needs a cast.
+static bool is_ambiguous(const ObjectClient *client, const MemberCall *call, size_t index,
+                         bool is_null) {
+  const MemberParameter *own = &call->parameters[index];
+  FOR_EACH (const MemberCall, rival, client->calls) {
+    const MemberParameter *other = &rival->parameters[index];
+    if (rival->receiver == call->receiver && rival->arity == call->arity && !rival->obstacle &&
+        g_str_equal(rival->name, call->name) &&
+        !g_str_equal(other->type[SIDE_SUPER], own->type[SIDE_SUPER]) &&
+        (is_null ? other->may_be_null
+                 : other->value.kind == own->value.kind &&
+                       (other->kind == own->kind || own->kind <= ARGUMENT_BOXED)))
+      return true;
+  }
+  return false;
+}
+
 static void format_receiver(const Interface *interface, const MemberCall *call, size_t holder,
                             bool is_named, GString *out) {
   if (is_named && interface->passes_objects)
@@ -55,12 +73,15 @@ void member_call_format(const Interface *interface, const MemberCall *call, size
     g_string_append(out, i > 0 ? ", " : "");
     if (!arguments || call->obstacle) {
       g_string_append(out, parameter->kind == ARGUMENT_OBJECT
-                               ? interface->classes[SIDE_SUPER]->name
+                               ? simple_name(interface->object_client->classes[SIDE_SUPER])
                                : simple_name(parameter->type[SIDE_SUPER]));
       continue;
     }
     const int64_t value = parameter->value.kind == TYPE_VOID ? 0 : *arguments++;
-    if (parameter->may_be_null && *arguments++)
+    const bool is_null = parameter->may_be_null && *arguments++;
+    if (is_ambiguous(interface->object_client, call, i, is_null))
+      g_string_append_printf(out, "(%s) ", simple_name(parameter->type[SIDE_SUPER]));
+    if (is_null)
       g_string_append(out, "null");
     else
       format_argument(parameter, value, out);

@@ -8,8 +8,9 @@ static void append_line(const Proof *proof, Side side, Location location, const 
   if (!location.source)
     return;
   g_autofree char *line = location_line_text(location);
-  g_string_append_printf(out, "%s  %s:%u (%s): %s\n", indent, location.source->name, location.line,
-                         proof->model->problem->interface->classes[side]->name, g_strstrip(line));
+  g_string_append_printf(out, "%s  %s:%u (%s)%s%s\n", indent, location.source->name, location.line,
+                         proof->model->problem->interface->classes[side]->name,
+                         *g_strstrip(line) ? ": " : "", line);
 }
 
 // The statement that each side ran last on the way to the alarm, or is about to run.

@@ -87,7 +87,7 @@ static bool find_listing(const ClaimFigures *figures, size_t pane, Location loca
 static void list_class(ClaimFigures *figures, size_t pane, const Record *class) {
   size_t index = 0;
   const Source *source = class->location.source;
-  if (source == NULL || find_listing(figures, pane, class->location, &index))
+  if (source == NULL || source->length == 0 || find_listing(figures, pane, class->location, &index))
     return;
   g_autofree char *file = g_path_get_basename(source->name);
   g_autofree char *title =

@@ -42,8 +42,9 @@ void wrap_text(GString *out, const char *text, size_t indent, size_t width) {
 
 void source_line_format(Location location, GString *out) {
   g_autofree char *line = location_line_text(location);
-  g_string_append_printf(out, "%s:%" PRIu32 ": %s", location.source->name, location.line,
-                         g_strstrip(line));
+  g_string_append_printf(out, "%s:%" PRIu32, location.source->name, location.line);
+  if (*g_strstrip(line)) // a library has no text
+    g_string_append_printf(out, ": %s", line);
 }
 
 void location_format_json(Location location, bool with_column, GString *json) {

@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "ir/client.h"
+#include "ir/object_client.h"
 
 // Arguments that are not written as ints, such as nodes and strings, have small numbers.
 enum { SMALL_NUMBERS = 32 };
@@ -40,8 +41,9 @@ static const char *without_assignment(const char *call) {
   return *stop == '=' ? stop + 1 : call;
 }
 
-// Each number in the text, and the one before it, since `list2` is the holder 1.
-static GArray *list_numbers(const char *text) {
+// Each number in the text, and the one before it, since `list2` is the holder 1. A Java string
+// has the number of its key instead, which two items share (ir/texts.h).
+static GArray *list_numbers(const char *text, bool are_keys) {
   GArray *numbers = g_array_new(FALSE, FALSE, sizeof(Value));
   for (Value small = 0; small < SMALL_NUMBERS; small++)
     g_array_append_val(numbers, small);
@@ -52,6 +54,8 @@ static GArray *list_numbers(const char *text) {
     }
     const uint64_t bits = g_ascii_strtoull(at, &at, 10);
     g_array_append_vals(numbers, (Value[]){(Value)bits, (Value)(bits - 1)}, 2);
+    if (are_keys)
+      g_array_append_vals(numbers, (Value[]){(Value)(2 * bits), (Value)(2 * bits - 1)}, 2);
   }
   return numbers;
 }
@@ -105,42 +109,70 @@ static bool match(const CallMatcher *matcher, Call *call) {
   return best > strlen(matcher->text);
 }
 
+// Writes the receiver of a call in Java as call_format does, which numbers it only if it must.
+static void complete_receiver(const Interface *interface, GString *text) {
+  const size_t length = strcspn(text->str, ".=(");
+  if (!interface->passes_objects)
+    return;
+  if (g_str_has_prefix(text->str, "it."))
+    g_string_insert_c(text, (gssize)length, '0');
+  const Operation *constructor = interface->constructors->pdata[0];
+  if (text->str[length] == '(' &&
+      (strlen(constructor->name) != length || !g_str_has_prefix(text->str, constructor->name)))
+    g_string_prepend(text, "o0.");
+}
+
+static const char *called_name(const Operation *operation) {
+  return operation->member ? operation->member->name : operation->name;
+}
+
 static void explain(const Interface *interface, const char *text, Location location,
                     Diagnostics *diagnostics) {
   const char *callee = without_assignment(text);
+  if (interface->object_client && callee[strcspn(callee, ".(")] == '.')
+    callee = strchr(callee, '.') + 1;
   g_autofree char *name = g_strndup(callee, strcspn(callee, "("));
+  const char *kind = interface->client ? "function" : "method";
   g_autoptr(GPtrArray) operations = interface_operations(interface);
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   g_autoptr(GString) forms = g_string_new(NULL);
   FOR_EACH (const Operation, operation, operations) {
-    g_ptr_array_add(names, (char *)operation->name);
-    if (g_str_equal(operation->name, name))
-      signature_format(interface->client, operation->signature, 0, NULL,
-                       g_string_append(forms, forms->len > 0 ? " or " : ""));
+    g_ptr_array_add(names, (char *)called_name(operation));
+    if (!g_str_equal(called_name(operation), name))
+      continue;
+    g_string_append(forms, forms->len > 0 ? " or " : "");
+    if (operation->member)
+      member_call_format(interface, operation->member, 0, NULL, forms);
+    else
+      signature_format(interface->client, operation->signature, 0, NULL, forms);
   }
   const char *nearest = diagnostics_nearest_name(name, (const char **)names->pdata, names->len);
   if (forms->len > 0)
-    diagnostics_error(diagnostics, location,
-                      "expected a call of the form %s, with a constant for each value", forms->str);
+    diagnostics_error(
+        diagnostics, location, "expected a call of the form %s, with a constant for each value%s",
+        forms->str, interface->client ? "" : "; an element is written d1, d2 and so on");
   else if (nearest)
-    diagnostics_error(diagnostics, location,
-                      "the interface has no function '%s'; did you mean '%s'?", name, nearest);
+    diagnostics_error(diagnostics, location, "the interface has no %s '%s'; did you mean '%s'?",
+                      kind, name, nearest);
   else
-    diagnostics_error(diagnostics, location, "the interface has no function '%s'", name);
+    diagnostics_error(diagnostics, location, "the interface has no %s '%s'", kind, name);
 }
 
 bool client_call_read(const SubtypeProblem *problem, const char *text, Call *call,
                       Diagnostics *diagnostics) {
   g_autoptr(GString) compact = g_string_new(text);
   remove_spaces(compact);
-  g_autoptr(GArray) numbers = list_numbers(compact->str);
+  if (problem->interface->object_client)
+    complete_receiver(problem->interface, compact);
+  g_autoptr(GArray) numbers = list_numbers(compact->str, problem->interface->object_client != NULL);
   g_autoptr(GString) written = g_string_new(NULL);
   const CallMatcher matcher = {problem, compact->str, numbers, written};
   g_autoptr(GPtrArray) operations = interface_operations(problem->interface);
   FOR_EACH (const Operation, operation, operations) {
     *call = (Call){.operation = operation, .location = call->location};
     const bool may_be_meant =
-        !operation->signature->function[SIDE_SUPER] || strstr(compact->str, operation->name);
+        (operation->signature && !operation->signature->function[SIDE_SUPER]) ||
+        strstr(compact->str, called_name(operation));
     if (may_be_meant && match(&matcher, call))
       return true;
   }

@@ -7,7 +7,7 @@
 //   argument ::= ['?='] (INTEGER | 'd' INTEGER | '#' INTEGER | 'o' INTEGER | 'true' | 'false' |
 //   'new')
 //
-// A call of a free function is written as in C (run/client_call.h).
+// A call in C or Java is written as in that language (run/client_call.h).
 #include "run/scenario.h"
 
 #include "run/client_call.h"
@@ -196,7 +196,7 @@ static bool read_call(NotationReader *reader, Call *call) {
   const char *at = reader->at;
   call->location = reader->call_location = locate(reader, at);
   reader->call_start = at;
-  if (reader->problem->interface->client) {
+  if (interface_has_client(reader->problem->interface)) {
     reader->at += client_call_length(at);
     g_autofree char *text = g_strndup(at, (size_t)(reader->at - at));
     return client_call_read(reader->problem, text, call, reader->diagnostics);
@@ -302,7 +302,8 @@ Scenario *scenario_parse(const SubtypeProblem *problem, const Source *source,
   NotationReader reader = {problem, source, source->text, .diagnostics = diagnostics};
   g_autoptr(Scenario) scenario = scenario_new();
   if (!read_sequence(&reader, 0, scenario->prefix) ||
-      (!problem->interface->client && accept(&reader, "{") && !read_threads(&reader, scenario)) ||
+      (!interface_has_client(problem->interface) && accept(&reader, "{") &&
+       !read_threads(&reader, scenario)) ||
       (peek(&reader) != '\0' && !expected(&reader, "';'")))
     return NULL;
   return g_steal_pointer(&scenario);

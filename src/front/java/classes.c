@@ -87,6 +87,13 @@ Location side_locate(JavaSide *side, const JavaClass *class, uint32_t line) {
   return (Location){source, MAX(line, 1), 1};
 }
 
+// A class file does not tell where its class is declared.
+static Location locate_class(JavaSide *side, const JavaClass *class) {
+  const JavaOperand *operand = side->operand;
+  return operand->source && g_str_equal(class->name, operand->class) ? operand->declaration
+                                                                     : side_locate(side, class, 1);
+}
+
 // ---- Records
 
 static void class_free(JavaClass *class) {
@@ -123,7 +130,7 @@ static JavaClass *add_class(JavaSide *side, JavaClass shape, const GPtrArray *in
   class->fields = g_hash_table_new(NULL, NULL);
   class->methods = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   class->record = program_add_class(side->program, java_simple_name(side->program, class->name),
-                                    side_locate(side, class, 1));
+                                    locate_class(side, class));
   class->record->end = (Location){0};
   g_hash_table_insert(side->classes, (char *)class->name, class);
   if (class->base) {

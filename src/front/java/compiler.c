@@ -111,10 +111,19 @@ static void note_withheld(const CompilerRequest *request, Location location) {
                      file);
 }
 
+static Location location_in(const CompilerRequest *request, const GPtrArray *message) {
+  return (Location){source_at(request, message, 1),
+                    (uint32_t)g_ascii_strtoull(text_at(message, 2), NULL, 10),
+                    (uint32_t)g_ascii_strtoull(text_at(message, 3), NULL, 10)};
+}
+
+static void take_operand(const CompilerRequest *request, const GPtrArray *message) {
+  request->operand->declaration = location_in(request, message);
+  request->operand->class = with_slashes(text_at(message, 4));
+}
+
 static void take_diagnostic(const CompilerRequest *request, const GPtrArray *message) {
-  const Location location = {source_at(request, message, 1),
-                             (uint32_t)g_ascii_strtoull(text_at(message, 2), NULL, 10),
-                             (uint32_t)g_ascii_strtoull(text_at(message, 3), NULL, 10)};
+  const Location location = location_in(request, message);
   if (g_str_equal(text_at(message, 0), "warning"))
     diagnostics_warning(request->diagnostics, location, "%s", text_at(message, 4));
   else
@@ -139,7 +148,7 @@ static GPtrArray *take_message(const CompilerRequest *request, const GPtrArray *
   if (g_str_equal(kind, "class"))
     take_class(request, message);
   else if (g_str_equal(kind, "operand"))
-    request->operand->class = with_slashes(text_at(message, 1));
+    take_operand(request, message);
   else
     take_diagnostic(request, message);
   return NULL;

@@ -9,7 +9,7 @@
 //                        read SUFFIX CLASS        which we answer with the file, or with nothing
 //                        error|warning SOURCE LINE COLUMN TEXT
 //                        class NAME SOURCE BYTES
-//                        operand CLASS            the one that the file stands for
+//                        operand SOURCE LINE COLUMN CLASS  the one that the file stands for
 //   base                 class, for each one of the module java.base
 //
 // A suffix is .java or .class, and a source is named as in source_path.h.

@@ -266,7 +266,8 @@ static void report_missing(const JavaPair *pair, const MemberCall *call, const J
   for (size_t i = 0; i < call->arity; i++)
     g_string_append_printf(text, "%s%s", i > 0 ? ", " : "", call->parameters[i].type[SIDE_SUPER]);
   diagnostics_error(diagnostics, pair->classes[SIDE_SUB]->record->location,
-                    "%s has no %s), as the reference does", pair->names[SIDE_SUB], text->str);
+                    "%s has no %s), as the reference does", pair->classes[SIDE_SUB]->record->name,
+                    text->str);
 }
 
 // `equals` gets the client's objects, and its elements for all that is not of the class.
@@ -340,8 +341,8 @@ static void check_names(const JavaPair *pair, const GPtrArray *members, const ch
       continue;
     const char *nearest = diagnostics_nearest_name(*names, (const char **)known->pdata, known->len);
     diagnostics_error(diagnostics, pair->classes[SIDE_SUPER]->record->location,
-                      "%s has no public method '%s'%s%s%s", pair->names[SIDE_SUPER], *names,
-                      nearest ? "; did you mean '" : "", nearest ? nearest : "",
+                      "%s has no public method '%s'%s%s%s", pair->classes[SIDE_SUPER]->record->name,
+                      *names, nearest ? "; did you mean '" : "", nearest ? nearest : "",
                       nearest ? "'?" : "");
   }
 }
@@ -373,13 +374,17 @@ bool pair_infer_calls(JavaPair *pair, const JavaOptions *options, Diagnostics *d
   FOR_EACH (const JavaMethod, method, members)
     if (is_in_interface(pair, method, options->operations))
       add_member(pair, method, candidates, diagnostics);
-  if (diagnostics_error_count(diagnostics) > errors)
+  if (diagnostics_error_count(diagnostics) > errors) {
+    if (!options->operations)
+      diagnostics_note(diagnostics, (Location){0},
+                       "to compare only some methods, name each with --method");
     return false;
+  }
   add_iterator_calls(pair);
   if (count_calls(pair, RECEIVER_NEW) > 0 && count_calls(pair, RECEIVER_OBJECT) > 0)
     return true;
   diagnostics_error(diagnostics, pair->classes[SIDE_SUPER]->record->location,
-                    "the reference %s has no public %s", pair->names[SIDE_SUPER],
+                    "the reference %s has no public %s", pair->classes[SIDE_SUPER]->record->name,
                     count_calls(pair, RECEIVER_NEW) > 0 ? "instance method"
                                                         : "constructor that a client can call");
   return false;

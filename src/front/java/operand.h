@@ -16,6 +16,7 @@ typedef struct JavaOperand {
   char *name;           // as it was typed
   char *class;          // such as deque/ArrayDeque
   const Source *source; // NULL if the user has named a class
+  Location declaration; // of the class, in that source
   ClassStore *compiled; // what javac has made of the source and its neighbours
   GHashTable *sources;  // the name of each of those classes -> its Source
 } JavaOperand;

@@ -21,7 +21,7 @@ static bool is_intact(const JavaJob *job, const JavaSide *side) {
 static JavaClass *find_class(const JavaJob *job, JavaSide *side, Side which) {
   const JavaOperand *operand = job->operands[which];
   JavaClass *class = side_class(side, operand->class);
-  const Location at = {operand->source, operand->source ? 1 : 0, 1};
+  const Location at = operand->declaration;
   if (!is_intact(job, side))
     return NULL;
   if (!class)
@@ -37,17 +37,27 @@ static JavaClass *find_class(const JavaJob *job, JavaSide *side, Side which) {
   return NULL;
 }
 
-// A side is named after its class, or as the user has named it where the two would be equal.
-static void name_sides(const JavaJob *job, Program *program, JavaPair *pair) {
-  const bool are_namesakes =
-      g_str_equal(pair->classes[SIDE_SUPER]->record->name, pair->classes[SIDE_SUB]->record->name);
+// A side is named after its class, unless the two would then be equal, as a submission's often is.
+static bool are_namesakes(const JavaPair *pair) {
+  return g_str_equal(pair->classes[SIDE_SUPER]->record->name,
+                     pair->classes[SIDE_SUB]->record->name);
+}
+
+static void name_sides(Program *program, JavaPair *pair) {
+  static const char *const roles[] = {[SIDE_SUPER] = "reference", [SIDE_SUB] = "replacement"};
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     g_autofree char *type = descriptor_of_class(pair->classes[side]->name);
     g_autofree char *full = descriptor_spell(type);
-    pair->names[side] = are_namesakes ? program_name(program, "%s", job->operands[side]->name)
-                                      : pair->classes[side]->record->name;
+    pair->names[side] = are_namesakes(pair) ? roles[side] : pair->classes[side]->record->name;
     pair->client->classes[side] = program_name(program, "%s", full);
   }
+}
+
+static char *name_claim(const JavaJob *job, const JavaPair *pair) {
+  return are_namesakes(pair)
+             ? g_strdup_printf("%s <: %s", job->operands[SIDE_SUB]->name,
+                               job->operands[SIDE_SUPER]->name)
+             : g_strdup_printf("%s <: %s", pair->names[SIDE_SUB], pair->names[SIDE_SUPER]);
 }
 
 static bool claim_pair(const JavaJob *job, Program *program, JavaPair *pair) {
@@ -57,12 +67,12 @@ static bool claim_pair(const JavaJob *job, Program *program, JavaPair *pair) {
         !(pair->classes[side] = find_class(job, pair->sides[side], side)))
       return false;
   }
-  name_sides(job, program, pair);
+  name_sides(program, pair);
   if (!pair_infer_calls(pair, job->options, job->diagnostics))
     return false;
   Claim *claim = claim_new(CLAIM_SUBTYPE, pair->classes[SIDE_SUB]->record->location);
   claim->subtype->interface = pair_write_drivers(pair);
-  claim->name = g_strdup_printf("%s <: %s", pair->names[SIDE_SUB], pair->names[SIDE_SUPER]);
+  claim->name = name_claim(job, pair);
   g_ptr_array_add(program->claims, claim);
   return is_intact(job, pair->sides[SIDE_SUPER]) && is_intact(job, pair->sides[SIDE_SUB]);
 }

@@ -187,6 +187,18 @@ static bool has_handler(const CallStack *stack) {
   return false;
 }
 
+// Code that has no text, as in a library, is shown at the call that has led to it.
+static Location location_to_show(const CallStack *stack) {
+  const Activation *shown = call_stack_top(stack);
+  for (guint depth = stack->len - 1; depth-- > 0;) {
+    const Activation *caller = &g_array_index(stack, Activation, depth);
+    if (caller->function->origin < shown->function->origin ||
+        (caller->function->is_driver && shown->function->origin == ORIGIN_MODEL))
+      shown = caller;
+  }
+  return activation_statement(shown)->location;
+}
+
 static void keep_statement(Inliner *inliner, CallStack *stack, const Statement *statement) {
   const Function *function = call_stack_top(stack)->function;
   g_assert(statement->target != 0); // Activation.class would go stale
@@ -197,6 +209,8 @@ static void keep_statement(Inliner *inliner, CallStack *stack, const Statement *
   Statement copy = statement_copy(statement);
   for (size_t i = 0; i < statement_operand_count(&copy); i++)
     *statement_operand(&copy, i) = inliner_operand(inliner, function, *statement_operand(&copy, i));
+  if (statement->kind != STATEMENT_NEW) // allocation sites are told apart by their places
+    copy.location = location_to_show(stack);
   copy.target = renamed(inliner, function, statement->target);
   copy.next = target_at(inliner, stack, statement->next);
   copy.otherwise = target_at(inliner, stack, statement->otherwise);
@@ -232,7 +246,7 @@ static void inline_statement(Inliner *inliner, CallStack *stack) {
 static void inline_all(Inliner *inliner) {
   size_t phase = 0;
   for (CallStack *stack; (stack = worklist_next(inliner->worklist, &phase)); g_array_unref(stack)) {
-    inliner->builder.location = activation_statement(call_stack_top(stack))->location;
+    inliner->builder.location = location_to_show(stack);
     if (worklist_taken(inliner->worklist) > MAX_STATEMENTS)
       build_unsupported(&inliner->builder, "a method that is this long once inlined");
     else if (phase == ACTIVATION_RUNS)

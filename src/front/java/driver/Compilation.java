@@ -6,6 +6,7 @@ import com.sun.source.util.Trees;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,15 +61,17 @@ final class Compilation {
     }
 
     // javac's own columns expand tabs.
+    private void sendAt(String kind, RemoteFiles.Input source, long position, String text) {
+        String before = source.text.substring(0, (int) Math.min(position, source.text.length()));
+        channel.send(kind, source.name, before.chars().filter(c -> c == '\n').count() + 1,
+                     before.codePointCount(before.lastIndexOf('\n') + 1, before.length()) + 1, text);
+    }
+
     private void report(String severity, Diagnostic<? extends JavaFileObject> error, String text) {
-        RemoteFiles.Input source = sourceOf(error);
-        if (source == null) {
+        if (sourceOf(error) == null)
             channel.send(severity, "", 1, 1, text);
-            return;
-        }
-        int at = (int) Math.min(error.getPosition(), source.text.length());
-        int column = source.text.codePointCount(source.text.lastIndexOf('\n', at - 1) + 1, at) + 1;
-        channel.send(severity, source.name, error.getLineNumber(), column, text);
+        else
+            sendAt(severity, sourceOf(error), error.getPosition(), text);
     }
 
     /** Returns whether a source has changed. */
@@ -94,7 +97,9 @@ final class Compilation {
 
     /** The class that is named like the file; or else its only one, or its only public one. */
     private void reportClass(String fileName) throws IOException {
-        CompilationUnitTree unit = task(operand, ignored -> {}).parse().iterator().next();
+        JavacTask task = task(operand, ignored -> {});
+        CompilationUnitTree unit = task.parse().iterator().next();
+        Map<String, Long> starts = new HashMap<>();
         List<String> all = new ArrayList<>(), classes = new ArrayList<>(), open = new ArrayList<>();
         for (Tree declaration : unit.getTypeDecls()) {
             if (!(declaration instanceof ClassTree))
@@ -102,6 +107,7 @@ final class Compilation {
             ClassTree type = (ClassTree) declaration;
             String name = type.getSimpleName().toString();
             all.add(name);
+            starts.put(name, Trees.instance(task).getSourcePositions().getStartPosition(unit, type));
             if (type.getKind() == Tree.Kind.CLASS)
                 classes.add(name);
             if (classes.contains(name) && type.getModifiers().getFlags().contains(Modifier.PUBLIC))
@@ -110,7 +116,7 @@ final class Compilation {
         String prefix = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
         for (List<String> names : List.of(all.contains(fileName) ? List.of(fileName) : all, classes, open))
             if (names.size() == 1) {
-                channel.send("operand", prefix + names.get(0));
+                sendAt("operand", operand, Math.max(starts.get(names.get(0)), 0), prefix + names.get(0));
                 return;
             }
         channel.send("error", "", 1, 1, all.isEmpty() ? "there is no class in this file"
