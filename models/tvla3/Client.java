@@ -14,6 +14,12 @@ public final class Client {
         return Natives.datum(describe(result));
     }
 
+    public static Datum characters(Object result) {
+        if (result == null)
+            return null;
+        return Natives.datum(result.text$());
+    }
+
     /** The content of a set, whose order does not count. */
     public static Datum members(Object result) {
         if (!(result instanceof Iterable))
@@ -48,6 +54,8 @@ public final class Client {
             return Texts.of(value);
         if (value instanceof CharSequence)
             return Natives.join(Natives.join(Natives.literal("\""), value.text$()), Natives.literal("\""));
+        if (value instanceof ResultList)
+            return ((ResultList) value).content();
         if (value instanceof Iterable)
             return describeAll((Iterable<?>) value);
         if (value instanceof java.util.Map.Entry)
@@ -57,7 +65,7 @@ public final class Client {
         return describeArray(value);
     }
 
-    private static Text separate(Text text, boolean isFirst) {
+    static Text separate(Text text, boolean isFirst) {
         return isFirst ? text : Natives.join(text, Natives.literal(", "));
     }
 

@@ -138,6 +138,15 @@ void build_branch(Builder *builder, Operand left, Operator op, Operand right,
   branch->otherwise = otherwise;
 }
 
+void build_class_branch(Builder *builder, Operand reference, const Record *class,
+                        JumpTarget otherwise) {
+  Operand holds;
+  Statement *test = build_value(builder, STATEMENT_IS_A, operand_bool(true).type, &holds);
+  test->left = reference;
+  test->record = class;
+  build_branch(builder, holds, OPERATOR_EQUAL, operand_bool(true), otherwise);
+}
+
 void build_jump(Builder *builder, JumpTarget target) {
   graph_jump(builder->graph, target, builder->location);
 }

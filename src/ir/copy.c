@@ -34,6 +34,7 @@ static void redirect_record(const ProgramCopy *copy, Record *record) {
   record->base = program_copy_of(copy, record->base);
   record->owner = program_copy_of(copy, record->owner);
   record->component = program_copy_of(copy, record->component);
+  record->stand_in = program_copy_of(copy, record->stand_in);
   GPtrArray **lists[] = {&record->fields, &record->methods, &record->constructors, &record->nested,
                          &record->interfaces};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)

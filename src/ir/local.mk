@@ -38,6 +38,7 @@ libtvla3_a_SOURCES += \
   src/ir/passes/monomorphize.c src/ir/passes/objects.h \
   src/ir/passes/representation.c src/ir/passes/representation.h \
   src/ir/passes/globals.c \
+  src/ir/passes/held_iterators.c \
   src/ir/passes/inline.c src/ir/passes/inline.h \
   src/ir/passes/inline_entries.c \
   src/ir/passes/inline_recursion.c \
@@ -60,6 +61,7 @@ libtvla3_a_SOURCES += \
   src/ir/passes/split_pointer.c src/ir/passes/split_pointer.h \
   src/ir/passes/string_tracking.c \
   src/ir/passes/strings.c \
+  src/ir/passes/stream_texts.c src/ir/passes/stream_texts.h \
   src/ir/passes/unset_analysis.c src/ir/passes/unset_analysis.h \
   src/ir/passes/unset_flags.c \
   src/ir/passes/values.h \

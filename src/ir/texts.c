@@ -18,6 +18,13 @@ int64_t text_constant(const char *characters) {
   return *characters ? address_make(0, g_quark_from_string(characters)) : 0;
 }
 
+int64_t text_of_character(int64_t code) {
+  char bytes[8] = "\xc0\x80";
+  if ((uint16_t)code != 0)
+    bytes[g_unichar_to_utf8((uint16_t)code, bytes)] = '\0';
+  return text_constant(bytes);
+}
+
 const char *text_constant_characters(int64_t constant) {
   return constant ? g_quark_to_string((GQuark)address_offset(constant)) : "";
 }

@@ -23,6 +23,7 @@ const char *text_function_name(TextFunction function);
 
 // A constant is the same number in the whole process. The empty text is 0.
 int64_t text_constant(const char *characters);
+int64_t text_of_character(int64_t code);
 const char *text_constant_characters(int64_t constant);
 
 // The items d1 and d2 have the key 1, d3 and d4 the key 2, and so on.

@@ -51,7 +51,9 @@ typedef struct Field {
   // It stands for such a Global. In a node it holds data that the client may choose anew between
   // calls, so a proof may keep nothing of it but that corresponding fields agree.
   bool is_per_call;
-  bool is_outer; // an object of an inner class gets it first of all, and keeps it: Java's this$0
+  // It leads to an object that holds its own, as Java's this$0 does. In a node it is set first of
+  // all, and never again.
+  bool leads_back;
   Location location;
 } Field;
 
@@ -69,6 +71,9 @@ struct Record {
   GPtrArray *nested;       // Record, inherited ones first
   GPtrArray *interfaces;   // Record: all that it extends beside its bases, and that those do not
   const Record *component; // of an array of references: what they must extend
+  // A subclass that behaves alike, or else comes to one of the inherited fields, which it lacks. A
+  // proof uses it in place of this class.
+  const Record *stand_in;
   uint8_t box;             // its index in Program.boxes, or 0 (ir/boxes.h)
   size_t size;             // in bytes; 0 in a language that does not tell
   // A structure is made of any number of *nodes*. All other records are *objects*, of which it has

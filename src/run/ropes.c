@@ -49,12 +49,7 @@ static Value character_at(const Heap *heap, Value text, Value position, uint64_t
   return decode(g_utf8_offset_to_pointer(text_constant_characters(text), position));
 }
 
-static Value text_of_character(Value code) {
-  char bytes[8] = "\xc0\x80";
-  if (code != 0)
-    bytes[g_unichar_to_utf8((uint16_t)code, bytes)] = '\0';
-  return text_constant(bytes);
-}
+
 
 static bool join(Heap *heap, const Record *record, Value left, Value right, Value *result) {
   const Value length = length_of(heap, left) + length_of(heap, right);

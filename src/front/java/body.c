@@ -176,9 +176,5 @@ void body_check_null(JavaBody *body, Operand reference) {
 
 void body_branch_on_class(JavaBody *body, Operand reference, const JavaClass *class,
                           JumpTarget otherwise) {
-  Operand holds;
-  Statement *test = build_value(&body->builder, STATEMENT_IS_A, JAVA_BOOLEAN, &holds);
-  test->left = reference;
-  test->record = class->record;
-  build_branch(&body->builder, holds, OPERATOR_EQUAL, operand_bool(true), otherwise);
+  build_class_branch(&body->builder, reference, class->record, otherwise);
 }

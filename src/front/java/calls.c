@@ -37,6 +37,24 @@ static bool is_dispatched(JvmOperation operation, const JavaClass *class,
          (operation == JVM_INVOKE_VIRTUAL && !is_never_overridden(class, method));
 }
 
+// In a proof, a new ArrayList is a tvla3.ResultList, which has a constructor of its own.
+static void start_stand_in(JavaBody *body, JavaClass *class, const char *descriptor, Operand list,
+                           const Operand *arguments, JumpTarget end) {
+  const bool has_capacity = g_str_equal(descriptor, "(I)V");
+  if (!g_str_equal(class->name, "java/util/ArrayList") || (!has_capacity && !g_str_equal(descriptor, "()V")))
+    return;
+  JavaClass *stand_in = side_class(body->side, "tvla3/ResultList");
+  const JumpTarget is_real = graph_mark(body->builder.graph);
+  class->record->stand_in = stand_in->record;
+  side_create(body->side, stand_in);
+  body_branch_on_class(body, list, stand_in, is_real);
+  body_push(body, list);
+  body_push(body, has_capacity ? arguments[0] : java_int(0));
+  translate_call(body, JVM_INVOKE_VIRTUAL, (MemberName){stand_in->name, "start", "(I)V"});
+  build_jump(&body->builder, end);
+  graph_place(body->builder.graph, is_real);
+}
+
 void translate_call(JavaBody *body, JvmOperation operation, MemberName name) {
   JavaSide *side = body->side;
   Operand arguments[MAX_ARGUMENTS];
@@ -62,13 +80,17 @@ void translate_call(JavaBody *body, JvmOperation operation, MemberName name) {
     body_initialize(body, method->class);
     body_push_result(body, body_call(body, receiver, side_function(side, method), arguments));
   } else {
-    if (*name.name != '<')
+    const JumpTarget end = graph_mark(body->builder.graph);
+    if (*name.name == '<')
+      start_stand_in(body, class, name.descriptor, receiver, arguments, end);
+    else
       body_check_null(body, receiver);
     const bool dispatches = is_dispatched(operation, class, method);
     const Function *callee =
         dispatches ? side_virtual(side, class, method) : side_function(side, method);
     body_push_result(body, body_call(body, receiver, callee, arguments));
     graph_last(body->builder.graph)->dispatch = dispatches;
+    graph_place(body->builder.graph, end);
   }
 }
 

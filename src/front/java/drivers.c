@@ -100,13 +100,20 @@ static void push_arguments(JavaBody *body, const JavaClient *client, const Membe
 
 // ---- Results
 
+static bool returns_string(const JavaCall *call) {
+  return g_str_has_suffix(call->method[SIDE_SUPER]->member.descriptor, ")Ljava/lang/String;") &&
+         g_str_has_suffix(call->method[SIDE_SUB]->member.descriptor, ")Ljava/lang/String;");
+}
+
 static Type result_type(const JavaClient *client, const JavaCall *call) {
   const ResultKind kind = call->call->obstacle ? RESULT_NONE : call->call->result;
   if (kind == RESULT_PRIMITIVE)
     return side_type(client->side, descriptor_result(call->method[SIDE_SUPER]->member.descriptor));
   if (kind == RESULT_OBJECT)
     return type_reference_to(client->holder);
-  return (Type){.kind = kind == RESULT_ELEMENT || kind == RESULT_CONTENT ? TYPE_DATA : TYPE_VOID};
+  if (kind != RESULT_ELEMENT && kind != RESULT_CONTENT)
+    return (Type){.kind = TYPE_VOID};
+  return (Type){.kind = TYPE_DATA, .is_string = returns_string(call)};
 }
 
 static void write_return(Builder *builder, Operand value) {
@@ -160,13 +167,18 @@ static Operand pop_result(JavaBody *body, const JavaClient *client, const JavaCa
   if (body->builder.function->result.kind == TYPE_VOID)
     return operand_none();
   body_adapt(body, type, kind == RESULT_PRIMITIVE ? expected : OBJECT_TYPE);
-  if (kind != RESULT_PRIMITIVE)
-    body_call_static(body, "tvla3/Client",
-                     kind == RESULT_ELEMENT                        ? "identity"
-                     : descriptor_names(expected, "java/util/Set") ? "members"
-                                                                   : "content",
-                     "(Ljava/lang/Object;)Ltvla3/Datum;");
-  return body_pop(body, body->builder.function->result);
+  const Type result = body->builder.function->result;
+  if (kind == RESULT_PRIMITIVE)
+    return body_pop(body, result);
+  body_call_static(body, "tvla3/Client",
+                   kind == RESULT_ELEMENT                        ? "identity"
+                   : result.is_string                            ? "characters"
+                   : descriptor_names(expected, "java/util/Set") ? "members"
+                                                                 : "content",
+                   "(Ljava/lang/Object;)Ltvla3/Datum;");
+  const Operand datum = build_temporary(&body->builder, result);
+  build_copy(&body->builder, datum, body_pop_any(body));
+  return datum;
 }
 
 // ---- Drivers

@@ -44,6 +44,8 @@ size_t class_flow_number(ClassFlow *flow, const Record *record) {
   FOR_EACH (const Field, field, record->fields)
     added.fields[field_index] =
         field->type.kind == TYPE_BOOL ? ANY_BOOL : class_set_of(MEMBER_NULL);
+  for (guint i = 0; record->base && record->base->stand_in == record && i < record->base->fields->len; i++)
+    added.declared->pdata[i] = NULL;
   g_array_append_val(flow->classes, added);
   return number;
 }
@@ -154,7 +156,7 @@ static void assign(ClassFlow *flow, FlowInstance *instance, size_t local, ClassS
 }
 
 static bool create(ClassFlow *flow, FlowInstance *instance, const Statement *at) {
-  const size_t number = class_flow_number(flow, at->global ? at->global->record : at->record);
+  const size_t number = class_flow_number(flow, class_flow_created(at));
   if (number == MAX_MEMBERS)
     return false;
   class_flow_class(flow, number)->is_global = at->global != NULL;

@@ -72,6 +72,11 @@ static inline FlowClass *class_flow_class(const ClassFlow *flow, size_t number) 
 // MAX_MEMBERS if there are too many.
 size_t class_flow_number(ClassFlow *flow, const Record *record);
 
+// The class of what a STATEMENT_NEW, a STATEMENT_BOX or a STATEMENT_GLOBAL yields.
+static inline const Record *class_flow_created(const Statement *at) {
+  return at->global ? at->global->record : at->record->stand_in ? at->record->stand_in : at->record;
+}
+
 // Of a reference or a bool.
 ClassSet class_flow_of(const FlowInstance *instance, Operand operand);
 

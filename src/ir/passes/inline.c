@@ -165,12 +165,8 @@ static void call_method(Inliner *inliner, const CallStack *stack, const Statemen
   FOR_EACH (const Record, class, classes)
     differ |= class_dispatch(class, call) != class_dispatch(last, call);
   for (guint i = 0; differ && i < classes->len; i++) {
-    Operand matches;
-    Statement *test = build_value(builder, STATEMENT_IS_A, operand_bool(true).type, &matches);
-    test->left = receiver;
-    test->record = classes->pdata[i];
     const JumpTarget otherwise = graph_mark(builder->graph);
-    build_branch(builder, matches, OPERATOR_EQUAL, operand_bool(true), otherwise);
+    build_class_branch(builder, receiver, classes->pdata[i], otherwise);
     call_function(inliner, stack, class_dispatch(classes->pdata[i], call), classes->pdata[i]);
     graph_place(builder->graph, otherwise);
   }

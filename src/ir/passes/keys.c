@@ -15,6 +15,10 @@
 
 static const Operator ALL_RELATIONS = OPERATOR_NOT_EQUAL;
 
+static bool criterion_orders(Criterion criterion) {
+  return criterion == CRITERION_ORDER || criterion == CRITERION_RANK || criterion == CRITERION_SPELLING;
+}
+
 // Whether `x op constant` is the same for all negative x, and for all positive ones.
 static bool tests_sign(Operator op, int64_t constant) {
   if (op == OPERATOR_LESS || op == OPERATOR_GREATER_EQUAL)
@@ -69,7 +73,7 @@ static Operator relation_tested(const Statement *branch) {
 static void follow_result(const Program *program, const ValueGraph *graph, GPtrArray *shown,
                           Statement *comparison, const Local *result, GHashTable *misuses) {
   g_autoptr(GHashTable) holders = value_graph_reach(graph, result);
-  const bool is_ordered = comparison->criterion == CRITERION_ORDER;
+  const bool is_ordered = criterion_orders(comparison->criterion);
   comparison->op = OPERATOR_EQUAL;
   bool is_tested = false;
   FOR_EACH (const Function, function, program->functions)
@@ -92,7 +96,7 @@ static void restrict_to_signs(Program *program, const SubtypeClaim *claim) {
   g_autoptr(GHashTable) misuses = g_hash_table_new(NULL, NULL);
   FOR_EACH (const Function, function, program->functions)
     FOR_EACH_STATEMENT (Statement, at, function)
-      if (at->kind == STATEMENT_COMPARE)
+      if (at->kind == STATEMENT_COMPARE && at->criterion != CRITERION_HASH)
         follow_result(program, graph, shown, at, &function->locals[at->target], misuses);
   FOR_EACH (Function, function, program->functions) {
     FOR_EACH_STATEMENT (Statement, at, function)
@@ -104,15 +108,24 @@ static void restrict_to_signs(Program *program, const SubtypeClaim *claim) {
 
 // ---- Keys
 
+// The criteria that look at one shadow.
+typedef enum KeyKind { KEY_NATURAL, KEY_RANK, KEY_CLASS, KEY_NONE } KeyKind;
+
+static KeyKind key_kind(Criterion criterion) {
+  if (criterion == CRITERION_LIKENESS)
+    return KEY_CLASS;
+  return criterion == CRITERION_RANK ? KEY_RANK : criterion == CRITERION_HASH ? KEY_NONE : KEY_NATURAL;
+}
+
 typedef struct KeyLowering {
-  bool is_of_classes; // or else of keys
+  KeyKind kind;
   Shadows *shadows;
 } KeyLowering;
 
 // Ints have no keys, so a callback on them stays unsupported.
 static bool is_lowered(const KeyLowering *lowering, const Statement *at) {
   return at->kind == STATEMENT_COMPARE && at->left.type.kind == TYPE_DATA &&
-         (at->criterion == CRITERION_LIKENESS) == lowering->is_of_classes;
+         key_kind(at->criterion) == lowering->kind;
 }
 
 // A string is its own key. Only a null item faults: an item whose key got lost must excuse nothing.
@@ -151,7 +164,7 @@ static void rewrite(Rewriter *rewriter, const Statement *at) {
   const Operand left = key_of(rewriter, at->left), right = key_of(rewriter, at->right);
   const Operand target = operand_local(builder->function, at->target);
   const JumpTarget end = rewriter_target(rewriter, at->next);
-  const bool is_order = at->criterion == CRITERION_ORDER;
+  const bool is_order = criterion_orders(at->criterion);
   if (at->op == OPERATOR_LESS || at->op == ALL_RELATIONS)
     write_outcome(builder, left, OPERATOR_LESS, right, target, -1, end);
   if (at->op == OPERATOR_GREATER || at->op == ALL_RELATIONS)
@@ -220,8 +233,10 @@ static bool has_two_samples(const Program *program, const ValueGraph *graph,
   return false;
 }
 
-static void lower_comparisons(Program *program, SubtypeClaim *claim, bool is_of_classes) {
-  KeyLowering lowering = {.is_of_classes = is_of_classes};
+static void lower_comparisons(Program *program, SubtypeClaim *claim, KeyKind kind) {
+  static const char *const suffixes[] = {"key", "rank", "class"};
+  const bool is_of_classes = kind == KEY_CLASS;
+  KeyLowering lowering = {.kind = kind};
   g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
   g_autoptr(ValueGraph) graph = value_graph_new(program->functions);
   if (!find_compared(program, claim->interface, graph, &lowering, holders) ||
@@ -230,7 +245,7 @@ static void lower_comparisons(Program *program, SubtypeClaim *claim, bool is_of_
     return;
   const guint first_shadow = program->fields->len;
   g_autoptr(Shadows) shadows = lowering.shadows =
-      shadows_new(program, claim, graph, holders, CLIENT_ITEM, is_of_classes ? "class" : "key");
+      shadows_new(program, claim, graph, holders, CLIENT_ITEM, suffixes[kind]);
   for (guint i = first_shadow; is_of_classes && i < program->fields->len; i++)
     ((Field *)program->fields->pdata[i])->is_per_call = true;
   FOR_EACH (Function, function, program->functions)
@@ -241,7 +256,6 @@ void compare_keys(Program *program, SubtypeClaim *claim) {
   if (!program_has_statement(program, STATEMENT_COMPARE))
     return;
   restrict_to_signs(program, claim);
-  lower_comparisons(program, claim, false);
-  if (program_has_statement(program, STATEMENT_COMPARE))
-    lower_comparisons(program, claim, true);
+  for (KeyKind kind = 0; kind < KEY_NONE && program_has_statement(program, STATEMENT_COMPARE); kind++)
+    lower_comparisons(program, claim, kind);
 }

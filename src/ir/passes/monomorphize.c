@@ -6,6 +6,7 @@
 #include "ir/boxes.h"
 #include "ir/builder.h"
 #include "ir/passes/representation.h"
+#include "ir/passes/simplify.h"
 
 // The new function of a FlowInstance.
 typedef struct Specialization {
@@ -148,11 +149,7 @@ static void branch_on_class(Monomorphizer *pass, Operand value, size_t class,
                  otherwise);
     return;
   }
-  Operand holds;
-  Statement *test = build_value(builder, STATEMENT_IS_A, operand_bool(true).type, &holds);
-  test->left = value;
-  test->record = layout->record;
-  build_branch(builder, holds, OPERATOR_EQUAL, operand_bool(true), otherwise);
+  build_class_branch(builder, value, layout->record, otherwise);
 }
 
 // Writes the statement for a `left` that is of the class. That may lead on.
@@ -195,7 +192,7 @@ static void write_use(Monomorphizer *pass, const Statement *at, WriteCase *write
 
 static void write_creation(Monomorphizer *pass, const Statement *at) {
   Builder *builder = &pass->builder;
-  const size_t number = class_flow_number(pass->flow, at->global ? at->global->record : at->record);
+  const size_t number = class_flow_number(pass->flow, class_flow_created(at));
   if (number == MAX_MEMBERS || (at->global && pass->interface->shares_globals)) {
     build_unsupported(builder, at->global ? "a static field that several objects may share"
                                           : "so many classes");
@@ -224,7 +221,7 @@ static void write_store(Monomorphizer *pass, const Statement *at, Operand base, 
                         ClassSet held) {
   Builder *builder = &pass->builder;
   const Operand value = convert_operand(pass, at->right, held, field->type);
-  if (at->field->is_outer && base.local == 0) {
+  if (at->field->leads_back && base.local == 0) {
     const Operand before = build_load(builder, base, field);
     const JumpTarget is_first = graph_mark(builder->graph);
     build_branch(builder, before, OPERATOR_NOT_EQUAL, operand_zero_like(before), is_first);
@@ -240,12 +237,13 @@ static const char *find_access_obstacle(const Monomorphizer *pass, const Stateme
 
   const size_t slot = at->field->slot;
   if (!class_flow_has_field(pass->flow, class, at))
-    return "a field of another class";
+    return at->field->record->stand_in ? "an array, as in an ArrayList that is not just returned"
+                                       : "a field of another class";
   if (layout->representation == AS_DATUM)
     return at->kind == STATEMENT_LOAD && at->field->type.kind == TYPE_DATA ? NULL : "this field";
   if (layout->representation == AS_EXCEPTION && at->kind == STATEMENT_LOAD)
     return "what an exception holds";
-  return layout->fields[slot] && at->field->is_outer && layout->representation == AS_NODE &&
+  return layout->fields[slot] && at->field->leads_back && layout->representation == AS_NODE &&
                  pass->interface->passes_objects
              ? "the outer object of a node, where the client has several"
              : NULL;
@@ -284,7 +282,7 @@ static bool checks_itself(const Monomorphizer *pass, const Statement *at) {
   const ClassSet set = classes_of(pass, at->left);
   const size_t main = layouts_main_class(pass->layouts, set);
   return layouts_representation(pass->layouts, set) == AS_NODE &&
-         !find_access_obstacle(pass, at, main) && !at->field->is_outer &&
+         !find_access_obstacle(pass, at, main) && !at->field->leads_back &&
          pass->layouts->classes[main].fields[at->field->slot];
 }
 
@@ -487,6 +485,7 @@ static void write_function(Monomorphizer *pass, const Specialization *specializa
       jump_to(pass, at->next);
   }
   builder_finish(&pass->builder);
+  function_simplify(specialization->function);
 }
 
 // The claim refers to the drivers, so they stay where they are and trade bodies with their copies.

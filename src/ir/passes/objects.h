@@ -4,6 +4,9 @@
 
 #include "ir/claim.h"
 
+// Gives the client an iterator of each class for good, and a flag that says whether it is open.
+void keep_iterators_in_place(Program *program, SubtypeClaim *claim);
+
 // Writes each function once for each way in which class_flow.h finds it called, with the types of
 // representation.h. No call is dispatched afterwards, and there are no boxes and no globals.
 void monomorphize(Program *program, SubtypeClaim *claim);

@@ -8,6 +8,7 @@
 #include "ir/passes/restrict.h"
 #include "ir/passes/scalarize.h"
 #include "ir/passes/simplify.h"
+#include "ir/passes/stream_texts.h"
 #include "ir/passes/values.h"
 
 const Pass memory_passes[] = {
@@ -25,9 +26,13 @@ const Pass memory_passes[] = {
 };
 
 const Pass object_passes[] = {
+    {"iterators", keep_iterators_in_place},
     {"monomorphize", monomorphize},
+    {"sharpen", sharpen_drivers},
     {"unset values", flag_unset_values},
     {"foreign values", excuse_foreign_values},
+    {"keys", compare_keys},
+    {"decrements", sink_decrements},
     {"widths", remove_widths},
     {NULL, NULL},
 };
@@ -38,6 +43,7 @@ const Pass core_passes[] = {
     {"simplify", simplify_entries}, // so that no object is followed down a branch that is decided
     {"scalarize", scalarize_objects},
     {"simplify", simplify_entries},
+    {"texts", stream_texts},
     {NULL, NULL},
 };
 

@@ -57,7 +57,7 @@ static ClassSet find_reached(const ClassFlow *flow, size_t start) {
     const FlowClass *class = class_flow_class(flow, g_array_index(pending, size_t, i));
     FOR_EACH (const Field, field, class->record->fields)
       FOR_EACH_CLASS(held, class->fields[field_index])
-    if (class->is_read[field_index] && !field->is_outer && !class_set_has(reached, held)) {
+    if (class->is_read[field_index] && !field->leads_back && !class_set_has(reached, held)) {
       reached.words[held / 64] |= class_set_of(held).words[held / 64];
       g_array_append_val(pending, held);
     }
@@ -74,17 +74,16 @@ static Representation plain_representation(const FlowClass *class) {
   return content && content->type.kind == TYPE_DATA ? AS_DATUM : AS_OBJECT;
 }
 
-static void choose_representations(Layouts *layouts) {
-  const ClassFlow *flow = layouts->flow;
-  for (size_t number = FIRST_CLASS; number < flow->classes->len; number++)
-    layouts->classes[number].representation = plain_representation(class_flow_class(flow, number));
+Representation class_representation(const ClassFlow *flow, size_t class) {
+  const Representation plain = plain_representation(class_flow_class(flow, class));
+  if (plain != AS_OBJECT || class_flow_class(flow, class)->record->box)
+    return plain;
   for (size_t number = FIRST_CLASS; number < flow->classes->len; number++) {
     const ClassSet reached = find_reached(flow, number);
-    FOR_EACH_CLASS(held, reached)
-    if (class_set_has(reached, number) && layouts->classes[held].representation == AS_OBJECT &&
-        !class_flow_class(flow, held)->record->box)
-      layouts->classes[held].representation = AS_NODE;
+    if (class_set_has(reached, number) && class_set_has(reached, class))
+      return AS_NODE;
   }
+  return AS_OBJECT;
 }
 
 // ---- Records
@@ -134,7 +133,7 @@ typedef struct PlannedField {
   Record *record;
   const char *name;
   Type type;
-  Location location;
+  const Field *old;
 } PlannedField;
 
 // A global, and the one outer object of all nodes, belong to the client's object.
@@ -145,12 +144,12 @@ static void plan_fields(Layouts *layouts, Program *program, const Interface *int
   layout->fields = g_new0(const Field *, class->record->fields->len);
   FOR_EACH (const Field, field, class->record->fields) {
     const bool is_moved =
-        class->is_global || (layout->representation == AS_NODE && field->is_outer);
+        class->is_global || (layout->representation == AS_NODE && field->leads_back);
     const PlannedField plan = {
         &layout->fields[field_index],
         is_moved ? client_of(interface, class->record) : layout->record,
         is_moved ? program_name(program, "%s.%s", class->record->name, field->name) : field->name,
-        layouts_type(layouts, field->type, class->fields[field_index]), field->location};
+        layouts_type(layouts, field->type, class->fields[field_index]), field};
     if (plan.record && class->is_read[field_index] && plan.type.kind != TYPE_VOID)
       g_array_append_val(planned, plan);
   }
@@ -162,7 +161,8 @@ Layouts *layouts_new(Program *program, const Interface *interface, const ClassFl
   *layouts =
       (Layouts){flow, g_new0(ClassLayout, flow->classes->len),
                 program_add_record(program, "Object", interface->classes[SIDE_SUB]->location)};
-  choose_representations(layouts);
+  for (size_t number = FIRST_CLASS; number < flow->classes->len; number++)
+    layouts->classes[number].representation = class_representation(flow, number);
   g_autoptr(GArray) planned = g_array_new(false, false, sizeof(PlannedField));
   for (size_t number = FIRST_CLASS; number < flow->classes->len; number++)
     add_record(layouts, program, interface, number);
@@ -171,7 +171,11 @@ Layouts *layouts_new(Program *program, const Interface *interface, const ClassFl
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     g_ptr_array_set_size(interface->classes[side]->fields, 0);
   FOR_EACH_VALUE (const PlannedField, plan, planned)
-    *plan->place = program_add_field(program, plan->record, plan->name, plan->type, plan->location);
+    {
+    Field *field = program_add_field(program, plan->record, plan->name, plan->type, plan->old->location);
+    field->leads_back = plan->old->leads_back;
+    *plan->place = field;
+  }
   return layouts;
 }
 

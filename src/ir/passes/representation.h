@@ -33,6 +33,8 @@ Layouts *layouts_new(Program *program, const Interface *interface, const ClassFl
 void layouts_free(Layouts *layouts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layouts, layouts_free)
 
+Representation class_representation(const ClassFlow *flow, size_t class);
+
 // The class that decides the type; MAX_MEMBERS if there is none.
 size_t layouts_main_class(const Layouts *layouts, ClassSet set);
 Representation layouts_representation(const Layouts *layouts, ClassSet set);

@@ -7,8 +7,7 @@
 static const char *beyond_type(Type type) {
   if (type.kind == TYPE_ADDRESS)
     return "an address";
-  if (type.kind == TYPE_TEXT)
-    return "a string";
+  
   return type.bits ? "an int with a width" : NULL;
 }
 
@@ -29,7 +28,7 @@ static const char *beyond_place(const Statement *access) {
     return "an array";
   if (access->field->type.kind == TYPE_EXCEPTION)
     return "a field that holds an exception";
-  if (field_node(access->field) && type_is_object(access->field->type))
+  if (field_node(access->field) && (type_is_object(access->field->type) || access->field->type.kind == TYPE_TEXT))
     return "a node that holds an object";
   return beyond_type(access->field->type);
 }
@@ -73,9 +72,8 @@ static const char *beyond_kind(const Function *function, const Statement *statem
   case STATEMENT_GLOBAL:
     return "a global variable";
   case STATEMENT_OUTPUT:
-    return type_is_pointer(statement->left.type) ? "printing a pointer" : NULL;
+    return statement->left.type.kind == TYPE_REFERENCE || statement->left.type.kind == TYPE_ADDRESS ? "printing a pointer" : NULL;
   case STATEMENT_STRING:
-  case STATEMENT_TEXT:
     return "a string";
   case STATEMENT_LENGTH:
     return "an array";
@@ -83,8 +81,9 @@ static const char *beyond_kind(const Function *function, const Statement *statem
     return "a box";
   case STATEMENT_COMPARE:
   case STATEMENT_DESTROY:
-    return "this use of a callback";
+    return statement->criterion == CRITERION_HASH ? "a hash code" : "this use of a callback";
   case STATEMENT_SKIP:
+  case STATEMENT_TEXT: // which stream_texts removes
   case STATEMENT_COPY:
   case STATEMENT_IS_A: // which scalarize_objects decides
   case STATEMENT_FREE:

@@ -170,7 +170,7 @@ static void propagate(Function *function) {
 
 static bool is_pure(const Statement *statement) {
   if (statement->kind != STATEMENT_ARITHMETIC)
-    return statement->kind == STATEMENT_COPY;
+    return statement->kind == STATEMENT_COPY || statement->kind == STATEMENT_TEXT;
   return statement->left.type.kind == TYPE_INT && statement->left.type.bits == 0 &&
          (!statement_divides(statement) ||
           (statement->right.local == NO_INDEX && statement->right.constant != 0));

@@ -1,0 +1,171 @@
+// The prover needs the objects that last from call to call to be the same ones all the time
+// (scalarize.h), but the client's iterator comes and goes. So for each class of iterator the client
+// gets a field that always holds one, and a flag that says whether that is open. A closed one is a
+// dummy, which holds objects as a real one is likely to, and which nothing ever uses.
+#include "ir/passes/objects.h"
+
+#include "base/each.h"
+#include "ir/passes/representation.h"
+#include "ir/passes/rewrite.h"
+
+enum { MAX_DEPTH = 3 };
+
+typedef struct IteratorSlot {
+  size_t class;
+  const Field *object;
+  const Field *is_open;
+} IteratorSlot;
+
+typedef struct IteratorKeeper {
+  const ClassFlow *flow;
+  size_t client;       // the number of its class
+  const Field *held;   // its field for the iterator
+  GArray *slots;       // IteratorSlot; a class comes before those that it extends
+} IteratorKeeper;
+
+// The one class of the objects in a field, or MAX_MEMBERS.
+static size_t class_in(const ClassFlow *flow, size_t owner, size_t slot) {
+  const FlowClass *class = class_flow_class(flow, owner);
+  const size_t held = class_set_next(class->fields[slot], FIRST_CLASS);
+  return class->is_read[slot] && held < MAX_MEMBERS &&
+                 class_set_next(class->fields[slot], held + 1) == MAX_MEMBERS &&
+                 class_representation(flow, held) == AS_OBJECT
+             ? held
+             : MAX_MEMBERS;
+}
+
+// Extends the path, which has come to `from`, until it leads to an object of the class.
+static bool find_path(const IteratorKeeper *keeper, size_t from, size_t class, Path *path) {
+  if (from == class || from == MAX_MEMBERS || path->length == MAX_DEPTH)
+    return from == class;
+  FOR_EACH (const Field, field, class_flow_class(keeper->flow, from)->declared) {
+    path->fields[path->length++] = field;
+    if (field != keeper->held &&
+        find_path(keeper, class_in(keeper->flow, from, field_index), class, path))
+      return true;
+    path->length--;
+  }
+  return false;
+}
+
+static Operand follow_path(Builder *builder, Operand client, const Path *path) {
+  Operand object = client;
+  for (size_t i = 0; i < path->length; i++) {
+    build_guard(builder, object, OPERATOR_NOT_EQUAL, operand_zero_like(object),
+                "a field whose object is not fixed by the constructor");
+    object = build_load(builder, object, path->fields[i]);
+  }
+  return object;
+}
+
+static Operand write_dummy(const IteratorKeeper *keeper, Builder *builder, Operand client,
+                           size_t class, int depth) {
+  const Record *record = class_flow_class(keeper->flow, class)->record;
+  const Operand dummy = build_new(builder, keeper->held->type, STORAGE_COLLECTED, 0);
+  graph_last(builder->graph)->record = record;
+  FOR_EACH (Field, field, record->fields) {
+    const size_t held = class_in(keeper->flow, class, field_index);
+    Path path = {0};
+    if (held == MAX_MEMBERS || depth == MAX_DEPTH)
+      continue;
+    field->leads_back |= find_path(keeper, keeper->client, held, &path);
+    build_store(builder, dummy, field,
+                path.length > 0 ? follow_path(builder, client, &path)
+                                : write_dummy(keeper, builder, client, held, depth + 1));
+  }
+  return dummy;
+}
+
+static void write_closing(const IteratorKeeper *keeper, Builder *builder, Operand client) {
+  FOR_EACH_VALUE (const IteratorSlot, slot, keeper->slots) {
+    build_store(builder, client, slot->object, write_dummy(keeper, builder, client, slot->class, 0));
+    build_store(builder, client, slot->is_open, operand_bool(false));
+  }
+}
+
+static void write_opening(Rewriter *rewriter, const Statement *store) {
+  const IteratorKeeper *keeper = rewriter->context;
+  Builder *builder = &rewriter->builder;
+  FOR_EACH_VALUE (const IteratorSlot, slot, keeper->slots) {
+    const JumpTarget otherwise = graph_mark(builder->graph);
+    build_class_branch(builder, store->right, class_flow_class(keeper->flow, slot->class)->record,
+                       otherwise);
+    build_store(builder, store->left, slot->object, store->right);
+    build_store(builder, store->left, slot->is_open, operand_bool(true));
+    build_jump(builder, rewriter_target(rewriter, store->next));
+    graph_place(builder->graph, otherwise);
+  }
+  build_guard(builder, store->right, OPERATOR_EQUAL, operand_zero_like(store->right), "this iterator");
+}
+
+static void write_lookup(Rewriter *rewriter, const Statement *load) {
+  const IteratorKeeper *keeper = rewriter->context;
+  Builder *builder = &rewriter->builder;
+  const Operand target = operand_local(builder->function, load->target);
+  FOR_EACH_VALUE (const IteratorSlot, slot, keeper->slots) {
+    const JumpTarget otherwise = graph_mark(builder->graph);
+    build_branch(builder, build_load(builder, load->left, slot->is_open), OPERATOR_EQUAL,
+                 operand_bool(true), otherwise);
+    build_copy(builder, target, build_load(builder, load->left, slot->object));
+    build_jump(builder, rewriter_target(rewriter, load->next));
+    graph_place(builder->graph, otherwise);
+  }
+  build_copy(builder, target, operand_zero_like(target));
+}
+
+// A new client's object gets its dummies once its own object is complete.
+static void rewrite(Rewriter *rewriter, const Statement *at) {
+  const IteratorKeeper *keeper = rewriter->context;
+  Builder *builder = &rewriter->builder;
+  const Function *driver = builder->function;
+  if (at->field == keeper->held && at->kind == STATEMENT_LOAD) {
+    write_lookup(rewriter, at);
+  } else if (at->field == keeper->held) {
+    write_closing(keeper, builder, at->left);
+    if (at->right.local != NO_INDEX)
+      write_opening(rewriter, at);
+  } else {
+    if (driver->is_constructor && at->kind == STATEMENT_RETURN)
+      write_closing(keeper, builder, operand_local(driver, 0));
+    rewriter_keep(rewriter, at);
+    if (!driver->is_constructor && at->kind == STATEMENT_STORE && at->field->slot == 0 &&
+        at->field->record == driver->owner)
+      write_closing(keeper, builder, at->left);
+  }
+}
+
+static void add_slots(Program *program, Record *client, IteratorKeeper *keeper) {
+  const ClassFlow *flow = keeper->flow;
+  const ClassSet classes = class_flow_class(flow, keeper->client)->fields[keeper->held->slot];
+  FOR_EACH_CLASS (number, classes) {
+    const Record *record = class_flow_class(flow, number)->record;
+    const char *name = keeper->slots->len == 0
+                           ? keeper->held->name
+                           : program_name(program, "%s%u", keeper->held->name, keeper->slots->len + 1);
+    IteratorSlot slot = {number, program_add_field(program, client, name, keeper->held->type, client->location), NULL};
+    slot.is_open = program_add_field(program, client, program_name(program, "%s is open", name),
+                                     operand_bool(true).type, client->location);
+    guint at = 0;
+    while (at < keeper->slots->len &&
+           !class_extends(record, class_flow_class(flow, g_array_index(keeper->slots, IteratorSlot, at).class)->record))
+      at++;
+    g_array_insert_val(keeper->slots, at, slot);
+  }
+}
+
+// The client's fields are its object, and then its iterator if it has one (ir/object_client.h).
+void keep_iterators_in_place(Program *program, SubtypeClaim *claim) {
+  const Interface *interface = claim->interface;
+  if (interface->classes[SIDE_SUPER]->fields->len < 2)
+    return;
+  g_autoptr(ClassFlow) flow = class_flow_new(interface);
+  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
+    Record *client = (Record *)interface->classes[side];
+    g_autoptr(GArray) slots = g_array_new(false, false, sizeof(IteratorSlot));
+    IteratorKeeper keeper = {flow, class_flow_number(flow, client), client->fields->pdata[1], slots};
+    add_slots(program, client, &keeper);
+    FOR_EACH (Function, driver, program->functions)
+      if (driver->owner == client)
+        function_rewrite(driver, rewrite, &keeper);
+  }
+}
