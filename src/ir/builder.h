@@ -43,7 +43,8 @@ Operand build_primitive(Builder *builder, Primitive primitive, Type result,
 // Goes on if `left op right` holds, and otherwise jumps.
 void build_branch(Builder *builder, Operand left, Operator op, Operand right, JumpTarget otherwise);
 // The same, if the reference is of the class.
-void build_class_branch(Builder *builder, Operand reference, const Record *class, JumpTarget otherwise);
+void build_class_branch(Builder *builder, Operand reference, const Record *class,
+                        JumpTarget otherwise);
 void build_jump(Builder *builder, JumpTarget target);
 
 // Each goes on if `left op right` holds. Otherwise the run faults, or is not supported.

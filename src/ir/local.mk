@@ -31,11 +31,13 @@ libtvla3_a_SOURCES += \
   src/ir/passes/anchors.c src/ir/passes/anchors.h \
   src/ir/passes/bindings.c src/ir/passes/bindings.h \
   src/ir/passes/buffers.c src/ir/passes/buffers.h \
+  src/ir/passes/countdowns.c \
   src/ir/passes/counters.c src/ir/passes/counters.h \
   src/ir/passes/decrements.c \
   src/ir/passes/destructions.c \
   src/ir/passes/class_flow.c src/ir/passes/class_flow.h \
   src/ir/passes/monomorphize.c src/ir/passes/objects.h \
+  src/ir/passes/removals.c src/ir/passes/removals.h \
   src/ir/passes/representation.c src/ir/passes/representation.h \
   src/ir/passes/globals.c \
   src/ir/passes/held_iterators.c \

@@ -74,8 +74,8 @@ struct Record {
   // A subclass that behaves alike, or else comes to one of the inherited fields, which it lacks. A
   // proof uses it in place of this class.
   const Record *stand_in;
-  uint8_t box;             // its index in Program.boxes, or 0 (ir/boxes.h)
-  size_t size;             // in bytes; 0 in a language that does not tell
+  uint8_t box; // its index in Program.boxes, or 0 (ir/boxes.h)
+  size_t size; // in bytes; 0 in a language that does not tell
   // A structure is made of any number of *nodes*. All other records are *objects*, of which it has
   // a few. Both run alike, but a proof keeps nodes on the heap and turns objects into variables.
   bool is_node;

@@ -49,8 +49,6 @@ static Value character_at(const Heap *heap, Value text, Value position, uint64_t
   return decode(g_utf8_offset_to_pointer(text_constant_characters(text), position));
 }
 
-
-
 static bool join(Heap *heap, const Record *record, Value left, Value right, Value *result) {
   const Value length = length_of(heap, left) + length_of(heap, right);
   if (length > MAX_LENGTH || heap->length > HEAP_MAX_WORDS)

@@ -41,7 +41,8 @@ static bool is_dispatched(JvmOperation operation, const JavaClass *class,
 static void start_stand_in(JavaBody *body, JavaClass *class, const char *descriptor, Operand list,
                            const Operand *arguments, JumpTarget end) {
   const bool has_capacity = g_str_equal(descriptor, "(I)V");
-  if (!g_str_equal(class->name, "java/util/ArrayList") || (!has_capacity && !g_str_equal(descriptor, "()V")))
+  if (!g_str_equal(class->name, "java/util/ArrayList") ||
+      (!has_capacity && !g_str_equal(descriptor, "()V")))
     return;
   JavaClass *stand_in = side_class(body->side, "tvla3/ResultList");
   const JumpTarget is_real = graph_mark(body->builder.graph);

@@ -225,7 +225,8 @@ static JavaClass *load_file(JavaSide *side, const char *name, int depth) {
     Field *field = program_add_field(side->program, class->record,
                                      program_name(side->program, "%s", member->name),
                                      side_type(side, member->descriptor), class->record->location);
-    field->leads_back = (member->flags & ACCESS_SYNTHETIC) && g_str_has_prefix(member->name, "this$");
+    field->leads_back =
+        (member->flags & ACCESS_SYNTHETIC) && g_str_has_prefix(member->name, "this$");
     g_hash_table_insert(class->fields, (gpointer)member, field);
   }
   return class;

@@ -44,7 +44,8 @@ size_t class_flow_number(ClassFlow *flow, const Record *record) {
   FOR_EACH (const Field, field, record->fields)
     added.fields[field_index] =
         field->type.kind == TYPE_BOOL ? ANY_BOOL : class_set_of(MEMBER_NULL);
-  for (guint i = 0; record->base && record->base->stand_in == record && i < record->base->fields->len; i++)
+  for (guint i = 0;
+       record->base && record->base->stand_in == record && i < record->base->fields->len; i++)
     added.declared->pdata[i] = NULL;
   g_array_append_val(flow->classes, added);
   return number;

@@ -17,11 +17,12 @@ typedef struct ValueFlow {
 } ValueFlow;
 
 typedef struct CounterAnalysis {
-  ValueFlow arbitrary; // what is no counter
-  ValueFlow computed;  // the results of arithmetic
-  GHashTable *idle;    // see find_idle_loops
-  GHashTable *frees;   // the Statements that a counter counts
-  ValueFlow driven[2]; // counters that idle steps may have taken far down, and far up
+  ValueFlow arbitrary;  // what is no counter
+  ValueFlow computed;   // the results of arithmetic
+  GHashTable *idle;     // see find_idle_loops
+  GHashTable *frees;    // the Statements that a counter counts
+  GHashTable *removals; // see Counters.is_removing
+  ValueFlow driven[2];  // counters that idle steps may have taken far down, and far up
 } CounterAnalysis;
 
 static bool reaches(const ValueFlow *flow, const Function *function, Operand operand) {
@@ -526,6 +527,47 @@ static bool counts_again(const Program *program, GHashTable *repeated, const Fun
   return restarts && !counts_frees(function, loop, index, frees);
 }
 
+// Whether the step comes with stores to links, and they with the step. Adds them all to `removals`.
+// Only where ints wrap is no node ever freed or unset.
+static bool counts_removals(const Function *function, size_t step, GHashTable *removals) {
+  if (!function->is_driver || function->statements[step].left.type.overflow != OVERFLOW_WRAPS ||
+      function->statements[step].left.type.is_unsigned)
+    return false;
+  g_autofree bool *stops = g_new0(bool, function->statement_count);
+  g_autofree bool *stores = find_loop(function, stops, step);
+  stops[step] = true;
+  bool relinks = false;
+  for (size_t i = 0; i < function->statement_count; i++) {
+    const Statement *at = &function->statements[i];
+    stores[i] = stores[i] && at->kind == STATEMENT_STORE && type_is_node(at->field->type) &&
+                !can_follow(function, stops, i, i);
+    relinks |= stores[i] && field_node(at->field);
+  }
+  if (!relinks || can_follow(function, stores, step, step))
+    return false;
+  for (size_t i = 0; i < function->statement_count; i++)
+    if (stores[i] || i == step)
+      g_hash_table_add(removals, &function->statements[i]);
+  return true;
+}
+
+bool step_walks_nodes(const Function *function, size_t statement) {
+  g_autofree bool *tests = g_new(bool, function->statement_count);
+  g_autofree bool *moves = g_new(bool, function->statement_count);
+  for (size_t i = 0; i < function->statement_count; i++) {
+    const Statement *at = &function->statements[i];
+    tests[i] = at->kind == STATEMENT_BRANCH && type_is_node(at->left.type) &&
+               function->statements[at->next].kind != STATEMENT_FAULT &&
+               function->statements[at->otherwise].kind != STATEMENT_FAULT;
+    moves[i] = meets_node(at, NULL);
+  }
+  if (can_follow(function, tests, statement, statement) ||
+      can_follow(function, moves, statement, statement))
+    return false;
+  return function->is_driver ||
+         (!comes_to(function, tests, statement) && !comes_to(function, moves, statement));
+}
+
 static void find_repeated_counts(CounterAnalysis *analysis, const Program *program) {
   g_autoptr(GHashTable) repeated = find_repeated(program);
   FOR_EACH (const Function, function, program->functions)
@@ -533,7 +575,8 @@ static void find_repeated_counts(CounterAnalysis *analysis, const Program *progr
       const Statement *at = &function->statements[i];
       const Operand *moved = at->kind == STATEMENT_ARITHMETIC ? stepped_operand(at) : NULL;
       if (moved && is_counter(analysis, function, *moved) &&
-          counts_again(program, repeated, function, i, analysis->frees))
+          counts_again(program, repeated, function, i, analysis->frees) &&
+          !counts_removals(function, i, analysis->removals))
         make_idle(at, analysis->idle);
     }
 }
@@ -594,6 +637,13 @@ static bool *find_counting(const CounterAnalysis *analysis, const Function *func
   return counts;
 }
 
+static bool *find_removing(const CounterAnalysis *analysis, const Function *function) {
+  bool *removes = g_new(bool, function->statement_count);
+  for (size_t i = 0; i < function->statement_count; i++)
+    removes[i] = g_hash_table_contains(analysis->removals, &function->statements[i]);
+  return removes;
+}
+
 static bool *find_counts(const CounterAnalysis *analysis, const Function *function) {
   bool *counts = g_new(bool, function->local_count);
   for (size_t x = 0; x < function->local_count; x++)
@@ -604,6 +654,7 @@ static bool *find_counts(const CounterAnalysis *analysis, const Function *functi
 static void counters_free(gpointer data) {
   Counters *counters = data;
   g_free(counters->is_counting);
+  g_free(counters->is_removing);
   g_free(counters->is_count);
   g_free(counters);
 }
@@ -612,6 +663,7 @@ GPtrArray *counters_find(const Program *program) {
   g_autoptr(GHashTable) arbitrary = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) idle = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) frees = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) removals = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) computed = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) lowered = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) raised = g_hash_table_new(NULL, NULL);
@@ -619,6 +671,7 @@ GPtrArray *counters_find(const Program *program) {
                               {computed, INT64_MAX, false},
                               idle,
                               frees,
+                              removals,
                               {{lowered, INT64_MAX, false}, {raised, INT64_MAX, false}}};
   find_counters(&analysis, program);
   FOR_EACH (const Function, function, program->functions) {
@@ -631,7 +684,8 @@ GPtrArray *counters_find(const Program *program) {
   GPtrArray *all = g_ptr_array_new_with_free_func(counters_free);
   FOR_EACH (const Function, function, program->functions) {
     Counters *counters = g_new(Counters, 1);
-    *counters = (Counters){find_counting(&analysis, function), find_counts(&analysis, function)};
+    *counters = (Counters){find_counting(&analysis, function), find_removing(&analysis, function),
+                           find_counts(&analysis, function)};
     g_ptr_array_add(all, counters);
   }
   return all;

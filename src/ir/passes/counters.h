@@ -12,8 +12,13 @@ typedef struct Counters {
   // By statement: whether it converts a count, moves one by a step, or frees a node that is
   // counted.
   bool *is_counting;
-  bool *is_count; // by local: whether it holds a counter that fits a signed int of COUNTER_BITS
+  bool *is_removing; // by statement: whether it is a step or a store for removals.h
+  bool *is_count;    // by local: whether it holds a counter that fits a signed int of COUNTER_BITS
 } Counters;
+
+// Whether between two runs of the statement in one call there is always a step along a link, and a
+// test of a node that may end the walk.
+bool step_walks_nodes(const Function *function, size_t statement);
 
 // Counters, for each of the program's functions. The caller frees the array.
 GPtrArray *counters_find(const Program *program);

@@ -18,9 +18,9 @@ typedef struct IteratorSlot {
 
 typedef struct IteratorKeeper {
   const ClassFlow *flow;
-  size_t client;       // the number of its class
-  const Field *held;   // its field for the iterator
-  GArray *slots;       // IteratorSlot; a class comes before those that it extends
+  size_t client;     // the number of its class
+  const Field *held; // its field for the iterator
+  GArray *slots;     // IteratorSlot; a class comes before those that it extends
 } IteratorKeeper;
 
 // The one class of the objects in a field, or MAX_MEMBERS.
@@ -76,9 +76,31 @@ static Operand write_dummy(const IteratorKeeper *keeper, Builder *builder, Opera
   return dummy;
 }
 
+static void write_dummies(const IteratorKeeper *keeper, Builder *builder, Operand client) {
+  FOR_EACH_VALUE (const IteratorSlot, slot, keeper->slots) {
+    build_store(builder, client, slot->object,
+                write_dummy(keeper, builder, client, slot->class, 0));
+    build_store(builder, client, slot->is_open, operand_bool(false));
+  }
+}
+
+// Turns an iterator into a dummy. Nothing else holds it, or scalarize_objects would refuse the call
+// that has left it so. Were it only replaced, a proof would carry it along to the end of this call.
+static void write_clearing(const IteratorKeeper *keeper, Builder *builder, Operand iterator,
+                           size_t class, int depth) {
+  build_guard(builder, iterator, OPERATOR_NOT_EQUAL, operand_zero_like(iterator), "this iterator");
+  FOR_EACH (const Field, field, class_flow_class(keeper->flow, class)->declared) {
+    const size_t held = class_in(keeper->flow, class, field_index);
+    if (held == MAX_MEMBERS || depth == MAX_DEPTH)
+      build_store(builder, iterator, field, operand_constant(field->type, 0));
+    else if (!find_path(keeper, keeper->client, held, &(Path){0}))
+      write_clearing(keeper, builder, build_load(builder, iterator, field), held, depth + 1);
+  }
+}
+
 static void write_closing(const IteratorKeeper *keeper, Builder *builder, Operand client) {
   FOR_EACH_VALUE (const IteratorSlot, slot, keeper->slots) {
-    build_store(builder, client, slot->object, write_dummy(keeper, builder, client, slot->class, 0));
+    write_clearing(keeper, builder, build_load(builder, client, slot->object), slot->class, 0);
     build_store(builder, client, slot->is_open, operand_bool(false));
   }
 }
@@ -95,7 +117,8 @@ static void write_opening(Rewriter *rewriter, const Statement *store) {
     build_jump(builder, rewriter_target(rewriter, store->next));
     graph_place(builder->graph, otherwise);
   }
-  build_guard(builder, store->right, OPERATOR_EQUAL, operand_zero_like(store->right), "this iterator");
+  build_guard(builder, store->right, OPERATOR_EQUAL, operand_zero_like(store->right),
+              "this iterator");
 }
 
 static void write_lookup(Rewriter *rewriter, const Statement *load) {
@@ -126,28 +149,33 @@ static void rewrite(Rewriter *rewriter, const Statement *at) {
       write_opening(rewriter, at);
   } else {
     if (driver->is_constructor && at->kind == STATEMENT_RETURN)
-      write_closing(keeper, builder, operand_local(driver, 0));
+      write_dummies(keeper, builder, operand_local(driver, 0));
     rewriter_keep(rewriter, at);
     if (!driver->is_constructor && at->kind == STATEMENT_STORE && at->field->slot == 0 &&
         at->field->record == driver->owner)
-      write_closing(keeper, builder, at->left);
+      write_dummies(keeper, builder, at->left);
   }
 }
 
 static void add_slots(Program *program, Record *client, IteratorKeeper *keeper) {
   const ClassFlow *flow = keeper->flow;
   const ClassSet classes = class_flow_class(flow, keeper->client)->fields[keeper->held->slot];
-  FOR_EACH_CLASS (number, classes) {
+  FOR_EACH_CLASS(number, classes) {
     const Record *record = class_flow_class(flow, number)->record;
-    const char *name = keeper->slots->len == 0
-                           ? keeper->held->name
-                           : program_name(program, "%s%u", keeper->held->name, keeper->slots->len + 1);
-    IteratorSlot slot = {number, program_add_field(program, client, name, keeper->held->type, client->location), NULL};
+    const char *name = keeper->slots->len == 0 ? keeper->held->name
+                                               : program_name(program, "%s%u", keeper->held->name,
+                                                              keeper->slots->len + 1);
+    IteratorSlot slot = {
+        number, program_add_field(program, client, name, keeper->held->type, client->location),
+        NULL};
     slot.is_open = program_add_field(program, client, program_name(program, "%s is open", name),
                                      operand_bool(true).type, client->location);
     guint at = 0;
-    while (at < keeper->slots->len &&
-           !class_extends(record, class_flow_class(flow, g_array_index(keeper->slots, IteratorSlot, at).class)->record))
+    while (
+        at < keeper->slots->len &&
+        !class_extends(
+            record,
+            class_flow_class(flow, g_array_index(keeper->slots, IteratorSlot, at).class)->record))
       at++;
     g_array_insert_val(keeper->slots, at, slot);
   }
@@ -162,7 +190,8 @@ void keep_iterators_in_place(Program *program, SubtypeClaim *claim) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     Record *client = (Record *)interface->classes[side];
     g_autoptr(GArray) slots = g_array_new(false, false, sizeof(IteratorSlot));
-    IteratorKeeper keeper = {flow, class_flow_number(flow, client), client->fields->pdata[1], slots};
+    IteratorKeeper keeper = {flow, class_flow_number(flow, client), client->fields->pdata[1],
+                             slots};
     add_slots(program, client, &keeper);
     FOR_EACH (Function, driver, program->functions)
       if (driver->owner == client)

@@ -16,7 +16,8 @@
 static const Operator ALL_RELATIONS = OPERATOR_NOT_EQUAL;
 
 static bool criterion_orders(Criterion criterion) {
-  return criterion == CRITERION_ORDER || criterion == CRITERION_RANK || criterion == CRITERION_SPELLING;
+  return criterion == CRITERION_ORDER || criterion == CRITERION_RANK ||
+         criterion == CRITERION_SPELLING;
 }
 
 // Whether `x op constant` is the same for all negative x, and for all positive ones.
@@ -114,7 +115,9 @@ typedef enum KeyKind { KEY_NATURAL, KEY_RANK, KEY_CLASS, KEY_NONE } KeyKind;
 static KeyKind key_kind(Criterion criterion) {
   if (criterion == CRITERION_LIKENESS)
     return KEY_CLASS;
-  return criterion == CRITERION_RANK ? KEY_RANK : criterion == CRITERION_HASH ? KEY_NONE : KEY_NATURAL;
+  return criterion == CRITERION_RANK   ? KEY_RANK
+         : criterion == CRITERION_HASH ? KEY_NONE
+                                       : KEY_NATURAL;
 }
 
 typedef struct KeyLowering {
@@ -154,9 +157,29 @@ static void write_outcome(Builder *builder, Operand left, Operator op, Operand r
   graph_place(builder->graph, otherwise);
 }
 
+// One item has one key, as `a == b || a.equals(b)` counts on. So two with different keys are not
+// identical, and the prover need not ask.
+static void identify_keys(Rewriter *rewriter, const Statement *test) {
+  const KeyLowering *lowering = rewriter->context;
+  Builder *builder = &rewriter->builder;
+  const Operand left = shadow_of(lowering->shadows, builder->function, test->left);
+  const Operand right = shadow_of(lowering->shadows, builder->function, test->right);
+  if (left.local == NO_INDEX || right.local == NO_INDEX || lowering->kind == KEY_CLASS)
+    return;
+  const JumpTarget asks = graph_mark(builder->graph);
+  build_branch(builder, left, OPERATOR_NOT_EQUAL, right, asks);
+  build_branch(builder, left, OPERATOR_NOT_EQUAL, operand_zero_like(left), asks);
+  build_branch(builder, right, OPERATOR_NOT_EQUAL, operand_zero_like(right), asks);
+  build_jump(builder,
+             rewriter_target(rewriter, test->op == OPERATOR_EQUAL ? test->otherwise : test->next));
+  graph_place(builder->graph, asks);
+}
+
 static void rewrite(Rewriter *rewriter, const Statement *at) {
   const KeyLowering *lowering = rewriter->context;
   Builder *builder = &rewriter->builder;
+  if (at->kind == STATEMENT_BRANCH && at->op <= OPERATOR_NOT_EQUAL)
+    identify_keys(rewriter, at);
   if (!is_lowered(lowering, at)) {
     shadows_keep(lowering->shadows, rewriter, at);
     return;
@@ -256,6 +279,7 @@ void compare_keys(Program *program, SubtypeClaim *claim) {
   if (!program_has_statement(program, STATEMENT_COMPARE))
     return;
   restrict_to_signs(program, claim);
-  for (KeyKind kind = 0; kind < KEY_NONE && program_has_statement(program, STATEMENT_COMPARE); kind++)
+  for (KeyKind kind = 0; kind < KEY_NONE && program_has_statement(program, STATEMENT_COMPARE);
+       kind++)
     lower_comparisons(program, claim, kind);
 }

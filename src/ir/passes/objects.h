@@ -11,5 +11,9 @@ void keep_iterators_in_place(Program *program, SubtypeClaim *claim);
 // representation.h. No call is dispatched afterwards, and there are no boxes and no globals.
 void monomorphize(Program *program, SubtypeClaim *claim);
 
+// An index that is counted down to zero along the nodes stops moving once it is negative. This one
+// rests on the assumption of counters.h.
+void stop_countdowns(Program *program, SubtypeClaim *claim);
+
 // A foreign value is kept as an unset one. Once those have flags, this makes its use no fault.
 void excuse_foreign_values(Program *program, SubtypeClaim *claim);

@@ -32,19 +32,17 @@ const Pass object_passes[] = {
     {"unset values", flag_unset_values},
     {"foreign values", excuse_foreign_values},
     {"keys", compare_keys},
+    {"countdowns", stop_countdowns},
     {"decrements", sink_decrements},
     {"widths", remove_widths},
     {NULL, NULL},
 };
 
 const Pass core_passes[] = {
-    {"restrict", restrict_to_core},
-    {"inline", inline_entries},
+    {"restrict", restrict_to_core},   {"inline", inline_entries},
     {"simplify", simplify_entries}, // so that no object is followed down a branch that is decided
-    {"scalarize", scalarize_objects},
-    {"simplify", simplify_entries},
-    {"texts", stream_texts},
-    {NULL, NULL},
+    {"scalarize", scalarize_objects}, {"simplify", simplify_entries},
+    {"texts", stream_texts},          {NULL, NULL},
 };
 
 void passes_run(const Pass *passes, Program *program, SubtypeClaim *claim) {

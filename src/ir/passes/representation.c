@@ -170,9 +170,9 @@ Layouts *layouts_new(Program *program, const Interface *interface, const ClassFl
     plan_fields(layouts, program, interface, number, planned);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
     g_ptr_array_set_size(interface->classes[side]->fields, 0);
-  FOR_EACH_VALUE (const PlannedField, plan, planned)
-    {
-    Field *field = program_add_field(program, plan->record, plan->name, plan->type, plan->old->location);
+  FOR_EACH_VALUE (const PlannedField, plan, planned) {
+    Field *field =
+        program_add_field(program, plan->record, plan->name, plan->type, plan->old->location);
     field->leads_back = plan->old->leads_back;
     *plan->place = field;
   }

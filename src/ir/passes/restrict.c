@@ -7,7 +7,7 @@
 static const char *beyond_type(Type type) {
   if (type.kind == TYPE_ADDRESS)
     return "an address";
-  
+
   return type.bits ? "an int with a width" : NULL;
 }
 
@@ -28,7 +28,8 @@ static const char *beyond_place(const Statement *access) {
     return "an array";
   if (access->field->type.kind == TYPE_EXCEPTION)
     return "a field that holds an exception";
-  if (field_node(access->field) && (type_is_object(access->field->type) || access->field->type.kind == TYPE_TEXT))
+  if (field_node(access->field) &&
+      (type_is_object(access->field->type) || access->field->type.kind == TYPE_TEXT))
     return "a node that holds an object";
   return beyond_type(access->field->type);
 }
@@ -72,7 +73,9 @@ static const char *beyond_kind(const Function *function, const Statement *statem
   case STATEMENT_GLOBAL:
     return "a global variable";
   case STATEMENT_OUTPUT:
-    return statement->left.type.kind == TYPE_REFERENCE || statement->left.type.kind == TYPE_ADDRESS ? "printing a pointer" : NULL;
+    return statement->left.type.kind == TYPE_REFERENCE || statement->left.type.kind == TYPE_ADDRESS
+               ? "printing a pointer"
+               : NULL;
   case STATEMENT_STRING:
     return "a string";
   case STATEMENT_LENGTH:

@@ -121,9 +121,9 @@ static bool settle(const Scalarizer *scalarizer, const StaticBindings *bindings,
     return false;
   FOR_EACH (const StaticObject, object, objects) {
     const StaticObject *lasting = layout->pdata[object_index];
-    if ((object != lasting && !moves && object->storage != STORAGE_COLLECTED) || object->record != lasting->record ||
-        object->storage != lasting->storage || object->storage == STORAGE_STACK ||
-        bindings_lifetime(bindings, object) != LIFETIME_ALIVE ||
+    if ((object != lasting && !moves && object->storage != STORAGE_COLLECTED) ||
+        object->record != lasting->record || object->storage != lasting->storage ||
+        object->storage == STORAGE_STACK || bindings_lifetime(bindings, object) != LIFETIME_ALIVE ||
         index_in(settlement->actual, object) != NO_INDEX)
       return false;
     FOR_EACH (const Field, field, object->record->fields)

@@ -1,7 +1,7 @@
 // The pass follows what each text is made of, and writes a statement once for each way in which it
-// can be reached. A text that grows in a loop cannot be followed so. If it is the start of what will
-// be printed or returned, its pieces are emitted as they are appended: it becomes the *stream*.
-// Whatever would show that this was too early is not supported.
+// can be reached. A text that grows in a loop cannot be followed so. If it is the start of what
+// will be printed or returned, its pieces are emitted as they are appended: it becomes the
+// *stream*. Whatever would show that this was too early is not supported.
 #include "ir/passes/stream_texts.h"
 
 #include "base/each.h"
@@ -38,9 +38,9 @@ typedef struct TextStreamer {
   const Liveness *liveness;
   Builder builder;
   StateWorklist *worklist;
-  bool *heads_loop;    // by statement
-  Channel *prefixes;   // by statement and local: of what the text may be the start, before it
-  Operand *saved;      // by statement
+  bool *heads_loop;  // by statement
+  Channel *prefixes; // by statement and local: of what the text may be the start, before it
+  Operand *saved;    // by statement
 } TextStreamer;
 
 static bool is_text(Operand operand) {
@@ -59,7 +59,8 @@ static bool is_function(const Statement *at, TextFunction function) {
 
 static void find_loop_heads(TextStreamer *streamer) {
   const Function *function = &streamer->old;
-  g_autofree uint8_t *taken = g_new0(uint8_t, function->statement_count); // how often each has been on top
+  g_autofree uint8_t *taken =
+      g_new0(uint8_t, function->statement_count); // how often each has been on top
   g_autofree bool *is_open = g_new0(bool, function->statement_count);
   g_autofree size_t *path = g_new0(size_t, function->statement_count);
   for (size_t depth = 1; depth > 0;) {
@@ -200,10 +201,9 @@ static void emit(TextStreamer *streamer, Channel channel, const GArray *pieces) 
     const TextFunction function = streamer->old.statements[piece->value].text_function;
     Statement *event = build_statement(&streamer->builder, STATEMENT_OUTPUT);
     event->left = value;
-    event->text = program_name(streamer->program, "%s%s", channel == CHANNEL_RESULT ? "\xff" : "",
-                               function == TEXT_OF && value.type.kind == TYPE_INT
-                                   ? "%lld"
-                                   : text_function_name(function));
+    event->text = program_name(
+        streamer->program, "%s%s", channel == CHANNEL_RESULT ? "\xff" : "",
+        function == TEXT_OF && value.type.kind == TYPE_INT ? "%lld" : text_function_name(function));
   }
 }
 
@@ -217,7 +217,8 @@ static void make_stream(TextStreamer *streamer, GArray *state, size_t local, con
   set_one(state, NO_INDEX, PIECE_OPEN, channel);
 }
 
-// At the head of a loop a text is the stream, a constant or unknown, so the states are finitely many.
+// At the head of a loop a text is the stream, a constant or unknown, so the states are finitely
+// many.
 static void enter_loop(TextStreamer *streamer, GArray *state, size_t head) {
   for (size_t local = 0; local < streamer->old.local_count; local++) {
     if (streamer->old.locals[local].type.kind != TYPE_TEXT ||
@@ -226,9 +227,10 @@ static void enter_loop(TextStreamer *streamer, GArray *state, size_t head) {
     g_autoptr(GArray) pieces = pieces_new();
     add_pieces_of(state, operand_local(&streamer->old, local), pieces);
     const Channel channel = prefixes_at(streamer, head)[local];
-    const bool is_single = pieces->len == 1 && g_array_index(pieces, TextPiece, 0).kind != PIECE_VALUE;
-    if (channel != CHANNEL_NONE && is_appended_to(streamer, local) && open_channel(state) == CHANNEL_NONE &&
-        is_known(pieces))
+    const bool is_single =
+        pieces->len == 1 && g_array_index(pieces, TextPiece, 0).kind != PIECE_VALUE;
+    if (channel != CHANNEL_NONE && is_appended_to(streamer, local) &&
+        open_channel(state) == CHANNEL_NONE && is_known(pieces))
       make_stream(streamer, state, local, pieces, channel);
     else if (pieces->len > 0 && !is_single)
       set_one(state, local, PIECE_UNKNOWN, 0);
@@ -280,7 +282,8 @@ static void assign_text(TextStreamer *streamer, GArray *state, size_t index) {
   }
   if (!is_known(pieces))
     set_one(state, at->target, PIECE_UNKNOWN, 0);
-  else if (starts_with_stream(pieces) && prefixes_at(streamer, at->next)[at->target] != CHANNEL_NONE)
+  else if (starts_with_stream(pieces) &&
+           prefixes_at(streamer, at->next)[at->target] != CHANNEL_NONE)
     make_stream(streamer, state, at->target, pieces, open_channel(state));
   else
     set_pieces(state, at->target, (const TextPiece *)pieces->data, pieces->len);
@@ -364,9 +367,9 @@ static void stream_function(Program *program, Function *function) {
   g_autofree bool *heads_loop = g_new0(bool, count);
   g_autofree Channel *prefixes = g_new0(Channel, count * function->local_count);
   g_autofree Operand *saved = g_new0(Operand, count);
-  
-  TextStreamer streamer = {program, *old, liveness, builder_start(function), NULL,
-                           heads_loop, prefixes, saved};
+
+  TextStreamer streamer = {program, *old,       liveness, builder_start(function),
+                           NULL,    heads_loop, prefixes, saved};
   g_autoptr(StateWorklist) worklist = streamer.worklist =
       worklist_new(streamer.builder.graph, sizeof(TextPiece));
   find_loop_heads(&streamer);
@@ -386,7 +389,6 @@ static void stream_function(Program *program, Function *function) {
       function->locals[local] = (Local){0};
   builder_finish(&streamer.builder);
   function_free(old);
-  
 }
 
 void stream_texts(Program *program, SubtypeClaim *claim) {

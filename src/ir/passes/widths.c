@@ -8,6 +8,7 @@
 #include "base/each.h"
 #include "ir/passes/counters.h"
 #include "ir/passes/range_guards.h"
+#include "ir/passes/removals.h"
 #include "ir/passes/wrapping.h"
 
 static bool is_sized(Type type) {
@@ -110,6 +111,7 @@ typedef struct WidthRemoval {
   const bool *truths;
   const Counters *counters;
   const Wrapping *wrapping;
+  const Removals *removals;
 } WidthRemoval;
 
 static void rewrite(Rewriter *rewriter, const Statement *statement) {
@@ -122,6 +124,7 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
   const bool counter = removal->counters->is_counting[rewriter->index];
   const bool needs_guard = !wrapping_is_deferred(removal->wrapping, statement);
   wrapping_divert(removal->wrapping, rewriter, statement);
+  removals_note(removal->removals, rewriter, statement);
   if (counter && statement->kind == STATEMENT_FREE)
     build_guard(builder, statement->left, OPERATOR_NOT_EQUAL, operand_zero_like(statement->left),
                 "a count of calls of free that may get NULL");
@@ -154,13 +157,41 @@ static void forget_declared_widths(Function *function) {
     forget_width(&function->statements[i].left.type);
 }
 
+// `x >> 1` is `x / 2` unless x is negative, and `x << 1` is `2 * x` wherever that fits.
+static void replace_shift(Rewriter *rewriter, const Statement *at) {
+  const bool is_right = at->op == OPERATOR_SHIFT_RIGHT;
+  const bool is_shift = at->kind == STATEMENT_ARITHMETIC &&
+                        (is_right || at->op == OPERATOR_SHIFT_LEFT) &&
+                        at->right.local == NO_INDEX && at->right.constant >= 0 &&
+                        at->right.constant < MIN(at->left.type.bits, COUNTER_BITS) - 1;
+  if (is_shift)
+    build_guard(&rewriter->builder, at->left, OPERATOR_GREATER_EQUAL, operand_zero_like(at->left),
+                "a shift of a negative int");
+  Statement *kept = rewriter_keep(rewriter, at);
+  if (is_shift) {
+    kept->op = is_right ? OPERATOR_DIVIDE : OPERATOR_MULTIPLY;
+    kept->right = operand_constant(at->left.type, INT64_C(1) << at->right.constant);
+  }
+}
+
+static bool shifts(const Function *function) {
+  FOR_EACH_STATEMENT (const Statement, at, function)
+    if (at->kind == STATEMENT_ARITHMETIC && at->op >= OPERATOR_SHIFT_LEFT)
+      return true;
+  return false;
+}
+
 void remove_widths(Program *program, SubtypeClaim *claim) {
+  FOR_EACH (Function, function, program->functions)
+    if (shifts(function))
+      function_rewrite(function, replace_shift, NULL);
   g_autoptr(GPtrArray) all = counters_find(program);
   FOR_EACH (Function, function, program->functions) {
     const Counters *counters = all->pdata[function_index];
     g_autofree bool *truths = find_truths(function);
     g_autoptr(Wrapping) wrapping = wrapping_new(function, counters->is_count);
-    function_rewrite(function, rewrite, &(WidthRemoval){truths, counters, wrapping});
+    g_autoptr(Removals) removals = removals_new(program, function, counters);
+    function_rewrite(function, rewrite, &(WidthRemoval){truths, counters, wrapping, removals});
     forget_declared_widths(function);
   }
   FOR_EACH (Field, field, program->fields)
