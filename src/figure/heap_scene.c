@@ -149,7 +149,7 @@ static bool is_drawn(const HeapScene *drawing, Side side, const Cell *cell, cons
   // A struct has the fields that any subclass adds, and a base class never uses those.
   const bool is_foreign =
       class && cell->record->is_node && field->owner != class && class_extends(field->owner, class);
-  return !is_foreign && !field->is_outer && !patterns_match(drawing->selection.hide, field->name);
+  return !is_foreign && !field->leads_back && !patterns_match(drawing->selection.hide, field->name);
 }
 
 // ---- Variables

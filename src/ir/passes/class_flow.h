@@ -20,9 +20,13 @@ static inline bool class_set_has(ClassSet set, size_t member) {
   return set.words[member / 64] >> (member % 64) & 1;
 }
 
+static inline void class_set_add(ClassSet *set, size_t member) {
+  set->words[member / 64] |= UINT64_C(1) << (member % 64);
+}
+
 static inline ClassSet class_set_of(size_t member) {
   ClassSet set = {0};
-  set.words[member / 64] = UINT64_C(1) << (member % 64);
+  class_set_add(&set, member);
   return set;
 }
 

@@ -18,9 +18,10 @@ typedef struct IteratorSlot {
 
 typedef struct IteratorKeeper {
   const ClassFlow *flow;
-  size_t client;     // the number of its class
-  const Field *held; // its field for the iterator
-  GArray *slots;     // IteratorSlot; a class comes before those that it extends
+  size_t client;       // the number of its class
+  const Field *held;   // its field for the iterator
+  GArray *slots;       // IteratorSlot; a class comes before those that it extends
+  GHashTable *lookers; // see find_lookers
 } IteratorKeeper;
 
 // The one class of the objects in a field, or MAX_MEMBERS.
@@ -136,11 +137,84 @@ static void write_lookup(Rewriter *rewriter, const Statement *load) {
   build_copy(builder, target, operand_zero_like(target));
 }
 
+// ---- Calls that only look
+
+// Whether the instance may write to a global, or to an object of these classes.
+static bool may_write(ClassFlow *flow, FlowInstance *start, ClassSet classes) {
+  g_autoptr(GPtrArray) instances = g_ptr_array_new();
+  g_ptr_array_add(instances, start);
+  FOR_EACH (const FlowInstance, instance, instances)
+    FOR_EACH_STATEMENT (const Statement, at, instance->function) {
+      if (!instance->is_reached[at - instance->function->statements] || class_flow_obstacle(at))
+        continue;
+      const bool is_static = at->kind == STATEMENT_CALL && !at->callee->owner;
+      const ClassSet bases =
+          is_static ? class_set_of(FIRST_CLASS) : class_flow_of(instance, at->left);
+      FOR_EACH_CLASS(base, bases) {
+        FlowInstance *callee =
+            at->kind == STATEMENT_CALL ? class_flow_callee(flow, instance, at, base) : NULL;
+        if (callee && !g_ptr_array_find(instances, callee, NULL))
+          g_ptr_array_add(instances, callee);
+        if (at->kind == STATEMENT_STORE &&
+            (class_set_has(classes, base) || class_flow_class(flow, base)->is_global))
+          return true;
+      }
+    }
+  return false;
+}
+
+// The client's own class, and all that its object and the globals lead to.
+static ClassSet find_lasting(const ClassFlow *flow, size_t client) {
+  g_autoptr(GArray) pending = g_array_new(false, false, sizeof(size_t));
+  for (size_t number = FIRST_CLASS; number < flow->classes->len; number++)
+    if (number == client || class_flow_class(flow, number)->is_global)
+      g_array_append_val(pending, number);
+  ClassSet lasting = class_set_of(client);
+  for (guint i = 0; i < pending->len; i++) {
+    const size_t owner = g_array_index(pending, size_t, i);
+    const FlowClass *class = class_flow_class(flow, owner);
+    for (guint slot = 0; slot < (owner == client ? 1 : class->declared->len); slot++)
+      FOR_EACH_CLASS(held, class->fields[slot])
+    if (!class_set_has(lasting, held)) {
+      class_set_add(&lasting, held);
+      g_array_append_val(pending, held);
+    }
+  }
+  return lasting;
+}
+
+static bool only_looks(ClassFlow *flow, const Function *driver) {
+  const GPtrArray *versions = g_hash_table_lookup(flow->versions, driver);
+  FOR_EACH_STATEMENT (const Statement, at, driver)
+    if (at->field == driver->owner->fields->pdata[1])
+      return false;
+  return !may_write(flow, versions->pdata[0],
+                    find_lasting(flow, class_flow_number(flow, driver->owner)));
+}
+
+// A call that changes nothing on either side, and does not use the iterator, leaves a state that
+// the client has been in. So a proof may as well close the iterator first, and has fewer cases.
+static GHashTable *find_lookers(ClassFlow *flow, const Interface *interface) {
+  GHashTable *drivers = g_hash_table_new(NULL, NULL);
+  FOR_EACH (const Operation, operation, interface->methods)
+    if (only_looks(flow, operation->method[SIDE_SUPER]) &&
+        only_looks(flow, operation->method[SIDE_SUB]))
+      for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+        g_hash_table_add(drivers, (gpointer)operation->method[side]);
+  return drivers;
+}
+
+// ---- The pass
+
 // A new client's object gets its dummies once its own object is complete.
 static void rewrite(Rewriter *rewriter, const Statement *at) {
   const IteratorKeeper *keeper = rewriter->context;
   Builder *builder = &rewriter->builder;
   const Function *driver = builder->function;
+  for (size_t i = 0; rewriter->index == 0 && i <= driver->parameter_count; i++)
+    if (g_hash_table_contains(keeper->lookers, driver) &&
+        driver->locals[i].type.kind == TYPE_REFERENCE)
+      write_closing(keeper, builder, operand_local(driver, i));
   if (at->field == keeper->held && at->kind == STATEMENT_LOAD) {
     write_lookup(rewriter, at);
   } else if (at->field == keeper->held) {
@@ -187,11 +261,12 @@ void keep_iterators_in_place(Program *program, SubtypeClaim *claim) {
   if (interface->classes[SIDE_SUPER]->fields->len < 2)
     return;
   g_autoptr(ClassFlow) flow = class_flow_new(interface);
+  g_autoptr(GHashTable) lookers = find_lookers(flow, interface);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     Record *client = (Record *)interface->classes[side];
     g_autoptr(GArray) slots = g_array_new(false, false, sizeof(IteratorSlot));
-    IteratorKeeper keeper = {flow, class_flow_number(flow, client), client->fields->pdata[1],
-                             slots};
+    IteratorKeeper keeper = {flow, class_flow_number(flow, client), client->fields->pdata[1], slots,
+                             lookers};
     add_slots(program, client, &keeper);
     FOR_EACH (Function, driver, program->functions)
       if (driver->owner == client)

@@ -58,7 +58,7 @@ static ClassSet find_reached(const ClassFlow *flow, size_t start) {
     FOR_EACH (const Field, field, class->record->fields)
       FOR_EACH_CLASS(held, class->fields[field_index])
     if (class->is_read[field_index] && !field->leads_back && !class_set_has(reached, held)) {
-      reached.words[held / 64] |= class_set_of(held).words[held / 64];
+      class_set_add(&reached, held);
       g_array_append_val(pending, held);
     }
   }
