@@ -3,7 +3,8 @@
 // the reference itself can tell its class and its value.
 //
 // Only a dynamically typed program has boxes. The value is the last field of the class, if that has
-// any. To the collector a box looks like an address that leads to no block.
+// any. An int outside -128 to 127 gets a new object in place of a box, as from Integer.valueOf.
+// To the collector a box looks like an address that leads to no block.
 #pragma once
 
 #include "ir/program.h"

@@ -505,6 +505,19 @@ static bool run_string(Machine *machine, Heap *heap, const Statement *statement,
   return true;
 }
 
+static bool run_box(Machine *machine, Heap *heap, const Statement *statement, Value *locals) {
+  const Value value = operand_value(&statement->left, locals);
+  Value *box = &locals[statement->target];
+  if (statement->left.type.kind != TYPE_INT || value == (int8_t)value)
+    return box_make(statement->record, statement->left.type, value, box) ||
+           stop(machine, STATUS_OVERFLOW, statement);
+  if (heap->length > MAX_WORDS)
+    return stop(machine, STATUS_LIMIT, statement);
+  *box = heap_allocate(heap, statement->record);
+  heap_set(heap, *box, box_field(statement->record), value);
+  return true;
+}
+
 static bool run_text(Machine *machine, Heap *heap, const Statement *statement, Value *locals) {
   return rope_apply(heap, statement, operand_value(&statement->left, locals),
                     operand_value(&statement->right, locals), &locals[statement->target],
@@ -623,9 +636,7 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
   case STATEMENT_LENGTH:
     return run_length(machine, heap, statement, locals);
   case STATEMENT_BOX:
-    return box_make(statement->record, statement->left.type,
-                    operand_value(&statement->left, locals), &locals[statement->target]) ||
-           stop(machine, STATUS_OVERFLOW, statement);
+    return run_box(machine, heap, statement, locals);
   case STATEMENT_TEXT:
     return run_text(machine, heap, statement, locals);
   case STATEMENT_ADDRESS:

@@ -8,7 +8,7 @@ public final class Character implements java.io.Serializable, Comparable<Charact
     public Character(char value) { this.value = value; }
 
     private static native Character box(char value);
-    public static Character valueOf(char value) { return value <= 127 ? box(value) : new Character(value); }
+    public static Character valueOf(char value) { return box(value); }
     public static String toString(char value) { return String.valueOf(value); }
     public static int compare(char a, char b) { return a - b; }
 

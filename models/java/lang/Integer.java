@@ -8,7 +8,7 @@ public final class Integer extends Number implements Comparable<Integer> {
     public Integer(int value) { this.value = value; }
 
     private static native Integer box(int value);
-    public static Integer valueOf(int value) { return value >= -128 && value <= 127 ? box(value) : new Integer(value); }
+    public static Integer valueOf(int value) { return box(value); }
     public static String toString(int value) { return String.valueOf(value); }
     public static int compare(int a, int b) { return a < b ? -1 : a == b ? 0 : 1; }
 

@@ -8,7 +8,7 @@ public final class Long extends Number implements Comparable<Long> {
     public Long(long value) { this.value = value; }
 
     private static native Long box(long value);
-    public static Long valueOf(long value) { return value >= -128 && value <= 127 ? box(value) : new Long(value); }
+    public static Long valueOf(long value) { return box(value); }
     public static String toString(long value) { return String.valueOf(value); }
     public static int compare(long a, long b) { return a < b ? -1 : a == b ? 0 : 1; }
 

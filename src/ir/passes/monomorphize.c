@@ -86,20 +86,33 @@ static void jump_to(Monomorphizer *pass, size_t statement) {
 
 // ---- Values
 
+// Both are for the new type of a reference.
+static Operand null_of(Type type) {
+  return operand_constant(type, type.kind == TYPE_INT ? VALUE_UNSET : 0);
+}
+
+static Operand null_like(Operand value) {
+  return null_of(value.type);
+}
+
 // `value` is of the classes `from`, and goes where those are among the classes `to`.
 static Operand convert(Monomorphizer *pass, Operand value, ClassSet from, ClassSet to, Type type) {
   Builder *builder = &pass->builder;
   const size_t main = layouts_main_class(pass->layouts, from);
   if (!operand_exists(value))
-    return operand_constant(type, 0);
+    return null_of(type);
   if (main == MAX_MEMBERS || !layouts_is_foreign(pass->layouts, to, main))
     return value;
+  if (type.kind == TYPE_INT) {
+    build_guard(builder, value, OPERATOR_EQUAL, null_like(value), "numbers among other objects");
+    return null_of(type);
+  }
   if (!class_set_has(from, MEMBER_NULL))
     return operand_constant(type, VALUE_UNSET);
   const Operand result = build_temporary(builder, type);
   const JumpTarget end = graph_mark(builder->graph);
   build_copy(builder, result, operand_constant(type, 0));
-  build_branch(builder, value, OPERATOR_NOT_EQUAL, operand_zero_like(value), end);
+  build_branch(builder, value, OPERATOR_NOT_EQUAL, null_like(value), end);
   build_copy(builder, result, operand_constant(type, VALUE_UNSET));
   graph_place(builder->graph, end);
   return result;
@@ -120,7 +133,9 @@ static void assign(Monomorphizer *pass, size_t target, Operand value, ClassSet f
 static Operand place_for(Monomorphizer *pass, size_t target, Type type) {
   const Operand local = renamed(pass, old_local(pass, target));
   return operand_exists(local) && type_equal(local.type, type) && type.kind != TYPE_DATA &&
-                 type.kind != TYPE_BOOL
+                 type.kind != TYPE_BOOL &&
+                 layouts_representation(pass->layouts, classes_of(pass, old_local(pass, target))) !=
+                     AS_NUMBER
              ? local
              : build_temporary(&pass->builder, type);
 }
@@ -163,7 +178,7 @@ static void write_cases(Monomorphizer *pass, const Statement *at, WriteCase *wri
   const Operand value = renamed(pass, at->left);
   if (if_null != NO_INDEX && operand_exists(value) &&
       (class_set_has(set, MEMBER_NULL) || has_foreign(pass, set)))
-    build_branch(builder, value, OPERATOR_NOT_EQUAL, operand_zero_like(value), if_null);
+    build_branch(builder, value, OPERATOR_NOT_EQUAL, null_like(value), if_null);
   size_t last = MAX_MEMBERS;
   FOR_EACH_CLASS(number, set)
   last = layouts_is_foreign(pass->layouts, set, number) ? last : number;
@@ -190,6 +205,19 @@ static void write_use(Monomorphizer *pass, const Statement *at, WriteCase *write
 
 // ---- Objects and their fields
 
+static bool is_unboxed(const ClassLayout *layout) {
+  return layout->representation == AS_DATUM || layout->representation == AS_NUMBER;
+}
+
+// The null of a number is not what a new field starts as.
+static void clear_numbers(Monomorphizer *pass, Operand object, size_t class) {
+  FOR_EACH (const Field, old, class_flow_class(pass->flow, class)->declared) {
+    const Field *field = pass->layouts->classes[class].fields[old_index];
+    if (field && field->type.kind == TYPE_INT && old->type.kind == TYPE_REFERENCE)
+      build_store(&pass->builder, object, field, null_of(field->type));
+  }
+}
+
 static void write_creation(Monomorphizer *pass, const Statement *at) {
   Builder *builder = &pass->builder;
   const size_t number = class_flow_number(pass->flow, class_flow_created(at));
@@ -201,17 +229,18 @@ static void write_creation(Monomorphizer *pass, const Statement *at) {
   const ClassLayout *layout = &pass->layouts->classes[number];
   const ClassSet set = class_set_of(number);
   const Type type = layouts_type(pass->layouts, old_local(pass, at->target).type, set);
-  Operand value = layout->representation == AS_DATUM  ? renamed(pass, at->left)
+  Operand value = is_unboxed(layout)                  ? renamed(pass, at->left)
                   : layout->representation == AS_FLAG ? operand_bool(true)
                                                       : operand_constant(type, layout->exception);
   if (layout->representation == AS_NODE || layout->representation == AS_OBJECT) {
     value = build_new(builder, type, STORAGE_COLLECTED, 0);
+    clear_numbers(pass, value, number);
     const Field *content =
         operand_exists(at->left) ? layout->fields[box_field(at->record)->slot] : NULL;
     if (content)
       build_store(builder, value, content, renamed(pass, at->left));
   } else if (at->kind == STATEMENT_NEW && layout->representation != AS_EXCEPTION) {
-    build_unsupported(builder, "a new object of the client's own kind");
+    build_unsupported(builder, "a box that is made with `new`");
     return;
   }
   assign(pass, at->target, value, set);
@@ -239,8 +268,12 @@ static const char *find_access_obstacle(const Monomorphizer *pass, const Stateme
   if (!class_flow_has_field(pass->flow, class, at))
     return at->field->record->stand_in ? "an array, as in an ArrayList that is not just returned"
                                        : "a field of another class";
-  if (layout->representation == AS_DATUM)
-    return at->kind == STATEMENT_LOAD && at->field->type.kind == TYPE_DATA ? NULL : "this field";
+  const FlowClass *owner = class_flow_class(pass->flow, class);
+  if (is_unboxed(layout))
+    return at->kind == STATEMENT_LOAD && at->field == box_field(owner->record) ? NULL
+                                                                               : "this field";
+  if (owner->is_global && layouts_representation(pass->layouts, owner->fields[slot]) == AS_NUMBER)
+    return "a static field that holds a box";
   if (layout->representation == AS_EXCEPTION && at->kind == STATEMENT_LOAD)
     return "what an exception holds";
   return layout->fields[slot] && at->field->leads_back && layout->representation == AS_NODE &&
@@ -266,7 +299,7 @@ static void write_access(Monomorphizer *pass, const Statement *at, size_t class)
     if (field)
       write_store(pass, at, base, field, held);
   } else if (!field) {
-    assign(pass, at->target, layout->representation == AS_DATUM ? base : operand_none(), held);
+    assign(pass, at->target, is_unboxed(layout) ? base : operand_none(), held);
   } else {
     const Operand place = place_for(pass, at->target, field->type);
     Statement *load = build_statement(builder, STATEMENT_LOAD);
@@ -309,7 +342,7 @@ static void write_is_a(Monomorphizer *pass, const Statement *at) {
 static bool keeps_identity(const Monomorphizer *pass, ClassSet set, ClassSet other) {
   FOR_EACH_CLASS(number, set) {
     const Representation own = pass->layouts->classes[number].representation;
-    const bool is_lost = own == AS_EXCEPTION || own == AS_NOTHING ||
+    const bool is_lost = own == AS_EXCEPTION || own == AS_NOTHING || own == AS_NUMBER ||
                          (own == AS_OBJECT && class_flow_class(pass->flow, number)->record->box);
     const bool meets_datum =
         layouts_representation(pass->layouts, other) == AS_DATUM && !class_set_has(other, number);
@@ -332,16 +365,15 @@ static void write_comparison(Monomorphizer *pass, const Statement *at) {
   } else if (are_both &&
              (type_equal(values[0].type, values[1].type) ||
               (type_is_object(values[0].type) && type_is_object(values[1].type))) &&
-             (values[0].type.kind != TYPE_BOOL ||
+             (type_is_pointer(values[0].type) ||
               layouts_main_class(pass->layouts, a) == layouts_main_class(pass->layouts, b))) {
     build_branch(builder, values[0], at->op, values[1], pass->starts[at->otherwise]);
   } else if (operand_exists(values[0]) != operand_exists(values[1])) {
     const Operand value = values[operand_exists(values[1])];
-    build_branch(builder, value, at->op, operand_zero_like(value), pass->starts[at->otherwise]);
+    build_branch(builder, value, at->op, null_like(value), pass->starts[at->otherwise]);
   } else {
     for (size_t i = 0; are_both && i < 2; i++)
-      build_branch(builder, values[i], OPERATOR_EQUAL, operand_zero_like(values[i]),
-                   pass->starts[if_not]);
+      build_branch(builder, values[i], OPERATOR_EQUAL, null_like(values[i]), pass->starts[if_not]);
     jump_to(pass, if_equal);
   }
 }

@@ -31,6 +31,8 @@ Type layouts_type(const Layouts *layouts, Type declared, ClassSet set) {
   switch (layouts_representation(layouts, set)) {
   case AS_DATUM:
     return (Type){.kind = TYPE_DATA};
+  case AS_NUMBER:
+    return box_field(class_flow_class(layouts->flow, main)->record)->type;
   case AS_NODE:
     return type_reference_to(layouts->classes[main].record);
   case AS_OBJECT:
@@ -71,6 +73,8 @@ static Representation plain_representation(const FlowClass *class) {
     return class->is_global ? AS_NOTHING : AS_EXCEPTION;
   if (class->record->box && !content)
     return AS_FLAG;
+  if (content && content->type.kind == TYPE_INT)
+    return AS_NUMBER;
   return content && content->type.kind == TYPE_DATA ? AS_DATUM : AS_OBJECT;
 }
 

@@ -7,9 +7,11 @@
 // class is *foreign* there, as a dummy string is in a sentinel: the variable then holds
 // VALUE_UNSET, which may be copied, and any other use of which is not supported.
 typedef enum Representation {
-  AS_DATUM,     // a box of the client's data: that datum
-  AS_NODE,      // a class that may lead to its own kind, or that such a one holds
-  AS_OBJECT,    // any other, but for these:
+  AS_DATUM,  // a box of the client's data: that datum
+  AS_NODE,   // a class that may lead to its own kind, or that such a one holds
+  AS_NUMBER, // a box of an int: that int, with VALUE_UNSET for null. It has no room for a foreign
+             // one.
+  AS_OBJECT, // any other, but for these:
   AS_EXCEPTION, // one that is thrown: a constant of its own, and no fields
   AS_FLAG,      // a box that holds nothing: true
   AS_NOTHING,   // a global, whose fields become the client's; or there is no class at all
