@@ -73,8 +73,9 @@ static bool draw_move(System *system, size_t failures, void *move) {
   const CallSystem *calls = (CallSystem *)system;
   const Interface *interface = calls->pair->problem->interface;
   const size_t objects = calls->pair->state->objects->len;
-  const bool builds = objects == 0 || (interface->passes_objects && objects < MAX_OBJECTS &&
-                                       sampler_below(&calls->sampler, 6) == 0);
+  const bool builds =
+      objects == 0 || (interface->passes_objects && !calls->keeps_to_one_object &&
+                       objects < MAX_OBJECTS && sampler_below(&calls->sampler, 6) == 0);
   const GPtrArray *operations = builds                ? interface->constructors
                                 : failures < ATTEMPTS ? calls->urn
                                                       : calls->drawn;

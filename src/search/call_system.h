@@ -12,8 +12,9 @@ typedef struct CallSystem {
   const GPtrArray *methods; // Operation: those that may be called
   const Domain *domain;     // of the moves that are listed
   Sampler sampler;
-  GPtrArray *drawn; // Operation: the methods without the destructors
-  GPtrArray *urn;   // each of those as often as this run favours it
+  GPtrArray *drawn;         // Operation: the methods without the destructors
+  GPtrArray *urn;           // each of those as often as this run favours it
+  bool keeps_to_one_object; // a random run builds no second one
 } CallSystem;
 
 // It records nothing, and has no failure to reproduce.

@@ -227,7 +227,7 @@ static size_t length_for_constants(const SubtypeProblem *problem, size_t least, 
 }
 
 void explore_long_runs(Search *search, Effort effort, uint64_t work) {
-  enum { SHORT = 48, THOROUGH = 70, MIDDLE = 330, LONG = 1100 };
+  enum { SHORT = 48, SWEPT = 40, THOROUGH = 70, MIDDLE = 330, LONG = 1100 };
   const SubtypeProblem *problem = search->problem;
   g_autoptr(FingerprintSet) tried = fingerprint_set_new();
   LongRuns runs = {.search = search,
@@ -244,6 +244,9 @@ void explore_long_runs(Search *search, Effort effort, uint64_t work) {
     runs.is_thorough = true;
     run_round(&runs, constructors, false, THOROUGH, work / 5);
     runs.is_thorough = false;
+    // Where a ring buffer's ends are when it shrinks depends on how far it had grown.
+    for (size_t length = 1; length <= SWEPT; length++)
+      run_round(&runs, constructors, false, length, work / 5 / SWEPT);
     run_round(&runs, constructors, false, MIDDLE, work / 5);
     run_round(&runs, constructors, true, length_for_constants(problem, MIDDLE, LONG), work / 5);
     run_round(&runs, constructors, false, LONG, work / 5);

@@ -1,4 +1,5 @@
-// The order of the search: exhaustive first, then random and steered sequences, then long runs.
+// The order of the search: exhaustive first, then random and steered sequences, then long runs,
+// then runs in phases.
 //
 // Depths and lengths leave out the first constructor call, so a run has one move more.
 #include "search/search.h"
@@ -9,6 +10,7 @@
 #include <time.h>
 
 enum { LEAST_DEPTH = 5, MOST_DEPTH = 1000, RANDOM_LENGTH = 50, STEERED_LENGTH = 8 };
+enum { PHASES = 6, LONGEST_PHASE = 48 };
 enum { MILLION = 1000 * 1000 };
 
 // What each strategy may spend, in statements.
@@ -82,6 +84,27 @@ static void steer_ints(Search *search, const Allowance *allowance) {
   machine->hooks = usual;
 }
 
+// A run of one style only grows a structure, or keeps it small. Two styles in turn also shrink what
+// has grown, and grow it again, as an array must before its rarest resizes.
+static void explore_in_phases(CallSystem *calls, size_t runs, uint64_t work) {
+  System *system = &calls->system;
+  const uint64_t deadline = *system->work + work;
+  calls->keeps_to_one_object = true;
+  for (; runs > 0 && !system_is_done(system, deadline); runs--) {
+    system->draw_style(system, LONGEST_PHASE);
+    g_autoptr(GPtrArray) waiting = g_ptr_array_copy(calls->urn, NULL, NULL);
+    walk_start(system, LONGEST_PHASE);
+    const size_t length = LONGEST_PHASE / 4 + sampler_below(&calls->sampler, 3 * LONGEST_PHASE / 4);
+    for (size_t phase = 0; phase < PHASES; phase++) {
+      walk_on(system, length, deadline);
+      GPtrArray *used = calls->urn;
+      calls->urn = waiting;
+      waiting = used;
+    }
+  }
+  calls->keeps_to_one_object = false;
+}
+
 static void explore_freely(Search *search, Effort effort, const Allowance *allowance) {
   const SearchOptions *options = &search->options;
   System *system = &search->calls.system;
@@ -102,6 +125,8 @@ static void explore_freely(Search *search, Effort effort, const Allowance *allow
   if (effort == EFFORT_DEEP && interface_takes(search->problem->interface, PARAMETER_INT))
     steer_ints(search, allowance);
   explore_long_runs(search, effort, allowance->long_runs);
+  if (effort == EFFORT_DEEP && !is_set)
+    explore_in_phases(&search->calls, runs / 2, allowance->random);
 }
 
 // An abstract path says which calls matter, but not how often: a summary node stands for any
