@@ -69,6 +69,8 @@ char *describe_ending(const Program *program, const CallEnd *ending, Type result
                            (const char *)program_exception(program, ending->value)->name);
   else if (ending->status == STATUS_FAULTED)
     g_string_append_printf(text, " (%s)", fault_describe(ending->fault));
+  else if (ending->construct && ending->construct != ending->statement) // no line shows it
+    g_string_append_printf(text, " (%s)", ending->construct->text);
   else if (ending->status == STATUS_RETURNED && result.kind != TYPE_VOID)
     format_value(ending->value, result, pairing, objects, g_string_append_c(text, ' '));
   return g_string_free(text, FALSE);

@@ -678,7 +678,9 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
   case STATEMENT_FAIL_REQUIRE:
     return stop(machine, STATUS_REQUIRE, statement);
   case STATEMENT_UNSUPPORTED:
-    return stop(machine, STATUS_UNSUPPORTED, statement);
+    stop(machine, STATUS_UNSUPPORTED, place_to_show(machine, statement));
+    machine->ending.construct = statement;
+    return false;
   case STATEMENT_SKIP:
     return true;
   default:

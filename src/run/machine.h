@@ -27,6 +27,7 @@ typedef struct CallEnd {
   Fault fault;
   Value value;                // the result, or the exception
   const Statement *statement; // the return, the first throw, or where it stopped
+  const Statement *construct; // the STATEMENT_UNSUPPORTED that it came to, maybe in a library
 } CallEnd;
 
 typedef struct StackFrame {

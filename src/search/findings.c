@@ -35,11 +35,12 @@ static bool is_news(const Search *search, const Step *step) {
 // A guard only bounds the values that are tried, and what the client has left out is no call.
 static const Statement *find_unsupported(const Interface *interface, const Operation *operation,
                                          const Step *step) {
-  if (!interface->client || operation->signature == &interface->client->left_out)
+  if (interface->client ? operation->signature == &interface->client->left_out
+                        : !interface->object_client)
     return NULL;
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
-    const Statement *at = step->ran[side] ? step->ending[side].statement : NULL;
-    if (at && at->kind == STATEMENT_UNSUPPORTED && !at->is_guarded)
+    const Statement *at = step->ran[side] ? step->ending[side].construct : NULL;
+    if (at && !at->is_guarded)
       return at;
   }
   return NULL;
