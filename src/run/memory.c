@@ -67,11 +67,18 @@ MemoryOutcome memory_check_range(const Heap *heap, Value address, uint64_t count
   return (MemoryOutcome){.is_unsupported = end > memory_known_size(heap, address)};
 }
 
+bool memory_is_misaligned(size_t offset, const Field *access) {
+  const size_t size = type_size(access->type);
+  return offset % size != 0 && access->offset % size == 0 && access->record->size % size == 0;
+}
+
 // A union has no one type, and nor have characters from malloc. Any character may be used as such.
 static bool is_type_pun(const Cell *cell, size_t offset, const Field *access) {
   const Record *record = cell->record;
   const size_t within = offset % record->size, before = record_fields_before(record, within + 1);
   const Field *found = before > 0 ? record->fields->pdata[before - 1] : NULL;
+  if (memory_is_misaligned(offset, access))
+    return true;
   if (!found || (cell->storage == STORAGE_MALLOC && record->size == 1) ||
       type_size(access->type) == 1)
     return false;

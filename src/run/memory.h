@@ -48,3 +48,7 @@ size_t memory_fields_in(const Record *record, uint64_t bytes);
 
 // Whether a STATEMENT_FREE with this storage may end the life of what is at the address.
 Fault memory_check_free(const Heap *heap, Value address, Storage storage);
+
+// Whether an access so far into a block breaks its alignment. The fields of a packed struct have
+// none.
+bool memory_is_misaligned(size_t offset, const Field *access);

@@ -93,6 +93,8 @@ static void test_what_is_not_modelled_stays_unknown(G_GNUC_UNUSED void **state) 
       "Pair *p = malloc(9), q; p->a = p->b = 1; q = *p; free(p);",
       "for (int i = 0; i < 2; i++) { Pair *p = malloc(9); *p = (Pair){0}; free(p); }",
       "void (*fail)(void) = reach_error; fail();",
+      "struct __attribute__((packed)) { char a; int b; } s; int *p = &s.b; *p = 1;",
+      "char *bytes = malloc(8); *(int *)(bytes + 1) = 1; free(bytes);",
       // Only an overflow leads to the null dereference.
       "void **all = NULL;"
       "for (unsigned i = 1; i; i++) { void **p = malloc(8); *p = all; all = p; }"
@@ -113,7 +115,7 @@ static void test_what_is_not_modelled_stays_unknown(G_GNUC_UNUSED void **state) 
                                         BODIES[i], "}\n", NULL);
     g_auto(LoadedProgram) loaded = load(text, NULL);
     g_autoptr(SafetyOutcome) outcome = decide_text(&loaded);
-    if (outcome->verdict != VERDICT_UNKNOWN)
+    if (outcome->verdict != VERDICT_UNKNOWN || is_proved(&loaded, 0))
       fail_msg("%s is decided", BODIES[i]);
   }
 }

@@ -272,6 +272,7 @@ static size_t find_position(BlockType type, int64_t offset, const Statement *acc
   const Field *field = offset < 0 ? NULL : record_field_at(record, (size_t)offset % record->size);
   if (!field || !type_alike(field->type, expected->type) ||
       !field_is_accessible_as(field, expected) ||
+      (field != expected && memory_is_misaligned((size_t)offset, expected)) ||
       (access->fills_padding && field_padded_size(field) < field_padded_size(expected)))
     return NO_INDEX;
   const size_t position = (size_t)offset / record->size * record->fields->len + field->slot;
