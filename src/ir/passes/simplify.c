@@ -27,6 +27,7 @@ typedef struct AvailableValue {
   size_t local;
   Operand source;
   const Field *field;
+  size_t younger; // a local whose record was made since, and so is not the source; or NO_INDEX
 } AvailableValue;
 
 static bool operands_equal(Operand a, Operand b) {
@@ -58,9 +59,11 @@ static void rewrite_definition(const Function *function, const GArray *known,
 }
 
 // Whether loading the field again could now give another value, or fault.
-static bool disturbs(const Statement *statement, const Field *field) {
+static bool disturbs(const Statement *statement, const AvailableValue *value) {
   if (statement->kind == STATEMENT_STORE)
-    return statement->field == field || statement->left.type.kind == TYPE_ADDRESS;
+    return statement->left.type.kind == TYPE_ADDRESS ||
+           (statement->field == value->field &&
+            (value->younger == NO_INDEX || statement->left.local != value->younger));
   return statement->kind == STATEMENT_FREE || statement->kind == STATEMENT_CALL ||
          statement->kind == STATEMENT_STRING || statement->kind == STATEMENT_PRIMITIVE;
 }
@@ -71,7 +74,7 @@ static bool assigns(const Statement *statement, size_t local) {
 
 static bool survives(const AvailableValue *value, const Statement *statement) {
   return !assigns(statement, value->local) && !assigns(statement, value->source.local) &&
-         !(value->field && disturbs(statement, value->field));
+         !(value->field && disturbs(statement, value));
 }
 
 static bool gives_equation(const Function *function, const Statement *statement) {
@@ -79,7 +82,7 @@ static bool gives_equation(const Function *function, const Statement *statement)
   if (source.local == statement->target)
     return false;
   if (statement->kind == STATEMENT_LOAD)
-    return source.type.kind == TYPE_REFERENCE;
+    return source.type.kind == TYPE_REFERENCE && !operand_exists(statement->index);
   // A branch may test for the constant VALUE_UNSET, but not for a local that holds it.
   if (statement->kind != STATEMENT_COPY || operand_is_constant(source, VALUE_UNSET) ||
       !type_alike(source.type, function->locals[statement->target].type))
@@ -102,17 +105,22 @@ static void transfer(const Function *function, const Liveness *liveness, size_t 
     if ((is_idle(&statement) || survives(value, &statement)) &&
         (value->field || is_live(function, liveness, index, value->local)))
       g_array_append_vals(after, value, 1);
-  const AvailableValue added = {statement.target, statement.left, statement.field};
+  FOR_EACH_VALUE (AvailableValue, value, after)
+    if (statement.kind == STATEMENT_NEW && value->field)
+      value->younger = statement.target;
+    else if (assigns(&statement, value->younger))
+      value->younger = NO_INDEX;
+  const AvailableValue added = {statement.target, statement.left, statement.field, NO_INDEX};
   if (gives_equation(function, &statement))
     g_array_append_val(after, added);
 }
 
-static bool knows(const GArray *known, const AvailableValue *wanted) {
+static const AvailableValue *find_equation(const GArray *known, const AvailableValue *wanted) {
   FOR_EACH_VALUE (const AvailableValue, value, known)
     if (value->local == wanted->local && value->field == wanted->field &&
         operands_equal(value->source, wanted->source))
-      return true;
-  return false;
+      return value;
+  return NULL;
 }
 
 // Keeps in *known what also holds on a further path. Returns whether that changed it.
@@ -121,11 +129,17 @@ static bool meet(GArray **known, GArray *path) {
     *known = g_array_copy(path);
     return true;
   }
-  const guint before = (*known)->len;
-  for (guint i = before; i-- > 0;)
-    if (!knows(path, &g_array_index(*known, AvailableValue, i)))
+  bool has_changed = false;
+  for (guint i = (*known)->len; i-- > 0;) {
+    AvailableValue *value = &g_array_index(*known, AvailableValue, i);
+    const AvailableValue *other = find_equation(path, value);
+    has_changed |= !other || (value->younger != NO_INDEX && value->younger != other->younger);
+    if (!other)
       g_array_remove_index(*known, i);
-  return (*known)->len != before;
+    else if (value->younger != other->younger)
+      value->younger = NO_INDEX;
+  }
+  return has_changed;
 }
 
 // Only ints have an order in which constants cannot fault.
