@@ -95,24 +95,23 @@ static void test_what_is_not_modelled_stays_unknown(G_GNUC_UNUSED void **state) 
       "void (*fail)(void) = reach_error; fail();",
       "struct __attribute__((packed)) { char a; int b; } s; int *p = &s.b; *p = 1;",
       "char *bytes = malloc(8); *(int *)(bytes + 1) = 1; free(bytes);",
-      // Only an overflow leads to the null dereference.
-      "void **all = NULL;"
-      "for (unsigned i = 1; i; i++) { void **p = malloc(8); *p = all; all = p; }"
-      "all = NULL; *all = NULL;",
-      "void **all = NULL;"
-      "for (int i = 1; i > 0; i++) { void **p = malloc(8); *p = all; all = p; }",
+      // Only an overflow leads to the null dereference, or to the leak.
+      "void **all = NULL; for (unsigned i = 1; i; i++) all = push(all); all = NULL; *all = NULL;",
+      "void **all = NULL; for (int i = 1; i > 0; i++) all = push(all);",
       // The first argument is not lost when the run gives up in the second.
       "release(malloc(1), calloc(__VERIFIER_nondet_ulong(), 1));",
       "release(malloc(1), calloc(1UL << 40, 1));",
   };
   for (size_t i = 0; i < G_N_ELEMENTS(BODIES); i++) {
-    g_autofree char *text = g_strconcat("#include <stdlib.h>\n#include <string.h>\n"
-                                        "typedef struct { long a; char b; } Pair;\n"
-                                        "unsigned long __VERIFIER_nondet_ulong(void);\n"
-                                        "void reach_error(void) {}\n"
-                                        "void release(void *a, void *b) { free(a); free(b); }\n"
-                                        "int main(void) {",
-                                        BODIES[i], "}\n", NULL);
+    g_autofree char *text =
+        g_strconcat("#include <stdlib.h>\n#include <string.h>\n"
+                    "typedef struct { long a; char b; } Pair;\n"
+                    "unsigned long __VERIFIER_nondet_ulong(void);\n"
+                    "void reach_error(void) {}\n"
+                    "void **push(void **a) { void **p = malloc(8); *p = a; return p; }\n"
+                    "void release(void *a, void *b) { free(a); free(b); }\n"
+                    "int main(void) {",
+                    BODIES[i], "}\n", NULL);
     g_auto(LoadedProgram) loaded = load(text, NULL);
     g_autoptr(SafetyOutcome) outcome = decide_text(&loaded);
     if (outcome->verdict != VERDICT_UNKNOWN || is_proved(&loaded, 0))
