@@ -60,14 +60,14 @@ static bool look_for_repetition(Machine *machine, Heap *heap, uint64_t allowance
 // statement in the source that the outermost frame of one more round runs.
 static void stop_in_loop(Machine *machine, Heap *heap, Status status) {
   enum { ROUND = 256 };
-  const Statement *best = machine_next(machine);
+  const Statement *best = machine_place_to_show(machine, machine_next(machine));
   size_t depth = machine->depth;
   const Hooks *hooks = machine->hooks;
   const Hooks silent = {.context = hooks ? hooks->context : NULL,
                         .substitute = hooks ? hooks->substitute : NULL};
   machine->hooks = &silent;
   for (size_t i = 0; i < ROUND && machine_run(machine, heap, 1) == STATUS_RUNNING; i++) {
-    const Statement *next = machine_next(machine);
+    const Statement *next = machine_place_to_show(machine, machine_next(machine));
     if (machine->depth < depth ||
         (machine->depth == depth && next->location.line < best->location.line)) {
       best = next;

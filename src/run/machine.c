@@ -70,9 +70,8 @@ static bool stop(Machine *machine, Status status, const Statement *statement) {
   return false;
 }
 
-// The statement to show for one of the top frame: that is the user's call, if it is in a library.
 // What a model does on its own, it does about the ending that came before.
-static const Statement *place_to_show(const Machine *machine, const Statement *statement) {
+const Statement *machine_place_to_show(const Machine *machine, const Statement *statement) {
   Origin origin = machine->frames[machine->depth - 1].method->origin;
   for (size_t depth = machine->depth - 1; origin != ORIGIN_USER && depth-- > 0;) {
     const StackFrame *frame = &machine->frames[depth];
@@ -85,8 +84,12 @@ static const Statement *place_to_show(const Machine *machine, const Statement *s
                                                              : statement;
 }
 
+static bool stop_at_limit(Machine *machine, const Statement *statement) {
+  return stop(machine, STATUS_LIMIT, machine_place_to_show(machine, statement));
+}
+
 static bool fail(Machine *machine, Fault fault, const Statement *statement) {
-  statement = place_to_show(machine, statement);
+  statement = machine_place_to_show(machine, statement);
   machine->ending = (CallEnd){.status = STATUS_FAULTED, .fault = fault, .statement = statement};
   return false;
 }
@@ -165,7 +168,7 @@ static bool run_call(Machine *machine, Heap *heap, const Statement *call) {
   if (receiver == 0 && call->callee->owner)
     return fail(machine, FAULT_NULL, call);
   if (base + machine->depth > MAX_WORDS)
-    return stop(machine, STATUS_LIMIT, call);
+    return stop_at_limit(machine, call);
   const Function *method = call->callee->owner
                                ? find_method(machine, class_of(machine, heap, receiver), call)
                                : call->callee;
@@ -215,7 +218,7 @@ static bool run_throw(Machine *machine, Heap *heap, const Statement *statement,
   // To throw a local exception only passes on what a handler caught, as after a `finally`.
   if (statement->left.local == NO_INDEX || statement->left.type.kind == TYPE_REFERENCE ||
       !machine->ending.statement)
-    machine->ending.statement = place_to_show(machine, statement);
+    machine->ending.statement = machine_place_to_show(machine, statement);
   for (; machine->depth > 0; pop_frame(machine, heap, true, exception)) {
     const Statement *at = machine_next(machine);
     if (at->handler == NO_INDEX)
@@ -472,7 +475,7 @@ static bool run_new(Machine *machine, Heap *heap, const Statement *statement, Va
     is_cut = record->size && (uint64_t)bytes % record->size != 0;
   }
   if (length > MAX_WORDS || heap->length > MAX_WORDS)
-    return stop(machine, STATUS_LIMIT, statement);
+    return stop_at_limit(machine, statement);
   const Value cell =
       heap_allocate_block(heap, record, length, statement->storage, statement->right.constant);
   heap_cell(heap, cell)->is_cut = is_cut;
@@ -512,7 +515,7 @@ static bool run_box(Machine *machine, Heap *heap, const Statement *statement, Va
     return box_make(statement->record, statement->left.type, value, box) ||
            stop(machine, STATUS_OVERFLOW, statement);
   if (heap->length > MAX_WORDS)
-    return stop(machine, STATUS_LIMIT, statement);
+    return stop_at_limit(machine, statement);
   *box = heap_allocate(heap, statement->record);
   heap_set(heap, *box, box_field(statement->record), value);
   return true;
@@ -522,7 +525,7 @@ static bool run_text(Machine *machine, Heap *heap, const Statement *statement, V
   return rope_apply(heap, statement, operand_value(&statement->left, locals),
                     operand_value(&statement->right, locals), &locals[statement->target],
                     &machine->steps) ||
-         stop(machine, STATUS_LIMIT, statement);
+         stop_at_limit(machine, statement);
 }
 
 // A string is read even if nobody looks at the output, since that may fault.
@@ -535,7 +538,7 @@ static bool run_output(Machine *machine, const Heap *heap, const Statement *stat
   g_autoptr(GString) unseen = machine->output ? NULL : g_string_new(NULL);
   GString *output = machine->output ? machine->output : unseen;
   if (output->len > MAX_WORDS)
-    return stop(machine, STATUS_LIMIT, statement);
+    return stop_at_limit(machine, statement);
   if (statement->left.type.kind == TYPE_TEXT) {
     machine->steps += rope_spell(heap, value, output);
     return true;
@@ -565,7 +568,7 @@ static bool run_destroy(Machine *machine, const Statement *statement, Value item
   if (item == VALUE_UNSET)
     return fail(machine, FAULT_UNSET, statement);
   if (machine->destroyed && machine->destroyed->len > MAX_WORDS)
-    return stop(machine, STATUS_LIMIT, statement);
+    return stop_at_limit(machine, statement);
   if (machine->destroyed)
     g_array_append_vals(machine->destroyed, &(Destruction){statement->text, item}, 1);
   return true;
@@ -678,7 +681,7 @@ static inline bool run_simple(Machine *machine, Heap *heap, const Statement *sta
   case STATEMENT_FAIL_REQUIRE:
     return stop(machine, STATUS_REQUIRE, statement);
   case STATEMENT_UNSUPPORTED:
-    stop(machine, STATUS_UNSUPPORTED, place_to_show(machine, statement));
+    stop(machine, STATUS_UNSUPPORTED, machine_place_to_show(machine, statement));
     machine->ending.construct = statement;
     return false;
   case STATEMENT_SKIP:

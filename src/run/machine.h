@@ -115,6 +115,9 @@ static inline const Statement *machine_next(const Machine *machine) {
   return &top->method->statements[top->statement];
 }
 
+// The statement to show for one of the top frame: that is the user's call, if it is in a library.
+const Statement *machine_place_to_show(const Machine *machine, const Statement *statement);
+
 static inline Value operand_value(const Operand *operand, const Value *locals) {
   return operand->local == NO_INDEX ? operand->constant : locals[operand->local];
 }
