@@ -10,6 +10,7 @@ static const char SUFFIX[] = ".java";
 struct SourcePath {
   GHashTable *hidden;
   Sources *sources;
+  char *own; // the real path of the file itself, which is no neighbour whatever its name
   char *folder;
   GPtrArray *roots;     // their paths
   GHashTable *files;    // a class -> its path
@@ -69,6 +70,7 @@ SourcePath *source_path_new(const Source *own, const JavaOptions *options, GHash
   SourcePath *path = g_new(SourcePath, 1);
   *path = (SourcePath){hidden,
                        sources,
+                       files_real_path(own->name),
                        g_path_get_dirname(own->name),
                        g_ptr_array_new_with_free_func(g_free),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
@@ -88,6 +90,7 @@ SourcePath *source_path_new(const Source *own, const JavaOptions *options, GHash
 void source_path_free(SourcePath *path) {
   if (!path)
     return;
+  g_free(path->own);
   g_free(path->folder);
   g_ptr_array_unref(path->roots);
   g_hash_table_unref(path->files);
@@ -131,7 +134,8 @@ static void list_folder(SourcePath *path, const char *root, const char *inner, c
     g_autofree char *file =
         g_str_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
     g_autofree char *real = simple ? files_real_path(file) : NULL;
-    if (!real || !lies_in(real, root) || !g_file_test(real, G_FILE_TEST_IS_REGULAR))
+    if (!real || g_strcmp0(real, path->own) == 0 || !lies_in(real, root) ||
+        !g_file_test(real, G_FILE_TEST_IS_REGULAR))
       continue;
     g_autofree char *class = g_strconcat(package, *package ? "." : "", simple, NULL);
     if (g_hash_table_contains(path->hidden, real)) {
