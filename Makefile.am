@@ -97,6 +97,11 @@ installcheck-local:
 	  "$(DESTDIR)$(bindir)/tvla3" check "$$examples/dll_sll.tvp" && \
 	  LD_DEBUG=files "$(DESTDIR)$(bindir)/tvla3" draw "$$examples/classic/reverse.tvp" --cfg -o - \
 	    2>&1 | grep "calling init: .*/$(PACKAGE)/plugins/graphviz.so"
+if HAVE_JAVA
+	examples="$$(cd $(srcdir) && pwd)/examples/cs61b" && cd / && \
+	  "$(DESTDIR)$(bindir)/tvla3" test --reference "$$examples/ArrayDeque.java" \
+	    "$$examples/LinkedListDeque.java" --run 'addLast(d1); get(0)'
+endif
 
 # The tests that start threads, for a build with ThreadSanitizer.
 .PHONY: check-threads

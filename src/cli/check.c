@@ -184,6 +184,8 @@ static const Example examples[] = {
      "Prove that a doubly linked list can replace a singly linked one."},
     {"tvla3 check --reference examples/c/sll.c examples/c/dll.c",
      "The same for two C files, as they are written."},
+    {"tvla3 check --reference Old.java students/*/New.java",
+     "The same for Java, for a whole class of students."},
     {"tvla3 check examples/c/dll.c", "Prove that one file is memory safe under any client."},
     {"tvla3 check list.tvp --html list.html", "Also write a report to explore in a browser."},
     {"tvla3 check reverse.tvp list.tvs --trace",
@@ -195,9 +197,10 @@ static const Example examples[] = {
 const Command command_check = {
     .name = "check",
     .operands = "FILE [INPUT.tvs]...",
-    .summary = "check or compare C files, decide a paired file's claims, or run a classic analysis",
+    .summary = "compare C or Java files, check C, decide paired claims, or run a classic analysis",
     .description =
-        "Decides whether a C file can replace the reference; without one, whether it is memory "
+        "Decides whether a C or Java file can replace the reference; without one, whether C is "
+        "memory "
         "safe and fails no assertion; or every claim of a paired file: "
         "proved for all sizes, refuted by a run that is shown, or unknown. On a classic file it "
         "runs the analysis from the structures of "
