@@ -161,9 +161,10 @@ class Bench:
             line += ["-o", str(self.scratch / "adapter.tvp")]
         return self.run(line, file.parent, f"{verdict}:", STATUS[verdict])[0]
 
-    def time_c(self, options: Sequence[str], operands: Sequence[str]) -> Cost:
-        """Each operand must be refuted with -DBUG, and else proved. The reference comes first."""
-        verdict = "refuted" if "-DBUG" in options else "proved"
+    def time_comparison(
+        self, verdict: str, options: Sequence[str], operands: Sequence[str]
+    ) -> Cost:
+        """Each operand must get the verdict. The reference comes first among the options."""
         count = len(operands)
         wanted = f"{verdict}:" if count == 1 else f"{count} files: {count} {verdict}"
         command = [self.tvla3, "check", "-j", "2", "--reference", *options, *operands]
@@ -302,7 +303,40 @@ def print_c(bench: Bench, pattern: str) -> None:
     if rows:
         print_heading("C, on two cores", "check", "ms", "CPU ms", "MB")
     for name, options, operands in rows:
-        print_line(name, *cost_cells(bench.time_c(options, operands)))
+        verdict = "refuted" if "-DBUG" in options else "proved"
+        print_line(name, *cost_cells(bench.time_comparison(verdict, options, operands)))
+
+
+def write_java_submissions(scratch: Path, example: Path) -> list[str]:
+    """Copies of a class, each in its own folder and package, with a test that needs JUnit."""
+    folders = [scratch / example.stem / f"student{number}" for number in range(SUBMISSIONS)]
+    for folder in folders:
+        folder.mkdir(parents=True)
+        package = f"package {folder.name};\n"
+        (folder / example.name).write_text(package + example.read_text())
+        (folder / "Tests.java").write_text(package + "import org.junit.Test;\nclass Tests {}\n")
+    return [str(folder / example.name) for folder in folders]
+
+
+def print_java(bench: Bench, pattern: str) -> None:
+    folder = SOURCE / "examples" / "java" / "queue"
+    right, wrong = folder / "RingQueue.java", folder / "RingQueueBug.java"
+    rights, wrongs = (write_java_submissions(bench.scratch, file) for file in (right, wrong))
+    rows = [
+        ("Java: RingQueue against PlainQueue", "proved", [str(right)]),
+        ("Java: RingQueueBug against PlainQueue", "refuted", [str(wrong)]),
+        (f"Java: {SUBMISSIONS} right submissions", "proved", rights),
+        (f"Java: {SUBMISSIONS} wrong submissions", "refuted", wrongs),
+    ]
+    rows = [row for row in rows if fnmatch.fnmatch(row[0], pattern)]
+    if rows and not (Path(bench.tvla3).parent / "plugins" / "java.so").exists():
+        print("\nThis build does not read Java, so that is skipped.")
+        return
+    if rows:
+        print_heading("Java, on two cores and with javac's share", "check", "ms", "CPU ms", "MB")
+    for name, verdict, operands in rows:
+        cost = bench.time_comparison(verdict, [str(folder / "PlainQueue.java")], operands)
+        print_line(name, *cost_cells(cost))
 
 
 def print_groups(bench: Bench, folders: Sequence[str]) -> None:
@@ -349,6 +383,7 @@ def run_all(bench: Bench, corpus: Path | None, pattern: str) -> None:
     checks = ["examples/classic/reverse.tvp", "examples/dll_sll.tvp"]
     print_checks(bench, fnmatch.filter(checks, pattern))
     print_c(bench, pattern)
+    print_java(bench, pattern)
     print_groups(bench, fnmatch.filter([f"examples/{group}" for group in GROUPS], pattern))
     lists = ["examples/dll_sll.tvp", "examples/lists/deque_ends.tvp", "examples/lists/reverse.tvp"]
     print_rates(bench, fnmatch.filter(lists, pattern))
