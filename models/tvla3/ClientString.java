@@ -6,6 +6,12 @@ public final class ClientString extends String {
 
     private ClientString() {}
 
+    /** Comes before `value == literal`. */
+    public static void ruleOut(Object value, String literal) {
+        if (value instanceof ClientString && literal.equals(value))
+            throw Natives.unsupported("== on a string of the client and an equal literal");
+    }
+
     @Override public Text text$() { return Natives.spelling(datum); }
 
     @Override public boolean equals(Object other) {

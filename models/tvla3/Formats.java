@@ -34,7 +34,8 @@ public final class Formats {
 
     private static Text convert(char conversion, Object value) {
         if (conversion == 's' && !(value instanceof java.util.Formattable)
-                || conversion == 'd' && (value == null || value instanceof Integer || value instanceof Long)
+                || conversion == 'd' && (value == null || value instanceof Integer || value instanceof Long
+                                         || value instanceof Short || value instanceof Byte)
                 || conversion == 'c' && value instanceof Character
                 || conversion == 'b' && value instanceof Boolean)
             return Texts.of(value);

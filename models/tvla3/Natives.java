@@ -22,6 +22,7 @@ public final class Natives {
     public static native void print(Text text);
 
     public static native boolean ties(Datum left, Datum right);
+    public static native boolean alike(Datum left, Datum right);
     public static native int order(Datum left, Datum right);
     public static native int rank(Datum left, Datum right);
     public static native int spellingOrder(Datum left, Datum right);

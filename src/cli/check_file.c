@@ -13,7 +13,7 @@ typedef struct FileCheck {
   const CheckJob *job;
   CheckOptions options;
   Input *input;
-  CBuild *build; // NULL without --emit-test
+  TestBuild *build; // NULL without --emit-test
   Budget *budget;
   ClaimTask *tasks;
   size_t task_count;
@@ -174,7 +174,7 @@ void check_file(const CheckJob *job, const CheckOptions *options, TaskChannel *c
     return;
   }
   check.options.input.preprocess.confine_to = options->input.confine ? input_folder : NULL;
-  g_autoptr(CBuild) build = check.build =
+  g_autoptr(TestBuild) build = check.build =
       operand_describe_build(job->file, &options->input, options->outputs[OUTPUT_TEST]);
   input_note_exports(input, result);
   g_mutex_init(&check.lock);

@@ -2,7 +2,7 @@
 
 #include "cli/operand.h"
 #include "cli/spool.h"
-#include "report/c_test.h"
+#include "report/test_build.h"
 
 #include <stdio.h>
 
@@ -77,9 +77,8 @@ static bool is_place_for_test(const Invocation *invocation, const char *path) {
     return true;
   g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
   const size_t length = file ? g_mapped_file_get_length(file) : 0;
-  if (length == 0 ||
-      (length >= strlen(C_TEST_MARK) &&
-       memcmp(g_mapped_file_get_contents(file), C_TEST_MARK, strlen(C_TEST_MARK)) == 0))
+  if (length == 0 || (length >= strlen(TEST_MARK) &&
+                      memcmp(g_mapped_file_get_contents(file), TEST_MARK, strlen(TEST_MARK)) == 0))
     return true;
   command_error(invocation, "'%s' is not a test that tvla3 wrote, so it is not replaced", path);
   return false;
@@ -95,8 +94,9 @@ static bool is_usable(const JobOutputs *outputs, OutputKind kind, const char *wa
   if (kind != OUTPUT_TEST)
     return is_name_for_report(invocation, wanted);
   for (const char *const *operand = invocation->operands; wanted && *operand; operand++)
-    if (!operand_is_c(*operand, &invocation->input)) {
-      command_error(invocation, "--emit-test needs C, which '%s' is not", *operand);
+    if (!operand_is_c(*operand, &invocation->input) &&
+        !operand_is_java(*operand, &invocation->input)) {
+      command_error(invocation, "--emit-test needs C or Java, which '%s' is not", *operand);
       return false;
     }
   bool is_free = is_place_for_test(invocation, wanted);

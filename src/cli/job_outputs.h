@@ -9,8 +9,8 @@ typedef enum OutputKind { OUTPUT_DOT, OUTPUT_HTML, OUTPUT_TEST, OUTPUT_KIND_COUN
 // The row of an option table for OUTPUT_TEST.
 #define OPTION_EMIT_TEST(Settings, field)                                                          \
   {                                                                                                \
-    OPTION("emit-test", OPTION_PATH, Settings, field), "OUT.c",                                    \
-        "write a counterexample in C as a program that shows it under the compiler's sanitizers"   \
+    OPTION("emit-test", OPTION_PATH, Settings, field), "OUT",                                      \
+        "write a counterexample as a C or Java program that shows it with the usual compiler"      \
   }
 
 typedef struct JobOutputs JobOutputs;

@@ -16,6 +16,12 @@ void operand_list_files(const char *path, const InputOptions *options, GPtrArray
 }
 
 static GPtrArray *list_side(const char *path, const InputOptions *options) {
+  if (operand_is_java(path, options)) {
+    GPtrArray *file = g_ptr_array_new_with_free_func(g_free);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+      g_ptr_array_add(file, g_strdup(path));
+    return file;
+  }
   GPtrArray *files = input_list_c_files(path);
   if (files->len == 0)
     g_ptr_array_add(files, g_strdup(g_str_equal(path, "-") ? "stdin.c" : path));
@@ -24,17 +30,19 @@ static GPtrArray *list_side(const char *path, const InputOptions *options) {
   return files;
 }
 
-CBuild *operand_describe_build(const char *path, const InputOptions *options, const char *output) {
+TestBuild *operand_describe_build(const char *path, const InputOptions *options,
+                                  const char *output) {
   if (!output)
     return NULL;
-  CBuild *build = g_new(CBuild, 1);
+  TestBuild *build = g_new(TestBuild, 1);
   *build =
-      (CBuild){output,
-               {options->reference ? list_side(options->reference, options) : g_ptr_array_new(),
-                list_side(path, options)},
-               options->preprocess.defines,
-               options->preprocess.search_path,
-               options->c.standard};
+      (TestBuild){output,
+                  {options->reference ? list_side(options->reference, options) : g_ptr_array_new(),
+                   list_side(path, options)},
+                  options->preprocess.defines,
+                  options->preprocess.search_path,
+                  options->c.standard,
+                  options->java.class_path};
   return build;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/input.h"
-#include "report/c_test.h"
+#include "report/test_build.h"
 
 // Whether it is read by the C front end.
 bool operand_is_c(const char *path, const InputOptions *options);
@@ -18,7 +18,8 @@ JavaBuild *operands_compile_java(const Invocation *invocation);
 void operand_list_files(const char *path, const InputOptions *options, GPtrArray *paths);
 
 // How the compiler builds a test at `output` with this operand; NULL if `output` is.
-CBuild *operand_describe_build(const char *path, const InputOptions *options, const char *output);
+TestBuild *operand_describe_build(const char *path, const InputOptions *options,
+                                  const char *output);
 
 // Fills a new input, and prints nothing. Returns false after an error.
 bool operand_read(Input *input, const char *path, const InputOptions *options);

@@ -190,7 +190,7 @@ static Verdict test_program(const TestOptions *options, const Input *input, cons
 }
 
 static ClaimResult test_claim(const Invocation *invocation, const Input *input, const Claim *claim,
-                              const TestOptions *options, const CBuild *build, Budget *budget,
+                              const TestOptions *options, const TestBuild *build, Budget *budget,
                               TaskChannel *channel) {
   g_autoptr(Report) report = report_new((ReportOptions){.build = build,
                                                         .file = input->source->name,
@@ -239,7 +239,7 @@ static void test_file(void *context, size_t job, G_GNUC_UNUSED size_t threads,
   input_note_exports(input, result);
   FOR_EACH (const Claim, claim, claims)
     file_result_set_claim(result, claim_index, report_pending(path, claim));
-  g_autoptr(CBuild) build = operand_describe_build(
+  g_autoptr(TestBuild) build = operand_describe_build(
       path, &invocation->input, job_outputs_path(batch->outputs, job, OUTPUT_TEST));
   guint tested = 0;
   for (; tested < claims->len && diagnostics_error_count(input->diagnostics) == 0; tested++) {

@@ -19,11 +19,28 @@ static void format_string(int64_t item, GString *out) {
   g_string_append_printf(out, item % 2 ? "\"%s\"" : "new String(\"%s\")", word);
 }
 
+const int64_t *sample_items(int64_t number) {
+  static const int64_t samples[SAMPLE_COUNT][10] = {
+      {0}, {1}, {3, 1}, {3, 1, 2}, {2}, {1, 1}, {1, 3, 5, 7}, {9, 5, 6, 1, 8, 3, 4, 7, 2}};
+  return samples[number % SAMPLE_COUNT];
+}
+
+static void format_sample(ArgumentKind kind, const int64_t *items, GString *out) {
+  g_string_append(out, kind == ARGUMENT_ARRAY ? "array(" : "list(");
+  for (const int64_t *item = items; *item != 0; item++)
+    g_string_append_printf(out, "%sd%" PRId64, item > items ? ", " : "", *item);
+  g_string_append_c(out, ')');
+}
+
 static void format_argument(const MemberParameter *parameter, int64_t value, GString *out) {
   if (parameter->kind == ARGUMENT_STRING)
     format_string(value, out);
   else if (parameter->kind == ARGUMENT_OBJECT)
     g_string_append_printf(out, "o%" PRId64, value);
+  else if (parameter->kind == ARGUMENT_PREDICATE)
+    g_string_append_printf(out, "like(d%" PRId64 ")", value);
+  else if (parameter->kind >= ARGUMENT_ARRAY)
+    format_sample(parameter->kind, sample_items(value), out);
   else if (parameter->value.kind == TYPE_VOID)
     g_string_append(out, parameter->kind == ARGUMENT_COMPARATOR ? "byRank" : "print");
   else

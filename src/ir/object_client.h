@@ -15,8 +15,15 @@ typedef enum ArgumentKind {
   ARGUMENT_STRING,
   ARGUMENT_OBJECT, // one of those that it holds
   ARGUMENT_COMPARATOR,
-  ARGUMENT_CONSUMER, // it prints what it gets
+  ARGUMENT_CONSUMER,  // it prints what it gets
+  ARGUMENT_PREDICATE, // it holds of the elements that are like one (CRITERION_LIKENESS)
+  ARGUMENT_ARRAY,     // of Object. For these two the client picks the number of a sample.
+  ARGUMENT_COLLECTION,
 } ArgumentKind;
+
+// The elements of a sample, and then 0. The numbers go round.
+enum { SAMPLE_COUNT = 8 };
+const int64_t *sample_items(int64_t number);
 
 typedef struct MemberParameter {
   ArgumentKind kind;
@@ -32,6 +39,7 @@ typedef enum ResultKind {
   RESULT_PRIMITIVE,
   RESULT_ELEMENT, // it looks at its identity; or at the content, if it is none of its own
   RESULT_CONTENT, // of a string, a box, an array or an Iterable
+  RESULT_MEMBERS, // of a Set, whose order does not count
   RESULT_OBJECT,  // it holds it from now on
   RESULT_ITERATOR,
   RESULT_LIST_ITERATOR,

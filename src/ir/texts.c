@@ -29,6 +29,18 @@ const char *text_constant_characters(int64_t constant) {
   return constant ? g_quark_to_string((GQuark)address_offset(constant)) : "";
 }
 
+// In modified UTF-8 a zero takes two bytes, so g_utf8_get_char would refuse it.
+uint32_t text_next_character(const char **text) {
+  const unsigned char *bytes = (const unsigned char *)*text;
+  const int count = g_utf8_skip[bytes[0]];
+  uint32_t code = count == 1 ? bytes[0] : bytes[0] & (0xffU >> (count + 1));
+  int i = 1;
+  for (; i < count && bytes[i] != '\0'; i++)
+    code = code << 6 | (bytes[i] & 0x3fU);
+  *text += i;
+  return code;
+}
+
 // The first ones differ in little: in their case, their length, or a space. Two have one hash code.
 char *item_spelling(int64_t item) {
   static const char *const words[] = {"a", "c", "A", "ab", "", "b", " a", "Aa", "BB"};

@@ -26,6 +26,9 @@ int64_t text_constant(const char *characters);
 int64_t text_of_character(int64_t code);
 const char *text_constant_characters(int64_t constant);
 
+// Returns the character that starts at `*text`, and moves past it.
+uint32_t text_next_character(const char **text);
+
 // The items d1 and d2 have the key 1, d3 and d4 the key 2, and so on.
 static inline int64_t item_key(int64_t item) {
   return (item + 1) / 2;

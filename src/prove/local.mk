@@ -85,23 +85,27 @@ libtvla3_a_SOURCES += \
 
 libsupport_a_SOURCES += tests/prove/claims.c tests/prove/claims.h \
   tests/prove/mutate.c tests/prove/mutate.h tests/prove/oracle.c tests/prove/oracle.h \
+  tests/prove/mutant_judge.c tests/prove/mutant_judge.h \
   tests/prove/plant.c tests/prove/plant.h tests/prove/walk.c tests/prove/walk.h
 check_PROGRAMS += tests/prove/test_concrete tests/prove/test_ints tests/prove/test_mutants \
   tests/prove/test_core tests/prove/test_prover tests/prove/test_termination
 EXTRA_DIST += tests/prove/cases
 
-# The long mutation tests. MUTANTS, C_MUTANTS and SEED may be set on the command line.
+# The long mutation tests. These numbers may be set on the command line.
 MUTANTS = 5000
 C_MUTANTS = 2000
+JAVA_MUTANTS = 1000
 SEED = 1
 MUTANT_SETTINGS = TVLA3_SEED=$(SEED) TVLA3_SOURCE_DIR='$(abs_top_srcdir)' \
   TVLA3_BUILD_DIR='$(abs_top_builddir)'
-.PHONY: check-mutants check-paired-mutants check-c-mutants
-check-mutants: check-paired-mutants check-c-mutants
+.PHONY: check-mutants check-paired-mutants check-c-mutants check-java-mutants
+check-mutants: check-paired-mutants check-c-mutants check-java-mutants
 check-paired-mutants: tests/prove/test_mutants$(EXEEXT)
 	TVLA3_MUTANTS=$(MUTANTS) $(MUTANT_SETTINGS) tests/prove/test_mutants$(EXEEXT)
 check-c-mutants: tests/c/test_c_mutants$(EXEEXT) $(plugin_PROGRAMS)
 	TVLA3_MUTANTS=$(C_MUTANTS) $(MUTANT_SETTINGS) tests/c/test_c_mutants$(EXEEXT)
+check-java-mutants: tests/java/test_java_mutants$(EXEEXT) $(plugin_PROGRAMS) $(plugin_DATA)
+	TVLA3_MUTANTS=$(JAVA_MUTANTS) $(MUTANT_SETTINGS) tests/java/test_java_mutants$(EXEEXT)
 
 check_PROGRAMS += tests/two_heap/test_two_heap
 EXTRA_DIST += tests/two_heap/planted_bugs.tvp

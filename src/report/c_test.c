@@ -11,12 +11,6 @@ static const char test_marker[] = "@TEST@\n";
 
 enum { SECONDS_IF_ENDLESS = 1, SECONDS_OTHERWISE = 60 };
 
-void c_build_free(CBuild *build) {
-  for (Side side = SIDE_SUPER; build && side <= SIDE_SUB; side++)
-    g_ptr_array_unref(build->files[side]);
-  g_free(build);
-}
-
 // A question mark could start a trigraph, and an octal escape ends after three digits.
 void c_string_format(const char *bytes, size_t length, GString *out) {
   g_string_append_c(out, '"');
@@ -91,7 +85,7 @@ static bool guards_empty_blocks(const CTest *test) {
   return test->fault == FAULT_BOUNDS && !test->fails_allocations;
 }
 
-static void append_flags(const CTest *test, const CBuild *build, GString *out) {
+static void append_flags(const CTest *test, const TestBuild *build, GString *out) {
   static const char *const allocators[] = {"malloc", "calloc", "realloc", "strdup", "strndup"};
   if (build->standard && !is_before_c99(build->standard))
     append_word("-std=", build->standard, out);
@@ -109,7 +103,7 @@ static void append_flags(const CTest *test, const CBuild *build, GString *out) {
 
 // A replacement may lack the header that it shares with the reference, and a folder may have
 // several files with a `main`. A whole program may define reach_error, as the test does.
-static void append_files(const CTest *test, const CBuild *build, Side side, GString *out) {
+static void append_files(const CTest *test, const TestBuild *build, Side side, GString *out) {
   const GPtrArray *files = build->files[side], *reference = build->files[SIDE_SUPER];
   g_autofree char *own = g_path_get_dirname(files->pdata[0]);
   g_autofree char *other =
@@ -125,8 +119,8 @@ static void append_files(const CTest *test, const CBuild *build, Side side, GStr
                   files->len > 1 || !test->statements ? " -Wl,--allow-multiple-definition" : "");
 }
 
-static void append_command(const CTest *test, const CBuild *build, Side side, const char *compiler,
-                           GString *out) {
+static void append_command(const CTest *test, const TestBuild *build, Side side,
+                           const char *compiler, GString *out) {
   g_string_append_printf(out, "//\n//     %s -g -w%s", compiler,
                          side == SIDE_SUPER ? " -DREFERENCE" : "");
   append_flags(test, build, out);
@@ -134,13 +128,13 @@ static void append_command(const CTest *test, const CBuild *build, Side side, co
   g_string_append(out, " -lm -o counterexample && ./counterexample\n//\n");
 }
 
-static void append_instructions(const CTest *test, const CBuild *build, GString *out) {
+static void append_instructions(const CTest *test, const TestBuild *build, GString *out) {
   const char *sanitizers = test->fault == FAULT_UNSET
                                ? "cc -fsanitize=address,undefined -ftrivial-auto-var-init=pattern"
                                : "cc -fsanitize=address,undefined";
   g_autofree char *summary =
       g_strdup_printf("%c%s.", g_ascii_toupper(test->summary[0]), test->summary + 1);
-  append_comment(summary, g_string_append(out, C_TEST_MARK));
+  append_comment(summary, g_string_append(out, TEST_MARK));
   g_string_append(out, "//\n// In the folder in which tvla3 ran, this fails:\n");
   append_command(test, build, SIDE_SUB, sanitizers, out);
   if (test->fault == FAULT_UNSET) {
@@ -176,7 +170,7 @@ static void append_statements(const CTest *test, GString *out) {
                          test->statements);
 }
 
-void c_test_format(const CTest *test, const CBuild *build, GString *out) {
+void c_test_format(const CTest *test, const TestBuild *build, GString *out) {
   const char *head = (const char *)support, *marker = strstr(head, test_marker);
   append_instructions(test, build, out);
   g_string_append(out, "#define _DEFAULT_SOURCE\n");

@@ -4,20 +4,9 @@
 // static names and their `main` cannot clash with it.
 #pragma once
 
+#include "report/test_build.h"
 #include "run/failure.h"
 #include "run/replay.h"
-
-// How the user's files are compiled. Each list ends with NULL, or is NULL.
-typedef struct CBuild {
-  const char *output;           // the path of the test
-  GPtrArray *files[SIDE_COUNT]; // paths; Super has none if a program is checked alone
-  const char *const *defines;
-  const char *const *search_path;
-  const char *standard; // or NULL
-} CBuild;
-
-void c_build_free(CBuild *build);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(CBuild, c_build_free)
 
 // What is particular to one test. It may use all that c_test_support.c.in declares.
 typedef struct CTest {
@@ -32,17 +21,14 @@ typedef struct CTest {
   const char *statements;   // they run instead of the user's `main`; NULL to run that
 } CTest;
 
-// The first bytes of every test.
-#define C_TEST_MARK "// A counterexample, written by tvla3.\n"
-
-void c_test_format(const CTest *test, const CBuild *build, GString *out);
+void c_test_format(const CTest *test, const TestBuild *build, GString *out);
 
 // The test for calls that tell a replacement from its reference.
-void c_test_format_calls(const Replay *replay, const CBuild *build, GString *out);
+void c_test_format_calls(const Replay *replay, const TestBuild *build, GString *out);
 
 // The test for the failing run of a whole program.
-void c_test_format_program(const ProgramFailure *failure, const char *summary, const CBuild *build,
-                           GString *out);
+void c_test_format_program(const ProgramFailure *failure, const char *summary,
+                           const TestBuild *build, GString *out);
 
 // Appends a string literal, or a constant of this int, bool or item.
 void c_string_format(const char *bytes, size_t length, GString *out);

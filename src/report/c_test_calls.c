@@ -381,7 +381,7 @@ static bool write_calls(TestWriter *writer, const Replay *replay, GString *out) 
   return prints;
 }
 
-void c_test_format_calls(const Replay *replay, const CBuild *build, GString *out) {
+void c_test_format_calls(const Replay *replay, const TestBuild *build, GString *out) {
   g_autoptr(Pair) pair = pair_new(replay->problem);
   g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
   g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);

@@ -120,8 +120,8 @@ static void write_input(const GArray *choices, GString *lines) {
   g_string_append(lines, ");\n");
 }
 
-void c_test_format_program(const ProgramFailure *failure, const char *summary, const CBuild *build,
-                           GString *out) {
+void c_test_format_program(const ProgramFailure *failure, const char *summary,
+                           const TestBuild *build, GString *out) {
   const bool is_leak = failure->fault == FAULT_NONE;
   g_autoptr(GString) code = g_string_new("#define TVLA3_RUNS_MAIN 1\n");
   g_autoptr(GString) lines = g_string_new(NULL);

@@ -13,6 +13,8 @@ libtvla3_a_SOURCES += \
   src/report/figures.c src/report/figures.h \
   src/report/format.c src/report/format.h \
   src/report/html.c \
+  src/report/java_test.c src/report/java_test.h \
+  src/report/java_test_calls.c \
   src/report/parts.h \
   src/report/preserve.c \
   src/report/race.c \
@@ -24,6 +26,7 @@ libtvla3_a_SOURCES += \
   src/report/safety.c \
   src/report/search.c \
   src/report/subtype.c \
+  src/report/test_build.h \
   src/report/tests.c \
   src/report/transcript.c \
   src/report/tvla_log.c src/report/tvla_log.h
@@ -49,3 +52,10 @@ src/report/c_test.$(OBJEXT): src/report/c_test_support.inc
 src/report/c_test_support.inc: src/report/c_test_support.c.in
 	$(AM_V_GEN)$(MKDIR_P) src/report && \
 	  cat $(srcdir)/src/report/c_test_support.c.in | $(LIST_BYTES) > $@.new && mv $@.new $@
+EXTRA_DIST += src/report/java_test_support.java.in
+BUILT_SOURCES += src/report/java_test_support.inc
+CLEANFILES += src/report/java_test_support.inc
+src/report/java_test.$(OBJEXT): src/report/java_test_support.inc
+src/report/java_test_support.inc: src/report/java_test_support.java.in
+	$(AM_V_GEN)$(MKDIR_P) src/report && \
+	  cat $(srcdir)/src/report/java_test_support.java.in | $(LIST_BYTES) > $@.new && mv $@.new $@

@@ -1,4 +1,5 @@
 // Shows a replayed sequence, as text and as JSON.
+#include "report/java_test.h"
 #include "report/parts.h"
 
 // An abridged table keeps this many rows at each end.
@@ -69,7 +70,8 @@ void report_replay(const Replay *replay, const char *indent, bool whole, Report 
   table_format(cells, 2, TABLE_GAP, deeper, out);
   if (report->options.build && report->test->len == 0 &&
       replay_last(replay)->judgement == JUDGEMENT_VIOLATED) {
-    c_test_format_calls(replay, report->options.build, report->test);
+    (replay->problem->interface->object_client ? java_test_format_calls : c_test_format_calls)(
+        replay, report->options.build, report->test);
     report_test(indent, report);
   }
   if (whole)

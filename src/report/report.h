@@ -16,7 +16,7 @@ typedef struct ReportOptions {
   // How the program was read. A command that replays a run has to read it in the same way.
   const char *file;
   const char *input_words; // the options, each after a space
-  const CBuild *build;     // for a test, or NULL if none is wanted
+  const TestBuild *build;  // for a test, or NULL if none is wanted
 
   bool trace; // show abstract paths, and whole runs
   bool stats;

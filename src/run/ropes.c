@@ -28,16 +28,6 @@ uint64_t rope_spell(const Heap *heap, Value text, GString *out) {
   return out->len - start;
 }
 
-// In modified UTF-8 a zero takes two bytes, so g_utf8_get_char would refuse it.
-static Value decode(const char *character) {
-  const unsigned char *bytes = (const unsigned char *)character;
-  const int count = g_utf8_skip[bytes[0]];
-  Value code = count == 1 ? bytes[0] : bytes[0] & (0xff >> (count + 1));
-  for (int i = 1; i < count; i++)
-    code = code << 6 | (bytes[i] & 0x3f);
-  return code;
-}
-
 static Value character_at(const Heap *heap, Value text, Value position, uint64_t *steps) {
   for (; !is_constant(text); ++*steps) {
     const Value *parts = heap_cell(heap, text)->fields;
@@ -46,7 +36,8 @@ static Value character_at(const Heap *heap, Value text, Value position, uint64_t
     position -= position < before ? 0 : before;
   }
   *steps += (uint64_t)position / 16;
-  return decode(g_utf8_offset_to_pointer(text_constant_characters(text), position));
+  const char *character = g_utf8_offset_to_pointer(text_constant_characters(text), position);
+  return text_next_character(&character);
 }
 
 static bool join(Heap *heap, const Record *record, Value left, Value right, Value *result) {

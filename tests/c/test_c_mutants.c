@@ -1,19 +1,18 @@
-// Soundness by mutation, for C: one line of either side of a proved pair is changed at random. The
-// provers then run without the search, which would find most flaws first and so hide theirs. What
-// they prove is held against a deep search.
+// Soundness by mutation, for C: one line of either side of a proved pair is changed at random.
 //
 // TVLA3_MUTANTS and TVLA3_SEED choose another run; `make check-mutants` is the long one.
 #include "base/each.h"
 #include "c/cases.h"
-#include "decide/decide.h"
+
 #include "ir/call_graph.h"
 #include "ir/client.h"
+#include "prove/mutant_judge.h"
 #include "prove/mutate.h"
 #include "support/support.h"
 
 #include <stdio.h>
 
-enum { DEFAULT_MUTANTS = 60, MAX_TRIES = 200, OTHER_SEED = 7, LEAST_EFFORT = 3000 };
+enum { DEFAULT_MUTANTS = 60, MAX_TRIES = 200 };
 
 // In the short run, pairs that take more effort than this to prove are left out.
 enum { SHORT_RUN_EFFORT = 20000 };
@@ -24,22 +23,6 @@ typedef struct ProvedPair {
   GArray *lines[SIDE_COUNT]; // MutableLine: one for each statement that a call can reach
   size_t effort;
 } ProvedPair;
-
-typedef struct MutantTally {
-  size_t proved;
-  size_t refuted;
-  size_t unknown;
-} MutantTally;
-
-static const SubtypeClaim *claim_of(const Program *program) {
-  return ((const Claim *)program->claims->pdata[0])->subtype;
-}
-
-static Outcome *prove_alone(const Program *program, size_t max_effort) {
-  return decide(program, claim_of(program),
-                &(DecideOptions){.searches = SEARCHES_NONE,
-                                 .prover = {.max_effort = max_effort, .threads = 1}});
-}
 
 // ---- The originals
 
@@ -66,49 +49,33 @@ static GArray *list_lines(const Record *class, const char *path) {
   return lines;
 }
 
-static size_t effort_of(const Outcome *outcome) {
-  if (outcome->remainder_outcome)
-    return effort_of(outcome->remainder_outcome);
-  return outcome->proof ? outcome->proof->effort : 0;
-}
-
 static void add_original(const CCase *c_case, size_t max_effort, GArray *originals) {
   g_autoptr(Sources) sources = sources_new();
   g_autoptr(Program) program = c_case_load(c_case, sources);
-  g_autoptr(Outcome) outcome = prove_alone(program, max_effort);
-  if (outcome->verdict != VERDICT_PROVED)
+  ProvedPair original = {.c_case = c_case, .effort = mutant_effort(program, max_effort)};
+  if (original.effort == 0)
     return;
-  ProvedPair original = {.c_case = c_case, .effort = MAX(LEAST_EFFORT, effort_of(outcome))};
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     const char *path = side == SIDE_SUPER ? c_case->reference : c_case->replacement;
     assert_true(g_file_get_contents(path, &original.text[side], NULL, NULL));
-    original.lines[side] = list_lines(claim_of(program)->interface->classes[side], path);
+    original.lines[side] = list_lines(first_subtype_claim(program)->interface->classes[side], path);
   }
   g_array_append_val(originals, original);
 }
 
 // ---- Judging
 
-// The prover gets enough effort to reach the plan that proved the original.
 static void judge(const ProvedPair *original, const Program *program, const char *text,
                   MutantTally *tally) {
-  g_autoptr(Outcome) outcome = prove_alone(program, original->effort + original->effort / 2);
-  const bool is_proved = outcome->verdict == VERDICT_PROVED;
-  const bool has_stopped = outcome->proof && outcome->proof->status == PROOF_STOPPED;
-  g_autoptr(SubtypeProblem) problem = problem_new_with_prover(program, claim_of(program), NULL);
-  g_autoptr(SearchResult) search = search_run(
-      problem,
-      &(SearchOptions){.effort = is_proved ? EFFORT_DEEP : EFFORT_QUICK, .seed = OTHER_SEED}, NULL);
-  if (has_stopped || (is_proved && search->counterexample)) {
+  g_autofree char *failure = mutant_judge(program, original->effort, tally);
+  if (failure) {
     fputs(text, stderr);
-    fail_msg("this mutant of %s%s %s: %s", original->c_case->title,
-             claim_of(program)->interface->client->malloc_fails ? ", with --malloc-fails," : "",
-             has_stopped ? "stopped the prover" : "was proved",
-             has_stopped ? outcome->proof->reason : search->counterexample->summary);
+    fail_msg("this mutant of %s%s %s", original->c_case->title,
+             first_subtype_claim(program)->interface->client->malloc_fails
+                 ? ", with --malloc-fails,"
+                 : "",
+             failure);
   }
-  tally->proved += is_proved;
-  tally->refuted += search->counterexample != NULL;
-  tally->unknown += !is_proved && !search->counterexample;
 }
 
 // Returns false if it finds no new mutant that compiles.
@@ -163,13 +130,7 @@ static void test_no_mutant_of_c_is_wrongly_proved(G_GNUC_UNUSED void **state) {
     made += try_mutant(&g_array_index(originals, ProvedPair, next % originals->len), side, seen,
                        random, &tallies[side]);
   }
-  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
-    print_message("# %u pairs, changed in the %s: %zu proved, %zu refuted, %zu unknown\n",
-                  originals->len, side == SIDE_SUPER ? "reference" : "replacement",
-                  tallies[side].proved, tallies[side].refuted, tallies[side].unknown);
-  // The test would mean nothing if the mutants were all harmless, or the prover proved none.
-  assert_true(tallies[SIDE_SUPER].refuted + tallies[SIDE_SUB].refuted > wanted / 4);
-  assert_true(tallies[SIDE_SUPER].proved + tallies[SIDE_SUB].proved > wanted / 20);
+  assert_mutants_vary(tallies, originals->len, wanted);
 }
 
 int main(void) {

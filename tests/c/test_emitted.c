@@ -179,7 +179,7 @@ static void a_test_replaces_only_a_test(G_GNUC_UNUSED void **state) {
          "test: again.c");
   expect("tvla3 check --reference sll.c dll.c --emit-test again.c", 0,
          "'again.c' is not written: there is no counterexample");
-  expect("tvla3 check \"$TOP/examples/dll_sll.tvp\" --emit-test again.c", 2, "needs C");
+  expect("tvla3 check \"$TOP/examples/dll_sll.tvp\" --emit-test again.c", 2, "needs C or Java");
 }
 
 static void each_operand_gets_its_own_test(G_GNUC_UNUSED void **state) {

@@ -1,5 +1,5 @@
-// Runs each file under examples/, tests/c/cases/ and tests/decide/cases/ whose first line states
-// its verdict:
+// Runs each file under examples/, and in the cases of tests/c, tests/decide and tests/java, whose
+// first line states its verdict:
 //
 //   // expect: VERDICT [by COMMAND] [with ARGUMENTS]
 //
@@ -14,6 +14,7 @@
 #include "support/support.h"
 
 #include "c/cases.h"
+#include "java/pairs.h"
 
 #include <string.h>
 
@@ -68,7 +69,7 @@ static void find_examples(const char *name, GPtrArray *examples) {
     find_examples(inner, examples);
   }
   if (g_str_has_suffix(name, ".tvp") || g_str_has_suffix(name, ".tvs") ||
-      (g_str_has_suffix(name, ".c") && has_c()))
+      (g_str_has_suffix(name, ".c") && has_c()) || (g_str_has_suffix(name, ".java") && has_java()))
     add_expectations(name, path, examples);
 }
 
@@ -155,6 +156,7 @@ int main(void) {
   find_examples("examples", examples);
   find_examples("tests/c/cases", examples);
   find_examples("tests/decide/cases", examples);
+  find_examples("tests/java/cases", examples);
   g_ptr_array_sort(examples, compare_names);
   keep_sample(examples);
   run_side_by_side(examples);

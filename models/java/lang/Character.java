@@ -10,6 +10,12 @@ public final class Character implements java.io.Serializable, Comparable<Charact
     private static native Character box(char value);
     public static Character valueOf(char value) { return box(value); }
     public static String toString(char value) { return String.valueOf(value); }
+    public static String toString(int code) {
+        if (code != (char) code)
+            throw Natives.unsupported("a character that is no char");
+        return toString((char) code);
+    }
+
     public static int compare(char a, char b) { return a - b; }
 
     public char charValue() { return value; }

@@ -9,6 +9,7 @@ public final class Class<T> {
     private Class() {}
 
     public String getName() { return String.of(name); }
+    public Class<?> getComponentType() { return java.lang.reflect.Array.componentOf(this); }
     public boolean desiredAssertionStatus() { return false; }
 
     public String getSimpleName() {

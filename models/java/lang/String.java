@@ -66,6 +66,10 @@ public class String implements java.io.Serializable, Comparable<String>, CharSeq
     public int indexOf(String part, int from) { return Texts.indexOf(text$(), part.text$(), from); }
     public int lastIndexOf(String part) { return Texts.lastIndexOf(text$(), part.text$()); }
 
+    public int indexOf(int character) { return indexOf(character, 0); }
+    public int indexOf(int character, int from) { return indexOf(Character.toString(character), from); }
+    public int lastIndexOf(int character) { return lastIndexOf(Character.toString(character)); }
+
     public String concat(String other) { return other.isEmpty() ? this : of(Natives.join(text$(), other.text$())); }
     public String substring(int start) { return substring(start, length()); }
     @Override public CharSequence subSequence(int start, int end) { return substring(start, end); }
@@ -75,6 +79,19 @@ public class String implements java.io.Serializable, Comparable<String>, CharSeq
     public String substring(int start, int end) {
         Text part = Texts.slice(text$(), start, end);
         return end - start == length() ? this : start == end ? "" : of(part);
+    }
+
+    public String replace(char old, char now) { return old == now ? this : replace(valueOf(old), valueOf(now)); }
+
+    public String replace(CharSequence old, CharSequence now) {
+        String part = old.toString(), other = now.toString();
+        if (part.isEmpty())
+            throw Natives.unsupported("replacing the empty string");
+        StringBuilder all = new StringBuilder();
+        int done = 0;
+        for (int at = indexOf(part); at >= 0; done = at + part.length(), at = indexOf(part, done))
+            all.append(substring(done, at)).append(other);
+        return done == 0 ? this : all.append(substring(done)).toString();
     }
 
     public String trim() {
@@ -88,7 +105,7 @@ public class String implements java.io.Serializable, Comparable<String>, CharSeq
 
     public String repeat(int count) {
         if (count < 0)
-            throw new IllegalArgumentException();
+            throw new IllegalArgumentException("count is negative: ".concat(valueOf(count)));
         Text all = Natives.literal("");
         for (int i = 0; i < count; i++)
             all = Natives.join(all, text$());

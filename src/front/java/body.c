@@ -8,6 +8,7 @@ JavaBody body_start(JavaSide *side, const JavaMethod *method, Function *function
                    .method = method,
                    .builder = builder_start(function),
                    .stack = g_array_new(false, false, sizeof(Operand)),
+                   .literals = g_array_new(false, false, sizeof(size_t)),
                    .handler = NO_INDEX,
                    .last_result = NO_INDEX};
   body.exception = build_temporary(&body.builder, side->reference);
@@ -18,6 +19,7 @@ void body_finish(JavaBody *body) {
   Function *function = body->builder.function;
   builder_finish(&body->builder);
   g_array_unref(body->stack);
+  g_array_unref(body->literals);
   if (body->is_damaged)
     side_report_damage(body->side, "the code of the method %s in '%s' is damaged", function->name,
                        function->location.source->name);

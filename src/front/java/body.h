@@ -17,6 +17,7 @@ typedef struct JavaBody {
   JumpTarget handler; // where an exception goes from here, or NO_INDEX
   Operand exception;  // and the local that then holds it
   size_t last_result; // see body_push_result
+  GArray *literals;   // size_t: the temporaries that hold a string literal
   bool is_damaged;    // the code does not fit the stack
 } JavaBody;
 
@@ -73,6 +74,8 @@ void translate_cast(JavaBody *body, const char *class);
 void translate_instance_of(JavaBody *body, const char *class);
 // Pushes the box of the class for a value, which may not exist.
 void body_push_box(JavaBody *body, JavaClass *class, Operand value);
+// Comes before `==` on two references.
+void body_rule_out_literal(JavaBody *body, Operand left, Operand right);
 // Comes before a use of the class, which may be the first.
 void body_initialize(JavaBody *body, JavaClass *class);
 
@@ -96,10 +99,20 @@ void translate_call_site(JavaBody *body, const PoolConstant *site);
 // Converts the top of the stack as a method handle does: it casts, widens, boxes or unboxes.
 void body_adapt(JavaBody *body, const char *from, const char *to);
 
+// Each adds to the text on top of the stack.
+void body_append_literal(JavaBody *body, const char *characters);
+void body_append_value(JavaBody *body, const char *type, Operand value);
+
+// ---- records.c
+
+// Each returns false, and leaves the stack alone, if it does not know such a call site.
+bool translate_record_method(JavaBody *body, MemberName site, const BootstrapMethod *bootstrap);
+bool translate_type_switch(JavaBody *body, MemberName site, const BootstrapMethod *bootstrap);
+
 // ---- natives.c
 
 // Writes what a native static method does, in place of a call.
-void translate_native(JavaBody *body, const JavaMethod *method, const Operand *arguments);
+void translate_native(JavaBody *body, JavaMethod *method, const Operand *arguments);
 
 // ---- booleans.c
 

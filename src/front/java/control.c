@@ -164,6 +164,8 @@ static void translate_if(MethodTranslator *translator, size_t index) {
       at->op < OPERATOR_LESS)
     type = JAVA_BOOLEAN;
   left = body_convert(body, left, type);
+  if (at->type == 'L' && operand_exists(right))
+    body_rule_out_literal(body, left, right);
   jump_if(translator, left, at->op, operand_exists(right) ? right : operand_zero_like(left),
           at->target);
 }
@@ -378,16 +380,30 @@ static void locate(JavaSide *side, const JavaMethod *method, const Bytecode *cod
       MAX(function->end.line, bytecode_at(code, code->instructions->len - 1)->line);
 }
 
+// Collections refer to threads, streams, reflection and serialization, on paths that a client does
+// not take. No run could get far in those, and they would bring in half of the JDK.
+static bool lies_beyond_collections(JavaSide *side, const JavaClass *class) {
+  static const char *const packages[] = {"java/lang",          "java/math",         "java/util",
+                                         "java/util/function", "jdk/internal/util", NULL};
+  g_autofree char *package = g_path_get_dirname(class->name);
+  return class->is_of_jdk && class->origin == ORIGIN_LIBRARY &&
+         !g_strv_contains(packages, package) && !java_class_is(side, class, "java/lang/Throwable");
+}
+
 void write_bytecode(JavaSide *side, const JavaMethod *method) {
-  const bool has_code = !(method->member.flags & (ACCESS_NATIVE | ACCESS_ABSTRACT));
+  const bool is_left_out = lies_beyond_collections(side, method->class);
+  const bool has_code = !is_left_out && !(method->member.flags & (ACCESS_NATIVE | ACCESS_ABSTRACT));
   g_autoptr(Bytecode) code = has_code ? bytecode_decode(method->file, &method->member) : NULL;
   if (code)
     locate(side, method, code);
   MethodTranslator translator = {.body = body_start(side, method, method->function), .code = code};
   if (!code) {
     translator.body.is_damaged = has_code;
-    body_unsupported(&translator.body, "the native method %s.%s", method->class->record->name,
-                     method->member.name);
+    if (is_left_out)
+      body_unsupported(&translator.body, "the JDK's class %s", method->class->record->name);
+    else
+      body_unsupported(&translator.body, "the native method %s.%s", method->class->record->name,
+                       method->member.name);
     body_finish(&translator.body);
     return;
   }

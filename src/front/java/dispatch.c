@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "ir/builder.h"
+#include "ir/call_graph.h"
 
 #include <string.h>
 
@@ -119,6 +120,8 @@ void side_complete(JavaSide *side) {
   for (bool has_news = true; has_news;) {
     for (; side->written < side->called->len; side->written++) {
       const JavaMethod *method = side->called->pdata[side->written];
+      if (method->write == write_array_table)
+        continue;
       if (side->written < MAX_METHODS && !side->error)
         method->write(side, method);
       else
@@ -128,4 +131,14 @@ void side_complete(JavaSide *side) {
     FOR_EACH (VirtualCall, call, side->virtuals)
       has_news |= fill_slots(side, call);
   }
+  FOR_EACH (const JavaMethod, method, side->called)
+    if (method->write == write_array_table)
+      write_array_table(side, method);
+}
+
+void side_close_calls(const JavaSide *side, GPtrArray *functions) {
+  g_autoptr(GPtrArray) classes = g_ptr_array_new();
+  FOR_EACH (const JavaClass, class, side->created)
+    g_ptr_array_add(classes, class->record);
+  call_graph_close_over(classes, functions);
 }

@@ -4,7 +4,6 @@
 
 #include "base/each.h"
 #include "front/java/body.h"
-#include "ir/call_graph.h"
 
 typedef struct JavaClient {
   JavaSide *side;
@@ -50,14 +49,60 @@ static void push_primitive(JavaBody *body, Operand value, const char *type) {
   body_adapt(body, &primitive, type);
 }
 
+static Operand new_array_of(JavaBody *body, const int64_t *items) {
+  int64_t length = 0;
+  while (items[length] != 0)
+    length++;
+  const Operand array =
+      body_new_array(body, side_class(body->side, "[Ljava/lang/Object;"), java_int(length));
+  for (int64_t i = 0; i < length; i++) {
+    body_push_box(body, side_class(body->side, "tvla3/Element"),
+                  operand_constant((Type){.kind = TYPE_DATA}, items[i]));
+    build_store(&body->builder, array, side_element(body->side, 'L'), body_pop_any(body));
+    graph_last(body->builder.graph)->index = java_int(i);
+  }
+  return array;
+}
+
+// A run always takes one of the samples. A proof must cover other sequences too, and cannot.
+static void push_sample(JavaBody *body, ArgumentKind kind, Operand number) {
+  Builder *builder = &body->builder;
+  Operand is_sample;
+  build_value(builder, STATEMENT_CHOOSE, JAVA_BOOLEAN, &is_sample)->right = operand_bool(true);
+  build_guard(builder, is_sample, OPERATOR_EQUAL, operand_bool(true),
+              "an argument that is a sequence of any length");
+  const Operand array = build_temporary(builder, body->side->reference);
+  const Operand chosen =
+      body_compute(body, number, OPERATOR_REMAINDER, operand_constant(number.type, SAMPLE_COUNT));
+  for (int64_t i = 0; i < SAMPLE_COUNT; i++) {
+    const JumpTarget otherwise = graph_mark(builder->graph);
+    build_branch(builder, chosen, OPERATOR_EQUAL, operand_constant(number.type, i), otherwise);
+    build_copy(builder, array, new_array_of(body, sample_items(i)));
+    graph_place(builder->graph, otherwise);
+  }
+  if (kind == ARGUMENT_ARRAY) {
+    body_push(body, array);
+    return;
+  }
+  translate_new(body, "java/util/ArrayList");
+  translate_shuffle(body, &(JvmInstruction){.operation = JVM_DUPLICATE, .count = 1});
+  body_push(body, array);
+  body_call_static(body, "java/util/Arrays", "asList", "([Ljava/lang/Object;)Ljava/util/List;");
+  translate_call(body, JVM_INVOKE_SPECIAL,
+                 (MemberName){"java/util/ArrayList", "<init>", "(Ljava/util/Collection;)V"});
+}
+
 static void push_value(JavaBody *body, const JavaClient *client, ArgumentKind kind, Operand value,
                        const char *type) {
   static const char *const boxes[] = {[ARGUMENT_ELEMENT] = "tvla3/Element",
                                       [ARGUMENT_STRING] = "tvla3/ClientString",
                                       [ARGUMENT_COMPARATOR] = "tvla3/Ranking",
-                                      [ARGUMENT_CONSUMER] = "tvla3/Printer"};
+                                      [ARGUMENT_CONSUMER] = "tvla3/Printer",
+                                      [ARGUMENT_PREDICATE] = "tvla3/Likeness"};
   if (kind <= ARGUMENT_BOXED)
     push_primitive(body, value, type);
+  else if (kind >= ARGUMENT_ARRAY)
+    push_sample(body, kind, value);
   else if (kind == ARGUMENT_OBJECT)
     body_push(body, build_load(&body->builder, value, client->object));
   else
@@ -111,7 +156,7 @@ static Type result_type(const JavaClient *client, const JavaCall *call) {
     return side_type(client->side, descriptor_result(call->method[SIDE_SUPER]->member.descriptor));
   if (kind == RESULT_OBJECT)
     return type_reference_to(client->holder);
-  if (kind != RESULT_ELEMENT && kind != RESULT_CONTENT)
+  if (kind < RESULT_ELEMENT || kind > RESULT_MEMBERS)
     return (Type){.kind = TYPE_VOID};
   return (Type){.kind = TYPE_DATA, .is_string = returns_string(call)};
 }
@@ -155,7 +200,6 @@ static void open_iterator(JavaBody *body, const JavaClient *client, bool lists) 
     build_store(&body->builder, self(body), client->lists, operand_bool(lists));
 }
 
-// The order of a Set is not a part of its content.
 static Operand pop_result(JavaBody *body, const JavaClient *client, const JavaCall *call) {
   const ResultKind kind = call->call->result;
   const char *type = descriptor_result(call->method[client->which]->member.descriptor);
@@ -171,10 +215,10 @@ static Operand pop_result(JavaBody *body, const JavaClient *client, const JavaCa
   if (kind == RESULT_PRIMITIVE)
     return body_pop(body, result);
   body_call_static(body, "tvla3/Client",
-                   kind == RESULT_ELEMENT                        ? "identity"
-                   : result.is_string                            ? "characters"
-                   : descriptor_names(expected, "java/util/Set") ? "members"
-                                                                 : "content",
+                   kind == RESULT_ELEMENT   ? "identity"
+                   : result.is_string       ? "characters"
+                   : kind == RESULT_MEMBERS ? "members"
+                                            : "content",
                    "(Ljava/lang/Object;)Ltvla3/Datum;");
   const Operand datum = build_temporary(&body->builder, result);
   build_copy(&body->builder, datum, body_pop_any(body));
@@ -307,11 +351,8 @@ static bool changes_structure(const JavaClient *client, const Function *driver) 
   JavaSide *side = client->side;
   const Record *iterator = side_class(side, "java/util/Iterator")->record;
   g_autoptr(GPtrArray) functions = g_ptr_array_new();
-  g_autoptr(GPtrArray) classes = g_ptr_array_new();
   g_ptr_array_add(functions, (gpointer)driver);
-  FOR_EACH (const JavaClass, class, side->created)
-    g_ptr_array_add(classes, class->record);
-  call_graph_close_over(classes, functions);
+  side_close_calls(side, functions);
   FOR_EACH (const Function, function, functions)
     FOR_EACH_STATEMENT (const Statement, at, function)
       if (at->kind == STATEMENT_STORE && function->origin != ORIGIN_MODEL &&
@@ -382,7 +423,8 @@ Interface *pair_write_drivers(JavaPair *pair) {
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     side_complete(pair->sides[side]);
     write_classify(&clients[side]);
-    interface->shares_globals |= pair->sides[side]->has_shared_state;
+    interface->shares_globals |=
+        pair->sides[side]->has_shared_state || side_initialization_shows(pair->sides[side]);
   }
   FOR_EACH_VALUE (const JavaCall, call, pair->calls) {
     const Operation *operation = operations->pdata[call_index];

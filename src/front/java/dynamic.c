@@ -1,5 +1,5 @@
 // `invokedynamic`, which javac writes for lambdas and for `+` on strings. The JVM would link each
-// by running a *bootstrap method*; here the two usual ones are known by name.
+// by running a *bootstrap method*; here the usual ones are known by name (see also records.c).
 #include "front/java/body.h"
 
 #include "base/each.h"
@@ -30,13 +30,12 @@ static void join(JavaBody *body) {
   body_call_static(body, "tvla3/Natives", "join", "(Ltvla3/Text;Ltvla3/Text;)Ltvla3/Text;");
 }
 
-static void append_literal(JavaBody *body, const char *characters, size_t length) {
-  g_autofree char *text = g_strndup(characters, length);
-  body_push(body, operand_constant(TEXT_TYPE, text_constant(text)));
+void body_append_literal(JavaBody *body, const char *characters) {
+  body_push(body, operand_constant(TEXT_TYPE, text_constant(characters)));
   join(body);
 }
 
-static void append_value(JavaBody *body, const char *type, Operand value) {
+void body_append_value(JavaBody *body, const char *type, Operand value) {
   g_autofree char *descriptor =
       descriptor_is_reference(type)
           ? g_strdup("(Ljava/lang/Object;)Ltvla3/Text;")
@@ -59,12 +58,13 @@ static void translate_concatenation(JavaBody *body, const PoolConstant *site,
   for (const char *at = recipe->text; !body->is_damaged && *at != '\0';) {
     const size_t length = strcspn(at, "\1\2");
     const PoolConstant *next = bootstrap_argument(bootstrap, constant);
+    g_autofree char *literal = g_strndup(at, length);
     if (length > 0)
-      append_literal(body, at, length);
+      body_append_literal(body, literal);
     else if (*at == '\1' && argument < count)
-      append_value(body, types[argument], values[argument]), argument++;
+      body_append_value(body, types[argument], values[argument]), argument++;
     else if (*at == '\2' && next->tag == CONSTANT_STRING)
-      append_literal(body, next->text, strlen(next->text)), constant++;
+      body_append_literal(body, next->text), constant++;
     else
       body->is_damaged = true;
     at += MAX(length, 1);
@@ -212,6 +212,11 @@ void translate_call_site(JavaBody *body, const PoolConstant *site) {
     translate_concatenation(body, site, bootstrap);
     return;
   }
+  if ((g_str_equal(linker.class, "java/lang/runtime/ObjectMethods") &&
+       translate_record_method(body, site->member, bootstrap)) ||
+      (g_str_equal(linker.class, "java/lang/runtime/SwitchBootstraps") &&
+       translate_type_switch(body, site->member, bootstrap)))
+    return;
   const char *types[MAX_ARGUMENTS];
   Operand values[MAX_ARGUMENTS];
   pop_arguments(body, site->member.descriptor, types, values);
@@ -222,10 +227,10 @@ void translate_call_site(JavaBody *body, const PoolConstant *site) {
   if (!class) {
     body_unsupported(body, "%s",
                      is_lambda ? "this lambda"
-                     : g_str_has_suffix(linker.class, "/ObjectMethods")
-                         ? "a method that javac generates for a record"
-                     : g_str_has_suffix(linker.class, "/SwitchBootstraps") ? "a switch on patterns"
-                                                                           : "this dynamic call");
+
+                     : g_str_has_suffix(linker.class, "/SwitchBootstraps")
+                         ? "a switch on both patterns and constants"
+                         : "this dynamic call");
     body_push_nothing(body, descriptor_result(site->member.descriptor));
     return;
   }

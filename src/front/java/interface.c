@@ -71,6 +71,13 @@ static JavaClass *class_of_type(JavaSide *side, const char *type) {
   return name ? side_class(side, name) : NULL;
 }
 
+// A parameter of these types takes far more than the objects of the class, even if it takes those.
+static bool is_collection(const JavaClass *class) {
+  static const char *const names[] = {"java/lang/Iterable", "java/util/Collection",
+                                      "java/util/List", NULL};
+  return g_strv_contains(names, class->name);
+}
+
 // The primitive type that it is or that it boxes, or 0.
 static char primitive_of(const char *type) {
   return descriptor_is_reference(type) ? descriptor_unboxed(type) : *type;
@@ -98,6 +105,12 @@ static bool infer_parameter(const JavaPair *pair, const char *type, MemberParame
     parameter->kind = ARGUMENT_COMPARATOR;
   } else if (descriptor_names(type, "java/util/function/Consumer")) {
     parameter->kind = ARGUMENT_CONSUMER;
+  } else if (descriptor_names(type, "java/util/function/Predicate")) {
+    parameter->kind = ARGUMENT_PREDICATE;
+    parameter->value = (Type){.kind = TYPE_DATA};
+  } else if (class && (g_str_equal(class->name, "[Ljava/lang/Object;") || is_collection(class))) {
+    parameter->kind = *type == '[' ? ARGUMENT_ARRAY : ARGUMENT_COLLECTION;
+    parameter->value = (Type){.kind = TYPE_INT, .bits = 8, .is_unsigned = true};
   } else if (class && java_class_extends(pair->classes[SIDE_SUPER], class)) {
     parameter->kind = ARGUMENT_OBJECT;
     parameter->value = side->reference;
@@ -123,7 +136,7 @@ static bool infer_result(const JavaPair *pair, const char *type, ResultKind *res
   else if (java_class_is(side, class, "java/util/Iterator"))
     *result = RESULT_ITERATOR;
   else
-    *result = RESULT_CONTENT;
+    *result = descriptor_names(type, "java/util/Set") ? RESULT_MEMBERS : RESULT_CONTENT;
   return *result != RESULT_CONTENT || *type == '[' || primitive_of(type) ||
          descriptor_names(type, "java/util/Optional") ||
          java_class_is(side, class, "java/lang/CharSequence") ||
@@ -176,10 +189,11 @@ static MemberCall describe_call(const JavaPair *pair, const JavaMethod *method, 
 // How well a parameter takes the argument: 0 not at all, and 2 as the reference's does.
 static int fit_of_parameter(const JavaPair *pair, const MemberParameter *parameter,
                             const char *given, const char *type) {
-  static const char *const classes[] = {[ARGUMENT_ELEMENT] = "tvla3/Element",
-                                        [ARGUMENT_STRING] = "java/lang/String",
-                                        [ARGUMENT_COMPARATOR] = "tvla3/Ranking",
-                                        [ARGUMENT_CONSUMER] = "tvla3/Printer"};
+  static const char *const classes[] = {
+      [ARGUMENT_ELEMENT] = "tvla3/Element",         [ARGUMENT_STRING] = "java/lang/String",
+      [ARGUMENT_COMPARATOR] = "tvla3/Ranking",      [ARGUMENT_CONSUMER] = "tvla3/Printer",
+      [ARGUMENT_PREDICATE] = "tvla3/Likeness",      [ARGUMENT_ARRAY] = "[Ljava/lang/Object;",
+      [ARGUMENT_COLLECTION] = "java/util/ArrayList"};
   JavaSide *side = pair->sides[SIDE_SUB];
   const size_t length = (size_t)(descriptor_skip(given) - given);
   const int fit = strncmp(given, type, length) == 0 ? 2 : 1;

@@ -38,6 +38,7 @@ plugins_java_so_SOURCES = \
   src/front/java/operand.c \
   src/front/java/operand.h \
   src/front/java/plugin.c \
+  src/front/java/records.c \
   src/front/java/side.h \
   src/front/java/source_path.c \
   src/front/java/source_path.h \
@@ -66,3 +67,7 @@ plugins/javac-driver.jar: $(JAVAC_DRIVER)
 	  $(JAR) --create --file $@ -C javac-driver . && rm -rf javac-driver
 CLEANFILES += plugins/java-models.jar plugins/javac-driver.jar
 EXTRA_DIST += models src/front/java/driver
+
+libsupport_a_SOURCES += tests/java/pairs.c tests/java/pairs.h
+check_PROGRAMS += tests/java/test_agreement tests/java/test_java_emitted tests/java/test_java_mutants
+EXTRA_DIST += tests/java/cases

@@ -1,5 +1,5 @@
 // What the models cannot say in Java: the methods of tvla3.Natives, which are each one statement;
-// the method `box` of any model; and the native methods of Object.
+// the method `box` of any model; and the native methods of Object and of reflect.Array.
 #include "front/java/body.h"
 
 #include "base/each.h"
@@ -21,7 +21,7 @@ static const struct {
 } COMPARING_NATIVES[] = {
     {"ties", CRITERION_TIE},  {"order", CRITERION_ORDER},
     {"rank", CRITERION_RANK}, {"spellingOrder", CRITERION_SPELLING},
-    {"hash", CRITERION_HASH},
+    {"hash", CRITERION_HASH}, {"alike", CRITERION_LIKENESS},
 };
 
 // The argument is a string literal, whose box has just been written.
@@ -81,11 +81,15 @@ static void translate_primitive(JavaBody *body, const JavaMethod *method,
 }
 
 // Only a model may call them, since they trust their arguments.
-void translate_native(JavaBody *body, const JavaMethod *method, const Operand *arguments) {
+void translate_native(JavaBody *body, JavaMethod *method, const Operand *arguments) {
   const bool is_ours = method->class->origin == ORIGIN_MODEL && method->file == method->class->file;
   if (is_ours && g_str_equal(method->member.name, "box")) {
     body_push_box(body, method->class,
                   method->member.descriptor[1] == ')' ? operand_none() : arguments[0]);
+  } else if (is_ours && g_str_equal(method->class->name, "java/lang/reflect/Array")) {
+    method->write = write_array_table;
+    side_create(body->side, side_class(body->side, "java/lang/Class"));
+    body_push(body, body_call(body, operand_none(), side_function(body->side, method), arguments));
   } else if (is_ours && (g_str_equal(method->member.name, "join") ||
                          body->builder.function->origin == ORIGIN_MODEL)) {
     translate_primitive(body, method, arguments);
@@ -134,5 +138,34 @@ void write_object_method(JavaSide *side, const JavaMethod *method) {
     body_push_nothing(&body, "L");
   const Operand result = body_pop(&body, method->function->result);
   build_statement(&body.builder, STATEMENT_RETURN)->left = result;
+  body_finish(&body);
+}
+
+// ---- The native methods of reflect.Array
+
+static Operand class_object(JavaBody *body, const JavaClass *class) {
+  translate_constant(body, &(PoolConstant){.tag = CONSTANT_CLASS, .text = class->name});
+  return body_pop_any(body);
+}
+
+// A class is only its name, so it is compared with those of all the arrays of references.
+void write_array_table(JavaSide *side, const JavaMethod *method) {
+  const bool creates = method->function->parameter_count == 2;
+  JavaBody body = body_start(side, method, method->function);
+  Builder *builder = &body.builder;
+  FOR_EACH (JavaClass, array, side->created) {
+    if (!array->component)
+      continue;
+    const JumpTarget otherwise = graph_mark(builder->graph);
+    build_branch(builder, operand_local(method->function, 1), OPERATOR_EQUAL,
+                 class_object(&body, creates ? array->component : array), otherwise);
+    const Operand result = creates
+                               ? body_new_array(&body, array, operand_local(method->function, 2))
+                               : class_object(&body, array->component);
+    build_statement(builder, STATEMENT_RETURN)->left = result;
+    graph_place(builder->graph, otherwise);
+  }
+  build_unsupported(builder, "reflection on this class");
+  graph_last(builder->graph)->is_guarded = true;
   body_finish(&body);
 }

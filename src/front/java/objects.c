@@ -40,6 +40,36 @@ static void push_text_box(JavaBody *body, const char *name, const char *text) {
     body_push_nothing(body, "L");
 }
 
+static void push_literal(JavaBody *body, const char *text) {
+  push_text_box(body, "java/lang/String", text);
+  if (!body->is_damaged)
+    g_array_append_vals(body->literals,
+                        &g_array_index(body->stack, Operand, body->stack->len - 1).local, 1);
+}
+
+// A real client may pass the very literal, and ours never does. The drivers are written first, so
+// it is known by now whether it passes strings.
+void body_rule_out_literal(JavaBody *body, Operand left, Operand right) {
+  const JavaClass *strings =
+      body->method->class->is_of_jdk ? NULL : side_class(body->side, "tvla3/ClientString");
+  FOR_EACH_VALUE (const size_t, literal, body->literals)
+    if (strings && strings->is_created && (*literal == left.local || *literal == right.local)) {
+      body_push(body, *literal == left.local ? right : left);
+      body_push(body, *literal == left.local ? left : right);
+      body_call_static(body, strings->name, "ruleOut", "(Ljava/lang/Object;Ljava/lang/String;)V");
+    }
+}
+
+// Array.newInstance makes arrays only of the classes that count as created.
+static void allow_array_of(JavaBody *body, const char *component) {
+  if (!body->method || body->method->write != write_bytecode || body->method->class->is_of_jdk)
+    return;
+  g_autofree char *type = descriptor_of_class(component), *name = g_strconcat("[", type, NULL);
+  JavaClass *array = class_name_is_valid(name) ? side_class(body->side, name) : NULL;
+  if (array)
+    side_create(body->side, array);
+}
+
 void translate_constant(JavaBody *body, const PoolConstant *constant) {
   const ConstantTag tag = constant->tag;
   if (tag >= CONSTANT_INTEGER && tag <= CONSTANT_DOUBLE) {
@@ -48,10 +78,11 @@ void translate_constant(JavaBody *body, const PoolConstant *constant) {
     body_push(body, operand_constant(side_type(body->side, &"IFJD"[tag - CONSTANT_INTEGER]),
                                      constant->number));
   } else if (tag == CONSTANT_STRING) {
-    push_text_box(body, "java/lang/String", constant->text);
+    push_literal(body, constant->text);
   } else if (tag == CONSTANT_CLASS) {
     g_autofree char *name = g_strdelimit(g_strdup(constant->text), "/", '.');
     push_text_box(body, "java/lang/Class", name);
+    allow_array_of(body, constant->text);
   } else {
     body_unsupported(body, "a method handle or a computed constant");
     body_push_nothing(body, tag == CONSTANT_DYNAMIC ? constant->member.descriptor : "L");
@@ -83,24 +114,34 @@ static bool has_default_method(const JavaClass *interface) {
   return false;
 }
 
+// Each interface comes after those that it extends.
+static void add_interfaces(JavaSide *side, const JavaClass *class, GPtrArray *interfaces) {
+  FOR_EACH (const char, name, class->file->interfaces) {
+    JavaClass *interface = side_class(side, name);
+    if (interface->is_of_jdk || g_ptr_array_find(interfaces, interface, NULL))
+      continue;
+    add_interfaces(side, interface, interfaces);
+    g_ptr_array_add(interfaces, interface);
+  }
+}
+
 // Those that are initialized just before the class. The caller frees the array.
-static GPtrArray *initialized_before(const JavaClass *class) {
+static GPtrArray *initialized_before(JavaSide *side, const JavaClass *class) {
   GPtrArray *classes = g_ptr_array_new();
   if (class->is_of_jdk || (class->file->flags & ACCESS_INTERFACE))
     return classes;
   if (!class->base->is_of_jdk)
     g_ptr_array_add(classes, class->base);
-  for (guint i = class->interfaces->len; i-- > 0;) {
-    JavaClass *interface = class->interfaces->pdata[i];
-    if (!interface->is_of_jdk && has_default_method(interface) &&
-        !java_class_extends(class->base, interface))
+  g_autoptr(GPtrArray) interfaces = g_ptr_array_new();
+  add_interfaces(side, class, interfaces);
+  FOR_EACH (JavaClass, interface, interfaces)
+    if (has_default_method(interface))
       g_ptr_array_add(classes, interface);
-  }
   return classes;
 }
 
 static bool needs_initialization(JavaSide *side, JavaClass *class) {
-  g_autoptr(GPtrArray) before = initialized_before(class);
+  g_autoptr(GPtrArray) before = initialized_before(side, class);
   FOR_EACH (JavaClass, other, before)
     if (needs_initialization(side, other))
       return true;
@@ -128,7 +169,7 @@ static void write_initializer(JavaSide *side, const JavaMethod *method) {
                end);
   build_store(builder, statics, flag, operand_bool(true));
   body.handler = graph_mark(builder->graph);
-  g_autoptr(GPtrArray) before = initialized_before(class);
+  g_autoptr(GPtrArray) before = initialized_before(side, class);
   FOR_EACH (JavaClass, other, before)
     run_initializer(&body, other);
   JavaMethod *block = static_block(side, class);
@@ -154,6 +195,41 @@ static void run_initializer(JavaBody *body, JavaClass *class) {
 void body_initialize(JavaBody *body, JavaClass *class) {
   if (!class->is_of_jdk && !(body->method && body->method->class == class))
     run_initializer(body, class);
+}
+
+// All that the static block may run. The caller frees the array.
+static GPtrArray *run_by(const JavaSide *side, const JavaMethod *block) {
+  GPtrArray *functions = g_ptr_array_new();
+  g_ptr_array_add(functions, block->function);
+  side_close_calls(side, functions);
+  return functions;
+}
+
+static bool is_static_block(const JavaMethod *method) {
+  return !method->class->is_of_jdk && g_str_equal(method->member.name, "<clinit>");
+}
+
+// A block that prints does so only for the first object. Of two that need each other, the one that
+// starts second sees the other's fields unset.
+bool side_initialization_shows(const JavaSide *side) {
+  FOR_EACH (const JavaMethod, block, side->called) {
+    if (!is_static_block(block))
+      continue;
+    g_autoptr(GPtrArray) functions = run_by(side, block);
+    FOR_EACH (const Function, function, functions)
+      FOR_EACH_STATEMENT (const Statement, at, function)
+        if (at->kind == STATEMENT_OUTPUT)
+          return true;
+    FOR_EACH (const JavaMethod, other, side->called) {
+      if (other == block || !is_static_block(other) ||
+          !g_ptr_array_find(functions, other->function, NULL))
+        continue;
+      g_autoptr(GPtrArray) further = run_by(side, other);
+      if (g_ptr_array_find(further, block->function, NULL))
+        return true;
+    }
+  }
+  return false;
 }
 
 // ---- Fields
@@ -239,6 +315,21 @@ void translate_new(JavaBody *body, const char *name) {
   body_push(body, object);
 }
 
+// A real client's elements may be strings or numbers, and ours are neither.
+static void rule_out_element(JavaBody *body, Operand object, const JavaClass *tested) {
+  static const char *const wider[] = {"java/lang/Number", "java/lang/CharSequence",
+                                      "java/io/Serializable", NULL};
+  const bool is_model =
+      tested->origin == ORIGIN_MODEL && tested->file && !g_str_has_prefix(tested->name, "tvla3/");
+  if (!tested->base || !(is_model || g_strv_contains(wider, tested->name)))
+    return;
+  const JumpTarget is_other = graph_mark(body->builder.graph);
+  body_branch_on_class(body, object, side_class(body->side, "tvla3/Element"), is_other);
+  body_unsupported(body, "asking whether an element is a %s", tested->record->name);
+  graph_last(body->builder.graph)->is_guarded = true;
+  graph_place(body->builder.graph, is_other);
+}
+
 void translate_cast(JavaBody *body, const char *name) {
   Builder *builder = &body->builder;
   const Operand object = body_pop(body, body->side->reference);
@@ -249,24 +340,12 @@ void translate_cast(JavaBody *body, const char *name) {
     body_branch_on_class(body, object, class, fails);
   build_jump(builder, fits);
   graph_place(builder->graph, fails);
+  if (class)
+    rule_out_element(body, object, class);
   body_call_static(body, "tvla3/Errors", "classCast", "()Ljava/lang/Throwable;");
   body_throw(body, body_pop(body, body->side->reference));
   graph_place(builder->graph, fits);
   body_push(body, object);
-}
-
-// A real client's elements may be strings or numbers, and ours are neither.
-static void rule_out_element(JavaBody *body, Operand object, const JavaClass *tested) {
-  static const char *const wider[] = {"java/lang/Number", "java/lang/CharSequence",
-                                      "java/io/Serializable", NULL};
-  if (!body->method || body->method->class->is_of_jdk || !tested->base ||
-      !((tested->origin == ORIGIN_MODEL && tested->file) || g_strv_contains(wider, tested->name)))
-    return;
-  const JumpTarget is_other = graph_mark(body->builder.graph);
-  body_branch_on_class(body, object, side_class(body->side, "tvla3/Element"), is_other);
-  body_unsupported(body, "asking whether an element is a %s", tested->record->name);
-  graph_last(body->builder.graph)->is_guarded = true;
-  graph_place(body->builder.graph, is_other);
 }
 
 void translate_instance_of(JavaBody *body, const char *name) {
@@ -274,7 +353,8 @@ void translate_instance_of(JavaBody *body, const char *name) {
   const JavaClass *class = need_class(body, name);
   Operand holds = operand_bool(false);
   if (class) {
-    rule_out_element(body, object, class);
+    if (body->method && !body->method->class->is_of_jdk)
+      rule_out_element(body, object, class);
     Statement *test = build_value(&body->builder, STATEMENT_IS_A, JAVA_BOOLEAN, &holds);
     test->left = object;
     test->record = class->record;

@@ -144,7 +144,16 @@ JavaMethod *side_select(JavaSide *side, JavaClass *class, const JavaMethod *reso
 // Writes all that may be called, and gives the classes their tables of methods.
 void side_complete(JavaSide *side);
 
+// Extends `functions` by all that they may call, once the side is complete.
+void side_close_calls(const JavaSide *side, GPtrArray *functions);
+
+// ---- objects.c
+
+// Whether it can matter which call is the first to use a class. The side must be complete.
+bool side_initialization_shows(const JavaSide *side);
+
 // ---- The writers of methods
 
 WriteMethod write_bytecode;      // control.c
 WriteMethod write_object_method; // natives.c: getClass and the like, for one class
+WriteMethod write_array_table;   // natives.c: it comes last, when all classes are known

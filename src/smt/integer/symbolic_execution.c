@@ -304,6 +304,10 @@ static bool execute_statement(SymbolicExecutor *executor, SymbolicPath *path) {
     return end(executor, path,
                (EndedPath){PATH_FAILS_REQUIRE, .location = statement->location,
                            .in_callee = path->frames->len > 1});
+  case STATEMENT_UNSUPPORTED: {
+    g_autofree char *why = g_strdup_printf("the prover does not model %s", statement->text);
+    return abandon(executor, path, g_intern_string(why));
+  }
   default:
     return abandon(executor, path, "nodes and free choices are not modelled");
   }

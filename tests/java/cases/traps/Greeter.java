@@ -1,0 +1,5 @@
+public class Greeter {
+    static { System.out.print("hello"); }
+
+    public int size() { return 0; }
+}
