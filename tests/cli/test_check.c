@@ -167,6 +167,7 @@ static void a_replay_reads_the_file_as_the_check_did(G_GNUC_UNUSED void **state)
 
 static void the_handouts_give_working_commands(G_GNUC_UNUSED void **state) {
   expect("cp -R \"$TOP/examples/labs\" . && chmod -R u+w labs && for lab in labs/*/; do (\n"
+         "  [[ $lab != *java* ]] || command -v javac >/dev/null || exit 0\n"
          "  cd $lab && grep '^    *tvla3 ' README.md >commands || exit\n"
          "  while read -r line; do\n"
          "    eval \"${line//.svg/.dot}\" >/dev/null\n"
