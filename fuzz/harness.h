@@ -1,4 +1,4 @@
-// What the fuzzers of the three readers share.
+// What the fuzzers of the readers share.
 #pragma once
 
 #include "tvp/preprocessor/preprocess.h"

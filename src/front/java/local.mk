@@ -69,5 +69,6 @@ CLEANFILES += plugins/java-models.jar plugins/javac-driver.jar
 EXTRA_DIST += models src/front/java/driver
 
 libsupport_a_SOURCES += tests/java/pairs.c tests/java/pairs.h
-check_PROGRAMS += tests/java/test_agreement tests/java/test_java_emitted tests/java/test_java_mutants
-EXTRA_DIST += tests/java/cases
+check_PROGRAMS += tests/java/test_agreement tests/java/test_damage tests/java/test_java_commands \
+  tests/java/test_java_emitted tests/java/test_java_mutants
+EXTRA_DIST += tests/java/cases tests/java/commands
