@@ -84,15 +84,20 @@ static bool find_listing(const ClaimFigures *figures, size_t pane, Location loca
   return false;
 }
 
+// A class of a library has none.
+static bool has_text(Location location) {
+  return location.source != NULL && location.source->length > 0;
+}
+
 static void list_class(ClaimFigures *figures, size_t pane, const Record *class) {
   size_t index = 0;
   const Source *source = class->location.source;
-  if (source == NULL || source->length == 0 || find_listing(figures, pane, class->location, &index))
+  if (!has_text(class->location) || find_listing(figures, pane, class->location, &index))
     return;
   g_autofree char *file = g_path_get_basename(source->name);
   g_autofree char *title =
       class->end.source ? g_strdup_printf("%s, in %s", class->name, file) : g_strdup(class->name);
-  add_listing(figures, pane, title, source, class->location.line,
+  add_listing(figures, pane, title, source, class->end.source ? class->location.line : 1,
               class->end.source == source ? class->end.line : UINT32_MAX);
 }
 
@@ -144,7 +149,7 @@ static LineView *line_view(ClaimFigures *figures, size_t pane, Location location
 }
 
 static void blame(ClaimFigures *figures, size_t pane, Location location) {
-  if (figures->explorable && location.source != NULL)
+  if (figures->explorable && has_text(location))
     line_view(figures, pane, location)->blamed = true;
 }
 
@@ -163,7 +168,7 @@ static GHashTable *starts_by_line(ClaimFigures *figures, const AnalysisView *vie
   GHashTable *table = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
   g_autoptr(GArray) starts = analysis_view_line_starts(view);
   FOR_EACH_VALUE (const LineStart, start, starts) {
-    if (start->location.source == NULL)
+    if (!has_text(start->location))
       continue;
     const size_t pane =
         view->proof != NULL ? pane_of(view->proof->model->problem->interface, start->side) : 0;
