@@ -34,9 +34,10 @@ typedef struct FailingSide {
   const Global *has_met;
   int64_t unmet_return; // the two exceptions
   int64_t unmet_exit;
-  GHashTable *copies;     // Function -> Function
-  const Function *called; // by the driver at hand
-  bool makes_structure;   // that driver
+  GHashTable *copies;    // Function -> Function
+  const Function *start; // these two are called by the driver at hand, but on the client's behalf
+  const Function *renew;
+  bool makes_structure; // that driver
 } FailingSide;
 
 // Goes on only if the side has met the failure. The flag is false again between calls.
@@ -89,8 +90,9 @@ static void rewrite_driver(Rewriter *rewriter, const Statement *statement) {
     write_ending(side, &rewriter->builder,
                  statement->kind == STATEMENT_RETURN && !side->makes_structure ? side->unmet_return
                                                                                : side->unmet_exit);
-  const Function *callee =
-      statement->callee == side->called ? failing_copy(side, side->called) : statement->callee;
+  const Function *callee = statement->callee;
+  if (callee && callee != side->start && callee != side->renew)
+    callee = failing_copy(side, callee);
   rewriter_keep(rewriter, statement)->callee = callee;
 }
 
@@ -107,7 +109,8 @@ void interface_fail_allocations(Program *program, const Interface *interface) {
     failing.has_met = program_add_call_global(program, "met_failure", operand_bool(true).type,
                                               interface->classes[side]->location);
     FOR_EACH (const Operation, operation, operations) {
-      failing.called = operation->signature->function[side];
+      failing.start = interface->client->start[side];
+      failing.renew = operation->signature->renew[side];
       failing.makes_structure =
           side == SIDE_SUB && operation->signature->returning == RETURNING_NEW;
       if (operation->signature->fails_allocations)
