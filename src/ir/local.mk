@@ -33,6 +33,7 @@ libtvla3_a_SOURCES += \
   src/ir/passes/buffers.c src/ir/passes/buffers.h \
   src/ir/passes/countdowns.c \
   src/ir/passes/counters.c src/ir/passes/counters.h \
+  src/ir/passes/counter_analysis.h src/ir/passes/repeated_counts.c \
   src/ir/passes/decrements.c \
   src/ir/passes/destructions.c \
   src/ir/passes/class_flow.c src/ir/passes/class_flow.h \

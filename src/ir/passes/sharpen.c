@@ -29,13 +29,12 @@ static bool is_not_recursive(void *known, const Statement *call) {
 }
 
 // What nothing calls any more must not add to the analyses.
-static void empty_unused_functions(Program *program, const Interface *interface) {
+static void empty_unused_functions(Program *program, const SubtypeClaim *claim) {
   g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-  for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
-    g_autoptr(GPtrArray) functions = call_graph_of_class(interface->classes[side]);
-    FOR_EACH (Function, function, functions)
-      g_hash_table_add(used, function);
-  }
+  g_autoptr(GPtrArray) functions = claim_entry_functions(claim);
+  call_graph_close(NULL, functions);
+  FOR_EACH (Function, function, functions)
+    g_hash_table_add(used, function);
   FOR_EACH (Function, function, program->functions)
     if (!g_hash_table_contains(used, function) && function->statement_count > 0) {
       statement_give_up(&function->statements[0], "a function that nothing calls");
@@ -117,5 +116,5 @@ void sharpen_drivers(Program *program, SubtypeClaim *claim) {
     }
     function_free(flat);
   }
-  empty_unused_functions(program, claim->interface);
+  empty_unused_functions(program, claim);
 }
