@@ -117,6 +117,8 @@ static Operand write_argument(DriverWriter *writer, size_t index, size_t *chosen
     return convert(builder, operand_local(builder->function, ++*chosen), type);
   if (passing == PASSING_NULL)
     return operand_constant(type, 0);
+  if (passing == PASSING_NULL_HOLDER)
+    return build_new(builder, type, STORAGE_STACK, 0);
   const Local *parameter = &writer->signature->function[SIDE_SUPER]->locals[1 + index];
   const Record *record = program_add_variable_record(
       writer->program, parameter->name, pointee_of(parameter->type), builder->location);
@@ -250,6 +252,17 @@ static void write_renewal(DriverWriter *writer) {
                     : operand_constant(variable->type, 0));
 }
 
+// Where the reference does not clear it, nothing is known of what a client may expect.
+static void write_handle_check(DriverWriter *writer) {
+  Builder *builder = &writer->builder;
+  const Operand handle = build_load(builder, self(writer), client_variable(writer->class));
+  if (writer->side == SIDE_SUB)
+    build_check(builder, handle, OPERATOR_EQUAL, operand_zero_like(handle), FAULT_HANDLE_LEFT);
+  else
+    build_guard(builder, handle, OPERATOR_EQUAL, operand_zero_like(handle),
+                "a destructor that does not always set the client's pointer to NULL");
+}
+
 static Operand write_reading_call(DriverWriter *writer, const Operand *arguments) {
   const Function *driver = writer->builder.function;
   const InputList *list = &writer->signature->input;
@@ -272,8 +285,12 @@ static void write_call(DriverWriter *writer) {
   builder->function->result = result.type;
   if (signature->consumes_other)
     write_renewal(writer);
+  if (signature->clears_handle)
+    write_handle_check(writer);
   for (size_t i = 0; i < arity; i++)
-    if (passing_is_out(signature->passing[i]))
+    if (signature->passing[i] == PASSING_NULL_HOLDER)
+      build_free(builder, arguments[i], STORAGE_STACK);
+    else if (passing_is_out(signature->passing[i]))
       write_out_results(builder, arguments[i], further);
     else if (signature->passing[i] == PASSING_BUFFER)
       write_buffer_results(writer, i, arguments[i], further);
@@ -435,6 +452,8 @@ static void format_argument(const Client *client, const Signature *signature, si
   const Passing passing = signature->passing[index];
   if (passing == PASSING_NULL) {
     g_string_append(out, "NULL");
+  } else if (passing == PASSING_NULL_HOLDER) {
+    g_string_append_printf(out, "&(%s *){NULL}", type_name(client->type[SIDE_SUPER]));
   } else if (passing == PASSING_STRUCTURE || passing == PASSING_HOLDER) {
     const bool by_address = passing == PASSING_HOLDER || client->holding == HOLDING_STRUCT;
     format_holder(client, holder, g_string_append(out, by_address ? "&" : ""));

@@ -32,8 +32,9 @@ typedef enum Passing {
   PASSING_STRING,    // the address of any word
   PASSING_BUFFER,    // the address of unset characters, which are a further result
   PASSING_NULL,
-  PASSING_OUT,    // the address of an unset variable, which is a further result
-  PASSING_IN_OUT, // the same, but the variable starts with any value
+  PASSING_NULL_HOLDER, // the address of a handle that is null
+  PASSING_OUT,         // the address of an unset variable, which is a further result
+  PASSING_IN_OUT,      // the same, but the variable starts with any value
 } Passing;
 
 // What the client does with a result.
@@ -63,6 +64,7 @@ struct Signature {
   ArgumentDetail details[OPERATION_MAX_ARITY];
   Returning returning;
   bool frees_result;
+  bool clears_handle;     // a destructor that gets its address must leave it null
   bool fails_allocations; // see ir/failing_allocations.h
   bool may_alias;         // the second structure may be the first
   // The call uses up the second structure. Its variable then gets null, or a handle from this.

@@ -238,6 +238,7 @@ const char *fault_describe(Fault fault) {
       [FAULT_READ_ONLY] = "write to a constant",
       [FAULT_OVERLAP] = "memcpy between overlapping ranges",
       [FAULT_CONTEXT] = "wrong context for a callback",
+      [FAULT_HANDLE_LEFT] = "the client's pointer is not set to NULL",
   };
   return descriptions[fault];
 }

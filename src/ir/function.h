@@ -86,7 +86,8 @@ typedef enum Fault {
   FAULT_OVERFLOW,
   FAULT_READ_ONLY,
   FAULT_OVERLAP,
-  FAULT_CONTEXT, // a callback gets another than the client has passed
+  FAULT_CONTEXT,     // a callback gets another than the client has passed
+  FAULT_HANDLE_LEFT, // a destructor does not clear the client's variable, as the reference's does
 } Fault;
 
 // Who ends the life of a block.

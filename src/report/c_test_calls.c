@@ -140,6 +140,8 @@ static const char *write_argument(TestWriter *writer, WrittenCall *written, size
   }
   case PASSING_NULL:
     return "NULL";
+  case PASSING_NULL_HOLDER:
+    return "&(void *){NULL}";
   case PASSING_OUT:
   case PASSING_IN_OUT:
     break;
@@ -287,6 +289,8 @@ static void write_aftermath(TestWriter *writer, const WrittenCall *written) {
       test_add_line(writer, "tvla3_end_loans();");
       break;
     }
+  if (signature->clears_handle)
+    test_add_line(writer, "EXPECT(%s == NULL);", written->holder);
   if (signature->kind == SIGNATURE_DESTRUCTOR)
     clear_holder(writer, written->holder, 0);
 }

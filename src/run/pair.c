@@ -296,7 +296,8 @@ static Judgement judge_outcomes(Pair *pair, const Call *call, Step *step) {
 // Null is passed only where the reference survives it, so a fault then is no news.
 static bool passes_null(const Operation *operation) {
   for (size_t i = 0; operation->signature && i < signature_arity(operation->signature); i++)
-    if (operation->signature->passing[i] == PASSING_NULL)
+    if (operation->signature->passing[i] == PASSING_NULL ||
+        operation->signature->passing[i] == PASSING_NULL_HOLDER)
       return true;
   return false;
 }

@@ -168,6 +168,18 @@ static bool concerns_one_structure(const StyleInference *inference, const Functi
          !takes_given_node(inference, function);
 }
 
+// `queue_free` and `free_queue` end the life of a struct. But `free_nodes` does not, if it leaves
+// each member set anew.
+static bool is_named_like_a_destructor(const StyleInference *inference, const Function *function) {
+  if (name_has_one_of(function, "destr|deinit|dispose|cleanup|(free|exit|fini|release|close)$"))
+    return true;
+  g_autofree char *structure = g_regex_escape_string(inference->structure->name, -1);
+  g_autofree char *whole =
+      g_strdup_printf("(free|release|close)_?(%s|list|queue|stack|tree)$", structure);
+  return name_has_one_of(function, "free|exit|fini|release|close") &&
+         (name_has_one_of(function, whole) || !fills_enough(inference, function));
+}
+
 static bool looks_like_destructor(const StyleInference *inference, const Function *function) {
   const bool takes_callback =
       function->parameter_count == 2 && function->locals[2].type.is_function;
@@ -177,8 +189,8 @@ static bool looks_like_destructor(const StyleInference *inference, const Functio
     return false;
   const bool is_indirect = function->locals[1].type.record != inference->structure;
   if (inference->client->holding == HOLDING_STRUCT)
-    return name_has_one_of(function, "destr|free|exit|fini|deinit|release|dispose|close|cleanup") &&
-           function_frees(function);
+    return function_only_frees(function) ||
+           (is_named_like_a_destructor(inference, function) && function_frees(function));
   return !(is_indirect && inference->client->holding == HOLDING_HEAD) &&
          function_destroys(function, 1, is_indirect);
 }
@@ -411,8 +423,14 @@ static const char *infer_roles(const StyleInference *inference, Signature *signa
   return infer_result(inference, signature);
 }
 
+// A list with a header node has a function that makes an empty one, and is never null.
+static bool has_header_node(const StyleInference *inference) {
+  const Function *constructor = find_plain_constructor(inference);
+  return constructor && function_allocates(constructor, inference->structure);
+}
+
 // Null is passed only where the reference looks for it, or as a context that it only hands on. A
-// head is null often enough by itself.
+// head is mostly null often enough by itself, and one that is assigned the result would be lost.
 static bool may_be_null(const StyleInference *inference, const Signature *signature, size_t index) {
   const Function *function = signature->function[SIDE_SUPER];
   const Passing passing = signature->passing[index];
@@ -422,7 +440,8 @@ static bool may_be_null(const StyleInference *inference, const Signature *signat
   if (passing == PASSING_VALUE && function->locals[1 + index].type.kind != TYPE_DATA)
     return false;
   const bool is_head = (passing == PASSING_STRUCTURE || passing == PASSING_OTHER) &&
-                       inference->client->holding == HOLDING_HEAD;
+                       inference->client->holding == HOLDING_HEAD &&
+                       (!has_header_node(inference) || signature->returning == RETURNING_STRUCTURE);
   return !is_head && plays(inference, bearer, ROLE_NULLABLE,
                            is_context_parameter(inference->unit, signature, index + 1) ||
                                function_allows_null(function, index + 1));
@@ -440,9 +459,26 @@ static void add_null_variants(const StyleInference *inference, Signature signatu
     Signature variant = signature;
     variant.passing[i] = PASSING_NULL;
     variant.kind = is_structure ? SIGNATURE_METHOD : variant.kind;
+    variant.clears_handle &= !is_structure;
     variant.consumes_other &= !is_structure && !passing_is_other(passing);
     add_null_variants(inference, variant, i + 1);
   }
+}
+
+// `destroy(&list)` may promise to set the handle to null, and to accept one that is.
+static void add_signatures(const StyleInference *inference, Signature signature) {
+  const Function *function = signature.function[SIDE_SUPER];
+  const bool destroys_by_address = signature.kind == SIGNATURE_DESTRUCTOR &&
+                                   signature.passing[0] == PASSING_HOLDER &&
+                                   inference->client->holding == HOLDING_HANDLE;
+  signature.clears_handle = destroys_by_address && function_clears(function, 1);
+  add_null_variants(inference, signature, 0);
+  if (!destroys_by_address || !function_allows_null_behind(function, 1))
+    return;
+  signature.kind = SIGNATURE_METHOD;
+  signature.passing[0] = PASSING_NULL_HOLDER;
+  signature.clears_handle = false;
+  add_null_variants(inference, signature, 1);
 }
 
 static bool moves_head(const StyleInference *inference) {
@@ -473,7 +509,6 @@ Client *infer_client(CUnit *unit, const GPtrArray *functions) {
   FOR_EACH (const Function, function, functions)
     is_initialized |= is_initializer(&inference, function, initializer);
 
-  // A list with a header node has a function that makes an empty one, and is never null.
   const bool starts_zeroed = client->holding != HOLDING_HANDLE && !is_initialized;
   if (starts_zeroed && !find_plain_constructor(&inference))
     g_array_append_vals(client->signatures, &(Signature){.kind = SIGNATURE_CONSTRUCTOR}, 1);
@@ -490,8 +525,7 @@ Client *infer_client(CUnit *unit, const GPtrArray *functions) {
                               .obstacle = signature.obstacle,
                               .returning = creates(&inference, function) ? RETURNING_STRUCTURE
                                                                          : RETURNING_NOTHING};
-    add_null_variants(&inference, signature, 0);
+    add_signatures(&inference, signature);
   }
-  add_callback_variants(unit, client);
   return client;
 }

@@ -132,6 +132,7 @@ static CPlace new_block(CBody *body, CXType type, const char *name, Operand leng
   CPlace place = place_at(type, record,
                           build_new(builder, type_address_of(record),
                                     body->scope ? STORAGE_STACK : STORAGE_STATIC, initial));
+  body->unit->global_changes += !body->scope; // a compound literal, which is used by its address
   if (!operand_is_constant(bytes, (int64_t)record->size))
     graph_last(builder->graph)->left = bytes;
   place.bytes = operand_exists(length) ? bytes : operand_none();

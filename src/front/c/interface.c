@@ -6,6 +6,7 @@
 #include "front/c/calling_style.h"
 #include "front/c/items.h"
 #include "front/c/usage.h"
+#include "front/c/value_roles.h"
 #include "ir/call_graph.h"
 #include "ir/failing_allocations.h"
 #include "ir/indirect_calls.h"
@@ -99,6 +100,7 @@ static bool parameter_fits(Client *client, Passing passing, Type super, Type sub
     return plays_structure(client, sub);
   case PASSING_HOLDER:
   case PASSING_OTHER_HOLDER:
+  case PASSING_NULL_HOLDER:
     return plays_structure(client, scalar_behind(sub));
   case PASSING_NODE:
     return plays_node(client, sub);
@@ -399,6 +401,7 @@ void units_claim(CUnit *const units[SIDE_COUNT], const COptions *options, bool i
   client->shares_globals = client->holding != HOLDING_NOTHING &&
                            reference->global_changes + replacement->global_changes > 0;
 
+  add_callback_variants(reference->program, client);
   client->uses_results = is_alone;
   client->malloc_fails = options->malloc_fails;
   if (client->malloc_fails)

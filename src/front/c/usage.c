@@ -46,9 +46,12 @@ static bool is_free(const Statement *statement, G_GNUC_UNUSED const void *contex
   return statement->kind == STATEMENT_FREE && statement->storage == STORAGE_MALLOC;
 }
 
+static bool is_store(const Statement *statement, G_GNUC_UNUSED const void *context) {
+  return statement->kind == STATEMENT_STORE || statement_writes_first_argument(statement);
+}
+
 static bool is_write(const Statement *statement, const void *context) {
-  return statement->kind == STATEMENT_STORE || is_free(statement, context) ||
-         statement_writes_first_argument(statement);
+  return is_store(statement, context) || is_free(statement, context);
 }
 
 static bool is_load_from(const Statement *statement, const void *record) {
@@ -77,6 +80,10 @@ bool function_writes_heap(const Function *function) {
 
 bool function_frees(const Function *function) {
   return call_graph_find(function, is_free, NULL) != NULL;
+}
+
+bool function_only_frees(const Function *function) {
+  return function_frees(function) && !call_graph_find(function, is_store, NULL);
 }
 
 bool function_allocates(const Function *function, const Record *record) {
@@ -191,7 +198,8 @@ bool function_tests_for_null(const Function *function, size_t parameter) {
   return may_use(function, parameter, (UseQuestion){tests_for_null, 0});
 }
 
-static bool may_survive_null(const Function *function, size_t parameter, size_t depth);
+static bool may_survive_null(const Function *function, size_t statement, size_t local,
+                             size_t depth);
 
 static PathVerdict faults_on_null(AliasPoint point, const Statement *statement, void *context) {
   const size_t depth = *(const size_t *)context;
@@ -199,20 +207,53 @@ static PathVerdict faults_on_null(AliasPoint point, const Statement *statement, 
                 (statement->field && alias_held_by(point, statement->left));
   for (size_t i = 0; statement->kind == STATEMENT_CALL && i < statement->argument_count; i++)
     faults |= depth < MAX_DEPTH && alias_held_by(point, statement->arguments[i]) &&
-              !may_survive_null(statement->callee, 1 + i, depth + 1);
+              !may_survive_null(statement->callee, 0, 1 + i, depth + 1);
   if (faults)
     return PATH_PASSES;
   return statement_ends(statement) ? PATH_FAILS : PATH_GOES_ON;
 }
 
-static bool may_survive_null(const Function *function, size_t parameter, size_t depth) {
+static bool may_survive_null(const Function *function, size_t statement, size_t local,
+                             size_t depth) {
   g_autofree bool *holds = g_new0(bool, function->local_count);
-  holds[parameter] = true;
-  return !aliases_all_paths((AliasPoint){function, 0, holds, true}, faults_on_null, &depth);
+  holds[local] = true;
+  return !aliases_all_paths((AliasPoint){function, statement, holds, true}, faults_on_null, &depth);
+}
+
+static bool expects_null(AliasPoint point, const Statement *statement) {
+  return tests_for_null(point, statement) || is_freed(point, statement);
+}
+
+// Of the pointer that a local holds before this statement.
+static bool allows_null(const Function *function, size_t statement, size_t local) {
+  return !aliases_all_paths_from(function, statement, local, avoids_use,
+                                 &(UseQuestion){expects_null, 0}) &&
+         may_survive_null(function, statement, local, 0);
 }
 
 bool function_allows_null(const Function *function, size_t parameter) {
-  return function_tests_for_null(function, parameter) && may_survive_null(function, parameter, 0);
+  return allows_null(function, 0, parameter);
+}
+
+// The pointer is loaded anew for each use, so only the first load on each path is judged.
+static PathVerdict loads_what_must_not_be_null(AliasPoint point, const Statement *statement,
+                                               G_GNUC_UNUSED void *context) {
+  if (statement->kind != STATEMENT_LOAD || !alias_held_by(point, statement->left))
+    return PATH_GOES_ON;
+  return allows_null(point.function, statement->next, statement->target) ? PATH_FAILS : PATH_PASSES;
+}
+
+bool function_allows_null_behind(const Function *function, size_t parameter) {
+  return !aliases_all_paths_from(function, 0, parameter, loads_what_must_not_be_null, NULL);
+}
+
+static bool stores_null(AliasPoint point, const Statement *statement) {
+  return statement->kind == STATEMENT_STORE && alias_held_by(point, statement->left) &&
+         operand_is_constant(statement->right, 0);
+}
+
+bool function_clears(const Function *function, size_t parameter) {
+  return may_use(function, parameter, (UseQuestion){stores_null, 0});
 }
 
 bool function_compares_with_its_like(const Function *function, size_t parameter) {

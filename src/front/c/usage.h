@@ -14,6 +14,8 @@ bool record_leads_to(const Record *from, const Record *to);
 // Each of these looks into all that the function calls.
 bool function_writes_heap(const Function *function);
 bool function_frees(const Function *function);
+// It does, and stores nothing, so what led to the blocks is left dangling.
+bool function_only_frees(const Function *function);
 // Such a record, or with NULL any.
 bool function_allocates(const Function *function, const Record *record);
 // Whether it stores through a pointer, and loads nothing from such a record.
@@ -28,8 +30,12 @@ bool function_keeps_or_indexes(const Function *function, const Record *record);
 bool function_returns_value(const Function *function);
 // Whether the parameter is compared with null.
 bool function_tests_for_null(const Function *function, size_t parameter);
-// It does, and not just in order to fail, as `assert(list)` does.
+// It is, or is given to `free`, and not just in order to fail, as with `assert(list)`.
 bool function_allows_null(const Function *function, size_t parameter);
+// The same for the pointer that the parameter points to.
+bool function_allows_null_behind(const Function *function, size_t parameter);
+// Whether it may store null through the parameter.
+bool function_clears(const Function *function, size_t parameter);
 // Whether it is compared with another pointer of its type.
 bool function_compares_with_its_like(const Function *function, size_t parameter);
 // Whether it links the node in as a new one: it never reads its links, looks for it or frees it.

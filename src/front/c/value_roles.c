@@ -323,20 +323,43 @@ bool is_context_parameter(CUnit *unit, const Signature *signature, size_t parame
   return false;
 }
 
-void add_callback_variants(CUnit *unit, Client *client) {
+static bool only_replacement_keeps(const Signature *signature, size_t index) {
+  return !signature->details[index].callback->is_kept &&
+         fate_in_call(signature->function[SIDE_SUB], index + 1).is_kept;
+}
+
+// What a constructor keeps can meet another callback only in a global.
+static bool may_meet_another(const Client *client, const Signature *signature, size_t index) {
+  const Callback *callback = signature->details[index].callback;
+  return signature->passing[index] == PASSING_CALLBACK && callback->kind >= CALLBACK_VISITOR &&
+         (signature->kind == SIGNATURE_METHOD || client->shares_globals) &&
+         (callback->is_kept || only_replacement_keeps(signature, index));
+}
+
+// One function stands for the predicates of all calls, so an old one would act as the newest.
+static void refuse_kept_predicates(Signature *signature) {
+  for (size_t i = 0; i < signature_arity(signature); i++)
+    if (signature->passing[i] == PASSING_PREDICATE && only_replacement_keeps(signature, i))
+      signature->obstacle = "a predicate that the replacement stores";
+}
+
+void add_callback_variants(Program *program, Client *client) {
   g_autoptr(GHashTable) seconds = g_hash_table_new(NULL, NULL);
   for (guint i = 0; i < client->signatures->len; i++) {
-    Signature variant = g_array_index(client->signatures, Signature, i);
+    Signature *signature = &g_array_index(client->signatures, Signature, i);
+    refuse_kept_predicates(signature);
+    Signature variant = *signature;
     bool differs = false;
-    for (size_t j = 0; variant.kind == SIGNATURE_METHOD && j < signature_arity(&variant); j++) {
-      const Callback **callback = &variant.details[j].callback;
-      if (variant.passing[j] != PASSING_CALLBACK || !(*callback)->is_kept ||
-          (*callback)->kind < CALLBACK_VISITOR)
+    for (size_t j = 0; j < signature_arity(signature); j++) {
+      const Callback *first = signature->details[j].callback;
+      if (!may_meet_another(client, signature, j))
         continue;
-      if (!g_hash_table_contains(seconds, *callback))
-        g_hash_table_insert(seconds, (gpointer)*callback,
-                            (gpointer)add_callback(unit->program, client, **callback));
-      *callback = g_hash_table_lookup(seconds, *callback);
+      Callback second = *first;
+      second.is_kept = true;
+      if (!g_hash_table_contains(seconds, first))
+        g_hash_table_insert(seconds, (gpointer)first,
+                            (gpointer)add_callback(program, client, second));
+      variant.details[j].callback = g_hash_table_lookup(seconds, first);
       differs = true;
     }
     if (differs)

@@ -21,6 +21,7 @@ bool returns_owned_string(CUnit *unit, const GPtrArray *operations, const Functi
 // Whether it is an item that is only handed on to a callback, and so may well be null.
 bool is_context_parameter(CUnit *unit, const Signature *signature, size_t parameter);
 
-// A method that keeps a visitor or a destructor may later be given another, so this adds a second
-// way to call each.
-void add_callback_variants(CUnit *unit, Client *client);
+// One callback for each parameter would hide that a side confuses two of them. So this adds a
+// second way to call a function, with another visitor or destructor, wherever an earlier one may
+// still be kept. The signatures must have both their functions.
+void add_callback_variants(Program *program, Client *client);
