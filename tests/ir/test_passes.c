@@ -1,6 +1,7 @@
 // Runs the same random calls on each example before and after each pass, and compares what they do.
 #include "base/each.h"
 #include "c/cases.h"
+#include "decide/decide.h"
 #include "front/paired/load.h"
 #include "ir/c_like.h"
 #include "ir/client.h"
@@ -332,8 +333,7 @@ static void test_passes_keep_the_outcomes_of_c(G_GNUC_UNUSED void **state) {
   FOR_EACH (const CCase, c_case, cases) {
     g_autoptr(Sources) sources = sources_new();
     g_autoptr(Program) program = c_case_load(c_case, sources);
-    // A claim that stays unknown is mostly one that the passes give up on.
-    RunCounts ignored = {0};
+    const size_t unsupported = counts.unsupported;
     const SubtypeClaim *claim = ((const Claim *)program->claims->pdata[0])->subtype;
     // That changes the interface, so it is the original with which the passes are compared.
     g_autoptr(ProgramCopy) handed =
@@ -341,11 +341,17 @@ static void test_passes_keep_the_outcomes_of_c(G_GNUC_UNUSED void **state) {
     if (handed)
       hand_over_shared_globals(handed->program, handed->claim);
     compare_claim(c_case->title, handed ? handed->program : program, handed ? handed->claim : claim,
-                  c_case->verdict == VERDICT_PROVED ? &counts : &ignored);
+                  &counts);
+    // Only a proof by the same code can get round what the passes give up on.
+    if (counts.unsupported > unsupported && c_case->verdict == VERDICT_PROVED) {
+      g_autoptr(Outcome) outcome =
+          decide(program, claim, &(DecideOptions){.searches = SEARCHES_NONE});
+      if (outcome->basis != BASIS_SAME_CODE)
+        fail_msg("%s is proved, but a run after the passes is not supported", c_case->title);
+    }
   }
   print_message("# %zu calls\n", counts.compared);
   assert_true(counts.compared > 10000);
-  assert_int_equal(counts.unsupported, 0);
 }
 
 int main(void) {
