@@ -32,7 +32,7 @@ const char *text_constant_characters(int64_t constant) {
 // In modified UTF-8 a zero takes two bytes, so g_utf8_get_char would refuse it.
 uint32_t text_next_character(const char **text) {
   const unsigned char *bytes = (const unsigned char *)*text;
-  const int count = g_utf8_skip[bytes[0]];
+  const int count = (unsigned char)g_utf8_skip[bytes[0]];
   uint32_t code = count == 1 ? bytes[0] : bytes[0] & (0xffU >> (count + 1));
   int i = 1;
   for (; i < count && bytes[i] != '\0'; i++)

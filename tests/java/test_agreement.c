@@ -5,6 +5,7 @@
 // not supported, so a gap in the models fails the test too.
 #include "base/each.h"
 #include "front/java/load.h"
+#include "ir/object_client.h"
 #include "java/pairs.h"
 #include "report/java_test.h"
 #include "run/describe.h"
@@ -64,9 +65,9 @@ static void fail_call(Pair *pair, const Call *call, const Step *step) {
   g_autoptr(GString) text = g_string_new(NULL);
   g_autofree char *outcome = describe_side(pair, call, step, SIDE_SUPER);
   call_format(pair->problem, call, text);
-  print_error("%s: %s %s: %s, at %s:%u\n", pair->problem->interface->classes[SIDE_SUPER]->name,
-              text->str, outcome, at->text ? at->text : "", at->location.source->name,
-              (unsigned)at->location.line);
+  print_error("%s: %s %s: %s, at %s:%u\n",
+              pair->problem->interface->object_client->classes[SIDE_SUPER], text->str, outcome,
+              at->text ? at->text : "", at->location.source->name, (unsigned)at->location.line);
 }
 
 // A fault ends the run. Returns false if the interpreter cannot make a call.

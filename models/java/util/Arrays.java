@@ -27,6 +27,15 @@ public final class Arrays {
         return true;
     }
 
+    public static void sort(int[] values) {
+        for (int i = 1; i < values.length; i++) {
+            int value = values[i], place = i;
+            for (; place > 0 && values[place - 1] > value; place--)
+                values[place] = values[place - 1];
+            values[place] = value;
+        }
+    }
+
     public static <T> T[] copyOf(T[] original, int length) {
         if (length < 0)
             throw new NegativeArraySizeException();

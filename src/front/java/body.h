@@ -69,9 +69,9 @@ Operand body_compute(JavaBody *body, Operand left, Operator op, Operand right);
 
 void translate_constant(JavaBody *body, const PoolConstant *constant);
 void translate_field(JavaBody *body, JvmOperation operation, MemberName name);
-void translate_new(JavaBody *body, const char *class);
-void translate_cast(JavaBody *body, const char *class);
-void translate_instance_of(JavaBody *body, const char *class);
+void translate_new(JavaBody *body, const char *name);
+void translate_cast(JavaBody *body, const char *name);
+void translate_instance_of(JavaBody *body, const char *name);
 // Pushes the box of the class for a value, which may not exist.
 void body_push_box(JavaBody *body, JavaClass *class, Operand value);
 // Comes before `==` on two references.

@@ -6,6 +6,7 @@ public class Boxes {
     private final Long[] longs = new Long[2];
 
     public boolean isLast(Integer a) { boolean same = last == a; last = a; return same; }
+    public boolean isOther(Integer a) { return a != last; }
     public Integer next() { return last == null ? null : last++; }
     public Long hold(long a) { longs[1] = longs[0]; longs[0] = a; return longs[1]; }
 

@@ -16,6 +16,7 @@ public class Tables<T extends Comparable<T>> {
     public String range(int i, int j) { try { return Arrays.toString(Arrays.copyOfRange(items, i, j)); } catch (IllegalArgumentException e) { return e.getMessage(); } catch (IndexOutOfBoundsException e) { return "index"; } }
     public String typed(int i) { return Arrays.toString(new ArrayList<>(Arrays.asList("p", "q")).toArray(new String[i])) + Arrays.toString(new LinkedList<>(Arrays.asList(1, 2)).toArray(new Integer[i])); }
     public String reflect(int i) { return Array.newInstance(items.getClass().getComponentType(), i).getClass().getName() + ((Object[]) Array.newInstance(Tables.class, 2)).length; }
+    public long[] longs(long a, long b) { long[] longs = {a, b, 3}; if (a == b) Arrays.fill(longs, 7); return Arrays.copyOfRange(longs, 1, 4); }
     public int[] ints(int a, int b) { int[] ints = {a, b, 3, a ^ b}; int[] copy = Arrays.copyOf(ints, 6); Arrays.fill(copy, 4, 5, Arrays.hashCode(ints)); Arrays.sort(copy); return copy; }
     public String search(int i) { return Arrays.binarySearch(new int[] {0, 2, 4}, i) + "" + Arrays.equals(new int[] {1, i}, new int[] {1, 2}) + Arrays.equals(items, items.clone()); }
 
