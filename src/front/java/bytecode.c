@@ -209,11 +209,11 @@ static bool switch_table(Decoder *decoder, size_t place) {
   const bool is_dense = place == 0;
   reader_take(reader, -reader->position % 4);
   instruction->target = read_target(decoder, 4);
-  instruction->cases = g_array_new(false, false, sizeof(SwitchCase));
+  instruction->cases = g_array_new(false, false, sizeof(JvmCase));
   const int64_t first = is_dense ? (int32_t)reader_u4(reader) : 1;
   const int64_t last = (int32_t)reader_u4(reader);
   for (int64_t i = first; i <= last && !reader->has_overrun; i++) {
-    SwitchCase added = {.key = is_dense ? (int32_t)i : (int32_t)reader_u4(reader)};
+    JvmCase added = {.key = is_dense ? (int32_t)i : (int32_t)reader_u4(reader)};
     added.target = read_target(decoder, 4);
     g_array_append_val(instruction->cases, added);
   }
@@ -380,7 +380,7 @@ static bool decode_instructions(Bytecode *code, Decoder decoder, OffsetMap map) 
     if (instruction->target != NO_INDEX)
       is_intact &= (instruction->target = index_at(map, instruction->target)) != NO_INDEX;
     if (instruction->cases)
-      FOR_EACH_VALUE (SwitchCase, each, instruction->cases)
+      FOR_EACH_VALUE (JvmCase, each, instruction->cases)
         is_intact &= (each->target = index_at(map, each->target)) != NO_INDEX;
   }
   map.indices[map.length] = all->len;

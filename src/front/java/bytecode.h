@@ -44,10 +44,10 @@ typedef enum JvmOperation {
   JVM_SUBROUTINE, // `jsr` and `ret`, which javac has not written since Java 6
 } JvmOperation;
 
-typedef struct SwitchCase {
+typedef struct JvmCase {
   int32_t key;
   size_t target;
-} SwitchCase;
+} JvmCase;
 
 // Jumps name instructions by their index.
 typedef struct JvmInstruction {
@@ -57,7 +57,7 @@ typedef struct JvmInstruction {
   uint16_t slot;
   int32_t count;
   size_t target;         // of a JVM_IF, or the default of a JVM_SWITCH; otherwise NO_INDEX
-  GArray *cases;         // SwitchCase, or NULL
+  GArray *cases;         // JvmCase, or NULL
   PoolConstant constant; // its value, member or class
   uint32_t line;         // 0 if it is not known
 } JvmInstruction;

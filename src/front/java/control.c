@@ -173,7 +173,7 @@ static void translate_if(MethodTranslator *translator, size_t index) {
 static void translate_switch(MethodTranslator *translator, const JvmInstruction *at) {
   if (at->cases) {
     const Operand key = body_pop(&translator->body, JAVA_INT);
-    FOR_EACH_VALUE (const SwitchCase, each, at->cases)
+    FOR_EACH_VALUE (const JvmCase, each, at->cases)
       jump_if(translator, key, OPERATOR_EQUAL, java_int(each->key), each->target);
   }
   jump_to(translator, at->target);

@@ -84,7 +84,7 @@ Webs *webs_new(const Bytecode *code) {
     if (instruction->target != NO_INDEX)
       add_way(webs, instruction->target, way);
     if (instruction->cases)
-      FOR_EACH_VALUE (const SwitchCase, each, instruction->cases)
+      FOR_EACH_VALUE (const JvmCase, each, instruction->cases)
         add_way(webs, each->target, way);
   }
   FOR_EACH_VALUE (const JvmHandler, handler, code->handlers)
