@@ -1,6 +1,6 @@
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * A reference for the map of CS61B's lab 7: a list that is sorted by key. The lab lets keySet,
@@ -73,7 +73,7 @@ public class BSTMap<K extends Comparable<K>, V> implements Iterable<K> {
     }
 
     public Set<K> keySet() {
-        Set<K> keys = new HashSet<>();
+        Set<K> keys = new TreeSet<>();
         for (Node<K, V> node = head.next; node != null; node = node.next)
             keys.add(node.key);
         return keys;
