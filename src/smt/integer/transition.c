@@ -120,7 +120,10 @@ static bool is_foreign_party(const IntegerInduction *induction, const SymbolicCa
 
 static void judge_both(IntegerInduction *induction, const SymbolicCall *call,
                        const CallEffect *super, const CallEffect *sub, const Quantity *condition) {
-  if (super->kind != sub->kind || (sub->kind == PATH_THROWS && super->value != sub->value)) {
+  const bool throws = sub->kind == PATH_THROWS;
+  if (super->kind != sub->kind ||
+      (throws && !exception_stands_for(induction->problem->program, sub->value->value,
+                                       super->value->value))) {
     forbid(induction, call, condition, "the exceptions may differ", sub->location);
     return;
   }
@@ -128,11 +131,11 @@ static void judge_both(IntegerInduction *induction, const SymbolicCall *call,
     forbid(induction, call, condition, "the returned objects may not correspond", sub->location);
     return;
   }
-  if (sub->kind == PATH_THROWS && call->operation->constructor)
+  if (throws && call->operation->constructor)
     return;
   Transition *transition = add_transition(induction, call, condition);
   transition->ends = true;
-  if (sub->value)
+  if (sub->value && !throws)
     demand(transition, quantity_equal(induction->pool, super->value, sub->value),
            "the results may differ", sub->location);
   for (size_t p = 0; p < sub->objects.count; p++) {
