@@ -31,6 +31,7 @@ typedef struct MemberParameter {
   const char *type[SIDE_COUNT]; // as it is declared, in the source's notation and without generics
   Type value;                   // of the driver's parameter; TYPE_VOID if the client has no choice
   bool may_be_null;             // a further parameter of the driver, a bool, then says so
+  bool takes_other_classes;     // of an ARGUMENT_OBJECT: its type is a supertype of the class
 } MemberParameter;
 
 // What the client does with a result.

@@ -37,6 +37,13 @@ static void declare_parameters(const JavaClient *client, const MemberCall *call,
   }
 }
 
+// A run goes on here, but a proof, which must cover what other clients pass, does not.
+static void stop_proofs(Builder *builder, const char *construct) {
+  Operand is_run;
+  build_value(builder, STATEMENT_CHOOSE, JAVA_BOOLEAN, &is_run)->right = operand_bool(true);
+  build_guard(builder, is_run, OPERATOR_EQUAL, operand_bool(true), construct);
+}
+
 static void push_primitive(JavaBody *body, Operand value, const char *type) {
   const char primitive = descriptor_is_reference(type) ? descriptor_unboxed(type) : *type;
   if (value.type.kind == TYPE_INT && value.type.bits < JAVA_INT.bits) {
@@ -67,10 +74,7 @@ static Operand new_array_of(JavaBody *body, const int64_t *items) {
 // A run always takes one of the samples. A proof must cover other sequences too, and cannot.
 static void push_sample(JavaBody *body, ArgumentKind kind, Operand number) {
   Builder *builder = &body->builder;
-  Operand is_sample;
-  build_value(builder, STATEMENT_CHOOSE, JAVA_BOOLEAN, &is_sample)->right = operand_bool(true);
-  build_guard(builder, is_sample, OPERATOR_EQUAL, operand_bool(true),
-              "an argument that is a sequence of any length");
+  stop_proofs(builder, "an argument that is a sequence of any length");
   const Operand array = build_temporary(builder, body->side->reference);
   const Operand chosen =
       body_compute(body, number, OPERATOR_REMAINDER, operand_constant(number.type, SAMPLE_COUNT));
@@ -134,6 +138,8 @@ static void push_arguments(JavaBody *body, const JavaClient *client, const Membe
   FOR_EACH_PARAMETER(type, descriptor) {
     const Operand value =
         parameter->value.kind == TYPE_VOID ? operand_none() : operand_local(driver, ++local);
+    if (parameter->takes_other_classes)
+      stop_proofs(&body->builder, "an argument that may be of another class");
     if (parameter->may_be_null)
       push_value_or_null(body, client, parameter->kind, value, operand_local(driver, ++local),
                          type);

@@ -19,13 +19,14 @@ static size_t arity_of(const char *descriptor) {
 }
 
 // javac also writes a bridge where a public class inherits a method from one that is not public.
-// That bridge stands for the method, and any other for one of its own class.
+// That bridge stands for the method. Any other calls one with another descriptor, which does.
 static bool is_bridge_to_other(const ClassFile *file, const ClassMember *bridge) {
-  FOR_EACH_VALUE (const ClassMember, member, file->methods)
-    if ((bridge->flags & ACCESS_BRIDGE) && !(member->flags & ACCESS_BRIDGE) &&
-        g_str_equal(member->name, bridge->name) &&
-        arity_of(member->descriptor) == arity_of(bridge->descriptor))
-      return true;
+  g_autoptr(Bytecode) code = bytecode_decode(file, bridge);
+  for (guint i = 0; code && i < code->instructions->len; i++) {
+    const JvmInstruction *at = bytecode_at(code, i);
+    if (at->operation == JVM_INVOKE_VIRTUAL || at->operation == JVM_INVOKE_SPECIAL)
+      return !g_str_equal(at->constant.member.descriptor, bridge->descriptor);
+  }
   return false;
 }
 
@@ -114,6 +115,7 @@ static bool infer_parameter(const JavaPair *pair, const char *type, MemberParame
   } else if (class && java_class_extends(pair->classes[SIDE_SUPER], class)) {
     parameter->kind = ARGUMENT_OBJECT;
     parameter->value = side->reference;
+    parameter->takes_other_classes = class != pair->classes[SIDE_SUPER];
   } else {
     return false;
   }
@@ -169,6 +171,9 @@ static MemberCall describe_call(const JavaPair *pair, const JavaMethod *method, 
                      .receiver = receiver};
   if (!infer_result(pair, result, &call.result))
     call.obstacle = program_name(program, "a result of the type %s", spell(program, result));
+  // It is declared to return an Object, but the client casts that and goes on with it.
+  if (g_str_equal(call.name, "clone") && g_str_equal(descriptor, "()Ljava/lang/Object;"))
+    call.result = RESULT_OBJECT;
   FOR_EACH_PARAMETER(type, descriptor) {
     if (call.arity == G_N_ELEMENTS(call.parameters)) {
       call.obstacle = "a method with so many parameters";
@@ -284,6 +289,14 @@ static void report_missing(const JavaPair *pair, const MemberCall *call, const J
                     text->str);
 }
 
+static bool is_overridden_by_user(const JavaMethod *given, const GPtrArray *candidates) {
+  FOR_EACH (const JavaMethod, method, candidates)
+    if (!method->class->is_of_jdk && g_str_equal(method->member.name, given->member.name) &&
+        arity_of(method->member.descriptor) == arity_of(given->member.descriptor))
+      return true;
+  return false;
+}
+
 // `equals` gets the client's objects, and its elements for all that is not of the class.
 static void add_member(JavaPair *pair, const JavaMethod *given, const GPtrArray *candidates,
                        Diagnostics *diagnostics) {
@@ -292,7 +305,8 @@ static void add_member(JavaPair *pair, const JavaMethod *given, const GPtrArray 
   JavaCall call = {.receiver = {pair->classes[SIDE_SUPER], pair->classes[SIDE_SUB]}};
   const JavaMethod *found =
       described.obstacle ? NULL : find_counterpart(pair, candidates, &described, given);
-  if (is_default_of_jdk(given) && (!found || is_default_of_jdk(found)))
+  if (is_default_of_jdk(given) && (described.obstacle ? !is_overridden_by_user(given, candidates)
+                                                      : !found || is_default_of_jdk(found)))
     return;
   if (!found && !described.obstacle) {
     report_missing(pair, &described, given, diagnostics);
