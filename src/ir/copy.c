@@ -106,6 +106,7 @@ static void copy_operation(ProgramCopy *copy, const Operation *original) {
   operation->name = original->name;
   operation->is_destructor = original->is_destructor;
   operation->may_never_end = original->may_never_end;
+  operation->reference_must_end = original->reference_must_end;
   operation->is_checkpoint = original->is_checkpoint;
   operation->leaks_alike = original->leaks_alike;
   if (!original->constructor)
@@ -121,6 +122,7 @@ static void copy_interface(ProgramCopy *copy, const Interface *original) {
   copy->claim->interface = interface_new(program_copy_of(copy, original->classes[SIDE_SUPER]),
                                          program_copy_of(copy, original->classes[SIDE_SUB]));
   copy->claim->interface->shares_globals = original->shares_globals;
+  copy->claim->interface->ranks_per_call = original->ranks_per_call;
   copy->claim->interface->is_alone = original->is_alone;
   FOR_EACH (const Operation, operation, original->constructors)
     copy_operation(copy, operation);

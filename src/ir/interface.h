@@ -56,6 +56,8 @@ typedef struct Operation {
   bool is_checkpoint;         // it cuts a call short, and none follows it (same/checkpoint.h)
   bool leaks_alike;   // it is known that Sub loses a node here only if Super does, which excuses it
   bool may_never_end; // the reference need not survive it, as when malloc fails
+  // A loop of the reference that the prover sees as endless may really end, when an int wraps.
+  bool reference_must_end;
 } Operation;
 
 static inline bool operation_is_new(const Operation *operation) {
@@ -99,6 +101,7 @@ typedef struct Interface {
   bool is_alone;
   bool has_new_methods;
   bool passes_objects; // the client may hold several pairs of objects
+  bool ranks_per_call; // each call may have a comparator of its own (CRITERION_RANK)
 } Interface;
 
 // Whether its classes only stand for a client, and so have no source.

@@ -38,6 +38,9 @@ libtvla3_a_SOURCES += \
   src/ir/passes/destructions.c \
   src/ir/passes/class_flow.c src/ir/passes/class_flow.h \
   src/ir/passes/monomorphize.c src/ir/passes/objects.h \
+  src/ir/passes/monomorphize_objects.c src/ir/passes/monomorphize_values.c \
+  src/ir/passes/monomorphizer.h \
+  src/ir/passes/real_clients.c \
   src/ir/passes/removals.c src/ir/passes/removals.h \
   src/ir/passes/representation.c src/ir/passes/representation.h \
   src/ir/passes/globals.c \
@@ -72,6 +75,7 @@ libtvla3_a_SOURCES += \
   src/ir/passes/worklist.c src/ir/passes/worklist.h \
   src/ir/passes/wrapping.c src/ir/passes/wrapping.h
 
-libsupport_a_SOURCES += tests/ir/c_like.c tests/ir/c_like.h
+libsupport_a_SOURCES += tests/ir/c_like.c tests/ir/c_like.h \
+  tests/ir/same_runs.c tests/ir/same_runs.h
 check_PROGRAMS += tests/ir/test_passes
 EXTRA_DIST += tests/ir/cases

@@ -69,6 +69,13 @@ static bool is_alone(const Scheduler *scheduler) {
   return scheduler->lowering->model->problem->interface->is_alone;
 }
 
+static bool must_end(const Scheduler *scheduler, Side side) {
+  if (is_alone(scheduler))
+    return false;
+  return !excuses_faults(scheduler, side) ||
+         scheduler->lowering->call_case->operation->reference_must_end;
+}
+
 static Point point_of(Scheduler *scheduler, ProductState position) {
   if (is_done(&position, position.turn))
     position.turn = is_done(&position, SIDE_SUPER) ? SIDE_SUB : SIDE_SUPER;
@@ -93,7 +100,7 @@ static Point point_of(Scheduler *scheduler, ProductState position) {
                               {position.at[0], position.at[1]},
                               position.turn,
                               false,
-                              !excuses_faults(scheduler, position.turn) && !is_alone(scheduler)};
+                              must_end(scheduler, position.turn)};
   ProductState *added = g_new(ProductState, 1);
   *added = position;
   // The proof of termination looks for the heads of loops, so none may be skipped.

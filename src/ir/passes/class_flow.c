@@ -121,6 +121,23 @@ FlowInstance *class_flow_callee(ClassFlow *flow, const FlowInstance *caller, con
   return enter(flow, class_dispatch(class, call), values);
 }
 
+ClassSet class_flow_lasting(const ClassFlow *flow, ClassSet roots) {
+  ClassSet lasting = roots, before = {0};
+  for (size_t number = FIRST_CLASS; number < flow->classes->len; number++)
+    if (class_flow_class(flow, number)->is_global)
+      class_set_add(&lasting, number);
+  while (memcmp(&before, &lasting, sizeof lasting) != 0) {
+    before = lasting;
+    FOR_EACH_CLASS (owner, before) {
+      const FlowClass *class = class_flow_class(flow, owner);
+      for (guint slot = 0; slot < class->declared->len; slot++)
+        FOR_EACH_CLASS (held, class->fields[slot])
+          class_set_add(&lasting, held);
+    }
+  }
+  return lasting;
+}
+
 ClassSet class_flow_outcomes(const FlowInstance *instance, const Statement *branch) {
   const bool of_bools = branch->left.type.kind == TYPE_BOOL;
   if (!of_bools && branch->left.type.kind != TYPE_REFERENCE)
@@ -168,7 +185,7 @@ static bool create(ClassFlow *flow, FlowInstance *instance, const Statement *at)
 static bool access_field(ClassFlow *flow, FlowInstance *instance, const Statement *at) {
   const ClassSet bases = class_flow_of(instance, at->left);
   bool goes_on = false;
-  FOR_EACH_CLASS(number, bases) {
+  FOR_EACH_CLASS (number, bases) {
     if (!class_flow_has_field(flow, number, at))
       continue;
     FlowClass *class = class_flow_class(flow, number);
@@ -187,15 +204,15 @@ static void test_class(ClassFlow *flow, FlowInstance *instance, const Statement 
   const ClassSet tested = class_flow_of(instance, at->left);
   if (class_set_has(tested, MEMBER_NULL))
     assign(flow, instance, at->target, class_set_of(MEMBER_FALSE));
-  FOR_EACH_CLASS(number, tested)
-  assign(flow, instance, at->target,
-         class_set_of(class_extends(class_flow_class(flow, number)->record, at->record)));
+  FOR_EACH_CLASS (number, tested)
+    assign(flow, instance, at->target,
+           class_set_of(class_extends(class_flow_class(flow, number)->record, at->record)));
 }
 
 // An exception that is a plain value has no class, and only a driver throws one.
 static void raise_classes(ClassFlow *flow, FlowInstance *instance, const Statement *at,
                           ClassSet thrown) {
-  FOR_EACH_CLASS(number, thrown) {
+  FOR_EACH_CLASS (number, thrown) {
     class_flow_class(flow, number)->is_thrown = true;
     add(flow, at->handler == NO_INDEX ? &instance->thrown : &instance->locals[at->caught],
         class_set_of(number));
@@ -218,8 +235,8 @@ static bool call(ClassFlow *flow, FlowInstance *instance, const Statement *at) {
     return call_on(flow, instance, at, 0);
   const ClassSet receivers = class_flow_of(instance, at->left);
   bool goes_on = false;
-  FOR_EACH_CLASS(number, receivers)
-  goes_on |= call_on(flow, instance, at, number);
+  FOR_EACH_CLASS (number, receivers)
+    goes_on |= call_on(flow, instance, at, number);
   return goes_on;
 }
 

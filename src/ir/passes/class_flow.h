@@ -91,6 +91,9 @@ bool class_flow_has_field(const ClassFlow *flow, size_t number, const Statement 
 FlowInstance *class_flow_callee(ClassFlow *flow, const FlowInstance *caller, const Statement *call,
                                 size_t receiver);
 
+// These classes and those of the globals, and all that their objects may lead to.
+ClassSet class_flow_lasting(const ClassFlow *flow, ClassSet roots);
+
 // Whether a branch may hold, or may fail, as MEMBER_TRUE and MEMBER_FALSE.
 ClassSet class_flow_outcomes(const FlowInstance *instance, const Statement *branch);
 

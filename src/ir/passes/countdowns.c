@@ -1,18 +1,20 @@
+// Ints that would wrap only after 2^31 rounds of a loop.
+//
 // `for (p = first; p != null; p = p.next, i--) if (i == 0) ...` wraps around if i starts far below
 // zero. But it would take 2^31 further nodes to come to zero, and a count of nodes is assumed not
 // to overflow. So if nothing else looks at i, a negative one may as well stay as it is.
 #include "ir/passes/objects.h"
 
 #include "base/each.h"
+#include "ir/call_graph.h"
 #include "ir/passes/counters.h"
 #include "ir/passes/rewrite.h"
 #include "ir/value_graph.h"
 
-static bool steps_down(const Function *function, const Statement *at) {
+static bool steps_down(const Statement *at) {
   return at->kind == STATEMENT_ARITHMETIC && at->op == OPERATOR_SUBTRACT &&
          operand_is_constant(at->right, 1) && at->left.type.overflow == OVERFLOW_WRAPS &&
-         !at->left.type.is_unsigned && at->left.type.bits >= COUNTER_BITS &&
-         step_walks_nodes(function, (size_t)(at - function->statements));
+         !at->left.type.is_unsigned && at->left.type.bits >= COUNTER_BITS;
 }
 
 static bool only_tests_for_zero(const Program *program, const ValueGraph *graph,
@@ -50,11 +52,30 @@ void stop_countdowns(Program *program, G_GNUC_UNUSED SubtypeClaim *claim) {
   FOR_EACH (Function, function, program->functions) {
     const guint before = g_hash_table_size(steps);
     FOR_EACH_STATEMENT (Statement, at, function)
-      if (steps_down(function, at) && only_tests_for_zero(program, graph, function, at))
+      if (steps_down(at) && only_tests_for_zero(program, graph, function, at) &&
+          step_walks_nodes(program, function, (size_t)(at - function->statements)))
         g_hash_table_add(steps, at);
     if (g_hash_table_size(steps) > before)
       g_ptr_array_add(changed, function);
   }
   FOR_EACH (Function, function, changed)
     function_rewrite(function, rewrite, steps);
+}
+
+// ---- Loops that never end. There are no 2^31 nodes in a ring of one, but as many steps.
+
+static bool has_counting_loop(const Function *driver) {
+  g_autoptr(GPtrArray) functions = call_graph_from(driver);
+  FOR_EACH (const Function, function, functions)
+    for (size_t i = 0; i < function->statement_count; i++)
+      if (function->statements[i].kind == STATEMENT_ARITHMETIC &&
+          step_is_in_tested_loop(function, i))
+        return true;
+  return false;
+}
+
+void demand_ends_of_counting_loops(G_GNUC_UNUSED Program *program, SubtypeClaim *claim) {
+  g_autoptr(GPtrArray) operations = interface_operations(claim->interface);
+  FOR_EACH (Operation, operation, operations)
+    operation->reference_must_end = has_counting_loop(operation->method[SIDE_SUPER]);
 }

@@ -34,6 +34,8 @@ void flow_follow(ValueFlow *flow, const Function *function, const Statement *sta
 bool *find_later(const Function *function, const bool *stops, size_t start);
 // Whether `end` is among those.
 bool can_follow(const Function *function, const bool *stops, size_t start, size_t end);
+// By statement, whether it lies on a cycle through this one. The caller frees it.
+bool *find_loop(const Function *function, const bool *stops, size_t statement);
 // Whether the function can run from its start to this statement, with none of `stops` before it.
 bool comes_to(const Function *function, const bool *stops, size_t statement);
 
@@ -44,5 +46,8 @@ bool recurses(const Function *function, const Statement *at);
 // Adds the arithmetic, or all that the call runs, to CounterAnalysis.idle.
 void make_idle(const Statement *at, GHashTable *idle);
 
-// Makes the steps idle that may count the same nodes again. The counters must be known.
+// Whether a step of one may count the same nodes again. The counters must be known.
+bool step_counts_again(const CounterAnalysis *analysis, const Program *program,
+                       const Function *function, size_t step);
+// Makes all such steps idle.
 void find_repeated_counts(CounterAnalysis *analysis, const Program *program);

@@ -109,7 +109,9 @@ bool comes_to(const Function *function, const bool *stops, size_t statement) {
   return statement == 0 || can_follow(function, stops, 0, statement);
 }
 
-bool step_walks_nodes(const Function *function, size_t statement) {
+// Whether between two runs of the statement in one call there is always a step along a link, and a
+// test of a node that may end the walk.
+static bool follows_links(const Function *function, size_t statement) {
   g_autofree bool *tests = g_new(bool, function->statement_count);
   g_autofree bool *moves = g_new(bool, function->statement_count);
   for (size_t i = 0; i < function->statement_count; i++) {
@@ -124,6 +126,42 @@ bool step_walks_nodes(const Function *function, size_t statement) {
     return false;
   return function->is_driver ||
          (!comes_to(function, tests, statement) && !comes_to(function, moves, statement));
+}
+
+// By statement, whether it can run between two runs of this one. A function that is no driver may
+// be recursive. The caller frees the array.
+static bool *find_round(const Function *function, size_t statement) {
+  g_autofree bool *stops = g_new0(bool, function->statement_count);
+  bool *round = find_loop(function, stops, statement);
+  for (size_t i = 0; !function->is_driver && i < function->statement_count; i++)
+    round[i] = true;
+  return round;
+}
+
+// Another int that moves could keep the loop going round a ring.
+bool step_walks_nodes(const Program *program, const Function *function, size_t statement) {
+  g_autofree bool *round = find_round(function, statement);
+  for (size_t i = 0; i < function->statement_count; i++)
+    if (round[i] && i != statement && function->statements[i].kind == STATEMENT_ARITHMETIC)
+      return false;
+  g_autoptr(GHashTable) arbitrary = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) computed = g_hash_table_new(NULL, NULL);
+  CounterAnalysis analysis = {.arbitrary = {arbitrary, SMALL_CONSTANT, false},
+                              .computed = {computed, INT64_MAX, false}};
+  find_counters(&analysis, program);
+  return follows_links(function, statement) &&
+         !step_counts_again(&analysis, program, function, statement);
+}
+
+bool step_is_in_tested_loop(const Function *function, size_t statement) {
+  g_autofree bool *round = find_round(function, statement);
+  for (size_t i = 0; i < function->statement_count; i++) {
+    const Statement *at = &function->statements[i];
+    if (round[i] && (at->kind == STATEMENT_CALL ||
+                     (at->kind == STATEMENT_BRANCH && at->left.type.kind == TYPE_INT)))
+      return true;
+  }
+  return false;
 }
 
 // Adds to `idle` the arithmetic Statements, and the Functions, that such a loop or recursion runs.
@@ -167,8 +205,9 @@ bool *find_allocations(const Function *function, int depth) {
   bool *allocates = g_new(bool, function->statement_count);
   for (size_t i = 0; i < function->statement_count; i++) {
     const Statement *at = &function->statements[i];
-    allocates[i] = at->kind == STATEMENT_CALL ? always_allocates(at->callee, depth + 1)
-                                              : at->kind == STATEMENT_NEW && at->record->is_node;
+    allocates[i] = at->kind == STATEMENT_CALL
+                       ? at->handler == NO_INDEX && always_allocates(at->callee, depth + 1)
+                       : at->kind == STATEMENT_NEW && at->record->is_node;
   }
   return allocates;
 }

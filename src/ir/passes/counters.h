@@ -16,9 +16,12 @@ typedef struct Counters {
   bool *is_count;    // by local: whether it holds a counter that fits a signed int of COUNTER_BITS
 } Counters;
 
-// Whether between two runs of the statement in one call there is always a step along a link, and a
-// test of a node that may end the walk.
-bool step_walks_nodes(const Function *function, size_t statement);
+// Whether this step of one runs at most once for each node that a call walks past, provided that
+// the call ends.
+bool step_walks_nodes(const Program *program, const Function *function, size_t statement);
+
+// Whether the statement can run again in one call, after a test of ints.
+bool step_is_in_tested_loop(const Function *function, size_t statement);
 
 // Counters, for each of the program's functions. The caller frees the array.
 GPtrArray *counters_find(const Program *program);

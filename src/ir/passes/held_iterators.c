@@ -59,6 +59,15 @@ static Operand follow_path(Builder *builder, Operand client, const Path *path) {
   return object;
 }
 
+// An iterator and a node may inherit the same field, and Field.leads_back means more in a node.
+static bool is_in_some_node(const ClassFlow *flow, const Field *field) {
+  for (size_t number = FIRST_CLASS; number < flow->classes->len; number++)
+    if (g_ptr_array_find(class_flow_class(flow, number)->declared, field, NULL) &&
+        class_representation(flow, number) == AS_NODE)
+      return true;
+  return false;
+}
+
 static Operand write_dummy(const IteratorKeeper *keeper, Builder *builder, Operand client,
                            size_t class, int depth) {
   const Record *record = class_flow_class(keeper->flow, class)->record;
@@ -69,7 +78,8 @@ static Operand write_dummy(const IteratorKeeper *keeper, Builder *builder, Opera
     Path path = {0};
     if (held == MAX_MEMBERS || depth == MAX_DEPTH)
       continue;
-    field->leads_back |= find_path(keeper, keeper->client, held, &path);
+    field->leads_back |=
+        find_path(keeper, keeper->client, held, &path) && !is_in_some_node(keeper->flow, field);
     build_store(builder, dummy, field,
                 path.length > 0 ? follow_path(builder, client, &path)
                                 : write_dummy(keeper, builder, client, held, depth + 1));
@@ -92,6 +102,8 @@ static void write_clearing(const IteratorKeeper *keeper, Builder *builder, Opera
   build_guard(builder, iterator, OPERATOR_NOT_EQUAL, operand_zero_like(iterator), "this iterator");
   FOR_EACH (const Field, field, class_flow_class(keeper->flow, class)->declared) {
     const size_t held = class_in(keeper->flow, class, field_index);
+    if (!field) // a stand-in lacks it
+      continue;
     if (held == MAX_MEMBERS || depth == MAX_DEPTH)
       build_store(builder, iterator, field, operand_constant(field->type, 0));
     else if (!find_path(keeper, keeper->client, held, &(Path){0}))
@@ -139,7 +151,7 @@ static void write_lookup(Rewriter *rewriter, const Statement *load) {
 
 // ---- Calls that only look
 
-// Whether the instance may write to a global, or to an object of these classes.
+// Whether the instance may write to an object of these classes.
 static bool may_write(ClassFlow *flow, FlowInstance *start, ClassSet classes) {
   g_autoptr(GPtrArray) instances = g_ptr_array_new();
   g_ptr_array_add(instances, start);
@@ -150,37 +162,16 @@ static bool may_write(ClassFlow *flow, FlowInstance *start, ClassSet classes) {
       const bool is_static = at->kind == STATEMENT_CALL && !at->callee->owner;
       const ClassSet bases =
           is_static ? class_set_of(FIRST_CLASS) : class_flow_of(instance, at->left);
-      FOR_EACH_CLASS(base, bases) {
+      FOR_EACH_CLASS (base, bases) {
         FlowInstance *callee =
             at->kind == STATEMENT_CALL ? class_flow_callee(flow, instance, at, base) : NULL;
         if (callee && !g_ptr_array_find(instances, callee, NULL))
           g_ptr_array_add(instances, callee);
-        if (at->kind == STATEMENT_STORE &&
-            (class_set_has(classes, base) || class_flow_class(flow, base)->is_global))
+        if (at->kind == STATEMENT_STORE && class_set_has(classes, base))
           return true;
       }
     }
   return false;
-}
-
-// The client's own class, and all that its object and the globals lead to.
-static ClassSet find_lasting(const ClassFlow *flow, size_t client) {
-  g_autoptr(GArray) pending = g_array_new(false, false, sizeof(size_t));
-  for (size_t number = FIRST_CLASS; number < flow->classes->len; number++)
-    if (number == client || class_flow_class(flow, number)->is_global)
-      g_array_append_val(pending, number);
-  ClassSet lasting = class_set_of(client);
-  for (guint i = 0; i < pending->len; i++) {
-    const size_t owner = g_array_index(pending, size_t, i);
-    const FlowClass *class = class_flow_class(flow, owner);
-    for (guint slot = 0; slot < (owner == client ? 1 : class->declared->len); slot++)
-      FOR_EACH_CLASS(held, class->fields[slot])
-    if (!class_set_has(lasting, held)) {
-      class_set_add(&lasting, held);
-      g_array_append_val(pending, held);
-    }
-  }
-  return lasting;
 }
 
 static bool only_looks(ClassFlow *flow, const Function *driver) {
@@ -188,8 +179,10 @@ static bool only_looks(ClassFlow *flow, const Function *driver) {
   FOR_EACH_STATEMENT (const Statement, at, driver)
     if (at->field == driver->owner->fields->pdata[1])
       return false;
-  return !may_write(flow, versions->pdata[0],
-                    find_lasting(flow, class_flow_number(flow, driver->owner)));
+  const size_t client = class_flow_number(flow, driver->owner);
+  ClassSet lasting = class_flow_lasting(flow, class_flow_class(flow, client)->fields[0]);
+  class_set_add(&lasting, client);
+  return !may_write(flow, versions->pdata[0], lasting);
 }
 
 // A call that changes nothing on either side, and does not use the iterator, leaves a state that
@@ -234,7 +227,7 @@ static void rewrite(Rewriter *rewriter, const Statement *at) {
 static void add_slots(Program *program, Record *client, IteratorKeeper *keeper) {
   const ClassFlow *flow = keeper->flow;
   const ClassSet classes = class_flow_class(flow, keeper->client)->fields[keeper->held->slot];
-  FOR_EACH_CLASS(number, classes) {
+  FOR_EACH_CLASS (number, classes) {
     const Record *record = class_flow_class(flow, number)->record;
     const char *name = keeper->slots->len == 0 ? keeper->held->name
                                                : program_name(program, "%s%u", keeper->held->name,
@@ -255,12 +248,24 @@ static void add_slots(Program *program, Record *client, IteratorKeeper *keeper) 
   }
 }
 
+// A node needs no place of its own. Nor may it be cleared, since nothing checks who else holds it.
+static bool are_iterators_objects(ClassFlow *flow, const Record *client) {
+  const ClassSet classes = class_flow_class(flow, class_flow_number(flow, client))->fields[1];
+  FOR_EACH_CLASS (number, classes)
+    if (class_representation(flow, number) != AS_OBJECT)
+      return false;
+  return true;
+}
+
 // The client's fields are its object, and then its iterator if it has one (ir/object_client.h).
 void keep_iterators_in_place(Program *program, SubtypeClaim *claim) {
   const Interface *interface = claim->interface;
   if (interface->classes[SIDE_SUPER]->fields->len < 2)
     return;
   g_autoptr(ClassFlow) flow = class_flow_new(interface);
+  if (!are_iterators_objects(flow, interface->classes[SIDE_SUPER]) ||
+      !are_iterators_objects(flow, interface->classes[SIDE_SUB]))
+    return;
   g_autoptr(GHashTable) lookers = find_lookers(flow, interface);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     Record *client = (Record *)interface->classes[side];

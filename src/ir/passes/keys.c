@@ -122,6 +122,7 @@ static KeyKind key_kind(Criterion criterion) {
 
 typedef struct KeyLowering {
   KeyKind kind;
+  bool is_per_call; // each call has a callback of its own
   Shadows *shadows;
 } KeyLowering;
 
@@ -164,7 +165,7 @@ static void identify_keys(Rewriter *rewriter, const Statement *test) {
   Builder *builder = &rewriter->builder;
   const Operand left = shadow_of(lowering->shadows, builder->function, test->left);
   const Operand right = shadow_of(lowering->shadows, builder->function, test->right);
-  if (left.local == NO_INDEX || right.local == NO_INDEX || lowering->kind == KEY_CLASS)
+  if (left.local == NO_INDEX || right.local == NO_INDEX || lowering->is_per_call)
     return;
   const JumpTarget asks = graph_mark(builder->graph);
   build_branch(builder, left, OPERATOR_NOT_EQUAL, right, asks);
@@ -227,8 +228,9 @@ static bool find_compared(const Program *program, const Interface *interface,
   return true;
 }
 
-// Each call has a predicate of its own, so classes are per call: the prover keeps nothing of them
-// but that corresponding nodes agree (Field.is_per_call). A field of an object would keep more.
+// Where each call has a callback of its own, its keys are per call: the prover keeps nothing of
+// them but that corresponding nodes agree (Field.is_per_call). A field of an object would keep
+// more.
 static bool may_be_remembered(const Program *program, ValueGraph *graph, GHashTable *holders) {
   FOR_EACH (const Field, field, program->fields)
     if (!field_node(field) && !field->is_per_call &&
@@ -258,18 +260,19 @@ static bool has_two_samples(const Program *program, const ValueGraph *graph,
 
 static void lower_comparisons(Program *program, SubtypeClaim *claim, KeyKind kind) {
   static const char *const suffixes[] = {"key", "rank", "class"};
-  const bool is_of_classes = kind == KEY_CLASS;
-  KeyLowering lowering = {.kind = kind};
+  const bool is_per_call =
+      kind == KEY_CLASS || (kind == KEY_RANK && claim->interface->ranks_per_call);
+  KeyLowering lowering = {kind, is_per_call, NULL};
   g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
   g_autoptr(ValueGraph) graph = value_graph_new(program->functions);
   if (!find_compared(program, claim->interface, graph, &lowering, holders) ||
-      (is_of_classes &&
-       (may_be_remembered(program, graph, holders) || has_two_samples(program, graph, &lowering))))
+      (is_per_call && may_be_remembered(program, graph, holders)) ||
+      (kind == KEY_CLASS && has_two_samples(program, graph, &lowering)))
     return;
   const guint first_shadow = program->fields->len;
   g_autoptr(Shadows) shadows = lowering.shadows =
       shadows_new(program, claim, graph, holders, CLIENT_ITEM, suffixes[kind]);
-  for (guint i = first_shadow; is_of_classes && i < program->fields->len; i++)
+  for (guint i = first_shadow; is_per_call && i < program->fields->len; i++)
     ((Field *)program->fields->pdata[i])->is_per_call = true;
   FOR_EACH (Function, function, program->functions)
     function_rewrite(function, rewrite, &lowering);

@@ -3,31 +3,8 @@
 #include "ir/passes/objects.h"
 
 #include "base/each.h"
-#include "ir/boxes.h"
-#include "ir/builder.h"
-#include "ir/passes/representation.h"
+#include "ir/passes/monomorphizer.h"
 #include "ir/passes/simplify.h"
-
-// The new function of a FlowInstance.
-typedef struct Specialization {
-  const FlowInstance *instance;
-  Function *function;
-  size_t *locals; // by the old local; NO_INDEX for one that needs none
-} Specialization;
-
-typedef struct Monomorphizer {
-  Program *program;
-  const Interface *interface;
-  ClassFlow *flow;
-  const Layouts *layouts;
-  GPtrArray *functions;    // Specialization, in the order in which they are needed
-  GHashTable *by_instance; // the same
-
-  // Of the function at hand:
-  const Specialization *current;
-  Builder builder;
-  JumpTarget *starts; // by statement
-} Monomorphizer;
 
 // ---- Functions and their locals
 
@@ -63,326 +40,13 @@ static const Specialization *specialize(Monomorphizer *pass, const FlowInstance 
   return known;
 }
 
-static ClassSet classes_of(const Monomorphizer *pass, Operand operand) {
-  return class_flow_of(pass->current->instance, operand);
-}
-
-// Of TYPE_VOID for a reference that is always null, or of a global.
-static Operand renamed(const Monomorphizer *pass, Operand operand) {
-  const size_t local = operand.local == NO_INDEX ? NO_INDEX : pass->current->locals[operand.local];
-  if (local != NO_INDEX)
-    return operand_local(pass->builder.function, local);
-  return operand.type.kind == TYPE_REFERENCE ? operand_none() : operand;
-}
-
-static Operand old_local(const Monomorphizer *pass, size_t local) {
-  return local == NO_INDEX ? operand_none()
-                           : operand_local(pass->current->instance->function, local);
-}
-
-static void jump_to(Monomorphizer *pass, size_t statement) {
-  build_jump(&pass->builder, pass->starts[statement]);
-}
-
-// ---- Values
-
-// Both are for the new type of a reference.
-static Operand null_of(Type type) {
-  return operand_constant(type, type.kind == TYPE_INT ? VALUE_UNSET : 0);
-}
-
-static Operand null_like(Operand value) {
-  return null_of(value.type);
-}
-
-// `value` is of the classes `from`, and goes where those are among the classes `to`.
-static Operand convert(Monomorphizer *pass, Operand value, ClassSet from, ClassSet to, Type type) {
-  Builder *builder = &pass->builder;
-  const size_t main = layouts_main_class(pass->layouts, from);
-  if (!operand_exists(value))
-    return null_of(type);
-  if (main == MAX_MEMBERS || !layouts_is_foreign(pass->layouts, to, main))
-    return value;
-  if (type.kind == TYPE_INT) {
-    build_guard(builder, value, OPERATOR_EQUAL, null_like(value), "numbers among other objects");
-    return null_of(type);
-  }
-  if (!class_set_has(from, MEMBER_NULL))
-    return operand_constant(type, VALUE_UNSET);
-  const Operand result = build_temporary(builder, type);
-  const JumpTarget end = graph_mark(builder->graph);
-  build_copy(builder, result, operand_constant(type, 0));
-  build_branch(builder, value, OPERATOR_NOT_EQUAL, null_like(value), end);
-  build_copy(builder, result, operand_constant(type, VALUE_UNSET));
-  graph_place(builder->graph, end);
-  return result;
-}
-
-static Operand convert_operand(Monomorphizer *pass, Operand old, ClassSet to, Type type) {
-  return convert(pass, renamed(pass, old), classes_of(pass, old), to, type);
-}
-
-static void assign(Monomorphizer *pass, size_t target, Operand value, ClassSet from) {
-  const Operand old = old_local(pass, target), local = renamed(pass, old);
-  if (operand_exists(local))
-    build_copy(&pass->builder, local,
-               convert(pass, value, from, classes_of(pass, old), local.type));
-}
-
-// A statement may assign the target itself if the value needs no conversion.
-static Operand place_for(Monomorphizer *pass, size_t target, Type type) {
-  const Operand local = renamed(pass, old_local(pass, target));
-  return operand_exists(local) && type_equal(local.type, type) && type.kind != TYPE_DATA &&
-                 type.kind != TYPE_BOOL &&
-                 layouts_representation(pass->layouts, classes_of(pass, old_local(pass, target))) !=
-                     AS_NUMBER
-             ? local
-             : build_temporary(&pass->builder, type);
-}
-
-static void settle(Monomorphizer *pass, size_t target, Operand place, ClassSet from) {
-  if (place.local != renamed(pass, old_local(pass, target)).local)
-    assign(pass, target, place, from);
-}
-
-// ---- Cases, one for each class that a reference may have
-
-static bool has_foreign(const Monomorphizer *pass, ClassSet set) {
-  FOR_EACH_CLASS(number, set)
-  if (layouts_is_foreign(pass->layouts, set, number))
-    return true;
-  return false;
-}
-
-// Goes on if the value, which is not null, is of the class.
-static void branch_on_class(Monomorphizer *pass, Operand value, size_t class,
-                            JumpTarget otherwise) {
-  const ClassLayout *layout = &pass->layouts->classes[class];
-  Builder *builder = &pass->builder;
-  if (layout->representation == AS_EXCEPTION) {
-    build_branch(builder, value, OPERATOR_EQUAL, operand_constant(value.type, layout->exception),
-                 otherwise);
-    return;
-  }
-  build_class_branch(builder, value, layout->record, otherwise);
-}
-
-// Writes the statement for a `left` that is of the class. That may lead on.
-typedef void WriteCase(Monomorphizer *pass, const Statement *at, size_t class);
-
-// The test for null is also the use that rules out a foreign value.
-static void write_cases(Monomorphizer *pass, const Statement *at, WriteCase *write,
-                        JumpTarget if_null) {
-  Builder *builder = &pass->builder;
-  const ClassSet set = classes_of(pass, at->left);
-  const Operand value = renamed(pass, at->left);
-  if (if_null != NO_INDEX && operand_exists(value) &&
-      (class_set_has(set, MEMBER_NULL) || has_foreign(pass, set)))
-    build_branch(builder, value, OPERATOR_NOT_EQUAL, null_like(value), if_null);
-  size_t last = MAX_MEMBERS;
-  FOR_EACH_CLASS(number, set)
-  last = layouts_is_foreign(pass->layouts, set, number) ? last : number;
-  FOR_EACH_CLASS(number, set) {
-    if (layouts_is_foreign(pass->layouts, set, number))
-      continue;
-    const JumpTarget otherwise = graph_mark(builder->graph);
-    if (number != last)
-      branch_on_class(pass, value, number, otherwise);
-    write(pass, at, number);
-    jump_to(pass, at->next);
-    graph_place(builder->graph, otherwise);
-  }
-  if (if_null != NO_INDEX)
-    build_jump(builder, if_null);
-}
-
-static void write_use(Monomorphizer *pass, const Statement *at, WriteCase *write) {
-  const JumpTarget if_null = graph_mark(pass->builder.graph);
-  write_cases(pass, at, write, if_null);
-  graph_place(pass->builder.graph, if_null);
-  build_fault(&pass->builder, FAULT_NULL);
-}
-
-// ---- Objects and their fields
-
-static bool is_unboxed(const ClassLayout *layout) {
-  return layout->representation == AS_DATUM || layout->representation == AS_NUMBER;
-}
-
-// The null of a number is not what a new field starts as.
-static void clear_numbers(Monomorphizer *pass, Operand object, size_t class) {
-  FOR_EACH (const Field, old, class_flow_class(pass->flow, class)->declared) {
-    const Field *field = pass->layouts->classes[class].fields[old_index];
-    if (field && field->type.kind == TYPE_INT && old->type.kind == TYPE_REFERENCE)
-      build_store(&pass->builder, object, field, null_of(field->type));
-  }
-}
-
-static void write_creation(Monomorphizer *pass, const Statement *at) {
-  Builder *builder = &pass->builder;
-  const size_t number = class_flow_number(pass->flow, class_flow_created(at));
-  if (number == MAX_MEMBERS || (at->global && pass->interface->shares_globals)) {
-    build_unsupported(builder, at->global ? "a static field that several objects may share"
-                                          : "so many classes");
-    return;
-  }
-  const ClassLayout *layout = &pass->layouts->classes[number];
-  const ClassSet set = class_set_of(number);
-  const Type type = layouts_type(pass->layouts, old_local(pass, at->target).type, set);
-  Operand value = is_unboxed(layout)                  ? renamed(pass, at->left)
-                  : layout->representation == AS_FLAG ? operand_bool(true)
-                                                      : operand_constant(type, layout->exception);
-  if (layout->representation == AS_NODE || layout->representation == AS_OBJECT) {
-    value = build_new(builder, type, STORAGE_COLLECTED, 0);
-    clear_numbers(pass, value, number);
-    const Field *content =
-        operand_exists(at->left) ? layout->fields[box_field(at->record)->slot] : NULL;
-    if (content)
-      build_store(builder, value, content, renamed(pass, at->left));
-  } else if (at->kind == STATEMENT_NEW && layout->representation != AS_EXCEPTION) {
-    build_unsupported(builder, "a box that is made with `new`");
-    return;
-  }
-  assign(pass, at->target, value, set);
-}
-
-static void write_store(Monomorphizer *pass, const Statement *at, Operand base, const Field *field,
-                        ClassSet held) {
-  Builder *builder = &pass->builder;
-  const Operand value = convert_operand(pass, at->right, held, field->type);
-  if (at->field->leads_back && base.local == 0) {
-    const Operand before = build_load(builder, base, field);
-    const JumpTarget is_first = graph_mark(builder->graph);
-    build_branch(builder, before, OPERATOR_NOT_EQUAL, operand_zero_like(before), is_first);
-    build_guard(builder, before, OPERATOR_EQUAL, value, "nodes of several outer objects");
-    graph_place(builder->graph, is_first);
-  }
-  build_store(builder, base, field, value);
-}
-
-static const char *find_access_obstacle(const Monomorphizer *pass, const Statement *at,
-                                        size_t class) {
-  const ClassLayout *layout = &pass->layouts->classes[class];
-
-  const size_t slot = at->field->slot;
-  if (!class_flow_has_field(pass->flow, class, at))
-    return at->field->record->stand_in ? "an array, as in an ArrayList that is not just returned"
-                                       : "a field of another class";
-  const FlowClass *owner = class_flow_class(pass->flow, class);
-  if (is_unboxed(layout))
-    return at->kind == STATEMENT_LOAD && at->field == box_field(owner->record) ? NULL
-                                                                               : "this field";
-  if (owner->is_global && layouts_representation(pass->layouts, owner->fields[slot]) == AS_NUMBER)
-    return "a static field that holds a box";
-  if (layout->representation == AS_EXCEPTION && at->kind == STATEMENT_LOAD)
-    return "what an exception holds";
-  return layout->fields[slot] && at->field->leads_back && layout->representation == AS_NODE &&
-                 pass->interface->passes_objects
-             ? "the outer object of a node, where the client has several"
-             : NULL;
-}
-
-static void write_access(Monomorphizer *pass, const Statement *at, size_t class) {
-  Builder *builder = &pass->builder;
-  const char *obstacle = find_access_obstacle(pass, at, class);
-  if (obstacle) {
-    build_unsupported(builder, obstacle);
-    return;
-  }
-  const ClassLayout *layout = &pass->layouts->classes[class];
-  const Field *field = layout->fields[at->field->slot];
-  const ClassSet held = class_flow_class(pass->flow, class)->fields[at->field->slot];
-  const Operand base = field && field->record != layout->record
-                           ? operand_local(builder->function, 0)
-                           : renamed(pass, at->left);
-  if (at->kind == STATEMENT_STORE) {
-    if (field)
-      write_store(pass, at, base, field, held);
-  } else if (!field) {
-    assign(pass, at->target, is_unboxed(layout) ? base : operand_none(), held);
-  } else {
-    const Operand place = place_for(pass, at->target, field->type);
-    Statement *load = build_statement(builder, STATEMENT_LOAD);
-    load->target = place.local;
-    load->left = base;
-    load->field = field;
-    settle(pass, at->target, place, held);
-  }
-}
-
-// The access itself faults on null, if it stays one to a node.
-static bool checks_itself(const Monomorphizer *pass, const Statement *at) {
-  const ClassSet set = classes_of(pass, at->left);
-  const size_t main = layouts_main_class(pass->layouts, set);
-  return layouts_representation(pass->layouts, set) == AS_NODE &&
-         !find_access_obstacle(pass, at, main) && !at->field->leads_back &&
-         pass->layouts->classes[main].fields[at->field->slot];
-}
-
-// ---- Tests
-
-static void write_class_test(Monomorphizer *pass, const Statement *at, size_t class) {
-  const bool holds = class_extends(class_flow_class(pass->flow, class)->record, at->record);
-  assign(pass, at->target, operand_bool(holds), (ClassSet){0});
-}
-
-static void write_is_a(Monomorphizer *pass, const Statement *at) {
-  const ClassSet outcomes = classes_of(pass, old_local(pass, at->target));
-  const bool may_hold = class_set_has(outcomes, MEMBER_TRUE);
-  const JumpTarget if_null = graph_mark(pass->builder.graph);
-  if (may_hold && class_set_has(outcomes, MEMBER_FALSE))
-    write_cases(pass, at, write_class_test, if_null);
-  graph_place(pass->builder.graph, if_null);
-  assign(pass, at->target, operand_bool(may_hold && !class_set_has(outcomes, MEMBER_FALSE)),
-         (ClassSet){0});
-}
-
-// A box that has become an object has lost its identity, as has an exception. And a box of the
-// client may be the very one that the program has.
-static bool keeps_identity(const Monomorphizer *pass, ClassSet set, ClassSet other) {
-  FOR_EACH_CLASS(number, set) {
-    const Representation own = pass->layouts->classes[number].representation;
-    const bool is_lost = own == AS_EXCEPTION || own == AS_NOTHING || own == AS_NUMBER ||
-                         (own == AS_OBJECT && class_flow_class(pass->flow, number)->record->box);
-    const bool meets_datum =
-        layouts_representation(pass->layouts, other) == AS_DATUM && !class_set_has(other, number);
-    if (is_lost ? class_set_has(other, number) || meets_datum : own == AS_DATUM && meets_datum)
-      return false;
-  }
-  return !has_foreign(pass, set);
-}
-
-// Two that are held in different ways are equal only if both are null.
-static void write_comparison(Monomorphizer *pass, const Statement *at) {
-  Builder *builder = &pass->builder;
-  const ClassSet a = classes_of(pass, at->left), b = classes_of(pass, at->right);
-  const Operand values[] = {renamed(pass, at->left), renamed(pass, at->right)};
-  const bool are_both = operand_exists(values[0]) && operand_exists(values[1]);
-  const size_t if_equal = at->op == OPERATOR_EQUAL ? at->next : at->otherwise;
-  const size_t if_not = at->op == OPERATOR_EQUAL ? at->otherwise : at->next;
-  if (are_both && !(keeps_identity(pass, a, b) && keeps_identity(pass, b, a))) {
-    build_unsupported(builder, "`==` on strings, boxes or exceptions");
-  } else if (are_both &&
-             (type_equal(values[0].type, values[1].type) ||
-              (type_is_object(values[0].type) && type_is_object(values[1].type))) &&
-             (type_is_pointer(values[0].type) ||
-              layouts_main_class(pass->layouts, a) == layouts_main_class(pass->layouts, b))) {
-    build_branch(builder, values[0], at->op, values[1], pass->starts[at->otherwise]);
-  } else if (operand_exists(values[0]) != operand_exists(values[1])) {
-    const Operand value = values[operand_exists(values[1])];
-    build_branch(builder, value, at->op, null_like(value), pass->starts[at->otherwise]);
-  } else {
-    for (size_t i = 0; are_both && i < 2; i++)
-      build_branch(builder, values[i], OPERATOR_EQUAL, null_like(values[i]), pass->starts[if_not]);
-    jump_to(pass, if_equal);
-  }
-}
+// ---- Statements on plain values
 
 static void keep(Monomorphizer *pass, const Statement *at) {
   Statement copy = statement_copy(at);
   for (size_t i = 0; i < statement_operand_count(&copy); i++)
-    *statement_operand(&copy, i) = renamed(pass, *statement_operand(&copy, i));
-  copy.target = renamed(pass, old_local(pass, at->target)).local;
+    *statement_operand(&copy, i) = mono_operand(pass, *statement_operand(&copy, i));
+  copy.target = mono_operand(pass, mono_old_local(pass, at->target)).local;
   copy.otherwise = at->otherwise == NO_INDEX ? NO_INDEX : pass->starts[at->otherwise];
   Statement *kept = build_statement(&pass->builder, at->kind);
   copy.next = kept->next;
@@ -392,9 +56,9 @@ static void keep(Monomorphizer *pass, const Statement *at) {
 static void write_branch(Monomorphizer *pass, const Statement *at) {
   const ClassSet outcomes = class_flow_outcomes(pass->current->instance, at);
   if (!class_set_has(outcomes, MEMBER_TRUE))
-    jump_to(pass, at->otherwise);
+    mono_jump(pass, at->otherwise);
   else if (class_set_has(outcomes, MEMBER_FALSE))
-    (at->left.type.kind == TYPE_REFERENCE ? write_comparison : keep)(pass, at);
+    (at->left.type.kind == TYPE_REFERENCE ? mono_write_comparison : keep)(pass, at);
 }
 
 // ---- Calls
@@ -419,34 +83,33 @@ static void write_call(Monomorphizer *pass, const Statement *at, size_t class) {
   for (size_t i = 0; i <= at->argument_count; i++) {
     const size_t local = callee->locals[i];
     if (local != NO_INDEX)
-      arguments[local - 1] = i == 0
-                                 ? renamed(pass, at->left)
-                                 : convert_operand(pass, at->arguments[i - 1], instance->locals[i],
+      arguments[local - 1] = i == 0 ? mono_operand(pass, at->left)
+                                    : mono_convert(pass, at->arguments[i - 1], instance->locals[i],
                                                    function->locals[local].type);
   }
   const Operand place = function->result.kind == TYPE_VOID
                             ? operand_none()
-                            : place_for(pass, at->target, function->result);
+                            : mono_place_for(pass, at->target, function->result);
   build_call(builder, operand_local(builder->function, 0), function, arguments);
   graph_last(builder->graph)->target = place.local;
   set_handler(pass, at);
   if (!instance->returns)
     build_unsupported(builder, "the end of a call that never returns");
   else if (operand_exists(place))
-    settle(pass, at->target, place, instance->result);
+    mono_settle(pass, at->target, place, instance->result);
   else
-    assign(pass, at->target, place, instance->result);
+    mono_assign(pass, at->target, place, instance->result);
 }
 
 static void write_exit(Monomorphizer *pass, const Statement *at) {
   Builder *builder = &pass->builder;
   const Type type = builder->function->result;
-  const Operand thrown = renamed(pass, at->left);
+  const Operand thrown = mono_operand(pass, at->left);
   if (at->kind == STATEMENT_RETURN) {
     const Operand result =
         type.kind == TYPE_VOID
             ? operand_none()
-            : convert_operand(pass, at->left, pass->current->instance->result, type);
+            : mono_convert(pass, at->left, pass->current->instance->result, type);
     build_statement(builder, STATEMENT_RETURN)->left = result;
   } else if (thrown.type.kind == TYPE_EXCEPTION) {
     build_statement(builder, STATEMENT_THROW)->left = thrown;
@@ -461,29 +124,26 @@ static void write_exit(Monomorphizer *pass, const Statement *at) {
 static void write_statement(Monomorphizer *pass, const Statement *at) {
   switch (at->kind) {
   case STATEMENT_COPY:
-    assign(pass, at->target, renamed(pass, at->left), classes_of(pass, at->left));
+    mono_assign(pass, at->target, mono_operand(pass, at->left), mono_classes(pass, at->left));
     break;
   case STATEMENT_NEW:
   case STATEMENT_BOX:
   case STATEMENT_GLOBAL:
-    write_creation(pass, at);
+    mono_write_creation(pass, at);
     break;
   case STATEMENT_LOAD:
   case STATEMENT_STORE:
-    if (checks_itself(pass, at))
-      write_cases(pass, at, write_access, NO_INDEX);
-    else
-      write_use(pass, at, write_access);
+    mono_write_access(pass, at);
     break;
   case STATEMENT_IS_A:
-    write_is_a(pass, at);
+    mono_write_is_a(pass, at);
     break;
   case STATEMENT_BRANCH:
     write_branch(pass, at);
     break;
   case STATEMENT_CALL:
     if (at->callee->owner)
-      write_use(pass, at, write_call);
+      mono_write_use(pass, at, write_call);
     else
       write_call(pass, at, 0);
     break;
@@ -514,7 +174,7 @@ static void write_function(Monomorphizer *pass, const Specialization *specializa
     else
       write_statement(pass, at);
     if (at->next != NO_INDEX)
-      jump_to(pass, at->next);
+      mono_jump(pass, at->next);
   }
   builder_finish(&pass->builder);
   function_simplify(specialization->function);

@@ -4,7 +4,13 @@
 
 #include "ir/claim.h"
 
-// Gives the client an iterator of each class for good, and a flag that says whether it is open.
+// Gives up where a client could show more than the one that is run: with elements of other classes,
+// or with several comparators or consumers.
+void allow_for_real_clients(Program *program, SubtypeClaim *claim);
+
+// Gives the client an iterator of each class for good, and a flag that says whether it is open. A
+// call that only looks now closes it, which leaves out runs but no state. If another holds the
+// iterator too, runs change, and scalarize_objects gives up.
 void keep_iterators_in_place(Program *program, SubtypeClaim *claim);
 
 // Writes each function once for each way in which class_flow.h finds it called, with the types of
@@ -14,6 +20,10 @@ void monomorphize(Program *program, SubtypeClaim *claim);
 // An index that is counted down to zero along the nodes stops moving once it is negative. This one
 // rests on the assumption of counters.h.
 void stop_countdowns(Program *program, SubtypeClaim *claim);
+
+// On a ring, a counter that is assumed not to overflow does so in the end, and may then stop a loop
+// that looks endless. So this sets Operation.reference_must_end where a loop tests a counter.
+void demand_ends_of_counting_loops(Program *program, SubtypeClaim *claim);
 
 // A foreign value is kept as an unset one. Once those have flags, this makes its use no fault.
 void excuse_foreign_values(Program *program, SubtypeClaim *claim);

@@ -26,12 +26,14 @@ const Pass memory_passes[] = {
 };
 
 const Pass object_passes[] = {
+    {"real clients", allow_for_real_clients},
     {"iterators", keep_iterators_in_place},
     {"monomorphize", monomorphize},
     {"sharpen", sharpen_drivers},
     {"unset values", flag_unset_values},
     {"foreign values", excuse_foreign_values},
     {"keys", compare_keys},
+    {"counting loops", demand_ends_of_counting_loops},
     {"countdowns", stop_countdowns},
     {"decrements", sink_decrements},
     {"widths", remove_widths},

@@ -27,7 +27,8 @@ static bool holds(GHashTable *holders, const Function *function, size_t local) {
 static bool lies_on_way_through(const Function *function, const bool *stops, size_t statement) {
   g_autofree bool *later = find_later(function, stops, statement);
   for (size_t i = 0; i < function->statement_count; i++)
-    if (later[i] && function->statements[i].kind == STATEMENT_RETURN)
+    if (later[i] && (function->statements[i].kind == STATEMENT_RETURN ||
+                     function->statements[i].kind == STATEMENT_THROW))
       return comes_to(function, stops, statement);
   return false;
 }
@@ -142,8 +143,7 @@ static void add_resets(const Function *function, size_t step, GHashTable *reache
 
 // ---- Loops within loops
 
-// By statement, whether it lies on a cycle through this one.
-static bool *find_loop(const Function *function, const bool *stops, size_t statement) {
+bool *find_loop(const Function *function, const bool *stops, size_t statement) {
   bool *loop = find_later(function, stops, statement);
   for (size_t i = 0; i < function->statement_count; i++)
     loop[i] = loop[i] && can_follow(function, stops, i, statement);
@@ -460,6 +460,12 @@ static bool counts_again(const CounterAnalysis *analysis, const Program *program
     restarts = type_is_node(function->locals[local].type) && starts_over(function, loop, local);
   return restarts || hides_outer_loop(analysis, function, loop, index, has_pace) ||
          feeds_bound(analysis, program, function, loop, reached, has_pace);
+}
+
+bool step_counts_again(const CounterAnalysis *analysis, const Program *program,
+                       const Function *function, size_t step) {
+  g_autoptr(GHashTable) repeated = find_repeated(program);
+  return counts_again(analysis, program, repeated, function, step);
 }
 
 static bool frees_node(const Statement *at) {

@@ -5,10 +5,10 @@
 
 size_t layouts_main_class(const Layouts *layouts, ClassSet set) {
   size_t best = MAX_MEMBERS;
-  FOR_EACH_CLASS(number, set)
-  if (best == MAX_MEMBERS ||
-      layouts->classes[number].representation < layouts->classes[best].representation)
-    best = number;
+  FOR_EACH_CLASS (number, set)
+    if (best == MAX_MEMBERS ||
+        layouts->classes[number].representation < layouts->classes[best].representation)
+      best = number;
   return best;
 }
 
@@ -58,11 +58,11 @@ static ClassSet find_reached(const ClassFlow *flow, size_t start) {
   for (guint i = 0; i < pending->len; i++) {
     const FlowClass *class = class_flow_class(flow, g_array_index(pending, size_t, i));
     FOR_EACH (const Field, field, class->record->fields)
-      FOR_EACH_CLASS(held, class->fields[field_index])
-    if (class->is_read[field_index] && !field->leads_back && !class_set_has(reached, held)) {
-      class_set_add(&reached, held);
-      g_array_append_val(pending, held);
-    }
+      FOR_EACH_CLASS (held, class->fields[field_index])
+        if (class->is_read[field_index] && !field->leads_back && !class_set_has(reached, held)) {
+          class_set_add(&reached, held);
+          g_array_append_val(pending, held);
+        }
   }
   return reached;
 }

@@ -72,7 +72,7 @@ static bool flow_to(const Function *function, bool *rows, bool *reached, size_t 
   bool has_grown = !reached[to];
   reached[to] = true;
   for (size_t local = 0; local < function->local_count; local++) {
-    const bool is_unset = local == statement->target
+    const bool is_unset = local == statement->target && to != statement->handler
                               ? result_may_be_unset(statement, before, fields)
                               : before[local] && !(shows_set && local == statement->left.local);
     has_grown |= is_unset && !after[local];

@@ -96,11 +96,14 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
     return;
   }
   check_uses(rewriter, statement);
-  carry_flag(rewriter, statement);
+  if (statement->kind != STATEMENT_CALL)
+    carry_flag(rewriter, statement);
   Statement *kept = rewriter_keep(rewriter, statement);
   for (size_t i = 0; i < statement_operand_count(kept); i++)
     if (operand_is_constant(*statement_operand(kept, i), VALUE_UNSET))
       statement_operand(kept, i)->constant = 0;
+  if (statement->kind == STATEMENT_CALL) // one that throws assigns nothing
+    carry_flag(rewriter, statement);
   if (statement->kind == STATEMENT_NEW)
     flag_new_fields(rewriter, statement);
 }
