@@ -70,5 +70,5 @@ EXTRA_DIST += models src/front/java/driver
 
 libsupport_a_SOURCES += tests/java/pairs.c tests/java/pairs.h
 check_PROGRAMS += tests/java/test_agreement tests/java/test_damage tests/java/test_java_commands \
-  tests/java/test_java_emitted tests/java/test_java_mutants
-EXTRA_DIST += tests/java/cases tests/java/commands
+  tests/java/test_java_emitted tests/java/test_java_mutants tests/java/test_java_proofs
+EXTRA_DIST += tests/java/cases tests/java/commands tests/java/proofs
