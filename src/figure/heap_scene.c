@@ -66,11 +66,6 @@ static Mark mark_of(const HeapScene *drawing, Side side, Value holder, const Fie
 
 // ---- Cells
 
-// An array of Java has the one field `element`.
-static bool is_array(const HeapScene *drawing, const Cell *cell) {
-  return drawing->program && g_str_has_suffix(cell->record->name, "[]");
-}
-
 static size_t count_ints(const Cell *cell) {
   size_t count = 0;
   FOR_EACH (const Field, field, cell_fields(cell))
@@ -80,7 +75,7 @@ static size_t count_ints(const Cell *cell) {
 
 // The field that is written inside a cell: its first data, or else its first int.
 static const Field *inner_field(const HeapScene *drawing, const Cell *cell) {
-  if (is_array(drawing, cell))
+  if (cell->record->is_array)
     return NULL;
   for (size_t i = 0; drawing->program && i < cell->length; i++)
     if (is_value_object(drawing->heap, cell_field(cell, i)->type, cell->fields[i]))
@@ -103,10 +98,11 @@ static char *array_label(const HeapScene *drawing, const Cell *cell) {
   GString *label = g_string_new(NULL);
   for (size_t i = 0; i < MIN(cell->length, MOST_IN_A_ROW); i++) {
     const Type type = cell_field(cell, i)->type;
-    g_autofree char *text = target_of(drawing, type, cell->fields[i]) != 0 ? g_strdup("•")
-                            : type_is_pointer(type) && cell->fields[i] == 0
-                                ? g_strdup("·")
-                                : value_text(drawing, type, cell->fields[i]);
+    g_autofree char *text =
+        target_of(drawing, type, cell->fields[i]) != 0 ? g_strdup("•")
+        : (type_is_pointer(type) || type.kind == TYPE_DATA) && cell->fields[i] == 0
+            ? g_strdup("·")
+            : value_text(drawing, type, cell->fields[i]);
     g_string_append_printf(label, "%s%s", i > 0 ? " " : "", text);
   }
   g_string_prepend_c(g_string_append(label, cell->length > MOST_IN_A_ROW ? " …]" : "]"), '[');
@@ -114,7 +110,7 @@ static char *array_label(const HeapScene *drawing, const Cell *cell) {
 }
 
 static char *cell_label(const HeapScene *drawing, const Cell *cell) {
-  if (is_array(drawing, cell))
+  if (cell->record->is_array)
     return array_label(drawing, cell);
   const Field *inner = cell->freed ? NULL : inner_field(drawing, cell);
   if (inner == NULL || (inner->type.kind == TYPE_DATA && cell->fields[inner->slot] == 0))
@@ -169,7 +165,7 @@ static char *variable_at(const HeapScene *drawing, Type type, Value block) {
 // Such an array is written in one line, and needs no cell.
 static bool is_array_of_values(const HeapScene *drawing, Value block) {
   const Cell *cell = block != 0 ? heap_cell(drawing->heap, block) : NULL;
-  bool is_flat = cell && is_array(drawing, cell);
+  bool is_flat = cell && cell->record->is_array;
   for (size_t i = 0; is_flat && i < cell->length; i++)
     is_flat = target_of(drawing, cell_field(cell, i)->type, cell->fields[i]) == 0;
   return is_flat;
@@ -202,7 +198,7 @@ void heap_scene_unfold(HeapScene *drawing, Side side, Value object, const char *
     g_autofree char *name = g_strconcat(prefix, field->name, NULL);
     if (!is_drawn(drawing, side, cell, field))
       continue;
-    if (target != 0 && type_is_object(field->type) &&
+    if (target != 0 && type_is_object(field->type) && !type_is_array(field->type) &&
         heap_cell(drawing->heap, target)->record != cell->record &&
         !unfolded_name(drawing, target)) {
       g_autofree char *inner = g_strconcat(name, ".", NULL);
@@ -296,11 +292,11 @@ static void add_field(HeapScene *drawing, size_t index, size_t slot, size_t *lis
   const Side side = scene->heap_count == 1 ? SIDE_SUB : scene_cell(scene, index)->heap;
   const Value value = cell->fields[slot], target = target_of(drawing, field->type, value);
   if (!is_drawn(drawing, side, cell, field) ||
-      ((type_is_byte(field->type) || is_array(drawing, cell)) && target == 0))
+      ((type_is_byte(field->type) || cell->record->is_array) && target == 0))
     return;
   const Mark mark = mark_of(drawing, side, holder, field, target);
   const size_t width = cell_fields(cell)->len;
-  g_autofree char *name = cell->length <= width && !is_array(drawing, cell) ? g_strdup(field->name)
+  g_autofree char *name = cell->length <= width && !cell->record->is_array ? g_strdup(field->name)
                           : width == 1 ? g_strdup_printf("[%zu]", slot)
                                        : g_strdup_printf("[%zu].%s", slot / width, field->name);
   g_autofree char *variable = variable_at(drawing, field->type, target);

@@ -232,6 +232,7 @@ const char *fault_describe(Fault fault) {
       [FAULT_NO_FIELD] = "no such field",
       [FAULT_UNSET] = "use of an unset value",
       [FAULT_BOUNDS] = "access out of bounds",
+      [FAULT_NEGATIVE_LENGTH] = "negative array length",
       [FAULT_BAD_FREE] = "free of what malloc did not return",
       [FAULT_DANGLING] = "use of a variable whose block has ended",
       [FAULT_OVERFLOW] = "integer overflow",

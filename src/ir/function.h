@@ -81,6 +81,7 @@ typedef enum Fault {
   FAULT_NO_FIELD,  // or the field
   FAULT_UNSET,
   FAULT_BOUNDS,
+  FAULT_NEGATIVE_LENGTH,
   FAULT_BAD_FREE,
   FAULT_DANGLING, // the use of a local variable whose block has ended
   FAULT_OVERFLOW,
@@ -347,6 +348,12 @@ static inline bool statement_ends(const Statement *statement) {
 static inline bool statement_divides(const Statement *statement) {
   return statement->kind == STATEMENT_ARITHMETIC &&
          (statement->op == OPERATOR_DIVIDE || statement->op == OPERATOR_REMAINDER);
+}
+
+// Whether it creates an array, or asks for its length or for an element.
+static inline bool statement_uses_array(const Statement *statement) {
+  return statement->kind == STATEMENT_LENGTH || operand_exists(statement->index) ||
+         (statement->kind == STATEMENT_NEW && operand_exists(statement->left));
 }
 
 static inline bool statement_writes_first_argument(const Statement *statement) {

@@ -160,6 +160,8 @@ void statement_format(const Program *program, const Function *function, const St
     break;
   case STATEMENT_NEW:
     g_string_append_printf(out, "new %s", statement->record->name);
+    if (statement->record->is_array)
+      g_string_append_printf(out, " of %s", left);
     break;
   case STATEMENT_CHECK_PATH:
     g_string_append_printf(out, "check_path(%s, %s, %s)", left, right, statement->field->name);

@@ -79,6 +79,8 @@ struct Record {
   // A structure is made of any number of *nodes*. All other records are *objects*, of which it has
   // a few. Both run alike, but a proof keeps nodes on the heap and turns objects into variables.
   bool is_node;
+  // A block of it is an array, which repeats the one field. That is an object too, but of no class.
+  bool is_array;
   bool is_scalar;    // it is no struct or array, but the one value that a pointer such as `int *`
                      // leads to
   bool is_read_only; // it is that of string literals
@@ -126,6 +128,14 @@ static inline bool type_is_node(Type type) {
 
 static inline bool type_is_object(Type type) {
   return type.kind == TYPE_REFERENCE && !type_is_node(type);
+}
+
+static inline bool type_is_array(Type type) {
+  return type.kind == TYPE_REFERENCE && type.record && type.record->is_array;
+}
+
+static inline const Field *array_element(const Record *array) {
+  return array->fields->pdata[0];
 }
 
 // The record that a reference points to if that is a node, or an object; otherwise NULL.

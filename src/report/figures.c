@@ -105,10 +105,12 @@ static void list_class(ClaimFigures *figures, size_t pane, const Record *class) 
 static void list_family(ClaimFigures *figures, size_t pane, const Record *class) {
   for (const Record *member = class; member != NULL; member = member->base)
     list_class(figures, pane, member);
-  FOR_EACH (const Field, field, class->fields)
-    for (const Record *held = type_is_object(field->type) ? type_object(field->type) : NULL;
-         held != NULL; held = held->base)
+  FOR_EACH (const Field, field, class->fields) {
+    const Type type =
+        type_is_array(field->type) ? array_element(field->type.record)->type : field->type;
+    for (const Record *held = type_object(type); held != NULL; held = held->base)
       list_class(figures, pane, held);
+  }
 }
 
 static size_t pane_of(const Interface *interface, Side side) {

@@ -254,6 +254,12 @@ static bool survives(Machine *machine, MemoryOutcome outcome, const Statement *s
   return !outcome.is_unsupported || stop(machine, STATUS_UNSUPPORTED, statement);
 }
 
+static inline void report_access(const Machine *machine, Heap *heap, const Statement *statement,
+                                 Value cell, Value value) {
+  if (G_UNLIKELY(machine->hooks) && machine->hooks->access)
+    machine->hooks->access(machine->hooks->context, machine, heap, statement, cell, value);
+}
+
 // The block holds something of another type there.
 static bool run_byte_access(Machine *machine, Heap *heap, const Statement *statement, Value address,
                             Value *locals) {
@@ -301,9 +307,7 @@ static bool run_addressing(Machine *machine, Heap *heap, const Statement *statem
     return fail(machine, FAULT_READ_ONLY, statement);
   else
     *access.value = operand_value(&statement->right, locals);
-  if (machine->hooks && machine->hooks->access)
-    machine->hooks->access(machine->hooks->context, machine, heap, statement, address_cell(address),
-                           *access.value);
+  report_access(machine, heap, statement, address_cell(address), *access.value);
   return true;
 }
 
@@ -324,19 +328,23 @@ static bool run_element_access(Machine *machine, Heap *heap, const Statement *st
     return fail(machine, FAULT_BOUNDS, statement);
   if (!cell_has_field(cell, statement->field))
     return fail(machine, FAULT_NO_FIELD, statement);
-  if (statement->kind == STATEMENT_LOAD)
-    locals[statement->target] = cell->fields[index];
-  else
+  if (statement->kind == STATEMENT_STORE)
     cell->fields[index] = operand_value(&statement->right, locals);
+  const Value element = cell->fields[index];
+  report_access(machine, heap, statement, array, element);
+  if (statement->kind == STATEMENT_LOAD)
+    locals[statement->target] = element;
   return true;
 }
 
-static bool run_length(Machine *machine, const Heap *heap, const Statement *statement,
-                       Value *locals) {
-  const Cell *cell = touch(machine, heap, statement, operand_value(&statement->left, locals));
-  if (cell)
-    locals[statement->target] = cell->length;
-  return cell != NULL;
+static bool run_length(Machine *machine, Heap *heap, const Statement *statement, Value *locals) {
+  const Value array = operand_value(&statement->left, locals);
+  const Cell *cell = touch(machine, heap, statement, array);
+  if (!cell)
+    return false;
+  locals[statement->target] = cell->length;
+  report_access(machine, heap, statement, array, locals[statement->target]);
+  return true;
 }
 
 static inline bool run_access(Machine *machine, Heap *heap, const Statement *statement,
@@ -359,8 +367,7 @@ static inline bool run_access(Machine *machine, Heap *heap, const Statement *sta
     locals[statement->target] = *field;
   else
     *field = operand_value(&statement->right, locals);
-  if (G_UNLIKELY(machine->hooks) && machine->hooks->access)
-    machine->hooks->access(machine->hooks->context, machine, heap, statement, reference, *field);
+  report_access(machine, heap, statement, reference, *field);
   return true;
 }
 

@@ -45,7 +45,8 @@ typedef struct Hooks {
   void (*enter)(void *context, const Machine *machine, Heap *heap);
   // The top frame is about to be left, with a result or an exception.
   void (*leave)(void *context, const Machine *machine, Heap *heap, bool threw, Value value);
-  // After a STATEMENT_LOAD or STATEMENT_STORE of `value` in `cell`.
+  // After a STATEMENT_LOAD or STATEMENT_STORE of `value` in `cell`, and after a STATEMENT_LENGTH.
+  // The index of an array's element is still in its local.
   void (*access)(void *context, const Machine *machine, Heap *heap, const Statement *statement,
                  Value cell, Value value);
   void (*allocate)(void *context, const Machine *machine, Heap *heap, Value cell);

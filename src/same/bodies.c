@@ -67,6 +67,9 @@ static bool match_declarations(const CodeComparison *match, const Statement *a,
   case STATEMENT_GLOBAL:
     return renaming_pair_globals(names, a->global, b->global);
   case STATEMENT_NEW: {
+    if (a->record->is_array || b->record->is_array)
+      return a->record->is_array && b->record->is_array &&
+             renaming_pair_fields(names, array_element(a->record), array_element(b->record));
     const TypeKind kind = match->function[SIDE_SUPER]->locals[a->target].type.kind;
     return renaming_pair_types(names, (Type){.kind = kind, .record = a->record},
                                (Type){.kind = kind, .record = b->record});

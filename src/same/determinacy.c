@@ -136,10 +136,11 @@ static bool is_size_limit(const Statement *unsupported) {
 bool statement_is_determinate(const Function *function, const Statement *statement) {
   const bool takes_address = statement->left.type.kind == TYPE_ADDRESS;
   switch (statement->kind) {
+  case STATEMENT_LENGTH: // it is fixed when the array is created
+    return type_is_array(statement->left.type);
   case STATEMENT_CHOOSE:
   case STATEMENT_CHECK_PATH:
-  case STATEMENT_LENGTH: // a renaming knows nothing of Java's arrays, boxes and texts
-  case STATEMENT_BOX:
+  case STATEMENT_BOX: // a renaming knows nothing of Java's boxes and texts
   case STATEMENT_TEXT:
     return false;
   case STATEMENT_UNSUPPORTED:

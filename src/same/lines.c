@@ -165,6 +165,15 @@ static bool add_line(const LineSearch *search, const Field *field) {
          partner_of(search, holder)->type.record == partner->record;
 }
 
+// No line can say that two arrays are alike.
+static bool covers_field(const LineSearch *search, const Relevance *relevance, const Field *field) {
+  if (type_is_array(field->type) || type_is_array(partner_of(search, field)->type) ||
+      field->record->is_array)
+    return false;
+  return type_is_object(field->type) ? covers_holder(search, relevance, field)
+                                     : add_line(search, field);
+}
+
 Correspondence *lines_find(const Program *program, const SubtypeClaim *claim, const SameCode *same,
                            const Relevance *relevance) {
   // A client in C may pass any node that it was given and that the structure leads to. That of the
@@ -176,8 +185,7 @@ Correspondence *lines_find(const Program *program, const SubtypeClaim *claim, co
   const LineSearch search = {program, claim->interface, same, lines};
   FOR_EACH (const Field, field, program->fields)
     if (partner_of(&search, field) && relevance_has(relevance, field) &&
-        !(type_is_object(field->type) ? covers_holder(&search, relevance, field)
-                                      : add_line(&search, field)))
+        !covers_field(&search, relevance, field))
       return NULL;
   return g_steal_pointer(&lines);
 }

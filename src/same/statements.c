@@ -49,7 +49,8 @@ static bool mentions(const Statement *statement, size_t local) {
   return found && local != NO_INDEX;
 }
 
-// One address may lead to a field by several names.
+// One address may lead to a field by several names. Any two elements of arrays of one type have the
+// same field, so they count as one place, whatever their indexes.
 static bool may_overlap(const Statement *a, const Statement *b) {
   return a->field == b->field || a->left.type.kind == TYPE_ADDRESS ||
          b->left.type.kind == TYPE_ADDRESS;

@@ -28,7 +28,7 @@ static void add_object(Places *places, const Record *class, Path path) {
   for (size_t i = 0; i < class->fields->len && places->roots->len < MAX_ROOTS; i++) {
     Type type = (path.fields[path.length - 1] = class->fields->pdata[i])->type;
     if (path.fields[path.length - 1]->is_ghost || path.fields[path.length - 1]->is_per_call ||
-        path.fields[path.length - 1]->leads_back || type.kind == TYPE_TEXT)
+        path.fields[path.length - 1]->leads_back || type.kind == TYPE_TEXT || type_is_array(type))
       continue;
     if (!type_is_object(type))
       g_array_append_val(places->roots, path);

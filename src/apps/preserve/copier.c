@@ -155,6 +155,8 @@ Type copier_type(Copier *copier, Type type, Location use) {
     return type_reference_to(copy_as_node(copier, type.record));
   if (!type_is_object(type))
     return type;
+  if (type_is_array(type))
+    obstacle_set(copier->obstacle, use, "the prover does not model an array");
   if (!copier_is_internal(copier, type_object(type)))
     return opaque_type(copier, type_object(type), use);
   const Record *class = copier_all_extend(copier, type_object(type), type_object(type))

@@ -36,10 +36,11 @@ static Divergence compare_cells(const Inventory *before, const Inventory *after,
   const Value reference = g_array_index(before->cells, Value, index);
   const Cell *old = heap_cell(before->heap, reference);
   const Cell *new = heap_cell(after->heap, g_array_index(after->cells, Value, index));
-  if (cell_fields(old) != cell_fields(new) || old->freed != new->freed)
+  if (cell_fields(old) != cell_fields(new) || old->length != new->length ||
+      old->freed != new->freed)
     return (Divergence){.kind = DIVERGENCE_OTHER_OBJECTS};
-  for (guint slot = 0; slot < cell_fields(old)->len; slot++) {
-    const Field *field = cell_fields(old)->pdata[slot];
+  for (guint slot = 0; slot < old->length; slot++) {
+    const Field *field = cell_field(old, slot);
     const Value a = old->fields[slot];
     const Value b = new->fields[slot];
     if (type_is_pointer(field->type) ? before->numbers[a] != after->numbers[b] : a != b)

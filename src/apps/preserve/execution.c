@@ -61,15 +61,20 @@ static void on_leave(void *context, const Machine *machine, G_GNUC_UNUSED Heap *
     add_value(execution, leaving, kind, value);
 }
 
-static void on_access(void *context, G_GNUC_UNUSED const Machine *machine, G_GNUC_UNUSED Heap *heap,
+// The values are the cell, what is read or written, and for an element its index. The length of an
+// array is read as a field is.
+static void on_access(void *context, const Machine *machine, G_GNUC_UNUSED Heap *heap,
                       const Statement *statement, Value cell, Value value) {
   Execution *execution = context;
-  const CrossingKind kind = statement->kind == STATEMENT_LOAD ? CROSSING_READ : CROSSING_WRITE;
+  const CrossingKind kind = statement->kind == STATEMENT_STORE ? CROSSING_WRITE : CROSSING_READ;
   Crossing *access = cross(execution, kind, frame_object(execution, 0), cell);
   if (!access)
     return;
   add_value(execution, access, statement->left.type.kind, cell);
-  add_value(execution, access, statement->field->type.kind, value);
+  add_value(execution, access, statement->field ? statement->field->type.kind : TYPE_INT, value);
+  if (operand_exists(statement->index))
+    add_value(execution, access, TYPE_INT,
+              operand_value(&statement->index, machine_locals(machine, machine->depth - 1)));
 }
 
 static void on_release(void *context, G_GNUC_UNUSED const Machine *machine,

@@ -62,6 +62,15 @@ static char *call_text(const Function *method, const GPtrArray *values) {
   return g_string_free(g_string_append_c(text, ')'), false);
 }
 
+static char *access_text(const Crossing *access, const TraceEntry *entry) {
+  const char *const *values = (const char *const *)entry->values->pdata;
+  g_autofree char *place = operand_exists(access->statement->index)
+                               ? g_strdup_printf("%s[%s]", values[0], values[2])
+                               : g_strdup_printf("%s.%s", values[0], entry->member);
+  return access->kind == CROSSING_READ ? g_strdup_printf("read %s: %s", place, values[1])
+                                       : g_strdup_printf("write %s = %s", place, values[1]);
+}
+
 static char *entry_text(const Execution *execution, const Crossing *crossing,
                         const TraceEntry *entry) {
   const char *const *values = (const char *const *)entry->values->pdata;
@@ -73,9 +82,8 @@ static char *entry_text(const Execution *execution, const Crossing *crossing,
   case CROSSING_THROW:
     return g_strdup_printf("throw %s", values[0]);
   case CROSSING_READ:
-    return g_strdup_printf("read %s.%s: %s", values[0], entry->member, values[1]);
   case CROSSING_WRITE:
-    return g_strdup_printf("write %s.%s = %s", values[0], entry->member, values[1]);
+    return access_text(crossing, entry);
   case CROSSING_FREE:
     return g_strdup_printf("free %s", values[0]);
   case CROSSING_CHOICE:
@@ -100,7 +108,7 @@ static TraceEntry write_entry(const TraceRecorder *recorder, Version version) {
   if (crossing->method)
     entry.member = crossing->method->name;
   else if (crossing->kind == CROSSING_READ || crossing->kind == CROSSING_WRITE)
-    entry.member = crossing->statement->field->name;
+    entry.member = crossing->statement->field ? crossing->statement->field->name : "length";
   for (size_t i = 0; i < crossing->value_count; i++)
     g_ptr_array_add(entry.values,
                     value_text(recorder, version, execution_value(execution, crossing, i)));
@@ -202,8 +210,12 @@ static char *field_sentence(const TraceRecorder *recorder, const Divergence *div
   g_autofree char *cell =
       value_text(recorder, VERSION_BEFORE, (TypedValue){TYPE_REFERENCE, divergence->cell});
   g_autoptr(GString) text = g_string_new("The difference lasts: at the end of this run, ");
-  g_string_append_printf(text, "'%s' of %s (created at line %" PRIu32 ")", divergence->field->name,
-                         cell, origin_of(recorder, VERSION_BEFORE, divergence->cell).line);
+  if (divergence->field->record->is_array)
+    g_string_append(text, "an element");
+  else
+    g_string_append_printf(text, "'%s'", divergence->field->name);
+  g_string_append_printf(text, " of %s (created at line %" PRIu32 ")", cell,
+                         origin_of(recorder, VERSION_BEFORE, divergence->cell).line);
   const TypeKind kind = divergence->field->type.kind;
   if (kind_is_reference(kind))
     return g_strconcat(text->str, " points elsewhere.", NULL);

@@ -182,6 +182,7 @@ static JavaClass *load_array(JavaSide *side, const char *name, int depth) {
   }
   JavaClass *class = side_add_class(side, name, supertypes);
   class->component = component;
+  class->record->is_array = true;
   class->record->component = component ? component->record : NULL;
   g_ptr_array_add(class->record->fields, (gpointer)side_element(side, name[1]));
   return class;

@@ -59,6 +59,8 @@ static bool check_builtin(Checker *checker, const Expr *call, Builtin builtin) {
 static const char *advice_on_receiver(const ExprInfo *receiver) {
   if (type_is_node(receiver->type))
     return ", only fields";
+  if (type_is_array(receiver->type))
+    return ", only elements and 'length'";
   return receiver->is_null ? "" : "; compare it with operators such as '==' and '<'";
 }
 
@@ -68,10 +70,11 @@ static const Record *check_receiver(Checker *checker, const Expr *call) {
   if (!(call->left->kind == EXPR_SUPER ? check_effect : check_value)(checker, call->left))
     return NULL;
   const ExprInfo *receiver = expr_info(checker->front, call->left);
-  if (!type_is_object(receiver->type))
-    front_error(checker->front, call->location, "%s has no methods%s", describe_value(receiver),
-                advice_on_receiver(receiver));
-  return type_object(receiver->type);
+  if (type_is_object(receiver->type) && !type_is_array(receiver->type))
+    return receiver->type.record;
+  front_error(checker->front, call->location, "%s has no methods%s", describe_value(receiver),
+              advice_on_receiver(receiver));
+  return NULL;
 }
 
 bool check_call(Checker *checker, const Expr *call) {

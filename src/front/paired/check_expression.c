@@ -38,6 +38,8 @@ static const char *advice_on_mismatch(const Expr *expr, const ExprInfo *found, T
     return "; data can only be copied and compared";
   if (!found->is_null && g_str_equal(type_name(found->type), type_name(wanted)))
     return " of another class";
+  if (type_is_array(found->type) && type_is_array(wanted))
+    return "; the elements must have the very same type";
   return "";
 }
 
@@ -134,6 +136,11 @@ static const Field *resolve_field(Checker *checker, const Expr *expr, const Expr
   return field;
 }
 
+// The class whose fields a path sees once it has gone on from `holder` to a value of this type.
+static const Record *viewer_after(const ExprInfo *holder, Type type) {
+  return type_is_object(type) && !type_is_array(type) ? type.record : holder->viewer;
+}
+
 static bool check_field(Checker *checker, const Expr *expr) {
   if (!(expr->left->kind == EXPR_SUPER ? check_effect : check_value)(checker, expr->left))
     return false;
@@ -141,11 +148,39 @@ static bool check_field(Checker *checker, const Expr *expr) {
   if (holder->is_null || !type_is_pointer(holder->type))
     return front_error(checker->front, expr->location, "%s has no fields", describe_value(holder));
   ExprInfo *result = info(checker, expr);
+  if (type_is_array(holder->type)) {
+    result->type = int_type;
+    return g_str_equal(expr->name, "length") ||
+           front_error(checker->front, expr->location, "an array has no field '%s', only 'length'",
+                       expr->name);
+  }
   result->field = resolve_field(checker, expr, holder);
   if (!result->field)
     return false;
   result->type = result->field->type;
-  result->viewer = type_object(result->type) ? type_object(result->type) : holder->viewer;
+  result->viewer = viewer_after(holder, result->type);
+  return true;
+}
+
+static bool check_index(Checker *checker, const Expr *expr) {
+  const bool has_array = check_value(checker, expr->left);
+  if (!check_value_of_type(checker, expr->right, int_type) || !has_array)
+    return false;
+  const ExprInfo *array = info(checker, expr->left);
+  if (!type_is_array(array->type))
+    return front_error(checker->front, expr->location, "%s is not an array", describe_value(array));
+  ExprInfo *result = info(checker, expr);
+  result->field = array_element(array->type.record);
+  result->type = result->field->type;
+  result->viewer = viewer_after(array, result->type);
+  return true;
+}
+
+static bool check_new_array(Checker *checker, const Expr *expr) {
+  Type element = resolve_type(checker->front, checker->class, (Name){expr->name, expr->location});
+  if (!check_value_of_type(checker, expr->left, int_type) || element.kind == TYPE_VOID)
+    return false;
+  info(checker, expr)->type = front_array_type(checker->front, element);
   return true;
 }
 
@@ -220,14 +255,18 @@ static bool check_conditional(Checker *checker, const Expr *expr) {
 }
 
 static bool check_assignment(Checker *checker, const Expr *expr) {
-  if (expr->left->kind != EXPR_NAME && expr->left->kind != EXPR_FIELD)
+  if (expr->left->kind != EXPR_NAME && expr->left->kind != EXPR_FIELD &&
+      expr->left->kind != EXPR_INDEX)
     return front_error(checker->front, expr->location,
-                       "only a variable or a field can be assigned");
+                       "only a variable, a field or an element can be assigned");
   if (expr->kind == EXPR_ASSIGN ? !check_value(checker, expr->left)
                                 : !check_value_of_type(checker, expr->left, int_type)) {
     check_value(checker, expr->right);
     return false;
   }
+  if (expr_is_length(checker->front, expr->left))
+    return front_error(checker->front, expr->left->location,
+                       "the length of an array cannot change; copy it to a new one");
   const ExprInfo *target = info(checker, expr->left);
   info(checker, expr)->type = target->type;
   if (target->local != NO_INDEX)
@@ -247,6 +286,8 @@ static bool check_action(Checker *checker, const Expr *expr) {
                        "super(...) must be the first statement of a constructor");
   case EXPR_NEW_NODE:
     return check_new_node(checker, expr);
+  case EXPR_NEW_ARRAY:
+    return check_new_array(checker, expr);
   case EXPR_NEW_OBJECT:
     return check_new_object(checker, expr);
   default:
@@ -273,6 +314,8 @@ static bool check_by_kind(Checker *checker, const Expr *expr) {
     return check_name(checker, expr);
   case EXPR_FIELD:
     return check_field(checker, expr);
+  case EXPR_INDEX:
+    return check_index(checker, expr);
   case EXPR_NOT:
   case EXPR_AND:
   case EXPR_OR:

@@ -164,7 +164,7 @@ static void check_expression_statement(Checker *checker, const Expr *expr) {
   if (!(expr->kind == EXPR_CALL ? check_effect : check_value)(checker, expr))
     return;
   if (expr->kind == EXPR_COMPARE || expr->kind == EXPR_ARITHMETIC || expr->kind == EXPR_NAME ||
-      expr->kind == EXPR_FIELD)
+      expr->kind == EXPR_FIELD || expr->kind == EXPR_INDEX)
     diagnostics_warning(checker->front->diagnostics, expr->location, "this value is not used%s",
                         expr->op == OPERATOR_EQUAL ? "; did you mean '='?" : "");
 }

@@ -42,6 +42,15 @@ static const Field *resolve_field(Front *front, const Record *viewer, const Reco
   return field;
 }
 
+static bool check_pairable(Front *front, const Field *field, Name name) {
+  return !type_is_array(field->type) ||
+         front_error(
+             front, name.location,
+             "'%s' is an array, which a %%field line cannot pair; a %%relation can read its "
+             "length and elements",
+             name.text);
+}
+
 static bool read_path(Front *front, const Record *viewer, const GPtrArray *names, Path *path) {
   Type type = type_reference_to(viewer);
   for (size_t i = 0; i < names->len; i++) {
@@ -52,7 +61,7 @@ static bool read_path(Front *front, const Record *viewer, const GPtrArray *names
       return front_error(front, name.location, "a path has at most %d fields", PATH_MAX_LENGTH);
     viewer = type_object(type) ? type_object(type) : viewer;
     const Field *field = resolve_field(front, viewer, type_node(type), name);
-    if (!field)
+    if (!field || !check_pairable(front, field, name))
       return false;
     path->fields[path->length++] = field;
     type = field->type;
@@ -97,7 +106,7 @@ static bool read_term(Front *front, const SubtypeClaim *claim, Side side, const 
   }
   const Record *node = class_find_struct(viewer, name_at(names, names->len - 2).text);
   term->field = resolve_field(front, viewer, node, name_at(names, names->len - 1));
-  return term->field != NULL;
+  return term->field && check_pairable(front, term->field, name_at(names, names->len - 1));
 }
 
 static const Field *last_field(const Path *path) {

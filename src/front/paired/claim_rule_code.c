@@ -14,7 +14,8 @@ typedef struct RuleCodeChecker {
 
 static void refuse(const RuleCodeChecker *checker, Location location) {
   front_error(checker->front, location,
-              "the code of a rule has only int and bool, and no objects, locks or choices; "
+              "the code of a rule has only int and bool, and no objects, arrays, locks or "
+              "choices; "
               "abstract statements stand for the rest");
 }
 

@@ -95,6 +95,16 @@ static void declare_fields(Front *front, const Record *class, const Record *node
   }
 }
 
+// A client has no arrays, so no claim has to say when two of them correspond.
+static Type resolve_signature_type(Front *front, const Function *method, Name name) {
+  const Type type = resolve_type(front, method->owner, name);
+  if (type_is_array(type) && method->visibility == VISIBILITY_PUBLIC)
+    front_error(front, name.location, "a public %s an array; make '%s' private or protected",
+                method->is_constructor ? "constructor cannot take" : "method cannot take or return",
+                method->name);
+  return type;
+}
+
 static Function *declare_signature(Front *front, const Record *class, const MethodSyntax *syntax) {
   Function *method = program_add_function(front->program, front_keep_name(front, syntax->name.text),
                                           class, syntax->name.location);
@@ -104,14 +114,14 @@ static Function *declare_signature(Front *front, const Record *class, const Meth
                                                         : VISIBILITY_PUBLIC;
   method->is_constructor = !syntax->result.text;
   if (syntax->result.text && !g_str_equal(syntax->result.text, "void"))
-    method->result = resolve_type(front, class, syntax->result);
+    method->result = resolve_signature_type(front, method, syntax->result);
   if (syntax->parameters->len > MAX_PARAMETERS)
     front_error(front, method->location, "too many parameters: the limit is %d", MAX_PARAMETERS);
   method->parameter_count = MIN(syntax->parameters->len, MAX_PARAMETERS);
   for (size_t i = 0; i < method->parameter_count; i++) {
     const Declarator *parameter = syntax->parameters->pdata[i];
     function_add_local(method, front_keep_name(front, parameter->name.text),
-                       resolve_type(front, class, parameter->type));
+                       resolve_signature_type(front, method, parameter->type));
   }
   return method;
 }

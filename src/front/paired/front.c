@@ -4,6 +4,8 @@
 #include "base/each.h"
 #include "front/paired/syntax_hints.h"
 
+#include <string.h>
+
 // Past so many errors nobody reads the suggestions, and finding them takes time.
 enum { MAX_SUGGESTIONS = 100 };
 
@@ -17,7 +19,8 @@ Front front_make(Tree *tree, Diagnostics *diagnostics) {
                  .diagnostics = diagnostics,
                  .expr_infos = g_new0(ExprInfo, tree->expr_count),
                  .definitions = g_array_new(false, false, sizeof(ClassDefinition)),
-                 .exceptions = g_hash_table_new(g_str_hash, g_str_equal)};
+                 .exceptions = g_hash_table_new(g_str_hash, g_str_equal),
+                 .arrays = g_hash_table_new(NULL, NULL)};
   g_array_set_clear_func(front.definitions, (GDestroyNotify)definition_clear);
   return front;
 }
@@ -27,6 +30,7 @@ void front_clear(Front *front) {
   g_free(front->expr_infos);
   g_array_unref(front->definitions);
   g_hash_table_unref(front->exceptions);
+  g_hash_table_unref(front->arrays);
 }
 
 const char *front_keep_name(Front *front, const char *name) {
@@ -140,7 +144,28 @@ static void report_unknown_type(Front *front, const Record *class, Name name) {
   report_unknown(front->diagnostics, name, names, "unknown type '%s'", name.text);
 }
 
+Type front_array_type(Front *front, Type element) {
+  void *key = element.record ? (void *)element.record : GINT_TO_POINTER(element.kind);
+  Record *array = g_hash_table_lookup(front->arrays, key);
+  if (!array) {
+    const char *name = program_name(front->program, "%s" ARRAY_SUFFIX, type_name(element));
+    array = program_add_record(front->program, name, (Location){0});
+    array->is_array = true;
+    program_add_field(front->program, array, "element", element, (Location){0});
+    g_hash_table_insert(front->arrays, key, array);
+  }
+  return type_reference_to(array);
+}
+
+static Type resolve_array_type(Front *front, const Record *class, Name name) {
+  g_autofree char *text = g_strndup(name.text, strlen(name.text) - strlen(ARRAY_SUFFIX));
+  const Type element = resolve_type(front, class, (Name){text, name.location});
+  return element.kind == TYPE_VOID ? element : front_array_type(front, element);
+}
+
 Type resolve_type(Front *front, const Record *class, Name name) {
+  if (g_str_has_suffix(name.text, ARRAY_SUFFIX))
+    return resolve_array_type(front, class, name);
   for (TypeKind kind = TYPE_BOOL; kind <= TYPE_DATA; kind++)
     if (g_str_equal(name.text, type_name((Type){.kind = kind})))
       return (Type){.kind = kind};

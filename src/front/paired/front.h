@@ -33,7 +33,7 @@ typedef struct ExprInfo {
   Type type;
   bool is_null;           // always null; `type` is then the one that its context wants
   size_t local;           // that a name stands for, or NO_INDEX
-  const Field *field;     // that a name or `x.f` stands for
+  const Field *field;     // that a name, `x.f` or `x[i]` stands for
   const Function *method; // that a call or `new` runs
   Builtin builtin;
   const Record *viewer; // in a claim: the class of the last object on the path
@@ -58,6 +58,7 @@ typedef struct Front {
   ExprInfo *expr_infos;   // by Expr.index
   GArray *definitions;    // ClassDefinition, each class after its base
   GHashTable *exceptions; // name -> index in Program.exceptions
+  GHashTable *arrays;     // the Record or the TypeKind of the elements -> Record
   size_t statement_count; // lowered so far
   bool is_rule;           // the code has abstract statements, any of which may return
 } Front;
@@ -69,6 +70,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Front, front_clear)
 
 static inline ExprInfo *expr_info(const Front *front, const Expr *expr) {
   return &front->expr_infos[expr->index];
+}
+
+// Whether a checked expression is the `a.length` of an array.
+static inline bool expr_is_length(const Front *front, const Expr *expr) {
+  return expr->kind == EXPR_FIELD && type_is_array(expr_info(front, expr->left)->type);
 }
 
 // A copy of the name that lives as long as the program.
@@ -93,6 +99,9 @@ const Function *resolve_method(Front *front, const Record *class, Name name);
 const Function *resolve_constructor(Front *front, const Record *class, size_t arity, Location use);
 // The type of a variable, or TYPE_VOID after an error.
 Type resolve_type(Front *front, const Record *class, Name name);
+
+// The type of the arrays with such elements. There is one for each type of elements.
+Type front_array_type(Front *front, Type element);
 
 Builtin builtin_named(const char *name);
 

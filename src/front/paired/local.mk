@@ -29,4 +29,4 @@ libtvla3_a_SOURCES += \
 
 BUILT_SOURCES += src/front/paired/paired_grammar.h
 
-check_PROGRAMS += tests/paired/test_diagnostics tests/paired/test_lowering
+check_PROGRAMS += tests/paired/test_arrays tests/paired/test_diagnostics tests/paired/test_lowering

@@ -38,6 +38,7 @@ typedef struct Destination {
   bool fresh;         // TO_LOCAL: nothing can read it before the whole value is there
   Operand holder;     // TO_FIELD
   const Field *field; // TO_FIELD
+  Operand index;      // TO_FIELD, if the holder is an array
 } Destination;
 
 size_t lower_temporary(BodyLowering *lowering, Type type);

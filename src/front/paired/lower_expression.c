@@ -49,16 +49,22 @@ static Operand lower_before(BodyLowering *lowering, const Expr *expr, const Expr
                  expr->location);
 }
 
+static Statement *add_access(BodyLowering *lowering, StatementKind kind, Destination place) {
+  Statement *access = graph_add(lowering->graph, kind, place.location);
+  access->left = place.holder;
+  access->field = place.field;
+  if (operand_exists(place.index))
+    access->index = place.index;
+  return access;
+}
+
 static void deliver(BodyLowering *lowering, Operand value, Destination destination) {
   if (destination.kind == TO_LOCAL) {
     lower_copy(lowering, destination.local, value, destination.location);
   } else if (destination.kind == TO_CALLER) {
     lower_exit(lowering, EXIT_RETURN, value, destination.location);
   } else {
-    Statement *store = graph_add(lowering->graph, STATEMENT_STORE, destination.location);
-    store->left = destination.holder;
-    store->field = destination.field;
-    store->right = value;
+    add_access(lowering, STATEMENT_STORE, destination)->right = value;
   }
 }
 
@@ -73,9 +79,7 @@ static Operand load(BodyLowering *lowering, Destination place, size_t target) {
   if (place.kind == TO_LOCAL)
     return operand_local(lowering->method, place.local);
   target = target_or_temporary(lowering, target, place.field->type);
-  Statement *statement = add_assignment(lowering, STATEMENT_LOAD, target, place.location);
-  statement->left = place.holder;
-  statement->field = place.field;
+  add_access(lowering, STATEMENT_LOAD, place)->target = target;
   return operand_local(lowering->method, target);
 }
 
@@ -98,16 +102,45 @@ static Operand lower_receiver(BodyLowering *lowering, const Expr *expr, uint64_t
   return protect(lowering, lower_value(lowering, expr->left), assigned_later, expr->location);
 }
 
-// The variable or field that a name or `x.f` stands for.
+// The variable, field or element that a name, `x.f` or `x[i]` stands for. As in Java, null and a
+// bad index fault only at the access, so after the right side of a plain assignment.
 static Destination lower_place(BodyLowering *lowering, const Expr *expr, uint64_t assigned_later) {
-  const ExprInfo *place = info(lowering, expr);
-  if (!place->field)
-    return (Destination){.kind = TO_LOCAL, .location = expr->location, .local = place->local};
-  return (Destination){.kind = TO_FIELD,
+  const ExprInfo *named = info(lowering, expr);
+  if (!named->field)
+    return (Destination){.kind = TO_LOCAL, .location = expr->location, .local = named->local};
+  const Expr *index = expr->kind == EXPR_INDEX ? expr->right : NULL;
+  const uint64_t assigned_by_index = index ? info(lowering, index)->assigned : 0;
+  Destination place = {.kind = TO_FIELD,
                        .location = expr->location,
                        .local = NO_INDEX,
-                       .holder = lower_receiver(lowering, expr, assigned_later),
-                       .field = place->field};
+                       .holder = lower_receiver(lowering, expr, assigned_by_index | assigned_later),
+                       .field = named->field};
+  if (index)
+    place.index = protect(lowering, lower_value(lowering, index), assigned_later, index->location);
+  return place;
+}
+
+static Operand lower_length(BodyLowering *lowering, const Expr *expr, size_t target) {
+  Operand array = lower_value(lowering, expr->left);
+  target = target_or_temporary(lowering, target, int_type);
+  add_assignment(lowering, STATEMENT_LENGTH, target, expr->location)->left = array;
+  return operand_local(lowering->method, target);
+}
+
+static Operand lower_new_array(BodyLowering *lowering, const Expr *expr, size_t target) {
+  Graph *graph = lowering->graph;
+  Operand length = lower_value(lowering, expr->left);
+  JumpTarget negative = graph_mark(graph), valid = graph_mark(graph);
+  lower_branch(lowering, length, OPERATOR_LESS, operand_constant(int_type, 0), negative, valid,
+               expr->location);
+  graph_place(graph, negative);
+  graph_add(graph, STATEMENT_FAULT, expr->location)->fault = FAULT_NEGATIVE_LENGTH;
+  graph_place(graph, valid);
+  target = target_or_temporary(lowering, target, info(lowering, expr)->type);
+  Statement *creation = add_assignment(lowering, STATEMENT_NEW, target, expr->location);
+  creation->record = info(lowering, expr)->type.record;
+  creation->left = length;
+  return operand_local(lowering->method, target);
 }
 
 static uint64_t assigned_by_arguments(const BodyLowering *lowering, const Expr *call,
@@ -216,7 +249,12 @@ static Operand lower_with_target(BodyLowering *lowering, const Expr *expr, size_
     return operand_local(lowering->method, value->local == NO_INDEX ? 0 : value->local);
   case EXPR_NAME:
   case EXPR_FIELD:
-    return load(lowering, lower_place(lowering, expr, 0), target);
+  case EXPR_INDEX:
+    return expr_is_length(lowering->front, expr)
+               ? lower_length(lowering, expr, target)
+               : load(lowering, lower_place(lowering, expr, 0), target);
+  case EXPR_NEW_ARRAY:
+    return lower_new_array(lowering, expr, target);
   case EXPR_CALL:
   case EXPR_NEW_NODE:
     return lower_allocation_or_call(lowering, expr, target);

@@ -24,6 +24,8 @@ int paired_lex(PAIRED_STYPE *value, Span *span, PairedReader *reader);
 }
 
 %code {
+#include "front/paired/syntax_hints.h"
+
 #define YYLLOC_DEFAULT(span, parts, count)                                                         \
   ((span) = (Span){(count) ? YYRHSLOC(parts, 1).begin : YYRHSLOC(parts, 0).end,                    \
                    YYRHSLOC(parts, count).end})
@@ -78,9 +80,9 @@ static void paired_error(const Span *span, PairedReader *reader, const char *mes
 %token PROTECTED "protected" RETURN "return" STRUCT "struct" SUPER "super"
 %token SYNCHRONIZED "synchronized" THIS "this" THROW "throw" TRUE "true" TRY "try" WHILE "while"
 %token BELOW "<:" BECOMES "=>" EQUAL "==" NOT_EQUAL "!=" LESS_EQUAL "<=" GREATER_EQUAL ">="
-%token AND "&&" OR "||" INCREMENT "++" DECREMENT "--"
+%token AND "&&" OR "||" INCREMENT "++" DECREMENT "--" BRACKETS "[]"
 
-%type <Name> base
+%type <Name> base type
 %type <ClassSyntax *> members
 %type <MethodSyntax *> method signature
 %type <Modifiers> modifiers modifier
@@ -105,6 +107,7 @@ static void paired_error(const Span *span, PairedReader *reader, const char *mes
 %left '+' '-'
 %left '*' '/' '%'
 %precedence UNARY
+%precedence '['
 
 %%
 
@@ -146,8 +149,10 @@ struct_fields
   | struct_fields error ';'
   ;
 
+type: NAME | NAME "[]" { $$ = reader_array_type(reader, $1); } ;
+
 variables
-  : NAME NAME initialiser { $$ = LIST(reader_declarator(reader, $1, $2, $3)); }
+  : type NAME initialiser { $$ = LIST(reader_declarator(reader, $1, $2, $3)); }
   | variables ',' NAME initialiser {
       const Declarator *first = $1->pdata[0];
       $$ = append($1, reader_declarator(reader, first->type, $3, $4));
@@ -162,7 +167,7 @@ method
   ;
 
 signature
-  : NAME NAME '(' parameters ')' {
+  : type NAME '(' parameters ')' {
       $$ = KEEP(MethodSyntax, .result = $1, .name = $2, .parameters = $4);
     }
   | NAME '(' parameters ')' { $$ = KEEP(MethodSyntax, .name = $1, .parameters = $3); }
@@ -187,8 +192,8 @@ modifier
 parameters: %empty { $$ = LIST(NULL); } | parameter_list ;
 
 parameter_list
-  : NAME NAME { $$ = LIST(reader_declarator(reader, $1, $2, NULL)); }
-  | parameter_list ',' NAME NAME { $$ = append($1, reader_declarator(reader, $3, $4, NULL)); }
+  : type NAME { $$ = LIST(reader_declarator(reader, $1, $2, NULL)); }
+  | parameter_list ',' type NAME { $$ = append($1, reader_declarator(reader, $3, $4, NULL)); }
   ;
 
 // Statements
@@ -285,9 +290,17 @@ primary
   | primary '.' NAME arguments {
       $$ = EXPR(@3, EXPR_CALL, .left = $1, .name = $3.text, .arguments = $4);
     }
+  | primary '[' expr ']' { $$ = EXPR(@2, EXPR_INDEX, .left = $1, .right = $3); }
   | "super" { $$ = EXPR(@1, EXPR_SUPER); }
   | "super" arguments { $$ = EXPR(@1, EXPR_SUPER_CALL, .arguments = $2); }
-  | "new" NAME { $$ = EXPR(@2, EXPR_NEW_NODE, .name = $2.text); }
+  | "new" NAME '[' expr ']' %prec UNARY {
+      $$ = EXPR(@2, EXPR_NEW_ARRAY, .name = $2.text, .left = $4);
+    }
+  | "new" NAME '[' expr ']' '[' expr ']' {
+      $$ = $4;
+      reader_error(reader, @6, "%s", NO_ARRAYS_OF_ARRAYS);
+    }
+  | "new" NAME %prec UNARY { $$ = EXPR(@2, EXPR_NEW_NODE, .name = $2.text); }
   | "new" NAME arguments { $$ = EXPR(@2, EXPR_NEW_OBJECT, .name = $2.text, .arguments = $3); }
   | "this" { $$ = EXPR(@1, EXPR_THIS); }
   | "null" { $$ = EXPR(@1, EXPR_NULL); }

@@ -96,14 +96,16 @@ braced3 "{"({plain}|{braced2})*"}"
 "/=" { yylval->TOKEN_UPDATE = OPERATOR_DIVIDE; return TOKEN_UPDATE; }
 "%=" { yylval->TOKEN_UPDATE = OPERATOR_REMAINDER; return TOKEN_UPDATE; }
 "->" return TOKEN_PAIRED_UNDEF;
+ /* One token, so that `a[] b` and `a[i]` part before the parser must tell a type from a variable. */
+"["[ \t\n\r\f\v]*"]" return TOKEN_BRACKETS;
 
 "{" { yyextra->braces++; return '{'; }
 "}" { yyextra->braces -= yyextra->braces > 0; return '}'; }
 "=" { yyextra->formula_next = yyextra->directive == TOKEN_BRAND; return '='; }
-[-+*/%<>!?:;,.()~] return yytext[0];
+[-+*/%<>!?:;,.()~\[\]] return yytext[0];
 
- /* A string, a subscript or an annotation is one mistake. */
-\"[^"\n]*\"|'[^'\n]*'|"["[^\]\n;{}]*"]"|"@"{name}|[\xC0-\xFF][\x80-\xBF]*|. {
+ /* A string or an annotation is one mistake. */
+\"[^"\n]*\"|'[^'\n]*'|"@"{name}|[\xC0-\xFF][\x80-\xBF]*|. {
   reader_stray_character(yyextra, *yylloc);
   return TOKEN_PAIRED_error;
 }

@@ -128,6 +128,11 @@ Name reader_name(PairedReader *reader, Span span) {
                 reader_locate(reader, span)};
 }
 
+Name reader_array_type(PairedReader *reader, Name element) {
+  g_autofree char *text = g_strconcat(element.text, ARRAY_SUFFIX, NULL);
+  return (Name){g_string_chunk_insert(reader->tree->names, text), element.location};
+}
+
 // What a word processor or a PDF puts in the place of plain characters.
 static const char *plain_form(gunichar character) {
   static const struct {
@@ -155,8 +160,6 @@ void reader_stray_character(PairedReader *reader, Span span) {
     reader_error(reader, span, "unexpected character '%s'; type %s instead", text, plain);
   else if (character == '"' || character == '\'')
     reader_error(reader, span, "%s", no_strings);
-  else if (character == '[')
-    reader_error(reader, span, "there are no arrays; use linked nodes");
   else if (character == '@')
     reader_error(reader, span, "there are no annotations: leave out '%s'", text);
   else if (character == '&' || character == '|')
@@ -216,6 +219,7 @@ static void append_expected(GString *text, const char *const *expected) {
                                              {"null", "an expression"},
                                              {"struct", "a field, a method or '}'"},
                                              {"')'", "')'"},
+                                             {"']'", "']'"},
                                              {"';'", "';'"},
                                              {"':'", "':'"},
                                              {"'}'", "a line of the claim or '}'"}};

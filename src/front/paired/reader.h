@@ -44,6 +44,7 @@ void reader_stray_character(PairedReader *reader, Span span);
 Expr *reader_expr(PairedReader *reader, Span span, Expr expr);
 Stmt *reader_stmt(PairedReader *reader, Span span, Stmt stmt);
 Declarator *reader_declarator(PairedReader *reader, Name type, Name name, Expr *initialiser);
+Name reader_array_type(PairedReader *reader, Name element);
 ClassSyntax *reader_class(PairedReader *reader);
 // `expected` names the tokens that could have come instead, and ends with NULL.
 void reader_syntax_error(PairedReader *reader, Span span, const char *const *expected);

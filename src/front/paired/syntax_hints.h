@@ -3,6 +3,9 @@
 
 #include "front/paired/tree.h"
 
+#define NO_ARRAYS_OF_ARRAYS                                                                        \
+  "there are no arrays of arrays; use an array of structs that each hold one"
+
 typedef struct SyntaxHint {
   const char *advice; // NULL if none was recognised
   const char *place;  // where it shows in the text

@@ -21,6 +21,9 @@ typedef struct Name {
   Location location;
 } Name;
 
+// The Name of an array type is that of its elements, with this at the end.
+#define ARRAY_SUFFIX "[]"
+
 typedef enum ExprKind {
   EXPR_INTEGER,     // value
   EXPR_BOOL,        // value
@@ -30,9 +33,11 @@ typedef enum ExprKind {
   EXPR_ANY,         // the `?` of %construct
   EXPR_NAME,        // name
   EXPR_FIELD,       // left.name
+  EXPR_INDEX,       // left[right]
   EXPR_CALL,        // left.name(arguments); left may be NULL
   EXPR_SUPER_CALL,  // super(arguments)
   EXPR_NEW_NODE,    // new name
+  EXPR_NEW_ARRAY,   // new name[left]
   EXPR_NEW_OBJECT,  // new name(arguments)
   EXPR_NOT,         // !left
   EXPR_NEGATE,      // -left

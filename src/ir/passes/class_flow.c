@@ -160,9 +160,8 @@ ClassSet class_flow_outcomes(const FlowInstance *instance, const Statement *bran
 }
 
 const char *class_flow_obstacle(const Statement *statement) {
-  const bool uses_array = operand_exists(statement->index) || statement->kind == STATEMENT_LENGTH ||
-                          (statement->kind == STATEMENT_NEW && operand_exists(statement->left)) ||
-                          (statement->kind == STATEMENT_IS_A && !statement->record);
+  const bool uses_array =
+      statement_uses_array(statement) || (statement->kind == STATEMENT_IS_A && !statement->record);
   return uses_array ? "an array" : NULL;
 }
 

@@ -252,13 +252,11 @@ static bool is_modelled(const Function *function, const Statement *statement) {
     if (!is_modelled_type(operand->type) || operand_is_constant(*operand, VALUE_UNSET))
       return false;
   }
-  if (operand_exists(statement->index) ||
-      (statement->target != NO_INDEX &&
-       !is_modelled_type(function->locals[statement->target].type)))
+  if (statement->target != NO_INDEX && !is_modelled_type(function->locals[statement->target].type))
     return false;
   switch (statement->kind) {
   case STATEMENT_NEW:
-    return statement->storage == STORAGE_COLLECTED && !operand_exists(statement->left);
+    return statement->storage == STORAGE_COLLECTED;
   case STATEMENT_CALL:
     return operand_exists(statement->left);
   case STATEMENT_RETURN:
@@ -273,6 +271,8 @@ static bool execute_statement(SymbolicExecutor *executor, SymbolicPath *path) {
   if (++executor->steps > MAX_STEPS || path->nesting > MAX_NESTING ||
       path->heap.words->len + path->locals->len > MAX_WORDS)
     return abandon(executor, path, "a call is too long to follow");
+  if (statement_uses_array(statement))
+    return abandon(executor, path, "the prover does not model an array");
   if (!is_modelled(top(path)->method, statement))
     return abandon(executor, path,
                    "ints with a width, addresses and free functions are not modelled");
