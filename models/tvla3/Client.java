@@ -49,9 +49,12 @@ public final class Client {
     }
 
     static Text describe(Object value) {
-        if (value == null || value instanceof Element || value instanceof Number
-                || value instanceof Boolean || value instanceof Character)
+        if (value == null || value instanceof Element || value instanceof Integer || value instanceof Boolean)
             return Texts.of(value);
+        if (value instanceof Number)
+            return Natives.join(Texts.of(value), suffix(value));
+        if (value instanceof Character)
+            return quote(Texts.of(value));
         if (value instanceof CharSequence)
             return Natives.join(Natives.join(Natives.literal("\""), value.text$()), Natives.literal("\""));
         if (value instanceof ResultList)
@@ -63,6 +66,18 @@ public final class Client {
         if (value instanceof java.util.Optional)
             return Natives.join(Natives.literal("Optional "), describe(((java.util.Optional<?>) value).orElse(null)));
         return describeArray(value);
+    }
+
+    /** Numbers of different classes are not equal, so they must not read the same. */
+    private static Text suffix(Object number) {
+        if (number instanceof Long) return Natives.literal("L");
+        if (number instanceof Float) return Natives.literal("f");
+        if (number instanceof Short) return Natives.literal("s");
+        return number instanceof Byte ? Natives.literal("b") : Natives.literal("");
+    }
+
+    private static Text quote(Text character) {
+        return Natives.join(Natives.join(Natives.literal("'"), character), Natives.literal("'"));
     }
 
     static Text separate(Text text, boolean isFirst) {
@@ -96,8 +111,8 @@ public final class Client {
     private static Text describeElement(Object array, int index) {
         if (array instanceof Object[]) return describe(((Object[]) array)[index]);
         if (array instanceof int[]) return Texts.of(((int[]) array)[index]);
-        if (array instanceof long[]) return Texts.of(((long[]) array)[index]);
-        if (array instanceof char[]) return Texts.of(((char[]) array)[index]);
+        if (array instanceof long[]) return Natives.join(Texts.of(((long[]) array)[index]), Natives.literal("L"));
+        if (array instanceof char[]) return quote(Texts.of(((char[]) array)[index]));
         if (array instanceof boolean[]) return Texts.of(((boolean[]) array)[index]);
         throw Natives.unsupported("a result that is an array of this type");
     }

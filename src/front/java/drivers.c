@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "front/java/body.h"
+#include "ir/passes/rewrite.h"
 
 typedef struct JavaClient {
   JavaSide *side;
@@ -379,6 +380,26 @@ static void keep_iterators_open(const JavaClient *client, Function *driver) {
   function_reorder(driver);
 }
 
+// The client never calls forEachRemaining. That of the JDK does what `hasNext` and `next` do.
+static bool overrides_traversal(JavaSide *side) {
+  JavaClass *iterator = side_class(side, "java/util/Iterator");
+  const JavaMethod *traversal =
+      side_declared_method(side, iterator, "forEachRemaining", "(Ljava/util/function/Consumer;)V");
+  FOR_EACH (JavaClass, class, side->created) {
+    const JavaMethod *own =
+        java_class_extends(class, iterator) ? side_select(side, class, traversal) : NULL;
+    if (own && !own->class->is_of_jdk)
+      return true;
+  }
+  return false;
+}
+
+static void stop_proofs_at_start(Rewriter *rewriter, const Statement *at) {
+  if (rewriter->index == 0)
+    stop_proofs(&rewriter->builder, "an iterator with a forEachRemaining of its own");
+  rewriter_keep(rewriter, at);
+}
+
 // A driver stands where the method that it calls does.
 static void locate_driver(const JavaClient *client, const JavaCall *call, Function *driver) {
   const JavaMethod *method = call->method[client->which];
@@ -441,6 +462,8 @@ Interface *pair_write_drivers(JavaPair *pair) {
       locate_driver(&clients[side], call, (Function *)operation->method[side]);
       if (may_close && !call->call->closes_iterator)
         keep_iterators_open(&clients[side], (Function *)operation->method[side]);
+      if (call->call->result >= RESULT_ITERATOR && overrides_traversal(pair->sides[side]))
+        function_rewrite((Function *)operation->method[side], stop_proofs_at_start, NULL);
     }
   }
   interface_infer_roles(interface);

@@ -39,6 +39,8 @@ bool *find_loop(const Function *function, const bool *stops, size_t statement);
 // Whether the function can run from its start to this statement, with none of `stops` before it.
 bool comes_to(const Function *function, const bool *stops, size_t statement);
 
+// Whether the function may end here: by a return, or by an exception that it does not catch.
+bool may_leave(const Statement *at);
 // By statement, whether it is sure to make a node. `depth` starts at 0. The caller frees it.
 bool *find_allocations(const Function *function, int depth);
 // Whether it is a call that may lead back to the function.

@@ -190,13 +190,23 @@ static void find_idle_loops(const Function *function, GHashTable *idle) {
 
 enum { MOST_CALL_DEPTH = 4 };
 
+static bool is_throw(const Statement *at, G_GNUC_UNUSED const void *context) {
+  return at->kind == STATEMENT_THROW;
+}
+
+bool may_leave(const Statement *at) {
+  if (at->kind != STATEMENT_CALL)
+    return at->kind == STATEMENT_RETURN || at->kind == STATEMENT_THROW;
+  return at->handler == NO_INDEX && call_graph_find(at->callee, is_throw, NULL);
+}
+
 static bool always_allocates(const Function *function, int depth) {
   if (depth > MOST_CALL_DEPTH || function->statement_count == 0)
     return false;
   g_autofree bool *allocates = find_allocations(function, depth);
   g_autofree bool *before = find_later(function, allocates, 0);
   for (size_t i = 0; i < function->statement_count; i++)
-    if ((i == 0 || before[i]) && function->statements[i].kind == STATEMENT_RETURN)
+    if ((i == 0 || before[i]) && !allocates[i] && may_leave(&function->statements[i]))
       return false;
   return true;
 }
@@ -205,9 +215,8 @@ bool *find_allocations(const Function *function, int depth) {
   bool *allocates = g_new(bool, function->statement_count);
   for (size_t i = 0; i < function->statement_count; i++) {
     const Statement *at = &function->statements[i];
-    allocates[i] = at->kind == STATEMENT_CALL
-                       ? at->handler == NO_INDEX && always_allocates(at->callee, depth + 1)
-                       : at->kind == STATEMENT_NEW && at->record->is_node;
+    allocates[i] = at->kind == STATEMENT_CALL ? always_allocates(at->callee, depth + 1)
+                                              : at->kind == STATEMENT_NEW && at->record->is_node;
   }
   return allocates;
 }

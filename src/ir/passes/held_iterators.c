@@ -18,10 +18,11 @@ typedef struct IteratorSlot {
 
 typedef struct IteratorKeeper {
   const ClassFlow *flow;
-  size_t client;       // the number of its class
-  const Field *held;   // its field for the iterator
-  GArray *slots;       // IteratorSlot; a class comes before those that it extends
-  GHashTable *lookers; // see find_lookers
+  size_t client;        // the number of its class
+  const Field *held;    // its field for the iterator
+  GArray *slots;        // IteratorSlot; a class comes before those that it extends
+  GHashTable *lookers;  // see find_lookers
+  GHashTable *meddlers; // see find_meddlers
 } IteratorKeeper;
 
 // The one class of the objects in a field, or MAX_MEMBERS.
@@ -174,15 +175,20 @@ static bool may_write(ClassFlow *flow, FlowInstance *start, ClassSet classes) {
   return false;
 }
 
-static bool only_looks(ClassFlow *flow, const Function *driver) {
+static bool may_change(ClassFlow *flow, const Function *driver) {
   const GPtrArray *versions = g_hash_table_lookup(flow->versions, driver);
-  FOR_EACH_STATEMENT (const Statement, at, driver)
-    if (at->field == driver->owner->fields->pdata[1])
-      return false;
   const size_t client = class_flow_number(flow, driver->owner);
-  ClassSet lasting = class_flow_lasting(flow, class_flow_class(flow, client)->fields[0]);
-  class_set_add(&lasting, client);
-  return !may_write(flow, versions->pdata[0], lasting);
+  return may_write(flow, versions->pdata[0],
+                   class_flow_lasting(flow, class_flow_class(flow, client)->fields[0]));
+}
+
+// It neither uses the iterator nor gives the client an object.
+static bool only_looks(ClassFlow *flow, const Function *driver) {
+  FOR_EACH_STATEMENT (const Statement, at, driver)
+    if (at->field == driver->owner->fields->pdata[1] ||
+        (at->kind == STATEMENT_STORE && at->field->record == driver->owner))
+      return false;
+  return !may_change(flow, driver);
 }
 
 // A call that changes nothing on either side, and does not use the iterator, leaves a state that
@@ -192,6 +198,19 @@ static GHashTable *find_lookers(ClassFlow *flow, const Interface *interface) {
   FOR_EACH (const Operation, operation, interface->methods)
     if (only_looks(flow, operation->method[SIDE_SUPER]) &&
         only_looks(flow, operation->method[SIDE_SUB]))
+      for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
+        g_hash_table_add(drivers, (gpointer)operation->method[side]);
+  return drivers;
+}
+
+// The client closes its iterator before a call that may store anywhere, if only in a list that it
+// returns. Where that changes nothing that lasts in the reference, a real client may go on with the
+// iterator. So if the replacement does change something, the proof leaves it open.
+static GHashTable *find_meddlers(ClassFlow *flow, const Interface *interface) {
+  GHashTable *drivers = g_hash_table_new(NULL, NULL);
+  FOR_EACH (const Operation, operation, interface->methods)
+    if (!may_change(flow, operation->method[SIDE_SUPER]) &&
+        may_change(flow, operation->method[SIDE_SUB]))
       for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++)
         g_hash_table_add(drivers, (gpointer)operation->method[side]);
   return drivers;
@@ -211,8 +230,10 @@ static void rewrite(Rewriter *rewriter, const Statement *at) {
   if (at->field == keeper->held && at->kind == STATEMENT_LOAD) {
     write_lookup(rewriter, at);
   } else if (at->field == keeper->held) {
-    write_closing(keeper, builder, at->left);
-    if (at->right.local != NO_INDEX)
+    const bool opens = at->right.local != NO_INDEX;
+    if (opens || !g_hash_table_contains(keeper->meddlers, driver))
+      write_closing(keeper, builder, at->left);
+    if (opens)
       write_opening(rewriter, at);
   } else {
     if (driver->is_constructor && at->kind == STATEMENT_RETURN)
@@ -267,11 +288,12 @@ void keep_iterators_in_place(Program *program, SubtypeClaim *claim) {
       !are_iterators_objects(flow, interface->classes[SIDE_SUB]))
     return;
   g_autoptr(GHashTable) lookers = find_lookers(flow, interface);
+  g_autoptr(GHashTable) meddlers = find_meddlers(flow, interface);
   for (Side side = SIDE_SUPER; side <= SIDE_SUB; side++) {
     Record *client = (Record *)interface->classes[side];
     g_autoptr(GArray) slots = g_array_new(false, false, sizeof(IteratorSlot));
-    IteratorKeeper keeper = {flow, class_flow_number(flow, client), client->fields->pdata[1], slots,
-                             lookers};
+    IteratorKeeper keeper = {
+        flow, class_flow_number(flow, client), client->fields->pdata[1], slots, lookers, meddlers};
     add_slots(program, client, &keeper);
     FOR_EACH (Function, driver, program->functions)
       if (driver->owner == client)

@@ -27,8 +27,7 @@ static bool holds(GHashTable *holders, const Function *function, size_t local) {
 static bool lies_on_way_through(const Function *function, const bool *stops, size_t statement) {
   g_autofree bool *later = find_later(function, stops, statement);
   for (size_t i = 0; i < function->statement_count; i++)
-    if (later[i] && (function->statements[i].kind == STATEMENT_RETURN ||
-                     function->statements[i].kind == STATEMENT_THROW))
+    if ((later[i] || i == statement) && !stops[i] && may_leave(&function->statements[i]))
       return comes_to(function, stops, statement);
   return false;
 }

@@ -163,3 +163,31 @@ class Marked extends Unmarked {
 
     public boolean isOwned() { return first.next.owner != null; }
 }
+
+class WalkedList extends Walked {
+    public List<Object> toList() {
+        List<Object> list = new ArrayList<>();
+        for (Cell c = top; c != null; c = c.next) list.add(c.item);
+        return list;
+    }
+}
+
+// differs from WalkedList on push(a); iterator(); toList(); it.hasNext()
+class ListingMovesCursor extends SharesCursor {
+    public boolean isEmpty() { return top == null; }
+
+    public List<Object> toList() {
+        List<Object> list = new ArrayList<>();
+        for (cursor = top; cursor != null; cursor = cursor.next) list.add(cursor.item);
+        return list;
+    }
+}
+
+// differs from Walked on push(a); iterator(); it.forEachRemaining(print)
+class NothingRemains extends Walked {
+    public Iterator<Object> iterator() {
+        return new Walk(top) {
+            public void forEachRemaining(java.util.function.Consumer<? super Object> action) {}
+        };
+    }
+}

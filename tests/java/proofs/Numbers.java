@@ -167,3 +167,23 @@ class CountsInByte extends Cleared {
 
     public boolean isSane() { return calls >= 0; }
 }
+
+// differs from Cleared on 65536 calls of touch() with as many nodes
+class CountsUntilThrown extends Cleared {
+    int visits;
+
+    void visit(Cell c) {
+        if (c == null) throw new IllegalStateException();
+        visits++;
+        visit(c.next);
+    }
+
+    public void touch() {
+        try {
+            visit(top);
+        } catch (IllegalStateException atTheEnd) {
+        }
+    }
+
+    public boolean isSane() { return visits >= 0; }
+}

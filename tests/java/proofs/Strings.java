@@ -130,3 +130,12 @@ class PiecedGreeter {
 class PrintingGreeter {
     public String name(int n) { System.out.print("no. "); return "" + n; }
 }
+
+class Boxer {
+    public Object box(int n) { return n; }
+}
+
+// differs from Boxer
+class LongBoxer {
+    public Object box(int n) { return (long) n; }
+}
