@@ -110,9 +110,9 @@ static void restrict_to_signs(Program *program, const SubtypeClaim *claim) {
 // ---- Keys
 
 // The criteria that look at one shadow.
-typedef enum KeyKind { KEY_NATURAL, KEY_RANK, KEY_CLASS, KEY_NONE } KeyKind;
+typedef enum ShadowKind { KEY_NATURAL, KEY_RANK, KEY_CLASS, KEY_NONE } ShadowKind;
 
-static KeyKind key_kind(Criterion criterion) {
+static ShadowKind key_kind(Criterion criterion) {
   if (criterion == CRITERION_LIKENESS)
     return KEY_CLASS;
   return criterion == CRITERION_RANK   ? KEY_RANK
@@ -121,7 +121,7 @@ static KeyKind key_kind(Criterion criterion) {
 }
 
 typedef struct KeyLowering {
-  KeyKind kind;
+  ShadowKind kind;
   bool is_per_call; // each call has a callback of its own
   Shadows *shadows;
 } KeyLowering;
@@ -258,7 +258,7 @@ static bool has_two_samples(const Program *program, const ValueGraph *graph,
   return false;
 }
 
-static void lower_comparisons(Program *program, SubtypeClaim *claim, KeyKind kind) {
+static void lower_comparisons(Program *program, SubtypeClaim *claim, ShadowKind kind) {
   static const char *const suffixes[] = {"key", "rank", "class"};
   const bool is_per_call =
       kind == KEY_CLASS || (kind == KEY_RANK && claim->interface->ranks_per_call);
@@ -282,7 +282,7 @@ void compare_keys(Program *program, SubtypeClaim *claim) {
   if (!program_has_statement(program, STATEMENT_COMPARE))
     return;
   restrict_to_signs(program, claim);
-  for (KeyKind kind = 0; kind < KEY_NONE && program_has_statement(program, STATEMENT_COMPARE);
+  for (ShadowKind kind = 0; kind < KEY_NONE && program_has_statement(program, STATEMENT_COMPARE);
        kind++)
     lower_comparisons(program, claim, kind);
 }

@@ -8,14 +8,14 @@
 
 // ---- Functions and their locals
 
-static void specialization_free(Specialization *specialization) {
+static void specialization_free(SpecializedFunction *specialization) {
   g_free(specialization->locals);
   g_free(specialization);
 }
 
-static const Specialization *specialize(Monomorphizer *pass, const FlowInstance *instance,
-                                        const Record *client) {
-  Specialization *known = g_hash_table_lookup(pass->by_instance, instance);
+static const SpecializedFunction *specialize(Monomorphizer *pass, const FlowInstance *instance,
+                                             const Record *client) {
+  SpecializedFunction *known = g_hash_table_lookup(pass->by_instance, instance);
   if (known)
     return known;
   const Function *old = instance->function;
@@ -24,8 +24,8 @@ static const Specialization *specialize(Monomorphizer *pass, const FlowInstance 
   function->origin = old->origin;
   function->result =
       old->is_driver ? old->result : layouts_type(pass->layouts, old->result, instance->result);
-  known = g_new(Specialization, 1);
-  *known = (Specialization){instance, function, g_new(size_t, old->local_count)};
+  known = g_new(SpecializedFunction, 1);
+  *known = (SpecializedFunction){instance, function, g_new(size_t, old->local_count)};
   for (size_t i = 0; i < old->local_count; i++) {
     const Type type = layouts_type(pass->layouts, old->locals[i].type, instance->locals[i]);
     known->locals[i] = i == 0 && old->is_driver ? 0
@@ -77,7 +77,7 @@ static void write_call(Monomorphizer *pass, const Statement *at, size_t class) {
     build_unsupported(builder, "this call");
     return;
   }
-  const Specialization *callee = specialize(pass, instance, builder->function->owner);
+  const SpecializedFunction *callee = specialize(pass, instance, builder->function->owner);
   const Function *function = callee->function;
   g_autofree Operand *arguments = g_new(Operand, function->parameter_count);
   for (size_t i = 0; i <= at->argument_count; i++) {
@@ -156,7 +156,7 @@ static void write_statement(Monomorphizer *pass, const Statement *at) {
   }
 }
 
-static void write_function(Monomorphizer *pass, const Specialization *specialization) {
+static void write_function(Monomorphizer *pass, const SpecializedFunction *specialization) {
   const Function *old = specialization->instance->function;
   g_autofree JumpTarget *starts = pass->starts = g_new(JumpTarget, old->statement_count);
   pass->current = specialization;
@@ -184,7 +184,7 @@ static void write_function(Monomorphizer *pass, const Specialization *specializa
 static void replace_functions(Monomorphizer *pass) {
   Program *program = pass->program;
   const guint count = program->functions->len;
-  FOR_EACH (const Specialization, specialization, pass->functions) {
+  FOR_EACH (const SpecializedFunction, specialization, pass->functions) {
     Function *old = (Function *)specialization->instance->function;
     if (old->is_driver) {
       function_swap_bodies(old, specialization->function);
@@ -233,7 +233,7 @@ void monomorphize(Program *program, SubtypeClaim *claim) {
   FOR_EACH (const FlowInstance, instance, flow->instances)
     if (instance->function->is_driver)
       specialize(&pass, instance, instance->function->owner);
-  FOR_EACH (const Specialization, specialization, functions)
+  FOR_EACH (const SpecializedFunction, specialization, functions)
     write_function(&pass, specialization);
   replace_functions(&pass);
   drop_old_records(program, interface, records, fields);

@@ -160,7 +160,7 @@ void mono_write_is_a(Monomorphizer *pass, const Statement *at) {
 // client may be the very one that the program has.
 static bool keeps_identity(const Monomorphizer *pass, ClassSet set, ClassSet other) {
   FOR_EACH_CLASS (number, set) {
-    const Representation own = pass->layouts->classes[number].representation;
+    const ClassRepresentation own = pass->layouts->classes[number].representation;
     const bool is_lost = own == AS_EXCEPTION || own == AS_NOTHING || own == AS_NUMBER ||
                          (own == AS_OBJECT && class_flow_class(pass->flow, number)->record->box);
     const bool meets_datum =

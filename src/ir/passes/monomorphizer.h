@@ -8,22 +8,22 @@
 #include "ir/passes/representation.h"
 
 // The new function of a FlowInstance.
-typedef struct Specialization {
+typedef struct SpecializedFunction {
   const FlowInstance *instance;
   Function *function;
   size_t *locals; // by the old local; NO_INDEX for one that needs none
-} Specialization;
+} SpecializedFunction;
 
 typedef struct Monomorphizer {
   Program *program;
   const Interface *interface;
   ClassFlow *flow;
   const Layouts *layouts;
-  GPtrArray *functions;    // Specialization, in the order in which they are needed
+  GPtrArray *functions;    // SpecializedFunction, in the order in which they are needed
   GHashTable *by_instance; // the same
 
   // Of the function at hand:
-  const Specialization *current;
+  const SpecializedFunction *current;
   Builder builder;
   JumpTarget *starts; // by statement
 } Monomorphizer;

@@ -12,14 +12,14 @@ size_t layouts_main_class(const Layouts *layouts, ClassSet set) {
   return best;
 }
 
-Representation layouts_representation(const Layouts *layouts, ClassSet set) {
+ClassRepresentation layouts_representation(const Layouts *layouts, ClassSet set) {
   const size_t main = layouts_main_class(layouts, set);
   return main == MAX_MEMBERS ? AS_NOTHING : layouts->classes[main].representation;
 }
 
 // Objects and exceptions tell their class, so a variable can hold several kinds of them.
 bool layouts_is_foreign(const Layouts *layouts, ClassSet set, size_t class) {
-  const Representation own = layouts->classes[class].representation;
+  const ClassRepresentation own = layouts->classes[class].representation;
   return own == AS_OBJECT || own == AS_EXCEPTION ? own != layouts_representation(layouts, set)
                                                  : class != layouts_main_class(layouts, set);
 }
@@ -67,7 +67,7 @@ static ClassSet find_reached(const ClassFlow *flow, size_t start) {
   return reached;
 }
 
-static Representation plain_representation(const FlowClass *class) {
+static ClassRepresentation plain_representation(const FlowClass *class) {
   const Field *content = class->record->box ? box_field(class->record) : NULL;
   if (class->is_global || class->is_thrown)
     return class->is_global ? AS_NOTHING : AS_EXCEPTION;
@@ -78,8 +78,8 @@ static Representation plain_representation(const FlowClass *class) {
   return content && content->type.kind == TYPE_DATA ? AS_DATUM : AS_OBJECT;
 }
 
-Representation class_representation(const ClassFlow *flow, size_t class) {
-  const Representation plain = plain_representation(class_flow_class(flow, class));
+ClassRepresentation class_representation(const ClassFlow *flow, size_t class) {
+  const ClassRepresentation plain = plain_representation(class_flow_class(flow, class));
   if (plain != AS_OBJECT || class_flow_class(flow, class)->record->box)
     return plain;
   for (size_t number = FIRST_CLASS; number < flow->classes->len; number++) {
