@@ -106,7 +106,6 @@ static void copy_operation(ProgramCopy *copy, const Operation *original) {
   operation->name = original->name;
   operation->is_destructor = original->is_destructor;
   operation->may_never_end = original->may_never_end;
-  operation->reference_must_end = original->reference_must_end;
   operation->is_checkpoint = original->is_checkpoint;
   operation->leaks_alike = original->leaks_alike;
   if (!original->constructor)

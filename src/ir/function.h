@@ -239,6 +239,9 @@ typedef struct Statement {
   // A STATEMENT_UNSUPPORTED behind a test that runs are expected to pass, or a
   // STATEMENT_FAIL_REQUIRE behind one that they all pass, which tells the prover so.
   bool is_guarded;
+  // A step towards a goal, of an int that wraps around. If it has passed the goal, it comes back
+  // there, so a loop that has it ends even where it would not with the mathematical integers.
+  bool may_wrap;
 
   const Function *callee;
   bool dispatch;      // run the receiver's method in callee's slot instead of callee itself

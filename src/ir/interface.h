@@ -56,8 +56,6 @@ typedef struct Operation {
   bool is_checkpoint;         // it cuts a call short, and none follows it (same/checkpoint.h)
   bool leaks_alike;   // it is known that Sub loses a node here only if Super does, which excuses it
   bool may_never_end; // the reference need not survive it, as when malloc fails
-  // A loop of the reference that the prover sees as endless may really end, when an int wraps.
-  bool reference_must_end;
 } Operation;
 
 static inline bool operation_is_new(const Operation *operation) {

@@ -115,6 +115,15 @@ static bool leads_to_another_loop(const Routine *routine, size_t head) {
   return false;
 }
 
+static void note_wrapping(Routine *routine, const Loop *loop) {
+  const Function *function = routine->function;
+  bool may_wrap = false;
+  for (size_t at = 0; at < function->statement_count; at++)
+    may_wrap |= loop->contains[at] && function->statements[at].may_wrap;
+  for (size_t at = 0; may_wrap && at < function->statement_count; at++)
+    routine->facts[at].must_end |= loop->contains[at];
+}
+
 // The head of a loop is its first statement, and the target of an edge that does not lead forward.
 static void find_loops(Routine *routine) {
   const Function *function = routine->function;
@@ -132,6 +141,7 @@ static void find_loops(Routine *routine) {
     facts->loop = g_new(Loop, 1);
     *facts->loop = (Loop){.contains = g_steal_pointer(&contains), .outermost = !facts->in_loop};
     describe_loop(routine, &function->statements[head]);
+    note_wrapping(routine, facts->loop);
   }
   for (size_t head = 0; head < function->statement_count; head++)
     if (routine->facts[head].loop)

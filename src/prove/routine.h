@@ -20,6 +20,7 @@ typedef struct ControlFacts {
   GPtrArray *live; // the locals (ProgramVariable) that may still be read, before it
   Loop *loop;      // if it is the head of one
   bool in_loop;
+  bool must_end;    // it is in a loop with a step that may wrap (Statement.may_wrap)
   bool loop_ahead;  // it is in a loop, or one can follow
   bool may_give_up; // a failed require or a STATEMENT_FAULT can follow
 } ControlFacts;

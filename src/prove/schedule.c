@@ -69,11 +69,11 @@ static bool is_alone(const Scheduler *scheduler) {
   return scheduler->lowering->model->problem->interface->is_alone;
 }
 
-static bool must_end(const Scheduler *scheduler, Side side) {
-  if (is_alone(scheduler))
-    return false;
+// Super may hang, unless that is only because its ints have lost their width.
+static bool must_end(const Scheduler *scheduler, const ProductState *position, Side side) {
   return !excuses_faults(scheduler, side) ||
-         scheduler->lowering->call_case->operation->reference_must_end;
+         (position->at[side] &&
+          routine_facts(scheduler->routines[side], position->at[side])->must_end);
 }
 
 static Point point_of(Scheduler *scheduler, ProductState position) {
@@ -100,7 +100,8 @@ static Point point_of(Scheduler *scheduler, ProductState position) {
                               {position.at[0], position.at[1]},
                               position.turn,
                               false,
-                              must_end(scheduler, position.turn)};
+                              must_end(scheduler, &position, position.turn) &&
+                                  !is_alone(scheduler)};
   ProductState *added = g_new(ProductState, 1);
   *added = position;
   // The proof of termination looks for the heads of loops, so none may be skipped.
@@ -231,7 +232,7 @@ static bool ends_turn(const Scheduler *scheduler, const Routine *routine, const 
 // If Super has the next turn and need not end, a round of Sub is paid for by a round of Super.
 static bool needs_rank(const Scheduler *scheduler, const ProductState *position, Side side) {
   return position->turn == side || is_done(position, SIDE_SUPER) ||
-         awaits_event(position, SIDE_SUPER) || !excuses_faults(scheduler, SIDE_SUPER);
+         awaits_event(position, SIDE_SUPER) || must_end(scheduler, position, SIDE_SUPER);
 }
 
 static bool heads_counting_loop(const Routine *routine, const Statement *at) {

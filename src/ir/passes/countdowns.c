@@ -6,7 +6,6 @@
 #include "ir/passes/objects.h"
 
 #include "base/each.h"
-#include "ir/call_graph.h"
 #include "ir/passes/counters.h"
 #include "ir/passes/rewrite.h"
 #include "ir/value_graph.h"
@@ -42,7 +41,7 @@ static void rewrite(Rewriter *rewriter, const Statement *at) {
     build_jump(builder, rewriter_target(rewriter, at->next));
     graph_place(builder->graph, steps);
   }
-  rewriter_keep(rewriter, at);
+  rewriter_keep(rewriter, at)->may_wrap |= g_hash_table_contains(rewriter->context, at);
 }
 
 void stop_countdowns(Program *program, G_GNUC_UNUSED SubtypeClaim *claim) {
@@ -64,18 +63,9 @@ void stop_countdowns(Program *program, G_GNUC_UNUSED SubtypeClaim *claim) {
 
 // ---- Loops that never end. There are no 2^31 nodes in a ring of one, but as many steps.
 
-static bool has_counting_loop(const Function *driver) {
-  g_autoptr(GPtrArray) functions = call_graph_from(driver);
-  FOR_EACH (const Function, function, functions)
-    for (size_t i = 0; i < function->statement_count; i++)
-      if (function->statements[i].kind == STATEMENT_ARITHMETIC &&
-          step_is_in_tested_loop(function, i))
-        return true;
-  return false;
-}
-
-void demand_ends_of_counting_loops(G_GNUC_UNUSED Program *program, SubtypeClaim *claim) {
-  g_autoptr(GPtrArray) operations = interface_operations(claim->interface);
-  FOR_EACH (Operation, operation, operations)
-    operation->reference_must_end = has_counting_loop(operation->method[SIDE_SUPER]);
+void demand_ends_of_counting_loops(Program *program, G_GNUC_UNUSED SubtypeClaim *claim) {
+  FOR_EACH (Function, function, program->functions)
+    FOR_EACH_STATEMENT (Statement, at, function)
+      at->may_wrap |= at->kind == STATEMENT_ARITHMETIC &&
+                      step_is_in_tested_loop(function, (size_t)(at - function->statements));
 }

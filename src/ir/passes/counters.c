@@ -242,10 +242,13 @@ static bool runs_progress_test(const CounterAnalysis *analysis, const Function *
   return false;
 }
 
+static bool wraps_soon(Type type) {
+  return type.overflow == OVERFLOW_WRAPS && type.bits <= COUNTER_BITS;
+}
+
 // An int that wraps comes round to any goal, so only a test of a pointer can end its loop sooner.
 static bool may_wrap_to_goal(const Function *function, const bool *stops, size_t step) {
-  const Type type = function->statements[step].left.type;
-  if (type.overflow != OVERFLOW_WRAPS || type.bits > COUNTER_BITS)
+  if (!wraps_soon(function->statements[step].left.type))
     return false;
   for (size_t i = 0; i < function->statement_count; i++) {
     const Statement *at = &function->statements[i];
@@ -411,6 +414,14 @@ static bool *find_removing(const CounterAnalysis *analysis, const Function *func
   return removes;
 }
 
+static bool *find_wrapping(const CounterAnalysis *analysis, const Function *function) {
+  bool *wraps = g_new(bool, function->statement_count);
+  FOR_EACH_STATEMENT (const Statement, at, function)
+    wraps[at - function->statements] =
+        g_hash_table_contains(analysis->aimed, at) && wraps_soon(at->left.type);
+  return wraps;
+}
+
 static bool *find_counts(const CounterAnalysis *analysis, const Function *function) {
   bool *counts = g_new(bool, function->local_count);
   for (size_t x = 0; x < function->local_count; x++)
@@ -422,6 +433,7 @@ static void counters_free(gpointer data) {
   Counters *counters = data;
   g_free(counters->is_counting);
   g_free(counters->is_removing);
+  g_free(counters->may_wrap);
   g_free(counters->is_count);
   g_free(counters);
 }
@@ -457,7 +469,7 @@ GPtrArray *counters_find(const Program *program) {
   FOR_EACH (const Function, function, program->functions) {
     Counters *counters = g_new(Counters, 1);
     *counters = (Counters){find_counting(&analysis, function), find_removing(&analysis, function),
-                           find_counts(&analysis, function)};
+                           find_wrapping(&analysis, function), find_counts(&analysis, function)};
     g_ptr_array_add(all, counters);
   }
   return all;

@@ -13,6 +13,7 @@ typedef struct Counters {
   // counted.
   bool *is_counting;
   bool *is_removing; // by statement: whether it is a step or a store for removals.h
+  bool *may_wrap;    // by statement: see Statement.may_wrap
   bool *is_count;    // by local: whether it holds a counter that fits a signed int of COUNTER_BITS
 } Counters;
 

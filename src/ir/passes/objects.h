@@ -22,7 +22,7 @@ void monomorphize(Program *program, SubtypeClaim *claim);
 void stop_countdowns(Program *program, SubtypeClaim *claim);
 
 // On a ring, a counter that is assumed not to overflow does so in the end, and may then stop a loop
-// that looks endless. So this sets Operation.reference_must_end where a loop tests a counter.
+// that looks endless. So this sets Statement.may_wrap where a loop tests a counter.
 void demand_ends_of_counting_loops(Program *program, SubtypeClaim *claim);
 
 // A foreign value is kept as an unset one. Once those have flags, this makes its use no fault.

@@ -142,6 +142,7 @@ static void rewrite(Rewriter *rewriter, const Statement *statement) {
     return;
   }
   Statement *kept = rewriter_keep(rewriter, statement);
+  kept->may_wrap |= removal->counters->may_wrap[rewriter->index];
   kept->kind = kept->kind == STATEMENT_CONVERT ? STATEMENT_COPY : kept->kind;
   for (size_t i = 0; i < statement_operand_count(kept); i++)
     forget_width(&statement_operand(kept, i)->type);

@@ -33,8 +33,8 @@
 // expect: proved with --reference identity.c -DEMPTY_STRUCTS
 // expect: refuted with --reference identity.c -DCLEARS_GAP
 // says: returns 0
-// expect: unknown with --reference identity.c -DCOPIES_GAP
-// says: used as another type
+// expect: refuted with --reference identity.c -DCOPIES_GAP
+// says: out of bounds
 // expect: unknown with --reference identity.c -DNO_RETURN=_Noreturn
 // says: a return from die
 // expect: unknown with --reference identity.c -DNO_RETURN=__attribute__((noreturn))

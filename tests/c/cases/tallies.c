@@ -107,6 +107,13 @@ long reverse(void) {
   return credit;
 }
 
+int turn_warily(unsigned n) {
+  struct node *at = ring;
+  for (unsigned i = 1; at && i != n; i++)
+    at = at->next;
+  return 0;
+}
+
 int turn_to(unsigned n) {
   struct node *at = ring;
   if (!at)

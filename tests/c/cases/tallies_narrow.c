@@ -11,12 +11,14 @@
 // says: arithmetic that may overflow
 // expect: unknown with --reference tallies.c --prove-only --method add --method turn_to
 // says: arithmetic that may overflow
+// expect: unknown with --reference tallies.c --prove-only --method add --method turn_warily
+// says: may never end
 // expect: unknown with --reference tallies.c --prove-only --method add --method count_in_binary
 // says: arithmetic that may overflow
 // expect: unknown with --reference tallies.c --prove-only --method add --method redouble
 // says: arithmetic that may overflow
 // Ints that move by one and yet count no nodes, so they overflow on a heap that fits in memory.
-// In turn_to(0), the reference wraps around and then ends.
+// In turn_to(0) and turn_warily(0), the reference wraps around and then ends.
 #include <stdlib.h>
 
 typedef int Tally;
@@ -123,6 +125,15 @@ long reverse(void) {
   }
   list = reversed;
   return credit;
+}
+
+int turn_warily(unsigned n) {
+  if (n == 0 && ring)
+    return 1;
+  struct node *at = ring;
+  for (unsigned i = 1; at && i != n; i++)
+    at = at->next;
+  return 0;
 }
 
 int turn_to(unsigned n) {
