@@ -60,8 +60,8 @@ void translate_call(JavaBody *body, JvmOperation operation, MemberName name) {
   JavaSide *side = body->side;
   Operand arguments[MAX_ARGUMENTS];
   size_t count = 0;
-  FOR_EACH_PARAMETER(type, name.descriptor)
-  arguments[count++].type = side_type(side, type);
+  FOR_EACH_PARAMETER (type, name.descriptor)
+    arguments[count++].type = side_type(side, type);
   while (count-- > 0)
     arguments[count] = body_pop(body, arguments[count].type);
   const bool is_static = operation == JVM_INVOKE_STATIC;

@@ -136,7 +136,7 @@ static void push_arguments(JavaBody *body, const JavaClient *client, const Membe
   const Function *driver = body->builder.function;
   const MemberParameter *parameter = call->parameters;
   size_t local = 0;
-  FOR_EACH_PARAMETER(type, descriptor) {
+  FOR_EACH_PARAMETER (type, descriptor) {
     const Operand value =
         parameter->value.kind == TYPE_VOID ? operand_none() : operand_local(driver, ++local);
     if (parameter->takes_other_classes)

@@ -11,8 +11,8 @@ enum { MAX_ARGUMENTS = 255 };
 static size_t pop_arguments(JavaBody *body, const char *descriptor, const char **types,
                             Operand *values) {
   size_t count = 0;
-  FOR_EACH_PARAMETER(type, descriptor)
-  types[count++] = type;
+  FOR_EACH_PARAMETER (type, descriptor)
+    types[count++] = type;
   for (size_t i = count; i-- > 0;)
     values[i] = body_pop(body, side_type(body->side, types[i]));
   return count;
@@ -127,7 +127,7 @@ static void push_lambda_arguments(JavaBody *body, const JavaMethod *method) {
     wanted = *wanted == ')' ? wanted : descriptor_skip(wanted);
   }
   size_t local = 1;
-  FOR_EACH_PARAMETER(type, method->member.descriptor) {
+  FOR_EACH_PARAMETER (type, method->member.descriptor) {
     body->is_damaged |= *wanted == ')' || *specialized == ')';
     if (body->is_damaged)
       return;
@@ -192,10 +192,10 @@ static JavaClass *add_lambda_class(JavaSide *side, const PoolConstant *site,
                          bootstrap_argument(bootstrap, 2)->text};
   g_ptr_array_add(side->owned, shape);
   class->lambda = shape;
-  FOR_EACH_PARAMETER(type, shape->captured)
-  program_add_field(side->program, class->record,
-                    program_name(side->program, "captured%u", class->record->fields->len),
-                    side_type(side, type), class->record->location);
+  FOR_EACH_PARAMETER (type, shape->captured)
+    program_add_field(side->program, class->record,
+                      program_name(side->program, "captured%u", class->record->fields->len),
+                      side_type(side, type), class->record->location);
   const ClassMember member = {.flags = ACCESS_PUBLIC,
                               .name = site->member.name,
                               .descriptor = bootstrap_argument(bootstrap, 0)->text};

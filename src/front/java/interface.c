@@ -13,8 +13,8 @@ static const char OBJECT[] = "java/lang/Object";
 
 static size_t arity_of(const char *descriptor) {
   size_t count = 0;
-  FOR_EACH_PARAMETER(type, descriptor)
-  count++;
+  FOR_EACH_PARAMETER (type, descriptor)
+    count++;
   return count;
 }
 
@@ -174,7 +174,7 @@ static MemberCall describe_call(const JavaPair *pair, const JavaMethod *method, 
   // It is declared to return an Object, but the client casts that and goes on with it.
   if (g_str_equal(call.name, "clone") && g_str_equal(descriptor, "()Ljava/lang/Object;"))
     call.result = RESULT_OBJECT;
-  FOR_EACH_PARAMETER(type, descriptor) {
+  FOR_EACH_PARAMETER (type, descriptor) {
     if (call.arity == G_N_ELEMENTS(call.parameters)) {
       call.obstacle = "a method with so many parameters";
       break;
@@ -234,7 +234,7 @@ static int fit_of_method(const JavaPair *pair, const MemberCall *call, const Jav
   int total = 1;
   const MemberParameter *parameter = call->parameters;
   const char *other = expected + 1;
-  FOR_EACH_PARAMETER(type, descriptor) {
+  FOR_EACH_PARAMETER (type, descriptor) {
     const int fit = fit_of_parameter(pair, parameter++, other, type);
     if (fit == 0)
       return 0;
@@ -265,8 +265,8 @@ static void add_call(JavaPair *pair, MemberCall described, JavaCall call) {
   Program *program = pair->sides[SIDE_SUB]->program;
   MemberParameter *parameter = call.call->parameters;
   if (call.method[SIDE_SUB])
-    FOR_EACH_PARAMETER(type, call.method[SIDE_SUB]->member.descriptor)
-  parameter++->type[SIDE_SUB] = spell(program, type);
+    FOR_EACH_PARAMETER (type, call.method[SIDE_SUB]->member.descriptor)
+      parameter++->type[SIDE_SUB] = spell(program, type);
   g_ptr_array_add(pair->client->calls, call.call);
   g_array_append_val(pair->calls, call);
 }

@@ -126,8 +126,8 @@ Function *side_declare(JavaSide *side, const JavaMethod *method) {
   function->result = side_type(side, descriptor_result(member->descriptor));
   if (function->owner)
     function->locals[0].type = side->reference;
-  FOR_EACH_PARAMETER(type, member->descriptor)
-  function->parameter_count = function_add_local(function, NULL, side_type(side, type));
+  FOR_EACH_PARAMETER (type, member->descriptor)
+    function->parameter_count = function_add_local(function, NULL, side_type(side, type));
   return function;
 }
 
