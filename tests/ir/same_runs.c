@@ -206,6 +206,14 @@ static bool resumes_iterator(const GArray *calls, const Call *next) {
   return has_looked;
 }
 
+static void replay_with_full_limit(ProgramRun *run, const GArray *calls) {
+  pair_reset(run->pair);
+  run->pair->has_low_limit[SIDE_SUPER] = run->pair->has_low_limit[SIDE_SUB] = false;
+  FOR_EACH_VALUE (const Call, call, calls)
+    run_call(run, *call);
+  run->pair->has_low_limit[SIDE_SUPER] = run->pair->has_low_limit[SIDE_SUB] = true;
+}
+
 static void compare_sequence(const char *title, ProgramRun *before, ProgramRun *after,
                              GRand *random, RunCounts *counts) {
   const bool is_exact = !has_become_data(before, after);
@@ -220,6 +228,9 @@ static void compare_sequence(const char *title, ProgramRun *before, ProgramRun *
     g_array_append_val(calls, call);
     run_call(before, call);
     run_call(after, call);
+    // A pass changes the number of steps, so a long call may fit the low limit in one version only.
+    if (never_ends(&before->step) != never_ends(&after->step))
+      replay_with_full_limit(never_ends(&before->step) ? before : after, calls);
     counts->compared++;
     if (has_status(&after->step, STATUS_UNSUPPORTED) || uses_foreign_value(before, after)) {
       counts->unsupported += !has_status(&before->step, STATUS_UNSUPPORTED);
