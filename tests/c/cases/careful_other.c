@@ -13,7 +13,7 @@
 // expect: proved with --reference careful.c -DSCRATCH=0 --malloc-fails
 // expect: refuted with --reference careful.c -DSCRATCH=1 --malloc-fails
 // expect: refuted with --reference careful.c -DSCRATCH=2 --malloc-fails
-// says: loses
+// says: has lost an allocated link
 // Each flaw shows only when an allocation fails. With SCRATCH, `pop` allocates although the
 // reference's does not, so it may then return anything, but must be safe.
 #include <stdlib.h>

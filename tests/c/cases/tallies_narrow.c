@@ -12,7 +12,7 @@
 // expect: unknown with --reference tallies.c --prove-only --method add --method turn_to
 // says: arithmetic that may overflow
 // expect: unknown with --reference tallies.c --prove-only --method add --method turn_warily
-// says: may never end
+// says: only termination is open
 // expect: unknown with --reference tallies.c --prove-only --method add --method count_in_binary
 // says: arithmetic that may overflow
 // expect: unknown with --reference tallies.c --prove-only --method add --method redouble

@@ -1,6 +1,6 @@
 // expect: unknown with --reference Filter.java --method isBlank
 // expect: unknown with --reference Filter.java --method hasLength
-// says: whether an element is a String
+// says: a test for the class of what the client has
 // expect: unknown with --reference Filter.java --method isLarge
 // expect: refuted with --reference Filter.java --method both
 // says: both(like(d1), d1, d2)
