@@ -258,29 +258,29 @@ static const char *const STATEMENTS[] = {
     "{ struct item copy; memcpy(&copy, (char *)q, sizeof t); q = copy.next; }\n",
     "g2 = memcmp(row, grid[0], (U)@E % 17) > 0;\n",
     "grow(1 + (U)@E % 6);\n",
-    "{ size_t n = 1 + (U)@E % 4; short many[n]; memset(many, 3, sizeof many); @L = many[n - 1]; "
-    "}\n",
-    "{ struct text *x = grab(sizeof *x + 6); x->units[1] = @E; g2 = x->units[(U)@E % 3]; free(x); "
-    "}\n",
-    "{ void *raw = grab(20); ((int **)raw)[1] = p; g2 = *((int **)raw)[1] ^ *(int *)raw; "
-    "free(raw); }\n",
-    "printf(\"%d %5u|%-3ld|%lx %hhd%c\\n\", (int)@E, (unsigned)@E, (long)@E, (U)@E, (int)@E,"
-    " 'a' + (int)(@E & 7));\n",
+    ("{ size_t n = 1 + (U)@E % 4; short many[n]; memset(many, 3, sizeof many); @L = many[n - 1]; "
+     "}\n"),
+    ("{ struct text *x = grab(sizeof *x + 6); x->units[1] = @E; g2 = x->units[(U)@E % 3]; free(x); "
+     "}\n"),
+    ("{ void *raw = grab(20); ((int **)raw)[1] = p; g2 = *((int **)raw)[1] ^ *(int *)raw; "
+     "free(raw); }\n"),
+    ("printf(\"%d %5u|%-3ld|%lx %hhd%c\\n\", (int)@E, (unsigned)@E, (long)@E, (U)@E, (int)@E,"
+     " 'a' + (int)(@E & 7));\n"),
     "printf(\"%f %8.2e %g\\n\", @F, @F, @F);\n",
     "order = orders[@E & 1];\n",
     "g3 = atol(@W);\n",
-    "{ short key = @E; int i = @E & 1; g2 = orders[i](&key, &s.x); g3 = (*order)(&u.lo, &u.hi); "
-    "}\n",
+    ("{ short key = @E; int i = @E & 1; g2 = orders[i](&key, &s.x); g3 = (*order)(&u.lo, &u.hi); "
+     "}\n"),
     "qsort(row, (U)@E % 5, sizeof *row, order);\n",
-    "{ short keys[] = {1, 4, 7}, key = @E & 7, *at = bsearch(&key, keys, 3, 2, rising); g2 = at ? "
-    "at - keys : -1; }\n",
+    ("{ short keys[] = {1, 4, 7}, key = @E & 7, *at = bsearch(&key, keys, 3, 2, rising); g2 = at ? "
+     "at - keys : -1; }\n"),
     "g3 = mix(\"iudsi\", (int8_t)@E, (U)@E, @F, @W, (int)@E);\n",
-    "{ char *copy = strdup(@W); snprintf(text, 1 + (U)@E % 24, \"%.5s%d, %x\", copy, (int)@E, "
-    "(int)@E); free(copy); }\n",
+    ("{ char *copy = strdup(@W); snprintf(text, 1 + (U)@E % 24, \"%.5s%d, %x\", copy, (int)@E, "
+     "(int)@E); free(copy); }\n"),
     "{ char line[48]; strcpy(line, @W); strncat(line, @W, @E & 7); strncpy(text, line, 23); }\n",
     "{ char *end; g3 = strtol(text, &end, (int[]){0, 2, 10, 16}[@E & 3]); g2 = end - text; }\n",
-    "{ char line[24]; strcpy(line, @W); for (char *w = strtok(line, \" ,\"); w; w = strtok(NULL, "
-    "\"1,\")) printf(\"<%-4s>\", w); }\n",
+    ("{ char line[24]; strcpy(line, @W); for (char *w = strtok(line, \" ,\"); w; w = strtok(NULL, "
+     "\"1,\")) printf(\"<%-4s>\", w); }\n"),
     "if (@E) {\n@S} else {\n@S}\n",
     "if (@E && !@E)\n@S",
     "for (int i = @E & 3; i > 0; i--) {\n@Sif (@E) continue;\n@Sif (@E) break;\n}\n",

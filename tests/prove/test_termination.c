@@ -107,8 +107,8 @@ static void test_endless_loops_are_not_monotone(G_GNUC_UNUSED void **state) {
       "Node p = top, q = top;\n while (p != null) p = q.next;",
       // Some rounds lower the distance, and others raise it.
       "Node p = top;\n while (p != null) if (p.next != null) p = p.next; else p = top;",
-      "Node p = new Node;\n while (p != null) if (p.next != null) p = p.next; else p.next = new "
-      "Node;",
+      ("Node p = new Node;\n while (p != null) if (p.next != null) p = p.next; "
+       "else p.next = new Node;"),
   };
   for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++) {
     g_autofree char *method =

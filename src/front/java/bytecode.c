@@ -153,7 +153,7 @@ static bool bitwise(Decoder *decoder, size_t place) {
 
 static bool conversion(Decoder *decoder, size_t place) {
   decoder->instruction->type = "IIIJJJFFFDDDIII"[place];
-  decoder->instruction->count = "JFDIFDIJDIJFBCS"[place];
+  decoder->instruction->count = (unsigned char)"JFDIFDIJDIJFBCS"[place];
   return true;
 }
 

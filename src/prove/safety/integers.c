@@ -252,14 +252,15 @@ void integers_compute(Specializer *specializer, KnownState *state) {
   const Statement *at = state_next(state);
   const Type type = at->left.type;
   const KnownValue a = state_evaluate(state, at->left), b = state_evaluate(state, at->right);
+  const bool is_modelled =
+      type.kind == TYPE_INT && type.bits != 0 && at->op <= OPERATOR_SHIFT_RIGHT;
+  const bool are_offsets = a.kind == KNOWN_ADDRESS && b.kind == KNOWN_ADDRESS && a.block == b.block;
   if (a.kind == KNOWN_JUNK || b.kind == KNOWN_JUNK)
     specializer_fault(specializer, state, FAULT_UNSET);
-  else if (a.kind == KNOWN_ADDRESS && b.kind == KNOWN_ADDRESS && a.block == b.block)
+  else if (are_offsets || (is_modelled && a.kind == KNOWN_CONSTANT && b.kind == KNOWN_CONSTANT))
     compute_constant(specializer, state, type, a.number, b.number);
-  else if (type.kind != TYPE_INT || type.bits == 0 || at->op > OPERATOR_SHIFT_RIGHT)
+  else if (!is_modelled)
     specializer_give_up(specializer, state, ALARM_UNMODELLED, "this arithmetic");
-  else if (a.kind == KNOWN_CONSTANT && b.kind == KNOWN_CONSTANT)
-    compute_constant(specializer, state, type, a.number, b.number);
   else if (at->op <= OPERATOR_MULTIPLY)
     complete_with(specializer, state, linear_result(state), type.overflow == OVERFLOW_FAULTS);
   else if (is_total(at, b))
