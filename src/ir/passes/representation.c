@@ -57,12 +57,15 @@ static ClassSet find_reached(const ClassFlow *flow, size_t start) {
   g_array_append_val(pending, start);
   for (guint i = 0; i < pending->len; i++) {
     const FlowClass *class = class_flow_class(flow, g_array_index(pending, size_t, i));
-    FOR_EACH (const Field, field, class->record->fields)
-      FOR_EACH_CLASS (held, class->fields[field_index])
-        if (class->is_read[field_index] && !field->leads_back && !class_set_has(reached, held)) {
+    // The record may have gained fields since, of which the flow knows nothing.
+    for (guint slot = 0; slot < class->declared->len; slot++) {
+      const Field *field = class->record->fields->pdata[slot];
+      FOR_EACH_CLASS (held, class->fields[slot])
+        if (class->is_read[slot] && !field->leads_back && !class_set_has(reached, held)) {
           class_set_add(&reached, held);
           g_array_append_val(pending, held);
         }
+    }
   }
   return reached;
 }
