@@ -8,6 +8,7 @@ libtvla3_a_SOURCES += \
   src/base/files.c src/base/files.h \
   src/base/files_read.c src/base/files_read.h \
   src/base/interlude.h \
+  src/base/intern.c src/base/intern.h \
   src/base/json.c src/base/json.h \
   src/base/plugin.c src/base/plugin.h \
   src/base/signals.c src/base/signals.h \

@@ -1,6 +1,7 @@
 // To the collector, a constant looks like an address that leads to no block.
 #include "ir/texts.h"
 
+#include "base/intern.h"
 #include "ir/function.h"
 
 #include <inttypes.h>
@@ -15,7 +16,7 @@ const char *text_function_name(TextFunction function) {
 }
 
 int64_t text_constant(const char *characters) {
-  return *characters ? address_make(0, g_quark_from_string(characters)) : 0;
+  return *characters ? address_make(0, intern(characters)) : 0;
 }
 
 int64_t text_of_character(int64_t code) {
@@ -26,7 +27,7 @@ int64_t text_of_character(int64_t code) {
 }
 
 const char *text_constant_characters(int64_t constant) {
-  return constant ? g_quark_to_string((GQuark)address_offset(constant)) : "";
+  return constant ? interned_text((uint32_t)address_offset(constant)) : "";
 }
 
 // In modified UTF-8 a zero takes two bytes, so g_utf8_get_char would refuse it.

@@ -2,6 +2,8 @@
 // letter. Some are too long for the usual arrays, look like a format, or lie outside ASCII.
 #include "ir/words.h"
 
+#include "base/intern.h"
+
 #include <inttypes.h>
 
 static const struct {
@@ -15,7 +17,7 @@ static const int64_t OTHER_TEXT = INT64_C(1) << 40, UNTERMINATED = INT64_C(1) <<
 void word_spell(int64_t word, GString *out) {
   const size_t start = out->len;
   if (word & OTHER_TEXT) {
-    g_string_append(out, g_quark_to_string((GQuark)word));
+    g_string_append(out, interned_text((uint32_t)word));
   } else if (word > (int64_t)G_N_ELEMENTS(WORDS)) {
     g_string_append_printf(out, "\u00e9%04" PRId64, word);
   } else if (word > 0) {
@@ -26,7 +28,7 @@ void word_spell(int64_t word, GString *out) {
 }
 
 int64_t word_of_text(const char *text, bool is_unterminated) {
-  return OTHER_TEXT | (is_unterminated ? UNTERMINATED : 0) | g_quark_from_string(text);
+  return OTHER_TEXT | (is_unterminated ? UNTERMINATED : 0) | intern(text);
 }
 
 bool word_is_unterminated(int64_t word) {
