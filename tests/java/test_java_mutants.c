@@ -130,9 +130,11 @@ static bool change_operator(const Mutation *mutation) {
   return at->op != old;
 }
 
+// What a new object is filled with is no constant of the program: 1 would make wild references.
 static bool change_constant(const Mutation *mutation) {
   Operand *operand = any_operand(mutation);
-  if (operand->local != NO_INDEX || !type_is_number(operand->type))
+  const bool is_filling = mutation->at->kind == STATEMENT_NEW && operand == &mutation->at->right;
+  if (operand->local != NO_INDEX || !type_is_number(operand->type) || is_filling)
     return false;
   operand->constant = operand->type.kind == TYPE_BOOL
                           ? !operand->constant
